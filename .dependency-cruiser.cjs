@@ -1,0 +1,64 @@
+// The import rules. docs/architecture.md explains the rows.
+
+/** From the top down. A folder imports only from itself and from rows below its own. */
+const ROWS = [
+  ['components'],
+  ['editor'],
+  ['state'],
+  ['workers', 'cli'],
+  ['tools'],
+  ['fuzz'],
+  ['reduce', 'check', 'diff'],
+  ['pipeline', 'interpreter', 'filecheck', 'paste', 'link'],
+  ['passes', 'mir'],
+  ['core/transform', 'core/verify'],
+  ['core/analysis', 'core/syntax'],
+  ['core/ir'],
+  ['core/target', 'core/numeric', 'core/support'],
+];
+
+const inside = (folders) => `^src/(${folders.join('|')})/`;
+const PAGE = ROWS.slice(0, 3).flat();
+
+const layerRules = ROWS.flatMap((row, level) =>
+  row.map((folder) => ({
+    name: `${folder}-imports-only-from-below`,
+    severity: 'error',
+    from: { path: inside([folder]) },
+    to: { path: inside(ROWS.slice(0, level + 1).flat()), pathNot: inside([folder]) },
+  })),
+);
+
+module.exports = {
+  forbidden: [
+    ...layerRules,
+    {
+      name: 'no-cycles',
+      comment: 'Types may name each other, as a block and its instructions must. Code may not.',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+    {
+      name: 'the-page-does-not-load-the-engine',
+      comment: 'It sees the workers through their client and protocol, so first paint never waits.',
+      severity: 'error',
+      from: { path: inside(PAGE) },
+      to: {
+        path: '^src/',
+        pathNot: [inside([...PAGE, 'link', 'workers/client', 'core/support']), 'protocol\\.ts$'],
+      },
+    },
+    {
+      name: 'only-the-primitives-write-ir',
+      severity: 'error',
+      from: { pathNot: '^src/core/ir/' },
+      to: { path: '^src/core/ir/writable' },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'default'] },
+  },
+};

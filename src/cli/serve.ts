@@ -1,0 +1,38 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
+import { DEFAULT_PORT } from '../tools/link';
+import { Status, ToolError, type Tool } from '../tools/tool';
+
+const LOOPBACK = '127.0.0.1';
+const HIGHEST_PORT = 65535;
+
+export const serve: Tool = {
+  name: 'serve',
+  summary: `Serve the playground on ${LOOPBACK}`,
+  usage: '[--port N]',
+  options: [
+    { name: 'port', kind: 'number', summary: `The port (${DEFAULT_PORT}); 0 takes any free one` },
+  ],
+
+  async run(args, host) {
+    const port = args.number('port') ?? DEFAULT_PORT;
+    if (port < 0 || port > HIGHEST_PORT) throw new ToolError(`a port is from 0 to ${HIGHEST_PORT}`);
+    // This file is built into dist/node, beside dist/site.
+    const site = fileURLToPath(new URL(/* @vite-ignore */ '../site/', import.meta.url));
+    if (!existsSync(site)) throw new ToolError("the site is not built: run 'npm run build'");
+
+    const { default: sirv } = await import('sirv');
+    const server = createServer(sirv(site, { etag: true })).listen(port, LOOPBACK);
+    await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
+      const cause = error.code === 'EADDRINUSE' ? 'it is in use' : error.message;
+      throw new ToolError(`cannot listen on port ${port}: ${cause}. Choose another with --port`);
+    });
+    const address = server.address() as AddressInfo;
+    host.stdout(`irlab is at http://${LOOPBACK}:${address.port}/ (Ctrl-C stops it)\n`);
+    await once(server, 'close');
+    return Status.success;
+  },
+};

@@ -1,0 +1,104 @@
+import type { Instruction } from './instruction';
+import { ValueAsMetadata, type MDNode, type Metadata } from './metadata';
+import { newId } from './use';
+import type { Value } from './values';
+
+export type DebugRecordKind = 'value' | 'declare' | 'declare_value' | 'assign' | 'label';
+
+/** What a record says. A `#dbg_label` has only a `variable` (its label) and a `debugLocation`. */
+export interface DebugRecordContents {
+  /** One value, the values of a `!DIArgList`, or an empty node for "optimized out". */
+  readonly location?: Value | readonly Value[] | MDNode;
+  readonly variable: MDNode;
+  readonly expression?: MDNode;
+  readonly debugLocation: MDNode;
+  /** Of `#dbg_assign` only. */
+  readonly assignment?: {
+    readonly id: MDNode;
+    readonly address: Value | MDNode;
+    readonly addressExpression: MDNode;
+  };
+}
+
+/**
+ * A line such as `#dbg_value(i32 %x, !7, !DIExpression(), !9)`. It belongs to the instruction
+ * below it, but stays where it is when that instruction moves or is erased.
+ */
+export class DebugRecord {
+  readonly id: number = newId();
+  /** The instruction below it. */
+  readonly owner: Instruction | undefined = undefined;
+  readonly sourceOffset: number = -1;
+  readonly variable: MDNode;
+  readonly expression: MDNode | undefined;
+  readonly debugLocation: MDNode;
+  readonly isArgumentList: boolean;
+  readonly locations: readonly Metadata[];
+  readonly assignId: MDNode | undefined;
+  readonly address: Metadata | undefined;
+  readonly addressExpression: MDNode | undefined;
+
+  constructor(
+    readonly kind: DebugRecordKind,
+    { location, variable, expression, debugLocation, assignment }: DebugRecordContents,
+  ) {
+    const mention = (value: Value | MDNode): Metadata =>
+      value.kind === 'node' ? value : new ValueAsMetadata(value, this);
+    this.variable = variable;
+    this.expression = expression;
+    this.debugLocation = debugLocation;
+    this.isArgumentList = Array.isArray(location);
+    this.locations = [location ?? []].flat().map(mention);
+    this.assignId = assignment?.id;
+    this.address = assignment && mention(assignment.address);
+    this.addressExpression = assignment?.addressExpression;
+  }
+
+  get values(): Value[] {
+    return this.locations.flatMap((mention) => (mention.kind === 'value' ? [mention.value] : []));
+  }
+
+  /** What it says now. `new DebugRecord(kind, { ...contents, expression })` is a changed copy. */
+  get contents(): DebugRecordContents {
+    const { variable, expression, debugLocation, assignId, address, addressExpression } = this;
+    const location = this.isArgumentList ? this.values : mentioned(this.locations[0]);
+    const target = mentioned(address);
+    const assignment = assignId &&
+      target &&
+      addressExpression && { id: assignId, address: target, addressExpression };
+    return { location, variable, expression, debugLocation, assignment };
+  }
+
+  /** Swaps each of its nodes for another. Only for a record that is being read or copied. */
+  remapNodes(map: (node: MDNode) => MDNode): void {
+    const mapped = <M extends Metadata | undefined>(old: M): M | MDNode =>
+      old?.kind === 'node' ? map(old) : old;
+    Object.assign(this, {
+      variable: map(this.variable),
+      expression: mapped(this.expression),
+      debugLocation: map(this.debugLocation),
+      locations: this.locations.map(mapped),
+      assignId: mapped(this.assignId),
+      address: mapped(this.address),
+      addressExpression: mapped(this.addressExpression),
+    });
+  }
+
+  /** Stops following its values, once it is erased. */
+  release(): void {
+    for (const mention of [...this.locations, this.address]) {
+      if (mention?.kind === 'value') mention.detach();
+    }
+  }
+}
+
+function mentioned(mention: Metadata | undefined): Value | MDNode | undefined {
+  if (mention?.kind === 'value') return mention.value;
+  return mention?.kind === 'node' ? mention : undefined;
+}
+
+/** The records that name a value, each once. */
+export function debugUsers(value: Value): DebugRecord[] {
+  if (!value.metadataUses) return [];
+  return [...new Set(value.metadataUses.flatMap(({ record }) => (record ? [record] : [])))];
+}

@@ -1,0 +1,17 @@
+/**
+ * The edit primitives: the only way to change IR from outside `core/ir/`. Each one reports to the
+ * module's observer.
+ */
+export * from './blocks';
+export {
+  addDebugRecords,
+  eraseDebugRecord,
+  eraseDebugRecords,
+  takeDebugRecords,
+} from './debug-records';
+export * from './globals';
+export * from './instructions';
+export { LONGEST_LOCAL_NAME, setName, takeName } from './names';
+export * from './operands';
+export * from './properties';
+export * from './replace';

@@ -1,0 +1,106 @@
+/** Placing, moving and erasing instructions. */
+import { invariant } from '../../support/invariant';
+import { ORDER_STEP, type BasicBlock } from '../block';
+import { poison } from '../constants';
+import { NONE, type Instruction } from '../instruction';
+import { reportEdit } from '../observer';
+import { unlinkUse } from '../use';
+import { writable } from '../writable';
+import { addDebugRecords, placeRecords, takeDebugRecords } from './debug-records';
+import { enterName, releaseName } from './names';
+
+/**
+ * Where an instruction goes: before another, or at the end of a block. The debug records above
+ * that place stay above the newcomer, unless it is a phi or the place is given as `{ above }`.
+ */
+export type Position = Instruction | BasicBlock | { readonly above: Instruction };
+
+export function blockOfPosition(position: Position): BasicBlock {
+  if ('above' in position) return position.above.block;
+  return position.kind === 'block' ? position : position.block;
+}
+
+export function insert<I extends Instruction>(inst: I, position: Position): I {
+  invariant(!inst.parent, 'an instruction is in one block at most');
+  link(inst, position);
+  enterName(inst);
+  reportEdit('inserted', inst);
+  return inst;
+}
+
+/** The debug records above the instruction stay behind. */
+export function move(inst: Instruction, position: Position): void {
+  if (inst === ('above' in position ? position.above : position)) return;
+  const changesFunction = inst.block.parent !== blockOfPosition(position).parent;
+  if (changesFunction) releaseName(inst);
+  unlink(inst);
+  link(inst, position);
+  if (changesFunction) enterName(inst);
+  reportEdit('moved', inst);
+}
+
+/** Moves a run of instructions, each with the debug records above it. */
+export function moveWithRecords(instructions: readonly Instruction[], position: Position): void {
+  for (const inst of instructions) {
+    const records = takeDebugRecords(inst);
+    move(inst, position);
+    addDebugRecords(inst, records);
+  }
+}
+
+/** Deletes an unused instruction, in a block or not. Debug records that name it become poison. */
+export function erase(inst: Instruction): void {
+  dropOperands(inst);
+  invariant(!inst.hasUses, 'an erased instruction has no uses');
+  reportEdit('erased', inst);
+  for (const mention of inst.metadataUses?.slice() ?? NONE) mention.retarget(poison(inst.type));
+  if (!inst.parent) return;
+  releaseName(inst);
+  unlink(inst);
+}
+
+/** Ends its uses of its operands. Instructions that use each other need this before `erase`. */
+export function dropOperands(inst: Instruction): void {
+  for (const use of inst.operandUses) unlinkUse(use);
+}
+
+function link(inst: Instruction, position: Position): void {
+  const block = blockOfPosition(position);
+  const isAbove = 'above' in position;
+  const next = isAbove ? position.above : position.kind === 'block' ? undefined : position;
+  const previous = next ? next.previous : block.last;
+  writable(inst).parent = block;
+  writable(inst).previous = previous;
+  writable(inst).next = next;
+  if (previous) writable(previous).next = inst;
+  else writable(block).first = inst;
+  if (next) writable(next).previous = inst;
+  else writable(block).last = inst;
+
+  const low = previous?.order ?? 0;
+  const high = next?.order ?? low + 2 * ORDER_STEP;
+  if (high - low < 2) writable(block).isNumbered = false;
+  writable(inst).order = Math.floor((low + high) / 2);
+
+  const waiting = next ? next.debugRecords : block.trailingRecords;
+  if (waiting.length === 0 || isAbove || inst.opcode === 'phi') return;
+  placeRecords(inst, [...waiting, ...inst.debugRecords]);
+  if (next) placeRecords(next, NONE);
+  else writable(block).trailingRecords = NONE;
+}
+
+function unlink(inst: Instruction): void {
+  const { block, previous, next, debugRecords } = inst;
+  if (previous) writable(previous).next = next;
+  else writable(block).first = next;
+  if (next) writable(next).previous = previous;
+  else writable(block).last = previous;
+  writable(inst).parent = undefined;
+  writable(inst).previous = undefined;
+  writable(inst).next = undefined;
+
+  if (debugRecords.length === 0) return;
+  placeRecords(inst, NONE);
+  if (next) placeRecords(next, [...debugRecords, ...next.debugRecords]);
+  else writable(block).trailingRecords = [...debugRecords, ...block.trailingRecords];
+}

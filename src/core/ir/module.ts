@@ -1,0 +1,39 @@
+import { DEFAULT_LAYOUT, type DataLayout } from '../target/data-layout';
+import type { IRFunction } from './function';
+import type { GlobalAlias, GlobalValue, GlobalVariable } from './globals';
+import { MetadataPool, type MDNode } from './metadata';
+import type { EditObserver } from './observer';
+import { SymbolTable } from './symbol-table';
+
+/** One translation unit. Its globals are added and erased through `edit-globals.ts`. */
+export class Module {
+  sourceFileName: string;
+  triple = '';
+  layout: DataLayout = DEFAULT_LAYOUT;
+  /** The lines of `module asm`. */
+  assembly: string[] = [];
+  /** Each in the order it is printed. */
+  readonly variables: ReadonlySet<GlobalVariable> = new Set();
+  readonly aliases: ReadonlySet<GlobalAlias> = new Set();
+  readonly ifuncs: ReadonlySet<GlobalAlias> = new Set();
+  readonly functions: ReadonlySet<IRFunction> = new Set();
+  readonly symbols = new SymbolTable<GlobalValue>('.');
+  readonly namedMetadata = new Map<string, readonly MDNode[]>();
+  readonly metadata = new MetadataPool();
+  /** Told of every edit. */
+  observer: EditObserver | undefined = undefined;
+
+  /** `identifier` is what `; ModuleID =` shows: the name of the file that was read. */
+  constructor(readonly identifier: string) {
+    this.sourceFileName = identifier;
+  }
+
+  get globals(): GlobalValue[] {
+    return [...this.variables, ...this.aliases, ...this.ifuncs, ...this.functions];
+  }
+
+  /** The functions that have a body. */
+  get definitions(): IRFunction[] {
+    return [...this.functions].filter((fn) => !fn.isDeclaration);
+  }
+}

@@ -1,0 +1,32 @@
+/**
+ * The names of one function or module. A name that is taken gets a number from a counter that all
+ * the table's names share, so `%x` and `%y` may become `%x1` and `%y2`.
+ */
+export class SymbolTable<T> {
+  private readonly values = new Map<string, T>();
+  /** The last number handed out. A copy of the function must carry it over. */
+  lastSuffix = 0;
+
+  constructor(private readonly separator: string) {}
+
+  get(name: string): T | undefined {
+    return this.values.get(name);
+  }
+
+  names(): Iterable<string> {
+    return this.values.keys();
+  }
+
+  /** Enters the value, and returns the name it got. */
+  claim(wanted: string, value: T): string {
+    if (wanted === '') return wanted;
+    let name = wanted;
+    while (this.values.has(name)) name = `${wanted}${this.separator}${++this.lastSuffix}`;
+    this.values.set(name, value);
+    return name;
+  }
+
+  release(name: string): void {
+    this.values.delete(name);
+  }
+}

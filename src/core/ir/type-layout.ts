@@ -1,0 +1,204 @@
+/** Sizes, alignments and field offsets under a data layout. Scalable types give their minimum. */
+import { pointerLayout, type Alignment, type DataLayout } from '../target/data-layout';
+import { present } from '../support/invariant';
+import {
+  addressSpaceOf,
+  arrayType,
+  containedTypes,
+  I1,
+  I32,
+  I8,
+  integerType,
+  PTR,
+  vectorType,
+  VOID,
+  withScalarType,
+  type StructType,
+  type TargetType,
+  type Type,
+} from './types';
+
+export interface StructLayout {
+  /** In bytes, like the size. */
+  readonly offsets: readonly bigint[];
+  readonly size: bigint;
+  readonly alignment: number;
+}
+
+export function alignUp(size: bigint, alignment: number): bigint {
+  const step = BigInt(alignment);
+  return ((size + step - 1n) / step) * step;
+}
+
+/** The ordinary type that a target extension type is stored as; `void` if it cannot be. */
+function storedAs(type: TargetType): Type {
+  if (type.name.startsWith('spirv.') || type.name.startsWith('dx.')) return PTR;
+  if (type.name === 'aarch64.svcount') return vectorType(I1, 16, true);
+  if (type.name === 'amdgcn.named.barrier') return vectorType(I32, 4);
+  if (type.name === 'llvm.test.vectorelement') return I32;
+  const [part] = type.types;
+  if (type.name === 'riscv.vector.tuple' && part?.kind === 'vector') {
+    return vectorType(I8, Math.max(part.length, 8) * (type.integers[0] ?? 1), true);
+  }
+  return VOID;
+}
+
+/** Every type stored inside `root`, each once. A struct may even contain itself. */
+function storedParts(root: Type): Set<Type> {
+  const parts = new Set([root]);
+  for (const part of parts) {
+    if (part.kind === 'target') parts.add(storedAs(part));
+    else for (const inner of containedTypes(part)) parts.add(inner);
+  }
+  return parts;
+}
+
+const knownSized = new WeakSet<Type>();
+
+/** Whether values of the type take up a definite amount of memory. */
+export function isSized(type: Type): boolean {
+  return isSizedInside(type, new Set());
+}
+
+function isSizedInside(type: Type, enclosing: Set<Type>): boolean {
+  switch (type.kind) {
+    case 'integer':
+    case 'float':
+    case 'pointer':
+    case 'x86_amx':
+      return true;
+    case 'array':
+    case 'vector':
+      return isSizedInside(type.element, enclosing);
+    case 'target':
+      return storedAs(type) !== VOID;
+    case 'struct': {
+      if (knownSized.has(type)) return true;
+      if (type.opaque || enclosing.has(type)) return false;
+      enclosing.add(type);
+      for (const field of type.fields) if (!isSizedInside(field, enclosing)) return false;
+      knownSized.add(type);
+      return true;
+    }
+    default:
+      return false;
+  }
+}
+
+/** Whether the type's size is a multiple of `vscale`. */
+export function isScalable(type: Type): boolean {
+  if (type.kind === 'vector') return type.scalable;
+  if (type.kind !== 'array' && type.kind !== 'struct' && type.kind !== 'target') return false;
+  return [...storedParts(type)].some((part) => part.kind === 'vector' && part.scalable);
+}
+
+export function sizeInBits(layout: DataLayout, type: Type): bigint {
+  switch (type.kind) {
+    case 'integer':
+      return BigInt(type.width);
+    case 'float':
+      return BigInt(type.format.width);
+    case 'pointer':
+      return BigInt(pointerLayout(layout, type.addressSpace).width);
+    case 'vector':
+      return BigInt(type.length) * sizeInBits(layout, type.element);
+    case 'array':
+      return type.length * allocationSize(layout, type.element) * 8n;
+    case 'struct':
+      return structLayout(layout, type).size * 8n;
+    case 'target':
+      return sizeInBits(layout, storedAs(type));
+    case 'x86_amx':
+      return sizeInBits(layout, arrayType(I32, 256n));
+    default:
+      return 0n;
+  }
+}
+
+/** The bytes that a store of the type may overwrite. */
+export function storeSize(layout: DataLayout, type: Type): bigint {
+  return (sizeInBits(layout, type) + 7n) / 8n;
+}
+
+/** The distance in bytes between neighbours in an array of the type. */
+export function allocationSize(layout: DataLayout, type: Type): bigint {
+  // Asking an array for its size and then its alignment would walk nested arrays twice per level.
+  if (type.kind === 'array') return type.length * allocationSize(layout, type.element);
+  return alignUp(storeSize(layout, type), abiAlignment(layout, type));
+}
+
+export function abiAlignment(layout: DataLayout, type: Type): number {
+  return alignmentOf(layout, type, 'abi');
+}
+
+export function preferredAlignment(layout: DataLayout, type: Type): number {
+  return alignmentOf(layout, type, 'preferred');
+}
+
+function alignmentOf(layout: DataLayout, type: Type, which: keyof Alignment): number {
+  switch (type.kind) {
+    case 'integer':
+      return integerAlignment(layout, type.width)[which];
+    case 'pointer':
+      return pointerLayout(layout, type.addressSpace)[which];
+    case 'float':
+    case 'vector': {
+      const table = type.kind === 'float' ? layout.floats : layout.vectors;
+      const natural = 2 ** Math.ceil(Math.log2(Number(storeSize(layout, type))));
+      return table.get(Number(sizeInBits(layout, type)))?.[which] ?? natural;
+    }
+    case 'array':
+      return alignmentOf(layout, type.element, which);
+    case 'struct':
+      if (type.packed && which === 'abi') return 1;
+      return Math.max(layout.aggregates[which], structLayout(layout, type).alignment);
+    case 'target':
+      return alignmentOf(layout, storedAs(type), which);
+    case 'x86_amx':
+      return 64;
+    default:
+      return 1;
+  }
+}
+
+/** A width that the layout does not list aligns like the next wider one, or else the widest. */
+function integerAlignment(layout: DataLayout, width: number): Alignment {
+  const listed = layout.integers.get(width);
+  if (listed) return listed;
+  const widths = [...layout.integers.keys()];
+  const wider = widths.filter((other) => other > width);
+  const nearest = wider.length > 0 ? Math.min(...wider) : Math.max(...widths);
+  return present(layout.integers.get(nearest), 'a listed integer width');
+}
+
+const structLayouts = new WeakMap<StructType, { under: DataLayout; result: StructLayout }>();
+
+export function structLayout(layout: DataLayout, type: StructType): StructLayout {
+  const cached = structLayouts.get(type);
+  if (cached?.under === layout) return cached.result;
+  const offsets: bigint[] = [];
+  let end = 0n;
+  let alignment = 1;
+  for (const field of type.fields) {
+    const fieldAlignment = type.packed ? 1 : abiAlignment(layout, field);
+    const offset = alignUp(end, fieldAlignment);
+    offsets.push(offset);
+    end = offset + allocationSize(layout, field);
+    alignment = Math.max(alignment, fieldAlignment);
+  }
+  const result = { offsets, size: alignUp(end, alignment), alignment };
+  structLayouts.set(type, { under: layout, result });
+  return result;
+}
+
+/** The integer type that `getelementptr` computes offsets in, for this pointer or vector. */
+export function indexType(layout: DataLayout, pointer: Type): Type {
+  const { indexWidth } = pointerLayout(layout, addressSpaceOf(pointer));
+  return withScalarType(pointer, integerType(indexWidth));
+}
+
+/** The integer type that is as wide as this pointer, or a vector of them. */
+export function pointerSizedType(layout: DataLayout, pointer: Type): Type {
+  const { width } = pointerLayout(layout, addressSpaceOf(pointer));
+  return withScalarType(pointer, integerType(width));
+}

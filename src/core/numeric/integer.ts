@@ -1,0 +1,135 @@
+/** Fixed-width integers. A value is an unsigned `bigint`; its width travels beside it. */
+
+export function wrap(value: bigint, width: number): bigint {
+  return BigInt.asUintN(width, value);
+}
+
+export function toSigned(value: bigint, width: number): bigint {
+  return BigInt.asIntN(width, value);
+}
+
+export function allOnes(width: number): bigint {
+  return (1n << BigInt(width)) - 1n;
+}
+
+/** Only the sign bit: the bit pattern of the smallest signed value. */
+export function signedMin(width: number): bigint {
+  return 1n << BigInt(width - 1);
+}
+
+export function signedMax(width: number): bigint {
+  return allOnes(width - 1);
+}
+
+export function fitsSigned(value: bigint, width: number): boolean {
+  return toSigned(value, width) === value;
+}
+
+export function fitsUnsigned(value: bigint, width: number): boolean {
+  return wrap(value, width) === value;
+}
+
+/** The number of bits needed to write a value that is not negative. */
+export function bitLength(value: bigint): number {
+  if (value === 0n) return 0;
+  const hex = value.toString(16);
+  return hex.length * 4 - (Math.clz32(Number.parseInt(hex[0], 16)) - 28);
+}
+
+export function countTrailingZeros(value: bigint, width: number): number {
+  return value === 0n ? width : bitLength(value & -value) - 1;
+}
+
+export function countOnes(value: bigint): number {
+  return value.toString(2).replaceAll('0', '').length;
+}
+
+export function isPowerOfTwo(value: bigint): boolean {
+  return value > 0n && (value & (value - 1n)) === 0n;
+}
+
+export const INTEGER_PREDICATES = [
+  'eq',
+  'ne',
+  'ugt',
+  'uge',
+  'ult',
+  'ule',
+  'sgt',
+  'sge',
+  'slt',
+  'sle',
+] as const;
+export type IntegerPredicate = (typeof INTEGER_PREDICATES)[number];
+
+export function compareIntegers(
+  predicate: IntegerPredicate,
+  left: bigint,
+  right: bigint,
+  width: number,
+): boolean {
+  if (predicate === 'eq') return left === right;
+  if (predicate === 'ne') return left !== right;
+  const signed = predicate.startsWith('s');
+  const a = signed ? toSigned(left, width) : left;
+  const b = signed ? toSigned(right, width) : right;
+  if (a === b) return predicate.endsWith('e');
+  return predicate[1] === 'g' ? a > b : a < b;
+}
+
+export type IntegerOperation =
+  | 'add'
+  | 'sub'
+  | 'mul'
+  | 'udiv'
+  | 'sdiv'
+  | 'urem'
+  | 'srem'
+  | 'shl'
+  | 'lshr'
+  | 'ashr'
+  | 'and'
+  | 'or'
+  | 'xor';
+
+/**
+ * The wrapped result, or `undefined` where there is none: division by zero, signed division that
+ * overflows, and a shift by the width or more.
+ */
+export function computeInteger(
+  operation: IntegerOperation,
+  a: bigint,
+  b: bigint,
+  width: number,
+): bigint | undefined {
+  switch (operation) {
+    case 'add':
+      return wrap(a + b, width);
+    case 'sub':
+      return wrap(a - b, width);
+    case 'mul':
+      return wrap(a * b, width);
+    case 'udiv':
+      return b === 0n ? undefined : a / b;
+    case 'urem':
+      return b === 0n ? undefined : a % b;
+    case 'sdiv':
+    case 'srem': {
+      const [dividend, divisor] = [toSigned(a, width), toSigned(b, width)];
+      if (divisor === 0n || (divisor === -1n && a === signedMin(width))) return undefined;
+      return wrap(operation === 'sdiv' ? dividend / divisor : dividend % divisor, width);
+    }
+    case 'shl':
+      return b >= width ? undefined : wrap(a << b, width);
+    case 'lshr':
+      return b >= width ? undefined : a >> b;
+    case 'ashr':
+      return b >= width ? undefined : wrap(toSigned(a, width) >> b, width);
+    case 'and':
+      return a & b;
+    case 'or':
+      return a | b;
+    case 'xor':
+      return a ^ b;
+  }
+}

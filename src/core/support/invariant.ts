@@ -1,0 +1,10 @@
+/** Checks of irlab's own reasoning. A failure is a bug in irlab, never a fault of the input. */
+
+export function invariant(condition: unknown, claim: string): asserts condition {
+  if (!condition) throw new Error(`broken invariant: ${claim}`);
+}
+
+export function present<T>(value: T | undefined | null, what: string): T {
+  invariant(value !== undefined && value !== null, `${what} is missing`);
+  return value;
+}

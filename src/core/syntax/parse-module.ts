@@ -1,0 +1,34 @@
+import { Module } from '../ir/module';
+import { bytesOfText } from '../support/bytes';
+import type { Diagnostic, SourceText } from '../support/diagnostic';
+import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../support/limits';
+import { SyntaxFailure } from './parse/lexer';
+import { parseTopLevel } from './parse/module';
+import { Parser } from './parse/state';
+import { upgradeAliasTags } from './upgrade/alias-tags';
+import { upgradeIntrinsics } from './upgrade/intrinsics';
+
+export interface ParseResult {
+  /** Absent if any diagnostic is an error. */
+  readonly module?: Module;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Reads a module and upgrades what is old in it. It stops at the first error, as `opt` does. */
+export function parseModule(source: SourceText, fileName: string): ParseResult {
+  if (source.text.length > MAX_TEXT_LENGTH) {
+    const message = `this text is larger than ${MAX_TEXT_MEGABYTES} MB, which is irlab's limit`;
+    return { diagnostics: [{ severity: 'error', message, line: 1, column: 1, endColumn: 2 }] };
+  }
+  const module = new Module(fileName);
+  module.sourceFileName = bytesOfText(fileName);
+  try {
+    parseTopLevel(new Parser(source.text, module));
+  } catch (error) {
+    if (!(error instanceof SyntaxFailure)) throw error;
+    return { diagnostics: [source.diagnostic('error', error.message, error.start, error.end)] };
+  }
+  upgradeAliasTags(module);
+  upgradeIntrinsics(module);
+  return { module, diagnostics: [] };
+}

@@ -1,0 +1,54 @@
+/** The blocks of a function. */
+import type { BasicBlock } from '../../ir/block';
+import { insert, setMetadata, setSourceOffset } from '../../ir/edit';
+import type { Instruction } from '../../ir/instruction';
+import { VOID } from '../../ir/types';
+import { parseInstruction } from './instructions';
+import type { LocalScope } from './local-scope';
+import { parseAttachment } from './metadata';
+import { failAt, readReference, type Reference } from './reference';
+import type { Parser } from './state';
+import { parseUseListOrder } from './use-list-order';
+
+export function parseBody(p: Parser, scope: LocalScope): void {
+  p.locals = scope;
+  p.bodies.set(scope.fn, scope);
+  p.expect('{', 'to start the body of the function');
+  if (p.is('}')) p.fail('a function with a body needs at least one block');
+  while (!p.is('}') && !p.is('uselistorder')) parseBlock(p, scope);
+  while (p.is('uselistorder')) parseUseListOrder(p);
+  p.expect('}', 'to end the function');
+  scope.checkAllDefined();
+  p.locals = undefined;
+}
+
+/** The place where a name could have been written, but was not. */
+export function noName(p: Parser): Reference {
+  return { key: '', start: p.start, end: p.end };
+}
+
+function parseBlock(p: Parser, scope: LocalScope): void {
+  if (p.isKind('end')) p.expected("'}' to end the function");
+  const label = p.isKind('label') || p.isKind('labelNumber') ? readReference(p) : noName(p);
+  const block = scope.defineBlock(label);
+  setSourceOffset(block, label.start);
+  let inst: Instruction;
+  do inst = parseLine(p, scope, block);
+  while (!inst.isTerminator);
+}
+
+function parseLine(p: Parser, scope: LocalScope, block: BasicBlock): Instruction {
+  const isNamed = p.isKind('local') || p.isKind('localNumber');
+  const name = isNamed ? readReference(p) : noName(p);
+  if (isNamed) p.expect('=', 'after the name');
+  const inst = parseInstruction(p);
+  setSourceOffset(inst, name.start);
+  insert(inst, block);
+  while (p.accept(',')) {
+    const { kind, node } = parseAttachment(p);
+    p.nodes.whenMerged.push(() => setMetadata(inst, kind, p.nodes.canonical(node)));
+  }
+  if (inst.type !== VOID) scope.define(name, inst);
+  else if (isNamed) failAt(name, `this ${inst.opcode} gives no value, so it cannot have a name`);
+  return inst;
+}

@@ -1,0 +1,95 @@
+import { MDNode, refillNode, type MDOperand, type MetadataPool } from '../../ir/metadata';
+import { earliest, failAt, type Reference } from './reference';
+
+/**
+ * The metadata nodes of a module being read. A node can be compared with others only once all that
+ * it refers to is known, so equal nodes are merged at the very end.
+ */
+export class MetadataTable {
+  private readonly numbered = new Map<string | number, MDNode>();
+  private readonly undefinedNodes = new Map<string | number, { at: Reference }>();
+  private readonly all: MDNode[] = [];
+  private readonly duplicates = new Map<MDNode, MDNode>();
+  /** Work that needs {@link canonical}, such as attaching a node to an instruction. */
+  readonly whenMerged: (() => void)[] = [];
+
+  constructor(private readonly pool: MetadataPool) {}
+
+  /** The node with this number. It is empty until its definition is read. */
+  get(at: Reference): MDNode {
+    const known = this.numbered.get(at.key);
+    if (known) return known;
+    const node = this.create();
+    this.numbered.set(at.key, node);
+    this.undefinedNodes.set(at.key, { at });
+    return node;
+  }
+
+  /** The node for the caller to fill with this number's definition. */
+  define(at: Reference): MDNode {
+    const node = this.get(at);
+    if (!this.undefinedNodes.delete(at.key)) failAt(at, `!${at.key} is defined twice`);
+    return node;
+  }
+
+  /** An empty node for the caller to fill with one written in place. */
+  create(): MDNode {
+    const node = new MDNode('', false, []);
+    this.all.push(node);
+    return node;
+  }
+
+  checkAllDefined(): void {
+    const missing = earliest(this.undefinedNodes.values());
+    if (missing) failAt(missing.at, `the metadata !${missing.at.key} is used but not defined`);
+  }
+
+  /** The node that stands for all those equal to this one. */
+  readonly canonical = (node: MDNode): MDNode => this.duplicates.get(node) ?? node;
+
+  mergeEqualNodes(): void {
+    for (const node of this.all) {
+      // A node that contains itself cannot be equal to any other.
+      if (node.operands.includes(node)) refillNode(node, { distinct: true });
+    }
+    for (const node of this.operandsFirst()) {
+      this.useCanonicalOperands(node);
+      const existing = this.pool.unique(node);
+      if (existing !== node) this.duplicates.set(node, existing);
+    }
+    for (const node of this.all) this.useCanonicalOperands(node);
+    for (const work of this.whenMerged) work();
+  }
+
+  private useCanonicalOperands(node: MDNode): void {
+    const isDuplicate = (operand: MDOperand): operand is MDNode =>
+      operand?.kind === 'node' && this.duplicates.has(operand);
+    if (!node.operands.some(isDuplicate)) return;
+    const operands = node.operands.map((old) => (isDuplicate(old) ? this.canonical(old) : old));
+    refillNode(node, { operands });
+  }
+
+  /** The nodes that are not distinct, each after its operands as far as cycles allow. */
+  private operandsFirst(): MDNode[] {
+    const order: MDNode[] = [];
+    const seen = new Set<MDNode>();
+    const path: { node: MDNode; next: number }[] = [];
+    const enter = (node: MDNode | undefined): void => {
+      if (!node || node.distinct || seen.has(node)) return;
+      seen.add(node);
+      path.push({ node, next: 0 });
+    };
+    for (const root of this.all) {
+      enter(root);
+      for (let top = path.at(-1); top; top = path.at(-1)) {
+        if (top.next < top.node.operands.length) {
+          enter(top.node.nodeAt(top.next++));
+        } else {
+          order.push(top.node);
+          path.pop();
+        }
+      }
+    }
+    return order;
+  }
+}

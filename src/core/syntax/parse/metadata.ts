@@ -1,0 +1,107 @@
+import { replaceAllUses } from '../../ir/edit';
+import {
+  mdString,
+  MetadataValue,
+  refillNode,
+  ValueAsMetadata,
+  type Attachment,
+  type MDNode,
+  type Metadata,
+} from '../../ir/metadata';
+import { METADATA } from '../../ir/types';
+import type { Value } from '../../ir/values';
+import type { Reference } from './reference';
+import type { Parser } from './state';
+import { parseType } from './types';
+import { parseConstant, parseValue } from './values';
+
+/** The number after a `!` that has been read. */
+function readNodeNumber(p: Parser): Reference {
+  const start = p.previousEnd - 1;
+  const key = p.unsigned('the number of a metadata node');
+  return { key, start, end: p.previousEnd };
+}
+
+/** A node by number or written in place. It is not canonical until the end of the module. */
+export function parseNode(p: Parser): MDNode {
+  if (p.isKind('metadataName')) return fillSpecializedNode(p);
+  if (!p.accept('!')) p.expected('a metadata node, such as !0');
+  return p.is('{') ? fillTuple(p, p.nodes.create(), false) : p.nodes.get(readNodeNumber(p));
+}
+
+function fillSpecializedNode(p: Parser): MDNode {
+  return p.fail(`irlab cannot read the debug info !${p.text}: remove it with 'opt -strip-debug'`);
+}
+
+function fillTuple(p: Parser, node: MDNode, distinct: boolean): MDNode {
+  const sourceOffset = p.start;
+  p.enterNested();
+  p.expect('{');
+  const operands = p.listUntil('}', () => (p.accept('null') ? null : parseMetadata(p)));
+  p.leaveNested();
+  refillNode(node, { distinct, operands, sourceOffset });
+  return node;
+}
+
+/** A node, a string or a typed value. Only an argument of a call or record may name a local. */
+export function parseMetadata(p: Parser, allowLocals = false): Metadata {
+  if (p.isKind('metadataName')) return parseNode(p);
+  const { start } = p;
+  if (p.accept('!')) {
+    if (p.isKind('string')) return mdString(p.take());
+    return p.is('{') ? fillTuple(p, p.nodes.create(), false) : p.nodes.get(readNodeNumber(p));
+  }
+  const type = parseType(p);
+  if (type === METADATA) p.fail("metadata inside metadata is written without 'metadata'", start);
+  return new ValueAsMetadata(allowLocals ? parseValue(p, type) : parseConstant(p, type));
+}
+
+/** What follows `metadata` in the arguments of a call. */
+export function parseMetadataArgument(p: Parser): Value {
+  const metadata = parseMetadata(p, true);
+  const value = new MetadataValue(metadata);
+  p.nodes.whenMerged.push(() => {
+    const canonical = metadata.kind === 'node' ? p.nodes.canonical(metadata) : metadata;
+    replaceAllUses(value, p.module.metadata.asValue(canonical));
+  });
+  return value;
+}
+
+/** `!kind !0` */
+export function parseAttachment(p: Parser): Attachment {
+  const kind = p.expectKind('metadataName', 'a metadata attachment, such as !tbaa !0');
+  // Asking for the rank fixes it: kinds are printed in the order they were first seen.
+  p.module.metadata.rankOfKind(kind);
+  return { kind, node: parseNode(p) };
+}
+
+/** `!0 = distinct !{...}` */
+export function parseNodeDefinition(p: Parser): void {
+  p.expect('!');
+  const node = p.nodes.define(readNodeNumber(p));
+  p.expect('=', 'after the number');
+  const distinct = p.accept('distinct');
+  if (p.isKind('metadataName')) {
+    fillSpecializedNode(p);
+  } else {
+    if (!p.accept('!')) p.expected("a node, such as '!{i32 1}'");
+    fillTuple(p, node, distinct);
+  }
+}
+
+/** `!name = !{!0, !1}` */
+export function parseNamedMetadata(p: Parser): void {
+  const name = p.take();
+  p.expect('=', 'after the name');
+  p.expect('!');
+  p.expect('{');
+  const nodes = p.listUntil('}', () => {
+    if (p.isKind('metadataName')) return parseNode(p);
+    p.expect('!');
+    return p.nodes.get(readNodeNumber(p));
+  });
+  const { namedMetadata } = p.module;
+  p.nodes.whenMerged.push(() => {
+    namedMetadata.set(name, [...(namedMetadata.get(name) ?? []), ...nodes.map(p.nodes.canonical)]);
+  });
+}

@@ -1,0 +1,38 @@
+/** What the parser knows while it reads one module. */
+import type { AttributeSet } from '../../ir/attributes';
+import type { Constant } from '../../ir/constants';
+import type { IRFunction } from '../../ir/function';
+import type { Module } from '../../ir/module';
+import type { InlineAsm } from '../../ir/values';
+import { ComdatTable } from './comdat-table';
+import { GlobalScope } from './global-scope';
+import type { LocalScope } from './local-scope';
+import { MetadataTable } from './metadata-table';
+import { Tokens } from './tokens';
+import { TypeTable } from './type-table';
+
+export class Parser extends Tokens {
+  readonly types = new TypeTable();
+  readonly comdats = new ComdatTable();
+  readonly globals: GlobalScope;
+  readonly nodes: MetadataTable;
+  readonly attributeGroups = new Map<number, AttributeSet>();
+  readonly inlineAsms = new Map<string, InlineAsm>();
+  /** The names of the function being read, if any. */
+  locals: LocalScope | undefined;
+  /** The names of each function read so far. */
+  readonly bodies = new Map<IRFunction, LocalScope>();
+  /** Work that needs the whole module, such as reading `#0` before its definition. */
+  readonly whenAllIsRead: (() => void)[] = [];
+  /** Stand-ins inside constants, and what each turned out to be. */
+  readonly standIns = new Map<Constant, Constant>();
+
+  constructor(
+    source: string,
+    readonly module: Module,
+  ) {
+    super(source);
+    this.globals = new GlobalScope(module, this.standIns);
+    this.nodes = new MetadataTable(module.metadata);
+  }
+}

@@ -1,0 +1,94 @@
+/** Prints a module exactly as `opt -S` does. */
+import type { Comdat } from '../ir/globals';
+import type { Module } from '../ir/module';
+import type { StructType } from '../ir/types';
+import { quoteBytes } from '../support/bytes';
+import { metadataNameText, nameText } from './names';
+import { attributeText } from './print/attributes';
+import { writeFunction } from './print/function';
+import { aliasText, variableText } from './print/globals';
+import { ModuleNumbering, STABLE_NUMBERING } from './print/numbering';
+import { TypePrinter } from './print/types';
+import { usedStructs } from './print/used-structs';
+import { Writer } from './print/writer';
+
+/** The module as it is now. After an edit, make a new one. */
+export class ModulePrinter {
+  readonly writer: Writer;
+  private readonly numbering: ModuleNumbering;
+  /** The numbered ones first. */
+  private readonly structs: readonly StructType[];
+
+  constructor(private readonly module: Module) {
+    const used = usedStructs(module);
+    const numbered = used.filter(({ name }) => name === '');
+    this.structs = [...numbered, ...used.filter(({ name }) => name !== '')];
+    this.numbering = new ModuleNumbering(module);
+    this.writer = new Writer(module, new TypePrinter(numbered), this.numbering);
+  }
+
+  /** A writer whose text for a line stays the same when other lines are renumbered. */
+  get stableWriter(): Writer {
+    return new Writer(this.module, this.writer.types, STABLE_NUMBERING);
+  }
+
+  /** The groups of lines above the functions. A blank line separates the groups. */
+  leadingSections(): string[][] {
+    const { module, writer: w } = this;
+    return [
+      this.header(),
+      module.assembly.map((line) => `module asm ${quoteBytes(line)}`),
+      this.structs.map((type) => `${w.type(type)} = type ${w.types.body(type)}`),
+      ...this.comdats().map(({ name, selection }) => [`$${nameText(name)} = comdat ${selection}`]),
+      [...module.variables].map((variable) => variableText(w, variable)),
+      [...module.aliases].map((alias) => aliasText(w, alias)),
+      [...module.ifuncs].map((ifunc) => aliasText(w, ifunc)),
+    ];
+  }
+
+  /** The groups of lines below the functions. */
+  trailingSections(): string[][] {
+    const { module, numbering, writer: w } = this;
+    return [
+      numbering.groups.map((set, number) => {
+        const attributes = set.all.map((attribute) => attributeText(attribute, w.types, true));
+        return `attributes #${number} = { ${attributes.join(' ')} }`;
+      }),
+      [...module.namedMetadata].map(([name, nodes]) => {
+        return `${metadataNameText(name)} = !{${nodes.map((n) => w.metadata(n)).join(', ')}}`;
+      }),
+      [...numbering.nodes].map(([node, number]) => `!${number} = ${w.nodeBody(node)}`),
+    ];
+  }
+
+  text(): string {
+    const functions = [...this.module.functions].map((fn) => {
+      const lines: string[] = [];
+      writeFunction(this.writer, fn, (text) => lines.push(text));
+      return [lines.join('\n')];
+    });
+    const sections = [...this.leadingSections(), ...functions, ...this.trailingSections()];
+    return sections
+      .flatMap((lines) => (lines.length > 0 ? `${lines.join('\n')}\n` : []))
+      .join('\n');
+  }
+
+  private header(): string[] {
+    const { identifier, sourceFileName, layout, triple } = this.module;
+    return [
+      !identifier.includes('\n') && `; ModuleID = '${identifier}'`,
+      sourceFileName && `source_filename = ${quoteBytes(sourceFileName)}`,
+      layout.text && `target datalayout = "${layout.text}"`,
+      triple && `target triple = "${triple}"`,
+    ].filter((line): line is string => Boolean(line));
+  }
+
+  private comdats(): Comdat[] {
+    const owners = [...this.module.functions, ...this.module.variables];
+    return [...new Set(owners.flatMap(({ properties }) => properties.comdat ?? []))];
+  }
+}
+
+export function printModule(module: Module): string {
+  return new ModulePrinter(module).text();
+}

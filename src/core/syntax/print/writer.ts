@@ -1,0 +1,157 @@
+/** Writes operands: names, constants and metadata, with or without their types. */
+import type { AttributeSet } from '../../ir/attributes';
+import type { Constant, ConstantExpression, ConstantSplat } from '../../ir/constants';
+import { FLAG_KEYWORDS } from '../../ir/flags';
+import type { Attachment, MDNode, MDOperand } from '../../ir/metadata';
+import type { Module } from '../../ir/module';
+import { opcodeInfo } from '../../ir/opcodes';
+import { TOKEN, type Type } from '../../ir/types';
+import { isGlobal, isLocal, type InlineAsm, type Value } from '../../ir/values';
+import { floatLiteral } from '../../numeric/float-text';
+import { quoteBytes } from '../../support/bytes';
+import { metadataNameText, nameText } from '../names';
+import { attributeText } from './attributes';
+import { wordsOfMask } from './masks';
+import { inPrintingOrder, type Numbering } from './numbering';
+import type { TypePrinter } from './types';
+
+/** The flags as words, each with a space in front. */
+export function flagsText(flags: number): string {
+  return flags === 0 ? '' : wordsOfMask(FLAG_KEYWORDS, flags).reduce((all, w) => `${all} ${w}`, '');
+}
+
+/** The third operand of a `shufflevector` that gives `result`. */
+export function maskText(result: Type, positions: readonly number[]): string {
+  const scale = result.kind === 'vector' && result.scalable ? 'vscale x ' : '';
+  const type = `<${scale}${positions.length} x i32>`;
+  if (positions.every((position) => position === 0)) return `${type} zeroinitializer`;
+  if (positions.every((position) => position < 0)) return `${type} poison`;
+  return `${type} <${positions.map((at) => `i32 ${at < 0 ? 'poison' : at}`).join(', ')}>`;
+}
+
+export class Writer {
+  constructor(
+    readonly module: Module,
+    readonly types: TypePrinter,
+    readonly numbering: Numbering,
+  ) {}
+
+  type(type: Type): string {
+    return this.types.text(type);
+  }
+
+  typed(value: Value): string {
+    return `${this.type(value.type)} ${this.value(value)}`;
+  }
+
+  typedList(values: readonly Value[]): string {
+    let text = '';
+    for (const value of values)
+      text += `${text && ', '}${this.type(value.type)} ${this.value(value)}`;
+    return text;
+  }
+
+  value(value: Value): string {
+    if (isLocal(value) || isGlobal(value)) {
+      const name = value.name === '' ? this.numbering.value(value) : nameText(value.name);
+      return `${isLocal(value) ? '%' : '@'}${name}`;
+    }
+    if (value.kind === 'asm') return asmText(value);
+    if (value.kind === 'metadata') return this.metadata(value.metadata);
+    return value.kind === 'placeholder' ? '<badref>' : this.constant(value);
+  }
+
+  /** The attributes with a space after them, or nothing. */
+  attributes(set: AttributeSet): string {
+    let text = '';
+    for (const attribute of set.all) text += `${attributeText(attribute, this.types)} `;
+    return text;
+  }
+
+  /** ` #0`, or nothing. */
+  group(set: AttributeSet): string {
+    return set.isEmpty ? '' : ` #${this.numbering.group(set)}`;
+  }
+
+  metadata(metadata: MDOperand): string {
+    if (metadata === null) return 'null';
+    if (metadata.kind === 'string') return `!${quoteBytes(metadata.bytes)}`;
+    return metadata.kind === 'value'
+      ? this.typed(metadata.value)
+      : `!${this.numbering.node(metadata)}`;
+  }
+
+  /** What stands after `!0 = `. */
+  nodeBody(node: MDNode): string {
+    const operands = node.operands.map((operand) => this.metadata(operand));
+    return `${node.distinct ? 'distinct ' : ''}!{${operands.join(', ')}}`;
+  }
+
+  /** Each `!kind !0` with the separator in front. */
+  attachments(attachments: readonly Attachment[], separator: string): string {
+    let text = '';
+    for (const { kind, node } of inPrintingOrder(this.module, attachments)) {
+      text += `${separator}${metadataNameText(kind)} ${this.metadata(node)}`;
+    }
+    return text;
+  }
+
+  private constant(constant: Constant): string {
+    const { type } = constant;
+    switch (constant.kind) {
+      case 'int':
+        return String(constant.type.width === 1 ? constant.value === 1n : constant.signed);
+      case 'float':
+        return floatLiteral(constant.type.format, constant.bits);
+      case 'zero':
+        if (type === TOKEN) return 'none';
+        return type.kind === 'pointer' ? 'null' : 'zeroinitializer';
+      case 'bytes':
+        return `c${quoteBytes(constant.bytes)}`;
+      case 'aggregate': {
+        const members = this.typedList(constant.operands);
+        if (type.kind === 'struct') return type.packed ? `<{ ${members} }>` : `{ ${members} }`;
+        return type.kind === 'array' ? `[${members}]` : `<${members}>`;
+      }
+      case 'splat':
+        return this.splat(constant);
+      case 'expression':
+        return this.expression(constant);
+      case 'blockaddress':
+        return `blockaddress(${this.value(constant.block.fn)}, ${this.value(constant.block)})`;
+      case 'wrapper':
+        if (constant.keyword === 'ptrauth') return `ptrauth (${this.typedList(constant.operands)})`;
+        return `${constant.keyword} ${this.value(constant.operands[0])}`;
+      default:
+        return constant.kind;
+    }
+  }
+
+  /** Only a splat of a number has the short form. */
+  private splat({ type, operands: [element] }: ConstantSplat): string {
+    const member = this.typed(element);
+    if (element.kind === 'int' || element.kind === 'float') return `splat (${member})`;
+    const lanes = Array.from({ length: type.length });
+    if (!type.scalable) return `<${lanes.map(() => member).join(', ')}>`;
+    const vector = this.type(type);
+    const first = `${vector} insertelement (${vector} poison, ${member}, i64 0)`;
+    return `shufflevector (${first}, ${vector} poison, ${maskText(
+      type,
+      lanes.map(() => 0),
+    )})`;
+  }
+
+  private expression({ opcode, type, operands, details }: ConstantExpression): string {
+    const { flags = 0, inRange, elementType, positions } = details;
+    let inside = this.typedList(operands);
+    if (elementType) inside = `${this.type(elementType)}, ${inside}`;
+    if (positions) inside += `, ${maskText(type, positions)}`;
+    if (opcodeInfo(opcode).form === 'cast') inside += ` to ${this.type(type)}`;
+    const range = inRange ? ` inrange(${inRange.join(', ')})` : '';
+    return `${opcode}${flagsText(flags)}${range} (${inside})`;
+  }
+}
+
+function asmText({ keywords, text, constraints }: InlineAsm): string {
+  return `${['asm', ...keywords].join(' ')} ${quoteBytes(text)}, ${quoteBytes(constraints)}`;
+}

@@ -1,0 +1,53 @@
+import type { IRFunction } from '../ir/function';
+import { isCallLike, type Instruction } from '../ir/instruction';
+import type { Module } from '../ir/module';
+import { enclosingFunction } from '../ir/observer';
+import { VOID } from '../ir/types';
+import { isLocal, type LocalValue, type Value } from '../ir/values';
+import { numberLocals, STABLE_NUMBERING } from './print/numbering';
+import { TypePrinter } from './print/types';
+import { Writer } from './print/writer';
+
+const LONGEST_LABEL = 60;
+
+/**
+ * What to call a value in a message: `%sum`, `%3`, `42`, `the store`. A function's numbers are
+ * fixed when it is first mentioned, so they go on matching the text that the reader has.
+ */
+export class ValueLabels {
+  private readonly numbers = new Map<IRFunction, Map<LocalValue, number>>();
+  private readonly writer: Writer;
+
+  constructor(module: Module) {
+    this.writer = new Writer(module, new TypePrinter(), STABLE_NUMBERING);
+  }
+
+  numbersOf(fn: IRFunction): ReadonlyMap<LocalValue, number> {
+    let numbers = this.numbers.get(fn);
+    if (!numbers) this.numbers.set(fn, (numbers = numberLocals(fn)));
+    return numbers;
+  }
+
+  of(value: Value): string {
+    if (value.kind === 'instruction' && value.type === VOID) return `the ${this.describe(value)}`;
+    if (isLocal(value) && value.name === '') {
+      const fn = enclosingFunction(value);
+      const number = fn && this.numbersOf(fn).get(value);
+      if (number !== undefined) return `%${number}`;
+      return `the new ${value.kind === 'instruction' ? this.describe(value) : value.kind}`;
+    }
+    if ('properties' in value && value.name === '') {
+      const unnamed = value.parent?.globals.filter(({ name }) => name === '') ?? [];
+      return `@${unnamed.indexOf(value)}`;
+    }
+    const text = this.writer.value(value);
+    const isCut = text.length > LONGEST_LABEL && !isLocal(value) && !('properties' in value);
+    return isCut ? `${text.slice(0, LONGEST_LABEL)}…` : text;
+  }
+
+  private describe(inst: Instruction): string {
+    if (inst.opcode === 'br') return 'branch';
+    const callee = isCallLike(inst) ? inst.calledFunction : undefined;
+    return callee ? `${inst.opcode} of ${this.of(callee)}` : inst.opcode;
+  }
+}

@@ -1,0 +1,44 @@
+/** What a pass is, and what it is given. */
+import type { IRFunction } from '../core/ir/function';
+import type { Reason } from './reason';
+
+export interface PassOption<T extends boolean | number = boolean | number> {
+  readonly default: T;
+  readonly summary: string;
+  /** Its name in `pass<name>`, `pass<no-name>` or `pass<name=3>`. */
+  readonly parameter?: string;
+  /** Its name as a flag of `opt`, which wins over the parameter. */
+  readonly flag?: string;
+}
+
+export type OptionValues = Readonly<Record<string, boolean | number>>;
+
+export interface PassContext<Options = OptionValues> {
+  readonly options: Options;
+  /**
+   * Makes one logical change. Every edit belongs inside one, and the function must be valid IR
+   * again when `edit` returns, because the user can stop there and look.
+   */
+  rewrite<T>(reason: Reason, edit: () => T): T;
+  /** Says why something that looked promising was left alone. */
+  missed(reason: Reason): void;
+  /** Says something that the user should know, such as where irlab differs from `opt` on purpose. */
+  note(reason: Reason): void;
+}
+
+export interface Pass<Options = OptionValues> {
+  /** As in `opt -passes=`. */
+  readonly name: string;
+  readonly summary: string;
+  /** Ends the sentence "It changed nothing: ...", when the pass gave no more precise reason. */
+  readonly whenIdle: string;
+  readonly options?: {
+    readonly [Key in keyof Options]: PassOption<Options[Key] & (boolean | number)>;
+  };
+  run(fn: IRFunction, cx: PassContext<Options>): void;
+}
+
+/** Checks a pass against its own options, then forgets their type so that it fits in the table. */
+export function definePass<Options = object>(pass: Pass<Options>): Pass {
+  return pass as Pass;
+}

@@ -1,0 +1,92 @@
+import type { IRFunction } from '../core/ir/function';
+import type { Module } from '../core/ir/module';
+import type { EditKind, EditObserver, EditSubject } from '../core/ir/observer';
+import type { Value } from '../core/ir/values';
+import { spendFuel } from '../core/support/fuel';
+import { invariant } from '../core/support/invariant';
+import { ValueLabels } from '../core/syntax/value-labels';
+import type { OptionValues, PassContext } from '../passes/pass';
+import type { Reason } from '../passes/reason';
+import { phrasesOf, sentenceOf, type RecordedEdit, type Remark } from './remarks';
+
+export interface JournalSettings {
+  /** Whether to put reasons into words and keep them. */
+  readonly explain?: boolean;
+  /** Whether an edit outside `cx.rewrite` is an error. */
+  readonly strict?: boolean;
+}
+
+const REMEMBERED_REWRITES = 3;
+
+/** Far more than a pass spends on a step of its walk, so that a cycle of rewrites ends soon. */
+const FUEL_PER_REWRITE = 100;
+
+/** Listens to one pass: to what it says through its context, and to the edits that it makes. */
+export class Journal implements EditObserver {
+  readonly remarks: Remark[] = [];
+  private readonly labels: ValueLabels;
+  private readonly recent: Reason[] = [];
+  /** A pass that runs to a fixed point meets the same near miss in every round. */
+  private readonly said = new Set<string>();
+  /** The edits of the rewrite under way. */
+  private edits: RecordedEdit[] | undefined;
+
+  constructor(
+    module: Module,
+    private readonly settings: JournalSettings,
+  ) {
+    this.labels = new ValueLabels(module);
+  }
+
+  contextFor(fn: IRFunction, options: OptionValues): PassContext {
+    return {
+      options,
+      rewrite: (reason, edit) => this.rewrite(fn, reason, edit),
+      missed: (reason) => this.record('missed', fn, reason),
+      note: (reason) => this.record('note', fn, reason),
+    };
+  }
+
+  edited(kind: EditKind, subject: EditSubject, replacement?: Value): void {
+    invariant(this.edits || !this.settings.strict, 'every edit is inside cx.rewrite');
+    if (!this.settings.explain) return;
+    this.edits?.push({ kind, valueId: subject.id, replacementId: replacement?.id });
+  }
+
+  /** The reasons of the last few rewrites, which show what a pass that hangs is going round in. */
+  lastRewrites(): string[] {
+    return this.recent.map((reason) => sentenceOf(phrasesOf(reason, this.labels)));
+  }
+
+  private rewrite<T>(fn: IRFunction, reason: Reason, edit: () => T): T {
+    // A rewrite made as part of another belongs to that one.
+    if (this.edits) return edit();
+    spendFuel(FUEL_PER_REWRITE);
+    if (this.recent.push(reason) > REMEMBERED_REWRITES) this.recent.shift();
+    this.edits = [];
+    this.record('rewrite', fn, reason, this.edits);
+    try {
+      return edit();
+    } finally {
+      this.edits = undefined;
+    }
+  }
+
+  private record(
+    kind: Remark['kind'],
+    fn: IRFunction,
+    reason: Reason,
+    edits: readonly RecordedEdit[] = [],
+  ): void {
+    // Notes are few, and are shown even when nobody asked for explanations.
+    if (!this.settings.explain && kind !== 'note') return;
+    this.labels.numbersOf(fn);
+    const phrases = phrasesOf(reason, this.labels);
+    if (kind !== 'rewrite') {
+      const key = `${fn.id} ${sentenceOf(phrases)}`;
+      if (this.said.has(key)) return;
+      this.said.add(key);
+    }
+    this.remarks.push({ kind, functionId: fn.id, phrases, edits });
+  }
+}

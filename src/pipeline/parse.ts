@@ -1,0 +1,106 @@
+/** The syntax of `-passes=`: names, `<parameters>` and `function(...)` nesting. */
+import { didYouMean } from '../core/support/nearest-names';
+import { PASSES } from '../passes';
+import type { OptionValues, Pass, PassOption } from '../passes/pass';
+
+/** One pass in a pipeline. */
+export interface Step {
+  readonly pass: Pass;
+  /** As it was written, with its parameters. */
+  readonly text: string;
+  readonly options: OptionValues;
+}
+
+export type ParsedPipeline = { readonly steps: readonly Step[] } | { readonly error: string };
+
+/** The values of pass flags such as `-hoist-common-insts`, by name. */
+export type FlagValues = ReadonlyMap<string, boolean | number>;
+
+class Malformed extends Error {}
+
+const ELEMENT = /\s*([^\s,()<>]*)(?:<([^>]*)>)?\s*/y;
+
+export function parsePipeline(text: string, flags: FlagValues = new Map()): ParsedPipeline {
+  try {
+    return { steps: text.trim() === '' ? [] : readSteps(text, flags) };
+  } catch (error) {
+    if (error instanceof Malformed) return { error: error.message };
+    throw error;
+  }
+}
+
+/** Every pass runs on each function in turn, so nesting only needs to be checked. */
+function readSteps(text: string, flags: FlagValues): Step[] {
+  const steps: Step[] = [];
+  const open: string[] = [];
+  for (let at = 0; ; at++) {
+    ELEMENT.lastIndex = at;
+    const [element = '', name = '', parameters = ''] = ELEMENT.exec(text) ?? [];
+    at += element.length;
+    if (text[at] === '<') throw new Malformed(`the '<' after '${name}' has no closing '>'`);
+    if (name === '') throw new Malformed(`expected the name of a pass at character ${at + 1}`);
+    if (text[at] === '(') {
+      checkAdaptor(name, open);
+      open.push(name);
+      continue;
+    }
+    const pass = findPass(name);
+    steps.push({ pass, text: element.trim(), options: readOptions(pass, parameters, flags) });
+
+    for (; /[\s)]/.test(text[at] ?? ''); at++) {
+      if (text[at] === ')' && !open.pop()) throw new Malformed("there is a ')' too many");
+    }
+    if (at === text.length) break;
+    if (text[at] !== ',') throw new Malformed(`expected ',' after '${name}'`);
+  }
+  if (open.length > 0) throw new Malformed(`'${open.at(-1)}(' has no closing ')'`);
+  return steps;
+}
+
+function checkAdaptor(name: string, enclosing: readonly string[]): void {
+  if (name !== 'function' && name !== 'module') {
+    throw new Malformed(
+      `irlab has no '${name}(...)': passes nest in 'function(...)' or 'module(...)'`,
+    );
+  }
+  if (name === 'module' && enclosing.includes('function')) {
+    throw new Malformed("'module(...)' cannot be inside 'function(...)'");
+  }
+}
+
+function findPass(name: string): Pass {
+  const pass = PASSES.find((candidate) => candidate.name === name);
+  if (pass) return pass;
+  const names = PASSES.map((candidate) => candidate.name);
+  const hint = didYouMean(name, names) || `; irlab has ${names.join(', ')}`;
+  throw new Malformed(`unknown pass '${name}'${hint}`);
+}
+
+function readOptions(pass: Pass, parameters: string, flags: FlagValues): OptionValues {
+  const options = Object.entries(pass.options ?? {});
+  const values = Object.fromEntries(options.map(([key, option]) => [key, option.default]));
+  for (const written of parameters.split(';').filter(Boolean)) {
+    const [, negated, name, value] = /^(no-)?([^=]*)(?:=(.*))?$/s.exec(written) ?? [];
+    const found = options.find(([, option]) => option.parameter === name);
+    if (!found) {
+      const known = options.flatMap(([, option]) => option.parameter ?? []);
+      throw new Malformed(`${pass.name} has no parameter '${name}'${didYouMean(name, known)}`);
+    }
+    values[found[0]] = parameterValue(found[1], negated !== undefined, value);
+  }
+  for (const [key, { flag = '' }] of options) values[key] = flags.get(flag) ?? values[key];
+  return values;
+}
+
+function parameterValue(
+  { parameter, default: usual }: PassOption,
+  negated: boolean,
+  value: string | undefined,
+): boolean | number {
+  if (typeof usual === 'boolean') {
+    if (value === undefined) return !negated;
+    throw new Malformed(`write '${parameter}' or 'no-${parameter}', without a value`);
+  }
+  if (!negated && /^-?\d+$/.test(value ?? '')) return Number(value);
+  throw new Malformed(`'${parameter}' needs a number, as in '${parameter}=${usual}'`);
+}

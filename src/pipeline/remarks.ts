@@ -1,0 +1,53 @@
+/** What passes said, as plain data. */
+import type { EditKind } from '../core/ir/observer';
+import type { Value } from '../core/ir/values';
+import type { ValueLabels } from '../core/syntax/value-labels';
+import type { Mention, Reason } from '../passes/reason';
+
+/** A piece of a sentence. One that names a value has its id, which leads to its line. */
+export interface Phrase {
+  readonly text: string;
+  readonly valueId?: number;
+}
+
+export interface RecordedEdit {
+  readonly kind: EditKind;
+  readonly valueId: number;
+  readonly replacementId?: number;
+}
+
+export interface Remark {
+  readonly kind: 'rewrite' | 'missed' | 'note';
+  readonly functionId: number;
+  readonly phrases: readonly Phrase[];
+  /** What a rewrite did, in order. */
+  readonly edits: readonly RecordedEdit[];
+}
+
+const LONGEST_LIST = 6;
+
+export function phrasesOf({ words, mentions }: Reason, labels: ValueLabels): Phrase[] {
+  const phrases = words.flatMap((text, index) => {
+    return index < mentions.length
+      ? [{ text }, ...mentionPhrases(mentions[index], labels)]
+      : { text };
+  });
+  return phrases.filter(({ text }) => text !== '');
+}
+
+function mentionPhrases(mention: Mention, labels: ValueLabels): Phrase[] {
+  if (typeof mention !== 'object') return [{ text: String(mention) }];
+  if ('words' in mention) return phrasesOf(mention, labels);
+  const values: readonly Value[] = 'kind' in mention ? [mention] : mention;
+  const items: Phrase[] = values
+    .slice(0, LONGEST_LIST)
+    .map((value) => ({ text: labels.of(value), valueId: value.id }));
+  if (values.length > LONGEST_LIST) items.push({ text: `${values.length - LONGEST_LIST} more` });
+  return items.flatMap((item, index) => {
+    return index === 0 ? item : [{ text: index === items.length - 1 ? ' and ' : ', ' }, item];
+  });
+}
+
+export function sentenceOf(phrases: readonly Phrase[]): string {
+  return phrases.map(({ text }) => text).join('');
+}

@@ -1,0 +1,88 @@
+/** Runs passes on a module, and turns whatever goes wrong in one into a result that names it. */
+import type { IRFunction } from '../core/ir/function';
+import type { Module } from '../core/ir/module';
+import { OutOfFuel, withFuel } from '../core/support/fuel';
+import { ValueLabels } from '../core/syntax/value-labels';
+import { verifyFunction } from '../core/verify';
+import { why } from '../passes/reason';
+import { Journal, type JournalSettings } from './journal';
+import type { Step } from './parse';
+import type { Remark } from './remarks';
+
+export interface Failure {
+  readonly kind: 'hang' | 'crash' | 'invalid';
+  /** Names the pass and the function. */
+  readonly message: string;
+  /** The last rewrites of a hang, the stack of a crash, or what the verifier found. */
+  readonly details: readonly string[];
+}
+
+export interface StepResult {
+  readonly remarks: readonly Remark[];
+  /** The functions that the pass edited. */
+  readonly edited: readonly IRFunction[];
+  /** After a failure the module may be half rewritten, and must not be used. */
+  readonly failure?: Failure;
+}
+
+export interface RunSettings extends JournalSettings {
+  /** Whether to verify each function that the pass edits. */
+  readonly verify?: boolean;
+}
+
+const BASE_FUEL = 500_000;
+const FUEL_PER_INSTRUCTION = 5000;
+
+export function runStep(module: Module, step: Step, settings: RunSettings = {}): StepResult {
+  const journal = new Journal(module, settings);
+  const edited: IRFunction[] = [];
+  let failure: Failure | undefined;
+  module.observer = journal;
+  for (const fn of module.definitions) {
+    const { version } = fn;
+    failure = runOnFunction(fn, step, journal);
+    if (fn.version !== version) {
+      edited.push(fn);
+      if (settings.verify) failure ??= checkResult(fn, step);
+    }
+    if (failure) break;
+  }
+  module.observer = undefined;
+  return { remarks: journal.remarks, edited, failure };
+}
+
+function runOnFunction(fn: IRFunction, step: Step, journal: Journal): Failure | undefined {
+  const cx = journal.contextFor(fn, step.options);
+  if (fn.attributes.fn.has('optnone')) {
+    cx.missed(why`${fn} was skipped because it is optnone`);
+    return undefined;
+  }
+  try {
+    withFuel(BASE_FUEL + FUEL_PER_INSTRUCTION * fn.instructions.length, () =>
+      step.pass.run(fn, cx),
+    );
+    return undefined;
+  } catch (error) {
+    if (error instanceof OutOfFuel) {
+      return failureIn(fn, step, 'hang', 'did not finish on', journal.lastRewrites());
+    }
+    const stack = (error instanceof Error && error.stack) || String(error);
+    return failureIn(fn, step, 'crash', 'crashed on', stack.split('\n'));
+  }
+}
+
+function checkResult(fn: IRFunction, step: Step): Failure | undefined {
+  const problems = verifyFunction(fn).map(({ message }) => message);
+  if (problems.length === 0) return undefined;
+  return failureIn(fn, step, 'invalid', 'made invalid IR of', problems);
+}
+
+function failureIn(
+  fn: IRFunction,
+  { pass }: Step,
+  kind: Failure['kind'],
+  verb: string,
+  details: readonly string[],
+): Failure {
+  return { kind, message: `${pass.name} ${verb} ${new ValueLabels(fn.module).of(fn)}`, details };
+}

@@ -1,0 +1,6 @@
+/** The table of tools that run anywhere. The command line adds those that need Node. */
+import { link } from './link';
+import { opt } from './opt';
+import type { Tool } from './tool';
+
+export const TOOLS: readonly Tool[] = [opt, link];

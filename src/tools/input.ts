@@ -1,0 +1,24 @@
+import type { Module } from '../core/ir/module';
+import { formatDiagnostic, SourceText } from '../core/support/diagnostic';
+import { loadModule } from '../core/verify/load';
+import type { Host } from './tool';
+
+/** `-` stands for standard input. */
+export function readInput(path: string, host: Host): Promise<string> {
+  return path === '-' ? host.readStdin() : host.readFile(path);
+}
+
+/** Reads and verifies a module. If it is not valid, says why on standard error and gives nothing. */
+export async function loadInput(path: string, host: Host): Promise<Module | undefined> {
+  const source = new SourceText(await readInput(path, host));
+  const name = path === '-' ? '<stdin>' : path;
+  const { module, diagnostics } = loadModule(source, name);
+  for (const diagnostic of diagnostics) host.stderr(formatDiagnostic(name, source, diagnostic));
+  return module;
+}
+
+/** `-` stands for standard output. */
+export async function writeOutput(path: string, text: string, host: Host): Promise<void> {
+  if (path === '-') host.stdout(text);
+  else await host.writeFile(path, text);
+}

@@ -1,0 +1,38 @@
+import { join } from 'shlex';
+import { encodeLink } from '../link/format';
+import { readInput } from './input';
+import { PIPELINE_FLAGS, stepsOf } from './opt-options';
+import { Status, type Tool } from './tool';
+
+/** Where `irlab serve` listens unless told otherwise. */
+export const DEFAULT_PORT = 4780;
+const DEFAULT_SITE = `http://127.0.0.1:${DEFAULT_PORT}/`;
+
+export const link: Tool = {
+  name: 'link',
+  summary: 'Print a link that opens a file in the playground',
+  usage: '[-passes=PIPELINE] [-base=URL] [options] [FILE]',
+  options: [
+    {
+      name: 'passes',
+      kind: 'text',
+      placeholder: 'PIPELINE',
+      summary: "The passes to run, in place of the file's RUN line",
+    },
+    { name: 'base', kind: 'text', placeholder: 'URL', summary: `The site (${DEFAULT_SITE})` },
+    ...PIPELINE_FLAGS,
+  ],
+
+  async run(args, host) {
+    // A mistake in the pipeline is better found now than by whoever opens the link.
+    stepsOf(args);
+    const flags = args.given.filter(({ name }) => name !== 'passes' && name !== 'base');
+    const fragment = encodeLink({
+      source: await readInput(args.inputPath(), host),
+      pipeline: args.text('passes'),
+      flags: join(flags.flatMap(({ words }) => words)) || undefined,
+    });
+    host.stdout(`${(args.text('base') ?? DEFAULT_SITE).split('#')[0]}${fragment}\n`);
+    return Status.success;
+  },
+};

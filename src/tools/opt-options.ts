@@ -1,0 +1,35 @@
+/** The options of `opt`, which the command line, RUN lines and the app's pipeline bar share. */
+import { PASSES } from '../passes';
+import { parsePipeline, type Step } from '../pipeline/parse';
+import type { Arguments, OptionSpec } from './arguments';
+import { ToolError } from './tool';
+
+/** Options that say where input and output go, and so have no meaning in the app. */
+export const DRIVER_OPTIONS: readonly OptionSpec[] = [
+  { name: 'passes', kind: 'text', placeholder: 'PIPELINE', summary: 'The passes to run' },
+  { name: 'p', kind: 'text', placeholder: 'PIPELINE', summary: 'Short for -passes' },
+  { name: 'S', kind: 'switch', summary: 'Write IR as text, the only form that irlab writes' },
+  { name: 'o', kind: 'text', placeholder: 'FILE', summary: 'Write to a file' },
+  { name: 'disable-output', kind: 'switch', summary: 'Write no IR' },
+];
+
+const PASS_FLAGS: readonly OptionSpec[] = PASSES.flatMap((pass) =>
+  Object.values(pass.options ?? {}).flatMap(({ flag, summary, default: usual }) => {
+    const kind = typeof usual === 'boolean' ? 'switch' : 'number';
+    return flag ? { name: flag, kind, summary: `${pass.name}: ${summary}` } : [];
+  }),
+);
+
+/** Options that change what the pipeline does. */
+export const PIPELINE_FLAGS: readonly OptionSpec[] = PASS_FLAGS;
+
+export const OPT_OPTIONS: readonly OptionSpec[] = [...DRIVER_OPTIONS, ...PIPELINE_FLAGS];
+
+/** The steps that these arguments ask for. Throws {@link ToolError} if they make no sense. */
+export function stepsOf(args: Arguments): readonly Step[] {
+  const flags = new Map<string, boolean | number>();
+  for (const { name, value } of args.given) if (typeof value !== 'string') flags.set(name, value);
+  const parsed = parsePipeline(args.text('passes') ?? args.text('p') ?? '', flags);
+  if ('error' in parsed) throw new ToolError(parsed.error);
+  return parsed.steps;
+}

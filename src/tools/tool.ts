@@ -1,0 +1,35 @@
+/** What a tool is: a function of its arguments and of a host that has files and streams. */
+import type { Arguments, OptionSpec } from './arguments';
+
+export interface Host {
+  readStdin(): Promise<string>;
+  /** Throws {@link ToolError} if the file cannot be read. */
+  readFile(path: string): Promise<string>;
+  writeFile(path: string, text: string): Promise<void>;
+  stdout(text: string): void;
+  stderr(text: string): void;
+}
+
+export interface Tool {
+  readonly name: string;
+  readonly summary: string;
+  /** What follows the name in the usage line. */
+  readonly usage: string;
+  readonly options: readonly OptionSpec[];
+  /** More text for the end of `--help`. */
+  readonly epilogue?: string;
+  /** Gives the exit status. */
+  run(args: Arguments, host: Host): Promise<number>;
+}
+
+export const Status = { success: 0, badInput: 1, bugInIrlab: 70 } as const;
+
+/** Ends a tool with a message about its command line or its input. */
+export class ToolError extends Error {
+  constructor(
+    message: string,
+    readonly status: number = Status.badInput,
+  ) {
+    super(message);
+  }
+}
