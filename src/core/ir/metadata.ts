@@ -165,6 +165,15 @@ export class MetadataPool {
     return value;
   }
 
+  /** Takes over what another pool knows. `copies` have the ids of their nodes, so the same keys. */
+  copyFrom(other: MetadataPool, copies: ReadonlyMap<MDNode, MDNode>): void {
+    for (const [key, node] of other.nodes) {
+      const copy = copies.get(node);
+      if (copy) this.nodes.set(key, copy);
+    }
+    for (const [kind, rank] of other.kinds) this.kinds.set(kind, rank);
+  }
+
   /** Where attachments of this kind are printed: the fixed kinds, then others as first seen. */
   rankOfKind(kind: string): number {
     const rank = this.kinds.get(kind) ?? this.kinds.size;
