@@ -174,7 +174,7 @@ class Cloner {
     for (let use: Use | undefined = value.firstUse; use; use = use.next) {
       // A constant that nothing uses any more has no copy.
       const user = this.values.get(use.user) as User | undefined;
-      const copy = user && useAt(user, use.index);
+      const copy = user && findUse(user, use.index);
       if (copy) uses.push(copy);
     }
     orderUses(uses);
@@ -190,7 +190,7 @@ function emptyGlobalLike(global: GlobalValue): GlobalValue {
 }
 
 /** A constant lists only some of its operands, so there the use is found by bisection. */
-function useAt(user: User, index: number): Use | undefined {
+function findUse(user: User, index: number): Use | undefined {
   if (!isComposite(user)) return user.operandUses[index];
   const uses = user.operandUses;
   let low = 0;

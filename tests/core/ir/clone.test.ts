@@ -65,6 +65,6 @@ test('editing a clone leaves the original alone', () => {
 
 test('equal nodes stay one node in a clone', () => {
   const copy = cloneModule(moduleOf(TEXT));
-  const node = copy.namedMetadata.get('named')![1];
+  const node = [...copy.namedMetadata.values()][0][1];
   expect(copy.metadata.tuple(node.operands)).toBe(node);
 });
