@@ -1,11 +1,62 @@
-/** Target triples, such as `x86_64-unknown-linux-gnu`. */
+/** Target triples: architecture, vendor, system and environment, as in `x86_64-pc-linux-gnu`. */
+import { TARGET_LAYOUTS } from './layouts.generated';
+
+/** The other spellings of each architecture. The first match counts. */
+const ARCHITECTURE_SPELLINGS: readonly [RegExp, string][] = [
+  [/^(amd64|x86_64h)$/, 'x86_64'],
+  [/^i[3-9]86$/, 'i386'],
+  [/^arm64(e|ec)?$/, 'aarch64'],
+  [/^arm64_32$/, 'aarch64_32'],
+  [/^(arm|thumb|xscale)(eb.*|(v.*)eb)$/, 'armeb'],
+  [/^(arm|thumb)v7k$/, 'armv7k'],
+  [/^(arm|thumb)v[\d.]+e?m/, 'armv7m'],
+  [/^(arm|thumb|xscale)(v.*)?$/, 'arm'],
+  [/^(ppc|ppc32|powerpcspe)$/, 'powerpc'],
+  [/^ppc(32)?le$/, 'powerpcle'],
+  [/^(ppc64|ppu)$/, 'powerpc64'],
+  [/^ppc64le$/, 'powerpc64le'],
+  [/^mips(eb|allegrex|isa32r6|r6)$/, 'mips'],
+  [/^mips(allegrex|isa32r6|r6)el$/, 'mipsel'],
+  [/^mips(64eb|isa64r6|64r6)$/, 'mips64'],
+  [/^mips(isa)?64r6el$/, 'mips64el'],
+  [/^systemz$/, 's390x'],
+  [/^sparc64$/, 'sparcv9'],
+  [/^bpf(_le)?$/, 'bpfel'],
+  [/^bpf_be$/, 'bpfeb'],
+  [/^spirv32v/, 'spirv32'],
+  [/^spirv64v/, 'spirv64'],
+  [/^spirv1\./, 'spirv'],
+];
+
+/** The systems that change a layout, told from what follows the vendor. The first match counts. */
+const SYSTEMS: readonly [RegExp, string][] = [
+  [/-elf$/, ''],
+  [/^watchos/, 'watchos'],
+  [/^(darwin|macos|ios|tvos|xros|visionos|bridgeos|driverkit)/, 'darwin'],
+  [/-.*macho$/, 'macho'],
+  [/^(windows|win32)[^-]*-(gnu|cygnus|itanium)/, 'mingw'],
+  [/^(windows|win32|uefi)/, 'msvc'],
+  [/^aix/, 'aix'],
+  [/^zos/, 'zos'],
+  [/^lv2/, 'ps3'],
+  [/^elfiamcu/, 'iamcu'],
+  [/^emscripten/, 'emscripten'],
+  [/^amdhsa/, 'amdhsa'],
+  [/^netbsd[^-]*$/, 'netbsd'],
+  [/-(gnu|musl)x32/, 'x32'],
+  [/-gnu_ilp32/, 'ilp32'],
+  [/-(gnu|musl)abin32/, 'n32'],
+  [/-musl|^openbsd|^freebsd($|-|1[3-9])/, 'musl'],
+];
+
+function firstMatch(table: readonly [RegExp, string][], text: string): string | undefined {
+  return table.find(([pattern]) => pattern.test(text))?.[1];
+}
 
 /** The data layout that `opt` gives a module with this triple and no layout of its own. */
 export function layoutOfTriple(triple: string): string {
-  if (!/^(x86_64|amd64)\b/.test(triple)) return '';
-  let mangling = 'e';
-  if (/darwin|macos|ios/.test(triple)) mangling = 'o';
-  if (/windows|win32|mingw|cygwin/.test(triple)) mangling = 'w';
-  const pointers = 'p270:32:32-p271:32:32-p272:64:64';
-  return `e-m:${mangling}-${pointers}-i64:64-i128:128-f80:128-n8:16:32:64-S128`;
+  const [written, , ...rest] = triple.split('-');
+  const architecture = firstMatch(ARCHITECTURE_SPELLINGS, written) ?? written;
+  const system = firstMatch(SYSTEMS, rest.join('-'));
+  return TARGET_LAYOUTS.get(`${architecture} ${system}`) ?? TARGET_LAYOUTS.get(architecture) ?? '';
 }

@@ -5,7 +5,7 @@ import { parseDataLayout } from '../../target/data-layout';
 import { layoutOfTriple } from '../../target/triple';
 import { parseAttributeGroup } from './attributes';
 import { parseFunction, parseGlobal } from './globals';
-import { declareUsedIntrinsics } from './implicit-intrinsics';
+import { declareForCall, takeUndeclaredIntrinsics } from './implicit-intrinsics';
 import { parseNamedMetadata, parseNodeDefinition } from './metadata';
 import { readReference } from './reference';
 import type { Parser } from './state';
@@ -20,11 +20,12 @@ export function parseTopLevel(p: Parser): void {
   for (const work of p.whenAllIsRead) work();
   p.types.checkAllDefined();
   p.comdats.checkAllDefined();
-  declareUsedIntrinsics(p);
+  const undeclared = takeUndeclaredIntrinsics(p);
   p.globals.checkAllDefined();
   p.nodes.checkAllDefined();
   replaceConstants(p.standIns);
   p.nodes.mergeEqualNodes();
+  for (const use of undeclared) declareForCall(p.module, use);
 }
 
 /** The lines that must come first, because the data layout decides default alignments. */

@@ -1,8 +1,10 @@
 import { callingConventionName } from '../../ir/calling-conventions';
-import { constantInt } from '../../ir/constants';
+import { constantInt, integerValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import {
+  is,
   isBinary,
+  isCallLike,
   isCast,
   type Alloca,
   type CallLike,
@@ -25,7 +27,30 @@ export function instructionText(w: Writer, inst: Instruction): string {
   const operands = operandsText(w, inst);
   const location = inst.debugLocation ? `, !dbg ${w.metadata(inst.debugLocation)}` : '';
   const head = `${result}${tail}${inst.opcode}${atomic}${flagsText(inst.flags)}`;
-  return `${head}${operands && ' '}${operands}${location}${w.attachments(inst.attachments, ', ')}`;
+  const ending = location + w.attachments(inst.attachments, ', ') + relocationComment(w, inst);
+  return `${head}${operands && ' '}${operands}${ending}`;
+}
+
+/** A `gc.relocate` names its base and derived pointers by position. The comment spells them out. */
+function relocationComment(w: Writer, inst: Instruction): string {
+  if (inst.opcode !== 'call' || inst.intrinsic !== 'llvm.experimental.gc.relocate') return '';
+  const [token, ...positions] = inst.args;
+  const statepoint = is(token, 'landingpad') ? token.block.predecessors[0]?.last : token;
+  const live = statepoint && isCallLike(statepoint) ? livePointers(statepoint) : [];
+  const names = positions.map((position) => {
+    const pointer = live[Number(integerValue(position))];
+    return pointer ? w.value(pointer) : 'undef';
+  });
+  return ` ; (${names.join(', ')})`;
+}
+
+function livePointers(statepoint: CallLike): Value[] {
+  let start = statepoint.argumentCount;
+  for (const { tag, size } of statepoint.details.bundles) {
+    if (tag === 'gc-live') return statepoint.operands.slice(start, start + size);
+    start += size;
+  }
+  return statepoint.args;
 }
 
 function operandsText(w: Writer, inst: Instruction): string {

@@ -1,51 +1,109 @@
 /** Brings the declarations of intrinsics, and calls of their old forms, up to date. */
 import { Builder } from '../../ir/builder';
-import { FALSE } from '../../ir/constants';
+import { poison } from '../../ir/constants';
+import { copyInstruction } from '../../ir/create';
 import {
   erase,
   eraseGlobal,
   replaceAllUses,
+  setDetails,
   setFunctionAttributes,
   setGlobalName,
+  setSourceOffset,
   takeName,
 } from '../../ir/edit';
 import type { IRFunction } from '../../ir/function';
-import { is } from '../../ir/instruction';
-import { matchIntrinsic, overloadName } from '../../ir/intrinsics';
+import { is, type CallLike } from '../../ir/instruction';
+import { findIntrinsic, matchIntrinsic, overloadName, type Intrinsic } from '../../ir/intrinsics';
 import type { Module } from '../../ir/module';
+import { functionType, structType, VOID, type FunctionType } from '../../ir/types';
+import type { Value } from '../../ir/values';
 import { declareIntrinsic, intrinsicAttributes } from '../intrinsic-declarations';
+import { findOldForm, rearranged, upgradedType, type OldForm } from './old-intrinsics';
 
 export function upgradeIntrinsics(module: Module): void {
   for (const fn of [...module.functions]) {
-    const { intrinsic } = fn;
-    if (!intrinsic || !fn.isDeclaration) continue;
-    const overloads = matchIntrinsic(intrinsic, fn.functionType);
-    if (!overloads) {
-      if (isOldBitCount(fn)) addZeroArgument(fn, intrinsic.name);
-    } else if (overloadName(intrinsic, overloads) === fn.name) {
-      setFunctionAttributes(fn, intrinsicAttributes(intrinsic));
-    } else {
-      replaceAllUses(fn, declareIntrinsic(module, intrinsic.name, overloads));
-      eraseGlobal(fn);
-    }
+    if (fn.name.startsWith('llvm.') && fn.isDeclaration) upgradeIntrinsic(fn);
   }
 }
 
-function isOldBitCount({ intrinsic, args }: IRFunction): boolean {
-  return (intrinsic?.name === 'llvm.ctlz' || intrinsic?.name === 'llvm.cttz') && args.length === 1;
+/** Tells whether the declaration is, or has now been replaced by, one of today's. */
+export function upgradeIntrinsic(fn: IRFunction): boolean {
+  const form = findOldForm(fn);
+  if (form) return upgradeOldForm(fn, form);
+  const { intrinsic } = fn;
+  if (!intrinsic) return false;
+  const overloads = matchIntrinsic(intrinsic, fn.functionType);
+  if (!overloads) return upgradeStructResult(fn, intrinsic);
+  if (overloadName(intrinsic, overloads) === fn.name) {
+    setFunctionAttributes(fn, intrinsicAttributes(intrinsic, fn.functionType));
+  } else {
+    setGlobalName(fn, `${fn.name}.old`);
+    replaceAllUses(fn, declareIntrinsic(fn.module, intrinsic.name, overloads));
+    eraseGlobal(fn);
+  }
+  return true;
 }
 
-/** `ctlz` and `cttz` once had no argument to say whether zero gives poison. */
-function addZeroArgument(old: IRFunction, name: string): void {
+/** Declares the overload with this type, if there is one, in the place of `old`. */
+function redeclare(old: IRFunction, name: string, type: FunctionType): IRFunction | undefined {
+  const intrinsic = findIntrinsic(name);
+  const overloads = intrinsic && matchIntrinsic(intrinsic, type);
+  if (!overloads) return undefined;
   setGlobalName(old, `${old.name}.old`);
-  const fn = declareIntrinsic(old.module, name, [old.args[0].type]);
-  for (const call of old.users) {
-    if (!is(call, 'call') || call.calledFunction !== old || call.type !== old.args[0].type)
-      continue;
-    const upgraded = new Builder(call).call(fn, [call.operand(0), FALSE]);
-    takeName(upgraded, call);
-    replaceAllUses(call, upgraded);
+  return declareIntrinsic(old.module, name, overloads);
+}
+
+/** Puts what `rebuild` gives in the place of each call, and then erases the declaration. */
+function replaceCalls(
+  old: IRFunction,
+  rebuild: (call: CallLike, builder: Builder) => Value | undefined,
+): void {
+  const keepsName = old.functionType.result.kind !== 'struct';
+  for (const call of new Set(old.users)) {
+    if (!is(call, 'call') || call.calledFunction !== old) continue;
+    const replacement = rebuild(call, new Builder(call));
+    if (replacement?.kind === 'instruction') setSourceOffset(replacement, call.sourceOffset);
+    if (replacement && keepsName && call.name !== '') takeName(replacement, call);
+    if (call.type !== VOID) {
+      replaceAllUses(call, replacement?.type === call.type ? replacement : poison(call.type));
+    }
     erase(call);
   }
   if (!old.hasUses) eraseGlobal(old);
+}
+
+function upgradeOldForm(old: IRFunction, form: OldForm): boolean {
+  const name = form.becomes && form.name.exec(old.name)?.[0].replace(form.name, form.becomes);
+  const fn = name ? redeclare(old, name, upgradedType(form, old.functionType)) : undefined;
+  if (name && !fn) return false;
+  replaceCalls(old, (call, builder) => {
+    const args = rearranged(form, call.args, (added) => added);
+    const newCall = (): CallLike => builder.call(fn ?? old, args);
+    if (form.rebuild) return form.rebuild(call, builder, newCall);
+    if (form.arity || !fn) return newCall();
+    // Only the name has changed, so the call stays as it was written.
+    const copy = builder.add(copyInstruction(call, call.operands.with(-1, fn)));
+    takeName(copy, call);
+    return copy;
+  });
+  return true;
+}
+
+/** An intrinsic with several results could once return them in a named or packed struct. */
+function upgradeStructResult(old: IRFunction, intrinsic: Intrinsic): boolean {
+  const { result, parameters, variadic } = old.functionType;
+  if (result.kind !== 'struct') return false;
+  const type = functionType(structType(result.fields), parameters, variadic);
+  const fn = redeclare(old, intrinsic.name, type);
+  if (!fn) return false;
+  replaceCalls(old, (call, builder) => {
+    const results = builder.call(fn, call.args);
+    setDetails(results, { attributes: call.details.attributes });
+    return result.fields.reduce<Value>(
+      (all, _, index) => builder.insertValue(all, builder.extractValue(results, [index]), [index]),
+      poison(result),
+    );
+  });
+  return true;
 }
