@@ -44,6 +44,13 @@ export function countOnes(value: bigint): number {
   return value.toString(2).replaceAll('0', '').length;
 }
 
+/** Reverses the order of the groups of `group` bits: 1 for `bitreverse`, 8 for `bswap`. */
+export function reverseBits(value: bigint, width: number, group: number): bigint {
+  const digits = value.toString(2).padStart(width, '0');
+  const groups = digits.match(new RegExp(`.{${group}}`, 'g')) ?? [];
+  return BigInt(`0b${groups.toReversed().join('')}`);
+}
+
 export function isPowerOfTwo(value: bigint): boolean {
   return value > 0n && (value & (value - 1n)) === 0n;
 }

@@ -1,0 +1,121 @@
+/** What the program itself states about a value: in attributes, metadata and `llvm.assume`. */
+import type { Attribute } from '../../ir/attributes';
+import { comesBefore } from '../../ir/block';
+import { alwaysContinues, mayHaveSideEffects, resultAttribute } from '../../ir/effects';
+import type { IRFunction } from '../../ir/function';
+import { is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
+import { complementedValue, logicalOperands } from '../../ir/match';
+import type { MDNode } from '../../ir/metadata';
+import { scalarWidth } from '../../ir/types';
+import { isConstant, isInstruction, type Value } from '../../ir/values';
+import { IntegerRange } from '../../numeric/range';
+import { dominatorTree } from '../dominators';
+import { MAX_DEPTH, type Query } from './query';
+
+/** An attribute of an argument, or of the result of a call. */
+export function attributeOf(value: Value, name: string): Attribute | undefined {
+  if (value.kind === 'argument') return value.attributes.get(name);
+  return isCallLike(value) ? resultAttribute(value, name) : undefined;
+}
+
+/** The separate ranges that a `!range` node lists. */
+export function rangesInMetadata(node: MDNode, width: number): IntegerRange[] {
+  return Array.from({ length: node.operands.length / 2 }, (_, at) =>
+    IntegerRange.halfOpen(width, node.integerAt(2 * at) ?? 0n, node.integerAt(2 * at + 1) ?? 0n),
+  );
+}
+
+/** What `range(...)` and `!range` say of an integer. Outside it the value is poison. */
+export function declaredRange(value: Value): IntegerRange | undefined {
+  const width = scalarWidth(value.type);
+  const ends = attributeOf(value, 'range')?.numbers;
+  const attributed = ends && IntegerRange.halfOpen(width, ends[0], ends[1]);
+  const node = value.kind === 'instruction' ? value.metadata('range') : undefined;
+  if (!node) return attributed;
+  const listed = rangesInMetadata(node, width).reduce((a, b) => a.union(b));
+  return attributed?.intersect(listed) ?? listed;
+}
+
+/** A condition, and the value that it is known to have. */
+export interface Fact {
+  readonly condition: Value;
+  readonly holds: boolean;
+}
+
+/** A fact and those that plainly follow: from `a && b` both sides, from `!a` that `a` is false. */
+export function unpackFact(condition: Value, holds: boolean, depth = 0): Fact[] {
+  const fact = { condition, holds };
+  if (depth === MAX_DEPTH) return [fact];
+  const inverted = complementedValue(condition);
+  if (inverted) return [fact, ...unpackFact(inverted, !holds, depth + 1)];
+  const sides = logicalOperands(condition, holds ? 'and' : 'or') ?? [];
+  return [fact, ...sides.flatMap((side) => unpackFact(side, holds, depth + 1))];
+}
+
+/** Past this many uses of a value, the search for conditions on it gives up. */
+const MOST_USES_SEARCHED = 64;
+
+/** The first users of a value that are in `fn`. */
+export function nearbyUsers(value: Value, fn: IRFunction, limit: number): Instruction[] {
+  const users: Instruction[] = [];
+  let use = value.firstUse;
+  for (let seen = 0; use && seen < limit; seen++, use = use.next) {
+    if (use.user.kind === 'instruction' && use.user.parent?.fn === fn) users.push(use.user);
+  }
+  return users;
+}
+
+/** The calls of `llvm.assume` that may speak of the value and can be relied on for this query. */
+export function assumptionsAbout(value: Value, { at }: Query): CallLike[] {
+  const place = at?.parent ? at : value;
+  if (isConstant(value) || place.kind !== 'instruction' || !place.parent) return [];
+  if (!place.fn.module.symbols.get('llvm.assume')?.hasUses) return [];
+  const calls = new Set<CallLike>();
+  // As far as `assume(((value & 1) == 0) && other)`.
+  let layer: Value[] = [value];
+  for (let distance = 0; distance < 4; distance++) {
+    const users = layer.flatMap((used) => nearbyUsers(used, place.fn, MOST_USES_SEARCHED));
+    for (const user of users) {
+      if (is(user, 'call') && user.intrinsic === 'llvm.assume') calls.add(user);
+    }
+    layer = users.filter((user) => user.opcode !== 'phi').slice(0, MOST_USES_SEARCHED);
+  }
+  return [...calls].filter((call) => isInForce(call, place));
+}
+
+export function assumedFacts(value: Value, query: Query): Fact[] {
+  return assumptionsAbout(value, query).flatMap((call) => unpackFact(call.operand(0), true));
+}
+
+/** The further operands of each bundle such as `"align"(ptr %value, i64 8)` that is in force. */
+export function assumedBundles(value: Value, tag: string, query: Query): Value[][] {
+  return assumptionsAbout(value, query).flatMap((call) => {
+    const rest = call.operands.slice(call.argumentCount);
+    return call.details.bundles.flatMap((bundle) => {
+      const [subject, ...others] = rest.splice(0, bundle.size);
+      return bundle.tag === tag && subject === value ? [others] : [];
+    });
+  });
+}
+
+const FURTHEST_LOOK_AHEAD = 15;
+
+/** Whether the assumption has run by the time `place` does, or is sure to run just after. */
+function isInForce(assumption: CallLike, place: Instruction): boolean {
+  if (assumption.block !== place.block) {
+    return dominatorTree(place.fn).dominates(assumption.block, place.block);
+  }
+  if (assumption === place) return false;
+  if (comesBefore(assumption, place)) return true;
+  const between: Instruction[] = [];
+  for (let inst: Instruction | undefined = place; inst && inst !== assumption; inst = inst.next) {
+    if (between.push(inst) > FURTHEST_LOOK_AHEAD || !alwaysContinues(inst)) return false;
+  }
+  // An assumption must not prove its own condition true, or it would be deleted as saying nothing.
+  const feeders = new Set<Value>([assumption]);
+  for (const inst of between.toReversed()) {
+    const onlyFeeds = inst.hasUses && inst.users.every((user) => feeders.has(user));
+    if (onlyFeeds && !mayHaveSideEffects(inst)) feeders.add(inst);
+  }
+  return !feeders.has(place) && !assumption.operands.filter(isInstruction).includes(place);
+}

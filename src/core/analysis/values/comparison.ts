@@ -1,0 +1,82 @@
+/** Integer comparisons as plain data, which can be turned round and negated without editing IR. */
+import { Flag } from '../../ir/flags';
+import { is } from '../../ir/instruction';
+import { match, uniformInteger } from '../../ir/match';
+import { inverseIntegerPredicate, swappedPredicate } from '../../ir/predicates';
+import { scalarWidth } from '../../ir/types';
+import type { Value } from '../../ir/values';
+import type { IntegerPredicate } from '../../numeric/integer';
+import { IntegerRange } from '../../numeric/range';
+
+export interface Comparison {
+  readonly predicate: IntegerPredicate;
+  readonly left: Value;
+  readonly right: Value;
+  /** The operands are promised to have one sign, so signed and unsigned order agree. */
+  readonly sameSign?: boolean;
+}
+
+/** What is true of the operands of an `icmp` when it gives `outcome`. */
+export function comparisonOf(value: Value, outcome = true): Comparison | undefined {
+  if (!is(value, 'icmp')) return undefined;
+  const { left, right, details } = value;
+  const comparison = { ...details, left, right, sameSign: value.has(Flag.samesign) };
+  return outcome ? comparison : negated(comparison);
+}
+
+export function negated(comparison: Comparison): Comparison {
+  return { ...comparison, predicate: inverseIntegerPredicate(comparison.predicate) };
+}
+
+/** The same claim with its sides exchanged. */
+export function mirrored({ predicate, left, right, sameSign }: Comparison): Comparison {
+  return { predicate: swappedPredicate(predicate), left: right, right: left, sameSign };
+}
+
+/** The same claim with `value` on the left, if it is on either side. */
+export function about(value: Value, comparison: Comparison | undefined): Comparison | undefined {
+  if (comparison?.left === value) return comparison;
+  return comparison?.right === value ? mirrored(comparison) : undefined;
+}
+
+/** The values of `x` for which `x < 5`, or `x + 1 < 5`, holds. */
+export function constantRegion(
+  comparison: Comparison,
+): { readonly subject: Value; readonly range: IntegerRange } | undefined {
+  const { predicate, left, right } = comparison;
+  const bound = uniformInteger(right);
+  if (bound === undefined) return undefined;
+  const range = IntegerRange.where(predicate, bound, scalarWidth(left.type));
+  const sum = match(left, 'x + C');
+  return sum ? { subject: sum.x, range: range.shiftedBy(-sum.C) } : { subject: left, range };
+}
+
+/** The same order, read with the other signedness. */
+export function withOtherSignedness(predicate: IntegerPredicate): IntegerPredicate {
+  return predicate.replace(/^[us]/, (letter) => (letter === 'u' ? 's' : 'u')) as IntegerPredicate;
+}
+
+/** The ways in which two values can be ordered: equal, or unsigned order and then signed order. */
+const ORDERS: Readonly<Record<IntegerPredicate, readonly string[]>> = {
+  eq: ['='],
+  ne: ['<<', '<>', '><', '>>'],
+  ult: ['<<', '<>'],
+  ule: ['<<', '<>', '='],
+  ugt: ['><', '>>'],
+  uge: ['><', '>>', '='],
+  slt: ['<<', '><'],
+  sle: ['<<', '><', '='],
+  sgt: ['<>', '>>'],
+  sge: ['<>', '>>', '='],
+};
+
+/** What `x known y` settles about `x asked y`. */
+export function predicateImplies(
+  known: IntegerPredicate,
+  asked: IntegerPredicate,
+  sameSign = false,
+): boolean | undefined {
+  const possible = ORDERS[known].filter((order) => !sameSign || !['<>', '><'].includes(order));
+  if (possible.every((order) => ORDERS[asked].includes(order))) return true;
+  return possible.some((order) => ORDERS[asked].includes(order)) ? undefined : false;
+}

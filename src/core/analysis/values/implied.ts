@@ -1,0 +1,189 @@
+/** What one condition settles about another: if `x <u 4` is true, so is `x <u 10`. */
+import { nullValue } from '../../ir/constants';
+import { Flag } from '../../ir/flags';
+import { is, type Instruction } from '../../ir/instruction';
+import { complementedValue, logicalOperands, match, uniformInteger } from '../../ir/match';
+import { inverseFloatPredicate, swappedPredicate } from '../../ir/predicates';
+import { scalarWidth } from '../../ir/types';
+import { isConstant, type Value } from '../../ir/values';
+import { FLOAT_PREDICATES } from '../../numeric/float-arithmetic';
+import { toSigned } from '../../numeric/integer';
+import { IntegerRange } from '../../numeric/range';
+import { spendFuel } from '../../support/fuel';
+import { DEFAULT_LAYOUT } from '../../target/data-layout';
+import type { Fact } from './assumptions';
+import {
+  about,
+  comparisonOf,
+  mirrored,
+  negated,
+  predicateImplies,
+  withOtherSignedness,
+  type Comparison,
+} from './comparison';
+import { MAX_DEPTH } from './query';
+import { evidentRange } from './value-range';
+
+/** The value that `asked` must have when `known` has the value `holds`, if that settles it. */
+export function impliedCondition(
+  known: Value,
+  holds: boolean,
+  asked: Value,
+  depth = 0,
+): boolean | undefined {
+  if (known === asked) return holds;
+  if (known.type !== asked.type || depth >= MAX_DEPTH) return undefined;
+  const inverted = complementedValue(asked);
+  if (inverted) {
+    const answer = impliedCondition(known, holds, inverted, depth + 1);
+    return answer === undefined ? undefined : !answer;
+  }
+  const comparison = claimOf(asked, true);
+  if (comparison) return impliedComparison(known, holds, comparison, depth);
+  for (const [opcode, decisive] of [
+    ['or', true],
+    ['and', false],
+  ] as const) {
+    const sides = logicalOperands(asked, opcode) ?? [];
+    if (sides.some((side) => impliedCondition(known, holds, side, depth + 1) === decisive)) {
+      return decisive;
+    }
+  }
+  if (!is(asked, 'fcmp')) return undefined;
+  return fromParts(known, holds, depth, (fact) => impliedFloatComparison(fact, asked));
+}
+
+/** The same, for a comparison that need not exist as an instruction. */
+export function impliedComparison(
+  known: Value,
+  holds: boolean,
+  asked: Comparison,
+  depth = 0,
+): boolean | undefined {
+  if ((known.type.kind === 'vector') !== (asked.left.type.kind === 'vector')) return undefined;
+  return fromParts(known, holds, depth, (fact) => {
+    const comparison = claimOf(fact.condition, fact.holds);
+    return comparison && comparisonImplies(comparison, asked);
+  });
+}
+
+/** The condition of the branch that is the only way into the instruction's block. */
+export function guardOf({ parent }: Instruction): Fact | undefined {
+  const edge = parent?.singlePredecessor?.last;
+  if (!is(edge, 'br') || !edge.condition) return undefined;
+  return { condition: edge.condition, holds: edge.successors[0] === parent };
+}
+
+/** Asks each fact that plainly follows from the known one, until one gives an answer. */
+function fromParts(
+  condition: Value,
+  holds: boolean,
+  depth: number,
+  ask: (fact: Fact) => boolean | undefined,
+): boolean | undefined {
+  if (depth >= MAX_DEPTH) return undefined;
+  spendFuel();
+  const inverted = complementedValue(condition);
+  if (inverted) return fromParts(inverted, !holds, depth + 1, ask);
+  const sides = logicalOperands(condition, holds ? 'and' : 'or');
+  if (!sides) return ask({ condition, holds });
+  return fromParts(sides[0], holds, depth + 1, ask) ?? fromParts(sides[1], holds, depth + 1, ask);
+}
+
+/** `trunc nuw` to `i1` is a test for not being zero. */
+function claimOf(condition: Value, holds: boolean): Comparison | undefined {
+  if (!is(condition, 'trunc') || !condition.has(Flag.nuw)) return comparisonOf(condition, holds);
+  const left = condition.value;
+  return { predicate: holds ? 'ne' : 'eq', left, right: nullValue(left.type) };
+}
+
+function impliedFloatComparison({ condition, holds }: Fact, asked: Value): boolean | undefined {
+  if (!is(condition, 'fcmp') || !is(asked, 'fcmp')) return undefined;
+  let { predicate } = condition.details;
+  if (!holds) predicate = inverseFloatPredicate(predicate);
+  if (condition.left !== asked.left || condition.right !== asked.right) {
+    if (condition.left !== asked.right || condition.right !== asked.left) return undefined;
+    predicate = swappedPredicate(predicate);
+  }
+  const possible = FLOAT_PREDICATES.indexOf(predicate);
+  const accepted = possible & FLOAT_PREDICATES.indexOf(asked.details.predicate);
+  if (accepted === possible) return true;
+  return accepted === 0 ? false : undefined;
+}
+
+function comparisonImplies(known: Comparison, asked: Comparison): boolean | undefined {
+  if (known.left.type !== asked.left.type) return undefined;
+  const shared = [known.left, known.right].find((side) => !isConstant(side) && about(side, asked));
+  const [first, second] = shared ? [about(shared, known), about(shared, asked)] : [];
+  if (first && second) {
+    if (first.right === second.right) {
+      return predicateImplies(first.predicate, second.predicate, known.sameSign || asked.sameSign);
+    }
+    const answer = impliedByBounds(first, second);
+    if (answer !== undefined) return answer;
+  }
+  if (followsByOrder(known, asked)) return true;
+  return followsByOrder(known, negated(asked)) ? false : impliedThroughOffset(known, asked);
+}
+
+function boundOf(value: Value): IntegerRange {
+  return evidentRange(value, { layout: DEFAULT_LAYOUT, at: undefined, depth: MAX_DEPTH - 1 });
+}
+
+/** Both compare one value, at least one of them with a constant. */
+function impliedByBounds(known: Comparison, asked: Comparison): boolean | undefined {
+  const hasConstant = [known, asked].some(({ right }) => uniformInteger(right) !== undefined);
+  if (!hasConstant) return undefined;
+  const readings = ({ predicate, sameSign }: Comparison): Comparison['predicate'][] =>
+    sameSign ? [predicate, withOtherSignedness(predicate)] : [predicate];
+  for (const knownPredicate of readings(known)) {
+    const possible = IntegerRange.whereSome(knownPredicate, boundOf(known.right));
+    for (const askedPredicate of readings(asked)) {
+      const answer = possible.compare(askedPredicate, boundOf(asked.right));
+      if (answer !== undefined) return answer;
+    }
+  }
+  return undefined;
+}
+
+/** `x + 1 <u 4` bounds `x` too. */
+function impliedThroughOffset(known: Comparison, asked: Comparison): boolean | undefined {
+  const sum = match(known.left, 'x + C', { x: asked.left });
+  const [bound, limit] = [uniformInteger(known.right), uniformInteger(asked.right)];
+  if (!sum || bound === undefined || limit === undefined) return undefined;
+  const width = scalarWidth(asked.left.type);
+  const possible = IntegerRange.where(known.predicate, bound, width).shiftedBy(-sum.C);
+  return possible.compare(asked.predicate, IntegerRange.single(width, limit));
+}
+
+/** From `a < b` follows `c < d` whenever `c <= a` and `b <= d`. */
+function followsByOrder(known: Comparison, asked: Comparison): boolean {
+  const [first, second] = [known, asked].map((c) => (c.predicate[1] === 'g' ? mirrored(c) : c));
+  const { predicate } = second;
+  if (predicate[1] !== 'l') return false;
+  const isSame = first.predicate === predicate;
+  if (!isSame && !(first.sameSign && withOtherSignedness(first.predicate) === predicate))
+    return false;
+  const isAtMost = predicate.startsWith('s') ? isAtMostSigned : isAtMostUnsigned;
+  return isAtMost(second.left, first.left) && isAtMost(first.right, second.right);
+}
+
+function isAtMostUnsigned(x: Value, y: Value): boolean {
+  if (x === y) return true;
+  if (['x +[nuw] z', 'x | z', 'umax(x, z)'].some((shape) => match(y, shape, { x }))) return true;
+  const shrinking = ['y >>u z', 'y /u C', 'y & z', 'umin(y, z)'];
+  if (shrinking.some((shape) => match(x, shape, { y }))) return true;
+  const [low, high] = [x, y].map((v) => match(v, 'z +[nuw] C') ?? match(v, 'z |[disjoint] C'));
+  return low !== undefined && low.z === high?.z && low.C <= high.C;
+}
+
+function isAtMostSigned(x: Value, y: Value): boolean {
+  if (x === y || match(y, 'smax(x, z)', { x }) || match(x, 'smin(y, z)', { y })) return true;
+  const width = scalarWidth(x.type);
+  const raised = match(y, 'x +[nsw] C', { x }) ?? match(y, 'x | C', { x });
+  if (raised) return toSigned(raised.C, width) >= 0n;
+  const [low, high] = [x, y].map((v) => match(v, 'z +[nsw] C') ?? match(v, 'z |[disjoint] C'));
+  return (
+    low !== undefined && low.z === high?.z && toSigned(low.C, width) <= toSigned(high.C, width)
+  );
+}

@@ -1,0 +1,327 @@
+/** Whether a value is never zero, and whether two values always differ. Each helps the other. */
+import { integerValue, isNullValue, nullValue } from '../../ir/constants';
+import { argumentAttribute } from '../../ir/effects';
+import { Flag, NO_WRAP } from '../../ir/flags';
+import type { IRFunction } from '../../ir/function';
+import { is, isCallLike, type Instruction, type Phi } from '../../ir/instruction';
+import { logicalOperands, match, uniformInteger } from '../../ir/match';
+import { operationOf, operatorOf, type Operation } from '../../ir/operation';
+import { scalarType, scalarWidth } from '../../ir/types';
+import { isConstant, isGlobal, type Value } from '../../ir/values';
+import { signedMin } from '../../numeric/integer';
+import { IntegerRange } from '../../numeric/range';
+import { dominatorTree } from '../dominators';
+import {
+  assumedBundles,
+  assumedFacts,
+  attributeOf,
+  declaredRange,
+  nearbyUsers,
+  type Fact,
+} from './assumptions';
+import { about, comparisonOf } from './comparison';
+import { knownBits } from './known-bits';
+import { laneSources } from './lanes';
+import { baseAndOffset, constantOffsetOf, isNullAnAddress } from './pointers';
+import { isKnownPowerOfTwo } from './power-of-two';
+import { alongEdge, deeper, laneWidth, MAX_DEPTH, type Query } from './query';
+import { recurrenceOf } from './recurrence';
+import { constantRange } from './value-range';
+
+/** For an integer or a pointer. A vector must have no lane that is zero. */
+export function isKnownNonZero(value: Value, query: Query): boolean {
+  if (value.kind === 'int') return value.value !== 0n;
+  if (value.kind === 'splat') return isKnownNonZero(value.operands[0], query);
+  if (value.kind === 'aggregate') return laneSources(value).every((v) => isKnownNonZero(v, query));
+  if (isGlobal(value)) {
+    return value.properties.linkage !== 'extern_weak' && value.type.addressSpace === 0;
+  }
+  if (isConstant(value) && value.kind !== 'expression') return false;
+  if (isStatedNonZero(value, query)) return true;
+  if (query.depth >= MAX_DEPTH) return false;
+  const operation = operationOf(value);
+  if (operation && givesNonZero(value, operation, deeper(query))) return true;
+  if (operation && knownBits(value, query).one !== 0n) return true;
+  return query.at?.parent !== undefined && wasCheckedAbove(value, query.at);
+}
+
+function functionOf(value: Value, { at }: Query): IRFunction | undefined {
+  if (value.kind === 'argument') return value.fn;
+  return (value.kind === 'instruction' ? value : at)?.parent?.fn;
+}
+
+function isStatedNonZero(value: Value, query: Query): boolean {
+  if (assumedFacts(value, query).some((fact) => excludesZero(fact, value))) return true;
+  if (scalarType(value.type).kind !== 'pointer') return declaredRange(value)?.has(0n) === false;
+  const states = (name: string): boolean =>
+    attributeOf(value, name) !== undefined ||
+    (is(value, 'load') && value.metadata(name) !== undefined) ||
+    assumedBundles(value, name, query).some(([size]) => !size || (integerValue(size) ?? 0n) > 0n);
+  if (states('nonnull')) return true;
+  if (is(value, 'alloca')) return value.type.kind === 'pointer' && value.type.addressSpace === 0;
+  if (isNullAnAddress(value.type, functionOf(value, query))) return false;
+  return ['dereferenceable', 'byval', 'inalloca', 'preallocated'].some(states);
+}
+
+function excludesZero({ condition, holds }: Fact, value: Value): boolean {
+  const comparison = about(value, comparisonOf(condition, holds));
+  if (!comparison) return false;
+  const { predicate, right } = comparison;
+  if (predicate === 'ugt') return true;
+  if (predicate === 'ne') return isNullValue(right);
+  if (scalarWidth(right.type) === 0) return false;
+  return !IntegerRange.whereSome(predicate, constantRange(right)).has(0n);
+}
+
+function givesNonZero(value: Value, operation: Operation, query: Query): boolean {
+  const { operands, flags } = operation;
+  const [a, b, c] = operands;
+  const nonZero = (operand: Value): boolean => isKnownNonZero(operand, query);
+  switch (operatorOf(operation)) {
+    case 'zext':
+    case 'sext':
+    case 'abs':
+    case 'bswap':
+    case 'bitreverse':
+    case 'ctpop':
+    case 'vector.reduce.or':
+    case 'vector.reduce.umax':
+    case 'vector.reduce.umin':
+    case 'vector.reduce.smax':
+    case 'vector.reduce.smin':
+    case 'launder.invariant.group':
+    case 'strip.invariant.group':
+      return nonZero(a);
+    case 'ptrtoint':
+    case 'inttoptr':
+      return laneWidth(a.type, query) <= laneWidth(value.type, query) && nonZero(a);
+    case 'bitcast': {
+      const lane = scalarType(a.type).kind === 'integer' ? scalarWidth(a.type) : Infinity;
+      return scalarWidth(value.type) % lane === 0 && nonZero(a);
+    }
+    case 'trunc':
+      return (flags & NO_WRAP) !== 0 && nonZero(a);
+    case 'or':
+    case 'umax':
+    case 'uadd.sat':
+      return fillsInZero(a, b) || nonZero(b) || nonZero(a);
+    case 'umin':
+    case 'smin':
+    case 'smax':
+      return nonZero(a) && nonZero(b);
+    case 'sub':
+    case 'xor':
+    case 'ssub.sat':
+    case 'ucmp':
+    case 'scmp':
+      return fillsInZero(a, b) || areKnownDifferent(a, b, query);
+    case 'add':
+      return fillsInZero(a, b) || isSumNonZero(a, b, flags, query);
+    case 'sadd.sat':
+      return isSumNonZero(a, b, Flag.nsw, query);
+    case 'mul': {
+      const isOdd = (factor: Value): boolean => (knownBits(factor, query).one & 1n) !== 0n;
+      return (Boolean(flags & NO_WRAP) || isOdd(a) || isOdd(b)) && nonZero(a) && nonZero(b);
+    }
+    case 'shl':
+      return flags & NO_WRAP ? nonZero(a) : keepsAOne(operation, query);
+    case 'lshr':
+    case 'ashr':
+      return flags & Flag.exact ? nonZero(a) : keepsAOne(operation, query);
+    case 'udiv':
+    case 'sdiv':
+      return (flags & Flag.exact) !== 0 && nonZero(a);
+    case 'fshl':
+    case 'fshr':
+      return a === b && nonZero(a);
+    case 'vscale':
+      return true;
+    case 'select':
+      return [b, c].every(
+        (arm, at) => excludesZero({ condition: a, holds: at === 0 }, arm) || nonZero(arm),
+      );
+    case 'getelementptr':
+      return isAddressNonNull(operation, functionOf(value, query), query);
+    case 'extractelement':
+    case 'insertelement':
+    case 'shufflevector':
+      return value.kind === 'instruction' && laneSources(value).every(nonZero);
+    default:
+      if (is(value, 'phi')) return isPhiNonZero(value, query);
+      if (!isCallLike(value)) return false;
+      return value.args.some((x, at) => argumentAttribute(value, at, 'returned') && nonZero(x));
+  }
+}
+
+/** `x` and `zext(x == 0)`: exactly one of them is zero. */
+function fillsInZero(a: Value, b: Value): boolean {
+  return ['zext(x == 0)', 'sext(x == 0)'].some(
+    (shape) => match(a, shape, { x: b }) ?? match(b, shape, { x: a }),
+  );
+}
+
+function isSumNonZero(a: Value, b: Value, flags: number, query: Query): boolean {
+  const eitherIsNonZero = (): boolean => isKnownNonZero(b, query) || isKnownNonZero(a, query);
+  if (flags & Flag.nuw) return eitherIsNonZero();
+  const [left, right] = [knownBits(a, query), knownBits(b, query)];
+  if (left.isNonNegative && right.isNonNegative) return eitherIsNonZero();
+  if (left.isNegative && right.isNegative) {
+    // Two negative numbers wrap round to zero only if both are the least value.
+    return Boolean(flags & Flag.nsw) || (left.one | right.one) !== signedMin(left.width);
+  }
+  if (left.isNonNegative) return isKnownPowerOfTwo(b, query);
+  return right.isNonNegative && isKnownPowerOfTwo(a, query);
+}
+
+/** Whether a shift cannot push all the ones out. */
+function keepsAOne({ opcode, operands: [value, amount] }: Operation, query: Query): boolean {
+  const bits = knownBits(value, query);
+  if (bits.isUnknown) return false;
+  const most = Math.min(bits.width - 1, Number(knownBits(amount, query).possibleOnes));
+  const room = opcode === 'shl' ? bits.leadingZeros : bits.trailingZeros;
+  const shift = (ones: bigint): bigint =>
+    opcode === 'shl' ? ones << BigInt(most) : ones >> BigInt(most);
+  return bits.rearranged(shift).one !== 0n || (room >= most && isKnownNonZero(value, query));
+}
+
+function isAddressNonNull(address: Operation, fn: IRFunction | undefined, query: Query): boolean {
+  const staysInObject = address.flags & Flag.inbounds && !isNullAnAddress(address.type, fn);
+  if (!staysInObject && !(address.flags & Flag.nuw)) return false;
+  if (isKnownNonZero(address.operands[0], query)) return true;
+  return (constantOffsetOf(address, query.layout) ?? 0n) !== 0n;
+}
+
+function isPhiNonZero(phi: Phi, query: Query): boolean {
+  const recurrence = recurrenceOf(phi);
+  const start = recurrence && uniformInteger(recurrence.start);
+  if (recurrence && start) {
+    const { update } = recurrence;
+    const step = uniformInteger(recurrence.step);
+    const sign = signedMin(scalarWidth(phi.type));
+    const movesAway = step !== undefined && (step & sign) === (start & sign);
+    if (update.opcode === 'add' && (update.has(Flag.nuw) || (update.has(Flag.nsw) && movesAway))) {
+      return true;
+    }
+    const scales = update.opcode === 'shl' || (update.opcode === 'mul' && Boolean(step));
+    if (scales ? update.flags & NO_WRAP : update.has(Flag.exact)) return true;
+  }
+  if (query.depth >= MAX_DEPTH) return false;
+  return phi.incoming.every(({ value, block: { last: exit } }) => {
+    if (value === phi) return true;
+    if (is(exit, 'br') && exit.condition && exit.successors[0] !== exit.successors[1]) {
+      const holds = exit.successors[0] === phi.block;
+      if (excludesZero({ condition: exit.condition, holds }, value)) return true;
+    }
+    return isKnownNonZero(value, alongEdge({ ...query, depth: 0 }, exit));
+  });
+}
+
+const MOST_USES_SEARCHED = 20;
+
+/** Whether, on every path to `at`, the value was tested, or used in a way that zero cannot be. */
+function wasCheckedAbove(value: Value, at: Instruction): boolean {
+  if (isConstant(value)) return false;
+  const tree = dominatorTree(at.fn);
+  return nearbyUsers(value, at.fn, MOST_USES_SEARCHED).some((user) => {
+    if (cannotTakeZero(user, value)) return user !== at && tree.isAvailableAt(user, at);
+    const holds = [true, false].find((side) =>
+      excludesZero({ condition: user, holds: side }, value),
+    );
+    if (holds === undefined) return false;
+    const conditions = new Set([user]);
+    for (const condition of conditions) {
+      for (const next of nearbyUsers(condition, at.fn, MOST_USES_SEARCHED)) {
+        if (holds && logicalOperands(next, 'and')) conditions.add(next);
+        if (next.opcode !== 'br') continue;
+        if (tree.edgeDominates(next.block, next.successors[holds ? 0 : 1], at.block)) return true;
+      }
+    }
+    return false;
+  });
+}
+
+function cannotTakeZero(user: Instruction, value: Value): boolean {
+  if (/^[us](div|rem)$/.test(user.opcode)) return user.operand(1) === value;
+  if (value.type.kind !== 'pointer') return false;
+  const isNullInvalid = !isNullAnAddress(value.type, user.fn);
+  if (user.opcode === 'load' || user.opcode === 'store') {
+    return user.pointer === value && !user.has(Flag.volatile) && isNullInvalid;
+  }
+  if (!isCallLike(user)) return false;
+  return user.args.some((argument, at) => {
+    const has = (name: string): boolean => argumentAttribute(user, at, name) !== undefined;
+    if (argument !== value) return false;
+    return (has('nonnull') && has('noundef')) || (has('dereferenceable') && isNullInvalid);
+  });
+}
+
+/** Whether two integers or pointers are never equal, in any lane. */
+export function areKnownDifferent(a: Value, b: Value, query: Query): boolean {
+  if (a === b || a.type !== b.type || query.depth >= MAX_DEPTH) return false;
+  if (a === nullValue(a.type)) return isKnownNonZero(b, query);
+  if (b === nullValue(a.type)) return isKnownNonZero(a, query);
+  const inner = deeper(query);
+  const sources = differingOperands(a, b);
+  if (sources && areKnownDifferent(sources[0], sources[1], inner)) return true;
+  if (isChangedCopy(a, b, inner) || isChangedCopy(b, a, inner)) return true;
+  if (is(a, 'phi') && is(b, 'phi') && a.block === b.block && arePhisDifferent(a, b, inner)) {
+    return true;
+  }
+  if (a.type.kind === 'pointer') {
+    const [first, second] = [baseAndOffset(a, query.layout), baseAndOffset(b, query.layout)];
+    if (first.base === second.base) return first.offset !== second.offset;
+  } else {
+    const left = knownBits(a, query);
+    if (!left.isUnknown && left.both(knownBits(b, query)).isContradictory) return true;
+  }
+  if (is(a, 'select') && is(b, 'select') && a.condition === b.condition) {
+    return [1, 2].every((arm) => areKnownDifferent(a.operand(arm), b.operand(arm), inner));
+  }
+  const [select, other] = is(a, 'select') ? [a, b] : [b, a];
+  if (!is(select, 'select')) return false;
+  return [1, 2].every((arm) => areKnownDifferent(select.operand(arm), other, inner));
+}
+
+/** If both apply one function that never maps two values to one: the values they apply it to. */
+function differingOperands(a: Value, b: Value): [Value, Value] | undefined {
+  if (a.kind !== 'instruction' || b.kind !== 'instruction' || a.opcode !== b.opcode)
+    return undefined;
+  const [[p, q], [r, s]] = [a.operands, b.operands];
+  const flags = a.flags & b.flags;
+  if (a.opcode === 'zext' || a.opcode === 'sext') return [p, r];
+  if (['add', 'sub', 'xor'].includes(a.opcode) || flags & Flag.disjoint) {
+    if (p === r) return [q, s];
+    if (q === s) return [p, r];
+    if (a.opcode === 'sub') return undefined;
+    if (p === s) return [q, r];
+    return q === r ? [p, s] : undefined;
+  }
+  const scales = a.opcode === 'shl' || (a.opcode === 'mul' && Boolean(integerValue(q)));
+  const losesNothing = scales ? flags & NO_WRAP : /shr/.test(a.opcode) && flags & Flag.exact;
+  return losesNothing && q === s ? [p, r] : undefined;
+}
+
+/** Whether `changed` is `x` plus something that is not zero, or a proper multiple of it. */
+function isChangedCopy(x: Value, changed: Value, query: Query): boolean {
+  if (changed.kind !== 'instruction') return false;
+  for (const shape of ['x + y', 'x ^ y', 'x |[disjoint] y']) {
+    const parts = match(changed, shape, { x });
+    if (parts) return isKnownNonZero(parts.y, query);
+  }
+  if (!(changed.flags & NO_WRAP)) return false;
+  const factor =
+    match(changed, 'x * C', { x })?.C ?? (match(changed, 'x << C', { x })?.C ?? 0n) + 1n;
+  return factor > 1n && isKnownNonZero(x, query);
+}
+
+/** Only one pair of incoming values gets a full look, to keep the search small. */
+function arePhisDifferent(a: Phi, b: Phi, query: Query): boolean {
+  const open = a.incoming.filter(({ value, block }) => {
+    const other = b.valueFrom(block);
+    return value.kind !== 'int' || other.kind !== 'int' || value === other;
+  });
+  if (open.length > 1) return false;
+  return open.every(({ value, block }) =>
+    areKnownDifferent(value, b.valueFrom(block), { ...query, at: block.last }),
+  );
+}

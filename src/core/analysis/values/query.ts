@@ -1,0 +1,51 @@
+/** Where a question about a value is asked, and how far its answer may still look. */
+import { Flag } from '../../ir/flags';
+import type { Instruction } from '../../ir/instruction';
+import { sizeInBits } from '../../ir/type-layout';
+import { scalarType, type Type } from '../../ir/types';
+import type { NoWrap } from '../../numeric/range-arithmetic';
+import { spendFuel } from '../../support/fuel';
+import type { DataLayout } from '../../target/data-layout';
+
+export interface Query {
+  readonly layout: DataLayout;
+  /** The answer need only hold when this instruction runs, so it may rest on what was checked above. */
+  readonly at: Instruction | undefined;
+  /** How many instructions lie between the value first asked about and this one. */
+  readonly depth: number;
+}
+
+/** Analyses follow operands only this far, which also takes them safely round a cycle. */
+export const MAX_DEPTH = 6;
+
+/** For facts that hold when `inst` runs. */
+export function queryAt(inst: Instruction): Query {
+  return { layout: inst.fn.module.layout, at: inst, depth: 0 };
+}
+
+/** For facts that hold wherever the value is used. */
+export function queryAnywhere(layout: DataLayout): Query {
+  return { layout, at: undefined, depth: 0 };
+}
+
+/** For a question about an operand. */
+export function deeper({ layout, at, depth }: Query): Query {
+  spendFuel();
+  return { layout, at, depth: depth + 1 };
+}
+
+/** For a question about what a phi takes along the edge that `exit` ends. It looks one step back. */
+export function alongEdge({ layout, depth }: Query, exit: Instruction | undefined): Query {
+  spendFuel();
+  return { layout, at: exit, depth: Math.max(depth + 1, MAX_DEPTH - 1) };
+}
+
+/** The width of an integer, float or pointer, or of one in a vector. */
+export function laneWidth(type: Type, { layout }: Query): number {
+  const scalar = scalarType(type);
+  return scalar.kind === 'integer' ? scalar.width : Number(sizeInBits(layout, scalar));
+}
+
+export function noWrapOf(flags: number): NoWrap {
+  return { unsigned: (flags & Flag.nuw) !== 0, signed: (flags & Flag.nsw) !== 0 };
+}

@@ -1,0 +1,194 @@
+/**
+ * Matches values against the formulas of `pattern.ts`. Operands that commute are tried both ways.
+ *
+ *   const parts = match(value, '(x & C) == 0');    // parts?.x, parts?.C
+ *   if (match(sum, 'x + y', { x: known })) ...
+ */
+import { finite, floatOfInteger } from '../numeric/float';
+import { QUIET_NAN } from '../numeric/float-arithmetic';
+import { signedMax, signedMin } from '../numeric/integer';
+import {
+  floatOfType,
+  integerOfType,
+  isAllOnes,
+  isNullValue,
+  isUndefOrPoison,
+  nullValue,
+  poison,
+  splatElement,
+  undef,
+  type Constant,
+} from './constants';
+import { is } from './instruction';
+import { operationOf, operatorOf, type Operation } from './operation';
+import { parsePattern, type Compound, type Pattern } from './pattern';
+import { swappedPredicate } from './predicates';
+import { I1, scalarType, scalarWidth, type Type } from './types';
+import { isConstant, type Value } from './values';
+
+/** What the letters of a pattern stand for. Constants are unsigned. */
+export type Bindings = Readonly<
+  Record<'a' | 'b' | 'c' | 'x' | 'y' | 'z', Value> & Record<'C' | 'D' | 'E', bigint>
+>;
+
+/** The one value of a scalar constant, or of every lane of a vector that is not poison. */
+export function uniformConstant(value: Value): Constant | undefined {
+  if (!isConstant(value)) return undefined;
+  if (value.type.kind !== 'vector') return value;
+  if (value.kind !== 'aggregate') return splatElement(value);
+  const lanes = value.operands.filter(({ kind }) => kind !== 'poison');
+  return lanes.every((lane) => lane === lanes[0]) ? lanes[0] : undefined;
+}
+
+/** Like `integerValue`, but lanes of poison count as equal to the others. */
+export function uniformInteger(value: Value): bigint | undefined {
+  const scalar = uniformConstant(value);
+  return scalar?.kind === 'int' ? scalar.value : undefined;
+}
+
+const literals = new WeakMap<Type, Map<string, Constant | undefined>>();
+
+/** The constant that a literal of a pattern means in this type, if it means any. */
+export function literalOfType(text: string, type: Type): Constant | undefined {
+  let known = literals.get(type);
+  if (!known) literals.set(type, (known = new Map()));
+  if (!known.has(text)) known.set(text, readLiteral(text, type));
+  return known.get(text);
+}
+
+function readLiteral(text: string, type: Type): Constant | undefined {
+  if (text === 'undef') return undef(type);
+  if (text === 'poison') return poison(type);
+  if (text === '0') return nullValue(type);
+  const scalar = scalarType(type);
+  const negative = text.startsWith('-');
+  if (/\.|inf|nan/.test(text)) {
+    if (scalar.kind !== 'float') return undefined;
+    if (text === 'nan') return floatOfType(type, QUIET_NAN);
+    if (text.endsWith('inf')) return floatOfType(type, { category: 'infinity', negative });
+    const whole = BigInt(Number(text));
+    return floatOfType(type, whole === 0n ? finite(negative, 0n, 0) : floatOfInteger(whole));
+  }
+  if (scalar.kind !== 'integer') return undefined;
+  if (text === 'true' || text === 'false') {
+    return scalar === I1 ? integerOfType(type, text === 'true') : undefined;
+  }
+  if (text === 'MIN') return integerOfType(type, signedMin(scalarWidth(type)));
+  return integerOfType(type, text === 'MAX' ? signedMax(scalarWidth(type)) : BigInt(text));
+}
+
+/** The two sides of `a && b`, written as `and` or as `select a, b, false`; or those of `a || b`. */
+export function logicalOperands(value: Value, opcode: 'and' | 'or'): [Value, Value] | undefined {
+  return value.kind === 'instruction' ? logicalSides(value, opcode) : undefined;
+}
+
+function logicalSides(operation: Operation, opcode: 'and' | 'or'): [Value, Value] | undefined {
+  if (scalarType(operation.type) !== I1) return undefined;
+  const [first, second, third] = operation.operands;
+  if (operation.opcode === opcode) return [first, second];
+  if (operation.opcode !== 'select' || first.type !== operation.type) return undefined;
+  if (opcode === 'and') return isNullValue(third) ? [first, second] : undefined;
+  return isAllOnes(second) ? [first, third] : undefined;
+}
+
+/** `x`, if the value is `~x`. */
+export function complementedValue(value: Value): Value | undefined {
+  return is(value, 'xor') ? match(value, '~x')?.x : undefined;
+}
+
+type Continuation = () => boolean;
+
+/** One search. Each step calls `rest` to match what remains, and undoes itself if that fails. */
+export class Matcher {
+  /** By letter; and for the pattern named by `wanted`, under its text. */
+  readonly found: Record<string, Value | bigint | undefined> = {};
+  /** The text of a part of the pattern whose value is wanted. It must match without poison lanes. */
+  wanted: string | undefined;
+  /** Whether the literal `undef` matches. */
+  acceptsUndef = true;
+  private isExact = false;
+
+  get bindings(): Bindings {
+    return this.found as Bindings;
+  }
+
+  value(pattern: Pattern, value: Value, rest: Continuation): boolean {
+    if (pattern.kind === 'literal') return this.isLiteral(pattern.text, value) && rest();
+    if (pattern.kind !== 'compound') {
+      const meaning = pattern.text < 'a' ? uniformInteger(value) : value;
+      return meaning !== undefined && this.bind(pattern.text, meaning, rest);
+    }
+    const operation = operationOf(value);
+    if (!operation) return false;
+    if (pattern.text !== this.wanted) return this.operation(pattern, operation, rest);
+    const exactly = (isExact: boolean, step: Continuation): boolean => {
+      this.isExact = isExact;
+      const matched = step();
+      this.isExact = !isExact;
+      return matched;
+    };
+    const bindAndGoOn = (): boolean => exactly(false, () => this.bind(pattern.text, value, rest));
+    return exactly(true, () => this.operation(pattern, operation, bindAndGoOn));
+  }
+
+  operation(pattern: Compound, operation: Operation, rest: Continuation): boolean {
+    const operands = operandsFor(pattern, operation);
+    if (!operands) return false;
+    const { predicate } = operation.details;
+    if (pattern.predicate === predicate && this.each(pattern.operands, operands, 0, rest)) {
+      return true;
+    }
+    if (!pattern.commutes) return false;
+    if (pattern.predicate !== (predicate && swappedPredicate(predicate))) return false;
+    return this.each(pattern.operands, [operands[1], operands[0], operands[2]], 0, rest);
+  }
+
+  private each(
+    patterns: readonly Pattern[],
+    values: readonly Value[],
+    at: number,
+    rest: Continuation,
+  ): boolean {
+    if (at === patterns.length) return rest();
+    return this.value(patterns[at], values[at], () => this.each(patterns, values, at + 1, rest));
+  }
+
+  private bind(name: string, meaning: Value | bigint, rest: Continuation): boolean {
+    if (this.found[name] !== undefined) return this.found[name] === meaning && rest();
+    this.found[name] = meaning;
+    if (rest()) return true;
+    this.found[name] = undefined;
+    return false;
+  }
+
+  private isLiteral(text: string, value: Value): boolean {
+    if (!isConstant(value)) return false;
+    if (text === 'poison') return value.kind === 'poison';
+    if (text === 'undef') {
+      const lanes = value.kind === 'aggregate' ? value.operands : [value];
+      return this.acceptsUndef && lanes.every(isUndefOrPoison);
+    }
+    if (this.isExact) return value === literalOfType(text, value.type);
+    const scalar = uniformConstant(value);
+    return scalar !== undefined && scalar === literalOfType(text, scalar.type);
+  }
+}
+
+function operandsFor(pattern: Compound, operation: Operation): readonly Value[] | undefined {
+  const { operator, flags } = pattern;
+  if (operator === '&&') return logicalSides(operation, 'and');
+  if (operator === '||') return logicalSides(operation, 'or');
+  if (operator !== operatorOf(operation) || (operation.flags & flags) !== flags) return undefined;
+  return operation.operands;
+}
+
+/** What the letters stand for, if the value has this shape. `given` fixes some of them. */
+export function match(
+  value: Value,
+  pattern: string,
+  given?: Partial<Bindings>,
+): Bindings | undefined {
+  const matcher = new Matcher();
+  Object.assign(matcher.found, given);
+  return matcher.value(parsePattern(pattern), value, () => true) ? matcher.bindings : undefined;
+}

@@ -1,0 +1,37 @@
+/** An opcode with its operands: what an instruction computes, whether or not one exists. */
+import type { Details } from './instruction';
+import type { Opcode } from './opcodes';
+import type { Type } from './types';
+import type { Value } from './values';
+
+/** Every instruction is one. As in a call instruction, a callee is the last operand. */
+export interface Operation {
+  readonly opcode: Opcode;
+  readonly type: Type;
+  readonly operands: readonly Value[];
+  readonly flags: number;
+  readonly details: Partial<Details>;
+}
+
+/** What an instruction or a constant expression computes. */
+export function operationOf(value: Value): Operation | undefined {
+  if (value.kind === 'instruction') return value;
+  if (value.kind !== 'expression') return undefined;
+  const { opcode, type, operands, details } = value;
+  return { opcode, type, operands, details, flags: details.flags ?? 0 };
+}
+
+/** The same operation on other operands of the same types. */
+export function applyTo(operation: Operation, operands: readonly Value[]): Operation {
+  const { opcode, type, flags, details } = operation;
+  return { opcode, type, operands, flags, details };
+}
+
+/** The opcode; or for a call of an intrinsic, its name without `llvm.`, such as `umax`. */
+export function operatorOf(operation: Operation): string {
+  if (operation.opcode !== 'call') return operation.opcode;
+  const callee = operation.operands.at(-1);
+  const isDirect =
+    callee?.kind === 'function' && callee.functionType === operation.details.functionType;
+  return (isDirect && callee.intrinsic?.name.slice('llvm.'.length)) || 'call';
+}
