@@ -14,7 +14,14 @@ export interface JournalSettings {
   readonly explain?: boolean;
   /** Whether an edit outside `cx.rewrite` is an error. */
   readonly strict?: boolean;
+  /** Ends the pass once it has made this many rewrites. Stepping replays a pass with this. */
+  readonly stopAfter?: number;
+  /** Called just before the last rewrite that `stopAfter` allows. */
+  readonly beforeLast?: (fn: IRFunction) => void;
 }
+
+/** Unwinds a pass that has made as many rewrites as it was allowed. */
+export class Stopped extends Error {}
 
 const REMEMBERED_REWRITES = 3;
 
@@ -24,7 +31,8 @@ const FUEL_PER_REWRITE = 100;
 /** Listens to one pass: to what it says through its context, and to the edits that it makes. */
 export class Journal implements EditObserver {
   readonly remarks: Remark[] = [];
-  private readonly labels: ValueLabels;
+  private labels: ValueLabels;
+  private rewrites = 0;
   private readonly recent: Reason[] = [];
   /** A pass that runs to a fixed point meets the same near miss in every round. */
   private readonly said = new Set<string>();
@@ -53,6 +61,10 @@ export class Journal implements EditObserver {
     this.edits?.push({ kind, valueId: subject.id, replacementId: replacement?.id });
   }
 
+  get hasStopped(): boolean {
+    return this.rewrites === this.settings.stopAfter;
+  }
+
   /** The reasons of the last few rewrites, which show what a pass that hangs is going round in. */
   lastRewrites(): string[] {
     return this.recent.map((reason) => sentenceOf(phrasesOf(reason, this.labels)));
@@ -63,13 +75,18 @@ export class Journal implements EditObserver {
     if (this.edits) return edit();
     spendFuel(FUEL_PER_REWRITE);
     if (this.recent.push(reason) > REMEMBERED_REWRITES) this.recent.shift();
+    const isLast = ++this.rewrites === this.settings.stopAfter;
+    if (isLast) {
+      // The reader will see the function as it is now, so number its values as they are now.
+      this.labels = new ValueLabels(fn.module);
+      this.settings.beforeLast?.(fn);
+    }
     this.edits = [];
     this.record('rewrite', fn, reason, this.edits);
-    try {
-      return edit();
-    } finally {
-      this.edits = undefined;
-    }
+    const result = edit();
+    this.edits = undefined;
+    if (isLast) throw new Stopped();
+    return result;
   }
 
   private record(

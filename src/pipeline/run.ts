@@ -5,7 +5,7 @@ import { OutOfFuel, withFuel } from '../core/support/fuel';
 import { ValueLabels } from '../core/syntax/value-labels';
 import { verifyFunction } from '../core/verify';
 import { why } from '../passes/reason';
-import { Journal, type JournalSettings } from './journal';
+import { Journal, Stopped, type JournalSettings } from './journal';
 import type { Step } from './parse';
 import type { Remark } from './remarks';
 
@@ -39,6 +39,7 @@ export function runStep(module: Module, step: Step, settings: RunSettings = {}):
   let failure: Failure | undefined;
   module.observer = journal;
   for (const fn of module.definitions) {
+    if (journal.hasStopped) break;
     const { version } = fn;
     failure = runOnFunction(fn, step, journal);
     if (fn.version !== version) {
@@ -63,6 +64,7 @@ function runOnFunction(fn: IRFunction, step: Step, journal: Journal): Failure | 
     );
     return undefined;
   } catch (error) {
+    if (error instanceof Stopped) return undefined;
     if (error instanceof OutOfFuel) {
       return failureIn(fn, step, 'hang', 'did not finish on', journal.lastRewrites());
     }

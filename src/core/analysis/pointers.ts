@@ -1,0 +1,112 @@
+/** What can be told about a pointer from how it was computed. */
+import { addressSteps, fieldOffsetOf, strideOf } from '../ir/address';
+import { integerValue } from '../ir/constants';
+import { resultAttribute } from '../ir/effects';
+import { is, isCallLike } from '../ir/instruction';
+import {
+  abiAlignment,
+  allocationSize,
+  indexType,
+  isScalable,
+  isSized,
+  preferredAlignment,
+  storeSize,
+} from '../ir/type-layout';
+import { scalarWidth, type Type } from '../ir/types';
+import type { Value } from '../ir/values';
+import { toSigned } from '../numeric/integer';
+import type { DataLayout } from '../target/data-layout';
+
+/** A `getelementptr`, whether it is an instruction or a constant expression. */
+export interface Address {
+  readonly elementType: Type;
+  readonly pointer: Value;
+  readonly indices: readonly Value[];
+  readonly flags: number;
+}
+
+export function asAddress(value: Value): Address | undefined {
+  const isExpression = value.kind === 'expression';
+  if (!isExpression && !is(value, 'getelementptr')) return undefined;
+  const { elementType } = value.details;
+  const [pointer, ...indices] = value.operands;
+  const flags = isExpression ? (value.details.flags ?? 0) : value.flags;
+  return elementType && { elementType, pointer, indices, flags };
+}
+
+/** The bytes that an address adds to its pointer, if all its indices are constants. */
+export function constantOffsetOf(layout: DataLayout, address: Address): bigint | undefined {
+  let offset = 0n;
+  for (const step of addressSteps(address.elementType, address.indices) ?? []) {
+    const index = integerValue(step.index);
+    if (index === undefined || (index !== 0n && isScalable(step.reached))) return undefined;
+    const count = toSigned(index, scalarWidth(step.index.type));
+    offset += fieldOffsetOf(layout, step) ?? count * strideOf(layout, step);
+  }
+  return toSigned(offset, scalarWidth(indexType(layout, address.pointer.type)));
+}
+
+/** Dead code can compute a pointer from itself, so every walk up to a base is bounded. */
+const LONGEST_CHAIN = 32;
+
+/** The pointer as a base and a constant number of bytes from it. */
+export function baseAndOffset(layout: DataLayout, pointer: Value): { base: Value; offset: bigint } {
+  let base = pointer;
+  let offset = 0n;
+  for (let steps = 0; steps < LONGEST_CHAIN; steps++) {
+    const address = asAddress(base);
+    const added = address && constantOffsetOf(layout, address);
+    if (is(base, 'bitcast')) base = base.value;
+    else if (address && added !== undefined) [base, offset] = [address.pointer, offset + added];
+    else break;
+  }
+  return { base, offset };
+}
+
+/** How many bytes from here on can be read without a trap, for as long as the function runs. */
+export function dereferenceableBytes(layout: DataLayout, pointer: Value): bigint {
+  if (pointer.kind === 'variable') {
+    const exists = pointer.properties.linkage !== 'extern_weak' && isSized(pointer.valueType);
+    return exists ? storeSize(layout, pointer.valueType) : 0n;
+  }
+  if (is(pointer, 'alloca')) {
+    const count = integerValue(pointer.operand(0)) ?? 0n;
+    return count * allocationSize(layout, pointer.details.elementType);
+  }
+  if (pointer.kind === 'argument') {
+    const { attributes } = pointer;
+    const copy = ['byval', 'byref', 'sret', 'inalloca'].map((name) => attributes.get(name)?.type);
+    const type = copy.find((candidate) => candidate !== undefined);
+    return attributes.number('dereferenceable') ?? (type ? storeSize(layout, type) : 0n);
+  }
+  if (isCallLike(pointer)) return resultAttribute(pointer, 'dereferenceable')?.numbers?.[0] ?? 0n;
+  return (is(pointer, 'load') && pointer.metadata('dereferenceable')?.integerAt(0)) || 0n;
+}
+
+/** The alignment that the pointer's own definition promises. */
+export function declaredAlignment(layout: DataLayout, pointer: Value): number {
+  if (pointer.kind === 'variable') {
+    const { valueType, properties, isDeclaration, isInterposable } = pointer;
+    if (properties.align > 0 || !isSized(valueType)) return Math.max(properties.align, 1);
+    return (isDeclaration || isInterposable ? abiAlignment : preferredAlignment)(layout, valueType);
+  }
+  if (is(pointer, 'alloca')) return pointer.details.align;
+  if (pointer.kind === 'argument') return Number(pointer.attributes.number('align') ?? 1);
+  if (isCallLike(pointer)) return Number(resultAttribute(pointer, 'align')?.numbers?.[0] ?? 1);
+  return Number((is(pointer, 'load') && pointer.metadata('align')?.integerAt(0)) || 1);
+}
+
+/** Whether a load of this type and alignment from the pointer can never trap. */
+export function isDereferenceable(
+  layout: DataLayout,
+  pointer: Value,
+  type: Type,
+  align: number,
+): boolean {
+  if (!isSized(type) || isScalable(type)) return false;
+  const { base, offset } = baseAndOffset(layout, pointer);
+  const isAligned = declaredAlignment(layout, base) >= align && offset % BigInt(align) === 0n;
+  const available = dereferenceableBytes(layout, base);
+  const end = offset + storeSize(layout, type);
+  return isAligned && offset >= 0n && available > 0n && end <= available;
+}

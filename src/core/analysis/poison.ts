@@ -1,0 +1,164 @@
+/** Where poison and undef can come from, and where poison is not tolerated. */
+import { integerValue, membersOf, splatElement, type Constant } from '../ir/constants';
+import { alwaysContinues, argumentAttribute, callHas, resultAttribute } from '../ir/effects';
+import { POISON_FLAGS } from '../ir/flags';
+import { isCallLike, type Instruction } from '../ir/instruction';
+import { memberCount, scalarWidth } from '../ir/types';
+import { isConstant, isGlobal, type Value } from '../ir/values';
+
+export const POISON_METADATA = ['range', 'nonnull', 'align'];
+export const POISON_RESULT_ATTRIBUTES = ['range', 'nonnull', 'align', 'nofpclass'];
+
+/** Whether it makes a promise (`nsw`, `!range`...) whose breaking makes its result poison. */
+export function hasPoisonPromises(inst: Instruction): boolean {
+  if ((inst.flags & POISON_FLAGS) !== 0) return true;
+  if (POISON_METADATA.some((kind) => inst.metadata(kind))) return true;
+  const result = inst.details.attributes?.result;
+  return POISON_RESULT_ATTRIBUTES.some((name) => result?.has(name));
+}
+
+function isConstantBelow(value: Value, limit: number): boolean {
+  const isVector = value.kind === 'aggregate';
+  return (isVector ? value.operands : [value]).every(
+    (lane) => (integerValue(lane) ?? limit) < limit,
+  );
+}
+
+/** Intrinsics that give poison only when their second argument asks for it. */
+const POISON_ON_REQUEST = ['llvm.ctlz', 'llvm.cttz', 'llvm.abs'];
+
+/** Whether it can give undef or poison from operands that are neither, its promises aside. */
+export function canCreatePoison(inst: Instruction): boolean {
+  if (isCallLike(inst)) {
+    if (POISON_ON_REQUEST.includes(inst.intrinsic ?? ''))
+      return integerValue(inst.operand(1)) !== 0n;
+    return !callHas(inst, 'nocreateundeforpoison') && !resultAttribute(inst, 'noundef');
+  }
+  switch (inst.opcode) {
+    case 'shl':
+    case 'lshr':
+    case 'ashr':
+      return !isConstantBelow(inst.right, scalarWidth(inst.type));
+    case 'extractelement':
+    case 'insertelement':
+      return !isConstantBelow(
+        inst.operand(inst.operandCount - 1),
+        memberCount(inst.operand(0).type),
+      );
+    case 'shufflevector':
+      return inst.details.positions.includes(-1);
+    case 'fptoui':
+    case 'fptosi':
+    case 'addrspacecast':
+      return true;
+    default:
+      return !PURE_FORMS.includes(inst.info.form);
+  }
+}
+
+const PURE_FORMS = [
+  'unary',
+  'binary',
+  'cast',
+  'compare',
+  'select',
+  'phi',
+  'getelementptr',
+  'extractvalue',
+  'insertvalue',
+];
+
+const DEEPEST_SEARCH = 6;
+
+export function isNeverPoison(value: Value): boolean {
+  return isWellDefined(value, true, 0);
+}
+
+export function isNeverUndefOrPoison(value: Value): boolean {
+  return isWellDefined(value, false, 0);
+}
+
+function isWellDefinedConstant(constant: Constant, allowUndef: boolean): boolean {
+  if (constant.kind === 'undef') return allowUndef;
+  if (constant.kind === 'poison' || constant.kind === 'expression') return false;
+  if (isGlobal(constant) || !(constant.kind === 'aggregate' || constant.kind === 'splat'))
+    return true;
+  const splat = splatElement(constant);
+  const members = splat ? [splat] : (membersOf(constant) ?? []);
+  return members.every((member) => isWellDefinedConstant(member, allowUndef));
+}
+
+const DEFINED_BY = ['noundef', 'dereferenceable', 'dereferenceable_or_null'];
+
+function isWellDefined(value: Value, allowUndef: boolean, depth: number): boolean {
+  if (isConstant(value)) return isWellDefinedConstant(value, allowUndef);
+  if (value.kind === 'argument') return DEFINED_BY.some((name) => value.attributes.has(name));
+  if (value.kind !== 'instruction' || depth >= DEEPEST_SEARCH) return false;
+  if (value.opcode === 'freeze' || value.opcode === 'alloca') return true;
+  if (value.opcode === 'load' && DEFINED_BY.some((kind) => value.metadata(kind))) return true;
+  if (isCallLike(value) && DEFINED_BY.some((name) => resultAttribute(value, name))) return true;
+  if (value.parent && poisonIsUndefinedBehaviour(value, !allowUndef)) return true;
+  if (hasPoisonPromises(value) || canCreatePoison(value)) return false;
+  return value.operands.every((o) => o === value || isWellDefined(o, allowUndef, depth + 1));
+}
+
+/** Whether poison in this operand is sure to make the result poison. */
+export function propagatesPoison(inst: Instruction, index: number): boolean {
+  if (inst.opcode === 'select') return index === 0;
+  if (isCallLike(inst))
+    return inst.intrinsic !== undefined && callHas(inst, 'nocreateundeforpoison');
+  const forms = ['binary', 'cast', 'compare', 'getelementptr'];
+  return inst.opcode === 'fneg' || forms.includes(inst.info.form);
+}
+
+/** The operands for which undef or poison is undefined behaviour. */
+export function operandsThatMustBeDefined(inst: Instruction): Value[] {
+  if (isCallLike(inst)) {
+    const needed = inst.args.filter((_, at) =>
+      DEFINED_BY.some((n) => argumentAttribute(inst, at, n)),
+    );
+    return [inst.callee, ...needed];
+  }
+  switch (inst.opcode) {
+    case 'load':
+    case 'store':
+    case 'cmpxchg':
+    case 'atomicrmw':
+      return [inst.pointer];
+    case 'br':
+    case 'switch':
+      return inst.condition ? [inst.condition] : [];
+    case 'ret':
+      return inst.fn.attributes.result.has('noundef') ? inst.operands : [];
+    default:
+      return [];
+  }
+}
+
+const LONGEST_SCAN = 32;
+
+/**
+ * Whether the code that is sure to run after `inst` has undefined behaviour if `inst` is poison.
+ * With `orUndef` the same must hold of undef, which does not spread as surely as poison does.
+ */
+export function poisonIsUndefinedBehaviour(inst: Instruction, orUndef = false): boolean {
+  const poisoned = new Set<Value>([inst]);
+  const visited = new Set([inst.block]);
+  let next = inst.next;
+  for (let steps = 0; next && steps < LONGEST_SCAN; steps++) {
+    const current: Instruction = next;
+    const needed = operandsThatMustBeDefined(current);
+    if (!orUndef && /^[us](div|rem)$/.test(current.opcode)) needed.push(current.operand(1));
+    if (needed.some((operand) => poisoned.has(operand))) return true;
+    if (!alwaysContinues(current)) return false;
+    const spreads = current.operands.some(
+      (o, at) => poisoned.has(o) && propagatesPoison(current, at),
+    );
+    if (spreads && !orUndef) poisoned.add(current);
+
+    const successor = current.isTerminator && !orUndef ? current.block.singleSuccessor : undefined;
+    next = successor && !visited.has(successor) ? successor.firstNonPhi : current.next;
+    if (successor) visited.add(successor);
+  }
+  return false;
+}

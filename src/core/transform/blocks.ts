@@ -1,0 +1,145 @@
+/** Splitting, merging and deleting blocks, with their phis kept right. */
+import { BasicBlock } from '../ir/block';
+import { Builder } from '../ir/builder';
+import { poison } from '../ir/constants';
+import { createJump, createPhi, createUnreachable } from '../ir/create';
+import {
+  addIncoming,
+  dropOperands,
+  erase,
+  eraseBlock,
+  eraseDebugRecords,
+  insert,
+  insertBlock,
+  moveWithRecords,
+  removeIncoming,
+  renamePredecessor,
+  replaceAllUses,
+  setDebugLocation,
+  setName,
+  setUse,
+  takeName,
+} from '../ir/edit';
+import type { Incoming, Instruction, Phi } from '../ir/instruction';
+import { foldSingleEntryPhis, removePredecessor } from './phis';
+
+/** Points every edge from `from` to `oldTarget` at `newTarget`. Phis are the caller's to mend. */
+export function redirectEdges(
+  from: BasicBlock,
+  oldTarget: BasicBlock,
+  newTarget: BasicBlock,
+): void {
+  for (const use of from.terminator.successorUses)
+    if (use.value === oldTarget) setUse(use, newTarget);
+}
+
+/** Puts `replacement` in the place of the block's terminator, with its debug location. */
+export function replaceTerminator<I extends Instruction>(block: BasicBlock, replacement: I): I {
+  const old = block.terminator;
+  new Builder(old).add(replacement);
+  erase(old);
+  return replacement;
+}
+
+function instructionsFrom(first: Instruction): Instruction[] {
+  const instructions: Instruction[] = [];
+  for (let inst: Instruction | undefined = first; inst; inst = inst.next) instructions.push(inst);
+  return instructions;
+}
+
+/** Moves `first` and all below it into a new block, which the old one then jumps to. */
+export function splitBlock(first: Instruction, name = ''): BasicBlock {
+  const head = first.block;
+  const tail = insertBlock(new BasicBlock(name), head.fn, head.next);
+  moveWithRecords(instructionsFrom(first), tail);
+  setDebugLocation(insert(createJump(tail), head), first.debugLocation);
+  for (const successor of new Set(tail.successors)) renamePredecessor(successor, head, tail);
+  return tail;
+}
+
+/**
+ * Makes the edges from `sources` meet in a new block before they go on to `block`, which must not
+ * be an exception pad. With `keepPhis` the new block gets a phi even where its values agree.
+ */
+export function splitPredecessors(
+  block: BasicBlock,
+  sources: readonly BasicBlock[],
+  suffix: string,
+  keepPhis = false,
+): BasicBlock {
+  const meeting = insertBlock(new BasicBlock(block.name + suffix), block.fn, block);
+  const jump = insert(createJump(block), meeting);
+  setDebugLocation(jump, block.firstNonPhi.debugLocation);
+  for (const source of sources) redirectEdges(source, block, meeting);
+
+  const moved = new Set(sources);
+  for (const phi of block.phis) {
+    const entries = takeEntries(phi, moved);
+    let value = entries[0]?.value ?? poison(phi.type);
+    if (keepPhis || entries.some((entry) => entry.value !== value)) {
+      const inner = insert(createPhi(phi.type, entries), jump);
+      setName(inner, `${phi.name}.ph`);
+      value = inner;
+    }
+    addIncoming(phi, value, meeting);
+  }
+  return meeting;
+}
+
+/** Removes and gives the entries for these blocks, from the last to the first. */
+function takeEntries(phi: Phi, blocks: ReadonlySet<BasicBlock>): Incoming[] {
+  const entries: Incoming[] = [];
+  for (let index = phi.operandCount - 1; index >= 0; index--) {
+    const block = phi.incomingBlocks[index];
+    if (!blocks.has(block)) continue;
+    entries.push({ value: phi.operand(index), block });
+    removeIncoming(phi, index);
+  }
+  return entries;
+}
+
+/** The block that this one can be appended to: its only predecessor, which goes nowhere else. */
+export function mergeablePredecessor(block: BasicBlock): BasicBlock | undefined {
+  const predecessor = block.uniquePredecessor;
+  if (!predecessor || predecessor === block || block.hasAddressTaken) return undefined;
+  const isPlainJump = ['br', 'switch', 'indirectbr'].includes(predecessor.terminator.opcode);
+  if (!isPlainJump || predecessor.uniqueSuccessor !== block) return undefined;
+  return block.phis.some((phi) => phi.operands.includes(phi)) ? undefined : predecessor;
+}
+
+/** Appends the block to its {@link mergeablePredecessor}, and erases it. */
+export function mergeIntoPredecessor(block: BasicBlock, predecessor: BasicBlock): void {
+  foldSingleEntryPhis(block);
+  erase(predecessor.terminator);
+  replaceAllUses(block, predecessor);
+  moveWithRecords(block.instructions, predecessor);
+  if (predecessor.name === '') takeName(predecessor, block);
+  eraseBlock(block);
+}
+
+/** Erases instructions whose results no code that can run will use. */
+function eraseUnreached(instructions: readonly Instruction[]): void {
+  for (const inst of instructions) dropOperands(inst);
+  for (const inst of instructions) {
+    if (inst.hasUses) replaceAllUses(inst, poison(inst.type));
+    eraseDebugRecords(inst);
+    erase(inst);
+  }
+}
+
+/** Erases blocks that only each other can reach. */
+export function eraseDeadBlocks(blocks: readonly BasicBlock[], keepPhis = false): void {
+  for (const block of blocks) {
+    for (const successor of block.successors) removePredecessor(successor, block, keepPhis);
+    eraseUnreached(block.instructions);
+  }
+  for (const block of blocks) eraseBlock(block);
+}
+
+/** Replaces `first` and all below it by `unreachable`. */
+export function cutOffAt(first: Instruction): void {
+  const { block } = first;
+  for (const successor of block.successors) removePredecessor(successor, block);
+  new Builder(first).add(createUnreachable());
+  eraseUnreached(instructionsFrom(first));
+}

@@ -1,0 +1,155 @@
+/** What an instruction's metadata can still claim once it also stands for another instruction. */
+import { constantInt } from '../ir/constants';
+import { setAttachments } from '../ir/edit';
+import type { Instruction } from '../ir/instruction';
+import { operandKey, ValueAsMetadata, type MDNode, type MetadataPool } from '../ir/metadata';
+import { I64 } from '../ir/types';
+import { compareFloats } from '../numeric/float-arithmetic';
+import { signedMin, toSigned } from '../numeric/integer';
+
+/** Gives what both nodes guarantee, or nothing. It is called only for two different nodes. */
+type Merge = (kept: MDNode, other: MDNode, pool: MetadataPool) => MDNode | undefined;
+
+const keepFirst: Merge = (kept) => kept;
+
+const smaller: Merge = (a, b) => ((a.integerAt(0) ?? 0n) <= (b.integerAt(0) ?? 0n) ? a : b);
+
+const lessAccurate: Merge = (a, b) => {
+  const [x, y] = [a.valueAt(0), b.valueAt(0)];
+  if (x?.kind !== 'float' || y?.kind !== 'float') return undefined;
+  return compareFloats('olt', x.value, y.value) ? b : a;
+};
+
+const intersection: Merge = (a, b, pool) => {
+  const others = new Set(b.operands.map(operandKey));
+  return pool.tuple(a.operands.filter((operand) => others.has(operandKey(operand))));
+};
+
+/** The scopes of both, in the domains that both have. */
+const widerScopes: Merge = (a, b, pool) => {
+  const scopes = (list: MDNode): MDNode[] => list.operands.filter((o) => o?.kind === 'node');
+  const domains = [a, b].map((list) => new Set(scopes(list).map((scope) => scope.nodeAt(1))));
+  const shared = [...new Set([...scopes(a), ...scopes(b)])].filter((scope) => {
+    return domains.every((set) => set.has(scope.nodeAt(1)));
+  });
+  return shared.length > 0 ? pool.tuple(shared) : undefined;
+};
+
+/** An access group stands for a list of just itself. */
+const sharedAccessGroups: Merge = (a, b, pool) => {
+  const [first, second] = [a, b].map((node) => (node.operands.length > 0 ? node.operands : [node]));
+  const shared = first.filter((group) => second.includes(group));
+  if (shared.length === 1 && shared[0]?.kind === 'node') return shared[0];
+  return shared.length > 0 ? pool.tuple(shared) : undefined;
+};
+
+/** A type-based alias tag for the nearest type that both accessed types descend from. */
+const commonAliasTag: Merge = (a, b, pool) => {
+  const ancestors = (tag: MDNode): Set<MDNode> => {
+    const types = new Set<MDNode>();
+    for (let type = tag.nodeAt(1); type && !types.has(type); type = type.nodeAt(1)) types.add(type);
+    return types;
+  };
+  const others = ancestors(b);
+  const common = [...ancestors(a)].find((type) => others.has(type));
+  if (!common || common.operands.length < 2) return undefined;
+  return pool.tuple([common, common, new ValueAsMetadata(constantInt(I64, 0))]);
+};
+
+/** The union of two lists of ranges. */
+const widerRanges: Merge = (a, b, pool) => {
+  const first = a.valueAt(0);
+  if (first?.kind !== 'int') return undefined;
+  const { type } = first;
+  const size = 2n * signedMin(type.width);
+  // An end that wrapped round is put above its start, so that plain comparisons work.
+  const ranges = [a, b].flatMap((node) => {
+    return Array.from({ length: node.operands.length / 2 }, (_, index) => {
+      const [start, end] = [0, 1].map((at) =>
+        toSigned(node.integerAt(2 * index + at) ?? 0n, type.width),
+      );
+      return { start, end: end <= start ? end + size : end };
+    });
+  });
+  const merged: typeof ranges = [];
+  for (const range of ranges.toSorted((x, y) => Number(x.start - y.start))) {
+    const last = merged.at(-1);
+    if (!last || range.start > last.end) merged.push(range);
+    else if (range.end > last.end) last.end = range.end;
+  }
+  const last = merged[merged.length - 1];
+  while (merged.length > 1 && merged[0].start + size <= last.end) {
+    const { end } = merged.splice(0, 1)[0];
+    if (end + size > last.end) last.end = end + size;
+  }
+  if (last.end - last.start >= size) return undefined;
+  const bounds = merged.flatMap(({ start, end }) => [start, end]);
+  return pool.tuple(bounds.map((bound) => new ValueAsMetadata(constantInt(type, bound))));
+};
+
+/** A kind that is not listed is dropped, since nothing is known of what it claims. */
+const MERGES = new Map<string, Merge | 'if-equal'>([
+  ['tbaa', commonAliasTag],
+  ['alias.scope', widerScopes],
+  ['noalias', intersection],
+  ['llvm.mem.parallel_loop_access', intersection],
+  ['llvm.access.group', sharedAccessGroups],
+  ['range', widerRanges],
+  ['fpmath', lessAccurate],
+  ['align', smaller],
+  ['dereferenceable', smaller],
+  ['dereferenceable_or_null', smaller],
+  ['nonnull', keepFirst],
+  ['noundef', keepFirst],
+  ['invariant.load', keepFirst],
+  ['nontemporal', keepFirst],
+  ['nosanitize', keepFirst],
+  ['noalias.addrspace', 'if-equal'],
+  ['mmra', 'if-equal'],
+  ['captures', 'if-equal'],
+  ['callee_type', 'if-equal'],
+  ['alloc_token', 'if-equal'],
+]);
+
+/** Kinds that describe the instruction without claiming anything. */
+const ALWAYS_KEPT = [
+  'invariant.group',
+  'llvm.preserve.access.index',
+  'DIAssignID',
+  'memprof',
+  'callsite',
+];
+
+/** Breaking these gives poison, which `!noundef` turns into undefined behaviour. */
+const VALUE_CLAIMS = ['range', 'nonnull', 'align'];
+
+/** An instruction that stays where it is runs exactly when it did, so these still hold. */
+const KEPT_IN_PLACE = [
+  'tbaa',
+  'alias.scope',
+  'noalias',
+  'llvm.mem.parallel_loop_access',
+  'llvm.access.group',
+  'dereferenceable',
+  'dereferenceable_or_null',
+  'invariant.load',
+  'noundef',
+  'noalias.addrspace',
+  'prof',
+];
+
+/** `moves` tells whether `kept` goes to a new place, where it runs on the other's paths too. */
+export function mergeMetadata(kept: Instruction, other: Instruction, moves: boolean): void {
+  const pool = kept.fn.module.metadata;
+  const holdsInPlace = (kind: string): boolean =>
+    KEPT_IN_PLACE.includes(kind) || (VALUE_CLAIMS.includes(kind) && !!kept.metadata('noundef'));
+  const merged = kept.attachments.flatMap(({ kind, node }) => {
+    if (ALWAYS_KEPT.includes(kind) || (!moves && holdsInPlace(kind))) return { kind, node };
+    const [merge, theirs] = [MERGES.get(kind), other.metadata(kind)];
+    if (!merge || !theirs) return [];
+    if (theirs === node) return { kind, node };
+    const result = merge === 'if-equal' ? undefined : merge(node, theirs, pool);
+    return result ? { kind, node: result } : [];
+  });
+  setAttachments(kept, merged);
+}

@@ -1,0 +1,39 @@
+/** Keeping phis in step with the edges that come into their block. */
+import type { BasicBlock } from '../ir/block';
+import { poison } from '../ir/constants';
+import { addIncoming, removeIncoming } from '../ir/edit';
+import type { Phi } from '../ir/instruction';
+import type { Value } from '../ir/values';
+import { replaceAndErase } from './dead-code';
+
+/** The one value that the phi can have, not counting itself. Poison if it has no other. */
+export function onlyIncomingValue(phi: Phi): Value | undefined {
+  let only: Value | undefined;
+  for (const { value } of phi.operandUses) {
+    if (value === phi) continue;
+    if (only && only !== value) return undefined;
+    only = value;
+  }
+  return only ?? poison(phi.type);
+}
+
+/** Takes one edge from `from` out of the block's phis. A phi left with one value is replaced by it. */
+export function removePredecessor(block: BasicBlock, from: BasicBlock, keepPhis = false): void {
+  for (const phi of block.phis) {
+    removeIncoming(phi, phi.incomingBlocks.indexOf(from));
+    const only = keepPhis ? undefined : onlyIncomingValue(phi);
+    if (only) replaceAndErase(phi, only);
+  }
+}
+
+/** Gives the block's phis, for a new edge from `added`, the values that they have for `model`. */
+export function addPredecessorLike(block: BasicBlock, added: BasicBlock, model: BasicBlock): void {
+  for (const phi of block.phis) addIncoming(phi, phi.valueFrom(model), added);
+}
+
+/** In a block with one predecessor, each phi is just its incoming value. */
+export function foldSingleEntryPhis(block: BasicBlock): void {
+  for (const phi of block.phis) {
+    replaceAndErase(phi, phi.operand(0) === phi ? poison(phi.type) : phi.operand(0));
+  }
+}

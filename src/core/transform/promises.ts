@@ -1,0 +1,39 @@
+/** Taking back what an instruction promises, before it is used where that may not hold. */
+import { POISON_METADATA, POISON_RESULT_ATTRIBUTES } from '../analysis/poison';
+import { AttributeList } from '../ir/attributes';
+import { clearFlags, setAttachments, setDetails } from '../ir/edit';
+import { POISON_FLAGS } from '../ir/flags';
+import { isCallLike, type Instruction } from '../ir/instruction';
+
+/** Drops the promises whose breaking makes the result poison: `nsw`, `inbounds`, `!range`... */
+export function dropPoisonPromises(inst: Instruction): void {
+  clearFlags(inst, POISON_FLAGS);
+  setAttachments(
+    inst,
+    inst.attachments.filter(({ kind }) => !POISON_METADATA.includes(kind)),
+  );
+  if (!isCallLike(inst)) return;
+  const { attributes } = inst.details;
+  const result = attributes.result.without(...POISON_RESULT_ATTRIBUTES);
+  if (result !== attributes.result) setDetails(inst, { attributes: attributes.withResult(result) });
+}
+
+const BINDING_ATTRIBUTES = ['noundef', 'dereferenceable', 'dereferenceable_or_null'];
+const HARMLESS_METADATA = [...POISON_METADATA, 'annotation', 'prof', 'fpmath', 'DIAssignID'];
+
+/**
+ * Drops the promises whose breaking is undefined behaviour, such as `noundef`. An instruction that
+ * is moved above a branch needs this: they may have held only because of the branch.
+ */
+export function dropBindingPromises(inst: Instruction): void {
+  setAttachments(
+    inst,
+    inst.attachments.filter(({ kind }) => HARMLESS_METADATA.includes(kind)),
+  );
+  if (!isCallLike(inst)) return;
+  const { fn, result, parameters } = inst.details.attributes;
+  const [relaxedResult, ...relaxed] = [result, ...parameters].map((set) => {
+    return set.without(...BINDING_ATTRIBUTES);
+  });
+  setDetails(inst, { attributes: new AttributeList(fn, relaxedResult, relaxed) });
+}
