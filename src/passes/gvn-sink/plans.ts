@@ -42,7 +42,7 @@ export function findPlans(
 
     const obstacle =
       operationObstacle(row, cx) ??
-      useObstacle(row, join, phis, passed) ??
+      userObstacle(row, join, phis, passed) ??
       addOperandPhis(row, phis, cx);
     if (obstacle) return { plans, obstacle };
     for (const inst of row) passed.add(inst);
@@ -98,7 +98,7 @@ function entriesOf(row: Row, pick: (inst: Instruction) => Value): Incoming[] {
 }
 
 /** A phi of exactly this row is no longer needed once the row is one instruction. Any other use is. */
-function useObstacle(
+function userObstacle(
   row: Row,
   join: BasicBlock,
   phis: NeededPhis,
