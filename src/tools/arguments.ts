@@ -9,6 +9,8 @@ export interface OptionSpec {
   readonly summary: string;
   /** What to call the value in `--help`. */
   readonly placeholder?: string;
+  /** Whether the value follows the name directly, as in `-DNAME=1`. */
+  readonly isJoined?: boolean;
 }
 
 type OptionValue = boolean | number | string;
@@ -24,6 +26,12 @@ export class Arguments {
       const [, name, inline] = /^--?([^-=][^=]*)(?:=(.*))?$/s.exec(words[at]) ?? [];
       if (name === undefined) {
         this.positionals.push(words[at]);
+        continue;
+      }
+      const joined = specs.find((spec) => spec.isJoined && name.startsWith(spec.name));
+      if (joined) {
+        const value = valueOf(joined, words[at].replace(/^--?/, '').slice(joined.name.length));
+        this.given.push({ name: joined.name, value, words: [words[at]] });
         continue;
       }
       const spec = findSpec(specs, name);
@@ -44,6 +52,11 @@ export class Arguments {
 
   text(name: string): string | undefined {
     return this.last(name)?.toString();
+  }
+
+  /** Every value of an option that may be repeated. */
+  texts(name: string): string[] {
+    return this.given.filter((option) => option.name === name).map(({ value }) => String(value));
   }
 
   number(name: string): number | undefined {

@@ -14,8 +14,8 @@ export function columns(rows: readonly (readonly [string, string])[]): string {
   return lines.join('');
 }
 
-function optionTerm({ name, kind, placeholder }: OptionSpec): string {
-  return kind === 'switch' ? `-${name}` : `-${name}=${placeholder ?? 'N'}`;
+function optionTerm({ name, kind, placeholder, isJoined }: OptionSpec): string {
+  return kind === 'switch' ? `-${name}` : `-${name}${isJoined ? '' : '='}${placeholder ?? 'N'}`;
 }
 
 export function toolHelp({ name, usage, summary, options, epilogue }: Tool): string {

@@ -1,6 +1,7 @@
 /** The table of tools that run anywhere. The command line adds those that need Node. */
+import { fileCheck } from './filecheck';
 import { link } from './link';
 import { opt } from './opt';
 import type { Tool } from './tool';
 
-export const TOOLS: readonly Tool[] = [opt, link];
+export const TOOLS: readonly Tool[] = [opt, fileCheck, link];

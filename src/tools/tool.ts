@@ -1,4 +1,5 @@
 /** What a tool is: a function of its arguments and of a host that has files and streams. */
+import type { CheckReport } from '../filecheck/report';
 import type { Arguments, OptionSpec } from './arguments';
 
 export interface Host {
@@ -8,6 +9,14 @@ export interface Host {
   writeFile(path: string, text: string): Promise<void>;
   stdout(text: string): void;
   stderr(text: string): void;
+  /** Hears what FileCheck found, for a host that shows more than its messages. */
+  checked?(run: CheckRun): void;
+}
+
+export interface CheckRun {
+  readonly checkPath: string;
+  readonly input: string;
+  readonly report: CheckReport;
 }
 
 export interface Tool {

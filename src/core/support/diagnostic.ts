@@ -28,6 +28,11 @@ export class SourceText {
     return low + 1;
   }
 
+  positionOf(offset: number): { line: number; column: number } {
+    const line = this.lineOf(offset);
+    return { line, column: offset - this.starts()[line - 1] + 1 };
+  }
+
   lineText(line: number): string {
     const starts = this.starts();
     return this.text.slice(starts[line - 1], starts[line]).replace(/\r?\n$/, '');
@@ -35,8 +40,7 @@ export class SourceText {
 
   /** Marks from `start` to `end`, or to the end of the line if that comes first. */
   diagnostic(severity: Severity, message: string, start: number, end = Infinity): Diagnostic {
-    const line = this.lineOf(start);
-    const column = start - this.starts()[line - 1] + 1;
+    const { line, column } = this.positionOf(start);
     const lineEnd = this.lineText(line).length + 1;
     const endColumn = Math.max(column + 1, Math.min(column + end - start, lineEnd));
     return { severity, message, line, column, endColumn };
@@ -56,7 +60,11 @@ export class SourceText {
 const LONGEST_QUOTED_LINE = 400;
 
 /** The usual compiler form: `file:line:column: error: message`, then the line and a caret. */
-export function formatDiagnostic(file: string, source: SourceText, found: Diagnostic): string {
+export function formatDiagnostic(
+  file: string,
+  source: Pick<SourceText, 'lineText'>,
+  found: Pick<Diagnostic, 'message' | 'line' | 'column'> & { severity: Severity | 'note' },
+): string {
   const heading = `${file}:${found.line}:${found.column}: ${found.severity}: ${found.message}\n`;
   const text = source.lineText(found.line);
   if (text.length > LONGEST_QUOTED_LINE) return heading;

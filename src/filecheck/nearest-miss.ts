@@ -1,0 +1,30 @@
+/** Guesses which line a failed check was meant to match. */
+import { distance } from 'fastest-levenshtein';
+import type { Span } from './find';
+
+const MOST_LINES = 2000;
+const LONGEST_COMPARED = 300;
+
+/** How much of the pattern's own text a line must hold to be worth pointing at. */
+const LEAST_SHARE = 0.6;
+
+/** `wanted` is the text that any match would hold, without the pattern's wildcards. */
+export function nearestMiss(wanted: string, input: string, searched: Span): Span | undefined {
+  const goal = wanted.slice(0, LONGEST_COMPARED);
+  let best: Span | undefined;
+  let fewestEdits = goal.length * (1 - LEAST_SHARE);
+  let start = searched.start;
+  for (const line of input.slice(start, searched.end).split('\n', MOST_LINES)) {
+    const indent = line.search(/[^ \t]|$/);
+    const compared = line.slice(indent, indent + LONGEST_COMPARED);
+    // A wildcard may stand for what the line has in excess, so that counts for little.
+    const excess = Math.max(0, compared.length - goal.length);
+    const edits = distance(goal, compared) - 0.95 * excess;
+    if (edits < fewestEdits) {
+      fewestEdits = edits;
+      best = { start: start + indent, end: start + line.length };
+    }
+    start += line.length + 1;
+  }
+  return best;
+}
