@@ -1,0 +1,192 @@
+/** Machine functions and their blocks, and the primitives through which every edit goes. */
+import { spendFuel } from '../core/support/fuel';
+import { present } from '../core/support/invariant';
+import { Instruction, isWritten, Register, registersIn, type Operand } from './instruction';
+import { isPhi } from './opcodes';
+import type { MachineTarget } from './target';
+import type { LowLevelType } from './types';
+
+export type MachineEdit = 'insert' | 'change' | 'move' | 'erase';
+
+export interface Successor {
+  readonly block: MachineBlock;
+  /** Relative to the block's other successors. All zero means equally likely. */
+  readonly weight: number;
+}
+
+export class MachineBlock {
+  first: Instruction | undefined = undefined;
+  last: Instruction | undefined = undefined;
+  /** What stands between the number and the colon, such as `.entry (align 4)`. */
+  description = '';
+  successors: readonly Successor[] = [];
+  liveIns: readonly string[] = [];
+  sourceOffset = 0;
+
+  constructor(
+    readonly id: number,
+    readonly number: number,
+  ) {}
+
+  get instructions(): Instruction[] {
+    const instructions = [];
+    for (let inst = this.first; inst; inst = inst.next) instructions.push(inst);
+    return instructions;
+  }
+
+  get firstAfterPhis(): Instruction | undefined {
+    let inst = this.first;
+    while (inst && isPhi(inst.opcode)) inst = inst.next;
+    return inst;
+  }
+}
+
+export class MachineFunction {
+  blocks: MachineBlock[] = [];
+  /** The other keys of its YAML document, each with the text that spells it, key included. */
+  readonly properties = new Map<string, string>();
+  /** What its function in the IR module asks for, which wins over the command line. */
+  cpu: string | undefined = undefined;
+  features: string | undefined = undefined;
+  observer: ((edit: MachineEdit, inst: Instruction) => void) | undefined = undefined;
+  private nextId = 0;
+  private nextRegister = 0;
+
+  constructor(
+    readonly name: string,
+    readonly target: MachineTarget,
+  ) {}
+
+  get instructions(): Instruction[] {
+    return this.blocks.flatMap((block) => block.instructions);
+  }
+
+  /** Whether a property such as `legalized` is true. */
+  is(property: string): boolean {
+    return /:\s*true$/.test(this.properties.get(property) ?? '');
+  }
+
+  mark(property: string): void {
+    this.properties.set(property, `${`${property}:`.padEnd(16)} true`);
+  }
+
+  createBlock(number: number): MachineBlock {
+    return new MachineBlock(this.nextId++, number);
+  }
+
+  createRegister(type: LowLevelType | undefined, name = String(this.nextRegister)): Register {
+    if (/^\d+$/.test(name)) this.nextRegister = Math.max(this.nextRegister, Number(name) + 1);
+    return new Register(name, type);
+  }
+
+  createInstruction(
+    opcode: string,
+    outputs: readonly Operand[],
+    operands: readonly Operand[],
+    flags: readonly string[] = [],
+  ): Instruction {
+    return new Instruction(this.nextId++, opcode, outputs, operands, flags);
+  }
+
+  /** With no `before`, at the end of the block. */
+  insert(inst: Instruction, block: MachineBlock, before?: Instruction): void {
+    link(inst, block, before);
+    attach(inst);
+    this.tell('insert', inst);
+  }
+
+  move(inst: Instruction, block: MachineBlock, before?: Instruction): void {
+    unlink(inst);
+    link(inst, block, before);
+    this.tell('move', inst);
+  }
+
+  erase(inst: Instruction): void {
+    unlink(inst);
+    detach(inst);
+    this.tell('erase', inst);
+  }
+
+  change(
+    inst: Instruction,
+    parts: Partial<Pick<Instruction, 'outputs' | 'operands' | 'flags'>>,
+  ): void {
+    detach(inst, new Set(registersIn(parts.operands ?? inst.operands)));
+    Object.assign(inst, parts);
+    attach(inst);
+    this.tell('change', inst);
+  }
+
+  replaceUses(old: Register, register: Register): void {
+    for (const user of [...old.users]) {
+      const operands = user.operands.map((operand) => {
+        const isOld = operand.kind === 'virtual' && operand.register === old;
+        return isOld ? { ...operand, register } : operand;
+      });
+      this.change(user, { operands });
+    }
+  }
+
+  private tell(edit: MachineEdit, inst: Instruction): void {
+    spendFuel(inst.outputs.length + inst.operands.length);
+    this.observer?.(edit, inst);
+  }
+}
+
+export function isTerminator({ opcode }: Instruction, target: MachineTarget): boolean {
+  return opcode.startsWith('G_BR') || target.isTerminator(opcode);
+}
+
+/** Where a block can go, judging by its instructions alone. */
+export function impliedSuccessors(fn: MachineFunction, index: number): MachineBlock[] {
+  const { instructions } = fn.blocks[index];
+  const named = new Set(instructions.flatMap((inst) => (isPhi(inst.opcode) ? [] : inst.blocks)));
+  const last = instructions.findLast(({ opcode }) => !opcode.startsWith('DBG_'))?.opcode ?? '';
+  const stops = /^G_BR(INDIRECT|JT)?$/.test(last) || fn.target.isBarrier(last);
+  if (!stops && index + 1 < fn.blocks.length) named.add(fn.blocks[index + 1]);
+  return [...named];
+}
+
+function writtenBy(inst: Instruction): Register[] {
+  return inst.results.concat(registersIn(inst.operands.filter(isWritten)));
+}
+
+function attach(inst: Instruction): void {
+  inst.results = registersIn(inst.outputs);
+  inst.sources = registersIn(inst.operands.filter((operand) => !isWritten(operand)));
+  for (const register of writtenBy(inst)) register.definitions.push(inst);
+  for (const register of inst.sources) register.users.add(inst);
+}
+
+/** It keeps its place among the users of the registers in `kept`. */
+function detach(inst: Instruction, kept?: ReadonlySet<Register>): void {
+  for (const { definitions } of writtenBy(inst)) definitions.splice(definitions.indexOf(inst), 1);
+  for (const register of inst.sources) if (!kept?.has(register)) register.users.delete(inst);
+}
+
+/** Runs of instructions are inserted before one place, so most of a gap is left for the next. */
+const SHARE_OF_GAP = 1 / 8;
+
+function link(inst: Instruction, block: MachineBlock, next: Instruction | undefined): void {
+  const previous = next ? next.previous : block.last;
+  Object.assign(inst, { block, previous, next });
+  if (previous) previous.next = inst;
+  else block.first = inst;
+  if (next) next.previous = inst;
+  else block.last = inst;
+
+  const low = previous?.position ?? (next?.position ?? 0) - 1;
+  const high = next?.position ?? low + 1 / SHARE_OF_GAP;
+  inst.position = low + (high - low) * SHARE_OF_GAP;
+  if (inst.position > low) return;
+  block.instructions.forEach((each, position) => (each.position = position));
+}
+
+function unlink(inst: Instruction): void {
+  const block = present(inst.block, 'the block of an instruction');
+  if (inst.previous) inst.previous.next = inst.next;
+  else block.first = inst.next;
+  if (inst.next) inst.next.previous = inst.previous;
+  else block.last = inst.previous;
+  inst.block = undefined;
+}

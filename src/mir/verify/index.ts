@@ -1,0 +1,112 @@
+/** The machine verifier: generic instructions, copies, the shape of blocks, and SSA form. */
+import { DominanceTree } from '../../core/analysis/dominance';
+import { isTerminator, type MachineBlock, type MachineFunction } from '../function';
+import { isWritten, type Instruction, type Operand } from '../instruction';
+import { isGeneric, isPhi } from '../opcodes';
+import type { MachineTarget } from '../target';
+import { checkGeneric } from './generic';
+
+export interface MachineProblem {
+  readonly message: string;
+  readonly sourceOffset: number;
+}
+
+export function verifyMachineFunction(fn: MachineFunction): MachineProblem[] {
+  if (fn.blocks.length === 0) return [];
+  const predecessors = new Map(fn.blocks.map((block) => [block, [] as MachineBlock[]]));
+  for (const from of fn.blocks) {
+    for (const { block } of from.successors) predecessors.get(block)?.push(from);
+  }
+  const predecessorsOf = (block: MachineBlock): MachineBlock[] => predecessors.get(block) ?? [];
+  const dominators = new DominanceTree<MachineBlock>({
+    root: fn.blocks[0],
+    successors: (block) => block.successors.map((successor) => successor.block),
+    predecessors: predecessorsOf,
+  });
+  return fn.blocks.flatMap((block) =>
+    block.instructions.flatMap((inst) => {
+      const message =
+        checkGeneric(inst) ??
+        checkCopy(inst, fn.target) ??
+        checkPlace(inst, fn.target) ??
+        checkEdges(inst, block, predecessorsOf(block)) ??
+        checkDefinitions(inst, block, dominators);
+      return message === undefined ? [] : { message, sourceOffset: inst.sourceOffset };
+    }),
+  );
+}
+
+function checkCopy(inst: Instruction, target: MachineTarget): string | undefined {
+  if (inst.opcode !== 'COPY') return undefined;
+  const [to, from]: (Operand | undefined)[] = [inst.outputs[0], inst.operands[0]];
+  if (!to || (from?.kind !== 'virtual' && from?.kind !== 'physical')) {
+    return 'COPY needs a result, and a register to copy';
+  }
+  const [toType, fromType] = [to, from].map((operand) =>
+    operand.kind === 'virtual' && !operand.part ? operand.register.declaredType : undefined,
+  );
+  if (toType && fromType && toType !== fromType) {
+    return `COPY cannot change the type from ${fromType.text} to ${toType.text}`;
+  }
+  const type = toType ?? fromType;
+  const physical = [to, from].find((operand) => operand.kind === 'physical');
+  const bits = physical && target.registerBits(physical.name);
+  if (!type || !bits || bits === type.bits) return undefined;
+  return `COPY needs equal sizes, but $${physical.name} has ${bits} bits and ${type.text} has ${type.bits}`;
+}
+
+function checkPlace(inst: Instruction, target: MachineTarget): string | undefined {
+  const { opcode, previous } = inst;
+  if (!previous) return undefined;
+  if (isPhi(opcode) && !isPhi(previous.opcode)) return `${opcode} must be at the top of its block`;
+  if (isTerminator(previous, target) && !isTerminator(inst, target)) {
+    return `${opcode} comes after ${previous.opcode}, which ends the block`;
+  }
+  return undefined;
+}
+
+function checkEdges(
+  inst: Instruction,
+  block: MachineBlock,
+  predecessors: readonly MachineBlock[],
+): string | undefined {
+  if (inst.opcode !== 'G_PHI' || predecessors.length === 0) return undefined;
+  const [named, actual] = [new Set(inst.blocks), new Set(predecessors)];
+  const stranger = inst.blocks.find((from) => !actual.has(from));
+  if (stranger) return `bb.${stranger.number} is not a predecessor of bb.${block.number}`;
+  const missing = predecessors.find((from) => !named.has(from));
+  return missing && `G_PHI has no value for its predecessor bb.${missing.number}`;
+}
+
+function checkDefinitions(
+  inst: Instruction,
+  block: MachineBlock,
+  dominators: DominanceTree<MachineBlock>,
+): string | undefined {
+  if (inst.opcode.startsWith('DBG_')) return undefined;
+  for (const { name, definitions, declaredType } of inst.results) {
+    const mustBeUnique = declaredType !== undefined || isGeneric(inst.opcode);
+    if (mustBeUnique && definitions.length > 1 && definitions.at(-1) === inst) {
+      return `%${name} is defined more than once`;
+    }
+  }
+  for (const [index, operand] of inst.operands.entries()) {
+    if (operand.kind !== 'virtual' || isWritten(operand)) continue;
+    if (operand.flags?.includes('undef')) continue;
+    const { name, definition, definitions } = operand.register;
+    if (!definition?.block) return `%${name} is used, but never defined`;
+    if (definitions.length > 1) continue;
+    // A phi reads its operand at the end of the block that the operand comes from.
+    const edge = isPhi(inst.opcode) ? inst.operands[index + 1] : undefined;
+    const usedIn = edge?.kind === 'block' ? edge.block : block;
+    // Like `llc`, this lets an instruction read its own result.
+    if (!edge && definition.block === block && definition.position > inst.position) {
+      return `%${name} is used before it is defined`;
+    }
+    if (!dominators.dominates(definition.block, usedIn)) {
+      const where = `its definition in bb.${definition.block.number}`;
+      return `%${name} is used in bb.${usedIn.number}, but ${where} does not dominate that use`;
+    }
+  }
+  return undefined;
+}
