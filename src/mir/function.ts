@@ -25,7 +25,7 @@ export class MachineBlock {
 
   constructor(
     readonly id: number,
-    readonly number: number,
+    public number: number,
   ) {}
 
   get instructions(): Instruction[] {

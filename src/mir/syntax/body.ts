@@ -43,6 +43,7 @@ export class BodyParser {
     }
     this.checkReferences();
     fn.blocks.forEach((block, index) => {
+      block.number = index;
       if (this.listsSuccessors.has(block)) return;
       block.successors = impliedSuccessors(fn, index).map((next) => ({ block: next, weight: 0 }));
     });
@@ -112,8 +113,15 @@ export class BodyParser {
     const inst = fn.createInstruction(opcode, outputs, operands, ordered);
     inst.annotations = annotations;
     inst.sourceOffset = offset;
-    if (scanner.take(/::/y)) inst.memory = this.list(() => scanner.takeBalanced()).join(', ');
+    if (scanner.take(/::/y)) inst.memory = this.list(() => this.memoryOperand()).join(', ');
     fn.insert(inst, block);
+  }
+
+  /** An access is aligned to its size unless it says otherwise, so that much goes unsaid. */
+  private memoryOperand(): string {
+    const text = this.scanner.takeBalanced();
+    const bits = /\(s(\d+)\)/.exec(text)?.[1];
+    return text.replace(new RegExp(`, align ${Number(bits) / 8}\\b`), '');
   }
 
   private opcode(): string {
