@@ -6,6 +6,7 @@ import { SyntaxFailure } from './parse/lexer';
 import { parseTopLevel } from './parse/module';
 import { Parser } from './parse/state';
 import { upgradeAliasTags } from './upgrade/alias-tags';
+import { upgradeDebugInfo } from './upgrade/debug-info';
 import { upgradeIntrinsics } from './upgrade/intrinsics';
 
 export interface ParseResult {
@@ -29,6 +30,9 @@ export function parseModule(source: SourceText, fileName: string): ParseResult {
     return { diagnostics: [source.diagnostic('error', error.message, error.start, error.end)] };
   }
   upgradeAliasTags(module);
+  const warning = upgradeDebugInfo(module);
   upgradeIntrinsics(module);
-  return { module, diagnostics: [] };
+  if (!warning) return { module, diagnostics: [] };
+  const { message, sourceOffset } = warning;
+  return { module, diagnostics: [source.diagnostic('warning', message, sourceOffset)] };
 }

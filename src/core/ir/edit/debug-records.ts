@@ -16,7 +16,10 @@ export function addDebugRecords(
   index = inst.debugRecords.length,
 ): void {
   if (records.length === 0) return;
-  placeRecords(inst, inst.debugRecords.toSpliced(index, 0, ...records));
+  placeRecords(
+    inst,
+    inst.debugRecords.slice(0, index).concat(records, inst.debugRecords.slice(index)),
+  );
   reportEdit('changed', inst);
 }
 

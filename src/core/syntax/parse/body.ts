@@ -1,8 +1,10 @@
 /** The blocks of a function. */
 import type { BasicBlock } from '../../ir/block';
-import { insert, setMetadata, setSourceOffset } from '../../ir/edit';
-import type { Instruction } from '../../ir/instruction';
+import type { DebugRecord } from '../../ir/debug-record';
+import { addDebugRecords, insert, setMetadata, setSourceOffset } from '../../ir/edit';
+import { NONE, type Instruction } from '../../ir/instruction';
 import { VOID } from '../../ir/types';
+import { parseDebugRecord } from './debug-records';
 import { parseInstruction } from './instructions';
 import type { LocalScope } from './local-scope';
 import { parseAttachment } from './metadata';
@@ -38,12 +40,14 @@ function parseBlock(p: Parser, scope: LocalScope): void {
 }
 
 function parseLine(p: Parser, scope: LocalScope, block: BasicBlock): Instruction {
+  const records = p.isKind('record') ? parseRecords(p) : NONE;
   const isNamed = p.isKind('local') || p.isKind('localNumber');
   const name = isNamed ? readReference(p) : noName(p);
   if (isNamed) p.expect('=', 'after the name');
   const inst = parseInstruction(p);
   setSourceOffset(inst, name.start);
   insert(inst, block);
+  addDebugRecords(inst, records);
   while (p.accept(',')) {
     const { kind, node } = parseAttachment(p);
     p.nodes.whenMerged.push(() => setMetadata(inst, kind, p.nodes.canonical(node)));
@@ -51,4 +55,11 @@ function parseLine(p: Parser, scope: LocalScope, block: BasicBlock): Instruction
   if (inst.type !== VOID) scope.define(name, inst);
   else if (isNamed) failAt(name, `this ${inst.opcode} gives no value, so it cannot have a name`);
   return inst;
+}
+
+function parseRecords(p: Parser): DebugRecord[] {
+  p.noteDebugStyle('records');
+  const records: DebugRecord[] = [];
+  while (p.isKind('record')) records.push(parseDebugRecord(p));
+  return records;
 }

@@ -15,6 +15,7 @@ import { functionType, METADATA, pointerType, type FunctionType, type Type } fro
 import { INLINE_ASM_KEYWORDS, InlineAsm, type Value } from '../../ir/values';
 import { counted } from '../../support/words';
 import { typeText } from '../print/types';
+import { isDebugIntrinsicName } from '../upgrade/debug-info';
 import { parseFunctionAttributes, parseValueAttributes, whenAttributesKnown } from './attributes';
 import { parseMetadataArgument } from './metadata';
 import { parseFlags } from './operators';
@@ -78,6 +79,7 @@ function checkArguments(p: Parser, type: FunctionType, args: CallArgument[], sta
 /** Gives the callee once its type is known, which for inline assembly comes from the arguments. */
 function parseCallee(p: Parser, addressSpace: number): (type: FunctionType) => Value {
   if (!p.accept('asm')) {
+    if (p.isKind('global') && isDebugIntrinsicName(p.text)) p.noteDebugStyle('calls');
     const callee = parseValue(p, pointerType(addressSpace));
     return () => callee;
   }

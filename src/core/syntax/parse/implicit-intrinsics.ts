@@ -6,6 +6,7 @@ import { findIntrinsic, isTargetIntrinsicName, matchIntrinsic } from '../../ir/i
 import type { Module } from '../../ir/module';
 import { declareIntrinsic } from '../intrinsic-declarations';
 import { typeText } from '../print/types';
+import { isDebugIntrinsicName } from '../upgrade/debug-info';
 import { upgradeIntrinsic } from '../upgrade/intrinsics';
 import { failAt, type Reference } from './reference';
 import type { Parser } from './state';
@@ -42,9 +43,10 @@ export function declareForCall(module: Module, { name, at, call }: UndeclaredCal
 
   const fn = new IRFunction(name, type, module.layout.programSpace);
   const earlier = module.symbols.get(name);
-  if (isTargetIntrinsicName(name) && earlier?.valueType === type) return setUse(callee, earlier);
+  const isKept = isTargetIntrinsicName(name) || isDebugIntrinsicName(name);
+  if (isKept && earlier?.valueType === type) return setUse(callee, earlier);
   setUse(callee, addGlobal(module, fn));
-  if (upgradeIntrinsic(fn) || isTargetIntrinsicName(name)) return;
+  if (upgradeIntrinsic(fn) || isKept) return;
   if (intrinsic) failAt(at, `@${name} cannot be called as ${typeText(type)}`);
   failAt(at, `@${name} is not an intrinsic of LLVM 22, and is not declared`);
 }

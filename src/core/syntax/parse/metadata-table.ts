@@ -1,4 +1,12 @@
-import { MDNode, refillNode, type MDOperand, type MetadataPool } from '../../ir/metadata';
+import { nodeField, numberField, operandField, stringField } from '../../ir/debug-nodes';
+import { DEBUG_FLAGS, SUBPROGRAM_FLAGS, TAGS } from '../../ir/dwarf';
+import {
+  MDNode,
+  operandKey,
+  refillNode,
+  type MDOperand,
+  type MetadataPool,
+} from '../../ir/metadata';
 import { earliest, failAt, type Reference } from './reference';
 
 /**
@@ -10,6 +18,8 @@ export class MetadataTable {
   private readonly undefinedNodes = new Map<string | number, { at: Reference }>();
   private readonly all: MDNode[] = [];
   private readonly duplicates = new Map<MDNode, MDNode>();
+  /** The composite types that have an `identifier`, in the order of their definitions. */
+  readonly identifiedTypes: MDNode[] = [];
   /** Work that needs {@link canonical}, such as attaching a node to an instruction. */
   readonly whenMerged: (() => void)[] = [];
 
@@ -48,17 +58,41 @@ export class MetadataTable {
   readonly canonical = (node: MDNode): MDNode => this.duplicates.get(node) ?? node;
 
   mergeEqualNodes(): void {
+    this.mergeIdentifiedTypes();
+    const members = new Map<string, MDNode>();
     for (const node of this.all) {
       // A node that contains itself cannot be equal to any other.
       if (node.operands.includes(node)) refillNode(node, { distinct: true });
     }
     for (const node of this.operandsFirst()) {
       this.useCanonicalOperands(node);
-      const existing = this.pool.unique(node);
+      const key = memberKey(node);
+      const existing = (key && members.get(key)) || this.pool.unique(node);
+      if (key) members.set(key, existing);
       if (existing !== node) this.duplicates.set(node, existing);
     }
     for (const node of this.all) this.useCanonicalOperands(node);
     for (const work of this.whenMerged) work();
+  }
+
+  /** Types with one identifier are one type, of which a definition says more than a declaration. */
+  private mergeIdentifiedTypes(): void {
+    const isDeclaration = (type: MDNode): boolean =>
+      (numberField(type, 'flags') & DEBUG_FLAGS.of('FwdDecl')) !== 0;
+    const types = new Map<string, MDNode>();
+    for (const type of this.identifiedTypes) {
+      const identifier = stringField(type, 'identifier');
+      const first = types.get(identifier);
+      if (!first) {
+        types.set(identifier, type);
+        refillNode(type, { distinct: true });
+      } else if (numberField(first, 'tag') === numberField(type, 'tag')) {
+        const { operands, scalars } = isDeclaration(first) && !isDeclaration(type) ? type : first;
+        refillNode(first, { operands, scalars });
+        refillNode(type, { distinct: true });
+        this.duplicates.set(type, first);
+      }
+    }
   }
 
   private useCanonicalOperands(node: MDNode): void {
@@ -92,4 +126,17 @@ export class MetadataTable {
     }
     return order;
   }
+}
+
+/** The fields and method declarations of an identified type are told apart by name alone. */
+function memberKey(node: MDNode): string | undefined {
+  const isField = node.tag === 'DIDerivedType' && numberField(node, 'tag') === TAGS.of('member');
+  const isMethod =
+    node.tag === 'DISubprogram' &&
+    (numberField(node, 'spFlags') & SUBPROGRAM_FLAGS.of('Definition')) === 0;
+  const scope = isField || isMethod ? nodeField(node, 'scope') : undefined;
+  if (!scope || stringField(scope, 'identifier') === '') return undefined;
+  const name = stringField(node, isField ? 'name' : 'linkageName');
+  const parameters = operandKey(operandField(node, 'templateParams'));
+  return name && `${node.tag} ${scope.id} ${parameters} ${name}`;
 }

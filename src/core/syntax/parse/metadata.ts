@@ -1,19 +1,21 @@
 import { replaceAllUses } from '../../ir/edit';
 import {
+  MDNode,
   mdString,
   MetadataValue,
   refillNode,
   ValueAsMetadata,
   type Attachment,
-  type MDNode,
+  type MDOperand,
   type Metadata,
 } from '../../ir/metadata';
 import { METADATA } from '../../ir/types';
 import type { Value } from '../../ir/values';
+import { fillSpecializedNode } from './debug-nodes';
 import type { Reference } from './reference';
 import type { Parser } from './state';
 import { parseType } from './types';
-import { parseConstant, parseValue } from './values';
+import { parseConstant, parseTypedValue, parseValue } from './values';
 
 /** The number after a `!` that has been read. */
 function readNodeNumber(p: Parser): Reference {
@@ -24,20 +26,28 @@ function readNodeNumber(p: Parser): Reference {
 
 /** A node by number or written in place. It is not canonical until the end of the module. */
 export function parseNode(p: Parser): MDNode {
-  if (p.isKind('metadataName')) return fillSpecializedNode(p);
+  if (p.isKind('metadataName'))
+    return fillSpecializedNode(p, p.nodes.create(), false, parseMetadata);
   if (!p.accept('!')) p.expected('a metadata node, such as !0');
   return p.is('{') ? fillTuple(p, p.nodes.create(), false) : p.nodes.get(readNodeNumber(p));
 }
 
-function fillSpecializedNode(p: Parser): MDNode {
-  return p.fail(`irlab cannot read the debug info !${p.text}: remove it with 'opt -strip-debug'`);
+/** `!DIArgList(i32 %a, i32 %b)` */
+export function parseArgumentList(p: Parser): Value[] {
+  p.advance();
+  p.expect('(');
+  return p.listUntil(')', () => parseTypedValue(p));
 }
 
 function fillTuple(p: Parser, node: MDNode, distinct: boolean): MDNode {
   const sourceOffset = p.start;
   p.enterNested();
   p.expect('{');
-  const operands = p.listUntil('}', () => (p.accept('null') ? null : parseMetadata(p)));
+  const operands: MDOperand[] = [];
+  for (let more = !p.is('}'); more; more = p.accept(',')) {
+    operands.push(p.accept('null') ? null : parseMetadata(p));
+  }
+  if (!p.accept('}')) p.expected("',' or '}'");
   p.leaveNested();
   refillNode(node, { distinct, operands, sourceOffset });
   return node;
@@ -45,7 +55,13 @@ function fillTuple(p: Parser, node: MDNode, distinct: boolean): MDNode {
 
 /** A node, a string or a typed value. Only an argument of a call or record may name a local. */
 export function parseMetadata(p: Parser, allowLocals = false): Metadata {
-  if (p.isKind('metadataName')) return parseNode(p);
+  if (p.isKind('metadataName')) {
+    if (!allowLocals || p.text !== 'DIArgList') {
+      return fillSpecializedNode(p, p.nodes.create(), false, parseMetadata);
+    }
+    const operands = parseArgumentList(p).map((value) => new ValueAsMetadata(value));
+    return new MDNode('DIArgList', false, operands);
+  }
   const { start } = p;
   if (p.accept('!')) {
     if (p.isKind('string')) return mdString(p.take());
@@ -82,7 +98,7 @@ export function parseNodeDefinition(p: Parser): void {
   p.expect('=', 'after the number');
   const distinct = p.accept('distinct');
   if (p.isKind('metadataName')) {
-    fillSpecializedNode(p);
+    fillSpecializedNode(p, node, distinct, parseMetadata);
   } else {
     if (!p.accept('!')) p.expected("a node, such as '!{i32 1}'");
     fillTuple(p, node, distinct);
@@ -96,7 +112,7 @@ export function parseNamedMetadata(p: Parser): void {
   p.expect('!');
   p.expect('{');
   const nodes = p.listUntil('}', () => {
-    if (p.isKind('metadataName')) return parseNode(p);
+    if (p.isKind('metadataName') && p.text === 'DIExpression') return parseNode(p);
     p.expect('!');
     return p.nodes.get(readNodeNumber(p));
   });

@@ -26,6 +26,7 @@ export class Parser extends Tokens {
   readonly whenAllIsRead: (() => void)[] = [];
   /** Stand-ins inside constants, and what each turned out to be. */
   readonly standIns = new Map<Constant, Constant>();
+  private debugStyle: 'records' | 'calls' | undefined;
 
   constructor(
     source: string,
@@ -34,5 +35,10 @@ export class Parser extends Tokens {
     super(source);
     this.globals = new GlobalScope(module, this.standIns);
     this.nodes = new MetadataTable(module.metadata);
+  }
+
+  noteDebugStyle(style: 'records' | 'calls'): void {
+    if ((this.debugStyle ??= style) === style) return;
+    this.fail('a module has either #dbg_ records or calls of llvm.dbg intrinsics, not both');
   }
 }

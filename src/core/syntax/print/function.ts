@@ -1,5 +1,6 @@
 import type { BasicBlock } from '../../ir/block';
 import type { IRFunction } from '../../ir/function';
+import { recordText } from './debug-info';
 import { functionComments, functionHeader } from './globals';
 import { instructionText } from './instructions';
 import type { Writer } from './writer';
@@ -20,6 +21,8 @@ export function writeFunction(w: Writer, fn: IRFunction, emit: LineSink): void {
     if (!block.isEntry) emit('', block.id, 'blank');
     if (!block.isEntry || block.name !== '') emit(labelText(w, block), block.id, 'label');
     for (let inst = block.first; inst; inst = inst.next) {
+      for (const record of inst.debugRecords)
+        emit(`    ${recordText(w, record)}`, record.id, 'body');
       emit(`  ${instructionText(w, inst)}`, inst.id, 'body');
     }
   }

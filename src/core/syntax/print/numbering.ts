@@ -8,6 +8,7 @@ import type { Module } from '../../ir/module';
 import { enclosingFunction } from '../../ir/observer';
 import { VOID } from '../../ir/types';
 import type { LocalValue } from '../../ir/values';
+import { isPrintedInPlace } from './debug-info';
 
 export interface Numbering {
   value(value: LocalValue | GlobalValue): number | string;
@@ -80,6 +81,11 @@ export class ModuleNumbering implements Numbering {
   }
 
   private addInstruction(inst: Instruction): void {
+    for (const { locations, variable, assignId, address, debugLocation } of inst.debugRecords) {
+      for (const part of [locations[0], variable, assignId, address, debugLocation]) {
+        this.addNode(part ?? null);
+      }
+    }
     if (isCallLike(inst)) this.addGroup(inst.details.attributes.fn);
     for (const { value } of inst.operandUses) {
       if (value.kind === 'metadata') this.addNode(value.metadata);
@@ -101,7 +107,7 @@ export class ModuleNumbering implements Numbering {
   private addNode(root: MDOperand): void {
     const stack = [root];
     for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
-      if (next?.kind !== 'node' || this.nodes.has(next)) continue;
+      if (next?.kind !== 'node' || this.nodes.has(next) || isPrintedInPlace(next)) continue;
       this.nodes.set(next, this.nodes.size);
       for (let at = next.operands.length - 1; at >= 0; at--) stack.push(next.operands[at]);
     }

@@ -11,6 +11,7 @@ import { floatLiteral } from '../../numeric/float-text';
 import { quoteBytes } from '../../support/bytes';
 import { metadataNameText, nameText } from '../names';
 import { attributeText } from './attributes';
+import { isPrintedInPlace, specializedNodeText } from './debug-info';
 import { wordsOfMask } from './masks';
 import { inPrintingOrder, type Numbering } from './numbering';
 import type { TypePrinter } from './types';
@@ -76,15 +77,16 @@ export class Writer {
   metadata(metadata: MDOperand): string {
     if (metadata === null) return 'null';
     if (metadata.kind === 'string') return `!${quoteBytes(metadata.bytes)}`;
-    return metadata.kind === 'value'
-      ? this.typed(metadata.value)
-      : `!${this.numbering.node(metadata)}`;
+    if (metadata.kind === 'value') return this.typed(metadata.value);
+    if (isPrintedInPlace(metadata)) return specializedNodeText(this, metadata);
+    return `!${this.numbering.node(metadata)}`;
   }
 
   /** What stands after `!0 = `. */
   nodeBody(node: MDNode): string {
-    const operands = node.operands.map((operand) => this.metadata(operand));
-    return `${node.distinct ? 'distinct ' : ''}!{${operands.join(', ')}}`;
+    const distinct = node.distinct ? 'distinct ' : '';
+    if (node.tag !== '') return distinct + specializedNodeText(this, node);
+    return `${distinct}!{${node.operands.map((operand) => this.metadata(operand)).join(', ')}}`;
   }
 
   /** Each `!kind !0` with the separator in front. */

@@ -59,12 +59,10 @@ function replaceCalls(
   old: IRFunction,
   rebuild: (call: CallLike, builder: Builder) => Value | undefined,
 ): void {
-  const keepsName = old.functionType.result.kind !== 'struct';
   for (const call of new Set(old.users)) {
     if (!is(call, 'call') || call.calledFunction !== old) continue;
     const replacement = rebuild(call, new Builder(call));
     if (replacement?.kind === 'instruction') setSourceOffset(replacement, call.sourceOffset);
-    if (replacement && keepsName && call.name !== '') takeName(replacement, call);
     if (call.type !== VOID) {
       replaceAllUses(call, replacement?.type === call.type ? replacement : poison(call.type));
     }
@@ -79,7 +77,11 @@ function upgradeOldForm(old: IRFunction, form: OldForm): boolean {
   if (name && !fn) return false;
   replaceCalls(old, (call, builder) => {
     const args = rearranged(form, call.args, (added) => added);
-    const newCall = (): CallLike => builder.call(fn ?? old, args);
+    const newCall = (): CallLike => {
+      const made = builder.call(fn ?? old, args);
+      takeName(made, call);
+      return made;
+    };
     if (form.rebuild) return form.rebuild(call, builder, newCall);
     if (form.arity || !fn) return newCall();
     // Only the name has changed, so the call stays as it was written.

@@ -1,0 +1,123 @@
+/**
+ * Reading and making the nodes of debug info, by the field names of the Language Reference:
+ * `numberField(location, 'line')`. Asking for a field that the node does not have gives nothing.
+ */
+import { present } from '../support/invariant';
+import { DEBUG_NODE_KINDS, type DebugField } from './debug-node-table';
+import { MDNode, type MDOperand, type MDScalar } from './metadata';
+import type { Module } from './module';
+
+function fieldOf(node: MDNode, name: string): DebugField | undefined {
+  return DEBUG_NODE_KINDS.get(node.tag)?.fields.get(name);
+}
+
+/** Whatever metadata the field holds. */
+export function operandField(node: MDNode, name: string): MDOperand {
+  const field = fieldOf(node, name);
+  return field?.isOperand ? (node.operands[field.index] ?? null) : null;
+}
+
+export function nodeField(node: MDNode, name: string): MDNode | undefined {
+  const operand = operandField(node, name);
+  return operand?.kind === 'node' ? operand : undefined;
+}
+
+/** In bytes, and empty if absent. */
+export function stringField(node: MDNode, name: string): string {
+  const operand = operandField(node, name);
+  return operand?.kind === 'string' ? operand.bytes : '';
+}
+
+export function scalarField(node: MDNode, name: string): MDScalar {
+  const field = fieldOf(node, name);
+  return field && !field.isOperand ? node.scalars[field.index] : undefined;
+}
+
+/** A line, a tag, some flags, a size that is a constant; 1 for `true`. 0 if absent. */
+export function numberField(node: MDNode, name: string): number {
+  const field = fieldOf(node, name);
+  if (!field) return 0;
+  return Number((field.isOperand ? node.integerAt(field.index) : node.scalars[field.index]) ?? 0);
+}
+
+export type FieldValue = MDOperand | MDScalar;
+export type FieldValues = Readonly<Record<string, FieldValue>>;
+
+/** The operands and scalars of a node with these fields. The others are as in `base`, or usual. */
+export function contentsOfFields(
+  tag: string,
+  values: Iterable<readonly [string, FieldValue]>,
+  base?: MDNode,
+): { operands: MDOperand[]; scalars: MDScalar[] } {
+  const kind = present(DEBUG_NODE_KINDS.get(tag), `the kind of node ${tag}`);
+  const operands: MDOperand[] = [...(base?.operands ?? kind.emptyOperands)];
+  const scalars = [...(base?.scalars ?? kind.usualScalars)];
+  for (const [name, value] of values) {
+    const { isOperand, index, usual } = present(kind.fields.get(name), name);
+    if (isOperand) operands[index] = typeof value === 'object' ? value : null;
+    else scalars[index] = typeof value === 'object' ? usual : (value ?? usual);
+  }
+  return { operands, scalars };
+}
+
+/** `debugNode(module, 'DILocation', { line: 3, scope })`. */
+export function debugNode(
+  module: Module,
+  tag: string,
+  values: FieldValues,
+  distinct = false,
+): MDNode {
+  const { operands, scalars } = contentsOfFields(tag, Object.entries(values));
+  return module.metadata.unique(new MDNode(tag, distinct, operands, scalars));
+}
+
+/** A node like this one, but for the given fields. */
+export function withFields(
+  module: Module,
+  node: MDNode,
+  changes: FieldValues,
+  distinct = node.distinct,
+): MDNode {
+  const { operands, scalars } = contentsOfFields(node.tag, Object.entries(changes), node);
+  return module.metadata.unique(new MDNode(node.tag, distinct, operands, scalars));
+}
+
+/** A place in the source program: what a `!DILocation` says. */
+export interface SourceLocation {
+  readonly line: number;
+  readonly column: number;
+  readonly scope: MDNode | undefined;
+  /** The call that this code was inlined into. */
+  readonly inlinedAt: MDNode | undefined;
+}
+
+export function readLocation(location: MDNode): SourceLocation {
+  return {
+    line: numberField(location, 'line'),
+    column: numberField(location, 'column'),
+    scope: nodeField(location, 'scope'),
+    inlinedAt: nodeField(location, 'inlinedAt'),
+  };
+}
+
+/** The node, then what its field names, then what that one's field names. It stops at a cycle. */
+export function chainOf(first: MDNode | undefined, field: string): MDNode[] {
+  const chain = new Set<MDNode>();
+  for (let node = first; node && !chain.has(node); node = nodeField(node, field)) chain.add(node);
+  return [...chain];
+}
+
+/** The function that a location, variable, label or lexical block is in. */
+export function subprogramOf(node: MDNode | undefined): MDNode | undefined {
+  return chainOf(node, 'scope').find(({ tag }) => tag === 'DISubprogram');
+}
+
+/** The size of a variable in bits, seen through typedefs and qualifiers, if it is a constant. */
+export function variableSize(variable: MDNode): number | undefined {
+  for (const type of chainOf(nodeField(variable, 'type'), 'baseType')) {
+    const size = numberField(type, 'size');
+    if (size !== 0) return size;
+    if (type.tag !== 'DIDerivedType') break;
+  }
+  return undefined;
+}

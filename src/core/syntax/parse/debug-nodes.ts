@@ -1,0 +1,126 @@
+/** Specialized nodes, such as `!DILocation(line: 3, scope: !7)`, read by their table. */
+import { constantInt } from '../../ir/constants';
+import { DEBUG_NODE_KINDS, isWide, type DebugField } from '../../ir/debug-node-table';
+import { contentsOfFields, type FieldValue } from '../../ir/debug-nodes';
+import { CHECKSUM_KINDS, ENCODINGS, OPERATIONS, type ConstantFamily } from '../../ir/dwarf';
+import {
+  mdString,
+  refillNode,
+  ValueAsMetadata,
+  type MDNode,
+  type Metadata,
+  type MDOperand,
+} from '../../ir/metadata';
+import { I64 } from '../../ir/types';
+import { didYouMean } from '../../support/nearest-names';
+import { settleFields } from './debug-node-rules';
+import type { Parser } from './state';
+
+/** Reads the node that starts at the current token into `node`. */
+export function fillSpecializedNode(
+  p: Parser,
+  node: MDNode,
+  distinct: boolean,
+  parseMetadata: (p: Parser) => Metadata,
+): MDNode {
+  const { start: sourceOffset, text: tag } = p;
+  if (tag === 'DIExpression') return fillExpression(p, node);
+  const { fields } = DEBUG_NODE_KINDS.get(tag) ?? refuseKind(p);
+  p.advance();
+  p.enterNested();
+  p.expect('(', 'to start the fields');
+  const values = new Map<string, FieldValue>();
+  const list: MDOperand[] = [];
+  for (let more = !p.is(')'); more; more = p.accept(',')) {
+    if (!p.isKind('label')) p.expected("the name of a field, such as 'line:'");
+    const field = fields.get(p.text);
+    if (!field) p.fail(`!${tag} has no field '${p.text}'${didYouMean(p.text, fields.keys())}`);
+    if (values.has(field.name)) p.fail(`the field '${field.name}' is given twice`);
+    p.advance();
+    if (field.kind === 'list') {
+      p.expect('{');
+      for (let next = !p.is('}'); next; next = p.accept(',')) {
+        list.push(p.accept('null') ? null : parseMetadata(p));
+      }
+      p.expect('}');
+      values.set(field.name, null);
+    } else {
+      values.set(field.name, isMetadataNext(p, field) ? parseMetadata(p) : readPlain(p, field));
+    }
+  }
+  if (!p.is(')')) p.expected("',' or ')'");
+  for (const { name, required } of fields.values()) {
+    if (required && !values.has(name)) p.fail(`!${tag} needs the field '${name}'`);
+  }
+  p.advance();
+  p.leaveNested();
+
+  values.delete('operands');
+  settleFields({ p, tag, distinct, values, start: sourceOffset });
+  const { operands, scalars } = contentsOfFields(tag, values);
+  for (const operand of list) operands.push(operand);
+  refillNode(node, { tag, distinct, operands, scalars, sourceOffset });
+  if (values.get('identifier')) p.nodes.identifiedTypes.push(node);
+  return node;
+}
+
+function refuseKind(p: Parser): never {
+  if (p.text === 'DIArgList') p.fail('a !DIArgList can only be the location of a debug record');
+  return p.fail(`!${p.text} is not a kind of node${didYouMean(p.text, DEBUG_NODE_KINDS.keys())}`);
+}
+
+function isMetadataNext(p: Parser, { kind }: DebugField): boolean {
+  const mayBeNumber = kind === 'size' || kind === 'bound';
+  return (kind === 'node' || (mayBeNumber && !p.isKind('integer'))) && !p.is('null');
+}
+
+/** The value of a field, when it holds no other metadata. */
+function readPlain(p: Parser, field: DebugField): FieldValue {
+  const { kind, name, family } = field;
+  if (field.filled && (p.is('null') || p.text === '')) p.fail(`'${name}' cannot be empty`);
+  if (kind === 'boolean') return p.expectOneOf(['true', 'false'], 'a truth value') === 'true';
+  if (kind === 'string') {
+    const bytes = p.string();
+    return bytes !== '' || field.optional ? mdString(bytes) : null;
+  }
+  if (field.isOperand) {
+    if (p.accept('null')) return null;
+    const value = readInteger(p, field);
+    return kind === 'size' && value === 0n ? null : new ValueAsMetadata(constantInt(I64, value));
+  }
+  if (!family) return isWide(field) ? readInteger(p, field) : Number(readInteger(p, field));
+  let value = 0;
+  do {
+    const isNumber = p.isKind('integer') && family !== CHECKSUM_KINDS;
+    value |= isNumber ? Number(readInteger(p, field)) : readName(p, family);
+  } while (kind === 'flags' && p.accept('|'));
+  return value >>> 0;
+}
+
+function readInteger(p: Parser, { name, least, most }: DebugField): bigint {
+  const { start } = p;
+  const value = p.integer();
+  if (value >= (least ?? value) && value <= (most ?? value)) return value;
+  return p.fail(`'${name}' must be from ${least} to ${most}`, start);
+}
+
+function readName(p: Parser, { numbers }: ConstantFamily): number {
+  const number = numbers.get(p.symbol);
+  if (number === undefined) {
+    p.expected(`a name such as ${[...numbers.keys()][1]}`, didYouMean(p.symbol, numbers.keys()));
+  }
+  p.advance();
+  return number;
+}
+
+function fillExpression(p: Parser, node: MDNode): MDNode {
+  const sourceOffset = p.start;
+  p.advance();
+  p.expect('(');
+  const scalars = p.listUntil(')', () => {
+    if (p.isKind('integer')) return p.unsigned64();
+    return BigInt(readName(p, p.symbol.startsWith(ENCODINGS.prefix) ? ENCODINGS : OPERATIONS));
+  });
+  refillNode(node, { tag: 'DIExpression', scalars, sourceOffset });
+  return node;
+}
