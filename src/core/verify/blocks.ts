@@ -1,10 +1,10 @@
 /** The shape of blocks: terminators, and phis that match the edges coming in. */
 import type { BasicBlock } from '../ir/block';
 import type { Phi } from '../ir/instruction';
-import { TOKEN } from '../ir/types';
 import type { Value } from '../ir/values';
 import { counted } from '../support/words';
 import type { Report } from './report';
+import { isTokenLike } from './special-types';
 
 export function verifyTerminator(block: BasicBlock, report: Report): void {
   if (!block.last?.isTerminator) {
@@ -32,7 +32,7 @@ export function verifyPhis(block: BasicBlock, report: Report): void {
   if (phis.length === 0) return;
   const edges = tally(block.predecessors);
   for (const phi of phis) {
-    if (phi.type === TOKEN) report.add(phi, 'a phi cannot have the type token');
+    if (isTokenLike(phi.type)) report.add(phi, 'a phi cannot choose between tokens');
     const problem = mismatchWithEdges(phi, edges, report) ?? disagreement(phi, report);
     if (problem) report.add(phi, `${report.label(phi)} ${problem}`);
   }

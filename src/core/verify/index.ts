@@ -1,9 +1,20 @@
 /** The verifier: the rules of the language that syntax alone does not enforce. */
 import { dominatorTree } from '../analysis/dominators';
 import type { IRFunction } from '../ir/function';
+import { isCallLike, type Instruction } from '../ir/instruction';
 import type { Module } from '../ir/module';
+import { verifyAliases } from './aliases';
+import { verifyAttachments } from './attachments';
 import { verifyPhis, verifyTerminator } from './blocks';
+import { verifyCall } from './calls';
+import { verifyConvergence } from './convergence';
+import { verifyExceptionHandling } from './exceptions';
+import { verifyHeader } from './functions';
+import { verifyGlobal, verifyVariable } from './globals';
 import { verifyTypes } from './instruction-types';
+import { verifyIntrinsicsOfModule, verifyIntrinsicsTogether } from './intrinsics/together';
+import { verifyMemoryAccess } from './memory';
+import { verifyNamedMetadata } from './named-metadata';
 import { Report, type Problem } from './report';
 import { verifyUses } from './uses';
 
@@ -11,28 +22,53 @@ export type { Problem };
 
 export function verifyModule(module: Module): Problem[] {
   const report = new Report(module);
-  for (const fn of module.definitions) verifyBody(fn, report);
+  for (const global of module.globals) verifyGlobal(global, report);
+  for (const variable of module.variables) verifyVariable(variable, report);
+  verifyAliases(report);
+  for (const fn of module.functions) verifyWhole(fn, report);
+  verifyIntrinsicsOfModule(report);
+  verifyNamedMetadata(report);
   return report.problems;
 }
 
 export function verifyFunction(fn: IRFunction): Problem[] {
   const report = new Report(fn.module);
-  verifyBody(fn, report);
+  verifyWhole(fn, report);
   return report.problems;
 }
 
-function verifyBody(fn: IRFunction, report: Report): void {
+function verifyWhole(fn: IRFunction, report: Report): void {
+  verifyHeader(fn, report);
+  if (fn.isDeclaration) return;
   const { blocks } = fn;
-  // Each stage relies on what the one before it has checked.
-  const earlier = report.problems.length;
-  for (const block of blocks) verifyTerminator(block, report);
-  if (report.problems.length > earlier) return;
-  for (const block of blocks) verifyPhis(block, report);
-  if (report.problems.length > earlier) return;
+  // Each stage relies on what the ones before it have checked.
+  const passes = (stage: () => void): boolean => {
+    const earlier = report.count;
+    stage();
+    return report.count === earlier;
+  };
+  if (!passes(() => blocks.forEach((block) => verifyTerminator(block, report)))) return;
+  if (!passes(() => blocks.forEach((block) => verifyPhis(block, report)))) return;
 
   const dominators = dominatorTree(fn);
-  for (const inst of fn.instructions) {
-    verifyTypes(inst, report);
-    verifyUses(inst, dominators, report);
-  }
+  const { instructions } = fn;
+  const isWellFormed = passes(() => {
+    for (const inst of instructions) {
+      verifyTypes(inst, report);
+      verifyUses(inst, dominators, report);
+    }
+  });
+  if (!isWellFormed) return;
+
+  const calls = instructions.filter(isCallLike);
+  if (!passes(() => instructions.forEach((inst) => verifyInstruction(inst, report)))) return;
+  verifyExceptionHandling(blocks, report);
+  verifyConvergence(calls, report);
+  verifyIntrinsicsTogether(calls, report);
+}
+
+function verifyInstruction(inst: Instruction, report: Report): void {
+  if (isCallLike(inst)) verifyCall(inst, report);
+  else verifyMemoryAccess(inst, report);
+  verifyAttachments(inst, report);
 }

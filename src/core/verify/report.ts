@@ -9,21 +9,52 @@ export interface Problem {
   readonly sourceOffset: number;
 }
 
+/** What a rule says is wrong, or `undefined` if it is satisfied. */
+export type Complaint = string | undefined;
+
+/** `message`, unless the condition holds. */
+export function unless(holds: boolean, message: string): Complaint {
+  return holds ? undefined : message;
+}
+
+/** The first complaint that `rule` has about any of the items. */
+export function firstComplaint<T>(
+  items: Iterable<T>,
+  rule: (item: T, index: number) => Complaint,
+): Complaint {
+  let index = 0;
+  for (const item of items) {
+    const complaint = rule(item, index++);
+    if (complaint) return complaint;
+  }
+  return undefined;
+}
+
 /** After this many, more would only repeat the first ones' cause. */
 const MOST_PROBLEMS = 50;
 
 export class Report {
   readonly problems: Problem[] = [];
+  /** Counts also the problems that are too many to list. */
+  count = 0;
   private readonly labels: ValueLabels;
+  private readonly checked = new Map<string, Set<object>>();
 
   constructor(readonly module: Module) {
     this.labels = new ValueLabels(module);
   }
 
-  add(at: { readonly sourceOffset: number }, message: string): void {
-    if (this.problems.length < MOST_PROBLEMS) {
+  add(at: { readonly sourceOffset: number }, message: Complaint): void {
+    if (message && this.count++ < MOST_PROBLEMS) {
       this.problems.push({ message, sourceOffset: at.sourceOffset });
     }
+  }
+
+  /** True once for each role and thing, so that what many instructions share is checked once. */
+  isFirstVisit(role: string, thing: object): boolean {
+    let seen = this.checked.get(role);
+    if (!seen) this.checked.set(role, (seen = new Set()));
+    return seen.size < seen.add(thing).size;
   }
 
   label(value: Value): string {

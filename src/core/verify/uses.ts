@@ -1,9 +1,12 @@
 /** The rule of SSA: a definition dominates each of its uses. */
 import type { DominatorTree } from '../analysis/dominators';
+import { isComposite } from '../ir/constants';
 import type { Instruction } from '../ir/instruction';
 import { enclosingFunction } from '../ir/observer';
+import { METADATA } from '../ir/types';
 import type { Use } from '../ir/use';
 import { isGlobal, isLocal } from '../ir/values';
+import { constantComplaint } from './constants';
 import type { Report } from './report';
 
 export function verifyUses(inst: Instruction, dominators: DominatorTree, report: Report): void {
@@ -15,6 +18,11 @@ export function verifyUses(inst: Instruction, dominators: DominatorTree, report:
       report.add(inst, `${report.label(value)} is used here, but is not in this function`);
     } else if (value.kind === 'instruction' && !dominators.dominatesUse(value, use)) {
       report.add(inst, explain(value, inst, use, report));
+    } else if (isComposite(value)) {
+      report.add(inst, constantComplaint(value, report));
+    } else if (value.kind === 'metadata' && value.metadata.kind === 'value') {
+      const inner = value.metadata.value;
+      if (inner.type === METADATA) report.add(inst, 'metadata cannot be wrapped in metadata');
     }
   }
 }

@@ -1,0 +1,98 @@
+/** Operand bundles: the `[ "tag"(...) ]` after a call. */
+import { intrinsicOf, type CallLike } from '../ir/instruction';
+import { I32, I64, VOID } from '../ir/types';
+import type { Value } from '../ir/values';
+import { firstComplaint, unless, type Complaint } from './report';
+
+export interface BundleValues {
+  readonly tag: string;
+  readonly values: readonly Value[];
+}
+
+export function bundlesOf(call: CallLike): BundleValues[] {
+  const { bundles } = call.details;
+  if (bundles.length === 0) return [];
+  const { operands } = call;
+  let end = call.argumentCount;
+  return bundles.map(({ tag, size }) => ({ tag, values: operands.slice(end, (end += size)) }));
+}
+
+export function findBundle(call: CallLike, tag: string): readonly Value[] | undefined {
+  return bundlesOf(call).find((bundle) => bundle.tag === tag)?.values;
+}
+
+type Rule = (values: readonly Value[], call: CallLike) => Complaint;
+
+const anything: Rule = () => undefined;
+
+function one(what: string, fits: (value: Value) => boolean): Rule {
+  return (values) => unless(values.length === 1 && fits(values[0]), `must hold ${what}`);
+}
+
+const isConstant32 = (value: Value): boolean => value.kind === 'int' && value.type === I32;
+
+const ATTACHED_CALL = /^(llvm\.objc\.|objc_)(retain|claim|unsafeClaim)AutoreleasedReturnValue$/;
+
+/** The tags that LLVM knows. A call may have each of them once. */
+const RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
+  ['deopt', anything],
+  ['gc-transition', anything],
+  ['gc-live', anything],
+  ['cfguardtarget', one('one value', () => true)],
+  ['kcfi', one('one constant i32', isConstant32)],
+  [
+    'funclet',
+    one('one catchpad or cleanuppad', (pad) => {
+      return pad.kind === 'instruction' && pad.info.form === 'funclet';
+    }),
+  ],
+  [
+    'preallocated',
+    one('the token of one llvm.call.preallocated.setup', (token) => {
+      return intrinsicOf(token) === 'llvm.call.preallocated.setup';
+    }),
+  ],
+  [
+    'convergencectrl',
+    one('the token of one llvm.experimental.convergence intrinsic', (token) => {
+      return intrinsicOf(token)?.startsWith('llvm.experimental.convergence.') ?? false;
+    }),
+  ],
+  [
+    'ptrauth',
+    (values, call) => {
+      if (call.calledFunction) return 'is only for indirect calls';
+      const fits = values.length === 2 && isConstant32(values[0]) && values[1].type === I64;
+      return unless(fits, 'must hold a constant i32 key and an i64 discriminator');
+    },
+  ],
+  [
+    'clang.arc.attachedcall',
+    (values, call) => {
+      const neverReturns = [call.details.attributes, call.calledFunction?.attributes].some((list) =>
+        list?.fn.has('noreturn'),
+      );
+      if (call.type.kind !== 'pointer' && !(call.type === VOID && neverReturns)) {
+        return 'is only for a call that returns a pointer, or never returns';
+      }
+      const fits = values.length === 1 && values[0].kind === 'function';
+      return unless(
+        fits && ATTACHED_CALL.test(values[0].name),
+        'must hold one of the functions that claim an autoreleased result',
+      );
+    },
+  ],
+]);
+
+export function bundlesComplaint(call: CallLike): Complaint {
+  if (call.details.bundles.length === 0) return undefined;
+  const seen = new Set<string>();
+  return firstComplaint(bundlesOf(call), ({ tag, values }) => {
+    const rule = RULES.get(tag);
+    if (!rule) return undefined;
+    if (seen.has(tag)) return `a call can have only one "${tag}" bundle`;
+    seen.add(tag);
+    const complaint = rule(values, call);
+    return complaint && `a "${tag}" bundle ${complaint}`;
+  });
+}

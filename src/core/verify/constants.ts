@@ -1,0 +1,61 @@
+/** Constants that are made of others. */
+import { isComposite, isNullValue, type CompositeConstant } from '../ir/constants';
+import { Flag } from '../ir/flags';
+import { indexType } from '../ir/type-layout';
+import { I32, I64, scalarWidth } from '../ir/types';
+import { isGlobal, type Value } from '../ir/values';
+import { typeText } from '../syntax/print/types';
+import { unless, type Complaint, type Report } from './report';
+
+export function constantComplaint(root: Value, report: Report): Complaint {
+  const pending = [root];
+  for (let constant = pending.pop(); constant; constant = pending.pop()) {
+    if (isGlobal(constant) && constant.parent !== report.module) {
+      return `${report.label(constant)} is not in this module`;
+    }
+    if (!isComposite(constant) || !report.isFirstVisit('constant', constant)) continue;
+    const complaint = ownComplaint(constant, report);
+    if (complaint) return complaint;
+    for (const operand of constant.operands) pending.push(operand);
+  }
+  return undefined;
+}
+
+function ownComplaint(constant: CompositeConstant, report: Report): Complaint {
+  if (constant.kind === 'blockaddress' && constant.block.isEntry) {
+    return `blockaddress cannot name ${report.label(constant.block)}, an entry block`;
+  }
+  if (constant.kind === 'expression' && constant.opcode === 'ptrtoaddr') {
+    return addressWidthComplaint(constant.operands[0], constant, report);
+  }
+  if (constant.kind !== 'wrapper' || constant.keyword !== 'ptrauth') return undefined;
+  const [, key, discriminator] = constant.operands;
+  const fits = key.type === I32 && (discriminator?.type ?? I64) === I64;
+  return unless(fits, 'ptrauth takes an i32 key and an i64 discriminator');
+}
+
+export function addressWidthComplaint(pointer: Value, result: Value, report: Report): Complaint {
+  const wanted = indexType(report.module.layout, pointer.type);
+  if (scalarWidth(wanted) === scalarWidth(result.type)) return undefined;
+  return `ptrtoaddr must give ${typeText(wanted)}, the address width in the data layout`;
+}
+
+/** The pointer under any casts and steps of zero, and if asked, under inbounds steps too. */
+export function basePointer(pointer: Value, offsets: 'inbounds' | 'none' = 'none'): Value {
+  // In an unreachable block an instruction may use itself.
+  const seen = new Set<Value>();
+  let value = pointer;
+  while ((value.kind === 'expression' || value.kind === 'instruction') && !seen.has(value)) {
+    seen.add(value);
+    const [inner, ...indices] = value.operands;
+    const flags = (value.kind === 'instruction' ? value.flags : value.details.flags) ?? 0;
+    const isStep = offsets === 'inbounds' && (flags & Flag.inbounds) !== 0;
+    const isPassed =
+      value.opcode === 'getelementptr'
+        ? isStep || indices.every(isNullValue)
+        : value.opcode === 'bitcast' || value.opcode === 'addrspacecast';
+    if (!isPassed) break;
+    value = inner;
+  }
+  return value;
+}

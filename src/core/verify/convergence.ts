@@ -1,0 +1,43 @@
+/** Convergence tokens, which tell a GPU which threads must run a call together. */
+import type { BasicBlock } from '../ir/block';
+import type { CallLike } from '../ir/instruction';
+import { findBundle } from './bundles';
+import { unless, type Complaint, type Report } from './report';
+
+const FAMILY = 'llvm.experimental.convergence.';
+
+function isConvergent({ details, calledFunction }: CallLike): boolean {
+  return (
+    details.attributes.fn.has('convergent') || !!calledFunction?.attributes.fn.has('convergent')
+  );
+}
+
+/** `calls` are those of one function, from top to bottom. */
+export function verifyConvergence(calls: readonly CallLike[], report: Report): void {
+  if (!calls.some((call) => call.intrinsic?.startsWith(FAMILY))) return;
+  let lastConvergent: BasicBlock | undefined;
+  for (const call of calls) {
+    report.add(call, complaintAbout(call, lastConvergent === call.block));
+    if (isConvergent(call)) lastConvergent = call.block;
+  }
+}
+
+function complaintAbout(call: CallLike, followsAnother: boolean): Complaint {
+  const hasToken = findBundle(call, 'convergencectrl') !== undefined;
+  const name = call.intrinsic;
+  if (!name?.startsWith(FAMILY)) {
+    return unless(
+      hasToken || !isConvergent(call),
+      'this function uses convergence tokens, so this call needs a "convergencectrl" bundle',
+    );
+  }
+  const kind = name.slice(FAMILY.length);
+  if (hasToken !== (kind === 'loop')) {
+    return `${name} ${hasToken ? 'cannot have' : 'needs'} a "convergencectrl" bundle`;
+  }
+  if (kind !== 'anchor' && followsAnother) {
+    return `${name} must be the first convergent call in its block`;
+  }
+  const fits = kind !== 'entry' || (call.block.isEntry && call.fn.attributes.fn.has('convergent'));
+  return unless(fits, `${name} must be in the entry block of a convergent function`);
+}

@@ -1,0 +1,55 @@
+/** Rules about several calls of intrinsics at once, or about an intrinsic's other uses. */
+import { isComposite } from '../../ir/constants';
+import type { IRFunction } from '../../ir/function';
+import { isCallLike, type CallLike } from '../../ir/instruction';
+import type { Use } from '../../ir/use';
+import type { Value } from '../../ir/values';
+import { findBundle } from '../bundles';
+import { basePointer } from '../constants';
+import { isReserved } from '../functions';
+import { isUsed } from '../globals';
+import type { Report } from '../report';
+import { numberOf } from './rule';
+
+/** `calls` are those of one function. */
+export function verifyIntrinsicsTogether(calls: readonly CallLike[], report: Report): void {
+  const second = calls.filter(({ intrinsic }) => intrinsic === 'llvm.localescape').at(1);
+  if (second) report.add(second, 'a function can call llvm.localescape only once');
+}
+
+export function verifyIntrinsicsOfModule(report: Report): void {
+  const intrinsics = [...report.module.functions].filter(isReserved);
+  for (const fn of intrinsics) {
+    const misuse = fn.uses.find((use) => !isProperUse(use))?.user;
+    if (!misuse) continue;
+    const message = `${report.label(fn)} is an intrinsic: it can be called, but has no address`;
+    report.add(isComposite(misuse) ? fn : misuse, message);
+  }
+  const named = (name: string): IRFunction[] =>
+    intrinsics.filter((fn) => fn.intrinsic?.name === name);
+
+  const [first, ...others] = named('llvm.experimental.deoptimize');
+  for (const fn of others) {
+    if (fn.properties.callingConvention === first.properties.callingConvention) continue;
+    report.add(fn, 'all forms of llvm.experimental.deoptimize need one calling convention');
+  }
+
+  const callsOf = (name: string): CallLike[] =>
+    named(name).flatMap(({ users }) =>
+      users.filter(isCallLike).filter((c) => c.intrinsic === name),
+    );
+  const escaped = new Map<Value, number>(
+    callsOf('llvm.localescape').map((call) => [call.fn, call.argumentCount]),
+  );
+  for (const call of callsOf('llvm.localrecover')) {
+    if (!(numberOf(call.args[2]) >= (escaped.get(basePointer(call.operand(0))) ?? 0))) continue;
+    report.add(call, 'llvm.localrecover asks for a slot that llvm.localescape was not given');
+  }
+}
+
+function isProperUse({ user, index, value }: Use): boolean {
+  if (isComposite(user)) return !isUsed(user);
+  if (!isCallLike(user)) return false;
+  if (index === user.operandCount - 1) return true;
+  return findBundle(user, 'clang.arc.attachedcall')?.[0] === value;
+}
