@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { ToolError, type Host } from '../tools/tool';
 
@@ -16,6 +16,7 @@ export const nodeHost: Host = {
   readStdin: () => buffer(process.stdin).then(decode),
   readFile: (path) => readFile(path).then(decode, refusal('read', path)),
   writeFile: (path, text) => writeFile(path, text).catch(refusal('write', path)),
+  filesIn: (path) => readdir(path, { recursive: true }).catch(() => undefined),
   stdout: (text) => void process.stdout.write(text),
   stderr: (text) => void process.stderr.write(text),
 };

@@ -2,9 +2,10 @@ import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
 import type { EditKind, EditObserver, EditSubject } from '../core/ir/observer';
 import type { Value } from '../core/ir/values';
-import { spendFuel } from '../core/support/fuel';
+import { spendFuel, withFuel } from '../core/support/fuel';
 import { invariant } from '../core/support/invariant';
 import { ValueLabels } from '../core/syntax/value-labels';
+import { verifyFunction } from '../core/verify';
 import type { OptionValues, PassContext } from '../passes/pass';
 import type { Reason } from '../passes/reason';
 import { phrasesOf, sentenceOf, type RecordedEdit, type Remark } from './remarks';
@@ -12,7 +13,7 @@ import { phrasesOf, sentenceOf, type RecordedEdit, type Remark } from './remarks
 export interface JournalSettings {
   /** Whether to put reasons into words and keep them. */
   readonly explain?: boolean;
-  /** Whether an edit outside `cx.rewrite` is an error. */
+  /** Whether it is an error to edit outside `cx.rewrite`, or to leave invalid IR after one. */
   readonly strict?: boolean;
   /** Ends the pass once it has made this many rewrites. Stepping replays a pass with this. */
   readonly stopAfter?: number;
@@ -85,8 +86,15 @@ export class Journal implements EditObserver {
     this.record('rewrite', fn, reason, this.edits);
     const result = edit();
     this.edits = undefined;
+    if (this.settings.strict) this.requireValid(fn);
     if (isLast) throw new Stopped();
     return result;
+  }
+
+  private requireValid(fn: IRFunction): void {
+    const [problem] = withFuel(Infinity, () => verifyFunction(fn));
+    if (!problem) return;
+    invariant(false, `the IR is valid after "${this.lastRewrites().at(-1)}": ${problem.message}`);
   }
 
   private record(

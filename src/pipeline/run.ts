@@ -28,6 +28,8 @@ export interface StepResult {
 export interface RunSettings extends JournalSettings {
   /** Whether to verify each function that the pass edits. */
   readonly verify?: boolean;
+  /** Functions to leave alone. */
+  readonly skipped?: ReadonlySet<IRFunction>;
 }
 
 const BASE_FUEL = 500_000;
@@ -40,6 +42,7 @@ export function runStep(module: Module, step: Step, settings: RunSettings = {}):
   module.observer = journal;
   for (const fn of module.definitions) {
     if (journal.hasStopped) break;
+    if (settings.skipped?.has(fn)) continue;
     const { version } = fn;
     failure = runOnFunction(fn, step, journal);
     if (fn.version !== version) {

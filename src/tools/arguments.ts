@@ -1,6 +1,6 @@
 /** Command lines as LLVM's tools spell them: one dash or two, and a value after `=` or a space. */
 import { didYouMean } from '../core/support/nearest-names';
-import { ToolError } from './tool';
+import { ToolError, Unsupported } from './tool';
 
 export interface OptionSpec {
   readonly name: string;
@@ -11,6 +11,8 @@ export interface OptionSpec {
   readonly placeholder?: string;
   /** Whether the value follows the name directly, as in `-DNAME=1`. */
   readonly isJoined?: boolean;
+  /** Whether the value, which then needs its `=`, may be left out to mean the empty text. */
+  readonly isValueOptional?: boolean;
 }
 
 type OptionValue = boolean | number | string;
@@ -36,7 +38,8 @@ export class Arguments {
       }
       const spec = findSpec(specs, name);
       const first = at;
-      const text = inline ?? (spec.kind === 'switch' ? 'true' : words[++at]);
+      const implied = spec.isValueOptional ? '' : undefined;
+      const text = inline ?? implied ?? (spec.kind === 'switch' ? 'true' : words[++at]);
       this.given.push({ name, value: valueOf(spec, text), words: words.slice(first, at + 1) });
     }
   }
@@ -75,7 +78,9 @@ function findSpec(specs: readonly OptionSpec[], name: string): OptionSpec {
   const spec = specs.find((candidate) => candidate.name === name);
   if (spec) return spec;
   const known = specs.map((candidate) => `-${candidate.name}`);
-  throw new ToolError(`irlab does not have the option '-${name}'${didYouMean(`-${name}`, known)}`);
+  throw new Unsupported(
+    `irlab does not have the option '-${name}'${didYouMean(`-${name}`, known)}`,
+  );
 }
 
 function valueOf({ name, kind }: OptionSpec, text: string | undefined): OptionValue {

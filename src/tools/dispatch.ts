@@ -1,7 +1,7 @@
 import { didYouMean } from '../core/support/nearest-names';
 import { Arguments } from './arguments';
 import { overview, toolHelp } from './help';
-import { Status, ToolError, type Host, type Tool } from './tool';
+import { Status, ToolError, Unsupported, type Host, type Tool } from './tool';
 
 const asksForHelp = (word: string): boolean => /^--?(help|h)$/.test(word);
 
@@ -30,6 +30,7 @@ export async function dispatch(
   try {
     return await tool.run(new Arguments(words, tool.options), host);
   } catch (error) {
+    if (error instanceof Unsupported) host.lacks?.(error);
     if (error instanceof ToolError) {
       host.stderr(`irlab ${name}: error: ${error.message}\n`);
       return error.status;

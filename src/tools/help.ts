@@ -14,7 +14,8 @@ export function columns(rows: readonly (readonly [string, string])[]): string {
   return lines.join('');
 }
 
-function optionTerm({ name, kind, placeholder, isJoined }: OptionSpec): string {
+function optionTerm({ name, kind, placeholder, isJoined, isValueOptional }: OptionSpec): string {
+  if (isValueOptional) return `-${name}[=${placeholder}]`;
   return kind === 'switch' ? `-${name}` : `-${name}${isJoined ? '' : '='}${placeholder ?? 'N'}`;
 }
 

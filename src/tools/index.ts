@@ -1,8 +1,9 @@
 /** The table of tools that run anywhere. The command line adds those that need Node. */
 import { fileCheck } from './filecheck';
 import { link } from './link';
+import { lit } from './lit';
 import { llc } from './llc';
 import { opt } from './opt';
 import type { Tool } from './tool';
 
-export const TOOLS: readonly Tool[] = [opt, llc, fileCheck, link];
+export const TOOLS: readonly Tool[] = [opt, llc, fileCheck, lit(() => TOOLS), link];

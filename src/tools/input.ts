@@ -3,6 +3,9 @@ import { formatDiagnostic, SourceText } from '../core/support/diagnostic';
 import { loadModule } from '../core/verify/load';
 import type { Host } from './tool';
 
+/** The file that takes output and keeps none. */
+export const NOWHERE = '/dev/null';
+
 /** `-` stands for standard input. */
 export function readInput(path: string, host: Host): Promise<string> {
   return path === '-' ? host.readStdin() : host.readFile(path);
@@ -20,5 +23,5 @@ export async function loadInput(path: string, host: Host): Promise<Module | unde
 /** `-` stands for standard output. */
 export async function writeOutput(path: string, text: string, host: Host): Promise<void> {
   if (path === '-') host.stdout(text);
-  else await host.writeFile(path, text);
+  else if (path !== NOWHERE) await host.writeFile(path, text);
 }

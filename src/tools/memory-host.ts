@@ -15,7 +15,7 @@ export class MemoryHost implements Host {
   }
 
   readFile(path: string): Promise<string> {
-    const text = this.files.get(path);
+    const text = this.files.get(path) ?? this.files.get(path.replace(/^\.\//, ''));
     if (text !== undefined) return Promise.resolve(text);
     return Promise.reject(new ToolError(`cannot read '${path}': there is no such file`));
   }
@@ -23,6 +23,14 @@ export class MemoryHost implements Host {
   writeFile(path: string, text: string): Promise<void> {
     this.files.set(path, text);
     return Promise.resolve();
+  }
+
+  filesIn(path: string): Promise<string[] | undefined> {
+    const folder = path.replace(/\/?$/, '/').replace(/^\.\/$/, '');
+    const inside = [...this.files.keys()].filter((file) => file.startsWith(folder));
+    return Promise.resolve(
+      inside.length > 0 ? inside.map((file) => file.slice(folder.length)) : undefined,
+    );
   }
 
   stdout(text: string): void {

@@ -2,7 +2,7 @@
 import { PASSES } from '../passes';
 import { parsePipeline, type Step } from '../pipeline/parse';
 import type { Arguments, OptionSpec } from './arguments';
-import { ToolError } from './tool';
+import { Unsupported } from './tool';
 
 /** Options that say where input and output go, and so have no meaning in the app. */
 export const DRIVER_OPTIONS: readonly OptionSpec[] = [
@@ -25,11 +25,11 @@ export const PIPELINE_FLAGS: readonly OptionSpec[] = PASS_FLAGS;
 
 export const OPT_OPTIONS: readonly OptionSpec[] = [...DRIVER_OPTIONS, ...PIPELINE_FLAGS];
 
-/** The steps that these arguments ask for. Throws {@link ToolError} if they make no sense. */
+/** The steps that these arguments ask for. Throws {@link Unsupported} if there are none such. */
 export function stepsOf(args: Arguments): readonly Step[] {
   const flags = new Map<string, boolean | number>();
   for (const { name, value } of args.given) if (typeof value !== 'string') flags.set(name, value);
   const parsed = parsePipeline(args.text('passes') ?? args.text('p') ?? '', flags);
-  if ('error' in parsed) throw new ToolError(parsed.error);
+  if ('error' in parsed) throw new Unsupported(parsed.error);
   return parsed.steps;
 }

@@ -7,10 +7,14 @@ export interface Host {
   /** Throws {@link ToolError} if the file cannot be read. */
   readFile(path: string): Promise<string>;
   writeFile(path: string, text: string): Promise<void>;
+  /** The files in a folder and below it, by their paths from it. Nothing, if it is no folder. */
+  filesIn(path: string): Promise<string[] | undefined>;
   stdout(text: string): void;
   stderr(text: string): void;
   /** Hears what FileCheck found, for a host that shows more than its messages. */
   checked?(run: CheckRun): void;
+  /** Hears that a tool stopped for want of a feature, which the exit status does not tell. */
+  lacks?(error: Unsupported): void;
 }
 
 export interface CheckRun {
@@ -42,3 +46,6 @@ export class ToolError extends Error {
     super(message);
   }
 }
+
+/** The command asks for what irlab does not have. A RUN line that meets this is never a pass. */
+export class Unsupported extends ToolError {}

@@ -1,0 +1,80 @@
+import { counted } from '../../core/support/words';
+import { Status, ToolError, type Host, type Tool } from '../tool';
+import { runTest, type TestResult } from './run-test';
+
+const TEST_FILE = /\.(ll|mir|test)$/;
+
+/** As in LLVM's tree, a folder of this name holds what tests read, and no tests. */
+const HELPER_FOLDER = /(^|[/\\])Inputs[/\\]/;
+
+const TOTALS: Record<TestResult['verdict'], string> = {
+  PASS: 'Passed',
+  XFAIL: 'Expectedly Failed',
+  UNSUPPORTED: 'Unsupported',
+  UNRESOLVED: 'Unresolved',
+  FAIL: 'Failed',
+  XPASS: 'Unexpectedly Passed',
+};
+
+/** It is given the table of tools as a function, because it stands in that table itself. */
+export function lit(tools: () => readonly Tool[]): Tool {
+  return {
+    name: 'lit',
+    summary: 'Run the RUN lines of test files',
+    usage: '[options] FILE-OR-FOLDER...',
+    options: [
+      { name: 'a', kind: 'switch', summary: 'Show the commands of passing tests too' },
+      { name: 's', kind: 'switch', summary: 'Do not list the tests that pass' },
+      { name: 'v', kind: 'switch', summary: 'Show why tests fail, which irlab always does' },
+      { name: 'sv', kind: 'switch', summary: 'The same as -s' },
+    ],
+
+    async run(args, host) {
+      const paths = await testsAmong(args.positionals, host);
+      const verdicts: TestResult['verdict'][] = [];
+      for (const path of paths) {
+        const result = await runTest(path, host, tools());
+        verdicts.push(result.verdict);
+        if (isSuccess(result.verdict) && (args.isOn('s') || args.isOn('sv'))) continue;
+        host.stdout(`${result.verdict}: ${path} (${verdicts.length} of ${paths.length})\n`);
+        if (!isSuccess(result.verdict) || args.isOn('a')) host.stdout(detailsOf(result));
+      }
+      host.stdout(summaryOf(verdicts));
+      const ran = verdicts.filter((verdict) => verdict !== 'UNSUPPORTED');
+      return ran.length > 0 && ran.every(isSuccess) ? Status.success : Status.badInput;
+    },
+  };
+}
+
+const isSuccess = (verdict: string): boolean => verdict === 'PASS' || verdict === 'XFAIL';
+
+async function testsAmong(paths: readonly string[], host: Host): Promise<string[]> {
+  if (paths.length === 0) throw new ToolError('name a test file, or a folder of them');
+  const tests: string[][] = [];
+  for (const path of paths) {
+    const inside = (await host.filesIn(path))?.filter((file) => {
+      return TEST_FILE.test(file) && !HELPER_FOLDER.test(file);
+    });
+    if (inside?.length === 0) throw new ToolError(`'${path}' holds no .ll, .mir or .test file`);
+    const folder = path.replace(/[/\\]$/, '');
+    tests.push(inside?.sort().map((file) => `${folder}/${file}`) ?? [path]);
+  }
+  return tests.flat();
+}
+
+function detailsOf({ reason, lines }: TestResult): string {
+  if (reason) return `  ${reason}\n`;
+  const paragraphs = lines.map(({ line, command, verdict, output }) => {
+    const quoted = output && `${output.trimEnd()}\n`;
+    return `  line ${line} ${verdict}: ${command}\n${quoted.replace(/^(?=.)/gm, '    ')}`;
+  });
+  return paragraphs.join('');
+}
+
+function summaryOf(verdicts: readonly string[]): string {
+  const rows = Object.entries(TOTALS).map(([kind, label]) => {
+    const { length } = verdicts.filter((verdict) => verdict === kind);
+    return length > 0 ? `  ${label}: ${length}\n` : '';
+  });
+  return `\n${counted(verdicts.length, 'test')}\n${rows.join('')}`;
+}
