@@ -24,11 +24,11 @@ describe.each(files.map((file) => [file.name, file] as const))('%s', (_, { path,
     const { verdict, reason, lines } = await runTest(path, nodeHost, tools);
     const trouble = lines.filter((line) => line.verdict !== 'passed');
     const details = trouble.map(({ line, output }) => `RUN line ${line}:\n${output}`).join('\n');
-    expect(verdict, reason ?? details).toMatch(/^(PASS|XFAIL)$/);
+    expect(verdict, `${reason ?? details}\n`).toMatch(/^(PASS|XFAIL)$/);
   });
 
   test.skipIf(!hasLlvm || IRLAB_ONLY.test(text))('passes in LLVM 22', () => {
     const { isAsExpected, stderr } = runLinesWithLlvm(path, text);
-    expect(isAsExpected, stderr).toBe(true);
+    expect(isAsExpected, `LLVM said:\n${stderr}`).toBe(true);
   });
 });

@@ -2,7 +2,7 @@
 import { bytesOfText, textOfBytes } from '../core/support/bytes';
 import { SourceText, type Diagnostic } from '../core/support/diagnostic';
 import { Cursor } from './cursor';
-import { directivesIn, type Directive, type DirectiveKind } from './directives';
+import { directivesIn, isPrefix, type Directive, type DirectiveKind } from './directives';
 import { evaluate, readNumericBlock } from './expression';
 import { Malformed } from './malformed';
 import { normalize } from './normalize';
@@ -107,7 +107,7 @@ function compile(source: SourceText, options: CheckOptions): CompiledChecks {
 function validatePrefixes(prefixes: readonly string[]): void {
   const seen = new Set<string>();
   for (const prefix of prefixes) {
-    if (!/^[\w-]+$/.test(prefix)) {
+    if (!isPrefix(prefix)) {
       const written = bytesOfText(prefix);
       throw new BadOption(`'${written}' cannot be a prefix: use letters, digits, '-' and '_'`);
     }

@@ -24,7 +24,11 @@ const NOT_WITH_ANOTHER = /^-((DAG|NEXT|SAME|EMPTY)-NOT|NOT-(DAG|NEXT|SAME|EMPTY)
 const UNDERSCORE_FOR_DASH = new RegExp(`^_(${SUFFIXES.join('|')}|COUNT-\\d+)(${MODIFIERS})?:`);
 const MOST_COUNT = 2 ** 31 - 1;
 
-/** Prefixes hold only letters, digits, `_` and `-`. Throws {@link Malformed}. */
+export function isPrefix(text: string): boolean {
+  return /^[\w-]+$/.test(text);
+}
+
+/** Each prefix must satisfy {@link isPrefix}. Throws {@link Malformed}. */
 export function* directivesIn(
   text: string,
   prefixes: readonly string[],

@@ -18,7 +18,7 @@ export class Unmatchable extends Error {
 
 interface DeclaredNumber {
   readonly format: NumberFormat;
-  /** The line that last set it. */
+  /** The line that introduced it, if that line set it. */
   readonly line?: number;
 }
 
@@ -43,7 +43,7 @@ export class Declarations {
     if (this.strings.has(name)) cursor.fail(`${name} is already a string variable`, offset);
     const earlier = formatText(this.numbers.get(name)?.format ?? format);
     if (earlier !== formatText(format)) cursor.fail(`${name} already has the format ${earlier}`);
-    this.numbers.set(name, { format, line });
+    if (!this.numbers.has(name)) this.numbers.set(name, { format, line });
     return name;
   }
 

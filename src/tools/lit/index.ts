@@ -1,6 +1,7 @@
 import { counted } from '../../core/support/words';
 import { Status, ToolError, type Host, type Tool } from '../tool';
 import { runTest, type TestResult } from './run-test';
+import { updateTest } from './update-test';
 
 const TEST_FILE = /\.(ll|mir|test)$/;
 
@@ -27,13 +28,18 @@ export function lit(tools: () => readonly Tool[]): Tool {
       { name: 's', kind: 'switch', summary: 'Do not list the tests that pass' },
       { name: 'v', kind: 'switch', summary: 'Show why tests fail, which irlab always does' },
       { name: 'sv', kind: 'switch', summary: 'The same as -s' },
+      { name: 'update-tests', kind: 'switch', summary: 'Generate the CHECK lines of each test that fails, and rewrite its file' },
     ],
 
     async run(args, host) {
       const paths = await testsAmong(args.positionals, host);
       const verdicts: TestResult['verdict'][] = [];
       for (const path of paths) {
-        const result = await runTest(path, host, tools());
+        let result = await runTest(path, host, tools());
+        if (result.verdict === 'FAIL' && args.isOn('update-tests')) {
+          await update(path, host, tools());
+          result = await runTest(path, host, tools());
+        }
         verdicts.push(result.verdict);
         if (isSuccess(result.verdict) && (args.isOn('s') || args.isOn('sv'))) continue;
         host.stdout(`${result.verdict}: ${path} (${verdicts.length} of ${paths.length})\n`);
@@ -47,6 +53,13 @@ export function lit(tools: () => readonly Tool[]): Tool {
 }
 
 const isSuccess = (verdict: string): boolean => verdict === 'PASS' || verdict === 'XFAIL';
+
+async function update(path: string, host: Host, tools: readonly Tool[]): Promise<void> {
+  const updated = await updateTest(path, host, tools);
+  if ('error' in updated) return host.stdout(`Left ${path} as it was: ${updated.error}\n`);
+  await host.writeFile(path, updated.text);
+  host.stdout(`Wrote new CHECK lines in ${path}\n`);
+}
 
 async function testsAmong(paths: readonly string[], host: Host): Promise<string[]> {
   if (paths.length === 0) throw new ToolError('name a test file, or a folder of them');

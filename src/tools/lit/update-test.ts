@@ -1,0 +1,49 @@
+import { withGeneratedChecks, type CheckedOutput, type Generated } from '../../filecheck/generate';
+import { isPrefix } from '../../filecheck/directives';
+import { fileCheck } from '../filecheck';
+import { checkOptionsOf } from '../filecheck-options';
+import { readInput } from '../input';
+import { Status, type Host, type Tool } from '../tool';
+import { runTest, type TestResult } from './run-test';
+
+/** The test's text with CHECK lines for what its RUN lines print now. It writes no file. */
+export async function updateTest(
+  path: string,
+  host: Pick<Host, 'readFile'>,
+  tools: readonly Tool[],
+): Promise<Generated> {
+  const outputs: CheckedOutput[] = [];
+  const recorder: Tool = {
+    ...fileCheck,
+    async run(args, lineHost) {
+      if (args.inputPath() !== path) return fileCheck.run(args, lineHost);
+      const { checkPrefixes = [] } = checkOptionsOf(args);
+      outputs.push({
+        // FileCheck itself refuses a malformed prefix, when the new text is tried below.
+        prefixes: checkPrefixes.length > 0 ? checkPrefixes.filter(isPrefix) : ['CHECK'],
+        output: await readInput(args.text('input-file') ?? '-', lineHost),
+      });
+      return Status.success;
+    },
+  };
+  const recording = tools.map((tool) => (tool === fileCheck ? recorder : tool));
+  const obstacle = obstacleIn(await runTest(path, host, recording));
+  if (obstacle) return { error: obstacle };
+
+  const generated = withGeneratedChecks(await host.readFile(path), outputs);
+  if ('error' in generated) return generated;
+  // Options such as --implicit-check-not can ask for more than generated checks give.
+  const readFile = (file: string): Promise<string> => {
+    return file === path ? Promise.resolve(generated.text) : host.readFile(file);
+  };
+  const remaining = obstacleIn(await runTest(path, { readFile }, tools));
+  return remaining ? { error: `even with generated checks, ${remaining}` } : generated;
+}
+
+/** An unsupported line counts, because it may read the checks that would be replaced. */
+function obstacleIn({ reason, lines }: TestResult): string | undefined {
+  const stopped = lines.find(({ verdict }) => verdict !== 'passed');
+  if (!stopped) return reason;
+  const verb = stopped.verdict === 'failed' ? 'fails' : 'is unsupported';
+  return `'${stopped.command}' ${verb}: ${stopped.output.split('\n', 1)[0]}`;
+}
