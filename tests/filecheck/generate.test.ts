@@ -45,7 +45,9 @@ entry:
   br label %second
 first:
   call void (...) @take(${many.join(', ')}, i32 %v11, i32 %v0)
-  switch i32 %v0, label %second [ i32 1, label %first ]
+  switch i32 %v0, label %second [ i32 1, label %first  i32 7, label %last ]
+last:
+  ret void
 second:
 ${many.map((_, index) => `  %v${index} = freeze i32 ${index}`).join('\n')}
   br label %first

@@ -35,7 +35,11 @@ test('one match leaves no variable behind for the next', () => {
   const checks = compiled('CHECK-NOT: [[X]]', 'CHECK-DAG: a', 'CHECK: [[X:b]]');
   expect([1, 2].map(() => satisfiesChecks(checks, 'a b'))).toEqual([false, false]);
   const reused = compiled('CHECK: [[X:[a-z]]]', 'CHECK: [[X]]');
-  expect(['a a', 'b a', 'b b'].map((input) => satisfiesChecks(reused, input))).toEqual([true, false, true]);
+  expect(['a a', 'b a', 'b b'].map((input) => satisfiesChecks(reused, input))).toEqual([
+    true,
+    false,
+    true,
+  ]);
 });
 
 test('nested repetition, which hangs a backtracking matcher, gets its answer', () => {

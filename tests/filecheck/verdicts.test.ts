@@ -68,7 +68,10 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 const lines = (text: string) => `${text.replaceAll('/', '\n')}\n`;
 
 function inIrlab(checks: string, input: string, flags: string[] = []) {
-  return run(['FileCheck', path, ...flags], { stdin: lines(input), files: { [path]: lines(checks) } });
+  return run(['FileCheck', path, ...flags], {
+    stdin: lines(input),
+    files: { [path]: lines(checks) },
+  });
 }
 
 function inLlvm(checks: string, input: string, flags: string[] = []) {
@@ -78,7 +81,10 @@ function inLlvm(checks: string, input: string, flags: string[] = []) {
 
 const errorPlaces = (stderr: string) => stderr.match(/(?<=checks:)\d+:\d+(?=: error:)/g);
 
-for (const [name, check] of [['irlab', inIrlab], ['LLVM 22', inLlvm]] as const) {
+for (const [name, check] of [
+  ['irlab', inIrlab],
+  ['LLVM 22', inLlvm],
+] as const) {
   describe.skipIf(check === inLlvm && !hasLlvm)(`FileCheck in ${name}`, () => {
     test.each(BEHAVIOURS)('%s', async (_, checks, passing, failing, ...flags) => {
       expect(await check(checks, passing, flags)).toMatchObject({ status: 0, stderr: '' });
@@ -111,7 +117,9 @@ test.skipIf(!hasLlvm)('random checks fail on the same lines as in LLVM 22', asyn
   };
   const piece = fc.constantFrom('a', 'b', '{{.*}}', '{{a|ab}}', '{{$}}', '[[X:[ab]+]]', '[[X]]');
   const suffix = fc.constantFrom('', '-NEXT', '-SAME', '-NOT', '-DAG', '-COUNT-2');
-  const directive = fc.tuple(suffix, some(3, '', piece)).map(([end, text]) => `CHECK${end}: ${text}`);
+  const directive = fc
+    .tuple(suffix, some(3, '', piece))
+    .map(([end, text]) => `CHECK${end}: ${text}`);
   const input = some(9, '', fc.constantFrom('a', 'ab', 'ba', 'b ', '/'));
   const property = fc.asyncProperty(some(3, '/', directive), input, async (checks, text) => {
     const sample = [`CHECK: [[X:a]]/${checks}`, `a${text}`] as const;

@@ -18,7 +18,9 @@ test('a strict run fails on an edit outside a rewrite', () => {
 
 test('a strict run names the rewrite that leaves invalid IR', () => {
   const eraseAt = (index: number) => {
-    return strictFailureOf((fn, cx) => cx.rewrite(why`dropped`, () => erase(fn.instructions[index])));
+    return strictFailureOf((fn, cx) =>
+      cx.rewrite(why`dropped`, () => erase(fn.instructions[index])),
+    );
   };
   expect(eraseAt(0)).toBeUndefined();
   expect(eraseAt(1)).toContain('valid after "dropped"');

@@ -35,7 +35,9 @@ export function withGeneratedChecks(text: string, outputs: readonly CheckedOutpu
     if (name === undefined) continue;
     const chosen = choosePrefixes(name, runs, prefixes);
     if (!chosen) {
-      return { error: `RUN lines print @${name} differently, so each needs its own --check-prefix` };
+      return {
+        error: `RUN lines print @${name} differently, so each needs its own --check-prefix`,
+      };
     }
     const checks = [...chosen].flatMap(([prefix, fn]) => checkLinesOf(fn, prefix, reserved));
     for (const prefix of chosen.keys()) unused.delete(prefix);
@@ -51,7 +53,9 @@ export function withGeneratedChecks(text: string, outputs: readonly CheckedOutpu
 }
 
 function withoutChecks(lines: readonly string[], prefixes: readonly string[]): string[] {
-  const check = new RegExp(`^\\s*;+\\s*(${prefixes.join('|')})(-[A-Z]+|-COUNT-\\d+)?(\\{\\w+\\})?:`);
+  const check = new RegExp(
+    `^\\s*;+\\s*(${prefixes.join('|')})(-[A-Z]+|-COUNT-\\d+)?(\\{\\w+\\})?:`,
+  );
   return lines.flatMap((line, index) => {
     const endsChecks = line.trim() === ';' && check.test(lines[index - 1] ?? '');
     if (endsChecks || check.test(line)) return [];

@@ -28,7 +28,11 @@ export function lit(tools: () => readonly Tool[]): Tool {
       { name: 's', kind: 'switch', summary: 'Do not list the tests that pass' },
       { name: 'v', kind: 'switch', summary: 'Show why tests fail, which irlab always does' },
       { name: 'sv', kind: 'switch', summary: 'The same as -s' },
-      { name: 'update-tests', kind: 'switch', summary: 'Generate the CHECK lines of each test that fails, and rewrite its file' },
+      {
+        name: 'update-tests',
+        kind: 'switch',
+        summary: 'Generate the CHECK lines of each test that fails, and rewrite its file',
+      },
     ],
 
     async run(args, host) {

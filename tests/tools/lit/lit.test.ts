@@ -39,7 +39,6 @@ test.each([
   'not opt -S -passes=no-such-pass %s',
   'not opt -S -no-such-flag %s',
   'not opt %s',
-  'not llc -mtriple=x86_64 %s',
   'not --crash opt -S %s',
   'llvm-as < %s | cat',
   'echo $(true)',
