@@ -2,7 +2,13 @@
 import { AttributeList } from '../ir/attributes';
 import { addGlobal, setGlobalName, setFunctionAttributes } from '../ir/edit';
 import { IRFunction } from '../ir/function';
-import { INTRINSICS, intrinsicType, overloadName, type Intrinsic } from '../ir/intrinsics';
+import {
+  INTRINSICS,
+  intrinsicType,
+  matchIntrinsic,
+  overloadName,
+  type Intrinsic,
+} from '../ir/intrinsics';
 import { Module } from '../ir/module';
 import { scalarType, scalarWidth, type FunctionType, type Type } from '../ir/types';
 import { toSigned, wrap } from '../numeric/integer';
@@ -65,6 +71,7 @@ export function declareIntrinsic(
   if (existing?.valueType === type && existing.kind === 'function') return existing;
   if (existing) setGlobalName(existing, `${fullName}.renamed`);
   const fn = new IRFunction(fullName, type, module.layout.programSpace);
-  setFunctionAttributes(fn, intrinsicAttributes(intrinsic, type));
+  const isValid = matchIntrinsic(intrinsic, type) !== undefined;
+  if (isValid) setFunctionAttributes(fn, intrinsicAttributes(intrinsic, type));
   return addGlobal(module, fn);
 }

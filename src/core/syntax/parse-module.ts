@@ -8,6 +8,7 @@ import { Parser } from './parse/state';
 import { upgradeAliasTags } from './upgrade/alias-tags';
 import { upgradeDebugInfo } from './upgrade/debug-info';
 import { upgradeIntrinsics } from './upgrade/intrinsics';
+import { upgradeModuleFlags } from './upgrade/module-flags';
 
 export interface ParseResult {
   /** Absent if any diagnostic is an error. */
@@ -32,6 +33,7 @@ export function parseModule(source: SourceText, fileName: string): ParseResult {
   upgradeAliasTags(module);
   const warning = upgradeDebugInfo(module);
   upgradeIntrinsics(module);
+  upgradeModuleFlags(module);
   if (!warning) return { module, diagnostics: [] };
   const { message, sourceOffset } = warning;
   return { module, diagnostics: [source.diagnostic('warning', message, sourceOffset)] };

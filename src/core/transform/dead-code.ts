@@ -6,6 +6,7 @@ import { Flag } from '../ir/flags';
 import { intrinsicOf, type CallLike, type Instruction } from '../ir/instruction';
 import { isInstruction, type Value } from '../ir/values';
 import { Worklist } from '../support/worklist';
+import { salvageDebugInfo } from './debug-info';
 
 /** Whether its result is unused and running it cannot be observed. */
 export function isTriviallyDead(inst: Instruction): boolean {
@@ -51,6 +52,7 @@ function isRemovableCall(call: CallLike): boolean {
 
 /** Erases an unused instruction. Debug records that name it are kept meaningful where they can be. */
 export function eraseKeepingDebugInfo(inst: Instruction): void {
+  salvageDebugInfo(inst);
   erase(inst);
 }
 

@@ -5,6 +5,7 @@ import { argumentAttribute } from '../ir/effects';
 import { Flag, OPTIONAL_FLAGS } from '../ir/flags';
 import { is, isCallLike, type CallLike, type Details, type Instruction } from '../ir/instruction';
 import { isConstant, type Value } from '../ir/values';
+import { mergedLocation } from './debug-info';
 import { mergeMetadata } from './merge-metadata';
 
 function sameItems<T>(a: readonly T[] = [], b: readonly T[] = []): boolean {
@@ -57,7 +58,8 @@ export function keepCommonPromises(kept: Instruction, other: Instruction, moves:
 
 /** Gives `kept` a debug location that is true of both. */
 export function mergeLocations(kept: Instruction, other: Instruction): void {
-  if (kept.debugLocation !== other.debugLocation) setDebugLocation(kept, undefined);
+  const { module } = (kept.parent ? kept : other).fn;
+  setDebugLocation(kept, mergedLocation(module, kept.debugLocation, other.debugLocation));
 }
 
 /** Intrinsics whose arguments must name a particular global, alloca or constant. */

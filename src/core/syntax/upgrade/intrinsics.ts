@@ -48,7 +48,8 @@ export function upgradeIntrinsic(fn: IRFunction): boolean {
 /** Declares the overload with this type, if there is one, in the place of `old`. */
 function redeclare(old: IRFunction, name: string, type: FunctionType): IRFunction | undefined {
   const intrinsic = findIntrinsic(name);
-  const overloads = intrinsic && matchIntrinsic(intrinsic, type);
+  const isMarker = name.startsWith('llvm.lifetime.');
+  const overloads = isMarker ? type.parameters : intrinsic && matchIntrinsic(intrinsic, type);
   if (!overloads) return undefined;
   setGlobalName(old, `${old.name}.old`);
   return declareIntrinsic(old.module, name, overloads);
@@ -73,6 +74,8 @@ function replaceCalls(
 
 function upgradeOldForm(old: IRFunction, form: OldForm): boolean {
   const name = form.becomes && form.name.exec(old.name)?.[0].replace(form.name, form.becomes);
+  const losesResult = form.result && form.result !== old.functionType.result;
+  if (losesResult && old.users.some((call) => call.hasUses)) return false;
   const fn = name ? redeclare(old, name, upgradedType(form, old.functionType)) : undefined;
   if (name && !fn) return false;
   replaceCalls(old, (call, builder) => {

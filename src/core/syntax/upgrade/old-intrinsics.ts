@@ -6,7 +6,16 @@ import { setAttachments, setDetails } from '../../ir/edit';
 import type { IRFunction } from '../../ir/function';
 import { is, type CallLike } from '../../ir/instruction';
 import { abiAlignment } from '../../ir/type-layout';
-import { functionType, I32, PTR, scalarType, TOKEN, type FunctionType } from '../../ir/types';
+import {
+  functionType,
+  I32,
+  PTR,
+  scalarType,
+  TOKEN,
+  VOID,
+  type FunctionType,
+  type Type,
+} from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { declareIntrinsic } from '../intrinsic-declarations';
 
@@ -21,6 +30,8 @@ export interface OldForm {
   readonly keeps?: readonly number[];
   /** The values of the arguments that were added after them. */
   readonly adds?: (oldCount: number) => Value[];
+  /** Today's result type, if it has changed. */
+  readonly result?: Type;
   /** Builds the new call, where the columns above do not say all. `undefined` drops the call. */
   readonly rebuild?: (old: CallLike, builder: Builder, call: NewCall) => CallLike | undefined;
 }
@@ -41,6 +52,7 @@ const OLD_FORMS: readonly OldForm[] = [
     arity: [2],
     becomes: 'llvm.coro.end',
     adds: () => [nullValue(TOKEN)],
+    result: VOID,
   },
   {
     name: /^llvm\.(ptr|var)\.annotation\b/,
@@ -52,7 +64,7 @@ const OLD_FORMS: readonly OldForm[] = [
     name: /^llvm\.lifetime\.(start|end)\b/,
     arity: [2],
     becomes: 'llvm.lifetime.$1',
-    keeps: [1],
+    keeps: [0],
     rebuild: markAlloca,
   },
   {
@@ -118,7 +130,7 @@ export function rearranged<T>(form: OldForm, old: readonly T[], of: (added: Valu
 
 export function upgradedType(form: OldForm, old: FunctionType): FunctionType {
   return functionType(
-    old.result,
+    form.result ?? old.result,
     rearranged(form, old.parameters, ({ type }) => type),
   );
 }
@@ -135,7 +147,10 @@ function withoutPointerCasts(pointer: Value): Value {
   return last;
 }
 
-/** A lifetime marker now names a whole alloca. A marker of anything else is dropped. */
+/**
+ * A lifetime marker now names a whole alloca. A marker of anything else is dropped. The table keeps
+ * the size because opt declares that overload, `@llvm.lifetime.start.i64`, and leaves it unused.
+ */
 function markAlloca(old: CallLike, builder: Builder): CallLike | undefined {
   const pointer = withoutPointerCasts(old.operand(1));
   if (!is(pointer, 'alloca')) return undefined;
