@@ -6,15 +6,13 @@ import { textOfBytes } from '../core/support/bytes';
 import { ModulePrinter, printModule } from '../core/syntax/print-module';
 import { writeFunction } from '../core/syntax/print/function';
 import { ValueLabels } from '../core/syntax/value-labels';
-import { Cursor } from '../filecheck/cursor';
-import { Malformed } from '../filecheck/malformed';
-import { regexSteps, search } from '../filecheck/regex/search';
 import type { Step } from '../pipeline/parse';
 import { sentenceOf, type Remark } from '../pipeline/remarks';
 import { runStep, type Failure, type RunSettings } from '../pipeline/run';
 import type { Arguments, OptionSpec } from './arguments';
 import { timingReport } from './opt-timing';
-import { ToolError, Unsupported } from './tool';
+import { regexTest } from './regex-option';
+import { Unsupported } from './tool';
 
 /** Both hosts have it, though the language itself does not. */
 declare const performance: { now(): number };
@@ -83,7 +81,7 @@ export class ReportingRun {
   private readonly milliseconds = new Map<string, number>();
   private opening = '';
 
-  /** Throws {@link ToolError} if an option makes no sense. */
+  /** Throws {@link Unsupported} if an option makes no sense. */
   constructor(
     private readonly args: Arguments,
     private readonly steps: readonly Step[],
@@ -181,13 +179,7 @@ export class ReportingRun {
 
 function nameFilter(args: Arguments, option: string): (passName: string) => boolean {
   const source = args.text(option);
-  if (!source) return () => false;
-  try {
-    const steps = regexSteps(new Cursor(source, 0));
-    return (passName) => search(steps, passName) !== undefined;
-  } catch (error) {
-    throw error instanceof Malformed ? new ToolError(`-${option}: ${error.message}`) : error;
-  }
+  return source ? regexTest(source, `-${option}`) : () => false;
 }
 
 function textsOf(module: Module): Map<IRFunction, string> {

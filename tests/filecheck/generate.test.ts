@@ -15,7 +15,7 @@ entry:
   %sum = add i32 %a, 1 ; stays
   br label %exit
 exit:
-  ret i32 %sum ; CHECK-NOT: ret
+  ret i32 %sum ;; no CHECK-NOT: ret
 }
 `;
 
@@ -40,7 +40,7 @@ define void @"odd name"(i32 %run, i32 %a, i32 %b, i32 %A, i32 %x.y, i32 %x_y, i3
 
 define void @one_line() { ret void }
 
-define void @late_definitions(i1 %c) {
+define void @late_definitions() noinline optnone {
 entry:
   br label %second
 first:

@@ -9,8 +9,6 @@
 ; MISSED: remark: <unknown>:0:0: simplifycfg in @kept: {{.*}}optnone
 
 ; RUN: opt -passes=simplifycfg -pass-remarks=gvn -disable-output %s 2>&1 | count 0
-; RUN: not opt -pass-remarks='(' -disable-output %s 2>&1 | FileCheck %s --check-prefix=BAD
-; BAD: -pass-remarks: invalid regular expression
 
 define void @merged() {
 entry:

@@ -53,9 +53,8 @@ export function withGeneratedChecks(text: string, outputs: readonly CheckedOutpu
 }
 
 function withoutChecks(lines: readonly string[], prefixes: readonly string[]): string[] {
-  const check = new RegExp(
-    `^\\s*;+\\s*(${prefixes.join('|')})(-[A-Z]+|-COUNT-\\d+)?(\\{\\w+\\})?:`,
-  );
+  const directive = `(?<![\\w-])(${prefixes.join('|')})(-[A-Z]+|-COUNT-\\d+)?(\\{\\w+\\})?:`;
+  const check = new RegExp(`^\\s*;((?!RUN:|COM:).)*?${directive}`);
   return lines.flatMap((line, index) => {
     const endsChecks = line.trim() === ';' && check.test(lines[index - 1] ?? '');
     if (endsChecks || check.test(line)) return [];

@@ -4,6 +4,7 @@ import { SourceText } from '../../core/support/diagnostic';
 import type { Arguments, OptionSpec } from '../arguments';
 import { loadInput, NOWHERE, readInput } from '../input';
 import { Status, ToolError, Unsupported, type Host, type Tool } from '../tool';
+import { grep } from './grep';
 
 function builtin(name: string, options: readonly OptionSpec[], run: Tool['run']): Tool {
   return { name, summary: '', usage: '', options, run };
@@ -32,6 +33,7 @@ async function compare(args: Arguments, host: Host): Promise<number> {
 }
 
 export const BUILTINS: readonly Tool[] = [
+  grep,
   builtin('true', [], () => Promise.resolve(Status.success)),
   builtin('false', [], () => Promise.resolve(Status.badInput)),
   builtin('diff', [option('u', 'switch')], compare),

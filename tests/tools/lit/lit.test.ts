@@ -39,6 +39,7 @@ test.each([
   'not opt -S -passes=no-such-pass %s',
   'not opt -S -no-such-flag %s',
   'not opt %s',
+  'not opt -S -pass-remarks=a** %s',
   'not --crash opt -S %s',
   'llvm-as < %s | cat',
   'echo $(true)',

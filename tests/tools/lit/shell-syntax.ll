@@ -12,6 +12,9 @@
 ; RUN: not llvm-as %t.bad -o /dev/null 2> %t.errors
 ; RUN: FileCheck %s --check-prefix=BAD --input-file %t.errors
 ; RUN: false || true
+; RUN: grep 'answer() {' %t && grep 'ret \(i8\|i32\)' %t | count 1
+; RUN: grep -E 'ret (i8|i32)' %t && not grep -F 'ret .' %t
+; RUN: grep ret %t | not grep -v 42
 
 ; CHECK-LABEL: define i32 @answer(
 ; CHECK-NEXT:    ret i32 42
