@@ -54,6 +54,14 @@ test('a pattern whose variables can be bound in endless ways is stopped and name
   expect(failures[0].message).toContain('too many ways');
 });
 
+test('a long line that reuses one of its many variables is not stopped', () => {
+  const names = Array.from({ length: 40 }, (_, index) => `V${index}`);
+  const checks = compiled(`CHECK: (${names.map((name) => `[[${name}:%.*]]`).join(', ')}, [[V1]])`);
+  expect(satisfiesChecks(checks, `(${names.map((name) => `%${name}`).join(', ')}, %V1)`)).toBe(
+    true,
+  );
+});
+
 test('an expression too large to build is refused', () => {
   expect(() => compiled('CHECK: {{((a{99}){99}){99} }}')).toThrow('too large');
 });

@@ -78,8 +78,8 @@ function longestText(steps: readonly Step[]): string {
 
 class Attempts {
   private readonly walkers: (Walker | undefined)[];
-  /** For each step, whether what follows it depends on what was captured on the way to it. */
-  private readonly dependsOnCapture: boolean[];
+  /** For each mark of a capture that is used again, the last step that uses it. */
+  private readonly lastUses: number[] = [];
   private readonly marks: number[] = [];
 
   constructor(
@@ -89,9 +89,9 @@ class Attempts {
     this.walkers = steps.map((step) => {
       return step.kind === 'automaton' ? new Walker(step.automaton, text) : undefined;
     });
-    const lastUse = steps.findLastIndex(({ kind }) => kind === 'again');
-    const firstMark = steps.findIndex(({ kind }) => kind === 'mark');
-    this.dependsOnCapture = steps.map((_, index) => firstMark < index && index < lastUse);
+    for (const [index, step] of steps.entries()) {
+      if (step.kind === 'again') this.lastUses[step.mark] = this.lastUses[step.mark + 1] = index;
+    }
   }
 
   /** Tries the ways through the steps depth first, with the longer choices first. */
@@ -123,9 +123,12 @@ class Attempts {
         );
       case 'mark':
         this.marks[step.mark] = at;
+        // What led nowhere with the old text of the capture may lead somewhere with the new.
+        for (let later = index; later < (this.lastUses[step.mark] ?? 0); later++) {
+          this.walkers[later]?.forget(at);
+        }
         return [at];
       case 'automaton':
-        if (this.dependsOnCapture[index]) this.walkers[index]?.forget(at);
         return this.walkers[index]?.endsFrom(at) ?? [];
     }
   }
