@@ -111,6 +111,22 @@ export function propagatesPoison(inst: Instruction, index: number): boolean {
   return inst.opcode === 'fneg' || forms.includes(inst.info.form);
 }
 
+/** Whether `target` is sure to be poison whenever `source` is. */
+export function impliesPoison(source: Value, target: Value, depth = 0): boolean {
+  if (isNeverPoison(source) || spreadsTo(source, target, 0)) return true;
+  if (depth === 2 || source.kind !== 'instruction') return false;
+  if (hasPoisonPromises(source) || canCreatePoison(source)) return false;
+  return source.operands.every((operand) => impliesPoison(operand, target, depth + 1));
+}
+
+function spreadsTo(source: Value, target: Value, depth: number): boolean {
+  if (source === target) return true;
+  if (depth === 2 || target.kind !== 'instruction') return false;
+  return target.operands.some(
+    (operand, at) => propagatesPoison(target, at) && spreadsTo(source, operand, depth + 1),
+  );
+}
+
 /** The operands for which undef or poison is undefined behaviour. */
 export function operandsThatMustBeDefined(inst: Instruction): Value[] {
   if (isCallLike(inst)) {

@@ -27,11 +27,15 @@ export function applyTo(operation: Operation, operands: readonly Value[]): Opera
   return { opcode, type, operands, flags, details };
 }
 
-/** The opcode; or for a call of an intrinsic, its name without `llvm.`, such as `umax`. */
+/**
+ * The opcode; or for a call of an intrinsic, its name without `llvm.`, such as `umax`. Only
+ * `llvm.trunc` keeps its whole name, to tell it from the cast.
+ */
 export function operatorOf(operation: Operation): string {
   if (operation.opcode !== 'call') return operation.opcode;
   const callee = operation.operands.at(-1);
-  const isDirect =
-    callee?.kind === 'function' && callee.functionType === operation.details.functionType;
-  return (isDirect && callee.intrinsic?.name.slice('llvm.'.length)) || 'call';
+  if (callee?.kind !== 'function' || !callee.intrinsic) return 'call';
+  if (callee.functionType !== operation.details.functionType) return 'call';
+  const { name } = callee.intrinsic;
+  return name === 'llvm.trunc' ? name : name.slice('llvm.'.length);
 }

@@ -67,7 +67,8 @@ const COMPARISONS: Readonly<Record<string, Predicate>> = {
   '>=s': 'sge',
 };
 
-const COMMUTING_INTRINSIC = /^([us](min|max)|(min|max)(imum)?(num)?|[us](add|mul)\..*|fma.*)$/;
+const COMMUTING_INTRINSIC =
+  /^([us](min|max)|(min|max)(imum)?(num)?|[us](add|mul)\..*|fma|fmuladd)$/;
 const TOKEN = /\[[a-z ]+\]|-?\d+(\.\d+)?|-?inf\b|[A-Za-z][\w.]*|[<>/%=!&|]+[us]?|\S/g;
 const LITERAL = /^(-?\d.*|-?inf|nan|true|false|undef|poison|MIN|MAX)$/;
 

@@ -1,0 +1,113 @@
+/**
+ * Simplification finds a constant, or a value that already exists, that can stand for an operation.
+ * It never makes an instruction, so any pass may ask it at any time. The answer may be more defined
+ * than the operation was: `x * 0` is 0 even if `x` is poison.
+ */
+import { poison } from '../../ir/constants';
+import type { Instruction } from '../../ir/instruction';
+import { opcodeInfo, type BinaryOpcode } from '../../ir/opcodes';
+import { applyTo, operatorOf, type Operation } from '../../ir/operation';
+import { swappedPredicate, type Predicate } from '../../ir/predicates';
+import { VOID } from '../../ir/types';
+import { isConstant, type Value } from '../../ir/values';
+import { spendFuel } from '../../support/fuel';
+import { foldOperation } from '../fold';
+import { queryAt, type Query } from '../values/query';
+import { ARITHMETIC_RULES } from './arithmetic';
+import { BITWISE_RULES } from './bitwise';
+import { CONDITION_RULES } from './conditions';
+import { binaryOperation, compareOperation, Context } from './context';
+import { INTEGER_COMPARE_RULES } from './integer-compare';
+import { INTRINSIC_RULES } from './intrinsics';
+import { MEMBER_RULES } from './members';
+import { POINTER_RULES } from './pointers';
+import { POISON_RULE, REGROUPING_RULES } from './regroup';
+import { firstOf, type Rule, type Simplification } from './rule';
+import { CHOICE_RULES } from './select';
+import { SHIFT_RULES } from './shifts';
+
+export type { Simplification } from './rule';
+
+/** The first rule that applies wins. */
+export const RULES: readonly Rule[] = [
+  POISON_RULE,
+  ...ARITHMETIC_RULES,
+  ...SHIFT_RULES,
+  ...BITWISE_RULES,
+  ...CONDITION_RULES,
+  ...INTEGER_COMPARE_RULES,
+  ...POINTER_RULES,
+  ...CHOICE_RULES,
+  ...MEMBER_RULES,
+  ...INTRINSIC_RULES,
+  ...REGROUPING_RULES,
+];
+
+const rulesByOperator = new Map<string, Rule[]>();
+for (const rule of RULES) {
+  for (const operator of rule.operators) {
+    rulesByOperator.set(operator, [...(rulesByOperator.get(operator) ?? []), rule]);
+  }
+}
+
+/** Spares the rules a case: where operands commute, a constant goes on the right. */
+function withConstantLast(operation: Operation): Operation {
+  const { opcode, type, operands, flags, details } = operation;
+  const { predicate } = details;
+  const commutes = predicate !== undefined || opcodeInfo(opcode).commutative;
+  if (!commutes || !isConstant(operands[0]) || isConstant(operands[1]))
+    return { opcode, type, operands, flags, details };
+  const turned = predicate ? { predicate: swappedPredicate(predicate) } : details;
+  return { opcode, type, operands: operands.toReversed(), flags, details: turned };
+}
+
+function applyRules(given: Operation, cx: Context): Simplification | undefined {
+  spendFuel();
+  if (given.type === VOID || given.details.tail === 'musttail') return undefined;
+  const operation = withConstantLast(given);
+  const folded =
+    operation.opcode === 'load' ? undefined : foldOperation(operation, cx.layout, cx.fn);
+  if (folded) return { value: folded, because: 'its operands are constants' };
+  return firstOf(rulesByOperator.get(operatorOf(operation)) ?? [], (rule) =>
+    rule.apply(operation, cx),
+  );
+}
+
+/** For an operation that need not exist as an instruction. */
+export function simplifyOperation(operation: Operation, query: Query): Simplification | undefined {
+  return applyRules(operation, new Context(applyRules, query.layout, query.at));
+}
+
+/** What the instruction can be replaced by, and why. */
+export function explainSimplification(inst: Instruction): Simplification | undefined {
+  const result = simplifyOperation(inst, queryAt(inst));
+  if (result?.value !== inst) return result;
+  return { value: poison(inst.type), because: 'it is defined by itself, in code that never runs' };
+}
+
+/** What the instruction can be replaced by. Given `operands`, what it could be if it had those. */
+export function simplifyInstruction(
+  inst: Instruction,
+  operands?: readonly Value[],
+): Value | undefined {
+  if (!operands) return explainSimplification(inst)?.value;
+  return simplifyOperation(applyTo(inst, operands), queryAt(inst))?.value;
+}
+
+export function simplifyBinary(
+  opcode: BinaryOpcode,
+  left: Value,
+  right: Value,
+  query: Query,
+): Value | undefined {
+  return simplifyOperation(binaryOperation(opcode, left, right), query)?.value;
+}
+
+export function simplifyCompare(
+  predicate: Predicate,
+  left: Value,
+  right: Value,
+  query: Query,
+): Value | undefined {
+  return simplifyOperation(compareOperation(predicate, left, right), query)?.value;
+}

@@ -1,0 +1,144 @@
+/** Taking vectors and aggregates apart and putting them together. */
+import {
+  integerValue,
+  isUndefOrPoison,
+  poison,
+  splatElement,
+  constantAggregate,
+} from '../../ir/constants';
+import { is } from '../../ir/instruction';
+import type { Operation } from '../../ir/operation';
+import { memberCount } from '../../ir/types';
+import { isConstant, type Value } from '../../ir/values';
+import { isNeverPoison } from '../poison';
+import { laneOf, splatSource } from '../values/lanes';
+import type { Context } from './context';
+import { identities, rule, type Rule } from './rule';
+
+function isOutOfRange({ type }: Value, index: Value, cx: Context): boolean {
+  if (isUndefOrPoison(index)) return cx.mayChooseUndef;
+  return type.kind === 'vector' && !type.scalable && (integerValue(index) ?? -1n) >= type.length;
+}
+
+/** Whether putting `member` in place of part of `whole` leaves it as good as it was. */
+function addsNothing(member: Value, whole: Value, cx: Context): boolean {
+  return (
+    member.kind === 'poison' ||
+    (member.kind === 'undef' && cx.mayChooseUndef && isNeverPoison(whole))
+  );
+}
+
+const DEEPEST_SHUFFLE = 3;
+
+/** The vector and lane that a lane of a chain of shuffles starts from. */
+function originOf(shuffle: Operation, lane: number): [Value, number] | undefined {
+  let [operation, index] = [shuffle, lane];
+  for (let depth = 0; depth < DEEPEST_SHUFFLE; depth++) {
+    const position = operation.details.positions?.[index] ?? -1;
+    if (position < 0) return undefined;
+    const length = memberCount(operation.operands[0].type);
+    const source = operation.operands[position < length ? 0 : 1];
+    if (!is(source, 'shufflevector')) return [source, position % length];
+    [operation, index] = [source, position % length];
+  }
+  return undefined;
+}
+
+function unshuffled(shuffle: Operation): Value | undefined {
+  const { type } = shuffle;
+  const root = originOf(shuffle, 0)?.[0];
+  if (type.kind !== 'vector' || type.scalable || root?.type !== type) return undefined;
+  const isInPlace = shuffle.details.positions?.every((_, lane) => {
+    const [source, index] = originOf(shuffle, lane) ?? [];
+    return source === root && index === lane;
+  });
+  return isInPlace ? root : undefined;
+}
+
+function shuffleOfConstants({
+  type,
+  operands,
+  details: { positions = [] },
+}: Operation): Value | undefined {
+  if (positions.every((position) => position < 0)) return poison(type);
+  if (type.kind !== 'vector' || type.scalable) return undefined;
+  const length = memberCount(operands[0].type);
+  const lanes = positions.map((position) => {
+    if (position < 0) return poison(type.element);
+    const source = operands[position < length ? 0 : 1];
+    const isSplatted =
+      is(source, 'insertelement') && positions.every((other) => other < 0 || other === position);
+    return isConstant(source) || isSplatted ? laneOf(source, position % length) : undefined;
+  });
+  return lanes.every((lane) => lane !== undefined) && lanes.every(isConstant)
+    ? constantAggregate(type, lanes)
+    : undefined;
+}
+
+const VECTORS: readonly Rule[] = [
+  ...identities(`
+    extractelement(poison, x) = poison
+    extractelement(undef, x) = undef
+    extractelement(insertelement(x, y, z), z) = y
+    insertelement(x, extractelement(x, y), y) = x`),
+  rule('extractelement insertelement', 'the vector has no such lane', ({ type, operands }, cx) =>
+    isOutOfRange(operands[0], operands[operands.length - 1], cx) ? poison(type) : undefined,
+  ),
+  rule('extractelement', 'that is what was put in the lane', ({ operands: [vector, index] }) => {
+    const lane = integerValue(index);
+    if (lane === undefined) return splatSource(vector);
+    return lane < memberCount(vector.type) ? laneOf(vector, Number(lane)) : undefined;
+  }),
+  rule(
+    'insertelement',
+    'the vector is as good without the new lane',
+    ({ operands: [vector, element] }, cx) =>
+      addsNothing(element, vector, cx) || splatElement(vector) === element ? vector : undefined,
+  ),
+  rule('shufflevector', 'it picks only constant lanes', shuffleOfConstants),
+  rule('shufflevector', 'all lanes of that vector are alike', ({ type, operands: [a, b] }) => {
+    if (!is(a, 'shufflevector') || a.type !== type || !isUndefOrPoison(b)) return undefined;
+    return new Set(a.details.positions).size === 1 ? a : undefined;
+  }),
+  rule('shufflevector', 'every lane ends where it began', unshuffled),
+];
+
+const MOST_INSERTIONS_SEARCHED = 256;
+
+function insertedMember({ operands, details: { positions = [] } }: Operation): Value | undefined {
+  let [aggregate] = operands;
+  for (let steps = 0; is(aggregate, 'insertvalue') && steps < MOST_INSERTIONS_SEARCHED; steps++) {
+    const written = aggregate.details.positions;
+    if (written.every((index, at) => at >= positions.length || index === positions[at])) {
+      return written.length === positions.length ? aggregate.operand(1) : undefined;
+    }
+    aggregate = aggregate.operand(0);
+  }
+  return undefined;
+}
+
+const AGGREGATES: readonly Rule[] = [
+  rule('extractvalue', 'that is what was put there', insertedMember),
+  rule(
+    'insertvalue',
+    'the aggregate is as good without the new member',
+    ({ operands: [whole, member] }, cx) => (addsNothing(member, whole, cx) ? whole : undefined),
+  ),
+  rule(
+    'insertvalue',
+    'the member is put back where it came from',
+    ({ type, operands: [whole, member], details }, cx) => {
+      if (
+        !is(member, 'extractvalue') ||
+        member.details.positions.join() !== details.positions?.join()
+      )
+        return undefined;
+      const source = member.operand(0);
+      return source.type === type && (whole === source || addsNothing(whole, source, cx))
+        ? source
+        : undefined;
+    },
+  ),
+];
+
+export const MEMBER_RULES: readonly Rule[] = [...VECTORS, ...AGGREGATES];

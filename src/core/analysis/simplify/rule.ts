@@ -1,0 +1,126 @@
+/**
+ * What a simplification rule is. Most are written as the identity they apply, in the notation of
+ * `ir/pattern.ts`, and that same text is the reason the user is shown:
+ *
+ *   identity('(x - y) + y = x')
+ *   identity('x %u y = x', 'x <u y', ({ x, y }, cx) => cx.proves('ult', x, y))
+ */
+import { integerOfType } from '../../ir/constants';
+import { literalOfType, Matcher, type Bindings } from '../../ir/match';
+import { operationOf, type Operation } from '../../ir/operation';
+import { parsePattern, type Compound, type Pattern } from '../../ir/pattern';
+import { inverseIntegerPredicate } from '../../ir/predicates';
+import type { Value } from '../../ir/values';
+import type { IntegerPredicate } from '../../numeric/integer';
+import { invariant } from '../../support/invariant';
+import type { Context } from './context';
+
+export interface Simplification {
+  /** A constant, or a value that already exists. */
+  readonly value: Value;
+  /** Ends the sentence "%y is %x, because ...". */
+  readonly because: string;
+}
+
+export interface Rule {
+  /** The opcodes, and intrinsics without their `llvm.`, that it may apply to. */
+  readonly operators: readonly string[];
+  /** Those that are written as formulas keep them, so that they can be checked. */
+  readonly formula?: { readonly left: Compound; readonly right: Pattern };
+  apply(operation: Operation, cx: Context): Simplification | undefined;
+}
+
+type Guard = (parts: Bindings, cx: Context, operation: Operation) => boolean;
+
+/** `left = right`, where the right side is a literal, a letter, or a part of the left side. */
+export function identity(text: string, condition?: string, guard?: Guard): Rule {
+  const [left, right] = text.split(' = ').map(parsePattern);
+  invariant(left.kind === 'compound', `"${text}" simplifies an operation`);
+  return formulaRule(left, right, condition ? `${text} when ${condition}` : text, guard);
+}
+
+/** Identities that need no condition, a line each. */
+export function identities(lines: string): Rule[] {
+  return lines
+    .trim()
+    .split('\n')
+    .map((line) => identity(line.trim()));
+}
+
+/** A comparison that always holds. Its opposite then never does. */
+export function truth(text: string, condition?: string, guard?: Guard): Rule[] {
+  const claim = parsePattern(text);
+  invariant(claim.kind === 'compound' && claim.operator === 'icmp', `"${text}" is a comparison`);
+  const opposite = {
+    ...claim,
+    predicate: inverseIntegerPredicate(claim.predicate as IntegerPredicate),
+  };
+  const because = condition ? `${text} holds when ${condition}` : `${text} always holds`;
+  return [
+    formulaRule(claim, parsePattern('true'), because, guard),
+    formulaRule(opposite, parsePattern('false'), because, guard),
+  ];
+}
+
+function formulaRule(left: Compound, right: Pattern, because: string, guard?: Guard): Rule {
+  const logical = { '&&': ['and', 'select'], '||': ['or', 'select'] }[left.operator];
+  const depends = left.operands.filter((operand) => operand.kind === 'compound').length;
+  return {
+    operators: logical ?? [left.operator],
+    formula: { left, right },
+    apply(operation, cx) {
+      // Most operations are turned away here, before a search is set up.
+      if (depends > 0 && !operation.operands.some(operationOf)) return undefined;
+      const matcher = new Matcher();
+      matcher.wanted = right.text;
+      matcher.acceptsUndef = cx.mayChooseUndef;
+      let value: Value | undefined;
+      const matched = matcher.operation(left, operation, () => {
+        const found =
+          right.kind === 'literal'
+            ? literalOfType(right.text, operation.type)
+            : matcher.found[right.text];
+        value = typeof found === 'bigint' ? integerOfType(operation.type, found) : found;
+        return value?.type === operation.type && (guard?.(matcher.bindings, cx, operation) ?? true);
+      });
+      return matched && value ? { value, because } : undefined;
+    },
+  };
+}
+
+/** A rule that takes code to state. `operators` are separated by spaces. */
+export function rule(
+  operators: string,
+  because: string,
+  apply: (operation: Operation, cx: Context) => Value | boolean | undefined,
+): Rule {
+  return {
+    operators: operators.split(' '),
+    apply(operation, cx) {
+      const result = apply(operation, cx);
+      if (result === undefined) return undefined;
+      const value = typeof result === 'boolean' ? integerOfType(operation.type, result) : result;
+      return { value, because };
+    },
+  };
+}
+
+/** The first result that `attempt` gives. */
+export function firstOf<T, R>(
+  items: Iterable<T>,
+  attempt: (item: T) => R | undefined,
+): R | undefined {
+  for (const item of items) {
+    const result = attempt(item);
+    if (result !== undefined) return result;
+  }
+  return undefined;
+}
+
+/** Tries two operands that commute, in both orders. */
+export function eitherWay<R>(
+  [a, b]: readonly Value[],
+  attempt: (first: Value, second: Value) => R | undefined,
+): R | undefined {
+  return attempt(a, b) ?? attempt(b, a);
+}
