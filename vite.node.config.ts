@@ -9,7 +9,11 @@ export default defineConfig({
     target: 'node20',
     outDir: 'dist/node',
     rolldownOptions: {
-      input: { library: 'src/library.ts', cli: 'src/cli/main.ts' },
+      input: {
+        library: 'src/library.ts',
+        cli: 'src/cli/main.ts',
+        'reduce-thread': 'src/cli/reduce-thread.ts',
+      },
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },

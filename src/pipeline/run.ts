@@ -30,6 +30,8 @@ export interface RunSettings extends JournalSettings {
   readonly verify?: boolean;
   /** Functions to leave alone. */
   readonly skipped?: ReadonlySet<IRFunction>;
+  /** The one function to run on, in place of all. */
+  readonly only?: IRFunction;
 }
 
 const BASE_FUEL = 500_000;
@@ -40,7 +42,7 @@ export function runStep(module: Module, step: Step, settings: RunSettings = {}):
   const edited: IRFunction[] = [];
   let failure: Failure | undefined;
   module.observer = journal;
-  for (const fn of module.definitions) {
+  for (const fn of settings.only ? [settings.only] : module.definitions) {
     if (journal.hasStopped) break;
     if (settings.skipped?.has(fn)) continue;
     const { version } = fn;

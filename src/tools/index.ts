@@ -3,7 +3,8 @@ import { fileCheck } from './filecheck';
 import { link } from './link';
 import { lit } from './lit';
 import { llc } from './llc';
+import { llvmReduce } from './llvm-reduce';
 import { opt } from './opt';
 import type { Tool } from './tool';
 
-export const TOOLS: readonly Tool[] = [opt, llc, fileCheck, lit(() => TOOLS), link];
+export const TOOLS: readonly Tool[] = [opt, llc, fileCheck, llvmReduce, lit(() => TOOLS), link];

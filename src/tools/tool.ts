@@ -1,5 +1,6 @@
 /** What a tool is: a function of its arguments and of a host that has files and streams. */
 import type { CheckReport } from '../filecheck/report';
+import type { Plan, Tester } from '../reduce/protocol';
 import type { Arguments, OptionSpec } from './arguments';
 
 export interface Host {
@@ -13,8 +14,32 @@ export interface Host {
   stderr(text: string): void;
   /** Hears what FileCheck found, for a host that shows more than its messages. */
   checked?(run: CheckRun): void;
+  /** Shows a line of progress, which the next line or any other output replaces. */
+  status?(line: string): void;
+  /** Like `writeFile`, but an interruption leaves either the old text or the new. */
+  replaceFile?(path: string, text: string): Promise<void>;
+  /** Runs an outside program, with the name of a temporary file that holds `input` added. */
+  readonly runProgram?: (
+    command: readonly string[],
+    input: string,
+    seconds: number,
+  ) => Promise<ProgramResult>;
+  /** Starts threads that judge candidates for the reducer. */
+  startTesters?(plan: Plan, count: number): Promise<Testers>;
   /** Hears that a tool stopped for want of a feature, which the exit status does not tell. */
   lacks?(error: Unsupported): void;
+}
+
+export interface ProgramResult {
+  /** The exit status, the name of a signal, or `timeout`. */
+  readonly status: number | string;
+  /** The end of what it printed. */
+  readonly output: string;
+}
+
+export interface Testers {
+  readonly testers: Tester[];
+  stop(): Promise<void>;
 }
 
 export interface CheckRun {

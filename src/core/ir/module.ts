@@ -24,7 +24,7 @@ export class Module {
   observer: EditObserver | undefined = undefined;
 
   /** `identifier` is what `; ModuleID =` shows: the name of the file that was read. */
-  constructor(readonly identifier: string) {
+  constructor(public identifier: string) {
     this.sourceFileName = identifier;
   }
 

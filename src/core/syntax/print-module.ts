@@ -76,7 +76,7 @@ export class ModulePrinter {
   private header(): string[] {
     const { identifier, sourceFileName, layout, triple } = this.module;
     return [
-      !identifier.includes('\n') && `; ModuleID = '${identifier}'`,
+      identifier && !identifier.includes('\n') && `; ModuleID = '${identifier}'`,
       sourceFileName && `source_filename = ${quoteBytes(sourceFileName)}`,
       layout.text && `target datalayout = "${layout.text}"`,
       triple && `target triple = "${triple}"`,

@@ -137,9 +137,9 @@ export function eraseDeadBlocks(blocks: readonly BasicBlock[], keepPhis = false)
 }
 
 /** Replaces `first` and all below it by `unreachable`. */
-export function cutOffAt(first: Instruction): void {
+export function cutOffAt(first: Instruction, keepPhis = false): void {
   const { block } = first;
-  for (const successor of block.successors) removePredecessor(successor, block);
+  for (const successor of block.successors) removePredecessor(successor, block, keepPhis);
   new Builder(first).add(createUnreachable());
   eraseUnreached(instructionsFrom(first));
 }

@@ -80,7 +80,7 @@ const NEEDS_FIXED_ARGUMENTS = new RegExp(
   ].join('|')})`,
 );
 
-function isSwiftError(value: Value): boolean {
+export function isSwiftError(value: Value): boolean {
   if (value.kind === 'argument') return value.attributes.has('swifterror');
   return is(value, 'alloca') && value.has(Flag.swifterror);
 }

@@ -15,3 +15,4 @@ export { LONGEST_LOCAL_NAME, setName, takeName } from './names';
 export * from './operands';
 export * from './properties';
 export * from './replace';
+export * from './signature';

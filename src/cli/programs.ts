@@ -1,0 +1,82 @@
+/** Runs the outside programs that `llvm-reduce --test` names. No shell is involved. */
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { rm, writeFile } from 'node:fs/promises';
+import { constants, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { ToolError, type ProgramResult } from '../tools/tool';
+
+const KEPT_OUTPUT = 2000;
+/** The longest delay that a timer can hold, in milliseconds. */
+const LONGEST_WAIT = 2 ** 31 - 1;
+
+const running = new Set<ChildProcess>();
+let folder: string | undefined;
+let filesMade = 0;
+
+/** Each program leads a process group of its own, so that what it started ends with it. */
+function endGroup({ pid }: ChildProcess): void {
+  try {
+    if (pid !== undefined) process.kill(-pid, 'SIGKILL');
+  } catch {
+    // Nothing of the group is left.
+  }
+}
+
+function scratchFolder(): string {
+  if (folder) return folder;
+  const made = mkdtempSync(join(tmpdir(), 'irlab-reduce-'));
+  process.on('exit', () => {
+    running.forEach(endGroup);
+    rmSync(made, { recursive: true, force: true });
+  });
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+  return (folder = made);
+}
+
+export async function runProgram(
+  [name, ...words]: readonly string[],
+  input: string,
+  seconds: number,
+): Promise<ProgramResult> {
+  const file = join(scratchFolder(), `candidate-${++filesMade}.ll`);
+  await writeFile(file, input);
+  const child = spawn(existsSync(name) ? resolve(name) : name, [...words, file], {
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    // A crashing LLVM otherwise spends seconds on its stack trace.
+    env: { LLVM_DISABLE_SYMBOLIZATION: '1', LLVM_DISABLE_CRASH_REPORT: '1', ...process.env },
+  });
+  running.add(child);
+  let output = '';
+  const streams = [child.stdout, child.stderr];
+  for (const stream of streams) {
+    stream.on('data', (data: Buffer) => (output = `${output}${String(data)}`.slice(-KEPT_OUTPUT)));
+  }
+  let hasTimedOut = false;
+  child.on('exit', () => endGroup(child));
+  const giveUp = (): void => {
+    hasTimedOut = child.exitCode === null;
+    endGroup(child);
+    for (const stream of streams) stream.destroy();
+  };
+  const timer = setTimeout(giveUp, Math.min(seconds * 1000, LONGEST_WAIT));
+  try {
+    await once(child, 'close');
+    return { status: hasTimedOut ? 'timeout' : (child.exitCode ?? child.signalCode ?? 1), output };
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const causes: Record<string, string> = {
+      ENOENT: 'it, or the interpreter on its first line, does not exist',
+      EACCES: 'it is not executable',
+    };
+    throw new ToolError(`cannot run '${name}': ${causes[code ?? ''] ?? message}`);
+  } finally {
+    clearTimeout(timer);
+    running.delete(child);
+    await rm(file, { force: true });
+  }
+}

@@ -1,0 +1,150 @@
+/** Deltas that drop attributes, target features and operand bundles. */
+import { AttributeList, stringAttribute, type AttributeSet } from '../../core/ir/attributes';
+import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
+import { setDetails, setFunctionAttributes, setGlobalProperties } from '../../core/ir/edit';
+import type { IRFunction } from '../../core/ir/function';
+import { isCallLike, type CallLike } from '../../core/ir/instruction';
+import type { Module } from '../../core/ir/module';
+import { defineDelta } from '../language';
+import { rebuildCall } from './calls';
+import { editDelta, groupedBy, instructionsOf, type Edit } from './delta';
+import { isDeoptimization, isInTailCall, isMustTail, isReserved } from './limits';
+
+/** The verifier compares these with what the code does, so they cannot go alone. */
+const BINDING = ['immarg', 'elementtype', 'swifterror', 'inalloca', 'preallocated'];
+
+/** Both sides of a `musttail` call must agree on these. */
+const PASSING = [
+  'sret',
+  'byval',
+  'byref',
+  'inreg',
+  'alignstack',
+  'swiftself',
+  'swiftasync',
+  'align',
+];
+
+/** Calling conventions that prescribe how arguments are passed. */
+const STRICT_CONVENTIONS = ['x86_intrcc', 'amdgpu_cs_chain', 'amdgpu_cs_chain_preserve'].map(
+  (name) => CALLING_CONVENTIONS.get(name),
+);
+
+/** The first cannot go while one of the others is there. */
+const NEEDED_BY: Readonly<Record<string, readonly string[]>> = {
+  noinline: ['optnone'],
+  '"sign-return-address': ['"sign-return-address-key'],
+};
+
+interface Holder {
+  get(): AttributeList;
+  set(attributes: AttributeList): void;
+}
+
+export const attributes = editDelta('attributes', 'Drop attributes', function* (module) {
+  for (const variable of module.variables) {
+    for (const { name } of variable.properties.variableAttributes.all) {
+      yield () => {
+        const variableAttributes = variable.properties.variableAttributes.without(name);
+        setGlobalProperties(variable, { variableAttributes });
+      };
+    }
+  }
+  const always = usesConvergenceTokens(module) ? [...BINDING, 'convergent'] : BINDING;
+  for (const fn of module.functions) {
+    // The attributes of a known intrinsic come back whenever it is read.
+    if (!fn.intrinsic) yield* functionEdits(fn, always);
+    for (const call of fn.instructions) if (isCallLike(call)) yield* callEdits(call, always);
+  }
+});
+
+function usesConvergenceTokens(module: Module): boolean {
+  return [...module.functions].some((fn) => {
+    return fn.hasUses && fn.name.startsWith('llvm.experimental.convergence.');
+  });
+}
+
+function functionEdits(fn: IRFunction, always: readonly string[]): Iterable<Edit> {
+  const isStrict = STRICT_CONVENTIONS.includes(fn.properties.callingConvention) || isInTailCall(fn);
+  const kept = [...always, 'strictfp', ...(isStrict ? PASSING : [])];
+  // A call may be speculatable only if its callee is.
+  if (
+    fn.users.some((u) => u.kind === 'instruction' && u.details.attributes?.fn.has('speculatable'))
+  ) {
+    kept.push('speculatable');
+  }
+  return dropping({ get: () => fn.attributes, set: (to) => setFunctionAttributes(fn, to) }, kept);
+}
+
+function callEdits(call: CallLike, always: readonly string[]): Iterable<Edit> {
+  const isStrict = isMustTail(call) || call.callee.name.startsWith('llvm.amdgcn.cs.chain');
+  const kept = [...always, ...(isStrict ? PASSING : [])];
+  if (call.callee.name.includes('.element.unordered.atomic')) kept.push('align');
+  const set = (to: AttributeList): void => setDetails(call, { attributes: to });
+  return dropping({ get: () => call.details.attributes, set }, kept);
+}
+
+function* dropping(holder: Holder, kept: readonly string[]): Iterable<Edit> {
+  const setsOf = ({ fn, result, parameters }: AttributeList): AttributeSet[] => {
+    return [fn, result, ...parameters];
+  };
+  for (const [place, { all }] of setsOf(holder.get()).entries()) {
+    // From last to first, so that what needs another attribute is dropped before that one.
+    for (const { name } of all.toReversed()) {
+      if (kept.includes(name)) continue;
+      yield () => {
+        const sets = setsOf(holder.get());
+        if (Object.hasOwn(NEEDED_BY, name) && NEEDED_BY[name].some((o) => sets[place].has(o)))
+          return;
+        const [fn, result, ...parameters] = sets.with(place, sets[place].without(name));
+        holder.set(new AttributeList(fn, result, parameters));
+      };
+    }
+  }
+}
+
+const FEATURES = 'target-features';
+
+export const targetFeatures = defineDelta({
+  name: 'target-features-attr',
+  summary: 'Shorten the lists in "target-features"',
+  find: (module: Module) =>
+    [...module.functions].flatMap((fn) => featuresOf(fn).map((_, index) => ({ fn, index }))),
+  change(chosen) {
+    for (const [fn, targets] of groupedBy(chosen, (target) => target.fn)) {
+      const dropped = new Set(targets.map(({ index }) => index));
+      const kept = featuresOf(fn).filter((_, index) => !dropped.has(index));
+      const attribute = stringAttribute(FEATURES, kept.join());
+      const own = fn.attributes.fn;
+      const set = kept.length > 0 ? own.with(attribute) : own.without(attribute.name);
+      setFunctionAttributes(fn, fn.attributes.withFunction(set));
+    }
+  },
+});
+
+function featuresOf(fn: IRFunction): string[] {
+  return fn.attributes.fn.string(FEATURES)?.split(',') ?? [];
+}
+
+export const operandBundles = defineDelta({
+  name: 'operand-bundles',
+  summary: 'Drop operand bundles from calls',
+  find: (module: Module) =>
+    instructionsOf(module)
+      .filter(isCallLike)
+      .flatMap((call) => call.details.bundles.map(({ tag }, index) => ({ call, tag, index })))
+      .filter(({ call, tag }) => !needsBundle(call, tag)),
+  change(chosen) {
+    for (const [call, targets] of groupedBy(chosen, (target) => target.call)) {
+      const dropped = new Set(targets.map(({ index }) => index));
+      rebuildCall(call, { keepsBundle: (index) => !dropped.has(index) });
+    }
+  },
+});
+
+function needsBundle(call: CallLike, tag: string): boolean {
+  if (tag === 'convergencectrl' || tag === 'preallocated') return true;
+  if (tag === 'deopt')
+    return isDeoptimization(call) || call.intrinsic === 'llvm.experimental.guard';
+  return (tag === 'gc-live' || tag === 'funclet') && isReserved(call.callee);
+}

@@ -1,0 +1,131 @@
+/** Deltas that take edges and blocks out of the control-flow graph. */
+import { searchBlocks } from '../../core/analysis/graph-order';
+import type { BasicBlock } from '../../core/ir/block';
+import { FALSE, TRUE, type ConstantInt } from '../../core/ir/constants';
+import { createJump, createReturn, createSwitch, createUnreachable } from '../../core/ir/create';
+import { replaceAllUses } from '../../core/ir/edit';
+import type { IRFunction } from '../../core/ir/function';
+import { is, newInstruction, type Instruction, type Switch } from '../../core/ir/instruction';
+import type { Module } from '../../core/ir/module';
+import { VOID } from '../../core/ir/types';
+import {
+  eraseDeadBlocks,
+  mergeablePredecessor,
+  mergeIntoPredecessor,
+  replaceTerminator,
+} from '../../core/transform/blocks';
+import { removePredecessor } from '../../core/transform/phis';
+import { defineDelta } from '../language';
+import { callInsteadOf } from './calls';
+import { editDelta, groupedBy, instructionDelta, type IRDelta } from './delta';
+import { isOrdinary, standIn } from './limits';
+
+function unreachableBlocksOf(fn: IRFunction): BasicBlock[] {
+  const reachable = searchBlocks(fn).numbers;
+  return fn.blocks.filter((block) => !reachable.has(block));
+}
+
+export function dropUnreachableBlocks(fn: IRFunction, keepPhis = false): void {
+  eraseDeadBlocks(unreachableBlocksOf(fn), keepPhis);
+}
+
+/** Gives the block a terminator with some of the old one's edges. */
+function narrowExits(block: BasicBlock, terminator: Instruction, keepPhis = true): void {
+  const lost = groupedBy(block.successors, (successor) => successor);
+  for (const kept of terminator.successors) lost.get(kept)?.pop();
+  const old = block.terminator;
+  if (old.type !== VOID) replaceAllUses(old, standIn(old.type));
+  replaceTerminator(block, terminator);
+  for (const successor of [...lost.values()].flat()) removePredecessor(successor, block, keepPhis);
+}
+
+export const unreachableBlocks = editDelta(
+  'unreachable-basic-blocks',
+  'Delete the blocks that nothing leads to',
+  (module) =>
+    module.definitions
+      .filter((fn) => unreachableBlocksOf(fn).length > 0)
+      .map((fn) => () => dropUnreachableBlocks(fn)),
+);
+
+export const invokes = instructionDelta('invokes', 'Turn invokes into calls', function* (inst) {
+  if (inst.opcode !== 'invoke') return;
+  yield () => {
+    callInsteadOf(inst);
+    narrowExits(inst.block, createJump(inst.successors[0]), false);
+  };
+});
+
+function conditionalsDelta(outcome: ConstantInt): IRDelta {
+  const word = String(outcome === TRUE);
+  return defineDelta({
+    name: `simplify-conditionals-${word}`,
+    summary: `Make branches always go the ${word} way`,
+    find: (module: Module) =>
+      module.definitions
+        .flatMap((fn) => fn.blocks)
+        .filter(({ terminator }) => is(terminator, 'br') && terminator.condition),
+    change(chosen) {
+      for (const [fn, blocks] of groupedBy(chosen, (block) => block.fn)) {
+        const targets = blocks.map((block) => block.successors[outcome === TRUE ? 0 : 1]);
+        blocks.forEach((block, at) => narrowExits(block, createJump(targets[at]), true));
+        dropUnreachableBlocks(fn, true);
+        for (const block of [...blocks, ...targets]) {
+          const predecessor = block.parent && mergeablePredecessor(block);
+          if (predecessor) mergeIntoPredecessor(block, predecessor);
+        }
+      }
+    },
+  });
+}
+
+export const conditionalsTrue = conditionalsDelta(TRUE);
+export const conditionalsFalse = conditionalsDelta(FALSE);
+
+export const basicBlocks = defineDelta({
+  name: 'basic-blocks',
+  summary: 'Delete blocks, and the edges that lead to them',
+  // Blocks that are dead already are the business of `unreachable-basic-blocks`.
+  find: (module: Module) =>
+    module.definitions.flatMap((fn) =>
+      unreachableBlocksOf(fn).length > 0 ? [] : fn.blocks.slice(1),
+    ),
+  change(chosen) {
+    const gone = new Set(chosen);
+    for (const fn of new Set(chosen.map((block) => block.fn))) {
+      for (const block of fn.blocks) {
+        if (!block.successors.some((successor) => gone.has(successor))) continue;
+        const terminator = terminatorAvoiding(block.terminator, gone);
+        if (terminator) narrowExits(block, terminator);
+      }
+      dropUnreachableBlocks(fn);
+    }
+  },
+});
+
+function terminatorAvoiding(
+  old: Instruction,
+  gone: ReadonlySet<BasicBlock>,
+): Instruction | undefined {
+  // Its handlers name it, so it goes only when its own block does.
+  if (old.opcode === 'catchswitch' || !(old.type === VOID || isOrdinary(old.type)))
+    return undefined;
+  const kept = old.successors.filter((block) => !gone.has(block) && !block.isPad);
+  if (kept.length === 0) return leaving(old.fn);
+  if (old.opcode === 'switch') return switchAvoiding(old, gone);
+  if (old.opcode === 'indirectbr')
+    return newInstruction(old.opcode, VOID, [old.operand(0), ...kept]);
+  return createJump(kept[0]);
+}
+
+function leaving({ functionType: { result } }: IRFunction): Instruction {
+  if (result === VOID) return createReturn();
+  return isOrdinary(result) ? createReturn(standIn(result)) : createUnreachable();
+}
+
+/** If the default goes, the first case that is left takes its place. */
+function switchAvoiding(old: Switch, gone: ReadonlySet<BasicBlock>): Instruction {
+  const cases = old.cases.filter(({ block }) => !gone.has(block));
+  if (!gone.has(old.defaultBlock)) return createSwitch(old.condition, old.defaultBlock, cases);
+  return createSwitch(old.condition, cases[0].block, cases.slice(1));
+}

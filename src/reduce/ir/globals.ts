@@ -1,0 +1,142 @@
+/** Deltas that delete functions, variables and aliases, or their contents. */
+import { constantAggregate, membersOf, type Constant } from '../../core/ir/constants';
+import {
+  addGlobal,
+  erase,
+  eraseBody,
+  eraseGlobal,
+  replaceAllUses,
+  replaceConstants,
+  setGlobalAttachments,
+  setGlobalOperand,
+  setGlobalProperties,
+} from '../../core/ir/edit';
+import type { IRFunction } from '../../core/ir/function';
+import { GlobalOperand, GlobalVariable, type GlobalValue } from '../../core/ir/globals';
+import { intrinsicOf } from '../../core/ir/instruction';
+import type { Module } from '../../core/ir/module';
+import { arrayType, type Type } from '../../core/ir/types';
+import { isGlobal } from '../../core/ir/values';
+import { defineDelta } from '../language';
+import { editDelta } from './delta';
+import { isAliased, isIndispensable, isReserved, standIn } from './limits';
+
+/** The lists of what the linker must keep. Their entries have to be globals. */
+const USED_LISTS = ['llvm.used', 'llvm.compiler.used'];
+
+const isUsedList = ({ name }: GlobalValue): boolean => USED_LISTS.includes(name);
+
+export const functions = defineDelta({
+  name: 'functions',
+  summary: 'Delete functions',
+  find: (module: Module) =>
+    [...module.functions].filter((fn) => {
+      return !(isReserved(fn) && fn.hasUses) && !isAliased(fn) && !isIndispensable(fn);
+    }),
+  change: deleteGlobals,
+});
+
+export const globalVariables = defineDelta({
+  name: 'global-variables',
+  summary: 'Delete global variables',
+  find: (module: Module) => [...module.variables].filter((v) => !isUsedList(v) && !isAliased(v)),
+  change: deleteGlobals,
+});
+
+export const specialGlobals = editDelta(
+  'special-globals',
+  'Delete @llvm.used and @llvm.compiler.used',
+  (module) => [...module.variables].filter(isUsedList).map((list) => () => eraseGlobal(list)),
+);
+
+export const aliases = defineDelta({
+  name: 'aliases',
+  summary: 'Replace aliases by what they stand for',
+  find: (module: Module) => [...module.aliases],
+  change(chosen, module) {
+    dropFromUsedLists(module, new Set(chosen.filter(({ target }) => !isGlobal(target))));
+    for (const alias of chosen) {
+      if (!isGlobal(alias.target)) detachSpecialUsers(alias);
+      replaceAllUses(alias, alias.target);
+      eraseGlobal(alias);
+    }
+  },
+});
+
+export const functionBodies = editDelta(
+  'function-bodies',
+  'Turn definitions of functions into declarations',
+  (module) =>
+    module.definitions
+      .filter((fn) => !isAliased(fn) && !isIndispensable(fn))
+      .map((fn) => () => dropBody(fn)),
+);
+
+export const globalInitializers = editDelta(
+  'global-initializers',
+  'Turn definitions of variables into declarations',
+  (module) =>
+    [...module.variables]
+      .filter((variable) => variable.initializer && !isAliased(variable))
+      .map((variable) => () => {
+        setGlobalOperand(variable, GlobalOperand.initializer, undefined);
+        makeExternal(variable);
+      }),
+);
+
+function dropBody(fn: IRFunction): void {
+  eraseBody(fn);
+  for (const use of fn.operandUses) if (use) setGlobalOperand(fn, use.index, undefined);
+  setGlobalAttachments(fn, []);
+  makeExternal(fn);
+}
+
+function makeExternal(global: GlobalValue): void {
+  const dsoLocal = global.properties.dsoLocal || global.hasLocalLinkage;
+  setGlobalProperties(global, { linkage: 'external', comdat: undefined, dsoLocal });
+}
+
+/** Whatever named them gets null. */
+function deleteGlobals(chosen: readonly GlobalValue[], module: Module): void {
+  dropFromUsedLists(module, new Set(chosen));
+  for (const global of chosen) if (global.kind === 'function') eraseBody(global);
+  for (const global of chosen) detachSpecialUsers(global);
+  replaceConstants(new Map(chosen.map((global) => [global, standIn(global.type)])));
+  for (const global of chosen) eraseGlobal(global);
+}
+
+/** `no_cfi`, `dso_local_equivalent` and `llvm.threadlocal.address` take nothing but a global. */
+function detachSpecialUsers(global: GlobalValue): void {
+  for (const user of global.users) {
+    const isWrapper = user.kind === 'wrapper' && user.keyword !== 'ptrauth';
+    if (!isWrapper && intrinsicOf(user) !== 'llvm.threadlocal.address') continue;
+    replaceAllUses(user, standIn(user.type));
+    if (user.kind === 'instruction') erase(user);
+  }
+}
+
+export function dropFromUsedLists(module: Module, gone: ReadonlySet<Constant>): void {
+  const named = (entry: Constant): Constant =>
+    entry.kind === 'expression' ? named(entry.operands[0]) : entry;
+  for (const name of USED_LISTS) {
+    const entries = entriesOf(module, name);
+    const kept = entries.filter((entry) => !gone.has(named(entry)));
+    if (kept.length < entries.length) setList(module, name, entries[0].type, kept);
+  }
+}
+
+export function entriesOf(module: Module, name: string): Constant[] {
+  const list = module.symbols.get(name);
+  return (list?.kind === 'variable' && list.initializer && membersOf(list.initializer)) || [];
+}
+
+/** A list's length is part of its type, so another length needs a new variable. */
+export function setList(module: Module, name: string, entryType: Type, entries: Constant[]): void {
+  const old = module.symbols.get(name);
+  if (old) eraseGlobal(old);
+  if (entries.length === 0) return;
+  const type = arrayType(entryType, BigInt(entries.length));
+  const list = addGlobal(module, new GlobalVariable(name, type, module.layout.globalSpace));
+  setGlobalProperties(list, { ...old?.properties, linkage: 'appending' });
+  setGlobalOperand(list, GlobalOperand.initializer, constantAggregate(type, entries));
+}

@@ -1,0 +1,114 @@
+/**
+ * Does by hand what the loader does for an ifunc: a constructor asks each resolver and fills a
+ * table, and code reads that table.
+ *
+ *   call void @chosen()   =>   %1 = load ptr, ptr @0
+ *                              call void %1()
+ */
+import { BasicBlock } from '../../core/ir/block';
+import { Builder } from '../../core/ir/builder';
+import { addressExpression } from '../../core/ir/constant-expression';
+import {
+  constantAggregate,
+  constantInt,
+  nullValue,
+  poison,
+  type Constant,
+} from '../../core/ir/constants';
+import { createLoad, createReturn, createStore, plainAccess } from '../../core/ir/create';
+import {
+  addGlobal,
+  dropUnusedConstants,
+  eraseGlobal,
+  insertBlock,
+  setGlobalOperand,
+  setGlobalProperties,
+} from '../../core/ir/edit';
+import { INBOUNDS } from '../../core/ir/flags';
+import { IRFunction } from '../../core/ir/function';
+import { GlobalOperand, GlobalVariable, type GlobalAlias } from '../../core/ir/globals';
+import type { Module } from '../../core/ir/module';
+import { abiAlignment } from '../../core/ir/type-layout';
+import {
+  arrayType,
+  functionType,
+  I32,
+  pointerType,
+  PTR,
+  structType,
+  VOID,
+} from '../../core/ir/types';
+import type { Use } from '../../core/ir/use';
+import { defineDelta } from '../language';
+import { entriesOf, setList } from './globals';
+import { replaceUse } from './limits';
+
+/** Low numbers run first, so the table is full before ordinary constructors need it. */
+const CONSTRUCTOR_PRIORITY = 10;
+
+export const ifuncs = defineDelta({
+  name: 'ifuncs',
+  summary: 'Replace ifuncs by a table that a constructor fills',
+  find: (module: Module) =>
+    [...module.ifuncs].filter((ifunc) => resolverOf(ifunc.target)?.args.length === 0),
+  change(chosen, module) {
+    // An ifunc that only constants name has to stay, so alone it is not worth a table.
+    const gains = (ifunc: GlobalAlias): boolean => !ifunc.hasUses || ifunc.uses.some(isInCode);
+    if (chosen.some(gains)) lowerToTable(chosen, module);
+  },
+});
+
+function resolverOf(target: Constant): IRFunction | undefined {
+  if (target.kind === 'expression') return resolverOf(target.operands[0]);
+  if (target.kind === 'alias') return resolverOf(target.target);
+  return target.kind === 'function' ? target : undefined;
+}
+
+function isInCode({ user }: Use): boolean {
+  return user.kind === 'instruction' && !user.info.pad;
+}
+
+function lowerToTable(chosen: readonly GlobalAlias[], module: Module): void {
+  const { layout } = module;
+  const entryType = pointerType(layout.programSpace);
+  const access = plainAccess(abiAlignment(layout, entryType));
+  const elementType = arrayType(entryType, BigInt(chosen.length));
+  const table = addGlobal(module, new GlobalVariable('', elementType, layout.globalSpace));
+  setGlobalProperties(table, { linkage: 'internal', align: access.align });
+  setGlobalOperand(table, GlobalOperand.initializer, poison(elementType));
+  const filling = new Builder(insertBlock(new BasicBlock(), addConstructor(module)));
+
+  chosen.forEach((ifunc, index) => {
+    const indices = [constantInt(I32, 0), constantInt(I32, index)];
+    const slot = addressExpression(table, indices, { elementType, flags: INBOUNDS });
+    const resolved = filling.call(resolverOf(ifunc.target) as IRFunction, []);
+    filling.add(createStore(filling.cast('addrspacecast', resolved, entryType), slot, access));
+
+    for (const use of ifunc.uses) {
+      const { user } = use;
+      if (user.kind !== 'instruction' || !isInCode(use) || use.value !== ifunc) continue;
+      const at = new Builder(
+        user.opcode === 'phi' ? user.incomingBlocks[use.index].terminator : user,
+      );
+      const loaded = at.add(createLoad(entryType, slot, access));
+      replaceUse(use, at.cast('addrspacecast', loaded, ifunc.type));
+    }
+    dropUnusedConstants(ifunc);
+    if (!ifunc.hasUses) eraseGlobal(ifunc);
+  });
+  filling.add(createReturn());
+}
+
+function addConstructor(module: Module): IRFunction {
+  const fn = new IRFunction('', functionType(VOID, []), module.layout.programSpace);
+  setGlobalProperties(addGlobal(module, fn), { linkage: 'internal' });
+  const type = structType([I32, fn.type, PTR]);
+  const entry = constantAggregate(type, [
+    constantInt(I32, CONSTRUCTOR_PRIORITY),
+    fn,
+    nullValue(PTR),
+  ]);
+  const others = entriesOf(module, 'llvm.global_ctors').filter((other) => other.type === type);
+  setList(module, 'llvm.global_ctors', type, [...others, entry]);
+  return fn;
+}

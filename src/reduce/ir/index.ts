@@ -1,0 +1,142 @@
+/** LLVM IR as something to reduce: the table of its deltas, and how it is read and written. */
+import { AttributeList } from '../../core/ir/attributes';
+import { cloneModule } from '../../core/ir/clone';
+import { setFunctionAttributes } from '../../core/ir/edit';
+import type { Module } from '../../core/ir/module';
+import { SourceText } from '../../core/support/diagnostic';
+import { printModule } from '../../core/syntax/print-module';
+import { verifyModule } from '../../core/verify';
+import { loadModule } from '../../core/verify/load';
+import type { Language } from '../language';
+import type { DeltaSettings } from '../protocol';
+import { attributes, operandBundles, targetFeatures } from './attributes';
+import {
+  basicBlocks,
+  conditionalsFalse,
+  conditionalsTrue,
+  invokes,
+  unreachableBlocks,
+} from './blocks';
+import type { IRDelta } from './delta';
+import {
+  aliases,
+  functionBodies,
+  functions,
+  globalInitializers,
+  globalVariables,
+  specialGlobals,
+} from './globals';
+import { ifuncs } from './ifuncs';
+import { inlineCalls } from './inline';
+import { instructions, sinkDefinitions } from './instructions';
+import {
+  debugInfo,
+  debugNodes,
+  debugRecords,
+  distinctNodes,
+  metadata,
+  namedMetadata,
+} from './metadata';
+import { tidyNames } from './names';
+import { opcodes } from './opcodes';
+import { operandsNaN, operandsOne, operandsPoison, operandsSkip, operandsZero } from './operands';
+import { irPasses, simplifyBlocks } from './passes';
+import {
+  atomicOrdering,
+  functionData,
+  globalObjects,
+  globalValues,
+  instructionFlags,
+  moduleData,
+  syncScopes,
+  volatile,
+} from './properties';
+import { argumentsToReturn, instructionsToReturn } from './returns';
+import { argumentsDelta, operandsToArguments } from './signatures';
+
+/** The names and the order are llvm-reduce's: roughly, what removes the most comes first. */
+export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
+  return [
+    debugInfo,
+    functions,
+    functionBodies,
+    specialGlobals,
+    aliases,
+    ifuncs,
+    conditionalsTrue,
+    conditionalsFalse,
+    invokes,
+    unreachableBlocks,
+    basicBlocks,
+    simplifyBlocks,
+    functionData,
+    globalValues,
+    globalObjects,
+    globalInitializers,
+    globalVariables,
+    debugNodes,
+    debugRecords,
+    distinctNodes,
+    metadata,
+    namedMetadata(settings.anyNamedMetadata ?? false),
+    argumentsDelta,
+    instructions,
+    irPasses(settings.irPasses),
+    operandsZero,
+    operandsOne,
+    operandsNaN,
+    operandsPoison,
+    operandsToArguments,
+    operandsSkip,
+    operandBundles,
+    attributes,
+    targetFeatures,
+    moduleData,
+    opcodes,
+    argumentsToReturn,
+    instructionsToReturn,
+    volatile,
+    atomicOrdering,
+    syncScopes,
+    instructionFlags,
+    inlineCalls(settings.inlineThreshold),
+    sinkDefinitions,
+  ];
+}
+
+export function irLanguage(settings?: DeltaSettings, print = printModule): Language<Module> {
+  return {
+    deltas: [...irDeltas(settings), tidyNames],
+    read,
+    clone: cloneModule,
+    problemWith: (module) => verifyModule(module)[0]?.message,
+    print,
+  };
+}
+
+/** A module is usually named after its file. These have none, and must not get a name back. */
+function read(text: string): ReturnType<Language<Module>['read']> {
+  const { module, diagnostics } = loadModule(new SourceText(text), '');
+  if (!module || diagnostics.length > 0) return { problem: diagnostics[0].message };
+  module.identifier = /^; ModuleID = '(.*)'/.exec(text)?.[1] ?? '';
+  return { subject: module };
+}
+
+/**
+ * Prints without what reading has added, so that the LLVM which wrote `source` can read the
+ * candidates: the attributes of intrinsics, and the newer spelling of `nocapture`.
+ */
+export function printerForOlderLlvm(source: string): (module: Module) => string {
+  const saysNoCapture = /\bnocapture\b/.test(source) && !source.includes('captures(');
+  return (module) => {
+    const intrinsics = [...module.functions].filter((fn) => fn.intrinsic);
+    const added = intrinsics.map((fn) => fn.attributes);
+    for (const fn of intrinsics) setFunctionAttributes(fn, AttributeList.EMPTY);
+    const text = printModule(module);
+    intrinsics.forEach((fn, index) => setFunctionAttributes(fn, added[index]));
+    if (!saysNoCapture) return text;
+    return text.replace(/"[^"]*"|captures\(none\)/g, (word) =>
+      word[0] === '"' ? word : 'nocapture',
+    );
+  };
+}

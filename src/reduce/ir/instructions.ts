@@ -1,0 +1,85 @@
+/** Deltas that delete, simplify and move instructions. */
+import { dominatorTree } from '../../core/analysis/dominators';
+import { poison } from '../../core/ir/constants';
+import { erase, move } from '../../core/ir/edit';
+import { isCallLike, type Instruction } from '../../core/ir/instruction';
+import { VOID } from '../../core/ir/types';
+import { isInstruction } from '../../core/ir/values';
+import { replaceAndErase } from '../../core/transform/dead-code';
+import { instructionDelta } from './delta';
+import { followsTailCall, isIndispensable, isMustTail, isOrdinary, standIn } from './limits';
+
+export const instructions = instructionDelta(
+  'instructions',
+  'Delete instructions, with zero in place of their results',
+  function* (inst) {
+    if (!canDelete(inst)) return;
+    // Lifetime markers take an alloca or poison, but not null.
+    if (inst.opcode === 'alloca') yield () => replaceAndErase(inst, poison(inst.type));
+    else if (inst.type === VOID) yield () => erase(inst);
+    else yield () => replaceAndErase(inst, standIn(inst.type));
+  },
+);
+
+function canDelete(inst: Instruction): boolean {
+  if (inst.isTerminator || inst.info.pad || isIndispensable(inst)) return false;
+  if (inst.type !== VOID && !isOrdinary(inst.type)) return !inst.hasUses && !isControlToken(inst);
+  return !(inst.opcode === 'bitcast' && followsTailCall(inst)) && !isSetUpCall(inst);
+}
+
+/** Convergence is controlled in all of a function or in none of it, so these go with the rest. */
+function isControlToken(inst: Instruction): boolean {
+  return isCallLike(inst) && inst.callee.name.startsWith('llvm.experimental.convergence.');
+}
+
+/** Such calls come in groups that the verifier checks together. */
+function isSetUpCall(inst: Instruction): boolean {
+  return isCallLike(inst) && /^llvm\.(localescape|call\.preallocated)/.test(inst.callee.name);
+}
+
+export const sinkDefinitions = instructionDelta(
+  'sink-defs-to-uses',
+  'Move instructions down to their first use',
+  function* (inst) {
+    const user = isMovable(inst) ? firstUser(inst) : undefined;
+    if (!user || isAlreadyClose(inst, user)) return;
+    // An earlier move may have changed which user comes first.
+    yield () => void (firstUser(inst) === user && move(inst, user));
+  },
+);
+
+function isMovable(inst: Instruction): boolean {
+  if (inst.opcode === 'phi' || inst.opcode === 'alloca' || inst.info.pad) return false;
+  const isBound = isCallLike(inst) && (isMustTail(inst) || inst.details.bundles.length > 0);
+  return !inst.isTerminator && !isBound && isOrdinary(inst.type);
+}
+
+/** The user that always runs before all the others, if there is one with room above it. */
+function firstUser(inst: Instruction): Instruction | undefined {
+  const dominators = dominatorTree(inst.fn);
+  const users = inst.users.filter(isInstruction);
+  if (users.some(({ block }) => !dominators.isReachable(block))) return undefined;
+  const first = users.reduce<Instruction | undefined>((earliest, user) => {
+    return earliest && dominators.isAvailableAt(earliest, user) ? earliest : user;
+  }, undefined);
+  if (!first || first.opcode === 'phi' || first.info.pad || followsTailCall(first))
+    return undefined;
+  const isFirst = inst.uses.every(
+    (use) => use.user === first || dominators.dominatesUse(first, use),
+  );
+  return isFirst ? first : undefined;
+}
+
+/** Past this many instructions, what lies in between is taken to be unrelated. */
+const LONGEST_RUN_UP = 32;
+
+/** Whether all that lies between them also leads up to the user. Two such would swap for ever. */
+function isAlreadyClose(inst: Instruction, user: Instruction): boolean {
+  const runUp = new Set<unknown>([user]);
+  for (let above = user.previous; above && runUp.size < LONGEST_RUN_UP; above = above.previous) {
+    if (above === inst) return true;
+    if (!above.users.some((other) => runUp.has(other))) return false;
+    runUp.add(above);
+  }
+  return false;
+}

@@ -1,0 +1,39 @@
+/** Deltas that let irlab's own passes do the simplifying. */
+import type { IRFunction } from '../../core/ir/function';
+import { PASSES } from '../../passes';
+import { parsePipeline, type Step } from '../../pipeline/parse';
+import { runStep } from '../../pipeline/run';
+import { editDelta, type IRDelta } from './delta';
+
+/** What llvm-reduce runs unless told otherwise, as far as irlab has it. */
+const USUAL_PASSES = ['sroa', 'instcombine', 'gvn', 'simplifycfg', 'infer-address-spaces']
+  .filter((name) => PASSES.some((pass) => pass.name === name))
+  .join();
+
+function stepsOf(pipeline: string): readonly Step[] {
+  const parsed = parsePipeline(pipeline);
+  if ('error' in parsed) throw new Error(parsed.error);
+  return parsed.steps;
+}
+
+function runOn(fn: IRFunction, step: Step): void {
+  const { failure } = runStep(fn.module, step, { only: fn });
+  if (failure) throw new Error(failure.message);
+}
+
+function passDelta(name: string, summary: string, pipeline: string): IRDelta {
+  return editDelta(name, summary, (module) => {
+    const steps = stepsOf(pipeline);
+    return module.definitions.flatMap((fn) => steps.map((step) => () => runOn(fn, step)));
+  });
+}
+
+export function irPasses(pipeline = USUAL_PASSES): IRDelta {
+  return passDelta('ir-passes', 'Run passes on functions', pipeline);
+}
+
+export const simplifyBlocks = passDelta(
+  'simplify-cfg',
+  'Run simplifycfg on functions',
+  'simplifycfg',
+);

@@ -1,0 +1,123 @@
+/**
+ * Deltas that make a function return early, with a value that it already has.
+ *
+ *   define void @f(ptr %p) {            define i32 @f(ptr %p) {
+ *     %x = load i32, ptr %p       =>      %x = load i32, ptr %p
+ *     store i32 %x, ptr @g                ret i32 %x
+ *     ret void
+ */
+import { searchBlocks } from '../../core/analysis/graph-order';
+import { AttributeList, AttributeSet } from '../../core/ir/attributes';
+import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
+import { createReturn } from '../../core/ir/create';
+import { setFunctionAttributes, setSignature } from '../../core/ir/edit';
+import type { Argument, IRFunction } from '../../core/ir/function';
+import { is, type Instruction } from '../../core/ir/instruction';
+import type { Module } from '../../core/ir/module';
+import { functionType, type Type } from '../../core/ir/types';
+import { cutOffAt, replaceTerminator } from '../../core/transform/blocks';
+import { isSwiftError } from '../../core/transform/merge-instructions';
+import { defineDelta } from '../language';
+import { dropUnreachableBlocks } from './blocks';
+import { rebuildCall } from './calls';
+import { groupedBy } from './delta';
+import { callsOf, isAliased, isOrdinary, standIn } from './limits';
+import { hasFreeSignature } from './signatures';
+
+export const argumentsToReturn = defineDelta({
+  name: 'arguments-to-return',
+  summary: 'Make functions return one of their parameters at once',
+  find: (module: Module) =>
+    module.definitions.flatMap((fn) => {
+      const { first } = fn.entry;
+      const isDone = is(first, 'ret') && first.returnValue?.kind === 'argument';
+      const canReturn = returnableBy(fn);
+      return isDone
+        ? []
+        : fn.args.filter((argument) => !isSwiftError(argument) && canReturn(argument.type));
+    }),
+  change: returnEarliest,
+});
+
+export const instructionsToReturn = defineDelta({
+  name: 'instructions-to-return',
+  summary: 'Make functions return the result of an instruction, and end there',
+  find: (module: Module) =>
+    module.definitions.flatMap((fn) => {
+      const canReturn = returnableBy(fn);
+      const reachable = searchBlocks(fn).numbers;
+      return fn.instructions.filter((inst) => {
+        if (inst.isTerminator || !reachable.has(inst.block) || !canReturn(inst.type)) return false;
+        const next = placeAfter(inst);
+        return next && !isSwiftError(inst) && !(is(next, 'ret') && next.returnValue === inst);
+      });
+    }),
+  change: returnEarliest,
+});
+
+const VOID_CONVENTIONS = [
+  'amdgpu_kernel',
+  'spir_kernel',
+  'ptx_kernel',
+  'amdgpu_cs_chain',
+  'amdgpu_cs_chain_preserve',
+  'x86_intrcc',
+].map((name) => CALLING_CONVENTIONS.get(name));
+
+/** Tells which types the function could return without upsetting its callers. */
+function returnableBy(fn: IRFunction): (type: Type) => boolean {
+  const mustBeVoid =
+    VOID_CONVENTIONS.includes(fn.properties.callingConvention) ||
+    fn.args.some(({ attributes }) => attributes.has('sret'));
+  if (mustBeVoid || !hasFreeSignature(fn)) return () => false;
+  const used = callsOf(fn).filter((call) => call.hasUses || call.metadataUses?.length);
+  const expected = new Set(used.map(({ type }) => type));
+  // A resolver has to return a pointer.
+  if (isAliased(fn) && fn.functionType.result.kind === 'pointer')
+    expected.add(fn.functionType.result);
+  return (type) => isOrdinary(type) && expected.size <= (expected.has(type) ? 1 : 0);
+}
+
+function placeAfter(value: Argument | Instruction): Instruction | undefined {
+  if (value.kind === 'argument') return value.fn.entry.first;
+  return value.opcode === 'phi' ? value.block.firstInsertionPoint : value.next;
+}
+
+/** A function has one type of result, so only the first choice in each counts. */
+function returnEarliest(chosen: readonly (Argument | Instruction)[]): void {
+  const firsts = [...groupedBy(chosen, ({ fn }) => fn).values()].map(([value]) => value);
+  const results = firsts.map(({ fn, type }) => ({ fn, type }));
+  for (const value of firsts) {
+    const place = placeAfter(value);
+    if (!place) continue;
+    cutOffAt(place, true);
+    const block = value.kind === 'argument' ? value.fn.entry : value.block;
+    replaceTerminator(block, createReturn(value));
+    dropUnreachableBlocks(value.fn, true);
+  }
+  // Only now is it known which calls have a used result, and so must keep their type.
+  for (const { fn, type } of results) {
+    if (type !== fn.functionType.result) changeResult(fn, type);
+  }
+}
+
+function changeResult(fn: IRFunction, type: Type): void {
+  const withoutResult = ({ fn: own, parameters }: AttributeList): AttributeList => {
+    const others = parameters.map((set) => set.without('returned'));
+    return new AttributeList(own, AttributeSet.EMPTY, others);
+  };
+  const calls = callsOf(fn).filter((call) => !call.hasUses && call.type !== type);
+  setSignature(fn, type, fn.args);
+  setFunctionAttributes(fn, withoutResult(fn.attributes));
+  for (const block of fn.blocks) {
+    const { terminator } = block;
+    if (is(terminator, 'ret') && terminator.returnValue?.type !== type) {
+      replaceTerminator(block, createReturn(standIn(type)));
+    }
+  }
+  for (const call of calls) {
+    const { parameters, variadic } = call.details.functionType;
+    const attributes = withoutResult(call.details.attributes);
+    rebuildCall(call, { attributes, functionType: functionType(type, parameters, variadic) });
+  }
+}

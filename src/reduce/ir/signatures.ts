@@ -1,0 +1,183 @@
+/** Deltas that take parameters away from functions, or give them new ones. */
+import { AttributeList, AttributeSet, type Attribute } from '../../core/ir/attributes';
+import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
+import {
+  replaceAllUses,
+  setFunctionAttributes,
+  setGlobalAttachments,
+  setName,
+  setSignature,
+} from '../../core/ir/edit';
+import type { Argument, IRFunction } from '../../core/ir/function';
+import type { CallLike } from '../../core/ir/instruction';
+import type { Module } from '../../core/ir/module';
+import { scalarType } from '../../core/ir/types';
+import type { Use } from '../../core/ir/use';
+import { isGlobal, type Value } from '../../core/ir/values';
+import { defineDelta } from '../language';
+import { rebuildCall } from './calls';
+import { groupedBy } from './delta';
+import {
+  callsOf,
+  isCallee,
+  isIndispensable,
+  isInTailCall,
+  isOrdinary,
+  isReplaceable,
+  isReserved,
+  replaceUse,
+  standIn,
+} from './limits';
+
+/** Whether its parameters and result can change, as far as its callers and its body care. */
+export function hasFreeSignature(fn: IRFunction): boolean {
+  const isSetUp = fn.args.some(({ attributes }) => attributes.has('preallocated'));
+  return !isReserved(fn) && !isSetUp && !isInTailCall(fn) && !isIndispensable(fn);
+}
+
+/** A call with another type than its callee's is left as it is: it matched no better before. */
+function matchingCalls(fn: IRFunction): CallLike[] {
+  return callsOf(fn).filter((call) => call.calledFunction === fn);
+}
+
+export const argumentsDelta = defineDelta({
+  name: 'arguments',
+  summary: 'Delete parameters, and the arguments that calls give them',
+  find: (module: Module) =>
+    [...module.functions].flatMap((fn) => (hasFreeSignature(fn) ? fn.args.filter(canGo) : [])),
+  change(chosen) {
+    for (const argument of chosen) replaceAllUses(argument, standIn(argument.type));
+    for (const [fn, gone] of groupedBy(chosen, (argument) => argument.fn)) dropParameters(fn, gone);
+  },
+});
+
+function canGo(argument: Argument): boolean {
+  const isHandler = argument.fn.properties.callingConvention === INTERRUPT_HANDLER;
+  const isFirstOfHandler = isHandler && argument.index === 0;
+  return isOrdinary(argument.type) && !isFirstOfHandler && !isIndispensable(argument);
+}
+
+/** Its first parameter must be `byval`. */
+const INTERRUPT_HANDLER = CALLING_CONVENTIONS.get('x86_intrcc');
+
+function dropParameters(fn: IRFunction, gone: readonly Argument[]): void {
+  const dropped = new Set(gone.map(({ index }) => index));
+  const isKept = (_: unknown, index: number): boolean => !dropped.has(index);
+  // `allocsize` and `!callback` name parameters by their positions.
+  const shortened = ({ fn: own, result, parameters }: AttributeList): AttributeList =>
+    new AttributeList(own.without('allocsize'), result, parameters.filter(isKept));
+  setGlobalAttachments(
+    fn,
+    fn.attachments.filter(({ kind }) => kind !== 'callback'),
+  );
+
+  const calls = matchingCalls(fn);
+  setSignature(fn, fn.functionType.result, fn.args.filter(isKept));
+  setFunctionAttributes(fn, shortened(fn.attributes));
+  for (const call of calls) {
+    const attributes = shortened(call.details.attributes);
+    rebuildCall(call, {
+      args: call.args.filter(isKept),
+      attributes,
+      functionType: fn.functionType,
+    });
+  }
+}
+
+/**
+ *   define void @f() {                  define void @f(i32 %x) {
+ *     %x = load i32, ptr @g       =>      %x1 = load i32, ptr @g
+ *     call void @use(i32 %x)              call void @use(i32 %x)
+ */
+export const operandsToArguments = defineDelta({
+  name: 'operands-to-args',
+  summary: 'Replace operands by new parameters',
+  find: (module: Module) =>
+    module.definitions.filter(canGainParameters).flatMap((fn) => {
+      const uses = fn.instructions.flatMap((inst) => inst.operandUses);
+      return uses.filter(couldBeParameter).map((use) => ({ fn, use }));
+    }),
+  change(chosen) {
+    // Calls are made anew only at the end, since some of the chosen operands are theirs.
+    const outdated = [...groupedBy(chosen, ({ fn }) => fn)].map(([fn, targets]) => {
+      const [calls, oldCount] = [matchingCalls(fn), fn.args.length];
+      addParameters(
+        fn,
+        targets.map(({ use }) => use),
+      );
+      return { fn, calls, oldCount };
+    });
+    for (const { fn, calls, oldCount } of outdated) {
+      for (const call of calls) passStandIns(call, fn, oldCount);
+    }
+  },
+});
+
+function canGainParameters(fn: IRFunction): boolean {
+  if (fn.properties.callingConvention === INTERRUPT_HANDLER) return false;
+  // An `inalloca` parameter has to be the last.
+  const endsFixed = fn.args.at(-1)?.attributes.has('inalloca');
+  return !endsFixed && hasFreeSignature(fn) && fn.uses.every(isCallee);
+}
+
+function couldBeParameter(use: Use): boolean {
+  return (use.value.kind === 'instruction' || isGlobal(use.value)) && isReplaceable(use);
+}
+
+function addParameters(fn: IRFunction, uses: readonly Use[]): void {
+  const byValue = groupedBy(uses, (use) => use.value);
+  const values = [...byValue.keys()];
+  const names = values.map(({ name }) => name);
+  const oldCount = fn.args.length;
+  setSignature(fn, fn.functionType.result, [...fn.args, ...values.map(({ type }) => type)]);
+  const own = fn.args.slice(0, oldCount).map(({ attributes }) => attributes);
+  const { fn: ofFunction, result } = fn.attributes;
+  setFunctionAttributes(
+    fn,
+    new AttributeList(ofFunction, result, [...own, ...values.map(promisesOf)]),
+  );
+
+  // The parameter takes the name, and the instruction gets it back with a number added.
+  const displaced = fn.instructions.filter((inst) => byValue.has(inst));
+  const displacedNames = displaced.map(({ name }) => name);
+  for (const inst of displaced) setName(inst, '');
+  values.forEach((value, index) => {
+    const parameter = fn.args[oldCount + index];
+    setName(parameter, names[index]);
+    for (const use of byValue.get(value) ?? []) replaceUse(use, parameter);
+  });
+  displaced.forEach((inst, index) => setName(inst, displacedNames[index]));
+}
+
+/** What the metadata of a load says about its result, said by attributes. */
+function promisesOf(value: Value): AttributeSet {
+  if (value.kind !== 'instruction') return AttributeSet.EMPTY;
+  const attributes = value.attachments.flatMap(({ kind, node }): Attribute | [] => {
+    const [first = 0n, last = 0n] = [node.integerAt(0), node.integerAt(node.operands.length - 1)];
+    if (kind === 'nonnull' || kind === 'noundef') return { name: kind };
+    if (kind === 'range' && first !== last) {
+      return { name: kind, type: scalarType(value.type), numbers: [first, last] };
+    }
+    const isAmount = ['align', 'dereferenceable', 'dereferenceable_or_null'].includes(kind);
+    return isAmount && first > 0n ? { name: kind, numbers: [first] } : [];
+  });
+  return AttributeSet.of(attributes);
+}
+
+/** The new arguments go before any variadic ones. */
+function passStandIns(call: CallLike, fn: IRFunction, oldCount: number): void {
+  const added = fn.args.slice(oldCount).map(({ type }) => standIn(type));
+  const inserting = <T>(all: readonly T[], items: readonly T[]): T[] => {
+    return [...all.slice(0, oldCount), ...items, ...all.slice(oldCount)];
+  };
+  const old = call.details.attributes;
+  const parameters = inserting(
+    call.args.map((_, index) => old.parameter(index)),
+    added.map(() => AttributeSet.EMPTY),
+  );
+  rebuildCall(call, {
+    args: inserting(call.args, added),
+    attributes: new AttributeList(old.fn, old.result, parameters),
+    functionType: fn.functionType,
+  });
+}

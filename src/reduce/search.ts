@@ -1,0 +1,157 @@
+/**
+ * Chunked delta debugging. A delta numbers the things it could change, its targets. The search
+ * first tries changing all of them, then each half, each quarter and so on, and keeps every chunk
+ * whose change leaves the text interesting. It knows nothing of what the text means.
+ */
+import { TIDY_DELTA, type Chunk, type Progress, type Snapshot, type Tester } from './protocol';
+
+export interface SearchSettings {
+  /** In the order to run them. */
+  readonly deltas: readonly string[];
+  readonly tidiesNames?: boolean;
+  readonly maxRounds?: number;
+  /** How many times to halve the chunks before the first attempt. */
+  readonly startingGranularity?: number;
+  /** Whether the test could give two answers for one text, as an outside program can. */
+  readonly mayBeFlaky?: boolean;
+}
+
+/** Some deltas undo others. This many rounds without a shorter text mean they are only circling. */
+const PATIENCE = 3;
+
+type Steps<Result = void> = AsyncGenerator<Progress, Result>;
+
+/** Tells of each step. The last `improved` holds the result; leaving the loop stops the search. */
+export function search(
+  start: Snapshot,
+  testers: readonly Tester[],
+  settings: SearchSettings,
+): Steps {
+  return new Search(start, testers, settings).run();
+}
+
+const keyOf = ({ text, pipeline }: Snapshot): string => `${pipeline.join()}\n${text}`;
+
+class Search {
+  private loaded: Snapshot | undefined;
+  /** The snapshot on which each delta last found nothing, and so need not look at again. */
+  private readonly exhausted = new Map<string, Snapshot>();
+
+  constructor(
+    private best: Snapshot,
+    private readonly testers: readonly Tester[],
+    private readonly settings: SearchSettings,
+  ) {}
+
+  async *run(): Steps {
+    const { deltas, maxRounds = Infinity, tidiesNames } = this.settings;
+    const seen = new Set([keyOf(this.best)]);
+    let shortest: Snapshot | undefined;
+    let round = 0;
+    for (let idleRounds = 0; round < maxRounds;) {
+      round++;
+      const before = this.best;
+      for (const delta of deltas) yield* this.runDelta(delta, round);
+      if (this.best === before) break;
+
+      const key = keyOf(this.best);
+      if (!shortest || key.length < keyOf(shortest).length) [shortest, idleRounds] = [this.best, 0];
+      else if (seen.has(key) || ++idleRounds === PATIENCE) {
+        yield* this.improve(shortest, deltas[deltas.length - 1]);
+        break;
+      }
+      seen.add(key);
+    }
+    if (tidiesNames) yield* this.runDelta(TIDY_DELTA, round);
+  }
+
+  private *improve(snapshot: Snapshot, delta: string): Generator<Progress> {
+    if (keyOf(snapshot) === keyOf(this.best)) return;
+    this.best = snapshot;
+    yield { kind: 'improved', delta, snapshot };
+  }
+
+  private async *runDelta(delta: string, round: number): Steps {
+    const baseline = this.best;
+    if (this.exhausted.get(delta) === baseline) return;
+    const [first] = this.testers;
+    if (this.loaded !== baseline) {
+      await Promise.all(this.testers.map((tester) => tester.load(baseline)));
+      this.loaded = baseline;
+      if (this.settings.mayBeFlaky && (await first.objectionToBaseline())) yield { kind: 'flaky' };
+    }
+    const count = await first.count(delta);
+    if (typeof count !== 'number') yield { kind: 'fault', delta, fault: count };
+    else if (count > 0) {
+      yield { kind: 'started', delta, round };
+      yield* this.bisect(delta, count);
+    }
+    if (this.best === baseline) this.exhausted.set(delta, baseline);
+  }
+
+  private async *bisect(delta: string, count: number): Steps {
+    let chunks: Chunk[] = [{ start: 0, end: count }];
+    const levels = Math.min(this.settings.startingGranularity ?? 0, Math.ceil(Math.log2(count)));
+    for (let level = 0; level < levels; level++) chunks = chunks.flatMap(halves);
+
+    const taken: Chunk[] = [];
+    // A chunk that failed is worth another try only after some other chunk has been taken.
+    const failedAt = new Map<Chunk, number>();
+    while (chunks.length > 0) {
+      const before = taken.length;
+      yield* this.sweep(delta, chunks, taken, failedAt);
+      const fresh = new Set(taken.slice(before));
+      chunks = chunks.filter((chunk) => !fresh.has(chunk));
+      const finer = chunks.flatMap(halves);
+      if (fresh.size === 0 && finer.length === chunks.length) break;
+      chunks = finer;
+    }
+  }
+
+  /**
+   * Tries the chunks from last to first, since uses tend to follow what they use. The testers each
+   * try one at once. The first success in order wins and what came after it is tried again, so the
+   * result is the same for any number of testers.
+   */
+  private async *sweep(
+    delta: string,
+    chunks: readonly Chunk[],
+    taken: Chunk[],
+    failedAt: Map<Chunk, number>,
+  ): Steps {
+    const waiting = [...chunks];
+    const isSettled = (chunk: Chunk): boolean => failedAt.get(chunk) === taken.length;
+    while (waiting.length > 0) {
+      const batch = waiting.splice(-this.testers.length).toReversed();
+      const outcomes = await Promise.all(
+        batch.map(async (chunk, index) => {
+          return isSettled(chunk)
+            ? undefined
+            : this.testers[index].attempt(delta, [...taken, chunk]);
+        }),
+      );
+      for (const [index, outcome] of outcomes.entries()) {
+        if (!outcome) continue;
+        yield { kind: 'attempted' };
+        if (outcome.kind === 'interesting') {
+          taken.push(batch[index]);
+          waiting.push(...batch.slice(index + 1).toReversed());
+          yield* this.improve(outcome.snapshot, delta);
+          break;
+        }
+        failedAt.set(batch[index], taken.length);
+        if (outcome.kind !== 'uninteresting') yield { kind: 'fault', delta, fault: outcome };
+      }
+    }
+  }
+}
+
+function halves(chunk: Chunk): Chunk[] {
+  const { start, end } = chunk;
+  if (end - start === 1) return [chunk];
+  const middle = Math.ceil((start + end) / 2);
+  return [
+    { start, end: middle },
+    { start: middle, end },
+  ];
+}

@@ -1,0 +1,133 @@
+import { counted } from '../core/support/words';
+import { irDeltas } from '../reduce/ir';
+import {
+  lineCount,
+  type Fault,
+  type Opening,
+  type Plan,
+  type Snapshot,
+  type Tester,
+} from '../reduce/protocol';
+import { search, type SearchSettings } from '../reduce/search';
+import type { Arguments } from './arguments';
+import { columns } from './help';
+import { readInput } from './input';
+import { openReduction } from './reduce/open';
+import { atLeast, chosenDeltas, planOf, REDUCE_OPTIONS } from './reduce/options';
+import { Status, ToolError, type Host, type Tool } from './tool';
+
+const MOST_JOBS = 64;
+
+export const llvmReduce: Tool = {
+  name: 'llvm-reduce',
+  summary: 'Shrink a module for as long as it stays interesting',
+  usage: '[--test=PROGRAM | --keep-...] [options] FILE',
+  options: REDUCE_OPTIONS,
+
+  async run(args, host) {
+    if (args.isOn('print-delta-passes')) {
+      const table = columns(irDeltas().map(({ name, summary }) => [name, summary]));
+      host.stdout(`Delta passes (give them to --delta-passes, with commas):\n${table}`);
+      return Status.success;
+    }
+    const outputPath = outputPathOf(args);
+    const jobs = Math.min(atLeast(args, 'j', 1) ?? 1, MOST_JOBS);
+    const plan = await planOf(args, await readInput(args.inputPath(), host), host);
+    const { opening, workbench } = await openReduction(plan, host);
+    const isOutside = plan.conditions.some(({ kind }) => kind === 'program');
+    const settings: SearchSettings = {
+      deltas: chosenDeltas(args, opening.deltas),
+      tidiesNames: args.isOn('tidy-names'),
+      maxRounds: atLeast(args, 'max-pass-iterations', 0),
+      startingGranularity: atLeast(args, 'starting-granularity-level', 0),
+      mayBeFlaky: isOutside,
+    };
+
+    // Outside programs run side by side by themselves. Tests in memory need threads for that.
+    const threads = isOutside || jobs === 1 ? undefined : await host.startTesters?.(plan, jobs);
+    const testers = threads?.testers ?? Array<Tester>(isOutside ? jobs : 1).fill(workbench);
+    try {
+      await new Run(plan, opening, outputPath, host).follow(testers, settings);
+    } finally {
+      await threads?.stop();
+    }
+    return Status.success;
+  },
+};
+
+function outputPathOf(args: Arguments): string {
+  const named = args.text('o') ?? args.text('output');
+  if (!args.isOn('in-place')) return named ?? 'reduced.ll';
+  if (named !== undefined) throw new ToolError('give either -o or --in-place, not both');
+  if (args.inputPath() === '-') throw new ToolError('--in-place needs an input file');
+  return args.inputPath();
+}
+
+/** Follows a search: saves what it finds, and says how it is going. */
+class Run {
+  private attempts = 0;
+  private readonly warnings = new Set<string>();
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly opening: Opening,
+    private readonly outputPath: string,
+    private readonly host: Host,
+  ) {}
+
+  async follow(testers: Tester[], settings: SearchSettings): Promise<void> {
+    const { host, outputPath } = this;
+    const start = this.opening.snapshot;
+    let best = start;
+    let [delta, linesBefore, lines] = ['', 0, lineCount(start.text)];
+    const endDelta = (): void => {
+      if (delta && lines !== linesBefore) host.stderr(`${delta}: ${counted(lines, 'line')}\n`);
+    };
+    // Better to learn now than at the end that the file cannot be written.
+    await this.save(best);
+    for await (const progress of search(start, testers, settings)) {
+      if (progress.kind === 'started') {
+        endDelta();
+        [delta, linesBefore] = [progress.delta, lines];
+      } else if (progress.kind === 'attempted') {
+        this.attempts++;
+        host.status?.(`${delta}: ${counted(lines, 'line')}, ${counted(this.attempts, 'attempt')}`);
+      } else if (progress.kind === 'improved') {
+        best = progress.snapshot;
+        lines = lineCount(best.text);
+        await this.save(best);
+      } else if (progress.kind === 'fault') this.reportFault(progress.delta, progress.fault);
+      else this.warnOnce('flaky', 'the test failed on a module that it had passed: it is flaky');
+    }
+    endDelta();
+
+    if (outputPath === '-') host.stdout(this.opening.preamble + best.text);
+    const sizes = `${counted(lineCount(start.text), 'line')} to ${lines.toLocaleString('en-US')}`;
+    const place = outputPath === '-' ? '' : `: ${outputPath}`;
+    host.stderr(`Reduced ${sizes} in ${counted(this.attempts, 'attempt')}${place}\n`);
+    if (start.pipeline.length > 0)
+      host.stderr(`The pipeline is -passes='${best.pipeline.join()}'\n`);
+  }
+
+  private async save(snapshot: Snapshot): Promise<void> {
+    const { host, outputPath } = this;
+    if (outputPath === '-') return;
+    const text = this.opening.preamble + snapshot.text;
+    await (host.replaceFile
+      ? host.replaceFile(outputPath, text)
+      : host.writeFile(outputPath, text));
+  }
+
+  private reportFault(delta: string, { kind, detail }: Fault): void {
+    const what = `${delta} ${kind === 'invalid' ? 'made invalid IR' : 'failed'}`;
+    if (kind === 'invalid' && this.plan.verifyAll) {
+      throw new ToolError(`${what}, which is a bug in irlab: ${detail}`, Status.bugInIrlab);
+    }
+    this.warnOnce(what, `${what}, so that candidate was skipped: ${detail}`);
+  }
+
+  private warnOnce(key: string, message: string): void {
+    if (!this.warnings.has(key)) this.host.stderr(`irlab llvm-reduce: warning: ${message}\n`);
+    this.warnings.add(key);
+  }
+}

@@ -1,0 +1,85 @@
+/** Sets a reduction up from its plan. The command line and every worker each do this once. */
+import type { Module } from '../../core/ir/module';
+import { formatDiagnostic, SourceText } from '../../core/support/diagnostic';
+import { printModule } from '../../core/syntax/print-module';
+import { loadModule } from '../../core/verify/load';
+import type { Step } from '../../pipeline/parse';
+import { irDeltas, irLanguage, printerForOlderLlvm } from '../../reduce/ir';
+import { PIPELINE_DELTA, usesPipeline, type Opening, type Plan } from '../../reduce/protocol';
+import { Workbench, type Test } from '../../reduce/workbench';
+import { Arguments } from '../arguments';
+import { OPT_OPTIONS, stepsOf } from '../opt-options';
+import { ToolError, type Host } from '../tool';
+import { judgeOf } from './conditions';
+import { directivesOf } from './run-line';
+import { Trial } from './trial';
+
+export interface Reduction {
+  readonly opening: Opening;
+  readonly workbench: Workbench<Module>;
+}
+
+/** Throws {@link ToolError} if the plan makes no sense, or the input is not interesting. */
+export async function openReduction(
+  plan: Plan,
+  host: Pick<Host, 'runProgram'> = {},
+): Promise<Reduction> {
+  const source = new SourceText(plan.source);
+  const { module, diagnostics } = loadModule(source, plan.fileName);
+  if (!module) {
+    const messages = diagnostics.map((found) => formatDiagnostic(plan.fileName, source, found));
+    throw new ToolError(`the input is not valid\n${messages.join('').trimEnd()}`);
+  }
+  const hasPipeline = plan.conditions.some(usesPipeline);
+  const pipeline = hasPipeline ? parse(plan.pipeline, plan.flags).map(({ text }) => text) : [];
+  const deltas = irDeltas().map(({ name }) => name);
+  if (hasPipeline) deltas.unshift(PIPELINE_DELTA);
+  const isTest = plan.conditions.some(({ kind }) => kind === 'run-line-fails');
+  const preamble = isTest ? directivesOf(plan.source) : '';
+
+  // An outside program may be an older LLVM, or a script that looks for what the newest prints.
+  const isOutside = plan.conditions.some(({ kind }) => kind === 'program');
+  const printers = isOutside ? [printerForOlderLlvm(plan.source), printModule] : [printModule];
+  const test = testOf(plan, host);
+  const tried = new Map<string, string>();
+  for (const print of printers) {
+    const language = irLanguage(plan.settings, print);
+    const snapshot = { text: print(module), pipeline };
+    if (tried.has(snapshot.text)) continue;
+    const workbench = new Workbench(language, test);
+    await workbench.load(snapshot);
+    const objection = await workbench.objectionToBaseline();
+    if (objection === undefined) return { opening: { snapshot, deltas, preamble }, workbench };
+    tried.set(snapshot.text, objection);
+  }
+  throw new ToolError(`the input is not interesting: ${[...tried.values()][0]}`);
+}
+
+function parse(pipeline: string, flags: readonly string[]): readonly Step[] {
+  return stepsOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS));
+}
+
+function testOf(plan: Plan, host: Pick<Host, 'runProgram'>): Test<Module> {
+  const { conditions, flags } = plan;
+  if (conditions.length === 0) throw new ToolError('say what the result must keep');
+  const judges = conditions.map((condition) => judgeOf(condition, plan, host));
+  const explains = conditions.some(({ kind }) => kind === 'rewrites');
+  const parsed = new Map<string, readonly Step[]>();
+  const readsOnlyText = !conditions.some(usesPipeline);
+  const onlySearches = conditions.every(({ kind }) => kind === 'contains' || kind === 'matches');
+  return {
+    readsOnlyText,
+    takesUnverified: readsOnlyText && onlySearches && !plan.verifyAll,
+    async judge(candidate) {
+      const pipeline = candidate.pipeline.join();
+      const steps = parsed.get(pipeline) ?? parse(pipeline, flags);
+      parsed.set(pipeline, steps);
+      const trial = new Trial(candidate, steps, explains);
+      for (const judge of judges) {
+        const objection = await judge(trial);
+        if (objection) return objection;
+      }
+      return undefined;
+    },
+  };
+}

@@ -1,0 +1,127 @@
+/** The command line of `llvm-reduce`, and the plan that it describes. */
+import { didYouMean } from '../../core/support/nearest-names';
+import { parsePipeline } from '../../pipeline/parse';
+import { interestingPrefixes, type Condition, type Plan } from '../../reduce/protocol';
+import { Arguments, type OptionSpec } from '../arguments';
+import { FILECHECK_OPTIONS } from '../filecheck-options';
+import { PIPELINE_FLAGS } from '../opt-options';
+import { ToolError, type Host } from '../tool';
+
+const USUAL_SECONDS = 60;
+
+const ROWS: readonly [name: string, kindOrPlaceholder: string, summary: string][] = [
+  ['test', 'PROGRAM', 'Keep what makes this succeed; FileCheck runs in memory'],
+  ['test-arg', 'WORD', "An argument for the test; the candidate's file comes last"],
+  ['test-timeout', 'number', `Seconds after which a test counts as failed (${USUAL_SECONDS})`],
+  ['keep-text', 'TEXT', 'Keep this text in the module'],
+  ['keep-checks', 'FILE', "Keep the module matching this file's INTERESTING or CHECK lines"],
+  ['passes', 'PIPELINE', 'The pipeline that the next options speak of; it is shrunk too'],
+  ['keep-output-text', 'TEXT', "Keep this text in the pipeline's output"],
+  ['keep-output-checks', 'FILE', "Keep the pipeline's output matching this file's lines"],
+  ['keep-change', 'PASS', 'Keep this pass changing the module'],
+  ['keep-rewrite', 'PASS:REASON', 'Keep a rewrite with these words in its reason; * is any text'],
+  ['keep-failure', 'switch', 'Keep the pipeline crashing, hanging or giving invalid IR'],
+  ['keep-run-failure', 'switch', "Keep the file's RUN line failing"],
+  ['o', 'FILE', 'Where to write the result (reduced.ll)'],
+  ['output', 'FILE', 'The same as -o'],
+  ['in-place', 'switch', 'Write the result over the input'],
+  ['tidy-names', 'switch', 'Give values short names at the end'],
+  ['delta-passes', 'A,B', 'Run only these deltas, in this order'],
+  ['skip-delta-passes', 'A,B', 'Leave these deltas out'],
+  ['print-delta-passes', 'switch', 'List the deltas'],
+  ['ir-passes', 'PIPELINE', 'What the ir-passes delta runs'],
+  ['reduce-callsite-inline-threshold', 'number', 'The largest function to inline (5); -1 for any'],
+  ['aggressive-named-md-reduction', 'switch', 'Shorten all named metadata, known or not'],
+  ['max-pass-iterations', 'number', 'Stop after this many rounds of all the deltas'],
+  ['starting-granularity-level', 'number', 'Halve the chunks this often before the first test'],
+  ['abort-on-invalid-reduction', 'switch', 'Stop if a delta makes invalid IR'],
+  ['j', 'number', 'Test this many candidates at once (1)'],
+];
+
+export const REDUCE_OPTIONS: readonly OptionSpec[] = [
+  ...ROWS.map(([name, kind, summary]): OptionSpec => {
+    const isText = kind !== 'switch' && kind !== 'number';
+    return isText ? { name, kind: 'text', placeholder: kind, summary } : { name, kind, summary };
+  }),
+  ...PIPELINE_FLAGS,
+];
+
+export function atLeast(args: Arguments, name: string, least: number): number | undefined {
+  const value = args.number(name);
+  if (value !== undefined && value < least) throw new ToolError(`-${name} is at least ${least}`);
+  return value;
+}
+
+export async function planOf(args: Arguments, source: string, host: Host): Promise<Plan> {
+  const path = args.inputPath();
+  const irPasses = args.text('ir-passes');
+  const parsed = parsePipeline(irPasses ?? '');
+  if ('error' in parsed) throw new ToolError(`-ir-passes: ${parsed.error}`);
+  const passFlags = args.given.filter(({ name }) => PIPELINE_FLAGS.some((f) => f.name === name));
+  return {
+    source,
+    fileName: path === '-' ? '<stdin>' : path,
+    pipeline: args.text('passes') ?? '',
+    flags: passFlags.flatMap(({ words }) => words),
+    conditions: await conditionsOf(args, source, host),
+    settings: {
+      irPasses,
+      inlineThreshold: args.number('reduce-callsite-inline-threshold'),
+      anyNamedMetadata: args.isOn('aggressive-named-md-reduction'),
+    },
+    verifyAll: args.isOn('abort-on-invalid-reduction'),
+  };
+}
+
+/** The cheapest come first, since the first that fails settles a candidate. */
+async function conditionsOf(args: Arguments, source: string, host: Host): Promise<Condition[]> {
+  const conditions: Condition[] = [];
+  for (const side of ['input', 'output'] as const) {
+    const lead = side === 'input' ? 'keep' : 'keep-output';
+    for (const text of args.texts(`${lead}-text`))
+      conditions.push({ kind: 'contains', side, text });
+    for (const path of args.texts(`${lead}-checks`)) {
+      conditions.push({ kind: 'matches', side, checks: await host.readFile(path) });
+    }
+  }
+  for (const pass of args.texts('keep-change')) conditions.push({ kind: 'changes', pass });
+  for (const written of args.texts('keep-rewrite')) {
+    const [pass, ...rest] = written.split(':');
+    conditions.push({ kind: 'rewrites', pass, reason: rest.join(':').trim() });
+  }
+  if (args.isOn('keep-failure')) conditions.push({ kind: 'fails' });
+  if (args.isOn('keep-run-failure')) conditions.push({ kind: 'run-line-fails' });
+  const test = args.text('test');
+  if (test !== undefined) conditions.push(await testCondition(test, args, host));
+
+  if (conditions.length > 0) return conditions;
+  if (interestingPrefixes(source).length > 0) {
+    return [{ kind: 'matches', side: 'input', checks: source }];
+  }
+  throw new ToolError('say what to keep: with --test, a --keep option, or INTERESTING: lines');
+}
+
+async function testCondition(test: string, args: Arguments, host: Host): Promise<Condition> {
+  const words = args.texts('test-arg');
+  if (test !== 'FileCheck') {
+    const seconds = atLeast(args, 'test-timeout', 1) ?? USUAL_SECONDS;
+    return { kind: 'program', command: [test, ...words], seconds };
+  }
+  // The last word asks for the candidate's file, and here there is none.
+  const flags = /^--?input-file$/.test(words.at(-1) ?? '') ? words.slice(0, -1) : words;
+  const checkPath = new Arguments(flags, FILECHECK_OPTIONS).inputPath();
+  if (checkPath === '-') throw new ToolError("give FileCheck's check file with --test-arg");
+  return { kind: 'matches', side: 'input', checks: await host.readFile(checkPath), flags };
+}
+
+/** `known` are in their usual order. */
+export function chosenDeltas(args: Arguments, known: readonly string[]): readonly string[] {
+  const [only, skipped] = ['delta-passes', 'skip-delta-passes'].map((option) => {
+    const names = args.texts(option).flatMap((list) => list.split(','));
+    const unknown = names.find((name) => !known.includes(name));
+    if (unknown === undefined) return names;
+    const hint = didYouMean(unknown, known) || '; --print-delta-passes lists them';
+    throw new ToolError(`unknown delta pass '${unknown}'${hint}`);
+  });
+  return (only.length > 0 ? only : known).filter((name) => !skipped.includes(name));
+}

@@ -1,0 +1,54 @@
+/** One candidate before its judges. The pipeline runs on it at most once, when one of them asks. */
+import type { Module } from '../../core/ir/module';
+import { printModule } from '../../core/syntax/print-module';
+import type { Step } from '../../pipeline/parse';
+import { runStep, type StepResult } from '../../pipeline/run';
+import type { Candidate, Objection } from '../../reduce/workbench';
+
+export type Verdict = Objection | undefined;
+
+/** A condition, ready to be asked. The first candidate that it sees is the original. */
+export type Judge = (trial: Trial) => Verdict | Promise<Verdict>;
+
+/** A message without the names and numbers in it, which change as the module shrinks. */
+export function gistOf(message: string): string {
+  return message.replace(/[%@!]("[^"]*"|[\w.$-]+)|\d+/g, '*');
+}
+
+export interface StepRun extends StepResult {
+  readonly pass: string;
+}
+
+export class Trial {
+  private runs: StepRun[] | undefined;
+  private printed: string | undefined;
+
+  constructor(
+    readonly candidate: Candidate<Module>,
+    private readonly steps: readonly Step[],
+    private readonly explain: boolean,
+  ) {}
+
+  /** What each step did, up to the first that failed. */
+  get stepRuns(): readonly StepRun[] {
+    if (this.runs) return this.runs;
+    this.runs = [];
+    for (const step of this.steps) {
+      const result = runStep(this.candidate.subject, step, { verify: true, explain: this.explain });
+      this.runs.push({ ...result, pass: step.pass.name });
+      if (result.failure) break;
+    }
+    return this.runs;
+  }
+
+  get failedRun(): StepRun | undefined {
+    return this.stepRuns.find(({ failure }) => failure);
+  }
+
+  /** Judges the pipeline's output, if it has one. */
+  judgeOutput(judge: (text: string) => Verdict): Verdict {
+    const failure = this.failedRun?.failure;
+    if (failure) return () => `the pipeline has no output, because ${failure.message}`;
+    return judge((this.printed ??= printModule(this.candidate.subject)));
+  }
+}
