@@ -12,6 +12,8 @@ export async function startTesters(plan: Plan, count: number): Promise<Testers> 
   await Promise.all(workers.map((worker) => once(worker, 'online')));
   return {
     testers: workers.map((worker) => wrap<Tester>(nodeEndpoint(worker))),
-    stop: async () => void (await Promise.all(workers.map((worker) => worker.terminate()))),
+    async stop() {
+      await Promise.all(workers.map((worker) => worker.terminate()));
+    },
   };
 }

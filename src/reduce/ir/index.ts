@@ -28,7 +28,7 @@ import {
 } from './globals';
 import { ifuncs } from './ifuncs';
 import { inlineCalls } from './inline';
-import { instructions, sinkDefinitions } from './instructions';
+import { instructions, simplifyInstructions, sinkDefinitions } from './instructions';
 import {
   debugInfo,
   debugNodes,
@@ -81,6 +81,7 @@ export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
     namedMetadata(settings.anyNamedMetadata ?? false),
     argumentsDelta,
     instructions,
+    simplifyInstructions,
     irPasses(settings.irPasses),
     operandsZero,
     operandsOne,

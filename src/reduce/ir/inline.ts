@@ -43,7 +43,9 @@ export function inlineCalls(threshold = USUAL_THRESHOLD): IRDelta {
       const callee = inst.calledFunction;
       if (!callee || !isWorthIt(callee) || !canInline(callee, inst.fn)) return;
       // In a cycle of calls, an earlier inlining may have made the callee call itself.
-      yield () => void (canInline(callee, inst.fn) && inline(inst, callee));
+      yield () => {
+        if (canInline(callee, inst.fn)) inline(inst, callee);
+      };
     },
   );
 }

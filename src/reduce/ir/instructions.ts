@@ -1,10 +1,11 @@
 /** Deltas that delete, simplify and move instructions. */
 import { dominatorTree } from '../../core/analysis/dominators';
+import { simplifyInstruction } from '../../core/analysis/simplify';
 import { poison } from '../../core/ir/constants';
 import { erase, move } from '../../core/ir/edit';
 import { isCallLike, type Instruction } from '../../core/ir/instruction';
 import { VOID } from '../../core/ir/types';
-import { isInstruction } from '../../core/ir/values';
+import { isInstruction, type Value } from '../../core/ir/values';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { instructionDelta } from './delta';
 import { followsTailCall, isIndispensable, isMustTail, isOrdinary, standIn } from './limits';
@@ -37,6 +38,25 @@ function isSetUpCall(inst: Instruction): boolean {
   return isCallLike(inst) && /^llvm\.(localescape|call\.preallocated)/.test(inst.callee.name);
 }
 
+export const simplifyInstructions = instructionDelta(
+  'simplify-instructions',
+  'Replace instructions by the values that they are known to equal',
+  function* (inst) {
+    if (!simplified(inst)) return;
+    yield () => {
+      // The value that was found may itself have been replaced since.
+      const value = simplified(inst);
+      if (value) replaceAndErase(inst, value);
+    };
+  },
+);
+
+function simplified(inst: Instruction): Value | undefined {
+  if (!isOrdinary(inst.type) || isMustTail(inst) || !canDelete(inst)) return undefined;
+  const value = simplifyInstruction(inst);
+  return value === inst ? undefined : value;
+}
+
 export const sinkDefinitions = instructionDelta(
   'sink-defs-to-uses',
   'Move instructions down to their first use',
@@ -44,7 +64,9 @@ export const sinkDefinitions = instructionDelta(
     const user = isMovable(inst) ? firstUser(inst) : undefined;
     if (!user || isAlreadyClose(inst, user)) return;
     // An earlier move may have changed which user comes first.
-    yield () => void (firstUser(inst) === user && move(inst, user));
+    yield () => {
+      if (firstUser(inst) === user) move(inst, user);
+    };
   },
 );
 

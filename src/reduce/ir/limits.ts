@@ -74,7 +74,7 @@ function mayNeedThisOperand(call: CallLike, index: number): boolean {
   if (argumentAttribute(call, index, 'preallocated')) return true;
   if (!isReserved(call.callee) || !isConstant(call.operand(index))) return false;
   // Which arguments of a target's intrinsic must be constants is not known here.
-  return call.intrinsic === undefined || /^llvm\.experimental\.gc\./.test(call.intrinsic);
+  return call.intrinsic === undefined || call.intrinsic.startsWith('llvm.experimental.gc.');
 }
 
 function isPinningBundle({ details }: CallLike): boolean {

@@ -22,7 +22,7 @@ import { is, isBinary, type CallLike, type Instruction } from '../../core/ir/ins
 import type { BinaryOpcode } from '../../core/ir/opcodes';
 import { abiAlignment, isSized } from '../../core/ir/type-layout';
 import { I32, PTR, scalarType, scalarWidth, VOID, type Type } from '../../core/ir/types';
-import type { Value } from '../../core/ir/values';
+import { isConstant, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
 import { declareIntrinsic } from '../../core/syntax/intrinsic-declarations';
 import { instructionDelta } from './delta';
@@ -65,7 +65,8 @@ const SIMPLER: Partial<Record<BinaryOpcode, BinaryOpcode>> = {
 
 function makerFor(inst: Instruction): Maker | undefined {
   if (isBinary(inst)) {
-    const opcode = SIMPLER[inst.opcode];
+    // An operation on constants asks nothing of the compiler as it is.
+    const opcode = inst.operands.every(isConstant) ? undefined : SIMPLER[inst.opcode];
     return opcode && (() => createBinary(opcode, inst.left, inst.right, inst.flags & FAST_MATH));
   }
   if (!is(inst, 'call') || isMustTail(inst)) return undefined;
