@@ -9,6 +9,8 @@ export interface OptionSpec {
   readonly summary: string;
   /** What to call the value in `--help`. */
   readonly placeholder?: string;
+  /** Left out of `--help`. */
+  readonly isUnlisted?: boolean;
   /** Whether the value follows the name directly, as in `-DNAME=1`. */
   readonly isJoined?: boolean;
   /** Whether the value, which then needs its `=`, may be left out to mean the empty text. */

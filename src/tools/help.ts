@@ -20,7 +20,11 @@ function optionTerm({ name, kind, placeholder, isJoined, isValueOptional }: Opti
 }
 
 export function toolHelp({ name, usage, summary, options, epilogue }: Tool): string {
-  const table = columns(options.map((option) => [optionTerm(option), option.summary]));
+  const table = columns(
+    options
+      .filter(({ isUnlisted }) => !isUnlisted)
+      .map((option) => [optionTerm(option), option.summary]),
+  );
   const parts = [`Usage: irlab ${name} ${usage}\n`, `${summary}.\n`, table && `Options:\n${table}`];
   return [...parts, epilogue].filter(Boolean).join('\n');
 }

@@ -23,13 +23,31 @@ const PASS_FLAGS: readonly OptionSpec[] = PASSES.flatMap((pass) =>
 /** Options that change what the pipeline does. */
 export const PIPELINE_FLAGS: readonly OptionSpec[] = PASS_FLAGS;
 
-export const OPT_OPTIONS: readonly OptionSpec[] = [...DRIVER_OPTIONS, ...PIPELINE_FLAGS];
+/** `opt -gvn-sink` is how old bug reports say `opt -passes=gvn-sink`. */
+const OLD_STYLE_PASSES: readonly OptionSpec[] = PASSES.map(({ name, summary }) => {
+  return { name, kind: 'switch', summary, isUnlisted: true };
+});
+
+export const OPT_OPTIONS: readonly OptionSpec[] = [
+  ...OLD_STYLE_PASSES,
+  ...DRIVER_OPTIONS,
+  ...PIPELINE_FLAGS,
+];
+
+/** The text of the pipeline: the passes given as flags, in their order, and then `-passes=`. */
+export function pipelineOf(args: Arguments): string {
+  const flags = args.given.filter(({ name, value }) => {
+    return value === true && OLD_STYLE_PASSES.some((pass) => pass.name === name);
+  });
+  const named = args.text('passes') ?? args.text('p');
+  return [...flags.map(({ name }) => name), ...(named ? [named] : [])].join();
+}
 
 /** The steps that these arguments ask for. Throws {@link Unsupported} if there are none such. */
 export function stepsOf(args: Arguments): readonly Step[] {
   const flags = new Map<string, boolean | number>();
   for (const { name, value } of args.given) if (typeof value !== 'string') flags.set(name, value);
-  const parsed = parsePipeline(args.text('passes') ?? args.text('p') ?? '', flags);
+  const parsed = parsePipeline(pipelineOf(args), flags);
   if ('error' in parsed) throw new Unsupported(parsed.error);
   return parsed.steps;
 }

@@ -17,7 +17,7 @@ import {
 import { foldBinary, foldCast, foldLanes } from './fold';
 import { foldExtractElement, foldInsertElement, foldShuffle, shuffleType } from './fold-members';
 import { opcodeInfo, type BinaryOpcode, type CastOpcode, type Opcode } from './opcodes';
-import { haveSameShape, scalarType, vectorType, type Type } from './types';
+import { haveSameShape, I1, scalarType, vectorType, type Type } from './types';
 
 export const EXPRESSION_OPCODES: ReadonlySet<string> = new Set<Opcode>([
   'add',
@@ -43,8 +43,16 @@ export function binaryExpression(
 ): Constant {
   const folded = foldBinary(opcode, a, b);
   if (folded) return folded;
-  const swap = opcodeInfo(opcode).commutative && a.kind === 'int';
-  return unfoldedExpression(opcode, a.type, swap ? [b, a] : [a, b], { flags });
+  if (opcodeInfo(opcode).commutative && a.kind === 'int') {
+    return binaryExpression(opcode, b, a, flags);
+  }
+  if (a.type === I1 && opcode !== 'xor') return binaryExpression('xor', a, b);
+  if (opcode !== 'sub' && a.kind === 'expression' && a.opcode === opcode) {
+    // (x + 1) + 2 is x + 3.
+    const joined = foldBinary(opcode, a.operands[1], b);
+    if (joined) return binaryExpression(opcode, a.operands[0], joined);
+  }
+  return unfoldedExpression(opcode, a.type, [a, b], { flags });
 }
 
 export function castExpression(opcode: CastOpcode, operand: Constant, to: Type): Constant {
@@ -53,6 +61,9 @@ export function castExpression(opcode: CastOpcode, operand: Constant, to: Type):
   if (operand.kind === 'expression' && operand.opcode === opcode) {
     // Two casts of one kind in a row are one cast.
     return castExpression(opcode, operand.operands[0], to);
+  }
+  if (opcode === 'trunc' && operand.kind === 'expression' && operand.opcode === 'ptrtoint') {
+    return castExpression('ptrtoint', operand.operands[0], to);
   }
   if (opcode === 'bitcast' && to.kind === 'vector' && operand.type.kind !== 'vector') {
     const isNumber = operand.kind === 'int' || operand.kind === 'float';
@@ -100,7 +111,7 @@ export function constantExpression(
   if (elementType) return addressExpression(a, operands.slice(1), { ...details, elementType });
   switch (opcode) {
     case 'extractelement':
-      return foldExtractElement(a, b) ?? unfolded(scalarType(a.type));
+      return foldExtractElement(a, b) ?? laneOfAddresses(a, b) ?? unfolded(scalarType(a.type));
     case 'insertelement':
       return foldInsertElement(a, b, c) ?? unfolded(a.type);
     case 'shufflevector':
@@ -109,6 +120,17 @@ export function constantExpression(
       if (operands.length === 1) return castExpression(opcode as CastOpcode, a, type);
       return binaryExpression(opcode as BinaryOpcode, a, b, flags);
   }
+}
+
+/** One address of a vector of them is computed from one lane of each operand. */
+function laneOfAddresses(vector: Constant, index: Constant): Constant | undefined {
+  if (vector.kind !== 'expression' || vector.opcode !== 'getelementptr') return undefined;
+  if (index.kind !== 'int') return undefined;
+  const lanes = vector.operands.map((operand) => {
+    if (operand.type.kind !== 'vector') return operand;
+    return constantExpression('extractelement', operand.type, [operand, index], {});
+  });
+  return withOperands(vector, lanes);
 }
 
 /** The same kind of constant, made of other operands. */

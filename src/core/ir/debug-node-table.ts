@@ -7,7 +7,7 @@ import type { MDScalar } from './metadata';
  * These fields are operands of the node:
  * - `node`: any metadata, or `null`
  * - `string`: held as `null` when empty, unless it is `optional`
- * - `size`: an unsigned number or metadata, held as `null` when 0
+ * - `size`: an unsigned number or metadata, not printed when it is 0
  * - `bound`: a signed number or metadata
  * - `list`: the rest of the operands, in braces
  *

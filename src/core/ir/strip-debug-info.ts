@@ -1,4 +1,5 @@
 /** Removes all debug info, as `opt -strip-debug` does. */
+import { leavesFirst } from '../support/leaves-first';
 import { eraseDebugRecords, setDebugLocation, setGlobalAttachments, setMetadata } from './edit';
 import type { IRFunction } from './function';
 import type { GlobalValue } from './globals';
@@ -45,25 +46,6 @@ function stripFunction(fn: IRFunction): boolean {
   return found;
 }
 
-/** The tuples that can be reached from `root`, each after those it holds as far as cycles allow. */
-function innermostFirst(root: MDNode): MDNode[] {
-  const order: MDNode[] = [];
-  const seen = new Set([root]);
-  const path = [{ node: root, next: 0 }];
-  for (let top = path.at(-1); top; top = path.at(-1)) {
-    if (top.next === top.node.operands.length) {
-      order.push(top.node);
-      path.pop();
-      continue;
-    }
-    const node = top.node.nodeAt(top.next++);
-    if (node?.tag !== '' || seen.has(node)) continue;
-    seen.add(node);
-    path.push({ node, next: 0 });
-  }
-  return order;
-}
-
 /** A loop's node lists where the loop starts and ends. If that is all it says, nothing is left. */
 function withoutLocations(module: Module, loop: MDNode): MDNode | undefined {
   const stripped = new Map<MDOperand, MDNode | undefined>();
@@ -71,7 +53,9 @@ function withoutLocations(module: Module, loop: MDNode): MDNode | undefined {
     if (operand?.kind === 'node' && operand.tag === 'DILocation') return undefined;
     return stripped.has(operand) ? stripped.get(operand) : operand;
   };
-  for (const node of innermostFirst(loop)) {
+  const isTuple = (operand: MDOperand): operand is MDNode =>
+    operand?.kind === 'node' && operand.tag === '';
+  for (const node of leavesFirst([loop], ({ operands }) => operands.filter(isTuple))) {
     if (node.operands.every((operand) => remainder(operand) === operand)) continue;
     const others = node.operands.filter((operand) => operand !== node);
     const operands = others.map(remainder).filter((operand) => operand !== undefined);

@@ -75,6 +75,9 @@ function isSizedInside(type: Type, enclosing: Set<Type>): boolean {
     case 'struct': {
       if (knownSized.has(type)) return true;
       if (type.opaque || enclosing.has(type)) return false;
+      // Scalable vectors have no fixed offsets, unless every field is the same one.
+      const hasScalable = type.fields.some((field) => field.kind === 'vector' && field.scalable);
+      if (hasScalable && type.fields.some((field) => field !== type.fields[0])) return false;
       enclosing.add(type);
       for (const field of type.fields) if (!isSizedInside(field, enclosing)) return false;
       knownSized.add(type);

@@ -7,8 +7,10 @@ import { parseTopLevel } from './parse/module';
 import { Parser } from './parse/state';
 import { upgradeAliasTags } from './upgrade/alias-tags';
 import { upgradeDebugInfo } from './upgrade/debug-info';
+import { upgradeGpuAnnotations } from './upgrade/gpu-annotations';
 import { upgradeIntrinsics } from './upgrade/intrinsics';
 import { upgradeModuleFlags } from './upgrade/module-flags';
+import { upgradeSections } from './upgrade/sections';
 
 export interface ParseResult {
   /** Absent if any diagnostic is an error. */
@@ -34,6 +36,8 @@ export function parseModule(source: SourceText, fileName: string): ParseResult {
   const warning = upgradeDebugInfo(module);
   upgradeIntrinsics(module);
   upgradeModuleFlags(module);
+  upgradeGpuAnnotations(module);
+  upgradeSections(module);
   if (!warning) return { module, diagnostics: [] };
   const { message, sourceOffset } = warning;
   return { module, diagnostics: [source.diagnostic('warning', message, sourceOffset)] };

@@ -13,6 +13,7 @@ import type { Parser } from './state';
 import { parseUseListOrder } from './use-list-order';
 
 export function parseBody(p: Parser, scope: LocalScope): void {
+  p.types.checkNewShapes();
   p.locals = scope;
   p.bodies.set(scope.fn, scope);
   p.expect('{', 'to start the body of the function');

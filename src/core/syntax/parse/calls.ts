@@ -20,7 +20,13 @@ import { parseFunctionAttributes, parseValueAttributes, whenAttributesKnown } fr
 import { parseMetadataArgument } from './metadata';
 import { parseFlags } from './operators';
 import type { Parser } from './state';
-import { checkResultType, parseAddressSpace, parseResultType, parseType } from './types';
+import {
+  checkParameterType,
+  checkResultType,
+  parseAddressSpace,
+  parseResultType,
+  parseType,
+} from './types';
 import { parseLabel, parseValue } from './values';
 
 export function parseCallingConvention(p: Parser): number {
@@ -54,7 +60,7 @@ function parseArguments(p: Parser, isMustTail: boolean): CallArgument[] {
   const args = p.listUntil(')', () => {
     const { start } = p;
     if (forwardsRest && p.accept('...')) return undefined;
-    const type = parseType(p);
+    const type = checkParameterType(p, parseResultType(p), start);
     const attributes = type === METADATA ? AttributeSet.EMPTY : parseValueAttributes(p, 'p');
     return { start, attributes, value: parseArgumentValue(p, type) };
   });

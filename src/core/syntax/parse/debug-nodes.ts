@@ -85,8 +85,7 @@ function readPlain(p: Parser, field: DebugField): FieldValue {
   }
   if (field.isOperand) {
     if (p.accept('null')) return null;
-    const value = readInteger(p, field);
-    return kind === 'size' && value === 0n ? null : new ValueAsMetadata(constantInt(I64, value));
+    return new ValueAsMetadata(constantInt(I64, readInteger(p, field)));
   }
   if (!family) return isWide(field) ? readInteger(p, field) : Number(readInteger(p, field));
   let value = 0;

@@ -37,7 +37,6 @@ import {
   checkResultType,
   parseAddressSpace,
   parseParameterList,
-  parseParameterType,
   parseResultType,
   parseType,
 } from './types';
@@ -236,8 +235,7 @@ export function parseFunction(p: Parser): void {
   const name = readReference(p);
 
   const parameters: Parameter[] = [];
-  const variadic = parseParameterList(p, () => {
-    const type = parseParameterType(p);
+  const variadic = parseParameterList(p, (type) => {
     const attributes = parseValueAttributes(p, 'p');
     const isNamed = p.isKind('local') || p.isKind('localNumber');
     parameters.push({ type, attributes, name: isNamed ? readReference(p) : noName(p) });

@@ -46,8 +46,9 @@ export function parseAlloca(p: Parser): Instruction {
   const type = parseType(p);
   let count: Value | undefined;
   let align: number | undefined;
-  let addressSpace = 0;
+  let addressSpace: number | undefined;
   while (p.acceptOperandComma()) {
+    if (addressSpace !== undefined) p.expected("a metadata attachment: 'addrspace' comes last");
     if (p.accept('align')) align = parseAlignment(p);
     else if (p.is('addrspace')) addressSpace = parseAddressSpace(p);
     else if (!count && !align) count = parseTypedValue(p);
@@ -56,7 +57,8 @@ export function parseAlloca(p: Parser): Instruction {
   if (count && count.type.kind !== 'integer') {
     p.fail(`the number of elements must be an integer, not ${typeText(count.type)}`, start);
   }
-  if (align === undefined || type.kind === 'function') checkSized(p, type, start);
+  if (align === undefined || ['function', 'label', 'metadata', 'token'].includes(type.kind))
+    checkSized(p, type, start);
   align ??= preferredAlignment(p.module.layout, type);
   const alloca = createAlloca(type, align, addressSpace, count);
   setFlags(alloca, flags);

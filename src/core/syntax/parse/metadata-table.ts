@@ -7,6 +7,7 @@ import {
   type MDOperand,
   type MetadataPool,
 } from '../../ir/metadata';
+import { leavesFirst } from '../../support/leaves-first';
 import { earliest, failAt, type Reference } from './reference';
 
 /**
@@ -105,26 +106,9 @@ export class MetadataTable {
 
   /** The nodes that are not distinct, each after its operands as far as cycles allow. */
   private operandsFirst(): MDNode[] {
-    const order: MDNode[] = [];
-    const seen = new Set<MDNode>();
-    const path: { node: MDNode; next: number }[] = [];
-    const enter = (node: MDNode | undefined): void => {
-      if (!node || node.distinct || seen.has(node)) return;
-      seen.add(node);
-      path.push({ node, next: 0 });
-    };
-    for (const root of this.all) {
-      enter(root);
-      for (let top = path.at(-1); top; top = path.at(-1)) {
-        if (top.next < top.node.operands.length) {
-          enter(top.node.nodeAt(top.next++));
-        } else {
-          order.push(top.node);
-          path.pop();
-        }
-      }
-    }
-    return order;
+    const isUniqued = (operand: MDOperand): operand is MDNode =>
+      operand?.kind === 'node' && !operand.distinct;
+    return leavesFirst(this.all.filter(isUniqued), (node) => node.operands.filter(isUniqued));
   }
 }
 

@@ -77,10 +77,19 @@ export function parseMetadataArgument(p: Parser): Value {
   const metadata = parseMetadata(p, true);
   const value = new MetadataValue(metadata);
   p.nodes.whenMerged.push(() => {
-    const canonical = metadata.kind === 'node' ? p.nodes.canonical(metadata) : metadata;
+    const canonical =
+      metadata.kind === 'node' ? unwrapped(p, p.nodes.canonical(metadata)) : metadata;
     replaceAllUses(value, p.module.metadata.asValue(canonical));
   });
   return value;
+}
+
+/** As an argument, `!{i32 1}` is short for `i32 1`, and `!{null}` for `!{}`. */
+function unwrapped(p: Parser, node: MDNode): Metadata {
+  const [only] = node.operands;
+  if (node.tag !== '' || node.operands.length !== 1) return node;
+  if (only === null) return p.module.metadata.tuple([]);
+  return only.kind === 'value' ? only : node;
 }
 
 /** `!kind !0` */
@@ -116,8 +125,10 @@ export function parseNamedMetadata(p: Parser): void {
     p.expect('!');
     return p.nodes.get(readNodeNumber(p));
   });
-  const { namedMetadata } = p.module;
   p.nodes.whenMerged.push(() => {
-    namedMetadata.set(name, [...(namedMetadata.get(name) ?? []), ...nodes.map(p.nodes.canonical)]);
+    // A name that is defined again gets more nodes.
+    const all = (p.module.namedMetadata.get(name) ?? []) as MDNode[];
+    for (const node of nodes) all.push(p.nodes.canonical(node));
+    p.module.namedMetadata.set(name, all);
   });
 }

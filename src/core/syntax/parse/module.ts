@@ -9,6 +9,7 @@ import { declareForCall, takeUndeclaredIntrinsics } from './implicit-intrinsics'
 import { parseNamedMetadata, parseNodeDefinition } from './metadata';
 import { readReference } from './reference';
 import type { Parser } from './state';
+import { skipSummaryEntry } from './summary';
 import { parseTypeDefinition } from './types';
 import { parseUseListOrder } from './use-list-order';
 
@@ -19,11 +20,13 @@ export function parseTopLevel(p: Parser): void {
 
   for (const work of p.whenAllIsRead) work();
   p.types.checkAllDefined();
+  p.types.checkAllShapes();
   p.comdats.checkAllDefined();
   const undeclared = takeUndeclaredIntrinsics(p);
   p.globals.checkAllDefined();
   p.nodes.checkAllDefined();
   replaceConstants(p.standIns);
+  for (const work of p.whenUsesAreKnown) work();
   p.nodes.mergeEqualNodes();
   for (const use of undeclared) declareForCall(p.module, use);
 }
@@ -55,6 +58,7 @@ function parseEntity(p: Parser): void {
   else if (p.isKind('local') || p.isKind('localNumber')) parseTypeDefinition(p);
   else if (p.isKind('metadataName')) parseNamedMetadata(p);
   else if (p.isKind('comdat')) parseComdat(p);
+  else if (p.isKind('summary')) skipSummaryEntry(p);
   else if (p.accept('attributes')) parseAttributeGroup(p);
   else if (p.accept('module')) parseModuleAssembly(p);
   else if (p.is('uselistorder') || p.is('uselistorder_bb')) parseUseListOrder(p);

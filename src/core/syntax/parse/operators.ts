@@ -4,6 +4,7 @@ import { FLAG_KEYWORDS } from '../../ir/flags';
 import { I32, type Type } from '../../ir/types';
 import { typeProblem, type Operation } from '../../ir/typing';
 import { isConstant, type Value } from '../../ir/values';
+import { MAX_LISTED_LANES } from '../../support/limits';
 import { typeText } from '../print/types';
 import type { Parser } from './state';
 
@@ -23,9 +24,16 @@ export function checkOperation(p: Parser, operation: Operation, start: number): 
   if (problem) p.fail(problem, start);
 }
 
+/** For a vector that is short to write, but is held or printed element by element. */
+export function checkSpelledOut(p: Parser, type: Type, start: number): void {
+  if (type.kind !== 'vector' || type.length <= MAX_LISTED_LANES) return;
+  p.fail(`this vector has more than ${MAX_LISTED_LANES} elements, which is irlab's limit`, start);
+}
+
 /** The positions that the mask of a `shufflevector` picks, with -1 for undef or poison. */
 export function shuffleMask(p: Parser, mask: Value, shuffled: Type, start: number): number[] {
   const { type } = mask;
+  checkSpelledOut(p, type, start);
   const isScalable = shuffled.kind === 'vector' && shuffled.scalable;
   if (type.kind === 'vector' && type.element === I32 && type.scalable === isScalable) {
     const splat = mask.kind === 'splat' ? undefined : splatElement(mask);

@@ -24,6 +24,8 @@ export class Parser extends Tokens {
   readonly bodies = new Map<IRFunction, LocalScope>();
   /** Work that needs the whole module, such as reading `#0` before its definition. */
   readonly whenAllIsRead: (() => void)[] = [];
+  /** Work that needs the use lists of globals, which are complete once no stand-in is left. */
+  readonly whenUsesAreKnown: (() => void)[] = [];
   /** Stand-ins inside constants, and what each turned out to be. */
   readonly standIns = new Map<Constant, Constant>();
   private debugStyle: 'records' | 'calls' | undefined;

@@ -1,6 +1,6 @@
 /** The steps that every part of the parser takes: accept this, expect that, or fail here. */
 import { toSigned } from '../../numeric/integer';
-import { MAX_NESTING } from '../../support/limits';
+import { MAX_DIGITS, MAX_NESTING } from '../../support/limits';
 import { Lexer, SyntaxFailure, type TokenKind } from './lexer';
 
 const LONGEST_SHOWN = 40;
@@ -66,6 +66,9 @@ export class Tokens extends Lexer {
   }
 
   integer(what = 'an integer'): bigint {
+    if (this.kind === 'integer' && this.text.length > MAX_DIGITS) {
+      this.fail('this number is too large for any type');
+    }
     const text = this.expectKind('integer', what);
     if (text[1] !== '0' || text[2] !== 'x') return BigInt(text);
     const value = BigInt(text.slice(1));

@@ -18,6 +18,7 @@ import {
   type Type,
 } from '../../ir/types';
 import { FLOAT_FORMATS } from '../../numeric/float';
+import { counted } from '../../support/words';
 import { typeText } from '../print/types';
 import { readReference } from './reference';
 import type { Parser } from './state';
@@ -77,9 +78,9 @@ function parseBaseType(p: Parser): Type {
   p.enterNested();
   let type: Type;
   if (p.accept('[')) type = parseArray(p);
-  else if (p.is('{')) type = structType(parseFields(p));
+  else if (p.is('{')) type = structType(parseFields(p, false));
   else if (p.accept('<'))
-    type = p.is('{') ? structType(parsePackedFields(p), true) : parseVector(p);
+    type = p.is('{') ? structType(parseFields(p, true), true) : parseVector(p);
   else if (p.accept('target')) type = parseTargetType(p);
   else p.expected('a type');
   p.leaveNested();
@@ -101,9 +102,7 @@ export function parseAddressSpace(p: Parser, otherwise = 0): number {
   });
 }
 
-function parseMember(p: Parser, container: string): Type {
-  const { start } = p;
-  const type = parseResultType(p);
+function checkMember(p: Parser, type: Type, container: string, start: number): Type {
   const isInvalid = ['void', 'label', 'metadata', 'function', 'token'].includes(type.kind);
   if (isInvalid || (type === X86_AMX && container === 'an array')) {
     p.fail(`${container} cannot contain ${typeText(type)}`, start);
@@ -114,7 +113,8 @@ function parseMember(p: Parser, container: string): Type {
 function parseArray(p: Parser): Type {
   const length = p.unsigned64('the length of the array');
   p.expect('x', 'after the length');
-  const element = parseMember(p, 'an array');
+  const { start } = p;
+  const element = checkMember(p, parseResultType(p), 'an array', start);
   p.expect(']', 'at the end of the array type');
   return arrayType(element, length);
 }
@@ -127,7 +127,7 @@ function parseVector(p: Parser): Type {
   if (length === 0) p.fail('a vector has at least one element', lengthStart);
   p.expect('x', 'after the length');
   const { start } = p;
-  const element = parseType(p);
+  const element = parseResultType(p);
   const isTestType = element.kind === 'target' && element.name === 'llvm.test.vectorelement';
   if (!['integer', 'float', 'pointer'].includes(element.kind) && !isTestType) {
     p.fail(`a vector holds integers, floats or pointers, not ${typeText(element)}`, start);
@@ -136,17 +136,28 @@ function parseVector(p: Parser): Type {
   return vectorType(element, length, scalable);
 }
 
-function parseFields(p: Parser): Type[] {
+/**
+ * From the `{` to the end of the struct. Here and below, plain loops take the place of `listUntil`,
+ * so that each level of nesting costs only three stack frames.
+ */
+function parseFields(p: Parser, packed: boolean): Type[] {
+  const fields: Type[] = [];
   p.expect('{');
-  return p.listUntil('}', () => parseMember(p, 'a struct'));
-}
-
-/** What follows the `<` of `<{ ... }>`. */
-function parsePackedFields(p: Parser): Type[] {
-  const fields = parseFields(p);
-  p.expect('>', 'at the end of the packed struct');
+  for (let more = !p.is('}'); more; more = p.accept(',')) {
+    const { start } = p;
+    fields.push(checkMember(p, parseResultType(p), 'a struct', start));
+  }
+  if (!p.accept('}')) p.expected("',' or '}'");
+  if (packed) p.expect('>', 'at the end of the packed struct');
   return fields;
 }
+
+/** How many types and integers follow the names that LLVM knows. */
+const TARGET_TYPE_PARAMETERS = new Map([
+  ['aarch64.svcount', [0, 0]],
+  ['riscv.vector.tuple', [1, 1]],
+  ['amdgcn.named.barrier', [0, 1]],
+]);
 
 function parseTargetType(p: Parser): Type {
   p.expect('(');
@@ -156,6 +167,10 @@ function parseTargetType(p: Parser): Type {
   while (p.accept(',')) {
     if (p.isKind('integer') || integers.length > 0) integers.push(p.unsigned());
     else types.push(parseResultType(p));
+  }
+  const [typeCount, integerCount] = TARGET_TYPE_PARAMETERS.get(name) ?? [];
+  if (typeCount !== undefined && (types.length !== typeCount || integers.length !== integerCount)) {
+    p.fail(`${name} takes ${counted(typeCount, 'type')} and ${counted(integerCount, 'integer')}`);
   }
   p.expect(')');
   return targetType(name, types, integers);
@@ -167,24 +182,24 @@ export function checkResultType(p: Parser, type: Type, start: number): void {
   }
 }
 
-export function parseParameterType(p: Parser): Type {
-  const { start } = p;
-  const type = parseType(p);
-  if (!isFirstClass(type) && type.kind !== 'struct') {
+export function checkParameterType(p: Parser, type: Type, start: number): Type {
+  if (type === LABEL || (!isFirstClass(type) && type.kind !== 'struct')) {
     p.fail(`a parameter cannot have the type ${typeText(type)}`, start);
   }
   return type;
 }
 
-/** Reads `(a, b, ...)`, and tells whether it ended in `...`. */
-export function parseParameterList(p: Parser, parameter: () => void): boolean {
+/** Reads `(a, b, ...)`, and tells whether it ended in `...`. `rest` reads what follows a type. */
+export function parseParameterList(p: Parser, rest: (type: Type) => void): boolean {
   let variadic = false;
   p.expect('(', 'to start the parameters');
-  p.listUntil(')', () => {
+  for (let more = !p.is(')'); more; more = p.accept(',')) {
+    const { start } = p;
     if (variadic) p.fail("'...' must come last");
     variadic = p.accept('...');
-    if (!variadic) parameter();
-  });
+    if (!variadic) rest(checkParameterType(p, parseResultType(p), start));
+  }
+  if (!p.accept(')')) p.expected("',' or ')'");
   return variadic;
 }
 
@@ -192,7 +207,7 @@ function parseFunctionType(p: Parser, result: Type, start: number): Type {
   checkResultType(p, result, start);
   const parameters: Type[] = [];
   p.enterNested();
-  const variadic = parseParameterList(p, () => parameters.push(parseParameterType(p)));
+  const variadic = parseParameterList(p, (type) => parameters.push(type));
   p.leaveNested();
   return functionType(result, parameters, variadic);
 }
@@ -210,7 +225,7 @@ export function parseTypeDefinition(p: Parser): void {
   const packed = p.accept('<');
   if (p.is('{')) {
     const struct = p.types.defineStruct(name);
-    setStructBody(struct, packed ? parsePackedFields(p) : parseFields(p), packed);
+    setStructBody(struct, parseFields(p, packed), packed);
   } else {
     p.resumeAt(start);
     p.types.defineAlias(name, parseType(p));

@@ -1,5 +1,5 @@
 import { orderUses } from '../../ir/use';
-import { isLocal, type Value } from '../../ir/values';
+import { isGlobal, isLocal, type Value } from '../../ir/values';
 import { counted } from '../../support/words';
 import { failAt, readReference } from './reference';
 import type { Parser } from './state';
@@ -18,8 +18,15 @@ export function parseUseListOrder(p: Parser): void {
   if (places.every((place, index) => place === index)) {
     p.fail('a use-list order must change the order', start);
   }
-  // Only the order of a local value's uses can be seen, in what passes do and in `; preds`.
-  if (!isLocal(value)) return;
+  if (isLocal(value)) reorder(p, value, places, start);
+  // A constant's uses outside this function are not known yet, and plain data keeps no list.
+  else if (isGlobal(value) && !p.locals) {
+    const global = (): Value => p.standIns.get(value) ?? value;
+    p.whenUsesAreKnown.push(() => reorder(p, global(), places, start));
+  }
+}
+
+function reorder(p: Parser, value: Value, places: readonly number[], start: number): void {
   const { uses } = value;
   if (uses.length !== places.length) {
     p.fail(`this value has ${counted(uses.length, 'use')}, not ${places.length}`, start);

@@ -36,7 +36,7 @@ import type { Value } from '../../ir/values';
 import { readFloatLiteral } from '../../numeric/float-text';
 import { counted } from '../../support/words';
 import { typeText } from '../print/types';
-import { checkOperation, parseFlags, shuffleMask } from './operators';
+import { checkOperation, checkSpelledOut, parseFlags, shuffleMask } from './operators';
 import { failAt, readReference, referenceText } from './reference';
 import type { Parser } from './state';
 import { parseType } from './types';
@@ -69,7 +69,7 @@ export function parseTypedConstant(p: Parser): Constant {
 
 export function parseConstant(p: Parser, type: Type): Constant {
   const { start } = p;
-  const constant = readConstant(p, type);
+  const constant = readSimpleConstant(p, type) ?? readCompound(p, type);
   if (constant.type === type) return constant;
   const [actual, wanted] = [constant.type, type].map(typeText);
   return p.fail(`this constant has type ${actual}, but ${wanted} is needed here`, start);
@@ -79,8 +79,8 @@ function refuse(p: Parser, what: string, type: Type): never {
   return p.fail(`${what} cannot have the type ${typeText(type)}`);
 }
 
-/** May give a constant of another type than the one asked for. */
-function readConstant(p: Parser, type: Type): Constant {
+/** A constant that holds no others. It may be of another type than the one asked for. */
+function readSimpleConstant(p: Parser, type: Type): Constant | undefined {
   switch (p.kind) {
     case 'integer':
       if (type.kind === 'float') p.fail(`a ${typeText(type)} needs a decimal point: ${p.text}.0`);
@@ -96,7 +96,7 @@ function readConstant(p: Parser, type: Type): Constant {
     case 'localNumber':
       return p.fail('a constant is needed here, but this names a local value');
     default:
-      return readKeywordConstant(p, type) ?? readCompound(p, type);
+      return readKeywordConstant(p, type);
   }
 }
 
@@ -154,7 +154,10 @@ function readBytes(p: Parser): Constant {
 }
 
 function readSplat(p: Parser, type: Type, start: number): Constant {
-  const element = p.inParentheses(() => parseTypedConstant(p));
+  p.expect('(');
+  const element = parseConstant(p, parseType(p));
+  p.expect(')');
+  if (element.kind !== 'int' && element.kind !== 'float') checkSpelledOut(p, type, start);
   if (type.kind === 'vector' && type.element === element.type) return constantSplat(type, element);
   return p.fail(`a splat of ${typeText(element.type)} cannot be a ${typeText(type)}`, start);
 }
@@ -267,7 +270,10 @@ function readBlockAddress(p: Parser, type: Type): Constant {
 /** `ptrauth (ptr, i32 key [, i64 discriminator [, ptr address [, ptr deactivation]]])` */
 function readSignedPointer(p: Parser, start: number): Constant {
   p.expect('(');
-  const given = p.listUntil(')', () => parseTypedConstant(p));
+  const given: Constant[] = [];
+  do given.push(parseConstant(p, parseType(p)));
+  while (p.accept(','));
+  p.expect(')');
   const [pointer, key, discriminator = nullValue(I64), ...pointers] = given;
   const isInteger = (value: Constant | undefined, type: Type): boolean =>
     value?.kind === 'int' && value.type === type;

@@ -53,8 +53,10 @@ function operandText(w: MetadataWriter, node: MDNode, field: DebugField): string
   }
   if (!operand && !field.always) return undefined;
   if (kind === 'string') return quoteBytes(node.stringAt(index) ?? '');
-  if (kind !== 'node' && operand?.kind === 'value' && operand.value.kind === 'int') {
-    return String(kind === 'size' ? operand.value.value : operand.value.signed);
+  if (operand?.kind === 'value' && operand.value.kind === 'int') {
+    const { value, signed } = operand.value;
+    if (kind === 'size') return value === 0n ? undefined : String(value);
+    if (kind === 'bound' && node.tag !== 'DISubrangeType') return String(signed);
   }
   if (node.tag === 'DIGenericSubrange' && operand?.kind === 'node' && isPrintedInPlace(operand)) {
     const [first, ...others] = operationsOf(operand);

@@ -1,5 +1,6 @@
-import type { StructType, Type } from '../../ir/types';
+import { containedTypes, type StructType, type Type } from '../../ir/types';
 import { quoteBytes } from '../../support/bytes';
+import { leavesFirst } from '../../support/leaves-first';
 import { nameText } from '../names';
 
 /** Writes types. Structs without a name are written by the numbers given. */
@@ -11,9 +12,15 @@ export class TypePrinter {
   }
 
   text(type: Type): string {
-    let text = this.texts.get(type);
-    if (text === undefined) this.texts.set(type, (text = this.spell(type)));
-    return text;
+    const known = this.texts.get(type);
+    if (known !== undefined) return known;
+    // With the parts spelled first, spelling a deep type takes no deep stack.
+    const unspelled = (whole: Type): readonly Type[] =>
+      whole.kind === 'struct' && whole.name !== undefined
+        ? []
+        : containedTypes(whole).filter((part) => !this.texts.has(part));
+    for (const part of leavesFirst([type], unspelled)) this.texts.set(part, this.spell(part));
+    return this.text(type);
   }
 
   /** What stands after `%name = type`. */
@@ -24,9 +31,7 @@ export class TypePrinter {
   }
 
   private eachText(types: readonly Type[]): string[] {
-    const texts: string[] = [];
-    for (const type of types) texts.push(this.text(type));
-    return texts;
+    return types.map((type) => this.text(type));
   }
 
   private spell(type: Type): string {

@@ -118,7 +118,7 @@ export class Writer {
       case 'splat':
         return this.splat(constant);
       case 'expression':
-        return this.expression(constant);
+        return this.expression(constant, this.typedList(constant.operands));
       case 'blockaddress':
         return `blockaddress(${this.value(constant.block.fn)}, ${this.value(constant.block)})`;
       case 'wrapper':
@@ -143,9 +143,9 @@ export class Writer {
     )})`;
   }
 
-  private expression({ opcode, type, operands, details }: ConstantExpression): string {
+  private expression({ opcode, type, details }: ConstantExpression, operands: string): string {
     const { flags = 0, inRange, elementType, positions } = details;
-    let inside = this.typedList(operands);
+    let inside = operands;
     if (elementType) inside = `${this.type(elementType)}, ${inside}`;
     if (positions) inside += `, ${maskText(type, positions)}`;
     if (opcodeInfo(opcode).form === 'cast') inside += ` to ${this.type(type)}`;
