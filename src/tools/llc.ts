@@ -1,32 +1,48 @@
 import { formatDiagnostic, SourceText } from '../core/support/diagnostic';
-import { isAmdgcnTriple } from '../mir/amdgcn/machine';
+import { settingsFor } from '../mir/amdgcn';
+import { legalize } from '../mir/legalize';
 import { loadMachineModule } from '../mir/load';
 import { printMachineModule } from '../mir/syntax/print';
 import { readInput, writeOutput } from './input';
+import { LLC_OPTIONS, runsLegalizer, targetOptionsOf } from './llc-options';
 import { Status, ToolError, type Tool } from './tool';
+
+const [MARK, FAIL, WARN] = [0, 1, 2];
 
 export const llc: Tool = {
   name: 'llc',
-  summary: 'Read, verify and print Machine IR for amdgcn',
-  usage: '-mtriple=amdgcn -run-pass=none [options] [FILE]',
-  options: [
-    { name: 'mtriple', kind: 'text', placeholder: 'TRIPLE', summary: 'The target: amdgcn' },
-    { name: 'run-pass', kind: 'text', placeholder: 'PASS', summary: 'none' },
-    { name: 'simplify-mir', kind: 'switch', summary: 'Leave out successors that are implied' },
-    { name: 'x', kind: 'text', placeholder: 'mir', summary: 'The language of the input' },
-    { name: 'o', kind: 'text', placeholder: 'FILE', summary: 'Write to a file' },
-  ],
+  summary: "Run GlobalISel's legalizer on Machine IR for amdgcn",
+  usage: '-mtriple=amdgcn -run-pass=legalizer|none [options] [FILE]',
+  options: LLC_OPTIONS,
 
   async run(args, host) {
-    const triple = args.text('mtriple') ?? 'amdgcn';
-    if (!isAmdgcnTriple(triple)) throw new ToolError(`irlab does not cover the target '${triple}'`);
-    if (args.text('run-pass') !== 'none') throw new ToolError('add -run-pass=none');
+    const legalizes = runsLegalizer(args);
+    const whenStuck = args.number('global-isel-abort') ?? FAIL;
+    if (whenStuck < MARK || whenStuck > WARN)
+      throw new ToolError('-global-isel-abort is 0, 1 or 2');
+    // Another target's file is better refused for its target than for its registers.
+    targetOptionsOf(args);
+
     const path = args.inputPath();
+    const name = path === '-' ? '<stdin>' : path;
     const source = new SourceText(await readInput(path, host));
     const { module, diagnostics } = loadMachineModule(source);
-    const name = path === '-' ? '<stdin>' : path;
     for (const diagnostic of diagnostics) host.stderr(formatDiagnostic(name, source, diagnostic));
     if (!module) return Status.badInput;
+
+    const options = targetOptionsOf(args, module.triple);
+    for (const fn of legalizes ? module.functions : []) {
+      const settings = settingsFor(fn, options);
+      if ('error' in settings) throw new ToolError(settings.error);
+      const { failure } = legalize(fn, settings);
+      if (!failure || (failure.kind === 'unable' && whenStuck === MARK)) continue;
+      const message = [failure.message, ...failure.details].join('\n  ');
+      if (failure.kind === 'invalid') throw new ToolError(message, Status.bugInIrlab);
+      const severity = whenStuck === FAIL ? 'error' : 'warning';
+      const diagnostic = source.diagnostic(severity, message, failure.sourceOffset);
+      host.stderr(formatDiagnostic(name, source, diagnostic));
+      if (whenStuck === FAIL) return Status.badInput;
+    }
     const text = printMachineModule(module, { simplify: args.isOn('simplify-mir') });
     await writeOutput(args.text('o') ?? '-', text, host);
     return Status.success;

@@ -13,6 +13,7 @@ type Check = (to: LowLevelType, from: LowLevelType, inst: Instruction) => Compla
 const SLOTS: Readonly<Record<string, [kind: Operand['kind'], what: string]>> = {
   i: ['immediate', 'a number'],
   c: ['constant', 'a constant such as i32 7'],
+  f: ['other', 'a constant such as float 1.0'],
   p: ['predicate', 'a predicate such as intpred(eq)'],
   b: ['block', 'a block'],
 };

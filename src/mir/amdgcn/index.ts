@@ -1,0 +1,25 @@
+import type { MachineFunction } from '../function';
+import type { LegalizerSettings } from '../legalize/legalizer';
+import { amdgcnRules } from './rules';
+import { subtargetOf } from './subtargets';
+
+/** What `llc`'s flags say about legalizing. */
+export interface TargetOptions {
+  readonly triple: string;
+  readonly cpu: string;
+  readonly features: string;
+  readonly optimize: boolean;
+  readonly insertIsArtifact: boolean;
+}
+
+/** As in `llc`, a function's own CPU wins over the option, and its features add to it. */
+export function settingsFor(
+  fn: MachineFunction,
+  { triple, cpu, features, optimize, insertIsArtifact }: TargetOptions,
+): LegalizerSettings | { readonly error: string } {
+  // A compiler lists all of its CPU's features in the attribute, which adds nothing to the CPU.
+  const own = fn.features?.split(',').filter((feature) => feature.endsWith('real-true16')) ?? [];
+  const subtarget = subtargetOf(triple, fn.cpu ?? cpu, [...own, features].join());
+  if ('error' in subtarget) return subtarget;
+  return { rules: amdgcnRules(subtarget), optimize, insertIsArtifact };
+}

@@ -1,0 +1,72 @@
+/** Finds an instruction in the block that already computes what the builder is about to build. */
+import type { MachineBlock, MachineEdit } from '../function';
+import type { Instruction, Operand } from '../instruction';
+import type { LowLevelType } from '../types';
+import { InstructionStack } from './stack';
+
+const opcodes = (names: string): ReadonlySet<string> =>
+  new Set(names.split(/\s+/).map((name) => `G_${name}`));
+
+const CONSTANTS = 'CONSTANT FCONSTANT IMPLICIT_DEF';
+const SHARED_AT_O0 = opcodes(CONSTANTS);
+const SHARED = opcodes(`${CONSTANTS} ADD SUB MUL UDIV UREM AND OR XOR SHL LSHR ASHR PTR_ADD SELECT
+  ZEXT SEXT ANYEXT TRUNC SEXT_INREG EXTRACT UNMERGE_VALUES BUILD_VECTOR FMUL`);
+
+/** Everything that makes two instructions equal. */
+export interface Shape {
+  readonly block: MachineBlock;
+  readonly opcode: string;
+  readonly type: LowLevelType;
+  readonly bank: string;
+  readonly operands: readonly Operand[];
+  readonly flags: readonly string[];
+}
+
+export class SharedInstructions {
+  private readonly opcodes: ReadonlySet<string>;
+  private readonly byKey = new Map<string, Instruction>();
+  private readonly keys = new Map<Instruction, string>();
+  /** New and changed instructions, which are filed when somebody next looks. */
+  private readonly unfiled = new InstructionStack();
+
+  constructor(instructions: readonly Instruction[], optimize: boolean) {
+    this.opcodes = optimize ? SHARED : SHARED_AT_O0;
+    for (const inst of instructions) this.file(inst);
+  }
+
+  find(shape: Shape): Instruction | undefined {
+    if (!this.opcodes.has(shape.opcode)) return undefined;
+    for (const inst of this.unfiled.drain()) this.file(inst);
+    return this.byKey.get(keyOf(shape));
+  }
+
+  edited(edit: MachineEdit, inst: Instruction): void {
+    if (edit === 'move' || !this.opcodes.has(inst.opcode)) return;
+    this.forget(inst);
+    if (edit !== 'erase') this.unfiled.add(inst);
+  }
+
+  forget(inst: Instruction): void {
+    this.byKey.delete(this.keys.get(inst) ?? '');
+    this.keys.delete(inst);
+    this.unfiled.delete(inst);
+  }
+
+  private file(inst: Instruction): void {
+    const { block, opcode, operands, flags } = inst;
+    if (!block || !this.opcodes.has(opcode)) return;
+    const { type, bank } = inst.result;
+    const key = keyOf({ block, opcode, type, bank, operands, flags });
+    if (this.byKey.has(key)) return;
+    this.byKey.set(key, inst);
+    this.keys.set(inst, key);
+  }
+}
+
+function keyOf({ block, opcode, type, bank, operands, flags }: Shape): string {
+  const parts = operands.map((operand) => {
+    if (operand.kind === 'virtual') return `%${operand.register.name}`;
+    return 'value' in operand ? operand.value.toString(16) : 'text' in operand && operand.text;
+  });
+  return `${block.id} ${opcode} ${type.text} ${bank} ${flags.join()} ${parts.join()}`;
+}
