@@ -18,7 +18,7 @@ import { removePredecessor } from '../../core/transform/phis';
 import { defineDelta } from '../language';
 import { callInsteadOf } from './calls';
 import { editDelta, groupedBy, instructionDelta, type IRDelta } from './delta';
-import { isOrdinary, standIn } from './limits';
+import { isControlToken, isOrdinary, standIn } from './limits';
 
 function unreachableBlocksOf(fn: IRFunction): BasicBlock[] {
   const reachable = searchBlocks(fn).numbers;
@@ -49,7 +49,8 @@ export const unreachableBlocks = editDelta(
 );
 
 export const invokes = instructionDelta('invokes', 'Turn invokes into calls', function* (inst) {
-  if (inst.opcode !== 'invoke') return;
+  // The token of a statepoint is also used by way of its landing pad.
+  if (inst.opcode !== 'invoke' || inst.type.kind === 'token') return;
   yield () => {
     callInsteadOf(inst);
     narrowExits(inst.block, createJump(inst.successors[0]), false);
@@ -68,11 +69,13 @@ function conditionalsDelta(outcome: ConstantInt): IRDelta {
     change(chosen) {
       for (const [fn, blocks] of groupedBy(chosen, (block) => block.fn)) {
         const targets = blocks.map((block) => block.successors[outcome === TRUE ? 0 : 1]);
-        blocks.forEach((block, at) => narrowExits(block, createJump(targets[at]), true));
+        blocks.forEach((block, at) => narrowExits(block, createJump(targets[at])));
         dropUnreachableBlocks(fn, true);
         for (const block of [...blocks, ...targets]) {
           const predecessor = block.parent && mergeablePredecessor(block);
-          if (predecessor) mergeIntoPredecessor(block, predecessor);
+          if (predecessor && !block.instructions.some(isControlToken)) {
+            mergeIntoPredecessor(block, predecessor);
+          }
         }
       }
     },

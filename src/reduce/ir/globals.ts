@@ -31,10 +31,15 @@ export const functions = defineDelta({
   summary: 'Delete functions',
   find: (module: Module) =>
     [...module.functions].filter((fn) => {
-      return !(isReserved(fn) && fn.hasUses) && !isAliased(fn) && !isIndispensable(fn);
+      return !(fn.hasUses && checksItsCalls(fn)) && !isAliased(fn) && !isIndispensable(fn);
     }),
   change: deleteGlobals,
 });
+
+/** Whether calls of it may be valid only because of what it is declared as. */
+function checksItsCalls(fn: IRFunction): boolean {
+  return isReserved(fn) || fn.args.some(({ attributes }) => attributes.has('swifterror'));
+}
 
 export const globalVariables = defineDelta({
   name: 'global-variables',

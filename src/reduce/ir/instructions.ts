@@ -8,29 +8,31 @@ import { VOID } from '../../core/ir/types';
 import { isInstruction, type Value } from '../../core/ir/values';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { instructionDelta } from './delta';
-import { followsTailCall, isIndispensable, isMustTail, isOrdinary, standIn } from './limits';
+import {
+  followsTailCall,
+  isControlToken,
+  isIndispensable,
+  isMustTail,
+  isOrdinary,
+  standIn,
+} from './limits';
 
 export const instructions = instructionDelta(
   'instructions',
   'Delete instructions, with zero in place of their results',
-  function* (inst) {
-    if (!canDelete(inst)) return;
-    // Lifetime markers take an alloca or poison, but not null.
-    if (inst.opcode === 'alloca') yield () => replaceAndErase(inst, poison(inst.type));
-    else if (inst.type === VOID) yield () => erase(inst);
-    else yield () => replaceAndErase(inst, standIn(inst.type));
-  },
+  (inst) => (canDelete(inst) ? [() => deleteInstruction(inst)] : []),
 );
 
-function canDelete(inst: Instruction): boolean {
+export function deleteInstruction(inst: Instruction): void {
+  if (inst.type === VOID) return erase(inst);
+  // Lifetime markers take an alloca or poison, but not null.
+  replaceAndErase(inst, inst.opcode === 'alloca' ? poison(inst.type) : standIn(inst.type));
+}
+
+export function canDelete(inst: Instruction): boolean {
   if (inst.isTerminator || inst.info.pad || isIndispensable(inst)) return false;
   if (inst.type !== VOID && !isOrdinary(inst.type)) return !inst.hasUses && !isControlToken(inst);
   return !(inst.opcode === 'bitcast' && followsTailCall(inst)) && !isSetUpCall(inst);
-}
-
-/** Convergence is controlled in all of a function or in none of it, so these go with the rest. */
-function isControlToken(inst: Instruction): boolean {
-  return isCallLike(inst) && inst.callee.name.startsWith('llvm.experimental.convergence.');
 }
 
 /** Such calls come in groups that the verifier checks together. */

@@ -31,6 +31,11 @@ export function isReserved({ name }: Value): boolean {
   return name.startsWith('llvm.');
 }
 
+/** Convergence is controlled in all of a function or in none of it, by rules about where these are. */
+export function isControlToken(inst: Instruction): boolean {
+  return isCallLike(inst) && inst.callee.name.startsWith('llvm.experimental.convergence.');
+}
+
 export function isCallee({ user, index }: Use): boolean {
   return user.kind === 'instruction' && isCallLike(user) && index === user.operandCount - 1;
 }
@@ -72,6 +77,7 @@ export function isReplaceable(use: Use): boolean {
 function mayNeedThisOperand(call: CallLike, index: number): boolean {
   if (index >= call.argumentCount) return call.intrinsic !== 'llvm.assume' && isPinningBundle(call);
   if (argumentAttribute(call, index, 'preallocated')) return true;
+  if (call.intrinsic === 'llvm.assume') return call.details.bundles.length > 0;
   if (!isReserved(call.callee) || !isConstant(call.operand(index))) return false;
   // Which arguments of a target's intrinsic must be constants is not known here.
   return call.intrinsic === undefined || call.intrinsic.startsWith('llvm.experimental.gc.');
@@ -90,7 +96,11 @@ export function isIndispensable(value: Value): boolean {
   if (isSwiftError(value)) return value.hasUses;
   for (let use = value.firstUse; use; use = use.next) {
     const { user } = use;
-    if (user.kind !== 'instruction' || !isCallLike(user) || isCallee(use)) continue;
+    if (user.kind !== 'instruction' || !isCallLike(user)) continue;
+    if (isCallee(use)) {
+      if (user.details.attributes.fn.has('speculatable')) return true;
+      continue;
+    }
     if (NEEDS_ITS_OBJECT.test(user.callee.name)) return true;
     if (user.details.bundles.some(({ tag }) => tag === 'clang.arc.attachedcall')) return true;
   }

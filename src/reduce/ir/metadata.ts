@@ -17,10 +17,16 @@ import { editDelta, groupedBy, instructionDelta, instructionsOf, type IRDelta } 
 const COMPILE_UNITS = 'llvm.dbg.cu';
 const MODULE_FLAGS = 'llvm.module.flags';
 
+function hasDebugInfo(module: Module): boolean {
+  return (
+    module.namedMetadata.has(COMPILE_UNITS) ||
+    module.globals.some((global) => global.metadata('dbg')) ||
+    instructionsOf(module).some((inst) => inst.debugLocation || inst.debugRecords.length > 0)
+  );
+}
+
 export const debugInfo = editDelta('strip-debug-info', 'Drop all debug info', function* (module) {
-  const hasAny =
-    module.namedMetadata.has(COMPILE_UNITS) || module.globals.some((g) => g.metadata('dbg'));
-  if (hasAny) yield () => void stripDebugInfo(module);
+  if (hasDebugInfo(module)) yield () => void stripDebugInfo(module);
 });
 
 export const debugRecords = instructionDelta('dbg-records', 'Delete debug records', (inst) =>
@@ -32,9 +38,7 @@ export const metadata = editDelta(
   'Drop named metadata, and what is attached to globals and instructions',
   function* (module) {
     // Debug info is thrown away on reading unless its units are listed and its version is stated.
-    const needed = module.namedMetadata.get(COMPILE_UNITS)?.length
-      ? [COMPILE_UNITS, MODULE_FLAGS]
-      : [];
+    const needed = hasDebugInfo(module) ? [COMPILE_UNITS, MODULE_FLAGS] : [];
     for (const name of module.namedMetadata.keys()) {
       if (!needed.includes(name)) yield () => void module.namedMetadata.delete(name);
     }
@@ -101,7 +105,7 @@ export function namedMetadata(shortensAny: boolean): IRDelta {
 
 function isNeededFlag(module: Module, flag: MDNode): boolean {
   const key = flag.stringAt(1);
-  if (key === 'Debug Info Version') return module.namedMetadata.has(COMPILE_UNITS);
+  if (key === 'Debug Info Version') return hasDebugInfo(module);
   // A flag can require another, which it names in its value.
   return Boolean(
     module.namedMetadata.get(MODULE_FLAGS)?.some((o) => o.nodeAt(2)?.stringAt(0) === key),

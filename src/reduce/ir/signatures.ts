@@ -11,12 +11,13 @@ import {
 import type { Argument, IRFunction } from '../../core/ir/function';
 import type { CallLike } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
-import { scalarType } from '../../core/ir/types';
+import { functionType, scalarType } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
-import { isGlobal, type Value } from '../../core/ir/values';
+import { isGlobal, isInstruction, type Value } from '../../core/ir/values';
 import { defineDelta } from '../language';
 import { rebuildCall } from './calls';
 import { groupedBy } from './delta';
+import { canDelete, deleteInstruction } from './instructions';
 import {
   callsOf,
   isCallee,
@@ -42,12 +43,16 @@ function matchingCalls(fn: IRFunction): CallLike[] {
 
 export const argumentsDelta = defineDelta({
   name: 'arguments',
-  summary: 'Delete parameters, and the arguments that calls give them',
+  summary: 'Delete parameters, with their arguments and the instructions that use them',
   find: (module: Module) =>
     [...module.functions].flatMap((fn) => (hasFreeSignature(fn) ? fn.args.filter(canGo) : [])),
   change(chosen) {
+    const byFunction = groupedBy(chosen, (argument) => argument.fn);
+    for (const [fn, gone] of byFunction) dropArguments(fn, keeping(gone));
+    const users = new Set(chosen.flatMap((argument) => argument.users).filter(isInstruction));
     for (const argument of chosen) replaceAllUses(argument, standIn(argument.type));
-    for (const [fn, gone] of groupedBy(chosen, (argument) => argument.fn)) dropParameters(fn, gone);
+    for (const user of users) if (canDelete(user)) deleteInstruction(user);
+    for (const [fn, gone] of byFunction) dropParameters(fn, keeping(gone));
   },
 });
 
@@ -60,28 +65,37 @@ function canGo(argument: Argument): boolean {
 /** Its first parameter must be `byval`. */
 const INTERRUPT_HANDLER = CALLING_CONVENTIONS.get('x86_intrcc');
 
-function dropParameters(fn: IRFunction, gone: readonly Argument[]): void {
+type PositionFilter = (item: unknown, index: number) => boolean;
+
+function keeping(gone: readonly Argument[]): PositionFilter {
   const dropped = new Set(gone.map(({ index }) => index));
-  const isKept = (_: unknown, index: number): boolean => !dropped.has(index);
-  // `allocsize` and `!callback` name parameters by their positions.
-  const shortened = ({ fn: own, result, parameters }: AttributeList): AttributeList =>
-    new AttributeList(own.without('allocsize'), result, parameters.filter(isKept));
+  return (_, index) => !dropped.has(index);
+}
+
+/** `allocsize` names parameters by their positions, so it goes too. */
+function shortened(
+  { fn, result, parameters }: AttributeList,
+  isKept: PositionFilter,
+): AttributeList {
+  return new AttributeList(fn.without('allocsize'), result, parameters.filter(isKept));
+}
+
+function dropArguments(fn: IRFunction, isKept: PositionFilter): void {
+  const { result, parameters, variadic } = fn.functionType;
+  const type = functionType(result, parameters.filter(isKept), variadic);
+  for (const call of matchingCalls(fn)) {
+    const attributes = shortened(call.details.attributes, isKept);
+    rebuildCall(call, { args: call.args.filter(isKept), attributes, functionType: type });
+  }
+}
+
+function dropParameters(fn: IRFunction, isKept: PositionFilter): void {
+  setSignature(fn, fn.functionType.result, fn.args.filter(isKept));
+  setFunctionAttributes(fn, shortened(fn.attributes, isKept));
   setGlobalAttachments(
     fn,
     fn.attachments.filter(({ kind }) => kind !== 'callback'),
   );
-
-  const calls = matchingCalls(fn);
-  setSignature(fn, fn.functionType.result, fn.args.filter(isKept));
-  setFunctionAttributes(fn, shortened(fn.attributes));
-  for (const call of calls) {
-    const attributes = shortened(call.details.attributes);
-    rebuildCall(call, {
-      args: call.args.filter(isKept),
-      attributes,
-      functionType: fn.functionType,
-    });
-  }
 }
 
 /**
