@@ -4,7 +4,16 @@ import { link } from './link';
 import { lit } from './lit';
 import { llc } from './llc';
 import { llvmReduce } from './llvm-reduce';
+import { lli } from './lli';
 import { opt } from './opt';
 import type { Tool } from './tool';
 
-export const TOOLS: readonly Tool[] = [opt, llc, fileCheck, llvmReduce, lit(() => TOOLS), link];
+export const TOOLS: readonly Tool[] = [
+  opt,
+  llc,
+  lli,
+  fileCheck,
+  llvmReduce,
+  lit(() => TOOLS),
+  link,
+];

@@ -13,7 +13,11 @@ export function readInput(path: string, host: Host): Promise<string> {
 
 /** Reads and verifies a module. If it is not valid, says why on standard error and gives nothing. */
 export async function loadInput(path: string, host: Host): Promise<Module | undefined> {
-  const source = new SourceText(await readInput(path, host));
+  return loadSource(new SourceText(await readInput(path, host)), path, host);
+}
+
+/** The same, for a tool that keeps the text to point at its lines. */
+export function loadSource(source: SourceText, path: string, host: Host): Module | undefined {
   const name = path === '-' ? '<stdin>' : path;
   const { module, diagnostics } = loadModule(source, name);
   for (const diagnostic of diagnostics) host.stderr(formatDiagnostic(name, source, diagnostic));

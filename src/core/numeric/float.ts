@@ -157,3 +157,17 @@ export function quotient(
 export function convertFloat(from: FloatFormat, to: FloatFormat, bits: bigint): bigint {
   return encodeFloat(to, decodeFloat(from, bits));
 }
+
+const asNumber = new Float64Array(1);
+const asBits = new BigUint64Array(asNumber.buffer);
+
+/** The nearest JavaScript number, for showing a float and for what need not be exact. */
+export function numberOfFloat(value: FloatValue): number {
+  asBits[0] = encodeFloat(FLOAT_FORMATS.double, value);
+  return asNumber[0];
+}
+
+export function floatOfNumber(value: number): FloatValue {
+  asNumber[0] = value;
+  return decodeFloat(FLOAT_FORMATS.double, asBits[0]);
+}

@@ -1,0 +1,154 @@
+/** The instructions that allocate, read and write memory. */
+import { Flag } from '../core/ir/flags';
+import {
+  intrinsicOf,
+  type Alloca,
+  type InstructionOf,
+  type Load,
+  type Store,
+} from '../core/ir/instruction';
+import { Access } from '../core/ir/memory-effects';
+import type { AtomicOperation } from '../core/ir/opcodes';
+import { allocationSize, isScalable } from '../core/ir/type-layout';
+import { scalarWidth, type Type } from '../core/ir/types';
+import type { Value } from '../core/ir/values';
+import { wrap } from '../core/numeric/integer';
+import { present } from '../core/support/invariant';
+import { pureIntrinsic } from './builtins/pure';
+import { codecOf } from './bytes';
+import type { Code, Step } from './frame';
+import { readerOf, type Reader } from './operands';
+import { binaryOperation } from './operations';
+import { laneWise, type Operation } from './operations/lanes';
+import { keepPromises, promisesOf } from './promises';
+import { unsupported } from './stop';
+import { wellDefined } from './undef';
+import { bitsOf, filled, type Pointer } from './values';
+
+export function pointerReader(pointer: Value, code: Code, what: string): Reader<Pointer> {
+  const read = readerOf(pointer, code);
+  const name = `the address of ${what}`;
+  return (machine, frame) => wellDefined(read(machine, frame), name) as Pointer;
+}
+
+export function compileAlloca(inst: Alloca, code: Code): Step {
+  const { elementType, align } = inst.details;
+  if (isScalable(elementType)) unsupported('scalable vectors');
+  const size = allocationSize(code.fn.module.layout, elementType);
+  const readCount = readerOf(inst.operand(0), code);
+  const startsLater = inst.users.some((user) => intrinsicOf(user) === 'llvm.lifetime.start');
+  return (machine, frame) => {
+    const count = wellDefined(readCount(machine, frame), 'the size of the alloca') as bigint;
+    const object = machine.memory.allocate('stack', inst, size * count, align);
+    object.forgetContents();
+    if (startsLater) object.state = 'dormant';
+    frame.objects.push(object);
+    return object.start;
+  };
+}
+
+export function compileLoad(inst: Load, code: Code): Step {
+  const { type } = inst;
+  const codec = codecOf(code.fn.module.layout, type);
+  const readPointer = pointerReader(inst.pointer, code, 'the load');
+  const promises = promisesOf([], inst);
+  const isVolatile = inst.has(Flag.volatile);
+  const { align } = inst.details;
+  if (codec.size === 0) return () => filled(type, () => 0n);
+  return (machine, frame) => {
+    const pointer = readPointer(machine, frame);
+    const place = machine.memory.locate(pointer, codec.size, align, Access.read, 'the load');
+    machine.settings.onAccess?.(inst, place, codec.size, Access.read);
+    if (isVolatile) machine.outside.recordVolatile(inst, [pointer]);
+    const { object, offset } = place;
+    const value =
+      object.state === 'dormant'
+        ? filled(type, () => machine.poison(`${machine.nameOf(object)} is outside its lifetime`))
+        : codec.read(machine, object, offset);
+    return promises ? keepPromises(machine, promises, value, type, 'the loaded value') : value;
+  };
+}
+
+export function compileStore(inst: Store, code: Code): Step {
+  const { type } = inst.value;
+  const codec = codecOf(code.fn.module.layout, type);
+  const readPointer = pointerReader(inst.pointer, code, 'the store');
+  const readValue = readerOf(inst.value, code);
+  const isVolatile = inst.has(Flag.volatile);
+  const { align } = inst.details;
+  if (codec.size === 0) return () => undefined;
+  return (machine, frame) => {
+    const pointer = readPointer(machine, frame);
+    const value = readValue(machine, frame);
+    const place = machine.memory.locate(pointer, codec.size, align, Access.write, 'the store');
+    machine.settings.onAccess?.(inst, place, codec.size, Access.write);
+    if (isVolatile) machine.outside.recordVolatile(inst, [value, pointer]);
+    codec.write(machine, place.object, place.offset, value);
+  };
+}
+
+export function compileAtomic(inst: InstructionOf<'atomicrmw' | 'cmpxchg'>, code: Code): Step {
+  const { type } = inst.operand(1);
+  const codec = codecOf(code.fn.module.layout, type);
+  const what = `the ${inst.opcode}`;
+  const readPointer = pointerReader(inst.pointer, code, what);
+  const [readFirst, readSecond] = inst.operands.slice(1).map((value) => readerOf(value, code));
+  const update = inst.opcode === 'atomicrmw' && atomicUpdate(inst.details.operation, type);
+  return (machine, frame) => {
+    const pointer = readPointer(machine, frame);
+    const { align } = inst.details;
+    const place = machine.memory.locate(pointer, codec.size, align, Access.readwrite, what);
+    machine.settings.onAccess?.(inst, place, codec.size, Access.readwrite);
+    const { object, offset } = place;
+    const [old, given] = [codec.read(machine, object, offset), readFirst(machine, frame)];
+    if (update) {
+      codec.write(machine, object, offset, update(machine, [old, given]));
+      return old;
+    }
+    const [found, expected] = [old, given].map((one) => wellDefined(one, 'what cmpxchg compares'));
+    const isEqual = bitsOf(found) === bitsOf(expected);
+    if (inst.has(Flag.weak)) machine.approximate('the failure of a weak cmpxchg');
+    if (isEqual) codec.write(machine, object, offset, readSecond(machine, frame));
+    return [old, BigInt(isEqual)];
+  };
+}
+
+const ATOMIC_INTRINSICS: Partial<Record<AtomicOperation, string>> = {
+  max: 'smax',
+  min: 'smin',
+  umax: 'umax',
+  umin: 'umin',
+  fmax: 'maxnum',
+  fmin: 'minnum',
+  fmaximum: 'maximum',
+  fminimum: 'minimum',
+  usub_sat: 'usub.sat',
+};
+
+function atomicUpdate(operation: AtomicOperation, type: Type): Operation {
+  const signature = { result: type, operands: [type, type], flags: 0 };
+  const formula = (compute: (old: bigint, given: bigint) => bigint): Operation =>
+    laneWise(signature, (_, [old, given]) => wrap(compute(old, given), scalarWidth(type)));
+  switch (operation) {
+    case 'xchg':
+      return (_, [, given]) => given;
+    case 'add':
+    case 'sub':
+    case 'and':
+    case 'or':
+    case 'xor':
+    case 'fadd':
+    case 'fsub':
+      return binaryOperation(operation, signature);
+    case 'nand':
+      return formula((old, given) => ~(old & given));
+    case 'uinc_wrap':
+      return formula((old, given) => (old >= given ? 0n : old + 1n));
+    case 'udec_wrap':
+      return formula((old, given) => (old === 0n || old > given ? given : old - 1n));
+    case 'usub_cond':
+      return formula((old, given) => (old >= given ? old - given : old));
+    default:
+      return present(pureIntrinsic(`llvm.${ATOMIC_INTRINSICS[operation]}`, signature), operation);
+  }
+}

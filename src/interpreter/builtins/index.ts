@@ -1,0 +1,29 @@
+/** Finds what a declared function does. */
+import type { IRFunction } from '../../core/ir/function';
+import type { CallLike } from '../../core/ir/instruction';
+import type { Code } from '../frame';
+import type { Signature } from '../operations/lanes';
+import { unsupported } from '../stop';
+import type { Builtin } from './builtin';
+import { allocatorOf } from './heap';
+import { assumption, INTRINSICS_WITH_EFFECTS } from './intrinsics';
+import { libraryFunction } from './library';
+import { pureIntrinsic } from './pure';
+
+export function signatureOf(call: CallLike): Signature {
+  return { result: call.type, operands: call.args.map(({ type }) => type), flags: call.flags };
+}
+
+/** Nothing, for a function that only the outside world knows. */
+export function builtinOf(callee: IRFunction, call: CallLike, code: Code): Builtin | undefined {
+  if (!callee.name.startsWith('llvm.')) {
+    return libraryFunction(callee.name, signatureOf(call)) ?? allocatorOf(callee);
+  }
+  const name = callee.intrinsic?.name ?? callee.name;
+  if (name === 'llvm.assume') return assumption(call, code);
+  return (
+    INTRINSICS_WITH_EFFECTS.get(name) ??
+    pureIntrinsic(name, signatureOf(call)) ??
+    unsupported(`the intrinsic ${name}`)
+  );
+}

@@ -1,0 +1,222 @@
+/**
+ * The machine that runs a function. It is deterministic and can be paused after any instruction,
+ * so going back in time is starting again and running fewer steps.
+ */
+import type { IRFunction } from '../core/ir/function';
+import type { CallLike, Instruction } from '../core/ir/instruction';
+import { declaredEffects } from '../core/ir/memory-effects';
+import type { Module } from '../core/ir/module';
+import { addressSpaceOf } from '../core/ir/types';
+import { allOnes } from '../core/numeric/integer';
+import { present } from '../core/support/invariant';
+import { ValueLabels } from '../core/syntax/value-labels';
+import { pointerLayout, type DataLayout } from '../core/target/data-layout';
+import { bindArguments, promisesOfParameters } from './calls';
+import { compile } from './compile';
+import { codeOf, Frame, type Code } from './frame';
+import { Globals } from './globals';
+import { DEFAULT_LIMITS, MAX_CALL_DEPTH, MAX_OUTPUT_BYTES, type Limits } from './limits';
+import { Memory, type MemoryObject, type Place } from './memory';
+import { flushesSubnormals } from './operations/floats';
+import { Outside } from './outside';
+import type { Scenario } from './scenario';
+import { pastLimit, Stop, type Outcome } from './stop';
+import { Poison, type Loan, type RuntimeValue } from './values';
+
+/** Bulk work, such as a `memset`, counts as one step for this many bytes. */
+const BYTES_PER_STEP = 32;
+const BYTES_PER_SLOT = 8;
+
+export interface MachineSettings {
+  readonly limits?: Limits;
+  /** Told of each access to memory before it happens. `access` has the bits of `Access`. */
+  readonly onAccess?: (inst: Instruction, place: Place, size: number, access: number) => void;
+}
+
+export class Machine {
+  readonly module: Module;
+  readonly layout: DataLayout;
+  readonly limits: Limits;
+  readonly labels: ValueLabels;
+  readonly highestAddress: bigint;
+  readonly memory: Memory;
+  readonly globals: Globals;
+  readonly outside: Outside;
+  /** How often each instruction of each function has run. */
+  readonly counts = new Map<Code, Float64Array>();
+
+  /** The innermost call. Once the run has ended, the one that it ended in. */
+  frame: Frame;
+  depth = 0;
+  /** The instructions executed so far. */
+  steps = 0;
+  outcome: Outcome | undefined = undefined;
+  /** What the program has printed, as bytes. */
+  readonly output = { stdout: '', stderr: '' };
+
+  /** How many options each free choice so far has had. */
+  readonly choiceCounts: number[] = [];
+  /** Set once the run has passed over behaviour that the program may also have: what that was. */
+  approximation: string | undefined = undefined;
+  hasMadeNan = false;
+  private bulkSteps = 0;
+
+  constructor(
+    readonly fn: IRFunction,
+    readonly scenario: Scenario,
+    readonly settings: MachineSettings = {},
+  ) {
+    this.module = fn.module;
+    this.layout = fn.module.layout;
+    this.limits = settings.limits ?? DEFAULT_LIMITS;
+    this.labels = new ValueLabels(fn.module);
+    this.highestAddress = allOnes(pointerLayout(this.layout, 0).width);
+    this.memory = new Memory(this);
+    this.globals = new Globals(this);
+    this.outside = new Outside(this);
+    this.frame = this.newFrame(fn, undefined, undefined);
+    this.guarded(() => {
+      this.globals.adopt(scenario.objects ?? []);
+      const args = fn.args.map((arg) => {
+        const input = present(scenario.args[arg.index], 'an argument');
+        return this.globals.valueOfInput(input, arg.type, `the argument ${this.labels.of(arg)}`);
+      });
+      this.push(this.frame);
+      bindArguments(this, this.frame, promisesOfParameters(fn)(this, args), undefined);
+    });
+  }
+
+  /** Executes up to `count` instructions. Gives the outcome once the run has ended. */
+  run(count = Infinity): Outcome | undefined {
+    const until = this.steps + count;
+    this.guarded(() => {
+      while (this.steps < until && !this.outcome) {
+        const { frame } = this;
+        const at = (frame.at = frame.next);
+        if (this.steps + this.bulkSteps >= this.limits.steps) {
+          pastLimit(`${this.limits.steps.toLocaleString('en-US')} steps`);
+        }
+        frame.next++;
+        frame.counts[at]++;
+        this.steps++;
+        const { code } = frame;
+        const value = (code.steps[at] ??= compile(code.instructions[at], code))(this, frame);
+        if (value !== undefined) frame.values[at] = value;
+      }
+    });
+    return this.outcome;
+  }
+
+  finish(): Outcome {
+    return present(this.run(), 'the outcome of a run');
+  }
+
+  /** The instruction that runs next or, once the run has ended, the one that ended it. */
+  get instruction(): Instruction {
+    const { frame } = this;
+    return frame.code.instructions[this.outcome ? frame.at : frame.next];
+  }
+
+  /** The steps so far, with bulk work counted as the steps that it is worth. */
+  get effort(): number {
+    return this.steps + this.bulkSteps;
+  }
+
+  private guarded(work: () => void): void {
+    try {
+      work();
+    } catch (thrown) {
+      if (!(thrown instanceof Stop)) throw thrown;
+      this.outcome = thrown.outcome;
+    }
+  }
+
+  // What follows is for the instructions.
+
+  newFrame(fn: IRFunction, caller: Frame | undefined, call: CallLike | undefined): Frame {
+    const code = codeOf(fn);
+    let counts = this.counts.get(code);
+    if (!counts) this.counts.set(code, (counts = new Float64Array(code.instructions.length)));
+    let effects = declaredEffects(fn.attributes.fn);
+    if (call) effects &= declaredEffects(call.details.attributes.fn);
+    return new Frame(code, caller, counts, effects, this.memory.nextId);
+  }
+
+  push(frame: Frame): void {
+    if (++this.depth > MAX_CALL_DEPTH) {
+      pastLimit(`${MAX_CALL_DEPTH.toLocaleString('en-US')} nested calls`);
+    }
+    this.memory.charge(frame.code.slotCount * BYTES_PER_SLOT);
+    this.frame = frame;
+  }
+
+  /** Leaves the innermost call. The outermost stays in place, to be looked at. */
+  pop(value: RuntimeValue | undefined): void {
+    const { frame } = this;
+    if (!frame.caller) {
+      this.outcome = { kind: 'returned', value };
+      return;
+    }
+    frame.isActive = false;
+    for (const object of frame.objects) this.memory.release(object);
+    this.memory.charge(-frame.code.slotCount * BYTES_PER_SLOT);
+    this.depth--;
+    this.frame = frame.caller;
+  }
+
+  spend(bytes: number): void {
+    this.bulkSteps += Math.floor(bytes / BYTES_PER_STEP);
+  }
+
+  print(stream: 'stdout' | 'stderr', bytes: string): void {
+    if (this.output[stream].length + bytes.length > MAX_OUTPUT_BYTES) {
+      pastLimit(`${MAX_OUTPUT_BYTES / 2 ** 20} MB of output`);
+    }
+    this.output[stream] += bytes;
+  }
+
+  poison(cause: string): Poison {
+    return new Poison(cause, this.frame.instruction);
+  }
+
+  /** One of `count` options, all of which the Language Reference allows. */
+  choose(count: number): number {
+    const position = this.choiceCounts.push(count) - 1;
+    return (this.scenario.choices?.[position] ?? 0) % count;
+  }
+
+  approximate(what: string): void {
+    this.approximation ??= what;
+  }
+
+  /** The bits of a NaN are being looked at, and arithmetic does not fix those. */
+  observeNan(): void {
+    if (this.hasMadeNan) this.approximate('the bits of a NaN');
+  }
+
+  noteCapture(innermost: Loan): void {
+    for (let loan: Loan | undefined = innermost; loan; loan = loan.outer) {
+      if (loan.frame.isActive && !loan.mayBeCaptured) this.approximate('a promise of captures');
+    }
+  }
+
+  get resultIsBoolean(): boolean {
+    return this.frame.instruction.info.form === 'compare';
+  }
+
+  get flushesSubnormals(): boolean {
+    return flushesSubnormals(this.frame.code.fn);
+  }
+
+  /** Whether null may be the address of something, as far as the current instruction goes. */
+  get mayUseAnyAddress(): boolean {
+    const { instruction, code } = this.frame;
+    if (code.fn.attributes.fn.has('null_pointer_is_valid')) return true;
+    return instruction.operands.some(({ type }) => addressSpaceOf(type) !== 0);
+  }
+
+  nameOf({ origin, kind }: MemoryObject): string {
+    if (typeof origin === 'string') return origin;
+    return kind === 'heap' ? `the block from ${this.labels.of(origin)}` : this.labels.of(origin);
+  }
+}
