@@ -4,7 +4,7 @@ import { integerType, scalarWidth, type Type } from '../core/ir/types';
 import { wrap } from '../core/numeric/integer';
 import type { DataLayout } from '../core/target/data-layout';
 import type { Machine } from './machine';
-import { UNDEF_CELL, type MemoryObject } from './memory';
+import { UNDEF_CELL, type Contents, type MemoryObject } from './memory';
 import { reinterpret } from './operations/casts';
 import { isNan } from './operations/floats';
 import { unsupported } from './stop';
@@ -23,7 +23,7 @@ import {
 /** How the values of one type are read and written. The access must have been checked. */
 export interface Codec {
   readonly size: number;
-  read(machine: Machine, object: MemoryObject, offset: number): RuntimeValue;
+  read(machine: Machine, object: Contents, offset: number): RuntimeValue;
   write(machine: Machine, object: MemoryObject, offset: number, value: RuntimeValue): void;
 }
 
@@ -96,7 +96,7 @@ function scalarCodec(layout: DataLayout, type: Type): Codec {
   const isPointer = type.kind === 'pointer';
   const hasSpareBits = width % 8 !== 0;
 
-  function read(machine: Machine, object: MemoryObject, offset: number): Scalar {
+  function read(machine: Machine, object: Contents, offset: number): Scalar {
     const { cells, marks } = object;
     let stored = isPointer ? marks?.[offset] : undefined;
     let anyCell = 0;
@@ -184,11 +184,11 @@ export function fillBytes(
   mark?: Poison | Pointer,
 ): void {
   const { cells } = object;
-  if (mark) object.marks ??= new Array<undefined>(object.size);
+  if (mark) object.marks ??= [];
   const { marks } = object;
   for (let at = offset; at < offset + size; at++) {
     cells[at] = cell;
-    if (marks) marks[at] = mark;
+    if (marks && (mark || at < marks.length)) marks[at] = mark;
   }
 }
 
@@ -203,6 +203,6 @@ export function copyBytes(
   to.cells.set(from.cells.subarray(fromOffset, fromOffset + size), toOffset);
   if (!from.marks && !to.marks) return;
   const copied = from.marks?.slice(fromOffset, fromOffset + size);
-  const marks = (to.marks ??= new Array<undefined>(to.size));
+  const marks = (to.marks ??= []);
   for (let at = 0; at < size; at++) marks[toOffset + at] = copied?.[at];
 }

@@ -20,6 +20,8 @@ export class Code {
   /** Each is compiled when it is first reached. */
   readonly steps: (Step | undefined)[];
   readonly slotCount: number;
+  /** Copying this is the quickest way to a new frame's slots. */
+  readonly noValues: readonly undefined[];
   private readonly slots = new Map<Value, number>();
 
   constructor(readonly fn: IRFunction) {
@@ -27,6 +29,7 @@ export class Code {
     this.steps = this.instructions.map(() => undefined);
     for (const value of [...this.instructions, ...fn.args]) this.slots.set(value, this.slots.size);
     this.slotCount = this.slots.size;
+    this.noValues = Array.from({ length: this.slotCount });
   }
 
   /** Where a frame keeps the value. An instruction's slot is also its position. */
@@ -62,7 +65,7 @@ export class Frame {
     /** Objects from this one on were made during the call. */
     readonly firstObjectId: number,
   ) {
-    this.values = new Array<RuntimeValue | undefined>(code.slotCount);
+    this.values = code.noValues.slice();
     const outer = caller?.restricted;
     this.restricted = effects === ANY_EFFECTS ? outer : this;
     // A recursion would make the chain as long as the stack, and say the same at every link.

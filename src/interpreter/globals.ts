@@ -1,10 +1,12 @@
 /** The values of constants, and the objects of globals, which are made when first mentioned. */
+import { cachedAnalysis } from '../core/analysis/cached';
 import { memberOf, type Constant } from '../core/ir/constants';
 import type { GlobalVariable } from '../core/ir/globals';
 import { allocationSize, isScalable, isSized, preferredAlignment } from '../core/ir/type-layout';
 import { isAggregate, memberCount, PTR, type Type } from '../core/ir/types';
 import type { Value } from '../core/ir/values';
 import { present } from '../core/support/invariant';
+import { ValueLabels } from '../core/syntax/value-labels';
 import { codecOf, fillBytes, memberOffset } from './bytes';
 import type { Machine } from './machine';
 import { UNDEF_CELL, type MemoryObject } from './memory';
@@ -36,6 +38,17 @@ export function alignmentOfGlobal(variable: GlobalVariable): number {
   return sizeOfGlobal(variable) > LARGE_GLOBAL ? Math.max(preferred, LARGE_GLOBAL) : preferred;
 }
 
+/** The globals of a function's module, under the names that scenarios use. */
+export const globalsByLabel = cachedAnalysis('version', ({ module }) => {
+  const labels = new ValueLabels(module);
+  return new Map(module.globals.map((global) => [labels.of(global), global]));
+});
+
+/** Whether it is the C library's `stdin`, `stdout` or `stderr`. */
+export function isStream({ name, isDeclaration, valueType }: GlobalVariable): boolean {
+  return isDeclaration && valueType.kind === 'pointer' && /^(__)?std(in|out|err)p?$/.test(name);
+}
+
 export class Globals {
   private readonly values = new Map<Value, RuntimeValue>();
   private readonly inputs = new Map<string, MemoryObject>();
@@ -48,10 +61,8 @@ export class Globals {
   /** Makes the objects of a scenario. One that is named like a global of the module becomes it. */
   adopt(objects: readonly InputObject[]): void {
     const { machine } = this;
-    const named = objects.some(({ name }) => name.startsWith('@')) ? machine.module.globals : [];
-    const globals = new Map(named.map((global) => [machine.labels.of(global), global]));
     for (const { name, address, size, bytes } of objects) {
-      const global = globals.get(name);
+      const global = name.startsWith('@') ? globalsByLabel(machine.fn).get(name) : undefined;
       const variable = global?.kind === 'variable' ? global : undefined;
       const kind = variable ? 'global' : global ? 'function' : 'input';
       const room = variable && !variable.isDeclaration ? sizeOfGlobal(variable) : BigInt(size);
@@ -154,10 +165,7 @@ export class Globals {
     const object = machine.memory.allocate('global', variable, size, align);
     object.isConstant = variable.properties.isConstant;
     if (variable.initializer) this.uninitialized.push([object, variable.initializer]);
-    else if (
-      /^(__)?std(in|out|err)p?$/.test(variable.name) &&
-      variable.valueType.kind === 'pointer'
-    ) {
+    else if (isStream(variable)) {
       const stream = machine.memory.allocate('input', variable.name.replace(/__|p$/g, ''), 0n, 8);
       codecOf(machine.layout, variable.valueType).write(machine, object, 0, stream.start);
     } else if (!machine.scenario.world) {

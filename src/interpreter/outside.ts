@@ -11,7 +11,7 @@ import {
   ANY_EFFECTS,
   declaredEffects,
 } from '../core/ir/memory-effects';
-import { VOID, type Type } from '../core/ir/types';
+import { PTR, VOID, type Type } from '../core/ir/types';
 import { Random } from '../core/support/random';
 import { allocate } from './builtins/heap';
 import { codecOf, fillBytes } from './bytes';
@@ -21,6 +21,7 @@ import type { Machine } from './machine';
 import { UNDEF_CELL, type Contents, type MemoryObject } from './memory';
 import { sampleNumber } from './samples';
 import type { World } from './scenario';
+import { showValue } from './show';
 import { exitWith, pastLimit, undefinedBehaviour, unsupported } from './stop';
 import { wellDefined } from './undef';
 import {
@@ -103,9 +104,8 @@ export class Outside {
   ): RuntimeValue | undefined {
     const { machine } = this;
     const callee = target instanceof Pointer ? undefined : target;
-    const name = callee
-      ? machine.labels.of(callee)
-      : `the function at ${bitsOf(target as Pointer)}`;
+    const name =
+      target instanceof Pointer ? showValue(machine, target, PTR) : machine.labels.of(target);
     const world =
       machine.scenario.world ?? unsupported(`a call of ${name}, which is only declared`);
     if (callee && KNOWN_TO_LLVM.test(callee.name)) this.guessedFunction = name;
