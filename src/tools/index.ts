@@ -1,4 +1,5 @@
 /** The table of tools that run anywhere. The command line adds those that need Node. */
+import { check } from './check';
 import { fileCheck } from './filecheck';
 import { link } from './link';
 import { lit } from './lit';
@@ -12,6 +13,7 @@ export const TOOLS: readonly Tool[] = [
   opt,
   llc,
   lli,
+  check,
   fileCheck,
   llvmReduce,
   lit(() => TOOLS),

@@ -1,0 +1,97 @@
+/** Makes a difference as plain as it can be, and puts it into words. */
+import type { Type } from '../core/ir/types';
+import { TypePrinter } from '../core/syntax/print/types';
+import { codecOf } from '../interpreter/bytes';
+import { outcomeView } from '../interpreter/inspect';
+import { Machine } from '../interpreter/machine';
+import type { InputValue, Scenario } from '../interpreter/scenario';
+import { showValue } from '../interpreter/show';
+import { showEvent } from './compare';
+import type { Judge, Mismatch } from './judge';
+import type { Run } from './run';
+import type { Fact, Side, Verdict } from './verdict';
+
+const MOST_ATTEMPTS = 100;
+const MOST_FACTS = 12;
+
+/** Tries simpler inputs, and keeps each that still shows a difference beyond doubt. */
+export function simplified(judge: Judge, found: Mismatch, steps: number): Mismatch {
+  let best = found;
+  let attempts = 0;
+  const effortLimit = judge.effort + 8 * steps;
+  const accepts = (change: (scenario: Scenario) => Partial<Scenario>): boolean => {
+    if (++attempts > MOST_ATTEMPTS || judge.effort > effortLimit) return false;
+    const { scenario } = best.target.machine;
+    const judgement = judge.judge({ ...scenario, ...change(scenario) }, steps, 1);
+    if (judgement.kind !== 'different' || judgement.doubt) return false;
+    best = judgement;
+    return true;
+  };
+  accepts(({ world }) => ({ world: world && { ...world, exitAt: undefined } }));
+  accepts(({ world }) => ({ world: world && { ...world, writes: false } }));
+  for (const { index, type } of judge.pair.source.args) {
+    for (const value of simplerValues(best.target.machine.scenario.args[index], type)) {
+      if (accepts(({ args }) => ({ args: args.with(index, value) }))) break;
+    }
+  }
+  for (const [index, object] of (found.target.machine.scenario.objects ?? []).entries()) {
+    const zeroed = { ...object, bytes: [], pointers: [] };
+    if (object.bytes) accepts(({ objects }) => ({ objects: objects?.with(index, zeroed) }));
+  }
+  return best;
+}
+
+function simplerValues(value: InputValue, type: Type): InputValue[] {
+  if (type.kind === 'pointer') {
+    return typeof value === 'object' && 'object' in value ? [{ ...value, offset: 0n }] : [];
+  }
+  const plain = type.kind === 'integer' && type.width > 1 ? [0n, 1n, 2n] : [0n];
+  return plain.filter((candidate) => typeof value !== 'bigint' || candidate < value);
+}
+
+export function counterexampleOf({ reason, source, target }: Mismatch): Verdict {
+  const { fn, scenario } = source.machine;
+  const start = new Machine(fn, scenario);
+  const args = fn.args.map((arg) => {
+    const name = start.labels.of(arg);
+    const input = scenario.args[arg.index];
+    const value = start.globals.valueOfInput(input, arg.type, name);
+    const text = showValue(start, value, arg.type);
+    if (typeof input !== 'object' || !('object' in input)) return { name, text };
+    const { size, address } = start.globals.input(input.object);
+    return { name, text: `${text} (${size} bytes at 0x${address.toString(16)})` };
+  });
+  const memory = initialMemory(start, [source, target]);
+  const example = { args, memory, source: sideOf(source), target: sideOf(target) };
+  return { kind: 'counterexample', detail: reason, example };
+}
+
+function initialMemory(start: Machine, runs: readonly Run[]): Fact[] {
+  const facts = new Map<string, Fact>();
+  const inputs = start.scenario.objects ?? [];
+  const types = new TypePrinter();
+  for (const [{ id }, loads] of runs.flatMap((run) => [...run.loads])) {
+    const object = id < inputs.length ? start.globals.input(inputs[id].name) : undefined;
+    if (!object || object.isConstant) continue;
+    for (const [offset, type] of loads) {
+      const codec = codecOf(start.layout, type);
+      if (facts.size === MOST_FACTS || offset + codec.size > object.size) continue;
+      const name = `${start.nameOf(object)}${offset === 0 ? '' : ` at offset ${offset}`}`;
+      const text = showValue(start, codec.read(start, object, offset), type);
+      facts.set(name, { name, text: `${types.text(type)} ${text}` });
+    }
+  }
+  return [...facts.values()];
+}
+
+function sideOf(run: Run): Side {
+  const { machine, outcome } = run;
+  const writes = machine.scenario.world?.writes === true;
+  const events = machine.outside.events.slice(0, MOST_FACTS).map((event) => {
+    const { instruction, result } = event;
+    const shown = result === undefined ? '' : ` = ${showValue(machine, result, instruction.type)}`;
+    const isWriter = writes && instruction.info.form === 'call';
+    return `${showEvent(run, event)}${shown}${isWriter ? ', and writes to the memory it can reach' : ''}`;
+  });
+  return { scenario: machine.scenario, outcome: outcomeView(machine, outcome), events };
+}
