@@ -103,19 +103,27 @@ export class BasicBlock extends ValueBase {
 
   /** The successor, if exactly one edge leaves. */
   get singleSuccessor(): BasicBlock | undefined {
-    const { successors } = this;
-    return successors.length === 1 ? successors[0] : undefined;
+    return this.onlySuccessor(false);
   }
 
   /** The successor, if all edges that leave go to one block. */
   get uniqueSuccessor(): BasicBlock | undefined {
-    const { successors } = this;
-    return successors.every((block) => block === successors[0]) ? successors[0] : undefined;
+    return this.onlySuccessor(true);
   }
 
   /** Whether a `blockaddress` names it. */
   get hasAddressTaken(): boolean {
     return this.address !== undefined;
+  }
+
+  private onlySuccessor(allowRepeats: boolean): BasicBlock | undefined {
+    let only: BasicBlock | undefined;
+    for (const { value } of this.last?.isTerminator ? this.last.operandUses : NONE) {
+      if (value.kind !== 'block') continue;
+      if (only && !(allowRepeats && only === value)) return undefined;
+      only = value;
+    }
+    return only;
   }
 
   private onlyPredecessor(allowRepeats: boolean): BasicBlock | undefined {

@@ -11,6 +11,7 @@ import type { BasicBlock } from './block';
 import type { ConstantInt } from './constants';
 import type { DebugRecord } from './debug-record';
 import type { IRFunction } from './function';
+import { positionOfKey } from './key-positions';
 import { findAttachment, type Attachment, type MDNode } from './metadata';
 import {
   opcodeInfo,
@@ -188,7 +189,7 @@ class AnyInstruction extends InstructionBase {
   }
   /** The value that a phi takes when control comes from `block`, which must be a predecessor. */
   valueFrom(block: BasicBlock): Value {
-    return this.operand(this.keys.indexOf(block));
+    return this.operand(positionOfKey(this.keys, block));
   }
   get callee(): Value {
     return this.operand(this.operandCount - 1);

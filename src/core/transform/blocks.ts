@@ -21,7 +21,7 @@ import {
   takeName,
 } from '../ir/edit';
 import type { Incoming, Instruction, Phi } from '../ir/instruction';
-import { foldSingleEntryPhis, removePredecessor } from './phis';
+import { foldSingleEntryPhis, removeEdges } from './phis';
 
 /** Points every edge from `from` to `oldTarget` at `newTarget`. Phis are the caller's to mend. */
 export function redirectEdges(
@@ -118,7 +118,7 @@ export function mergeIntoPredecessor(block: BasicBlock, predecessor: BasicBlock)
 }
 
 /** Erases instructions whose results no code that can run will use. */
-function eraseUnreached(instructions: readonly Instruction[]): void {
+export function eraseUnreached(instructions: readonly Instruction[]): void {
   for (const inst of instructions) dropOperands(inst);
   for (const inst of instructions) {
     if (inst.hasUses) replaceAllUses(inst, poison(inst.type));
@@ -130,7 +130,7 @@ function eraseUnreached(instructions: readonly Instruction[]): void {
 /** Erases blocks that only each other can reach. */
 export function eraseDeadBlocks(blocks: readonly BasicBlock[], keepPhis = false): void {
   for (const block of blocks) {
-    for (const successor of block.successors) removePredecessor(successor, block, keepPhis);
+    removeEdges(block, block.successors, keepPhis);
     eraseUnreached(block.instructions);
   }
   for (const block of blocks) eraseBlock(block);
@@ -139,7 +139,7 @@ export function eraseDeadBlocks(blocks: readonly BasicBlock[], keepPhis = false)
 /** Replaces `first` and all below it by `unreachable`. */
 export function cutOffAt(first: Instruction, keepPhis = false): void {
   const { block } = first;
-  for (const successor of block.successors) removePredecessor(successor, block, keepPhis);
+  removeEdges(block, block.successors, keepPhis);
   new Builder(first).add(createUnreachable());
   eraseUnreached(instructionsFrom(first));
 }

@@ -1,11 +1,12 @@
 /** Telling when two instructions do the same thing, and making one stand for both. */
 import { addressSteps } from '../ir/address';
-import { setDebugLocation, setFlags } from '../ir/edit';
+import { setDebugLocation, setDetails, setFlags } from '../ir/edit';
 import { argumentAttribute } from '../ir/effects';
 import { Flag, OPTIONAL_FLAGS } from '../ir/flags';
 import { is, isCallLike, type CallLike, type Details, type Instruction } from '../ir/instruction';
 import { isConstant, type Value } from '../ir/values';
 import { mergedLocation } from './debug-info';
+import { commonAttributes } from './merge-attributes';
 import { mergeMetadata } from './merge-metadata';
 
 function sameItems<T>(a: readonly T[] = [], b: readonly T[] = []): boolean {
@@ -32,13 +33,24 @@ function sameDetails(a: Partial<Details>, b: Partial<Details>): boolean {
   return (
     PLAIN_DETAILS.every((key) => a[key] === b[key]) &&
     sameItems(a.positions, b.positions) &&
-    sameItems(bundles(a), bundles(b)) &&
-    a.attributes?.key === b.attributes?.key
+    sameItems(bundles(a), bundles(b))
   );
 }
 
 /** Whether they differ at most in their operands, their metadata and flags that can be dropped. */
 export function isSameOperation(a: Instruction, b: Instruction): boolean {
+  if (!isSameButForAttributes(a, b)) return false;
+  return !isCallLike(a) || !isCallLike(b) || a.details.attributes.key === b.details.attributes.key;
+}
+
+/** The same, but calls may also differ in attributes that {@link keepCommonPromises} can weaken. */
+export function isCompatibleOperation(a: Instruction, b: Instruction): boolean {
+  if (!isSameButForAttributes(a, b)) return false;
+  if (!isCallLike(a) || !isCallLike(b)) return true;
+  return commonAttributes(a.details.attributes, b.details.attributes) !== undefined;
+}
+
+function isSameButForAttributes(a: Instruction, b: Instruction): boolean {
   if (a.opcode !== b.opcode || a.type !== b.type || a.operandCount !== b.operandCount) return false;
   if (((a.flags ^ b.flags) & ~OPTIONAL_FLAGS) !== 0) return false;
   const sameTypes = a.operandUses.every(({ value, index }) => value.type === b.operand(index).type);
@@ -54,6 +66,9 @@ export function isIdentical(a: Instruction, b: Instruction): boolean {
 export function keepCommonPromises(kept: Instruction, other: Instruction, moves: boolean): void {
   setFlags(kept, kept.flags & (other.flags | ~OPTIONAL_FLAGS));
   mergeMetadata(kept, other, moves);
+  if (!isCallLike(kept) || !isCallLike(other)) return;
+  const attributes = commonAttributes(kept.details.attributes, other.details.attributes);
+  if (attributes && attributes !== kept.details.attributes) setDetails(kept, { attributes });
 }
 
 /** Gives `kept` a debug location that is true of both. */

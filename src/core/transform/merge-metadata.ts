@@ -1,11 +1,13 @@
 /** What an instruction's metadata can still claim once it also stands for another instruction. */
+import { rangesInMetadata } from '../analysis/values/assumptions';
 import { constantInt } from '../ir/constants';
 import { setAttachments } from '../ir/edit';
-import type { Instruction } from '../ir/instruction';
-import { operandKey, ValueAsMetadata, type MDNode, type MetadataPool } from '../ir/metadata';
-import { I64 } from '../ir/types';
+import { is, type Instruction } from '../ir/instruction';
+import { operandKey, ValueAsMetadata, type Attachment, type MDNode, type MetadataPool } from '../ir/metadata';
+import { I32, I64 } from '../ir/types';
 import { compareFloats } from '../numeric/float-arithmetic';
-import { signedMin, toSigned } from '../numeric/integer';
+import { allOnes, signedMin, toSigned } from '../numeric/integer';
+import { lesser, type IntegerRange } from '../numeric/range';
 
 /** Gives what both nodes guarantee, or nothing. It is called only for two different nodes. */
 type Merge = (kept: MDNode, other: MDNode, pool: MetadataPool) => MDNode | undefined;
@@ -14,10 +16,10 @@ const keepFirst: Merge = (kept) => kept;
 
 const smaller: Merge = (a, b) => ((a.integerAt(0) ?? 0n) <= (b.integerAt(0) ?? 0n) ? a : b);
 
-const lessAccurate: Merge = (a, b) => {
+const moreAccurate: Merge = (a, b) => {
   const [x, y] = [a.valueAt(0), b.valueAt(0)];
   if (x?.kind !== 'float' || y?.kind !== 'float') return undefined;
-  return compareFloats('olt', x.value, y.value) ? b : a;
+  return compareFloats('olt', x.value, y.value) ? a : b;
 };
 
 const intersection: Merge = (a, b, pool) => {
@@ -87,6 +89,19 @@ const widerRanges: Merge = (a, b, pool) => {
   return pool.tuple(bounds.map((bound) => new ValueAsMetadata(constantInt(type, bound))));
 };
 
+/** The address spaces that both lists rule out. */
+const sharedRanges: Merge = (a, b, pool) => {
+  const [first, second] = [a, b].map((node) => rangesInMetadata(node, I32.width));
+  const shared = first.flatMap((x) => second.map((y) => x.intersect(y)));
+  const isExact = (range: IntegerRange): boolean =>
+    [first, second].every((list) => list.some((outer) => outer.contains(range)));
+  const bounds = shared
+    .filter((range) => !range.isEmpty && isExact(range))
+    .flatMap(({ lower, upper }) => [lower, upper]);
+  if (bounds.length === 0) return undefined;
+  return pool.tuple(bounds.map((bound) => new ValueAsMetadata(constantInt(I32, bound))));
+};
+
 /** A kind that is not listed is dropped, since nothing is known of what it claims. */
 const MERGES = new Map<string, Merge | 'if-equal'>([
   ['tbaa', commonAliasTag],
@@ -95,7 +110,7 @@ const MERGES = new Map<string, Merge | 'if-equal'>([
   ['llvm.mem.parallel_loop_access', intersection],
   ['llvm.access.group', sharedAccessGroups],
   ['range', widerRanges],
-  ['fpmath', lessAccurate],
+  ['fpmath', moreAccurate],
   ['align', smaller],
   ['dereferenceable', smaller],
   ['dereferenceable_or_null', smaller],
@@ -104,20 +119,21 @@ const MERGES = new Map<string, Merge | 'if-equal'>([
   ['invariant.load', keepFirst],
   ['nontemporal', keepFirst],
   ['nosanitize', keepFirst],
-  ['noalias.addrspace', 'if-equal'],
+  ['noalias.addrspace', sharedRanges],
   ['mmra', 'if-equal'],
   ['captures', 'if-equal'],
   ['callee_type', 'if-equal'],
   ['alloc_token', 'if-equal'],
 ]);
 
+const ALLOCATION_PROFILE = ['memprof', 'callsite'];
+
 /** Kinds that describe the instruction without claiming anything. */
 const ALWAYS_KEPT = [
   'invariant.group',
   'llvm.preserve.access.index',
   'DIAssignID',
-  'memprof',
-  'callsite',
+  ...ALLOCATION_PROFILE,
 ];
 
 /** Breaking these gives poison, which `!noundef` turns into undefined behaviour. */
@@ -138,12 +154,25 @@ const KEPT_IN_PLACE = [
   'prof',
 ];
 
+/** A call that stands for two is made as often as both together. A lone profile is kept. */
+function callCounts(kept: Instruction, other: Instruction, pool: MetadataPool): Attachment[] {
+  const [a, b] = [kept.metadata('prof'), other.metadata('prof')];
+  const only = a ?? b;
+  if (!a || !b) return only ? [{ kind: 'prof', node: only }] : [];
+  const isCount = (node: MDNode): boolean => node.stringAt(0) === 'branch_weights';
+  if (!is(kept, 'call') || !kept.calledFunction || !isCount(a) || !isCount(b)) return [];
+  const [x, y] = [a, b].map((node) => node.integerAt(node.operands.length - 1) ?? 0n);
+  const sum = new ValueAsMetadata(constantInt(I64, lesser(x + y, allOnes(64))));
+  return [{ kind: 'prof', node: pool.tuple([a.operands[0], sum]) }];
+}
+
 /** `moves` tells whether `kept` goes to a new place, where it runs on the other's paths too. */
 export function mergeMetadata(kept: Instruction, other: Instruction, moves: boolean): void {
   const pool = kept.fn.module.metadata;
   const holdsInPlace = (kind: string): boolean =>
     KEPT_IN_PLACE.includes(kind) || (VALUE_CLAIMS.includes(kind) && !!kept.metadata('noundef'));
   const merged = kept.attachments.flatMap(({ kind, node }) => {
+    if (kind === 'prof' && moves) return callCounts(kept, other, pool);
     if (ALWAYS_KEPT.includes(kind) || (!moves && holdsInPlace(kind))) return { kind, node };
     const [merge, theirs] = [MERGES.get(kind), other.metadata(kind)];
     if (!merge || !theirs) return [];
@@ -151,5 +180,8 @@ export function mergeMetadata(kept: Instruction, other: Instruction, moves: bool
     const result = merge === 'if-equal' ? undefined : merge(node, theirs, pool);
     return result ? { kind, node: result } : [];
   });
-  setAttachments(kept, merged);
+  if (moves && !kept.metadata('prof')) merged.push(...callCounts(kept, other, pool));
+  const isInherited = ({ kind }: Attachment): boolean =>
+    ALLOCATION_PROFILE.includes(kind) && !kept.metadata(kind);
+  setAttachments(kept, [...merged, ...other.attachments.filter(isInherited)]);
 }

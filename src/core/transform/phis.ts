@@ -1,8 +1,9 @@
 /** Keeping phis in step with the edges that come into their block. */
 import type { BasicBlock } from '../ir/block';
 import { poison } from '../ir/constants';
-import { addIncoming, removeIncoming } from '../ir/edit';
+import { addIncoming, removeIncoming, setOperand } from '../ir/edit';
 import type { Phi } from '../ir/instruction';
+import { positionOfKey } from '../ir/key-positions';
 import type { Value } from '../ir/values';
 import { replaceAndErase } from './dead-code';
 
@@ -20,10 +21,22 @@ export function onlyIncomingValue(phi: Phi): Value | undefined {
 /** Takes one edge from `from` out of the block's phis. A phi left with one value is replaced by it. */
 export function removePredecessor(block: BasicBlock, from: BasicBlock, keepPhis = false): void {
   for (const phi of block.phis) {
-    removeIncoming(phi, phi.incomingBlocks.indexOf(from));
+    removeIncoming(phi, positionOfKey(phi.keys, from));
     const only = keepPhis ? undefined : onlyIncomingValue(phi);
     if (only) replaceAndErase(phi, only);
   }
+}
+
+/** Takes many edges from `from` out of their targets' phis, looking at each phi's values once. */
+export function removeEdges(
+  from: BasicBlock,
+  targets: readonly BasicBlock[],
+  keepPhis = false,
+): void {
+  const lastEdges = new Map(targets.map((target, edge) => [target, edge]));
+  targets.forEach((target, edge) => {
+    removePredecessor(target, from, keepPhis || lastEdges.get(target) !== edge);
+  });
 }
 
 /** Gives the block's phis, for a new edge from `added`, the values that they have for `model`. */
@@ -36,4 +49,9 @@ export function foldSingleEntryPhis(block: BasicBlock): void {
   for (const phi of block.phis) {
     replaceAndErase(phi, phi.operand(0) === phi ? poison(phi.type) : phi.operand(0));
   }
+}
+
+/** Sets the value on every edge from `source`. */
+export function setIncomingValue(phi: Phi, source: BasicBlock, value: Value): void {
+  phi.incomingBlocks.forEach((block, index) => block === source && setOperand(phi, index, value));
 }

@@ -2,6 +2,7 @@
 import type { BasicBlock } from '../block';
 import type { ConstantInt } from '../constants';
 import { NONE, type Instruction, type Phi, type Switch } from '../instruction';
+import { setKey } from '../key-positions';
 import { noteEdgeChange, reportEdit } from '../observer';
 import { relinkUse, unlinkUse, Use } from '../use';
 import { isGlobal, type User, type Value } from '../values';
@@ -60,12 +61,12 @@ function keysOf(inst: Phi | Switch): (BasicBlock | ConstantInt)[] {
 function removeEntry(inst: Phi | Switch, index: number): void {
   const keys = keysOf(inst);
   removeOperand(inst, inst.operandCount - keys.length + index);
-  keys[index] = keys[keys.length - 1];
+  setKey(keys, index, keys[keys.length - 1]);
   keys.pop();
 }
 
 export function addIncoming(phi: Phi, value: Value, block: BasicBlock): void {
-  keysOf(phi).push(block);
+  setKey(keysOf(phi), phi.keys.length, block);
   appendOperand(phi, value);
 }
 
@@ -75,7 +76,7 @@ export function removeIncoming(phi: Phi, index: number): void {
 }
 
 export function setIncomingBlock(phi: Phi, index: number, block: BasicBlock): void {
-  keysOf(phi)[index] = block;
+  setKey(keysOf(phi), index, block);
   reportEdit('changed', phi);
 }
 
@@ -87,7 +88,7 @@ export function renamePredecessor(block: BasicBlock, from: BasicBlock, to: Basic
 }
 
 export function addCase(inst: Switch, value: ConstantInt, block: BasicBlock): void {
-  keysOf(inst).push(value);
+  setKey(keysOf(inst), inst.keys.length, value);
   appendOperand(inst, block);
 }
 
@@ -97,6 +98,6 @@ export function removeCase(inst: Switch, index: number): void {
 }
 
 export function setCaseValue(inst: Switch, index: number, value: ConstantInt): void {
-  keysOf(inst)[index] = value;
+  setKey(keysOf(inst), index, value);
   reportEdit('changed', inst);
 }

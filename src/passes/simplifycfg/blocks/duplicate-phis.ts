@@ -1,9 +1,9 @@
 /** Of two phis in a block that have the same entries, keeps the first. */
-import type { BasicBlock } from '../../core/ir/block';
-import type { Phi } from '../../core/ir/instruction';
-import { replaceAndErase } from '../../core/transform/dead-code';
-import { why } from '../reason';
-import type { Context } from './options';
+import type { BasicBlock } from '../../../core/ir/block';
+import type { Phi } from '../../../core/ir/instruction';
+import { replaceAndErase } from '../../../core/transform/dead-code';
+import { why } from '../../reason';
+import type { Context } from '../options';
 
 export function removeDuplicatePhis(block: BasicBlock, cx: Context): void {
   if (block.first?.next?.opcode !== 'phi') return;

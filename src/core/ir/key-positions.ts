@@ -1,0 +1,38 @@
+/**
+ * Finds a block among a phi's entries, or a value among a switch's cases. A long list gets an index
+ * on first use, so that visiting each of 100,000 entries does not search the list 100,000 times.
+ */
+const LONGEST_SEARCHED = 512;
+
+/** Every position that a key has had. Those it has left are dropped when they are next met. */
+type Positions = Map<object, number[]>;
+
+const indexes = new WeakMap<readonly object[], Positions>();
+
+/** A position of `key`, or -1. In a short list it is the first. */
+export function positionOfKey(keys: readonly object[], key: object): number {
+  if (keys.length <= LONGEST_SEARCHED) return keys.indexOf(key);
+  const positions = (indexes.get(keys) ?? buildIndex(keys)).get(key) ?? [];
+  while (positions.length > 0 && keys[positions[positions.length - 1]] !== key) positions.pop();
+  return positions.at(-1) ?? -1;
+}
+
+/** The only way to write to such a list. */
+export function setKey<Key extends object>(keys: Key[], position: number, key: Key): void {
+  keys[position] = key;
+  const index = indexes.get(keys);
+  if (index) remember(index, key, position);
+}
+
+function buildIndex(keys: readonly object[]): Positions {
+  const index: Positions = new Map();
+  keys.forEach((key, position) => remember(index, key, position));
+  indexes.set(keys, index);
+  return index;
+}
+
+function remember(index: Positions, key: object, position: number): void {
+  const positions = index.get(key);
+  if (positions) positions.push(position);
+  else index.set(key, [position]);
+}

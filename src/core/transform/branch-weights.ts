@@ -1,0 +1,30 @@
+/** `!prof !{!"branch_weights", i32 9, i32 1}`: how often each edge of a terminator is taken. */
+import { constantInt } from '../ir/constants';
+import { setMetadata } from '../ir/edit';
+import type { Instruction } from '../ir/instruction';
+import { mdString, ValueAsMetadata } from '../ir/metadata';
+import { I32 } from '../ir/types';
+import { bitLength } from '../numeric/integer';
+import { greater } from '../numeric/range';
+
+/** One for each successor, in their order; for a select, for its true and its false value. */
+export type Weights = readonly bigint[];
+
+export function weightsOf(inst: Instruction): Weights | undefined {
+  const node = inst.metadata('prof');
+  if (node?.stringAt(0) !== 'branch_weights') return undefined;
+  return node.operands.flatMap((_, index) => node.integerAt(index) ?? []);
+}
+
+export function totalWeight(weights: Weights): bigint {
+  return weights.reduce((sum, weight) => sum + weight, 0n);
+}
+
+/** Scales the weights down to 32 bits if need be. Weights that are all zero say nothing. */
+export function setWeights(inst: Instruction, weights: Weights | undefined): void {
+  const largest = weights?.reduce(greater, 0n) ?? 0n;
+  if (!weights || largest === 0n) return setMetadata(inst, 'prof', undefined);
+  const excess = BigInt(Math.max(bitLength(largest) - 32, 0));
+  const numbers = weights.map((weight) => new ValueAsMetadata(constantInt(I32, weight >> excess)));
+  setMetadata(inst, 'prof', inst.fn.module.metadata.tuple([mdString('branch_weights'), ...numbers]));
+}
