@@ -26,5 +26,9 @@ export function setWeights(inst: Instruction, weights: Weights | undefined): voi
   if (!weights || largest === 0n) return setMetadata(inst, 'prof', undefined);
   const excess = BigInt(Math.max(bitLength(largest) - 32, 0));
   const numbers = weights.map((weight) => new ValueAsMetadata(constantInt(I32, weight >> excess)));
-  setMetadata(inst, 'prof', inst.fn.module.metadata.tuple([mdString('branch_weights'), ...numbers]));
+  setMetadata(
+    inst,
+    'prof',
+    inst.fn.module.metadata.tuple([mdString('branch_weights'), ...numbers]),
+  );
 }

@@ -3,7 +3,13 @@ import { rangesInMetadata } from '../analysis/values/assumptions';
 import { constantInt } from '../ir/constants';
 import { setAttachments } from '../ir/edit';
 import { is, type Instruction } from '../ir/instruction';
-import { operandKey, ValueAsMetadata, type Attachment, type MDNode, type MetadataPool } from '../ir/metadata';
+import {
+  operandKey,
+  ValueAsMetadata,
+  type Attachment,
+  type MDNode,
+  type MetadataPool,
+} from '../ir/metadata';
 import { I32, I64 } from '../ir/types';
 import { compareFloats } from '../numeric/float-arithmetic';
 import { allOnes, signedMin, toSigned } from '../numeric/integer';

@@ -32,7 +32,9 @@ export function reportGuess(module: Module, what: Reason, cx: Context): void {
 export function reportConditionalFaulting(fn: IRFunction, cx: Context): void {
   const features = fn.attributes.fn.string('target-features')?.split(',') ?? [];
   if (!cx.options.conditionalFaulting || !features.includes('+cf')) return;
-  cx.note(why`irlab does not model hoist-loads-stores-with-cond-faulting: opt may turn conditional loads and stores of ${fn} into masked ones`);
+  cx.note(
+    why`irlab does not model hoist-loads-stores-with-cond-faulting: opt may turn conditional loads and stores of ${fn} into masked ones`,
+  );
 }
 
 /** Whether an integer of this many bits fits in one of the machine's registers. */

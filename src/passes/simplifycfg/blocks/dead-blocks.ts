@@ -31,7 +31,9 @@ export function removeUnreachableBlocks(fn: IRFunction, cx: Context): boolean {
   }
   const dead = fn.blocks.filter((block) => !reached.has(block));
   if (dead.length > 0) {
-    cx.rewrite(why`Removed ${dead}: no path from the entry leads there`, () => eraseDeadBlocks(dead));
+    cx.rewrite(why`Removed ${dead}: no path from the entry leads there`, () =>
+      eraseDeadBlocks(dead),
+    );
   }
   return fn.version !== version;
 }
@@ -61,7 +63,8 @@ function cutOffDeadTail(block: BasicBlock, cx: Context): void {
 
 function certainFault(inst: Instruction): string | undefined {
   const isNowhere = (pointer: Value): boolean =>
-    isUndefOrPoison(pointer) || (pointer.kind === 'zero' && !isNullAnAddress(pointer.type, inst.fn));
+    isUndefOrPoison(pointer) ||
+    (pointer.kind === 'zero' && !isNullAnAddress(pointer.type, inst.fn));
   if (is(inst, 'store') && !inst.has(Flag.volatile) && isNowhere(inst.pointer)) {
     return 'writes through a null or undefined pointer';
   }

@@ -7,7 +7,18 @@
 import { isNeverPoison } from '../../../core/analysis/poison';
 import type { BasicBlock } from '../../../core/ir/block';
 import { isUndefOrPoison } from '../../../core/ir/constants';
-import { addDebugRecords, addIncoming, erase, eraseBlock, moveWithRecords, removeIncoming, replaceAllUses, replaceUsesIf, takeDebugRecords, takeName } from '../../../core/ir/edit';
+import {
+  addDebugRecords,
+  addIncoming,
+  erase,
+  eraseBlock,
+  moveWithRecords,
+  removeIncoming,
+  replaceAllUses,
+  replaceUsesIf,
+  takeDebugRecords,
+  takeName,
+} from '../../../core/ir/edit';
 import { is, type Incoming, type Phi } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import type { Value } from '../../../core/ir/values';
@@ -26,7 +37,9 @@ export function forwardEmptyBlock(block: BasicBlock, cx: Context): boolean {
   if (cx.options.keepLoops && sources.length > 1) {
     // Loop passes want one way into a loop and one way back, which empty blocks provide.
     if (cx.loopHeaders.has(block) || cx.loopHeaders.has(next)) {
-      cx.missed(why`${block} is empty but stays: it gives a loop its shape (no-keep-loops removes it)`);
+      cx.missed(
+        why`${block} is empty but stays: it gives a loop its shape (no-keep-loops removes it)`,
+      );
       return false;
     }
   }
@@ -42,7 +55,9 @@ export function forwardEmptyBlock(block: BasicBlock, cx: Context): boolean {
     return true;
   }
   if (next.phis.every((phi) => mergedEntries(phi, block, reconcileCarelessly))) {
-    cx.note(why`${block} stays, though opt removes it: ${conflict} would get a value that may be poison on a path where it is only undef`);
+    cx.note(
+      why`${block} stays, though opt removes it: ${conflict} would get a value that may be poison on a path where it is only undef`,
+    );
   }
   if (bypassInPart(block, next, conflict, cx)) return true;
   cx.missed(why`${block} is empty but stays: ${conflict} needs it to tell two paths apart`);

@@ -12,7 +12,15 @@ import { isNullValue, isUndefOrPoison } from '../../../core/ir/constants';
 import { createJump, createUnreachable } from '../../../core/ir/create';
 import { alwaysContinues, argumentAttribute } from '../../../core/ir/effects';
 import { Flag } from '../../../core/ir/flags';
-import { is, isBinary, isCallLike, type Branch, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
+import {
+  is,
+  isBinary,
+  isCallLike,
+  type Branch,
+  type Instruction,
+  type Phi,
+  type Switch,
+} from '../../../core/ir/instruction';
 import type { Use } from '../../../core/ir/use';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
@@ -61,7 +69,10 @@ export function assumeNotTaken(branch: Branch, target: BasicBlock): void {
     const claim = successors[0] === target ? builder.not(condition) : condition;
     builder.call(declareIntrinsic(fn.module, 'llvm.assume', []), [claim]);
   }
-  removeEdges(block, successors.filter((successor) => successor === target));
+  removeEdges(
+    block,
+    successors.filter((successor) => successor === target),
+  );
   replaceTerminator(block, other ? createJump(other) : createUnreachable());
 }
 
@@ -78,7 +89,7 @@ const FARTHEST_USE = 1000;
 export function faultCausedBy(value: Value, phi: Phi): Instruction | undefined {
   if (!isSuspect(value)) return undefined;
   let isMoved = false;
-  for (let carrier: Instruction = phi; ; ) {
+  for (let carrier: Instruction = phi; ;) {
     let use: Use | undefined = carrier.firstUse;
     while (use && !(isInstruction(use.user) && SENSITIVE.test(use.user.opcode))) use = use.next;
     if (!use || !isInstruction(use.user) || !isSureToReach(carrier, use.user)) return undefined;
@@ -115,7 +126,9 @@ function isFault(
   const nullIsValid = carrier.type.kind === 'pointer' && isNullAnAddress(carrier.type, user.fn);
   const breaks = (has: (attribute: string) => boolean): boolean => {
     if (isUndefined) return ['noundef', 'dereferenceable', 'dereferenceable_or_null'].some(has);
-    return !isMoved && ((has('nonnull') && has('noundef')) || (!nullIsValid && has('dereferenceable')));
+    return (
+      !isMoved && ((has('nonnull') && has('noundef')) || (!nullIsValid && has('dereferenceable')))
+    );
   };
   if (is(user, 'load') || is(user, 'store')) {
     return user.pointer === carrier && !user.has(Flag.volatile) && !nullIsValid;

@@ -30,19 +30,26 @@ export function removeWhatLeadsToUnreachable(block: BasicBlock, cx: Context): vo
     eraseUnreached(doomed);
   };
   if (canGo) {
-    cx.rewrite(why`Removed ${block} and the edges to it: entering it is undefined behaviour`, () => {
-      eraseDoomed();
-      for (const source of new Set(block.predecessors)) avoid(source, block);
-      eraseDeadBlocks([block]);
-    });
+    cx.rewrite(
+      why`Removed ${block} and the edges to it: entering it is undefined behaviour`,
+      () => {
+        eraseDoomed();
+        for (const source of new Set(block.predecessors)) avoid(source, block);
+        eraseDeadBlocks([block]);
+      },
+    );
     return;
   }
-  const avoiding = isWhole ? [...new Set(block.predecessors)].filter((p) => hasAvoidableEdge(p, block)) : [];
+  const avoiding = isWhole
+    ? [...new Set(block.predecessors)].filter((p) => hasAvoidableEdge(p, block))
+    : [];
   if (doomed.length > 0) {
     cx.rewrite(why`Removed ${doomed.toReversed()}: unreachable is sure to follow`, eraseDoomed);
   }
   for (const source of avoiding) {
-    cx.rewrite(why`${source} no longer goes to ${block}, which is unreachable`, () => avoid(source, block));
+    cx.rewrite(why`${source} no longer goes to ${block}, which is unreachable`, () =>
+      avoid(source, block),
+    );
   }
 }
 
@@ -79,7 +86,9 @@ function avoid(source: BasicBlock, target: BasicBlock): void {
     const call = turnIntoCall(terminator);
     if (callHas(call, 'nounwind')) return;
     const { attributes } = call.details;
-    setDetails(call, { attributes: attributes.withFunction(attributes.fn.with({ name: 'nounwind' })) });
+    setDetails(call, {
+      attributes: attributes.withFunction(attributes.fn.with({ name: 'nounwind' })),
+    });
   } else if (is(terminator, 'catchswitch')) {
     removeCatchSwitchEdge(terminator, target);
   } else if (is(terminator, 'cleanupret')) {

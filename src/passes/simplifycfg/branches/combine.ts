@@ -9,11 +9,23 @@ import { mayHaveSideEffects } from '../../../core/ir/effects';
 import { intrinsicOf, is } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { setWeights } from '../../../core/transform/branch-weights';
-import { addPredecessorLike, removePredecessor, setIncomingValue } from '../../../core/transform/phis';
+import {
+  addPredecessorLike,
+  removePredecessor,
+  setIncomingValue,
+} from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { mergeConditionalStores } from '../selects/merge-stores';
-import { addEndlessLoop, deoptimizes, firstIgnoringProbes, isConditional, isPredictable, setSuccessor, type ConditionalBranch } from '../terminators';
+import {
+  addEndlessLoop,
+  deoptimizes,
+  firstIgnoringProbes,
+  isConditional,
+  isPredictable,
+  setSuccessor,
+  type ConditionalBranch,
+} from '../terminators';
 import { joinConditions, sharedEdges, weightsInSeries, weightsOfAll } from './conditions';
 
 const MOST_SELECTS = 3;
@@ -38,7 +50,11 @@ export function combineWithEarlierBranch(branch: ConditionalBranch, cx: Context)
  *   a: br i1 %p, label %both, label %b            a: %brmerge = select i1 %p, i1 true, i1 %q
  *   b: br i1 %q, label %both, label %other   =>      br i1 %brmerge, label %both, label %other
  */
-function mergeBranches(earlier: ConditionalBranch, branch: ConditionalBranch, cx: Context): boolean {
+function mergeBranches(
+  earlier: ConditionalBranch,
+  branch: ConditionalBranch,
+  cx: Context,
+): boolean {
   const { block } = branch;
   const edges = sharedEdges(earlier, branch).at(0);
   if (!edges || firstIgnoringProbes(block) !== branch) return false;
@@ -47,34 +63,41 @@ function mergeBranches(earlier: ConditionalBranch, branch: ConditionalBranch, cx
   if (shared.phis.length > MOST_SELECTS) return false;
 
   const source = earlier.block;
-  cx.rewrite(why`${source} now does the test of ${block} too: either could lead to ${shared}`, () => {
-    const otherWay = branch.successors[1 - edges[1]];
-    const other = otherWay === block ? addEndlessLoop(block.fn) : otherWay;
-    const builder = new Builder(earlier);
-    const sides = [earlier, branch].map(({ condition }, which) => {
-      if (edges[which] === 0) return condition;
-      return builder.add(createBinary('xor', condition, TRUE), `${condition.name}.not`);
-    });
-    const weights = weightsOfAll(earlier, branch);
-    const firstWeights = edges[0] === 0 ? weights?.[0] : weights?.[0].toReversed();
-    setOperand(earlier, 0, joinConditions(builder, 'or', sides, 'brmerge', firstWeights));
-    setSuccessor(earlier, 0, shared);
-    setSuccessor(earlier, 1, other);
-    if (weights) setWeights(earlier, weightsInSeries(weights, edges));
-    addPredecessorLike(other, source, block);
-    for (const phi of shared.phis) {
-      const [early, late] = [phi.valueFrom(source), phi.valueFrom(block)];
-      if (early === late) continue;
-      const select = builder.add(createSelect(sides[0], early, late), `${early.name}.mux`);
-      setWeights(select, firstWeights);
-      setIncomingValue(phi, source, select);
-    }
-  });
+  cx.rewrite(
+    why`${source} now does the test of ${block} too: either could lead to ${shared}`,
+    () => {
+      const otherWay = branch.successors[1 - edges[1]];
+      const other = otherWay === block ? addEndlessLoop(block.fn) : otherWay;
+      const builder = new Builder(earlier);
+      const sides = [earlier, branch].map(({ condition }, which) => {
+        if (edges[which] === 0) return condition;
+        return builder.add(createBinary('xor', condition, TRUE), `${condition.name}.not`);
+      });
+      const weights = weightsOfAll(earlier, branch);
+      const firstWeights = edges[0] === 0 ? weights?.[0] : weights?.[0].toReversed();
+      setOperand(earlier, 0, joinConditions(builder, 'or', sides, 'brmerge', firstWeights));
+      setSuccessor(earlier, 0, shared);
+      setSuccessor(earlier, 1, other);
+      if (weights) setWeights(earlier, weightsInSeries(weights, edges));
+      addPredecessorLike(other, source, block);
+      for (const phi of shared.phis) {
+        const [early, late] = [phi.valueFrom(source), phi.valueFrom(block)];
+        if (early === late) continue;
+        const select = builder.add(createSelect(sides[0], early, late), `${early.name}.mux`);
+        setWeights(select, firstWeights);
+        setIncomingValue(phi, source, select);
+      }
+    },
+  );
   return true;
 }
 
 /** A widenable branch may deoptimize whenever it likes, so a later check can use its exit. */
-function shareDeoptimization(earlier: ConditionalBranch, branch: ConditionalBranch, cx: Context): boolean {
+function shareDeoptimization(
+  earlier: ConditionalBranch,
+  branch: ConditionalBranch,
+  cx: Context,
+): boolean {
   const { block } = branch;
   const [onward, exit] = earlier.successors;
   if (onward !== block || !block.singlePredecessor || !isWidenable(earlier.condition)) return false;
@@ -82,16 +105,22 @@ function shareDeoptimization(earlier: ConditionalBranch, branch: ConditionalBran
   const edge = branch.successors.findLastIndex((other) => other !== exit && deoptimizes(other));
   if (edge < 0 || block.instructions.some(mayHaveSideEffects)) return false;
   const own = branch.successors[edge];
-  cx.rewrite(why`${block} now deoptimizes through ${exit}: nothing has happened since ${earlier.block} could`, () => {
-    removePredecessor(own, block);
-    setSuccessor(branch, edge, exit);
-  });
+  cx.rewrite(
+    why`${block} now deoptimizes through ${exit}: nothing has happened since ${earlier.block} could`,
+    () => {
+      removePredecessor(own, block);
+      setSuccessor(branch, edge, exit);
+    },
+  );
   return true;
 }
 
 function isWidenable(condition: Value): boolean {
   const parts = is(condition, 'and') ? condition.operands : [condition];
-  return condition.hasOneUse && parts.some((part) => part.hasOneUse && intrinsicOf(part) === WIDENABLE_CONDITION);
+  return (
+    condition.hasOneUse &&
+    parts.some((part) => part.hasOneUse && intrinsicOf(part) === WIDENABLE_CONDITION)
+  );
 }
 
 /**
@@ -102,20 +131,25 @@ function isWidenable(condition: Value): boolean {
 export function mergeNestedBranches(branch: ConditionalBranch, cx: Context): boolean {
   const { block, successors: sides } = branch;
   const [first, second] = sides.map((side) => side.first ?? side.terminator);
-  if (!isConditional(first) || !isConditional(second) || first.condition !== second.condition) return false;
+  if (!isConditional(first) || !isConditional(second) || first.condition !== second.condition)
+    return false;
   const [same, differ] = first.successors;
   if (second.successors[0] !== differ || second.successors[1] !== same) return false;
-  const isPlain = (end: BasicBlock): boolean => end !== block && !sides.includes(end) && !is(end.first, 'phi');
+  const isPlain = (end: BasicBlock): boolean =>
+    end !== block && !sides.includes(end) && !is(end.first, 'phi');
   if (sides.includes(block) || !isPlain(same) || !isPlain(differ)) return false;
 
-  cx.rewrite(why`${sides} test ${first.condition} in opposite ways, so ${block} now tests whether the two conditions differ`, () => {
-    setOperand(branch, 0, new Builder(branch).binary('xor', branch.condition, first.condition));
-    setSuccessor(branch, 0, differ);
-    setSuccessor(branch, 1, same);
-    const weights = weightsOfAll(branch, first, second);
-    if (!weights) return;
-    const [[toFirst, toSecond], a, b] = weights;
-    setWeights(branch, [toFirst * a[1] + toSecond * b[0], toFirst * a[0] + toSecond * b[1]]);
-  });
+  cx.rewrite(
+    why`${sides} test ${first.condition} in opposite ways, so ${block} now tests whether the two conditions differ`,
+    () => {
+      setOperand(branch, 0, new Builder(branch).binary('xor', branch.condition, first.condition));
+      setSuccessor(branch, 0, differ);
+      setSuccessor(branch, 1, same);
+      const weights = weightsOfAll(branch, first, second);
+      if (!weights) return;
+      const [[toFirst, toSecond], a, b] = weights;
+      setWeights(branch, [toFirst * a[1] + toSecond * b[0], toFirst * a[0] + toSecond * b[1]]);
+    },
+  );
   return true;
 }

@@ -1,5 +1,10 @@
 /** Joining two conditions, of which the second used to be evaluated only if the first let it. */
-import { canCreatePoison, hasPoisonPromises, isNeverPoison, propagatesPoison } from '../../../core/analysis/poison';
+import {
+  canCreatePoison,
+  hasPoisonPromises,
+  isNeverPoison,
+  propagatesPoison,
+} from '../../../core/analysis/poison';
 import type { Builder } from '../../../core/ir/builder';
 import { FALSE, TRUE } from '../../../core/ir/constants';
 import { is, isCallLike, type Instruction } from '../../../core/ir/instruction';
@@ -41,7 +46,8 @@ function isComputedFrom(target: Value, source: Value, depth: number): boolean {
     // The result and the overflow bit are poison together, and when an argument is.
     const pair = target.operand(0);
     if (isCallLike(pair) && pair.intrinsic?.endsWith('.with.overflow')) {
-      if (pair.args.includes(source) || (is(source, 'extractvalue') && source.operand(0) === pair)) return true;
+      if (pair.args.includes(source) || (is(source, 'extractvalue') && source.operand(0) === pair))
+        return true;
     }
   }
   return target.operands.some((operand, index) => {
@@ -59,7 +65,10 @@ export function weightsOfAll(...branches: Instruction[]): Weights[] | undefined 
  * The weights of reaching the shared block and of missing it, for two branches in a row that lead
  * there by these edges.
  */
-export function weightsInSeries([first, second]: readonly Weights[], edges: readonly number[]): Weights {
+export function weightsInSeries(
+  [first, second]: readonly Weights[],
+  edges: readonly number[],
+): Weights {
   const [early, onward] = [first[edges[0]], first[1 - edges[0]]];
   const [late, never] = [second[edges[1]], second[1 - edges[1]]];
   return [early * (late + never) + onward * late, onward * never];
@@ -68,6 +77,11 @@ export function weightsInSeries([first, second]: readonly Weights[], edges: read
 /** Which edge of each branch leads to a block that both lead to. */
 export function sharedEdges(first: Instruction, second: Instruction): number[][] {
   const [a, b] = [first.successors, second.successors];
-  const pairs = [[0, 0], [1, 1], [0, 1], [1, 0]];
+  const pairs = [
+    [0, 0],
+    [1, 1],
+    [0, 1],
+    [1, 0],
+  ];
   return pairs.filter(([x, y]) => a[x] === b[y]);
 }

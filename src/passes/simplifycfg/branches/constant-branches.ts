@@ -24,7 +24,12 @@ export function foldConstantTerminator(block: BasicBlock, cx: Context): void {
   if (successors[0] === successors[1]) {
     jump(terminator, successors[0], why`both ways lead there`, cx);
   } else if (condition.kind === 'int') {
-    jump(terminator, successors[condition === TRUE ? 0 : 1], why`its condition is ${condition}`, cx);
+    jump(
+      terminator,
+      successors[condition === TRUE ? 0 : 1],
+      why`its condition is ${condition}`,
+      cx,
+    );
   }
 }
 
@@ -40,9 +45,12 @@ function foldSwitch(inst: Switch, cx: Context): void {
   const { block, defaultBlock } = inst;
   const isRedundant = (entry: SwitchCase): boolean => entry.block === defaultBlock;
   if (inst.condition.kind !== 'int' && !block.uniqueSuccessor && inst.cases.some(isRedundant)) {
-    cx.rewrite(why`Removed the cases of ${block} that go to ${defaultBlock}, as the default does`, () => {
-      removeCasesWhere(inst, isRedundant, 'default');
-    });
+    cx.rewrite(
+      why`Removed the cases of ${block} that go to ${defaultBlock}, as the default does`,
+      () => {
+        removeCasesWhere(inst, isRedundant, 'default');
+      },
+    );
   }
   const { condition, cases } = inst;
   if (condition.kind === 'int') {

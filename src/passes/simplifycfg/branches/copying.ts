@@ -8,7 +8,10 @@ import type { Value } from '../../../core/ir/values';
 type Renaming = ReadonlyMap<Value, Value>;
 
 export function copyWith(inst: Instruction, renaming: Renaming): Instruction {
-  return copyInstruction(inst, inst.operands.map((operand) => renaming.get(operand) ?? operand));
+  return copyInstruction(
+    inst,
+    inst.operands.map((operand) => renaming.get(operand) ?? operand),
+  );
 }
 
 /** Puts copies of the debug records that are above `from` above `to`. */

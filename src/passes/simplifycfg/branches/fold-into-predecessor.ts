@@ -10,8 +10,23 @@ import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { readLocation } from '../../../core/ir/debug-nodes';
-import { insert, replaceUsesIf, setDebugLocation, setDetails, setName, setOperand, swapOperands, takeName } from '../../../core/ir/edit';
-import { is, isBinary, isCompare, type Compare, type Instruction } from '../../../core/ir/instruction';
+import {
+  insert,
+  replaceUsesIf,
+  setDebugLocation,
+  setDetails,
+  setName,
+  setOperand,
+  swapOperands,
+  takeName,
+} from '../../../core/ir/edit';
+import {
+  is,
+  isBinary,
+  isCompare,
+  type Compare,
+  type Instruction,
+} from '../../../core/ir/instruction';
 import type { MDNode } from '../../../core/ir/metadata';
 import { inverseFloatPredicate, inverseIntegerPredicate } from '../../../core/ir/predicates';
 import { isInstruction, type Value } from '../../../core/ir/values';
@@ -22,7 +37,16 @@ import { dropBindingPromises } from '../../../core/transform/promises';
 import { why, type Reason } from '../../reason';
 import { costFor, shortBodyOf } from '../costs';
 import type { Context } from '../options';
-import { bodyOf, contestedSuccessors, copyMetadata, isConditional, isPredictable, isUsedOnlyLocally, setSuccessor, type ConditionalBranch } from '../terminators';
+import {
+  bodyOf,
+  contestedSuccessors,
+  copyMetadata,
+  isConditional,
+  isPredictable,
+  isUsedOnlyLocally,
+  setSuccessor,
+  type ConditionalBranch,
+} from '../terminators';
 import { joinConditions, sharedEdges, weightsInSeries, weightsOfAll } from './conditions';
 import { copyRecords, copyWith } from './copying';
 
@@ -34,8 +58,13 @@ interface Candidate {
 
 export function foldIntoPredecessor(branch: ConditionalBranch, cx: Context): boolean {
   const { block, condition } = branch;
-  if (!cx.options.speculateBlocks || !isInstruction(condition) || is(block.first, 'phi')) return false;
-  const isSimple = isCompare(condition) || isBinary(condition) || is(condition, 'select') || is(condition, 'trunc');
+  if (!cx.options.speculateBlocks || !isInstruction(condition) || is(block.first, 'phi'))
+    return false;
+  const isSimple =
+    isCompare(condition) ||
+    isBinary(condition) ||
+    is(condition, 'select') ||
+    is(condition, 'trunc');
   if (!isSimple || condition.block !== block || !condition.hasOneUse) return false;
   if (branch.successors.includes(block)) return false;
 
@@ -54,17 +83,25 @@ export function foldIntoPredecessor(branch: ConditionalBranch, cx: Context): boo
   return true;
 }
 
-function candidateFor(source: BasicBlock, branch: ConditionalBranch, cx: Context): Candidate | undefined {
+function candidateFor(
+  source: BasicBlock,
+  branch: ConditionalBranch,
+  cx: Context,
+): Candidate | undefined {
   const { terminator: earlier } = source;
   if (!isConditional(earlier)) return undefined;
   const edges = sharedEdges(earlier, branch).at(0);
   if (!edges || contestedSuccessors(branch.block, source).length > 0) return undefined;
   if (isPredictable(earlier, edges[0], cx)) {
-    cx.missed(why`The branches of ${source} and ${branch.block} were not joined: by its weights, the first nearly always skips the second`);
+    cx.missed(
+      why`The branches of ${source} and ${branch.block} were not joined: by its weights, the first nearly always skips the second`,
+    );
     return undefined;
   }
   const needsNot = edges[0] !== edges[1] && !isInvertible(earlier.condition);
-  return Cost.basic * (needsNot ? 2 : 1) <= cx.options.branchFoldBudget ? { earlier, edges } : undefined;
+  return Cost.basic * (needsNot ? 2 : 1) <= cx.options.branchFoldBudget
+    ? { earlier, edges }
+    : undefined;
 }
 
 function isInvertible(condition: Value): condition is Compare {
@@ -82,7 +119,9 @@ function findObstacle(
   const extra = body.filter((inst) => inst !== condition);
   const escaping = extra.find((inst) => !isUsedOnlyLocally(inst));
   if (escaping) return why`${escaping} is used in other blocks`;
-  const usesVectors = extra.some((inst) => [inst, ...inst.operands].some(({ type }) => type.kind === 'vector'));
+  const usesVectors = extra.some((inst) =>
+    [inst, ...inst.operands].some(({ type }) => type.kind === 'vector'),
+  );
   const limit = cx.options.bonusInstructions * (usesVectors ? cx.options.vectorBonusFactor : 1);
   const count = copies * extra.filter((inst) => costFor(inst, cx) !== Cost.free).length;
   if (count <= limit) return undefined;
@@ -105,9 +144,16 @@ function fold({ earlier, edges }: Candidate, branch: ConditionalBranch): void {
 
   const copies = copyBody(branch.block, earlier);
   const sides = [earlier.condition, copies.get(branch.condition) ?? branch.condition];
-  const joined = joinConditions(builder, sharedEdge === 0 ? 'or' : 'and', sides, 'or.cond', weightsOf(earlier));
+  const joined = joinConditions(
+    builder,
+    sharedEdge === 0 ? 'or' : 'and',
+    sides,
+    'or.cond',
+    weightsOf(earlier),
+  );
   setOperand(earlier, 0, joined);
-  for (const inst of [...made, joined].filter(isInstruction)) copyMetadata(inst, branch, 'annotation');
+  for (const inst of [...made, joined].filter(isInstruction))
+    copyMetadata(inst, branch, 'annotation');
 }
 
 /** Negates the condition and exchanges the successors. Gives the instructions that it made. */
@@ -137,7 +183,11 @@ function copyBody(block: BasicBlock, before: Instruction): Map<Value, Value> {
     takeName(copy, inst);
     setName(inst, `${copy.name}.old`);
     copies.set(inst, copy);
-    replaceUsesIf(inst, copy, ({ user, index }) => is(user, 'phi') && user.incomingBlocks[index] !== block);
+    replaceUsesIf(
+      inst,
+      copy,
+      ({ user, index }) => is(user, 'phi') && user.incomingBlocks[index] !== block,
+    );
   }
   copyRecords(block.terminator, before, copies);
   return copies;
@@ -146,5 +196,7 @@ function copyBody(block: BasicBlock, before: Instruction): Map<Value, Value> {
 function isSamePlace(a: MDNode | undefined, b: MDNode | undefined): boolean {
   if (!a || !b) return a === b;
   const [x, y] = [readLocation(a), readLocation(b)];
-  return x.line === y.line && x.column === y.column && x.scope === y.scope && x.inlinedAt === y.inlinedAt;
+  return (
+    x.line === y.line && x.column === y.column && x.scope === y.scope && x.inlinedAt === y.inlinedAt
+  );
 }

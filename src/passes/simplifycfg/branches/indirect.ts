@@ -14,25 +14,31 @@ export function simplifyIndirectBranch(inst: Instruction, cx: Context): boolean 
   const { block, successors } = inst;
   const possible = new Set(successors.filter((successor) => successor.hasAddressTaken));
   if (possible.size < successors.length) {
-    cx.rewrite(why`The indirectbr in ${block} lost the destinations that are repeated, or whose address is never taken`, () => {
-      const seen = new Set<Value>();
-      for (let index = 1; index < inst.operandCount; ) {
-        const target = inst.operand(index);
-        if (target.kind === 'block' && (!possible.has(target) || seen.has(target))) {
-          removePredecessor(target, block);
-          removeOperand(inst, index);
-        } else {
-          seen.add(target);
-          index++;
+    cx.rewrite(
+      why`The indirectbr in ${block} lost the destinations that are repeated, or whose address is never taken`,
+      () => {
+        const seen = new Set<Value>();
+        for (let index = 1; index < inst.operandCount;) {
+          const target = inst.operand(index);
+          if (target.kind === 'block' && (!possible.has(target) || seen.has(target))) {
+            removePredecessor(target, block);
+            removeOperand(inst, index);
+          } else {
+            seen.add(target);
+            index++;
+          }
         }
-      }
-    });
+      },
+    );
   }
   if (possible.size < 2) {
     const only = [...possible].at(0);
-    cx.rewrite(why`The indirectbr in ${block} can go ${only ? why`only to ${only}` : 'nowhere'}`, () => {
-      swapTerminator(block, only ? createJump(only) : createUnreachable());
-    });
+    cx.rewrite(
+      why`The indirectbr in ${block} can go ${only ? why`only to ${only}` : 'nowhere'}`,
+      () => {
+        swapTerminator(block, only ? createJump(only) : createUnreachable());
+      },
+    );
     return false;
   }
   const address = inst.operand(0);
@@ -53,12 +59,23 @@ export function branchOnSelect(
 ): void {
   const { block, successors } = terminator;
   const listed = [...new Set(targets)].filter((target) => successors.includes(target));
-  cx.rewrite(why`${block} now tests ${select.condition} itself: ${select} has only two values`, () => {
-    if (listed.length < 2) {
-      narrowTerminator(block, listed.length > 0 ? createJump(listed[0]) : createUnreachable(), true);
-      return;
-    }
-    const branch = narrowTerminator(block, createBranch(select.condition, listed[0], listed[1]), true);
-    setWeights(branch, weights);
-  });
+  cx.rewrite(
+    why`${block} now tests ${select.condition} itself: ${select} has only two values`,
+    () => {
+      if (listed.length < 2) {
+        narrowTerminator(
+          block,
+          listed.length > 0 ? createJump(listed[0]) : createUnreachable(),
+          true,
+        );
+        return;
+      }
+      const branch = narrowTerminator(
+        block,
+        createBranch(select.condition, listed[0], listed[1]),
+        true,
+      );
+      setWeights(branch, weights);
+    },
+  );
 }

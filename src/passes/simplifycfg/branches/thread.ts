@@ -13,12 +13,26 @@ import { erase, insert, moveBlock, setDebugLocation, setName } from '../../../co
 import { callHas, mayHaveSideEffects } from '../../../core/ir/effects';
 import { is, isCallLike } from '../../../core/ir/instruction';
 import { isInstruction, type Value } from '../../../core/ir/values';
-import { mergeablePredecessor, mergeIntoPredecessor, splitPredecessors } from '../../../core/transform/blocks';
-import { addPredecessorLike, foldSingleEntryPhis, removePredecessor } from '../../../core/transform/phis';
+import {
+  mergeablePredecessor,
+  mergeIntoPredecessor,
+  splitPredecessors,
+} from '../../../core/transform/blocks';
+import {
+  addPredecessorLike,
+  foldSingleEntryPhis,
+  removePredecessor,
+} from '../../../core/transform/phis';
 import { why, type Reason } from '../../reason';
 import { assumptionsIn, isProbe, shortBodyOf } from '../costs';
 import type { Context } from '../options';
-import { bodyOf, eachPredecessor, isConditional, setSuccessor, type ConditionalBranch } from '../terminators';
+import {
+  bodyOf,
+  eachPredecessor,
+  isConditional,
+  setSuccessor,
+  type ConditionalBranch,
+} from '../terminators';
 import { copyRecords, copyWith } from './copying';
 
 export function threadKnownEdges(block: BasicBlock, cx: Context): boolean {
@@ -34,7 +48,9 @@ function threadOnce(block: BasicBlock, cx: Context): boolean {
   if (!isConditional(branch)) return false;
   const { condition } = branch;
   if (is(condition, 'phi') && condition.block === block && condition.operandCount === 1) {
-    cx.rewrite(why`${block} has one predecessor, so it needs no phis`, () => foldSingleEntryPhis(block));
+    cx.rewrite(why`${block} has one predecessor, so it needs no phis`, () =>
+      foldSingleEntryPhis(block),
+    );
     return true;
   }
   for (const [outcome, known] of sourcesByOutcome(branch)) {
@@ -44,12 +60,17 @@ function threadOnce(block: BasicBlock, cx: Context): boolean {
     if (sources.some(({ terminator }) => is(terminator, 'indirectbr'))) continue;
     const obstacle = findObstacle(block, target, cx);
     if (obstacle) {
-      cx.missed(why`${condition} is ${outcome} when coming from ${sources}, but ${block} cannot be skipped: ${obstacle}`);
+      cx.missed(
+        why`${condition} is ${outcome} when coming from ${sources}, but ${block} cannot be skipped: ${obstacle}`,
+      );
       continue;
     }
-    cx.rewrite(why`From ${sources} control now goes straight to ${target}: on that way ${condition} is ${outcome}`, () => {
-      thread(sources, branch, outcome, target);
-    });
+    cx.rewrite(
+      why`From ${sources} control now goes straight to ${target}: on that way ${condition} is ${outcome}`,
+      () => {
+        thread(sources, branch, outcome, target);
+      },
+    );
     return true;
   }
   return false;
@@ -63,11 +84,13 @@ function sourcesByOutcome({ block, condition }: ConditionalBranch): Map<Value, S
   if (!isInstruction(condition) || condition.block !== block) {
     for (const source of block.predecessors) {
       const { terminator: earlier } = source;
-      if (!isConditional(earlier) || earlier.condition !== condition || source.uniqueSuccessor) continue;
+      if (!isConditional(earlier) || earlier.condition !== condition || source.uniqueSuccessor)
+        continue;
       add(earlier.successors[0] === block ? TRUE : FALSE, source);
     }
   } else if (is(condition, 'phi')) {
-    for (const entry of condition.incoming) if (entry.value.kind === 'int') add(entry.value, entry.block);
+    for (const entry of condition.incoming)
+      if (entry.value.kind === 'int') add(entry.value, entry.block);
   }
   return sources;
 }
@@ -79,7 +102,9 @@ function findObstacle(block: BasicBlock, target: BasicBlock, cx: Context): Reaso
   const free = assumptionsIn(body);
   const size = body.filter((inst) => !free.has(inst) && !is(inst, 'phi') && !isProbe(inst)).length;
   if (size > cx.options.threadedSize) return tooLong;
-  const unique = body.find((inst) => isCallLike(inst) && (callHas(inst, 'noduplicate') || callHas(inst, 'convergent')));
+  const unique = body.find(
+    (inst) => isCallLike(inst) && (callHas(inst, 'noduplicate') || callHas(inst, 'convergent')),
+  );
   if (unique) return why`${unique} may not be copied`;
 
   // The blocks from which a use of one of its values can be reached without passing through it.

@@ -8,12 +8,21 @@ import { operandKey } from '../../../core/ir/metadata';
 export function commonRecords(row: readonly Instruction[]): DebugRecord[] {
   return row[0].debugRecords.flatMap((record, index) => {
     const twins = row.map((inst) => inst.debugRecords.at(index));
-    return twins.every((twin): twin is DebugRecord => !!twin && sayTheSame(record, twin)) ? twins : [];
+    return twins.every((twin): twin is DebugRecord => !!twin && sayTheSame(record, twin))
+      ? twins
+      : [];
   });
 }
 
 function sayTheSame(a: DebugRecord, b: DebugRecord): boolean {
-  const key = ({ kind, locations, address, variable, expression, assignId }: DebugRecord): string => {
+  const key = ({
+    kind,
+    locations,
+    address,
+    variable,
+    expression,
+    assignId,
+  }: DebugRecord): string => {
     const parts = [...locations, address ?? null, variable, expression ?? null, assignId ?? null];
     return kind + parts.map(operandKey).join();
   };
@@ -25,7 +34,10 @@ export function hoistCommonRecords(terminator: Instruction, row: readonly Instru
   if (common.length === 0) return;
   const moved = new Set(common);
   for (const inst of row) {
-    addDebugRecords(inst, takeDebugRecords(inst).filter((record) => !moved.has(record)));
+    addDebugRecords(
+      inst,
+      takeDebugRecords(inst).filter((record) => !moved.has(record)),
+    );
   }
   addDebugRecords(terminator, common);
 }

@@ -10,7 +10,13 @@
 import { copyInstruction } from '../../../core/ir/create';
 import { erase, insert, replaceAllUses, takeName } from '../../../core/ir/edit';
 import { callHas } from '../../../core/ir/effects';
-import { is, isCallLike, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
+import {
+  is,
+  isCallLike,
+  type Instruction,
+  type Phi,
+  type Switch,
+} from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { eraseDeadChains } from '../../../core/transform/dead-code';
 import { keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
@@ -30,7 +36,12 @@ export function hoistCommonTerminator(
   const [first, ...others] = row;
   const sides = row.map((inst) => inst.block);
   if (is(first, 'callbr') || (is(first, 'invoke') && is(branch, 'switch'))) return false;
-  if (row.some((inst) => isCallLike(inst) && (callHas(inst, 'nomerge') || callHas(inst, 'convergent')))) return false;
+  if (
+    row.some(
+      (inst) => isCallLike(inst) && (callHas(inst, 'nomerge') || callHas(inst, 'convergent')),
+    )
+  )
+    return false;
   const valuesOf = (phi: Phi): Value[] => sides.map((side) => phi.valueFrom(side));
   const phis = [...new Set(first.successors)]
     .flatMap((successor) => successor.phis)
@@ -40,29 +51,32 @@ export function hoistCommonTerminator(
   if (!phis.every((phi) => isConditional(branch) && canSelect(phi))) return false;
 
   const { block } = branch;
-  cx.rewrite(why`${sides} hold nothing but the same ${first.opcode}, so ${block} does it itself`, () => {
-    hoistCommonRecords(branch, row);
-    const hoisted = insert(copyInstruction(first), branch);
-    for (const inst of row) if (inst.hasUses) replaceAllUses(inst, hoisted);
-    takeName(hoisted, first);
-    for (const other of others) {
-      mergeLocations(hoisted, other);
-      if (is(hoisted, 'invoke')) keepCommonPromises(hoisted, other, true);
-    }
-    const selects = new Map<string, Value>();
-    for (const phi of phis) {
-      if (!isConditional(branch)) break;
-      const values = valuesOf(phi);
-      const key = values.map(({ id }) => id).join();
-      const name = values.map((value) => value.name).join('.');
-      const select = selects.get(key) ?? selectLike(branch, values, name, phi.flags, hoisted);
-      selects.set(key, select);
-      for (const side of sides) setIncomingValue(phi, side, select);
-    }
-    for (const successor of first.successors) addPredecessorLike(successor, block, sides[0]);
-    const { condition } = branch;
-    erase(branch);
-    eraseDeadChains([condition]);
-  });
+  cx.rewrite(
+    why`${sides} hold nothing but the same ${first.opcode}, so ${block} does it itself`,
+    () => {
+      hoistCommonRecords(branch, row);
+      const hoisted = insert(copyInstruction(first), branch);
+      for (const inst of row) if (inst.hasUses) replaceAllUses(inst, hoisted);
+      takeName(hoisted, first);
+      for (const other of others) {
+        mergeLocations(hoisted, other);
+        if (is(hoisted, 'invoke')) keepCommonPromises(hoisted, other, true);
+      }
+      const selects = new Map<string, Value>();
+      for (const phi of phis) {
+        if (!isConditional(branch)) break;
+        const values = valuesOf(phi);
+        const key = values.map(({ id }) => id).join();
+        const name = values.map((value) => value.name).join('.');
+        const select = selects.get(key) ?? selectLike(branch, values, name, phi.flags, hoisted);
+        selects.set(key, select);
+        for (const side of sides) setIncomingValue(phi, side, select);
+      }
+      for (const successor of first.successors) addPredecessorLike(successor, block, sides[0]);
+      const { condition } = branch;
+      erase(branch);
+      eraseDeadChains([condition]);
+    },
+  );
   return true;
 }

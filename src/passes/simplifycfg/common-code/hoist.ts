@@ -8,13 +8,29 @@
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { move } from '../../../core/ir/edit';
-import { alwaysContinues, callHas, mayHaveSideEffects, mayReadMemory, mayWriteMemory } from '../../../core/ir/effects';
-import { is, isCallLike, isCompare, type Instruction, type Switch } from '../../../core/ir/instruction';
+import {
+  alwaysContinues,
+  callHas,
+  mayHaveSideEffects,
+  mayReadMemory,
+  mayWriteMemory,
+} from '../../../core/ir/effects';
+import {
+  is,
+  isCallLike,
+  isCompare,
+  type Instruction,
+  type Switch,
+} from '../../../core/ir/instruction';
 import { operatorOf } from '../../../core/ir/operation';
 import { swappedPredicate } from '../../../core/ir/predicates';
 import { isInstruction } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import { isCompatibleOperation, keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  isCompatibleOperation,
+  keepCommonPromises,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { why, type Reason } from '../../reason';
 import { mustPrecedeReturn } from '../blocks/merge-exits';
 import type { Context } from '../options';
@@ -36,7 +52,7 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
 
   const { version } = block.fn;
   const skipped = sides.map((): Instruction[] => []);
-  for (let row = sides.map((side) => side.firstNonPhi); ; ) {
+  for (let row = sides.map((side) => side.firstNonPhi); ;) {
     const [kept, ...others] = row;
     const isCommon = others.every((other) => isInterchangeable(kept, other));
     if (row.some((inst) => inst.isTerminator)) {
@@ -46,10 +62,14 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
       break;
     }
     const next = row.map((inst) => inst.next ?? inst);
-    const obstacle = isCommon ? row.map((inst, at) => findObstacle(inst, skipped[at])).find(Boolean) : undefined;
+    const obstacle = isCommon
+      ? row.map((inst, at) => findObstacle(inst, skipped[at])).find(Boolean)
+      : undefined;
     if (isCommon && !obstacle) {
       const current = row;
-      cx.rewrite(why`Hoisted ${kept} into ${block}: ${sides} all do it`, () => hoist(current, terminator));
+      cx.rewrite(why`Hoisted ${kept} into ${block}: ${sides} all do it`, () =>
+        hoist(current, terminator),
+      );
     } else {
       if (obstacle) cx.missed(why`${sides} all do ${kept}, but it was not hoisted: ${obstacle}`);
       if (skipped[0].length >= hoistSkipLimit) break;
@@ -76,7 +96,8 @@ function isInterchangeable(a: Instruction, b: Instruction): boolean {
   if (isCompare(a) && isCompare(b)) {
     if (a.details.predicate === swappedPredicate(b.details.predicate) && isSwapped()) return true;
   }
-  if (!isCompatibleOperation(a, b) || a.keys.some((key, index) => key !== b.keys[index])) return false;
+  if (!isCompatibleOperation(a, b) || a.keys.some((key, index) => key !== b.keys[index]))
+    return false;
   if (a.operands.every((operand, index) => operand === b.operand(index))) return true;
   return COMMUTING.test(operatorOf(a)) && isSwapped();
 }
@@ -92,7 +113,8 @@ function findObstacle(inst: Instruction, skipped: readonly Instruction[]): Reaso
   }
   const needed = inst.operands.find((o) => isInstruction(o) && o.block === inst.block);
   if (needed) return why`it needs ${needed}, which stays`;
-  const hasEffect = (other: Instruction): boolean => mayHaveSideEffects(other) || is(other, 'alloca');
+  const hasEffect = (other: Instruction): boolean =>
+    mayHaveSideEffects(other) || is(other, 'alloca');
   const barrier = skipped.find((other) => {
     if (mayReadMemory(other) && mayWriteMemory(inst)) return true;
     if (hasEffect(other) && (hasEffect(inst) || mayReadMemory(inst))) return true;
@@ -112,9 +134,16 @@ function hoist(row: readonly Instruction[], terminator: Instruction): void {
   }
 }
 
-function hoistRecordsAlone(terminator: Instruction, row: readonly Instruction[], cx: Context): void {
+function hoistRecordsAlone(
+  terminator: Instruction,
+  row: readonly Instruction[],
+  cx: Context,
+): void {
   if (commonRecords(row).length === 0) return;
-  cx.rewrite(why`Hoisted the debug records that all successors of ${terminator.block} share`, () => {
-    hoistCommonRecords(terminator, row);
-  });
+  cx.rewrite(
+    why`Hoisted the debug records that all successors of ${terminator.block} share`,
+    () => {
+      hoistCommonRecords(terminator, row);
+    },
+  );
 }

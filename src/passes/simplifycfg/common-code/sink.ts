@@ -17,7 +17,12 @@ import type { Use } from '../../../core/ir/use';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { splitPredecessors } from '../../../core/transform/blocks';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import { canOperandVary, isCompatibleOperation, keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  canOperandVary,
+  isCompatibleOperation,
+  keepCommonPromises,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { deoptimizes, jumpTarget } from '../terminators';
@@ -40,7 +45,10 @@ export function sinkCommonCode(join: BasicBlock, cx: Context): boolean {
   const phiValues: PhiValues = new Map();
   for (const phi of join.phis) {
     const use = phi.operandUses[positionOfKey(phi.keys, sources[0])];
-    phiValues.set(use, sources.map((source) => phi.valueFrom(source)));
+    phiValues.set(
+      use,
+      sources.map((source) => phi.valueFrom(source)),
+    );
   }
   let rows: Row[] = [];
   let row = rowAbove(sources.map((source) => source.terminator));
@@ -52,19 +60,26 @@ export function sinkCommonCode(join: BasicBlock, cx: Context): boolean {
   const [[last]] = rows;
   if (!isCold) rows = worthwhileRows(rows, phiValues);
   if (rows.length === 0) {
-    cx.missed(why`${last} was not sunk into ${join}: it would take more than one phi, or a phi of addresses`);
+    cx.missed(
+      why`${last} was not sunk into ${join}: it would take more than one phi, or a phi of addresses`,
+    );
     return false;
   }
   let target = join;
   if (sources.length < predecessors.length) {
     // A new block is worth having only for code that could not be run unconditionally instead.
     if (!isCold && rows.every(([inst]) => isSafeToSpeculate(inst))) return false;
-    target = cx.rewrite(why`${sources} now meet before ${join}, to share the code that they end with`, () => {
-      return splitPredecessors(join, sources, '.sink.split');
-    });
+    target = cx.rewrite(
+      why`${sources} now meet before ${join}, to share the code that they end with`,
+      () => {
+        return splitPredecessors(join, sources, '.sink.split');
+      },
+    );
   }
   for (const sunk of rows) {
-    cx.rewrite(why`Sank ${sunk[0]} into ${target}: ${sources} all end with it`, () => sink(sunk, target));
+    cx.rewrite(why`Sank ${sunk[0]} into ${target}: ${sources} all end with it`, () =>
+      sink(sunk, target),
+    );
   }
   return true;
 }
@@ -94,9 +109,11 @@ function canSink(row: Row, phiValues: PhiValues): boolean {
   const { uses } = first;
   const isAlike = (inst: Instruction): boolean =>
     isCompatibleOperation(first, inst) && inst.metadata('mmra') === first.metadata('mmra');
-  if (!row.every((inst) => isMovable(inst) && isAlike(inst) && inst.uses.length === uses.length)) return false;
+  if (!row.every((inst) => isMovable(inst) && isAlike(inst) && inst.uses.length === uses.length))
+    return false;
   // Each use must be one that all of them share, so that the sunk instruction can serve it.
-  if (!uses.every((use) => phiValues.get(use)?.every((value, at) => value === row[at]))) return false;
+  if (!uses.every((use) => phiValues.get(use)?.every((value, at) => value === row[at])))
+    return false;
 
   for (const use of first.operandUses) {
     const values = row.map((inst) => inst.operand(use.index));
@@ -118,7 +135,9 @@ function gainsFromConstant(inst: Instruction, index: number): boolean {
 function worthwhileRows(rows: readonly Row[], phiValues: PhiValues): Row[] {
   const sinking = new Set<Value>(rows.flat());
   const isWorthwhile = ([inst]: Row): boolean => {
-    const needed = inst.operandUses.filter((use) => phiValues.get(use)?.some((v) => !sinking.has(v)));
+    const needed = inst.operandUses.filter((use) =>
+      phiValues.get(use)?.some((v) => !sinking.has(v)),
+    );
     // An address is often computed for free by the access itself, but not through a phi.
     const hidesAddress = (use: Use): boolean =>
       ((is(inst, 'load') && use.index === 0) || (is(inst, 'store') && use.index === 1)) &&
@@ -133,7 +152,8 @@ function worthwhileRows(rows: readonly Row[], phiValues: PhiValues): Row[] {
     for (const inst of kept.splice(index).flat()) sinking.delete(inst);
   };
   dropFrom(firstBad);
-  for (let index = kept.length - 1; index >= 0; index--) if (!isWorthwhile(kept[index])) dropFrom(index);
+  for (let index = kept.length - 1; index >= 0; index--)
+    if (!isWorthwhile(kept[index])) dropFrom(index);
   return kept;
 }
 
@@ -142,7 +162,9 @@ function sink(row: Row, target: BasicBlock): void {
   const operands = kept.operands.map((operand, index) => {
     if (others.every((other) => other.operand(index) === operand)) return operand;
     const incoming = row.map((inst) => ({ value: inst.operand(index), block: inst.block }));
-    const phi = insert(createPhi(operand.type, incoming), { above: target.first ?? target.terminator });
+    const phi = insert(createPhi(operand.type, incoming), {
+      above: target.first ?? target.terminator,
+    });
     setName(phi, `${operand.name}.sink`);
     return phi;
   });

@@ -5,7 +5,13 @@ import { createCall, createJump, createUnreachable } from '../../../core/ir/crea
 import { erase, replaceAllUses, setAttachments, takeName } from '../../../core/ir/edit';
 import { callHas, mayHaveSideEffects } from '../../../core/ir/effects';
 import type { IRFunction } from '../../../core/ir/function';
-import { is, newInstruction, type CallLike, type Instruction, type InstructionOf } from '../../../core/ir/instruction';
+import {
+  is,
+  newInstruction,
+  type CallLike,
+  type Instruction,
+  type InstructionOf,
+} from '../../../core/ir/instruction';
 import { fitsUnsigned } from '../../../core/numeric/integer';
 import { replaceTerminator } from '../../../core/transform/blocks';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
@@ -25,14 +31,20 @@ export function simplifyInvoke(block: BasicBlock, cx: Context): void {
   if (callHas(invoke, 'noreturn') && !is(normal.first, 'unreachable')) {
     cx.rewrite(why`${invoke} never returns, so it no longer leads to ${normal}`, () => {
       removePredecessor(normal, block);
-      setSuccessor(invoke, 0, addBlock(`${normal.name}.unreachable`, fn, normal, createUnreachable()));
+      setSuccessor(
+        invoke,
+        0,
+        addBlock(`${normal.name}.unreachable`, fn, normal, createUnreachable()),
+      );
     });
   }
   if (!callHas(invoke, 'nounwind') || catchesFaults(fn)) return;
   if (invoke.hasUses || mayHaveSideEffects(invoke)) {
     cx.rewrite(why`${invoke} became a call: it never throws`, () => turnIntoCall(invoke));
   } else {
-    cx.rewrite(why`Removed ${invoke}: it never throws, and has no effect`, () => erase(turnIntoCall(invoke)));
+    cx.rewrite(why`Removed ${invoke}: it never throws, and has no effect`, () =>
+      erase(turnIntoCall(invoke)),
+    );
   }
 }
 
@@ -46,11 +58,17 @@ function catchesFaults(fn: IRFunction): boolean {
 export function turnIntoCall(invoke: CallLike): InstructionOf<'call'> {
   const { block, callee, details, flags, operands } = invoke;
   const [normal, unwind] = invoke.successors;
-  const call = createCall(callee, operands.slice(0, -3), { ...details, destinationCount: 0 }, flags);
+  const call = createCall(
+    callee,
+    operands.slice(0, -3),
+    { ...details, destinationCount: 0 },
+    flags,
+  );
   new Builder(invoke).add(call);
   setAttachments(call, invoke.attachments);
   const weights = weightsOf(invoke);
-  if (weights) setWeights(call, fitsUnsigned(totalWeight(weights), 32) ? [totalWeight(weights)] : undefined);
+  if (weights)
+    setWeights(call, fitsUnsigned(totalWeight(weights), 32) ? [totalWeight(weights)] : undefined);
   takeName(call, invoke);
   replaceAllUses(invoke, call);
   removePredecessor(unwind, block);

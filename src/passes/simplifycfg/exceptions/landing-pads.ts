@@ -2,7 +2,12 @@
 import type { BasicBlock } from '../../../core/ir/block';
 import { createUnreachable } from '../../../core/ir/create';
 import { eraseDebugRecords } from '../../../core/ir/edit';
-import { intrinsicOf, is, type Instruction, type InstructionOf } from '../../../core/ir/instruction';
+import {
+  intrinsicOf,
+  is,
+  type Instruction,
+  type InstructionOf,
+} from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { eraseDeadBlocks, redirectEdges, replaceTerminator } from '../../../core/transform/blocks';
 import { isIdentical } from '../../../core/transform/merge-instructions';
@@ -38,12 +43,15 @@ export function removeEmptyLandingPads(resume: InstructionOf<'resume'>, cx: Cont
       .map((entry) => entry.block);
   }
   for (const pad of new Set(pads)) {
-    cx.rewrite(why`${pad} only throws its exception on, so the invokes that unwind there became calls`, () => {
-      removeEdges(pad, pad.successors, true);
-      for (const source of pad.predecessors) unwindToCaller(source);
-      if (pad !== block) replaceTerminator(pad, createUnreachable());
-      if (!block.hasPredecessors) eraseDeadBlocks([block]);
-    });
+    cx.rewrite(
+      why`${pad} only throws its exception on, so the invokes that unwind there became calls`,
+      () => {
+        removeEdges(pad, pad.successors, true);
+        for (const source of pad.predecessors) unwindToCaller(source);
+        if (pad !== block) replaceTerminator(pad, createUnreachable());
+        if (!block.hasPredecessors) eraseDeadBlocks([block]);
+      },
+    );
   }
 }
 

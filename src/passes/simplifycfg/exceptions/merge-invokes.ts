@@ -15,7 +15,12 @@ import { callHas } from '../../../core/ir/effects';
 import { is, type CallLike, type Phi } from '../../../core/ir/instruction';
 import { isConstant } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import { canOperandVary, isCompatibleOperation, keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  canOperandVary,
+  isCompatibleOperation,
+  keepCommonPromises,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { addPredecessorLike, removeEdges } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
@@ -26,10 +31,12 @@ const MOST_GROUPS = 256;
 
 export function mergeInvokes(pad: BasicBlock, cx: Context): boolean {
   const { sinkCommon, allowSinking, mergeInvokes: isAllowed } = cx.options;
-  if (!sinkCommon || !allowSinking || !isAllowed || !is(pad.firstNonPhi, 'landingpad')) return false;
+  if (!sinkCommon || !allowSinking || !isAllowed || !is(pad.firstNonPhi, 'landingpad'))
+    return false;
   const groups: CallLike[][] = [];
   for (const { terminator: invoke } of pad.predecessors) {
-    if (!is(invoke, 'invoke') || callHas(invoke, 'nomerge') || invoke.callee.kind === 'asm') continue;
+    if (!is(invoke, 'invoke') || callHas(invoke, 'nomerge') || invoke.callee.kind === 'asm')
+      continue;
     if (callHas(invoke, 'convergent')) continue;
     const group = groups.find(([first]) => canMerge(first, invoke));
     if (group) group.push(invoke);
@@ -38,7 +45,9 @@ export function mergeInvokes(pad: BasicBlock, cx: Context): boolean {
   const mergeable = groups.filter((group) => group.length > 1);
   for (const group of mergeable) {
     const blocks = group.map((invoke) => invoke.block);
-    cx.rewrite(why`${blocks} now share one invoke: theirs differed only in operands`, () => merge(group));
+    cx.rewrite(why`${blocks} now share one invoke: theirs differed only in operands`, () =>
+      merge(group),
+    );
   }
   return mergeable.length > 0;
 }
@@ -66,9 +75,11 @@ function merge(invokes: readonly CallLike[]): void {
   const { name, next, fn } = first.block;
   const merged = copyInstruction(first);
   const shared = addBlock(`${name}.invoke`, fn, next, merged);
-  if (!returnsTo(first)) setSuccessor(merged, 0, addBlock(`${name}.cont`, fn, next, createUnreachable()));
+  if (!returnsTo(first))
+    setSuccessor(merged, 0, addBlock(`${name}.cont`, fn, next, createUnreachable()));
   first.operands.forEach((operand, index) => {
-    if (operand.kind === 'block' || invokes.every((other) => other.operand(index) === operand)) return;
+    if (operand.kind === 'block' || invokes.every((other) => other.operand(index) === operand))
+      return;
     const incoming = invokes.map((other) => ({ value: other.operand(index), block: other.block }));
     setOperand(merged, index, insert(createPhi(operand.type, incoming), merged));
   });

@@ -14,7 +14,10 @@ export function selectLike(
   flags = 0,
   before: Instruction = branch,
 ): Select {
-  const select = new Builder(before).add(createSelect(branch.condition, ifTrue, ifFalse, flags), name);
+  const select = new Builder(before).add(
+    createSelect(branch.condition, ifTrue, ifFalse, flags),
+    name,
+  );
   copyMetadata(select, branch, 'prof', 'unpredictable');
   return select;
 }

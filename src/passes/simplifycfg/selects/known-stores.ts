@@ -1,9 +1,20 @@
 /** Tells when a conditional store may run unconditionally, writing back what is there already. */
 import { isDereferenceable } from '../../../core/analysis/pointers';
 import { MAX_DEPTH } from '../../../core/analysis/values/query';
-import { argumentAttribute, isSimpleAccess, mayWriteMemory, resultAttribute } from '../../../core/ir/effects';
+import {
+  argumentAttribute,
+  isSimpleAccess,
+  mayWriteMemory,
+  resultAttribute,
+} from '../../../core/ir/effects';
 import { Flag } from '../../../core/ir/flags';
-import { is, isCallLike, type Instruction, type Load, type Store } from '../../../core/ir/instruction';
+import {
+  is,
+  isCallLike,
+  type Instruction,
+  type Load,
+  type Store,
+} from '../../../core/ir/instruction';
 import type { Type } from '../../../core/ir/types';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { why } from '../../reason';
@@ -15,7 +26,11 @@ const FARTHEST_ACCESS = 8;
 const MOST_USES_FOLLOWED = 100;
 
 /** The value at the store's address when the branch runs, if writing it again is harmless. */
-export function valueAlreadyThere(store: Store, branch: Instruction, cx: Context): Value | undefined {
+export function valueAlreadyThere(
+  store: Store,
+  branch: Instruction,
+  cx: Context,
+): Value | undefined {
   if (!isSimpleAccess(store)) return undefined;
   const isSamePlace = (access: Load | Store, type: Type): boolean =>
     access.pointer === store.pointer && type === store.value.type && isSimpleAccess(access);
@@ -35,7 +50,9 @@ export function valueAlreadyThere(store: Store, branch: Instruction, cx: Context
     if (mayWriteMemory(inst)) return undefined;
     if (is(inst, 'load') && isSamePlace(inst, inst.type) && isAligned(inst)) {
       if (isPrivateAndWritable(store)) return inst;
-      cx.missed(why`${store} stays conditional: its memory may be read-only, or shared with another thread`);
+      cx.missed(
+        why`${store} stays conditional: its memory may be read-only, or shared with another thread`,
+      );
     }
   }
   return undefined;
@@ -49,13 +66,15 @@ function isPrivateAndWritable({ pointer, value, fn }: Store): boolean {
     const isInside = isOwn && isDereferenceable(fn.module.layout, pointer, value.type, 1);
     return (attributes.has('byval') || isInside) && !escapes(object);
   }
-  const isFresh = is(object, 'alloca') || (isCallLike(object) && !!resultAttribute(object, 'noalias'));
+  const isFresh =
+    is(object, 'alloca') || (isCallLike(object) && !!resultAttribute(object, 'noalias'));
   return isFresh && !escapes(object);
 }
 
 function objectOf(pointer: Value): Value {
   let object = pointer;
-  for (let steps = 0; steps < MAX_DEPTH && is(object, 'getelementptr'); steps++) object = object.pointer;
+  for (let steps = 0; steps < MAX_DEPTH && is(object, 'getelementptr'); steps++)
+    object = object.pointer;
   return object;
 }
 
@@ -83,5 +102,7 @@ function keepsToItself(user: Instruction, index: number): boolean {
     return captures?.every((parts) => (parts & PROVENANCE) === 0n) ?? false;
   }
   if (user.has(Flag.volatile)) return false;
-  return is(user, 'load') || is(user, 'icmp') || is(user, 'ret') || (is(user, 'store') && index === 1);
+  return (
+    is(user, 'load') || is(user, 'icmp') || is(user, 'ret') || (is(user, 'store') && index === 1)
+  );
 }

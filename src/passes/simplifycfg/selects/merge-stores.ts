@@ -45,7 +45,8 @@ export function mergeConditionalStores(
   const passed = crossed.slice(crossed.indexOf(a) + 1).filter((inst) => inst !== b);
   if (passed.some(mayTouchMemory)) return false;
   const isCheap = (arm: BasicBlock): boolean => willFlatten(arm, cx);
-  if (!cx.options.mergeStoresAlways && ![...first.arms, ...second.arms].every(isCheap)) return false;
+  if (!cx.options.mergeStoresAlways && ![...first.arms, ...second.arms].every(isCheap))
+    return false;
   const danger = findDanger(a, b, passed);
   if (danger) {
     cx.note(why`${a} and ${b} stay apart, though opt merges them: ${danger}`);
@@ -80,7 +81,8 @@ function willFlatten(arm: BasicBlock, cx: Context): boolean {
 function findDanger(a: Store, b: Store, passed: readonly Instruction[]): Reason | undefined {
   const exit = passed.find((inst) => !alwaysContinues(inst));
   if (exit) return why`${exit} may not return, and then the first store would be lost`;
-  const isAlike = a.details.ordering === b.details.ordering && a.details.syncScope === b.details.syncScope;
+  const isAlike =
+    a.details.ordering === b.details.ordering && a.details.syncScope === b.details.syncScope;
   return isAlike ? undefined : why`they are not equally atomic`;
 }
 
@@ -95,7 +97,9 @@ function merge(forks: readonly Fork[], [a, b]: readonly Store[]): void {
   const rest = join.firstNonPhi;
   const builder = new Builder({ above: rest });
   const isOnTrueEdge = [a, b].map(({ block }, at) => forks[at].branch.successors[0] === block);
-  const [p, q] = forks.map(({ branch: { condition } }, at) => isOnTrueEdge[at] ? condition : builder.not(condition));
+  const [p, q] = forks.map(({ branch: { condition } }, at) =>
+    isOnTrueEdge[at] ? condition : builder.not(condition),
+  );
   const either = builder.binary('or', p, q);
 
   const tail = splitBlock(rest);
@@ -104,7 +108,13 @@ function merge(forks: readonly Fork[], [a, b]: readonly Store[]): void {
   setDebugLocation(storing.terminator, guard.debugLocation);
   const weights = forks.map((fork) => weightsOf(fork.branch));
   if (weights.every((known) => known !== undefined)) {
-    setWeights(guard, weightsInSeries(weights, isOnTrueEdge.map((isTrue) => (isTrue ? 0 : 1))));
+    setWeights(
+      guard,
+      weightsInSeries(
+        weights,
+        isOnTrueEdge.map((isTrue) => (isTrue ? 0 : 1)),
+      ),
+    );
   }
   // Only one of the two may have run, so only the weaker alignment is promised.
   const access = { ...b.details, align: Math.min(a.details.align, b.details.align) };
@@ -125,7 +135,9 @@ function valueBelow({ value, block }: Store, otherwise?: Value): Value {
   if (existing) return existing;
   if (!otherwise && !(isInstruction(value) && value.block === block)) return value;
   const rest = others.map((source) => ({ value: otherwise ?? poison(value.type), block: source }));
-  const phi = insert(createPhi(value.type, [{ value, block }, ...rest]), { above: join.first ?? join.terminator });
+  const phi = insert(createPhi(value.type, [{ value, block }, ...rest]), {
+    above: join.first ?? join.terminator,
+  });
   setName(phi, 'simplifycfg.merge');
   return phi;
 }

@@ -12,8 +12,22 @@ import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { createJump } from '../../../core/ir/create';
 import { debugUsers } from '../../../core/ir/debug-record';
-import { erase, eraseDebugRecord, eraseDebugRecords, move, replaceAllUses, setDebugLocation, takeName } from '../../../core/ir/edit';
-import { intrinsicOf, is, isBinary, type Instruction, type Phi } from '../../../core/ir/instruction';
+import {
+  erase,
+  eraseDebugRecord,
+  eraseDebugRecords,
+  move,
+  replaceAllUses,
+  setDebugLocation,
+  takeName,
+} from '../../../core/ir/edit';
+import {
+  intrinsicOf,
+  is,
+  isBinary,
+  type Instruction,
+  type Phi,
+} from '../../../core/ir/instruction';
 import { complementedValue } from '../../../core/ir/match';
 import { I1 } from '../../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../../core/ir/values';
@@ -23,7 +37,13 @@ import { dropBindingPromises } from '../../../core/transform/promises';
 import { why, type Reason } from '../../reason';
 import { costFor, isProbe } from '../costs';
 import type { Context } from '../options';
-import { isConditional, isPredictable, jumpTarget, keepsBranches, type ConditionalBranch } from '../terminators';
+import {
+  isConditional,
+  isPredictable,
+  jumpTarget,
+  keepsBranches,
+  type ConditionalBranch,
+} from '../terminators';
 import { selectLike, sourcesOf } from './hoisting';
 
 const MOST_PHIS = 3;
@@ -91,9 +111,14 @@ function conditionalBefore(join: BasicBlock, phi: Phi): Conditional | undefined 
 }
 
 /** Why the arms cannot run unconditionally, if they cannot. Needless phis go on the way. */
-function findObstacle(join: BasicBlock, { branch, arms }: Conditional, cx: Context): Reason | undefined {
+function findObstacle(
+  join: BasicBlock,
+  { branch, arms }: Conditional,
+  cx: Context,
+): Reason | undefined {
   const isPenalized = cx.options.speculateUnpredictables && branch.metadata('unpredictable');
-  const penalty = isPenalized && costTargetOf(join.fn.module).startsWith('x86') ? MISPREDICTION_COST : 0;
+  const penalty =
+    isPenalized && costTargetOf(join.fn.module).startsWith('x86') ? MISPREDICTION_COST : 0;
   const bill = new SpeculationBill(join, cx.options.diamondBudget + penalty, cx);
   for (const phi of join.phis) {
     const simpler = simplifyInstruction(phi);
@@ -111,7 +136,8 @@ function findObstacle(join: BasicBlock, { branch, arms }: Conditional, cx: Conte
   for (const arm of arms) {
     if (arm.hasAddressTaken) return why`the address of ${arm} is taken`;
     for (let inst = arm.first; inst?.next; inst = inst.next) {
-      if (!bill.covered.has(inst) && !isProbe(inst)) return why`${inst} must still run only in ${arm}`;
+      if (!bill.covered.has(inst) && !isProbe(inst))
+        return why`${inst} must still run only in ${arm}`;
     }
   }
   return undefined;
@@ -124,7 +150,8 @@ function isLogicalCondition(phi: Phi, branch: ConditionalBranch): boolean {
   // A select of negations is the negation of a select, which saves an instruction.
   const isNegation = (value: Value): boolean => complementedValue(value) !== undefined;
   const { operands } = phi;
-  if (operands.some(isNegation) && operands.every((o) => isNegation(o) || o.kind === 'int')) return false;
+  if (operands.some(isNegation) && operands.every((o) => isNegation(o) || o.kind === 'int'))
+    return false;
   return [...operands, branch.condition].some(isLogical);
 }
 
@@ -142,7 +169,8 @@ class SpeculationBill {
   /** Gives the reason if the value cannot be computed above the branch. */
   add(value: Value, depth = 0, isPaid = false): Reason | undefined {
     const { speculationDepth, allowOneExpensive } = this.cx.options;
-    if (depth >= Math.min(speculationDepth, DEEPEST_CHAIN)) return why`it needs too long a chain of instructions`;
+    if (depth >= Math.min(speculationDepth, DEEPEST_CHAIN))
+      return why`it needs too long a chain of instructions`;
     if (!isInstruction(value) || this.covered.has(value)) return undefined;
     if (value.block === this.join) return why`${value} is computed after the branch`;
     if (jumpTarget(value.block) !== this.join) return undefined;

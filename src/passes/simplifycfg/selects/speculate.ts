@@ -42,7 +42,8 @@ export function speculateSideBlock(branch: ConditionalBranch, cx: Context): bool
   const oldValue = store && valueAlreadyThere(store, branch, cx);
   if (inst && !oldValue && !isCheapAndSafe(inst, cx)) return false;
   const phis = join.phis.filter((phi) => phi.valueFrom(side) !== phi.valueFrom(head));
-  if ((phis.length === 0 && !oldValue) || !isWorthSelects(phis, inst, branch, side, cx)) return false;
+  if ((phis.length === 0 && !oldValue) || !isWorthSelects(phis, inst, branch, side, cx))
+    return false;
 
   const reason = store
     ? why`${store} now runs on both paths of ${head}: where it did not, it writes back the value that is there`

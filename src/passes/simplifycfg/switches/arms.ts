@@ -22,18 +22,23 @@ export function mergeDuplicateArms(inst: Switch, cx: Context): boolean {
   for (const arm of new Set(successors)) {
     const target = emptyArmTarget(arm);
     if (!target) continue;
-    const key = [target, ...target.phis.map((phi) => phi.valueFrom(arm))].map(({ id }) => id).join();
+    const key = [target, ...target.phis.map((phi) => phi.valueFrom(arm))]
+      .map(({ id }) => id)
+      .join();
     const first = firsts.get(key);
     if (first) replacements.set(arm, first);
     else firsts.set(key, arm);
   }
   if (replacements.size === 0) return false;
-  cx.rewrite(why`The switch in ${inst.block} no longer needs ${[...replacements.keys()]}: other cases do exactly the same`, () => {
-    successors.forEach((arm, edge) => {
-      const first = replacements.get(arm);
-      if (first) setSuccessor(inst, edge, first);
-    });
-  });
+  cx.rewrite(
+    why`The switch in ${inst.block} no longer needs ${[...replacements.keys()]}: other cases do exactly the same`,
+    () => {
+      successors.forEach((arm, edge) => {
+        const first = replacements.get(arm);
+        if (first) setSuccessor(inst, edge, first);
+      });
+    },
+  );
   return true;
 }
 
@@ -46,26 +51,34 @@ export function forwardSwitchCondition(inst: Switch, cx: Context): boolean {
   if (!cx.options.forwardSwitchCondition) return false;
   const { block, condition, successors } = inst;
   const edgeCounts = new Map<BasicBlock, number>();
-  for (const successor of successors) edgeCounts.set(successor, (edgeCounts.get(successor) ?? 0) + 1);
-  const entryFor = (phi: Phi, source: BasicBlock): Use => phi.operandUses[positionOfKey(phi.keys, source)];
+  for (const successor of successors)
+    edgeCounts.set(successor, (edgeCounts.get(successor) ?? 0) + 1);
+  const entryFor = (phi: Phi, source: BasicBlock): Use =>
+    phi.operandUses[positionOfKey(phi.keys, source)];
 
   const direct: Use[] = [];
   const throughArms = new Map<Phi, Use[]>();
   for (const { value, block: arm } of inst.cases) {
     if (edgeCounts.get(arm) !== 1) continue;
-    for (const phi of arm.phis) if (phi.valueFrom(block) === value) direct.push(entryFor(phi, block));
+    for (const phi of arm.phis)
+      if (phi.valueFrom(block) === value) direct.push(entryFor(phi, block));
     const phi = emptyArmTarget(arm)?.phis.find((candidate) => candidate.valueFrom(arm) === value);
     if (!phi) continue;
     const entries = throughArms.get(phi) ?? [];
     throughArms.set(phi, entries);
     entries.push(entryFor(phi, arm));
   }
-  const shared = [...throughArms].filter(([phi, entries]) => entries.length > 1 || phi.operands.includes(condition));
+  const shared = [...throughArms].filter(
+    ([phi, entries]) => entries.length > 1 || phi.operands.includes(condition),
+  );
   const uses = [...direct, ...shared.flatMap(([, entries]) => entries)];
   if (uses.length === 0 || isConstant(condition)) return false;
   const phis = [...new Set(uses.map(({ user }) => user))];
-  cx.rewrite(why`Gave ${phis} the condition ${condition} in place of the value of each case`, () => {
-    for (const use of uses) setUse(use, condition);
-  });
+  cx.rewrite(
+    why`Gave ${phis} the condition ${condition} in place of the value of each case`,
+    () => {
+      for (const use of uses) setUse(use, condition);
+    },
+  );
   return true;
 }

@@ -16,9 +16,14 @@ export interface CaseResult {
 }
 
 /** `value` is that of the case that leads to `target`, or nothing for the default. */
-export function resultOfCase(inst: Switch, target: BasicBlock, value?: ConstantInt): CaseResult | undefined {
+export function resultOfCase(
+  inst: Switch,
+  target: BasicBlock,
+  value?: ConstantInt,
+): CaseResult | undefined {
   const known = new Map<Value, Constant>(value && [[inst.condition, value]]);
-  const constantFor = (operand: Value): Constant | undefined => isConstant(operand) ? operand : known.get(operand);
+  const constantFor = (operand: Value): Constant | undefined =>
+    isConstant(operand) ? operand : known.get(operand);
   let [source, join] = [inst.block, target];
   // An arm whose code folds away for this value can be skipped.
   for (let step = target.first; step; step = step.next) {
@@ -37,11 +42,17 @@ export function resultOfCase(inst: Switch, target: BasicBlock, value?: ConstantI
   return constants.length > 0 && constants.every(canBeInTable) ? { join, constants } : undefined;
 }
 
-function foldWith(inst: Instruction, constantFor: (operand: Value) => Constant | undefined): Constant | undefined {
+function foldWith(
+  inst: Instruction,
+  constantFor: (operand: Value) => Constant | undefined,
+): Constant | undefined {
   if (is(inst, 'phi') || mayHaveSideEffects(inst)) return undefined;
   const operands = inst.operands.map(constantFor);
-  if (is(inst, 'select') && operands[0]?.kind === 'int') return operands[operands[0] === TRUE ? 1 : 2];
-  return operands.every((operand) => operand !== undefined) ? foldOperation(applyTo(inst, operands), inst.fn.module.layout) : undefined;
+  if (is(inst, 'select') && operands[0]?.kind === 'int')
+    return operands[operands[0] === TRUE ? 1 : 2];
+  return operands.every((operand) => operand !== undefined)
+    ? foldOperation(applyTo(inst, operands), inst.fn.module.layout)
+    : undefined;
 }
 
 /** Whether the linker can write it down: it is the same in every thread and needs no code. */
@@ -52,7 +63,8 @@ function canBeInTable(constant: Constant | undefined): constant is Constant {
     base = base.operands[0];
   }
   if (!base) return false;
-  if (isGlobal(base)) return base.properties.threadLocal === '' && base.properties.dllStorage !== 'dllimport';
+  if (isGlobal(base))
+    return base.properties.threadLocal === '' && base.properties.dllStorage !== 'dllimport';
   if (base.kind === 'zero') return base.type.kind === 'pointer';
   return base.kind === 'int' || base.kind === 'float' || isUndefOrPoison(base);
 }

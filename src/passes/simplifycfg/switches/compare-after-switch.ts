@@ -3,7 +3,12 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { FALSE, TRUE, type ConstantInt } from '../../../core/ir/constants';
 import { createJump } from '../../../core/ir/create';
 import { addCase, addIncoming, erase, setDebugLocation } from '../../../core/ir/edit';
-import { is, type Instruction, type IntegerCompare, type Switch } from '../../../core/ir/instruction';
+import {
+  is,
+  type Instruction,
+  type IntegerCompare,
+  type Switch,
+} from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import { isEqualityPredicate } from '../../../core/ir/predicates';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
@@ -23,7 +28,8 @@ interface LoneCompare {
 function loneCompareIn(block: BasicBlock): LoneCompare | undefined {
   const { first: compare, terminator } = block;
   const earlier = block.singlePredecessor?.terminator;
-  if (!is(compare, 'icmp') || !is(earlier, 'switch') || compare.left !== earlier.condition) return undefined;
+  if (!is(compare, 'icmp') || !is(earlier, 'switch') || compare.left !== earlier.condition)
+    return undefined;
   const { right: value, next } = compare;
   if (value.kind !== 'int' || !isEqualityPredicate(compare.details.predicate)) return undefined;
   const result = is(next, 'select') && next.condition === compare ? next : compare;

@@ -30,13 +30,18 @@ export function removeDeadCases(inst: Switch, cx: Context): boolean {
   const significant = known.width - signBitCount(condition, query) + 1;
   const listed = possibleValues(condition);
   const isPossible = (value: ConstantInt): boolean =>
-    known.admits(value.value) && fitsSigned(value.signed, significant) && (listed?.has(value) ?? true);
+    known.admits(value.value) &&
+    fitsSigned(value.signed, significant) &&
+    (listed?.has(value) ?? true);
   const values = cases.map(({ value }) => value);
   const dead = values.filter((value) => !isPossible(value));
   if (dead.length > 0) {
-    cx.rewrite(why`${condition} can never be ${dead}, so the switch in ${block} need not test for that`, () => {
-      removeCases(inst, dead);
-    });
+    cx.rewrite(
+      why`${condition} can never be ${dead}, so the switch in ${block} need not test for that`,
+      () => {
+        removeCases(inst, dead);
+      },
+    );
     return true;
   }
   if (isDeadEnd(defaultBlock)) return false;
@@ -44,10 +49,13 @@ export function removeDeadCases(inst: Switch, cx: Context): boolean {
   const freeBits = known.width - countOnes(known.zero | known.one);
   const uncovered = 2 ** freeBits - cases.length;
   if (uncovered === 0 || listed?.size === cases.length) {
-    cx.rewrite(why`The cases in ${block} cover every value of ${condition}, so the default is never taken`, () => {
-      removePredecessor(defaultBlock, block);
-      retireDefault(inst);
-    });
+    cx.rewrite(
+      why`The cases in ${block} cover every value of ${condition}, so the default is never taken`,
+      () => {
+        removePredecessor(defaultBlock, block);
+        retireDefault(inst);
+      },
+    );
     return true;
   }
   if (uncovered !== 1 || freeBits < 2 || !fitsRegister(block.fn.module, known.width)) return false;
@@ -64,7 +72,11 @@ export function removeDeadCases(inst: Switch, cx: Context): boolean {
 
 function retireDefault(inst: Switch): void {
   const { block, fn, defaultBlock } = inst;
-  setSuccessor(inst, 0, addBlock(`${block.name}.unreachabledefault`, fn, defaultBlock, createUnreachable()));
+  setSuccessor(
+    inst,
+    0,
+    addBlock(`${block.name}.unreachabledefault`, fn, defaultBlock, createUnreachable()),
+  );
 }
 
 /** The few constants that a web of phis and selects chooses from. */

@@ -28,12 +28,19 @@ export function dispatchOf(terminator: Instruction): Dispatch | undefined {
     const allowed = Math.floor(MOST_COPIED_EDGES / (terminator.keys.length + 1));
     if (allowed === 0 || terminator.block.predecessors.length >= allowed) return undefined;
     const { cases, defaultBlock, condition } = terminator;
-    return { terminator, subject: withoutCast(condition), cases, defaultBlock, weights: weightsOf(terminator) };
+    return {
+      terminator,
+      subject: withoutCast(condition),
+      cases,
+      defaultBlock,
+      weights: weightsOf(terminator),
+    };
   }
   if (!isConditional(terminator) || !terminator.condition.hasOneUse) return undefined;
   const test = equalityTest(terminator.condition);
   if (!test) return undefined;
-  const inOrder = <Item>(pair: readonly Item[]): readonly Item[] => test.isEqual ? pair.toReversed() : pair;
+  const inOrder = <Item>(pair: readonly Item[]): readonly Item[] =>
+    test.isEqual ? pair.toReversed() : pair;
   const [defaultBlock, block] = inOrder(terminator.successors);
   const weights = weightsOf(terminator);
   return {
@@ -52,8 +59,16 @@ interface EqualityTest {
 }
 
 export function equalityTest(condition: Value): EqualityTest | undefined {
-  if (is(condition, 'trunc') && condition.has(Flag.nuw) && condition.value.type.kind === 'integer') {
-    return { subject: condition.value, value: constantInt(condition.value.type, 0), isEqual: false };
+  if (
+    is(condition, 'trunc') &&
+    condition.has(Flag.nuw) &&
+    condition.value.type.kind === 'integer'
+  ) {
+    return {
+      subject: condition.value,
+      value: constantInt(condition.value.type, 0),
+      isEqual: false,
+    };
   }
   if (!is(condition, 'icmp') || !isEqualityPredicate(condition.details.predicate)) return undefined;
   const value = caseValueOf(condition.right, condition.fn.module);

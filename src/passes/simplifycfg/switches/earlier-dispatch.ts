@@ -9,7 +9,15 @@ import { setWeights, totalWeight } from '../../../core/transform/branch-weights'
 import { addPredecessorLike } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { addEndlessLoop, contestedSuccessors, firstIgnoringProbes, isConditional, narrowTerminator, swapTerminator, type ConditionalBranch } from '../terminators';
+import {
+  addEndlessLoop,
+  contestedSuccessors,
+  firstIgnoringProbes,
+  isConditional,
+  narrowTerminator,
+  swapTerminator,
+  type ConditionalBranch,
+} from '../terminators';
 import { ascending, asInteger, removeCases, removeUnordered } from './cases';
 import { dispatchOf, type Dispatch } from './dispatch';
 
@@ -32,9 +40,12 @@ export function useEarlierDispatch(terminator: Instruction, cx: Context): boolea
     const known = earlier.cases.find((entry) => entry.block === block)?.value;
     if (!known) return false;
     const target = own.cases.find(({ value }) => value === known)?.block ?? own.defaultBlock;
-    cx.rewrite(why`${block} now jumps straight to ${target}: it is entered only when ${subject} is ${known}`, () => {
-      narrowTerminator(block, createJump(target));
-    });
+    cx.rewrite(
+      why`${block} now jumps straight to ${target}: it is entered only when ${subject} is ${known}`,
+      () => {
+        narrowTerminator(block, createJump(target));
+      },
+    );
     return true;
   }
   const excluded = new Set(earlier.cases.map(({ value }) => value));
@@ -53,20 +64,28 @@ export function useEarlierDispatch(terminator: Instruction, cx: Context): boolea
  *   a: br (%x == 1), label %one, label %b          a: switch i32 %x, label %other [
  *   b: br (%x == 2), label %two, label %other  =>        i32 1, label %one  i32 2, label %two ]
  */
-export function mergeIntoEarlierDispatch(terminator: ConditionalBranch | Switch, cx: Context): boolean {
+export function mergeIntoEarlierDispatch(
+  terminator: ConditionalBranch | Switch,
+  cx: Context,
+): boolean {
   const { block } = terminator;
   const first = firstIgnoringProbes(block);
-  const isOnlyTest = isConditional(terminator) && first === terminator.condition && first.next === terminator;
+  const isOnlyTest =
+    isConditional(terminator) && first === terminator.condition && first.next === terminator;
   const own = first === terminator || isOnlyTest ? dispatchOf(terminator) : undefined;
   if (!own || is(first, 'phi')) return false;
   let changed = false;
   for (const source of [...new Set(block.predecessors)].toReversed()) {
     const earlier = source === block ? undefined : dispatchOf(source.terminator);
     if (earlier?.subject !== own.subject) continue;
-    cx.rewrite(why`${source} and ${block} both test ${own.subject}, so one switch in ${source} does both`, () => {
-      for (const shared of contestedSuccessors(block, source)) splitPredecessors(shared, [block], '.fold.split');
-      merge(earlier, dispatchOf(terminator) ?? own);
-    });
+    cx.rewrite(
+      why`${source} and ${block} both test ${own.subject}, so one switch in ${source} does both`,
+      () => {
+        for (const shared of contestedSuccessors(block, source))
+          splitPredecessors(shared, [block], '.fold.split');
+        merge(earlier, dispatchOf(terminator) ?? own);
+      },
+    );
     changed = true;
   }
   return changed;
@@ -111,21 +130,36 @@ function merge(earlier: Dispatch, later: Dispatch): void {
   for (const edge of edges) if (edge.isNew) addPredecessorLike(edge.block, source, block);
   const subject = asInteger(new Builder(earlier.terminator), earlier.subject, source.fn.module);
   const merged = swapTerminator(source, createSwitch(subject, fallback.block, cases));
-  if (earlier.weights ?? later.weights) setWeights(merged, edges.map(({ weight }) => weight));
+  if (earlier.weights ?? later.weights)
+    setWeights(
+      merged,
+      edges.map(({ weight }) => weight),
+    );
   if (merged.successors.includes(block)) redirectEdges(source, block, addEndlessLoop(source.fn));
 }
 
 /** The later test gets every value that the earlier one does not name. */
 function throughDefault(outer: Edges, entering: readonly CaseEdge[], inner: Edges): Edges {
   const named = new Set(outer.cases.map(({ value }) => value));
-  const added = inner.cases.filter(({ value, block }) => !named.has(value) && block !== inner.fallback.block);
-  const [inflow, outflow] = [[outer.fallback, ...entering], [inner.fallback, ...added]].map((edges) => {
+  const added = inner.cases.filter(
+    ({ value, block }) => !named.has(value) && block !== inner.fallback.block,
+  );
+  const [inflow, outflow] = [
+    [outer.fallback, ...entering],
+    [inner.fallback, ...added],
+  ].map((edges) => {
     return totalWeight(edges.map(({ weight }) => weight));
   });
-  const scaled = <E extends Edge>(edge: E, factor: bigint): E => ({ ...edge, weight: edge.weight * factor });
+  const scaled = <E extends Edge>(edge: E, factor: bigint): E => ({
+    ...edge,
+    weight: edge.weight * factor,
+  });
   return {
     fallback: scaled(inner.fallback, inflow),
-    cases: [...outer.cases.map((edge) => scaled(edge, outflow)), ...added.map((edge) => scaled(edge, inflow))],
+    cases: [
+      ...outer.cases.map((edge) => scaled(edge, outflow)),
+      ...added.map((edge) => scaled(edge, inflow)),
+    ],
   };
 }
 

@@ -16,7 +16,13 @@ import { complementedValue, logicalOperands, match } from '../../../core/ir/matc
 import { inverseIntegerPredicate } from '../../../core/ir/predicates';
 import { integerType, scalarWidth } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
-import { allOnes, isPowerOfTwo, signedMin, wrap, type IntegerPredicate } from '../../../core/numeric/integer';
+import {
+  allOnes,
+  isPowerOfTwo,
+  signedMin,
+  wrap,
+  type IntegerPredicate,
+} from '../../../core/numeric/integer';
 import { IntegerRange } from '../../../core/numeric/range';
 import { spendFuel } from '../../../core/support/fuel';
 import { counted } from '../../../core/support/words';
@@ -54,12 +60,15 @@ export function turnComparesIntoSwitch(branch: ConditionalBranch, cx: Context): 
   const values = found.toSorted(ascending).filter((value, at, all) => value !== all[at - 1]);
   if (extra && values.length < 2) return false;
 
-  cx.rewrite(why`${condition} asks whether ${subject} is one of ${counted(values.length, 'value')}, which one test can tell`, () => {
-    const [hit, miss] = isOr ? branch.successors : branch.successors.toReversed();
-    const weights = isOr ? weightsOf(branch) : weightsOf(branch)?.toReversed();
-    if (extra) testFirst(extra, branch, isOr);
-    dispatchOn({ subject, values }, branch, [hit, miss], weights);
-  });
+  cx.rewrite(
+    why`${condition} asks whether ${subject} is one of ${counted(values.length, 'value')}, which one test can tell`,
+    () => {
+      const [hit, miss] = isOr ? branch.successors : branch.successors.toReversed();
+      const weights = isOr ? weightsOf(branch) : weightsOf(branch)?.toReversed();
+      if (extra) testFirst(extra, branch, isOr);
+      dispatchOn({ subject, values }, branch, [hit, miss], weights);
+    },
+  );
   return true;
 }
 
@@ -84,19 +93,23 @@ function termsOf(root: Value, opcode: 'and' | 'or'): Value[] {
 function membershipOf(term: Value, outcome: boolean): Membership | undefined {
   const negated = complementedValue(term);
   const [test, wanted] = negated ? [negated, !outcome] : [term, outcome];
-  if (is(test, 'trunc') && test.has(Flag.nuw)) return { subject: test.value, values: [BigInt(wanted)] };
+  if (is(test, 'trunc') && test.has(Flag.nuw))
+    return { subject: test.value, values: [BigInt(wanted)] };
   if (!is(test, 'icmp')) return undefined;
   const bound = caseValueOf(test.right, test.fn.module);
   if (!bound) return undefined;
   const { left, details } = test;
   const predicate = wanted ? details.predicate : inverseIntegerPredicate(details.predicate);
-  if (predicate === 'eq') return ignoringOneBit(left, bound) ?? { subject: left, values: [bound.value] };
+  if (predicate === 'eq')
+    return ignoringOneBit(left, bound) ?? { subject: left, values: [bound.value] };
 
   const { width } = bound.type;
   const shifted = match(left, 'x + C');
   const range = IntegerRange.where(predicate, bound.value, width).shiftedBy(-(shifted?.C ?? 0n));
   if (range.isEmpty || range.size > LARGEST_RANGE || range.isFull) return undefined;
-  const values = Array.from({ length: Number(range.size) }, (_, at) => wrap(range.lower + BigInt(at), width));
+  const values = Array.from({ length: Number(range.size) }, (_, at) =>
+    wrap(range.lower + BigInt(at), width),
+  );
   return { subject: shifted?.x ?? left, values };
 }
 
@@ -131,10 +144,15 @@ function dispatchOn(
   const type = integerType(scalarWidth(number.type));
   const range = IntegerRange.between(type.width, values[0], values[values.length - 1]);
   if (range.size === BigInt(values.length)) {
-    setWeights(swapTerminator(block, createBranch(testRange(builder, number, range), hit, miss)), weights);
+    setWeights(
+      swapTerminator(block, createBranch(testRange(builder, number, range), hit, miss)),
+      weights,
+    );
     return;
   }
-  const cases = values.toReversed().map((value) => ({ value: constantInt(type, value), block: hit }));
+  const cases = values
+    .toReversed()
+    .map((value) => ({ value: constantInt(type, value), block: hit }));
   for (let edge = 1; edge < cases.length; edge++) addPredecessorLike(hit, block, block);
   const inst = swapTerminator(block, createSwitch(number, miss, cases));
   setWeights(inst, weights && [weights[1], ...cases.map(() => weights[0] / BigInt(cases.length))]);
@@ -148,7 +166,9 @@ function testRange(builder: Builder, value: Value, range: IntegerRange): Value {
   if (range.isFull) return compare('uge', 0n);
   if (size === 1n) return compare('eq', lower);
   if (size === allOnes(width)) return compare('ne', upper);
-  if (lower === 0n || lower === signedMin(width)) return compare(lower === 0n ? 'ult' : 'slt', upper);
-  if (upper === 0n || upper === signedMin(width)) return compare(upper === 0n ? 'uge' : 'sge', lower);
+  if (lower === 0n || lower === signedMin(width))
+    return compare(lower === 0n ? 'ult' : 'slt', upper);
+  if (upper === 0n || upper === signedMin(width))
+    return compare(upper === 0n ? 'uge' : 'sge', lower);
   return compare('ult', size, builder.binary('add', value, integerOfType(value.type, -lower)));
 }

@@ -22,7 +22,13 @@ export function foldSwitchOnSelect(inst: Switch, cx: Context): boolean {
   if (!values.every(({ kind }) => kind === 'int')) return false;
   const weights = weightsOf(inst);
   const chosen = weights && values.map((value) => weights[positionOfKey(inst.keys, value) + 1]);
-  branchOnSelect(inst, select, values.map((value) => destinationFor(inst, value)), chosen, cx);
+  branchOnSelect(
+    inst,
+    select,
+    values.map((value) => destinationFor(inst, value)),
+    chosen,
+    cx,
+  );
   return true;
 }
 
@@ -36,23 +42,40 @@ const ORDERS = [
 export function foldSwitchOnThreeWayCompare(inst: Switch, cx: Context): boolean {
   const { condition: call, block, successors } = inst;
   const name = intrinsicOf(call);
-  if (!is(call, 'call') || !call.hasOneUse || (name !== 'llvm.ucmp' && name !== 'llvm.scmp')) return false;
-  const edges = ORDERS.map(({ result }) => positionOfKey(inst.keys, integerOfType(call.type, result)) + 1);
+  if (!is(call, 'call') || !call.hasOneUse || (name !== 'llvm.ucmp' && name !== 'llvm.scmp'))
+    return false;
+  const edges = ORDERS.map(
+    ({ result }) => positionOfKey(inst.keys, integerOfType(call.type, result)) + 1,
+  );
   const targets = edges.map((edge) => successors[edge]);
-  const odd = targets.findIndex((target) => targets.indexOf(target) === targets.lastIndexOf(target));
-  const isComplete = new Set(edges).size === 3 && (edges.includes(0) || isDeadEnd(inst.defaultBlock));
+  const odd = targets.findIndex(
+    (target) => targets.indexOf(target) === targets.lastIndexOf(target),
+  );
+  const isComplete =
+    new Set(edges).size === 3 && (edges.includes(0) || isDeadEnd(inst.defaultBlock));
   if (!isComplete || new Set(targets).size !== 2) return false;
   if (edges.includes(0) && edges[odd] !== 0) return false;
 
-  cx.rewrite(why`The switch in ${block} treats two results of ${call} alike, so one comparison will do`, () => {
-    const test = new Builder(inst).compare(ORDERS[odd].predicates[name], call.operand(0), call.operand(1));
-    const branch = narrowTerminator(block, createBranch(test, targets[odd], targets[(odd + 1) % 3]), true);
-    copyMetadata(branch, inst, 'unpredictable');
-    const weights = weightsOf(inst);
-    if (!weights) return;
-    const taken = weights[edges[odd]];
-    setWeights(branch, [taken, totalWeight(edges.map((edge) => weights[edge])) - taken]);
-  });
+  cx.rewrite(
+    why`The switch in ${block} treats two results of ${call} alike, so one comparison will do`,
+    () => {
+      const test = new Builder(inst).compare(
+        ORDERS[odd].predicates[name],
+        call.operand(0),
+        call.operand(1),
+      );
+      const branch = narrowTerminator(
+        block,
+        createBranch(test, targets[odd], targets[(odd + 1) % 3]),
+        true,
+      );
+      copyMetadata(branch, inst, 'unpredictable');
+      const weights = weightsOf(inst);
+      if (!weights) return;
+      const taken = weights[edges[odd]];
+      setWeights(branch, [taken, totalWeight(edges.map((edge) => weights[edge])) - taken]);
+    },
+  );
   return true;
 }
 
@@ -71,16 +94,19 @@ export function foldSwitchOnMinimum(inst: Switch, cx: Context): boolean {
   }
   const position = positionOfKey(inst.keys, limit);
   if (position < 0 || !isDeadEnd(defaultBlock)) return false;
-  cx.rewrite(why`${block} now switches on ${value} itself, with the case for ${limit} as its default`, () => {
-    const weights = weightsOf(inst)?.slice();
-    setSuccessor(inst, 0, destinationFor(inst, limit));
-    removeCase(inst, position);
-    setOperand(inst, 0, value);
-    removePredecessor(defaultBlock, block);
-    if (!weights) return;
-    weights[0] = weights[position + 1];
-    removeUnordered(weights, position + 1);
-    setWeights(inst, weights);
-  });
+  cx.rewrite(
+    why`${block} now switches on ${value} itself, with the case for ${limit} as its default`,
+    () => {
+      const weights = weightsOf(inst)?.slice();
+      setSuccessor(inst, 0, destinationFor(inst, limit));
+      removeCase(inst, position);
+      setOperand(inst, 0, value);
+      removePredecessor(defaultBlock, block);
+      if (!weights) return;
+      weights[0] = weights[position + 1];
+      removeUnordered(weights, position + 1);
+      setWeights(inst, weights);
+    },
+  );
   return true;
 }

@@ -57,7 +57,8 @@ export function planLookup(inst: Switch, cx: Context): LookupPlan | undefined {
   const types = join.phis.map(({ type }) => type);
   const usual = resultOfCase(inst, defaultBlock);
   const fallbacks = usual?.join === join ? usual.constants : undefined;
-  const fitsBitmaps = (length: bigint): boolean => types.every((type) => fitsBitmap(module, length, type));
+  const fitsBitmaps = (length: bigint): boolean =>
+    types.every((type) => fitsBitmap(module, length, type));
 
   const values = cases.map(({ value }) => value.signed);
   const [least, greatest] = [values.reduce(lesser), values.reduce(greater)];
@@ -66,18 +67,22 @@ export function planLookup(inst: Switch, cx: Context): LookupPlan | undefined {
   let length = greatest - base + 1n;
   let hasDefault = !isDeadEnd(defaultBlock);
   const needsMask = length > cases.length && !fallbacks && hasDefault;
-  if (needsMask && (cases.length < FEWEST_CASES_WITH_MASK || !fitsRegister(module, length))) return undefined;
+  if (needsMask && (cases.length < FEWEST_CASES_WITH_MASK || !fitsRegister(module, length)))
+    return undefined;
   if (!fitsBitmaps(length)) {
     if (!types.every((type) => isLoadable(type, module))) return undefined;
     if (!isDense(cases.length, length)) {
-      cx.missed(why`The switch in ${block} did not become a table: only ${cases.length} of its ${length} entries would be used`);
+      cx.missed(
+        why`The switch in ${block} did not become a table: only ${cases.length} of its ${length} entries would be used`,
+      );
       return undefined;
     }
   }
   if (base === 0n && fallbacks) {
     // A table that covers all that the condition can be needs no range check.
     const [, most] = evidentRange(condition, queryAt(inst)).bounds('unsigned');
-    if (most < allOnes(widthOf(inst)) && fitsBitmaps(most + 1n)) [length, hasDefault] = [greater(most + 1n, length), false];
+    if (most < allOnes(widthOf(inst)) && fitsBitmaps(most + 1n))
+      [length, hasDefault] = [greater(most + 1n, length), false];
   }
 
   const indices = values.map((value) => Number(value - base));

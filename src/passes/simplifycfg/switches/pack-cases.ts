@@ -47,16 +47,27 @@ export function packSparseCases(inst: Switch, cx: Context): boolean {
   const width = widthOf(inst);
   const values = inst.cases.map(({ value }) => value.signed);
   const base = values.reduce(lesser);
-  const shift = countTrailingZeros(values.reduce((bits, value) => bits | (value - base), 0n), width);
+  const shift = countTrailingZeros(
+    values.reduce((bits, value) => bits | (value - base), 0n),
+    width,
+  );
   const packed = values.map((value) => (value - base) >> BigInt(shift));
-  if (isDense(values.length, spanOf(values)) || !isDense(values.length, spanOf(packed))) return false;
+  if (isDense(values.length, spanOf(values)) || !isDense(values.length, spanOf(packed)))
+    return false;
 
-  cx.rewrite(why`The cases in ${block} are multiples of ${1n << BigInt(shift)} apart, so they were renumbered to fit a jump table`, () => {
-    const builder = new Builder(inst);
-    const offset = builder.binary('sub', condition, integerOfType(condition.type, base));
-    const rotate = declareIntrinsic(fn.module, 'llvm.fshl', [condition.type]);
-    renumber(inst, builder.call(rotate, [offset, offset, integerOfType(condition.type, width - shift)]), packed);
-  });
+  cx.rewrite(
+    why`The cases in ${block} are multiples of ${1n << BigInt(shift)} apart, so they were renumbered to fit a jump table`,
+    () => {
+      const builder = new Builder(inst);
+      const offset = builder.binary('sub', condition, integerOfType(condition.type, base));
+      const rotate = declareIntrinsic(fn.module, 'llvm.fshl', [condition.type]);
+      renumber(
+        inst,
+        builder.call(rotate, [offset, offset, integerOfType(condition.type, width - shift)]),
+        packed,
+      );
+    },
+  );
   return true;
 }
 
@@ -70,18 +81,27 @@ export function switchOnExponent(inst: Switch, cx: Context): boolean {
   if (!isDense(values.length, spanOf(exponents))) return false;
   if (costTargetOf(fn.module) === 'other') reportGuess(fn.module, why`the cost of llvm.cttz`, cx);
 
-  cx.rewrite(why`The cases in ${block} are all powers of two, so it now switches on the exponent`, () => {
-    const builder = new Builder(inst);
-    if (!isDeadEnd(defaultBlock)) {
-      const ones = builder.call(declareIntrinsic(fn.module, 'llvm.ctpop', [condition.type]), [condition]);
-      const isPower = builder.compare('eq', ones, integerOfType(condition.type, 1));
-      const rest = splitBlock(inst, `${block.name}.split`);
-      const guard = replaceTerminator(block, createBranch(isPower, rest, defaultBlock));
-      addPredecessorLike(defaultBlock, block, rest);
-      shareDefaultWeight(guard, inst);
-    }
-    renumber(inst, builder.call(declareIntrinsic(fn.module, 'llvm.cttz', [condition.type]), [condition, TRUE]), exponents);
-  });
+  cx.rewrite(
+    why`The cases in ${block} are all powers of two, so it now switches on the exponent`,
+    () => {
+      const builder = new Builder(inst);
+      if (!isDeadEnd(defaultBlock)) {
+        const ones = builder.call(declareIntrinsic(fn.module, 'llvm.ctpop', [condition.type]), [
+          condition,
+        ]);
+        const isPower = builder.compare('eq', ones, integerOfType(condition.type, 1));
+        const rest = splitBlock(inst, `${block.name}.split`);
+        const guard = replaceTerminator(block, createBranch(isPower, rest, defaultBlock));
+        addPredecessorLike(defaultBlock, block, rest);
+        shareDefaultWeight(guard, inst);
+      }
+      renumber(
+        inst,
+        builder.call(declareIntrinsic(fn.module, 'llvm.cttz', [condition.type]), [condition, TRUE]),
+        exponents,
+      );
+    },
+  );
   return true;
 }
 

@@ -32,20 +32,28 @@ export function turnRangeIntoCompare(inst: Switch, cx: Context): boolean {
   if (!split) return false;
   const { block, condition, successors } = inst;
   const { low, high, inside, outside } = split;
-  cx.rewrite(why`The switch in ${block} only asks whether ${condition} is from ${low} to ${high}, so it became a comparison`, () => {
-    const builder = new Builder(inst);
-    const constant = (value: bigint): Value => integerOfType(condition.type, value);
-    const count = wrap(high - low + 1n, widthOf(inst));
-    if (count === 0n) return void narrowTerminator(block, createJump(inside), true);
-    const needsOffset = low !== 0n && count !== 1n;
-    const offset = needsOffset ? builder.binary('add', condition, constant(-low), `${condition.name}.off`) : condition;
-    const test = count === 1n ? builder.compare('eq', condition, constant(low)) : builder.compare('ult', offset, constant(count), 'switch');
-    const branch = narrowTerminator(block, createBranch(test, inside, outside), true);
-    const weights = weightsOf(inst);
-    if (!weights) return;
-    const taken = totalWeight(weights.filter((_, edge) => successors[edge] === inside));
-    setWeights(branch, [taken, totalWeight(weights) - taken]);
-  });
+  cx.rewrite(
+    why`The switch in ${block} only asks whether ${condition} is from ${low} to ${high}, so it became a comparison`,
+    () => {
+      const builder = new Builder(inst);
+      const constant = (value: bigint): Value => integerOfType(condition.type, value);
+      const count = wrap(high - low + 1n, widthOf(inst));
+      if (count === 0n) return void narrowTerminator(block, createJump(inside), true);
+      const needsOffset = low !== 0n && count !== 1n;
+      const offset = needsOffset
+        ? builder.binary('add', condition, constant(-low), `${condition.name}.off`)
+        : condition;
+      const test =
+        count === 1n
+          ? builder.compare('eq', condition, constant(low))
+          : builder.compare('ult', offset, constant(count), 'switch');
+      const branch = narrowTerminator(block, createBranch(test, inside, outside), true);
+      const weights = weightsOf(inst);
+      if (!weights) return;
+      const taken = totalWeight(weights.filter((_, edge) => successors[edge] === inside));
+      setWeights(branch, [taken, totalWeight(weights) - taken]);
+    },
+  );
   return true;
 }
 
@@ -54,10 +62,12 @@ function findSplit(inst: Switch): Split | undefined {
   const targets = [...new Set(inst.successors.slice(hasDefault ? 0 : 1))];
   if (targets.length !== 2) return undefined;
   const { cases } = inst;
-  const sides = [targets, targets.toReversed()].slice(hasDefault ? 1 : 0).map(([inside, outside]) => {
-    const values = cases.filter(({ block }) => block === inside).map(({ value }) => value.value);
-    return { inside, outside, values: values.toSorted(ascending) };
-  });
+  const sides = [targets, targets.toReversed()]
+    .slice(hasDefault ? 1 : 0)
+    .map(([inside, outside]) => {
+      const values = cases.filter(({ block }) => block === inside).map(({ value }) => value.value);
+      return { inside, outside, values: values.toSorted(ascending) };
+    });
   const single = sides.filter(({ values }) => values.length === 1);
   for (const { inside, outside, values } of [...single, ...sides]) {
     const [low, high] = [values[0], values[values.length - 1]];
@@ -66,7 +76,12 @@ function findSplit(inst: Switch): Split | undefined {
     // Cases at both ends of what the condition can be leave one range in the middle.
     const [least, greatest] = evidentRange(inst.condition, queryAt(inst)).bounds('unsigned');
     if (gaps.length === 1 && low === least && high === greatest) {
-      return { low: values[gaps[0] - 1] + 1n, high: values[gaps[0]] - 1n, inside: outside, outside: inside };
+      return {
+        low: values[gaps[0] - 1] + 1n,
+        high: values[gaps[0]] - 1n,
+        inside: outside,
+        outside: inside,
+      };
     }
   }
   return undefined;

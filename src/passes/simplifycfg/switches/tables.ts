@@ -1,6 +1,12 @@
 /** The ways to get the constant at some index of a table, from the cheapest to the dearest. */
 import type { Builder } from '../../../core/ir/builder';
-import { constantAggregate, constantInt, integerValue, nullValue, type Constant } from '../../../core/ir/constants';
+import {
+  constantAggregate,
+  constantInt,
+  integerValue,
+  nullValue,
+  type Constant,
+} from '../../../core/ir/constants';
 import { createLoad, plainAccess } from '../../../core/ir/create';
 import { addGlobal, setFlags, setGlobalOperand, setGlobalProperties } from '../../../core/ir/edit';
 import { Flag, INBOUNDS, NO_WRAP } from '../../../core/ir/flags';
@@ -40,7 +46,8 @@ function linearTable(entries: readonly Constant[]): Table | undefined {
   const { type } = start;
   const step = constantInt(type, second.value - start.value);
   const exact = (index: number): bigint => start.signed + step.signed * BigInt(index);
-  if (!numbers.every(({ value }, index) => value === wrap(exact(index), type.width))) return undefined;
+  if (!numbers.every(({ value }, index) => value === wrap(exact(index), type.width)))
+    return undefined;
   const last = numbers.length - 1;
   const results = [BigInt(last), step.signed * BigInt(last), exact(last)];
   const flags = results.every((result) => fitsSigned(result, type.width)) ? Flag.nsw : 0;
@@ -49,7 +56,9 @@ function linearTable(entries: readonly Constant[]): Table | undefined {
     read(builder, index) {
       let result = builder.resize('zext', index, type, 'switch.idx.cast');
       if (step.value !== 1n) result = builder.binary('mul', result, step, 'switch.idx.mult', flags);
-      return start.value === 0n ? result : builder.binary('add', result, start, 'switch.offset', flags);
+      return start.value === 0n
+        ? result
+        : builder.binary('add', result, start, 'switch.offset', flags);
     },
   };
 }
@@ -60,12 +69,21 @@ function bitmapTable(entries: readonly Constant[], module: Module): Table | unde
   if (!fitsBitmap(module, BigInt(entries.length), type)) return undefined;
   const width = scalarWidth(type);
   const wide = integerType(entries.length * width);
-  const bits = entries.reduceRight((above, entry) => (above << BigInt(width)) | (integerValue(entry) ?? 0n), 0n);
+  const bits = entries.reduceRight(
+    (above, entry) => (above << BigInt(width)) | (integerValue(entry) ?? 0n),
+    0n,
+  );
   return {
     kind: 'bitmap',
     read(builder, index) {
       const position = builder.resize('zext', index, wide, 'switch.cast');
-      const shift = builder.binary('mul', position, constantInt(wide, width), 'switch.shiftamt', NO_WRAP);
+      const shift = builder.binary(
+        'mul',
+        position,
+        constantInt(wide, width),
+        'switch.shiftamt',
+        NO_WRAP,
+      );
       const shifted = builder.binary('lshr', constantInt(wide, bits), shift, 'switch.downshift');
       return builder.cast('trunc', shifted, type, 'switch.masked');
     },
@@ -79,15 +97,33 @@ function arrayTable(entries: readonly Constant[], fn: IRFunction): Table {
   return {
     kind: 'array',
     read(builder, index) {
-      const table = addGlobal(module, new GlobalVariable(`switch.table.${fn.name}`, array, module.layout.globalSpace));
+      const table = addGlobal(
+        module,
+        new GlobalVariable(`switch.table.${fn.name}`, array, module.layout.globalSpace),
+      );
       setGlobalOperand(table, GlobalOperand.initializer, constantAggregate(array, entries));
       const align = preferredAlignment(module.layout, type);
-      setGlobalProperties(table, { linkage: 'private', dsoLocal: true, isConstant: true, unnamedAddress: 'unnamed_addr', align });
+      setGlobalProperties(table, {
+        linkage: 'private',
+        dsoLocal: true,
+        isConstant: true,
+        unnamedAddress: 'unnamed_addr',
+        align,
+      });
       const wide = builder.resize('zext', index, indexType(module.layout, table.type));
       const isSmall = fitsSigned(BigInt(entries.length - 1), scalarWidth(index.type));
       if (wide !== index && is(wide, 'zext') && isSmall) setFlags(wide, Flag.nneg);
-      const address = builder.address(array, table, [nullValue(wide.type), wide], 'switch.gep', INBOUNDS);
-      return builder.add(createLoad(type, address, plainAccess(abiAlignment(module.layout, type))), 'switch.load');
+      const address = builder.address(
+        array,
+        table,
+        [nullValue(wide.type), wide],
+        'switch.gep',
+        INBOUNDS,
+      );
+      return builder.add(
+        createLoad(type, address, plainAccess(abiAlignment(module.layout, type))),
+        'switch.load',
+      );
     },
   };
 }

@@ -30,12 +30,18 @@ const DESCRIPTIONS: Readonly<Record<Table['kind'], string>> = {
 };
 
 export function turnSwitchIntoLookup(inst: Switch, cx: Context): boolean {
-  const plan = cx.options.switchToLookup || cx.options.switchToArithmetic ? planLookup(inst, cx) : undefined;
+  const plan =
+    cx.options.switchToLookup || cx.options.switchToArithmetic ? planLookup(inst, cx) : undefined;
   if (!plan) return false;
-  const means = [...new Set(plan.columns.map(({ table }) => DESCRIPTIONS[table.kind]))].join(' and ');
-  cx.rewrite(why`The switch in ${inst.block} only chose constants for ${plan.join.phis}: they now come from ${means}`, () => {
-    build(inst, plan);
-  });
+  const means = [...new Set(plan.columns.map(({ table }) => DESCRIPTIONS[table.kind]))].join(
+    ' and ',
+  );
+  cx.rewrite(
+    why`The switch in ${inst.block} only chose constants for ${plan.join.phis}: they now come from ${means}`,
+    () => {
+      build(inst, plan);
+    },
+  );
   return true;
 }
 
@@ -45,12 +51,17 @@ function build(inst: Switch, plan: LookupPlan): void {
   const builder = new Builder(inst);
   const constant = (value: bigint | number): Value => integerOfType(condition.type, value);
   const flags = plan.isIndexExact ? Flag.nsw : 0;
-  const index = base === 0n ? condition : builder.binary('sub', condition, constant(base), 'switch.tableidx', flags);
+  const index =
+    base === 0n
+      ? condition
+      : builder.binary('sub', condition, constant(base), 'switch.tableidx', flags);
   const inRange = needsRangeCheck ? builder.compare('ult', index, constant(length)) : undefined;
 
   const first = insertBlock(new BasicBlock(mask ? 'switch.hole_check' : 'switch.lookup'), fn, join);
   const lookup = mask ? insertBlock(new BasicBlock('switch.lookup'), fn, join) : first;
-  const entry = builder.add(inRange ? createBranch(inRange, first, defaultBlock) : createJump(first));
+  const entry = builder.add(
+    inRange ? createBranch(inRange, first, defaultBlock) : createJump(first),
+  );
   builder.position = first;
   if (mask) {
     builder.add(createBranch(testBit(builder, mask, index, length), lookup, defaultBlock));
@@ -68,8 +79,14 @@ function build(inst: Switch, plan: LookupPlan): void {
     addIncoming(phi, column.table.read(builder, index), lookup);
   });
   builder.add(createJump(join));
-  removeEdges(block, successors.slice(1).filter((successor) => successor !== defaultBlock));
-  removeEdges(block, successors.slice(1).filter((successor) => successor === defaultBlock));
+  removeEdges(
+    block,
+    successors.slice(1).filter((successor) => successor !== defaultBlock),
+  );
+  removeEdges(
+    block,
+    successors.slice(1).filter((successor) => successor === defaultBlock),
+  );
   erase(inst);
 }
 
@@ -81,9 +98,15 @@ function testBit(builder: Builder, mask: bigint, index: Value, length: number): 
 }
 
 /** A comparison that tells the default's result from all others only repeats the range check. */
-function reuseRangeCheck(phi: Phi, { entries, fallback }: Column, inRange: Value, entry: Instruction): void {
+function reuseRangeCheck(
+  phi: Phi,
+  { entries, fallback }: Column,
+  inRange: Value,
+  entry: Instruction,
+): void {
   const { block: head } = entry;
-  const isFromSwitch = (source: BasicBlock): boolean => source === head || source.uniquePredecessor === head;
+  const isFromSwitch = (source: BasicBlock): boolean =>
+    source === head || source.uniquePredecessor === head;
   if (!fallback || !phi.incomingBlocks.every(isFromSwitch)) return;
   for (const compare of phi.users) {
     if (!is(compare, 'icmp') || compare.left !== phi || !isConstant(compare.right)) continue;
@@ -91,7 +114,11 @@ function reuseRangeCheck(phi: Phi, { entries, fallback }: Column, inRange: Value
     const usual = foldCompare(details.predicate, fallback, right);
     if (usual?.kind !== 'int') continue;
     const opposite = usual === TRUE ? FALSE : TRUE;
-    if (!entries.every((value) => foldCompare(details.predicate, value, right) === opposite)) continue;
-    replaceAllUses(compare, usual === TRUE ? new Builder(entry).not(inRange, 'inverted.cmp') : inRange);
+    if (!entries.every((value) => foldCompare(details.predicate, value, right) === opposite))
+      continue;
+    replaceAllUses(
+      compare,
+      usual === TRUE ? new Builder(entry).not(inRange, 'inverted.cmp') : inRange,
+    );
   }
 }

@@ -17,7 +17,12 @@ import type { Value } from '../../../core/ir/values';
 import { allOnes, bitLength, countOnes, wrap } from '../../../core/numeric/integer';
 import { lesser } from '../../../core/numeric/range';
 import { replaceTerminator } from '../../../core/transform/blocks';
-import { setWeights, totalWeight, weightsOf, type Weights } from '../../../core/transform/branch-weights';
+import {
+  setWeights,
+  totalWeight,
+  weightsOf,
+  type Weights,
+} from '../../../core/transform/branch-weights';
 import { removeEdges } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
@@ -48,18 +53,31 @@ export function turnSwitchIntoSelect(inst: Switch, cx: Context): boolean {
   const test = groups.size === 1 && fallback ? testFor(values, inst) : undefined;
   if (!test && !(groups.size === 2 && inst.keys.length === 2)) return false;
   const [end, [phi]] = [join, join.phis];
-  cx.rewrite(why`The switch on ${condition} in ${block} only chose a constant for ${phi}, which a select can do`, () => {
-    const builder = new Builder(inst);
-    const weights = weightsOf(inst);
-    const chosen =
-      test && fallback
-        ? weighted(builder.select(test(builder), result, fallback), weights && [totalWeight(weights.slice(1)), weights[0]])
-        : chooseAmongTwo(builder, inst, [...groups.keys()], fallback);
-    removeEdges(block, inst.successors.filter((successor) => successor === end), true);
-    addIncoming(phi, chosen, block);
-    removeEdges(block, inst.successors.filter((successor) => successor !== end));
-    replaceTerminator(block, createJump(end));
-  });
+  cx.rewrite(
+    why`The switch on ${condition} in ${block} only chose a constant for ${phi}, which a select can do`,
+    () => {
+      const builder = new Builder(inst);
+      const weights = weightsOf(inst);
+      const chosen =
+        test && fallback
+          ? weighted(
+              builder.select(test(builder), result, fallback),
+              weights && [totalWeight(weights.slice(1)), weights[0]],
+            )
+          : chooseAmongTwo(builder, inst, [...groups.keys()], fallback);
+      removeEdges(
+        block,
+        inst.successors.filter((successor) => successor === end),
+        true,
+      );
+      addIncoming(phi, chosen, block);
+      removeEdges(
+        block,
+        inst.successors.filter((successor) => successor !== end),
+      );
+      replaceTerminator(block, createJump(end));
+    },
+  );
   return true;
 }
 
@@ -92,9 +110,12 @@ function testFor(cases: readonly ConstantInt[], inst: Switch): Test | undefined 
 
   // The cases may be all the values that have certain bits set.
   const shared = values.reduce((bits, value) => bits & value);
-  const span = allOnes(bitLength(knownBits(condition, queryAnywhere(fn.module.layout)).possibleOnes));
+  const span = allOnes(
+    bitLength(knownBits(condition, queryAnywhere(fn.module.layout)).possibleOnes),
+  );
   if (shared !== 0n && values.every((value) => value <= span) && isEveryChoiceOf(span & ~shared)) {
-    return (builder) => builder.compare('eq', builder.binary('and', condition, constant(shared)), constant(shared));
+    return (builder) =>
+      builder.compare('eq', builder.binary('and', condition, constant(shared)), constant(shared));
   }
   // Or they may be the least of them plus any choice of certain bits.
   const least = cases.map(({ signed }) => signed).reduce(lesser);
@@ -108,7 +129,9 @@ function testFor(cases: readonly ConstantInt[], inst: Switch): Test | undefined 
   }
   if (cases.length !== 2) return undefined;
   return (builder) => {
-    const [a, b] = cases.map((value, at) => builder.compare('eq', condition, value, `switch.selectcmp.case${at + 1}`));
+    const [a, b] = cases.map((value, at) =>
+      builder.compare('eq', condition, value, `switch.selectcmp.case${at + 1}`),
+    );
     return builder.binary('or', a, b, 'switch.selectcmp');
   };
 }
