@@ -1,7 +1,11 @@
 /** The table of passes. The pipeline parser, `--help` and the app's pass picker all read it. */
+import { dce } from './dce';
 import { gvnSink } from './gvn-sink';
+import { instsimplify } from './instsimplify';
 import { naryReassociate } from './nary-reassociate';
 import type { Pass } from './pass';
+import { reassociate } from './reassociate';
+import { sccp } from './sccp';
 import { simplifycfg } from './simplifycfg';
 
 export const PASSES: readonly Pass[] = [
@@ -9,5 +13,9 @@ export const PASSES: readonly Pass[] = [
   simplifycfg,
   gvnSink,
   // Arithmetic
+  instsimplify,
+  sccp,
+  reassociate,
   naryReassociate,
+  dce,
 ];

@@ -17,9 +17,11 @@ import { ARITHMETIC_RULES } from './arithmetic';
 import { BITWISE_RULES } from './bitwise';
 import { CONDITION_RULES } from './conditions';
 import { binaryOperation, compareOperation, Context } from './context';
+import { FLOAT_RULES } from './floats';
 import { INTEGER_COMPARE_RULES } from './integer-compare';
 import { INTRINSIC_RULES } from './intrinsics';
 import { MEMBER_RULES } from './members';
+import { nearMissesFor } from './near-misses';
 import { POINTER_RULES } from './pointers';
 import { POISON_RULE, REGROUPING_RULES } from './regroup';
 import { firstOf, type Rule, type Simplification } from './rule';
@@ -40,6 +42,7 @@ export const RULES: readonly Rule[] = [
   ...CHOICE_RULES,
   ...MEMBER_RULES,
   ...INTRINSIC_RULES,
+  ...FLOAT_RULES,
   ...REGROUPING_RULES,
 ];
 
@@ -110,4 +113,12 @@ export function simplifyCompare(
   query: Query,
 ): Value | undefined {
   return simplifyOperation(compareOperation(predicate, left, right), query)?.value;
+}
+
+/** For an instruction that did not simplify: what it looks as if it should be, and why it is not. */
+export function explainNearMiss(inst: Instruction): Simplification | undefined {
+  return firstOf(nearMissesFor(inst), ({ rule, flaw }) => {
+    const result = rule.apply(inst, new Context(applyRules, inst.fn.module.layout, inst));
+    return result && { value: result.value, because: flaw };
+  });
 }

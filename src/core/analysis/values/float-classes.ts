@@ -1,0 +1,309 @@
+/** Which classes a float can belong to: whether it can be a NaN, an infinity, negative or zero. */
+import { integerValue, isNullValue } from '../../ir/constants';
+import { Flag } from '../../ir/flags';
+import { is, type Instruction } from '../../ir/instruction';
+import { match, uniformConstant } from '../../ir/match';
+import { operatorOf } from '../../ir/operation';
+import { inverseFloatPredicate } from '../../ir/predicates';
+import { scalarType, scalarWidth, type Type } from '../../ir/types';
+import type { Value } from '../../ir/values';
+import type { FloatFormat } from '../../numeric/float';
+import {
+  absoluteClasses,
+  classesWhere,
+  classOfFloat,
+  FloatClass,
+  negateClasses,
+  withEitherSign,
+} from '../../numeric/float-class';
+import { invariant } from '../../support/invariant';
+import { denormalModes } from '../fold/denormals';
+import { assumedFacts, attributeOf, type Fact } from './assumptions';
+import { laneSources } from './lanes';
+import { alongEdge, deeper, MAX_DEPTH, type Query } from './query';
+
+const { all, nan, infinity, zero, subnormal, negative, positive, belowZero, negativeZero } =
+  FloatClass;
+
+export function formatOf(type: Type): FloatFormat {
+  const scalar = scalarType(type);
+  invariant(scalar.kind === 'float', 'only a float has a format');
+  return scalar.format;
+}
+
+/** The classes that `nnan` and `ninf` rule out, of operands and result alike. */
+export function classesAllowedBy(flags: number): number {
+  return all & ~(flags & Flag.nnan ? nan : 0) & ~(flags & Flag.ninf ? infinity : 0);
+}
+
+export function mayFlushSubnormals(type: Type, { at }: Query): boolean {
+  const { input, output } = denormalModes(at?.parent?.fn, type);
+  return input !== 'ieee' || output !== 'ieee';
+}
+
+/** A mask of {@link FloatClass}. */
+export function possibleClasses(value: Value, query: Query): number {
+  if (value.kind === 'float') return classOfFloat(value.type.format, value.value);
+  if (value.kind === 'poison') return 0;
+  if (isNullValue(value)) return FloatClass.positiveZero;
+  if (value.kind === 'splat' || value.kind === 'aggregate')
+    return classesOfAny(value.operands, query);
+  let classes = all & ~Number(attributeOf(value, 'nofpclass')?.numbers?.[0] ?? 0);
+  for (const fact of assumedFacts(value, query)) classes &= classesUnder(fact, value, query);
+  if (value.kind !== 'instruction') return classes;
+  classes &= classesAllowedBy(value.flags);
+  return query.depth < MAX_DEPTH ? classes & resultClasses(value, deeper(query)) : classes;
+}
+
+function classesOfAny(values: readonly Value[], query: Query): number {
+  return values.reduce(
+    (found, value) => (found === all ? all : found | possibleClasses(value, query)),
+    0,
+  );
+}
+
+/** The classes that the value can have if the fact is true. */
+function classesUnder({ condition, holds }: Fact, value: Value, query: Query): number {
+  const test = match(condition, 'is.fpclass(x, C)', { x: value });
+  if (test) return all & Number(holds ? test.C : ~test.C);
+  if (!is(condition, 'fcmp')) return all;
+  const { left, right, details } = condition;
+  const predicate = holds ? details.predicate : inverseFloatPredicate(details.predicate);
+  const isMagnitude = match(left, 'fabs(x)', { x: value }) !== undefined;
+  const bound = uniformConstant(right);
+  if (left !== value && !isMagnitude) return all;
+  if (bound?.kind !== 'float') return predicate.startsWith('o') ? all & ~nan : all;
+  const classes = classesWhere(
+    predicate,
+    bound.value,
+    bound.type.format,
+    mayFlushSubnormals(value.type, query),
+  );
+  return isMagnitude ? withEitherSign(classes & ~negative) : classes;
+}
+
+/** All but the classes whose condition is true. */
+function allBut(...exclusions: [classes: number, condition: boolean][]): number {
+  return exclusions.reduce<number>(
+    (left, [classes, condition]) => (condition ? left & ~classes : left),
+    all,
+  );
+}
+
+const lacks = (classes: number, unwanted: number): boolean => (classes & unwanted) === 0;
+
+function resultClasses(inst: Instruction, query: Query): number {
+  const { operands } = inst;
+  const operator = operatorOf(inst);
+  const of = (index: number): number =>
+    possibleClasses(operands[index], query) & classesAllowedBy(inst.flags);
+  if (is(inst, 'phi')) {
+    if (query.depth >= MAX_DEPTH - 1) return all;
+    return inst.incoming.reduce((found, { value, block }) => {
+      return value === inst || found === all
+        ? found
+        : found | possibleClasses(value, alongEdge(query, block.last));
+    }, 0);
+  }
+  switch (operator) {
+    case 'select': {
+      const arm = (index: number): number =>
+        possibleClasses(operands[index], query) &
+        classesUnder({ condition: operands[0], holds: index === 1 }, operands[index], query);
+      return arm(1) | arm(2);
+    }
+    case 'extractelement':
+    case 'insertelement':
+    case 'shufflevector':
+      return classesOfAny(laneSources(inst), query);
+    case 'uitofp':
+    case 'sitofp':
+      return convertedClasses(operator === 'sitofp', scalarWidth(operands[0].type), inst.type);
+    case 'fneg':
+      return negateClasses(of(0));
+    case 'fabs':
+      return absoluteClasses(of(0));
+    case 'arithmetic.fence':
+      return of(0);
+    case 'copysign': {
+      const sign = knownSign(operands[1], query);
+      if (sign === undefined) return withEitherSign(of(0));
+      return sign === 'negative' ? negateClasses(absoluteClasses(of(0))) : absoluteClasses(of(0));
+    }
+    default:
+  }
+  const zeros = mayFlushSubnormals(inst.type, query) ? zero | subnormal : zero;
+  if (inst.info.form === 'binary') {
+    return arithmeticClasses(operator, of(0), of(1), operands[0] === operands[1], zeros);
+  }
+  if (operands.length === 0 || scalarType(operands[0].type).kind !== 'float') return all;
+  return functionClasses(operator.replace('llvm.', ''), inst, of, zeros);
+}
+
+function convertedClasses(isSigned: boolean, width: number, type: Type): number {
+  const fits = 2 ** (formatOf(type).exponentBits - 1) - 1 >= width - Number(isSigned);
+  return allBut([nan | subnormal | negativeZero, true], [negative, !isSigned], [infinity, fits]);
+}
+
+/** `zeros` are the classes that the hardware may treat as zero. */
+function arithmeticClasses(
+  opcode: string,
+  a: number,
+  b: number,
+  isSame: boolean,
+  zeros: number,
+): number {
+  const either = a | b;
+  const hasNoNan = lacks(either, nan);
+  switch (opcode) {
+    case 'fsub':
+      return arithmeticClasses('fadd', a, negateClasses(b), false, zeros);
+    case 'fadd': {
+      const cancels = (x: number): boolean => lacks(x, zeros & negative) && zeros === zero;
+      return allBut(
+        [nan, hasNoNan && lacks(a & negateClasses(b), infinity)],
+        [belowZero, lacks(either, belowZero)],
+        [negativeZero, cancels(a) || cancels(b)],
+      );
+    }
+    case 'fmul': {
+      const isZeroTimesInfinity = (x: number, y: number): boolean =>
+        !lacks(x, zeros) && !lacks(y, infinity);
+      return allBut(
+        [nan, hasNoNan && (isSame || (!isZeroTimesInfinity(a, b) && !isZeroTimesInfinity(b, a)))],
+        [negative, isSame || lacks(either, negative) || lacks(either, positive)],
+      );
+    }
+    case 'fdiv':
+      if (isSame) return nan | FloatClass.positiveNormal;
+      return allBut(
+        [
+          nan,
+          hasNoNan &&
+            (lacks(a, infinity) || lacks(b, infinity)) &&
+            (lacks(a, zeros) || lacks(b, zeros)),
+        ],
+        [negative, lacks(either, negative)],
+        [belowZero, lacks(a, belowZero) && lacks(b, negative)],
+      );
+    default:
+      return allBut(
+        [nan, hasNoNan && lacks(a, infinity) && lacks(b, zeros)],
+        [belowZero, lacks(a, belowZero)],
+        [negative, lacks(a, negative)],
+      );
+  }
+}
+
+function functionClasses(
+  name: string,
+  inst: Instruction,
+  of: (index: number) => number,
+  zeros: number,
+): number {
+  const x = of(0);
+  const keeps = (classes: number): [number, boolean] => [classes, lacks(x, classes)];
+  const keepsInfinities = [keeps(FloatClass.positiveInfinity), keeps(FloatClass.negativeInfinity)];
+  switch (name) {
+    case 'fpext':
+    case 'canonicalize':
+      return allBut(
+        keeps(nan),
+        keeps(belowZero),
+        [negativeZero, lacks(x, zeros & negative)],
+        ...keepsInfinities,
+      );
+    case 'fptrunc':
+    case 'fptrunc.round':
+    case 'ldexp':
+      return allBut(keeps(nan), keeps(belowZero), keeps(negative));
+    case 'floor':
+    case 'ceil':
+    case 'trunc':
+    case 'round':
+    case 'roundeven':
+    case 'rint':
+    case 'nearbyint': {
+      // Rounding the sum of two doubles may carry it past the largest one.
+      const mayOverflow = name !== 'trunc' && formatOf(inst.type).name === 'ppc_fp128';
+      return allBut(
+        keeps(nan),
+        keeps(negative),
+        keeps(positive),
+        [subnormal, true],
+        ...(mayOverflow ? [] : keepsInfinities),
+      );
+    }
+    case 'sqrt':
+      return allBut(
+        [belowZero, true],
+        [nan, lacks(x, nan | belowZero)],
+        [negativeZero, lacks(x, zeros & negative)],
+        keepsInfinities[0],
+      );
+    case 'sin':
+    case 'cos':
+      return allBut([infinity, true], [nan, lacks(x, nan | infinity)]);
+    case 'exp':
+    case 'exp2':
+    case 'exp10':
+      return allBut([negative, true], keeps(nan));
+    case 'log':
+    case 'log2':
+    case 'log10':
+      return allBut(
+        [nan, lacks(x, nan | belowZero)],
+        [FloatClass.negativeInfinity, lacks(x, zeros)],
+        keepsInfinities[0],
+      );
+    case 'powi':
+      return allBut([
+        negative,
+        ((integerValue(inst.operand(1)) ?? 1n) & 1n) === 0n || lacks(x, negative),
+      ]);
+    case 'fma':
+    case 'fmuladd':
+      return allBut([belowZero, inst.operand(0) === inst.operand(1) && lacks(of(2), belowZero)]);
+    default:
+      return /^(min|max)(imum|num|imumnum)$/.test(name)
+        ? extremeClasses(name, x, of(1), zeros)
+        : all;
+  }
+}
+
+function extremeClasses(name: string, a: number, b: number, zeros: number): number {
+  const skipsNan = name.endsWith('num');
+  const losing = name.startsWith('max') ? belowZero : negateClasses(belowZero);
+  const alwaysWins = (x: number): boolean => lacks(x, skipsNan ? losing | nan : losing);
+  const either =
+    a | b | (lacks(a | b, nan) ? 0 : nan) | (lacks(a | b, zeros) || zeros === zero ? 0 : zero);
+  return (
+    either &
+    allBut(
+      [nan, skipsNan && (lacks(a, nan) || lacks(b, nan))],
+      [losing, alwaysWins(a) || alwaysWins(b)],
+    )
+  );
+}
+
+/** The sign bit, which even a NaN has. */
+export function knownSign(value: Value, query: Query): 'negative' | 'positive' | undefined {
+  const constant = uniformConstant(value);
+  if (constant?.kind === 'float') return constant.value.negative ? 'negative' : 'positive';
+  if (value.kind === 'instruction' && query.depth < MAX_DEPTH) {
+    const operator = operatorOf(value);
+    const signOf = (index: number): ReturnType<typeof knownSign> =>
+      knownSign(value.operand(index), deeper(query));
+    if (operator === 'fabs') return 'positive';
+    if (operator === 'copysign') return signOf(1);
+    if (operator === 'fneg')
+      return ({ negative: 'positive', positive: 'negative', none: undefined } as const)[
+        signOf(0) ?? 'none'
+      ];
+    const sign = operator === 'select' ? signOf(1) : undefined;
+    if (sign && sign === signOf(2)) return sign;
+  }
+  const classes = possibleClasses(value, query);
+  if (lacks(classes, nan | negative)) return 'positive';
+  return lacks(classes, nan | positive) ? 'negative' : undefined;
+}

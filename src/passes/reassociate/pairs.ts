@@ -1,0 +1,67 @@
+/** Groups together the two terms that most expressions share, so that a later pass computes them once. */
+import type { BasicBlock } from '../../core/ir/block';
+import type { BinaryInstruction } from '../../core/ir/instruction';
+import type { Value } from '../../core/ir/values';
+import { isAssociative, onlyUser } from './forms';
+import type { Ranks } from './ranks';
+
+const MOST_TERMS = 10;
+
+function keyOf(opcode: string, a: Value, b: Value): string {
+  return `${opcode} ${Math.min(a.id, b.id)} ${Math.max(a.id, b.id)}`;
+}
+
+function termsOf(root: BinaryInstruction): Value[] {
+  const terms: Value[] = [];
+  const waiting = root.operands;
+  for (
+    let value = waiting.pop();
+    value && terms.length + waiting.length < MOST_TERMS;
+    value = waiting.pop()
+  ) {
+    const isPart = value.kind === 'instruction' && value.opcode === root.opcode && value.hasOneUse;
+    if (isPart && value.kind === 'instruction') waiting.push(...value.operands);
+    else terms.push(value);
+    if (waiting.length === 0) return terms;
+  }
+  return [];
+}
+
+export class PairCounts {
+  private readonly counts = new Map<string, number>();
+
+  constructor(blocks: readonly BasicBlock[]) {
+    for (const inst of blocks.flatMap((block) => block.instructions)) {
+      if (!isAssociative(inst) || onlyUser(inst)?.opcode === inst.opcode) continue;
+      const terms = termsOf(inst);
+      const keys = terms.flatMap((a, at) =>
+        terms.slice(at + 1).map((b) => keyOf(inst.opcode, a, b)),
+      );
+      for (const key of new Set(keys)) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
+    }
+  }
+
+  /** The terms with the commonest pair last, where it is combined first; if any pair is shared. */
+  withSharedPairLast(
+    root: BinaryInstruction,
+    terms: readonly Value[],
+    ranks: Ranks,
+  ): Value[] | undefined {
+    if (terms.length <= 2 || terms.length > MOST_TERMS) return undefined;
+    // A term from a later block would drag the whole expression there, perhaps into a loop.
+    const homes = terms.map((term) => (term.kind === 'instruction' ? term.block : root.fn.entry));
+    const first = homes.slice(0, -1).findLastIndex((home) => home !== homes.at(-2)) + 1;
+    let best = { count: 1, rank: 0, pair: [] as number[] };
+    for (let high = terms.length - 1; high > first; high--) {
+      for (let low = high - 1; low >= first; low--) {
+        const count = this.counts.get(keyOf(root.opcode, terms[low], terms[high])) ?? 0;
+        const rank = Math.max(ranks.of(terms[low]), ranks.of(terms[high]));
+        if (count > best.count || (count === best.count && rank < best.rank))
+          best = { count, rank, pair: [low, high] };
+      }
+    }
+    const { pair } = best;
+    if (pair.length === 0) return undefined;
+    return [...terms.filter((_, at) => !pair.includes(at)), ...pair.map((at) => terms[at])];
+  }
+}

@@ -1,0 +1,78 @@
+/**
+ * What is believed about a value. A belief starts at the top and only ever moves down, which is why
+ * the search ends.
+ *
+ *               unknown                no way to compute it has been found yet
+ *                undef
+ *   constant    range    non-null      a range of integers may still widen
+ *               varying                it may be anything
+ */
+import { constantRange } from '../../core/analysis/values/value-range';
+import { integerOfType, isUndefOrPoison, type Constant } from '../../core/ir/constants';
+import { scalarType, scalarWidth, type Type } from '../../core/ir/types';
+import { IntegerRange } from '../../core/numeric/range';
+
+export type Belief =
+  | { readonly kind: 'unknown' | 'undef' | 'non-null' | 'varying' }
+  // An integer constant is held as a range of one value.
+  | { readonly kind: 'constant'; readonly value: Constant }
+  | { readonly kind: 'range'; readonly range: IntegerRange; readonly orUndef: boolean };
+
+export const UNKNOWN: Belief = { kind: 'unknown' };
+export const NON_NULL: Belief = { kind: 'non-null' };
+export const VARYING: Belief = { kind: 'varying' };
+const UNDEF: Belief = { kind: 'undef' };
+
+export function inRange(range: IntegerRange, orUndef = false): Belief {
+  if (range.isEmpty) return UNKNOWN;
+  return range.isFull ? VARYING : { kind: 'range', range, orUndef };
+}
+
+export function exactly(value: Constant): Belief {
+  if (isUndefOrPoison(value)) return UNDEF;
+  return value.kind === 'int' ? inRange(constantRange(value)) : { kind: 'constant', value };
+}
+
+/** Whether it is too early to compute anything from it. */
+export function isPending({ kind }: Belief): boolean {
+  return kind === 'unknown' || kind === 'undef';
+}
+
+export function constantOf(belief: Belief, type: Type): Constant | undefined {
+  if (belief.kind === 'constant') return belief.value;
+  const value = belief.kind === 'range' ? belief.range.onlyValue : undefined;
+  return value === undefined ? undefined : integerOfType(type, value);
+}
+
+/** Each use of undef may see a different value, so a range that includes it bounds nothing. */
+export function rangeOf(belief: Belief, type: Type): IntegerRange {
+  if (belief.kind === 'constant') return constantRange(belief.value);
+  if (belief.kind === 'range' && (!belief.orUndef || belief.range.size === 1n)) return belief.range;
+  return IntegerRange[belief.kind === 'unknown' ? 'empty' : 'full'](scalarWidth(type));
+}
+
+/** The highest belief that covers both. It is `old` itself if that does. */
+export function meet(old: Belief, added: Belief): Belief {
+  if (added.kind === 'unknown' || old.kind === 'varying') return old;
+  if (old.kind === 'unknown' || added.kind === 'varying') return added;
+  if (added.kind === 'undef') {
+    if (old.kind === 'non-null') return VARYING;
+    return old.kind === 'range' && !old.orUndef ? { ...old, orUndef: true } : old;
+  }
+  if (old.kind === 'undef') return meet(added, old);
+  if (old.kind === 'non-null' && added.kind === 'non-null') return old;
+  if (old.kind === 'constant' && added.kind === 'constant' && old.value === added.value) return old;
+
+  const [first, second] = [old, added].map(integersOf);
+  if (!first || !second) return VARYING;
+  const range = first.union(second);
+  const orUndef = [old, added].some((belief) => belief.kind === 'range' && belief.orUndef);
+  const isSame = old.kind === 'range' && old.orUndef === orUndef && range.equals(first);
+  return isSame ? old : inRange(range, orUndef);
+}
+
+function integersOf(belief: Belief): IntegerRange | undefined {
+  if (belief.kind === 'range') return belief.range;
+  const isInteger = belief.kind === 'constant' && scalarType(belief.value.type).kind === 'integer';
+  return isInteger ? constantRange(belief.value) : undefined;
+}

@@ -1,0 +1,206 @@
+/**
+ * Finds, together, which edges can be taken and what each value can be. It starts from the hope
+ * that nothing runs, and gives up only what it must.
+ */
+import { comesBefore, type BasicBlock } from '../../core/ir/block';
+import { FALSE, memberOf } from '../../core/ir/constants';
+import type { IRFunction } from '../../core/ir/function';
+import { is, isCallLike, type Instruction, type Phi } from '../../core/ir/instruction';
+import { VOID, type Type } from '../../core/ir/types';
+import { isConstant, isInstruction, type Value } from '../../core/ir/values';
+import { Worklist } from '../../core/support/worklist';
+import { evaluate, statedBelief } from './evaluate';
+import { constantOf, exactly, isPending, meet, UNKNOWN, VARYING, type Belief } from './lattice';
+
+const LARGEST_PHI = 64;
+/** How often the result of a recursive call may widen. */
+const MOST_CALL_WIDENINGS = 10;
+
+/** The numbers under which a value of this type has beliefs. */
+export function fieldsOf(type: Type): number[] {
+  if (type === VOID) return [];
+  return type.kind === 'struct' ? type.fields.map((_, index) => index) : [0];
+}
+
+interface Cell {
+  belief: Belief;
+  /** How often its range has grown. A loop counter would otherwise grow one step at a time. */
+  widenings: number;
+}
+
+export class Solver {
+  /** The cells of the function itself hold what it returns. */
+  private readonly cells = new Map<Value, Cell[]>();
+  private readonly edges = new Map<BasicBlock, Set<BasicBlock>>();
+  private readonly visited = new Set<BasicBlock>();
+  private readonly newBlocks = new Worklist<BasicBlock>();
+  private readonly stale = new Worklist<Instruction>();
+  /** Where the first walk through a block has got to. */
+  private cursor: Instruction | undefined;
+
+  constructor(private readonly fn: IRFunction) {
+    for (const argument of fn.args) {
+      for (const field of fieldsOf(argument.type))
+        this.cell(argument, field).belief = statedBelief(argument);
+    }
+    this.edges.set(fn.entry, new Set());
+    this.newBlocks.add(fn.entry);
+    do this.propagate();
+    while (this.giveUpOnUnknowns());
+  }
+
+  readonly beliefOf = (value: Value, field = 0): Belief => {
+    if (!isConstant(value)) return this.cells.get(value)?.[field]?.belief ?? UNKNOWN;
+    const constant = value.type.kind === 'struct' ? memberOf(value, field) : value;
+    return constant ? exactly(constant) : VARYING;
+  };
+
+  /** What the function returns, if this definition is sure to be the one that is called. */
+  get returned(): Belief {
+    return this.isFinalDefinition ? this.cell(this.fn, 0).belief : VARYING;
+  }
+
+  canRun(block: BasicBlock): boolean {
+    return this.edges.has(block);
+  }
+
+  canTake(from: BasicBlock, to: BasicBlock): boolean {
+    return this.edges.get(from)?.has(to) ?? false;
+  }
+
+  private get isFinalDefinition(): boolean {
+    const { properties, attributes } = this.fn;
+    return (
+      ['external', 'internal', 'private'].includes(properties.linkage) &&
+      !attributes.fn.has('naked')
+    );
+  }
+
+  private isRecursiveCall(inst: Instruction): boolean {
+    return isCallLike(inst) && inst.calledFunction === this.fn && this.isFinalDefinition;
+  }
+
+  private cell(value: Value, field: number): Cell {
+    const cells = this.cells.get(value) ?? [];
+    this.cells.set(value, cells);
+    return (cells[field] ??= { belief: UNKNOWN, widenings: 0 });
+  }
+
+  private propagate(): void {
+    for (let isBusy = true; isBusy;) {
+      for (const inst of this.stale) this.visit(inst);
+      isBusy = false;
+      for (const block of this.newBlocks) {
+        isBusy = true;
+        this.visited.add(block);
+        for (this.cursor = block.first; this.cursor; this.cursor = this.cursor.next)
+          this.visit(this.cursor);
+      }
+    }
+  }
+
+  private revisit(inst: Instruction): void {
+    const isAhead = this.cursor?.block === inst.block && !comesBefore(inst, this.cursor);
+    if (!isAhead && this.visited.has(inst.block)) this.stale.add(inst);
+  }
+
+  private lower(value: Value, field: number, added: Belief, mostWidenings = Infinity): void {
+    const cell = this.cell(value, field);
+    const old = cell.belief;
+    cell.belief = meet(old, added);
+    if (cell.belief === old) return;
+    const hasGrown =
+      old.kind === 'range' && cell.belief.kind === 'range' && !old.range.equals(cell.belief.range);
+    if (hasGrown && ++cell.widenings > mostWidenings) cell.belief = VARYING;
+    for (const user of value.users.filter(isInstruction)) {
+      if (user.parent?.fn !== this.fn) continue;
+      this.revisit(user);
+      // The fields of `sadd.with.overflow` and its kin are worked out from the call's arguments.
+      if (is(user, 'call') && user.type.kind === 'struct') {
+        for (const field of user.users.filter(isInstruction)) this.revisit(field);
+      }
+    }
+  }
+
+  private visit(inst: Instruction): void {
+    for (const field of fieldsOf(inst.type)) {
+      if (this.beliefOf(inst, field) === VARYING) continue;
+      if (inst.opcode === 'phi') this.visitPhi(inst, field);
+      else if (!this.isRecursiveCall(inst))
+        this.lower(inst, field, evaluate(inst, field, this.beliefOf));
+      else this.lower(inst, field, this.cell(this.fn, field).belief, MOST_CALL_WIDENINGS);
+    }
+    if (inst.opcode === 'ret' && inst.returnValue) {
+      const { returnValue } = inst;
+      for (const field of fieldsOf(returnValue.type))
+        this.lower(this.fn, field, this.beliefOf(returnValue, field));
+    }
+    if (inst.isTerminator)
+      for (const target of this.possibleTargets(inst)) this.take(inst.block, target);
+  }
+
+  /** Only the edges that can be taken count. That is what makes the propagation conditional. */
+  private visitPhi(phi: Phi, field: number): void {
+    if (phi.operandCount > LARGEST_PHI) return this.lower(phi, field, VARYING);
+    const cell = this.cell(phi, field);
+    const live = phi.incoming.filter(({ block }) => this.canTake(block, phi.block));
+    const merged = live.reduce(
+      (belief, { value }) => meet(belief, this.beliefOf(value, field)),
+      cell.belief,
+    );
+    this.lower(phi, field, merged, live.length + 1);
+    cell.widenings = Math.max(cell.widenings, live.length);
+  }
+
+  private possibleTargets(exit: Instruction): BasicBlock[] {
+    const { successors } = exit;
+    const isChoice =
+      exit.opcode === 'indirectbr' ||
+      ((is(exit, 'br') || is(exit, 'switch')) && successors.length > 1);
+    if (!isChoice) return successors;
+    const belief = this.beliefOf(exit.operand(0));
+    // To branch on undef is undefined behaviour.
+    if (isPending(belief)) return [];
+    const constant = constantOf(belief, exit.operand(0).type);
+    if (constant?.kind === 'blockaddress')
+      return successors.filter((block) => block === constant.block);
+    if (exit.opcode === 'br' && constant?.kind === 'int')
+      return [successors[Number(constant === FALSE)]];
+    if (exit.opcode !== 'switch' || belief.kind !== 'range' || (belief.orUndef && !constant))
+      return successors;
+    const reached = exit.cases
+      .filter(({ value }) => belief.range.has(value.value))
+      .map(({ block }) => block);
+    return belief.range.size > reached.length ? [exit.defaultBlock, ...reached] : reached;
+  }
+
+  private take(from: BasicBlock, to: BasicBlock): void {
+    if (this.canTake(from, to)) return;
+    this.edges.get(from)?.add(to);
+    if (this.canRun(to)) {
+      for (const phi of to.phis) this.revisit(phi);
+    } else {
+      this.edges.set(to, new Set());
+      this.newBlocks.add(to);
+    }
+  }
+
+  /** What is computed from undef has waited in vain for a value. Gives whether there was any such. */
+  private giveUpOnUnknowns(): boolean {
+    let hasChanged = false;
+    for (const inst of this.fn.instructions) {
+      // A load from undef or null, or a call that never returns, has no value to find.
+      const mayStay =
+        inst.type.kind === 'struct'
+          ? /^(insert|extract)value$/.test(inst.opcode)
+          : is(inst, 'load');
+      if (!this.canRun(inst.block) || mayStay || this.isRecursiveCall(inst)) continue;
+      for (const field of fieldsOf(inst.type)) {
+        if (this.beliefOf(inst, field).kind !== 'unknown') continue;
+        this.lower(inst, field, VARYING);
+        hasChanged = true;
+      }
+    }
+    return hasChanged;
+  }
+}

@@ -1,0 +1,134 @@
+/** What the ranges allow, for an instruction that is not a constant. */
+import { Builder } from '../../core/ir/builder';
+import { createBinary, createCast } from '../../core/ir/create';
+import { setFlags, setFunctionAttributes, takeName } from '../../core/ir/edit';
+import { Flag } from '../../core/ir/flags';
+import type { IRFunction } from '../../core/ir/function';
+import { isBinary, isCast, type Instruction } from '../../core/ir/instruction';
+import { match } from '../../core/ir/match';
+import { scalarType, scalarWidth } from '../../core/ir/types';
+import type { Value } from '../../core/ir/values';
+import { isPowerOfTwo } from '../../core/numeric/integer';
+import { IntegerRange } from '../../core/numeric/range';
+import { canWrap, rangesOverflow, resizeRange } from '../../core/numeric/range-arithmetic';
+import { replaceAndErase } from '../../core/transform/dead-code';
+import type { PassContext } from '../pass';
+import { why, type Reason } from '../reason';
+import type { Belief } from './lattice';
+
+type Ranges = (value: Value) => IntegerRange;
+
+export function useRanges(inst: Instruction, rangeOf: Ranges, cx: PassContext<unknown>): void {
+  if (!makeUnsigned(inst, rangeOf, cx) && !addPromises(inst, rangeOf, cx))
+    dropMask(inst, rangeOf, cx);
+}
+
+const UNSIGNED_CASTS = { sext: 'zext', sitofp: 'uitofp' } as const;
+const UNSIGNED_OPERATIONS = { ashr: 'lshr', sdiv: 'udiv', srem: 'urem' } as const;
+
+/** Where signs cannot matter, the unsigned operation is cheaper and easier to reason about. */
+function makeUnsigned(inst: Instruction, rangeOf: Ranges, cx: PassContext<unknown>): boolean {
+  let create: () => Instruction;
+  const signed = inst.operands.slice(0, inst.opcode === 'ashr' ? 1 : 2);
+  if (inst.opcode === 'sext' || inst.opcode === 'sitofp') {
+    create = () => createCast(UNSIGNED_CASTS[inst.opcode], inst.value, inst.type, Flag.nneg);
+  } else if (inst.opcode === 'ashr' || inst.opcode === 'sdiv' || inst.opcode === 'srem') {
+    create = () =>
+      createBinary(UNSIGNED_OPERATIONS[inst.opcode], inst.left, inst.right, inst.flags);
+  } else {
+    return false;
+  }
+  if (!signed.every((operand) => rangeOf(operand).isNonNegative)) return false;
+  const verb = signed.length === 1 ? 'is' : 'are';
+  cx.rewrite(
+    why`Made the ${inst.opcode} ${inst} unsigned, because ${signed} ${verb} never negative`,
+    () => {
+      const unsigned = new Builder(inst).add(create());
+      takeName(unsigned, inst);
+      replaceAndErase(inst, unsigned);
+    },
+  );
+  return true;
+}
+
+/** The flags whose promises the ranges prove. */
+function provenFlags(inst: Instruction, rangeOf: Ranges): number {
+  const when = (flag: number, holds: boolean): number => (holds ? flag : 0);
+  if (isBinary(inst) && canWrap(inst.opcode)) {
+    const { opcode } = inst;
+    const [a, b] = inst.operands.map(rangeOf);
+    const fits = (reading: 'signed' | 'unsigned'): boolean =>
+      rangesOverflow(opcode, a, b, reading) === false;
+    return when(Flag.nuw, fits('unsigned')) | when(Flag.nsw, fits('signed'));
+  }
+  if (inst.opcode === 'trunc') {
+    const range = rangeOf(inst.value);
+    const fits = (cast: 'zext' | 'sext'): boolean =>
+      resizeRange(cast, IntegerRange.full(scalarWidth(inst.type)), range.width).contains(range);
+    return when(Flag.nuw, fits('zext')) | when(Flag.nsw, fits('sext'));
+  }
+  if (isCast(inst) && inst.info.flags & Flag.nneg)
+    return when(Flag.nneg, rangeOf(inst.value).isNonNegative);
+  if (inst.opcode !== 'getelementptr' || !inst.has(Flag.nusw)) return 0;
+  return when(
+    Flag.nuw,
+    inst.indices.every((index) => rangeOf(index).isNonNegative),
+  );
+}
+
+function addPromises(inst: Instruction, rangeOf: Ranges, cx: PassContext<unknown>): boolean {
+  const added = provenFlags(inst, rangeOf) & ~inst.flags;
+  if (added === 0) return false;
+  const words = (['nuw', 'nsw', 'nneg'] as const).filter((word) => added & Flag[word]).join(' ');
+  const subject = inst.operands.find(
+    (operand) => operand.kind !== 'int' && scalarType(operand.type).kind === 'integer',
+  );
+  const evidence: Reason = subject
+    ? why`${subject} is ${rangeOf(subject).toString()}`
+    : why`no index is negative`;
+  cx.rewrite(why`Marked ${inst} ${words}, because ${evidence}`, () =>
+    setFlags(inst, inst.flags | added),
+  );
+  return true;
+}
+
+function dropMask(inst: Instruction, rangeOf: Ranges, cx: PassContext<unknown>): void {
+  const masked = inst.opcode === 'and' && match(inst, 'x & C', { x: inst.left });
+  if (!masked || !isPowerOfTwo(masked.C + 1n)) return;
+  const range = rangeOf(masked.x);
+  if (range.bounds('unsigned')[1] > masked.C) return;
+  const reason = why`${inst} is ${masked.x}, which is ${range.toString()} and so fits in the mask`;
+  cx.rewrite(reason, () => replaceAndErase(inst, masked.x));
+}
+
+/** Tells the function's callers what it can return. */
+export function describeResult(fn: IRFunction, returned: Belief, cx: PassContext<unknown>): void {
+  const {
+    attributes,
+    functionType: { result: type },
+  } = fn;
+  if (
+    returned.kind === 'non-null' &&
+    type.kind === 'pointer' &&
+    !attributes.result.has('nonnull')
+  ) {
+    cx.rewrite(why`${fn} never returns null`, () => {
+      setFunctionAttributes(fn, attributes.withResult(attributes.result.with({ name: 'nonnull' })));
+    });
+  }
+  if (
+    returned.kind !== 'range' ||
+    returned.orUndef ||
+    returned.range.size === 1n ||
+    type.kind === 'struct'
+  )
+    return;
+  const ends = attributes.result.get('range')?.numbers;
+  const old = ends && IntegerRange.halfOpen(returned.range.width, ends[0], ends[1]);
+  const range = old?.intersect(returned.range) ?? returned.range;
+  if (old?.equals(range)) return;
+  const attribute = { name: 'range', type: scalarType(type), numbers: [range.lower, range.upper] };
+  cx.rewrite(why`What ${fn} returns is ${range.toString()}`, () => {
+    setFunctionAttributes(fn, attributes.withResult(attributes.result.with(attribute)));
+  });
+}
