@@ -219,7 +219,7 @@ const ROWS: Record<string, Row> = {
       annotations: NODE,
       specification: NODE,
       enumKind: optional(constant(dwarf.ENUM_KINDS, 1n)),
-      bitStride: BOUND,
+      bitStride: NODE,
     },
   ],
   DISubroutineType: [

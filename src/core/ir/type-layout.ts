@@ -1,6 +1,7 @@
 /** Sizes, alignments and field offsets under a data layout. Scalable types give their minimum. */
 import { pointerLayout, type Alignment, type DataLayout } from '../target/data-layout';
 import { present } from '../support/invariant';
+import { leavesFirst } from '../support/leaves-first';
 import {
   addressSpaceOf,
   arrayType,
@@ -179,6 +180,16 @@ const structLayouts = new WeakMap<StructType, { under: DataLayout; result: Struc
 export function structLayout(layout: DataLayout, type: StructType): StructLayout {
   const cached = structLayouts.get(type);
   if (cached?.under === layout) return cached.result;
+  // With the inner structs laid out first, a deep type takes no deep stack.
+  const isNew = (part: Type): boolean =>
+    part.kind !== 'struct' || structLayouts.get(part)?.under !== layout;
+  for (const part of leavesFirst<Type>([type], (whole) => containedTypes(whole).filter(isNew))) {
+    if (part.kind === 'struct' && part !== type) placeFields(layout, part);
+  }
+  return placeFields(layout, type);
+}
+
+function placeFields(layout: DataLayout, type: StructType): StructLayout {
   const offsets: bigint[] = [];
   let end = 0n;
   let alignment = 1;

@@ -76,7 +76,8 @@ export function parseConstant(p: Parser, type: Type): Constant {
 }
 
 function refuse(p: Parser, what: string, type: Type): never {
-  return p.fail(`${what} cannot have the type ${typeText(type)}`);
+  const cause = type.kind === 'struct' && type.opaque ? ', which is not defined above' : '';
+  return p.fail(`${what} cannot have the type ${typeText(type)}${cause}`);
 }
 
 /** A constant that holds no others. It may be of another type than the one asked for. */

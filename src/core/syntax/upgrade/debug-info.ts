@@ -15,6 +15,7 @@ import type { Module } from '../../ir/module';
 import { stripDebugInfo } from '../../ir/strip-debug-info';
 import { VOID } from '../../ir/types';
 import type { Value } from '../../ir/values';
+import { findDebugFault, type PlacedFault } from './debug-faults';
 
 const DEBUG_INFO_VERSION = 3n;
 
@@ -30,13 +31,8 @@ export function isDebugIntrinsicName(name: string): boolean {
   return RECORD_KINDS.has(name);
 }
 
-export interface Warning {
-  readonly message: string;
-  readonly sourceOffset: number;
-}
-
 /** Says why, if it had to drop the module's debug info. */
-export function upgradeDebugInfo(module: Module): Warning | undefined {
+export function upgradeDebugInfo(module: Module): PlacedFault | undefined {
   const sourceOffset = module.namedMetadata.get('llvm.dbg.cu')?.[0]?.sourceOffset ?? 0;
   const malformed = replaceDebugCalls(module);
   const flags = module.namedMetadata.get('llvm.module.flags');
@@ -46,10 +42,15 @@ export function upgradeDebugInfo(module: Module): Warning | undefined {
     const message = `ignoring debug info with an invalid version (${version ?? 0}): ${cure}`;
     return stripDebugInfo(module) || malformed ? { message, sourceOffset } : undefined;
   }
-  if (!malformed) return undefined;
+  const fault = malformed
+    ? {
+        message: 'this call lacks its !dbg location or a node',
+        sourceOffset: malformed.sourceOffset,
+      }
+    : findDebugFault(module);
+  if (!fault) return undefined;
   stripDebugInfo(module);
-  const message = 'ignoring invalid debug info: this call lacks its !dbg location or a node';
-  return { message, sourceOffset: malformed.sourceOffset };
+  return { ...fault, message: `ignoring invalid debug info: ${fault.message}` };
 }
 
 /** Gives the first call that no record can be made of. */
