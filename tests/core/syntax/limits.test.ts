@@ -19,7 +19,7 @@ function onHalfTheStack(work: () => void) {
   };
   // Frames shrink once the function is compiled, so the last measure is the one to trust.
   for (let round = 0; round < 3; round++) expect(() => descend(0, Infinity)).toThrow(RangeError);
-  expect(() => descend(0, deepest / 2)).not.toThrow();
+  descend(0, deepest / 2);
 }
 
 describe.each<[string, (depth: number) => string]>([
@@ -38,7 +38,7 @@ describe.each<[string, (depth: number) => string]>([
 ])('nested %s', (_, textOf) => {
   it('load and print at the limit, on a small stack', () => {
     const text = textOf(MAX_NESTING);
-    onHalfTheStack(() => printModule(moduleOf(text)));
+    expect(() => onHalfTheStack(() => printModule(moduleOf(text)))).not.toThrow();
   });
 
   it('are refused past it', () => {

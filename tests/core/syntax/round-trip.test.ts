@@ -46,7 +46,10 @@ it('gives a module or a positioned error for any damaged module', () => {
       words.splice(index, kind === 'insert' ? 0 : 1, word);
     }
     const { module, diagnostics } = loadModule(new SourceText(words.join('')), '<stdin>');
-    if (!module) return void expect(diagnostics.at(-1)?.line).toBeGreaterThan(0);
+    expect(module === undefined).toBe(
+      diagnostics.some((d) => d.severity === 'error' && d.line > 0),
+    );
+    if (!module) return;
     loaded++;
     const once = printModule(module);
     expect(withoutUseOrder(printed(once))).toBe(withoutUseOrder(once));

@@ -1,14 +1,9 @@
 /** "Replace all uses". Moving the uses one by one reverses their order, as it does in LLVM. */
 import { invariant } from '../../support/invariant';
+import { leavesFirst } from '../../support/leaves-first';
 import type { BasicBlock } from '../block';
 import { withOperands } from '../constant-expression';
-import {
-  blockAddress,
-  destroyConstant,
-  isComposite,
-  type CompositeConstant,
-  type Constant,
-} from '../constants';
+import { blockAddress, destroyConstant, isComposite, type Constant } from '../constants';
 import { reportEdit } from '../observer';
 import type { Use } from '../use';
 import { isConstant, isLocal, type Value } from '../values';
@@ -57,16 +52,13 @@ export function replaceConstants(replacements: ReadonlyMap<Constant, Constant>):
     for (const user of constant.users) if (isComposite(user)) stale.add(user);
   }
   const fresh = new Map(replacements);
-  const renewed = (constant: Constant): Constant => {
-    if (!stale.has(constant)) return constant;
-    let result = fresh.get(constant);
-    if (!result) {
-      const composite = constant as CompositeConstant;
-      result = withOperands(composite, composite.operands.map(renewed));
-      fresh.set(constant, result);
-    }
-    return result;
-  };
+  const renewed = (constant: Constant): Constant => fresh.get(constant) ?? constant;
+  const staleParts = (constant: Constant): Constant[] =>
+    isComposite(constant) ? constant.operands.filter((part) => stale.has(part)) : [];
+  for (const constant of leavesFirst(stale, staleParts)) {
+    if (!isComposite(constant) || fresh.has(constant)) continue;
+    fresh.set(constant, withOperands(constant, constant.operands.map(renewed)));
+  }
   for (const constant of stale) moveUses(constant, renewed(constant));
   for (const constant of stale) if (isComposite(constant)) destroyConstant(constant);
 }

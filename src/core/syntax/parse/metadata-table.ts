@@ -97,6 +97,7 @@ export class MetadataTable {
   }
 
   private useCanonicalOperands(node: MDNode): void {
+    if (this.duplicates.size === 0) return;
     const isDuplicate = (operand: MDOperand): operand is MDNode =>
       operand?.kind === 'node' && this.duplicates.has(operand);
     if (!node.operands.some(isDuplicate)) return;

@@ -82,7 +82,11 @@ export class Tokens extends Lexer {
   }
 
   unsigned(what = 'a number'): number {
-    return Number(this.unsignedBelow(32, what));
+    // Most of a module with debug info is short numbers, which need no bigint.
+    const short = this.kind === 'integer' && this.text.length < 10 ? Number(this.text) : -1;
+    if (!(short > 0)) return Number(this.unsignedBelow(32, what));
+    this.advance();
+    return short;
   }
 
   private unsignedBelow(bits: number, what: string): bigint {

@@ -69,7 +69,15 @@ export function parseTypedConstant(p: Parser): Constant {
 
 export function parseConstant(p: Parser, type: Type): Constant {
   const { start } = p;
-  const constant = readSimpleConstant(p, type) ?? readCompound(p, type);
+  let constant = readSimpleConstant(p, type);
+  if (!constant) {
+    // What can nest deeply is called from here, so that a level costs only two stack frames.
+    const info = OPCODES.get(p.symbol);
+    p.enterNested();
+    if (p.is('[') || p.is('{') || p.is('<')) constant = readAggregate(p, type);
+    else constant = info ? readExpression(p, info) : readSpecialForm(p, type);
+    p.leaveNested();
+  }
   if (constant.type === type) return constant;
   const [actual, wanted] = [constant.type, type].map(typeText);
   return p.fail(`this constant has type ${actual}, but ${wanted} is needed here`, start);
@@ -129,24 +137,16 @@ function readKeywordConstant(p: Parser, type: Type): Constant | undefined {
   return constant;
 }
 
-function readCompound(p: Parser, type: Type): Constant {
-  const { start, symbol } = p;
-  const info = OPCODES.get(symbol);
-  p.enterNested();
-  let constant: Constant;
-  if (symbol === '[' || symbol === '{' || symbol === '<') constant = readAggregate(p, type);
-  else if (info) constant = readExpression(p, info);
-  else if (p.accept('c')) constant = readBytes(p);
-  else if (p.accept('splat')) constant = readSplat(p, type, start);
-  else if (p.accept('blockaddress')) constant = readBlockAddress(p, type);
-  else if (p.accept('ptrauth')) constant = readSignedPointer(p, start);
-  else if (symbol === 'no_cfi' || symbol === 'dso_local_equivalent') {
-    p.advance();
-    if (!p.isKind('global') && !p.isKind('globalNumber')) p.expected('the name of a function');
-    constant = constantWrapper(symbol, [parseConstant(p, type)]);
-  } else p.expected(`a value of type ${typeText(type)}`);
-  p.leaveNested();
-  return constant;
+function readSpecialForm(p: Parser, type: Type): Constant {
+  const { start } = p;
+  if (p.accept('c')) return readBytes(p);
+  if (p.accept('splat')) return readSplat(p, type, start);
+  if (p.accept('blockaddress')) return readBlockAddress(p, type);
+  if (p.accept('ptrauth')) return readSignedPointer(p, start);
+  const keyword = p.acceptOneOf(['no_cfi', 'dso_local_equivalent']);
+  if (!keyword) p.expected(`a value of type ${typeText(type)}`);
+  if (!p.isKind('global') && !p.isKind('globalNumber')) p.expected('the name of a function');
+  return constantWrapper(keyword, [parseConstant(p, type)]);
 }
 
 function readBytes(p: Parser): Constant {

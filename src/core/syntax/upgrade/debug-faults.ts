@@ -47,8 +47,8 @@ class FaultFinder {
     const units = new Set(module.namedMetadata.get('llvm.dbg.cu'));
     for (const node of this.nodes) {
       for (const operand of node.operands) this.mention(operand);
-      const isMisfiled = units.has(node) !== (node.tag === 'DICompileUnit');
-      this.note(node, isMisfiled && '!llvm.dbg.cu must list all compile units, and nothing else');
+      const isMisfiled = units.has(node) && node.tag !== 'DICompileUnit';
+      this.note(node, isMisfiled && '!llvm.dbg.cu can list only compile units');
       if (node.tag !== '') this.note(node, nodeFault(node));
     }
   }
