@@ -6,17 +6,27 @@ import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
 
 const VERSION = 1;
 
+// What to look at is a wish: one that cannot be met does not spoil the link.
+const wishedName = v.fallback(v.optional(v.string()), undefined);
+const wishedNumber = v.fallback(
+  v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
+  undefined,
+);
+
 /** What a link, or a piece of saved work, holds. Unknown fields are dropped. */
 export const WorkSchema = v.object({
   source: v.string(),
   /** Absent when the RUN line of the source decides, like `flags`. */
   pipeline: v.optional(v.string()),
   flags: v.optional(v.string()),
-  // What to look at is a wish: one that cannot be met does not spoil the link.
-  tab: v.fallback(v.optional(v.string()), undefined),
-  function: v.fallback(v.optional(v.string()), undefined),
+  /** A second pipeline, whose result is shown beside the first one's unless a step is chosen. */
+  compare: v.optional(v.string()),
+  tab: wishedName,
+  function: wishedName,
   /** Counts the passes from 1. Absent for the whole pipeline. */
-  step: v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))), undefined),
+  step: wishedNumber,
+  /** Counts that step's rewrites from 1. */
+  rewrite: wishedNumber,
 });
 
 export type Work = v.InferOutput<typeof WorkSchema>;

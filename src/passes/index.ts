@@ -8,14 +8,10 @@ import { reassociate } from './reassociate';
 import { sccp } from './sccp';
 import { simplifycfg } from './simplifycfg';
 
-export const PASSES: readonly Pass[] = [
-  // Control flow
-  simplifycfg,
-  gvnSink,
-  // Arithmetic
-  instsimplify,
-  sccp,
-  reassociate,
-  naryReassociate,
-  dce,
-];
+export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
+  'Control flow': [simplifycfg, gvnSink],
+  'Constants and arithmetic': [instsimplify, sccp, reassociate, naryReassociate],
+  'Dead and redundant code': [dce],
+};
+
+export const PASSES: readonly Pass[] = Object.values(PASS_GROUPS).flat();

@@ -16,11 +16,18 @@ export interface Numbering {
   group(set: AttributeSet): number | string;
 }
 
+/** Equal sets get equal numbers, without a table of all sets that were ever seen. */
+function hashOf(text: string): number {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) >>> 0;
+  return hash;
+}
+
 /** Numbers that no edit changes. Two lines printed with them differ only if their meaning does. */
 export const STABLE_NUMBERING: Numbering = {
   value: (value) => value.id,
   node: (node) => node.id,
-  group: (set) => set.key,
+  group: (set) => hashOf(set.key),
 };
 
 /** The numbers of a function's unnamed arguments, blocks and instructions. */

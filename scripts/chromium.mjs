@@ -1,0 +1,12 @@
+import { existsSync } from 'node:fs';
+import { chromium } from '@playwright/test';
+import which from 'which';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+/** The browser for the tests: CHROMIUM_PATH, else one on the PATH, else Playwright's own. */
+export function findChromium() {
+  const onPath = NAMES.map((name) => which.sync(name, { nothrow: true }));
+  const downloaded = existsSync(chromium.executablePath()) && chromium.executablePath();
+  return [process.env.CHROMIUM_PATH, ...onPath, downloaded].find(Boolean);
+}

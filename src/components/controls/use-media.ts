@@ -1,0 +1,25 @@
+import { useCallback, useSyncExternalStore } from 'react';
+import { usePreferences } from '../../state/preferences';
+
+function useMediaQuery(query: string): boolean {
+  const subscribe = useCallback(
+    (onChange: () => void) => {
+      const list = matchMedia(query);
+      list.addEventListener('change', onChange);
+      return () => list.removeEventListener('change', onChange);
+    },
+    [query],
+  );
+  return useSyncExternalStore(subscribe, () => matchMedia(query).matches);
+}
+
+/** Whether the panes stack and the diff goes inline. The style sheets use the same width. */
+export function useIsNarrow(): boolean {
+  return useMediaQuery('(width < 800px)');
+}
+
+export function useIsDark(): boolean {
+  const theme = usePreferences((preferences) => preferences.theme);
+  const systemIsDark = useMediaQuery('(prefers-color-scheme: dark)');
+  return theme === 'system' ? systemIsDark : theme === 'dark';
+}

@@ -1,0 +1,96 @@
+import { diffArrays } from 'diff';
+import { Tooltip } from 'radix-ui';
+import { memo, type ReactNode } from 'react';
+import { tokenize, type Token } from '../../editor/tokens';
+import { followValue } from '../../state/view';
+import type { LineRow, RemarkView, ValueName } from '../../workers/protocol';
+
+type Side = ValueName['side'];
+
+/** A longer line, such as a large initializer, is cut: it would take seconds to lay out. */
+const LONGEST_LINE = 2000;
+const MOST_CAUSES_SHOWN = 4;
+
+function tokensOf(text: string): Token[] {
+  // The printer pads a label out to column 50, which would wrap in half a pane.
+  const compact = text.replace(/^(\S.*?:) +(?=; )/, '$1  ');
+  return tokenize(compact.length > LONGEST_LINE ? `${compact.slice(0, LONGEST_LINE)} …` : compact);
+}
+
+/** The tokens of a changed line that the other side does not have. */
+function differingTokens(own: readonly Token[], other: readonly Token[]): Set<Token> {
+  const changes = diffArrays([...other], [...own], { comparator: (a, b) => a.text === b.text });
+  return new Set(changes.flatMap(({ added, value }) => (added ? value : [])));
+}
+
+function valueNameOf({ kind, text }: Token): string | undefined {
+  if (kind === 'label') return `%${text.slice(0, -1)}`;
+  return kind === 'local' ? text : undefined;
+}
+
+function DiffCell({ row, side }: { readonly row: LineRow; readonly side: Side }): ReactNode {
+  const cell = row[side];
+  if (!cell) return <div className="diff-cell absent" />;
+  const tokens = tokensOf(cell.text);
+  const other = row.kind === 'changed' ? row[side === 'before' ? 'after' : 'before'] : undefined;
+  const differing = other && differingTokens(tokens, tokensOf(other.text));
+  const [tone, sign] = side === 'before' ? ['removed', '−'] : ['added', '+'];
+  const isChange = row.kind !== 'same';
+  return (
+    <div className={`diff-cell ${side} ${isChange ? tone : ''}`}>
+      <span className="number">{cell.number}</span>
+      <span className="sign">{isChange && sign}</span>
+      <span className="text">
+        {tokens.map((token) => {
+          const name = valueNameOf(token);
+          return (
+            // The keyboard reaches the same through the values named in the reasons.
+            <span
+              key={token.start}
+              role="presentation"
+              className={`syntax-${token.kind} ${differing?.has(token) ? 'differs' : ''}`}
+              data-value={name}
+              onClick={() => name && void followValue({ side, name, section: row.section })}
+            >
+              {token.text}
+            </span>
+          );
+        })}
+      </span>
+    </div>
+  );
+}
+
+interface Props {
+  readonly row: LineRow;
+  readonly remarks: readonly RemarkView[];
+  readonly isSplit: boolean;
+  readonly isSpotlit: boolean;
+}
+
+export const DiffRow = memo(function DiffRow({
+  row,
+  remarks,
+  isSplit,
+  isSpotlit,
+}: Props): ReactNode {
+  const content = (
+    <div className={`diff-row ${isSplit ? 'split' : ''} ${isSpotlit ? 'spotlit' : ''}`}>
+      {(isSplit || (row.before && row.kind !== 'same')) && <DiffCell row={row} side="before" />}
+      {(isSplit || row.after) && <DiffCell row={row} side="after" />}
+    </div>
+  );
+  if (row.causes.length === 0) return content;
+  return (
+    <Tooltip.Root>
+      <Tooltip.Trigger asChild>{content}</Tooltip.Trigger>
+      <Tooltip.Portal>
+        <Tooltip.Content className="tooltip" side="bottom" sideOffset={2} collisionPadding={8}>
+          {row.causes.slice(-MOST_CAUSES_SHOWN).map((cause) => (
+            <p key={cause}>{remarks[cause].phrases.map(({ text }) => text).join('')}</p>
+          ))}
+        </Tooltip.Content>
+      </Tooltip.Portal>
+    </Tooltip.Root>
+  );
+});

@@ -1,0 +1,56 @@
+import './passes.css';
+import type { ReactNode } from 'react';
+import { isStale, useResults } from '../../state/results';
+import { openSample, SAMPLES } from '../../state/samples';
+import { useView } from '../../state/view';
+import { useWork } from '../../state/work';
+import { Button } from '../controls/Button';
+import { Diff } from './Diff';
+import { History } from './History';
+import { Messages } from './Messages';
+import { OutputActions } from './OutputActions';
+import { Reasons } from './Reasons';
+import { Steps } from './Steps';
+
+export function PassesTab(): ReactNode {
+  const { view, request, history } = useView();
+  const stale = useResults(isStale);
+  const isEmpty = useWork(({ work }) => work.source.trim() === '');
+  const isRunning = useResults((results) => results.isRunning);
+
+  if (isEmpty && !isRunning) {
+    return (
+      <div className="empty-state">
+        <p>
+          Paste LLVM IR into the editor, or drop a file anywhere, and see what the passes do to it.
+        </p>
+        <Button
+          label="Open a sample"
+          variant="outlined"
+          onClick={() => void openSample(SAMPLES[0])}
+        />
+      </div>
+    );
+  }
+  return (
+    <>
+      <div className="bar">
+        <Steps />
+        <OutputActions />
+      </div>
+      <Messages />
+      {view && request ? (
+        <div className={`pane passes-body ${stale ? 'stale' : ''}`}>
+          <Diff view={view} request={request} />
+          {history ? <History history={history} /> : <Reasons view={view} request={request} />}
+        </div>
+      ) : (
+        stale && (
+          <div className="empty-state">
+            <p>The passes will run as soon as the error is mended.</p>
+          </div>
+        )
+      )}
+    </>
+  );
+}

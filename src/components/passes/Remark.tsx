@@ -1,0 +1,77 @@
+import { CircleSlash, TriangleAlert } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { followValue, showStep, showValue } from '../../state/view';
+import type { Phrase, RemarkView } from '../../workers/protocol';
+
+function PhraseText({ text, valueId }: Phrase): ReactNode {
+  if (valueId === undefined) return text;
+  return (
+    <button
+      type="button"
+      className="value-link"
+      title="Show its line. With Shift, follow it through the pipeline."
+      onClick={({ shiftKey }) => (shiftKey ? void followValue(valueId) : showValue(valueId))}
+    >
+      {text.startsWith('the ') ? text : <code>{text}</code>}
+    </button>
+  );
+}
+
+function Marker({
+  remark,
+  label,
+}: {
+  readonly remark: RemarkView;
+  readonly label: string;
+}): ReactNode {
+  const { kind, step, rewrite } = remark;
+  if (kind === 'rewrite') {
+    const title = 'Show only this rewrite';
+    return (
+      <button
+        type="button"
+        className="marker"
+        title={title}
+        onClick={() => showStep(step, rewrite)}
+      >
+        {label}
+      </button>
+    );
+  }
+  const Icon = kind === 'missed' ? CircleSlash : TriangleAlert;
+  return (
+    <span className="marker" title={kind === 'missed' ? 'A near miss' : 'A note'}>
+      <Icon aria-label={kind === 'missed' ? 'Near miss' : 'Note'} />
+    </span>
+  );
+}
+
+interface Props {
+  readonly remark: RemarkView;
+  /** What the button of a rewrite says. */
+  readonly label: string;
+  /** The pass and function, where the view does not already say. */
+  readonly place: string;
+  readonly isCurrent?: boolean;
+  readonly children?: ReactNode;
+}
+
+/** One reason, with its values linked to their lines. */
+export function Remark({ remark, label, place, isCurrent, children }: Props): ReactNode {
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (isCurrent) item.current?.scrollIntoView({ block: 'nearest' });
+  }, [isCurrent]);
+  return (
+    <li ref={item} className={`remark ${remark.kind}`} aria-current={isCurrent}>
+      <Marker remark={remark} label={label} />
+      <p>
+        {remark.phrases.map((phrase, index) => (
+          <PhraseText key={index} {...phrase} />
+        ))}
+        {place && <span className="place">{place}</span>}
+      </p>
+      {children}
+    </li>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { showFunction, useView } from '../../state/view';
+import { WHOLE_MODULE } from '../../workers/protocol';
+
+export function FunctionPicker(): ReactNode {
+  const view = useView((state) => state.view);
+  if (!view || view.functions.length === 0) return null;
+  const changed = view.functions.filter(({ added, removed }) => added + removed > 0);
+  const unchanged = view.functions.filter(({ added, removed }) => added + removed === 0);
+  return (
+    <select
+      className="field code"
+      aria-label="Function"
+      value={view.function}
+      onChange={(event) => showFunction(event.target.value)}
+    >
+      <option value={WHOLE_MODULE}>Whole module</option>
+      {changed.length > 0 && (
+        <optgroup label="Changed">
+          {changed.map(({ name, added, removed }) => (
+            <option key={name} value={name}>{`${name}  +${added} −${removed}`}</option>
+          ))}
+        </optgroup>
+      )}
+      {unchanged.length > 0 && (
+        <optgroup label="Unchanged">
+          {unchanged.map(({ name }) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
+          ))}
+        </optgroup>
+      )}
+    </select>
+  );
+}

@@ -1,0 +1,57 @@
+import { History } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { counted } from '../../core/support/words';
+import { allSavedWork, reportStorageFailure, type SavedWork } from '../../state/saved-work';
+import { replaceWork, useWork } from '../../state/work';
+import { Button } from '../controls/Button';
+import { Menu, MenuItem } from '../controls/Menu';
+
+const LONGEST_TITLE = 60;
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+/** The first function's name, or failing that the first line. */
+function titleOf(source: string): string {
+  const name = /^define [^@\n]*(@[^(\n]+)/m.exec(source)?.[1];
+  return (name ?? source.trimStart().split('\n', 1)[0]).slice(0, LONGEST_TITLE);
+}
+
+function detailOf({ savedAt, work }: SavedWork): string {
+  const lines = counted(work.source.trimEnd().split('\n').length, 'line');
+  return [WHEN.format(savedAt), lines, work.pipeline].filter(Boolean).join(' · ');
+}
+
+/** Each text once, without the one that is open. */
+function others(all: readonly SavedWork[]): SavedWork[] {
+  const seen = new Set([useWork.getState().work.source]);
+  return all.filter(
+    ({ work }) => work.source.trim() !== '' && seen.size < seen.add(work.source).size,
+  );
+}
+
+function RecentItems(): ReactNode {
+  const [entries, setEntries] = useState<readonly SavedWork[]>();
+  useEffect(() => {
+    allSavedWork().then((all) => setEntries(others(all)), reportStorageFailure);
+  }, []);
+  if (entries?.length === 0) return <MenuItem label="Texts that you replace will be kept here." />;
+  return entries?.map((saved) => {
+    const title = titleOf(saved.work.source);
+    const open = (): void => replaceWork(saved.work, `Opened ${title}.`, saved.followsRunLine);
+    return (
+      <MenuItem
+        key={saved.id}
+        label={<code>{title}</code>}
+        detail={detailOf(saved)}
+        onSelect={open}
+      />
+    );
+  });
+}
+
+export function RecentMenu(): ReactNode {
+  return (
+    <Menu trigger={<Button label="Recent" icon={History} showLabel="wide" />}>
+      <RecentItems />
+    </Menu>
+  );
+}

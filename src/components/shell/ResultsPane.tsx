@@ -1,0 +1,32 @@
+import { Tabs } from 'radix-ui';
+import { Suspense, type ReactNode } from 'react';
+import { updateWork, useWork } from '../../state/work';
+import { FunctionPicker } from './FunctionPicker';
+import { TABS } from './tabs';
+
+export function ResultsPane(): ReactNode {
+  const wanted = useWork(({ work }) => work.tab);
+  const current = TABS.find(({ id }) => id === wanted) ?? TABS[0];
+  return (
+    <Tabs.Root className="pane" value={current.id} onValueChange={(tab) => updateWork({ tab })}>
+      <div className="bar tab-bar">
+        <Tabs.List aria-label="Results">
+          {TABS.map(({ id, label }) => (
+            <Tabs.Trigger key={id} value={id}>
+              {label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <span className="spacer" />
+        <FunctionPicker />
+      </div>
+      {TABS.map(({ id, Panel }) => (
+        <Tabs.Content key={id} value={id} className="pane" tabIndex={-1}>
+          <Suspense>
+            <Panel />
+          </Suspense>
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,54 @@
+import { Link } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { linkToWork, LONGEST_URL } from '../../state/links';
+import { Button } from '../controls/Button';
+import { Popup } from '../controls/Popup';
+
+function SharedLink(): ReactNode {
+  const [link] = useState(linkToWork);
+  const [isCopied, setCopied] = useState(false);
+  const fits = link.length <= LONGEST_URL;
+  useEffect(() => {
+    // Where the browser refuses, the link is still there to be copied from the field.
+    if (fits)
+      navigator.clipboard?.writeText(link).then(
+        () => setCopied(true),
+        () => {},
+      );
+  }, [link, fits]);
+
+  if (!fits) {
+    const length = link.length.toLocaleString('en-US');
+    return (
+      <p>
+        This text needs a link of {length} characters, more than browsers open. Share the file
+        instead.
+      </p>
+    );
+  }
+  return (
+    <>
+      <output>
+        <strong>{isCopied ? 'Link copied' : 'Copy this link'}</strong>
+      </output>
+      <input
+        className="field code"
+        aria-label="Link"
+        readOnly
+        value={link}
+        onFocus={(event) => event.target.select()}
+      />
+      <p className="muted">
+        It holds your text, the pipeline and this view. Nothing is uploaded: it is all in the link.
+      </p>
+    </>
+  );
+}
+
+export function Share(): ReactNode {
+  return (
+    <Popup label="Share" trigger={<Button label="Share" icon={Link} variant="primary" />}>
+      <SharedLink />
+    </Popup>
+  );
+}

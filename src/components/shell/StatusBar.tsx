@@ -1,0 +1,60 @@
+import { CircleAlert, CircleCheck, LoaderCircle } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { counted } from '../../core/support/words';
+import { engine, firstError, useResults } from '../../state/results';
+import { Button } from '../controls/Button';
+
+/** Most runs end sooner than this, and showing progress for them would only flicker. */
+const SLOW_MS = 400;
+
+function useIsSlow(isRunning: boolean): boolean {
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(isRunning), isRunning ? SLOW_MS : 0);
+    return () => clearTimeout(timer);
+  }, [isRunning]);
+  return isSlow && isRunning;
+}
+
+function useStatus(): { text: string; isGood: boolean } {
+  const results = useResults();
+  const { steps, functions, milliseconds = 0, commandError, crash } = results;
+  const error = firstError(results);
+  const failed = steps.find(({ summary }) => summary?.failure);
+  if (error) return { text: `Error on line ${error.line}`, isGood: false };
+  if (commandError) return { text: 'Error in the pipeline', isGood: false };
+  if (crash) return { text: 'The engine stopped', isGood: false };
+  if (failed) return { text: `${failed.name} failed`, isGood: false };
+  const time = `${Math.max(1, Math.round(milliseconds)).toLocaleString('en-US')} ms`;
+  const passes = steps.length > 0 ? ` · ${counted(steps.length, 'pass', 'passes')} in ${time}` : '';
+  return { text: `Valid · ${counted(functions.length, 'function')}${passes}`, isGood: true };
+}
+
+export function StatusBar(): ReactNode {
+  const { isRunning, steps, revision } = useResults();
+  const { text, isGood } = useStatus();
+  const isSlow = useIsSlow(isRunning);
+  const current = steps.find(({ summary }) => !summary);
+  return (
+    <footer className="status-bar" aria-busy={isRunning}>
+      {isSlow || (isRunning && revision === 0) ? (
+        <>
+          <LoaderCircle className="spinning" aria-hidden />
+          <output>{current ? `Running ${current.name}…` : 'Reading…'}</output>
+          <Button label="Stop" variant="outlined" onClick={() => engine.stop()} />
+        </>
+      ) : (
+        <>
+          {isGood ? (
+            <CircleCheck className="valid" aria-hidden />
+          ) : (
+            <CircleAlert className="invalid" aria-hidden />
+          )}
+          <output>{text}</output>
+        </>
+      )}
+      <span className="spacer" />
+      <span>Follows LLVM 22</span>
+    </footer>
+  );
+}

@@ -1,0 +1,12 @@
+/** The table of tabs on the right. Each but the first is loaded when it is first opened. */
+import type { ComponentType } from 'react';
+import { PassesTab } from '../passes/PassesTab';
+
+export interface Tab {
+  /** What a link's `tab` field holds, so it never changes. */
+  readonly id: string;
+  readonly label: string;
+  readonly Panel: ComponentType;
+}
+
+export const TABS: readonly Tab[] = [{ id: 'passes', label: 'Passes', Panel: PassesTab }];

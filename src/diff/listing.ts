@@ -1,0 +1,40 @@
+/** Printed text that remembers what each line is a line of, so that it can be diffed by identity. */
+
+export interface Line {
+  readonly text: string;
+  /** Names the line in every listing that has it. No two lines of a section share one. */
+  readonly key: string;
+  /** The line with numbers that edits do not shift. It differs only if the line really changed. */
+  readonly meaning: string;
+  /** The id of the instruction, block or function that the line belongs to, or 0. */
+  readonly ownerId: number;
+  /** Labels are lined up first, so that an instruction is seen to move past one and not the reverse. */
+  readonly isLabel?: boolean;
+}
+
+/** One function, or the lines above or below the functions. */
+export interface Section {
+  /** `@main` for a function. Sections of one name are compared with each other. */
+  readonly name: string;
+  /** Set for a function that has a body. */
+  readonly functionId?: number;
+  readonly lines: readonly Line[];
+  /** The id of each `%name` in it. */
+  readonly valueIds?: ReadonlyMap<string, number>;
+}
+
+export type Listing = readonly Section[];
+
+/** Lines that have no identity. Those with the same `meaningOf` are taken to be the same line. */
+export function plainLines(
+  texts: readonly string[],
+  meaningOf = (text: string): string => text,
+): Line[] {
+  const seen = new Map<string, number>();
+  return texts.map((text) => {
+    const meaning = meaningOf(text);
+    const count = (seen.get(meaning) ?? 0) + 1;
+    seen.set(meaning, count);
+    return { text, meaning, key: `${count} ${meaning}`, ownerId: 0 };
+  });
+}

@@ -1,0 +1,104 @@
+/** The input editor, kept in step with the stores in both directions. */
+import { useCursor } from '../state/cursor';
+import { useResults } from '../state/results';
+import { openSource, updateWork, useWork } from '../state/work';
+import type { Diagnostic } from '../workers/protocol';
+import { LANGUAGE, monaco } from './monaco';
+
+const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+  ariaLabel: 'Input IR. Press Control M to let Tab move the focus.',
+  placeholder: 'Paste LLVM IR here, drop a file, or open a sample.',
+  automaticLayout: true,
+  fixedOverflowWidgets: true,
+  fontFamily: "'JetBrains Mono Variable', monospace",
+  fontSize: 13,
+  lineHeight: 20,
+  lineNumbersMinChars: 3,
+  minimap: { enabled: false },
+  padding: { top: 8, bottom: 8 },
+  scrollBeyondLastLine: false,
+  scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
+  overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  guides: { indentation: false },
+  wordWrap: 'on',
+  wrappingIndent: 'deepIndent',
+};
+
+function markerOf({
+  severity,
+  message,
+  line,
+  column,
+  endColumn,
+}: Diagnostic): monaco.editor.IMarkerData {
+  return {
+    severity: severity === 'error' ? monaco.MarkerSeverity.Error : monaco.MarkerSeverity.Warning,
+    message,
+    startLineNumber: line,
+    endLineNumber: line,
+    startColumn: column,
+    endColumn,
+  };
+}
+
+/** Gives a function that removes the editor again. */
+export function mountInputEditor(container: HTMLElement): () => void {
+  /** The store's text as the editor last saw it. */
+  let shown = useWork.getState().work.source;
+  let isLoading = false;
+  const model = monaco.editor.createModel(shown, LANGUAGE);
+  model.updateOptions({ tabSize: 2 });
+  const editor = monaco.editor.create(container, { ...OPTIONS, model });
+  void document.fonts.load(`13px ${OPTIONS.fontFamily}`).then(() => monaco.editor.remeasureFonts());
+
+  let length = model.getValueLength();
+  model.onDidChangeContent(({ changes: [change], isUndoing, isRedoing }) => {
+    // Pasting over everything, or deleting it, starts other work: the old text goes to Recent.
+    const replacesAll = change?.rangeLength === length && !isUndoing && !isRedoing;
+    const isNewText = replacesAll && (length > 0 || change.text.length > 1);
+    length = model.getValueLength();
+    if (isLoading) return;
+    shown = model.getValue();
+    if (isNewText) openSource(shown);
+    else updateWork({ source: shown });
+  });
+
+  const showSource = (source: string): void => {
+    if (source === shown) return;
+    shown = source;
+    isLoading = true;
+    // As an edit, so that the editor's own Undo brings the old text back too.
+    model.pushStackElement();
+    model.pushEditOperations(
+      null,
+      [{ range: model.getFullModelRange(), text: source }],
+      () => null,
+    );
+    model.pushStackElement();
+    isLoading = false;
+    editor.setPosition({ lineNumber: 1, column: 1 });
+    editor.setScrollTop(0);
+  };
+  const showDiagnostics = (diagnostics: readonly Diagnostic[]): void =>
+    monaco.editor.setModelMarkers(model, 'irlab', diagnostics.map(markerOf));
+  showDiagnostics(useResults.getState().diagnostics);
+
+  const subscriptions = [
+    useWork.subscribe(({ work }) => showSource(work.source)),
+    useResults.subscribe(({ diagnostics }, previous) => {
+      if (diagnostics !== previous.diagnostics) showDiagnostics(diagnostics);
+    }),
+    useCursor.subscribe(({ wanted }) => {
+      if (!wanted) return;
+      editor.setPosition({ lineNumber: wanted.line, column: wanted.column });
+      editor.revealLineInCenterIfOutsideViewport(wanted.line);
+      editor.focus();
+    }),
+  ];
+  return () => {
+    for (const unsubscribe of subscriptions) unsubscribe();
+    editor.dispose();
+    model.dispose();
+  };
+}

@@ -1,0 +1,45 @@
+/** Monaco, with only the features that irlab uses, and with the IR language registered. */
+import * as monaco from 'monaco-editor/editor';
+import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
+import 'monaco-editor/features/bracketMatching/register';
+import 'monaco-editor/features/clipboard/register';
+import 'monaco-editor/features/codicon/register';
+import 'monaco-editor/features/comment/register';
+import 'monaco-editor/features/contextmenu/register';
+import 'monaco-editor/features/find/register';
+import 'monaco-editor/features/gotoError/register';
+import 'monaco-editor/features/hover/register';
+import 'monaco-editor/features/linesOperations/register';
+import 'monaco-editor/features/multicursor/register';
+import 'monaco-editor/features/placeholderText/register';
+import 'monaco-editor/features/toggleTabFocusMode/register';
+import 'monaco-editor/features/wordHighlighter/register';
+import 'monaco-editor/features/wordOperations/register';
+import { tokenize } from './tokens';
+
+export { monaco };
+export const LANGUAGE = 'llvm';
+
+self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+
+/** No token runs over the end of a line, so the tokenizer has nothing to remember. */
+const NO_STATE: monaco.languages.IState = { clone: () => NO_STATE, equals: () => true };
+
+monaco.languages.register({ id: LANGUAGE });
+monaco.languages.setTokensProvider(LANGUAGE, {
+  getInitialState: () => NO_STATE,
+  tokenize: (line) => ({
+    tokens: tokenize(line).map(({ kind, start }) => ({ scopes: kind, startIndex: start })),
+    endState: NO_STATE,
+  }),
+});
+monaco.languages.setLanguageConfiguration(LANGUAGE, {
+  comments: { lineComment: ';' },
+  brackets: [
+    ['{', '}'],
+    ['[', ']'],
+    ['(', ')'],
+  ],
+  colorizedBracketPairs: [],
+  wordPattern: /[%@!#$]?[-\w$.]+/,
+});

@@ -1,0 +1,16 @@
+import { join, quote } from 'shlex';
+import { copyText } from './files';
+import { useWork } from './work';
+
+/** Copies the `opt` command that does what the app is showing. */
+export function copyCommand(): Promise<void> {
+  const { pipeline = '', flags = '' } = useWork.getState().work;
+  // The flags may have come from a stranger's link, so no part of them may act in a shell.
+  const words = flags
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => word.replace(/['"]/g, ''));
+  const passes = pipeline.replace(/\s+/g, '');
+  const command = ['opt -S', passes && `-passes=${quote(passes)}`, join(words), 'input.ll'];
+  return copyText(command.filter(Boolean).join(' '), 'the opt command');
+}

@@ -1,0 +1,14 @@
+import { create } from 'zustand';
+
+interface Place {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** Where the editor was last asked to go. */
+export const useCursor = create<{ wanted?: Place }>(() => ({}));
+
+/** Moves the editor's cursor there, scrolls to it and gives the editor the focus. */
+export function goToSource({ line, column }: Place): void {
+  useCursor.setState({ wanted: { line, column } });
+}

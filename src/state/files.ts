@@ -1,0 +1,33 @@
+/** Text coming in from the user's files, and going out to files and the clipboard. */
+import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
+import { notify } from './notices';
+import { openSource } from './work';
+
+export async function openFile(file: File): Promise<void> {
+  if (file.size > MAX_TEXT_LENGTH) {
+    const message = `${file.name} is larger than ${MAX_TEXT_MEGABYTES} MB, which is irlab's limit.`;
+    notify({ tone: 'error', message });
+    return;
+  }
+  try {
+    openSource(await file.text(), `Opened ${file.name}.`);
+  } catch {
+    notify({ tone: 'error', message: `${file.name} could not be read.` });
+  }
+}
+
+export function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: 'text/plain' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** `what` ends the sentence "Copied ...". */
+export async function copyText(text: string, what: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    notify({ tone: 'info', message: `Copied ${what}.` });
+  } catch {
+    notify({ tone: 'error', message: `The browser did not let irlab copy ${what}.` });
+  }
+}

@@ -1,0 +1,129 @@
+/** What the engine has made of the work so far. It follows every edit. */
+import { create } from 'zustand';
+import { EngineClient } from '../workers/client/engine-client';
+import type {
+  Catalog,
+  Diagnostic,
+  RunEvent,
+  RunLineCommand,
+  RunRequest,
+  StepSummary,
+} from '../workers/protocol';
+import { updateWork, useWork } from './work';
+
+export interface StepResult {
+  readonly name: string;
+  /** Absent until the step has run. */
+  readonly summary?: StepSummary;
+}
+
+interface Results {
+  readonly isRunning: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly commandError?: string;
+  readonly runLine?: RunLineCommand;
+  /** A failure of the engine itself. */
+  readonly crash?: string;
+  // These describe the last text that loaded, which may not be the one in the editor.
+  readonly steps: readonly StepResult[];
+  readonly functions: readonly string[];
+  readonly hasOptnone: boolean;
+  readonly milliseconds?: number;
+  /** Goes up whenever the engine has something new to show. 0 until it first has. */
+  readonly revision: number;
+  readonly catalog?: Catalog;
+}
+
+export const useResults = create<Results>(() => ({
+  isRunning: true,
+  diagnostics: [],
+  steps: [],
+  functions: [],
+  hasOptnone: false,
+  revision: 0,
+}));
+
+export const engine = new EngineClient();
+
+export function firstError({ diagnostics }: Results): Diagnostic | undefined {
+  return diagnostics.find(({ severity }) => severity === 'error');
+}
+
+/** Whether what is shown is left over from before an error. */
+export function isStale(results: Results): boolean {
+  return (firstError(results) ?? results.commandError ?? results.crash) !== undefined;
+}
+
+function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Results> {
+  switch (event.kind) {
+    case 'started':
+      return { isRunning: true, crash: undefined };
+    case 'command':
+      return { commandError: event.error, runLine: event.runLine };
+    case 'diagnostics':
+      return { diagnostics: event.diagnostics };
+    case 'loaded':
+      return {
+        steps: event.steps.map((name) => ({ name })),
+        functions: event.functions,
+        hasOptnone: event.hasOptnone,
+        // With steps to come, showing the bare input first would only flicker.
+        revision: event.steps.length === 0 ? revision + 1 : revision,
+      };
+    case 'step': {
+      const next = steps.findIndex(({ summary }) => !summary);
+      return {
+        steps: steps.with(next, { ...steps[next], summary: event.summary }),
+        revision: revision + 1,
+      };
+    }
+    case 'done':
+      return { isRunning: false, milliseconds: event.milliseconds };
+    case 'crashed':
+      return { isRunning: false, crash: event.message };
+  }
+}
+
+function currentRequest(): RunRequest {
+  const { work, followsRunLine } = useWork.getState();
+  const { source, pipeline = '', flags = '', compare } = work;
+  return { source, pipeline, flags, followRunLine: followsRunLine, compareWith: compare };
+}
+
+let sent: RunRequest | undefined;
+
+function isSent(request: RunRequest): boolean {
+  return Object.entries(request).every(([key, value]) => sent?.[key as keyof RunRequest] === value);
+}
+
+export function runNow(): void {
+  const request = (sent = currentRequest());
+  useResults.setState({ isRunning: true });
+  engine.run(request, (event) => {
+    if (event.kind === 'command' && isSent(currentRequest())) {
+      // The RUN line has filled in the bar. That is this job's own doing, and needs no new one.
+      const { pipeline, flags } = event.command;
+      sent = { ...request, pipeline, flags };
+      if (!isSent(currentRequest())) updateWork({ pipeline, flags });
+    }
+    useResults.setState((results) => changesFor(event, results));
+    if (event.kind === 'started' && !useResults.getState().catalog) void loadCatalog();
+  });
+}
+
+async function loadCatalog(): Promise<void> {
+  useResults.setState({ catalog: await engine.ask((remote) => remote.catalog()) });
+}
+
+/** Long enough to skip most of a burst of keys, and short enough to feel immediate. */
+const TYPING_PAUSE_MS = 120;
+
+export function startRunning(): void {
+  let timer: number | undefined;
+  useWork.subscribe((state, previous) => {
+    if (isSent(currentRequest())) return;
+    clearTimeout(timer);
+    timer = window.setTimeout(runNow, state.edition === previous.edition ? TYPING_PAUSE_MS : 0);
+  });
+  runNow();
+}

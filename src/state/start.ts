@@ -1,0 +1,17 @@
+import { openLinkInAddressBar } from './links';
+import { startRunning } from './results';
+import { openSample, SAMPLES } from './samples';
+import { lastWork, reportStorageFailure, startSaving } from './saved-work';
+import { startViewing } from './view';
+import { useWork } from './work';
+
+/** Opens a link, or else the saved work, or else the first sample; then keeps all in step. */
+export async function start(): Promise<void> {
+  const saved = await lastWork().catch(reportStorageFailure);
+  if (saved) useWork.setState({ work: saved.work, followsRunLine: saved.followsRunLine });
+  startSaving();
+  if (!openLinkInAddressBar() && !saved) await openSample(SAMPLES[0], false);
+  addEventListener('hashchange', openLinkInAddressBar);
+  startViewing();
+  startRunning();
+}

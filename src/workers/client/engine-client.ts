@@ -1,0 +1,106 @@
+/** The page's end of the engine: sends jobs, and replaces a worker that has died or hung. */
+import { proxy, type Remote } from 'comlink';
+import EngineWorker from '../engine.worker?worker';
+import type { EngineApi, RunEvent, RunRequest } from '../protocol';
+import { ignoreEnded, WorkerHandle } from './worker-handle';
+
+/** A worker that takes longer than this to pick up a job is dead, or busy with an old one. */
+const PICK_UP_MS = 2000;
+/** Passes run out of fuel long before this. It is only the backstop. */
+const SILENCE_MS = 30_000;
+const SILENCE_MS_PER_MEGABYTE = 10_000;
+
+interface Job {
+  readonly request: RunRequest;
+  readonly listener: (event: RunEvent) => void;
+  /** How far the worker has come: it runs the step after the `stepsDone` that it has reported. */
+  stage: 'sent' | 'loading' | 'running' | 'over';
+  stepsDone: number;
+  /** How many workers have died on it. */
+  readonly deaths: number;
+}
+
+const MOST_DEATHS = 2;
+
+export class EngineClient {
+  private readonly handle = new WorkerHandle<EngineApi>(
+    () => new EngineWorker({ name: 'engine' }),
+    () => this.replaceWorker(),
+  );
+  private job: Job | undefined;
+  private hasAnswered = false;
+  private watchdog: number | undefined;
+
+  /** Supersedes the job before it, whose listener hears nothing more. */
+  run(request: RunRequest, listener: (event: RunEvent) => void, deaths = 0): void {
+    const job: Job = { request, listener, stage: 'sent', stepsDone: 0, deaths };
+    this.job = job;
+    this.watch(this.hasAnswered ? PICK_UP_MS : this.patience);
+    const emit = proxy((event: RunEvent) => this.receive(job, event));
+    void this.handle.call((engine) => engine.run(request, emit)).catch(ignoreEnded);
+  }
+
+  /** Gives nothing if the worker dies first. The job then runs again, and the caller will hear. */
+  async ask<T>(question: (engine: Remote<EngineApi>) => Promise<T>): Promise<T | undefined> {
+    const timer = setTimeout(
+      () => this.job?.stage === 'over' && this.replaceWorker(),
+      this.patience,
+    );
+    return this.handle
+      .call(question)
+      .catch(ignoreEnded)
+      .finally(() => clearTimeout(timer));
+  }
+
+  /** Ends the step that is running at once. The steps before it are kept. */
+  stop(): void {
+    if (this.job?.stage === 'running') this.replaceWorker();
+    else this.abandon('Stopped before the text was read.');
+  }
+
+  private get patience(): number {
+    const megabytes = (this.job?.request.source.length ?? 0) / 2 ** 20;
+    return SILENCE_MS + SILENCE_MS_PER_MEGABYTE * megabytes;
+  }
+
+  private watch(milliseconds: number): void {
+    clearTimeout(this.watchdog);
+    this.watchdog = window.setTimeout(() => this.replaceWorker(), milliseconds);
+  }
+
+  private receive(job: Job, event: RunEvent): void {
+    if (job !== this.job) return;
+    this.hasAnswered = true;
+    if (event.kind === 'started') job.stage = 'loading';
+    if (event.kind === 'loaded') job.stage = 'running';
+    if (event.kind === 'step') job.stepsDone += 1;
+    if (event.kind === 'done' || event.kind === 'crashed') job.stage = 'over';
+    if (job.stage === 'over') clearTimeout(this.watchdog);
+    else this.watch(this.patience);
+    job.listener(event);
+  }
+
+  /** The results went with the worker, so the job runs again, up to the step that was fatal. */
+  private replaceWorker(): void {
+    const { job } = this;
+    if (!job || job.deaths >= MOST_DEATHS) {
+      this.abandon('The engine stopped responding, and did so again after a restart.');
+      return;
+    }
+    this.endWorker();
+    const fatalStep = job.stage === 'running' ? job.stepsDone + 1 : job.request.fatalStep;
+    this.run({ ...job.request, fatalStep }, job.listener, job.deaths + 1);
+  }
+
+  private abandon(message: string): void {
+    this.endWorker();
+    this.job?.listener({ kind: 'crashed', message });
+    this.job = undefined;
+  }
+
+  private endWorker(): void {
+    clearTimeout(this.watchdog);
+    this.handle.end();
+    this.hasAnswered = false;
+  }
+}

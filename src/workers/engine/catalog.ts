@@ -1,0 +1,24 @@
+import { PASS_GROUPS } from '../../passes';
+import type { PassOption } from '../../passes/pass';
+import { PIPELINE_FLAGS } from '../../tools/opt-options';
+import type { Catalog } from '../protocol';
+
+function parameterText({ parameter, default: usual }: PassOption): string {
+  if (typeof usual === 'number') return `${parameter}=${usual}`;
+  return usual ? `no-${parameter}` : `${parameter}`;
+}
+
+export function catalog(): Catalog {
+  const passes = Object.entries(PASS_GROUPS).flatMap(([group, members]) =>
+    members.map(({ name, summary, options = {} }) => {
+      const parameters = Object.values(options)
+        .filter((option) => option.parameter !== undefined)
+        .map((option) => ({ text: parameterText(option), summary: option.summary }));
+      return { name, group, summary, parameters };
+    }),
+  );
+  const flags = PIPELINE_FLAGS.map(({ name, kind, summary }) => {
+    return { text: kind === 'switch' ? `-${name}` : `-${name}=`, summary };
+  });
+  return { passes, flags };
+}

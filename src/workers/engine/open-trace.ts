@@ -1,0 +1,50 @@
+/** Decides what a request's text is and what to run on it, and reports what is wrong with either. */
+import { split } from 'shlex';
+import { SourceText } from '../../core/support/diagnostic';
+import { loadModule } from '../../core/verify/load';
+import type { Step } from '../../pipeline/parse';
+import { Arguments } from '../../tools/arguments';
+import { PIPELINE_FLAGS, OPT_OPTIONS, stepsOf } from '../../tools/opt-options';
+import { runLineCommand } from '../../tools/run-line-command';
+import { ToolError } from '../../tools/tool';
+import type { Command, RunEvent, RunRequest } from '../protocol';
+import { PipelineTrace } from './pipeline-trace';
+import type { Trace } from './trace';
+
+/** The name that the text has in `; ModuleID =`, and in the copied command. */
+const FILE_NAME = 'input.ll';
+
+function flagWords(flags: string): string[] {
+  try {
+    return split(flags);
+  } catch {
+    throw new ToolError('the flags have a quote that is not closed');
+  }
+}
+
+/** Throws {@link ToolError} if the pipeline or the flags make no sense. */
+export function stepsOfCommand({ pipeline, flags }: Command): readonly Step[] {
+  const words = flagWords(flags);
+  const [stray] = new Arguments(words, PIPELINE_FLAGS).positionals;
+  if (stray !== undefined) throw new ToolError(`'${stray}' is not a flag: flags start with '-'`);
+  return stepsOf(new Arguments([`-passes=${pipeline}`, ...words], OPT_OPTIONS));
+}
+
+export function openTrace(request: RunRequest, emit: (event: RunEvent) => void): Trace | undefined {
+  const runLine = runLineCommand(request.source);
+  const { pipeline, flags } = (request.followRunLine && runLine) || request;
+  const command = { pipeline, flags };
+  let pipelines: (readonly Step[])[] | undefined;
+  try {
+    const texts = request.compareWith === undefined ? [pipeline] : [pipeline, request.compareWith];
+    pipelines = texts.map((text) => stepsOfCommand({ pipeline: text, flags }));
+    emit({ kind: 'command', command, runLine });
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    emit({ kind: 'command', command, runLine, error: error.message });
+  }
+
+  const { module, diagnostics } = loadModule(new SourceText(request.source), FILE_NAME);
+  emit({ kind: 'diagnostics', diagnostics });
+  return module && pipelines && new PipelineTrace(module, pipelines[0], pipelines[1]);
+}

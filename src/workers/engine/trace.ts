@@ -1,0 +1,41 @@
+import type { Listing } from '../../diff/listing';
+import type { Matching } from '../../diff/align';
+import type { Remark } from '../../pipeline/remarks';
+import type { Failure } from '../protocol';
+
+export interface TraceStep {
+  /** What the step's button says. */
+  readonly name: string;
+  /** Ends the sentence "It changed nothing: ...". */
+  readonly whenIdle?: string;
+}
+
+export interface StepOutcome {
+  /** After a failure, the listing from before the step. */
+  readonly listing: Listing;
+  readonly remarks: readonly Remark[];
+  readonly failure?: Failure;
+}
+
+export interface Replay {
+  readonly before: Listing;
+  readonly after: Listing;
+  /** The remarks of every step up to the rewrite, which is the last of them. */
+  readonly remarks: readonly Remark[];
+}
+
+/** Something that goes through steps which the Passes tab can show, such as IR through passes. */
+export interface Trace {
+  readonly steps: readonly TraceStep[];
+  readonly input: Listing;
+  readonly matching: Matching;
+  readonly hasOptnone?: boolean;
+  /** Runs the first step that has not run yet. */
+  advance(): StepOutcome;
+  /** Starts again from the input and stops after one rewrite. Both numbers count from 1. */
+  replay?(step: number, rewrite: number): Replay;
+  /** The whole text after this many steps. */
+  output(stepCount: number): string;
+  /** The result of another pipeline on the same input. */
+  readonly rival?: () => StepOutcome;
+}

@@ -1,0 +1,114 @@
+/** Turns a scene into the rows that the page draws, for one function or for the whole module. */
+import { alignLines, alignSections, countChanges, isChange, type Pair } from '../../diff/align';
+import { hideClutter } from '../../diff/hide';
+import type { Line, Section } from '../../diff/listing';
+import { WHOLE_MODULE, type Cell, type LineRow, type View, type ViewRequest } from '../protocol';
+import { foldUnchanged } from './folds';
+import type { Entry, Scene } from './recording';
+
+/** A larger module opens on its first changed function, so that its first diff arrives quickly. */
+const MOST_LINES_SHOWN_WHOLE = 3000;
+
+function nameOf({ before, after }: Pair<Section>): string {
+  return (after ?? before)?.name ?? '';
+}
+
+export function viewOf(scene: Scene, request: ViewRequest): View {
+  const pairs = alignSections(scene.before, scene.after);
+  const functions = pairs
+    .filter(({ before, after }) => (after ?? before)?.functionId !== undefined)
+    .map((pair) => ({ name: nameOf(pair), ...countChanges(pair, scene.matching) }));
+  const chosen = chooseFunction(scene, functions, request.function);
+  const isShown = (name: string): boolean => chosen === WHOLE_MODULE || name === chosen;
+
+  const entries = scene.entries.filter(({ view }) => isShown(view.function));
+  const rows = lineRows(
+    pairs.filter((pair) => isShown(nameOf(pair))),
+    scene,
+    entries,
+    request,
+  );
+  return {
+    function: chosen,
+    functions,
+    rows: foldUnchanged(rows, request.unfolded),
+    hasChanges: rows.some(({ kind }) => kind !== 'same'),
+    remarks: entries.map(({ view }) => view),
+  };
+}
+
+function chooseFunction(
+  scene: Scene,
+  functions: View['functions'],
+  wanted: string | undefined,
+): string {
+  if (wanted === WHOLE_MODULE || functions.some(({ name }) => name === wanted)) {
+    return wanted ?? WHOLE_MODULE;
+  }
+  const size = scene.before.reduce((sum, { lines }) => sum + lines.length, 0);
+  const first = functions.find(({ added, removed }) => added + removed > 0) ?? functions[0];
+  return size <= MOST_LINES_SHOWN_WHOLE || !first ? WHOLE_MODULE : first.name;
+}
+
+/** For each value, the positions in `entries` of the rewrites that edited it. */
+function causesById(scene: Scene, entries: readonly Entry[]): Map<number, number[]> {
+  const causes = new Map<number, number[]>();
+  entries.forEach((entry, index) => {
+    for (const { valueId } of scene.editsOf(entry)) {
+      const known = causes.get(valueId) ?? [];
+      causes.set(valueId, known);
+      if (known.at(-1) !== index) known.push(index);
+    }
+  });
+  return causes;
+}
+
+const BLANK: Line = { text: '', meaning: '', key: '', ownerId: 0 };
+
+function lineRows(
+  pairs: readonly Pair<Section>[],
+  scene: Scene,
+  entries: readonly Entry[],
+  { hidden }: ViewRequest,
+): LineRow[] {
+  const causes = causesById(scene, entries);
+  const numbers = { before: 0, after: 0 };
+  const rows: LineRow[] = [];
+  for (const pair of pairs) {
+    const before = pair.before && hideClutter(pair.before, hidden);
+    const after =
+      pair.after === pair.before ? before : pair.after && hideClutter(pair.after, hidden);
+    const lines = alignLines({ before, after }, scene.matching);
+    if (rows.length > 0 && lines.length > 0) {
+      lines.unshift({ before: before && BLANK, after: after && BLANK });
+    }
+    for (const line of lines) {
+      const cell = (side: 'before' | 'after'): Cell | undefined => {
+        const own = line[side];
+        return own && { number: ++numbers[side], text: own.text, ids: idsOf(own, pair[side]) };
+      };
+      const ownerId = (line.after ?? line.before)?.ownerId ?? 0;
+      rows.push({
+        kind: kindOf(line),
+        section: nameOf(pair),
+        before: cell('before'),
+        after: cell('after'),
+        causes: (isChange(line) && causes.get(ownerId)) || [],
+      });
+    }
+  }
+  return rows;
+}
+
+function kindOf(line: Pair<Line>): LineRow['kind'] {
+  if (!line.before) return 'added';
+  if (!line.after) return 'removed';
+  return isChange(line) ? 'changed' : 'same';
+}
+
+/** A line defines its owner. A `define` line also defines the arguments that it names. */
+function idsOf({ text, ownerId }: Line, section: Section | undefined): number[] {
+  if (text === '' || text === '}' || ownerId === 0) return [];
+  const names = text.startsWith('define ') ? (text.match(/%(?:"[^"]*"|[-\w$.]+)/g) ?? []) : [];
+  return [ownerId, ...names.flatMap((name) => section?.valueIds?.get(name) ?? [])];
+}

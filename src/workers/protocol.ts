@@ -1,0 +1,165 @@
+/** The plain data that the page and the engine's worker exchange. */
+import type { Diagnostic } from '../core/support/diagnostic';
+import type { Clutter } from '../diff/hide';
+import type { Phrase } from '../pipeline/remarks';
+import type { Failure } from '../pipeline/run';
+import type { RunLineCommand } from '../tools/run-line-command';
+
+export type { Clutter, Diagnostic, Failure, Phrase, RunLineCommand };
+
+export interface Command {
+  readonly pipeline: string;
+  readonly flags: string;
+}
+
+export interface RunRequest extends Command {
+  readonly source: string;
+  /** Whether a RUN line in the source overrides the pipeline and flags given here. */
+  readonly followRunLine: boolean;
+  /** A second pipeline, whose result is compared with the first one's. */
+  readonly compareWith?: string;
+  /** The step, counted from 1, that killed the last worker. It is reported, not run again. */
+  readonly fatalStep?: number;
+}
+
+export interface ChangeCount {
+  readonly added: number;
+  readonly removed: number;
+}
+
+export interface StepSummary extends ChangeCount {
+  readonly failure?: Failure;
+}
+
+export type RunEvent =
+  /** The worker is alive and has taken up the job. */
+  | { readonly kind: 'started' }
+  | {
+      readonly kind: 'command';
+      readonly command: Command;
+      readonly runLine?: RunLineCommand;
+      /** What is wrong with the pipeline or the flags. */
+      readonly error?: string;
+    }
+  /** If any is an error, nothing runs, and the last good result stays. */
+  | { readonly kind: 'diagnostics'; readonly diagnostics: readonly Diagnostic[] }
+  | {
+      readonly kind: 'loaded';
+      readonly steps: readonly string[];
+      readonly functions: readonly string[];
+      /** Whether the passes will skip some functions because they are `optnone`. */
+      readonly hasOptnone: boolean;
+    }
+  | { readonly kind: 'step'; readonly summary: StepSummary }
+  | { readonly kind: 'done'; readonly milliseconds: number }
+  /** A bug in irlab outside any pass. */
+  | { readonly kind: 'crashed'; readonly message: string };
+
+/** In place of a function's name: every function, with the globals and metadata. */
+export const WHOLE_MODULE = '*';
+
+export interface ViewRequest {
+  /** Counted from 1. Absent for the whole pipeline, from the input to the last result so far. */
+  readonly step?: number;
+  /** One rewrite of that step, counted from 1. */
+  readonly rewrite?: number;
+  /** Shows the results of the two pipelines, in place of a step. */
+  readonly compare?: boolean;
+  /** Absent to let the engine choose. */
+  readonly function?: string;
+  readonly hidden: readonly Clutter[];
+  /** The folds that the user has opened. */
+  readonly unfolded: readonly string[];
+}
+
+export interface Cell {
+  readonly number: number;
+  readonly text: string;
+  /** The ids of the values that the line defines. */
+  readonly ids: readonly number[];
+}
+
+export interface LineRow {
+  readonly kind: 'same' | 'changed' | 'removed' | 'added';
+  readonly section: string;
+  readonly before?: Cell;
+  readonly after?: Cell;
+  /** Positions in the view's `remarks` of the rewrites that touched this line. */
+  readonly causes: readonly number[];
+}
+
+export interface FoldRow {
+  readonly kind: 'fold';
+  readonly key: string;
+  readonly lineCount: number;
+  /** The function that goes on below the fold, if its first line is hidden. */
+  readonly inside?: string;
+}
+
+export type Row = LineRow | FoldRow;
+
+export interface RemarkView {
+  readonly kind: 'rewrite' | 'missed' | 'note';
+  readonly step: number;
+  /** Which rewrite of the step it is, counted from 1. */
+  readonly rewrite?: number;
+  readonly function: string;
+  readonly phrases: readonly Phrase[];
+}
+
+export interface View {
+  /** The function that is shown, or {@link WHOLE_MODULE}. */
+  readonly function: string;
+  readonly functions: readonly (ChangeCount & { readonly name: string })[];
+  readonly rows: readonly Row[];
+  readonly hasChanges: boolean;
+  readonly remarks: readonly RemarkView[];
+  /** Why a pass of this kind usually changes nothing. */
+  readonly whenIdle?: string;
+}
+
+/** A value as it is written on one side of a view. */
+export interface ValueName {
+  readonly side: 'before' | 'after';
+  readonly section: string;
+  readonly name: string;
+}
+
+export interface HistoryEvent {
+  readonly what: 'made' | 'moved' | 'changed' | 'replaced' | 'erased';
+  readonly remark: RemarkView;
+  /** What took over its uses. */
+  readonly replacement?: { readonly name: string; readonly id: number };
+}
+
+export interface ValueHistory {
+  readonly id: number;
+  readonly name: string;
+  readonly isInInput: boolean;
+  readonly events: readonly HistoryEvent[];
+}
+
+export interface PassInfo {
+  readonly name: string;
+  readonly group: string;
+  readonly summary: string;
+  /** Each as it is written between `<` and `>` to change its default. */
+  readonly parameters: readonly { readonly text: string; readonly summary: string }[];
+}
+
+export interface Catalog {
+  readonly passes: readonly PassInfo[];
+  readonly flags: readonly { readonly text: string; readonly summary: string }[];
+}
+
+export interface EngineApi {
+  /** Supersedes the job before it. Every event, the last included, comes through `emit`. */
+  run(request: RunRequest, emit: (event: RunEvent) => void): Promise<void>;
+  /** These read the last job that loaded. */
+  view(request: ViewRequest): View | undefined;
+  follow(request: ViewRequest, value: ValueName | number): ValueHistory | undefined;
+  /** The whole, valid text after a step, or after the last one. */
+  output(step?: number): string | undefined;
+  withoutOptnone(source: string): string;
+  catalog(): Catalog;
+}
