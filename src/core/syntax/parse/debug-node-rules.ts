@@ -6,7 +6,7 @@ import { refillNode } from '../../ir/metadata';
 import type { Parser } from './state';
 
 /** A node that has just been read. */
-interface Written {
+export interface Written {
   readonly p: Parser;
   readonly tag: string;
   readonly distinct: boolean;

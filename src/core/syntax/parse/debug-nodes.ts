@@ -13,7 +13,7 @@ import {
 } from '../../ir/metadata';
 import { I64 } from '../../ir/types';
 import { didYouMean } from '../../support/nearest-names';
-import { settleFields } from './debug-node-rules';
+import { settleFields, type Written } from './debug-node-rules';
 import type { Parser } from './state';
 
 /** Reads the node that starts at the current token into `node`. */
@@ -23,31 +23,52 @@ export function fillSpecializedNode(
   distinct: boolean,
   parseMetadata: (p: Parser) => Metadata,
 ): MDNode {
-  const { start: sourceOffset, text: tag } = p;
-  if (tag === 'DIExpression') return fillExpression(p, node);
+  if (p.text === 'DIExpression') return fillExpression(p, node);
+  // Nodes nest through this function, so it leaves all that it can to others, and its frame is small.
+  const open = openNode(p, distinct);
+  for (let more = !p.is(')'); more; more = p.accept(',')) {
+    const field = readFieldName(p, open);
+    if (field.kind === 'list') {
+      p.expect('{');
+      for (let next = !p.is('}'); next; next = p.accept(',')) {
+        open.list.push(p.accept('null') ? null : parseMetadata(p));
+      }
+      p.expect('}');
+      open.values.set(field.name, null);
+    } else {
+      const value = isMetadataNext(p, field) ? parseMetadata(p) : readPlain(p, field);
+      open.values.set(field.name, value);
+    }
+  }
+  return closeNode(open, node);
+}
+
+interface OpenNode extends Written {
+  readonly fields: ReadonlyMap<string, DebugField>;
+  /** The contents of a field of the kind `list`. */
+  readonly list: MDOperand[];
+}
+
+function openNode(p: Parser, distinct: boolean): OpenNode {
+  const { start, text: tag } = p;
   const { fields } = DEBUG_NODE_KINDS.get(tag) ?? refuseKind(p);
   p.advance();
   p.enterNested();
   p.expect('(', 'to start the fields');
-  const values = new Map<string, FieldValue>();
-  const list: MDOperand[] = [];
-  for (let more = !p.is(')'); more; more = p.accept(',')) {
-    if (!p.isKind('label')) p.expected("the name of a field, such as 'line:'");
-    const field = fields.get(p.text);
-    if (!field) p.fail(`!${tag} has no field '${p.text}'${didYouMean(p.text, fields.keys())}`);
-    if (values.has(field.name)) p.fail(`the field '${field.name}' is given twice`);
-    p.advance();
-    if (field.kind === 'list') {
-      p.expect('{');
-      for (let next = !p.is('}'); next; next = p.accept(',')) {
-        list.push(p.accept('null') ? null : parseMetadata(p));
-      }
-      p.expect('}');
-      values.set(field.name, null);
-    } else {
-      values.set(field.name, isMetadataNext(p, field) ? parseMetadata(p) : readPlain(p, field));
-    }
-  }
+  return { p, tag, distinct, start, fields, values: new Map(), list: [] };
+}
+
+function readFieldName(p: Parser, { tag, fields, values }: OpenNode): DebugField {
+  if (!p.isKind('label')) p.expected("the name of a field, such as 'line:'");
+  const field = fields.get(p.text);
+  if (!field) p.fail(`!${tag} has no field '${p.text}'${didYouMean(p.text, fields.keys())}`);
+  if (values.has(field.name)) p.fail(`the field '${field.name}' is given twice`);
+  p.advance();
+  return field;
+}
+
+function closeNode(open: OpenNode, node: MDNode): MDNode {
+  const { p, tag, distinct, fields, values } = open;
   if (!p.is(')')) p.expected("',' or ')'");
   for (const { name, required } of fields.values()) {
     if (required && !values.has(name)) p.fail(`!${tag} needs the field '${name}'`);
@@ -56,10 +77,10 @@ export function fillSpecializedNode(
   p.leaveNested();
 
   values.delete('operands');
-  settleFields({ p, tag, distinct, values, start: sourceOffset });
+  settleFields(open);
   const { operands, scalars } = contentsOfFields(tag, values);
-  for (const operand of list) operands.push(operand);
-  refillNode(node, { tag, distinct, operands, scalars, sourceOffset });
+  for (const operand of open.list) operands.push(operand);
+  refillNode(node, { tag, distinct, operands, scalars, sourceOffset: open.start });
   if (values.get('identifier')) p.nodes.identifiedTypes.push(node);
   return node;
 }

@@ -16,6 +16,7 @@ import {
   TRUE,
   undef,
   type Constant,
+  type ExpressionDetails,
 } from '../../ir/constants';
 import { GlobalVariable } from '../../ir/globals';
 import { OPCODES, type OpcodeInfo } from '../../ir/opcodes';
@@ -79,8 +80,12 @@ export function parseConstant(p: Parser, type: Type): Constant {
     p.leaveNested();
   }
   if (constant.type === type) return constant;
-  const [actual, wanted] = [constant.type, type].map(typeText);
-  return p.fail(`this constant has type ${actual}, but ${wanted} is needed here`, start);
+  return refuseMismatch(p, constant.type, type, start);
+}
+
+function refuseMismatch(p: Parser, actual: Type, wanted: Type, start: number): never {
+  const message = `this constant has type ${typeText(actual)}, but ${typeText(wanted)} is needed here`;
+  return p.fail(message, start);
 }
 
 function refuse(p: Parser, what: string, type: Type): never {
@@ -175,7 +180,16 @@ function readAggregate(p: Parser, type: Type): Constant {
   }
   if (!p.accept(close)) p.expected(`',' or '${close}'`);
   if (open === '<{') p.expect('>');
+  return aggregateOf(p, type, open, members, start);
+}
 
+function aggregateOf(
+  p: Parser,
+  type: Type,
+  open: string,
+  members: Constant[],
+  start: number,
+): Constant {
   const structOpen = type.kind === 'struct' && type.packed ? '<{' : '{';
   const openers: Partial<Record<Type['kind'], string>> = {
     array: '[',
@@ -205,8 +219,20 @@ const OPERAND_COUNTS: Partial<Record<OpcodeInfo['form'], number>> = {
   shufflevector: 3,
 };
 
-function readExpression(p: Parser, { opcode, form, flags: allowed }: OpcodeInfo): Constant {
+/** The work before and after the operands is done elsewhere, to keep this stack frame small. */
+function readExpression(p: Parser, info: OpcodeInfo): Constant {
   const { start } = p;
+  const details = openExpression(p, info);
+  const operands: Constant[] = [];
+  do operands.push(parseConstant(p, parseType(p)));
+  while (p.accept(','));
+  return closeExpression(p, info, operands, details, start);
+}
+
+function openExpression(
+  p: Parser,
+  { opcode, form, flags: allowed }: OpcodeInfo,
+): ExpressionDetails {
   if (!EXPRESSION_OPCODES.has(opcode)) {
     p.fail(`${opcode} cannot be a constant expression: make it an instruction of its own`);
   }
@@ -216,9 +242,16 @@ function readExpression(p: Parser, { opcode, form, flags: allowed }: OpcodeInfo)
   p.expect('(', `after '${opcode}'`);
   const elementType = form === 'getelementptr' ? parseType(p) : undefined;
   if (elementType) p.expect(',', 'after the type');
-  const operands: Constant[] = [];
-  do operands.push(parseConstant(p, parseType(p)));
-  while (p.accept(','));
+  return { flags, elementType, inRange };
+}
+
+function closeExpression(
+  p: Parser,
+  { opcode, form }: OpcodeInfo,
+  operands: Constant[],
+  opening: ExpressionDetails,
+  start: number,
+): Constant {
   if (form === 'cast') p.expect('to', 'before the new type');
   const type = form === 'cast' ? parseType(p) : operands[0].type;
   p.expect(')', 'at the end of the constant expression');
@@ -227,7 +260,7 @@ function readExpression(p: Parser, { opcode, form, flags: allowed }: OpcodeInfo)
   if (operands.length !== count) p.fail(`${opcode} takes ${counted(count, 'operand')}`, start);
   const mask = form === 'shufflevector' ? operands.pop() : undefined;
   const positions = mask && shuffleMask(p, mask, type, start);
-  const details = { flags, elementType, inRange, positions };
+  const details = { ...opening, positions };
   checkOperation(p, { opcode, type, operands, details }, start);
   return constantExpression(opcode, type, operands, details);
 }
