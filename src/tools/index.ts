@@ -7,6 +7,7 @@ import { llc } from './llc';
 import { llvmReduce } from './llvm-reduce';
 import { lli } from './lli';
 import { opt } from './opt';
+import { repair } from './repair';
 import type { Tool } from './tool';
 
 export const TOOLS: readonly Tool[] = [
@@ -17,5 +18,5 @@ export const TOOLS: readonly Tool[] = [
   fileCheck,
   llvmReduce,
   lit(() => TOOLS),
-  link,
+  repair, link,
 ];

@@ -1,6 +1,8 @@
 import type { Module } from '../core/ir/module';
 import { formatDiagnostic, SourceText } from '../core/support/diagnostic';
 import { loadModule } from '../core/verify/load';
+import { repairText } from '../paste';
+import { diagnoseBytes, diagnoseMisreading } from '../paste/foreign';
 import type { Host } from './tool';
 
 /** The file that takes output and keeps none. */
@@ -19,9 +21,24 @@ export async function loadInput(path: string, host: Host): Promise<Module | unde
 /** The same, for a tool that keeps the text to point at its lines. */
 export function loadSource(source: SourceText, path: string, host: Host): Module | undefined {
   const name = path === '-' ? '<stdin>' : path;
+  const notText = diagnoseBytes(source.text);
+  if (notText) {
+    host.stderr(`${name}: error: ${notText}\n`);
+    return undefined;
+  }
   const { module, diagnostics } = loadModule(source, name);
   for (const diagnostic of diagnostics) host.stderr(formatDiagnostic(name, source, diagnostic));
+  const misreading = module && diagnoseMisreading(source.text);
+  if (misreading) host.stderr(`${name}: warning: ${misreading}\n`);
+  const advice = !module || misreading ? adviceOn(source.text) : undefined;
+  if (advice && advice !== misreading) host.stderr(`note: ${advice}\n`);
   return module;
+}
+
+function adviceOn(text: string): string | undefined {
+  const { diagnosis, repairs, error } = repairText(text);
+  const isMended = repairs.length > 0 && !error;
+  return diagnosis ?? (isMended ? "'irlab repair' can make this text load" : undefined);
 }
 
 /** `-` stands for standard output. */

@@ -8,6 +8,7 @@ import { verifyAttachments } from './attachments';
 import { verifyPhis, verifyTerminator } from './blocks';
 import { verifyCall } from './calls';
 import { verifyConvergence } from './convergence';
+import { debugInfoProblems } from './debug-info';
 import { verifyExceptionHandling } from './exceptions';
 import { verifyHeader } from './functions';
 import { verifyGlobal, verifyVariable } from './globals';
@@ -28,13 +29,13 @@ export function verifyModule(module: Module): Problem[] {
   for (const fn of module.functions) verifyWhole(fn, report);
   verifyIntrinsicsOfModule(report);
   verifyNamedMetadata(report);
-  return report.problems;
+  return report.count > 0 ? report.problems : debugInfoProblems(module);
 }
 
 export function verifyFunction(fn: IRFunction): Problem[] {
   const report = new Report(fn.module);
   verifyWhole(fn, report);
-  return report.problems;
+  return report.count > 0 ? report.problems : debugInfoProblems(fn);
 }
 
 function verifyWhole(fn: IRFunction, report: Report): void {

@@ -1,14 +1,25 @@
-import type { SourceText } from '../support/diagnostic';
+import { stripDebugInfo } from '../ir/strip-debug-info';
+import type { Diagnostic, Severity, SourceText } from '../support/diagnostic';
 import { parseModule, type ParseResult } from '../syntax/parse-module';
-import { verifyModule } from '.';
+import { verifyModule, type Problem } from '.';
 
 /** Reads and verifies a module, as `opt` does before it runs anything. */
 export function loadModule(source: SourceText, fileName: string): ParseResult {
   const parsed = parseModule(source, fileName);
-  const problems = parsed.module ? verifyModule(parsed.module) : [];
-  if (problems.length === 0) return parsed;
-  const errors = problems.map(({ message, sourceOffset }) => {
-    return source.diagnostic('error', message, Math.max(sourceOffset, 0));
-  });
-  return { diagnostics: [...parsed.diagnostics, ...errors] };
+  const { module } = parsed;
+  if (!module) return parsed;
+  const diagnostics = [...parsed.diagnostics];
+  const diagnostic = (severity: Severity, { message, sourceOffset }: Problem): Diagnostic =>
+    source.diagnostic(severity, message, Math.max(sourceOffset, 0));
+
+  let problems = verifyModule(module);
+  const first = problems.at(0);
+  // The program is still good without its debug info.
+  if (first?.isInDebugInfo && stripDebugInfo(module)) {
+    const message = `ignoring invalid debug info: ${first.message}`;
+    diagnostics.push(diagnostic('warning', { ...first, message }));
+    problems = verifyModule(module);
+  }
+  if (problems.length === 0) return { module, diagnostics };
+  return { diagnostics: [...diagnostics, ...problems.map((found) => diagnostic('error', found))] };
 }

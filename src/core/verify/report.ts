@@ -7,6 +7,8 @@ export interface Problem {
   readonly message: string;
   /** Where the thing at fault starts in the text it was read from, or -1 if a pass made it. */
   readonly sourceOffset: number;
+  /** A fault in debug info, which does not change what the program does. */
+  readonly isInDebugInfo?: true;
 }
 
 /** What a rule says is wrong, or `undefined` if it is satisfied. */

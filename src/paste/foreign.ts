@@ -1,0 +1,59 @@
+/** Input that is not IR text at all. Each kind gets one sentence, with the command that helps. */
+import { hasSwallowedCode } from './line-breaks';
+import { hasTopLevelLine, isMachineIr } from './recognize';
+
+/** What a decoder of UTF-8 gives for bytes that are not UTF-8. */
+const UNREADABLE = '\ufffd';
+
+const convert = (encoding: string): string => `iconv -f ${encoding} -t UTF-8 FILE > out.ll`;
+
+/** Says what the bytes were, if they were not UTF-8 text. */
+export function diagnoseBytes(text: string): string | undefined {
+  const head = text.slice(0, 400);
+  if (/^BC(\ufffd|ÀÞ)/.test(head) || head.startsWith(`${UNREADABLE}${UNREADABLE}\u0017\v`)) {
+    return 'This is LLVM bitcode, and irlab reads IR as text: llvm-dis FILE -o out.ll converts it.';
+  }
+  const zeros = head.split('\0').length - 1;
+  if (zeros < 3) return undefined;
+  const body = head.replace(/^(\0\0)?\ufffd+/, '');
+  if (zeros * 3 < head.length || /[^\t\n\r -\uffff]/.test(body.replaceAll('\0', ''))) {
+    return 'This is a binary file, not IR text: clang -S -emit-llvm writes IR from source code.';
+  }
+  const order = body.length < head.length ? '' : head.startsWith('\0') ? 'BE' : 'LE';
+  const encoding = `UTF-${zeros * 3 > head.length * 2 ? 32 : 16}${order}`;
+  return `This text is encoded as ${encoding}, not UTF-8: ${convert(encoding)} converts it.`;
+}
+
+/** Says why text that may well load does not mean what its author wrote. */
+export function diagnoseMisreading(text: string): string | undefined {
+  if (hasSwallowedCode(text)) {
+    return 'The line breaks of this text were lost, so a comment has swallowed the code after it.';
+  }
+  const withoutComments = (): string => text.replace(/("[^"\n]*")|;.*/g, '$1');
+  if (!text.includes(UNREADABLE) || !withoutComments().includes(UNREADABLE)) return undefined;
+  return `This text is not UTF-8: if it is from Windows, ${convert('CP1252')} converts it.`;
+}
+
+const KEEP_OPTIMIZABLE = '-S -emit-llvm -O1 -Xclang -disable-llvm-passes';
+
+const LANGUAGES: readonly [name: string, sign: RegExp, command: string][] = [
+  ['Rust', /^ *(pub )?fn \w+[(<]/m, 'rustc --emit=llvm-ir --crate-type=lib FILE.rs'],
+  [
+    'C++',
+    /^ *(#include <\w+>|template ?<|(namespace|class) \w+ ?[{:]|using namespace )|\bstd::/m,
+    `clang++ ${KEEP_OPTIMIZABLE} FILE.cpp`,
+  ],
+  [
+    'C',
+    /^ *(# *(include|define|pragma)\b|typedef |(\w+[ *]+){1,6}\w+ ?\([^()\n]*\)\s?\{)/m,
+    `clang ${KEEP_OPTIMIZABLE} FILE.c`,
+  ],
+];
+
+export function diagnoseLanguage(text: string): string | undefined {
+  const head = text.slice(0, 100_000).replace(/[^\S\n]/g, ' ');
+  const language = LANGUAGES.find(([, sign]) => sign.test(head));
+  if (!language || hasTopLevelLine(text) || isMachineIr(text)) return undefined;
+  const [name, , command] = language;
+  return `This is ${name} source code, not LLVM IR: ${command} compiles it to IR.`;
+}
