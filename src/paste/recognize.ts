@@ -20,7 +20,7 @@ export const INSTRUCTION = [
 ].join('|');
 
 /** Any kind of space but a line break, since they may not have been mended yet. */
-const INDENT = String.raw`^[^\S\n]*`;
+const INDENT = String.raw`^[^\S\n]{0,200}`;
 const tolerant = (source: string): string => source.replaceAll(' ', String.raw`[^\S\n]`);
 
 const TOP_LEVEL_LINE = new RegExp(`${INDENT}(?:${tolerant(TOP_LEVEL)})`, 'm');

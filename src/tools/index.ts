@@ -18,5 +18,6 @@ export const TOOLS: readonly Tool[] = [
   fileCheck,
   llvmReduce,
   lit(() => TOOLS),
-  repair, link,
+  repair,
+  link,
 ];
