@@ -4,7 +4,7 @@ import { printModule } from '../../src/core/syntax/print-module';
 import { run } from '../../src/library';
 import { repairText } from '../../src/paste';
 import { dumpsIn } from '../../src/paste/dumps';
-import { moduleOf } from '../support/modules';
+import { diagnosticsOf, moduleOf } from '../support/modules';
 
 const CLEAN = `; RUN: opt -passes=simplifycfg -S %s
 @motto = constant [9 x i8] c"a <b> & c"
@@ -86,7 +86,7 @@ describe('damage from copying', () => {
     fc.assert(property, { seed: 1, numRuns: 200 });
   });
 
-  it('never throws, and reports no error only for text that loads', () => {
+  it('never throws, and reports an error exactly when the text does not load', () => {
     const noise = fc.constantFrom(
       '```\n',
       '> ',
@@ -107,9 +107,10 @@ describe('damage from copying', () => {
         CLEAN,
       );
       const { text, error, diagnosis } = repairText(damaged);
-      if (!error && !diagnosis) expect(() => moduleOf(text)).not.toThrow();
+      const loads = diagnosticsOf(text).every(({ severity }) => severity !== 'error');
+      return diagnosis !== undefined || loads === !error;
     });
-    fc.assert(property, { seed: 1, numRuns: 400 });
+    expect(fc.check(property, { seed: 1, numRuns: 300 })).toMatchObject({ failed: false });
   });
 
   it('leaves text that loads alone', () => {
