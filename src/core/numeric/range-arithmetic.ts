@@ -125,18 +125,35 @@ function wrappingRange(
       return bitsOf(a)
         .and(bitsOf(b))
         .range()
-        .intersect(between(0n, lesser(aHigh, bHigh)));
-    case 'or':
+        .intersect(between(leastAnd(a, b), lesser(aHigh, bHigh)));
+    case 'or': {
+      const greatest = allOnes(width) - leastAnd(complement(a), complement(b));
       return bitsOf(a)
         .or(bitsOf(b))
         .range()
-        .intersect(between(greater(aLow, bLow), allOnes(width)));
+        .intersect(between(greater(aLow, bLow), greatest));
+    }
     case 'xor':
       return exclusiveOr(a, b);
   }
 }
 
 const bitsOf = (range: IntegerRange): KnownBits => KnownBits.ofRange(range);
+
+function complement(range: IntegerRange): IntegerRange {
+  return IntegerRange.between(range.width, -range.lower - range.size, -range.lower - 1n);
+}
+
+/** Where the high bits of one operand are all ones, those of the other come through unchanged. */
+function leastAnd(a: IntegerRange, b: IntegerRange): bigint {
+  const { width } = a;
+  const [[aLow, aHigh], [bLow, bHigh]] = [a.bounds('unsigned'), b.bounds('unsigned')];
+  const shared =
+    allOnes(width) ^ allOnes(bitLength((aLow ^ aHigh) | (bLow ^ bHigh) | (aLow ^ bLow)));
+  const through = (low: bigint, ones: bigint): bigint =>
+    low & ~allOnes(bitLength(allOnes(width) ^ (ones | shared)));
+  return greater(through(aLow, bLow & bHigh), through(bLow, aLow & aHigh));
+}
 
 function product(a: IntegerRange, b: IntegerRange): IntegerRange {
   const { width } = a;

@@ -16,6 +16,7 @@ import { is, isBinary, type BinaryInstruction, type Instruction } from '../../co
 import { scalarWidth } from '../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
+import { Worklist } from '../../core/support/worklist';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { dropLocation } from '../../core/transform/debug-info';
 import { why } from '../reason';
@@ -61,9 +62,9 @@ function shareNoBits(inst: BinaryInstruction): boolean {
 
 /** A code generator can make one wide load of these, as long as they stay as they are. */
 function joinsLoadedBytes(root: Instruction): boolean {
-  const parts = new Set<Value>([root]);
+  const parts = new Worklist<Value>([root]);
   for (const part of parts) {
-    if (is(part, 'or')) parts.add(part.left).add(part.right);
+    if (is(part, 'or')) parts.addAll(part.operands);
     else if (is(part, 'shl') || is(part, 'zext')) parts.add(part.operand(0));
     else return is(part, 'load');
   }

@@ -29,8 +29,9 @@ import {
 import { isFloatOpcode } from '../../core/ir/opcodes';
 import { applyTo, operatorOf } from '../../core/ir/operation';
 import { isEqualityPredicate } from '../../core/ir/predicates';
-import { scalarType, scalarWidth } from '../../core/ir/types';
+import { scalarType, scalarWidth, type Type } from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
+import type { IntegerPredicate } from '../../core/numeric/integer';
 import { checkedOperation } from '../../core/numeric/integer-intrinsics';
 import { IntegerRange } from '../../core/numeric/range';
 import { computeRange, rangesOverflow, resizeRange } from '../../core/numeric/range-arithmetic';
@@ -40,7 +41,8 @@ import {
   inRange,
   isPending,
   meet,
-  NON_NULL,
+  isNonNull,
+  nonNull,
   rangeOf,
   UNKNOWN,
   VARYING,
@@ -59,11 +61,16 @@ export function statedBelief(value: Argument | Instruction): Belief {
     attributeOf(value, 'nonnull') ?? (is(value, 'load') && value.metadata('nonnull'));
   const isReadable =
     attributeOf(value, 'dereferenceable') && !isNullAnAddress(value.type, value.fn);
-  return isMarked || isReadable ? NON_NULL : VARYING;
+  return isMarked || isReadable ? nonNull(value.type) : VARYING;
 }
 
 /** For anything but a phi. */
-export function evaluate(inst: Instruction, field: number, of: Beliefs): Belief {
+export function evaluate(
+  inst: Instruction,
+  field: number,
+  beliefsAt: (user: Instruction) => Beliefs,
+): Belief {
+  const of = beliefsAt(inst);
   if (inst.type.kind === 'struct') {
     if (!is(inst, 'insertvalue') || inst.details.positions.length > 1) return VARYING;
     if (inst.details.positions[0] !== field) return of(inst.operand(0), field);
@@ -85,11 +92,11 @@ export function evaluate(inst: Instruction, field: number, of: Beliefs): Belief 
     case 'freeze':
       return folded(inst, of) ?? VARYING;
     case 'alloca':
-      return isNullAnAddress(inst.type, inst.fn) ? VARYING : NON_NULL;
+      return isNullAnAddress(inst.type, inst.fn) ? VARYING : nonNull(inst.type);
     case 'getelementptr': {
-      if (of(inst.pointer).kind !== 'non-null') return folded(inst, of) ?? VARYING;
+      if (!isNonNull(of(inst.pointer))) return folded(inst, of) ?? VARYING;
       const staysInObject = inst.has(Flag.inbounds) && !isNullAnAddress(inst.type, inst.fn);
-      return staysInObject || inst.has(Flag.nuw) ? NON_NULL : VARYING;
+      return staysInObject || inst.has(Flag.nuw) ? nonNull(inst.type) : VARYING;
     }
     case 'load': {
       if (inst.has(Flag.volatile)) return VARYING;
@@ -99,7 +106,7 @@ export function evaluate(inst: Instruction, field: number, of: Beliefs): Belief 
       return folded(inst, of) ?? statedBelief(inst);
     }
     case 'extractvalue':
-      return evaluateField(inst, of);
+      return evaluateField(inst, beliefsAt);
     default:
       return VARYING;
   }
@@ -157,8 +164,9 @@ function evaluateCompare(inst: Compare, of: Beliefs): Belief {
   const { predicate } = inst.details;
   let answer =
     a.kind === 'range' && b.kind === 'range' ? a.range.compare(predicate, b.range) : undefined;
-  const hasNull = [a, b].some((side) => side.kind === 'constant' && isNullValue(side.value));
-  if (hasNull && [a, b].includes(NON_NULL) && isEqualityPredicate(predicate))
+  const excludes = (x: Belief, y: Belief): boolean =>
+    x.kind === 'not' && y.kind === 'constant' && x.value === y.value;
+  if ((excludes(a, b) || excludes(b, a)) && isEqualityPredicate(predicate))
     answer = predicate === 'ne';
   return answer === undefined ? VARYING : exactly(integerOfType(inst.type, answer));
 }
@@ -175,15 +183,48 @@ function evaluateCall(call: CallLike, of: Beliefs): Belief {
   return (calledBuiltin(call) === undefined ? undefined : folded(call, of)) ?? statedBelief(call);
 }
 
-function evaluateField(inst: InstructionOf<'extractvalue'>, of: Beliefs): Belief {
+function evaluateField(
+  inst: InstructionOf<'extractvalue'>,
+  beliefsAt: (user: Instruction) => Beliefs,
+): Belief {
   const source = inst.operand(0);
   const [field, ...deeper] = inst.details.positions;
   if (source.type.kind !== 'struct' || deeper.length > 0) return VARYING;
   const checked = is(source, 'call') && checkedOperation(operatorOf(source));
-  if (!checked) return of(source, field);
+  if (!checked) return beliefsAt(inst)(source, field);
+  const of = beliefsAt(source);
   if (source.args.some((argument) => isPending(of(argument)))) return UNKNOWN;
   const [a, b] = source.args.map((argument) => rangeOf(of(argument), argument.type));
   if (field === 0) return inRange(computeRange(checked.operation, a, b));
   const overflows = rangesOverflow(checked.operation, a, b, checked.signedness);
   return overflows === false ? exactly(integerOfType(inst.type, false)) : VARYING;
+}
+
+/** What is left of the belief `source` once `source predicate bound` is known to hold. */
+export function narrowed(
+  source: Belief,
+  predicate: IntegerPredicate,
+  bound: Belief,
+  type: Type,
+): Belief {
+  if (bound.kind === 'unknown') return UNKNOWN;
+  if (source.kind === 'range' || bound.kind === 'range') {
+    const full = IntegerRange.full(scalarWidth(type));
+    const before = source.kind === 'range' ? source.range : full;
+    const after = before.intersect(
+      bound.kind === 'range' ? IntegerRange.whereSome(predicate, bound.range) : full,
+    );
+    // One range cannot always hold both facts, and "not 0" tends to be the more useful.
+    return inRange(before.inverse().size === 1n && !before.contains(after) ? before : after);
+  }
+  if (predicate === 'ne' && bound.kind === 'constant') return { kind: 'not', value: bound.value };
+  if (predicate !== 'eq' || isEqualAddress(bound)) return source;
+  return bound.kind === 'constant' || bound.kind === 'not' ? bound : source;
+}
+
+/** A pointer can equal a global's address and yet belong to the object just before the global. */
+export function isEqualAddress(bound: Belief): boolean {
+  return (
+    bound.kind === 'constant' && bound.value.type.kind === 'pointer' && !isNullValue(bound.value)
+  );
 }

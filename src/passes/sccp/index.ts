@@ -11,15 +11,18 @@
  * Folding one instruction at a time could not show this: `%x` and `%y` each wait for the other.
  */
 import { constantAggregate, undef, type Constant } from '../../core/ir/constants';
-import { erase, replaceAllUses } from '../../core/ir/edit';
+import { erase, replaceAllUses, setUse } from '../../core/ir/edit';
 import { isCallLike, type Instruction, type Phi } from '../../core/ir/instruction';
-import { memberType, scalarWidth, VOID } from '../../core/ir/types';
+import { memberType, VOID } from '../../core/ir/types';
+import type { Use } from '../../core/ir/use';
 import { isConstant, type Value } from '../../core/ir/values';
-import { IntegerRange } from '../../core/numeric/range';
+
 import { wouldBeDeadIfUnused } from '../../core/transform/dead-code';
 import { definePass, type PassContext } from '../pass';
 import { why, type Reason } from '../reason';
-import { constantOf, isPending, rangeOf } from './lattice';
+import { isEqualAddress } from './evaluate';
+import { constantOf, isPending, VARYING, type Belief } from './lattice';
+import type { Narrowing } from './narrowings';
 import { prune } from './prune';
 import { fieldsOf, Solver } from './solver';
 import { describeResult, useRanges } from './use-ranges';
@@ -30,24 +33,56 @@ export const sccp = definePass({
   whenIdle: 'no value is a constant, and every branch can go each way',
   run(fn, cx) {
     const solver = new Solver(fn);
-    const known = new Set<Value>(fn.instructions);
-    const ranges = (value: Value): IntegerRange => {
-      const isNew = value.kind === 'instruction' && !known.has(value);
-      return isNew
-        ? IntegerRange.full(scalarWidth(value.type))
-        : rangeOf(solver.beliefOf(value), value.type);
+    const beliefs = new Map<Use, Belief>();
+    const instructions = fn.instructions.filter(({ block }) => solver.canRun(block));
+    for (const use of instructions.flatMap((inst) => inst.operandUses))
+      beliefs.set(use, solver.beliefAt(use));
+    const original = new Set<Value>(instructions);
+    // An instruction that this pass made has no belief, unless a test has narrowed it.
+    const beliefAt = (use: Use): Belief => {
+      const isNew =
+        use.value.kind === 'instruction' &&
+        !original.has(use.value) &&
+        !solver.narrowings.byUse.has(use);
+      return isNew ? VARYING : (beliefs.get(use) ?? VARYING);
     };
-    for (const inst of fn.instructions) {
-      if (inst.type === VOID || !solver.canRun(inst.block)) continue;
+    replaceTestedValues(solver, cx);
+    for (const inst of instructions) {
+      if (inst.type === VOID) continue;
       const constant = constantFor(inst, solver);
-      if (constant) replaceByConstant(inst, constant, solver, cx);
+      if (constant) replaceByConstant(inst, constant, evidenceFor(inst, solver), cx);
       else if (inst.opcode === 'phi') explainPhi(inst, solver, cx);
-      else useRanges(inst, ranges, cx);
+      else useRanges(inst, beliefAt, cx);
     }
     prune(fn, solver, cx);
     describeResult(fn, solver.returned, cx);
   },
 });
+
+/** Below `if (x == 3)`, `x` is 3. */
+function replaceTestedValues(solver: Solver, cx: PassContext<unknown>): void {
+  const usesOf = new Map<Narrowing, Use[]>();
+  for (const [use, narrowing] of solver.narrowings.byUse) {
+    if (use.user.kind !== 'instruction' || !solver.canRun(use.user.block)) continue;
+    const uses = usesOf.get(narrowing) ?? [];
+    uses.push(use);
+    usesOf.set(narrowing, uses);
+  }
+  for (const [narrowing, uses] of usesOf) {
+    const { value, test, predicate, bound } = narrowing;
+    const users = [...new Set(uses.map(({ user }) => user))];
+    const constant = constantOf(solver.beliefOf(narrowing), value.type);
+    if (constant && !constantOf(solver.beliefOf(value), value.type)) {
+      cx.rewrite(why`After the test in ${test.block}, ${value} is ${constant} for ${users}`, () => {
+        for (const use of uses) setUse(use, constant);
+      });
+    } else if (!constant && predicate === 'eq' && isEqualAddress(solver.beliefOf(bound))) {
+      cx.note(
+        why`${value} stays, though opt replaces it by the address that it was found to equal: it may point just past another object`,
+      );
+    }
+  }
+}
 
 function constantFor(inst: Instruction, solver: Solver): Constant | undefined {
   const { type } = inst;
@@ -69,12 +104,12 @@ function constantFor(inst: Instruction, solver: Solver): Constant | undefined {
 function replaceByConstant(
   inst: Instruction,
   constant: Constant,
-  solver: Solver,
+  evidence: Reason,
   cx: PassContext<unknown>,
 ): void {
   const isRemovable = wouldBeDeadIfUnused(inst);
   if (!isRemovable && !inst.hasUses) return;
-  cx.rewrite(why`${inst} is always ${constant}${evidenceFor(inst, solver)}`, () => {
+  cx.rewrite(why`${inst} is always ${constant}${evidence}`, () => {
     replaceAllUses(inst, constant);
     if (isRemovable) erase(inst);
   });
@@ -85,10 +120,10 @@ function evidenceFor(inst: Instruction, solver: Solver): Reason {
     const dead = inst.incomingBlocks.filter((block) => !solver.canTake(block, inst.block));
     return dead.length > 0 ? why`, because control never comes from ${dead}` : why`, on every path`;
   }
-  for (const operand of inst.operands.filter((value) => !isConstant(value))) {
-    const belief = solver.beliefOf(operand);
+  for (const use of inst.operandUses.filter(({ value }) => !isConstant(value))) {
+    const [operand, belief] = [use.value, solver.beliefAt(use)];
     if (belief.kind === 'range') return why`, because ${operand} is ${belief.range.toString()}`;
-    if (belief.kind === 'non-null') return why`, because ${operand} is never null`;
+    if (belief.kind === 'not') return why`, because ${operand} is not ${belief.value}`;
   }
   return inst.operands.every(isConstant) ? why`, because its operands are constants` : why``;
 }

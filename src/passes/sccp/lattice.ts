@@ -4,22 +4,30 @@
  *
  *               unknown                no way to compute it has been found yet
  *                undef
- *   constant    range    non-null      a range of integers may still widen
+ *   constant    range    not           a range of integers may still widen
  *               varying                it may be anything
  */
 import { constantRange } from '../../core/analysis/values/value-range';
-import { integerOfType, isUndefOrPoison, type Constant } from '../../core/ir/constants';
+import {
+  integerOfType,
+  isNullValue,
+  isUndefOrPoison,
+  nullValue,
+  type Constant,
+} from '../../core/ir/constants';
 import { scalarType, scalarWidth, type Type } from '../../core/ir/types';
 import { IntegerRange } from '../../core/numeric/range';
 
 export type Belief =
-  | { readonly kind: 'unknown' | 'undef' | 'non-null' | 'varying' }
+  | { readonly kind: 'unknown' | 'undef' | 'varying' }
   // An integer constant is held as a range of one value.
   | { readonly kind: 'constant'; readonly value: Constant }
+  // A pointer that is anything but this one, which is most often null.
+  | { readonly kind: 'not'; readonly value: Constant }
   | { readonly kind: 'range'; readonly range: IntegerRange; readonly orUndef: boolean };
 
 export const UNKNOWN: Belief = { kind: 'unknown' };
-export const NON_NULL: Belief = { kind: 'non-null' };
+
 export const VARYING: Belief = { kind: 'varying' };
 const UNDEF: Belief = { kind: 'undef' };
 
@@ -31,6 +39,14 @@ export function inRange(range: IntegerRange, orUndef = false): Belief {
 export function exactly(value: Constant): Belief {
   if (isUndefOrPoison(value)) return UNDEF;
   return value.kind === 'int' ? inRange(constantRange(value)) : { kind: 'constant', value };
+}
+
+export function nonNull(type: Type): Belief {
+  return { kind: 'not', value: nullValue(type) };
+}
+
+export function isNonNull(belief: Belief): boolean {
+  return belief.kind === 'not' && isNullValue(belief.value);
 }
 
 /** Whether it is too early to compute anything from it. */
@@ -56,11 +72,11 @@ export function meet(old: Belief, added: Belief): Belief {
   if (added.kind === 'unknown' || old.kind === 'varying') return old;
   if (old.kind === 'unknown' || added.kind === 'varying') return added;
   if (added.kind === 'undef') {
-    if (old.kind === 'non-null') return VARYING;
+    if (old.kind === 'not') return VARYING;
     return old.kind === 'range' && !old.orUndef ? { ...old, orUndef: true } : old;
   }
   if (old.kind === 'undef') return meet(added, old);
-  if (old.kind === 'non-null' && added.kind === 'non-null') return old;
+  if (old.kind === 'not' && added.kind === 'not' && old.value === added.value) return old;
   if (old.kind === 'constant' && added.kind === 'constant' && old.value === added.value) return old;
 
   const [first, second] = [old, added].map(integersOf);

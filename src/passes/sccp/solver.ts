@@ -6,11 +6,14 @@ import { comesBefore, type BasicBlock } from '../../core/ir/block';
 import { FALSE, memberOf } from '../../core/ir/constants';
 import type { IRFunction } from '../../core/ir/function';
 import { is, isCallLike, type Instruction, type Phi } from '../../core/ir/instruction';
+import type { Use } from '../../core/ir/use';
 import { VOID, type Type } from '../../core/ir/types';
-import { isConstant, isInstruction, type Value } from '../../core/ir/values';
+import { isConstant } from '../../core/ir/values';
 import { Worklist } from '../../core/support/worklist';
-import { evaluate, statedBelief } from './evaluate';
+import { evaluate, narrowed, statedBelief, type Beliefs } from './evaluate';
 import { constantOf, exactly, isPending, meet, UNKNOWN, VARYING, type Belief } from './lattice';
+
+import { Narrowings, type Narrowing, type Subject } from './narrowings';
 
 const LARGEST_PHI = 64;
 /** How often the result of a recursive call may widen. */
@@ -28,17 +31,24 @@ interface Cell {
   widenings: number;
 }
 
+/** What is worked out again when a belief that it rests on changes. */
+type Dependent = Instruction | Narrowing;
+
 export class Solver {
+  readonly narrowings: Narrowings;
+  private readonly dependents = new Map<Subject, Dependent[]>();
   /** The cells of the function itself hold what it returns. */
-  private readonly cells = new Map<Value, Cell[]>();
+  private readonly cells = new Map<Subject, Cell[]>();
   private readonly edges = new Map<BasicBlock, Set<BasicBlock>>();
   private readonly visited = new Set<BasicBlock>();
   private readonly newBlocks = new Worklist<BasicBlock>();
-  private readonly stale = new Worklist<Instruction>();
+  private readonly stale = new Worklist<Dependent>();
   /** Where the first walk through a block has got to. */
   private cursor: Instruction | undefined;
 
   constructor(private readonly fn: IRFunction) {
+    this.narrowings = new Narrowings(fn);
+    this.findDependents();
     for (const argument of fn.args) {
       for (const field of fieldsOf(argument.type))
         this.cell(argument, field).belief = statedBelief(argument);
@@ -49,11 +59,25 @@ export class Solver {
     while (this.giveUpOnUnknowns());
   }
 
-  readonly beliefOf = (value: Value, field = 0): Belief => {
-    if (!isConstant(value)) return this.cells.get(value)?.[field]?.belief ?? UNKNOWN;
-    const constant = value.type.kind === 'struct' ? memberOf(value, field) : value;
+  beliefOf(subject: Subject, field = 0): Belief {
+    if (subject.kind === 'narrowing' || !isConstant(subject)) {
+      return this.cells.get(subject)?.[field]?.belief ?? UNKNOWN;
+    }
+    const constant = subject.type.kind === 'struct' ? memberOf(subject, field) : subject;
     return constant ? exactly(constant) : VARYING;
-  };
+  }
+
+  /** What is believed of a value at one place, where a test may have narrowed it. */
+  beliefAt(use: Use, field = 0): Belief {
+    return this.beliefOf(this.narrowings.subjectOf(use), field);
+  }
+
+  private readonly beliefsAt =
+    (user: Instruction): Beliefs =>
+    (value, field) => {
+      const use = user.operandUses.find((candidate) => candidate.value === value);
+      return use ? this.beliefAt(use, field) : VARYING;
+    };
 
   /** What the function returns, if this definition is sure to be the one that is called. */
   get returned(): Belief {
@@ -80,31 +104,55 @@ export class Solver {
     return isCallLike(inst) && inst.calledFunction === this.fn && this.isFinalDefinition;
   }
 
-  private cell(value: Value, field: number): Cell {
+  private cell(value: Subject, field: number): Cell {
     const cells = this.cells.get(value) ?? [];
     this.cells.set(value, cells);
     return (cells[field] ??= { belief: UNKNOWN, widenings: 0 });
   }
 
+  private findDependents(): void {
+    const add = (subject: Subject, dependent: Dependent): void => {
+      if (subject.kind !== 'narrowing' && !subject.tracksUses) return;
+      const dependents = this.dependents.get(subject) ?? [];
+      dependents.push(dependent);
+      this.dependents.set(subject, dependents);
+    };
+    for (const inst of this.fn.instructions) {
+      const source = inst.opcode === 'extractvalue' ? inst.operand(0) : undefined;
+      // The fields of `sadd.with.overflow` and its kin are worked out from the call's arguments.
+      const indirect = is(source, 'call') ? source.operandUses : [];
+      for (const use of [...inst.operandUses, ...indirect])
+        add(this.narrowings.subjectOf(use), inst);
+    }
+    for (const narrowing of [...this.narrowings.byTest.values()].flat()) {
+      add(narrowing.source, narrowing);
+      add(narrowing.bound, narrowing);
+    }
+  }
+
   private propagate(): void {
     for (let isBusy = true; isBusy;) {
-      for (const inst of this.stale) this.visit(inst);
+      for (const dependent of this.stale) this.visit(dependent);
       isBusy = false;
       for (const block of this.newBlocks) {
         isBusy = true;
         this.visited.add(block);
-        for (this.cursor = block.first; this.cursor; this.cursor = this.cursor.next)
+        for (this.cursor = block.first; this.cursor; this.cursor = this.cursor.next) {
+          for (const narrowing of this.narrowings.byTest.get(this.cursor) ?? [])
+            this.visit(narrowing);
           this.visit(this.cursor);
+        }
       }
     }
   }
 
-  private revisit(inst: Instruction): void {
+  private revisit(dependent: Dependent): void {
+    const inst = dependent.kind === 'narrowing' ? dependent.test : dependent;
     const isAhead = this.cursor?.block === inst.block && !comesBefore(inst, this.cursor);
-    if (!isAhead && this.visited.has(inst.block)) this.stale.add(inst);
+    if (!isAhead && this.visited.has(inst.block)) this.stale.add(dependent);
   }
 
-  private lower(value: Value, field: number, added: Belief, mostWidenings = Infinity): void {
+  private lower(value: Subject, field: number, added: Belief, mostWidenings = Infinity): void {
     const cell = this.cell(value, field);
     const old = cell.belief;
     cell.belief = meet(old, added);
@@ -112,28 +160,29 @@ export class Solver {
     const hasGrown =
       old.kind === 'range' && cell.belief.kind === 'range' && !old.range.equals(cell.belief.range);
     if (hasGrown && ++cell.widenings > mostWidenings) cell.belief = VARYING;
-    for (const user of value.users.filter(isInstruction)) {
-      if (user.parent?.fn !== this.fn) continue;
-      this.revisit(user);
-      // The fields of `sadd.with.overflow` and its kin are worked out from the call's arguments.
-      if (is(user, 'call') && user.type.kind === 'struct') {
-        for (const field of user.users.filter(isInstruction)) this.revisit(field);
-      }
-    }
+    for (const dependent of this.dependents.get(value)?.toReversed() ?? []) this.revisit(dependent);
   }
 
-  private visit(inst: Instruction): void {
+  private visit(inst: Dependent): void {
+    if (inst.kind === 'narrowing') {
+      const { source, predicate, bound, value } = inst;
+      return this.lower(
+        inst,
+        0,
+        narrowed(this.beliefOf(source), predicate, this.beliefOf(bound), value.type),
+      );
+    }
     for (const field of fieldsOf(inst.type)) {
       if (this.beliefOf(inst, field) === VARYING) continue;
       if (inst.opcode === 'phi') this.visitPhi(inst, field);
       else if (!this.isRecursiveCall(inst))
-        this.lower(inst, field, evaluate(inst, field, this.beliefOf));
+        this.lower(inst, field, evaluate(inst, field, this.beliefsAt));
       else this.lower(inst, field, this.cell(this.fn, field).belief, MOST_CALL_WIDENINGS);
     }
     if (inst.opcode === 'ret' && inst.returnValue) {
       const { returnValue } = inst;
       for (const field of fieldsOf(returnValue.type))
-        this.lower(this.fn, field, this.beliefOf(returnValue, field));
+        this.lower(this.fn, field, this.beliefAt(inst.operandUses[0], field));
     }
     if (inst.isTerminator)
       for (const target of this.possibleTargets(inst)) this.take(inst.block, target);
@@ -143,9 +192,11 @@ export class Solver {
   private visitPhi(phi: Phi, field: number): void {
     if (phi.operandCount > LARGEST_PHI) return this.lower(phi, field, VARYING);
     const cell = this.cell(phi, field);
-    const live = phi.incoming.filter(({ block }) => this.canTake(block, phi.block));
+    const live = phi.operandUses.filter(({ index }) =>
+      this.canTake(phi.incomingBlocks[index], phi.block),
+    );
     const merged = live.reduce(
-      (belief, { value }) => meet(belief, this.beliefOf(value, field)),
+      (belief, use) => meet(belief, this.beliefAt(use, field)),
       cell.belief,
     );
     this.lower(phi, field, merged, live.length + 1);
@@ -158,7 +209,7 @@ export class Solver {
       exit.opcode === 'indirectbr' ||
       ((is(exit, 'br') || is(exit, 'switch')) && successors.length > 1);
     if (!isChoice) return successors;
-    const belief = this.beliefOf(exit.operand(0));
+    const belief = this.beliefAt(exit.operandUses[0]);
     // To branch on undef is undefined behaviour.
     if (isPending(belief)) return [];
     const constant = constantOf(belief, exit.operand(0).type);
@@ -188,18 +239,21 @@ export class Solver {
   /** What is computed from undef has waited in vain for a value. Gives whether there was any such. */
   private giveUpOnUnknowns(): boolean {
     let hasChanged = false;
+    const giveUp = (subject: Subject, field: number): void => {
+      if (this.beliefOf(subject, field).kind !== 'unknown') return;
+      this.lower(subject, field, VARYING);
+      hasChanged = true;
+    };
     for (const inst of this.fn.instructions) {
+      if (!this.canRun(inst.block)) continue;
+      for (const narrowing of this.narrowings.byTest.get(inst) ?? []) giveUp(narrowing, 0);
       // A load from undef or null, or a call that never returns, has no value to find.
       const mayStay =
         inst.type.kind === 'struct'
           ? /^(insert|extract)value$/.test(inst.opcode)
           : is(inst, 'load');
-      if (!this.canRun(inst.block) || mayStay || this.isRecursiveCall(inst)) continue;
-      for (const field of fieldsOf(inst.type)) {
-        if (this.beliefOf(inst, field).kind !== 'unknown') continue;
-        this.lower(inst, field, VARYING);
-        hasChanged = true;
-      }
+      if (mayStay || this.isRecursiveCall(inst)) continue;
+      for (const field of fieldsOf(inst.type)) giveUp(inst, field);
     }
     return hasChanged;
   }

@@ -1,4 +1,5 @@
 /** What the ranges allow, for an instruction that is not a constant. */
+import { constantRange } from '../../core/analysis/values/value-range';
 import { Builder } from '../../core/ir/builder';
 import { createBinary, createCast } from '../../core/ir/create';
 import { setFlags, setFunctionAttributes, takeName } from '../../core/ir/edit';
@@ -7,18 +8,28 @@ import type { IRFunction } from '../../core/ir/function';
 import { isBinary, isCast, type Instruction } from '../../core/ir/instruction';
 import { match } from '../../core/ir/match';
 import { scalarType, scalarWidth } from '../../core/ir/types';
-import type { Value } from '../../core/ir/values';
+import type { Use } from '../../core/ir/use';
+import { isConstant, type Value } from '../../core/ir/values';
 import { isPowerOfTwo } from '../../core/numeric/integer';
 import { IntegerRange } from '../../core/numeric/range';
 import { canWrap, rangesOverflow, resizeRange } from '../../core/numeric/range-arithmetic';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
-import type { Belief } from './lattice';
+import { isNonNull, rangeOf as believedRange, type Belief } from './lattice';
 
 type Ranges = (value: Value) => IntegerRange;
 
-export function useRanges(inst: Instruction, rangeOf: Ranges, cx: PassContext<unknown>): void {
+export function useRanges(
+  inst: Instruction,
+  beliefAt: (use: Use) => Belief,
+  cx: PassContext<unknown>,
+): void {
+  const rangeOf: Ranges = (operand) => {
+    const use = inst.operandUses.find(({ value }) => value === operand);
+    if (isConstant(operand) || !use) return constantRange(operand);
+    return believedRange(beliefAt(use), operand.type);
+  };
   if (!makeUnsigned(inst, rangeOf, cx) && !addPromises(inst, rangeOf, cx))
     dropMask(inst, rangeOf, cx);
 }
@@ -107,11 +118,7 @@ export function describeResult(fn: IRFunction, returned: Belief, cx: PassContext
     attributes,
     functionType: { result: type },
   } = fn;
-  if (
-    returned.kind === 'non-null' &&
-    type.kind === 'pointer' &&
-    !attributes.result.has('nonnull')
-  ) {
+  if (isNonNull(returned) && type.kind === 'pointer' && !attributes.result.has('nonnull')) {
     cx.rewrite(why`${fn} never returns null`, () => {
       setFunctionAttributes(fn, attributes.withResult(attributes.result.with({ name: 'nonnull' })));
     });
