@@ -25,6 +25,7 @@ export function applyTheme(isDark: boolean): void {
       'editor.placeholder.foreground': colourOf('text-muted'),
       'editor.selectionBackground': colourOf('selection'),
       'editorLineNumber.foreground': colourOf('text-muted'),
+      'editorLineNumber.dimmedForeground': colourOf('text-muted'),
       'editorLineNumber.activeForeground': colourOf('text'),
       'editorError.foreground': colourOf('removed'),
       'editorWarning.foreground': colourOf('warning'),

@@ -55,17 +55,24 @@ export function findPlans(
   }
 }
 
+/** Where two groups are equally large, LLVM takes the one that comes first in its hash table. */
+function tieRank(number: number): number {
+  return (number * 37) % 64;
+}
+
 /** The most instructions that share a number. The blocks of the others drop out of the walk. */
 function largestMatch(row: Row, table: ValueTable): Row {
   const groups = new Map<number, Instruction[]>();
-  let largest: Row = [];
   for (const inst of row) {
     const number = table.numberOf(inst);
     const group = groups.get(number) ?? [];
     groups.set(number, group);
-    if (group.push(inst) > largest.length) largest = group;
+    group.push(inst);
   }
-  return largest;
+  const ranked = [...groups].sort(
+    ([a, x], [b, y]) => y.length - x.length || tieRank(a) - tieRank(b),
+  );
+  return ranked[0]?.[1] ?? [];
 }
 
 /** Instructions of one opcode look as if they should match, so say why they do not. */
@@ -84,10 +91,9 @@ function operationObstacle(row: Row, cx: PassContext<object>): Reason | undefine
   if (odd)
     return why`${first} in ${first.block} and ${odd} in ${odd.block} are different operations`;
   if (first.type === TOKEN) return why`${first} is a token, which cannot pass through a phi`;
-  for (const attribute of ['convergent', 'nomerge']) {
-    if (!row.some((inst) => isCallLike(inst) && callHas(inst, attribute))) continue;
-    const reason = why`${first} is ${attribute}, so it must not be merged with another call`;
-    cx.note(why`${reason}; LLVM 22 does not check this`);
+  if (row.some((inst) => isCallLike(inst) && callHas(inst, 'convergent'))) {
+    const reason = why`${first} is convergent: merged, it would work across other threads than it does now`;
+    cx.note(why`${reason}. LLVM 22 merges such calls, which is wrong`);
     return reason;
   }
   return undefined;

@@ -6,6 +6,8 @@
  *   %r = getelementptr i32, ptr %p, i64 %i     =>     %r = getelementptr i32, ptr %q, i64 %b
  */
 import { isFreeAddress } from '../../core/analysis/cost';
+import { isKnownNonNegative } from '../../core/analysis/values/known-bits';
+import { queryAt } from '../../core/analysis/values/query';
 import { addressSteps, strideOf, type AddressStep } from '../../core/ir/address';
 import { Builder } from '../../core/ir/builder';
 import { integerOfType } from '../../core/ir/constants';
@@ -33,17 +35,17 @@ export function regroupAddress(
   const { evolution } = available;
   const width = evolution.widthOf(address);
   const steps = addressSteps(address.details.elementType, address.indices) ?? [];
-  const indices = address.indices.map((index) => evolution.signExtended(index, width));
+  const indices = address.indices.map((index) => evolution.signExtended(index, width, address));
 
   for (const [at, step] of steps.entries()) {
-    const sum = splittableSum(step.index, width);
+    const sum = splittableSum(step.index, width, address);
     if (!sum) continue;
     const orders =
       sum.left === sum.right ? [sum.operands] : [sum.operands, sum.operands.toReversed()];
     for (const [paired, rest] of orders) {
       const wanted = evolution.addressWith(
         address,
-        indices.with(at, evolution.signExtended(paired, width)),
+        indices.with(at, evolution.signExtended(paired, width, address)),
       );
       const reuse = available.find(wanted, address);
       if (!reuse || !canStepBy(address, step, steps[steps.length - 1], available)) continue;
@@ -55,8 +57,13 @@ export function regroupAddress(
 }
 
 /** The sum in an index. A narrow one is widened, which splits only if it does not overflow. */
-function splittableSum(index: Value, width: number): InstructionOf<'add'> | undefined {
-  const isWidened = is(index, 'sext') || (is(index, 'zext') && index.has(Flag.nneg));
+function splittableSum(
+  index: Value,
+  width: number,
+  at: Instruction,
+): InstructionOf<'add'> | undefined {
+  const isWidened =
+    is(index, 'sext') || (is(index, 'zext') && isKnownNonNegative(index.value, queryAt(at)));
   const sum = isWidened ? index.value : index;
   if (!is(sum, 'add')) return undefined;
   return scalarWidth(sum.type) >= width || sum.has(Flag.nsw) ? sum : undefined;

@@ -47,7 +47,7 @@ export class Available {
     private readonly dominators: DominatorTree,
     readonly cx: PassContext<object>,
   ) {
-    this.evolution = new ScalarEvolution(fn.module.layout, dominators, () => false);
+    this.evolution = new ScalarEvolution(fn.module.layout, dominators);
   }
 
   add(expression: Expression, inst: Instruction): void {

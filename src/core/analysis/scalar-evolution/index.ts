@@ -7,6 +7,8 @@ import { scalarWidth } from '../../ir/types';
 import { isInstruction, type Value } from '../../ir/values';
 import type { DataLayout } from '../../target/data-layout';
 import type { DominatorTree } from '../dominators';
+import { isKnownNonNegative } from '../values/known-bits';
+import { queryAt } from '../values/query';
 import { ExpressionPool, type Expression } from './expressions';
 import { asExtremum } from './extremum';
 
@@ -21,7 +23,6 @@ export class ScalarEvolution {
   constructor(
     private readonly layout: DataLayout,
     private readonly dominators: DominatorTree,
-    private readonly isNonNegative: (value: Value) => boolean,
   ) {}
 
   /** Works out the operands first. Reachable code has no cycle that does not pass through a phi. */
@@ -53,9 +54,10 @@ export class ScalarEvolution {
   }
 
   /** A value that cannot be negative extends the same way with zeros, which is the canonical form. */
-  signExtended(value: Value, width: number): Expression {
-    const widensWithZeros = width > this.widthOf(value) && this.isNonNegative(value);
-    return this.pool.resize(widensWithZeros ? 'zext' : 'sext', this.of(value), width);
+  signExtended(value: Value, width: number, at: Instruction): Expression {
+    const widens = width > this.widthOf(value);
+    const withZeros = widens && isKnownNonNegative(value, queryAt(at));
+    return this.pool.resize(withZeros ? 'zext' : 'sext', this.of(value), width);
   }
 
   widthOf({ type }: Value): number {
@@ -103,14 +105,14 @@ export class ScalarEvolution {
       case 'zext':
         return pool.resize('zext', this.of(inst.value), width);
       case 'sext':
-        return this.signExtended(inst.value, width);
+        return this.signExtended(inst.value, width, inst);
       case 'bitcast':
         return inst.value.type === inst.type ? this.of(inst.value) : undefined;
       case 'getelementptr': {
         if (isScalable(inst.details.elementType)) return undefined;
         return this.addressWith(
           inst,
-          inst.indices.map((index) => this.signExtended(index, width)),
+          inst.indices.map((index) => this.signExtended(index, width, inst)),
         );
       }
       default: {

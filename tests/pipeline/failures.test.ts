@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { erase, swapOperands } from '../../src/core/ir/edit';
+import type { Pass } from '../../src/passes/pass';
+import { why } from '../../src/passes/reason';
+import { runStep } from '../../src/pipeline/run';
+import { moduleOf } from '../support/modules';
+
+function failureOf(run: Pass['run']) {
+  const module = moduleOf('define i8 @f(i8 %x) {\n %y = add i8 %x, 1\n ret i8 %y\n}');
+  const pass = { name: 'faulty', summary: '', whenIdle: '', run };
+  return runStep(module, { pass, text: 'faulty', options: {} }, { verify: true }).failure;
+}
+
+test('a pass that goes round in circles is stopped, with its last rewrites', () => {
+  const failure = failureOf((fn, cx) => {
+    const [add] = fn.instructions;
+    for (;;) cx.rewrite(why`Swapped the operands of ${add}`, () => swapOperands(add));
+  });
+  expect(failure).toMatchObject({ kind: 'hang', message: 'faulty did not finish on @f' });
+  expect(failure?.details).toContain('Swapped the operands of %y');
+});
+
+test('a pass that throws, or leaves invalid IR, is named', () => {
+  expect(failureOf((fn) => erase(fn.instructions[0]))).toMatchObject({
+    message: 'faulty crashed on @f',
+  });
+  expect(failureOf((fn) => erase(fn.entry.terminator))).toMatchObject({
+    message: 'faulty made invalid IR of @f',
+  });
+});

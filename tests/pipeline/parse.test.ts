@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { parsePipeline } from '../../src/pipeline/parse';
+
+function stepsOf(text: string, flags = new Map<string, boolean | number>()) {
+  const parsed = parsePipeline(text, flags);
+  if ('error' in parsed) throw new Error(parsed.error);
+  return parsed.steps;
+}
+
+test('nesting is flattened, in order', () => {
+  const steps = stepsOf('module(function(gvn-sink, function(simplifycfg)),nary-reassociate)');
+  expect(steps.map(({ text }) => text)).toEqual(['gvn-sink', 'simplifycfg', 'nary-reassociate']);
+});
+
+test('parameters set options, and a flag wins over a parameter', () => {
+  const text = 'simplifycfg<no-keep-loops;bonus-inst-threshold=3>';
+  const [plain] = stepsOf('simplifycfg');
+  const [changed] = stepsOf(text);
+  const [overridden] = stepsOf(text, new Map([['keep-loops', true]]));
+  expect([plain, changed, overridden].map(({ options }) => options.keepLoops)).toEqual([
+    true,
+    false,
+    true,
+  ]);
+});
+
+test.each([
+  ['simplify-cfg', "did you mean 'simplifycfg'"],
+  ['simplifycfg<keep-loop>', "did you mean 'keep-loops'"],
+  ['simplifycfg<keep-loops', "has no closing '>'"],
+  ['function(gvn-sink', "has no closing ')'"],
+  ['gvn-sink)', "a ')' too many"],
+  ['gvn-sink,', 'expected the name of a pass'],
+  ['gvn-sink simplifycfg', "expected ','"],
+])('%s is refused', (text, message) => {
+  expect(parsePipeline(text)).toEqual({ error: expect.stringContaining(message) });
+});
