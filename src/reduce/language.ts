@@ -6,7 +6,7 @@ export interface Language<Subject> {
   readonly deltas: readonly Delta<Subject>[];
   /** Reads and verifies what `print` wrote. */
   read(text: string): { readonly subject: Subject } | { readonly problem: string };
-  clone(subject: Subject): Subject;
+  readonly clone: (subject: Subject) => Subject;
   /** The first rule that it breaks, if any. */
   problemWith(subject: Subject): string | undefined;
   print(subject: Subject): string;
@@ -17,7 +17,12 @@ export interface Delta<Subject> {
   readonly name: string;
   readonly summary: string;
   count(subject: Subject): number;
-  apply(subject: Subject, chunks: readonly Chunk[]): void;
+  /** Changes a copy of the subject. */
+  applied(
+    subject: Subject,
+    chunks: readonly Chunk[],
+    clone: (subject: Subject) => Subject,
+  ): Subject;
 }
 
 interface DeltaDefinition<Subject, Target> {
@@ -36,9 +41,11 @@ export function defineDelta<Subject, Target>(
     name: definition.name,
     summary: definition.summary,
     count: (subject) => definition.find(subject).length,
-    apply(subject, chunks) {
-      const targets = definition.find(subject);
-      definition.change(targets.filter(inChunks(chunks, targets.length)), subject);
+    applied(subject, chunks, clone) {
+      const copy = clone(subject);
+      const targets = definition.find(copy);
+      definition.change(targets.filter(inChunks(chunks, targets.length)), copy);
+      return copy;
     },
   };
 }

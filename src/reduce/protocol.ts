@@ -77,7 +77,8 @@ export interface Fault {
 
 /** Makes and judges candidates from one baseline. It may live in another thread. */
 export interface Tester {
-  load(baseline: Snapshot): Promise<void>;
+  /** If the text is not valid, says why and keeps the baseline that it had. */
+  load(baseline: Snapshot): Promise<string | undefined>;
   /** How many things the delta could change in the baseline. */
   count(delta: string): Promise<number | Fault>;
   attempt(delta: string, chunks: readonly Chunk[]): Promise<Outcome>;

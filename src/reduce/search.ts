@@ -21,7 +21,10 @@ const PATIENCE = 3;
 
 type Steps<Result = void> = AsyncGenerator<Progress, Result>;
 
-/** Tells of each step. The last `improved` holds the result; leaving the loop stops the search. */
+/**
+ * Tells of each step. The last `improved` holds the result; leaving the loop stops the search. The
+ * testers must have `start` as their baseline.
+ */
 export function search(
   start: Snapshot,
   testers: readonly Tester[],
@@ -33,7 +36,6 @@ export function search(
 const keyOf = ({ text, pipeline }: Snapshot): string => `${pipeline.join()}\n${text}`;
 
 class Search {
-  private loaded: Snapshot | undefined;
   /** The snapshot on which each delta last found nothing, and so need not look at again. */
   private readonly exhausted = new Map<string, Snapshot>();
 
@@ -57,7 +59,9 @@ class Search {
       const key = keyOf(this.best);
       if (!shortest || key.length < keyOf(shortest).length) [shortest, idleRounds] = [this.best, 0];
       else if (seen.has(key) || ++idleRounds === PATIENCE) {
-        yield* this.improve(shortest, deltas[deltas.length - 1]);
+        const [last, longer] = [deltas[deltas.length - 1], this.best];
+        yield* this.improve(shortest, last);
+        yield* this.adopt(last, longer);
         break;
       }
       seen.add(key);
@@ -74,19 +78,25 @@ class Search {
   private async *runDelta(delta: string, round: number): Steps {
     const baseline = this.best;
     if (this.exhausted.get(delta) === baseline) return;
-    const [first] = this.testers;
-    if (this.loaded !== baseline) {
-      await Promise.all(this.testers.map((tester) => tester.load(baseline)));
-      this.loaded = baseline;
-      if (this.settings.mayBeFlaky && (await first.objectionToBaseline())) yield { kind: 'flaky' };
-    }
-    const count = await first.count(delta);
+    const count = await this.testers[0].count(delta);
     if (typeof count !== 'number') yield { kind: 'fault', delta, fault: count };
     else if (count > 0) {
       yield { kind: 'started', delta, round };
       yield* this.bisect(delta, count);
     }
+    if (this.best !== baseline) yield* this.adopt(delta, baseline);
     if (this.best === baseline) this.exhausted.set(delta, baseline);
+  }
+
+  /** Makes the best snapshot the testers' baseline, or goes back to `previous` if it cannot be. */
+  private async *adopt(delta: string, previous: Snapshot): Steps {
+    const [problem] = await Promise.all(this.testers.map((tester) => tester.load(this.best)));
+    if (problem !== undefined) {
+      yield* this.improve(previous, delta);
+      yield { kind: 'fault', delta, fault: { kind: 'invalid', detail: problem } };
+    } else if (this.settings.mayBeFlaky && (await this.testers[0].objectionToBaseline())) {
+      yield { kind: 'flaky' };
+    }
   }
 
   private async *bisect(delta: string, count: number): Steps {

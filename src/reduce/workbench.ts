@@ -11,7 +11,7 @@ import {
 } from './protocol';
 
 export interface Candidate<Subject> extends Snapshot {
-  /** Belongs to the test, which may change it. */
+  /** Belongs to the test, which may change it unless it reads only the text. */
   readonly subject: Subject;
 }
 
@@ -22,8 +22,8 @@ export interface Test<Subject> {
   judge(candidate: Candidate<Subject>): Promise<Objection | undefined>;
   /** Whether the verdict depends on the text alone, and not on what was in memory. */
   readonly readsOnlyText: boolean;
-  /** Whether it is safe and cheap to show it a candidate that has not been verified yet. */
-  readonly takesUnverified: boolean;
+  /** Whether it is a mere search of the text. Its winners are read back when a delta ends. */
+  readonly onlySearches: boolean;
 }
 
 const UNINTERESTING: Outcome = { kind: 'uninteresting' };
@@ -32,23 +32,20 @@ const UNINTERESTING: Outcome = { kind: 'uninteresting' };
 const MOST_REMEMBERED = 8_000_000;
 
 export class Workbench<Subject> implements Tester {
-  private current: Candidate<Subject> | undefined;
   private readonly refused = new Set<string>();
   private remembered = 0;
 
   constructor(
     private readonly language: Language<Subject>,
     private readonly test: Test<Subject>,
+    private baseline: Candidate<Subject>,
   ) {}
 
-  private get baseline(): Candidate<Subject> {
-    return present(this.current, 'the baseline');
-  }
-
-  async load({ text, pipeline }: Snapshot): Promise<void> {
-    const read = this.current?.text === text ? this.current : this.language.read(text);
-    if ('problem' in read) throw new Error(`a baseline does not load: ${read.problem}`);
-    this.current = { text, pipeline, subject: read.subject };
+  async load({ text, pipeline }: Snapshot): Promise<string | undefined> {
+    const read = this.baseline.text === text ? this.baseline : this.language.read(text);
+    if ('problem' in read) return read.problem;
+    this.baseline = { text, pipeline, subject: read.subject };
+    return undefined;
   }
 
   async count(name: string): Promise<number | Fault> {
@@ -74,16 +71,20 @@ export class Workbench<Subject> implements Tester {
     const key = `${pipeline.join()}\n${text}`;
     if (this.refused.has(key)) return UNINTERESTING;
 
-    const problem = this.test.takesUnverified ? undefined : this.language.problemWith(subject);
+    // A search of the text costs less than verifying, and most candidates fail it.
+    const { onlySearches, readsOnlyText } = this.test;
+    if (onlySearches && (await this.test.judge(candidate))) return this.refuse(key);
+    const problem = this.language.problemWith(subject);
     if (problem) return { kind: 'invalid', detail: problem };
+    if (onlySearches) return { kind: 'interesting', snapshot: { text, pipeline } };
     if (!(await this.test.judge(candidate))) return this.confirm(candidate);
     // Another order of uses can change what a pass does, though the text is the same.
-    if (this.test.readsOnlyText) this.remember(key);
-    return UNINTERESTING;
+    return readsOnlyText ? this.refuse(key) : UNINTERESTING;
   }
 
   async objectionToBaseline(): Promise<string | undefined> {
-    const subject = this.language.clone(this.baseline.subject);
+    const { subject: own } = this.baseline;
+    const subject = this.test.readsOnlyText ? own : this.language.clone(own);
     return (await this.test.judge({ ...this.baseline, subject }))?.();
   }
 
@@ -93,14 +94,15 @@ export class Workbench<Subject> implements Tester {
   }
 
   private make(name: string, chunks: readonly Chunk[]): Candidate<Subject> {
-    const { text, pipeline } = this.baseline;
-    const subject = this.language.clone(this.baseline.subject);
+    const { text, pipeline, subject } = this.baseline;
+    const { clone } = this.language;
     if (name === PIPELINE_DELTA) {
       const isDropped = inChunks(chunks, pipeline.length);
-      return { text, subject, pipeline: pipeline.filter((step, at) => !isDropped(step, at)) };
+      const shorter = pipeline.filter((step, index) => !isDropped(step, index));
+      return { text, subject: clone(subject), pipeline: shorter };
     }
-    this.delta(name).apply(subject, chunks);
-    return { text: this.language.print(subject), subject, pipeline };
+    const changed = this.delta(name).applied(subject, chunks, clone);
+    return { text: this.language.print(changed), subject: changed, pipeline };
   }
 
   /** The user gets a text, so a winner counts only if it is still one when it is read back. */
@@ -114,13 +116,14 @@ export class Workbench<Subject> implements Tester {
     return { kind: 'interesting', snapshot };
   }
 
-  private remember(key: string): void {
+  private refuse(key: string): Outcome {
     this.remembered += key.length;
     if (this.remembered > MOST_REMEMBERED) {
       this.refused.clear();
       this.remembered = key.length;
     }
     this.refused.add(key);
+    return UNINTERESTING;
   }
 }
 

@@ -18,8 +18,9 @@ import { orderUses, Use } from './use';
 import { InlineAsm, type User, type Value } from './values';
 import { writable } from './writable';
 
-export function cloneModule(module: Module): Module {
-  return new Cloner(module).clone();
+/** The functions in `bodiless` are copied without their blocks, unless a constant names one. */
+export function cloneModule(module: Module, bodiless?: ReadonlySet<IRFunction>): Module {
+  return new Cloner(module, bodiless).clone();
 }
 
 class Cloner {
@@ -27,7 +28,10 @@ class Cloner {
   private readonly values = new Map<Value, Value>();
   private readonly nodes = new Map<MDNode, MDNode>();
 
-  constructor(private readonly source: Module) {
+  constructor(
+    private readonly source: Module,
+    private readonly bodiless?: ReadonlySet<IRFunction>,
+  ) {
     const { identifier, sourceFileName, triple, layout, assembly } = source;
     this.target = new Module(identifier);
     Object.assign(this.target, { sourceFileName, triple, layout, assembly: [...assembly] });
@@ -74,6 +78,7 @@ class Cloner {
     for (const argument of fn.args) {
       copy.symbols.claim(argument.name, this.pair(argument, copy.args[argument.index]));
     }
+    if (this.bodiless?.has(fn) && !fn.blocks.some((block) => block.hasAddressTaken)) return;
     for (let block = fn.firstBlock; block; block = block.next) {
       const blockCopy = insertBlock(this.pair(block, new BasicBlock()), copy);
       writable(blockCopy).sourceOffset = block.sourceOffset;
@@ -89,7 +94,7 @@ class Cloner {
     const copy = this.value(global);
     writable(copy).operandUses = global.operandUses.map((use) => use && this.use(copy, use));
     writable(copy).attachments = this.attachments(global.attachments);
-    if (global.kind !== 'function') return;
+    if (global.kind !== 'function' || copy.isDeclaration) return;
     for (let block = global.firstBlock; block; block = block.next) {
       for (let inst = block.first; inst; inst = inst.next) this.connectInstruction(inst);
     }

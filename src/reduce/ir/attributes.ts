@@ -146,5 +146,7 @@ function needsBundle(call: CallLike, tag: string): boolean {
   if (tag === 'convergencectrl' || tag === 'preallocated') return true;
   if (tag === 'deopt')
     return isDeoptimization(call) || call.intrinsic === 'llvm.experimental.guard';
+  // It tells which pad an exception of the invoke leaves.
+  if (tag === 'funclet' && call.opcode === 'invoke') return true;
   return (tag === 'gc-live' || tag === 'funclet') && isReserved(call.callee);
 }

@@ -29,6 +29,17 @@ export function dropUnreachableBlocks(fn: IRFunction, keepPhis = false): void {
   eraseDeadBlocks(unreachableBlocksOf(fn), keepPhis);
 }
 
+export function canMergeUp(block: BasicBlock): boolean {
+  return (
+    Boolean(block.parent && mergeablePredecessor(block)) && !block.instructions.some(isControlToken)
+  );
+}
+
+/** Appends the block to its only predecessor, if it has one that goes nowhere else. */
+export function mergeUp(block: BasicBlock): void {
+  if (canMergeUp(block)) mergeIntoPredecessor(block, block.predecessors[0]);
+}
+
 /** Gives the block a terminator with some of the old one's edges. */
 function narrowExits(block: BasicBlock, terminator: Instruction, keepPhis = true): void {
   const lost = groupedBy(block.successors, (successor) => successor);
@@ -71,12 +82,7 @@ function conditionalsDelta(outcome: ConstantInt): IRDelta {
         const targets = blocks.map((block) => block.successors[outcome === TRUE ? 0 : 1]);
         blocks.forEach((block, at) => narrowExits(block, createJump(targets[at])));
         dropUnreachableBlocks(fn, true);
-        for (const block of [...blocks, ...targets]) {
-          const predecessor = block.parent && mergeablePredecessor(block);
-          if (predecessor && !block.instructions.some(isControlToken)) {
-            mergeIntoPredecessor(block, predecessor);
-          }
-        }
+        [...blocks, ...targets].forEach(mergeUp);
       }
     },
   });

@@ -1,4 +1,5 @@
 /** Deltas that delete functions, variables and aliases, or their contents. */
+import { cloneModule } from '../../core/ir/clone';
 import { constantAggregate, membersOf, type Constant } from '../../core/ir/constants';
 import {
   addGlobal,
@@ -17,8 +18,8 @@ import { intrinsicOf } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
 import { arrayType, type Type } from '../../core/ir/types';
 import { isGlobal } from '../../core/ir/values';
-import { defineDelta } from '../language';
-import { editDelta } from './delta';
+import { defineDelta, inChunks } from '../language';
+import { editDelta, type IRDelta } from './delta';
 import { isAliased, isIndispensable, isReserved, standIn } from './limits';
 
 /** The lists of what the linker must keep. Their entries have to be globals. */
@@ -26,15 +27,39 @@ const USED_LISTS = ['llvm.used', 'llvm.compiler.used'];
 
 const isUsedList = ({ name }: GlobalValue): boolean => USED_LISTS.includes(name);
 
-export const functions = defineDelta({
-  name: 'functions',
-  summary: 'Delete functions',
-  find: (module: Module) =>
-    [...module.functions].filter((fn) => {
-      return !(fn.hasUses && checksItsCalls(fn)) && !isAliased(fn) && !isIndispensable(fn);
-    }),
-  change: deleteGlobals,
-});
+/** These run first, on the whole module, so it pays not to copy the bodies that are about to go. */
+function bodyDelta(
+  name: string,
+  summary: string,
+  canGo: (fn: IRFunction) => boolean,
+  change: (chosen: readonly IRFunction[], module: Module) => void,
+): IRDelta {
+  const find = (module: Module): IRFunction[] =>
+    [...module.functions].filter((fn) => canGo(fn) && !isAliased(fn) && !isIndispensable(fn));
+  return {
+    name,
+    summary,
+    count: (module) => find(module).length,
+    applied(module, chunks) {
+      const targets = find(module);
+      const chosen = new Set(targets.filter(inChunks(chunks, targets.length)));
+      const copy = cloneModule(module, chosen);
+      const originals = [...module.functions];
+      change(
+        [...copy.functions].filter((_, index) => chosen.has(originals[index])),
+        copy,
+      );
+      return copy;
+    },
+  };
+}
+
+export const functions = bodyDelta(
+  'functions',
+  'Delete functions',
+  (fn) => !fn.hasUses || !checksItsCalls(fn),
+  deleteGlobals,
+);
 
 /** Whether calls of it may be valid only because of what it is declared as. */
 function checksItsCalls(fn: IRFunction): boolean {
@@ -68,13 +93,11 @@ export const aliases = defineDelta({
   },
 });
 
-export const functionBodies = editDelta(
+export const functionBodies = bodyDelta(
   'function-bodies',
   'Turn definitions of functions into declarations',
-  (module) =>
-    module.definitions
-      .filter((fn) => !isAliased(fn) && !isIndispensable(fn))
-      .map((fn) => () => dropBody(fn)),
+  (fn) => !fn.isDeclaration,
+  (chosen) => chosen.forEach(dropBody),
 );
 
 export const globalInitializers = editDelta(

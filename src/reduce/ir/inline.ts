@@ -21,12 +21,9 @@ import {
 } from '../../core/ir/instruction';
 import { VOID } from '../../core/ir/types';
 import type { Value } from '../../core/ir/values';
-import {
-  mergeablePredecessor,
-  mergeIntoPredecessor,
-  splitBlock,
-} from '../../core/transform/blocks';
+import { splitBlock } from '../../core/transform/blocks';
 import { replaceAndErase } from '../../core/transform/dead-code';
+import { mergeUp } from './blocks';
 import { instructionDelta, type IRDelta } from './delta';
 import { isInTailCall } from './limits';
 
@@ -111,8 +108,6 @@ function inline(call: CallLike, callee: IRFunction): void {
     const incoming = results.map(({ value, block }) => ({ value: copyOf(value), block }));
     replaceAndErase(call, insert(createPhi(call.type, incoming), call));
   }
-  for (const block of [entry, tail]) {
-    const predecessor = mergeablePredecessor(block);
-    if (predecessor) mergeIntoPredecessor(block, predecessor);
-  }
+  mergeUp(entry);
+  mergeUp(tail);
 }

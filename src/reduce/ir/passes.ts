@@ -3,6 +3,7 @@ import type { IRFunction } from '../../core/ir/function';
 import { PASSES } from '../../passes';
 import { parsePipeline, type Step } from '../../pipeline/parse';
 import { runStep } from '../../pipeline/run';
+import { canMergeUp, mergeUp } from './blocks';
 import { editDelta, type IRDelta } from './delta';
 
 /** What llvm-reduce runs unless told otherwise, as far as irlab has it. */
@@ -21,19 +22,21 @@ function runOn(fn: IRFunction, step: Step): void {
   if (failure) throw new Error(failure.message);
 }
 
-function passDelta(name: string, summary: string, pipeline: string): IRDelta {
-  return editDelta(name, summary, (module) => {
+export function irPasses(pipeline = USUAL_PASSES): IRDelta {
+  return editDelta('ir-passes', 'Run passes on functions', (module) => {
     const steps = stepsOf(pipeline);
     return module.definitions.flatMap((fn) => steps.map((step) => () => runOn(fn, step)));
   });
 }
 
-export function irPasses(pipeline = USUAL_PASSES): IRDelta {
-  return passDelta('ir-passes', 'Run passes on functions', pipeline);
-}
-
-export const simplifyBlocks = passDelta(
+export const simplifyBlocks = editDelta(
   'simplify-cfg',
-  'Run simplifycfg on functions',
-  'simplifycfg',
+  'Run simplifycfg on functions, or failing that merge single blocks',
+  function* (module) {
+    const [simplifycfg] = stepsOf('simplifycfg');
+    for (const fn of module.definitions) {
+      for (const block of fn.blocks) if (canMergeUp(block)) yield () => mergeUp(block);
+      yield () => runOn(fn, simplifycfg);
+    }
+  },
 );

@@ -1,6 +1,7 @@
 /** Sets a reduction up from its plan. The command line and every worker each do this once. */
 import type { Module } from '../../core/ir/module';
 import { formatDiagnostic, SourceText } from '../../core/support/diagnostic';
+import { invariant } from '../../core/support/invariant';
 import { printModule } from '../../core/syntax/print-module';
 import { loadModule } from '../../core/verify/load';
 import type { Step } from '../../pipeline/parse';
@@ -46,8 +47,10 @@ export async function openReduction(
     const language = irLanguage(plan.settings, print);
     const snapshot = { text: print(module), pipeline };
     if (tried.has(snapshot.text)) continue;
-    const workbench = new Workbench(language, test);
-    await workbench.load(snapshot);
+    // Passes must see the module as they would see the result: read back from its text.
+    const read = test.readsOnlyText ? { subject: module } : language.read(snapshot.text);
+    invariant('subject' in read, 'a printed module can be read back');
+    const workbench = new Workbench(language, test, { ...snapshot, subject: read.subject });
     const objection = await workbench.objectionToBaseline();
     if (objection === undefined) return { opening: { snapshot, deltas, preamble }, workbench };
     tried.set(snapshot.text, objection);
@@ -69,7 +72,7 @@ function testOf(plan: Plan, host: Pick<Host, 'runProgram'>): Test<Module> {
   const onlySearches = conditions.every(({ kind }) => kind === 'contains' || kind === 'matches');
   return {
     readsOnlyText,
-    takesUnverified: readsOnlyText && onlySearches && !plan.verifyAll,
+    onlySearches: readsOnlyText && onlySearches && !plan.verifyAll,
     async judge(candidate) {
       const pipeline = candidate.pipeline.join();
       const steps = parsed.get(pipeline) ?? parse(pipeline, flags);

@@ -1,0 +1,44 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { nodeHost } from '../../src/cli/node-host';
+import { runProgram } from '../../src/cli/programs';
+import { TOOLS } from '../../src/tools';
+import { dispatch } from '../../src/tools/dispatch';
+
+const folder = mkdtempSync(join(tmpdir(), 'irlab-test-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test('arguments reach the program as they are, and the candidate comes last', async () => {
+  const script = 'printf "%s|" "$1"; cat "$2"; exit 3';
+  const result = await runProgram(['sh', '-c', script, 'sh', '$HOME; *'], 'text', 30);
+  expect(result).toEqual({ status: 3, output: '$HOME; *|text' });
+});
+
+test('a program that takes too long is ended', async () => {
+  expect((await runProgram(['sh', '-c', 'sleep 60'], '', 0.1)).status).toBe('timeout');
+});
+
+test('a program that cannot start is named', async () => {
+  await expect(runProgram([join(folder, 'absent')], '', 30)).rejects.toThrow(/absent.*not exist/);
+});
+
+test('a program sees the module without what only a new LLVM can read', async () => {
+  const [input, output] = [join(folder, 'in.ll'), join(folder, 'out.ll')];
+  writeFileSync(
+    input,
+    `declare i8 @llvm.umax.i8(i8, i8)
+     define i8 @f(ptr nocapture %p) {
+       %x = load i8, ptr %p
+       %y = call i8 @llvm.umax.i8(i8 %x, i8 1)
+       ret i8 %y
+     }`,
+  );
+  const script = 'grep -q "call.*umax" "$0" && grep -q nocapture "$0" && ! grep -q attributes "$0"';
+  const words = ['--test=sh', '--test-arg=-c', `--test-arg=${script}`, '-j=2', input, '-o', output];
+  const status = await dispatch(TOOLS, ['llvm-reduce', ...words], { ...nodeHost, stderr() {} });
+  expect(status).toBe(0);
+  expect(readFileSync(output, 'utf8')).toContain('call i8 @llvm.umax.i8(i8 0, i8 0)');
+  expect(readdirSync(folder)).toEqual(['in.ll', 'out.ll']);
+});

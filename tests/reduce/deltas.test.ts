@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { Module } from '../../src/core/ir/module';
+import { present } from '../../src/core/support/invariant';
+import { irDeltas, irLanguage } from '../../src/reduce/ir';
+import { hasLlvm, llvm } from '../support/llvm';
+import { filesUnder, moduleOf } from '../support/modules';
+
+const language = irLanguage();
+const DELTAS = new Map(language.deltas.map((delta) => [delta.name, delta]));
+const MODULES = filesUnder(join(import.meta.dirname, 'modules')).map(({ text }) => moduleOf(text));
+const SEED = 20;
+
+/** Applies a delta to the targets that `picks`, repeated, says yes to. */
+function applied(name: string, module: Module, picks: boolean[]) {
+  const delta = present(DELTAS.get(name), name);
+  const chunks = Array.from({ length: delta.count(module) }, (_, at) => ({
+    start: at,
+    end: at + 1,
+  }));
+  const chosen = chunks.filter((_, at) => picks[at % picks.length]);
+  return delta.applied(module, chosen, language.clone);
+}
+
+function readBack(module: Module) {
+  expect(language.problemWith(module)).toBeUndefined();
+  return moduleOf(language.print(module));
+}
+
+const somePicks = fc.array(fc.boolean(), { minLength: 1, maxLength: 12, size: 'max' });
+const someSteps = fc.array(fc.tuple(fc.constantFrom(...DELTAS.keys()), somePicks), {
+  minLength: 2,
+  maxLength: 8,
+});
+
+test.each([...DELTAS.keys()])('%s changes something, and gives only valid IR', (delta) => {
+  const before = MODULES.map((module) => language.print(module));
+  const after = MODULES.map((module) => language.print(readBack(applied(delta, module, [true]))));
+  expect(after).not.toEqual(before.map((text) => language.print(moduleOf(text))));
+  fc.assert(
+    fc.property(somePicks, (picks) => {
+      for (const module of MODULES) readBack(applied(delta, module, picks));
+    }),
+    { seed: SEED, numRuns: 4 },
+  );
+  expect(MODULES.map((module) => language.print(module))).toEqual(before);
+});
+
+test('deltas give only valid IR in any order', () => {
+  fc.assert(
+    fc.property(fc.constantFrom(...MODULES.keys()), someSteps, (index, steps) => {
+      let module = MODULES[index];
+      for (const [delta, picks] of steps) module = readBack(applied(delta, module, picks));
+    }),
+    { seed: SEED, numRuns: 100 },
+  );
+});
+
+test.skipIf(!hasLlvm)("LLVM's verifier accepts what deltas make", () => {
+  fc.assert(
+    fc.property(fc.constantFrom(...MODULES.keys()), someSteps, (index, steps) => {
+      const result = steps.reduce(
+        (module, [d, picks]) => applied(d, module, picks),
+        MODULES[index],
+      );
+      expect(llvm(['opt', '-disable-output'], language.print(result)).stderr).toBe('');
+    }),
+    { seed: SEED, numRuns: 30 },
+  );
+});
+
+test.skipIf(!hasLlvm)("the deltas have the names and the order of LLVM's", () => {
+  const { stdout, stderr } = llvm(['llvm-reduce', '--print-delta-passes']);
+  const theirs = `${stdout}${stderr}`
+    .split(/^ M?IR:$/m)[1]
+    .trim()
+    .split(/\s+/);
+  expect(irDeltas().map(({ name }) => name)).toEqual(theirs);
+});
