@@ -73,7 +73,8 @@ async function measure(name, { source, flags, checks }, folder) {
   const [input, checkFile, output] = ['in.ll', 'checks', 'out.ll'].map((f) => join(folder, f));
   const compile = ['-S', '-emit-llvm', '-x', 'c++', ...flags, '-o', input, '-'];
   const compiled = spawnSync(join(LLVM_BIN, 'clang'), compile, { input: source });
-  if (compiled.status !== 0) throw new Error(`clang failed: ${compiled.stderr ?? compiled.error}`);
+  if (compiled.status !== 0)
+    throw new Error(`clang failed: ${String(compiled.stderr ?? compiled.error)}`);
   writeFileSync(checkFile, checks.map((check) => `CHECK: ${check}\n`).join(''));
   const files = Object.fromEntries([input, checkFile].map((f) => [f, readFileSync(f, 'utf8')]));
   const rest = ['--test-arg', checkFile, '--test-arg', '--input-file', input, '-o', output];

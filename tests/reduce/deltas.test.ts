@@ -52,6 +52,7 @@ test('deltas give only valid IR in any order', () => {
     fc.property(fc.constantFrom(...MODULES.keys()), someSteps, (index, steps) => {
       let module = MODULES[index];
       for (const [delta, picks] of steps) module = readBack(applied(delta, module, picks));
+      expect(language.read(language.print(module))).toHaveProperty('subject');
     }),
     { seed: SEED, numRuns: 100 },
   );
