@@ -33,12 +33,13 @@ export function parseModule(source: SourceText, fileName: string): ParseResult {
     return { diagnostics: [source.diagnostic('error', error.message, error.start, error.end)] };
   }
   upgradeAliasTags(module);
-  const warning = upgradeDebugInfo(module);
+  const problem = upgradeDebugInfo(module);
   upgradeIntrinsics(module);
   upgradeModuleFlags(module);
   upgradeGpuAnnotations(module);
   upgradeSections(module);
-  if (!warning) return { module, diagnostics: [] };
-  const { message, sourceOffset } = warning;
-  return { module, diagnostics: [source.diagnostic('warning', message, sourceOffset)] };
+  if (!problem) return { module, diagnostics: [] };
+  const { severity, message, sourceOffset } = problem;
+  const diagnostics = [source.diagnostic(severity, message, sourceOffset)];
+  return severity === 'error' ? { diagnostics } : { module, diagnostics };
 }

@@ -26,6 +26,7 @@ it.each([
   ['!0 = !DILocation(line: 1, »line: 2)', /given twice/],
   ['!0 = !DIBasicType(encoding: »DW_ATE_signd)', /DW_ATE_signed/],
   ['!0 = »!DISubprogram(name: "f")', /distinct/],
+  ['!n = !{!0}\n!0 = »!DIExpression(DW_OP_swap)', /malformed/],
   ['!0 = !{»!7}', /!7 is used but not defined/],
   ['^0 = gv: (name: "f"»', /to end the summary entry/],
 ])('marks the error in %j', (marked, message) => {

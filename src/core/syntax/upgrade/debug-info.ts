@@ -15,6 +15,7 @@ import type { Module } from '../../ir/module';
 import { stripDebugInfo } from '../../ir/strip-debug-info';
 import { VOID } from '../../ir/types';
 import type { Value } from '../../ir/values';
+import type { Severity } from '../../support/diagnostic';
 import { findDebugFault, type PlacedFault } from './debug-faults';
 
 const DEBUG_INFO_VERSION = 3n;
@@ -31,8 +32,12 @@ export function isDebugIntrinsicName(name: string): boolean {
   return RECORD_KINDS.has(name);
 }
 
-/** Says why, if it had to drop the module's debug info. */
-export function upgradeDebugInfo(module: Module): PlacedFault | undefined {
+export interface DebugInfoProblem extends PlacedFault {
+  readonly severity: Severity;
+}
+
+/** Warns if it had to drop the module's debug info. A fault that dropping cannot mend is an error. */
+export function upgradeDebugInfo(module: Module): DebugInfoProblem | undefined {
   const sourceOffset = module.namedMetadata.get('llvm.dbg.cu')?.[0]?.sourceOffset ?? 0;
   const malformed = replaceDebugCalls(module);
   const flags = module.namedMetadata.get('llvm.module.flags');
@@ -40,7 +45,10 @@ export function upgradeDebugInfo(module: Module): PlacedFault | undefined {
   if (version !== DEBUG_INFO_VERSION) {
     const cure = `add the module flag !{i32 2, !"Debug Info Version", i32 ${DEBUG_INFO_VERSION}}`;
     const message = `ignoring debug info with an invalid version (${version ?? 0}): ${cure}`;
-    return stripDebugInfo(module) || malformed ? { message, sourceOffset } : undefined;
+    const hadSome = stripDebugInfo(module) || malformed;
+    const remaining = findDebugFault(module);
+    if (remaining) return { ...remaining, severity: 'error' };
+    return hadSome ? { message, sourceOffset, severity: 'warning' } : undefined;
   }
   const fault = malformed
     ? {
@@ -50,7 +58,11 @@ export function upgradeDebugInfo(module: Module): PlacedFault | undefined {
     : findDebugFault(module);
   if (!fault) return undefined;
   stripDebugInfo(module);
-  return { ...fault, message: `ignoring invalid debug info: ${fault.message}` };
+  return {
+    ...fault,
+    severity: 'warning',
+    message: `ignoring invalid debug info: ${fault.message}`,
+  };
 }
 
 /** Gives the first call that no record can be made of. */

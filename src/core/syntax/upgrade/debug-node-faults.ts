@@ -21,8 +21,8 @@ const SCOPES = `${TYPES}|${LOCAL_SCOPES}|File|CompileUnit|Namespace|Module|Commo
 
 /** A kind of node, a field, and the kinds of node that it may name, alone or in a list. */
 const FIELD_CONTENTS = [
-  ['.*', 'file', 'File'],
-  ['.*', 'scope', SCOPES],
+  ['(?!Module).*', 'file', 'File'],
+  ['(?!Module|SubrangeType).*', 'scope', SCOPES],
   ['Location|LexicalBlock.*|LocalVariable|Label', 'scope', LOCAL_SCOPES],
   ['Location', 'inlinedAt', 'Location'],
   ['.*Variable|Template.*|ObjCProperty', 'type', TYPES],
