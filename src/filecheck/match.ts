@@ -54,7 +54,10 @@ export class Matcher {
       if (label?.problem) return yield label;
       const end = label?.matched?.end ?? rest.end;
       if (options.enableVarScope && first > 0) this.finder.variables.forgetLocals();
-      yield* this.block(checks.slice(first, index + 1), { start: rest.start, end }, isLast);
+      const block = checks.slice(first, index + 1);
+      const reached = yield* this.block(block, { start: rest.start, end }, isLast);
+      // The label that closes a failed block was found all the same.
+      if (label && reached === undefined) yield label;
       rest = { start: end, end: rest.end };
       first = index + 1;
     }

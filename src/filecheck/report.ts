@@ -51,7 +51,7 @@ export function reportChecks(compiled: CompiledChecks, text: string): CheckRepor
   const failures: CheckResult[] = [];
   for (const outcome of matcher.outcomes()) {
     const result = describer.tried(outcome);
-    tried.set(outcome.check, result);
+    if (!tried.has(outcome.check)) tried.set(outcome.check, result);
     if (outcome.problem) failures.push(result);
   }
   const inFile = compiled.checks.map((check) => tried.get(check) ?? describer.skipped(check));

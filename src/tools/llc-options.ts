@@ -2,7 +2,7 @@
 import type { TargetOptions } from '../mir/amdgcn';
 import { isAmdgcnTriple } from '../mir/amdgcn/machine';
 import type { Arguments, OptionSpec } from './arguments';
-import { ToolError } from './tool';
+import { Unsupported } from './tool';
 
 const LEVELS = ['O0', 'O1', 'O2', 'O3'];
 
@@ -33,21 +33,22 @@ export const LLC_OPTIONS: readonly OptionSpec[] = [
   { name: 'o', kind: 'text', placeholder: 'FILE', summary: 'Write to a file' },
 ];
 
-/** Whether to legalize, rather than only read and print. Throws {@link ToolError} if neither. */
+/** Whether to legalize, rather than only read and print. Throws {@link Unsupported} if neither. */
 export function runsLegalizer(args: Arguments): boolean {
-  if ((args.text('x') ?? 'mir') !== 'mir') throw new ToolError("irlab's llc reads only Machine IR");
+  if ((args.text('x') ?? 'mir') !== 'mir')
+    throw new Unsupported("irlab's llc reads only Machine IR");
   const passes = args.given.filter(({ name }) => name === 'run-pass').map(({ value }) => value);
   const pass = passes.join();
   if (pass === 'legalizer' || pass === 'none') return pass === 'legalizer';
   const lack = pass === '' ? 'generating code' : `the machine pass '${pass}'`;
-  throw new ToolError(`irlab does not cover ${lack}: use -run-pass=legalizer or -run-pass=none`);
+  throw new Unsupported(`irlab does not cover ${lack}: use -run-pass=legalizer or -run-pass=none`);
 }
 
-/** `moduleTriple` is that of the file's IR module. Throws {@link ToolError} for another target. */
+/** `moduleTriple` is that of the file's IR module. Throws {@link Unsupported} for another target. */
 export function targetOptionsOf(args: Arguments, moduleTriple = 'amdgcn'): TargetOptions {
   const triple = args.text('mtriple') ?? args.text('march') ?? moduleTriple;
   if (!isAmdgcnTriple(triple)) {
-    throw new ToolError(`irlab does not cover the target '${triple}', only amdgcn`);
+    throw new Unsupported(`irlab does not cover the target '${triple}', only amdgcn`);
   }
   const features = args.given.filter(({ name }) => name === 'mattr').map(({ value }) => value);
   return {

@@ -19,7 +19,7 @@ test('each check has a verdict, and a failure has its range, variables and neare
     'CHECK-LABEL: @g',
   );
   const { results, failures } = reportChecks(checks, '@f\n  %s = add\n  br\n  ret i32 %s\n}\n@g\n');
-  expect(results.map(({ verdict }) => verdict).join()).toBe('passed,passed,failed,skipped,skipped');
+  expect(results.map(({ verdict }) => verdict).join()).toBe('passed,passed,failed,skipped,passed');
   expect(results[1].matched).toMatchObject({ line: 2, endLine: 2 });
   expect(failures).toMatchObject([
     {

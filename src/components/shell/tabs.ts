@@ -1,5 +1,5 @@
 /** The table of tabs on the right. Each but the first is loaded when it is first opened. */
-import type { ComponentType } from 'react';
+import { lazy, type ComponentType } from 'react';
 import { PassesTab } from '../passes/PassesTab';
 
 export interface Tab {
@@ -9,4 +9,11 @@ export interface Tab {
   readonly Panel: ComponentType;
 }
 
-export const TABS: readonly Tab[] = [{ id: 'passes', label: 'Passes', Panel: PassesTab }];
+export const TABS: readonly Tab[] = [
+  { id: 'passes', label: 'Passes', Panel: PassesTab },
+  {
+    id: 'test',
+    label: 'Test',
+    Panel: lazy(async () => ({ default: (await import('../test/TestTab')).TestTab })),
+  },
+];

@@ -40,9 +40,11 @@ export async function updateTest(
   return remaining ? { error: `even with generated checks, ${remaining}` } : generated;
 }
 
-/** An unsupported line counts, because it may read the checks that would be replaced. */
+/** An unsupported line counts if it may read the checks that would be replaced. */
 function obstacleIn({ reason, lines }: TestResult): string | undefined {
-  const stopped = lines.find(({ verdict }) => verdict !== 'passed');
+  const stopped = lines.find(({ verdict, command }) => {
+    return verdict === 'failed' || (verdict === 'unsupported' && command.includes('FileCheck'));
+  });
   if (!stopped) return reason;
   const verb = stopped.verdict === 'failed' ? 'fails' : 'is unsupported';
   return `'${stopped.command}' ${verb}: ${stopped.output.split('\n', 1)[0]}`;

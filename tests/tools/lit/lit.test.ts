@@ -39,6 +39,7 @@ test.each([
   'not opt -S -passes=no-such-pass %s',
   'not opt -S -no-such-flag %s',
   'not opt %s',
+  'not llc -mtriple=x86_64 -run-pass=none %s',
   'not opt -S -pass-remarks=a** %s',
   'not --crash opt -S %s',
   'llvm-as < %s | cat',

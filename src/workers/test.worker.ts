@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { tester } from './test/tester';
+
+expose(tester);
