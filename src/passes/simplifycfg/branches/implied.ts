@@ -7,7 +7,6 @@
 import { guardOf, impliedCondition } from '../../../core/analysis/values/implied';
 import { FALSE, TRUE } from '../../../core/ir/constants';
 import { setOperand } from '../../../core/ir/edit';
-import { isConstant } from '../../../core/ir/values';
 import { eraseDeadChains } from '../../../core/transform/dead-code';
 import { why } from '../../reason';
 import type { Context } from '../options';
@@ -17,7 +16,7 @@ export function foldImpliedCondition(branch: ConditionalBranch, cx: Context): bo
   const { condition, block } = branch;
   const guard = guardOf(branch);
   const outcome = guard && impliedCondition(guard.condition, guard.holds, condition);
-  if (!guard || outcome === undefined || isConstant(condition)) return false;
+  if (!guard || outcome === undefined || condition.kind === 'int') return false;
   const reason = why`${condition} is ${String(outcome)} in ${block}, which runs only when ${guard.condition} is ${String(guard.holds)}`;
   cx.rewrite(reason, () => {
     setOperand(branch, 0, outcome ? TRUE : FALSE);

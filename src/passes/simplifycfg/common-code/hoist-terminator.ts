@@ -10,13 +10,7 @@
 import { copyInstruction } from '../../../core/ir/create';
 import { erase, insert, replaceAllUses, takeName } from '../../../core/ir/edit';
 import { callHas } from '../../../core/ir/effects';
-import {
-  is,
-  isCallLike,
-  type Instruction,
-  type Phi,
-  type Switch,
-} from '../../../core/ir/instruction';
+import { is, isCallLike, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { eraseDeadChains } from '../../../core/transform/dead-code';
 import { keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';

@@ -8,29 +8,13 @@
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { move } from '../../../core/ir/edit';
-import {
-  alwaysContinues,
-  callHas,
-  mayHaveSideEffects,
-  mayReadMemory,
-  mayWriteMemory,
-} from '../../../core/ir/effects';
-import {
-  is,
-  isCallLike,
-  isCompare,
-  type Instruction,
-  type Switch,
-} from '../../../core/ir/instruction';
+import { alwaysContinues, callHas, mayHaveSideEffects, mayReadMemory, mayWriteMemory } from '../../../core/ir/effects';
+import { is, isCallLike, isCompare, type Instruction, type Switch } from '../../../core/ir/instruction';
 import { operatorOf } from '../../../core/ir/operation';
 import { swappedPredicate } from '../../../core/ir/predicates';
 import { isInstruction } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import {
-  isCompatibleOperation,
-  keepCommonPromises,
-  mergeLocations,
-} from '../../../core/transform/merge-instructions';
+import { isCompatibleOperation, keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
 import { why, type Reason } from '../../reason';
 import { mustPrecedeReturn } from '../blocks/merge-exits';
 import type { Context } from '../options';

@@ -15,12 +15,7 @@ import { callHas } from '../../../core/ir/effects';
 import { is, type CallLike, type Phi } from '../../../core/ir/instruction';
 import { isConstant } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import {
-  canOperandVary,
-  isCompatibleOperation,
-  keepCommonPromises,
-  mergeLocations,
-} from '../../../core/transform/merge-instructions';
+import { canOperandVary, isCompatibleOperation, keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
 import { addPredecessorLike, removeEdges } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';

@@ -7,7 +7,7 @@
 import { knownBits } from '../../../core/analysis/values/known-bits';
 import { queryAt } from '../../../core/analysis/values/query';
 import { signBitCount } from '../../../core/analysis/values/sign-bits';
-import type { ConstantInt } from '../../../core/ir/constants';
+import { isUndefOrPoison, type ConstantInt } from '../../../core/ir/constants';
 import { createUnreachable } from '../../../core/ir/create';
 import { is, type Switch } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
@@ -79,7 +79,8 @@ function retireDefault(inst: Switch): void {
   );
 }
 
-/** The few constants that a web of phis and selects chooses from. */
+/** The few constants that a web of phis and selects chooses from. To switch on undef is undefined
+ * behaviour, so that does not count. */
 function possibleValues(root: Value): Set<Value> | undefined {
   const constants = new Set<Value>();
   const web = new Set([root]);
@@ -88,7 +89,7 @@ function possibleValues(root: Value): Set<Value> | undefined {
     if (value.kind === 'int') constants.add(value);
     else if (is(value, 'select')) web.add(value.trueValue).add(value.falseValue);
     else if (is(value, 'phi')) for (const operand of value.operands) web.add(operand);
-    else return undefined;
+    else if (!isUndefOrPoison(value)) return undefined;
     if (constants.size > MOST_LISTED_VALUES || web.size > LARGEST_WEB) return undefined;
   }
   return constants;

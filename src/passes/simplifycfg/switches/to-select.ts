@@ -17,12 +17,7 @@ import type { Value } from '../../../core/ir/values';
 import { allOnes, bitLength, countOnes, wrap } from '../../../core/numeric/integer';
 import { lesser } from '../../../core/numeric/range';
 import { replaceTerminator } from '../../../core/transform/blocks';
-import {
-  setWeights,
-  totalWeight,
-  weightsOf,
-  type Weights,
-} from '../../../core/transform/branch-weights';
+import { setWeights, totalWeight, weightsOf, type Weights } from '../../../core/transform/branch-weights';
 import { removeEdges } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
@@ -98,8 +93,8 @@ function chooseAmongTwo(
     const select = builder.select(test, results[index], otherwise, 'switch.select');
     return weighted(select, weights && [weights[index + 1], otherWeight]);
   };
-  const [usual, , second] = weights ?? [0n, 0n, 0n];
-  return choose(0, fallback ? choose(1, fallback, usual) : results[1], usual + second);
+  const [usual, first, second] = weights ?? [0n, 0n, 0n];
+  return choose(0, fallback ? choose(1, fallback, usual + first) : results[1], usual + second);
 }
 
 function testFor(cases: readonly ConstantInt[], inst: Switch): Test | undefined {
