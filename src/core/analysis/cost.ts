@@ -14,7 +14,7 @@ import {
 import type { Module } from '../ir/module';
 import { isScalable, sizeInBits } from '../ir/type-layout';
 import { scalarWidth, type Type } from '../ir/types';
-import { isGlobal } from '../ir/values';
+import { isConstant, isGlobal } from '../ir/values';
 import { fitsSigned, isPowerOfTwo, toSigned } from '../numeric/integer';
 
 export const Cost = { free: 0, basic: 1, expensive: 4 } as const;
@@ -138,6 +138,9 @@ function callCost(call: CallLike): number {
   if (!name) return Cost.basic * (call.argumentCount + 1);
   if (FREE_INTRINSICS.test(name)) return Cost.free;
   if (!costTargetOf(call.fn.module).startsWith('x86')) return Cost.basic;
+  const isFixedRotation =
+    name.startsWith('fsh') && call.operand(0) === call.operand(1) && isConstant(call.operand(2));
+  if (isFixedRotation) return Cost.basic;
   const mustHandleZero = name === 'ctlz' && integerValue(call.operand(1)) === 0n;
   const isWideSwap = name === 'bswap' && scalarWidth(call.type) > 32;
   return (X86_INTRINSICS.get(name) ?? Cost.basic) + Number(mustHandleZero || isWideSwap);

@@ -2,6 +2,7 @@
 import { integerValue, membersOf, splatElement, type Constant } from '../ir/constants';
 import { alwaysContinues, argumentAttribute, callHas, resultAttribute } from '../ir/effects';
 import { POISON_FLAGS } from '../ir/flags';
+import type { Argument } from '../ir/function';
 import { isCallLike, type Instruction } from '../ir/instruction';
 import { memberCount, scalarWidth } from '../ir/types';
 import { isConstant, isGlobal, type Value } from '../ir/values';
@@ -92,7 +93,10 @@ const DEFINED_BY = ['noundef', 'dereferenceable', 'dereferenceable_or_null'];
 
 function isWellDefined(value: Value, allowUndef: boolean, depth: number): boolean {
   if (isConstant(value)) return isWellDefinedConstant(value, allowUndef);
-  if (value.kind === 'argument') return DEFINED_BY.some((name) => value.attributes.has(name));
+  if (value.kind === 'argument') {
+    if (DEFINED_BY.some((name) => value.attributes.has(name))) return true;
+    return !value.fn.isDeclaration && poisonIsUndefinedBehaviour(value, !allowUndef);
+  }
   if (value.kind !== 'instruction' || depth >= DEEPEST_SEARCH) return false;
   if (value.opcode === 'freeze' || value.opcode === 'alloca') return true;
   if (value.opcode === 'load' && DEFINED_BY.some((kind) => value.metadata(kind))) return true;
@@ -157,10 +161,14 @@ const LONGEST_SCAN = 32;
  * Whether the code that is sure to run after `inst` has undefined behaviour if `inst` is poison.
  * With `orUndef` the same must hold of undef, which does not spread as surely as poison does.
  */
-export function poisonIsUndefinedBehaviour(inst: Instruction, orUndef = false): boolean {
-  const poisoned = new Set<Value>([inst]);
-  const visited = new Set([inst.block]);
-  let next = inst.next;
+export function poisonIsUndefinedBehaviour(
+  value: Instruction | Argument,
+  orUndef = false,
+): boolean {
+  const poisoned = new Set<Value>([value]);
+  const isArgument = value.kind === 'argument';
+  const visited = new Set([isArgument ? value.fn.entry : value.block]);
+  let next = isArgument ? value.fn.entry.first : value.next;
   for (let steps = 0; next && steps < LONGEST_SCAN; steps++) {
     const current: Instruction = next;
     const needed = operandsThatMustBeDefined(current);

@@ -20,10 +20,15 @@ export function totalWeight(weights: Weights): bigint {
   return weights.reduce((sum, weight) => sum + weight, 0n);
 }
 
-/** Scales the weights down to 32 bits if need be. Weights that are all zero say nothing. */
+/** Weights that have been multiplied down to all zeros say nothing, and are better left out. */
+export function unlessAllZero(weights: Weights | undefined): Weights | undefined {
+  return weights?.some((weight) => weight !== 0n) ? weights : undefined;
+}
+
+/** Scales the weights down to 32 bits if need be. */
 export function setWeights(inst: Instruction, weights: Weights | undefined): void {
-  const largest = weights?.reduce(greater, 0n) ?? 0n;
-  if (!weights || largest === 0n) return setMetadata(inst, 'prof', undefined);
+  if (!weights) return setMetadata(inst, 'prof', undefined);
+  const largest = weights.reduce(greater, 0n);
   const excess = BigInt(Math.max(bitLength(largest) - 32, 0));
   const numbers = weights.map((weight) => new ValueAsMetadata(constantInt(I32, weight >> excess)));
   setMetadata(

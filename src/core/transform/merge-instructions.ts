@@ -1,7 +1,7 @@
 /** Telling when two instructions do the same thing, and making one stand for both. */
 import { addressSteps } from '../ir/address';
 import { setDebugLocation, setDetails, setFlags } from '../ir/edit';
-import { argumentAttribute } from '../ir/effects';
+import { argumentAttribute, callHas } from '../ir/effects';
 import { Flag, OPTIONAL_FLAGS } from '../ir/flags';
 import { is, isCallLike, type CallLike, type Details, type Instruction } from '../ir/instruction';
 import { isConstant, type Value } from '../ir/values';
@@ -60,6 +60,11 @@ function isSameButForAttributes(a: Instruction, b: Instruction): boolean {
 /** Whether they are the same operation on the same operands. */
 export function isIdentical(a: Instruction, b: Instruction): boolean {
   return isSameOperation(a, b) && sameItems(a.operands, b.operands) && sameItems(a.keys, b.keys);
+}
+
+/** A `nomerge` call must keep its own place, and a `convergent` one its own set of threads. */
+export function mayBeMerged(inst: Instruction): boolean {
+  return !isCallLike(inst) || (!callHas(inst, 'nomerge') && !callHas(inst, 'convergent'));
 }
 
 /** Leaves `kept` with only the promises that both made. `moves` is as for {@link mergeMetadata}. */

@@ -21,7 +21,7 @@ import { removeDuplicatePhis } from './blocks/duplicate-phis';
 import { forwardEmptyBlock } from './blocks/forward-empty-block';
 import { mergeWithPredecessor } from './blocks/merge-blocks';
 import { mergeExits } from './blocks/merge-exits';
-import { removeEdgeIntoUndefinedBehaviour } from './blocks/undefined-edges';
+import { removeEdgesIntoUndefinedBehaviour } from './blocks/undefined-edges';
 import { removeWhatLeadsToUnreachable } from './blocks/unreachable';
 import { combineWithEarlierBranch, mergeNestedBranches } from './branches/combine';
 import { foldConstantTerminator } from './branches/constant-branches';
@@ -43,7 +43,11 @@ import { absorbCompareIntoSwitch, decideCompareAfterSwitch } from './switches/co
 import { removeDeadCases } from './switches/dead-cases';
 import { mergeIntoEarlierDispatch, useEarlierDispatch } from './switches/earlier-dispatch';
 import { turnComparesIntoSwitch } from './switches/from-compares';
-import { foldSwitchOnMinimum, foldSwitchOnSelect, foldSwitchOnThreeWayCompare } from './switches/known-conditions';
+import {
+  foldSwitchOnMinimum,
+  foldSwitchOnSelect,
+  foldSwitchOnThreeWayCompare,
+} from './switches/known-conditions';
 import { packSparseCases, switchOnExponent } from './switches/pack-cases';
 import { turnRangeIntoCompare } from './switches/range-to-compare';
 import { turnSwitchIntoLookup } from './switches/to-lookup';
@@ -96,7 +100,7 @@ function simplifyBlock(block: BasicBlock, cx: Context): 'again' | 'later' {
   if (removeIfDead(block, cx)) return 'later';
   foldConstantTerminator(block, cx);
   removeDuplicatePhis(block, cx);
-  if (removeEdgeIntoUndefinedBehaviour(block, cx)) return 'again';
+  if (removeEdgesIntoUndefinedBehaviour(block, cx)) return 'again';
   const isDone =
     mergeWithPredecessor(block, cx) ||
     sinkCommonCode(block, cx) ||

@@ -7,7 +7,18 @@
 import { isNeverPoison } from '../../../core/analysis/poison';
 import type { BasicBlock } from '../../../core/ir/block';
 import { isUndefOrPoison } from '../../../core/ir/constants';
-import { addDebugRecords, addIncoming, erase, eraseBlock, moveWithRecords, removeIncoming, replaceAllUses, replaceUsesIf, takeDebugRecords, takeName } from '../../../core/ir/edit';
+import {
+  addDebugRecords,
+  addIncoming,
+  erase,
+  eraseBlock,
+  moveWithRecords,
+  removeIncoming,
+  replaceAllUses,
+  replaceUsesIf,
+  takeDebugRecords,
+  takeName,
+} from '../../../core/ir/edit';
 import { is, type Incoming, type Phi } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import type { Value } from '../../../core/ir/values';
@@ -35,7 +46,6 @@ export function forwardEmptyBlock(block: BasicBlock, cx: Context): boolean {
   if (!next.singlePredecessor && !block.phis.every(isUsedOnlyLocally)) return false;
   const widened = next.phis.filter((phi) => !isPhiOf(block, phi.valueFrom(block)));
   if ((sources.length - 1) * widened.length > MOST_NEW_PHI_ENTRIES) return false;
-  const hasLoopHints = (b: BasicBlock): boolean => !!b.terminator.metadata('llvm.loop');
   if (hasLoopHints(block) && sources.some(hasLoopHints)) return false;
 
   const conflict = next.phis.find((phi) => !mergedEntries(phi, block, reconcile));
@@ -115,8 +125,14 @@ function bypass(block: BasicBlock, next: BasicBlock): void {
   eraseBlock(block);
 }
 
+/** An `!llvm.loop` that holds only source locations asks nothing of the loop passes. */
+function hasLoopHints({ terminator }: BasicBlock): boolean {
+  const hints = terminator.metadata('llvm.loop')?.operands.slice(1) ?? [];
+  return hints.some((hint) => hint?.kind !== 'node' || hint.tag !== 'DILocation');
+}
+
 function passOnLoopHints(block: BasicBlock): void {
-  if (!block.terminator.metadata('llvm.loop')) return;
+  if (!hasLoopHints(block)) return;
   for (const { terminator } of block.predecessors) {
     copyMetadata(terminator, block.terminator, 'llvm.loop');
   }

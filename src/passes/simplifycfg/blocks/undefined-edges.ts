@@ -12,7 +12,15 @@ import { isNullValue, isUndefOrPoison } from '../../../core/ir/constants';
 import { createJump, createUnreachable } from '../../../core/ir/create';
 import { alwaysContinues, argumentAttribute } from '../../../core/ir/effects';
 import { Flag } from '../../../core/ir/flags';
-import { is, isBinary, isCallLike, type Branch, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
+import {
+  is,
+  isBinary,
+  isCallLike,
+  type Branch,
+  type Instruction,
+  type Phi,
+  type Switch,
+} from '../../../core/ir/instruction';
 import type { Use } from '../../../core/ir/use';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
@@ -22,22 +30,28 @@ import { why } from '../../reason';
 import type { Context } from '../options';
 import { addBlock, setSuccessor } from '../terminators';
 
-export function removeEdgeIntoUndefinedBehaviour(block: BasicBlock, cx: Context): boolean {
-  for (const phi of block.phis) {
-    const harmless = new Set<Value>();
-    for (const { value, index } of phi.operandUses) {
-      if (!isSuspect(value) || harmless.has(value)) continue;
-      const victim = faultCausedBy(value, phi);
-      if (!victim) harmless.add(value);
-      const source = phi.incomingBlocks[index];
-      const { terminator } = source;
-      if (!victim || (!is(terminator, 'br') && !is(terminator, 'switch'))) continue;
-      const reason = why`${source} never goes to ${block}: ${phi} would be ${value}, which makes ${victim} undefined behaviour`;
-      cx.rewrite(reason, () => cutEdges(terminator, block));
-      return true;
-    }
+export function removeEdgesIntoUndefinedBehaviour(block: BasicBlock, cx: Context): boolean {
+  return block.phis.some((phi) => removeEdgesFor(phi, cx));
+}
+
+function removeEdgesFor(phi: Phi, cx: Context): boolean {
+  const { block } = phi;
+  const victims = new Map<Value, Instruction | undefined>();
+  let changed = false;
+  // When an entry goes, the last takes its place. The phi itself goes once one value is left.
+  for (let index = 0; phi.parent && index < phi.operandCount; index++) {
+    const value = phi.operand(index);
+    if (!isSuspect(value)) continue;
+    if (!victims.has(value)) victims.set(value, faultCausedBy(value, phi));
+    const [victim, source] = [victims.get(value), phi.incomingBlocks[index]];
+    const { terminator } = source;
+    if (!victim || (!is(terminator, 'br') && !is(terminator, 'switch'))) continue;
+    const reason = why`${source} never goes to ${block}: ${phi} would be ${value}, which makes ${victim} undefined behaviour`;
+    cx.rewrite(reason, () => cutEdges(terminator, block));
+    changed = true;
+    index--;
   }
-  return false;
+  return changed;
 }
 
 function cutEdges(terminator: Branch | Switch, target: BasicBlock): void {

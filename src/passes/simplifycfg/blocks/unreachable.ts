@@ -17,6 +17,7 @@ import { removeCatchSwitchEdge } from '../exceptions/funclets';
 import { turnIntoCall } from '../exceptions/invokes';
 import type { Context } from '../options';
 import { removeCasesWhere } from '../switches/cases';
+import { bodyOf } from '../terminators';
 import { assumeNotTaken } from './undefined-edges';
 
 export function removeWhatLeadsToUnreachable(block: BasicBlock, cx: Context): void {
@@ -59,6 +60,12 @@ function leadsOn(inst: Instruction): boolean {
   return alwaysContinues(inst);
 }
 
+function isDoomed(block: BasicBlock): boolean {
+  return is(block.terminator, 'unreachable') && bodyOf(block).every(leadsOn);
+}
+
+const LONGEST_SEARCHED_SWITCH = 512;
+
 const AVOIDING_TERMINATORS = ['br', 'catchswitch', 'cleanupret'];
 
 function hasAvoidableEdge({ terminator }: BasicBlock, target: BasicBlock): boolean {
@@ -81,7 +88,9 @@ function avoid(source: BasicBlock, target: BasicBlock): void {
     assumeNotTaken(terminator, target);
     eraseDeadChains(operands);
   } else if (is(terminator, 'switch')) {
-    removeCasesWhere(terminator, ({ block }) => block === target);
+    // Searching a long switch once for each such case would take quadratic time.
+    const isLong = terminator.keys.length > LONGEST_SEARCHED_SWITCH;
+    removeCasesWhere(terminator, ({ block }) => block === target || (isLong && isDoomed(block)));
   } else if (is(terminator, 'invoke')) {
     const call = turnIntoCall(terminator);
     if (callHas(call, 'nounwind')) return;

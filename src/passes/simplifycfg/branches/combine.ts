@@ -8,12 +8,24 @@ import { setOperand } from '../../../core/ir/edit';
 import { mayHaveSideEffects } from '../../../core/ir/effects';
 import { intrinsicOf, is } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
-import { setWeights } from '../../../core/transform/branch-weights';
-import { addPredecessorLike, removePredecessor, setIncomingValue } from '../../../core/transform/phis';
+import { setWeights, unlessAllZero } from '../../../core/transform/branch-weights';
+import {
+  addPredecessorLike,
+  removePredecessor,
+  setIncomingValue,
+} from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { mergeConditionalStores } from '../selects/merge-stores';
-import { addEndlessLoop, deoptimizes, firstIgnoringProbes, isConditional, isPredictable, setSuccessor, type ConditionalBranch } from '../terminators';
+import {
+  addEndlessLoop,
+  deoptimizes,
+  firstIgnoringProbes,
+  isConditional,
+  isPredictable,
+  setSuccessor,
+  type ConditionalBranch,
+} from '../terminators';
 import { joinConditions, sharedEdges, weightsInSeries, weightsOfAll } from './conditions';
 
 const MOST_SELECTS = 3;
@@ -66,7 +78,7 @@ function mergeBranches(
       setOperand(earlier, 0, joinConditions(builder, 'or', sides, 'brmerge', firstWeights));
       setSuccessor(earlier, 0, shared);
       setSuccessor(earlier, 1, other);
-      if (weights) setWeights(earlier, weightsInSeries(weights, edges));
+      if (weights) setWeights(earlier, unlessAllZero(weightsInSeries(weights, edges)));
       addPredecessorLike(other, source, block);
       for (const phi of shared.phis) {
         const [early, late] = [phi.valueFrom(source), phi.valueFrom(block)];

@@ -10,19 +10,43 @@ import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { readLocation } from '../../../core/ir/debug-nodes';
-import { insert, replaceUsesIf, setDebugLocation, setDetails, setName, setOperand, swapOperands, takeName } from '../../../core/ir/edit';
-import { is, isBinary, isCompare, type Compare, type Instruction } from '../../../core/ir/instruction';
+import {
+  insert,
+  replaceUsesIf,
+  setDebugLocation,
+  setDetails,
+  setName,
+  setOperand,
+  swapOperands,
+  takeName,
+} from '../../../core/ir/edit';
+import {
+  is,
+  isBinary,
+  isCompare,
+  type Compare,
+  type Instruction,
+} from '../../../core/ir/instruction';
 import type { MDNode } from '../../../core/ir/metadata';
 import { inverseFloatPredicate, inverseIntegerPredicate } from '../../../core/ir/predicates';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { counted } from '../../../core/support/words';
-import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
+import { setWeights, unlessAllZero, weightsOf } from '../../../core/transform/branch-weights';
 import { addPredecessorLike } from '../../../core/transform/phis';
 import { dropBindingPromises } from '../../../core/transform/promises';
 import { why, type Reason } from '../../reason';
 import { costFor, shortBodyOf } from '../costs';
 import type { Context } from '../options';
-import { bodyOf, contestedSuccessors, copyMetadata, isConditional, isPredictable, isUsedOnlyLocally, setSuccessor, type ConditionalBranch } from '../terminators';
+import {
+  bodyOf,
+  contestedSuccessors,
+  copyMetadata,
+  isConditional,
+  isPredictable,
+  isUsedOnlyLocally,
+  setSuccessor,
+  type ConditionalBranch,
+} from '../terminators';
 import { joinConditions, sharedEdges, weightsInSeries, weightsOfAll } from './conditions';
 import { copyRecords, copyWith } from './copying';
 
@@ -113,7 +137,7 @@ function fold({ earlier, edges }: Candidate, branch: ConditionalBranch): void {
   addPredecessorLike(onward, earlier.block, branch.block);
 
   const weights = weightsOfAll(earlier, branch);
-  const combined = weights && weightsInSeries(weights, [sharedEdge, sharedEdge]);
+  const combined = unlessAllZero(weights && weightsInSeries(weights, [sharedEdge, sharedEdge]));
   setWeights(earlier, sharedEdge === 0 ? combined : combined?.toReversed());
   setSuccessor(earlier, 1 - sharedEdge, onward);
   if (branch.metadata('llvm.loop')) copyMetadata(earlier, branch, 'llvm.loop');

@@ -9,11 +9,14 @@
  */
 import { copyInstruction } from '../../../core/ir/create';
 import { erase, insert, replaceAllUses, takeName } from '../../../core/ir/edit';
-import { callHas } from '../../../core/ir/effects';
-import { is, isCallLike, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
+import { is, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { eraseDeadChains } from '../../../core/transform/dead-code';
-import { keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  keepCommonPromises,
+  mayBeMerged,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { addPredecessorLike, setIncomingValue } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import { faultCausedBy } from '../blocks/undefined-edges';
@@ -30,12 +33,7 @@ export function hoistCommonTerminator(
   const [first, ...others] = row;
   const sides = row.map((inst) => inst.block);
   if (is(first, 'callbr') || (is(first, 'invoke') && is(branch, 'switch'))) return false;
-  if (
-    row.some(
-      (inst) => isCallLike(inst) && (callHas(inst, 'nomerge') || callHas(inst, 'convergent')),
-    )
-  )
-    return false;
+  if (!row.every(mayBeMerged)) return false;
   const valuesOf = (phi: Phi): Value[] => sides.map((side) => phi.valueFrom(side));
   const phis = [...new Set(first.successors)]
     .flatMap((successor) => successor.phis)

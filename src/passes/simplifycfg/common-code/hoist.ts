@@ -8,13 +8,23 @@
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { move } from '../../../core/ir/edit';
-import { alwaysContinues, callHas, mayHaveSideEffects, mayReadMemory, mayWriteMemory } from '../../../core/ir/effects';
-import { is, isCallLike, isCompare, type Instruction, type Switch } from '../../../core/ir/instruction';
+import {
+  alwaysContinues,
+  mayHaveSideEffects,
+  mayReadMemory,
+  mayWriteMemory,
+} from '../../../core/ir/effects';
+import { is, isCompare, type Instruction, type Switch } from '../../../core/ir/instruction';
 import { operatorOf } from '../../../core/ir/operation';
 import { swappedPredicate } from '../../../core/ir/predicates';
 import { isInstruction } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import { isCompatibleOperation, keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  isCompatibleOperation,
+  keepCommonPromises,
+  mayBeMerged,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { why, type Reason } from '../../reason';
 import { mustPrecedeReturn } from '../blocks/merge-exits';
 import type { Context } from '../options';
@@ -27,7 +37,10 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
   const { allowHoisting, hoistCommon, hoistSkipLimit } = cx.options;
   let sides = [...new Set(terminator.successors)];
   const isPrivate = (side: BasicBlock): boolean =>
-    !side.hasAddressTaken && !!side.singlePredecessor && !is(side.first, 'phi') && side !== block;
+    !side.hasAddressTaken &&
+    !is(side.first, 'phi') &&
+    side !== block &&
+    (side.uniquePredecessor !== undefined || isDeadEnd(side));
   if (!allowHoisting || sides.length < 2 || !sides.every(isPrivate)) return false;
   // Hoisting only a part is asked for separately, since it can hinder later passes.
   if (!hoistCommon && !areCopies(sides)) return false;
@@ -46,6 +59,14 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
       break;
     }
     const next = row.map((inst) => inst.next ?? inst);
+    if (isCommon && skipped[0].length === 0 && row.every(isReturnedTailCall)) {
+      const calls = row;
+      cx.rewrite(why`Hoisted ${kept} and its ret into ${block}: ${sides} all do them`, () => {
+        hoist(calls, terminator);
+        hoistCommonTerminator(terminator, next, cx);
+      });
+      break;
+    }
     const obstacle = isCommon
       ? row.map((inst, at) => findObstacle(inst, skipped[at])).find(Boolean)
       : undefined;
@@ -62,6 +83,11 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
     row = next;
   }
   return block.fn.version !== version;
+}
+
+function isReturnedTailCall(inst: Instruction): boolean {
+  if (!is(inst, 'call') || inst.details.tail !== 'musttail' || !mayBeMerged(inst)) return false;
+  return is(inst.next, 'ret') && (inst.next.returnValue ?? inst) === inst;
 }
 
 function areCopies(sides: readonly BasicBlock[]): boolean {
@@ -92,7 +118,7 @@ const COMMUTING =
 /** Why the instruction cannot move above those that were left behind, if it cannot. */
 function findObstacle(inst: Instruction, skipped: readonly Instruction[]): Reason | undefined {
   if (mustPrecedeReturn(inst)) return why`it must stay in front of its ret`;
-  if (isCallLike(inst) && (callHas(inst, 'nomerge') || callHas(inst, 'convergent'))) {
+  if (!mayBeMerged(inst)) {
     return why`a nomerge or convergent call may not be merged with another`;
   }
   const needed = inst.operands.find((o) => isInstruction(o) && o.block === inst.block);

@@ -9,7 +9,6 @@ import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { createPhi } from '../../../core/ir/create';
 import { insert, move, setName, setOperand } from '../../../core/ir/edit';
-import { callHas } from '../../../core/ir/effects';
 import { is, isCallLike, type Instruction } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import { TOKEN } from '../../../core/ir/types';
@@ -17,7 +16,13 @@ import type { Use } from '../../../core/ir/use';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { splitPredecessors } from '../../../core/transform/blocks';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import { canOperandVary, isCompatibleOperation, keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  canOperandVary,
+  isCompatibleOperation,
+  keepCommonPromises,
+  mayBeMerged,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { deoptimizes, jumpTarget } from '../terminators';
@@ -94,8 +99,7 @@ function leadsToDeadEnd(start: BasicBlock): boolean {
 
 function isMovable(inst: Instruction): boolean {
   if (is(inst, 'phi') || is(inst, 'alloca') || inst.info.pad || inst.type === TOKEN) return false;
-  if (!isCallLike(inst)) return true;
-  return inst.callee.kind !== 'asm' && !callHas(inst, 'nomerge') && !callHas(inst, 'convergent');
+  return mayBeMerged(inst) && !(isCallLike(inst) && inst.callee.kind === 'asm');
 }
 
 /** If the row can be sunk, this also notes the phis that its operands would need. */

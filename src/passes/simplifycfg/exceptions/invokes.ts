@@ -5,7 +5,13 @@ import { createCall, createJump, createUnreachable } from '../../../core/ir/crea
 import { erase, replaceAllUses, setAttachments, takeName } from '../../../core/ir/edit';
 import { callHas, mayHaveSideEffects } from '../../../core/ir/effects';
 import type { IRFunction } from '../../../core/ir/function';
-import { is, newInstruction, type CallLike, type Instruction, type InstructionOf } from '../../../core/ir/instruction';
+import {
+  is,
+  newInstruction,
+  type CallLike,
+  type Instruction,
+  type InstructionOf,
+} from '../../../core/ir/instruction';
 import { fitsUnsigned } from '../../../core/numeric/integer';
 import { replaceTerminator } from '../../../core/transform/blocks';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';

@@ -11,15 +11,20 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { copyInstruction, createJump, createPhi, createUnreachable } from '../../../core/ir/create';
 import { insert, setOperand } from '../../../core/ir/edit';
-import { callHas } from '../../../core/ir/effects';
 import { is, type CallLike, type Phi } from '../../../core/ir/instruction';
 import { isConstant } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import { canOperandVary, isCompatibleOperation, keepCommonPromises, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  canOperandVary,
+  isCompatibleOperation,
+  keepCommonPromises,
+  mayBeMerged,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { addPredecessorLike, removeEdges } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { addBlock, isDeadEnd, setSuccessor } from '../terminators';
+import { addBlock, copyMetadata, isDeadEnd, setSuccessor } from '../terminators';
 
 /** Each invoke is compared with one of each group, so their number is bounded. */
 const MOST_GROUPS = 256;
@@ -30,9 +35,7 @@ export function mergeInvokes(pad: BasicBlock, cx: Context): boolean {
     return false;
   const groups: CallLike[][] = [];
   for (const { terminator: invoke } of pad.predecessors) {
-    if (!is(invoke, 'invoke') || callHas(invoke, 'nomerge') || invoke.callee.kind === 'asm')
-      continue;
-    if (callHas(invoke, 'convergent')) continue;
+    if (!is(invoke, 'invoke') || !mayBeMerged(invoke) || invoke.callee.kind === 'asm') continue;
     const group = groups.find(([first]) => canMerge(first, invoke));
     if (group) group.push(invoke);
     else if (groups.length < MOST_GROUPS) groups.push([invoke]);
@@ -86,4 +89,5 @@ function merge(invokes: readonly CallLike[]): void {
     new Builder(invoke).add(createJump(shared));
     replaceAndErase(invoke, merged);
   }
+  copyMetadata(merged, first, 'llvm.loop');
 }

@@ -52,6 +52,11 @@ export function mergeConditionalStores(
     cx.note(why`${a} and ${b} stay apart, though opt merges them: ${danger}`);
     return false;
   }
+  if (b.details.ordering) {
+    cx.note(
+      why`The store that replaces ${a} and ${b} is atomic as they are; opt makes it a plain one`,
+    );
+  }
   cx.rewrite(why`Merged ${a} and ${b} into one store that runs if either would have`, () => {
     merge([first, second], [a, b]);
   });

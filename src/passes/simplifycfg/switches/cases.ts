@@ -11,6 +11,7 @@ import { addressSpaceOf, integerType, scalarWidth } from '../../../core/ir/types
 import type { Value } from '../../../core/ir/values';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
 import { removeEdges } from '../../../core/transform/phis';
+import { setSuccessor } from '../terminators';
 
 export function destinationFor(inst: Switch, value: Value): BasicBlock {
   return inst.successors[positionOfKey(inst.keys, value) + 1];
@@ -68,7 +69,9 @@ export function removeCasesWhere(
   removeCases(inst, values, heir);
 }
 
+/** LLVM makes room by setting every edge anew, and that shows in the order of `; preds =`. */
 export function appendCase(inst: Switch, value: bigint, target: BasicBlock): void {
+  inst.successors.forEach((successor, edge) => setSuccessor(inst, edge, successor));
   addCase(inst, constantInt(integerType(widthOf(inst)), value), target);
 }
 

@@ -2,8 +2,13 @@
 import type { BasicBlock } from '../../../core/ir/block';
 import { FALSE, TRUE, type ConstantInt } from '../../../core/ir/constants';
 import { createJump } from '../../../core/ir/create';
-import { addCase, addIncoming, erase, setDebugLocation } from '../../../core/ir/edit';
-import { is, type Instruction, type IntegerCompare, type Switch } from '../../../core/ir/instruction';
+import { addIncoming, erase, setDebugLocation } from '../../../core/ir/edit';
+import {
+  is,
+  type Instruction,
+  type IntegerCompare,
+  type Switch,
+} from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import { isEqualityPredicate } from '../../../core/ir/predicates';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
@@ -11,6 +16,7 @@ import { replaceAndErase } from '../../../core/transform/dead-code';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { addBlock, jumpTarget } from '../terminators';
+import { appendCase } from './cases';
 
 interface LoneCompare {
   readonly earlier: Switch;
@@ -68,7 +74,7 @@ export function absorbCompareIntoSwitch(block: BasicBlock, cx: Context): boolean
     const edge = addBlock('switch.edge', block.fn, block, createJump(end));
     setDebugLocation(edge.terminator, earlier.debugLocation);
     const weights = weightsOf(earlier);
-    addCase(earlier, value, edge);
+    appendCase(earlier, value.value, edge);
     addIncoming(phi, ifEqual, edge);
     if (!weights) return;
     const half = (weights[0] + 1n) / 2n;

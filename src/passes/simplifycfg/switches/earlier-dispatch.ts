@@ -5,11 +5,19 @@ import type { ConstantInt } from '../../../core/ir/constants';
 import { createJump, createSwitch } from '../../../core/ir/create';
 import { is, type Instruction, type Switch } from '../../../core/ir/instruction';
 import { redirectEdges, splitPredecessors } from '../../../core/transform/blocks';
-import { setWeights, totalWeight } from '../../../core/transform/branch-weights';
+import { setWeights, totalWeight, unlessAllZero } from '../../../core/transform/branch-weights';
 import { addPredecessorLike } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { addEndlessLoop, contestedSuccessors, firstIgnoringProbes, isConditional, narrowTerminator, swapTerminator, type ConditionalBranch } from '../terminators';
+import {
+  addEndlessLoop,
+  contestedSuccessors,
+  firstIgnoringProbes,
+  isConditional,
+  narrowTerminator,
+  swapTerminator,
+  type ConditionalBranch,
+} from '../terminators';
 import { ascending, asInteger, removeCases, removeUnordered } from './cases';
 import { dispatchOf, type Dispatch } from './dispatch';
 
@@ -85,7 +93,7 @@ export function mergeIntoEarlierDispatch(
 
 interface Edge {
   readonly block: BasicBlock;
-  readonly weight: bigint;
+  weight: bigint;
   /** Whether it is copied from the later dispatch, so that its target's phis need an entry. */
   readonly isNew: boolean;
 }
@@ -102,7 +110,9 @@ interface Edges {
 function edgesOf({ cases, defaultBlock, weights }: Dispatch, isNew: boolean): Edges {
   return {
     fallback: { block: defaultBlock, weight: weights?.[0] ?? 1n, isNew },
-    cases: cases.map((entry, index) => ({ ...entry, weight: weights?.[index + 1] ?? 1n, isNew })),
+    cases: cases.map(({ value, block }, index) => {
+      return { value, block, weight: weights?.[index + 1] ?? 1n, isNew };
+    }),
   };
 }
 
@@ -123,10 +133,7 @@ function merge(earlier: Dispatch, later: Dispatch): void {
   const subject = asInteger(new Builder(earlier.terminator), earlier.subject, source.fn.module);
   const merged = swapTerminator(source, createSwitch(subject, fallback.block, cases));
   if (earlier.weights ?? later.weights)
-    setWeights(
-      merged,
-      edges.map(({ weight }) => weight),
-    );
+    setWeights(merged, unlessAllZero(edges.map(({ weight }) => weight)));
   if (merged.successors.includes(block)) redirectEdges(source, block, addEndlessLoop(source.fn));
 }
 
@@ -142,17 +149,9 @@ function throughDefault(outer: Edges, entering: readonly CaseEdge[], inner: Edge
   ].map((edges) => {
     return totalWeight(edges.map(({ weight }) => weight));
   });
-  const scaled = <E extends Edge>(edge: E, factor: bigint): E => ({
-    ...edge,
-    weight: edge.weight * factor,
-  });
-  return {
-    fallback: scaled(inner.fallback, inflow),
-    cases: [
-      ...outer.cases.map((edge) => scaled(edge, outflow)),
-      ...added.map((edge) => scaled(edge, inflow)),
-    ],
-  };
+  for (const edge of outer.cases) edge.weight *= outflow;
+  for (const edge of [inner.fallback, ...added]) edge.weight *= inflow;
+  return { fallback: inner.fallback, cases: [...outer.cases, ...added] };
 }
 
 /** The later test gets only the values of `entering`, so where each goes is known. */

@@ -73,7 +73,7 @@ export function packSparseCases(inst: Switch, cx: Context): boolean {
 
 /** Cases 1, 2, 4 and 8 become 0 to 3, in a switch on the number of trailing zeros. */
 export function switchOnExponent(inst: Switch, cx: Context): boolean {
-  if (!cx.options.switchToLookup || !isWorthPacking(inst)) return false;
+  if (!isWorthPacking(inst)) return false;
   const { condition, block, fn, defaultBlock } = inst;
   const values = inst.cases.map(({ value }) => value.value);
   if (!values.every(isPowerOfTwo)) return false;
