@@ -1,4 +1,5 @@
 /** All that `import ... from 'irlab'` offers. What is exported here is kept in every release. */
+import { solveInProcess } from './in-process-solver';
 import { TOOLS } from './tools';
 import { dispatch } from './tools/dispatch';
 import { MemoryHost } from './tools/memory-host';
@@ -21,7 +22,7 @@ export interface RunResult {
 /** Runs a command line: `await run(['opt', '-S', '-passes=gvn-sink'], { stdin: text })`. */
 export async function run(argv: readonly string[], io: RunInput = {}): Promise<RunResult> {
   const host = new MemoryHost(io.stdin ?? '', new Map(Object.entries(io.files ?? {})));
-  const status = await dispatch(TOOLS, argv, host);
+  const status = await dispatch(TOOLS, argv, Object.assign(host, { solve: solveInProcess }));
   return {
     status,
     stdout: host.output,

@@ -93,5 +93,9 @@ function sideOf(run: Run): Side {
     const isWriter = writes && instruction.info.form === 'call';
     return `${showEvent(run, event)}${shown}${isWriter ? ', and writes to the memory it can reach' : ''}`;
   });
-  return { scenario: machine.scenario, outcome: outcomeView(machine, outcome), events };
+  const { kind, text, poison } = outcomeView(machine, outcome);
+  const opening =
+    kind === 'returned' ? 'returns ' : kind === 'undefined' ? 'undefined behaviour: ' : '';
+  const story = [...events, opening + text, ...(poison ? [poison.text] : [])];
+  return { name: machine.labels.of(machine.fn), scenario: machine.scenario, story };
 }

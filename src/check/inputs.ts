@@ -14,7 +14,7 @@ import { unsupported } from '../interpreter/stop';
 import { hasMembers, memberTypes } from '../interpreter/values';
 import type { Survey } from './survey';
 
-const USUAL_SIZE = 64;
+const USUAL_SIZE = 128;
 const ODD_SIZES = [1, 2, 3, 4, 4, 8, 8, 16, 256, 4096];
 /** Past this many bytes an object is zero, which keeps a scenario small. */
 const FILLED_BYTES = 256;

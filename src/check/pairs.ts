@@ -1,35 +1,37 @@
-/** Which functions are compared with which. */
+/** Which functions are compared with which, when no pipeline says. */
+import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Pair } from './judge';
+import type { Finding, Verdict } from './verdict';
 
-export interface NamedPair extends Pair {
-  /** The source's name, with its `@`. */
-  readonly name: string;
-}
+export type Checker = (pair: Pair) => Promise<Verdict>;
 
-/** `@src` with `@tgt`, `@src_x` with `@tgt_x`, and so on. */
-export function pairsWithin(module: Module): NamedPair[] {
+function definitionsByName(module: Module): Map<string, IRFunction> {
   const labels = new ValueLabels(module);
-  const byName = new Map(module.definitions.map((fn) => [fn.name, fn]));
-  return module.definitions.flatMap((source) => {
-    const target = source.name.startsWith('src') && byName.get(`tgt${source.name.slice(3)}`);
-    return target ? { name: labels.of(source), source, target } : [];
-  });
+  return new Map(module.definitions.map((fn) => [labels.of(fn), fn]));
 }
 
-/** The functions that both modules define, and the names of those that only the first does. */
-export function pairsBetween(
+/** `@src` against `@tgt`, `@src_x` against `@tgt_x`, and so on. */
+export async function* checkWithin(module: Module, check: Checker): AsyncGenerator<Finding> {
+  const functions = definitionsByName(module);
+  for (const [name, source] of functions) {
+    const target = functions.get(name.replace(/^(@"?)src/, '$1tgt'));
+    if (target && target !== source) yield { name, verdict: await check({ source, target }) };
+  }
+}
+
+const LOST: Verdict = { kind: 'unknown', detail: 'the second module does not define it' };
+
+/** Each function of the first module against its namesake in the second. */
+export async function* checkBetween(
   before: Module,
   after: Module,
-): { pairs: NamedPair[]; lost: string[] } {
-  const [ours, theirs] = [before, after].map((module) => {
-    const labels = new ValueLabels(module);
-    return new Map(module.definitions.map((fn) => [labels.of(fn), fn]));
-  });
-  const pairs = [...ours].flatMap(([name, source]) => {
-    const target = theirs.get(name);
-    return target ? { name, source, target } : [];
-  });
-  return { pairs, lost: [...ours.keys()].filter((name) => !theirs.has(name)) };
+  check: Checker,
+): AsyncGenerator<Finding> {
+  const targets = definitionsByName(after);
+  for (const [name, source] of definitionsByName(before)) {
+    const target = targets.get(name);
+    yield { name, verdict: target ? await check({ source, target }) : LOST };
+  }
 }

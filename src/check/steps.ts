@@ -6,69 +6,72 @@ import { present } from '../core/support/invariant';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Step } from '../pipeline/parse';
 import { sentenceOf } from '../pipeline/remarks';
-import { runStep, type Failure } from '../pipeline/run';
+import { runStep } from '../pipeline/run';
 import { Judge } from './judge';
-import type { NamedPair } from './pairs';
+import type { Checker } from './pairs';
 import { THOROUGH } from './testing';
-import type { Counterexample } from './verdict';
+import type { Blame, Counterexample, Finding } from './verdict';
 
-export interface StepPairs {
-  /** Each function that the step edits, before and after. */
-  readonly pairs: readonly NamedPair[];
-  readonly after: Module;
-  readonly failure?: Failure;
-}
+/** What checking a pipeline has to say, as it goes. */
+export type Progress =
+  | { readonly kind: 'finding'; readonly finding: Finding }
+  | { readonly kind: 'step done'; readonly number: number }
+  /** A pass has failed, and nothing follows. */
+  | { readonly kind: 'failure'; readonly message: string };
 
-export interface Blame {
-  /** Among the rewrites that the step makes in this function, from 1. */
-  readonly number: number;
-  readonly total: number;
-  readonly sentence: string;
-}
-
-/** Runs a step on a copy. `before` is left as it is. */
-export function pairsOfStep(before: Module, step: Step): StepPairs {
-  const after = cloneModule(before);
-  const { edited, failure } = runStep(after, step, { verify: true });
-  if (failure) return { pairs: [], after, failure };
-  const labels = new ValueLabels(before);
-  const originals = new Map(before.definitions.map((fn) => [fn.id, fn]));
-  const pairs = edited.map((target) => {
-    const source = present(originals.get(target.id), 'the function before a step');
-    return { name: labels.of(source), source, target };
-  });
-  return { pairs, after };
+/** Checks each function that each step edits. `input` is left as it is. */
+export async function* checkSteps(
+  input: Module,
+  steps: readonly Step[],
+  check: Checker,
+): AsyncGenerator<Progress> {
+  let before = input;
+  for (const [index, step] of steps.entries()) {
+    const after = cloneModule(before);
+    const { edited, failure } = runStep(after, step, { verify: true });
+    if (failure) return yield { kind: 'failure', message: failure.message };
+    const labels = new ValueLabels(before);
+    const originals = new Map(before.definitions.map((fn) => [fn.id, fn]));
+    for (const target of edited) {
+      const source = present(originals.get(target.id), 'the function before a step');
+      const verdict = await check({ source, target });
+      const blame =
+        verdict.kind === 'counterexample' ? blameRewrite(source, step, verdict.example) : undefined;
+      const place = { number: index + 1, text: step.text };
+      yield { kind: 'finding', finding: { name: labels.of(source), verdict, step: place, blame } };
+    }
+    yield { kind: 'step done', number: index + 1 };
+    before = after;
+  }
 }
 
 /**
  * Bisects for a rewrite before which the counterexample shows no difference, and after which it
  * does. There is none if the fault is in a function that this one calls.
  */
-export function blameRewrite(
-  source: IRFunction,
-  step: Step,
-  example: Counterexample,
-): Blame | undefined {
-  const replay = (stopAfter?: number): { isWrong: boolean; sentences: string[] } => {
+function blameRewrite(source: IRFunction, step: Step, example: Counterexample): Blame | undefined {
+  const isWrongAfter = (stopAfter: number): boolean => {
     const { definitions } = cloneModule(source.module);
     const target = present(
       definitions.find(({ id }) => id === source.id),
       'the copy of a function',
     );
     const skipped = new Set(definitions.filter((fn) => fn !== target));
-    const { remarks } = runStep(target.module, step, { explain: true, stopAfter, skipped });
+    runStep(target.module, step, { stopAfter, skipped });
     const judgement = new Judge({ source, target }).judge(example.target.scenario, THOROUGH.steps);
-    const rewrites = remarks.filter(({ kind }) => kind === 'rewrite');
-    const sentences = rewrites.map(({ phrases }) => sentenceOf(phrases));
-    return { isWrong: judgement.kind === 'different', sentences };
+    return judgement.kind === 'different';
   };
-  const { isWrong, sentences } = replay();
-  if (!isWrong || sentences.length === 0) return undefined;
-  let [right, wrong] = [0, sentences.length];
+  const { remarks } = runStep(cloneModule(source.module), step, { explain: true });
+  const rewrites = remarks.filter(({ kind }) => kind === 'rewrite');
+  const own = rewrites.filter(({ functionId }) => functionId === source.id);
+  if (own.length === 0 || !isWrongAfter(own.length)) return undefined;
+  let [right, wrong] = [0, own.length];
   while (wrong - right > 1) {
     const middle = (right + wrong) >> 1;
-    if (replay(middle).isWrong) wrong = middle;
+    if (isWrongAfter(middle)) wrong = middle;
     else right = middle;
   }
-  return { number: wrong, total: sentences.length, sentence: sentences[wrong - 1] };
+  const culprit = own[wrong - 1];
+  const sentence = sentenceOf(culprit.phrases);
+  return { number: rewrites.indexOf(culprit) + 1, total: rewrites.length, sentence };
 }

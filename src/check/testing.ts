@@ -20,6 +20,8 @@ export const THOROUGH: TestBudget = { inputs: 1000, steps: 4_000_000 };
 /** For the background, and for a reducer's many candidates. */
 export const QUICK: TestBudget = { inputs: 100, steps: 200_000 };
 
+export const NEVER_DEFINED = 'the source has undefined behaviour on every input tried';
+
 const ATTEMPTS_PER_INPUT = 3;
 /** The first input gets a large share of the steps, because it may be the only one there is. */
 const FIRST_SHARE = 1 / 4;
@@ -83,7 +85,7 @@ function summary(
     `${doubtful.reason}, which testing cannot settle`;
   if (doubtful.count > inputs) return { kind: 'unknown', detail: doubt };
   if (inputs === 0) {
-    const always = `the source has undefined behaviour on every input tried: ${reasons.undefined.reason}`;
+    const always = `${NEVER_DEFINED}: ${reasons.undefined.reason}`;
     return { kind: 'unknown', detail: unfinished.reason || always };
   }
   const parts = [`no difference on ${counted(inputs, 'input')}`];

@@ -1,5 +1,4 @@
 /** The answer to "does the target refine the source?", as plain data. */
-import type { OutcomeView } from '../interpreter/inspect';
 import type { Scenario } from '../interpreter/scenario';
 
 export type Verdict =
@@ -17,11 +16,12 @@ export interface Fact {
 }
 
 export interface Side {
+  /** The function's name, with its `@`. */
+  readonly name: string;
   /** Runs this side again, exactly. */
   readonly scenario: Scenario;
-  readonly outcome: OutcomeView;
-  /** Its outside calls and volatile accesses, with what each gave. */
-  readonly events: readonly string[];
+  /** A line for each outside call, one for how it ends, and one for where any poison came from. */
+  readonly story: readonly string[];
 }
 
 export interface Counterexample {
@@ -32,11 +32,27 @@ export interface Counterexample {
   readonly target: Side;
 }
 
+/** The rewrite that a counterexample is due to. */
+export interface Blame {
+  /** Among all the rewrites of its step, from 1. */
+  readonly number: number;
+  readonly total: number;
+  readonly sentence: string;
+}
+
+/** The verdict on one function, or on what one step of a pipeline did to it. */
+export interface Finding {
+  /** With its `@`. */
+  readonly name: string;
+  readonly verdict: Verdict;
+  readonly step?: { readonly number: number; readonly text: string };
+  readonly blame?: Blame;
+}
+
 /** From the best news to the worst. */
 const ORDER: readonly Verdict['kind'][] = ['proved', 'tested', 'unknown', 'counterexample'];
 
-/** The first of those with the worst verdict. It stands for all: a chain is its weakest link. */
-export function weakest<T extends { readonly verdict: Verdict }>(all: readonly T[]): T | undefined {
-  const rank = ({ verdict }: T): number => ORDER.indexOf(verdict.kind);
-  return all.toSorted((a, b) => rank(b) - rank(a))[0];
+export function worstFirst(findings: readonly Finding[]): Finding[] {
+  const rank = ({ verdict }: Finding): number => ORDER.indexOf(verdict.kind);
+  return findings.toSorted((a, b) => rank(b) - rank(a));
 }

@@ -1,5 +1,6 @@
 import { readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
+import { solveInProcess } from '../in-process-solver';
 import { ToolError, type Host } from '../tools/tool';
 
 function refusal(action: string, path: string): (error: Error) => never {
@@ -29,6 +30,7 @@ function clearStatus(): void {
 }
 
 export const nodeHost: Host = {
+  solve: solveInProcess,
   readStdin: () => buffer(process.stdin).then(decode),
   readFile: (path) => readFile(path).then(decode, refusal('read', path)),
   writeFile: (path, text) => writeFile(path, text).catch(refusal('write', path)),

@@ -16,7 +16,7 @@ import { resultFlags } from './operations/floats';
 import { keepPromises, promisesOf } from './promises';
 import { undefinedBehaviour, unsupported } from './stop';
 import { wellDefined } from './undef';
-import { Pointer, type RuntimeValue } from './values';
+import { Pointer, Undef, type RuntimeValue } from './values';
 
 type Guard = (machine: Machine, args: RuntimeValue[]) => RuntimeValue[];
 
@@ -47,12 +47,21 @@ export function promisesOfParameters(callee: IRFunction | undefined, call?: Call
       ? { promises, type, index, what: `argument ${index + 1} of ${nameOf(callee)}` }
       : [];
   });
+  const isTailCall = call?.details.tail === 'tail' || call?.details.tail === 'musttail';
   return (machine, args) => {
+    if (isTailCall && args.some((arg) => isInFrame(arg, machine.frame))) {
+      machine.approximate('the promise of a tail call');
+    }
     for (const { promises, type, index, what } of promised) {
       args[index] = keepPromises(machine, promises, args[index], type, what);
     }
     return args;
   };
+}
+
+function isInFrame(value: RuntimeValue, frame: Frame): boolean {
+  const object = value instanceof Pointer ? value.object : undefined;
+  return object?.kind === 'stack' && object.id >= frame.firstObjectId;
 }
 
 export function compileCall(call: CallLike, code: Code): Step {
@@ -164,8 +173,10 @@ function lend(
   const sets = attributesOfArgument(fn, call, index);
   const copied = byValueType(sets);
   const pointer = copied ? copyByValue(machine, frame, args[index], index, copied) : args[index];
-  if (!(pointer instanceof Pointer) || !pointer.object) return pointer;
-  if (sets.some((set) => set.has('noalias'))) {
+  const mayBeCaptured = !sets.some((set) => set.has('captures'));
+  if (pointer instanceof Undef && !mayBeCaptured) machine.approximate('a promise of captures');
+  if (!(pointer instanceof Pointer)) return pointer;
+  if (pointer.object && sets.some((set) => set.has('noalias'))) {
     const shares = (other: RuntimeValue, at: number): boolean =>
       at !== index && other instanceof Pointer && other.object === pointer.object;
     if (pointer.object.kind === 'global' || args.some(shares)) {
@@ -173,7 +184,6 @@ function lend(
     }
   }
   const allowed = allowedAccess(sets);
-  const mayBeCaptured = !sets.some((set) => set.has('captures'));
   if (allowed === Access.readwrite && mayBeCaptured && frame.effects === ANY_EFFECTS)
     return pointer;
   let outer = pointer.loan;

@@ -3,8 +3,9 @@ import { cachedAnalysis } from '../core/analysis/cached';
 import { memberOf, type Constant } from '../core/ir/constants';
 import type { GlobalVariable } from '../core/ir/globals';
 import { allocationSize, isScalable, isSized, preferredAlignment } from '../core/ir/type-layout';
-import { isAggregate, memberCount, PTR, type Type } from '../core/ir/types';
+import { isAggregate, memberCount, PTR, scalarWidth, type Type } from '../core/ir/types';
 import type { Value } from '../core/ir/values';
+import { wrap } from '../core/numeric/integer';
 import { present } from '../core/support/invariant';
 import { ValueLabels } from '../core/syntax/value-labels';
 import { codecOf, fillBytes, memberOffset } from './bytes';
@@ -94,7 +95,9 @@ export class Globals {
     if (input === 'poison') return filled(type, () => new Poison(`${name} is poison`, undefined));
     if (input === 'undef') return filled(type, (scalar) => anyValueOf(this.machine, scalar));
     if (typeof input === 'bigint') {
-      return filled(type, ({ kind }) => (kind === 'pointer' ? new Pointer(input) : input));
+      return filled(type, (scalar) => {
+        return scalar.kind === 'pointer' ? new Pointer(input) : wrap(input, scalarWidth(scalar));
+      });
     }
     if ('undefBits' in input) return withFreeBits(input.bits, input.undefBits);
     if ('object' in input) {

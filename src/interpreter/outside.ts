@@ -55,12 +55,14 @@ export interface Event {
 /** Functions whose meaning LLVM knows and may use, and which the interpreter does not have. */
 const KNOWN_TO_LLVM = new RegExp(
   `^(${String.raw`(w?mem|str|stp|wcs)[a-z]+ b(copy|zero|cmp) __\w+_(chk|finite) _Z(n[wa]|d[la])\w+
-    (is|to)(digit|ascii) ato[fil]+ fls\w* \w*printf f?put[sc]\w* fwrite \w*alloc \w*memalign free
+    (is|to)(digit|ascii) ato[fil]+ fls\w* v?(s|sn|f|d|as)?i?printf f?put[sc]\w* fwrite \w*alloc \w*memalign free
     (a?(sin|cos|tan)h?|sincos|cbrt|erf|exp\w*|log\w*|ldexp|frexp|fdim|fm\w+|remainder)[fl]?`
     .split(/\s+/)
     .join('|')})$`,
 );
 
+/** The work of making up a call, as so many bytes of bulk work. */
+const CALL_COST = 640;
 const FRESH_BYTES = 64n;
 const WORD = 4;
 /** How much of each shared object a call overwrites. */
@@ -112,6 +114,7 @@ export class Outside {
     const declared = callee ? declaredEffects(callee.attributes.fn) : ANY_EFFECTS;
     const promised = declared & declaredEffects(call.details.attributes.fn);
     if (promised !== declared) machine.approximate('the memory attribute of a call');
+    machine.spend(CALL_COST);
     const seen = this.argumentsSeen(call, callee, args);
     const has = (attribute: string): boolean =>
       call.details.attributes.fn.has(attribute) || callee?.attributes.fn.has(attribute) === true;

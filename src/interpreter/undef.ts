@@ -106,5 +106,5 @@ export function freeze(machine: Machine, value: Scalar, type: Type): Concrete {
 export function wellDefined(value: RuntimeValue, what: string): Concrete {
   if (isConcrete(value)) return value;
   if (value instanceof Poison) return undefinedBehaviour(`${what} is poison`, value);
-  return undefinedBehaviour(`${what} is undef, as memory that was never written is`);
+  return undefinedBehaviour(`${what} is undef`);
 }

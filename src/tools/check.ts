@@ -1,21 +1,13 @@
 import { checkRefinement } from '../check';
-import { pairsBetween, pairsWithin, type NamedPair } from '../check/pairs';
-import { blameRewrite, pairsOfStep } from '../check/steps';
-import { weakest, type Counterexample, type Side, type Verdict } from '../check/verdict';
+import { checkBetween, checkWithin, type Checker } from '../check/pairs';
+import { checkSteps } from '../check/steps';
+import { worstFirst, type Finding, type Side } from '../check/verdict';
 import type { Module } from '../core/ir/module';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Step } from '../pipeline/parse';
 import { loadInput } from './input';
 import { DRIVER_OPTIONS, PIPELINE_FLAGS, stepsOf } from './opt-options';
 import { Status, ToolError, type Host, type Tool } from './tool';
-
-interface Finding {
-  readonly verdict: Verdict;
-  /** Which pass and rewrite it is about. */
-  readonly context?: readonly string[];
-}
-
-type Checker = (pair: NamedPair) => Promise<Verdict>;
 
 export const check: Tool = {
   name: 'check',
@@ -42,88 +34,59 @@ export const check: Tool = {
       if (!module) return Status.badInput;
       modules.push(module);
     }
-    const checker: Checker = (pair) => checkRefinement(pair);
-    const findings = hasPipeline
-      ? checkPipeline(modules[0], steps, checker)
-      : checkPairs(modules, checker);
-    return report(findings, host);
+    const [first, second] = modules;
+    if (first.definitions.length === 0)
+      throw new ToolError('the file defines no function to check');
+    const checker: Checker = (pair) => checkRefinement(pair, host.solve);
+    if (hasPipeline) return report(checkPipeline(first, steps, checker), host);
+    return report(
+      second ? checkBetween(first, second, checker) : checkWithin(first, checker),
+      host,
+    );
   },
 };
 
-async function* checkPairs(
-  [first, second]: readonly Module[],
-  checker: Checker,
-): AsyncGenerator<[string, Finding]> {
-  const { pairs, lost } = second
-    ? pairsBetween(first, second)
-    : { pairs: pairsWithin(first), lost: [] };
-  if (pairs.length === 0) {
-    throw new ToolError(
-      second
-        ? 'the two files define no function of the same name'
-        : 'there is no @src and @tgt to compare; give -passes=PIPELINE, or a second file',
-    );
-  }
-  for (const pair of pairs) yield [pair.name, { verdict: await checker(pair) }];
-  for (const name of lost) {
-    yield [name, { verdict: { kind: 'unknown', detail: 'the second file does not define it' } }];
-  }
-}
-
+/** One finding for each function: that of its first worst step, as a chain is its weakest link. */
 async function* checkPipeline(
   input: Module,
   steps: readonly Step[],
   checker: Checker,
-): AsyncGenerator<[string, Finding]> {
+): AsyncGenerator<Finding> {
   const labels = new ValueLabels(input);
-  const findings = new Map(input.definitions.map((fn) => [labels.of(fn), [] as Finding[]]));
-  if (findings.size === 0) throw new ToolError('the file defines no function to check');
-  let module = input;
-  for (const [index, step] of steps.entries()) {
-    const { pairs, after, failure } = pairsOfStep(module, step);
-    if (failure)
-      throw new ToolError(`${failure.message}, which is a bug in irlab`, Status.bugInIrlab);
-    for (const pair of pairs) {
-      const earlier = findings.get(pair.name) ?? [];
-      if (earlier.at(-1)?.verdict.kind === 'counterexample') continue;
-      const verdict = await checker(pair);
-      const context = [`in step ${index + 1}, ${step.text}`];
-      const blame =
-        verdict.kind === 'counterexample' && blameRewrite(pair.source, step, verdict.example);
-      if (blame) context.push(`at rewrite ${blame.number} of ${blame.total}: ${blame.sentence}`);
-      earlier.push({ verdict, context: verdict.kind === 'proved' ? [] : context });
+  const findings = new Map(input.definitions.map((fn): [string, Finding[]] => [labels.of(fn), []]));
+  for await (const progress of checkSteps(input, steps, checker)) {
+    if (progress.kind === 'finding') findings.get(progress.finding.name)?.push(progress.finding);
+    if (progress.kind === 'failure') {
+      throw new ToolError(`${progress.message}, which is a bug in irlab`, Status.bugInIrlab);
     }
-    module = after;
   }
-  const unchanged: Finding = { verdict: { kind: 'proved', detail: 'no pass changed it' } };
-  for (const [name, all] of findings) yield [name, weakest(all) ?? unchanged];
+  for (const [name, all] of findings) {
+    yield worstFirst(all)[0] ?? { name, verdict: { kind: 'proved', detail: 'no pass changed it' } };
+  }
 }
 
-async function report(findings: AsyncIterable<[string, Finding]>, host: Host): Promise<number> {
-  let status: number = Status.success;
-  for await (const [name, { verdict, context = [] }] of findings) {
-    const lines = [`${name}: ${verdict.kind}: ${verdict.detail}`, ...context];
-    if (verdict.kind === 'counterexample') {
-      lines.push(...linesOf(verdict.example));
-      status = Status.badInput;
-    }
-    host.stdout(`${lines.join('\n  ')}\n`);
+async function report(findings: AsyncIterable<Finding>, host: Host): Promise<number> {
+  const kinds = new Set<string>();
+  for await (const finding of findings) {
+    kinds.add(finding.verdict.kind);
+    host.stdout(`${linesOf(finding).join('\n  ')}\n`);
   }
-  return status;
+  if (kinds.size === 0) {
+    throw new ToolError('there is no @src and @tgt to compare; give -passes, or a second file');
+  }
+  return kinds.has('counterexample') ? Status.badInput : Status.success;
 }
 
-function linesOf({ args, memory, source, target }: Counterexample): string[] {
-  const side = (label: string, { outcome, events }: Side): string[] => {
-    const kind = { returned: 'returns ', undefined: 'undefined behaviour: ' }[
-      outcome.kind as string
-    ];
-    const lines = [...events, `${kind ?? ''}${outcome.text}`];
-    if (outcome.poison) lines.push(outcome.poison.text);
-    return lines.map((line, index) => `${index === 0 ? label : ' '.repeat(label.length)} ${line}`);
-  };
-  return [
-    ...[...args, ...memory].map(({ name, text }) => `${name} = ${text}`),
-    ...side('source:', source),
-    ...side('target:', target),
-  ];
+function linesOf({ name, verdict, step, blame }: Finding): string[] {
+  const lines = [`${name}: ${verdict.kind}: ${verdict.detail}`];
+  if (step && verdict.kind !== 'proved') lines.push(`in step ${step.number}, ${step.text}`);
+  if (blame) lines.push(`at rewrite ${blame.number} of ${blame.total}: ${blame.sentence}`);
+  if (verdict.kind !== 'counterexample') return lines;
+  const { args, memory, source, target } = verdict.example;
+  const facts = [...args, ...memory].map((fact) => `${fact.name} = ${fact.text}`);
+  return [...lines, ...facts, ...labelled('source:', source), ...labelled('target:', target)];
+}
+
+function labelled(label: string, { story }: Side): string[] {
+  return story.map((line, index) => `${index === 0 ? label : ' '.repeat(label.length)} ${line}`);
 }

@@ -1,4 +1,5 @@
 /** What a tool is: a function of its arguments and of a host that has files and streams. */
+import type { Solver } from '../check/solver';
 import type { CheckReport } from '../filecheck/report';
 import type { Plan, Tester } from '../reduce/protocol';
 import type { Arguments, OptionSpec } from './arguments';
@@ -12,6 +13,8 @@ export interface Host {
   filesIn(path: string): Promise<string[] | undefined>;
   stdout(text: string): void;
   stderr(text: string): void;
+  /** Runs Z3. A host without it can test a transformation, but not prove one. */
+  readonly solve?: Solver;
   /** Hears what FileCheck found, for a host that shows more than its messages. */
   checked?(run: CheckRun): void;
   /** Shows a line of progress, which the next line or any other output replaces. */
