@@ -21,6 +21,8 @@ export const WorkSchema = v.object({
   flags: v.optional(v.string()),
   /** A second pipeline, whose result is shown beside the first one's unless a step is chosen. */
   compare: v.optional(v.string()),
+  /** The arguments typed in the Run tab. */
+  args: v.fallback(v.optional(v.array(v.string())), undefined),
   tab: wishedName,
   function: wishedName,
   /** Counts the passes from 1. Absent for the whole pipeline. */

@@ -62,7 +62,7 @@ export function showComparison(): void {
 }
 
 export function showFunction(name: string): void {
-  updateWork({ function: name, rewrite: undefined });
+  updateWork({ function: name, rewrite: undefined, args: undefined });
   useView.setState({ unfolded: [] });
 }
 

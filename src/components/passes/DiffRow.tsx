@@ -1,21 +1,13 @@
 import { diffArrays } from 'diff';
 import { Tooltip } from 'radix-ui';
 import { memo, type ReactNode } from 'react';
-import { tokenize, type Token } from '../../editor/tokens';
+import { displayTokens, type Token } from '../../editor/tokens';
 import { followValue } from '../../state/view';
 import type { LineRow, RemarkView, ValueName } from '../../workers/protocol';
 
 type Side = ValueName['side'];
 
-/** A longer line, such as a large initializer, is cut: it would take seconds to lay out. */
-const LONGEST_LINE = 2000;
 const MOST_CAUSES_SHOWN = 4;
-
-function tokensOf(text: string): Token[] {
-  // The printer pads a label out to column 50, which would wrap in half a pane.
-  const compact = text.replace(/^(\S.*?:) +(?=; )/, '$1  ');
-  return tokenize(compact.length > LONGEST_LINE ? `${compact.slice(0, LONGEST_LINE)} …` : compact);
-}
 
 /** The tokens of a changed line that the other side does not have. */
 function differingTokens(own: readonly Token[], other: readonly Token[]): Set<Token> {
@@ -31,9 +23,9 @@ function valueNameOf({ kind, text }: Token): string | undefined {
 function DiffCell({ row, side }: { readonly row: LineRow; readonly side: Side }): ReactNode {
   const cell = row[side];
   if (!cell) return <div className="diff-cell absent" />;
-  const tokens = tokensOf(cell.text);
+  const tokens = displayTokens(cell.text);
   const other = row.kind === 'changed' ? row[side === 'before' ? 'after' : 'before'] : undefined;
-  const differing = other && differingTokens(tokens, tokensOf(other.text));
+  const differing = other && differingTokens(tokens, displayTokens(other.text));
   const [tone, sign] = side === 'before' ? ['removed', '−'] : ['added', '+'];
   const isChange = row.kind !== 'same';
   return (

@@ -40,7 +40,7 @@ export function PassesTab(): ReactNode {
       </div>
       <Messages />
       {view && request ? (
-        <div className={`pane passes-body ${stale ? 'stale' : ''}`}>
+        <div className={`pane ${stale ? 'stale' : ''}`}>
           <Diff view={view} request={request} />
           {history ? <History history={history} /> : <Reasons view={view} request={request} />}
         </div>

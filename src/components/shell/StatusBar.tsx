@@ -1,20 +1,9 @@
 import { CircleAlert, CircleCheck, LoaderCircle } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { engine, firstError, useResults } from '../../state/results';
 import { Button } from '../controls/Button';
-
-/** Most runs end sooner than this, and showing progress for them would only flicker. */
-const SLOW_MS = 400;
-
-function useIsSlow(isRunning: boolean): boolean {
-  const [isSlow, setSlow] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setSlow(isRunning), isRunning ? SLOW_MS : 0);
-    return () => clearTimeout(timer);
-  }, [isRunning]);
-  return isSlow && isRunning;
-}
+import { useIsSlow } from '../controls/use-is-slow';
 
 function useStatus(): { text: string; isGood: boolean } {
   const results = useResults();

@@ -11,6 +11,7 @@ export interface Tab {
 
 export const TABS: readonly Tab[] = [
   { id: 'passes', label: 'Passes', Panel: PassesTab },
+  { id: 'run', label: 'Run', Panel: lazy(() => import('../run/RunTab')) },
   {
     id: 'test',
     label: 'Test',

@@ -1,0 +1,49 @@
+/** A function's text, with what a run knows of each line. */
+import type { IRFunction } from '../../core/ir/function';
+import type { Instruction } from '../../core/ir/instruction';
+import { ModulePrinter } from '../../core/syntax/print-module';
+import { writeFunction } from '../../core/syntax/print/function';
+import { instructionCounts, type FrameView } from '../../interpreter/inspect';
+import type { Machine } from '../../interpreter/machine';
+import type { CodeLine } from '../debugger-protocol';
+
+/** Unlike an id, this names the same instruction after the text is read again. */
+function placeOf(fn: IRFunction, index: number): string {
+  return `${index} ${fn.name}`;
+}
+
+export function instructionsAt(machine: Machine, places: readonly string[]): Set<Instruction> {
+  const wanted = new Set(places);
+  if (wanted.size === 0) return new Set();
+  return new Set(
+    machine.module.definitions.flatMap((fn) => {
+      return fn.instructions.filter((_, index) => wanted.has(placeOf(fn, index)));
+    }),
+  );
+}
+
+export function codeLines(machine: Machine, frame: FrameView): CodeLine[] {
+  const fn = machine.module.definitions.find((f) => machine.labels.of(f) === frame.functionName);
+  if (!fn) return [];
+  const places = new Map(fn.instructions.map(({ id }, index) => [id, placeOf(fn, index)]));
+  const values = new Map(frame.values.map((value) => [value.valueId, value]));
+  const counts = new Map(instructionCounts(machine).map(({ valueId, count }) => [valueId, count]));
+  const args = fn.args.flatMap(({ id }) => values.get(id) ?? []);
+
+  const lines: CodeLine[] = [];
+  writeFunction(new ModulePrinter(machine.module).writer, fn, (piece, id, role) => {
+    if (role === 'comment' || piece.trimStart().startsWith('#dbg_')) return;
+    const [text, ...rest] = piece.split('\n');
+    const shownArguments = args.map((arg) => `${arg.name} = ${arg.text}`).join(', ');
+    lines.push({
+      text,
+      place: places.get(id),
+      value: role === 'header' ? shownArguments : values.get(id)?.text,
+      poison: values.get(id)?.poison,
+      count: counts.get(id),
+      isCurrent: id === frame.at.valueId,
+    });
+    for (const more of rest) lines.push({ text: more, isCurrent: false });
+  });
+  return lines;
+}
