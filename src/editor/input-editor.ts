@@ -1,5 +1,6 @@
 /** The input editor, kept in step with the stores in both directions. */
 import { useCursor } from '../state/cursor';
+import { repairIfNeeded } from '../state/repair';
 import { useResults } from '../state/results';
 import { openSource, updateWork, useWork } from '../state/work';
 import type { Diagnostic } from '../workers/protocol';
@@ -62,6 +63,12 @@ export function mountInputEditor(container: HTMLElement): () => void {
     shown = model.getValue();
     if (isNewText) openSource(shown);
     else updateWork({ source: shown });
+  });
+
+  editor.onDidPaste(({ range }) => {
+    // A line or two pasted into the middle is an edit, like typing.
+    const isFromTop = range.startLineNumber === 1 && range.startColumn === 1;
+    if (isFromTop || range.endLineNumber - range.startLineNumber >= 2) repairIfNeeded();
   });
 
   const showSource = (source: string): void => {

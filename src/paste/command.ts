@@ -1,7 +1,7 @@
 /** The `opt` or `llc` command that a bug report gives in its prose. */
 
 const FLAG =
-  /(?<=^|[\s`(])--?(?:(?:passes|p|run-pass) +(?!-)|(?=\w))(?:'[^'\n]*'|"[^"\n]*"|[^\s`'"])+/g;
+  /(?<=^|[\s`(])--?(?:(?:passes|p|run-pass|o|x|mtriple|mcpu) +(?!-\w)|(?=\w))(?:'[^'\n]*'|"[^"\n]*"|[^\s`'"])+/g;
 const TOOL = /(?<![-\w.])(opt|llc)(?:-\d+|\.exe)?(?![-\w./])/;
 const NAMES_PASSES = /^--?(passes|p|run-pass)[= ]/;
 
@@ -21,7 +21,7 @@ export function commandIn(text: string): string | undefined {
     const passes = flags.find((flag) => NAMES_PASSES.test(flag));
     if (passes && (tool || passes.includes('passes=')))
       return [tool?.[1] ?? 'opt', ...flags].join(' ');
-    if (tool && flags.some((flag) => !/^-[So]$/.test(flag)))
+    if (tool && flags.some((flag) => !/^-[So]\b/.test(flag)))
       fallback ??= [tool[1], ...flags].join(' ');
   }
   return fallback;

@@ -31,3 +31,9 @@ export function dumpsIn(log: string): Dump[] {
 export function titleOf({ when, pass, unit }: Dump): string {
   return when === 'start' ? 'at the start' : `${when} ${pass}${unit && ` on ${unit}`}`;
 }
+
+/** The dumps, if the text is a log of several, and not a bug report that quotes some. */
+export function logIn(text: string): Dump[] | undefined {
+  const dumps = dumpsIn(text);
+  return dumps.length > 1 && !/^```/m.test(text) ? dumps : undefined;
+}

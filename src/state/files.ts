@@ -1,6 +1,7 @@
 /** Text coming in from the user's files, and going out to files and the clipboard. */
 import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
 import { notify } from './notices';
+import { repairIfNeeded } from './repair';
 import { openSource } from './work';
 
 export async function openFile(file: File): Promise<void> {
@@ -11,6 +12,7 @@ export async function openFile(file: File): Promise<void> {
   }
   try {
     openSource(await file.text(), `Opened ${file.name}.`);
+    repairIfNeeded();
   } catch {
     notify({ tone: 'error', message: `${file.name} could not be read.` });
   }

@@ -28,6 +28,7 @@ interface Results {
   readonly steps: readonly StepResult[];
   readonly functions: readonly string[];
   readonly hasOptnone: boolean;
+  readonly isLog?: boolean;
   readonly milliseconds?: number;
   /** Goes up whenever the engine has something new to show. 0 until it first has. */
   readonly revision: number;
@@ -67,6 +68,7 @@ function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Resu
         steps: event.steps.map((name) => ({ name })),
         functions: event.functions,
         hasOptnone: event.hasOptnone,
+        isLog: event.isLog,
         // With steps to come, showing the bare input first would only flicker.
         revision: event.steps.length === 0 ? revision + 1 : revision,
       };

@@ -49,6 +49,8 @@ export type RunEvent =
       readonly functions: readonly string[];
       /** Whether the passes will skip some functions because they are `optnone`. */
       readonly hasOptnone: boolean;
+      /** Whether the steps were read from a log, and not run. */
+      readonly isLog?: boolean;
     }
   | { readonly kind: 'step'; readonly summary: StepSummary }
   | { readonly kind: 'done'; readonly milliseconds: number }
@@ -152,6 +154,17 @@ export interface Catalog {
   readonly flags: readonly { readonly text: string; readonly summary: string }[];
 }
 
+/** Pasted text made to load, or brought nearer to it. */
+export interface SourceRepair {
+  readonly text: string;
+  readonly repairs: readonly string[];
+  /** If there were several pieces of IR, a few words on each. `text` is from the `chosen` one. */
+  readonly choices: readonly string[];
+  readonly chosen: number;
+  /** From an `opt` command in the prose. */
+  readonly command?: RunLineCommand;
+}
+
 export interface EngineApi {
   /** Supersedes the job before it. Every event, the last included, comes through `emit`. */
   run(request: RunRequest, emit: (event: RunEvent) => void): Promise<void>;
@@ -160,6 +173,8 @@ export interface EngineApi {
   follow(request: ViewRequest, value: ValueName | number): ValueHistory | undefined;
   /** The whole, valid text after a step, or after the last one. */
   output(step?: number): string | undefined;
+  /** Gives nothing if there is nothing that it can repair. */
+  repair(source: string, choice?: number): SourceRepair | undefined;
   withoutOptnone(source: string): string;
   catalog(): Catalog;
 }

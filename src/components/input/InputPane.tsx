@@ -4,6 +4,7 @@ import { goToSource } from '../../state/cursor';
 import { firstError, useResults } from '../../state/results';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
+import { LogBar, RepairBar } from './RepairBar';
 
 // Monaco is most of the download, and the first diff does not wait for it.
 const Editor = lazy(() => import('./Editor'));
@@ -32,6 +33,8 @@ export function InputPane(): ReactNode {
       <Suspense fallback={<div className="editor" />}>
         <Editor />
       </Suspense>
+      <RepairBar />
+      <LogBar />
       <FirstProblem />
     </section>
   );

@@ -14,6 +14,7 @@ function useStatus(): { text: string; isGood: boolean } {
   if (commandError) return { text: 'Error in the pipeline', isGood: false };
   if (crash) return { text: 'The engine stopped', isGood: false };
   if (failed) return { text: `${failed.name} failed`, isGood: false };
+  if (results.isLog) return { text: `Log · ${counted(steps.length, 'step')}`, isGood: true };
   const time = `${Math.max(1, Math.round(milliseconds)).toLocaleString('en-US')} ms`;
   const passes = steps.length > 0 ? ` · ${counted(steps.length, 'pass', 'passes')} in ${time}` : '';
   return { text: `Valid · ${counted(functions.length, 'function')}${passes}`, isGood: true };

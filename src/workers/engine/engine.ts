@@ -5,6 +5,7 @@ import type {
   Failure,
   RunEvent,
   RunRequest,
+  SourceRepair,
   ValueHistory,
   ValueName,
   View,
@@ -14,6 +15,7 @@ import { catalog } from './catalog';
 import { historyOf } from './history';
 import { openTrace } from './open-trace';
 import { withoutOptnone } from './optnone';
+import { repairSource } from './pasted';
 import { Recording } from './recording';
 import { viewOf } from './view';
 
@@ -45,6 +47,7 @@ export class Engine implements EngineApi {
           steps: trace.steps.map(({ name }) => name),
           functions: trace.input.filter((s) => s.functionId !== undefined).map(({ name }) => name),
           hasOptnone: trace.hasOptnone ?? false,
+          isLog: trace.isLog,
         });
         for (let step = 1; !recording.isFinished; step++) {
           const isFatal = step === request.fatalStep;
@@ -88,6 +91,10 @@ export class Engine implements EngineApi {
 
   output(step = Infinity): string | undefined {
     return this.recording?.trace.output(Math.min(step, this.recording.goodSteps));
+  }
+
+  repair(source: string, choice?: number): SourceRepair | undefined {
+    return repairSource(source, choice);
   }
 
   withoutOptnone(source: string): string {

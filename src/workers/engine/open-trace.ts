@@ -2,12 +2,15 @@
 import { split } from 'shlex';
 import { SourceText } from '../../core/support/diagnostic';
 import { loadModule } from '../../core/verify/load';
+import { logIn } from '../../paste/dumps';
 import type { Step } from '../../pipeline/parse';
 import { Arguments } from '../../tools/arguments';
 import { PIPELINE_FLAGS, OPT_OPTIONS, stepsOf } from '../../tools/opt-options';
 import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
 import type { Command, RunEvent, RunRequest } from '../protocol';
+import { LogTrace } from './log-trace';
+import { withDiagnosis } from './pasted';
 import { PipelineTrace } from './pipeline-trace';
 import type { Trace } from './trace';
 
@@ -31,6 +34,12 @@ export function stepsOfCommand({ pipeline, flags }: Command): readonly Step[] {
 }
 
 export function openTrace(request: RunRequest, emit: (event: RunEvent) => void): Trace | undefined {
+  const dumps = logIn(request.source);
+  if (dumps) {
+    emit({ kind: 'command', command: { pipeline: request.pipeline, flags: request.flags } });
+    emit({ kind: 'diagnostics', diagnostics: [] });
+    return new LogTrace(dumps);
+  }
   const runLine = runLineCommand(request.source);
   const { pipeline, flags } = (request.followRunLine && runLine) || request;
   const command = { pipeline, flags };
@@ -45,6 +54,6 @@ export function openTrace(request: RunRequest, emit: (event: RunEvent) => void):
   }
 
   const { module, diagnostics } = loadModule(new SourceText(request.source), FILE_NAME);
-  emit({ kind: 'diagnostics', diagnostics });
+  emit({ kind: 'diagnostics', diagnostics: withDiagnosis(request.source, diagnostics) });
   return module && pipelines && new PipelineTrace(module, pipelines[0], pipelines[1]);
 }

@@ -30,6 +30,7 @@ export interface Trace {
   readonly input: Listing;
   readonly matching: Matching;
   readonly hasOptnone?: boolean;
+  readonly isLog?: boolean;
   /** Runs the first step that has not run yet. */
   advance(): StepOutcome;
   /** Starts again from the input and stops after one rewrite. Both numbers count from 1. */
