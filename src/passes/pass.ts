@@ -1,5 +1,6 @@
 /** What a pass is, and what it is given. */
 import type { IRFunction } from '../core/ir/function';
+import type { Module } from '../core/ir/module';
 import type { Reason } from './reason';
 
 export interface PassOption<T extends boolean | number = boolean | number> {
@@ -24,6 +25,8 @@ export interface PassContext<Options = OptionValues> {
   missed(reason: Reason): void;
   /** Says something that the user should know, such as where irlab differs from `opt` on purpose. */
   note(reason: Reason): void;
+  /** Writes text as it is: to standard error on the command line, and among the reasons in the app. */
+  print(text: string): void;
 }
 
 export interface Pass<Options = OptionValues> {
@@ -35,7 +38,13 @@ export interface Pass<Options = OptionValues> {
   readonly options?: {
     readonly [Key in keyof Options]: PassOption<Options[Key] & (boolean | number)>;
   };
+  /** Whether it may stand inside `loop(...)`. It is still given a whole function. */
+  readonly isLoopPass?: boolean;
+  /** Whether it runs on `optnone` functions too, as passes that do not optimize do. */
+  readonly isRequired?: boolean;
   run(fn: IRFunction, cx: PassContext<Options>): void;
+  /** Work on the module as a whole, once `run` has seen every function. */
+  finish?(module: Module, cx: PassContext<Options>): void;
 }
 
 /** Checks a pass against its own options, then forgets their type so that it fits in the table. */

@@ -18,7 +18,7 @@ export interface JournalSettings {
   /** Ends the pass once it has made this many rewrites. Stepping replays a pass with this. */
   readonly stopAfter?: number;
   /** Called just before the last rewrite that `stopAfter` allows. */
-  readonly beforeLast?: (fn: IRFunction) => void;
+  readonly beforeLast?: () => void;
 }
 
 /** Unwinds a pass that has made as many rewrites as it was allowed. */
@@ -41,18 +41,27 @@ export class Journal implements EditObserver {
   private edits: RecordedEdit[] | undefined;
 
   constructor(
-    module: Module,
+    private readonly module: Module,
     private readonly settings: JournalSettings,
   ) {
     this.labels = new ValueLabels(module);
   }
 
-  contextFor(fn: IRFunction, options: OptionValues): PassContext {
+  /** Without a function, for work on the module as a whole. */
+  contextFor(fn: IRFunction | undefined, options: OptionValues): PassContext {
     return {
       options,
       rewrite: (reason, edit) => this.rewrite(fn, reason, edit),
       missed: (reason) => this.record('missed', fn, reason),
       note: (reason) => this.record('note', fn, reason),
+      print: (text) => {
+        this.remarks.push({
+          kind: 'output',
+          functionId: fn?.id ?? 0,
+          phrases: [{ text }],
+          edits: [],
+        });
+      },
     };
   }
 
@@ -71,7 +80,7 @@ export class Journal implements EditObserver {
     return this.recent.map((reason) => sentenceOf(phrasesOf(reason, this.labels)));
   }
 
-  private rewrite<T>(fn: IRFunction, reason: Reason, edit: () => T): T {
+  private rewrite<T>(fn: IRFunction | undefined, reason: Reason, edit: () => T): T {
     // A rewrite made as part of another belongs to that one.
     if (this.edits) return edit();
     spendFuel(FUEL_PER_REWRITE);
@@ -79,14 +88,14 @@ export class Journal implements EditObserver {
     const isLast = ++this.rewrites === this.settings.stopAfter;
     if (isLast) {
       // The reader will see the function as it is now, so number its values as they are now.
-      this.labels = new ValueLabels(fn.module);
-      this.settings.beforeLast?.(fn);
+      this.labels = new ValueLabels(this.module);
+      this.settings.beforeLast?.();
     }
     this.edits = [];
     this.record('rewrite', fn, reason, this.edits);
     const result = edit();
     this.edits = undefined;
-    if (this.settings.strict) this.requireValid(fn);
+    if (this.settings.strict && fn) this.requireValid(fn);
     if (isLast) throw new Stopped();
     return result;
   }
@@ -99,19 +108,20 @@ export class Journal implements EditObserver {
 
   private record(
     kind: Remark['kind'],
-    fn: IRFunction,
+    fn: IRFunction | undefined,
     reason: Reason,
     edits: readonly RecordedEdit[] = [],
   ): void {
     // Notes are few, and are shown even when nobody asked for explanations.
     if (!this.settings.explain && kind !== 'note') return;
-    this.labels.numbersOf(fn);
+    if (fn) this.labels.numbersOf(fn);
+    const functionId = fn?.id ?? 0;
     const phrases = phrasesOf(reason, this.labels);
     if (kind !== 'rewrite') {
-      const key = `${fn.id} ${sentenceOf(phrases)}`;
+      const key = `${functionId} ${sentenceOf(phrases)}`;
       if (this.said.has(key)) return;
       this.said.add(key);
     }
-    this.remarks.push({ kind, functionId: fn.id, phrases, edits });
+    this.remarks.push({ kind, functionId, phrases, edits });
   }
 }

@@ -2,6 +2,7 @@
 import { didYouMean } from '../core/support/nearest-names';
 import { PASSES } from '../passes';
 import type { OptionValues, Pass, PassOption } from '../passes/pass';
+import { LLVM_PASSES } from './llvm-passes.generated';
 
 /** One pass in a pipeline. */
 export interface Step {
@@ -11,7 +12,13 @@ export interface Step {
   readonly options: OptionValues;
 }
 
-export type ParsedPipeline = { readonly steps: readonly Step[] } | { readonly error: string };
+export interface PipelineError {
+  readonly error: string;
+  /** If all that is wrong is that irlab lacks some of LLVM's passes: the pipeline without them. */
+  readonly rest?: string;
+}
+
+export type ParsedPipeline = { readonly steps: readonly Step[] } | PipelineError;
 
 /** The values of pass flags such as `-hoist-common-insts`, by name. */
 export type FlagValues = ReadonlyMap<string, boolean | number>;
@@ -22,7 +29,7 @@ const ELEMENT = /\s*([^\s,()<>]*)(?:<([^>]*)>)?\s*/y;
 
 export function parsePipeline(text: string, flags: FlagValues = new Map()): ParsedPipeline {
   try {
-    return { steps: text.trim() === '' ? [] : readSteps(text, flags) };
+    return text.trim() === '' ? { steps: [] } : readSteps(text, flags);
   } catch (error) {
     if (error instanceof Malformed) return { error: error.message };
     throw error;
@@ -30,8 +37,9 @@ export function parsePipeline(text: string, flags: FlagValues = new Map()): Pars
 }
 
 /** Every pass runs on each function in turn, so nesting only needs to be checked. */
-function readSteps(text: string, flags: FlagValues): Step[] {
+function readSteps(text: string, flags: FlagValues): ParsedPipeline {
   const steps: Step[] = [];
+  const lacking = new Set<string>();
   const open: string[] = [];
   for (let at = 0; ; at++) {
     ELEMENT.lastIndex = at;
@@ -44,8 +52,20 @@ function readSteps(text: string, flags: FlagValues): Step[] {
       open.push(name);
       continue;
     }
-    const pass = findPass(name);
-    steps.push({ pass, text: element.trim(), options: readOptions(pass, parameters, flags) });
+    // The `<domtree>` of `print<domtree>` is part of its name.
+    const named = findPass(element.trim());
+    const pass = named ?? findPass(name);
+    if (pass) {
+      checkNesting(pass, open);
+      steps.push({
+        pass,
+        text: element.trim(),
+        options: readOptions(pass, named ? '' : parameters, flags),
+      });
+    } else {
+      checkIsInLlvm(name);
+      lacking.add(element.trim());
+    }
 
     for (; /[\s)]/.test(text[at] ?? ''); at++) {
       if (text[at] === ')' && !open.pop()) throw new Malformed("there is a ')' too many");
@@ -54,23 +74,40 @@ function readSteps(text: string, flags: FlagValues): Step[] {
     if (text[at] !== ',') throw new Malformed(`expected ',' after '${name}'`);
   }
   if (open.length > 0) throw new Malformed(`'${open.at(-1)}(' has no closing ')'`);
-  return steps;
+  if (lacking.size === 0) return { steps };
+  return {
+    error: `irlab does not have LLVM's ${[...lacking].join(', ')}`,
+    rest: steps.map((step) => step.text).join(),
+  };
 }
+
+/** From the outside in. */
+const ADAPTORS = ['module', 'cgscc', 'function', 'loop', 'loop-mssa'];
+const isLoopAdaptor = (name = ''): boolean => name.startsWith('loop');
 
 function checkAdaptor(name: string, enclosing: readonly string[]): void {
-  if (name !== 'function' && name !== 'module') {
-    throw new Malformed(
-      `irlab has no '${name}(...)': passes nest in 'function(...)' or 'module(...)'`,
-    );
+  if (!ADAPTORS.includes(name)) {
+    throw new Malformed(`irlab has no '${name}(...)': passes nest in ${ADAPTORS.join(', ')}`);
   }
-  if (name === 'module' && enclosing.includes('function')) {
-    throw new Malformed("'module(...)' cannot be inside 'function(...)'");
+  const outer = enclosing.at(-1) ?? 'module';
+  if (ADAPTORS.indexOf(name) < ADAPTORS.indexOf(outer) && !isLoopAdaptor(name)) {
+    throw new Malformed(`'${name}(...)' cannot be inside '${outer}(...)'`);
   }
 }
 
-function findPass(name: string): Pass {
-  const pass = PASSES.find((candidate) => candidate.name === name);
-  if (pass) return pass;
+function checkNesting({ name, isLoopPass }: Pass, enclosing: readonly string[]): void {
+  if (isLoopPass || !isLoopAdaptor(enclosing.at(-1))) return;
+  throw new Malformed(
+    `${name} is not a loop pass, so it cannot be inside '${enclosing.at(-1)}(...)'`,
+  );
+}
+
+function findPass(name: string): Pass | undefined {
+  return PASSES.find((candidate) => candidate.name === name);
+}
+
+function checkIsInLlvm(name: string): void {
+  if (LLVM_PASSES.includes(name)) return;
   const names = PASSES.map((candidate) => candidate.name);
   const hint = didYouMean(name, names) || `; irlab has ${names.join(', ')}`;
   throw new Malformed(`unknown pass '${name}'${hint}`);

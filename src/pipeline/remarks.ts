@@ -17,7 +17,8 @@ export interface RecordedEdit {
 }
 
 export interface Remark {
-  readonly kind: 'rewrite' | 'missed' | 'note';
+  readonly kind: 'rewrite' | 'missed' | 'note' | 'output';
+  /** 0 for a remark about the module as a whole. */
   readonly functionId: number;
   readonly phrases: readonly Phrase[];
   /** What a rewrite did, in order. */

@@ -53,20 +53,33 @@ export function runStep(module: Module, step: Step, settings: RunSettings = {}):
     }
     if (failure) break;
   }
+  if (!failure && !journal.hasStopped && !settings.only) {
+    const finish = (): void =>
+      step.pass.finish?.(module, journal.contextFor(undefined, step.options));
+    failure = guarded(undefined, step, journal, finish);
+  }
   module.observer = undefined;
   return { remarks: journal.remarks, edited, failure };
 }
 
 function runOnFunction(fn: IRFunction, step: Step, journal: Journal): Failure | undefined {
   const cx = journal.contextFor(fn, step.options);
-  if (fn.attributes.fn.has('optnone')) {
+  if (fn.attributes.fn.has('optnone') && !step.pass.isRequired) {
     cx.missed(why`${fn} was skipped because it is optnone`);
     return undefined;
   }
+  const fuel = BASE_FUEL + FUEL_PER_INSTRUCTION * fn.instructions.length;
+  return guarded(fn, step, journal, () => withFuel(fuel, () => step.pass.run(fn, cx)));
+}
+
+function guarded(
+  fn: IRFunction | undefined,
+  step: Step,
+  journal: Journal,
+  work: () => void,
+): Failure | undefined {
   try {
-    withFuel(BASE_FUEL + FUEL_PER_INSTRUCTION * fn.instructions.length, () =>
-      step.pass.run(fn, cx),
-    );
+    work();
     return undefined;
   } catch (error) {
     if (error instanceof Stopped) return undefined;
@@ -85,11 +98,12 @@ function checkResult(fn: IRFunction, step: Step): Failure | undefined {
 }
 
 function failureIn(
-  fn: IRFunction,
+  fn: IRFunction | undefined,
   { pass }: Step,
   kind: Failure['kind'],
   verb: string,
   details: readonly string[],
 ): Failure {
-  return { kind, message: `${pass.name} ${verb} ${new ValueLabels(fn.module).of(fn)}`, details };
+  const subject = fn ? new ValueLabels(fn.module).of(fn) : 'the module';
+  return { kind, message: `${pass.name} ${verb} ${subject}`, details };
 }

@@ -94,6 +94,7 @@ export class ReportingRun {
       rewrite: nameFilter(args, 'pass-remarks'),
       missed: nameFilter(args, 'pass-remarks-missed'),
       note: () => true,
+      output: () => true,
     };
   }
 
@@ -158,8 +159,12 @@ export class ReportingRun {
     const names = new Map([...module.definitions].map((fn) => [fn.id, labels.of(fn)]));
     for (const { kind, functionId, phrases } of remarks) {
       if (!this.wanted[kind](passName)) continue;
-      const subject = `${passName} in ${names.get(functionId)}`;
-      this.file(functionId, `remark: <unknown>:0:0: ${subject}: ${sentenceOf(phrases)}\n`);
+      const subject = `${passName} in ${names.get(functionId) ?? 'the module'}`;
+      const text = sentenceOf(phrases);
+      this.file(
+        functionId,
+        kind === 'output' ? text : `remark: <unknown>:0:0: ${subject}: ${text}\n`,
+      );
     }
   }
 

@@ -101,7 +101,7 @@ export interface FoldRow {
 export type Row = LineRow | FoldRow;
 
 export interface RemarkView {
-  readonly kind: 'rewrite' | 'missed' | 'note';
+  readonly kind: 'rewrite' | 'missed' | 'note' | 'output';
   readonly step: number;
   /** Which rewrite of the step it is, counted from 1. */
   readonly rewrite?: number;

@@ -30,8 +30,18 @@ test.each([
   ['simplifycfg<keep-loops', "has no closing '>'"],
   ['function(gvn-sink', "has no closing ')'"],
   ['gvn-sink)', "a ')' too many"],
+  ['loop(gvn-sink)', 'not a loop pass'],
   ['gvn-sink,', 'expected the name of a pass'],
   ['gvn-sink simplifycfg', "expected ','"],
 ])('%s is refused', (text, message) => {
   expect(parsePipeline(text)).toEqual({ error: expect.stringContaining(message) });
+});
+
+test('a pass that only LLVM has is named, with the pipeline that remains', () => {
+  expect(parsePipeline('default<O2>,function(instcombine,simplifycfg<no-keep-loops>),dce')).toEqual(
+    {
+      error: "irlab does not have LLVM's default<O2>, instcombine",
+      rest: 'simplifycfg<no-keep-loops>,dce',
+    },
+  );
 });

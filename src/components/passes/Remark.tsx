@@ -62,6 +62,13 @@ export function Remark({ remark, label, place, isCurrent, children }: Props): Re
   useEffect(() => {
     if (isCurrent) item.current?.scrollIntoView({ block: 'nearest' });
   }, [isCurrent]);
+  if (remark.kind === 'output') {
+    return (
+      <li className="remark">
+        <pre>{remark.phrases[0].text}</pre>
+      </li>
+    );
+  }
   return (
     <li ref={item} className={`remark ${remark.kind}`} aria-current={isCurrent}>
       <Marker remark={remark} label={label} />

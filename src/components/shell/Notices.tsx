@@ -12,7 +12,7 @@ function durationOf({ tone, action }: Notice): number {
 export function Notices(): ReactNode {
   const notices = useNotices((state) => state.notices);
   return (
-    <Toast.Provider swipeDirection="left">
+    <Toast.Provider swipeDirection="right">
       {notices.map((notice) => (
         <Toast.Root
           key={notice.id}
