@@ -2,6 +2,8 @@
 import { addressSteps, fieldOffsetOf, strideOf } from '../ir/address';
 import { integerValue } from '../ir/constants';
 import { resultAttribute } from '../ir/effects';
+import { Flag } from '../ir/flags';
+import type { IRFunction } from '../ir/function';
 import { is, isCallLike } from '../ir/instruction';
 import {
   abiAlignment,
@@ -12,7 +14,7 @@ import {
   preferredAlignment,
   storeSize,
 } from '../ir/type-layout';
-import { scalarWidth, type Type } from '../ir/types';
+import { addressSpaceOf, scalarWidth, type Type } from '../ir/types';
 import type { Value } from '../ir/values';
 import { toSigned } from '../numeric/integer';
 import type { DataLayout } from '../target/data-layout';
@@ -39,7 +41,8 @@ export function constantOffsetOf(layout: DataLayout, address: Address): bigint |
   let offset = 0n;
   for (const step of addressSteps(address.elementType, address.indices) ?? []) {
     const index = integerValue(step.index);
-    if (index === undefined || (index !== 0n && isScalable(step.reached))) return undefined;
+    if (index === undefined || (index !== 0n && isScalable(step.struct ?? step.reached)))
+      return undefined;
     const count = toSigned(index, scalarWidth(step.index.type));
     offset += fieldOffsetOf(layout, step) ?? count * strideOf(layout, step);
   }
@@ -49,18 +52,40 @@ export function constantOffsetOf(layout: DataLayout, address: Address): bigint |
 /** Dead code can compute a pointer from itself, so every walk up to a base is bounded. */
 const LONGEST_CHAIN = 32;
 
-/** The pointer as a base and a constant number of bytes from it. */
-export function baseAndOffset(layout: DataLayout, pointer: Value): { base: Value; offset: bigint } {
+/** The pointer as a base and a constant number of bytes from it, through steps with these flags. */
+export function baseAndOffset(
+  layout: DataLayout,
+  pointer: Value,
+  flags = 0,
+): { base: Value; offset: bigint } {
   let base = pointer;
   let offset = 0n;
   for (let steps = 0; steps < LONGEST_CHAIN; steps++) {
     const address = asAddress(base);
-    const added = address && constantOffsetOf(layout, address);
-    if (is(base, 'bitcast')) base = base.value;
+    const isFollowed = address?.pointer.type === base.type && (address.flags & flags) === flags;
+    const added = isFollowed ? constantOffsetOf(layout, address) : undefined;
+    if (is(base, 'bitcast') && base.value.type === base.type) base = base.value;
+    else if (base.kind === 'alias' && !base.isInterposable) base = base.target;
     else if (address && added !== undefined) [base, offset] = [address.pointer, offset + added];
     else break;
   }
-  return { base, offset };
+  return { base, offset: toSigned(offset, scalarWidth(indexType(layout, pointer.type))) };
+}
+
+/** Looks through every `getelementptr` that stays within its object, whatever its indices. */
+export function inBoundsBase(pointer: Value): Value {
+  let base = pointer;
+  for (let steps = 0; steps < LONGEST_CHAIN; steps++) {
+    const address = asAddress(base);
+    if (!address || !(address.flags & Flag.inbounds)) break;
+    base = address.pointer;
+  }
+  return base;
+}
+
+/** Whether an object may lie at address 0. */
+export function isNullAnAddress(pointer: Type, fn: IRFunction | undefined): boolean {
+  return addressSpaceOf(pointer) !== 0 || (fn?.attributes.fn.has('null_pointer_is_valid') ?? false);
 }
 
 /** How many bytes from here on can be read without a trap, for as long as the function runs. */

@@ -4,6 +4,7 @@ import { alwaysContinues, argumentAttribute, callHas, resultAttribute } from '..
 import { POISON_FLAGS } from '../ir/flags';
 import type { Argument } from '../ir/function';
 import { isCallLike, type Instruction } from '../ir/instruction';
+import { opcodeInfo } from '../ir/opcodes';
 import { memberCount, scalarWidth } from '../ir/types';
 import { isConstant, isGlobal, type Value } from '../ir/values';
 
@@ -81,7 +82,12 @@ export function isNeverUndefOrPoison(value: Value): boolean {
 
 function isWellDefinedConstant(constant: Constant, allowUndef: boolean): boolean {
   if (constant.kind === 'undef') return allowUndef;
-  if (constant.kind === 'poison' || constant.kind === 'expression') return false;
+  if (constant.kind === 'poison') return false;
+  if (constant.kind === 'expression') {
+    const isTotal =
+      !constant.details.flags && PURE_FORMS.includes(opcodeInfo(constant.opcode).form);
+    return isTotal && constant.operands.every((part) => isWellDefinedConstant(part, allowUndef));
+  }
   if (isGlobal(constant) || !(constant.kind === 'aggregate' || constant.kind === 'splat'))
     return true;
   const splat = splatElement(constant);

@@ -202,6 +202,7 @@ function shiftedLeft(a: IntegerRange, b: IntegerRange): IntegerRange {
     const [first, last] = losesOnlySharedBits ? [low, high] : [0n, allOnes(width) >> b.lower];
     return IntegerRange.between(width, first << b.lower, last << b.lower);
   }
+  if (b.bounds('unsigned')[1] >= width) return IntegerRange.full(width);
   const signedness = a.isNegative ? 'signed' : 'unsigned';
   if (rangesOverflow('shl', a, b, signedness) !== false) return IntegerRange.full(width);
   return IntegerRange.between(width, ...exactBounds('shl', a, b, signedness));

@@ -1,4 +1,5 @@
 /** Finding and erasing instructions that nothing needs. */
+import { hasUnobservableEffect } from '../analysis/removable-calls';
 import { isUndefOrPoison, TRUE } from '../ir/constants';
 import { erase, replaceAllUses } from '../ir/edit';
 import { mayHaveSideEffects } from '../ir/effects';
@@ -47,7 +48,7 @@ function isRemovableCall(call: CallLike): boolean {
     const [object] = args;
     return isUndefOrPoison(object) || (object.hasUses && object.users.every(isLifetimeMarker));
   }
-  return false;
+  return hasUnobservableEffect(call);
 }
 
 /** Erases an unused instruction. Debug records that name it are kept meaningful where they can be. */

@@ -18,7 +18,14 @@ import { definePass } from '../pass';
 import { why } from '../reason';
 import { disjointOrToSum, expandSubtraction, shiftToProduct } from './canonicalize';
 import { makeFactorsPositive } from './float-signs';
-import { allowsRegrouping, familyOf, isAssociative, onlyUser } from './forms';
+import {
+  allowsRegrouping,
+  familyOf,
+  isAssociative,
+  isInner,
+  negatedValue,
+  onlyUser,
+} from './forms';
 import { PairCounts } from './pairs';
 import { Ranks } from './ranks';
 import { regroup } from './regroup';
@@ -74,7 +81,7 @@ function visit(inst: Instruction, state: State): Instruction | undefined {
 function improve(original: Instruction, state: State): Instruction {
   if (!isBinary(original) && original.opcode !== 'fneg') return original;
   let inst = shiftToProduct(original, state) ?? original;
-  orderOperands(inst, state);
+  if (!isSortedAnyway(inst)) orderOperands(inst, state);
   inst = makeFactorsPositive(inst, state);
   if (!allowsRegrouping(inst)) {
     explainStrictFloat(inst, state);
@@ -96,6 +103,14 @@ function isRoot(inst: Instruction): boolean {
   const user = onlyUser(inst);
   if (!user) return true;
   return user.opcode !== inst.opcode && !(familyOf(inst) === 'add' && familyOf(user) === 'sub');
+}
+
+/** An expression of two terms gets its order when it is regrouped. */
+function isSortedAnyway(inst: Instruction): boolean {
+  if (!isAssociative(inst) || scalarType(inst.type) === I1 || !isRoot(inst)) return false;
+  return !inst.operands.some(
+    (operand) => isInner(operand, familyOf(inst)) || negatedValue(operand),
+  );
 }
 
 function orderOperands(inst: Instruction, { cx, ranks }: State): void {

@@ -56,7 +56,9 @@ export function regroup(root: BinaryInstruction, state: State): void {
         : why`Regrouped ${root} to start from ${lowest}, which ${cause}`;
     return cx.rewrite(reason, () => writeTree(tree, order, state));
   }
-  cx.rewrite(why`Regrouped ${root}, ${first.reason}`, () => {
+  const second = first.editsNothing && findImprovement(root, first.apply(), state);
+  const reasons = second ? why`${first.reason}, and ${second.reason}` : first.reason;
+  cx.rewrite(why`Regrouped ${root}, ${reasons}`, () => {
     for (
       let next: Improvement | undefined = first;
       next;

@@ -22,6 +22,8 @@ import type { State } from './state';
 export interface Improvement {
   /** Ends the sentence "Regrouped %x, ...". */
   readonly reason: Reason;
+  /** Whether `apply` only works on the list. */
+  readonly editsNothing?: boolean;
   apply(): Value[];
 }
 
@@ -58,12 +60,14 @@ export const foldConstants: Improver = (root, terms) => {
   if (isNeutral(root, constant) && rest.length > 0) {
     return {
       reason: why`since its constants come to ${constant}, which changes nothing`,
+      editsNothing: true,
       apply: () => rest,
     };
   }
   if (rest.length === terms.length - 1) return undefined;
   return {
     reason: why`to fold the constants ${terms.slice(rest.length)} into ${constant}`,
+    editsNothing: true,
     apply: () => [...rest, constant],
   };
 };
@@ -83,6 +87,7 @@ export const cancelOpposites: Improver = (root, terms) => {
     if (!negated) rest.push(allOnesValue(root.type));
     return {
       reason: why`since ${opposite} and ${term} cancel`,
+      editsNothing: true,
       apply: () => (left ? [left] : orZero(root, rest)),
     };
   }

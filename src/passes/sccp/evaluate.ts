@@ -8,7 +8,7 @@ import {
   RANGED_INTRINSICS,
   vscaleRange,
 } from '../../core/analysis/values/intrinsic-range';
-import { isNullAnAddress } from '../../core/analysis/values/pointers';
+import { isNullAnAddress } from '../../core/analysis/pointers';
 import { noWrapOf, queryAt } from '../../core/analysis/values/query';
 import { FALSE, integerOfType, isNullValue } from '../../core/ir/constants';
 import { Flag } from '../../core/ir/flags';

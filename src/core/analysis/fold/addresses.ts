@@ -9,15 +9,15 @@ import {
 } from '../../ir/constants';
 import { Flag, INBOUNDS } from '../../ir/flags';
 import { foldCompare, type Folded } from '../../ir/fold';
-import { operationOf } from '../../ir/operation';
+
 import { isEqualityPredicate, isSignedPredicate } from '../../ir/predicates';
-import { indexType, isScalable, isSized, pointerSizedType, storeSize } from '../../ir/type-layout';
+import { indexType, isSized, pointerSizedType, storeSize } from '../../ir/type-layout';
 import { addressSpaceOf, I1, I8, scalarWidth, withScalarType, type Type } from '../../ir/types';
 import { isGlobal, type Value } from '../../ir/values';
 import { compareIntegers, toSigned, wrap, type IntegerPredicate } from '../../numeric/integer';
 import type { DataLayout } from '../../target/data-layout';
 import { withOtherSignedness } from '../values/comparison';
-import { baseAndOffset, constantOffsetOf } from '../values/pointers';
+import { asAddress, baseAndOffset, constantOffsetOf } from '../pointers';
 import { resizeConstant } from './casts';
 
 export function foldAddress(
@@ -26,12 +26,12 @@ export function foldAddress(
   details: ExpressionDetails & { readonly elementType: Type },
 ): Constant {
   const written = addressExpression(pointer, indices, details);
-  if (written.type.kind !== 'pointer' || isScalable(details.elementType)) return written;
+  if (written.type.kind !== 'pointer') return written;
   let [base, offset, flags] = [written, 0n, -1];
   let inRange: ExpressionDetails['inRange'];
   while (base.kind === 'expression' && base.opcode === 'getelementptr') {
-    const address = operationOf(base);
-    const step = address && constantOffsetOf(address, layout);
+    const address = asAddress(base);
+    const step = address && constantOffsetOf(layout, address);
     if (step === undefined) break;
     const range = base.details.inRange;
     if (range) inRange ??= [range[0] - offset, range[1] - offset];
@@ -75,7 +75,7 @@ function sizeOfGlobal(value: Value, layout: DataLayout): bigint | undefined {
 export function foldAddressDifference(layout: DataLayout, a: Constant, b: Constant): Folded {
   const [first, second] = [a, b].map((side) => {
     const isAddress = side.kind === 'expression' && side.opcode.startsWith('ptrto');
-    return isAddress ? baseAndOffset(side.operands[0], layout) : undefined;
+    return isAddress ? baseAndOffset(layout, side.operands[0]) : undefined;
   });
   if (!first || first.base !== second?.base || !isGlobal(first.base)) return undefined;
   return integerOfType(a.type, first.offset - second.offset);
@@ -96,7 +96,7 @@ export function foldAddressCompare(
     return foldCompare(predicate, a, b);
   const isEquality = isEqualityPredicate(predicate);
   const [first, second] = [a, b].map((side) =>
-    baseAndOffset(side, layout, isEquality ? 0 : Flag.inbounds),
+    baseAndOffset(layout, side, isEquality ? 0 : Flag.inbounds),
   );
   const answer = (holds: boolean): Constant => integerOfType(withScalarType(a.type, I1), holds);
   if (first.base === second.base) {
@@ -106,7 +106,7 @@ export function foldAddressCompare(
     );
   }
   // An address inside a global, or just past it, is not null if the global's is not.
-  const { base } = baseAndOffset(a, layout, Flag.inbounds);
+  const { base } = baseAndOffset(layout, a, Flag.inbounds);
   if (isNullValue(b) && isGlobal(base)) {
     const asked = { ugt: 'ne', ule: 'eq' }[predicate as string] ?? predicate;
     return foldCompare(asked as IntegerPredicate, base, b);

@@ -155,6 +155,9 @@ function foldScalarCall(
   if (args[0]?.type.kind === 'integer') return foldIntegerCall(name, type, args);
   if (/^fpto[us]i\.sat$/.test(name))
     return foldSaturatingCast(name === 'fptosi.sat', type, args[0]);
+  const isMathematical =
+    HOST_FLOAT_FUNCTIONS.has(name) || EXACT_FLOAT_FUNCTIONS.has(name) || name === 'sincos';
+  if (isMathematical && args[0].kind === 'poison') return poison(type);
   if (name === 'canonicalize' && args[0].kind === 'undef') return nullValue(type);
   return args[0]?.kind === 'float' ? foldFloatCall(name, type, args[0], args, fn) : undefined;
 }
@@ -184,7 +187,7 @@ function foldIntegerCall(name: string, type: Type, args: readonly Constant[]): F
 }
 
 function foldSaturatingCast(isSigned: boolean, type: Type, operand: Constant): Folded {
-  if (isUndefOrPoison(operand)) return operand.kind === 'poison' ? poison(type) : nullValue(type);
+  if (isUndefOrPoison(operand)) return nullValue(type);
   if (operand.kind !== 'float') return undefined;
   const { value } = operand;
   if (value.category === 'nan') return nullValue(type);

@@ -17,7 +17,7 @@ import { indexType, pointerSizedType } from '../../ir/type-layout';
 import { haveSameShape, memberCount, scalarType, scalarWidth, type Type } from '../../ir/types';
 import { wrap } from '../../numeric/integer';
 import type { DataLayout } from '../../target/data-layout';
-import { baseAndOffset } from '../values/pointers';
+import { baseAndOffset } from '../pointers';
 
 export function foldCastUnder(
   layout: DataLayout,
@@ -29,7 +29,7 @@ export function foldCastUnder(
   const innerOpcode = value.kind === 'expression' ? value.opcode : undefined;
   if (inner && (opcode === 'ptrtoint' || opcode === 'ptrtoaddr')) {
     const address = (opcode === 'ptrtoint' ? pointerSizedType : indexType)(layout, value.type);
-    const { base, offset } = baseAndOffset(value, layout);
+    const { base, offset } = baseAndOffset(layout, value);
     let number = innerOpcode === 'inttoptr' ? resizeConstant(inner, address) : undefined;
     if (isNullValue(base)) number = integerOfType(indexType(layout, value.type), offset);
     const resized = number && resizeConstant(number, to);

@@ -15,6 +15,7 @@ import { foldExtractValue, foldInsertValue } from '../../ir/fold-members';
 import type { IRFunction } from '../../ir/function';
 import { isFloatOpcode, opcodeInfo, type BinaryOpcode, type CastOpcode } from '../../ir/opcodes';
 import { operationOf, type Operation } from '../../ir/operation';
+import { isScalable } from '../../ir/type-layout';
 import { isConstant } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
 import type { DataLayout } from '../../target/data-layout';
@@ -49,7 +50,8 @@ export function foldOperation(operation: Operation, layout: DataLayout, fn?: IRF
     case 'select':
       return foldSelect(a, b, c);
     case 'getelementptr':
-      return elementType && foldAddress(layout, operands, { ...details, elementType, flags });
+      if (!elementType || isScalable(elementType)) return undefined;
+      return foldAddress(layout, operands, { ...details, elementType, flags });
     case 'extractelement':
     case 'insertelement':
     case 'shufflevector':

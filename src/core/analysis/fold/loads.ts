@@ -25,7 +25,7 @@ import { addressSpaceOf, integerType, isAggregate, scalarType, type Type } from 
 import { isValidCast } from '../../ir/casts';
 import type { Value } from '../../ir/values';
 import type { DataLayout } from '../../target/data-layout';
-import { baseAndOffset } from '../values/pointers';
+import { baseAndOffset } from '../pointers';
 import { bitsOfConstant, foldCastUnder } from './casts';
 
 function fixedContents(value: Value): Folded {
@@ -38,7 +38,7 @@ const MOST_ADDRESSES_FOLLOWED = 6;
 
 /** What a load of this type from `pointer` gives. The pointer need not be a constant. */
 export function foldLoad(layout: DataLayout, type: Type, pointer: Value): Folded {
-  const { base, offset } = baseAndOffset(pointer, layout);
+  const { base, offset } = baseAndOffset(layout, pointer);
   const contents = fixedContents(base);
   if (contents) return readConstant(layout, contents, offset, type);
   // Where all bytes are alike, the offset does not matter.

@@ -14,7 +14,7 @@ import {
   toSigned,
 } from '../../numeric/integer';
 import { knownBits } from '../values/known-bits';
-import { baseAndOffset } from '../values/pointers';
+import { baseAndOffset } from '../pointers';
 import type { Context } from './context';
 import { eitherWay, identities, identity, rule, type Rule } from './rule';
 
@@ -50,7 +50,7 @@ const SUBTRACTION: readonly Rule[] = [
       (side) => (match(side, 'ptrtoint(x)') ?? match(side, 'ptrtoaddr(x)'))?.x,
     );
     if (!left || !right) return undefined;
-    const [a, b] = [left, right].map((pointer) => baseAndOffset(pointer, cx.layout, Flag.inbounds));
+    const [a, b] = [left, right].map((pointer) => baseAndOffset(cx.layout, pointer, Flag.inbounds));
     return a.base === b.base ? integerOfType(type, a.offset - b.offset) : undefined;
   }),
 ];

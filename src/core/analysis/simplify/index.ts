@@ -27,6 +27,7 @@ import { POISON_RULE, REGROUPING_RULES } from './regroup';
 import { firstOf, type Rule, type Simplification } from './rule';
 import { CHOICE_RULES } from './select';
 import { SHIFT_RULES } from './shifts';
+import { STRICT_FLOAT_RULES } from './strict-floats';
 
 export type { Simplification } from './rule';
 
@@ -43,6 +44,7 @@ export const RULES: readonly Rule[] = [
   ...MEMBER_RULES,
   ...INTRINSIC_RULES,
   ...FLOAT_RULES,
+  ...STRICT_FLOAT_RULES,
   ...REGROUPING_RULES,
 ];
 
@@ -115,10 +117,14 @@ export function simplifyCompare(
   return simplifyOperation(compareOperation(predicate, left, right), query)?.value;
 }
 
+export function tryRule(rule: Rule, inst: Instruction): Simplification | undefined {
+  return rule.apply(inst, new Context(applyRules, inst.fn.module.layout, inst));
+}
+
 /** For an instruction that did not simplify: what it looks as if it should be, and why it is not. */
 export function explainNearMiss(inst: Instruction): Simplification | undefined {
   return firstOf(nearMissesFor(inst), ({ rule, flaw }) => {
-    const result = rule.apply(inst, new Context(applyRules, inst.fn.module.layout, inst));
+    const result = tryRule(rule, inst);
     return result && { value: result.value, because: flaw };
   });
 }

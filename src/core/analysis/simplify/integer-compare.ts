@@ -190,20 +190,16 @@ function withoutCommonOperation(
     : undefined;
 }
 
-/** The value and those that it is sure to be at least as large as; or, `upward`, at most. */
-function boundsOf(value: Value, upward: boolean, cx: Context, depth = 0): Value[] {
-  const operation = depth < 2 ? operationOf(value) : undefined;
+/** The value, and operands that it is sure to be at least as large as; or, `upward`, at most. */
+function boundsOf(value: Value, upward: boolean, cx: Context): Value[] {
+  const operation = operationOf(value);
   if (!operation) return [value];
-  const [a, b] = operation.operands;
   const operator = operatorOf(operation);
-  let next: Value[] = [];
-  if (upward && operator === 'and') next = [a, b];
-  else if (upward && ['urem', 'udiv', 'lshr', 'usub.sat'].includes(operator)) next = [a];
-  else if (!upward && ['or', 'uadd.sat'].includes(operator)) next = [a, b];
-  else if (!upward && operator === 'mul' && operation.flags & Flag.nuw) {
-    next = [a, b].filter((_, at) => isKnownNonZero(operation.operands[1 - at], cx));
-  }
-  return [value, ...next.flatMap((operand) => boundsOf(operand, upward, cx, depth + 1))];
+  const [a, b] = operation.operands;
+  if (upward ? operator === 'and' : ['or', 'uadd.sat'].includes(operator)) return [value, a, b];
+  if (upward) return ['urem', 'udiv', 'lshr', 'usub.sat'].includes(operator) ? [value, a] : [value];
+  if (operator !== 'mul' || !(operation.flags & Flag.nuw)) return [value];
+  return [value, ...[a, b].filter((_, at) => isKnownNonZero(operation.operands[1 - at], cx))];
 }
 
 function byCommonBound({ predicate, left, right }: Comparison, cx: Context): boolean | undefined {
@@ -353,6 +349,7 @@ export const INTEGER_COMPARE_RULES: readonly Rule[] = [
   ),
   ...BOOLEANS,
   comparisonRule('it is known how the value compares with zero', againstZero),
+  ...truth('x >=u 1', 'x is not 0', isNotZero),
   byRange,
   comparisonRule('that is the answer for the values before they were cast', beforeCasts),
   comparisonRule(

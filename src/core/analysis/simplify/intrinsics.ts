@@ -16,7 +16,7 @@ import { INTEGER_FUNCTIONS } from '../../numeric/integer-intrinsics';
 import { vscaleRange } from '../values/intrinsic-range';
 import { knownBits } from '../values/known-bits';
 import { splatSource } from '../values/lanes';
-import { isNullAnAddress } from '../values/pointers';
+import { isNullAnAddress } from '../pointers';
 import { isKnownPowerOfTwo } from '../values/power-of-two';
 import type { Context } from './context';
 import { eitherWay, identities, identity, rule, type Rule } from './rule';

@@ -96,10 +96,19 @@ const VECTORS: readonly Rule[] = [
       addsNothing(element, vector, cx) || splatElement(vector) === element ? vector : undefined,
   ),
   rule('shufflevector', 'it picks only constant lanes', shuffleOfConstants),
-  rule('shufflevector', 'all lanes of that vector are alike', ({ type, operands: [a, b] }) => {
-    if (!is(a, 'shufflevector') || a.type !== type || !isUndefOrPoison(b)) return undefined;
-    return new Set(a.details.positions).size === 1 ? a : undefined;
-  }),
+  rule('shufflevector', 'all lanes of that vector are alike', ({ type, operands, details }) =>
+    operands.find((source, side) => {
+      if (
+        !is(source, 'shufflevector') ||
+        source.type !== type ||
+        new Set(source.details.positions).size > 1
+      )
+        return false;
+      const isFromSource = (position: number): boolean =>
+        position < 0 || Number(position >= memberCount(type)) === side;
+      return isUndefOrPoison(operands[1 - side]) || details.positions?.every(isFromSource);
+    }),
+  ),
   rule('shufflevector', 'every lane ends where it began', unshuffled),
 ];
 

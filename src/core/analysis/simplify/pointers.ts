@@ -18,7 +18,7 @@ import { compareIntegers } from '../../numeric/integer';
 import type { DataLayout } from '../../target/data-layout';
 import { foldLoad } from '../fold/loads';
 import { withOtherSignedness, type Comparison } from '../values/comparison';
-import { baseAndOffset, inBoundsBase } from '../values/pointers';
+import { baseAndOffset, inBoundsBase } from '../pointers';
 import type { Context } from './context';
 import { comparisonRule } from './integer-compare';
 import { identities, identity, rule, type Rule } from './rule';
@@ -84,7 +84,7 @@ function compareAddresses(
   if (scalarType(left.type).kind !== 'pointer' || isSignedPredicate(predicate)) return undefined;
   const isEquality = isEqualityPredicate(predicate);
   const [a, b] = [left, right].map((side) =>
-    baseAndOffset(side, layout, isEquality ? 0 : Flag.inbounds),
+    baseAndOffset(layout, side, isEquality ? 0 : Flag.inbounds),
   );
   if (a.base === b.base) {
     const width = scalarWidth(indexType(layout, left.type));

@@ -19,7 +19,7 @@ import { IntegerRange } from '../../numeric/range';
 import { impliesPoison, isNeverPoison, isNeverUndefOrPoison } from '../poison';
 import { comparisonOf } from '../values/comparison';
 import { guardOf, impliedCondition } from '../values/implied';
-import { inBoundsBase } from '../values/pointers';
+import { inBoundsBase } from '../pointers';
 import type { Context } from './context';
 import { isAvailableBefore } from './regroup';
 import { eitherWay, firstOf, identities, identity, rule, type Rule } from './rule';
@@ -180,6 +180,8 @@ const SELECT: readonly Rule[] = [
     (x && y) ? x : y = y
     (x || y) ? x : y = x
     x && ~x = false
+    (x || y) ? false : x = false
+    (x && y) ? x : true = true
     (x || y) && x = x
     ~(x || y) && x = false
     (x || ~y) && (x || y) = x

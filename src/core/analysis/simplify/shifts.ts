@@ -59,7 +59,8 @@ export const SHIFT_RULES: readonly Rule[] = [
     ({ C, x }) => bitLength(C) === scalarWidth(x.type),
   ),
   identity('x <<[nuw nsw] y = 0', 'y is the width less one', ({ y }) => {
-    return integerValue(y) === BigInt(scalarWidth(y.type) - 1);
+    const width = scalarWidth(y.type);
+    return width > 1 && integerValue(y) === BigInt(width - 1);
   }),
   identity('((x <<[nuw] C) | y) >>u C = x', 'y fits in C bits', ({ y, C }, cx) => {
     return bitLength(knownBits(y, cx).possibleOnes) <= C;

@@ -5,19 +5,21 @@
  *   %a = shl i8 %x, 2      ; ??????00
  *   %b = or i8 %a, 1       ; ??????01
  */
-import { fieldOffsetOf, strideOf } from '../../ir/address';
+import { addressSteps, fieldOffsetOf, strideOf } from '../../ir/address';
 import { integerValue, isNullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
-import { intrinsicOf, is, isCallLike, type Phi } from '../../ir/instruction';
+import { is, isCallLike, type Phi } from '../../ir/instruction';
 import { match, uniformInteger } from '../../ir/match';
 import { operationOf, operatorOf, type Operation } from '../../ir/operation';
 import { indexType, isScalable } from '../../ir/type-layout';
 import { haveSameShape, scalarType, scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { allOnes, isPowerOfTwo, reverseBits, type IntegerOperation } from '../../numeric/integer';
+import { checkedOperation } from '../../numeric/integer-intrinsics';
 import { KnownBits } from '../../numeric/known-bits';
 import { computeKnownBits } from '../../numeric/known-bits-arithmetic';
 import { IntegerRange } from '../../numeric/range';
+import { isNeverUndefOrPoison } from '../poison';
 import {
   assumedBundles,
   assumedFacts,
@@ -27,9 +29,10 @@ import {
   type Fact,
 } from './assumptions';
 import { comparisonOf, constantRegion } from './comparison';
+import { knownSign } from './float-classes';
 import { intrinsicRange, RANGED_INTRINSICS, vscaleRange } from './intrinsic-range';
 import { laneSources } from './lanes';
-import { statedAlignment, stepsOf } from './pointers';
+import { declaredAlignment } from '../pointers';
 import { alongEdge, deeper, laneWidth, MAX_DEPTH, noWrapOf, type Query } from './query';
 import { recurrenceOf } from './recurrence';
 
@@ -65,7 +68,7 @@ function bitsOfAny(values: readonly Value[], width: number, query: Query): Known
 function statedBits(value: Value, width: number, query: Query): KnownBits {
   const unknown = new KnownBits(width);
   if (value.type.kind === 'pointer') {
-    let low = statedAlignment(value, query.layout) - 1n;
+    let low = BigInt(declaredAlignment(query.layout, value) - 1);
     for (const [alignment, offset] of assumedBundles(value, 'align', query)) {
       const bytes = offset ? 0n : (integerValue(alignment) ?? 0n);
       if (isPowerOfTwo(bytes)) low |= bytes - 1n;
@@ -119,10 +122,10 @@ function operationBits(value: Value, operation: Operation, width: number, query:
     case 'shufflevector':
       return bitsOfAny(laneSources(value), width, query);
     case 'extractvalue': {
-      const checked = /^llvm\.[us](add|sub|mul)\.with\.overflow$/.exec(intrinsicOf(first) ?? '');
-      if (!checked || !isCallLike(first) || operation.details.positions?.[0] !== 0) break;
+      const checked = isCallLike(first) && checkedOperation(operatorOf(first));
+      if (!checked || operation.details.positions?.[0] !== 0) break;
       const [a, b] = first.args.map((argument) => knownBits(argument, query));
-      return computeKnownBits(checked[1] as IntegerOperation, a, b);
+      return computeKnownBits(checked.operation, a, b);
     }
     case 'call':
       return intrinsicBits(operatorOf(operation), [first, second, operands[2]], width, query);
@@ -162,8 +165,10 @@ function bitcastBits(
   width: number,
   query: Query,
 ): KnownBits {
-  const isInteger = scalarType(source.type).kind === 'integer';
-  if (!isInteger) return new KnownBits(width);
+  const { kind } = scalarType(source.type);
+  const sign = kind === 'float' && haveSameShape(type, source.type) && knownSign(source, query);
+  if (sign) return new KnownBits(width).withSign(sign === 'negative');
+  if (kind !== 'integer') return new KnownBits(width);
   if (haveSameShape(type, source.type)) return knownBits(source, query);
   const lane = scalarWidth(source.type);
   if (width % lane !== 0) return new KnownBits(width);
@@ -176,11 +181,9 @@ function armBits({ operands }: Operation, side: boolean, query: Query): KnownBit
   const bits = knownBits(arm, query);
   const refined = bits.both(bitsFromFacts(arm, unpackFact(operands[0], side), bits.width));
   // An arm that may be undef need not have the value that the condition saw.
-  return refined.isContradictory || !isDefinedEnough(arm) ? bits : refined;
-}
-
-function isDefinedEnough(value: Value): boolean {
-  return value.kind === 'argument' && value.attributes.has('noundef');
+  return refined.isUnknown || refined.isContradictory || !isNeverUndefOrPoison(arm)
+    ? bits
+    : refined;
 }
 
 function addressBits(address: Operation, query: Query): KnownBits {
@@ -189,7 +192,8 @@ function addressBits(address: Operation, query: Query): KnownBits {
   const { width } = bits;
   const unknown = new KnownBits(width);
   if (scalarWidth(indexType(layout, address.type)) !== width) return unknown;
-  for (const step of stepsOf(address)) {
+  const { elementType } = address.details;
+  for (const step of (elementType && addressSteps(elementType, address.operands.slice(1))) ?? []) {
     if (bits.isUnknown || isScalable(step.struct ?? step.reached)) return unknown;
     const field = fieldOffsetOf(layout, step);
     let offset = KnownBits.constant(width, field ?? strideOf(layout, step));

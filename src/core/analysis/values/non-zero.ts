@@ -22,7 +22,7 @@ import {
 import { about, comparisonOf } from './comparison';
 import { knownBits } from './known-bits';
 import { laneSources } from './lanes';
-import { baseAndOffset, constantOffsetOf, isNullAnAddress } from './pointers';
+import { asAddress, baseAndOffset, constantOffsetOf, isNullAnAddress } from '../pointers';
 import { isKnownPowerOfTwo } from './power-of-two';
 import { alongEdge, deeper, laneWidth, MAX_DEPTH, type Query } from './query';
 import { recurrenceOf } from './recurrence';
@@ -141,7 +141,7 @@ function givesNonZero(value: Value, operation: Operation, query: Query): boolean
         (arm, at) => excludesZero({ condition: a, holds: at === 0 }, arm) || nonZero(arm),
       );
     case 'getelementptr':
-      return isAddressNonNull(operation, functionOf(value, query), query);
+      return isAddressNonNull(value, query);
     case 'extractelement':
     case 'insertelement':
     case 'shufflevector':
@@ -184,11 +184,14 @@ function keepsAOne({ opcode, operands: [value, amount] }: Operation, query: Quer
   return bits.rearranged(shift).one !== 0n || (room >= most && isKnownNonZero(value, query));
 }
 
-function isAddressNonNull(address: Operation, fn: IRFunction | undefined, query: Query): boolean {
-  const staysInObject = address.flags & Flag.inbounds && !isNullAnAddress(address.type, fn);
+function isAddressNonNull(value: Value, query: Query): boolean {
+  const address = asAddress(value);
+  if (!address) return false;
+  const staysInObject =
+    address.flags & Flag.inbounds && !isNullAnAddress(value.type, functionOf(value, query));
   if (!staysInObject && !(address.flags & Flag.nuw)) return false;
-  if (isKnownNonZero(address.operands[0], query)) return true;
-  return (constantOffsetOf(address, query.layout) ?? 0n) !== 0n;
+  if (isKnownNonZero(address.pointer, query)) return true;
+  return (constantOffsetOf(query.layout, address) ?? 0n) !== 0n;
 }
 
 function isPhiNonZero(phi: Phi, query: Query): boolean {
@@ -268,7 +271,7 @@ export function areKnownDifferent(a: Value, b: Value, query: Query): boolean {
     return true;
   }
   if (a.type.kind === 'pointer') {
-    const [first, second] = [baseAndOffset(a, query.layout), baseAndOffset(b, query.layout)];
+    const [first, second] = [baseAndOffset(query.layout, a), baseAndOffset(query.layout, b)];
     if (first.base === second.base) return first.offset !== second.offset;
   } else {
     const left = knownBits(a, query);

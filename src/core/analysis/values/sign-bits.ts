@@ -1,5 +1,5 @@
 /** How many of a value's highest bits are copies of its sign bit: 25 for an `i8` extended to `i32`. */
-import { integerValue } from '../../ir/constants';
+import { integerValue, isAllOnes } from '../../ir/constants';
 import { is } from '../../ir/instruction';
 import { operatorOf } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
@@ -51,6 +51,9 @@ function countFromOperands(value: Value, query: Query): number {
     case 'smax':
       return fewest([first, second]);
     case 'add':
+      // 0 or 1, less one, is -1 or 0.
+      if (isAllOnes(second) && knownBits(first, query).possibleOnes <= 1n) return width;
+      return fewest([first, second]) - 1;
     case 'sub':
       return fewest([first, second]) - 1;
     case 'mul':

@@ -1,5 +1,5 @@
 /** Removes blocks that can never run. */
-import { isNullAnAddress } from '../../../core/analysis/values/pointers';
+import { isNullAnAddress } from '../../../core/analysis/pointers';
 import type { BasicBlock } from '../../../core/ir/block';
 import { FALSE, isUndefOrPoison } from '../../../core/ir/constants';
 import { callHas } from '../../../core/ir/effects';

@@ -5,7 +5,7 @@
  *   join: %p = phi ptr [ null, %a ], [ %q, %b ]     =>       call void @llvm.assume(i1 %0)
  *         store i32 1, ptr %p                                br label %b
  */
-import { isNullAnAddress } from '../../../core/analysis/values/pointers';
+import { isNullAnAddress } from '../../../core/analysis/pointers';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { isNullValue, isUndefOrPoison } from '../../../core/ir/constants';

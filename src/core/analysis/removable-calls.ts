@@ -1,0 +1,44 @@
+/** Calls that claim an effect, but one that nothing can miss if their result is unused. */
+import { isNullValue, isUndefOrPoison } from '../ir/constants';
+import { callHas } from '../ir/effects';
+import type { CallLike } from '../ir/instruction';
+import { foldOperation } from './fold';
+import { calledBuiltin } from './fold/calls';
+import { settingsOf } from './simplify/strict-floats';
+
+/** Bits of `allockind`. */
+const [ALLOCATES, FREES] = [1n, 4n];
+
+/** Others, such as `malloc` and `free`, are known only by their `allockind`. */
+const ALLOCATORS = /^(strn?dup|_Zn[wa][mj](St11align_val_t)?(RKSt9nothrow_t)?)$/;
+
+export function hasUnobservableEffect(call: CallLike): boolean {
+  const callee = call.calledFunction;
+  if (!callee) return false;
+  if (call.intrinsic) {
+    return (
+      call.intrinsic.startsWith('llvm.experimental.constrained.') &&
+      !settingsOf(call).includes('fpexcept.strict')
+    );
+  }
+  const kind =
+    call.details.attributes.fn.number('allockind') ??
+    callee.attributes.fn.number('allockind') ??
+    0n;
+  const isLibrary =
+    callee.isDeclaration && (callHas(call, 'builtin') || !callHas(call, 'nobuiltin'));
+  const mayAssume = isLibrary && call.fn.attributes.fn.string('no-builtins') === undefined;
+  if (
+    kind & ALLOCATES ||
+    (mayAssume && call.type.kind === 'pointer' && ALLOCATORS.test(callee.name))
+  )
+    return true;
+  if (call.argumentCount === 1 && kind & FREES) {
+    return isNullValue(call.operand(0)) || isUndefOrPoison(call.operand(0));
+  }
+  // A mathematical function that can be folded leaves `errno` alone.
+  return (
+    calledBuiltin(call) !== undefined &&
+    foldOperation(call, callee.module.layout, call.fn) !== undefined
+  );
+}
