@@ -39,7 +39,7 @@ test('a damaged bug report is repaired and runs, and one Undo brings it back', a
   await expect(app.added.filter({ hasText: 'select i1 %up, i32 9, i32 2' })).toBeVisible();
   await app.expectAccessible();
 
-  await app.button('Block 1 of 2').click();
+  await app.button('block 1 of 2').click();
   await page.getByRole('menuitemcheckbox', { name: '@expected' }).click();
   await expect(app.diff).toContainText('@expected');
 

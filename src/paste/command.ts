@@ -1,7 +1,8 @@
 /** The `opt` or `llc` command that a bug report gives in its prose. */
 
-const FLAG =
-  /(?<=^|[\s`(])--?(?:(?:passes|p|run-pass|o|x|mtriple|mcpu) +(?!-\w)|(?=\w))(?:'[^'\n]*'|"[^"\n]*"|[^\s`'"])+/g;
+const BEFORE_VALUE = /(?:passes|p|run-pass|o|x|mtriple|mcpu) +(?!-\w)/.source;
+const SHELL_WORD = /(?:'[^'\n]*'|"[^"\n]*"|[^\s`'"])+/.source;
+const FLAG = new RegExp(`(?<=^|[\\s\`(])--?(?:${BEFORE_VALUE}|(?=\\w))${SHELL_WORD}`, 'g');
 const TOOL = /(?<![-\w.])(opt|llc)(?:-\d+|\.exe)?(?![-\w./])/;
 const NAMES_PASSES = /^--?(passes|p|run-pass)[= ]/;
 

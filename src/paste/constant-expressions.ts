@@ -21,8 +21,12 @@ const FORMS = /binary|unary|cast|compare|select|getelementptr|element|value|shuf
 /** Flags and predicates. Any other word after an opcode is a type, and so an instruction's. */
 const MODIFIERS = 'nuw|nsw|nusw|exact|inbounds|[ous]?(?:eq|ne|gt|ge|lt|le)|ord|uno|true|false';
 const OPCODE_NAMES = [...OPCODES.values()].filter(({ form }) => FORMS.test(form));
-const anyOf = (infos: readonly OpcodeInfo[]): string =>
-  String.raw`(?<![-\w$.%@!])(${infos.map(({ opcode }) => opcode).join('|')})((?: +(?:${MODIFIERS})){0,3}) *\(`;
+
+/** The source of a pattern for the start of an expression, up to its `(`. */
+function anyOf(infos: readonly OpcodeInfo[]): string {
+  const opcodes = infos.map(({ opcode }) => opcode).join('|');
+  return String.raw`(?<![-\w$.%@!])(${opcodes})(?: +(?:${MODIFIERS})){0,3} *\(`;
+}
 
 const REMOVED = new RegExp(
   anyOf(OPCODE_NAMES.filter((info) => !EXPRESSION_OPCODES.has(info.opcode))),
@@ -150,6 +154,6 @@ export const removedExpressions: Mender = (text) => {
   const expanded = [...result.flat(), ...(body ?? [])].join('\n');
   if (expanded === text) return undefined;
   const count = expanded.split('\n').length - text.split('\n').length;
-  const repair = `Wrote ${counted(count, 'instruction')} for constant expressions that LLVM has removed`;
+  const repair = `Wrote ${counted(count, 'instruction')} for removed constant expressions`;
   return mended(expanded, repair);
 };

@@ -24,7 +24,8 @@ export function hasSwallowedCode(text: string): boolean {
 }
 
 const LABEL = String.raw`(?:"[^"\n]{1,200}"|[a-zA-Z_.$][-\w$.]{0,200}|\d{1,9}):`;
-const DEFINITION = String.raw`(?:define|declare|attributes|target|source_filename) |[@!$]${NAME} = `;
+const KEYWORD = 'define|declare|attributes|target|source_filename';
+const DEFINITION = String.raw`(?:${KEYWORD}) |[@!$]${NAME} = `;
 const CONTINUATION = String.raw`[}\]]|to label|catch|cleanup|i\d+ -?\d+, label`;
 const LINE_START = new RegExp(String.raw`^\s*(?:$|${DEFINITION}|${INSTRUCTION}|${CONTINUATION})`);
 const LABEL_LINE = new RegExp(String.raw`^${LABEL}\s*`);

@@ -4,7 +4,8 @@ import { hasCode } from './recognize';
 
 /** Behind one margin there may be others. */
 function hasCodeInside(lines: readonly string[]): boolean {
-  return hasCode(lines.map((line) => line.replace(/^(?:[+>\d|│:.)\s]|&gt;){1,99}/, '')).join('\n'));
+  const margins = /^(?:[+>\d|│:.)\s]|&gt;){1,99}/;
+  return hasCode(lines.map((line) => line.replace(margins, '')).join('\n'));
 }
 
 const QUOTE_MARKS = /^(?:[^\S\n]{0,4}(?:>|&gt;))+[^\S\n]?/gm;

@@ -14,14 +14,14 @@ function BlockChoice({ choices, chosen }: SourceRepair): ReactNode {
   if (choices.length === 0) return null;
   const trigger = (
     <Button
-      label={`Block ${chosen + 1} of ${choices.length}`}
+      label={`block ${chosen + 1} of ${choices.length}`}
       variant="outlined"
       after={<ChevronDown aria-hidden />}
     />
   );
   return (
     <div className="repair-choice">
-      The text has several blocks of IR.
+      Took
       <Menu trigger={trigger}>
         {choices.map((choice, index) => (
           <MenuCheck
@@ -58,6 +58,7 @@ export function RepairBar(): ReactNode {
       <output>
         <strong>Repaired {counted(repairs.length, 'thing')}</strong>
       </output>
+      <BlockChoice {...repair} />
       <ul className="repairs" aria-label="Repairs">
         {repairs.map((sentence) => (
           <li key={sentence}>{sentence}</li>
@@ -69,7 +70,6 @@ export function RepairBar(): ReactNode {
           {command.ignored.length > 0 && `, without ${command.ignored.join(' ')}`}.
         </div>
       )}
-      <BlockChoice {...repair} />
     </Banner>
   );
 }

@@ -52,7 +52,8 @@ function mismatchWithEdges(
   const entries = tally(phi.incomingBlocks);
   for (const from of entries.keys()) {
     if (edges.has(from)) continue;
-    return `has a value for ${report.label(from)}, which does not branch to ${report.label(phi.block)}`;
+    const home = report.label(phi.block);
+    return `has a value for ${report.label(from)}, which does not branch to ${home}`;
   }
   for (const [from, needed] of edges) {
     const given = entries.get(from) ?? 0;

@@ -42,7 +42,8 @@ export function weightsComplaint(node: MDNode, inst: Instruction): Complaint {
   const first = node.stringAt(1) === undefined ? 1 : 2;
   const given = node.operands.length - first;
   if (!counts.includes(given)) {
-    return `it has ${counted(given, 'weight')}, but this ${inst.opcode} needs ${counts.join(' or ')}`;
+    const needed = counts.join(' or ');
+    return `it has ${counted(given, 'weight')}, but this ${inst.opcode} needs ${needed}`;
   }
   return unless(holdsIntegersFrom(node, first), 'each weight must be a constant integer');
 }

@@ -13,6 +13,7 @@ const BELOW = 'declarations and metadata';
 const FUNCTION_START = new RegExp(
   String.raw`^(?:define [^@]*@(${NAME})|# Machine code for function (\S+):)`,
 );
+const NUMBERED_DEFINITION = /^(!|attributes #)/;
 const FUNCTION_END = /^(\}$|# End machine code)/;
 
 /** The text of each section, by its name. */
@@ -94,11 +95,13 @@ export class LogTrace implements Trace {
   readonly steps: readonly LogStep[];
   readonly input: Listing;
   private readonly listings: Listing[];
+  private readonly startsWithFunction: boolean;
   private readonly sections = new Map<string, { text: string; section: Section }>();
 
   constructor(dumps: readonly Dump[]) {
     const { start, steps } = readLog(dumps);
     this.steps = steps;
+    this.startsWithFunction = !isWholeModule(dumps[0]);
     const place = ({ name }: Section): number => Number(name === BELOW) - Number(name === ABOVE);
     this.input = this.listingOf(start).toSorted((a, b) => place(a) - place(b));
     this.listings = [this.input];
@@ -114,8 +117,14 @@ export class LogTrace implements Trace {
   }
 
   output(stepCount: number): string {
-    const sections = this.listings[stepCount].filter(({ lines }) => lines.length > 0);
-    return sections.map(({ lines }) => `${lines.map(({ text }) => text).join('\n')}\n`).join('\n');
+    const last = this.steps.slice(0, stepCount).at(-1);
+    // A function's dump numbers `!0` and `#0` anew, so older definitions would be the wrong ones.
+    const isRenumbered = last ? !last.replacesAll : this.startsWithFunction;
+    const texts = this.listings[stepCount].map(({ lines }) => {
+      const kept = lines.filter(({ text }) => !isRenumbered || !NUMBERED_DEFINITION.test(text));
+      return kept.map(({ text }) => `${text}\n`).join('');
+    });
+    return texts.filter((text) => text !== '').join('\n');
   }
 
   /** A section that has not changed stays the same object, which spares it the diff. */

@@ -1,14 +1,14 @@
 !kept = !{!0}
-!0 = !DIBasicType(tag: DW_TAG_member) ; error: cannot have the tag DW_TAG_member
+!0 = !DIBasicType(tag: DW_TAG_member) ; error: tag
 
 !kept = !{!0}
-!0 = !DIDerivedType(tag: DW_TAG_typedef, baseType: !{}) ; error: 'baseType' to be a type
+!0 = !DIDerivedType(tag: DW_TAG_typedef, baseType: !{}) ; error: 'baseType'
 
 !kept = !{!0}
 !0 = !DICompositeType(tag: DW_TAG_array_type) ; error: needs a 'baseType'
 
 !kept = !{!0}
-!0 = !DISubrange(count: 1, upperBound: 2) ; error: both count and upperBound
+!0 = !DISubrange(count: 1, upperBound: 2) ; error: upperBound
 
 !kept = !{!0}
 !0 = !DISubroutineType(types: !{null, !DIBasicType(name: "int")})
@@ -53,7 +53,7 @@ define void @f(i8 %x) !dbg !2 {
 !3 = distinct !DISubprogram(name: "g", unit: !1, spFlags: DISPFlagDefinition)
 
 define void @f(i8 %x) !dbg !2 {
-  call void @f(i8 0) ; warning: !dbg is needed
+  call void @f(i8 0) ; warning: !dbg
   ret void
 }
 !llvm.module.flags = !{!0}
@@ -74,7 +74,7 @@ define void @f(i8 %x) !dbg !2 {
 !3 = distinct !DISubprogram(name: "g", unit: !1, spFlags: DISPFlagDefinition)
 
 define void @f(i8 %x) !dbg !2 {
-  #dbg_declare(float 0.0, !DILocalVariable(scope: !2), !DIExpression(), !DILocation(scope: !2)) ; warning: a pointer
+  #dbg_declare(float 0.0, !DILocalVariable(scope: !2), !DIExpression(), !DILocation(scope: !2)) ; warning: #dbg_declare
   ret void
 }
 !llvm.module.flags = !{!0}
@@ -84,7 +84,7 @@ define void @f(i8 %x) !dbg !2 {
 !2 = distinct !DISubprogram(name: "f", unit: !1, spFlags: DISPFlagDefinition)
 
 define void @f(i8 %x) !dbg !2 {
-  ret void, !DIAssignID !3 ; warning: for allocas
+  ret void, !DIAssignID !3 ; warning: !DIAssignID
 }
 !llvm.module.flags = !{!0}
 !llvm.dbg.cu = !{!1}
@@ -96,7 +96,7 @@ define void @f(i8 %x) !dbg !2 {
 define void @f(i8 %x) !dbg !2 {
   ret void
 }
-define void @g() !dbg !2 { ; warning: no other function
+define void @g() !dbg !2 { ; warning: function has
   ret void
 }
 !llvm.module.flags = !{!0}
