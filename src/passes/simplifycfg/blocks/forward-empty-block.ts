@@ -7,18 +7,7 @@
 import { isNeverPoison } from '../../../core/analysis/poison';
 import type { BasicBlock } from '../../../core/ir/block';
 import { isUndefOrPoison } from '../../../core/ir/constants';
-import {
-  addDebugRecords,
-  addIncoming,
-  erase,
-  eraseBlock,
-  moveWithRecords,
-  removeIncoming,
-  replaceAllUses,
-  replaceUsesIf,
-  takeDebugRecords,
-  takeName,
-} from '../../../core/ir/edit';
+import { addDebugRecords, addIncoming, erase, eraseBlock, moveWithRecords, removeIncoming, replaceAllUses, replaceUsesIf, takeDebugRecords, takeName } from '../../../core/ir/edit';
 import { is, type Incoming, type Phi } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import type { Value } from '../../../core/ir/values';

@@ -1,10 +1,5 @@
 /** Joining two conditions, of which the second used to be evaluated only if the first let it. */
-import {
-  canCreatePoison,
-  hasPoisonPromises,
-  isNeverPoison,
-  propagatesPoison,
-} from '../../../core/analysis/poison';
+import { canCreatePoison, hasPoisonPromises, isNeverPoison, propagatesPoison } from '../../../core/analysis/poison';
 import type { Builder } from '../../../core/ir/builder';
 import { FALSE, TRUE } from '../../../core/ir/constants';
 import { is, isCallLike, type Instruction } from '../../../core/ir/instruction';

@@ -8,23 +8,13 @@
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { move } from '../../../core/ir/edit';
-import {
-  alwaysContinues,
-  mayHaveSideEffects,
-  mayReadMemory,
-  mayWriteMemory,
-} from '../../../core/ir/effects';
+import { alwaysContinues, mayHaveSideEffects, mayReadMemory, mayWriteMemory } from '../../../core/ir/effects';
 import { is, isCompare, type Instruction, type Switch } from '../../../core/ir/instruction';
 import { operatorOf } from '../../../core/ir/operation';
 import { swappedPredicate } from '../../../core/ir/predicates';
 import { isInstruction } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import {
-  isCompatibleOperation,
-  keepCommonPromises,
-  mayBeMerged,
-  mergeLocations,
-} from '../../../core/transform/merge-instructions';
+import { isCompatibleOperation, keepCommonPromises, mayBeMerged, mergeLocations } from '../../../core/transform/merge-instructions';
 import { why, type Reason } from '../../reason';
 import { mustPrecedeReturn } from '../blocks/merge-exits';
 import type { Context } from '../options';
@@ -43,7 +33,13 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
     (side.uniquePredecessor !== undefined || isDeadEnd(side));
   if (!allowHoisting || sides.length < 2 || !sides.every(isPrivate)) return false;
   // Hoisting only a part is asked for separately, since it can hinder later passes.
-  if (!hoistCommon && !areCopies(sides)) return false;
+  if (!hoistCommon && !areCopies(sides)) {
+    const [first, ...others] = sides.map((side) => side.firstNonPhi);
+    if (!first.isTerminator && others.every((other) => isInterchangeable(first, other))) {
+      cx.missed(why`${sides} all start with ${first}, but hoist-common-insts is off`);
+    }
+    return false;
+  }
   if (sides.length > 2) sides = sides.filter((side) => !isDeadEnd(side));
   if (sides.length < 2) return false;
 

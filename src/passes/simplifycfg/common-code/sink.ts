@@ -16,13 +16,7 @@ import type { Use } from '../../../core/ir/use';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { splitPredecessors } from '../../../core/transform/blocks';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import {
-  canOperandVary,
-  isCompatibleOperation,
-  keepCommonPromises,
-  mayBeMerged,
-  mergeLocations,
-} from '../../../core/transform/merge-instructions';
+import { canOperandVary, isCompatibleOperation, keepCommonPromises, mayBeMerged, mergeLocations } from '../../../core/transform/merge-instructions';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { deoptimizes, jumpTarget } from '../terminators';

@@ -5,13 +5,7 @@ import { createCall, createJump, createUnreachable } from '../../../core/ir/crea
 import { erase, replaceAllUses, setAttachments, takeName } from '../../../core/ir/edit';
 import { callHas, mayHaveSideEffects } from '../../../core/ir/effects';
 import type { IRFunction } from '../../../core/ir/function';
-import {
-  is,
-  newInstruction,
-  type CallLike,
-  type Instruction,
-  type InstructionOf,
-} from '../../../core/ir/instruction';
+import { is, newInstruction, type CallLike, type Instruction, type InstructionOf } from '../../../core/ir/instruction';
 import { fitsUnsigned } from '../../../core/numeric/integer';
 import { replaceTerminator } from '../../../core/transform/blocks';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
@@ -79,7 +73,10 @@ export function turnIntoCall(invoke: CallLike): InstructionOf<'call'> {
 /** Makes an exception that would leave the block by its unwind edge leave the function instead. */
 export function unwindToCaller(block: BasicBlock): void {
   const { terminator: old } = block;
-  if (is(old, 'invoke')) return void turnIntoCall(old);
+  if (is(old, 'invoke')) {
+ turnIntoCall(old);
+ return;
+ }
   const [unwind] = old.successors;
   const operands = old.operands.toSpliced(1, 1);
   const details = is(old, 'catchswitch') ? { hasUnwindDestination: false } : {};

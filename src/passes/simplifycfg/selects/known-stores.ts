@@ -1,20 +1,9 @@
 /** Tells when a conditional store may run unconditionally, writing back what is there already. */
 import { isDereferenceable } from '../../../core/analysis/pointers';
 import { MAX_DEPTH } from '../../../core/analysis/values/query';
-import {
-  argumentAttribute,
-  isSimpleAccess,
-  mayWriteMemory,
-  resultAttribute,
-} from '../../../core/ir/effects';
+import { argumentAttribute, isSimpleAccess, mayWriteMemory, resultAttribute } from '../../../core/ir/effects';
 import { Flag } from '../../../core/ir/flags';
-import {
-  is,
-  isCallLike,
-  type Instruction,
-  type Load,
-  type Store,
-} from '../../../core/ir/instruction';
+import { is, isCallLike, type Instruction, type Load, type Store } from '../../../core/ir/instruction';
 import type { Type } from '../../../core/ir/types';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { why } from '../../reason';

@@ -111,5 +111,5 @@ function shareDefaultWeight(guard: Instruction, inst: Switch): void {
   if (!weights) return;
   const half = weights[0] / 2n;
   setWeights(guard, [totalWeight(weights) - half, half]);
-  setWeights(inst, weights.with(0, weights[0] - half));
+  setWeights(inst, weights.with(0, half));
 }

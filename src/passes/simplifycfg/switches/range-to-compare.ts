@@ -28,17 +28,24 @@ interface Split {
 }
 
 export function turnRangeIntoCompare(inst: Switch, cx: Context): boolean {
-  const split = cx.options.switchToCompare ? findSplit(inst) : undefined;
+  const split = findSplit(inst);
   if (!split) return false;
   const { block, condition, successors } = inst;
+  if (!cx.options.switchToCompare) {
+    cx.missed(why`The switch in ${block} only tests a range, but switch-range-to-icmp is off`);
+    return false;
+  }
   const { low, high, inside, outside } = split;
+  const constant = (value: bigint): Value => integerOfType(condition.type, value);
   cx.rewrite(
-    why`The switch in ${block} only asks whether ${condition} is from ${low} to ${high}, so it became a comparison`,
+    why`The switch in ${block} only asks whether ${condition} is from ${constant(low)} to ${constant(high)}, so it became a comparison`,
     () => {
       const builder = new Builder(inst);
-      const constant = (value: bigint): Value => integerOfType(condition.type, value);
-      const count = wrap(high - low + 1n, widthOf(inst));
-      if (count === 0n) return void narrowTerminator(block, createJump(inside), true);
+            const count = wrap(high - low + 1n, widthOf(inst));
+      if (count === 0n) {
+ narrowTerminator(block, createJump(inside), true);
+ return;
+ }
       const needsOffset = low !== 0n && count !== 1n;
       const offset = needsOffset
         ? builder.binary('add', condition, constant(-low), `${condition.name}.off`)
