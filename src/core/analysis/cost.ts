@@ -20,7 +20,7 @@ import { fitsSigned, isPowerOfTwo, toSigned } from '../numeric/integer';
 export const Cost = { free: 0, basic: 1, expensive: 4 } as const;
 
 /** `other` is a target whose costs irlab only guesses, from the widths in its data layout. */
-export type CostTarget = 'none' | 'x86-64' | 'x86' | 'arm' | 'other';
+type CostTarget = 'none' | 'x86-64' | 'x86' | 'arm' | 'other';
 
 export function costTargetOf({ triple }: Module): CostTarget {
   if (triple === '' || triple.startsWith('unknown')) return 'none';

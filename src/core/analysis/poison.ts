@@ -132,6 +132,12 @@ export function impliesPoison(source: Value, target: Value, depth = 0): boolean 
 function spreadsTo(source: Value, target: Value, depth: number): boolean {
   if (source === target) return true;
   if (depth === 2 || target.kind !== 'instruction') return false;
+  const pair = target.opcode === 'extractvalue' ? target.operand(0) : undefined;
+  if (pair && isCallLike(pair) && pair.intrinsic?.endsWith('.with.overflow')) {
+    // The result and the overflow bit are poison together, and whenever an argument is.
+    const isTwin = source.kind === 'instruction' && source.opcode === 'extractvalue';
+    if (pair.args.includes(source) || (isTwin && source.operand(0) === pair)) return true;
+  }
   return target.operands.some(
     (operand, at) => propagatesPoison(target, at) && spreadsTo(source, operand, depth + 1),
   );

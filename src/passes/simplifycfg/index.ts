@@ -43,7 +43,11 @@ import { absorbCompareIntoSwitch, decideCompareAfterSwitch } from './switches/co
 import { removeDeadCases } from './switches/dead-cases';
 import { mergeIntoEarlierDispatch, useEarlierDispatch } from './switches/earlier-dispatch';
 import { turnComparesIntoSwitch } from './switches/from-compares';
-import { foldSwitchOnMinimum, foldSwitchOnSelect, foldSwitchOnThreeWayCompare } from './switches/known-conditions';
+import {
+  foldSwitchOnMinimum,
+  foldSwitchOnSelect,
+  foldSwitchOnThreeWayCompare,
+} from './switches/known-conditions';
 import { packSparseCases, switchOnExponent } from './switches/pack-cases';
 import { turnRangeIntoCompare } from './switches/range-to-compare';
 import { turnSwitchIntoLookup } from './switches/to-lookup';

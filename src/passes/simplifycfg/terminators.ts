@@ -3,7 +3,13 @@ import { BasicBlock } from '../../core/ir/block';
 import { createJump } from '../../core/ir/create';
 import { insert, insertBlock, setMetadata, setOperand, setUse } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
-import { intrinsicOf, is, type Branch, type Instruction, type Phi } from '../../core/ir/instruction';
+import {
+  intrinsicOf,
+  is,
+  type Branch,
+  type Instruction,
+  type Phi,
+} from '../../core/ir/instruction';
 import { positionOfKey } from '../../core/ir/key-positions';
 import type { Value } from '../../core/ir/values';
 import { replaceTerminator } from '../../core/transform/blocks';

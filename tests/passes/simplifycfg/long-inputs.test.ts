@@ -48,7 +48,11 @@ test('the cases of a long switch that lead to unreachable go, and no others', as
 
 test('a chain that is written bottom up is merged in the order it runs', async () => {
   const links = CASES.map((at) => `b${at}: store i32 ${at}, ptr %p\nbr label %b${at + 1}`);
-  const output = await simplify(['br label %b0', `b${CASES.length}: ret i32 0`, ...links.toReversed()]);
+  const output = await simplify([
+    'br label %b0',
+    `b${CASES.length}: ret i32 0`,
+    ...links.toReversed(),
+  ]);
   expect(output).not.toContain('br ');
   expect(output.match(/(?<=store i32 )\d+/g)?.map(Number)).toEqual(CASES);
 });

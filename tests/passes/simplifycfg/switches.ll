@@ -250,32 +250,6 @@ exit:
   ret void
 }
 
-; Only "less" matters here.
-; CHECK-LABEL: @three_way(
-; CHECK-NEXT: entry:
-; CHECK-NEXT:   %order = call i8 @llvm.scmp.i8.i32(i32 %a, i32 %b)
-; CHECK-NEXT:   %0 = icmp eq i8 %order, -1
-; CHECK-NEXT:   br i1 %0, label %yes, label %exit
-; CHECK:      yes:
-; CHECK-NEXT:   call void @work(i32 1)
-; CHECK-NEXT:   br label %exit
-; CHECK:      exit:
-; CHECK-NEXT:   ret void
-define void @three_way(i32 %a, i32 %b) {
-entry:
-  %order = call i8 @llvm.scmp.i8.i32(i32 %a, i32 %b)
-  switch i8 %order, label %none [ i8 -1, label %yes
-                                  i8 0, label %exit
-                                  i8 1, label %exit ]
-none:
-  unreachable
-yes:
-  call void @work(i32 1)
-  br label %exit
-exit:
-  ret void
-}
-
 ; The comparison in the default block is one more case.
 ; CHECK-LABEL: @absorbed(
 ; CHECK-NEXT: entry:

@@ -7,7 +7,18 @@
 import { isNeverPoison } from '../../../core/analysis/poison';
 import type { BasicBlock } from '../../../core/ir/block';
 import { isUndefOrPoison } from '../../../core/ir/constants';
-import { addDebugRecords, addIncoming, erase, eraseBlock, moveWithRecords, removeIncoming, replaceAllUses, replaceUsesIf, takeDebugRecords, takeName } from '../../../core/ir/edit';
+import {
+  addDebugRecords,
+  addIncoming,
+  erase,
+  eraseBlock,
+  moveWithRecords,
+  removeIncoming,
+  replaceAllUses,
+  replaceUsesIf,
+  takeDebugRecords,
+  takeName,
+} from '../../../core/ir/edit';
 import { is, type Incoming, type Phi } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import type { Value } from '../../../core/ir/values';
@@ -137,7 +148,7 @@ function bypassInPart(block: BasicBlock, next: BasicBlock, conflict: Phi, cx: Co
   if (shared.size > 1 || others.length === 0) return false;
   if (next.predecessors.filter((source) => source === staying).length > 1) return false;
 
-  cx.rewrite(why`${others} now skip ${block}, which only jumps to ${next}`, () => {
+  cx.rewrite(why`Sent ${others} past ${block}, which only jumps to ${next}`, () => {
     for (const phi of next.phis) {
       const entries = entriesThrough(phi, block);
       removeIncoming(phi, positionOfKey(phi.keys, block));

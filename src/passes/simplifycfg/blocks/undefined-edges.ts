@@ -12,7 +12,15 @@ import { isNullValue, isUndefOrPoison } from '../../../core/ir/constants';
 import { createJump, createUnreachable } from '../../../core/ir/create';
 import { alwaysContinues, argumentAttribute } from '../../../core/ir/effects';
 import { Flag } from '../../../core/ir/flags';
-import { is, isBinary, isCallLike, type Branch, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
+import {
+  is,
+  isBinary,
+  isCallLike,
+  type Branch,
+  type Instruction,
+  type Phi,
+  type Switch,
+} from '../../../core/ir/instruction';
 import type { Use } from '../../../core/ir/use';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';

@@ -9,11 +9,23 @@ import { mayHaveSideEffects } from '../../../core/ir/effects';
 import { intrinsicOf, is } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { setWeights, unlessAllZero } from '../../../core/transform/branch-weights';
-import { addPredecessorLike, removePredecessor, setIncomingValue } from '../../../core/transform/phis';
+import {
+  addPredecessorLike,
+  removePredecessor,
+  setIncomingValue,
+} from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { mergeConditionalStores } from '../selects/merge-stores';
-import { addEndlessLoop, deoptimizes, firstIgnoringProbes, isConditional, isPredictable, setSuccessor, type ConditionalBranch } from '../terminators';
+import {
+  addEndlessLoop,
+  deoptimizes,
+  firstIgnoringProbes,
+  isConditional,
+  isPredictable,
+  setSuccessor,
+  type ConditionalBranch,
+} from '../terminators';
 import { joinConditions, sharedEdges, weightsInSeries, weightsOfAll } from './conditions';
 
 const MOST_SELECTS = 3;

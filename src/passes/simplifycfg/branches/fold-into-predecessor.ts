@@ -10,8 +10,23 @@ import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { readLocation } from '../../../core/ir/debug-nodes';
-import { insert, replaceUsesIf, setDebugLocation, setDetails, setName, setOperand, swapOperands, takeName } from '../../../core/ir/edit';
-import { is, isBinary, isCompare, type Compare, type Instruction } from '../../../core/ir/instruction';
+import {
+  insert,
+  replaceUsesIf,
+  setDebugLocation,
+  setDetails,
+  setName,
+  setOperand,
+  swapOperands,
+  takeName,
+} from '../../../core/ir/edit';
+import {
+  is,
+  isBinary,
+  isCompare,
+  type Compare,
+  type Instruction,
+} from '../../../core/ir/instruction';
 import type { MDNode } from '../../../core/ir/metadata';
 import { inverseFloatPredicate, inverseIntegerPredicate } from '../../../core/ir/predicates';
 import { isInstruction, type Value } from '../../../core/ir/values';
@@ -22,7 +37,16 @@ import { dropBindingPromises } from '../../../core/transform/promises';
 import { why, type Reason } from '../../reason';
 import { costFor, shortBodyOf } from '../costs';
 import type { Context } from '../options';
-import { bodyOf, contestedSuccessors, copyMetadata, isConditional, isPredictable, isUsedOnlyLocally, setSuccessor, type ConditionalBranch } from '../terminators';
+import {
+  bodyOf,
+  contestedSuccessors,
+  copyMetadata,
+  isConditional,
+  isPredictable,
+  isUsedOnlyLocally,
+  setSuccessor,
+  type ConditionalBranch,
+} from '../terminators';
 import { joinConditions, sharedEdges, weightsInSeries, weightsOfAll } from './conditions';
 import { copyRecords, copyWith } from './copying';
 

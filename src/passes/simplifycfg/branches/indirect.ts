@@ -4,7 +4,12 @@ import { createBranch, createJump, createUnreachable } from '../../../core/ir/cr
 import { removeOperand } from '../../../core/ir/edit';
 import { is, type Instruction, type Select } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
-import { setWeights, unlessAllZero, weightsOf, type Weights } from '../../../core/transform/branch-weights';
+import {
+  setWeights,
+  unlessAllZero,
+  weightsOf,
+  type Weights,
+} from '../../../core/transform/branch-weights';
 import { removePredecessor } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';

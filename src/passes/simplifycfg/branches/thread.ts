@@ -13,12 +13,26 @@ import { erase, insert, moveBlock, setDebugLocation, setName } from '../../../co
 import { callHas, mayHaveSideEffects } from '../../../core/ir/effects';
 import { is, isCallLike } from '../../../core/ir/instruction';
 import { isInstruction, type Value } from '../../../core/ir/values';
-import { mergeablePredecessor, mergeIntoPredecessor, splitPredecessors } from '../../../core/transform/blocks';
-import { addPredecessorLike, foldSingleEntryPhis, removePredecessor } from '../../../core/transform/phis';
+import {
+  mergeablePredecessor,
+  mergeIntoPredecessor,
+  splitPredecessors,
+} from '../../../core/transform/blocks';
+import {
+  addPredecessorLike,
+  foldSingleEntryPhis,
+  removePredecessor,
+} from '../../../core/transform/phis';
 import { why, type Reason } from '../../reason';
 import { assumptionsIn, isProbe, shortBodyOf } from '../costs';
 import type { Context } from '../options';
-import { bodyOf, eachPredecessor, isConditional, setSuccessor, type ConditionalBranch } from '../terminators';
+import {
+  bodyOf,
+  eachPredecessor,
+  isConditional,
+  setSuccessor,
+  type ConditionalBranch,
+} from '../terminators';
 import { copyRecords, copyWith } from './copying';
 
 export function threadKnownEdges(block: BasicBlock, cx: Context): boolean {

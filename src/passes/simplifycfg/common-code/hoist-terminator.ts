@@ -12,7 +12,11 @@ import { erase, insert, replaceAllUses, takeName } from '../../../core/ir/edit';
 import { is, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { eraseDeadChains } from '../../../core/transform/dead-code';
-import { keepCommonPromises, mayBeMerged, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  keepCommonPromises,
+  mayBeMerged,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { addPredecessorLike, setIncomingValue } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import { faultCausedBy } from '../blocks/undefined-edges';

@@ -8,13 +8,23 @@
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { move } from '../../../core/ir/edit';
-import { alwaysContinues, mayHaveSideEffects, mayReadMemory, mayWriteMemory } from '../../../core/ir/effects';
+import {
+  alwaysContinues,
+  mayHaveSideEffects,
+  mayReadMemory,
+  mayWriteMemory,
+} from '../../../core/ir/effects';
 import { is, isCompare, type Instruction, type Switch } from '../../../core/ir/instruction';
 import { operatorOf } from '../../../core/ir/operation';
 import { swappedPredicate } from '../../../core/ir/predicates';
 import { isInstruction } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import { isCompatibleOperation, keepCommonPromises, mayBeMerged, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  isCompatibleOperation,
+  keepCommonPromises,
+  mayBeMerged,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { why, type Reason } from '../../reason';
 import { mustPrecedeReturn } from '../blocks/merge-exits';
 import type { Context } from '../options';
@@ -36,7 +46,7 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
   if (!hoistCommon && !areCopies(sides)) {
     const [first, ...others] = sides.map((side) => side.firstNonPhi);
     if (!first.isTerminator && others.every((other) => isInterchangeable(first, other))) {
-      cx.missed(why`${sides} all start with ${first}, but hoist-common-insts is off`);
+      cx.missed(why`${sides} each start with ${first}, but hoist-common-insts is off`);
     }
     return false;
   }
@@ -57,10 +67,13 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
     const next = row.map((inst) => inst.next ?? inst);
     if (isCommon && skipped[0].length === 0 && row.every(isReturnedTailCall)) {
       const calls = row;
-      cx.rewrite(why`Hoisted ${kept} and its ret into ${block}: ${sides} all do them`, () => {
-        hoist(calls, terminator);
-        hoistCommonTerminator(terminator, next, cx);
-      });
+      cx.rewrite(
+        why`Hoisted ${kept} and its ret into ${block}: they are the same in ${sides}`,
+        () => {
+          hoist(calls, terminator);
+          hoistCommonTerminator(terminator, next, cx);
+        },
+      );
       break;
     }
     const obstacle = isCommon
@@ -68,11 +81,12 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
       : undefined;
     if (isCommon && !obstacle) {
       const current = row;
-      cx.rewrite(why`Hoisted ${kept} into ${block}: ${sides} all do it`, () =>
+      cx.rewrite(why`Hoisted ${kept} into ${block}: it is the same in ${sides}`, () =>
         hoist(current, terminator),
       );
     } else {
-      if (obstacle) cx.missed(why`${sides} all do ${kept}, but it was not hoisted: ${obstacle}`);
+      if (obstacle)
+        cx.missed(why`Did not hoist ${kept}, though it is the same in ${sides}: ${obstacle}`);
       if (skipped[0].length >= hoistSkipLimit) break;
       row.forEach((inst, at) => skipped[at].push(inst));
     }

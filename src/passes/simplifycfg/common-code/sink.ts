@@ -16,7 +16,13 @@ import type { Use } from '../../../core/ir/use';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { splitPredecessors } from '../../../core/transform/blocks';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import { canOperandVary, isCompatibleOperation, keepCommonPromises, mayBeMerged, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  canOperandVary,
+  isCompatibleOperation,
+  keepCommonPromises,
+  mayBeMerged,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { deoptimizes, jumpTarget } from '../terminators';
@@ -55,7 +61,7 @@ export function sinkCommonCode(join: BasicBlock, cx: Context): boolean {
   if (!isCold) rows = worthwhileRows(rows, phiValues);
   if (rows.length === 0) {
     cx.missed(
-      why`${last} was not sunk into ${join}: it would take more than one phi, or a phi of addresses`,
+      why`Did not sink ${last} into ${join}: it would take more than one phi, or a phi of addresses`,
     );
     return false;
   }
@@ -71,7 +77,7 @@ export function sinkCommonCode(join: BasicBlock, cx: Context): boolean {
     );
   }
   for (const sunk of rows) {
-    cx.rewrite(why`Sank ${sunk[0]} into ${target}: ${sources} all end with it`, () =>
+    cx.rewrite(why`Sank ${sunk[0]} into ${target}: ${sources} each end with it`, () =>
       sink(sunk, target),
     );
   }

@@ -5,7 +5,13 @@ import { createCall, createJump, createUnreachable } from '../../../core/ir/crea
 import { erase, replaceAllUses, setAttachments, takeName } from '../../../core/ir/edit';
 import { callHas, mayHaveSideEffects } from '../../../core/ir/effects';
 import type { IRFunction } from '../../../core/ir/function';
-import { is, newInstruction, type CallLike, type Instruction, type InstructionOf } from '../../../core/ir/instruction';
+import {
+  is,
+  newInstruction,
+  type CallLike,
+  type Instruction,
+  type InstructionOf,
+} from '../../../core/ir/instruction';
 import { fitsUnsigned } from '../../../core/numeric/integer';
 import { replaceTerminator } from '../../../core/transform/blocks';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
@@ -23,7 +29,7 @@ export function simplifyInvoke(block: BasicBlock, cx: Context): void {
   if (!is(invoke, 'invoke')) return;
   const [normal] = invoke.successors;
   if (callHas(invoke, 'noreturn') && !is(normal.first, 'unreachable')) {
-    cx.rewrite(why`${invoke} never returns, so it no longer leads to ${normal}`, () => {
+    cx.rewrite(why`${block} no longer leads to ${normal}: ${invoke} never returns`, () => {
       removePredecessor(normal, block);
       setSuccessor(
         invoke,
@@ -34,7 +40,7 @@ export function simplifyInvoke(block: BasicBlock, cx: Context): void {
   }
   if (!callHas(invoke, 'nounwind') || catchesFaults(fn)) return;
   if (invoke.hasUses || mayHaveSideEffects(invoke)) {
-    cx.rewrite(why`${invoke} became a call: it never throws`, () => turnIntoCall(invoke));
+    cx.rewrite(why`Turned ${invoke} into a call: it never throws`, () => turnIntoCall(invoke));
   } else {
     cx.rewrite(why`Removed ${invoke}: it never throws, and has no effect`, () =>
       erase(turnIntoCall(invoke)),
@@ -74,9 +80,9 @@ export function turnIntoCall(invoke: CallLike): InstructionOf<'call'> {
 export function unwindToCaller(block: BasicBlock): void {
   const { terminator: old } = block;
   if (is(old, 'invoke')) {
- turnIntoCall(old);
- return;
- }
+    turnIntoCall(old);
+    return;
+  }
   const [unwind] = old.successors;
   const operands = old.operands.toSpliced(1, 1);
   const details = is(old, 'catchswitch') ? { hasUnwindDestination: false } : {};

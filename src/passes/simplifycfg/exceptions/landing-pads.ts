@@ -2,7 +2,12 @@
 import type { BasicBlock } from '../../../core/ir/block';
 import { createUnreachable } from '../../../core/ir/create';
 import { eraseDebugRecords } from '../../../core/ir/edit';
-import { intrinsicOf, is, type Instruction, type InstructionOf } from '../../../core/ir/instruction';
+import {
+  intrinsicOf,
+  is,
+  type Instruction,
+  type InstructionOf,
+} from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { eraseDeadBlocks, redirectEdges, replaceTerminator } from '../../../core/transform/blocks';
 import { isIdentical } from '../../../core/transform/merge-instructions';

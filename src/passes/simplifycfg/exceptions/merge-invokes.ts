@@ -14,7 +14,13 @@ import { insert, setOperand } from '../../../core/ir/edit';
 import { is, type CallLike, type Phi } from '../../../core/ir/instruction';
 import { isConstant } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import { canOperandVary, isCompatibleOperation, keepCommonPromises, mayBeMerged, mergeLocations } from '../../../core/transform/merge-instructions';
+import {
+  canOperandVary,
+  isCompatibleOperation,
+  keepCommonPromises,
+  mayBeMerged,
+  mergeLocations,
+} from '../../../core/transform/merge-instructions';
 import { addPredecessorLike, removeEdges } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';

@@ -1,9 +1,20 @@
 /** Tells when a conditional store may run unconditionally, writing back what is there already. */
 import { isDereferenceable } from '../../../core/analysis/pointers';
 import { MAX_DEPTH } from '../../../core/analysis/values/query';
-import { argumentAttribute, isSimpleAccess, mayWriteMemory, resultAttribute } from '../../../core/ir/effects';
+import {
+  argumentAttribute,
+  isSimpleAccess,
+  mayWriteMemory,
+  resultAttribute,
+} from '../../../core/ir/effects';
 import { Flag } from '../../../core/ir/flags';
-import { is, isCallLike, type Instruction, type Load, type Store } from '../../../core/ir/instruction';
+import {
+  is,
+  isCallLike,
+  type Instruction,
+  type Load,
+  type Store,
+} from '../../../core/ir/instruction';
 import type { Type } from '../../../core/ir/types';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { why } from '../../reason';
@@ -33,14 +44,16 @@ export function valueAlreadyThere(
     if (is(inst, 'store')) {
       if (!isSamePlace(inst, inst.value.type)) return undefined;
       if (isAligned(inst)) return inst.value;
-      cx.missed(why`${store} stays conditional: it promises more alignment than ${inst} does`);
+      cx.missed(
+        why`Left ${store} in ${store.block}: it promises more alignment than ${inst} in ${inst.block}`,
+      );
       return undefined;
     }
     if (mayWriteMemory(inst)) return undefined;
     if (is(inst, 'load') && isSamePlace(inst, inst.type) && isAligned(inst)) {
       if (isPrivateAndWritable(store)) return inst;
       cx.missed(
-        why`${store} stays conditional: its memory may be read-only, or shared with another thread`,
+        why`Left ${store} in ${store.block}: its memory may be read-only, or shared with another thread`,
       );
     }
   }

@@ -47,17 +47,16 @@ export function mergeConditionalStores(
   const isCheap = (arm: BasicBlock): boolean => willFlatten(arm, cx);
   if (!cx.options.mergeStoresAlways && ![...first.arms, ...second.arms].every(isCheap))
     return false;
+  const both = why`${a} in ${a.block} and ${b} in ${b.block}`;
   const danger = findDanger(a, b, passed);
   if (danger) {
-    cx.note(why`${a} and ${b} stay apart, though opt merges them: ${danger}`);
+    cx.note(why`Kept ${both} apart, though opt merges them: ${danger}`);
     return false;
   }
   if (b.details.ordering) {
-    cx.note(
-      why`The store that replaces ${a} and ${b} is atomic as they are; opt makes it a plain one`,
-    );
+    cx.note(why`The store that replaces ${both} is atomic as they are; opt makes it a plain one`);
   }
-  cx.rewrite(why`Merged ${a} and ${b} into one store that runs if either would have`, () => {
+  cx.rewrite(why`Merged ${both} into one store that runs if either would have`, () => {
     merge([first, second], [a, b]);
   });
   return true;

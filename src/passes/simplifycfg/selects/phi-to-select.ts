@@ -12,8 +12,22 @@ import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { createJump } from '../../../core/ir/create';
 import { debugUsers } from '../../../core/ir/debug-record';
-import { erase, eraseDebugRecord, eraseDebugRecords, move, replaceAllUses, setDebugLocation, takeName } from '../../../core/ir/edit';
-import { intrinsicOf, is, isBinary, type Instruction, type Phi } from '../../../core/ir/instruction';
+import {
+  erase,
+  eraseDebugRecord,
+  eraseDebugRecords,
+  move,
+  replaceAllUses,
+  setDebugLocation,
+  takeName,
+} from '../../../core/ir/edit';
+import {
+  intrinsicOf,
+  is,
+  isBinary,
+  type Instruction,
+  type Phi,
+} from '../../../core/ir/instruction';
 import { complementedValue } from '../../../core/ir/match';
 import { I1 } from '../../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../../core/ir/values';
@@ -23,7 +37,13 @@ import { dropBindingPromises } from '../../../core/transform/promises';
 import { why, type Reason } from '../../reason';
 import { costFor, isProbe } from '../costs';
 import type { Context } from '../options';
-import { isConditional, isPredictable, jumpTarget, keepsBranches, type ConditionalBranch } from '../terminators';
+import {
+  isConditional,
+  isPredictable,
+  jumpTarget,
+  keepsBranches,
+  type ConditionalBranch,
+} from '../terminators';
 import { selectLike, sourcesOf } from './hoisting';
 
 const MOST_PHIS = 3;

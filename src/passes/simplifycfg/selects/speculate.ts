@@ -46,7 +46,7 @@ export function speculateSideBlock(branch: ConditionalBranch, cx: Context): bool
     return false;
 
   const reason = store
-    ? why`${store} now runs on both paths of ${head}: where it did not, it writes back the value that is there`
+    ? why`Ran ${store} before the branch in ${head}: on the other path it writes back the value that is there`
     : why`${inst ? why`Ran ${inst} before the branch in ${head}, and chose` : 'Chose'} the value of ${phis} by a select, so that ${side} is not needed`;
   cx.rewrite(reason, () => {
     if (store && oldValue) {

@@ -3,7 +3,12 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { FALSE, TRUE, type ConstantInt } from '../../../core/ir/constants';
 import { createJump } from '../../../core/ir/create';
 import { addIncoming, erase, setDebugLocation } from '../../../core/ir/edit';
-import { is, type Instruction, type IntegerCompare, type Switch } from '../../../core/ir/instruction';
+import {
+  is,
+  type Instruction,
+  type IntegerCompare,
+  type Switch,
+} from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import { isEqualityPredicate } from '../../../core/ir/predicates';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';

@@ -58,7 +58,7 @@ interface EqualityTest {
   readonly isEqual: boolean;
 }
 
-export function equalityTest(condition: Value): EqualityTest | undefined {
+function equalityTest(condition: Value): EqualityTest | undefined {
   if (
     is(condition, 'trunc') &&
     condition.has(Flag.nuw) &&

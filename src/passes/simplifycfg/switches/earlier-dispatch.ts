@@ -9,7 +9,15 @@ import { setWeights, totalWeight, unlessAllZero } from '../../../core/transform/
 import { addPredecessorLike } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { addEndlessLoop, contestedSuccessors, firstIgnoringProbes, isConditional, narrowTerminator, swapTerminator, type ConditionalBranch } from '../terminators';
+import {
+  addEndlessLoop,
+  contestedSuccessors,
+  firstIgnoringProbes,
+  isConditional,
+  narrowTerminator,
+  swapTerminator,
+  type ConditionalBranch,
+} from '../terminators';
 import { ascending, asInteger, removeCases, removeUnordered } from './cases';
 import { dispatchOf, type Dispatch } from './dispatch';
 

@@ -16,7 +16,13 @@ import { complementedValue, logicalOperands, match } from '../../../core/ir/matc
 import { inverseIntegerPredicate } from '../../../core/ir/predicates';
 import { integerType, scalarWidth } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
-import { allOnes, isPowerOfTwo, signedMin, wrap, type IntegerPredicate } from '../../../core/numeric/integer';
+import {
+  allOnes,
+  isPowerOfTwo,
+  signedMin,
+  wrap,
+  type IntegerPredicate,
+} from '../../../core/numeric/integer';
 import { IntegerRange } from '../../../core/numeric/range';
 import { spendFuel } from '../../../core/support/fuel';
 import { counted } from '../../../core/support/words';

@@ -52,7 +52,8 @@ export function foldSwitchOnThreeWayCompare(inst: Switch, cx: Context): boolean 
     (target) => targets.indexOf(target) === targets.lastIndexOf(target),
   );
   const isComplete =
-    new Set(edges).size === 3 && (edges.includes(0) ? edges[odd] === 0 : isDeadEnd(inst.defaultBlock));
+    new Set(edges).size === 3 &&
+    (edges.includes(0) ? edges[odd] === 0 : isDeadEnd(inst.defaultBlock));
   if (!isComplete || new Set(targets).size !== 2) return false;
   if (inst.keys.length !== (edges[odd] === 0 ? 2 : 3)) return false;
 

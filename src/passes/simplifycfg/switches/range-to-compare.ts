@@ -37,15 +37,16 @@ export function turnRangeIntoCompare(inst: Switch, cx: Context): boolean {
   }
   const { low, high, inside, outside } = split;
   const constant = (value: bigint): Value => integerOfType(condition.type, value);
+  const range = low === high ? constant(low) : why`from ${constant(low)} to ${constant(high)}`;
   cx.rewrite(
-    why`The switch in ${block} only asks whether ${condition} is from ${constant(low)} to ${constant(high)}, so it became a comparison`,
+    why`The switch in ${block} only asks whether ${condition} is ${range}, so it became a comparison`,
     () => {
       const builder = new Builder(inst);
-            const count = wrap(high - low + 1n, widthOf(inst));
+      const count = wrap(high - low + 1n, widthOf(inst));
       if (count === 0n) {
- narrowTerminator(block, createJump(inside), true);
- return;
- }
+        narrowTerminator(block, createJump(inside), true);
+        return;
+      }
       const needsOffset = low !== 0n && count !== 1n;
       const offset = needsOffset
         ? builder.binary('add', condition, constant(-low), `${condition.name}.off`)

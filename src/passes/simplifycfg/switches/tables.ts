@@ -1,6 +1,12 @@
 /** The ways to get the constant at some index of a table, from the cheapest to the dearest. */
 import type { Builder } from '../../../core/ir/builder';
-import { constantAggregate, constantInt, integerValue, nullValue, type Constant } from '../../../core/ir/constants';
+import {
+  constantAggregate,
+  constantInt,
+  integerValue,
+  nullValue,
+  type Constant,
+} from '../../../core/ir/constants';
 import { createLoad, plainAccess } from '../../../core/ir/create';
 import { addGlobal, setFlags, setGlobalOperand, setGlobalProperties } from '../../../core/ir/edit';
 import { Flag, INBOUNDS, NO_WRAP } from '../../../core/ir/flags';

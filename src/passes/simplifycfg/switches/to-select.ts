@@ -17,7 +17,12 @@ import type { Value } from '../../../core/ir/values';
 import { allOnes, bitLength, countOnes, wrap } from '../../../core/numeric/integer';
 import { lesser } from '../../../core/numeric/range';
 import { replaceTerminator } from '../../../core/transform/blocks';
-import { setWeights, totalWeight, weightsOf, type Weights } from '../../../core/transform/branch-weights';
+import {
+  setWeights,
+  totalWeight,
+  weightsOf,
+  type Weights,
+} from '../../../core/transform/branch-weights';
 import { removeEdges } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
