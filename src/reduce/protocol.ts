@@ -24,6 +24,8 @@ export type Condition =
   | { readonly kind: 'rewrites'; readonly pass: string; readonly reason: string }
   | { readonly kind: 'fails' }
   | { readonly kind: 'run-line-fails' }
+  | { readonly kind: 'miscompiles' }
+  | { readonly kind: 'stays-defined' }
   | {
       readonly kind: 'program';
       readonly command: readonly string[];
@@ -32,7 +34,7 @@ export type Condition =
 
 export function usesPipeline(condition: Condition): boolean {
   if ('side' in condition) return condition.side === 'output';
-  return condition.kind !== 'program' && condition.kind !== 'run-line-fails';
+  return ['changes', 'rewrites', 'fails', 'miscompiles'].includes(condition.kind);
 }
 
 export interface DeltaSettings {

@@ -5,8 +5,7 @@ import { replaceWork, useWork } from './work';
 /** Chromium opens no longer address than this. */
 export const LONGEST_URL = 2_097_152;
 
-export function linkToWork(): string {
-  const { work } = useWork.getState();
+export function linkToWork(work = useWork.getState().work): string {
   const fragment = encodeLink({ ...work, flags: work.flags || undefined });
   return `${location.origin}${location.pathname}${fragment}`;
 }

@@ -4,7 +4,7 @@ import { run } from '../../src/library';
 import type { Pass } from '../../src/passes/pass';
 import { why } from '../../src/passes/reason';
 
-// Three faulty passes, since irlab's own are not known to fail.
+// Faulty passes, since irlab's own are not known to fail.
 vi.mock('../../src/passes', async (original) => {
   const { PASSES } = await original<typeof import('../../src/passes')>();
   const faulty = (name: string, run: Pass['run']): Pass => ({
@@ -23,17 +23,20 @@ vi.mock('../../src/passes', async (original) => {
   const breaker = faulty('breaker', (fn) => {
     for (const inst of fn.instructions) if (inst.opcode === 'xor') setOperand(inst, 0, inst);
   });
-  return { PASSES: [...PASSES, crasher, spinner, breaker] };
+  const liar = faulty('liar', (fn) => {
+    for (const inst of fn.instructions) if (inst.opcode === 'xor') setOperand(inst, 1, inst.left);
+  });
+  return { PASSES: [...PASSES, crasher, spinner, breaker, liar] };
 });
 
 const INPUT = `
 @total = global i32 0
-declare void @log(i32)
+declare void @record(i32)
 
 define i32 @work(i1 %c, i32 %x, ptr %p) {
 entry:
   %square = mul nsw i32 %x, %x
-  call void @log(i32 %square)
+  call void @record(i32 %square)
   br i1 %c, label %yes, label %no
 yes:
   %a = sub i32 %x, %square
@@ -50,7 +53,7 @@ join:
 }
 
 define void @other() {
-  call void @log(i32 3)
+  call void @record(i32 3)
   ret void
 }
 `;
@@ -125,6 +128,22 @@ describe('what to keep', () => {
     expect(stderr).toContain(`-passes='${pass}'`);
   });
 
+  test('a miscompilation', async () => {
+    const { text, stderr } = await reduce(['-passes=gvn-sink,liar', '--keep-miscompile']);
+    expect(stderr).toContain("-passes='liar'");
+    expect(text).toMatch(/%mixed\d* = xor/);
+    expect(text).not.toMatch(/ mul |null/);
+  });
+
+  test('no more undefined behaviour than at the start', async () => {
+    const input = 'define i8 @f(ptr %p) {\n%x = load i8, ptr %p\n%q = udiv i8 9, %x\nret i8 %q\n}';
+    const words = ['--keep-text=load', '--keep-text=udiv'];
+    expect((await reduce(words, input)).text).toMatch(/ptr null.*udiv i8 0, 0/s);
+    expect((await reduce([...words, '--keep-defined'], input)).text).toMatch(
+      /ptr %p,.*udiv i8 0, 1/s,
+    );
+  });
+
   test('a RUN line that fails, which stays in the result', async () => {
     const lines = '; RUN: opt -S < %s | FileCheck %s\n; CHECK: mul\n; CHECK-NOT: xor\n';
     const { text } = await reduce(['--keep-run-failure'], lines + INPUT);
@@ -139,6 +158,7 @@ test.each([
   [['-passes=gvn-sink', '--keep-change=simplifycfg'], 'simplifycfg is not in the pipeline'],
   [['-passes=breaker', '--keep-output-text=xor'], 'no output, because breaker made invalid IR'],
   [['--keep-checks=checks'], "fails 'CHECK: udiv'"],
+  [['-passes=gvn-sink', '--keep-miscompile'], 'testing finds nothing'],
   [['--keep-run-failure'], 'no RUN line'],
   [['--test=./script.sh'], "only irlab's command line can run"],
   [['--keep-text=xor', '--delta-passes=function'], "did you mean 'functions'"],

@@ -1,7 +1,9 @@
-import { CircleSlash, TriangleAlert } from 'lucide-react';
+import { CircleSlash, Shrink, TriangleAlert } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
+import { reduceToRewrite } from '../../state/reduction';
 import { followValue, showStep, showValue } from '../../state/view';
 import type { Phrase, RemarkView } from '../../workers/protocol';
+import { Button } from '../controls/Button';
 
 function PhraseText({ text, valueId }: Phrase): ReactNode {
   if (valueId === undefined) return text;
@@ -79,6 +81,14 @@ export function Remark({ remark, label, place, isCurrent, children }: Props): Re
         {place && <span className="place">{place}</span>}
       </p>
       {children}
+      {remark.kind === 'rewrite' && (
+        <Button
+          label="Reduce to this rewrite"
+          icon={Shrink}
+          showLabel="never"
+          onClick={() => reduceToRewrite(remark)}
+        />
+      )}
     </li>
   );
 }

@@ -17,4 +17,9 @@ export const TABS: readonly Tab[] = [
     label: 'Test',
     Panel: lazy(async () => ({ default: (await import('../test/TestTab')).TestTab })),
   },
+  {
+    id: 'reduce',
+    label: 'Reduce',
+    Panel: lazy(async () => ({ default: (await import('../reduce/ReduceTab')).ReduceTab })),
+  },
 ];

@@ -7,6 +7,7 @@ import { interestingPrefixes, type Condition, type Plan, type Side } from '../..
 import { Arguments } from '../arguments';
 import { checkOptionsOf, FILECHECK_OPTIONS } from '../filecheck-options';
 import { ToolError, Unsupported, type Host } from '../tool';
+import { miscompiles, staysDefined } from './meaning';
 import { runLineFails } from './run-line';
 import { gistOf, type Judge, type StepRun, type Verdict } from './trial';
 
@@ -27,6 +28,10 @@ export function judgeOf(condition: Condition, plan: Plan, host: Pick<Host, 'runP
       return failsAlike();
     case 'run-line-fails':
       return runLineFails(plan.source);
+    case 'miscompiles':
+      return miscompiles();
+    case 'stays-defined':
+      return staysDefined();
     case 'program':
       return program(condition, host);
   }

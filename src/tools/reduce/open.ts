@@ -6,7 +6,13 @@ import { printModule } from '../../core/syntax/print-module';
 import { loadModule } from '../../core/verify/load';
 import type { Step } from '../../pipeline/parse';
 import { irDeltas, irLanguage, printerForOlderLlvm } from '../../reduce/ir';
-import { PIPELINE_DELTA, usesPipeline, type Opening, type Plan } from '../../reduce/protocol';
+import {
+  PIPELINE_DELTA,
+  usesPipeline,
+  type Condition,
+  type Opening,
+  type Plan,
+} from '../../reduce/protocol';
 import { Workbench, type Test } from '../../reduce/workbench';
 import { Arguments } from '../arguments';
 import { OPT_OPTIONS, stepsOf } from '../opt-options';
@@ -28,7 +34,9 @@ export async function openReduction(
   const source = new SourceText(plan.source);
   const { module, diagnostics } = loadModule(source, plan.fileName);
   if (!module) {
-    const messages = diagnostics.map((found) => formatDiagnostic(plan.fileName, source, found));
+    const messages = diagnostics.map((found) =>
+      formatDiagnostic(plan.fileName || 'input', source, found),
+    );
     throw new ToolError(`the input is not valid\n${messages.join('').trimEnd()}`);
   }
   const hasPipeline = plan.conditions.some(usesPipeline);
@@ -66,7 +74,9 @@ function testOf(plan: Plan, host: Pick<Host, 'runProgram'>): Test<Module> {
   const { conditions, flags } = plan;
   if (conditions.length === 0) throw new ToolError('say what the result must keep');
   const judges = conditions.map((condition) => judgeOf(condition, plan, host));
-  const explains = conditions.some(({ kind }) => kind === 'rewrites');
+  const has = (wanted: Condition['kind']): boolean =>
+    conditions.some(({ kind }) => kind === wanted);
+  const needs = { explain: has('rewrites'), input: has('miscompiles') || has('stays-defined') };
   const parsed = new Map<string, readonly Step[]>();
   const readsOnlyText = !conditions.some(usesPipeline);
   const onlySearches = conditions.every(({ kind }) => kind === 'contains' || kind === 'matches');
@@ -77,7 +87,7 @@ function testOf(plan: Plan, host: Pick<Host, 'runProgram'>): Test<Module> {
       const pipeline = candidate.pipeline.join();
       const steps = parsed.get(pipeline) ?? parse(pipeline, flags);
       parsed.set(pipeline, steps);
-      const trial = new Trial(candidate, steps, explains);
+      const trial = new Trial(candidate, steps, needs);
       for (const judge of judges) {
         const objection = await judge(trial);
         if (objection) return objection;

@@ -21,6 +21,8 @@ const ROWS: readonly [name: string, kindOrPlaceholder: string, summary: string][
   ['keep-change', 'PASS', 'Keep this pass changing the module'],
   ['keep-rewrite', 'PASS:REASON', 'Keep a rewrite with these words in its reason; * is any text'],
   ['keep-failure', 'switch', 'Keep the pipeline crashing, hanging or giving invalid IR'],
+  ['keep-miscompile', 'switch', 'Keep the pipeline changing what some function does'],
+  ['keep-defined', 'switch', 'Add no undefined behaviour (on with -keep-miscompile)'],
   ['keep-run-failure', 'switch', "Keep the file's RUN line failing"],
   ['o', 'FILE', 'Where to write the result (reduced.ll)'],
   ['output', 'FILE', 'The same as -o'],
@@ -91,12 +93,16 @@ async function conditionsOf(args: Arguments, source: string, host: Host): Promis
   }
   if (args.isOn('keep-failure')) conditions.push({ kind: 'fails' });
   if (args.isOn('keep-run-failure')) conditions.push({ kind: 'run-line-fails' });
+  if (args.isOn('keep-miscompile')) conditions.push({ kind: 'miscompiles' });
+  const saysDefined = args.text('keep-defined') !== undefined;
+  if (args.isOn(saysDefined ? 'keep-defined' : 'keep-miscompile'))
+    conditions.push({ kind: 'stays-defined' });
   const test = args.text('test');
   if (test !== undefined) conditions.push(await testCondition(test, args, host));
 
-  if (conditions.length > 0) return conditions;
+  if (conditions.some(({ kind }) => kind !== 'stays-defined')) return conditions;
   if (interestingPrefixes(source).length > 0) {
-    return [{ kind: 'matches', side: 'input', checks: source }];
+    return [{ kind: 'matches', side: 'input', checks: source }, ...conditions];
   }
   throw new ToolError('say what to keep: with --test, a --keep option, or INTERESTING: lines');
 }

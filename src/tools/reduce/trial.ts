@@ -1,4 +1,5 @@
 /** One candidate before its judges. The pipeline runs on it at most once, when one of them asks. */
+import { cloneModule } from '../../core/ir/clone';
 import type { Module } from '../../core/ir/module';
 import { printModule } from '../../core/syntax/print-module';
 import type { Step } from '../../pipeline/parse';
@@ -21,20 +22,27 @@ export interface StepRun extends StepResult {
 
 export class Trial {
   private runs: StepRun[] | undefined;
+  private module: Module | undefined;
   private printed: string | undefined;
 
   constructor(
     readonly candidate: Candidate<Module>,
     private readonly steps: readonly Step[],
-    private readonly explain: boolean,
+    private readonly needs: { readonly explain: boolean; readonly input: boolean },
   ) {}
+
+  /** What the passes work on: the candidate itself, unless a judge needs that unchanged. */
+  private get output(): Module {
+    const { subject } = this.candidate;
+    return (this.module ??= this.needs.input ? cloneModule(subject) : subject);
+  }
 
   /** What each step did, up to the first that failed. */
   get stepRuns(): readonly StepRun[] {
     if (this.runs) return this.runs;
     this.runs = [];
     for (const step of this.steps) {
-      const result = runStep(this.candidate.subject, step, { verify: true, explain: this.explain });
+      const result = runStep(this.output, step, { verify: true, explain: this.needs.explain });
       this.runs.push({ ...result, pass: step.pass.name });
       if (result.failure) break;
     }
@@ -49,6 +57,6 @@ export class Trial {
   judgeOutput(judge: (text: string) => Verdict): Verdict {
     const failure = this.failedRun?.failure;
     if (failure) return () => `the pipeline has no output, because ${failure.message}`;
-    return judge((this.printed ??= printModule(this.candidate.subject)));
+    return judge((this.printed ??= printModule(this.output)));
   }
 }

@@ -1,0 +1,109 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { UnfoldVertical } from 'lucide-react';
+import { useEffect, useMemo, useRef, useState, type CSSProperties, type ReactNode } from 'react';
+import { counted } from '../../core/support/words';
+import { compareTexts } from '../../workers/client/reducer-pool';
+import { ignoreEnded } from '../../workers/client/worker-handle';
+import type { LineRow, Row } from '../../workers/protocol';
+import { useIsNarrow } from '../controls/use-media';
+import { DiffRow } from '../passes/DiffRow';
+
+const ROW_HEIGHT = 20;
+const SMALLEST_FOLD = 4;
+const NO_REMARKS = [] as const;
+
+/** Results come faster than diffs, so those that arrive during one wait, and only the last counts. */
+function useRows(before: string, after: string): readonly LineRow[] {
+  const [rows, setRows] = useState<readonly LineRow[]>([]);
+  const queue = useRef<Promise<unknown>>(Promise.resolve());
+  useEffect(() => {
+    let isWanted = true;
+    queue.current = queue.current.then(async () => {
+      if (isWanted) await compareTexts(before, after).then(setRows, ignoreEnded);
+    });
+    return () => {
+      isWanted = false;
+    };
+  }, [before, after]);
+  return rows;
+}
+
+/** Here it is what stays that matters, so it is the removed lines that are folded. */
+function foldRemoved(rows: readonly LineRow[], unfolded: readonly string[]): Row[] {
+  const runs: LineRow[][] = [];
+  rows.forEach((row, index) => {
+    if (row.after || rows[index - 1]?.after || index === 0) runs.push([]);
+    runs[runs.length - 1].push(row);
+  });
+  return runs.flatMap((run): Row[] => {
+    const key = String(run[0].before?.number);
+    const isOpen = run.length < SMALLEST_FOLD || unfolded.includes(key);
+    return isOpen ? run : [{ kind: 'fold', key, lineCount: run.length }];
+  });
+}
+
+interface Props {
+  readonly before: string;
+  readonly after: string;
+  readonly showsOriginal: boolean;
+}
+
+export function Comparison({ before, after, showsOriginal }: Props): ReactNode {
+  const lines = useRows(before, after);
+  const [unfolded, setUnfolded] = useState<readonly string[]>([]);
+  const rows = useMemo(() => {
+    if (showsOriginal) return foldRemoved(lines, unfolded);
+    return lines.flatMap((row): Row[] => (row.after ? [{ ...row, kind: 'same' }] : []));
+  }, [lines, unfolded, showsOriginal]);
+  const isSplit = !useIsNarrow() && showsOriginal;
+  const scroller = useRef<HTMLElement>(null);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 20,
+  });
+  const style = {
+    height: virtualizer.getTotalSize(),
+    '--number-width': `${String(lines.length).length + 1}ch`,
+  };
+  return (
+    <>
+      {isSplit && (
+        <div className="diff-titles">
+          <span>Original</span>
+          <span>Reduced</span>
+        </div>
+      )}
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard */}
+      <section ref={scroller} className="diff reduce-diff" aria-label="Reduced module" tabIndex={0}>
+        <div className="diff-rows" style={style as CSSProperties}>
+          {virtualizer.getVirtualItems().map(({ key, index, start }) => {
+            const row = rows[index];
+            return (
+              <div
+                key={key}
+                ref={virtualizer.measureElement}
+                data-index={index}
+                style={{ translate: `0 ${start}px` }}
+              >
+                {row.kind === 'fold' ? (
+                  <button
+                    type="button"
+                    className="diff-fold"
+                    onClick={() => setUnfolded([...unfolded, row.key])}
+                  >
+                    <UnfoldVertical aria-hidden />
+                    {counted(row.lineCount, 'removed line')}
+                  </button>
+                ) : (
+                  <DiffRow row={row} remarks={NO_REMARKS} isSplit={isSplit} isSpotlit={false} />
+                )}
+              </div>
+            );
+          })}
+        </div>
+      </section>
+    </>
+  );
+}

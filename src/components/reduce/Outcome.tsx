@@ -1,0 +1,89 @@
+import { Bug, Columns2, Download, Link, LoaderCircle, PanelLeftOpen } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { counted } from '../../core/support/words';
+import { download } from '../../state/files';
+import { useReduction } from '../../state/reduction';
+import { adoptAsInput, copyBugReport, copyLink, workOf } from '../../state/reduction-output';
+import type { ReductionRun } from '../../state/saved-reduction';
+import { Button } from '../controls/Button';
+import { Chart } from './Chart';
+import { Comparison } from './Comparison';
+
+function Summary({ run }: { readonly run: ReductionRun }): ReactNode {
+  const { isRunning, delta, attemptsPerSecond } = useReduction();
+  const [first, best] = [run.results[0], run.results[run.results.length - 1]];
+  const [passes, passesLeft] = [first, best].map(({ snapshot }) => snapshot?.pipeline ?? []);
+  const ending = run.isFinished ? 'Finished' : 'Stopped';
+  return (
+    <output className="reduce-row reduce-summary" aria-label="Progress" aria-busy={isRunning}>
+      <strong>
+        {first.lines.toLocaleString('en-US')} → {counted(best.lines, 'line')}
+      </strong>
+      {passesLeft.length < passes.length && (
+        <span>
+          with{' '}
+          {passesLeft.length > 0 ? (
+            <>
+              only <code>{passesLeft.join()}</code>
+            </>
+          ) : (
+            'no passes'
+          )}
+        </span>
+      )}
+      <span className="spacer" />
+      {isRunning && <LoaderCircle className="spinning" aria-hidden />}
+      {isRunning ? <code>{delta}</code> : <span>{ending}</span>}
+      {attemptsPerSecond && (
+        <span className="muted">{counted(attemptsPerSecond, 'attempt')} a second</span>
+      )}
+    </output>
+  );
+}
+
+/** How a reduction is going or has gone, with the chosen result and what to do with it. */
+export function Outcome({ run }: { readonly run: ReductionRun }): ReactNode {
+  const wanted = useReduction((state) => state.shown);
+  const [showsOriginal, setShowsOriginal] = useState(true);
+  const isKept = wanted !== undefined && run.results[wanted]?.snapshot;
+  const shown = isKept ? wanted : run.results.length - 1;
+  const [original, snapshot] = [run.results[0].snapshot, run.results[shown].snapshot];
+  if (!original || !snapshot) return null;
+  const work = workOf(run, snapshot);
+  return (
+    <>
+      <Summary run={run} />
+      <Chart run={run} shown={shown} />
+      <div className="bar reduce-actions">
+        <Button
+          label="Compare"
+          icon={Columns2}
+          showLabel="wide"
+          aria-pressed={showsOriginal}
+          onClick={() => setShowsOriginal(!showsOriginal)}
+        />
+        <span className="spacer" />
+        <Button label="Use as input" icon={PanelLeftOpen} onClick={() => adoptAsInput(work)} />
+        <Button
+          label="Copy link"
+          icon={Link}
+          showLabel="wide"
+          onClick={() => void copyLink(work)}
+        />
+        <Button
+          label="Copy bug report"
+          icon={Bug}
+          showLabel="wide"
+          onClick={() => void copyBugReport(work)}
+        />
+        <Button
+          label="Download"
+          icon={Download}
+          showLabel="never"
+          onClick={() => download('reduced.ll', work.source)}
+        />
+      </div>
+      <Comparison before={original.text} after={snapshot.text} showsOriginal={showsOriginal} />
+    </>
+  );
+}

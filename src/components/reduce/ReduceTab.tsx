@@ -1,0 +1,86 @@
+import './reduce.css';
+import { Play, Shrink, Square } from 'lucide-react';
+import { useEffect, useMemo, type ReactNode } from 'react';
+import {
+  restoreReduction,
+  resumeReduction,
+  startReduction,
+  stopReduction,
+  suggestedChoices,
+  useReduction,
+} from '../../state/reduction';
+import { useResults } from '../../state/results';
+import { openSample, SAMPLES } from '../../state/samples';
+import type { Choice } from '../../state/saved-reduction';
+import { useWork } from '../../state/work';
+import { Banner } from '../controls/Banner';
+import { Button } from '../controls/Button';
+import { Conditions, isBlank } from './Conditions';
+import { Outcome } from './Outcome';
+
+function Controls({ choices }: { readonly choices: readonly Choice[] }): ReactNode {
+  const { run, isRunning } = useReduction();
+  const canResume = !isRunning && run !== undefined && !run.isFinished;
+  const isIncomplete = choices.length === 0 || choices.some(isBlank);
+  // One button starts and stops, so that the keyboard's focus stays on it.
+  return (
+    <>
+      {canResume && (
+        <Button label="Resume" icon={Play} variant="outlined" onClick={resumeReduction} />
+      )}
+      <Button
+        label={isRunning ? 'Stop' : 'Reduce'}
+        icon={isRunning ? Square : Shrink}
+        variant="primary"
+        disabled={!isRunning && isIncomplete}
+        onClick={() => (isRunning ? stopReduction() : startReduction(choices))}
+      />
+    </>
+  );
+}
+
+function Introduction(): ReactNode {
+  const sample = SAMPLES.find(({ file }) => file.includes('reduce-'));
+  const tryIt = async (): Promise<void> => {
+    if (sample) await openSample(sample);
+    useWork.setState(({ work }) => ({ work: { ...work, tab: 'reduce' } }));
+  };
+  return (
+    <div className="empty-state">
+      <p>
+        Say what makes this module interesting, and irlab deletes everything else it can. Your input
+        stays as it is.
+      </p>
+      <Button label="Open a large sample" variant="outlined" onClick={() => void tryIt()} />
+    </div>
+  );
+}
+
+export function ReduceTab(): ReactNode {
+  const { run, error, warning, isRunning, choices: own } = useReduction();
+  const source = useWork(({ work }) => work.source);
+  const hasFailure = useResults(({ steps }) => steps.some(({ summary }) => summary?.failure));
+  const choices = useMemo(
+    () => own ?? suggestedChoices(source, hasFailure),
+    [own, source, hasFailure],
+  );
+  useEffect(() => void restoreReduction(), []);
+  const [cause, ...details] = error?.split('\n') ?? [];
+  return (
+    <div className="pane reduce">
+      <Conditions choices={choices}>
+        <Controls choices={choices} />
+      </Conditions>
+      {error && (
+        <Banner tone="error">
+          Cannot reduce, because {cause}.{details.length > 0 && <pre>{details.join('\n')}</pre>}
+        </Banner>
+      )}
+      {warning && <Banner tone="warning">{warning}</Banner>}
+      {run && run.source !== source && <Banner>This result comes from an earlier input.</Banner>}
+      {run && <Outcome run={run} />}
+      {!run && !isRunning && <Introduction />}
+      {!run && isRunning && <p className="empty-state">Checking that the input is interesting…</p>}
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+/** What can be done with a reduced module. */
+import type { Work } from '../link/format';
+import type { Snapshot } from '../reduce/protocol';
+import { commandOf } from './command';
+import { copyText } from './files';
+import { linkToWork, LONGEST_URL } from './links';
+import { notify } from './notices';
+import type { ReductionRun } from './saved-reduction';
+import { replaceWork } from './work';
+
+export function workOf(run: ReductionRun, { text, pipeline }: Snapshot): Work {
+  // The pipeline shrinks only if a condition is about it.
+  const hasShrunk = Boolean(run.results[0].snapshot?.pipeline.length);
+  const passes = hasShrunk ? pipeline.join() : run.pipeline;
+  return { source: run.preamble + text, pipeline: passes, flags: run.flags };
+}
+
+export function adoptAsInput(work: Work): void {
+  replaceWork(work, 'The reduced module is now the input. The original is in Recent.');
+}
+
+export async function copyLink(work: Work): Promise<void> {
+  const link = linkToWork(work);
+  if (link.length <= LONGEST_URL) return copyText(link, 'a link to the reduced module');
+  notify({ tone: 'error', message: 'This module is still too large for a link.' });
+}
+
+/** A fence that nothing in the text can close. */
+function fenced(language: string, text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
+}
+
+export function copyBugReport(work: Work): Promise<void> {
+  const link = linkToWork(work);
+  const parts = [
+    'With this as `input.ll`:',
+    fenced('llvm', work.source),
+    'run:',
+    fenced('sh', commandOf(work)),
+    link.length <= LONGEST_URL && `[Open it in irlab](${link})`,
+  ];
+  return copyText(`${parts.filter(Boolean).join('\n\n')}\n`, 'a bug report in Markdown');
+}

@@ -1,0 +1,66 @@
+/** Keeps a reduction through a reload. Each browser tab has its own. */
+import { createStore, delMany, get, keys, set } from 'idb-keyval';
+import * as v from 'valibot';
+
+const side = v.picklist(['input', 'output']);
+
+const ConditionSchema = v.variant('kind', [
+  v.object({ kind: v.literal('contains'), side, text: v.string() }),
+  v.object({ kind: v.literal('matches'), side, checks: v.string() }),
+  v.object({ kind: v.literal('changes'), pass: v.string() }),
+  v.object({ kind: v.literal('rewrites'), pass: v.string(), reason: v.string() }),
+  v.object({ kind: v.literal('fails') }),
+  v.object({ kind: v.literal('run-line-fails') }),
+  v.object({ kind: v.literal('miscompiles') }),
+  v.object({ kind: v.literal('stays-defined') }),
+]);
+
+const ResultSchema = v.object({
+  /** How many attempts it took to get here. */
+  attempts: v.number(),
+  lines: v.number(),
+  delta: v.string(),
+  /** Absent once it has made room for later ones. The first and the last always have it. */
+  snapshot: v.optional(
+    v.object({ text: v.string(), pipeline: v.pipe(v.array(v.string()), v.readonly()) }),
+  ),
+});
+
+const RunSchema = v.object({
+  source: v.string(),
+  pipeline: v.string(),
+  flags: v.string(),
+  conditions: v.array(ConditionSchema),
+  tidiesNames: v.boolean(),
+  preamble: v.string(),
+  /** The original, then each improvement. */
+  results: v.pipe(v.array(ResultSchema), v.minLength(1)),
+  attempts: v.number(),
+  isFinished: v.boolean(),
+});
+
+/** The conditions that the app offers. In `matches`, empty checks stand for the file's own. */
+export type Choice = v.InferOutput<typeof ConditionSchema>;
+export type Result = v.InferOutput<typeof ResultSchema>;
+export type ReductionRun = v.InferOutput<typeof RunSchema>;
+
+const MOST_ENTRIES = 8;
+const OWN_KEY = 'irlab-reduction';
+const database = createStore('irlab-reductions', 'runs');
+
+export async function savedReduction(): Promise<ReductionRun | undefined> {
+  const key = Number(sessionStorage.getItem(OWN_KEY));
+  const parsed = v.safeParse(RunSchema, await get(key, database));
+  return parsed.success ? parsed.output : undefined;
+}
+
+let ownKey: number | undefined;
+
+/** The keys are times, so the oldest entries come first. */
+export async function saveReduction(run: ReductionRun): Promise<void> {
+  const isNew = ownKey === undefined;
+  ownKey ??= Date.now();
+  await set(ownKey, run, database);
+  sessionStorage.setItem(OWN_KEY, String(ownKey));
+  if (isNew) await delMany((await keys(database)).slice(0, -MOST_ENTRIES), database);
+}

@@ -1,0 +1,28 @@
+import { expose } from 'comlink';
+import { present } from '../core/support/invariant';
+import type { Tester } from '../reduce/protocol';
+import { openReduction } from '../tools/reduce/open';
+import { ToolError } from '../tools/tool';
+import type { ReduceApi } from './reduce-protocol';
+import { compareTexts } from './reduce-rows';
+
+let opened: Tester | undefined;
+const tester = (): Tester => present(opened, 'the reduction');
+
+expose({
+  async open(plan) {
+    try {
+      const { opening, workbench } = await openReduction(plan);
+      opened = workbench;
+      return opening;
+    } catch (error) {
+      if (error instanceof ToolError) return { error: error.message };
+      throw error;
+    }
+  },
+  load: (baseline) => tester().load(baseline),
+  count: (delta) => tester().count(delta),
+  attempt: (delta, chunks) => tester().attempt(delta, chunks),
+  objectionToBaseline: () => tester().objectionToBaseline(),
+  compare: compareTexts,
+} satisfies ReduceApi);
