@@ -40,7 +40,8 @@ it.skipIf(!hasLlvm).each(['-print-after-all', '-print-changed'])(
 
 it("does not give a function's dump the metadata of an older one", () => {
   const { trace } = played(
-    after('A on [module]', `; ModuleID = 'm'\n${fn('f', 1)}!0 = !{}`) + after('B on f', fn('f', 2)),
+    after('A on [module]', `; ModuleID = 'm'\n${fn('f', 1)}!0 = !{}\n`) +
+      after('B on f', fn('f', 2)),
   );
   expect(trace.output(0)).toContain('!0 =');
   expect(trace.output(1)).not.toContain('!0 =');
