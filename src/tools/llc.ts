@@ -34,7 +34,10 @@ export const llc: Tool = {
     for (const fn of legalizes ? module.functions : []) {
       const settings = settingsFor(fn, options);
       if ('error' in settings) throw new ToolError(settings.error);
-      const { failure } = legalize(fn, settings);
+      const { steps, failure } = legalize(fn, settings);
+      for (const { reason, note } of steps) {
+        if (note) host.stderr(`remark: legalizer: ${fn.name}: ${reason}. ${note}\n`);
+      }
       if (!failure || (failure.kind === 'unable' && whenStuck === MARK)) continue;
       const message = [failure.message, ...failure.details].join('\n  ');
       if (failure.kind === 'invalid') throw new ToolError(message, Status.bugInIrlab);

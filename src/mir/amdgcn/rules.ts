@@ -133,7 +133,7 @@ function bitRules(subtarget: Subtarget): Rules {
   const words = legalFor([s32, s32], [s64, s32]);
   const counted = legalFor([s32, s32], [s32, s64]);
   const countSizes = [between(0, 32, 32), between(1, 32, 64), scalarize(0), toPowerOfTwo(1, 32)];
-  const packedFunnel = [lowerIf(oneOf([v2s16, v2s16])), pairs];
+  const packedFunnel = hasPacked16Bits ? [lowerIf(oneOf([v2s16, v2s16])), pairs] : [];
   return {
     'AND OR XOR': [
       legalFor(s1, s16, s32, s64, v2s16, v4s16, v2s32),
@@ -149,14 +149,13 @@ function bitRules(subtarget: Subtarget): Rules {
     'SHL LSHR ASHR': shiftRules(subtarget),
     'ROTL ROTR': [scalarize(0), lower],
     FSHR: [legalFor([s32, s32]), ...packedFunnel, scalarize(0), lower],
-    FSHL: [...(hasPacked16Bits ? packedFunnel : []), scalarize(0), lower],
+    FSHL: [...packedFunnel, scalarize(0), lower],
     'SBFX UBFX': [words, between(1, 32, 32), between(0, 32, 64), toPowerOfTwo(0)],
     SEXT_INREG: [
       legalFor(s32, s64),
-      ...(hasPacked16Bits ? [lowerIf(oneOf(v2s16)), pairs] : []),
-      ...(has16Bits && !hasPacked16Bits ? [lowerIf(oneOf(s16))] : []),
-      scalarize(0),
       between(0, 32, 64),
+      ...(hasPacked16Bits ? [lowerIf(oneOf(v2s16)), pairs] : []),
+      scalarize(0),
       lower,
     ],
     CTPOP: [counted, between(0, 32, 32), toPowerOfTwo(1, 32), ...countSizes],

@@ -1,8 +1,6 @@
 /** Legalizes a machine function, and turns whatever goes wrong into a result that names it. */
 import { OutOfFuel, withFuel } from '../../core/support/fuel';
 import type { MachineFunction } from '../function';
-import type { Instruction } from '../instruction';
-import { isPhi } from '../opcodes';
 import { instructionText } from '../syntax/print';
 import { verifyMachineFunction } from '../verify';
 import { obstacle } from './actions';
@@ -40,7 +38,7 @@ export function legalize(
   let failure: LegalizerFailure | undefined;
   try {
     if (fn.blocks.length > 0 && !fn.is('failedISel')) {
-      const wasSound = !fn.is('failsVerification') && !fn.instructions.some(readsOwnResult);
+      const wasSound = verifyMachineFunction(fn, true).length === 0;
       const fuel = BASE_FUEL + FUEL_PER_INSTRUCTION * fn.instructions.length;
       const stuck = withFuel(fuel, () => new Legalizer(fn, settings, journal).run());
       failure = stuck && failureOf(fn, stuck);
@@ -60,13 +58,8 @@ export function legalize(
   return { steps, failure };
 }
 
-/** `llc` loads such an instruction, but what it expands to uses a value before its definition. */
-function readsOwnResult(inst: Instruction): boolean {
-  return !isPhi(inst.opcode) && inst.sources.some(({ definition }) => definition === inst);
-}
-
 function checkResult(fn: MachineFunction): LegalizerFailure | undefined {
-  const problems = verifyMachineFunction(fn);
+  const problems = verifyMachineFunction(fn, true);
   if (problems.length === 0) return undefined;
   return {
     kind: 'invalid',

@@ -5,6 +5,8 @@ import type { Instruction } from '../instruction';
 /** One logical change. The function is valid again after each. */
 export interface LegalizerStep {
   readonly reason: string;
+  /** Says so where irlab differs from `llc` on purpose. */
+  readonly note?: string;
   /** The id of the instruction that it is about. */
   readonly subject: number;
   readonly edits: readonly { readonly kind: MachineEdit; readonly id: number }[];
@@ -27,8 +29,8 @@ export class Journal {
   }
 
   /** Everything edited since the last step was for this reason. */
-  endStep(subject: Instruction, reason: string): void {
-    this.steps.push({ reason, subject: subject.id, edits: this.edits });
+  endStep(subject: Instruction, reason: string, note?: string): void {
+    this.steps.push({ reason, note, subject: subject.id, edits: this.edits });
     this.edits = [];
     if (this.steps.length >= this.stopAfter) throw new Stopped();
     spendFuel(FUEL_PER_STEP);

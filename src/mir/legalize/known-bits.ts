@@ -81,6 +81,8 @@ export function knownBits(wanted: Register, depth: number, lane?: number): Known
       return of(sources[0]).rearranged((bits) => reverseBits(bits, width, 8));
     case 'G_BITREVERSE':
       return of(sources[0]).rearranged((bits) => reverseBits(bits, width, 1));
+    case 'G_ABS':
+      return unknown.withLeadingZeros(signBits(sources[0], depth - 1) - 1);
     case 'G_ICMP':
       return atMost(1);
     case 'G_CTPOP':

@@ -5,6 +5,7 @@
  * empty.
  */
 import { depthFirstSearch } from '../../core/analysis/graph-order';
+import { spendFuel } from '../../core/support/fuel';
 import type { MachineEdit, MachineFunction } from '../function';
 import type { Instruction, Register } from '../instruction';
 import { isGeneric, isHint, signatureOf } from '../opcodes';
@@ -31,6 +32,9 @@ export interface Stuck {
   readonly decision: Decision;
 }
 
+/** The artifacts that read a stuck one can go on making new ones for ever, as they do in `llc`. */
+const MOST_ROUNDS_WAITED = 40;
+
 const NOT_REVISITED = ['G_MERGE_VALUES', 'G_CONCAT_VECTORS'];
 
 export class Legalizer {
@@ -55,6 +59,7 @@ export class Legalizer {
       for (const inst of block.instructions) this.schedule(inst);
     }
     fn.observer = (edit, inst) => this.edited(edit, inst);
+    const roundsWaited = new Map<Instruction, number>();
     do {
       const postponed: Stuck[] = [];
       for (const inst of instructions.drain()) {
@@ -65,7 +70,11 @@ export class Legalizer {
       }
       // An artifact that cannot be legalized may yet cancel against one that has just appeared.
       const waiting = postponed.filter(({ inst }) => inst.block);
-      if (waiting.length > 0 && artifacts.isEmpty) return waiting[0];
+      for (const stuck of waiting) {
+        const rounds = (roundsWaited.get(stuck.inst) ?? 0) + 1;
+        if (artifacts.isEmpty || rounds > MOST_ROUNDS_WAITED) return stuck;
+        roundsWaited.set(stuck.inst, rounds);
+      }
       for (const { inst } of waiting.toReversed()) artifacts.add(inst);
       for (const inst of artifacts.drain()) {
         if (!this.eraseIfDead(inst) && !this.combine(inst)) instructions.add(inst);
@@ -77,12 +86,15 @@ export class Legalizer {
   private legalize(inst: Instruction): Stuck | undefined {
     const decision = this.settings.rules.decide(inst.opcode, typesOf(inst), inst.memory);
     if (decision.action === 'legal') return undefined;
+    const { flags } = inst;
     const reason = act(this.contextFor(inst), decision);
     if (reason === undefined) return { inst, decision };
     this.instructions.delete(inst);
     if (inst.results.some(({ definition }) => definition !== inst)) this.fn.erase(inst);
     else this.schedule(inst);
-    this.journal.endStep(inst, reason);
+    const lost = flags.filter((flag) => !inst.flags.includes(flag)).join(' and ');
+    const note = `Unlike llc, irlab drops ${lost} here: the new top bits could break that promise`;
+    this.journal.endStep(inst, reason, lost === '' ? undefined : note);
     return undefined;
   }
 
@@ -129,6 +141,7 @@ export class Legalizer {
   /** The artifacts that read these registers, directly or through copies, may combine now. */
   private revisitUsers(registers: Register[]): void {
     for (let register = registers.pop(); register; register = registers.pop()) {
+      spendFuel(register.users.size);
       for (const user of register.users) {
         const { opcode, results } = user;
         if (opcode === 'COPY' || isHint(opcode)) {

@@ -75,10 +75,12 @@ const resizes =
   };
 
 function addsUp(whole: LowLevelType, part: LowLevelType, count: number): Complaint {
-  if (count < 2) return 'needs at least two parts';
   const parts = `${count} parts of ${part.text} are ${count * part.bits} bits`;
   return whole.bits !== count * part.bits && `does not add up: ${parts}, not ${whole.text}`;
 }
+
+const joins: Check = (whole, part, { sources: { length } }) =>
+  length < 2 ? 'needs at least two parts' : addsUp(whole, part, length);
 
 function liesWithin(whole: LowLevelType, part: LowLevelType, offset: bigint): Complaint {
   if (part.bits >= whole.bits) return `needs a part smaller than ${whole.text}`;
@@ -142,26 +144,29 @@ const CHECKS: Readonly<Record<string, Check | undefined>> = {
     const isRight = number >= 1 && number < to.element.bits;
     return !isRight && `needs a width from 1 to ${to.element.bits - 1}`;
   },
-  G_MERGE_VALUES(whole, part, { sources }) {
+  G_MERGE_VALUES(whole, part, inst) {
     if (whole.isVector || part.isVector) return 'does not work on vectors';
-    return addsUp(whole, part, sources.length);
+    return joins(whole, part, inst);
   },
   G_UNMERGE_VALUES(part, whole, { results }) {
-    if (part.isVector && !whole.isVector) return `cannot split ${whole.text} into vectors`;
+    const keepsLanes =
+      whole.isVector && (whole.element === part.element || whole.element.isPointer);
+    if (part.isVector && !keepsLanes) return `cannot split ${whole.text} into ${part.text}`;
     return addsUp(whole, part, results.length);
   },
-  G_BUILD_VECTOR(whole, part, { sources }) {
+  G_BUILD_VECTOR(whole, part, inst) {
     if (!whole.isVector || whole.element !== part)
       return `cannot make ${whole.text} of ${part.text}`;
-    return addsUp(whole, part, sources.length);
+    return joins(whole, part, inst);
   },
   G_BUILD_VECTOR_TRUNC(whole, part, { sources }) {
     if (whole.lanes !== sources.length || part.isVector) return 'needs a scalar for each lane';
     return part.bits <= whole.element.bits && `needs operands wider than ${whole.element.text}`;
   },
-  G_CONCAT_VECTORS(whole, part, { sources }) {
+  G_CONCAT_VECTORS(whole, part, inst) {
+    const { sources } = inst;
     const isRight = part.isVector && whole.lanes === part.lanes * sources.length;
     if (!isRight) return `cannot make ${whole.text} of ${sources.length} times ${part.text}`;
-    return addsUp(whole, part, sources.length);
+    return joins(whole, part, inst);
   },
 };

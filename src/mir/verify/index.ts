@@ -2,7 +2,7 @@
 import { DominanceTree } from '../../core/analysis/dominance';
 import { isTerminator, type MachineBlock, type MachineFunction } from '../function';
 import { isWritten, type Instruction, type Operand } from '../instruction';
-import { isGeneric, isPhi } from '../opcodes';
+import { isPhi } from '../opcodes';
 import type { MachineTarget } from '../target';
 import { checkGeneric } from './generic';
 
@@ -11,7 +11,11 @@ export interface MachineProblem {
   readonly sourceOffset: number;
 }
 
-export function verifyMachineFunction(fn: MachineFunction): MachineProblem[] {
+/**
+ * `llc` asks that definitions dominate their uses only where `tracksRegLiveness` is set, and even
+ * there does not look at the order within a block. With `strict`, both are always checked.
+ */
+export function verifyMachineFunction(fn: MachineFunction, strict = false): MachineProblem[] {
   if (fn.blocks.length === 0) return [];
   const predecessors = new Map(fn.blocks.map((block) => [block, [] as MachineBlock[]]));
   for (const from of fn.blocks) {
@@ -23,6 +27,7 @@ export function verifyMachineFunction(fn: MachineFunction): MachineProblem[] {
     successors: (block) => block.successors.map((successor) => successor.block),
     predecessors: predecessorsOf,
   });
+  const checksOrder = strict || fn.is('tracksRegLiveness');
   return fn.blocks.flatMap((block) =>
     block.instructions.flatMap((inst) => {
       const message =
@@ -30,7 +35,8 @@ export function verifyMachineFunction(fn: MachineFunction): MachineProblem[] {
         checkCopy(inst, fn.target) ??
         checkPlace(inst, fn.target) ??
         checkEdges(inst, block, predecessorsOf(block)) ??
-        checkDefinitions(inst, block, dominators);
+        checkDefinitions(inst) ??
+        (checksOrder ? checkOrder(inst, block, dominators, strict) : undefined);
       return message === undefined ? [] : { message, sourceOffset: inst.sourceOffset };
     }),
   );
@@ -52,7 +58,8 @@ function checkCopy(inst: Instruction, target: MachineTarget): string | undefined
   const physical = [to, from].find((operand) => operand.kind === 'physical');
   const bits = physical && target.registerBits(physical.name);
   if (!type || !bits || bits === type.bits) return undefined;
-  return `COPY needs equal sizes, but $${physical.name} has ${bits} bits and ${type.text} has ${type.bits}`;
+  const sizes = `$${physical.name} has ${bits} bits and ${type.text} has ${type.bits}`;
+  return `COPY needs equal sizes, but ${sizes}`;
 }
 
 function checkPlace(inst: Instruction, target: MachineTarget): string | undefined {
@@ -78,29 +85,38 @@ function checkEdges(
   return missing && `G_PHI has no value for its predecessor bb.${missing.number}`;
 }
 
-function checkDefinitions(
-  inst: Instruction,
-  block: MachineBlock,
-  dominators: DominanceTree<MachineBlock>,
-): string | undefined {
-  if (inst.opcode.startsWith('DBG_')) return undefined;
+function isRead(inst: Instruction, operand: Operand): operand is Operand & { kind: 'virtual' } {
+  if (operand.kind !== 'virtual' || inst.opcode.startsWith('DBG_')) return false;
+  return !isWritten(operand) && !operand.flags?.includes('undef');
+}
+
+function checkDefinitions(inst: Instruction): string | undefined {
   for (const { name, definitions, declaredType } of inst.results) {
-    const mustBeUnique = declaredType !== undefined || isGeneric(inst.opcode);
-    if (mustBeUnique && definitions.length > 1 && definitions.at(-1) === inst) {
+    if (declaredType && definitions.length > 1 && definitions.at(-1) === inst) {
       return `%${name} is defined more than once`;
     }
   }
+  for (const operand of inst.operands) {
+    if (!isRead(inst, operand) || operand.register.definition) continue;
+    return `%${operand.register.name} is used, but never defined`;
+  }
+  return undefined;
+}
+
+function checkOrder(
+  inst: Instruction,
+  block: MachineBlock,
+  dominators: DominanceTree<MachineBlock>,
+  strict: boolean,
+): string | undefined {
   for (const [index, operand] of inst.operands.entries()) {
-    if (operand.kind !== 'virtual' || isWritten(operand)) continue;
-    if (operand.flags?.includes('undef')) continue;
+    if (!isRead(inst, operand)) continue;
     const { name, definition, definitions } = operand.register;
-    if (!definition?.block) return `%${name} is used, but never defined`;
-    if (definitions.length > 1) continue;
+    if (!definition?.block || definitions.length > 1) continue;
     // A phi reads its operand at the end of the block that the operand comes from.
     const edge = isPhi(inst.opcode) ? inst.operands[index + 1] : undefined;
     const usedIn = edge?.kind === 'block' ? edge.block : block;
-    // Like `llc`, this lets an instruction read its own result.
-    if (!edge && definition.block === block && definition.position > inst.position) {
+    if (strict && !edge && definition.block === block && definition.position >= inst.position) {
       return `%${name} is used before it is defined`;
     }
     if (!dominators.dominates(definition.block, usedIn)) {

@@ -87,17 +87,18 @@ const rotate: Expansion = ({ inst, b, rules }) => {
     return `${opposite} of the value with itself, by the negated amount`;
   }
   const [onward, backward] = isLeft ? ['G_SHL', 'G_LSHR'] : ['G_LSHR', 'G_SHL'];
+  const join = (...parts: Register[]): unknown => b.build('G_OR', [result], parts, ['disjoint']);
   const mask = b.constant(amount.type, width - 1);
   if (isPowerOfTwo(width)) {
     const negated = b.binary('G_SUB', zero, amount);
     const kept = b.binary(onward, value, b.binary('G_AND', amount, mask));
-    b.op('G_OR', result, kept, b.binary(backward, value, b.binary('G_AND', negated, mask)));
+    join(kept, b.binary(backward, value, b.binary('G_AND', negated, mask)));
   } else {
     const near = b.binary('G_UREM', amount, width);
     const kept = b.binary(onward, value, near);
     const rest = b.binary('G_SUB', mask, near);
     const started = b.binary(backward, value, b.constant(amount.type, 1));
-    b.op('G_OR', result, kept, b.binary(backward, started, rest));
+    join(kept, b.binary(backward, started, rest));
   }
   return 'shifts and an or';
 };
