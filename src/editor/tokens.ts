@@ -1,4 +1,4 @@
-/** The highlighting of IR, for the editor and the diff alike. It looks at one line at a time. */
+/** The highlighting of IR and MIR, for the editor and the diff alike. It looks at one line at a time. */
 
 export const TOKEN_KINDS = [
   'comment',
@@ -27,16 +27,16 @@ const TYPES =
 const CONSTANTS = 'true|false|null|none|undef|poison|zeroinitializer';
 
 const PATTERNS: Readonly<Record<(typeof TOKEN_KINDS)[number], string>> = {
-  comment: String.raw`;.*|/\*.*?\*/`,
+  comment: String.raw`;.*|/\*.*?\*/|^#(?: .*|$)`,
   string: String.raw`[c!]?"[^"]*"(?!:)`,
-  label: `^${NAME}:`,
+  label: String.raw`^${NAME}:|(?<=^ {1,8})(?:bb\.\d[\w.-]*|liveins|successors):`,
   local: `%${NAME}`,
   global: `[@$]${NAME}`,
   metadata: String.raw`[!#][-\w$.\\]+`,
   number: String.raw`-?\d[\w.]*(?:(?<=e)[-+]\d+)?|(?:${CONSTANTS})\b`,
-  type: String.raw`(?:i\d+|${TYPES})\b`,
+  type: String.raw`(?:[isp]\d+|${TYPES})\b`,
   // The word that starts an instruction or a definition.
-  opcode: String.raw`(?<=^ {0,16}|^\t|= |tail )[a-zA-Z_]\w*`,
+  opcode: String.raw`(?<=^ {0,16}|^\t|= |tail )[a-zA-Z_]\w*|G_[A-Z_\d]+`,
   keyword: String.raw`[a-zA-Z_][\w.]*`,
 };
 

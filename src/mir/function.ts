@@ -70,6 +70,40 @@ export class MachineFunction {
     this.properties.set(property, `${`${property}:`.padEnd(16)} true`);
   }
 
+  /** A copy in which every instruction has the id that it has here. */
+  clone(): MachineFunction {
+    const copy = new MachineFunction(this.name, this.target);
+    const { cpu, features, nextId, nextRegister } = this;
+    Object.assign(copy, { cpu, features, nextId, nextRegister });
+    for (const [key, text] of this.properties) copy.properties.set(key, text);
+    const blocks = new Map(this.blocks.map((old) => [old, new MachineBlock(old.id, old.number)]));
+    const blockFor = (old: MachineBlock): MachineBlock => present(blocks.get(old), 'a block');
+    const registers = new Map<Register, Register>();
+    const operandFor = (operand: Operand): Operand => {
+      if (operand.kind === 'block') return { ...operand, block: blockFor(operand.block) };
+      if (operand.kind !== 'virtual') return operand;
+      const { name, declaredType, bank } = operand.register;
+      const register = registers.get(operand.register) ?? new Register(name, declaredType);
+      register.bank = bank;
+      registers.set(operand.register, register);
+      return { ...operand, register };
+    };
+    copy.blocks = this.blocks.map((old) => {
+      const { description, liveIns, sourceOffset } = old;
+      const successors = old.successors.map((edge) => ({ ...edge, block: blockFor(edge.block) }));
+      const block = Object.assign(blockFor(old), { description, liveIns, sourceOffset, successors });
+      for (const { id, opcode, outputs, operands, flags, ...rest } of old.instructions) {
+        const inst = new Instruction(id, opcode, outputs.map(operandFor), operands.map(operandFor), flags);
+        inst.annotations = rest.annotations;
+        inst.memory = rest.memory;
+        inst.sourceOffset = rest.sourceOffset;
+        copy.insert(inst, block);
+      }
+      return block;
+    });
+    return copy;
+  }
+
   createBlock(number: number): MachineBlock {
     return new MachineBlock(this.nextId++, number);
   }

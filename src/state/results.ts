@@ -22,6 +22,7 @@ interface Results {
   readonly diagnostics: readonly Diagnostic[];
   readonly commandError?: string;
   readonly runLine?: RunLineCommand;
+  readonly isMachineIr?: boolean;
   /** A failure of the engine itself. */
   readonly crash?: string;
   // These describe the last text that loaded, which may not be the one in the editor.
@@ -60,7 +61,7 @@ function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Resu
     case 'started':
       return { isRunning: true, crash: undefined };
     case 'command':
-      return { commandError: event.error, runLine: event.runLine };
+      return { commandError: event.error, runLine: event.runLine, isMachineIr: event.isMachineIr };
     case 'diagnostics':
       return { diagnostics: event.diagnostics };
     case 'loaded':

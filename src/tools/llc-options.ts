@@ -1,13 +1,16 @@
 /** The options of `llc`, which the command line, RUN lines and the app share. */
-import type { TargetOptions } from '../mir/amdgcn';
+import { settingsFor, type TargetOptions } from '../mir/amdgcn';
 import { isAmdgcnTriple } from '../mir/amdgcn/machine';
-import type { Arguments, OptionSpec } from './arguments';
-import { Unsupported } from './tool';
+import type { MachineFunction } from '../mir/function';
+import type { LegalizerSettings } from '../mir/legalize/legalizer';
+import type { MachineModule } from '../mir/module';
+import { Arguments, type OptionSpec } from './arguments';
+import { ToolError, Unsupported } from './tool';
 
 const LEVELS = ['O0', 'O1', 'O2', 'O3'];
 
-export const LLC_OPTIONS: readonly OptionSpec[] = [
-  { name: 'run-pass', kind: 'text', placeholder: 'PASS', summary: 'legalizer, or none' },
+/** Options that change what is done, rather than where things are. */
+export const LLC_FLAGS: readonly OptionSpec[] = [
   { name: 'mtriple', kind: 'text', placeholder: 'TRIPLE', summary: 'The target: amdgcn' },
   { name: 'march', kind: 'text', placeholder: 'amdgcn', summary: 'Older form of -mtriple' },
   { name: 'mcpu', kind: 'text', placeholder: 'CPU', summary: 'tahiti, fiji, gfx900 and so on' },
@@ -29,14 +32,61 @@ export const LLC_OPTIONS: readonly OptionSpec[] = [
     summary: 'Verify the result, as irlab always does',
   },
   { name: 'simplify-mir', kind: 'switch', summary: 'Leave out successors that are implied' },
+];
+
+export const LLC_OPTIONS: readonly OptionSpec[] = [
+  { name: 'run-pass', kind: 'text', placeholder: 'PASS', summary: 'legalizer, or none' },
+  ...LLC_FLAGS,
   { name: 'x', kind: 'text', placeholder: 'mir', summary: 'The language of the input' },
   { name: 'o', kind: 'text', placeholder: 'FILE', summary: 'Write to a file' },
 ];
 
-/** Whether to legalize, rather than only read and print. Throws {@link Unsupported} if neither. */
-export function runsLegalizer(args: Arguments): boolean {
-  if ((args.text('x') ?? 'mir') !== 'mir')
-    throw new Unsupported("irlab's llc reads only Machine IR");
+/** What a command line asks for. */
+export interface LlcJob {
+  /** Otherwise the file is only read and printed. */
+  readonly legalizes: boolean;
+  /** What to do about a function that stays illegal, besides marking it. */
+  readonly whenStuck: (typeof WHEN_STUCK)[number];
+  readonly simplify: boolean;
+  settingsFor(fn: MachineFunction): LegalizerSettings;
+}
+
+/** By the value of `-global-isel-abort`. */
+const WHEN_STUCK = ['nothing', 'fail', 'warn'] as const;
+
+/** Throws {@link ToolError} if the options make no sense, for `module` if there is one. */
+export function llcJobOf(args: Arguments, module?: MachineModule): LlcJob {
+  const legalizes = runsLegalizer(args);
+  const whenStuck = WHEN_STUCK[args.number('global-isel-abort') ?? 1];
+  if (!whenStuck) throw new ToolError('-global-isel-abort is 0, 1 or 2');
+  const options = targetOptionsOf(args, module?.triple);
+  const job: LlcJob = {
+    legalizes,
+    whenStuck,
+    simplify: args.isOn('simplify-mir'),
+    settingsFor(fn) {
+      const settings = settingsFor(fn, options);
+      if ('error' in settings) throw new Unsupported(settings.error);
+      return settings;
+    },
+  };
+  for (const fn of (legalizes && module?.functions) || []) job.settingsFor(fn);
+  return job;
+}
+
+/** Like {@link llcJobOf}, for a pass and some of {@link LLC_FLAGS}. */
+export function llcJobOfFlags(
+  pass: string,
+  flags: readonly string[],
+  module?: MachineModule,
+): LlcJob {
+  const [stray] = new Arguments(flags, LLC_FLAGS).positionals;
+  if (stray !== undefined) throw new ToolError(`'${stray}' is not a flag: flags start with '-'`);
+  return llcJobOf(new Arguments([`-run-pass=${pass}`, ...flags], LLC_OPTIONS), module);
+}
+
+function runsLegalizer(args: Arguments): boolean {
+  if ((args.text('x') ?? 'mir') !== 'mir') throw new Unsupported("irlab's llc reads only Machine IR");
   const passes = args.given.filter(({ name }) => name === 'run-pass').map(({ value }) => value);
   const pass = passes.join();
   if (pass === 'legalizer' || pass === 'none') return pass === 'legalizer';
@@ -44,8 +94,8 @@ export function runsLegalizer(args: Arguments): boolean {
   throw new Unsupported(`irlab does not cover ${lack}: use -run-pass=legalizer or -run-pass=none`);
 }
 
-/** `moduleTriple` is that of the file's IR module. Throws {@link Unsupported} for another target. */
-export function targetOptionsOf(args: Arguments, moduleTriple = 'amdgcn'): TargetOptions {
+/** `moduleTriple` is that of the file's IR module. */
+function targetOptionsOf(args: Arguments, moduleTriple = 'amdgcn'): TargetOptions {
   const triple = args.text('mtriple') ?? args.text('march') ?? moduleTriple;
   if (!isAmdgcnTriple(triple)) {
     throw new Unsupported(`irlab does not cover the target '${triple}', only amdgcn`);

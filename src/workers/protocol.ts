@@ -40,6 +40,8 @@ export type RunEvent =
       readonly runLine?: RunLineCommand;
       /** What is wrong with the pipeline or the flags. */
       readonly error?: string;
+      /** Then the pipeline is the pass that `llc` runs, and the flags are `llc`'s. */
+      readonly isMachineIr?: boolean;
     }
   /** If any is an error, nothing runs, and the last good result stays. */
   | { readonly kind: 'diagnostics'; readonly diagnostics: readonly Diagnostic[] }
@@ -152,6 +154,7 @@ export interface PassInfo {
 export interface Catalog {
   readonly passes: readonly PassInfo[];
   readonly flags: readonly { readonly text: string; readonly summary: string }[];
+  readonly llcFlags: Catalog['flags'];
 }
 
 /** Pasted text made to load, or brought nearer to it. */

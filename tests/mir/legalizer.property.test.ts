@@ -28,9 +28,7 @@ test('legalizing ends, verifies, and keeps the bits that reach the outputs', () 
   let legal = 0;
   const property = fc.property(chains, cpus, fc.boolean(), inputs, (text, cpu, optimize, runs) => {
     const { fn, failure } = legalized(text, cpu, optimize);
-    expect([undefined, 'unable', 'not covered'], failure?.details.join('\n')).toContain(
-      failure?.kind,
-    );
+    expect(failure?.kind ?? 'legal').toMatch(/^(legal|unable|not covered)$/);
     expect(verifyMachineFunction(fn, true)).toEqual([]);
     if (!failure) legal++;
     const original = functionOf(text);

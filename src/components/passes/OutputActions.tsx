@@ -24,6 +24,7 @@ async function withOutput(deliver: (text: string) => unknown): Promise<void> {
 export function OutputActions(): ReactNode {
   const hidden = usePreferences((preferences) => preferences.hidden);
   const isUnavailable = useResults((results) => isStale(results) || results.revision === 0);
+  const fileName = useResults((results) => (results.isMachineIr ? 'output.mir' : 'output.ll'));
   const count = hidden.length > 0 && <span className="counts">{hidden.length}</span>;
   return (
     <>
@@ -51,7 +52,7 @@ export function OutputActions(): ReactNode {
         icon={Download}
         showLabel="never"
         disabled={isUnavailable}
-        onClick={() => void withOutput((text) => download('output.ll', text))}
+        onClick={() => void withOutput((text) => download(fileName, text))}
       />
     </>
   );

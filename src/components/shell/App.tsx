@@ -10,8 +10,10 @@ import { useDropzone } from 'react-dropzone';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { openFile } from '../../state/files';
 import { usePreferences } from '../../state/preferences';
+import { useResults } from '../../state/results';
 import { useIsNarrow } from '../controls/use-media';
 import { InputPane } from '../input/InputPane';
+import { MachineBar } from '../pipeline/MachineBar';
 import { PipelineBar } from '../pipeline/PipelineBar';
 import { Header } from './Header';
 import { Notices } from './Notices';
@@ -23,6 +25,7 @@ export function App(): ReactNode {
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
+  const isMachineIr = useResults((results) => results.isMachineIr);
   const orientation = useIsNarrow() ? 'vertical' : 'horizontal';
   const layout = useDefaultLayout({
     id: `irlab-${orientation}`,
@@ -40,7 +43,7 @@ export function App(): ReactNode {
         <Header onOpen={open} />
         <main className="pane">
           <input {...getInputProps({ 'aria-label': 'File to open' })} />
-          <PipelineBar />
+          {isMachineIr ? <MachineBar /> : <PipelineBar />}
           <Group key={orientation} className="workspace" orientation={orientation} {...layout}>
             <Panel id="input" defaultSize="35%" minSize="15%">
               <InputPane />

@@ -1,4 +1,4 @@
 /** Whether a text is meant as Machine IR rather than LLVM IR. It need not be valid. */
 export function looksLikeMir(text: string): boolean {
-  return /^[ \t]*(body:[ \t]*\|[-+\d]*|--- \|)[ \t]*\r?$/m.test(text);
+  return /^[ \t]*(body:[ \t]*\||--- \||%[\w.]+:_\()/m.test(text);
 }

@@ -1,7 +1,8 @@
 import type { MachineFunction } from '../function';
 import type { LegalizerSettings } from '../legalize/legalizer';
+import type { RuleTable } from '../legalize/rules';
 import { amdgcnRules } from './rules';
-import { subtargetOf } from './subtargets';
+import { subtargetOf, type Subtarget } from './subtargets';
 
 /** What `llc`'s flags say about legalizing. */
 export interface TargetOptions {
@@ -12,6 +13,8 @@ export interface TargetOptions {
   readonly insertIsArtifact: boolean;
 }
 
+const TABLES = new Map<Subtarget, RuleTable>();
+
 /** As in `llc`, a function's own CPU wins over the option, and its features add to it. */
 export function settingsFor(
   fn: MachineFunction,
@@ -21,5 +24,7 @@ export function settingsFor(
   const own = fn.features?.split(',').filter((feature) => feature.endsWith('real-true16')) ?? [];
   const subtarget = subtargetOf(triple, fn.cpu ?? cpu, [...own, features].join());
   if ('error' in subtarget) return subtarget;
-  return { rules: amdgcnRules(subtarget), optimize, insertIsArtifact };
+  const rules = TABLES.get(subtarget) ?? amdgcnRules(subtarget);
+  TABLES.set(subtarget, rules);
+  return { rules, optimize, insertIsArtifact };
 }

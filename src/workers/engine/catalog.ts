@@ -1,5 +1,7 @@
 import { PASS_GROUPS } from '../../passes';
 import type { PassOption } from '../../passes/pass';
+import type { OptionSpec } from '../../tools/arguments';
+import { LLC_FLAGS } from '../../tools/llc-options';
 import { PIPELINE_FLAGS } from '../../tools/opt-options';
 import type { Catalog } from '../protocol';
 
@@ -17,8 +19,11 @@ export function catalog(): Catalog {
       return { name, group, summary, parameters };
     }),
   );
-  const flags = PIPELINE_FLAGS.map(({ name, kind, summary }) => {
+  return { passes, flags: flagsOf(PIPELINE_FLAGS), llcFlags: flagsOf(LLC_FLAGS) };
+}
+
+function flagsOf(options: readonly OptionSpec[]): Catalog['flags'] {
+  return options.map(({ name, kind, summary }) => {
     return { text: kind === 'switch' ? `-${name}` : `-${name}=`, summary };
   });
-  return { passes, flags };
 }

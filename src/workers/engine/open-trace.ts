@@ -1,6 +1,7 @@
 /** Decides what a request's text is and what to run on it, and reports what is wrong with either. */
 import { split } from 'shlex';
 import { SourceText } from '../../core/support/diagnostic';
+import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { loadModule } from '../../core/verify/load';
 import { logIn } from '../../paste/dumps';
 import type { Step } from '../../pipeline/parse';
@@ -10,6 +11,7 @@ import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
 import type { Command, RunEvent, RunRequest } from '../protocol';
 import { LogTrace } from './log-trace';
+import { openMachineTrace } from './open-machine-trace';
 import { withDiagnosis } from './pasted';
 import { PipelineTrace } from './pipeline-trace';
 import type { Trace } from './trace';
@@ -40,8 +42,12 @@ export function openTrace(request: RunRequest, emit: (event: RunEvent) => void):
     emit({ kind: 'diagnostics', diagnostics: [] });
     return new LogTrace(dumps);
   }
+  if (looksLikeMir(request.source)) return openMachineTrace(request, flagWords, emit);
   const runLine = runLineCommand(request.source);
-  const { pipeline, flags } = (request.followRunLine && runLine) || request;
+  // What ran on Machine IR before this text came means nothing to `opt`.
+  const isLeftOver = request.followRunLine && ['legalizer', 'none'].includes(request.pipeline);
+  const own = isLeftOver ? { pipeline: '', flags: '' } : request;
+  const { pipeline, flags } = (request.followRunLine && runLine) || own;
   const command = { pipeline, flags };
   let pipelines: (readonly Step[])[] | undefined;
   try {

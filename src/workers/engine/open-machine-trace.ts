@@ -1,0 +1,46 @@
+import { SourceText } from '../../core/support/diagnostic';
+import { loadMachineModule } from '../../mir/load';
+import { llcJobOfFlags, type LlcJob } from '../../tools/llc-options';
+import { llcRunLine } from '../../tools/llc-run-line';
+import { ToolError } from '../../tools/tool';
+import type { Command, RunEvent, RunRequest } from '../protocol';
+import { MachineTrace, sentenceOfFailure } from './machine-trace';
+import type { Trace } from './trace';
+
+/** A pipeline of IR passes is left over from other work, and so are its flags. */
+function commandOf({ pipeline, flags }: Command): Command {
+  if (pipeline === 'legalizer' || pipeline === 'none') return { pipeline, flags };
+  return { pipeline: 'legalizer', flags: pipeline === '' ? flags : '' };
+}
+
+/** For Machine IR, the pipeline is `llc`'s `-run-pass`, and a comparison is with other flags. */
+export function openMachineTrace(
+  request: RunRequest,
+  flagWords: (flags: string) => string[],
+  emit: (event: RunEvent) => void,
+): Trace | undefined {
+  const runLine = llcRunLine(request.source);
+  const command = commandOf((request.followRunLine && runLine) || request);
+  const source = new SourceText(request.source);
+  const { module, diagnostics } = loadMachineModule(source);
+  const jobOf = (flags: string): LlcJob => llcJobOfFlags(command.pipeline, flagWords(flags), module);
+
+  let jobs: LlcJob[] | undefined;
+  let error: string | undefined;
+  try {
+    const { compareWith } = request;
+    jobs = [command.flags, ...(compareWith === undefined ? [] : [compareWith])].map(jobOf);
+  } catch (thrown) {
+    if (!(thrown instanceof ToolError)) throw thrown;
+    error = thrown.message;
+  }
+  emit({ kind: 'command', command, runLine, error, isMachineIr: true });
+  emit({ kind: 'diagnostics', diagnostics });
+  if (!module || !jobs) return undefined;
+  return new MachineTrace(module, jobs[0], jobs[1], (failures) => {
+    const warnings = failures.map((failure) => {
+      return source.diagnostic('warning', sentenceOfFailure(failure), failure.sourceOffset);
+    });
+    emit({ kind: 'diagnostics', diagnostics: warnings });
+  });
+}
