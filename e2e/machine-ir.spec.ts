@@ -16,7 +16,10 @@ body: |
 ...
 `;
 
-test('a pasted report is legalized, and can be stepped through and shared', async ({ app, page }) => {
+test('a pasted report is legalized, and can be stepped through and shared', async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.paste(REPORT);
   await expect(app.reasons).toContainText('s8 is not legal for G_AND: widened to s32');
@@ -33,7 +36,9 @@ test('a pasted report is legalized, and can be stepped through and shared', asyn
   await page.getByRole('combobox', { name: 'CPU' }).selectOption('fiji');
   await expect(app.added.filter({ hasText: '(s16) = G_ADD' })).toBeVisible();
   await app.button('Copy command').click();
-  expect(await app.clipboard()).toBe('llc -mtriple=amdgcn -mcpu=fiji -run-pass=legalizer input.mir -o -');
+  expect(await app.clipboard()).toBe(
+    'llc -mtriple=amdgcn -mcpu=fiji -run-pass=legalizer input.mir -o -',
+  );
 
   const link = await app.share();
   await app.paste('define void @f() {\n  ret void\n}\n');

@@ -91,9 +91,20 @@ export class MachineFunction {
     copy.blocks = this.blocks.map((old) => {
       const { description, liveIns, sourceOffset } = old;
       const successors = old.successors.map((edge) => ({ ...edge, block: blockFor(edge.block) }));
-      const block = Object.assign(blockFor(old), { description, liveIns, sourceOffset, successors });
+      const block = Object.assign(blockFor(old), {
+        description,
+        liveIns,
+        sourceOffset,
+        successors,
+      });
       for (const { id, opcode, outputs, operands, flags, ...rest } of old.instructions) {
-        const inst = new Instruction(id, opcode, outputs.map(operandFor), operands.map(operandFor), flags);
+        const inst = new Instruction(
+          id,
+          opcode,
+          outputs.map(operandFor),
+          operands.map(operandFor),
+          flags,
+        );
         inst.annotations = rest.annotations;
         inst.memory = rest.memory;
         inst.sourceOffset = rest.sourceOffset;

@@ -23,7 +23,8 @@ export function openMachineTrace(
   const command = commandOf((request.followRunLine && runLine) || request);
   const source = new SourceText(request.source);
   const { module, diagnostics } = loadMachineModule(source);
-  const jobOf = (flags: string): LlcJob => llcJobOfFlags(command.pipeline, flagWords(flags), module);
+  const jobOf = (flags: string): LlcJob =>
+    llcJobOfFlags(command.pipeline, flagWords(flags), module);
 
   let jobs: LlcJob[] | undefined;
   let error: string | undefined;
