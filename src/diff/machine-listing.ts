@@ -13,7 +13,9 @@ export function machineSection(
   settings: PrintSettings,
 ): Section {
   const base = idBase(functionIndex);
-  const lines = functionLines(fn, settings).map(({ key, text, id }) => {
+  // Every function gets this mark, which would make all of them look changed.
+  const shown = functionLines(fn, settings).filter(({ text }) => !text.startsWith('legalized:'));
+  const lines = shown.map(({ key, text, id }) => {
     const isLabel = text.startsWith('  bb.');
     return { key, text, meaning: text, ownerId: id === undefined ? 0 : base + id, isLabel };
   });

@@ -67,7 +67,7 @@ export class MachineFunction {
   }
 
   mark(property: string): void {
-    this.properties.set(property, `${`${property}:`.padEnd(16)} true`);
+    this.properties.set(property, `${property}: true`);
   }
 
   /** A copy in which every instruction has the id that it has here. */

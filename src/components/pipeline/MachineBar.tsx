@@ -68,7 +68,7 @@ export function MachineBar(): ReactNode {
         <CompletingField
           prefix="flags"
           name="Flags of llc"
-          placeholder="-O0"
+          placeholder="Such as -O0"
           value={flags}
           isInvalid={error !== undefined}
           onChange={(text) => editCommand({ flags: text })}

@@ -38,7 +38,7 @@ export function functionLines(fn: MachineFunction, settings: PrintSettings = {})
     });
     return [...gap, ...blockHeading(fn, index, settings), ...instructions];
   });
-  return [...properties, { key: 'body', text: 'body:             |' }, ...blocks];
+  return [...properties, { key: 'body', text: 'body: |' }, ...blocks];
 }
 
 function blockHeading(fn: MachineFunction, index: number, settings: PrintSettings): MachineLine[] {
