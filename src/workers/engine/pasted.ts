@@ -1,8 +1,10 @@
 /** What the page needs to know about text that was pasted or opened. */
 import type { Diagnostic } from '../../core/support/diagnostic';
+import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { repairText } from '../../paste';
 import { logIn } from '../../paste/dumps';
 import { diagnoseBytes, diagnoseLanguage, diagnoseMisreading } from '../../paste/foreign';
+import { llcRunLine } from '../../tools/llc-run-line';
 import { runLineCommand } from '../../tools/run-line-command';
 import type { SourceRepair } from '../protocol';
 
@@ -10,7 +12,8 @@ export function repairSource(source: string, choice?: number): SourceRepair | un
   if (logIn(source)) return undefined;
   const { text, repairs, choices, chosen, command } = repairText(source, choice);
   if (repairs.length === 0) return undefined;
-  const asked = command && !runLineCommand(text) ? runLineCommand(`; RUN: ${command}`) : undefined;
+  const commandOf = looksLikeMir(text) ? llcRunLine : runLineCommand;
+  const asked = command && !commandOf(text) ? commandOf(`; RUN: ${command}`) : undefined;
   return { text, repairs, choices, chosen, command: asked?.pipeline ? asked : undefined };
 }
 
