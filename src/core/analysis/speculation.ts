@@ -1,9 +1,13 @@
 import { integerValue, isAllOnes } from '../ir/constants';
 import { isUnorderedAccess } from '../ir/effects';
-import type { Instruction } from '../ir/instruction';
+import type { Instruction, Load } from '../ir/instruction';
+import { isScalable, storeSize } from '../ir/type-layout';
 import { scalarWidth } from '../ir/types';
 import { signedMin } from '../numeric/integer';
-import { isDereferenceable } from './pointers';
+import { declaredAlignment, isDereferenceable } from './pointers';
+import { assumedBundles, attributeOf } from './values/assumptions';
+import { isKnownNonZero } from './values/non-zero';
+import { queryAt } from './values/query';
 
 const HARMLESS_FORMS = [
   'unary',
@@ -25,8 +29,9 @@ const SANITIZERS = ['sanitize_address', 'sanitize_hwaddress', 'sanitize_thread']
 /**
  * Whether running it where it did not run before can do no harm: it has no effect and cannot be
  * undefined behaviour. Its result may be poison, which is harmless for as long as it is not used.
+ * Given the `place` that it would move to, what is known there counts too.
  */
-export function isSafeToSpeculate(inst: Instruction): boolean {
+export function isSafeToSpeculate(inst: Instruction, place?: Instruction): boolean {
   switch (inst.opcode) {
     case 'udiv':
     case 'urem':
@@ -41,11 +46,30 @@ export function isSafeToSpeculate(inst: Instruction): boolean {
     case 'load': {
       const { fn, pointer, type, details } = inst;
       if (!isUnorderedAccess(inst) || SANITIZERS.some((s) => fn.attributes.fn.has(s))) return false;
-      return isDereferenceable(fn.module.layout, pointer, type, details.align);
+      if (isDereferenceable(fn.module.layout, pointer, type, details.align)) return true;
+      return place !== undefined && isReadableAt(inst, place);
     }
     case 'call':
       return inst.calledFunction?.attributes.fn.has('speculatable') ?? false;
     default:
       return HARMLESS_FORMS.includes(inst.info.form);
   }
+}
+
+/** By an `llvm.assume`, or because a `dereferenceable_or_null` pointer is known not to be null. */
+function isReadableAt({ pointer, type, details, fn }: Load, place: Instruction): boolean {
+  if (isScalable(type)) return false;
+  const query = queryAt(place);
+  const isAssumed = (tag: string, least: bigint): boolean =>
+    assumedBundles(pointer, tag, query).some(
+      (operands) => operands.length === 1 && (integerValue(operands[0]) ?? 0n) >= least,
+    );
+  const isAligned = declaredAlignment(query.layout, pointer) >= details.align;
+  if (!isAligned && !isAssumed('align', BigInt(details.align))) return false;
+  const size = storeSize(query.layout, type);
+  const unlessNull = attributeOf(pointer, 'dereferenceable_or_null')?.numbers?.[0] ?? -1n;
+  if (unlessNull >= size && isKnownNonZero(pointer, query)) return true;
+  // An assumption speaks only of the moment when it runs, and memory can be freed after that.
+  const keepsMemory = fn.attributes.fn.has('nofree') && fn.attributes.fn.has('nosync');
+  return keepsMemory && isAssumed('dereferenceable', size);
 }

@@ -2,7 +2,7 @@
 import { BasicBlock } from '../ir/block';
 import { Builder } from '../ir/builder';
 import { poison } from '../ir/constants';
-import { createJump, createPhi, createUnreachable } from '../ir/create';
+import { copyInstruction, createJump, createPhi, createUnreachable } from '../ir/create';
 import {
   addIncoming,
   dropOperands,
@@ -84,6 +84,36 @@ export function splitPredecessors(
     addIncoming(phi, value, meeting);
   }
   return meeting;
+}
+
+/**
+ * {@link splitPredecessors} for a landing pad. An invoke must unwind straight to a `landingpad`, so
+ * the other predecessors get a new block too, and each new block a copy of that instruction.
+ */
+export function splitLandingPad(
+  block: BasicBlock,
+  sources: readonly BasicBlock[],
+  suffix: string,
+): BasicBlock {
+  const pad = block.firstNonPhi;
+  const chosen = new Set(sources);
+  const others = block.predecessors.filter((source) => !chosen.has(source));
+  const groups = others.length > 0 ? [sources, others] : [sources];
+  const incoming = groups.map((group, index) => {
+    const ending = index === 0 ? suffix : `${suffix}.split-lp`;
+    const meeting = splitPredecessors(block, group, ending);
+    const copy = insert(copyInstruction(pad), meeting.terminator);
+    setName(copy, `lpad${ending}`);
+    return { value: copy, block: meeting };
+  });
+  let exception: Instruction = incoming[0].value;
+  if (incoming.length > 1 && pad.hasUses) {
+    exception = insert(createPhi(pad.type, incoming), pad);
+    setName(exception, 'lpad.phi');
+  }
+  if (pad.hasUses) replaceAllUses(pad, exception);
+  erase(pad);
+  return incoming[0].block;
 }
 
 /** Removes and gives the entries for these blocks, from the last to the first. */

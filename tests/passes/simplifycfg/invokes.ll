@@ -74,3 +74,38 @@ caught:
   call void @quiet()
   ret void
 }
+
+; Each invoke decides the branch in the pad, so each gets a pad of its own.
+; CHECK-LABEL: @threaded_pad(
+; CHECK-NEXT: entry:
+; CHECK-NEXT:   invoke void @throws(i32 1)
+; CHECK-NEXT:     to label %next unwind label %undo.critedge
+; CHECK:      next:
+; CHECK-NEXT:   invoke void @throws(i32 2)
+; CHECK-NEXT:     to label %exit unwind label %pad.critedge.split-lp
+; CHECK:      pad.critedge.split-lp:
+; CHECK-NEXT:   %lpad.critedge.split-lp = landingpad { ptr, i32 }
+; CHECK-NEXT:     catch ptr null
+; CHECK-NEXT:   br label %exit
+; CHECK:      undo.critedge:
+; CHECK-NEXT:   %lpad.critedge = landingpad { ptr, i32 }
+; CHECK-NEXT:     catch ptr null
+; CHECK-NEXT:   call void @quiet()
+; CHECK-NEXT:   br label %exit
+; CHECK:      exit:
+; CHECK-NEXT:   ret void
+define void @threaded_pad() personality ptr @personality {
+entry:
+  invoke void @throws(i32 1) to label %next unwind label %pad
+next:
+  invoke void @throws(i32 2) to label %exit unwind label %pad
+pad:
+  %early = phi i1 [ true, %entry ], [ false, %next ]
+  %e = landingpad { ptr, i32 } catch ptr null
+  br i1 %early, label %undo, label %exit
+undo:
+  call void @quiet()
+  br label %exit
+exit:
+  ret void
+}

@@ -62,3 +62,21 @@ two:
 exit:
   ret void
 }
+
+; The condition itself is a division, and must stay behind its guard.
+; CHECK-LABEL: @dividing_condition(
+; CHECK: br i1 %safe
+; CHECK: udiv
+; NOTE: %q could divide by zero on the other path
+define void @dividing_condition(i1 %safe, i1 %a, i1 %b) {
+entry:
+  br i1 %safe, label %test, label %exit
+test:
+  %q = udiv i1 %a, %b
+  br i1 %q, label %yes, label %exit
+yes:
+  call void @work()
+  br label %exit
+exit:
+  ret void
+}

@@ -126,3 +126,47 @@ two:
 exit:
   ret void
 }
+
+; The assumption makes the load safe, since nothing here can free memory.
+; CHECK-LABEL: @assumed_readable(
+; CHECK-NEXT: entry:
+; CHECK-NEXT:   call void @llvm.assume(i1 true) [ "dereferenceable"(ptr %p, i64 4), "align"(ptr %p, i64 4) ]
+; CHECK-NEXT:   %v = load i32, ptr %p, align 4
+; CHECK-NEXT:   %spec.select = select i1 %c, i32 %v, i32 0
+; CHECK-NEXT:   ret i32 %spec.select
+define i32 @assumed_readable(i1 %c, ptr %p) nofree nosync {
+entry:
+  call void @llvm.assume(i1 true) [ "dereferenceable"(ptr %p, i64 4), "align"(ptr %p, i64 4) ]
+  br i1 %c, label %read, label %join
+read:
+  %v = load i32, ptr %p, align 4
+  br label %join
+join:
+  %r = phi i32 [ %v, %read ], [ 0, %entry ]
+  ret i32 %r
+}
+
+; Here the call may have freed it.
+; CHECK-LABEL: @maybe_freed(
+; CHECK-NEXT: entry:
+; CHECK-NEXT:   call void @llvm.assume(i1 true) [ "dereferenceable"(ptr %p, i64 4), "align"(ptr %p, i64 4) ]
+; CHECK-NEXT:   call void @work(i32 0)
+; CHECK-NEXT:   br i1 %c, label %read, label %join
+; CHECK:      read:
+; CHECK-NEXT:   %v = load i32, ptr %p, align 4
+; CHECK-NEXT:   br label %join
+; CHECK:      join:
+; CHECK-NEXT:   %r = phi i32 [ %v, %read ], [ 0, %entry ]
+; CHECK-NEXT:   ret i32 %r
+define i32 @maybe_freed(i1 %c, ptr %p) {
+entry:
+  call void @llvm.assume(i1 true) [ "dereferenceable"(ptr %p, i64 4), "align"(ptr %p, i64 4) ]
+  call void @work(i32 0)
+  br i1 %c, label %read, label %join
+read:
+  %v = load i32, ptr %p, align 4
+  br label %join
+join:
+  %r = phi i32 [ %v, %read ], [ 0, %entry ]
+  ret i32 %r
+}

@@ -77,6 +77,12 @@ export function foldIntoPredecessor(branch: ConditionalBranch, cx: Context): boo
     cx.missed(why`The branches of ${earlier.block} and ${block} were not joined: ${obstacle}`);
     return false;
   }
+  if (!isSafeToSpeculate(condition)) {
+    cx.note(
+      why`The branches of ${earlier.block} and ${block} stay apart, though opt joins them: ${condition} could divide by zero on the other path`,
+    );
+    return false;
+  }
   const shared = branch.successors[edges[1]];
   const reason = why`${earlier.block} now tests ${condition} too: both it and ${block} could go to ${shared}, and ${block} is cheap enough to run early`;
   cx.rewrite(reason, () => fold(candidates[0], branch));
@@ -114,9 +120,9 @@ function findObstacle(
   copies: number,
   cx: Context,
 ): Reason | undefined {
-  const unsafe = body.find((inst) => !isSafeToSpeculate(inst));
-  if (unsafe) return why`${unsafe} is not safe to run on the other path`;
   const extra = body.filter((inst) => inst !== condition);
+  const unsafe = extra.find((inst) => !isSafeToSpeculate(inst));
+  if (unsafe) return why`${unsafe} is not safe to run on the other path`;
   const escaping = extra.find((inst) => !isUsedOnlyLocally(inst));
   if (escaping) return why`${escaping} is used in other blocks`;
   const usesVectors = extra.some((inst) =>

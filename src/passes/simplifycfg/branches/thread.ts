@@ -16,6 +16,7 @@ import { isInstruction, type Value } from '../../../core/ir/values';
 import {
   mergeablePredecessor,
   mergeIntoPredecessor,
+  splitLandingPad,
   splitPredecessors,
 } from '../../../core/transform/blocks';
 import {
@@ -56,7 +57,7 @@ function threadOnce(block: BasicBlock, cx: Context): boolean {
   for (const [outcome, known] of sourcesByOutcome(branch)) {
     const sources = [...known];
     const target = branch.successors[outcome === TRUE ? 0 : 1];
-    if (target === block || block.isPad) continue;
+    if (target === block || (block.isPad && !is(block.firstNonPhi, 'landingpad'))) continue;
     if (sources.some(({ terminator }) => is(terminator, 'indirectbr'))) continue;
     const obstacle = findObstacle(block, target, cx);
     if (obstacle) {
@@ -132,7 +133,9 @@ function thread(
   target: BasicBlock,
 ): void {
   const { block } = branch;
-  const detour = splitPredecessors(block, sources, '.critedge');
+  const detour = block.isPad
+    ? splitLandingPad(block, sources, '.critedge')
+    : splitPredecessors(block, sources, '.critedge');
   setName(detour, `${target.name}.critedge`);
   moveBlock(detour, target);
   addPredecessorLike(target, detour, block);

@@ -119,7 +119,7 @@ function findObstacle(
   const isPenalized = cx.options.speculateUnpredictables && branch.metadata('unpredictable');
   const penalty =
     isPenalized && costTargetOf(join.fn.module).startsWith('x86') ? MISPREDICTION_COST : 0;
-  const bill = new SpeculationBill(join, cx.options.diamondBudget + penalty, cx);
+  const bill = new SpeculationBill(join, branch, cx.options.diamondBudget + penalty, cx);
   for (const phi of join.phis) {
     const simpler = simplifyInstruction(phi);
     if (simpler) {
@@ -162,6 +162,7 @@ class SpeculationBill {
 
   constructor(
     private readonly join: BasicBlock,
+    private readonly branch: Instruction,
     private readonly budget: number,
     private readonly cx: Context,
   ) {}
@@ -174,7 +175,8 @@ class SpeculationBill {
     if (!isInstruction(value) || this.covered.has(value)) return undefined;
     if (value.block === this.join) return why`${value} is computed after the branch`;
     if (jumpTarget(value.block) !== this.join) return undefined;
-    if (!isSafeToSpeculate(value)) return why`${value} is not safe to run on the other path`;
+    if (!isSafeToSpeculate(value, this.branch))
+      return why`${value} is not safe to run on the other path`;
 
     // An operation of which only the overflow bit is used is as cheap as a compare.
     const isOverflowTest = isOverflowBit(value);

@@ -40,7 +40,7 @@ export function speculateSideBlock(branch: ConditionalBranch, cx: Context): bool
   const inst = work.at(0);
   const store = is(inst, 'store') && cx.options.speculateStores ? inst : undefined;
   const oldValue = store && valueAlreadyThere(store, branch, cx);
-  if (inst && !oldValue && !isCheapAndSafe(inst, cx)) return false;
+  if (inst && !oldValue && !isCheapAndSafe(inst, branch, cx)) return false;
   const phis = join.phis.filter((phi) => phi.valueFrom(side) !== phi.valueFrom(head));
   if ((phis.length === 0 && !oldValue) || !isWorthSelects(phis, inst, branch, side, cx))
     return false;
@@ -64,8 +64,8 @@ export function speculateSideBlock(branch: ConditionalBranch, cx: Context): bool
   return true;
 }
 
-function isCheapAndSafe(inst: Instruction, cx: Context): boolean {
-  return isSafeToSpeculate(inst) && costFor(inst, cx) <= cx.options.speculationBudget;
+function isCheapAndSafe(inst: Instruction, branch: Instruction, cx: Context): boolean {
+  return isSafeToSpeculate(inst, branch) && costFor(inst, cx) <= cx.options.speculationBudget;
 }
 
 function isWorthSelects(

@@ -1,8 +1,8 @@
 /** Rewrites of a block that only compares the value that the switch above it has switched on. */
-import type { BasicBlock } from '../../../core/ir/block';
+import { BasicBlock } from '../../../core/ir/block';
 import { FALSE, TRUE, type ConstantInt } from '../../../core/ir/constants';
 import { createJump } from '../../../core/ir/create';
-import { addIncoming, erase, setDebugLocation } from '../../../core/ir/edit';
+import { addIncoming, erase, insert, insertBlock, setDebugLocation } from '../../../core/ir/edit';
 import {
   is,
   type Instruction,
@@ -15,7 +15,7 @@ import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { addBlock, jumpTarget } from '../terminators';
+import { jumpTarget } from '../terminators';
 import { appendCase } from './cases';
 
 interface LoneCompare {
@@ -71,10 +71,10 @@ export function absorbCompareIntoSwitch(block: BasicBlock, cx: Context): boolean
   cx.rewrite(why`${compare} became a case of the switch in ${earlier.block}`, () => {
     replaceAndErase(result, otherwise);
     if (result !== compare) erase(compare);
-    const edge = addBlock('switch.edge', block.fn, block, createJump(end));
-    setDebugLocation(edge.terminator, earlier.debugLocation);
+    const edge = insertBlock(new BasicBlock('switch.edge'), block.fn, block);
     const weights = weightsOf(earlier);
     appendCase(earlier, value.value, edge);
+    setDebugLocation(insert(createJump(end), edge), earlier.debugLocation);
     addIncoming(phi, ifEqual, edge);
     if (!weights) return;
     const half = (weights[0] + 1n) / 2n;
