@@ -1,17 +1,32 @@
 /** The table of passes. The pipeline parser, `--help` and the app's pass picker all read it. */
+import { adce } from './adce';
+import { alwaysInline } from './always-inline';
 import { dce } from './dce';
 import { gvnSink } from './gvn-sink';
+import { instnamer } from './inspection/instnamer';
+import { printDominators, printPostDominators } from './inspection/print-trees';
+import { strip } from './inspection/strip';
+import { verify } from './inspection/verify';
 import { instsimplify } from './instsimplify';
 import { naryReassociate } from './nary-reassociate';
 import type { Pass } from './pass';
 import { reassociate } from './reassociate';
 import { sccp } from './sccp';
 import { simplifycfg } from './simplifycfg';
+import { tailcallelim } from './tailcallelim';
 
 export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Control flow': [simplifycfg, gvnSink],
   'Constants and arithmetic': [instsimplify, sccp, reassociate, naryReassociate],
-  'Dead and redundant code': [dce],
+  'Dead and redundant code': [dce, adce],
+  Calls: [tailcallelim, alwaysInline],
+  Inspection: [instnamer, strip, verify, printDominators, printPostDominators],
 };
 
 export const PASSES: readonly Pass[] = Object.values(PASS_GROUPS).flat();
+
+/** Starting points that the pass picker offers. */
+export const NAMED_PIPELINES: Readonly<Record<string, string>> = {
+  'Clean up': 'instsimplify,sccp,simplifycfg,adce',
+  'Merge branches': 'gvn-sink,simplifycfg<hoist-common-insts;sink-common-insts>',
+};

@@ -21,6 +21,8 @@ interface Results {
   readonly isRunning: boolean;
   readonly diagnostics: readonly Diagnostic[];
   readonly commandError?: string;
+  /** The pipeline without the passes that only LLVM has, if those are all that is wrong with it. */
+  readonly runnableRest?: string;
   readonly runLine?: RunLineCommand;
   readonly isMachineIr?: boolean;
   /** A failure of the engine itself. */
@@ -61,7 +63,7 @@ function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Resu
     case 'started':
       return { isRunning: true, crash: undefined };
     case 'command':
-      return { commandError: event.error, runLine: event.runLine, isMachineIr: event.isMachineIr };
+      return { commandError: event.error, runnableRest: event.rest, runLine: event.runLine, isMachineIr: event.isMachineIr };
     case 'diagnostics':
       return { diagnostics: event.diagnostics };
     case 'loaded':

@@ -42,6 +42,8 @@ export type RunEvent =
       readonly error?: string;
       /** Then the pipeline is the pass that `llc` runs, and the flags are `llc`'s. */
       readonly isMachineIr?: boolean;
+      /** If it is only that irlab lacks some of LLVM's passes: the pipeline without them. */
+      readonly rest?: string;
     }
   /** If any is an error, nothing runs, and the last good result stays. */
   | { readonly kind: 'diagnostics'; readonly diagnostics: readonly Diagnostic[] }
@@ -153,6 +155,7 @@ export interface PassInfo {
 
 export interface Catalog {
   readonly passes: readonly PassInfo[];
+  readonly pipelines: readonly { readonly name: string; readonly pipeline: string }[];
   readonly flags: readonly { readonly text: string; readonly summary: string }[];
   readonly llcFlags: Catalog['flags'];
 }

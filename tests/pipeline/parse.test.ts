@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { NAMED_PIPELINES } from '../../src/passes';
 import { parsePipeline } from '../../src/pipeline/parse';
 
 function stepsOf(text: string, flags = new Map<string, boolean | number>()) {
@@ -44,4 +45,8 @@ test('a pass that only LLVM has is named, with the pipeline that remains', () =>
       rest: 'simplifycfg<no-keep-loops>,dce',
     },
   );
+});
+
+test.each(Object.entries(NAMED_PIPELINES))('the named pipeline %s can be run', (_, text) => {
+  expect(stepsOf(text).length).toBeGreaterThan(0);
 });

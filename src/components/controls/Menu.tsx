@@ -39,13 +39,14 @@ export function MenuItem({ label, detail, onSelect }: ItemProps): ReactNode {
 
 interface CheckProps {
   readonly label: string;
+  readonly detail?: string;
   readonly checked: boolean;
   readonly onChange: (checked: boolean) => void;
   /** For a menu where people tick several things in a row. */
   readonly staysOpen?: boolean;
 }
 
-export function MenuCheck({ label, checked, onChange, staysOpen }: CheckProps): ReactNode {
+export function MenuCheck({ label, detail, checked, onChange, staysOpen }: CheckProps): ReactNode {
   return (
     <DropdownMenu.CheckboxItem
       className="popup-item checkable"
@@ -55,6 +56,7 @@ export function MenuCheck({ label, checked, onChange, staysOpen }: CheckProps): 
     >
       {checked && <Check aria-hidden />}
       {label}
+      {detail && <span className="detail">{detail}</span>}
     </DropdownMenu.CheckboxItem>
   );
 }

@@ -1,15 +1,18 @@
 import './pipeline.css';
-import { Columns2, Flag, SquareTerminal } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { Columns2, Flag, Plus, SquareTerminal } from 'lucide-react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { copyCommand } from '../../state/command';
 import { useResults } from '../../state/results';
 import { showComparison } from '../../state/view';
 import { editCommand, followRunLine, updateWork, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
-import { AddPass } from './AddPass';
+import { Popup } from '../controls/Popup';
+import { CommandError } from './CommandError';
 import { CompletingField } from './CompletingField';
 import { completeFlags, completePipeline } from './completions';
+
+const PassPicker = lazy(() => import('./PassPicker'));
 
 function compareWith(compare: string | undefined): void {
   updateWork({ compare });
@@ -43,7 +46,15 @@ export function PipelineBar(): ReactNode {
         {!followsRunLine && differsFromRunLine && (
           <Button label="Use RUN line" onClick={followRunLine} />
         )}
-        <AddPass />
+        <Popup
+          label="Pass picker"
+          className="picker"
+          trigger={<Button label="Add pass" icon={Plus} showLabel="wide" />}
+        >
+          <Suspense>
+            <PassPicker />
+          </Suspense>
+        </Popup>
         <Button
           label="Flags"
           icon={Flag}
@@ -92,7 +103,7 @@ export function PipelineBar(): ReactNode {
           />
         </div>
       )}
-      {error !== undefined && <Banner tone="error">{error}</Banner>}
+      <CommandError />
       {ignored.length > 0 && (
         <Banner tone="warning">
           irlab does not model <code>{ignored.join(' ')}</code> in the RUN line, so the result may

@@ -1,4 +1,4 @@
-import { PASS_GROUPS } from '../../passes';
+import { NAMED_PIPELINES, PASS_GROUPS } from '../../passes';
 import type { PassOption } from '../../passes/pass';
 import type { OptionSpec } from '../../tools/arguments';
 import { LLC_FLAGS } from '../../tools/llc-options';
@@ -19,11 +19,12 @@ export function catalog(): Catalog {
       return { name, group, summary, parameters };
     }),
   );
-  return { passes, flags: flagsOf(PIPELINE_FLAGS), llcFlags: flagsOf(LLC_FLAGS) };
+  return { passes, pipelines, flags: flagsOf(PIPELINE_FLAGS), llcFlags: flagsOf(LLC_FLAGS) };
 }
 
 function flagsOf(options: readonly OptionSpec[]): Catalog['flags'] {
   return options.map(({ name, kind, summary }) => {
     return { text: kind === 'switch' ? `-${name}` : `-${name}=`, summary };
   });
+  const pipelines = Object.entries(NAMED_PIPELINES).map(([name, pipeline]) => ({ name, pipeline }));
 }

@@ -4,7 +4,7 @@ import { SourceText } from '../../core/support/diagnostic';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { loadModule } from '../../core/verify/load';
 import { logIn } from '../../paste/dumps';
-import type { Step } from '../../pipeline/parse';
+import { parsePipeline, type Step } from '../../pipeline/parse';
 import { Arguments } from '../../tools/arguments';
 import { PIPELINE_FLAGS, OPT_OPTIONS, stepsOf } from '../../tools/opt-options';
 import { runLineCommand } from '../../tools/run-line-command';
@@ -56,7 +56,9 @@ export function openTrace(request: RunRequest, emit: (event: RunEvent) => void):
     emit({ kind: 'command', command, runLine });
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
-    emit({ kind: 'command', command, runLine, error: error.message });
+    const parsed = parsePipeline(pipeline);
+    const rest = 'error' in parsed ? parsed.rest : undefined;
+    emit({ kind: 'command', command, runLine, error: error.message, rest });
   }
 
   const { module, diagnostics } = loadModule(new SourceText(request.source), FILE_NAME);

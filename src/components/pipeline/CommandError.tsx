@@ -1,0 +1,40 @@
+import { ExternalLink } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { compilerExplorerLink } from '../../state/command';
+import { useResults } from '../../state/results';
+import { editCommand, useWork } from '../../state/work';
+import { Banner } from '../controls/Banner';
+import { Button } from '../controls/Button';
+
+/** The ways on from a pipeline with passes that only LLVM has. */
+function WaysOn({ rest }: { readonly rest: string }): ReactNode {
+  const link = compilerExplorerLink(useWork(({ work }) => work));
+  return (
+    <>
+      {rest !== '' && (
+        <Button
+          label="Run the rest"
+          title={rest}
+          variant="outlined"
+          onClick={() => editCommand({ pipeline: rest })}
+        />
+      )}
+      {link && (
+        <a className="button outlined" href={link} target="_blank" rel="noreferrer">
+          Send to Compiler Explorer (leaves irlab) <ExternalLink aria-hidden />
+        </a>
+      )}
+    </>
+  );
+}
+
+export function CommandError(): ReactNode {
+  const error = useResults((results) => results.commandError);
+  const rest = useResults((results) => results.runnableRest);
+  if (error === undefined) return null;
+  return (
+    <Banner tone="error" actions={rest !== undefined && <WaysOn rest={rest} />}>
+      {error}
+    </Banner>
+  );
+}

@@ -1,0 +1,71 @@
+import { Fragment, useState, type ReactNode } from 'react';
+import { useResults } from '../../state/results';
+import { editCommand, useWork } from '../../state/work';
+import { Button } from '../controls/Button';
+import { ChosenPasses } from './ChosenPasses';
+import { splitPipeline } from './pipeline-text';
+
+function setParts(parts: readonly string[]): void {
+  editCommand({ pipeline: parts.join() });
+}
+
+export default function PassPicker(): ReactNode {
+  const catalog = useResults((results) => results.catalog);
+  const parts = splitPipeline(useWork(({ work }) => work.pipeline ?? ''));
+  const [search, setSearch] = useState('');
+  const words = search.toLowerCase().split(/\s+/);
+  const passes = (catalog?.passes ?? []).filter(({ name, summary, group }) => {
+    return words.every((word) => `${name} ${summary} ${group}`.toLowerCase().includes(word));
+  });
+  return (
+    <>
+      <div className="picker-column">
+        <input
+          className="field"
+          type="search"
+          aria-label="Search passes"
+          placeholder="Search passes"
+          // oxlint-disable-next-line jsx-a11y/no-autofocus -- the user has just asked for the picker
+          autoFocus
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+          onKeyDown={({ key }) =>
+            key === 'Enter' && passes[0] && setParts([...parts, passes[0].name])
+          }
+        />
+        <div className="picker-list">
+          {passes.map(({ name, group, summary }, index) => (
+            <Fragment key={name}>
+              {group !== passes[index - 1]?.group && <h3 className="popup-heading">{group}</h3>}
+              <button
+                type="button"
+                className="popup-item"
+                onClick={() => setParts([...parts, name])}
+              >
+                <code>{name}</code>
+                <span className="detail">{summary}</span>
+              </button>
+            </Fragment>
+          ))}
+          {passes.length === 0 && <p className="popup-item muted">irlab has no such pass.</p>}
+        </div>
+      </div>
+      <div className="picker-column picker-list">
+        <h3 className="popup-heading">Your pipeline</h3>
+        <ChosenPasses parts={parts} onChange={setParts} />
+        <h3 className="popup-heading">Or start from</h3>
+        <div className="named-pipelines">
+          {catalog?.pipelines.map(({ name, pipeline }) => (
+            <Button
+              key={name}
+              label={name}
+              title={pipeline}
+              variant="outlined"
+              onClick={() => editCommand({ pipeline })}
+            />
+          ))}
+        </div>
+      </div>
+    </>
+  );
+}

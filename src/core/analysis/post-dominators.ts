@@ -1,0 +1,73 @@
+/** B post-dominates A if every path from A to the end of the function passes through B. */
+import type { BasicBlock } from '../ir/block';
+import type { IRFunction } from '../ir/function';
+import { cachedAnalysis } from './cached';
+import { DominanceTree } from './dominance';
+import { depthFirstSearch } from './graph-order';
+
+/** The root of the tree: the one place that all of a function's ways out lead to. */
+export const EXIT = 'exit';
+export type PostNode = BasicBlock | typeof EXIT;
+
+/** The blocks that count as ways out: those with no successor, and one in each endless loop. */
+function findEnds(fn: IRFunction): BasicBlock[] {
+  const ends: BasicBlock[] = [];
+  const leadsOut = new Set<BasicBlock>();
+  const unknown = (blocks: readonly BasicBlock[]): BasicBlock[] =>
+    blocks.filter((b) => !leadsOut.has(b));
+  const addEnd = (end: BasicBlock): void => {
+    ends.push(end);
+    for (const block of depthFirstSearch(end, (b) => unknown(b.predecessors)).preorder)
+      leadsOut.add(block);
+  };
+  const { blocks } = fn;
+  for (const block of blocks) if (block.successors.length === 0) addEnd(block);
+  for (const block of blocks) {
+    // The block that a search finds last is deep in the loop, so most of the loop comes before it.
+    while (!leadsOut.has(block)) {
+      addEnd(
+        depthFirstSearch(block, (b) => unknown(b.successors).toReversed()).preorder.at(-1) ?? block,
+      );
+    }
+  }
+  return ends;
+}
+
+export class PostDominatorTree extends DominanceTree<PostNode> {
+  constructor(readonly ends: readonly BasicBlock[]) {
+    const isEnd = new Set(ends);
+    super({
+      root: EXIT,
+      successors: (node) => (node === EXIT ? ends : node.predecessors),
+      predecessors: (node) => {
+        if (node === EXIT) return [];
+        return isEnd.has(node) ? [EXIT, ...node.successors] : node.successors;
+      },
+    });
+  }
+}
+
+export const postDominatorTree = cachedAnalysis(
+  'cfgVersion',
+  (fn) => new PostDominatorTree(findEnds(fn)),
+);
+
+/** For each block, the blocks whose branches decide whether it runs. */
+export function controlDependences(fn: IRFunction): Map<PostNode, BasicBlock[]> {
+  const tree = postDominatorTree(fn);
+  const deciders = new Map<PostNode, BasicBlock[]>();
+  for (const block of fn.blocks) {
+    // Whichever way the branch goes, its immediate post-dominator runs. What lies before that may not.
+    const meeting = tree.parent(block);
+    for (const successor of block.successors) {
+      let node: PostNode | undefined = successor;
+      for (; node && node !== meeting; node = tree.parent(node)) {
+        const known = deciders.get(node) ?? [];
+        if (known.at(-1) === block) break;
+        known.push(block);
+        deciders.set(node, known);
+      }
+    }
+  }
+  return deciders;
+}

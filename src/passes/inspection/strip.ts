@@ -1,0 +1,40 @@
+/**
+ * Removes all that is there only for people: debug info, and the names that no linker needs.
+ *
+ *   %sum = add i32 %a, 1, !dbg !7   =>   %2 = add i32 %0, 1
+ */
+import { isComposite } from '../../core/ir/constants';
+import { setGlobalName, setName } from '../../core/ir/edit';
+import { stripDebugInfo } from '../../core/ir/strip-debug-info';
+import type { Value } from '../../core/ir/values';
+import { definePass } from '../pass';
+import { why } from '../reason';
+
+export const strip = definePass({
+  name: 'strip',
+  summary: 'Remove debug info, and the names of local values and internal globals',
+  whenIdle: 'there is no name or debug info to remove',
+  isRequired: true,
+  run(fn, cx) {
+    const named = [...fn.args, ...fn.blocks, ...fn.instructions].filter(({ name }) => name !== '');
+    if (named.length === 0) return;
+    cx.rewrite(why`Removed the names in ${fn}`, () => named.forEach((value) => setName(value, '')));
+  },
+  finish(module, cx) {
+    if ([...module.namedMetadata.keys()].some((name) => name.startsWith('llvm.dbg.'))) {
+      cx.rewrite(why`Removed the debug info`, () => stripDebugInfo(module));
+    }
+    // What is listed in these is referred to by name from outside the IR.
+    const lists = ['llvm.used', 'llvm.compiler.used'].map((name) => module.symbols.get(name));
+    const kept = new Set<Value | undefined>(lists.map((list) => list?.operandUses[0]?.value));
+    for (const value of kept)
+      if (value && isComposite(value)) value.operands.forEach((o) => kept.add(o));
+    const internal = [...module.variables, ...module.functions].filter((global) => {
+      return global.hasLocalLinkage && global.name !== '' && !kept.has(global);
+    });
+    if (internal.length === 0) return;
+    cx.rewrite(why`Removed the names of ${internal}, which no other module can refer to`, () => {
+      for (const global of internal) setGlobalName(global, '');
+    });
+  },
+});

@@ -1,0 +1,53 @@
+; RUN: opt -passes=tailcallelim -S %s | FileCheck %s
+
+declare void @look(ptr)
+declare void @tick()
+
+; CHECK-LABEL: @power(
+; CHECK:      tailrecurse:
+; CHECK-NEXT:   %accumulator.tr = phi i32 [ 1, %entry ], [ %product, %more ]
+; CHECK-NEXT:   %n.tr = phi i32 [ %n, %entry ], [ %less, %more ]
+; CHECK:        %product = mul i32 %accumulator.tr, %base
+; CHECK-NEXT:   br label %tailrecurse
+; CHECK:        %accumulator.ret.tr = mul i32 %accumulator.tr, 1
+define i32 @power(i32 %base, i32 %n) {
+entry:
+  %done = icmp eq i32 %n, 0
+  br i1 %done, label %one, label %more
+more:
+  %less = sub i32 %n, 1
+  %rest = call i32 @power(i32 %base, i32 %less)
+  %product = mul i32 %rest, %base
+  ret i32 %product
+one:
+  ret i32 1
+}
+
+; Subtraction cannot be reordered.
+; CHECK-LABEL: @alternate(
+; CHECK: tail call i32 @alternate(
+define i32 @alternate(i32 %n) {
+entry:
+  %done = icmp eq i32 %n, 0
+  br i1 %done, label %zero, label %more
+more:
+  %less = sub i32 %n, 1
+  %rest = call i32 @alternate(i32 %less)
+  %difference = sub i32 %n, %rest
+  ret i32 %difference
+zero:
+  ret i32 0
+}
+
+; Once the address of %slot is out, any call may use it.
+; CHECK-LABEL: @escapes(
+; CHECK:      tail call void @tick()
+; CHECK-NEXT: {{^}}  call void @look(
+; CHECK-NEXT: {{^}}  call void @tick()
+define void @escapes() {
+  %slot = alloca i32
+  call void @tick()
+  call void @look(ptr %slot)
+  call void @tick()
+  ret void
+}
