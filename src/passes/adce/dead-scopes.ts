@@ -17,12 +17,19 @@ export function dropRecordsOfDeadScopes(
   const locations = instructions.flatMap((inst) => {
     return live.has(inst) || inst.isTerminator ? chainOf(inst.debugLocation, 'inlinedAt') : [];
   });
-  const scopes = new Set<MDNode | undefined>([...new Set(locations)].flatMap((at) => chainOf(at, 'scope')));
+  const scopes = new Set<MDNode | undefined>(
+    [...new Set(locations)].flatMap((at) => chainOf(at, 'scope')),
+  );
   const dead = instructions
     .flatMap(({ debugRecords }) => debugRecords)
-    .filter((record) => record.kind !== 'assign' && !scopes.has(readLocation(record.debugLocation).scope));
+    .filter(
+      (record) => record.kind !== 'assign' && !scopes.has(readLocation(record.debugLocation).scope),
+    );
   if (dead.length === 0) return;
-  cx.rewrite(why`Removed ${counted(dead.length, 'debug record')} of scopes with no code left`, () => {
-    for (const record of dead) eraseDebugRecord(record);
-  });
+  cx.rewrite(
+    why`Removed ${counted(dead.length, 'debug record')} of scopes with no code left`,
+    () => {
+      for (const record of dead) eraseDebugRecord(record);
+    },
+  );
 }

@@ -32,7 +32,9 @@ export const tailcallelim = definePass({
     const blocks = recursions.map(({ call }) => call.block);
     const accumulator = recursions.find((recursion) => recursion.accumulator)?.accumulator;
     if (accumulator && hasPoisonPromises(accumulator)) {
-      cx.note(why`${accumulator} loses its flags: done in the opposite order, it may overflow. LLVM 22 keeps them, which is wrong`);
+      cx.note(
+        why`${accumulator} loses its flags: done in the opposite order, it may overflow. LLVM 22 keeps them, which is wrong`,
+      );
     }
     const carried = accumulator ? why`, and a phi now carries ${accumulator} along` : '';
     cx.rewrite(

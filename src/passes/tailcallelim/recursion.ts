@@ -61,7 +61,9 @@ function returnAtOnce(block: BasicBlock, cx: PassContext<object>): void {
   const ret = exit?.firstNonPhi;
   if (!exit || !is(ret, 'ret')) return;
   cx.rewrite(why`${block} now returns by itself, in place of jumping to ${exit}`, () => {
-    const values = ret.operands.map((v) => (is(v, 'phi') && v.block === exit ? v.valueFrom(block) : v));
+    const values = ret.operands.map((v) =>
+      is(v, 'phi') && v.block === exit ? v.valueFrom(block) : v,
+    );
     erase(block.terminator);
     insert(copyInstruction(ret, values), block);
     removePredecessor(exit, block);
