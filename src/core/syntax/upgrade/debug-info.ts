@@ -16,7 +16,6 @@ import { stripDebugInfo } from '../../ir/strip-debug-info';
 import { VOID } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import type { Severity } from '../../support/diagnostic';
-import { findDebugFault, type PlacedFault } from './debug-faults';
 
 const DEBUG_INFO_VERSION = 3n;
 
@@ -32,7 +31,9 @@ export function isDebugIntrinsicName(name: string): boolean {
   return RECORD_KINDS.has(name);
 }
 
-export interface DebugInfoProblem extends PlacedFault {
+export interface DebugInfoProblem {
+  readonly message: string;
+  readonly sourceOffset: number;
   readonly severity: Severity;
 }
 
@@ -46,8 +47,6 @@ export function upgradeDebugInfo(module: Module): DebugInfoProblem | undefined {
     const cure = `add the module flag !{i32 2, !"Debug Info Version", i32 ${DEBUG_INFO_VERSION}}`;
     const message = `ignoring debug info with an invalid version (${version ?? 0}): ${cure}`;
     const hadSome = stripDebugInfo(module) || malformed;
-    const remaining = findDebugFault(module);
-    if (remaining) return { ...remaining, severity: 'error' };
     return hadSome ? { message, sourceOffset, severity: 'warning' } : undefined;
   }
   const fault = malformed
@@ -55,7 +54,7 @@ export function upgradeDebugInfo(module: Module): DebugInfoProblem | undefined {
         message: 'this call lacks its !dbg location or a node',
         sourceOffset: malformed.sourceOffset,
       }
-    : findDebugFault(module);
+    : undefined;
   if (!fault) return undefined;
   stripDebugInfo(module);
   return {
