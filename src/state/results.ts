@@ -63,7 +63,12 @@ function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Resu
     case 'started':
       return { isRunning: true, crash: undefined };
     case 'command':
-      return { commandError: event.error, runnableRest: event.rest, runLine: event.runLine, isMachineIr: event.isMachineIr };
+      return {
+        commandError: event.error,
+        runnableRest: event.rest,
+        runLine: event.runLine,
+        isMachineIr: event.isMachineIr,
+      };
     case 'diagnostics':
       return { diagnostics: event.diagnostics };
     case 'loaded':
