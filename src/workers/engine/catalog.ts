@@ -19,6 +19,7 @@ export function catalog(): Catalog {
       return { name, group, summary, parameters };
     }),
   );
+  const pipelines = Object.entries(NAMED_PIPELINES).map(([name, pipeline]) => ({ name, pipeline }));
   return { passes, pipelines, flags: flagsOf(PIPELINE_FLAGS), llcFlags: flagsOf(LLC_FLAGS) };
 }
 
@@ -26,5 +27,4 @@ function flagsOf(options: readonly OptionSpec[]): Catalog['flags'] {
   return options.map(({ name, kind, summary }) => {
     return { text: kind === 'switch' ? `-${name}` : `-${name}=`, summary };
   });
-  const pipelines = Object.entries(NAMED_PIPELINES).map(([name, pipeline]) => ({ name, pipeline }));
 }
