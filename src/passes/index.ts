@@ -8,6 +8,7 @@ import { printDominators, printPostDominators } from './inspection/print-trees';
 import { strip } from './inspection/strip';
 import { verify } from './inspection/verify';
 import { instsimplify } from './instsimplify';
+import { mem2reg } from './mem2reg';
 import { naryReassociate } from './nary-reassociate';
 import type { Pass } from './pass';
 import { reassociate } from './reassociate';
@@ -16,6 +17,7 @@ import { simplifycfg } from './simplifycfg';
 import { tailcallelim } from './tailcallelim';
 
 export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
+  'SSA form': [mem2reg],
   'Control flow': [simplifycfg, gvnSink],
   'Constants and arithmetic': [instsimplify, sccp, reassociate, naryReassociate],
   'Dead and redundant code': [dce, adce],
