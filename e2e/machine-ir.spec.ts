@@ -59,3 +59,18 @@ test('errors are marked, and what is not covered is not called illegal', async (
   await expect(app.button('Line 10')).toBeVisible();
   await expect(app.reasons).toContainText('s8 is not legal for G_ADD');
 });
+
+test('a report can be tested and reduced', async ({ app, page }) => {
+  const checked = REPORT.replace('-o -', '-o - | FileCheck %s\n# CHECK: (s32) = G_AND');
+  await app.open({ source: checked, tab: 'test' });
+  await expect(page.getByRole('tabpanel')).toContainText(/passe[sd]/i);
+  await expect(page.getByRole('tab')).toHaveText(['Passes', 'Test', 'Reduce']);
+
+  await page.getByRole('tab', { name: 'Reduce' }).click();
+  await page.getByRole('textbox', { name: 'Text to keep' }).fill('G_AND');
+  await app.button('Reduce').click();
+  await expect(page.getByRole('status', { name: 'Progress' })).toContainText('Finished');
+  await app.button('Use as input').click();
+  await expect(app.editor).toContainText('G_AND');
+  await expect(app.editor).not.toContainText('G_ADD');
+});

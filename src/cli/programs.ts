@@ -5,6 +5,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { extensionOf } from '../core/support/looks-like-mir';
 import { ToolError, type ProgramResult } from '../tools/tool';
 
 const KEPT_OUTPUT = 2000;
@@ -42,7 +43,7 @@ export async function runProgram(
   input: string,
   seconds: number,
 ): Promise<ProgramResult> {
-  const file = join(scratchFolder(), `candidate-${++filesMade}.ll`);
+  const file = join(scratchFolder(), `candidate-${++filesMade}${extensionOf(input)}`);
   await writeFile(file, input);
   const child = spawn(existsSync(name) ? resolve(name) : name, [...words, file], {
     detached: true,

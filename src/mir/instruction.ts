@@ -13,7 +13,7 @@ export class Register {
 
   constructor(
     /** Without the `%`. */
-    readonly name: string,
+    public name: string,
     /** A register that has a class needs none. */
     public declaredType: LowLevelType | undefined,
   ) {}

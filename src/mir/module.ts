@@ -3,8 +3,8 @@ import type { MachineFunction } from './function';
 /** A `.mir` file. */
 export interface MachineModule {
   /** The YAML block that holds the IR module, as written, from its `|` on. */
-  readonly ir?: string;
+  ir?: string;
   /** The IR module's. */
-  readonly triple?: string;
+  triple?: string;
   functions: MachineFunction[];
 }

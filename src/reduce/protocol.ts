@@ -117,6 +117,6 @@ export function lineCount(text: string): number {
 
 /** The prefixes of llvm-reduce's tests, such as `INTERESTING` and `CHECK-INTERESTINGNESS`. */
 export function interestingPrefixes(text: string): string[] {
-  const lines = text.matchAll(/^[ \t;]*((?:CHECK-)?INTERESTING(?:NESS)?)(?:-[A-Z\d-]+)?:/gm);
+  const lines = text.matchAll(/^[ \t;#]*((?:CHECK-)?INTERESTING(?:NESS)?)(?:-[A-Z\d-]+)?:/gm);
   return [...new Set(Array.from(lines, ([, prefix]) => prefix))];
 }

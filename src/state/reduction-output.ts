@@ -1,4 +1,5 @@
 /** What can be done with a reduced module. */
+import { extensionOf } from '../core/support/looks-like-mir';
 import type { Work } from '../link/format';
 import type { Snapshot } from '../reduce/protocol';
 import { commandOf } from './command';
@@ -35,7 +36,7 @@ function fenced(language: string, text: string): string {
 export function copyBugReport(work: Work): Promise<void> {
   const link = linkToWork(work);
   const parts = [
-    'With this as `input.ll`:',
+    `With this as \`input${extensionOf(work.source)}\`:`,
     fenced('llvm', work.source),
     'run:',
     fenced('sh', commandOf(work)),

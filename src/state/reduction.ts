@@ -77,10 +77,10 @@ export function resumeReduction(): void {
   if (run) void reduce(run);
 }
 
-/** Keeps the sentence of the rewrite, whichever values and numbers it comes to name. */
+/** Keeps the sentence of the rewrite, and any opcode in it, whichever values it comes to name. */
 export function reduceToRewrite({ step, phrases }: RemarkView): void {
   const sentence = phrases
-    .map(({ text, valueId }) => (valueId === undefined ? text : '*'))
+    .map(({ text, valueId }) => (valueId === undefined || text.startsWith('G_') ? text : '*'))
     .join('');
   const reason = sentence.replace(/\d+( more)?/g, '*').replace(/\*((, | and )?\*)+/g, '*');
   const pass = passNames(useResults.getState().steps)[step - 1];

@@ -1,3 +1,4 @@
+import { extensionOf } from '../core/support/looks-like-mir';
 import { counted } from '../core/support/words';
 import { irDeltas } from '../reduce/ir';
 import {
@@ -30,9 +31,9 @@ export const llvmReduce: Tool = {
       host.stdout(`Delta passes (give them to --delta-passes, with commas):\n${table}`);
       return Status.success;
     }
-    const outputPath = outputPathOf(args);
     const jobs = Math.min(atLeast(args, 'j', 1) ?? 1, MOST_JOBS);
     const plan = await planOf(args, await readInput(args.inputPath(), host), host);
+    const outputPath = outputPathOf(args, `reduced${extensionOf(plan.source)}`);
     const { opening, workbench } = await openReduction(plan, host);
     const isOutside = plan.conditions.some(({ kind }) => kind === 'program');
     const settings: SearchSettings = {
@@ -55,9 +56,9 @@ export const llvmReduce: Tool = {
   },
 };
 
-function outputPathOf(args: Arguments): string {
+function outputPathOf(args: Arguments, usual: string): string {
   const named = args.text('o') ?? args.text('output');
-  if (!args.isOn('in-place')) return named ?? 'reduced.ll';
+  if (!args.isOn('in-place')) return named ?? usual;
   if (named !== undefined) throw new ToolError('give either -o or --in-place, not both');
   if (args.inputPath() === '-') throw new ToolError('--in-place needs an input file');
   return args.inputPath();

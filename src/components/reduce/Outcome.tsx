@@ -1,5 +1,6 @@
 import { Bug, Columns2, Download, Link, LoaderCircle, PanelLeftOpen } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { extensionOf } from '../../core/support/looks-like-mir';
 import { counted } from '../../core/support/words';
 import { download } from '../../state/files';
 import { useReduction } from '../../state/reduction';
@@ -80,7 +81,7 @@ export function Outcome({ run }: { readonly run: ReductionRun }): ReactNode {
           label="Download"
           icon={Download}
           showLabel="never"
-          onClick={() => download('reduced.ll', work.source)}
+          onClick={() => download(`reduced${extensionOf(work.source)}`, work.source)}
         />
       </div>
       <Comparison before={original.text} after={snapshot.text} showsOriginal={showsOriginal} />

@@ -1,17 +1,19 @@
 import { Tabs } from 'radix-ui';
 import { Suspense, type ReactNode } from 'react';
+import { useResults } from '../../state/results';
 import { updateWork, useWork } from '../../state/work';
 import { FunctionPicker } from './FunctionPicker';
-import { TABS } from './tabs';
+import { MACHINE_TABS, TABS } from './tabs';
 
 export function ResultsPane(): ReactNode {
   const wanted = useWork(({ work }) => work.tab);
-  const current = TABS.find(({ id }) => id === wanted) ?? TABS[0];
+  const tabs = useResults(({ isMachineIr }) => (isMachineIr ? MACHINE_TABS : TABS));
+  const current = tabs.find(({ id }) => id === wanted) ?? tabs[0];
   return (
     <Tabs.Root className="pane" value={current.id} onValueChange={(tab) => updateWork({ tab })}>
       <div className="bar tab-bar">
         <Tabs.List aria-label="Results">
-          {TABS.map(({ id, label }) => (
+          {tabs.map(({ id, label }) => (
             <Tabs.Trigger key={id} value={id}>
               {label}
             </Tabs.Trigger>
@@ -20,7 +22,7 @@ export function ResultsPane(): ReactNode {
         <span className="spacer" />
         <FunctionPicker />
       </div>
-      {TABS.map(({ id, Panel }) => (
+      {tabs.map(({ id, Panel }) => (
         <Tabs.Content key={id} value={id} className="pane" tabIndex={-1}>
           <Suspense>
             <Panel />

@@ -23,3 +23,6 @@ export const TABS: readonly Tab[] = [
     Panel: lazy(async () => ({ default: (await import('../reduce/ReduceTab')).ReduceTab })),
   },
 ];
+
+/** The tabs that work on Machine IR too. */
+export const MACHINE_TABS = TABS.filter(({ id }) => ['passes', 'test', 'reduce'].includes(id));

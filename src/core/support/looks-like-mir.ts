@@ -2,3 +2,8 @@
 export function looksLikeMir(text: string): boolean {
   return /^[ \t]*(body:[ \t]*\||--- \||%[\w.]+:_\()/m.test(text);
 }
+
+/** `llc` tells the two apart by the name of the file. */
+export function extensionOf(text: string): '.mir' | '.ll' {
+  return looksLikeMir(text) ? '.mir' : '.ll';
+}

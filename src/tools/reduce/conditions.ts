@@ -9,12 +9,27 @@ import { checkOptionsOf, FILECHECK_OPTIONS } from '../filecheck-options';
 import { ToolError, Unsupported, type Host } from '../tool';
 import { miscompiles, staysDefined } from './meaning';
 import { runLineFails } from './run-line';
-import { gistOf, type Judge, type StepRun, type Verdict } from './trial';
+import { gistOf, type Judge, type StepReport, type Trial, type Verdict } from './trial';
 
 type Of<Kind> = Extract<Condition, { kind: Kind }>;
 
 /** Throws {@link ToolError} if the condition makes no sense. */
-export function judgeOf(condition: Condition, plan: Plan, host: Pick<Host, 'runProgram'>): Judge {
+export function judgeOf(
+  condition: Condition,
+  plan: Plan,
+  host: Pick<Host, 'runProgram'>,
+): Judge<Trial> {
+  if (condition.kind === 'miscompiles') return miscompiles();
+  if (condition.kind === 'stays-defined') return staysDefined();
+  return commonJudgeOf(condition, plan, host);
+}
+
+/** For the conditions that do not run the candidate, and so suit Machine IR too. */
+export function commonJudgeOf(
+  condition: Exclude<Condition, { kind: 'miscompiles' | 'stays-defined' }>,
+  plan: Plan,
+  host: Pick<Host, 'runProgram'>,
+): Judge {
   switch (condition.kind) {
     case 'contains':
       return contains(condition, plan);
@@ -28,10 +43,6 @@ export function judgeOf(condition: Condition, plan: Plan, host: Pick<Host, 'runP
       return failsAlike();
     case 'run-line-fails':
       return runLineFails(plan.source);
-    case 'miscompiles':
-      return miscompiles();
-    case 'stays-defined':
-      return staysDefined();
     case 'program':
       return program(condition, host);
   }
@@ -70,7 +81,7 @@ function matches({ side, checks, flags }: Of<'matches'>): Judge {
   });
 }
 
-function someRunOf(pass: string, otherwise: string, wanted: (run: StepRun) => boolean): Judge {
+function someRunOf(pass: string, otherwise: string, wanted: (run: StepReport) => boolean): Judge {
   return (trial) => {
     const runs = trial.stepRuns.filter((run) => run.pass === pass);
     if (runs.some(wanted)) return undefined;

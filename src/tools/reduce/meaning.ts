@@ -11,7 +11,7 @@ import { Stop } from '../../interpreter/stop';
 import type { Judge, Trial } from './trial';
 
 /** Candidates get as much testing as it took to find the fault in the original. */
-export function miscompiles(): Judge {
+export function miscompiles(): Judge<Trial> {
   let budgets = [QUICK, THOROUGH];
   return (trial) => {
     const enough = trial.failedRun ? undefined : budgets.find((one) => isRefuted(trial, one));
@@ -34,7 +34,7 @@ function isRefuted({ candidate, stepRuns }: Trial, budget: TestBudget): boolean 
  * Zero is the reducer's favourite value, so it drifts towards `udiv i32 0, 0` and loads from null.
  * A candidate may have no more of each kind of undefined behaviour than the original has.
  */
-export function staysDefined(): Judge {
+export function staysDefined(): Judge<Trial> {
   let original: readonly string[] | undefined;
   return ({ candidate }) => {
     const { definitions } = candidate.subject;

@@ -2,6 +2,7 @@
 import type { Module } from '../../core/ir/module';
 import { formatDiagnostic, SourceText } from '../../core/support/diagnostic';
 import { invariant } from '../../core/support/invariant';
+import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { printModule } from '../../core/syntax/print-module';
 import { loadModule } from '../../core/verify/load';
 import type { Step } from '../../pipeline/parse';
@@ -12,18 +13,20 @@ import {
   type Condition,
   type Opening,
   type Plan,
+  type Tester,
 } from '../../reduce/protocol';
 import { Workbench, type Test } from '../../reduce/workbench';
 import { Arguments } from '../arguments';
 import { OPT_OPTIONS, stepsOf } from '../opt-options';
 import { ToolError, type Host } from '../tool';
 import { judgeOf } from './conditions';
+import { openMachineReduction } from './open-machine';
 import { directivesOf } from './run-line';
 import { Trial } from './trial';
 
 export interface Reduction {
   readonly opening: Opening;
-  readonly workbench: Workbench<Module>;
+  readonly workbench: Tester;
 }
 
 /** Throws {@link ToolError} if the plan makes no sense, or the input is not interesting. */
@@ -31,6 +34,7 @@ export async function openReduction(
   plan: Plan,
   host: Pick<Host, 'runProgram'> = {},
 ): Promise<Reduction> {
+  if (looksLikeMir(plan.source)) return openMachineReduction(plan, host);
   const source = new SourceText(plan.source);
   const { module, diagnostics } = loadModule(source, plan.fileName);
   if (!module) {

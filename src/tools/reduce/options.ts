@@ -4,10 +4,13 @@ import { parsePipeline } from '../../pipeline/parse';
 import { interestingPrefixes, type Condition, type Plan } from '../../reduce/protocol';
 import { Arguments, type OptionSpec } from '../arguments';
 import { FILECHECK_OPTIONS } from '../filecheck-options';
+import { LLC_FLAGS } from '../llc-options';
 import { PIPELINE_FLAGS } from '../opt-options';
 import { ToolError, type Host } from '../tool';
 
 const USUAL_SECONDS = 60;
+
+const PASS_FLAGS = [...PIPELINE_FLAGS, ...LLC_FLAGS];
 
 const ROWS: readonly [name: string, kindOrPlaceholder: string, summary: string][] = [
   ['test', 'PROGRAM', 'Keep what makes this succeed; FileCheck runs in memory'],
@@ -24,7 +27,7 @@ const ROWS: readonly [name: string, kindOrPlaceholder: string, summary: string][
   ['keep-miscompile', 'switch', 'Keep the pipeline changing what some function does'],
   ['keep-defined', 'switch', 'Add no undefined behaviour (on with -keep-miscompile)'],
   ['keep-run-failure', 'switch', "Keep the file's RUN line failing"],
-  ['o', 'FILE', 'Where to write the result (reduced.ll)'],
+  ['o', 'FILE', 'Where to write the result (reduced.ll or reduced.mir)'],
   ['output', 'FILE', 'The same as -o'],
   ['in-place', 'switch', 'Write the result over the input'],
   ['tidy-names', 'switch', 'Give values short names at the end'],
@@ -45,7 +48,7 @@ export const REDUCE_OPTIONS: readonly OptionSpec[] = [
     const isText = kind !== 'switch' && kind !== 'number';
     return isText ? { name, kind: 'text', placeholder: kind, summary } : { name, kind, summary };
   }),
-  ...PIPELINE_FLAGS,
+  ...PASS_FLAGS,
 ];
 
 export function atLeast(args: Arguments, name: string, least: number): number | undefined {
@@ -59,7 +62,7 @@ export async function planOf(args: Arguments, source: string, host: Host): Promi
   const irPasses = args.text('ir-passes');
   const parsed = parsePipeline(irPasses ?? '');
   if ('error' in parsed) throw new ToolError(`-ir-passes: ${parsed.error}`);
-  const passFlags = args.given.filter(({ name }) => PIPELINE_FLAGS.some((f) => f.name === name));
+  const passFlags = args.given.filter(({ name }) => PASS_FLAGS.some((f) => f.name === name));
   return {
     source,
     fileName: path === '-' ? '<stdin>' : path,

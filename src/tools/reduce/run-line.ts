@@ -1,6 +1,8 @@
 /** The condition that a test file goes on failing, on the same RUN line and in the same way. */
+import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { fileCheck } from '../filecheck';
 import { runTest, type LineResult } from '../lit/run-test';
+import { llc } from '../llc';
 import { MemoryHost } from '../memory-host';
 import { opt } from '../opt';
 import { gistOf, type Judge } from './trial';
@@ -9,6 +11,10 @@ const TEST_FILE = 'test.ll';
 
 /** The RUN and CHECK lines of a file. Printing a module loses them, so they are put above it. */
 export function directivesOf(source: string): string {
+  if (looksLikeMir(source)) {
+    const lines = source.matchAll(/^[ \t]*[#;]( *[A-Z][\w{}-]*:.*)$/gm);
+    return Array.from(lines, ([, directive]) => `#${directive}\n`).join('');
+  }
   const comments = source.matchAll(/^(?:[^";\n]|"[^"\n]*")*(;\s*[A-Z][\w{}-]*:.*)$/gm);
   return Array.from(comments, ([, comment]) => `${comment}\n`).join('');
 }
@@ -18,7 +24,7 @@ export function runLineFails(source: string): Judge {
   let original: string | undefined;
   return async ({ candidate }) => {
     const host = new MemoryHost('', new Map([[TEST_FILE, directives + candidate.text]]));
-    const { lines, reason } = await runTest(TEST_FILE, host, [opt, fileCheck]);
+    const { lines, reason } = await runTest(TEST_FILE, host, [opt, llc, fileCheck]);
     const failed = lines.find(({ verdict }) => verdict === 'failed');
     if (!failed) {
       const excuse = reason ?? lines.find(({ verdict }) => verdict === 'unsupported')?.output;

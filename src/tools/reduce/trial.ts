@@ -9,18 +9,28 @@ import type { Candidate, Objection } from '../../reduce/workbench';
 export type Verdict = Objection | undefined;
 
 /** A condition, ready to be asked. The first candidate that it sees is the original. */
-export type Judge = (trial: Trial) => Verdict | Promise<Verdict>;
+export type Judge<Seen = Evidence> = (trial: Seen) => Verdict | Promise<Verdict>;
+
+/** What a judge can ask of a candidate, whatever its language. */
+export interface Evidence {
+  readonly candidate: { readonly text: string };
+  readonly stepRuns: readonly StepReport[];
+  readonly failedRun: StepReport | undefined;
+  judgeOutput(judge: (text: string) => Verdict): Verdict;
+}
+
+export type StepReport = Omit<StepRun, 'edited'> & { readonly edited: readonly unknown[] };
 
 /** A message without the names and numbers in it, which change as the module shrinks. */
 export function gistOf(message: string): string {
   return message.replace(/[%@!]("[^"]*"|[\w.$-]+)|\d+/g, '*');
 }
 
-export interface StepRun extends StepResult {
+interface StepRun extends StepResult {
   readonly pass: string;
 }
 
-export class Trial {
+export class Trial implements Evidence {
   private runs: StepRun[] | undefined;
   private module: Module | undefined;
   private printed: string | undefined;

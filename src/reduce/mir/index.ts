@@ -1,0 +1,37 @@
+/** Machine IR as something to reduce: the table of its deltas, and how it is read and written. */
+import { SourceText } from '../../core/support/diagnostic';
+import { loadMachineModule } from '../../mir/load';
+import type { MachineModule } from '../../mir/module';
+import { printMachineModule } from '../../mir/syntax/print';
+import { verifyMachineFunction } from '../../mir/verify';
+import type { Language } from '../language';
+import { functions, irModule, liveIns, properties, tidyNames } from './container';
+import {
+  instructionFlags,
+  instructions,
+  operandsSkip,
+  registerDefinitions,
+  registerUses,
+} from './instructions';
+
+export const MACHINE_IR: Language<MachineModule> = {
+  deltas: [
+    functions,
+    registerUses,
+    operandsSkip,
+    instructions,
+    registerDefinitions,
+    instructionFlags,
+    liveIns,
+    properties,
+    irModule,
+    tidyNames,
+  ],
+  read(text) {
+    const { module, diagnostics } = loadMachineModule(new SourceText(text));
+    return module ? { subject: module } : { problem: diagnostics[0].message };
+  },
+  clone: (module) => ({ ...module, functions: module.functions.map((fn) => fn.clone()) }),
+  problemWith: (module) => module.functions.flatMap((fn) => verifyMachineFunction(fn))[0]?.message,
+  print: (module) => printMachineModule(module, { simplify: true }),
+};
