@@ -1,4 +1,6 @@
-/** Straight-line functions of tiny integers, and a plain evaluator that can try all their inputs. */
+/**
+ * Straight-line functions of tiny integers, and a plain evaluator that can try all their inputs.
+ */
 import fc from 'fast-check';
 import type { IRFunction } from '../../src/core/ir/function';
 import { Flag } from '../../src/core/ir/flags';
@@ -143,9 +145,13 @@ const BINARY = [
   ...['udiv', 'sdiv', 'lshr', 'ashr'].flatMap((name) => [name, `${name} exact`]),
   ...['urem', 'srem', 'or disjoint', 'and', 'and', 'and', 'or', 'or', 'xor', 'xor'],
 ];
+const LOGIC = ['and', 'or', 'and', 'or', 'xor', 'icmp ule'];
 const CALLS = ['umin', 'umax', 'smin', 'smax', 'uadd.sat', 'sadd.sat', 'usub.sat', 'ssub.sat'];
 
-/** The text of a function `@f(i4 %x, i4 %y)` that returns its last value. `binary` limits the opcodes. */
+/**
+ * The text of a function `@f(i4 %x, i4 %y)` that returns its last value. `binary` limits the
+ * opcodes.
+ */
 export function smallFunctions(binary?: string[]) {
   const step = fc.array(fc.noBias(fc.nat(9999)), { minLength: 6, maxLength: 6 });
   return fc.array(step, { minLength: 2, maxLength: 7, size: 'max' }).map((steps) => {
@@ -185,10 +191,7 @@ export function smallFunctions(binary?: string[]) {
       if (pools.i1.length > 0) {
         const [c, d] = [value(third, 'i1'), value(number, 'i1')];
         const select = ['i4', `select i1 ${c}, i4 ${a}, i4 ${b}`];
-        const logic = [
-          'i1',
-          `${pick(['and', 'or', 'and', 'or', 'xor', 'icmp ule'])} i1 ${c}, ${pick([d, d, d, 'true'], first)}`,
-        ];
+        const logic = ['i1', `${pick(LOGIC)} i1 ${c}, ${pick([d, d, d, 'true'], first)}`];
         const shortCircuit = [
           'i1',
           pick([`select i1 ${c}, i1 ${d}, i1 false`, `select i1 ${c}, i1 true, i1 ${d}`]),

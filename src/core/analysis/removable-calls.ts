@@ -1,6 +1,6 @@
 /** Calls that claim an effect, but one that nothing can miss if their result is unused. */
 import { isNullValue, isUndefOrPoison } from '../ir/constants';
-import { callHas } from '../ir/effects';
+import { callHas, willReturn } from '../ir/effects';
 import type { CallLike } from '../ir/instruction';
 import { foldOperation } from './fold';
 import { calledBuiltin } from './fold/calls';
@@ -33,6 +33,7 @@ export function hasUnobservableEffect(call: CallLike): boolean {
     (mayAssume && call.type.kind === 'pointer' && ALLOCATORS.test(callee.name))
   )
     return true;
+  if (!willReturn(call)) return false;
   if (call.argumentCount === 1 && kind & FREES) {
     return isNullValue(call.operand(0)) || isUndefOrPoison(call.operand(0));
   }

@@ -102,7 +102,9 @@ type Continuation = () => boolean;
 export class Matcher {
   /** By letter; and for the pattern named by `wanted`, under its text. */
   readonly found: Record<string, Value | bigint | undefined> = {};
-  /** The text of a part of the pattern whose value is wanted. It must match without poison lanes. */
+  /**
+   * The text of a part of the pattern whose value is wanted. It must match without poison lanes.
+   */
   wanted: string | undefined;
   /** Whether the literal `undef` matches. */
   acceptsUndef = true;

@@ -34,7 +34,9 @@ export interface Compound {
   readonly predicate: Predicate | undefined;
   readonly flags: number;
   readonly operands: readonly Pattern[];
-  /** Whether the first two operands may be exchanged. A comparison then turns its predicate round. */
+  /**
+   * Whether the first two operands may be exchanged. A comparison then turns its predicate round.
+   */
   readonly commutes: boolean;
 }
 

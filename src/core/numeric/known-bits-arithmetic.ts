@@ -60,8 +60,8 @@ function wrappingBits(
 }
 
 /**
- * A carry is known if it is the same in the least and in the greatest possible sum. A bit of the sum
- * is known if the carry into it and both operands' bits are.
+ * A carry is known if it is the same in the least and in the greatest possible sum. A bit of the
+ * sum is known if the carry into it and both operands' bits are.
  */
 function sumBits(a: KnownBits, b: KnownBits, carry: bigint): KnownBits {
   const least = a.one + b.one + carry;

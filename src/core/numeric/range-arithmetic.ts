@@ -94,7 +94,7 @@ function wrappingRange(
   const { width } = a;
   const between = (low: bigint, high: bigint): IntegerRange =>
     IntegerRange.between(width, low, high);
-  if (a.size === 1n && b.size === 1n) {
+  if (a.size === 1n && b.size === 1n && !operation.endsWith('shr')) {
     const value = computeInteger(operation, a.lower, b.lower, width);
     return value === undefined ? IntegerRange.empty(width) : between(value, value);
   }

@@ -16,7 +16,7 @@ import { is, isBinary, type BinaryInstruction, type Instruction } from '../../co
 import { scalarWidth } from '../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
-import { Worklist } from '../../core/support/worklist';
+
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { dropLocation } from '../../core/transform/debug-info';
 import { why } from '../reason';
@@ -60,15 +60,18 @@ function shareNoBits(inst: BinaryInstruction): boolean {
   return (a.possibleOnes & b.possibleOnes) === 0n;
 }
 
+const MOST_PARTS_OF_A_LOAD = 256;
+
 /** A code generator can make one wide load of these, as long as they stay as they are. */
 function joinsLoadedBytes(root: Instruction): boolean {
-  const parts = new Worklist<Value>([root]);
+  const parts = new Set<Value>([root]);
   for (const part of parts) {
-    if (is(part, 'or')) parts.addAll(part.operands);
+    if (is(part, 'or')) parts.add(part.left).add(part.right);
     else if (is(part, 'shl') || is(part, 'zext')) parts.add(part.operand(0));
-    else return is(part, 'load');
+    else if (!is(part, 'load')) return false;
+    if (parts.size > MOST_PARTS_OF_A_LOAD) return false;
   }
-  return false;
+  return true;
 }
 
 /** `a - b` is `a + -b`, and `-(a * b)` is `a * b * -1`. */
@@ -101,9 +104,23 @@ export function negationToProduct(
   });
 }
 
+/**
+ * In `a - (b - (c - ...))` each subtraction would otherwise negate all the terms after it again.
+ */
+const MOST_SUMS_NEGATED = 64;
+
+function isLargeSum(root: BinaryInstruction): boolean {
+  const sums = [root];
+  for (const sum of sums) {
+    sums.push(...sum.operands.filter((term) => isInner(term, 'add')));
+    if (sums.length > MOST_SUMS_NEGATED) return true;
+  }
+  return false;
+}
+
 /** Pushes the negation down to the terms of a sum: `-(a + 3)` is `-a + -3`. */
 function negate(value: Value, place: Instruction, state: State): Value {
-  if (!isInner(value, 'add')) return negateTerm(value, place, state);
+  if (!isInner(value, 'add') || isLargeSum(value)) return negateTerm(value, place, state);
   const path = [{ sum: value, next: 0 }];
   for (let top = path.at(-1); top; top = path.at(-1)) {
     const { sum } = top;

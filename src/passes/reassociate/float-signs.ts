@@ -1,4 +1,6 @@
-/** `x + y * -2.0` is `x - y * 2.0`, exactly. With positive constants, more products come out alike. */
+/**
+ * `x + y * -2.0` is `x - y * 2.0`, exactly. With positive constants, more products come out alike.
+ */
 import { Builder } from '../../core/ir/builder';
 import { floatOfType, splatElement, type ConstantFloat } from '../../core/ir/constants';
 import { createBinary } from '../../core/ir/create';

@@ -129,7 +129,6 @@ function explainStrictFloat(inst: Instruction, { cx }: State): void {
     (operand) => onlyUser(operand) === inst && isBinary(operand) && operand.opcode === inst.opcode,
   );
   if (!part || !inst.info.commutative) return;
-  cx.missed(
-    why`${inst} and ${part} keep their grouping: floats round at each step, so it takes the flags reassoc and nsz`,
-  );
+  const cause = 'floats round at each step, so regrouping takes the flags reassoc and nsz';
+  cx.missed(why`${inst} and ${part} keep their grouping: ${cause}`);
 }

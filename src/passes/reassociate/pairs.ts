@@ -1,4 +1,7 @@
-/** Groups together the two terms that most expressions share, so that a later pass computes them once. */
+/**
+ * Groups together the two terms that most expressions share, so that a later pass computes them
+ * once.
+ */
 import type { BasicBlock } from '../../core/ir/block';
 import type { BinaryInstruction } from '../../core/ir/instruction';
 import type { Value } from '../../core/ir/values';

@@ -76,22 +76,24 @@ export const foldConstants: Improver = (root, terms) => {
 export const cancelOpposites: Improver = (root, terms) => {
   const family = familyOf(root);
   if (family === 'mul' || family === 'xor') return undefined;
-  const present = new Set(terms);
-  for (const [at, term] of terms.entries()) {
-    const negated = family === 'add' ? negatedValue(term) : undefined;
-    const opposite = negated ?? complementedValue(term);
-    if (!opposite || !present.has(opposite)) continue;
-    const partner = terms.indexOf(opposite);
-    const rest = terms.filter((_, index) => index !== at && index !== partner);
-    const left = absorbingConstant(root);
-    if (!negated) rest.push(allOnesValue(root.type));
-    return {
-      reason: why`since ${opposite} and ${term} cancel`,
-      editsNothing: true,
-      apply: () => (left ? [left] : orZero(root, rest)),
-    };
+  const left = new Map<Value, number>();
+  for (const term of terms) left.set(term, (left.get(term) ?? 0) + 1);
+  const pairs: [Value, Value][] = [];
+  for (const term of terms) {
+    const opposite = (family === 'add' ? negatedValue(term) : undefined) ?? complementedValue(term);
+    if (!opposite || !left.get(term) || !left.get(opposite)) continue;
+    pairs.push([opposite, term]);
+    for (const used of [term, opposite]) left.set(used, (left.get(used) ?? 0) - 1);
   }
-  return undefined;
+  if (pairs.length === 0) return undefined;
+  const apply = (): Value[] => {
+    const absorbing = absorbingConstant(root);
+    if (absorbing) return [absorbing];
+    const rest = [...left].flatMap(([term, count]) => Array<Value>(count).fill(term));
+    const complements = pairs.filter(([, term]) => !negatedValue(term));
+    return orZero(root, [...rest, ...complements.map(() => allOnesValue(root.type))]);
+  };
+  return { reason: why`since ${pairs[0]} cancel`, editsNothing: true, apply };
 };
 
 function orZero(root: BinaryInstruction, terms: Value[]): Value[] {

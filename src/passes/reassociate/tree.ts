@@ -50,7 +50,10 @@ function lastingFlags(root: BinaryInstruction, terms: readonly Value[], flags: n
   return flags & Flag.nuw || terms.every((term) => isKnownNonNegative(term, query)) ? flags : 0;
 }
 
-/** Whether the tree is already `((... op terms[2]) op terms[1]) op terms[0]`, as `writeTree` leaves it. */
+/**
+ * Whether the tree is already `((... op terms[2]) op terms[1]) op terms[0]`, as `writeTree` leaves
+ * it.
+ */
 export function isWrittenAs(root: BinaryInstruction, terms: readonly Value[]): boolean {
   let node = root;
   for (const term of terms.slice(0, -2)) {

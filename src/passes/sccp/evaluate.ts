@@ -32,7 +32,7 @@ import { isEqualityPredicate } from '../../core/ir/predicates';
 import { scalarType, scalarWidth, type Type } from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
 import type { IntegerPredicate } from '../../core/numeric/integer';
-import { checkedOperation } from '../../core/numeric/integer-intrinsics';
+import { checkedOperation, INTEGER_FUNCTIONS } from '../../core/numeric/integer-intrinsics';
 import { IntegerRange } from '../../core/numeric/range';
 import { computeRange, rangesOverflow, resizeRange } from '../../core/numeric/range-arithmetic';
 import {
@@ -180,6 +180,7 @@ function evaluateCall(call: CallLike, of: Beliefs): Belief {
     const ranges = call.args.map((argument) => rangeOf(of(argument), argument.type));
     return inRange(intrinsicRange(name, ranges, width));
   }
+  if (INTEGER_FUNCTIONS.has(name)) return folded(call, of) ?? VARYING;
   return (calledBuiltin(call) === undefined ? undefined : folded(call, of)) ?? statedBelief(call);
 }
 

@@ -77,8 +77,9 @@ function replaceTestedValues(solver: Solver, cx: PassContext<unknown>): void {
         for (const use of uses) setUse(use, constant);
       });
     } else if (!constant && predicate === 'eq' && isEqualAddress(solver.beliefOf(bound))) {
+      const risk = 'it may point just past another object';
       cx.note(
-        why`${value} stays, though opt replaces it by the address that it was found to equal: it may point just past another object`,
+        why`${value} stays, though opt replaces it by the address it was found to equal: ${risk}`,
       );
     }
   }
@@ -134,7 +135,6 @@ function explainPhi(phi: Phi, solver: Solver, cx: PassContext<unknown>): void {
   const first = live.find(({ value }) => isConstant(value));
   const other = live.find(({ value }) => value !== first?.value && value !== phi);
   if (!first || !other) return;
-  cx.missed(
-    why`${phi} is not a constant: it is ${first.value} from ${first.block}, but ${other.value} from ${other.block}`,
-  );
+  const [one, another] = [first, other].map(({ value, block }) => why`${value} from ${block}`);
+  cx.missed(why`${phi} is not a constant: it is ${one}, but ${another}`);
 }

@@ -1,5 +1,5 @@
 /**
- * Where a branch or an assumption has tested a value, the value gets a second name, as if by a copy.
+ * Where a branch or an assumption has tested a value, it gets a second name, as if by a copy.
  * The copy has a belief of its own, narrowed by the test. No instruction is made for it.
  *
  *   br (%x <u 10), %small, %large       in %small, each use of %x means "%x, given %x <u 10"

@@ -236,7 +236,9 @@ export class Solver {
     }
   }
 
-  /** What is computed from undef has waited in vain for a value. Gives whether there was any such. */
+  /**
+   * What is computed from undef has waited in vain for a value. Gives whether there was any such.
+   */
   private giveUpOnUnknowns(): boolean {
     let hasChanged = false;
     const giveUp = (subject: Subject, field: number): void => {

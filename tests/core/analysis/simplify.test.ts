@@ -58,7 +58,10 @@ function isBoolean(pattern: Pattern): boolean {
   );
 }
 
-/** A function that ends in the pattern, with `dice` choosing its constants and what is known of its letters. */
+/**
+ * A function that ends in the pattern, with `dice` choosing its constants and what is known of its
+ * letters.
+ */
 function instanceOf(root: Pattern, dice: number[], isAllBoolean: boolean) {
   const roll = (sides: number) => (dice.pop() ?? 0) % sides;
   const word = isAllBoolean ? 'i1' : 'i3';
@@ -105,13 +108,13 @@ function instanceOf(root: Pattern, dice: number[], isAllBoolean: boolean) {
     const words = [...FLAG_KEYWORDS]
       .filter(([, bits]) => (flags & bits) === bits)
       .map(([name]) => name);
-    return add(
-      `${operator} ${predicate ?? words.join(' ')} ${typed(0, inner)}, ${build(operands[1], inner)}`,
-    );
+    const head = `${operator} ${predicate ?? words.join(' ')}`;
+    return add(`${head} ${typed(0, inner)}, ${build(operands[1], inner)}`);
   };
   const type = isBoolean(root) ? 'i1' : word;
   const result = build(root, type);
-  return `define ${type} @f(${parameters.join(', ')}) {\n${lines.join('\n')}\nret ${type} ${result}\n}`;
+  lines.push(`ret ${type} ${result}`);
+  return `define ${type} @f(${parameters.join(', ')}) {\n${lines.join('\n')}\n}`;
 }
 
 test('every identity of integers is true on every input, and can apply', () => {

@@ -4,8 +4,8 @@
 declare i32 @pure() memory(none) nounwind willreturn
 declare i32 @may_loop() memory(none) nounwind
 declare ptr @malloc(i64) allockind("alloc,uninitialized")
-declare void @free(ptr allocptr) allockind("free")
-declare double @sqrt(double)
+declare void @free(ptr allocptr) allockind("free") willreturn
+declare double @sqrt(double) willreturn
 
 ; CHECK-LABEL: @calls(
 ; CHECK-NEXT: %loops = call i32 @may_loop()

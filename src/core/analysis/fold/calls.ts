@@ -60,7 +60,7 @@ export function calledBuiltin(call: Operation): string | undefined {
 /** By the number of arguments. */
 const LIBRARY: readonly (RegExp | undefined)[] = [
   undefined,
-  /^(a?(sin|cos|tan)|(sin|cos|tan)h|exp2?|log(2|10)?|sqrt|fabs|floor|ceil|trunc|round|rint|nearbyint)$/,
+  /^(a?(sin|cos|tan)|(sin|cos|tan)h|exp2?|log(2|10)?|sqrt|fabs|floor|ceil|trunc|round|rint)$/,
   /^(pow|atan2|fmod)$/,
 ];
 

@@ -6,7 +6,6 @@ import {
   binaryExpression,
   constantExpression,
   EXPRESSION_OPCODES,
-  withOperands,
 } from '../../ir/constant-expression';
 import { integerOfType, type Constant } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
@@ -14,7 +13,7 @@ import { foldBinary, foldCompare, foldNegation, foldSelect, type Folded } from '
 import { foldExtractValue, foldInsertValue } from '../../ir/fold-members';
 import type { IRFunction } from '../../ir/function';
 import { isFloatOpcode, opcodeInfo, type BinaryOpcode, type CastOpcode } from '../../ir/opcodes';
-import { operationOf, type Operation } from '../../ir/operation';
+import { type Operation } from '../../ir/operation';
 import { isScalable } from '../../ir/type-layout';
 import { isConstant } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
@@ -92,16 +91,4 @@ function foldArithmetic(
   return (
     difference ?? (EXPRESSION_OPCODES.has(opcode) ? binaryExpression : foldBinary)(opcode, a, b)
   );
-}
-
-/** The same constant, with every expression in it folded as far as the layout allows. */
-export function foldConstant(constant: Constant, layout: DataLayout): Constant {
-  const isVector = constant.kind === 'aggregate' && constant.type.kind === 'vector';
-  if (constant.kind !== 'expression' && !isVector) return constant;
-  const rebuilt = withOperands(
-    constant,
-    constant.operands.map((part) => foldConstant(part, layout)),
-  );
-  const operation = operationOf(rebuilt);
-  return (operation && foldOperation(operation, layout)) ?? rebuilt;
 }

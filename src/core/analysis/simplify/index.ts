@@ -7,7 +7,7 @@ import { poison } from '../../ir/constants';
 import type { Instruction } from '../../ir/instruction';
 import { opcodeInfo, type BinaryOpcode } from '../../ir/opcodes';
 import { applyTo, operatorOf, type Operation } from '../../ir/operation';
-import { swappedPredicate, type Predicate } from '../../ir/predicates';
+import { swappedPredicate } from '../../ir/predicates';
 import { VOID } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
 import { spendFuel } from '../../support/fuel';
@@ -16,7 +16,7 @@ import { queryAt, type Query } from '../values/query';
 import { ARITHMETIC_RULES } from './arithmetic';
 import { BITWISE_RULES } from './bitwise';
 import { CONDITION_RULES } from './conditions';
-import { binaryOperation, compareOperation, Context } from './context';
+import { binaryOperation, Context } from './context';
 import { FLOAT_RULES } from './floats';
 import { INTEGER_COMPARE_RULES } from './integer-compare';
 import { INTRINSIC_RULES } from './intrinsics';
@@ -108,20 +108,13 @@ export function simplifyBinary(
   return simplifyOperation(binaryOperation(opcode, left, right), query)?.value;
 }
 
-export function simplifyCompare(
-  predicate: Predicate,
-  left: Value,
-  right: Value,
-  query: Query,
-): Value | undefined {
-  return simplifyOperation(compareOperation(predicate, left, right), query)?.value;
-}
-
 export function tryRule(rule: Rule, inst: Instruction): Simplification | undefined {
   return rule.apply(inst, new Context(applyRules, inst.fn.module.layout, inst));
 }
 
-/** For an instruction that did not simplify: what it looks as if it should be, and why it is not. */
+/**
+ * For an instruction that did not simplify: what it looks as if it should be, and why it is not.
+ */
 export function explainNearMiss(inst: Instruction): Simplification | undefined {
   return firstOf(nearMissesFor(inst), ({ rule, flaw }) => {
     const result = tryRule(rule, inst);

@@ -27,11 +27,8 @@ const CHECKED = ['add', 'sub', 'mul'].flatMap((name) => [
 ]);
 const STRICT = [...INTEGER_FUNCTIONS.keys(), ...EXACT_FLOAT_FUNCTIONS.keys(), ...CHECKED]
   .filter((name) => !name.startsWith('fsh') && !name.startsWith('fm') && name !== 'trunc')
-  .concat(
-    'sqrt sin cos pow powi exp exp2 exp10 log log2 log10 canonicalize ptrmask llvm.trunc fma fmuladd'.split(
-      ' ',
-    ),
-  );
+  .concat('sqrt sin cos pow powi exp exp2 exp10 log log2 log10'.split(' '))
+  .concat('canonicalize ptrmask llvm.trunc fma fmuladd'.split(' '));
 
 /** `limit` always wins, and `opposite` always loses. */
 function extremeRules(name: string, other: string, limit: string, opposite: string): Rule[] {

@@ -1,4 +1,6 @@
-/** Identities of school algebra that machine numbers break, and the flag that would restore each. */
+/**
+ * Identities of school algebra that machine numbers break, and the flag that would restore each.
+ */
 import type { Instruction } from '../../ir/instruction';
 import { identity, type Rule } from './rule';
 

@@ -12,7 +12,9 @@ import type { Context } from './context';
 
 export interface Substitution {
   readonly replacements: ReadonlyMap<Value, Value>;
-  /** Whether the result must be poison exactly when the expression is, and not merely at most then. */
+  /**
+   * Whether the result must be poison exactly when the expression is, and not merely at most then.
+   */
   readonly exact: boolean;
 }
 

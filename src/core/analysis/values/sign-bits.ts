@@ -1,4 +1,6 @@
-/** How many of a value's highest bits are copies of its sign bit: 25 for an `i8` extended to `i32`. */
+/**
+ * How many of a value's highest bits are copies of its sign bit: 25 for an `i8` extended to `i32`.
+ */
 import { integerValue, isAllOnes } from '../../ir/constants';
 import { is } from '../../ir/instruction';
 import { operatorOf } from '../../ir/operation';
