@@ -42,7 +42,11 @@ export default defineConfig({
   base: './',
   plugins: [react(), contentSecurityPolicy],
   define: { BUILT_IN_SAMPLES: JSON.stringify(listSamples()) },
-  worker: { format: 'es' },
+  worker: {
+    format: 'es',
+    // Z3's loader asks for these only when it finds itself in Node.
+    rolldownOptions: { external: ['crypto', 'fs', 'path', 'worker_threads'] },
+  },
   build: {
     outDir: 'dist/site',
     assetsInlineLimit: 0,

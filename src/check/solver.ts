@@ -1,4 +1,7 @@
-/** The solver as the engine sees it: SMT-LIB text in, text out. Each host loads Z3 its own way. */
+/**
+ * The solver as the engine sees it: SMT-LIB text in, text out. Each host loads Z3 its own way, and
+ * may answer `unavailable`.
+ */
 export type Solver = (script: string) => Promise<string>;
 
 /** The part of Z3's WebAssembly module that is used. */

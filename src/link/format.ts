@@ -23,6 +23,10 @@ export const WorkSchema = v.object({
   compare: v.optional(v.string()),
   /** The arguments typed in the Run tab. */
   args: v.fallback(v.optional(v.array(v.string())), undefined),
+  /** The source after some transformation, for the Check tab to compare it with. */
+  after: v.optional(v.string()),
+  /** What the Check tab compares. Absent to let the texts decide. */
+  check: v.fallback(v.optional(v.picklist(['steps', 'pairs', 'module'])), undefined),
   tab: wishedName,
   function: wishedName,
   /** Counts the passes from 1. Absent for the whole pipeline. */

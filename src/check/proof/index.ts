@@ -51,6 +51,8 @@ async function findFault(pair: Pair, query: Query, solve: Solver): Promise<Verdi
       (set-option :memory_max_size ${MEMORY_LIMIT_MEGABYTES})`;
     const output = await solve(`${limits}\n${question}\n(check-sat)\n${reader.commands}`);
     const [answer] = output.split('\n');
+    if (answer === 'unavailable')
+      throw new NoProof('Z3 could not be loaded, or stopped responding');
     if (answer === 'unsat') return answer;
     if (answer === 'unknown' || /limit|memory|canceled/.test(output)) return 'unknown';
     invariant(answer === 'sat', `Z3 understands the query, but it says ${answer}`);

@@ -3,6 +3,7 @@ import { Fragment, type ReactNode } from 'react';
 import { useResults, type StepResult } from '../../state/results';
 import { showComparison, showStep, useView } from '../../state/view';
 import { useWork } from '../../state/work';
+import { StepBadge, useBackgroundCheck } from '../check/StepBadge';
 import { Button } from '../controls/Button';
 import { Counts } from '../controls/Counts';
 
@@ -16,6 +17,7 @@ export function Steps(): ReactNode {
   const steps = useResults((results) => results.steps);
   const request = useView((state) => state.request);
   const isComparing = useWork(({ work }) => work.compare !== undefined);
+  useBackgroundCheck();
   return (
     <nav className="steps" aria-label="Steps">
       {isComparing && (
@@ -37,6 +39,7 @@ export function Steps(): ReactNode {
             aria-pressed={request?.step === index + 1}
             onClick={() => showStep(index + 1)}
           />
+          <StepBadge number={index + 1} />
         </Fragment>
       ))}
     </nav>

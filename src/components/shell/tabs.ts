@@ -13,6 +13,11 @@ export const TABS: readonly Tab[] = [
   { id: 'passes', label: 'Passes', Panel: PassesTab },
   { id: 'run', label: 'Run', Panel: lazy(() => import('../run/RunTab')) },
   {
+    id: 'check',
+    label: 'Check',
+    Panel: lazy(async () => ({ default: (await import('../check/CheckTab')).CheckTab })),
+  },
+  {
     id: 'test',
     label: 'Test',
     Panel: lazy(async () => ({ default: (await import('../test/TestTab')).TestTab })),

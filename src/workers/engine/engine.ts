@@ -20,7 +20,7 @@ import { Recording } from './recording';
 import { viewOf } from './view';
 
 /** Lets waiting messages in: a request for a view, or a newer job. */
-function breathe(): Promise<void> {
+export function breathe(): Promise<void> {
   return new Promise((resume) => setTimeout(resume));
 }
 

@@ -1,0 +1,67 @@
+import { expect, test, type App } from './app';
+
+const pair = (source: string, target: string) => `
+define i8 @src(i8 %x) {
+  ${source}
+  ret i8 %r
+}
+define i8 @tgt(i8 %x) {
+  ${target}
+  ret i8 %r
+}`;
+
+const BRANCHES = `
+define i32 @pick(i1 %c, i32 %a, i32 %b) {
+entry:
+  br i1 %c, label %left, label %join
+left:
+  br label %join
+join:
+  %r = phi i32 [ %a, %left ], [ %b, %entry ]
+  ret i32 %r
+}`;
+
+const verdicts = (app: App) => app.page.getByRole('region', { name: 'Verdicts' });
+
+test('a step is tested in the background, and Z3 loads only to prove it', async ({ app, page }) => {
+  const downloads: string[] = [];
+  page.context().on('request', (request) => downloads.push(request.url()));
+  const z3 = () => downloads.filter((url) => /z3/.test(url));
+  await app.open({ source: BRANCHES, pipeline: 'simplifycfg' });
+  await expect(app.button('Step 1: tested')).toBeVisible();
+  expect(z3()).toEqual([]);
+
+  await app.button('Step 1: tested').click();
+  await expect(verdicts(app)).toContainText('proved @pick step 1, simplifycfg', {
+    timeout: 50_000,
+  });
+  expect(z3()).not.toEqual([]);
+  await page.getByRole('tab', { name: 'Passes' }).click();
+  await expect(app.button('Step 1: proved')).toBeVisible();
+});
+
+test('a wrong pair gets a counterexample, with where its poison came from', async ({ app }) => {
+  await app.open({ source: pair('%r = add i8 %x, 1', '%r = add nsw i8 %x, 1'), tab: 'check' });
+  await expect(verdicts(app)).toContainText('the target is poison where the source returns -128');
+  await expect(verdicts(app)).toContainText('%x = 127');
+  await expect(verdicts(app)).toContainText('the poison comes from %r: add nsw overflows');
+  await app.expectAccessible();
+});
+
+test('a pasted module is compared with the input, once it is valid', async ({ app, page }) => {
+  await app.open({ source: BRANCHES, tab: 'check' });
+  await app.button('Another module').click();
+  const after = page.getByRole('textbox', { name: 'The module after the transformation' });
+  await after.fill('define i32 @pick(');
+  await expect(page.getByText('The second module is not valid LLVM IR. Line 1')).toBeVisible();
+  await after.fill('define i32 @pick(i1 %c, i32 %a, i32 %b) {\n  ret i32 %a\n}');
+  await expect(verdicts(app)).toContainText('counterexample @pick');
+  await expect(verdicts(app)).toContainText('%c = false');
+});
+
+test('without Z3 the verdict is tested, and says why', async ({ app, page }) => {
+  await page.context().route(/z3.*\.js/, (route) => route.abort());
+  await app.open({ source: pair('%r = mul i8 %x, 2', '%r = shl i8 %x, 1'), tab: 'check' });
+  await expect(verdicts(app)).toContainText('tested @src');
+  await expect(verdicts(app)).toContainText('Z3 could not be loaded');
+});

@@ -1,0 +1,155 @@
+import './check.css';
+import { LoaderCircle } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
+import { counted } from '../../core/support/words';
+import {
+  isAbout,
+  requestFor,
+  scheduleCheck,
+  startCheck,
+  stopCheck,
+  subjectKindOf,
+  useChecks,
+  type Report,
+} from '../../state/check';
+import { updateWork, useWork } from '../../state/work';
+import { worstFirst, type CheckSubject, type Finding } from '../../workers/check-protocol';
+import { Banner } from '../controls/Banner';
+import { Button } from '../controls/Button';
+import { FindingCard } from './FindingCard';
+
+const SUBJECTS: readonly { kind: CheckSubject['kind']; label: string; whenEmpty: string }[] = [
+  {
+    kind: 'steps',
+    label: 'Each step',
+    whenEmpty: 'No pass changed a function, so there is nothing to check. Add a pass above.',
+  },
+  {
+    kind: 'pairs',
+    label: '@src and @tgt',
+    whenEmpty:
+      'Define a function @src and a function @tgt in the editor, to see if one may become the other.',
+  },
+  {
+    kind: 'module',
+    label: 'Another module',
+    whenEmpty: 'Paste the input as it is after a transformation, such as the output of a real opt.',
+  },
+];
+
+const MOST_SHOWN = 200;
+
+function summaryOf(findings: readonly Finding[]): string {
+  const counts = new Map<string, number>();
+  for (const { verdict } of findings) counts.set(verdict.kind, (counts.get(verdict.kind) ?? 0) + 1);
+  const parts = [...counts].map(([kind, count]) => {
+    return counted(count, kind, kind === 'counterexample' ? undefined : kind);
+  });
+  return parts.join(' · ');
+}
+
+function Findings({
+  report,
+  whenEmpty,
+}: {
+  readonly report?: Report;
+  readonly whenEmpty: string;
+}): ReactNode {
+  const chosen = useWork(({ work }) => work.function);
+  if (!report || report.findings.length === 0) {
+    if (report?.error) return null;
+    return (
+      <div className="empty-state">
+        <p>
+          {report?.isRunning ? 'Testing, then proving. The first proof downloads Z3.' : whenEmpty}
+        </p>
+      </div>
+    );
+  }
+  // The chosen function comes first among its equals, but never hides another's counterexample.
+  const isChosen = ({ name }: Finding): number => Number(name === chosen);
+  const sorted = worstFirst(report.findings.toSorted((a, b) => isChosen(b) - isChosen(a)));
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- It scrolls by keyboard.
+    <section className="findings" aria-label="Verdicts" tabIndex={0}>
+      <ul>
+        {sorted.slice(0, MOST_SHOWN).map((finding) => (
+          <FindingCard key={`${finding.step?.number} ${finding.name}`} finding={finding} />
+        ))}
+      </ul>
+      {sorted.length > MOST_SHOWN && (
+        <p className="muted">
+          And {counted(sorted.length - MOST_SHOWN, 'more verdict')}, none worse.
+        </p>
+      )}
+    </section>
+  );
+}
+
+export function CheckTab(): ReactNode {
+  const work = useWork((state) => state.work);
+  const thorough = useChecks((reports) => reports.thorough);
+  const kind = subjectKindOf(work);
+  const request = requestFor(work, kind);
+  const isBlank = work.source.trim() === '' || (kind === 'module' && !work.after?.trim());
+  useEffect(() => {
+    return isBlank ? undefined : scheduleCheck('thorough', requestFor(work, kind));
+  }, [work, kind, isBlank]);
+
+  // A verdict on an older text is never shown as if it were on this one.
+  const waiting = { findings: [], stepsDone: 0, isRunning: true };
+  const report: Report | undefined = isBlank
+    ? undefined
+    : isAbout(thorough, request)
+      ? thorough
+      : waiting;
+  const again = (
+    <Button
+      label="Check again"
+      variant="outlined"
+      onClick={() => startCheck('thorough', request)}
+    />
+  );
+  return (
+    <>
+      <div className="bar check-bar">
+        {SUBJECTS.map((subject) => (
+          <Button
+            key={subject.kind}
+            label={subject.label}
+            aria-pressed={subject.kind === kind}
+            onClick={() => updateWork({ check: subject.kind })}
+          />
+        ))}
+        <span className="spacer" />
+        <output className="muted" aria-label="Summary" aria-busy={report?.isRunning}>
+          {report?.isRunning && <LoaderCircle aria-hidden className="spinning" />}
+          {summaryOf(worstFirst(report?.findings ?? []))}
+        </output>
+        {report === thorough && thorough.isRunning && (
+          <Button label="Stop" variant="outlined" onClick={stopCheck} />
+        )}
+      </div>
+      {kind === 'module' && (
+        <textarea
+          className="check-after"
+          aria-label="The module after the transformation"
+          placeholder="The module after the transformation"
+          spellCheck={false}
+          wrap="off"
+          value={work.after ?? ''}
+          onChange={({ target }) => updateWork({ after: target.value, check: 'module' })}
+        />
+      )}
+      {report?.error && (
+        <Banner tone="warning" actions={again}>
+          {report.error}
+        </Banner>
+      )}
+      <Findings
+        report={report}
+        whenEmpty={SUBJECTS.find((one) => one.kind === kind)?.whenEmpty ?? ''}
+      />
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+import { ListOrdered } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { showStep } from '../../state/view';
+import { updateWork } from '../../state/work';
+import type { Counterexample, Fact, Finding, Side } from '../../workers/check-protocol';
+import { Button } from '../controls/Button';
+import { VerdictIcon } from './VerdictIcon';
+
+function Facts({
+  title,
+  facts,
+}: {
+  readonly title: string;
+  readonly facts: readonly Fact[];
+}): ReactNode {
+  if (facts.length === 0) return null;
+  return (
+    <div>
+      <h4>{title}</h4>
+      <pre>{facts.map(({ name, text }) => `${name} = ${text}`).join('\n')}</pre>
+    </div>
+  );
+}
+
+function SideView({ title, side }: { readonly title: string; readonly side: Side }): ReactNode {
+  return (
+    <div>
+      <h4>{title}</h4>
+      <pre>{side.story.join('\n')}</pre>
+    </div>
+  );
+}
+
+function Example({ example }: { readonly example: Counterexample }): ReactNode {
+  return (
+    <>
+      <div className="check-columns">
+        <Facts title="Arguments" facts={example.args} />
+        <Facts title="Memory at the start" facts={example.memory} />
+      </div>
+      <div className="check-columns">
+        <SideView title="Source" side={example.source} />
+        <SideView title="Target" side={example.target} />
+      </div>
+    </>
+  );
+}
+
+export function FindingCard({ finding }: { readonly finding: Finding }): ReactNode {
+  const { name, verdict, step, blame } = finding;
+  const showRewrite = (): void => {
+    updateWork({ tab: 'passes', function: name });
+    showStep(step?.number, blame?.number);
+  };
+  return (
+    <li className={`finding ${verdict.kind}`}>
+      <h3>
+        <VerdictIcon kind={verdict.kind} />
+        <span className={`verdict-${verdict.kind}`}>{verdict.kind}</span> <code>{name}</code>{' '}
+        {step && (
+          <span className="muted">
+            step {step.number}, {step.text}
+          </span>
+        )}
+      </h3>
+      <p className="finding-detail">{verdict.detail}.</p>
+      {blame && (
+        <div className="finding-blame">
+          <p>
+            It goes wrong at rewrite {blame.number} of {blame.total}: {blame.sentence}
+          </p>
+          <Button
+            label="Show the rewrite"
+            icon={ListOrdered}
+            variant="outlined"
+            onClick={showRewrite}
+          />
+        </div>
+      )}
+      {verdict.kind === 'counterexample' && <Example example={verdict.example} />}
+    </li>
+  );
+}

@@ -1,0 +1,70 @@
+/** Verdicts: quick ones on each step for the badges, and thorough ones for the Check tab. */
+import { create } from 'zustand';
+import type { Work } from '../link/format';
+import type { CheckEvent, CheckRequest, CheckSubject, Finding } from '../workers/check-protocol';
+import { CheckClient } from '../workers/client/check-client';
+
+export interface Report {
+  /** What it is about. */
+  readonly request?: CheckRequest;
+  readonly findings: readonly Finding[];
+  readonly stepsDone: number;
+  readonly isRunning: boolean;
+  readonly error?: string;
+}
+
+const NOTHING: Report = { findings: [], stepsDone: 0, isRunning: false };
+
+export const useChecks = create<Record<Depth, Report>>(() => ({
+  quick: NOTHING,
+  thorough: NOTHING,
+}));
+
+type Depth = 'quick' | 'thorough';
+
+const clients = { quick: new CheckClient(), thorough: new CheckClient() };
+
+/** Unless the user has chosen, a text with `@src` and `@tgt` is taken for a pair. */
+export function subjectKindOf({ check, after, source }: Work): CheckSubject['kind'] {
+  if (check) return check;
+  if (after) return 'module';
+  return /^\s*define .*@src/m.test(source) && /^\s*define .*@tgt/m.test(source) ? 'pairs' : 'steps';
+}
+
+export function requestFor(work: Work, kind: CheckSubject['kind']): CheckRequest {
+  const { source, pipeline = '', flags = '', after = '' } = work;
+  if (kind === 'steps') return { source, subject: { kind, pipeline, flags } };
+  return { source, subject: kind === 'pairs' ? { kind } : { kind, after } };
+}
+
+export function isAbout({ request }: Report, wanted: CheckRequest): boolean {
+  const isSameSubject = JSON.stringify(request?.subject) === JSON.stringify(wanted.subject);
+  return request?.source === wanted.source && isSameSubject;
+}
+
+function after(event: CheckEvent, report: Report): Report {
+  if (event.kind === 'finding') return { ...report, findings: [...report.findings, event.finding] };
+  if (event.kind === 'step done') return { ...report, stepsDone: event.number };
+  return { ...report, isRunning: false, error: event.error };
+}
+
+export function startCheck(depth: Depth, request: CheckRequest): void {
+  useChecks.setState({ [depth]: { ...NOTHING, request, isRunning: true } });
+  clients[depth].run(request, depth === 'thorough', (event) => {
+    useChecks.setState((reports) => ({ [depth]: after(event, reports[depth]) }));
+  });
+}
+
+export function stopCheck(): void {
+  clients.thorough.stop('Stopped. The verdicts so far are kept.');
+}
+
+const TYPING_PAUSE_MS = 400;
+
+/** Checks after a pause, unless that is done or under way. Gives the means to call it off. */
+export function scheduleCheck(depth: Depth, request: CheckRequest): () => void {
+  const timer = setTimeout(() => {
+    if (!isAbout(useChecks.getState()[depth], request)) startCheck(depth, request);
+  }, TYPING_PAUSE_MS);
+  return () => clearTimeout(timer);
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { CheckEngine } from './engine/checker';
+
+expose(new CheckEngine());
