@@ -45,6 +45,7 @@ export class Run {
     for (const kind of ['invariant.load', 'invariant.group']) {
       if (inst.metadata(kind)) this.machine.approximate(`the promise of !${kind}`);
     }
+    if (isTaggedConstant(inst)) this.machine.approximate('the promise of a constant !tbaa tag');
     const key = aliasingKey(inst);
     if (key === '' || this.machine.approximation) return;
     // Accesses that overlap although their metadata differs may be undefined behaviour.
@@ -59,6 +60,11 @@ export class Run {
       claims.set(at, { key: isMixed ? 'several' : key, hasWritten });
     }
   }
+}
+
+/** The fourth field of a tag says that the memory never changes. */
+function isTaggedConstant(inst: Instruction): boolean {
+  return Boolean(inst.metadata('tbaa')?.integerAt(3));
 }
 
 function aliasingKey(inst: Instruction): string {

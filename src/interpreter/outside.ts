@@ -56,7 +56,9 @@ export interface Event {
 const KNOWN_TO_LLVM = new RegExp(
   `^(${String.raw`(w?mem|str|stp|wcs)[a-z]+ b(copy|zero|cmp) __\w+_(chk|finite) _Z(n[wa]|d[la])\w+
     (is|to)(digit|ascii) ato[fil]+ fls\w* v?(s|sn|f|d|as)?i?printf f?put[sc]\w* fwrite \w*alloc \w*memalign free
-    (a?(sin|cos|tan)h?|sincos|cbrt|erf|exp\w*|log\w*|ldexp|frexp|fdim|fm\w+|remainder)[fl]?`
+    (a?(sin|cos|tan)h?|sincos|cbrt|erf|exp\w*|log\w*|ldexp|frexp|fdim|fm\w+|remainder)[fl]?
+    (ilogb|l?l?rint|l?lround|roundeven|modf|remquo|hypot|nan|next(after|toward)|[lt]gamma)[fl]?
+    (c?abs|(sin|cos)pi)[fl]? (hton|ntoh)[ls] __(llvm|cxa_atexit|cxa_guard|sinpi|cospi|exp10)\w*`
     .split(/\s+/)
     .join('|')})$`,
 );

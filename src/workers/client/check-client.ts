@@ -21,7 +21,9 @@ export class CheckClient {
   run(request: CheckRequest, proves: boolean, listener: (event: CheckEvent) => void): void {
     this.listener = listener;
     if (this.isSolving) this.solver.end();
-    const emit = proxy((event: CheckEvent) => void (this.listener === listener && listener(event)));
+    const emit = proxy((event: CheckEvent) => {
+      if (this.listener === listener) listener(event);
+    });
     const solve = proxy(async (script: string) => {
       if (this.listener !== listener) throw new Error('superseded');
       return this.solve(script);
