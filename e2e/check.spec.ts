@@ -40,12 +40,18 @@ test('a step is tested in the background, and Z3 loads only to prove it', async 
   await expect(app.button('Step 1: proved')).toBeVisible();
 });
 
-test('a wrong pair gets a counterexample, with where its poison came from', async ({ app }) => {
+test('a wrong pair gets a counterexample, which opens in the debugger', async ({ app, page }) => {
   await app.open({ source: pair('%r = add i8 %x, 1', '%r = add nsw i8 %x, 1'), tab: 'check' });
   await expect(verdicts(app)).toContainText('the target is poison where the source returns -128');
   await expect(verdicts(app)).toContainText('%x = 127');
   await expect(verdicts(app)).toContainText('the poison comes from %r: add nsw overflows');
   await app.expectAccessible();
+
+  await app.button('Open in the debugger').click();
+  const run = page.getByRole('tabpanel', { name: 'Run' });
+  await expect(run).toContainText('define i8 @tgt(i8 %x)');
+  await expect(run).toContainText('%x = 127');
+  await expect(run).toContainText('add nsw overflows');
 });
 
 test('a pasted module is compared with the input, once it is valid', async ({ app, page }) => {

@@ -1,7 +1,9 @@
-import { ListOrdered } from 'lucide-react';
+import { Bug, ListOrdered } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { subjectKindOf } from '../../state/check';
+import { debugCounterexample } from '../../state/run';
 import { showStep } from '../../state/view';
-import { updateWork } from '../../state/work';
+import { updateWork, useWork } from '../../state/work';
 import type { Counterexample, Fact, Finding, Side } from '../../workers/check-protocol';
 import { Button } from '../controls/Button';
 import { VerdictIcon } from './VerdictIcon';
@@ -46,6 +48,26 @@ function Example({ example }: { readonly example: Counterexample }): ReactNode {
   );
 }
 
+function openInDebugger({ step }: Finding, { source, target }: Counterexample): void {
+  const { work } = useWork.getState();
+  const stepCount = step?.number ?? 0;
+  debugCounterexample([
+    {
+      label: 'Source',
+      function: source.name,
+      scenario: source.scenario,
+      stepCount: Math.max(stepCount - 1, 0),
+    },
+    {
+      label: 'Target',
+      function: target.name,
+      scenario: target.scenario,
+      stepCount,
+      source: subjectKindOf(work) === 'module' ? work.after : undefined,
+    },
+  ]);
+}
+
 export function FindingCard({ finding }: { readonly finding: Finding }): ReactNode {
   const { name, verdict, step, blame } = finding;
   const showRewrite = (): void => {
@@ -77,7 +99,19 @@ export function FindingCard({ finding }: { readonly finding: Finding }): ReactNo
           />
         </div>
       )}
-      {verdict.kind === 'counterexample' && <Example example={verdict.example} />}
+      {verdict.kind === 'counterexample' && (
+        <>
+          <Example example={verdict.example} />
+          <div>
+            <Button
+              label="Open in the debugger"
+              icon={Bug}
+              variant="outlined"
+              onClick={() => openInDebugger(finding, verdict.example)}
+            />
+          </div>
+        </>
+      )}
     </li>
   );
 }
