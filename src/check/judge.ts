@@ -19,7 +19,7 @@ export interface Mismatch extends Difference {
   readonly target: Run;
 }
 
-export type Judgement =
+type Judgement =
   | { readonly kind: 'same' }
   /** The source has undefined behaviour, so anything would do. */
   | { readonly kind: 'undefined'; readonly reason: string }

@@ -21,7 +21,7 @@ import {
 } from './values';
 
 /** How the values of one type are read and written. The access must have been checked. */
-export interface Codec {
+interface Codec {
   readonly size: number;
   read(machine: Machine, object: Contents, offset: number): RuntimeValue;
   write(machine: Machine, object: MemoryObject, offset: number, value: RuntimeValue): void;

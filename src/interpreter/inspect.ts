@@ -15,7 +15,7 @@ export interface Position {
   readonly sourceOffset: number;
 }
 
-export interface ValueView extends Position {
+interface ValueView extends Position {
   readonly name: string;
   readonly text: string;
   /** If it is poison: why. */
@@ -64,7 +64,7 @@ export interface Snapshot {
   readonly stderr: string;
 }
 
-export interface InstructionCount extends Position {
+interface InstructionCount extends Position {
   readonly opcode: string;
   readonly count: number;
 }

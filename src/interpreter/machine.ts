@@ -27,7 +27,7 @@ import { Poison, type Loan, type RuntimeValue } from './values';
 const BYTES_PER_STEP = 32;
 const BYTES_PER_SLOT = 8;
 
-export interface MachineSettings {
+interface MachineSettings {
   readonly limits?: Limits;
   /** Told of each access to memory before it happens. `access` has the bits of `Access`. */
   readonly onAccess?: (inst: Instruction, place: Place, size: number, access: number) => void;

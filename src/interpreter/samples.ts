@@ -11,7 +11,7 @@ export function sampleNumber(random: Random, type: IntegerType | FloatType): big
     : sampleInteger(random, type.width);
 }
 
-export function sampleInteger(random: Random, width: number): bigint {
+function sampleInteger(random: Random, width: number): bigint {
   const kind = random.below(10);
   if (kind < 4) return wrap(BigInt(random.below(kind < 2 ? 3 : 20) - (kind === 3 ? 8 : 0)), width);
   if (kind < 7) {

@@ -12,6 +12,7 @@ import {
   and,
   apply,
   bitOf,
+  defined,
   differ,
   equal,
   FALSE,
@@ -26,8 +27,6 @@ import {
   type Lane,
   type Term,
 } from './terms';
-
-const defined = (bits: Term): Lane => ({ bits, poison: FALSE });
 
 export function when(flags: number, flag: number, condition: Term): Term {
   return flags & flag ? condition : FALSE;

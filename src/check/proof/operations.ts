@@ -15,9 +15,9 @@ import {
   apply,
   bitOf,
   chooseLane,
+  defined,
   differ,
   equal,
-  FALSE,
   isNegative,
   isSet,
   ite,
@@ -33,7 +33,6 @@ import {
   type Term,
 } from './terms';
 
-const defined = (bits: Term): Lane => ({ bits, poison: FALSE });
 const bitsOf = (lanes: Lanes): Term[] => lanes.map(({ bits }) => bits);
 
 interface Shape {

@@ -84,6 +84,8 @@ export function isNegative(term: Term, width: number): Term {
   return isSet(slice(term, width - 1, 1));
 }
 
+export const defined = (bits: Term): Lane => ({ bits, poison: FALSE });
+
 export function chooseLane(condition: Term, a: Lane, b: Lane): Lane {
   return { bits: ite(condition, a.bits, b.bits), poison: ite(condition, a.poison, b.poison) };
 }

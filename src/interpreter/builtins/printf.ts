@@ -9,7 +9,7 @@ import { Pointer, type RuntimeValue } from '../values';
 import { readString } from './strings';
 
 /** Gives the next argument with its type. `wanted` is the type that the format expects. */
-export type ArgumentSource = (wanted: Type) => [RuntimeValue, Type] | undefined;
+type ArgumentSource = (wanted: Type) => [RuntimeValue, Type] | undefined;
 
 const CONVERSION = /%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L|)(.?)/gs;
 const WIDEST_FIELD = 100_000;
