@@ -14,8 +14,8 @@ interface ViewState {
   /** With a second pipeline and no step chosen: whether the comparison is shown, or "All". */
   readonly prefersComparison: boolean;
   readonly history?: ValueHistory;
-  /** The value whose line was last asked for. It is a new object each time, to scroll again. */
-  readonly spotlight?: { readonly id: number };
+  /** The value whose line was last asked for. `turn` is new each time, to scroll again. */
+  readonly spotlight?: { readonly id: number; readonly turn: number };
 }
 
 export const useView = create<ViewState>(() => ({ unfolded: [], prefersComparison: true }));
@@ -35,6 +35,7 @@ function currentRequest(): ViewRequest {
 }
 
 let asked = '';
+let turns = 0;
 
 async function refresh(): Promise<void> {
   const request = currentRequest();
@@ -61,6 +62,12 @@ export function showComparison(): void {
   useView.setState({ unfolded: [], prefersComparison: true });
 }
 
+/** Sets the second pipeline and shows the comparison, or with `undefined` ends it. */
+export function compareWith(compare: string | undefined): void {
+  updateWork({ compare });
+  showComparison();
+}
+
 export function showFunction(name: string): void {
   updateWork({ function: name, rewrite: undefined, args: undefined });
   useView.setState({ unfolded: [] });
@@ -79,13 +86,13 @@ export function showValue(id: number): void {
   const rows = useView.getState().view?.rows ?? [];
   const isShown = rows.some((row) => rowDefines(row, id));
   if (!isShown) unfold(...rows.flatMap((row) => (row.kind === 'fold' ? row.key : [])));
-  useView.setState({ spotlight: { id } });
+  useView.setState({ spotlight: { id, turn: ++turns } });
 }
 
 export async function followValue(value: ValueName | number): Promise<void> {
   const request = useView.getState().request ?? currentRequest();
   const history = await engine.ask((remote) => remote.follow(request, value));
-  if (history) useView.setState({ history, spotlight: { id: history.id } });
+  if (history) useView.setState({ history, spotlight: { id: history.id, turn: ++turns } });
 }
 
 export function stopFollowing(): void {

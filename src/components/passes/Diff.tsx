@@ -1,11 +1,11 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { UnfoldVertical } from 'lucide-react';
-import { useEffect, useRef, type CSSProperties, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { useResults } from '../../state/results';
 import { rowDefines, unfold, useView } from '../../state/view';
 import { useWork } from '../../state/work';
 import type { FoldRow, View, ViewRequest } from '../../workers/protocol';
+import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
 import { DiffRow } from './DiffRow';
 
@@ -13,8 +13,6 @@ interface Props {
   readonly view: View;
   readonly request: ViewRequest;
 }
-
-const ROW_HEIGHT = 20;
 
 function useTitles({ step, rewrite, compare }: ViewRequest): string[] {
   const steps = useResults((results) => results.steps);
@@ -37,73 +35,43 @@ function Fold({ row }: { readonly row: FoldRow }): ReactNode {
   );
 }
 
-/** The rows of a view, side by side or inline. Only those on screen are in the page. */
+/** The rows of a view, side by side or inline. */
 export function Diff({ view, request }: Props): ReactNode {
   const { rows, hasChanges, remarks } = view;
   const isSplit = !useIsNarrow() && hasChanges;
   const titles = useTitles(request);
   const spotlight = useView((state) => state.spotlight);
-  const scroller = useRef<HTMLElement>(null);
-  const virtualizer = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 20,
-  });
-
+  const spotlit = spotlight ? rows.findLastIndex((row) => rowDefines(row, spotlight.id)) : -1;
+  const firstChange = rows.findIndex(({ kind }) => kind !== 'same' && kind !== 'fold');
   // Typing leaves the scroll position alone. Choosing something else to look at goes to it.
-  const subject = [request.step, request.rewrite, request.compare, view.function].join();
-  const shownSubject = useRef('');
-  useEffect(() => {
-    if (shownSubject.current === subject) return;
-    shownSubject.current = subject;
-    const firstChange = rows.findIndex(({ kind }) => kind !== 'same' && kind !== 'fold');
-    virtualizer.scrollToIndex(Math.max(firstChange, 0), { align: 'center' });
-  }, [subject, rows, virtualizer]);
-
-  useEffect(() => {
-    const index = spotlight ? rows.findLastIndex((row) => rowDefines(row, spotlight.id)) : -1;
-    if (index >= 0) virtualizer.scrollToIndex(index, { align: 'center' });
-  }, [spotlight, rows, virtualizer]);
-
+  const when = [
+    request.step,
+    request.rewrite,
+    request.compare,
+    view.function,
+    spotlit >= 0 && spotlight?.turn,
+  ].join();
   const last = rows.findLast((row) => row.kind !== 'fold');
-  const digits = String(Math.max(last?.before?.number ?? 0, last?.after?.number ?? 0)).length;
-  const style = { height: virtualizer.getTotalSize(), '--number-width': `${digits + 1}ch` };
   return (
-    <>
-      {isSplit && (
-        <div className="diff-titles">
-          <span>{titles[0]}</span>
-          <span>{titles[1]}</span>
-        </div>
-      )}
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard */}
-      <section ref={scroller} className="diff" aria-label="Diff" tabIndex={0}>
-        <div className="diff-rows" style={style as CSSProperties}>
-          {virtualizer.getVirtualItems().map(({ key, index, start }) => {
-            const row = rows[index];
-            return (
-              <div
-                key={key}
-                ref={virtualizer.measureElement}
-                data-index={index}
-                style={{ translate: `0 ${start}px` }}
-              >
-                {row.kind === 'fold' ? (
-                  <Fold row={row} />
-                ) : (
-                  <DiffRow
-                    row={row}
-                    remarks={remarks}
-                    isSplit={isSplit}
-                    isSpotlit={spotlight !== undefined && rowDefines(row, spotlight.id)}
-                  />
-                )}
-              </div>
-            );
-          })}
-        </div>
-      </section>
-    </>
+    <Lines
+      label="Diff"
+      rows={rows}
+      titles={isSplit && titles}
+      lastNumber={Math.max(last?.before?.number ?? 0, last?.after?.number ?? 0)}
+      reveal={{ index: spotlit >= 0 ? spotlit : Math.max(firstChange, 0), when }}
+    >
+      {(row) =>
+        row.kind === 'fold' ? (
+          <Fold row={row} />
+        ) : (
+          <DiffRow
+            row={row}
+            remarks={remarks}
+            isSplit={isSplit}
+            isSpotlit={spotlight !== undefined && rowDefines(row, spotlight.id)}
+          />
+        )
+      }
+    </Lines>
   );
 }

@@ -1,12 +1,10 @@
 import './pipeline.css';
-import { Columns2, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { copyCommand } from '../../state/command';
 import { useResults } from '../../state/results';
-import { showComparison } from '../../state/view';
-import { editCommand, followRunLine, updateWork, useWork } from '../../state/work';
-import { Banner } from '../controls/Banner';
-import { Button } from '../controls/Button';
+import { compareWith } from '../../state/view';
+import { editCommand, useWork } from '../../state/work';
+import { CommandError } from './CommandError';
+import { CompareAndCopy, IgnoredFlags, RunLineButton } from './command-parts';
 import { CompletingField } from './CompletingField';
 import { completeFlags } from './completions';
 import { cpuIn, CPUS, withCpu } from './cpus';
@@ -34,21 +32,12 @@ function CpuPicker({ name, flags, onChange }: CpuPickerProps): ReactNode {
   );
 }
 
-function compareWith(compare: string | undefined): void {
-  updateWork({ compare });
-  showComparison();
-}
-
 /** Takes the place of the pipeline bar while the text is Machine IR. */
 export function MachineBar(): ReactNode {
   const pass = useWork(({ work }) => work.pipeline ?? 'legalizer');
   const flags = useWork(({ work }) => work.flags ?? '');
   const compare = useWork(({ work }) => work.compare);
-  const followsRunLine = useWork((state) => state.followsRunLine);
   const error = useResults((results) => results.commandError);
-  const runLine = useResults((results) => results.runLine);
-  const differsFromRunLine = runLine && (runLine.pipeline !== pass || runLine.flags !== flags);
-  const ignored = (followsRunLine && runLine?.ignored) || [];
   const otherCpu = withCpu(flags, cpuIn(flags) === 'gfx900' ? 'tahiti' : 'gfx900');
 
   return (
@@ -76,22 +65,8 @@ export function MachineBar(): ReactNode {
             completeFlags({ ...catalog, flags: catalog.llcFlags }, value, cursor)
           }
         />
-        {!followsRunLine && differsFromRunLine && (
-          <Button label="Use RUN line" onClick={followRunLine} />
-        )}
-        <Button
-          label="Compare"
-          icon={Columns2}
-          showLabel="wide"
-          aria-pressed={compare !== undefined}
-          onClick={() => compareWith(compare === undefined ? otherCpu : undefined)}
-        />
-        <Button
-          label="Copy command"
-          icon={SquareTerminal}
-          showLabel="wide"
-          onClick={() => void copyCommand()}
-        />
+        <RunLineButton />
+        <CompareAndCopy rival={otherCpu} />
       </div>
       {compare !== undefined && (
         <div className="bar">
@@ -99,13 +74,8 @@ export function MachineBar(): ReactNode {
           <CpuPicker name="Second CPU" flags={compare} onChange={compareWith} />
         </div>
       )}
-      {error !== undefined && <Banner tone="error">{error}</Banner>}
-      {ignored.length > 0 && (
-        <Banner tone="warning">
-          irlab does not model <code>{ignored.join(' ')}</code> in the RUN line, so the result may
-          differ from what <code>llc</code> gives.
-        </Banner>
-      )}
+      <CommandError />
+      <IgnoredFlags tool="llc" />
     </section>
   );
 }

@@ -1,35 +1,25 @@
 import './pipeline.css';
-import { Columns2, Flag, Plus, SquareTerminal } from 'lucide-react';
+import { Flag, Plus } from 'lucide-react';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
-import { copyCommand } from '../../state/command';
 import { useResults } from '../../state/results';
-import { showComparison } from '../../state/view';
-import { editCommand, followRunLine, updateWork, useWork } from '../../state/work';
-import { Banner } from '../controls/Banner';
+import { compareWith } from '../../state/view';
+import { editCommand, useWork } from '../../state/work';
 import { Button } from '../controls/Button';
 import { Popup } from '../controls/Popup';
 import { CommandError } from './CommandError';
+import { CompareAndCopy, IgnoredFlags, RunLineButton } from './command-parts';
 import { CompletingField } from './CompletingField';
 import { completeFlags, completePipeline } from './completions';
 
 const PassPicker = lazy(() => import('./PassPicker'));
 
-function compareWith(compare: string | undefined): void {
-  updateWork({ compare });
-  showComparison();
-}
-
 export function PipelineBar(): ReactNode {
   const pipeline = useWork(({ work }) => work.pipeline ?? '');
   const flags = useWork(({ work }) => work.flags ?? '');
   const compare = useWork(({ work }) => work.compare);
-  const followsRunLine = useWork((state) => state.followsRunLine);
   const error = useResults((results) => results.commandError);
-  const runLine = useResults((results) => results.runLine);
   const [wantsFlags, setWantsFlags] = useState(false);
   const showsFlags = wantsFlags || flags !== '';
-  const differsFromRunLine = runLine && (runLine.pipeline !== pipeline || runLine.flags !== flags);
-  const ignored = (followsRunLine && runLine?.ignored) || [];
 
   return (
     <section className="pipeline-bar" aria-label="Command">
@@ -43,9 +33,7 @@ export function PipelineBar(): ReactNode {
           onChange={(text) => editCommand({ pipeline: text })}
           complete={completePipeline}
         />
-        {!followsRunLine && differsFromRunLine && (
-          <Button label="Use RUN line" onClick={followRunLine} />
-        )}
+        <RunLineButton />
         <Popup
           label="Pass picker"
           className="picker"
@@ -62,19 +50,7 @@ export function PipelineBar(): ReactNode {
           aria-pressed={showsFlags}
           onClick={() => setWantsFlags(!showsFlags)}
         />
-        <Button
-          label="Compare"
-          icon={Columns2}
-          showLabel="wide"
-          aria-pressed={compare !== undefined}
-          onClick={() => compareWith(compare === undefined ? pipeline : undefined)}
-        />
-        <Button
-          label="Copy command"
-          icon={SquareTerminal}
-          showLabel="wide"
-          onClick={() => void copyCommand()}
-        />
+        <CompareAndCopy rival={pipeline} />
       </div>
       {showsFlags && (
         <div className="bar">
@@ -104,12 +80,7 @@ export function PipelineBar(): ReactNode {
         </div>
       )}
       <CommandError />
-      {ignored.length > 0 && (
-        <Banner tone="warning">
-          irlab does not model <code>{ignored.join(' ')}</code> in the RUN line, so the result may
-          differ from what <code>opt</code> gives.
-        </Banner>
-      )}
+      <IgnoredFlags tool="opt" />
     </section>
   );
 }

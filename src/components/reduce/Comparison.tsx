@@ -1,14 +1,13 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { UnfoldVertical } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState, type CSSProperties, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { compareTexts } from '../../workers/client/reducer-pool';
 import { ignoreEnded } from '../../workers/client/worker-handle';
 import type { LineRow, Row } from '../../workers/protocol';
+import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
 import { DiffRow } from '../passes/DiffRow';
 
-const ROW_HEIGHT = 20;
 const SMALLEST_FOLD = 4;
 const NO_REMARKS = [] as const;
 
@@ -56,54 +55,28 @@ export function Comparison({ before, after, showsOriginal }: Props): ReactNode {
     return lines.flatMap((row): Row[] => (row.after ? [{ ...row, kind: 'same' }] : []));
   }, [lines, unfolded, showsOriginal]);
   const isSplit = !useIsNarrow() && showsOriginal;
-  const scroller = useRef<HTMLElement>(null);
-  const virtualizer = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 20,
-  });
-  const style = {
-    height: virtualizer.getTotalSize(),
-    '--number-width': `${String(lines.length).length + 1}ch`,
-  };
   return (
-    <>
-      {isSplit && (
-        <div className="diff-titles">
-          <span>Original</span>
-          <span>Reduced</span>
-        </div>
-      )}
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard */}
-      <section ref={scroller} className="diff reduce-diff" aria-label="Reduced module" tabIndex={0}>
-        <div className="diff-rows" style={style as CSSProperties}>
-          {virtualizer.getVirtualItems().map(({ key, index, start }) => {
-            const row = rows[index];
-            return (
-              <div
-                key={key}
-                ref={virtualizer.measureElement}
-                data-index={index}
-                style={{ translate: `0 ${start}px` }}
-              >
-                {row.kind === 'fold' ? (
-                  <button
-                    type="button"
-                    className="diff-fold"
-                    onClick={() => setUnfolded([...unfolded, row.key])}
-                  >
-                    <UnfoldVertical aria-hidden />
-                    {counted(row.lineCount, 'removed line')}
-                  </button>
-                ) : (
-                  <DiffRow row={row} remarks={NO_REMARKS} isSplit={isSplit} isSpotlit={false} />
-                )}
-              </div>
-            );
-          })}
-        </div>
-      </section>
-    </>
+    <Lines
+      label="Reduced module"
+      className="reduce-diff"
+      rows={rows}
+      titles={isSplit && ['Original', 'Reduced']}
+      lastNumber={lines.length}
+    >
+      {(row) =>
+        row.kind === 'fold' ? (
+          <button
+            type="button"
+            className="diff-fold"
+            onClick={() => setUnfolded([...unfolded, row.key])}
+          >
+            <UnfoldVertical aria-hidden />
+            {counted(row.lineCount, 'removed line')}
+          </button>
+        ) : (
+          <DiffRow row={row} remarks={NO_REMARKS} isSplit={isSplit} isSpotlit={false} />
+        )
+      }
+    </Lines>
   );
 }

@@ -1,12 +1,11 @@
-/** Each check beside the line of output that it matched. Only the rows on screen are in the page. */
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef, type ReactNode } from 'react';
+/** Each check beside the line of output that it matched. */
+import type { ReactNode } from 'react';
 import { tokenize } from '../../editor/tokens';
 import { goToSource } from '../../state/cursor';
 import type { CheckResult, JoinedRow, OutputLine } from '../../workers/test-protocol';
+import { Lines } from '../controls/Lines';
 import { VerdictIcon } from './VerdictIcon';
 
-const ROW_HEIGHT = 20;
 const LONGEST_LINE = 2000;
 
 const ROLE_LABELS = { searched: '', 'nearest-miss': 'nearest miss', 'wrong-match': 'matched here' };
@@ -81,45 +80,23 @@ function Failure({ check }: { readonly check: CheckResult }): ReactNode {
 }
 
 export function JoinedRows({ rows }: { readonly rows: readonly JoinedRow[] }): ReactNode {
-  const scroller = useRef<HTMLElement>(null);
-  const virtualizer = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 20,
-  });
   const firstFailure = rows.findIndex(({ check }) => check?.verdict === 'failed');
-  useEffect(() => {
-    if (firstFailure >= 0) virtualizer.scrollToIndex(firstFailure, { align: 'center' });
-  }, [firstFailure, virtualizer]);
-
   return (
-    <>
-      <div className="diff-titles joined-titles">
-        <span>Checks</span>
-        <span>Output</span>
-      </div>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard */}
-      <section ref={scroller} className="diff" aria-label="Checks and output" tabIndex={0}>
-        <div className="diff-rows" style={{ height: virtualizer.getTotalSize() }}>
-          {virtualizer.getVirtualItems().map(({ key, index, start }) => {
-            const { check, output } = rows[index];
-            return (
-              <div
-                key={key}
-                ref={virtualizer.measureElement}
-                data-index={index}
-                className="joined-row"
-                style={{ translate: `0 ${start}px` }}
-              >
-                {check ? <CheckCell check={check} /> : <Aside />}
-                {output ? <OutputCell line={output} /> : <Aside check={check} />}
-                {check?.verdict === 'failed' && <Failure check={check} />}
-              </div>
-            );
-          })}
-        </div>
-      </section>
-    </>
+    <Lines
+      label="Checks and output"
+      className="joined"
+      rowClassName="joined-row"
+      rows={rows}
+      titles={['Checks', 'Output']}
+      reveal={{ index: firstFailure, when: firstFailure }}
+    >
+      {({ check, output }) => (
+        <>
+          {check ? <CheckCell check={check} /> : <Aside />}
+          {output ? <OutputCell line={output} /> : <Aside check={check} />}
+          {check?.verdict === 'failed' && <Failure check={check} />}
+        </>
+      )}
+    </Lines>
   );
 }

@@ -33,6 +33,18 @@ const intersection: Merge = (a, b, pool) => {
   return pool.tuple(a.operands.filter((operand) => others.has(operandKey(operand))));
 };
 
+/** Of the memory-model tags `!{!"prefix", !"suffix"}`, those whose prefix both instructions use. */
+const sharedRelaxations: Merge = (a, b, pool) => {
+  const [first, second] = [a, b].map((node) => {
+    return node.stringAt(0) === undefined
+      ? node.operands.filter((o) => o?.kind === 'node')
+      : [node];
+  });
+  const isShared = (tag: MDNode): boolean =>
+    [first, second].every((tags) => tags.some((other) => other.stringAt(0) === tag.stringAt(0)));
+  return pool.tuple([...new Set([...first, ...second])].filter(isShared));
+};
+
 /** The scopes of both, in the domains that both have. */
 const widerScopes: Merge = (a, b, pool) => {
   const scopes = (list: MDNode): MDNode[] => list.operands.filter((o) => o?.kind === 'node');
@@ -126,7 +138,7 @@ const MERGES = new Map<string, Merge | 'if-equal'>([
   ['nontemporal', keepFirst],
   ['nosanitize', keepFirst],
   ['noalias.addrspace', sharedRanges],
-  ['mmra', 'if-equal'],
+  ['mmra', sharedRelaxations],
   ['captures', 'if-equal'],
   ['callee_type', 'if-equal'],
   ['alloc_token', 'if-equal'],

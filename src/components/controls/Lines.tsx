@@ -1,0 +1,67 @@
+import './lines.css';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useEffect, useRef, type CSSProperties, type ReactNode } from 'react';
+
+const ROW_HEIGHT = 20;
+
+interface Props<Row> {
+  readonly label: string;
+  readonly rows: readonly Row[];
+  readonly children: (row: Row) => ReactNode;
+  /** A heading for each column. */
+  readonly titles?: readonly string[] | false;
+  /** The highest line number, which decides the width of the margin. */
+  readonly lastNumber?: number;
+  /** Scrolls this row into the middle whenever `when` changes. A negative index is no row. */
+  readonly reveal?: { readonly index: number; readonly when: unknown };
+  readonly className?: string;
+  readonly rowClassName?: string;
+}
+
+/** Lines of code that may be very many. Only those on screen are in the page. */
+export function Lines<Row>(props: Props<Row>): ReactNode {
+  const { label, rows, children, titles, lastNumber = 0, reveal, className = '' } = props;
+  const scroller = useRef<HTMLElement>(null);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 20,
+  });
+  const revealed = useRef<unknown>(undefined);
+  useEffect(() => {
+    if (!reveal || reveal.index < 0 || revealed.current === reveal.when) return;
+    revealed.current = reveal.when;
+    virtualizer.scrollToIndex(reveal.index, { align: 'center' });
+  }, [reveal, virtualizer]);
+
+  const margin = `${String(lastNumber).length + 1}ch`;
+  const style = { height: virtualizer.getTotalSize(), '--number-width': margin };
+  return (
+    <>
+      {titles && (
+        <div className={`diff-titles ${className && `${className}-titles`}`}>
+          {titles.map((title, column) => (
+            <span key={column}>{title}</span>
+          ))}
+        </div>
+      )}
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard */}
+      <section ref={scroller} className={`diff ${className}`} aria-label={label} tabIndex={0}>
+        <div className="diff-rows" style={style as CSSProperties}>
+          {virtualizer.getVirtualItems().map(({ key, index, start }) => (
+            <div
+              key={key}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              className={props.rowClassName}
+              style={{ translate: `0 ${start}px` }}
+            >
+              {children(rows[index])}
+            </div>
+          ))}
+        </div>
+      </section>
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+/** What the bars for `opt` and for `llc` have in common. */
+import { Columns2, SquareTerminal } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { copyCommand } from '../../state/command';
+import { useResults } from '../../state/results';
+import { compareWith } from '../../state/view';
+import { followRunLine, useWork } from '../../state/work';
+import { Banner } from '../controls/Banner';
+import { Button } from '../controls/Button';
+
+/** Shown once the user's command has parted from the one in the text. */
+export function RunLineButton(): ReactNode {
+  const runLine = useResults((results) => results.runLine);
+  const hasParted = useWork(({ work, followsRunLine }) => {
+    const differs = runLine?.pipeline !== work.pipeline || runLine?.flags !== (work.flags ?? '');
+    return runLine !== undefined && !followsRunLine && differs;
+  });
+  return hasParted && <Button label="Use RUN line" onClick={followRunLine} />;
+}
+
+/** `rival` is what a new comparison starts with. */
+export function CompareAndCopy({ rival }: { readonly rival: string }): ReactNode {
+  const isComparing = useWork(({ work }) => work.compare !== undefined);
+  return (
+    <>
+      <Button
+        label="Compare"
+        icon={Columns2}
+        showLabel="wide"
+        aria-pressed={isComparing}
+        onClick={() => compareWith(isComparing ? undefined : rival)}
+      />
+      <Button
+        label="Copy command"
+        icon={SquareTerminal}
+        showLabel="wide"
+        onClick={() => void copyCommand()}
+      />
+    </>
+  );
+}
+
+export function IgnoredFlags({ tool }: { readonly tool: string }): ReactNode {
+  const followsRunLine = useWork((state) => state.followsRunLine);
+  const ignored = useResults((results) => results.runLine?.ignored);
+  if (!followsRunLine || !ignored?.length) return null;
+  return (
+    <Banner tone="warning">
+      irlab does not model <code>{ignored.join(' ')}</code> in the RUN line, so the result may
+      differ from what <code>{tool}</code> gives.
+    </Banner>
+  );
+}
