@@ -67,7 +67,7 @@ export function narrowTerminator<I extends Instruction>(
   return swapTerminator(block, replacement);
 }
 
-/** Replaces the terminator, and erases a condition that is no longer needed. Phis stay as they are. */
+/** Replaces the terminator, and erases a condition that is no longer needed. Phis are left. */
 export function swapTerminator<I extends Instruction>(block: BasicBlock, replacement: I): I {
   const { operands } = block.terminator;
   replaceTerminator(block, replacement);
@@ -117,7 +117,7 @@ export function isPredictable(branch: Instruction, edge: number, { options }: Co
   return weights[edge] * 100n >= totalWeight(weights) * BigInt(options.predictablePercent);
 }
 
-/** Whether the instruction is used only in its own block, and by phis on the edges that leave it. */
+/** Whether it is used only in its own block, and by phis on the edges that leave it. */
 export function isUsedOnlyLocally(inst: Instruction): boolean {
   return inst.uses.every(({ user, index }) => {
     if (is(user, 'phi')) return user.incomingBlocks[index] === inst.block;

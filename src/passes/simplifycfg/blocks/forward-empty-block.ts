@@ -92,7 +92,7 @@ const reconcileCarelessly: Reconcile = (a, b) => {
   return b.kind === 'undef' ? a : undefined;
 };
 
-/** The entries that replace the one for `block`, or nothing if some source would need two values. */
+/** The entries that replace the one for `block`, or nothing if a source would need two values. */
 function mergedEntries(phi: Phi, block: BasicBlock, merge: Reconcile): Incoming[] | undefined {
   const entries: Incoming[] = [];
   for (const entry of entriesThrough(phi, block)) {

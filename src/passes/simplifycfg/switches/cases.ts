@@ -81,7 +81,7 @@ export function asInteger(builder: Builder, value: Value, { layout }: Module): V
   return builder.cast('ptrtoint', value, pointerSizedType(layout, value.type), 'magicptr');
 }
 
-/** The number that a value is compared with: an integer, `null`, or an integer cast to a pointer. */
+/** The number in a comparison: an integer, `null`, or an integer cast to a pointer. */
 export function caseValueOf(value: Value, { layout }: Module): ConstantInt | undefined {
   if (value.kind === 'int') return value;
   const { type } = value;
