@@ -19,7 +19,8 @@ export function loadMachineModule(source: SourceText): MachineLoadResult {
       const message = `this text is larger than ${MAX_TEXT_MEGABYTES} MB, which is irlab's limit`;
       throw new SyntaxFailure(message, 0);
     }
-    module = parseContainer(source.text);
+    // A lone carriage return ends a line too, or one comment would swallow the whole file.
+    module = parseContainer(source.text.replace(/\r(?!\n)/g, '\n'));
   } catch (error) {
     if (!(error instanceof SyntaxFailure)) throw error;
     return { diagnostics: [source.diagnostic('error', error.message, error.start, error.end)] };

@@ -1,4 +1,4 @@
-/** Low-level types: `s32`, `p1`, `<2 x s16>`. They say how many bits there are, not what they mean. */
+/** Low-level types: `s32`, `p1`, `<2 x s16>`. They count bits, and give them no meaning. */
 
 /** Equal types are the same object, so `===` compares them. */
 export class LowLevelType {

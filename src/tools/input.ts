@@ -35,7 +35,7 @@ export function loadSource(source: SourceText, path: string, host: Host): Module
   return module;
 }
 
-function adviceOn(text: string): string | undefined {
+export function adviceOn(text: string): string | undefined {
   const { diagnosis, repairs, error } = repairText(text);
   const isMended = repairs.length > 0 && !error;
   return diagnosis ?? (isMended ? "'irlab repair' can make this text load" : undefined);

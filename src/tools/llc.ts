@@ -1,10 +1,11 @@
 import { formatDiagnostic, SourceText } from '../core/support/diagnostic';
+import { looksLikeMir } from '../core/support/looks-like-mir';
 import { legalize } from '../mir/legalize';
 import { loadMachineModule } from '../mir/load';
 import { printMachineModule } from '../mir/syntax/print';
-import { readInput, writeOutput } from './input';
+import { adviceOn, readInput, writeOutput } from './input';
 import { LLC_OPTIONS, llcJobOf } from './llc-options';
-import { Status, ToolError, type Tool } from './tool';
+import { Status, ToolError, Unsupported, type Tool } from './tool';
 
 export const llc: Tool = {
   name: 'llc',
@@ -18,9 +19,16 @@ export const llc: Tool = {
     const path = args.inputPath();
     const name = path === '-' ? '<stdin>' : path;
     const source = new SourceText(await readInput(path, host));
+    if (!looksLikeMir(source.text) && /^define /m.test(source.text)) {
+      throw new Unsupported(`${name} is LLVM IR, and irlab's llc reads only Machine IR`);
+    }
     const { module, diagnostics } = loadMachineModule(source);
     for (const diagnostic of diagnostics) host.stderr(formatDiagnostic(name, source, diagnostic));
-    if (!module) return Status.badInput;
+    if (!module) {
+      const advice = adviceOn(source.text);
+      if (advice) host.stderr(`note: ${advice}\n`);
+      return Status.badInput;
+    }
 
     const job = llcJobOf(args, module);
     const { whenStuck } = job;

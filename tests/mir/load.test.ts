@@ -72,6 +72,7 @@ test('line ends, a byte order mark and a margin make no difference', async () =>
   const expected = await print(clean);
   expect(expected.stdout).toContain('G_TRUNC %0(s32)');
   expect(await print(`\ufeff${clean.replaceAll('\n', '\r\n')}`)).toEqual(expected);
+  expect(await print(`# A report\n${clean}`.replaceAll('\n', '\r'))).toEqual(expected);
   expect(await print(clean.replace(/^(?![-.])(?=.)/gm, '  '))).toEqual(expected);
 });
 

@@ -148,7 +148,7 @@ function bitRules(subtarget: Subtarget): Rules {
     ],
     'SHL LSHR ASHR': shiftRules(subtarget),
     'ROTL ROTR': [scalarize(0), lower],
-    FSHR: [legalFor([s32, s32]), ...packedFunnel, scalarize(0), lower],
+    FSHR: [legalFor([s32, s32]), ...packedFunnel, pairs, scalarize(0), lower],
     FSHL: [...packedFunnel, scalarize(0), lower],
     'SBFX UBFX': [words, between(1, 32, 32), between(0, 32, 64), toPowerOfTwo(0)],
     SEXT_INREG: [

@@ -8,8 +8,7 @@ import type { Scanner } from './scanner';
 
 const BLOCK_LABEL = /bb\.(\d+)([\w.$-]*(?: *\(.*\))?)/y;
 const FLAG = new RegExp(`(?:${INSTRUCTION_FLAGS.join('|')})(?=\\s)`, 'y');
-const ANNOTATION =
-  /(?:debug-location|debug-instr-number|pcsections|mmra|cfi-type|heap-alloc-marker|p\w+-instr-symbol)\b/y;
+const ANNOTATION = /(?:debug-[li]\S+|pcsections|mmra|cfi-type|heap-\S+|p\w+-instr-symbol)\b/y;
 const COMMA = /,/y;
 
 /** An entry of the `registers:` list. */

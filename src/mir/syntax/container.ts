@@ -1,4 +1,4 @@
-/** A `.mir` file is a stream of YAML documents: perhaps an IR module, then one for each function. */
+/** A `.mir` file is a stream of YAML documents: perhaps an IR module, then the functions. */
 import { isMap, isScalar, isSeq, parseAllDocuments, Scalar, type YAMLMap } from 'yaml';
 import type { Module } from '../../core/ir/module';
 import { textOfBytes } from '../../core/support/bytes';

@@ -7,8 +7,8 @@ import type { Scanner } from './scanner';
 /** LLVM's own limit on both the bits of a scalar and the lanes of a vector. */
 const LARGEST_SIZE = 65_535;
 
-const REGISTER_FLAG =
-  /(implicit-def|implicit|def|dead|killed|undef|internal|early-clobber|debug-use|renamable)(?=\s+[%$_a-z])/y;
+const FLAGS = 'implicit(?:-def)?|def|dead|killed|undef|internal|early-clobber|debug-use|renamable';
+const REGISTER_FLAG = new RegExp(`(?:${FLAGS})(?=\\s+[%$_a-z])`, 'y');
 const VIRTUAL = /%(?!(?:bb|ir|ir-block|stack|fixed-stack|const|jump-table|subreg)\.)([\w$-]+)/y;
 const PHYSICAL = /\$(\w+)|_\b/y;
 

@@ -184,7 +184,7 @@ function run(inst: Instruction, inputs: readonly Bits[]): Bits[] {
   });
 }
 
-/** Runs a function of one block. `$vgprN` holds `inputs[N]`. Gives what leaves virtual registers. */
+/** Runs a function of one block. `$vgprN` holds `inputs[N]`. Gives the values that leave. */
 export function evaluate(fn: MachineFunction, inputs: readonly bigint[]): Bits[] {
   const values = new Map<Register, Bits>();
   const outputs: Bits[] = [];
