@@ -29,6 +29,7 @@ export const PASSES: readonly Pass[] = Object.values(PASS_GROUPS).flat();
 
 /** Starting points that the pass picker offers. */
 export const NAMED_PIPELINES: Readonly<Record<string, string>> = {
+  'Into SSA': 'mem2reg,simplifycfg',
   'Clean up': 'instsimplify,sccp,simplifycfg,adce',
   'Merge branches': 'gvn-sink,simplifycfg<hoist-common-insts;sink-common-insts>',
 };

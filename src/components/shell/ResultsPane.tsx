@@ -20,7 +20,7 @@ export function ResultsPane(): ReactNode {
           ))}
         </Tabs.List>
         <span className="spacer" />
-        <FunctionPicker />
+        {!current.ignoresFunction && <FunctionPicker />}
       </div>
       {tabs.map(({ id, Panel }) => (
         <Tabs.Content key={id} value={id} className="pane" tabIndex={-1}>

@@ -7,6 +7,8 @@ export interface Tab {
   readonly id: string;
   readonly label: string;
   readonly Panel: ComponentType;
+  /** Set for a tab that always works on the whole text. */
+  readonly ignoresFunction?: boolean;
 }
 
 export const TABS: readonly Tab[] = [
@@ -20,11 +22,13 @@ export const TABS: readonly Tab[] = [
   {
     id: 'test',
     label: 'Test',
+    ignoresFunction: true,
     Panel: lazy(async () => ({ default: (await import('../test/TestTab')).TestTab })),
   },
   {
     id: 'reduce',
     label: 'Reduce',
+    ignoresFunction: true,
     Panel: lazy(async () => ({ default: (await import('../reduce/ReduceTab')).ReduceTab })),
   },
 ];

@@ -2,6 +2,7 @@
 import { addressSteps, addressType } from './address';
 import {
   constantAggregate,
+  constantInt,
   constantSplat,
   constantWrapper,
   isNullValue,
@@ -17,7 +18,7 @@ import {
 import { foldBinary, foldCast, foldLanes } from './fold';
 import { foldExtractElement, foldInsertElement, foldShuffle, shuffleType } from './fold-members';
 import { opcodeInfo, type BinaryOpcode, type CastOpcode, type Opcode } from './opcodes';
-import { haveSameShape, I1, scalarType, vectorType, type Type } from './types';
+import { haveSameShape, I32, I1, scalarType, vectorType, type Type } from './types';
 
 export const EXPRESSION_OPCODES: ReadonlySet<string> = new Set<Opcode>([
   'add',
@@ -71,8 +72,24 @@ export function castExpression(opcode: CastOpcode, operand: Constant, to: Type):
     if (single) return castExpression(opcode, single, to);
   }
   const castLane = (lane: Constant): Constant => castExpression(opcode, lane, scalarType(to));
-  const byLane = haveSameShape(operand.type, to) ? foldLanes(to, [operand], castLane) : undefined;
+  const byLane = haveSameShape(operand.type, to)
+    ? foldLanes(to, [inLanes(operand)], castLane)
+    : undefined;
   return byLane ?? unfoldedExpression(opcode, to, [operand]);
+}
+
+/** Past this, writing out a vector expression lane by lane would dwarf the text it came from. */
+const MOST_LANES_SPLIT = 1024;
+
+/** A vector that is an expression, as a vector of the expressions for its elements. */
+function inLanes(vector: Constant): Constant {
+  const { type } = vector;
+  if (vector.kind !== 'expression' || type.kind !== 'vector' || type.scalable) return vector;
+  if (type.length > MOST_LANES_SPLIT) return vector;
+  const lanes = Array.from({ length: type.length }, (_, index) => {
+    return constantExpression('extractelement', type, [vector, constantInt(I32, index)], {});
+  });
+  return constantAggregate(type, lanes);
 }
 
 export function addressExpression(

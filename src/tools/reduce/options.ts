@@ -6,7 +6,7 @@ import { Arguments, type OptionSpec } from '../arguments';
 import { FILECHECK_OPTIONS } from '../filecheck-options';
 import { LLC_FLAGS } from '../llc-options';
 import { PIPELINE_FLAGS } from '../opt-options';
-import { ToolError, type Host } from '../tool';
+import { ToolError, Unsupported, type Host } from '../tool';
 
 const USUAL_SECONDS = 60;
 
@@ -61,7 +61,7 @@ export async function planOf(args: Arguments, source: string, host: Host): Promi
   const path = args.inputPath();
   const irPasses = args.text('ir-passes');
   const parsed = parsePipeline(irPasses ?? '');
-  if ('error' in parsed) throw new ToolError(`-ir-passes: ${parsed.error}`);
+  if ('error' in parsed) throw new Unsupported(`-ir-passes: ${parsed.error}`);
   const passFlags = args.given.filter(({ name }) => PASS_FLAGS.some((f) => f.name === name));
   return {
     source,
@@ -130,7 +130,7 @@ export function chosenDeltas(args: Arguments, known: readonly string[]): readonl
     const unknown = names.find((name) => !known.includes(name));
     if (unknown === undefined) return names;
     const hint = didYouMean(unknown, known) || '; --print-delta-passes lists them';
-    throw new ToolError(`unknown delta pass '${unknown}'${hint}`);
+    throw new Unsupported(`unknown delta pass '${unknown}'${hint}`);
   });
   return (only.length > 0 ? only : known).filter((name) => !skipped.includes(name));
 }

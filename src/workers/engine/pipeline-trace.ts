@@ -34,7 +34,8 @@ export class PipelineTrace implements Trace {
   advance(): StepOutcome {
     const step = this.pipeline[this.done++];
     const { remarks, failure } = runStep(this.module, step, { explain: true, verify: true });
-    if (!failure) this.latest = this.lister.list(this.module);
+    const isChanged = remarks.some(({ kind }) => kind === 'rewrite');
+    if (isChanged && !failure) this.latest = this.lister.list(this.module);
     return { listing: this.latest, remarks: failure ? [] : remarks, failure };
   }
 
