@@ -1,0 +1,63 @@
+/** The object that a pointer points into: a global, an alloca, an allocation, or one unknown. */
+import { argumentAttribute, resultAttribute } from '../../ir/effects';
+import { is, isCallLike } from '../../ir/instruction';
+import { allocationSize, isScalable, isSized } from '../../ir/type-layout';
+import type { Value } from '../../ir/values';
+import { asAddress } from '../pointers';
+import { allocaSize } from './location';
+
+/** How many steps are followed from a pointer towards its object. */
+export const LONGEST_DERIVATION = 10;
+
+const RETURN_THEIR_ARGUMENT = ['llvm.launder.invariant.group', 'llvm.strip.invariant.group'];
+
+/** The pointer of which this one is merely another name. */
+export function renamedPointer(pointer: Value): Value | undefined {
+  if (pointer.kind === 'alias') return pointer.isInterposable ? undefined : pointer.target;
+  if (is(pointer, 'bitcast') && pointer.value.type === pointer.type) return pointer.value;
+  if (is(pointer, 'phi') && pointer.operandCount === 1) return pointer.operand(0);
+  if (!isCallLike(pointer)) return undefined;
+  if (RETURN_THEIR_ARGUMENT.includes(pointer.intrinsic ?? '')) return pointer.operand(0);
+  return pointer.args.find((_, index) => argumentAttribute(pointer, index, 'returned'));
+}
+
+export function underlyingObject(pointer: Value): Value {
+  let object = pointer;
+  for (let steps = 0; steps < LONGEST_DERIVATION; steps++) {
+    const isAdjusted =
+      is(object, 'addrspacecast') || (isCallLike(object) && object.intrinsic === 'llvm.ptrmask');
+    const source: Value | undefined =
+      isAdjusted && object.kind === 'instruction'
+        ? object.operand(0)
+        : (asAddress(object)?.pointer ?? renamedPointer(object));
+    if (source?.type.kind !== 'pointer') break;
+    object = source;
+  }
+  return object;
+}
+
+/** An object that, at first, only this function has a pointer to. */
+export function isLocalObject(object: Value): boolean {
+  if (object.kind === 'argument') {
+    return object.attributes.has('noalias') || object.attributes.has('byval');
+  }
+  return is(object, 'alloca') || (isCallLike(object) && !!resultAttribute(object, 'noalias'));
+}
+
+/** Two different identified objects never overlap. */
+export function isIdentifiedObject(object: Value): boolean {
+  return object.kind === 'variable' || object.kind === 'function' || isLocalObject(object);
+}
+
+/** The most bytes that one access to the object can cover, counting its padding. */
+export function largestAccess(object: Value): bigint | undefined {
+  const padded = (size: bigint, align: number): bigint =>
+    align > 0 ? size + ((BigInt(align) - (size % BigInt(align))) % BigInt(align)) : size;
+  if (is(object, 'alloca')) {
+    const size = allocaSize(object);
+    return size && padded(size, object.details.align);
+  }
+  if (object.kind !== 'variable' || object.isDeclaration || object.isInterposable) return undefined;
+  if (!isSized(object.valueType) || isScalable(object.valueType)) return undefined;
+  return padded(allocationSize(object.module.layout, object.valueType), object.properties.align);
+}
