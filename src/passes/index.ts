@@ -8,9 +8,13 @@ import { printDominators, printPostDominators } from './inspection/print-trees';
 import { strip } from './inspection/strip';
 import { verify } from './inspection/verify';
 import { instsimplify } from './instsimplify';
+import { lcssa } from './lcssa';
+import { loopRotate } from './loop-rotate';
+import { loopSimplify } from './loop-simplify';
 import { mem2reg } from './mem2reg';
 import { naryReassociate } from './nary-reassociate';
 import type { Pass } from './pass';
+import { printLoops } from './print-loops';
 import { reassociate } from './reassociate';
 import { sccp } from './sccp';
 import { simplifycfg } from './simplifycfg';
@@ -22,6 +26,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Constants and arithmetic': [instsimplify, sccp, reassociate, naryReassociate],
   'Dead and redundant code': [dce, adce],
   Calls: [tailcallelim, alwaysInline],
+  Loops: [loopSimplify, lcssa, loopRotate, printLoops],
   Inspection: [instnamer, strip, verify, printDominators, printPostDominators],
 };
 

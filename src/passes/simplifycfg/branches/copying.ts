@@ -1,9 +1,9 @@
 /** Copying the code of a block to a place where some of its values go by other names. */
 import { copyInstruction } from '../../../core/ir/create';
-import { DebugRecord } from '../../../core/ir/debug-record';
 import { addDebugRecords } from '../../../core/ir/edit';
 import type { Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
+import { renamedRecord } from '../../../core/transform/debug-info/retarget';
 
 type Renaming = ReadonlyMap<Value, Value>;
 
@@ -17,11 +17,6 @@ export function copyWith(inst: Instruction, renaming: Renaming): Instruction {
 /** Puts copies of the debug records that are above `from` above `to`. */
 export function copyRecords(from: Instruction, to: Instruction, renaming: Renaming): void {
   const renamed = (value: Value): Value => renaming.get(value) ?? value;
-  const copies = from.debugRecords.map((record) => {
-    const { contents, values, isArgumentList } = record;
-    const only = values.length > 0 ? renamed(values[0]) : contents.location;
-    const location = isArgumentList ? values.map(renamed) : only;
-    return new DebugRecord(record.kind, { ...contents, location });
-  });
+  const copies = from.debugRecords.map((record) => renamedRecord(record, renamed));
   addDebugRecords(to, copies);
 }

@@ -1,0 +1,89 @@
+/** Putting new blocks on the edges into, round and out of loops, with the forest kept right. */
+import type { Loop, LoopForest } from '../analysis/loops';
+import type { BasicBlock } from '../ir/block';
+import { copyInstruction, createPhi } from '../ir/create';
+import { erase, insert, replaceAllUses, setDebugLocation, setMetadata, setName } from '../ir/edit';
+import { is } from '../ir/instruction';
+import type { MDNode } from '../ir/metadata';
+import { splitPredecessors } from './blocks';
+
+/** An `indirectbr` cannot be pointed elsewhere, and most exception pads cannot be copied. */
+export function canGatherEdges(block: BasicBlock, sources: readonly BasicBlock[]): boolean {
+  if (block.isPad && !is(block.firstNonPhi, 'landingpad')) return false;
+  return sources.every((source) => !is(source.terminator, 'indirectbr'));
+}
+
+/**
+ * Makes the edges from `sources` meet in a new block on their way to `block`. With `keepClosed`, a
+ * new exit of a loop gets phis of its own, as loop-closed form requires.
+ */
+export function gatherEdges(
+  forest: LoopForest,
+  block: BasicBlock,
+  sources: readonly BasicBlock[],
+  suffix: string,
+  keepClosed = false,
+): BasicBlock {
+  const pad = block.firstNonPhi;
+  const gather = (group: readonly BasicBlock[], ending: string): BasicBlock => {
+    const leavesLoop = group.some((source) => forest.loopOf(source)?.has(block) === false);
+    const meeting = splitPredecessors(block, group, ending, keepClosed && leavesLoop);
+    forest.add(meeting, deepest(group.map((source) => forest.commonLoop(source, block))));
+    return meeting;
+  };
+  if (!is(pad, 'landingpad')) {
+    const loop = forest.loopOf(block);
+    const headed = loop?.header === block ? loop : undefined;
+    const start = headed && startLocation(headed);
+    const oldLatch = headed?.latch;
+    const meeting = gather(sources, suffix);
+    if (headed) setDebugLocation(meeting.terminator, start);
+    if (oldLatch && headed.latch === meeting) handOverProperties(oldLatch, meeting, forest);
+    return meeting;
+  }
+
+  // An invoke must unwind to a pad, so each group of edges gets a copy and the block keeps none.
+  const meetings = [gather(sources, suffix)];
+  const others = block.predecessors.filter((source) => source !== meetings[0]);
+  if (others.length > 0) meetings.push(gather(others, `${suffix}.split-lp`));
+  const copies = meetings.map((meeting, index) => {
+    const value = insert(copyInstruction(pad), meeting.terminator);
+    setName(value, `lpad${suffix}${index === 0 ? '' : '.split-lp'}`);
+    return { value, block: meeting };
+  });
+  if (copies.length === 1) replaceAllUses(pad, copies[0].value);
+  else if (pad.hasUses) {
+    const phi = insert(createPhi(pad.type, copies), pad);
+    setName(phi, 'lpad.phi');
+    replaceAllUses(pad, phi);
+  }
+  erase(pad);
+  return meetings[0];
+}
+
+/** `!llvm.loop` belongs on the back edge. The old latch keeps it only for an inner loop's sake. */
+function handOverProperties(oldLatch: BasicBlock, latch: BasicBlock, forest: LoopForest): void {
+  setMetadata(latch.terminator, 'llvm.loop', oldLatch.terminator.metadata('llvm.loop'));
+  if (forest.loopOf(oldLatch)?.latch === oldLatch) return;
+  setMetadata(oldLatch.terminator, 'llvm.loop', undefined);
+}
+
+/** Of loops that are nested in each other. */
+function deepest(loops: readonly (Loop | undefined)[]): Loop | undefined {
+  return loops.reduce((best, loop) => (loop && (!best || best.has(loop.header)) ? loop : best));
+}
+
+/** Where the loop starts in the source program. */
+function startLocation(loop: Loop): MDNode | undefined {
+  const nodes = loop.properties?.operands.filter((operand) => operand?.kind === 'node');
+  return (
+    nodes?.find((node) => node.tag === 'DILocation') ??
+    loop.preheader?.terminator.debugLocation ??
+    loop.header.terminator.debugLocation
+  );
+}
+
+/** Puts `!llvm.loop` on every back edge. */
+export function setLoopProperties(loop: Loop, properties: MDNode | undefined): void {
+  for (const latch of loop.latches) setMetadata(latch.terminator, 'llvm.loop', properties);
+}

@@ -1,0 +1,57 @@
+/** Joins two tests in a row that leave for the same block, so that the loop has fewer ways out. */
+import type { Loop, LoopForest } from '../../core/analysis/loops';
+import { isSafeToSpeculate } from '../../core/analysis/speculation';
+import { move, setAttachments } from '../../core/ir/edit';
+import { mayReadMemory } from '../../core/ir/effects';
+import { isCompare, type Instruction } from '../../core/ir/instruction';
+import { isInstruction } from '../../core/ir/values';
+import { eraseDeadBlocks } from '../../core/transform/blocks';
+import { dropBindingPromises } from '../../core/transform/promises';
+import type { PassContext } from '../pass';
+import { why } from '../reason';
+import { foldIntoPredecessor } from '../simplifycfg/branches/fold-into-predecessor';
+import { OPTIONS, type Options } from '../simplifycfg/options';
+import { isConditional } from '../simplifycfg/terminators';
+
+/** The joining itself is a rewrite of `simplifycfg`, with that pass's usual limits. */
+const BRANCH_OPTIONS = Object.fromEntries(
+  Object.entries(OPTIONS).map(([name, option]) => [name, option.default]),
+) as Options;
+
+export function mergeExitTests(loop: Loop, forest: LoopForest, cx: PassContext<unknown>): void {
+  if (loop.exits.length !== 1) return;
+  for (const block of loop.exitingBlocks) {
+    const { terminator: branch } = block;
+    if (!block.singlePredecessor || !isConditional(branch)) continue;
+    const { condition } = branch;
+    if (!isCompare(condition) || condition.block !== block) continue;
+    const others = block.instructions.filter((inst) => inst !== condition && inst !== branch);
+    if (!others.every((inst) => hoistWithOperands(inst, loop, cx))) continue;
+    if (!foldIntoPredecessor(branch, { ...cx, options: BRANCH_OPTIONS, loopHeaders: new Set() }))
+      continue;
+    forest.remove(block);
+    cx.rewrite(why`Deleted ${block}, which nothing leads to now`, () => eraseDeadBlocks([block]));
+  }
+}
+
+/** Says whether the instruction is outside the loop afterwards. */
+function hoistWithOperands(first: Instruction, loop: Loop, cx: PassContext<unknown>): boolean {
+  const { preheader } = loop;
+  const path = [first];
+  for (let top = path.at(-1); top; top = path.at(-1)) {
+    const inst = top;
+    if (!preheader || !isSafeToSpeculate(inst) || mayReadMemory(inst)) return false;
+    const operand = inst.operands.filter(isInstruction).find((value) => !loop.isInvariant(value));
+    if (operand) {
+      path.push(operand);
+      continue;
+    }
+    path.pop();
+    cx.rewrite(why`${inst} is the same in every iteration, so it moved to ${preheader}`, () => {
+      move(inst, preheader.terminator);
+      dropBindingPromises(inst);
+      setAttachments(inst, []);
+    });
+  }
+  return true;
+}
