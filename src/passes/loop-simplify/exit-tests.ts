@@ -27,8 +27,9 @@ export function mergeExitTests(loop: Loop, forest: LoopForest, cx: PassContext<u
     if (!isCompare(condition) || condition.block !== block) continue;
     const others = block.instructions.filter((inst) => inst !== condition && inst !== branch);
     if (!others.every((inst) => hoistWithOperands(inst, loop, cx))) continue;
-    if (!foldIntoPredecessor(branch, { ...cx, options: BRANCH_OPTIONS, loopHeaders: new Set() }))
-      continue;
+    // Having one way out is worth more than a branch that is easy to predict.
+    const options = { ...BRANCH_OPTIONS, predictablePercent: 101 };
+    if (!foldIntoPredecessor(branch, { ...cx, options, loopHeaders: new Set() })) continue;
     forest.remove(block);
     cx.rewrite(why`Deleted ${block}, which nothing leads to now`, () => eraseDeadBlocks([block]));
   }

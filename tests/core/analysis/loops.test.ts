@@ -22,7 +22,7 @@ function reached(successors: number[][], start: number, avoided: number) {
 
 /** The definition: a header, and what can reach one of its back edges without passing it. */
 function plainLoop(successors: number[][], header: number) {
-  const live = [...reached(successors, 0, -1)].sort();
+  const live = [...reached(successors, 0, -1)].sort((a, b) => a - b);
   const bypassing = reached(successors, 0, header);
   const latches = live.filter((n) => successors[n].includes(header) && !bypassing.has(n));
   return live.filter((n) =>
@@ -38,7 +38,9 @@ test('loops and their nesting agree with the definition', () => {
     const loops = forest.innermostFirst();
     blocks.forEach((block, n) => {
       const members = loops.find(({ header }) => header === block)?.blocks ?? [];
-      expect([...members].map((b) => blocks.indexOf(b)).sort()).toEqual(plainLoop(successors, n));
+      expect([...members].map((b) => blocks.indexOf(b)).sort((a, b) => a - b)).toEqual(
+        plainLoop(successors, n),
+      );
 
       const around = loops.filter((loop) => loop.has(block));
       around.sort((a, b) => a.blocks.size - b.blocks.size);
