@@ -9,6 +9,7 @@ import { strip } from './inspection/strip';
 import { verify } from './inspection/verify';
 import { instsimplify } from './instsimplify';
 import { lcssa } from './lcssa';
+import { licm } from './licm';
 import { loopRotate } from './loop-rotate';
 import { loopSimplify } from './loop-simplify';
 import { mem2reg } from './mem2reg';
@@ -26,7 +27,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Constants and arithmetic': [instsimplify, sccp, reassociate, naryReassociate],
   'Dead and redundant code': [dce, adce],
   Calls: [tailcallelim, alwaysInline],
-  Loops: [loopSimplify, lcssa, loopRotate, printLoops],
+  Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops],
   Inspection: [instnamer, strip, verify, printDominators, printPostDominators],
 };
 

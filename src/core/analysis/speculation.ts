@@ -24,7 +24,7 @@ const HARMLESS_FORMS = [
 ];
 
 /** These sanitizers would report a load that the program itself never made. */
-const SANITIZERS = ['sanitize_address', 'sanitize_hwaddress', 'sanitize_thread'];
+export const SANITIZERS = ['sanitize_address', 'sanitize_hwaddress', 'sanitize_thread'];
 
 /**
  * Whether running it where it did not run before can do no harm: it has no effect and cannot be

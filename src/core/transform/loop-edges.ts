@@ -5,6 +5,7 @@ import { copyInstruction, createPhi } from '../ir/create';
 import { erase, insert, replaceAllUses, setDebugLocation, setMetadata, setName } from '../ir/edit';
 import { is } from '../ir/instruction';
 import type { MDNode } from '../ir/metadata';
+import type { Value } from '../ir/values';
 import { splitPredecessors } from './blocks';
 
 /** An `indirectbr` cannot be pointed elsewhere, and most exception pads cannot be copied. */
@@ -86,4 +87,19 @@ function startLocation(loop: Loop): MDNode | undefined {
 /** Puts `!llvm.loop` on every back edge. */
 export function setLoopProperties(loop: Loop, properties: MDNode | undefined): void {
   for (const latch of loop.latches) setMetadata(latch.terminator, 'llvm.loop', properties);
+}
+
+/** The value as an exit block may use it: through a new phi, if it comes from inside a loop. */
+export function valueAtExit(
+  value: Value,
+  exit: BasicBlock,
+  sources: readonly BasicBlock[],
+  forest: LoopForest,
+): Value {
+  if (value.kind !== 'instruction' || value.type.kind === 'token') return value;
+  if (forest.loopOf(value.block)?.has(exit) !== false) return value;
+  const entries = sources.map((block) => ({ value, block }));
+  const phi = insert(createPhi(value.type, entries), { above: exit.first ?? exit.terminator });
+  setName(phi, `${value.name}.lcssa`);
+  return phi;
 }

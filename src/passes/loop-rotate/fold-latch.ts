@@ -11,7 +11,6 @@ import { eraseBlock, moveWithRecords, renamePredecessor } from '../../core/ir/ed
 import { is, type Instruction } from '../../core/ir/instruction';
 import { isConstant } from '../../core/ir/values';
 import { redirectEdges } from '../../core/transform/blocks';
-import { setLoopProperties } from '../../core/transform/loop-edges';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
 import { bodyOf, jumpTarget } from '../simplifycfg/terminators';
@@ -20,7 +19,7 @@ const STEPS = ['add', 'sub', 'and', 'or', 'xor', 'shl', 'lshr', 'ashr', 'getelem
 const RESIZES = ['trunc', 'zext', 'sext'];
 
 export function foldLatch(loop: Loop, forest: LoopForest, cx: PassContext<unknown>): boolean {
-  const { header, latch, properties } = loop;
+  const { header, latch } = loop;
   const test = latch?.singlePredecessor;
   if (!latch || !test || latch.hasAddressTaken || !jumpTarget(latch)) return false;
   if (!is(test.terminator, 'br') || !loop.isExiting(test) || is(latch.first, 'phi')) return false;
@@ -35,7 +34,6 @@ export function foldLatch(loop: Loop, forest: LoopForest, cx: PassContext<unknow
     redirectEdges(test, latch, header);
     forest.remove(latch);
     eraseBlock(latch);
-    if (properties) setLoopProperties(loop, properties);
   });
   return true;
 }

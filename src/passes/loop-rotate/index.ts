@@ -43,13 +43,19 @@ export const loopRotate = definePass<Options>({
   },
   run(fn, cx) {
     const forest = prepareLoops(fn, cx);
-    for (const loop of forest.innermostFirst()) rotateIfWorthwhile(loop, forest, cx);
+    for (const loop of forest.innermostFirst()) {
+      const { properties } = loop;
+      rotateIfWorthwhile(loop, forest, cx);
+      if (!properties || loop.properties === properties) continue;
+      const reason = why`The metadata of the loop at ${loop.header} moved to its new back edge`;
+      cx.rewrite(reason, () => setLoopProperties(loop, properties));
+    }
   },
 });
 
 function rotateIfWorthwhile(loop: Loop, forest: LoopForest, cx: PassContext<Options>): void {
   const hasNewLatch = foldLatch(loop, forest, cx);
-  const { header, latch, preheader, properties } = loop;
+  const { header, latch, preheader } = loop;
   const { terminator: test } = header;
   if (loop.blocks.size === 1 || !latch || !isConditional(test) || !loop.isExiting(header)) return;
   if (loop.isExiting(latch) && !hasNewLatch && !hasPhiOnlyForExit(loop)) {
@@ -63,10 +69,7 @@ function rotateIfWorthwhile(loop: Loop, forest: LoopForest, cx: PassContext<Opti
     return;
   }
   const reason = why`Rotated the loop at ${header}: its test now comes last, and a copy in ${preheader} decides whether to enter`;
-  cx.rewrite(reason, () => {
-    rotate(loop, preheader, forest);
-    if (properties) setLoopProperties(loop, properties);
-  });
+  cx.rewrite(reason, () => rotate(loop, preheader, forest));
 }
 
 /** Rotating removes such a phi from the loop, which pays even if the latch already tests. */
