@@ -4,7 +4,7 @@
  */
 import { dominatorTree } from '../../core/analysis/dominators';
 import { baseAndOffset, declaredAlignment } from '../../core/analysis/pointers';
-import { simplifyCompare } from '../../core/analysis/simplify';
+import { simplifyInstruction } from '../../core/analysis/simplify';
 import { isSafeToSpeculate, SANITIZERS } from '../../core/analysis/speculation';
 import { isKnownNonZero } from '../../core/analysis/values/non-zero';
 import { queryAt } from '../../core/analysis/values/query';
@@ -109,8 +109,7 @@ export class Certainty {
       isCompare(answer) &&
       answer.operands.some((operand) => atFirst(operand) !== operand)
     ) {
-      const [left, right] = answer.operands.map(atFirst);
-      answer = simplifyCompare(answer.details.predicate, left, right, queryAt(branch));
+      answer = simplifyInstruction(answer, answer.operands.map(atFirst));
     }
     const bit = answer && integerValue(answer);
     return bit !== undefined && branch.successors[Number(bit)] === exit;
