@@ -37,9 +37,16 @@ export function hasUnobservableEffect(call: CallLike): boolean {
   if (call.argumentCount === 1 && kind & FREES) {
     return isNullValue(call.operand(0)) || isUndefOrPoison(call.operand(0));
   }
-  // A mathematical function that can be folded leaves `errno` alone.
-  return (
-    calledBuiltin(call) !== undefined &&
-    foldOperation(call, callee.module.layout, call.fn) !== undefined
-  );
+  return leavesErrnoAlone(call);
+}
+
+/** A mathematical function reports no error for a NaN, nor `pow` for an infinity. */
+function leavesErrnoAlone(call: CallLike): boolean {
+  const name = calledBuiltin(call);
+  const { args, fn } = call;
+  if (name === undefined || !args.every((argument) => argument.kind === 'float')) return false;
+  const categories = args.map(({ value }) => value.category);
+  if (categories.includes('nan') || (name === 'pow' && categories.includes('infinity')))
+    return true;
+  return foldOperation(call, fn.module.layout, fn) !== undefined;
 }

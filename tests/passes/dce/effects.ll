@@ -21,6 +21,7 @@ define void @calls(ptr %p) {
   call void @free(ptr null)
   call void @free(ptr %p)
   %root = call double @sqrt(double 9.0)
+  %of.nan = call double @sqrt(double 0x7FF8000000000000)
   %sets.errno = call double @sqrt(double -9.0)
   ret void
 }
