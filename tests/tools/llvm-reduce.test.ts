@@ -1,12 +1,12 @@
-import { describe, expect, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { setOperand } from '../../src/core/ir/edit';
 import { run } from '../../src/library';
+import { PASSES } from '../../src/passes';
 import type { Pass } from '../../src/passes/pass';
 import { why } from '../../src/passes/reason';
 
 // Faulty passes, since irlab's own are not known to fail.
-vi.mock('../../src/passes', async (original) => {
-  const { PASSES } = await original<typeof import('../../src/passes')>();
+beforeAll(() => {
   const faulty = (name: string, run: Pass['run']): Pass => ({
     name,
     summary: '',
@@ -26,7 +26,10 @@ vi.mock('../../src/passes', async (original) => {
   const liar = faulty('liar', (fn) => {
     for (const inst of fn.instructions) if (inst.opcode === 'xor') setOperand(inst, 1, inst.left);
   });
-  return { PASSES: [...PASSES, crasher, spinner, breaker, liar] };
+  const table = PASSES as Pass[];
+  const { length } = table;
+  table.push(crasher, spinner, breaker, liar);
+  return () => void table.splice(length);
 });
 
 const INPUT = `

@@ -26,7 +26,7 @@ it.each([
   ['!0 = !DILocation(line: 1, »line: 2)', /given twice/],
   ['!0 = !DIBasicType(encoding: »DW_ATE_signd)', /DW_ATE_signed/],
   ['!0 = »!DISubprogram(name: "f")', /distinct/],
-  ['!n = !{!0}\n!0 = »!DIExpression(DW_OP_swap)', /malformed/],
+  ['!n = !{!0}\n!0 = »!DIExpression(DW_OP_swap)', /incomplete or out of place/],
   ['!0 = !{»!7}', /!7 is used but not defined/],
   ['^0 = gv: (name: "f"»', /to end the summary entry/],
 ])('marks the error in %j', (marked, message) => {
@@ -50,12 +50,12 @@ it('warns when it drops debug info that has no version', () => {
 it.each([
   ['!DIFile(filename: "a", directory: "", checksumkind: CSK_MD5, checksum: "1")', /32 hex/],
   ['!DICompositeType(tag: DW_TAG_array_type)', /needs a 'baseType'/],
-  ['!DILocation(scope: !0)', /'scope' of this !DILocation/],
+  ['!DILocation(scope: !0)', /!DILocation needs its 'scope'/],
   ['distinct !DISubprogram(name: "f")', /'unit'/],
-])('warns on the line of %s, and goes on', (node, message) => {
+])('refuses %s where named metadata keeps it from being dropped, as opt does', (node, message) => {
   const flags = '!llvm.module.flags = !{!0}\n!0 = !{i32 2, !"Debug Info Version", i32 3}';
   expect(diagnosticsOf(`${flags}\n!named = !{!1}\n!1 = ${node}`)).toMatchObject([
-    { severity: 'warning', line: 4, message: expect.stringMatching(message) },
+    { severity: 'error', line: 4, message: expect.stringMatching(message) },
   ]);
 });
 
