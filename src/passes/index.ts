@@ -2,6 +2,8 @@
 import { adce } from './adce';
 import { alwaysInline } from './always-inline';
 import { dce } from './dce';
+import { earlyCse } from './early-cse';
+import { gvn } from './gvn';
 import { gvnSink } from './gvn-sink';
 import { instnamer } from './inspection/instnamer';
 import { printDominators, printPostDominators } from './inspection/print-trees';
@@ -25,7 +27,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'SSA form': [mem2reg],
   'Control flow': [simplifycfg, gvnSink],
   'Constants and arithmetic': [instsimplify, sccp, reassociate, naryReassociate],
-  'Dead and redundant code': [dce, adce],
+  'Dead and redundant code': [dce, adce, earlyCse, gvn],
   Calls: [tailcallelim, alwaysInline],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops],
   Inspection: [instnamer, strip, verify, printDominators, printPostDominators],

@@ -17,7 +17,7 @@ import { spendFuel } from '../../core/support/fuel';
 import { definePass } from '../pass';
 import type { Reason } from '../reason';
 import { removeIfDead, removeUnreachableBlocks } from './blocks/dead-blocks';
-import { removeDuplicatePhis } from './blocks/duplicate-phis';
+import { removeDuplicatePhis } from '../duplicate-phis';
 import { forwardEmptyBlock } from './blocks/forward-empty-block';
 import { mergeWithPredecessor } from './blocks/merge-blocks';
 import { mergeExits } from './blocks/merge-exits';

@@ -1,11 +1,11 @@
 /** Of two phis in a block that have the same entries, keeps the first. */
-import type { BasicBlock } from '../../../core/ir/block';
-import type { Phi } from '../../../core/ir/instruction';
-import { replaceAndErase } from '../../../core/transform/dead-code';
-import { why } from '../../reason';
-import type { Context } from '../options';
+import type { BasicBlock } from '../core/ir/block';
+import type { Phi } from '../core/ir/instruction';
+import { replaceAndErase } from '../core/transform/dead-code';
+import type { PassContext } from './pass';
+import { why } from './reason';
 
-export function removeDuplicatePhis(block: BasicBlock, cx: Context): void {
+export function removeDuplicatePhis(block: BasicBlock, cx: PassContext<unknown>): void {
   if (block.first?.next?.opcode !== 'phi') return;
   const seen = new Map<string, Phi>();
   for (const phi of block.phis) {

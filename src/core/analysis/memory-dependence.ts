@@ -1,0 +1,137 @@
+/** For a load, the nearest instruction on each path that tells, or may change, what it reads. */
+import type { BasicBlock } from '../ir/block';
+import { isSimpleAccess, mayWriteMemory } from '../ir/effects';
+import { intrinsicOf, is, type Instruction, type Load, type Store } from '../ir/instruction';
+import type { Value } from '../ir/values';
+import { translateAddress } from './address-translation';
+import { AliasAnalysis, isLocalObject, locationOf, underlyingObject } from './alias';
+import type { MemoryLocation } from './alias';
+import { dominatorTree } from './dominators';
+
+/** Where a search gives up. These are LLVM's limits, so that the same loads are found. */
+const MOST_INSTRUCTIONS = 100;
+const MOST_BLOCKS = 200;
+const MOST_STEPS_BETWEEN = 5000;
+
+export interface Dependence {
+  readonly block: BasicBlock;
+  /** What the load's address is called in that block. */
+  readonly address: Value | undefined;
+  /** Absent where the search gave up, or reached the start of the function. */
+  readonly inst?: Instruction;
+  /** Whether `inst` accesses that very address, or creates it. Otherwise it may overlap. */
+  readonly isExact?: boolean;
+}
+
+type Relation = 'exact' | 'overlaps' | 'unrelated';
+
+/** The first instruction found, on any path from `earlier` down to `later`, that `disturbs`. */
+export function obstacleBetween(
+  earlier: Instruction,
+  later: Instruction,
+  disturbs: (inst: Instruction) => boolean,
+): Instruction | 'too far' | undefined {
+  const seen = new Set<BasicBlock>();
+  const pending: [BasicBlock, Instruction | undefined][] = [[later.block, later.previous]];
+  let steps = 0;
+  for (const [block, last] of pending) {
+    let inst = last;
+    for (; inst && inst !== earlier; inst = inst.previous) {
+      if (++steps > MOST_STEPS_BETWEEN) return 'too far';
+      if (disturbs(inst)) return inst;
+    }
+    for (const source of inst ? [] : block.predecessors) {
+      if (!seen.has(source)) pending.push([source, source.last]);
+      seen.add(source);
+    }
+  }
+  return undefined;
+}
+
+/** Whether the store puts back what was read from the location, with no write in between. */
+function restores(store: Store, location: MemoryLocation, aliases: AliasAnalysis): boolean {
+  const { value } = store;
+  const { size, tagged } = location;
+  if (!is(value, 'load') || value.block !== store.block || !is(tagged, 'load')) return false;
+  // Aligned accesses of one size either coincide or do not meet.
+  const align = Math.min(store.details.align, tagged.details.align);
+  if (typeof size !== 'bigint' || size !== locationOf(store).size || align < size) return false;
+  if (aliases.overlap(locationOf(value), location) !== 'must') return false;
+  return !obstacleBetween(value, store, (inst) => aliases.mayWrite(inst, location));
+}
+
+function relationOf(inst: Instruction, load: Load, location: MemoryLocation): Relation {
+  const aliases = new AliasAnalysis(load.fn, true);
+  const isInvariant = load.metadata('invariant.load') !== undefined;
+  if (inst.opcode === 'load' || inst.opcode === 'store') {
+    const { ordering = 'unordered' } = inst.details;
+    const acquires = inst.opcode === 'load' && ordering !== 'monotonic';
+    if (ordering !== 'unordered' && (acquires || !isSimpleAccess(load))) return 'overlaps';
+    const overlap = aliases.overlap(locationOf(inst), location);
+    if (overlap === 'must') return 'exact';
+    if (inst.opcode === 'load') return overlap === 'partial' ? 'overlaps' : 'unrelated';
+    if (overlap === 'no' || isInvariant || !aliases.mayWrite(inst, location)) return 'unrelated';
+    return restores(inst, location, aliases) ? 'unrelated' : 'overlaps';
+  }
+  if (intrinsicOf(inst) === 'llvm.lifetime.start') {
+    return inst.operand(0) === location.pointer ? 'exact' : 'unrelated';
+  }
+  if (isLocalObject(inst) && underlyingObject(location.pointer) === inst) return 'exact';
+  if (inst === location.pointer && is(inst, 'select')) return 'exact';
+  if (isInvariant || !mayWriteMemory(inst)) return 'unrelated';
+  if (inst.opcode === 'fence' && inst.details.ordering === 'release') return 'unrelated';
+  return aliases.mayWrite(inst, location) ? 'overlaps' : 'unrelated';
+}
+
+/** Looks upward from `last`. Gives nothing if the answer lies in the block's predecessors. */
+function scan(
+  load: Load,
+  address: Value,
+  block: BasicBlock,
+  last: Instruction | undefined,
+): Dependence | undefined {
+  const location = { ...locationOf(load), pointer: address };
+  let count = 0;
+  for (let inst = last; inst; inst = inst.previous) {
+    if (++count >= MOST_INSTRUCTIONS) return { block, address };
+    const relation = relationOf(inst, load, location);
+    if (relation !== 'unrelated') return { block, address, inst, isExact: relation === 'exact' };
+  }
+  return block.isEntry ? { block, address } : undefined;
+}
+
+export function dependenceInBlock(load: Load): Dependence | undefined {
+  return scan(load, load.pointer, load.block, load.previous);
+}
+
+/** For a load with none in its own block. Every path to it passes one of the blocks given. */
+export function dependencesAbove(load: Load): Dependence[] | undefined {
+  const tree = dominatorTree(load.fn);
+  const found: Dependence[] = [];
+  const addresses = new Map<BasicBlock, Value | undefined>();
+  const pending: BasicBlock[] = [];
+
+  /** Fails if a predecessor has been searched for another address: it can have only one answer. */
+  const goAbove = (to: BasicBlock, address: Value): boolean => {
+    const sources = [...new Set(to.predecessors)].filter((from) => tree.isReachable(from));
+    const names = sources.map((from) => translateAddress(address, { from, to }));
+    if (sources.some((from, at) => addresses.has(from) && addresses.get(from) !== names[at])) {
+      return false;
+    }
+    sources.forEach((from, at) => {
+      if (!addresses.has(from)) pending.push(from);
+      addresses.set(from, names[at]);
+    });
+    return true;
+  };
+
+  goAbove(load.block, load.pointer);
+  for (let block = pending.pop(); block; block = pending.pop()) {
+    if (addresses.size > MOST_BLOCKS) return undefined;
+    const address = addresses.get(block);
+    const dependence = address && scan(load, address, block, block.last);
+    if (dependence) found.push(dependence);
+    else if (!address || !goAbove(block, address)) found.push({ block, address });
+  }
+  return found;
+}

@@ -1,0 +1,160 @@
+/** Gives each value a number, such that two with the same number are equal wherever both exist. */
+import type { Edge } from '../../core/analysis/address-translation';
+import { AliasAnalysis } from '../../core/analysis/alias';
+import { dominatorTree } from '../../core/analysis/dominators';
+import { expressionOf, keyOf, type Expression } from '../../core/analysis/expression-key';
+import { obstacleBetween } from '../../core/analysis/memory-dependence';
+import { addressSteps, fieldOffsetOf, strideOf } from '../../core/ir/address';
+import type { BasicBlock } from '../../core/ir/block';
+import { constantInt, integerValue } from '../../core/ir/constants';
+import { callHas, mayReadMemory, mayWriteMemory } from '../../core/ir/effects';
+import { intrinsicOf, is } from '../../core/ir/instruction';
+import type { CallLike, GetElementPtr, Instruction, Phi } from '../../core/ir/instruction';
+import { isScalable } from '../../core/ir/type-layout';
+import { I64, scalarWidth } from '../../core/ir/types';
+import { isConstant, type Value } from '../../core/ir/values';
+import { toSigned } from '../../core/numeric/integer';
+
+const COMPUTATIONS = /^(fneg|freeze|select|shufflevector|(extract|insert)(element|value))$/;
+/** Operands nearly always have their numbers already. Where not, they are followed this far. */
+const DEEPEST = 32;
+/** A call that reads memory is compared with this many earlier ones. */
+const MOST_CALLS = 8;
+
+/** A value that stands for its number in the blocks that `block` dominates. */
+interface Leader {
+  readonly value: Value;
+  readonly block: BasicBlock;
+}
+
+export class ValueTable {
+  private count = 0;
+  private readonly numbers = new Map<Value, number>();
+  private readonly numbersByKey = new Map<string, number>();
+  private readonly expressions = new Map<number, Expression>();
+  private readonly phis = new Map<number, Phi>();
+  private readonly leaders = new Map<number, Leader[]>();
+  private readonly readingCalls = new Map<string, CallLike[]>();
+
+  numberOf(value: Value, depth = 0): number {
+    const known = this.numbers.get(value);
+    if (known !== undefined) return known;
+    const isFollowed = value.kind === 'instruction' && depth < DEEPEST;
+    const number = (isFollowed ? this.sharedNumber(value, depth) : undefined) ?? ++this.count;
+    this.assign(value, number);
+    return number;
+  }
+
+  assign(value: Value, number: number): void {
+    this.numbers.set(value, number);
+    if (is(value, 'phi')) this.phis.set(number, value);
+  }
+
+  numberOfExpression(expression: Expression): number {
+    const key = keyOf(expression);
+    const number = this.numbersByKey.get(key) ?? ++this.count;
+    this.numbersByKey.set(key, number);
+    if (!this.expressions.has(number)) this.expressions.set(number, expression);
+    return number;
+  }
+
+  addLeader(number: number, value: Value, block: BasicBlock): void {
+    const leaders = this.leaders.get(number) ?? [];
+    leaders.push({ value, block });
+    this.leaders.set(number, leaders);
+  }
+
+  /** A value with this number that is available in the block: a constant if there is one. */
+  leaderIn(block: BasicBlock, number: number): Value | undefined {
+    const tree = dominatorTree(block.fn);
+    const values = this.leadersOf(number)
+      .filter((leader) => tree.dominates(leader.block, block))
+      .map(({ value }) => value);
+    return values.find(isConstant) ?? values[0];
+  }
+
+  /** The number of the same computation, were it done just before the edge is taken. */
+  translate(number: number, edge: Edge, done = new Map<number, number>()): number {
+    const phi = this.phis.get(number);
+    if (phi?.parent === edge.to) return this.numberOf(phi.valueFrom(edge.from));
+    const expression = this.expressions.get(number);
+    const known = done.get(number);
+    if (phi || !expression || known || done.size > DEEPEST) return known ?? number;
+    // What is also computed in another block does not depend on the phis of this one.
+    if (this.leadersOf(number).some(({ block }) => block !== edge.to)) return number;
+    done.set(number, number);
+    const operands = expression.operands.map((operand) => this.translate(operand, edge, done));
+    const translated = this.numbersByKey.get(keyOf({ ...expression, operands })) ?? number;
+    done.set(number, translated);
+    return translated;
+  }
+
+  private leadersOf(number: number): Leader[] {
+    const leaders = this.leaders.get(number) ?? [];
+    return leaders.filter(({ value }) => value.kind !== 'instruction' || value.parent);
+  }
+
+  /** Nothing for an instruction that is equal only to itself. */
+  private sharedNumber(inst: Instruction, depth: number): number | undefined {
+    const numbered = (values: readonly Value[]): number[] =>
+      values.map((value) => this.numberOf(value, depth + 1));
+    const plain = (): Expression => expressionOf(inst, numbered(inst.operands));
+    if (is(inst, 'call')) {
+      const isBound = callHas(inst, 'convergent') || inst.fn.attributes.fn.has('presplitcoroutine');
+      if (isBound || mayWriteMemory(inst) || inst.details.tail === 'musttail') return undefined;
+      if (mayReadMemory(inst)) return this.numberOfReadingCall(inst, keyOf(plain()));
+      return this.numberOfExpression(plain());
+    }
+    if (is(inst, 'getelementptr')) {
+      const terms = addressTerms(inst);
+      return this.numberOfExpression(
+        terms ? { ...expressionOf(inst, numbered(terms)), details: {} } : plain(),
+      );
+    }
+    if (is(inst, 'extractvalue') && inst.details.positions[0] === 0) {
+      // The first result of `llvm.sadd.with.overflow` is an ordinary sum.
+      const pair = inst.operand(0);
+      const name = intrinsicOf(pair) ?? '';
+      const opcode = (['add', 'sub', 'mul'] as const).find((each) =>
+        name.endsWith(`${each}.with.overflow`),
+      );
+      if (opcode && is(pair, 'call')) {
+        const sum = { opcode, type: inst.type, details: {}, commutes: opcode !== 'sub' };
+        return this.numberOfExpression({ ...sum, operands: numbered(pair.args) });
+      }
+    }
+    const isComputed =
+      ['binary', 'cast', 'compare'].includes(inst.info.form) || COMPUTATIONS.test(inst.opcode);
+    return isComputed ? this.numberOfExpression(plain()) : undefined;
+  }
+
+  private numberOfReadingCall(call: CallLike, key: string): number | undefined {
+    const earlier = this.readingCalls.get(key) ?? [];
+    const aliases = new AliasAnalysis(call.fn, true);
+    const twin = earlier.find(
+      (other) =>
+        other.parent &&
+        dominatorTree(call.fn).isAvailableAt(other, call) &&
+        !obstacleBetween(other, call, (inst) => aliases.mayDisturb(inst, call)),
+    );
+    if (!twin) this.readingCalls.set(key, [call, ...earlier.slice(0, MOST_CALLS)]);
+    return twin && this.numberOf(twin);
+  }
+}
+
+/** The pointer, each variable index with its stride, and the constant offset: all that matters. */
+function addressTerms(address: GetElementPtr): Value[] | undefined {
+  const { layout } = address.fn.module;
+  const terms = [address.pointer];
+  let offset = 0n;
+  for (const step of addressSteps(address.details.elementType, address.indices) ?? []) {
+    if (isScalable(step.struct ?? step.reached)) return undefined;
+    const index = integerValue(step.index);
+    if (index === undefined) terms.push(step.index, constantInt(I64, strideOf(layout, step)));
+    else {
+      const position = toSigned(index, scalarWidth(step.index.type));
+      offset += fieldOffsetOf(layout, step) ?? position * strideOf(layout, step);
+    }
+  }
+  return [...terms, constantInt(I64, offset)];
+}
