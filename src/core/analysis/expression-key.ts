@@ -25,10 +25,14 @@ export function expressionOf(inst: Instruction, operands: readonly number[]): Ex
   return { opcode, type, details, commutes, operands };
 }
 
+function isGreater({ predicate }: Partial<Details>): boolean {
+  return predicate?.includes('g') ?? false;
+}
+
 /** Flags are left out: whoever merges two instructions keeps only those that both have. */
 export function keyOf({ opcode, type, details, commutes, operands }: Expression): string {
   const [first, second] = operands;
-  const isTurned = commutes && first > second;
+  const isTurned = commutes && (first > second || (first === second && isGreater(details)));
   const ordered = isTurned ? operands.with(0, second).with(1, first) : operands;
   const { predicate, elementType, functionType, positions = [], bundles = [] } = details;
   return [

@@ -26,6 +26,11 @@ export function canReinterpret(
   type: Type,
 ): boolean {
   if (value.type === type && offset === 0n) return true;
+  if (value.type.kind === 'vector' && value.type.scalable) {
+    const isAsWide = sizeInBits(layout, value.type) === sizeInBits(layout, type);
+    const arePlain = [value.type, type].every((each) => isPlainBits(scalarType(each)));
+    return type.kind === 'vector' && type.scalable && isAsWide && arePlain && offset === 0n;
+  }
   const isZero = isNullValue(value) && holdsPointers(type) && !isScalable(type);
   if (!isPlainBits(value.type) || !(isPlainBits(type) || isZero)) return false;
   const [whole, part] = [sizeInBits(layout, value.type), sizeInBits(layout, type)];
@@ -42,17 +47,21 @@ export function reinterpret(
 ): Value {
   if (whole.type === type) return whole;
   if (isNullValue(whole)) return nullValue(type);
-  const folded = isConstant(whole) ? readConstant(layout, whole, offset, type) : undefined;
+  const folded =
+    isConstant(whole) && !isScalable(type) ? readConstant(layout, whole, offset, type) : undefined;
   if (folded) return folded;
   const asIntegers = (of: Type): Type => (holdsPointers(of) ? pointerSizedType(layout, of) : of);
   const bitsOf = (of: Type): Type => integerType(Number(sizeInBits(layout, of)));
 
   let value = builder.cast('ptrtoint', whole, asIntegers(whole.type));
+  const asResult = (bits: Value): Value =>
+    builder.cast('inttoptr', builder.cast('bitcast', bits, asIntegers(type)), type);
+  if (isScalable(type)) return asResult(value);
   value = builder.cast('bitcast', value, bitsOf(whole.type));
   const after = storeSize(layout, whole.type) - storeSize(layout, type) - offset;
   const shift = 8n * (layout.bigEndian ? after : offset);
   if (shift > 0n) value = builder.binary('lshr', value, integerOfType(value.type, shift));
   value = builder.cast('trunc', value, integerType(8 * Number(storeSize(layout, type))));
   value = builder.cast('trunc', value, bitsOf(type));
-  return builder.cast('inttoptr', builder.cast('bitcast', value, asIntegers(type)), type);
+  return asResult(value);
 }

@@ -11,14 +11,26 @@ import {
   swappedPredicate,
 } from '../../core/ir/predicates';
 import { VOID } from '../../core/ir/types';
-import { isConstant } from '../../core/ir/values';
+import { isConstant, type Value } from '../../core/ir/values';
 
 const PURE_OPCODES =
   /^(fneg|freeze|select|getelementptr|shufflevector|(extract|insert)(element|value))$/;
 
+const CONSTRAINED_ARITHMETIC =
+  /^llvm\.experimental\.constrained\.(f(add|sub|mul|div|rem|cmps?)|fpto[su]i|[su]itofp)$/;
+
+/** An operand as it is compared. Equal strings of metadata need not be one value. */
+function spelling(operand: Value): string {
+  const isString = operand.kind === 'metadata' && operand.metadata.kind === 'string';
+  return isString ? JSON.stringify(operand.metadata.bytes) : String(operand.id);
+}
+
 /** Whether its result depends on its operands alone. */
 export function isPure(inst: Instruction): boolean {
   if (inst.opcode === 'call') {
+    if (CONSTRAINED_ARITHMETIC.test(inst.intrinsic ?? '')) {
+      return !inst.args.some((arg) => /fpexcept\.strict|round\.dynamic/.test(spelling(arg)));
+    }
     // A coroutine may wake up on another thread, where such a call has another answer.
     const maySuspend = inst.fn.attributes.fn.has('presplitcoroutine');
     return !mayTouchMemory(inst) && inst.type !== VOID && !maySuspend;
@@ -57,6 +69,9 @@ function isWhole(negation: Instruction): boolean {
 
 export function computationKey(inst: Instruction): string {
   if (inst.opcode === 'select') return selectKey(inst);
+  if (is(inst, 'call') && CONSTRAINED_ARITHMETIC.test(inst.intrinsic ?? '')) {
+    return `constrained ${inst.operands.map(spelling).join()}`;
+  }
   const address = inst.type.kind === 'pointer' ? asAddress(inst) : undefined;
   const offset = address && constantOffsetOf(inst.fn.module.layout, address);
   if (offset !== undefined) return `offset ${inst.operand(0).id} ${offset}`;

@@ -103,7 +103,8 @@ function fromBlockOperation(load: Load, origin: CallLike, address: Value): Conte
   const { layout } = load.fn.module;
   const { type } = load;
   const name = /^llvm\.mem(set|cpy|move)(\.inline)?$/.exec(origin.intrinsic ?? '')?.[1];
-  if (!name || load.details.ordering || !isPlainBits(type)) return undefined;
+  if (!name || load.details.ordering || !isPlainBits(type.kind === 'pointer' ? I64 : type))
+    return undefined;
   const [destination, source, length] = origin.args;
   const offset = distance(load, destination, address) ?? -1n;
   const size = storeSize(layout, type);
@@ -111,6 +112,7 @@ function fromBlockOperation(load: Load, origin: CallLike, address: Value): Conte
   if (!isInside || sizeInBits(layout, type) % 8n !== 0n) return undefined;
   const description = why`what ${origin} wrote`;
   if (name === 'set') {
+    if (!isPlainBits(type) && integerValue(source) !== 0n) return undefined;
     const build = (builder: Builder): Value =>
       reinterpret(builder, layout, repeatByte(builder, source, Number(size)), 0n, type);
     return { origin, description, build };

@@ -5,7 +5,11 @@
  *   right:  store i32 2, ptr %p
  *   join:   %v = load i32, ptr %p    =>    %v = phi i32 [ 1, %left ], [ 2, %right ]
  */
-import { dependenceInBlock, dependencesAbove } from '../../core/analysis/memory-dependence';
+import {
+  dependenceInBlock,
+  dependenceInGroup,
+  dependencesAbove,
+} from '../../core/analysis/memory-dependence';
 import type { Dependence } from '../../core/analysis/memory-dependence';
 import { Builder } from '../../core/ir/builder';
 import { isUnorderedAccess } from '../../core/ir/effects';
@@ -34,7 +38,7 @@ export function removeLoad(load: Load, state: State): void {
     cx.rewrite(why`Deleted ${load}, which is not used`, () => eraseKeepingDebugInfo(load));
     return;
   }
-  const dependence = dependenceInBlock(load);
+  const dependence = dependenceInGroup(load) ?? dependenceInBlock(load);
   const contents = dependence && contentsFor(load, dependence);
   if (contents) {
     cx.rewrite(

@@ -10,7 +10,7 @@
 import { argumentAttribute, callEffects, mayReadMemory, mayWriteMemory } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
-import { Access, accessAnywhere, accessTo } from '../../ir/memory-effects';
+import { Access, accessTo } from '../../ir/memory-effects';
 import type { Value } from '../../ir/values';
 import { PointerComparison } from './basic';
 import { mayHaveEscaped } from './escape';
@@ -123,7 +123,7 @@ export class AliasAnalysis {
     if (!isLocalObject(object) && !isTooWide) access |= accessTo(effects, 'errnomem');
     for (const index of pointerOperands(call)) {
       // What a call lets escape, it may then reach by any route.
-      const reach = isHidden ? accessAnywhere(effects) : accessTo(effects, 'argmem');
+      const reach = accessTo(effects, 'argmem') | (isHidden ? accessTo(effects, 'other') : 0);
       const added = reach & accessThrough(call, index) & ~access;
       if (added && this.overlap(argumentLocation(call, index), location) !== 'no') access |= added;
     }

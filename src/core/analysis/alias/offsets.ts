@@ -1,5 +1,6 @@
 /** An address as `base + offset + scale × index + …`, so that two can be subtracted. */
 import { addressSteps, fieldOffsetOf, strideOf } from '../../ir/address';
+import { isNullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is, isBinary } from '../../ir/instruction';
 import { indexType, isScalable } from '../../ir/type-layout';
@@ -68,7 +69,8 @@ export function asSum(layout: DataLayout, pointer: Value): Sum {
     const source = address?.pointer ?? renamedPointer(base);
     if (source?.type !== base.type) break;
     const steps = address ? (addressSteps(address.elementType, address.indices) ?? []) : [];
-    if (steps.some((step) => isScalable(step.struct ?? step.reached))) break;
+    if (steps.some((step) => !isNullValue(step.index) && isScalable(step.struct ?? step.reached)))
+      break;
     if (steps.some(({ index }) => scalarWidth(index.type) > width && index.kind !== 'int')) break;
     for (const step of steps) {
       const { index } = step;
