@@ -50,7 +50,7 @@ function existingStep(step: Instruction, operands: Value[], block: BasicBlock): 
     );
 }
 
-/** Without `rebuild`, the answer may be an instruction that has not run yet at the end of `from`. */
+/** Without `rebuild`, the answer may be an instruction that has not run when `from` ends. */
 export function translateAddress(
   address: Value,
   { from, to }: Edge,

@@ -22,7 +22,7 @@ import { isInstruction } from '../../core/ir/values';
 import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/blocks';
 import { splitEdge } from '../../core/transform/critical-edges';
 import { replaceAndErase } from '../../core/transform/dead-code';
-import { isCompatibleOperation, keepCommonPromises } from '../../core/transform/merge-instructions';
+import { keepCommonPromises } from '../../core/transform/merge-instructions';
 import { definePass } from '../pass';
 import { why } from '../reason';
 import { replaceSimplified } from '../replace-simplified';
@@ -119,9 +119,7 @@ function visitAssumption(call: CallLike, state: State): void {
 function replaceByLeader(inst: Instruction, { table, cx }: State): void {
   const number = table.numberOf(inst);
   const leader = inst.isTerminator ? undefined : table.leaderIn(inst.block, number);
-  const isOtherCall =
-    is(inst, 'call') && is(leader, 'call') && !isCompatibleOperation(leader, inst);
-  if (!leader || leader === inst || isOtherCall) {
+  if (!leader || leader === inst) {
     table.addLeader(number, inst, inst.block);
     return;
   }

@@ -135,7 +135,7 @@ function cannotBeFreed(pointer: Value): boolean {
   return pointer.attributes.has('byval') || (fn.has('nofree') && fn.has('nosync'));
 }
 
-/** A load in a loop's header that one side path disturbs is done before the loop and on that path. */
+/** A header load that one side path disturbs is done before the loop and on that path. */
 export function reloadInLoop(load: Load, availability: Availability, state: State): boolean {
   const { pointer } = load;
   const forest = loopForest(load.fn);

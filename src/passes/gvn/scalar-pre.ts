@@ -3,8 +3,8 @@
  * one too, and a phi takes the place of the original.
  *
  *   left:   %a = mul i32 %x, %y          left:   %a = mul i32 %x, %y
- *   right:                         =>    right:  %b.pre = mul i32 %x, %y
- *   join:   %b = mul i32 %x, %y          join:   %b = phi i32 [ %a, %left ], [ %b.pre, %right ]
+ *   right:                         =>    right:  %.pre = mul i32 %x, %y
+ *   join:   %b = mul i32 %x, %y          join:   %b = phi i32 [ %a, %left ], [ %.pre, %right ]
  */
 import type { Edge } from '../../core/analysis/address-translation';
 import { isSafeToSpeculate } from '../../core/analysis/speculation';
@@ -19,6 +19,7 @@ import { replaceAndErase } from '../../core/transform/dead-code';
 import { keepCommonPromises, mayBeMerged } from '../../core/transform/merge-instructions';
 import { why } from '../reason';
 import { exitAtOrAbove, type State } from './state';
+import { isUnlikeCall } from './value-table';
 
 function isCandidate(inst: Instruction): boolean {
   // The code generator wants a comparison next to its branch, and an address next to its access.
@@ -42,6 +43,7 @@ export function removePartialRedundancy(inst: Instruction, state: State): Edge |
   const values = sources.map((from) => before(inst, from));
   const lacking = sources.filter((_, index) => !values[index]);
   if (lacking.length === sources.length || values.includes(inst)) return undefined;
+  if (values.some((value) => isUnlikeCall(value, inst))) return undefined;
   if (lacking.length > 1) {
     const reason = why`${inst} is already computed on some paths, but each of ${lacking} would need a copy`;
     state.nearMisses.set(inst, reason);
@@ -64,7 +66,7 @@ export function removePartialRedundancy(inst: Instruction, state: State): Edge |
   cx.rewrite(reason, () => {
     const copy = from && insert(copyInstruction(inst, operands), from.terminator);
     if (copy) {
-      setName(copy, `${inst.name}.pre`);
+      setName(copy, '.pre');
       table.addLeader(table.numberOf(copy), copy, copy.block);
     }
     for (const value of values) {

@@ -14,6 +14,7 @@ import { isScalable } from '../../core/ir/type-layout';
 import { I64, scalarWidth } from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
 import { toSigned } from '../../core/numeric/integer';
+import { commonAttributes } from '../../core/transform/merge-attributes';
 
 const COMPUTATIONS = /^(fneg|freeze|select|shufflevector|(extract|insert)(element|value))$/;
 /** Operands nearly always have their numbers already. Where not, they are followed this far. */
@@ -25,6 +26,12 @@ const MOST_CALLS = 8;
 interface Leader {
   readonly value: Value;
   readonly block: BasicBlock;
+}
+
+/** Two calls that no one call can stand for, because their attributes cannot be reconciled. */
+export function isUnlikeCall(a: Value | undefined, b: Value): boolean {
+  if (!is(a, 'call') || !is(b, 'call')) return false;
+  return commonAttributes(a.details.attributes, b.details.attributes) === undefined;
 }
 
 export class ValueTable {
@@ -103,7 +110,9 @@ export class ValueTable {
       const isBound = callHas(inst, 'convergent') || inst.fn.attributes.fn.has('presplitcoroutine');
       if (isBound || mayWriteMemory(inst) || inst.details.tail === 'musttail') return undefined;
       if (mayReadMemory(inst)) return this.numberOfReadingCall(inst, keyOf(plain()));
-      return this.numberOfExpression(plain());
+      const number = this.numberOfExpression(plain());
+      const isAlike = this.leadersOf(number).every(({ value }) => !isUnlikeCall(value, inst));
+      return isAlike ? number : undefined;
     }
     if (is(inst, 'getelementptr')) {
       const terms = addressTerms(inst);
@@ -134,6 +143,7 @@ export class ValueTable {
     const twin = earlier.find(
       (other) =>
         other.parent &&
+        !isUnlikeCall(other, call) &&
         dominatorTree(call.fn).isAvailableAt(other, call) &&
         !obstacleBetween(other, call, (inst) => aliases.mayDisturb(inst, call)),
     );

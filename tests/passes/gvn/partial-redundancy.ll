@@ -4,7 +4,7 @@
 declare void @may_exit() memory(none)
 
 ; CHECK-LABEL: @product(
-; CHECK: %b.pre = mul i32 %x, %x
+; CHECK: %.pre = mul i32 %x, %x
 ; CHECK: ret i32 %b.pre-phi
 define i32 @product(i1 %c, i32 %x, ptr %p) {
   br i1 %c, label %left, label %join

@@ -29,7 +29,7 @@ function ancestry(type: MDNode): MDNode[] {
   return types;
 }
 
-/** Whether they may overlap, if the object of `inner` may be a part of what `outer` goes through. */
+/** Whether they may overlap, if `inner` may reach a part of what `outer` goes through. */
 function overlapAsPart(outer: TypeTag, inner: TypeTag, common: MDNode): boolean | undefined {
   if (outer.base === outer.access && outer.access === common) return true;
   let type: MDNode | undefined = outer.base;
