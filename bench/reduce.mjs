@@ -34,8 +34,15 @@ const PATTERNS = `
     return std::regex_match(text, std::regex(pattern));
   }`;
 
+/** A test that needs much of the module takes many more attempts. */
+const TWELVE_THINGS = [
+  ...['phi ptr', 'icmp slt', 'select i1 %', 'invoke'].flatMap((what) => [`= ${what}`, 'br i1 %']),
+  ...['landingpad', '= ashr exact', 'call void @llvm.memmove', '= sub nsw'],
+];
+
 const CASES = {
   plain: { source: CONTAINERS, flags: ['-O0'], checks: ['= udiv i64 %', '= sdiv i64 %'] },
+  demanding: { source: CONTAINERS, flags: ['-O2'], checks: TWELVE_THINGS },
   debug: { source: CONTAINERS, flags: ['-O1', '-g'], checks: ['= phi ptr', '= udiv i64 %'] },
   optimized: { source: PATTERNS, flags: ['-O2'], checks: ['= invoke', 'landingpad', '= shl'] },
 };

@@ -57,7 +57,7 @@ export function Outcome({ run }: { readonly run: ReductionRun }): ReactNode {
       <Chart run={run} shown={shown} />
       <div className="bar reduce-actions">
         <Button
-          label="Compare"
+          label="Show original"
           icon={Columns2}
           showLabel="wide"
           aria-pressed={showsOriginal}

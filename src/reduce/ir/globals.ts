@@ -143,7 +143,7 @@ function detachSpecialUsers(global: GlobalValue): void {
   }
 }
 
-export function dropFromUsedLists(module: Module, gone: ReadonlySet<Constant>): void {
+function dropFromUsedLists(module: Module, gone: ReadonlySet<Constant>): void {
   const named = (entry: Constant): Constant =>
     entry.kind === 'expression' ? named(entry.operands[0]) : entry;
   for (const name of USED_LISTS) {

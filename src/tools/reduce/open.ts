@@ -1,10 +1,9 @@
 /** Sets a reduction up from its plan. The command line and every worker each do this once. */
 import type { Module } from '../../core/ir/module';
-import { formatDiagnostic, SourceText } from '../../core/support/diagnostic';
+import { SourceText } from '../../core/support/diagnostic';
 import { invariant } from '../../core/support/invariant';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { printModule } from '../../core/syntax/print-module';
-import { loadModule } from '../../core/verify/load';
 import type { Step } from '../../pipeline/parse';
 import { irDeltas, irLanguage, printerForOlderLlvm } from '../../reduce/ir';
 import {
@@ -17,10 +16,13 @@ import {
 } from '../../reduce/protocol';
 import { Workbench, type Test } from '../../reduce/workbench';
 import { Arguments } from '../arguments';
+import { loadSource } from '../input';
+import { MemoryHost } from '../memory-host';
 import { OPT_OPTIONS, stepsOf } from '../opt-options';
 import { ToolError, type Host } from '../tool';
 import { judgeOf } from './conditions';
 import { openMachineReduction } from './open-machine';
+import { passFlagsOf } from './options';
 import { directivesOf } from './run-line';
 import { Trial } from './trial';
 
@@ -32,17 +34,13 @@ export interface Reduction {
 /** Throws {@link ToolError} if the plan makes no sense, or the input is not interesting. */
 export async function openReduction(
   plan: Plan,
-  host: Pick<Host, 'runProgram'> = {},
+  host: Partial<Pick<Host, 'runProgram' | 'stderr'>> = {},
 ): Promise<Reduction> {
   if (looksLikeMir(plan.source)) return openMachineReduction(plan, host);
-  const source = new SourceText(plan.source);
-  const { module, diagnostics } = loadModule(source, plan.fileName);
-  if (!module) {
-    const messages = diagnostics.map((found) =>
-      formatDiagnostic(plan.fileName || 'input', source, found),
-    );
-    throw new ToolError(`the input is not valid\n${messages.join('').trimEnd()}`);
-  }
+  const reader = new MemoryHost('', new Map());
+  const module = loadSource(new SourceText(plan.source), plan.fileName, reader);
+  if (!module) throw new ToolError(`the input is not valid\n${reader.errors.trimEnd()}`);
+  host.stderr?.(reader.errors);
   const hasPipeline = plan.conditions.some(usesPipeline);
   const pipeline = hasPipeline ? parse(plan.pipeline, plan.flags).map(({ text }) => text) : [];
   const deltas = irDeltas().map(({ name }) => name);
@@ -75,7 +73,9 @@ function parse(pipeline: string, flags: readonly string[]): readonly Step[] {
 }
 
 function testOf(plan: Plan, host: Pick<Host, 'runProgram'>): Test<Module> {
-  const { conditions, flags } = plan;
+  const { conditions } = plan;
+  // A flag such as `-gvn-sink` names a pass, and that is in the candidate's pipeline already.
+  const flags = passFlagsOf(new Arguments(plan.flags, OPT_OPTIONS));
   if (conditions.length === 0) throw new ToolError('say what the result must keep');
   const judges = conditions.map((condition) => judgeOf(condition, plan, host));
   const has = (wanted: Condition['kind']): boolean =>

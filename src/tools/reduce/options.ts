@@ -57,17 +57,22 @@ export function atLeast(args: Arguments, name: string, least: number): number | 
   return value;
 }
 
+/** The words that set options of passes. */
+export function passFlagsOf({ given }: Arguments): string[] {
+  const flags = given.filter(({ name }) => PASS_FLAGS.some((flag) => flag.name === name));
+  return flags.flatMap(({ words }) => words);
+}
+
 export async function planOf(args: Arguments, source: string, host: Host): Promise<Plan> {
   const path = args.inputPath();
   const irPasses = args.text('ir-passes');
   const parsed = parsePipeline(irPasses ?? '');
   if ('error' in parsed) throw new Unsupported(`-ir-passes: ${parsed.error}`);
-  const passFlags = args.given.filter(({ name }) => PASS_FLAGS.some((f) => f.name === name));
   return {
     source,
     fileName: path === '-' ? '<stdin>' : path,
     pipeline: args.text('passes') ?? '',
-    flags: passFlags.flatMap(({ words }) => words),
+    flags: passFlagsOf(args),
     conditions: await conditionsOf(args, source, host),
     settings: {
       irPasses,

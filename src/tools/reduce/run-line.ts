@@ -15,7 +15,7 @@ export function directivesOf(source: string): string {
     const lines = source.matchAll(/^[ \t]*[#;]( *[A-Z][\w{}-]*:.*)$/gm);
     return Array.from(lines, ([, directive]) => `#${directive}\n`).join('');
   }
-  const comments = source.matchAll(/^(?:[^";\n]|"[^"\n]*")*(;\s*[A-Z][\w{}-]*:.*)$/gm);
+  const comments = source.matchAll(/^[^";\n]*(?:"[^"\n]*"[^";\n]*)*(;\s*[A-Z][\w{}-]*:.*)$/gm);
   return Array.from(comments, ([, comment]) => `${comment}\n`).join('');
 }
 
