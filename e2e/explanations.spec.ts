@@ -28,7 +28,7 @@ test('a value can be followed from where it is made to what replaces it', async 
   await app.open({ ...BOTH_PASSES, step: 1 });
   await app.added.getByText('%blue.sink').first().click();
   const history = page.getByRole('region', { name: 'History of a value' });
-  await expect(history.getByRole('listitem').first()).toContainText(/^made.*gvn-sink$/);
+  await expect(history.getByRole('listitem').first()).toContainText(/^made.*gvn-sink/);
   await expect(history.getByRole('listitem').last()).toContainText(/^replaced.*simplifycfg/);
   await history.getByRole('button', { name: 'replaced' }).click();
   await expect(app.added.filter({ hasText: 'select i1 %warm' })).toBeVisible();

@@ -1,7 +1,7 @@
 ; Sink, then flatten
-; Both branches scale a value and store it. gvn-sink
-; keeps one copy, and simplifycfg then replaces the
-; branch by selects.
+; Both branches scale a value and store it.
+; gvn-sink keeps one copy, and simplifycfg then
+; replaces the branch by selects.
 ; RUN: opt -passes=gvn-sink,simplifycfg -S %s
 
 define void @set_volume(i1 %muted, i32 %quiet, i32 %loud, ptr %out) {

@@ -1,6 +1,6 @@
 ; Sinking from some predecessors
-; Only two of the three cases end alike. Look for
-; the new block that gvn-sink gives them.
+; Only two of the three cases end alike. Look
+; for the new block that gvn-sink gives them.
 ; RUN: opt -passes=gvn-sink -S %s
 
 declare void @log(i32)

@@ -1,7 +1,7 @@
 ; When sinking does not pay
-; The two calls match, yet they stay. Read the near
-; miss, then make two of the arguments equal in both
-; calls.
+; The two calls match, yet they stay. Read the
+; near miss, then make two of the arguments
+; equal in both calls.
 ; RUN: opt -passes=gvn-sink -S %s
 
 declare void @draw(i32, i32, i32)

@@ -1,7 +1,7 @@
 ; Tidy a control-flow graph
-; A constant branch, a dead block and a chain of
-; jumps. Step through the rewrites to watch seven
-; blocks become one.
+; A constant branch, a dead block and a chain
+; of jumps. Step through the rewrites to watch
+; seven blocks become one.
 ; RUN: opt -passes=simplifycfg -S %s
 
 declare void @trace(i32)

@@ -1,7 +1,7 @@
 ; Hoist common code
-; Both branches start with the same load and add.
-; The copy that moves up keeps only the flags that
-; both had.
+; Both branches start with the same load and
+; add. The copy that moves up keeps only the
+; flags that both had.
 ; RUN: opt -passes='simplifycfg<hoist-common-insts>' -S %s
 
 declare void @accept(i32)

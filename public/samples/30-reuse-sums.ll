@@ -1,7 +1,7 @@
 ; Reuse a partial sum
-; The second total holds the first one, in another
-; order. See which add goes, and why an nsw has to
-; go with it.
+; The second total holds the first one, in
+; another order. See which add goes, and why an
+; nsw has to go with it.
 ; RUN: opt -passes=nary-reassociate -S %s
 
 declare void @show(i32)

@@ -1,7 +1,7 @@
 ; Algebra that holds, and algebra that doesn't
-; Step through the identities that apply. Then see
-; why the last division stays, and add the flag
-; that lets it go.
+; Step through the identities that apply. Then
+; see why the last division stays, and add the
+; flag that lets it go.
 ; RUN: opt -passes=instsimplify -S %s
 
 define i32 @tangle(i32 %x, i32 %y) {

@@ -1,7 +1,7 @@
 ; Build SSA form
 ; clang -O0 keeps every variable in memory. See
-; where %sum and %i need a phi, why %n needs none,
-; and why %step has to stay.
+; where %sum and %i need a phi, why %n needs
+; none, and why %step has to stay.
 ; RUN: opt -passes=mem2reg -S %s
 
 declare void @read_step(ptr noundef)

@@ -1,7 +1,7 @@
 ; Bring the constants together
-; No two constants meet in one instruction, until
-; the sum is regrouped. The two products turn out
-; to share a factor, too.
+; No two constants meet in one instruction,
+; until the sum is regrouped. The two products
+; turn out to share a factor, too.
 ; RUN: opt -passes=reassociate -S %s
 
 define i32 @fence(i32 %price, i32 %width, i32 %depth) {

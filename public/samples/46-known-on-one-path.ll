@@ -1,6 +1,7 @@
 ; Known on one path
 ; After %reset the score is known, so only the
-; other path needs to load it. A phi joins the two.
+; other path needs to load it. A phi joins the
+; two.
 ; RUN: opt -passes=gvn -S %s
 
 define i32 @next(i1 %restart, ptr %score) {

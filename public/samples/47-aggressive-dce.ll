@@ -1,6 +1,7 @@
 ; Dead code that dce cannot see
 ; %steps and %steps.next use each other, so dce
-; keeps both. adce finds that no result needs them.
+; keeps both. adce finds that no result needs
+; them.
 ; RUN: opt -passes=dce,adce -S %s
 
 define i32 @halve_until_odd(i32 %start) {

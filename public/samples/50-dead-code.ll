@@ -1,6 +1,7 @@
 ; Dead code, and code that only looks dead
 ; Deleting one unused value frees the next. Two
-; other results are unused too: see why they stay.
+; other results are unused too: see why they
+; stay.
 ; RUN: opt -passes=dce -S %s
 
 declare i32 @log_visit(i32)

@@ -1,7 +1,8 @@
 ; Give a loop its standard shape
-; This loop has two back edges and shares its exit
-; with the guard. It gains a preheader, one latch and
-; an exit of its own, and %n leaves through a phi.
+; This loop has two back edges and shares its
+; exit with the guard. It gains a preheader,
+; one latch and an exit of its own, and %n
+; leaves through a phi.
 ; RUN: opt -passes=loop-simplify,lcssa -S %s
 
 define i32 @collatz_end(i32 %start) {

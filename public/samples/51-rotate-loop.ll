@@ -1,7 +1,8 @@
 ; From while to do-while
-; The test moves to the bottom of the loop, and a copy
-; guards the entry. Change %n in the test to 10, and
-; the guard is no longer needed.
+; The test moves to the bottom of the loop, and
+; a copy guards the entry. Change %n in the
+; test to 10, and the guard is no longer
+; needed.
 ; RUN: opt -passes=loop-rotate -S %s
 
 define void @clear(ptr %array, i64 %n) {

@@ -1,7 +1,8 @@
 ; Move work out of a loop
-; %mask is hoisted, and @total moves to a register.
-; Delete noalias, and read in the near misses why
-; @total must then be stored in every iteration.
+; %mask is hoisted, and @total moves to a
+; register. Delete noalias, and read in the
+; near misses why @total must then be stored in
+; every iteration.
 ; RUN: opt -passes=licm -S %s
 
 @total = global i32 0

@@ -1,6 +1,7 @@
 ; Recursion into a loop
-; The add after the call is done on the way down
-; instead. Look for the accumulator among the phis.
+; The add after the call is done on the way
+; down instead. Look for the accumulator among
+; the phis.
 ; RUN: opt -passes=tailcallelim -S %s
 
 define i32 @sum_to(i32 %n) {

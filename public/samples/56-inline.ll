@@ -1,6 +1,6 @@
 ; Inline, then fold
-; Once the body of @square is in its caller, sccp
-; can work out the result.
+; Once the body of @square is in its caller,
+; sccp can work out the result.
 ; RUN: opt -passes='always-inline,function(sccp)' -S %s
 
 define internal i32 @square(i32 %n) alwaysinline {

@@ -1,7 +1,8 @@
 ; Run it, and find the overflow
-; Open the Run tab. The program prints factorials
-; until one overflows: see where the poison is
-; made, and where it becomes undefined behaviour.
+; Open the Run tab. The program prints
+; factorials until one overflows: see where the
+; poison is made, and where it becomes
+; undefined behaviour.
 ; RUN: opt -passes=simplifycfg -S %s
 
 @format = private constant [10 x i8] c"%d! = %d\0A\00"

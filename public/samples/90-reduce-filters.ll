@@ -1,7 +1,7 @@
 ; A large module to reduce
-; The INTERESTING lines ask for a phi, and below it a
-; division of two variables. Open the Reduce tab
-; to cut away everything else.
+; The INTERESTING lines ask for a phi, and
+; below it a division of two variables. Open
+; the Reduce tab to cut away everything else.
 ; RUN: opt -passes=gvn-sink -S %s
 ; INTERESTING: phi i32
 ; INTERESTING: sdiv i32 %{{.+}}, %
