@@ -19,12 +19,14 @@ import { naryReassociate } from './nary-reassociate';
 import type { Pass } from './pass';
 import { printLoops } from './print-loops';
 import { reassociate } from './reassociate';
+import { reg2mem } from './reg2mem';
 import { sccp } from './sccp';
 import { simplifycfg } from './simplifycfg';
+import { sroa } from './sroa';
 import { tailcallelim } from './tailcallelim';
 
 export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
-  'SSA form': [mem2reg],
+  'SSA form': [mem2reg, sroa, reg2mem],
   'Control flow': [simplifycfg, gvnSink],
   'Constants and arithmetic': [instsimplify, sccp, reassociate, naryReassociate],
   'Dead and redundant code': [dce, adce, earlyCse, gvn],

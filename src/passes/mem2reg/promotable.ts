@@ -37,7 +37,7 @@ export function obstacleToPromotion(alloca: Alloca): Reason | undefined {
   return undefined;
 }
 
-function obstacleIn(user: Instruction, alloca: Alloca): Reason | undefined {
+export function obstacleIn(user: Instruction, alloca: Alloca): Reason | undefined {
   const { elementType } = alloca.details;
   switch (user.opcode) {
     case 'load':
