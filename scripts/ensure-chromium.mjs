@@ -6,7 +6,7 @@ const run = (command) => spawnSync(command, { shell: true, stdio: 'inherit' });
 
 if (!findChromium()) run('npx playwright install --no-shell chromium');
 if (!findChromium() && process.getuid?.() === 0) {
-  run('apt-get update && apt-get install -y --no-install-recommends chromium');
+  run('apt-get update && apt-get install -y --no-install-recommends chromium-headless-shell');
 }
 if (!findChromium()) {
   console.error(

@@ -39,7 +39,8 @@ export const PASSES: readonly Pass[] = Object.values(PASS_GROUPS).flat();
 
 /** Starting points that the pass picker offers. */
 export const NAMED_PIPELINES: Readonly<Record<string, string>> = {
-  'Into SSA': 'mem2reg,simplifycfg',
-  'Clean up': 'instsimplify,sccp,simplifycfg,adce',
+  'Into SSA': 'sroa,simplifycfg',
+  'Clean up': 'sroa,instsimplify,sccp,simplifycfg,early-cse,reassociate,gvn,adce',
+  'Tighten loops': 'sroa,simplifycfg,loop(loop-rotate),loop-mssa(licm)',
   'Merge branches': 'gvn-sink,simplifycfg<hoist-common-insts;sink-common-insts>',
 };
