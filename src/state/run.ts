@@ -8,7 +8,7 @@ import { useResults } from './results';
 import { updateWork, useWork } from './work';
 
 /** A run that follows typing must end soon. The user can ask for the longer one. */
-export const QUICK_STEPS = 20_000_000;
+const QUICK_STEPS = 20_000_000;
 export const PATIENT_STEPS = 1_000_000_000;
 
 interface RunState {

@@ -80,7 +80,7 @@ export function underFlags(cx: Context, flags: number, type: Type, lane: Lane): 
   return { bits, poison };
 }
 
-export function negated(bits: Term, width: number): Term {
+function negated(bits: Term, width: number): Term {
   return apply('bvxor', bits, number(signedMin(width), width));
 }
 

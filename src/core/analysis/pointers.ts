@@ -89,7 +89,7 @@ export function isNullAnAddress(pointer: Type, fn: IRFunction | undefined): bool
 }
 
 /** How many bytes from here on can be read without a trap, for as long as the function runs. */
-export function dereferenceableBytes(layout: DataLayout, pointer: Value): bigint {
+function dereferenceableBytes(layout: DataLayout, pointer: Value): bigint {
   if (pointer.kind === 'variable') {
     const exists = pointer.properties.linkage !== 'extern_weak' && isSized(pointer.valueType);
     return exists ? storeSize(layout, pointer.valueType) : 0n;

@@ -113,7 +113,7 @@ function isWellDefined(value: Value, allowUndef: boolean, depth: number): boolea
 }
 
 /** Whether poison in this operand is sure to make the result poison. */
-export function propagatesPoison(inst: Instruction, index: number): boolean {
+function propagatesPoison(inst: Instruction, index: number): boolean {
   if (inst.opcode === 'select') return index === 0;
   if (isCallLike(inst))
     return inst.intrinsic !== undefined && callHas(inst, 'nocreateundeforpoison');
@@ -144,7 +144,7 @@ function spreadsTo(source: Value, target: Value, depth: number): boolean {
 }
 
 /** The operands for which undef or poison is undefined behaviour. */
-export function operandsThatMustBeDefined(inst: Instruction): Value[] {
+function operandsThatMustBeDefined(inst: Instruction): Value[] {
   if (isCallLike(inst)) {
     const needed = inst.args.filter((_, at) =>
       DEFINED_BY.some((n) => argumentAttribute(inst, at, n)),

@@ -33,7 +33,7 @@ function findEnds(fn: IRFunction): BasicBlock[] {
   return ends;
 }
 
-export class PostDominatorTree extends DominanceTree<PostNode> {
+class PostDominatorTree extends DominanceTree<PostNode> {
   constructor(readonly ends: readonly BasicBlock[]) {
     const isEnd = new Set(ends);
     super({

@@ -65,7 +65,7 @@ export class ConstantFloat extends PlainBase<FloatType> {
 }
 
 /** `c"hi"`: an array of `i8`, not all zero. */
-export class ConstantBytes extends PlainBase {
+class ConstantBytes extends PlainBase {
   readonly kind = 'bytes';
 
   constructor(
@@ -113,7 +113,7 @@ abstract class CompositeBase<T extends Type = Type> extends ValueBase<T> {
 }
 
 /** A struct, array or vector, written member by member. */
-export class ConstantAggregate extends CompositeBase {
+class ConstantAggregate extends CompositeBase {
   readonly kind = 'aggregate';
 }
 

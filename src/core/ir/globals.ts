@@ -64,7 +64,7 @@ export interface GlobalProperties {
   readonly garbageCollector: string | undefined;
 }
 
-export const DEFAULT_PROPERTIES: GlobalProperties = {
+const DEFAULT_PROPERTIES: GlobalProperties = {
   linkage: 'external',
   dsoLocal: false,
   visibility: '',

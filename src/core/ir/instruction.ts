@@ -61,7 +61,7 @@ export interface Details {
 export const NONE: readonly never[] = Object.freeze([]);
 const NO_DETAILS = Object.freeze({});
 
-export class InstructionBase extends ValueBase {
+class InstructionBase extends ValueBase {
   readonly kind = 'instruction';
   readonly info: OpcodeInfo;
   readonly operandUses: readonly Use[];

@@ -10,7 +10,7 @@ import { assumption, INTRINSICS_WITH_EFFECTS } from './intrinsics';
 import { libraryFunction } from './library';
 import { pureIntrinsic } from './pure';
 
-export function signatureOf(call: CallLike): Signature {
+function signatureOf(call: CallLike): Signature {
   return { result: call.type, operands: call.args.map(({ type }) => type), flags: call.flags };
 }
 

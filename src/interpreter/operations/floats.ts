@@ -44,7 +44,7 @@ export function classOf(format: FloatFormat, bits: bigint): number {
 }
 
 /** Rounds a result. The sign and payload of a NaN that arithmetic makes are not fixed. */
-export function rounded(machine: Machine, format: FloatFormat, value: FloatValue): bigint {
+function rounded(machine: Machine, format: FloatFormat, value: FloatValue): bigint {
   if (value.category === 'nan') machine.hasMadeNan = true;
   return encodeFloat(format, value);
 }

@@ -14,7 +14,7 @@ export type Source = Register | Operand;
 
 export type Extension = 'G_ANYEXT' | 'G_ZEXT' | 'G_SEXT';
 
-export function typeOf(destination: Destination): LowLevelType {
+function typeOf(destination: Destination): LowLevelType {
   return destination instanceof Register ? destination.type : destination;
 }
 

@@ -30,7 +30,7 @@ const NUMBERED_FORMS = [
 ];
 
 /** Any other instruction gets a number of its own, and so never matches. */
-export function canMatch(inst: Instruction): boolean {
+function canMatch(inst: Instruction): boolean {
   if (inst.opcode === 'load' || inst.opcode === 'store') return !inst.details.ordering;
   return (
     ['call', 'invoke', 'fneg'].includes(inst.opcode) || NUMBERED_FORMS.includes(inst.info.form)

@@ -21,7 +21,7 @@ export function explainLateAllocas(fn: IRFunction, cx: PassContext<unknown>): vo
 }
 
 /** A call that only tells the optimizer something about a pointer, and can do without it. */
-export function isHint(user: Value): boolean {
+function isHint(user: Value): boolean {
   return isLifetimeMarker(user) || intrinsicOf(user) === 'llvm.assume';
 }
 

@@ -6,7 +6,7 @@ import { ValueAsMetadata, type MDNode, type MDOperand } from '../../core/ir/meta
 import { I64 } from '../../core/ir/types';
 import { accessedType, bytesStored } from './sizes';
 
-export const LOOP_METADATA = ['llvm.mem.parallel_loop_access', 'llvm.access.group'];
+const LOOP_METADATA = ['llvm.mem.parallel_loop_access', 'llvm.access.group'];
 export const ALIAS_METADATA = ['tbaa', 'alias.scope', 'noalias'];
 const ABOUT_ANY_LOAD = ['invariant.load', 'nontemporal', 'noundef'];
 const ABOUT_LOADED_TYPE = [

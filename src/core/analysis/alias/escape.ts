@@ -59,7 +59,7 @@ function fateOf(user: Instruction, index: number): Fate {
 }
 
 /** The instructions that let a local object escape, unless it has too many uses to tell. */
-export function escapesOf(object: Value): Instruction[] | undefined {
+function escapesOf(object: Value): Instruction[] | undefined {
   const escapes: Instruction[] = [];
   const pointers = new Set([object]);
   let count = 0;

@@ -37,7 +37,7 @@ export function onlyLocationOf(inst: Instruction): MemoryLocation | undefined {
 const BLOCK_OPERATION = /^llvm\.mem(set|cpy|move)(\.inline)?$/;
 
 /** `llvm.memset`, `llvm.memcpy` or `llvm.memmove`: destination, source or byte, length. */
-export function isBlockOperation(call: CallLike): boolean {
+function isBlockOperation(call: CallLike): boolean {
   return BLOCK_OPERATION.test(call.intrinsic ?? '');
 }
 

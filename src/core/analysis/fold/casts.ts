@@ -56,7 +56,7 @@ export function bitsOfConstant(value: Constant): bigint | undefined {
   return value.kind === 'float' && value.type.format.name !== 'ppc_fp128' ? value.bits : undefined;
 }
 
-export function constantOfBits(type: Type, bits: bigint): Folded {
+function constantOfBits(type: Type, bits: bigint): Folded {
   if (type.kind === 'integer') return integerOfType(type, bits);
   if (type.kind !== 'float' || type.format.name === 'ppc_fp128') return undefined;
   return constantFloat(type, wrap(bits, type.format.width));

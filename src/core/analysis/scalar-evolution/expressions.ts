@@ -28,7 +28,7 @@ export interface Expression {
 }
 
 /** The comparison that an extremum's result wins. */
-export const WINNING_PREDICATES = { umax: 'ugt', umin: 'ult', smax: 'sgt', smin: 'slt' } as const;
+const WINNING_PREDICATES = { umax: 'ugt', umin: 'ult', smax: 'sgt', smin: 'slt' } as const;
 
 /** For each extremum, the constant that never wins and the one that always does. */
 function boundsOf(kind: Extremum, width: number): [loser: bigint, winner: bigint] {

@@ -66,7 +66,7 @@ export function nearbyUsers(value: Value, fn: IRFunction, limit: number): Instru
 }
 
 /** The calls of `llvm.assume` that may speak of the value and can be relied on for this query. */
-export function assumptionsAbout(value: Value, { at }: Query): CallLike[] {
+function assumptionsAbout(value: Value, { at }: Query): CallLike[] {
   const place = at?.parent ? at : value;
   if (isConstant(value) || place.kind !== 'instruction' || !place.parent) return [];
   if (!place.fn.module.symbols.get('llvm.assume')?.hasUses) return [];

@@ -25,7 +25,7 @@ import { alongEdge, deeper, MAX_DEPTH, type Query } from './query';
 const { all, nan, infinity, zero, subnormal, negative, positive, belowZero, negativeZero } =
   FloatClass;
 
-export function formatOf(type: Type): FloatFormat {
+function formatOf(type: Type): FloatFormat {
   const scalar = scalarType(type);
   invariant(scalar.kind === 'float', 'only a float has a format');
   return scalar.format;

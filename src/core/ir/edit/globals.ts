@@ -27,14 +27,6 @@ export function addGlobal<G extends GlobalValue>(module: Module, global: G): G {
   return global;
 }
 
-/** Moves it after the others of its kind. */
-export function moveGlobalToEnd(global: GlobalValue): void {
-  const list = listOf(global.module, global);
-  list.delete(global);
-  list.add(global);
-  reportEdit('moved', global);
-}
-
 /** Deletes an unused global. */
 export function eraseGlobal(global: GlobalValue): void {
   if (global.kind === 'function') eraseBody(global);

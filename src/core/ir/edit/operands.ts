@@ -38,7 +38,7 @@ export function swapOperands(inst: Instruction, first = 0, second = 1): void {
 }
 
 /** Adds a destination to an `indirectbr`, or a clause to a `landingpad`. */
-export function appendOperand(inst: Instruction, value: Value): void {
+function appendOperand(inst: Instruction, value: Value): void {
   (inst.operandUses as Use[]).push(new Use(inst, inst.operandCount, value));
   noteOperandChange(inst, value);
 }

@@ -54,7 +54,7 @@ function fillTuple(p: Parser, node: MDNode, distinct: boolean): MDNode {
 }
 
 /** A node, a string or a typed value. Only an argument of a call or record may name a local. */
-export function parseMetadata(p: Parser, allowLocals = false): Metadata {
+function parseMetadata(p: Parser, allowLocals = false): Metadata {
   if (p.isKind('metadataName')) {
     if (!allowLocals || p.text !== 'DIArgList') {
       return fillSpecializedNode(p, p.nodes.create(), false, parseMetadata);

@@ -109,7 +109,7 @@ export function unpack(b: Builder, pieces: readonly Register[], whole: Register)
   });
 }
 
-export function takeLowBits(b: Builder, to: Register, integer: Register): void {
+function takeLowBits(b: Builder, to: Register, integer: Register): void {
   if (to.type.bits === integer.type.bits) b.cast(to, integer);
   else if (to.type.isScalar) b.op('G_TRUNC', to, integer);
   else b.cast(to, b.op('G_TRUNC', scalar(to.type.bits), integer));
