@@ -15,7 +15,7 @@ import { Query, requireSameSetting } from './query';
 import { NoProof } from './terms';
 
 /** In Z3's own units of work, so that the verdict does not depend on the machine's speed. */
-const RESOURCE_LIMIT = 4_000_000;
+const RESOURCE_LIMIT = 1_500_000;
 /** With quantifiers each unit takes much longer. */
 const QUANTIFIED_LIMIT = 400_000;
 const MEMORY_LIMIT_MEGABYTES = 1024;
