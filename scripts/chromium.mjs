@@ -3,7 +3,13 @@ import { chromium } from '@playwright/test';
 import which from 'which';
 
 /** The headless shell comes first because it starts pages several times faster. */
-const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+const NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+];
 
 /** The browser for the tests: CHROMIUM_PATH, else one on the PATH, else Playwright's own. */
 export function findChromium() {

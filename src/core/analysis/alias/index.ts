@@ -18,7 +18,7 @@ import { argumentLocation, onlyLocationOf, type MemoryLocation, type Overlap } f
 import { isLocalObject, underlyingObject } from './objects';
 import { areTaggedApart, isTaggedConstant } from './tags';
 
-export {  mayHaveEscaped } from './escape';
+export { mayHaveEscaped } from './escape';
 export { locationOf, type MemoryLocation } from './location';
 export { isLocalObject, underlyingObject } from './objects';
 
