@@ -1,6 +1,7 @@
 /** One finished run of one side, with what it did to memory. */
+import { TRUE } from '../core/ir/constants';
 import type { IRFunction } from '../core/ir/function';
-import type { Instruction } from '../core/ir/instruction';
+import { intrinsicOf, type Instruction } from '../core/ir/instruction';
 import { Access } from '../core/ir/memory-effects';
 import type { Type } from '../core/ir/types';
 import { Machine } from '../interpreter/machine';
@@ -31,6 +32,9 @@ export class Run {
       limits: { steps, bytes: MOST_BYTES },
       onAccess: (inst, place, size, access) => this.watch(inst, place, size, access),
     });
+    if (fn.attributes.fn.string('no-signed-zeros-fp-math') === 'true') {
+      this.machine.approximate('the sign of a zero, which the function says does not matter');
+    }
     this.outcome = this.machine.finish();
   }
 
@@ -40,6 +44,9 @@ export class Run {
       const table = inst.opcode === 'load' ? this.loads : this.stores;
       const type = inst.opcode === 'load' ? inst.type : inst.value.type;
       table.set(object, (table.get(object) ?? new Map<number, Type>()).set(offset, type));
+    }
+    if (intrinsicOf(inst)?.startsWith('llvm.mem') && inst.operands[3] === TRUE) {
+      this.machine.approximate('which accesses a volatile copy or fill is made of');
     }
     if (inst.attachments.length === 0) return;
     for (const kind of ['invariant.load', 'invariant.group']) {

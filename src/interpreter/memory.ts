@@ -217,7 +217,10 @@ export class Memory {
       // What a call allocates is its own business.
       if (object.isLocal && object.id >= frame.firstObjectId) return;
       const allowed = accessTo(frame.effects, lenders.has(frame) ? 'argmem' : 'other');
-      if (access & ~allowed) refuse(frame, 'the memory attribute');
+      // Reading what may only be written is defined: it gives poison until the call has written it.
+      if (allowed === Access.write && access !== allowed)
+        this.machine.approximate('a read of write-only memory');
+      else if (access & ~allowed) refuse(frame, 'the memory attribute');
     }
   }
 }

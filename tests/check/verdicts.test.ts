@@ -257,3 +257,27 @@ describe.each(Object.entries(MISCOMPILED))('%s', (pass, before) => {
     expect(stdout).toMatch(/^@f: (proved|tested)/);
   });
 });
+
+test.each([
+  [
+    'a volatile fill becomes a volatile store',
+    'void @(ptr %p)',
+    'call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 2, i1 true); ret void',
+    'store volatile i16 0, ptr %p, align 1; ret void',
+  ],
+  [
+    'write-only memory is read to no effect',
+    'void @(ptr dereferenceable(1) %p) memory(write)',
+    'ret void',
+    '%unused = load i8, ptr %p; ret void',
+  ],
+  [
+    'a function ignores the sign of zero',
+    'half @() "no-signed-zeros-fp-math"="true"',
+    'ret half -0.0',
+    'ret half 0.0',
+  ],
+])('testing finds no counterexample where %s', (_, header, before, after) => {
+  const [source, target] = moduleOf(pairText(header, before, after)).definitions;
+  expect(testRefinement({ source, target }).kind).not.toBe('counterexample');
+});

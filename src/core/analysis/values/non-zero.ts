@@ -149,7 +149,10 @@ function givesNonZero(value: Value, operation: Operation, query: Query): boolean
     default:
       if (is(value, 'phi')) return isPhiNonZero(value, query);
       if (!isCallLike(value)) return false;
-      return value.args.some((x, at) => argumentAttribute(value, at, 'returned') && nonZero(x));
+      return value.args.some((x, at) => {
+        // Returned as another type, the argument has other lanes.
+        return x.type === value.type && argumentAttribute(value, at, 'returned') && nonZero(x);
+      });
   }
 }
 
