@@ -1,20 +1,24 @@
 /** Finds the calls of a function by itself after which, in effect, it only returns. */
+import { AliasAnalysis, locationOf } from '../../core/analysis/alias';
 import { isSafeToSpeculate } from '../../core/analysis/speculation';
 import type { BasicBlock } from '../../core/ir/block';
 import { copyInstruction } from '../../core/ir/create';
 import { erase, insert } from '../../core/ir/edit';
-import { mayHaveSideEffects, mayReadMemory, mayWriteMemory } from '../../core/ir/effects';
+import { mayHaveSideEffects, mayReadMemory } from '../../core/ir/effects';
 import { Flag } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
 import {
   intrinsicOf,
   is,
   isBinary,
+  isCallLike,
   type BinaryInstruction,
   type CallLike,
   type Instruction,
+  type Load,
 } from '../../core/ir/instruction';
 import { eraseDeadBlocks } from '../../core/transform/blocks';
+import { isIdentical } from '../../core/transform/merge-instructions';
 import { removePredecessor } from '../../core/transform/phis';
 import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
@@ -88,7 +92,18 @@ function canRunBefore(inst: Instruction, call: CallLike): boolean {
   if (intrinsicOf(inst) === 'llvm.lifetime.end') return true;
   if (mayHaveSideEffects(inst) || inst.operands.includes(call)) return false;
   if (!mayHaveSideEffects(call)) return true;
-  return isSafeToSpeculate(inst) && !(mayReadMemory(inst) && mayWriteMemory(call));
+  // The call may never return, so what moves above it must be harmless there.
+  if (!is(inst, 'load')) return isSafeToSpeculate(inst) && !mayReadMemory(inst);
+  if (new AliasAnalysis(call.fn).mayWrite(call, locationOf(inst))) return false;
+  return isSafeToSpeculate(inst) || isLoadedBefore(inst, call);
+}
+
+/** Whether the same load was made above the call, with no other call between that might free it. */
+function isLoadedBefore(load: Load, call: CallLike): boolean {
+  for (let inst = call.previous; inst && !isCallLike(inst); inst = inst.previous) {
+    if (isIdentical(inst, load)) return true;
+  }
+  return false;
 }
 
 function isAccumulator(inst: Instruction, call: CallLike): inst is BinaryInstruction {

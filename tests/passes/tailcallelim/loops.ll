@@ -51,3 +51,23 @@ define void @escapes() {
   call void @tick()
   ret void
 }
+
+; The load after the call can come first: the call writes nothing, and it was safe a moment ago.
+; CHECK-LABEL: @weigh(
+; CHECK:      %again = load i8, ptr %p
+; CHECK-NEXT: %sum = add i8 %again, %accumulator.tr
+; CHECK-NEXT: br label %tailrecurse
+define i8 @weigh(ptr %p, i8 %n) memory(read) {
+entry:
+  %done = icmp eq i8 %n, 0
+  br i1 %done, label %zero, label %more
+more:
+  %step = load i8, ptr %p
+  %less = sub i8 %n, %step
+  %rest = call i8 @weigh(ptr %p, i8 %less)
+  %again = load i8, ptr %p
+  %sum = add i8 %again, %rest
+  ret i8 %sum
+zero:
+  ret i8 0
+}
