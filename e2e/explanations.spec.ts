@@ -31,7 +31,12 @@ test('a value can be followed from where it is made to what replaces it', async 
   await expect(history.getByRole('listitem').first()).toContainText(/^made.*gvn-sink/);
   await expect(history.getByRole('listitem').last()).toContainText(/^replaced.*simplifycfg/);
   await history.getByRole('button', { name: 'replaced' }).click();
-  await expect(app.added.filter({ hasText: 'select i1 %warm' })).toBeVisible();
+  await expect(app.removed.filter({ hasText: '%blue.sink = phi' })).toBeVisible();
+
+  await app.button('Follow %red.blue').click();
+  await expect(history).toContainText('Following %red.blue');
+  await history.getByRole('button', { name: 'made' }).click();
+  await expect(app.added.filter({ hasText: '%red.blue = select i1 %warm' })).toBeVisible();
 });
 
 test('two pipelines are compared side by side', async ({ app, page }) => {
