@@ -1,13 +1,5 @@
 /** The float intrinsics and their namesakes in C's library. Round a result with `encodeFloat`. */
-import {
-  decodeFloat,
-  encodeFloat,
-  finite,
-  FLOAT_FORMATS,
-  floatOfInteger,
-  QUIET_BIT,
-  type FloatValue,
-} from './float';
+import { encodeFloat, finite, FLOAT_FORMATS, QUIET_BIT, type FloatValue } from './float';
 import { compareFloats, computeFloat, isFloatZero, quieted } from './float-arithmetic';
 
 type FloatFunction = (...args: FloatValue[]) => FloatValue;
@@ -88,10 +80,4 @@ const scratch = new DataView(new ArrayBuffer(8));
 export function floatToNumber(value: FloatValue): number {
   scratch.setBigUint64(0, encodeFloat(FLOAT_FORMATS.double, value));
   return scratch.getFloat64(0);
-}
-
-export function floatOfNumber(value: number): FloatValue {
-  if (Number.isSafeInteger(value) && value !== 0) return floatOfInteger(BigInt(value));
-  scratch.setFloat64(0, value);
-  return decodeFloat(FLOAT_FORMATS.double, scratch.getBigUint64(0));
 }

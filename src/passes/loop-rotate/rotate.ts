@@ -1,32 +1,28 @@
 /** The rotation itself: copy the header into the preheader, mend SSA form, and tidy the edges. */
 import type { Loop, LoopForest } from '../../core/analysis/loops';
 import { simplifyInstruction } from '../../core/analysis/simplify';
-import { BasicBlock } from '../../core/ir/block';
+import type { BasicBlock } from '../../core/ir/block';
 import { integerValue, poison } from '../../core/ir/constants';
 import { createJump, createPhi } from '../../core/ir/create';
 import {
   addDebugRecords,
   erase,
   insert,
-  insertBlock,
   move,
   moveBlock,
   removeIncoming,
-  setDebugLocation,
-  setIncomingBlock,
   setName,
   setOperand,
-  setUse,
 } from '../../core/ir/edit';
 import { mayHaveSideEffects, mayTouchMemory } from '../../core/ir/effects';
 import { is, type Instruction } from '../../core/ir/instruction';
 import type { Value } from '../../core/ir/values';
-import { present } from '../../core/support/invariant';
 import {
   mergeablePredecessor,
   mergeIntoPredecessor,
   replaceTerminator,
 } from '../../core/transform/blocks';
+import { splitEdge } from '../../core/transform/critical-edges';
 import { renamedRecord, retargetRecords } from '../../core/transform/debug-info/retarget';
 import {
   addPredecessorLike,
@@ -61,11 +57,11 @@ export function rotate(loop: Loop, preheader: BasicBlock, forest: LoopForest): v
     replaceTerminator(preheader, createJump(body));
   } else {
     // The guard leads both into the loop and past it, so the loop needs a preheader and exit anew.
-    setName(splitEdge(preheader, body, forest), `${body.name}.lr.ph`);
+    setName(splitLoopEdge(preheader, body, forest), `${body.name}.lr.ph`);
     for (const source of exit.predecessors) {
       const isLeaving = forest.loopOf(source)?.has(exit) === false;
       if (!isLeaving || source.singleSuccessor || is(source.terminator, 'indirectbr')) continue;
-      moveBlock(splitEdge(source, exit, forest), exit);
+      moveBlock(splitLoopEdge(source, exit, forest), exit);
     }
   }
 
@@ -146,19 +142,15 @@ function joinValues(
 }
 
 /** Puts a block on one edge. If the edge leaves a loop, the block gets that loop's exit phis. */
-function splitEdge(from: BasicBlock, to: BasicBlock, forest: LoopForest): BasicBlock {
-  const block = insertBlock(new BasicBlock(`${from.name}.${to.name}_crit_edge`), to.fn, from.next);
-  const jump = insert(createJump(to), block);
-  setDebugLocation(jump, from.terminator.debugLocation);
-  const edge = from.terminator.successorUses.find((use) => use.value === to);
-  setUse(present(edge, 'the edge to split'), block);
+function splitLoopEdge(from: BasicBlock, to: BasicBlock, forest: LoopForest): BasicBlock {
+  const block = splitEdge(from, to);
   forest.add(block, forest.commonLoop(from, to));
   const isLeaving = forest.loopOf(from)?.has(to) === false;
+  if (!isLeaving) return block;
   for (const phi of to.phis) {
-    const index = phi.incomingBlocks.indexOf(from);
-    setIncomingBlock(phi, index, block);
-    if (!isLeaving) continue;
-    const closing = insert(createPhi(phi.type, [{ value: phi.operand(index), block: from }]), jump);
+    const index = phi.incomingBlocks.indexOf(block);
+    const entries = [{ value: phi.operand(index), block: from }];
+    const closing = insert(createPhi(phi.type, entries), block.terminator);
     setName(closing, 'split');
     setOperand(phi, index, closing);
   }

@@ -16,7 +16,7 @@ import type { IRFunction } from '../../ir/function';
 import type { BinaryOpcode } from '../../ir/opcodes';
 import { operatorOf, type Operation } from '../../ir/operation';
 import { I1, memberCount, scalarType, scalarWidth, structType, type Type } from '../../ir/types';
-import { floatOfInteger, type FloatValue } from '../../numeric/float';
+import { floatOfNumber, floatOfInteger, type FloatValue } from '../../numeric/float';
 import {
   computeFloat,
   isFloatZero,
@@ -26,7 +26,6 @@ import {
 import { classOfFloat, FloatClass } from '../../numeric/float-class';
 import {
   EXACT_FLOAT_FUNCTIONS,
-  floatOfNumber,
   floatToNumber,
   HOST_FLOAT_FUNCTIONS,
 } from '../../numeric/float-intrinsics';
