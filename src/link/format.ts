@@ -3,15 +3,13 @@ import { base64urlnopad } from '@scure/base';
 import { deflateSync, Inflate, strFromU8, strToU8 } from 'fflate';
 import * as v from 'valibot';
 import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
+import { FUZZ_FIELDS } from './fuzz-fields';
+import { GRAPH_FIELDS } from './graph-fields';
+import { LESSON_FIELDS } from './lesson-fields';
+import { USER_PASS_FIELDS } from './user-pass-fields';
+import { wishedName, wishedNumber } from './wishes';
 
 const VERSION = 1;
-
-// What to look at is a wish: one that cannot be met does not spoil the link.
-const wishedName = v.fallback(v.optional(v.string()), undefined);
-const wishedNumber = v.fallback(
-  v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
-  undefined,
-);
 
 /** What a link, or a piece of saved work, holds. Unknown fields are dropped. */
 export const WorkSchema = v.object({
@@ -33,6 +31,10 @@ export const WorkSchema = v.object({
   step: wishedNumber,
   /** Counts that step's rewrites from 1. */
   rewrite: wishedNumber,
+  ...GRAPH_FIELDS,
+  ...LESSON_FIELDS,
+  ...USER_PASS_FIELDS,
+  ...FUZZ_FIELDS,
 });
 
 export type Work = v.InferOutput<typeof WorkSchema>;

@@ -1,0 +1,2 @@
+/** What a link holds of the Fuzz tab. */
+export const FUZZ_FIELDS = {};

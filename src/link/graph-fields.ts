@@ -1,0 +1,2 @@
+/** What a link holds of the Graph tab. */
+export const GRAPH_FIELDS = {};

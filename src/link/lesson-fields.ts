@@ -1,0 +1,2 @@
+/** What a link holds of a lesson. */
+export const LESSON_FIELDS = {};
