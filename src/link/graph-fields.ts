@@ -1,2 +1,63 @@
-/** What a link holds of the Graph tab. */
-export const GRAPH_FIELDS = {};
+/**
+ * What a link holds of the Graph tab, which is `"tab": "graph"`. The function, the step and the
+ * rewrite are the same fields as for the Passes tab. A value that makes no sense counts as absent.
+ *
+ *   { "tab": "graph", "graph": "frontier", "block": "%if.then" }
+ *   { "tab": "graph", "graph": "phi-placement", "variable": "%sum", "flowStep": 2 }
+ */
+import * as v from 'valibot';
+import { wishedName } from './wishes';
+
+/** Pictures of a function, or for `calls` of the module. */
+const GRAPHS = [
+  'cfg',
+  'dominators',
+  'post-dominators',
+  'frontier',
+  'loops',
+  'def-use',
+  'calls',
+] as const;
+
+/** Algorithms that are stepped through on the control-flow graph. */
+const FLOWS = [
+  'liveness',
+  'reaching-definitions',
+  'available-expressions',
+  'constant-propagation',
+  'phi-placement',
+] as const;
+
+export type FlowKind = (typeof FLOWS)[number];
+export type GraphKind = (typeof GRAPHS)[number] | FlowKind;
+
+export function isFlow(kind: GraphKind): kind is FlowKind {
+  return FLOWS.some((flow) => flow === kind);
+}
+
+export const GRAPH_FIELDS = {
+  /** Which graph or data-flow analysis is shown. Absent for `cfg`. */
+  graph: v.fallback(v.optional(v.picklist([...GRAPHS, ...FLOWS])), undefined),
+  /**
+   * Shows only the code before the step, or only that after it. Absent for both, side by side, if
+   * they differ. Data flow is always shown on one side, and absent then means `before`.
+   */
+  graphSide: v.fallback(v.optional(v.picklist(['before', 'after'])), undefined),
+  /** Whether blocks show their instructions or only their names. Absent to let the size decide. */
+  graphDetail: v.fallback(v.optional(v.picklist(['instructions', 'names'])), undefined),
+  /**
+   * The selected block, as an operand names it: `%loop`, `%3`. With both sides shown, it is looked
+   * for before the step first. `frontier` shows the frontier of this block.
+   */
+  block: wishedName,
+  /**
+   * For `phi-placement`, the `alloca` whose phis are placed: `%sum`. Absent for the first that needs
+   * any. For `def-use` and `calls`, the selected value or function.
+   */
+  variable: wishedName,
+  /**
+   * How many blocks the data-flow worklist has visited. Absent for 0, the start. Any number past
+   * the last step, such as 9999, shows the fixed point.
+   */
+  flowStep: v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))), undefined),
+};
