@@ -1,4 +1,5 @@
 /** One finished run of one side, with what it did to memory. */
+import { isTaggedConstant } from '../core/analysis/alias/tags';
 import { TRUE } from '../core/ir/constants';
 import type { IRFunction } from '../core/ir/function';
 import { intrinsicOf, type Instruction } from '../core/ir/instruction';
@@ -67,11 +68,6 @@ export class Run {
       claims.set(at, { key: isMixed ? 'several' : key, hasWritten });
     }
   }
-}
-
-/** The fourth field of a tag says that the memory never changes. */
-function isTaggedConstant(inst: Instruction): boolean {
-  return Boolean(inst.metadata('tbaa')?.integerAt(3));
 }
 
 function aliasingKey(inst: Instruction): string {

@@ -6,20 +6,17 @@
  *                                             br label %j
  *   j:  %p = phi i32 [1, %a], ...    =>   j:  %p.reload = load i32, ptr %p.reg2mem
  */
-import { BasicBlock } from '../core/ir/block';
+import type { BasicBlock } from '../core/ir/block';
 import { constantInt } from '../core/ir/constants';
-import { createAlloca, createCast, createJump, createLoad } from '../core/ir/create';
-import { createStore, plainAccess } from '../core/ir/create';
-import { erase, insert, insertBlock, replaceOperand, setDebugLocation } from '../core/ir/edit';
-import { setIncomingBlock, setMetadata, setName, setOperand, setUse } from '../core/ir/edit';
-import type { Position } from '../core/ir/edit';
+import { createAlloca, createCast, createLoad, createStore, plainAccess } from '../core/ir/create';
+import { erase, insert, replaceOperand, setName, setOperand, type Position } from '../core/ir/edit';
 import type { IRFunction } from '../core/ir/function';
 import { is, type Alloca, type Instruction, type Load, type Phi } from '../core/ir/instruction';
 import { abiAlignment, isSized, preferredAlignment } from '../core/ir/type-layout';
 import { I32 } from '../core/ir/types';
-import type { Use } from '../core/ir/use';
 import { isInstruction, type Value } from '../core/ir/values';
 import { present } from '../core/support/invariant';
+import { splitEdge } from '../core/transform/critical-edges';
 import { replaceAndErase } from '../core/transform/dead-code';
 import { foldSingleEntryPhis } from '../core/transform/phis';
 import { definePass, type PassContext } from './pass';
@@ -62,7 +59,7 @@ function makeRoomOnEdges(block: BasicBlock, cx: PassContext<unknown>): void {
     if (!target.singlePredecessor) {
       cx.rewrite(
         why`Gave the critical edge from ${block} to ${target} a block, to hold stores`,
-        () => splitEdge(block, successorUses[index], target),
+        () => splitEdge(block, target, successorUses[index]),
       );
     } else if (target.phis.some((phi) => phi.operand(0) === block.terminator)) {
       // The result of an `invoke` cannot be stored before the `invoke` has run.
@@ -71,19 +68,6 @@ function makeRoomOnEdges(block: BasicBlock, cx: PassContext<unknown>): void {
       );
     }
   }
-}
-
-function splitEdge(from: BasicBlock, edge: Use, to: BasicBlock): void {
-  const middle = insertBlock(
-    new BasicBlock(`${from.name}.${to.name}_crit_edge`),
-    from.fn,
-    from.next,
-  );
-  const jump = insert(createJump(to), middle);
-  setDebugLocation(jump, from.terminator.debugLocation);
-  setMetadata(jump, 'llvm.loop', from.terminator.metadata('llvm.loop'));
-  setUse(edge, middle);
-  for (const phi of to.phis) setIncomingBlock(phi, phi.incomingBlocks.indexOf(from), middle);
 }
 
 /** An instruction that does nothing. LLVM leaves it behind too. */

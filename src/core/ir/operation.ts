@@ -1,5 +1,6 @@
 /** An opcode with its operands: what an instruction computes, whether or not one exists. */
-import type { Details } from './instruction';
+import { Flag } from './flags';
+import { isBinary, type BinaryInstruction, type Details } from './instruction';
 import type { Opcode } from './opcodes';
 import type { Type } from './types';
 import type { Value } from './values';
@@ -38,4 +39,10 @@ export function operatorOf(operation: Operation): string {
   if (callee.functionType !== operation.details.functionType) return 'call';
   const { name } = callee.intrinsic;
   return name === 'llvm.trunc' ? name : name.slice('llvm.'.length);
+}
+
+/** Whether its operands may be regrouped and reordered. That changes how floats round. */
+export function isAssociative(value: Value): value is BinaryInstruction {
+  if (!isBinary(value) || !value.info.commutative) return false;
+  return value.info.associative || value.has(Flag.reassoc | Flag.nsz);
 }

@@ -37,3 +37,10 @@ export function setWeights(inst: Instruction, weights: Weights | undefined): voi
     inst.fn.module.metadata.tuple([mdString('branch_weights'), ...numbers]),
   );
 }
+
+/** Whether the weights say that the branch takes this edge at least `percent` times in 100. */
+export function isPredictable(branch: Instruction, edge: number, percent: number): boolean {
+  const weights = branch.metadata('unpredictable') ? undefined : weightsOf(branch);
+  if (!weights || totalWeight(weights) === 0n) return false;
+  return weights[edge] * 100n >= totalWeight(weights) * BigInt(percent);
+}

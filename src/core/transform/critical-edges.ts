@@ -4,7 +4,15 @@
  */
 import { BasicBlock } from '../ir/block';
 import { createJump } from '../ir/create';
-import { insert, insertBlock, setDebugLocation, setIncomingBlock, setUse } from '../ir/edit';
+import {
+  insert,
+  insertBlock,
+  setDebugLocation,
+  setIncomingBlock,
+  setMetadata,
+  setUse,
+} from '../ir/edit';
+import { positionOfKey } from '../ir/key-positions';
 import { present } from '../support/invariant';
 
 export function isCriticalEdge(from: BasicBlock, to: BasicBlock): boolean {
@@ -15,14 +23,19 @@ export function canSplitEdge(from: BasicBlock, to: BasicBlock): boolean {
   return !to.isPad && from.terminator.opcode !== 'indirectbr';
 }
 
-/** Puts a block on the first edge from `from` to `to`. */
-export function splitEdge(from: BasicBlock, to: BasicBlock): BasicBlock {
+/** Puts a block on an edge from `from` to `to`: by default, the first. */
+export function splitEdge(
+  from: BasicBlock,
+  to: BasicBlock,
+  edge = from.terminator.successorUses.find((use) => use.value === to),
+): BasicBlock {
   const exit = from.terminator;
   const middle = new BasicBlock(`${from.name}.${to.name}_crit_edge`);
   insertBlock(middle, from.fn, from.next);
-  setDebugLocation(insert(createJump(to), middle), exit.debugLocation);
-  const edge = exit.successorUses.find((use) => use.value === to);
+  const jump = insert(createJump(to), middle);
+  setDebugLocation(jump, exit.debugLocation);
+  setMetadata(jump, 'llvm.loop', exit.metadata('llvm.loop'));
   setUse(present(edge, 'the edge to split'), middle);
-  for (const phi of to.phis) setIncomingBlock(phi, phi.incomingBlocks.indexOf(from), middle);
+  for (const phi of to.phis) setIncomingBlock(phi, positionOfKey(phi.keys, from), middle);
   return middle;
 }

@@ -1,7 +1,7 @@
 /** What an instruction's metadata can still claim once it also stands for another instruction. */
 import { rangesInMetadata } from '../analysis/values/assumptions';
 import { constantInt } from '../ir/constants';
-import { setAttachments } from '../ir/edit';
+import { setAttachments, setMetadata } from '../ir/edit';
 import { is, type Instruction } from '../ir/instruction';
 import {
   operandKey,
@@ -205,4 +205,8 @@ export function mergeMetadata(kept: Instruction, other: Instruction, moves: bool
   const isInherited = ({ kind }: Attachment): boolean =>
     ALLOCATION_PROFILE.includes(kind) && !kept.metadata(kind);
   setAttachments(kept, [...merged, ...other.attachments.filter(isInherited)]);
+}
+
+export function copyMetadata(to: Instruction, from: Instruction, ...kinds: string[]): void {
+  for (const kind of kinds) setMetadata(to, kind, from.metadata(kind));
 }

@@ -50,18 +50,40 @@ export function reinterpret(
   const folded =
     isConstant(whole) && !isScalable(type) ? readConstant(layout, whole, offset, type) : undefined;
   if (folded) return folded;
-  const asIntegers = (of: Type): Type => (holdsPointers(of) ? pointerSizedType(layout, of) : of);
+  if (isScalable(type)) return castBits(builder, layout, whole, type);
   const bitsOf = (of: Type): Type => integerType(Number(sizeInBits(layout, of)));
-
-  let value = builder.cast('ptrtoint', whole, asIntegers(whole.type));
-  const asResult = (bits: Value): Value =>
-    builder.cast('inttoptr', builder.cast('bitcast', bits, asIntegers(type)), type);
-  if (isScalable(type)) return asResult(value);
-  value = builder.cast('bitcast', value, bitsOf(whole.type));
-  const after = storeSize(layout, whole.type) - storeSize(layout, type) - offset;
-  const shift = 8n * (layout.bigEndian ? after : offset);
+  let value = castBits(builder, layout, whole, bitsOf(whole.type));
+  const shift = shiftOfBytes(layout, whole.type, type, offset);
   if (shift > 0n) value = builder.binary('lshr', value, integerOfType(value.type, shift));
   value = builder.cast('trunc', value, integerType(8 * Number(storeSize(layout, type))));
-  value = builder.cast('trunc', value, bitsOf(type));
-  return asResult(value);
+  return castBits(builder, layout, builder.cast('trunc', value, bitsOf(type)), type);
+}
+
+/** Whether casts can turn one type into the other without changing a bit. */
+export function canCastBits(layout: DataLayout, from: Type, to: Type): boolean {
+  if (from === to) return true;
+  if (sizeInBits(layout, from) !== sizeInBits(layout, to) || isScalable(from) || isScalable(to)) {
+    return false;
+  }
+  const [a, b] = [scalarType(from), scalarType(to)];
+  const isNumber = ({ kind }: Type): boolean => kind === 'integer' || kind === 'float';
+  const isAddress = (type: Type): boolean =>
+    type.kind === 'pointer' && !layout.nonIntegralSpaces.includes(type.addressSpace);
+  if (a === b || (isNumber(a) && isNumber(b))) return true;
+  if (isAddress(a) && isAddress(b)) return sizeInBits(layout, a) === sizeInBits(layout, b);
+  return (isAddress(a) && b.kind === 'integer') || (a.kind === 'integer' && isAddress(b));
+}
+
+/** The same bits as another type. Pointers go by way of integers. */
+export function castBits(builder: Builder, layout: DataLayout, value: Value, to: Type): Value {
+  if (scalarType(value.type) === scalarType(to)) return builder.cast('bitcast', value, to);
+  const asNumbers = (of: Type): Type => (holdsPointers(of) ? pointerSizedType(layout, of) : of);
+  const bits = builder.cast('ptrtoint', value, asNumbers(value.type));
+  return builder.cast('inttoptr', builder.cast('bitcast', bits, asNumbers(to)), to);
+}
+
+/** How many bits up in an integer the part is that memory has at `offset`. */
+export function shiftOfBytes(layout: DataLayout, whole: Type, part: Type, offset: bigint): bigint {
+  const fromEnd = storeSize(layout, whole) - storeSize(layout, part) - offset;
+  return 8n * (layout.bigEndian ? fromEnd : offset);
 }

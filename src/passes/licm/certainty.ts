@@ -2,6 +2,7 @@
  * Which instructions are sure to run once the loop is entered. One that could trap may be hoisted
  * only then: the trap comes sooner, but it would have come anyway.
  */
+import { isConditional } from '../../core/analysis/block-shape';
 import { dominatorTree } from '../../core/analysis/dominators';
 import { baseAndOffset, declaredAlignment } from '../../core/analysis/pointers';
 import { simplifyInstruction } from '../../core/analysis/simplify';
@@ -15,7 +16,6 @@ import { is, isCallLike, isCompare, type Instruction } from '../../core/ir/instr
 import { isScalable, storeSize } from '../../core/ir/type-layout';
 import type { Value } from '../../core/ir/values';
 import { why } from '../reason';
-import { isConditional } from '../simplifycfg/terminators';
 import type { Site } from './site';
 
 export class Certainty {

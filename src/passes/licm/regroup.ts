@@ -6,7 +6,8 @@ import { floatOfType } from '../../core/ir/constants';
 import { createBinary } from '../../core/ir/create';
 import { clearFlags } from '../../core/ir/edit';
 import { FAST_MATH, Flag, INBOUNDS, NO_WRAP } from '../../core/ir/flags';
-import { is, isBinary, type BinaryInstruction, type Instruction } from '../../core/ir/instruction';
+import { is, type BinaryInstruction, type Instruction } from '../../core/ir/instruction';
+import { isAssociative } from '../../core/ir/operation';
 import type { Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
 import { eraseKeepingDebugInfo, replaceAndErase } from '../../core/transform/dead-code';
@@ -71,12 +72,6 @@ function swapIndices(inst: Instruction, { loop }: Site): Edit | undefined {
     );
     eraseKeepingDebugInfo(inner);
   };
-}
-
-function isAssociative(value: Value): value is BinaryInstruction {
-  if (!isBinary(value)) return false;
-  if (value.opcode === 'fadd' || value.opcode === 'fmul') return value.has(Flag.reassoc | Flag.nsz);
-  return ['add', 'mul', 'and', 'or', 'xor'].includes(value.opcode);
 }
 
 /** `(x + c) + d` is `x + (c + d)`, and so for every associative operation. */

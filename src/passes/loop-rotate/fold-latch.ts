@@ -6,6 +6,7 @@
  *   step:  %n = add i32 %i, 1                  =>         br i1 %c, label %loop, label %exit
  *          br label %loop
  */
+import { bodyOf, jumpTarget } from '../../core/analysis/block-shape';
 import type { Loop, LoopForest } from '../../core/analysis/loops';
 import { eraseBlock, moveWithRecords, renamePredecessor } from '../../core/ir/edit';
 import { is, type Instruction } from '../../core/ir/instruction';
@@ -13,7 +14,6 @@ import { isConstant } from '../../core/ir/values';
 import { redirectEdges } from '../../core/transform/blocks';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
-import { bodyOf, jumpTarget } from '../simplifycfg/terminators';
 
 const STEPS = ['add', 'sub', 'and', 'or', 'xor', 'shl', 'lshr', 'ashr', 'getelementptr'];
 const RESIZES = ['trunc', 'zext', 'sext'];

@@ -6,6 +6,7 @@
  * Each iteration takes one branch in place of two. And once the loop is entered its body is sure
  * to run, which lets `licm` hoist loads and divisions out of it.
  */
+import { assumptionsIn, isConditional } from '../../core/analysis/block-shape';
 import { costOf } from '../../core/analysis/cost';
 import type { Loop, LoopForest } from '../../core/analysis/loops';
 import { callHas } from '../../core/ir/effects';
@@ -14,8 +15,6 @@ import { setLoopProperties } from '../../core/transform/loop-edges';
 import { definePass, type PassContext } from '../pass';
 import { prepareLoops } from '../prepare-loops';
 import { why, type Reason } from '../reason';
-import { assumptionsIn } from '../simplifycfg/costs';
-import { isConditional } from '../simplifycfg/terminators';
 import { foldLatch } from './fold-latch';
 import { rotate } from './rotate';
 

@@ -22,6 +22,7 @@ import {
   mergeIntoPredecessor,
   replaceTerminator,
 } from '../../core/transform/blocks';
+import { copyWith } from '../../core/transform/copying';
 import { splitEdge } from '../../core/transform/critical-edges';
 import { renamedRecord, retargetRecords } from '../../core/transform/debug-info/retarget';
 import {
@@ -30,7 +31,6 @@ import {
   removePredecessor,
 } from '../../core/transform/phis';
 import { blockOfUse, SSAUpdater } from '../../core/transform/ssa-updater';
-import { copyWith } from '../simplifycfg/branches/copying';
 import { describeNewPhis, dropRepeatedRecords, statementOf } from './debug-records';
 import { shareWeights } from './weights';
 

@@ -1,4 +1,5 @@
 /** Joins two tests in a row that leave for the same block, so that the loop has fewer ways out. */
+import { isConditional } from '../../core/analysis/block-shape';
 import type { Loop, LoopForest } from '../../core/analysis/loops';
 import { isSafeToSpeculate } from '../../core/analysis/speculation';
 import { move, setAttachments } from '../../core/ir/edit';
@@ -7,16 +8,9 @@ import { isCompare, type Instruction } from '../../core/ir/instruction';
 import { isInstruction } from '../../core/ir/values';
 import { eraseDeadBlocks } from '../../core/transform/blocks';
 import { dropBindingPromises } from '../../core/transform/promises';
+import { FOLDING_LIMITS, foldIntoPredecessor } from '../fold-into-predecessor';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
-import { foldIntoPredecessor } from '../simplifycfg/branches/fold-into-predecessor';
-import { OPTIONS, type Options } from '../simplifycfg/options';
-import { isConditional } from '../simplifycfg/terminators';
-
-/** The joining itself is a rewrite of `simplifycfg`, with that pass's usual limits. */
-const BRANCH_OPTIONS = Object.fromEntries(
-  Object.entries(OPTIONS).map(([name, option]) => [name, option.default]),
-) as Options;
 
 export function mergeExitTests(loop: Loop, forest: LoopForest, cx: PassContext<unknown>): void {
   if (loop.exits.length !== 1) return;
@@ -28,8 +22,8 @@ export function mergeExitTests(loop: Loop, forest: LoopForest, cx: PassContext<u
     const others = block.instructions.filter((inst) => inst !== condition && inst !== branch);
     if (!others.every((inst) => hoistWithOperands(inst, loop, cx))) continue;
     // Having one way out is worth more than a branch that is easy to predict.
-    const options = { ...BRANCH_OPTIONS, predictablePercent: 101 };
-    if (!foldIntoPredecessor(branch, { ...cx, options, loopHeaders: new Set() })) continue;
+    const options = { ...FOLDING_LIMITS, predictablePercent: 101 };
+    if (!foldIntoPredecessor(branch, { ...cx, options })) continue;
     forest.remove(block);
     cx.rewrite(why`Deleted ${block}, which nothing leads to now`, () => eraseDeadBlocks([block]));
   }

@@ -20,10 +20,6 @@ export function familyOf({ opcode }: Instruction): string {
   return opcode.replace(/^f(?=add|sub|mul)/, '');
 }
 
-export function isAssociative(inst: Instruction): inst is BinaryInstruction {
-  return isBinary(inst) && inst.info.commutative && allowsRegrouping(inst);
-}
-
 /** Whether it is such an operation and can be taken apart, since only one thing uses its result. */
 export function isInner(
   value: Value | undefined,

@@ -9,6 +9,7 @@
 import { reversePostorder } from '../../core/analysis/graph-order';
 import { swapOperands } from '../../core/ir/edit';
 import { isBinary, type Instruction } from '../../core/ir/instruction';
+import { isAssociative } from '../../core/ir/operation';
 import { I1, scalarType } from '../../core/ir/types';
 import { isConstant, isInstruction } from '../../core/ir/values';
 import { spendFuel } from '../../core/support/fuel';
@@ -18,14 +19,7 @@ import { definePass } from '../pass';
 import { why } from '../reason';
 import { disjointOrToSum, expandSubtraction, shiftToProduct } from './canonicalize';
 import { makeFactorsPositive } from './float-signs';
-import {
-  allowsRegrouping,
-  familyOf,
-  isAssociative,
-  isInner,
-  negatedValue,
-  onlyUser,
-} from './forms';
+import { allowsRegrouping, familyOf, isInner, negatedValue, onlyUser } from './forms';
 import { PairCounts } from './pairs';
 import { Ranks } from './ranks';
 import { regroup } from './regroup';

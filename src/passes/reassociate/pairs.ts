@@ -4,8 +4,9 @@
  */
 import type { BasicBlock } from '../../core/ir/block';
 import type { BinaryInstruction } from '../../core/ir/instruction';
+import { isAssociative } from '../../core/ir/operation';
 import type { Value } from '../../core/ir/values';
-import { isAssociative, onlyUser } from './forms';
+import { onlyUser } from './forms';
 import type { Ranks } from './ranks';
 
 const MOST_TERMS = 10;

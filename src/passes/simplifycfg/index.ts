@@ -9,15 +9,17 @@
  *
  * Each rewrite tells whether it applied. The order in which they are tried decides the result.
  */
+import { isConditional, type ConditionalBranch } from '../../core/analysis/block-shape';
 import { searchBlocks } from '../../core/analysis/graph-order';
 import type { BasicBlock } from '../../core/ir/block';
 import type { IRFunction } from '../../core/ir/function';
 import { is, type Switch } from '../../core/ir/instruction';
 import { spendFuel } from '../../core/support/fuel';
+import { removeDuplicatePhis } from '../duplicate-phis';
+import { foldIntoPredecessor } from '../fold-into-predecessor';
 import { definePass } from '../pass';
 import type { Reason } from '../reason';
 import { removeIfDead, removeUnreachableBlocks } from './blocks/dead-blocks';
-import { removeDuplicatePhis } from '../duplicate-phis';
 import { forwardEmptyBlock } from './blocks/forward-empty-block';
 import { mergeWithPredecessor } from './blocks/merge-blocks';
 import { mergeExits } from './blocks/merge-exits';
@@ -25,7 +27,6 @@ import { removeEdgesIntoUndefinedBehaviour } from './blocks/undefined-edges';
 import { removeWhatLeadsToUnreachable } from './blocks/unreachable';
 import { combineWithEarlierBranch, mergeNestedBranches } from './branches/combine';
 import { foldConstantTerminator } from './branches/constant-branches';
-import { foldIntoPredecessor } from './branches/fold-into-predecessor';
 import { foldImpliedCondition } from './branches/implied';
 import { simplifyIndirectBranch } from './branches/indirect';
 import { threadKnownEdges } from './branches/thread';
@@ -38,6 +39,7 @@ import { mergeInvokes } from './exceptions/merge-invokes';
 import { OPTIONS, type Context, type Options } from './options';
 import { turnPhisIntoSelects } from './selects/phi-to-select';
 import { speculateSideBlock } from './selects/speculate';
+import { keepsBranches } from './special-blocks';
 import { forwardSwitchCondition, mergeDuplicateArms } from './switches/arms';
 import { absorbCompareIntoSwitch, decideCompareAfterSwitch } from './switches/compare-after-switch';
 import { removeDeadCases } from './switches/dead-cases';
@@ -52,7 +54,6 @@ import { packSparseCases, switchOnExponent } from './switches/pack-cases';
 import { turnRangeIntoCompare } from './switches/range-to-compare';
 import { turnSwitchIntoLookup } from './switches/to-lookup';
 import { turnSwitchIntoSelect } from './switches/to-select';
-import { isConditional, keepsBranches, type ConditionalBranch } from './terminators';
 
 export const simplifycfg = definePass<Options>({
   name: 'simplifycfg',
@@ -139,7 +140,7 @@ function simplifyBranch(branch: ConditionalBranch, cx: Context): 'again' | 'late
   if (turnComparesIntoSwitch(branch, cx)) return 'later';
   const isChanged =
     foldImpliedCondition(branch, cx) ||
-    foldIntoPredecessor(branch, cx) ||
+    (cx.options.speculateBlocks && foldIntoPredecessor(branch, cx)) ||
     hoistCommonCode(branch, cx) ||
     speculateSideBlock(branch, cx) ||
     threadKnownEdges(branch.block, cx) ||

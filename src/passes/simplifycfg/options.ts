@@ -1,5 +1,6 @@
 /** The parameters of `simplifycfg<...>`, and the flags of `opt` that tune it. */
 import type { BasicBlock } from '../../core/ir/block';
+import { FOLDING_LIMITS } from '../fold-into-predecessor';
 import type { PassContext, PassOption } from '../pass';
 
 const named = <T extends boolean | number>(
@@ -61,17 +62,17 @@ export const OPTIONS = {
     'Use the masked loads and stores of x86 APX; irlab reports where it would matter',
   ),
   bonusInstructions: named(
-    1,
+    FOLDING_LIMITS.bonusInstructions,
     'bonus-inst-threshold',
     'How many instructions may be copied to fold a branch into its predecessor',
   ),
   vectorBonusFactor: flag(
-    2,
+    FOLDING_LIMITS.vectorBonusFactor,
     'simplifycfg-branch-fold-common-dest-vector-multiplier',
     'How many times more may be copied if some work on vectors',
   ),
   branchFoldBudget: flag(
-    2,
+    FOLDING_LIMITS.branchFoldBudget,
     'simplifycfg-branch-fold-threshold',
     'The cost of the logic that may join two conditions',
   ),
@@ -96,7 +97,7 @@ export const OPTIONS = {
     'The longest chain of instructions that may be hoisted for a select',
   ),
   predictablePercent: flag(
-    99,
+    FOLDING_LIMITS.predictablePercent,
     'predictable-branch-threshold',
     'From what percentage on a branch is too predictable to be worth removing',
   ),

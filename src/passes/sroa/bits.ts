@@ -1,4 +1,4 @@
-/** Doing in registers what memory did: reading bytes as another type, and getting at some of them. */
+/** Doing in registers what memory did: getting at some of a value's bytes or lanes. */
 import { Builder } from '../../core/ir/builder';
 import { constantAggregate, constantInt, FALSE, poison, TRUE } from '../../core/ir/constants';
 import { createExtractElement, createInsertElement, createShuffle } from '../../core/ir/create';
@@ -6,28 +6,23 @@ import { blockOfPosition, type Position } from '../../core/ir/edit';
 import { INBOUNDS } from '../../core/ir/flags';
 import { foldExtractElement, foldInsertElement, foldShuffle } from '../../core/ir/fold-members';
 import type { Instruction } from '../../core/ir/instruction';
-import { indexType, isScalable, pointerSizedType } from '../../core/ir/type-layout';
-import { I1, I32, I64, I8, integerType, memberCount } from '../../core/ir/types';
-import { scalarType, scalarWidth, vectorType } from '../../core/ir/types';
-import type { IntegerType, Type, VectorType } from '../../core/ir/types';
+import { indexType } from '../../core/ir/type-layout';
+import {
+  I1,
+  I32,
+  I64,
+  I8,
+  integerType,
+  memberCount,
+  scalarWidth,
+  vectorType,
+  type IntegerType,
+  type Type,
+  type VectorType,
+} from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
 import type { DataLayout } from '../../core/target/data-layout';
-import { bitsIn, bytesStored } from './sizes';
-
-/** Whether casts can turn one type into the other without changing a bit. */
-export function canReinterpret(layout: DataLayout, from: Type, to: Type): boolean {
-  if (from === to) return true;
-  if (bitsIn(layout, from) !== bitsIn(layout, to) || isScalable(from) || isScalable(to)) {
-    return false;
-  }
-  const [a, b] = [scalarType(from), scalarType(to)];
-  const isNumber = ({ kind }: Type): boolean => kind === 'integer' || kind === 'float';
-  const isAddress = (type: Type): boolean =>
-    type.kind === 'pointer' && !layout.nonIntegralSpaces.includes(type.addressSpace);
-  if (a === b || (isNumber(a) && isNumber(b))) return true;
-  if (isAddress(a) && isAddress(b)) return bitsIn(layout, a) === bitsIn(layout, b);
-  return (isAddress(a) && b.kind === 'integer') || (a.kind === 'integer' && isAddress(b));
-}
+import { castBits, shiftOfBytes } from '../../core/transform/reinterpret';
 
 /** The type of `count` lanes of a vector. One lane is a scalar. */
 export function lanesType({ element }: VectorType, count: number): Type {
@@ -51,14 +46,7 @@ export class BitBuilder extends Builder {
   }
 
   reinterpret(value: Value, to: Type): Value {
-    const [a, b] = [scalarType(value.type), scalarType(to)];
-    if (a === b) return this.cast('bitcast', value, to);
-    const bits =
-      a.kind === 'pointer'
-        ? this.cast('ptrtoint', value, pointerSizedType(this.layout, value.type))
-        : value;
-    if (b.kind !== 'pointer') return this.cast('bitcast', bits, to);
-    return this.cast('inttoptr', this.cast('bitcast', bits, pointerSizedType(this.layout, to)), to);
+    return castBits(this, this.layout, value, to);
   }
 
   /** A pointer of the given type, `offset` bytes after `base`. */
@@ -69,10 +57,8 @@ export class BitBuilder extends Builder {
     return this.cast('addrspacecast', moved, type, `${name}sroa_cast`);
   }
 
-  /** How far up in an integer the bytes at `offset` are. */
   private shiftTo(whole: Type, part: Type, offset: number): number {
-    const fromEnd = bytesStored(this.layout, whole) - bytesStored(this.layout, part) - offset;
-    return 8 * (this.layout.bigEndian ? fromEnd : offset);
+    return Number(shiftOfBytes(this.layout, whole, part, BigInt(offset)));
   }
 
   extractBytes(whole: Value, type: IntegerType, offset: number): Value {

@@ -4,6 +4,7 @@ import { setMetadata } from '../../core/ir/edit';
 import type { Instruction, Load } from '../../core/ir/instruction';
 import { ValueAsMetadata, type MDNode, type MDOperand } from '../../core/ir/metadata';
 import { I64 } from '../../core/ir/types';
+import { copyMetadata } from '../../core/transform/merge-metadata';
 import { accessedType, bytesStored } from './sizes';
 
 const LOOP_METADATA = ['llvm.mem.parallel_loop_access', 'llvm.access.group'];
@@ -17,24 +18,20 @@ const ABOUT_LOADED_TYPE = [
   'dereferenceable_or_null',
 ];
 
-export function copyMetadata(from: Instruction, to: Instruction, kinds: readonly string[]): void {
-  for (const kind of kinds) setMetadata(to, kind, from.metadata(kind));
-}
-
 /** For a load of the same bytes. */
 export function copyLoadPromises(from: Load, to: Load): void {
-  copyMetadata(from, to, ABOUT_ANY_LOAD);
-  if (from.type === to.type) copyMetadata(from, to, ABOUT_LOADED_TYPE);
+  copyMetadata(to, from, ...ABOUT_ANY_LOAD);
+  if (from.type === to.type) copyMetadata(to, from, ...ABOUT_LOADED_TYPE);
 }
 
 /** For `part`, which does what `whole` did from `offset` bytes on. */
 export function describePart(whole: Instruction, part: Instruction, offset: number): void {
   if (whole.attachments.length === 0) return;
-  copyMetadata(whole, part, ALIAS_METADATA);
+  copyMetadata(part, whole, ...ALIAS_METADATA);
   const { layout, metadata } = part.fn.module;
   const fields = fieldsFrom(whole.metadata('tbaa.struct'), offset);
   if (part.opcode === 'load' || part.opcode === 'store') {
-    copyMetadata(whole, part, LOOP_METADATA);
+    copyMetadata(part, whole, ...LOOP_METADATA);
     const first = fields.at(0);
     const isField = first?.start === 0 && first.size === bytesStored(layout, accessedType(part));
     if (isField && !part.metadata('tbaa')) setMetadata(part, 'tbaa', first.tag);

@@ -6,7 +6,7 @@ import type { AccessDetails, Load, Phi, Select, Store } from '../../core/ir/inst
 import { integerType, scalarWidth, type Type } from '../../core/ir/types';
 import { isInstruction, Placeholder, type Value } from '../../core/ir/values';
 import { present } from '../../core/support/invariant';
-import { canReinterpret } from './bits';
+import { canCastBits } from '../../core/transform/reinterpret';
 import { copyLoadPromises } from './metadata';
 import type { Part } from './piece';
 import { bytesStored } from './sizes';
@@ -38,7 +38,7 @@ function readPart(part: Part, load: Load, type: Type): Value {
 
   const areIntegers = piece.type.kind === 'integer' && type.kind === 'integer';
   const readsPastEnd = areIntegers && part.flags === 0 && bytesStored(layout, type) > part.size;
-  const isWhole = part.isWholePiece && (readsPastEnd || canReinterpret(layout, piece.type, type));
+  const isWhole = part.isWholePiece && (readsPastEnd || canCastBits(layout, piece.type, type));
   const made = isWhole
     ? part.loadWhole(load.name)
     : builder.add(createLoad(type, part.pointer(), plainAccess(part.align), part.flags), load.name);
@@ -63,7 +63,7 @@ export function rewriteStore(part: Part, store: Store): void {
     part.storeWhole(part.merge(builder.reinterpret(value, part.type)));
   } else if (piece.asInteger && value.type.kind === 'integer') {
     part.storeWhole(value.type === piece.asInteger ? value : part.merge(value));
-  } else if (part.isWholePiece && canReinterpret(builder.layout, value.type, piece.type)) {
+  } else if (part.isWholePiece && canCastBits(builder.layout, value.type, piece.type)) {
     keepOrdering(part, store.details, part.storeWhole(value));
   } else {
     const made = createStore(value, part.pointer(), plainAccess(part.align), part.flags);

@@ -7,7 +7,7 @@ import type { CallLike } from '../../core/ir/instruction';
 import { I8, isAggregate, scalarType, vectorType } from '../../core/ir/types';
 import type { Value } from '../../core/ir/values';
 import { declareIntrinsic } from '../../core/syntax/intrinsic-declarations';
-import { canReinterpret } from './bits';
+import { canCastBits } from '../../core/transform/reinterpret';
 import type { Part } from './piece';
 import { alignmentAt, bitsIn } from './sizes';
 import type { State } from './state';
@@ -67,7 +67,7 @@ function fillsNativeValue(
   const length = Number(integerValue(call.operand(LENGTH)));
   if (!isWholePiece || length * 8 !== bitsIn(layout, piece.type)) return false;
   const isNative = layout.nativeWidths.includes(bitsIn(layout, scalarType(piece.type)));
-  return isNative && canReinterpret(layout, vectorType(I8, length), piece.type);
+  return isNative && canCastBits(layout, vectorType(I8, length), piece.type);
 }
 
 /** Whether the piece's share of a copy can be loaded and stored as one value. */

@@ -1,14 +1,27 @@
 /** Choosing the type of a piece, so that as many of its accesses as possible take all of it. */
 import { is, type Alloca } from '../../core/ir/instruction';
-import { arrayType, I8, integerType, MAX_INTEGER_WIDTH } from '../../core/ir/types';
-import type { IntegerType, Type, VectorType } from '../../core/ir/types';
+import {
+  arrayType,
+  I8,
+  integerType,
+  MAX_INTEGER_WIDTH,
+  type IntegerType,
+  type Type,
+  type VectorType,
+} from '../../core/ir/types';
 import type { DataLayout } from '../../core/target/data-layout';
 import { isLifetimeMarker } from '../../core/transform/dead-code';
-import { canReinterpret } from './bits';
+import { canCastBits } from '../../core/transform/reinterpret';
 import { innerType } from './inner-type';
 import type { Partition } from './partitions';
-import { accessedType, bitsIn, bytesAllocated, bytesStored } from './sizes';
-import { fillsItsBytes, lengthOf } from './sizes';
+import {
+  accessedType,
+  bitsIn,
+  bytesAllocated,
+  bytesStored,
+  fillsItsBytes,
+  lengthOf,
+} from './sizes';
 import { isVolatile } from './slices';
 import { vectorFor } from './vector-shape';
 
@@ -67,7 +80,7 @@ function typesOfWholeAccesses(
 function canShiftAndMask(layout: DataLayout, partition: Partition, type: Type): boolean {
   const width = bitsIn(layout, type);
   if (width > MAX_INTEGER_WIDTH || width % 8 !== 0) return false;
-  if (!canReinterpret(layout, type, integerType(width))) return false;
+  if (!canCastBits(layout, type, integerType(width))) return false;
 
   const wholeEnd = partition.begin + width / 8;
   let isUsedWhole = partition.slices.length === 0 && layout.nativeWidths.includes(width);
@@ -82,7 +95,7 @@ function canShiftAndMask(layout: DataLayout, partition: Partition, type: Type): 
     const fits =
       accessed.kind === 'integer'
         ? fillsItsBytes(layout, accessed)
-        : isWhole && canReinterpret(layout, accessed, type);
+        : isWhole && canCastBits(layout, accessed, type);
     if (!fits) return false;
     isUsedWhole ||= isWhole && accessed.kind !== 'vector';
   }

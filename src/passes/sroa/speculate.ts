@@ -9,19 +9,33 @@
 import { isDereferenceable } from '../../core/analysis/pointers';
 import { BasicBlock } from '../../core/ir/block';
 import { Builder } from '../../core/ir/builder';
-import { copyInstruction, createBranch, createJump, createLoad } from '../../core/ir/create';
-import { createPhi, createSelect } from '../../core/ir/create';
+import {
+  copyInstruction,
+  createBranch,
+  createJump,
+  createLoad,
+  createPhi,
+  createSelect,
+} from '../../core/ir/create';
 import { addIncoming, erase, insertBlock, replaceOperand, takeName } from '../../core/ir/edit';
 import { isSimpleAccess, mayHaveSideEffects, mayWriteMemory } from '../../core/ir/effects';
-import { is } from '../../core/ir/instruction';
-import type { Alloca, Instruction, Load, Phi, Select, Store } from '../../core/ir/instruction';
+import {
+  is,
+  type Alloca,
+  type Instruction,
+  type Load,
+  type Phi,
+  type Select,
+  type Store,
+} from '../../core/ir/instruction';
 import { isInstruction, type Value } from '../../core/ir/values';
 import { replaceTerminator, splitBlock } from '../../core/transform/blocks';
 import { isLifetimeMarker, replaceAndErase } from '../../core/transform/dead-code';
+import { copyMetadata } from '../../core/transform/merge-metadata';
 import { dropBindingPromises } from '../../core/transform/promises';
 import { obstacleIn } from '../mem2reg/promotable';
 import { why } from '../reason';
-import { ALIAS_METADATA, copyMetadata } from './metadata';
+import { ALIAS_METADATA } from './metadata';
 import { accessedType, bytesStored } from './sizes';
 import { isVolatile } from './slices';
 import type { State } from './state';
@@ -96,7 +110,7 @@ function canLoadEarly(phi: Phi): boolean {
 
 function loadInstead(builder: Builder, load: Load, pointer: Value, name: string): Load {
   const made = builder.add(createLoad(load.type, pointer, load.details), name);
-  copyMetadata(load, made, ALIAS_METADATA);
+  copyMetadata(made, load, ...ALIAS_METADATA);
   return made;
 }
 
@@ -154,7 +168,7 @@ function loadBothArms(select: Select, load: Load): void {
   const ifTrue = loadInstead(builder, load, select.trueValue, `${stem}.speculate.load.true`);
   const ifFalse = loadInstead(builder, load, select.falseValue, `${stem}.speculate.load.false`);
   const value = builder.add(createSelect(select.condition, ifTrue, ifFalse), `${stem}.speculated`);
-  copyMetadata(select, value, ['prof', 'unpredictable']);
+  copyMetadata(value, select, 'prof', 'unpredictable');
   replaceAndErase(load, value);
 }
 
@@ -171,7 +185,7 @@ function branchToArms(select: Select, access: Load | Store, isSafe: readonly boo
     return block;
   });
   const branch = replaceTerminator(head, createBranch(select.condition, targets[0], targets[1]));
-  copyMetadata(select, branch, ['prof']);
+  copyMetadata(branch, select, 'prof');
 
   const incoming = targets.map((target, arm) => {
     const block = target === tail ? head : target;

@@ -13,9 +13,9 @@ import { is, type GetElementPtr, type Instruction, type Phi } from '../../core/i
 import { I1 } from '../../core/ir/types';
 import { isInstruction, type Value } from '../../core/ir/values';
 import { replaceAndErase } from '../../core/transform/dead-code';
+import { copyMetadata } from '../../core/transform/merge-metadata';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
-import { copyMetadata } from './metadata';
 
 const isNumber = (value: Value): boolean => value.kind === 'int';
 
@@ -50,7 +50,7 @@ export function unfoldAddress(
       addressFor(builder, address, choice, arm, arm.name),
     );
     const select = builder.add(createSelect(condition, ifTrue, ifFalse), `${choice.name}.sroa.sel`);
-    copyMetadata(choice, select, ['prof', 'unpredictable']);
+    copyMetadata(select, choice, 'prof', 'unpredictable');
     return select;
   });
 }

@@ -1,10 +1,16 @@
 /** Finding a vector type such that each access to a piece is of some whole lanes. */
 import { is } from '../../core/ir/instruction';
-import { integerType, scalarType, vectorType } from '../../core/ir/types';
-import type { Type, VectorType } from '../../core/ir/types';
+import {
+  integerType,
+  scalarType,
+  vectorType,
+  type Type,
+  type VectorType,
+} from '../../core/ir/types';
 import type { DataLayout } from '../../core/target/data-layout';
 import { isLifetimeMarker } from '../../core/transform/dead-code';
-import { canReinterpret, lanesType } from './bits';
+import { canCastBits } from '../../core/transform/reinterpret';
+import { lanesType } from './bits';
 import type { Partition } from './partitions';
 import { accessedType, bitsIn, isSameSpan, lengthOf, overlapOf } from './sizes';
 import { isVolatile, type Slice } from './slices';
@@ -74,5 +80,5 @@ function isWholeLanes(
   if (is(user, 'call')) return isLifetimeMarker(user) || slice.isSplittable;
   if (!is(user, 'load') && !is(user, 'store')) return false;
   const type = isSameSpan(part, slice) ? accessedType(user) : integerType(lengthOf(part) * 8);
-  return canReinterpret(layout, lanesType(vector, count), type);
+  return canCastBits(layout, lanesType(vector, count), type);
 }

@@ -5,18 +5,17 @@ import type { BasicBlock } from '../../core/ir/block';
 import { copyInstruction } from '../../core/ir/create';
 import { erase, insert } from '../../core/ir/edit';
 import { mayHaveSideEffects, mayReadMemory } from '../../core/ir/effects';
-import { Flag } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
 import {
   intrinsicOf,
   is,
-  isBinary,
   isCallLike,
   type BinaryInstruction,
   type CallLike,
   type Instruction,
   type Load,
 } from '../../core/ir/instruction';
+import { isAssociative } from '../../core/ir/operation';
 import { eraseDeadBlocks } from '../../core/transform/blocks';
 import { isIdentical } from '../../core/transform/merge-instructions';
 import { removePredecessor } from '../../core/transform/phis';
@@ -107,8 +106,7 @@ function isLoadedBefore(load: Load, call: CallLike): boolean {
 }
 
 function isAccumulator(inst: Instruction, call: CallLike): inst is BinaryInstruction {
-  if (!isBinary(inst) || !inst.info.commutative) return false;
-  if (!inst.info.associative && !inst.has(Flag.reassoc | Flag.nsz)) return false;
+  if (!isAssociative(inst)) return false;
   const usesCallOnce = (inst.left === call) !== (inst.right === call);
   return usesCallOnce && inst.hasOneUse && call.block.terminator.operands.includes(inst);
 }

@@ -4,6 +4,7 @@
  *   a:    br i1 %c, label %hop, label %b
  *   hop:  br label %next                      =>   a: br i1 %c, label %next, label %b
  */
+import { isUsedOnlyLocally, jumpTarget } from '../../../core/analysis/block-shape';
 import { isNeverPoison } from '../../../core/analysis/poison';
 import type { BasicBlock } from '../../../core/ir/block';
 import { isUndefOrPoison } from '../../../core/ir/constants';
@@ -22,10 +23,10 @@ import {
 import { is, type Incoming, type Phi } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import type { Value } from '../../../core/ir/values';
+import { copyMetadata } from '../../../core/transform/merge-metadata';
 import { setIncomingValue } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { copyMetadata, isUsedOnlyLocally, jumpTarget } from '../terminators';
 
 /** Removing a block with many predecessors makes every phi below it longer. */
 const MOST_NEW_PHI_ENTRIES = 1000;

@@ -5,10 +5,10 @@
  *      br label %b             =>   a: %x = add i32 %n, 1
  *   b: ret i32 %x                      ret i32 %x
  */
+import { shortBodyOf } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { mergeablePredecessor, mergeIntoPredecessor } from '../../../core/transform/blocks';
 import { why } from '../../reason';
-import { shortBodyOf } from '../costs';
 import type { Context } from '../options';
 
 export function mergeWithPredecessor(block: BasicBlock, cx: Context): boolean {

@@ -26,9 +26,9 @@ import { isInstruction, type Value } from '../../../core/ir/values';
 import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
 import { replaceTerminator } from '../../../core/transform/blocks';
 import { removeEdges, removePredecessor } from '../../../core/transform/phis';
+import { addBlock, setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { addBlock, setSuccessor } from '../terminators';
 
 export function removeEdgesIntoUndefinedBehaviour(block: BasicBlock, cx: Context): boolean {
   return block.phis.some((phi) => removeEdgesFor(phi, cx));

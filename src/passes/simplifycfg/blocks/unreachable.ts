@@ -5,6 +5,7 @@
  *   bad: store i32 1, ptr %p                 =>        br label %ok
  *        unreachable
  */
+import { bodyOf } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { createUnreachable } from '../../../core/ir/create';
 import { eraseDebugRecords, setDetails } from '../../../core/ir/edit';
@@ -17,7 +18,6 @@ import { removeCatchSwitchEdge } from '../exceptions/funclets';
 import { turnIntoCall } from '../exceptions/invokes';
 import type { Context } from '../options';
 import { removeCasesWhere } from '../switches/cases';
-import { bodyOf } from '../terminators';
 import { assumeNotTaken } from './undefined-edges';
 
 export function removeWhatLeadsToUnreachable(block: BasicBlock, cx: Context): void {

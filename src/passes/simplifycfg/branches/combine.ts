@@ -1,4 +1,5 @@
 /** Rewrites of two conditional branches, one right after the other. */
+import { isConditional, type ConditionalBranch } from '../../../core/analysis/block-shape';
 import { WIDENABLE_CONDITION } from '../../../core/analysis/cost';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
@@ -8,25 +9,23 @@ import { setOperand } from '../../../core/ir/edit';
 import { mayHaveSideEffects } from '../../../core/ir/effects';
 import { intrinsicOf, is } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
-import { setWeights, unlessAllZero } from '../../../core/transform/branch-weights';
+import { isPredictable, setWeights, unlessAllZero } from '../../../core/transform/branch-weights';
+import {
+  joinConditions,
+  sharedEdges,
+  weightsInSeries,
+  weightsOfAll,
+} from '../../../core/transform/conditions';
 import {
   addPredecessorLike,
   removePredecessor,
   setIncomingValue,
 } from '../../../core/transform/phis';
+import { setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { mergeConditionalStores } from '../selects/merge-stores';
-import {
-  addEndlessLoop,
-  deoptimizes,
-  firstIgnoringProbes,
-  isConditional,
-  isPredictable,
-  setSuccessor,
-  type ConditionalBranch,
-} from '../terminators';
-import { joinConditions, sharedEdges, weightsInSeries, weightsOfAll } from './conditions';
+import { addEndlessLoop, deoptimizes, firstIgnoringProbes } from '../special-blocks';
 
 const MOST_SELECTS = 3;
 
@@ -59,7 +58,8 @@ function mergeBranches(
   const edges = sharedEdges(earlier, branch).at(0);
   if (!edges || firstIgnoringProbes(block) !== branch) return false;
   const shared = earlier.successors[edges[0]];
-  if (shared === block || isPredictable(earlier, edges[0], cx)) return false;
+  if (shared === block || isPredictable(earlier, edges[0], cx.options.predictablePercent))
+    return false;
   if (shared.phis.length > MOST_SELECTS) return false;
 
   const source = earlier.block;

@@ -3,6 +3,7 @@
  *
  *   br i1 true, label %a, label %b   =>   br label %a
  */
+import { isConditional, isDeadEnd } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { destroyConstant, TRUE } from '../../../core/ir/constants';
@@ -10,10 +11,11 @@ import { createBranch, createJump, createUnreachable } from '../../../core/ir/cr
 import { is, type Instruction, type Switch, type SwitchCase } from '../../../core/ir/instruction';
 import { replaceTerminator } from '../../../core/transform/blocks';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
+import { copyMetadata } from '../../../core/transform/merge-metadata';
+import { narrowTerminator } from '../../../core/transform/terminators';
 import { why, type Reason } from '../../reason';
 import type { Context } from '../options';
 import { destinationFor, removeCasesWhere } from '../switches/cases';
-import { copyMetadata, isConditional, isDeadEnd, narrowTerminator } from '../terminators';
 
 export function foldConstantTerminator(block: BasicBlock, cx: Context): void {
   const { terminator } = block;

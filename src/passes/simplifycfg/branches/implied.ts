@@ -4,13 +4,13 @@
  *      %a = icmp ult i32 %x, 5 ; br i1 %a, label %in, label %out
  *   in: %b = icmp ult i32 %x, 9 ; br i1 %b, ...                     =>   in: br i1 true, ...
  */
+import type { ConditionalBranch } from '../../../core/analysis/block-shape';
 import { guardOf, impliedCondition } from '../../../core/analysis/values/implied';
 import { FALSE, TRUE } from '../../../core/ir/constants';
 import { setOperand } from '../../../core/ir/edit';
 import { eraseDeadChains } from '../../../core/transform/dead-code';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import type { ConditionalBranch } from '../terminators';
 
 export function foldImpliedCondition(branch: ConditionalBranch, cx: Context): boolean {
   const { condition, block } = branch;

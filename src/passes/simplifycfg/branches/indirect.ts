@@ -11,9 +11,9 @@ import {
   type Weights,
 } from '../../../core/transform/branch-weights';
 import { removePredecessor } from '../../../core/transform/phis';
+import { narrowTerminator, swapTerminator } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { narrowTerminator, swapTerminator } from '../terminators';
 
 export function simplifyIndirectBranch(inst: Instruction, cx: Context): boolean {
   const { block, successors } = inst;

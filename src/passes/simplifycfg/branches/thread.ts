@@ -6,6 +6,14 @@
  *   test: %c = phi i1 [ true, %a ], [ %d, %b ]       =>
  *         br i1 %c, label %yes, label %no                   test: br i1 %d, label %yes, label %no
  */
+import {
+  assumptionsIn,
+  bodyOf,
+  eachPredecessor,
+  isConditional,
+  shortBodyOf,
+  type ConditionalBranch,
+} from '../../../core/analysis/block-shape';
 import { simplifyInstruction } from '../../../core/analysis/simplify';
 import type { BasicBlock } from '../../../core/ir/block';
 import { FALSE, TRUE } from '../../../core/ir/constants';
@@ -19,22 +27,16 @@ import {
   splitLandingPad,
   splitPredecessors,
 } from '../../../core/transform/blocks';
+import { copyRecords, copyWith } from '../../../core/transform/copying';
 import {
   addPredecessorLike,
   foldSingleEntryPhis,
   removePredecessor,
 } from '../../../core/transform/phis';
+import { setSuccessor } from '../../../core/transform/terminators';
 import { why, type Reason } from '../../reason';
-import { assumptionsIn, isProbe, shortBodyOf } from '../costs';
+import { isProbe } from '../costs';
 import type { Context } from '../options';
-import {
-  bodyOf,
-  eachPredecessor,
-  isConditional,
-  setSuccessor,
-  type ConditionalBranch,
-} from '../terminators';
-import { copyRecords, copyWith } from './copying';
 
 export function threadKnownEdges(block: BasicBlock, cx: Context): boolean {
   // Moving a back edge could give the loop a second way in.

@@ -7,6 +7,7 @@
  *   b:    br label %join                             join: phi [ %x.y, %head ], ...
  *   join: phi [ %x, %a ], [ %y, %b ], ...
  */
+import { isConditional, type ConditionalBranch } from '../../../core/analysis/block-shape';
 import { copyInstruction } from '../../../core/ir/create';
 import { erase, insert, replaceAllUses, takeName } from '../../../core/ir/edit';
 import { is, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
@@ -22,7 +23,6 @@ import { why } from '../../reason';
 import { faultCausedBy } from '../blocks/undefined-edges';
 import type { Context } from '../options';
 import { selectLike } from '../selects/hoisting';
-import { isConditional, type ConditionalBranch } from '../terminators';
 import { hoistCommonRecords } from './common-records';
 
 export function hoistCommonTerminator(

@@ -5,6 +5,7 @@
  *   a: %x = load i32, ptr %p             =>        br i1 %c, label %a, label %b
  *   b: %y = load i32, ptr %p
  */
+import { isDeadEnd, type ConditionalBranch } from '../../../core/analysis/block-shape';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { move } from '../../../core/ir/edit';
@@ -28,7 +29,6 @@ import {
 import { why, type Reason } from '../../reason';
 import { mustPrecedeReturn } from '../blocks/merge-exits';
 import type { Context } from '../options';
-import { isDeadEnd, type ConditionalBranch } from '../terminators';
 import { commonRecords, hoistCommonRecords } from './common-records';
 import { hoistCommonTerminator } from './hoist-terminator';
 

@@ -4,6 +4,7 @@
  *   a:    store i32 1, ptr %p ; br label %join          join: %.sink = phi i32 [ 1, %a ], [ 2, %b ]
  *   b:    store i32 2, ptr %p ; br label %join    =>          store i32 %.sink, ptr %p
  */
+import { jumpTarget } from '../../../core/analysis/block-shape';
 import { asAddress } from '../../../core/analysis/pointers';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
@@ -25,7 +26,7 @@ import {
 } from '../../../core/transform/merge-instructions';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { deoptimizes, jumpTarget } from '../terminators';
+import { deoptimizes } from '../special-blocks';
 
 /** One instruction from each predecessor, all equally far from its end. */
 type Row = readonly Instruction[];

@@ -1,4 +1,5 @@
 /** Simplifies `cleanuppad` and `catchswitch`, the form that exceptions take on Windows. */
+import { isUsedOnlyLocally } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { poison } from '../../../core/ir/constants';
 import { createJump } from '../../../core/ir/create';
@@ -14,7 +15,6 @@ import { replaceAndErase } from '../../../core/transform/dead-code';
 import { removePredecessor } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { isUsedOnlyLocally } from '../terminators';
 import { unwindToCaller } from './invokes';
 import { isEmptyCleanup } from './landing-pads';
 

@@ -17,9 +17,9 @@ import { replaceTerminator } from '../../../core/transform/blocks';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { removePredecessor } from '../../../core/transform/phis';
+import { addBlock, setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { addBlock, setSuccessor } from '../terminators';
 
 /** These catch hardware faults, which even a `nounwind` callee can raise. */
 const ASYNCHRONOUS_PERSONALITIES = ['_except_handler3', '_except_handler4', '__C_specific_handler'];

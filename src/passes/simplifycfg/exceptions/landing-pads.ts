@@ -1,4 +1,5 @@
 /** Removes landing pads that only pass the exception on, and merges those that are alike. */
+import { eachPredecessor, jumpTarget } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { createUnreachable } from '../../../core/ir/create';
 import { eraseDebugRecords } from '../../../core/ir/edit';
@@ -14,7 +15,6 @@ import { isIdentical } from '../../../core/transform/merge-instructions';
 import { removeEdges, removePredecessor } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { eachPredecessor, jumpTarget } from '../terminators';
 import { unwindToCaller } from './invokes';
 
 /** Whether the instructions from `first` to the terminator do nothing but end lifetimes. */

@@ -7,6 +7,7 @@
  *   a.invoke: %0 = phi i32 [ 1, %a ], [ 2, %b ]
  *             invoke void @f(i32 %0) to label %ok unwind label %pad
  */
+import { isDeadEnd } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { copyInstruction, createJump, createPhi, createUnreachable } from '../../../core/ir/create';
@@ -21,10 +22,11 @@ import {
   mayBeMerged,
   mergeLocations,
 } from '../../../core/transform/merge-instructions';
+import { copyMetadata } from '../../../core/transform/merge-metadata';
 import { addPredecessorLike, removeEdges } from '../../../core/transform/phis';
+import { addBlock, setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { addBlock, copyMetadata, isDeadEnd, setSuccessor } from '../terminators';
 
 /** Each invoke is compared with one of each group, so their number is bounded. */
 const MOST_GROUPS = 256;

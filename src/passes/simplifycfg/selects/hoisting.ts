@@ -1,10 +1,11 @@
 /** What the rewrites that replace a branch by selects have in common. */
+import type { ConditionalBranch } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { createSelect } from '../../../core/ir/create';
 import type { Instruction, Select } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
-import { copyMetadata, type ConditionalBranch } from '../terminators';
+import { copyMetadata } from '../../../core/transform/merge-metadata';
 
 /** A select in front of `before`, on the branch's condition and with its weights. */
 export function selectLike(

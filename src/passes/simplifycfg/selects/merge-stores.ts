@@ -5,6 +5,7 @@
  *   if (p) *a = 1;
  *   if (q) *a = 2;      =>      if (p | q) *a = q ? 2 : 1;
  */
+import { bodyOf, jumpTarget, type ConditionalBranch } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { poison } from '../../../core/ir/constants';
@@ -15,12 +16,13 @@ import { is, isBinary, type Instruction, type Store } from '../../../core/ir/ins
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { replaceTerminator, splitBlock, splitPredecessors } from '../../../core/transform/blocks';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
-import { mergeMetadata } from '../../../core/transform/merge-metadata';
+import { weightsInSeries } from '../../../core/transform/conditions';
+import { copyMetadata, mergeMetadata } from '../../../core/transform/merge-metadata';
+import { addBlock } from '../../../core/transform/terminators';
+import { costFor } from '../../costs';
 import { why, type Reason } from '../../reason';
-import { weightsInSeries } from '../branches/conditions';
-import { costFor, isProbe } from '../costs';
+import { isProbe } from '../costs';
 import type { Context } from '../options';
-import { addBlock, bodyOf, copyMetadata, jumpTarget, type ConditionalBranch } from '../terminators';
 
 /** An if or an if-else. */
 interface Fork {

@@ -6,6 +6,11 @@
  *         br label %join                      =>    %r = select i1 %c, i32 %y, i32 0
  *   join: %r = phi i32 [ %y, %a ], [ 0, %entry ]
  */
+import {
+  isConditional,
+  jumpTarget,
+  type ConditionalBranch,
+} from '../../../core/analysis/block-shape';
 import { Cost, costTargetOf } from '../../../core/analysis/cost';
 import { simplifyInstruction } from '../../../core/analysis/simplify';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
@@ -32,18 +37,14 @@ import { complementedValue } from '../../../core/ir/match';
 import { I1 } from '../../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../../core/ir/values';
 import { replaceTerminator } from '../../../core/transform/blocks';
+import { isPredictable } from '../../../core/transform/branch-weights';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { dropBindingPromises } from '../../../core/transform/promises';
+import { costFor } from '../../costs';
 import { why, type Reason } from '../../reason';
-import { costFor, isProbe } from '../costs';
+import { isProbe } from '../costs';
 import type { Context } from '../options';
-import {
-  isConditional,
-  isPredictable,
-  jumpTarget,
-  keepsBranches,
-  type ConditionalBranch,
-} from '../terminators';
+import { keepsBranches } from '../special-blocks';
 import { selectLike, sourcesOf } from './hoisting';
 
 const MOST_PHIS = 3;
@@ -67,7 +68,9 @@ export function turnPhisIntoSelects(join: BasicBlock, cx: Context): boolean {
     cx.missed(why`The branch in ${branch.block} did not become a select: ${cause}`);
   };
   const skips = (edge: number): boolean => arms.length === 2 || branch.successors[edge] === join;
-  if ([0, 1].some((edge) => skips(edge) && isPredictable(branch, edge, cx))) {
+  if (
+    [0, 1].some((edge) => skips(edge) && isPredictable(branch, edge, cx.options.predictablePercent))
+  ) {
     miss(why`by its weights it nearly always goes the same way`);
     return false;
   }

@@ -6,6 +6,13 @@
  *   side: %y = add i32 %x, 1                      =>          %s = select i1 %c, i32 %y, i32 %x
  *   join: phi [ %y, %side ], [ %x, %head ], ...         join: phi [ %s, %side ], [ %s, %head ], ...
  */
+import {
+  assumptionsIn,
+  bodyOf,
+  jumpTarget,
+  shortBodyOf,
+  type ConditionalBranch,
+} from '../../../core/analysis/block-shape';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { eraseDebugRecord, moveWithRecords, setOperand } from '../../../core/ir/edit';
@@ -14,14 +21,15 @@ import { is, type Instruction, type Phi } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { eraseUnreached } from '../../../core/transform/blocks';
+import { isPredictable } from '../../../core/transform/branch-weights';
 import { dropLocation } from '../../../core/transform/debug-info';
 import { mergeLocations } from '../../../core/transform/merge-instructions';
 import { dropBindingPromises } from '../../../core/transform/promises';
+import { costFor, selectCostFor } from '../../costs';
 import { why } from '../../reason';
 import { faultCausedBy } from '../blocks/undefined-edges';
-import { assumptionsIn, costFor, isProbe, selectCostFor, shortBodyOf } from '../costs';
+import { isProbe } from '../costs';
 import type { Context } from '../options';
-import { bodyOf, isPredictable, jumpTarget, type ConditionalBranch } from '../terminators';
 import { selectLike, sourcesOf } from './hoisting';
 import { valueAlreadyThere } from './known-stores';
 
@@ -32,7 +40,8 @@ export function speculateSideBlock(branch: ConditionalBranch, cx: Context): bool
   const [side, join] = successors[0].singlePredecessor ? successors : successors.toReversed();
   if (!side.singlePredecessor || jumpTarget(side) !== join) return false;
   const body = shortBodyOf(side);
-  if (!body || isPredictable(branch, successors.indexOf(join), cx)) return false;
+  if (!body || isPredictable(branch, successors.indexOf(join), cx.options.predictablePercent))
+    return false;
 
   const dropped = assumptionsIn(body);
   const work = body.filter((inst) => !dropped.has(inst) && !isProbe(inst));

@@ -1,13 +1,14 @@
 /** Rewrites that let several cases of a switch share one way into a phi. */
+import { jumpTarget } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { setUse } from '../../../core/ir/edit';
 import type { Phi, Switch } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import type { Use } from '../../../core/ir/use';
 import { isConstant } from '../../../core/ir/values';
+import { setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { jumpTarget, setSuccessor } from '../terminators';
 
 /** Where the block goes, if it holds nothing but a jump and only the switch leads there. */
 function emptyArmTarget(arm: BasicBlock): BasicBlock | undefined {

@@ -1,4 +1,5 @@
 /** Finds the constants that each way through a switch gives to the phis where the ways meet. */
+import { isUsedOnlyLocally, jumpTarget } from '../../../core/analysis/block-shape';
 import { foldOperation } from '../../../core/analysis/fold';
 import type { BasicBlock } from '../../../core/ir/block';
 import { isUndefOrPoison, TRUE, type Constant, type ConstantInt } from '../../../core/ir/constants';
@@ -7,7 +8,6 @@ import { Flag } from '../../../core/ir/flags';
 import { is, type Instruction, type Switch } from '../../../core/ir/instruction';
 import { applyTo } from '../../../core/ir/operation';
 import { isConstant, isGlobal, type Value } from '../../../core/ir/values';
-import { isUsedOnlyLocally, jumpTarget } from '../terminators';
 
 /** A constant for each phi of `join`, in their order. */
 export interface CaseResult {

@@ -11,7 +11,7 @@ import { addressSpaceOf, integerType, scalarWidth } from '../../../core/ir/types
 import type { Value } from '../../../core/ir/values';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
 import { removeEdges } from '../../../core/transform/phis';
-import { setSuccessor } from '../terminators';
+import { setSuccessor } from '../../../core/transform/terminators';
 
 export function destinationFor(inst: Switch, value: Value): BasicBlock {
   return inst.successors[positionOfKey(inst.keys, value) + 1];

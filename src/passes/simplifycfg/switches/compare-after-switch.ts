@@ -1,4 +1,5 @@
 /** Rewrites of a block that only compares the value that the switch above it has switched on. */
+import { jumpTarget } from '../../../core/analysis/block-shape';
 import { BasicBlock } from '../../../core/ir/block';
 import { FALSE, TRUE, type ConstantInt } from '../../../core/ir/constants';
 import { createJump } from '../../../core/ir/create';
@@ -15,7 +16,6 @@ import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { jumpTarget } from '../terminators';
 import { appendCase } from './cases';
 
 interface LoneCompare {

@@ -4,6 +4,7 @@
  *   %x = and i8 %y, 1
  *   switch i8 %x, label %d [ i8 0, label %a  i8 1, label %b  i8 2, label %c ]   ; %c, %d are dead
  */
+import { isDeadEnd } from '../../../core/analysis/block-shape';
 import { knownBits } from '../../../core/analysis/values/known-bits';
 import { queryAt } from '../../../core/analysis/values/query';
 import { signBitCount } from '../../../core/analysis/values/sign-bits';
@@ -15,10 +16,10 @@ import { countOnes, fitsSigned } from '../../../core/numeric/integer';
 import { spendFuel } from '../../../core/support/fuel';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
 import { removePredecessor } from '../../../core/transform/phis';
+import { addBlock, setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import { fitsRegister } from '../costs';
 import type { Context } from '../options';
-import { addBlock, isDeadEnd, setSuccessor } from '../terminators';
 import { appendCase, removeCases } from './cases';
 
 const MOST_LISTED_VALUES = 4;

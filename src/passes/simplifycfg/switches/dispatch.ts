@@ -1,4 +1,5 @@
 /** A switch, or a branch on `x == 5`, seen alike: as a choice of block by the value of `x`. */
+import { isConditional, type ConditionalBranch } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { constantInt, type ConstantInt } from '../../../core/ir/constants';
 import { Flag } from '../../../core/ir/flags';
@@ -8,7 +9,6 @@ import { pointerSizedType } from '../../../core/ir/type-layout';
 import { addressSpaceOf } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { weightsOf, type Weights } from '../../../core/transform/branch-weights';
-import { isConditional, type ConditionalBranch } from '../terminators';
 import { caseValueOf } from './cases';
 
 export interface Dispatch {

@@ -1,4 +1,9 @@
 /** Rewrites of a block that tests the same value as its predecessor did. */
+import {
+  contestedSuccessors,
+  isConditional,
+  type ConditionalBranch,
+} from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import type { ConstantInt } from '../../../core/ir/constants';
@@ -7,17 +12,10 @@ import { is, type Instruction, type Switch } from '../../../core/ir/instruction'
 import { redirectEdges, splitPredecessors } from '../../../core/transform/blocks';
 import { setWeights, totalWeight, unlessAllZero } from '../../../core/transform/branch-weights';
 import { addPredecessorLike } from '../../../core/transform/phis';
+import { narrowTerminator, swapTerminator } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import {
-  addEndlessLoop,
-  contestedSuccessors,
-  firstIgnoringProbes,
-  isConditional,
-  narrowTerminator,
-  swapTerminator,
-  type ConditionalBranch,
-} from '../terminators';
+import { addEndlessLoop, firstIgnoringProbes } from '../special-blocks';
 import { ascending, asInteger, removeCases, removeUnordered } from './cases';
 import { dispatchOf, type Dispatch } from './dispatch';
 

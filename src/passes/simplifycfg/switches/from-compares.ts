@@ -5,6 +5,7 @@
  *   =>
  *   switch i8 %x, label %no [ i8 9, label %yes  i8 4, label %yes ]
  */
+import type { ConditionalBranch } from '../../../core/analysis/block-shape';
 import { isNeverUndefOrPoison } from '../../../core/analysis/poison';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
@@ -29,9 +30,9 @@ import { counted } from '../../../core/support/words';
 import { replaceTerminator, splitBlock } from '../../../core/transform/blocks';
 import { setWeights, weightsOf, type Weights } from '../../../core/transform/branch-weights';
 import { addPredecessorLike } from '../../../core/transform/phis';
+import { swapTerminator } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { swapTerminator, type ConditionalBranch } from '../terminators';
 import { ascending, asInteger, caseValueOf } from './cases';
 
 /** A comparison with a range counts as that many cases. */

@@ -1,4 +1,5 @@
 /** Rewrites of a switch whose condition is a select, a three-way comparison or a minimum. */
+import { isDeadEnd } from '../../../core/analysis/block-shape';
 import { Builder } from '../../../core/ir/builder';
 import { integerOfType } from '../../../core/ir/constants';
 import { createBranch } from '../../../core/ir/create';
@@ -6,11 +7,12 @@ import { removeCase, setOperand } from '../../../core/ir/edit';
 import { intrinsicOf, is, type Switch, type SwitchCase } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
+import { copyMetadata } from '../../../core/transform/merge-metadata';
 import { removePredecessor } from '../../../core/transform/phis';
+import { narrowTerminator, setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import { branchOnSelect } from '../branches/indirect';
 import type { Context } from '../options';
-import { copyMetadata, isDeadEnd, narrowTerminator, setSuccessor } from '../terminators';
 import { destinationFor, removeCasesWhere, removeUnordered } from './cases';
 import { dispatchOf } from './dispatch';
 

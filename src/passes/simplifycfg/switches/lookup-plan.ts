@@ -1,4 +1,5 @@
 /** Decides whether a switch that only chooses constants can become tables, and lays them out. */
+import { isDeadEnd } from '../../../core/analysis/block-shape';
 import { costTargetOf } from '../../../core/analysis/cost';
 import { queryAt } from '../../../core/analysis/values/query';
 import { evidentRange } from '../../../core/analysis/values/value-range';
@@ -9,10 +10,10 @@ import type { Module } from '../../../core/ir/module';
 import type { Type } from '../../../core/ir/types';
 import { allOnes, fitsSigned, fitsUnsigned, isPowerOfTwo } from '../../../core/numeric/integer';
 import { greater, lesser } from '../../../core/numeric/range';
+import { reportGuess } from '../../costs';
 import { why } from '../../reason';
-import { fitsRegister, reportGuess } from '../costs';
+import { fitsRegister } from '../costs';
 import type { Context } from '../options';
-import { isDeadEnd } from '../terminators';
 import { resultOfCase, type CaseResult } from './case-results';
 import { isDense, widthOf } from './cases';
 import { fitsBitmap, tableOf, type Table } from './tables';

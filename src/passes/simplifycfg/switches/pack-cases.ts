@@ -1,4 +1,5 @@
 /** Renumbers the cases of a sparse switch so that they lie close enough for a jump table. */
+import { isDeadEnd } from '../../../core/analysis/block-shape';
 import { costTargetOf } from '../../../core/analysis/cost';
 import { Builder } from '../../../core/ir/builder';
 import { constantInt, integerOfType, TRUE } from '../../../core/ir/constants';
@@ -13,10 +14,10 @@ import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
 import { replaceTerminator, splitBlock } from '../../../core/transform/blocks';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
 import { addPredecessorLike } from '../../../core/transform/phis';
+import { reportGuess } from '../../costs';
 import { why } from '../../reason';
-import { fitsRegister, reportGuess } from '../costs';
+import { fitsRegister } from '../costs';
 import type { Context } from '../options';
-import { isDeadEnd } from '../terminators';
 import { isDense, widthOf } from './cases';
 
 /** Code generators make no jump table for fewer. */

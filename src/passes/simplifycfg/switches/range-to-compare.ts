@@ -4,6 +4,7 @@
  *   switch i32 %x, label %no [ i32 4, label %yes       %x.off = add i32 %x, -4
  *                              i32 5, label %yes ]  =>  %switch = icmp ult i32 %x.off, 2
  */
+import { isDeadEnd } from '../../../core/analysis/block-shape';
 import { queryAt } from '../../../core/analysis/values/query';
 import { evidentRange } from '../../../core/analysis/values/value-range';
 import type { BasicBlock } from '../../../core/ir/block';
@@ -14,9 +15,9 @@ import type { Switch } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { wrap } from '../../../core/numeric/integer';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
+import { narrowTerminator } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { isDeadEnd, narrowTerminator } from '../terminators';
 import { ascending, widthOf } from './cases';
 
 /** The values from `low` to `high` go to `inside`, and all others to `outside`. */

@@ -5,6 +5,7 @@
  *   =>
  *   r = x == 1 ? 10 : x == 8 ? 2 : 9
  */
+import { isDeadEnd } from '../../../core/analysis/block-shape';
 import { knownBits } from '../../../core/analysis/values/known-bits';
 import { queryAnywhere } from '../../../core/analysis/values/query';
 import type { BasicBlock } from '../../../core/ir/block';
@@ -26,7 +27,6 @@ import {
 import { removeEdges } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { isDeadEnd } from '../terminators';
 import { resultOfCase } from './case-results';
 import { widthOf } from './cases';
 

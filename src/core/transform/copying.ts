@@ -1,9 +1,9 @@
 /** Copying the code of a block to a place where some of its values go by other names. */
-import { copyInstruction } from '../../../core/ir/create';
-import { addDebugRecords } from '../../../core/ir/edit';
-import type { Instruction } from '../../../core/ir/instruction';
-import type { Value } from '../../../core/ir/values';
-import { renamedRecord } from '../../../core/transform/debug-info/retarget';
+import { copyInstruction } from '../ir/create';
+import { addDebugRecords } from '../ir/edit';
+import type { Instruction } from '../ir/instruction';
+import type { Value } from '../ir/values';
+import { renamedRecord } from './debug-info/retarget';
 
 type Renaming = ReadonlyMap<Value, Value>;
 

@@ -1,10 +1,10 @@
 /** Joining two conditions, of which the second used to be evaluated only if the first let it. */
-import { impliesPoison } from '../../../core/analysis/poison';
-import type { Builder } from '../../../core/ir/builder';
-import { FALSE, TRUE } from '../../../core/ir/constants';
-import { is, type Instruction } from '../../../core/ir/instruction';
-import type { Value } from '../../../core/ir/values';
-import { setWeights, weightsOf, type Weights } from '../../../core/transform/branch-weights';
+import { impliesPoison } from '../analysis/poison';
+import type { Builder } from '../ir/builder';
+import { FALSE, TRUE } from '../ir/constants';
+import { is, type Instruction } from '../ir/instruction';
+import type { Value } from '../ir/values';
+import { setWeights, weightsOf, type Weights } from './branch-weights';
 
 /**
  * `first && second` or `first || second`. A plain `and` is poison if either side is, so it will do

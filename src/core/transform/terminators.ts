@@ -1,0 +1,48 @@
+/** Replacing the terminator of a block, and making blocks that hold nothing else. */
+import { BasicBlock } from '../ir/block';
+import { insert, insertBlock, setOperand, setUse } from '../ir/edit';
+import type { IRFunction } from '../ir/function';
+import { is, type Instruction } from '../ir/instruction';
+import { replaceTerminator } from './blocks';
+import { eraseDeadChains } from './dead-code';
+import { removeEdges } from './phis';
+
+/**
+ * Replaces the terminator by one that has some of its edges. The others are taken out of their
+ * phis, and a condition that is no longer needed is erased.
+ */
+export function narrowTerminator<I extends Instruction>(
+  block: BasicBlock,
+  replacement: I,
+  keepPhis = false,
+): I {
+  const kept = new Set(replacement.successors);
+  const lost = block.successors.filter((successor) => !kept.delete(successor));
+  removeEdges(block, lost, keepPhis);
+  return swapTerminator(block, replacement);
+}
+
+/** Replaces the terminator, and erases a condition that is no longer needed. Phis are left. */
+export function swapTerminator<I extends Instruction>(block: BasicBlock, replacement: I): I {
+  const { operands } = block.terminator;
+  replaceTerminator(block, replacement);
+  eraseDeadChains(operands.slice(0, 1));
+  return replacement;
+}
+
+export function setSuccessor(terminator: Instruction, edge: number, target: BasicBlock): void {
+  if (is(terminator, 'switch')) setOperand(terminator, edge + 1, target);
+  else setUse(terminator.successorUses[edge], target);
+}
+
+/** Makes a block, in front of `before` or at the end, that holds just this terminator. */
+export function addBlock(
+  name: string,
+  fn: IRFunction,
+  before: BasicBlock | undefined,
+  terminator: Instruction,
+): BasicBlock {
+  const block = insertBlock(new BasicBlock(name), fn, before);
+  insert(terminator, block);
+  return block;
+}
