@@ -1,10 +1,11 @@
-/** Runs the outside programs that `llvm-reduce --test` names. No shell is involved. */
+/** Runs the outside programs of `llvm-reduce --test` and `fuzz --opt`. No shell is involved. */
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { MAX_TEXT_LENGTH } from '../core/support/limits';
 import { extensionOf } from '../core/support/looks-like-mir';
 import { ToolError, type ProgramResult } from '../tools/tool';
 
@@ -57,6 +58,10 @@ export async function runProgram(
   for (const stream of streams) {
     stream.on('data', (data: Buffer) => (output = `${output}${String(data)}`.slice(-KEPT_OUTPUT)));
   }
+  let stdout = '';
+  child.stdout.on('data', (data: Buffer) => {
+    if (stdout.length <= MAX_TEXT_LENGTH) stdout += String(data);
+  });
   let hasTimedOut = false;
   child.on('exit', () => endGroup(child));
   const giveUp = (): void => {
@@ -67,7 +72,8 @@ export async function runProgram(
   const timer = setTimeout(giveUp, Math.min(seconds * 1000, LONGEST_WAIT));
   try {
     await once(child, 'close');
-    return { status: hasTimedOut ? 'timeout' : (child.exitCode ?? child.signalCode ?? 1), output };
+    const status = hasTimedOut ? 'timeout' : (child.exitCode ?? child.signalCode ?? 1);
+    return { status, output, stdout };
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const causes: Record<string, string> = {

@@ -38,6 +38,8 @@ export interface ProgramResult {
   readonly status: number | string;
   /** The end of what it printed. */
   readonly output: string;
+  /** Its standard output, up to the size of the largest module. */
+  readonly stdout: string;
 }
 
 export interface Testers {

@@ -2,3 +2,8 @@
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${count.toLocaleString('en-US')} ${count === 1 ? singular : plural}`;
 }
+
+/** A message without the names and numbers in it, which change as the module shrinks. */
+export function gistOf(message: string): string {
+  return message.replace(/[%@!]("[^"]*"|[\w.$-]+)|\d+/g, '*');
+}

@@ -112,7 +112,7 @@ export const globalInitializers = editDelta(
       }),
 );
 
-function dropBody(fn: IRFunction): void {
+export function dropBody(fn: IRFunction): void {
   eraseBody(fn);
   for (const use of fn.operandUses) if (use) setGlobalOperand(fn, use.index, undefined);
   setGlobalAttachments(fn, []);

@@ -1,4 +1,5 @@
 /** Turns each kind of condition into a judge. */
+import { gistOf } from '../../core/support/words';
 import { compileChecks, type CheckOptions } from '../../filecheck/compile';
 import { satisfiesChecks } from '../../filecheck/match';
 import { reportChecks } from '../../filecheck/report';
@@ -9,7 +10,7 @@ import { checkOptionsOf, FILECHECK_OPTIONS } from '../filecheck-options';
 import { ToolError, Unsupported, type Host } from '../tool';
 import { miscompiles, staysDefined } from './meaning';
 import { runLineFails } from './run-line';
-import { gistOf, type Judge, type StepReport, type Trial, type Verdict } from './trial';
+import type { Judge, StepReport, Trial, Verdict } from './trial';
 
 type Of<Kind> = Extract<Condition, { kind: Kind }>;
 

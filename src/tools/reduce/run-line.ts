@@ -1,11 +1,12 @@
 /** The condition that a test file goes on failing, on the same RUN line and in the same way. */
+import { gistOf } from '../../core/support/words';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { fileCheck } from '../filecheck';
 import { runTest, type LineResult } from '../lit/run-test';
 import { llc } from '../llc';
 import { MemoryHost } from '../memory-host';
 import { opt } from '../opt';
-import { gistOf, type Judge } from './trial';
+import type { Judge } from './trial';
 
 const TEST_FILE = 'test.ll';
 

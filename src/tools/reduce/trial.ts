@@ -21,11 +21,6 @@ export interface Evidence {
 
 export type StepReport = Omit<StepRun, 'edited'> & { readonly edited: readonly unknown[] };
 
-/** A message without the names and numbers in it, which change as the module shrinks. */
-export function gistOf(message: string): string {
-  return message.replace(/[%@!]("[^"]*"|[\w.$-]+)|\d+/g, '*');
-}
-
 interface StepRun extends StepResult {
   readonly pass: string;
 }
