@@ -6,7 +6,7 @@ import { present } from '../core/support/invariant';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Step } from '../pipeline/parse';
 import { sentenceOf } from '../pipeline/remarks';
-import { runStep } from '../pipeline/run';
+import { runStep, type Failure } from '../pipeline/run';
 import { Judge } from './judge';
 import type { Checker } from './pairs';
 import { THOROUGH } from './testing';
@@ -17,7 +17,7 @@ export type Progress =
   | { readonly kind: 'finding'; readonly finding: Finding }
   | { readonly kind: 'step done'; readonly number: number }
   /** A pass has failed, and nothing follows. */
-  | { readonly kind: 'failure'; readonly message: string };
+  | { readonly kind: 'failure'; readonly failure: Failure };
 
 /** Checks each function that each step edits. `input` is left as it is. */
 export async function* checkSteps(
@@ -29,7 +29,7 @@ export async function* checkSteps(
   for (const [index, step] of steps.entries()) {
     const after = cloneModule(before);
     const { edited, failure } = runStep(after, step, { verify: true });
-    if (failure) return yield { kind: 'failure', message: failure.message };
+    if (failure) return yield { kind: 'failure', failure };
     const labels = new ValueLabels(before);
     const originals = new Map(before.definitions.map((fn) => [fn.id, fn]));
     for (const target of edited) {
@@ -57,7 +57,8 @@ function blameRewrite(source: IRFunction, step: Step, example: Counterexample): 
       'the copy of a function',
     );
     const skipped = new Set(definitions.filter((fn) => fn !== target));
-    runStep(target.module, step, { stopAfter, skipped });
+    // A user's pass may leave invalid IR between its rewrites, and that cannot be run.
+    if (runStep(target.module, step, { stopAfter, skipped }).failure) return false;
     const judgement = new Judge({ source, target }).judge(example.target.scenario, THOROUGH.steps);
     return judgement.kind === 'different';
   };

@@ -54,6 +54,8 @@ export interface Plan {
   readonly pipeline: string;
   /** The flags of `opt` that go with the pipeline. */
   readonly flags: readonly string[];
+  /** The files of the user's own passes, which the pipeline may name. */
+  readonly plugins?: readonly { readonly name: string; readonly text: string }[];
   readonly conditions: readonly Condition[];
   readonly settings?: DeltaSettings;
   /** Whether to verify even the candidates that a quick look at their text would refuse. */

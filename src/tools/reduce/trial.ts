@@ -19,7 +19,7 @@ export interface Evidence {
   judgeOutput(judge: (text: string) => Verdict): Verdict;
 }
 
-export type StepReport = Omit<StepRun, 'edited'> & { readonly edited: readonly unknown[] };
+export type StepReport = Omit<StepRun, 'edited' | 'logs'> & { readonly edited: readonly unknown[] };
 
 interface StepRun extends StepResult {
   readonly pass: string;
