@@ -8,6 +8,11 @@ export interface RunInput {
   readonly stdin?: string;
   /** The files that the tool can read, by name. It touches no real ones. */
   readonly files?: Readonly<Record<string, string>>;
+  /**
+   * Lets `-load-pass-plugin` run a file from `files`, as part of your program and with all its
+   * rights. Without this, no argument and no RUN line can make `run` execute what it is given.
+   */
+  readonly allowPlugins?: boolean;
 }
 
 export interface RunResult {
@@ -22,7 +27,8 @@ export interface RunResult {
 /** Runs a command line: `await run(['opt', '-S', '-passes=gvn-sink'], { stdin: text })`. */
 export async function run(argv: readonly string[], io: RunInput = {}): Promise<RunResult> {
   const host = new MemoryHost(io.stdin ?? '', new Map(Object.entries(io.files ?? {})));
-  const status = await dispatch(TOOLS, argv, Object.assign(host, { solve: solveInProcess }));
+  const abilities = { solve: solveInProcess, runsPlugins: io.allowPlugins };
+  const status = await dispatch(TOOLS, argv, Object.assign(host, abilities));
   return {
     status,
     stdout: host.output,

@@ -31,6 +31,7 @@ function clearStatus(): void {
 
 export const nodeHost: Host = {
   solve: solveInProcess,
+  runsPlugins: true,
   readStdin: () => buffer(process.stdin).then(decode),
   readFile: (path) => readFile(path).then(decode, refusal('read', path)),
   writeFile: (path, text) => writeFile(path, text).catch(refusal('write', path)),

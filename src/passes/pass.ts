@@ -45,6 +45,22 @@ export interface Pass<Options = OptionValues> {
   run(fn: IRFunction, cx: PassContext<Options>): void;
   /** Work on the module as a whole, once `run` has seen every function. */
   finish?(module: Module, cx: PassContext<Options>): void;
+  /** Only on a pass that came from a plugin. */
+  readonly userCode?: UserCode;
+}
+
+/** What a user's pass gave to `console.log`, and from which line of its file. */
+export interface LogLine {
+  readonly text: string;
+  readonly line?: number;
+}
+
+export interface UserCode {
+  readonly file: string;
+  /** The pass with its file's variables as they first were, so that a replay does the same. */
+  start(log: (line: LogLine) => void): Pick<Pass, 'run' | 'finish'>;
+  /** What it threw, and the lines of its file that were running, the innermost first. */
+  explain(thrown: unknown): { readonly message: string; readonly lines: readonly number[] };
 }
 
 /** Checks a pass against its own options, then forgets their type so that it fits in the table. */

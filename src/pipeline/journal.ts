@@ -43,6 +43,8 @@ export class Journal implements EditObserver {
   constructor(
     private readonly module: Module,
     private readonly settings: JournalSettings,
+    /** Nothing has tested a user's pass, so its edits are always checked to be inside rewrites. */
+    private readonly isUsers = false,
   ) {
     this.labels = new ValueLabels(module);
   }
@@ -66,7 +68,8 @@ export class Journal implements EditObserver {
   }
 
   edited(kind: EditKind, subject: EditSubject, replacement?: Value): void {
-    invariant(this.edits || !this.settings.strict, 'every edit is inside cx.rewrite');
+    const isChecked = this.settings.strict || this.isUsers;
+    invariant(this.edits || !isChecked, 'every edit is inside cx.rewrite');
     if (!this.settings.explain) return;
     this.edits?.push({ kind, valueId: subject.id, replacementId: replacement?.id });
   }
@@ -83,6 +86,8 @@ export class Journal implements EditObserver {
   private rewrite<T>(fn: IRFunction | undefined, reason: Reason, edit: () => T): T {
     // A rewrite made as part of another belongs to that one.
     if (this.edits) return edit();
+    // A user's pass may have caught the first.
+    if (this.hasStopped) throw new Stopped();
     spendFuel(FUEL_PER_REWRITE);
     if (this.recent.push(reason) > REMEMBERED_REWRITES) this.recent.shift();
     const isLast = ++this.rewrites === this.settings.stopAfter;
@@ -93,8 +98,12 @@ export class Journal implements EditObserver {
     }
     this.edits = [];
     this.record('rewrite', fn, reason, this.edits);
-    const result = edit();
-    this.edits = undefined;
+    let result: T;
+    try {
+      result = edit();
+    } finally {
+      this.edits = undefined;
+    }
     if (this.settings.strict && fn) this.requireValid(fn);
     if (isLast) throw new Stopped();
     return result;

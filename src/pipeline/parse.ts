@@ -27,9 +27,14 @@ class Malformed extends Error {}
 
 const ELEMENT = /\s*([^\s,()<>]*)(?:<([^>]*)>)?\s*/y;
 
-export function parsePipeline(text: string, flags: FlagValues = new Map()): ParsedPipeline {
+/** `plugins` are the user's own passes, which may be named beside the built-in ones. */
+export function parsePipeline(
+  text: string,
+  flags: FlagValues = new Map(),
+  plugins: readonly Pass[] = [],
+): ParsedPipeline {
   try {
-    return text.trim() === '' ? { steps: [] } : readSteps(text, flags);
+    return text.trim() === '' ? { steps: [] } : readSteps(text, flags, [...plugins, ...PASSES]);
   } catch (error) {
     if (error instanceof Malformed) return { error: error.message };
     throw error;
@@ -37,7 +42,8 @@ export function parsePipeline(text: string, flags: FlagValues = new Map()): Pars
 }
 
 /** Every pass runs on each function in turn, so nesting only needs to be checked. */
-function readSteps(text: string, flags: FlagValues): ParsedPipeline {
+function readSteps(text: string, flags: FlagValues, passes: readonly Pass[]): ParsedPipeline {
+  const findPass = (name: string): Pass | undefined => passes.find((pass) => pass.name === name);
   const steps: Step[] = [];
   const lacking = new Set<string>();
   const open: string[] = [];
@@ -63,7 +69,7 @@ function readSteps(text: string, flags: FlagValues): ParsedPipeline {
         options: readOptions(pass, named ? '' : parameters, flags),
       });
     } else {
-      checkIsInLlvm(name);
+      checkIsInLlvm(name, passes);
       lacking.add(element.trim());
     }
 
@@ -102,13 +108,9 @@ function checkNesting({ name, isLoopPass }: Pass, enclosing: readonly string[]):
   );
 }
 
-function findPass(name: string): Pass | undefined {
-  return PASSES.find((candidate) => candidate.name === name);
-}
-
-function checkIsInLlvm(name: string): void {
+function checkIsInLlvm(name: string, passes: readonly Pass[]): void {
   if (LLVM_PASSES.includes(name)) return;
-  const names = PASSES.map((candidate) => candidate.name);
+  const names = passes.map((candidate) => candidate.name);
   const hint = didYouMean(name, names) || `; irlab has ${names.join(', ')}`;
   throw new Malformed(`unknown pass '${name}'${hint}`);
 }

@@ -7,6 +7,7 @@ import { ValueLabels } from '../core/syntax/value-labels';
 import type { Step } from '../pipeline/parse';
 import { loadInput } from './input';
 import { DRIVER_OPTIONS, PIPELINE_FLAGS, stepsOf } from './opt-options';
+import { errorOfFailure, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
 export const check: Tool = {
@@ -15,6 +16,7 @@ export const check: Tool = {
   usage: '[FILE] | BEFORE AFTER | -passes=PIPELINE [options] [FILE]',
   options: [
     ...DRIVER_OPTIONS.filter(({ name }) => name === 'passes' || name === 'p'),
+    PLUGIN_OPTION,
     ...PIPELINE_FLAGS,
   ],
   epilogue:
@@ -27,7 +29,7 @@ export const check: Tool = {
     if (paths.length > (hasPipeline ? 1 : 2)) {
       throw new ToolError(`expected ${hasPipeline ? 'one file with -passes' : 'one file or two'}`);
     }
-    const steps = stepsOf(args);
+    const steps = stepsOf(args, await pluginPasses(await pluginFilesOf(args, host)));
     const modules: Module[] = [];
     for (const path of paths) {
       const module = await loadInput(path, host);
@@ -56,9 +58,7 @@ async function* checkPipeline(
   const findings = new Map(input.definitions.map((fn): [string, Finding[]] => [labels.of(fn), []]));
   for await (const progress of checkSteps(input, steps, checker)) {
     if (progress.kind === 'finding') findings.get(progress.finding.name)?.push(progress.finding);
-    if (progress.kind === 'failure') {
-      throw new ToolError(`${progress.message}, which is a bug in irlab`, Status.bugInIrlab);
-    }
+    if (progress.kind === 'failure') throw errorOfFailure(progress.failure);
   }
   for (const [name, all] of findings) {
     yield worstFirst(all)[0] ?? { name, verdict: { kind: 'proved', detail: 'no pass changed it' } };

@@ -1,5 +1,6 @@
 /** The options of `opt`, which the command line, RUN lines and the app's pipeline bar share. */
 import { PASSES } from '../passes';
+import type { Pass } from '../passes/pass';
 import { parsePipeline, type Step } from '../pipeline/parse';
 import type { Arguments, OptionSpec } from './arguments';
 import { Unsupported } from './tool';
@@ -44,10 +45,10 @@ export function pipelineOf(args: Arguments): string {
 }
 
 /** The steps that these arguments ask for. Throws {@link Unsupported} if there are none such. */
-export function stepsOf(args: Arguments): readonly Step[] {
+export function stepsOf(args: Arguments, plugins: readonly Pass[] = []): readonly Step[] {
   const flags = new Map<string, boolean | number>();
   for (const { name, value } of args.given) if (typeof value !== 'string') flags.set(name, value);
-  const parsed = parsePipeline(pipelineOf(args), flags);
+  const parsed = parsePipeline(pipelineOf(args), flags, plugins);
   if ('error' in parsed) throw new Unsupported(parsed.error);
   return parsed.steps;
 }

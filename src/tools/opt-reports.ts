@@ -11,6 +11,7 @@ import { sentenceOf, type Remark } from '../pipeline/remarks';
 import { runStep, type Failure, type RunSettings } from '../pipeline/run';
 import type { Arguments, OptionSpec } from './arguments';
 import { timingReport } from './opt-timing';
+import { logText } from './plugins';
 import { regexTest } from './regex-option';
 import { Unsupported } from './tool';
 
@@ -80,6 +81,7 @@ export class ReportingRun {
   private readonly filed = new Map<number, string>();
   private readonly milliseconds = new Map<string, number>();
   private opening = '';
+  private logged = '';
 
   /** Throws {@link Unsupported} if an option makes no sense. */
   constructor(
@@ -112,10 +114,11 @@ export class ReportingRun {
       const skipped = this.bisect(functions, index);
       const explain = this.wanted.rewrite(name) || this.wanted.missed(name);
       const started = performance.now();
-      const { remarks, failure } = runStep(module, step, { ...settings, explain, skipped });
+      const { remarks, logs, failure } = runStep(module, step, { ...settings, explain, skipped });
       const spent = this.milliseconds.get(classNameOf(step)) ?? 0;
       this.milliseconds.set(classNameOf(step), spent + performance.now() - started);
 
+      this.logged += logText(step.pass, logs);
       this.fileRemarks(module, name, remarks);
       if (failure) return failure;
       if (!before) continue;
@@ -131,7 +134,7 @@ export class ReportingRun {
 
   text(): string {
     const timing = this.args.isOn('time-passes') ? timingReport(this.milliseconds) : '';
-    return [this.opening, ...this.filed.values(), timing].join('');
+    return [this.opening, this.logged, ...this.filed.values(), timing].join('');
   }
 
   private file(functionId: number, text: string): void {

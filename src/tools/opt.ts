@@ -5,7 +5,8 @@ import { columns } from './help';
 import { loadInput, NOWHERE, writeOutput } from './input';
 import { OPT_OPTIONS, stepsOf } from './opt-options';
 import { REPORT_OPTIONS, ReportingRun } from './opt-reports';
-import { Status, ToolError, Unsupported, type Tool } from './tool';
+import { errorOfFailure, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
+import { Status, Unsupported, type Tool } from './tool';
 
 export const opt: Tool = optWith({ verify: true });
 
@@ -15,11 +16,12 @@ export function optWith(settings: RunSettings): Tool {
     name: 'opt',
     summary: 'Run passes on LLVM IR',
     usage: '-S [-passes=PIPELINE] [options] [FILE]',
-    options: [...OPT_OPTIONS, ...REPORT_OPTIONS],
+    options: [...OPT_OPTIONS, PLUGIN_OPTION, ...REPORT_OPTIONS],
     epilogue: `Passes:\n${columns(PASSES.map(({ name, summary }) => [name, summary]))}`,
 
     async run(args, host) {
-      const pipeline = new ReportingRun(args, stepsOf(args));
+      const plugins = await pluginPasses(await pluginFilesOf(args, host));
+      const pipeline = new ReportingRun(args, stepsOf(args, plugins));
       const module = await loadInput(args.inputPath(), host);
       if (!module) return Status.badInput;
       const outputPath = args.text('o') ?? '-';
@@ -30,10 +32,7 @@ export function optWith(settings: RunSettings): Tool {
 
       const failure = pipeline.run(module, settings);
       host.stderr(pipeline.text());
-      if (failure) {
-        const lines = [`${failure.message}, which is a bug in irlab`, ...failure.details];
-        throw new ToolError(lines.join('\n  '), Status.bugInIrlab);
-      }
+      if (failure) throw errorOfFailure(failure);
       if (writes) await writeOutput(outputPath, printModule(module), host);
       return Status.success;
     },

@@ -15,6 +15,8 @@ export interface Host {
   stderr(text: string): void;
   /** Runs Z3. A host without it can test a transformation, but not prove one. */
   readonly solve?: Solver;
+  /** Whether a plugin may be run, with all the rights of the program that runs irlab. */
+  readonly runsPlugins?: boolean;
   /** Hears what FileCheck found, for a host that shows more than its messages. */
   checked?(run: CheckRun): void;
   /** Shows a line of progress, which the next line or any other output replaces. */

@@ -22,7 +22,7 @@ export interface TestResult {
 
 export async function runTest(
   path: string,
-  host: Pick<Host, 'readFile'>,
+  host: Pick<Host, 'readFile' | 'runsPlugins'>,
   tools: readonly Tool[],
 ): Promise<TestResult> {
   let script: Script;

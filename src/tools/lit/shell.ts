@@ -31,7 +31,7 @@ export class Shell {
   /** A file that no command has written is read from `outside`. */
   constructor(
     tools: readonly Tool[],
-    private readonly outside: Pick<Host, 'readFile'>,
+    private readonly outside: Pick<Host, 'readFile' | 'runsPlugins'>,
   ) {
     // A test that ran lit on itself would never end.
     this.tools = [...tools.filter(({ name }) => name !== 'lit'), ...BUILTINS];
@@ -112,6 +112,7 @@ export class Shell {
       filesIn: (path) => Promise.reject(new ToolError(`cannot list '${path}' in a RUN line`)),
       stdout: stdout.write,
       stderr: stderr.write,
+      runsPlugins: this.outside.runsPlugins,
       checked: (run) => transcript.checkRuns.push(run),
     };
   }

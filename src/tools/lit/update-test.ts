@@ -9,7 +9,7 @@ import { runTest, type TestResult } from './run-test';
 /** The test's text with CHECK lines for what its RUN lines print now. It writes no file. */
 export async function updateTest(
   path: string,
-  host: Pick<Host, 'readFile'>,
+  host: Pick<Host, 'readFile' | 'runsPlugins'>,
   tools: readonly Tool[],
 ): Promise<Generated> {
   const outputs: CheckedOutput[] = [];
@@ -36,7 +36,7 @@ export async function updateTest(
   const readFile = (file: string): Promise<string> => {
     return file === path ? Promise.resolve(generated.text) : host.readFile(file);
   };
-  const remaining = obstacleIn(await runTest(path, { readFile }, tools));
+  const remaining = obstacleIn(await runTest(path, { ...host, readFile }, tools));
   return remaining ? { error: `even with generated checks, ${remaining}` } : generated;
 }
 

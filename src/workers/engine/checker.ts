@@ -26,7 +26,7 @@ async function* eventsOf(
   const module = load(source, 'The input');
   if (subject.kind === 'steps') {
     for await (const progress of checkSteps(module, stepsOfCommand(subject), check)) {
-      if (progress.kind === 'failure') throw new ToolError(progress.message);
+      if (progress.kind === 'failure') throw new ToolError(progress.failure.message);
       yield progress;
     }
     return;

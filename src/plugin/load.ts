@@ -1,0 +1,148 @@
+/** Makes what a plugin exports into passes that a pipeline can hold. */
+import { OutOfFuel, spendFuel, withFuel } from '../core/support/fuel';
+import type { LogLine, Pass, PassContext, PassOption, UserCode } from '../passes/pass';
+import type { Mention, Reason } from '../passes/reason';
+import { LLVM_PASSES } from '../pipeline/llvm-passes.generated';
+import { isValue, show } from './console';
+import { isDefinition, type PassDefinition } from './define';
+import { PluginError, type PluginFile } from './protocol';
+import { Script } from './script';
+
+/** For the statements at the top of the file. */
+const FUEL_TO_LOAD = 1_000_000;
+
+/** Throws {@link PluginError}. */
+export function passesOf(files: readonly PluginFile[]): Pass[] {
+  const passes = new Map<string, Pass>();
+  for (const file of files) {
+    const script = new Script(file);
+    for (const pass of passesIn(script)) {
+      if (passes.has(pass.name)) {
+        throw new PluginError(file.name, `there is already a pass named '${pass.name}'`);
+      }
+      passes.set(pass.name, pass);
+    }
+  }
+  return [...passes.values()];
+}
+
+function passesIn(script: Script): Pass[] {
+  const { name } = script.file;
+  let definitions: PassDefinition[];
+  try {
+    definitions = definitionsIn(script, () => undefined);
+  } catch (thrown) {
+    const reason = thrown instanceof OutOfFuel ? 'it never finishes loading' : messageOf(thrown);
+    throw new PluginError(name, reason, script.linesOf(thrown)[0]);
+  }
+  if (definitions.length === 0) {
+    throw new PluginError(name, 'it exports no pass: write export default definePass({ ... })');
+  }
+  return definitions.map((definition, index) => {
+    const objection = objectionTo(definition);
+    if (objection) throw new PluginError(name, objection);
+    return passOf(definition, userCodeOf(script, index));
+  });
+}
+
+function definitionsIn(script: Script, log: (line: LogLine) => void): PassDefinition[] {
+  return withFuel(FUEL_TO_LOAD, () => script.evaluate(log)).filter(isDefinition);
+}
+
+/** Nothing has checked the file's types. */
+function objectionTo(definition: PassDefinition): string | undefined {
+  const { name } = definition;
+  if (typeof name !== 'string' || !/^[A-Za-z][\w-]*$/.test(name)) {
+    return "a pass needs a name of letters, digits, '-' and '_', such as 'my-pass'";
+  }
+  // Every pass that irlab may gain has its name in this list, so no release will take a user's.
+  if (LLVM_PASSES.includes(name)) return `LLVM has a pass named '${name}': call yours 'my-${name}'`;
+  if (typeof definition.run !== 'function') return `${name} has no run(fn, cx)`;
+  const odd = optionsOf(definition).find(([, option]) => {
+    return !['boolean', 'number'].includes(typeof option?.default);
+  });
+  return odd && `the option '${odd[0]}' needs a default that is a boolean or a number`;
+}
+
+function optionsOf({ options }: PassDefinition): [string, PassOption][] {
+  return Object.entries<PassOption>({ ...options });
+}
+
+function passOf(definition: PassDefinition, userCode: UserCode): Pass {
+  const options = optionsOf(definition).map(([key, option]): [string, PassOption] => {
+    return [key, { default: option.default, summary: textOr(option.summary, ''), parameter: key }];
+  });
+  return {
+    name: definition.name,
+    summary: textOr(definition.summary, 'Your own pass'),
+    whenIdle: textOr(definition.whenIdle, 'it never called cx.rewrite'),
+    options: Object.fromEntries(options),
+    run: (fn, cx) => userCode.start(() => undefined).run(fn, cx),
+    userCode,
+  };
+}
+
+function textOr(given: unknown, otherwise: string): string {
+  return typeof given === 'string' ? given : otherwise;
+}
+
+function userCodeOf(script: Script, index: number): UserCode {
+  return {
+    file: script.file.name,
+    start(log) {
+      const definition = definitionsIn(script, log)[index];
+      const call = (work: () => unknown): void => {
+        script.startClock();
+        const result = work();
+        // It may have caught the end of its fuel.
+        spendFuel(0);
+        if (!(result instanceof Promise)) return;
+        result.catch(() => undefined);
+        throw new TypeError('a pass cannot be async');
+      };
+      return {
+        run: (fn, cx) => call(() => definition.run(fn, forgiving(cx))),
+        finish: (module, cx) => call(() => definition.finish?.(module, forgiving(cx))),
+      };
+    },
+    explain: (thrown) => ({ message: messageOf(thrown), lines: script.linesOf(thrown) }),
+  };
+}
+
+/** irlab's own checks are the rules of the API, when it is a plugin that fails them. */
+function messageOf(thrown: unknown): string {
+  const message = thrown instanceof Error ? String(thrown) : `it threw ${show(thrown, 0)}`;
+  return message.replace(/^Error: broken invariant: /, 'This must hold, and does not: ');
+}
+
+/**
+ * A reason is put into words only when somebody listens. A wrong one must not make the pass fail
+ * in the diff and work in the fuzzer, so anything is accepted as a reason.
+ */
+function forgiving(cx: PassContext): PassContext {
+  return {
+    options: cx.options,
+    rewrite(reason, edit) {
+      if (typeof edit === 'function') return cx.rewrite(reasonOf(reason), edit);
+      throw new TypeError('write cx.rewrite(why`the reason`, () => { ... })');
+    },
+    missed: (reason) => cx.missed(reasonOf(reason)),
+    note: (reason) => cx.note(reasonOf(reason)),
+    print: (text) => cx.print(textOr(text, show(text, 0))),
+  };
+}
+
+function isReason(given: unknown): given is Reason {
+  return typeof given === 'object' && given !== null && 'words' in given && 'mentions' in given;
+}
+
+function reasonOf(given: unknown): Reason {
+  if (!isReason(given)) return { words: ['', ''], mentions: [mentionOf(given)] };
+  return { words: given.words, mentions: given.mentions.map(mentionOf) };
+}
+
+function mentionOf(given: unknown): Mention {
+  if (typeof given === 'string' || isValue(given)) return given;
+  if (isReason(given)) return reasonOf(given);
+  return Array.isArray(given) && given.every(isValue) ? given : show(given, 1);
+}
