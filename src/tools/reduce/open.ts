@@ -4,6 +4,7 @@ import { SourceText } from '../../core/support/diagnostic';
 import { invariant } from '../../core/support/invariant';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { printModule } from '../../core/syntax/print-module';
+import type { Pass } from '../../passes/pass';
 import type { Step } from '../../pipeline/parse';
 import { irDeltas, irLanguage, printerForOlderLlvm } from '../../reduce/ir';
 import {
@@ -19,6 +20,7 @@ import { Arguments } from '../arguments';
 import { loadSource } from '../input';
 import { MemoryHost } from '../memory-host';
 import { OPT_OPTIONS, stepsOf } from '../opt-options';
+import { pluginPasses } from '../plugins';
 import { ToolError, type Host } from '../tool';
 import { judgeOf } from './conditions';
 import { openMachineReduction } from './open-machine';
@@ -42,7 +44,9 @@ export async function openReduction(
   if (!module) throw new ToolError(`the input is not valid\n${reader.errors.trimEnd()}`);
   host.stderr?.(reader.errors);
   const hasPipeline = plan.conditions.some(usesPipeline);
-  const pipeline = hasPipeline ? parse(plan.pipeline, plan.flags).map(({ text }) => text) : [];
+  const plugins = await pluginPasses(plan.plugins);
+  const steps = hasPipeline ? parse(plan.pipeline, plan.flags, plugins) : [];
+  const pipeline = steps.map(({ text }) => text);
   const deltas = irDeltas().map(({ name }) => name);
   if (hasPipeline) deltas.unshift(PIPELINE_DELTA);
   const isTest = plan.conditions.some(({ kind }) => kind === 'run-line-fails');
@@ -51,7 +55,7 @@ export async function openReduction(
   // An outside program may be an older LLVM, or a script that looks for what the newest prints.
   const isOutside = plan.conditions.some(({ kind }) => kind === 'program');
   const printers = isOutside ? [printerForOlderLlvm(plan.source), printModule] : [printModule];
-  const test = testOf(plan, host);
+  const test = testOf(plan, plugins, host);
   const tried = new Map<string, string>();
   for (const print of printers) {
     const language = irLanguage(plan.settings, print);
@@ -68,11 +72,19 @@ export async function openReduction(
   throw new ToolError(`the input is not interesting: ${[...tried.values()][0]}`);
 }
 
-function parse(pipeline: string, flags: readonly string[]): readonly Step[] {
-  return stepsOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS));
+function parse(
+  pipeline: string,
+  flags: readonly string[],
+  plugins: readonly Pass[],
+): readonly Step[] {
+  return stepsOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS), plugins);
 }
 
-function testOf(plan: Plan, host: Pick<Host, 'runProgram'>): Test<Module> {
+function testOf(
+  plan: Plan,
+  plugins: readonly Pass[],
+  host: Pick<Host, 'runProgram'>,
+): Test<Module> {
   const { conditions } = plan;
   // A flag such as `-gvn-sink` names a pass, and that is in the candidate's pipeline already.
   const flags = passFlagsOf(new Arguments(plan.flags, OPT_OPTIONS));
@@ -89,7 +101,7 @@ function testOf(plan: Plan, host: Pick<Host, 'runProgram'>): Test<Module> {
     onlySearches: readsOnlyText && onlySearches && !plan.verifyAll,
     async judge(candidate) {
       const pipeline = candidate.pipeline.join();
-      const steps = parsed.get(pipeline) ?? parse(pipeline, flags);
+      const steps = parsed.get(pipeline) ?? parse(pipeline, flags, plugins);
       parsed.set(pipeline, steps);
       const trial = new Trial(candidate, steps, needs);
       for (const judge of judges) {

@@ -6,6 +6,7 @@ import { Arguments, type OptionSpec } from '../arguments';
 import { FILECHECK_OPTIONS } from '../filecheck-options';
 import { LLC_FLAGS } from '../llc-options';
 import { PIPELINE_FLAGS } from '../opt-options';
+import { PLUGIN_OPTION, pluginFilesOf } from '../plugins';
 import { ToolError, Unsupported, type Host } from '../tool';
 
 const USUAL_SECONDS = 60;
@@ -48,6 +49,7 @@ export const REDUCE_OPTIONS: readonly OptionSpec[] = [
     const isText = kind !== 'switch' && kind !== 'number';
     return isText ? { name, kind: 'text', placeholder: kind, summary } : { name, kind, summary };
   }),
+  PLUGIN_OPTION,
   ...PASS_FLAGS,
 ];
 
@@ -73,6 +75,7 @@ export async function planOf(args: Arguments, source: string, host: Host): Promi
     fileName: path === '-' ? '<stdin>' : path,
     pipeline: args.text('passes') ?? '',
     flags: passFlagsOf(args),
+    plugins: await pluginFilesOf(args, host),
     conditions: await conditionsOf(args, source, host),
     settings: {
       irPasses,
