@@ -2,6 +2,7 @@
  * Copies a module. The copy prints the same, and passes do the same to it: ids, the order of uses
  * and the counters for names all carry over, which printing and reading back would lose.
  */
+import { IdMap } from '../support/id-map';
 import { present } from '../support/invariant';
 import { BasicBlock } from './block';
 import { withOperands } from './constant-expression';
@@ -18,19 +19,31 @@ import { orderUses, Use } from './use';
 import { InlineAsm, type User, type Value } from './values';
 import { writable } from './writable';
 
-/** The functions in `bodiless` are copied without their blocks, unless a constant names one. */
-export function cloneModule(module: Module, bodiless?: ReadonlySet<IRFunction>): Module {
-  return new Cloner(module, bodiless).clone();
+/** What the caller is about to delete, and so need not be copied. */
+export interface Omissions {
+  /** These are copied without their blocks, unless a constant names one. */
+  readonly bodies?: ReadonlySet<IRFunction>;
+  /** These likewise, and only if something that is copied names them. They come last. */
+  readonly functions?: ReadonlySet<IRFunction>;
+  /** Leaves out debug records, `!dbg` attachments and the list of compile units. */
+  readonly debugInfo?: boolean;
+}
+
+export function cloneModule(module: Module, omissions: Omissions = {}): Module {
+  return new Cloner(module, omissions).clone();
 }
 
 class Cloner {
   private readonly target: Module;
-  private readonly values = new Map<Value, Value>();
-  private readonly nodes = new Map<MDNode, MDNode>();
+  private readonly values = new IdMap<Value>();
+  /** The originals whose uses have an order to restore. */
+  private readonly shared: Value[] = [];
+  private readonly nodes = new IdMap<MDNode>();
+  private readonly nodeCopies: MDNode[] = [];
 
   constructor(
     private readonly source: Module,
-    private readonly bodiless?: ReadonlySet<IRFunction>,
+    private readonly omissions: Omissions,
   ) {
     const { identifier, sourceFileName, triple, layout, assembly } = source;
     this.target = new Module(identifier);
@@ -40,21 +53,25 @@ class Cloner {
   /** Anything may name anything else, so everything is made first and connected afterwards. */
   clone(): Module {
     const { source, target } = this;
-    const { globals } = source;
+    const isLeftOut = (global: GlobalValue): boolean =>
+      global.kind === 'function' && !!this.omissions.functions?.has(global) && !needsBody(global);
+    const globals = source.globals.filter((global) => !isLeftOut(global));
     for (const global of globals) this.makeGlobal(global);
     target.symbols.lastSuffix = source.symbols.lastSuffix;
 
     for (const global of globals) this.connectGlobal(global);
     for (const [name, nodes] of source.namedMetadata) {
+      if (this.omissions.debugInfo && name === 'llvm.dbg.cu') continue;
       target.namedMetadata.set(name, nodes.map(this.node));
     }
-    // The map grows while it is walked, until it holds every node that can be reached.
-    for (const [node, copy] of this.nodes) {
-      writable(copy).operands = node.operands.map((operand) => operand && this.metadata(operand));
+    // The list grows while it is walked, until it holds every node that can be reached.
+    for (const copy of this.nodeCopies) {
+      if (copy.operands.length === 0) continue;
+      writable(copy).operands = copy.operands.map((operand) => operand && this.metadata(operand));
     }
-    target.metadata.copyFrom(source.metadata, this.nodes);
+    target.metadata.copyFrom(source.metadata, this.nodeCopies);
 
-    for (const value of this.values.keys()) this.restoreUseOrder(value);
+    for (const value of this.shared) this.restoreUseOrder(value);
     return target;
   }
 
@@ -62,15 +79,16 @@ class Cloner {
     writable<Value>(copy).id = value.id;
     writable<Value>(copy).name = value.name;
     this.values.set(value, copy);
+    if (value.firstUse?.next) this.shared.push(value);
     return copy;
   }
 
-  private makeGlobal(global: GlobalValue): void {
+  private makeGlobal(global: GlobalValue): GlobalValue {
     const copy = this.pair(global, emptyGlobalLike(global));
     writable(copy).properties = global.properties;
     writable(copy).sourceOffset = global.sourceOffset;
     if (global.kind === 'function' && copy.kind === 'function') this.makeBody(global, copy);
-    addGlobal(this.target, copy);
+    return addGlobal(this.target, copy);
   }
 
   private makeBody(fn: IRFunction, copy: IRFunction): void {
@@ -78,7 +96,8 @@ class Cloner {
     for (const argument of fn.args) {
       copy.symbols.claim(argument.name, this.pair(argument, copy.args[argument.index]));
     }
-    if (this.bodiless?.has(fn) && !fn.blocks.some((block) => block.hasAddressTaken)) return;
+    const { bodies, functions } = this.omissions;
+    if ((bodies?.has(fn) || functions?.has(fn)) && !needsBody(fn)) return;
     for (let block = fn.firstBlock; block; block = block.next) {
       const blockCopy = insertBlock(this.pair(block, new BasicBlock()), copy);
       writable(blockCopy).sourceOffset = block.sourceOffset;
@@ -93,7 +112,8 @@ class Cloner {
   private connectGlobal(global: GlobalValue): void {
     const copy = this.value(global);
     writable(copy).operandUses = global.operandUses.map((use) => use && this.use(copy, use));
-    writable(copy).attachments = this.attachments(global.attachments);
+    const isKept = ({ kind }: Attachment): boolean => kind !== 'dbg' || !this.omissions.debugInfo;
+    writable(copy).attachments = this.attachments(global.attachments.filter(isKept));
     if (global.kind !== 'function' || copy.isDeclaration) return;
     for (let block = global.firstBlock; block; block = block.next) {
       for (let inst = block.first; inst; inst = inst.next) this.connectInstruction(inst);
@@ -105,9 +125,10 @@ class Cloner {
     const fields = writable(copy);
     fields.operandUses = inst.operandUses.map((use) => this.use(copy, use));
     fields.sourceOffset = inst.sourceOffset;
-    fields.debugLocation = inst.debugLocation && this.node(inst.debugLocation);
     fields.attachments = this.attachments(inst.attachments);
     if (inst.keys !== NONE) fields.keys = inst.keys.map(this.value);
+    if (this.omissions.debugInfo) return;
+    fields.debugLocation = inst.debugLocation && this.node(inst.debugLocation);
     if (inst.debugRecords.length > 0) placeRecords(copy, inst.debugRecords.map(this.record));
   }
 
@@ -118,7 +139,10 @@ class Cloner {
   /** Plain data such as `i32 0` belongs to no module, and is its own copy. */
   private readonly value = <V extends Value>(value: V): V => {
     if (!value.tracksUses) return value;
-    return (this.values.get(value) ?? this.pair(value, this.makeOnFirstUse(value))) as V;
+    const copy = this.values.get(value);
+    if (copy) return copy as V;
+    if (value.kind === 'function') return this.makeGlobal(value) as V;
+    return this.pair(value, this.makeOnFirstUse(value)) as V;
   };
 
   private makeOnFirstUse(value: Value): Value {
@@ -140,14 +164,15 @@ class Cloner {
     }
   }
 
-  /** The copy gets its operands later. */
+  /** The copy has the operands of the original at first. */
   private readonly node = (node: MDNode): MDNode => {
     let copy = this.nodes.get(node);
     if (!copy) {
-      copy = new MDNode(node.tag, node.distinct, NONE, node.scalars);
+      copy = new MDNode(node.tag, node.distinct, node.operands, node.scalars);
       writable(copy).id = node.id;
       writable(copy).sourceOffset = node.sourceOffset;
       this.nodes.set(node, copy);
+      this.nodeCopies.push(copy);
     }
     return copy;
   };
@@ -174,7 +199,6 @@ class Cloner {
   };
 
   private restoreUseOrder(value: Value): void {
-    if (!value.firstUse?.next) return;
     const uses: Use[] = [];
     for (let use: Use | undefined = value.firstUse; use; use = use.next) {
       // A constant that nothing uses any more has no copy.
@@ -184,6 +208,11 @@ class Cloner {
     }
     orderUses(uses);
   }
+}
+
+function needsBody(fn: IRFunction): boolean {
+  for (let block = fn.firstBlock; block; block = block.next) if (block.hasAddressTaken) return true;
+  return false;
 }
 
 function emptyGlobalLike(global: GlobalValue): GlobalValue {

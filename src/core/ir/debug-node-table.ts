@@ -1,4 +1,5 @@
 /** The specialized nodes of debug info, such as `!DILocation(line: 3, scope: !7)`, field by field. */
+import { invariant } from '../support/invariant';
 import * as dwarf from './dwarf';
 import type { ConstantFamily } from './dwarf';
 import type { MDScalar } from './metadata';
@@ -38,14 +39,22 @@ interface FieldSpec {
 
 export interface DebugField extends FieldSpec {
   readonly name: string;
+  /** What is printed before it, unless it comes first: `, line: `. */
+  readonly laterLabel: string;
   readonly isOperand: boolean;
   /** Its place among the node's operands, or among its scalars. */
   readonly index: number;
+  /** Stands for it in a set of the fields of one kind of node. */
+  readonly bit: number;
+  /** Whether its numbers can pass 32 bits. */
+  readonly isWide: boolean;
 }
 
 export interface DebugNodeKind {
   /** In the order they are printed. */
   readonly fields: ReadonlyMap<string, DebugField>;
+  /** The bits of those that must be written. */
+  readonly requiredBits: number;
   /** The contents of a node of which no field is written. */
   readonly emptyOperands: readonly null[];
   readonly usualScalars: readonly MDScalar[];
@@ -402,7 +411,7 @@ const ROWS: Record<string, Row> = {
   ],
 };
 
-export function isWide({ most }: FieldSpec): boolean {
+function isWide({ most }: FieldSpec): boolean {
   return most === undefined || most >= 2n ** 32n;
 }
 
@@ -412,17 +421,36 @@ function usualValue(spec: FieldSpec): MDScalar {
   return isWide(spec) ? 0n : 0;
 }
 
+/** With every property there, all fields have one shape, which the engine reads fastest. */
+const PLAIN: FieldSpec = {
+  kind: 'node',
+  required: false,
+  filled: false,
+  always: false,
+  optional: false,
+  hidden: false,
+  usual: undefined,
+  least: undefined,
+  most: undefined,
+  family: undefined,
+};
+
 function kindOfRow([operandText, specs]: Row): DebugNodeKind {
   const operands = operandText.split(/\s+/);
   const usualScalars: MDScalar[] = [];
-  const fields = Object.entries(specs).map(([name, spec]): DebugField => {
+  const fields = Object.entries(specs).map(([name, spec], position): DebugField => {
     const isOperand = operands.includes(name);
     const usual = isOperand ? undefined : usualValue(spec);
     const index = isOperand ? operands.indexOf(name) : usualScalars.push(usual) - 1;
-    return { ...spec, name, isOperand, index, usual };
+    invariant(position < 32, 'the fields of a node fit the bits of a number');
+    const bit = 1 << position;
+    const laterLabel = [', ', name, ': '].join('');
+    const place = { isOperand, index, bit };
+    return { ...PLAIN, ...spec, name, laterLabel, ...place, usual, isWide: isWide(spec) };
   });
   return {
     fields: new Map(fields.map((field) => [field.name, field])),
+    requiredBits: fields.reduce((bits, field) => bits | (field.required ? field.bit : 0), 0),
     emptyOperands: fields.filter((f) => f.isOperand && f.kind !== 'list').map(() => null),
     usualScalars,
   };

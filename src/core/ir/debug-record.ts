@@ -2,6 +2,7 @@ import type { Instruction } from './instruction';
 import { ValueAsMetadata, type MDNode, type Metadata } from './metadata';
 import { newId } from './use';
 import type { Value } from './values';
+import { writable } from './writable';
 
 export type DebugRecordKind = 'value' | 'declare' | 'declare_value' | 'assign' | 'label';
 
@@ -47,15 +48,16 @@ export class DebugRecord {
     this.variable = variable;
     this.expression = expression;
     this.debugLocation = debugLocation;
-    this.isArgumentList = Array.isArray(location);
-    this.locations = [location ?? []].flat().map(mention);
+    this.isArgumentList = isList(location);
+    if (isList(location)) this.locations = location.map(mention);
+    else this.locations = location ? [mention(location)] : [];
     this.assignId = assignment?.id;
     this.address = assignment && mention(assignment.address);
     this.addressExpression = assignment?.addressExpression;
   }
 
   get values(): Value[] {
-    return this.locations.flatMap((mention) => (mention.kind === 'value' ? [mention.value] : []));
+    return this.locations.filter((mention) => mention.kind === 'value').map(({ value }) => value);
   }
 
   /** What it says now. `new DebugRecord(kind, { ...contents, expression })` is a changed copy. */
@@ -73,15 +75,14 @@ export class DebugRecord {
   remapNodes(map: (node: MDNode) => MDNode): void {
     const mapped = <M extends Metadata | undefined>(old: M): M | MDNode =>
       old?.kind === 'node' ? map(old) : old;
-    Object.assign(this, {
-      variable: map(this.variable),
-      expression: mapped(this.expression),
-      debugLocation: map(this.debugLocation),
-      locations: this.locations.map(mapped),
-      assignId: mapped(this.assignId),
-      address: mapped(this.address),
-      addressExpression: mapped(this.addressExpression),
-    });
+    const fields = writable(this as DebugRecord);
+    fields.variable = map(this.variable);
+    fields.expression = mapped(this.expression);
+    fields.debugLocation = map(this.debugLocation);
+    if (this.locations[0]?.kind === 'node') fields.locations = this.locations.map(mapped);
+    fields.assignId = mapped(this.assignId);
+    fields.address = mapped(this.address);
+    fields.addressExpression = mapped(this.addressExpression);
   }
 
   /** Stops following its values, once it is erased. */
@@ -90,6 +91,10 @@ export class DebugRecord {
       if (mention?.kind === 'value') mention.detach();
     }
   }
+}
+
+function isList(location: DebugRecordContents['location']): location is readonly Value[] {
+  return Array.isArray(location);
 }
 
 function mentioned(mention: Metadata | undefined): Value | MDNode | undefined {

@@ -58,7 +58,8 @@ export interface Details {
   readonly hasUnwindDestination: boolean;
 }
 
-export const NONE: readonly never[] = Object.freeze([]);
+/** Not frozen: a frozen array is a kind of its own, and slows every loop that meets both kinds. */
+export const NONE: readonly never[] = [];
 const NO_DETAILS = Object.freeze({});
 
 class InstructionBase extends ValueBase {
@@ -210,7 +211,7 @@ class AnyInstruction extends InstructionBase {
     return count;
   }
   get args(): Value[] {
-    return this.operands.slice(0, this.argumentCount);
+    return this.operandUses.slice(0, this.argumentCount).map((use) => use.value);
   }
 }
 

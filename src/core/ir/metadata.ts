@@ -58,6 +58,8 @@ export class ValueAsMetadata {
   }
 }
 
+const NO_SCALARS: readonly MDScalar[] = [];
+
 /** A tuple `!{...}`, or a specialized node such as `!DILocation(...)`. */
 export class MDNode {
   readonly kind = 'node';
@@ -69,7 +71,7 @@ export class MDNode {
     readonly tag: string,
     readonly distinct: boolean,
     readonly operands: readonly MDOperand[],
-    readonly scalars: readonly MDScalar[] = [],
+    readonly scalars: readonly MDScalar[] = NO_SCALARS,
   ) {}
 
   nodeAt(index: number): MDNode | undefined {
@@ -107,7 +109,12 @@ export function refillNode(
   node: MDNode,
   contents: Partial<Pick<MDNode, 'tag' | 'distinct' | 'operands' | 'scalars' | 'sourceOffset'>>,
 ): void {
-  Object.assign(node, contents);
+  const fields = writable(node);
+  fields.tag = contents.tag ?? node.tag;
+  fields.distinct = contents.distinct ?? node.distinct;
+  fields.operands = contents.operands ?? node.operands;
+  fields.scalars = contents.scalars ?? node.scalars;
+  fields.sourceOffset = contents.sourceOffset ?? node.sourceOffset;
 }
 
 /** Equal for operands that are the same metadata. */
@@ -125,59 +132,4 @@ export interface Attachment {
 export function findAttachment(all: readonly Attachment[], kind: string): MDNode | undefined {
   for (const attachment of all) if (attachment.kind === kind) return attachment.node;
   return undefined;
-}
-
-/** The kinds of attachment that LLVM knows from the start, in the order it prints them. */
-const FIXED_KINDS = `
-  dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope noalias nontemporal
-  llvm.mem.parallel_loop_access nonnull dereferenceable dereferenceable_or_null make.implicit
-  unpredictable invariant.group align llvm.loop type section_prefix absolute_symbol associated
-  callees irr_loop llvm.access.group callback llvm.preserve.access.index vcall_visibility noundef
-  annotation nosanitize func_sanitize exclude memprof callsite kcfi_type pcsections DIAssignID
-  coro.outside.frame mmra noalias.addrspace callee_type nofree captures alloc_token implicit.ref`
-  .trim()
-  .split(/\s+/);
-
-/** A module's nodes. Those that are not `distinct` are made once, so `===` compares them. */
-export class MetadataPool {
-  private readonly nodes = new Map<string, MDNode>();
-  private readonly values = new Map<string, MetadataValue>();
-  private readonly kinds = new Map(FIXED_KINDS.map((kind, rank) => [kind, rank]));
-
-  tuple(operands: readonly MDOperand[]): MDNode {
-    return this.unique(new MDNode('', false, operands));
-  }
-
-  /** The node equal to `candidate` that the module already has, or else `candidate` itself. */
-  unique(candidate: MDNode): MDNode {
-    if (candidate.distinct) return candidate;
-    let key = `${candidate.tag}(${candidate.scalars.join()})`;
-    for (const operand of candidate.operands) key += operandKey(operand);
-    const existing = this.nodes.get(key);
-    if (!existing) this.nodes.set(key, candidate);
-    return existing ?? candidate;
-  }
-
-  asValue(metadata: Metadata): MetadataValue {
-    const key = operandKey(metadata);
-    const value = this.values.get(key) ?? new MetadataValue(metadata);
-    this.values.set(key, value);
-    return value;
-  }
-
-  /** Takes over what another pool knows. `copies` have the ids of their nodes, so the same keys. */
-  copyFrom(other: MetadataPool, copies: ReadonlyMap<MDNode, MDNode>): void {
-    for (const [key, node] of other.nodes) {
-      const copy = copies.get(node);
-      if (copy) this.nodes.set(key, copy);
-    }
-    for (const [kind, rank] of other.kinds) this.kinds.set(kind, rank);
-  }
-
-  /** Where attachments of this kind are printed: the fixed kinds, then others as first seen. */
-  rankOfKind(kind: string): number {
-    const rank = this.kinds.get(kind) ?? this.kinds.size;
-    this.kinds.set(kind, rank);
-    return rank;
-  }
 }

@@ -1,7 +1,8 @@
 import { DEFAULT_LAYOUT, type DataLayout } from '../target/data-layout';
 import type { IRFunction } from './function';
 import type { GlobalAlias, GlobalValue, GlobalVariable } from './globals';
-import { MetadataPool, type MDNode } from './metadata';
+import type { MDNode } from './metadata';
+import { MetadataPool } from './metadata-pool';
 import type { EditObserver } from './observer';
 import { SymbolTable } from './symbol-table';
 

@@ -111,6 +111,10 @@ export function floatType(name: FloatName): FloatType {
 }
 
 export function pointerType(addressSpace: number): PointerType {
+  return addressSpace === 0 ? PTR : internPointer(addressSpace);
+}
+
+function internPointer(addressSpace: number): PointerType {
   return intern([], -1 - addressSpace, (id) => ({ kind: 'pointer', id, addressSpace }));
 }
 
@@ -118,7 +122,7 @@ export const I1 = integerType(1);
 export const I8 = integerType(8);
 export const I32 = integerType(32);
 export const I64 = integerType(64);
-export const PTR = pointerType(0);
+export const PTR = internPointer(0);
 
 export function vectorType(element: Type, length: number, scalable = false): VectorType {
   const key = scalable ? -length : length;

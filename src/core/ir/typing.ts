@@ -38,7 +38,7 @@ type Problem = string | undefined;
 
 export function typeProblem(operation: Operation, show: Show): Problem {
   const { opcode, type, operands, details } = operation;
-  const [a, b, c] = operands.map((operand) => operand.type);
+  const [a, b, c] = [operands[0]?.type, operands[1]?.type, operands[2]?.type];
   switch (opcodeInfo(opcode).form) {
     case 'binary':
       return arithmeticProblem(opcode, isFloatOpcode(opcode as BinaryOpcode), a, b, show);

@@ -5,7 +5,8 @@
 import { strFromU8, strToU8 } from 'fflate';
 
 const NON_ASCII = /[\u0080-\uffff]/;
-const NEEDS_ESCAPE = /[^ !#-[\]-~]/g;
+const ANY_NEEDS_ESCAPE = /[^ !#-[\]-~]/;
+const NEEDS_ESCAPE = new RegExp(ANY_NEEDS_ESCAPE, 'g');
 const ESCAPE = /\\(\\|[0-9a-fA-F]{2})/g;
 
 export function bytesOfText(text: string): string {
@@ -22,6 +23,7 @@ export function escapeByte(byte: string): string {
 
 /** The bytes as a string literal of the language: `é"` becomes `"\C3\A9\22"`. */
 export function quoteBytes(bytes: string): string {
+  if (!ANY_NEEDS_ESCAPE.test(bytes)) return `"${bytes}"`;
   return `"${bytes.replace(NEEDS_ESCAPE, (byte) => (byte === '\\' ? '\\\\' : escapeByte(byte)))}"`;
 }
 

@@ -26,13 +26,14 @@ export function parseModule(source: SourceText, fileName: string): ParseResult {
   }
   const module = new Module(fileName);
   module.sourceFileName = bytesOfText(fileName);
+  const parser = new Parser(source.text, module);
   try {
-    parseTopLevel(new Parser(source.text, module));
+    parseTopLevel(parser);
   } catch (error) {
     if (!(error instanceof SyntaxFailure)) throw error;
     return { diagnostics: [source.diagnostic('error', error.message, error.start, error.end)] };
   }
-  upgradeAliasTags(module);
+  upgradeAliasTags(module, parser.aliasTags);
   const problem = upgradeDebugInfo(module);
   upgradeIntrinsics(module);
   upgradeModuleFlags(module);

@@ -8,8 +8,9 @@ import { attributeText } from './print/attributes';
 import { writeFunction } from './print/function';
 import { aliasText, variableText } from './print/globals';
 import { ModuleNumbering, STABLE_NUMBERING } from './print/numbering';
+import { Paragraphs } from './print/paragraphs';
 import { TypePrinter } from './print/types';
-import { usedStructs } from './print/used-structs';
+import { StructFinder } from './print/used-structs';
 import { Writer } from './print/writer';
 
 /** The module as it is now. After an edit, make a new one. */
@@ -20,10 +21,11 @@ export class ModulePrinter {
   private readonly structs: readonly StructType[];
 
   constructor(private readonly module: Module) {
-    const used = usedStructs(module);
+    const finder = new StructFinder(module);
+    this.numbering = new ModuleNumbering(module, (fn) => finder.visit(fn));
+    const used = finder.finish();
     const numbered = used.filter(({ name }) => name === '');
     this.structs = [...numbered, ...used.filter(({ name }) => name !== '')];
-    this.numbering = new ModuleNumbering(module);
     this.writer = new Writer(module, new TypePrinter(numbered), this.numbering);
   }
 
@@ -48,6 +50,15 @@ export class ModulePrinter {
 
   /** The groups of lines below the functions. */
   trailingSections(): string[][] {
+    const nodes = this.numbering.nodes.map((_, number) => this.nodeLine(number));
+    return [...this.groupsAndLists(), nodes];
+  }
+
+  private nodeLine(number: number): string {
+    return `!${number} = ${this.writer.nodeBody(this.numbering.nodes[number])}`;
+  }
+
+  private groupsAndLists(): string[][] {
     const { module, numbering, writer: w } = this;
     return [
       numbering.groups.map((set, number) => {
@@ -57,20 +68,20 @@ export class ModulePrinter {
       [...module.namedMetadata].map(([name, nodes]) => {
         return `${metadataNameText(name)} = !{${nodes.map((n) => w.metadata(n)).join(', ')}}`;
       }),
-      [...numbering.nodes].map(([node, number]) => `!${number} = ${w.nodeBody(node)}`),
     ];
   }
 
   text(): string {
-    const functions = [...this.module.functions].map((fn) => {
-      const lines: string[] = [];
-      writeFunction(this.writer, fn, (text) => lines.push(text));
-      return [lines.join('\n')];
-    });
-    const sections = [...this.leadingSections(), ...functions, ...this.trailingSections()];
-    return sections
-      .flatMap((lines) => (lines.length > 0 ? `${lines.join('\n')}\n` : []))
-      .join('\n');
+    const text = new Paragraphs();
+    for (const lines of this.leadingSections()) text.addParagraph(lines);
+    for (const fn of this.module.functions) {
+      text.startParagraph();
+      writeFunction(this.writer, fn, text.addLine);
+    }
+    for (const lines of this.groupsAndLists()) text.addParagraph(lines);
+    if (this.numbering.nodes.length > 0) text.startParagraph();
+    this.numbering.nodes.forEach((_, number) => text.addLine(this.nodeLine(number)));
+    return text.finish();
   }
 
   private header(): string[] {

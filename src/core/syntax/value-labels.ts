@@ -3,7 +3,8 @@ import { isCallLike, type Instruction } from '../ir/instruction';
 import type { Module } from '../ir/module';
 import { enclosingFunction } from '../ir/observer';
 import { VOID } from '../ir/types';
-import { isLocal, type LocalValue, type Value } from '../ir/values';
+import { isLocal, type Value } from '../ir/values';
+import type { IdMap } from '../support/id-map';
 import { numberLocals, STABLE_NUMBERING } from './print/numbering';
 import { TypePrinter } from './print/types';
 import { Writer } from './print/writer';
@@ -15,14 +16,14 @@ const LONGEST_LABEL = 60;
  * fixed when it is first mentioned, so they go on matching the text that the reader has.
  */
 export class ValueLabels {
-  private readonly numbers = new Map<IRFunction, Map<LocalValue, number>>();
+  private readonly numbers = new Map<IRFunction, IdMap<number>>();
   private readonly writer: Writer;
 
   constructor(module: Module) {
     this.writer = new Writer(module, new TypePrinter(), STABLE_NUMBERING);
   }
 
-  numbersOf(fn: IRFunction): ReadonlyMap<LocalValue, number> {
+  numbersOf(fn: IRFunction): IdMap<number> {
     let numbers = this.numbers.get(fn);
     if (!numbers) this.numbers.set(fn, (numbers = numberLocals(fn)));
     return numbers;

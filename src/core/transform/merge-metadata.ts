@@ -3,13 +3,8 @@ import { rangesInMetadata } from '../analysis/values/assumptions';
 import { constantInt } from '../ir/constants';
 import { setAttachments, setMetadata } from '../ir/edit';
 import { is, type Instruction } from '../ir/instruction';
-import {
-  operandKey,
-  ValueAsMetadata,
-  type Attachment,
-  type MDNode,
-  type MetadataPool,
-} from '../ir/metadata';
+import { operandKey, ValueAsMetadata, type Attachment, type MDNode } from '../ir/metadata';
+import type { MetadataPool } from '../ir/metadata-pool';
 import { I32, I64 } from '../ir/types';
 import { compareFloats } from '../numeric/float-arithmetic';
 import { allOnes, signedMin, toSigned } from '../numeric/integer';

@@ -45,13 +45,14 @@ export function verifyCall(call: CallLike, report: Report): void {
   report.add(call, complaint);
 }
 
-const ENTERED_FROM_OUTSIDE = /^(amdgpu_([ceghlpv]s|kernel|cs_chain(_preserve)?)|spir_kernel)$/;
+const ENTERED_FROM_OUTSIDE =
+  /^(amdgpu_([ceghlpv]s|kernel|cs_chain(_preserve)?|gfx_whole_wave)|spir_kernel)$/;
 
 function calleeComplaint(call: CallLike, fn: IRFunction | undefined): Complaint {
   const { attributes, callingConvention } = call.details;
   if (call.callee.type.kind !== 'pointer') return 'only a pointer can be called';
-  const convention = callingConventionName(callingConvention);
-  if (ENTERED_FROM_OUTSIDE.test(convention) || convention === 'amdgpu_gfx_whole_wave') {
+  const convention = callingConvention !== 0 && callingConventionName(callingConvention);
+  if (convention && ENTERED_FROM_OUTSIDE.test(convention)) {
     return `${convention} functions are started by the GPU, and cannot be called`;
   }
   if (attributes.fn.has('speculatable') && !fn?.attributes.fn.has('speculatable')) {

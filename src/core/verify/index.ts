@@ -1,5 +1,4 @@
 /** The verifier: the rules of the language that syntax alone does not enforce. */
-import { dominatorTree } from '../analysis/dominators';
 import type { IRFunction } from '../ir/function';
 import { isCallLike, type Instruction } from '../ir/instruction';
 import type { Module } from '../ir/module';
@@ -8,7 +7,7 @@ import { verifyAttachments } from './attachments';
 import { verifyPhis, verifyTerminator } from './blocks';
 import { verifyCall } from './calls';
 import { verifyConvergence } from './convergence';
-import { debugInfoProblems } from './debug-info';
+import { DebugInfoCheck } from './debug-info';
 import { verifyExceptionHandling } from './exceptions';
 import { verifyHeader } from './functions';
 import { verifyGlobal, verifyVariable } from './globals';
@@ -26,16 +25,24 @@ export function verifyModule(module: Module): Problem[] {
   for (const global of module.globals) verifyGlobal(global, report);
   for (const variable of module.variables) verifyVariable(variable, report);
   verifyAliases(report);
-  for (const fn of module.functions) verifyWhole(fn, report);
+  const debugInfo = new DebugInfoCheck(module);
+  debugInfo.verifyNamedLists();
+  for (const global of module.globals) {
+    if (global.kind === 'function') verifyWhole(global, report);
+    if (report.count === 0) debugInfo.verify(global);
+  }
   verifyIntrinsicsOfModule(report);
   verifyNamedMetadata(report);
-  return report.count > 0 ? report.problems : debugInfoProblems(module);
+  return report.count > 0 ? report.problems : debugInfo.finish();
 }
 
 export function verifyFunction(fn: IRFunction): Problem[] {
   const report = new Report(fn.module);
   verifyWhole(fn, report);
-  return report.count > 0 ? report.problems : debugInfoProblems(fn);
+  if (report.count > 0) return report.problems;
+  const debugInfo = new DebugInfoCheck(fn.module);
+  debugInfo.verify(fn);
+  return debugInfo.finish();
 }
 
 function verifyWhole(fn: IRFunction, report: Report): void {
@@ -51,12 +58,11 @@ function verifyWhole(fn: IRFunction, report: Report): void {
   if (!passes(() => blocks.forEach((block) => verifyTerminator(block, report)))) return;
   if (!passes(() => blocks.forEach((block) => verifyPhis(block, report)))) return;
 
-  const dominators = dominatorTree(fn);
   const { instructions } = fn;
   const isWellFormed = passes(() => {
     for (const inst of instructions) {
       verifyTypes(inst, report);
-      verifyUses(inst, dominators, report);
+      verifyUses(inst, report);
     }
   });
   if (!isWellFormed) return;

@@ -7,8 +7,12 @@ import type { Value } from '../ir/values';
 import { typeText } from '../syntax/print/types';
 import type { Report } from './report';
 
+/** The commonest forms, for which listing the operands would be all the work. */
+const WITHOUT_SHARED_RULE = new Set(['load', 'store', 'call', 'alloca', 'br', 'ret', 'phi']);
+
 export function verifyTypes(inst: Instruction, report: Report): void {
-  const problem = typeProblem(inst, typeText) ?? otherProblem(inst);
+  const isOperation = !WITHOUT_SHARED_RULE.has(inst.info.form);
+  const problem = (isOperation ? typeProblem(inst, typeText) : undefined) ?? otherProblem(inst);
   if (problem) report.add(inst, problem);
 }
 

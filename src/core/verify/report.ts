@@ -21,12 +21,11 @@ export function unless(holds: boolean, message: string): Complaint {
 
 /** The first complaint that `rule` has about any of the items. */
 export function firstComplaint<T>(
-  items: Iterable<T>,
+  items: readonly T[],
   rule: (item: T, index: number) => Complaint,
 ): Complaint {
-  let index = 0;
-  for (const item of items) {
-    const complaint = rule(item, index++);
+  for (let index = 0; index < items.length; index++) {
+    const complaint = rule(items[index], index);
     if (complaint) return complaint;
   }
   return undefined;
@@ -39,12 +38,10 @@ export class Report {
   readonly problems: Problem[] = [];
   /** Counts also the problems that are too many to list. */
   count = 0;
-  private readonly labels: ValueLabels;
+  private labels: ValueLabels | undefined;
   private readonly checked = new Map<string, Set<object>>();
 
-  constructor(readonly module: Module) {
-    this.labels = new ValueLabels(module);
-  }
+  constructor(readonly module: Module) {}
 
   add(at: { readonly sourceOffset: number }, message: Complaint): void {
     if (message && this.count++ < MOST_PROBLEMS) {
@@ -60,6 +57,6 @@ export class Report {
   }
 
   label(value: Value): string {
-    return this.labels.of(value);
+    return (this.labels ??= new ValueLabels(this.module)).of(value);
   }
 }

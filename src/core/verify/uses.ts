@@ -1,5 +1,6 @@
 /** The rule of SSA: a definition dominates each of its uses. */
-import type { DominatorTree } from '../analysis/dominators';
+import { dominatorTree } from '../analysis/dominators';
+import { comesBefore } from '../ir/block';
 import { isComposite } from '../ir/constants';
 import type { Instruction } from '../ir/instruction';
 import { enclosingFunction } from '../ir/observer';
@@ -9,15 +10,17 @@ import { isGlobal, isLocal } from '../ir/values';
 import { constantComplaint } from './constants';
 import type { Report } from './report';
 
-export function verifyUses(inst: Instruction, dominators: DominatorTree, report: Report): void {
+export function verifyUses(inst: Instruction, report: Report): void {
   for (const use of inst.operandUses) {
     const { value } = use;
-    if (isGlobal(value) && value.parent !== report.module) {
+    if (isLocal(value)) {
+      if (enclosingFunction(value) !== inst.fn) {
+        report.add(inst, `${report.label(value)} is used here, but is not in this function`);
+      } else if (value.kind === 'instruction' && !dominatesUse(value, inst, use)) {
+        report.add(inst, explain(value, inst, use, report));
+      }
+    } else if (isGlobal(value) && value.parent !== report.module) {
       report.add(inst, `${report.label(value)} is not in this module`);
-    } else if (isLocal(value) && enclosingFunction(value) !== inst.fn) {
-      report.add(inst, `${report.label(value)} is used here, but is not in this function`);
-    } else if (value.kind === 'instruction' && !dominators.dominatesUse(value, use)) {
-      report.add(inst, explain(value, inst, use, report));
     } else if (isComposite(value)) {
       report.add(inst, constantComplaint(value, report));
     } else if (value.kind === 'metadata' && value.metadata.kind === 'value') {
@@ -25,6 +28,15 @@ export function verifyUses(inst: Instruction, dominators: DominatorTree, report:
       if (inner.type === METADATA) report.add(inst, 'metadata cannot be wrapped in metadata');
     }
   }
+}
+
+/** The usual cases need no dominator tree, and many functions have no others. */
+function dominatesUse(definition: Instruction, user: Instruction, use: Use): boolean {
+  const isPlain =
+    definition.parent === user.parent
+      ? user.opcode !== 'phi' && comesBefore(definition, user)
+      : definition.block.isEntry && !definition.isTerminator;
+  return isPlain || dominatorTree(user.fn).dominatesUse(definition, use);
 }
 
 function explain(definition: Instruction, user: Instruction, use: Use, report: Report): string {

@@ -85,15 +85,15 @@ export function signatureAttributesComplaint(
 ): Complaint {
   const ofResult = setComplaint(list.result, signature.result, 'r', owner);
   if (ofResult) return `on the result, ${ofResult}`;
-  const taken = new Set<string>();
+  const taken: string[] = [];
   return firstComplaint(list.parameters, (set, index) => {
     if (set.isEmpty) return undefined;
     if (index >= types.length) return 'there are attributes for a parameter that is not there';
     const complaint =
       setComplaint(set, types[index], 'p', owner) ??
       firstComplaint(set.all, ({ name }) => {
-        if (taken.has(name)) return `${name} is repeated: only one parameter can have it`;
-        if (ONE_PARAMETER_ONLY.includes(name)) taken.add(name);
+        if (taken.includes(name)) return `${name} is repeated: only one parameter can have it`;
+        if (ONE_PARAMETER_ONLY.includes(name)) taken.push(name);
         return positionComplaint(name, index, signature, types, owner);
       });
     return complaint && `on parameter ${index + 1}, ${complaint}`;
@@ -141,8 +141,23 @@ function isSameBits(a: Type, b: Type): boolean {
   return bits(a) !== undefined && bits(a) === bits(b);
 }
 
+/** The type that each set was last found to suit. Many parameters share one set. */
+const suited = { p: new WeakMap<AttributeSet, Type>(), r: new WeakMap<AttributeSet, Type>() };
+
 function setComplaint(set: AttributeSet, type: Type, place: 'p' | 'r', owner: Owner): Complaint {
-  if (set.isEmpty) return undefined;
+  if (set.isEmpty || suited[place].get(set) === type) return undefined;
+  const complaint = freshSetComplaint(set, type, place, owner);
+  // The size of a type depends on the module.
+  if (!complaint && !set.all.some((attribute) => attribute.type)) suited[place].set(set, type);
+  return complaint;
+}
+
+function freshSetComplaint(
+  set: AttributeSet,
+  type: Type,
+  place: 'p' | 'r',
+  owner: Owner,
+): Complaint {
   if (set.all.length > 1 && set.has('immarg') && set.without('range').all.length > 1) {
     return 'immarg can only go with range';
   }

@@ -31,11 +31,18 @@ const isUsedList = ({ name }: GlobalValue): boolean => USED_LISTS.includes(name)
 function bodyDelta(
   name: string,
   summary: string,
+  going: 'bodies' | 'functions',
   canGo: (fn: IRFunction) => boolean,
   change: (chosen: readonly IRFunction[], module: Module) => void,
 ): IRDelta {
-  const find = (module: Module): IRFunction[] =>
-    [...module.functions].filter((fn) => canGo(fn) && !isAliased(fn) && !isIndispensable(fn));
+  // A baseline never changes, and is asked about for every chunk.
+  const found = new WeakMap<Module, IRFunction[]>();
+  const isTarget = (fn: IRFunction): boolean => canGo(fn) && !isAliased(fn) && !isIndispensable(fn);
+  const find = (module: Module): IRFunction[] => {
+    const targets = found.get(module) ?? [...module.functions].filter(isTarget);
+    found.set(module, targets);
+    return targets;
+  };
   return {
     name,
     summary,
@@ -43,12 +50,10 @@ function bodyDelta(
     applied(module, chunks) {
       const targets = find(module);
       const chosen = new Set(targets.filter(inChunks(chunks, targets.length)));
-      const copy = cloneModule(module, chosen);
-      const originals = [...module.functions];
-      change(
-        [...copy.functions].filter((_, index) => chosen.has(originals[index])),
-        copy,
-      );
+      const copy = cloneModule(module, { [going]: chosen });
+      const ids = new Set(Array.from(chosen, ({ id }) => id));
+      const copies = [...copy.functions].filter(({ id }) => ids.has(id));
+      change(copies, copy);
       return copy;
     },
   };
@@ -57,6 +62,7 @@ function bodyDelta(
 export const functions = bodyDelta(
   'functions',
   'Delete functions',
+  'functions',
   (fn) => !fn.hasUses || !checksItsCalls(fn),
   deleteGlobals,
 );
@@ -96,6 +102,7 @@ export const aliases = defineDelta({
 export const functionBodies = bodyDelta(
   'function-bodies',
   'Turn definitions of functions into declarations',
+  'bodies',
   (fn) => !fn.isDeclaration,
   (chosen) => chosen.forEach(dropBody),
 );

@@ -1,4 +1,5 @@
 /** Deltas that drop metadata and debug info. */
+import { cloneModule } from '../../core/ir/clone';
 import { numberField } from '../../core/ir/debug-nodes';
 import {
   eraseDebugRecord,
@@ -25,9 +26,16 @@ function hasDebugInfo(module: Module): boolean {
   );
 }
 
-export const debugInfo = editDelta('strip-debug-info', 'Drop all debug info', function* (module) {
-  if (hasDebugInfo(module)) yield () => void stripDebugInfo(module);
-});
+export const debugInfo: IRDelta = {
+  name: 'strip-debug-info',
+  summary: 'Drop all debug info',
+  count: (module) => Number(hasDebugInfo(module)),
+  applied(module) {
+    const copy = cloneModule(module, { debugInfo: true });
+    stripDebugInfo(copy);
+    return copy;
+  },
+};
 
 export const debugRecords = instructionDelta('dbg-records', 'Delete debug records', (inst) =>
   inst.debugRecords.map((record) => () => eraseDebugRecord(record)),
@@ -124,7 +132,7 @@ export const debugNodes = defineDelta({
   name: 'di-metadata',
   summary: 'Shorten the lists in debug info: members, parameters, variables',
   find: (module: Module) =>
-    [...new ModuleNumbering(module).nodes.keys()].filter(isDebugNode).flatMap((owner) =>
+    new ModuleNumbering(module).nodes.filter(isDebugNode).flatMap((owner) =>
       owner.operands.flatMap((list, field) => {
         if (list?.kind !== 'node' || list.tag !== '' || hasFixedLists(owner)) return [];
         const place = { owner, field, list };

@@ -16,9 +16,10 @@ export function addDebugRecords(
   index = inst.debugRecords.length,
 ): void {
   if (records.length === 0) return;
+  const old = inst.debugRecords;
   placeRecords(
     inst,
-    inst.debugRecords.slice(0, index).concat(records, inst.debugRecords.slice(index)),
+    old.length === 0 ? records.slice() : old.slice(0, index).concat(records, old.slice(index)),
   );
   reportEdit('changed', inst);
 }

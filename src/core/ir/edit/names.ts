@@ -23,7 +23,7 @@ export function takeName(value: Value, from: LocalValue): void {
 }
 
 export function enterName(value: LocalValue): void {
-  const symbols = enclosingFunction(value)?.symbols;
+  const symbols = value.name !== '' && enclosingFunction(value)?.symbols;
   if (symbols) writable(value).name = symbols.claim(value.name, value);
 }
 

@@ -16,7 +16,7 @@ export function clearFlags(inst: Instruction, flags: number): void {
 
 /** `setDetails(load, { align: 4 })`. */
 export function setDetails(inst: Instruction, changes: Partial<Details>): void {
-  Object.assign(inst, { details: { ...inst.details, ...changes } });
+  writable<{ details: Partial<Details> }>(inst).details = { ...inst.details, ...changes };
   reportEdit('changed', inst);
 }
 
@@ -30,6 +30,7 @@ export function setDebugLocation(inst: Instruction, location: MDNode | undefined
 export function setMetadata(inst: Instruction, kind: string, node: MDNode | undefined): void {
   if (kind === 'dbg') return setDebugLocation(inst, node);
   if (inst.metadata(kind) === node) return;
+  if (node && inst.attachments.length === 0) return setAttachments(inst, [{ kind, node }]);
   const others = inst.attachments.filter((attachment) => attachment.kind !== kind);
   setAttachments(inst, node ? [...others, { kind, node }] : others);
 }

@@ -29,7 +29,9 @@ const PLACE_NAMES = { f: 'a function', p: 'a parameter', r: 'a return value' };
 
 /** The number after `align`. */
 export function parseAlignment(p: Parser): number {
-  const { start } = p;
+  const { start, shortNumber } = p;
+  const isPlain = shortNumber > 0 && (shortNumber & (shortNumber - 1)) === 0;
+  if (isPlain && p.acceptShortInteger()) return shortNumber;
   const read = (): bigint => p.unsigned64('an alignment');
   const value = p.is('(') ? p.inParentheses(read) : read();
   if (!isPowerOfTwo(value)) p.fail(`an alignment must be a power of two, not ${value}`, start);
@@ -39,14 +41,23 @@ export function parseAlignment(p: Parser): number {
 
 /** The attributes of a parameter (`p`) or a return value (`r`). */
 export function parseValueAttributes(p: Parser, place: 'p' | 'r'): AttributeSet {
+  const { start } = p;
+  if (!ATTRIBUTES.has(p.symbol) && !p.is('nocapture') && !p.isKind('string')) {
+    return AttributeSet.EMPTY;
+  }
   const attributes: Attribute[] = [];
   for (;;) {
     const attribute = p.accept('nocapture')
       ? { name: 'captures', numbers: [0n, 0n] }
       : parseAttribute(p, place);
-    if (!attribute) return AttributeSet.of(attributes);
+    if (!attribute) break;
     attributes.push(attribute);
   }
+  // Thousands of parameters share a few sets, which are then verified and printed once each.
+  const written = p.source.slice(start, p.previousEnd);
+  let set = p.attributeSets.get(written);
+  if (!set) p.attributeSets.set(written, (set = AttributeSet.of(attributes)));
+  return set;
 }
 
 /** Function attributes as written: some in place, and some by the numbers of their groups. */
@@ -117,13 +128,18 @@ function parseAttribute(p: Parser, place: keyof typeof PLACE_NAMES): Attribute |
     p.fail(`'${info.name}' cannot be an attribute of ${PLACE_NAMES[place]}`);
   }
   p.advance();
-  return { name: info.name, ...parseArguments(p, info) };
+  if (info.syntax === 'flag') return { name: info.name };
+  const { numbers, type } = parseArguments(p, info, info.syntax);
+  return type ? { name: info.name, numbers, type } : { name: info.name, numbers };
 }
 
 type Arguments = Omit<Attribute, 'name'>;
 
-function parseArguments(p: Parser, { name, syntax }: AttributeInfo): Arguments {
-  if (syntax === 'flag') return {};
+function parseArguments(
+  p: Parser,
+  { name }: AttributeInfo,
+  syntax: Exclude<AttributeInfo['syntax'], 'flag'>,
+): Arguments {
   // Inside a group, alignments are written `align=8`.
   if (syntax === 'align' || name === 'alignstack') {
     p.accept('=');

@@ -51,7 +51,8 @@ function parseLine(p: Parser, scope: LocalScope, block: BasicBlock): Instruction
   addDebugRecords(inst, records);
   while (p.accept(',')) {
     const { kind, node } = parseAttachment(p);
-    p.nodes.whenMerged.push(() => setMetadata(inst, kind, p.nodes.canonical(node)));
+    setMetadata(inst, kind, node);
+    if (kind === 'tbaa') p.aliasTags.add(node);
   }
   if (inst.type !== VOID) scope.define(name, inst);
   else if (isNamed) failAt(name, `this ${inst.opcode} gives no value, so it cannot have a name`);

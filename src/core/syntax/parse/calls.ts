@@ -31,7 +31,7 @@ import { parseLabel, parseValue } from './values';
 
 export function parseCallingConvention(p: Parser): number {
   if (p.accept('cc')) return p.unsigned('the number of a calling convention');
-  if (/^cc\d+$/.test(p.symbol)) return Number(p.take().slice(2));
+  if (p.symbol.startsWith('cc') && /^cc\d+$/.test(p.symbol)) return Number(p.take().slice(2));
   if (p.accept('riscv_vls_cc')) {
     const { start } = p;
     const length = p.is('(') ? p.inParentheses(() => p.unsigned()) : 128;
@@ -150,20 +150,16 @@ export function parseCall(
   const destinations = parseDestinations(p, opcode);
   const parameters = args.map((argument) => argument.attributes);
   const attributes = new AttributeList(AttributeSet.EMPTY, resultAttributes, parameters);
-  const call = newInstruction(
-    opcode,
-    type.result,
-    [...operands, ...destinations, callee(type)],
-    flags,
-    {
-      functionType: type,
-      callingConvention,
-      attributes,
-      tail,
-      bundles,
-      destinationCount: destinations.length,
-    },
-  );
+  for (const block of destinations) operands.push(block);
+  operands.push(callee(type));
+  const call = newInstruction(opcode, type.result, operands, flags, {
+    functionType: type,
+    callingConvention,
+    attributes,
+    tail,
+    bundles,
+    destinationCount: destinations.length,
+  });
   whenAttributesKnown(p, functionAttributes, (set) => {
     if (!set.isEmpty) setDetails(call, { attributes: attributes.withFunction(set) });
   });

@@ -1,16 +1,16 @@
 /** The few rules of specialized nodes that tie one field to another, and old spellings of fields. */
 import { numbersOfOperations, operation } from '../../ir/debug-expression';
-import type { FieldValue } from '../../ir/debug-nodes';
 import { SUBPROGRAM_FLAGS } from '../../ir/dwarf';
 import { refillNode } from '../../ir/metadata';
 import type { Parser } from './state';
+import type { WrittenFields } from './written-fields';
 
 /** A node that has just been read. */
 export interface Written {
   readonly p: Parser;
   readonly tag: string;
   readonly distinct: boolean;
-  readonly values: Map<string, FieldValue>;
+  readonly values: WrittenFields;
   readonly start: number;
 }
 
@@ -84,7 +84,8 @@ function settleDerivedType({ values }: Written): void {
 
 /** Here a number is short for an expression that gives it. */
 function settleGenericBounds({ p, values }: Written): void {
-  for (const [name, bound] of values) {
+  for (const name of values.kind.fields.keys()) {
+    const bound = values.get(name);
     if (typeof bound !== 'object' || bound?.kind !== 'value' || bound.value.kind !== 'int')
       continue;
     const expression = p.nodes.create();

@@ -1,7 +1,7 @@
 /** Specialized nodes, such as `!DILocation(line: 3, scope: !7)`, read by their table. */
 import { constantInt } from '../../ir/constants';
-import { DEBUG_NODE_KINDS, isWide, type DebugField } from '../../ir/debug-node-table';
-import { contentsOfFields, type FieldValue } from '../../ir/debug-nodes';
+import { DEBUG_NODE_KINDS, type DebugField } from '../../ir/debug-node-table';
+import type { FieldValue } from '../../ir/debug-nodes';
 import { CHECKSUM_KINDS, ENCODINGS, OPERATIONS, type ConstantFamily } from '../../ir/dwarf';
 import {
   mdString,
@@ -9,12 +9,12 @@ import {
   ValueAsMetadata,
   type MDNode,
   type Metadata,
-  type MDOperand,
 } from '../../ir/metadata';
 import { I64 } from '../../ir/types';
 import { didYouMean } from '../../support/nearest-names';
 import { settleFields, type Written } from './debug-node-rules';
 import type { Parser } from './state';
+import { WrittenFields } from './written-fields';
 
 /** Reads the node that starts at the current token into `node`. */
 export function fillSpecializedNode(
@@ -31,57 +31,52 @@ export function fillSpecializedNode(
     if (field.kind === 'list') {
       p.expect('{');
       for (let next = !p.is('}'); next; next = p.accept(',')) {
-        open.list.push(p.accept('null') ? null : parseMetadata(p));
+        open.values.operands.push(p.accept('null') ? null : parseMetadata(p));
       }
       p.expect('}');
-      open.values.set(field.name, null);
+      open.values.given |= field.bit;
     } else {
       const value = isMetadataNext(p, field) ? parseMetadata(p) : readPlain(p, field);
-      open.values.set(field.name, value);
+      open.values.put(field, value);
     }
   }
   return closeNode(open, node);
 }
 
-interface OpenNode extends Written {
-  readonly fields: ReadonlyMap<string, DebugField>;
-  /** The contents of a field of the kind `list`. */
-  readonly list: MDOperand[];
-}
-
-function openNode(p: Parser, distinct: boolean): OpenNode {
+function openNode(p: Parser, distinct: boolean): Written {
   const { start, text: tag } = p;
-  const { fields } = DEBUG_NODE_KINDS.get(tag) ?? refuseKind(p);
+  const kind = DEBUG_NODE_KINDS.get(tag) ?? refuseKind(p);
   p.advance();
   p.enterNested();
   p.expect('(', 'to start the fields');
-  return { p, tag, distinct, start, fields, values: new Map(), list: [] };
+  return { p, tag, distinct, start, values: new WrittenFields(kind) };
 }
 
-function readFieldName(p: Parser, { tag, fields, values }: OpenNode): DebugField {
+function readFieldName(p: Parser, { tag, values }: Written): DebugField {
   if (!p.isKind('label')) p.expected("the name of a field, such as 'line:'");
+  const { fields } = values.kind;
   const field = fields.get(p.text);
   if (!field) p.fail(`!${tag} has no field '${p.text}'${didYouMean(p.text, fields.keys())}`);
-  if (values.has(field.name)) p.fail(`the field '${field.name}' is given twice`);
+  if (values.given & field.bit) p.fail(`the field '${field.name}' is given twice`);
   p.advance();
   return field;
 }
 
-function closeNode(open: OpenNode, node: MDNode): MDNode {
-  const { p, tag, distinct, fields, values } = open;
+function closeNode(open: Written, node: MDNode): MDNode {
+  const { p, tag, distinct, values } = open;
   if (!p.is(')')) p.expected("',' or ')'");
-  for (const { name, required } of fields.values()) {
-    if (required && !values.has(name)) p.fail(`!${tag} needs the field '${name}'`);
+  const missing = values.kind.requiredBits & ~values.given;
+  if (missing) {
+    const field = [...values.kind.fields.values()].find(({ bit }) => bit & missing);
+    p.fail(`!${tag} needs the field '${field?.name}'`);
   }
   p.advance();
   p.leaveNested();
 
-  values.delete('operands');
   settleFields(open);
-  const { operands, scalars } = contentsOfFields(tag, values);
-  for (const operand of open.list) operands.push(operand);
+  const { operands, scalars } = values;
   refillNode(node, { tag, distinct, operands, scalars, sourceOffset: open.start });
-  if (values.get('identifier')) p.nodes.identifiedTypes.push(node);
+  if (tag === 'DICompositeType' && values.get('identifier')) p.nodes.identifiedTypes.push(node);
   return node;
 }
 
@@ -108,13 +103,18 @@ function readPlain(p: Parser, field: DebugField): FieldValue {
     if (p.accept('null')) return null;
     return new ValueAsMetadata(constantInt(I64, readInteger(p, field)));
   }
-  if (!family) return isWide(field) ? readInteger(p, field) : Number(readInteger(p, field));
+  if (!family) return field.isWide ? readInteger(p, field) : readSmallInteger(p, field);
   let value = 0;
   do {
     const isNumber = p.isKind('integer') && family !== CHECKSUM_KINDS;
-    value |= isNumber ? Number(readInteger(p, field)) : readName(p, family);
+    value |= isNumber ? readSmallInteger(p, field) : readName(p, family);
   } while (kind === 'flags' && p.accept('|'));
   return value >>> 0;
+}
+
+function readSmallInteger(p: Parser, field: DebugField): number {
+  const fits = field.most === undefined || p.shortNumber <= field.most;
+  return (fits ? p.acceptShortInteger() : undefined) ?? Number(readInteger(p, field));
 }
 
 function readInteger(p: Parser, { name, least, most }: DebugField): bigint {

@@ -8,11 +8,12 @@ import type { Parser } from './state';
 import { parseTypedValue } from './values';
 
 const KINDS: readonly DebugRecordKind[] = ['value', 'declare', 'declare_value', 'assign', 'label'];
+const KIND_OF_WORD = new Map(KINDS.map((kind) => [`dbg_${kind}`, kind]));
 
 export function parseDebugRecord(p: Parser): DebugRecord {
   const { start } = p;
   const kind =
-    KINDS.find((candidate) => `dbg_${candidate}` === p.text) ??
+    KIND_OF_WORD.get(p.text) ??
     p.expected(`a debug record (${KINDS.map((known) => `#dbg_${known}`).join(', ')})`);
   p.advance();
   const record = new DebugRecord(
@@ -20,14 +21,13 @@ export function parseDebugRecord(p: Parser): DebugRecord {
     p.inParentheses(() => parseContents(p, kind)),
   );
   setSourceOffset(record, start);
-  p.nodes.whenMerged.push(() => record.remapNodes(p.nodes.canonical));
   return record;
 }
 
 function parseContents(p: Parser, kind: DebugRecordKind): DebugRecordContents {
   const beforeComma = <T>(read: (p: Parser) => T): T => {
     const result = read(p);
-    p.expect(',', `before the next part of #dbg_${kind}`);
+    if (!p.accept(',')) p.expected(`',' before the next part of #dbg_${kind}`);
     return result;
   };
   if (kind === 'label') return { variable: beforeComma(parseNode), debugLocation: parseNode(p) };

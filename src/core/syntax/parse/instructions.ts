@@ -33,9 +33,11 @@ import type { Parser } from './state';
 import { parseType } from './types';
 import { parseBlockName, parseTypedValue, parseValue } from './values';
 
+const TAIL_MARKERS = ['tail', 'musttail', 'notail'] as const;
+
 export function parseInstruction(p: Parser): Instruction {
   const { start } = p;
-  const tail = p.acceptOneOf(['tail', 'musttail', 'notail']);
+  const tail = p.acceptOneOf(TAIL_MARKERS);
   if (tail) p.expect('call', `after '${tail}'`);
   const inst = tail ? parseCall(p, 'call', tail) : parseByOpcode(p);
   if ((inst.flags & FAST_MATH) !== 0 && inst.opcode !== 'fcmp' && !canHaveFastMath(inst.type)) {

@@ -1,5 +1,6 @@
 /** Splits text into tokens on demand. The lexer's fields describe the current token. */
 import { unescapeBytes } from '../../support/bytes';
+import { wordAt } from './words';
 
 export type TokenKind =
   | 'symbol' // a keyword, a type such as i32, or punctuation
@@ -41,6 +42,15 @@ const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
   return '=,*[]{}<>()|:'.includes(character) ? PUNCTUATION : 0;
 });
 
+const CHARACTERS = Array.from(CLASSES, (_, code) => String.fromCharCode(code));
+const [BLANK, BANG, QUOTE, HASH, PERCENT, SLASH, ZERO, COLON, SEMICOLON, AT, BACKSLASH, CARET] =
+  Array.from(' !"#%/0:;@\\^', (character) => character.charCodeAt(0));
+
+function classesOf(code: number): number {
+  return code < 128 ? CLASSES[code] : 0;
+}
+
+const COMMENT = /;[^\n\r]*/y;
 const FLOAT = /0x[HRKLM]?[0-9A-Fa-f]+|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const METADATA_NAME = /[-a-zA-Z$._\\][-\w$.\\]*/y;
 const SIGNED_HEX = /^[us]0x[0-9A-Fa-f]+$/;
@@ -51,6 +61,8 @@ export class Lexer {
   text = '';
   /** The text of a `symbol` token, and empty for every other kind. */
   symbol = '';
+  /** The value of a token made of at most nine digits, and otherwise -1. */
+  shortNumber = -1;
   start = 0;
   end = 0;
   /** Where the token before this one ended. */
@@ -59,17 +71,25 @@ export class Lexer {
   constructor(readonly source: string) {}
 
   advance(): void {
-    this.previousEnd = this.end;
-    const start = (this.start = this.skipTrivia(this.end));
-    const character = this.source[start];
-    if (start >= this.source.length) this.finish('end', '', start);
-    else if (this.isAt(start, PUNCTUATION)) this.finish('symbol', character, start + 1);
-    else if (character === '%') this.readName('local', 'localNumber');
-    else if (character === '@') this.readName('global', 'globalNumber');
-    else if (character === '!') this.readMetadataName();
-    else if (character === '"') this.readString();
-    else if (character === '#') this.readSigil(this.isAt(start + 1, DIGIT) ? 'group' : 'record');
-    else if (character === '^') this.readSigil('summary');
+    let start = (this.previousEnd = this.end);
+    let code = this.codeAt(start);
+    if (code === BLANK) code = this.codeAt(++start);
+    if (classesOf(code) === SPACE || code === SEMICOLON || code === SLASH) {
+      start = this.skipTrivia(start);
+      code = this.codeAt(start);
+    }
+    this.start = start;
+    const classes = classesOf(code);
+    if (classes === PUNCTUATION) this.finish('symbol', CHARACTERS[code], start + 1);
+    else if (classes & DIGIT) this.readDigits();
+    else if (classes & WORD) this.readWord();
+    else if (code === PERCENT) this.readName('local', 'localNumber');
+    else if (code === BANG) this.readMetadataName();
+    else if (code === AT) this.readName('global', 'globalNumber');
+    else if (code === QUOTE) this.readString();
+    else if (code === HASH) this.readSigil(this.isAt(start + 1, DIGIT) ? 'group' : 'record');
+    else if (code === CARET) this.readSigil('summary');
+    else if (start >= this.source.length) this.finish('end', '', start);
     else this.readBare();
   }
 
@@ -83,12 +103,17 @@ export class Lexer {
     this.kind = kind;
     this.text = text;
     this.symbol = kind === 'symbol' ? text : '';
+    this.shortNumber = -1;
     this.end = end;
   }
 
+  /** Past the end, a code that no token contains. */
+  private codeAt(offset: number): number {
+    return offset < this.source.length ? this.source.charCodeAt(offset) : 0xffff;
+  }
+
   private isAt(offset: number, classes: number): boolean {
-    const code = this.source.charCodeAt(offset);
-    return code < 128 && (CLASSES[code] & classes) !== 0;
+    return (classesOf(this.codeAt(offset)) & classes) !== 0;
   }
 
   private skip(from: number, classes: number): number {
@@ -102,7 +127,9 @@ export class Lexer {
     let at = this.skip(from, SPACE);
     while (at < source.length) {
       if (source[at] === ';') {
-        while (at < source.length && source[at] !== '\n' && source[at] !== '\r') at++;
+        COMMENT.lastIndex = at;
+        COMMENT.test(source);
+        at = COMMENT.lastIndex;
       } else if (source[at] === '/' && source[at + 1] === '*') {
         const close = source.indexOf('*/', at + 2);
         if (close < 0) throw new SyntaxFailure("this comment has no closing '*/'", at, at + 2);
@@ -141,9 +168,9 @@ export class Lexer {
 
   private readName(named: TokenKind, numbered: TokenKind): void {
     const from = this.start + 1;
-    if (this.source[from] === '"') return this.readQuoted(named, from);
-    const isNumber = this.isAt(from, DIGIT);
-    const end = this.skip(from, isNumber ? DIGIT : NAME);
+    if (this.codeAt(from) === QUOTE) return this.readQuoted(named, from);
+    if (this.isAt(from, DIGIT)) return this.finishDigits(numbered, from);
+    const end = this.skip(from, NAME);
     if (end === from) {
       throw new SyntaxFailure(
         `expected a name after '${this.source[this.start]}'`,
@@ -151,7 +178,36 @@ export class Lexer {
         end,
       );
     }
-    this.finish(isNumber ? numbered : named, this.source.slice(from, end), end);
+    this.finish(named, this.source.slice(from, end), end);
+  }
+
+  private finishDigits(kind: TokenKind, from: number): void {
+    let end = from;
+    let value = 0;
+    for (let code = this.codeAt(end); classesOf(code) & DIGIT; code = this.codeAt(++end)) {
+      value = (value * 10 + code - ZERO) | 0;
+    }
+    this.finish(kind, this.source.slice(from, end), end);
+    if (end - from < 10) this.shortNumber = value;
+  }
+
+  /** Most often a plain integer. */
+  private readDigits(): void {
+    this.finishDigits('integer', this.start);
+    if (this.isAt(this.end, NAME) || this.codeAt(this.end) === COLON) this.readBare();
+  }
+
+  /** Most often a keyword, or the name of a field. */
+  private readWord(): void {
+    const { source, start } = this;
+    let end = start;
+    let hash = 0;
+    let code = this.codeAt(end);
+    for (; classesOf(code) & WORD; code = this.codeAt(++end)) hash = (hash * 31 + code) | 0;
+    if (classesOf(code) & NAME || this.codeAt(start + 1) === ZERO) return this.readBare();
+    const word = wordAt(source, start, end, hash);
+    if (code === COLON) this.finish('label', word, end + 1);
+    else this.finish('symbol', word, end);
   }
 
   private readSigil(kind: TokenKind): void {
@@ -161,9 +217,16 @@ export class Lexer {
 
   private readMetadataName(): void {
     const from = this.start + 1;
-    const name = this.isAt(from, DIGIT) ? undefined : this.matchAt(METADATA_NAME, from);
-    if (name === undefined) this.finish('symbol', '!', from);
-    else this.finish('metadataName', unescapeBytes(name), from + name.length);
+    if (this.isAt(from, DIGIT)) return this.finish('symbol', '!', from);
+    let end = from;
+    let hash = 0;
+    let code = this.codeAt(end);
+    for (; classesOf(code) & NAME; code = this.codeAt(++end)) hash = (hash * 31 + code) | 0;
+    if (code === BACKSLASH) {
+      const name = this.matchAt(METADATA_NAME, from) ?? '';
+      this.finish('metadataName', unescapeBytes(name), from + name.length);
+    } else if (end === from) this.finish('symbol', '!', from);
+    else this.finish('metadataName', wordAt(this.source, from, end, hash), end);
   }
 
   /** A label, a number, a comdat or a keyword. */

@@ -68,13 +68,27 @@ export function parseAlloca(p: Parser): Instruction {
 /** What follows the pointer of a load or store. */
 function parseAccess(p: Parser, opcode: string, atomic: boolean, type: Type): AccessDetails {
   const start = p.previousEnd - 1;
-  const syncScope = atomic ? parseSyncScope(p) : '';
-  const forbidden: Ordering[] = [opcode === 'load' ? 'release' : 'acquire', 'acq_rel'];
-  const ordering = atomic ? parseOrdering(p, `an atomic ${opcode}`, forbidden) : undefined;
-  const align = parseOptionalAlignment(p);
-  if (atomic && !align) p.fail(`an atomic ${opcode} must say its alignment`, start);
-  if (!align || !isFirstClass(type)) checkSized(p, type, start);
-  return { align: align ?? abiAlignment(p.module.layout, type), ordering, syncScope };
+  if (atomic) {
+    const syncScope = parseSyncScope(p);
+    const forbidden: Ordering[] = [opcode === 'load' ? 'release' : 'acquire', 'acq_rel'];
+    const ordering = parseOrdering(p, `an atomic ${opcode}`, forbidden);
+    const align = parseOptionalAlignment(p);
+    if (!align) p.fail(`an atomic ${opcode} must say its alignment`, start);
+    if (!isFirstClass(type)) checkSized(p, type, start);
+    return { align, ordering, syncScope };
+  }
+  const written = parseOptionalAlignment(p);
+  if (!written || !isFirstClass(type)) checkSized(p, type, start);
+  return plainAccess(written ?? abiAlignment(p.module.layout, type));
+}
+
+const plainAccesses = new Map<number, AccessDetails>();
+
+/** All loads and stores of one alignment that are not atomic share their details. */
+function plainAccess(align: number): AccessDetails {
+  let details = plainAccesses.get(align);
+  if (!details) plainAccesses.set(align, (details = { align, ordering: undefined, syncScope: '' }));
+  return details;
 }
 
 export function parseLoad(p: Parser): Instruction {

@@ -1,4 +1,5 @@
 import { replaceAllUses } from '../../ir/edit';
+import { NONE } from '../../ir/instruction';
 import {
   MDNode,
   mdString,
@@ -12,13 +13,13 @@ import {
 import { METADATA } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { fillSpecializedNode } from './debug-nodes';
-import type { Reference } from './reference';
+import type { NodeReference } from './metadata-table';
 import type { Parser } from './state';
 import { parseType } from './types';
 import { parseConstant, parseTypedValue, parseValue } from './values';
 
 /** The number after a `!` that has been read. */
-function readNodeNumber(p: Parser): Reference {
+function readNodeNumber(p: Parser): NodeReference {
   const start = p.previousEnd - 1;
   const key = p.unsigned('the number of a metadata node');
   return { key, start, end: p.previousEnd };
@@ -26,10 +27,17 @@ function readNodeNumber(p: Parser): Reference {
 
 /** A node by number or written in place. It is not canonical until the end of the module. */
 export function parseNode(p: Parser): MDNode {
-  if (p.isKind('metadataName'))
-    return fillSpecializedNode(p, p.nodes.create(), false, parseMetadata);
+  if (p.isKind('metadataName')) return parseNodeInPlace(p);
   if (!p.accept('!')) p.expected('a metadata node, such as !0');
   return p.is('{') ? fillTuple(p, p.nodes.create(), false) : p.nodes.get(readNodeNumber(p));
+}
+
+function parseNodeInPlace(p: Parser): MDNode {
+  // An expression names no other node, so it can be merged with its equals at once.
+  const isExpression = p.text === 'DIExpression';
+  const empty = isExpression ? new MDNode('', false, NONE) : p.nodes.create();
+  const node = fillSpecializedNode(p, empty, false, parseMetadata);
+  return isExpression ? p.module.metadata.unique(node) : node;
 }
 
 /** `!DIArgList(i32 %a, i32 %b)` */
@@ -49,13 +57,15 @@ function fillTuple(p: Parser, node: MDNode, distinct: boolean): MDNode {
   }
   if (!p.accept('}')) p.expected("',' or '}'");
   p.leaveNested();
-  refillNode(node, { distinct, operands, sourceOffset });
+  // An array that grew has room to spare, and its copy has none.
+  refillNode(node, { distinct, operands: operands.slice(), sourceOffset });
   return node;
 }
 
 /** A node, a string or a typed value. Only an argument of a call or record may name a local. */
 function parseMetadata(p: Parser, allowLocals = false): Metadata {
   if (p.isKind('metadataName')) {
+    if (p.text === 'DIExpression') return parseNodeInPlace(p);
     if (!allowLocals || p.text !== 'DIArgList') {
       return fillSpecializedNode(p, p.nodes.create(), false, parseMetadata);
     }

@@ -27,7 +27,7 @@ export function parseTopLevel(p: Parser): void {
   p.nodes.checkAllDefined();
   replaceConstants(p.standIns);
   for (const work of p.whenUsesAreKnown) work();
-  p.nodes.mergeEqualNodes();
+  p.nodes.mergeEqualNodes(p.module);
   for (const use of undeclared) declareForCall(p.module, use);
 }
 

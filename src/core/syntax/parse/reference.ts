@@ -14,7 +14,8 @@ export interface Reference {
 export function readReference(tokens: Tokens): Reference {
   const { kind, start, end } = tokens;
   const isNumber = kind === 'localNumber' || kind === 'globalNumber' || kind === 'labelNumber';
-  const key = isNumber ? Number(tokens.text) : tokens.text;
+  let key: string | number = tokens.text;
+  if (isNumber) key = tokens.shortNumber < 0 ? Number(key) : tokens.shortNumber;
   if (typeof key === 'number' && key >= 2 ** 32) tokens.fail('this number is too large for a name');
   tokens.advance();
   return { key, start, end };

@@ -2,6 +2,7 @@
 import type { AttributeSet } from '../../ir/attributes';
 import type { Constant } from '../../ir/constants';
 import type { IRFunction } from '../../ir/function';
+import type { MDNode } from '../../ir/metadata';
 import type { Module } from '../../ir/module';
 import type { InlineAsm } from '../../ir/values';
 import { ComdatTable } from './comdat-table';
@@ -17,6 +18,8 @@ export class Parser extends Tokens {
   readonly globals: GlobalScope;
   readonly nodes: MetadataTable;
   readonly attributeGroups = new Map<number, AttributeSet>();
+  /** The sets of parameter attributes, by their text. */
+  readonly attributeSets = new Map<string, AttributeSet>();
   readonly inlineAsms = new Map<string, InlineAsm>();
   /** The names of the function being read, if any. */
   locals: LocalScope | undefined;
@@ -28,6 +31,8 @@ export class Parser extends Tokens {
   readonly whenUsesAreKnown: (() => void)[] = [];
   /** Stand-ins inside constants, and what each turned out to be. */
   readonly standIns = new Map<Constant, Constant>();
+  /** The `!tbaa` nodes, so that the module is searched for old ones only if it has any. */
+  readonly aliasTags = new Set<MDNode>();
   private debugStyle: 'records' | 'calls' | undefined;
 
   constructor(

@@ -42,9 +42,8 @@ export class Tokens extends Lexer {
   }
 
   acceptOneOf<S extends string>(symbols: readonly S[]): S | undefined {
-    const symbol = symbols.find((candidate) => candidate === this.symbol);
-    if (symbol !== undefined) this.advance();
-    return symbol;
+    for (const symbol of symbols) if (this.accept(symbol)) return symbol;
+    return undefined;
   }
 
   /** `context` ends the message: "expected ',' between the operands". */
@@ -66,6 +65,8 @@ export class Tokens extends Lexer {
   }
 
   integer(what = 'an integer'): bigint {
+    const short = this.acceptShortInteger();
+    if (short !== undefined) return BigInt(short);
     if (this.kind === 'integer' && this.text.length > MAX_DIGITS) {
       this.fail('this number is too large for any type');
     }
@@ -82,11 +83,15 @@ export class Tokens extends Lexer {
   }
 
   unsigned(what = 'a number'): number {
-    // Most of a module with debug info is short numbers, which need no bigint.
-    const short = this.kind === 'integer' && this.text.length < 10 ? Number(this.text) : -1;
-    if (!(short > 0)) return Number(this.unsignedBelow(32, what));
+    return this.acceptShortInteger() ?? Number(this.unsignedBelow(32, what));
+  }
+
+  /** Most numbers in a module are short and not negative, and so need no bigint. */
+  acceptShortInteger(): number | undefined {
+    const { kind, shortNumber } = this;
+    if (kind !== 'integer' || shortNumber < 0) return undefined;
     this.advance();
-    return short;
+    return shortNumber;
   }
 
   private unsignedBelow(bits: number, what: string): bigint {

@@ -8,6 +8,7 @@ import {
   MAX_INTEGER_WIDTH,
   METADATA,
   pointerType,
+  PTR,
   setStructBody,
   structType,
   targetType,
@@ -59,12 +60,12 @@ export function parseResultType(p: Parser): Type {
 }
 
 function parseBaseType(p: Parser): Type {
+  if (p.accept('ptr')) return p.is('addrspace') ? pointerType(parseAddressSpace(p)) : PTR;
   const keyword = KEYWORD_TYPES.get(p.symbol);
   if (keyword) {
     p.advance();
     return keyword;
   }
-  if (p.accept('ptr')) return pointerType(parseAddressSpace(p));
   if (p.isKind('local') || p.isKind('localNumber')) return p.types.get(readReference(p));
   if (/^i\d+$/.test(p.symbol)) {
     const width = Number(p.symbol.slice(1));

@@ -30,7 +30,7 @@ export function specializedNodeText(w: MetadataWriter, node: MDNode): string {
   let text = '';
   for (const field of present(DEBUG_NODE_KINDS.get(node.tag), node.tag).fields.values()) {
     const value = field.isOperand ? operandText(w, node, field) : scalarText(node, field);
-    if (value !== undefined) text += `${text && ', '}${field.name}: ${value}`;
+    if (value !== undefined) text += (text ? field.laterLabel : `${field.name}: `) + value;
   }
   return `!${node.tag}(${text})`;
 }

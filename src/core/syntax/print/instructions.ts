@@ -16,6 +16,7 @@ import type { Value } from '../../ir/values';
 import { quoteBytes } from '../../support/bytes';
 import { flagsText, maskText, type Writer } from './writer';
 
+const ONE = constantInt(I32, 1);
 const CONTINUATION = '\n          ';
 
 /** The instruction without its indentation. A few kinds take several lines. */
@@ -144,7 +145,7 @@ function allocaText(w: Writer, inst: Alloca): string {
   const count = inst.operand(0);
   const space = addressSpaceOf(inst.type);
   let text = w.type(inst.details.elementType);
-  if (count !== constantInt(I32, 1)) text += `, ${w.typed(count)}`;
+  if (count !== ONE) text += `, ${w.typed(count)}`;
   text += `, align ${inst.details.align}`;
   return space === 0 ? text : `${text}, addrspace(${space})`;
 }

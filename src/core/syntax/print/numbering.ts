@@ -7,7 +7,9 @@ import type { Attachment, MDNode, MDOperand } from '../../ir/metadata';
 import type { Module } from '../../ir/module';
 import { enclosingFunction } from '../../ir/observer';
 import { VOID } from '../../ir/types';
-import type { LocalValue } from '../../ir/values';
+import { isGlobal, type LocalValue } from '../../ir/values';
+import { hashOfText } from '../../support/hash';
+import { IdMap } from '../../support/id-map';
 import { isPrintedInPlace } from './debug-info';
 
 export interface Numbering {
@@ -16,25 +18,20 @@ export interface Numbering {
   group(set: AttributeSet): number | string;
 }
 
-/** Equal sets get equal numbers, without a table of all sets that were ever seen. */
-function hashOf(text: string): number {
-  let hash = 0;
-  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) >>> 0;
-  return hash;
-}
-
 /** Numbers that no edit changes. Two lines printed with them differ only if their meaning does. */
 export const STABLE_NUMBERING: Numbering = {
   value: (value) => value.id,
   node: (node) => node.id,
-  group: (set) => hashOf(set.key),
+  // Equal sets get equal numbers, without a table of all sets that were ever seen.
+  group: (set) => hashOfText(set.key) >>> 0,
 };
 
 /** The numbers of a function's unnamed arguments, blocks and instructions. */
-export function numberLocals(fn: IRFunction): Map<LocalValue, number> {
-  const numbers = new Map<LocalValue, number>();
+export function numberLocals(fn: IRFunction): IdMap<number> {
+  const numbers = new IdMap<number>();
+  let next = 0;
   const count = (value: LocalValue): void => {
-    if (value.name === '' && value.type !== VOID) numbers.set(value, numbers.size);
+    if (value.name === '' && value.type !== VOID) numbers.set(value, next++);
   };
   fn.args.forEach(count);
   for (let block = fn.firstBlock; block; block = block.next) {
@@ -51,13 +48,18 @@ export function inPrintingOrder(module: Module, all: readonly Attachment[]): rea
 
 /** The numbers that `opt` prints: each kind counts from 0, in the order of first mention. */
 export class ModuleNumbering implements Numbering {
-  readonly nodes = new Map<MDNode, number>();
+  readonly nodes: MDNode[] = [];
+  private readonly nodeNumbers = new IdMap<number>();
   readonly groups: AttributeSet[] = [];
   private readonly groupNumbers = new Map<string, number>();
   private readonly globals = new Map<GlobalValue, number>();
-  private current: { fn: IRFunction; numbers: Map<LocalValue, number> } | undefined;
+  private current: { fn: IRFunction; numbers: IdMap<number> } | undefined;
 
-  constructor(private readonly module: Module) {
+  /** `alsoVisit` lets other work share the walk, which is slow where a module outgrows the cache. */
+  constructor(
+    private readonly module: Module,
+    alsoVisit?: (fn: IRFunction) => void,
+  ) {
     for (const global of module.globals) {
       if (global.name === '') this.globals.set(global, this.globals.size);
       this.addGroup(
@@ -68,19 +70,22 @@ export class ModuleNumbering implements Numbering {
     for (const nodes of module.namedMetadata.values()) for (const node of nodes) this.addNode(node);
     for (const fn of module.functions) {
       this.addAttachments(fn.attachments);
-      for (const inst of fn.instructions) this.addInstruction(inst);
+      for (let block = fn.firstBlock; block; block = block.next) {
+        for (let inst = block.first; inst; inst = inst.next) this.addInstruction(inst);
+      }
+      alsoVisit?.(fn);
     }
   }
 
   value(value: LocalValue | GlobalValue): number | string {
-    if ('properties' in value) return this.globals.get(value) ?? '<badref>';
+    if (isGlobal(value)) return this.globals.get(value) ?? '<badref>';
     const fn = enclosingFunction(value);
     if (fn && fn !== this.current?.fn) this.current = { fn, numbers: numberLocals(fn) };
     return this.current?.numbers.get(value) ?? '<badref>';
   }
 
   node(node: MDNode): number | string {
-    return this.nodes.get(node) ?? '<badref>';
+    return this.nodeNumbers.get(node) ?? '<badref>';
   }
 
   group(set: AttributeSet): number | string {
@@ -90,7 +95,7 @@ export class ModuleNumbering implements Numbering {
   private addInstruction(inst: Instruction): void {
     for (const { locations, variable, assignId, address, debugLocation } of inst.debugRecords) {
       for (const part of [locations[0], variable, assignId, address, debugLocation]) {
-        this.addNode(part ?? null);
+        if (part) this.addNode(part);
       }
     }
     if (isCallLike(inst)) this.addGroup(inst.details.attributes.fn);
@@ -110,12 +115,18 @@ export class ModuleNumbering implements Numbering {
     for (const { node } of inPrintingOrder(this.module, attachments)) this.addNode(node);
   }
 
+  private needsNumber(operand: MDOperand): operand is MDNode {
+    if (operand?.kind !== 'node' || isPrintedInPlace(operand)) return false;
+    return this.nodeNumbers.get(operand) === undefined;
+  }
+
   /** Depth first, each node before its operands. */
   private addNode(root: MDOperand): void {
-    const stack = [root];
+    if (!this.needsNumber(root)) return;
+    const stack: MDOperand[] = [root];
     for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
-      if (next?.kind !== 'node' || this.nodes.has(next) || isPrintedInPlace(next)) continue;
-      this.nodes.set(next, this.nodes.size);
+      if (!this.needsNumber(next)) continue;
+      this.nodeNumbers.set(next, this.nodes.push(next) - 1);
       for (let at = next.operands.length - 1; at >= 0; at--) stack.push(next.operands[at]);
     }
   }

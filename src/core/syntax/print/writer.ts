@@ -2,11 +2,12 @@
 import type { AttributeSet } from '../../ir/attributes';
 import type { Constant, ConstantExpression, ConstantSplat } from '../../ir/constants';
 import { FLAG_KEYWORDS } from '../../ir/flags';
+import type { GlobalValue } from '../../ir/globals';
 import type { Attachment, MDNode, MDOperand } from '../../ir/metadata';
 import type { Module } from '../../ir/module';
 import { opcodeInfo } from '../../ir/opcodes';
-import { TOKEN, type Type } from '../../ir/types';
-import { isGlobal, isLocal, type InlineAsm, type Value } from '../../ir/values';
+import { PTR, TOKEN, type Type } from '../../ir/types';
+import { isGlobal, isLocal, type InlineAsm, type LocalValue, type Value } from '../../ir/values';
 import { floatLiteral } from '../../numeric/float-text';
 import { quoteBytes } from '../../support/bytes';
 import { metadataNameText, nameText } from '../names';
@@ -18,8 +19,13 @@ import type { TypePrinter } from './types';
 
 /** The flags as words, each with a space in front. */
 export function flagsText(flags: number): string {
-  return flags === 0 ? '' : wordsOfMask(FLAG_KEYWORDS, flags).reduce((all, w) => `${all} ${w}`, '');
+  if (flags === 0) return '';
+  let text = flagTexts.get(flags);
+  if (!text) flagTexts.set(flags, (text = ['', ...wordsOfMask(FLAG_KEYWORDS, flags)].join(' ')));
+  return text;
 }
+
+const flagTexts = new Map<number, string>();
 
 /** The third operand of a `shufflevector` that gives `result`. */
 export function maskText(result: Type, positions: readonly number[]): string {
@@ -31,6 +37,9 @@ export function maskText(result: Type, positions: readonly number[]): string {
 }
 
 export class Writer {
+  private readonly setTexts = new Map<AttributeSet, string>();
+  private readonly kindTexts = new Map<string, string>();
+
   constructor(
     readonly module: Module,
     readonly types: TypePrinter,
@@ -38,7 +47,7 @@ export class Writer {
   ) {}
 
   type(type: Type): string {
-    return this.types.text(type);
+    return type === PTR ? 'ptr' : this.types.text(type);
   }
 
   typed(value: Value): string {
@@ -53,19 +62,25 @@ export class Writer {
   }
 
   value(value: Value): string {
-    if (isLocal(value) || isGlobal(value)) {
-      const name = value.name === '' ? this.numbering.value(value) : nameText(value.name);
-      return `${isLocal(value) ? '%' : '@'}${name}`;
-    }
+    if (isLocal(value)) return `%${this.name(value)}`;
+    if (isGlobal(value)) return `@${this.name(value)}`;
     if (value.kind === 'asm') return asmText(value);
     if (value.kind === 'metadata') return this.metadata(value.metadata);
     return value.kind === 'placeholder' ? '<badref>' : this.constant(value);
   }
 
+  private name(value: LocalValue | GlobalValue): string | number {
+    return value.name === '' ? this.numbering.value(value) : nameText(value.name);
+  }
+
   /** The attributes with a space after them, or nothing. */
   attributes(set: AttributeSet): string {
-    let text = '';
-    for (const attribute of set.all) text += `${attributeText(attribute, this.types)} `;
+    if (set.isEmpty) return '';
+    let text = this.setTexts.get(set);
+    if (text === undefined) {
+      text = [...set.all.map((attribute) => attributeText(attribute, this.types)), ''].join(' ');
+      this.setTexts.set(set, text);
+    }
     return text;
   }
 
@@ -93,7 +108,9 @@ export class Writer {
   attachments(attachments: readonly Attachment[], separator: string): string {
     let text = '';
     for (const { kind, node } of inPrintingOrder(this.module, attachments)) {
-      text += `${separator}${metadataNameText(kind)} ${this.metadata(node)}`;
+      let name = this.kindTexts.get(kind);
+      if (!name) this.kindTexts.set(kind, (name = `${metadataNameText(kind)} `));
+      text += separator + name + this.metadata(node);
     }
     return text;
   }

@@ -1,7 +1,9 @@
 /** What each field of a debug node may refer to. */
-import { numberField, operandField } from '../../ir/debug-nodes';
+import { DEBUG_NODE_KINDS } from '../../ir/debug-node-table';
+import { numberField } from '../../ir/debug-nodes';
 import { SUBPROGRAM_FLAGS, TAGS } from '../../ir/dwarf';
 import type { MDNode, MDOperand } from '../../ir/metadata';
+import { present } from '../../support/invariant';
 import type { Complaint } from '../report';
 
 interface Expectation {
@@ -25,7 +27,8 @@ function nodeThat(what: string, fits: (node: MDNode) => boolean): Expectation {
 }
 
 function oneOf(what: string, kinds: RegExp): Expectation {
-  return nodeThat(what, ({ tag }) => kinds.test(tag));
+  const tags = new Set(['DIExpression', ...DEBUG_NODE_KINDS.keys()].filter((t) => kinds.test(t)));
+  return nodeThat(what, ({ tag }) => tags.has(tag));
 }
 
 function only(tag: string): Expectation {
@@ -126,11 +129,16 @@ const FIELDS: Readonly<Record<string, Readonly<Record<string, Expectation>>>> = 
   },
 };
 
-const ENTRIES = new Map(Object.entries(FIELDS).map(([tag, row]) => [tag, Object.entries(row)]));
+const CHECKS = new Map(
+  Object.entries(FIELDS).map(([tag, row]) => {
+    const checks = Object.entries(row).map(([name, { what, fits }]) => {
+      const { index } = present(DEBUG_NODE_KINDS.get(tag)?.fields.get(name), name);
+      return { index, fits, complaint: `needs its '${name}' to be ${what}` };
+    });
+    return [tag, checks];
+  }),
+);
 
-export function fieldsComplaint(node: MDNode): Complaint {
-  for (const [name, { what, fits }] of ENTRIES.get(node.tag) ?? []) {
-    if (!fits(operandField(node, name))) return `needs its '${name}' to be ${what}`;
-  }
-  return undefined;
+export function fieldsComplaint({ tag, operands }: MDNode): Complaint {
+  return CHECKS.get(tag)?.find(({ index, fits }) => !fits(operands[index]))?.complaint;
 }

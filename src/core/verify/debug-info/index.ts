@@ -1,26 +1,40 @@
 /** Debug info: its nodes, and how functions and instructions refer to them. */
-import type { IRFunction } from '../../ir/function';
 import type { GlobalValue } from '../../ir/globals';
-import { Module } from '../../ir/module';
+import type { Module } from '../../ir/module';
 import type { MDNode } from '../../ir/metadata';
 import { Report, unless, type Complaint, type Problem } from '../report';
 import { verifyLocations } from './locations';
 import { NodeWalk } from './walk';
 
-export function debugInfoProblems(subject: Module | IRFunction): Problem[] {
-  const isWhole = subject instanceof Module;
-  const module = isWhole ? subject : subject.module;
-  const globals = isWhole ? module.globals : [subject];
-  const report = new Report(module);
-  const walk = new NodeWalk(report);
-  if (isWhole) verifyLists(walk, report);
-  for (const global of globals) verifyAttached(global, walk, report);
-  walk.finish();
-  // What follows relies on each node being of the kind that its place calls for.
-  if (report.count === 0) {
-    for (const global of globals) if (global.kind === 'function') verifyLocations(global, report);
+/** Is given one global at a time, so that a function is looked at while it is still in the cache. */
+export class DebugInfoCheck {
+  private readonly nodes: Report;
+  private readonly locations: Report;
+  private readonly walk: NodeWalk;
+
+  constructor(module: Module) {
+    this.nodes = new Report(module);
+    this.locations = new Report(module);
+    this.walk = new NodeWalk(this.nodes);
   }
-  return report.problems.map((problem) => ({ ...problem, isInDebugInfo: true }));
+
+  verifyNamedLists(): void {
+    verifyLists(this.walk, this.nodes);
+  }
+
+  verify(global: GlobalValue): void {
+    verifyAttached(global, this.walk, this.nodes);
+    // Locations can be followed only if each node is of the kind that its place calls for.
+    if (global.kind === 'function' && this.nodes.count === 0) {
+      verifyLocations(global, this.locations);
+    }
+  }
+
+  finish(): Problem[] {
+    this.walk.finish();
+    const { problems } = this.nodes.count > 0 ? this.nodes : this.locations;
+    return problems.map((problem) => ({ ...problem, isInDebugInfo: true }));
+  }
 }
 
 function verifyLists(walk: NodeWalk, report: Report): void {

@@ -13,7 +13,9 @@ import { fragmentComplaint } from './nodes';
 /** Follows `step` to its end, and remembers the end for every node on the way. */
 function ending(step: (node: MDNode) => MDNode | undefined): (start: MDNode) => MDNode {
   const ends = new WeakMap<MDNode, MDNode>();
-  return (start) => {
+  return (first) => {
+    // Nearly every instruction has a location of its own, so those are not worth remembering.
+    const start = step(first) ?? first;
     let end = ends.get(start);
     if (end) return end;
     const path = new Set([start]);

@@ -1,19 +1,24 @@
 import type { MDNode } from '../../ir/metadata';
+import type { Module } from '../../ir/module';
+import { IdSet } from '../../support/id-map';
 import type { Report } from '../report';
 import { nodeComplaint } from './nodes';
 
 /** Passes do not change nodes, so those found sound need no second look after each pass. */
-const sound = new WeakSet<MDNode>();
+const sound = new WeakMap<Module, IdSet>();
 
 /** Checks every node that can be reached, once. */
 export class NodeWalk {
-  private readonly seen = new Set<MDNode>();
+  private readonly seen: IdSet;
 
-  constructor(private readonly report: Report) {}
+  constructor(private readonly report: Report) {
+    this.seen = sound.get(report.module) ?? new IdSet();
+    sound.delete(report.module);
+  }
 
   /** A `!DILocation` may only be inside nodes that `!dbg`, `!llvm.loop` or a name leads to. */
   visit(root: MDNode | undefined, mode?: 'with locations'): void {
-    if (!root || !this.isNew(root)) return;
+    if (!root || !this.seen.add(root)) return;
     const pending = [root];
     for (let node = pending.pop(); node; node = pending.pop()) {
       const complaint = nodeComplaint(node);
@@ -23,16 +28,12 @@ export class NodeWalk {
         if (operand.tag === 'DILocation' && !mode) {
           this.report.add(node, 'a !DILocation cannot be inside this node');
         }
-        if (this.isNew(operand)) pending.push(operand);
+        if (this.seen.add(operand)) pending.push(operand);
       }
     }
   }
 
   finish(): void {
-    if (this.report.count === 0) for (const node of this.seen) sound.add(node);
-  }
-
-  private isNew(node: MDNode): boolean {
-    return !sound.has(node) && this.seen.size < this.seen.add(node).size;
+    if (this.report.count === 0) sound.set(this.report.module, this.seen);
   }
 }
