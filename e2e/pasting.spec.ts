@@ -51,7 +51,7 @@ test('a damaged bug report is repaired and runs, and one Undo brings it back', a
 
 test('an opened file is repaired, or said to be something else', async ({ app, page }) => {
   const open = (name: string, buffer: Buffer) =>
-    page.locator('input[type=file]').setInputFiles({ name, buffer, mimeType: 'text/plain' });
+    page.getByLabel('File to open').setInputFiles({ name, buffer, mimeType: 'text/plain' });
   await app.open();
   await open('mail.txt', Buffer.from('> define void @f() {\n>   ret void\n> }\n'));
   await expect(page.getByText('Repaired 1 thing')).toBeVisible();

@@ -1,4 +1,4 @@
-import { useCallback, useSyncExternalStore } from 'react';
+import { createContext, use, useCallback, useSyncExternalStore } from 'react';
 import { usePreferences } from '../../state/preferences';
 
 function useMediaQuery(query: string): boolean {
@@ -13,9 +13,13 @@ function useMediaQuery(query: string): boolean {
   return useSyncExternalStore(subscribe, () => matchMedia(query).matches);
 }
 
+/** Set around a pane that has too little room, though the window may have plenty. */
+export const IsCramped = createContext(false);
+
 /** Whether the panes stack and the diff goes inline. The style sheets use the same width. */
 export function useIsNarrow(): boolean {
-  return useMediaQuery('(width < 800px)');
+  const isCramped = use(IsCramped);
+  return useMediaQuery('(width < 800px)') || isCramped;
 }
 
 export function useIsDark(): boolean {
