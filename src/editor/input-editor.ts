@@ -1,5 +1,5 @@
 /** The input editor, kept in step with the stores in both directions. */
-import { useCursor } from '../state/cursor';
+import { useChosenLine, useCursor, useMarkedLines } from '../state/cursor';
 import { repairIfNeeded } from '../state/repair';
 import { useResults } from '../state/results';
 import { openSource, updateWork, useWork } from '../state/work';
@@ -91,7 +91,19 @@ export function mountInputEditor(container: HTMLElement): () => void {
     monaco.editor.setModelMarkers(model, 'irlab', diagnostics.map(markerOf));
   showDiagnostics(useResults.getState().diagnostics);
 
+  editor.onDidChangeCursorPosition(({ position, reason, source }) => {
+    const isChosen = source !== 'api' && reason === monaco.editor.CursorChangeReason.Explicit;
+    if (isChosen) useChosenLine.setState({ line: position.lineNumber });
+  });
+  const marks = editor.createDecorationsCollection();
+
   const subscriptions = [
+    useMarkedLines.subscribe(({ range }) => {
+      const options = { isWholeLine: true, className: 'marked-line' };
+      marks.set(range ? [{ range: new monaco.Range(range.first, 1, range.last, 1), options }] : []);
+      if (!range || editor.hasTextFocus()) return;
+      editor.revealLinesInCenterIfOutsideViewport(range.first, range.last);
+    }),
     useWork.subscribe(({ work }) => showSource(work.source)),
     useResults.subscribe(({ diagnostics }, previous) => {
       if (diagnostics !== previous.diagnostics) showDiagnostics(diagnostics);

@@ -12,3 +12,9 @@ export const useCursor = create<{ wanted?: Place }>(() => ({}));
 export function goToSource({ line, column }: Place): void {
   useCursor.setState({ wanted: { line, column } });
 }
+
+/** The line where the user last put the editor's cursor. Typing does not count. */
+export const useChosenLine = create<{ line?: number }>(() => ({}));
+
+/** Lines that the editor highlights and scrolls to, without taking the focus. */
+export const useMarkedLines = create<{ range?: { first: number; last: number } }>(() => ({}));

@@ -18,8 +18,8 @@ export async function openFile(file: File): Promise<void> {
   }
 }
 
-export function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/plain' }));
+export function download(name: string, content: string | Blob, type = 'text/plain'): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
