@@ -1,26 +1,66 @@
-import { decodeLink, encodeLink, isLink } from '../link/format';
+import { decodeLink, encodeLink, isLink, type DecodedLink } from '../link/format';
+import { IS_EMBEDDED } from './embedding';
 import { notify } from './notices';
-import { replaceWork, useWork } from './work';
+import { hasLesson, lessonPlaceOf, replaceWork, useWork } from './work';
 
 /** Chromium opens no longer address than this. */
 export const LONGEST_URL = 2_097_152;
 
-export function linkToWork(work = useWork.getState().work): string {
-  const fragment = encodeLink({ ...work, flags: work.flags || undefined });
-  return `${location.origin}${location.pathname}${fragment}`;
+const site = (): string => location.origin + location.pathname;
+
+export function linkToWork(work = useWork.getState().work, query = ''): string {
+  return site() + query + encodeLink({ ...work, flags: work.flags || undefined });
+}
+
+/** Opens the lesson at the reader's step, as it was written and without the reader's edits. */
+export function linkToLesson(): string {
+  const place = lessonPlaceOf(useWork.getState().work);
+  const { lesson = '', lessonText, lessonStep = 1 } = place;
+  if (lessonText !== undefined) return linkToWork({ source: '', ...place });
+  return `${site()}#${new URLSearchParams({ lesson, step: String(lessonStep) })}`;
+}
+
+/** An `<iframe>` that shows the work. The browser writes it, and so escapes what needs escaping. */
+export function embedSnippet(isReadOnly: boolean): string {
+  const frame = document.createElement('iframe');
+  const attributes = {
+    src: linkToWork(undefined, isReadOnly ? '?embed=readonly' : '?embed'),
+    title: 'irlab: LLVM IR, and what passes do to it',
+    width: '100%',
+    height: '520',
+    style: 'border: 1px solid #8886; border-radius: 8px; box-sizing: border-box',
+    allow: 'clipboard-write',
+    loading: 'lazy',
+  };
+  for (const [name, value] of Object.entries(attributes)) frame.setAttribute(name, value);
+  return frame.outerHTML;
+}
+
+/** Besides the usual links there is `#lesson=ssa&step=3`, which is short enough for a slide. */
+function decodeFragment(fragment: string): DecodedLink | undefined {
+  if (isLink(fragment)) return decodeLink(fragment);
+  const fields = new URLSearchParams(fragment.slice(1));
+  const lesson = fields.get('lesson');
+  const lessonStep = Math.max(1, Number.parseInt(fields.get('step') ?? '') || 1);
+  return lesson === null ? undefined : { work: { source: '', lesson, lessonStep } };
 }
 
 /** Opens the link in the address bar, and tells whether there was a good one. */
-export function openLinkInAddressBar(): boolean {
-  if (!isLink(location.hash)) return false;
-  const decoded = decodeLink(location.hash);
+export async function openLinkInAddressBar(): Promise<boolean> {
+  const decoded = decodeFragment(location.hash);
+  if (!decoded) return false;
   if ('error' in decoded) {
     notify({ tone: 'error', message: `${decoded.error} Your own text is unchanged.` });
     return false;
   }
   // From here on it is the user's work: a reload must not put the link's text over their edits.
-  history.replaceState(null, '', location.pathname + location.search);
-  const hadWork = useWork.getState().work.source !== '';
+  // A frame saves nothing, so there the link is all that a reload has.
+  if (!IS_EMBEDDED) history.replaceState(null, '', location.pathname + location.search);
+  if (hasLesson(decoded.work) && decoded.work.source === '') {
+    const { openLesson } = await import('./lesson');
+    return openLesson(decoded.work);
+  }
+  const hadWork = useWork.getState().work.source !== '' && !IS_EMBEDDED;
   replaceWork(decoded.work, hadWork ? 'Opened a link. Your earlier text is in Recent.' : undefined);
   return true;
 }

@@ -1,7 +1,8 @@
 /** How this visitor likes to see things. None of it travels in links. */
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
+import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Clutter } from '../workers/protocol';
+import { preferenceStorage } from './embedding';
 
 export type Theme = 'system' | 'light' | 'dark';
 
@@ -11,7 +12,10 @@ interface Preferences {
 }
 
 export const usePreferences = create<Preferences>()(
-  persist((): Preferences => ({ theme: 'system', hidden: [] }), { name: 'irlab-preferences' }),
+  persist((): Preferences => ({ theme: 'system', hidden: [] }), {
+    name: 'irlab-preferences',
+    storage: createJSONStorage(preferenceStorage),
+  }),
 );
 
 export function setHidden(kind: Clutter, isHidden: boolean): void {

@@ -12,14 +12,20 @@ export interface Sample {
 declare const BUILT_IN_SAMPLES: readonly Sample[];
 export const SAMPLES = BUILT_IN_SAMPLES;
 
-export async function openSample({ file, title }: Sample, announce = true): Promise<void> {
+/** The files of `public/samples/lessons/`. Links hold a lesson's `name`, so it never changes. */
+declare const BUILT_IN_LESSONS: readonly (Sample & { readonly name: string })[];
+export const LESSONS = BUILT_IN_LESSONS;
+
+/** Gives nothing, and says so, if it cannot be had. */
+export async function fetchSample({ file, title }: Sample): Promise<string | undefined> {
   const response = await fetch(`samples/${file}`).catch(() => undefined);
-  if (!response?.ok) {
-    notify({
-      tone: 'error',
-      message: `The sample “${title}” could not be loaded. Are you offline?`,
-    });
-    return;
-  }
-  replaceWork({ source: await response.text() }, announce ? `Opened “${title}”.` : undefined);
+  if (response?.ok) return response.text();
+  notify({ tone: 'error', message: `“${title}” could not be loaded. Are you offline?` });
+  return undefined;
+}
+
+export async function openSample(sample: Sample, announce = true): Promise<void> {
+  const source = await fetchSample(sample);
+  if (source === undefined) return;
+  replaceWork({ source }, announce ? `Opened “${sample.title}”.` : undefined);
 }

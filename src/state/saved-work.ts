@@ -72,9 +72,18 @@ async function save({ work, followsRunLine }: WorkState): Promise<void> {
   );
 }
 
+let isSameEntry = false;
+
+/** Lets `replace` put other work over this tab's entry, which is not worth keeping in Recent. */
+export function inSameEntry(replace: () => void): void {
+  isSameEntry = true;
+  replace();
+  isSameEntry = false;
+}
+
 export function startSaving(): void {
   useWork.subscribe((state, previous) => {
-    if (state.edition !== previous.edition) ownId = undefined;
+    if (state.edition !== previous.edition && !isSameEntry) ownId = undefined;
     save(state).catch(reportStorageFailure);
   });
   addEventListener('pagehide', () => ownId && sessionStorage.setItem(HANDED_OVER, ownId));

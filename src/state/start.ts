@@ -1,3 +1,4 @@
+import { IS_EMBEDDED } from './embedding';
 import { openLinkInAddressBar } from './links';
 import { startRunning } from './results';
 import { openSample, SAMPLES } from './samples';
@@ -7,11 +8,11 @@ import { useWork } from './work';
 
 /** Opens a link, or else the saved work, or else the first sample; then keeps all in step. */
 export async function start(): Promise<void> {
-  const saved = await lastWork().catch(reportStorageFailure);
+  const saved = IS_EMBEDDED ? undefined : await lastWork().catch(reportStorageFailure);
   if (saved) useWork.setState({ work: saved.work, followsRunLine: saved.followsRunLine });
-  startSaving();
-  if (!openLinkInAddressBar() && !saved) await openSample(SAMPLES[0], false);
-  addEventListener('hashchange', openLinkInAddressBar);
+  if (!IS_EMBEDDED) startSaving();
+  if (!(await openLinkInAddressBar()) && !saved) await openSample(SAMPLES[0], false);
+  addEventListener('hashchange', () => void openLinkInAddressBar());
   startViewing();
   startRunning();
 }

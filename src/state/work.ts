@@ -1,6 +1,7 @@
 /** The user's work: the text, the pipeline, and what is being looked at. */
 import { create } from 'zustand';
 import type { Work } from '../link/format';
+import { IS_READ_ONLY } from './embedding';
 import { notify } from './notices';
 
 export interface WorkState {
@@ -18,12 +19,30 @@ export const useWork = create<WorkState>(() => ({
   edition: 0,
 }));
 
+export type LessonPlace = Pick<Work, 'lesson' | 'lessonText' | 'lessonStep'>;
+
+export function lessonPlaceOf({ lesson, lessonText, lessonStep }: LessonPlace): LessonPlace {
+  return { lesson, lessonText, lessonStep };
+}
+
+export function hasLesson({ lesson, lessonText }: LessonPlace): boolean {
+  return (lesson ?? lessonText) !== undefined;
+}
+
+/** In a read-only frame, says so. */
+function refusesEdits(): boolean {
+  const message = 'This example is read-only. Choose Open in irlab to change it.';
+  if (IS_READ_ONLY) notify({ tone: 'info', message });
+  return IS_READ_ONLY;
+}
+
 export function updateWork(changes: Partial<Work>): void {
   useWork.setState(({ work }) => ({ work: { ...work, ...changes } }));
 }
 
 /** For the user's own edits of the pipeline or the flags. */
 export function editCommand(changes: Pick<Work, 'pipeline' | 'flags'>): void {
+  if (refusesEdits()) return;
   useWork.setState(({ work }) => ({
     work: { ...work, ...changes, step: undefined, rewrite: undefined },
     followsRunLine: false,
@@ -50,12 +69,15 @@ export function replaceWork(
 
 /** Replaces the text by a changed form of it, and keeps the pipeline and the view. */
 export function reviseSource(source: string, announcement?: string): void {
+  if (refusesEdits()) return;
   const { work, followsRunLine } = useWork.getState();
   replaceWork({ ...work, source }, announcement, followsRunLine);
 }
 
 /** Replaces the text by an unrelated one. Its RUN line, if it has one, takes over the pipeline. */
 export function openSource(source: string, announcement?: string): void {
-  const { pipeline, flags, tab } = useWork.getState().work;
-  replaceWork({ source, pipeline, flags, tab }, announcement, true);
+  if (refusesEdits()) return;
+  const { work } = useWork.getState();
+  const { pipeline, flags, tab } = work;
+  replaceWork({ source, pipeline, flags, tab, ...lessonPlaceOf(work) }, announcement, true);
 }

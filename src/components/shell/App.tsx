@@ -5,56 +5,54 @@ import '../base.css';
 import '../controls/controls.css';
 import './shell.css';
 import { Tooltip } from 'radix-ui';
-import { useLayoutEffect, type ReactNode } from 'react';
+import { lazy, Suspense, useLayoutEffect, type ReactNode } from 'react';
 import { useDropzone } from 'react-dropzone';
-import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { IS_EMBEDDED } from '../../state/embedding';
 import { openFile } from '../../state/files';
 import { usePreferences } from '../../state/preferences';
-import { useResults } from '../../state/results';
-import { useIsNarrow } from '../controls/use-media';
-import { InputPane } from '../input/InputPane';
-import { MachineBar } from '../pipeline/MachineBar';
-import { PipelineBar } from '../pipeline/PipelineBar';
+import { usePresenting } from '../../state/presenting';
+import { hasLesson, useWork } from '../../state/work';
+import { EmbedBar } from './EmbedBar';
 import { Header } from './Header';
 import { Notices } from './Notices';
-import { ResultsPane } from './ResultsPane';
+import { Playground } from './Playground';
 import { StatusBar } from './StatusBar';
+
+const LessonPane = lazy(() => import('../lesson/LessonPane'));
+const PresenterBar = lazy(() => import('./PresenterBar'));
+
+async function openIrOrLesson(file: File): Promise<void> {
+  if (!/\.(md|markdown)$/i.test(file.name)) return openFile(file);
+  const { isLessonFile, openLessonFile } = await import('../../state/lesson');
+  return (await isLessonFile(file)) ? openLessonFile(file) : openFile(file);
+}
 
 export function App(): ReactNode {
   const theme = usePreferences((preferences) => preferences.theme);
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
-  const isMachineIr = useResults((results) => results.isMachineIr);
-  const orientation = useIsNarrow() ? 'vertical' : 'horizontal';
-  const layout = useDefaultLayout({
-    id: `irlab-${orientation}`,
-    onlySaveAfterUserInteractions: true,
-  });
+  const isPresenting = usePresenting((state) => state.isPresenting);
+  const showsLesson = useWork(({ work }) => hasLesson(work));
   const { getRootProps, getInputProps, isDragActive, open } = useDropzone({
     noClick: true,
     noKeyboard: true,
-    onDrop: ([file]) => file && void openFile(file),
+    noDrag: IS_EMBEDDED,
+    onDrop: ([file]) => file && void openIrOrLesson(file),
   });
+  const header = IS_EMBEDDED ? <EmbedBar /> : <Header onOpen={open} />;
+  const className = `app ${IS_EMBEDDED ? 'embedded' : ''} ${isPresenting ? 'presenting' : ''}`;
 
   return (
     <Tooltip.Provider delayDuration={350} disableHoverableContent>
-      <div {...getRootProps({ className: 'app' })}>
-        <Header onOpen={open} />
-        <main className="pane">
+      <div {...getRootProps({ className })}>
+        <Suspense fallback={header}>{isPresenting ? <PresenterBar /> : header}</Suspense>
+        <main className="desk">
           <input {...getInputProps({ 'aria-label': 'File to open' })} />
-          {isMachineIr ? <MachineBar /> : <PipelineBar />}
-          <Group key={orientation} className="workspace" orientation={orientation} {...layout}>
-            <Panel id="input" defaultSize="35%" minSize="15%">
-              <InputPane />
-            </Panel>
-            <Separator className="divider" aria-label="Resize the panes" />
-            <Panel id="results" minSize="25%">
-              <ResultsPane />
-            </Panel>
-          </Group>
+          <Suspense>{showsLesson && <LessonPane />}</Suspense>
+          <Playground />
         </main>
-        <StatusBar />
+        {!IS_EMBEDDED && <StatusBar />}
         <Notices />
         {isDragActive && <div className="drop-hint">Drop the file to open it</div>}
       </div>

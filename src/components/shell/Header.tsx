@@ -1,10 +1,12 @@
-import { BookOpen, FolderOpen, Moon, Sun } from 'lucide-react';
+import { BookOpen, FolderOpen, Moon, Presentation, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePreferences, type Theme } from '../../state/preferences';
+import { setPresenting } from '../../state/presenting';
 import { openSample, SAMPLES } from '../../state/samples';
 import { Button } from '../controls/Button';
 import { Menu, MenuCheck, MenuItem } from '../controls/Menu';
 import { useIsDark } from '../controls/use-media';
+import { LessonMenu } from '../lesson/LessonMenu';
 import { Help } from './Help';
 import { RecentMenu } from './RecentMenu';
 import { Share } from './Share';
@@ -34,10 +36,17 @@ export function Header({ onOpen }: { readonly onOpen: () => void }): ReactNode {
           />
         ))}
       </Menu>
+      <LessonMenu />
       <Button label="Open" icon={FolderOpen} showLabel="wide" onClick={onOpen} />
       <RecentMenu />
       <span className="spacer" />
       <Share />
+      <Button
+        label="Present"
+        icon={Presentation}
+        showLabel="never"
+        onClick={() => setPresenting(true)}
+      />
       <Menu trigger={<Button label="Theme" icon={themeIcon} showLabel="never" />}>
         {THEMES.map(([choice, label]) => (
           <MenuCheck

@@ -21,6 +21,7 @@ export function Help(): ReactNode {
           Choose a pass above the diff to see only what it did, then step through its rewrites.
         </li>
         <li>Hover over a changed line to read why it changed. Click a value to follow it.</li>
+        <li>New to IR? Start with the first of the Lessons.</li>
         <li>Your work is saved in this browser, and never leaves it unless you share a link.</li>
         <li>
           In the editor, <kbd>F8</kbd> goes to the next error, and <kbd>Ctrl</kbd> <kbd>M</kbd> lets{' '}

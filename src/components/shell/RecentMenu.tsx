@@ -1,6 +1,7 @@
 import { History } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
+import type { Work } from '../../link/format';
 import { allSavedWork, reportStorageFailure, type SavedWork } from '../../state/saved-work';
 import { replaceWork, useWork } from '../../state/work';
 import { Button } from '../controls/Button';
@@ -9,8 +10,10 @@ import { Menu, MenuItem } from '../controls/Menu';
 const LONGEST_TITLE = 60;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
-/** The first function's name, or failing that the first line. */
-function titleOf(source: string): string {
+/** The title of somebody's own lesson, the first function's name, or the first line. */
+function titleOf({ source, lessonText }: Work): string {
+  if (lessonText)
+    return `Lesson: ${/^#+ (.*)/m.exec(lessonText)?.[1] ?? ''}`.slice(0, LONGEST_TITLE);
   const name = /^define [^@\n]*(@[^(\n]+)/m.exec(source)?.[1];
   return (name ?? source.trimStart().split('\n', 1)[0]).slice(0, LONGEST_TITLE);
 }
@@ -20,12 +23,12 @@ function detailOf({ savedAt, work }: SavedWork): string {
   return [WHEN.format(savedAt), lines, work.pipeline].filter(Boolean).join(' · ');
 }
 
+const textsOf = ({ source, lessonText = '' }: Work): string => (source + lessonText).trim();
+
 /** Each text once, without the one that is open. */
 function others(all: readonly SavedWork[]): SavedWork[] {
-  const seen = new Set([useWork.getState().work.source]);
-  return all.filter(
-    ({ work }) => work.source.trim() !== '' && seen.size < seen.add(work.source).size,
-  );
+  const seen = new Set([textsOf(useWork.getState().work)]);
+  return all.filter(({ work }) => textsOf(work) !== '' && seen.size < seen.add(textsOf(work)).size);
 }
 
 function RecentItems(): ReactNode {
@@ -35,7 +38,7 @@ function RecentItems(): ReactNode {
   }, []);
   if (entries?.length === 0) return <MenuItem label="Texts that you replace will be kept here." />;
   return entries?.map((saved) => {
-    const title = titleOf(saved.work.source);
+    const title = titleOf(saved.work);
     const open = (): void => replaceWork(saved.work, `Opened ${title}.`, saved.followsRunLine);
     return (
       <MenuItem

@@ -1,8 +1,38 @@
-import { Link } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
-import { linkToWork, LONGEST_URL } from '../../state/links';
+import { Code, Link } from 'lucide-react';
+import { useEffect, useMemo, useState, type ReactNode } from 'react';
+import { copyText } from '../../state/files';
+import { embedSnippet, linkToWork, LONGEST_URL } from '../../state/links';
 import { Button } from '../controls/Button';
 import { Popup } from '../controls/Popup';
+
+function Embed(): ReactNode {
+  const [isReadOnly, setReadOnly] = useState(false);
+  const snippet = useMemo(() => embedSnippet(isReadOnly), [isReadOnly]);
+  return (
+    <section className="share-embed" aria-label="Embed in a page">
+      <strong>Embed in a page</strong>
+      <input
+        className="field code"
+        aria-label="HTML to embed"
+        readOnly
+        value={snippet}
+        onFocus={(event) => event.target.select()}
+      />
+      <div>
+        <label>
+          <input type="checkbox" checked={isReadOnly} onChange={() => setReadOnly(!isReadOnly)} />
+          Read-only
+        </label>
+        <Button
+          label="Copy the HTML"
+          icon={Code}
+          variant="outlined"
+          onClick={() => void copyText(snippet, 'the HTML')}
+        />
+      </div>
+    </section>
+  );
+}
 
 function SharedLink(): ReactNode {
   const [link] = useState(linkToWork);
@@ -41,6 +71,7 @@ function SharedLink(): ReactNode {
       <p className="muted">
         It holds your text, the pipeline and this view. Nothing is uploaded: it is all in the link.
       </p>
+      <Embed />
     </>
   );
 }

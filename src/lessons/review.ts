@@ -1,0 +1,55 @@
+/** Finds what is wrong with a lesson that is well formed: bad IR, or an exercise that is unfair. */
+import { looksLikeMir } from '../core/support/looks-like-mir';
+import { Mistake, type Exercise, type LessonProblem, type LessonStep } from '../link/lesson/lesson';
+import { checksIn, mark, moduleIn, type PassesOf } from './marking';
+
+/** The first problem of each step. */
+export async function review(
+  steps: readonly LessonStep[],
+  passesOf: PassesOf,
+): Promise<LessonProblem[]> {
+  const problems = new Map<number, LessonProblem>();
+  for (const step of steps) {
+    try {
+      reviewScene(step, passesOf);
+      if (step.exercise) await reviewExercise(step, step.exercise, passesOf);
+    } catch (error) {
+      if (!(error instanceof Mistake)) throw error;
+      problems.set(error.line, { line: error.line, message: error.message });
+    }
+  }
+  return [...problems.values()];
+}
+
+function reviewScene({ work, lines, exercise }: LessonStep, passesOf: PassesOf): void {
+  if (work.source === undefined || looksLikeMir(work.source)) return;
+  const passes = passesOf(work);
+  if (typeof passes === 'string') {
+    throw new Mistake(lines.pipeline ?? lines.flags ?? lines.source, passes);
+  }
+  if (work.step !== undefined && work.step > passes.length) {
+    throw new Mistake(lines.step, `the pipeline has no step ${work.step}`);
+  }
+  // To mend the IR may be the exercise, if it is not also what the answer is compared with.
+  const isModel = exercise?.checks.some(({ of, text }) => of === 'behaviour' && text.trim() === '');
+  if (exercise?.edit !== 'source' || isModel) moduleIn({ text: work.source, line: lines.source });
+}
+
+async function reviewExercise(
+  { work, line }: LessonStep,
+  exercise: Exercise,
+  passesOf: PassesOf,
+): Promise<void> {
+  for (const check of exercise.checks) {
+    if (check.of === 'behaviour') moduleIn(check);
+    else checksIn(check);
+  }
+  if ((await mark(exercise, work, work[exercise.edit] ?? '', passesOf)).isRight) {
+    throw new Mistake(line, 'this exercise is passed by changing nothing');
+  }
+  const { answer } = exercise;
+  if (!answer) return;
+  if (exercise.edit === 'source') moduleIn(answer);
+  const { isRight, message } = await mark(exercise, work, answer.text, passesOf);
+  if (!isRight) throw new Mistake(answer.line, `this answer is marked wrong: ${message}`);
+}

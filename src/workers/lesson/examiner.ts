@@ -1,0 +1,31 @@
+import { present } from '../../core/support/invariant';
+import { mark, type PassesOf } from '../../lessons/marking';
+import { review } from '../../lessons/review';
+import { Mistake } from '../../link/lesson/lesson';
+import { runLineCommand } from '../../tools/run-line-command';
+import { ToolError } from '../../tools/tool';
+import { stepsOfCommand } from '../engine/open-trace';
+import type { ExaminerApi } from '../lesson-protocol';
+
+const passesOf: PassesOf = ({ source = '', pipeline, flags = '' }) => {
+  const runLine = pipeline === undefined ? runLineCommand(source) : undefined;
+  try {
+    return stepsOfCommand(runLine ?? { pipeline: pipeline ?? '', flags });
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    return error.message;
+  }
+};
+
+export const examiner: ExaminerApi = {
+  async mark(step, answer) {
+    try {
+      return await mark(present(step.exercise, 'an exercise'), step.work, answer, passesOf);
+    } catch (error) {
+      if (!(error instanceof Mistake)) throw error;
+      const message = 'The lesson itself has a mistake, so your answer cannot be marked.';
+      return { isRight: false, message, evidence: [error.message] };
+    }
+  },
+  review: (steps) => review(steps, passesOf),
+};

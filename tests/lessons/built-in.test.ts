@@ -1,0 +1,115 @@
+import { describe, expect, test } from 'vitest';
+import { run } from '../../src/library';
+import { readLesson } from '../../src/link/lesson/read';
+import { Engine } from '../../src/workers/engine/engine';
+import { examiner } from '../../src/workers/lesson/examiner';
+import { hasLlvm, llvm } from '../support/llvm';
+import { filesUnder } from '../support/modules';
+
+/** For each lesson: a slip or a cheat, as an edit of the right answer, and what it is told. */
+const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp][]> = {
+  'reading-ir': [
+    ['slt', 'ult', /@smaller does not do what it should/],
+    ['@smaller', '@other', /cannot be compared/],
+    ['ret i32 %least', 'unreachable', /does not do what it should/],
+    ['%less =', '%fewer =', /not valid yet\. Line 4/],
+  ],
+  ssa: [
+    ['[ 1, %entry ]', '[ %x, %entry ]', /does not do what it should/],
+    ['entry:', 'entry:\n%slot = alloca i32', /still goes through memory/],
+  ],
+  dominators: [
+    [/(entry:)([^]*)(\n.*= mul.*)/, '$1$3$2', /A lower block/],
+    ['%less = sub i32 %square', '%again = mul i32 %x, %x\n%less = sub i32 %again', /do not copy/],
+    [/(\n.*= mul.*)([^]*second:)/, '$2$1', /does not dominate/],
+  ],
+  'data-flow': [
+    ['store i32 2, ptr %y', 'store i32 1, ptr %x', /does not do what it should/],
+    ['ret i32', 'store i32 %sum, ptr %y\nret i32', /still a dead store/],
+    [/entry:[^]*/, '%r = select i1 %c, i32 32, i32 42\nret i32 %r\n}', /leave the other four/],
+  ],
+  constants: [
+    ['sccp', 'instsimplify', /No pass has found/],
+    [',simplifycfg', '', /more left than/],
+    ['sccp', 'sccp,dce', /4 passes/],
+    ['sccp', 'scp', /did you mean 'sccp'/],
+  ],
+  'value-numbering': [
+    [/ {2}%a2 = load.*\n([^]*)%a2/, '$1%a', /does not do what it should/],
+    ['sub i32 %b, %m1', 'sub i32 %m1, %b', /does not do what it should/],
+    ['  store', '%m2 = mul i32 %b, %a\nstore', /10 instructions/],
+  ],
+  loops: [
+    [/(\n {2}br label %test)([^]*)(\n.*= udiv.*)/, '$3$1$2', /does not do what it should/],
+    [/(\n.*= shl.*)([^]*body:)/, '$2$1', /still has an invariant/],
+  ],
+  sinking: [
+    ['mul i32 %b, 8', 'shl i32 %b, 3', /still have work/],
+    ['mul i32 %b, 8', 'mul i32 %b, 3', /does not do what it should/],
+    [
+      / {2}store.*\n([^]*) {2}store.*\n([^]*join:)/,
+      '$1$2\n%v = phi i32 [%x, %left], [%y, %right]\nstore i32 %v, ptr %p',
+      /Leave the sinking/,
+    ],
+  ],
+  poison: [
+    ['%a, %safe', '%a, %b', /does not do what it should/],
+    ['i1 %b)', 'i1 noundef %b)', /does not do what it should/],
+  ],
+  reducing: [
+    ['ret i32 %a.placed', 'ret i32 poison', /must not say/],
+    [', 32', ', 16 ; ret i32 poison', /problem is gone/],
+    ['shl i32 %a, 32', 'udiv i32 %a, 0', /made the poison/],
+  ],
+};
+
+const lessons = filesUnder('public/samples/lessons', '.md').map(({ name, text }) => {
+  const lesson = readLesson(text);
+  if (!('steps' in lesson)) throw new Error(`${name}:${lesson.line}: ${lesson.message}`);
+  return [name.replace(/^.*\d-|\.md$/g, ''), lesson.steps] as const;
+});
+
+test('the lessons keep the names that links know them by', () => {
+  expect(lessons.map(([name]) => name)).toEqual(expect.arrayContaining(Object.keys(WRONG)));
+});
+
+describe.each(lessons)('the lesson %s', (name, steps) => {
+  const last = steps[steps.length - 1];
+  const scenes = steps.flatMap(({ title, work: { source = '', pipeline } }) => {
+    return pipeline ? [[title, source, pipeline] as const] : [];
+  });
+
+  test('has valid IR and pipelines, and its answers pass where its starts do not', async () => {
+    expect(await examiner.review(steps)).toEqual([]);
+  });
+
+  test('runs at every step, and has the function that the step asks for', async () => {
+    for (const { work } of steps.filter(({ exercise }) => !exercise)) {
+      const { source = '', pipeline = '', flags = '' } = work;
+      const engine = new Engine();
+      await engine.run({ source, pipeline, flags, followRunLine: false }, (event) => {
+        if (event.kind === 'step') expect(event.summary.failure).toBeUndefined();
+      });
+      const view = engine.view({ ...work, compare: false, hidden: [], unfolded: [] });
+      expect(view?.function).toEqual(work.function ?? expect.any(String));
+    }
+  });
+
+  test.skipIf(!hasLlvm).each(scenes)(
+    '"%s" shows what LLVM 22 does',
+    async (_, source, pipeline) => {
+      const argv = ['opt', '-S', `-passes=${pipeline}`];
+      expect((await run(argv, { stdin: source })).stdout).toBe(llvm(argv, source).stdout);
+    },
+  );
+
+  test('ends with an exercise that has an answer, and that an empty text does not pass', async () => {
+    expect(last.exercise?.answer).toBeDefined();
+    expect(await examiner.mark(last, '')).toMatchObject({ isRight: false });
+  });
+
+  test.each(WRONG[name])('refuses the answer with %s changed to %j', async (from, to, feedback) => {
+    const mark = await examiner.mark(last, last.exercise?.answer?.text.replace(from, to) ?? '');
+    expect(mark).toMatchObject({ isRight: false, message: expect.stringMatching(feedback) });
+  });
+});
