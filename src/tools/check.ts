@@ -77,7 +77,7 @@ async function report(findings: AsyncIterable<Finding>, host: Host): Promise<num
   return kinds.has('counterexample') ? Status.badInput : Status.success;
 }
 
-function linesOf({ name, verdict, step, blame }: Finding): string[] {
+export function linesOf({ name, verdict, step, blame }: Finding): string[] {
   const lines = [`${name}: ${verdict.kind}: ${verdict.detail}`];
   if (step && verdict.kind !== 'proved') lines.push(`in step ${step.number}, ${step.text}`);
   if (blame) lines.push(`at rewrite ${blame.number} of ${blame.total}: ${blame.sentence}`);
