@@ -1,5 +1,6 @@
 /** The input editor, kept in step with the stores in both directions. */
 import { useChosenLine, useCursor, useMarkedLines } from '../state/cursor';
+import { IS_READ_ONLY } from '../state/embedding';
 import { repairIfNeeded } from '../state/repair';
 import { useResults } from '../state/results';
 import { openSource, updateWork, useWork } from '../state/work';
@@ -50,7 +51,7 @@ export function mountInputEditor(container: HTMLElement): () => void {
   let isLoading = false;
   const model = monaco.editor.createModel(shown, LANGUAGE);
   model.updateOptions({ tabSize: 2 });
-  const editor = monaco.editor.create(container, { ...OPTIONS, model });
+  const editor = monaco.editor.create(container, { ...OPTIONS, model, readOnly: IS_READ_ONLY });
   void document.fonts.load(`13px ${OPTIONS.fontFamily}`).then(() => monaco.editor.remeasureFonts());
 
   let length = model.getValueLength();

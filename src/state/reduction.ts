@@ -10,6 +10,7 @@ import {
 } from '../reduce/protocol';
 import { ReducerPool } from '../workers/client/reducer-pool';
 import type { RemarkView } from '../workers/protocol';
+import { IS_EMBEDDED } from './embedding';
 import { useResults } from './results';
 import {
   savedReduction,
@@ -51,7 +52,7 @@ export function passNames(steps: readonly { readonly name: string }[]): string[]
 let isRestored = false;
 
 export async function restoreReduction(): Promise<void> {
-  if (isRestored) return;
+  if (isRestored || IS_EMBEDDED) return;
   isRestored = true;
   const run = await savedReduction().catch(() => undefined);
   const { run: newer, isRunning } = useReduction.getState();
@@ -187,6 +188,7 @@ class Recorder {
     const seconds = (this.publishedAt - this.startedAt) / 1000;
     const attemptsPerSecond = Math.round((attempts - this.run.attempts) / seconds) || undefined;
     useReduction.setState({ run, delta, attemptsPerSecond });
+    if (IS_EMBEDDED) return;
     if (this.savedCount !== run.results.length) saveReduction(run).catch(reportStorageFailure);
     this.savedCount = run.results.length;
   }
