@@ -2,14 +2,16 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { contentSecurityPolicy } from './build/content-security-policy';
 import { release } from './build/release';
+import { sandboxScript, withoutPluginLoader } from './build/sandbox';
 import { samples } from './build/samples';
 
 /** The site. `vite.node.config.ts` builds the library and the command line. */
 export default defineConfig({
   base: './',
-  plugins: [react(), contentSecurityPolicy, samples, release],
+  plugins: [react(), contentSecurityPolicy, samples, sandboxScript, withoutPluginLoader, release],
   worker: {
     format: 'es',
+    plugins: () => [withoutPluginLoader],
     // Z3's loader asks for these only when it finds itself in Node.
     rolldownOptions: { external: ['crypto', 'fs', 'path', 'worker_threads'] },
   },

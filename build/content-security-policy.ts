@@ -4,6 +4,8 @@ const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "worker-src 'self'",
+  // The sandbox of users' passes, which has a policy of its own.
+  "frame-src 'self'",
   "connect-src 'self'",
   "font-src 'self'",
   // Monaco writes style elements, and draws its squiggles with data: images.

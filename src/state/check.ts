@@ -3,10 +3,12 @@ import { create } from 'zustand';
 import type { Work } from '../link/format';
 import type { CheckEvent, CheckRequest, CheckSubject, Finding } from '../workers/check-protocol';
 import { CheckClient } from '../workers/client/check-client';
+import { useUserPass } from './user-pass';
 
 export interface Report {
   /** What it is about. */
   readonly request?: CheckRequest;
+  readonly userPass?: string;
   readonly findings: readonly Finding[];
   readonly stepsDone: number;
   readonly isRunning: boolean;
@@ -37,9 +39,10 @@ export function requestFor(work: Work, kind: CheckSubject['kind']): CheckRequest
   return { source, subject: kind === 'pairs' ? { kind } : { kind, after } };
 }
 
-export function isAbout({ request }: Report, wanted: CheckRequest): boolean {
+export function isAbout({ request, userPass }: Report, wanted: CheckRequest): boolean {
   const isSameSubject = JSON.stringify(request?.subject) === JSON.stringify(wanted.subject);
-  return request?.source === wanted.source && isSameSubject;
+  const isSamePass = wanted.subject.kind !== 'steps' || userPass === useUserPass.getState().allowed;
+  return request?.source === wanted.source && isSameSubject && isSamePass;
 }
 
 function after(event: CheckEvent, report: Report): Report {
@@ -49,7 +52,8 @@ function after(event: CheckEvent, report: Report): Report {
 }
 
 export function startCheck(depth: Depth, request: CheckRequest): void {
-  useChecks.setState({ [depth]: { ...NOTHING, request, isRunning: true } });
+  const userPass = useUserPass.getState().allowed;
+  useChecks.setState({ [depth]: { ...NOTHING, request, userPass, isRunning: true } });
   clients[depth].run(request, depth === 'thorough', (event) => {
     useChecks.setState((reports) => ({ [depth]: after(event, reports[depth]) }));
   });

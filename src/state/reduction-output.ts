@@ -13,7 +13,7 @@ export function workOf(run: ReductionRun, { text, pipeline }: Snapshot): Work {
   // The pipeline shrinks only if a condition is about it.
   const hasShrunk = Boolean(run.results[0].snapshot?.pipeline.length);
   const passes = hasShrunk ? pipeline.join() : run.pipeline;
-  return { source: run.preamble + text, pipeline: passes, flags: run.flags };
+  return { source: run.preamble + text, pipeline: passes, flags: run.flags, pass: run.pass };
 }
 
 export function adoptAsInput(work: Work): void {

@@ -20,6 +20,7 @@ import {
   type Result,
 } from './saved-reduction';
 import { reportStorageFailure } from './saved-work';
+import { useUserPass } from './user-pass';
 import { updateWork, useWork } from './work';
 
 interface ReductionState {
@@ -69,13 +70,16 @@ useWork.subscribe(({ edition }, previous) => {
 export function startReduction(choices: readonly Choice[]): void {
   const { source, pipeline = '', flags = '' } = useWork.getState().work;
   const { tidiesNames } = useReduction.getState();
-  const setup = { source, pipeline, flags, conditions: [...choices], tidiesNames };
+  const pass = useUserPass.getState().allowed;
+  const setup = { source, pipeline, flags, pass, conditions: [...choices], tidiesNames };
   void reduce({ ...setup, preamble: '', results: [], attempts: 0, isFinished: false });
 }
 
 export function resumeReduction(): void {
   const { run } = useReduction.getState();
-  if (run) void reduce(run);
+  if (!run) return;
+  if (run.pass === useUserPass.getState().allowed) void reduce(run);
+  else useReduction.setState({ error: 'My pass is not as it was in this reduction: start anew.' });
 }
 
 /** Keeps the sentence of the rewrite, and any opcode in it, whichever values it comes to name. */

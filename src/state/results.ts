@@ -4,11 +4,13 @@ import { EngineClient } from '../workers/client/engine-client';
 import type {
   Catalog,
   Diagnostic,
+  LogLine,
   RunEvent,
   RunLineCommand,
   RunRequest,
   StepSummary,
 } from '../workers/protocol';
+import { useUserPass } from './user-pass';
 import { updateWork, useWork } from './work';
 
 export interface StepResult {
@@ -25,6 +27,8 @@ interface Results {
   readonly runnableRest?: string;
   readonly runLine?: RunLineCommand;
   readonly isMachineIr?: boolean;
+  /** Why the user's pass did not load. */
+  readonly passError?: LogLine;
   /** A failure of the engine itself. */
   readonly crash?: string;
   // These describe the last text that loaded, which may not be the one in the editor.
@@ -61,7 +65,7 @@ export function isStale(results: Results): boolean {
 function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Results> {
   switch (event.kind) {
     case 'started':
-      return { isRunning: true, crash: undefined };
+      return { isRunning: true, crash: undefined, passError: event.passError };
     case 'command':
       return {
         commandError: event.error,
@@ -101,6 +105,9 @@ function currentRequest(): RunRequest {
 }
 
 let sent: RunRequest | undefined;
+/** The user's pass is in no request: the worker holds it, and lists it in its catalog. */
+let sentPass: string | undefined;
+let cataloguedPass: string | undefined;
 
 function isSent(request: RunRequest): boolean {
   return Object.entries(request).every(([key, value]) => sent?.[key as keyof RunRequest] === value);
@@ -108,6 +115,7 @@ function isSent(request: RunRequest): boolean {
 
 export function runNow(): void {
   const request = (sent = currentRequest());
+  sentPass = useUserPass.getState().allowed;
   useResults.setState({ isRunning: true });
   engine.run(request, (event) => {
     if (event.kind === 'command' && isSent(currentRequest())) {
@@ -117,16 +125,23 @@ export function runNow(): void {
       if (!isSent(currentRequest())) updateWork({ pipeline, flags });
     }
     useResults.setState((results) => changesFor(event, results));
-    if (event.kind === 'started' && !useResults.getState().catalog) void loadCatalog();
+    const hasCatalog = useResults.getState().catalog && cataloguedPass === sentPass;
+    if (event.kind === 'started' && !hasCatalog) void loadCatalog();
   });
 }
 
 async function loadCatalog(): Promise<void> {
-  useResults.setState({ catalog: await engine.ask((remote) => remote.catalog()) });
+  const pass = sentPass;
+  const catalog = await engine.ask((remote) => remote.catalog());
+  if (!catalog) return;
+  cataloguedPass = pass;
+  useResults.setState({ catalog });
 }
 
 /** Long enough to skip most of a burst of keys, and short enough to feel immediate. */
 const TYPING_PAUSE_MS = 120;
+/** Each new text of the user's pass costs a new worker. */
+const PASS_TYPING_PAUSE_MS = 350;
 
 export function startRunning(): void {
   let timer: number | undefined;
@@ -134,6 +149,12 @@ export function startRunning(): void {
     if (isSent(currentRequest())) return;
     clearTimeout(timer);
     timer = window.setTimeout(runNow, state.edition === previous.edition ? TYPING_PAUSE_MS : 0);
+  });
+  useUserPass.subscribe(({ allowed }, previous) => {
+    if (allowed === previous.allowed) return;
+    clearTimeout(timer);
+    useResults.setState({ isRunning: true });
+    timer = window.setTimeout(runNow, allowed && previous.allowed ? PASS_TYPING_PAUSE_MS : 0);
   });
   runNow();
 }

@@ -78,7 +78,7 @@ export function runFunction(maxSteps = QUICK_STEPS): Promise<void> {
   useRun.setState({ example, maxSteps, frame: 0, side: Math.min(state.side, sides.length - 1) });
   return occupy(async () => {
     const setup = { source, pipeline, flags, args, sides, maxSteps };
-    useRun.setState({ report: await debuggerWorker.call((remote) => remote.run(setup)) });
+    useRun.setState({ report: await debuggerWorker.begin((remote) => remote.run(setup)) });
     await refreshDebugger('stay');
   });
 }

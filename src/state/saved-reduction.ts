@@ -30,6 +30,8 @@ const RunSchema = v.object({
   source: v.string(),
   pipeline: v.string(),
   flags: v.string(),
+  /** The user's own pass, as it was when the reduction began. */
+  pass: v.optional(v.string()),
   conditions: v.array(ConditionSchema),
   tidiesNames: v.boolean(),
   preamble: v.string(),

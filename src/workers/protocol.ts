@@ -1,11 +1,12 @@
 /** The plain data that the page and the engine's worker exchange. */
 import type { Diagnostic } from '../core/support/diagnostic';
 import type { Clutter } from '../diff/hide';
+import type { LogLine } from '../passes/pass';
 import type { Phrase } from '../pipeline/remarks';
 import type { Failure } from '../pipeline/run';
 import type { RunLineCommand } from '../tools/run-line-command';
 
-export type { Clutter, Diagnostic, Failure, Phrase, RunLineCommand };
+export type { Clutter, Diagnostic, Failure, LogLine, Phrase, RunLineCommand };
 
 export interface Command {
   readonly pipeline: string;
@@ -29,11 +30,13 @@ export interface ChangeCount {
 
 export interface StepSummary extends ChangeCount {
   readonly failure?: Failure;
+  /** What a user's pass wrote to its console. */
+  readonly logs?: readonly LogLine[];
 }
 
 export type RunEvent =
-  /** The worker is alive and has taken up the job. */
-  | { readonly kind: 'started' }
+  /** The worker is alive and has taken up the job. If the user's pass did not load, it says why. */
+  | { readonly kind: 'started'; readonly passError?: LogLine }
   | {
       readonly kind: 'command';
       readonly command: Command;
@@ -152,6 +155,9 @@ export interface PassInfo {
   /** Each as it is written between `<` and `>` to change its default. */
   readonly parameters: readonly { readonly text: string; readonly summary: string }[];
 }
+
+/** The `group` of the passes that the user has written. */
+export const USER_GROUP = 'My pass';
 
 export interface Catalog {
   readonly passes: readonly PassInfo[];

@@ -5,6 +5,7 @@ import { openReduction } from '../tools/reduce/open';
 import { ToolError } from '../tools/tool';
 import type { ReduceApi } from './reduce-protocol';
 import { compareTexts } from './reduce-rows';
+import { userPass } from './user-pass';
 
 let opened: Tester | undefined;
 const tester = (): Tester => present(opened, 'the reduction');
@@ -12,7 +13,7 @@ const tester = (): Tester => present(opened, 'the reduction');
 expose({
   async open(plan) {
     try {
-      const { opening, workbench } = await openReduction(plan);
+      const { opening, workbench } = await openReduction({ ...plan, plugins: userPass().files });
       opened = workbench;
       return opening;
     } catch (error) {

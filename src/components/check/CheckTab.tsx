@@ -12,6 +12,7 @@ import {
   useChecks,
   type Report,
 } from '../../state/check';
+import { useUserPass } from '../../state/user-pass';
 import { updateWork, useWork } from '../../state/work';
 import { worstFirst, type CheckSubject, type Finding } from '../../workers/check-protocol';
 import { Banner } from '../controls/Banner';
@@ -92,9 +93,10 @@ export function CheckTab(): ReactNode {
   const kind = subjectKindOf(work);
   const request = requestFor(work, kind);
   const isBlank = work.source.trim() === '' || (kind === 'module' && !work.after?.trim());
+  const userPass = useUserPass(({ allowed }) => allowed);
   useEffect(() => {
     return isBlank ? undefined : scheduleCheck('thorough', requestFor(work, kind));
-  }, [work, kind, isBlank]);
+  }, [work, kind, isBlank, userPass]);
 
   // A verdict on an older text is never shown as if it were on this one.
   const waiting = { findings: [], stepsDone: 0, isRunning: true };

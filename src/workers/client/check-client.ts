@@ -3,13 +3,15 @@ import { proxy } from 'comlink';
 import type { CheckApi, CheckEvent, CheckRequest, SolverApi } from '../check-protocol';
 import CheckWorker from '../check.worker?worker';
 import Z3Worker from '../z3.worker?worker';
+import { PipelineWorker } from './pipeline-worker';
 import { ignoreEnded, WorkerHandle } from './worker-handle';
 
 /** Z3 stops at its resource limit long before this, even with its download. It is the backstop. */
 const SOLVER_PATIENCE_MS = 180_000;
 
 export class CheckClient {
-  private readonly checker = new WorkerHandle<CheckApi>(
+  private readonly checker = new PipelineWorker<CheckApi>(
+    'check',
     () => new CheckWorker({ name: 'check' }),
     () => this.stop('The worker that checks could not be started.'),
   );
@@ -29,7 +31,7 @@ export class CheckClient {
       return this.solve(script);
     });
     void this.checker
-      .call((remote) => remote.check(request, emit, proves ? solve : undefined))
+      .begin((remote) => remote.check(request, emit, proves ? solve : undefined))
       .catch(ignoreEnded);
   }
 

@@ -1,7 +1,8 @@
 import type { DebuggerApi } from '../debugger-protocol';
 import DebuggerWorker from '../debugger.worker?worker';
-import { WorkerHandle } from './worker-handle';
+import { PipelineWorker } from './pipeline-worker';
 
-export const debuggerWorker = new WorkerHandle<DebuggerApi>(
+export const debuggerWorker = new PipelineWorker<DebuggerApi>(
+  'debugger',
   () => new DebuggerWorker({ name: 'debugger' }),
 );

@@ -2,7 +2,8 @@
 import { proxy, type Remote } from 'comlink';
 import EngineWorker from '../engine.worker?worker';
 import type { EngineApi, RunEvent, RunRequest } from '../protocol';
-import { ignoreEnded, WorkerHandle } from './worker-handle';
+import { PipelineWorker } from './pipeline-worker';
+import { ignoreEnded } from './worker-handle';
 
 /** A worker that takes longer than this to pick up a job is dead, or busy with an old one. */
 const PICK_UP_MS = 2000;
@@ -23,7 +24,8 @@ interface Job {
 const MOST_DEATHS = 2;
 
 export class EngineClient {
-  private readonly handle = new WorkerHandle<EngineApi>(
+  private readonly handle = new PipelineWorker<EngineApi>(
+    'engine',
     () => new EngineWorker({ name: 'engine' }),
     () => this.replaceWorker(),
   );
@@ -35,9 +37,10 @@ export class EngineClient {
   run(request: RunRequest, listener: (event: RunEvent) => void, deaths = 0): void {
     const job: Job = { request, listener, stage: 'sent', stepsDone: 0, deaths };
     this.job = job;
+    if (!this.handle.isCurrent) this.hasAnswered = false;
     this.watch(this.hasAnswered ? PICK_UP_MS : this.patience);
     const emit = proxy((event: RunEvent) => this.receive(job, event));
-    void this.handle.call((engine) => engine.run(request, emit)).catch(ignoreEnded);
+    void this.handle.begin((engine) => engine.run(request, emit)).catch(ignoreEnded);
   }
 
   /** Gives nothing if the worker dies first. The job then runs again, and the caller will hear. */

@@ -3,15 +3,14 @@ import type { Opening, Plan, Progress, Snapshot, Tester } from '../../reduce/pro
 import { search } from '../../reduce/search';
 import type { LineRow } from '../protocol';
 import type { ReduceApi } from '../reduce-protocol';
+import { PipelineWorker } from './pipeline-worker';
 import { WorkerHandle } from './worker-handle';
 
 /** Attempts beyond the first success are wasted, so more workers than this gain little. */
 const MOST_WORKERS = 4;
 
-function newHandle(): WorkerHandle<ReduceApi> {
-  return new WorkerHandle(
-    () => new Worker(new URL('../reduce.worker.ts', import.meta.url), { type: 'module' }),
-  );
+function spawn(): Worker {
+  return new Worker(new URL('../reduce.worker.ts', import.meta.url), { type: 'module' });
 }
 
 function testerOf(handle: WorkerHandle<ReduceApi>): Tester {
@@ -26,7 +25,7 @@ function testerOf(handle: WorkerHandle<ReduceApi>): Tester {
 export class ReducerPool {
   private readonly handles = Array.from(
     { length: Math.min(MOST_WORKERS, Math.max(2, navigator.hardwareConcurrency - 1)) },
-    newHandle,
+    () => new PipelineWorker<ReduceApi>('reduce', spawn),
   );
 
   async open(plan: Plan): Promise<Opening | { readonly error: string }> {
@@ -50,7 +49,7 @@ export class ReducerPool {
   }
 }
 
-const comparer = newHandle();
+const comparer = new WorkerHandle<ReduceApi>(spawn);
 
 export function compareTexts(before: string, after: string): Promise<LineRow[]> {
   return comparer.call((remote) => remote.compare(before, after));

@@ -1,11 +1,13 @@
-import { wrap, type Remote } from 'comlink';
+import { wrap, type Endpoint, type Remote } from 'comlink';
 
 /** Rejects the calls that were waiting on a worker when it was ended. */
 export class WorkerEnded extends Error {}
 
+export type Connection = Endpoint & { terminate(): void };
+
 /** A comlink worker that starts on first use, can be ended at any moment, and then starts anew. */
 export class WorkerHandle<Api> {
-  private running: { worker: Worker; remote: Remote<Api> } | undefined;
+  private running: { worker: Connection; remote: Remote<Api> } | undefined;
   /** comlink never settles a call to a worker that is gone, so these do. */
   private readonly waiting = new Set<(error: Error) => void>();
 
@@ -17,8 +19,9 @@ export class WorkerHandle<Api> {
 
   call<T>(ask: (remote: Remote<Api>) => Promise<T>): Promise<T> {
     if (!this.running) {
-      const worker = this.spawn();
-      worker.addEventListener('error', () => this.running?.worker === worker && this.onError());
+      const worker: Connection = this.connect(() => {
+        if (this.running?.worker === worker) this.onError();
+      });
       this.running = { worker, remote: wrap<Api>(worker) };
     }
     const { remote } = this.running;
@@ -35,6 +38,12 @@ export class WorkerHandle<Api> {
     this.running = undefined;
     for (const reject of this.waiting) reject(new WorkerEnded('the worker was ended'));
     this.waiting.clear();
+  }
+
+  protected connect(onError: () => void): Connection {
+    const worker = this.spawn();
+    worker.addEventListener('error', onError);
+    return worker;
   }
 }
 

@@ -3,7 +3,8 @@ import type { PassOption } from '../../passes/pass';
 import type { OptionSpec } from '../../tools/arguments';
 import { LLC_FLAGS } from '../../tools/llc-options';
 import { PIPELINE_FLAGS } from '../../tools/opt-options';
-import type { Catalog } from '../protocol';
+import { USER_GROUP, type Catalog } from '../protocol';
+import { userPass } from '../user-pass';
 
 function parameterText({ parameter, default: usual }: PassOption): string {
   if (typeof usual === 'number') return `${parameter}=${usual}`;
@@ -11,7 +12,8 @@ function parameterText({ parameter, default: usual }: PassOption): string {
 }
 
 export function catalog(): Catalog {
-  const passes = Object.entries(PASS_GROUPS).flatMap(([group, members]) =>
+  const groups = { [USER_GROUP]: userPass().passes, ...PASS_GROUPS };
+  const passes = Object.entries(groups).flatMap(([group, members]) =>
     members.map(({ name, summary, options = {} }) => {
       const parameters = Object.values(options)
         .filter((option) => option.parameter !== undefined)

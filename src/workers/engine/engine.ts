@@ -11,6 +11,7 @@ import type {
   View,
   ViewRequest,
 } from '../protocol';
+import { userPass } from '../user-pass';
 import { catalog } from './catalog';
 import { historyOf } from './history';
 import { openTrace } from './open-trace';
@@ -34,7 +35,8 @@ export class Engine implements EngineApi {
 
   async run(request: RunRequest, emit: (event: RunEvent) => void): Promise<void> {
     const job = ++this.currentJob;
-    emit({ kind: 'started' });
+    const { error } = userPass();
+    emit({ kind: 'started', passError: error && { text: error.reason, line: error.line } });
     await breathe();
     if (job !== this.currentJob) return;
     try {

@@ -10,6 +10,7 @@ import { PIPELINE_FLAGS, OPT_OPTIONS, stepsOf } from '../../tools/opt-options';
 import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
 import type { Command, RunEvent, RunRequest } from '../protocol';
+import { userPass } from '../user-pass';
 import { LogTrace } from './log-trace';
 import { openMachineTrace } from './open-machine-trace';
 import { withDiagnosis } from './pasted';
@@ -32,7 +33,10 @@ export function stepsOfCommand({ pipeline, flags }: Command): readonly Step[] {
   const words = flagWords(flags);
   const [stray] = new Arguments(words, PIPELINE_FLAGS).positionals;
   if (stray !== undefined) throw new ToolError(`'${stray}' is not a flag: flags start with '-'`);
-  return stepsOf(new Arguments([`-passes=${pipeline}`, ...words], OPT_OPTIONS));
+  const { passes, error } = userPass();
+  // The name that is unknown is most likely in the file that did not load.
+  if (error && 'error' in parsePipeline(pipeline)) throw new ToolError(error.message);
+  return stepsOf(new Arguments([`-passes=${pipeline}`, ...words], OPT_OPTIONS), passes);
 }
 
 export function openTrace(request: RunRequest, emit: (event: RunEvent) => void): Trace | undefined {
@@ -56,7 +60,7 @@ export function openTrace(request: RunRequest, emit: (event: RunEvent) => void):
     emit({ kind: 'command', command, runLine });
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
-    const parsed = parsePipeline(pipeline);
+    const parsed = parsePipeline(pipeline, undefined, userPass().passes);
     const rest = 'error' in parsed ? parsed.rest : undefined;
     emit({ kind: 'command', command, runLine, error: error.message, rest });
   }

@@ -33,10 +33,10 @@ export class PipelineTrace implements Trace {
 
   advance(): StepOutcome {
     const step = this.pipeline[this.done++];
-    const { remarks, failure } = runStep(this.module, step, { explain: true, verify: true });
+    const { remarks, logs, failure } = runStep(this.module, step, { explain: true, verify: true });
     const isChanged = remarks.some(({ kind }) => kind === 'rewrite');
     if (isChanged && !failure) this.latest = this.lister.list(this.module);
-    return { listing: this.latest, remarks: failure ? [] : remarks, failure };
+    return { listing: this.latest, remarks: failure ? [] : remarks, logs, failure };
   }
 
   replay(stepNumber: number, rewrite: number): Replay {

@@ -46,7 +46,9 @@ export class Recording {
   /** Runs the next step. With `failure`, records that in place of running it. */
   advance(failure?: Failure): StepSummary {
     const before = this.listings[this.listings.length - 1];
-    const outcome = failure ? { listing: before, remarks: [], failure } : this.trace.advance();
+    const outcome: StepOutcome = failure
+      ? { listing: before, remarks: [], failure }
+      : this.trace.advance();
     const step = this.listings.push(outcome.listing) - 1;
     this.failed = outcome.failure !== undefined;
 
@@ -59,7 +61,7 @@ export class Recording {
       this.entries.push({ remark, view });
     }
 
-    const summary = { added: 0, removed: 0, failure: outcome.failure };
+    const summary = { added: 0, removed: 0, failure: outcome.failure, logs: outcome.logs };
     for (const pair of alignSections(before, outcome.listing)) {
       const { added, removed } = countChanges(pair, this.trace.matching);
       summary.added += added;

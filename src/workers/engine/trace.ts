@@ -1,7 +1,7 @@
 import type { Listing } from '../../diff/listing';
 import type { Matching } from '../../diff/align';
 import type { Remark } from '../../pipeline/remarks';
-import type { Failure } from '../protocol';
+import type { Failure, LogLine } from '../protocol';
 
 export interface TraceStep {
   /** What the step's button says. */
@@ -14,6 +14,7 @@ export interface StepOutcome {
   /** After a failure, the listing from before the step. */
   readonly listing: Listing;
   readonly remarks: readonly Remark[];
+  readonly logs?: readonly LogLine[];
   readonly failure?: Failure;
 }
 

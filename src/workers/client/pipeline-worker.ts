@@ -1,0 +1,52 @@
+/**
+ * The handle of a worker that runs pipelines, and so may meet the user's own pass. While there is
+ * such a pass the worker runs in the sandbox, and holds it. To make a worker one of these:
+ *
+ * 1. Write `new PipelineWorker('graph', spawn)` for `new WorkerHandle(spawn)`, and list
+ *    `graph.worker.ts` in `sandbox/main.ts`.
+ * 2. Make the first call of each job with `begin`, which takes up the pass as it is now. `call`
+ *    stays with the pass that the worker has, so a pool that is made for one job needs no `begin`.
+ * 3. In the worker, `stepsOfCommand` knows the pass. For a plan's `plugins` there is
+ *    `userPass().files` in `workers/user-pass.ts`. Never send the pass in a request: outside the
+ *    sandbox, the site has no compiler to run it with.
+ */
+import type { Remote } from 'comlink';
+import { startInSandbox } from './sandbox';
+import { WorkerHandle, type Connection } from './worker-handle';
+
+let allowedPass: string | undefined;
+
+/** The pass that the user has agreed to run, if any. Only `state/user-pass.ts` calls this. */
+export function allowPass(text: string | undefined): void {
+  allowedPass = text;
+}
+
+export class PipelineWorker<Api> extends WorkerHandle<Api> {
+  private pass = allowedPass;
+
+  /** `name` is that of the worker's file, without `.worker.ts`. */
+  constructor(
+    private readonly name: string,
+    spawn: () => Worker,
+    onError?: () => void,
+  ) {
+    super(spawn, onError);
+  }
+
+  /** Whether {@link begin} would keep the worker. */
+  get isCurrent(): boolean {
+    return this.pass === allowedPass;
+  }
+
+  /** Like `call`, but first ends a worker that holds another pass. */
+  begin<T>(ask: (remote: Remote<Api>) => Promise<T>): Promise<T> {
+    if (!this.isCurrent) this.end();
+    this.pass = allowedPass;
+    return this.call(ask);
+  }
+
+  protected override connect(onError: () => void): Connection {
+    const { name, pass } = this;
+    return pass === undefined ? super.connect(onError) : startInSandbox({ name, pass }, onError);
+  }
+}

@@ -1,0 +1,10 @@
+/** The first message to a worker in the sandbox. It comes with the port for all the others. */
+export interface SandboxStart {
+  /** Which worker to be: `engine` for `engine.worker.ts`. */
+  readonly name: string;
+  /** The TypeScript of the user's pass. */
+  readonly pass: string;
+}
+
+/** What messages and the copied command call the user's pass. */
+export const USER_PASS_FILE = 'pass.ts';

@@ -1,0 +1,5 @@
+/** Made by `build/sandbox.ts`. */
+declare module 'virtual:sandbox-script' {
+  const text: string;
+  export default text;
+}
