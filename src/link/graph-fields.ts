@@ -43,7 +43,7 @@ export const GRAPH_FIELDS = {
    * they differ. Data flow is always shown on one side, and absent then means `before`.
    */
   graphSide: v.fallback(v.optional(v.picklist(['before', 'after'])), undefined),
-  /** Whether blocks show their instructions or only their names. Absent to let the size decide. */
+  /** Whether blocks show their instructions or only their names. Absent to let irlab choose. */
   graphDetail: v.fallback(v.optional(v.picklist(['instructions', 'names'])), undefined),
   /**
    * The selected block, as an operand names it: `%loop`, `%3`. With both sides shown, it is looked

@@ -1,28 +1,16 @@
 import { UnfoldVertical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
-import { useResults } from '../../state/results';
 import { rowDefines, unfold, useView } from '../../state/view';
-import { useWork } from '../../state/work';
 import type { FoldRow, View, ViewRequest } from '../../workers/protocol';
 import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
 import { DiffRow } from './DiffRow';
+import { useTitles } from './use-titles';
 
 interface Props {
   readonly view: View;
   readonly request: ViewRequest;
-}
-
-function useTitles({ step, rewrite, compare }: ViewRequest): string[] {
-  const steps = useResults((results) => results.steps);
-  const first = useWork(({ work }) => work.pipeline);
-  const second = useWork(({ work }) => work.compare);
-  if (compare) return [first, second].map((pipeline) => (pipeline ? `After ${pipeline}` : 'Input'));
-  if (!step) return ['Input', 'Output'];
-  const name = steps[step - 1]?.name ?? '';
-  const subject = rewrite ? `this rewrite of ${name}` : name;
-  return [`Before ${subject}`, `After ${subject}`];
 }
 
 function Fold({ row }: { readonly row: FoldRow }): ReactNode {

@@ -11,7 +11,7 @@ function Details({ lines }: { readonly lines: readonly string[] }): ReactNode {
   return lines.length > 0 && <pre>{lines.join('\n')}</pre>;
 }
 
-function Failures(): ReactNode {
+export function Failures(): ReactNode {
   const crash = useResults((results) => results.crash);
   const failure = useResults(
     ({ steps }) => steps.find(({ summary }) => summary?.failure)?.summary?.failure,
@@ -44,7 +44,7 @@ async function removeOptnone(): Promise<void> {
   if (source !== undefined) reviseSource(source, 'Removed optnone.');
 }
 
-function Optnone(): ReactNode {
+export function Optnone(): ReactNode {
   const skipsFunctions = useResults(
     (results) => results.hasOptnone && results.steps.length > 0 && !isStale(results),
   );

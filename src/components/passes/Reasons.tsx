@@ -22,6 +22,45 @@ function summaryOf(remarks: readonly RemarkView[]): string {
   return counted(count('rewrite'), 'rewrite') + misses;
 }
 
+/** Steps through the rewrites. With `showsReason`, it also says why the current one was made. */
+export function RewriteBar(props: Props & { readonly showsReason?: boolean }): ReactNode {
+  const { view, request, showsReason } = props;
+  const { remarks } = view;
+  const rewrites = remarks.filter(({ kind }) => kind === 'rewrite');
+  const position = rewrites.findIndex(({ rewrite }) => rewrite === request.rewrite);
+  const current = rewrites[position];
+  const goTo = (index: number): void => showStep(rewrites[index].step, rewrites[index].rewrite);
+  return (
+    <div className="bar">
+      <Button
+        label="Previous rewrite"
+        icon={ChevronLeft}
+        showLabel="never"
+        variant="outlined"
+        disabled={position < 1}
+        onClick={() => goTo(position - 1)}
+      />
+      <Button
+        label="Next rewrite"
+        icon={ChevronRight}
+        showLabel="never"
+        variant="outlined"
+        disabled={position + 1 >= rewrites.length}
+        onClick={() => goTo(position + 1)}
+      />
+      <h3 aria-live="polite">
+        {current ? `Rewrite ${position + 1} of ${rewrites.length}` : summaryOf(remarks)}
+      </h3>
+      {showsReason && current ? (
+        <p className="reason">{current.phrases.map(({ text }) => text).join('')}</p>
+      ) : (
+        <span className="spacer" />
+      )}
+      {current && <Button label="Show the whole pass" onClick={() => showStep(request.step)} />}
+    </div>
+  );
+}
+
 /** The reasons for what the diff shows, and the controls that step through the rewrites. */
 export function Reasons({ view, request }: Props): ReactNode {
   const steps = useResults((results) => results.steps);
@@ -31,9 +70,7 @@ export function Reasons({ view, request }: Props): ReactNode {
 
   const rewrites = remarks.filter(({ kind }) => kind === 'rewrite');
   const numbers = new Map(rewrites.map((remark, index) => [remark, index + 1]));
-  const position = request.rewrite ? rewrites.findIndex((r) => r.rewrite === request.rewrite) : -1;
-  const current = rewrites[position];
-  const goTo = (index: number): void => showStep(rewrites[index].step, rewrites[index].rewrite);
+  const current = rewrites.find(({ rewrite }) => rewrite === request.rewrite);
   const start = current ? Math.max(0, remarks.indexOf(current) - length + 1) : 0;
   const hasManyFunctions = view.function === WHOLE_MODULE && view.functions.length > 1;
   const placeOf = (remark: RemarkView): string => {
@@ -43,29 +80,7 @@ export function Reasons({ view, request }: Props): ReactNode {
 
   return (
     <section className="reasons" aria-label="Reasons">
-      <div className="bar">
-        <Button
-          label="Previous rewrite"
-          icon={ChevronLeft}
-          showLabel="never"
-          variant="outlined"
-          disabled={position < 1}
-          onClick={() => goTo(position - 1)}
-        />
-        <Button
-          label="Next rewrite"
-          icon={ChevronRight}
-          showLabel="never"
-          variant="outlined"
-          disabled={position + 1 >= rewrites.length}
-          onClick={() => goTo(position + 1)}
-        />
-        <h3 aria-live="polite">
-          {current ? `Rewrite ${position + 1} of ${rewrites.length}` : summaryOf(remarks)}
-        </h3>
-        <span className="spacer" />
-        {current && <Button label="Show the whole pass" onClick={() => showStep(request.step)} />}
-      </div>
+      <RewriteBar view={view} request={request} />
       <ol>
         {remarks.slice(start, start + length).map((remark, index) => (
           <Remark

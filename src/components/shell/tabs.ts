@@ -13,6 +13,7 @@ export interface Tab {
 
 export const TABS: readonly Tab[] = [
   { id: 'passes', label: 'Passes', Panel: PassesTab },
+  { id: 'graph', label: 'Graph', Panel: lazy(() => import('../graph/GraphTab')) },
   { id: 'run', label: 'Run', Panel: lazy(() => import('../run/RunTab')) },
   {
     id: 'check',

@@ -1,0 +1,131 @@
+import './graph.css';
+import { LoaderCircle } from 'lucide-react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { counted } from '../../core/support/words';
+import { drawGraphs, insistOn, stopDrawing, useGraph, type Scene } from '../../state/graph';
+import { notify } from '../../state/notices';
+import { engine, isStale, useResults } from '../../state/results';
+import { useView } from '../../state/view';
+import { openSource, useWork } from '../../state/work';
+import { Button } from '../controls/Button';
+import { useIsSlow } from '../controls/use-is-slow';
+import { Failures, Optnone } from '../passes/Messages';
+import { Steps } from '../passes/Steps';
+import { useTitles } from '../passes/use-titles';
+import { flowAfter } from './emphasis';
+import { saveAs, type Format } from './export';
+import { SceneView } from './SceneView';
+import { Toolbar } from './Toolbar';
+
+/** Draws again whenever the text has loaded anew, or something else is to be looked at. */
+function useAutomaticDrawing(): void {
+  const loaded = useResults(({ isRunning, isLog, functions }) => !isRunning && !isLog && functions);
+  const moment = useView(({ request: r }) => r && JSON.stringify([r.step, r.rewrite, r.compare]));
+  const choice = useWork(({ work }) => {
+    const variable = work.graph === 'phi-placement' && work.variable;
+    return JSON.stringify([work.function, work.graph, work.graphSide, work.graphDetail, variable]);
+  });
+  useEffect(() => {
+    if (loaded) void drawGraphs();
+  }, [loaded, moment, choice]);
+}
+
+function useSceneTitles(scene: Scene | undefined): string[] {
+  const [before, after] = useTitles(useView((state) => state.request) ?? {});
+  const hasPasses = useResults(({ steps }) => steps.length > 0);
+  return (scene?.drawings ?? []).map(({ side }) => {
+    const remark = hasPasses && !scene?.hasChanges ? ' · no change' : '';
+    return `${side === 'before' ? before : after} · ${scene?.subject}${remark}`;
+  });
+}
+
+interface EmptyProps {
+  readonly children: string;
+  readonly action?: readonly [label: string, run: () => unknown];
+}
+
+function Empty({ children, action }: EmptyProps): ReactNode {
+  return (
+    <div className="empty-state">
+      <p>{children}</p>
+      {action && <Button label={action[0]} variant="outlined" onClick={action[1]} />}
+    </div>
+  );
+}
+
+async function openStep(): Promise<void> {
+  const text = await engine.ask((remote) => remote.output(useView.getState().request?.step));
+  if (text !== undefined) openSource(text, 'Opened this step of the log.');
+}
+
+/** Says why there is nothing to draw. */
+function NoDrawing(): ReactNode {
+  const { scene, error } = useGraph();
+  const results = useResults();
+  if (results.isLog) {
+    return (
+      <Empty action={['Open this step as the input', openStep]}>
+        A log is only read as text, and a graph needs IR that loads.
+      </Empty>
+    );
+  }
+  if (error) return <Empty action={['Draw it again', drawGraphs]}>{error}</Empty>;
+  if (scene?.daunting) {
+    const size = `${counted(scene.daunting.nodes, 'node')} and ${counted(scene.daunting.edges, 'edge')}`;
+    return (
+      <Empty action={['Draw it anyway', () => insistOn(scene)]}>
+        {`This graph of ${scene.subject} has ${size}. Laying it out may take a while.`}
+      </Empty>
+    );
+  }
+  if (scene?.problem) return <Empty>{scene.problem}</Empty>;
+  return isStale(results) && <Empty>The graph will be drawn as soon as the error is mended.</Empty>;
+}
+
+export default function GraphTab(): ReactNode {
+  useAutomaticDrawing();
+  const isLog = useResults((results) => results.isLog);
+  const scene = useGraph((graph) => (isLog ? undefined : graph.scene));
+  const isBusy = useGraph((graph) => graph.isBusy);
+  const isSlow = useIsSlow(isBusy);
+  const stale = useResults(isStale);
+  const titles = useSceneTitles(scene);
+  const flowStep = useWork(({ work }) => work.flowStep ?? 0);
+  const state = useMemo(() => scene?.flow && flowAfter(scene.flow, flowStep), [scene, flowStep]);
+  const [showsListing, setShowsListing] = useState(false);
+
+  const pane = useRef<HTMLDivElement>(null);
+  const save = (format: Format): void => {
+    if (!scene || !pane.current) return;
+    saveAs(format, { scene, titles, state, container: pane.current }).catch((error: unknown) =>
+      notify({ tone: 'error', message: `The graph could not be saved: ${String(error)}` }),
+    );
+  };
+
+  return (
+    <>
+      <div className="bar">
+        <Steps />
+      </div>
+      <Failures />
+      <Optnone />
+      <div ref={pane} className="pane graph-tab" aria-busy={isBusy}>
+        <Toolbar {...{ scene, showsListing }} onShowListing={setShowsListing} onSave={save} />
+        {isSlow && (
+          <output className="graph-progress">
+            <LoaderCircle className="spinning" aria-hidden />
+            Drawing the graph…
+            <Button label="Stop" variant="outlined" onClick={() => stopDrawing()} />
+          </output>
+        )}
+        {scene && scene.drawings.length > 0 ? (
+          <div className={`pane ${stale ? 'stale' : ''}`}>
+            <SceneView {...{ scene, titles, state, showsListing }} />
+          </div>
+        ) : (
+          <NoDrawing />
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+/** A graph of one version of the code, and how it is compared with that of another. */
+import { alignLines, isChange } from '../diff/align';
+import { hideClutter } from '../diff/hide';
+import type { Line } from '../diff/listing';
+import type { Graph, GraphEdge, GraphGroup, GraphNode, LineRange } from './protocol';
+
+export interface DraftNode extends Omit<GraphNode, 'lines' | 'change' | 'source'> {
+  /** The printed lines that it stands for, a block's label included. */
+  readonly lines: readonly Line[];
+}
+
+export interface Draft {
+  readonly nodes: readonly DraftNode[];
+  readonly edges: readonly GraphEdge[];
+  readonly groups: readonly GraphGroup[];
+  readonly listing: readonly Line[];
+  /** Set if each node is one line, which is its title. */
+  readonly hasOnlyTitles?: boolean;
+  /** By the id of an instruction. */
+  readonly tags?: ReadonlyMap<number, string>;
+}
+
+const LONGEST_LINE = 200;
+
+/** The lines with nothing but what they compute, by their keys. */
+export function briefTexts(lines: readonly Line[]): Map<string, string> {
+  const brief = hideClutter({ name: '', lines }, ['debugInfo', 'metadata', 'attributes']).lines;
+  return new Map(
+    brief.map(({ key, text }) => {
+      const bare = text.replace(/^ {2}|, align \d+$/g, '');
+      return [key, bare.length > LONGEST_LINE ? `${bare.slice(0, LONGEST_LINE)}…` : bare];
+    }),
+  );
+}
+
+function differingLines(own: readonly Line[], other: readonly Line[]): Set<Line | undefined> {
+  const sections = { before: { name: '', lines: own }, after: { name: '', lines: other } };
+  const pairs = alignLines(sections, 'identity').filter(isChange);
+  // A line that only the other side has is `undefined` here.
+  return new Set(pairs.map(({ before }) => before));
+}
+
+function edgeKey({ nodes }: Draft, { from, to, kind, label = '' }: GraphEdge): string {
+  const isTree = kind === 'tree' || kind === 'upward';
+  // A label that names a block changes when blocks are merely renumbered.
+  return [nodes[from].id, nodes[to].id, isTree, label.startsWith('%') ? '' : label].join();
+}
+
+/** Marks what `other` does not have as `missing`. Compared with itself, a draft gets no marks. */
+export function finish(
+  draft: Draft,
+  other: Draft,
+  missing: 'added' | 'removed',
+  sources: ReadonlyMap<number, LineRange>,
+): Graph {
+  const twins = new Map(other.nodes.map((node) => [node.id, node]));
+  const brief = briefTexts(draft.listing);
+  const changedLines = new Set<Line | undefined>();
+  const nodes = draft.nodes.map((node): GraphNode => {
+    const twin = twins.get(node.id);
+    const differing = differingLines(node.lines, twin?.lines ?? []);
+    for (const line of differing) changedLines.add(line);
+    const shown = draft.hasOnlyTitles ? [] : node.lines.filter(({ isLabel }) => !isLabel);
+    const lines = shown.map((line) => ({
+      text: brief.get(line.key) ?? '',
+      isChanged: differing.has(line),
+      tag: draft.tags?.get(line.ownerId),
+    }));
+    const change = differing.size > 0 ? 'changed' : undefined;
+    return { ...node, lines, change: twin ? change : missing, source: sources.get(node.id) };
+  });
+
+  const otherEdges = new Set(other.edges.map((edge) => edgeKey(other, edge)));
+  const edges = draft.edges.map((edge) =>
+    otherEdges.has(edgeKey(draft, edge)) ? edge : { ...edge, change: missing },
+  );
+  const owners = new Map(draft.nodes.flatMap(({ lines }, at) => lines.map((line) => [line, at])));
+  const listing = draft.listing.map((line) => {
+    return { text: line.text, node: owners.get(line), isChanged: changedLines.has(line) };
+  });
+  return { nodes, edges, groups: draft.groups, listing };
+}

@@ -1,0 +1,90 @@
+/** How large each node is. Its text is monospaced, so counting characters is enough. */
+import type { Flow, GraphLine, GraphNode, Size } from '../graph/protocol';
+
+/** In pixels, for the 13 px type of `graph.css`. */
+export const BOX = { character: 7.8, row: 18, title: 26, padding: 9, gap: 3 } as const;
+
+const MOST_COLUMNS = 64;
+const MOST_LINES = 40;
+const MOST_SET_COLUMNS = 46;
+const MOST_SET_ROWS = 4;
+/** For `OUT ` in front of a set. */
+export const SET_INDENT = 4;
+
+export interface Box extends Size {
+  readonly title: string;
+  readonly remark: string;
+  readonly lines: readonly GraphLine[];
+  readonly columns: number;
+  /** The rows that are kept for the two sets: enough for every step, so that nothing moves. */
+  readonly setRows: readonly [top: number, bottom: number];
+}
+
+function cut(text: string, columns: number): string {
+  return text.length > columns ? `${text.slice(0, columns - 1)}…` : text;
+}
+
+/** A set as rows of text, cut short if it does not fit. */
+export function wrapSet(members: readonly string[], boxColumns: number): string[] {
+  const columns = boxColumns - SET_INDENT;
+  const rows: string[] = [];
+  for (const member of members) {
+    const last = rows.at(-1);
+    if (last !== undefined && last.length + 2 + member.length <= columns) {
+      rows[rows.length - 1] = `${last}  ${member}`;
+    } else if (rows.length < MOST_SET_ROWS) {
+      rows.push(cut(member, columns));
+    } else {
+      return rows.with(-1, `${last?.slice(0, columns - 2)} …`);
+    }
+  }
+  return rows.length > 0 ? rows : ['∅'];
+}
+
+function shownLines(lines: readonly GraphLine[]): GraphLine[] {
+  const rest = { text: `… ${lines.length - MOST_LINES} more lines` };
+  const kept =
+    lines.length > MOST_LINES + 1
+      ? [...lines.slice(0, MOST_LINES - 1), rest, ...lines.slice(-1)]
+      : lines;
+  return kept.map((line: GraphLine) => {
+    const comment = line.tag ? `  ; ${line.tag}` : '';
+    return { ...line, text: cut(line.text, MOST_COLUMNS) + cut(comment, MOST_COLUMNS) };
+  });
+}
+
+function longest(lengths: readonly number[]): number {
+  return lengths.reduce((a, b) => Math.max(a, b), 0);
+}
+
+/** The height of a part of a box that has this many rows. */
+export function heightOfRows(count: number): number {
+  return count === 0 ? 0 : count * BOX.row + 2 * BOX.gap;
+}
+
+export function boxesOf(nodes: readonly GraphNode[], showsLines: boolean, flow?: Flow): Box[] {
+  const histories = flow?.start.map((facts) => [facts]) ?? [];
+  for (const { node, facts } of flow?.steps.flatMap(({ updates }) => updates) ?? []) {
+    histories[node].push(facts);
+  }
+  return nodes.map((node, at) => {
+    const history = node.isFaint ? [] : (histories[at] ?? []);
+    const title = cut(node.title, MOST_COLUMNS);
+    const remark = [node.remark, node.change].filter(Boolean).join(', ');
+    const lines = showsLines ? shownLines(node.lines) : [];
+    const setLengths = history.flat().map((set) => SET_INDENT + Math.max(set.join('  ').length, 1));
+    const columns = longest([
+      title.length + (remark ? remark.length + 1 : 0),
+      // One column is for the sign of a changed line.
+      ...lines.map(({ text }) => text.length + 1),
+      Math.min(longest(setLengths), MOST_SET_COLUMNS),
+    ]);
+    const rowsAt = (end: number): number =>
+      longest(history.map((facts) => wrapSet(facts[end], columns).length));
+    const setRows = [rowsAt(0), rowsAt(1)] as const;
+    const parts = [setRows[0], lines.length, setRows[1]].map(heightOfRows);
+    const width = Math.ceil(columns * BOX.character) + 2 * BOX.padding;
+    const height = parts.reduce((a, b) => a + b, BOX.title);
+    return { title, remark, lines, columns, setRows, width, height };
+  });
+}

@@ -1,0 +1,145 @@
+/** The Graph tab: asks one worker for the graphs that the work calls for, and another to lay them out. */
+import { create } from 'zustand';
+import type { Graph, Graphs, Layout, Panel, Shape } from '../graph/protocol';
+import type { Work } from '../link/format';
+import type { GraphKind } from '../link/graph-fields';
+import { graphWorker, layoutWorker } from '../workers/client/graph-client';
+import { WorkerEnded } from '../workers/client/worker-handle';
+import { boxesOf, type Box } from './graph-boxes';
+import { isStale, useResults } from './results';
+import { useView } from './view';
+import { updateWork, useWork } from './work';
+
+export type Side = NonNullable<Work['graphSide']>;
+
+/** One graph, ready to be drawn. */
+export interface Drawing {
+  readonly side: Side;
+  readonly graph: Graph;
+  readonly boxes: readonly Box[];
+  readonly layout: Layout;
+}
+
+export interface Scene extends Graphs {
+  readonly kind: GraphKind;
+  readonly showsLines: boolean;
+  readonly drawings: readonly Drawing[];
+  /** Set in place of drawings: the size of a graph that is laid out only if the user asks. */
+  readonly daunting?: { readonly nodes: number; readonly edges: number };
+}
+
+interface GraphState {
+  readonly isBusy: boolean;
+  readonly scene?: Scene;
+  readonly error?: string;
+  /** The function and kind of graph that the user wants to see however long it takes. */
+  readonly insisted?: string;
+}
+
+export const useGraph = create<GraphState>(() => ({ isBusy: false }));
+
+/** These are about blocks, and what is in the blocks would only make them smaller. */
+const ABOUT_NAMES: readonly GraphKind[] = ['dominators', 'post-dominators', 'frontier', 'loops'];
+const MOST_LINES_SHOWN = 400;
+const MOST_EDGES_UNASKED = 500;
+/** A worker that has been at an outdated request for this long is ended, and not waited for. */
+const PATIENCE_MS = 1500;
+
+/** The last few layouts. Most edits, and stepping back and forth, need no new one. */
+const layouts = new Map<string, Layout>();
+const LAYOUTS_KEPT = 8;
+
+async function layOut(shape: Shape): Promise<Layout> {
+  const key = JSON.stringify(shape);
+  const layout = layouts.get(key) ?? (await layoutWorker.call((remote) => remote.layOut(shape)));
+  layouts.set(key, layout);
+  for (const old of [...layouts.keys()].slice(0, -LAYOUTS_KEPT)) layouts.delete(old);
+  return layout;
+}
+
+async function sceneOf(graphs: Graphs, kind: GraphKind, work: Work): Promise<Scene> {
+  const sides = (['before', 'after'] as const).flatMap((side) => {
+    const graph = graphs[side];
+    return graph ? [{ side, graph }] : [];
+  });
+  const most = (count: (graph: Graph) => number): number =>
+    Math.max(0, ...sides.map(({ graph }) => count(graph)));
+  const suitsLines =
+    !ABOUT_NAMES.includes(kind) && most(({ listing }) => listing.length) <= MOST_LINES_SHOWN;
+  const showsLines = work.graphDetail ? work.graphDetail === 'instructions' : suitsLines;
+  const scene = { ...graphs, kind, showsLines, drawings: [] };
+
+  const size = {
+    nodes: most(({ nodes }) => nodes.length),
+    edges: most(({ edges }) => edges.length),
+  };
+  const isInsisted = useGraph.getState().insisted === `${kind} ${graphs.subject}`;
+  if (size.edges > MOST_EDGES_UNASKED && !isInsisted) return { ...scene, daunting: size };
+
+  const drawings = sides.map(async ({ side, graph }): Promise<Drawing> => {
+    const boxes = boxesOf(graph.nodes, showsLines, graphs.flow);
+    const nodes = boxes.map(({ width, height }, at) => {
+      return { width, height, group: graph.nodes[at].group };
+    });
+    const layout = await layOut({ nodes, edges: graph.edges, groups: graph.groups });
+    return { side, graph, boxes, layout };
+  });
+  return { ...scene, drawings: await Promise.all(drawings) };
+}
+
+function endWorkers(): void {
+  graphWorker.end();
+  layoutWorker.end();
+}
+
+let latestJob = 0;
+let busySince = 0;
+
+export async function drawGraphs(): Promise<void> {
+  const { request } = useView.getState();
+  if (!request || isStale(useResults.getState())) return;
+  const job = ++latestJob;
+  if (!useGraph.getState().isBusy) busySince = Date.now();
+  if (Date.now() - busySince > PATIENCE_MS) {
+    endWorkers();
+    busySince = Date.now();
+  }
+  useGraph.setState({ isBusy: true });
+
+  const { work } = useWork.getState();
+  const { source, pipeline = '', flags = '', graph: kind = 'cfg' } = work;
+  const compareWith = request.compare ? work.compare : undefined;
+  const { step, rewrite } = request;
+  const moment = { source, pipeline, flags, step, rewrite, compareWith };
+  // With the whole module chosen, a rewrite is shown in the function that it changes.
+  const choice = { kind, function: work.function, side: work.graphSide, variable: work.variable };
+  try {
+    const graphs = await graphWorker.call((remote) => remote.graphs(moment, choice));
+    if (job !== latestJob) return;
+    const scene = graphs ? await sceneOf(graphs, kind, work) : useGraph.getState().scene;
+    if (job === latestJob) useGraph.setState({ isBusy: false, scene, error: undefined });
+  } catch (error) {
+    if (job !== latestJob) return;
+    const cause = error instanceof WorkerEnded ? 'its worker did not start' : String(error);
+    stopDrawing(`The graph could not be drawn: ${cause}.`);
+  }
+}
+
+export function stopDrawing(error = 'Stopped.'): void {
+  latestJob++;
+  endWorkers();
+  useGraph.setState({ isBusy: false, scene: undefined, insisted: undefined, error });
+}
+
+export function insistOn({ kind, subject }: Scene): void {
+  useGraph.setState({ insisted: `${kind} ${subject}` });
+  void drawGraphs();
+}
+
+export function showGraph(graph: GraphKind): void {
+  updateWork({ graph, flowStep: undefined });
+}
+
+export function dotOf(panels: readonly Panel[]): Promise<string> {
+  return layoutWorker.call((remote) => remote.dot(panels));
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { Grapher } from './graph/grapher';
+
+expose(new Grapher());

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { graphviz } from './graph/graphviz';
+
+expose(graphviz);
