@@ -12,6 +12,7 @@ export default defineConfig({
       input: {
         library: 'src/library.ts',
         cli: 'src/cli/main.ts',
+        'fuzz-thread': 'src/cli/fuzz-thread.ts',
         'reduce-thread': 'src/cli/reduce-thread.ts',
       },
       output: { chunkFileNames: '[name]-[hash].js' },

@@ -50,5 +50,12 @@ export const nodeHost: Host = {
     if (showsStatus) process.stderr.write(`${ERASE_LINE}${line}`);
   },
   runProgram: async (...all) => (await import('./programs')).runProgram(...all),
+  startHunter(plan) {
+    const started = import('./hunters').then(({ startHunter }) => startHunter(plan));
+    return {
+      ready: started.then(({ ready }) => ready),
+      end: () => void started.then(({ end }) => end?.()),
+    };
+  },
   startTesters: async (...all) => (await import('./threads')).startTesters(...all),
 };

@@ -1,6 +1,8 @@
 /** What a tool is: a function of its arguments and of a host that has files and streams. */
 import type { Solver } from '../check/solver';
 import type { CheckReport } from '../filecheck/report';
+import type { HuntPlan } from '../fuzz/protocol';
+import type { StartedHunter } from '../fuzz/watchdog';
 import type { Plan, Tester } from '../reduce/protocol';
 import type { Arguments, OptionSpec } from './arguments';
 
@@ -31,6 +33,8 @@ export interface Host {
   ) => Promise<ProgramResult>;
   /** Starts threads that judge candidates for the reducer. */
   startTesters?(plan: Plan, count: number): Promise<Testers>;
+  /** Starts a thread that hunts for the fuzzer. */
+  startHunter?(plan: HuntPlan): StartedHunter;
   /** Hears that a tool stopped for want of a feature, which the exit status does not tell. */
   lacks?(error: Unsupported): void;
 }
