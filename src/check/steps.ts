@@ -3,6 +3,7 @@ import { cloneModule } from '../core/ir/clone';
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
 import { present } from '../core/support/invariant';
+import { gistOf } from '../core/support/words';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Step } from '../pipeline/parse';
 import { sentenceOf } from '../pipeline/remarks';
@@ -49,7 +50,11 @@ export async function* checkSteps(
  * Bisects for a rewrite before which the counterexample shows no difference, and after which it
  * does. There is none if the fault is in a function that this one calls.
  */
-function blameRewrite(source: IRFunction, step: Step, example: Counterexample): Blame | undefined {
+export function blameRewrite(
+  source: IRFunction,
+  step: Step,
+  example: Counterexample,
+): Blame | undefined {
   const isWrongAfter = (stopAfter: number): boolean => {
     const { definitions } = cloneModule(source.module);
     const target = present(
@@ -74,5 +79,7 @@ function blameRewrite(source: IRFunction, step: Step, example: Counterexample): 
   }
   const culprit = own[wrong - 1];
   const sentence = sentenceOf(culprit.phrases);
-  return { number: rewrites.indexOf(culprit) + 1, total: rewrites.length, sentence };
+  const words = culprit.phrases.map(({ text, valueId }) => (valueId === undefined ? text : '*'));
+  const pattern = gistOf(words.join('')).replace(/-?\*((, | and )\*)*/g, '*');
+  return { number: rewrites.indexOf(culprit) + 1, total: rewrites.length, sentence, pattern };
 }

@@ -14,6 +14,8 @@ export interface TestBudget {
   readonly inputs: number;
   /** How many instructions all the runs together may take. */
   readonly steps: number;
+  /** The number of the input to start from, if not 0. */
+  readonly first?: number;
 }
 
 export const THOROUGH: TestBudget = { inputs: 1000, steps: 4_000_000 };
@@ -37,7 +39,8 @@ export function testRefinement(pair: Pair, budget = THOROUGH): Verdict {
   const reasons = { undefined: new Tally(), unfinished: new Tally(), doubtful: new Tally() };
   let inputs = 0;
 
-  for (let number = 0; number < ATTEMPTS_PER_INPUT * budget.inputs; number++) {
+  const { first = 0 } = budget;
+  for (let number = first; number < first + ATTEMPTS_PER_INPUT * budget.inputs; number++) {
     if (inputs === budget.inputs || judge.effort > budget.steps) break;
     let scenario: Scenario;
     try {
@@ -51,7 +54,7 @@ export function testRefinement(pair: Pair, budget = THOROUGH): Verdict {
     if (seen.has(key)) continue;
     seen.add(key);
 
-    const steps = Math.ceil(budget.steps * (number === 0 ? FIRST_SHARE : LATER_SHARE));
+    const steps = Math.ceil(budget.steps * (number === first ? FIRST_SHARE : LATER_SHARE));
     const judgement = judge.judge(scenario, steps);
     if (judgement.kind === 'same') inputs++;
     else if (judgement.kind !== 'different') reasons[judgement.kind].add(judgement.reason);

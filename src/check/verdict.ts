@@ -38,6 +38,8 @@ export interface Blame {
   readonly number: number;
   readonly total: number;
   readonly sentence: string;
+  /** The sentence with `*` for its values and numbers: the same wherever this rule applies. */
+  readonly pattern: string;
 }
 
 /** The verdict on one function, or on what one step of a pipeline did to it. */

@@ -1,6 +1,7 @@
 /** The table of tools that run anywhere. The command line adds those that need Node. */
 import { check } from './check';
 import { fileCheck } from './filecheck';
+import { fuzz } from './fuzz';
 import { link } from './link';
 import { lit } from './lit';
 import { llc } from './llc';
@@ -17,6 +18,7 @@ export const TOOLS: readonly Tool[] = [
   check,
   fileCheck,
   llvmReduce,
+  fuzz,
   lit(() => TOOLS),
   repair,
   link,

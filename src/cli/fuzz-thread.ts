@@ -1,0 +1,12 @@
+/** One worker thread of `fuzz`. */
+import { parentPort, workerData } from 'node:worker_threads';
+import { expose } from 'comlink';
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
+import { present } from '../core/support/invariant';
+import type { HuntPlan } from '../fuzz/protocol';
+import { openHunter } from '../tools/fuzz/open';
+
+expose(
+  await openHunter(workerData as HuntPlan),
+  nodeEndpoint(present(parentPort, 'the main thread')),
+);

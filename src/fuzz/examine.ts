@@ -1,0 +1,81 @@
+/** Runs irlab's own pipeline on one module, and says what went wrong, if anything did. */
+import type { Pair } from '../check/judge';
+import { blameRewrite } from '../check/steps';
+import { QUICK, testRefinement, THOROUGH, type TestBudget } from '../check/testing';
+import type { Finding, Verdict } from '../check/verdict';
+import { cloneModule } from '../core/ir/clone';
+import type { Module } from '../core/ir/module';
+import { SourceText } from '../core/support/diagnostic';
+import { gistOf } from '../core/support/words';
+import { ValueLabels } from '../core/syntax/value-labels';
+import { loadModule } from '../core/verify/load';
+import type { Step } from '../pipeline/parse';
+import { runStep, type Failure } from '../pipeline/run';
+import type { Snapshot } from '../reduce/protocol';
+import type { Examination, Scrutiny, Symptom } from './protocol';
+
+export type Examiner = (snapshot: Snapshot, scrutiny: Scrutiny) => Promise<Examination | undefined>;
+
+export function readModule(text: string): Module | undefined {
+  return loadModule(new SourceText(text), '').module;
+}
+
+/** Many modules with a few inputs each find more in a second than a few modules with many. */
+const BRIEF: TestBudget = { inputs: 12, steps: 200_000 };
+
+export function testPair(pair: Pair, { testing, seed }: Scrutiny): Verdict {
+  if (testing === 'none') return { kind: 'unknown', detail: 'it was not tested' };
+  if (testing === 'thorough') return testRefinement(pair, THOROUGH);
+  // Each seed takes another stretch of the inputs that a thorough test goes through.
+  const first = (seed * BRIEF.inputs) % (THOROUGH.inputs - QUICK.inputs);
+  return testRefinement(pair, { ...(testing === 'brief' ? BRIEF : QUICK), first });
+}
+
+/** `culprit` is whatever made the target. */
+export function miscompilation(culprit: string, finding: Finding): Symptom {
+  return {
+    kind: 'counterexample',
+    cause: `${culprit} counterexample ${finding.blame?.pattern ?? ''}`,
+    message: `${culprit} changed what ${finding.name} does`,
+    details: [],
+    finding,
+  };
+}
+
+function symptomOf({ pass }: Step, { kind, message, details, line }: Failure): Symptom {
+  // A crash is known by its message and where it was thrown, and invalid IR by the broken rule.
+  const place = kind === 'crash' ? (line ?? details.at(1) ?? '') : '';
+  const cause = `${pass.name} ${kind} ${kind === 'hang' ? '' : gistOf(details[0])} ${place}`;
+  return { kind, cause, message, details };
+}
+
+/** Each step is compared with the one before it, so that a later pass cannot hide a fault. */
+export function examineSteps(
+  input: Module,
+  steps: readonly Step[],
+  scrutiny: Scrutiny,
+): Examination {
+  let [before, isChanged, inputs] = [input, false, 0];
+  for (const [index, step] of steps.entries()) {
+    const after = cloneModule(before);
+    const { edited, failure } = runStep(after, step, { verify: true });
+    isChanged ||= edited.length > 0;
+    if (failure) return { isChanged, inputs, symptom: symptomOf(step, failure) };
+    for (const source of before.definitions) {
+      const target = edited.find(({ id }) => id === source.id);
+      if (!target || target.isDeclaration) continue;
+      const verdict = testPair({ source, target }, scrutiny);
+      if (verdict.kind === 'tested') inputs += verdict.inputs;
+      if (verdict.kind !== 'counterexample') continue;
+      const finding = {
+        name: new ValueLabels(before).of(source),
+        verdict,
+        step: { number: index + 1, text: step.text },
+        blame: blameRewrite(source, step, verdict.example),
+      };
+      return { isChanged, inputs, symptom: miscompilation(step.pass.name, finding) };
+    }
+    before = after;
+  }
+  return { isChanged, inputs };
+}
