@@ -48,6 +48,7 @@ class Cloner {
     const { identifier, sourceFileName, triple, layout, assembly } = source;
     this.target = new Module(identifier);
     Object.assign(this.target, { sourceFileName, triple, layout, assembly: [...assembly] });
+    this.target.hidesStructNames = source.hidesStructNames;
   }
 
   /** Anything may name anything else, so everything is made first and connected afterwards. */

@@ -17,6 +17,17 @@ export function positionOfKey(keys: readonly object[], key: object): number {
   return positions.at(-1) ?? -1;
 }
 
+/** Every position of `key`, from the first. */
+export function positionsOfKey(keys: readonly object[], key: object): number[] {
+  if (keys.length > LONGEST_SEARCHED) {
+    const known = new Set((indexes.get(keys) ?? buildIndex(keys)).get(key));
+    return [...known].filter((at) => keys[at] === key).sort((a, b) => a - b);
+  }
+  const positions: number[] = [];
+  for (let at = keys.indexOf(key); at >= 0; at = keys.indexOf(key, at + 1)) positions.push(at);
+  return positions;
+}
+
 /** The only way to write to such a list. */
 export function setKey<Key extends object>(keys: Key[], position: number, key: Key): void {
   keys[position] = key;

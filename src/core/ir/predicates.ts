@@ -26,10 +26,19 @@ export function inverseFloatPredicate(predicate: FloatPredicate): FloatPredicate
   return FLOAT_PREDICATES[FLOAT_PREDICATES.length - 1 - FLOAT_PREDICATES.indexOf(predicate)];
 }
 
+const SWAPPED = new Map(
+  ['ugt', 'uge', 'sgt', 'sge', 'ogt', 'oge'].flatMap((greater): [string, string][] => {
+    const less = greater.replace('g', 'l');
+    return [
+      [greater, less],
+      [less, greater],
+    ];
+  }),
+);
+
 /** The predicate that gives the same answer with the operands exchanged. */
 export function swappedPredicate<P extends Predicate>(predicate: P): P {
-  if (predicate.length !== 3) return predicate;
-  return predicate.replace(/[gl]/, (letter) => (letter === 'g' ? 'l' : 'g')) as P;
+  return (SWAPPED.get(predicate) ?? predicate) as P;
 }
 
 export function isEqualityPredicate(predicate: Predicate): predicate is 'eq' | 'ne' {

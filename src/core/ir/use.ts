@@ -58,6 +58,8 @@ export abstract class ValueBase<T extends Type = Type> {
 export class Use {
   readonly next: Use | undefined = undefined;
   readonly previous: Use | undefined = undefined;
+  /** Greater for a newer use, so two uses of a value can be ordered without walking its list. */
+  readonly stamp: number = 0;
 
   constructor(
     readonly user: User,
@@ -71,6 +73,7 @@ export class Use {
 function link(use: Use): void {
   const { value } = use;
   if (!value.tracksUses) return;
+  writable(use).stamp = (value.firstUse?.stamp ?? 0) + 1;
   writable(use).next = value.firstUse;
   if (value.firstUse) writable(value.firstUse).previous = use;
   writable(value).firstUse = use;
@@ -95,4 +98,9 @@ export function relinkUse(use: Use, value: Value): void {
 /** Puts a value's uses, all of which must be given, in this order. */
 export function orderUses(uses: readonly Use[]): void {
   for (const use of uses.toReversed()) relinkUse(use, use.value);
+}
+
+/** Some uses of one value, in the order of its list. */
+export function inListOrder(uses: readonly Use[]): Use[] {
+  return uses.toSorted((a, b) => b.stamp - a.stamp);
 }

@@ -18,14 +18,15 @@ export class ModulePrinter {
   readonly writer: Writer;
   private readonly numbering: ModuleNumbering;
   /** The numbered ones first. */
-  private readonly structs: readonly StructType[];
+  readonly structs: readonly StructType[];
 
   constructor(private readonly module: Module) {
     const finder = new StructFinder(module);
     this.numbering = new ModuleNumbering(module, (fn) => finder.visit(fn));
     const used = finder.finish();
-    const numbered = used.filter(({ name }) => name === '');
-    this.structs = [...numbered, ...used.filter(({ name }) => name !== '')];
+    const isNumbered = ({ name }: StructType): boolean => name === '' || module.hidesStructNames;
+    const numbered = used.filter(isNumbered);
+    this.structs = [...numbered, ...used.filter((type) => !isNumbered(type))];
     this.writer = new Writer(module, new TypePrinter(numbered), this.numbering);
   }
 

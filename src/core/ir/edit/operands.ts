@@ -2,7 +2,7 @@
 import type { BasicBlock } from '../block';
 import type { ConstantInt } from '../constants';
 import { NONE, type Instruction, type Phi, type Switch } from '../instruction';
-import { setKey } from '../key-positions';
+import { positionsOfKey, setKey } from '../key-positions';
 import { noteEdgeChange, reportEdit } from '../observer';
 import { relinkUse, unlinkUse, Use } from '../use';
 import { isGlobal, type User, type Value } from '../values';
@@ -83,7 +83,7 @@ export function setIncomingBlock(phi: Phi, index: number, block: BasicBlock): vo
 /** Makes the phis of `block` take from `to` what they took from `from`. */
 export function renamePredecessor(block: BasicBlock, from: BasicBlock, to: BasicBlock): void {
   for (const phi of block.phis) {
-    phi.incomingBlocks.forEach((source, at) => source === from && setIncomingBlock(phi, at, to));
+    for (const at of positionsOfKey(phi.keys, from)) setIncomingBlock(phi, at, to);
   }
 }
 
