@@ -6,7 +6,8 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
+import { createJSONStorage, persist } from 'zustand/middleware';
+import { preferenceStorage } from './embedding';
 import { SAMPLE_PASSES } from './sample-passes';
 
 /** Far more than Recent holds. A pass that has dropped out is asked about again. */
@@ -15,6 +16,7 @@ const MOST_KEPT = 500;
 export const useConsent = create<{ readonly hashes: readonly string[] }>()(
   persist(() => ({ hashes: [] as readonly string[] }), {
     name: 'irlab-allowed-passes',
+    storage: createJSONStorage(preferenceStorage),
   }),
 );
 
