@@ -25,7 +25,7 @@ function missingGlobals(text: string): PendingGlobal[] {
   return parser.isKind('end') ? [...parser.globals.pending.values()] : [];
 }
 
-function declarationOf({ at, standIn }: PendingGlobal): string {
+export function declarationOf({ at, standIn }: PendingGlobal): string {
   const name = referenceText('@', at);
   const { addressSpace } = standIn.type;
   const space = addressSpace === 0 ? '' : ` addrspace(${addressSpace})`;

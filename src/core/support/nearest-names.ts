@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 const MOST_SUGGESTIONS = 3;
 
 /** The known names that `typed` is most likely a slip for, best first. */
-function nearestNames(typed: string, known: Iterable<string>): string[] {
+export function nearestNames(typed: string, known: Iterable<string>): string[] {
   const tolerance = Math.max(1, Math.ceil(typed.length / 3));
   const isPart = (name: string): boolean => typed.length >= 3 && name.includes(typed);
   return [...known]
