@@ -21,7 +21,9 @@ export function alignSections(before: Listing, after: Listing): Pair<Section>[] 
   return pairUp(before, after, longestRisingRun(sharedItems(before, after, ({ name }) => name)));
 }
 
-export function alignLines({ before, after }: Pair<Section>, matching: Matching): Pair<Line>[] {
+type Lines = Pick<Section, 'lines'>;
+
+export function alignLines({ before, after }: Pair<Lines>, matching: Matching): Pair<Line>[] {
   const [old, now] = [before?.lines ?? [], after?.lines ?? []];
   if (before === after) return old.map((line) => ({ before: line, after: line }));
   if (matching === 'identity') return pairUp(old, now, matchIdentities(old, now));
@@ -31,16 +33,30 @@ export function alignLines({ before, after }: Pair<Section>, matching: Matching)
   return pairUp(oldText, newText, matchText(old, now));
 }
 
+interface ChangeCount {
+  readonly added: number;
+  readonly removed: number;
+}
+
+const NO_CHANGE: ChangeCount = { added: 0, removed: 0 };
+/** Every view counts the changes of every function, for the list of functions. */
+const counts = new WeakMap<Lines, WeakMap<Lines, ChangeCount>>();
+
 /** The number of lines added and removed. A changed line counts as both. */
-export function countChanges(
-  pair: Pair<Section>,
-  matching: Matching,
-): { added: number; removed: number } {
-  const changes = pair.before === pair.after ? [] : alignLines(pair, matching).filter(isChange);
-  return {
-    added: changes.filter(({ after }) => after?.text).length,
-    removed: changes.filter(({ before }) => before?.text).length,
+export function countChanges(pair: Pair<Section>, matching: Matching): ChangeCount {
+  const cheapest = (side: Section | undefined): Lines | undefined =>
+    (matching === 'identity' && side?.stable) || side;
+  const [before, after] = [cheapest(pair.before), cheapest(pair.after)];
+  if (before === after) return NO_CHANGE;
+  const known = before && after && counts.get(after)?.get(before);
+  if (known) return known;
+  const changes = alignLines({ before, after }, matching).filter(isChange);
+  const count = {
+    added: changes.filter((line) => line.after?.text).length,
+    removed: changes.filter((line) => line.before?.text).length,
   };
+  if (before && after) counts.set(after, (counts.get(after) ?? new WeakMap()).set(before, count));
+  return count;
 }
 
 function pairUp<T>(
@@ -61,13 +77,16 @@ function pairUp<T>(
 function sharedItems<T>(
   before: readonly T[],
   after: readonly T[],
-  keyOf: (item: T) => string,
+  keyOf: (item: T) => string | number,
 ): Match[] {
-  const positions = new Map(after.map((item, index) => [keyOf(item), index]));
-  return before.flatMap((item, index): Match[] => {
+  const positions = new Map<string | number, number>();
+  after.forEach((item, index) => positions.set(keyOf(item), index));
+  const matches: Match[] = [];
+  before.forEach((item, index) => {
     const position = positions.get(keyOf(item));
-    return position === undefined ? [] : [[index, position]];
+    if (position !== undefined) matches.push([index, position]);
   });
+  return matches;
 }
 
 /** Of the lines that both sides have, the most that are in the same order. The others moved. */
@@ -83,7 +102,8 @@ function matchIdentities(before: readonly Line[], after: readonly Line[]): Match
 }
 
 /** Patience sorting: `ends[n]` is the match that ends the best run of n + 1 found so far. */
-function longestRisingRun(matches: readonly Match[]): Match[] {
+function longestRisingRun(matches: Match[]): Match[] {
+  if (matches.every((match, at) => at === 0 || matches[at - 1][1] < match[1])) return matches;
   const ends: number[] = [];
   const previous = matches.map(([, position], index) => {
     let [low, high] = [0, ends.length];

@@ -31,7 +31,7 @@ const PATTERNS: Readonly<Record<Clutter, Pattern>> = {
   comments: { lines: /^\s*;/, parts: ' +;.*' },
 };
 
-export function hideClutter(section: Section, hidden: readonly Clutter[]): Section {
+export function hideClutter(section: Section, hidden: readonly Clutter[]): Pick<Section, 'lines'> {
   if (hidden.length === 0) return section;
   const patterns = hidden.map((kind) => PATTERNS[kind]);
   const parts = new RegExp(
@@ -43,5 +43,5 @@ export function hideClutter(section: Section, hidden: readonly Clutter[]): Secti
     const text = line.text.replace(parts, '$1');
     return [{ ...line, text, meaning: line.meaning.replace(parts, '$1') }];
   });
-  return { ...section, lines: lines.some(({ text }) => text !== '') ? lines : [] };
+  return { lines: lines.some(({ text }) => text !== '') ? lines : [] };
 }

@@ -3,7 +3,7 @@
 export interface Line {
   readonly text: string;
   /** Names the line in every listing that has it. No two lines of a section share one. */
-  readonly key: string;
+  readonly key: string | number;
   /** The line with numbers that edits do not shift. It differs only if the line really changed. */
   readonly meaning: string;
   /** The id of the instruction, block or function that the line belongs to, or 0. */
@@ -18,12 +18,24 @@ export interface Section {
   readonly name: string;
   /** Set for a function that has a body. */
   readonly functionId?: number;
+  /** They may be made anew each time, so that a long pipeline does not hold all its text. */
   readonly lines: readonly Line[];
+  /** Set where `lines` is too costly to be asked only for its length. */
+  readonly lineCount?: number;
+  /**
+   * The same lines with their meanings for text, which is cheaper and enough to count changes.
+   * Listings in which the function is unchanged share this one object.
+   */
+  readonly stable?: Pick<Section, 'lines'>;
   /** The id of each `%name` in it. */
   readonly valueIds?: ReadonlyMap<string, number>;
 }
 
 export type Listing = readonly Section[];
+
+export function lineCountOf(listing: Listing): number {
+  return listing.reduce((sum, section) => sum + (section.lineCount ?? section.lines.length), 0);
+}
 
 /** Lines that have no identity. Those with the same `meaningOf` are taken to be the same line. */
 export function plainLines(

@@ -1,82 +1,123 @@
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
-import { VOID } from '../core/ir/types';
 import { ModulePrinter } from '../core/syntax/print-module';
-import { writeFunction } from '../core/syntax/print/function';
-import type { Writer } from '../core/syntax/print/writer';
+import { STABLE_NUMBERING } from '../core/syntax/print/numbering';
+import { Writer } from '../core/syntax/print/writer';
+import { FunctionSnapshot, NUMBERING_BY_ID, type ModuleNumbers } from './function-snapshot';
 import { plainLines, type Line, type Listing, type Section } from './listing';
 
 const NUMBERS = /([!#])\d+/g;
 
-function moduleSection(name: string, groups: readonly string[][]): Section {
+/** The groups, with a blank line between them. */
+function moduleLines(groups: readonly string[][]): Line[] {
   const texts = groups.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
-  return { name, lines: plainLines(texts, (text) => text.replace(NUMBERS, '$1')) };
+  return plainLines(texts, (text) => text.replace(NUMBERS, '$1'));
 }
 
-function sameText(a: Section | undefined, b: Section): boolean {
-  return (
-    a?.lines.length === b.lines.length && a.lines.every((l, at) => l.text === b.lines[at].text)
-  );
+function globalsSection(module: Module, printer: ModulePrinter): Section {
+  const [header, ...globals] = printer.leadingSections();
+  // The name that irlab itself gave the text is of no interest.
+  const facts = header.filter((line) => !line.includes(module.identifier));
+  return { name: 'globals', lines: moduleLines([facts, ...globals]) };
 }
 
-function functionSection(fn: IRFunction, writer: Writer, stableWriter: Writer): Section {
-  const meanings: string[] = [];
-  writeFunction(stableWriter, fn, (text, _, role) => {
-    // The `; preds =` comment changes whenever a neighbour does, which is shown there.
-    meanings.push(role === 'label' ? text.replace(/: +; .*$/, ':') : text);
-  });
-
-  const lines: Line[] = [];
-  let piece = 0;
-  let comments = 0;
-  writeFunction(writer, fn, (text, ownerId, role) => {
-    const pieceMeanings = meanings[piece++].split('\n');
-    const place = role === 'comment' ? `comment${comments++}` : role;
-    text.split('\n').forEach((line, at) => {
-      const meaning = pieceMeanings[at];
-      // The cases of a switch are known by what they say, so that removing one shifts no other.
-      const key = `${ownerId} ${at === 0 ? place : meaning}`;
-      lines.push({ text: line, meaning, ownerId, key, isLabel: role === 'label' });
-    });
-  });
-
-  const values = [...fn.args, ...fn.blocks, ...fn.instructions].filter(({ type }) => type !== VOID);
+/** Nodes never change, so they are known by their ids, and printed only if they are looked at. */
+function metadataSection(printer: ModulePrinter): Section {
+  const { nodes } = printer.numbering;
+  const above = moduleLines([...printer.groupsAndLists(), nodes.length > 0 ? [''] : []]);
+  if (nodes.length > 0) above.pop();
+  const linesWith = (textOf: (number: number) => string): Line[] =>
+    above.concat(
+      nodes.map(({ id }, number) => ({ text: textOf(number), meaning: '!', key: id, ownerId: 0 })),
+    );
   return {
-    name: writer.value(fn),
-    functionId: fn.isDeclaration ? undefined : fn.id,
-    lines,
-    valueIds: new Map(values.map((value) => [writer.value(value), value.id])),
+    name: 'attributes and metadata',
+    lineCount: above.length + nodes.length,
+    get lines() {
+      return linesWith((number) => printer.nodeLine(number));
+    },
+    stable: {
+      get lines() {
+        return linesWith(() => '!');
+      },
+    },
   };
+}
+
+function moduleNumbers(module: Module, { numbering }: ModulePrinter): ModuleNumbers {
+  const unnamed = module.globals.filter(({ name }) => name === '');
+  const globals = new Map(unnamed.map(({ id }, number) => [id, number]));
+  const groups = new Map(numbering.groups.map((set, at) => [STABLE_NUMBERING.group(set), at]));
+  return (sigil, id) =>
+    sigil === '!' ? numbering.node({ id }) : ((sigil === '#' ? groups : globals).get(id) ?? '?');
 }
 
 /** Lists one module again and again as it is edited, printing only what may have changed. */
 export class ModuleLister {
-  private known = new WeakMap<IRFunction, { version: number; section: Section }>();
-  /** The lines around the functions. While they stand still, so do the numbers of `!7` and `#0`. */
-  private frame: readonly Section[] = [];
+  private readonly known = new WeakMap<IRFunction, { stamp: string; snapshot: FunctionSnapshot }>();
+  private globals: Section | undefined;
+  private names = '';
+  /** Goes up when the module's globals, types or functions change, since functions name them. */
+  private edition = 0;
 
   list(module: Module): Listing {
     const printer = new ModulePrinter(module);
-    const { writer, stableWriter } = printer;
-    // The name that irlab itself gave the text is of no interest.
-    const [header, ...globals] = printer.leadingSections();
-    const facts = header.filter((line) => !line.includes(module.identifier));
-    const frame = [
-      moduleSection('globals', [facts, ...globals]),
-      moduleSection('attributes and metadata', printer.trailingSections()),
-    ];
-    if (!frame.every((section, at) => sameText(this.frame[at], section))) {
-      this.frame = frame;
-      this.known = new WeakMap();
-    }
-
-    const functions = [...module.functions].map((fn) => {
-      const known = this.known.get(fn);
-      if (known?.version === fn.version) return known.section;
-      const section = functionSection(fn, writer, stableWriter);
-      this.known.set(fn, { version: fn.version, section });
-      return section;
+    const globals = this.sharedIfSame(globalsSection(module, printer));
+    const names = Array.from(module.functions, ({ name }) => name).join('\0');
+    if (names !== this.names) this.edition++;
+    this.names = names;
+    const writer = new Writer(module, printer.writer.types, NUMBERING_BY_ID);
+    const numbers = moduleNumbers(module, printer);
+    const functions = [...module.functions].map((fn): Section => {
+      const snapshot = this.snapshotOf(fn, writer);
+      return new FunctionSection(printer.writer.value(fn), fn, snapshot, numbers);
     });
-    return [this.frame[0], ...functions, this.frame[1]].filter(({ lines }) => lines.length > 0);
+    const sections = [globals, ...functions, metadataSection(printer)];
+    return sections.filter((section) => (section.lineCount ?? section.lines.length) > 0);
+  }
+
+  private sharedIfSame(globals: Section): Section {
+    const old = this.globals;
+    const isSame =
+      old?.lines.length === globals.lines.length &&
+      old.lines.every(({ text }, at) => text === globals.lines[at].text);
+    if (isSame) return old;
+    this.edition++;
+    return (this.globals = globals);
+  }
+
+  private snapshotOf(fn: IRFunction, writer: Writer): FunctionSnapshot {
+    const known = this.known.get(fn);
+    const stamp = `${this.edition} ${fn.version}`;
+    if (known?.stamp === stamp) return known.snapshot;
+    const fresh = new FunctionSnapshot(fn, writer);
+    const snapshot = known?.snapshot.equals(fresh) ? known.snapshot : fresh;
+    this.known.set(fn, { stamp, snapshot });
+    return snapshot;
+  }
+}
+
+class FunctionSection implements Section {
+  readonly functionId: number | undefined;
+
+  constructor(
+    readonly name: string,
+    fn: IRFunction,
+    readonly stable: FunctionSnapshot,
+    private readonly numbers: ModuleNumbers,
+  ) {
+    this.functionId = fn.isDeclaration ? undefined : fn.id;
+  }
+
+  get lines(): Line[] {
+    return this.stable.numberedLines(this.numbers);
+  }
+
+  get lineCount(): number {
+    return this.stable.lineCount;
+  }
+
+  get valueIds(): ReadonlyMap<string, number> {
+    return this.stable.valueIds;
   }
 }

@@ -7,7 +7,7 @@ import { metadataNameText, nameText } from './names';
 import { attributeText } from './print/attributes';
 import { writeFunction } from './print/function';
 import { aliasText, variableText } from './print/globals';
-import { ModuleNumbering, STABLE_NUMBERING } from './print/numbering';
+import { ModuleNumbering } from './print/numbering';
 import { Paragraphs } from './print/paragraphs';
 import { TypePrinter } from './print/types';
 import { StructFinder } from './print/used-structs';
@@ -16,7 +16,7 @@ import { Writer } from './print/writer';
 /** The module as it is now. After an edit, make a new one. */
 export class ModulePrinter {
   readonly writer: Writer;
-  private readonly numbering: ModuleNumbering;
+  readonly numbering: ModuleNumbering;
   /** The numbered ones first. */
   readonly structs: readonly StructType[];
 
@@ -28,11 +28,6 @@ export class ModulePrinter {
     const numbered = used.filter(isNumbered);
     this.structs = [...numbered, ...used.filter((type) => !isNumbered(type))];
     this.writer = new Writer(module, new TypePrinter(numbered), this.numbering);
-  }
-
-  /** A writer whose text for a line stays the same when other lines are renumbered. */
-  get stableWriter(): Writer {
-    return new Writer(this.module, this.writer.types, STABLE_NUMBERING);
   }
 
   /** The groups of lines above the functions. A blank line separates the groups. */
@@ -49,17 +44,12 @@ export class ModulePrinter {
     ];
   }
 
-  /** The groups of lines below the functions. */
-  trailingSections(): string[][] {
-    const nodes = this.numbering.nodes.map((_, number) => this.nodeLine(number));
-    return [...this.groupsAndLists(), nodes];
-  }
-
-  private nodeLine(number: number): string {
+  nodeLine(number: number): string {
     return `!${number} = ${this.writer.nodeBody(this.numbering.nodes[number])}`;
   }
 
-  private groupsAndLists(): string[][] {
+  /** The groups of lines between the functions and the numbered nodes. */
+  groupsAndLists(): string[][] {
     const { module, numbering, writer: w } = this;
     return [
       numbering.groups.map((set, number) => {

@@ -13,8 +13,10 @@ const HAPPENINGS = [
   ['changed', 'changed'],
 ] as const;
 
-function nameIn(listings: readonly Listing[], id: number): string | undefined {
+/** Only the function that the value is in is looked through, where that is known. */
+function nameIn(listings: readonly Listing[], id: number, functionId = 0): string | undefined {
   for (const section of listings.flat()) {
+    if (functionId !== 0 && section.functionId !== functionId) continue;
     for (const [name, other] of section.valueIds ?? []) if (other === id) return name;
   }
   return undefined;
@@ -32,7 +34,8 @@ export function historyOf(
     const happening = HAPPENINGS.find(([kind]) => editOf(kind));
     if (!happening) return [];
     const { replacementId = 0 } = editOf('replaced') ?? {};
-    const name = replacementId && nameIn(listings.slice(view.step), replacementId);
+    const name =
+      replacementId && nameIn(listings.slice(view.step), replacementId, remark.functionId);
     const replacement = name ? { name, id: replacementId } : undefined;
     return [{ what: happening[1], remark: view, replacement }];
   });

@@ -16,17 +16,18 @@ export function withOriginalIds(
   const ids = new Map(replayed.map(({ valueId }, at) => [valueId, first[at].valueId]));
   const original = (id: number): number => ids.get(id) ?? id;
 
-  // A section that both listings share must stay shared, which is how it is known to be unchanged.
-  const sections = new Map<Section, Section>();
-  const translate = (section: Section): Section => {
-    const translated = sections.get(section) ?? {
-      ...section,
-      lines: section.lines.map((line) => ({ ...line, ownerId: original(line.ownerId) })),
-      valueIds: new Map([...(section.valueIds ?? [])].map(([name, id]) => [name, original(id)])),
-    };
-    sections.set(section, translated);
-    return translated;
-  };
+  const translate = (section: Section): Section => ({
+    name: section.name,
+    functionId: section.functionId,
+    lineCount: section.lineCount,
+    stable: section.stable,
+    get lines() {
+      return section.lines.map((line) => ({ ...line, ownerId: original(line.ownerId) }));
+    },
+    get valueIds() {
+      return new Map([...(section.valueIds ?? [])].map(([name, id]) => [name, original(id)]));
+    },
+  });
   const rewrite = replay.remarks.findLast(({ kind }) => kind === 'rewrite');
   return {
     before: replay.before.map(translate),

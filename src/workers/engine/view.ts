@@ -1,7 +1,7 @@
 /** Turns a scene into the rows that the page draws, for one function or for the whole module. */
 import { alignLines, alignSections, countChanges, isChange, type Pair } from '../../diff/align';
 import { hideClutter } from '../../diff/hide';
-import type { Line, Section } from '../../diff/listing';
+import { lineCountOf, type Line, type Section } from '../../diff/listing';
 import { WHOLE_MODULE, type Cell, type LineRow, type View, type ViewRequest } from '../protocol';
 import { foldUnchanged } from './folds';
 import type { Entry, Scene } from './recording';
@@ -45,7 +45,7 @@ function chooseFunction(
   if (wanted === WHOLE_MODULE || functions.some(({ name }) => name === wanted)) {
     return wanted ?? WHOLE_MODULE;
   }
-  const size = scene.before.reduce((sum, { lines }) => sum + lines.length, 0);
+  const size = lineCountOf(scene.before);
   const first = functions.find(({ added, removed }) => added + removed > 0) ?? functions[0];
   return size <= MOST_LINES_SHOWN_WHOLE || !first ? WHOLE_MODULE : first.name;
 }

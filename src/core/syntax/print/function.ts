@@ -35,5 +35,9 @@ function labelText(w: Writer, block: BasicBlock): string {
   const predecessors = block.predecessors.map((predecessor) => w.value(predecessor));
   const comment =
     predecessors.length > 0 ? `preds = ${predecessors.join(', ')}` : 'No predecessors!';
+  return labelWithComment(label, comment);
+}
+
+export function labelWithComment(label: string, comment: string): string {
   return `${label.padEnd(COMMENT_COLUMN - 1)} ; ${comment}`;
 }

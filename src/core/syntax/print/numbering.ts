@@ -84,7 +84,7 @@ export class ModuleNumbering implements Numbering {
     return this.current?.numbers.get(value) ?? '<badref>';
   }
 
-  node(node: MDNode): number | string {
+  node(node: Pick<MDNode, 'id'>): number | string {
     return this.nodeNumbers.get(node) ?? '<badref>';
   }
 

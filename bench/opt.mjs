@@ -1,0 +1,102 @@
+// Times irlab, warm, beside the `opt` process that a user would start. Both read, verify and print.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  clang,
+  COLLECTIONS,
+  CONTAINERS,
+  folder,
+  LLVM_BIN,
+  MORE_CONTAINERS,
+  rustc,
+  SORTING,
+  UNOPTIMIZED,
+} from './inputs.mjs';
+import { IRLAB, median, peakMemory, report, timeLibrary, timeProcess, warmUp } from './timing.mjs';
+
+const OPT = join(LLVM_BIN, 'opt');
+const OUTPUT = join(folder, 'out.ll');
+const TRIALS = 5;
+
+const SEVEN = 'sroa,early-cse,simplifycfg,sccp,reassociate,gvn,adce';
+/** These are given IR straight from the front end. The others are given what `sroa` makes of it. */
+const INTO_SSA = ['mem2reg', 'sroa', 'always-inline'];
+const ON_SSA =
+  `reg2mem instsimplify sccp early-cse reassociate nary-reassociate gvn gvn-sink dce adce
+  simplifycfg tailcallelim loop-simplify lcssa loop(loop-rotate) loop-mssa(licm)`.split(/\s+/);
+
+const wordsFor = ({ path }, passes) => ['-S', `-passes=${passes}`, path, '-o', OUTPUT];
+
+/** The two take turns, so that a change in the machine's speed meets both. */
+async function compare(label, input, passes, target, warmUpSeconds = 5) {
+  const words = wordsFor(input, passes);
+  const files = { [input.path]: input.text };
+  await warmUp(['opt', ...words], files, warmUpSeconds);
+  const trials = [];
+  while (trials.length < TRIALS) {
+    const { seconds } = await timeLibrary(['opt', ...words], files);
+    trials.push({ ours: seconds, theirs: timeProcess([OPT, ...words]) });
+  }
+  const [ours, theirs] = ['ours', 'theirs'].map((side) => median(trials.map((t) => t[side])));
+  const ratio = median(trials.map((trial) => trial.ours / trial.theirs));
+  return report(label, { ours, theirs, ratio, target });
+}
+
+function largeInputs() {
+  return {
+    clang: clang(MORE_CONTAINERS, ...UNOPTIMIZED, '-g'),
+    rustc: rustc(COLLECTIONS, '-g'),
+  };
+}
+
+function unoptimizedInputs() {
+  return { clang: clang(CONTAINERS, ...UNOPTIMIZED), rustc: rustc(COLLECTIONS) };
+}
+
+export async function small() {
+  const input = clang(SORTING, ...UNOPTIMIZED);
+  return [await compare(`two passes, clang, ${input.size}`, input, 'sroa,simplifycfg', 0.5)];
+}
+
+export async function reading() {
+  const verdicts = [];
+  for (const [name, input] of Object.entries(largeInputs())) {
+    verdicts.push(await compare(`read, verify, print, ${name} -g, ${input.size}`, input, '', 2));
+  }
+  return verdicts;
+}
+
+export async function pipeline() {
+  const verdicts = [];
+  for (const [name, input] of Object.entries(unoptimizedInputs())) {
+    verdicts.push(await compare(`seven passes, ${name}, ${input.size}`, input, SEVEN, 2.5));
+  }
+  return verdicts;
+}
+
+export async function passes() {
+  const verdicts = [];
+  for (const [name, input] of Object.entries(unoptimizedInputs())) {
+    const path = `${input.path}.ssa.ll`;
+    timeProcess([OPT, '-S', '-passes=sroa', input.path, '-o', path]);
+    const inSsa = { path, text: readFileSync(path, 'utf8') };
+    for (const pass of [...INTO_SSA, ...ON_SSA]) {
+      verdicts.push(
+        await compare(`${pass}, ${name}`, INTO_SSA.includes(pass) ? input : inSsa, pass, 4, 1),
+      );
+    }
+  }
+  return verdicts;
+}
+
+/** Here irlab is a whole process too, Node included. */
+export function memory() {
+  return Object.entries(largeInputs()).map(([name, input]) => {
+    const words = wordsFor(input, '');
+    const [ours, theirs] = [[...IRLAB, 'opt'], [OPT]].map((program) => {
+      return median([1, 2, 3].map(() => peakMemory([...program, ...words])));
+    });
+    const figures = { ours, theirs, ratio: ours / theirs, target: 3, unit: 'MB' };
+    return report(`peak memory, ${name} -g, ${input.size}`, figures);
+  });
+}
