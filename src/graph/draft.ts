@@ -23,7 +23,7 @@ export interface Draft {
 const LONGEST_LINE = 200;
 
 /** The lines with nothing but what they compute, by their keys. */
-export function briefTexts(lines: readonly Line[]): Map<string, string> {
+export function briefTexts(lines: readonly Line[]): Map<Line['key'], string> {
   const brief = hideClutter({ name: '', lines }, ['debugInfo', 'metadata', 'attributes']).lines;
   return new Map(
     brief.map(({ key, text }) => {
