@@ -7,7 +7,7 @@ import { openSource, updateWork, useWork } from '../state/work';
 import type { Diagnostic } from '../workers/protocol';
 import { LANGUAGE, monaco } from './monaco';
 
-const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   ariaLabel: 'Input IR. Press Control M to let Tab move the focus.',
   placeholder: 'Paste LLVM IR here, drop a file, or open a sample.',
   automaticLayout: true,
@@ -51,8 +51,14 @@ export function mountInputEditor(container: HTMLElement): () => void {
   let isLoading = false;
   const model = monaco.editor.createModel(shown, LANGUAGE);
   model.updateOptions({ tabSize: 2 });
-  const editor = monaco.editor.create(container, { ...OPTIONS, model, readOnly: IS_READ_ONLY });
-  void document.fonts.load(`13px ${OPTIONS.fontFamily}`).then(() => monaco.editor.remeasureFonts());
+  const editor = monaco.editor.create(container, {
+    ...EDITOR_OPTIONS,
+    model,
+    readOnly: IS_READ_ONLY,
+  });
+  void document.fonts
+    .load(`13px ${EDITOR_OPTIONS.fontFamily}`)
+    .then(() => monaco.editor.remeasureFonts());
 
   let length = model.getValueLength();
   model.onDidChangeContent(({ changes: [change], isUndoing, isRedoing }) => {

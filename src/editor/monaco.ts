@@ -1,6 +1,8 @@
 /** Monaco, with only the features that irlab uses, and with the IR language registered. */
 import * as monaco from 'monaco-editor/editor';
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
+// Completion loads later, but Monaco takes no new service once it has made an editor.
+import 'monaco-editor/editor/contrib/suggest/browser/suggestMemory';
 import 'monaco-editor/features/bracketMatching/register';
 import 'monaco-editor/features/clipboard/register';
 import 'monaco-editor/features/codicon/register';

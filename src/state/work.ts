@@ -78,6 +78,6 @@ export function reviseSource(source: string, announcement?: string): void {
 export function openSource(source: string, announcement?: string): void {
   if (refusesEdits()) return;
   const { work } = useWork.getState();
-  const { pipeline, flags, tab } = work;
-  replaceWork({ source, pipeline, flags, tab, ...lessonPlaceOf(work) }, announcement, true);
+  const { pipeline, flags, tab, pass } = work;
+  replaceWork({ source, pipeline, flags, tab, pass, ...lessonPlaceOf(work) }, announcement, true);
 }

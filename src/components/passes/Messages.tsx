@@ -1,6 +1,7 @@
 /** What there is to say about a result besides its diff: failures, and why nothing changed. */
 import type { ReactNode } from 'react';
 import { engine, isStale, runNow, useResults } from '../../state/results';
+import { goToPassLine } from '../../state/user-pass';
 import { showFunction, useView } from '../../state/view';
 import { reviseSource, useWork } from '../../state/work';
 import { WHOLE_MODULE } from '../../workers/protocol';
@@ -16,6 +17,7 @@ export function Failures(): ReactNode {
   const failure = useResults(
     ({ steps }) => steps.find(({ summary }) => summary?.failure)?.summary?.failure,
   );
+  const isOutdated = useResults(isStale);
   const viewError = useView((state) => state.error);
   const again = <Button label="Run again" variant="outlined" onClick={runNow} />;
   const [headline, ...details] = (crash ?? viewError)?.split('\n') ?? [];
@@ -27,11 +29,17 @@ export function Failures(): ReactNode {
       </Banner>
     );
   }
-  if (!failure) return null;
+  if (!failure || (failure.isInUserCode && isOutdated)) return null;
+  const { line } = failure;
+  const goThere = line && (
+    <Button label={`Line ${line}`} variant="outlined" onClick={() => goToPassLine(line)} />
+  );
   return (
-    <Banner tone="error" actions={again}>
+    <Banner tone="error" actions={goThere ?? again}>
       <strong>{failure.message}.</strong> The steps before it are kept.
-      {failure.details.length > 0 && ' This is a bug in irlab, not in your input.'}
+      {failure.details.length > 0 &&
+        !failure.isInUserCode &&
+        ' This is a bug in irlab, not in your input.'}
       <Details lines={failure.details} />
     </Banner>
   );
