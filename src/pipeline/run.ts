@@ -72,7 +72,16 @@ class StepRun {
   }
 
   with(code: PassCode): Failure | undefined {
-    return this.runOnFunctions(code) ?? this.finish(code, Infinity);
+    const functions = this.settings.only ? [] : this.module.definitions;
+    const versions = functions.map(({ version }) => version);
+    let failure = this.runOnFunctions(code) ?? this.finish(code, Infinity);
+    // A pass such as always-inline also edits functions outside their turn.
+    for (const [index, fn] of functions.entries()) {
+      if (fn.version === versions[index] || !fn.parent || this.edited.has(fn)) continue;
+      this.edited.add(fn);
+      if (this.settings.verify) failure ??= this.verify(fn);
+    }
+    return failure;
   }
 
   /** A user's pass may edit any function at any time, and all that it edits is verified. */
