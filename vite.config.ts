@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { contentSecurityPolicy } from './build/content-security-policy';
+import { passEditor } from './build/pass-editor';
 import { release } from './build/release';
 import { sandboxScript, withoutPluginLoader } from './build/sandbox';
 import { samples } from './build/samples';
@@ -8,7 +9,15 @@ import { samples } from './build/samples';
 /** The site. `vite.node.config.ts` builds the library and the command line. */
 export default defineConfig({
   base: './',
-  plugins: [react(), contentSecurityPolicy, samples, sandboxScript, withoutPluginLoader, release],
+  plugins: [
+    react(),
+    contentSecurityPolicy,
+    samples,
+    passEditor,
+    sandboxScript,
+    withoutPluginLoader,
+    release,
+  ],
   worker: {
     format: 'es',
     plugins: () => [withoutPluginLoader],

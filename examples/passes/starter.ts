@@ -1,7 +1,7 @@
 // Starter: x + 0 is x
 //
-// Change anything, and the diff follows. To go on from here,
-// try 'x * 1' or 'x | x'.
+// Change anything, and the diff follows.
+// To go on from here, try 'x * 1' or 'x | x'.
 import { definePass, match, replaceAndErase, why } from 'irlab/pass';
 
 export default definePass({
@@ -10,7 +10,7 @@ export default definePass({
   run(fn, cx) {
     for (const inst of fn.instructions) {
       const parts = match(inst, 'x + 0');
-      // In unreachable code, an instruction may use itself.
+      // Unreachable code may use itself.
       if (!parts || parts.x === inst) continue;
       console.log('found', inst);
       cx.rewrite(why`${inst} adds 0 to ${parts.x}`, () => {

@@ -2,6 +2,7 @@
 import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
 import { notify } from './notices';
 import { repairIfNeeded } from './repair';
+import { replacePass } from './user-pass';
 import { openSource } from './work';
 
 export async function openFile(file: File): Promise<void> {
@@ -11,7 +12,9 @@ export async function openFile(file: File): Promise<void> {
     return;
   }
   try {
-    openSource(await file.text(), `Opened ${file.name}.`);
+    const [text, announcement] = [await file.text(), `Opened ${file.name}.`];
+    if (file.name.endsWith('.ts')) return replacePass(text, announcement);
+    openSource(text, announcement);
     repairIfNeeded();
   } catch {
     notify({ tone: 'error', message: `${file.name} could not be read.` });

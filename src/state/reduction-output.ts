@@ -2,7 +2,8 @@
 import { extensionOf } from '../core/support/looks-like-mir';
 import type { Work } from '../link/format';
 import type { Snapshot } from '../reduce/protocol';
-import { commandOf } from './command';
+import { USER_PASS_FILE } from '../workers/sandbox/protocol';
+import { commandOf, needsUserPass } from './command';
 import { copyText } from './files';
 import { linkToWork, LONGEST_URL } from './links';
 import { notify } from './notices';
@@ -38,6 +39,7 @@ export function copyBugReport(work: Work): Promise<void> {
   const parts = [
     `With this as \`input${extensionOf(work.source)}\`:`,
     fenced('llvm', work.source),
+    needsUserPass(work) && `and this as \`${USER_PASS_FILE}\`:\n\n${fenced('ts', work.pass ?? '')}`,
     'run:',
     fenced('sh', commandOf(work)),
     link.length <= LONGEST_URL && `[Open it in irlab](${link})`,

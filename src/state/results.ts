@@ -19,7 +19,7 @@ export interface StepResult {
   readonly summary?: StepSummary;
 }
 
-interface Results {
+export interface Results {
   readonly isRunning: boolean;
   readonly diagnostics: readonly Diagnostic[];
   readonly commandError?: string;

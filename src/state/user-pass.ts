@@ -1,9 +1,10 @@
 /** The user's own pass: its text is in the work, and it runs only with their consent. */
 import { create } from 'zustand';
 import { allowPass } from '../workers/client/pipeline-worker';
+import { useCursor } from './cursor';
 import { giveConsent, hasConsent, useConsent } from './pass-consent';
 import type { SamplePass } from './sample-passes';
-import { replaceWork, updateWork, useWork } from './work';
+import { lessonPlaceOf, replaceWork, updateWork, useWork } from './work';
 
 interface UserPassState {
   /** The work's pass, if it may run. What depends on the pass's results should watch this. */
@@ -23,7 +24,8 @@ function review(): void {
   const isWaiting = pass !== undefined && !hasConsent(pass);
   const allowed = isWaiting || !pass?.trim() ? undefined : pass;
   allowPass(allowed);
-  useUserPass.setState({ allowed, isWaiting, ...(isWaiting && { isShown: true }) });
+  useUserPass.setState({ allowed, isWaiting, wanted: undefined });
+  if (isWaiting) showPass();
 }
 
 /** The last text that typing allowed. Other work may share a pass, but not one that is this new. */
@@ -36,6 +38,7 @@ useWork.subscribe(({ work, edition }, previous) => {
   }
   if (work.pass !== previous.work.pass) review();
 });
+useCursor.subscribe(() => showPass(false));
 useConsent.subscribe(review);
 review();
 
@@ -63,13 +66,20 @@ export function agreeToRun(text: string): void {
   giveConsent(text);
 }
 
-export function removePass(): void {
+/** Puts another pass in the work, or none. Unless it is known, the user will be asked about it. */
+export function replacePass(pass: string | undefined, announcement: string): void {
   const { work, followsRunLine } = useWork.getState();
-  replaceWork({ ...work, pass: undefined }, 'Removed the pass.', followsRunLine);
+  replaceWork({ ...work, pass }, announcement, followsRunLine);
+  showPass();
+}
+
+export function removePass(): void {
+  replacePass(undefined, 'Removed the pass.');
 }
 
 export function openSamplePass({ title, pass, source, pipeline }: SamplePass): void {
-  const { tab } = useWork.getState().work;
-  replaceWork({ source, pipeline, pass, tab }, `Opened “${title}”, with an input for it.`);
+  const { work } = useWork.getState();
+  const sample = { source, pipeline, pass, tab: work.tab, ...lessonPlaceOf(work) };
+  replaceWork(sample, `Opened “${title}”, with an input for it.`);
   showPass();
 }

@@ -1,13 +1,19 @@
 import './input.css';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { Tabs } from 'radix-ui';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { goToSource } from '../../state/cursor';
+import { IS_READ_ONLY } from '../../state/embedding';
 import { firstError, useResults } from '../../state/results';
+import { showPass, useUserPass } from '../../state/user-pass';
+import { useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
+import { PassActions } from '../my-pass/PassActions';
 import { LogBar, RepairBar } from './RepairBar';
 
 // Monaco is most of the download, and the first diff does not wait for it.
 const Editor = lazy(() => import('./Editor'));
+const MyPass = lazy(() => import('../my-pass/MyPass'));
 
 function FirstProblem(): ReactNode {
   const problem = useResults((results) => firstError(results) ?? results.diagnostics[0]);
@@ -25,17 +31,38 @@ function FirstProblem(): ReactNode {
 }
 
 export function InputPane(): ReactNode {
+  const isPassShown = useUserPass(({ isShown }) => isShown);
+  const offersPass = useWork(({ work }) => !IS_READ_ONLY || work.pass !== undefined);
+  // Once an editor is there it stays, hidden, with its cursor and its Undo.
+  const [wasPassShown, setWasPassShown] = useState(false);
+  if (isPassShown && !wasPassShown) setWasPassShown(true);
   return (
-    <section className="pane" aria-label="Input">
+    <Tabs.Root
+      className="pane"
+      value={isPassShown ? 'pass' : 'input'}
+      onValueChange={(value) => showPass(value === 'pass')}
+    >
       <div className="bar tab-bar input-title">
-        <h2>Input</h2>
+        <Tabs.List aria-label="Editors">
+          <Tabs.Trigger value="input">Input</Tabs.Trigger>
+          {offersPass && <Tabs.Trigger value="pass">My pass</Tabs.Trigger>}
+        </Tabs.List>
+        <span className="spacer" />
+        {isPassShown && !IS_READ_ONLY && <PassActions />}
       </div>
-      <Suspense fallback={<div className="editor" />}>
-        <Editor />
-      </Suspense>
-      <RepairBar />
-      <LogBar />
-      <FirstProblem />
-    </section>
+      <Tabs.Content value="input" className="pane" tabIndex={-1} forceMount hidden={isPassShown}>
+        <section className="pane" aria-label="Input">
+          <Suspense fallback={<div className="editor" />}>
+            <Editor />
+          </Suspense>
+          <RepairBar />
+          <LogBar />
+          <FirstProblem />
+        </section>
+      </Tabs.Content>
+      <Tabs.Content value="pass" className="pane" tabIndex={-1} forceMount hidden={!isPassShown}>
+        <Suspense>{wasPassShown && <MyPass />}</Suspense>
+      </Tabs.Content>
+    </Tabs.Root>
   );
 }

@@ -44,6 +44,14 @@ export function IgnoredFlags({ tool }: { readonly tool: string }): ReactNode {
   const followsRunLine = useWork((state) => state.followsRunLine);
   const ignored = useResults((results) => results.runLine?.ignored);
   if (!followsRunLine || !ignored?.length) return null;
+  if (ignored.some((flag) => /^--?load-pass-plugin/.test(flag))) {
+    return (
+      <Banner tone="warning">
+        A RUN line in the app cannot load a plugin, so <code>{ignored.join(' ')}</code> is left out.
+        Put the pass in My pass.
+      </Banner>
+    );
+  }
   return (
     <Banner tone="warning">
       irlab does not model <code>{ignored.join(' ')}</code> in the RUN line, so the result may

@@ -1,0 +1,47 @@
+/** Completion and type errors for a pass, from the declarations of the API as it really is. */
+import { monaco } from '../monaco';
+import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
+import 'monaco-editor/features/parameterHints/register';
+import 'monaco-editor/features/readOnlyMessage/register';
+import {
+  ScriptTarget,
+  typescriptDefaults,
+} from 'monaco-editor/languages/features/typescript/register';
+import TypeScriptWorker from 'monaco-editor/languages/features/typescript/ts.worker?worker';
+import declarations from 'virtual:pass-declarations';
+import { API_MODULE } from '../../plugin/protocol';
+import { registerHighlighting } from './highlighting';
+
+export const LANGUAGE = 'typescript';
+
+const ROOT = 'file:///irlab';
+
+/** A pass has the language itself and this, and none of the browser. */
+const GLOBALS = `declare const console: {
+  /** Shows values, instructions and functions as IR, in the console below the editor. */
+  log(...items: unknown[]): void;
+} & Record<'info' | 'debug' | 'warn' | 'error', (...items: unknown[]) => void>;`;
+
+const others = self.MonacoEnvironment;
+self.MonacoEnvironment = {
+  getWorker: (id, label) =>
+    label === LANGUAGE ? new TypeScriptWorker() : (others?.getWorker?.(id, label) as Worker),
+};
+
+typescriptDefaults.setCompilerOptions({
+  target: ScriptTarget.ESNext,
+  lib: ['lib.es2023.d.ts'],
+  strict: true,
+  allowNonTsExtensions: true,
+  paths: { [API_MODULE]: [`${ROOT}/plugin/api.d.ts`] },
+});
+typescriptDefaults.setExtraLibs([
+  { filePath: `${ROOT}/globals.d.ts`, content: GLOBALS },
+  ...Object.entries(declarations).map(([path, content]) => {
+    return { filePath: `${ROOT}/${path}`, content };
+  }),
+]);
+registerHighlighting(LANGUAGE);
+
+// Monaco remembers which keys do what. A change of rules makes it see the features above.
+monaco.editor.addKeybindingRules([]);

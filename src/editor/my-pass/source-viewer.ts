@@ -1,0 +1,20 @@
+import { EDITOR_OPTIONS } from '../input-editor';
+import { monaco } from '../monaco';
+import { registerHighlighting } from './highlighting';
+
+/** Not `typescript`, which would start the type checker on a file that is only there to be read. */
+const LANGUAGE = 'typescript-source';
+registerHighlighting(LANGUAGE);
+
+/** Shows a file that cannot be edited. Gives a function that removes it again. */
+export function mountSourceViewer(container: HTMLElement, name: string, value: string): () => void {
+  const editor = monaco.editor.create(container, {
+    ...EDITOR_OPTIONS,
+    ariaLabel: `The source of ${name}`,
+    language: LANGUAGE,
+    value,
+    readOnly: true,
+    tabFocusMode: true,
+  });
+  return () => editor.dispose();
+}
