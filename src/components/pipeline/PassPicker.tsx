@@ -2,6 +2,7 @@ import { Fragment, useState, type ReactNode } from 'react';
 import { useResults } from '../../state/results';
 import { editCommand, useWork } from '../../state/work';
 import { Button } from '../controls/Button';
+import { ViewSource } from '../my-pass/ViewSource';
 import { ChosenPasses } from './ChosenPasses';
 import { splitPipeline } from './pipeline-text';
 
@@ -37,14 +38,17 @@ export default function PassPicker(): ReactNode {
           {passes.map(({ name, group, summary }, index) => (
             <Fragment key={name}>
               {group !== passes[index - 1]?.group && <h3 className="popup-heading">{group}</h3>}
-              <button
-                type="button"
-                className="popup-item"
-                onClick={() => setParts([...parts, name])}
-              >
-                <code>{name}</code>
-                <span className="detail">{summary}</span>
-              </button>
+              <div className="picker-row">
+                <button
+                  type="button"
+                  className="popup-item"
+                  onClick={() => setParts([...parts, name])}
+                >
+                  <code>{name}</code>
+                  <span className="detail">{summary}</span>
+                </button>
+                <ViewSource name={name} group={group} />
+              </div>
             </Fragment>
           ))}
           {passes.length === 0 && <p className="popup-item muted">irlab has no such pass.</p>}
