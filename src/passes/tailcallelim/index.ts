@@ -8,11 +8,13 @@
  *     %r = call i32 @gcd(i32 %b, i32 %rest)         ...
  *     ret i32 %r                                  more: br label %tailrecurse
  */
-import { hasPoisonPromises } from '../../core/analysis/poison';
+import { clearFlags } from '../../core/ir/edit';
 import { callHas } from '../../core/ir/effects';
 import { isCallLike } from '../../core/ir/instruction';
 import { definePass } from '../pass';
 import { why } from '../reason';
+import { discountEntries } from './entry-count';
+import { flagsLostByReordering } from './keep-flags';
 import { makeLoop } from './make-loop';
 import { markTailCalls } from './mark-tails';
 import { findTailRecursions } from './recursion';
@@ -31,7 +33,8 @@ export const tailcallelim = definePass({
     if (recursions.length === 0) return;
     const blocks = recursions.map(({ call }) => call.block);
     const accumulator = recursions.find((recursion) => recursion.accumulator)?.accumulator;
-    if (accumulator && hasPoisonPromises(accumulator)) {
+    const lost = accumulator ? flagsLostByReordering(accumulator) : 0;
+    if (accumulator && lost !== 0) {
       cx.note(
         why`${accumulator} loses its flags: done in the opposite order, it may overflow. LLVM 22 keeps them, which is wrong`,
       );
@@ -40,6 +43,8 @@ export const tailcallelim = definePass({
     cx.rewrite(
       why`${fn} is now a loop: in ${blocks} it jumps to its start in place of calling itself${carried}`,
       () => {
+        discountEntries(fn, blocks);
+        if (accumulator) clearFlags(accumulator, lost);
         makeLoop(fn, recursions);
       },
     );

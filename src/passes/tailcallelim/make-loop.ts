@@ -25,13 +25,18 @@ import {
   takeName,
 } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
-import { is, type BinaryInstruction, type Instruction, type Phi } from '../../core/ir/instruction';
+import {
+  is,
+  type BinaryInstruction,
+  type Instruction,
+  type Phi,
+  type Select,
+} from '../../core/ir/instruction';
 import type { Value } from '../../core/ir/values';
 import { finite } from '../../core/numeric/float';
 import { replaceTerminator } from '../../core/transform/blocks';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { onlyIncomingValue } from '../../core/transform/phis';
-import { dropPoisonPromises } from '../../core/transform/promises';
 import type { TailRecursion } from './recursion';
 
 function identityOf({ opcode, type }: BinaryInstruction): Constant {
@@ -67,6 +72,7 @@ class LoopState {
    * function's result, so the first one met is kept in `value`, and `isKnown` says whether it was.
    */
   readonly result: { value: Phi; isKnown: Phi } | undefined;
+  private readonly choices: Select[] = [];
 
   constructor(
     readonly header: BasicBlock,
@@ -77,7 +83,7 @@ class LoopState {
     const top = header.firstNonPhi;
     const phi = (name: string, value: Value): Phi =>
       named(createPhi(value.type, [{ value, block: fn.entry }]), top, name);
-    this.total = accumulator && phi('accumulator.tr', identityOf(accumulator));
+    this.total = accumulator && named(createPhi(accumulator.type), top, 'accumulator.tr');
     this.args = fn.args.map((arg) => {
       const inner = phi(`${arg.name}.tr`, poison(arg.type));
       replaceAllUses(arg, inner);
@@ -90,15 +96,19 @@ class LoopState {
     }
   }
 
-  /** The function's result, if `value` is what the call that ends at `before` would return. */
+  /** What is returned by the call that ends at `before`, unless an outer call's value is known. */
   choose(value: Value, before: Instruction): Value {
     if (!this.result) return this.accumulate(value, before);
-    const select = createSelect(
-      this.result.isKnown,
-      this.result.value,
-      this.accumulate(value, before),
-    );
+    const select = createSelect(this.result.isKnown, this.result.value, value);
+    this.choices.push(select);
     return named(select, before, 'current.ret.tr');
+  }
+
+  /** Adds the total to each value that was chosen. Doing it last numbers the names as LLVM does. */
+  accumulateChoices(): void {
+    for (const select of this.choices) {
+      setOperand(select, 2, this.accumulate(select.falseValue, select));
+    }
   }
 
   private accumulate(value: Value, before: Instruction): Value {
@@ -122,8 +132,6 @@ export function makeLoop(fn: IRFunction, recursions: readonly TailRecursion[]): 
   const state = new LoopState(openLoop(fn), carrier?.accumulator, recursions.some(ownResultOf));
   if (carrier?.accumulator && state.total) {
     replaceOperand(carrier.accumulator, carrier.call, state.total);
-    // The operations now happen in the opposite order, in which they may overflow.
-    dropPoisonPromises(carrier.accumulator);
   }
   for (const recursion of recursions) closeLoop(recursion, state);
 
@@ -131,6 +139,7 @@ export function makeLoop(fn: IRFunction, recursions: readonly TailRecursion[]): 
     if (!is(terminator, 'ret') || !terminator.returnValue) continue;
     setOperand(terminator, 0, state.choose(terminator.returnValue, terminator));
   }
+  state.accumulateChoices();
   for (const phi of state.args) {
     const unchanged = onlyIncomingValue(phi);
     if (unchanged) replaceAndErase(phi, unchanged);
@@ -142,10 +151,17 @@ function closeLoop(recursion: TailRecursion, state: LoopState): void {
   const { block } = call;
   const { args, total, result, header } = state;
   args.forEach((phi, index) => addIncoming(phi, call.operand(index), block));
-  if (total) addIncoming(total, accumulator ?? total, block);
+  if (total && accumulator) {
+    for (const source of header.predecessors) {
+      addIncoming(total, source.isEntry ? identityOf(accumulator) : total, source);
+    }
+  }
+  if (total?.operandCount) addIncoming(total, accumulator ?? total, block);
   if (result) {
     const own = ownResultOf(recursion);
-    addIncoming(result.value, own ? state.choose(own, block.terminator) : result.value, block);
+    const chosen = own && state.choose(own, block.terminator);
+    if (is(chosen, 'select')) setDebugLocation(chosen, block.terminator.debugLocation);
+    addIncoming(result.value, chosen ?? result.value, block);
     addIncoming(result.isKnown, own ? TRUE : result.isKnown, block);
   }
 

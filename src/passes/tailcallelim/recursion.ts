@@ -48,6 +48,12 @@ export function findTailRecursions(fn: IRFunction, cx: PassContext<object>): Tai
       (inst) => is(inst, 'call') && inst.calledFunction === fn,
     );
     if (!is(call, 'call') || !/^(must)?tail$/.test(call.details.tail)) continue;
+    if (onlyWrapsBuiltin(call)) {
+      cx.missed(
+        why`${call} did not become a jump: the code generator turns it into an instruction`,
+      );
+      continue;
+    }
     if (!obstacle) returnAtOnce(block, cx);
     if (!is(block.terminator, 'ret')) continue;
     const hasAccumulator = found.some(({ accumulator }) => accumulator);
@@ -56,6 +62,18 @@ export function findTailRecursions(fn: IRFunction, cx: PassContext<object>): Tai
     else cx.missed(why`${call} did not become a jump: ${result}`);
   }
   return found;
+}
+
+const IN_THREE_PRECISIONS =
+  /^(copysign|fabs|fmin|fmax|a?(sin|cos|tan)|atan2|(sin|cos|tan)h|sqrt|exp10|exp2|pow)[fl]?$/;
+const OTHER_BUILTINS = /^(floorf?|ceil|round|ffsl?|l{0,2}abs)$/;
+
+/** A C library writes `double fabs(double x) { return __builtin_fabs(x); }`, and means no loop. */
+function onlyWrapsBuiltin(call: CallLike): boolean {
+  const { fn, args } = call;
+  if (fn.entry.first !== call || call.next !== fn.entry.last || fn.hasLocalLinkage) return false;
+  if (!IN_THREE_PRECISIONS.test(fn.name) && !OTHER_BUILTINS.test(fn.name)) return false;
+  return args.every((value, index) => value === fn.args[index]);
 }
 
 /** A block that jumps to nothing but a `ret` gets a copy of it, so that its call is seen to be last. */
