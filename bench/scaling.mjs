@@ -56,7 +56,9 @@ function worksOf({ PASSES, SourceText, parseModule, parsePipeline, printModule, 
   return [
     { name: 'parse', prepare: (text) => text, run: parse },
     { name: 'print', prepare: parse, run: (module) => [module, printModule(module)] },
-    ...PASSES.filter(({ name }) => !UNBOUNDED_OUTPUT.includes(name)).map(({ name }) => passWork(name)),
+    ...PASSES.filter(({ name }) => !UNBOUNDED_OUTPUT.includes(name)).map(({ name }) =>
+      passWork(name),
+    ),
   ];
 }
 
@@ -169,7 +171,11 @@ function printRow({ work, shape, milliseconds: large, time, memory, isMet }) {
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { size: { type: 'string' }, runs: { type: 'string' }, 'no-memory': { type: 'boolean' } },
+    options: {
+      size: { type: 'string' },
+      runs: { type: 'string' },
+      'no-memory': { type: 'boolean' },
+    },
   });
   const rows = await measureScaling({
     only: positionals,

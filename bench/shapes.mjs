@@ -195,7 +195,9 @@ function longSum(n) {
   %u${id} = add i32 %s${id}, ${id}
   %s${id + 1} = add i32 %u${id}, %t${id}`;
   const count = Math.round(n / 3);
-  return program(`  %s0 = add i32 %a, %b\n${repeat(count, term)}\n  store i32 %s${count}, ptr %var`);
+  return program(
+    `  %s0 = add i32 %a, %b\n${repeat(count, term)}\n  store i32 %s${count}, ptr %var`,
+  );
 }
 
 function accesses(n) {

@@ -7,12 +7,13 @@ import { isComposite } from '../../core/ir/constants';
 import { setGlobalName, setName } from '../../core/ir/edit';
 import { stripDebugInfo } from '../../core/ir/strip-debug-info';
 import type { Value } from '../../core/ir/values';
+import { ModulePrinter } from '../../core/syntax/print-module';
 import { definePass } from '../pass';
 import { why } from '../reason';
 
 export const strip = definePass({
   name: 'strip',
-  summary: 'Remove debug info, and the names of local values and internal globals',
+  summary: 'Remove debug info, and the names of types, local values and internal globals',
   whenIdle: 'there is no name or debug info to remove',
   isRequired: true,
   run(fn, cx) {
@@ -23,6 +24,11 @@ export const strip = definePass({
   finish(module, cx) {
     if ([...module.namedMetadata.keys()].some((name) => name.startsWith('llvm.dbg.'))) {
       cx.rewrite(why`Removed the debug info`, () => stripDebugInfo(module));
+    }
+    if (!module.hidesStructNames && new ModulePrinter(module).structs.some(({ name }) => name)) {
+      cx.rewrite(why`Removed the names of the struct types`, () => {
+        module.hidesStructNames = true;
+      });
     }
     // What is listed in these is referred to by name from outside the IR.
     const lists = ['llvm.used', 'llvm.compiler.used'].map((name) => module.symbols.get(name));

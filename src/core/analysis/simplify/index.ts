@@ -79,7 +79,7 @@ function applyRules(given: Operation, cx: Context): Simplification | undefined {
 }
 
 /** For an operation that need not exist as an instruction. */
-function simplifyOperation(operation: Operation, query: Query): Simplification | undefined {
+export function simplifyOperation(operation: Operation, query: Query): Simplification | undefined {
   return applyRules(operation, new Context(applyRules, query.layout, query.at));
 }
 

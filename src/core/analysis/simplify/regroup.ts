@@ -124,7 +124,8 @@ function compareOverSelect(
 export function isAvailableBefore(value: Value, phi: Phi): boolean {
   if (value.kind !== 'instruction') return true;
   if (!value.parent || !phi.parent || value.block === phi.block) return false;
-  return dominatorTree(phi.fn).isAvailableAt(value, phi);
+  const tree = dominatorTree(phi.fn);
+  return tree.isReachable(phi.block) && tree.isAvailableAt(value, phi);
 }
 
 /** Applies the operation to each value that a phi can take, and sees whether the results agree. */

@@ -103,7 +103,8 @@ const FURTHEST_LOOK_AHEAD = 15;
 /** Whether the assumption has run by the time `place` does, or is sure to run just after. */
 function isInForce(assumption: CallLike, place: Instruction): boolean {
   if (assumption.block !== place.block) {
-    return dominatorTree(place.fn).dominates(assumption.block, place.block);
+    const tree = dominatorTree(place.fn);
+    return tree.isReachable(place.block) && tree.dominates(assumption.block, place.block);
   }
   if (assumption === place) return false;
   if (comesBefore(assumption, place)) return true;

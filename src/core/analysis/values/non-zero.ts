@@ -228,6 +228,7 @@ const MOST_USES_SEARCHED = 20;
 function wasCheckedAbove(value: Value, at: Instruction): boolean {
   if (isConstant(value)) return false;
   const tree = dominatorTree(at.fn);
+  if (!tree.isReachable(at.block)) return false;
   return nearbyUsers(value, at.fn, MOST_USES_SEARCHED).some((user) => {
     if (cannotTakeZero(user, value)) return user !== at && tree.isAvailableAt(user, at);
     const holds = [true, false].find((side) =>

@@ -9,7 +9,10 @@ export function renamedRecord(record: DebugRecord, renamed: (value: Value) => Va
   const { contents, values, isArgumentList } = record;
   const only = values.length > 0 ? renamed(values[0]) : contents.location;
   const location = isArgumentList ? values.map(renamed) : only;
-  return new DebugRecord(record.kind, { ...contents, location });
+  const { assignment: old } = contents;
+  const assignment =
+    old && old.address.kind !== 'node' ? { ...old, address: renamed(old.address) } : old;
+  return new DebugRecord(record.kind, { ...contents, location, assignment });
 }
 
 /** Makes the records that name `value` name what `valueIn` gives for their block, if anything. */

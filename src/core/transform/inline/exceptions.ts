@@ -1,0 +1,100 @@
+/**
+ * An exception that left the callee went to the landing pad of the `invoke`. In the copy, each call
+ * that may throw becomes an `invoke` to that pad, and each `resume` jumps to just below it.
+ */
+import type { BasicBlock } from '../../ir/block';
+import { Builder } from '../../ir/builder';
+import { createJump, createPhi } from '../../ir/create';
+import {
+  addDebugRecords,
+  addIncoming,
+  erase,
+  insert,
+  replaceAllUses,
+  setDebugLocation,
+  setName,
+  takeDebugRecords,
+  takeName,
+} from '../../ir/edit';
+import { callHas } from '../../ir/effects';
+import {
+  is,
+  isCallLike,
+  newInstruction,
+  type CallLike,
+  type Instruction,
+  type Phi,
+} from '../../ir/instruction';
+import { present } from '../../support/invariant';
+import { replaceTerminator, splitBlock } from '../blocks';
+import { replaceAndErase } from '../dead-code';
+import { copyMetadata } from '../merge-metadata';
+import { removePredecessor } from '../phis';
+import { blocksOf, type CopiedBody } from './copy-body';
+
+export function routeExceptions(invoke: CallLike, body: CopiedBody): void {
+  const [, handler] = invoke.successors;
+  const pad = handler.firstNonPhi;
+  const { phis } = handler;
+  const values = phis.map((phi) => phi.valueFrom(invoke.block));
+  let shared: Phi[] | undefined;
+
+  for (const block of blocksOf(body)) {
+    if (is(block.firstNonPhi, 'landingpad')) addClauses(block.firstNonPhi, pad);
+    const { terminator } = block;
+    const throwing = block.instructions.filter((inst) => is(inst, 'call') && mayUnwind(inst));
+    for (const call of throwing.filter(isCallLike)) {
+      const source = call.block;
+      turnIntoInvoke(call, handler);
+      phis.forEach((phi, index) => addIncoming(phi, values[index], source));
+    }
+    if (!is(terminator, 'resume')) continue;
+    shared ??= splitBelowPad(pad, phis);
+    const { block: source, value: exception } = terminator;
+    shared.forEach((phi, index) => addIncoming(phi, values.at(index) ?? exception, source));
+    replaceTerminator(source, createJump(shared[0].block));
+  }
+  removePredecessor(handler, invoke.block);
+}
+
+function mayUnwind(call: CallLike): boolean {
+  if (call.callee.kind === 'asm') return call.callee.keywords.includes('unwind');
+  return !callHas(call, 'nounwind') && !call.intrinsic?.startsWith('llvm.experimental.');
+}
+
+/** The unwinder must stop at an inner pad for all that the outer one wants. */
+function addClauses(inner: Instruction, outer: Instruction): void {
+  const clauses = [...inner.operands, ...outer.operands];
+  const pad = newInstruction('landingpad', inner.type, clauses, inner.flags | outer.flags);
+  takeName(new Builder(inner).add(pad), inner);
+  replaceAndErase(inner, pad);
+}
+
+function turnIntoInvoke(call: CallLike, handler: BasicBlock): void {
+  const { block, type, flags, operands, callee } = call;
+  const records = takeDebugRecords(call);
+  const onward = splitBlock(call, `${call.name}.noexc`);
+  const details = { ...call.details, tail: '' as const, destinationCount: 2 };
+  erase(block.terminator);
+  const all = [...operands.slice(0, -1), onward, handler, callee];
+  const invoke = insert(newInstruction('invoke', type, all, flags, details), block);
+  addDebugRecords(invoke, records);
+  setName(invoke, call.name);
+  setDebugLocation(invoke, call.debugLocation);
+  copyMetadata(invoke, call, 'prof');
+  replaceAndErase(call, invoke);
+}
+
+/** Gives the new block's phis: one for each phi above, then one for the exception. */
+function splitBelowPad(pad: Instruction, phis: readonly Phi[]): Phi[] {
+  const { block } = pad;
+  const below = present(pad.next, 'what follows a landing pad');
+  splitBlock(below, `${block.name}.body`);
+  return [...phis, pad].map((outer) => {
+    const phi = insert(createPhi(outer.type), below);
+    setName(phi, `${outer === pad ? 'eh' : outer.name}.lpad-body`);
+    replaceAllUses(outer, phi);
+    addIncoming(phi, outer, block);
+    return phi;
+  });
+}

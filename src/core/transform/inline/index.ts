@@ -1,0 +1,147 @@
+/** Replaces a call by a copy of its callee. `obstacles.ts` says where that cannot be done. */
+import { poison } from '../../ir/constants';
+import { createJump, createPhi } from '../../ir/create';
+import {
+  addDebugRecords,
+  addIncoming,
+  erase,
+  eraseBlock,
+  insert,
+  move,
+  moveBlock,
+  moveWithRecords,
+  replaceAllUses,
+  setDebugLocation,
+  setGlobalOperand,
+  setGlobalProperties,
+  setName,
+  setOperand,
+  takeDebugRecords,
+} from '../../ir/edit';
+import type { IRFunction } from '../../ir/function';
+import { GlobalOperand } from '../../ir/globals';
+import { is, isCallLike, type CallLike, type Return } from '../../ir/instruction';
+import { VOID } from '../../ir/types';
+import type { Value } from '../../ir/values';
+import { eraseDeadBlocks, mergeIntoPredecessor, replaceTerminator, splitBlock } from '../blocks';
+import { replaceAndErase } from '../dead-code';
+import { onlyIncomingValue } from '../phis';
+import { keepAliasFacts } from './alias-scopes';
+import { mergeFunctionAttributes, passOnAttributes } from './attributes';
+import { blocksOf, copyBody, type CopiedBody } from './copy-body';
+import { routeExceptions } from './exceptions';
+import { fillCopy, hoistAllocas, markLifetimes, restoreStack, slotsForCopies } from './frame';
+import { markAsInlined } from './locations';
+
+export interface InlineSettings {
+  /** Whether to say where the callee's allocas are in use, so that they can share stack space. */
+  readonly marksLifetimes: boolean;
+}
+
+/** Gives the calls that it added. */
+export function inlineCall(
+  call: CallLike,
+  callee: IRFunction,
+  settings: InlineSettings,
+): CallLike[] {
+  const { fn } = call;
+  adoptRuntime(fn, callee);
+  const argumentCopies = slotsForCopies(call, callee);
+  const { args } = call;
+  for (const { argument, slot } of argumentCopies) args[argument.index] = slot;
+
+  const body = copyBody(callee, args, call.block);
+  for (const copy of argumentCopies) fillCopy(copy, call, body);
+  markAsInlined(call, callee, body);
+  keepAliasFacts(call, callee, body);
+  passOnAttributes(call, body);
+  mergeFunctionAttributes(fn, callee);
+
+  // Where a musttail call replaces a musttail call, its `ret` now returns from the caller.
+  const returns = blocksOf(body)
+    .map(({ terminator }) => terminator)
+    .filter((exit) => is(exit, 'ret'))
+    .filter(({ previous }) => previous?.details.tail !== 'musttail');
+  const slots = [...argumentCopies.map(({ slot }) => slot), ...hoistAllocas(body)];
+  if (settings.marksLifetimes) markLifetimes(slots, body, returns);
+  restoreStack(body, returns);
+  if (is(call, 'invoke')) routeExceptions(call, body);
+
+  const blocks = blocksOf(body);
+  const added = blocks.flatMap((block) => block.instructions).filter(isCallLike);
+  if (blocks.length === 1 && returns.length === 1) spliceIn(call, returns[0]);
+  else branchIn(call, callee, body, returns);
+  return added;
+}
+
+/** The copy's landing pads and pointers need what the callee had. */
+function adoptRuntime(caller: IRFunction, callee: IRFunction): void {
+  const { personality } = callee;
+  const { garbageCollector } = callee.properties;
+  if (personality && !caller.personality) {
+    setGlobalOperand(caller, GlobalOperand.personality, personality);
+  }
+  if (garbageCollector) setGlobalProperties(caller, { garbageCollector });
+}
+
+/** In code that never runs, a call can be its own argument, and so its own result. */
+function replaceCall(call: CallLike, result: Value | undefined): void {
+  if (call.type === VOID) erase(call);
+  else replaceAndErase(call, result && result !== call ? result : poison(call.type));
+}
+
+/** A body of one block just takes the place of the call. */
+function spliceIn(call: CallLike, exit: Return): void {
+  const { block } = exit;
+  moveWithRecords(block.instructions, call);
+  if (is(call, 'invoke')) {
+    setDebugLocation(insert(createJump(call.successors[0]), call), exit.debugLocation);
+  }
+  const { returnValue } = exit;
+  erase(exit);
+  replaceCall(call, returnValue);
+  eraseBlock(block);
+}
+
+/** Splits the caller's block at the call, and leads its first half through the copy to the second. */
+function branchIn(
+  call: CallLike,
+  callee: IRFunction,
+  { entry, end }: CopiedBody,
+  returns: readonly Return[],
+): void {
+  const { block: head, type } = call;
+  const records = takeDebugRecords(call);
+  const onward = is(call, 'invoke') ? insert(createJump(call.successors[0]), call) : undefined;
+  if (onward) move(call, onward);
+  const tail = splitBlock(onward ?? call, `${callee.name}.exit`);
+  addDebugRecords(head.terminator, records);
+  moveBlock(tail, end);
+  setOperand(head.terminator, 0, entry);
+  if (onward) setDebugLocation(onward, returns.at(-1)?.debugLocation);
+
+  if (returns.length === 1) {
+    const [{ block, returnValue }] = returns;
+    const top = tail.firstNonPhi;
+    moveWithRecords(block.instructions, top);
+    erase(returns[0]);
+    replaceAllUses(block, tail);
+    replaceCall(call, returnValue);
+    eraseBlock(block);
+  } else {
+    const phi =
+      call.hasUses && returns.length > 0 ? insert(createPhi(type), tail.firstNonPhi) : undefined;
+    if (phi) setName(phi, call.name);
+    for (const exit of returns) {
+      if (phi) addIncoming(phi, exit.operand(0), exit.block);
+      replaceTerminator(exit.block, createJump(tail));
+    }
+    const isMustTail = call.details.tail === 'musttail';
+    replaceCall(call, phi);
+    const only = phi && onlyIncomingValue(phi);
+    if (phi && only) replaceAndErase(phi, only);
+    if (isMustTail && returns.length === 0) eraseDeadBlocks([tail]);
+  }
+  if (head.name === '') setName(entry, '');
+  mergeIntoPredecessor(entry, head);
+}
