@@ -55,12 +55,12 @@ export async function mark(
   answer: string,
   passesOf: PassesOf,
 ): Promise<Mark> {
-  const editsPipeline = exercise.edit === 'pipeline';
-  const passes = passesOf(editsPipeline ? { ...start, pipeline: answer } : start);
+  const editsSource = exercise.edit === 'source';
+  const passes = passesOf(editsSource ? start : { ...start, [exercise.edit]: answer });
   if (typeof passes === 'string') return wrong(`The pipeline has an error: ${passes}.`);
   let input: Module;
   try {
-    input = moduleIn({ text: editsPipeline ? (start.source ?? '') : answer, line: 1 });
+    input = moduleIn({ text: editsSource ? answer : (start.source ?? ''), line: 1 });
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;
     return wrong(`The IR is not valid yet. Line ${error.line}: ${error.message}.`);
@@ -68,14 +68,14 @@ export async function mark(
   const output = cloneModule(input);
   for (const pass of passes) {
     const { failure } = runStep(output, pass, { verify: true });
-    if (failure) return wrong(`${failure.message}, which is a bug in irlab.`);
+    if (failure) return wrong(`${failure.message}.`, failure.details.slice(0, 1));
   }
 
   const evidence: string[] = [];
   for (const check of exercise.checks) {
     const result =
       check.of === 'behaviour'
-        ? await markBehaviour(check, start, editsPipeline ? output : input)
+        ? await markBehaviour(check, start, editsSource ? input : output)
         : markText(check, check.of === 'input' ? input : output);
     if (!result.isRight) return result;
     evidence.push(result.message);
@@ -140,6 +140,10 @@ async function markBehaviour(check: Body, start: Partial<Work>, answer: Module):
       return wrong(`${name} cannot be compared with what it should do. ${advice}`, [
         verdict.detail,
       ]);
+    }
+    // Check lets a run that does not end pass unjudged. An answer must not get by on that.
+    if (verdict.detail.includes('in the target')) {
+      return wrong(`${name} does not finish on every input.`, [verdict.detail]);
     }
     inputs += verdict.inputs;
   }

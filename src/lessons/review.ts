@@ -1,6 +1,6 @@
 /** Finds what is wrong with a lesson that is well formed: bad IR, or an exercise that is unfair. */
 import { looksLikeMir } from '../core/support/looks-like-mir';
-import { Mistake, type Exercise, type LessonProblem, type LessonStep } from '../link/lesson/lesson';
+import { Mistake, type LessonProblem, type LessonStep } from '../link/lesson/lesson';
 import { checksIn, mark, moduleIn, type PassesOf } from './marking';
 
 /** The first problem of each step. */
@@ -11,8 +11,10 @@ export async function review(
   const problems = new Map<number, LessonProblem>();
   for (const step of steps) {
     try {
-      reviewScene(step, passesOf);
-      if (step.exercise) await reviewExercise(step, step.exercise, passesOf);
+      reviewTexts(step);
+      // A lesson's pass may be a stranger's code, which is never run unasked.
+      if (step.work.pass === undefined && step.exercise?.edit !== 'pass')
+        await reviewRuns(step, passesOf);
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
       problems.set(error.line, { line: error.line, message: error.message });
@@ -21,7 +23,20 @@ export async function review(
   return [...problems.values()];
 }
 
-function reviewScene({ work, lines, exercise }: LessonStep, passesOf: PassesOf): void {
+function reviewTexts({ work: { source }, lines, exercise }: LessonStep): void {
+  if (source === undefined || looksLikeMir(source)) return;
+  // To mend the IR may be the exercise, if it is not also what the answer is compared with.
+  const isModel = exercise?.checks.some(({ of, text }) => of === 'behaviour' && text.trim() === '');
+  if (exercise?.edit !== 'source' || isModel) moduleIn({ text: source, line: lines.source });
+  for (const check of exercise?.checks ?? []) {
+    if (check.of === 'behaviour') moduleIn(check);
+    else checksIn(check);
+  }
+  if (exercise?.edit === 'source' && exercise.answer) moduleIn(exercise.answer);
+}
+
+async function reviewRuns(step: LessonStep, passesOf: PassesOf): Promise<void> {
+  const { work, lines, exercise } = step;
   if (work.source === undefined || looksLikeMir(work.source)) return;
   const passes = passesOf(work);
   if (typeof passes === 'string') {
@@ -30,26 +45,12 @@ function reviewScene({ work, lines, exercise }: LessonStep, passesOf: PassesOf):
   if (work.step !== undefined && work.step > passes.length) {
     throw new Mistake(lines.step, `the pipeline has no step ${work.step}`);
   }
-  // To mend the IR may be the exercise, if it is not also what the answer is compared with.
-  const isModel = exercise?.checks.some(({ of, text }) => of === 'behaviour' && text.trim() === '');
-  if (exercise?.edit !== 'source' || isModel) moduleIn({ text: work.source, line: lines.source });
-}
-
-async function reviewExercise(
-  { work, line }: LessonStep,
-  exercise: Exercise,
-  passesOf: PassesOf,
-): Promise<void> {
-  for (const check of exercise.checks) {
-    if (check.of === 'behaviour') moduleIn(check);
-    else checksIn(check);
-  }
+  if (!exercise) return;
   if ((await mark(exercise, work, work[exercise.edit] ?? '', passesOf)).isRight) {
-    throw new Mistake(line, 'this exercise is passed by changing nothing');
+    throw new Mistake(step.line, 'this exercise is passed by changing nothing');
   }
   const { answer } = exercise;
   if (!answer) return;
-  if (exercise.edit === 'source') moduleIn(answer);
   const { isRight, message } = await mark(exercise, work, answer.text, passesOf);
   if (!isRight) throw new Mistake(answer.line, `this answer is marked wrong: ${message}`);
 }

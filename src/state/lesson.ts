@@ -87,7 +87,7 @@ const REPLACED = IS_EMBEDDED
   ? 'The lesson replaced your text.'
   : 'The lesson set the input. Your text is in Recent.';
 
-/** `left` is the step that the playground was last set for, if that was in the same lesson. */
+/** `left` is the step that the playground was last set for, if its text need not be kept. */
 function show(scene: Partial<Work>, place: LessonPlace, left?: LessonStep): void {
   const { work } = useWork.getState();
   const next: Work = {
@@ -108,11 +108,13 @@ function show(scene: Partial<Work>, place: LessonPlace, left?: LessonStep): void
 export async function openLesson(wanted: LessonPlace, isEditing = false): Promise<boolean> {
   const text = await textOf(wanted);
   if (text === undefined) return false;
+  // A built-in lesson can be had again, so an untouched step of one need not be kept.
+  const left = useWork.getState().work.lesson === undefined ? undefined : currentStep();
   read(text);
   const { lesson } = useLesson.getState();
   const lessonStep = lesson ? stepNumberIn(lesson, wanted.lessonStep) : 1;
   useLesson.setState({ isEditing: isEditing || !lesson });
-  show(lesson?.steps[lessonStep - 1].work ?? {}, { ...lessonPlaceOf(wanted), lessonStep });
+  show(lesson?.steps[lessonStep - 1].work ?? {}, { ...lessonPlaceOf(wanted), lessonStep }, left);
   return true;
 }
 
@@ -160,6 +162,7 @@ export function editLesson(lessonText: string, caretLine: number): void {
   const left = currentStep();
   const isChanged = lessonText !== useLesson.getState().text;
   read(lessonText, true);
+  useLesson.setState({ isEditing: true });
   if (isChanged) updateWork({ lesson: undefined, lessonText });
   const steps = useLesson.getState().lesson?.steps ?? [];
   const index = Math.max(

@@ -12,6 +12,11 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
     ['slt', 'ult', /@smaller does not do what it should/],
     ['@smaller', '@other', /cannot be compared/],
     ['ret i32 %least', 'unreachable', /does not do what it should/],
+    [
+      '%least = select i1 %less, i32 %a, i32 %b\n  ret i32 %least',
+      'br i1 %less, label %a.wins, label %spin\na.wins: ret i32 %a\nspin: br label %spin',
+      /does not finish/,
+    ],
     ['%less =', '%fewer =', /not valid yet\. Line 4/],
   ],
   ssa: [

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Exercise, LessonStep } from '../../link/lesson/lesson';
 import { IS_READ_ONLY } from '../../state/embedding';
 import { resetStep } from '../../state/lesson';
+import { useUserPass } from '../../state/user-pass';
 import { useWork } from '../../state/work';
 import { lessonWorker } from '../../workers/client/lesson-client';
 import { WorkerEnded } from '../../workers/client/worker-handle';
@@ -16,9 +17,12 @@ interface Props {
   readonly exercise: Exercise;
 }
 
-function markOf(step: LessonStep, answer: string): Promise<Mark> {
+async function markOf(step: LessonStep, answer: string): Promise<Mark> {
+  if (useUserPass.getState().isWaiting) {
+    return { isRight: false, message: 'Read the pass first, and allow it to run.' };
+  }
   return lessonWorker
-    .call((examiner) => examiner.mark(step, answer))
+    .begin((examiner) => examiner.mark(step, answer))
     .catch((error: unknown) => {
       const bug = `This is a bug in irlab, not in your answer: ${String(error)}`;
       return {
@@ -66,7 +70,7 @@ export function ExercisePanel({ step, exercise: { edit, answer } }: Props): Reac
     setMarked({ mark: await markOf(step, attempt), attempt });
     setBusy(false);
   };
-  const label = isBusy ? 'Checking…' : `Check my ${edit === 'source' ? 'answer' : 'pipeline'}`;
+  const label = isBusy ? 'Checking…' : `Check my ${edit === 'source' ? 'answer' : edit}`;
 
   return (
     <>
@@ -95,7 +99,7 @@ export function ExercisePanel({ step, exercise: { edit, answer } }: Props): Reac
             label="Try this answer"
             variant="outlined"
             onClick={() =>
-              resetStep({ [edit]: edit === 'source' ? `${answer.text}\n` : answer.text })
+              resetStep({ [edit]: edit === 'pipeline' ? answer.text : `${answer.text}\n` })
             }
           />
         </details>

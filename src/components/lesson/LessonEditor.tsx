@@ -20,7 +20,7 @@ function useReview(): readonly LessonProblem[] {
     let isWanted = true;
     const timer = setTimeout(async () => {
       const steps = lesson?.steps ?? [];
-      const found = await lessonWorker.call((remote) => remote.review(steps)).catch(ignoreEnded);
+      const found = await lessonWorker.begin((remote) => remote.review(steps)).catch(ignoreEnded);
       if (isWanted && found) setProblems(found);
     }, TYPING_PAUSE_MS);
     return () => {

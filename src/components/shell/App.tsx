@@ -52,7 +52,7 @@ export function App(): ReactNode {
           <Suspense>{showsLesson && <LessonPane />}</Suspense>
           <Playground />
         </main>
-        {!IS_EMBEDDED && <StatusBar />}
+        <StatusBar />
         <Notices />
         {isDragActive && <div className="drop-hint">Drop the file to open it</div>}
       </div>

@@ -8,8 +8,12 @@ import { walkRun } from '../../state/walk';
 import { hasLesson, useWork } from '../../state/work';
 import { Button } from '../controls/Button';
 
-/** Each level is a tenth more. presenting.css enlarges all else by as much. */
-const EDITOR_ZOOM_LEVEL = 4;
+/** Enlarges the editors as much as presenting.css does the rest. Each level is a tenth more. */
+function enlargeEditors(): void {
+  const app = document.querySelector('.presenting');
+  const enlargement = app ? Number(getComputedStyle(app).getPropertyValue('--enlargement')) : 1;
+  monaco.editor.EditorZoom.setZoomLevel(Math.round((enlargement - 1) * 10));
+}
 
 /** A presenter's remote control sends the page keys. */
 const SIDEWAYS: Readonly<Record<string, 1 | -1>> = {
@@ -48,7 +52,8 @@ export default function PresenterBar(): ReactNode {
     const listening = new AbortController();
     addEventListener('keydown', onArrow, { signal: listening.signal, capture: true });
     addEventListener('keydown', onEscape, { signal: listening.signal });
-    monaco.editor.EditorZoom.setZoomLevel(EDITOR_ZOOM_LEVEL);
+    addEventListener('resize', enlargeEditors, { signal: listening.signal });
+    enlargeEditors();
     return () => {
       listening.abort();
       monaco.editor.EditorZoom.setZoomLevel(0);

@@ -33,7 +33,7 @@ export interface Body {
 
 export interface Exercise {
   /** The one field that is the reader's. All else is taken from the step. */
-  readonly edit: 'source' | 'pipeline';
+  readonly edit: 'source' | 'pipeline' | 'pass';
   readonly maxInstructions?: number;
   readonly maxPasses?: number;
   readonly checks: readonly ExerciseCheck[];

@@ -26,7 +26,7 @@ const CHECKED = ['input', 'output', 'behaviour'] as const;
 
 const limit = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)));
 const ExerciseSchema = v.object({
-  edit: v.optional(v.picklist(['source', 'pipeline'])),
+  edit: v.optional(v.picklist(['source', 'pipeline', 'pass'])),
   'max-instructions': limit,
   'max-passes': limit,
 });

@@ -1,12 +1,7 @@
 /** Writes the Markdown of a step that shows some work, so that a teacher need not learn the fields. */
+import { fenced } from '../../core/support/fenced';
 import type { Work } from '../format';
 import { STEP_FIELDS } from './settings';
-
-function fenced(info: string, text: string): string {
-  const runs = text.match(/`+/g) ?? [];
-  const fence = '`'.repeat(runs.reduce((longest, run) => Math.max(longest, run.length + 1), 3));
-  return `${fence}${info}\n${text.trimEnd()}\n${fence}\n`;
-}
 
 export function stepShowing(work: Work): string {
   const blocks: string[] = [];
@@ -19,5 +14,5 @@ export function stepShowing(work: Work): string {
     else if (text !== '') lines.push(`${name}: ${text}`);
   }
   if (lines.length > 0) blocks.push(fenced('set', lines.join('\n')));
-  return ['## A new step\n', 'Say what to look at here.\n', ...blocks].join('\n');
+  return `## A new step\n\nSay what to look at here.\n\n${blocks.join('\n\n')}\n`;
 }

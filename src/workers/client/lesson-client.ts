@@ -1,7 +1,8 @@
 import type { ExaminerApi } from '../lesson-protocol';
 import LessonWorker from '../lesson.worker?worker';
-import { WorkerHandle } from './worker-handle';
+import { PipelineWorker } from './pipeline-worker';
 
-export const lessonWorker = new WorkerHandle<ExaminerApi>(
+export const lessonWorker = new PipelineWorker<ExaminerApi>(
+  'lesson',
   () => new LessonWorker({ name: 'lesson' }),
 );
