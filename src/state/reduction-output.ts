@@ -1,4 +1,5 @@
 /** What can be done with a reduced module. */
+import { fenced } from '../core/support/fenced';
 import { extensionOf } from '../core/support/looks-like-mir';
 import type { Work } from '../link/format';
 import type { Snapshot } from '../reduce/protocol';
@@ -8,7 +9,7 @@ import { copyText } from './files';
 import { linkToWork, LONGEST_URL } from './links';
 import { notify } from './notices';
 import type { ReductionRun } from './saved-reduction';
-import { replaceWork } from './work';
+import { lessonPlaceOf, replaceWork, useWork } from './work';
 
 export function workOf(run: ReductionRun, { text, pipeline }: Snapshot): Work {
   // The pipeline shrinks only if a condition is about it.
@@ -18,20 +19,14 @@ export function workOf(run: ReductionRun, { text, pipeline }: Snapshot): Work {
 }
 
 export function adoptAsInput(work: Work): void {
-  replaceWork(work, 'The reduced module is now the input. The original is in Recent.');
+  const withLesson = { ...work, ...lessonPlaceOf(useWork.getState().work) };
+  replaceWork(withLesson, 'The reduced module is now the input. The original is in Recent.');
 }
 
 export async function copyLink(work: Work): Promise<void> {
   const link = linkToWork(work);
   if (link.length <= LONGEST_URL) return copyText(link, 'a link to the reduced module');
   notify({ tone: 'error', message: 'This module is still too large for a link.' });
-}
-
-/** A fence that nothing in the text can close. */
-function fenced(language: string, text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
 export function copyBugReport(work: Work): Promise<void> {
