@@ -33,7 +33,7 @@ function SideView({ title, side }: { readonly title: string; readonly side: Side
   );
 }
 
-function Example({ example }: { readonly example: Counterexample }): ReactNode {
+export function Example({ example }: { readonly example: Counterexample }): ReactNode {
   return (
     <>
       <div className="check-columns">
