@@ -8,6 +8,7 @@ const CONTENT_SECURITY_POLICY = [
   "frame-src 'self'",
   "connect-src 'self'",
   "font-src 'self'",
+  "manifest-src 'self'",
   // Monaco writes style elements, and draws its squiggles with data: images.
   "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data:",
