@@ -139,7 +139,10 @@ class InstructionBase extends ValueBase {
   }
 
   get successors(): BasicBlock[] {
-    return this.successorUses.map((use) => use.value as BasicBlock);
+    if (this.opcode !== 'br') return this.successorUses.map((use) => use.value as BasicBlock);
+    // Every walk of the control flow comes here, so the common case makes only one array.
+    const uses = this.operandUses;
+    return (uses.length === 1 ? [uses[0].value] : [uses[2].value, uses[1].value]) as BasicBlock[];
   }
 }
 
