@@ -41,5 +41,5 @@ export function callGraph(printed: Printed): Draft {
     nodes.push({ id: NO_VALUE, title: 'through a pointer', lines: [], isFaint: true });
   }
   const listing = nodes.flatMap(({ lines }) => lines);
-  return { nodes, edges, groups: [], listing, hasOnlyTitles: true };
+  return { nodes, edges, groups: [], listing, isSideways: true, hasOnlyTitles: true };
 }

@@ -3,7 +3,7 @@ import type { IRFunction } from '../core/ir/function';
 import type { Instruction } from '../core/ir/instruction';
 import { VOID } from '../core/ir/types';
 import { positionsIn } from './control-flow';
-import { briefTexts, type Draft, type DraftNode } from './draft';
+import type { Draft, DraftNode } from './draft';
 import type { Printed } from './printed';
 import type { GraphEdge } from './protocol';
 
@@ -19,17 +19,16 @@ export function defUseGraph(fn: IRFunction, printed: Printed): Draft {
   const groupOf = positionsIn(blocks);
   const positionOf = positionsIn<Variable>([...fn.args, ...instructions]);
   const listing = printed.listingOf(labels.of(fn));
-  const brief = briefTexts(listing);
 
   const argumentNodes = fn.args.map((argument): DraftNode => {
     const name = labels.of(argument);
     return { id: argument.id, name, title: name, remark: 'argument', lines: [] };
   });
   const instructionNodes = instructions.map((inst): DraftNode => {
-    const lines = printed.linesOf(inst);
-    const name = inst.type === VOID ? undefined : labels.of(inst);
-    const title = brief.get(lines[0].key) ?? '';
-    return { id: inst.id, name, title, lines, group: groupOf(inst.block) };
+    const node = { id: inst.id, lines: printed.linesOf(inst), group: groupOf(inst.block) };
+    if (inst.type === VOID) return { ...node, title: inst.opcode };
+    const name = labels.of(inst);
+    return { ...node, name, title: name, remark: inst.opcode };
   });
   const edges = instructions.flatMap((user) => {
     const used = new Set(user.operands.filter(isArgumentOrInstruction));
@@ -39,5 +38,5 @@ export function defUseGraph(fn: IRFunction, printed: Printed): Draft {
   });
   const groups = blocks.map((block) => ({ label: labels.of(block) }));
   const nodes = [...argumentNodes, ...instructionNodes];
-  return { nodes, edges, groups, listing, hasOnlyTitles: true };
+  return { nodes, edges, groups, listing, isSideways: true };
 }

@@ -4,6 +4,7 @@ import type { Change, Graph, GraphEdge, GraphNode, Panel, Shape } from './protoc
 type Attributes = Readonly<Record<string, string | number | undefined>>;
 
 const POINTS_PER_INCH = 72;
+const SIDEWAYS = { rankdir: 'LR', nodesep: 0.15, ranksep: 0.45 };
 const COLOURS: Readonly<Record<Change, string>> = {
   added: 'darkgreen',
   removed: 'firebrick',
@@ -58,7 +59,7 @@ function statementsOf(
 function digraphOf(settings: Attributes, statements: readonly string[]): string {
   const font = { fontname: 'Courier', fontsize: 12 };
   const defaults = [
-    `graph ${listOf({ ...font, labeljust: 'l', nodesep: 0.35, ranksep: 0.35, ...settings })}`,
+    `graph ${listOf({ ...font, labeljust: 'l', newrank: 'true', nodesep: 0.35, ranksep: 0.35, ...settings })}`,
     `node ${listOf({ ...font, shape: 'box' })}`,
     `edge ${listOf(font)}`,
   ];
@@ -77,7 +78,7 @@ export function dotOfShape(shape: Shape): string {
     width: shape.nodes[at].width / POINTS_PER_INCH,
     height: shape.nodes[at].height / POINTS_PER_INCH,
   }));
-  return digraphOf(effort, statements);
+  return digraphOf({ ...effort, ...(shape.isSideways && SIDEWAYS) }, statements);
 }
 
 function attributesOfNode(node: GraphNode, at: number, { showsLines, sets }: Panel): Attributes {
@@ -112,5 +113,5 @@ export function dotOfPanels(panels: readonly Panel[]): string {
       '}',
     ];
   });
-  return digraphOf({}, statements);
+  return digraphOf(panels.some(({ graph }) => graph.isSideways) ? SIDEWAYS : {}, statements);
 }

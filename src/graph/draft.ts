@@ -2,19 +2,17 @@
 import { alignLines, isChange } from '../diff/align';
 import { hideClutter } from '../diff/hide';
 import type { Line } from '../diff/listing';
-import type { Graph, GraphEdge, GraphGroup, GraphNode, LineRange } from './protocol';
+import type { Graph, GraphEdge, GraphNode, LineRange } from './protocol';
 
 export interface DraftNode extends Omit<GraphNode, 'lines' | 'change' | 'source'> {
   /** The printed lines that it stands for, a block's label included. */
   readonly lines: readonly Line[];
 }
 
-export interface Draft {
+export interface Draft extends Pick<Graph, 'edges' | 'groups' | 'isSideways'> {
   readonly nodes: readonly DraftNode[];
-  readonly edges: readonly GraphEdge[];
-  readonly groups: readonly GraphGroup[];
   readonly listing: readonly Line[];
-  /** Set if each node is one line, which is its title. */
+  /** Set if the lines of a node belong only in the listing. */
   readonly hasOnlyTitles?: boolean;
   /** By the id of an instruction. */
   readonly tags?: ReadonlyMap<number, string>;
@@ -23,7 +21,7 @@ export interface Draft {
 const LONGEST_LINE = 200;
 
 /** The lines with nothing but what they compute, by their keys. */
-export function briefTexts(lines: readonly Line[]): Map<Line['key'], string> {
+function briefTexts(lines: readonly Line[]): Map<Line['key'], string> {
   const brief = hideClutter({ name: '', lines }, ['debugInfo', 'metadata', 'attributes']).lines;
   return new Map(
     brief.map(({ key, text }) => {
@@ -40,10 +38,8 @@ function differingLines(own: readonly Line[], other: readonly Line[]): Set<Line 
   return new Set(pairs.map(({ before }) => before));
 }
 
-function edgeKey({ nodes }: Draft, { from, to, kind, label = '' }: GraphEdge): string {
-  const isTree = kind === 'tree' || kind === 'upward';
-  // A label that names a block changes when blocks are merely renumbered.
-  return [nodes[from].id, nodes[to].id, isTree, label.startsWith('%') ? '' : label].join();
+function edgeKey({ nodes }: Draft, { from, to, kind, label }: GraphEdge): string {
+  return [nodes[from].id, nodes[to].id, kind, label].join();
 }
 
 /** Marks what `other` does not have as `missing`. Compared with itself, a draft gets no marks. */
@@ -76,7 +72,9 @@ export function finish(
   );
   const owners = new Map(draft.nodes.flatMap(({ lines }, at) => lines.map((line) => [line, at])));
   const listing = draft.listing.map((line) => {
-    return { text: line.text, node: owners.get(line), isChanged: changedLines.has(line) };
+    const tag = draft.tags?.get(line.ownerId);
+    const text = tag ? `${line.text} ; ${tag}` : line.text;
+    return { text, node: owners.get(line), isChanged: changedLines.has(line) };
   });
-  return { nodes, edges, groups: draft.groups, listing };
+  return { nodes, edges, groups: draft.groups, isSideways: draft.isSideways, listing };
 }

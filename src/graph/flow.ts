@@ -79,7 +79,7 @@ function record<Fact>(fn: IRFunction, labels: ValueLabels, lesson: Lesson<Fact>)
     });
   }
   const visits = `${counted(steps.length, 'visit')} to ${counted(worklist.length, 'block')}`;
-  const conclusion = `The worklist is empty: this is the fixed point, after ${visits}.`;
+  const conclusion = `This is the fixed point, after ${visits}.`;
   return { titles: ['IN', 'OUT'], start, worklist, steps, opening, conclusion };
 }
 

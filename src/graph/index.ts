@@ -2,7 +2,7 @@
 import type { IRFunction } from '../core/ir/function';
 import { OutOfFuel, withFuel } from '../core/support/fuel';
 import { counted } from '../core/support/words';
-import { isFlow, type FlowKind, type GraphKind } from '../link/graph-fields';
+import { isFlow, isOverlay, type FlowKind, type GraphKind } from '../link/graph-fields';
 import { callGraph } from './calls';
 import {
   controlFlowGraph,
@@ -16,7 +16,7 @@ import { finish, type Draft } from './draft';
 import { DATA_FLOWS, definitionNames } from './flow';
 import { phiFlow } from './phi-flow';
 import type { Printed } from './printed';
-import type { Graph, Graphs, LineRange } from './protocol';
+import type { Change, Graph, Graphs, LineRange } from './protocol';
 
 /** Two versions of one module, whose values share their ids. */
 export interface Versions {
@@ -79,8 +79,11 @@ function chooseFunction({ before, after }: Versions, wanted?: string): string | 
   return names.find((name) => meaningOf(before, name) !== meaningOf(after, name)) ?? names.at(0);
 }
 
-function hasMarks({ nodes, edges }: Graph): boolean {
-  return nodes.some(({ change }) => change) || edges.some(({ change }) => change);
+function hasMarks({ nodes, edges }: Graph, kind: GraphKind): boolean {
+  // A tree or a loop is the same whatever the instructions in its blocks are.
+  const counts = (change?: Change): boolean =>
+    change === 'changed' ? !isOverlay(kind) : change !== undefined;
+  return [...nodes, ...edges].some(({ change }) => counts(change));
 }
 
 function flowOf(
@@ -103,7 +106,7 @@ function flowOf(
   }
 }
 
-export function graphsOf(versions: Versions, choice: GraphChoice): Graphs {
+function chosenGraphs(versions: Versions, choice: GraphChoice): Omit<Graphs, 'functions'> {
   const { kind, side } = choice;
   const name = chooseFunction(versions, choice.function);
   if (name === undefined) {
@@ -127,16 +130,22 @@ export function graphsOf(versions: Versions, choice: GraphChoice): Graphs {
     before: finish(old, now, 'removed', sources),
     after: finish(now, old, 'added', sources),
   };
-  const hasChanges = hasMarks(marked.before) || hasMarks(marked.after);
-  if (!isFlow(kind)) {
-    if (side) return { subject, hasChanges, [side]: marked[side] };
-    return { subject, hasChanges, before: marked.before, ...(hasChanges && marked) };
+  const hasChanges = hasMarks(marked.before, kind) || hasMarks(marked.after, kind);
+  if (hasChanges && !isFlow(kind)) {
+    return { subject, hasChanges, ...(side ? { [side]: marked[side] } : marked) };
   }
 
-  // On top of the sets that change, the marks of a diff would only confuse.
+  // One side, unmarked: on top of sets that change, the marks of a diff would only confuse.
   const shown = side ?? 'before';
   const draft = shown === 'before' ? old : now;
   const fn = functionIn(versions[shown]);
-  const flow = fn && flowOf(kind, fn, versions[shown], choice.variable);
+  const flow = fn && isFlow(kind) && flowOf(kind, fn, versions[shown], choice.variable);
   return { subject, hasChanges, [shown]: finish(draft, draft, 'added', sources), ...flow };
+}
+
+export function graphsOf(versions: Versions, choice: GraphChoice): Graphs {
+  const functions = Array.from(definitionsOf(versions.before), ([name, { id }]) => {
+    return { name, source: versions.sources.get(id) };
+  });
+  return { ...chosenGraphs(versions, choice), functions };
 }

@@ -30,10 +30,10 @@ function sentenceOf(
 
 function conclusionOf(slot: Alloca, joins: readonly BasicBlock[], labels: ValueLabels): string {
   const name = labels.of(slot);
-  if (joins.length === 0) return `The worklist is empty, and ${name} needs no phi.`;
+  if (joins.length === 0) return `So ${name} needs no phi.`;
   const live = new DataFlowSolver(slot.fn, liveness(slot.fn)).solve();
   const dead = joins.filter((join) => !live.in(join).has(slot));
-  const result = `The worklist is empty: ${name} gets a phi in ${namesOf(joins, labels)}.`;
+  const result = `In all, ${name} gets a phi in ${namesOf(joins, labels)}.`;
   if (dead.length === 0) return result;
   return `${result} It is not live in ${namesOf(dead, labels)}, so mem2reg puts none there.`;
 }

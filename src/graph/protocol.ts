@@ -63,6 +63,8 @@ export interface Graph {
   readonly nodes: readonly GraphNode[];
   readonly edges: readonly GraphEdge[];
   readonly groups: readonly GraphGroup[];
+  /** Whether edges lead to the right, which suits many small nodes with few levels. */
+  readonly isSideways?: boolean;
   /** The code that the graph is of. */
   readonly listing: readonly ListingLine[];
 }
@@ -101,6 +103,8 @@ export interface Graphs {
   readonly before?: Graph;
   readonly after?: Graph;
   readonly hasChanges: boolean;
+  /** Those that could be drawn in its place. */
+  readonly functions: readonly { readonly name: string; readonly source?: LineRange }[];
   readonly flow?: Flow;
   /** Why there is no graph, or no flow. */
   readonly problem?: string;
@@ -117,10 +121,8 @@ export interface Size {
 }
 
 /** All that a layout depends on. */
-export interface Shape {
+export interface Shape extends Pick<Graph, 'edges' | 'groups' | 'isSideways'> {
   readonly nodes: readonly (Size & Pick<GraphNode, 'group'>)[];
-  readonly edges: readonly GraphEdge[];
-  readonly groups: readonly GraphGroup[];
 }
 
 export interface EdgeLayout {

@@ -8,16 +8,11 @@
 import * as v from 'valibot';
 import { wishedName } from './wishes';
 
+/** What is drawn over the control-flow graph. */
+const OVERLAYS = ['dominators', 'post-dominators', 'frontier', 'loops'] as const;
+
 /** Pictures of a function, or for `calls` of the module. */
-const GRAPHS = [
-  'cfg',
-  'dominators',
-  'post-dominators',
-  'frontier',
-  'loops',
-  'def-use',
-  'calls',
-] as const;
+const GRAPHS = ['cfg', ...OVERLAYS, 'def-use', 'calls'] as const;
 
 /** Algorithms that are stepped through on the control-flow graph. */
 const FLOWS = [
@@ -31,6 +26,10 @@ const FLOWS = [
 export type FlowKind = (typeof FLOWS)[number];
 export type GraphKind = (typeof GRAPHS)[number] | FlowKind;
 
+export function isOverlay(kind: GraphKind): boolean {
+  return OVERLAYS.some((overlay) => overlay === kind);
+}
+
 export function isFlow(kind: GraphKind): kind is FlowKind {
   return FLOWS.some((flow) => flow === kind);
 }
@@ -43,8 +42,10 @@ export const GRAPH_FIELDS = {
    * they differ. Data flow is always shown on one side, and absent then means `before`.
    */
   graphSide: v.fallback(v.optional(v.picklist(['before', 'after'])), undefined),
-  /** Whether blocks show their instructions or only their names. Absent to let irlab choose. */
+  /** Whether nodes show their instructions or only their names. Absent to let irlab choose. */
   graphDetail: v.fallback(v.optional(v.picklist(['instructions', 'names'])), undefined),
+  /** Whether the code is listed under the graph. Absent for no. */
+  graphListing: v.fallback(v.optional(v.boolean()), undefined),
   /**
    * The selected block, as an operand names it: `%loop`, `%3`. With both sides shown, it is looked
    * for before the step first. `frontier` shows the frontier of this block.

@@ -4,7 +4,8 @@ import type { Flow, GraphLine, GraphNode, Size } from '../graph/protocol';
 /** In pixels, for the 13 px type of `graph.css`. */
 export const BOX = { character: 7.8, row: 18, title: 26, padding: 9, gap: 3 } as const;
 
-const MOST_COLUMNS = 64;
+const MOST_COLUMNS = 56;
+const MOST_ROWS_PER_LINE = 3;
 const MOST_LINES = 40;
 const MOST_SET_COLUMNS = 46;
 const MOST_SET_ROWS = 4;
@@ -24,21 +25,33 @@ function cut(text: string, columns: number): string {
   return text.length > columns ? `${text.slice(0, columns - 1)}…` : text;
 }
 
-/** A set as rows of text, cut short if it does not fit. */
-export function wrapSet(members: readonly string[], boxColumns: number): string[] {
-  const columns = boxColumns - SET_INDENT;
+/** Fills rows with as many pieces as fit, and ends with `…` if there are too few rows. */
+function wrap(pieces: readonly string[], gap: string, columns: number, mostRows: number): string[] {
   const rows: string[] = [];
-  for (const member of members) {
+  for (const piece of pieces) {
     const last = rows.at(-1);
-    if (last !== undefined && last.length + 2 + member.length <= columns) {
-      rows[rows.length - 1] = `${last}  ${member}`;
-    } else if (rows.length < MOST_SET_ROWS) {
-      rows.push(cut(member, columns));
+    if (last !== undefined && last.length + gap.length + piece.length <= columns) {
+      rows[rows.length - 1] = last + gap + piece;
+    } else if (rows.length < mostRows) {
+      rows.push(cut(piece, columns));
     } else {
       return rows.with(-1, `${last?.slice(0, columns - 2)} …`);
     }
   }
-  return rows.length > 0 ? rows : ['∅'];
+  return rows;
+}
+
+export function wrapSet(members: readonly string[], boxColumns: number): string[] {
+  if (members.length === 0) return ['∅'];
+  return wrap(members, '  ', boxColumns - SET_INDENT, MOST_SET_ROWS);
+}
+
+function wrapLine(line: GraphLine): GraphLine[] {
+  const { text, tag } = line;
+  // It breaks after a comma or an equals sign, but not inside a phi's `[ value, block ]`.
+  const pieces = text.split(/(?<=[,=]) (?![^[]* \])/);
+  const rows = wrap(tag ? [...pieces, ` ; ${tag}`] : pieces, ' ', MOST_COLUMNS, MOST_ROWS_PER_LINE);
+  return rows.map((row, at) => ({ ...line, text: at === 0 ? row : `    ${row}` }));
 }
 
 function shownLines(lines: readonly GraphLine[]): GraphLine[] {
@@ -47,10 +60,7 @@ function shownLines(lines: readonly GraphLine[]): GraphLine[] {
     lines.length > MOST_LINES + 1
       ? [...lines.slice(0, MOST_LINES - 1), rest, ...lines.slice(-1)]
       : lines;
-  return kept.map((line: GraphLine) => {
-    const comment = line.tag ? `  ; ${line.tag}` : '';
-    return { ...line, text: cut(line.text, MOST_COLUMNS) + cut(comment, MOST_COLUMNS) };
-  });
+  return kept.flatMap(wrapLine);
 }
 
 function longest(lengths: readonly number[]): number {

@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { GraphNode } from '../graph/protocol';
 import type { Scene } from './graph';
+import { showFunction } from './view';
 import { updateWork, useWork } from './work';
 
 /** What was clicked. A store has no name, and `%5` may be another block on the other side. */
@@ -29,10 +30,23 @@ export function selectNode(scene: Scene, id: number | undefined): void {
   updateWork({ [fieldOf(scene)]: name });
 }
 
-/** Selects what a line of the input belongs to, if that is drawn. */
+/** The line that was chosen in a function whose graph is on its way. */
+let awaitedLine: number | undefined;
+
+/** Selects what a line of the input belongs to. If that is in another function, goes there. */
 export function selectLine(scene: Scene, line: number): void {
-  const node = nodesOf(scene).find(
-    ({ source }) => source && source.first <= line && line <= source.last,
-  );
-  if (node) selectNode(scene, node.id);
+  const holdsLine = ({ source }: Pick<GraphNode, 'source'>): boolean =>
+    source !== undefined && source.first <= line && line <= source.last;
+  const node = nodesOf(scene).find(holdsLine);
+  if (node) return selectNode(scene, node.id);
+  const name = scene.functions.find(holdsLine)?.name;
+  if (name === undefined || name === scene.subject) return;
+  awaitedLine = line;
+  showFunction(name);
+}
+
+export function selectAwaitedLine(scene: Scene): void {
+  const line = awaitedLine;
+  awaitedLine = undefined;
+  if (line !== undefined) selectLine(scene, line);
 }

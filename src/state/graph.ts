@@ -2,7 +2,8 @@
 import { create } from 'zustand';
 import type { Graph, Graphs, Layout, Panel, Shape } from '../graph/protocol';
 import type { Work } from '../link/format';
-import type { GraphKind } from '../link/graph-fields';
+import { isFlow, isOverlay, type GraphKind } from '../link/graph-fields';
+import { checkedGraphs } from '../workers/client/checked-graphs';
 import { graphWorker, layoutWorker } from '../workers/client/graph-client';
 import { WorkerEnded } from '../workers/client/worker-handle';
 import { boxesOf, type Box } from './graph-boxes';
@@ -38,9 +39,6 @@ interface GraphState {
 
 export const useGraph = create<GraphState>(() => ({ isBusy: false }));
 
-/** These are about blocks, and what is in the blocks would only make them smaller. */
-const ABOUT_NAMES: readonly GraphKind[] = ['dominators', 'post-dominators', 'frontier', 'loops'];
-const MOST_LINES_SHOWN = 400;
 const MOST_EDGES_UNASKED = 500;
 /** A worker that has been at an outdated request for this long is ended, and not waited for. */
 const PATIENCE_MS = 1500;
@@ -57,6 +55,12 @@ async function layOut(shape: Shape): Promise<Layout> {
   return layout;
 }
 
+/** A longer function shows only names until the user asks, so that they stay large enough to read. */
+function mostLinesShown(kind: GraphKind): number {
+  if (isOverlay(kind) || kind === 'def-use') return 0;
+  return isFlow(kind) ? 24 : 150;
+}
+
 async function sceneOf(graphs: Graphs, kind: GraphKind, work: Work): Promise<Scene> {
   const sides = (['before', 'after'] as const).flatMap((side) => {
     const graph = graphs[side];
@@ -64,8 +68,7 @@ async function sceneOf(graphs: Graphs, kind: GraphKind, work: Work): Promise<Sce
   });
   const most = (count: (graph: Graph) => number): number =>
     Math.max(0, ...sides.map(({ graph }) => count(graph)));
-  const suitsLines =
-    !ABOUT_NAMES.includes(kind) && most(({ listing }) => listing.length) <= MOST_LINES_SHOWN;
+  const suitsLines = most(({ listing }) => listing.length) <= mostLinesShown(kind);
   const showsLines = work.graphDetail ? work.graphDetail === 'instructions' : suitsLines;
   const scene = { ...graphs, kind, showsLines, drawings: [] };
 
@@ -81,7 +84,8 @@ async function sceneOf(graphs: Graphs, kind: GraphKind, work: Work): Promise<Sce
     const nodes = boxes.map(({ width, height }, at) => {
       return { width, height, group: graph.nodes[at].group };
     });
-    const layout = await layOut({ nodes, edges: graph.edges, groups: graph.groups });
+    const { edges, groups, isSideways } = graph;
+    const layout = await layOut({ nodes, edges, groups, isSideways });
     return { side, graph, boxes, layout };
   });
   return { ...scene, drawings: await Promise.all(drawings) };
@@ -111,12 +115,13 @@ export async function drawGraphs(): Promise<void> {
   const compareWith = request.compare ? work.compare : undefined;
   const { step, rewrite } = request;
   const moment = { source, pipeline, flags, step, rewrite, compareWith };
-  // With the whole module chosen, a rewrite is shown in the function that it changes.
   const choice = { kind, function: work.function, side: work.graphSide, variable: work.variable };
   try {
-    const graphs = await graphWorker.call((remote) => remote.graphs(moment, choice));
+    const answer = await graphWorker.begin((remote) => remote.graphs(moment, choice));
     if (job !== latestJob) return;
-    const scene = graphs ? await sceneOf(graphs, kind, work) : useGraph.getState().scene;
+    const scene = answer
+      ? await sceneOf(checkedGraphs(answer), kind, work)
+      : useGraph.getState().scene;
     if (job === latestJob) useGraph.setState({ isBusy: false, scene, error: undefined });
   } catch (error) {
     if (job !== latestJob) return;

@@ -17,6 +17,8 @@ const MOVES: Readonly<Record<string, number>> = {
 };
 
 interface Props {
+  readonly title: string;
+  /** What kind of graph it is. */
   readonly label: string;
   readonly drawing: Drawing;
   /** The size that must fit: that of the largest graph beside it. */
@@ -35,7 +37,7 @@ function positionAt(target: EventTarget): number | undefined {
 
 /** One graph, which can be panned and zoomed. */
 export function Canvas(props: Props): ReactNode {
-  const { label, drawing, extent, selected, onSelect, roles, state } = props;
+  const { title, label, drawing, extent, selected, onSelect, roles, state } = props;
   const { graph, boxes, layout, side } = drawing;
   const svg = useRef<SVGSVGElement>(null);
   const stage = useRef<SVGGElement>(null);
@@ -73,12 +75,33 @@ export function Canvas(props: Props): ReactNode {
 
   return (
     <div className="canvas">
+      <div className="canvas-title">
+        <h3>{title}</h3>
+        <Button
+          label="Zoom in"
+          icon={ZoomIn}
+          showLabel="never"
+          onClick={() => camera.current?.zoomBy(ZOOM_STEP)}
+        />
+        <Button
+          label="Zoom out"
+          icon={ZoomOut}
+          showLabel="never"
+          onClick={() => camera.current?.zoomBy(1 / ZOOM_STEP)}
+        />
+        <Button
+          label="Fit"
+          icon={Maximize}
+          showLabel="never"
+          onClick={() => camera.current?.fit()}
+        />
+      </div>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- for its nodes */}
       <svg
         ref={svg}
         // oxlint-disable-next-line jsx-a11y/prefer-tag-over-role -- it must be an SVG
         role="group"
-        aria-label={label}
+        aria-label={`${label}: ${title}`}
         onClick={({ target }) => onSelect(positionAt(target))}
         onKeyDown={onKeyDown}
       >
@@ -102,26 +125,7 @@ export function Canvas(props: Props): ReactNode {
           ))}
         </g>
       </svg>
-      <div className="zoom">
-        <Button
-          label="Zoom in"
-          icon={ZoomIn}
-          showLabel="never"
-          onClick={() => camera.current?.zoomBy(ZOOM_STEP)}
-        />
-        <Button
-          label="Zoom out"
-          icon={ZoomOut}
-          showLabel="never"
-          onClick={() => camera.current?.zoomBy(1 / ZOOM_STEP)}
-        />
-        <Button
-          label="Fit"
-          icon={Maximize}
-          showLabel="never"
-          onClick={() => camera.current?.fit()}
-        />
-      </div>
+      {graph.nodes.length === 0 && <p className="empty-state">The function has no body here.</p>}
     </div>
   );
 }

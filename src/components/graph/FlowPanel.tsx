@@ -6,6 +6,7 @@ import { updateWork } from '../../state/work';
 import { Button } from '../controls/Button';
 import type { FlowState } from './emphasis';
 
+const HEADING_HEIGHT = 30;
 const MOST_WAITING_SHOWN = 12;
 
 interface Props {
@@ -98,7 +99,12 @@ const Row = memo(function Row(props: RowProps): ReactNode {
   const { node, facts, previous, isCurrent, isSelected, onSelect } = props;
   const row = useRef<HTMLTableRowElement>(null);
   useEffect(() => {
-    if (isCurrent || isSelected) row.current?.scrollIntoView({ block: 'nearest' });
+    // Only the table scrolls. On a narrow screen, `scrollIntoView` would take the graph away.
+    const table = row.current?.closest('.flow-table');
+    if (!row.current || !table || !(isCurrent || isSelected)) return;
+    const { offsetTop, offsetHeight } = row.current;
+    const lowest = offsetTop + offsetHeight - table.clientHeight;
+    table.scrollTop = Math.min(Math.max(table.scrollTop, lowest), offsetTop - HEADING_HEIGHT);
   }, [isCurrent, isSelected]);
   return (
     <tr ref={row} aria-current={isCurrent}>

@@ -1,6 +1,6 @@
 import './graph.css';
 import { LoaderCircle } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { drawGraphs, insistOn, stopDrawing, useGraph, type Scene } from '../../state/graph';
 import { notify } from '../../state/notices';
@@ -34,7 +34,7 @@ function useSceneTitles(scene: Scene | undefined): string[] {
   const [before, after] = useTitles(useView((state) => state.request) ?? {});
   const hasPasses = useResults(({ steps }) => steps.length > 0);
   return (scene?.drawings ?? []).map(({ side }) => {
-    const remark = hasPasses && !scene?.hasChanges ? ' · no change' : '';
+    const remark = hasPasses && !scene?.hasChanges ? ' · the graph does not change' : '';
     return `${side === 'before' ? before : after} · ${scene?.subject}${remark}`;
   });
 }
@@ -92,7 +92,6 @@ export default function GraphTab(): ReactNode {
   const titles = useSceneTitles(scene);
   const flowStep = useWork(({ work }) => work.flowStep ?? 0);
   const state = useMemo(() => scene?.flow && flowAfter(scene.flow, flowStep), [scene, flowStep]);
-  const [showsListing, setShowsListing] = useState(false);
 
   const pane = useRef<HTMLDivElement>(null);
   const save = (format: Format): void => {
@@ -110,7 +109,7 @@ export default function GraphTab(): ReactNode {
       <Failures />
       <Optnone />
       <div ref={pane} className="pane graph-tab" aria-busy={isBusy}>
-        <Toolbar {...{ scene, showsListing }} onShowListing={setShowsListing} onSave={save} />
+        <Toolbar scene={scene} onSave={save} />
         {isSlow && (
           <output className="graph-progress">
             <LoaderCircle className="spinning" aria-hidden />
@@ -120,7 +119,7 @@ export default function GraphTab(): ReactNode {
         )}
         {scene && scene.drawings.length > 0 ? (
           <div className={`pane ${stale ? 'stale' : ''}`}>
-            <SceneView {...{ scene, titles, state, showsListing }} />
+            <SceneView scene={scene} titles={titles} state={state} />
           </div>
         ) : (
           <NoDrawing />

@@ -9,14 +9,6 @@ const RADIUS = 6;
 /** From the top of a row to its baseline. */
 const BASELINE = 13.5;
 
-function Tokens({ text }: { readonly text: string }): ReactNode {
-  return tokenize(text).map((token) => (
-    <tspan key={token.start} className={`syntax-${token.kind}`}>
-      {token.text}
-    </tspan>
-  ));
-}
-
 interface LineProps {
   readonly line: GraphLine;
   readonly y: number;
@@ -36,7 +28,11 @@ function CodeLine({ line, y, width, sign }: LineProps): ReactNode {
         </>
       )}
       <text x={BOX.padding + BOX.character} y={y + BASELINE}>
-        <Tokens text={line.text} />
+        {tokenize(line.text).map((token) => (
+          <tspan key={token.start} className={`syntax-${token.kind}`}>
+            {token.text}
+          </tspan>
+        ))}
       </text>
     </>
   );
@@ -68,10 +64,11 @@ function FactSet({ title, members, isNew, box, y, rows }: SetProps): ReactNode {
   );
 }
 
-function RoleTag({ role, right }: { readonly role: Role; readonly right: number }): ReactNode {
+/** At the bottom right, where it hides no arrow head. */
+function RoleTag({ role, box }: { readonly role: Role; readonly box: Box }): ReactNode {
   const width = role.length * 6.6 + 12;
   return (
-    <g className="role-tag" transform={`translate(${right - width + 8} -11)`}>
+    <g className="role-tag" transform={`translate(${box.width - width + 8} ${box.height - 4})`}>
       <rect width={width} height={16} rx={8} />
       <text x={6} y={12}>
         {role}
@@ -115,7 +112,7 @@ export const NodeBox = memo(function NodeBox(props: Props): ReactNode {
       <rect className="halo" x={-4} y={-4} width={width + 8} height={height + 8} rx={RADIUS + 4} />
       <rect className="body" width={width} height={height} rx={RADIUS} />
       <text className="title" x={BOX.padding} y={BASELINE + 4}>
-        {box.title === node.name || node.isFaint ? box.title : <Tokens text={box.title} />}
+        {box.title}
       </text>
       {box.remark && (
         <text className="node-remark" x={width - BOX.padding} y={BASELINE + 4}>
@@ -145,7 +142,7 @@ export const NodeBox = memo(function NodeBox(props: Props): ReactNode {
           />
         ))}
       <rect className="outline" width={width} height={height} rx={RADIUS} />
-      {part && <RoleTag role={part} right={width} />}
+      {part && !part.endsWith('dominated') && <RoleTag role={part} box={box} />}
     </g>
   );
 });

@@ -1,8 +1,16 @@
 import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
+import type { GraphNode } from '../../graph/protocol';
+import { isOverlay } from '../../link/graph-fields';
 import { useChosenLine, useMarkedLines } from '../../state/cursor';
 import type { Scene } from '../../state/graph';
-import { selectLine, selectNode, useSelectedNode } from '../../state/graph-selection';
+import {
+  selectAwaitedLine,
+  selectLine,
+  selectNode,
+  useSelectedNode,
+} from '../../state/graph-selection';
 import { useView } from '../../state/view';
+import { useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { RewriteBar } from '../passes/Reasons';
 import { Canvas } from './Canvas';
@@ -12,12 +20,13 @@ import { KINDS } from './kinds';
 import { Listing } from './Listing';
 
 /** The selected node marks its lines in the editor, and the editor's cursor selects a node. */
-function useEditorLink(scene: Scene): void {
-  const range = useSelectedNode(scene)?.source;
+function useEditorLink(scene: Scene, node: GraphNode | undefined): void {
+  const range = node?.source;
   useEffect(() => {
     useMarkedLines.setState({ range });
     return () => useMarkedLines.setState({ range: undefined });
   }, [range]);
+  useEffect(() => selectAwaitedLine(scene), [scene]);
   useEffect(() => useChosenLine.subscribe(({ line }) => line && selectLine(scene, line)), [scene]);
 }
 
@@ -31,18 +40,38 @@ function Rewrites(): ReactNode {
   );
 }
 
+/** How to read the graph, or what it says of the selected block on each side. */
+function Caption({ scene, selectedId }: { scene: Scene; selectedId?: number }): ReactNode {
+  const { kind, drawings } = scene;
+  const sentences = drawings.map(({ graph }) => {
+    const selected = graph.nodes.findIndex(({ id }) => id === selectedId);
+    return selected >= 0 && sentenceAbout(kind, graph, selected);
+  });
+  return (
+    <div className={`graph-caption ${isOverlay(kind) ? 'tall' : ''}`} aria-live="polite">
+      {sentences.some(Boolean) ? (
+        sentences.map((sentence, at) => <p key={at}>{sentence}</p>)
+      ) : (
+        <p className="muted">{KINDS[kind].caption}</p>
+      )}
+    </div>
+  );
+}
+
 interface Props {
   readonly scene: Scene;
   readonly titles: readonly string[];
   readonly state?: FlowState;
-  readonly showsListing: boolean;
 }
 
 /** The drawings of a scene side by side, with what explains them. */
-export function SceneView({ scene, titles, state, showsListing }: Props): ReactNode {
+export function SceneView({ scene, titles, state }: Props): ReactNode {
+  const showsListing = useWork(({ work }) => work.graphListing);
   const { kind, drawings } = scene;
-  useEditorLink(scene);
-  const selectedId = useSelectedNode(scene)?.id;
+  const { nodes } = drawings[0].graph;
+  const selectedNode = useSelectedNode(scene);
+  const selectedId = selectedNode?.id;
+  useEditorLink(scene, selectedNode ?? (state?.last && nodes[state.last.node]));
   const select = useCallback((id?: number) => selectNode(scene, id), [scene]);
   const extent = useMemo(
     () => ({
@@ -52,39 +81,26 @@ export function SceneView({ scene, titles, state, showsListing }: Props): ReactN
     [drawings],
   );
   const { caption, label } = KINDS[kind];
-  const { nodes } = drawings[0].graph;
 
   const panels = drawings.map((drawing, at) => {
     const { graph, side } = drawing;
     const selected = graph.nodes.findIndex(({ id }) => id === selectedId);
     const onSelect = (position?: number): void =>
       select(position === undefined ? undefined : graph.nodes[position].id);
-    const sentence = selected >= 0 && sentenceAbout(kind, graph, selected);
     return (
       <div key={side} className="graph-panel">
-        <div className="diff-titles">
-          <span>{titles[at]}</span>
-        </div>
-        {graph.nodes.length === 0 ? (
-          <div className="empty-state">
-            <p>{scene.subject} has no body here.</p>
-          </div>
-        ) : (
-          <div className="canvas-frame">
-            <Canvas
-              // Another graph starts with a camera of its own.
-              key={`${kind} ${scene.subject} ${scene.showsLines} ${drawings.length}`}
-              label={`${label}: ${titles[at]}`}
-              drawing={drawing}
-              extent={extent}
-              selected={selected}
-              onSelect={onSelect}
-              roles={state ? rolesIn(state) : rolesAround(kind, graph, selected)}
-              state={state}
-            />
-            {sentence && <output className="graph-sentence">{sentence}</output>}
-          </div>
-        )}
+        <Canvas
+          // Another graph starts with a camera of its own.
+          key={`${kind} ${scene.subject} ${scene.showsLines} ${drawings.length}`}
+          title={titles[at]}
+          label={label}
+          drawing={drawing}
+          extent={extent}
+          selected={selected}
+          onSelect={onSelect}
+          roles={state ? rolesIn(state) : rolesAround(kind, graph, selected)}
+          state={state}
+        />
         {showsListing && (
           <Listing label={`Listing: ${titles[at]}`} {...{ drawing, selected, onSelect }} />
         )}
@@ -100,7 +116,7 @@ export function SceneView({ scene, titles, state, showsListing }: Props): ReactN
         {state && <FlowTable {...{ state, nodes, caption, selectedId }} onSelect={select} />}
       </div>
       {state && <FlowControls state={state} nodes={nodes} />}
-      {!state && !scene.problem && <p className="graph-caption">{caption}</p>}
+      {!state && !scene.problem && <Caption scene={scene} selectedId={selectedId} />}
       {!state && <Rewrites />}
     </>
   );

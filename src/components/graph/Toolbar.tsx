@@ -60,7 +60,7 @@ function VariablePicker({ scene: { flow } }: { readonly scene: Scene }): ReactNo
 
 function SidePicker({ scene }: { readonly scene: Scene }): ReactNode {
   const wanted = useWork(({ work }) => work.graphSide);
-  if (!scene.hasChanges) return null;
+  if (!scene.hasChanges && !wanted) return null;
   const isSingle = isFlow(scene.kind);
   const current = wanted ?? (isSingle ? 'before' : undefined);
   const choice = (label: string, side?: Side): ReactNode => (
@@ -81,13 +81,11 @@ function SidePicker({ scene }: { readonly scene: Scene }): ReactNode {
 
 interface Props {
   readonly scene?: Scene;
-  readonly showsListing: boolean;
-  readonly onShowListing: (isShown: boolean) => void;
   readonly onSave: (format: Format) => void;
 }
 
-export function Toolbar({ scene, showsListing, onShowListing, onSave }: Props): ReactNode {
-  const hasBlocks = scene?.kind !== 'def-use' && scene?.kind !== 'calls';
+export function Toolbar({ scene, onSave }: Props): ReactNode {
+  const showsListing = useWork(({ work }) => work.graphListing ?? false);
   return (
     <div className="bar graph-toolbar">
       <KindPicker />
@@ -95,12 +93,11 @@ export function Toolbar({ scene, showsListing, onShowListing, onSave }: Props): 
       {scene && <SidePicker scene={scene} />}
       {scene && scene.drawings.length > 0 && (
         <div className="graph-actions">
-          {hasBlocks && (
+          {scene.kind !== 'calls' && (
             <Button
               label="Instructions"
               icon={AlignLeft}
-              showLabel="wide"
-              title="Show the instructions in each block"
+              title="Show the instructions in the graph"
               aria-pressed={scene.showsLines}
               onClick={() =>
                 updateWork({ graphDetail: scene.showsLines ? 'names' : 'instructions' })
@@ -110,12 +107,11 @@ export function Toolbar({ scene, showsListing, onShowListing, onSave }: Props): 
           <Button
             label="Listing"
             icon={PanelBottom}
-            showLabel="wide"
             title="Show the code under the graph"
             aria-pressed={showsListing}
-            onClick={() => onShowListing(!showsListing)}
+            onClick={() => updateWork({ graphListing: !showsListing })}
           />
-          <Menu trigger={<Button label="Export" icon={Download} showLabel="wide" />}>
+          <Menu trigger={<Button label="Export" icon={Download} title="Save the graph" />}>
             {FORMATS.map(([format, detail]) => (
               <MenuItem
                 key={format}

@@ -3,9 +3,9 @@ import { select, type Selection } from 'd3-selection';
 import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent } from 'd3-zoom';
 import type { Point, Size } from '../../graph/protocol';
 
-const MARGIN = 18;
+const MARGIN = 16;
 /** A small graph is enlarged this much, for the back of the room. */
-const LARGEST_FIT = 1.6;
+const LARGEST_FIT = 1.8;
 
 export class Camera {
   private readonly behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([0.005, 5]);
@@ -36,11 +36,11 @@ export class Camera {
 
   fit(): void {
     this.isMoved = false;
-    const { width, height } = this.svg.getBoundingClientRect();
+    const { clientWidth: width, clientHeight: height } = this.svg;
     if (Math.min(width, height) <= 2 * MARGIN) return;
     const scale = Math.min(
-      (width - 2 * MARGIN) / this.extent.width,
-      (height - 2 * MARGIN) / this.extent.height,
+      (width - 2 * MARGIN) / Math.max(this.extent.width, 1),
+      (height - 2 * MARGIN) / Math.max(this.extent.height, 1),
       LARGEST_FIT,
     );
     const x = (width - scale * this.content.width) / 2;
@@ -57,7 +57,7 @@ export class Camera {
   reveal(corner: Point, size: Size): void {
     const middle: [number, number] = [corner.x + size.width / 2, corner.y + size.height / 2];
     const [x, y] = zoomTransform(this.svg).apply(middle);
-    const { width, height } = this.svg.getBoundingClientRect();
+    const { clientWidth: width, clientHeight: height } = this.svg;
     const isInView = x > 0 && x < width && y > 0 && y < height;
     if (this.isMoved && !isInView) this.behaviour.translateTo(this.selection, ...middle);
   }

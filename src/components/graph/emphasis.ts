@@ -3,7 +3,7 @@ import type { Facts, Flow, FlowStep, Graph } from '../../graph/protocol';
 import type { GraphKind } from '../../link/graph-fields';
 import { titlesOf } from './kinds';
 
-/** Each is written on its node too, so that colour is not the only sign. */
+/** Each is said in words too, on its node or under the graph, so colour is not the only sign. */
 export type Role = 'dominated' | 'post-dominated' | 'frontier' | 'visited' | 'next' | 'phi';
 
 /** The nodes below one in the graph's tree. */

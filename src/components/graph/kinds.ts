@@ -43,17 +43,17 @@ export const KINDS: Readonly<Record<GraphKind, KindWords>> = {
   },
   liveness: {
     label: 'Liveness',
-    caption: 'OUT is the union of IN of the successors. IN = uses ∪ (OUT − definitions).',
+    caption: 'OUT is the union of IN of the successors.\nIN = uses ∪ (OUT − definitions)',
   },
   'reaching-definitions': {
     label: 'Reaching definitions',
     caption:
-      'IN is the union of OUT of the predecessors. OUT = generated ∪ (IN − killed). %x#0 is the alloca of %x, which leaves it uninitialized, and %x#1 is its first store.',
+      'IN is the union of OUT of the predecessors.\nOUT = generated ∪ (IN − killed)\n%x#0 is the alloca of %x, which leaves it uninitialized, and %x#1 is its first store.',
   },
   'available-expressions': {
     label: 'Available expressions',
     caption:
-      'IN is the intersection of OUT of the predecessors. OUT = generated ∪ (IN − killed). A value just loaded from a variable stands for the variable.',
+      'IN is the intersection of OUT of the predecessors.\nOUT = generated ∪ (IN − killed)\nA value just loaded from a variable stands for the variable.',
   },
   'constant-propagation': {
     label: 'Constant propagation',

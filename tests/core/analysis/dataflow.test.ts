@@ -4,6 +4,7 @@ import {
   availableExpressions,
   constantPropagation,
   DataFlowSolver,
+  intersectionLattice,
   liveness,
   reachingDefinitions,
   VARIES,
@@ -156,6 +157,23 @@ describe('on random programs', () => {
       }
     });
     fc.assert(property, { seed: 2, numRuns: 100 });
+  });
+
+  test('dominance, written as a data-flow problem, agrees with the dominator tree', () => {
+    const property = fc.property(programs, (program) => {
+      const fn = build(program);
+      const solver = new DataFlowSolver(fn, {
+        lattice: intersectionLattice(fn.blocks),
+        direction: 'forward',
+        boundary: new Set(),
+        transfer: (block, dominators) => new Set([...dominators, block]),
+      }).solve();
+      for (const block of fn.blocks) {
+        const expected = fn.blocks.filter((other) => dominatorTree(fn).dominates(other, block));
+        expect(names(solver.out(block))).toEqual(names(expected));
+      }
+    });
+    fc.assert(property, { seed: 4, numRuns: 50 });
   });
 
   test('phis are placed in the iterated dominance frontier of the stores', () => {
