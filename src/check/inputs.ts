@@ -1,4 +1,5 @@
 /** Makes up inputs: edge values, the functions' own constants, and objects that may alias. */
+import type { AttributeSet } from '../core/ir/attributes';
 import type { Argument, IRFunction } from '../core/ir/function';
 import type { GlobalValue } from '../core/ir/globals';
 import { alignUp, allocationSize, storeSize } from '../core/ir/type-layout';
@@ -117,7 +118,12 @@ class ScenarioMaker {
       return wrap(low + (this.numberOf(type) % (wrap(high - low, type.width) || 1n)), type.width);
     }
     const isExclusive = EXCLUSIVE.some((attribute) => attributes.has(attribute));
-    if (!isExclusive && this.number >= 4 && random.chance(0.35)) return this.strayPointer(mayBeOdd);
+    if (!isExclusive && this.number >= 4 && random.chance(0.35)) {
+      const stray = this.strayPointer(mayBeOdd);
+      // An input that the source is undefined on from the start is wasted.
+      if (!attributes.has('dereferenceable') || this.isDereferenceable(stray, attributes))
+        return stray;
+    }
     const pointee = (attributes.get('byval') ?? attributes.get('sret'))?.type;
     const least = Math.max(
       Number(pointee ? allocationSize(this.layout, pointee) : 0n),
@@ -131,6 +137,15 @@ class ScenarioMaker {
     const object = this.addObject(`*${name}`, size, align, !isExclusive);
     if (!isExclusive) this.aliasable.push(object);
     return { object: object.name, offset: BigInt(offset) };
+  }
+
+  private isDereferenceable(pointer: InputValue, attributes: AttributeSet): boolean {
+    if (typeof pointer !== 'object' || !('object' in pointer)) return false;
+    const { offset } = pointer;
+    const { address = 0n, size = 0 } =
+      this.objects.find(({ name }) => name === pointer.object) ?? {};
+    const isAligned = (address + offset) % (attributes.number('align') ?? 1n) === 0n;
+    return isAligned && offset + (attributes.number('dereferenceable') ?? 0n) <= size;
   }
 
   /** A pointer that has no object of its own. */
@@ -184,10 +199,14 @@ class ScenarioMaker {
       if (type === PTR && fits && this.aliasable.length > 0 && random.chance(0.8)) {
         pointers.push({ at: bytes.length, value: this.alias() });
       }
-      const bits = isNumber ? this.numberOf(type) : 0n;
-      const part = Array.from({ length: fits ? size : 1 }, (_, at) => {
-        return Number(wrap(bits >> BigInt(8 * at), 8));
-      });
+      const part: number[] = [];
+      for (
+        let bits = isNumber ? this.numberOf(type) : 0n;
+        part.length < (fits ? size : 1);
+        bits >>= 8n
+      ) {
+        part.push(Number(bits & 0xffn));
+      }
       bytes.push(...(layout.bigEndian ? part.toReversed() : part));
     }
     Object.assign(object, { bytes, pointers });

@@ -49,7 +49,7 @@ export function testRefinement(pair: Pair, budget = THOROUGH): Verdict {
       if (!(thrown instanceof Stop && 'message' in thrown.outcome)) throw thrown;
       return { kind: 'unknown', detail: thrown.outcome.message };
     }
-    const key = JSON.stringify(scenario, (_, v: unknown) => (typeof v === 'bigint' ? `${v}` : v));
+    const key = keyOf(scenario);
     judge.effort += key.length >> 2;
     if (seen.has(key)) continue;
     seen.add(key);
@@ -66,6 +66,12 @@ export function testRefinement(pair: Pair, budget = THOROUGH): Verdict {
     }
   }
   return summary(inputs, reasons);
+}
+
+/** A replacer is slow, so the bytes of objects, which are most of a scenario, go round it. */
+function keyOf({ objects = [], ...rest }: Scenario): string {
+  const outlines = objects.map((object) => ({ ...object, bytes: object.bytes?.join() }));
+  return JSON.stringify([rest, outlines], (_, v: unknown) => (typeof v === 'bigint' ? `${v}` : v));
 }
 
 /** Counts inputs, and remembers the first one's reason. */

@@ -21,7 +21,7 @@ export function readModule(text: string): Module | undefined {
 }
 
 /** Many modules with a few inputs each find more in a second than a few modules with many. */
-const BRIEF: TestBudget = { inputs: 12, steps: 200_000 };
+const BRIEF: TestBudget = { inputs: 8, steps: 200_000 };
 
 export function testPair(pair: Pair, { testing, seed }: Scrutiny): Verdict {
   if (testing === 'none') return { kind: 'unknown', detail: 'it was not tested' };

@@ -2,6 +2,7 @@
  * The machine that runs a function. It is deterministic and can be paused after any instruction,
  * so going back in time is starting again and running fewer steps.
  */
+import { cachedAnalysis } from '../core/analysis/cached';
 import type { IRFunction } from '../core/ir/function';
 import type { CallLike, Instruction } from '../core/ir/instruction';
 import { declaredEffects } from '../core/ir/memory-effects';
@@ -26,6 +27,8 @@ import { Poison, type Loan, type RuntimeValue } from './values';
 /** Bulk work, such as a `memset`, counts as one step for this many bytes. */
 const BYTES_PER_STEP = 32;
 const BYTES_PER_SLOT = 8;
+
+const guardOnEntry = cachedAnalysis('version', (fn) => promisesOfParameters(fn));
 
 interface MachineSettings {
   readonly limits?: Limits;
@@ -82,7 +85,7 @@ export class Machine {
         return this.globals.valueOfInput(input, arg.type, `the argument ${this.labels.of(arg)}`);
       });
       this.push(this.frame);
-      bindArguments(this, this.frame, promisesOfParameters(fn)(this, args), undefined);
+      bindArguments(this, this.frame, guardOnEntry(fn)(this, args), undefined);
     });
   }
 

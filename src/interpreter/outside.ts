@@ -11,7 +11,7 @@ import {
   ANY_EFFECTS,
   declaredEffects,
 } from '../core/ir/memory-effects';
-import { PTR, VOID, type Type } from '../core/ir/types';
+import { PTR, scalarType, VOID, type Type } from '../core/ir/types';
 import { Random } from '../core/support/random';
 import { allocate } from './builtins/heap';
 import { codecOf, fillBytes } from './bytes';
@@ -211,10 +211,11 @@ export class Outside {
     const objects = this.shared;
     for (const [index, value] of args.entries()) {
       const object = value instanceof Pointer ? value.object : undefined;
+      if (object?.state !== 'live') continue;
       const sets = attributesOfArgument(callee, call, index);
       const isUnread = sets.some((set) => ['sret', 'initializes', 'byval'].some((n) => set.has(n)));
       const isRead = allowedAccess(sets) & Access.read && !isUnread;
-      if (object?.state === 'live' && isRead) objects.push(object);
+      if (isRead) objects.push(object);
     }
     return new Map(objects.map((object) => [object, this.machine.memory.contentsOf(object)]));
   }
@@ -274,6 +275,9 @@ export class Outside {
     }
     if (!(accessTo(declared, 'argmem') & Access.write)) return;
     for (const [index, pointer] of args.entries()) {
+      // A number gives the callee nothing to write through, whether or not it is poison.
+      const { kind } = scalarType(call.args[index].type);
+      if (kind === 'integer' || kind === 'float') continue;
       const sets = attributesOfArgument(callee, call, index);
       if (!(allowedAccess([sets[0]]) & Access.write) || byValueType(sets)) continue;
       if (!isConcrete(pointer)) machine.approximate('poison or undef given to a function');

@@ -1,0 +1,92 @@
+import { Bug, CircleX, Link, LoaderCircle, PanelLeftOpen } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { counted } from '../../core/support/words';
+import type { Catch, Symptom } from '../../fuzz/protocol';
+import { lineCount } from '../../reduce/protocol';
+import { openRepro, reproOf, type HuntRun } from '../../state/hunt';
+import { copyBugReport, copyLink } from '../../state/reduction-output';
+import { Example } from '../check/FindingCard';
+import { Button } from '../controls/Button';
+import { IrText } from '../controls/IrText';
+
+const KINDS: Readonly<Record<Symptom['kind'], { title: string; details: string }>> = {
+  counterexample: { title: 'Counterexample', details: '' },
+  crash: { title: 'Crash', details: 'What was thrown' },
+  invalid: { title: 'Invalid IR', details: 'What the verifier says' },
+  hang: { title: 'Hang', details: 'Its last rewrites' },
+  timeout: { title: 'Endless loop', details: '' },
+};
+const SHOWN_DETAILS = 8;
+const SHOWN_LINES = 60;
+
+function Evidence({ symptom }: { readonly symptom: Symptom }): ReactNode {
+  const { kind, finding, details } = symptom;
+  if (finding?.verdict.kind === 'counterexample') {
+    const { verdict, blame } = finding;
+    return (
+      <>
+        <p className="finding-detail">{verdict.detail}.</p>
+        {blame && <p>The rewrite that goes wrong: {blame.sentence}</p>}
+        <Example example={verdict.example} />
+      </>
+    );
+  }
+  if (details.length === 0) return null;
+  return (
+    <div>
+      <h4>{KINDS[kind].details}</h4>
+      <pre>{details.slice(0, SHOWN_DETAILS).join('\n')}</pre>
+    </div>
+  );
+}
+
+/** One cause: the smallest module known to show it, and what goes wrong there. */
+export function CatchCard({
+  run,
+  found,
+}: {
+  readonly run: HuntRun;
+  readonly found: Catch;
+}): ReactNode {
+  const { snapshot, symptom, seed, modules, originalLines, isReduced } = found;
+  const repro = reproOf(run, found);
+  const isReducing = !isReduced && run.state === 'running';
+  const stage = isReduced ? 'Reduced' : isReducing ? 'Reducing' : 'Partly reduced';
+  const lines = snapshot.text.trim().split('\n');
+  const more =
+    lines.length > SHOWN_LINES ? [`; and ${counted(lines.length - SHOWN_LINES, 'more line')}`] : [];
+  return (
+    <li className="finding" aria-busy={isReducing}>
+      <h3>
+        <CircleX className="fuzz-fault" aria-hidden />
+        <span className="fuzz-fault">{KINDS[symptom.kind].title}</span>{' '}
+        <span>{symptom.message}</span>{' '}
+        <span className="muted">
+          in {counted(modules, 'module')}, first at seed {seed}
+        </span>
+      </h3>
+      <div className="fuzz-actions">
+        <Button
+          label="Open"
+          icon={PanelLeftOpen}
+          variant="outlined"
+          onClick={() => openRepro(repro)}
+        />
+        <Button label="Copy link" icon={Link} onClick={() => void copyLink(repro)} />
+        <Button label="Copy bug report" icon={Bug} onClick={() => void copyBugReport(repro)} />
+      </div>
+      <div>
+        <h4>
+          {stage} from {originalLines} to {counted(lineCount(snapshot.text), 'line')}, with{' '}
+          {snapshot.pipeline.join()}
+          {isReducing && <LoaderCircle className="spinning" aria-hidden />}
+        </h4>
+        <IrText
+          className="fuzz-module"
+          text={[...lines.slice(0, SHOWN_LINES), ...more].join('\n')}
+        />
+      </div>
+      <Evidence symptom={symptom} />
+    </li>
+  );
+}

@@ -1,0 +1,102 @@
+import '../check/check.css';
+import './fuzz.css';
+import type { ReactNode } from 'react';
+import { counted } from '../../core/support/words';
+import { HIGHEST_SEED } from '../../fuzz/protocol';
+import { startHunt, useHunt, type HuntRun } from '../../state/hunt';
+import { SAMPLE_PASSES } from '../../state/sample-passes';
+import { openSamplePass, useUserPass } from '../../state/user-pass';
+import { updateWork, useWork } from '../../state/work';
+import { Banner } from '../controls/Banner';
+import { Button } from '../controls/Button';
+import { CatchCard } from './CatchCard';
+import { HuntControls } from './HuntControls';
+import { Tally } from './Tally';
+
+function Introduction(): ReactNode {
+  const sample = SAMPLE_PASSES.find(({ pipeline }) => pipeline === 'divide-to-shift');
+  const hasPass = useWork(({ work }) => work.pass !== undefined);
+  return (
+    <div className="empty-state">
+      <p>
+        irlab runs the pipeline on small random modules, and looks for a wrong result, a crash, a
+        hang or invalid IR. It reduces what it finds to a few lines.
+      </p>
+      {sample && !hasPass && (
+        <Button
+          label="Open a pass with a bug"
+          variant="outlined"
+          onClick={() => openSamplePass(sample)}
+        />
+      )}
+    </div>
+  );
+}
+
+function Nothing({ run }: { readonly run: HuntRun }): ReactNode {
+  const { report, firstSeed, state } = run;
+  const goOn = (): void => {
+    updateWork({ fuzzSeed: (firstSeed + report.tried) % (HIGHEST_SEED + 1) });
+    void startHunt();
+  };
+  const verdict =
+    report.changed === 0
+      ? 'The pipeline changed none of these modules, so they say nothing about it. Try another kind, or mutations of an input that it does change.'
+      : `No fault showed in the ${counted(report.changed, 'module')} that the pipeline changed. That is evidence, and no proof.`;
+  return (
+    <div className="empty-state">
+      <p>{state === 'running' ? 'Nothing found so far.' : verdict}</p>
+      {state !== 'running' && report.changed > 0 && (
+        <Button label="Try the next seeds" variant="outlined" onClick={goOn} />
+      )}
+    </div>
+  );
+}
+
+function Results({ run }: { readonly run: HuntRun }): ReactNode {
+  const { pipeline = '', flags = '' } = useWork(({ work }) => work);
+  const pass = useUserPass(({ allowed }) => allowed);
+  const { request, report } = run;
+  const isSameCommand = request.pipeline === pipeline && request.flags === flags;
+  return (
+    <>
+      <Tally run={run} />
+      {!isSameCommand && (
+        <Banner>
+          This hunt was in another pipeline: <code>{`${request.pipeline} ${request.flags}`}</code>
+        </Banner>
+      )}
+      {isSameCommand && run.pass !== pass && (
+        <Banner>My pass has changed since this hunt began.</Banner>
+      )}
+      {report.cutShort && <Banner>No more seeds are tried, because {report.cutShort}.</Banner>}
+      {report.catches.length === 0 ? (
+        <Nothing run={run} />
+      ) : (
+        <section className="findings" aria-label="Findings">
+          <ul>
+            {report.catches.map((found) => (
+              <CatchCard key={found.symptom.cause} run={run} found={found} />
+            ))}
+          </ul>
+        </section>
+      )}
+    </>
+  );
+}
+
+export default function FuzzTab(): ReactNode {
+  const { run, error } = useHunt();
+  const [cause, ...details] = error?.split('\n') ?? [];
+  return (
+    <div className="pane fuzz">
+      <HuntControls isRunning={run?.state === 'running'} />
+      {error && (
+        <Banner tone="error">
+          Cannot hunt: {cause}.{details.length > 0 && <pre>{details.join('\n')}</pre>}
+        </Banner>
+      )}
+      {run ? <Results run={run} /> : <Introduction />}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+/** The fuzzer's workers. All of them hold the user's pass as it was when the hunt began. */
+import { present } from '../../core/support/invariant';
+import { Hunt, type HuntSettings } from '../../fuzz/hunt';
+import { USUAL_SECONDS, type Hunter } from '../../fuzz/protocol';
+import type { StartedHunter } from '../../fuzz/watchdog';
+import type { FuzzApi, HuntRequest } from '../fuzz-protocol';
+import { PipelineWorker } from './pipeline-worker';
+
+const MOST_WORKERS = 8;
+
+/** The request makes no sense. */
+export class CannotHunt extends Error {}
+
+function spawn(): Worker {
+  return new Worker(new URL('../fuzz.worker.ts', import.meta.url), { type: 'module' });
+}
+
+async function open(handle: PipelineWorker<FuzzApi>, request: HuntRequest): Promise<Hunter> {
+  const objection = await handle.call((remote) => remote.open(request));
+  if (objection !== undefined) throw new CannotHunt(objection);
+  return {
+    moduleOf: (seed) => handle.call((remote) => remote.moduleOf(seed)),
+    examine: (snapshot, scrutiny) => handle.call((remote) => remote.examine(snapshot, scrutiny)),
+    deltas: () => handle.call((remote) => remote.deltas()),
+    count: (baseline, delta) => handle.call(async (remote) => remote.count(baseline, delta)),
+    candidate: (...all) => handle.call(async (remote) => remote.candidate(...all)),
+  };
+}
+
+export function newHunt(
+  request: HuntRequest,
+  settings: Pick<HuntSettings, 'firstSeed' | 'count'>,
+): Hunt {
+  // One core is left to the page, but a second worker hunts on while the first reduces.
+  const workers = Math.min(MOST_WORKERS, Math.max(2, navigator.hardwareConcurrency - 1));
+  const idle = Array.from({ length: workers }, () => new PipelineWorker<FuzzApi>('fuzz', spawn));
+  const startHunter = (): StartedHunter => {
+    const handle = present(idle.pop(), 'a worker for each hunter');
+    const end = (): void => {
+      handle.end();
+      idle.push(handle);
+    };
+    return { ready: open(handle, request), end };
+  };
+  return new Hunt({ ...settings, seconds: USUAL_SECONDS, workers, startHunter });
+}
