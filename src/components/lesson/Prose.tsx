@@ -5,7 +5,7 @@
 import { decodeHTML } from 'entities';
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { Fragment, type ReactNode } from 'react';
-import { displayTokens } from '../../editor/tokens';
+import { IrText } from '../controls/IrText';
 
 /** Addresses on the web, and irlab's own links. */
 const SAFE_ADDRESS = /^(https?:\/\/|mailto:|#v\d+\.|#lesson=)/i;
@@ -17,19 +17,7 @@ export function Listing({
   readonly text: string;
   readonly isIr: boolean;
 }): ReactNode {
-  if (!isIr) return <pre>{text}</pre>;
-  const tokens = text
-    .split('\n')
-    .flatMap((line) => [...displayTokens(line), { kind: 'plain', text: '\n' }]);
-  return (
-    <pre>
-      {tokens.map((token, index) => (
-        <span key={index} className={`syntax-${token.kind}`}>
-          {token.text}
-        </span>
-      ))}
-    </pre>
-  );
+  return isIr ? <IrText text={text} /> : <pre>{text}</pre>;
 }
 
 function Link({ href, tokens }: Tokens.Link): ReactNode {

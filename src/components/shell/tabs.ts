@@ -32,6 +32,12 @@ export const TABS: readonly Tab[] = [
     ignoresFunction: true,
     Panel: lazy(async () => ({ default: (await import('../reduce/ReduceTab')).ReduceTab })),
   },
+  {
+    id: 'fuzz',
+    label: 'Fuzz',
+    ignoresFunction: true,
+    Panel: lazy(() => import('../fuzz/FuzzTab')),
+  },
 ];
 
 /** The tabs that work on Machine IR too. */
