@@ -1,4 +1,5 @@
 import { build, type Plugin, type Rolldown } from 'vite';
+import { noteBundledPackages } from './licences';
 
 const NAME = 'virtual:sandbox-script';
 
@@ -12,6 +13,7 @@ export const sandboxScript: Plugin = {
       configFile: false,
       publicDir: false,
       logLevel: 'warn',
+      plugins: [noteBundledPackages],
       build: {
         write: false,
         lib: { entry: 'src/workers/sandbox/main.ts', formats: ['iife'], name: 'sandbox' },

@@ -3,6 +3,7 @@ import { Tabs } from 'radix-ui';
 import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { goToSource } from '../../state/cursor';
 import { IS_READ_ONLY } from '../../state/embedding';
+import { afterFirstResults } from '../../state/first-results';
 import { firstError, useResults } from '../../state/results';
 import { showPass, useUserPass } from '../../state/user-pass';
 import { useWork } from '../../state/work';
@@ -12,7 +13,7 @@ import { PassActions } from '../my-pass/PassActions';
 import { LogBar, RepairBar } from './RepairBar';
 
 // Monaco is most of the download, and the first diff does not wait for it.
-const Editor = lazy(() => import('./Editor'));
+const Editor = lazy(() => afterFirstResults().then(() => import('./Editor')));
 const MyPass = lazy(() => import('../my-pass/MyPass'));
 
 function FirstProblem(): ReactNode {

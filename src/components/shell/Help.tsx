@@ -31,6 +31,12 @@ export function Help(): ReactNode {
       <p className="muted">
         To get IR from C, run <code>clang -S -emit-llvm -Xclang -disable-O0-optnone file.c</code>
       </p>
+      <p className="muted">
+        irlab works offline after one visit.{' '}
+        <a href="licences.txt" target="_blank">
+          Licences
+        </a>
+      </p>
     </Popup>
   );
 }

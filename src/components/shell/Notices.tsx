@@ -5,7 +5,7 @@ import { dismiss, useNotices, type Notice } from '../../state/notices';
 import { Button } from '../controls/Button';
 
 function durationOf({ tone, action }: Notice): number {
-  if (tone === 'error') return Infinity;
+  if (tone !== 'info') return Infinity;
   return action ? 8000 : 3000;
 }
 
@@ -23,7 +23,14 @@ export function Notices(): ReactNode {
           {notice.tone === 'error' && <CircleAlert aria-hidden />}
           <Toast.Description className="spacer">{notice.message}</Toast.Description>
           {notice.action && (
-            <Toast.Action asChild altText="The earlier text is also under Recent">
+            <Toast.Action
+              asChild
+              altText={
+                notice.tone === 'offer'
+                  ? 'Or close every tab of irlab'
+                  : 'The earlier text is also under Recent'
+              }
+            >
               <Button label={notice.action.label} variant="outlined" onClick={notice.action.run} />
             </Toast.Action>
           )}
