@@ -17,6 +17,8 @@ export default defineConfig({
     actionTimeout: 15_000,
     viewport: { width: 1400, height: 900 },
     permissions: ['clipboard-read', 'clipboard-write'],
+    // It would copy the whole site for each test. offline.spec.ts allows it.
+    serviceWorkers: 'block',
     launchOptions: { executablePath: findChromium() },
   },
   webServer: { command: `node dist/node/cli.js serve --port ${port}`, port: Number(port) },

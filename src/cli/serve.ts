@@ -25,7 +25,8 @@ export const serve: Tool = {
     if (!existsSync(site)) throw new ToolError("the site is not built: run 'npm run build'");
 
     const { default: sirv } = await import('sirv');
-    const server = createServer(sirv(site, { etag: true })).listen(port, LOOPBACK);
+    // Without `maxAge` a browser guesses how long to keep the page, and misses a new release.
+    const server = createServer(sirv(site, { etag: true, maxAge: 0 })).listen(port, LOOPBACK);
     await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
       const cause = error.code === 'EADDRINUSE' ? 'it is in use' : error.message;
       throw new ToolError(`cannot listen on port ${port}: ${cause}. Choose another with --port`);

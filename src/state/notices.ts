@@ -3,8 +3,8 @@ import { create } from 'zustand';
 
 export interface Notice {
   readonly id: number;
-  /** An error stays until it is dismissed. */
-  readonly tone: 'info' | 'error';
+  /** An error or an offer stays until it is dismissed. */
+  readonly tone: 'info' | 'offer' | 'error';
   readonly message: string;
   readonly action?: { readonly label: string; readonly run: () => void };
 }
@@ -13,10 +13,10 @@ export const useNotices = create<{ notices: readonly Notice[] }>(() => ({ notice
 
 let lastId = 0;
 
-/** A new notice takes the place of older news, but not of other errors. */
+/** A new notice takes the place of older news, but not of other errors and offers. */
 export function notify(notice: Omit<Notice, 'id'>): void {
   useNotices.setState(({ notices }) => {
-    const kept = notices.filter((old) => old.tone === 'error' && old.message !== notice.message);
+    const kept = notices.filter((old) => old.tone !== 'info' && old.message !== notice.message);
     return { notices: [...kept, { ...notice, id: ++lastId }] };
   });
 }

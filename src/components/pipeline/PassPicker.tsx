@@ -1,13 +1,32 @@
 import { Fragment, useState, type ReactNode } from 'react';
 import { useResults } from '../../state/results';
 import { editCommand, useWork } from '../../state/work';
+import { USER_GROUP } from '../../workers/protocol';
 import { Button } from '../controls/Button';
 import { ViewSource } from '../my-pass/ViewSource';
 import { ChosenPasses } from './ChosenPasses';
+import rates from './fidelity.generated.json';
 import { splitPipeline } from './pipeline-text';
 
 function setParts(parts: readonly string[]): void {
   editCommand({ pipeline: parts.join() });
+}
+
+const RATES = new Map(Object.entries(rates));
+
+/** How often the pass gives what LLVM's does, as `npm run conformance` last measured it. */
+function MatchRate({ pass }: { readonly pass: string }): ReactNode {
+  const rate = RATES.get(pass);
+  if (!rate) return null;
+  const { matched, total, unit, percent } = rate;
+  return (
+    <span
+      className="match-rate"
+      title={`The same as LLVM 22 on ${matched} of ${total} ${unit} in LLVM’s tests`}
+    >
+      {percent}% of {total} match LLVM
+    </span>
+  );
 }
 
 export default function PassPicker(): ReactNode {
@@ -44,7 +63,9 @@ export default function PassPicker(): ReactNode {
                   className="popup-item"
                   onClick={() => setParts([...parts, name])}
                 >
-                  <code>{name}</code>
+                  <span className="pass-title">
+                    <code>{name}</code> {group !== USER_GROUP && <MatchRate pass={name} />}
+                  </span>
                   <span className="detail">{summary}</span>
                 </button>
                 <ViewSource name={name} group={group} />
