@@ -5,6 +5,7 @@ import type { Module } from '../core/ir/module';
 import { present } from '../core/support/invariant';
 import { gistOf } from '../core/support/words';
 import { ValueLabels } from '../core/syntax/value-labels';
+import type { LogLine, Pass } from '../passes/pass';
 import type { Step } from '../pipeline/parse';
 import { sentenceOf } from '../pipeline/remarks';
 import { runStep, type Failure } from '../pipeline/run';
@@ -17,6 +18,7 @@ import type { Blame, Counterexample, Finding } from './verdict';
 export type Progress =
   | { readonly kind: 'finding'; readonly finding: Finding }
   | { readonly kind: 'step done'; readonly number: number }
+  | { readonly kind: 'logged'; readonly pass: Pass; readonly logs: readonly LogLine[] }
   /** A pass has failed, and nothing follows. */
   | { readonly kind: 'failure'; readonly failure: Failure };
 
@@ -29,7 +31,8 @@ export async function* checkSteps(
   let before = input;
   for (const [index, step] of steps.entries()) {
     const after = cloneModule(before);
-    const { edited, failure } = runStep(after, step, { verify: true });
+    const { edited, logs, failure } = runStep(after, step, { verify: true });
+    if (logs.length > 0) yield { kind: 'logged', pass: step.pass, logs };
     if (failure) return yield { kind: 'failure', failure };
     const labels = new ValueLabels(before);
     const originals = new Map(before.definitions.map((fn) => [fn.id, fn]));

@@ -2,6 +2,7 @@ import './passes.css';
 import type { ReactNode } from 'react';
 import { isStale, useResults } from '../../state/results';
 import { openSample, SAMPLES } from '../../state/samples';
+import { useUserPass } from '../../state/user-pass';
 import { useView } from '../../state/view';
 import { useWork } from '../../state/work';
 import { Button } from '../controls/Button';
@@ -16,6 +17,7 @@ export function PassesTab(): ReactNode {
   const { view, request, history } = useView();
   const stale = useResults(isStale);
   const isEmpty = useWork(({ work }) => work.source.trim() === '');
+  const isWaiting = useUserPass((state) => state.isWaiting);
   const isRunning = useResults((results) => results.isRunning);
 
   if (isEmpty && !isRunning) {
@@ -47,7 +49,7 @@ export function PassesTab(): ReactNode {
       ) : (
         stale && (
           <div className="empty-state">
-            <p>The passes will run as soon as the error is mended.</p>
+            <p>The passes will run as soon as {isWaiting ? 'you agree' : 'the error is mended'}.</p>
           </div>
         )
       )}

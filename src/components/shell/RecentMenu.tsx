@@ -20,10 +20,13 @@ function titleOf({ source, lessonText }: Work): string {
 
 function detailOf({ savedAt, work }: SavedWork): string {
   const lines = counted(work.source.trimEnd().split('\n').length, 'line');
-  return [WHEN.format(savedAt), lines, work.pipeline].filter(Boolean).join(' · ');
+  return [WHEN.format(savedAt), lines, work.pipeline, work.pass && 'with a pass']
+    .filter(Boolean)
+    .join(' · ');
 }
 
-const textsOf = ({ source, lessonText = '' }: Work): string => (source + lessonText).trim();
+const textsOf = ({ source, lessonText = '', pass = '' }: Work): string =>
+  (source + lessonText + pass).trim();
 
 /** Each text once, without the one that is open. */
 function others(all: readonly SavedWork[]): SavedWork[] {

@@ -2,15 +2,18 @@ import { CircleAlert, CircleCheck, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { engine, firstError, useResults } from '../../state/results';
+import { useUserPass } from '../../state/user-pass';
 import { Button } from '../controls/Button';
 import { useIsSlow } from '../controls/use-is-slow';
 
 function useStatus(): { text: string; isGood: boolean } {
   const results = useResults();
   const { steps, functions, milliseconds = 0, commandError, crash } = results;
+  const isWaiting = useUserPass((state) => state.isWaiting);
   const error = firstError(results);
   const failed = steps.find(({ summary }) => summary?.failure);
   if (error) return { text: `Error on line ${error.line}`, isGood: false };
+  if (commandError && isWaiting) return { text: 'The pass has not run', isGood: false };
   if (commandError) return { text: 'Error in the pipeline', isGood: false };
   if (crash) return { text: 'The engine stopped', isGood: false };
   if (failed) return { text: `${failed.name} failed`, isGood: false };
