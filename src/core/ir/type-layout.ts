@@ -89,11 +89,18 @@ function isSizedInside(type: Type, enclosing: Set<Type>): boolean {
   }
 }
 
+const knownFixed = new WeakSet<Type>();
+
 /** Whether the type's size is a multiple of `vscale`. */
 export function isScalable(type: Type): boolean {
   if (type.kind === 'vector') return type.scalable;
   if (type.kind !== 'array' && type.kind !== 'struct' && type.kind !== 'target') return false;
-  return [...storedParts(type)].some((part) => part.kind === 'vector' && part.scalable);
+  if (knownFixed.has(type)) return false;
+  const parts = [...storedParts(type)];
+  if (parts.some((part) => part.kind === 'vector' && part.scalable)) return true;
+  // An opaque struct may yet be given its fields.
+  if (!parts.some((part) => part.kind === 'struct' && part.opaque)) knownFixed.add(type);
+  return false;
 }
 
 export function sizeInBits(layout: DataLayout, type: Type): bigint {

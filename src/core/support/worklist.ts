@@ -15,6 +15,10 @@ export class Worklist<T> implements Iterable<T> {
     this.stack.push(item);
   }
 
+  has(item: T): boolean {
+    return this.waiting.has(item);
+  }
+
   addAll(items: Iterable<T>): void {
     for (const item of items) this.add(item);
   }
