@@ -14,11 +14,13 @@ import type { IRFunction } from '../core/ir/function';
 import { is, type Alloca, type Instruction, type Load, type Phi } from '../core/ir/instruction';
 import { abiAlignment, isSized, preferredAlignment } from '../core/ir/type-layout';
 import { I32 } from '../core/ir/types';
+import type { Use } from '../core/ir/use';
 import { isInstruction, type Value } from '../core/ir/values';
 import { present } from '../core/support/invariant';
 import { splitEdge } from '../core/transform/critical-edges';
 import { replaceAndErase } from '../core/transform/dead-code';
 import { foldSingleEntryPhis } from '../core/transform/phis';
+import { blockOfUse } from '../core/transform/ssa-updater';
 import { definePass, type PassContext } from './pass';
 import { why } from './reason';
 
@@ -32,7 +34,7 @@ export const reg2mem = definePass({
       addMarker(fn),
     );
     for (const inst of fn.instructions.filter(crossesBlocks).toReversed()) {
-      const exits = inst.users.filter((user) => is(user, 'phi')).flatMap(blocksFeeding(inst));
+      const exits = inst.uses.filter(({ user }) => is(user, 'phi')).map(blockOfUse);
       if (!hasRoom([inst.block, ...exits], inst, cx)) continue;
       cx.rewrite(why`${inst} is needed beyond ${inst.block}, so it is stored and reloaded`, () =>
         demoteValue(inst, newSlot(inst, marker)),
@@ -85,10 +87,6 @@ function crossesBlocks(inst: Instruction): boolean {
     .some((user) => user.block !== inst.block || is(user, 'phi'));
 }
 
-function blocksFeeding(value: Value): (phi: Phi) => BasicBlock[] {
-  return (phi) => phi.incomingBlocks.filter((_, index) => phi.operand(index) === value);
-}
-
 function hasRoom(
   blocks: readonly BasicBlock[],
   inst: Instruction,
@@ -126,14 +124,19 @@ function topOf(block: BasicBlock): Instruction {
 }
 
 function demoteValue(inst: Instruction, slot: Alloca): void {
-  for (const user of new Set(inst.users.filter(isInstruction))) {
+  const usesByUser = new Map<Instruction, Use[]>();
+  for (const use of inst.uses) {
+    const { user } = use;
+    if (isInstruction(user) && !usesByUser.get(user)?.push(use)) usesByUser.set(user, [use]);
+  }
+  for (const [user, uses] of usesByUser) {
     if (user.opcode !== 'phi') {
       replaceOperand(user, inst, reload(inst, slot, user));
       continue;
     }
     const loads = new Map<BasicBlock, Load>();
-    for (const [index, { value, block }] of user.incoming.entries()) {
-      if (value !== inst) continue;
+    for (const { index } of uses.sort((a, b) => a.index - b.index)) {
+      const block = user.incomingBlocks[index];
       const load = loads.get(block) ?? reload(inst, slot, block.terminator);
       loads.set(block, load);
       setOperand(user, index, load);

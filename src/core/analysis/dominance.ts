@@ -27,8 +27,9 @@ export class DominanceTree<Node> {
 
   constructor(graph: Graph<Node>) {
     const { preorder, numbers, parents } = depthFirstSearch(graph.root, graph.successors);
+    // An unreachable predecessor counts as the node itself, which changes nothing.
     const predecessors = (number: number): number[] =>
-      graph.predecessors(preorder[number]).flatMap((node) => numbers.get(node) ?? []);
+      graph.predecessors(preorder[number]).map((node) => numbers.get(node) ?? number);
     this.root = graph.root;
     this.nodes = preorder;
     this.numbers = numbers;
@@ -107,6 +108,7 @@ function immediateDominators(
 
   /** The lowest semidominator on the way up from `node` through nodes later than `limit`. */
   const lowestAbove = (node: number, limit: number): number => {
+    if (node <= limit || ancestors[node] <= limit) return semi[best[node]];
     const path: number[] = [];
     for (let at = node; at > limit && ancestors[at] > limit; at = ancestors[at]) path.push(at);
     // Shorten the path, so that the next search over it takes one step.

@@ -4,11 +4,29 @@ import type { IRFunction } from '../ir/function';
 import type { Instruction } from '../ir/instruction';
 import type { Use } from '../ir/use';
 import type { Value } from '../ir/values';
-import { cachedAnalysis } from './cached';
+import { eachPredecessor } from './block-shape';
 import { DominanceTree } from './dominance';
 
+/** A block that was added or moved after the tree was built. */
+interface Graft {
+  readonly dominator: BasicBlock;
+  /** The block that it immediately dominates, if there is one. */
+  readonly dominated?: BasicBlock;
+}
+
+/**
+ * A pass that splits an edge for each of many loops or loads would rebuild the tree each time. So a
+ * few simple edits are noted beside it as grafts, which are enough to say who dominates whom. Only a
+ * walk of the tree then needs a new one.
+ */
 export class DominatorTree extends DominanceTree<BasicBlock> {
-  constructor(fn: IRFunction) {
+  private readonly grafts = new Map<BasicBlock, Graft>();
+  /** The blocks that some graft names. */
+  private readonly anchors = new Set<BasicBlock>();
+  private isEdited = false;
+  private rebuilt: DominatorTree | undefined;
+
+  constructor(private readonly fn: IRFunction) {
     super({
       root: fn.entry,
       successors: (block) => block.successors,
@@ -16,11 +34,92 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
     });
   }
 
+  override isReachable(block: BasicBlock): boolean {
+    return super.isReachable(block) || this.grafts.has(block);
+  }
+
+  override dominates(a: BasicBlock, b: BasicBlock): boolean {
+    const { grafts } = this;
+    if (grafts.size === 0) return super.dominates(a, b);
+    let lower = b;
+    for (let graft = grafts.get(lower); graft && lower !== a; graft = grafts.get(lower)) {
+      lower = graft.dominator;
+    }
+    if (lower === a) return true;
+    let upper = a;
+    for (let graft = grafts.get(upper); graft; graft = grafts.get(upper)) {
+      if (!graft.dominated) return !this.isReachable(lower);
+      upper = graft.dominated;
+    }
+    return super.dominates(upper, lower);
+  }
+
+  override parent(block: BasicBlock): BasicBlock | undefined {
+    return this.isEdited ? this.whole.parent(block) : super.parent(block);
+  }
+
+  override children(block: BasicBlock): readonly BasicBlock[] {
+    if (!this.isEdited) return super.children(block);
+    const isLeaf = !block.successors.some((next) => this.strictlyDominates(block, next));
+    return isLeaf ? [] : this.whole.children(block);
+  }
+
+  override depth(block: BasicBlock): number {
+    return this.isEdited ? this.whole.depth(block) : super.depth(block);
+  }
+
+  override preorder(): BasicBlock[] {
+    return this.isEdited ? this.whole.preorder() : super.preorder();
+  }
+
+  private get whole(): DominatorTree {
+    return (this.rebuilt ??= new DominatorTree(this.fn));
+  }
+
+  /** Takes in a block that has just been put on the edge from `from` to `to`. */
+  noteSplitEdge(from: BasicBlock, middle: BasicBlock, to: BasicBlock): void {
+    if (!this.isReachable(from)) return;
+    const isOnlyWayIn = this.isOnlyEntrance(middle, to);
+    this.graft(middle, { dominator: from, dominated: isOnlyWayIn ? to : undefined });
+    const below = isOnlyWayIn && this.grafts.get(to);
+    if (below) this.graft(to, { ...below, dominator: middle });
+  }
+
+  /**
+   * Takes in that `block` is now reached only from `source` and dominates nothing, while dominance
+   * among the others is as it was. Says whether it could.
+   */
+  noteMovedLeaf(block: BasicBlock, source: BasicBlock): boolean {
+    if (this.anchors.has(block) || this.grafts.has(block)) return false;
+    this.graft(block, { dominator: source });
+    return true;
+  }
+
+  /** Takes in an edit that changes no dominance among the blocks that remain. */
+  noteHarmlessEdit(): void {
+    this.isEdited = true;
+    this.rebuilt = undefined;
+  }
+
+  private graft(block: BasicBlock, graft: Graft): void {
+    this.grafts.set(block, graft);
+    this.anchors.add(graft.dominator);
+    if (graft.dominated) this.anchors.add(graft.dominated);
+    this.noteHarmlessEdit();
+  }
+
   /** Whether every path to `block` takes the one edge from `from` to `to`. */
   edgeDominates(from: BasicBlock, to: BasicBlock, block: BasicBlock): boolean {
-    if (!this.dominates(to, block)) return false;
-    const entries = to.predecessors.filter((other) => other === from || !this.dominates(to, other));
-    return entries.length === 1;
+    return this.dominates(to, block) && this.isOnlyEntrance(from, to);
+  }
+
+  /** Whether all edges into `to`, but one from `from`, are back edges. */
+  private isOnlyEntrance(from: BasicBlock, to: BasicBlock): boolean {
+    let entrances = 0;
+    for (const source of eachPredecessor(to)) {
+      if ((source === from || !this.dominates(to, source)) && ++entrances > 1) return false;
+    }
+    return entrances === 1;
   }
 
   /** Whether `value` is always computed before `inst` runs. */
@@ -48,4 +147,36 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
   }
 }
 
-export const dominatorTree = cachedAnalysis('cfgVersion', (fn) => new DominatorTree(fn));
+const trees = new WeakMap<IRFunction, { readonly version: number; readonly tree: DominatorTree }>();
+
+export function dominatorTree(fn: IRFunction): DominatorTree {
+  const known = trees.get(fn);
+  if (known?.version === fn.cfgVersion) return known.tree;
+  const tree = new DominatorTree(fn);
+  trees.set(fn, { version: fn.cfgVersion, tree });
+  return tree;
+}
+
+/**
+ * For after an edit of the control flow. If there was a tree when `cfgVersion` was `before`, `mend`
+ * gets to bring it up to date, and says whether it did.
+ */
+export function mendDominators(
+  fn: IRFunction,
+  before: number,
+  mend: (tree: DominatorTree) => boolean,
+): void {
+  const known = trees.get(fn);
+  if (known?.version !== before || !mend(known.tree)) return;
+  trees.set(fn, { version: fn.cfgVersion, tree: known.tree });
+}
+
+/** Makes an edit that changes no dominance, such as moving a block or joining it to the one above. */
+export function keepingDominators(fn: IRFunction, edit: () => void): void {
+  const before = fn.cfgVersion;
+  edit();
+  mendDominators(fn, before, (tree) => {
+    tree.noteHarmlessEdit();
+    return true;
+  });
+}

@@ -2,6 +2,7 @@
  * An edge is critical if it leaves a block with several successors for one with several
  * predecessors. Code that must run on that edge alone needs a new block.
  */
+import { mendDominators } from '../analysis/dominators';
 import { BasicBlock } from '../ir/block';
 import { createJump } from '../ir/create';
 import {
@@ -29,13 +30,18 @@ export function splitEdge(
   to: BasicBlock,
   edge = from.terminator.successorUses.find((use) => use.value === to),
 ): BasicBlock {
-  const exit = from.terminator;
+  const { terminator: exit, fn } = from;
+  const { cfgVersion } = fn;
   const middle = new BasicBlock(`${from.name}.${to.name}_crit_edge`);
-  insertBlock(middle, from.fn, from.next);
+  insertBlock(middle, fn, from.next);
   const jump = insert(createJump(to), middle);
   setDebugLocation(jump, exit.debugLocation);
   setMetadata(jump, 'llvm.loop', exit.metadata('llvm.loop'));
   setUse(present(edge, 'the edge to split'), middle);
   for (const phi of to.phis) setIncomingBlock(phi, positionOfKey(phi.keys, from), middle);
+  mendDominators(fn, cfgVersion, (tree) => {
+    tree.noteSplitEdge(from, middle, to);
+    return true;
+  });
   return middle;
 }

@@ -3,7 +3,7 @@ import type { BasicBlock } from '../ir/block';
 import { poison } from '../ir/constants';
 import { addIncoming, removeIncoming, setOperand } from '../ir/edit';
 import type { Phi } from '../ir/instruction';
-import { positionOfKey } from '../ir/key-positions';
+import { positionOfKey, positionsOfKey } from '../ir/key-positions';
 import type { Value } from '../ir/values';
 import { replaceAndErase } from './dead-code';
 
@@ -53,5 +53,5 @@ export function foldSingleEntryPhis(block: BasicBlock): void {
 
 /** Sets the value on every edge from `source`. */
 export function setIncomingValue(phi: Phi, source: BasicBlock, value: Value): void {
-  phi.incomingBlocks.forEach((block, index) => block === source && setOperand(phi, index, value));
+  for (const index of positionsOfKey(phi.keys, source)) setOperand(phi, index, value);
 }

@@ -2,17 +2,18 @@
 import { dominatorTree } from '../../core/analysis/dominators';
 import type { BasicBlock } from '../../core/ir/block';
 import { poison } from '../../core/ir/constants';
-import { canSplitEdge, isCriticalEdge, splitEdge } from '../../core/transform/critical-edges';
+import { canSplitEdge, isCriticalEdge } from '../../core/transform/critical-edges';
 import { setIncomingValue } from '../../core/transform/phis';
 import { why } from '../reason';
 import type { State } from './state';
 
-export function ignoreEdge(from: BasicBlock, to: BasicBlock, { cx, deadBlocks }: State): void {
+export function ignoreEdge(from: BasicBlock, to: BasicBlock, state: State): void {
+  const { cx, deadBlocks } = state;
   if (deadBlocks.has(to)) return;
   const ownBlock = (source: BasicBlock, target: BasicBlock): BasicBlock =>
     cx.rewrite(
       why`The edge from ${source} to ${target} is never taken: it gets a block of its own`,
-      () => splitEdge(source, target),
+      () => state.splitEdge(source, target),
     );
   const roots = [to.singlePredecessor ? to : ownBlock(from, to)];
   const tree = dominatorTree(from.fn);

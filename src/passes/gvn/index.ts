@@ -20,13 +20,12 @@ import { is, type CallLike, type Instruction } from '../../core/ir/instruction';
 import { I8, PTR, VOID } from '../../core/ir/types';
 import { isInstruction } from '../../core/ir/values';
 import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/blocks';
-import { splitEdge } from '../../core/transform/critical-edges';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { keepCommonPromises } from '../../core/transform/merge-instructions';
+import { removeDuplicatePhis } from '../duplicate-phis';
 import { definePass } from '../pass';
 import { why } from '../reason';
 import { replaceSimplified } from '../replace-simplified';
-import { removeDuplicatePhis } from '../duplicate-phis';
 import { ignoreEdge } from './dead-branches';
 import { learn, learnFromTerminator } from './equalities';
 import { removeLoad } from './loads';
@@ -148,6 +147,6 @@ function removePartialRedundancies(fn: IRFunction, state: State): void {
   for (const { from, to } of edges.toReversed()) {
     if (!from.successors.includes(to)) continue;
     const reason = why`The edge from ${from} to ${to} gets a block, to compute what the other paths already have`;
-    cx.rewrite(reason, () => splitEdge(from, to));
+    cx.rewrite(reason, () => state.splitEdge(from, to));
   }
 }

@@ -7,8 +7,6 @@
  */
 import { translateAddress } from '../../core/analysis/address-translation';
 import { dominatorTree } from '../../core/analysis/dominators';
-import { cachedAnalysis } from '../../core/analysis/cached';
-import { LoopForest } from '../../core/analysis/loops';
 import { dependenceInBlock } from '../../core/analysis/memory-dependence';
 import { isSafeToSpeculate } from '../../core/analysis/speculation';
 import type { BasicBlock } from '../../core/ir/block';
@@ -18,7 +16,7 @@ import { mayWriteMemory } from '../../core/ir/effects';
 import { is, type Load } from '../../core/ir/instruction';
 import { isConstant, isInstruction, type Value } from '../../core/ir/values';
 import { present } from '../../core/support/invariant';
-import { canSplitEdge, splitEdge } from '../../core/transform/critical-edges';
+import { canSplitEdge } from '../../core/transform/critical-edges';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { dropLocation } from '../../core/transform/debug-info';
 import { isIdentical } from '../../core/transform/merge-instructions';
@@ -30,8 +28,6 @@ import { exitAtOrAbove, type State } from './state';
 const COPIED_METADATA =
   /^(tbaa(\.struct)?|alias\.scope|noalias|invariant\.(load|group)|range|nofpclass)$/;
 const MOST_INSTRUCTIONS = 100;
-
-const loopForest = cachedAnalysis('cfgVersion', (fn) => new LoopForest(fn));
 
 function reloadAtEnd(block: BasicBlock, load: Load, address: Value, { known }: Availability): Load {
   const copy = insert(createLoad(load.type, address, load.details), block.terminator);
@@ -103,7 +99,7 @@ export function reloadInPredecessor(load: Load, availability: Availability, stat
     const copies = lacking.map((source) => {
       const isOwn =
         twins.has(source) || (source.singleSuccessor && !is(source.terminator, 'callbr'));
-      const from = isOwn ? source : splitEdge(source, join);
+      const from = isOwn ? source : state.splitEdge(source, join);
       return reloadAtEnd(from, load, addressIn(from, join, load, state), availability);
     });
     replaceByKnownValues(load, availability);
@@ -138,7 +134,7 @@ function cannotBeFreed(pointer: Value): boolean {
 /** A header load that one side path disturbs is done before the loop and on that path. */
 export function reloadInLoop(load: Load, availability: Availability, state: State): boolean {
   const { pointer } = load;
-  const forest = loopForest(load.fn);
+  const forest = state.loopsOf(load.fn);
   const loop = forest.loopOf(load.block);
   if (loop?.header !== load.block || !cannotBeFreed(pointer) || exitAtOrAbove(load)) return false;
   const { preheader, latch } = loop;

@@ -18,6 +18,7 @@ import {
   type Instruction,
   type Load,
 } from '../../core/ir/instruction';
+import { addressSpaceOf } from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
 import { why, type Reason } from '../reason';
 
@@ -133,6 +134,9 @@ function overAllIterations(location: MemoryLocation): MemoryLocation {
 function isFrozenBefore(load: Load, { header }: Loop): boolean {
   const { pointer, size } = locationOf(load);
   if (isConstant(pointer) || typeof size !== 'bigint') return false;
+  // A pointer can have very many uses, and most modules never freeze anything.
+  const marker = `llvm.invariant.start.p${addressSpaceOf(pointer.type)}`;
+  if (!header.fn.module.symbols.get(marker)) return false;
   return pointer.users.some((user) => {
     if (!is(user, 'call') || user.intrinsic !== 'llvm.invariant.start' || user.hasUses)
       return false;

@@ -7,6 +7,7 @@ import {
 } from '../../core/analysis/alias';
 import type { Loop } from '../../core/analysis/loops';
 import { is, isCallLike, type Instruction, type Load, type Store } from '../../core/ir/instruction';
+import { inListOrder } from '../../core/ir/use';
 import type { Value } from '../../core/ir/values';
 import { why } from '../reason';
 import { LoopMemory } from './memory';
@@ -54,8 +55,11 @@ export function findVariables({ loop, cx }: Site): Variable[] {
       continue;
     }
     // The order of uses decides which access lends its name to the new phis.
-    const users = [...new Set(group.map(({ pointer }) => pointer))].flatMap((p) => p.users);
-    const named = users.filter((user): user is Access => members.has(user as Instruction));
+    const uses = group.flatMap(({ operandUses }) => operandUses);
+    const named = [...new Set(group.map(({ pointer }) => pointer))]
+      .flatMap((pointer) => inListOrder(uses.filter(({ value }) => value === pointer)))
+      .map(({ user }) => user)
+      .filter((user) => is(user, 'load') || is(user, 'store'));
     variables.push({ accesses: [...new Set(named)], otherReader: others.at(0) });
   }
   return variables;

@@ -7,6 +7,7 @@
  *          br label %loop
  */
 import { bodyOf, jumpTarget } from '../../core/analysis/block-shape';
+import { keepingDominators } from '../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../core/analysis/loops';
 import { eraseBlock, moveWithRecords, renamePredecessor } from '../../core/ir/edit';
 import { is, type Instruction } from '../../core/ir/instruction';
@@ -31,9 +32,11 @@ export function foldLatch(loop: Loop, forest: LoopForest, cx: PassContext<unknow
   cx.rewrite(reason, () => {
     moveWithRecords(body, test.terminator);
     renamePredecessor(header, latch, test);
-    redirectEdges(test, latch, header);
     forest.remove(latch);
-    eraseBlock(latch);
+    keepingDominators(test.fn, () => {
+      redirectEdges(test, latch, header);
+      eraseBlock(latch);
+    });
   });
   return true;
 }

@@ -1,4 +1,5 @@
 /** The rotation itself: copy the header into the preheader, mend SSA form, and tidy the edges. */
+import { keepingDominators, mendDominators } from '../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../core/analysis/loops';
 import { simplifyInstruction } from '../../core/analysis/simplify';
 import type { BasicBlock } from '../../core/ir/block';
@@ -40,7 +41,14 @@ export function rotate(loop: Loop, preheader: BasicBlock, forest: LoopForest): v
   const [body, exit] = [header.successors[bodyEdge], header.successors[1 - bodyEdge]];
   foldSingleEntryPhis(body);
 
+  const { fn } = header;
+  const { cfgVersion: beforeCopying } = fn;
   const firstValues = copyHeader(loop, preheader, forest);
+  // Every path is as it was, but for its first visit to the header.
+  mendDominators(fn, beforeCopying, (tree) => {
+    const latch = header.singlePredecessor;
+    return latch !== undefined && tree.noteMovedLeaf(header, latch);
+  });
   for (const successor of header.successors) addPredecessorLike(successor, preheader, header);
   for (const phi of header.phis) removeIncoming(phi, phi.incomingBlocks.indexOf(preheader));
   joinValues(header, preheader, firstValues);
@@ -57,18 +65,20 @@ export function rotate(loop: Loop, preheader: BasicBlock, forest: LoopForest): v
     replaceTerminator(preheader, createJump(body));
   } else {
     // The guard leads both into the loop and past it, so the loop needs a preheader and exit anew.
-    setName(splitLoopEdge(preheader, body, forest), `${body.name}.lr.ph`);
+    const newPreheader = splitLoopEdge(preheader, body, forest);
+    keepingDominators(fn, () => setName(newPreheader, `${body.name}.lr.ph`));
     for (const source of exit.predecessors) {
       const isLeaving = forest.loopOf(source)?.has(exit) === false;
       if (!isLeaving || source.singleSuccessor || is(source.terminator, 'indirectbr')) continue;
-      moveBlock(splitLoopEdge(source, exit, forest), exit);
+      const newExit = splitLoopEdge(source, exit, forest);
+      keepingDominators(fn, () => moveBlock(newExit, exit));
     }
   }
 
   const oldLatch = mergeablePredecessor(header);
   if (!oldLatch) return;
   forest.remove(header);
-  mergeIntoPredecessor(header, oldLatch);
+  keepingDominators(fn, () => mergeIntoPredecessor(header, oldLatch));
   dropRepeatedRecords(oldLatch);
 }
 

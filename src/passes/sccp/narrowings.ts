@@ -11,6 +11,7 @@ import { FALSE, nullValue, TRUE } from '../../core/ir/constants';
 import { Flag } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
 import { intrinsicOf, is, type Instruction } from '../../core/ir/instruction';
+import { positionsOfKey } from '../../core/ir/key-positions';
 import { logicalOperands } from '../../core/ir/match';
 import type { Use } from '../../core/ir/use';
 import type { Value } from '../../core/ir/values';
@@ -88,9 +89,8 @@ export class Narrowings {
       const narrowings = this.narrow(terminator, claims.get(target) ?? []);
       if (target.singlePredecessor) this.onEntry.set(target, narrowings);
       for (const phi of target.phis) {
-        for (const use of phi.operandUses.filter(
-          ({ index }) => phi.incomingBlocks[index] === block,
-        )) {
+        for (const index of positionsOfKey(phi.keys, block)) {
+          const use = phi.operandUses[index];
           const onEdge = narrowings.findLast(({ value }) => value === use.value);
           this.rename(use, onEdge ?? this.current(use.value, block));
         }

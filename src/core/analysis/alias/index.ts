@@ -117,7 +117,9 @@ export class AliasAnalysis {
     }
     const effects = callEffects(call);
     const isHidden =
-      object !== call && !mayHaveEscaped(object, this.followsTime ? call : undefined);
+      accessTo(effects, 'other') !== Access.none &&
+      object !== call &&
+      !mayHaveEscaped(object, this.followsTime ? call : undefined);
     const isTooWide = typeof location.size === 'bigint' && location.size > ERRNO_BYTES;
     let access: number = isHidden ? Access.none : accessTo(effects, 'other');
     if (!isLocalObject(object) && !isTooWide) access |= accessTo(effects, 'errnomem');

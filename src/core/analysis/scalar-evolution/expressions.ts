@@ -42,11 +42,12 @@ function boundsOf(kind: Extremum, width: number): [loser: bigint, winner: bigint
 const MOST_OPERANDS = 64;
 
 function flattened(kind: Expression['kind'], operands: readonly Expression[]): Expression[] {
-  return operands.flatMap((operand) => {
-    return operand.kind === kind && operand.operands.length < MOST_OPERANDS
-      ? operand.operands
-      : operand;
-  });
+  const parts: Expression[] = [];
+  for (const operand of operands) {
+    if (operand.kind !== kind || operand.operands.length >= MOST_OPERANDS) parts.push(operand);
+    else for (const part of operand.operands) parts.push(part);
+  }
+  return parts;
 }
 
 export class ExpressionPool {
@@ -75,7 +76,9 @@ export class ExpressionPool {
       const [scale, rest] = this.splitScale(term);
       scales.set(rest, (scales.get(rest) ?? 0n) + scale);
     }
-    const parts = [...scales].map(([rest, scale]) => this.mul([this.constant(scale, width), rest]));
+    const parts = [...scales].map(([rest, scale]) =>
+      scale === 1n ? rest : this.mul([this.constant(scale, width), rest]),
+    );
     const kept = [this.constant(total, width), ...parts].filter((part) => part.constant !== 0n);
     return kept.length === 0 ? this.constant(0n, width) : this.combine('add', kept);
   }

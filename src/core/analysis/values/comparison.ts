@@ -20,12 +20,17 @@ export interface Comparison {
 export function comparisonOf(value: Value, outcome = true): Comparison | undefined {
   if (!is(value, 'icmp')) return undefined;
   const { left, right, details } = value;
-  const comparison = { ...details, left, right, sameSign: value.has(Flag.samesign) };
+  const comparison = {
+    predicate: details.predicate,
+    left,
+    right,
+    sameSign: value.has(Flag.samesign),
+  };
   return outcome ? comparison : negated(comparison);
 }
 
-export function negated(comparison: Comparison): Comparison {
-  return { ...comparison, predicate: inverseIntegerPredicate(comparison.predicate) };
+export function negated({ predicate, left, right, sameSign }: Comparison): Comparison {
+  return { predicate: inverseIntegerPredicate(predicate), left, right, sameSign };
 }
 
 /** The same claim with its sides exchanged. */

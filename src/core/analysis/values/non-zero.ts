@@ -10,7 +10,8 @@ import { scalarType, scalarWidth } from '../../ir/types';
 import { isConstant, isGlobal, type Value } from '../../ir/values';
 import { signedMin } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
-import { dominatorTree } from '../dominators';
+import { dominatorTree, type DominatorTree } from '../dominators';
+import { asAddress, baseAndOffset, constantOffsetOf, isNullAnAddress } from '../pointers';
 import {
   assumedBundles,
   assumedFacts,
@@ -22,7 +23,6 @@ import {
 import { about, comparisonOf } from './comparison';
 import { knownBits } from './known-bits';
 import { laneSources } from './lanes';
-import { asAddress, baseAndOffset, constantOffsetOf, isNullAnAddress } from '../pointers';
 import { isKnownPowerOfTwo } from './power-of-two';
 import { alongEdge, deeper, laneWidth, MAX_DEPTH, type Query } from './query';
 import { recurrenceOf } from './recurrence';
@@ -227,10 +227,13 @@ const MOST_USES_SEARCHED = 20;
 /** Whether, on every path to `at`, the value was tested, or used in a way that zero cannot be. */
 function wasCheckedAbove(value: Value, at: Instruction): boolean {
   if (isConstant(value)) return false;
-  const tree = dominatorTree(at.fn);
-  if (!tree.isReachable(at.block)) return false;
+  const holdsAt = (dominates: (tree: DominatorTree) => boolean): boolean => {
+    const tree = dominatorTree(at.fn);
+    return tree.isReachable(at.block) && dominates(tree);
+  };
   return nearbyUsers(value, at.fn, MOST_USES_SEARCHED).some((user) => {
-    if (cannotTakeZero(user, value)) return user !== at && tree.isAvailableAt(user, at);
+    if (cannotTakeZero(user, value))
+      return user !== at && holdsAt((tree) => tree.isAvailableAt(user, at));
     const holds = [true, false].find((side) =>
       excludesZero({ condition: user, holds: side }, value),
     );
@@ -240,7 +243,8 @@ function wasCheckedAbove(value: Value, at: Instruction): boolean {
       for (const next of nearbyUsers(condition, at.fn, MOST_USES_SEARCHED)) {
         if (holds && logicalOperands(next, 'and')) conditions.add(next);
         if (next.opcode !== 'br') continue;
-        if (tree.edgeDominates(next.block, next.successors[holds ? 0 : 1], at.block)) return true;
+        const target = next.successors[holds ? 0 : 1];
+        if (holdsAt((tree) => tree.edgeDominates(next.block, target, at.block))) return true;
       }
     }
     return false;
