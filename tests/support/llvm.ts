@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { quote } from 'shlex';
 import { readScript } from '../../src/tools/lit/script';
 
-const LLVM_BIN = process.env.LLVM_BIN ?? '/usr/lib/llvm-22/bin';
+export const LLVM_BIN = process.env.LLVM_BIN ?? '/usr/lib/llvm-22/bin';
 
 /** Tests that compare with LLVM say so in their names, and use `skipIf(!hasLlvm)`. */
 export const hasLlvm = existsSync(join(LLVM_BIN, 'opt'));
