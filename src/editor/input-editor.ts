@@ -44,8 +44,12 @@ function markerOf({
   };
 }
 
-/** Gives a function that removes the editor again. */
-export function mountInputEditor(container: HTMLElement): () => void {
+export interface InputEditor {
+  readonly editor: monaco.editor.IStandaloneCodeEditor;
+  readonly unmount: () => void;
+}
+
+export function mountInputEditor(container: HTMLElement): InputEditor {
   /** The store's text as the editor last saw it. */
   let shown = useWork.getState().work.source;
   let isLoading = false;
@@ -122,9 +126,10 @@ export function mountInputEditor(container: HTMLElement): () => void {
       editor.focus();
     }),
   ];
-  return () => {
+  const unmount = (): void => {
     for (const unsubscribe of subscriptions) unsubscribe();
     editor.dispose();
     model.dispose();
   };
+  return { editor, unmount };
 }

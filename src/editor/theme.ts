@@ -32,6 +32,18 @@ export function applyTheme(isDark: boolean): void {
       'editorHoverWidget.background': colourOf('surface'),
       'editorHoverWidget.border': colourOf('border-strong'),
       'editorWidget.background': colourOf('surface-raised'),
+      'editorWidget.border': colourOf('border-strong'),
+      'editorSuggestWidget.background': colourOf('surface'),
+      'list.activeSelectionBackground': colourOf('selection'),
+      'list.activeSelectionForeground': colourOf('text'),
+      'list.highlightForeground': colourOf('accent'),
+      'list.focusHighlightForeground': colourOf('accent'),
+      'peekView.border': colourOf('accent'),
+      'peekViewTitle.background': colourOf('surface-raised'),
+      'peekViewEditor.background': colourOf('surface'),
+      'peekViewResult.background': colourOf('surface-raised'),
+      'peekViewEditor.matchHighlightBackground': colourOf('selection'),
+      'peekViewResult.matchHighlightBackground': colourOf('selection'),
     },
   });
   monaco.editor.setTheme('irlab');

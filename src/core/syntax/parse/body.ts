@@ -40,7 +40,7 @@ function parseBlock(p: Parser, scope: LocalScope): void {
   while (!inst.isTerminator);
 }
 
-function parseLine(p: Parser, scope: LocalScope, block: BasicBlock): Instruction {
+export function parseLine(p: Parser, scope: LocalScope, block: BasicBlock): Instruction {
   const records = p.isKind('record') ? parseRecords(p) : NONE;
   const isNamed = p.isKind('local') || p.isKind('localNumber');
   const name = isNamed ? readReference(p) : noName(p);

@@ -220,6 +220,16 @@ function checkFunctionLinkage(
 
 /** From `declare` or `define` to the end of the function. */
 export function parseFunction(p: Parser): void {
+  const hasBody = p.is('define');
+  const scope = parseFunctionHeader(p, (fn) => new LocalScope(fn));
+  if (hasBody) parseBody(p, scope);
+}
+
+/** From `declare` or `define` up to the body. Gives the scope that holds the parameters. */
+export function parseFunctionHeader<Scope extends LocalScope>(
+  p: Parser,
+  scopeOf: (fn: IRFunction) => Scope,
+): Scope {
   const { start } = p;
   const hasBody = p.take() === 'define';
   const attachments = hasBody ? [] : parseAttachments(p);
@@ -253,10 +263,10 @@ export function parseFunction(p: Parser): void {
   );
   parseFunctionProperties(p, fn, name);
 
-  const scope = new LocalScope(fn);
+  const scope = scopeOf(fn);
   parameters.forEach((parameter, index) => scope.define(parameter.name, fn.args[index]));
   attach(p, fn, hasBody ? parseAttachments(p) : attachments);
-  if (hasBody) parseBody(p, scope);
+  return scope;
 }
 
 /** What may follow the parameters, in its fixed order. */

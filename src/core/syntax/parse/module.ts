@@ -32,7 +32,7 @@ export function parseTopLevel(p: Parser): void {
 }
 
 /** The lines that must come first, because the data layout decides default alignments. */
-function parseHeader(p: Parser): void {
+export function parseHeader(p: Parser): void {
   const { module } = p;
   const readValue = (): string => {
     p.expect('=');
@@ -51,7 +51,7 @@ function parseHeader(p: Parser): void {
   module.layout = parsed.layout;
 }
 
-function parseEntity(p: Parser): void {
+export function parseEntity(p: Parser): void {
   if (p.is('define') || p.is('declare')) parseFunction(p);
   else if (p.is('!')) parseNodeDefinition(p);
   else if (p.isKind('global') || p.isKind('globalNumber')) parseGlobal(p);

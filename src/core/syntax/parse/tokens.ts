@@ -6,7 +6,7 @@ import { Lexer, SyntaxFailure, type TokenKind } from './lexer';
 const LONGEST_SHOWN = 40;
 
 export class Tokens extends Lexer {
-  private depth = 0;
+  protected depth = 0;
 
   /** Fails on the current token, or on the text from `start` to the last token read. */
   fail(message: string, start?: number): never {

@@ -1,0 +1,52 @@
+import './editor-bar.css';
+import { ChevronDown, Lightbulb, ListTree, TextAlignStart } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { InputEditor } from '../../editor/input-editor';
+import { goToSource } from '../../state/cursor';
+import { IS_READ_ONLY } from '../../state/embedding';
+import { firstError, useResults } from '../../state/results';
+import { Button } from '../controls/Button';
+
+interface Props {
+  /** Absent until the editor knows IR. */
+  readonly editor: InputEditor['editor'] | undefined;
+}
+
+/** The editor's commands, for those who do not know their keys. */
+export function EditorBar({ editor }: Props): ReactNode {
+  const error = useResults(firstError);
+  const isModule = useResults(({ isMachineIr, isLog }) => !isMachineIr && !isLog);
+  const run = (command: string): void => {
+    editor?.focus();
+    editor?.trigger('bar', command, undefined);
+  };
+  const fixError = (): void => {
+    if (error) goToSource(error);
+    run('editor.action.quickFix');
+  };
+  if (!isModule || IS_READ_ONLY) return null;
+  return (
+    <div className="bar editor-bar" role="group" aria-label="Editor commands">
+      <Button
+        label="Outline"
+        icon={ListTree}
+        disabled={!editor}
+        onClick={() => run('editor.action.quickOutline')}
+      />
+      <Button
+        label="Format"
+        icon={TextAlignStart}
+        disabled={!editor}
+        onClick={() => run('editor.action.formatDocument')}
+      />
+      <Button
+        label="At cursor"
+        after={<ChevronDown aria-hidden />}
+        disabled={!editor}
+        onClick={() => run('editor.action.showContextMenu')}
+      />
+      <span className="spacer" />
+      {error && <Button label="Quick fix" icon={Lightbulb} disabled={!editor} onClick={fixError} />}
+    </div>
+  );
+}
