@@ -52,6 +52,14 @@ function moduleNumbers(module: Module, { numbering }: ModulePrinter): ModuleNumb
     sigil === '!' ? numbering.node({ id }) : ((sigil === '#' ? groups : globals).get(id) ?? '?');
 }
 
+/** One function, with the numbers that it has in its module. */
+export function listFunction(fn: IRFunction): Section {
+  const printer = new ModulePrinter(fn.module);
+  const writer = new Writer(fn.module, printer.writer.types, NUMBERING_BY_ID);
+  const [snapshot, numbers] = [new FunctionSnapshot(fn, writer), moduleNumbers(fn.module, printer)];
+  return new FunctionSection(printer.writer.value(fn), fn, snapshot, numbers);
+}
+
 /** Lists one module again and again as it is edited, printing only what may have changed. */
 export class ModuleLister {
   private readonly known = new WeakMap<IRFunction, { stamp: string; snapshot: FunctionSnapshot }>();

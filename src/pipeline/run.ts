@@ -46,10 +46,25 @@ const BASE_FUEL = 500_000;
 const FUEL_PER_INSTRUCTION = 5000;
 
 export function runStep(module: Module, step: Step, settings: RunSettings = {}): StepResult {
+  const running = runStepByFunction(module, step, settings);
+  for (;;) {
+    const progress = running.next();
+    if (progress.done) return progress.value;
+  }
+}
+
+/** Work that pauses after each function, for a host that has other things to attend to. */
+type ByFunction<Result> = Generator<void, Result>;
+
+export function* runStepByFunction(
+  module: Module,
+  step: Step,
+  settings: RunSettings,
+): ByFunction<StepResult> {
   const run = new StepRun(module, step, settings);
   const { userCode } = step.pass;
   module.observer = run.journal;
-  const failure = userCode ? run.withUserCode(userCode) : run.with(step.pass);
+  const failure = yield* userCode ? run.withUserCode(userCode) : run.with(step.pass);
   module.observer = undefined;
   return { remarks: run.journal.remarks, edited: [...run.edited], logs: run.logs, failure };
 }
@@ -71,10 +86,10 @@ class StepRun {
     this.journal = new Journal(module, settings, step.pass.userCode !== undefined);
   }
 
-  with(code: PassCode): Failure | undefined {
+  *with(code: PassCode): ByFunction<Failure | undefined> {
     const functions = this.settings.only ? [] : this.module.definitions;
     const versions = functions.map(({ version }) => version);
-    let failure = this.runOnFunctions(code) ?? this.finish(code, Infinity);
+    let failure = (yield* this.runOnFunctions(code)) ?? this.finish(code, Infinity);
     // A pass such as always-inline also edits functions outside their turn.
     for (const [index, fn] of functions.entries()) {
       if (fn.version === versions[index] || !fn.parent || this.edited.has(fn)) continue;
@@ -85,14 +100,14 @@ class StepRun {
   }
 
   /** A user's pass may edit any function at any time, and all that it edits is verified. */
-  withUserCode(userCode: UserCode): Failure | undefined {
+  *withUserCode(userCode: UserCode): ByFunction<Failure | undefined> {
     const { module } = this;
     const versions = new Map(module.definitions.map((fn) => [fn, fn.version]));
     const size = module.definitions.reduce((sum, fn) => sum + fn.instructions.length, 0);
     let code: PassCode | undefined;
     const failure =
       this.guarded(undefined, () => (code = userCode.start((line) => this.logs.push(line)))) ??
-      (code && (this.runOnFunctions(code) ?? this.finish(code, fuelFor(size))));
+      (code && ((yield* this.runOnFunctions(code)) ?? this.finish(code, fuelFor(size))));
     if (failure) return failure;
     for (const [fn, version] of versions) {
       const invalid = fn.version === version ? undefined : this.verify(fn);
@@ -102,7 +117,7 @@ class StepRun {
     return undefined;
   }
 
-  private runOnFunctions(code: PassCode): Failure | undefined {
+  private *runOnFunctions(code: PassCode): ByFunction<Failure | undefined> {
     const { only, skipped, verify } = this.settings;
     for (const fn of only ? [only] : this.module.definitions) {
       if (this.journal.hasStopped) break;
@@ -114,6 +129,7 @@ class StepRun {
         if (verify && !this.step.pass.userCode) failure ??= this.verify(fn);
       }
       if (failure) return failure;
+      yield;
     }
     return undefined;
   }

@@ -82,7 +82,7 @@ function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Resu
         hasOptnone: event.hasOptnone,
         isLog: event.isLog,
         // With steps to come, showing the bare input first would only flicker.
-        revision: event.steps.length === 0 ? revision + 1 : revision,
+        revision: event.steps.length === 0 || event.hasFirstLook ? revision + 1 : revision,
       };
     case 'step': {
       const next = steps.findIndex(({ summary }) => !summary);

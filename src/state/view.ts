@@ -1,6 +1,6 @@
 /** What the Passes tab shows: the rows for the chosen step and function, and a followed value. */
 import { create } from 'zustand';
-import type { Row, ValueHistory, ValueName, View, ViewRequest } from '../workers/protocol';
+import type { ValueHistory, ValueName, View, ViewRequest } from '../workers/protocol';
 import { usePreferences } from './preferences';
 import { engine, useResults } from './results';
 import { updateWork, useWork } from './work';
@@ -11,6 +11,7 @@ interface ViewState {
   readonly request?: ViewRequest;
   readonly error?: string;
   readonly unfolded: readonly string[];
+  readonly reasonCount: number;
   /** With a second pipeline and no step chosen: whether the comparison is shown, or "All". */
   readonly prefersComparison: boolean;
   readonly history?: ValueHistory;
@@ -18,11 +19,18 @@ interface ViewState {
   readonly spotlight?: { readonly id: number; readonly turn: number };
 }
 
-export const useView = create<ViewState>(() => ({ unfolded: [], prefersComparison: true }));
+/** How many reasons are listed at first, and how many more at each click. */
+const REASONS_PER_PAGE = 200;
+
+export const useView = create<ViewState>(() => ({
+  unfolded: [],
+  reasonCount: REASONS_PER_PAGE,
+  prefersComparison: true,
+}));
 
 function currentRequest(): ViewRequest {
   const { work } = useWork.getState();
-  const { unfolded, prefersComparison } = useView.getState();
+  const { unfolded, prefersComparison, spotlight } = useView.getState();
   const step = work.step && work.step <= useResults.getState().steps.length ? work.step : undefined;
   return {
     step,
@@ -31,24 +39,59 @@ function currentRequest(): ViewRequest {
     function: work.function,
     hidden: usePreferences.getState().hidden,
     unfolded,
+    spotlight: spotlight?.id,
   };
 }
 
 let asked = '';
 let turns = 0;
+/** The row in the middle of the screen. */
+let aroundRow: number | undefined;
 
 async function refresh(): Promise<void> {
   const request = currentRequest();
-  const key = JSON.stringify([request, useResults.getState().revision]);
+  const { reasonCount } = useView.getState();
+  const key = JSON.stringify([request, reasonCount, useResults.getState().revision]);
   if (key === asked || useResults.getState().revision === 0) return;
   asked = key;
+  const old = useView.getState().request;
+  const staysPut = (['step', 'rewrite', 'compare', 'function', 'spotlight'] as const).every(
+    (field) => old?.[field] === request[field],
+  );
+  const portion = { reasonCount, aroundRow: staysPut ? aroundRow : undefined };
   try {
-    const view = await engine.ask((remote) => remote.view(request));
+    const view = await engine.ask((remote) => remote.view(request, portion));
     if (view && key === asked) useView.setState({ view, request, error: undefined });
   } catch (error) {
     if (key === asked)
       useView.setState({ error: error instanceof Error ? error.message : String(error) });
   }
+}
+
+/** Rows that scrolling may reach before the worker has answered. */
+const MARGIN = 60;
+let isFetching = false;
+
+/** Told which rows are on screen. Fetches more if they come near the end of those in the page. */
+export async function showRows(first: number, last: number): Promise<void> {
+  const middle = (aroundRow = Math.floor((first + last) / 2));
+  const { view, request } = useView.getState();
+  if (!view || !request || isFetching) return;
+  const { start, rows } = view.window;
+  const [from, to] = [Math.max(first - MARGIN, 0), Math.min(last + MARGIN, view.rowCount)];
+  if (from >= start && to <= start + rows.length) return;
+  isFetching = true;
+  const window = await engine
+    .ask((remote) => remote.rows(request, middle))
+    .finally(() => (isFetching = false));
+  const latest = useView.getState().view;
+  // A new object makes the diff look again at what is on screen by now.
+  if (!window || !latest || (latest === view && window.start === start)) return;
+  useView.setState({ view: latest === view ? { ...view, window } : { ...latest } });
+}
+
+export function showMoreReasons(): void {
+  useView.setState(({ reasonCount }) => ({ reasonCount: reasonCount + REASONS_PER_PAGE }));
 }
 
 /** Shows one step, or one rewrite of it. With neither, shows the whole pipeline. */
@@ -77,15 +120,8 @@ export function unfold(...keys: string[]): void {
   useView.setState(({ unfolded }) => ({ unfolded: [...unfolded, ...keys] }));
 }
 
-export function rowDefines(row: Row, id: number): boolean {
-  return row.kind !== 'fold' && [row.before, row.after].some((cell) => cell?.ids.includes(id));
-}
-
-/** Scrolls to the line of a value, opening the folds if it is hidden in one. */
+/** Scrolls to the line of a value, opening its fold if it is hidden in one. */
 export function showValue(id: number): void {
-  const rows = useView.getState().view?.rows ?? [];
-  const isShown = rows.some((row) => rowDefines(row, id));
-  if (!isShown) unfold(...rows.flatMap((row) => (row.kind === 'fold' ? row.key : [])));
   useView.setState({ spotlight: { id, turn: ++turns } });
 }
 

@@ -10,9 +10,9 @@ type Stop = Pick<ViewRequest, 'step' | 'rewrite'>;
 async function stops(): Promise<Stop[]> {
   const shown = useWork.getState().work.function ?? useView.getState().view?.function;
   const whole = await engine.ask((remote) => {
-    return remote.view({ function: shown, hidden: [], unfolded: [] });
+    return remote.view({ function: shown, hidden: [], unfolded: [] }, { reasonCount: Infinity });
   });
-  const rewrites = whole?.remarks.filter(({ kind }) => kind === 'rewrite') ?? [];
+  const rewrites = whole?.reasons.listed.filter(({ kind }) => kind === 'rewrite') ?? [];
   const passes = useResults.getState().steps.flatMap((_, index): Stop[] => {
     const own = rewrites.filter(({ step }) => step === index + 1);
     return [{ step: index + 1 }, ...own];

@@ -58,6 +58,8 @@ export type RunEvent =
       readonly hasOptnone: boolean;
       /** Whether the steps were read from a log, and not run. */
       readonly isLog?: boolean;
+      /** Whether a view of one function can be had before the steps have run on the others. */
+      readonly hasFirstLook?: boolean;
     }
   | { readonly kind: 'step'; readonly summary: StepSummary }
   | { readonly kind: 'done'; readonly milliseconds: number }
@@ -79,6 +81,15 @@ export interface ViewRequest {
   readonly hidden: readonly Clutter[];
   /** The folds that the user has opened. */
   readonly unfolded: readonly string[];
+  /** The id of a value whose line is to be found, and taken out of its fold. */
+  readonly spotlight?: number;
+}
+
+/** How much of a view to send. */
+export interface Portion {
+  /** A row that is on screen. Absent for the view's `anchor`. */
+  readonly aroundRow?: number;
+  readonly reasonCount: number;
 }
 
 export interface Cell {
@@ -93,8 +104,8 @@ export interface LineRow {
   readonly section: string;
   readonly before?: Cell;
   readonly after?: Cell;
-  /** Positions in the view's `remarks` of the rewrites that touched this line. */
-  readonly causes: readonly number[];
+  /** The reasons of the last few rewrites that touched this line. */
+  readonly causes: readonly string[];
 }
 
 export interface FoldRow {
@@ -116,15 +127,49 @@ export interface RemarkView {
   readonly phrases: readonly Phrase[];
 }
 
+/** Some rows of a view: enough to fill the screen and to scroll a little. */
+export interface RowWindow {
+  readonly start: number;
+  readonly rows: readonly Row[];
+}
+
+export interface ListedRemark extends RemarkView {
+  /** Which of the view's rewrites it is, counted from 1. */
+  readonly number?: number;
+}
+
+export interface Reasons {
+  readonly rewriteCount: number;
+  readonly missCount: number;
+  /** Those that were asked for, with `current` among them. */
+  readonly listed: readonly ListedRemark[];
+  readonly hasMore: boolean;
+  /** The rewrite that is shown alone, and its neighbours. Without one, `next` is the first. */
+  readonly current?: ListedRemark;
+  readonly previous?: ListedRemark;
+  readonly next?: ListedRemark;
+}
+
 export interface View {
   /** The function that is shown, or {@link WHOLE_MODULE}. */
   readonly function: string;
   readonly functions: readonly (ChangeCount & { readonly name: string })[];
-  readonly rows: readonly Row[];
+  /** Set while the passes have run on this function alone. The others then count no changes. */
+  readonly isFirstLook: boolean;
+  readonly rowCount: number;
+  readonly lastLineNumber: number;
+  /** The row to scroll to: the spotlight's, or else the first change. */
+  readonly anchor: number;
+  readonly isSpotlit: boolean;
+  readonly window: RowWindow;
   readonly hasChanges: boolean;
-  readonly remarks: readonly RemarkView[];
+  readonly reasons: Reasons;
   /** Why a pass of this kind usually changes nothing. */
   readonly whenIdle?: string;
+}
+
+export function rowDefines(row: Row, id: number): boolean {
+  return row.kind !== 'fold' && [row.before, row.after].some((cell) => cell?.ids.includes(id));
 }
 
 /** A value as it is written on one side of a view. */
@@ -181,7 +226,8 @@ export interface EngineApi {
   /** Supersedes the job before it. Every event, the last included, comes through `emit`. */
   run(request: RunRequest, emit: (event: RunEvent) => void): Promise<void>;
   /** These read the last job that loaded. */
-  view(request: ViewRequest): View | undefined;
+  view(request: ViewRequest, portion: Portion): View | undefined;
+  rows(request: ViewRequest, aroundRow: number): RowWindow | undefined;
   follow(request: ViewRequest, value: ValueName | number): ValueHistory | undefined;
   /** The whole, valid text after a step, or after the last one. */
   output(step?: number): string | undefined;

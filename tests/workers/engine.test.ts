@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Engine } from '../../src/workers/engine/engine';
-import type { RunEvent, ViewRequest } from '../../src/workers/protocol';
+import type { RunEvent, View, ViewRequest } from '../../src/workers/protocol';
 
 const NUMBERED = `define i32 @f(i32 noundef %0, ptr %1) {
   %3 = mul i32 %0, 7
@@ -17,16 +17,22 @@ const request = (source: string, pipeline: string) => ({
   followRunLine: true,
 });
 
+const PORTION = { reasonCount: 10 };
+
 async function rowsOf(source: string, pipeline: string, view: Partial<ViewRequest> = {}) {
   const engine = new Engine();
   await engine.run(request(source, pipeline), () => {});
-  return engine.view({ hidden: [], unfolded: [], ...view })?.rows ?? [];
+  return engine.view({ hidden: [], unfolded: [], ...view }, PORTION)?.window.rows ?? [];
 }
 
 test('renumbering is no change', async () => {
   const changes = (await rowsOf(NUMBERED, 'dce')).filter(({ kind }) => kind !== 'same');
   expect(changes).toMatchObject([
-    { kind: 'removed', before: { text: '  %3 = mul i32 %0, 7' }, causes: [0] },
+    {
+      kind: 'removed',
+      before: { text: '  %3 = mul i32 %0, 7' },
+      causes: ['Deleted %3, which is not used'],
+    },
   ]);
 });
 
@@ -61,6 +67,36 @@ test('steps are streamed, and a newer job silences the one before', async () => 
   await second;
   expect(older.slice(-2)).toEqual(['loaded', 'step']);
   expect(newer.slice(-4)).toEqual(['loaded', 'step', 'step', 'done']);
+});
+
+const MANY = Array.from({ length: 700 }, (_, number) => {
+  return `define i8 @f${number}(i8 %x) {\n  %dead = add i8 %x, 1\n  %y = or i8 %x, 0\n  ret i8 %y\n}`;
+}).join('\n');
+
+test('a large module shows the chosen function before any step has finished', async () => {
+  const engine = new Engine();
+  const wanted = { hidden: [], unfolded: [], function: '@f650' };
+  const views: (View | undefined)[] = [];
+  await engine.run(request(MANY, 'dce,instsimplify'), ({ kind }) => {
+    if (kind === 'loaded' || kind === 'done') views.push(engine.view(wanted, PORTION));
+  });
+  const [first, last] = views;
+  expect(first).toMatchObject({ isFirstLook: true, reasons: { rewriteCount: 2 } });
+  expect(last).toMatchObject({ isFirstLook: false, window: first?.window });
+});
+
+test('a long view is sent in parts', async () => {
+  const engine = new Engine();
+  await engine.run(request(MANY, 'dce'), () => {});
+  const whole = { hidden: [], unfolded: [], function: '*', step: 1 };
+  const view = engine.view(whole, PORTION);
+  expect(view).toMatchObject({ rowCount: 700 * 6 - 1, reasons: { rewriteCount: 700 } });
+  expect(view?.window.rows).toHaveLength(400);
+  expect(view?.reasons.listed).toHaveLength(10);
+  expect(engine.rows(whole, 4190)?.rows.at(-1)).toMatchObject({ section: '@f699' });
+  const stepped = engine.view({ ...whole, rewrite: 500 }, PORTION);
+  expect(stepped?.reasons.listed.at(-1)).toMatchObject({ number: 500, function: '@f499' });
+  expect(stepped?.window.rows.filter(({ kind }) => kind === 'removed')).toHaveLength(1);
 });
 
 test('removing optnone touches nothing else', () => {

@@ -7,6 +7,12 @@ const ROW_HEIGHT = 20;
 interface Props<Row> {
   readonly label: string;
   readonly rows: readonly Row[];
+  /** Set if `rows` are only those from `start` on, of `count`. `onRange` is to fetch others. */
+  readonly window?: {
+    readonly start: number;
+    readonly count: number;
+    readonly onRange: (first: number, last: number) => void;
+  };
   readonly children: (row: Row) => ReactNode;
   /** A heading for each column. */
   readonly titles?: readonly string[] | false;
@@ -23,7 +29,7 @@ export function Lines<Row>(props: Props<Row>): ReactNode {
   const { label, rows, children, titles, lastNumber = 0, reveal, className = '' } = props;
   const scroller = useRef<HTMLElement>(null);
   const virtualizer = useVirtualizer({
-    count: rows.length,
+    count: props.window?.count ?? rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 20,
@@ -34,6 +40,12 @@ export function Lines<Row>(props: Props<Row>): ReactNode {
     revealed.current = reveal.when;
     virtualizer.scrollToIndex(reveal.index, { align: 'center' });
   }, [reveal, virtualizer]);
+
+  const items = virtualizer.getVirtualItems();
+  const rowAt = (index: number): Row | undefined => rows[index - (props.window?.start ?? 0)];
+  useEffect(() => {
+    if (items.length > 0) props.window?.onRange(items[0].index, items[items.length - 1].index);
+  });
 
   const margin = `${String(lastNumber).length + 1}ch`;
   const style = { height: virtualizer.getTotalSize(), '--number-width': margin };
@@ -49,17 +61,21 @@ export function Lines<Row>(props: Props<Row>): ReactNode {
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard */}
       <section ref={scroller} className={`diff ${className}`} aria-label={label} tabIndex={0}>
         <div className="diff-rows" style={style as CSSProperties}>
-          {virtualizer.getVirtualItems().map(({ key, index, start }) => (
-            <div
-              key={key}
-              ref={virtualizer.measureElement}
-              data-index={index}
-              className={props.rowClassName}
-              style={{ translate: `0 ${start}px` }}
-            >
-              {children(rows[index])}
-            </div>
-          ))}
+          {items.map(({ key, index, start }) => {
+            const row = rowAt(index);
+            if (row === undefined) return null;
+            return (
+              <div
+                key={key}
+                ref={virtualizer.measureElement}
+                data-index={index}
+                className={props.rowClassName}
+                style={{ translate: `0 ${start}px` }}
+              >
+                {children(row)}
+              </div>
+            );
+          })}
         </div>
       </section>
     </>

@@ -32,7 +32,7 @@ function useEditorLink(scene: Scene, node: GraphNode | undefined): void {
 
 function Rewrites(): ReactNode {
   const { view, request } = useView();
-  if (!view?.remarks.some(({ kind }) => kind === 'rewrite') || !request) return null;
+  if (!view?.reasons.rewriteCount || !request) return null;
   return (
     <section className="reasons" aria-label="Reasons">
       <RewriteBar view={view} request={request} showsReason />

@@ -1,8 +1,8 @@
 import { UnfoldVertical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
-import { rowDefines, unfold, useView } from '../../state/view';
-import type { FoldRow, View, ViewRequest } from '../../workers/protocol';
+import { showRows, unfold, useView } from '../../state/view';
+import { rowDefines, type FoldRow, type View, type ViewRequest } from '../../workers/protocol';
 import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
 import { DiffRow } from './DiffRow';
@@ -25,28 +25,27 @@ function Fold({ row }: { readonly row: FoldRow }): ReactNode {
 
 /** The rows of a view, side by side or inline. */
 export function Diff({ view, request }: Props): ReactNode {
-  const { rows, hasChanges, remarks } = view;
+  const { window, hasChanges } = view;
   const isSplit = !useIsNarrow() && hasChanges;
   const titles = useTitles(request);
   const spotlight = useView((state) => state.spotlight);
-  const spotlit = spotlight ? rows.findLastIndex((row) => rowDefines(row, spotlight.id)) : -1;
-  const firstChange = rows.findIndex(({ kind }) => kind !== 'same' && kind !== 'fold');
   // Typing leaves the scroll position alone. Choosing something else to look at goes to it.
   const when = [
     request.step,
     request.rewrite,
     request.compare,
     view.function,
-    spotlit >= 0 && spotlight?.turn,
+    view.isSpotlit && request.spotlight === spotlight?.id && spotlight?.turn,
   ].join();
-  const last = rows.findLast((row) => row.kind !== 'fold');
+  const onRange = (first: number, last: number): void => void showRows(first, last);
   return (
     <Lines
       label="Diff"
-      rows={rows}
+      rows={window.rows}
+      window={{ start: window.start, count: view.rowCount, onRange }}
       titles={isSplit && titles}
-      lastNumber={Math.max(last?.before?.number ?? 0, last?.after?.number ?? 0)}
-      reveal={{ index: spotlit >= 0 ? spotlit : Math.max(firstChange, 0), when }}
+      lastNumber={view.lastLineNumber}
+      reveal={{ index: view.anchor, when }}
     >
       {(row) =>
         row.kind === 'fold' ? (
@@ -54,7 +53,6 @@ export function Diff({ view, request }: Props): ReactNode {
         ) : (
           <DiffRow
             row={row}
-            remarks={remarks}
             isSplit={isSplit}
             isSpotlit={spotlight !== undefined && rowDefines(row, spotlight.id)}
           />

@@ -3,11 +3,9 @@ import { Tooltip } from 'radix-ui';
 import { memo, type ReactNode } from 'react';
 import { displayTokens, type Token } from '../../editor/tokens';
 import { followValue } from '../../state/view';
-import type { LineRow, RemarkView, ValueName } from '../../workers/protocol';
+import type { LineRow, ValueName } from '../../workers/protocol';
 
 type Side = ValueName['side'];
-
-const MOST_CAUSES_SHOWN = 4;
 
 /** The tokens of a changed line that the other side does not have. */
 function differingTokens(own: readonly Token[], other: readonly Token[]): Set<Token> {
@@ -55,17 +53,11 @@ function DiffCell({ row, side }: { readonly row: LineRow; readonly side: Side })
 
 interface Props {
   readonly row: LineRow;
-  readonly remarks: readonly RemarkView[];
   readonly isSplit: boolean;
   readonly isSpotlit: boolean;
 }
 
-export const DiffRow = memo(function DiffRow({
-  row,
-  remarks,
-  isSplit,
-  isSpotlit,
-}: Props): ReactNode {
+export const DiffRow = memo(function DiffRow({ row, isSplit, isSpotlit }: Props): ReactNode {
   const content = (
     <div className={`diff-row ${isSplit ? 'split' : ''} ${isSpotlit ? 'spotlit' : ''}`}>
       {(isSplit || (row.before && row.kind !== 'same')) && <DiffCell row={row} side="before" />}
@@ -78,8 +70,8 @@ export const DiffRow = memo(function DiffRow({
       <Tooltip.Trigger asChild>{content}</Tooltip.Trigger>
       <Tooltip.Portal>
         <Tooltip.Content className="tooltip" side="bottom" sideOffset={2} collisionPadding={8}>
-          {row.causes.slice(-MOST_CAUSES_SHOWN).map((cause) => (
-            <p key={cause}>{remarks[cause].phrases.map(({ text }) => text).join('')}</p>
+          {row.causes.map((cause, index) => (
+            <p key={index}>{cause}</p>
           ))}
         </Tooltip.Content>
       </Tooltip.Portal>

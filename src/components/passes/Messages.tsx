@@ -97,11 +97,11 @@ function NothingChanged(): ReactNode {
       >{`${subject} changed other functions, but not ${view.function}.`}</Banner>
     );
   }
-  if (view.remarks.some(({ kind }) => kind === 'rewrite')) {
+  if (view.reasons.rewriteCount > 0) {
     return <Banner>What changed here is hidden from the view, or was changed back.</Banner>;
   }
   if (hasOptnone) return null;
-  const cause = view.remarks.length > 0 ? 'the reasons are below' : view.whenIdle;
+  const cause = view.reasons.listed.length > 0 ? 'the reasons are below' : view.whenIdle;
   return <Banner>{`${subject} changed nothing${cause ? `: ${cause}` : ''}.`}</Banner>;
 }
 

@@ -1,35 +1,28 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { useResults } from '../../state/results';
-import { showStep } from '../../state/view';
+import { showMoreReasons, showStep } from '../../state/view';
 import { WHOLE_MODULE, type RemarkView, type View, type ViewRequest } from '../../workers/protocol';
 import { Button } from '../controls/Button';
 import { Remark } from './Remark';
-
-/** How many reasons are listed at first, and how many more at each click. */
-const PAGE = 200;
 
 interface Props {
   readonly view: View;
   readonly request: ViewRequest;
 }
 
-function summaryOf(remarks: readonly RemarkView[]): string {
-  const count = (kind: RemarkView['kind']): number => remarks.filter((r) => r.kind === kind).length;
-  const misses =
-    count('missed') > 0 ? `, ${counted(count('missed'), 'near miss', 'near misses')}` : '';
-  return counted(count('rewrite'), 'rewrite') + misses;
+function summaryOf({ rewriteCount, missCount }: View['reasons']): string {
+  const misses = missCount > 0 ? `, ${counted(missCount, 'near miss', 'near misses')}` : '';
+  return counted(rewriteCount, 'rewrite') + misses;
 }
 
 /** Steps through the rewrites. With `showsReason`, it also says why the current one was made. */
 export function RewriteBar(props: Props & { readonly showsReason?: boolean }): ReactNode {
   const { view, request, showsReason } = props;
-  const { remarks } = view;
-  const rewrites = remarks.filter(({ kind }) => kind === 'rewrite');
-  const position = rewrites.findIndex(({ rewrite }) => rewrite === request.rewrite);
-  const current = rewrites[position];
-  const goTo = (index: number): void => showStep(rewrites[index].step, rewrites[index].rewrite);
+  const { current, previous, next, rewriteCount } = view.reasons;
+  // A first look numbers the rewrites of its function alone, so there they cannot be stepped yet.
+  const canStep = !view.isFirstLook;
   return (
     <div className="bar">
       <Button
@@ -37,19 +30,19 @@ export function RewriteBar(props: Props & { readonly showsReason?: boolean }): R
         icon={ChevronLeft}
         showLabel="never"
         variant="outlined"
-        disabled={position < 1}
-        onClick={() => goTo(position - 1)}
+        disabled={!previous || !canStep}
+        onClick={() => showStep(previous?.step, previous?.rewrite)}
       />
       <Button
         label="Next rewrite"
         icon={ChevronRight}
         showLabel="never"
         variant="outlined"
-        disabled={position + 1 >= rewrites.length}
-        onClick={() => goTo(position + 1)}
+        disabled={!next || !canStep}
+        onClick={() => showStep(next?.step, next?.rewrite)}
       />
       <h3 aria-live="polite">
-        {current ? `Rewrite ${position + 1} of ${rewrites.length}` : summaryOf(remarks)}
+        {current ? `Rewrite ${current.number} of ${rewriteCount}` : summaryOf(view.reasons)}
       </h3>
       {showsReason && current ? (
         <p className="reason">{current.phrases.map(({ text }) => text).join('')}</p>
@@ -64,14 +57,9 @@ export function RewriteBar(props: Props & { readonly showsReason?: boolean }): R
 /** The reasons for what the diff shows, and the controls that step through the rewrites. */
 export function Reasons({ view, request }: Props): ReactNode {
   const steps = useResults((results) => results.steps);
-  const [length, setLength] = useState(PAGE);
-  const { remarks } = view;
-  if (remarks.length === 0) return null;
+  const { listed, current, hasMore } = view.reasons;
+  if (listed.length === 0) return null;
 
-  const rewrites = remarks.filter(({ kind }) => kind === 'rewrite');
-  const numbers = new Map(rewrites.map((remark, index) => [remark, index + 1]));
-  const current = rewrites.find(({ rewrite }) => rewrite === request.rewrite);
-  const start = current ? Math.max(0, remarks.indexOf(current) - length + 1) : 0;
   const hasManyFunctions = view.function === WHOLE_MODULE && view.functions.length > 1;
   const placeOf = (remark: RemarkView): string => {
     const pass = !request.step && steps.length > 1 && steps[remark.step - 1]?.name;
@@ -82,18 +70,19 @@ export function Reasons({ view, request }: Props): ReactNode {
     <section className="reasons" aria-label="Reasons">
       <RewriteBar view={view} request={request} />
       <ol>
-        {remarks.slice(start, start + length).map((remark, index) => (
+        {listed.map((remark, index) => (
           <Remark
-            key={start + index}
+            key={remark.number ?? `remark ${index}`}
             remark={remark}
-            label={String(numbers.get(remark))}
+            label={String(remark.number)}
             place={placeOf(remark)}
-            isCurrent={remark === current}
+            isCurrent={current !== undefined && remark.number === current.number}
+            canStep={!view.isFirstLook}
           />
         ))}
-        {start + length < remarks.length && (
+        {hasMore && (
           <li className="remark">
-            <Button label="Show more" variant="outlined" onClick={() => setLength(length + PAGE)} />
+            <Button label="Show more" variant="outlined" onClick={showMoreReasons} />
           </li>
         )}
       </ol>

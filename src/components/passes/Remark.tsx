@@ -22,10 +22,8 @@ function PhraseText({ text, valueId }: Phrase): ReactNode {
 function Marker({
   remark,
   label,
-}: {
-  readonly remark: RemarkView;
-  readonly label: string;
-}): ReactNode {
+  canStep = true,
+}: Pick<Props, 'remark' | 'label' | 'canStep'>): ReactNode {
   const { kind, step, rewrite } = remark;
   if (kind === 'rewrite') {
     const title = 'Show only this rewrite';
@@ -34,6 +32,7 @@ function Marker({
         type="button"
         className="marker"
         title={title}
+        disabled={!canStep}
         onClick={() => showStep(step, rewrite)}
       >
         {label}
@@ -55,11 +54,12 @@ interface Props {
   /** The pass and function, where the view does not already say. */
   readonly place: string;
   readonly isCurrent?: boolean;
+  readonly canStep?: boolean;
   readonly children?: ReactNode;
 }
 
 /** One reason, with its values linked to their lines. */
-export function Remark({ remark, label, place, isCurrent, children }: Props): ReactNode {
+export function Remark({ remark, label, place, isCurrent, canStep, children }: Props): ReactNode {
   const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isCurrent) item.current?.scrollIntoView({ block: 'nearest' });
@@ -73,7 +73,7 @@ export function Remark({ remark, label, place, isCurrent, children }: Props): Re
   }
   return (
     <li ref={item} className={`remark ${remark.kind}`} aria-current={isCurrent}>
-      <Marker remark={remark} label={label} />
+      <Marker remark={remark} label={label} canStep={canStep} />
       <p>
         {remark.phrases.map((phrase, index) => (
           <PhraseText key={index} {...phrase} />

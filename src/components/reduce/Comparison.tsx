@@ -9,7 +9,6 @@ import { useIsNarrow } from '../controls/use-media';
 import { DiffRow } from '../passes/DiffRow';
 
 const SMALLEST_FOLD = 4;
-const NO_REMARKS = [] as const;
 
 /** Results come faster than diffs, so those that arrive during one wait, and only the last counts. */
 function useRows(before: string, after: string): readonly LineRow[] {
@@ -74,7 +73,7 @@ export function Comparison({ before, after, showsOriginal }: Props): ReactNode {
             {counted(row.lineCount, 'removed line')}
           </button>
         ) : (
-          <DiffRow row={row} remarks={NO_REMARKS} isSplit={isSplit} isSpotlit={false} />
+          <DiffRow row={row} isSplit={isSplit} isSpotlit={false} />
         )
       }
     </Lines>

@@ -26,7 +26,7 @@ export function FunctionPicker(): ReactNode {
         </optgroup>
       )}
       {unchanged.length > 0 && (
-        <optgroup label="Unchanged">
+        <optgroup label={view.isFirstLook ? 'Still running' : 'Unchanged'}>
           {unchanged.map(({ name }) => (
             <option key={name} value={name}>
               {name}

@@ -3,6 +3,8 @@ import type {
   Catalog,
   EngineApi,
   Failure,
+  Portion,
+  RowWindow,
   RunEvent,
   RunRequest,
   SourceRepair,
@@ -17,13 +19,18 @@ import { historyOf } from './history';
 import { openTrace } from './open-trace';
 import { withoutOptnone } from './optnone';
 import { repairSource } from './pasted';
+import { portionOf, rowsAround } from './portion';
 import { Recording } from './recording';
-import { viewOf } from './view';
+import type { Trace } from './trace';
+import { wholeViewOf, type WholeView } from './view';
 
 /** Lets waiting messages in: a request for a view, or a newer job. */
 export function breathe(): Promise<void> {
   return new Promise((resume) => setTimeout(resume));
 }
+
+/** How long to work before letting messages in. */
+const SLICE_MS = 60;
 
 function stoppedResponding(pass: string): Failure {
   return { kind: 'hang', message: `${pass} stopped responding and was ended`, details: [] };
@@ -32,6 +39,8 @@ function stoppedResponding(pass: string): Failure {
 export class Engine implements EngineApi {
   private recording: Recording | undefined;
   private currentJob = 0;
+  /** The page asks for one view again and again as it scrolls. */
+  private shown: { readonly key: string; readonly view: WholeView } | undefined;
 
   async run(request: RunRequest, emit: (event: RunEvent) => void): Promise<void> {
     const job = ++this.currentJob;
@@ -44,16 +53,19 @@ export class Engine implements EngineApi {
       let milliseconds = 0;
       if (trace) {
         const recording = (this.recording = new Recording(trace));
+        this.shown = undefined;
         emit({
           kind: 'loaded',
           steps: trace.steps.map(({ name }) => name),
           functions: trace.input.filter((s) => s.functionId !== undefined).map(({ name }) => name),
           hasOptnone: trace.hasOptnone ?? false,
           isLog: trace.isLog,
+          hasFirstLook: trace.firstLook !== undefined,
         });
         for (let step = 1; !recording.isFinished; step++) {
           const isFatal = step === request.fatalStep;
           const start = performance.now();
+          if (!isFatal && !(await this.workOn(trace, job))) return;
           const summary = recording.advance(
             isFatal ? stoppedResponding(trace.steps[step - 1].name) : undefined,
           );
@@ -69,15 +81,39 @@ export class Engine implements EngineApi {
     }
   }
 
-  view(request: ViewRequest): View | undefined {
+  /** Does most of the next step. Tells whether the job is still wanted. */
+  private async workOn(trace: Trace, job: number): Promise<boolean> {
+    let pause = performance.now() + SLICE_MS;
+    while (trace.work?.()) {
+      if (performance.now() < pause) continue;
+      await breathe();
+      if (job !== this.currentJob) return false;
+      pause = performance.now() + SLICE_MS;
+    }
+    return true;
+  }
+
+  private wholeView(recording: Recording, request: ViewRequest): WholeView {
+    const key = JSON.stringify([request, recording.listings.length]);
+    if (this.shown?.key !== key) {
+      this.shown = { key, view: wholeViewOf(recording.sceneOf(request), request) };
+    }
+    return this.shown.view;
+  }
+
+  view(request: ViewRequest, portion: Portion): View | undefined {
     const { recording } = this;
     if (!recording) return undefined;
     const { steps } = recording.trace;
     const onlyStep = request.step ?? (steps.length === 1 ? 1 : 0);
     return {
-      ...viewOf(recording.sceneOf(request), request),
+      ...portionOf(this.wholeView(recording, request), request, portion),
       whenIdle: steps[onlyStep - 1]?.whenIdle,
     };
+  }
+
+  rows(request: ViewRequest, aroundRow: number): RowWindow | undefined {
+    return this.recording && rowsAround(this.wholeView(this.recording, request), aroundRow);
   }
 
   follow(request: ViewRequest, value: ValueName | number): ValueHistory | undefined {

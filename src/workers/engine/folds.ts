@@ -7,8 +7,12 @@ const SMALLEST_FOLD = 5;
 /** A listing with no change at all is there to be read, so this much of it is shown. */
 const OPENING = 2000;
 
-/** Replaces each long run of unchanged rows by one fold, unless the user has opened that one. */
-export function foldUnchanged(rows: readonly LineRow[], unfolded: readonly string[]): Row[] {
+/** Replaces each long run of unchanged rows by one fold, unless it is open or hides `wanted`. */
+export function foldUnchanged(
+  rows: readonly LineRow[],
+  unfolded: readonly string[],
+  wanted: number,
+): Row[] {
   const result: Row[] = [];
   const keep = (from: number, to: number): void => {
     for (let at = from; at < to; at++) result.push(rows[at]);
@@ -21,7 +25,7 @@ export function foldUnchanged(rows: readonly LineRow[], unfolded: readonly strin
     const from = start === 0 && !isEverything ? 0 : start + lead;
     const to = end === rows.length ? end : end - CONTEXT;
     const key = `${from}-${to}`;
-    if (to - from < SMALLEST_FOLD || unfolded.includes(key)) {
+    if (to - from < SMALLEST_FOLD || unfolded.includes(key) || (wanted >= from && wanted < to)) {
       keep(start, end);
     } else {
       const cutsSection = rows[to]?.section === rows[to - 1].section;

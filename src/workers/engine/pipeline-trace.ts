@@ -1,11 +1,15 @@
 import { cloneModule } from '../../core/ir/clone';
 import type { Module } from '../../core/ir/module';
+import { present } from '../../core/support/invariant';
 import { printModule } from '../../core/syntax/print-module';
-import type { Listing } from '../../diff/listing';
+import { lineCountOf, type Listing } from '../../diff/listing';
 import { ModuleLister } from '../../diff/module-listing';
 import type { Step } from '../../pipeline/parse';
-import { runStep } from '../../pipeline/run';
+import type { Remark } from '../../pipeline/remarks';
+import { runStep, runStepByFunction, type StepResult } from '../../pipeline/run';
+import { canGoAhead, firstLookAt } from './first-look';
 import type { Replay, StepOutcome, Trace, TraceStep } from './trace';
+import { MOST_LINES_SHOWN_WHOLE } from './view';
 
 /** A module going through passes. Everything but the first run starts again from a copy of it. */
 export class PipelineTrace implements Trace {
@@ -14,10 +18,15 @@ export class PipelineTrace implements Trace {
   readonly input: Listing;
   readonly hasOptnone: boolean;
   readonly rival: (() => StepOutcome) | undefined;
+  readonly firstLook: Trace['firstLook'];
   private readonly lister = new ModuleLister();
   private readonly module: Module;
   private latest: Listing;
   private done = 0;
+  private running: Generator<void, StepResult> | undefined;
+  private result: StepResult | undefined;
+  /** The module before the step whose rewrites were last stepped through, and what was said. */
+  private checkpoint: { step: number; module: Module; remarks: readonly Remark[] } | undefined;
 
   constructor(
     private readonly original: Module,
@@ -29,26 +38,45 @@ export class PipelineTrace implements Trace {
     this.input = this.latest = this.lister.list(this.module);
     this.hasOptnone = original.definitions.some((fn) => fn.attributes.fn.has('optnone'));
     this.rival = rivalPipeline && (() => this.resultOf(rivalPipeline));
+    if (lineCountOf(this.input) <= MOST_LINES_SHOWN_WHOLE || !canGoAhead(pipeline)) return;
+    this.firstLook = (name, step) => {
+      const start = { module: original, input: this.input };
+      return firstLookAt(start, name, pipeline.slice(0, step), (step ?? 1) - 1);
+    };
+  }
+
+  work(): boolean {
+    if (this.result) return false;
+    const settings = { explain: true, verify: true };
+    this.running ??= runStepByFunction(this.module, this.pipeline[this.done], settings);
+    const progress = this.running.next();
+    if (progress.done) this.result = progress.value;
+    return !progress.done;
   }
 
   advance(): StepOutcome {
-    const step = this.pipeline[this.done++];
-    const { remarks, logs, failure } = runStep(this.module, step, { explain: true, verify: true });
+    while (this.work());
+    const { remarks, logs, failure } = present(this.result, 'the result of a step');
+    this.done++;
+    this.running = this.result = undefined;
     const isChanged = remarks.some(({ kind }) => kind === 'rewrite');
     if (isChanged && !failure) this.latest = this.lister.list(this.module);
     return { listing: this.latest, remarks: failure ? [] : remarks, logs, failure };
   }
 
   replay(stepNumber: number, rewrite: number): Replay {
-    const module = cloneModule(this.original);
+    if (this.checkpoint?.step !== stepNumber) {
+      const module = cloneModule(this.original);
+      const earlier = this.pipeline.slice(0, stepNumber - 1);
+      const remarks = earlier.flatMap((step) => runStep(module, step, { explain: true }).remarks);
+      this.checkpoint = { step: stepNumber, module, remarks };
+    }
+    const module = cloneModule(this.checkpoint.module);
     const lister = new ModuleLister();
     let before: Listing = [];
     const stop = { stopAfter: rewrite, beforeLast: () => void (before = lister.list(module)) };
-    const remarks = this.pipeline.slice(0, stepNumber).flatMap((step, index) => {
-      return runStep(module, step, { explain: true, ...(index === stepNumber - 1 && stop) })
-        .remarks;
-    });
-    return { before, after: lister.list(module), remarks };
+    const { remarks } = runStep(module, this.pipeline[stepNumber - 1], { explain: true, ...stop });
+    return { before, after: lister.list(module), remarks: this.checkpoint.remarks.concat(remarks) };
   }
 
   output(stepCount: number): string {

@@ -1,7 +1,13 @@
 import { alignSections, countChanges, type Matching } from '../../diff/align';
-import type { Listing } from '../../diff/listing';
+import type { Listing, Section } from '../../diff/listing';
 import type { RecordedEdit, Remark } from '../../pipeline/remarks';
-import type { Failure, RemarkView, StepSummary, ViewRequest } from '../protocol';
+import {
+  WHOLE_MODULE,
+  type Failure,
+  type RemarkView,
+  type StepSummary,
+  type ViewRequest,
+} from '../protocol';
 import { withOriginalIds } from './replay-ids';
 import type { StepOutcome, Trace } from './trace';
 
@@ -19,6 +25,24 @@ export interface Scene {
   readonly entries: readonly Entry[];
   /** The edits that explain the differences, for each of `entries`. */
   readonly editsOf: (entry: Entry) => readonly RecordedEdit[];
+  /** Set for a first look, in which the passes have run on this function alone. */
+  readonly onlyFunction?: string;
+}
+
+function entriesOf(
+  remarks: readonly Remark[],
+  step: number,
+  names: ReadonlyMap<number | undefined, string>,
+): Entry[] {
+  let rewrites = 0;
+  return remarks.map((remark) => {
+    const { kind, phrases, functionId } = remark;
+    const rewrite = kind === 'rewrite' ? ++rewrites : undefined;
+    return {
+      remark,
+      view: { kind, phrases, step, rewrite, function: names.get(functionId) ?? '' },
+    };
+  });
 }
 
 /** What a trace has produced so far: a listing after each step, and the remarks of each. */
@@ -28,6 +52,7 @@ export class Recording {
   readonly entries: Entry[] = [];
   private rival: StepOutcome | undefined;
   private lastReplay: { key: string; scene: Scene } | undefined;
+  private lastLook: { key: string; scene: Scene | undefined } | undefined;
   private failed = false;
 
   constructor(readonly trace: Trace) {
@@ -53,13 +78,7 @@ export class Recording {
     this.failed = outcome.failure !== undefined;
 
     const names = new Map([...before, ...outcome.listing].map((s) => [s.functionId, s.name]));
-    let rewrites = 0;
-    for (const remark of outcome.remarks) {
-      const { kind, phrases, functionId } = remark;
-      const rewrite = kind === 'rewrite' ? ++rewrites : undefined;
-      const view = { kind, phrases, step, rewrite, function: names.get(functionId) ?? '' };
-      this.entries.push({ remark, view });
-    }
+    for (const entry of entriesOf(outcome.remarks, step, names)) this.entries.push(entry);
 
     const summary = { added: 0, removed: 0, failure: outcome.failure, logs: outcome.logs };
     for (const pair of alignSections(before, outcome.listing)) {
@@ -70,7 +89,8 @@ export class Recording {
     return summary;
   }
 
-  sceneOf({ step, rewrite, compare }: ViewRequest): Scene {
+  sceneOf(request: ViewRequest): Scene {
+    const { step, rewrite, compare } = request;
     const { listings, trace } = this;
     const latest = listings[listings.length - 1];
     const whole: Scene = {
@@ -85,12 +105,34 @@ export class Recording {
       if (this.rival.failure) throw new Error(this.rival.failure.message);
       return { ...whole, before: latest, after: this.rival.listing, matching: 'text', entries: [] };
     }
+    const isAwaited = !this.isFinished && (step ?? Infinity) >= listings.length;
+    const look = isAwaited && request.function !== WHOLE_MODULE && this.firstLook(request, whole);
+    if (look) return look;
     if (step === undefined) return whole;
     const entries = this.entries.filter(({ view }) => view.step === step);
     const [before = latest, after = latest] = listings.slice(step - 1);
     const scene = { ...whole, before, after, entries };
     const chosen = rewrite && entries.find(({ view }) => view.rewrite === rewrite);
     return chosen ? this.replayed(scene, chosen) : scene;
+  }
+
+  private firstLook({ function: wanted, step }: ViewRequest, whole: Scene): Scene | undefined {
+    const key = `${step} ${wanted}`;
+    if (this.lastLook?.key === key) return this.lastLook.scene;
+    const look = this.trace.firstLook?.(wanted, step);
+    const { input } = this.trace;
+    const inputWith = (own: Section): Listing =>
+      input.map((section) => (section.functionId === own.functionId ? own : section));
+    const names = new Map(input.map(({ functionId, name }) => [functionId, name]));
+    const scene = look && {
+      ...whole,
+      before: inputWith(look.before),
+      after: inputWith(look.after),
+      entries: look.remarks.flatMap((remarks, index) => entriesOf(remarks, index + 1, names)),
+      onlyFunction: look.after.name,
+    };
+    this.lastLook = { key, scene };
+    return scene;
   }
 
   /** Narrows a step's scene to one rewrite, whose reason then uses the numbers of that moment. */

@@ -1,4 +1,4 @@
-import type { Listing } from '../../diff/listing';
+import type { Listing, Section } from '../../diff/listing';
 import type { Matching } from '../../diff/align';
 import type { Remark } from '../../pipeline/remarks';
 import type { Failure, LogLine } from '../protocol';
@@ -25,6 +25,14 @@ export interface Replay {
   readonly remarks: readonly Remark[];
 }
 
+/** One step, or all, run on one function alone. */
+export interface FirstLook {
+  readonly before: Section;
+  readonly after: Section;
+  /** For each step so far. */
+  readonly remarks: readonly (readonly Remark[])[];
+}
+
 /** Something that goes through steps which the Passes tab can show, such as IR through passes. */
 export interface Trace {
   readonly steps: readonly TraceStep[];
@@ -32,6 +40,13 @@ export interface Trace {
   readonly matching: Matching;
   readonly hasOptnone?: boolean;
   readonly isLog?: boolean;
+  /** Does a little of the next step, and tells whether there is more. `advance` does the rest. */
+  work?(): boolean;
+  /** Set if it takes long, and one function can go ahead. Without a name, it chooses one. */
+  readonly firstLook?: (
+    name: string | undefined,
+    step: number | undefined,
+  ) => FirstLook | undefined;
   /** Runs the first step that has not run yet. */
   advance(): StepOutcome;
   /** Starts again from the input and stops after one rewrite. Both numbers count from 1. */

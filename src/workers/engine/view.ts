@@ -2,37 +2,62 @@
 import { alignLines, alignSections, countChanges, isChange, type Pair } from '../../diff/align';
 import { hideClutter } from '../../diff/hide';
 import { lineCountOf, type Line, type Section } from '../../diff/listing';
-import { WHOLE_MODULE, type Cell, type LineRow, type View, type ViewRequest } from '../protocol';
+import { sentenceOf } from '../../pipeline/remarks';
+import {
+  rowDefines,
+  WHOLE_MODULE,
+  type Cell,
+  type LineRow,
+  type RemarkView,
+  type Row,
+  type View,
+  type ViewRequest,
+} from '../protocol';
 import { foldUnchanged } from './folds';
 import type { Entry, Scene } from './recording';
 
 /** A larger module opens on its first changed function, so that its first diff arrives quickly. */
-const MOST_LINES_SHOWN_WHOLE = 3000;
+export const MOST_LINES_SHOWN_WHOLE = 3000;
+const MOST_CAUSES = 4;
 
 function nameOf({ before, after }: Pair<Section>): string {
   return (after ?? before)?.name ?? '';
 }
 
-export function viewOf(scene: Scene, request: ViewRequest): View {
+/** All of a view. It stays in the worker, and the page is sent a part. */
+export interface WholeView extends Omit<View, 'window' | 'reasons' | 'whenIdle'> {
+  readonly rows: readonly Row[];
+  readonly remarks: readonly RemarkView[];
+}
+
+export function wholeViewOf(scene: Scene, request: ViewRequest): WholeView {
   const pairs = alignSections(scene.before, scene.after);
   const functions = pairs
     .filter(({ before, after }) => (after ?? before)?.functionId !== undefined)
     .map((pair) => ({ name: nameOf(pair), ...countChanges(pair, scene.matching) }));
-  const chosen = chooseFunction(scene, functions, request.function);
+  const chosen = scene.onlyFunction ?? chooseFunction(scene, functions, request.function);
   const isShown = (name: string): boolean => chosen === WHOLE_MODULE || name === chosen;
 
   const entries = scene.entries.filter(({ view }) => isShown(view.function));
-  const rows = lineRows(
-    pairs.filter((pair) => isShown(nameOf(pair))),
-    scene,
-    entries,
-    request,
-  );
+  const shownPairs = pairs.filter((pair) => isShown(nameOf(pair)));
+  const lines = lineRows(shownPairs, scene, entries, request);
+  const { spotlight } = request;
+  const spotlit = spotlight ? lines.findLast((row) => rowDefines(row, spotlight)) : undefined;
+  const rows = foldUnchanged(lines, request.unfolded, spotlit ? lines.indexOf(spotlit) : -1);
+  const firstChange = lines.find(({ kind }) => kind !== 'same');
+  const anchor = spotlit ?? firstChange;
+  const lastNumber = (side: 'before' | 'after'): number =>
+    lines.findLast((row) => row[side])?.[side]?.number ?? 0;
   return {
     function: chosen,
     functions,
-    rows: foldUnchanged(rows, request.unfolded),
-    hasChanges: rows.some(({ kind }) => kind !== 'same'),
+    isFirstLook: scene.onlyFunction !== undefined,
+    rows,
+    rowCount: rows.length,
+    lastLineNumber: Math.max(lastNumber('before'), lastNumber('after')),
+    anchor: anchor ? rows.indexOf(anchor) : 0,
+    isSpotlit: spotlit !== undefined,
+    hasChanges: firstChange !== undefined,
     remarks: entries.map(({ view }) => view),
   };
 }
@@ -50,16 +75,16 @@ function chooseFunction(
   return size <= MOST_LINES_SHOWN_WHOLE || !first ? WHOLE_MODULE : first.name;
 }
 
-/** For each value, the positions in `entries` of the rewrites that edited it. */
-function causesById(scene: Scene, entries: readonly Entry[]): Map<number, number[]> {
-  const causes = new Map<number, number[]>();
-  entries.forEach((entry, index) => {
+/** For each value, the rewrites that edited it. */
+function causesById(scene: Scene, entries: readonly Entry[]): Map<number, Entry[]> {
+  const causes = new Map<number, Entry[]>();
+  for (const entry of entries) {
     for (const { valueId } of scene.editsOf(entry)) {
       const known = causes.get(valueId) ?? [];
       causes.set(valueId, known);
-      if (known.at(-1) !== index) known.push(index);
+      if (known.at(-1) !== entry) known.push(entry);
     }
-  });
+  }
   return causes;
 }
 
@@ -88,12 +113,13 @@ function lineRows(
         return own && { number: ++numbers[side], text: own.text, ids: idsOf(own, pair[side]) };
       };
       const ownerId = (line.after ?? line.before)?.ownerId ?? 0;
+      const ownCauses = (isChange(line) && causes.get(ownerId)) || [];
       rows.push({
         kind: kindOf(line),
         section: nameOf(pair),
         before: cell('before'),
         after: cell('after'),
-        causes: (isChange(line) && causes.get(ownerId)) || [],
+        causes: ownCauses.slice(-MOST_CAUSES).map(({ view }) => sentenceOf(view.phrases)),
       });
     }
   }
@@ -110,5 +136,6 @@ function kindOf(line: Pair<Line>): LineRow['kind'] {
 function idsOf({ text, ownerId }: Line, section: Section | undefined): number[] {
   if (text === '' || text === '}' || ownerId === 0) return [];
   const names = text.startsWith('define ') ? (text.match(/%(?:"[^"]*"|[-\w$.]+)/g) ?? []) : [];
-  return [ownerId, ...names.flatMap((name) => section?.valueIds?.get(name) ?? [])];
+  const ids = names.length > 0 ? section?.valueIds : undefined;
+  return [ownerId, ...names.flatMap((name) => ids?.get(name) ?? [])];
 }

@@ -1,0 +1,52 @@
+/**
+ * Runs a pipeline on one function of a large module, so that its diff need not wait for thousands
+ * of others. It is a first look only: the numbers of metadata nodes depend on the other functions,
+ * and so do the few facts that one pass leaves on a callee for a later one.
+ */
+import { cloneModule } from '../../core/ir/clone';
+import type { IRFunction } from '../../core/ir/function';
+import type { Module } from '../../core/ir/module';
+import { nameText } from '../../core/syntax/names';
+import type { Listing } from '../../diff/listing';
+import { listFunction } from '../../diff/module-listing';
+import type { Step } from '../../pipeline/parse';
+import { runStep } from '../../pipeline/run';
+import type { FirstLook } from './trace';
+
+/** With no function chosen, how many to try in search of one that changes. */
+const MOST_TRIED = 20;
+
+export function canGoAhead(pipeline: readonly Step[]): boolean {
+  return pipeline.length > 0 && pipeline.every(({ pass }) => !pass.finish && !pass.userCode);
+}
+
+/** Runs the steps, of which those from `firstShown` on, counted from 0, make the difference. */
+export function firstLookAt(
+  { module: original, input }: { readonly module: Module; readonly input: Listing },
+  name: string | undefined,
+  steps: readonly Step[],
+  firstShown: number,
+): FirstLook | undefined {
+  const module = cloneModule(original);
+  const chosen = module.definitions.find((fn) => `@${nameText(fn.name)}` === name);
+  const lookAt = (fn: IRFunction): FirstLook | undefined => {
+    let before = input.find(({ functionId }) => functionId === fn.id);
+    const remarks = [];
+    for (const [index, step] of steps.entries()) {
+      if (index === firstShown && index > 0) before = listFunction(fn);
+      const result = runStep(module, step, { explain: true, verify: true, only: fn });
+      if (result.failure) return undefined;
+      remarks.push(index < firstShown ? [] : result.remarks);
+    }
+    const isChanged = remarks.flat().some(({ kind }) => kind === 'rewrite');
+    return before && (isChanged || chosen)
+      ? { before, after: listFunction(fn), remarks }
+      : undefined;
+  };
+  if (chosen) return lookAt(chosen);
+  for (const fn of module.definitions.slice(0, MOST_TRIED)) {
+    const look = lookAt(fn);
+    if (look) return look;
+  }
+  return undefined;
+}
