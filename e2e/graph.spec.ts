@@ -125,6 +125,12 @@ test('the worklist is stepped to the fixed point, and a link holds the place', a
   expect(decodeLink(new URL(await app.share()).hash)).toMatchObject({
     work: { graph: 'phi-placement', flowStep: 2 },
   });
+  await app.button(/^Present/).click();
+  await expect(app.button(/^Stop presenting/)).toBeVisible();
+  await page.keyboard.press('ArrowLeft');
+  await expect(page.getByText('Step 1 of 3')).toBeVisible();
+  await page.keyboard.press('Escape');
+
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.setViewportSize({ width: 390, height: 800 });
   await expect(app.button('Next step')).toBeInViewport();

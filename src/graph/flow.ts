@@ -16,7 +16,7 @@ import type { BasicBlock } from '../core/ir/block';
 import type { IRFunction } from '../core/ir/function';
 import { isCast } from '../core/ir/instruction';
 import { spendFuel } from '../core/support/fuel';
-import { counted } from '../core/support/words';
+import { counted, enumerated } from '../core/support/words';
 import { TypePrinter } from '../core/syntax/print/types';
 import type { ValueLabels } from '../core/syntax/value-labels';
 import type { FlowKind } from '../link/graph-fields';
@@ -24,20 +24,18 @@ import { positionsIn } from './control-flow';
 import type { Facts, Flow, FlowStep } from './protocol';
 
 /** A problem, with the words for its facts. */
-interface Lesson<Fact> {
+interface Worded<Fact> {
   readonly problem: DataFlowProblem<Fact>;
   readonly members: (fact: Fact) => string[];
   readonly opening: string;
 }
 
-const AND = new Intl.ListFormat('en-GB');
 const MOST_NAMED = 6;
 
 /** `%a, %b and %c`. */
 export function namesOf(blocks: readonly BasicBlock[], labels: ValueLabels): string {
-  const names = blocks.slice(0, MOST_NAMED).map((block) => labels.of(block));
-  const rest = blocks.length - names.length;
-  return AND.format(rest > 0 ? [...names, `${rest} more`] : names);
+  const names = blocks.map((block) => labels.of(block));
+  return enumerated(names, MOST_NAMED);
 }
 
 function sentenceOf(visit: Visit, isForward: boolean, labels: ValueLabels): string {
@@ -55,8 +53,8 @@ function sentenceOf(visit: Visit, isForward: boolean, labels: ValueLabels): stri
   return `${arriving} of ${labels.of(block)} ${origin}. Its ${leaving} ${result}.`;
 }
 
-function record<Fact>(fn: IRFunction, labels: ValueLabels, lesson: Lesson<Fact>): Flow {
-  const { problem, members, opening } = lesson;
+function record<Fact>(fn: IRFunction, labels: ValueLabels, worded: Worded<Fact>): Flow {
+  const { problem, members, opening } = worded;
   const { blocks } = fn;
   const positionOf = positionsIn(blocks);
   const solver = new DataFlowSolver(fn, problem);

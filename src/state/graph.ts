@@ -1,4 +1,4 @@
-/** The Graph tab: asks one worker for the graphs that the work calls for, and another to lay them out. */
+/** The Graph tab. One worker gives the graphs that the work calls for, and another lays them out. */
 import { create } from 'zustand';
 import type { Graph, Graphs, Layout, Panel, Shape } from '../graph/protocol';
 import type { Work } from '../link/format';
@@ -39,7 +39,10 @@ interface GraphState {
 
 export const useGraph = create<GraphState>(() => ({ isBusy: false }));
 
+/** Graphviz takes about a second over this many edges. */
 const MOST_EDGES_UNASKED = 500;
+/** The edges of a tree cross many rows of blocks, which takes far longer. */
+const TREE_EDGE_WEIGHT = 5;
 /** A worker that has been at an outdated request for this long is ended, and not waited for. */
 const PATIENCE_MS = 1500;
 
@@ -61,6 +64,13 @@ function mostLinesShown(kind: GraphKind): number {
   return isFlow(kind) ? 24 : 150;
 }
 
+function effortOf({ edges }: Graph): number {
+  const weights = edges.map(({ kind }) =>
+    ['tree', 'upward'].includes(kind) ? TREE_EDGE_WEIGHT : 1,
+  );
+  return weights.reduce((a, b) => a + b, 0);
+}
+
 async function sceneOf(graphs: Graphs, kind: GraphKind, work: Work): Promise<Scene> {
   const sides = (['before', 'after'] as const).flatMap((side) => {
     const graph = graphs[side];
@@ -77,7 +87,7 @@ async function sceneOf(graphs: Graphs, kind: GraphKind, work: Work): Promise<Sce
     edges: most(({ edges }) => edges.length),
   };
   const isInsisted = useGraph.getState().insisted === `${kind} ${graphs.subject}`;
-  if (size.edges > MOST_EDGES_UNASKED && !isInsisted) return { ...scene, daunting: size };
+  if (most(effortOf) > MOST_EDGES_UNASKED && !isInsisted) return { ...scene, daunting: size };
 
   const drawings = sides.map(async ({ side, graph }): Promise<Drawing> => {
     const boxes = boxesOf(graph.nodes, showsLines, graphs.flow);
@@ -143,6 +153,16 @@ export function insistOn({ kind, subject }: Scene): void {
 
 export function showGraph(graph: GraphKind): void {
   updateWork({ graph, flowStep: undefined });
+}
+
+/** Takes one step of the data flow that is shown. Says whether one is shown. */
+export function walkFlow(distance: 1 | -1): boolean {
+  const { tab, flowStep = 0 } = useWork.getState().work;
+  const total = useGraph.getState().scene?.flow?.steps.length;
+  if (tab !== 'graph' || total === undefined) return false;
+  const wanted = Math.min(flowStep, total) + distance;
+  updateWork({ flowStep: Math.min(Math.max(wanted, 0), total) });
+  return true;
 }
 
 export function dotOf(panels: readonly Panel[]): Promise<string> {

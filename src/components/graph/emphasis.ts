@@ -1,7 +1,9 @@
 /** What stands out on a graph: what follows from the selected block, or from a step of a flow. */
+import { enumerated } from '../../core/support/words';
 import type { Facts, Flow, FlowStep, Graph } from '../../graph/protocol';
 import type { GraphKind } from '../../link/graph-fields';
-import { titlesOf } from './kinds';
+
+const MOST_NAMED = 12;
 
 /** Each is said in words too, on its node or under the graph, so colour is not the only sign. */
 export type Role = 'dominated' | 'post-dominated' | 'frontier' | 'visited' | 'next' | 'phi';
@@ -32,7 +34,10 @@ export function sentenceAbout(kind: GraphKind, graph: Graph, selected: number): 
   const prefix = kind === 'post-dominators' ? 'post-' : '';
   if (remark === 'unreachable' && !prefix) return `No path leads to ${title}.`;
   const named = (positions: readonly number[]): string =>
-    titlesOf(positions.map((at) => nodes[at]));
+    enumerated(
+      positions.map((at) => nodes[at].title),
+      MOST_NAMED,
+    );
   const below = descendantsOf(graph, selected);
   const reach = `${title} strictly ${prefix}dominates ${named(below) || 'no block'}.`;
   if (kind === 'frontier') return `${reach} Its frontier is ${named(frontier) || 'empty'}.`;

@@ -19,7 +19,7 @@ export interface Shown {
   readonly container: HTMLElement;
 }
 
-const MARGIN = 24;
+const MARGIN = 32;
 const TITLE_HEIGHT = 32;
 const PNG_SCALE = 2;
 /** Browsers refuse larger canvases. */

@@ -1,5 +1,4 @@
 /** The words for each kind of graph. */
-import type { GraphNode } from '../../graph/protocol';
 import type { GraphKind } from '../../link/graph-fields';
 
 interface KindWords {
@@ -66,11 +65,3 @@ export const KINDS: Readonly<Record<GraphKind, KindWords>> = {
       'DEF is how a block defines the variable, and DF is its dominance frontier, where that definition meets others.',
   },
 };
-
-const MOST_NAMED = 12;
-
-export function titlesOf(nodes: readonly GraphNode[]): string {
-  const titles = nodes.slice(0, MOST_NAMED).map(({ title }) => title);
-  const rest = nodes.length - titles.length;
-  return new Intl.ListFormat('en-GB').format(rest > 0 ? [...titles, `${rest} more`] : titles);
-}
