@@ -2,6 +2,7 @@ import './presenting.css';
 import { X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { monaco } from '../../editor/monaco';
+import { walkFlow } from '../../state/graph';
 import { walkLesson } from '../../state/lesson';
 import { setPresenting } from '../../state/presenting';
 import { walkRun } from '../../state/walk';
@@ -37,7 +38,7 @@ function onArrow(event: KeyboardEvent): void {
   event.preventDefault();
   event.stopPropagation();
   if (key in SIDEWAYS && hasLesson(useWork.getState().work)) walkLesson(distance);
-  else void walkRun(distance);
+  else if (!walkFlow(distance)) void walkRun(distance);
 }
 
 /** An Escape that closes a menu has done its job. */
@@ -69,7 +70,7 @@ export default function PresenterBar(): ReactNode {
             lesson <kbd>↑</kbd> <kbd>↓</kbd>{' '}
           </>
         )}
-        passes and rewrites
+        passes, rewrites or data flow
       </p>
       <Button
         label="Stop presenting"
