@@ -17,7 +17,7 @@ declare const self: ServiceWorkerGlobalScope & { readonly __WB_MANIFEST: Precach
 
 const addressOf = (path: string): string => new URL(path, self.registration.scope).href;
 
-const files = self.__WB_MANIFEST;
+const files: PrecacheEntry[] = self.__WB_MANIFEST;
 const largeFiles = files.map(({ url }) => addressOf(url)).filter(largePartAt);
 const precache = new PrecacheController();
 precache.addToCacheList(files.filter(({ url }) => !largePartAt(url)));
