@@ -27,7 +27,7 @@ async function* eventsOf(
   if (subject.kind === 'steps') {
     for await (const progress of checkSteps(module, stepsOfCommand(subject), check)) {
       if (progress.kind === 'failure') throw new ToolError(progress.failure.message);
-      yield progress;
+      if (progress.kind !== 'logged') yield progress;
     }
     return;
   }
