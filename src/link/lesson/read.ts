@@ -50,7 +50,8 @@ export function readLesson(markdown: string): Lesson | LessonProblem {
       const most = LONGEST_LESSON.toLocaleString('en-US');
       throw new Mistake(1, `a lesson can be at most ${most} characters long`);
     }
-    const [opening, ...sections] = sectionsOf(markdown.replace(/^\uFEFF/, ''));
+    if (markdown.includes('\0')) throw new Mistake(1, 'this file is not UTF-8 text: save it as that');
+const [opening, ...sections] = sectionsOf(markdown.replace(/^\uFEFF/, ''));
     // What comes before the first heading opens the first step.
     const [first = { ...opening, prose: [], directions: [] }, ...rest] = sections;
     const prose = opening.prose.concat(first.prose);
