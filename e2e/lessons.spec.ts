@@ -7,7 +7,10 @@ const MINE = 'define void @mine() {\n  ret void\n}\n';
 const block = (info: string, text: string) => `\`\`\`${info}\n${text}\n\`\`\`\n`;
 const lessonIn = (page: Page) => page.getByRole('region', { name: 'Lesson' });
 
-test("a lesson sets the playground, keeps its place, and loses none of the reader's text", async ({ app, page }) => {
+test("a lesson sets the playground, keeps its place, and loses none of the reader's text", async ({
+  app,
+  page,
+}) => {
   await app.open({ source: MINE });
   await app.button('Lessons').click();
   await page.getByRole('menuitem', { name: 'SSA and mem2reg' }).click();
@@ -33,7 +36,10 @@ test("a lesson sets the playground, keeps its place, and loses none of the reade
   await expect(page.getByRole('menuitem').filter({ hasText: '@bits' })).toHaveCount(0);
 });
 
-test('a link opens an exercise, which explains a wrong answer and takes a right one', async ({ app, page }) => {
+test('a link opens an exercise, which explains a wrong answer and takes a right one', async ({
+  app,
+  page,
+}) => {
   await page.goto('./#lesson=reading-ir&step=6');
   await app.button('Check my answer').click();
   await expect(lessonIn(page)).toContainText(/Not yet.*expected: returns/s);
@@ -60,7 +66,11 @@ test('a link opens an exercise, which explains a wrong answer and takes a right 
   await expect(app.notices).toContainText("did you mean 'loops'?");
 });
 
-test('a teacher writes a lesson, is told the line of a mistake, and shares it', async ({ app, page, browser }) => {
+test('a teacher writes a lesson, is told the line of a mistake, and shares it', async ({
+  app,
+  page,
+  browser,
+}) => {
   await app.open({ source: MINE });
   const text = `# Ours\n\n## First\n\n${block('llvm set source', 'define i8 @ours() {\n  ret i8 %no\n}')}`;
   const file = { name: 'ours.md', mimeType: 'text/markdown', buffer: Buffer.from(text) };
@@ -74,7 +84,7 @@ test('a teacher writes a lesson, is told the line of a mistake, and shares it', 
   await expect(lessonIn(page).getByRole('alert')).toContainText(/'pipeline'\?Line 15/);
   await markdown.fill(mended + block('set', 'pipeline: dce'));
   await expect(app.status).toContainText('1 pass');
-await app.expectAccessible();
+  await app.expectAccessible();
   await app.button('Copy a link to this step').click();
   await expect(app.notices).toContainText('Copied');
 

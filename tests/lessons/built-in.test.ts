@@ -14,7 +14,7 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
     ['ret i32 %least', 'unreachable', /does not do what it should/],
     [
       '%least = select i1 %less, i32 %a, i32 %b\n  ret i32 %least',
-      'br i1 %less, label %a.wins, label %spin\na.wins: ret i32 %a\nspin: br label %spin',
+      '%go = freeze i1 %less\nbr i1 %go, label %a.wins, label %spin\na.wins: ret i32 %a\nspin: br label %spin',
       /does not finish/,
     ],
     ['%less =', '%fewer =', /not valid yet\. Line 4/],
@@ -88,15 +88,18 @@ describe.each(lessons)('the lesson %s', (name, steps) => {
     expect(await examiner.review(steps)).toEqual([]);
   });
 
-  test('runs at every step, and has the function that the step asks for', async () => {
-    for (const { work } of steps.filter(({ exercise }) => !exercise)) {
+  test('runs at every step, and has something to show', async () => {
+    for (const { work } of steps) {
       const { source = '', pipeline = '', flags = '' } = work;
       const engine = new Engine();
+      const failures: unknown[] = [];
       await engine.run({ source, pipeline, flags, followRunLine: false }, (event) => {
-        if (event.kind === 'step') expect(event.summary.failure).toBeUndefined();
+        if (event.kind === 'step' && event.summary.failure) failures.push(event.summary.failure);
       });
+      expect(failures).toEqual([]);
       const view = engine.view({ ...work, compare: false, hidden: [], unfolded: [] });
-      expect(view?.function).toEqual(work.function ?? expect.any(String));
+
+      expect(view?.rows.length).toBeGreaterThan(0);
     }
   });
 

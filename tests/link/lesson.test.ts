@@ -39,9 +39,10 @@ describe('the steps of a lesson', () => {
     expect(step.prose).toMatchObject([{ type: 'code', text: '## no step' }]);
   });
 
-  test('are the same from a file that Windows saved', () => {
+  test('are the same from a file that Windows saved, or from a web page', () => {
     const text = ['# Title', '', '## One', 'Words.', IR, block('set', 'tab: run  ')].join('\n');
     expect(readLesson(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).toEqual(readLesson(text));
+    expect(readLesson(text.replaceAll(' ', '\u00A0'))).toEqual(readLesson(text));
   });
 
   test('can be written from the playground, whatever its text holds', () => {

@@ -50,7 +50,9 @@ export function LessonEditor(): ReactNode {
   const reviewed = useReview();
   const field = useRef<HTMLTextAreaElement>(null);
   const [shown, ...others] = problem ? [problem] : reviewed;
-  const goTo = (line: number): void => void (field.current && selectLine(field.current, line));
+  const goTo = (line: number): void => {
+    if (field.current) selectLine(field.current, line);
+  };
   const addStep = (): void => {
     const before = `${text.trimEnd()}\n\n`;
     editLesson(before + stepShowing(useWork.getState().work), Infinity);

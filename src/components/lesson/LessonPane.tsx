@@ -31,7 +31,9 @@ function StepText({
   readonly number: number;
 }): ReactNode {
   const scroller = useRef<HTMLElement>(null);
-  useEffect(() => void scroller.current?.scrollTo(0, 0), [number]);
+  useEffect(() => {
+    scroller.current?.scrollTo(0, 0);
+  }, [number]);
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
     <article ref={scroller} className="lesson-text" tabIndex={0}>

@@ -14,7 +14,7 @@ const ROOM_FOR_TWO_COLUMNS = { usual: 640, presenting: 1000 };
 
 /** The command, the input and the results. */
 export function Playground(): ReactNode {
-  const Command = useResults(({ isMachineIr }) => (isMachineIr ? MachineBar : PipelineBar));
+  const isMachineIr = useResults((results) => results.isMachineIr);
   const orientation = useIsNarrow() ? 'vertical' : 'horizontal';
   const layout = useDefaultLayout({
     id: `irlab-${orientation}`,
@@ -26,7 +26,7 @@ export function Playground(): ReactNode {
   const isCramped = orientation === 'horizontal' && resultsWidth < ROOM_FOR_TWO_COLUMNS[mode];
   return (
     <div className="pane">
-      {!IS_READ_ONLY && <Command />}
+      {!IS_READ_ONLY && (isMachineIr ? <MachineBar /> : <PipelineBar />)}
       <Group key={orientation} className="workspace" orientation={orientation} {...layout}>
         <Panel id="input" defaultSize="38%" minSize="15%">
           <InputPane />

@@ -50,8 +50,9 @@ export function readLesson(markdown: string): Lesson | LessonProblem {
       const most = LONGEST_LESSON.toLocaleString('en-US');
       throw new Mistake(1, `a lesson can be at most ${most} characters long`);
     }
-    if (markdown.includes('\0')) throw new Mistake(1, 'this file is not UTF-8 text: save it as that');
-const [opening, ...sections] = sectionsOf(markdown.replace(/^\uFEFF/, ''));
+    if (markdown.includes('\0'))
+      throw new Mistake(1, 'this file is not UTF-8 text: save it as that');
+    const [opening, ...sections] = sectionsOf(markdown.replace(/^\uFEFF/, ''));
     // What comes before the first heading opens the first step.
     const [first = { ...opening, prose: [], directions: [] }, ...rest] = sections;
     const prose = opening.prose.concat(first.prose);
@@ -71,7 +72,9 @@ const [opening, ...sections] = sectionsOf(markdown.replace(/^\uFEFF/, ''));
 /** The section under the title, and then one for each step. */
 function sectionsOf(markdown: string): Section[] {
   const sections: Section[] = [];
-  for (const [token, line] of blocksOf(markdown.replace(/\r\n?/g, '\n'))) {
+  // Text that was copied from a web page has no-break spaces, which Markdown takes for letters.
+  const plain = markdown.replace(/\r\n?/g, '\n').replaceAll('\u00A0', ' ');
+  for (const [token, line] of blocksOf(plain)) {
     const current = sections.at(-1);
     const isComment = token.type === 'html' && /^<!--[^]*-->$/.test(token.text.trim());
     if (token.type === 'space' || isComment) continue;
