@@ -120,7 +120,7 @@ function median(numbers) {
 }
 
 function measure(work, [small, large], { runs, withMemory }) {
-  milliseconds(work, small, 3);
+  milliseconds(work, small, GROWTH);
   const trial = () => {
     const base = Math.max(milliseconds(work, small, GROWTH), SHORTEST_MILLISECONDS);
     const time = milliseconds(work, large, 1);

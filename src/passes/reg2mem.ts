@@ -6,6 +6,8 @@
  *                                             br label %j
  *   j:  %p = phi i32 [1, %a], ...    =>   j:  %p.reload = load i32, ptr %p.reg2mem
  */
+import { eachPredecessor } from '../core/analysis/block-shape';
+import { LoopForest } from '../core/analysis/loops';
 import type { BasicBlock } from '../core/ir/block';
 import { constantInt } from '../core/ir/constants';
 import { createAlloca, createCast, createLoad, createStore, plainAccess } from '../core/ir/create';
@@ -19,6 +21,7 @@ import { isInstruction, type Value } from '../core/ir/values';
 import { present } from '../core/support/invariant';
 import { splitEdge } from '../core/transform/critical-edges';
 import { replaceAndErase } from '../core/transform/dead-code';
+import { canGatherEdges, gatherEdges } from '../core/transform/loop-edges';
 import { foldSingleEntryPhis } from '../core/transform/phis';
 import { blockOfUse } from '../core/transform/ssa-updater';
 import { definePass, type PassContext } from './pass';
@@ -29,7 +32,8 @@ export const reg2mem = definePass({
   summary: 'Move phis, and values that cross blocks, into memory',
   whenIdle: 'no value is used outside its block',
   run(fn, cx) {
-    for (const block of fn.blocks) makeRoomOnEdges(block, cx);
+    const forest = new LoopForest(fn);
+    for (const block of fn.blocks) makeRoomOnEdges(block, forest, cx);
     const marker = cx.rewrite(why`Marked the place in ${fn.entry} where new slots go`, () =>
       addMarker(fn),
     );
@@ -53,7 +57,7 @@ export const reg2mem = definePass({
 });
 
 /** An edge from a block with several exits to one with several entries has no place for a store. */
-function makeRoomOnEdges(block: BasicBlock, cx: PassContext<unknown>): void {
+function makeRoomOnEdges(block: BasicBlock, forest: LoopForest, cx: PassContext<unknown>): void {
   const { opcode, successorUses, successors } = block.terminator;
   if (successors.length < 2 || opcode === 'indirectbr') return;
   for (const [index, target] of successors.entries()) {
@@ -61,7 +65,7 @@ function makeRoomOnEdges(block: BasicBlock, cx: PassContext<unknown>): void {
     if (!target.singlePredecessor) {
       cx.rewrite(
         why`Gave the critical edge from ${block} to ${target} a block, to hold stores`,
-        () => splitEdge(block, target, successorUses[index]),
+        () => splitKeepingLoops(block, target, successorUses[index], forest),
       );
     } else if (target.phis.some((phi) => phi.operand(0) === block.terminator)) {
       // The result of an `invoke` cannot be stored before the `invoke` has run.
@@ -70,6 +74,24 @@ function makeRoomOnEdges(block: BasicBlock, cx: PassContext<unknown>): void {
       );
     }
   }
+}
+
+/** If only a loop led to `to`, its other edges there get a block too: exits stay the loop's own. */
+function splitKeepingLoops(from: BasicBlock, to: BasicBlock, edge: Use, forest: LoopForest): void {
+  const loop = forest.loopOf(from);
+  const others = loop && !loop.has(to) ? otherExitEdges(from, to, forest) : [];
+  forest.add(splitEdge(from, to, edge), forest.commonLoop(from, to));
+  if (others.length > 0 && canGatherEdges(to, others)) gatherEdges(forest, to, others, 'split');
+}
+
+/** None, unless all come from the same loop as `from`. */
+function otherExitEdges(from: BasicBlock, to: BasicBlock, forest: LoopForest): BasicBlock[] {
+  const others: BasicBlock[] = [];
+  for (const source of eachPredecessor(to)) {
+    if (forest.loopOf(source) !== forest.loopOf(from)) return [];
+    if (source !== from) others.push(source);
+  }
+  return others;
 }
 
 /** An instruction that does nothing. LLVM leaves it behind too. */

@@ -40,6 +40,13 @@ export function splitSlot(alloca: Alloca, { slices, assumptions }: SlotUses, sta
       state.discardIfUnused(pointer);
     }
     if (pieces.some(({ slot }) => slot !== alloca)) splitVariables(alloca, pieces);
+    for (const piece of pieces) {
+      if (piece.slot !== alloca) state.assignments.splitSlot(alloca, piece);
+    }
+    for (const { user, use } of slices) {
+      const isWrite = is(user, 'store') || (is(user, 'call') && use.index === 0);
+      if (isWrite && state.isDiscarded(user)) state.assignments.forget(user);
+    }
     state.sweep();
     return pieces.map(({ slot }) => slot);
   };
@@ -107,7 +114,7 @@ function makePiece(alloca: Alloca, plan: Plan, state: State): Piece {
   const piece = { ...plan, slot: keepsSlot(alloca, plan) ? alloca : newSlot(alloca, plan) };
   for (const slice of [...plan.tails, ...plan.slices]) {
     const pointer = slice.use.value;
-    rewrite(new Part(piece, slice), piece.slot === alloca, state);
+    rewrite(new Part(piece, slice), alloca, state);
     state.discardIfUnused(pointer);
   }
   return piece;
@@ -122,8 +129,9 @@ function newSlot(alloca: Alloca, { type, begin, number }: Plan): Alloca {
   return new Builder(alloca).add(slot, `${alloca.name}.sroa.${number}`);
 }
 
-function rewrite(part: Part, isSameSlot: boolean, state: State): void {
-  const { user, isSplittable } = part.slice;
+function rewrite(part: Part, alloca: Alloca, state: State): void {
+  const { user, use, isSplittable } = part.slice;
+  const isSameSlot = part.piece.slot === alloca;
   if (is(user, 'phi') || is(user, 'select')) return rewriteChoice(part, user);
   if (is(user, 'load')) rewriteLoad(part, user);
   if (is(user, 'store')) rewriteStore(part, user);
@@ -135,4 +143,8 @@ function rewrite(part: Part, isSameSlot: boolean, state: State): void {
     else rewriteCopy(part, user, state);
   }
   state.discard(user);
+  const write = user.previous;
+  if (!user.metadata('DIAssignID') || !(is(write, 'store') || is(write, 'call'))) return;
+  if (is(user, 'store') || use.index === 0) state.assignments.splitWrite(alloca, part, write);
+  else state.assignments.splitCopyOut(part, write);
 }

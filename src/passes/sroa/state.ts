@@ -11,6 +11,7 @@ import type { DataLayout } from '../../core/target/data-layout';
 import { isTriviallyDead } from '../../core/transform/dead-code';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
+import { Assignments } from './assignments';
 import type { SlotUses } from './slices';
 
 export interface Options {
@@ -25,12 +26,14 @@ export class State {
   readonly promotable = new Set<Alloca>();
   /** Slots whose address is kept in a slot that is about to become a value. */
   readonly afterPromotion: Alloca[] = [];
+  readonly assignments: Assignments;
   private readonly discarded = new Worklist<Instruction>();
 
   constructor(
     fn: IRFunction,
     readonly cx: PassContext<Options>,
   ) {
+    this.assignments = new Assignments(fn);
     this.layout = fn.module.layout;
     this.mayAddBranches = cx.options.modifyCfg && !cx.options.preserveCfg;
   }
@@ -44,6 +47,10 @@ export class State {
   /** The instruction stays until {@link sweep}, since other pieces may still need to read it. */
   discard(inst: Instruction): void {
     this.discarded.add(inst);
+  }
+
+  isDiscarded(inst: Instruction): boolean {
+    return this.discarded.has(inst);
   }
 
   discardIfUnused(value: Value): void {

@@ -23,7 +23,11 @@ export function splitVariables(alloca: Alloca, pieces: readonly Piece[]): void {
   }
 }
 
-function expressionFor(module: Module, declared: DebugRecord, piece: Piece): MDNode | undefined {
+export function expressionFor(
+  module: Module,
+  declared: DebugRecord,
+  piece: Piece,
+): MDNode | undefined {
   const { expression, variable } = declared;
   if (!expression) return undefined;
   const [first] = operationsOf(expression).map(({ name }) => name);

@@ -7,10 +7,10 @@
  */
 import { integerOfType } from '../../ir/constants';
 import { literalOfType, Matcher, type Bindings } from '../../ir/match';
-import { operationOf, type Operation } from '../../ir/operation';
+import type { Operation } from '../../ir/operation';
 import { parsePattern, type Compound, type Pattern } from '../../ir/pattern';
 import { inverseIntegerPredicate } from '../../ir/predicates';
-import type { Value } from '../../ir/values';
+import { isConstant, type Value } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
 import { invariant } from '../../support/invariant';
 import type { Context } from './context';
@@ -64,13 +64,17 @@ export function truth(text: string, condition?: string, guard?: Guard): Rule[] {
 
 function formulaRule(left: Compound, right: Pattern, because: string, guard?: Guard): Rule {
   const logical = { '&&': ['and', 'select'], '||': ['or', 'select'] }[left.operator];
-  const depends = left.operands.filter((operand) => operand.kind === 'compound').length;
+  const [first, second] = left.operands;
   return {
     operators: logical ?? [left.operator],
     formula: { left, right },
     apply(operation, cx) {
       // Most operations are turned away here, before a search is set up.
-      if (depends > 0 && !operation.operands.some(operationOf)) return undefined;
+      if (!logical && second) {
+        const [a, b] = operation.operands;
+        const fits = mayFit(first, a) && mayFit(second, b);
+        if (!fits && !(left.commutes && mayFit(first, b) && mayFit(second, a))) return undefined;
+      }
       const matcher = new Matcher();
       matcher.wanted = right.text;
       matcher.acceptsUndef = cx.mayChooseUndef;
@@ -86,6 +90,17 @@ function formulaRule(left: Compound, right: Pattern, because: string, guard?: Gu
       return matched && value ? { value, because } : undefined;
     },
   };
+}
+
+/** A look at the outside only. The search decides. */
+function mayFit(pattern: Pattern, value: Value): boolean {
+  if (pattern.kind === 'literal') return isConstant(value);
+  if (pattern.kind !== 'compound') return pattern.text >= 'a' || isConstant(value);
+  if (value.kind !== 'instruction' && value.kind !== 'expression') return false;
+  const { operator } = pattern;
+  return (
+    operator === value.opcode || value.opcode === 'call' || operator === '&&' || operator === '||'
+  );
 }
 
 /** A rule that takes code to state. `operators` are separated by spaces. */
