@@ -25,7 +25,7 @@ import {
   setUse,
 } from '../../ir/edit';
 import type { IRFunction } from '../../ir/function';
-import { is, type Instruction } from '../../ir/instruction';
+import { intrinsicOf, is, type Instruction } from '../../ir/instruction';
 import { applyTo } from '../../ir/operation';
 import { VOID } from '../../ir/types';
 import { isConstant, isLocal, type Value } from '../../ir/values';
@@ -83,7 +83,7 @@ export function copyBody(
   for (const block of reached) connectPhis(copyOf(block), copies);
 
   const originals = reached.flatMap((block) => block.instructions);
-  for (const inst of originals) simplifyCopy(made.get(inst));
+  simplifyCopies(originals.flatMap((inst) => made.get(inst) ?? []));
   tidyBlocks(reached.map(copyOf));
   const pairs = originals.flatMap((inst) => {
     const copy = made.get(inst);
@@ -166,9 +166,19 @@ function connectPhis(block: BasicBlock, copies: Copies): void {
   }
 }
 
+/** Assumptions are hidden meanwhile: each would prove its own condition, and so be lost. */
+function simplifyCopies(copies: readonly Instruction[]): void {
+  const assumptions = copies.filter((copy) => intrinsicOf(copy) === 'llvm.assume');
+  const calleeUses = assumptions.map((call) => call.operandUses[call.operandCount - 1]);
+  const callees = calleeUses.map(({ value }) => value);
+  for (const use of calleeUses) setUse(use, poison(use.value.type));
+  copies.forEach(simplifyCopy);
+  calleeUses.forEach((use, index) => setUse(use, callees[index]));
+}
+
 /** The copy is not joined to its function yet, so nothing can be known from where it stands. */
-function simplifyCopy(copy: Instruction | undefined): void {
-  if (!copy?.parent || copy.type === VOID) return;
+function simplifyCopy(copy: Instruction): void {
+  if (copy.type === VOID) return;
   const query = queryAnywhere(copy.fn.module.layout);
   const value = is(copy, 'phi') ? onlyIncomingValue(copy) : simplifyOperation(copy, query)?.value;
   if (!value || value === copy || copy.details.tail === 'musttail') return;
