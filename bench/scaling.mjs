@@ -97,22 +97,27 @@ function countRewrites(work, text) {
   return count;
 }
 
-function peakBytes(work, text) {
+/** The live heap with all copies done, and the most seen while the last was being worked on. */
+function sampleHeap(work, text, copies) {
   const total = countRewrites(work, text);
+  const kept = Array.from({ length: copies - 1 }, () => work.run(work.prepare(text)));
+  let during = 0;
+  let count = 0;
+  const sample = () => {
+    count++;
+    if (count === total || count === total >> 1) during = Math.max(during, liveBytes());
+  };
+  kept.push(work.run(work.prepare(text), sample));
+  const atEnd = liveBytes();
+  return { during, atEnd, count: kept.length };
+}
+
+/** For one copy. The heap's size wavers by about as much as one small module takes. */
+function peakBytes(work, text, copies) {
+  const { during, atEnd, count } = sampleHeap(work, text, copies);
   // The engine may hold on to the last module that it saw, so let that be a tiny one.
   countRewrites(work, SHAPES.functions(1));
-  const before = liveBytes();
-  const samples = [];
-  let count = 0;
-  const kept = [
-    work.run(work.prepare(text), () => {
-      count++;
-      if (count === total || count === total >> 1) samples.push(liveBytes());
-    }),
-  ];
-  samples.push(liveBytes());
-  kept.pop();
-  return Math.max(...samples) - before;
+  return (atEnd - liveBytes()) / count + Math.max(during - atEnd, 0);
 }
 
 function median(numbers) {
@@ -130,7 +135,9 @@ function measure(work, [small, large], { runs, withMemory }) {
   const trials = [trial()];
   while (trials.length < runs && trials[0].ratio > TARGETS.time * 0.8) trials.push(trial());
   const time = median(trials.map(({ ratio }) => ratio));
-  const memory = withMemory ? peakBytes(work, large) / peakBytes(work, small) : undefined;
+  const memory = withMemory
+    ? peakBytes(work, large, 1) / peakBytes(work, small, GROWTH)
+    : undefined;
   const isMet = time <= TARGETS.time && (memory ?? 0) <= TARGETS.memory;
   return { milliseconds: median(trials.map((each) => each.time)), time, memory, isMet };
 }
