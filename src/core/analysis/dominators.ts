@@ -16,8 +16,8 @@ interface Graft {
 
 /**
  * A pass that splits an edge for each of many loops or loads would rebuild the tree each time. So a
- * few simple edits are noted beside it as grafts, which are enough to say who dominates whom. Only a
- * walk of the tree then needs a new one.
+ * few simple edits are noted beside it as grafts, which are enough to say who dominates whom. Only
+ * a walk of the tree then needs a new one.
  */
 export class DominatorTree extends DominanceTree<BasicBlock> {
   private readonly grafts = new Map<BasicBlock, Graft>();
@@ -171,7 +171,9 @@ export function mendDominators(
   trees.set(fn, { version: fn.cfgVersion, tree: known.tree });
 }
 
-/** Makes an edit that changes no dominance, such as moving a block or joining it to the one above. */
+/**
+ * Makes an edit that changes no dominance, such as moving a block or joining it to the one above.
+ */
 export function keepingDominators(fn: IRFunction, edit: () => void): void {
   const before = fn.cfgVersion;
   edit();

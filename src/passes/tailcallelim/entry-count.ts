@@ -1,4 +1,6 @@
-/** A profile counts how often a function was entered. Calls that became jumps no longer enter it. */
+/**
+ * A profile counts how often a function was entered. Calls that became jumps no longer enter it.
+ */
 import { blockFrequencies } from '../../core/analysis/block-frequency';
 import type { BasicBlock } from '../../core/ir/block';
 import { constantInt } from '../../core/ir/constants';

@@ -76,7 +76,9 @@ function onlyWrapsBuiltin(call: CallLike): boolean {
   return args.every((value, index) => value === fn.args[index]);
 }
 
-/** A block that jumps to nothing but a `ret` gets a copy of it, so that its call is seen to be last. */
+/**
+ * A block that jumps to nothing but a `ret` gets a copy of it, so that its call is seen to be last.
+ */
 function returnAtOnce(block: BasicBlock, cx: PassContext<object>): void {
   const exit = is(block.terminator, 'br') ? block.singleSuccessor : undefined;
   const ret = exit?.firstNonPhi;

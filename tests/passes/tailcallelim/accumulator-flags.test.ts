@@ -56,10 +56,8 @@ test.each(['add nsw', 'add nuw', 'mul nsw', 'mul nuw', 'or disjoint'])(
           const expected = resultsOf(before);
           const actual = resultsOf(await looped(before));
           expect(expected).toContain(BigInt.asUintN(4, BigInt(base)));
-          expect(
-            actual.map((value, n) => (expected[n] === 'poison' ? 'poison' : value)),
-            before,
-          ).toEqual(expected);
+          const defined = actual.map((value, n) => (expected[n] === 'poison' ? 'poison' : value));
+          expect({ before, results: defined }).toEqual({ before, results: expected });
         }
       }
     }

@@ -106,7 +106,9 @@ interface Reach {
   readonly goesBeyond: boolean;
 }
 
-/** Nothing for an instruction that touches no memory of the program's, or whose reach is unclear. */
+/**
+ * Nothing for an instruction that touches no memory of the program's, or whose reach is unclear.
+ */
 function reachOf(inst: Instruction): Reach | undefined {
   let pointers: Value[];
   let goesBeyond = false;

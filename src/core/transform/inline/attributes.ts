@@ -84,7 +84,8 @@ function isReturnedAtOnce(inner: CallLike): boolean {
 }
 
 function resultFacts(call: CallLike, inner: CallLike): AttributeSet {
-  // New poison must not reach another use, or a `noundef`, unless it was undefined behaviour anyway.
+  // New poison must not reach another use, or a `noundef`, unless it was undefined behaviour
+  // anyway.
   const mayPoison =
     resultAttribute(call, 'noundef') ?? (inner.hasOneUse && !resultAttribute(inner, 'noundef'));
   const names = mayPoison ? [...BINDING, ...POISONING] : BINDING;

@@ -103,7 +103,9 @@ function spliceIn(call: CallLike, exit: Return): void {
   eraseBlock(block);
 }
 
-/** Splits the caller's block at the call, and leads its first half through the copy to the second. */
+/**
+ * Splits the caller's block at the call, and leads its first half through the copy to the second.
+ */
 function branchIn(
   call: CallLike,
   callee: IRFunction,
