@@ -62,11 +62,10 @@ export function* runStepByFunction(
   settings: RunSettings,
 ): ByFunction<StepResult> {
   const run = new StepRun(module, step, settings);
-  const { userCode } = step.pass;
   module.observer = run.journal;
-  const failure = yield* userCode ? run.withUserCode(userCode) : run.with(step.pass);
+  const failure = yield* run.run();
   module.observer = undefined;
-  return { remarks: run.journal.remarks, edited: [...run.edited], logs: run.logs, failure };
+  return { remarks: run.journal.remarks, edited: run.edited, logs: run.logs, failure };
 }
 
 const fuelFor = (instructions: number): number => BASE_FUEL + FUEL_PER_INSTRUCTION * instructions;
@@ -75,7 +74,7 @@ const VERBS = { hang: 'did not finish on', crash: 'crashed on', invalid: 'made i
 
 class StepRun {
   readonly journal: Journal;
-  readonly edited = new Set<IRFunction>();
+  readonly edited: IRFunction[] = [];
   readonly logs: LogLine[] = [];
 
   constructor(
@@ -86,52 +85,42 @@ class StepRun {
     this.journal = new Journal(module, settings, step.pass.userCode !== undefined);
   }
 
-  *with(code: PassCode): ByFunction<Failure | undefined> {
-    const functions = this.settings.only ? [] : this.module.definitions;
+  /** A pass may edit a function outside its turn, so what it edited is known only at the end. */
+  *run(): ByFunction<Failure | undefined> {
+    const { only, verify } = this.settings;
+    const { userCode } = this.step.pass;
+    const functions = only ? [only] : this.module.definitions;
     const versions = functions.map(({ version }) => version);
-    let failure = (yield* this.runOnFunctions(code)) ?? this.finish(code, Infinity);
-    // A pass such as always-inline also edits functions outside their turn.
+    let failure = yield* userCode
+      ? this.runUserCode(userCode, functions)
+      : this.runCode(this.step.pass, functions);
     for (const [index, fn] of functions.entries()) {
-      if (fn.version === versions[index] || !fn.parent || this.edited.has(fn)) continue;
-      this.edited.add(fn);
-      if (this.settings.verify) failure ??= this.verify(fn);
+      if (fn.version === versions[index] || !fn.parent) continue;
+      this.edited.push(fn);
+      if (verify || userCode) failure ??= this.verify(fn);
     }
     return failure;
   }
 
-  /** A user's pass may edit any function at any time, and all that it edits is verified. */
-  *withUserCode(userCode: UserCode): ByFunction<Failure | undefined> {
-    const { module } = this;
-    const versions = new Map(module.definitions.map((fn) => [fn, fn.version]));
-    const size = module.definitions.reduce((sum, fn) => sum + fn.instructions.length, 0);
+  private *runUserCode(userCode: UserCode, functions: readonly IRFunction[]): ByFunction<Failure | undefined> {
+    const size = functions.reduce((sum, fn) => sum + fn.instructions.length, 0);
     let code: PassCode | undefined;
-    const failure =
-      this.guarded(undefined, () => (code = userCode.start((line) => this.logs.push(line)))) ??
-      (code && ((yield* this.runOnFunctions(code)) ?? this.finish(code, fuelFor(size))));
-    if (failure) return failure;
-    for (const [fn, version] of versions) {
-      const invalid = fn.version === version ? undefined : this.verify(fn);
-      if (invalid) return invalid;
-      if (fn.version !== version) this.edited.add(fn);
-    }
-    return undefined;
+    const start = (): void => void (code = userCode.start((line) => this.logs.push(line)));
+    return this.guarded(undefined, start) ?? (code && (yield* this.runCode(code, functions, fuelFor(size))));
   }
 
-  private *runOnFunctions(code: PassCode): ByFunction<Failure | undefined> {
-    const { only, skipped, verify } = this.settings;
-    for (const fn of only ? [only] : this.module.definitions) {
+  private *runCode(
+    code: PassCode,
+    functions: readonly IRFunction[],
+    fuelToFinish = Infinity,
+  ): ByFunction<Failure | undefined> {
+    for (const fn of functions) {
       if (this.journal.hasStopped) break;
-      if (skipped?.has(fn)) continue;
-      const { version } = fn;
-      let failure = this.runOn(fn, code);
-      if (fn.version !== version) {
-        this.edited.add(fn);
-        if (verify && !this.step.pass.userCode) failure ??= this.verify(fn);
-      }
+      const failure = this.settings.skipped?.has(fn) ? undefined : this.runOn(fn, code);
       if (failure) return failure;
       yield;
     }
-    return undefined;
+    return this.finish(code, fuelToFinish);
   }
 
   private runOn(fn: IRFunction, code: PassCode): Failure | undefined {

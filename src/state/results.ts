@@ -1,6 +1,7 @@
 /** What the engine has made of the work so far. It follows every edit. */
 import { create } from 'zustand';
 import { EngineClient } from '../workers/client/engine-client';
+import { isSoundCatalog } from '../workers/client/sandboxed-events';
 import type {
   Catalog,
   Diagnostic,
@@ -133,7 +134,7 @@ export function runNow(): void {
 async function loadCatalog(): Promise<void> {
   const pass = sentPass;
   const catalog = await engine.ask((remote) => remote.catalog());
-  if (!catalog) return;
+  if (!isSoundCatalog(catalog)) return;
   cataloguedPass = pass;
   useResults.setState({ catalog });
 }

@@ -7,7 +7,7 @@ import { ValueLabels } from '../core/syntax/value-labels';
 import type { Step } from '../pipeline/parse';
 import { loadInput } from './input';
 import { DRIVER_OPTIONS, PIPELINE_FLAGS, stepsOf } from './opt-options';
-import { errorOfFailure, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
+import { errorOfFailure, logText, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
 export const check: Tool = {
@@ -40,7 +40,7 @@ export const check: Tool = {
     if (first.definitions.length === 0)
       throw new ToolError('the file defines no function to check');
     const checker: Checker = (pair) => checkRefinement(pair, host.solve);
-    if (hasPipeline) return report(checkPipeline(first, steps, checker), host);
+    if (hasPipeline) return report(checkPipeline(first, steps, checker, host), host);
     return report(
       second ? checkBetween(first, second, checker) : checkWithin(first, checker),
       host,
@@ -53,11 +53,13 @@ async function* checkPipeline(
   input: Module,
   steps: readonly Step[],
   checker: Checker,
+  host: Host,
 ): AsyncGenerator<Finding> {
   const labels = new ValueLabels(input);
   const findings = new Map(input.definitions.map((fn): [string, Finding[]] => [labels.of(fn), []]));
   for await (const progress of checkSteps(input, steps, checker)) {
     if (progress.kind === 'finding') findings.get(progress.finding.name)?.push(progress.finding);
+    if (progress.kind === 'logged') host.stderr(logText(progress.pass, progress.logs));
     if (progress.kind === 'failure') throw errorOfFailure(progress.failure);
   }
   for (const [name, all] of findings) {

@@ -1,6 +1,7 @@
 import './test.css';
 import { Square, WandSparkles } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { needsUserPass } from '../../state/command';
 import {
   addRunLine,
   stopTest,
@@ -9,6 +10,7 @@ import {
   startTesting,
   useTesting,
 } from '../../state/testing';
+import { useWork } from '../../state/work';
 import type { RunLineView, TestView } from '../../workers/test-protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
@@ -23,12 +25,19 @@ const generate = (
 );
 
 function NoRunLine(): ReactNode {
+  const hasUserPass = useWork(({ work }) => needsUserPass(work));
   return (
     <div className="empty-state">
       <p>
         This text is not a test yet. A test has a <code>RUN:</code> line that says what to run, and{' '}
         <code>CHECK:</code> lines that say what must come out.
       </p>
+      {hasUserPass && (
+        <p>
+          A RUN line in the app cannot run your own pass. <code>irlab lit</code> can, if the line has{' '}
+          <code>-load-pass-plugin=%S/pass.ts</code>.
+        </p>
+      )}
       <div className="test-offers">
         {generate}
         <Button label="Add only a RUN line" variant="outlined" onClick={addRunLine} />

@@ -3,6 +3,7 @@ import { proxy, type Remote } from 'comlink';
 import EngineWorker from '../engine.worker?worker';
 import type { EngineApi, RunEvent, RunRequest } from '../protocol';
 import { PipelineWorker } from './pipeline-worker';
+import { isSoundEvent } from './sandboxed-events';
 import { ignoreEnded } from './worker-handle';
 
 /** A worker that takes longer than this to pick up a job is dead, or busy with an old one. */
@@ -73,6 +74,10 @@ export class EngineClient {
 
   private receive(job: Job, event: RunEvent): void {
     if (job !== this.job) return;
+    if (this.handle.isSandboxed && !isSoundEvent(event)) {
+      this.abandon('The pass has damaged the engine that it runs in.');
+      return;
+    }
     this.hasAnswered = true;
     if (event.kind === 'started') job.stage = 'loading';
     if (event.kind === 'loaded') job.stage = 'running';

@@ -33,6 +33,10 @@ export class PipelineWorker<Api> extends WorkerHandle<Api> {
     super(spawn, onError);
   }
 
+  get isSandboxed(): boolean {
+    return this.pass !== undefined;
+  }
+
   /** Whether {@link begin} would keep the worker. */
   get isCurrent(): boolean {
     return this.pass === allowedPass;
