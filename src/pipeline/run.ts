@@ -102,11 +102,17 @@ class StepRun {
     return failure;
   }
 
-  private *runUserCode(userCode: UserCode, functions: readonly IRFunction[]): ByFunction<Failure | undefined> {
+  private *runUserCode(
+    userCode: UserCode,
+    functions: readonly IRFunction[],
+  ): ByFunction<Failure | undefined> {
     const size = functions.reduce((sum, fn) => sum + fn.instructions.length, 0);
     let code: PassCode | undefined;
     const start = (): void => void (code = userCode.start((line) => this.logs.push(line)));
-    return this.guarded(undefined, start) ?? (code && (yield* this.runCode(code, functions, fuelFor(size))));
+    return (
+      this.guarded(undefined, start) ??
+      (code && (yield* this.runCode(code, functions, fuelFor(size))))
+    );
   }
 
   private *runCode(

@@ -34,8 +34,8 @@ function NoRunLine(): ReactNode {
       </p>
       {hasUserPass && (
         <p>
-          A RUN line in the app cannot run your own pass. <code>irlab lit</code> can, if the line has{' '}
-          <code>-load-pass-plugin=%S/pass.ts</code>.
+          A RUN line in the app cannot run your own pass. <code>irlab lit</code> can, if the line
+          has <code>-load-pass-plugin=%S/pass.ts</code>.
         </p>
       )}
       <div className="test-offers">
