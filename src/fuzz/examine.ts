@@ -21,14 +21,19 @@ export function readModule(text: string): Module | undefined {
 }
 
 /** Many modules with a few inputs each find more in a second than a few modules with many. */
-const BRIEF: TestBudget = { inputs: 8, steps: 200_000 };
+function briefBudget({ source }: Pair): TestBudget {
+  // Straight code is quick to run, and what goes wrong in it often takes a rare input.
+  return { ...QUICK, inputs: source.blocks.length === 1 ? 20 : 8 };
+}
+
+const INPUTS_BETWEEN_SEEDS = 23;
 
 export function testPair(pair: Pair, { testing, seed }: Scrutiny): Verdict {
   if (testing === 'none') return { kind: 'unknown', detail: 'it was not tested' };
   if (testing === 'thorough') return testRefinement(pair, THOROUGH);
   // Each seed takes another stretch of the inputs that a thorough test goes through.
-  const first = (seed * BRIEF.inputs) % (THOROUGH.inputs - QUICK.inputs);
-  return testRefinement(pair, { ...(testing === 'brief' ? BRIEF : QUICK), first });
+  const first = (seed * INPUTS_BETWEEN_SEEDS) % (THOROUGH.inputs - QUICK.inputs);
+  return testRefinement(pair, { ...(testing === 'brief' ? briefBudget(pair) : QUICK), first });
 }
 
 /** `culprit` is whatever made the target. */

@@ -14,13 +14,13 @@ import {
   setOperand,
   swapOperands,
 } from '../core/ir/edit';
-import { Flag, OPTIONAL_FLAGS } from '../core/ir/flags';
+import { FAST_MATH, Flag, POISON_FLAGS } from '../core/ir/flags';
 import type { IRFunction } from '../core/ir/function';
 import type { Instruction } from '../core/ir/instruction';
 import type { Module } from '../core/ir/module';
 import type { BinaryOpcode } from '../core/ir/opcodes';
 import type { Predicate } from '../core/ir/predicates';
-import { scalarType, VOID, type Type } from '../core/ir/types';
+import { canHaveFastMath, scalarType, VOID, type Type } from '../core/ir/types';
 import type { Value } from '../core/ir/values';
 import { FLOAT_PREDICATES } from '../core/numeric/float-arithmetic';
 import { Random } from '../core/support/random';
@@ -103,7 +103,8 @@ const recomputed = ofOperand((old, at) => {
 });
 
 const toggleFlag: Mutation = (inst, random) => {
-  const allowed = inst.info.flags & OPTIONAL_FLAGS & ~Flag.nusw;
+  const isFloat = inst.opcode === 'fcmp' || canHaveFastMath(inst.type);
+  const allowed = inst.info.flags & (isFloat ? FAST_MATH : POISON_FLAGS & ~FAST_MATH);
   const flag = random.pick(Object.values(Flag).filter((bit) => allowed & bit));
   if (!flag || !isNumeric(inst.operands.at(0)?.type ?? VOID)) return false;
   setFlags(inst, inst.flags ^ flag);

@@ -88,7 +88,7 @@ export function division(body: Body): string {
   const { random } = body;
   const type = workingType(body);
   const opcode = random.pick(['sdiv', 'sdiv', 'udiv', 'udiv', 'srem', 'urem']);
-  const dividend = variableOf(body);
+  const dividend = random.chance(0.5) ? body.safeVariable(type) : variableOf(body);
   if (random.chance(0.75)) {
     const divisor = inEachLane(random, type, () => {
       const value = random.chance(0.6) ? powerOfTwo(random, type) : notableInteger(random, type);
@@ -290,11 +290,14 @@ export function chain(body: Body): string {
 export function twoConstants(body: Body): string {
   const { random } = body;
   const type = workingType(body);
-  const inner = random.pick(['add', random.pick(ALWAYS_DEFINED)]);
-  const outer = random.chance(0.7) ? inner : random.pick(ALWAYS_DEFINED);
+  const inner = random.chance(0.55) ? 'add' : random.pick(ALWAYS_DEFINED);
+  const outer = random.chance(0.75) ? inner : random.pick(ALWAYS_DEFINED);
+  // Both flags together make most results poison, and then nothing shows.
+  const flagsOf = (opcode: string): string =>
+    FLAGS[opcode] === WRAPS ? random.pick(['', '', 'nsw ', 'nsw ', 'nuw ', 'nuw nsw ']) : '';
   return [inner, outer].reduce((value, opcode) => {
-    return operate(body, opcode, value, body.constant(type), body.flags(FLAGS[opcode] ?? [], 0.4));
-  }, variableOf(body));
+    return operate(body, opcode, value, body.constant(type), flagsOf(opcode));
+  }, body.safeVariable(type));
 }
 
 /** `a + b` and then `(a + c) + b`, or `a * b + a * c`: work that is shared only once regrouped. */
@@ -323,22 +326,28 @@ export function repeat(body: Body): string {
   return again ? body.define(type, again(), again) : binary(body);
 }
 
-/** Nested min and max of a few values, and of the constants that leave each alone or decide it. */
+/** The constant that a min or max leaves every value alone with, and the one that always wins. */
+function endsOf(opcode: string, { width }: NumberType): [identity: bigint, absorbing: bigint] {
+  const lowest = opcode.startsWith('u') ? 0n : 1n << BigInt(width - 1);
+  return opcode.endsWith('max') ? [lowest, lowest - 1n] : [lowest - 1n, lowest];
+}
+
+/** A chain of min and max, mostly of one kind, with its operands in no particular order. */
 export function minMax(body: Body): string {
   const { random } = body;
   const type = workingType(body);
-  const lowest = 1n << BigInt(type.width - 1);
-  const sign = random.pick(['u', 's']);
-  const ends = sign === 'u' ? [0n, -1n] : [lowest, lowest - 1n];
+  const usual = random.pick(MIN_MAX);
   const terms = [variableOf(body), variableOf(body)];
+  let value = variableOf(body);
   for (let left = 2 + random.below(3); left > 0; left--) {
-    const opcode = random.chance(0.9) ? sign + random.pick(['min', 'max']) : random.pick(MIN_MAX);
-    const constant = (): string =>
-      random.chance(0.7) ? integerConstant(random, type, random.pick(ends)) : body.constant(type);
-    const first = random.pick(random.chance(0.5) ? terms.slice(-1) : terms);
-    terms.push(
-      eitherWay(body, opcode, first, random.chance(0.35) ? constant() : random.pick(terms)),
-    );
+    const opcode = random.chance(0.7) ? usual : random.pick(MIN_MAX);
+    const [neutral, absorbing] = endsOf(opcode, type);
+    const end = integerConstant(random, type, random.chance(0.7) ? neutral : absorbing);
+    const constant = random.chance(0.6) ? end : body.constant(type);
+    const other = random.chance(0.35) ? constant : random.pick(terms);
+    terms.push(value);
+    const [a, b] = random.chance(0.5) ? [value, other] : [other, value];
+    value = operate(body, opcode, a, b);
   }
-  return terms[terms.length - 1];
+  return value;
 }

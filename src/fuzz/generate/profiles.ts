@@ -27,8 +27,8 @@ function weighted(...rows: [weight: number, ...Statement[]][]): Statement[] {
 const { binary, chain, identity, minMax, regrouped, repeat, selectCompared } = arithmetic;
 
 const ARITHMETIC = weighted(
-  [4, binary],
-  [3, chain, identity, arithmetic.twoConstants, arithmetic.division, arithmetic.shift],
+  [5, binary, arithmetic.division, arithmetic.twoConstants],
+  [3, chain, identity, arithmetic.shift],
   [2, arithmetic.selection, arithmetic.casts, arithmetic.comparison, arithmetic.logic],
   [1, selectCompared, arithmetic.intrinsic, arithmetic.freeze, minMax, repeat, regrouped],
 );
