@@ -53,6 +53,13 @@ test('a large sample is reduced, stopped, reloaded, resumed and shared', async (
   await expect(resultOf(app)).toContainText('@pixel_at');
 });
 
+test('a link carries what to keep', async ({ app, page }) => {
+  await app.open({ ...BOTH_PASSES, tab: 'reduce' });
+  await page.getByRole('textbox', { name: 'Text to keep' }).fill('shl i32');
+  const keep = [{ kind: 'contains', side: 'input', text: 'shl i32' }];
+  expect(decodeLink(new URL(await app.share()).hash)).toMatchObject({ work: { keep } });
+});
+
 test('a reason reduces to its rewrite, with a shorter pipeline', async ({ app }) => {
   await app.open(BOTH_PASSES);
   await app.reasons.getByRole('button', { name: 'Reduce to this rewrite' }).first().click();

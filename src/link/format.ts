@@ -6,6 +6,7 @@ import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
 import { FUZZ_FIELDS } from './fuzz-fields';
 import { GRAPH_FIELDS } from './graph-fields';
 import { LESSON_FIELDS } from './lesson-fields';
+import { REDUCE_FIELDS } from './reduce-fields';
 import { USER_PASS_FIELDS } from './user-pass-fields';
 import { wishedName, wishedNumber } from './wishes';
 
@@ -31,6 +32,7 @@ export const WorkSchema = v.object({
   step: wishedNumber,
   /** Counts that step's rewrites from 1. */
   rewrite: wishedNumber,
+  ...REDUCE_FIELDS,
   ...GRAPH_FIELDS,
   ...LESSON_FIELDS,
   ...USER_PASS_FIELDS,

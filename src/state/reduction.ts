@@ -1,6 +1,7 @@
 /** The Reduce tab: what to keep, and the reduction that is running or has run. */
 import { split } from 'shlex';
 import { create } from 'zustand';
+import type { Choice } from '../link/reduce-fields';
 import {
   interestingPrefixes,
   lineCount,
@@ -12,20 +13,12 @@ import { ReducerPool } from '../workers/client/reducer-pool';
 import type { RemarkView } from '../workers/protocol';
 import { IS_EMBEDDED } from './embedding';
 import { useResults } from './results';
-import {
-  savedReduction,
-  saveReduction,
-  type Choice,
-  type ReductionRun,
-  type Result,
-} from './saved-reduction';
+import { savedReduction, saveReduction, type ReductionRun, type Result } from './saved-reduction';
 import { reportStorageFailure } from './saved-work';
 import { useUserPass } from './user-pass';
 import { updateWork, useWork } from './work';
 
 interface ReductionState {
-  /** Absent until the user touches them; {@link suggestedChoices} stand in. */
-  readonly choices?: readonly Choice[];
   readonly tidiesNames: boolean;
   readonly run?: ReductionRun;
   readonly isRunning: boolean;
@@ -58,13 +51,13 @@ export async function restoreReduction(): Promise<void> {
   const run = await savedReduction().catch(() => undefined);
   const { run: newer, isRunning } = useReduction.getState();
   if (!run || newer || isRunning) return;
-  const choices = run.source === useWork.getState().work.source ? run.conditions : undefined;
-  useReduction.setState({ run, choices, tidiesNames: run.tidiesNames });
+  const { source, keep } = useWork.getState().work;
+  if (run.source === source && !keep) updateWork({ keep: run.conditions });
+  useReduction.setState({ run, tidiesNames: run.tidiesNames });
 }
 
-// What was to be kept in one text says nothing about the next.
 useWork.subscribe(({ edition }, previous) => {
-  if (edition !== previous.edition) useReduction.setState({ choices: undefined, error: undefined });
+  if (edition !== previous.edition) useReduction.setState({ error: undefined });
 });
 
 export function startReduction(choices: readonly Choice[]): void {
@@ -90,8 +83,7 @@ export function reduceToRewrite({ step, phrases }: RemarkView): void {
   const reason = sentence.replace(/\d+( more)?/g, '*').replace(/\*((, | and )?\*)+/g, '*');
   const pass = passNames(useResults.getState().steps)[step - 1];
   const choices: Choice[] = [{ kind: 'rewrites', pass, reason }];
-  useReduction.setState({ choices });
-  updateWork({ tab: 'reduce' });
+  updateWork({ tab: 'reduce', keep: choices });
   startReduction(choices);
 }
 

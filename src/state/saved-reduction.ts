@@ -1,19 +1,7 @@
 /** Keeps a reduction through a reload. Each browser tab has its own. */
 import { createStore, delMany, get, keys, set } from 'idb-keyval';
 import * as v from 'valibot';
-
-const side = v.picklist(['input', 'output']);
-
-const ConditionSchema = v.variant('kind', [
-  v.object({ kind: v.literal('contains'), side, text: v.string() }),
-  v.object({ kind: v.literal('matches'), side, checks: v.string() }),
-  v.object({ kind: v.literal('changes'), pass: v.string() }),
-  v.object({ kind: v.literal('rewrites'), pass: v.string(), reason: v.string() }),
-  v.object({ kind: v.literal('fails') }),
-  v.object({ kind: v.literal('run-line-fails') }),
-  v.object({ kind: v.literal('miscompiles') }),
-  v.object({ kind: v.literal('stays-defined') }),
-]);
+import { ConditionSchema } from '../link/reduce-fields';
 
 const ResultSchema = v.object({
   /** How many attempts it took to get here. */
@@ -41,8 +29,6 @@ const RunSchema = v.object({
   isFinished: v.boolean(),
 });
 
-/** The conditions that the app offers. In `matches`, empty checks stand for the file's own. */
-export type Choice = v.InferOutput<typeof ConditionSchema>;
 export type Result = v.InferOutput<typeof ResultSchema>;
 export type ReductionRun = v.InferOutput<typeof RunSchema>;
 

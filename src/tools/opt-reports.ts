@@ -6,6 +6,7 @@ import { textOfBytes } from '../core/support/bytes';
 import { ModulePrinter, printModule } from '../core/syntax/print-module';
 import { writeFunction } from '../core/syntax/print/function';
 import { ValueLabels } from '../core/syntax/value-labels';
+import { verifyFunction } from '../core/verify';
 import type { Step } from '../pipeline/parse';
 import { sentenceOf, type Remark } from '../pipeline/remarks';
 import { runStep, type Failure, type RunSettings } from '../pipeline/run';
@@ -39,7 +40,7 @@ export const REPORT_OPTIONS: readonly OptionSpec[] = [
     placeholder: 'REGEX',
     summary: 'Say what the passes with a matching name left alone, and why',
   },
-  { name: 'verify-each', kind: 'switch', summary: 'Verify after each pass, as irlab always does' },
+  { name: 'verify-each', kind: 'switch', summary: 'Verify after each pass, not only at the end' },
   {
     name: 'opt-bisect-limit',
     kind: 'number',
@@ -68,6 +69,13 @@ function classNameOf({ pass }: Step): string {
     return CLASS_WORDS.get(word) ?? word.charAt(0).toUpperCase() + word.slice(1);
   });
   return `${words.join('')}Pass`;
+}
+
+function failureAtEnd(edited: Iterable<IRFunction>): Failure | undefined {
+  const details = [...edited].flatMap((fn) => (fn.parent ? verifyFunction(fn) : []));
+  if (details.length === 0) return undefined;
+  const message = 'a pass made invalid IR (-verify-each tells which)';
+  return { kind: 'invalid', message, details: details.map((problem) => problem.message) };
 }
 
 /**
@@ -108,13 +116,17 @@ export class ReportingRun {
     }
     const printsFunctions = this.changeStyle !== undefined || this.args.isOn('print-after-all');
     let before = printsFunctions ? textsOf(module) : undefined;
+    const verify = settings.verify || this.args.isOn('verify-each') || this.steps.length === 1;
+    const unverified = new Set<IRFunction>();
 
     for (const [index, step] of this.steps.entries()) {
       const { name } = step.pass;
       const skipped = this.bisect(functions, index);
       const explain = this.wanted.rewrite(name) || this.wanted.missed(name);
       const started = performance.now();
-      const { remarks, logs, failure } = runStep(module, step, { ...settings, explain, skipped });
+      const own = { ...settings, verify, explain, skipped };
+      const { remarks, logs, failure, edited } = runStep(module, step, own);
+      if (!verify) for (const fn of edited) unverified.add(fn);
       const spent = this.milliseconds.get(classNameOf(step)) ?? 0;
       this.milliseconds.set(classNameOf(step), spent + performance.now() - started);
 
@@ -129,7 +141,7 @@ export class ReportingRun {
       }
       before = after;
     }
-    return undefined;
+    return failureAtEnd(unverified);
   }
 
   text(): string {

@@ -8,7 +8,7 @@ import { REPORT_OPTIONS, ReportingRun } from './opt-reports';
 import { errorOfFailure, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
 import { Status, Unsupported, type Tool } from './tool';
 
-export const opt: Tool = optWith({ verify: true });
+export const opt: Tool = optWith({});
 
 /** The project's own tests run an `opt` with stricter settings. */
 export function optWith(settings: RunSettings): Tool {

@@ -1,8 +1,9 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Choice } from '../../link/reduce-fields';
 import { passNames, useReduction } from '../../state/reduction';
 import { useResults } from '../../state/results';
-import type { Choice } from '../../state/saved-reduction';
+import { updateWork } from '../../state/work';
 import { Button } from '../controls/Button';
 import { Menu, MenuItem } from '../controls/Menu';
 
@@ -117,8 +118,10 @@ function Predicate({ choice, onChange }: RowProps): ReactNode {
   }
 }
 
-const setChoices = (choices: readonly Choice[]): void =>
-  useReduction.setState({ choices, error: undefined });
+function setChoices(keep: readonly Choice[]): void {
+  updateWork({ keep });
+  useReduction.setState({ error: undefined });
+}
 
 /** The list of what must stay true. `children` are the buttons that end its last row. */
 export function Conditions({

@@ -1,6 +1,7 @@
 import './reduce.css';
 import { Play, Shrink, Square } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
+import type { Choice } from '../../link/reduce-fields';
 import {
   restoreReduction,
   resumeReduction,
@@ -11,7 +12,6 @@ import {
 } from '../../state/reduction';
 import { useResults } from '../../state/results';
 import { openSample, SAMPLES } from '../../state/samples';
-import type { Choice } from '../../state/saved-reduction';
 import { useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
@@ -57,7 +57,8 @@ function Introduction(): ReactNode {
 }
 
 export function ReduceTab(): ReactNode {
-  const { run, error, warning, isRunning, choices: own } = useReduction();
+  const { run, error, warning, isRunning } = useReduction();
+  const own = useWork(({ work }) => work.keep);
   const source = useWork(({ work }) => work.source);
   const hasFailure = useResults(({ steps }) => steps.some(({ summary }) => summary?.failure));
   const choices = useMemo(
