@@ -1,13 +1,13 @@
 import type { MissingPart } from '../src/workers/offline-protocol';
 
-export interface LargePart extends MissingPart {
+interface LargePart extends MissingPart {
   readonly file: RegExp;
   /** The worker that needs the file. The page can tell only that it has started this. */
   readonly worker: RegExp;
 }
 
 /** Too large to download for every visitor, so each is kept from its first use. */
-export const LARGE_PARTS: readonly LargePart[] = [
+const LARGE_PARTS: readonly LargePart[] = [
   {
     name: 'Z3',
     purpose: 'proofs',

@@ -1,0 +1,115 @@
+import type { Page } from '@playwright/test';
+import { App, test as base, expect } from './app';
+import { DIAMOND } from './inputs';
+import { StaticHost } from './static-host';
+
+const test = base.extend<{ host: StaticHost }>({
+  serviceWorkers: 'allow',
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from it
+  host: async ({}, provide) => {
+    const host = new StaticHost();
+    await host.start();
+    await provide(host);
+    host.stop();
+  },
+  baseURL: ({ host }, provide) => provide(host.address),
+});
+
+const PROVABLE = {
+  source: 'define i32 @f(i32 %x) {\n  %r = add i32 %x, 0\n  ret i32 %r\n}\n',
+  pipeline: 'instsimplify',
+};
+const SLOW = { timeout: 50_000 };
+
+const untilKept = (page: Page) =>
+  page.waitForFunction(() => navigator.serviceWorker.controller, undefined, SLOW);
+
+const cachedFiles = (page: Page) =>
+  page.evaluate(async () => {
+    const cache = await caches.open((await caches.keys())[0]);
+    return (await cache.keys()).map(({ url }) => url).join('\n');
+  });
+
+test('after one visit it all works offline, and says that Z3 is missing', async ({
+  app,
+  page,
+  host,
+}) => {
+  await app.open(PROVABLE);
+  await untilKept(page);
+  expect(await cachedFiles(page)).not.toMatch(/z3-built|ts\.worker/);
+  host.isReachable = false;
+  await page.reload();
+  await app.ready();
+
+  await page.getByRole('tab', { name: 'Graph' }).click();
+  await expect(
+    page.getByRole('tabpanel', { name: 'Graph' }).locator('.node').first(),
+  ).toBeVisible();
+  for (const name of ['Run', 'Test', 'Reduce', 'Check']) {
+    await page.getByRole('tab', { name, exact: true }).click();
+    await expect(page.getByRole('tabpanel', { name }).getByRole('button').first()).toBeVisible();
+  }
+  await expect(app.notices).toContainText('Z3 is needed for proofs');
+  await expect(page.getByRole('region', { name: 'Verdicts' })).toContainText('tested');
+
+  await page.getByRole('tab', { name: 'Passes' }).click();
+  await app.button('Samples').click();
+  await page.getByRole('menuitem').first().click();
+  await expect(app.reasons).toContainText('Sank');
+  await app.button('Lessons').click();
+  await page.getByRole('menuitem', { name: /Dominators/i }).click();
+  await expect(page.getByRole('heading', { name: /Dominators/i }).first()).toBeVisible();
+});
+
+test('Z3 proves under a sub-path, and offline once it has been used', async ({
+  app,
+  page,
+  host,
+}) => {
+  const verdicts = page.getByRole('region', { name: 'Verdicts' });
+  await app.open({ ...PROVABLE, tab: 'check' });
+  await expect(verdicts).toContainText('proved @f', SLOW);
+  await untilKept(page);
+  await expect.poll(() => cachedFiles(page), SLOW).toMatch(/z3-built/);
+  host.isReachable = false;
+  await page.reload();
+  await expect(verdicts).toContainText('proved @f', SLOW);
+});
+
+test('a new release is offered, keeps the work, and leaves old pages working', async ({
+  app,
+  page,
+  context,
+  host,
+}) => {
+  await app.open({ source: DIAMOND, pipeline: 'gvn-sink' });
+  await untilKept(page);
+  const old = new App(await context.newPage());
+  await old.open();
+  await app.typeAtEnd('; typed before the release');
+
+  host.hasNextRelease = true;
+  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+  await expect(app.notices).toContainText('A new release of irlab is ready', SLOW);
+  const entry = page.locator('script[type=module][src]');
+  await expect(entry).not.toHaveAttribute('src', /next/);
+  await app.button('Reload').click();
+  await expect(entry).toHaveAttribute('src', /next/);
+  await expect(app.editor).toContainText('typed before the release');
+
+  await old.page.getByRole('tab', { name: 'Graph' }).click();
+  await expect(old.page.locator('.node').first()).toBeVisible();
+
+  const oldFile = /assets\/index-/;
+  expect(await cachedFiles(page)).toMatch(oldFile);
+  await old.page.close();
+  await page.reload();
+  await expect.poll(() => cachedFiles(page)).not.toMatch(oldFile);
+});
+
+test('a frame in another page installs nothing', async ({ page }) => {
+  await page.goto('../');
+  await expect(page.frameLocator('iframe').locator('.view-lines')).toBeVisible();
+  expect(await page.evaluate(() => navigator.serviceWorker.getRegistrations())).toEqual([]);
+});
