@@ -88,7 +88,7 @@ export const SUBJECTS = [printer, ...Object.entries(PASS_FOLDERS).map(pass), leg
 /** A case is a file and one of the distinct commands that its RUN lines give. */
 export function* casesOf(subject, tree) {
   for (const folder of subject.folders.map((name) => join(tree, name)).filter(existsSync)) {
-    const names = readdirSync(folder, { recursive: true }).sort();
+    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort();
     for (const name of names.filter((file) => file.endsWith(subject.extension))) {
       const path = join(folder, name);
       const text = readFileSync(path, 'utf8');
