@@ -115,7 +115,7 @@ export class Hunt {
   }
 }
 
-/** Time may run out in testing, or on a busy machine. It counts if the pipeline alone does it again. */
+/** Testing or a busy machine can use up the time, so the pipeline must overrun it again alone. */
 async function examineFairly(
   watchdog: Watchdog,
   snapshot: Snapshot,

@@ -7,7 +7,7 @@ import { ValueLabels } from '../core/syntax/value-labels';
 import { miscompilation, readModule, testPair, type Examiner } from './examine';
 import { timeoutAfter, type Examination, type Scrutiny, type Symptom } from './protocol';
 
-export interface OptRun {
+interface OptRun {
   /** The exit status, the name of a signal, or `timeout`. */
   readonly status: number | string;
   readonly stdout: string;

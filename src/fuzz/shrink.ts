@@ -4,7 +4,7 @@ import { search } from '../reduce/search';
 import type { Scrutiny, Symptom } from './protocol';
 import type { Watchdog } from './watchdog';
 
-export interface Witness {
+interface Witness {
   readonly snapshot: Snapshot;
   readonly symptom: Symptom;
 }
@@ -14,7 +14,7 @@ const HASTE = 8;
 
 const keyOf = ({ text, pipeline }: Snapshot): string => `${pipeline.join()}\n${text}`;
 
-/** Gives ever smaller witnesses. The last has been examined as closely as the first was, or more. */
+/** Gives ever smaller witnesses. The last has been examined at least as closely as the first. */
 export async function* shrink(
   watchdog: Watchdog,
   start: Witness,

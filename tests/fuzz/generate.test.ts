@@ -19,7 +19,7 @@ test('the first line of a module is the command that makes it again', async () =
 
 test.each(PROFILE_NAMES)('modules of %s are valid, end, and are mostly defined', (profile) => {
   const endings = seeds(25).flatMap((seed) => {
-    const fn = moduleOf(generateModule(seed, profile)).definitions.at(-1)!;
+    const [fn] = moduleOf(generateModule(seed, profile)).definitions.slice(-1);
     const scenarios = [0, 1].map((at) => makeScenario(fn, survey([fn]), 4 * seed + at));
     return scenarios.map((scenario) => new Run(fn, scenario, 100_000).outcome.kind);
   });
@@ -43,12 +43,12 @@ test('mutations of the samples are valid, and differ', async () => {
     ({ text }) => text.length < 6000 && diagnosticsOf(text).length === 0,
   );
   expect(samples.length).toBeGreaterThan(3);
-  for (const { name, text } of samples.slice(0, 8)) {
+  for (const { text } of samples.slice(0, 8)) {
     const mutants = new Set<string>();
     for (const seed of seeds(4)) {
       mutants.add((await run(['fuzz', `--seed=${seed}`, '-'], { stdin: text })).stdout);
     }
-    expect(mutants.size, name).toBeGreaterThan(2);
+    expect(mutants.size).toBeGreaterThan(2);
     for (const mutant of mutants) expect(moduleOf(mutant).definitions).not.toEqual([]);
   }
 });

@@ -39,8 +39,8 @@ describe('a short hunt in each built-in pass', () => {
       ...profile,
     ]);
     expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
-    if (!/^(print<|verify|instnamer)/.test(name))
-      expect(stderr).toMatch(/, [1-9]\d* inputs compared/);
+    const mayBeIdle = /^(print<|verify|instnamer)/.test(name);
+    expect(stderr).toMatch(mayBeIdle ? /no finding/ : /, [1-9]\d* inputs compared/);
   });
 });
 

@@ -41,8 +41,10 @@ function Nothing({ run }: { readonly run: HuntRun }): ReactNode {
   };
   const verdict =
     report.changed === 0
-      ? 'The pipeline changed none of these modules, so they say nothing about it. Try another kind, or mutations of an input that it does change.'
-      : `No fault showed in the ${counted(report.changed, 'module')} that the pipeline changed. That is evidence, and no proof.`;
+      ? 'The pipeline changed none of these modules, so they say nothing about it. ' +
+        'Try another kind, or mutations of an input that it does change.'
+      : `No fault showed in the ${counted(report.changed, 'module')} that the pipeline changed. ` +
+        'That is evidence, and no proof.';
   return (
     <div className="empty-state">
       <p>{state === 'running' ? 'Nothing found so far.' : verdict}</p>

@@ -177,7 +177,7 @@ export function logic(body: Body): string {
   return body.define(mask, random.pick(forms));
 }
 
-export function resize(body: Body, value: string, from: NumberType, to: NumberType): string {
+function resize(body: Body, value: string, from: NumberType, to: NumberType): string {
   if (from === to) return value;
   const opcode = to.width < from.width ? 'trunc' : body.random.pick(['zext', 'sext']);
   const write = (): string =>
@@ -216,7 +216,8 @@ export function intrinsic(body: Body): string {
     );
   }
   if (kind === 1) {
-    const name = `llvm.${random.pick(['uadd', 'sadd', 'usub', 'ssub', 'umul', 'smul'])}.with.overflow`;
+    const operation = random.pick(['uadd', 'sadd', 'usub', 'ssub', 'umul', 'smul']);
+    const name = `llvm.${operation}.with.overflow`;
     const mask = integer(1, type.lanes);
     const pair = `{ ${type.text}, ${mask.text} }`;
     const both = body.temporary(

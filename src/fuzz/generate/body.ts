@@ -5,7 +5,7 @@
 import { Random } from '../../core/support/random';
 import { someConstant, type NumberType } from './types';
 
-export interface Local {
+interface Local {
   readonly name: string;
   readonly type: NumberType;
   /** Writes the same computation again, perhaps with other flags or its operands swapped. */

@@ -1,4 +1,4 @@
-/** Statements that use memory. Every access is inside its object, and no more aligned than it is. */
+/** Statements that use memory. Every access is inside its object, and aligned as it claims. */
 import { condition, scalarInteger } from './arithmetic';
 import type { Body, Place } from './body';
 import { BOOLEAN, bytesOf, float, integer, someConstant, type NumberType } from './types';

@@ -64,7 +64,7 @@ export const fuzz: Tool = {
     ...PIPELINE_FLAGS,
   ],
   epilogue:
-    'With a FILE, the modules are mutations of it. Otherwise they are of these profiles in turn:\n' +
+    'With a FILE, the modules are mutations of it. Otherwise these profiles take turns:\n' +
     `${columns(Object.entries(PROFILE_SUMMARIES))}\n` +
     'A hunt prints each finding as a reduced module. Its exit status is 1 if there is one.\n',
 
@@ -146,7 +146,8 @@ function summaryOf(report: HuntReport): string {
     ...(skipped > 0 ? [`${skipped.toLocaleString('en-US')} skipped`] : []),
     `${counted(inputs, 'input')} compared`,
   ];
-  return `${parts.join(', ')}: ${catches.length === 0 ? 'no' : catches.length} finding${catches.length > 1 ? 's' : ''}`;
+  const findings = catches.length === 0 ? 'no finding' : counted(catches.length, 'finding');
+  return `${parts.join(', ')}: ${findings}`;
 }
 
 /** The reduced module, below comments that say what goes wrong and how to see it. */
