@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { decodeLink } from '../src/link/format';
+import { decodeLink, encodeLink } from '../src/link/format';
 import { expect, test, type App } from './app';
 
 const SOURCE = `define i32 @count(i32 %n) {
@@ -179,6 +179,6 @@ test("a pipeline with the user's own pass is drawn from the sandbox", async ({ a
     ['ts', 'll'].map((end) => readFile(`examples/passes/multiply-to-shift.${end}`, 'utf8')),
   );
   const pipeline = /name: '(.*)'/.exec(pass)?.[1];
-  await app.open({ ...WORK, source, pipeline, pass });
+  await app.page.goto(`./${encodeLink({ ...WORK, source, pipeline, pass })}`);
   await expect(canvas(app, 'Output')).toContainText('shl');
 });

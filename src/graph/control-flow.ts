@@ -81,7 +81,7 @@ function faint(edges: readonly GraphEdge[]): GraphEdge[] {
   return edges.map((edge) => ({ ...edge, kind: 'faint' }));
 }
 
-/** Each block knows its immediate dominator and its frontier. What is shown is the page's choice. */
+/** Each block knows its immediate dominator and its frontier. The page chooses what to show. */
 export function frontierGraph(fn: IRFunction, printed: Printed): Draft {
   const graph = controlFlowGraph(fn, printed);
   const { blocks } = fn;

@@ -1,4 +1,4 @@
-/** Graphviz's language. Nodes are named by their positions, so the user's text is only in labels. */
+/** Graphviz's language. Nodes are named by position, so the user's text is only in labels. */
 import type { Change, Graph, GraphEdge, GraphNode, Panel, Shape } from './protocol';
 
 type Attributes = Readonly<Record<string, string | number | undefined>>;
@@ -58,8 +58,9 @@ function statementsOf(
 
 function digraphOf(settings: Attributes, statements: readonly string[]): string {
   const font = { fontname: 'Courier', fontsize: 12 };
+  const placing = { labeljust: 'l', newrank: 'true', nodesep: 0.35, ranksep: 0.35 };
   const defaults = [
-    `graph ${listOf({ ...font, labeljust: 'l', newrank: 'true', nodesep: 0.35, ranksep: 0.35, ...settings })}`,
+    `graph ${listOf({ ...font, ...placing, ...settings })}`,
     `node ${listOf({ ...font, shape: 'box' })}`,
     `edge ${listOf(font)}`,
   ];

@@ -81,7 +81,7 @@ function record<Fact>(fn: IRFunction, labels: ValueLabels, worded: Worded<Fact>)
   return { titles: ['IN', 'OUT'], start, worklist, steps, opening, conclusion };
 }
 
-/** Lists the members of any set in one fixed order, so that they keep their places as it changes. */
+/** Lists the members of any set in one fixed order, so they keep their places as it changes. */
 function inOrderOf<T>(all: Iterable<T>): (members: Iterable<T>) => T[] {
   const positionOf = positionsIn([...all]);
   return (members) => [...members].toSorted((a, b) => positionOf(a) - positionOf(b));

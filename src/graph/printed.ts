@@ -13,9 +13,10 @@ export class Printed {
   /** The module must not be edited afterwards. */
   constructor(readonly module: Module) {
     this.labels = new ValueLabels(module);
-    const listing = new ModuleLister().list(module);
-    this.sections = new Map(listing.map(({ name, lines }) => [name, lines]));
-    for (const line of listing.flatMap(({ lines }) => lines)) {
+    // A section makes its lines anew each time it is asked, and graphs tell them by identity.
+    const functions = new ModuleLister().list(module).filter(({ name }) => name.startsWith('@'));
+    this.sections = new Map(functions.map(({ name, lines }) => [name, lines]));
+    for (const line of [...this.sections.values()].flat()) {
       if (line.text === '') continue;
       const known = this.owned.get(line.ownerId);
       if (known) known.push(line);

@@ -52,8 +52,8 @@ export const GRAPH_FIELDS = {
    */
   block: wishedName,
   /**
-   * For `phi-placement`, the `alloca` whose phis are placed: `%sum`. Absent for the first that needs
-   * any. For `def-use` and `calls`, the selected value or function.
+   * For `phi-placement`, the `alloca` whose phis are placed: `%sum`. Absent for the first that
+   * needs any. For `def-use` and `calls`, the selected value or function.
    */
   variable: wishedName,
   /**

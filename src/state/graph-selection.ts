@@ -1,4 +1,4 @@
-/** The selected node. The work holds its name, so that a link can; its id finds it on both sides. */
+/** The selected node. The work holds its name, for links; its id finds it on both sides. */
 import { create } from 'zustand';
 import type { GraphNode } from '../graph/protocol';
 import type { Scene } from './graph';

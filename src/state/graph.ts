@@ -1,4 +1,4 @@
-/** The Graph tab. One worker gives the graphs that the work calls for, and another lays them out. */
+/** The Graph tab. One worker gives the graphs that are wanted, and another lays them out. */
 import { create } from 'zustand';
 import type { Graph, Graphs, Layout, Panel, Shape } from '../graph/protocol';
 import type { Work } from '../link/format';
@@ -58,7 +58,7 @@ async function layOut(shape: Shape): Promise<Layout> {
   return layout;
 }
 
-/** A longer function shows only names until the user asks, so that they stay large enough to read. */
+/** A longer function shows only names until the user asks, so that they stay legible. */
 function mostLinesShown(kind: GraphKind): number {
   if (isOverlay(kind) || kind === 'def-use') return 0;
   return isFlow(kind) ? 24 : 150;

@@ -69,6 +69,7 @@ describe('control flow', () => {
       '%dead %exit',
     ]);
     expect(before?.nodes[1].source).toEqual({ first: 7, last: 12 });
+    expect(before?.listing.find(({ text }) => text.startsWith('body:'))?.node).toBe(2);
     expect(before?.nodes[4].remark).toBe('unreachable');
   });
 
@@ -208,12 +209,12 @@ test('samples have every graph, and a graph of each of their first rewrites', ()
     const grapher = new Grapher();
     for (const kind of KINDS) {
       const graphs = grapher.graphs(moment, { kind });
-      expect(graphs?.before?.nodes.length, name).toBeGreaterThan(0);
-      expect(checkedGraphs(graphs), name).toEqual(graphs);
+      expect(graphs?.before?.nodes.length).toBeGreaterThan(0);
+      expect(checkedGraphs(graphs)).toEqual(graphs);
     }
     for (const rewrite of [1, 2, 3]) {
       const graphs = grapher.graphs({ ...moment, step: 1, rewrite }, { kind: 'cfg' });
-      expect(graphs?.before?.nodes.length, name).toBeGreaterThan(0);
+      expect(graphs?.before?.nodes.length).toBeGreaterThan(0);
     }
   }
 });

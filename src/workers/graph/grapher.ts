@@ -1,4 +1,4 @@
-/** Runs the pipeline as far as the step that is looked at, and keeps the two versions for graphs. */
+/** Runs the pipeline as far as the chosen step, and keeps the two versions for graphs. */
 import { cloneModule } from '../../core/ir/clone';
 import type { Module } from '../../core/ir/module';
 import { SourceText } from '../../core/support/diagnostic';

@@ -16,6 +16,7 @@ import { dominatorTree } from '../../../src/core/analysis/dominators';
 import { iteratedFrontier } from '../../../src/core/analysis/frontiers';
 import { reversePostorder } from '../../../src/core/analysis/graph-order';
 import type { BasicBlock } from '../../../src/core/ir/block';
+import { integerValue } from '../../../src/core/ir/constants';
 import type { IRFunction } from '../../../src/core/ir/function';
 import type { Value } from '../../../src/core/ir/values';
 import { runStep } from '../../../src/pipeline/run';
@@ -67,7 +68,7 @@ function build(program: Program, pipeline = '') {
 }
 
 /** The plainest solver: every block in the order of the text, until a round changes nothing. */
-function expectRoundRobinAgrees<Fact>(fn: IRFunction, problem: DataFlowProblem<Fact>) {
+function agreesWithRoundRobin<Fact>(fn: IRFunction, problem: DataFlowProblem<Fact>) {
   const { lattice } = problem;
   const isForward = problem.direction === 'forward';
   const blocks = fn.blocks.filter((block) => reversePostorder(fn).includes(block));
@@ -91,22 +92,21 @@ function expectRoundRobinAgrees<Fact>(fn: IRFunction, problem: DataFlowProblem<F
     }
   }
   const solver = new DataFlowSolver(fn, problem).solve();
-  for (const block of blocks) {
+  return blocks.every((block) => {
     const sides = [arriving(block), leaving.get(block) as Fact];
     const [top, bottom] = isForward ? sides : sides.toReversed();
-    expect(lattice.equals(solver.in(block), top)).toBe(true);
-    expect(lattice.equals(solver.out(block), bottom)).toBe(true);
-  }
+    return lattice.equals(solver.in(block), top) && lattice.equals(solver.out(block), bottom);
+  });
 }
 
 describe('on random programs', () => {
   test.each(['', 'mem2reg'])('the worklist agrees with round robin after "%s"', (pipeline) => {
     const property = fc.property(programs, (program) => {
       const fn = build(program, pipeline);
-      expectRoundRobinAgrees(fn, liveness(fn));
-      expectRoundRobinAgrees(fn, reachingDefinitions(fn));
-      expectRoundRobinAgrees(fn, availableExpressions(fn));
-      expectRoundRobinAgrees(fn, constantPropagation(fn));
+      expect(agreesWithRoundRobin(fn, liveness(fn))).toBe(true);
+      expect(agreesWithRoundRobin(fn, reachingDefinitions(fn))).toBe(true);
+      expect(agreesWithRoundRobin(fn, availableExpressions(fn))).toBe(true);
+      expect(agreesWithRoundRobin(fn, constantPropagation(fn))).toBe(true);
     });
     fc.assert(property, { seed: 1, numRuns: 60 });
   });
@@ -139,7 +139,8 @@ describe('on random programs', () => {
           enteredSinceStore[n].push(block);
           expect(reaching.in(block).has(lastStores[n])).toBe(true);
           const level = constants.in(block).get(slots[n]);
-          if (level !== VARIES) expect(level).toMatchObject({ value: BigInt(values[n]) });
+          const claim = level === VARIES ? level : level && integerValue(level);
+          expect([VARIES, BigInt(values[n])]).toContain(claim);
         }
         for (const { operands } of available.in(block)) {
           const computed = sums.map((sum) => names(sum.map((n) => slots[n])));

@@ -25,7 +25,7 @@ export interface DataFlowProblem<Fact> {
   readonly direction: 'forward' | 'backward';
   /** What holds at the start of the function, or for a backward problem at its ends. */
   readonly boundary: Fact;
-  /** OUT from IN, or for a backward problem IN from OUT. A lower fact must not give a higher one. */
+  /** OUT from IN, or for a backward problem IN from OUT. A lower fact never gives a higher one. */
   transfer(block: BasicBlock, fact: Fact): Fact;
   /**
    * What happens on the edge from `from` to its successor `to`, whichever way facts travel. This is
