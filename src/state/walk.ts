@@ -1,9 +1,8 @@
 /** One path through a run, for the arrow keys: all of it, then each pass and each of its rewrites. */
 import type { ViewRequest } from '../workers/protocol';
-import { useGraph } from './graph';
 import { engine, useResults } from './results';
 import { showStep, useView } from './view';
-import { updateWork, useWork } from './work';
+import { useWork } from './work';
 
 type Stop = Pick<ViewRequest, 'step' | 'rewrite'>;
 
@@ -20,15 +19,7 @@ async function stops(): Promise<Stop[]> {
   return [{}, ...passes];
 }
 
-/** While the Graph tab shows data flow, the path is that of its worklist. */
 export async function walkRun(distance: 1 | -1): Promise<void> {
-  const { tab, flowStep = 0 } = useWork.getState().work;
-  const total = tab === 'graph' ? useGraph.getState().scene?.flow?.steps.length : undefined;
-  if (total !== undefined) {
-    const wanted = Math.min(flowStep, total) + distance;
-    if (wanted >= 0 && wanted <= total) updateWork({ flowStep: wanted });
-    return;
-  }
   const all = await stops();
   const { work } = useWork.getState();
   const here = all.findIndex(({ step, rewrite }) => step === work.step && rewrite === work.rewrite);
