@@ -3,6 +3,8 @@ import { expect, test } from './app';
 import { example, MyPass, workWith } from './my-pass-page';
 
 test('a pass is written, with completion, type errors and a console', async ({ app, page }) => {
+  // It starts TypeScript's compiler twice.
+  test.slow();
   const mine = new MyPass(page);
   const requested: string[] = [];
   page.on('request', (request) => requested.push(request.url()));
