@@ -36,7 +36,8 @@ function inPrintingOrder(a: Attribute, b: Attribute): number {
 
 export class AttributeSet {
   static readonly EMPTY = new AttributeSet([]);
-  private cachedKey: string | undefined;
+  private cachedKey: string | undefined = undefined;
+  private byName: Map<string, Attribute> | undefined = undefined;
 
   private constructor(readonly all: readonly Attribute[]) {}
 
@@ -59,8 +60,9 @@ export class AttributeSet {
   }
 
   get(name: string): Attribute | undefined {
-    for (const attribute of this.all) if (attribute.name === name) return attribute;
-    return undefined;
+    if (this.all.length < 2) return this.all.find((attribute) => attribute.name === name);
+    this.byName ??= new Map(this.all.map((attribute) => [attribute.name, attribute]));
+    return this.byName.get(name);
   }
 
   has(name: string): boolean {

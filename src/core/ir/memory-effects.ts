@@ -39,5 +39,6 @@ export function accessAnywhere(effects: MemoryEffects): number {
 }
 
 export function declaredEffects(functionAttributes: AttributeSet): MemoryEffects {
-  return Number(functionAttributes.number('memory') ?? ANY_EFFECTS);
+  const effects = functionAttributes.number('memory');
+  return effects === undefined ? ANY_EFFECTS : Number(effects);
 }

@@ -24,7 +24,7 @@ import { MEMBER_RULES } from './members';
 import { nearMissesFor } from './near-misses';
 import { POINTER_RULES } from './pointers';
 import { POISON_RULE, REGROUPING_RULES } from './regroup';
-import { firstOf, type Rule, type Simplification } from './rule';
+import { firstOf, outlineOf, type Rule, type Simplification } from './rule';
 import { CHOICE_RULES } from './select';
 import { SHIFT_RULES } from './shifts';
 import { STRICT_FLOAT_RULES } from './strict-floats';
@@ -48,11 +48,26 @@ export const RULES: readonly Rule[] = [
   ...REGROUPING_RULES,
 ];
 
-const rulesByOperator = new Map<string, Rule[]>();
-for (const rule of RULES) {
-  for (const operator of rule.operators) {
-    rulesByOperator.set(operator, [...(rulesByOperator.get(operator) ?? []), rule]);
+interface Shortlist {
+  rules?: readonly Rule[];
+  readonly narrower: Map<string | undefined, Shortlist>;
+}
+
+const shortlists: Shortlist = { narrower: new Map() };
+
+/** Of hundreds of rules, few can fit an `add` of a load and a constant. They are picked out once. */
+function rulesFor(operation: Operation): readonly Rule[] {
+  const { operands, details } = operation;
+  const operator = operatorOf(operation);
+  let list = shortlists;
+  for (const key of [operator, details.predicate, outlineOf(operands[0]), outlineOf(operands[1])]) {
+    let next = list.narrower.get(key);
+    if (!next) list.narrower.set(key, (next = { rules: undefined, narrower: new Map() }));
+    list = next;
   }
+  return (list.rules ??= RULES.filter(({ operators, mayFit }) => {
+    return operators.includes(operator) && (mayFit?.(operation) ?? true);
+  }));
 }
 
 /** Spares the rules a case: where operands commute, a constant goes on the right. */
@@ -73,9 +88,7 @@ function applyRules(given: Operation, cx: Context): Simplification | undefined {
   const folded =
     operation.opcode === 'load' ? undefined : foldOperation(operation, cx.layout, cx.fn);
   if (folded) return { value: folded, because: 'its operands are constants' };
-  return firstOf(rulesByOperator.get(operatorOf(operation)) ?? [], (rule) =>
-    rule.apply(operation, cx),
-  );
+  return firstOf(rulesFor(operation), (rule) => rule.apply(operation, cx));
 }
 
 /** For an operation that need not exist as an instruction. */

@@ -9,7 +9,7 @@ import { integerOfType } from '../../ir/constants';
 import { literalOfType, Matcher, type Bindings } from '../../ir/match';
 import type { Operation } from '../../ir/operation';
 import { parsePattern, type Compound, type Pattern } from '../../ir/pattern';
-import { inverseIntegerPredicate } from '../../ir/predicates';
+import { inverseIntegerPredicate, swappedPredicate } from '../../ir/predicates';
 import { isConstant, type Value } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
 import { invariant } from '../../support/invariant';
@@ -27,6 +27,8 @@ export interface Rule {
   readonly operators: readonly string[];
   /** Those that are written as formulas keep them, so that they can be checked. */
   readonly formula?: { readonly left: Compound; readonly right: Pattern };
+  /** False if it can never apply to an operation with this predicate and these outlines. */
+  readonly mayFit?: (operation: Operation) => boolean;
   apply(operation: Operation, cx: Context): Simplification | undefined;
 }
 
@@ -68,13 +70,14 @@ function formulaRule(left: Compound, right: Pattern, because: string, guard?: Gu
   return {
     operators: logical ?? [left.operator],
     formula: { left, right },
+    mayFit({ operands: [a, b], details: { predicate } }) {
+      if (logical || !second) return true;
+      if (left.predicate === predicate && mayFit(first, a) && mayFit(second, b)) return true;
+      const isTurned =
+        left.commutes && left.predicate === (predicate && swappedPredicate(predicate));
+      return isTurned && mayFit(first, b) && mayFit(second, a);
+    },
     apply(operation, cx) {
-      // Most operations are turned away here, before a search is set up.
-      if (!logical && second) {
-        const [a, b] = operation.operands;
-        const fits = mayFit(first, a) && mayFit(second, b);
-        if (!fits && !(left.commutes && mayFit(first, b) && mayFit(second, a))) return undefined;
-      }
       const matcher = new Matcher();
       matcher.wanted = right.text;
       matcher.acceptsUndef = cx.mayChooseUndef;
@@ -90,6 +93,13 @@ function formulaRule(left: Compound, right: Pattern, because: string, guard?: Gu
       return matched && value ? { value, because } : undefined;
     },
   };
+}
+
+/** All that `mayFit` looks at in an operand: whether it is a constant, and its opcode. */
+export function outlineOf(operand: Value | undefined): string {
+  if (operand?.kind === 'instruction') return operand.opcode;
+  if (operand?.kind === 'expression') return `constant ${operand.opcode}`;
+  return operand && isConstant(operand) ? 'constant' : '';
 }
 
 /** A look at the outside only. The search decides. */
