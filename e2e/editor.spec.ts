@@ -46,6 +46,16 @@ const cursorLine = (app: App) => app.page.locator('.editor .active-line-number')
 const hover = (app: App) => app.page.locator('.monaco-hover:visible');
 const suggestions = (app: App) => app.page.locator('.suggest-widget .monaco-list-row');
 
+/** The text may still move while the page settles, and Monaco then drops the hover. */
+async function expectHover(app: App, on: string, text: string) {
+  await expect(async () => {
+    await app.page.mouse.move(0, 0);
+    await expect(hover(app)).toBeHidden({ timeout: 3000 });
+    await pointAt(app, on);
+    await expect(hover(app)).toContainText(text, { timeout: 3000 });
+  }).toPass();
+}
+
 /** Monaco's menus take no click until the pointer has moved in them. */
 async function choose(app: App, label: string) {
   const item = app.page.getByText(label, { exact: true });
@@ -54,9 +64,12 @@ async function choose(app: App, label: string) {
 }
 
 async function rename(app: App, name: string) {
-  await app.page.keyboard.press('F2');
   const input = app.page.locator('.rename-input');
-  await expect(input).toBeFocused();
+  await expect(async () => {
+    await clickAt(app, '%sum');
+    await app.page.keyboard.press('F2');
+    await expect(input).toBeFocused({ timeout: 3000 });
+  }).toPass();
   await input.fill(name);
   await app.page.keyboard.press('Enter');
 }
@@ -84,7 +97,6 @@ test('finds definitions, uses and blocks, and folds, below an error', async ({ a
 
 test('renames, and refuses a name that is taken', async ({ app }) => {
   await open(app, SOURCE);
-  await clickAt(app, '%sum');
   await rename(app, 'masked');
   await expect(app.notices).toContainText('already has a %masked');
   await rename(app, 'the sum');
@@ -94,15 +106,11 @@ test('renames, and refuses a name that is taken', async ({ app }) => {
 
 test('explains values and flags, accessibly in both themes', async ({ app, page }) => {
   await open(app, SOURCE);
-  await pointAt(app, 'i32 %masked');
-  await expect(hover(app)).toContainText('%masked = and i32 %a, 12');
+  await expectHover(app, 'i32 %masked', '%masked = and i32 %a, 12');
   await expect(hover(app)).toContainText('0000??00');
   await app.expectAccessible();
   await page.emulateMedia({ colorScheme: 'dark' });
-  await page.mouse.move(0, 0);
-  await expect(hover(app)).toBeHidden();
-  await pointAt(app, 'nsw');
-  await expect(hover(app)).toContainText('No signed wrap');
+  await expectHover(app, 'nsw', 'No signed wrap');
   await app.expectAccessible();
 });
 
@@ -145,8 +153,7 @@ test('names stay text in hovers, completions and the outline', async ({ app, pag
   const name = '@"<img src=x onerror=a()>```[l](x)**b**$(zap)"';
   await open(app, `declare void ${name}()\ndefine void @f() {\n  call void `);
   const markup = 'img, a, strong, .codicon-zap';
-  await pointAt(app, '<img');
-  await expect(hover(app)).toContainText(`declare void ${name}()`);
+  await expectHover(app, '<img', `declare void ${name}()`);
   await expect(hover(app).locator('.hover-contents').locator(markup)).toHaveCount(0);
 
   await app.typeAtEnd('@');

@@ -12,6 +12,8 @@ export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions 
   placeholder: 'Paste LLVM IR here, drop a file, or open a sample.',
   automaticLayout: true,
   fixedOverflowWidgets: true,
+  // In a shadow root outside the editor, the context menu would get none of the theme's colours.
+  useShadowDOM: false,
   fontFamily: "'JetBrains Mono Variable', monospace",
   fontSize: 13,
   lineHeight: 20,

@@ -33,6 +33,8 @@ export function applyTheme(isDark: boolean): void {
       'editorHoverWidget.border': colourOf('border-strong'),
       'editorWidget.background': colourOf('surface-raised'),
       'editorWidget.border': colourOf('border-strong'),
+      'menu.background': colourOf('surface-raised'),
+      'menu.foreground': colourOf('text'),
       'editorSuggestWidget.background': colourOf('surface'),
       'list.activeSelectionBackground': colourOf('selection'),
       'list.activeSelectionForeground': colourOf('text'),

@@ -155,7 +155,8 @@ function readSpecialForm(p: Parser, type: Type): Constant {
 }
 
 function readBytes(p: Parser): Constant {
-  const bytes = p.string();
+  // A copy: constants outlive their module, and a slice would keep the whole source alive.
+  const bytes = ` ${p.string()}`.slice(1);
   return constantBytes(arrayType(I8, BigInt(bytes.length)), bytes);
 }
 
