@@ -21,8 +21,9 @@ async function open(app: App, source: string) {
 
 /** Moves the pointer to the end of the first stretch of the text that reads like this. */
 async function pointAt(app: App, text: string) {
-  const line = app.editor.locator('.view-line').filter({ hasText: text }).first();
-  const { x, y } = await line.evaluate((element, wanted) => {
+  await expect(app.editor).toContainText(text);
+  const { x, y } = await app.editor.evaluate(async (element, wanted) => {
+    await document.fonts.ready;
     let offset = element.textContent.replace(/\s/g, ' ').indexOf(wanted) + wanted.length - 1;
     const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     while (nodes.nextNode() && offset >= (nodes.currentNode as Text).length) {
@@ -127,17 +128,17 @@ test('completes a function as it is typed, and fixes its errors', async ({ app, 
     await page.keyboard.press('Tab');
   }
   await app.typeAtEnd('(i32 %1)\n}');
-  for (const fix of [
-    'Renumber the values of this function',
-    "End the block with 'ret i32 %2'",
-    "Add 'declare i32 @g()'",
+  for (const [error, fix] of [
+    ['must be numbered', 'Renumber the values of this function'],
+    ['must end in a terminator', "End the block with 'ret i32 %3'"],
+    ['@g is used but not defined', "Add 'declare i32 @g()'"],
   ]) {
-    await expect(app.status).toHaveAttribute('aria-busy', 'false');
+    await expect(page.getByRole('region', { name: 'Input' })).toContainText(error);
     await app.button('Quick fix').click();
     await choose(app, fix);
   }
   await expect(app.status).toContainText('Valid');
-  await expect(app.editor).toContainText('%2 = call i32 @llvm.ctpop(i32 %1)');
+  await expect(app.editor).toContainText('%3 = call i32 @llvm.ctpop(i32 %2)');
 });
 
 test('formats without losing comments', async ({ app }) => {
@@ -152,7 +153,7 @@ test('formats without losing comments', async ({ app }) => {
 test('names stay text in hovers, completions and the outline', async ({ app, page }) => {
   const name = '@"<img src=x onerror=a()>```[l](x)**b**$(zap)"';
   await open(app, `declare void ${name}()\ndefine void @f() {\n  call void `);
-  const markup = 'img, a, strong, .codicon-zap';
+  const markup = 'img, [href], [data-href], strong, .codicon-zap';
   await expectHover(app, '<img', `declare void ${name}()`);
   await expect(hover(app).locator('.hover-contents').locator(markup)).toHaveCount(0);
 

@@ -12,9 +12,10 @@ function fixedTexts(text: string) {
   return (atCursor(text).service.fixes(offset) ?? []).map(({ edits }) => applyEdits(text, edits));
 }
 
-function expectFix(text: string, wanted: string) {
+/** The errors left by the fix that writes `wanted`, or nothing if no fix does. */
+function errorsAfterFix(text: string, wanted: string) {
   const fixed = fixedTexts(text).find((result) => result.includes(wanted));
-  expect(fixed && errorsIn(fixed)).toEqual([]);
+  return fixed === undefined ? undefined : errorsIn(fixed);
 }
 
 test.each([
@@ -46,7 +47,9 @@ test.each([
   ['%x = load i32, ptr %p, !tbaa !3', 'ptr %p\n'],
   ['%x = add i64 1, mul (i64 ptrtoint (ptr @f to i64), i64 2)', '= mul i64'],
   ['%x =\u00a0add i32 %a, 1', '%x = add'],
-])('%s becomes %s', (line, wanted) => expectFix(inFunction(line, 'ret i32 0'), wanted));
+])('%s becomes %s', (line, wanted) => {
+  expect(errorsAfterFix(inFunction(line, 'ret i32 0'), wanted)).toEqual([]);
+});
 
 test('misnumbered values are renumbered, and each use follows its own definition', () => {
   const text = inFunction(
@@ -55,7 +58,12 @@ test('misnumbered values are renumbered, and each use follows its own definition
     '%2 = sub i32 %1, 3',
     'ret i32 %2',
   );
-  expectFix(text, '%1 = add i32 %a, 1\n  %2 = mul i32 %1, 2\n  %3 = sub i32 %2, 3\n  ret i32 %3');
+  expect(
+    errorsAfterFix(
+      text,
+      '%1 = add i32 %a, 1\n  %2 = mul i32 %1, 2\n  %3 = sub i32 %2, 3\n  ret i32 %3',
+    ),
+  ).toEqual([]);
 });
 
 test('a value may have taken the number of the entry block', () => {
@@ -66,33 +74,42 @@ test('a value may have taken the number of the entry block', () => {
     '%1 = phi i32 [ %0, %0 ]',
     'ret i32 %1',
   );
-  expectFix(text, '%2 = phi i32 [ %1, %0 ]');
+  expect(errorsAfterFix(text, '%2 = phi i32 [ %1, %0 ]')).toEqual([]);
 });
 
 test('a name that is assigned twice gets a new one from there on', () => {
   const text = inFunction('%x = add i32 %a, 1', '%x = mul i32 %x, 2', 'ret i32 %x');
-  expectFix(text, '%x.1 = mul i32 %x, 2\n  ret i32 %x.1');
+  expect(errorsAfterFix(text, '%x.1 = mul i32 %x, 2\n  ret i32 %x.1')).toEqual([]);
 });
 
 test('a block gets its missing terminator', () => {
-  expectFix(inFunction('%x = add i32 %a, 1 ; why', 'next:', 'ret i32 %x'), 'why\n  br label %next');
-  expectFix(inFunction('%x = add i32 %a, 1'), 'ret i32 %x\n}');
+  expect(
+    errorsAfterFix(
+      inFunction('%x = add i32 %a, 1 ; why', 'next:', 'ret i32 %x'),
+      'why\n  br label %next',
+    ),
+  ).toEqual([]);
+  expect(errorsAfterFix(inFunction('%x = add i32 %a, 1'), 'ret i32 %x\n}')).toEqual([]);
 });
 
 test('a branch gets its block, its label or the right spelling', () => {
-  expectFix(inFunction('br label %exit'), 'exit:\n  unreachable');
-  expectFix(inFunction('br %exit', 'exit:', 'ret i32 0'), 'br label %exit');
-  expectFix(inFunction('br label %exti', 'exit:', 'ret i32 0'), 'br label %exit');
+  expect(errorsAfterFix(inFunction('br label %exit'), 'exit:\n  unreachable')).toEqual([]);
+  expect(errorsAfterFix(inFunction('br %exit', 'exit:', 'ret i32 0'), 'br label %exit')).toEqual(
+    [],
+  );
+  expect(
+    errorsAfterFix(inFunction('br label %exti', 'exit:', 'ret i32 0'), 'br label %exit'),
+  ).toEqual([]);
 });
 
 test('a function gets its closing brace', () => {
   const open = 'define void @f() {\n  ret void\n';
-  expectFix(open, 'ret void\n}');
-  expectFix(`${open}\ndeclare void @g()\n`, 'ret void\n}');
+  expect(errorsAfterFix(open, 'ret void\n}')).toEqual([]);
+  expect(errorsAfterFix(`${open}\ndeclare void @g()\n`, 'ret void\n}')).toEqual([]);
 });
 
 test('a string gets its true length', () => {
-  expectFix('@s = constant [5 x i8] c"hello\\00"', '[6 x i8]');
+  expect(errorsAfterFix('@s = constant [5 x i8] c"hello\\00"', '[6 x i8]')).toEqual([]);
 });
 
 test('a guess that the parser refuses is not offered', () => {

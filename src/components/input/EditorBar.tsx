@@ -26,7 +26,7 @@ export function EditorBar({ editor }: Props): ReactNode {
   };
   if (!isModule || IS_READ_ONLY) return null;
   return (
-    <div className="bar editor-bar" role="group" aria-label="Editor commands">
+    <div className="bar editor-bar">
       <Button
         label="Outline"
         icon={ListTree}

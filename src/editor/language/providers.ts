@@ -1,6 +1,6 @@
 /** Puts Monaco's questions to the language worker, and the answers into Monaco's terms. */
 import { notify } from '../../state/notices';
-import type { ItemKind, OutlineItem } from '../../workers/language-protocol';
+import type { Completion, ItemKind, OutlineItem } from '../../workers/language-protocol';
 import { LANGUAGE, monaco } from '../monaco';
 import type { Session } from './session';
 
@@ -104,9 +104,13 @@ export function editingProviders(session: Session): monaco.IDisposable[] {
       triggerCharacters: ['%', '@'],
       async provideCompletionItems(model, position, _context, token) {
         const offset = model.getOffsetAt(position);
-        const found = await session.ask(model, token, (worker) => worker.complete(offset));
-        // If typing overtook the question, `incomplete` has Monaco ask again.
-        if (!found) return { suggestions: [], incomplete: true };
+        let found: Completion | undefined;
+        // While a word grows, Monaco waits for the answer about its start and does not ask again.
+        for (let asked = 0; !token.isCancellationRequested && asked !== model.getVersionId();) {
+          asked = model.getVersionId();
+          found = await session.ask(model, token, (worker) => worker.complete(offset));
+        }
+        if (!found) return undefined;
         const range = session.range(found);
         const suggestions = found.suggestions.map(({ kind, text, detail, note }, index) => ({
           label: { label: plainLabel(text), description: detail },
