@@ -1,10 +1,17 @@
 // Measures irlab beside LLVM 22, and fails if a target is missed. See docs/performance.md.
 //
 //   npm run bench [-- PART...]
+import { browser } from './browser.mjs';
 import { memory, passes, pipeline, reading, small } from './opt.mjs';
 import { reduce } from './reduce.mjs';
+import { measureScaling, printRow } from './scaling.mjs';
 
-const PARTS = { small, reading, pipeline, passes, memory, reduce };
+async function scaling() {
+  const rows = await measureScaling({ onRow: printRow });
+  return rows.map(({ isMet }) => isMet);
+}
+
+const PARTS = { small, reading, pipeline, passes, memory, reduce, scaling, browser };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = names.find((name) => !Object.hasOwn(PARTS, name));

@@ -169,7 +169,7 @@ export async function measureScaling(settings = {}) {
   return rows;
 }
 
-function printRow({ work, shape, milliseconds: large, time, memory, isMet }) {
+export function printRow({ work, shape, milliseconds: large, time, memory, isMet }) {
   const ratio = (value) => (value === undefined ? '-' : `${value.toFixed(1)} x`).padStart(8);
   const figures = `${large.toFixed(0).padStart(6)} ms  time${ratio(time)}  memory${ratio(memory)}`;
   console.log(`${shape.padEnd(14)}${work.padEnd(18)}${figures}${isMet ? '' : '  OVER'}`);

@@ -1,5 +1,6 @@
 import type { Module } from '../core/ir/module';
 import { formatDiagnostic, SourceText } from '../core/support/diagnostic';
+import type { TargetOverride } from '../core/target/triple';
 import { loadModule } from '../core/verify/load';
 import { repairText } from '../paste';
 import { diagnoseBytes, diagnoseMisreading } from '../paste/foreign';
@@ -14,19 +15,28 @@ export function readInput(path: string, host: Host): Promise<string> {
 }
 
 /** Reads and verifies a module. If it is not valid, says why on standard error and gives nothing. */
-export async function loadInput(path: string, host: Host): Promise<Module | undefined> {
-  return loadSource(new SourceText(await readInput(path, host)), path, host);
+export async function loadInput(
+  path: string,
+  host: Host,
+  target?: TargetOverride,
+): Promise<Module | undefined> {
+  return loadSource(new SourceText(await readInput(path, host)), path, host, target);
 }
 
 /** The same, for a tool that keeps the text to point at its lines. */
-export function loadSource(source: SourceText, path: string, host: Host): Module | undefined {
+export function loadSource(
+  source: SourceText,
+  path: string,
+  host: Host,
+  target?: TargetOverride,
+): Module | undefined {
   const name = path === '-' ? '<stdin>' : path;
   const notText = diagnoseBytes(source.text);
   if (notText) {
     host.stderr(`${name}: error: ${notText}\n`);
     return undefined;
   }
-  const { module, diagnostics } = loadModule(source, name);
+  const { module, diagnostics } = loadModule(source, name, target);
   for (const diagnostic of diagnostics) host.stderr(formatDiagnostic(name, source, diagnostic));
   const misreading = module && diagnoseMisreading(source.text);
   if (misreading) host.stderr(`${name}: warning: ${misreading}\n`);

@@ -1,12 +1,27 @@
 import { printModule } from '../core/syntax/print-module';
+import { parseDataLayout } from '../core/target/data-layout';
+import type { TargetOverride } from '../core/target/triple';
 import { PASSES } from '../passes';
 import type { RunSettings } from '../pipeline/run';
+import type { Arguments, OptionSpec } from './arguments';
 import { columns } from './help';
 import { loadInput, NOWHERE, writeOutput } from './input';
 import { OPT_OPTIONS, stepsOf } from './opt-options';
 import { REPORT_OPTIONS, ReportingRun } from './opt-reports';
 import { errorOfFailure, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
-import { Status, Unsupported, type Tool } from './tool';
+import { Status, ToolError, Unsupported, type Tool } from './tool';
+
+const TARGET_OPTIONS: readonly OptionSpec[] = [
+  { name: 'mtriple', kind: 'text', placeholder: 'TRIPLE', summary: "Replace the module's triple" },
+  { name: 'data-layout', kind: 'text', placeholder: 'LAYOUT', summary: 'Replace its data layout' },
+];
+
+function targetOf(args: Arguments): TargetOverride {
+  const layout = args.text('data-layout');
+  const parsed = parseDataLayout(layout ?? '');
+  if ('error' in parsed) throw new ToolError(`in -data-layout, ${parsed.error}`);
+  return { triple: args.text('mtriple'), layout };
+}
 
 export const opt: Tool = optWith({});
 
@@ -16,13 +31,13 @@ export function optWith(settings: RunSettings): Tool {
     name: 'opt',
     summary: 'Run passes on LLVM IR',
     usage: '-S [-passes=PIPELINE] [options] [FILE]',
-    options: [...OPT_OPTIONS, PLUGIN_OPTION, ...REPORT_OPTIONS],
+    options: [...OPT_OPTIONS, ...TARGET_OPTIONS, PLUGIN_OPTION, ...REPORT_OPTIONS],
     epilogue: `Passes:\n${columns(PASSES.map(({ name, summary }) => [name, summary]))}`,
 
     async run(args, host) {
       const plugins = await pluginPasses(await pluginFilesOf(args, host));
       const pipeline = new ReportingRun(args, stepsOf(args, plugins));
-      const module = await loadInput(args.inputPath(), host);
+      const module = await loadInput(args.inputPath(), host, targetOf(args));
       if (!module) return Status.badInput;
       const outputPath = args.text('o') ?? '-';
       const writes = !args.isOn('disable-output') && outputPath !== NOWHERE;

@@ -2,6 +2,7 @@ import { Module } from '../ir/module';
 import { bytesOfText } from '../support/bytes';
 import type { Diagnostic, SourceText } from '../support/diagnostic';
 import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../support/limits';
+import type { TargetOverride } from '../target/triple';
 import { SyntaxFailure } from './parse/lexer';
 import { parseTopLevel } from './parse/module';
 import { Parser } from './parse/state';
@@ -19,7 +20,11 @@ export interface ParseResult {
 }
 
 /** Reads a module and upgrades what is old in it. It stops at the first error, as `opt` does. */
-export function parseModule(source: SourceText, fileName: string): ParseResult {
+export function parseModule(
+  source: SourceText,
+  fileName: string,
+  target?: TargetOverride,
+): ParseResult {
   if (source.text.length > MAX_TEXT_LENGTH) {
     const message = `this text is larger than ${MAX_TEXT_MEGABYTES} MB, which is irlab's limit`;
     return { diagnostics: [{ severity: 'error', message, line: 1, column: 1, endColumn: 2 }] };
@@ -28,7 +33,7 @@ export function parseModule(source: SourceText, fileName: string): ParseResult {
   module.sourceFileName = bytesOfText(fileName);
   const parser = new Parser(source.text, module);
   try {
-    parseTopLevel(parser);
+    parseTopLevel(parser, target);
   } catch (error) {
     if (!(error instanceof SyntaxFailure)) throw error;
     return { diagnostics: [source.diagnostic('error', error.message, error.start, error.end)] };

@@ -60,3 +60,30 @@ export function layoutOfTriple(triple: string): string {
   const system = firstMatch(SYSTEMS, rest.join('-'));
   return TARGET_LAYOUTS.get(`${architecture} ${system}`) ?? TARGET_LAYOUTS.get(architecture) ?? '';
 }
+
+/** What `opt -mtriple` and `-data-layout` put in the place of the module's own. */
+export interface TargetOverride {
+  readonly triple?: string;
+  readonly layout?: string;
+}
+
+const SYSTEM =
+  /^(linux|darwin|macos|ios|tvos|watchos|win|mingw|cygwin|\w+bsd|aix|zos|amdhsa|amdpal|mesa3d|cuda|wasi|emscripten|fuchsia|solaris|haiku|uefi|ps[45]|vulkan|shadermodel)/;
+const ENVIRONMENT = /^(eabi|gnu|musl|android|msvc|itanium|elf$|macho$|coff$)/;
+
+/** Moves each part to its place, as `opt` does: `x86_64-linux` is `x86_64-unknown-linux`. */
+export function normalizeTriple(triple: string): string {
+  const parts = triple.split('-');
+  for (const [pattern, place] of [
+    [SYSTEM, 2],
+    [ENVIRONMENT, 3],
+  ] as const) {
+    const at = parts.findIndex((part, index) => index > 0 && pattern.test(part));
+    if (at < 0 || at >= place) continue;
+    // `arm-none-eabi` has the system `none`, so what stands before an environment moves with it.
+    const from = parts[at - 1] === 'none' && place === 3 ? at - 1 : at;
+    parts.splice(from, 0, ...Array<string>(place - at).fill(''));
+  }
+  const whole = parts.map((part) => part || 'unknown').join('-');
+  return whole.replace(/-(win32|windows)$/, '-windows-msvc').replace(/-mingw32$/, '-windows-gnu');
+}

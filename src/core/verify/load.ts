@@ -1,11 +1,16 @@
 import { stripDebugInfo } from '../ir/strip-debug-info';
 import type { Diagnostic, Severity, SourceText } from '../support/diagnostic';
 import { parseModule, type ParseResult } from '../syntax/parse-module';
+import type { TargetOverride } from '../target/triple';
 import { verifyModule, type Problem } from '.';
 
 /** Reads and verifies a module, as `opt` does before it runs anything. */
-export function loadModule(source: SourceText, fileName: string): ParseResult {
-  const parsed = parseModule(source, fileName);
+export function loadModule(
+  source: SourceText,
+  fileName: string,
+  target?: TargetOverride,
+): ParseResult {
+  const parsed = parseModule(source, fileName, target);
   const { module } = parsed;
   if (!module) return parsed;
   const diagnostics = [...parsed.diagnostics];

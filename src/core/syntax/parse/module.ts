@@ -2,7 +2,7 @@
 import { replaceConstants } from '../../ir/edit';
 import { COMDAT_KINDS } from '../../ir/globals';
 import { parseDataLayout } from '../../target/data-layout';
-import { layoutOfTriple } from '../../target/triple';
+import { layoutOfTriple, normalizeTriple, type TargetOverride } from '../../target/triple';
 import { parseAttributeGroup } from './attributes';
 import { parseFunction, parseGlobal } from './globals';
 import { declareForCall, takeUndeclaredIntrinsics } from './implicit-intrinsics';
@@ -13,9 +13,9 @@ import { skipSummaryEntry } from './summary';
 import { parseTypeDefinition } from './types';
 import { parseUseListOrder } from './use-list-order';
 
-export function parseTopLevel(p: Parser): void {
+export function parseTopLevel(p: Parser, target?: TargetOverride): void {
   p.advance();
-  parseHeader(p);
+  parseHeader(p, target);
   while (!p.isKind('end')) parseEntity(p);
 
   for (const work of p.whenAllIsRead) work();
@@ -32,7 +32,7 @@ export function parseTopLevel(p: Parser): void {
 }
 
 /** The lines that must come first, because the data layout decides default alignments. */
-export function parseHeader(p: Parser): void {
+export function parseHeader(p: Parser, target?: TargetOverride): void {
   const { module } = p;
   const readValue = (): string => {
     p.expect('=');
@@ -46,7 +46,8 @@ export function parseHeader(p: Parser): void {
     else if (p.accept('datalayout')) layout = { start: p.start, text: readValue() };
     else p.expected("'triple' or 'datalayout'");
   }
-  const parsed = parseDataLayout(layout.text || layoutOfTriple(module.triple));
+  if (target?.triple) module.triple = normalizeTriple(target.triple);
+  const parsed = parseDataLayout(target?.layout || layout.text || layoutOfTriple(module.triple));
   if ('error' in parsed) p.fail(parsed.error, layout.start);
   module.layout = parsed.layout;
 }

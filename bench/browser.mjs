@@ -1,0 +1,112 @@
+// The built app in Chromium, with 5 MB of IR and ten passes.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chromium } from '@playwright/test';
+import { findChromium } from '../scripts/chromium.mjs';
+import { COLLECTIONS, rustc } from './inputs.mjs';
+import { IRLAB, median } from './timing.mjs';
+
+const PIPELINE =
+  'sroa,early-cse,simplifycfg,instsimplify,sccp,reassociate,gvn,licm,adce,simplifycfg';
+const PORT = '4783';
+const EDITS = Number(process.env.BENCH_EDITS ?? 200);
+/** Memory is first read after this many edits, when the workers have compiled their code. */
+const SETTLING_EDITS = 10;
+const MOST_GROWTH = 1.2;
+
+const show = (label, figure) => console.log(`${label.padEnd(62)}${figure.padStart(10)}`);
+
+/** The live heaps of the page and all its workers, in megabytes. */
+async function liveMemory(page) {
+  for (const target of [page, ...page.workers()]) await target.evaluate(() => globalThis.gc());
+  const session = await page.context().newCDPSession(page);
+  const workers = [];
+  session.on('Target.attachedToTarget', ({ sessionId }) => workers.push(sessionId));
+  const settings = { autoAttach: true, waitForDebuggerOnStart: false, flatten: false };
+  await session.send('Target.setAutoAttach', settings);
+  let bytes = (await session.send('Runtime.getHeapUsage')).usedSize;
+  for (const sessionId of workers) {
+    const answer = new Promise((hear) => session.once('Target.receivedMessageFromTarget', hear));
+    const message = JSON.stringify({ id: 1, method: 'Runtime.getHeapUsage' });
+    await session.send('Target.sendMessageToTarget', { sessionId, message });
+    bytes += JSON.parse((await answer).message).result.usedSize;
+  }
+  await session.detach();
+  return bytes / 2 ** 20;
+}
+
+/** From each key to the frame after it, in milliseconds. */
+function watchKeys() {
+  globalThis.keyDelays = [];
+  const note = ({ timeStamp }) => {
+    const afterFrame = () => globalThis.keyDelays.push(performance.now() - timeStamp);
+    requestAnimationFrame(() => setTimeout(afterFrame));
+  };
+  addEventListener('keydown', note, true);
+}
+
+async function measure(page, input) {
+  const isBusy = (busy) =>
+    page
+      .locator(`[role=contentinfo], footer`)
+      .and(page.locator(`[aria-busy=${busy}]`))
+      .waitFor();
+  await page.goto(`http://127.0.0.1:${PORT}/`);
+  await page.locator('.view-line').first().waitFor();
+  await page.getByRole('combobox', { name: 'Pipeline', exact: true }).fill(PIPELINE);
+  await page.keyboard.press('Escape');
+  await isBusy(false);
+
+  const started = performance.now();
+  const elapsed = () => `${((performance.now() - started) / 1000).toFixed(1)} s`;
+  await page.getByLabel('File to open').setInputFiles(input.path);
+  await page
+    .getByRole('region', { name: 'Diff' })
+    .getByText('@_', { exact: false })
+    .first()
+    .waitFor();
+  show(`Chromium, ten passes, rustc -g, ${input.size}: first diff`, elapsed());
+  await isBusy(false);
+  show('  all passes on all functions', elapsed());
+
+  await page.locator('.view-line').first().click();
+  await page.keyboard.press('ControlOrMeta+Home');
+  await page.keyboard.press('End');
+  await page.evaluate(watchKeys);
+  // Each edit is a new job. It is left running long enough to be read and shown.
+  const edit = async (count) => {
+    for (let made = 0; made < count; made++) {
+      await page.keyboard.type('x');
+      await page.waitForTimeout(1500);
+    }
+    await isBusy(false);
+    return liveMemory(page);
+  };
+  const before = await edit(SETTLING_EDITS);
+  const after = await edit(EDITS);
+  const delays = await page.evaluate(() => globalThis.keyDelays);
+  show('  from a key to the next frame, median', `${median(delays).toFixed(0)} ms`);
+  show('  at worst', `${Math.max(...delays).toFixed(0)} ms`);
+  show(`  live memory after ${SETTLING_EDITS} edits`, `${before.toFixed(0)} MB`);
+  show(`  and after ${EDITS} more`, `${after.toFixed(0)} MB`);
+  return [after <= before * MOST_GROWTH];
+}
+
+export async function browser() {
+  const [node, cli] = IRLAB;
+  const server = spawn(node, [cli, 'serve', '--port', PORT]);
+  await once(server.stdout, 'data');
+  const args = ['--js-flags=--expose-gc'];
+  const chrome = await chromium.launch({ executablePath: findChromium(), args });
+  try {
+    const page = await chrome.newPage({
+      viewport: { width: 1400, height: 900 },
+      serviceWorkers: 'block',
+    });
+    page.setDefaultTimeout(300_000);
+    return await measure(page, rustc(COLLECTIONS, '-g'));
+  } finally {
+    await chrome.close();
+    server.kill();
+  }
+}
