@@ -13,7 +13,7 @@ export const TOKEN_KINDS = [
   'keyword',
 ] as const;
 
-export type TokenKind = (typeof TOKEN_KINDS)[number] | 'plain';
+type TokenKind = (typeof TOKEN_KINDS)[number] | 'plain';
 
 export interface Token {
   readonly kind: TokenKind;
