@@ -26,10 +26,15 @@ async function liveMemory(page) {
   await session.send('Target.setAutoAttach', settings);
   let bytes = (await session.send('Runtime.getHeapUsage')).usedSize;
   for (const sessionId of workers) {
-    const answer = new Promise((hear) => session.once('Target.receivedMessageFromTarget', hear));
+    const answer = new Promise((hear) => {
+      session.on('Target.receivedMessageFromTarget', (event) => {
+        const { id, result } = JSON.parse(event.message);
+        if (event.sessionId === sessionId && id === 1) hear(result.usedSize);
+      });
+    });
     const message = JSON.stringify({ id: 1, method: 'Runtime.getHeapUsage' });
     await session.send('Target.sendMessageToTarget', { sessionId, message });
-    bytes += JSON.parse((await answer).message).result.usedSize;
+    bytes += await answer;
   }
   await session.detach();
   return bytes / 2 ** 20;

@@ -8,6 +8,8 @@ import { ignoreEnded } from './worker-handle';
 
 /** A worker that takes longer than this to pick up a job is dead, or busy with an old one. */
 const PICK_UP_MS = 2000;
+/** Reading the old job's text cannot be interrupted, and is quicker than warming a new worker. */
+const PICK_UP_MS_PER_MEGABYTE = 1000;
 /** Passes run out of fuel long before this. It is only the backstop. */
 const SILENCE_MS = 30_000;
 const SILENCE_MS_PER_MEGABYTE = 10_000;
@@ -39,7 +41,9 @@ export class EngineClient {
     const job: Job = { request, listener, stage: 'sent', stepsDone: 0, deaths };
     this.job = job;
     if (!this.handle.isCurrent) this.hasAnswered = false;
-    this.watch(this.hasAnswered ? PICK_UP_MS : this.patience);
+    this.watch(
+      this.hasAnswered ? PICK_UP_MS + PICK_UP_MS_PER_MEGABYTE * this.megabytes : this.patience,
+    );
     const emit = proxy((event: RunEvent) => this.receive(job, event));
     void this.handle.begin((engine) => engine.run(request, emit)).catch(ignoreEnded);
   }
@@ -62,9 +66,12 @@ export class EngineClient {
     else this.abandon('Stopped before the text was read.');
   }
 
+  private get megabytes(): number {
+    return (this.job?.request.source.length ?? 0) / 2 ** 20;
+  }
+
   private get patience(): number {
-    const megabytes = (this.job?.request.source.length ?? 0) / 2 ** 20;
-    return SILENCE_MS + SILENCE_MS_PER_MEGABYTE * megabytes;
+    return SILENCE_MS + SILENCE_MS_PER_MEGABYTE * this.megabytes;
   }
 
   private watch(milliseconds: number): void {
