@@ -7,8 +7,8 @@ const ROWS = [
   ['state'],
   ['workers', 'cli'],
   ['tools'],
-  ['fuzz', 'lessons', 'plugin'],
-  ['reduce', 'check', 'diff', 'graph', 'language'],
+  ['fuzz', 'lessons', 'plugin', 'graph'],
+  ['reduce', 'check', 'diff', 'language'],
   ['pipeline', 'interpreter', 'filecheck', 'paste', 'link'],
   ['passes', 'mir'],
   ['core/transform', 'core/verify'],
@@ -47,6 +47,16 @@ module.exports = {
       to: {
         path: '^src/',
         pathNot: [inside([...PAGE, 'link', 'workers/client', 'core/support']), 'protocol\\.ts$'],
+      },
+    },
+    {
+      name: 'workers-stand-apart',
+      comment: 'What two workers both run is in `workers/shared/`. Protocols may name each other.',
+      severity: 'error',
+      from: { path: '^src/workers/([^/]+)/', pathNot: '^src/workers/client/' },
+      to: {
+        path: '^src/workers/',
+        pathNot: ['^src/workers/($1|shared)/', 'protocol\\.ts$'],
       },
     },
     {

@@ -1,10 +1,10 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
-import { contentSecurityPolicy } from './build/content-security-policy';
-import { passEditor } from './build/pass-editor';
-import { release } from './build/release';
-import { sandboxScript, withoutPluginLoader } from './build/sandbox';
-import { samples } from './build/samples';
+import { contentSecurityPolicy } from './build/content-security-policy.ts';
+import { passEditor } from './build/pass-editor.ts';
+import { release } from './build/release.ts';
+import { sandboxScript, withoutPluginLoader } from './build/sandbox.ts';
+import { samples } from './build/samples.ts';
 
 /** The site. `vite.node.config.ts` builds the library and the command line. */
 export default defineConfig({

@@ -1,7 +1,7 @@
 import type { PluginOption } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
-import { firstVisitBudget } from './first-visit';
-import { licences, noteBundledPackages } from './licences';
+import { firstVisitBudget } from './first-visit.ts';
+import { licences, noteBundledPackages } from './licences.ts';
 
 const offline = VitePWA({
   strategies: 'injectManifest',

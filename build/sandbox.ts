@@ -1,5 +1,5 @@
 import { build, type Plugin, type Rolldown } from 'vite';
-import { noteBundledPackages } from './licences';
+import { noteBundledPackages } from './licences.ts';
 
 const NAME = 'virtual:sandbox-script';
 

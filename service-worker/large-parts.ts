@@ -1,4 +1,4 @@
-import type { MissingPart } from '../src/workers/offline-protocol';
+import type { MissingPart } from '../src/workers/offline/protocol';
 
 interface LargePart extends MissingPart {
   readonly file: RegExp;

@@ -9,7 +9,7 @@ import { cacheNames, clientsClaim } from 'workbox-core';
 import { PrecacheController, PrecacheRoute, type PrecacheEntry } from 'workbox-precaching';
 import { registerRoute } from 'workbox-routing';
 import { CacheFirst } from 'workbox-strategies';
-import type { MissingPart, PageMessage } from '../src/workers/offline-protocol';
+import type { MissingPart, PageMessage } from '../src/workers/offline/protocol';
 import { largePartAt } from './large-parts';
 
 /** The build writes the list of the site's files in place of `self.__WB_MANIFEST`. */

@@ -51,7 +51,7 @@ export const nodeHost: Host = {
   },
   runProgram: async (...all) => (await import('./programs')).runProgram(...all),
   startHunter(plan) {
-    const started = import('./hunters').then(({ startHunter }) => startHunter(plan));
+    const started = import('./threads').then(({ startHunter }) => startHunter(plan));
     return {
       ready: started.then(({ ready }) => ready),
       end: () => void started.then(({ end }) => end?.()),

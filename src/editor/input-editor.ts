@@ -4,7 +4,7 @@ import { IS_READ_ONLY } from '../state/embedding';
 import { repairIfNeeded } from '../state/repair';
 import { useResults } from '../state/results';
 import { openSource, updateWork, useWork } from '../state/work';
-import type { Diagnostic } from '../workers/protocol';
+import type { Diagnostic } from '../workers/engine/protocol';
 import { LANGUAGE, monaco } from './monaco';
 
 export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {

@@ -14,7 +14,7 @@ export interface Position {
   readonly column: number;
 }
 
-export interface InputRange extends Position {
+interface InputRange extends Position {
   /** The last line that the range has a part of. */
   readonly endLine: number;
 }

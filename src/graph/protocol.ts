@@ -48,12 +48,12 @@ export interface GraphEdge {
 }
 
 /** A box around nodes: a loop, or the instructions of a block. It comes after its parent. */
-export interface GraphGroup {
+interface GraphGroup {
   readonly label: string;
   readonly parent?: number;
 }
 
-export interface ListingLine {
+interface ListingLine {
   readonly text: string;
   readonly node?: number;
   readonly isChanged?: boolean;

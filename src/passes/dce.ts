@@ -12,7 +12,7 @@ import { Flag } from '../core/ir/flags';
 import type { Instruction } from '../core/ir/instruction';
 import { VOID } from '../core/ir/types';
 import { isTriviallyDead } from '../core/transform/dead-code';
-import { eraseUnused } from './erase-unused';
+import { eraseUnused } from './shared/erase-unused';
 import { definePass } from './pass';
 import { why } from './reason';
 

@@ -17,7 +17,7 @@ import { loopSimplify } from './loop-simplify';
 import { mem2reg } from './mem2reg';
 import { naryReassociate } from './nary-reassociate';
 import type { Pass } from './pass';
-import { printLoops } from './print-loops';
+import { printLoops } from './inspection/print-loops';
 import { reassociate } from './reassociate';
 import { reg2mem } from './reg2mem';
 import { sccp } from './sccp';

@@ -14,7 +14,7 @@ import type { IRFunction } from '../core/ir/function';
 import type { Instruction } from '../core/ir/instruction';
 import { isInstruction } from '../core/ir/values';
 import { isTriviallyDead } from '../core/transform/dead-code';
-import { eraseUnused } from './erase-unused';
+import { eraseUnused } from './shared/erase-unused';
 import { definePass, type PassContext } from './pass';
 import { why } from './reason';
 

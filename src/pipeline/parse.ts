@@ -12,7 +12,7 @@ export interface Step {
   readonly options: OptionValues;
 }
 
-export interface PipelineError {
+interface PipelineError {
   readonly error: string;
   /** If all that is wrong is that irlab lacks some of LLVM's passes: the pipeline without them. */
   readonly rest?: string;

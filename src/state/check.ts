@@ -1,7 +1,7 @@
 /** Verdicts: quick ones on each step for the badges, and thorough ones for the Check tab. */
 import { create } from 'zustand';
 import type { Work } from '../link/format';
-import type { CheckEvent, CheckRequest, CheckSubject, Finding } from '../workers/check-protocol';
+import type { CheckEvent, CheckRequest, CheckSubject, Finding } from '../workers/check/protocol';
 import { CheckClient } from '../workers/client/check-client';
 import { useUserPass } from './user-pass';
 

@@ -4,7 +4,7 @@ import { strToU8 } from 'fflate';
 import { join, quote } from 'shlex';
 import { looksLikeMir } from '../core/support/looks-like-mir';
 import type { Work } from '../link/format';
-import { USER_GROUP } from '../workers/protocol';
+import { USER_GROUP } from '../workers/engine/protocol';
 import { USER_PASS_FILE } from '../workers/sandbox/protocol';
 import { copyText } from './files';
 import { namesIn } from './pass-report';

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { PROFILE_NAMES, USUAL_COUNT, type Catch, type HuntReport } from '../fuzz/protocol';
 import type { Work } from '../link/format';
 import { CannotHunt, newHunt } from '../workers/client/hunter-pool';
-import type { HuntRequest } from '../workers/fuzz-protocol';
+import type { HuntRequest } from '../workers/fuzz/protocol';
 import { useUserPass } from './user-pass';
 import { lessonPlaceOf, replaceWork, useWork } from './work';
 

@@ -1,5 +1,5 @@
 /** The page's side of working offline: starts the service worker, and offers new releases. */
-import type { MissingPart, PageMessage } from '../workers/offline-protocol';
+import type { MissingPart, PageMessage } from '../workers/offline/protocol';
 import { IS_EMBEDDED } from './embedding';
 import { afterFirstResults } from './first-results';
 import { notify } from './notices';

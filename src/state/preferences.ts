@@ -1,7 +1,7 @@
 /** How this visitor likes to see things. None of it travels in links. */
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import type { Clutter } from '../workers/protocol';
+import type { Clutter } from '../workers/engine/protocol';
 import { preferenceStorage } from './embedding';
 
 export type Theme = 'system' | 'light' | 'dark';

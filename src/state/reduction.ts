@@ -10,7 +10,7 @@ import {
   type Snapshot,
 } from '../reduce/protocol';
 import { ReducerPool } from '../workers/client/reducer-pool';
-import type { RemarkView } from '../workers/protocol';
+import type { RemarkView } from '../workers/engine/protocol';
 import { IS_EMBEDDED } from './embedding';
 import { useResults } from './results';
 import { savedReduction, saveReduction, type ReductionRun, type Result } from './saved-reduction';

@@ -1,6 +1,6 @@
 /** Repair of text that was pasted or opened, and does not load. */
 import { create } from 'zustand';
-import type { SourceRepair } from '../workers/protocol';
+import type { SourceRepair } from '../workers/engine/protocol';
 import { engine, useResults } from './results';
 import { openSource, replaceWork, useWork, type WorkState } from './work';
 

@@ -10,7 +10,7 @@ import type {
   RunLineCommand,
   RunRequest,
   StepSummary,
-} from '../workers/protocol';
+} from '../workers/engine/protocol';
 import { useUserPass } from './user-pass';
 import { updateWork, useWork } from './work';
 

@@ -2,8 +2,8 @@
 import { create } from 'zustand';
 import { debuggerWorker } from '../workers/client/debugger-client';
 import { ignoreEnded } from '../workers/client/worker-handle';
-import type { DebugState, Move, RunReport, SideSetup } from '../workers/debugger-protocol';
-import { WHOLE_MODULE } from '../workers/protocol';
+import type { DebugState, Move, RunReport, SideSetup } from '../workers/debugger/protocol';
+import { WHOLE_MODULE } from '../workers/engine/protocol';
 import { useResults } from './results';
 import { updateWork, useWork } from './work';
 

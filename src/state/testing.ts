@@ -3,8 +3,8 @@ import type { Remote } from 'comlink';
 import { create } from 'zustand';
 import { testWorker } from '../workers/client/test-client';
 import { WorkerEnded } from '../workers/client/worker-handle';
-import type { Command } from '../workers/protocol';
-import type { TestApi, TestView } from '../workers/test-protocol';
+import type { Command } from '../workers/engine/protocol';
+import type { TestApi, TestView } from '../workers/test/protocol';
 import { notify } from './notices';
 import { reviseSource, useWork } from './work';
 

@@ -1,6 +1,6 @@
 /** What the Passes tab shows: the rows for the chosen step and function, and a followed value. */
 import { create } from 'zustand';
-import type { ValueHistory, ValueName, View, ViewRequest } from '../workers/protocol';
+import type { ValueHistory, ValueName, View, ViewRequest } from '../workers/engine/protocol';
 import { usePreferences } from './preferences';
 import { engine, useResults } from './results';
 import { updateWork, useWork } from './work';

@@ -1,5 +1,5 @@
 /** One path through a run, for the arrow keys: all of it, then each pass and each of its rewrites. */
-import type { ViewRequest } from '../workers/protocol';
+import type { ViewRequest } from '../workers/engine/protocol';
 import { engine, useResults } from './results';
 import { showStep, useView } from './view';
 import { useWork } from './work';

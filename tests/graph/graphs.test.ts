@@ -7,7 +7,7 @@ import type { Graph } from '../../src/graph/protocol';
 import { GRAPH_FIELDS } from '../../src/link/graph-fields';
 import { runLineCommand } from '../../src/tools/run-line-command';
 import { checkedGraphs } from '../../src/workers/client/checked-graphs';
-import type { Moment } from '../../src/workers/graph-protocol';
+import type { Moment } from '../../src/workers/graph/protocol';
 import { Grapher } from '../../src/workers/graph/grapher';
 import { graphviz } from '../../src/workers/graph/graphviz';
 import { filesUnder } from '../support/modules';

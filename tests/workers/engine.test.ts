@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Engine } from '../../src/workers/engine/engine';
-import type { RunEvent, View, ViewRequest } from '../../src/workers/protocol';
+import type { RunEvent, View, ViewRequest } from '../../src/workers/engine/protocol';
 
 const NUMBERED = `define i32 @f(i32 noundef %0, ptr %1) {
   %3 = mul i32 %0, 7

@@ -14,7 +14,7 @@ import {
 } from '../../state/check';
 import { useUserPass } from '../../state/user-pass';
 import { updateWork, useWork } from '../../state/work';
-import { worstFirst, type CheckSubject, type Finding } from '../../workers/check-protocol';
+import { worstFirst, type CheckSubject, type Finding } from '../../workers/check/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { FindingCard } from './FindingCard';

@@ -4,7 +4,7 @@ import { subjectKindOf } from '../../state/check';
 import { debugCounterexample } from '../../state/run';
 import { showStep } from '../../state/view';
 import { updateWork, useWork } from '../../state/work';
-import type { Counterexample, Fact, Finding, Side } from '../../workers/check-protocol';
+import type { Counterexample, Fact, Finding, Side } from '../../workers/check/protocol';
 import { Button } from '../controls/Button';
 import { VerdictIcon } from './VerdictIcon';
 

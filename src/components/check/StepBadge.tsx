@@ -3,7 +3,7 @@ import { useEffect, type ReactNode } from 'react';
 import { isAbout, requestFor, scheduleCheck, useChecks } from '../../state/check';
 import { isStale, useResults } from '../../state/results';
 import { updateWork, useWork } from '../../state/work';
-import { worstFirst } from '../../workers/check-protocol';
+import { worstFirst } from '../../workers/check/protocol';
 import { VerdictIcon } from './VerdictIcon';
 
 /** Tests the steps in the background, once the passes have run and changed something. */

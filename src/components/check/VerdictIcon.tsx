@@ -1,7 +1,7 @@
 import './verdict.css';
 import { Check, CircleHelp, CircleX, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Verdict } from '../../workers/check-protocol';
+import type { Verdict } from '../../workers/check/protocol';
 
 const ICONS = { proved: ShieldCheck, tested: Check, counterexample: CircleX, unknown: CircleHelp };
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ChangeCount } from '../../workers/protocol';
+import type { ChangeCount } from '../../workers/engine/protocol';
 
 export function Counts({ added, removed }: ChangeCount): ReactNode {
   if (added + removed === 0) return <span className="counts muted">no change</span>;

@@ -5,7 +5,7 @@ import { chooseBlock, dismissRepair, openLogStep, undoRepair, useRepair } from '
 import { isStale, useResults } from '../../state/results';
 import { useView } from '../../state/view';
 import { useWork } from '../../state/work';
-import type { SourceRepair } from '../../workers/protocol';
+import type { SourceRepair } from '../../workers/engine/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { Menu, MenuCheck } from '../controls/Menu';

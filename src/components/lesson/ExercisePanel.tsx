@@ -7,7 +7,7 @@ import { useUserPass } from '../../state/user-pass';
 import { useWork } from '../../state/work';
 import { lessonWorker } from '../../workers/client/lesson-client';
 import { WorkerEnded } from '../../workers/client/worker-handle';
-import type { Mark } from '../../workers/lesson-protocol';
+import type { Mark } from '../../workers/lesson/protocol';
 import { Button } from '../controls/Button';
 import { useIsSlow } from '../controls/use-is-slow';
 import { Listing, Phrase } from './Prose';

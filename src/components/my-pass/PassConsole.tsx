@@ -4,7 +4,7 @@ import { counted } from '../../core/support/words';
 import { passLogs, passProblem } from '../../state/pass-report';
 import { useResults } from '../../state/results';
 import { goToPassLine } from '../../state/user-pass';
-import type { LogLine } from '../../workers/protocol';
+import type { LogLine } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 
 function Entry({ text, line, isError }: LogLine & { readonly isError?: boolean }): ReactNode {

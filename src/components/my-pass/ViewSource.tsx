@@ -3,7 +3,7 @@ import { CodeXml, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { showPass } from '../../state/user-pass';
-import { USER_GROUP, type PassInfo } from '../../workers/protocol';
+import { USER_GROUP, type PassInfo } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 
 const SourceFiles = lazy(() => import('./SourceFiles'));

@@ -2,7 +2,12 @@ import { UnfoldVertical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { showRows, unfold, useView } from '../../state/view';
-import { rowDefines, type FoldRow, type View, type ViewRequest } from '../../workers/protocol';
+import {
+  rowDefines,
+  type FoldRow,
+  type View,
+  type ViewRequest,
+} from '../../workers/engine/protocol';
 import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
 import { DiffRow } from './DiffRow';

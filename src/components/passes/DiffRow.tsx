@@ -3,7 +3,7 @@ import { Tooltip } from 'radix-ui';
 import { memo, type ReactNode } from 'react';
 import { displayTokens, type Token } from '../../editor/tokens';
 import { followValue } from '../../state/view';
-import type { LineRow, ValueName } from '../../workers/protocol';
+import type { LineRow, ValueName } from '../../workers/engine/protocol';
 
 type Side = ValueName['side'];
 

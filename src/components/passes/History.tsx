@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useResults } from '../../state/results';
 import { followValue, stopFollowing, useView } from '../../state/view';
-import type { ValueHistory } from '../../workers/protocol';
+import type { ValueHistory } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { Remark } from './Remark';
 

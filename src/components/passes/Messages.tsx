@@ -4,7 +4,7 @@ import { engine, isStale, runNow, useResults } from '../../state/results';
 import { goToPassLine } from '../../state/user-pass';
 import { showFunction, useView } from '../../state/view';
 import { reviseSource, useWork } from '../../state/work';
-import { WHOLE_MODULE } from '../../workers/protocol';
+import { WHOLE_MODULE } from '../../workers/engine/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 

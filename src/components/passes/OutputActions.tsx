@@ -4,7 +4,7 @@ import { copyText, download } from '../../state/files';
 import { setHidden, usePreferences } from '../../state/preferences';
 import { engine, isStale, useResults } from '../../state/results';
 import { useView } from '../../state/view';
-import type { Clutter } from '../../workers/protocol';
+import type { Clutter } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { Menu, MenuCheck, MenuHeading } from '../controls/Menu';
 

@@ -3,7 +3,12 @@ import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { useResults } from '../../state/results';
 import { showMoreReasons, showStep } from '../../state/view';
-import { WHOLE_MODULE, type RemarkView, type View, type ViewRequest } from '../../workers/protocol';
+import {
+  WHOLE_MODULE,
+  type RemarkView,
+  type View,
+  type ViewRequest,
+} from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { Remark } from './Remark';
 

@@ -2,7 +2,7 @@ import { CircleSlash, Shrink, TriangleAlert } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { reduceToRewrite } from '../../state/reduction';
 import { followValue, showStep, showValue } from '../../state/view';
-import type { Phrase, RemarkView } from '../../workers/protocol';
+import type { Phrase, RemarkView } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 
 function PhraseText({ text, valueId }: Phrase): ReactNode {

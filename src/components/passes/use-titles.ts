@@ -1,6 +1,6 @@
 import { useResults } from '../../state/results';
 import { useWork } from '../../state/work';
-import type { ViewRequest } from '../../workers/protocol';
+import type { ViewRequest } from '../../workers/engine/protocol';
 
 /** What to call the two sides of a view. */
 export function useTitles({ step, rewrite, compare }: Partial<ViewRequest>): string[] {

@@ -1,7 +1,7 @@
 import { useCombobox } from 'downshift';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { useResults } from '../../state/results';
-import type { Catalog } from '../../workers/protocol';
+import type { Catalog } from '../../workers/engine/protocol';
 import type { Completion } from './completions';
 
 interface Props {

@@ -1,7 +1,7 @@
 import { Fragment, useState, type ReactNode } from 'react';
 import { useResults } from '../../state/results';
 import { editCommand, useWork } from '../../state/work';
-import { USER_GROUP } from '../../workers/protocol';
+import { USER_GROUP } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { ViewSource } from '../my-pass/ViewSource';
 import { ChosenPasses } from './ChosenPasses';

@@ -1,5 +1,5 @@
 /** What can be typed next in the pipeline and in the flags. */
-import type { Catalog } from '../../workers/protocol';
+import type { Catalog } from '../../workers/engine/protocol';
 
 export interface Completion {
   readonly text: string;

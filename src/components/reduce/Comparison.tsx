@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { compareTexts } from '../../workers/client/reducer-pool';
 import { ignoreEnded } from '../../workers/client/worker-handle';
-import type { LineRow, Row } from '../../workers/protocol';
+import type { LineRow, Row } from '../../workers/engine/protocol';
 import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
 import { DiffRow } from '../passes/DiffRow';

@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { displayTokens } from '../../editor/tokens';
 import { toggleBreakpoint, useRun } from '../../state/run';
-import type { CodeLine, OutcomeView } from '../../workers/debugger-protocol';
+import type { CodeLine, OutcomeView } from '../../workers/debugger/protocol';
 import { Outcome } from './RunResults';
 
 const ROW_HEIGHT = 20;

@@ -10,7 +10,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { moveDebugger, useRun } from '../../state/run';
-import type { Move, SideResult } from '../../workers/debugger-protocol';
+import type { Move, SideResult } from '../../workers/debugger/protocol';
 import { Button } from '../controls/Button';
 import { Code } from './Code';
 import { MachineState } from './MachineState';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { moveDebugger, useRun } from '../../state/run';
-import type { ObjectView, Snapshot } from '../../workers/debugger-protocol';
+import type { ObjectView, Snapshot } from '../../workers/debugger/protocol';
 import { Button } from '../controls/Button';
 
 const SPECIAL_BYTES = { undef: '??', poison: '!!' };

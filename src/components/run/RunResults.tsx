@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { goToSource } from '../../state/cursor';
 import { PATIENT_STEPS, runFunction, useRun } from '../../state/run';
-import type { OutcomeView, SideResult } from '../../workers/debugger-protocol';
+import type { OutcomeView, SideResult } from '../../workers/debugger/protocol';
 import { Button } from '../controls/Button';
 
 /** How a run ended, in a sentence, with the origin of any poison that had a part in it. */

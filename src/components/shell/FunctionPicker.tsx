@@ -1,6 +1,6 @@
 import { use, type ReactNode } from 'react';
 import { showFunction, useView } from '../../state/view';
-import { WHOLE_MODULE } from '../../workers/protocol';
+import { WHOLE_MODULE } from '../../workers/engine/protocol';
 import { IsCramped } from '../controls/use-media';
 
 export function FunctionPicker(): ReactNode {

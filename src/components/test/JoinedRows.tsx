@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { tokenize } from '../../editor/tokens';
 import { goToSource } from '../../state/cursor';
-import type { CheckResult, JoinedRow, OutputLine } from '../../workers/test-protocol';
+import type { CheckResult, JoinedRow, OutputLine } from '../../workers/test/protocol';
 import { Lines } from '../controls/Lines';
 import { VerdictIcon } from './VerdictIcon';
 

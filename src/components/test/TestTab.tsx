@@ -11,7 +11,7 @@ import {
   useTesting,
 } from '../../state/testing';
 import { useWork } from '../../state/work';
-import type { RunLineView, TestView } from '../../workers/test-protocol';
+import type { RunLineView, TestView } from '../../workers/test/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { JoinedRows } from './JoinedRows';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
-import type { TestView } from '../../workers/test-protocol';
+import type { TestView } from '../../workers/test/protocol';
 
 const VERDICTS: Record<TestView['verdict'], readonly [label: string, tone: string]> = {
   PASS: ['Passed', 'passed'],

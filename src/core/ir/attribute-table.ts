@@ -1,7 +1,7 @@
 /** Every attribute of LLVM 22, in the order a set of them is printed. */
 
 /** What follows the name. */
-export type AttributeSyntax =
+type AttributeSyntax =
   | 'flag'
   | 'type'
   | 'align'
@@ -20,7 +20,7 @@ export type AttributeSyntax =
  * What becomes of it when two calls are merged into one: `both` is kept if both have it, `least`
  * takes the smaller number, `widest` allows all that either allows, and `equal` must match.
  */
-export type MergeRule = 'both' | 'least' | 'widest' | 'equal';
+type MergeRule = 'both' | 'least' | 'widest' | 'equal';
 
 export interface AttributeInfo {
   readonly name: string;

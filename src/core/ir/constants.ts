@@ -22,7 +22,7 @@ import { unlinkUse, Use, ValueBase } from './use';
 import type { Value } from './values';
 import { writable } from './writable';
 
-export type PlainConstant = ConstantInt | ConstantFloat | ConstantBytes | KeywordConstant;
+type PlainConstant = ConstantInt | ConstantFloat | ConstantBytes | KeywordConstant;
 export type CompositeConstant =
   ConstantAggregate | ConstantSplat | ConstantExpression | ConstantWrapper | BlockAddress;
 export type Constant = PlainConstant | CompositeConstant | GlobalValue;

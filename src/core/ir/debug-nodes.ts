@@ -44,7 +44,7 @@ export type FieldValue = MDOperand | MDScalar;
 export type FieldValues = Readonly<Record<string, FieldValue>>;
 
 /** The operands and scalars of a node with these fields. The others are as in `base`, or usual. */
-export function contentsOfFields(
+function contentsOfFields(
   tag: string,
   values: Iterable<readonly [string, FieldValue]>,
   base?: MDNode,

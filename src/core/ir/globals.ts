@@ -24,7 +24,7 @@ export const LINKAGES = [
   'appending',
   'extern_weak',
 ] as const;
-export type Linkage = (typeof LINKAGES)[number];
+type Linkage = (typeof LINKAGES)[number];
 
 export const COMDAT_KINDS = ['any', 'exactmatch', 'largest', 'nodeduplicate', 'samesize'] as const;
 

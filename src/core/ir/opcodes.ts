@@ -88,7 +88,7 @@ const ROWS = {
 export type Opcode = keyof typeof ROWS;
 export type Form = (typeof ROWS)[Opcode]['form'];
 
-export type OpcodeOfForm<F extends Form> = {
+type OpcodeOfForm<F extends Form> = {
   [O in Opcode]: (typeof ROWS)[O]['form'] extends F ? O : never;
 }[Opcode];
 

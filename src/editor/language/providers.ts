@@ -1,6 +1,6 @@
 /** Puts Monaco's questions to the language worker, and the answers into Monaco's terms. */
 import { notify } from '../../state/notices';
-import type { Completion, ItemKind, OutlineItem } from '../../workers/language-protocol';
+import type { Completion, ItemKind, OutlineItem } from '../../workers/language/protocol';
 import { LANGUAGE, monaco } from '../monaco';
 import type { Session } from './session';
 

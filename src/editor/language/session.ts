@@ -1,5 +1,5 @@
 import { LanguageClient, type Question } from '../../workers/client/language-client';
-import type { Edit, Span } from '../../workers/language-protocol';
+import type { Edit, Span } from '../../workers/language/protocol';
 import { monaco } from '../monaco';
 
 /** One model and its worker, which counts in offsets where Monaco counts in lines and columns. */

@@ -1,7 +1,7 @@
 /** Thompson's construction: a regular expression as a graph of states to walk. */
 import { NEWLINE, type Anchor, type ByteSet, type Regex } from './parse';
 
-export interface State {
+interface State {
   /** The bytes that the state consumes one of. Without them it is passed through. */
   readonly set?: ByteSet;
   /** What must hold of the position for the state to be passed. */

@@ -26,7 +26,7 @@ import { usesAfter } from '../../core/transform/dominated-uses';
 import { isCompatibleOperation, keepCommonPromises } from '../../core/transform/merge-instructions';
 import { definePass, type PassContext } from '../pass';
 import { why } from '../reason';
-import { replaceSimplified } from '../replace-simplified';
+import { replaceSimplified } from '../shared/replace-simplified';
 import { computationKey, isPure } from './keys';
 import { KnownMemory, type Generation } from './memory';
 import { ScopedMap } from './scoped-map';

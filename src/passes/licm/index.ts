@@ -11,7 +11,7 @@
  */
 import { closeLoops } from '../lcssa';
 import { definePass } from '../pass';
-import { prepareLoops } from '../prepare-loops';
+import { prepareLoops } from '../shared/prepare-loops';
 import { why } from '../reason';
 import { hoistInvariants } from './hoist';
 import { promoteVariables } from './promote';

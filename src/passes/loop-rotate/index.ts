@@ -13,7 +13,7 @@ import { callHas } from '../../core/ir/effects';
 import { intrinsicOf, is, isCallLike, type Instruction } from '../../core/ir/instruction';
 import { setLoopProperties } from '../../core/transform/loop-edges';
 import { definePass, type PassContext } from '../pass';
-import { prepareLoops } from '../prepare-loops';
+import { prepareLoops } from '../shared/prepare-loops';
 import { why, type Reason } from '../reason';
 import { foldLatch } from './fold-latch';
 import { rotate } from './rotate';

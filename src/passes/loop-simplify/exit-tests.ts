@@ -8,7 +8,7 @@ import { isCompare, type Instruction } from '../../core/ir/instruction';
 import { isInstruction } from '../../core/ir/values';
 import { eraseDeadBlocks } from '../../core/transform/blocks';
 import { dropBindingPromises } from '../../core/transform/promises';
-import { FOLDING_LIMITS, foldIntoPredecessor } from '../fold-into-predecessor';
+import { FOLDING_LIMITS, foldIntoPredecessor } from '../shared/fold-into-predecessor';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
 

@@ -14,7 +14,7 @@ import { I1, scalarType } from '../../core/ir/types';
 import { isConstant, isInstruction } from '../../core/ir/values';
 import { spendFuel } from '../../core/support/fuel';
 import { eraseKeepingDebugInfo, isTriviallyDead } from '../../core/transform/dead-code';
-import { eraseUnused } from '../erase-unused';
+import { eraseUnused } from '../shared/erase-unused';
 import { definePass } from '../pass';
 import { why } from '../reason';
 import { disjointOrToSum, expandSubtraction, shiftToProduct } from './canonicalize';

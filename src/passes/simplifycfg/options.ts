@@ -1,6 +1,6 @@
 /** The parameters of `simplifycfg<...>`, and the flags of `opt` that tune it. */
 import type { BasicBlock } from '../../core/ir/block';
-import { FOLDING_LIMITS } from '../fold-into-predecessor';
+import { FOLDING_LIMITS } from '../shared/fold-into-predecessor';
 import type { PassContext, PassOption } from '../pass';
 
 const named = <T extends boolean | number>(

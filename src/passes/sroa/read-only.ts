@@ -10,7 +10,7 @@ import { isSimpleAccess } from '../../core/ir/effects';
 import { is, type Alloca, type Load, type Store } from '../../core/ir/instruction';
 import { addressSpaceOf } from '../../core/ir/types';
 import { isLifetimeMarker } from '../../core/transform/dead-code';
-import { promote } from '../mem2reg/promote';
+import { promote } from '../shared/promotion/promote';
 import { why } from '../reason';
 import { accessedType, isSameSpan } from './sizes';
 import type { Slice } from './slices';

@@ -14,7 +14,7 @@ import { wrap } from '../../core/numeric/integer';
 import type { DataLayout } from '../../core/target/data-layout';
 import { isLifetimeMarker } from '../../core/transform/dead-code';
 import { onlyIncomingValue } from '../../core/transform/phis';
-import { howAddressEscapes } from '../mem2reg/promotable';
+import { howAddressEscapes } from '../shared/promotion/promotable';
 import { why, type Reason } from '../reason';
 import { accessedType, bytesAllocated, bytesStored, fillsItsBytes, type Span } from './sizes';
 

@@ -33,7 +33,7 @@ import { replaceTerminator, splitBlock } from '../../core/transform/blocks';
 import { isLifetimeMarker, replaceAndErase } from '../../core/transform/dead-code';
 import { copyMetadata } from '../../core/transform/merge-metadata';
 import { dropBindingPromises } from '../../core/transform/promises';
-import { obstacleIn } from '../mem2reg/promotable';
+import { obstacleIn } from '../shared/promotion/promotable';
 import { why } from '../reason';
 import { ALIAS_METADATA } from './metadata';
 import { accessedType, bytesStored } from './sizes';

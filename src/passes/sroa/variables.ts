@@ -7,7 +7,7 @@ import type { Alloca } from '../../core/ir/instruction';
 import type { MDNode } from '../../core/ir/metadata';
 import type { Module } from '../../core/ir/module';
 import { fragmentExpression } from '../../core/transform/debug-info';
-import { recordsAbout } from '../mem2reg/variables';
+import { recordsAbout } from '../shared/promotion/variables';
 import type { Piece } from './piece';
 import { bitsIn, lengthOf } from './sizes';
 

@@ -1,7 +1,7 @@
 /** The part of a shell's syntax that RUN lines use: words, quotes, pipes, redirections and lists. */
 import { ToolError, Unsupported } from '../tool';
 
-export interface Redirection {
+interface Redirection {
   readonly operator: string;
   /** Empty for `2>&1` and `>&2`. */
   readonly path: string;

@@ -1,8 +1,8 @@
 /** The page's end of a checking worker. Z3's worker starts with the first question for it. */
 import { proxy } from 'comlink';
-import type { CheckApi, CheckEvent, CheckRequest, SolverApi } from '../check-protocol';
-import CheckWorker from '../check.worker?worker';
-import Z3Worker from '../z3.worker?worker';
+import type { CheckApi, CheckEvent, CheckRequest, SolverApi } from '../check/protocol';
+import CheckWorker from '../check/check.worker?worker';
+import Z3Worker from '../check/z3.worker?worker';
 import { PipelineWorker } from './pipeline-worker';
 import { ignoreEnded, WorkerHandle } from './worker-handle';
 

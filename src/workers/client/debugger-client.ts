@@ -1,5 +1,5 @@
-import type { DebuggerApi } from '../debugger-protocol';
-import DebuggerWorker from '../debugger.worker?worker';
+import type { DebuggerApi } from '../debugger/protocol';
+import DebuggerWorker from '../debugger/debugger.worker?worker';
 import { PipelineWorker } from './pipeline-worker';
 
 export const debuggerWorker = new PipelineWorker<DebuggerApi>(

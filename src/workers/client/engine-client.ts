@@ -1,7 +1,7 @@
 /** The page's end of the engine: sends jobs, and replaces a worker that has died or hung. */
 import { proxy, type Remote } from 'comlink';
-import EngineWorker from '../engine.worker?worker';
-import type { EngineApi, RunEvent, RunRequest } from '../protocol';
+import EngineWorker from '../engine/engine.worker?worker';
+import type { EngineApi, RunEvent, RunRequest } from '../engine/protocol';
 import { PipelineWorker } from './pipeline-worker';
 import { isSoundEvent } from './sandboxed-events';
 import { ignoreEnded } from './worker-handle';

@@ -1,6 +1,6 @@
-import type { GraphApi, LayoutApi } from '../graph-protocol';
-import GraphWorker from '../graph.worker?worker';
-import LayoutWorker from '../layout.worker?worker';
+import type { GraphApi, LayoutApi } from '../graph/protocol';
+import GraphWorker from '../graph/graph.worker?worker';
+import LayoutWorker from '../graph/layout.worker?worker';
 import { PipelineWorker } from './pipeline-worker';
 import { WorkerHandle } from './worker-handle';
 

@@ -3,7 +3,7 @@ import { present } from '../../core/support/invariant';
 import { Hunt, type HuntSettings } from '../../fuzz/hunt';
 import { USUAL_SECONDS, type Hunter } from '../../fuzz/protocol';
 import type { StartedHunter } from '../../fuzz/watchdog';
-import type { FuzzApi, HuntRequest } from '../fuzz-protocol';
+import type { FuzzApi, HuntRequest } from '../fuzz/protocol';
 import { PipelineWorker } from './pipeline-worker';
 
 const MOST_WORKERS = 8;
@@ -12,7 +12,7 @@ const MOST_WORKERS = 8;
 export class CannotHunt extends Error {}
 
 function spawn(): Worker {
-  return new Worker(new URL('../fuzz.worker.ts', import.meta.url), { type: 'module' });
+  return new Worker(new URL('../fuzz/fuzz.worker.ts', import.meta.url), { type: 'module' });
 }
 
 async function open(handle: PipelineWorker<FuzzApi>, request: HuntRequest): Promise<Hunter> {

@@ -1,5 +1,5 @@
-import type { Edit, LanguageApi } from '../language-protocol';
-import LanguageWorker from '../language.worker?worker';
+import type { Edit, LanguageApi } from '../language/protocol';
+import LanguageWorker from '../language/language.worker?worker';
 import { ignoreEnded, WorkerHandle } from './worker-handle';
 
 /** Past this many, sending the whole text is quicker than replaying them. */

@@ -1,5 +1,5 @@
-import type { ExaminerApi } from '../lesson-protocol';
-import LessonWorker from '../lesson.worker?worker';
+import type { ExaminerApi } from '../lesson/protocol';
+import LessonWorker from '../lesson/lesson.worker?worker';
 import { PipelineWorker } from './pipeline-worker';
 
 export const lessonWorker = new PipelineWorker<ExaminerApi>(

@@ -1,8 +1,8 @@
 /** The reducer's workers. The search that directs them does little work, so it runs on the page. */
 import type { Opening, Plan, Progress, Snapshot, Tester } from '../../reduce/protocol';
 import { search } from '../../reduce/search';
-import type { LineRow } from '../protocol';
-import type { ReduceApi } from '../reduce-protocol';
+import type { LineRow } from '../engine/protocol';
+import type { ReduceApi } from '../reduce/protocol';
 import { PipelineWorker } from './pipeline-worker';
 import { WorkerHandle } from './worker-handle';
 
@@ -10,7 +10,7 @@ import { WorkerHandle } from './worker-handle';
 const MOST_WORKERS = 4;
 
 function spawn(): Worker {
-  return new Worker(new URL('../reduce.worker.ts', import.meta.url), { type: 'module' });
+  return new Worker(new URL('../reduce/reduce.worker.ts', import.meta.url), { type: 'module' });
 }
 
 function testerOf(handle: WorkerHandle<ReduceApi>): Tester {

@@ -3,7 +3,7 @@
  * saved work and the controls that remove the pass, so from the sandbox they are checked first.
  */
 import * as v from 'valibot';
-import type { Catalog, RunEvent } from '../protocol';
+import type { Catalog, RunEvent } from '../engine/protocol';
 
 const text = v.string();
 const texts = v.array(text);

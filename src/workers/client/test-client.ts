@@ -1,5 +1,5 @@
-import type { TestApi } from '../test-protocol';
-import TestWorker from '../test.worker?worker';
+import type { TestApi } from '../test/protocol';
+import TestWorker from '../test/test.worker?worker';
 import { WorkerHandle } from './worker-handle';
 
 /** RUN lines can take long, so they have a worker of their own, which can be ended at any time. */

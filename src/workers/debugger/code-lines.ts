@@ -5,7 +5,7 @@ import { ModulePrinter } from '../../core/syntax/print-module';
 import { writeFunction } from '../../core/syntax/print/function';
 import { instructionCounts, type FrameView } from '../../interpreter/inspect';
 import type { Machine } from '../../interpreter/machine';
-import type { CodeLine } from '../debugger-protocol';
+import type { CodeLine } from './protocol';
 
 /** Unlike an id, this names the same instruction after the text is read again. */
 function placeOf(fn: IRFunction, index: number): string {

@@ -21,8 +21,8 @@ import type {
   Scenario,
   SideResult,
   SideSetup,
-} from '../debugger-protocol';
-import { stepsOfCommand } from '../engine/open-trace';
+} from './protocol';
+import { stepsOfCommand } from '../shared/command';
 import { codeLines, instructionsAt } from './code-lines';
 import { Timeline } from './timeline';
 

@@ -1,7 +1,7 @@
 /** Moving through a run in both directions. Going back is running again, for fewer steps. */
 import type { Instruction } from '../../core/ir/instruction';
 import type { Machine } from '../../interpreter/machine';
-import type { Move } from '../debugger-protocol';
+import type { Move } from './protocol';
 
 type Test = (inst: Instruction) => boolean;
 

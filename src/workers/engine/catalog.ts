@@ -3,8 +3,8 @@ import type { PassOption } from '../../passes/pass';
 import type { OptionSpec } from '../../tools/arguments';
 import { LLC_FLAGS } from '../../tools/llc-options';
 import { PIPELINE_FLAGS } from '../../tools/opt-options';
-import { USER_GROUP, type Catalog } from '../protocol';
-import { userPass } from '../user-pass';
+import { USER_GROUP, type Catalog } from './protocol';
+import { userPass } from '../shared/user-pass';
 
 function parameterText({ parameter, default: usual }: PassOption): string {
   if (typeof usual === 'number') return `${parameter}=${usual}`;

@@ -12,8 +12,9 @@ import type {
   ValueName,
   View,
   ViewRequest,
-} from '../protocol';
-import { userPass } from '../user-pass';
+} from './protocol';
+import { breathe } from '../shared/breathe';
+import { userPass } from '../shared/user-pass';
 import { catalog } from './catalog';
 import { historyOf } from './history';
 import { openTrace } from './open-trace';
@@ -23,11 +24,6 @@ import { portionOf, rowsAround } from './portion';
 import { Recording } from './recording';
 import type { Trace } from './trace';
 import { wholeViewOf, type WholeView } from './view';
-
-/** Lets waiting messages in: a request for a view, or a newer job. */
-export function breathe(): Promise<void> {
-  return new Promise((resume) => setTimeout(resume));
-}
 
 /** How long to work before letting messages in. */
 const SLICE_MS = 60;

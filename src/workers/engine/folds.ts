@@ -1,4 +1,4 @@
-import type { LineRow, Row } from '../protocol';
+import type { LineRow, Row } from './protocol';
 
 /** Unchanged lines kept on each side of a change. */
 const CONTEXT = 6;

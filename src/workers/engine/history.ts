@@ -1,7 +1,7 @@
 /** Follows one value through a pipeline, from the edits that the rewrites recorded. */
 import type { Listing } from '../../diff/listing';
 import type { RecordedEdit } from '../../pipeline/remarks';
-import type { HistoryEvent, ValueHistory } from '../protocol';
+import type { HistoryEvent, ValueHistory } from './protocol';
 import type { Recording } from './recording';
 
 /** When one rewrite does several things to a value, the first of these says it best. */

@@ -7,7 +7,7 @@ import { printMachineModule } from '../../mir/syntax/print';
 import { remarksOfStep } from '../../pipeline/legalizer-remarks';
 import type { Remark } from '../../pipeline/remarks';
 import type { LlcJob } from '../../tools/llc-options';
-import type { Failure } from '../protocol';
+import type { Failure } from './protocol';
 import type { Replay, StepOutcome, Trace, TraceStep } from './trace';
 
 const LEGALIZER: TraceStep = {

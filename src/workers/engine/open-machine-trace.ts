@@ -3,7 +3,7 @@ import { loadMachineModule } from '../../mir/load';
 import { llcJobOfFlags, type LlcJob } from '../../tools/llc-options';
 import { llcRunLine } from '../../tools/llc-run-line';
 import { ToolError } from '../../tools/tool';
-import type { Command, RunEvent, RunRequest } from '../protocol';
+import type { Command, RunEvent, RunRequest } from './protocol';
 import { MachineTrace, sentenceOfFailure } from './machine-trace';
 import type { Trace } from './trace';
 

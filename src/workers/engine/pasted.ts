@@ -6,7 +6,7 @@ import { logIn } from '../../paste/dumps';
 import { diagnoseBytes, diagnoseLanguage, diagnoseMisreading } from '../../paste/foreign';
 import { llcRunLine } from '../../tools/llc-run-line';
 import { runLineCommand } from '../../tools/run-line-command';
-import type { SourceRepair } from '../protocol';
+import type { SourceRepair } from './protocol';
 
 export function repairSource(source: string, choice?: number): SourceRepair | undefined {
   if (logIn(source)) return undefined;

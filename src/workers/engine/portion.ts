@@ -7,7 +7,7 @@ import type {
   RowWindow,
   View,
   ViewRequest,
-} from '../protocol';
+} from './protocol';
 import type { WholeView } from './view';
 
 /** Rows sent on each side of the one asked for. The tallest screens show about a hundred in all. */

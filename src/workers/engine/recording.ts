@@ -7,7 +7,7 @@ import {
   type RemarkView,
   type StepSummary,
   type ViewRequest,
-} from '../protocol';
+} from './protocol';
 import { withOriginalIds } from './replay-ids';
 import type { StepOutcome, Trace } from './trace';
 

@@ -1,7 +1,7 @@
 import type { Listing, Section } from '../../diff/listing';
 import type { Matching } from '../../diff/align';
 import type { Remark } from '../../pipeline/remarks';
-import type { Failure, LogLine } from '../protocol';
+import type { Failure, LogLine } from './protocol';
 
 export interface TraceStep {
   /** What the step's button says. */

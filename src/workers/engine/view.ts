@@ -12,7 +12,7 @@ import {
   type Row,
   type View,
   type ViewRequest,
-} from '../protocol';
+} from './protocol';
 import { foldUnchanged } from './folds';
 import type { Entry, Scene } from './recording';
 

@@ -10,8 +10,8 @@ import { sourceLines } from '../../graph/source-lines';
 import type { Step } from '../../pipeline/parse';
 import { runStep } from '../../pipeline/run';
 import { ToolError } from '../../tools/tool';
-import { stepsOfCommand } from '../engine/open-trace';
-import type { GraphApi, Moment } from '../graph-protocol';
+import { stepsOfCommand } from '../shared/command';
+import type { GraphApi, Moment } from './protocol';
 
 /** As in the Passes tab, a step that fails ends the pipeline, and the steps before it are kept. */
 function resultOf(input: Module, steps: readonly Step[]): Module {

@@ -1,7 +1,7 @@
 import { instance, type Viz } from '@viz-js/viz';
 import { dotOfPanels, dotOfShape } from '../../graph/dot';
 import { layoutOf, type GraphvizOutput } from '../../graph/layout';
-import type { LayoutApi } from '../graph-protocol';
+import type { LayoutApi } from './protocol';
 
 let starting: Promise<Viz> | undefined;
 

@@ -4,8 +4,8 @@ import { review } from '../../lessons/review';
 import { Mistake } from '../../link/lesson/lesson';
 import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
-import { stepsOfCommand } from '../engine/open-trace';
-import type { ExaminerApi } from '../lesson-protocol';
+import { stepsOfCommand } from '../shared/command';
+import type { ExaminerApi } from './protocol';
 
 const passesOf: PassesOf = ({ source = '', pipeline, flags = '' }) => {
   const runLine = pipeline === undefined ? runLineCommand(source) : undefined;

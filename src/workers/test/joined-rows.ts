@@ -1,7 +1,7 @@
 /** Lays the checks out along the output that they were matched against. */
 import type { CheckResult } from '../../filecheck/report';
 import type { CheckRun } from '../../tools/tool';
-import type { JoinedRow, OutputLine } from '../test-protocol';
+import type { JoinedRow, OutputLine } from './protocol';
 
 export function joinedRows({ input, report }: CheckRun): JoinedRow[] {
   const lines = input.replace(/\r?\n$/, '').split(/\r?\n/);

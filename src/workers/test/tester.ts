@@ -4,8 +4,8 @@ import { TOOLS } from '../../tools';
 import { runTest } from '../../tools/lit/run-test';
 import { updateTest } from '../../tools/lit/update-test';
 import { MemoryHost } from '../../tools/memory-host';
-import type { Command } from '../protocol';
-import type { TestApi } from '../test-protocol';
+import type { Command } from '../engine/protocol';
+import type { TestApi } from './protocol';
 import { joinedRows } from './joined-rows';
 
 const PATH = 'input';

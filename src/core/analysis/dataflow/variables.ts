@@ -36,7 +36,7 @@ function leavesBlock(value: Variable, home: BasicBlock): boolean {
   );
 }
 
-export class Variables {
+class Variables {
   /** Both are in the order of the text. */
   readonly slots: ReadonlySet<Alloca>;
   readonly all: ReadonlySet<Variable>;

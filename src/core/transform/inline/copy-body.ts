@@ -37,7 +37,7 @@ import { onlyIncomingValue } from '../phis';
 import { narrowTerminator } from '../terminators';
 
 /** What stands for each value of the callee. */
-export type Copies = Map<Value, Value>;
+type Copies = Map<Value, Value>;
 
 export interface CopiedBody {
   /** The instructions of the callee whose copies are still there, each with its copy. */

@@ -19,7 +19,7 @@ import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
 import { weightsInSeries } from '../../../core/transform/conditions';
 import { copyMetadata, mergeMetadata } from '../../../core/transform/merge-metadata';
 import { addBlock } from '../../../core/transform/terminators';
-import { costFor } from '../../costs';
+import { costFor } from '../../shared/costs';
 import { why, type Reason } from '../../reason';
 import { isProbe } from '../costs';
 import type { Context } from '../options';

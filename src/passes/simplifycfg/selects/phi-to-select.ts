@@ -40,7 +40,7 @@ import { replaceTerminator } from '../../../core/transform/blocks';
 import { isPredictable } from '../../../core/transform/branch-weights';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { dropBindingPromises } from '../../../core/transform/promises';
-import { costFor } from '../../costs';
+import { costFor } from '../../shared/costs';
 import { why, type Reason } from '../../reason';
 import { isProbe } from '../costs';
 import type { Context } from '../options';

@@ -25,7 +25,7 @@ import { isPredictable } from '../../../core/transform/branch-weights';
 import { dropLocation } from '../../../core/transform/debug-info';
 import { mergeLocations } from '../../../core/transform/merge-instructions';
 import { dropBindingPromises } from '../../../core/transform/promises';
-import { costFor, selectCostFor } from '../../costs';
+import { costFor, selectCostFor } from '../../shared/costs';
 import { why } from '../../reason';
 import { faultCausedBy } from '../blocks/undefined-edges';
 import { isProbe } from '../costs';

@@ -10,7 +10,7 @@ import type { Module } from '../../../core/ir/module';
 import type { Type } from '../../../core/ir/types';
 import { allOnes, fitsSigned, fitsUnsigned, isPowerOfTwo } from '../../../core/numeric/integer';
 import { greater, lesser } from '../../../core/numeric/range';
-import { reportGuess } from '../../costs';
+import { reportGuess } from '../../shared/costs';
 import { why } from '../../reason';
 import { fitsRegister } from '../costs';
 import type { Context } from '../options';

@@ -14,7 +14,7 @@ import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
 import { replaceTerminator, splitBlock } from '../../../core/transform/blocks';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
 import { addPredecessorLike } from '../../../core/transform/phis';
-import { reportGuess } from '../../costs';
+import { reportGuess } from '../../shared/costs';
 import { why } from '../../reason';
 import { fitsRegister } from '../costs';
 import type { Context } from '../options';

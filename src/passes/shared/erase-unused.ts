@@ -1,0 +1,25 @@
+import type { Instruction } from '../../core/ir/instruction';
+import { VOID } from '../../core/ir/types';
+import { isInstruction } from '../../core/ir/values';
+import { Worklist } from '../../core/support/worklist';
+import { eraseKeepingDebugInfo, isTriviallyDead } from '../../core/transform/dead-code';
+import type { PassContext } from '../pass';
+import { why } from '../reason';
+
+/** Erases those of the candidates that are dead, then whatever only they needed: a rewrite each. */
+export function eraseUnused(candidates: readonly Instruction[], cx: PassContext<unknown>): void {
+  const worklist = new Worklist(candidates);
+  const wasUsed = new Set<Instruction>();
+  for (const inst of worklist) {
+    if (!inst.parent || !isTriviallyDead(inst)) continue;
+    for (const operand of inst.operands.filter(isInstruction)) {
+      worklist.add(operand);
+      wasUsed.add(operand);
+    }
+    const reason =
+      inst.type === VOID
+        ? why`Deleted ${inst}, which has no effect`
+        : why`Deleted ${inst}, which is ${wasUsed.has(inst) ? 'no longer' : 'not'} used`;
+    cx.rewrite(reason, () => eraseKeepingDebugInfo(inst));
+  }
+}

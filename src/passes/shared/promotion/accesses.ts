@@ -1,0 +1,70 @@
+/** Taking away the instructions that touch a slot, without losing what they promised. */
+import { queryAt } from '../../../core/analysis/values/query';
+import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
+import { isUndefOrPoison, nullValue, poison, TRUE } from '../../../core/ir/constants';
+import { createCall, createCompare, createStore } from '../../../core/ir/create';
+import { plainAccess, plainCall } from '../../../core/ir/create';
+import { erase, insert, setDetails, setUse } from '../../../core/ir/edit';
+import { intrinsicOf, is } from '../../../core/ir/instruction';
+import type { Alloca, Load, Store } from '../../../core/ir/instruction';
+import { PTR } from '../../../core/ir/types';
+import type { Use } from '../../../core/ir/use';
+import { isInstruction, type Value } from '../../../core/ir/values';
+import { present } from '../../../core/support/invariant';
+import { replaceAndErase } from '../../../core/transform/dead-code';
+import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
+
+export function loadsOf(alloca: Alloca): Load[] {
+  return alloca.users.filter((user) => is(user, 'load'));
+}
+
+export function storesOf(alloca: Alloca): Store[] {
+  return alloca.users.filter((user) => is(user, 'store'));
+}
+
+/** The uses that are neither loads nor stores: lifetime markers, assumptions, and casts for them. */
+export function hintsOf(alloca: Alloca): Use[] {
+  return alloca.uses.filter(({ user }) => !is(user, 'load') && !is(user, 'store'));
+}
+
+export function dropHint(use: Use): void {
+  const { user } = use;
+  if (!isInstruction(user) || !user.parent) return;
+  if (intrinsicOf(user) === 'llvm.assume') return dropAssumption(use);
+  for (const inner of user.uses) dropHint(inner);
+  erase(user);
+}
+
+/** Blanks out the one operand bundle of an `llvm.assume` that this use is in. */
+export function dropAssumption(use: Use): void {
+  const { user } = use;
+  if (!is(user, 'call')) return;
+  let end = user.argumentCount;
+  const bundles = user.details.bundles.map((bundle) => {
+    const start = end;
+    end += bundle.size;
+    return start <= use.index && use.index < end ? { ...bundle, tag: 'ignore' } : bundle;
+  });
+  setUse(use, poison(use.value.type));
+  setDetails(user, { bundles });
+}
+
+/** Puts the value that a load would read in its place. */
+export function forwardToLoad(load: Load, stored: Value): void {
+  // Only in code that never runs can a load read its own result.
+  const value = stored === load ? poison(load.type) : stored;
+  if (load.metadata('noundef')) keepPromises(load, value);
+  replaceAndErase(load, value);
+}
+
+function keepPromises(load: Load, value: Value): void {
+  if (isUndefOrPoison(value)) {
+    // The promise is broken. This store is how LLVM says `unreachable` in the middle of a block.
+    insert(createStore(TRUE, poison(PTR), plainAccess(1)), load);
+  } else if (load.metadata('nonnull') && !isKnownNonZero(value, queryAt(load))) {
+    const below = { above: present(load.next, 'the terminator below a load') };
+    const assume = declareIntrinsic(load.fn.module, 'llvm.assume');
+    const isNotNull = insert(createCompare('ne', load, nullValue(load.type)), below);
+    insert(createCall(assume, [isNotNull], plainCall(assume.functionType)), below);
+  }
+}

@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { CheckEngine } from './engine/checker';
-
-expose(new CheckEngine());

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { CheckEngine } from './checker';
+
+expose(new CheckEngine());

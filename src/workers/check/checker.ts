@@ -1,0 +1,67 @@
+/** Checks a request, a function at a time, and lets a newer one in between. */
+import { checkRefinement } from '../../check';
+import { checkBetween, checkWithin, type Checker } from '../../check/pairs';
+import { checkSteps } from '../../check/steps';
+import { QUICK, testRefinement } from '../../check/testing';
+import type { Module } from '../../core/ir/module';
+import { SourceText } from '../../core/support/diagnostic';
+import { loadModule } from '../../core/verify/load';
+import { ToolError } from '../../tools/tool';
+import type { CheckApi, CheckEvent, CheckRequest, Solver } from './protocol';
+import { breathe } from '../shared/breathe';
+import { stepsOfCommand } from '../shared/command';
+
+function load(text: string, what: string): Module {
+  const { module, diagnostics } = loadModule(new SourceText(text), 'input.ll');
+  if (module) return module;
+  const { line, message } =
+    diagnostics.find(({ severity }) => severity === 'error') ?? diagnostics[0];
+  throw new ToolError(`${what} is not valid LLVM IR. Line ${line}: ${message}`);
+}
+
+async function* eventsOf(
+  { source, subject }: CheckRequest,
+  check: Checker,
+): AsyncGenerator<CheckEvent> {
+  const module = load(source, 'The input');
+  if (subject.kind === 'steps') {
+    for await (const progress of checkSteps(module, stepsOfCommand(subject), check)) {
+      if (progress.kind === 'failure') throw new ToolError(progress.failure.message);
+      if (progress.kind !== 'logged') yield progress;
+    }
+    return;
+  }
+  const findings =
+    subject.kind === 'pairs'
+      ? checkWithin(module, check)
+      : checkBetween(module, load(subject.after, 'The second module'), check);
+  for await (const finding of findings) yield { kind: 'finding', finding };
+}
+
+export class CheckEngine implements CheckApi {
+  private currentJob = 0;
+
+  async check(
+    request: CheckRequest,
+    emit: (event: CheckEvent) => void,
+    solve?: Solver,
+  ): Promise<void> {
+    const job = ++this.currentJob;
+    const check: Checker = async (pair) =>
+      solve ? checkRefinement(pair, solve) : testRefinement(pair, QUICK);
+    try {
+      await breathe();
+      if (job !== this.currentJob) return;
+      for await (const event of eventsOf(request, check)) {
+        emit(event);
+        await breathe();
+        if (job !== this.currentJob) return;
+      }
+      emit({ kind: 'done' });
+    } catch (error) {
+      const isOurFault = !(error instanceof ToolError);
+      const message = error instanceof Error ? error.message : String(error);
+      emit({ kind: 'done', error: isOurFault ? `The check broke down: ${message}` : message });
+    }
+  }
+}

@@ -1,0 +1,33 @@
+/** The plain data that the page exchanges with the worker that checks, and with Z3's. */
+import type { Solver } from '../../check/solver';
+import type { Counterexample, Fact, Finding, Side, Verdict } from '../../check/verdict';
+import type { Command } from '../engine/protocol';
+
+export type { Counterexample, Fact, Finding, Side, Solver, Verdict };
+export { worstFirst } from '../../check/verdict';
+
+/** What the text is compared with: each step's result, its own `@tgt`, or another module. */
+export type CheckSubject =
+  | ({ readonly kind: 'steps' } & Command)
+  | { readonly kind: 'pairs' }
+  | { readonly kind: 'module'; readonly after: string };
+
+export interface CheckRequest {
+  readonly source: string;
+  readonly subject: CheckSubject;
+}
+
+export type CheckEvent =
+  | { readonly kind: 'finding'; readonly finding: Finding }
+  | { readonly kind: 'step done'; readonly number: number }
+  /** Always the last. `error` says what cut the check short. */
+  | { readonly kind: 'done'; readonly error?: string };
+
+export interface CheckApi {
+  /** Supersedes the job before it. Without a solver it only tests, and briefly. */
+  check(request: CheckRequest, emit: (event: CheckEvent) => void, solve?: Solver): Promise<void>;
+}
+
+export interface SolverApi {
+  readonly solve: Solver;
+}

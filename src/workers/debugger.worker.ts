@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { Runner } from './debugger/runner';
-
-expose(new Runner());

@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { Engine } from './engine/engine';
-
-expose(new Engine());

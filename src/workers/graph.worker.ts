@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { Grapher } from './graph/grapher';
-
-expose(new Grapher());

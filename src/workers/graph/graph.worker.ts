@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { Grapher } from './grapher';
+
+expose(new Grapher());

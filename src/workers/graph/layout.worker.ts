@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { graphviz } from './graphviz';
+
+expose(graphviz);

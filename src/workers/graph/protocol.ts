@@ -1,0 +1,22 @@
+/** What the page asks of the Graph tab's two workers. */
+import type { GraphChoice } from '../../graph';
+import type { Graphs, Layout, Panel, Shape } from '../../graph/protocol';
+import type { Command, ViewRequest } from '../engine/protocol';
+
+/** Which two versions of the code are compared. */
+export interface Moment extends Command, Pick<ViewRequest, 'step' | 'rewrite'> {
+  readonly source: string;
+  /** A second pipeline. The two versions are then the results of both. */
+  readonly compareWith?: string;
+}
+
+export interface GraphApi {
+  /** Gives nothing if the text or the pipeline has an error, which the engine reports. */
+  graphs(moment: Moment, choice: GraphChoice): Graphs | undefined;
+}
+
+/** Graphviz's worker. It sees only plain graphs: no module, and no pass. */
+export interface LayoutApi {
+  layOut(shape: Shape): Promise<Layout>;
+  dot(panels: readonly Panel[]): string;
+}

@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { LanguageService } from '../language';
-
-expose(new LanguageService());

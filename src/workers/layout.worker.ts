@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { graphviz } from './graph/graphviz';
-
-expose(graphviz);

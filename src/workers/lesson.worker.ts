@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { examiner } from './lesson/examiner';
-
-expose(examiner);

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { examiner } from './examiner';
+
+expose(examiner);

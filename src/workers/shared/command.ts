@@ -1,0 +1,27 @@
+/** Reads the pipeline and flags of the bar, so that every tab says the same of a mistake there. */
+import { split } from 'shlex';
+import { parsePipeline, type Step } from '../../pipeline/parse';
+import { Arguments } from '../../tools/arguments';
+import { OPT_OPTIONS, PIPELINE_FLAGS, stepsOf } from '../../tools/opt-options';
+import { ToolError } from '../../tools/tool';
+import type { Command } from '../engine/protocol';
+import { userPass } from './user-pass';
+
+export function flagWords(flags: string): string[] {
+  try {
+    return split(flags);
+  } catch {
+    throw new ToolError('the flags have a quote that is not closed');
+  }
+}
+
+/** Throws {@link ToolError} if the pipeline or the flags make no sense. */
+export function stepsOfCommand({ pipeline, flags }: Command): readonly Step[] {
+  const words = flagWords(flags);
+  const [stray] = new Arguments(words, PIPELINE_FLAGS).positionals;
+  if (stray !== undefined) throw new ToolError(`'${stray}' is not a flag: flags start with '-'`);
+  const { passes, error } = userPass();
+  // The name that is unknown is most likely in the file that did not load.
+  if (error && 'error' in parsePipeline(pipeline)) throw new ToolError(error.message);
+  return stepsOf(new Arguments([`-passes=${pipeline}`, ...words], OPT_OPTIONS), passes);
+}

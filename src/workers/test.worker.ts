@@ -1,4 +1,0 @@
-import { expose } from 'comlink';
-import { tester } from './test/tester';
-
-expose(tester);

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { tester } from './tester';
+
+expose(tester);
