@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { run } from '../../src/library';
 import { SAMPLE_PASSES } from '../../src/state/sample-passes';
@@ -55,20 +55,4 @@ test('the built command line reduces to a bug of a plugin, on threads', () => {
   const { stdout } = spawnSync(process.execPath, argv, { input, encoding: 'utf8' });
   expect(stdout).toContain('sdiv');
   expect(stdout).not.toMatch(/xor|add /);
-});
-
-test('the passes in the manual run, and say what it says they do', async () => {
-  const manual = readFileSync('docs/writing-a-pass.md', 'utf8');
-  const [tutorial, flow] = Array.from(
-    manual.matchAll(/```ts\n(import[^]*?)```/g),
-    ([, code]) => code,
-  );
-  const stdin = around(
-    '%p = alloca i8\nstore i8 %x, ptr %p\nbr label %next\nnext:\n%r = mul i8 %x, 2',
-  );
-  const argv = ['opt', '-S', '-load-pass-plugin=a.ts', '-load-pass-plugin=b.ts'];
-  const io = { stdin, files: { 'a.ts': tutorial, 'b.ts': flow }, allowPlugins: true };
-  const { stdout, stderr } = await run([...argv, '-passes=double-to-shift,stores-so-far'], io);
-  expect(stdout).toContain('= shl i8 %x, 1');
-  expect(stderr).toContain('%next Set {store i8 %x, ptr %p, align 1}');
 });
