@@ -14,7 +14,9 @@ describe.each(samples)('the sample %s', (_, source, { pipeline, flags }) => {
   test('gives the reader something to look at', async () => {
     const engine = new Engine();
     await engine.run({ source, pipeline, flags, followRunLine: true }, () => {});
-    expect(engine.view({ hidden: [], unfolded: [] })?.remarks.length).toBeGreaterThan(0);
+    expect(
+      engine.view({ hidden: [], unfolded: [] }, { reasonCount: 1 })?.reasons.listed.length,
+    ).toBeGreaterThan(0);
   });
 
   test.skipIf(!hasLlvm)('comes out as it does in LLVM 22', async () => {

@@ -97,9 +97,12 @@ describe.each(lessons)('the lesson %s', (name, steps) => {
         if (event.kind === 'step' && event.summary.failure) failures.push(event.summary.failure);
       });
       expect(failures).toEqual([]);
-      const view = engine.view({ ...work, compare: false, hidden: [], unfolded: [] });
+      const view = engine.view(
+        { ...work, compare: false, hidden: [], unfolded: [] },
+        { reasonCount: 1 },
+      );
 
-      expect(view?.rows.length).toBeGreaterThan(0);
+      expect(view?.rowCount).toBeGreaterThan(0);
     }
   });
 
