@@ -129,8 +129,9 @@ class Comparison {
     if (a.kind === 'returned' && b.kind === 'returned') {
       if (a.value === undefined || b.value === undefined) return undefined;
       if (this.allows(a.value, b.value, source.machine.fn.functionType.result)) return undefined;
-      if (b.value instanceof Poison)
+      if (b.value instanceof Poison) {
         return `the target is poison where the source ${ending(source)}`;
+      }
     }
     return `the target ${ending(target)} where the source ${ending(source)}`;
   }
@@ -149,8 +150,9 @@ class Comparison {
     // The map grows while it is walked, as pointers to more objects are found.
     for (const [a, b] of this.partners) {
       if (a.state !== 'live' || a.kind === 'stack' || a.size !== b.size) continue;
-      if (b.state !== 'live')
+      if (b.state !== 'live') {
         return `the target frees ${machine.nameOf(a)} and the source does not`;
+      }
       const difference = a.version + b.version > 0 && this.inContents(a, b, a, b);
       if (difference) return `at the end, ${difference}`;
     }

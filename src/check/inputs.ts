@@ -62,8 +62,9 @@ class ScenarioMaker {
     const labels = new ValueLabels(this.fn.module);
     const args = this.fn.args.map((arg) => this.argument(arg, labels.of(arg)));
     for (const object of this.unfilled) this.fill(object);
-    if (!found.callsOutside)
+    if (!found.callsOutside) {
       return { args, objects: this.objects, world: { seed: 0, writes: false } };
+    }
     const exitAt = this.number >= 8 && random.chance(0.2) ? random.below(3) : undefined;
     const world = { seed: this.number, writes: random.chance(0.5), exitAt };
     return { args, objects: this.objects, world };
@@ -121,8 +122,9 @@ class ScenarioMaker {
     if (!isExclusive && this.number >= 4 && random.chance(0.35)) {
       const stray = this.strayPointer(mayBeOdd);
       // An input that the source is undefined on from the start is wasted.
-      if (!attributes.has('dereferenceable') || this.isDereferenceable(stray, attributes))
+      if (!attributes.has('dereferenceable') || this.isDereferenceable(stray, attributes)) {
         return stray;
+      }
     }
     const pointee = (attributes.get('byval') ?? attributes.get('sret'))?.type;
     const least = Math.max(

@@ -99,7 +99,8 @@ function summary(
   }
   const parts = [`no difference on ${counted(inputs, 'input')}`];
   if (doubtful.count > 0) parts.push(doubt);
-  if (unfinished.count > 0)
+  if (unfinished.count > 0) {
     parts.push(`on ${counted(unfinished.count, 'other')} ${unfinished.reason}`);
+  }
   return { kind: 'tested', detail: parts.join('; '), inputs };
 }

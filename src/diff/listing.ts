@@ -1,4 +1,6 @@
-/** Printed text that remembers what each line is a line of, so that it can be diffed by identity. */
+/**
+ * Printed text that remembers what each line is a line of, so that it can be diffed by identity.
+ */
 
 export interface Line {
   readonly text: string;
@@ -8,7 +10,9 @@ export interface Line {
   readonly meaning: string;
   /** The id of the instruction, block or function that the line belongs to, or 0. */
   readonly ownerId: number;
-  /** Labels are lined up first, so that an instruction is seen to move past one and not the reverse. */
+  /**
+   * Labels are lined up first, so that an instruction is seen to move past one and not the reverse.
+   */
   readonly isLabel?: boolean;
 }
 

@@ -57,8 +57,9 @@ export class Declarations {
 function readDefinedName(cursor: Cursor): string {
   const { offset, rest } = cursor;
   const [name = '@'] = cursor.match(VARIABLE_NAME) ?? [];
-  if (name.startsWith('@') || !cursor.isDone)
+  if (name.startsWith('@') || !cursor.isDone) {
     cursor.fail(`'${rest}' cannot name a variable`, offset);
+  }
   return name;
 }
 

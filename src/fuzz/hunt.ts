@@ -78,8 +78,9 @@ export class Hunt {
       this.totals.skipped += examination ? 0 : 1;
       this.totals.changed += examination?.isChanged ? 1 : 0;
       this.totals.inputs += examination?.inputs ?? 0;
-      if (examination?.symptom)
+      if (examination?.symptom) {
         await this.pursue(watchdog, snapshot, examination.symptom, scrutiny);
+      }
       onProgress?.();
     }
   }

@@ -75,8 +75,9 @@ function ofOperand(
     if (
       !old ||
       (old.kind !== 'instruction' && old.kind !== 'argument' && !isFreeConstant(inst, old))
-    )
+    ) {
       return false;
+    }
     const value = make(old, pointOfUse(inst, index), random);
     if (value && value !== old) setOperand(inst, index, value);
     return value !== undefined && value !== old;

@@ -1,5 +1,5 @@
 /** Reduces a module that has shown a symptom, for as long as the symptom has the same cause. */
-import type { Snapshot, Tester } from '../reduce/protocol';
+import { keyOf, type Snapshot, type Tester } from '../reduce/protocol';
 import { search } from '../reduce/search';
 import type { Scrutiny, Symptom } from './protocol';
 import type { Watchdog } from './watchdog';
@@ -11,8 +11,6 @@ interface Witness {
 
 /** Each candidate that still runs for ever costs a whole time limit, so theirs is shorter. */
 const HASTE = 8;
-
-const keyOf = ({ text, pipeline }: Snapshot): string => `${pipeline.join()}\n${text}`;
 
 /** Gives ever smaller witnesses. The last has been examined at least as closely as the first. */
 export async function* shrink(
@@ -65,8 +63,9 @@ export async function* shrink(
     if (symptom) yield { snapshot, symptom };
   } else if (kind === 'timeout') {
     // On a busy machine a candidate can miss the short limit and still be harmless.
-    while (found.length > 0 && !(await symptomOf(found[found.length - 1].snapshot, usual)))
+    while (found.length > 0 && !(await symptomOf(found[found.length - 1].snapshot, usual))) {
       found.pop();
+    }
     yield found.at(-1) ?? start;
   }
 }

@@ -1,5 +1,6 @@
 import type { IRFunction } from '../core/ir/function';
 import { isCallLike, type CallLike } from '../core/ir/instruction';
+import { isReserved } from '../core/ir/intrinsics';
 import type { Value } from '../core/ir/values';
 import { NO_VALUE, positionsIn } from './control-flow';
 import type { Draft, DraftNode } from './draft';
@@ -13,13 +14,13 @@ type Callee = IRFunction | typeof UNKNOWN;
 function calleesOf({ callee }: CallLike): Callee[] {
   let target: Value = callee;
   while (target.kind === 'alias') target = target.target;
-  if (target.kind === 'function') return target.name.startsWith('llvm.') ? [] : [target];
+  if (target.kind === 'function') return isReserved(target) ? [] : [target];
   return target.kind === 'asm' ? [] : [UNKNOWN];
 }
 
 /** Who calls whom. Calls through a pointer all go to one node. */
 export function callGraph(printed: Printed): Draft {
-  const functions = [...printed.module.functions].filter(({ name }) => !name.startsWith('llvm.'));
+  const functions = [...printed.module.functions].filter((fn) => !isReserved(fn));
   const positionOf = positionsIn<Callee>([...functions, UNKNOWN]);
   const nodes = functions.map((fn): DraftNode => {
     const name = printed.labels.of(fn);

@@ -184,8 +184,9 @@ function lend(
     }
   }
   const allowed = allowedAccess(sets);
-  if (allowed === Access.readwrite && mayBeCaptured && frame.effects === ANY_EFFECTS)
+  if (allowed === Access.readwrite && mayBeCaptured && frame.effects === ANY_EFFECTS) {
     return pointer;
+  }
   let outer = pointer.loan;
   while (outer && !outer.frame.isActive) outer = outer.outer;
   return new Pointer(pointer.address, pointer.object, { frame, allowed, mayBeCaptured, outer });

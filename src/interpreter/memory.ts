@@ -218,9 +218,9 @@ export class Memory {
       if (object.isLocal && object.id >= frame.firstObjectId) return;
       const allowed = accessTo(frame.effects, lenders.has(frame) ? 'argmem' : 'other');
       // Reading what may only be written is defined: it gives poison until the call has written it.
-      if (allowed === Access.write && access !== allowed)
+      if (allowed === Access.write && access !== allowed) {
         this.machine.approximate('a read of write-only memory');
-      else if (access & ~allowed) refuse(frame, 'the memory attribute');
+      } else if (access & ~allowed) refuse(frame, 'the memory attribute');
     }
   }
 }

@@ -184,8 +184,9 @@ export class Outside {
   private fingerprint(args: readonly RuntimeValue[], argumentAccess: number): string {
     const describe = (value: Scalar): string => {
       if (!isConcrete(value)) this.machine.approximate('poison or undef given to a function');
-      if (!(value instanceof Pointer) || !value.object)
+      if (!(value instanceof Pointer) || !value.object) {
         return isConcrete(value) ? `${bitsOf(value)}` : '';
+      }
       const { object, address } = value;
       // A local, or a constant, may be replaced by a copy of it.
       if (object.isLocal || object.isConstant) {
@@ -231,10 +232,12 @@ export class Outside {
     const returned = callee?.args.find(({ attributes }) => attributes.has('returned'));
     if (returned && returned.type === call.type) return args[returned.index];
     const isFresh = callee?.attributes.result.has('noalias');
-    if (isFresh && call.type.kind === 'pointer')
+    if (isFresh && call.type.kind === 'pointer') {
       return allocate(machine, call, FRESH_BYTES, 'zeroed');
-    if (call.details.attributes.result.has('noalias'))
+    }
+    if (call.details.attributes.result.has('noalias')) {
       machine.approximate('the promise of noalias');
+    }
     return filled(call.type, (type) => {
       if (random.chance(0.04)) return machine.poison('the function may return poison');
       if (type.kind === 'integer' || type.kind === 'float') return sampleNumber(random, type);

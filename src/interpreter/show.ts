@@ -66,8 +66,9 @@ function showFloat(format: FloatFormat, bits: bigint): string {
   if (value.significand === 0n) return `${sign}0.0`;
   for (let digits = 1; digits <= DOUBLE_DIGITS; digits++) {
     const near = Number(numberOfFloat(value).toPrecision(digits));
-    if (encodeFloat(format, floatOfNumber(near)) === bits)
+    if (encodeFloat(format, floatOfNumber(near)) === bits) {
       return String(near).replace(/^-?\d+$/, '$&.0');
+    }
   }
   return floatLiteral(format, bits);
 }

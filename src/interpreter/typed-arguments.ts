@@ -39,8 +39,9 @@ class ArgumentReader {
   read(text: string, type: Type, name: string): InputValue {
     this.tokens = (text.match(TOKEN) ?? []).filter((token) => token !== ',').reverse();
     const value = this.value(type, name);
-    if (this.tokens.length > 0)
+    if (this.tokens.length > 0) {
       throw new Malformed(`'${this.tokens.at(-1)}' is one value too many`);
+    }
     return value;
   }
 
@@ -101,8 +102,9 @@ function numberOf(token: string, type: Type): bigint {
   let bits: bigint | undefined;
   if (type.kind === 'float') bits = floatOf(token, type.format);
   if (type.kind === 'integer') bits = integerOf(token, type.width);
-  if (bits === undefined)
+  if (bits === undefined) {
     throw new Malformed(`'${token}' is not a value of type ${typeText(type)}`);
+  }
   return bits;
 }
 
@@ -116,8 +118,9 @@ function integerOf(token: string, width: number): bigint | undefined {
 /** Unlike a literal in IR, a decimal here is rounded to the type. */
 function floatOf(token: string, format: FloatFormat): bigint | undefined {
   if (token === 'nan') return encodeFloat(format, QUIET_NAN);
-  if (/^-?inf$/.test(token))
+  if (/^-?inf$/.test(token)) {
     return encodeFloat(format, { category: 'infinity', negative: token[0] === '-' });
+  }
   if (/^0x[HRKLM]?[\dA-Fa-f]+$/.test(token)) return readFloatLiteral(token, format);
   if (!/^[-+]?\d+(\.\d*)?(e[-+]?\d+)?$/i.test(token)) return undefined;
   const double = readFloatLiteral(token, FLOAT_FORMATS.double);

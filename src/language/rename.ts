@@ -50,8 +50,9 @@ export function rename(doc: Document, offset: number, typed: string): Edit[] | R
 function objection(doc: Document, { space, section }: Name, key: string): string | undefined {
   if (key === '') return 'A name cannot be empty.';
   if (key.includes('\0')) return 'A name cannot contain a zero byte.';
-  if (space === 'global' && isIntrinsicName(key))
+  if (space === 'global' && isIntrinsicName(key)) {
     return "Names that start with 'llvm.' are LLVM's.";
+  }
   if (space === 'local' && key.length > LONGEST_LOCAL_NAME) {
     return `A local name can be at most ${LONGEST_LOCAL_NAME} bytes long.`;
   }

@@ -7,7 +7,7 @@ import { testRefinement } from '../check/testing';
 import type { Counterexample } from '../check/verdict';
 import { cloneModule } from '../core/ir/clone';
 import type { Module } from '../core/ir/module';
-import { SourceText } from '../core/support/diagnostic';
+import { firstErrorIn, SourceText } from '../core/support/diagnostic';
 import { counted } from '../core/support/words';
 import { printModule } from '../core/syntax/print-module';
 import { loadModule } from '../core/verify/load';
@@ -16,7 +16,7 @@ import { reportChecks } from '../filecheck/report';
 import type { Work } from '../link/format';
 import { Mistake, type Body, type Exercise, type ExerciseCheck } from '../link/lesson/lesson';
 import type { Step } from '../pipeline/parse';
-import { runStep } from '../pipeline/run';
+import { runSteps } from '../pipeline/run';
 
 export interface Mark {
   readonly isRight: boolean;
@@ -36,7 +36,7 @@ const wrong = (message: string, evidence?: readonly string[]): Mark => {
 export function moduleIn({ text, line }: Body): Module {
   const { module, diagnostics } = loadModule(new SourceText(text), 'input.ll');
   if (module) return module;
-  const error = diagnostics.find(({ severity }) => severity === 'error') ?? diagnostics[0];
+  const error = firstErrorIn(diagnostics) ?? diagnostics[0];
   throw new Mistake(line + error.line - 1, error.message);
 }
 
@@ -66,10 +66,8 @@ export async function mark(
     return wrong(`The IR is not valid yet. Line ${error.line}: ${error.message}.`);
   }
   const output = cloneModule(input);
-  for (const pass of passes) {
-    const { failure } = runStep(output, pass, { verify: true });
-    if (failure) return wrong(`${failure.message}.`, failure.details.slice(0, 1));
-  }
+  const failure = runSteps(output, passes);
+  if (failure) return wrong(`${failure.message}.`, failure.details.slice(0, 1));
 
   const evidence: string[] = [];
   for (const check of exercise.checks) {

@@ -13,8 +13,9 @@ export async function review(
     try {
       reviewTexts(step);
       // A lesson's pass may be a stranger's code, which is never run unasked.
-      if (step.work.pass === undefined && step.exercise?.edit !== 'pass')
+      if (step.work.pass === undefined && step.exercise?.edit !== 'pass') {
         await reviewRuns(step, passesOf);
+      }
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
       problems.set(error.line, { line: error.line, message: error.message });

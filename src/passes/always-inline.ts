@@ -48,8 +48,9 @@ export const alwaysInline = definePass({
 /** The function that this call asks to have inlined. */
 function wantedBy(call: CallLike): IRFunction | undefined {
   const callee = call.calledFunction;
-  if (!callee || callee.isDeclaration || call.details.attributes.fn.has('noinline'))
+  if (!callee || callee.isDeclaration || call.details.attributes.fn.has('noinline')) {
     return undefined;
+  }
   return callHas(call, 'alwaysinline') ? callee : undefined;
 }
 

@@ -4,10 +4,10 @@
  *
  *   entry:  %x = alloca i32
  *           store i32 0, ptr %x
- *           br i1 %c, label %then, label %end         entry:  br i1 %c, label %then, label %end
- *   then:   store i32 1, ptr %x                 =>    then:   br label %end
- *           br label %end                             end:    %x.0 = phi i32 [1, %then], [0, %entry]
- *   end:    %v = load i32, ptr %x                             ret i32 %x.0
+ *           br i1 %c, label %then, label %end       entry:  br i1 %c, label %then, label %end
+ *   then:   store i32 1, ptr %x               =>    then:   br label %end
+ *           br label %end                           end:    %x.0 = phi i32 [1, %then], [0, %entry]
+ *   end:    %v = load i32, ptr %x                           ret i32 %x.0
  *           ret i32 %v
  */
 import { definePass } from './pass';

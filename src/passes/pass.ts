@@ -23,9 +23,13 @@ export interface PassContext<Options = OptionValues> {
   rewrite<T>(reason: Reason, edit: () => T): T;
   /** Says why something that looked promising was left alone. */
   missed(reason: Reason): void;
-  /** Says something that the user should know, such as where irlab differs from `opt` on purpose. */
+  /**
+   * Says something that the user should know, such as where irlab differs from `opt` on purpose.
+   */
   note(reason: Reason): void;
-  /** Writes text as it is: to standard error on the command line, and among the reasons in the app. */
+  /**
+   * Writes text as it is: to standard error on the command line, and among the reasons in the app.
+   */
   print(text: string): void;
 }
 

@@ -1,6 +1,7 @@
 /**
  * Leaves SSA form: every value that is used outside its block, and every phi, gets a stack slot.
- * Blocks then share nothing but memory, so they can be copied or rewired freely. `mem2reg` undoes it.
+ * Blocks then share nothing but memory, so they can be copied or rewired freely.
+ * `mem2reg` undoes it.
  *
  *   a:  br label %j                       a:  store i32 1, ptr %p.reg2mem
  *                                             br label %j
@@ -165,8 +166,9 @@ function demoteValue(inst: Instruction, slot: Alloca): void {
     }
   }
   if (inst.isTerminator) {
-    for (const block of inst.successors)
+    for (const block of inst.successors) {
       if (!block.isPad) store(inst, slot, { above: topOf(block) });
+    }
   } else {
     store(inst, slot, inst.opcode === 'phi' || !inst.next ? topOf(inst.block) : inst.next);
   }

@@ -82,8 +82,9 @@ export function withoutProse(text: string): Mended[] {
     if (name !== undefined) defined.add(name);
     kept.push(line);
     depth = Math.max(0, depth + depthChange(code));
-    if (code !== '')
+    if (code !== '') {
       isUnfinished = /[,=]$/.test(code) || (code.startsWith('define') && !code.includes('{'));
+    }
   }
   if (dropped === 0) return [{ text, repairs: [] }];
   const repair = `Left out ${counted(dropped, 'line')} that ${dropped === 1 ? 'is' : 'are'} not IR`;

@@ -20,10 +20,12 @@ export function commandIn(text: string): string | undefined {
     const [rest] = line.slice(tool?.index ?? 0).split(/ \| | && /);
     const flags = Array.from(rest.matchAll(FLAG), ([flag]) => flag.replace(/[.,:;]$/, ''));
     const passes = flags.find((flag) => NAMES_PASSES.test(flag));
-    if (passes && (tool || passes.includes('passes=')))
+    if (passes && (tool || passes.includes('passes='))) {
       return [tool?.[1] ?? 'opt', ...flags].join(' ');
-    if (tool && flags.some((flag) => !/^-[So]\b/.test(flag)))
+    }
+    if (tool && flags.some((flag) => !/^-[So]\b/.test(flag))) {
       fallback ??= [tool[1], ...flags].join(' ');
+    }
   }
   return fallback;
 }

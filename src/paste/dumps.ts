@@ -20,8 +20,9 @@ export function dumpsIn(log: string): Dump[] {
   for (let at = 1; at < pieces.length; at += 2) {
     const title = TITLE.exec(pieces[at]);
     const text = pieces[at + 1].trim();
-    if (!title || text === '' || / (no change|filtered out|\(invalidated\))$/.test(title[0]))
+    if (!title || text === '' || / (no change|filtered out|\(invalidated\))$/.test(title[0])) {
       continue;
+    }
     const [, when = 'start', pass = '', unit = ''] = title;
     dumps.push({ when: when.toLowerCase() as Dump['when'], pass, unit, text: `${text}\n` });
   }

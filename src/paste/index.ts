@@ -3,7 +3,7 @@
  * does not load. It finds the code in the text, peels off what the copying added, and supplies
  * what a fragment lacks. It says what it did, and never guesses at a mistake in the IR itself.
  */
-import { SourceText, type Diagnostic } from '../core/support/diagnostic';
+import { firstErrorIn, SourceText, type Diagnostic } from '../core/support/diagnostic';
 import { MAX_TEXT_LENGTH } from '../core/support/limits';
 import { counted } from '../core/support/words';
 import { loadModule } from '../core/verify/load';
@@ -102,7 +102,7 @@ export function repairText(text: string, choice?: number): Repair {
 function firstError(text: string): Diagnostic | undefined {
   const source = new SourceText(text);
   const { diagnostics } = isMachineIr(text) ? loadMachineModule(source) : loadModule(source, '');
-  return diagnostics.find(({ severity }) => severity === 'error');
+  return firstErrorIn(diagnostics);
 }
 
 /** The pieces of IR or MIR in the text, each without the damage that copying does. */

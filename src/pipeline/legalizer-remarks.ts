@@ -22,7 +22,8 @@ export function remarksOfStep(step: LegalizerStep, functionId: number, base: num
   const phrases = words.filter(({ text }) => text !== '');
   const edits = step.edits.map(({ kind, id }) => ({ kind: EDIT_KINDS[kind], valueId: base + id }));
   const remarks: Remark[] = [{ kind: 'rewrite', functionId, phrases, edits }];
-  if (step.note)
+  if (step.note) {
     remarks.push({ kind: 'note', functionId, phrases: [{ text: step.note }], edits: [] });
+  }
   return remarks;
 }

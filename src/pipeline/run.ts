@@ -53,6 +53,15 @@ export function runStep(module: Module, step: Step, settings: RunSettings = {}):
   }
 }
 
+/** Runs the steps in turn, verifying after each. It ends at the first failure, and gives that. */
+export function runSteps(module: Module, steps: readonly Step[]): Failure | undefined {
+  for (const step of steps) {
+    const { failure } = runStep(module, step, { verify: true });
+    if (failure) return failure;
+  }
+  return undefined;
+}
+
 /** Work that pauses after each function, for a host that has other things to attend to. */
 type ByFunction<Result> = Generator<void, Result>;
 

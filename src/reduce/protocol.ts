@@ -6,6 +6,11 @@ export interface Snapshot {
   readonly pipeline: readonly string[];
 }
 
+/** Equal snapshots have equal keys. */
+export function keyOf({ text, pipeline }: Snapshot): string {
+  return `${pipeline.join()}\n${text}`;
+}
+
 /** Whether a condition looks at the candidate itself, or at what the pipeline makes of it. */
 export type Side = 'input' | 'output';
 

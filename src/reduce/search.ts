@@ -3,7 +3,14 @@
  * first tries changing all of them, then each half, each quarter and so on, and keeps every chunk
  * whose change leaves the text interesting. It knows nothing of what the text means.
  */
-import { TIDY_DELTA, type Chunk, type Progress, type Snapshot, type Tester } from './protocol';
+import {
+  keyOf,
+  TIDY_DELTA,
+  type Chunk,
+  type Progress,
+  type Snapshot,
+  type Tester,
+} from './protocol';
 
 export interface SearchSettings {
   /** In the order to run them. */
@@ -32,8 +39,6 @@ export function search(
 ): Steps {
   return new Search(start, testers, settings).run();
 }
-
-const keyOf = ({ text, pipeline }: Snapshot): string => `${pipeline.join()}\n${text}`;
 
 class Search {
   /** The snapshot on which each delta last found nothing, and so need not look at again. */

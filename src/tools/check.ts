@@ -37,8 +37,9 @@ export const check: Tool = {
       modules.push(module);
     }
     const [first, second] = modules;
-    if (first.definitions.length === 0)
+    if (first.definitions.length === 0) {
       throw new ToolError('the file defines no function to check');
+    }
     const checker: Checker = (pair) => checkRefinement(pair, host.solve);
     if (hasPipeline) return report(checkPipeline(first, steps, checker, host), host);
     return report(

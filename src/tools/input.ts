@@ -14,7 +14,9 @@ export function readInput(path: string, host: Host): Promise<string> {
   return path === '-' ? host.readStdin() : host.readFile(path);
 }
 
-/** Reads and verifies a module. If it is not valid, says why on standard error and gives nothing. */
+/**
+ * Reads and verifies a module. If it is not valid, says why on standard error and gives nothing.
+ */
 export async function loadInput(
   path: string,
   host: Host,

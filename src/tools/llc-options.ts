@@ -86,8 +86,9 @@ export function llcJobOfFlags(
 }
 
 function runsLegalizer(args: Arguments): boolean {
-  if ((args.text('x') ?? 'mir') !== 'mir')
+  if ((args.text('x') ?? 'mir') !== 'mir') {
     throw new Unsupported("irlab's llc reads only Machine IR");
+  }
   const passes = args.given.filter(({ name }) => name === 'run-pass').map(({ value }) => value);
   const pass = passes.join();
   if (pass === 'legalizer' || pass === 'none') return pass === 'legalizer';

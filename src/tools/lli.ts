@@ -33,8 +33,9 @@ export const lli: Tool = {
     if (!module) return Status.badInput;
     const name = args.text('entry-function') ?? 'main';
     const main = module.definitions.find((fn) => fn.name === bytesOfText(name));
-    if (!main)
+    if (!main) {
       throw new ToolError(`there is no @${name} to run; name another with -entry-function`);
+    }
     const scenario = commandLineScenario(main, [path, ...words]);
     if (!scenario) throw new ToolError(`@${name} must take no parameters, or those of a C main`);
     const constructors = module.globals.find((global) => global.name === 'llvm.global_ctors');

@@ -106,8 +106,9 @@ class Run {
     const sizes = `${counted(lineCount(start.text), 'line')} to ${lines.toLocaleString('en-US')}`;
     const place = outputPath === '-' ? '' : `: ${outputPath}`;
     host.stderr(`Reduced ${sizes} in ${counted(this.attempts, 'attempt')}${place}\n`);
-    if (start.pipeline.length > 0)
+    if (start.pipeline.length > 0) {
       host.stderr(`The pipeline is -passes='${best.pipeline.join()}'\n`);
+    }
   }
 
   private async save(snapshot: Snapshot): Promise<void> {

@@ -4,7 +4,9 @@ import { Malformed } from '../filecheck/malformed';
 import { regexSteps, search } from '../filecheck/regex/search';
 import { Unsupported } from './tool';
 
-/** A POSIX extended expression from a command line, as a test of whether some bytes hold a match. */
+/**
+ * A POSIX extended expression from a command line, as a test of whether some bytes hold a match.
+ */
 export function regexTest(source: string, what: string): (bytes: string) => boolean {
   try {
     const steps = regexSteps(new Cursor(bytesOfText(source), 0));

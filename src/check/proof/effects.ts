@@ -108,8 +108,9 @@ export function encodeCall(cx: Context, call: CallLike, operands: readonly Lanes
     const scalars = types.flatMap((type) => cx.scalarsOf(type));
     args = lanes.flatMap((lane, index) => asArguments(cx, lane, cx.widthOf(scalars[index])));
     if (access & Access.read) args = [...args, [cx.count, COUNT_SORT]];
-    if (!declared.fn.has('speculatable'))
+    if (!declared.fn.has('speculatable')) {
       cx.undefinedIf(script.unknown(`${key} fails`, 'Bool', args));
+    }
     const how = script.settled(script.unknown(`${key} stops`, COUNT_SORT, args));
     stopIf(cx, isSureToReturn ? FALSE : differ(how, number(0, COUNT_BITS)), how);
   }
@@ -200,8 +201,9 @@ export function encodeAddress(cx: Context, inst: GetElementPtr, operands: readon
       const indexWidth = cx.widthOf(scalarType(step.index.type));
       const field = fieldOffsetOf(cx.layout, step);
       const stride = field ?? strideOf(cx.layout, step);
-      if (indexWidth > width || stride >> BigInt(width - 1))
+      if (indexWidth > width || stride >> BigInt(width - 1)) {
         notCovered('such a wide getelementptr');
+      }
       if (field === undefined && stride === 0n) notCovered('getelementptr over an empty type');
       const index =
         field === undefined ? resize(indices[at].bits, indexWidth, width, true) : number(1, width);

@@ -4,6 +4,7 @@ import type { BasicBlock } from '../../core/ir/block';
 import { memberOf, type Constant } from '../../core/ir/constants';
 import { Flag } from '../../core/ir/flags';
 import type { Alloca, CallLike, Instruction, Phi } from '../../core/ir/instruction';
+import { isReserved } from '../../core/ir/intrinsics';
 import { memberCount, VOID, type Type } from '../../core/ir/types';
 import type { Value } from '../../core/ir/values';
 import { present } from '../../core/support/invariant';
@@ -190,10 +191,12 @@ class FunctionEncoder {
     if (inst.opcode === 'call') return this.call(inst);
     if (inst.opcode === 'load' || inst.opcode === 'store') {
       const held = this.slots.get(inst.pointer);
-      if (held && inst.opcode === 'store')
+      if (held && inst.opcode === 'store') {
         return void this.slots.set(inst.pointer, this.use(inst.value));
-      if (held)
+      }
+      if (held) {
         return keepPromises(cx, promisesOf([], inst), cx.script.renewed(held, 'undef'), inst.type);
+      }
     } else if (otherMetadata(inst).length > 0) {
       notCovered(`the metadata on ${this.labels.of(inst)}`);
     }
@@ -219,8 +222,9 @@ class FunctionEncoder {
     const { elementType, align } = inst.details;
     const count = inst.operand(0);
     const isVariable = inst.uses.every(({ user, index }) => {
-      if (user.kind !== 'instruction' || (user.opcode !== 'load' && user.opcode !== 'store'))
+      if (user.kind !== 'instruction' || (user.opcode !== 'load' && user.opcode !== 'store')) {
         return false;
+      }
       const isWhole =
         user.opcode === 'load'
           ? user.type === elementType
@@ -243,7 +247,7 @@ class FunctionEncoder {
       const promises = promisesOf(attributesOfArgument(callee, call, index));
       return keepPromises(cx, promises, this.use(arg), arg.type);
     });
-    const result = call.callee.name.startsWith('llvm.')
+    const result = isReserved(call.callee)
       ? this.intrinsic(call, args)
       : this.flaggedResult(call, encodeCall(cx, call, [...args, this.use(call.callee)]));
     const sets = [call.details.attributes.result, ...(callee ? [callee.attributes.result] : [])];

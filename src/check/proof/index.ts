@@ -1,4 +1,6 @@
-/** Proves refinement with an SMT solver, or finds a counterexample that the interpreter confirms. */
+/**
+ * Proves refinement with an SMT solver, or finds a counterexample that the interpreter confirms.
+ */
 import { invariant } from '../../core/support/invariant';
 import type { Scenario } from '../../interpreter/scenario';
 import { Stop } from '../../interpreter/stop';
@@ -51,8 +53,9 @@ async function findFault(pair: Pair, query: Query, solve: Solver): Promise<Verdi
       (set-option :memory_max_size ${MEMORY_LIMIT_MEGABYTES})`;
     const output = await solve(`${limits}\n${question}\n(check-sat)\n${reader.commands}`);
     const [answer] = output.split('\n');
-    if (answer === 'unavailable')
+    if (answer === 'unavailable') {
       throw new NoProof('Z3 could not be loaded, or stopped responding');
+    }
     if (answer === 'unsat') return answer;
     if (answer === 'unknown' || /limit|memory|canceled/.test(output)) return 'unknown';
     invariant(answer === 'sat', `Z3 understands the query, but it says ${answer}`);

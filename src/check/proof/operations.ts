@@ -73,8 +73,9 @@ function arithmetic(cx: Context, name: string, shape: Shape, operands: readonly 
         floatOperation(cx, name, bitsOf(lanes), type, shape.flags) ?? notCovered(name),
       );
     }
-    if (OPCODES.has(name))
+    if (OPCODES.has(name)) {
       return integerBinary(cx, name as IntegerOperation, lanes, width, shape.flags);
+    }
     const resultWidth = cx.widthOf(scalarType(shape.type));
     const lane =
       type.kind === 'integer' && integerIntrinsic(name, bitsOf(lanes), width, resultWidth);
@@ -177,10 +178,12 @@ function encodeCast(cx: Context, inst: CastInstruction, value: Lanes): Lanes {
   if (opcode === 'bitcast') return reinterpreted(cx, value, fromWidth, width);
   if (to.kind === 'pointer') notCovered(opcode);
   return laneWise(cx, shapeOf(inst), [value], ([{ bits }]) => {
-    if (from.kind === 'pointer')
+    if (from.kind === 'pointer') {
       return defined(resize(cx.addressOf(bits, from), cx.addressWidth(from), width));
-    if (from.kind === 'float' || to.kind === 'float')
+    }
+    if (from.kind === 'float' || to.kind === 'float') {
       return floatCast(cx, opcode, bits, from, to, flags);
+    }
     const resized = resize(bits, fromWidth, width, opcode === 'sext');
     const poison = or(
       when(flags, Flag.nneg, isNegative(bits, fromWidth)),

@@ -1,4 +1,6 @@
-/** The question for the solver: is there an input on which the target does what the source cannot? */
+/**
+ * The question for the solver: is there an input on which the target does what the source cannot?
+ */
 import { isSameType } from '../comparable';
 import type { Pair } from '../judge';
 import { survey } from '../survey';
@@ -144,8 +146,9 @@ function eachPair<T extends { reached: Term }>(
   theirs: readonly T[],
   disagree: (a: T, b: T) => Term,
 ): Term {
-  if (ours.length * theirs.length > MOST_EFFECT_PAIRS)
+  if (ours.length * theirs.length > MOST_EFFECT_PAIRS) {
     throw new NoProof('the functions are too large');
+  }
   return anyOf(ours.flatMap((a) => theirs.map((b) => and(a.reached, b.reached, disagree(a, b)))));
 }
 

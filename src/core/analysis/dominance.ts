@@ -121,8 +121,9 @@ function immediateDominators(
   };
 
   for (let node = count - 1; node > 0; node--) {
-    for (const from of predecessors(node))
+    for (const from of predecessors(node)) {
       semi[node] = Math.min(semi[node], lowestAbove(from, node));
+    }
   }
   const dominators = [...searchParents];
   for (let node = 1; node < count; node++) {

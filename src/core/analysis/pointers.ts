@@ -41,8 +41,9 @@ export function constantOffsetOf(layout: DataLayout, address: Address): bigint |
   let offset = 0n;
   for (const step of addressSteps(address.elementType, address.indices) ?? []) {
     const index = integerValue(step.index);
-    if (index === undefined || (index !== 0n && isScalable(step.struct ?? step.reached)))
+    if (index === undefined || (index !== 0n && isScalable(step.struct ?? step.reached))) {
       return undefined;
+    }
     const count = toSigned(index, scalarWidth(step.index.type));
     offset += fieldOffsetOf(layout, step) ?? count * strideOf(layout, step);
   }

@@ -32,8 +32,9 @@ const POISON_ON_REQUEST = ['llvm.ctlz', 'llvm.cttz', 'llvm.abs'];
 /** Whether it can give undef or poison from operands that are neither, its promises aside. */
 export function canCreatePoison(inst: Instruction): boolean {
   if (isCallLike(inst)) {
-    if (POISON_ON_REQUEST.includes(inst.intrinsic ?? ''))
+    if (POISON_ON_REQUEST.includes(inst.intrinsic ?? '')) {
       return integerValue(inst.operand(1)) !== 0n;
+    }
     return !callHas(inst, 'nocreateundeforpoison') && !resultAttribute(inst, 'noundef');
   }
   switch (inst.opcode) {
@@ -88,8 +89,9 @@ function isWellDefinedConstant(constant: Constant, allowUndef: boolean): boolean
       !constant.details.flags && PURE_FORMS.includes(opcodeInfo(constant.opcode).form);
     return isTotal && constant.operands.every((part) => isWellDefinedConstant(part, allowUndef));
   }
-  if (isGlobal(constant) || !(constant.kind === 'aggregate' || constant.kind === 'splat'))
+  if (isGlobal(constant) || !(constant.kind === 'aggregate' || constant.kind === 'splat')) {
     return true;
+  }
   const splat = splatElement(constant);
   const members = splat ? [splat] : (membersOf(constant) ?? []);
   return members.every((member) => isWellDefinedConstant(member, allowUndef));
@@ -115,8 +117,9 @@ function isWellDefined(value: Value, allowUndef: boolean, depth: number): boolea
 /** Whether poison in this operand is sure to make the result poison. */
 function propagatesPoison(inst: Instruction, index: number): boolean {
   if (inst.opcode === 'select') return index === 0;
-  if (isCallLike(inst))
+  if (isCallLike(inst)) {
     return inst.intrinsic !== undefined && callHas(inst, 'nocreateundeforpoison');
+  }
   const forms = ['binary', 'cast', 'compare', 'getelementptr'];
   return inst.opcode === 'fneg' || forms.includes(inst.info.form);
 }

@@ -17,8 +17,9 @@ function findEnds(fn: IRFunction): BasicBlock[] {
     blocks.filter((b) => !leadsOut.has(b));
   const addEnd = (end: BasicBlock): void => {
     ends.push(end);
-    for (const block of depthFirstSearch(end, (b) => unknown(b.predecessors)).preorder)
+    for (const block of depthFirstSearch(end, (b) => unknown(b.predecessors)).preorder) {
       leadsOut.add(block);
+    }
   };
   const { blocks } = fn;
   for (const block of blocks) if (block.successors.length === 0) addEnd(block);
@@ -57,7 +58,8 @@ export function controlDependences(fn: IRFunction): Map<PostNode, BasicBlock[]> 
   const tree = postDominatorTree(fn);
   const deciders = new Map<PostNode, BasicBlock[]>();
   for (const block of fn.blocks) {
-    // Whichever way the branch goes, its immediate post-dominator runs. What lies before that may not.
+    // Whichever way the branch goes, its immediate post-dominator runs.
+    // What lies before that may not.
     const meeting = tree.parent(block);
     for (const successor of block.successors) {
       let node: PostNode | undefined = successor;

@@ -31,8 +31,9 @@ export function hasUnobservableEffect(call: CallLike): boolean {
   if (
     kind & ALLOCATES ||
     (mayAssume && call.type.kind === 'pointer' && ALLOCATORS.test(callee.name))
-  )
+  ) {
     return true;
+  }
   if (!willReturn(call)) return false;
   if (call.argumentCount === 1 && kind & FREES) {
     return isNullValue(call.operand(0)) || isUndefOrPoison(call.operand(0));
@@ -46,7 +47,8 @@ function leavesErrnoAlone(call: CallLike): boolean {
   const { args, fn } = call;
   if (name === undefined || !args.every((argument) => argument.kind === 'float')) return false;
   const categories = args.map(({ value }) => value.category);
-  if (categories.includes('nan') || (name === 'pow' && categories.includes('infinity')))
+  if (categories.includes('nan') || (name === 'pow' && categories.includes('infinity'))) {
     return true;
+  }
   return foldOperation(call, fn.module.layout, fn) !== undefined;
 }

@@ -218,8 +218,9 @@ function needsBody(fn: IRFunction): boolean {
 
 function emptyGlobalLike(global: GlobalValue): GlobalValue {
   const { name, valueType, type } = global;
-  if (global.kind === 'function')
+  if (global.kind === 'function') {
     return new IRFunction(name, global.functionType, type.addressSpace);
+  }
   if (global.kind === 'variable') return new GlobalVariable(name, valueType, type.addressSpace);
   return new GlobalAlias(global.kind, name, valueType, type.addressSpace);
 }

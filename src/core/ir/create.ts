@@ -89,9 +89,16 @@ export function createAlloca(
   return newInstruction('alloca', pointerType(addressSpace), [count], 0, { elementType, align });
 }
 
-/** The details of a load or store that is not atomic. */
+const plainAccesses = new Map<number, AccessDetails>();
+
+/** The details of a load or store that is not atomic. All those of one alignment share them. */
 export function plainAccess(align: number): AccessDetails {
-  return { align, ordering: undefined, syncScope: '' };
+  let details = plainAccesses.get(align);
+  if (!details) {
+    details = { align, ordering: undefined, syncScope: '' };
+    plainAccesses.set(align, details);
+  }
+  return details;
 }
 
 export function createLoad(type: Type, pointer: Value, access: AccessDetails, flags = 0): Load {

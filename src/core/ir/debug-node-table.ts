@@ -1,4 +1,6 @@
-/** The specialized nodes of debug info, such as `!DILocation(line: 3, scope: !7)`, field by field. */
+/**
+ * The specialized nodes of debug info, such as `!DILocation(line: 3, scope: !7)`, field by field.
+ */
 import { invariant } from '../support/invariant';
 import * as dwarf from './dwarf';
 import type { ConstantFamily } from './dwarf';
@@ -456,7 +458,9 @@ function kindOfRow([operandText, specs]: Row): DebugNodeKind {
   };
 }
 
-/** Every specialized node but `DIExpression` and `DIArgList`, which are lists and have no fields. */
+/**
+ * Every specialized node but `DIExpression` and `DIArgList`, which are lists and have no fields.
+ */
 export const DEBUG_NODE_KINDS: ReadonlyMap<string, DebugNodeKind> = new Map(
   Object.entries(ROWS).map(([name, row]) => [name, kindOfRow(row)]),
 );

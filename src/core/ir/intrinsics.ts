@@ -63,7 +63,14 @@ export function findIntrinsic(name: string): Intrinsic | undefined {
   return undefined;
 }
 
-/** Whether the name is in a target's own family, such as `llvm.x86.`. irlab has no table of them. */
+/** Names that start with `llvm.` are reserved for intrinsics, known or not. */
+export function isReserved({ name }: { readonly name: string }): boolean {
+  return name.startsWith('llvm.');
+}
+
+/**
+ * Whether the name is in a target's own family, such as `llvm.x86.`. irlab has no table of them.
+ */
 export function isTargetIntrinsicName(name: string): boolean {
   return name.startsWith('llvm.') && TARGET_PREFIXES.includes(name.split('.', 2)[1]);
 }

@@ -11,7 +11,9 @@ export class Module {
   sourceFileName: string;
   triple = '';
   layout: DataLayout = DEFAULT_LAYOUT;
-  /** Whether named structs are printed as numbers. A type is shared by clones, so it keeps its name. */
+  /**
+   * Whether named structs are printed as numbers. A type is shared by clones, so it keeps its name.
+   */
   hidesStructNames = false;
   /** The lines of `module asm`. */
   assembly: string[] = [];

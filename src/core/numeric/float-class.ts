@@ -48,10 +48,11 @@ export function absoluteClasses(classes: number): number {
 
 /** The least and greatest value of the class with this bit number. */
 function endsOfClass(format: FloatFormat, bit: number): FloatValue[] {
-  if (bit < 6)
+  if (bit < 6) {
     return endsOfClass(format, 11 - bit)
       .map(negateFloat)
       .toReversed();
+  }
   const { fractionBits, exponentBits } = format;
   const highest = 2 ** (exponentBits - 1) - 1;
   const lowestBit = 1 - highest - fractionBits;

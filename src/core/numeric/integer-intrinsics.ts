@@ -4,19 +4,15 @@ import {
   countOnes,
   countTrailingZeros,
   reverseBits,
+  saturated,
   signedMin,
   toSigned,
   wrap,
 } from './integer';
-import { greater, lesser, limitsOf } from './range';
+import { greater, lesser } from './range';
 
 /** Takes unsigned arguments. The result is not yet wrapped, and is `undefined` for poison. */
 type IntegerFunction = (args: readonly bigint[], width: number) => bigint | undefined;
-
-function clamp(value: bigint, width: number, isSigned: boolean): bigint {
-  const [least, greatest] = limitsOf(width, isSigned ? 'signed' : 'unsigned');
-  return greater(least, lesser(value, greatest));
-}
 
 /** The `u` and the `s` form of a function of two whole numbers. */
 function inBothReadings(
@@ -33,7 +29,7 @@ function inBothReadings(
       const [a, b] = args.map((value) => (reading === 's' ? toSigned(value, width) : value));
       const result = compute(a, b, { width, args });
       const saturates = result !== undefined && name.endsWith('.sat');
-      return saturates ? clamp(result, width, reading === 's') : result;
+      return saturates ? saturated(result, width, reading === 's') : result;
     },
   ]);
 }
@@ -97,5 +93,5 @@ export function computeWithOverflow(
   const isSigned = signedness === 'signed';
   const [a, b] = [left, right].map((value) => (isSigned ? toSigned(value, width) : value));
   const exact = { add: a + b, sub: a - b, mul: a * b }[operation];
-  return [wrap(exact, width), clamp(exact, width, isSigned) !== exact];
+  return [wrap(exact, width), saturated(exact, width, isSigned) !== exact];
 }

@@ -140,3 +140,10 @@ export function computeInteger(
       return a ^ b;
   }
 }
+
+/** The nearest value that an integer of the width can hold. */
+export function saturated(value: bigint, width: number, isSigned: boolean): bigint {
+  const [low, high] = isSigned ? [-signedMin(width), signedMax(width)] : [0n, allOnes(width)];
+  if (value < low) return low;
+  return value > high ? high : value;
+}

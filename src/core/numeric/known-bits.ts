@@ -144,8 +144,9 @@ export class KnownBits {
 
   /** Truncates, or else extends. */
   resized(width: number, signedness: Signedness = 'unsigned'): KnownBits {
-    if (signedness === 'signed')
+    if (signedness === 'signed') {
       return this.rearranged((bits) => toSigned(bits, this.width), width);
+    }
     return this.rearranged((bits) => bits, width).withZeros(~allOnes(this.width));
   }
 }

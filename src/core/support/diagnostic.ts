@@ -10,6 +10,10 @@ export interface Diagnostic {
 
 export type Severity = 'error' | 'warning';
 
+export function firstErrorIn(diagnostics: readonly Diagnostic[]): Diagnostic | undefined {
+  return diagnostics.find(({ severity }) => severity === 'error');
+}
+
 /** A text that can turn character offsets into lines and columns. */
 export class SourceText {
   private lineStarts: number[] | undefined;

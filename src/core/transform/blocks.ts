@@ -29,8 +29,9 @@ export function redirectEdges(
   oldTarget: BasicBlock,
   newTarget: BasicBlock,
 ): void {
-  for (const use of from.terminator.successorUses)
+  for (const use of from.terminator.successorUses) {
     if (use.value === oldTarget) setUse(use, newTarget);
+  }
 }
 
 /** Puts `replacement` in the place of the block's terminator, with its debug location. */

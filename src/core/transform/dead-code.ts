@@ -51,7 +51,9 @@ function isRemovableCall(call: CallLike): boolean {
   return hasUnobservableEffect(call);
 }
 
-/** Erases an unused instruction. Debug records that name it are kept meaningful where they can be. */
+/**
+ * Erases an unused instruction. Debug records that name it are kept meaningful where they can be.
+ */
 export function eraseKeepingDebugInfo(inst: Instruction): void {
   salvageDebugInfo(inst);
   erase(inst);

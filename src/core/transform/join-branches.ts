@@ -59,8 +59,9 @@ export function joinBranches(
     weightsOf(earlier),
   );
   setOperand(earlier, 0, joined);
-  for (const inst of [...made, joined].filter(isInstruction))
+  for (const inst of [...made, joined].filter(isInstruction)) {
     copyMetadata(inst, branch, 'annotation');
+  }
 }
 
 /** Negates the condition and exchanges the successors. Gives the instructions that it made. */

@@ -202,8 +202,9 @@ export function mergeMetadata(kept: Instruction, other: Instruction, moves: bool
   });
   if (moves && !kept.metadata('prof')) merged.push(...callCounts(kept, other, pool));
   // No prefix is shared with an instruction that has no tags, which leaves an empty list of them.
-  if (!kept.metadata('mmra') !== !other.metadata('mmra'))
+  if (!kept.metadata('mmra') !== !other.metadata('mmra')) {
     merged.push({ kind: 'mmra', node: pool.tuple([]) });
+  }
   const isInherited = ({ kind }: Attachment): boolean =>
     ALLOCATION_PROFILE.includes(kind) && !kept.metadata(kind);
   setAttachments(kept, [...merged, ...other.attachments.filter(isInherited)]);

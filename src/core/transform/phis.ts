@@ -18,7 +18,9 @@ export function onlyIncomingValue(phi: Phi): Value | undefined {
   return only ?? poison(phi.type);
 }
 
-/** Takes one edge from `from` out of the block's phis. A phi left with one value is replaced by it. */
+/**
+ * Takes one edge from `from` out of the block's phis. A phi left with one value is replaced by it.
+ */
 export function removePredecessor(block: BasicBlock, from: BasicBlock, keepPhis = false): void {
   for (const phi of block.phis) {
     removeIncoming(phi, positionOfKey(phi.keys, from));

@@ -59,8 +59,9 @@ function mismatchWithEdges(
     const given = entries.get(from) ?? 0;
     if (given === needed) continue;
     const name = report.label(from);
-    if (given === 0)
+    if (given === 0) {
       return `has no value for ${name}, which branches to ${report.label(phi.block)}`;
+    }
     return `has ${counted(given, 'value')} for ${name}, but ${counted(needed, 'edge')} from there`;
   }
   return undefined;

@@ -1,6 +1,7 @@
 /** The header of a function: its signature, calling convention and attachments. */
 import { callingConventionName } from '../ir/calling-conventions';
 import type { Argument, IRFunction } from '../ir/function';
+import { isReserved } from '../ir/intrinsics';
 import { addressSpaceOf, I1, I32, METADATA, VOID, X86_AMX, type Type } from '../ir/types';
 import { typeText } from '../syntax/print/types';
 import { functionAttributesComplaint } from './function-attributes';
@@ -9,11 +10,6 @@ import { entryCountComplaint } from './profile';
 import { firstComplaint, unless, type Complaint, type Report } from './report';
 import { isTokenLike } from './special-types';
 import { signatureAttributesComplaint } from './value-attributes';
-
-/** Names that start with `llvm.` are reserved for intrinsics, known or not. */
-export function isReserved(fn: IRFunction): boolean {
-  return fn.name.startsWith('llvm.');
-}
 
 export function isOnlyForIntrinsics(type: Type): boolean {
   return type === METADATA || type === X86_AMX || isTokenLike(type);

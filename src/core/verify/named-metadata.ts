@@ -47,8 +47,9 @@ function verifyFlags(flags: readonly MDNode[], report: Report): void {
     const pair = requirement.nodeAt(2);
     const name = pair?.stringAt(0) ?? '';
     const actual = byName.get(name)?.operands[2];
-    if (actual !== undefined && operandKey(actual) === operandKey(pair?.operands[1] ?? null))
+    if (actual !== undefined && operandKey(actual) === operandKey(pair?.operands[1] ?? null)) {
       continue;
+    }
     report.add(requirement, `the module flag "${name}" must be there with the value required here`);
   }
   const [one, other] = PAUTH_FLAGS.flatMap((name) => byName.get(name) ?? []);
@@ -76,8 +77,9 @@ function behaviourComplaint(flag: MDNode, behaviour: bigint): Complaint {
 }
 
 function knownFlagComplaint(flag: MDNode, name: string, { module }: Report): Complaint {
-  if (NUMERIC_FLAGS.includes(name))
+  if (NUMERIC_FLAGS.includes(name)) {
     return unless(flag.integerAt(2) !== undefined, 'needs an integer');
+  }
   if (name === 'Linker Options') {
     return unless(module.namedMetadata.has('llvm.linker.options'), 'is now !llvm.linker.options');
   }

@@ -61,8 +61,9 @@ class Generalizer {
     return line.replace(TOKEN, (token, local?: string, kind?: string, node?: string) => {
       if (local !== undefined) return this.local(local);
       if (node !== undefined) return this.mention(token, `${kind ?? 'META'}${node}`, '![0-9]+');
-      if (token.startsWith('#'))
+      if (token.startsWith('#')) {
         return `#${this.mention(token, `ATTR${token.slice(1)}`, '[0-9]+')}`;
+      }
       return escaped(token);
     });
   }

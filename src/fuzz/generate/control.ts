@@ -170,10 +170,11 @@ export function loop(body: Body): void {
     }
     const next = advance();
     if (testsFirst) body.jump(header, [next]);
-    else
+    else {
       body.perform(
         `br i1 ${isBelowLimit(next)}, ${body.edgeTo(header, [next])}, ${body.edgeTo(exit)}`,
       );
+    }
   };
   const fromHeader = (): void => {
     body.enter(header);

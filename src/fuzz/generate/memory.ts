@@ -75,8 +75,9 @@ function scalarVariable(body: Body): Place {
   const pointer = allocate(body, type.text);
   const align = alignmentAt(0, type);
   const first = random.chance(0.5) ? body.locals[0].name : someConstant(random, type);
-  if (random.chance(0.9))
+  if (random.chance(0.9)) {
     body.prologue.push(`store ${type.text} ${first}, ptr ${pointer}, align ${align}`);
+  }
   return { pointer, type, align };
 }
 

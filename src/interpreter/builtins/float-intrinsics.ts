@@ -16,11 +16,17 @@ import {
   quieted,
   truncateToInteger,
 } from '../../core/numeric/float-arithmetic';
-import { bitLength, signedMax, signedMin, toSigned, wrap } from '../../core/numeric/integer';
+import {
+  bitLength,
+  saturated,
+  signedMax,
+  signedMin,
+  toSigned,
+  wrap,
+} from '../../core/numeric/integer';
 import type { Machine } from '../machine';
 import { classOf, floatArithmetic, floatOperation, formatOf, isNan } from '../operations/floats';
 import { laneWise, type Operation, type Signature } from '../operations/lanes';
-import { saturated } from './integer-intrinsics';
 
 /** Whether to round away from zero, given twice the fraction, the unit, and the integer part. */
 type Rounding = (negative: boolean, twice: bigint, unit: bigint, whole: bigint) => boolean;

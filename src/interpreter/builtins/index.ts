@@ -1,6 +1,7 @@
 /** Finds what a declared function does. */
 import type { IRFunction } from '../../core/ir/function';
 import type { CallLike } from '../../core/ir/instruction';
+import { isReserved } from '../../core/ir/intrinsics';
 import type { Code } from '../frame';
 import type { Signature } from '../operations/lanes';
 import { unsupported } from '../stop';
@@ -16,7 +17,7 @@ function signatureOf(call: CallLike): Signature {
 
 /** Nothing, for a function that only the outside world knows. */
 export function builtinOf(callee: IRFunction, call: CallLike, code: Code): Builtin | undefined {
-  if (!callee.name.startsWith('llvm.')) {
+  if (!isReserved(callee)) {
     return libraryFunction(callee.name, signatureOf(call)) ?? allocatorOf(callee);
   }
   const name = callee.intrinsic?.name ?? callee.name;

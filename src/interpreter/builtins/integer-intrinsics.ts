@@ -4,7 +4,8 @@ import {
   bitLength,
   countOnes,
   countTrailingZeros,
-  signedMax,
+  reverseBits,
+  saturated,
   signedMin,
   toSigned,
   wrap,
@@ -12,12 +13,6 @@ import {
 import { present } from '../../core/support/invariant';
 import { EXACT } from '../operations/integers';
 import { laneWise, type Compute, type Operation, type Signature } from '../operations/lanes';
-
-/** The nearest value that an integer of the width can hold. */
-export function saturated(value: bigint, width: number, isSigned: boolean): bigint {
-  const [low, high] = isSigned ? [-signedMin(width), signedMax(width)] : [0n, allOnes(width)];
-  return value < low ? low : value > high ? high : value;
-}
 
 /** For names such as `sadd.sat` and `umul.with.overflow`: the result with no limit on its width. */
 function exactResult(name: string, a: bigint, b: bigint, width: number): bigint {
@@ -33,12 +28,6 @@ export function overflowOf(name: string, signature: Signature): Operation {
     const exact = exactResult(name, a, b, width);
     return BigInt(saturated(exact, width, name.startsWith('s')) !== exact);
   });
-}
-
-function reversed(value: bigint, width: number, unit: number): bigint {
-  const digits = value.toString(2).padStart(width, '0');
-  const units = digits.match(new RegExp(`.{${unit}}`, 'g')) ?? [];
-  return BigInt(`0b${units.toReversed().join('')}`);
 }
 
 export function integerIntrinsic(name: string, signature: Signature): Operation | undefined {
@@ -78,7 +67,7 @@ function computation(name: string, { operands, result }: Signature): Compute | u
       };
     case 'bswap':
     case 'bitreverse':
-      return (_, [value]) => reversed(value, width, name === 'bswap' ? 8 : 1);
+      return (_, [value]) => reverseBits(value, width, name === 'bswap' ? 8 : 1);
     case 'fshl':
     case 'fshr':
       return (_, [high, low, amount]) => {

@@ -152,8 +152,9 @@ function holds(machine: Machine, tag: string, operands: readonly RuntimeValue[])
   const scalars = scalarsOf(operands);
   if (!scalars.every(isConcrete)) return false;
   const [address, amount, offset = 0n] = scalars.map(bitsOf);
-  if (tag === 'dereferenceable')
+  if (tag === 'dereferenceable') {
     requireBytes(machine, scalars[0] as Pointer, amount, 'llvm.assume');
+  }
   if (tag === 'align') return isPowerOfTwo(amount) ? (address - offset) % amount === 0n : !address;
   return tag !== 'nonnull' || address !== 0n;
 }

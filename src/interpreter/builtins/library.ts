@@ -54,8 +54,9 @@ class Invocation {
   format(index: number): string {
     let next = index + 1;
     return formatted(this.machine, this.string(index), (wanted) => {
-      if (this.name.startsWith('v'))
+      if (this.name.startsWith('v')) {
         return [nextArgument(this.machine, this.args[next], wanted), wanted];
+      }
       return next < this.args.length
         ? [this.args[next], this.call.operand(next++).type]
         : undefined;
@@ -65,8 +66,9 @@ class Invocation {
   /** Prints to the stream at `index`, or to standard output. Gives the number of bytes. */
   print(bytes: string, index?: number): number {
     const stream = index === undefined ? 'stdout' : this.pointer(index).object?.origin;
-    if (stream !== 'stdout' && stream !== 'stderr')
+    if (stream !== 'stdout' && stream !== 'stderr') {
       unsupported('files other than stdout and stderr');
+    }
     this.machine.print(stream, bytes);
     return bytes.length;
   }
@@ -235,8 +237,9 @@ function mathFunction(fullName: string, signature: Signature): Builtin | undefin
   const { result, operands } = signature;
   const names = [[], UNARY_MATH, BINARY_MATH][operands.length] ?? [];
   const name = names.find((one) => [one, `${one}f`, `${one}l`].includes(fullName));
-  if (!name || result.kind !== 'float' || operands.some((type) => type !== result))
+  if (!name || result.kind !== 'float' || operands.some((type) => type !== result)) {
     return undefined;
+  }
   if (name === 'fmod') return binaryOperation('frem', signature);
   return floatIntrinsic(name.replace(/^f(min|max)/, '$1num'), signature);
 }

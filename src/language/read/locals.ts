@@ -63,7 +63,9 @@ export class WatchedScope extends LocalScope {
     return this.byKey.has(key);
   }
 
-  /** What a use means. Of several definitions, it is the nearest above that is of the right sort. */
+  /**
+   * What a use means. Of several definitions, it is the nearest above that is of the right sort.
+   */
   resolve(key: Key, offset: number): Local | undefined {
     const all = this.byKey.get(key) ?? [];
     if (all.length < 2) return all[0];

@@ -50,8 +50,9 @@ export function readLesson(markdown: string): Lesson | LessonProblem {
       const most = LONGEST_LESSON.toLocaleString('en-US');
       throw new Mistake(1, `a lesson can be at most ${most} characters long`);
     }
-    if (markdown.includes('\0'))
+    if (markdown.includes('\0')) {
       throw new Mistake(1, 'this file is not UTF-8 text: save it as that');
+    }
     const [opening, ...sections] = sectionsOf(markdown.replace(/^\uFEFF/, ''));
     // What comes before the first heading opens the first step.
     const [first = { ...opening, prose: [], directions: [] }, ...rest] = sections;
@@ -87,8 +88,9 @@ function sectionsOf(markdown: string): Section[] {
     if (direction) current.directions.push(direction);
     else current.prose.push(withoutDirections(token, line));
   }
-  if (sections.length === 0)
+  if (sections.length === 0) {
     throw new Mistake(1, "a lesson starts with its title, as in '# Loops'");
+  }
   return sections;
 }
 
@@ -128,8 +130,9 @@ function directionOf({ lang = '', text, raw }: Tokens.Code, line: number): Direc
 
 function childrenOf(token: MarkedToken): Token[] {
   if (token.type === 'list') return token.items;
-  if (token.type === 'table')
+  if (token.type === 'table') {
     return [token.header, ...token.rows].flat().flatMap((cell) => cell.tokens);
+  }
   return 'tokens' in token ? (token.tokens ?? []) : [];
 }
 

@@ -1,4 +1,6 @@
-/** Writes the Markdown of a step that shows some work, so that a teacher need not learn the fields. */
+/**
+ * Writes the Markdown of a step that shows some work, so that a teacher need not learn the fields.
+ */
 import { fenced } from '../../core/support/fenced';
 import type { Work } from '../format';
 import { STEP_FIELDS } from './settings';

@@ -64,8 +64,9 @@ export class Legalizer {
       const postponed: Stuck[] = [];
       for (const inst of instructions.drain()) {
         const stuck = this.eraseIfDead(inst) ? undefined : this.legalize(inst);
-        if (stuck && (!this.isArtifact(inst) || stuck.decision.action === 'not covered'))
+        if (stuck && (!this.isArtifact(inst) || stuck.decision.action === 'not covered')) {
           return stuck;
+        }
         if (stuck) postponed.push(stuck);
       }
       // An artifact that cannot be legalized may yet cancel against one that has just appeared.
@@ -128,8 +129,9 @@ export class Legalizer {
     const mayCancel =
       opcode === 'G_TRUNC' || (MERGES.includes(opcode) && isTakenApart(inst.result));
     if (reason !== undefined || mayCancel) {
-      for (const result of results)
+      for (const result of results) {
         if (isKept || result.definition !== inst) redefined.push(result);
+      }
     }
     this.revisitUsers(redefined);
     if (reason === undefined) return false;

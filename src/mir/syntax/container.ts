@@ -2,7 +2,7 @@
 import { isMap, isScalar, isSeq, parseAllDocuments, Scalar, type YAMLMap } from 'yaml';
 import type { Module } from '../../core/ir/module';
 import { textOfBytes } from '../../core/support/bytes';
-import { SourceText } from '../../core/support/diagnostic';
+import { firstErrorIn, SourceText } from '../../core/support/diagnostic';
 import { didYouMean } from '../../core/support/nearest-names';
 import { SyntaxFailure } from '../../core/syntax/parse/lexer';
 import { loadModule } from '../../core/verify/load';
@@ -69,7 +69,7 @@ function parseIr(text: string, node: Scalar.Parsed): Module {
     const message = `irlab does not cover the target '${module.triple}', only amdgcn`;
     throw new SyntaxFailure(message, start + source.text.indexOf(module.triple));
   }
-  const { message, line, column } = diagnostics.filter(({ severity }) => severity === 'error')[0];
+  const { message, line, column } = firstErrorIn(diagnostics) ?? diagnostics[0];
   const above = source.text.split('\n', line - 1);
   const lineStart = above.reduce((offset, { length }) => offset + length + 1, start);
   throw new SyntaxFailure(message, lineStart + column - 1);

@@ -155,8 +155,9 @@ const CHECKS: Readonly<Record<string, Check | undefined>> = {
     return addsUp(whole, part, results.length);
   },
   G_BUILD_VECTOR(whole, part, inst) {
-    if (!whole.isVector || whole.element !== part)
+    if (!whole.isVector || whole.element !== part) {
       return `cannot make ${whole.text} of ${part.text}`;
+    }
     return joins(whole, part, inst);
   },
   G_BUILD_VECTOR_TRUNC(whole, part, { sources }) {

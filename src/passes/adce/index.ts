@@ -4,7 +4,7 @@
  * values that only feed each other, and branches that decide nothing.
  *
  *   loop: %n = phi i32 [ 0, %entry ], [ %m, %loop ]
- *         %m = add i32 %n, 1                            =>   loop: br i1 %c, label %loop, label %exit
+ *         %m = add i32 %n, 1                       =>   loop: br i1 %c, label %loop, label %exit
  *         br i1 %c, label %loop, label %exit
  */
 import { depthFirstSearch } from '../../core/analysis/graph-order';

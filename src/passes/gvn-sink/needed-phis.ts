@@ -2,7 +2,10 @@ import type { BasicBlock } from '../../core/ir/block';
 import type { Incoming } from '../../core/ir/instruction';
 import type { Value } from '../../core/ir/values';
 
-/** The phis that the join would have if the instructions seen so far were sunk. Equal ones count once. */
+/**
+ * The phis that the join would have if the instructions seen so far were sunk.
+ * Equal ones count once.
+ */
 export class NeededPhis {
   private readonly phis = new Map<string, readonly Incoming[]>();
   /** How many entries, over all the phis, hold each value. */
@@ -43,8 +46,9 @@ export class NeededPhis {
   }
 
   private countHolders(entries: readonly Incoming[], change: number): void {
-    for (const { value } of entries)
+    for (const { value } of entries) {
       this.holders.set(value, (this.holders.get(value) ?? 0) + change);
+    }
   }
 }
 

@@ -88,8 +88,9 @@ function explainMismatch([a, b]: Row): Reason | undefined {
 function operationObstacle(row: Row, cx: PassContext<object>): Reason | undefined {
   const [first] = row;
   const odd = row.find((inst) => !isSameOperation(first, inst));
-  if (odd)
+  if (odd) {
     return why`${first} in ${first.block} and ${odd} in ${odd.block} are different operations`;
+  }
   if (first.type === TOKEN) return why`${first} is a token, which cannot pass through a phi`;
   if (row.some((inst) => isCallLike(inst) && callHas(inst, 'convergent'))) {
     const reason = why`${first} is convergent: merged, it would work across other threads than it does now`;
@@ -103,7 +104,9 @@ function entriesOf(row: Row, pick: (inst: Instruction) => Value): Incoming[] {
   return row.map((inst) => ({ value: pick(inst), block: inst.block }));
 }
 
-/** A phi of exactly this row is no longer needed once the row is one instruction. Any other use is. */
+/**
+ * A phi of exactly this row is no longer needed once the row is one instruction. Any other use is.
+ */
 function userObstacle(
   row: Row,
   join: BasicBlock,

@@ -108,8 +108,9 @@ function visitAssumption(call: CallLike, state: State): void {
     const meaning =
       condition === FALSE ? 'cannot be reached, which a store to null marks' : 'says nothing';
     state.cx.rewrite(why`An assumption of ${condition} ${meaning}`, () => {
-      if (condition === FALSE)
+      if (condition === FALSE) {
         insert(createStore(poison(I8), nullValue(PTR), plainAccess(1)), call);
+      }
       erase(call);
     });
   }

@@ -103,8 +103,9 @@ function fromBlockOperation(load: Load, origin: CallLike, address: Value): Conte
   const { layout } = load.fn.module;
   const { type } = load;
   const name = /^llvm\.mem(set|cpy|move)(\.inline)?$/.exec(origin.intrinsic ?? '')?.[1];
-  if (!name || load.details.ordering || !isPlainBits(type.kind === 'pointer' ? I64 : type))
+  if (!name || load.details.ordering || !isPlainBits(type.kind === 'pointer' ? I64 : type)) {
     return undefined;
+  }
   const [destination, source, length] = origin.args;
   const offset = distance(load, destination, address) ?? -1n;
   const size = storeSize(layout, type);

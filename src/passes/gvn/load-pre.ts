@@ -143,8 +143,9 @@ export function reloadInLoop(load: Load, availability: Availability, state: Stat
   if (isInstruction(pointer) && loop.has(pointer.block)) return false;
   const [side] = blockers;
   const runsEveryTurn = dominatorTree(load.fn).dominates(side, latch);
-  if (forest.loopOf(side) !== loop || runsEveryTurn || mayWriteMemory(side.terminator))
+  if (forest.loopOf(side) !== loop || runsEveryTurn || mayWriteMemory(side.terminator)) {
     return false;
+  }
   const reason = why`In this loop only ${side} may change what ${load} reads, so it is loaded there and before the loop`;
   state.cx.rewrite(reason, () => {
     for (const block of [side, preheader]) reloadAtEnd(block, load, pointer, availability);

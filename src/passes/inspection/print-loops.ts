@@ -22,8 +22,9 @@ export const printLoops = definePass({
       const { loop, depth } = next;
       const title = `${isMarkedParallel(loop) ? 'Parallel ' : ''}Loop at depth ${depth}`;
       lines.push(`${'    '.repeat(depth - 1)}${title} containing: ${listBlocks(loop, labels)}`);
-      for (const child of loop.children.toReversed())
+      for (const child of loop.children.toReversed()) {
         pending.push({ loop: child, depth: depth + 1 });
+      }
     }
     cx.print(`${lines.join('\n')}\n`);
   },

@@ -33,8 +33,9 @@ export const strip = definePass({
     // What is listed in these is referred to by name from outside the IR.
     const lists = ['llvm.used', 'llvm.compiler.used'].map((name) => module.symbols.get(name));
     const kept = new Set<Value | undefined>(lists.map((list) => list?.operandUses[0]?.value));
-    for (const value of kept)
+    for (const value of kept) {
       if (value && isComposite(value)) value.operands.forEach((o) => kept.add(o));
+    }
     const internal = [...module.variables, ...module.functions].filter((global) => {
       return global.hasLocalLinkage && global.name !== '' && !kept.has(global);
     });

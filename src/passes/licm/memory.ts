@@ -54,8 +54,9 @@ export class LoopMemory {
     if (!isAccess(inst) || this.readsConstant(inst)) return undefined;
     if (mayWriteMemory(inst)) return this.obstacleToWritingOnce(inst);
     const writer = this.writerOf(inst);
-    if (writer && this.questions > MOST_QUESTIONS)
+    if (writer && this.questions > MOST_QUESTIONS) {
       return why`the loop has too many accesses to check`;
+    }
     return writer && why`${writer} in ${writer.block} may write what it reads`;
   }
 
@@ -123,8 +124,9 @@ function isAccess(inst: Instruction): boolean {
 function overAllIterations(location: MemoryLocation): MemoryLocation {
   const { pointer } = location;
   const isFixed = (value: Value): boolean => value.kind !== 'instruction' || is(value, 'alloca');
-  if (isFixed(pointer) || (pointer.kind === 'instruction' && pointer.block.isEntry))
+  if (isFixed(pointer) || (pointer.kind === 'instruction' && pointer.block.isEntry)) {
     return location;
+  }
   const address = asAddress(pointer);
   if (address?.indices.every(isConstant) && isFixed(address.pointer)) return location;
   return { ...location, size: 'anywhere' };
@@ -138,8 +140,9 @@ function isFrozenBefore(load: Load, { header }: Loop): boolean {
   const marker = `llvm.invariant.start.p${addressSpaceOf(pointer.type)}`;
   if (!header.fn.module.symbols.get(marker)) return false;
   return pointer.users.some((user) => {
-    if (!is(user, 'call') || user.intrinsic !== 'llvm.invariant.start' || user.hasUses)
+    if (!is(user, 'call') || user.intrinsic !== 'llvm.invariant.start' || user.hasUses) {
       return false;
+    }
     const covered = BigInt.asIntN(64, integerValue(user.operand(0)) ?? 0n);
     return size <= covered && dominatorTree(load.fn).strictlyDominates(user.block, header);
   });

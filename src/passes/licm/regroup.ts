@@ -50,8 +50,9 @@ function multiplyByReciprocal(inst: Instruction, { loop }: Site): Edit | undefin
 
 /** `(p + i) + c` is `(p + c) + i`. */
 function swapIndices(inst: Instruction, { loop }: Site): Edit | undefined {
-  if (!is(inst, 'getelementptr') || inst.indices.every(({ kind }) => kind === 'int'))
+  if (!is(inst, 'getelementptr') || inst.indices.every(({ kind }) => kind === 'int')) {
     return undefined;
+  }
   const { pointer: inner, indices } = inst;
   if (!is(inner, 'getelementptr') || !inner.hasOneUse) return undefined;
   const isInvariant = (value: Value): boolean => loop.isInvariant(value);

@@ -24,26 +24,30 @@ export function shareWeights(
 }
 
 function split([stay, leave]: Counts, isAlwaysEntered: boolean): [guard: Counts, test: Counts] {
-  if (leave === 0n)
+  if (leave === 0n) {
     return [
       [stay === 0n ? 0n : 1n, 0n],
       [stay, 0n],
     ];
-  if (stay === 0n)
+  }
+  if (stay === 0n) {
     return [
       [0n, 1n],
       [0n, 1n],
     ];
-  if (isAlwaysEntered)
+  }
+  if (isAlwaysEntered) {
     return [
       [leave, 0n],
       [stay > leave ? stay - leave : 0n, leave],
     ];
-  if (stay < leave)
+  }
+  if (stay < leave) {
     return [
       [stay, leave - stay],
       [0n, stay],
     ];
+  }
   let scale = 1n;
   while (leave * scale < RUNS_PER_SKIP && stay * scale < HIGHEST_BIT) scale *= 2n;
   const entries = leave * scale - 1n;

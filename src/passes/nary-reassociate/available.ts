@@ -18,7 +18,9 @@ import { why, type Reason } from '../reason';
 /** An earlier instruction that computes a wanted expression. */
 export interface Reuse {
   readonly earlier: Instruction;
-  /** Instructions that must lose their `nsw` and the like, or `earlier` could be poison too often. */
+  /**
+   * Instructions that must lose their `nsw` and the like, or `earlier` could be poison too often.
+   */
   readonly weakened: readonly Instruction[];
 }
 
@@ -90,8 +92,9 @@ function promisesToDrop(earlier: Instruction, expression: Expression): Instructi
     if (tree.size > LARGEST_REUSED_TREE) return undefined;
     if (leaves.has(value) || isNeverPoison(value)) continue;
     // Without its flag, a disjoint `or` is no longer the sum that it was taken for.
-    if (value.kind !== 'instruction' || value.has(Flag.disjoint) || canCreatePoison(value))
+    if (value.kind !== 'instruction' || value.has(Flag.disjoint) || canCreatePoison(value)) {
       return undefined;
+    }
     if (hasPoisonPromises(value)) weakened.push(value);
     for (const operand of value.operands) tree.add(operand);
   }

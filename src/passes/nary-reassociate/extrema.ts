@@ -43,7 +43,9 @@ export function regroupExtremum(inst: Instruction, available: Available): Regrou
   return undefined;
 }
 
-/** In the long form, the inner value is used twice: by the select, and by the select's comparison. */
+/**
+ * In the long form, the inner value is used twice: by the select, and by the select's comparison.
+ */
 function servesOnly(inner: Instruction, outer: Instruction): boolean {
   if (inner.firstUse?.next?.next) return false;
   return inner.users.every((user) => {
@@ -53,7 +55,9 @@ function servesOnly(inner: Instruction, outer: Instruction): boolean {
 
 const DEEPEST_COMPARISON = 2;
 
-/** The order in which LLVM writes the two operands: instructions, then arguments, then constants. */
+/**
+ * The order in which LLVM writes the two operands: instructions, then arguments, then constants.
+ */
 function compareComplexity(a: Value, b: Value, depth = 0): number {
   if (a === b || depth > DEEPEST_COMPARISON) return 0;
   if (a.kind === 'argument' && b.kind === 'argument') return a.index - b.index;

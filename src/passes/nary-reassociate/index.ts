@@ -59,8 +59,9 @@ function regroupAll(fn: IRFunction, cx: PassContext<object>): boolean {
     const result = cx.rewrite(regrouping.reason, () => apply(regrouping, inst));
     replaced.push(inst);
     // The new form may not canonicalize as the old did, though it has the same value.
-    for (const form of new Set([available.evolution.of(result), expression]))
+    for (const form of new Set([available.evolution.of(result), expression])) {
       available.add(form, result);
+    }
   }
   if (replaced.length === 0) return false;
   // The old instructions stay until now, because a later regrouping may reuse their operands.

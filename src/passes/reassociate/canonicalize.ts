@@ -82,8 +82,9 @@ export function expandSubtraction(inst: Instruction, state: State): Instruction 
     return isWorthIt ? negationToProduct(inst, negated, state) : undefined;
   }
   if (!isBinary(inst) || familyOf(inst) !== 'sub' || isUndefOrPoison(inst.right)) return undefined;
-  if (![inst.left, inst.right, onlyUser(inst)].some((value) => isInner(value, 'add', 'sub')))
+  if (![inst.left, inst.right, onlyUser(inst)].some((value) => isInner(value, 'add', 'sub'))) {
     return undefined;
+  }
   return state.cx.rewrite(
     why`Wrote ${inst} as a sum with the negation of ${inst.right}, to regroup it`,
     () => takeOver(inst, emit('add', inst.left, negate(inst.right, inst, state), inst)),

@@ -27,8 +27,9 @@ function negativeFactors(root: Value): NegativeFactor[] {
     if (isConstant(user.left) && (user.opcode === 'fmul' || isConstant(user.right))) continue;
     for (const [index, operand] of user.operands.entries()) {
       const constant = splatElement(operand) ?? operand;
-      if (constant.kind === 'float' && constant.value.negative)
+      if (constant.kind === 'float' && constant.value.negative) {
         factors.push({ user, index, constant });
+      }
       waiting.push(operand);
     }
   }

@@ -87,8 +87,9 @@ function improve(original: Instruction, state: State): Instruction {
   if (!isAssociative(inst)) return inst;
   const user = onlyUser(inst);
   if (isRoot(inst)) regroup(inst, state);
-  else if (user?.opcode === inst.opcode && user !== inst && user.block === inst.block)
+  else if (user?.opcode === inst.opcode && user !== inst && user.block === inst.block) {
     state.again.add(user);
+  }
   return inst;
 }
 

@@ -60,8 +60,9 @@ export class PairCounts {
       for (let low = high - 1; low >= first; low--) {
         const count = this.counts.get(keyOf(root.opcode, terms[low], terms[high])) ?? 0;
         const rank = Math.max(ranks.of(terms[low]), ranks.of(terms[high]));
-        if (count > best.count || (count === best.count && rank < best.rank))
+        if (count > best.count || (count === best.count && rank < best.rank)) {
           best = { count, rank, pair: [low, high] };
+        }
       }
     }
     const { pair } = best;

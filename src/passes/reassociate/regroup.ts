@@ -69,8 +69,9 @@ export function regroup(root: BinaryInstruction, state: State): void {
     if (terms.length > 1) return writeTree(tree, arranged(), state);
     const [only] = terms;
     replaceAllUses(root, only);
-    if (only.kind === 'instruction' && root.debugLocation)
+    if (only.kind === 'instruction' && root.debugLocation) {
       setDebugLocation(only, root.debugLocation);
+    }
     state.again.add(root);
   });
 }

@@ -55,8 +55,9 @@ export const foldConstants: Improver = (root, terms) => {
     rest.pop();
   }
   const constant = total;
-  if (constant === absorbingConstant(root))
+  if (constant === absorbingConstant(root)) {
     return { reason: why`since ${constant} decides it alone`, apply: () => [constant] };
+  }
   if (isNeutral(root, constant) && rest.length > 0) {
     return {
       reason: why`since its constants come to ${constant}, which changes nothing`,

@@ -22,8 +22,9 @@ interface Masked {
 function maskedForm(term: Value): Masked {
   const ones = allOnes(scalarWidth(term.type));
   const constant = is(term, 'and') || is(term, 'or') ? integerValue(term.right) : undefined;
-  if (constant === undefined || term.kind !== 'instruction')
+  if (constant === undefined || term.kind !== 'instruction') {
     return { term, subject: term, mask: ones, flip: 0n };
+  }
   const subject = term.operand(0);
   return term.opcode === 'and'
     ? { term, subject, mask: constant, flip: 0n }
@@ -47,8 +48,12 @@ export const mergeMasks: Improver = (root, terms, { ranks, again }) => {
     const previous = forms[at - 1];
     let group: Masked[] = [];
     if (constant !== 0n && form.flip === constant && form.term.hasOneUse) group = [form];
-    else if (previous?.subject === form.subject && isWorthMerging(previous, form, constant !== 0n))
+    else if (
+      previous?.subject === form.subject &&
+      isWorthMerging(previous, form, constant !== 0n)
+    ) {
       group = [previous, form];
+    }
     if (group.length === 0) continue;
     const apply = (): Value[] => {
       const merged = masked(

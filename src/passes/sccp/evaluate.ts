@@ -101,8 +101,9 @@ export function evaluate(
     case 'load': {
       if (inst.has(Flag.volatile)) return VARYING;
       const pointer = constantOf(of(inst.pointer), inst.pointer.type);
-      if (pointer && isNullValue(pointer))
+      if (pointer && isNullValue(pointer)) {
         return isNullAnAddress(pointer.type, inst.fn) ? VARYING : UNKNOWN;
+      }
       return folded(inst, of) ?? statedBelief(inst);
     }
     case 'extractvalue':
@@ -151,8 +152,9 @@ function evaluateCast(inst: CastInstruction, of: Beliefs): Belief {
   if (opcode !== 'trunc' && opcode !== 'zext' && opcode !== 'sext') return VARYING;
   const width = scalarWidth(inst.type);
   let range = rangeOf(of(value), value.type);
-  if (inst.has(Flag.nuw))
+  if (inst.has(Flag.nuw)) {
     range = range.intersect(resizeRange('zext', IntegerRange.full(width), range.width));
+  }
   return inRange(resizeRange(opcode, range, width));
 }
 
@@ -166,8 +168,9 @@ function evaluateCompare(inst: Compare, of: Beliefs): Belief {
     a.kind === 'range' && b.kind === 'range' ? a.range.compare(predicate, b.range) : undefined;
   const excludes = (x: Belief, y: Belief): boolean =>
     x.kind === 'not' && y.kind === 'constant' && x.value === y.value;
-  if ((excludes(a, b) || excludes(b, a)) && isEqualityPredicate(predicate))
+  if ((excludes(a, b) || excludes(b, a)) && isEqualityPredicate(predicate)) {
     answer = predicate === 'ne';
+  }
   return answer === undefined ? VARYING : exactly(integerOfType(inst.type, answer));
 }
 

@@ -35,8 +35,9 @@ export const sccp = definePass({
     const solver = new Solver(fn);
     const beliefs = new Map<Use, Belief>();
     const instructions = fn.instructions.filter(({ block }) => solver.canRun(block));
-    for (const use of instructions.flatMap((inst) => inst.operandUses))
+    for (const use of instructions.flatMap((inst) => inst.operandUses)) {
       beliefs.set(use, solver.beliefAt(use));
+    }
     const original = new Set<Value>(instructions);
     // An instruction that this pass made has no belief, unless a test has narrowed it.
     const beliefAt = (use: Use): Belief => {
@@ -90,8 +91,9 @@ function constantFor(inst: Instruction, solver: Solver): Constant | undefined {
   // What these calls return has to be handed on as it is.
   if (isCallLike(inst) && !wouldBeDeadIfUnused(inst)) {
     const { tail, bundles } = inst.details;
-    if (tail === 'musttail' || bundles.some(({ tag }) => tag === 'clang.arc.attachedcall'))
+    if (tail === 'musttail' || bundles.some(({ tag }) => tag === 'clang.arc.attachedcall')) {
       return undefined;
+    }
   }
   const fields = fieldsOf(type).map((field) => {
     const belief = solver.beliefOf(inst, field);

@@ -68,8 +68,9 @@ export class Narrowings {
     const scopes = this.scopes.get(value);
     if (!scopes) return value;
     const tree = dominatorTree(this.fn);
-    while (scopes.length > 0 && !tree.dominates(scopes[scopes.length - 1].block, block))
+    while (scopes.length > 0 && !tree.dominates(scopes[scopes.length - 1].block, block)) {
       scopes.pop();
+    }
     return scopes.at(-1)?.narrowing ?? value;
   }
 
@@ -109,8 +110,9 @@ export class Narrowings {
       }
     } else if (exit.opcode === 'switch') {
       add(exit.defaultBlock, []);
-      for (const { value, block } of exit.cases)
+      for (const { value, block } of exit.cases) {
         add(block, [{ value: exit.condition, predicate: 'eq', bound: value }]);
+      }
     }
     return claims;
   }
@@ -132,12 +134,13 @@ export class Narrowings {
       if (!is(condition, 'icmp') || condition.left === condition.right) continue;
       for (const { index, value } of condition.operandUses) {
         const predicate = about(value, comparisonOf(condition, holds))?.predicate;
-        if (predicate)
+        if (predicate) {
           claims.push({
             value,
             predicate,
             bound: this.subjectOf(condition.operandUses[1 - index]),
           });
+        }
       }
     }
     return claims;

@@ -52,8 +52,9 @@ function dropEdges(
     return dropCases(terminator, taken);
   }
   const [target] = taken;
-  for (const to of successors.filter((_, at) => at !== successors.indexOf(target)))
+  for (const to of successors.filter((_, at) => at !== successors.indexOf(target))) {
     removePredecessor(to, block);
+  }
   replaceTerminator(block, target ? createJump(target) : createUnreachable());
 }
 

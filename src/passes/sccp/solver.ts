@@ -50,8 +50,9 @@ export class Solver {
     this.narrowings = new Narrowings(fn);
     this.findDependents();
     for (const argument of fn.args) {
-      for (const field of fieldsOf(argument.type))
+      for (const field of fieldsOf(argument.type)) {
         this.cell(argument, field).belief = statedBelief(argument);
+      }
     }
     this.edges.set(fn.entry, new Set());
     this.newBlocks.add(fn.entry);
@@ -121,8 +122,9 @@ export class Solver {
       const source = inst.opcode === 'extractvalue' ? inst.operand(0) : undefined;
       // The fields of `sadd.with.overflow` and its kin are worked out from the call's arguments.
       const indirect = is(source, 'call') ? source.operandUses : [];
-      for (const use of [...inst.operandUses, ...indirect])
+      for (const use of [...inst.operandUses, ...indirect]) {
         add(this.narrowings.subjectOf(use), inst);
+      }
     }
     for (const narrowing of [...this.narrowings.byTest.values()].flat()) {
       add(narrowing.source, narrowing);
@@ -138,8 +140,9 @@ export class Solver {
         isBusy = true;
         this.visited.add(block);
         for (this.cursor = block.first; this.cursor; this.cursor = this.cursor.next) {
-          for (const narrowing of this.narrowings.byTest.get(this.cursor) ?? [])
+          for (const narrowing of this.narrowings.byTest.get(this.cursor) ?? []) {
             this.visit(narrowing);
+          }
           this.visit(this.cursor);
         }
       }
@@ -175,17 +178,19 @@ export class Solver {
     for (const field of fieldsOf(inst.type)) {
       if (this.beliefOf(inst, field) === VARYING) continue;
       if (inst.opcode === 'phi') this.visitPhi(inst, field);
-      else if (!this.isRecursiveCall(inst))
+      else if (!this.isRecursiveCall(inst)) {
         this.lower(inst, field, evaluate(inst, field, this.beliefsAt));
-      else this.lower(inst, field, this.cell(this.fn, field).belief, MOST_CALL_WIDENINGS);
+      } else this.lower(inst, field, this.cell(this.fn, field).belief, MOST_CALL_WIDENINGS);
     }
     if (inst.opcode === 'ret' && inst.returnValue) {
       const { returnValue } = inst;
-      for (const field of fieldsOf(returnValue.type))
+      for (const field of fieldsOf(returnValue.type)) {
         this.lower(this.fn, field, this.beliefAt(inst.operandUses[0], field));
+      }
     }
-    if (inst.isTerminator)
+    if (inst.isTerminator) {
       for (const target of this.possibleTargets(inst)) this.take(inst.block, target);
+    }
   }
 
   /** Only the edges that can be taken count. That is what makes the propagation conditional. */
@@ -213,12 +218,15 @@ export class Solver {
     // To branch on undef is undefined behaviour.
     if (isPending(belief)) return [];
     const constant = constantOf(belief, exit.operand(0).type);
-    if (constant?.kind === 'blockaddress')
+    if (constant?.kind === 'blockaddress') {
       return successors.filter((block) => block === constant.block);
-    if (exit.opcode === 'br' && constant?.kind === 'int')
+    }
+    if (exit.opcode === 'br' && constant?.kind === 'int') {
       return [successors[Number(constant === FALSE)]];
-    if (exit.opcode !== 'switch' || belief.kind !== 'range' || (belief.orUndef && !constant))
+    }
+    if (exit.opcode !== 'switch' || belief.kind !== 'range' || (belief.orUndef && !constant)) {
       return successors;
+    }
     const reached = exit.cases
       .filter(({ value }) => belief.range.has(value.value))
       .map(({ block }) => block);

@@ -30,8 +30,9 @@ export function useRanges(
     if (isConstant(operand) || !use) return constantRange(operand);
     return believedRange(beliefAt(use), operand.type);
   };
-  if (!makeUnsigned(inst, rangeOf, cx) && !addPromises(inst, rangeOf, cx))
+  if (!makeUnsigned(inst, rangeOf, cx) && !addPromises(inst, rangeOf, cx)) {
     dropMask(inst, rangeOf, cx);
+  }
 }
 
 const UNSIGNED_CASTS = { sext: 'zext', sitofp: 'uitofp' } as const;
@@ -78,8 +79,9 @@ function provenFlags(inst: Instruction, rangeOf: Ranges): number {
       resizeRange(cast, IntegerRange.full(scalarWidth(inst.type)), range.width).contains(range);
     return when(Flag.nuw, fits('zext')) | when(Flag.nsw, fits('sext'));
   }
-  if (isCast(inst) && inst.info.flags & Flag.nneg)
+  if (isCast(inst) && inst.info.flags & Flag.nneg) {
     return when(Flag.nneg, rangeOf(inst.value).isNonNegative);
+  }
   if (inst.opcode !== 'getelementptr' || !inst.has(Flag.nusw)) return 0;
   return when(
     Flag.nuw,
@@ -128,8 +130,9 @@ export function describeResult(fn: IRFunction, returned: Belief, cx: PassContext
     returned.orUndef ||
     returned.range.size === 1n ||
     type.kind === 'struct'
-  )
+  ) {
     return;
+  }
   const ends = attributes.result.get('range')?.numbers;
   const old = ends && IntegerRange.halfOpen(returned.range.width, ends[0], ends[1]);
   const range = old?.intersect(returned.range) ?? returned.range;

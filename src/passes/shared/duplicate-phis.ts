@@ -12,8 +12,8 @@ export function removeDuplicatePhis(block: BasicBlock, cx: PassContext<unknown>)
     const entries = phi.incoming.map((entry) => `${entry.value.id}:${entry.block.id}`);
     const key = `${phi.type.id} ${phi.flags} ${entries.join()}`;
     const first = seen.get(key);
-    if (first)
+    if (first) {
       cx.rewrite(why`${phi} is the same phi as ${first}`, () => replaceAndErase(phi, first));
-    else seen.set(key, phi);
+    } else seen.set(key, phi);
   }
 }

@@ -1,8 +1,8 @@
 /**
  * A load or store of a struct or array becomes one for each scalar in it.
  *
- *   store { i32, i8 } %v, ptr %p   =>   store i32 (extractvalue %v, 0), ptr (getelementptr %p, 0, 0)
- *                                       store i8 (extractvalue %v, 1), ptr (getelementptr %p, 0, 1)
+ *   store { i32, i8 } %v, ptr %p  =>  store i32 (extractvalue %v, 0), ptr (getelementptr %p, 0, 0)
+ *                                     store i8 (extractvalue %v, 1), ptr (getelementptr %p, 0, 1)
  */
 import { Builder } from '../../core/ir/builder';
 import { constantInt, poison } from '../../core/ir/constants';

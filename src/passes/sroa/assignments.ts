@@ -35,8 +35,9 @@ export class Assignments {
     if (!id) return [];
     if (!this.markers) {
       this.markers = new Map();
-      for (const each of this.fn.instructions)
+      for (const each of this.fn.instructions) {
         for (const record of each.debugRecords) this.add(record);
+      }
     }
     return this.markers.get(id)?.filter(({ owner }) => owner) ?? [];
   }

@@ -1,4 +1,7 @@
-/** Doing a piece's share of a `memset` or `memcpy`: as a load and a store where the piece is a value. */
+/**
+ * Doing a piece's share of a `memset` or `memcpy`: as a load and a store where the piece is a
+ * value.
+ */
 import { numberAttribute } from '../../core/ir/attributes';
 import { integerOfType, integerValue } from '../../core/ir/constants';
 import { createLoad, createStore, plainAccess } from '../../core/ir/create';

@@ -3,8 +3,8 @@
  * a function that ends by calling itself into a loop (`recursion.ts`, `make-loop.ts`).
  *
  *   define i32 @gcd(i32 %a, i32 %b) {             tailrecurse:
- *     ...                                           %a.tr = phi i32 [ %a, %entry ], [ %b.tr, %more ]
- *   more:                                    =>     %b.tr = phi i32 [ %b, %entry ], [ %rest, %more ]
+ *     ...                                           %a.tr = phi i32 [%a, %entry], [%b.tr, %more]
+ *   more:                                    =>     %b.tr = phi i32 [%b, %entry], [%rest, %more]
  *     %r = call i32 @gcd(i32 %b, i32 %rest)         ...
  *     ret i32 %r                                  more: br label %tailrecurse
  */

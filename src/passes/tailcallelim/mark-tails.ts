@@ -35,8 +35,9 @@ function findFrameUses(fn: IRFunction): FrameUses {
         // The callee gets a copy of a byval argument, not its address.
         if (argumentAttribute(user, index, 'byval')) continue;
         found.receivers.add(user);
-        if (argumentAttribute(user, index, 'captures')?.numbers?.every((mask) => mask === 0n))
+        if (argumentAttribute(user, index, 'captures')?.numbers?.every((mask) => mask === 0n)) {
           continue;
+        }
         if (mayWriteMemory(user)) found.escapes.add(user);
       } else if (!PASSES_ADDRESS_ON.includes(user.opcode)) {
         found.escapes.add(user);

@@ -4,11 +4,12 @@ import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
 import { setDetails, setFunctionAttributes, setGlobalProperties } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
 import { isCallLike, type CallLike } from '../../core/ir/instruction';
+import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
 import { defineDelta } from '../language';
 import { rebuildCall } from './calls';
 import { editDelta, groupedBy, instructionsOf, type Edit } from './delta';
-import { isDeoptimization, isInTailCall, isMustTail, isReserved } from './limits';
+import { isDeoptimization, isInTailCall, isMustTail } from './limits';
 
 /** The verifier compares these with what the code does, so they cannot go alone. */
 const BINDING = ['immarg', 'elementtype', 'swifterror', 'inalloca', 'preallocated'];
@@ -94,8 +95,9 @@ function* dropping(holder: Holder, kept: readonly string[]): Iterable<Edit> {
       if (kept.includes(name)) continue;
       yield () => {
         const sets = setsOf(holder.get());
-        if (Object.hasOwn(NEEDED_BY, name) && NEEDED_BY[name].some((o) => sets[place].has(o)))
+        if (Object.hasOwn(NEEDED_BY, name) && NEEDED_BY[name].some((o) => sets[place].has(o))) {
           return;
+        }
         const [fn, result, ...parameters] = sets.with(place, sets[place].without(name));
         holder.set(new AttributeList(fn, result, parameters));
       };
@@ -144,8 +146,9 @@ export const operandBundles = defineDelta({
 
 function needsBundle(call: CallLike, tag: string): boolean {
   if (tag === 'convergencectrl' || tag === 'preallocated') return true;
-  if (tag === 'deopt')
+  if (tag === 'deopt') {
     return isDeoptimization(call) || call.intrinsic === 'llvm.experimental.guard';
+  }
   // It tells which pad an exception of the invoke leaves.
   if (tag === 'funclet' && call.opcode === 'invoke') return true;
   return (tag === 'gc-live' || tag === 'funclet') && isReserved(call.callee);

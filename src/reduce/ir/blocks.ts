@@ -117,13 +117,15 @@ function terminatorAvoiding(
   gone: ReadonlySet<BasicBlock>,
 ): Instruction | undefined {
   // Its handlers name it, so it goes only when its own block does.
-  if (old.opcode === 'catchswitch' || !(old.type === VOID || isOrdinary(old.type)))
+  if (old.opcode === 'catchswitch' || !(old.type === VOID || isOrdinary(old.type))) {
     return undefined;
+  }
   const kept = old.successors.filter((block) => !gone.has(block) && !block.isPad);
   if (kept.length === 0) return leaving(old.fn);
   if (old.opcode === 'switch') return switchAvoiding(old, gone);
-  if (old.opcode === 'indirectbr')
+  if (old.opcode === 'indirectbr') {
     return newInstruction(old.opcode, VOID, [old.operand(0), ...kept]);
+  }
   return createJump(kept[0]);
 }
 

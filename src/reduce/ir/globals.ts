@@ -15,12 +15,13 @@ import {
 import type { IRFunction } from '../../core/ir/function';
 import { GlobalOperand, GlobalVariable, type GlobalValue } from '../../core/ir/globals';
 import { intrinsicOf } from '../../core/ir/instruction';
+import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
 import { arrayType, type Type } from '../../core/ir/types';
 import { isGlobal } from '../../core/ir/values';
 import { defineDelta, inChunks } from '../language';
 import { editDelta, type IRDelta } from './delta';
-import { isAliased, isIndispensable, isReserved, standIn } from './limits';
+import { isAliased, isIndispensable, standIn } from './limits';
 
 /** The lists of what the linker must keep. Their entries have to be globals. */
 const USED_LISTS = ['llvm.used', 'llvm.compiler.used'];

@@ -23,8 +23,9 @@ export function inlineCalls(threshold = USUAL_THRESHOLD): IRDelta {
       if (!callee || !isWorthIt(callee) || !canInline(inst, callee)) return;
       // In a cycle of calls, an earlier inlining may have made the callee call itself.
       yield () => {
-        if (inst.parent && canInline(inst, callee))
+        if (inst.parent && canInline(inst, callee)) {
           inlineCall(inst, callee, { marksLifetimes: false });
+        }
       };
     },
   );

@@ -86,8 +86,9 @@ function firstUser(inst: Instruction): Instruction | undefined {
   const first = users.reduce<Instruction | undefined>((earliest, user) => {
     return earliest && dominators.isAvailableAt(earliest, user) ? earliest : user;
   }, undefined);
-  if (!first || first.opcode === 'phi' || first.info.pad || followsTailCall(first))
+  if (!first || first.opcode === 'phi' || first.info.pad || followsTailCall(first)) {
     return undefined;
+  }
   const isFirst = inst.uses.every(
     (use) => use.user === first || dominators.dominatesUse(first, use),
   );

@@ -4,6 +4,7 @@ import { setOperand, setUse } from '../../core/ir/edit';
 import { argumentAttribute } from '../../core/ir/effects';
 import type { IRFunction } from '../../core/ir/function';
 import { is, isCallLike, type CallLike, type Instruction } from '../../core/ir/instruction';
+import { isReserved } from '../../core/ir/intrinsics';
 import type { Type } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isConstant, type Value } from '../../core/ir/values';
@@ -26,12 +27,9 @@ export function isOrdinary({ kind }: Type): boolean {
   return !['void', 'label', 'metadata', 'token', 'x86_amx'].includes(kind);
 }
 
-/** Whether the name is reserved for an intrinsic, even one that irlab does not know. */
-export function isReserved({ name }: Value): boolean {
-  return name.startsWith('llvm.');
-}
-
-/** Convergence is controlled in all of a function or in none of it, by rules about where these are. */
+/**
+ * Convergence is controlled in all of a function or in none of it, by rules about where these are.
+ */
 export function isControlToken(inst: Instruction): boolean {
   return isCallLike(inst) && inst.callee.name.startsWith('llvm.experimental.convergence.');
 }

@@ -164,8 +164,9 @@ export const distinctNodes = defineDelta({
     const roots = [...module.namedMetadata].filter(([name]) => !name.startsWith('llvm.'));
     const tuples = new Set(roots.flatMap(([, nodes]) => nodes).filter(({ tag }) => tag === ''));
     for (const { operands } of tuples) {
-      for (const operand of operands)
+      for (const operand of operands) {
         if (operand?.kind === 'node' && !operand.tag) tuples.add(operand);
+      }
     }
     return [...tuples]
       .filter((owner) => owner.distinct)

@@ -1,6 +1,7 @@
 /** Gives values short names, numbered from the top: `@f1`, `%a1`, `%b1`, `%v1`. */
 import { setGlobalName, setName } from '../../core/ir/edit';
 import type { GlobalValue } from '../../core/ir/globals';
+import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
 import { enclosingFunction } from '../../core/ir/observer';
 import { VOID } from '../../core/ir/types';
@@ -8,7 +9,6 @@ import { isGlobal, type LocalValue } from '../../core/ir/values';
 import { defineDelta } from '../language';
 import { TIDY_DELTA } from '../protocol';
 import { groupedBy } from './delta';
-import { isReserved } from './limits';
 
 type Named = GlobalValue | LocalValue;
 

@@ -19,6 +19,7 @@ import {
 } from '../../core/ir/edit';
 import { FAST_MATH, Flag } from '../../core/ir/flags';
 import { is, isBinary, type CallLike, type Instruction } from '../../core/ir/instruction';
+import { isReserved } from '../../core/ir/intrinsics';
 import type { BinaryOpcode } from '../../core/ir/opcodes';
 import { abiAlignment, isSized } from '../../core/ir/type-layout';
 import { I32, PTR, scalarType, scalarWidth, VOID, type Type } from '../../core/ir/types';
@@ -26,7 +27,7 @@ import { isConstant, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
 import { declareIntrinsic } from '../../core/syntax/intrinsic-declarations';
 import { instructionDelta } from './delta';
-import { isMustTail, isOrdinary, isReplaceable, isReserved } from './limits';
+import { isMustTail, isOrdinary, isReplaceable } from './limits';
 
 /** Makes the instruction that takes another's place. */
 type Maker = () => Instruction;
@@ -98,8 +99,9 @@ function asOperator(call: CallLike): Maker | undefined {
     };
   };
   if (args.length === 3) return intrinsic(isFloat ? 'llvm.fma' : 'llvm.fshl');
-  if (args.length === 2)
+  if (args.length === 2) {
     return () => createBinary(isFloat ? 'fmul' : 'and', args[0], args[1], flags);
+  }
   if (args.length !== 1) return undefined;
   if (isFloat) return () => createUnary('fneg', args[0], flags);
   return scalarWidth(type) % 16 === 0 ? intrinsic('llvm.bswap') : undefined;

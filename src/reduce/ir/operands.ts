@@ -12,6 +12,7 @@ import {
   type Constant,
 } from '../../core/ir/constants';
 import { isCallLike, type Instruction } from '../../core/ir/instruction';
+import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
 import { scalarType, type Type } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
@@ -20,7 +21,7 @@ import { floatOfInteger, QUIET_BIT } from '../../core/numeric/float';
 import { isSwiftError } from '../../core/transform/merge-instructions';
 import { defineDelta } from '../language';
 import { instructionDelta, instructionsOf, type IRDelta } from './delta';
-import { hasZero, isCallee, isReplaceable, isReserved, replaceUse } from './limits';
+import { hasZero, isCallee, isReplaceable, replaceUse } from './limits';
 
 function canSimplify(inst: Instruction, use: Use): boolean {
   return inst.opcode !== 'getelementptr' && isReplaceable(use);

@@ -73,8 +73,9 @@ function returnableBy(fn: IRFunction): (type: Type) => boolean {
   const used = callsOf(fn).filter((call) => call.hasUses || call.metadataUses?.length);
   const expected = new Set(used.map(({ type }) => type));
   // A resolver has to return a pointer.
-  if (isAliased(fn) && fn.functionType.result.kind === 'pointer')
+  if (isAliased(fn) && fn.functionType.result.kind === 'pointer') {
     expected.add(fn.functionType.result);
+  }
   return (type) => isOrdinary(type) && expected.size <= (expected.has(type) ? 1 : 0);
 }
 

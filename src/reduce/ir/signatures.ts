@@ -10,6 +10,7 @@ import {
 } from '../../core/ir/edit';
 import type { Argument, IRFunction } from '../../core/ir/function';
 import type { CallLike } from '../../core/ir/instruction';
+import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
 import { functionType, scalarType } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
@@ -25,7 +26,6 @@ import {
   isInTailCall,
   isOrdinary,
   isReplaceable,
-  isReserved,
   replaceUse,
   standIn,
 } from './limits';

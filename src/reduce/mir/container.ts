@@ -86,8 +86,9 @@ export const liveIns = defineDelta({
       );
     }),
   change(chosen) {
-    for (const { block, name } of chosen)
+    for (const { block, name } of chosen) {
       block.liveIns = block.liveIns.filter((one) => one !== name);
+    }
   },
 });
 

@@ -47,8 +47,9 @@ function removableIn(fn: MachineFunction): Place[] {
     if (inst.blocks.length > 0 && !isPhi(inst.opcode)) return false;
     // Without its last instruction, a block would run on into the next.
     if (isTerminator(inst, fn.target) && inst.block !== fn.blocks.at(-1)) return false;
-    if (inst.opcode.endsWith('IMPLICIT_DEF') && inst.results.some(({ isUsed }) => isUsed))
+    if (inst.opcode.endsWith('IMPLICIT_DEF') && inst.results.some(({ isUsed }) => isUsed)) {
       return false;
+    }
     return !writtenOperands(inst)
       .flatMap(physicalParts)
       .some((part) => needed.has(part));

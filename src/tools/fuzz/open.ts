@@ -1,5 +1,6 @@
 /** Sets a hunter up from its plan. The command line and every worker each do this once. */
 import { SourceText } from '../../core/support/diagnostic';
+import { outermostSteps } from '../../core/support/outermost-steps';
 import { examineSteps, readModule } from '../../fuzz/examine';
 import { generateModule } from '../../fuzz/generate';
 import { newHunter, printBriefly } from '../../fuzz/hunter';
@@ -23,8 +24,9 @@ export function moduleMakerOf({ profile, original }: HuntPlan): (seed: number) =
   const reader = new MemoryHost('', new Map());
   const module = loadSource(new SourceText(original), 'input', reader);
   if (!module) throw new ToolError(`the input is not valid\n${reader.errors.trimEnd()}`);
-  if (module.definitions.length === 0)
+  if (module.definitions.length === 0) {
     throw new ToolError('the input defines no function to mutate');
+  }
   module.identifier = '';
   const mutated = mutatorOf(module);
   return (seed) => printBriefly(mutated(seed));
@@ -51,19 +53,6 @@ export async function openHunter(plan: HuntPlan): Promise<Hunter> {
       return module && examineSteps(module, steps, scrutiny);
     },
   });
-}
-
-/** The elements of a pipeline that no parentheses enclose. */
-function outermostSteps(pipeline: string): string[] {
-  const steps = [''];
-  let depth = 0;
-  for (const character of pipeline) {
-    if ('(<'.includes(character)) depth++;
-    if (')>'.includes(character)) depth--;
-    if (character === ',' && depth === 0) steps.push('');
-    else steps[steps.length - 1] += character;
-  }
-  return steps;
 }
 
 /** `command` is the outside `opt` and its first arguments. */

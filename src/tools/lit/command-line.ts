@@ -1,4 +1,6 @@
-/** The part of a shell's syntax that RUN lines use: words, quotes, pipes, redirections and lists. */
+/**
+ * The part of a shell's syntax that RUN lines use: words, quotes, pipes, redirections and lists.
+ */
 import { ToolError, Unsupported } from '../tool';
 
 interface Redirection {
@@ -46,8 +48,9 @@ export function parseCommandLine(line: string, substitute: (word: string) => str
       if (!target || !('word' in target)) throw new ToolError(`'${operator}' needs a file`);
       command.redirections.push({ operator, path: substitute(target.word) });
     } else {
-      if (command.words.length === 0)
+      if (command.words.length === 0) {
         throw new ToolError(`'${operator}' needs a command before it`);
+      }
       command = { words: [], redirections: [] };
       if (operator !== '|') pipelines.push((pipeline = { joiner: operator, commands: [] }));
       pipeline.commands.push(command);

@@ -15,8 +15,9 @@ export function miscompiles(): Judge<Trial> {
   let budgets = [QUICK, THOROUGH];
   return (trial) => {
     const enough = trial.failedRun ? undefined : budgets.find((one) => isRefuted(trial, one));
-    if (!enough)
+    if (!enough) {
       return trial.judgeOutput(() => () => 'testing finds nothing that the pipeline gets wrong');
+    }
     budgets = [enough];
     return undefined;
   };
@@ -61,8 +62,9 @@ const isNothing = (value: Value): boolean => isNullValue(value) || isUndefOrPois
 
 /** The kind of undefined behaviour that the instruction has whenever it runs, if that is plain. */
 function evidentFault(inst: Instruction): string | undefined {
-  if (/^[su](div|rem)$/.test(inst.opcode))
+  if (/^[su](div|rem)$/.test(inst.opcode)) {
     return isNothing(inst.operand(1)) ? 'division' : undefined;
+  }
   if (isCallLike(inst)) {
     const breaksPromise = inst.intrinsic === 'llvm.assume' && isNothing(inst.operand(0));
     return breaksPromise || isNothing(inst.callee) ? 'call' : undefined;

@@ -91,8 +91,9 @@ async function conditionsOf(args: Arguments, source: string, host: Host): Promis
   const conditions: Condition[] = [];
   for (const side of ['input', 'output'] as const) {
     const lead = side === 'input' ? 'keep' : 'keep-output';
-    for (const text of args.texts(`${lead}-text`))
+    for (const text of args.texts(`${lead}-text`)) {
       conditions.push({ kind: 'contains', side, text });
+    }
     for (const path of args.texts(`${lead}-checks`)) {
       conditions.push({ kind: 'matches', side, checks: await host.readFile(path) });
     }
@@ -106,8 +107,9 @@ async function conditionsOf(args: Arguments, source: string, host: Host): Promis
   if (args.isOn('keep-run-failure')) conditions.push({ kind: 'run-line-fails' });
   if (args.isOn('keep-miscompile')) conditions.push({ kind: 'miscompiles' });
   const saysDefined = args.text('keep-defined') !== undefined;
-  if (args.isOn(saysDefined ? 'keep-defined' : 'keep-miscompile'))
+  if (args.isOn(saysDefined ? 'keep-defined' : 'keep-miscompile')) {
     conditions.push({ kind: 'stays-defined' });
+  }
   const test = args.text('test');
   if (test !== undefined) conditions.push(await testCondition(test, args, host));
 

@@ -4,18 +4,17 @@ import { checkBetween, checkWithin, type Checker } from '../../check/pairs';
 import { checkSteps } from '../../check/steps';
 import { QUICK, testRefinement } from '../../check/testing';
 import type { Module } from '../../core/ir/module';
-import { SourceText } from '../../core/support/diagnostic';
-import { loadModule } from '../../core/verify/load';
+import { firstErrorIn, SourceText } from '../../core/support/diagnostic';
 import { ToolError } from '../../tools/tool';
+import { loadInput } from '../shared/input';
 import type { CheckApi, CheckEvent, CheckRequest, Solver } from './protocol';
 import { breathe } from '../shared/breathe';
 import { stepsOfCommand } from '../shared/command';
 
 function load(text: string, what: string): Module {
-  const { module, diagnostics } = loadModule(new SourceText(text), 'input.ll');
+  const { module, diagnostics } = loadInput(new SourceText(text));
   if (module) return module;
-  const { line, message } =
-    diagnostics.find(({ severity }) => severity === 'error') ?? diagnostics[0];
+  const { line, message } = firstErrorIn(diagnostics) ?? diagnostics[0];
   throw new ToolError(`${what} is not valid LLVM IR. Line ${line}: ${message}`);
 }
 

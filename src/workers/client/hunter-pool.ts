@@ -5,6 +5,7 @@ import { USUAL_SECONDS, type Hunter } from '../../fuzz/protocol';
 import type { StartedHunter } from '../../fuzz/watchdog';
 import type { FuzzApi, HuntRequest } from '../fuzz/protocol';
 import { PipelineWorker } from './pipeline-worker';
+import { poolSize } from './pool-size';
 
 const MOST_WORKERS = 8;
 
@@ -31,8 +32,8 @@ export function newHunt(
   request: HuntRequest,
   settings: Pick<HuntSettings, 'firstSeed' | 'count'>,
 ): Hunt {
-  // One core is left to the page, but a second worker hunts on while the first reduces.
-  const workers = Math.min(MOST_WORKERS, Math.max(2, navigator.hardwareConcurrency - 1));
+  // While one worker reduces a catch, the others hunt on.
+  const workers = poolSize(MOST_WORKERS);
   const idle = Array.from({ length: workers }, () => new PipelineWorker<FuzzApi>('fuzz', spawn));
   const startHunter = (): StartedHunter => {
     const handle = present(idle.pop(), 'a worker for each hunter');

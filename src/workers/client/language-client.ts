@@ -37,7 +37,9 @@ export class LanguageClient {
     else this.unsent = undefined;
   }
 
-  /** Gives nothing if the text changes before the answer comes, since its offsets would be wrong. */
+  /**
+   * Gives nothing if the text changes before the answer comes, since its offsets would be wrong.
+   */
   ask<T>(question: Question<T>, isCancelled: () => boolean): Promise<T | undefined> {
     const { version } = this;
     const isWanted = (): boolean => version === this.version && !isCancelled();

@@ -4,6 +4,7 @@ import { search } from '../../reduce/search';
 import type { LineRow } from '../engine/protocol';
 import type { ReduceApi } from '../reduce/protocol';
 import { PipelineWorker } from './pipeline-worker';
+import { poolSize } from './pool-size';
 import { WorkerHandle } from './worker-handle';
 
 /** Attempts beyond the first success are wasted, so more workers than this gain little. */
@@ -24,7 +25,7 @@ function testerOf(handle: WorkerHandle<ReduceApi>): Tester {
 
 export class ReducerPool {
   private readonly handles = Array.from(
-    { length: Math.min(MOST_WORKERS, Math.max(2, navigator.hardwareConcurrency - 1)) },
+    { length: poolSize(MOST_WORKERS) },
     () => new PipelineWorker<ReduceApi>('reduce', spawn),
   );
 

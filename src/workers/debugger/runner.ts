@@ -3,14 +3,14 @@ import type { IRFunction } from '../../core/ir/function';
 import { SourceText } from '../../core/support/diagnostic';
 import { typeText } from '../../core/syntax/print/types';
 import { ValueLabels } from '../../core/syntax/value-labels';
-import { loadModule } from '../../core/verify/load';
 import { inspect, instructionCounts, outcomeView } from '../../interpreter/inspect';
 import { DEFAULT_LIMITS } from '../../interpreter/limits';
 import { Machine } from '../../interpreter/machine';
 import { commandLineScenario } from '../../interpreter/program';
 import { defaultArgument, typedScenario } from '../../interpreter/typed-arguments';
-import { runStep } from '../../pipeline/run';
+import { runSteps } from '../../pipeline/run';
 import { ToolError } from '../../tools/tool';
+import { loadInput } from '../shared/input';
 import type {
   DebuggerApi,
   DebugRequest,
@@ -30,12 +30,10 @@ import { Timeline } from './timeline';
 const QUIET_WORLD = { seed: 1, writes: false };
 
 function functionOf(setup: RunSetup, side: SideSetup): IRFunction {
-  const { module } = loadModule(new SourceText(side.source ?? setup.source), 'input.ll');
+  const { module } = loadInput(new SourceText(side.source ?? setup.source));
   if (!module) throw new ToolError('There is no valid LLVM IR to run.');
-  for (const step of stepsOfCommand(setup).slice(0, side.stepCount)) {
-    const { failure } = runStep(module, step, { verify: true });
-    if (failure) throw new ToolError(`${failure.message}.`);
-  }
+  const failure = runSteps(module, stepsOfCommand(setup).slice(0, side.stepCount));
+  if (failure) throw new ToolError(`${failure.message}.`);
   const labels = new ValueLabels(module);
   const named = (name?: string): IRFunction | undefined =>
     module.definitions.find((fn) => labels.of(fn) === name);

@@ -1,11 +1,13 @@
-/** Decides what a request's text is and what to run on it, and reports what is wrong with either. */
+/**
+ * Decides what a request's text is and what to run on it, and reports what is wrong with either.
+ */
 import { SourceText } from '../../core/support/diagnostic';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
-import { loadModule } from '../../core/verify/load';
 import { logIn } from '../../paste/dumps';
 import { parsePipeline, type Step } from '../../pipeline/parse';
 import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
+import { loadInput } from '../shared/input';
 import type { RunEvent, RunRequest } from './protocol';
 import { flagWords, stepsOfCommand } from '../shared/command';
 import { userPass } from '../shared/user-pass';
@@ -14,9 +16,6 @@ import { openMachineTrace } from './open-machine-trace';
 import { withDiagnosis } from './pasted';
 import { PipelineTrace } from './pipeline-trace';
 import type { Trace } from './trace';
-
-/** The name that the text has in `; ModuleID =`, and in the copied command. */
-const FILE_NAME = 'input.ll';
 
 export function openTrace(request: RunRequest, emit: (event: RunEvent) => void): Trace | undefined {
   const dumps = logIn(request.source);
@@ -44,7 +43,7 @@ export function openTrace(request: RunRequest, emit: (event: RunEvent) => void):
     emit({ kind: 'command', command, runLine, error: error.message, rest });
   }
 
-  const { module, diagnostics } = loadModule(new SourceText(request.source), FILE_NAME);
+  const { module, diagnostics } = loadInput(new SourceText(request.source));
   emit({ kind: 'diagnostics', diagnostics: withDiagnosis(request.source, diagnostics) });
   return module && pipelines && new PipelineTrace(module, pipelines[0], pipelines[1]);
 }

@@ -6,7 +6,7 @@ import { lineCountOf, type Listing } from '../../diff/listing';
 import { ModuleLister } from '../../diff/module-listing';
 import type { Step } from '../../pipeline/parse';
 import type { Remark } from '../../pipeline/remarks';
-import { runStep, runStepByFunction, type StepResult } from '../../pipeline/run';
+import { runStep, runStepByFunction, runSteps, type StepResult } from '../../pipeline/run';
 import { canGoAhead, firstLookAt } from './first-look';
 import type { Replay, StepOutcome, Trace, TraceStep } from './trace';
 import { MOST_LINES_SHOWN_WHOLE } from './view';
@@ -87,10 +87,8 @@ export class PipelineTrace implements Trace {
 
   private resultOf(pipeline: readonly Step[]): StepOutcome {
     const module = cloneModule(this.original);
-    for (const step of pipeline) {
-      const { failure } = runStep(module, step, { verify: true });
-      if (failure) return { listing: this.input, remarks: [], failure };
-    }
+    const failure = runSteps(module, pipeline);
+    if (failure) return { listing: this.input, remarks: [], failure };
     return { listing: new ModuleLister().list(module), remarks: [] };
   }
 }

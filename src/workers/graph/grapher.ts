@@ -2,7 +2,6 @@
 import { cloneModule } from '../../core/ir/clone';
 import type { Module } from '../../core/ir/module';
 import { SourceText } from '../../core/support/diagnostic';
-import { loadModule } from '../../core/verify/load';
 import { graphsOf, type GraphChoice, type Versions } from '../../graph';
 import { Printed } from '../../graph/printed';
 import type { Graphs } from '../../graph/protocol';
@@ -11,6 +10,7 @@ import type { Step } from '../../pipeline/parse';
 import { runStep } from '../../pipeline/run';
 import { ToolError } from '../../tools/tool';
 import { stepsOfCommand } from '../shared/command';
+import { loadInput } from '../shared/input';
 import type { GraphApi, Moment } from './protocol';
 
 /** As in the Passes tab, a step that fails ends the pipeline, and the steps before it are kept. */
@@ -39,7 +39,7 @@ function modulesAt(input: Module, moment: Moment): [before: Module, after: Modul
 
 function versionsAt(moment: Moment): Versions | undefined {
   const source = new SourceText(moment.source);
-  const { module } = loadModule(source, 'input.ll');
+  const { module } = loadInput(source);
   if (!module) return undefined;
   try {
     const [before, after] = modulesAt(module, moment).map((version) => new Printed(version));

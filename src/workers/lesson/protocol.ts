@@ -5,7 +5,9 @@ import type { LessonProblem, LessonStep } from '../../link/lesson/lesson';
 export type { Mark };
 
 export interface ExaminerApi {
-  /** `answer` is the field that the exercise asks for. A pass is run only if the worker holds it. */
+  /**
+   * `answer` is the field that the exercise asks for. A pass is run only if the worker holds it.
+   */
   mark(step: LessonStep, answer: string): Promise<Mark>;
   review(steps: readonly LessonStep[]): Promise<LessonProblem[]>;
 }

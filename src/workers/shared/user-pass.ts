@@ -1,4 +1,6 @@
-/** The user's pass, as a worker sees it. Only a worker in the sandbox has one, and for all its life. */
+/**
+ * The user's pass, as a worker sees it. Only a worker in the sandbox has one, and for all its life.
+ */
 import type { Pass } from '../../passes/pass';
 import { PluginError, type PluginFile } from '../../plugin/protocol';
 

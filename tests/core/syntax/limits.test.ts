@@ -9,7 +9,9 @@ const nest = (depth: number, open: string, middle: string, close: string) =>
   open.repeat(depth) + middle + close.repeat(depth);
 const allocating = (type: string) => `define void @f() {\n%p = alloca ${type}\nret void\n}`;
 
-/** Runs `work` with half of Node's stack used up, which leaves about what a browser's worker has. */
+/**
+ * Runs `work` with half of Node's stack used up, which leaves about what a browser's worker has.
+ */
 function onHalfTheStack(work: () => void) {
   let deepest = 0;
   const descend = (depth: number, goal: number): void => {

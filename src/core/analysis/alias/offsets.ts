@@ -69,8 +69,9 @@ export function asSum(layout: DataLayout, pointer: Value): Sum {
     const source = address?.pointer ?? renamedPointer(base);
     if (source?.type !== base.type) break;
     const steps = address ? (addressSteps(address.elementType, address.indices) ?? []) : [];
-    if (steps.some((step) => !isNullValue(step.index) && isScalable(step.struct ?? step.reached)))
+    if (steps.some((step) => !isNullValue(step.index) && isScalable(step.struct ?? step.reached))) {
       break;
+    }
     if (steps.some(({ index }) => scalarWidth(index.type) > width && index.kind !== 'int')) break;
     for (const step of steps) {
       const { index } = step;

@@ -92,8 +92,9 @@ export function foldAddressCompare(
     const folded = foldAddressCompare(layout, predicate, left, right ?? nullValue(left.type));
     if (folded) return folded;
   }
-  if (a.type.kind !== 'pointer' || isSignedPredicate(predicate))
+  if (a.type.kind !== 'pointer' || isSignedPredicate(predicate)) {
     return foldCompare(predicate, a, b);
+  }
   const isEquality = isEqualityPredicate(predicate);
   const [first, second] = [a, b].map((side) =>
     baseAndOffset(layout, side, isEquality ? 0 : Flag.inbounds),
@@ -118,8 +119,9 @@ export function foldAddressCompare(
 function uncast(layout: DataLayout, value: Constant): Folded {
   if (value.kind !== 'expression') return undefined;
   const [source] = value.operands;
-  if (value.opcode === 'inttoptr')
+  if (value.opcode === 'inttoptr') {
     return resizeConstant(source, pointerSizedType(layout, value.type));
+  }
   const isWhole =
     value.opcode === 'ptrtoint' && value.type === pointerSizedType(layout, source.type);
   return isWhole ? source : undefined;

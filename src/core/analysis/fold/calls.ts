@@ -45,8 +45,9 @@ export function calledBuiltin(call: Operation): string | undefined {
   if (attributes?.has('nobuiltin') || callee.attributes.fn.has('nobuiltin')) return undefined;
   if (callee.intrinsic) return operatorOf(call).replace('llvm.', '');
   const { type } = call;
-  if (type.kind !== 'float' || callee.hasLocalLinkage || attributes?.has('strictfp'))
+  if (type.kind !== 'float' || callee.hasLocalLinkage || attributes?.has('strictfp')) {
     return undefined;
+  }
   const suffix = { float: 'f', double: '' }[type.format.name as string];
   if (suffix === undefined || !callee.name.endsWith(suffix)) return undefined;
   const name = callee.name.slice(0, callee.name.length - suffix.length);
@@ -80,12 +81,14 @@ export function foldCall(
   }
   const { type } = call;
   if (name.startsWith('vector.')) return foldWholeVector(name.slice('vector.'.length), type, args);
-  if (type.kind === 'struct' && type.fields[0]?.kind === 'vector')
+  if (type.kind === 'struct' && type.fields[0]?.kind === 'vector') {
     return foldFields(name, type, args, fn);
+  }
   if (type.kind !== 'vector') return foldScalarCall(name, type, args, fn);
   const vectors = args.filter((argument) => argument.type.kind === 'vector');
-  if (vectors.length === 0 || vectors.some((vector) => memberCount(vector.type) !== type.length))
+  if (vectors.length === 0 || vectors.some((vector) => memberCount(vector.type) !== type.length)) {
     return undefined;
+  }
   return foldLanes(type, vectors, (...lanes) => {
     const scalars = args.map((argument) => lanes[vectors.indexOf(argument)] ?? argument);
     return foldScalarCall(name, type.element, scalars, fn);
@@ -99,8 +102,9 @@ function foldFields(
   args: readonly Constant[],
   fn: IRFunction | undefined,
 ): Folded {
-  if (type.kind !== 'struct' || args.some((argument) => argument.type.kind !== 'vector'))
+  if (type.kind !== 'struct' || args.some((argument) => argument.type.kind !== 'vector')) {
     return undefined;
+  }
   const laneType = structType(type.fields.map(scalarType));
   const fields = type.fields.map((field, index) =>
     foldLanes(field, args, (...lanes) => {
@@ -152,8 +156,9 @@ function foldScalarCall(
 ): Folded {
   if (name === 'is.constant') return isPlainData(args[0]) ? integerOfType(type, true) : undefined;
   if (args[0]?.type.kind === 'integer') return foldIntegerCall(name, type, args);
-  if (/^fpto[us]i\.sat$/.test(name))
+  if (/^fpto[us]i\.sat$/.test(name)) {
     return foldSaturatingCast(name === 'fptosi.sat', type, args[0]);
+  }
   const isMathematical =
     HOST_FLOAT_FUNCTIONS.has(name) || EXACT_FLOAT_FUNCTIONS.has(name) || name === 'sincos';
   if (isMathematical && args[0].kind === 'poison') return poison(type);
@@ -162,8 +167,9 @@ function foldScalarCall(
 }
 
 function isPlainData(constant: Constant): boolean {
-  if (constant.kind === 'aggregate' || constant.kind === 'splat')
+  if (constant.kind === 'aggregate' || constant.kind === 'splat') {
     return constant.operands.every(isPlainData);
+  }
   return !constant.tracksUses;
 }
 
@@ -212,8 +218,9 @@ function foldFloatCall(
   const second = args.at(1);
   if (format.name === 'ppc_fp128' && name !== 'fabs' && name !== 'copysign') return undefined;
   if (second?.kind === 'int') {
-    if (name === 'is.fpclass')
+    if (name === 'is.fpclass') {
       return integerOfType(type, (classOfFloat(format, value) & Number(second.value)) !== 0);
+    }
     if (name === 'powi') return foldOnHost('pow', type, [value, floatOfInteger(second.signed)]);
     if (name !== 'ldexp') return undefined;
     if (value.category !== 'finite') return floatOfType(type, quieted(value));

@@ -67,8 +67,9 @@ function regroupBits(layout: DataLayout, value: Constant, to: Type): Folded {
   const lanes = value.type.kind === 'vector' ? membersOf(value) : [value];
   const [from, width] = [scalarWidth(value.type), scalarWidth(to)];
   if (!lanes || isUndefOrPoison(value) || from === 0 || width === 0) return undefined;
-  if (lanes.some((lane) => !isUndefOrPoison(lane) && bitsOfConstant(lane) === undefined))
+  if (lanes.some((lane) => !isUndefOrPoison(lane) && bitsOfConstant(lane) === undefined)) {
     return undefined;
+  }
   const lowFirst = layout.bigEndian ? lanes.toReversed() : lanes;
   const results = Array.from({ length: memberCount(to) || 1 }, (_, index) => {
     const first = Math.floor((index * width) / from);

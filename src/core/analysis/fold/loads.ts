@@ -45,8 +45,9 @@ export function foldLoad(layout: DataLayout, type: Type, pointer: Value): Folded
   let object = base;
   for (let followed = 0; followed < MOST_ADDRESSES_FOLLOWED; followed++) {
     const address = operationOf(object);
-    if (address?.opcode === 'getelementptr' || address?.opcode === 'addrspacecast')
+    if (address?.opcode === 'getelementptr' || address?.opcode === 'addrspacecast') {
       object = address.operands[0];
+    }
   }
   const whole = fixedContents(object);
   return whole && readUniform(layout, whole, type);
@@ -125,8 +126,9 @@ function byteAt(layout: DataLayout, start: Place): bigint | undefined {
   for (let inner: Place | undefined = start; inner; inner = memberAt(layout, inner)) place = inner;
   const { constant, offset } = place;
   const size = storeSize(layout, constant.type);
-  if (offset < 0n || offset >= size || isNullValue(constant) || isUndefOrPoison(constant))
+  if (offset < 0n || offset >= size || isNullValue(constant) || isUndefOrPoison(constant)) {
     return 0n;
+  }
   const isNumericPointer = constant.kind === 'expression' && constant.opcode === 'inttoptr';
   const bits = bitsOfConstant(isNumericPointer ? constant.operands[0] : constant);
   if (bits === undefined || sizeInBits(layout, constant.type) % 8n !== 0n) return undefined;

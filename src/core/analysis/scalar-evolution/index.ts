@@ -53,7 +53,9 @@ export class ScalarEvolution {
     return pool.add([this.of(address.pointer), ...offsets]);
   }
 
-  /** A value that cannot be negative extends the same way with zeros, which is the canonical form. */
+  /**
+   * A value that cannot be negative extends the same way with zeros, which is the canonical form.
+   */
   signExtended(value: Value, width: number, at: Instruction): Expression {
     const widens = width > this.widthOf(value);
     const withZeros = widens && isKnownNonNegative(value, queryAt(at));

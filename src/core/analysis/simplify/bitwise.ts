@@ -134,8 +134,9 @@ const OVERFLOW_GUARD = rule(
     eitherWay(operands, (test, overflow) => {
       const factor = match(test, opcode === 'and' ? 'x != 0' : 'x == 0')?.x;
       const flag = opcode === 'and' ? overflow : match(overflow, '~x')?.x;
-      if (!factor || flag?.kind !== 'instruction' || flag.details.positions?.[0] !== 1)
+      if (!factor || flag?.kind !== 'instruction' || flag.details.positions?.[0] !== 1) {
         return undefined;
+      }
       const isProduct = (s: string): unknown =>
         match(flag, `extractvalue(${s}mul.with.overflow(x, y))`, { x: factor });
       return isProduct('u') || isProduct('s') ? overflow : undefined;

@@ -32,8 +32,9 @@ function byOffsetRanges({ opcode, operands }: Operation): boolean | undefined {
   const matters = opcode === 'and';
   return eitherWay(operands, (first, second) => {
     const [outer, inner] = [comparisonOf(first, matters), comparisonOf(second, matters)];
-    if (!outer || !inner || !is(outer.left, 'add') || outer.left.left !== inner.left)
+    if (!outer || !inner || !is(outer.left, 'add') || outer.left.left !== inner.left) {
       return undefined;
+    }
     const [limit, bound, step] = [outer.right, inner.right, outer.left.right].map(uniformInteger);
     if (limit === undefined || bound === undefined || step === undefined) return undefined;
     const width = scalarWidth(inner.left.type);
@@ -73,8 +74,9 @@ function throughCasts(
   { opcode, type, operands: [a, b] }: Operation,
   cx: Context,
 ): Value | undefined {
-  if (!isCast(a) || !isCast(b) || a.opcode !== b.opcode || a.value.type !== b.value.type)
+  if (!isCast(a) || !isCast(b) || a.opcode !== b.opcode || a.value.type !== b.value.type) {
     return undefined;
+  }
   if (!is(a.value, 'icmp') || !is(b.value, 'icmp')) return undefined;
   const inner = cx.binary(opcode as BinaryOpcode, a.value, b.value);
   if (!inner || !isConstant(inner)) return undefined;

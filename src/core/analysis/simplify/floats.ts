@@ -47,11 +47,12 @@ function isConstantIn(classes: number, value: Value, cx: Context): value is Cons
 
 function quietedConstant(constant: Constant): Constant {
   if (constant.kind === 'float') return floatOfType(constant.type, quieted(constant.value));
-  if (constant.kind === 'splat')
+  if (constant.kind === 'splat') {
     return floatOfType(
       constant.type,
       constant.operands[0].kind === 'float' ? quieted(constant.operands[0].value) : QUIET_NAN,
     );
+  }
   const lanes = constant.kind === 'aggregate' ? membersOf(constant) : undefined;
   return lanes ? constantAggregate(constant.type, lanes.map(quietedConstant)) : constant;
 }
@@ -227,8 +228,9 @@ function compareByClasses(
   const classesOf = (value: Value): number => possibleClasses(value, cx) & classesAllowedBy(flags);
   if (predicate === 'true' || predicate === 'false') return predicate === 'true';
   if (right.kind === 'undef' && cx.mayChooseUndef) return decide(predicate, UNORDERED);
-  if (left === right)
+  if (left === right) {
     return decide(predicate, EQUAL | UNORDERED) ?? compareForNan(predicate, classesOf(left));
+  }
   const bound = uniformConstant(right);
   if (bound?.kind !== 'float') return compareForNan(predicate, classesOf(left) | classesOf(right));
   const classes = classesOf(left);
@@ -251,8 +253,9 @@ function compareClamped({ operands: [left, right], details }: Operation): boolea
   const side = ({ minnum: 'olt', maxnum: 'ogt' } as const)[operatorOf(left) as 'minnum'] as
     FloatPredicate | undefined;
   const limit = side && uniformConstant(left.operand(1));
-  if (!side || limit?.kind !== 'float' || !compareFloats(side, limit.value, bound.value))
+  if (!side || limit?.kind !== 'float' || !compareFloats(side, limit.value, bound.value)) {
     return undefined;
+  }
   return decide(details.predicate as FloatPredicate, side === 'olt' ? LESS : GREATER);
 }
 

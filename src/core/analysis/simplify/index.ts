@@ -55,7 +55,9 @@ interface Shortlist {
 
 const shortlists: Shortlist = { narrower: new Map() };
 
-/** Of hundreds of rules, few can fit an `add` of a load and a constant. They are picked out once. */
+/**
+ * Of hundreds of rules, few can fit an `add` of a load and a constant. They are picked out once.
+ */
 function rulesFor(operation: Operation): readonly Rule[] {
   const { operands, details } = operation;
   const operator = operatorOf(operation);
@@ -75,8 +77,9 @@ function withConstantLast(operation: Operation): Operation {
   const { opcode, type, operands, flags, details } = operation;
   const { predicate } = details;
   const commutes = predicate !== undefined || opcodeInfo(opcode).commutative;
-  if (!commutes || !isConstant(operands[0]) || isConstant(operands[1]))
+  if (!commutes || !isConstant(operands[0]) || isConstant(operands[1])) {
     return { opcode, type, operands, flags, details };
+  }
   const turned = predicate ? { predicate: swappedPredicate(predicate) } : details;
   return { opcode, type, operands: operands.toReversed(), flags, details: turned };
 }

@@ -58,8 +58,9 @@ const BOOLEANS: readonly Rule[] = [
   comparisonRule(
     'one condition implies the other',
     fromEitherSide(({ predicate, left, right }) => {
-      if (scalarType(left.type) !== I1 || (predicate !== 'ule' && predicate !== 'sge'))
+      if (scalarType(left.type) !== I1 || (predicate !== 'ule' && predicate !== 'sge')) {
         return undefined;
+      }
       return impliedCondition(left, true, right) || undefined;
     }),
   ),
@@ -118,8 +119,9 @@ function beforeCasts(
   if (other?.opcode === opcode) return cx.compare(narrow, source, other.value);
   if (!isConstant(right) || uniformInteger(right) === undefined) return undefined;
   const truncated = foldCast('trunc', right, source.type);
-  if (truncated && foldCast(opcode, truncated, right.type) === right)
+  if (truncated && foldCast(opcode, truncated, right.type) === right) {
     return cx.compare(narrow, source, truncated);
+  }
   const reach = resizeRange(
     opcode,
     IntegerRange.full(scalarWidth(source.type)),
@@ -251,13 +253,15 @@ function againstExtreme(
   const { order, operands, condition } = extreme;
   const opposite = extremeOf(right);
   if (opposite?.order === mirrored({ predicate: order, left, right }).predicate) {
-    if (opposite.operands.some((operand) => operands.includes(operand)))
+    if (opposite.operands.some((operand) => operands.includes(operand))) {
       return predicateImplies(order, predicate);
+    }
   }
   if (!operands.includes(right)) return undefined;
   const settled = predicateImplies(order, predicate);
-  if (settled !== undefined || (!isEqualityPredicate(predicate) && predicate[0] !== order[0]))
+  if (settled !== undefined || (!isEqualityPredicate(predicate) && predicate[0] !== order[0])) {
     return settled;
+  }
   // `max(a, b) == a` asks whether `a >= b`.
   const other = operands[1 - operands.indexOf(right)];
   const asked = isTrueWhenEqual(predicate) ? order : inverseIntegerPredicate(order);
@@ -360,8 +364,9 @@ export const INTEGER_COMPARE_RULES: readonly Rule[] = [
   comparisonRule(
     'the negation of an extended value is not positive',
     ({ predicate, left, right }) => {
-      if (!is(left, 'sub') || !match(left, '-zext(x)') || uniformInteger(right) === undefined)
+      if (!is(left, 'sub') || !match(left, '-zext(x)') || uniformInteger(right) === undefined) {
         return undefined;
+      }
       const width = scalarWidth(left.type);
       return IntegerRange.where('sle', 0n, width).compare(predicate, constantRange(right));
     },

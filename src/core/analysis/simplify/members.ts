@@ -102,8 +102,9 @@ const VECTORS: readonly Rule[] = [
         !is(source, 'shufflevector') ||
         source.type !== type ||
         new Set(source.details.positions).size > 1
-      )
+      ) {
         return false;
+      }
       const isFromSource = (position: number): boolean =>
         position < 0 || Number(position >= memberCount(type)) === side;
       return isUndefOrPoison(operands[1 - side]) || details.positions?.every(isFromSource);
@@ -140,8 +141,9 @@ const AGGREGATES: readonly Rule[] = [
       if (
         !is(member, 'extractvalue') ||
         member.details.positions.join() !== details.positions?.join()
-      )
+      ) {
         return undefined;
+      }
       const source = member.operand(0);
       return source.type === type && (whole === source || addsNothing(whole, source, cx))
         ? source

@@ -72,8 +72,9 @@ function sizeOfObject(object: Value, layout: DataLayout): bigint | undefined {
     return count && count * allocationSize(layout, object.details.elementType);
   }
   let type = object.kind === 'argument' ? object.attributes.get('byval')?.type : undefined;
-  if (object.kind === 'variable' && object.properties.linkage !== 'extern_weak')
+  if (object.kind === 'variable' && object.properties.linkage !== 'extern_weak') {
     type = object.valueType;
+  }
   return type && isSized(type) ? allocationSize(layout, type) : undefined;
 }
 
@@ -125,8 +126,9 @@ const CASTS: readonly Rule[] = [
   rule('ptrtoint ptrtoaddr', 'p + (x - p) = x', ({ type, operands: [address] }, { layout }) => {
     if (!is(address, 'getelementptr') || address.details.elementType !== I8) return undefined;
     const [index] = address.indices;
-    if (!is(index, 'sub') || index.type !== type || type !== indexType(layout, address.type))
+    if (!is(index, 'sub') || index.type !== type || type !== indexType(layout, address.type)) {
       return undefined;
+    }
     const { left, right } = index;
     return isCast(right) && right.opcode.startsWith('ptrto') && right.value === address.pointer
       ? left

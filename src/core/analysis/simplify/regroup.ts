@@ -109,8 +109,9 @@ function compareOverSelect(
   if (!ifTrue || !ifFalse) return undefined;
   if (ifTrue === ifFalse) return ifTrue;
   if (condition.type !== type) return undefined;
-  if (integerValue(ifTrue) === 0n && integerValue(ifFalse) === 1n)
+  if (integerValue(ifTrue) === 0n && integerValue(ifFalse) === 1n) {
     return cx.binary('xor', condition, ifFalse);
+  }
   return cx.simplify({
     opcode: 'select',
     type,
@@ -132,8 +133,9 @@ export function isAvailableBefore(value: Value, phi: Phi): boolean {
 function overPhi(operation: Operation, cx: Context): Value | undefined {
   const index = operation.operands.findIndex((operand) => is(operand, 'phi'));
   const phi = operation.operands[index];
-  if (!is(phi, 'phi') || !cx.canNest || !isAvailableBefore(operation.operands[1 - index], phi))
+  if (!is(phi, 'phi') || !cx.canNest || !isAvailableBefore(operation.operands[1 - index], phi)) {
     return undefined;
+  }
   let common: Value | undefined;
   for (const { value, block } of phi.incoming) {
     if (value === phi) continue;
@@ -149,8 +151,12 @@ function underEquality(
   cx: Context,
 ): Value | undefined {
   const guard = cx.at && guardOf(cx.at);
-  if (!guard || !impliedComparison(guard.condition, guard.holds, { predicate: 'eq', left, right }))
+  if (
+    !guard ||
+    !impliedComparison(guard.condition, guard.holds, { predicate: 'eq', left, right })
+  ) {
     return undefined;
+  }
   if (opcode === 'and' || opcode === 'or') return right;
   return opcode.endsWith('div') ? integerOfType(type, 1) : nullValue(type);
 }

@@ -241,8 +241,9 @@ function commonIncoming({ type, operands }: Operation, cx: Context): Value | und
   const isOpen = (value: Value): boolean =>
     value.kind === 'poison' || (value.kind === 'undef' && cx.mayChooseUndef);
   const common = operands.find((value) => value !== phi && !isOpen(value));
-  if (operands.some((value) => value !== common && value !== phi && !isOpen(value)))
+  if (operands.some((value) => value !== common && value !== phi && !isOpen(value))) {
     return undefined;
+  }
   const hasUndef = operands.some((value) => value.kind === 'undef' && isOpen(value));
   if (!common) return hasUndef ? undef(type) : poison(type);
   if (!operands.some(isOpen)) return common;

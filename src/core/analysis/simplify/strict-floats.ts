@@ -37,8 +37,9 @@ function simplifyArithmetic(call: Operation, cx: Context): Value | undefined {
   const [rounding, exceptions] = settingsOf(call);
   const plain = cx.simplify(binaryOperation(opcode, a, b, call.flags));
   const isIgnored = exceptions === 'fpexcept.ignore';
-  if (!plain || plain.kind === 'poison' || (rounding === 'round.tonearest' && isIgnored))
+  if (!plain || plain.kind === 'poison' || (rounding === 'round.tonearest' && isIgnored)) {
     return plain;
+  }
   if ([a, b].some(isUndefOrPoison)) return undefined;
   const mayDropException = exceptions !== 'fpexcept.strict';
   const isIn = (classes: number, value: Value): boolean =>

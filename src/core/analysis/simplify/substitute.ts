@@ -36,8 +36,9 @@ export function substitute(
   // A phi may hold the value of an earlier round of a loop, of which nothing is known.
   if (['phi', 'freeze', 'is.constant'].includes(operator)) return undefined;
   const isByLane = [...replacements.keys()].some(({ type }) => type.kind === 'vector');
-  if (isByLane && MIXES_LANES.includes(value.opcode) && !LANEWISE_CALL.test(operator))
+  if (isByLane && MIXES_LANES.includes(value.opcode) && !LANEWISE_CALL.test(operator)) {
     return undefined;
+  }
 
   const original = value.operands;
   const operands = original.map(
@@ -63,8 +64,9 @@ function simplifyExactly(
     const { opcode, type } = inst;
     if (isConstant(b) && isRightIdentity(opcode, b)) return a;
     if (isConstant(a) && inst.info.commutative && isRightIdentity(opcode, a)) return b;
-    if (a === b && (opcode === 'and' || opcode === 'or'))
+    if (a === b && (opcode === 'and' || opcode === 'or')) {
       return inst.has(Flag.disjoint) ? undefined : a;
+    }
     // The values that were compared are not poison, or the comparison would have been.
     const isCompared = [...replacements.values()].includes(a);
     if (a === b && isCompared && (opcode === 'sub' || opcode === 'xor')) return nullValue(type);

@@ -46,8 +46,9 @@ export function possibleClasses(value: Value, query: Query): number {
   if (value.kind === 'float') return classOfFloat(value.type.format, value.value);
   if (value.kind === 'poison') return 0;
   if (isNullValue(value)) return FloatClass.positiveZero;
-  if (value.kind === 'splat' || value.kind === 'aggregate')
+  if (value.kind === 'splat' || value.kind === 'aggregate') {
     return classesOfAny(value.operands, query);
+  }
   let classes = all & ~Number(attributeOf(value, 'nofpclass')?.numbers?.[0] ?? 0);
   for (const fact of assumedFacts(value, query)) classes &= classesUnder(fact, value, query);
   if (value.kind !== 'instruction') return classes;
@@ -296,10 +297,11 @@ export function knownSign(value: Value, query: Query): 'negative' | 'positive' |
       knownSign(value.operand(index), deeper(query));
     if (operator === 'fabs') return 'positive';
     if (operator === 'copysign') return signOf(1);
-    if (operator === 'fneg')
+    if (operator === 'fneg') {
       return ({ negative: 'positive', positive: 'negative', none: undefined } as const)[
         signOf(0) ?? 'none'
       ];
+    }
     const sign = operator === 'select' ? signOf(1) : undefined;
     if (sign && sign === signOf(2)) return sign;
   }

@@ -162,8 +162,9 @@ function followsByOrder(known: Comparison, asked: Comparison): boolean {
   const { predicate } = second;
   if (predicate[1] !== 'l') return false;
   const isSame = first.predicate === predicate;
-  if (!isSame && !(first.sameSign && withOtherSignedness(first.predicate) === predicate))
+  if (!isSame && !(first.sameSign && withOtherSignedness(first.predicate) === predicate)) {
     return false;
+  }
   const isAtMost = predicate.startsWith('s') ? isAtMostSigned : isAtMostUnsigned;
   return isAtMost(second.left, first.left) && isAtMost(first.right, second.right);
 }

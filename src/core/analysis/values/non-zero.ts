@@ -232,8 +232,9 @@ function wasCheckedAbove(value: Value, at: Instruction): boolean {
     return tree.isReachable(at.block) && dominates(tree);
   };
   return nearbyUsers(value, at.fn, MOST_USES_SEARCHED).some((user) => {
-    if (cannotTakeZero(user, value))
+    if (cannotTakeZero(user, value)) {
       return user !== at && holdsAt((tree) => tree.isAvailableAt(user, at));
+    }
     const holds = [true, false].find((side) =>
       excludesZero({ condition: user, holds: side }, value),
     );
@@ -295,8 +296,9 @@ export function areKnownDifferent(a: Value, b: Value, query: Query): boolean {
 
 /** If both apply one function that never maps two values to one: the values they apply it to. */
 function differingOperands(a: Value, b: Value): [Value, Value] | undefined {
-  if (a.kind !== 'instruction' || b.kind !== 'instruction' || a.opcode !== b.opcode)
+  if (a.kind !== 'instruction' || b.kind !== 'instruction' || a.opcode !== b.opcode) {
     return undefined;
+  }
   const [[p, q], [r, s]] = [a.operands, b.operands];
   const flags = a.flags & b.flags;
   if (a.opcode === 'zext' || a.opcode === 'sext') return [p, r];

@@ -14,8 +14,9 @@ export function recurrenceOf(phi: Phi): Recurrence | undefined {
     const [update, start] = [phi.operand(index), phi.operand(1 - index)];
     if (!isBinary(update)) continue;
     if (update.left === phi) return { start, update, step: update.right };
-    if (update.right === phi && update.info.commutative)
+    if (update.right === phi && update.info.commutative) {
       return { start, update, step: update.left };
+    }
   }
   return undefined;
 }

@@ -71,8 +71,9 @@ function binaryRange(inst: BinaryInstruction, width: number): IntegerRange {
   const full = IntegerRange.full(width);
   if (match(inst, 'x & -x')) return IntegerRange.between(width, 0n, signedMin(width));
   const [a, b] = [uniformInteger(left), uniformInteger(right)];
-  if (isFloatOpcode(opcode) || (a ?? b) === undefined || ['mul', 'xor'].includes(opcode))
+  if (isFloatOpcode(opcode) || (a ?? b) === undefined || ['mul', 'xor'].includes(opcode)) {
     return full;
+  }
   if (opcode === 'sdiv' && a === signedMin(width)) return IntegerRange.between(width, -a, a / 2n);
   let amounts = constantRange(right);
   if (a !== undefined && b === undefined && /sh/.test(opcode)) {

@@ -1,4 +1,6 @@
-/** The few rules of specialized nodes that tie one field to another, and old spellings of fields. */
+/**
+ * The few rules of specialized nodes that tie one field to another, and old spellings of fields.
+ */
 import { numbersOfOperations, operation } from '../../ir/debug-expression';
 import { SUBPROGRAM_FLAGS } from '../../ir/dwarf';
 import { refillNode } from '../../ir/metadata';
@@ -86,8 +88,9 @@ function settleDerivedType({ values }: Written): void {
 function settleGenericBounds({ p, values }: Written): void {
   for (const name of values.kind.fields.keys()) {
     const bound = values.get(name);
-    if (typeof bound !== 'object' || bound?.kind !== 'value' || bound.value.kind !== 'int')
+    if (typeof bound !== 'object' || bound?.kind !== 'value' || bound.value.kind !== 'int') {
       continue;
+    }
     const expression = p.nodes.create();
     const scalars = numbersOfOperations([operation('consts', bound.value.signed)]);
     refillNode(expression, { tag: 'DIExpression', scalars });

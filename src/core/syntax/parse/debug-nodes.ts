@@ -24,7 +24,8 @@ export function fillSpecializedNode(
   parseMetadata: (p: Parser) => Metadata,
 ): MDNode {
   if (p.text === 'DIExpression') return fillExpression(p, node);
-  // Nodes nest through this function, so it leaves all that it can to others, and its frame is small.
+  // Nodes nest through this function, so it leaves all that it can to others, and its frame is
+  // small.
   const open = openNode(p, distinct);
   for (let more = !p.is(')'); more; more = p.accept(',')) {
     const field = readFieldName(p, open);

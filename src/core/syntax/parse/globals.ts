@@ -240,8 +240,9 @@ export function parseFunctionHeader<Scope extends LocalScope>(
   const resultStart = p.start;
   const result = parseResultType(p);
   checkResultType(p, result, resultStart);
-  if (!p.isKind('global') && !p.isKind('globalNumber'))
+  if (!p.isKind('global') && !p.isKind('globalNumber')) {
     p.expected("the function's name, such as @f");
+  }
   const name = readReference(p);
 
   const parameters: Parameter[] = [];

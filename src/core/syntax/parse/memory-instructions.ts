@@ -1,4 +1,4 @@
-import { createAlloca, createLoad, createStore } from '../../ir/create';
+import { createAlloca, createLoad, createStore, plainAccess } from '../../ir/create';
 import { setFlags } from '../../ir/edit';
 import { Flag } from '../../ir/flags';
 import { newInstruction, NONE, type AccessDetails, type Instruction } from '../../ir/instruction';
@@ -57,8 +57,9 @@ export function parseAlloca(p: Parser): Instruction {
   if (count && count.type.kind !== 'integer') {
     p.fail(`the number of elements must be an integer, not ${typeText(count.type)}`, start);
   }
-  if (align === undefined || ['function', 'label', 'metadata', 'token'].includes(type.kind))
+  if (align === undefined || ['function', 'label', 'metadata', 'token'].includes(type.kind)) {
     checkSized(p, type, start);
+  }
   align ??= preferredAlignment(p.module.layout, type);
   const alloca = createAlloca(type, align, addressSpace, count);
   setFlags(alloca, flags);
@@ -80,15 +81,6 @@ function parseAccess(p: Parser, opcode: string, atomic: boolean, type: Type): Ac
   const written = parseOptionalAlignment(p);
   if (!written || !isFirstClass(type)) checkSized(p, type, start);
   return plainAccess(written ?? abiAlignment(p.module.layout, type));
-}
-
-const plainAccesses = new Map<number, AccessDetails>();
-
-/** All loads and stores of one alignment that are not atomic share their details. */
-function plainAccess(align: number): AccessDetails {
-  let details = plainAccesses.get(align);
-  if (!details) plainAccesses.set(align, (details = { align, ordering: undefined, syncScope: '' }));
-  return details;
 }
 
 export function parseLoad(p: Parser): Instruction {

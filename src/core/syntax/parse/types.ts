@@ -80,9 +80,9 @@ function parseBaseType(p: Parser): Type {
   let type: Type;
   if (p.accept('[')) type = parseArray(p);
   else if (p.is('{')) type = structType(parseFields(p, false));
-  else if (p.accept('<'))
+  else if (p.accept('<')) {
     type = p.is('{') ? structType(parseFields(p, true), true) : parseVector(p);
-  else if (p.accept('target')) type = parseTargetType(p);
+  } else if (p.accept('target')) type = parseTargetType(p);
   else p.expected('a type');
   p.leaveNested();
   return type;

@@ -8,7 +8,9 @@ import type { Writer } from './writer';
 /** What a printed line is, of the thing that it belongs to. */
 export type LineRole = 'comment' | 'header' | 'blank' | 'label' | 'body' | 'close';
 
-/** Receives printed text piece by piece. A piece is one line, or all the lines of an instruction. */
+/**
+ * Receives printed text piece by piece. A piece is one line, or all the lines of an instruction.
+ */
 export type LineSink = (text: string, ownerId: number, role: LineRole) => void;
 
 const COMMENT_COLUMN = 50;
@@ -21,8 +23,9 @@ export function writeFunction(w: Writer, fn: IRFunction, emit: LineSink): void {
     if (!block.isEntry) emit('', block.id, 'blank');
     if (!block.isEntry || block.name !== '') emit(labelText(w, block), block.id, 'label');
     for (let inst = block.first; inst; inst = inst.next) {
-      for (const record of inst.debugRecords)
+      for (const record of inst.debugRecords) {
         emit(`    ${recordText(w, record)}`, record.id, 'body');
+      }
       emit(`  ${instructionText(w, inst)}`, inst.id, 'body');
     }
   }

@@ -7,7 +7,7 @@ import {
   type GlobalValue,
   type GlobalVariable,
 } from '../../ir/globals';
-import { isTargetIntrinsicName } from '../../ir/intrinsics';
+import { isReserved, isTargetIntrinsicName } from '../../ir/intrinsics';
 import { quoteBytes } from '../../support/bytes';
 import { nameText } from '../names';
 import { attributeText } from './attributes';
@@ -90,7 +90,7 @@ export function functionComments(w: Writer, fn: IRFunction): string[] {
   if (keywords.length > 0) {
     comments.push(`; Function Attrs: ${keywords.map((a) => attributeText(a, w.types)).join(' ')}`);
   }
-  if (fn.name.startsWith('llvm.') && !fn.intrinsic && !isTargetIntrinsicName(fn.name)) {
+  if (isReserved(fn) && !fn.intrinsic && !isTargetIntrinsicName(fn.name)) {
     comments.push('; Unknown intrinsic');
   }
   return comments;

@@ -55,7 +55,9 @@ export class ModuleNumbering implements Numbering {
   private readonly globals = new Map<GlobalValue, number>();
   private current: { fn: IRFunction; numbers: IdMap<number> } | undefined;
 
-  /** `alsoVisit` lets other work share the walk, which is slow where a module outgrows the cache. */
+  /**
+   * `alsoVisit` lets other work share the walk, which is slow where a module outgrows the cache.
+   */
   constructor(
     private readonly module: Module,
     alsoVisit?: (fn: IRFunction) => void,

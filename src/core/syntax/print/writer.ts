@@ -56,8 +56,9 @@ export class Writer {
 
   typedList(values: readonly Value[]): string {
     let text = '';
-    for (const value of values)
+    for (const value of values) {
       text += `${text && ', '}${this.type(value.type)} ${this.value(value)}`;
+    }
     return text;
   }
 

@@ -37,7 +37,9 @@ export interface DebugInfoProblem {
   readonly severity: Severity;
 }
 
-/** Warns if it had to drop the module's debug info. A fault that dropping cannot mend is an error. */
+/**
+ * Warns if it had to drop the module's debug info. A fault that dropping cannot mend is an error.
+ */
 export function upgradeDebugInfo(module: Module): DebugInfoProblem | undefined {
   const sourceOffset = module.namedMetadata.get('llvm.dbg.cu')?.[0]?.sourceOffset ?? 0;
   const malformed = replaceDebugCalls(module);
@@ -98,7 +100,9 @@ function valueOrNodeOf(argument: Value | undefined): Value | MDNode | undefined 
   return metadata?.kind === 'value' ? metadata.value : nodeOf(argument);
 }
 
-/** One record, none if the call says nothing that a record can, or `undefined` if it is malformed. */
+/**
+ * One record, none if the call says nothing that a record can, or `undefined` if it is malformed.
+ */
 function recordsOfCall(call: CallLike): DebugRecord[] | undefined {
   const kind = RECORD_KINDS.get(call.callee.name);
   const { args } = call;

@@ -14,7 +14,13 @@ import {
 } from '../../ir/edit';
 import type { IRFunction } from '../../ir/function';
 import { is, type CallLike } from '../../ir/instruction';
-import { findIntrinsic, matchIntrinsic, overloadName, type Intrinsic } from '../../ir/intrinsics';
+import {
+  findIntrinsic,
+  isReserved,
+  matchIntrinsic,
+  overloadName,
+  type Intrinsic,
+} from '../../ir/intrinsics';
 import type { Module } from '../../ir/module';
 import { functionType, structType, VOID, type FunctionType } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -23,7 +29,7 @@ import { findOldForm, rearranged, upgradedType, type OldForm } from './old-intri
 
 export function upgradeIntrinsics(module: Module): void {
   for (const fn of [...module.functions]) {
-    if (fn.name.startsWith('llvm.') && fn.isDeclaration) upgradeIntrinsic(fn);
+    if (isReserved(fn) && fn.isDeclaration) upgradeIntrinsic(fn);
   }
 }
 

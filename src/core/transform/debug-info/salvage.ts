@@ -33,7 +33,9 @@ import { scalarType, scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { foldArithmetic } from './fold-arithmetic';
 
-/** Longer than this, a record costs the debugger more than it is worth, and says "optimized out". */
+/**
+ * Longer than this, a record costs the debugger more than it is worth, and says "optimized out".
+ */
 const MOST_NUMBERS = 128;
 const MOST_VALUES = 16;
 

@@ -132,8 +132,9 @@ function reachOf(inst: Instruction): Reach | undefined {
   const isChoice = (value: Value): boolean => is(value, 'phi') || is(value, 'select');
   for (const value of found) {
     if (!isInstruction(value) || !isChoice(value)) continue;
-    for (const arm of value.operands.slice(is(value, 'phi') ? 0 : 1))
+    for (const arm of value.operands.slice(is(value, 'phi') ? 0 : 1)) {
       found.add(underlyingObject(arm));
+    }
   }
   const objects = [...found].filter((value) => {
     return !isChoice(value) && !isNullValue(value) && !isUndefOrPoison(value);

@@ -13,8 +13,9 @@ export function obstacleInCallee(callee: IRFunction): string | undefined {
     return 'it jumps to the address of a block';
   }
   const calls = callee.instructions.filter(isCallLike);
-  if (calls.some((call) => call.callee === callee))
+  if (calls.some((call) => call.callee === callee)) {
     return 'it calls itself, so there would be no end';
+  }
   const needsFrame = (call: CallLike): boolean =>
     TIED_TO_FRAME.test(call.intrinsic ?? '') ||
     (callHas(call, 'returns_twice') && !callee.attributes.fn.has('returns_twice'));

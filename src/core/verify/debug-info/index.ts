@@ -6,7 +6,9 @@ import { Report, unless, type Complaint, type Problem } from '../report';
 import { verifyLocations } from './locations';
 import { NodeWalk } from './walk';
 
-/** Is given one global at a time, so that a function is looked at while it is still in the cache. */
+/**
+ * Is given one global at a time, so that a function is looked at while it is still in the cache.
+ */
 export class DebugInfoCheck {
   private readonly nodes: Report;
   private readonly locations: Report;

@@ -2,11 +2,11 @@
 import { isComposite } from '../../ir/constants';
 import type { IRFunction } from '../../ir/function';
 import { isCallLike, type CallLike } from '../../ir/instruction';
+import { isReserved } from '../../ir/intrinsics';
 import type { Use } from '../../ir/use';
 import type { Value } from '../../ir/values';
 import { findBundle } from '../bundles';
 import { basePointer } from '../constants';
-import { isReserved } from '../functions';
 import { isUsed } from '../globals';
 import type { Report } from '../report';
 import { numberOf } from './rule';

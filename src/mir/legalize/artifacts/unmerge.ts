@@ -22,8 +22,9 @@ export const combineUnmerge: Combination = (cx) => {
   if (inst.results.every(isDone)) {
     return 'Every part that this G_UNMERGE_VALUES gives is already in a register';
   }
-  if (found > 0)
+  if (found > 0) {
     cx.progress('Some parts that this G_UNMERGE_VALUES gives are already in registers');
+  }
 
   b.before(inst);
   const source = throughCopies(inst.sources[0]);

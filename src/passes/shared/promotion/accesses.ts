@@ -22,7 +22,9 @@ export function storesOf(alloca: Alloca): Store[] {
   return alloca.users.filter((user) => is(user, 'store'));
 }
 
-/** The uses that are neither loads nor stores: lifetime markers, assumptions, and casts for them. */
+/**
+ * The uses that are neither loads nor stores: lifetime markers, assumptions, and casts for them.
+ */
 export function hintsOf(alloca: Alloca): Use[] {
   return alloca.uses.filter(({ user }) => !is(user, 'load') && !is(user, 'store'));
 }

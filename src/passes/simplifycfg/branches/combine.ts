@@ -58,8 +58,9 @@ function mergeBranches(
   const edges = sharedEdges(earlier, branch).at(0);
   if (!edges || firstIgnoringProbes(block) !== branch) return false;
   const shared = earlier.successors[edges[0]];
-  if (shared === block || isPredictable(earlier, edges[0], cx.options.predictablePercent))
+  if (shared === block || isPredictable(earlier, edges[0], cx.options.predictablePercent)) {
     return false;
+  }
   if (shared.phis.length > MOST_SELECTS) return false;
 
   const source = earlier.block;
@@ -131,8 +132,9 @@ function isWidenable(condition: Value): boolean {
 export function mergeNestedBranches(branch: ConditionalBranch, cx: Context): boolean {
   const { block, successors: sides } = branch;
   const [first, second] = sides.map((side) => side.first ?? side.terminator);
-  if (!isConditional(first) || !isConditional(second) || first.condition !== second.condition)
+  if (!isConditional(first) || !isConditional(second) || first.condition !== second.condition) {
     return false;
+  }
   const [same, differ] = first.successors;
   if (second.successors[0] !== differ || second.successors[1] !== same) return false;
   const isPlain = (end: BasicBlock): boolean =>

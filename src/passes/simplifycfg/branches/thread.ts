@@ -87,13 +87,15 @@ function sourcesByOutcome({ block, condition }: ConditionalBranch): Map<Value, S
   if (!isInstruction(condition) || condition.block !== block) {
     for (const source of block.predecessors) {
       const { terminator: earlier } = source;
-      if (!isConditional(earlier) || earlier.condition !== condition || source.uniqueSuccessor)
+      if (!isConditional(earlier) || earlier.condition !== condition || source.uniqueSuccessor) {
         continue;
+      }
       add(earlier.successors[0] === block ? TRUE : FALSE, source);
     }
   } else if (is(condition, 'phi')) {
-    for (const entry of condition.incoming)
+    for (const entry of condition.incoming) {
       if (entry.value.kind === 'int') add(entry.value, entry.block);
+    }
   }
   return sources;
 }

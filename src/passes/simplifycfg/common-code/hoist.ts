@@ -85,8 +85,9 @@ export function hoistCommonCode(terminator: ConditionalBranch | Switch, cx: Cont
         hoist(current, terminator),
       );
     } else {
-      if (obstacle)
+      if (obstacle) {
         cx.missed(why`Did not hoist ${kept}, though it is the same in ${sides}: ${obstacle}`);
+      }
       if (skipped[0].length >= hoistSkipLimit) break;
       row.forEach((inst, at) => skipped[at].push(inst));
     }
@@ -116,8 +117,9 @@ function isInterchangeable(a: Instruction, b: Instruction): boolean {
   if (isCompare(a) && isCompare(b)) {
     if (a.details.predicate === swappedPredicate(b.details.predicate) && isSwapped()) return true;
   }
-  if (!isCompatibleOperation(a, b) || a.keys.some((key, index) => key !== b.keys[index]))
+  if (!isCompatibleOperation(a, b) || a.keys.some((key, index) => key !== b.keys[index])) {
     return false;
+  }
   if (a.operands.every((operand, index) => operand === b.operand(index))) return true;
   return COMMUTING.test(operatorOf(a)) && isSwapped();
 }

@@ -109,11 +109,13 @@ function canSink(row: Row, phiValues: PhiValues): boolean {
   const { uses } = first;
   const isAlike = (inst: Instruction): boolean =>
     isCompatibleOperation(first, inst) && inst.metadata('mmra') === first.metadata('mmra');
-  if (!row.every((inst) => isMovable(inst) && isAlike(inst) && inst.uses.length === uses.length))
+  if (!row.every((inst) => isMovable(inst) && isAlike(inst) && inst.uses.length === uses.length)) {
     return false;
+  }
   // Each use must be one that all of them share, so that the sunk instruction can serve it.
-  if (!uses.every((use) => phiValues.get(use)?.every((value, at) => value === row[at])))
+  if (!uses.every((use) => phiValues.get(use)?.every((value, at) => value === row[at]))) {
     return false;
+  }
 
   for (const use of first.operandUses) {
     const values = row.map((inst) => inst.operand(use.index));
@@ -152,8 +154,9 @@ function worthwhileRows(rows: readonly Row[], phiValues: PhiValues): Row[] {
     for (const inst of kept.splice(index).flat()) sinking.delete(inst);
   };
   dropFrom(firstBad);
-  for (let index = kept.length - 1; index >= 0; index--)
+  for (let index = kept.length - 1; index >= 0; index--) {
     if (!isWorthwhile(kept[index])) dropFrom(index);
+  }
   return kept;
 }
 

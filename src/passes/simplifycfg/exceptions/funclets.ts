@@ -82,10 +82,11 @@ export function removeRepeatedHandlers(block: BasicBlock, cx: Context): void {
     const key = handler.firstNonPhi.operands.map(({ id }) => id).join();
     const earlier = seen.get(key);
     if (!earlier) seen.set(key, handler);
-    else
+    else {
       cx.rewrite(why`${handler} never runs: ${earlier} catches the same`, () =>
         removeHandler(dispatch, handler),
       );
+    }
   }
 }
 

@@ -67,8 +67,9 @@ export function turnIntoCall(invoke: CallLike): InstructionOf<'call'> {
   new Builder(invoke).add(call);
   setAttachments(call, invoke.attachments);
   const weights = weightsOf(invoke);
-  if (weights)
+  if (weights) {
     setWeights(call, fitsUnsigned(totalWeight(weights), 32) ? [totalWeight(weights)] : undefined);
+  }
   takeName(call, invoke);
   replaceAllUses(invoke, call);
   removePredecessor(unwind, block);

@@ -33,8 +33,9 @@ const MOST_GROUPS = 256;
 
 export function mergeInvokes(pad: BasicBlock, cx: Context): boolean {
   const { sinkCommon, allowSinking, mergeInvokes: isAllowed } = cx.options;
-  if (!sinkCommon || !allowSinking || !isAllowed || !is(pad.firstNonPhi, 'landingpad'))
+  if (!sinkCommon || !allowSinking || !isAllowed || !is(pad.firstNonPhi, 'landingpad')) {
     return false;
+  }
   const groups: CallLike[][] = [];
   for (const { terminator: invoke } of pad.predecessors) {
     if (!is(invoke, 'invoke') || !mayBeMerged(invoke) || invoke.callee.kind === 'asm') continue;
@@ -75,11 +76,13 @@ function merge(invokes: readonly CallLike[]): void {
   const { name, next, fn } = first.block;
   const merged = copyInstruction(first);
   const shared = addBlock(`${name}.invoke`, fn, next, merged);
-  if (!returnsTo(first))
+  if (!returnsTo(first)) {
     setSuccessor(merged, 0, addBlock(`${name}.cont`, fn, next, createUnreachable()));
+  }
   first.operands.forEach((operand, index) => {
-    if (operand.kind === 'block' || invokes.every((other) => other.operand(index) === operand))
+    if (operand.kind === 'block' || invokes.every((other) => other.operand(index) === operand)) {
       return;
+    }
     const incoming = invokes.map((other) => ({ value: other.operand(index), block: other.block }));
     setOperand(merged, index, insert(createPhi(operand.type, incoming), merged));
   });

@@ -75,8 +75,9 @@ function isPrivateAndWritable({ pointer, value, fn }: Store): boolean {
 
 function objectOf(pointer: Value): Value {
   let object = pointer;
-  for (let steps = 0; steps < MAX_DEPTH && is(object, 'getelementptr'); steps++)
+  for (let steps = 0; steps < MAX_DEPTH && is(object, 'getelementptr'); steps++) {
     object = object.pointer;
+  }
   return object;
 }
 

@@ -47,8 +47,9 @@ export function mergeConditionalStores(
   const passed = crossed.slice(crossed.indexOf(a) + 1).filter((inst) => inst !== b);
   if (passed.some(mayTouchMemory)) return false;
   const isCheap = (arm: BasicBlock): boolean => willFlatten(arm, cx);
-  if (!cx.options.mergeStoresAlways && ![...first.arms, ...second.arms].every(isCheap))
+  if (!cx.options.mergeStoresAlways && ![...first.arms, ...second.arms].every(isCheap)) {
     return false;
+  }
   const both = why`${a} in ${a.block} and ${b} in ${b.block}`;
   const danger = findDanger(a, b, passed);
   if (danger) {

@@ -139,8 +139,9 @@ function findObstacle(
   for (const arm of arms) {
     if (arm.hasAddressTaken) return why`the address of ${arm} is taken`;
     for (let inst = arm.first; inst?.next; inst = inst.next) {
-      if (!bill.covered.has(inst) && !isProbe(inst))
+      if (!bill.covered.has(inst) && !isProbe(inst)) {
         return why`${inst} must still run only in ${arm}`;
+      }
     }
   }
   return undefined;
@@ -153,8 +154,9 @@ function isLogicalCondition(phi: Phi, branch: ConditionalBranch): boolean {
   // A select of negations is the negation of a select, which saves an instruction.
   const isNegation = (value: Value): boolean => complementedValue(value) !== undefined;
   const { operands } = phi;
-  if (operands.some(isNegation) && operands.every((o) => isNegation(o) || o.kind === 'int'))
+  if (operands.some(isNegation) && operands.every((o) => isNegation(o) || o.kind === 'int')) {
     return false;
+  }
   return [...operands, branch.condition].some(isLogical);
 }
 
@@ -173,13 +175,15 @@ class SpeculationBill {
   /** Gives the reason if the value cannot be computed above the branch. */
   add(value: Value, depth = 0, isPaid = false): Reason | undefined {
     const { speculationDepth, allowOneExpensive } = this.cx.options;
-    if (depth >= Math.min(speculationDepth, DEEPEST_CHAIN))
+    if (depth >= Math.min(speculationDepth, DEEPEST_CHAIN)) {
       return why`it needs too long a chain of instructions`;
+    }
     if (!isInstruction(value) || this.covered.has(value)) return undefined;
     if (value.block === this.join) return why`${value} is computed after the branch`;
     if (jumpTarget(value.block) !== this.join) return undefined;
-    if (!isSafeToSpeculate(value, this.branch))
+    if (!isSafeToSpeculate(value, this.branch)) {
       return why`${value} is not safe to run on the other path`;
+    }
 
     // An operation of which only the overflow bit is used is as cheap as a compare.
     const isOverflowTest = isOverflowBit(value);

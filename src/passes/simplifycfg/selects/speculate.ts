@@ -40,8 +40,9 @@ export function speculateSideBlock(branch: ConditionalBranch, cx: Context): bool
   const [side, join] = successors[0].singlePredecessor ? successors : successors.toReversed();
   if (!side.singlePredecessor || jumpTarget(side) !== join) return false;
   const body = shortBodyOf(side);
-  if (!body || isPredictable(branch, successors.indexOf(join), cx.options.predictablePercent))
+  if (!body || isPredictable(branch, successors.indexOf(join), cx.options.predictablePercent)) {
     return false;
+  }
 
   const dropped = assumptionsIn(body);
   const work = body.filter((inst) => !dropped.has(inst) && !isProbe(inst));
@@ -51,8 +52,9 @@ export function speculateSideBlock(branch: ConditionalBranch, cx: Context): bool
   const oldValue = store && valueAlreadyThere(store, branch, cx);
   if (inst && !oldValue && !isCheapAndSafe(inst, branch, cx)) return false;
   const phis = join.phis.filter((phi) => phi.valueFrom(side) !== phi.valueFrom(head));
-  if ((phis.length === 0 && !oldValue) || !isWorthSelects(phis, inst, branch, side, cx))
+  if ((phis.length === 0 && !oldValue) || !isWorthSelects(phis, inst, branch, side, cx)) {
     return false;
+  }
 
   const reason = store
     ? why`Ran ${store} before the branch in ${head}: on the other path it writes back the value that is there`

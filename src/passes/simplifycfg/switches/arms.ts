@@ -52,8 +52,9 @@ export function forwardSwitchCondition(inst: Switch, cx: Context): boolean {
   if (!cx.options.forwardSwitchCondition) return false;
   const { block, condition, successors } = inst;
   const edgeCounts = new Map<BasicBlock, number>();
-  for (const successor of successors)
+  for (const successor of successors) {
     edgeCounts.set(successor, (edgeCounts.get(successor) ?? 0) + 1);
+  }
   const entryFor = (phi: Phi, source: BasicBlock): Use =>
     phi.operandUses[positionOfKey(phi.keys, source)];
 
@@ -61,8 +62,9 @@ export function forwardSwitchCondition(inst: Switch, cx: Context): boolean {
   const throughArms = new Map<Phi, Use[]>();
   for (const { value, block: arm } of inst.cases) {
     if (edgeCounts.get(arm) !== 1) continue;
-    for (const phi of arm.phis)
+    for (const phi of arm.phis) {
       if (phi.valueFrom(block) === value) direct.push(entryFor(phi, block));
+    }
     const phi = emptyArmTarget(arm)?.phis.find((candidate) => candidate.valueFrom(arm) === value);
     if (!phi) continue;
     const entries = throughArms.get(phi) ?? [];

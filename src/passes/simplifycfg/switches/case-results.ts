@@ -48,8 +48,9 @@ function foldWith(
 ): Constant | undefined {
   if (is(inst, 'phi') || mayHaveSideEffects(inst)) return undefined;
   const operands = inst.operands.map(constantFor);
-  if (is(inst, 'select') && operands[0]?.kind === 'int')
+  if (is(inst, 'select') && operands[0]?.kind === 'int') {
     return operands[operands[0] === TRUE ? 1 : 2];
+  }
   return operands.every((operand) => operand !== undefined)
     ? foldOperation(applyTo(inst, operands), inst.fn.module.layout)
     : undefined;
@@ -63,8 +64,9 @@ function canBeInTable(constant: Constant | undefined): constant is Constant {
     base = base.operands[0];
   }
   if (!base) return false;
-  if (isGlobal(base))
+  if (isGlobal(base)) {
     return base.properties.threadLocal === '' && base.properties.dllStorage !== 'dllimport';
+  }
   if (base.kind === 'zero') return base.type.kind === 'pointer';
   return base.kind === 'int' || base.kind === 'float' || isUndefOrPoison(base);
 }

@@ -85,8 +85,9 @@ export function asInteger(builder: Builder, value: Value, { layout }: Module): V
 export function caseValueOf(value: Value, { layout }: Module): ConstantInt | undefined {
   if (value.kind === 'int') return value;
   const { type } = value;
-  if (type.kind !== 'pointer' || layout.nonIntegralSpaces.includes(addressSpaceOf(type)))
+  if (type.kind !== 'pointer' || layout.nonIntegralSpaces.includes(addressSpaceOf(type))) {
     return undefined;
+  }
   const sized = integerType(scalarWidth(pointerSizedType(layout, type)));
   if (value.kind === 'zero') return constantInt(sized, 0);
   const number = value.kind === 'expression' && value.opcode === 'inttoptr' && value.operands[0];

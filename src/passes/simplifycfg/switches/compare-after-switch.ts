@@ -29,8 +29,9 @@ interface LoneCompare {
 function loneCompareIn(block: BasicBlock): LoneCompare | undefined {
   const { first: compare, terminator } = block;
   const earlier = block.singlePredecessor?.terminator;
-  if (!is(compare, 'icmp') || !is(earlier, 'switch') || compare.left !== earlier.condition)
+  if (!is(compare, 'icmp') || !is(earlier, 'switch') || compare.left !== earlier.condition) {
     return undefined;
+  }
   const { right: value, next } = compare;
   if (value.kind !== 'int' || !isEqualityPredicate(compare.details.predicate)) return undefined;
   const result = is(next, 'select') && next.condition === compare ? next : compare;

@@ -79,8 +79,9 @@ export function mergeIntoEarlierDispatch(
     cx.rewrite(
       why`${source} and ${block} both test ${own.subject}, so one switch in ${source} does both`,
       () => {
-        for (const shared of contestedSuccessors(block, source))
+        for (const shared of contestedSuccessors(block, source)) {
           splitPredecessors(shared, [block], '.fold.split');
+        }
         merge(earlier, dispatchOf(terminator) ?? own);
       },
     );
@@ -130,8 +131,9 @@ function merge(earlier: Dispatch, later: Dispatch): void {
   for (const edge of edges) if (edge.isNew) addPredecessorLike(edge.block, source, block);
   const subject = asInteger(new Builder(earlier.terminator), earlier.subject, source.fn.module);
   const merged = swapTerminator(source, createSwitch(subject, fallback.block, cases));
-  if (earlier.weights ?? later.weights)
+  if (earlier.weights ?? later.weights) {
     setWeights(merged, unlessAllZero(edges.map(({ weight }) => weight)));
+  }
   if (merged.successors.includes(block)) redirectEdges(source, block, addEndlessLoop(source.fn));
 }
 

@@ -94,15 +94,17 @@ function termsOf(root: Value, opcode: 'and' | 'or'): Value[] {
 function membershipOf(term: Value, outcome: boolean): Membership | undefined {
   const negated = complementedValue(term);
   const [test, wanted] = negated ? [negated, !outcome] : [term, outcome];
-  if (is(test, 'trunc') && test.has(Flag.nuw))
+  if (is(test, 'trunc') && test.has(Flag.nuw)) {
     return { subject: test.value, values: [BigInt(wanted)] };
+  }
   if (!is(test, 'icmp')) return undefined;
   const bound = caseValueOf(test.right, test.fn.module);
   if (!bound) return undefined;
   const { left, details } = test;
   const predicate = wanted ? details.predicate : inverseIntegerPredicate(details.predicate);
-  if (predicate === 'eq')
+  if (predicate === 'eq') {
     return ignoringOneBit(left, bound) ?? { subject: left, values: [bound.value] };
+  }
 
   const { width } = bound.type;
   const shifted = match(left, 'x + C');
@@ -167,9 +169,11 @@ function testRange(builder: Builder, value: Value, range: IntegerRange): Value {
   if (range.isFull) return compare('uge', 0n);
   if (size === 1n) return compare('eq', lower);
   if (size === allOnes(width)) return compare('ne', upper);
-  if (lower === 0n || lower === signedMin(width))
+  if (lower === 0n || lower === signedMin(width)) {
     return compare(lower === 0n ? 'ult' : 'slt', upper);
-  if (upper === 0n || upper === signedMin(width))
+  }
+  if (upper === 0n || upper === signedMin(width)) {
     return compare(upper === 0n ? 'uge' : 'sge', lower);
+  }
   return compare('ult', size, builder.binary('add', value, integerOfType(value.type, -lower)));
 }

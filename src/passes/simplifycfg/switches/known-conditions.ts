@@ -44,8 +44,9 @@ const ORDERS = [
 export function foldSwitchOnThreeWayCompare(inst: Switch, cx: Context): boolean {
   const { condition: call, block, successors } = inst;
   const name = intrinsicOf(call);
-  if (!is(call, 'call') || !call.hasOneUse || (name !== 'llvm.ucmp' && name !== 'llvm.scmp'))
+  if (!is(call, 'call') || !call.hasOneUse || (name !== 'llvm.ucmp' && name !== 'llvm.scmp')) {
     return false;
+  }
   const edges = ORDERS.map(
     ({ result }) => positionOfKey(inst.keys, integerOfType(call.type, result)) + 1,
   );

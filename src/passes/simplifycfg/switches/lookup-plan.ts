@@ -68,8 +68,9 @@ export function planLookup(inst: Switch, cx: Context): LookupPlan | undefined {
   let length = greatest - base + 1n;
   let hasDefault = !isDeadEnd(defaultBlock);
   const needsMask = length > cases.length && !fallbacks && hasDefault;
-  if (needsMask && (cases.length < FEWEST_CASES_WITH_MASK || !fitsRegister(module, length)))
+  if (needsMask && (cases.length < FEWEST_CASES_WITH_MASK || !fitsRegister(module, length))) {
     return undefined;
+  }
   if (!fitsBitmaps(length)) {
     if (!types.every((type) => isLoadable(type, module))) return undefined;
     if (!isDense(cases.length, length)) {
@@ -82,8 +83,9 @@ export function planLookup(inst: Switch, cx: Context): LookupPlan | undefined {
   if (base === 0n && fallbacks) {
     // A table that covers all that the condition can be needs no range check.
     const [, most] = evidentRange(condition, queryAt(inst)).bounds('unsigned');
-    if (most < allOnes(widthOf(inst)) && fitsBitmaps(most + 1n))
+    if (most < allOnes(widthOf(inst)) && fitsBitmaps(most + 1n)) {
       [length, hasDefault] = [greater(most + 1n, length), false];
+    }
   }
 
   const indices = values.map((value) => Number(value - base));

@@ -53,8 +53,9 @@ export function packSparseCases(inst: Switch, cx: Context): boolean {
     width,
   );
   const packed = values.map((value) => (value - base) >> BigInt(shift));
-  if (isDense(values.length, spanOf(values)) || !isDense(values.length, spanOf(packed)))
+  if (isDense(values.length, spanOf(values)) || !isDense(values.length, spanOf(packed))) {
     return false;
+  }
 
   cx.rewrite(
     why`The cases in ${block} are multiples of ${1n << BigInt(shift)} apart, so they were renumbered to fit a jump table`,

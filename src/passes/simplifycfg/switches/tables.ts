@@ -46,8 +46,9 @@ function linearTable(entries: readonly Constant[]): Table | undefined {
   const { type } = start;
   const step = constantInt(type, second.value - start.value);
   const exact = (index: number): bigint => start.signed + step.signed * BigInt(index);
-  if (!numbers.every(({ value }, index) => value === wrap(exact(index), type.width)))
+  if (!numbers.every(({ value }, index) => value === wrap(exact(index), type.width))) {
     return undefined;
+  }
   const last = numbers.length - 1;
   const results = [BigInt(last), step.signed * BigInt(last), exact(last)];
   const flags = results.every((result) => fitsSigned(result, type.width)) ? Flag.nsw : 0;

@@ -114,8 +114,9 @@ function reuseRangeCheck(
     const usual = foldCompare(details.predicate, fallback, right);
     if (usual?.kind !== 'int') continue;
     const opposite = usual === TRUE ? FALSE : TRUE;
-    if (!entries.every((value) => foldCompare(details.predicate, value, right) === opposite))
+    if (!entries.every((value) => foldCompare(details.predicate, value, right) === opposite)) {
       continue;
+    }
     replaceAllUses(
       compare,
       usual === TRUE ? new Builder(entry).not(inRange, 'inverted.cmp') : inRange,
