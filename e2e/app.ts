@@ -2,6 +2,8 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { encodeLink, type Work } from '../src/link/format';
 
+const SURFACES = { light: 'rgb(255, 255, 255)', dark: 'rgb(23, 26, 33)' };
+
 /** The playground, as a user sees it. */
 export class App {
   constructor(readonly page: Page) {}
@@ -75,12 +77,27 @@ export class App {
     return this.clipboard();
   }
 
-  async expectAccessible() {
-    const { violations } = await new AxeBuilder({ page: this.page }).analyze();
+  /** Runs axe on the part of the page that a selector names. */
+  async expectAccessible(within = 'html') {
+    const { violations } = await new AxeBuilder({ page: this.page })
+      .options({ resultTypes: ['violations'] })
+      .include(within)
+      // The other mode opens a second page for each run, which only frames need.
+      .setLegacyMode(this.page.frames().length === 1)
+      .analyze();
     const serious = violations.filter(
       ({ impact }) => impact === 'serious' || impact === 'critical',
     );
     expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  }
+
+  async expectAccessibleInBothThemes(within?: string) {
+    const editor = this.page.locator('.monaco-editor').first();
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await this.page.emulateMedia({ colorScheme });
+      await expect(editor).toHaveCSS('background-color', SURFACES[colorScheme]);
+      await this.expectAccessible(within);
+    }
   }
 }
 

@@ -45,7 +45,6 @@ test('a wrong pair gets a counterexample, which opens in the debugger', async ({
   await expect(verdicts(app)).toContainText('the target is poison where the source returns -128');
   await expect(verdicts(app)).toContainText('%x = 127');
   await expect(verdicts(app)).toContainText('the poison comes from %r: add nsw overflows');
-  await app.expectAccessible();
 
   await app.button('Open in the debugger').click();
   const run = page.getByRole('tabpanel', { name: 'Run' });

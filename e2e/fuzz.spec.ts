@@ -27,10 +27,7 @@ test('a pass is edited, caught by the hunt, mended, and hunts clean', async ({ a
   await expect(progress(page)).toContainText('Finished: 1 finding', PATIENT);
   await expect(findings(page)).toContainText(/Reduced from \d+ to 5 lines/);
   await expect(findings(page)).toContainText(/= sdiv .*the target returns/is);
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await app.expectAccessible();
-  }
+  await app.expectAccessibleInBothThemes('#results');
 
   await app.button('Copy link').click();
   await expect(app.notices).toContainText('a link to the reduced module');

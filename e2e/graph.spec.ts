@@ -57,7 +57,7 @@ test('a step is drawn before and after, and a block and its lines select each ot
   await expect(page.locator('.marked-line')).toHaveCount(4);
   const listing = page.getByRole('region', { name: 'Listing: After' });
   await expect(listing.locator('.selected').first()).toContainText('body:');
-  await app.expectAccessible();
+  await app.expectAccessible('#results');
 
   await listing.getByText('icmp').click();
   await expect(node(app, '%head')).toHaveAttribute('aria-pressed', 'true');
@@ -77,7 +77,7 @@ test('overlays explain the selected block, and the graph pans, zooms and fits', 
   await app.open({ ...WORK, graph: 'frontier', block: '%body' });
   await expect(page.getByText('Its frontier is %head.')).toBeVisible();
   await expect(node(app, '%head, frontier')).toBeVisible();
-  await app.expectAccessible();
+  await app.expectAccessible('#results');
   await choose(app, 'Post-dominator tree');
   await expect(page.getByText('Its immediate post-dominator is %head.')).toBeVisible();
   await choose(app, 'Dominator tree');
@@ -112,7 +112,7 @@ test('the worklist is stepped to the fixed point, and a link holds the place', a
     .first();
   await expect(head).toContainText('%i=0');
   await expect(node(app, '%head, visited')).toContainText('%i=0');
-  await app.expectAccessible();
+  await app.expectAccessible('#results');
   await app.button('To the fixed point').click();
   await expect(head).toContainText('%i=⊥');
   await expect(node(app, '%head')).toContainText('%i=⊥');

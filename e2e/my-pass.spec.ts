@@ -30,10 +30,7 @@ test('a pass is written, with completion, type errors and a console', async ({ a
   }
   await page.keyboard.press('Escape');
   await expect(page.getByText('bug in irlab')).toBeHidden();
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await app.expectAccessible();
-  }
+  await app.expectAccessibleInBothThemes();
 
   // It is the user's own, so it is not asked about after a reload.
   await page.reload();

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { App, test as base, expect } from './app';
 import { DIAMOND } from './inputs';
+import { example, MyPass } from './my-pass-page';
 import { StaticHost } from './static-host';
 
 const test = base.extend<{ host: StaticHost }>({
@@ -30,12 +31,12 @@ const cachedFiles = (page: Page) =>
     return (await cache.keys()).map(({ url }) => url).join('\n');
   });
 
-test('after one visit it all works offline, and says that Z3 is missing', async ({
+test('after one visit it all works offline, and says which large parts are missing', async ({
   app,
   page,
   host,
 }) => {
-  await app.open(PROVABLE);
+  await app.open({ ...PROVABLE, fuzzCount: 3 });
   await untilKept(page);
   expect(await cachedFiles(page)).not.toMatch(/z3-built|ts\.worker/);
   host.isReachable = false;
@@ -52,6 +53,9 @@ test('after one visit it all works offline, and says that Z3 is missing', async 
   }
   await expect(app.notices).toContainText('Z3 is needed for proofs');
   await expect(page.getByRole('region', { name: 'Verdicts' })).toContainText('tested');
+  await page.getByRole('tab', { name: 'Fuzz' }).click();
+  await app.button('Hunt').click();
+  await expect(page.getByRole('region', { name: 'Progress' })).toContainText('Finished', SLOW);
 
   await page.getByRole('tab', { name: 'Passes' }).click();
   await app.button('Samples').click();
@@ -60,21 +64,34 @@ test('after one visit it all works offline, and says that Z3 is missing', async 
   await app.button('Lessons').click();
   await page.getByRole('menuitem', { name: /Dominators/i }).click();
   await expect(page.getByRole('heading', { name: /Dominators/i }).first()).toBeVisible();
+
+  await new MyPass(page).tab.click();
+  await app.button('Write a pass').click();
+  await expect(app.reasons).toContainText('%w adds 0 to %width');
+  await expect(app.notices).toContainText('TypeScript is needed for completion');
 });
 
-test('Z3 proves under a sub-path, and offline once it has been used', async ({
+test('Z3 and My pass work under a sub-path, and offline once they have been used', async ({
   app,
   page,
   host,
 }) => {
+  test.slow();
+  const mine = new MyPass(page);
+  const pass = `const wrong: number = 'text';\n${example('starter.ts')}`;
   const verdicts = page.getByRole('region', { name: 'Verdicts' });
-  await app.open({ ...PROVABLE, tab: 'check' });
+  await mine.openAndRun({ ...PROVABLE, pipeline: 'my-pass', pass, tab: 'check' });
   await expect(verdicts).toContainText('proved @f', SLOW);
   await untilKept(page);
   await expect.poll(() => cachedFiles(page), SLOW).toMatch(/z3-built/);
+  await expect.poll(() => cachedFiles(page), SLOW).toMatch(/ts\.worker/);
+
   host.isReachable = false;
   await page.reload();
+  await app.ready();
   await expect(verdicts).toContainText('proved @f', SLOW);
+  await mine.tab.click();
+  await expect(mine.panel.locator('.squiggly-error').first()).toBeVisible(SLOW);
 });
 
 test('a new release is offered, keeps the work, and leaves old pages working', async ({

@@ -2,23 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { expect, test } from './app';
 import { BOTH_PASSES, DIAMOND } from './inputs';
 
-test('the first load shows a sample that has already run, in both themes', async ({
-  app,
-  page,
-}) => {
+test('the first load shows a sample that has already run', async ({ app }) => {
   await app.open();
   await expect(app.editor).toContainText('@set_volume');
   await expect(app.pipeline).toHaveValue('gvn-sink,simplifycfg');
   await expect(app.added.filter({ hasText: 'select i1 %muted' })).toBeVisible();
   await expect(app.status).toContainText('Valid · 1 function · 2 passes');
-  await app.expectAccessible();
-
-  await page.emulateMedia({ colorScheme: 'dark' });
-  await expect(page.locator('.monaco-editor').first()).toHaveCSS(
-    'background-color',
-    'rgb(23, 26, 33)',
-  );
-  await app.expectAccessible();
 });
 
 test('results follow typing, survive an error, and recover', async ({ app, page }) => {

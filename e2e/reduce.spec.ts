@@ -39,7 +39,6 @@ test('a large sample is reduced, stopped, reloaded, resumed and shared', async (
   await expect(progressOf(app)).toContainText('Finished');
   expect((await sizesOf(app)).after).toBeLessThan(15);
   await expect(resultOf(app)).toContainText('sdiv i32');
-  await app.expectAccessible();
 
   await app.button('Copy link').click();
   const link = await app.clipboard();

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, test, type Page } from '@playwright/test';
 import { App } from './app';
-import { example, MyPass, workWith } from './my-pass-page';
+import { MyPass, workWith } from './my-pass-page';
 
 /** JavaScript that tries each expression, and gives the names of those that came out true. */
 function probeOf(attempts: Record<string, string>) {
@@ -117,18 +117,4 @@ test("the engine's callback leads nowhere, and takes only sound events", async (
   await expect(page.getByText('The pass has damaged the engine')).toBeVisible();
   expect(await page.evaluate(() => 'planted' in Function.prototype)).toBe(false);
   await expect(new App(page).pipeline).toHaveValue('mine');
-});
-
-test.describe(() => {
-  test.use({ serviceWorkers: 'allow' });
-
-  test('the sandbox starts offline, though it was never used before', async ({ page, context }) => {
-    const app = new App(page);
-    await app.open();
-    await page.waitForFunction(() => navigator.serviceWorker.controller, null, { timeout: 40_000 });
-    await context.setOffline(true);
-    await page.goto('about:blank');
-    await app.open({ ...workWith(''), pass: example('starter.ts'), pipeline: 'my-pass' });
-    await expect(app.reasons).toContainText('%w adds 0 to %width');
-  });
 });

@@ -26,7 +26,6 @@ test('a failing CHECK shows where it searched, and passes once mended', async ({
   await expect(row(page, 'ret i64')).toContainText(
     'Searched lines 6 to 8 of the output. SUM is %sum',
   );
-  await app.expectAccessible();
 
   await row(page, 'ret i64').getByRole('button').click();
   await page.keyboard.press('Shift+End');

@@ -24,6 +24,13 @@ export const LANGUAGE = 'llvm';
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 
+// Monaco would colour even the lines on screen only when the page is idle, which a hunt or a
+// reduction on every core can put off for long.
+monaco.editor.onDidCreateEditor((editor) => {
+  editor.onDidLayoutChange(() => editor.handleInitialized?.());
+  queueMicrotask(() => editor.handleInitialized?.());
+});
+
 /** No token runs over the end of a line, so the tokenizer has nothing to remember. */
 const NO_STATE: monaco.languages.IState = { clone: () => NO_STATE, equals: () => true };
 

@@ -1,5 +1,4 @@
 import './check.css';
-import { LoaderCircle } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import {
@@ -17,6 +16,8 @@ import { updateWork, useWork } from '../../state/work';
 import { worstFirst, type CheckSubject, type Finding } from '../../workers/check/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
+import { EmptyState } from '../controls/EmptyState';
+import { Working } from '../controls/Working';
 import { FindingCard } from './FindingCard';
 
 const SUBJECTS: readonly { kind: CheckSubject['kind']; label: string; whenEmpty: string }[] = [
@@ -60,11 +61,9 @@ function Findings({
   if (!report || report.findings.length === 0) {
     if (report?.error) return null;
     return (
-      <div className="empty-state">
-        <p>
-          {report?.isRunning ? 'Testing, then proving. The first proof downloads Z3.' : whenEmpty}
-        </p>
-      </div>
+      <EmptyState>
+        {report?.isRunning ? 'Testing, then proving. The first proof downloads Z3.' : whenEmpty}
+      </EmptyState>
     );
   }
   // The chosen function comes first among its equals, but never hides another's counterexample.
@@ -87,7 +86,7 @@ function Findings({
   );
 }
 
-export function CheckTab(): ReactNode {
+export default function CheckTab(): ReactNode {
   const work = useWork((state) => state.work);
   const thorough = useChecks((reports) => reports.thorough);
   const kind = subjectKindOf(work);
@@ -114,7 +113,7 @@ export function CheckTab(): ReactNode {
   );
   return (
     <>
-      <div className="bar check-bar">
+      <div className="bar wraps">
         {SUBJECTS.map((subject) => (
           <Button
             key={subject.kind}
@@ -125,11 +124,10 @@ export function CheckTab(): ReactNode {
         ))}
         <span className="spacer" />
         <output className="muted" aria-label="Summary" aria-busy={report?.isRunning}>
-          {report?.isRunning && <LoaderCircle aria-hidden className="spinning" />}
           {summaryOf(worstFirst(report?.findings ?? []))}
         </output>
         {report === thorough && thorough.isRunning && (
-          <Button label="Stop" variant="outlined" onClick={stopCheck} />
+          <Working onStop={stopCheck}>Checking…</Working>
         )}
       </div>
       {kind === 'module' && (

@@ -18,8 +18,11 @@ interface Props<Row> {
   readonly titles?: readonly string[] | false;
   /** The highest line number, which decides the width of the margin. */
   readonly lastNumber?: number;
-  /** Scrolls this row into the middle whenever `when` changes. A negative index is no row. */
-  readonly reveal?: { readonly index: number; readonly when: unknown };
+  /**
+   * Scrolls this row into the middle whenever `when` changes, or with `isGentle` only as far as it
+   * takes to show the row. A negative index is no row.
+   */
+  readonly reveal?: { readonly index: number; readonly when: unknown; readonly isGentle?: boolean };
   readonly className?: string;
   readonly rowClassName?: string;
 }
@@ -33,12 +36,14 @@ export function Lines<Row>(props: Props<Row>): ReactNode {
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 20,
+    scrollPaddingStart: 2 * ROW_HEIGHT,
+    scrollPaddingEnd: 3 * ROW_HEIGHT,
   });
   const revealed = useRef<unknown>(undefined);
   useEffect(() => {
     if (!reveal || reveal.index < 0 || revealed.current === reveal.when) return;
     revealed.current = reveal.when;
-    virtualizer.scrollToIndex(reveal.index, { align: 'center' });
+    virtualizer.scrollToIndex(reveal.index, { align: reveal.isGentle ? 'auto' : 'center' });
   }, [reveal, virtualizer]);
 
   const items = virtualizer.getVirtualItems();

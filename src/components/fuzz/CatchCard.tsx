@@ -1,4 +1,4 @@
-import { Bug, CircleX, Link, LoaderCircle, PanelLeftOpen } from 'lucide-react';
+import { Bug, CircleX, Link, PanelLeftOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import type { Catch, Symptom } from '../../fuzz/protocol';
@@ -8,6 +8,7 @@ import { copyBugReport, copyLink } from '../../state/reduction-output';
 import { Example } from '../check/FindingCard';
 import { Button } from '../controls/Button';
 import { IrText } from '../controls/IrText';
+import { Spinner } from '../controls/Working';
 
 const KINDS: Readonly<Record<Symptom['kind'], { title: string; details: string }>> = {
   counterexample: { title: 'Counterexample', details: '' },
@@ -58,14 +59,14 @@ export function CatchCard({
   return (
     <li className="finding" aria-busy={isReducing}>
       <h3>
-        <CircleX className="fuzz-fault" aria-hidden />
-        <span className="fuzz-fault">{KINDS[symptom.kind].title}</span>{' '}
+        <CircleX className="verdict-counterexample" aria-hidden />
+        <span className="verdict-counterexample">{KINDS[symptom.kind].title}</span>{' '}
         <span>{symptom.message}</span>{' '}
         <span className="muted">
           in {counted(modules, 'module')}, first at seed {seed}
         </span>
       </h3>
-      <div className="fuzz-actions">
+      <div className="button-row">
         <Button
           label="Open"
           icon={PanelLeftOpen}
@@ -79,12 +80,9 @@ export function CatchCard({
         <h4>
           {stage} from {originalLines} to {counted(lineCount(snapshot.text), 'line')}, with{' '}
           {snapshot.pipeline.join()}
-          {isReducing && <LoaderCircle className="spinning" aria-hidden />}
+          {isReducing && <Spinner />}
         </h4>
-        <IrText
-          className="fuzz-module"
-          text={[...lines.slice(0, SHOWN_LINES), ...more].join('\n')}
-        />
+        <IrText text={[...lines.slice(0, SHOWN_LINES), ...more].join('\n')} />
       </div>
       <Evidence symptom={symptom} />
     </li>

@@ -8,7 +8,7 @@ import { SAMPLE_PASSES } from '../../state/sample-passes';
 import { openSamplePass, useUserPass } from '../../state/user-pass';
 import { updateWork, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
-import { Button } from '../controls/Button';
+import { EmptyState } from '../controls/EmptyState';
 import { CatchCard } from './CatchCard';
 import { HuntControls } from './HuntControls';
 import { Tally } from './Tally';
@@ -17,19 +17,12 @@ function Introduction(): ReactNode {
   const sample = SAMPLE_PASSES.find(({ pipeline }) => pipeline === 'divide-to-shift');
   const hasPass = useWork(({ work }) => work.pass !== undefined);
   return (
-    <div className="empty-state">
-      <p>
-        irlab runs the pipeline on small random modules, and looks for a wrong result, a crash, a
-        hang or invalid IR. It reduces what it finds to a few lines.
-      </p>
-      {sample && !hasPass && (
-        <Button
-          label="Open a pass with a bug"
-          variant="outlined"
-          onClick={() => openSamplePass(sample)}
-        />
-      )}
-    </div>
+    <EmptyState
+      action={sample && !hasPass && ['Open a pass with a bug', () => openSamplePass(sample)]}
+    >
+      irlab runs the pipeline on small random modules, and looks for a wrong result, a crash, a hang
+      or invalid IR. It reduces what it finds to a few lines.
+    </EmptyState>
   );
 }
 
@@ -45,13 +38,9 @@ function Nothing({ run }: { readonly run: HuntRun }): ReactNode {
         'Try another kind, or mutations of an input that it does change.'
       : `No fault showed in the ${counted(report.changed, 'module')} that the pipeline changed. ` +
         'That is evidence, and no proof.';
+  if (state === 'running') return <EmptyState>Nothing found so far.</EmptyState>;
   return (
-    <div className="empty-state">
-      <p>{state === 'running' ? 'Nothing found so far.' : verdict}</p>
-      {state !== 'running' && report.changed > 0 && (
-        <Button label="Try the next seeds" variant="outlined" onClick={goOn} />
-      )}
-    </div>
+    <EmptyState action={report.changed > 0 && ['Try the next seeds', goOn]}>{verdict}</EmptyState>
   );
 }
 

@@ -21,7 +21,7 @@ export function HuntControls({ isRunning }: { readonly isRunning: boolean }): Re
     else void startHunt();
   };
   return (
-    <form className="bar fuzz-controls" onSubmit={submit}>
+    <form className="bar wraps fuzz-controls" onSubmit={submit}>
       <select
         className="field"
         aria-label="How many modules"
@@ -36,7 +36,7 @@ export function HuntControls({ isRunning }: { readonly isRunning: boolean }): Re
         ))}
       </select>
       <select
-        className="field"
+        className="field kind"
         aria-label="Kind of module"
         disabled={isRunning}
         value={fuzzProfile}

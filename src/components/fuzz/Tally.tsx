@@ -1,8 +1,8 @@
-import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { modulesPerSecond } from '../../fuzz/protocol';
 import type { HuntRun } from '../../state/hunt';
+import { Spinner } from '../controls/Working';
 
 const STATES = { running: 'Hunting', finished: 'Finished', stopped: 'Stopped' };
 
@@ -12,7 +12,7 @@ export function Tally({ run }: { readonly run: HuntRun }): ReactNode {
   const { tried, changed, inputs, skipped, catches } = report;
   const figures = Object.entries({
     'Modules tried': tried,
-    'A second': modulesPerSecond(report),
+    'Per second': modulesPerSecond(report),
     Changed: changed,
     'Inputs compared': inputs,
     ...(skipped > 0 && { 'Too slow to test': skipped }),
@@ -28,7 +28,7 @@ export function Tally({ run }: { readonly run: HuntRun }): ReactNode {
         ))}
       </dl>
       <output>
-        {state === 'running' && <LoaderCircle className="spinning" aria-hidden />}
+        {state === 'running' && <Spinner />}
         {STATES[state]}: {catches.length === 0 ? 'no finding' : counted(catches.length, 'finding')}
       </output>
       <progress aria-label="Modules tried" value={tried} max={count} />

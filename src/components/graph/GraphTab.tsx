@@ -1,5 +1,4 @@
 import './graph.css';
-import { LoaderCircle } from 'lucide-react';
 import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { drawGraphs, insistOn, stopDrawing, useGraph, type Scene } from '../../state/graph';
@@ -7,8 +6,9 @@ import { notify } from '../../state/notices';
 import { engine, isStale, useResults } from '../../state/results';
 import { useView } from '../../state/view';
 import { openSource, useWork } from '../../state/work';
-import { Button } from '../controls/Button';
+import { EmptyState } from '../controls/EmptyState';
 import { useIsSlow } from '../controls/use-is-slow';
+import { Working } from '../controls/Working';
 import { Failures, Optnone } from '../passes/Messages';
 import { Steps } from '../passes/Steps';
 import { useTitles } from '../passes/use-titles';
@@ -30,27 +30,12 @@ function useAutomaticDrawing(): void {
   }, [loaded, moment, choice]);
 }
 
-function useSceneTitles(scene: Scene | undefined): string[] {
+function useSceneTitles(scene: Scene | undefined, hasPasses: boolean): string[] {
   const [before, after] = useTitles(useView((state) => state.request) ?? {});
-  const hasPasses = useResults(({ steps }) => steps.length > 0);
   return (scene?.drawings ?? []).map(({ side }) => {
     const remark = hasPasses && !scene?.hasChanges ? ' · the graph does not change' : '';
     return `${side === 'before' ? before : after} · ${scene?.subject}${remark}`;
   });
-}
-
-interface EmptyProps {
-  readonly children: string;
-  readonly action?: readonly [label: string, run: () => unknown];
-}
-
-function Empty({ children, action }: EmptyProps): ReactNode {
-  return (
-    <div className="empty-state">
-      <p>{children}</p>
-      {action && <Button label={action[0]} variant="outlined" onClick={action[1]} />}
-    </div>
-  );
 }
 
 async function openStep(): Promise<void> {
@@ -64,22 +49,26 @@ function NoDrawing(): ReactNode {
   const results = useResults();
   if (results.isLog) {
     return (
-      <Empty action={['Open this step as the input', openStep]}>
+      <EmptyState action={['Open this step as the input', openStep]}>
         A log is only read as text, and a graph needs IR that loads.
-      </Empty>
+      </EmptyState>
     );
   }
-  if (error) return <Empty action={['Draw it again', drawGraphs]}>{error}</Empty>;
+  if (error) return <EmptyState action={['Draw it again', drawGraphs]}>{error}</EmptyState>;
   if (scene?.daunting) {
     const size = `${counted(scene.daunting.nodes, 'node')} and ${counted(scene.daunting.edges, 'edge')}`;
     return (
-      <Empty action={['Draw it anyway', () => insistOn(scene)]}>
+      <EmptyState action={['Draw it anyway', () => insistOn(scene)]}>
         {`This graph of ${scene.subject} has ${size}. Laying it out may take a while.`}
-      </Empty>
+      </EmptyState>
     );
   }
-  if (scene?.problem) return <Empty>{scene.problem}</Empty>;
-  return isStale(results) && <Empty>The graph will be drawn as soon as the error is mended.</Empty>;
+  if (scene?.problem) return <EmptyState>{scene.problem}</EmptyState>;
+  return (
+    isStale(results) && (
+      <EmptyState>The graph will be drawn as soon as the error is mended.</EmptyState>
+    )
+  );
 }
 
 export default function GraphTab(): ReactNode {
@@ -89,7 +78,9 @@ export default function GraphTab(): ReactNode {
   const isBusy = useGraph((graph) => graph.isBusy);
   const isSlow = useIsSlow(isBusy);
   const stale = useResults(isStale);
-  const titles = useSceneTitles(scene);
+  const hasPasses = useResults(({ steps }) => steps.length > 0);
+  const isComparing = useWork(({ work }) => work.compare !== undefined);
+  const titles = useSceneTitles(scene, hasPasses);
   const flowStep = useWork(({ work }) => work.flowStep ?? 0);
   const state = useMemo(() => scene?.flow && flowAfter(scene.flow, flowStep), [scene, flowStep]);
 
@@ -103,19 +94,19 @@ export default function GraphTab(): ReactNode {
 
   return (
     <>
-      <div className="bar">
-        <Steps />
-      </div>
+      {(hasPasses || isComparing) && (
+        <div className="bar">
+          <Steps />
+        </div>
+      )}
       <Failures />
       <Optnone />
       <div ref={pane} className="pane graph-tab" aria-busy={isBusy}>
         <Toolbar scene={scene} onSave={save} />
         {isSlow && (
-          <output className="graph-progress">
-            <LoaderCircle className="spinning" aria-hidden />
+          <Working floats onStop={stopDrawing}>
             Drawing the graph…
-            <Button label="Stop" variant="outlined" onClick={() => stopDrawing()} />
-          </output>
+          </Working>
         )}
         {scene && scene.drawings.length > 0 ? (
           <div className={`pane ${stale ? 'stale' : ''}`}>

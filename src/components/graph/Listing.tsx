@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { displayTokens } from '../../editor/tokens';
 import type { Drawing } from '../../state/graph';
+import { IrLine } from '../controls/IrText';
 import { Lines } from '../controls/Lines';
 
 interface Props {
@@ -32,11 +32,7 @@ export function Listing({ label, drawing, selected, onSelect }: Props): ReactNod
           <span />
           <span className="sign">{isChanged && sign}</span>
           <span className="text">
-            {displayTokens(text).map((token) => (
-              <span key={token.start} className={`syntax-${token.kind}`}>
-                {token.text}
-              </span>
-            ))}
+            <IrLine text={text} />
           </span>
         </div>
       )}

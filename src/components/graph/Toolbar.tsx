@@ -87,7 +87,7 @@ interface Props {
 export function Toolbar({ scene, onSave }: Props): ReactNode {
   const showsListing = useWork(({ work }) => work.graphListing ?? false);
   return (
-    <div className="bar graph-toolbar">
+    <div className="bar wraps graph-toolbar">
       <KindPicker />
       {scene && <VariablePicker scene={scene} />}
       {scene && <SidePicker scene={scene} />}

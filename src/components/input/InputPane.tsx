@@ -43,7 +43,7 @@ export function InputPane(): ReactNode {
       value={isPassShown ? 'pass' : 'input'}
       onValueChange={(value) => showPass(value === 'pass')}
     >
-      <div className="bar tab-bar input-title">
+      <div className="bar tab-bar" hidden={!offersPass}>
         <Tabs.List aria-label="Editors">
           <Tabs.Trigger value="input">Input</Tabs.Trigger>
           {offersPass && <Tabs.Trigger value="pass">My pass</Tabs.Trigger>}

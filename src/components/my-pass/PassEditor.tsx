@@ -16,7 +16,7 @@ function Consent(): ReactNode {
     <Banner tone="warning">
       <strong>This pass came from somewhere else, and has not run.</strong> Read it first. It will
       see the input, but not this page, your saved work or the network.
-      <div className="pass-choices">
+      <div className="button-row">
         <Button label="Run this pass" variant="primary" onClick={() => agreeToRun(pass)} />
         <Button label="Remove it" variant="outlined" onClick={removePass} />
       </div>

@@ -1,13 +1,8 @@
-import { UnfoldVertical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { showRows, unfold, useView } from '../../state/view';
-import {
-  rowDefines,
-  type FoldRow,
-  type View,
-  type ViewRequest,
-} from '../../workers/engine/protocol';
+import { rowDefines, type View, type ViewRequest } from '../../workers/engine/protocol';
+import { Fold } from '../controls/Fold';
 import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
 import { DiffRow } from './DiffRow';
@@ -16,16 +11,6 @@ import { useTitles } from './use-titles';
 interface Props {
   readonly view: View;
   readonly request: ViewRequest;
-}
-
-function Fold({ row }: { readonly row: FoldRow }): ReactNode {
-  return (
-    <button type="button" className="diff-fold" onClick={() => unfold(row.key)}>
-      <UnfoldVertical aria-hidden />
-      {counted(row.lineCount, 'unchanged line')}
-      {row.inside?.startsWith('@') && <code>{row.inside}</code>}
-    </button>
-  );
 }
 
 /** The rows of a view, side by side or inline. */
@@ -40,6 +25,7 @@ export function Diff({ view, request }: Props): ReactNode {
     request.rewrite,
     request.compare,
     view.function,
+    hasChanges,
     view.isSpotlit && request.spotlight === spotlight?.id && spotlight?.turn,
   ].join();
   const onRange = (first: number, last: number): void => void showRows(first, last);
@@ -54,7 +40,10 @@ export function Diff({ view, request }: Props): ReactNode {
     >
       {(row) =>
         row.kind === 'fold' ? (
-          <Fold row={row} />
+          <Fold onOpen={() => unfold(row.key)}>
+            {counted(row.lineCount, 'unchanged line')}
+            {row.inside?.startsWith('@') && <code>{row.inside}</code>}
+          </Fold>
         ) : (
           <DiffRow
             row={row}

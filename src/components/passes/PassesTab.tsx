@@ -5,7 +5,7 @@ import { openSample, SAMPLES } from '../../state/samples';
 import { useUserPass } from '../../state/user-pass';
 import { useView } from '../../state/view';
 import { useWork } from '../../state/work';
-import { Button } from '../controls/Button';
+import { EmptyState } from '../controls/EmptyState';
 import { Diff } from './Diff';
 import { History } from './History';
 import { Messages } from './Messages';
@@ -22,16 +22,9 @@ export function PassesTab(): ReactNode {
 
   if (isEmpty && !isRunning) {
     return (
-      <div className="empty-state">
-        <p>
-          Paste LLVM IR into the editor, or drop a file anywhere, and see what the passes do to it.
-        </p>
-        <Button
-          label="Open a sample"
-          variant="outlined"
-          onClick={() => void openSample(SAMPLES[0])}
-        />
-      </div>
+      <EmptyState action={['Open a sample', () => openSample(SAMPLES[0])]}>
+        Paste LLVM IR into the editor, or drop a file anywhere, and see what the passes do to it.
+      </EmptyState>
     );
   }
   return (
@@ -48,9 +41,9 @@ export function PassesTab(): ReactNode {
         </div>
       ) : (
         stale && (
-          <div className="empty-state">
-            <p>The passes will run as soon as {isWaiting ? 'you agree' : 'the error is mended'}.</p>
-          </div>
+          <EmptyState>
+            The passes will run as soon as {isWaiting ? 'you agree' : 'the error is mended'}.
+          </EmptyState>
         )
       )}
     </>

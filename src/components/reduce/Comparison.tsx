@@ -1,9 +1,9 @@
-import { UnfoldVertical } from 'lucide-react';
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { compareTexts } from '../../workers/client/reducer-pool';
 import { ignoreEnded } from '../../workers/client/worker-handle';
 import type { LineRow, Row } from '../../workers/engine/protocol';
+import { Fold } from '../controls/Fold';
 import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
 import { DiffRow } from '../passes/DiffRow';
@@ -64,14 +64,9 @@ export function Comparison({ before, after, showsOriginal }: Props): ReactNode {
     >
       {(row) =>
         row.kind === 'fold' ? (
-          <button
-            type="button"
-            className="diff-fold"
-            onClick={() => setUnfolded([...unfolded, row.key])}
-          >
-            <UnfoldVertical aria-hidden />
+          <Fold onOpen={() => setUnfolded([...unfolded, row.key])}>
             {counted(row.lineCount, 'removed line')}
-          </button>
+          </Fold>
         ) : (
           <DiffRow row={row} isSplit={isSplit} isSpotlit={false} />
         )

@@ -80,7 +80,7 @@ function Predicate({ choice, onChange }: RowProps): ReactNode {
           <input
             {...field}
             aria-label="Text to keep"
-            placeholder="sdiv i32"
+            placeholder="type a text, such as sdiv i32"
             value={choice.text}
             onChange={({ target }) => onChange({ ...choice, text: target.value })}
           />

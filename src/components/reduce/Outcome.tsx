@@ -1,4 +1,4 @@
-import { Bug, Columns2, Download, Link, LoaderCircle, PanelLeftOpen } from 'lucide-react';
+import { Bug, Columns2, Download, Link, PanelLeftOpen } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { extensionOf } from '../../core/support/looks-like-mir';
 import { counted } from '../../core/support/words';
@@ -7,6 +7,7 @@ import { useReduction } from '../../state/reduction';
 import { adoptAsInput, copyBugReport, copyLink, workOf } from '../../state/reduction-output';
 import type { ReductionRun } from '../../state/saved-reduction';
 import { Button } from '../controls/Button';
+import { Spinner } from '../controls/Working';
 import { Chart } from './Chart';
 import { Comparison } from './Comparison';
 
@@ -33,7 +34,7 @@ function Summary({ run }: { readonly run: ReductionRun }): ReactNode {
         </span>
       )}
       <span className="spacer" />
-      {isRunning && <LoaderCircle className="spinning" aria-hidden />}
+      {isRunning && <Spinner />}
       {isRunning ? <code>{delta}</code> : <span>{ending}</span>}
       {attemptsPerSecond && (
         <span className="muted">{counted(attemptsPerSecond, 'attempt')} a second</span>
@@ -55,7 +56,7 @@ export function Outcome({ run }: { readonly run: ReductionRun }): ReactNode {
     <>
       <Summary run={run} />
       <Chart run={run} shown={shown} />
-      <div className="bar reduce-actions">
+      <div className="bar wraps">
         <Button
           label="Show original"
           icon={Columns2}

@@ -15,6 +15,7 @@ import { openSample, SAMPLES } from '../../state/samples';
 import { useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
+import { EmptyState } from '../controls/EmptyState';
 import { Conditions, isBlank } from './Conditions';
 import { Outcome } from './Outcome';
 
@@ -46,17 +47,14 @@ function Introduction(): ReactNode {
     useWork.setState(({ work }) => ({ work: { ...work, tab: 'reduce' } }));
   };
   return (
-    <div className="empty-state">
-      <p>
-        Say what makes this module interesting, and irlab deletes everything else it can. Your input
-        stays as it is.
-      </p>
-      <Button label="Open a large sample" variant="outlined" onClick={() => void tryIt()} />
-    </div>
+    <EmptyState action={['Open a large sample', tryIt]}>
+      Say what makes this module interesting, and irlab deletes everything else it can. Your input
+      stays as it is.
+    </EmptyState>
   );
 }
 
-export function ReduceTab(): ReactNode {
+export default function ReduceTab(): ReactNode {
   const { run, error, warning, isRunning } = useReduction();
   const own = useWork(({ work }) => work.keep);
   const source = useWork(({ work }) => work.source);
@@ -81,7 +79,7 @@ export function ReduceTab(): ReactNode {
       {run && run.source !== source && <Banner>This result comes from an earlier input.</Banner>}
       {run && <Outcome run={run} />}
       {!run && !isRunning && <Introduction />}
-      {!run && isRunning && <p className="empty-state">Checking that the input is interesting…</p>}
+      {!run && isRunning && <EmptyState>Checking that the input is interesting…</EmptyState>}
     </div>
   );
 }

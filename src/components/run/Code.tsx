@@ -1,11 +1,10 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef, type ReactNode } from 'react';
-import { displayTokens } from '../../editor/tokens';
+import { type ReactNode } from 'react';
 import { toggleBreakpoint, useRun } from '../../state/run';
 import type { CodeLine, OutcomeView } from '../../workers/debugger/protocol';
+import { IrLine } from '../controls/IrText';
+import { Lines } from '../controls/Lines';
 import { Outcome } from './RunResults';
 
-const ROW_HEIGHT = 20;
 const COUNT = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
 function Line({ line }: { readonly line: CodeLine }): ReactNode {
@@ -26,11 +25,7 @@ function Line({ line }: { readonly line: CodeLine }): ReactNode {
         {count !== undefined && COUNT.format(count)}
       </span>
       <span className="text">
-        {displayTokens(text).map((token) => (
-          <span key={token.start} className={`syntax-${token.kind}`}>
-            {token.text}
-          </span>
-        ))}
+        <IrLine text={text} />
         {value && (
           <span className={`value ${poison ? 'poison' : ''}`} title={poison}>
             {value}
@@ -49,45 +44,26 @@ interface Props {
 
 /** The running function, with each value beside its definition. */
 export function Code({ lines, outcome }: Props): ReactNode {
-  const scroller = useRef<HTMLElement>(null);
-  const virtualizer = useVirtualizer({
-    count: lines.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 20,
-    scrollPaddingStart: 2 * ROW_HEIGHT,
-    scrollPaddingEnd: 3 * ROW_HEIGHT,
-  });
-  useEffect(() => {
-    virtualizer.scrollToIndex(
-      Math.max(
-        0,
-        lines.findIndex(({ isCurrent }) => isCurrent),
-      ),
-    );
-  }, [lines, virtualizer]);
-
+  const index = Math.max(
+    0,
+    lines.findIndex(({ isCurrent }) => isCurrent),
+  );
   return (
-    <section ref={scroller} className="run-code" aria-label="Code">
-      <ol style={{ position: 'relative', height: virtualizer.getTotalSize() }}>
-        {virtualizer.getVirtualItems().map(({ key, index, start }) => {
-          const line = lines[index];
-          const fault = line.isCurrent && outcome?.kind === 'undefined' ? outcome : undefined;
-          return (
-            <li
-              key={key}
-              ref={virtualizer.measureElement}
-              data-index={index}
-              className={fault && 'faulty'}
-              aria-current={line.isCurrent}
-              style={{ translate: `0 ${start}px` }}
-            >
-              <Line line={line} />
-              {fault && <Outcome outcome={fault} />}
-            </li>
-          );
-        })}
-      </ol>
-    </section>
+    <Lines
+      label="Code"
+      className="run-code"
+      rows={lines}
+      reveal={{ index, when: lines, isGentle: true }}
+    >
+      {(line) => {
+        const fault = line.isCurrent && outcome?.kind === 'undefined' ? outcome : undefined;
+        return (
+          <div className={`run-line ${fault ? 'faulty' : ''}`} aria-current={line.isCurrent}>
+            <Line line={line} />
+            {fault && <Outcome outcome={fault} />}
+          </div>
+        );
+      }}
+    </Lines>
   );
 }

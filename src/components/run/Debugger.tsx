@@ -50,7 +50,7 @@ export function Debugger({ results }: { readonly results: readonly SideResult[] 
   const [done, all] = [snapshot.steps, results[side].steps].map((n) => n.toLocaleString('en-US'));
   return (
     <>
-      <div className="bar debugger-controls">
+      <div className="bar wraps debugger-controls">
         <select
           className="field"
           aria-label="Run to debug"

@@ -61,7 +61,7 @@ export function MachineState({ snapshot }: { readonly snapshot: Snapshot }): Rea
       {!outcome && stdout !== '' && (
         <>
           <h3>Output so far</h3>
-          <code style={{ whiteSpace: 'pre-wrap' }}>{stdout.slice(-2000)}</code>
+          <code className="printed">{stdout.slice(-2000)}</code>
         </>
       )}
     </section>

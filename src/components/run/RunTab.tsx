@@ -1,5 +1,4 @@
 import './run.css';
-import { LoaderCircle } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { isStale, useResults } from '../../state/results';
 import { leaveCounterexample, runFunction, stopRunning, useRun } from '../../state/run';
@@ -7,6 +6,7 @@ import { updateWork, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { useIsSlow } from '../controls/use-is-slow';
+import { Working } from '../controls/Working';
 import { Debugger } from './Debugger';
 import { RunResults } from './RunResults';
 
@@ -33,7 +33,7 @@ function Arguments(): ReactNode {
   const setArgument = (index: number, text: string): void =>
     updateWork({ args: parameters.map((_, at) => (at === index ? text : (args?.[at] ?? ''))) });
   return (
-    <div className="bar run-arguments">
+    <div className="bar wraps run-arguments">
       <code className="syntax-global">{report.function}</code>
       {parameters.length === 0 && <span className="muted">needs no arguments</span>}
       {parameters.map(({ name, type, placeholder }, index) => (
@@ -66,7 +66,6 @@ export default function RunTab(): ReactNode {
   const isSlow = useIsSlow(isBusy);
   const leave = <Button label="Type my own" variant="outlined" onClick={leaveCounterexample} />;
   const again = <Button label="Run again" variant="outlined" onClick={() => void runFunction()} />;
-  const stop = <Button label="Stop" variant="outlined" onClick={stopRunning} />;
   return (
     <div className={`pane run-tab ${stale ? 'stale' : ''}`} aria-busy={isBusy}>
       {example ? (
@@ -75,9 +74,9 @@ export default function RunTab(): ReactNode {
         <Arguments />
       )}
       {isSlow && (
-        <div className="bar">
-          <LoaderCircle className="spinning" aria-hidden /> <output>Running…</output> {stop}
-        </div>
+        <Working floats onStop={stopRunning}>
+          Running…
+        </Working>
       )}
       {report?.error && (
         <Banner tone="warning" actions={again}>

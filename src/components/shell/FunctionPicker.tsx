@@ -1,12 +1,12 @@
-import { use, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { showFunction, useView } from '../../state/view';
 import { WHOLE_MODULE } from '../../workers/engine/protocol';
-import { IsCramped } from '../controls/use-media';
+import { useIsNarrow } from '../controls/use-media';
 
 export function FunctionPicker(): ReactNode {
   const view = useView((state) => state.view);
   // Where the tabs need the room, a choice between one function and its module is not worth it.
-  const fewest = use(IsCramped) ? 2 : 1;
+  const fewest = useIsNarrow() ? 2 : 1;
   if (!view || view.functions.length < fewest) return null;
   const changed = view.functions.filter(({ added, removed }) => added + removed > 0);
   const unchanged = view.functions.filter(({ added, removed }) => added + removed === 0);

@@ -27,14 +27,16 @@ export function Header({ onOpen }: { readonly onOpen: () => void }): ReactNode {
         irlab
       </h1>
       <Menu trigger={<Button label="Samples" icon={BookOpen} showLabel="wide" />}>
-        {SAMPLES.map((sample) => (
-          <MenuItem
-            key={sample.file}
-            label={sample.title}
-            detail={sample.hint}
-            onSelect={() => void openSample(sample)}
-          />
-        ))}
+        <div className="sample-list">
+          {SAMPLES.map((sample) => (
+            <MenuItem
+              key={sample.file}
+              label={sample.title}
+              detail={sample.hint}
+              onSelect={() => void openSample(sample)}
+            />
+          ))}
+        </div>
       </Menu>
       <LessonMenu />
       <Button label="Open" icon={FolderOpen} showLabel="wide" onClick={onOpen} />

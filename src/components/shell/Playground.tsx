@@ -27,7 +27,7 @@ export function Playground(): ReactNode {
   return (
     <div className="pane">
       {!IS_READ_ONLY && (isMachineIr ? <MachineBar /> : <PipelineBar />)}
-      <Group key={orientation} className="workspace" orientation={orientation} {...layout}>
+      <Group className="workspace" orientation={orientation} {...layout}>
         <Panel id="input" defaultSize="38%" minSize="15%">
           <InputPane />
         </Panel>

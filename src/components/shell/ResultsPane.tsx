@@ -11,7 +11,7 @@ export function ResultsPane(): ReactNode {
   const current = tabs.find(({ id }) => id === wanted) ?? tabs[0];
   return (
     <Tabs.Root className="pane" value={current.id} onValueChange={(tab) => updateWork({ tab })}>
-      <div className="bar tab-bar">
+      <div className="bar wraps tab-bar">
         <Tabs.List aria-label="Results">
           {tabs.map(({ id, label }) => (
             <Tabs.Trigger key={id} value={id}>
@@ -19,7 +19,6 @@ export function ResultsPane(): ReactNode {
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        <span className="spacer" />
         {!current.ignoresFunction && <FunctionPicker />}
       </div>
       {tabs.map(({ id, Panel }) => (

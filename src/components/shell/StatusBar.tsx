@@ -1,10 +1,10 @@
-import { CircleAlert, CircleCheck, LoaderCircle } from 'lucide-react';
+import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { engine, firstError, useResults } from '../../state/results';
 import { useUserPass } from '../../state/user-pass';
-import { Button } from '../controls/Button';
 import { useIsSlow } from '../controls/use-is-slow';
+import { Working } from '../controls/Working';
 
 function useStatus(): { text: string; isGood: boolean } {
   const results = useResults();
@@ -31,11 +31,9 @@ export function StatusBar(): ReactNode {
   return (
     <footer className="status-bar" aria-busy={isRunning}>
       {isSlow || (isRunning && revision === 0) ? (
-        <>
-          <LoaderCircle className="spinning" aria-hidden />
-          <output>{current ? `Running ${current.name}…` : 'Reading…'}</output>
-          <Button label="Stop" variant="outlined" onClick={() => engine.stop()} />
-        </>
+        <Working onStop={() => engine.stop()}>
+          {current ? `Running ${current.name}…` : 'Reading…'}
+        </Working>
       ) : (
         <>
           {isGood ? (

@@ -15,22 +15,18 @@ export const TABS: readonly Tab[] = [
   { id: 'passes', label: 'Passes', Panel: PassesTab },
   { id: 'graph', label: 'Graph', Panel: lazy(() => import('../graph/GraphTab')) },
   { id: 'run', label: 'Run', Panel: lazy(() => import('../run/RunTab')) },
-  {
-    id: 'check',
-    label: 'Check',
-    Panel: lazy(async () => ({ default: (await import('../check/CheckTab')).CheckTab })),
-  },
+  { id: 'check', label: 'Check', Panel: lazy(() => import('../check/CheckTab')) },
   {
     id: 'test',
     label: 'Test',
     ignoresFunction: true,
-    Panel: lazy(async () => ({ default: (await import('../test/TestTab')).TestTab })),
+    Panel: lazy(() => import('../test/TestTab')),
   },
   {
     id: 'reduce',
     label: 'Reduce',
     ignoresFunction: true,
-    Panel: lazy(async () => ({ default: (await import('../reduce/ReduceTab')).ReduceTab })),
+    Panel: lazy(() => import('../reduce/ReduceTab')),
   },
   {
     id: 'fuzz',

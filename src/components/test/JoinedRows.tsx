@@ -1,8 +1,8 @@
 /** Each check beside the line of output that it matched. */
 import type { ReactNode } from 'react';
-import { tokenize } from '../../editor/tokens';
 import { goToSource } from '../../state/cursor';
 import type { CheckResult, JoinedRow, OutputLine } from '../../workers/test/protocol';
+import { IrLine } from '../controls/IrText';
 import { Lines } from '../controls/Lines';
 import { VerdictIcon } from './VerdictIcon';
 
@@ -31,18 +31,12 @@ function CheckCell({ check }: { readonly check: CheckResult }): ReactNode {
 
 function OutputCell({ line: { number, text, role } }: { readonly line: OutputLine }): ReactNode {
   const label = role && ROLE_LABELS[role];
-  // The printer pads a label out to column 50, which would wrap in half a pane.
-  const shown = text.slice(0, LONGEST_LINE).replace(/^(\S+:) +(?=; )/, '$1  ');
   return (
     <div className={`joined-cell output ${role ?? ''}`}>
       <span className="number">{number}</span>
       <span />
       <span className="text">
-        {tokenize(shown).map((token) => (
-          <span key={token.start} className={`syntax-${token.kind}`}>
-            {token.text}
-          </span>
-        ))}
+        <IrLine text={text} />
         {label && <mark>{label}</mark>}
       </span>
     </div>

@@ -1,5 +1,5 @@
 import './test.css';
-import { Square, WandSparkles } from 'lucide-react';
+import { WandSparkles } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { needsUserPass } from '../../state/command';
 import {
@@ -14,6 +14,7 @@ import { useWork } from '../../state/work';
 import type { RunLineView, TestView } from '../../workers/test/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
+import { Working } from '../controls/Working';
 import { JoinedRows } from './JoinedRows';
 import { Verdict } from './Verdict';
 import { VerdictIcon } from './VerdictIcon';
@@ -38,7 +39,7 @@ function NoRunLine(): ReactNode {
           has <code>-load-pass-plugin=%S/pass.ts</code>.
         </p>
       )}
-      <div className="test-offers">
+      <div className="button-row">
         {generate}
         <Button label="Add only a RUN line" variant="outlined" onClick={addRunLine} />
       </div>
@@ -91,7 +92,7 @@ function RunLines({ view: { lines, reason } }: { readonly view: TestView }): Rea
   );
 }
 
-export function TestTab(): ReactNode {
+export default function TestTab(): ReactNode {
   const { view, isSlow, interruption } = useTesting();
   useEffect(() => startTesting(), []);
   if (view === 'none' && !interruption && !isSlow) return <NoRunLine />;
@@ -100,14 +101,9 @@ export function TestTab(): ReactNode {
   const again = <Button label="Run again" variant="outlined" onClick={runTest} />;
   return (
     <>
-      <div className="bar">
+      <div className="bar wraps">
         <output className="test-verdict">{result && <Verdict view={result} />}</output>
-        {isSlow && (
-          <>
-            <span className="muted">Running…</span>
-            <Button label="Stop" icon={Square} onClick={stopTest} />
-          </>
-        )}
+        {isSlow && <Working onStop={stopTest}>Running…</Working>}
         {generate}
       </div>
       {interruption && (
