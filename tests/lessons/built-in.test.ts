@@ -1,8 +1,11 @@
-import { describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test } from 'vitest';
 import { run } from '../../src/library';
+import type { LessonStep } from '../../src/link/lesson/lesson';
 import { readLesson } from '../../src/link/lesson/read';
+import { passesOf } from '../../src/plugin/load';
 import { Engine } from '../../src/workers/engine/engine';
 import { examiner } from '../../src/workers/lesson/examiner';
+import { holdUserPass } from '../../src/workers/shared/user-pass';
 import { hasLlvm, llvm } from '../support/llvm';
 import { filesUnder } from '../support/modules';
 
@@ -66,7 +69,25 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
     [', 32', ', 16 ; ret i32 poison', /problem is gone/],
     ['shl i32 %a, 32', 'udiv i32 %a, 0', /made the poison/],
   ],
+  'writing-a-pass': [
+    [/\[n.w\]/g, '', /@plain does not do what it should/],
+    ['[nsw]', '[nuw]', /@crossed.signed does not do what it should/],
+    ['[nuw]', '[nsw]', /@crossed.unsigned does not do what it should/],
+    ['>>s y', '>>s 0', /`@signed` can return/],
+    ['!parts ||', 'true ||', /`@unsigned` can return/],
+  ],
 };
+
+/** Gives the workers' code a pass, as the sandbox does once the reader has agreed to it. */
+function allow(text = '') {
+  holdUserPass({ name: 'pass.ts', text }, text ? passesOf : () => []);
+}
+afterEach(() => allow());
+
+function markOf(step: LessonStep, answer = '') {
+  allow(step.exercise?.edit === 'pass' ? answer : step.work.pass);
+  return examiner.mark(step, answer);
+}
 
 const lessons = filesUnder('public/samples/lessons', '.md').map(({ name, text }) => {
   const lesson = readLesson(text);
@@ -80,8 +101,8 @@ test('the lessons keep the names that links know them by', () => {
 
 describe.each(lessons)('the lesson %s', (name, steps) => {
   const last = steps[steps.length - 1];
-  const scenes = steps.flatMap(({ title, work: { source = '', pipeline } }) => {
-    return pipeline ? [[title, source, pipeline] as const] : [];
+  const scenes = steps.flatMap(({ title, work: { source = '', pipeline, pass } }) => {
+    return pipeline && !pass ? [[title, source, pipeline] as const] : [];
   });
 
   test('has valid IR and pipelines, and its answers pass where its starts do not', async () => {
@@ -91,6 +112,7 @@ describe.each(lessons)('the lesson %s', (name, steps) => {
   test('runs at every step, and has something to show', async () => {
     for (const { work } of steps) {
       const { source = '', pipeline = '', flags = '' } = work;
+      allow(work.pass);
       const engine = new Engine();
       const failures: unknown[] = [];
       await engine.run({ source, pipeline, flags, followRunLine: false }, (event) => {
@@ -114,13 +136,51 @@ describe.each(lessons)('the lesson %s', (name, steps) => {
     },
   );
 
-  test('ends with an exercise that has an answer, and that an empty text does not pass', async () => {
-    expect(last.exercise?.answer).toBeDefined();
-    expect(await examiner.mark(last, '')).toMatchObject({ isRight: false });
+  test('ends with an exercise that its answer passes, and an empty text does not', async () => {
+    expect(await markOf(last, last.exercise?.answer?.text)).toMatchObject({ isRight: true });
+    expect(await markOf(last, '')).toMatchObject({ isRight: false });
   });
 
   test.each(WRONG[name])('refuses the answer with %s changed to %j', async (from, to, feedback) => {
-    const mark = await examiner.mark(last, last.exercise?.answer?.text.replace(from, to) ?? '');
+    const mark = await markOf(last, last.exercise?.answer?.text.replace(from, to));
     expect(mark).toMatchObject({ isRight: false, message: expect.stringMatching(feedback) });
+  });
+});
+
+describe('what the lesson on writing a pass says will happen', () => {
+  const [first, , , hunt, reduced, mended, exercise] = new Map(lessons).get('writing-a-pass') ?? [];
+  const irlab = (tool: string, { work }: LessonStep, ...options: string[]) =>
+    run([tool, '-load-pass-plugin=pass.ts', `-passes=${work.pipeline}`, ...options], {
+      stdin: work.source,
+      files: { 'pass.ts': work.pass ?? '' },
+      allowPlugins: true,
+    });
+  const huntIn = (step: LessonStep) =>
+    irlab('fuzz', step, `-profile=${step.work.fuzzProfile}`, `-count=${hunt.work.fuzzCount}`);
+
+  test('the first pass rewrites both functions, and both are proved', async () => {
+    expect((await irlab('opt', first, '-S')).stdout.match(/= and /g)).toHaveLength(2);
+    expect((await irlab('check', first)).stdout.match(/: proved/g)).toHaveLength(2);
+  });
+
+  test('the hunt reduces to a lone srem, as the next step has it', async () => {
+    const lone = /entry:\n {2}%v1 = srem i\d+ %a1, \d+\n {2}ret /;
+    expect((await huntIn(hunt)).stdout).toMatch(lone);
+    expect(reduced.work).toMatchObject({
+      source: expect.stringMatching(lone),
+      pass: first.work.pass,
+    });
+    expect((await irlab('check', reduced)).stdout).toContain('counterexample');
+  });
+
+  test('the mended pass hunts clean, and still changes modules', async () => {
+    const { stdout, stderr } = await huntIn(mended);
+    expect(stdout + stderr).toMatch(/ [1-9]\d* changed.*no finding/);
+    const declined = await irlab('opt', mended, '-S', '-pass-remarks-missed=mask');
+    expect(declined.stderr).toContain('%a1 may be negative');
+  });
+
+  test("the hunt finds the exercise's bug", async () => {
+    expect((await huntIn(exercise)).stdout).toMatch(/counterexample[^]*= shl /);
   });
 });

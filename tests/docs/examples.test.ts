@@ -1,0 +1,124 @@
+/**
+ * Runs every fenced block of the manual. What follows its opening fence says how:
+ *
+ *   sh              each command succeeds
+ *   console         `$ command`, and then all that it prints; `…` stands for any text
+ *   llvm input.ll   a file that the commands of every page can read
+ *   ts src/a.ts     an excerpt of that file of the project; `// …` stands for any text
+ *   ts, js          a script. It prints the `output` block that follows it, or else a link
+ *   markdown        a lesson
+ */
+import { readFileSync } from 'node:fs';
+import { runInThisContext } from 'node:vm';
+import * as zlib from 'node:zlib';
+import { split } from 'shlex';
+import { describe, expect, test } from 'vitest';
+import { scripts } from '../../package.json';
+import * as library from '../../src/library';
+import { decodeLink } from '../../src/link/format';
+import { readLesson } from '../../src/link/lesson/read';
+import { examiner } from '../../src/workers/lesson/examiner';
+import { pages, tokensOf } from './pages';
+
+const blocks = pages.flatMap(({ path }) =>
+  tokensOf(path, 'code').map(({ lang = '', text }, index, all) => {
+    const [language, file = ''] = lang.split(' ');
+    const output = all.at(index + 1)?.lang === 'output' ? all[index + 1].text : undefined;
+    const kind = file === '' ? language : file.includes('/') ? 'excerpt' : 'file';
+    return { path, kind, file, text, output };
+  }),
+);
+const blocksOf = (...kinds: string[]) => blocks.filter(({ kind }) => kinds.includes(kind));
+
+const commands = blocksOf('sh').flatMap(({ path, text }) =>
+  text.split('\n').map((line) => ({ path, command: line.replace(/ +# .*/, '') })),
+);
+const sessions = blocksOf('console').map(({ path, text }) => {
+  const [command, ...printed] = text.replace(/^\$ /, '').split('\n');
+  return { path, command, printed: printed.join('\n') };
+});
+
+function irlab(command: string) {
+  const [program, ...argv] = split(command.replace(/^npx /, ''));
+  expect(program).toBe('irlab');
+  const ofCheckout = command.match(/\b(public|examples)\/\S+/g) ?? [];
+  const files = Object.fromEntries([
+    ...blocksOf('file').map(({ file, text }) => [file, `${text}\n`]),
+    ...ofCheckout.map((file) => [file, readFileSync(file, 'utf8')]),
+  ]);
+  return library.run(argv, { files, allowPlugins: true });
+}
+
+function patternOf(text: string, gap: string) {
+  const parts = text.split(gap).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return parts.join('[^]*');
+}
+
+test('every block is of a kind that is run', () => {
+  const known = blocksOf('sh', 'console', 'file', 'excerpt', 'ts', 'js', 'output', 'markdown');
+  expect(blocks.filter((block) => !known.includes(block))).toEqual([]);
+});
+
+test('every file has a name of its own, and a command that reads it', () => {
+  const names = blocksOf('file').map(({ file }) => file);
+  const words = [...commands, ...sessions].flatMap(({ command }) => command.split(/[ =]/));
+  expect(names).toEqual([...new Set(names)].filter((name) => words.includes(name)));
+});
+
+describe('commands', () => {
+  const ofIrlab = commands.filter(({ command }) => !command.startsWith('npm '));
+  const startsProgram = ({ command }: { command: string }) => /-test=\.|-opt=/.test(command);
+
+  test.each(ofIrlab.filter((line) => !startsProgram(line)))('$path: $command', async (line) => {
+    const { status, stderr } = await irlab(line.command);
+    expect(status, stderr).toBe(0);
+  });
+
+  // The program is the reader's own, so these can go only as far as starting it.
+  test.each(ofIrlab.filter(startsProgram))('$path: $command', async ({ command }) => {
+    expect((await irlab(command)).stderr).toMatch(/only irlab's command line can run/);
+  });
+
+  test.each(sessions)('$path: $command', async ({ command, printed }) => {
+    const { stdout, stderr } = await irlab(command);
+    expect((stdout + stderr).trimEnd()).toMatch(new RegExp(`^${patternOf(printed, '…')}$`));
+  });
+
+  test.each(pages)('$path names only scripts that the package has', ({ text }) => {
+    const named = Array.from(text.matchAll(/npm (?:run |(?=start|test))([\w:]+)/g), (m) => m[1]);
+    expect(Object.keys(scripts)).toEqual(expect.arrayContaining(named));
+  });
+});
+
+test.each(blocksOf('excerpt'))('$path quotes $file', ({ file, text }) => {
+  expect(readFileSync(file, 'utf8')).toMatch(new RegExp(patternOf(text, '  // …\n')));
+});
+
+describe('scripts', () => {
+  async function printedBy(script: string) {
+    const body = script.replace(/^import (.*) from (.*);$/gm, 'const $1 = modules[$2];');
+    const lines: string[] = [];
+    const log = (...values: unknown[]) => lines.push(values.join(' '));
+    const start = runInThisContext(`async (modules, console) => {\n${body}\n}`);
+    await start({ irlab: library, 'node:zlib': zlib }, { log });
+    return lines.join('\n');
+  }
+  const all = blocksOf('ts', 'js');
+
+  test.each(all.filter(({ output }) => output))('$path: prints $output', async (block) => {
+    expect(await printedBy(block.text)).toBe(block.output);
+  });
+
+  test.each(all.filter(({ output }) => !output))('$path: prints a link', async ({ text }) => {
+    const link = decodeLink(new URL(await printedBy(text)).hash);
+    const [, source, pipeline] = /source: '(.*?)', pipeline: '(.*?)'/.exec(text) ?? [];
+    expect(link).toEqual({ work: { source, pipeline } });
+  });
+});
+
+test.each(blocksOf('markdown'))('$path: the lesson reads, and can be passed', async ({ text }) => {
+  const lesson = readLesson(text);
+  if (!('steps' in lesson)) throw new Error(`line ${lesson.line}: ${lesson.message}`);
+  expect(lesson.steps.at(-1)?.exercise?.answer).toBeDefined();
+  expect(await examiner.review(lesson.steps)).toEqual([]);
+});
