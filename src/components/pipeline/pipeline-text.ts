@@ -1,16 +1,11 @@
 /** Edits of a pipeline's text, for the pass picker. */
+import { outermostSteps } from '../../core/support/outermost-steps';
 
 /** The top-level parts: `a<x>,function(b,c)` has two. */
 export function splitPipeline(pipeline: string): string[] {
-  const parts = [''];
-  let depth = 0;
-  for (const character of pipeline) {
-    if ('(<'.includes(character)) depth++;
-    if (')>'.includes(character)) depth--;
-    if (character === ',' && depth === 0) parts.push('');
-    else parts[parts.length - 1] += character;
-  }
-  return parts.map((part) => part.trim()).filter(Boolean);
+  return outermostSteps(pipeline)
+    .map((part) => part.trim())
+    .filter(Boolean);
 }
 
 /** `simplifycfg<a;b>` is `simplifycfg` with `a` and `b`. */

@@ -1,4 +1,5 @@
 /** Puts Monaco's questions to the language worker, and the answers into Monaco's terms. */
+import { fenced } from '../../core/support/fenced';
 import { notify } from '../../state/notices';
 import type { Completion, ItemKind, OutlineItem } from '../../workers/language/protocol';
 import { LANGUAGE, monaco } from '../monaco';
@@ -25,13 +26,6 @@ const ICONS: Readonly<
 /** In a list, Monaco draws `$(name)` as an icon. */
 function plainLabel(text: string): string {
   return text.replace(/\$\([-\w~]+\)/g, '\\$&');
-}
-
-/** Markdown for code, in a fence that nothing in the code can close. */
-function codeBlock(code: string): string {
-  const longest = (code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${LANGUAGE}\n${code}\n${fence}`;
 }
 
 export function navigationProviders(session: Session): monaco.IDisposable[] {
@@ -90,7 +84,7 @@ export function navigationProviders(session: Session): monaco.IDisposable[] {
         const offset = model.getOffsetAt(position);
         const hover = await session.ask(model, token, (worker) => worker.hover(offset));
         if (!hover) return undefined;
-        const parts = [hover.code ? codeBlock(hover.code) : '', hover.notes.join('\n\n')];
+        const parts = [hover.code ? fenced(LANGUAGE, hover.code) : '', hover.notes.join('\n\n')];
         const contents = parts.filter((value) => value !== '').map((value) => ({ value }));
         return { range: session.range(hover), contents };
       },
