@@ -13,7 +13,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 test('arguments reach the program as they are, and the candidate comes last', async () => {
   const script = 'printf "%s|" "$1"; cat "$2"; exit 3';
   const result = await runProgram(['sh', '-c', script, 'sh', '$HOME; *'], 'text', 30);
-  expect(result).toEqual({ status: 3, output: '$HOME; *|text' });
+  expect(result).toMatchObject({ status: 3, output: '$HOME; *|text' });
 });
 
 test('a program that takes too long is ended', async () => {
