@@ -1,0 +1,10 @@
+import { expect, test } from './app';
+import { BOTH_PASSES } from './inputs';
+
+test('a tab whose code cannot be fetched says so, and the rest goes on', async ({ app, page }) => {
+  await page.route(/RunTab-.*\.js$/, (route) => route.abort());
+  await app.open({ ...BOTH_PASSES, tab: 'run' });
+  await expect(page.getByText('This tab cannot be shown')).toBeVisible();
+  await page.getByRole('tab', { name: 'Passes' }).click();
+  await expect(app.removed.first()).toBeVisible();
+});
