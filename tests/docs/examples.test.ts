@@ -71,7 +71,7 @@ describe('commands', () => {
 
   test.each(ofIrlab.filter((line) => !startsProgram(line)))('$path: $command', async (line) => {
     const { status, stderr } = await irlab(line.command);
-    expect(status, stderr).toBe(0);
+    expect({ status, stderr }).toEqual({ status: 0, stderr });
   });
 
   // The program is the reader's own, so these can go only as far as starting it.

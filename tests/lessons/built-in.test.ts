@@ -155,8 +155,8 @@ describe('what the lesson on writing a pass says will happen', () => {
       files: { 'pass.ts': work.pass ?? '' },
       allowPlugins: true,
     });
-  const huntIn = (step: LessonStep) =>
-    irlab('fuzz', step, `-profile=${step.work.fuzzProfile}`, `-count=${hunt.work.fuzzCount}`);
+  const huntIn = (step: LessonStep, count = step.work.fuzzCount) =>
+    irlab('fuzz', step, `-profile=${step.work.fuzzProfile}`, `-count=${count}`);
 
   test('the first pass rewrites both functions, and both are proved', async () => {
     expect((await irlab('opt', first, '-S')).stdout.match(/= and /g)).toHaveLength(2);
@@ -165,7 +165,7 @@ describe('what the lesson on writing a pass says will happen', () => {
 
   test('the hunt reduces to a lone srem, as the next step has it', async () => {
     const lone = /entry:\n {2}%v1 = srem i\d+ %a1, \d+\n {2}ret /;
-    expect((await huntIn(hunt)).stdout).toMatch(lone);
+    expect((await huntIn(hunt, 40)).stdout).toMatch(lone);
     expect(reduced.work).toMatchObject({
       source: expect.stringMatching(lone),
       pass: first.work.pass,
@@ -181,6 +181,6 @@ describe('what the lesson on writing a pass says will happen', () => {
   });
 
   test("the hunt finds the exercise's bug", async () => {
-    expect((await huntIn(exercise)).stdout).toMatch(/counterexample[^]*= shl /);
+    expect((await huntIn(exercise, 100)).stdout).toMatch(/counterexample[^]*= shl /);
   });
 });
