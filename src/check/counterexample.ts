@@ -91,11 +91,15 @@ function sideOf(run: Run): Side {
     const { instruction, result } = event;
     const shown = result === undefined ? '' : ` = ${showValue(machine, result, instruction.type)}`;
     const isWriter = writes && instruction.info.form === 'call';
-    return `${showEvent(run, event)}${shown}${isWriter ? ', and writes to the memory it can reach' : ''}`;
+    const effect = isWriter ? ', and writes to the memory it can reach' : '';
+    return `${showEvent(run, event)}${shown}${effect}`;
   });
   const { kind, text, poison } = outcomeView(machine, outcome);
-  const opening =
-    kind === 'returned' ? 'returns ' : kind === 'undefined' ? 'undefined behaviour: ' : '';
+  const openings: Partial<Record<typeof kind, string>> = {
+    returned: 'returns ',
+    undefined: 'undefined behaviour: ',
+  };
+  const opening = openings[kind] ?? '';
   const story = [...events, opening + text, ...(poison ? [poison.text] : [])];
   return { name: machine.labels.of(machine.fn), scenario: machine.scenario, story };
 }

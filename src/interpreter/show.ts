@@ -28,11 +28,8 @@ export function showValue(machine: Machine, value: RuntimeValue, type: Type): st
   if (isList(value)) {
     const types = memberTypes(type);
     const text = list(value, (index) => types[index]);
-    return type.kind === 'struct'
-      ? `{ ${text} }`
-      : type.kind === 'array'
-        ? `[${text}]`
-        : `<${text}>`;
+    if (type.kind === 'struct') return `{ ${text} }`;
+    return type.kind === 'array' ? `[${text}]` : `<${text}>`;
   }
   if (value instanceof Poison) return 'poison';
   if (value instanceof Undef) {

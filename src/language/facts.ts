@@ -35,7 +35,8 @@ function bitPattern({ width, zero, one }: KnownBits): string {
   for (let index = 0; index < width; index++) {
     const bit = 1n << BigInt(index);
     const gap = index > 0 && index % 8 === 0 ? ' ' : '';
-    pattern = `${zero & bit ? '0' : one & bit ? '1' : '?'}${gap}${pattern}`;
+    const digit = zero & bit ? '0' : '1';
+    pattern = `${(zero | one) & bit ? digit : '?'}${gap}${pattern}`;
   }
   return pattern;
 }

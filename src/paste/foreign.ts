@@ -19,7 +19,9 @@ export function diagnoseBytes(text: string): string | undefined {
   if (zeros * 3 < head.length || /[^\t\n\r -\uffff]/.test(body.replaceAll('\0', ''))) {
     return 'This is a binary file, not IR text: clang -S -emit-llvm writes IR from source code.';
   }
-  const order = body.length < head.length ? '' : head.startsWith('\0') ? 'BE' : 'LE';
+  const hasByteOrderMark = body.length < head.length;
+  const guessedOrder = head.startsWith('\0') ? 'BE' : 'LE';
+  const order = hasByteOrderMark ? '' : guessedOrder;
   const encoding = `UTF-${zeros * 3 > head.length * 2 ? 32 : 16}${order}`;
   return `This text is encoded as ${encoding}, not UTF-8: ${convert(encoding)} converts it.`;
 }

@@ -100,7 +100,8 @@ export function encodeCall(cx: Context, call: CallLike, operands: readonly Lanes
     const stops = equal(args[0][0], script.unknown('last effect', COUNT_SORT));
     // Where only the call says that it returns, the callee is still free not to.
     const isDeclaredSure = declared.fn.has('willreturn') && declared.fn.has('nounwind');
-    const never = declared.fn.has('noreturn') ? TRUE : isDeclaredSure ? FALSE : stops;
+    const mayStop = isDeclaredSure ? FALSE : stops;
+    const never = declared.fn.has('noreturn') ? TRUE : mayStop;
     if (isSureToReturn) cx.undefinedIf(never);
     stopIf(cx, never, number(1, COUNT_BITS));
   } else {

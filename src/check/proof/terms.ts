@@ -46,7 +46,8 @@ export const and = (...terms: Term[]): Term => allOf(terms);
 export const or = (...terms: Term[]): Term => anyOf(terms);
 
 export function not(term: Term): Term {
-  return term === TRUE ? FALSE : term === FALSE ? TRUE : `(not ${term})`;
+  if (term === TRUE) return FALSE;
+  return term === FALSE ? TRUE : `(not ${term})`;
 }
 
 export function equal(a: Term, b: Term): Term {

@@ -73,8 +73,10 @@ function argumentComplaint(call: CallLike, value: Value, index: number): Complai
   if (value.kind === 'asm') return 'is inline assembly, which has no address';
   const own = call.details.attributes.parameter(index);
   const declared = call.calledFunction?.attributes.parameter(index);
-  const find = (name: string): AttributeSet | undefined =>
-    own.has(name) ? own : declared?.has(name) ? declared : undefined;
+  const find = (name: string): AttributeSet | undefined => {
+    if (own.has(name)) return own;
+    return declared?.has(name) ? declared : undefined;
+  };
   if (index >= call.details.functionType.parameters.length) return undefined;
 
   if (own.has('immarg') && !declared?.has('immarg')) return 'is immarg here but not in the callee';

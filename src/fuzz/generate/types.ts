@@ -20,7 +20,8 @@ function numberType(isFloat: boolean, width: number, lanes: number): NumberType 
   const suffix = `${lanes > 1 ? `v${lanes}` : ''}${isFloat ? 'f' : 'i'}${width}`;
   const known = made.get(suffix);
   if (known) return known;
-  const scalar = isFloat ? (width === 32 ? 'float' : 'double') : `i${width}`;
+  const float = width === 32 ? 'float' : 'double';
+  const scalar = isFloat ? float : `i${width}`;
   const text = lanes > 1 ? `<${lanes} x ${scalar}>` : scalar;
   const type = { text, suffix, isFloat, width, lanes };
   made.set(suffix, type);

@@ -65,7 +65,10 @@ export function learn(first: Equality, place: Place, state: State): void {
 
 /** A constant is better than an argument, and that than an instruction; else the older is. */
 function betterLast([a, b]: Equality, { table }: State): Equality {
-  const rank = (value: Value): number => (isConstant(value) ? 0 : isInstruction(value) ? 2 : 1);
+  const rank = (value: Value): number => {
+    if (isConstant(value)) return 0;
+    return isInstruction(value) ? 2 : 1;
+  };
   const difference = rank(a) - rank(b) || table.numberOf(a) - table.numberOf(b);
   return difference < 0 ? [b, a] : [a, b];
 }

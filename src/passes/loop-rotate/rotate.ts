@@ -53,9 +53,11 @@ export function rotate(loop: Loop, preheader: BasicBlock, forest: LoopForest): v
   for (const phi of header.phis) removeIncoming(phi, phi.incomingBlocks.indexOf(preheader));
   joinValues(header, preheader, firstValues);
   loop.header = body;
-  loop.blocks = new Set(
-    [...loop.blocks].map((b) => (b === header ? body : b === body ? header : b)),
-  );
+  const swapped = new Map([
+    [header, body],
+    [body, header],
+  ]);
+  loop.blocks = new Set([...loop.blocks].map((block) => swapped.get(block) ?? block));
 
   const guard = preheader.terminator;
   const isAlwaysEntered = integerValue(guard.operand(0)) === BigInt(1 - bodyEdge);

@@ -108,7 +108,7 @@ export interface LineRow {
   readonly causes: readonly string[];
 }
 
-export interface FoldRow {
+interface FoldRow {
   readonly kind: 'fold';
   readonly key: string;
   readonly lineCount: number;
