@@ -1,4 +1,4 @@
-// Times irlab's reducer beside `llvm-reduce -j 2`, on the same modules with the same FileCheck test.
+// Times irlab's reducer beside `llvm-reduce -j 2`, with the same modules and FileCheck test.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { clang, COLLECTIONS, CONTAINERS, folder, LLVM_BIN, PATTERNS, rustc } from './inputs.mjs';

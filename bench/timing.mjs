@@ -40,7 +40,7 @@ export async function timeLibrary(argv, files) {
   return { seconds: (performance.now() - started) / 1000, files: result.files };
 }
 
-/** Runs irlab until the JavaScript engine has compiled what it needs: for some seconds, and 3 times. */
+/** Runs irlab until the JavaScript engine has compiled it: for some seconds, and 3 times. */
 export async function warmUp(argv, files, seconds = 3) {
   for (let runs = 0, spent = 0; runs < 3 || spent < seconds; runs++) {
     spent += (await timeLibrary(argv, files)).seconds;

@@ -1,6 +1,6 @@
 import { expect, test } from './app';
 
-/** Gives each tab something to show, good and bad: a diff, a fault, a wrong pair, a failed check. */
+/** Gives each tab something to show: a diff, a fault, a wrong pair, a failed check. */
 const SOURCE = `; RUN: opt -passes=simplifycfg -S %s | FileCheck %s
 ; CHECK: select i1 %round
 ; CHECK: ret i16

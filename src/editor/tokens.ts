@@ -1,4 +1,4 @@
-/** The highlighting of IR and MIR, for the editor and the diff alike. It looks at one line at a time. */
+/** Highlights IR and MIR one line at a time, for the editor and the diff alike. */
 
 export const TOKEN_KINDS = [
   'comment',

@@ -1,4 +1,4 @@
-/** One path through a run, for the arrow keys: all of it, then each pass and each of its rewrites. */
+/** One path through a run, for the arrow keys: all of it, then each pass and its rewrites. */
 import type { ViewRequest } from '../workers/engine/protocol';
 import { engine, useResults } from './results';
 import { showStep, useView } from './view';

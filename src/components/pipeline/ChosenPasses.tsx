@@ -68,7 +68,7 @@ interface Props {
   readonly onChange: (parts: readonly string[]) => void;
 }
 
-/** The pipeline as a list. A pass moves by dragging its handle, or with Space and the arrow keys. */
+/** The pipeline as a list. Drag a handle to move its pass, or use Space and the arrow keys. */
 export function ChosenPasses({ parts, onChange }: Props): ReactNode {
   const sensors = useSensors(
     useSensor(PointerSensor),

@@ -10,7 +10,7 @@ import { DiffRow } from '../passes/DiffRow';
 
 const SMALLEST_FOLD = 4;
 
-/** Results come faster than diffs, so those that arrive during one wait, and only the last counts. */
+/** Results come faster than diffs, so of those that arrive during one only the last counts. */
 function useRows(before: string, after: string): readonly LineRow[] {
   const [rows, setRows] = useState<readonly LineRow[]>([]);
   const queue = useRef<Promise<unknown>>(Promise.resolve());
