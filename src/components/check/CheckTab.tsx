@@ -24,7 +24,7 @@ const SUBJECTS: readonly { kind: CheckSubject['kind']; label: string; whenEmpty:
   {
     kind: 'steps',
     label: 'Each step',
-    whenEmpty: 'No pass changed a function, so there is nothing to check. Add a pass above.',
+    whenEmpty: 'No pass changed a function, so there is nothing to check. Try another pipeline.',
   },
   {
     kind: 'pairs',
