@@ -5,6 +5,12 @@ import wasmUrl from 'z3-solver/build/z3-built.wasm?url';
 import { runScript } from '../../check/solver';
 import type { SolverApi } from './protocol';
 
-const loading = initZ3({ locateFile: () => wasmUrl });
+let loading: ReturnType<typeof initZ3> | undefined;
 
-expose({ solve: async (script) => runScript(await loading, script) } satisfies SolverApi);
+/** Z3 is loaded by the first call, so that a failed download always has a caller to go to. */
+async function solve(script: string): Promise<string> {
+  loading ??= initZ3({ locateFile: () => wasmUrl });
+  return runScript(await loading, script);
+}
+
+expose({ solve } satisfies SolverApi);
