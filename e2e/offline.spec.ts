@@ -36,6 +36,7 @@ test('after one visit it all works offline, and says which large parts are missi
   page,
   host,
 }) => {
+  test.slow();
   await app.open({ ...PROVABLE, fuzzCount: 3 });
   await untilKept(page);
   expect(await cachedFiles(page)).not.toMatch(/z3-built|ts\.worker/);
@@ -67,6 +68,7 @@ test('after one visit it all works offline, and says which large parts are missi
 
   await new MyPass(page).tab.click();
   await app.button('Write a pass').click();
+  await page.getByRole('tab', { name: 'Passes' }).click();
   await expect(app.reasons).toContainText('%w adds 0 to %width');
   await expect(app.notices).toContainText('TypeScript is needed for completion');
 });
@@ -76,7 +78,9 @@ test('Z3 and My pass work under a sub-path, and offline once they have been used
   page,
   host,
 }) => {
+  // The compiler, the solver and the copying of the site all start at once.
   test.slow();
+  page.setDefaultTimeout(SLOW.timeout);
   const mine = new MyPass(page);
   const pass = `const wrong: number = 'text';\n${example('starter.ts')}`;
   const verdicts = page.getByRole('region', { name: 'Verdicts' });

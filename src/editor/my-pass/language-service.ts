@@ -22,10 +22,19 @@ const GLOBALS = `declare const console: {
   log(...items: unknown[]): void;
 } & Record<'info' | 'debug' | 'warn' | 'error', (...items: unknown[]) => void>;`;
 
+function startTypeScript(): Worker {
+  const worker = new TypeScriptWorker();
+  // A plain event is a failed download. The service worker reports it, and Monaco would throw it.
+  worker.addEventListener('error', (event: Event) => {
+    if (!(event instanceof ErrorEvent)) event.stopImmediatePropagation();
+  });
+  return worker;
+}
+
 const others = self.MonacoEnvironment;
 self.MonacoEnvironment = {
   getWorker: (id, label) =>
-    label === LANGUAGE ? new TypeScriptWorker() : (others?.getWorker?.(id, label) as Worker),
+    label === LANGUAGE ? startTypeScript() : (others?.getWorker?.(id, label) as Worker),
 };
 
 typescriptDefaults.setCompilerOptions({
