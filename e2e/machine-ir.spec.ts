@@ -63,8 +63,9 @@ test('errors are marked, and what is not covered is not called illegal', async (
 test('a report can be tested and reduced', async ({ app, page }) => {
   const checked = REPORT.replace('-o -', '-o - | FileCheck %s\n# CHECK: (s32) = G_AND');
   await app.open({ source: checked, tab: 'test' });
-  await expect(page.getByRole('tabpanel')).toContainText(/passe[sd]/i);
-  await expect(page.getByRole('tab')).toHaveText(['Passes', 'Test', 'Reduce']);
+  await expect(page.getByRole('tabpanel', { name: 'Test' })).toContainText(/passe[sd]/i);
+  const tabs = page.getByRole('tablist', { name: 'Results' }).getByRole('tab');
+  await expect(tabs).toHaveText(['Passes', 'Test', 'Reduce']);
 
   await page.getByRole('tab', { name: 'Reduce' }).click();
   await page.getByRole('textbox', { name: 'Text to keep' }).fill('G_AND');
