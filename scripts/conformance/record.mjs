@@ -1,7 +1,7 @@
 // Writes the figures where the pass picker and the manual show them.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { format } from 'prettier';
+import { format } from 'oxfmt';
 
 const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const DATA = inProject('src/components/pipeline/fidelity.generated.json');
@@ -25,5 +25,5 @@ export async function record(measured) {
     });
   const table = ['| part | the same as LLVM 22 | rate |', '| - | - | -: |', ...rows].join('\n');
   const manual = readFileSync(MANUAL, 'utf8').replace(TABLE, `\n\n${table}\n\n`);
-  writeFileSync(MANUAL, await format(manual, { parser: 'markdown' }));
+  writeFileSync(MANUAL, (await format('fidelity.md', manual)).code);
 }

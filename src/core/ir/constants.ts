@@ -24,7 +24,11 @@ import { writable } from './writable';
 
 type PlainConstant = ConstantInt | ConstantFloat | ConstantBytes | KeywordConstant;
 export type CompositeConstant =
-  ConstantAggregate | ConstantSplat | ConstantExpression | ConstantWrapper | BlockAddress;
+  | ConstantAggregate
+  | ConstantSplat
+  | ConstantExpression
+  | ConstantWrapper
+  | BlockAddress;
 export type Constant = PlainConstant | CompositeConstant | GlobalValue;
 
 abstract class PlainBase<T extends Type = Type> extends ValueBase<T> {

@@ -18,7 +18,15 @@ import type { MDScalar } from './metadata';
  * from a family, or its number) and `flags` (several of those, with `|` between them).
  */
 type FieldKind =
-  'node' | 'string' | 'size' | 'bound' | 'list' | 'integer' | 'boolean' | 'constant' | 'flags';
+  | 'node'
+  | 'string'
+  | 'size'
+  | 'bound'
+  | 'list'
+  | 'integer'
+  | 'boolean'
+  | 'constant'
+  | 'flags';
 
 interface FieldSpec {
   readonly kind: FieldKind;

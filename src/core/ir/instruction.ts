@@ -243,7 +243,12 @@ type Of<
 
 type Access = 'align' | 'ordering' | 'syncScope';
 type CallDetail =
-  'functionType' | 'callingConvention' | 'attributes' | 'tail' | 'bundles' | 'destinationCount';
+  | 'functionType'
+  | 'callingConvention'
+  | 'attributes'
+  | 'tail'
+  | 'bundles'
+  | 'destinationCount';
 type CallAccessor = 'callee' | 'calledFunction' | 'intrinsic' | 'argumentCount' | 'args';
 type Compares<P> = { readonly details: { readonly predicate: P } };
 

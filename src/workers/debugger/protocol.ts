@@ -51,7 +51,14 @@ export interface RunReport {
 }
 
 export type Move =
-  'start' | 'back-to-breakpoint' | 'back' | 'step' | 'over' | 'continue' | 'end' | 'stay';
+  | 'start'
+  | 'back-to-breakpoint'
+  | 'back'
+  | 'step'
+  | 'over'
+  | 'continue'
+  | 'end'
+  | 'stay';
 
 export interface CodeLine {
   readonly text: string;

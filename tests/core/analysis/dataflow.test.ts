@@ -20,7 +20,7 @@ import { integerValue } from '../../../src/core/ir/constants';
 import type { IRFunction } from '../../../src/core/ir/function';
 import type { Value } from '../../../src/core/ir/values';
 import { runStep } from '../../../src/pipeline/run';
-import { stepsOfCommand } from '../../../src/workers/engine/open-trace';
+import { stepsOfCommand } from '../../../src/workers/shared/command';
 import { moduleOf } from '../../support/modules';
 
 const functionOf = (text: string) => moduleOf(text).definitions[0];

@@ -251,7 +251,8 @@ function compareClamped({ operands: [left, right], details }: Operation): boolea
   const bound = uniformConstant(right);
   if (left.kind !== 'instruction' || bound?.kind !== 'float') return undefined;
   const side = ({ minnum: 'olt', maxnum: 'ogt' } as const)[operatorOf(left) as 'minnum'] as
-    FloatPredicate | undefined;
+    | FloatPredicate
+    | undefined;
   const limit = side && uniformConstant(left.operand(1));
   if (!side || limit?.kind !== 'float' || !compareFloats(side, limit.value, bound.value)) {
     return undefined;
