@@ -11,12 +11,13 @@ export function median(numbers) {
   return numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 }
 
-function runProcess([program, ...words]) {
+/** `llvm-reduce` prints every module that it keeps, so by default nobody listens. */
+function runProcess([program, ...words], stderr = 'ignore') {
   // Loading extra certificates adds 160 ms to the start of Node, and has nothing to do with irlab.
   const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-  const result = spawnSync(program, words, { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  const result = spawnSync(program, words, { env, stdio: ['ignore', 'ignore', stderr] });
   if (result.status !== 0)
-    throw new Error(`${program} failed: ${String(result.error ?? result.stderr)}`);
+    throw new Error(`${program} failed: ${String(result.error ?? result.stderr ?? result.status)}`);
   return String(result.stderr);
 }
 
@@ -29,7 +30,7 @@ export function timeProcess(command) {
 
 /** In megabytes of resident memory, by GNU time. */
 export function peakMemory(command) {
-  const report = runProcess(['/usr/bin/time', '-f', '%M', ...command]);
+  const report = runProcess(['/usr/bin/time', '-f', '%M', ...command], 'pipe');
   return Number(report.trim().split('\n').at(-1)) / 1024;
 }
 
