@@ -53,7 +53,10 @@ test('a wrong pair gets a counterexample, which opens in the debugger', async ({
   await expect(run).toContainText('add nsw overflows');
 });
 
-test('a pasted module is compared with the input, once it is valid', async ({ app, page }) => {
+test('a pasted module is compared with the input, once it is valid @thorough', async ({
+  app,
+  page,
+}) => {
   await app.open({ source: BRANCHES, tab: 'check' });
   await app.button('Another module').click();
   const after = page.getByRole('textbox', { name: 'The module after the transformation' });

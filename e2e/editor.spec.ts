@@ -167,7 +167,7 @@ test('names stay text in hovers, completions and the outline', async ({ app, pag
   await expect(page.locator('.quick-input-list')).toContainText(name);
 });
 
-test('Machine IR gets no commands of IR', async ({ app }) => {
+test('Machine IR gets no commands of IR @thorough', async ({ app }) => {
   await open(app, SOURCE);
   await app.paste('name: f\nbody: |\n  bb.0:\n    %0:_(s32) = COPY $vgpr0\n');
   await expect(app.button('Outline')).toBeHidden();

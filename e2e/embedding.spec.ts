@@ -71,7 +71,7 @@ test("an embedded irlab works in another site's page, and touches no storage", a
   await expect(own.getByRole('button', { name: 'Recent' })).toBeVisible();
 });
 
-test('a read-only frame can be looked through, but not changed', async ({
+test('a read-only frame can be looked through, but not changed @thorough', async ({
   app,
   page,
   coursePage,

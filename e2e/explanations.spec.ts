@@ -39,7 +39,7 @@ test('a value can be followed from where it is made to what replaces it', async 
   await expect(app.added.filter({ hasText: '%red.blue = select i1 %warm' })).toBeVisible();
 });
 
-test('two pipelines are compared side by side', async ({ app, page }) => {
+test('two pipelines are compared side by side @thorough', async ({ app, page }) => {
   await app.open(BOTH_PASSES);
   await app.button('Compare').click();
   await expect(page.getByText('Both pipelines give the same result')).toBeVisible();

@@ -52,7 +52,7 @@ test('a pass is edited, caught by the hunt, mended, and hunts clean', async ({ a
   await expect(page.getByText(/No fault showed in the [1-9]\d* module/)).toBeVisible();
 });
 
-test('Stop ends a hunt at once, and a bad pipeline is named', async ({ app, page }) => {
+test('Stop ends a hunt at once, and a bad pipeline is named @thorough', async ({ app, page }) => {
   await app.open({ source: '', pipeline: 'instsimplify', tab: 'fuzz', fuzzCount: 1_000_000 });
   await app.button('Hunt').click();
   await expect(progress(page)).toContainText(/Changed[1-9]/, PATIENT);
@@ -66,7 +66,7 @@ test('Stop ends a hunt at once, and a bad pipeline is named', async ({ app, page
   await expect(page.getByText("Cannot hunt: unknown pass 'nonsense'")).toBeVisible();
 });
 
-test('a pass that spins where no fuel is spent is reported', async ({ app, page }) => {
+test('a pass that spins where no fuel is spent is reported @thorough', async ({ app, page }) => {
   const pass = `import { definePass } from 'irlab/pass';
 export default definePass({ name: 'spin', run(fn) {
   if (fn.name === 'f') /(a+)+b/.test('a'.repeat(99) + '!');

@@ -165,7 +165,7 @@ test('a hostile name stays text in the graph and in every export', async ({ app 
   );
 });
 
-test('a large graph asks first, and then shows only names', async ({ app }) => {
+test('a large graph asks first, and then shows only names @thorough', async ({ app }) => {
   const blocks = Array.from({ length: 520 }, (_, n) => `b${n}:\n  br label %b${n + 1}\n`);
   await app.open({ ...WORK, source: `define void @f() {\n${blocks.join('')}b520:\n  ret void\n}` });
   await expect(app.page.getByText('521 nodes and 520 edges')).toBeVisible();

@@ -41,13 +41,17 @@ test('work survives a reload, also after editing what a link brought', async ({ 
   await app.open(BOTH_PASSES);
   await app.typeAtEnd('declare void @kept()');
   await app.step('simplifycfg').click();
+  await expect(app.step('simplifycfg')).toHaveAttribute('aria-pressed', 'true');
   await expect(app.diff).toContainText('@kept');
+  // Reading Recent waits for the writes that are still under way.
+  await app.button('Recent').click();
+  await expect(page.getByRole('menuitem').first()).toBeVisible();
   await page.reload();
   await expect(app.editor).toContainText('@kept');
   await expect(app.step('simplifycfg')).toHaveAttribute('aria-pressed', 'true');
 });
 
-test('two tabs keep their own work', async ({ app, context, page }) => {
+test('two tabs keep their own work @thorough', async ({ app, context, page }) => {
   await app.open(BOTH_PASSES);
   const second = new App(await context.newPage());
   await second.open();

@@ -60,7 +60,7 @@ test('errors are marked, and what is not covered is not called illegal', async (
   await expect(app.reasons).toContainText('s8 is not legal for G_ADD');
 });
 
-test('a report can be tested and reduced', async ({ app, page }) => {
+test('a report can be tested and reduced @thorough', async ({ app, page }) => {
   const checked = REPORT.replace('-o -', '-o - | FileCheck %s\n# CHECK: (s32) = G_AND');
   await app.open({ source: checked, tab: 'test' });
   await expect(page.getByRole('tabpanel', { name: 'Test' })).toContainText(/passe[sd]/i);

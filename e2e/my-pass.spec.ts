@@ -2,7 +2,10 @@ import { decodeLink, encodeLink } from '../src/link/format';
 import { expect, test } from './app';
 import { example, MyPass, workWith } from './my-pass-page';
 
-test('a pass is written, with completion, type errors and a console', async ({ app, page }) => {
+test('a pass is written, with completion, type errors and a console @thorough', async ({
+  app,
+  page,
+}) => {
   // It starts TypeScript's compiler twice.
   test.slow();
   const mine = new MyPass(page);
@@ -77,7 +80,10 @@ test("a stranger's pass waits, whatever is done but agreeing", async ({ app, pag
   await expect(mine.editor).not.toContainText('another');
 });
 
-test('a sample pass is checked, run, drawn and reduced, unasked', async ({ app, page }) => {
+test('a sample pass is checked, run, drawn and reduced, unasked @thorough', async ({
+  app,
+  page,
+}) => {
   const source = 'define i8 @f(i8 %x) {\n%t = xor i8 %x, 5\n%r = sdiv i8 %t, 4\nret i8 %r\n}';
   await app.open({ source, pipeline: 'divide-to-shift', pass: example('divide-to-shift.ts') });
   await expect(app.added.first()).toContainText('ashr');
@@ -122,7 +128,10 @@ test('a RUN line cannot load a plugin', async ({ app, page }) => {
   await expect(page.getByRole('tabpanel', { name: 'Test' })).toContainText('runs code');
 });
 
-test('the picker shows the source of a pass, and of its whole folder', async ({ app, page }) => {
+test('the picker shows the source of a pass, and of its whole folder @thorough', async ({
+  app,
+  page,
+}) => {
   await app.open();
   await app.button('Add pass').click();
   await app.button('View source of gvn-sink').click();

@@ -73,7 +73,7 @@ test('after one visit it all works offline, and says which large parts are missi
   await expect(app.notices).toContainText('TypeScript is needed for completion');
 });
 
-test('Z3 and My pass work under a sub-path, and offline once they have been used', async ({
+test('Z3 and My pass work under a sub-path, and offline once they have been used @thorough', async ({
   app,
   page,
   host,

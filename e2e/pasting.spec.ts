@@ -49,7 +49,10 @@ test('a damaged bug report is repaired and runs, and one Undo brings it back', a
   await expect(repairs).toHaveCount(0);
 });
 
-test('an opened file is repaired, or said to be something else', async ({ app, page }) => {
+test('an opened file is repaired, or said to be something else @thorough', async ({
+  app,
+  page,
+}) => {
   const open = (name: string, buffer: Buffer) =>
     page.getByLabel('File to open').setInputFiles({ name, buffer, mimeType: 'text/plain' });
   await app.open();

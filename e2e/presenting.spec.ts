@@ -33,7 +33,7 @@ test('presenting has large type, arrow keys for passes and rewrites, and Escape'
   for (const line of lines) await expect.poll(() => heightOf(line)).toBeLessThan(25);
 });
 
-test('with a lesson, left and right turn its steps, and up and down walk the run', async ({
+test('with a lesson, left and right turn its steps, and up and down walk the run @thorough', async ({
   app,
   page,
 }) => {

@@ -69,7 +69,7 @@ test('a reason reduces to its rewrite, with a shorter pipeline', async ({ app })
   await expect(app.reasons).toContainText('rewrite');
 });
 
-test('an input that is not interesting is told why', async ({ app, page }) => {
+test('an input that is not interesting is told why @thorough', async ({ app, page }) => {
   await app.open({ ...BOTH_PASSES, tab: 'reduce' });
   await page.getByRole('textbox', { name: 'Text to keep' }).fill('udiv');
   await app.button('Reduce').click();

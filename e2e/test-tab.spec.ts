@@ -45,7 +45,10 @@ test('generated checks pass, and can be undone', async ({ app, page }) => {
   await expect(app.editor).not.toContainText('CHECK');
 });
 
-test('a line that needs another program is unsupported, not passed', async ({ app, page }) => {
+test('a line that needs another program is unsupported, not passed @thorough', async ({
+  app,
+  page,
+}) => {
   await app.open({ source: `; RUN: true\n; RUN: not clang %s\n${FUNCTION}`, tab: 'test' });
   await expect(verdict(page)).toHaveText('Unsupported');
   await expect(page.getByText("irlab does not have 'clang'")).toBeVisible();

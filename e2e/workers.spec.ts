@@ -53,7 +53,7 @@ test('a pass that hangs can be stopped, is named, and the steps before it stay',
   await expect(app.reasons).toContainText('Sank');
 });
 
-test('a newer edit supersedes a job that is stuck', async ({ app, page }) => {
+test('a newer edit supersedes a job that is stuck @thorough', async ({ app, page }) => {
   await app.open({ ...BOTH_PASSES, pipeline: 'simplifycfg' });
   await sabotage(page, 'spin');
   await app.pipeline.fill('gvn-sink');
