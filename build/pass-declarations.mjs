@@ -9,7 +9,13 @@ const RELATIVE_IMPORT = /(from |import\()(['"])(\.[^'"]*)\2/g;
 export function passDeclarations() {
   const { config } = ts.readConfigFile('tsconfig.base.json', (path) => ts.sys.readFile(path));
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, '.');
-  const settings = { composite: false, declaration: true, noCheck: true, types: [] };
+  const settings = {
+    composite: false,
+    declaration: true,
+    noCheck: true,
+    stripInternal: true,
+    types: [],
+  };
   const program = ts.createProgram([ENTRY], { ...options, ...settings, lib: ['lib.es2023.d.ts'] });
   const declarations = {};
   const reached = new Set([ENTRY]);

@@ -16,6 +16,8 @@ export type OptionValues = Readonly<Record<string, boolean | number>>;
 
 export interface PassContext<Options = OptionValues> {
   readonly options: Options;
+  /** @internal True if nobody will read what `missed` is told, so that finding it is not worth much. */
+  readonly isQuiet?: boolean;
   /**
    * Makes one logical change. Every edit belongs inside one, and the function must be valid IR
    * again when `edit` returns, because the user can stop there and look.

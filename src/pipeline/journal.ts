@@ -53,6 +53,7 @@ export class Journal implements EditObserver {
   contextFor(fn: IRFunction | undefined, options: OptionValues): PassContext {
     return {
       options,
+      isQuiet: !this.settings.explain,
       rewrite: (reason, edit) => this.rewrite(fn, reason, edit),
       missed: (reason) => this.record('missed', fn, reason),
       note: (reason) => this.record('note', fn, reason),
@@ -80,7 +81,9 @@ export class Journal implements EditObserver {
 
   /** The reasons of the last few rewrites, which show what a pass that hangs is going round in. */
   lastRewrites(): string[] {
-    return this.recent.map((reason) => sentenceOf(phrasesOf(reason, this.labels)));
+    const oldest = this.rewrites % REMEMBERED_REWRITES;
+    const inOrder = [...this.recent.slice(oldest), ...this.recent.slice(0, oldest)];
+    return inOrder.map((reason) => sentenceOf(phrasesOf(reason, this.labels)));
   }
 
   private rewrite<T>(fn: IRFunction | undefined, reason: Reason, edit: () => T): T {
@@ -89,7 +92,7 @@ export class Journal implements EditObserver {
     // A user's pass may have caught the first.
     if (this.hasStopped) throw new Stopped();
     spendFuel(FUEL_PER_REWRITE);
-    if (this.recent.push(reason) > REMEMBERED_REWRITES) this.recent.shift();
+    this.recent[this.rewrites % REMEMBERED_REWRITES] = reason;
     const isLast = ++this.rewrites === this.settings.stopAfter;
     if (isLast) {
       // The reader will see the function as it is now, so number its values as they are now.

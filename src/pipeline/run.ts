@@ -115,7 +115,7 @@ class StepRun {
     userCode: UserCode,
     functions: readonly IRFunction[],
   ): ByFunction<Failure | undefined> {
-    const size = functions.reduce((sum, fn) => sum + fn.instructions.length, 0);
+    const size = functions.reduce((sum, fn) => sum + fn.instructionCount, 0);
     let code: PassCode | undefined;
     const start = (): void => void (code = userCode.start((line) => this.logs.push(line)));
     return (
@@ -144,7 +144,7 @@ class StepRun {
       cx.missed(why`${fn} was skipped because it is optnone`);
       return undefined;
     }
-    const fuel = fuelFor(fn.instructions.length);
+    const fuel = fuelFor(fn.instructionCount);
     return this.guarded(fn, () => withFuel(fuel, () => code.run(fn, cx)));
   }
 

@@ -9,7 +9,7 @@ import { isCast, type Instruction } from '../ir/instruction';
 import { isInstruction, type Value } from '../ir/values';
 import { spendFuel } from '../support/fuel';
 import { dominatorTree } from './dominators';
-import { expressionOf, keyOf } from './expression-key';
+import { asAddress } from './pointers';
 import { simplifyInstruction } from './simplify';
 
 const MOST_STEPS = 64;
@@ -29,14 +29,6 @@ function isAddressStep(inst: Instruction): boolean {
 
 /** An instruction that computes `step` of these operands before `block` ends. */
 function existingStep(step: Instruction, operands: Value[], block: BasicBlock): Value | undefined {
-  const keyWith = (inst: Instruction, values: Value[]): string =>
-    keyOf(
-      expressionOf(
-        inst,
-        values.map(({ id }) => id),
-      ),
-    );
-  const key = keyWith(step, operands);
   const tree = dominatorTree(block.fn);
   return operands[0].users
     .filter(isInstruction)
@@ -45,7 +37,9 @@ function existingStep(step: Instruction, operands: Value[], block: BasicBlock): 
         user.opcode === step.opcode &&
         user.parent?.parent === block.fn &&
         user.operands.every((operand, index) => operand === operands[index]) &&
-        keyWith(user, user.operands) === key &&
+        user.operandCount === operands.length &&
+        user.type === step.type &&
+        asAddress(user)?.elementType === asAddress(step)?.elementType &&
         tree.dominates(user.block, block),
     );
 }

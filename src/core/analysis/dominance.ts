@@ -25,8 +25,8 @@ export class DominanceTree<Node> {
   private readonly places: number[] = [0];
   private readonly sizes: number[];
 
-  constructor(graph: Graph<Node>) {
-    const { preorder, numbers, parents } = depthFirstSearch(graph.root, graph.successors);
+  constructor(graph: Graph<Node>, search = depthFirstSearch(graph.root, graph.successors)) {
+    const { preorder, numbers, parents } = search;
     // An unreachable predecessor counts as the node itself, which changes nothing.
     const predecessors = (number: number): number[] =>
       graph.predecessors(preorder[number]).map((node) => numbers.get(node) ?? number);

@@ -5,7 +5,9 @@ import type { Instruction } from '../ir/instruction';
 import type { Use } from '../ir/use';
 import type { Value } from '../ir/values';
 import { eachPredecessor } from './block-shape';
-import { DominanceTree } from './dominance';
+import { Shelf } from './cached';
+import { DominanceTree, type Graph } from './dominance';
+import { searchBlocks } from './graph-order';
 
 /** A block that was added or moved after the tree was built. */
 interface Graft {
@@ -27,11 +29,12 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
   private rebuilt: DominatorTree | undefined;
 
   constructor(private readonly fn: IRFunction) {
-    super({
+    const graph: Graph<BasicBlock> = {
       root: fn.entry,
       successors: (block) => block.successors,
       predecessors: (block) => block.predecessors,
-    });
+    };
+    super(graph, searchBlocks(fn));
   }
 
   override isReachable(block: BasicBlock): boolean {
@@ -147,14 +150,10 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
   }
 }
 
-const trees = new WeakMap<IRFunction, { readonly version: number; readonly tree: DominatorTree }>();
+const trees = new Shelf<DominatorTree>();
 
 export function dominatorTree(fn: IRFunction): DominatorTree {
-  const known = trees.get(fn);
-  if (known?.version === fn.cfgVersion) return known.tree;
-  const tree = new DominatorTree(fn);
-  trees.set(fn, { version: fn.cfgVersion, tree });
-  return tree;
+  return trees.get(fn, fn.cfgVersion) ?? trees.put(fn, fn.cfgVersion, new DominatorTree(fn));
 }
 
 /**
@@ -166,9 +165,8 @@ export function mendDominators(
   before: number,
   mend: (tree: DominatorTree) => boolean,
 ): void {
-  const known = trees.get(fn);
-  if (known?.version !== before || !mend(known.tree)) return;
-  trees.set(fn, { version: fn.cfgVersion, tree: known.tree });
+  const tree = trees.get(fn, before);
+  if (tree && mend(tree)) trees.put(fn, fn.cfgVersion, tree);
 }
 
 /**

@@ -1,5 +1,5 @@
 /** What can be told about a pointer from how it was computed. */
-import { addressSteps, fieldOffsetOf, strideOf } from '../ir/address';
+import { addressSteps, bytesAdded } from '../ir/address';
 import { integerValue } from '../ir/constants';
 import { resultAttribute } from '../ir/effects';
 import { Flag } from '../ir/flags';
@@ -28,11 +28,13 @@ export interface Address {
 }
 
 export function asAddress(value: Value): Address | undefined {
-  const isExpression = value.kind === 'expression';
-  if (!isExpression && !is(value, 'getelementptr')) return undefined;
-  const { elementType } = value.details;
+  if (is(value, 'getelementptr')) {
+    const { pointer, indices, flags } = value;
+    return { elementType: value.details.elementType, pointer, indices, flags };
+  }
+  if (value.kind !== 'expression') return undefined;
+  const { elementType, flags = 0 } = value.details;
   const [pointer, ...indices] = value.operands;
-  const flags = isExpression ? (value.details.flags ?? 0) : value.flags;
   return elementType && { elementType, pointer, indices, flags };
 }
 
@@ -44,8 +46,7 @@ export function constantOffsetOf(layout: DataLayout, address: Address): bigint |
     if (index === undefined || (index !== 0n && isScalable(step.struct ?? step.reached))) {
       return undefined;
     }
-    const count = toSigned(index, scalarWidth(step.index.type));
-    offset += fieldOffsetOf(layout, step) ?? count * strideOf(layout, step);
+    offset += bytesAdded(layout, step, index);
   }
   return toSigned(offset, scalarWidth(indexType(layout, address.pointer.type)));
 }

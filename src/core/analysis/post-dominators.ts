@@ -17,8 +17,13 @@ function findEnds(fn: IRFunction): BasicBlock[] {
     blocks.filter((b) => !leadsOut.has(b));
   const addEnd = (end: BasicBlock): void => {
     ends.push(end);
-    for (const block of depthFirstSearch(end, (b) => unknown(b.predecessors)).preorder) {
-      leadsOut.add(block);
+    leadsOut.add(end);
+    const stack = [end];
+    for (let block = stack.pop(); block; block = stack.pop()) {
+      for (const source of block.predecessors) {
+        if (!leadsOut.has(source)) stack.push(source);
+        leadsOut.add(source);
+      }
     }
   };
   const { blocks } = fn;

@@ -1,8 +1,9 @@
 /** The types that the indices of a `getelementptr` step through. */
+import { toSigned } from '../numeric/integer';
 import type { DataLayout } from '../target/data-layout';
 import { integerValue } from './constants';
 import { allocationSize, structLayout } from './type-layout';
-import { I32, scalarType, withScalarType, type StructType, type Type } from './types';
+import { I32, scalarType, scalarWidth, withScalarType, type StructType, type Type } from './types';
 import type { Value } from './values';
 
 /** One index: it counts elements of `reached`, or picks a field of type `reached` in `struct`. */
@@ -45,8 +46,16 @@ export function fieldOffsetOf(layout: DataLayout, step: AddressStep): bigint | u
   return step.struct && structLayout(layout, step.struct).offsets[Number(integerValue(step.index))];
 }
 
+/** The bytes that a step adds, given the bits of its index. */
+export function bytesAdded(layout: DataLayout, step: AddressStep, index: bigint): bigint {
+  if (index === 0n) return index;
+  const count = toSigned(index, scalarWidth(step.index.type));
+  return fieldOffsetOf(layout, step) ?? count * strideOf(layout, step);
+}
+
 /** A vector of pointers if any operand is a vector, and otherwise the pointer's type. */
 export function addressType(pointer: Value, indices: readonly Value[]): Type {
-  const vector = [pointer, ...indices].find(({ type }) => type.kind === 'vector');
+  if (pointer.type.kind === 'vector') return pointer.type;
+  const vector = indices.find(({ type }) => type.kind === 'vector');
   return vector ? withScalarType(vector.type, scalarType(pointer.type)) : pointer.type;
 }

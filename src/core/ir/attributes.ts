@@ -34,12 +34,21 @@ function inPrintingOrder(a: Attribute, b: Attribute): number {
   return rank(a) - rank(b) || (a.name < b.name ? -1 : 1);
 }
 
+/** To look through this many attributes is quicker than to look one up. */
+const MOST_SEARCHED = 5;
+
 export class AttributeSet {
   static readonly EMPTY = new AttributeSet([]);
   private cachedKey: string | undefined = undefined;
   private byName: Map<string, Attribute> | undefined = undefined;
 
-  private constructor(readonly all: readonly Attribute[]) {}
+  /** @internal The mask of `memory(...)`, which passes ask of every call that they meet. */
+  readonly memory: number | undefined;
+
+  private constructor(readonly all: readonly Attribute[]) {
+    const mask = all.find(({ name }) => name === 'memory')?.numbers?.[0];
+    this.memory = mask === undefined ? undefined : Number(mask);
+  }
 
   /** Of two attributes with one name, the later wins. */
   static of(attributes: readonly Attribute[]): AttributeSet {
@@ -60,7 +69,10 @@ export class AttributeSet {
   }
 
   get(name: string): Attribute | undefined {
-    if (this.all.length < 2) return this.all.find((attribute) => attribute.name === name);
+    if (this.all.length <= MOST_SEARCHED) {
+      for (const attribute of this.all) if (attribute.name === name) return attribute;
+      return undefined;
+    }
     this.byName ??= new Map(this.all.map((attribute) => [attribute.name, attribute]));
     return this.byName.get(name);
   }

@@ -214,6 +214,8 @@ function keyOfBits(bits: bigint): string | number {
 
 /** `value` is wrapped to the type's width. */
 export function constantInt(type: IntegerType, value: bigint | number): ConstantInt {
+  const known = tables.get(type)?.get(typeof value === 'number' ? value : keyOfBits(value));
+  if (known) return known as ConstantInt;
   const bits = wrap(BigInt(value), type.width);
   return intern(type, keyOfBits(bits), () => new ConstantInt(type, bits));
 }

@@ -68,7 +68,10 @@ function memoryAccess(inst: Instruction): number {
   const isAccess = inst.opcode === 'load' || inst.opcode === 'store';
   // Other accesses may not move past an ordered one, as if it both read and wrote.
   if (isAccess && !isUnorderedAccess(inst)) return Access.readwrite;
-  return Access[inst.info.memory ?? 'none'];
+  const { memory } = inst.info;
+  if (!memory) return Access.none;
+  if (memory === 'read') return Access.read;
+  return memory === 'write' ? Access.write : Access.readwrite;
 }
 
 export function mayReadMemory(inst: Instruction): boolean {

@@ -39,6 +39,8 @@ export class IRFunction extends GlobalBase {
   readonly version: number = 0;
   /** Goes up with every edit of a block or an edge. */
   readonly cfgVersion: number = 0;
+  /** @internal The latest result of each cached analysis, under that analysis's number. */
+  readonly analyses: unknown[] = [];
 
   constructor(
     name: string,
@@ -72,6 +74,15 @@ export class IRFunction extends GlobalBase {
       for (let inst = block.first; inst; inst = inst.next) instructions.push(inst);
     }
     return instructions;
+  }
+
+  /** @internal */
+  get instructionCount(): number {
+    let count = 0;
+    for (let block = this.firstBlock; block; block = block.next) {
+      for (let inst = block.first; inst; inst = inst.next) count++;
+    }
+    return count;
   }
 
   get personality(): Constant | undefined {

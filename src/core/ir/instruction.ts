@@ -139,9 +139,13 @@ class InstructionBase extends ValueBase {
   }
 
   get successors(): BasicBlock[] {
-    if (this.opcode !== 'br') return this.successorUses.map((use) => use.value as BasicBlock);
-    // Every walk of the control flow comes here, so the common case makes only one array.
+    // Every walk of the control flow comes here, so the common cases make only one array.
     const uses = this.operandUses;
+    if (this.opcode === 'ret' || this.opcode === 'unreachable') return [];
+    if (this.opcode === 'invoke') {
+      return [uses[uses.length - 3].value, uses[uses.length - 2].value] as BasicBlock[];
+    }
+    if (this.opcode !== 'br') return this.successorUses.map((use) => use.value as BasicBlock);
     return (uses.length === 1 ? [uses[0].value] : [uses[2].value, uses[1].value]) as BasicBlock[];
   }
 }
@@ -214,7 +218,9 @@ class AnyInstruction extends InstructionBase {
     return count;
   }
   get args(): Value[] {
-    return this.operandUses.slice(0, this.argumentCount).map((use) => use.value);
+    const args = this.operands;
+    args.length = this.argumentCount;
+    return args;
   }
 }
 

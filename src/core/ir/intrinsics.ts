@@ -27,6 +27,8 @@ type TypePattern = string;
 export interface Intrinsic {
   /** Without the suffixes of any overload: `llvm.umax`. */
   readonly name: string;
+  /** @internal Its name in a pattern: `umax`. `llvm.trunc` stays whole, unlike the cast. */
+  readonly operator: string;
   readonly results: readonly TypePattern[];
   readonly parameters: readonly TypePattern[];
   readonly variadic: boolean;
@@ -43,6 +45,7 @@ export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map(
     const parameters = parameterText.split(' ').filter((word) => word !== '' && word !== '...');
     const intrinsic: Intrinsic = {
       name,
+      operator: name === 'llvm.trunc' ? name : name.slice('llvm.'.length),
       results,
       parameters,
       variadic: parameterText.endsWith('...'),

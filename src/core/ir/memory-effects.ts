@@ -39,6 +39,5 @@ export function accessAnywhere(effects: MemoryEffects): number {
 }
 
 export function declaredEffects(functionAttributes: AttributeSet): MemoryEffects {
-  const effects = functionAttributes.number('memory');
-  return effects === undefined ? ANY_EFFECTS : Number(effects);
+  return functionAttributes.memory ?? ANY_EFFECTS;
 }

@@ -131,7 +131,7 @@ export function opcodeInfo(opcode: Opcode): OpcodeInfo {
 }
 
 export function isFloatOpcode(opcode: BinaryOpcode): opcode is BinaryOpcode & `f${string}` {
-  return opcode.startsWith('f');
+  return opcode[0] === 'f';
 }
 
 export const ORDERINGS = [

@@ -28,17 +28,13 @@ export function applyTo(operation: Operation, operands: readonly Value[]): Opera
   return { opcode, type, operands, flags, details };
 }
 
-/**
- * The opcode; or for a call of an intrinsic, its name without `llvm.`, such as `umax`. Only
- * `llvm.trunc` keeps its whole name, to tell it from the cast.
- */
+/** The opcode; or for a call of an intrinsic, its name without `llvm.`, such as `umax`. */
 export function operatorOf(operation: Operation): string {
   if (operation.opcode !== 'call') return operation.opcode;
   const callee = operation.operands.at(-1);
   if (callee?.kind !== 'function' || !callee.intrinsic) return 'call';
   if (callee.functionType !== operation.details.functionType) return 'call';
-  const { name } = callee.intrinsic;
-  return name === 'llvm.trunc' ? name : name.slice('llvm.'.length);
+  return callee.intrinsic.operator;
 }
 
 /** Whether its operands may be regrouped and reordered. That changes how floats round. */

@@ -58,7 +58,14 @@ const knownSized = new WeakSet<Type>();
 
 /** Whether values of the type take up a definite amount of memory. */
 export function isSized(type: Type): boolean {
-  return isSizedInside(type, new Set());
+  const { kind } = type;
+  return kind === 'integer' || kind === 'pointer' || knownSized.has(type) || isNewlySized(type);
+}
+
+function isNewlySized(type: Type): boolean {
+  const answer = isSizedInside(type, new Set());
+  if (answer) knownSized.add(type);
+  return answer;
 }
 
 function isSizedInside(type: Type, enclosing: Set<Type>): boolean {
@@ -103,7 +110,34 @@ export function isScalable(type: Type): boolean {
   return false;
 }
 
+interface Measures {
+  readonly under: DataLayout;
+  readonly bits: bigint;
+  readonly stored: bigint;
+  readonly allocated: bigint;
+  readonly alignment: number;
+}
+
+const measured = new WeakMap<Type, Measures>();
+
+/** Arithmetic on bigints is slow, and passes ask about the same few types all the time. */
+function measures(layout: DataLayout, type: Type): Measures {
+  const known = measured.get(type);
+  if (known?.under === layout) return known;
+  const bits = countBits(layout, type);
+  const stored = (bits + 7n) / 8n;
+  const alignment = alignmentOf(layout, type, 'abi');
+  const allocated = type.kind === 'array' ? stored : alignUp(stored, alignment);
+  const result = { under: layout, bits, stored, allocated, alignment };
+  if (isSized(type)) measured.set(type, result);
+  return result;
+}
+
 export function sizeInBits(layout: DataLayout, type: Type): bigint {
+  return measures(layout, type).bits;
+}
+
+function countBits(layout: DataLayout, type: Type): bigint {
   switch (type.kind) {
     case 'integer':
       return BigInt(type.width);
@@ -114,7 +148,7 @@ export function sizeInBits(layout: DataLayout, type: Type): bigint {
     case 'vector':
       return BigInt(type.length) * sizeInBits(layout, type.element);
     case 'array':
-      return type.length * allocationSize(layout, type.element) * 8n;
+      return arrayBits(layout, type);
     case 'struct':
       return structLayout(layout, type).size * 8n;
     case 'target':
@@ -126,20 +160,26 @@ export function sizeInBits(layout: DataLayout, type: Type): bigint {
   }
 }
 
+/** Arrays of arrays are counted in a loop, so that a deep one takes no deep stack. */
+function arrayBits(layout: DataLayout, array: Type): bigint {
+  let count = 1n;
+  let element = array;
+  for (; element.kind === 'array'; element = element.element) count *= element.length;
+  return count * allocationSize(layout, element) * 8n;
+}
+
 /** The bytes that a store of the type may overwrite. */
 export function storeSize(layout: DataLayout, type: Type): bigint {
-  return (sizeInBits(layout, type) + 7n) / 8n;
+  return measures(layout, type).stored;
 }
 
 /** The distance in bytes between neighbours in an array of the type. */
 export function allocationSize(layout: DataLayout, type: Type): bigint {
-  // Asking an array for its size and then its alignment would walk nested arrays twice per level.
-  if (type.kind === 'array') return type.length * allocationSize(layout, type.element);
-  return alignUp(storeSize(layout, type), abiAlignment(layout, type));
+  return measures(layout, type).allocated;
 }
 
 export function abiAlignment(layout: DataLayout, type: Type): number {
-  return alignmentOf(layout, type, 'abi');
+  return measures(layout, type).alignment;
 }
 
 export function preferredAlignment(layout: DataLayout, type: Type): number {
@@ -155,8 +195,8 @@ function alignmentOf(layout: DataLayout, type: Type, which: keyof Alignment): nu
     case 'float':
     case 'vector': {
       const table = type.kind === 'float' ? layout.floats : layout.vectors;
-      const natural = 2 ** Math.ceil(Math.log2(Number(storeSize(layout, type))));
-      return table.get(Number(sizeInBits(layout, type)))?.[which] ?? natural;
+      const bits = Number(countBits(layout, type));
+      return table.get(bits)?.[which] ?? 2 ** Math.ceil(Math.log2(Math.ceil(bits / 8)));
     }
     case 'array':
       return alignmentOf(layout, type.element, which);

@@ -102,8 +102,12 @@ export const METADATA = simpleType('metadata');
 export const TOKEN = simpleType('token');
 export const X86_AMX = simpleType('x86_amx');
 
+const integerTypes = new Map<number, IntegerType>();
+
 export function integerType(width: number): IntegerType {
-  return intern([], width, (id) => ({ kind: 'integer', id, width }));
+  let type = integerTypes.get(width);
+  if (!type) integerTypes.set(width, (type = { kind: 'integer', id: ++lastId, width }));
+  return type;
 }
 
 export function floatType(name: FloatName): FloatType {

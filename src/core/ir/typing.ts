@@ -94,14 +94,15 @@ function selectProblem(condition: Type, a: Type, b: Type, show: Show): Problem {
 }
 
 function addressProblem(elementType: Type, operands: readonly Value[], show: Show): Problem {
-  const [pointer, ...indices] = operands;
+  const pointer = operands[0];
+  const indices = operands.slice(1);
   if (scalarType(pointer.type).kind !== 'pointer') {
     return `getelementptr starts from a pointer, not ${show(pointer.type)}`;
   }
   const odd = indices.find(({ type }) => scalarType(type).kind !== 'integer');
   if (odd) return `the indices of getelementptr are integers, not ${show(odd.type)}`;
-  const vectors = operands.filter(({ type }) => type.kind === 'vector');
-  if (vectors.some(({ type }) => !haveSameShape(type, vectors[0].type))) {
+  const shape = operands.find(({ type }) => type.kind === 'vector')?.type;
+  if (shape && operands.some(({ type }) => type.kind === 'vector' && !haveSameShape(type, shape))) {
     return 'the vectors in a getelementptr must all have one length';
   }
   if (indices.length > 0 && !isSized(elementType)) {
@@ -110,7 +111,7 @@ function addressProblem(elementType: Type, operands: readonly Value[], show: Sho
   if (elementType.kind === 'struct' && isScalable(elementType)) {
     return 'getelementptr cannot step over a struct that holds a scalable vector';
   }
-  if (addressSteps(elementType, indices)) return undefined;
+  if (indices.length < 2 || addressSteps(elementType, indices)) return undefined;
   return `these indices do not lead into ${show(elementType)}: a field is chosen by a constant i32`;
 }
 

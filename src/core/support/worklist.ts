@@ -23,11 +23,15 @@ export class Worklist<T> implements Iterable<T> {
     for (const item of items) this.add(item);
   }
 
-  *[Symbol.iterator](): Iterator<T> {
-    for (let item = this.stack.pop(); item !== undefined; item = this.stack.pop()) {
-      spendFuel();
-      this.waiting.delete(item);
-      yield item;
-    }
+  [Symbol.iterator](): Iterator<T> {
+    return this;
+  }
+
+  next(): IteratorResult<T, undefined> {
+    const value = this.stack.pop();
+    if (value === undefined) return { done: true, value };
+    spendFuel();
+    this.waiting.delete(value);
+    return { done: false, value };
   }
 }

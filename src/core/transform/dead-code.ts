@@ -32,7 +32,8 @@ const REMOVABLE_INTRINSICS = [
 ];
 
 export function isLifetimeMarker(value: Value): boolean {
-  return intrinsicOf(value)?.startsWith('llvm.lifetime.') ?? false;
+  const name = intrinsicOf(value);
+  return name === 'llvm.lifetime.start' || name === 'llvm.lifetime.end';
 }
 
 function isRemovableCall(call: CallLike): boolean {

@@ -6,7 +6,7 @@ import type { IRFunction } from '../ir/function';
 import { is, type CallLike } from '../ir/instruction';
 import { isReserved } from '../ir/intrinsics';
 import { abiAlignment, isSized } from '../ir/type-layout';
-import { METADATA } from '../ir/types';
+import { PTR, VOID, type Type, METADATA } from '../ir/types';
 import type { Value } from '../ir/values';
 import { wrap } from '../numeric/integer';
 import { typeText } from '../syntax/print/types';
@@ -69,10 +69,19 @@ function calleeComplaint(call: CallLike, fn: IRFunction | undefined): Complaint 
 /** The one intrinsic that `callbr` may call. */
 const KILL = 'llvm.amdgcn.kill';
 
+function bindsArgument({ all }: AttributeSet): boolean {
+  return all.some(({ name }) => {
+    return (
+      name === 'immarg' || name === 'inalloca' || name === 'swifterror' || name === 'preallocated'
+    );
+  });
+}
+
 function argumentComplaint(call: CallLike, value: Value, index: number): Complaint {
   if (value.kind === 'asm') return 'is inline assembly, which has no address';
   const own = call.details.attributes.parameter(index);
   const declared = call.calledFunction?.attributes.parameter(index);
+  if (!bindsArgument(own) && !(declared && bindsArgument(declared))) return undefined;
   const find = (name: string): AttributeSet | undefined => {
     if (own.has(name)) return own;
     return declared?.has(name) ? declared : undefined;
@@ -120,8 +129,11 @@ function ordinaryComplaint(call: CallLike, { module }: Report): Complaint {
   }
   const odd = parameters.find((type) => type === METADATA || isTokenLike(type));
   if (odd) return `only an intrinsic can take ${typeText(odd)}`;
-  const huge = [result, ...parameters].find((type) => {
-    return isSized(type) && abiAlignment(module.layout, type) > LARGEST_ALIGNMENT;
-  });
+  const isHuge = (type: Type): boolean =>
+    type !== PTR &&
+    type !== VOID &&
+    isSized(type) &&
+    abiAlignment(module.layout, type) > LARGEST_ALIGNMENT;
+  const huge = isHuge(result) ? result : parameters.find(isHuge);
   return huge && `${typeText(huge)} needs more alignment than a call can give it`;
 }

@@ -27,11 +27,10 @@ import { isCompatibleOperation, keepCommonPromises } from '../../core/transform/
 import { definePass, type PassContext } from '../pass';
 import { why } from '../reason';
 import { replaceSimplified } from '../shared/replace-simplified';
-import { computationKey, isPure } from './keys';
+import { ByComputation, isPure } from './keys';
 import { KnownMemory, type Generation } from './memory';
-import { ScopedMap } from './scoped-map';
 
-type Available = ScopedMap<string, Value>;
+type Available = ByComputation<Value>;
 type Context = PassContext<unknown>;
 
 /** These claim to write only so that they keep their place. */
@@ -51,7 +50,7 @@ export const earlyCse = definePass<{ memssa: boolean }>({
   run(fn, cx) {
     const tree = dominatorTree(fn);
     const undo: (() => void)[] = [];
-    const available: Available = new ScopedMap(undo);
+    const available = new ByComputation<Value>(undo);
     const memory = new KnownMemory(undo, cx);
     const pending: [BasicBlock, Generation, number][] = [[fn.entry, memory.generation, 0]];
     for (let next = pending.pop(); next; next = pending.pop()) {
@@ -74,14 +73,14 @@ function visit(inst: Instruction, available: Available, memory: KnownMemory, cx:
     cx.rewrite(why`Deleted ${inst}, which is not used`, () => eraseKeepingDebugInfo(inst));
     return;
   }
-  const intrinsic = intrinsicOf(inst) ?? '';
+  const intrinsic = intrinsicOf(inst);
   if (intrinsic === 'llvm.assume' || intrinsic === 'llvm.experimental.guard') {
     const condition = inst.operand(0);
     if (isInstruction(condition) && isPure(condition)) {
-      available.set(computationKey(condition), TRUE);
+      available.set(available.keyOf(condition), TRUE);
     }
   }
-  if (MARKERS.test(intrinsic)) return;
+  if (intrinsic && MARKERS.test(intrinsic)) return;
   replaceSimplified(inst, cx);
   if (!inst.parent) return;
   if (isPure(inst)) reuse(inst, available, cx);
@@ -89,7 +88,7 @@ function visit(inst: Instruction, available: Available, memory: KnownMemory, cx:
 }
 
 function reuse(inst: Instruction, available: Available, cx: Context): void {
-  const key = computationKey(inst);
+  const key = available.keyOf(inst);
   const earlier = available.get(key);
   if (earlier && !isInstruction(earlier)) {
     const reason = why`${inst} is ${earlier}: the same condition was tested on the way here`;
@@ -119,7 +118,7 @@ function learnFromBranch(
   const conditions = new Set([branch.condition]);
   for (const condition of conditions) {
     if (!isInstruction(condition) || !isPure(condition)) continue;
-    available.set(computationKey(condition), outcome);
+    available.set(available.keyOf(condition), outcome);
     const uses = usesAfter(condition, { from, to });
     if (uses.length > 0) {
       cx.rewrite(why`${condition} is ${outcome} in ${to}, or ${from} would not go there`, () => {

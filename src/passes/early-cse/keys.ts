@@ -1,23 +1,40 @@
 /** The spellings of one computation that `early-cse` recognizes. */
-import { expressionOf, keyOf } from '../../core/analysis/expression-key';
+import {
+  byteAddress,
+  expressionOf,
+  isComputation,
+  type Expression,
+  ExpressionPool,
+} from '../../core/analysis/expression-key';
 import { asAddress, constantOffsetOf } from '../../core/analysis/pointers';
+import { integerOfType } from '../../core/ir/constants';
 import { callHas, mayTouchMemory } from '../../core/ir/effects';
 import { POISON_FLAGS } from '../../core/ir/flags';
-import { is, isCompare, type Instruction, type Select } from '../../core/ir/instruction';
+import {
+  intrinsicOf,
+  is,
+  isCompare,
+  type Instruction,
+  type Select,
+} from '../../core/ir/instruction';
 import { complementedValue } from '../../core/ir/match';
 import {
   inverseFloatPredicate,
   inverseIntegerPredicate,
   swappedPredicate,
 } from '../../core/ir/predicates';
+import { indexType } from '../../core/ir/type-layout';
 import { VOID } from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
-
-const PURE_OPCODES =
-  /^(fneg|freeze|select|getelementptr|shufflevector|(extract|insert)(element|value))$/;
+import { ScopedMap } from './scoped-map';
 
 const CONSTRAINED_ARITHMETIC =
   /^llvm\.experimental\.constrained\.(f(add|sub|mul|div|rem|cmps?)|fpto[su]i|[su]itofp)$/;
+
+function isConstrained(inst: Instruction): boolean {
+  const name = intrinsicOf(inst);
+  return name !== undefined && CONSTRAINED_ARITHMETIC.test(name);
+}
 
 /** An operand as it is compared. Equal strings of metadata need not be one value. */
 function spelling(operand: Value): string {
@@ -28,14 +45,14 @@ function spelling(operand: Value): string {
 /** Whether its result depends on its operands alone. */
 export function isPure(inst: Instruction): boolean {
   if (inst.opcode === 'call') {
-    if (CONSTRAINED_ARITHMETIC.test(inst.intrinsic ?? '')) {
+    if (isConstrained(inst)) {
       return !inst.args.some((arg) => /fpexcept\.strict|round\.dynamic/.test(spelling(arg)));
     }
     // A coroutine may wake up on another thread, where such a call has another answer.
-    const maySuspend = inst.fn.attributes.fn.has('presplitcoroutine');
-    return !mayTouchMemory(inst) && inst.type !== VOID && !maySuspend;
+    if (mayTouchMemory(inst) || inst.type === VOID) return false;
+    return !inst.fn.attributes.fn.has('presplitcoroutine');
   }
-  return ['binary', 'cast', 'compare'].includes(inst.info.form) || PURE_OPCODES.test(inst.opcode);
+  return isComputation(inst);
 }
 
 /** A select is the same with its condition negated and its arms exchanged. */
@@ -67,20 +84,32 @@ function isWhole(negation: Instruction): boolean {
   return negation.operands.every((mask) => !isConstant(mask) || mask.kind !== 'aggregate');
 }
 
-export function computationKey(inst: Instruction): string {
+type Key = Expression | string;
+
+/** Two instructions with one key give the same result. */
+function computationKey(inst: Instruction, pool: ExpressionPool): Key {
   if (inst.opcode === 'select') return selectKey(inst);
-  if (is(inst, 'call') && CONSTRAINED_ARITHMETIC.test(inst.intrinsic ?? '')) {
-    return `constrained ${inst.operands.map(spelling).join()}`;
-  }
+  if (isConstrained(inst)) return `constrained ${inst.operands.map(spelling).join()}`;
   const address = inst.type.kind === 'pointer' ? asAddress(inst) : undefined;
-  const offset = address && constantOffsetOf(inst.fn.module.layout, address);
-  if (offset !== undefined) return `offset ${inst.operand(0).id} ${offset}`;
-  const key = keyOf(
-    expressionOf(
-      inst,
-      inst.operands.map(({ id }) => id),
-    ),
-  );
+  if (address) {
+    // However it is spelled, an address with constant indices is its base and some bytes.
+    const { layout } = inst.fn.module;
+    const offset = constantOffsetOf(layout, address);
+    if (offset !== undefined) {
+      const bytes = integerOfType(indexType(layout, inst.type), offset);
+      return pool.unique(byteAddress(inst.type, [address.pointer.id, bytes.id]));
+    }
+  }
+  const operands = inst.operandUses.map(({ value }) => value.id);
   // In another block, other threads may take part in a convergent call.
-  return is(inst, 'call') && callHas(inst, 'convergent') ? `${key} in ${inst.block.id}` : key;
+  if (is(inst, 'call') && callHas(inst, 'convergent')) operands.push(inst.block.id);
+  return pool.unique(expressionOf(inst, operands));
+}
+
+export class ByComputation<Item> extends ScopedMap<Key, Item> {
+  private readonly pool = new ExpressionPool();
+
+  keyOf(inst: Instruction): Key {
+    return computationKey(inst, this.pool);
+  }
 }

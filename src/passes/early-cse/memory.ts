@@ -20,7 +20,7 @@ import { isCompatibleOperation, keepCommonPromises } from '../../core/transform/
 import { mergeMetadata } from '../../core/transform/merge-metadata';
 import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
-import { computationKey } from './keys';
+import { ByComputation } from './keys';
 import { ScopedMap } from './scoped-map';
 
 export interface Generation {
@@ -44,7 +44,7 @@ export class KnownMemory {
   /** The last store in this block, while nothing can have seen what it wrote. */
   private unseenStore: Store | undefined;
   private readonly accesses: ScopedMap<Value, Seen<Load | Store>>;
-  private readonly calls: ScopedMap<string, Seen<CallLike>>;
+  private readonly calls: ByComputation<Seen<CallLike>>;
   /** For a pointer and a size, the generation since which those bytes cannot change. */
   private readonly frozen: ScopedMap<string, Generation>;
 
@@ -53,7 +53,7 @@ export class KnownMemory {
     private readonly cx: PassContext<{ memssa: boolean }>,
   ) {
     this.accesses = new ScopedMap(undo);
-    this.calls = new ScopedMap(undo);
+    this.calls = new ByComputation(undo);
     this.frozen = new ScopedMap(undo);
   }
 
@@ -148,7 +148,7 @@ export class KnownMemory {
 
   /** For a call that only reads, or only writes: doing it again at once changes nothing. */
   private visitCall(call: CallLike): void {
-    const key = computationKey(call);
+    const key = this.calls.keyOf(call);
     const seen = call.fn.attributes.fn.has('presplitcoroutine') ? undefined : this.calls.get(key);
     const isRepeat =
       seen &&

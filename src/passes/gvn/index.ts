@@ -11,7 +11,9 @@
  * Rounds repeat until nothing changes. Then what is redundant on some paths only is dealt with.
  */
 import type { Edge } from '../../core/analysis/address-translation';
+import { cachedAnalysis } from '../../core/analysis/cached';
 import { reversePostorder, searchBlocks } from '../../core/analysis/graph-order';
+import type { BasicBlock } from '../../core/ir/block';
 import { FALSE, nullValue, poison, TRUE } from '../../core/ir/constants';
 import { createStore, plainAccess } from '../../core/ir/create';
 import { erase, insert } from '../../core/ir/edit';
@@ -71,11 +73,17 @@ export const gvn = definePass<Options>({
   },
 });
 
+const placesInOrder = cachedAnalysis('cfgVersion', (fn) => {
+  const places = new Map<BasicBlock, number>();
+  for (const block of reversePostorder(fn)) places.set(block, places.size);
+  return places;
+});
+
 function untilSettled(fn: IRFunction, state: State, round: typeof numberValues): void {
   const progress = (): number => fn.version + state.deadBlocks.size;
   for (let before = -1; before !== progress();) {
     before = progress();
-    state.order = new Map(reversePostorder(fn).map((block, index) => [block, index]));
+    state.order = placesInOrder(fn);
     round(fn, state);
   }
 }

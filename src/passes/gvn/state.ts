@@ -20,7 +20,7 @@ export class State {
   /** Blocks behind a branch that is never taken. They stay, for `simplifycfg` to delete. */
   readonly deadBlocks = new Set<BasicBlock>();
   /** Each block's place in reverse postorder, as of the latest round. */
-  order = new Map<BasicBlock, number>();
+  order: ReadonlyMap<BasicBlock, number> = new Map();
   /** Why instructions stayed. A later round may yet remove them, so these are told at the end. */
   readonly nearMisses = new Map<Instruction, Reason>();
 

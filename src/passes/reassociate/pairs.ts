@@ -35,14 +35,20 @@ export class PairCounts {
   private readonly counts = new Map<string, number>();
 
   constructor(blocks: readonly BasicBlock[]) {
-    for (const inst of blocks.flatMap((block) => block.instructions)) {
-      if (!isAssociative(inst) || onlyUser(inst)?.opcode === inst.opcode) continue;
-      const terms = termsOf(inst);
-      const keys = terms.flatMap((a, at) =>
-        terms.slice(at + 1).map((b) => keyOf(inst.opcode, a, b)),
-      );
-      for (const key of new Set(keys)) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
+    for (const block of blocks) {
+      for (let inst = block.first; inst; inst = inst.next) {
+        if (isAssociative(inst) && onlyUser(inst)?.opcode !== inst.opcode) this.countPairsIn(inst);
+      }
     }
+  }
+
+  private countPairsIn(root: BinaryInstruction): void {
+    const terms = termsOf(root);
+    const keys = new Set<string>();
+    for (const [at, a] of terms.entries()) {
+      for (const b of terms.slice(at + 1)) keys.add(keyOf(root.opcode, a, b));
+    }
+    for (const key of keys) this.counts.set(key, (this.counts.get(key) ?? 0) + 1);
   }
 
   /** The terms with the commonest pair last, where it is combined first; if any pair is shared. */

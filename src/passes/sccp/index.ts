@@ -15,7 +15,7 @@ import { erase, replaceAllUses, setUse } from '../../core/ir/edit';
 import { isCallLike, type Instruction, type Phi } from '../../core/ir/instruction';
 import { memberType, VOID } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
-import { isConstant, type Value } from '../../core/ir/values';
+import { isConstant } from '../../core/ir/values';
 
 import { wouldBeDeadIfUnused } from '../../core/transform/dead-code';
 import { definePass, type PassContext } from '../pass';
@@ -25,7 +25,7 @@ import { constantOf, isPending, VARYING, type Belief } from './lattice';
 import type { Narrowing } from './narrowings';
 import { prune } from './prune';
 import { fieldsOf, Solver } from './solver';
-import { describeResult, useRanges } from './use-ranges';
+import { describeResult, mayUseRanges, useRanges } from './use-ranges';
 
 export const sccp = definePass({
   name: 'sccp',
@@ -33,32 +33,33 @@ export const sccp = definePass({
   whenIdle: 'no value is a constant, and every branch can go each way',
   run(fn, cx) {
     const solver = new Solver(fn);
-    const beliefs = new Map<Use, Belief>();
-    const instructions = fn.instructions.filter(({ block }) => solver.canRun(block));
-    for (const use of instructions.flatMap((inst) => inst.operandUses)) {
-      beliefs.set(use, solver.beliefAt(use));
-    }
-    const original = new Set<Value>(instructions);
-    // An instruction that this pass made has no belief, unless a test has narrowed it.
-    const beliefAt = (use: Use): Belief => {
-      const isNew =
-        use.value.kind === 'instruction' &&
-        !original.has(use.value) &&
-        !solver.narrowings.byUse.has(use);
-      return isNew ? VARYING : (beliefs.get(use) ?? VARYING);
-    };
+    const instructions = fn.instructions.filter(
+      ({ block, type }) => type !== VOID && solver.canRun(block),
+    );
+    const beliefAt = beliefsBeforeEdits(instructions, solver);
     replaceTestedValues(solver, cx);
     for (const inst of instructions) {
-      if (inst.type === VOID) continue;
       const constant = constantFor(inst, solver);
       if (constant) replaceByConstant(inst, constant, evidenceFor(inst, solver), cx);
       else if (inst.opcode === 'phi') explainPhi(inst, solver, cx);
-      else useRanges(inst, beliefAt, cx);
+      else if (mayUseRanges(inst)) useRanges(inst, beliefAt, cx);
     }
     prune(fn, solver, cx);
     describeResult(fn, solver.returned, cx);
   },
 });
+
+/** A use keeps what was believed of it, even when its value gives way to an equal one. */
+function beliefsBeforeEdits(users: readonly Instruction[], solver: Solver): (use: Use) => Belief {
+  const beliefs = new Map<Use, Belief>();
+  for (const user of users.filter(mayUseRanges)) {
+    for (const use of user.operandUses) {
+      if (!isConstant(use.value)) beliefs.set(use, solver.beliefAt(use));
+    }
+  }
+  // An instruction that this pass made has no belief, unless a test has narrowed it.
+  return (use) => (solver.knows(solver.narrowings.subjectOf(use)) && beliefs.get(use)) || VARYING;
+}
 
 /** Below `if (x == 3)`, `x` is 3. */
 function replaceTestedValues(solver: Solver, cx: PassContext<unknown>): void {
@@ -88,6 +89,7 @@ function replaceTestedValues(solver: Solver, cx: PassContext<unknown>): void {
 
 function constantFor(inst: Instruction, solver: Solver): Constant | undefined {
   const { type } = inst;
+  if (solver.beliefOf(inst) === VARYING) return undefined;
   // What these calls return has to be handed on as it is.
   if (isCallLike(inst) && !wouldBeDeadIfUnused(inst)) {
     const { tail, bundles } = inst.details;

@@ -48,7 +48,9 @@ export class Narrowings {
       this.enter(block, this.onEntry.get(block) ?? []);
       for (const inst of block.instructions) {
         if (inst.opcode === 'phi') continue;
-        for (const use of inst.operandUses) this.rename(use, this.current(use.value, block));
+        if (this.scopes.size > 0) {
+          for (const use of inst.operandUses) this.rename(use, this.current(use.value, block));
+        }
         if (intrinsicOf(inst) !== 'llvm.assume') continue;
         this.enter(block, this.narrow(inst, this.claimsOf(inst.operand(0), true)));
       }
@@ -85,6 +87,7 @@ export class Narrowings {
   /** An edge tells its phis what was tested; and the whole block, if it is the only way in. */
   private leave(block: BasicBlock): void {
     const { terminator } = block;
+    if (terminator.opcode === 'ret' || terminator.opcode === 'unreachable') return;
     const claims = this.claimsByEdge(terminator);
     for (const target of new Set(terminator.successors)) {
       const narrowings = this.narrow(terminator, claims.get(target) ?? []);
@@ -150,11 +153,11 @@ export class Narrowings {
     const made: Narrowing[] = [];
     const all = this.byTest.get(test) ?? [];
     for (const claim of claims) {
-      const { value } = claim;
+      const { value, predicate, bound } = claim;
       if ((value.kind !== 'instruction' && value.kind !== 'argument') || value.hasOneUse) continue;
       const source =
         made.findLast((earlier) => earlier.value === value) ?? this.current(value, test.block);
-      const narrowing: Narrowing = { ...claim, kind: 'narrowing', source, test };
+      const narrowing: Narrowing = { kind: 'narrowing', value, predicate, bound, source, test };
       made.push(narrowing);
       all.push(narrowing);
     }

@@ -5,7 +5,7 @@
 import { comesBefore, type BasicBlock } from '../../core/ir/block';
 import { FALSE, memberOf } from '../../core/ir/constants';
 import type { IRFunction } from '../../core/ir/function';
-import { is, isCallLike, type Instruction, type Phi } from '../../core/ir/instruction';
+import { is, isCallLike, NONE, type Instruction, type Phi } from '../../core/ir/instruction';
 import type { Use } from '../../core/ir/use';
 import { VOID, type Type } from '../../core/ir/types';
 import { isConstant } from '../../core/ir/values';
@@ -20,10 +20,12 @@ const LARGEST_PHI = 64;
 const MOST_CALL_WIDENINGS = 10;
 
 /** The numbers under which a value of this type has beliefs. */
-export function fieldsOf(type: Type): number[] {
-  if (type === VOID) return [];
-  return type.kind === 'struct' ? type.fields.map((_, index) => index) : [0];
+export function fieldsOf(type: Type): readonly number[] {
+  if (type === VOID) return NONE;
+  return type.kind === 'struct' ? type.fields.map((_, index) => index) : ONE_FIELD;
 }
+
+const ONE_FIELD = [0];
 
 interface Cell {
   belief: Belief;
@@ -36,7 +38,9 @@ type Dependent = Instruction | Narrowing;
 
 export class Solver {
   readonly narrowings: Narrowings;
-  private readonly dependents = new Map<Subject, Dependent[]>();
+  /** Found when first needed, which in code without joins is never. */
+  private dependents: ReadonlyMap<Subject, readonly Dependent[]> | undefined;
+  private hasRecursed = false;
   /** The cells of the function itself hold what it returns. */
   private readonly cells = new Map<Subject, Cell[]>();
   private readonly edges = new Map<BasicBlock, Set<BasicBlock>>();
@@ -48,7 +52,6 @@ export class Solver {
 
   constructor(private readonly fn: IRFunction) {
     this.narrowings = new Narrowings(fn);
-    this.findDependents();
     for (const argument of fn.args) {
       for (const field of fieldsOf(argument.type)) {
         this.cell(argument, field).belief = statedBelief(argument);
@@ -66,6 +69,11 @@ export class Solver {
     }
     const constant = subject.type.kind === 'struct' ? memberOf(subject, field) : subject;
     return constant ? exactly(constant) : VARYING;
+  }
+
+  /** False for an instruction that was made after the search. */
+  knows(subject: Subject): boolean {
+    return subject.kind !== 'instruction' || this.cells.has(subject);
   }
 
   /** What is believed of a value at one place, where a test may have narrowed it. */
@@ -106,30 +114,31 @@ export class Solver {
   }
 
   private cell(value: Subject, field: number): Cell {
-    const cells = this.cells.get(value) ?? [];
-    this.cells.set(value, cells);
+    let cells = this.cells.get(value);
+    if (!cells) this.cells.set(value, (cells = [{ belief: UNKNOWN, widenings: 0 }]));
     return (cells[field] ??= { belief: UNKNOWN, widenings: 0 });
   }
 
-  private findDependents(): void {
+  private findDependents(): Map<Subject, Dependent[]> {
+    const dependents = new Map<Subject, Dependent[]>();
     const add = (subject: Subject, dependent: Dependent): void => {
-      if (subject.kind !== 'narrowing' && !subject.tracksUses) return;
-      const dependents = this.dependents.get(subject) ?? [];
-      dependents.push(dependent);
-      this.dependents.set(subject, dependents);
+      if (subject.kind !== 'narrowing' && (!subject.tracksUses || subject.kind === 'block')) return;
+      if (!dependents.get(subject)?.push(dependent)) dependents.set(subject, [dependent]);
     };
     for (const inst of this.fn.instructions) {
+      for (const use of inst.operandUses) add(this.narrowings.subjectOf(use), inst);
       const source = inst.opcode === 'extractvalue' ? inst.operand(0) : undefined;
+      if (!is(source, 'call')) continue;
       // The fields of `sadd.with.overflow` and its kin are worked out from the call's arguments.
-      const indirect = is(source, 'call') ? source.operandUses : [];
-      for (const use of [...inst.operandUses, ...indirect]) {
-        add(this.narrowings.subjectOf(use), inst);
+      for (const use of source.operandUses) add(this.narrowings.subjectOf(use), inst);
+    }
+    for (const narrowings of this.narrowings.byTest.values()) {
+      for (const narrowing of narrowings) {
+        add(narrowing.source, narrowing);
+        add(narrowing.bound, narrowing);
       }
     }
-    for (const narrowing of [...this.narrowings.byTest.values()].flat()) {
-      add(narrowing.source, narrowing);
-      add(narrowing.bound, narrowing);
-    }
+    return dependents;
   }
 
   private propagate(): void {
@@ -140,7 +149,7 @@ export class Solver {
         isBusy = true;
         this.visited.add(block);
         for (this.cursor = block.first; this.cursor; this.cursor = this.cursor.next) {
-          for (const narrowing of this.narrowings.byTest.get(this.cursor) ?? []) {
+          for (const narrowing of this.narrowings.byTest.get(this.cursor) ?? NONE) {
             this.visit(narrowing);
           }
           this.visit(this.cursor);
@@ -163,7 +172,15 @@ export class Solver {
     const hasGrown =
       old.kind === 'range' && cell.belief.kind === 'range' && !old.range.equals(cell.belief.range);
     if (hasGrown && ++cell.widenings > mostWidenings) cell.belief = VARYING;
+    if (!this.mayHaveBeenRead(value)) return;
+    this.dependents ??= this.findDependents();
     for (const dependent of this.dependents.get(value)?.toReversed() ?? []) this.revisit(dependent);
+  }
+
+  /** The first walk meets a definition before any of its uses can run. */
+  private mayHaveBeenRead(value: Subject): boolean {
+    if (value === this.fn) return this.hasRecursed;
+    return (value.kind === 'narrowing' ? value.test : value) !== this.cursor;
   }
 
   private visit(inst: Dependent): void {
@@ -180,7 +197,10 @@ export class Solver {
       if (inst.opcode === 'phi') this.visitPhi(inst, field);
       else if (!this.isRecursiveCall(inst)) {
         this.lower(inst, field, evaluate(inst, field, this.beliefsAt));
-      } else this.lower(inst, field, this.cell(this.fn, field).belief, MOST_CALL_WIDENINGS);
+      } else {
+        this.hasRecursed = true;
+        this.lower(inst, field, this.cell(this.fn, field).belief, MOST_CALL_WIDENINGS);
+      }
     }
     if (inst.opcode === 'ret' && inst.returnValue) {
       const { returnValue } = inst;
@@ -256,11 +276,11 @@ export class Solver {
     };
     for (const inst of this.fn.instructions) {
       if (!this.canRun(inst.block)) continue;
-      for (const narrowing of this.narrowings.byTest.get(inst) ?? []) giveUp(narrowing, 0);
+      for (const narrowing of this.narrowings.byTest.get(inst) ?? NONE) giveUp(narrowing, 0);
       // A load from undef or null, or a call that never returns, has no value to find.
       const mayStay =
         inst.type.kind === 'struct'
-          ? /^(insert|extract)value$/.test(inst.opcode)
+          ? is(inst, 'insertvalue') || is(inst, 'extractvalue')
           : is(inst, 'load');
       if (mayStay || this.isRecursiveCall(inst)) continue;
       for (const field of fieldsOf(inst.type)) giveUp(inst, field);

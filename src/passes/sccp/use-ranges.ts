@@ -20,6 +20,10 @@ import { isNonNull, rangeOf as believedRange, type Belief } from './lattice';
 
 type Ranges = (value: Value) => IntegerRange;
 
+export function mayUseRanges(inst: Instruction): boolean {
+  return isBinary(inst) || isCast(inst) || (inst.opcode === 'getelementptr' && !inst.has(Flag.nuw));
+}
+
 export function useRanges(
   inst: Instruction,
   beliefAt: (use: Use) => Belief,

@@ -7,8 +7,8 @@ import { why } from '../reason';
 
 /** Replaces an instruction that an identity reduces to a known value. Tells whether it did. */
 export function replaceSimplified(inst: Instruction, cx: Pick<PassContext, 'rewrite'>): boolean {
-  const result = inst.hasUses || isTriviallyDead(inst) ? explainSimplification(inst) : undefined;
-  if (!result) return false;
+  const result = explainSimplification(inst);
+  if (!result || !(inst.hasUses || isTriviallyDead(inst))) return false;
   cx.rewrite(why`${inst} is ${result.value}, because ${result.because}`, () => {
     if (inst.hasUses) replaceAllUses(inst, result.value);
     if (isTriviallyDead(inst)) eraseKeepingDebugInfo(inst);

@@ -13,7 +13,7 @@ import { why } from '../reason';
 import { BitBuilder } from './bits';
 import { describePart } from './metadata';
 import { partitionsOf } from './partitions';
-import { alignmentAt, lengthOf } from './sizes';
+import { alignmentAt, isSameSpan, lengthOf } from './sizes';
 import type { Slice } from './slices';
 import type { State } from './state';
 
@@ -24,6 +24,7 @@ export function splitCopies(
   state: State,
 ): Set<Instruction> {
   const made = new Set<Instruction>();
+  if (slices.every((slice) => isSameSpan(slice, slices[0]))) return made;
   // For each load or store, the offsets within it at which a partition starts.
   const cuts = new Map<Value, number[]>();
   const loads = new Set<Load>();

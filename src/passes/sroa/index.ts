@@ -58,7 +58,7 @@ export const sroa = definePass<Options>({
       if (state.afterPromotion.length === 0) break;
       state.waiting.addAll(state.afterPromotion.splice(0));
     }
-    explainWhatStays(fn, state);
+    if (!cx.isQuiet) explainWhatStays(fn, state);
   },
 });
 

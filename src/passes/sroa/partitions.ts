@@ -43,7 +43,7 @@ export function partitionsOf(slices: readonly Slice[]): Partition[] {
     }
     const own = slices.slice(number, next);
     partitions.push({ begin, end, slices: own, tails, number });
-    tails = [...tails, ...own].filter((slice) => slice.end > end);
+    tails = tails.concat(own).filter((slice) => slice.end > end);
   }
   return partitions;
 }
@@ -53,6 +53,7 @@ const LARGEST_EXAMINED = 1024;
 
 /** An integer load or store is split only if no other slice reaches over one of its ends. */
 export function keepOverlappingAccessesWhole(slices: Slice[], size: number): void {
+  if (slices.every((slice) => lengthOf(slice) === size)) return;
   const isStraddled = new Uint8Array(size <= LARGEST_EXAMINED ? size + 1 : 0);
   for (const { begin, end } of slices) isStraddled.fill(1, begin + 1, end);
   for (const slice of slices) {

@@ -53,11 +53,13 @@ export function byStart(a: Slice, b: Slice): number {
 }
 
 export function isMemset(value: Value): boolean {
-  return /^llvm\.memset(\.inline)?$/.test(intrinsicOf(value) ?? '');
+  const name = intrinsicOf(value);
+  return name === 'llvm.memset' || name === 'llvm.memset.inline';
 }
 
 export function isMemoryCopy(value: Value): boolean {
-  return /^llvm\.(memcpy(\.inline)?|memmove)$/.test(intrinsicOf(value) ?? '');
+  const name = intrinsicOf(value);
+  return name === 'llvm.memcpy' || name === 'llvm.memcpy.inline' || name === 'llvm.memmove';
 }
 
 export function isVolatile(inst: Instruction): boolean {
@@ -66,7 +68,7 @@ export function isVolatile(inst: Instruction): boolean {
 }
 
 /** The accesses in `whole` are not to be split any further. */
-export function sliceSlot(alloca: Alloca, whole: ReadonlySet<Instruction> = new Set()): SlotUses {
+export function sliceSlot(alloca: Alloca, whole?: ReadonlySet<Instruction>): SlotUses {
   return new Slicer(alloca, whole);
 }
 
@@ -88,7 +90,7 @@ class Slicer implements SlotUses {
 
   constructor(
     alloca: Alloca,
-    private readonly whole: ReadonlySet<Instruction>,
+    private readonly whole: ReadonlySet<Instruction> | undefined,
   ) {
     this.layout = alloca.fn.module.layout;
     this.size = bytesAllocated(this.layout, alloca.details.elementType);
@@ -104,7 +106,7 @@ class Slicer implements SlotUses {
     if (this.followed.has(pointer)) return;
     this.followed.add(pointer);
     if (!pointer.hasUses) this.deadUsers.add(pointer);
-    for (const use of pointer.uses) this.stack.push({ use, offset });
+    for (let use = pointer.firstUse; use; use = use.next) this.stack.push({ use, offset });
   }
 
   /** Gives the reason to give up, if this use is one. */
@@ -116,7 +118,12 @@ class Slicer implements SlotUses {
       case 'getelementptr': {
         if (typeof offset !== 'bigint') return this.follow(user, offset);
         const { pointer, indices, flags, details } = user;
-        const added = constantOffsetOf(this.layout, { ...details, pointer, indices, flags });
+        const added = constantOffsetOf(this.layout, {
+          elementType: details.elementType,
+          pointer,
+          indices,
+          flags,
+        });
         const width = scalarWidth(indexType(this.layout, user.type));
         return this.follow(user, added === undefined ? user : wrap(offset + added, width));
       }
@@ -149,7 +156,7 @@ class Slicer implements SlotUses {
     const end = begin + bytesStored(this.layout, type);
     if (access.opcode === 'store' && end > this.size) return void this.deadUsers.add(access);
     const isBytes = type.kind === 'integer' && fillsItsBytes(this.layout, type);
-    const isSplittable = isBytes && !isVolatile(access) && !this.whole.has(access);
+    const isSplittable = isBytes && !isVolatile(access) && !this.whole?.has(access);
     return this.add(use, access, { begin, end }, isSplittable);
   }
 

@@ -26,10 +26,9 @@ export function splitSlot(alloca: Alloca, { slices, assumptions }: SlotUses, sta
   const { layout, cx } = state;
   if (isOneValue(alloca, slices)) return queuePromotion(alloca, addressesStored(slices), state);
   keepOverlappingAccessesWhole(slices, bytesAllocated(layout, alloca.details.elementType));
-  const plans = partitionsOf(slices).map((partition) => ({
-    ...partition,
-    ...shapeOf(layout, alloca, partition),
-  }));
+  const plans = partitionsOf(slices).map((partition) =>
+    planOf(partition, shapeOf(layout, alloca, partition)),
+  );
   const addresses = plans.map((plan) => addressesStored(plan.slices));
 
   const split = (): Alloca[] => {
@@ -60,6 +59,11 @@ export function splitSlot(alloca: Alloca, { slices, assumptions }: SlotUses, sta
   });
 }
 
+function planOf({ begin, end, slices, tails, number }: Partition, shape: Shape): Plan {
+  const { type, asInteger, asVector } = shape;
+  return { begin, end, slices, tails, number, type, asInteger, asVector };
+}
+
 /** Most slots are scalars that can be promoted as they are. */
 function isOneValue(alloca: Alloca, slices: readonly Slice[]): boolean {
   const { elementType } = alloca.details;
@@ -71,9 +75,12 @@ function isOneValue(alloca: Alloca, slices: readonly Slice[]): boolean {
 
 /** The other slots whose addresses are stored in these slices. */
 function addressesStored(slices: readonly Slice[]): Alloca[] {
-  return slices
-    .flatMap(({ user }) => (is(user, 'store') ? (slotBehind(user.value) ?? []) : []))
-    .filter(({ block }) => block.isEntry);
+  const slots: Alloca[] = [];
+  for (const { user } of slices) {
+    const slot = is(user, 'store') ? slotBehind(user.value) : undefined;
+    if (slot?.block.isEntry) slots.push(slot);
+  }
+  return slots;
 }
 
 function queuePromotion(slot: Alloca, addresses: readonly Alloca[], state: State): void {
@@ -111,8 +118,10 @@ function reasonFor(alloca: Alloca, plans: readonly Plan[]): Reason {
 }
 
 function makePiece(alloca: Alloca, plan: Plan, state: State): Piece {
-  const piece = { ...plan, slot: keepsSlot(alloca, plan) ? alloca : newSlot(alloca, plan) };
-  for (const slice of [...plan.tails, ...plan.slices]) {
+  const { begin, end, slices, tails, number, type, asInteger, asVector } = plan;
+  const slot = keepsSlot(alloca, plan) ? alloca : newSlot(alloca, plan);
+  const piece = { begin, end, slices, tails, number, type, asInteger, asVector, slot };
+  for (const slice of tails.concat(slices)) {
     const pointer = slice.use.value;
     rewrite(new Part(piece, slice), alloca, state);
     state.discardIfUnused(pointer);

@@ -89,6 +89,7 @@ export class State {
 
 /** The alloca that a pointer is inside, if casts and `inbounds` steps lead to one. */
 export function slotBehind(pointer: Value): Alloca | undefined {
+  if (pointer.type.kind !== 'pointer' || pointer.kind !== 'instruction') return undefined;
   // Code that never runs can compute a pointer from itself.
   const chain = new Set([pointer]);
   for (const value of chain) {

@@ -18,6 +18,11 @@ function comesFromOutside(object: Value): boolean {
   return is(object, 'load') || is(object, 'inttoptr') || is(object, 'extractvalue');
 }
 
+/** A pointer that is not chosen among others, nor computed from one. */
+function isOrigin(object: Value): boolean {
+  return object.kind === 'argument' || is(object, 'load') || is(object, 'alloca');
+}
+
 function isTooSmall(object: Value, { size }: MemoryLocation): boolean {
   return typeof size === 'bigint' && (largestAccess(object) ?? size) < size;
 }
@@ -38,10 +43,12 @@ export class PointerComparison {
     if (this.isSame(a.pointer, b.pointer)) return 'must';
     const arePointers = a.pointer.type.kind === 'pointer' && b.pointer.type.kind === 'pointer';
     if (!arePointers || ++this.questions > MOST_QUESTIONS) return 'may';
-    const [x, y] = [underlyingObject(a.pointer), underlyingObject(b.pointer)];
-    if (this.isNowhere(a.pointer) || this.isNowhere(b.pointer)) return 'no';
+    const x = underlyingObject(a.pointer);
+    const y = underlyingObject(b.pointer);
+    if (this.isNowhere(a.pointer, x) || this.isNowhere(b.pointer, y)) return 'no';
     if (x !== y && (this.isApart(x, y) || this.isApart(y, x))) return 'no';
     if (isTooSmall(x, b) || isTooSmall(y, a)) return 'no';
+    if (x !== y && isOrigin(x) && isOrigin(y)) return 'may';
     return this.byOffsets(a, b) ?? this.byChoice(a, b) ?? this.byChoice(b, a) ?? 'may';
   }
 
@@ -50,8 +57,7 @@ export class PointerComparison {
     return this.isOneMoment || a.kind !== 'instruction' || !mayLeadTo(a.block, a.block);
   }
 
-  private isNowhere(pointer: Value): boolean {
-    const object = underlyingObject(pointer);
+  private isNowhere(pointer: Value, object: Value): boolean {
     const isNull = isNullValue(object) && object.type === pointer.type;
     return isNull && !isNullAnAddress(object.type, this.fn);
   }

@@ -1,6 +1,6 @@
 /** The object that a pointer points into: a global, an alloca, an allocation, or one unknown. */
 import { argumentAttribute, resultAttribute } from '../../ir/effects';
-import { is, isCallLike } from '../../ir/instruction';
+import { intrinsicOf, is, isCallLike } from '../../ir/instruction';
 import { allocationSize, isScalable, isSized } from '../../ir/type-layout';
 import type { Value } from '../../ir/values';
 import { asAddress } from '../pointers';
@@ -21,15 +21,21 @@ export function renamedPointer(pointer: Value): Value | undefined {
   return pointer.args.find((_, index) => argumentAttribute(pointer, index, 'returned'));
 }
 
+/** The pointer that this one is computed from, if both are sure to point into one object. */
+function sourceOf(pointer: Value): Value | undefined {
+  if (pointer.kind === 'expression') return asAddress(pointer)?.pointer;
+  if (pointer.kind !== 'instruction') return renamedPointer(pointer);
+  const isAdjusted =
+    pointer.opcode === 'getelementptr' ||
+    pointer.opcode === 'addrspacecast' ||
+    intrinsicOf(pointer) === 'llvm.ptrmask';
+  return isAdjusted ? pointer.operand(0) : renamedPointer(pointer);
+}
+
 export function underlyingObject(pointer: Value): Value {
   let object = pointer;
   for (let steps = 0; steps < LONGEST_DERIVATION; steps++) {
-    const isAdjusted =
-      is(object, 'addrspacecast') || (isCallLike(object) && object.intrinsic === 'llvm.ptrmask');
-    const source: Value | undefined =
-      isAdjusted && object.kind === 'instruction'
-        ? object.operand(0)
-        : (asAddress(object)?.pointer ?? renamedPointer(object));
+    const source = sourceOf(object);
     if (source?.type.kind !== 'pointer') break;
     object = source;
   }

@@ -1,5 +1,5 @@
 /** An address as `base + offset + scale × index + …`, so that two can be subtracted. */
-import { addressSteps, fieldOffsetOf, strideOf } from '../../ir/address';
+import { addressSteps, bytesAdded, strideOf } from '../../ir/address';
 import { isNullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is, isBinary } from '../../ir/instruction';
@@ -76,8 +76,7 @@ export function asSum(layout: DataLayout, pointer: Value): Sum {
     for (const step of steps) {
       const { index } = step;
       if (index.kind === 'int') {
-        const position = toSigned(index.value, scalarWidth(index.type));
-        offset += fieldOffsetOf(layout, step) ?? position * strideOf(layout, step);
+        offset += bytesAdded(layout, step, index.value);
         continue;
       }
       const isExact = ((address?.flags ?? 0) & Flag.nusw) !== 0;

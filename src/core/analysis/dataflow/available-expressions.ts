@@ -12,7 +12,7 @@
 import type { IRFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
-import { expressionOf, keyOf } from '../expression-key';
+import { expressionOf, ExpressionPool, type Expression } from '../expression-key';
 import { intersectionLattice } from './sets';
 import type { DataFlowProblem } from './solver';
 import { variablesOf } from './variables';
@@ -31,7 +31,8 @@ function isExpression({ opcode, info }: Instruction): boolean {
 /** What each instruction computes. Those that compute the same share one object. */
 function computationsOf(fn: IRFunction): Map<Instruction, Computation> {
   const variables = variablesOf(fn);
-  const byKey = new Map<string, Computation>();
+  const pool = new ExpressionPool();
+  const byKey = new Map<Expression, Computation>();
   const computations = new Map<Instruction, Computation>();
   for (const block of fn.blocks) {
     // For each slot, the loads of this block that still hold what it holds.
@@ -47,7 +48,7 @@ function computationsOf(fn: IRFunction): Map<Instruction, Computation> {
       if (!isExpression(inst)) continue;
       const operands = inst.operands.map(standsFor);
       const ids = operands.map(({ id }) => id);
-      const key = keyOf(expressionOf(inst, ids));
+      const key = pool.unique(expressionOf(inst, ids));
       const computation = byKey.get(key) ?? { first: inst, operands };
       byKey.set(key, computation);
       computations.set(inst, computation);

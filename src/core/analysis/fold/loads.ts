@@ -36,8 +36,20 @@ function fixedContents(value: Value): Folded {
 
 const MOST_ADDRESSES_FOLLOWED = 6;
 
+/** Most loads read through an argument, a slot or another load, which takes no sums to see. */
+function mayBeInGlobal(pointer: Value): boolean {
+  let base = pointer;
+  for (let steps = 0; steps < MOST_ADDRESSES_FOLLOWED; steps++) {
+    if (base.kind !== 'instruction') return base.kind !== 'argument';
+    if (base.opcode !== 'getelementptr' && base.info.form !== 'cast') return false;
+    base = base.operand(0);
+  }
+  return true;
+}
+
 /** What a load of this type from `pointer` gives. The pointer need not be a constant. */
 export function foldLoad(layout: DataLayout, type: Type, pointer: Value): Folded {
+  if (!mayBeInGlobal(pointer)) return undefined;
   const { base, offset } = baseAndOffset(layout, pointer);
   const contents = fixedContents(base);
   if (contents) return readConstant(layout, contents, offset, type);

@@ -5,11 +5,14 @@
  */
 import { poison } from '../../ir/constants';
 import type { Instruction } from '../../ir/instruction';
+import { OUTLINE_COUNT, outlineOf } from '../../ir/match';
 import { opcodeInfo, type BinaryOpcode } from '../../ir/opcodes';
 import { applyTo, operatorOf, type Operation } from '../../ir/operation';
-import { swappedPredicate } from '../../ir/predicates';
+import { swappedPredicate, type Predicate } from '../../ir/predicates';
 import { VOID } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
+import { FLOAT_PREDICATES } from '../../numeric/float-arithmetic';
+import { INTEGER_PREDICATES } from '../../numeric/integer';
 import { spendFuel } from '../../support/fuel';
 import { foldOperation } from '../fold';
 import { queryAt, type Query } from '../values/query';
@@ -24,7 +27,7 @@ import { MEMBER_RULES } from './members';
 import { nearMissesFor } from './near-misses';
 import { POINTER_RULES } from './pointers';
 import { POISON_RULE, REGROUPING_RULES } from './regroup';
-import { firstOf, outlineOf, type Rule, type Simplification } from './rule';
+import { firstOf, type Rule, type Simplification } from './rule';
 import { CHOICE_RULES } from './select';
 import { SHIFT_RULES } from './shifts';
 import { STRICT_FLOAT_RULES } from './strict-floats';
@@ -48,12 +51,10 @@ export const RULES: readonly Rule[] = [
   ...REGROUPING_RULES,
 ];
 
-interface Shortlist {
-  rules?: readonly Rule[];
-  readonly narrower: Map<string | undefined, Shortlist>;
-}
+/** By operator, and then by all that a rule's `mayFit` looks at. */
+const shortlists = new Map<string, Map<number, readonly Rule[]>>();
 
-const shortlists: Shortlist = { narrower: new Map() };
+const PREDICATES: readonly Predicate[] = [...INTEGER_PREDICATES, ...FLOAT_PREDICATES];
 
 /**
  * Of hundreds of rules, few can fit an `add` of a load and a constant. They are picked out once.
@@ -61,15 +62,21 @@ const shortlists: Shortlist = { narrower: new Map() };
 function rulesFor(operation: Operation): readonly Rule[] {
   const { operands, details } = operation;
   const operator = operatorOf(operation);
-  let list = shortlists;
-  for (const key of [operator, details.predicate, outlineOf(operands[0]), outlineOf(operands[1])]) {
-    let next = list.narrower.get(key);
-    if (!next) list.narrower.set(key, (next = { rules: undefined, narrower: new Map() }));
-    list = next;
-  }
-  return (list.rules ??= RULES.filter(({ operators, mayFit }) => {
-    return operators.includes(operator) && (mayFit?.(operation) ?? true);
-  }));
+  const first = operands.at(0);
+  const second = operands.at(1);
+  let key = details.predicate ? PREDICATES.indexOf(details.predicate) : 0;
+  key = 2 * key + Number(first === second);
+  key = (key * OUTLINE_COUNT + outlineOf(first)) * OUTLINE_COUNT + outlineOf(second);
+
+  let lists = shortlists.get(operator);
+  if (!lists) shortlists.set(operator, (lists = new Map()));
+  let rules = lists.get(key);
+  if (!rules) lists.set(key, (rules = RULES.filter((rule) => mayApply(rule, operation))));
+  return rules;
+}
+
+function mayApply({ operators, mayFit }: Rule, operation: Operation): boolean {
+  return operators.includes(operatorOf(operation)) && (mayFit?.(operation) ?? true);
 }
 
 /** Spares the rules a case: where operands commute, a constant goes on the right. */
@@ -91,7 +98,11 @@ function applyRules(given: Operation, cx: Context): Simplification | undefined {
   const folded =
     operation.opcode === 'load' ? undefined : foldOperation(operation, cx.layout, cx.fn);
   if (folded) return { value: folded, because: 'its operands are constants' };
-  return firstOf(rulesFor(operation), (rule) => rule.apply(operation, cx));
+  for (const rule of rulesFor(operation)) {
+    const result = rule.apply(operation, cx);
+    if (result) return result;
+  }
+  return undefined;
 }
 
 /** For an operation that need not exist as an instruction. */
@@ -101,6 +112,7 @@ export function simplifyOperation(operation: Operation, query: Query): Simplific
 
 /** What the instruction can be replaced by, and why. */
 export function explainSimplification(inst: Instruction): Simplification | undefined {
+  if (inst.type === VOID || inst.opcode === 'alloca') return undefined;
   const result = simplifyOperation(inst, queryAt(inst));
   if (result?.value !== inst) return result;
   return { value: poison(inst.type), because: 'it is defined by itself, in code that never runs' };

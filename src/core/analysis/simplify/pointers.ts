@@ -3,7 +3,7 @@ import { isNullValue, isUndefOrPoison, poison, undef } from '../../ir/constants'
 import { Flag } from '../../ir/flags';
 import { is, isCast } from '../../ir/instruction';
 import { match, uniformInteger } from '../../ir/match';
-import type { Operation } from '../../ir/operation';
+import { operationOf, type Operation } from '../../ir/operation';
 import { isEqualityPredicate, isSignedPredicate } from '../../ir/predicates';
 import {
   allocationSize,
@@ -30,7 +30,8 @@ function toOtherPointer(
 ): Value | undefined {
   const [x, index] = operands;
   const { elementType } = details;
-  if (operands.length !== 2 || !elementType || isScalable(elementType)) return undefined;
+  if (operands.length !== 2 || !operationOf(index)) return undefined;
+  if (!elementType || isScalable(elementType)) return undefined;
   if (index.type !== pointerSizedType(layout, type)) return undefined;
   const size = allocationSize(layout, elementType);
   const distance = '(ptrtoint(y) - ptrtoint(x))';
@@ -42,20 +43,20 @@ function toOtherPointer(
   return other.y.type === type && inBoundsBase(other.y) === inBoundsBase(x) ? other.y : undefined;
 }
 
+function addsNothing(
+  { type, operands, details }: Operation,
+  { layout }: Context,
+): Value | undefined {
+  const base = operands[0];
+  const { elementType } = details;
+  if (base.type !== type) return undefined;
+  if (operands.length === 2 && elementType && allocationSize(layout, elementType) === 0n)
+    return base;
+  return operands.every((index, at) => at === 0 || uniformInteger(index) === 0n) ? base : undefined;
+}
+
 const ADDRESSES: readonly Rule[] = [
-  rule(
-    'getelementptr',
-    'it adds nothing to the address',
-    ({ type, operands: [base, ...indices], details }, cx) => {
-      const { elementType } = details;
-      const isEmpty =
-        elementType && indices.length === 1 && allocationSize(cx.layout, elementType) === 0n;
-      return base.type === type &&
-        (isEmpty || indices.every((index) => uniformInteger(index) === 0n))
-        ? base
-        : undefined;
-    },
-  ),
+  rule('getelementptr', 'it adds nothing to the address', addsNothing),
   rule('getelementptr', 'an operand is poison', ({ type, operands }) =>
     operands.some(({ kind }) => kind === 'poison') ? poison(type) : undefined,
   ),

@@ -6,11 +6,11 @@
  *   identity('x %u y = x', 'x <u y', ({ x, y }, cx) => cx.proves('ult', x, y))
  */
 import { integerOfType } from '../../ir/constants';
-import { literalOfType, Matcher, type Bindings } from '../../ir/match';
+import { literalOfType, Matcher, mayFit, type Bindings } from '../../ir/match';
 import type { Operation } from '../../ir/operation';
 import { parsePattern, type Compound, type Pattern } from '../../ir/pattern';
 import { inverseIntegerPredicate, swappedPredicate } from '../../ir/predicates';
-import { isConstant, type Value } from '../../ir/values';
+import type { Value } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
 import { invariant } from '../../support/invariant';
 import type { Context } from './context';
@@ -27,7 +27,10 @@ export interface Rule {
   readonly operators: readonly string[];
   /** Those that are written as formulas keep them, so that they can be checked. */
   readonly formula?: { readonly left: Compound; readonly right: Pattern };
-  /** False if it can never apply to an operation with this predicate and these outlines. */
+  /**
+   * False if it can never apply to an operation like this one: with this predicate, and with first
+   * two operands that have these outlines and are, or are not, the same value.
+   */
   readonly mayFit?: (operation: Operation) => boolean;
   apply(operation: Operation, cx: Context): Simplification | undefined;
 }
@@ -71,7 +74,9 @@ function formulaRule(left: Compound, right: Pattern, because: string, guard?: Gu
     operators: logical ?? [left.operator],
     formula: { left, right },
     mayFit({ operands: [a, b], details: { predicate } }) {
-      if (logical || !second) return true;
+      if (logical) return true;
+      if (!second) return mayFit(first, a);
+      if (first.kind === 'variable' && first.text === second.text && a !== b) return false;
       if (left.predicate === predicate && mayFit(first, a) && mayFit(second, b)) return true;
       const isTurned =
         left.commutes && left.predicate === (predicate && swappedPredicate(predicate));
@@ -93,24 +98,6 @@ function formulaRule(left: Compound, right: Pattern, because: string, guard?: Gu
       return matched && value ? { value, because } : undefined;
     },
   };
-}
-
-/** All that `mayFit` looks at in an operand: whether it is a constant, and its opcode. */
-export function outlineOf(operand: Value | undefined): string {
-  if (operand?.kind === 'instruction') return operand.opcode;
-  if (operand?.kind === 'expression') return `constant ${operand.opcode}`;
-  return operand && isConstant(operand) ? 'constant' : '';
-}
-
-/** A look at the outside only. The search decides. */
-function mayFit(pattern: Pattern, value: Value): boolean {
-  if (pattern.kind === 'literal') return isConstant(value);
-  if (pattern.kind !== 'compound') return pattern.text >= 'a' || isConstant(value);
-  if (value.kind !== 'instruction' && value.kind !== 'expression') return false;
-  const { operator } = pattern;
-  return (
-    operator === value.opcode || value.opcode === 'call' || operator === '&&' || operator === '||'
-  );
 }
 
 /** A rule that takes code to state. `operators` are separated by spaces. */

@@ -29,6 +29,7 @@ export function valueRange(
 /** The lanes of a constant. Anything that is no plain integer may have any value. */
 export function constantRange(value: Value): IntegerRange {
   const width = scalarWidth(value.type);
+  if (value.kind === 'int') return IntegerRange.single(width, value.value);
   const lanes = (value.kind === 'aggregate' ? laneSources(value) : [value]).map(uniformInteger);
   if (!lanes.every((lane) => lane !== undefined)) return IntegerRange.full(width);
   return IntegerRange.covering(

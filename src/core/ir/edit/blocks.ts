@@ -49,7 +49,9 @@ export function eraseBlock(block: BasicBlock): void {
 
 function linkBlock(block: BasicBlock, fn: IRFunction, next: BasicBlock | undefined): void {
   const previous = next ? next.previous : fn.lastBlock;
-  Object.assign(block, { parent: fn, previous, next });
+  writable(block).parent = fn;
+  writable(block).previous = previous;
+  writable(block).next = next;
   if (previous) writable(previous).next = block;
   else writable(fn).firstBlock = block;
   if (next) writable(next).previous = block;
@@ -62,7 +64,9 @@ function unlinkBlock(block: BasicBlock): void {
   else writable(fn).firstBlock = next;
   if (next) writable(next).previous = previous;
   else writable(fn).lastBlock = previous;
-  Object.assign(block, { parent: undefined, previous: undefined, next: undefined });
+  writable(block).parent = undefined;
+  writable(block).previous = undefined;
+  writable(block).next = undefined;
 }
 
 /** The address of an erased block becomes a pointer that is not null and leads nowhere. */

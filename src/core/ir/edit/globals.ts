@@ -21,7 +21,8 @@ function listOf(module: Module, { kind }: GlobalValue): Set<GlobalValue> {
 /** Adds it after the others of its kind. If its name is taken, it gets one like `name.1`. */
 export function addGlobal<G extends GlobalValue>(module: Module, global: G): G {
   invariant(!global.parent, 'a global is in one module at most');
-  Object.assign(global, { parent: module, name: module.symbols.claim(global.name, global) });
+  writable<GlobalValue>(global).parent = module;
+  writable<GlobalValue>(global).name = module.symbols.claim(global.name, global);
   listOf(module, global).add(global);
   reportEdit('inserted', global);
   return global;

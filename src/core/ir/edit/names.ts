@@ -28,5 +28,5 @@ export function enterName(value: LocalValue): void {
 }
 
 export function releaseName(value: LocalValue): void {
-  enclosingFunction(value)?.symbols.release(value.name);
+  if (value.name !== '') enclosingFunction(value)?.symbols.release(value.name);
 }

@@ -39,7 +39,7 @@ function replaceBlockMentions(from: BasicBlock, to: BasicBlock): void {
 
 function moveUses(from: Value, to: Value): void {
   for (const use of from.uses) if (!isComposite(use.user)) setUse(use, to);
-  for (const mention of from.metadataUses?.slice() ?? []) mention.retarget(to);
+  if (from.metadataUses) for (const mention of from.metadataUses.slice()) mention.retarget(to);
 }
 
 /**

@@ -19,6 +19,7 @@ export function entryAllocas(fn: IRFunction): Alloca[] {
 }
 
 export function explainLateAllocas(fn: IRFunction, cx: PassContext<unknown>): void {
+  if (cx.isQuiet) return;
   for (const inst of fn.instructions) {
     if (inst.opcode !== 'alloca' || inst.block.isEntry) continue;
     cx.missed(why`${inst} stays in memory: only allocas in the entry block are promoted`);

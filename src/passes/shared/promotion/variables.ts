@@ -8,7 +8,7 @@ import { describeValueAt } from '../../../core/transform/debug-info';
 
 /** The newest first, which is the order that LLVM describes them in. */
 export function recordsAbout(alloca: Alloca): DebugRecord[] {
-  return debugUsers(alloca).sort((a, b) => b.id - a.id);
+  return alloca.metadataUses ? debugUsers(alloca).sort((a, b) => b.id - a.id) : [];
 }
 
 function readsSlot({ expression }: DebugRecord): boolean {
