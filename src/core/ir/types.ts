@@ -70,6 +70,32 @@ export const MAX_INTEGER_WIDTH = 2 ** 23;
 
 let lastId = 0;
 
+/** Every field that any kind of type has. */
+const BLANK = {
+  kind: '',
+  id: 0,
+  width: undefined,
+  format: undefined,
+  addressSpace: undefined,
+  element: undefined,
+  length: undefined,
+  scalable: undefined,
+  name: undefined,
+  fields: undefined,
+  packed: undefined,
+  opaque: undefined,
+  result: undefined,
+  parameters: undefined,
+  variadic: undefined,
+  types: undefined,
+  integers: undefined,
+};
+
+/** At run time all types have one shape, so that the engine finds `kind` without a search. */
+function newType<T extends Type>(fields: Omit<T, 'id'>): T {
+  return Object.assign({ ...BLANK }, fields, { id: ++lastId }) as T;
+}
+
 /** A path through the parts of a type. It holds them weakly, so named structs can be collected. */
 interface Trie {
   readonly types: Map<string | number, Type>;
@@ -82,7 +108,7 @@ const interned = newTrie();
 function intern<T extends Type>(
   parts: readonly Type[],
   key: string | number,
-  make: (id: number) => T,
+  describe: () => Omit<T, 'id'>,
 ): T {
   let node = interned;
   for (const part of parts) {
@@ -91,11 +117,11 @@ function intern<T extends Type>(
     node = child;
   }
   let type = node.types.get(key);
-  if (!type) node.types.set(key, (type = make(++lastId)));
+  if (!type) node.types.set(key, (type = newType<T>(describe())));
   return type as T;
 }
 
-const simpleType = (kind: SimpleType['kind']): SimpleType => ({ kind, id: ++lastId });
+const simpleType = (kind: SimpleType['kind']): SimpleType => newType({ kind });
 export const VOID = simpleType('void');
 export const LABEL = simpleType('label');
 export const METADATA = simpleType('metadata');
@@ -106,12 +132,12 @@ const integerTypes = new Map<number, IntegerType>();
 
 export function integerType(width: number): IntegerType {
   let type = integerTypes.get(width);
-  if (!type) integerTypes.set(width, (type = { kind: 'integer', id: ++lastId, width }));
+  if (!type) integerTypes.set(width, (type = newType<IntegerType>({ kind: 'integer', width })));
   return type;
 }
 
 export function floatType(name: FloatName): FloatType {
-  return intern([], name, (id) => ({ kind: 'float', id, format: FLOAT_FORMATS[name] }));
+  return intern([], name, () => ({ kind: 'float', format: FLOAT_FORMATS[name] }));
 }
 
 export function pointerType(addressSpace: number): PointerType {
@@ -119,7 +145,7 @@ export function pointerType(addressSpace: number): PointerType {
 }
 
 function internPointer(addressSpace: number): PointerType {
-  return intern([], -1 - addressSpace, (id) => ({ kind: 'pointer', id, addressSpace }));
+  return intern([], -1 - addressSpace, () => ({ kind: 'pointer', addressSpace }));
 }
 
 export const I1 = integerType(1);
@@ -130,22 +156,22 @@ export const PTR = internPointer(0);
 
 export function vectorType(element: Type, length: number, scalable = false): VectorType {
   const key = scalable ? -length : length;
-  return intern([element], key, (id) => ({ kind: 'vector', id, element, length, scalable }));
+  return intern([element], key, () => ({ kind: 'vector', element, length, scalable }));
 }
 
 export function arrayType(element: Type, length: bigint): ArrayType {
-  return intern([element], `[${length}]`, (id) => ({ kind: 'array', id, element, length }));
+  return intern([element], `[${length}]`, () => ({ kind: 'array', element, length }));
 }
 
 export function structType(fields: readonly Type[], packed = false): StructType {
-  return intern(fields, packed ? '<{}>' : '{}', (id) => {
-    return { kind: 'struct', id, name: undefined, fields, packed, opaque: false };
+  return intern(fields, packed ? '<{}>' : '{}', () => {
+    return { kind: 'struct', name: undefined, fields, packed, opaque: false };
   });
 }
 
 /** A new named struct. It is opaque until {@link setStructBody} gives it fields. */
 export function namedStructType(name: string): StructType {
-  return { kind: 'struct', id: ++lastId, name, fields: [], packed: false, opaque: true };
+  return newType({ kind: 'struct', name, fields: [], packed: false, opaque: true });
 }
 
 export function setStructBody(type: StructType, fields: readonly Type[], packed: boolean): void {
@@ -157,8 +183,8 @@ export function functionType(
   parameters: readonly Type[],
   variadic = false,
 ): FunctionType {
-  return intern([result, ...parameters], variadic ? '(...)' : '()', (id) => {
-    return { kind: 'function', id, result, parameters, variadic };
+  return intern([result, ...parameters], variadic ? '(...)' : '()', () => {
+    return { kind: 'function', result, parameters, variadic };
   });
 }
 
@@ -168,7 +194,7 @@ export function targetType(
   integers: readonly number[],
 ): TargetType {
   const key = `target ${integers.join()} ${name}`;
-  return intern(types, key, (id) => ({ kind: 'target', id, name, types, integers }));
+  return intern(types, key, () => ({ kind: 'target', name, types, integers }));
 }
 
 /** A vector's element type; any other type is its own scalar. */

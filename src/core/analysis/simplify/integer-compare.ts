@@ -30,7 +30,7 @@ import { knownBits } from '../values/known-bits';
 import { areKnownDifferent, isKnownNonZero } from '../values/non-zero';
 import { constantRange, evidentRange } from '../values/value-range';
 import type { Context } from './context';
-import { firstOf, identities, identity, rule, truth, type Rule } from './rule';
+import { firstOf, identities, identity, needing, rule, truth, type Rule } from './rule';
 
 type Decision = (comparison: Comparison, cx: Context) => Value | boolean | undefined;
 
@@ -355,27 +355,42 @@ export const INTEGER_COMPARE_RULES: readonly Rule[] = [
   comparisonRule('it is known how the value compares with zero', againstZero),
   ...truth('x >=u 1', 'x is not 0', isNotZero),
   byRange,
-  comparisonRule('that is the answer for the values before they were cast', beforeCasts),
-  comparisonRule(
-    'that is the answer without the term that both sides have',
-    fromEitherSide(withoutCommonTerm),
+  needing(
+    'zext sext ptrtoint',
+    comparisonRule('that is the answer for the values before they were cast', beforeCasts),
+  ),
+  needing(
+    'add',
+    comparisonRule(
+      'that is the answer without the term that both sides have',
+      fromEitherSide(withoutCommonTerm),
+    ),
   ),
   ...TRUTHS,
-  comparisonRule(
-    'the negation of an extended value is not positive',
-    ({ predicate, left, right }) => {
-      if (!is(left, 'sub') || !match(left, '-zext(x)') || uniformInteger(right) === undefined) {
-        return undefined;
-      }
-      const width = scalarWidth(left.type);
-      return IntegerRange.where('sle', 0n, width).compare(predicate, constantRange(right));
-    },
+  needing(
+    'sub',
+    comparisonRule(
+      'the negation of an extended value is not positive',
+      ({ predicate, left, right }) => {
+        if (!is(left, 'sub') || !match(left, '-zext(x)') || uniformInteger(right) === undefined) {
+          return undefined;
+        }
+        const width = scalarWidth(left.type);
+        return IntegerRange.where('sle', 0n, width).compare(predicate, constantRange(right));
+      },
+    ),
   ),
-  comparisonRule(
-    'that is the answer without the step that both sides take',
-    withoutCommonOperation,
+  needing(
+    'shl lshr ashr udiv sdiv',
+    comparisonRule(
+      'that is the answer without the step that both sides take',
+      withoutCommonOperation,
+    ),
   ),
-  comparisonRule('one side is a minimum or maximum of the other', fromEitherSide(againstExtreme)),
+  needing(
+    'select call',
+    comparisonRule('one side is a minimum or maximum of the other', fromEitherSide(againstExtreme)),
+  ),
   comparisonRule(
     'one side only grows from a value, and the other only shrinks from it',
     fromEitherSide(byCommonBound),

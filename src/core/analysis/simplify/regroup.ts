@@ -14,7 +14,7 @@ import type { Value } from '../../ir/values';
 import { dominatorTree } from '../dominators';
 import { guardOf, impliedComparison } from '../values/implied';
 import type { Context } from './context';
-import { eitherWay, rule, type Rule } from './rule';
+import { eitherWay, needing, rule, type Rule } from './rule';
 
 const STRICT_FORMS = ['binary', 'compare'];
 const STRICT_OPCODES = [...OPCODES.values()].filter(({ form }) => STRICT_FORMS.includes(form));
@@ -164,10 +164,16 @@ function underEquality(
 const THREADED = 'mul udiv sdiv urem srem shl lshr ashr and or icmp fcmp';
 
 export const REGROUPING_RULES: readonly Rule[] = [
-  rule('add mul and or xor', 'its operands simplify when they are regrouped', reassociate),
-  rule('mul and or', 'it simplifies when it is multiplied out', distribute),
-  rule(THREADED, 'that is the result whichever way the select goes', overSelect),
-  rule(THREADED, 'that is the result for every value of the phi', overPhi),
+  needing(
+    'add mul and or xor',
+    rule('add mul and or xor', 'its operands simplify when they are regrouped', reassociate),
+  ),
+  needing(
+    'add and or xor',
+    rule('mul and or', 'it simplifies when it is multiplied out', distribute),
+  ),
+  needing('select', rule(THREADED, 'that is the result whichever way the select goes', overSelect)),
+  needing('phi', rule(THREADED, 'that is the result for every value of the phi', overPhi)),
   rule(
     'sub xor and or udiv sdiv urem srem',
     'the branch that leads here found its operands equal',

@@ -108,6 +108,8 @@ export function rule(
 ): Rule {
   return {
     operators: operators.split(' '),
+    formula: undefined,
+    mayFit: undefined,
     apply(operation, cx) {
       const result = apply(operation, cx);
       if (result === undefined) return undefined;
@@ -115,6 +117,14 @@ export function rule(
       return { value, because };
     },
   };
+}
+
+/** The same rule, tried only if one of the first two operands has one of these opcodes. */
+export function needing(opcodes: string, inner: Rule): Rule {
+  const wanted = opcodes.split(' ');
+  const isWanted = (operand: Value): boolean =>
+    operand.kind === 'instruction' && wanted.includes(operand.opcode);
+  return { ...inner, mayFit: ({ operands }) => operands.slice(0, 2).some(isWanted) };
 }
 
 /** The first result that `attempt` gives. */
