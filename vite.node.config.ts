@@ -15,7 +15,14 @@ export default defineConfig({
         'fuzz-thread': 'src/cli/fuzz-thread.ts',
         'reduce-thread': 'src/cli/reduce-thread.ts',
       },
-      output: { chunkFileNames: '[name]-[hash].js' },
+      output: {
+        chunkFileNames: '[name]-[hash].js',
+        // Node reads every byte at every start, but a report of a bug needs names and lines.
+        comments: false,
+        // V8 makes faster code of calls that stay within a file, and of names that are `const`.
+        topLevelVar: false,
+        codeSplitting: { groups: [{ name: 'engine', test: /src[\\/](core|passes)[\\/]/ }] },
+      },
     },
   },
 });

@@ -7,14 +7,14 @@ import { describe, expect, test } from 'vitest';
 import { nodeHost } from '../src/cli/node-host';
 import { TOOLS } from '../src/tools';
 import { runTest } from '../src/tools/lit/run-test';
-import { opt, optWith } from '../src/tools/opt';
+import { optWith } from '../src/tools/opt';
 import { hasLlvm, runLinesWithLlvm } from './support/llvm';
 import { filesUnder } from './support/modules';
 
 const IRLAB_ONLY = /^[;#] *IRLAB-ONLY: *\S/m;
 
 const strictOpt = optWith({ verify: true, strict: true });
-const tools = TOOLS.map((tool) => (tool === opt ? strictOpt : tool));
+const tools = { ...TOOLS, opt: async () => strictOpt };
 const files = ['.ll', '.mir']
   .flatMap((ending) => filesUnder(import.meta.dirname, ending))
   .filter(({ text }) => text.includes('RUN:'));

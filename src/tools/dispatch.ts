@@ -1,28 +1,28 @@
 import { didYouMean } from '../core/support/nearest-names';
 import { Arguments } from './arguments';
 import { overview, toolHelp } from './help';
-import { Status, ToolError, Unsupported, type Host, type Tool } from './tool';
+import { Status, ToolError, Unsupported, type Host, type ToolTable } from './tool';
 
 const asksForHelp = (word: string): boolean => /^--?(help|h)$/.test(word);
 
 /** Runs the tool that `argv` names, and gives its exit status. It never throws. */
 export async function dispatch(
-  tools: readonly Tool[],
+  tools: ToolTable,
   argv: readonly string[],
   host: Host,
 ): Promise<number> {
   const [name = '--help', ...words] = argv;
   if (asksForHelp(name) || name === 'help') {
-    host.stdout(overview(tools));
+    host.stdout(overview(await Promise.all(Object.values(tools).map((load) => load()))));
     return Status.success;
   }
-  const tool = tools.find((candidate) => candidate.name === name);
-  if (!tool) {
-    const names = tools.map((candidate) => candidate.name);
+  const names = Object.keys(tools);
+  if (!names.includes(name)) {
     const hint = didYouMean(name, names) || `; the tools are ${names.join(', ')}`;
     host.stderr(`irlab: error: unknown tool '${name}'${hint}\n`);
     return Status.badInput;
   }
+  const tool = await tools[name]();
   if (words.some(asksForHelp)) {
     host.stdout(toolHelp(tool));
     return Status.success;

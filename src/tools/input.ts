@@ -2,7 +2,6 @@ import type { Module } from '../core/ir/module';
 import { formatDiagnostic, SourceText } from '../core/support/diagnostic';
 import type { TargetOverride } from '../core/target/triple';
 import { loadModule } from '../core/verify/load';
-import { repairText } from '../paste';
 import { diagnoseBytes, diagnoseMisreading } from '../paste/foreign';
 import type { Host } from './tool';
 
@@ -26,12 +25,12 @@ export async function loadInput(
 }
 
 /** The same, for a tool that keeps the text to point at its lines. */
-export function loadSource(
+export async function loadSource(
   source: SourceText,
   path: string,
   host: Host,
   target?: TargetOverride,
-): Module | undefined {
+): Promise<Module | undefined> {
   const name = path === '-' ? '<stdin>' : path;
   const notText = diagnoseBytes(source.text);
   if (notText) {
@@ -42,12 +41,13 @@ export function loadSource(
   for (const diagnostic of diagnostics) host.stderr(formatDiagnostic(name, source, diagnostic));
   const misreading = module && diagnoseMisreading(source.text);
   if (misreading) host.stderr(`${name}: warning: ${misreading}\n`);
-  const advice = !module || misreading ? adviceOn(source.text) : undefined;
+  const advice = !module || misreading ? await adviceOn(source.text) : undefined;
   if (advice && advice !== misreading) host.stderr(`note: ${advice}\n`);
   return module;
 }
 
-export function adviceOn(text: string): string | undefined {
+export async function adviceOn(text: string): Promise<string | undefined> {
+  const { repairText } = await import('../paste');
   const { diagnosis, repairs, error } = repairText(text);
   const isMended = repairs.length > 0 && !error;
   return diagnosis ?? (isMended ? "'irlab repair' can make this text load" : undefined);

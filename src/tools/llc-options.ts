@@ -5,34 +5,8 @@ import type { MachineFunction } from '../mir/function';
 import type { LegalizerSettings } from '../mir/legalize/legalizer';
 import type { MachineModule } from '../mir/module';
 import { Arguments, type OptionSpec } from './arguments';
+import { LEVELS, LLC_FLAGS } from './llc-flags';
 import { ToolError, Unsupported } from './tool';
-
-const LEVELS = ['O0', 'O1', 'O2', 'O3'];
-
-/** Options that change what is done, rather than where things are. */
-export const LLC_FLAGS: readonly OptionSpec[] = [
-  { name: 'mtriple', kind: 'text', placeholder: 'TRIPLE', summary: 'The target: amdgcn' },
-  { name: 'march', kind: 'text', placeholder: 'amdgcn', summary: 'Older form of -mtriple' },
-  { name: 'mcpu', kind: 'text', placeholder: 'CPU', summary: 'tahiti, fiji, gfx900 and so on' },
-  { name: 'mattr', kind: 'text', placeholder: 'FEATURES', summary: 'Such as -real-true16' },
-  ...LEVELS.map((name): OptionSpec => {
-    const summary = name === 'O0' ? 'Share only constants' : 'Share equal instructions (default)';
-    return { name, kind: 'switch', summary };
-  }),
-  {
-    name: 'global-isel-abort',
-    kind: 'number',
-    summary: 'If a function stays illegal: 1 fails (default), 2 warns, 0 only marks it',
-  },
-  { name: 'allow-ginsert-as-artifact', kind: 'switch', summary: 'Treat G_INSERT as an artifact' },
-  { name: 'global-isel', kind: 'switch', summary: 'Implied by -run-pass=legalizer' },
-  {
-    name: 'verify-machineinstrs',
-    kind: 'switch',
-    summary: 'Verify the result, as irlab always does',
-  },
-  { name: 'simplify-mir', kind: 'switch', summary: 'Leave out successors that are implied' },
-];
 
 export const LLC_OPTIONS: readonly OptionSpec[] = [
   { name: 'run-pass', kind: 'text', placeholder: 'PASS', summary: 'legalizer, or none' },

@@ -25,7 +25,7 @@ export const llc: Tool = {
     const { module, diagnostics } = loadMachineModule(source);
     for (const diagnostic of diagnostics) host.stderr(formatDiagnostic(name, source, diagnostic));
     if (!module) {
-      const advice = adviceOn(source.text);
+      const advice = await adviceOn(source.text);
       if (advice) host.stderr(`note: ${advice}\n`);
       return Status.badInput;
     }

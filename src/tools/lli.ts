@@ -29,7 +29,7 @@ export const lli: Tool = {
   async run(args, host) {
     const [path = '-', ...words] = args.positionals;
     const source = new SourceText(await readInput(path, host));
-    const module = loadSource(source, path, host);
+    const module = await loadSource(source, path, host);
     if (!module) return Status.badInput;
     const name = args.text('entry-function') ?? 'main';
     const main = module.definitions.find((fn) => fn.name === bytesOfText(name));

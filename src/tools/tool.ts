@@ -85,3 +85,6 @@ export class ToolError extends Error {
 
 /** The command asks for what irlab does not have. A RUN line that meets this is never a pass. */
 export class Unsupported extends ToolError {}
+
+/** By name. A tool is loaded when it is asked for, so that none waits for the others' code. */
+export type ToolTable = Readonly<Record<string, () => Promise<Tool>>>;

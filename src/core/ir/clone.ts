@@ -15,7 +15,7 @@ import { GlobalAlias, GlobalVariable, type GlobalValue } from './globals';
 import { newInstruction, NONE, type Instruction } from './instruction';
 import { MDNode, ValueAsMetadata, type Attachment, type Metadata } from './metadata';
 import { Module } from './module';
-import { orderUses, Use } from './use';
+import { inListOrder, orderUses, Use } from './use';
 import { InlineAsm, type User, type Value } from './values';
 import { writable } from './writable';
 
@@ -36,7 +36,7 @@ export function cloneModule(module: Module, omissions: Omissions = {}): Module {
 class Cloner {
   private readonly target: Module;
   private readonly values = new IdMap<Value>();
-  /** The originals whose uses have an order to restore. */
+  /** The copies whose uses have an order to restore. */
   private readonly shared: Value[] = [];
   private readonly nodes = new IdMap<MDNode>();
   private readonly nodeCopies: MDNode[] = [];
@@ -72,7 +72,7 @@ class Cloner {
     }
     target.metadata.copyFrom(source.metadata, this.nodeCopies);
 
-    for (const value of this.shared) this.restoreUseOrder(value);
+    for (const value of this.shared) restoreUseOrder(value);
     return target;
   }
 
@@ -80,7 +80,7 @@ class Cloner {
     writable<Value>(copy).id = value.id;
     writable<Value>(copy).name = value.name;
     this.values.set(value, copy);
-    if (value.firstUse?.next) this.shared.push(value);
+    if (value.firstUse?.next) this.shared.push(copy);
     return copy;
   }
 
@@ -133,8 +133,10 @@ class Cloner {
     if (inst.debugRecords.length > 0) placeRecords(copy, inst.debugRecords.map(this.record));
   }
 
-  private use(user: User, { index, value }: Use): Use {
-    return new Use(user, index, this.value(value));
+  private use(user: User, { index, value, stamp }: Use): Use {
+    const copy = new Use(user, index, this.value(value));
+    writable(copy).stamp = stamp;
+    return copy;
   }
 
   /** Plain data such as `i32 0` belongs to no module, and is its own copy. */
@@ -143,7 +145,11 @@ class Cloner {
     const copy = this.values.get(value);
     if (copy) return copy as V;
     if (value.kind === 'function') return this.makeGlobal(value) as V;
-    return this.pair(value, this.makeOnFirstUse(value)) as V;
+    const made = this.pair<Value>(value, this.makeOnFirstUse(value));
+    if (isComposite(value) && isComposite(made)) {
+      made.operandUses.forEach((use, at) => (writable(use).stamp = value.operandUses[at].stamp));
+    }
+    return made as V;
   };
 
   private makeOnFirstUse(value: Value): Value {
@@ -198,17 +204,6 @@ class Cloner {
     writable(copy).sourceOffset = record.sourceOffset;
     return copy;
   };
-
-  private restoreUseOrder(value: Value): void {
-    const uses: Use[] = [];
-    for (let use: Use | undefined = value.firstUse; use; use = use.next) {
-      // A constant that nothing uses any more has no copy.
-      const user = this.values.get(use.user) as User | undefined;
-      const copy = user && findUse(user, use.index);
-      if (copy) uses.push(copy);
-    }
-    orderUses(uses);
-  }
 }
 
 function needsBody(fn: IRFunction): boolean {
@@ -225,15 +220,9 @@ function emptyGlobalLike(global: GlobalValue): GlobalValue {
   return new GlobalAlias(global.kind, name, valueType, type.addressSpace);
 }
 
-/** A constant lists only some of its operands, so there the use is found by bisection. */
-function findUse(user: User, index: number): Use | undefined {
-  if (!isComposite(user)) return user.operandUses[index];
-  const uses = user.operandUses;
-  let low = 0;
-  for (let high = uses.length - 1; low < high;) {
-    const middle = (low + high) >> 1;
-    if (uses[middle].index < index) low = middle + 1;
-    else high = middle;
-  }
-  return uses[low];
+/** Each use of a copy has the stamp of the use that it was copied from. */
+function restoreUseOrder(copy: Value): void {
+  let use = copy.firstUse;
+  while (use?.next && use.stamp > use.next.stamp) use = use.next;
+  if (use?.next) orderUses(inListOrder(copy.uses));
 }

@@ -93,7 +93,7 @@ const BLANK = {
 
 /** At run time all types have one shape, so that the engine finds `kind` without a search. */
 function newType<T extends Type>(fields: Omit<T, 'id'>): T {
-  return Object.assign({ ...BLANK }, fields, { id: ++lastId }) as T;
+  return Object.assign({ ...BLANK }, fields, { id: ++lastId }) as unknown as T;
 }
 
 /** A path through the parts of a type. It holds them weakly, so named structs can be collected. */

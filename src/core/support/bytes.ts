@@ -5,8 +5,7 @@
 import { strFromU8, strToU8 } from 'fflate';
 
 const NON_ASCII = /[\u0080-\uffff]/;
-const ANY_NEEDS_ESCAPE = /[^ !#-[\]-~]/;
-const NEEDS_ESCAPE = new RegExp(ANY_NEEDS_ESCAPE, 'g');
+const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
 const ESCAPE = /\\(\\|[0-9a-fA-F]{2})/g;
 
 export function bytesOfText(text: string): string {
@@ -21,10 +20,19 @@ export function escapeByte(byte: string): string {
   return `\\${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
 }
 
+const SPELLINGS = Array.from({ length: 256 }, (_, code) => {
+  const byte = String.fromCharCode(code);
+  if (byte === '\\') return '\\\\';
+  return NEEDS_ESCAPE.test(byte) ? escapeByte(byte) : byte;
+});
+
 /** The bytes as a string literal of the language: `é"` becomes `"\C3\A9\22"`. */
 export function quoteBytes(bytes: string): string {
-  if (!ANY_NEEDS_ESCAPE.test(bytes)) return `"${bytes}"`;
-  return `"${bytes.replace(NEEDS_ESCAPE, (byte) => (byte === '\\' ? '\\\\' : escapeByte(byte)))}"`;
+  if (!NEEDS_ESCAPE.test(bytes)) return `"${bytes}"`;
+  let text = '"';
+  for (let at = 0; at < bytes.length; at++)
+    text += SPELLINGS[bytes.charCodeAt(at)] ?? escapeByte(bytes[at]);
+  return `${text}"`;
 }
 
 /** The bytes that the inside of a string literal stands for. */

@@ -29,7 +29,7 @@ export class Worklist<T> implements Iterable<T> {
 
   next(): IteratorResult<T, undefined> {
     const value = this.stack.pop();
-    if (value === undefined) return { done: true, value };
+    if (value === undefined) return { done: true, value: undefined };
     spendFuel();
     this.waiting.delete(value);
     return { done: false, value };

@@ -87,7 +87,8 @@ export class ModulePrinter {
 
   private comdats(): Comdat[] {
     const owners = [...this.module.functions, ...this.module.variables];
-    return [...new Set(owners.flatMap(({ properties }) => properties.comdat ?? []))];
+    const comdats = new Set(owners.map(({ properties }) => properties.comdat));
+    return [...comdats].filter((comdat) => comdat !== undefined);
   }
 }
 

@@ -28,10 +28,9 @@ export function verifyPhis(block: BasicBlock, report: Report): void {
     if (inst.opcode !== 'phi') continue;
     report.add(inst, `${report.label(inst)} is a phi, so it must be at the top of its block`);
   }
-  const { phis } = block;
-  if (phis.length === 0) return;
+  if (block.first?.opcode !== 'phi') return;
   const edges = tally(block.predecessors);
-  for (const phi of phis) {
+  for (const phi of block.phis) {
     if (isTokenLike(phi.type)) report.add(phi, 'a phi cannot choose between tokens');
     const problem = mismatchWithEdges(phi, edges, report) ?? disagreement(phi, report);
     if (problem) report.add(phi, `${report.label(phi)} ${problem}`);

@@ -14,6 +14,7 @@ export function dropRecordsOfDeadScopes(
   cx: PassContext<object>,
 ): void {
   const { instructions } = fn;
+  if (instructions.every(({ debugRecords }) => debugRecords.length === 0)) return;
   const locations = instructions.flatMap((inst) => {
     return live.has(inst) || inst.isTerminator ? chainOf(inst.debugLocation, 'inlinedAt') : [];
   });

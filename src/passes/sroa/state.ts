@@ -91,7 +91,7 @@ export class State {
 export function slotBehind(pointer: Value): Alloca | undefined {
   if (pointer.type.kind !== 'pointer' || pointer.kind !== 'instruction') return undefined;
   // Code that never runs can compute a pointer from itself.
-  const chain = new Set([pointer]);
+  const chain = new Set<Value>([pointer]);
   for (const value of chain) {
     if (is(value, 'alloca')) return value;
     if (isConstant(value)) break;

@@ -54,7 +54,10 @@ import {
 import { argumentsToReturn, instructionsToReturn } from './returns';
 import { argumentsDelta, operandsToArguments } from './signatures';
 
-/** The names and the order are llvm-reduce's: roughly, what removes the most comes first. */
+/**
+ * The names are llvm-reduce's, and so is the order: roughly, what removes the most comes first. But
+ * variables go earlier, since every candidate until then has to copy and print them.
+ */
 export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
   return [
     debugInfo,
@@ -63,6 +66,8 @@ export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
     specialGlobals,
     aliases,
     ifuncs,
+    globalInitializers,
+    globalVariables,
     conditionalsTrue,
     conditionalsFalse,
     invokes,
@@ -72,8 +77,6 @@ export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
     functionData,
     globalValues,
     globalObjects,
-    globalInitializers,
-    globalVariables,
     debugNodes,
     debugRecords,
     distinctNodes,

@@ -75,7 +75,8 @@ export const fuzz: Tool = {
     if ((args.text('passes') ?? args.text('p')) !== undefined) return hunt(plan, seed, args, host);
     const stray = HUNT_OPTIONS.find((name) => args.text(name) !== undefined);
     if (stray) throw new ToolError(`-${stray} is for a hunt, which needs -passes`);
-    await writeOutput(args.text('o') ?? '-', moduleMakerOf(plan)(seed), host);
+    const textOf = await moduleMakerOf(plan);
+    await writeOutput(args.text('o') ?? '-', textOf(seed), host);
     return Status.success;
   },
 };

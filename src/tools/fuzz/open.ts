@@ -19,10 +19,13 @@ import { ToolError, Unsupported, type Host } from '../tool';
 const TRIVIAL_MODULE = 'define void @f(ptr %p) {\n  ret void\n}\n';
 
 /** The module of each seed. Throws {@link ToolError} if there is nothing to mutate. */
-export function moduleMakerOf({ profile, original }: HuntPlan): (seed: number) => string {
+export async function moduleMakerOf({
+  profile,
+  original,
+}: HuntPlan): Promise<(seed: number) => string> {
   if (original === undefined) return (seed) => generateModule(seed, profile);
   const reader = new MemoryHost('', new Map());
-  const module = loadSource(new SourceText(original), 'input', reader);
+  const module = await loadSource(new SourceText(original), 'input', reader);
   if (!module) throw new ToolError(`the input is not valid\n${reader.errors.trimEnd()}`);
   if (module.definitions.length === 0) {
     throw new ToolError('the input defines no function to mutate');
@@ -44,7 +47,7 @@ export async function openHunter(plan: HuntPlan): Promise<Hunter> {
   const parsed = new Map<string, readonly Step[]>();
   return newHunter({
     pipeline,
-    textOf: moduleMakerOf(plan),
+    textOf: await moduleMakerOf(plan),
     async examine(snapshot, scrutiny) {
       const text = snapshot.pipeline.join();
       const steps = parsed.get(text) ?? parse(text, flags);
@@ -74,7 +77,7 @@ export async function openOutsideHunter(
   }
   return newHunter({
     pipeline: outermostSteps(plan.pipeline),
-    textOf: moduleMakerOf(plan),
+    textOf: await moduleMakerOf(plan),
     examine: outsideExaminer(name, opt),
     inDialect: await dialectOf(opt, seconds),
   });

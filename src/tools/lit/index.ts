@@ -1,5 +1,5 @@
 import { counted } from '../../core/support/words';
-import { Status, ToolError, type Host, type Tool } from '../tool';
+import { Status, ToolError, type Host, type Tool, type ToolTable } from '../tool';
 import { runTest, type TestResult } from './run-test';
 import { updateTest } from './update-test';
 
@@ -17,8 +17,8 @@ const TOTALS: Record<TestResult['verdict'], string> = {
   XPASS: 'Unexpectedly Passed',
 };
 
-/** It is given the table of tools as a function, because it stands in that table itself. */
-export function lit(tools: () => readonly Tool[]): Tool {
+/** It is given the table of tools, because it stands in that table itself. */
+export function lit(tools: ToolTable): Tool {
   return {
     name: 'lit',
     summary: 'Run the RUN lines of test files',
@@ -39,10 +39,10 @@ export function lit(tools: () => readonly Tool[]): Tool {
       const paths = await testsAmong(args.positionals, host);
       const verdicts: TestResult['verdict'][] = [];
       for (const path of paths) {
-        let result = await runTest(path, host, tools());
+        let result = await runTest(path, host, tools);
         if (result.verdict === 'FAIL' && args.isOn('update-tests')) {
-          await update(path, host, tools());
-          result = await runTest(path, host, tools());
+          await update(path, host, tools);
+          result = await runTest(path, host, tools);
         }
         verdicts.push(result.verdict);
         if (isSuccess(result.verdict) && (args.isOn('s') || args.isOn('sv'))) continue;
@@ -58,7 +58,7 @@ export function lit(tools: () => readonly Tool[]): Tool {
 
 const isSuccess = (verdict: string): boolean => verdict === 'PASS' || verdict === 'XFAIL';
 
-async function update(path: string, host: Host, tools: readonly Tool[]): Promise<void> {
+async function update(path: string, host: Host, tools: ToolTable): Promise<void> {
   const updated = await updateTest(path, host, tools);
   if ('error' in updated) return host.stdout(`Left ${path} as it was: ${updated.error}\n`);
   await host.writeFile(path, updated.text);

@@ -1,5 +1,5 @@
 /** Runs the RUN lines of one test file, and says what became of each as plain data. */
-import { Status, ToolError, Unsupported, type CheckRun, type Host, type Tool } from '../tool';
+import { Status, ToolError, Unsupported, type CheckRun, type Host, type ToolTable } from '../tool';
 import { parseCommandLine } from './command-line';
 import { readScript, type RunLine, type Script } from './script';
 import { Shell, Transcript } from './shell';
@@ -23,7 +23,7 @@ export interface TestResult {
 export async function runTest(
   path: string,
   host: Pick<Host, 'readFile' | 'runsPlugins'>,
-  tools: readonly Tool[],
+  tools: ToolTable,
 ): Promise<TestResult> {
   let script: Script;
   try {

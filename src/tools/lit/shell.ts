@@ -2,7 +2,7 @@
 import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../../core/support/limits';
 import { dispatch } from '../dispatch';
 import { NOWHERE } from '../input';
-import { Status, ToolError, Unsupported, type CheckRun, type Host, type Tool } from '../tool';
+import { Status, ToolError, Unsupported, type CheckRun, type Host, type ToolTable } from '../tool';
 import { BUILTINS } from './builtins';
 import type { Command, Pipeline } from './command-line';
 
@@ -25,16 +25,18 @@ export class Transcript {
 }
 
 export class Shell {
-  private readonly tools: readonly Tool[];
+  private readonly tools: ToolTable;
   private readonly files = new Map<string, Sink>();
 
   /** A file that no command has written is read from `outside`. */
   constructor(
-    tools: readonly Tool[],
+    tools: ToolTable,
     private readonly outside: Pick<Host, 'readFile' | 'runsPlugins'>,
   ) {
     // A test that ran lit on itself would never end.
-    this.tools = [...tools.filter(({ name }) => name !== 'lit'), ...BUILTINS];
+    const others = Object.entries(tools).filter(([name]) => name !== 'lit');
+    const builtins = BUILTINS.map((tool) => [tool.name, async () => tool] as const);
+    this.tools = Object.fromEntries([...others, ...builtins]);
   }
 
   /** Gives the exit status. Throws {@link Unsupported} if the line needs what irlab lacks. */
@@ -51,7 +53,7 @@ export class Shell {
 
   private checkKnown({ words }: Command): void {
     const name = words.find((word) => word !== 'not') ?? 'not';
-    if (name === 'rm' || this.tools.some((tool) => tool.name === name)) return;
+    if (name === 'rm' || Object.hasOwn(this.tools, name)) return;
     throw new Unsupported(`irlab does not have '${name.startsWith('-') ? `not ${name}` : name}'`);
   }
 

@@ -3,14 +3,14 @@ import { isPrefix } from '../../filecheck/directives';
 import { fileCheck } from '../filecheck';
 import { checkOptionsOf } from '../filecheck-options';
 import { readInput } from '../input';
-import { Status, type Host, type Tool } from '../tool';
+import { Status, type Host, type Tool, type ToolTable } from '../tool';
 import { runTest, type TestResult } from './run-test';
 
 /** The test's text with CHECK lines for what its RUN lines print now. It writes no file. */
 export async function updateTest(
   path: string,
   host: Pick<Host, 'readFile' | 'runsPlugins'>,
-  tools: readonly Tool[],
+  tools: ToolTable,
 ): Promise<Generated> {
   const outputs: CheckedOutput[] = [];
   const recorder: Tool = {
@@ -26,7 +26,7 @@ export async function updateTest(
       return Status.success;
     },
   };
-  const recording = tools.map((tool) => (tool === fileCheck ? recorder : tool));
+  const recording = { ...tools, FileCheck: async (): Promise<Tool> => recorder };
   const obstacle = obstacleIn(await runTest(path, host, recording));
   if (obstacle) return { error: obstacle };
 

@@ -8,20 +8,19 @@ import { interestingPrefixes, type Condition, type Plan, type Side } from '../..
 import { Arguments } from '../arguments';
 import { checkOptionsOf, FILECHECK_OPTIONS } from '../filecheck-options';
 import { ToolError, Unsupported, type Host } from '../tool';
-import { miscompiles, staysDefined } from './meaning';
 import { runLineFails } from './run-line';
 import type { Judge, StepReport, Trial, Verdict } from './trial';
 
 type Of<Kind> = Extract<Condition, { kind: Kind }>;
 
 /** Throws {@link ToolError} if the condition makes no sense. */
-export function judgeOf(
+export async function judgeOf(
   condition: Condition,
   plan: Plan,
   host: Pick<Host, 'runProgram'>,
-): Judge<Trial> {
-  if (condition.kind === 'miscompiles') return miscompiles();
-  if (condition.kind === 'stays-defined') return staysDefined();
+): Promise<Judge<Trial>> {
+  if (condition.kind === 'miscompiles') return (await import('./meaning')).miscompiles();
+  if (condition.kind === 'stays-defined') return (await import('./meaning')).staysDefined();
   return commonJudgeOf(condition, plan, host);
 }
 

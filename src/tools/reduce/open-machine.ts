@@ -14,7 +14,7 @@ import { llcRunLine } from '../llc-run-line';
 import { ToolError, type Host } from '../tool';
 import { commonJudgeOf } from './conditions';
 import type { Reduction } from './open';
-import { directivesOf } from './run-line';
+import { directivesOf } from './directives';
 import type { Evidence, StepReport, Verdict } from './trial';
 
 /** Throws {@link ToolError} if the plan makes no sense, or the input is not interesting. */

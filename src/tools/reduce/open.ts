@@ -23,9 +23,8 @@ import { OPT_OPTIONS, stepsOf } from '../opt-options';
 import { pluginPasses } from '../plugins';
 import { ToolError, type Host } from '../tool';
 import { judgeOf } from './conditions';
-import { openMachineReduction } from './open-machine';
 import { passFlagsOf } from './options';
-import { directivesOf } from './run-line';
+import { directivesOf } from './directives';
 import { Trial } from './trial';
 
 export interface Reduction {
@@ -38,9 +37,11 @@ export async function openReduction(
   plan: Plan,
   host: Partial<Pick<Host, 'runProgram' | 'stderr'>> = {},
 ): Promise<Reduction> {
-  if (looksLikeMir(plan.source)) return openMachineReduction(plan, host);
+  if (looksLikeMir(plan.source)) {
+    return (await import('./open-machine')).openMachineReduction(plan, host);
+  }
   const reader = new MemoryHost('', new Map());
-  const module = loadSource(new SourceText(plan.source), plan.fileName, reader);
+  const module = await loadSource(new SourceText(plan.source), plan.fileName, reader);
   if (!module) throw new ToolError(`the input is not valid\n${reader.errors.trimEnd()}`);
   host.stderr?.(reader.errors);
   const hasPipeline = plan.conditions.some(usesPipeline);
@@ -55,7 +56,7 @@ export async function openReduction(
   // An outside program may be an older LLVM, or a script that looks for what the newest prints.
   const isOutside = plan.conditions.some(({ kind }) => kind === 'program');
   const printers = isOutside ? [printerForOlderLlvm(plan.source), printModule] : [printModule];
-  const test = testOf(plan, plugins, host);
+  const test = await testOf(plan, plugins, host);
   const tried = new Map<string, string>();
   for (const print of printers) {
     const language = irLanguage(plan.settings, print);
@@ -80,16 +81,16 @@ function parse(
   return stepsOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS), plugins);
 }
 
-function testOf(
+async function testOf(
   plan: Plan,
   plugins: readonly Pass[],
   host: Pick<Host, 'runProgram'>,
-): Test<Module> {
+): Promise<Test<Module>> {
   const { conditions } = plan;
   // A flag such as `-gvn-sink` names a pass, and that is in the candidate's pipeline already.
   const flags = passFlagsOf(new Arguments(plan.flags, OPT_OPTIONS));
   if (conditions.length === 0) throw new ToolError('say what the result must keep');
-  const judges = conditions.map((condition) => judgeOf(condition, plan, host));
+  const judges = await Promise.all(conditions.map((condition) => judgeOf(condition, plan, host)));
   const has = (wanted: Condition['kind']): boolean =>
     conditions.some(({ kind }) => kind === wanted);
   const needs = { explain: has('rewrites'), input: has('miscompiles') || has('stays-defined') };

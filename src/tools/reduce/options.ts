@@ -4,7 +4,7 @@ import { parsePipeline } from '../../pipeline/parse';
 import { interestingPrefixes, type Condition, type Plan } from '../../reduce/protocol';
 import { Arguments, type OptionSpec } from '../arguments';
 import { FILECHECK_OPTIONS } from '../filecheck-options';
-import { LLC_FLAGS } from '../llc-options';
+import { LLC_FLAGS } from '../llc-flags';
 import { PIPELINE_FLAGS } from '../opt-options';
 import { PLUGIN_OPTION, pluginFilesOf } from '../plugins';
 import { ToolError, Unsupported, type Host } from '../tool';

@@ -1,31 +1,25 @@
 /** The condition that a test file goes on failing, on the same RUN line and in the same way. */
 import { gistOf } from '../../core/support/words';
-import { looksLikeMir } from '../../core/support/looks-like-mir';
-import { fileCheck } from '../filecheck';
 import { runTest, type LineResult } from '../lit/run-test';
-import { llc } from '../llc';
 import { MemoryHost } from '../memory-host';
-import { opt } from '../opt';
+import type { ToolTable } from '../tool';
+import { directivesOf } from './directives';
 import type { Judge } from './trial';
 
 const TEST_FILE = 'test.ll';
 
-/** The RUN and CHECK lines of a file. Printing a module loses them, so they are put above it. */
-export function directivesOf(source: string): string {
-  if (looksLikeMir(source)) {
-    const lines = source.matchAll(/^[ \t]*[#;]( *[A-Z][\w{}-]*:.*)$/gm);
-    return Array.from(lines, ([, directive]) => `#${directive}\n`).join('');
-  }
-  const comments = source.matchAll(/^[^";\n]*(?:"[^"\n]*"[^";\n]*)*(;\s*[A-Z][\w{}-]*:.*)$/gm);
-  return Array.from(comments, ([, comment]) => `${comment}\n`).join('');
-}
+const TEST_TOOLS: ToolTable = {
+  opt: async () => (await import('../opt')).opt,
+  llc: async () => (await import('../llc')).llc,
+  FileCheck: async () => (await import('../filecheck')).fileCheck,
+};
 
 export function runLineFails(source: string): Judge {
   const directives = directivesOf(source);
   let original: string | undefined;
   return async ({ candidate }) => {
     const host = new MemoryHost('', new Map([[TEST_FILE, directives + candidate.text]]));
-    const { lines, reason } = await runTest(TEST_FILE, host, [opt, llc, fileCheck]);
+    const { lines, reason } = await runTest(TEST_FILE, host, TEST_TOOLS);
     const failed = lines.find(({ verdict }) => verdict === 'failed');
     if (!failed) {
       const excuse = reason ?? lines.find(({ verdict }) => verdict === 'unsupported')?.output;

@@ -1,7 +1,7 @@
 import { NAMED_PIPELINES, PASS_GROUPS } from '../../passes';
 import type { PassOption } from '../../passes/pass';
 import type { OptionSpec } from '../../tools/arguments';
-import { LLC_FLAGS } from '../../tools/llc-options';
+import { LLC_FLAGS } from '../../tools/llc-flags';
 import { PIPELINE_FLAGS } from '../../tools/opt-options';
 import { USER_GROUP, type Catalog } from './protocol';
 import { userPass } from '../shared/user-pass';

@@ -10,29 +10,30 @@ import {
 import { isReserved, isTargetIntrinsicName } from '../../ir/intrinsics';
 import { quoteBytes } from '../../support/bytes';
 import { nameText } from '../names';
-import { attributeText } from './attributes';
 import type { Writer } from './writer';
 
 type Word = string | false | 0 | undefined;
 
 /** The words that are present, with a separator between them. */
 function joined(separator: string, words: readonly Word[]): string {
-  return words.filter(Boolean).join(separator);
+  let text = '';
+  for (const word of words) if (word) text += text === '' ? word : separator + word;
+  return text;
 }
 
-function linkageWords(global: GlobalValue): Word[] {
+function linkageText(global: GlobalValue): string {
   const { linkage, dsoLocal, visibility, dllStorage, threadLocal } = global.properties;
   const impliesLocal = global.hasLocalLinkage || (visibility !== '' && linkage !== 'extern_weak');
   const saysLinkage =
     linkage !== 'external' || (global.kind === 'variable' && global.isDeclaration);
   const model = threadLocal === 'generaldynamic' ? '' : `(${threadLocal})`;
-  return [
+  return joined(' ', [
     saysLinkage && linkage,
     dsoLocal && !impliesLocal && 'dso_local',
     visibility,
     dllStorage,
     threadLocal && `thread_local${model}`,
-  ];
+  ]);
 }
 
 function quoted(keyword: string, bytes: string): Word {
@@ -47,7 +48,7 @@ export function variableText(w: Writer, variable: GlobalVariable): string {
   const { properties, initializer, type } = variable;
   const head = joined(' ', [
     `${w.value(variable)} =`,
-    ...linkageWords(variable),
+    linkageText(variable),
     properties.unnamedAddress,
     type.addressSpace !== 0 && `addrspace(${type.addressSpace})`,
     properties.externallyInitialized && 'externally_initialized',
@@ -60,7 +61,7 @@ export function variableText(w: Writer, variable: GlobalVariable): string {
     quoted('section', properties.section),
     quoted('partition', properties.partition),
     quoted('code_model', properties.codeModel),
-    ...SANITIZER_KEYWORDS.filter((keyword) => properties.sanitizers.includes(keyword)),
+    SANITIZER_KEYWORDS.filter((keyword) => properties.sanitizers.includes(keyword)).join(', '),
     comdatWord(variable),
     properties.align && `align ${properties.align}`,
   ]);
@@ -72,7 +73,7 @@ export function aliasText(w: Writer, alias: GlobalAlias): string {
   const text = joined(', ', [
     joined(' ', [
       `${w.value(alias)} =`,
-      ...linkageWords(alias),
+      linkageText(alias),
       alias.kind === 'alias' && properties.unnamedAddress,
       alias.kind,
       w.type(alias.valueType),
@@ -85,11 +86,8 @@ export function aliasText(w: Writer, alias: GlobalAlias): string {
 
 /** The comment lines above a function. */
 export function functionComments(w: Writer, fn: IRFunction): string[] {
-  const keywords = fn.attributes.fn.all.filter(({ text }) => text === undefined);
-  const comments: string[] = [];
-  if (keywords.length > 0) {
-    comments.push(`; Function Attrs: ${keywords.map((a) => attributeText(a, w.types)).join(' ')}`);
-  }
+  const keywords = w.keywords(fn.attributes.fn);
+  const comments = keywords ? [`; Function Attrs: ${keywords}`] : [];
   if (isReserved(fn) && !fn.intrinsic && !isTargetIntrinsicName(fn.name)) {
     comments.push('; Unknown intrinsic');
   }
@@ -100,8 +98,8 @@ export function functionComments(w: Writer, fn: IRFunction): string[] {
 export function functionHeader(w: Writer, fn: IRFunction): string {
   const { properties, attributes, functionType, isDeclaration } = fn;
   const parameters = fn.args.map((argument) => {
-    const name = isDeclaration ? '' : w.value(argument);
-    return `${w.type(argument.type)} ${w.attributes(argument.attributes)}${name}`.trimEnd();
+    const typed = `${w.type(argument.type)} ${w.attributes(argument.attributes)}`;
+    return isDeclaration ? typed.trimEnd() : typed + w.value(argument);
   });
   if (functionType.variadic) parameters.push('...');
   const { addressSpace } = fn.type;
@@ -110,7 +108,7 @@ export function functionHeader(w: Writer, fn: IRFunction): string {
   return joined(' ', [
     isDeclaration ? 'declare' : 'define',
     isDeclaration && attachments,
-    ...linkageWords(fn),
+    linkageText(fn),
     properties.callingConvention && callingConventionName(properties.callingConvention),
     `${w.attributes(attributes.result)}${w.type(functionType.result)}`,
     `${w.value(fn)}(${parameters.join(', ')})`,

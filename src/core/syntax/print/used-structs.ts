@@ -76,7 +76,9 @@ export class StructFinder {
     this.type(fn.functionType);
     this.attributes(fn.attributes);
     for (const use of fn.operandUses) this.value(use?.value);
-    for (const inst of fn.instructions) this.instruction(inst);
+    for (let block = fn.firstBlock; block; block = block.next) {
+      for (let inst = block.first; inst; inst = inst.next) this.instruction(inst);
+    }
   }
 
   private instruction(inst: Instruction): void {

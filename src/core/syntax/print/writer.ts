@@ -38,6 +38,7 @@ export function maskText(result: Type, positions: readonly number[]): string {
 
 export class Writer {
   private readonly setTexts = new Map<AttributeSet, string>();
+  private readonly keywordTexts = new Map<AttributeSet, string>();
   private readonly kindTexts = new Map<string, string>();
 
   constructor(
@@ -81,6 +82,17 @@ export class Writer {
     if (text === undefined) {
       text = [...set.all.map((attribute) => attributeText(attribute, this.types)), ''].join(' ');
       this.setTexts.set(set, text);
+    }
+    return text;
+  }
+
+  /** The attributes that are not strings. */
+  keywords(set: AttributeSet): string {
+    let text = this.keywordTexts.get(set);
+    if (text === undefined) {
+      const keywords = set.all.filter((attribute) => attribute.text === undefined);
+      text = keywords.map((attribute) => attributeText(attribute, this.types)).join(' ');
+      this.keywordTexts.set(set, text);
     }
     return text;
   }

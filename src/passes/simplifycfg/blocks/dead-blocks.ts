@@ -48,7 +48,9 @@ export function removeIfDead(block: BasicBlock, cx: Context): boolean {
 /** Ends the block with `unreachable` at the first point that control cannot get past. */
 function cutOffDeadTail(block: BasicBlock, cx: Context): void {
   for (let inst = block.first; inst; inst = inst.next) {
-    const [current, fault] = [inst, certainFault(inst)];
+    if (inst.opcode !== 'store' && inst.info.form !== 'call') continue;
+    const current = inst;
+    const fault = certainFault(inst);
     if (fault) {
       const reason = why`${block} now ends in unreachable: ${inst} ${fault}, which is undefined behaviour`;
       return cx.rewrite(reason, () => cutOffAt(current));
