@@ -6,6 +6,7 @@ import { strFromU8, strToU8 } from 'fflate';
 
 const NON_ASCII = /[\u0080-\uffff]/;
 const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
+const EACH_TO_ESCAPE = new RegExp(NEEDS_ESCAPE, 'g');
 const ESCAPE = /\\(\\|[0-9a-fA-F]{2})/g;
 
 export function bytesOfText(text: string): string {
@@ -22,17 +23,13 @@ export function escapeByte(byte: string): string {
 
 const SPELLINGS = Array.from({ length: 256 }, (_, code) => {
   const byte = String.fromCharCode(code);
-  if (byte === '\\') return '\\\\';
-  return NEEDS_ESCAPE.test(byte) ? escapeByte(byte) : byte;
+  return byte === '\\' ? '\\\\' : escapeByte(byte);
 });
 
 /** The bytes as a string literal of the language: `é"` becomes `"\C3\A9\22"`. */
 export function quoteBytes(bytes: string): string {
   if (!NEEDS_ESCAPE.test(bytes)) return `"${bytes}"`;
-  let text = '"';
-  for (let at = 0; at < bytes.length; at++)
-    text += SPELLINGS[bytes.charCodeAt(at)] ?? escapeByte(bytes[at]);
-  return `${text}"`;
+  return `"${bytes.replace(EACH_TO_ESCAPE, (byte) => SPELLINGS[byte.charCodeAt(0)])}"`;
 }
 
 /** The bytes that the inside of a string literal stands for. */

@@ -147,7 +147,8 @@ function removePartialRedundancies(fn: IRFunction, state: State): void {
     table.addLeader(table.numberOf(inst), inst, inst.block);
   }
   for (const block of searchBlocks(fn).preorder) {
-    if (block.isEntry || block.isPad) continue;
+    const isOnOnePath = block.isEntry || (block.singlePredecessor && !is(block.first, 'phi'));
+    if (isOnOnePath || block.isPad) continue;
     for (const inst of block.instructions) {
       const edge = removePartialRedundancy(inst, state);
       if (edge) edges.push(edge);

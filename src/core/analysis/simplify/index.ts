@@ -110,9 +110,17 @@ export function simplifyOperation(operation: Operation, query: Query): Simplific
   return applyRules(operation, new Context(applyRules, query.layout, query.at));
 }
 
+/** About half of all instructions are of a kind that no rule and no folding speaks of. */
+function isOpaque(inst: Instruction): boolean {
+  if (inst.type === VOID || inst.opcode === 'alloca' || inst.isTerminator) return true;
+  if (inst.opcode !== 'call') return inst.info.pad;
+  // Of ordinary functions, only the mathematical ones are folded.
+  return inst.callee.kind === 'function' && !inst.callee.intrinsic && inst.type.kind !== 'float';
+}
+
 /** What the instruction can be replaced by, and why. */
 export function explainSimplification(inst: Instruction): Simplification | undefined {
-  if (inst.type === VOID || inst.opcode === 'alloca') return undefined;
+  if (isOpaque(inst)) return undefined;
   const result = simplifyOperation(inst, queryAt(inst));
   if (result?.value !== inst) return result;
   return { value: poison(inst.type), because: 'it is defined by itself, in code that never runs' };
