@@ -56,11 +56,12 @@ export async function runProgram(
   let output = '';
   const streams = [child.stdout, child.stderr];
   for (const stream of streams) {
-    stream.on('data', (data: Buffer) => (output = `${output}${String(data)}`.slice(-KEPT_OUTPUT)));
+    stream.setEncoding('utf8');
+    stream.on('data', (text: string) => (output = (output + text).slice(-KEPT_OUTPUT)));
   }
   let stdout = '';
-  child.stdout.on('data', (data: Buffer) => {
-    if (stdout.length <= MAX_TEXT_LENGTH) stdout += String(data);
+  child.stdout.on('data', (text: string) => {
+    if (stdout.length <= MAX_TEXT_LENGTH) stdout += text;
   });
   let hasTimedOut = false;
   child.on('exit', () => endGroup(child));
