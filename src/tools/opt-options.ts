@@ -5,24 +5,26 @@ import { parsePipeline, type Step } from '../pipeline/parse';
 import type { Arguments, OptionSpec } from './arguments';
 import { Unsupported } from './tool';
 
-/** Options that say where input and output go, and so have no meaning in the app. */
-export const DRIVER_OPTIONS: readonly OptionSpec[] = [
+export const PASSES_OPTIONS: readonly OptionSpec[] = [
   { name: 'passes', kind: 'text', placeholder: 'PIPELINE', summary: 'The passes to run' },
   { name: 'p', kind: 'text', placeholder: 'PIPELINE', summary: 'Short for -passes' },
+];
+
+/** Options that say where input and output go, and so have no meaning in the app. */
+export const DRIVER_OPTIONS: readonly OptionSpec[] = [
+  ...PASSES_OPTIONS,
   { name: 'S', kind: 'switch', summary: 'Write IR as text, the only form that irlab writes' },
   { name: 'o', kind: 'text', placeholder: 'FILE', summary: 'Write to a file' },
   { name: 'disable-output', kind: 'switch', summary: 'Write no IR' },
 ];
 
-const PASS_FLAGS: readonly OptionSpec[] = PASSES.flatMap((pass) =>
+/** Options that change what the pipeline does. */
+export const PIPELINE_FLAGS: readonly OptionSpec[] = PASSES.flatMap((pass) =>
   Object.values(pass.options ?? {}).flatMap(({ flag, summary, default: usual }) => {
     const kind = typeof usual === 'boolean' ? 'switch' : 'number';
     return flag ? { name: flag, kind, summary: `${pass.name}: ${summary}` } : [];
   }),
 );
-
-/** Options that change what the pipeline does. */
-export const PIPELINE_FLAGS: readonly OptionSpec[] = PASS_FLAGS;
 
 /** `opt -gvn-sink` is how old bug reports say `opt -passes=gvn-sink`. */
 const OLD_STYLE_PASSES: readonly OptionSpec[] = PASSES.map(({ name, summary }) => {
@@ -35,12 +37,17 @@ export const OPT_OPTIONS: readonly OptionSpec[] = [
   ...PIPELINE_FLAGS,
 ];
 
+/** What `-passes=` says, if it is given. */
+export function namedPipeline(args: Arguments): string | undefined {
+  return args.text('passes') ?? args.text('p');
+}
+
 /** The text of the pipeline: the passes given as flags, in their order, and then `-passes=`. */
 export function pipelineOf(args: Arguments): string {
   const flags = args.given.filter(({ name, value }) => {
     return value === true && OLD_STYLE_PASSES.some((pass) => pass.name === name);
   });
-  const named = args.text('passes') ?? args.text('p');
+  const named = namedPipeline(args);
   return [...flags.map(({ name }) => name), ...(named ? [named] : [])].join();
 }
 
