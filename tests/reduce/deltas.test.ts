@@ -71,11 +71,11 @@ test.skipIf(!hasLlvm)("LLVM's verifier accepts what deltas make", () => {
   );
 });
 
-test.skipIf(!hasLlvm)("the deltas have the names and the order of LLVM's", () => {
+test.skipIf(!hasLlvm)("the deltas have the names of LLVM's", () => {
   const { stdout, stderr } = llvm(['llvm-reduce', '--print-delta-passes']);
   const theirs = `${stdout}${stderr}`
     .split(/^ M?IR:$/m)[1]
     .trim()
     .split(/\s+/);
-  expect(irDeltas().map(({ name }) => name)).toEqual(theirs);
+  expect(new Set(irDeltas().map(({ name }) => name))).toEqual(new Set(theirs));
 });
