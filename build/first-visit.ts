@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import type { Plugin, Rolldown } from 'vite';
+import { sampleFiles } from './samples.ts';
 
 const MOST_BYTES = 1_300_000;
 
@@ -38,8 +39,7 @@ function bundledBeforeFirstDiff(bundle: Rolldown.OutputBundle): Set<string> {
 export const firstVisitBudget: Plugin = {
   name: 'first-visit-budget',
   writeBundle({ dir = '' }, bundle) {
-    const samples = readdirSync('public/samples').filter((file) => /\.(ll|mir)$/.test(file));
-    const names = [...UNBUNDLED, `samples/${samples.sort()[0]}`, ...bundledBeforeFirstDiff(bundle)];
+    const names = [...UNBUNDLED, `samples/${sampleFiles()[0]}`, ...bundledBeforeFirstDiff(bundle)];
     const sizes = names.map(
       (name) => [name, gzipSync(readFileSync(join(dir, name))).length] as const,
     );

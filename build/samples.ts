@@ -7,10 +7,14 @@ interface Listed {
   readonly hint: string;
 }
 
+export function sampleFiles(): string[] {
+  const files = readdirSync('public/samples').filter((file) => /\.(ll|mir)$/.test(file));
+  return files.sort();
+}
+
 /** A sample opens with comments: its title, and then what to look for, up to its RUN line. */
 function listSamples(): Listed[] {
-  const files = readdirSync('public/samples').filter((file) => /\.(ll|mir)$/.test(file));
-  return files.sort().map((file) => {
+  return sampleFiles().map((file) => {
     const opening = readFileSync(`public/samples/${file}`, 'utf8').split(/\n[;#] RUN:|\n\n/)[0];
     const [title, ...hint] = opening.split('\n').map((line) => line.replace(/^[;#] ?/, ''));
     return { file, title, hint: hint.join(' ') };

@@ -3,8 +3,9 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { llvmProgram } from './llvm.mjs';
 
-const config = join(process.env.LLVM_BIN ?? '/usr/lib/llvm-22/bin', 'llvm-config');
+const config = llvmProgram('llvm-config');
 const include = execFileSync(config, ['--includedir'], { encoding: 'utf8' }).trim();
 const header = (path) => readFileSync(join(include, 'llvm', path), 'utf8');
 const listed = header('BinaryFormat/Dwarf.def') + header('IR/DebugInfoFlags.def');

@@ -4,10 +4,10 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { llvmProgram } from './llvm.mjs';
 
-const bin = process.env.LLVM_BIN ?? '/usr/lib/llvm-22/bin';
 const tool = (name, args, input) =>
-  execFileSync(join(bin, name), args, { input, encoding: 'utf8', maxBuffer: 1 << 30 });
+  execFileSync(llvmProgram(name), args, { input, encoding: 'utf8', maxBuffer: 1 << 30 });
 
 const include = tool('llvm-config', ['--includedir']).trim();
 const definitions = join(include, 'llvm/IR/Intrinsics.td');

@@ -2,9 +2,9 @@
 // layout it gives an empty module, for each architecture on each kind of system.
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { llvmProgram } from './llvm.mjs';
 
-const opt = join(process.env.LLVM_BIN ?? '/usr/lib/llvm-22/bin', 'opt');
+const opt = llvmProgram('opt');
 
 const ARCHITECTURES = `
   aarch64 aarch64_be aarch64_32 amdgcn arm armeb armv7k armv7m avr bpfeb bpfel hexagon i386 lanai

@@ -1,9 +1,9 @@
 // Writes src/pipeline/llvm-passes.generated.ts: the names of the passes that LLVM 22 has.
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { llvmProgram } from './llvm.mjs';
 
-const opt = join(process.env.LLVM_BIN ?? '/usr/lib/llvm-22/bin', 'opt');
+const opt = llvmProgram('opt');
 const sections = execFileSync(opt, ['--print-passes'], { encoding: 'utf8' }).split(/^(?=\S)/m);
 const names = sections
   .filter((section) => /^(Module|CGSCC|Function|Loop\w*) passes/.test(section))

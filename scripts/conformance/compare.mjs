@@ -1,12 +1,10 @@
 // Runs one case through LLVM and through irlab.
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
-
-const LLVM_BIN = process.env.LLVM_BIN ?? '/usr/lib/llvm-22/bin';
+import { llvmProgram } from '../llvm.mjs';
 
 /** Gives nothing if the tool is absent, refuses the input, crashes or hangs. */
 export function askLlvm([tool, ...args], input = '') {
-  const { status, stdout } = spawnSync(join(LLVM_BIN, tool), args, {
+  const { status, stdout } = spawnSync(llvmProgram(tool), args, {
     input,
     env: { LLVM_DISABLE_SYMBOLIZATION: '1' },
     encoding: 'utf8',

@@ -8,6 +8,7 @@ import { wrap } from '../core/numeric/integer';
 import { Random } from '../core/support/random';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { DataLayout } from '../core/target/data-layout';
+import { bytesOfNumber } from '../interpreter/bytes';
 import { alignmentOfGlobal, isStream, sizeOfGlobal } from '../interpreter/globals';
 import { sampleNumber } from '../interpreter/samples';
 import type { InputObject, InputPointer, InputValue, Scenario } from '../interpreter/scenario';
@@ -201,15 +202,7 @@ class ScenarioMaker {
       if (type === PTR && fits && this.aliasable.length > 0 && random.chance(0.8)) {
         pointers.push({ at: bytes.length, value: this.alias() });
       }
-      const part: number[] = [];
-      for (
-        let bits = isNumber ? this.numberOf(type) : 0n;
-        part.length < (fits ? size : 1);
-        bits >>= 8n
-      ) {
-        part.push(Number(bits & 0xffn));
-      }
-      bytes.push(...(layout.bigEndian ? part.toReversed() : part));
+      bytes.push(...bytesOfNumber(layout, isNumber ? this.numberOf(type) : 0n, fits ? size : 1));
     }
     Object.assign(object, { bytes, pointers });
   }

@@ -7,7 +7,7 @@ import type { Finding, Verdict } from './verdict';
 
 export type Checker = (pair: Pair) => Promise<Verdict>;
 
-function definitionsByName(module: Module): Map<string, IRFunction> {
+export function definitionsByName(module: Module): Map<string, IRFunction> {
   const labels = new ValueLabels(module);
   return new Map(module.definitions.map((fn) => [labels.of(fn), fn]));
 }

@@ -20,7 +20,7 @@ export type Progress =
   | { readonly kind: 'step done'; readonly number: number }
   | { readonly kind: 'logged'; readonly pass: Pass; readonly logs: readonly LogLine[] }
   /** A pass has failed, and nothing follows. */
-  | { readonly kind: 'failure'; readonly failure: Failure };
+  | { readonly kind: 'failure'; readonly failure: Failure; readonly hasEdited: boolean };
 
 /** Checks each function that each step edits. `input` is left as it is. */
 export async function* checkSteps(
@@ -33,7 +33,7 @@ export async function* checkSteps(
     const after = cloneModule(before);
     const { edited, logs, failure } = runStep(after, step, { verify: true });
     if (logs.length > 0) yield { kind: 'logged', pass: step.pass, logs };
-    if (failure) return yield { kind: 'failure', failure };
+    if (failure) return yield { kind: 'failure', failure, hasEdited: edited.length > 0 };
     const labels = new ValueLabels(before);
     const originals = new Map(before.definitions.map((fn) => [fn.id, fn]));
     for (const target of edited) {
@@ -53,11 +53,7 @@ export async function* checkSteps(
  * Bisects for a rewrite before which the counterexample shows no difference, and after which it
  * does. There is none if the fault is in a function that this one calls.
  */
-export function blameRewrite(
-  source: IRFunction,
-  step: Step,
-  example: Counterexample,
-): Blame | undefined {
+function blameRewrite(source: IRFunction, step: Step, example: Counterexample): Blame | undefined {
   const isWrongAfter = (stopAfter: number): boolean => {
     const { definitions } = cloneModule(source.module);
     const target = present(

@@ -1,16 +1,14 @@
 /** Runs irlab's own pipeline on one module, and says what went wrong, if anything did. */
 import type { Pair } from '../check/judge';
-import { blameRewrite } from '../check/steps';
+import { checkSteps } from '../check/steps';
 import { QUICK, testRefinement, THOROUGH, type TestBudget } from '../check/testing';
 import type { Finding, Verdict } from '../check/verdict';
-import { cloneModule } from '../core/ir/clone';
 import type { Module } from '../core/ir/module';
 import { SourceText } from '../core/support/diagnostic';
 import { gistOf } from '../core/support/words';
-import { ValueLabels } from '../core/syntax/value-labels';
 import { loadModule } from '../core/verify/load';
 import type { Step } from '../pipeline/parse';
-import { runStep, type Failure } from '../pipeline/run';
+import type { Failure } from '../pipeline/run';
 import type { Snapshot } from '../reduce/protocol';
 import type { Examination, Scrutiny, Symptom } from './protocol';
 
@@ -55,32 +53,27 @@ function symptomOf({ pass }: Step, { kind, message, details, line }: Failure): S
 }
 
 /** Each step is compared with the one before it, so that a later pass cannot hide a fault. */
-export function examineSteps(
+export async function examineSteps(
   input: Module,
   steps: readonly Step[],
   scrutiny: Scrutiny,
-): Examination {
-  let [before, isChanged, inputs] = [input, false, 0];
-  for (const [index, step] of steps.entries()) {
-    const after = cloneModule(before);
-    const { edited, failure } = runStep(after, step, { verify: true });
-    isChanged ||= edited.length > 0;
-    if (failure) return { isChanged, inputs, symptom: symptomOf(step, failure) };
-    for (const source of before.definitions) {
-      const target = edited.find(({ id }) => id === source.id);
-      if (!target || target.isDeclaration) continue;
-      const verdict = testPair({ source, target }, scrutiny);
-      if (verdict.kind === 'tested') inputs += verdict.inputs;
-      if (verdict.kind !== 'counterexample') continue;
-      const finding = {
-        name: new ValueLabels(before).of(source),
-        verdict,
-        step: { number: index + 1, text: step.text },
-        blame: blameRewrite(source, step, verdict.example),
-      };
+): Promise<Examination> {
+  let isChanged = false;
+  let inputs = 0;
+  let step = steps[0];
+  for await (const progress of checkSteps(input, steps, async (pair) => testPair(pair, scrutiny))) {
+    if (progress.kind === 'step done') step = steps[progress.number];
+    if (progress.kind === 'failure') {
+      isChanged ||= progress.hasEdited;
+      return { isChanged, inputs, symptom: symptomOf(step, progress.failure) };
+    }
+    if (progress.kind !== 'finding') continue;
+    const { finding } = progress;
+    isChanged = true;
+    if (finding.verdict.kind === 'tested') inputs += finding.verdict.inputs;
+    if (finding.verdict.kind === 'counterexample') {
       return { isChanged, inputs, symptom: miscompilation(step.pass.name, finding) };
     }
-    before = after;
   }
   return { isChanged, inputs };
 }

@@ -71,20 +71,16 @@ function ofOperand(
   return (inst, random) => {
     const index = random.below(inst.operands.length);
     const old = inst.operands.at(index);
-    // Other operands may be blocks, callees, or indices that decide the type of the result.
-    if (
-      !old ||
-      (old.kind !== 'instruction' && old.kind !== 'argument' && !isFreeConstant(inst, old))
-    ) {
-      return false;
-    }
+    if (!old || !isReplaceable(inst, old)) return false;
     const value = make(old, pointOfUse(inst, index), random);
     if (value && value !== old) setOperand(inst, index, value);
     return value !== undefined && value !== old;
   };
 }
 
-function isFreeConstant({ opcode }: Instruction, { type }: Value): boolean {
+/** Other operands may be blocks, callees, or indices that decide the type of the result. */
+function isReplaceable({ opcode }: Instruction, { kind, type }: Value): boolean {
+  if (kind === 'instruction' || kind === 'argument') return true;
   return isNumeric(type) && opcode !== 'getelementptr' && opcode !== 'shufflevector';
 }
 

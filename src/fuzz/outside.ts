@@ -1,9 +1,8 @@
 /** Runs a pipeline in an outside `opt`, and judges what comes back as irlab's own is judged. */
-import type { IRFunction } from '../core/ir/function';
+import { definitionsByName } from '../check/pairs';
 import type { Module } from '../core/ir/module';
 import { gistOf } from '../core/support/words';
 import { printModule } from '../core/syntax/print-module';
-import { ValueLabels } from '../core/syntax/value-labels';
 import { miscompilation, readModule, testPair, type Examiner } from './examine';
 import { timeoutAfter, type Examination, type Scrutiny, type Symptom } from './protocol';
 
@@ -110,10 +109,7 @@ function compareModules(
   scrutiny: Scrutiny,
 ): Examination {
   const [oldBodies, newBodies] = [bodiesOf(before), bodiesOf(after)];
-  const [sources, targets] = [before, after].map((module) => {
-    const labels = new ValueLabels(module);
-    return new Map<string, IRFunction>(module.definitions.map((fn) => [labels.of(fn), fn]));
-  });
+  const [sources, targets] = [definitionsByName(before), definitionsByName(after)];
   const changed = [...sources].filter(([name]) => oldBodies.get(name) !== newBodies.get(name));
   let inputs = 0;
   for (const [name, source] of changed) {

@@ -176,6 +176,17 @@ function scatter(
   }
 }
 
+/** The bytes of a number, in the order that memory holds them. */
+export function bytesOfNumber({ bigEndian }: DataLayout, bits: bigint, size: number): number[] {
+  const bytes = Array.from({ length: size }, (_, at) => Number((bits >> BigInt(8 * at)) & 0xffn));
+  return bigEndian ? bytes.toReversed() : bytes;
+}
+
+/** With its closing zero. `bytes` has a character for each byte. */
+export function bytesOfCString(bytes: string): number[] {
+  return Array.from(`${bytes}\0`, (byte) => byte.charCodeAt(0));
+}
+
 export function fillBytes(
   object: MemoryObject,
   offset: number,

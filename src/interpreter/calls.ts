@@ -15,7 +15,6 @@ import { jumpAlong, listReader, readerOf } from './operands';
 import { resultFlags } from './operations/floats';
 import { keepPromises, promisesOf } from './promises';
 import { undefinedBehaviour, unsupported } from './stop';
-import { wellDefined } from './undef';
 import { Pointer, Undef, type RuntimeValue } from './values';
 
 type Guard = (machine: Machine, args: RuntimeValue[]) => RuntimeValue[];
@@ -206,8 +205,7 @@ function copyByValue(
   const parameter = frame.code.fn.args[index];
   const size = allocationSize(machine.layout, type);
   const align = Number(parameter.attributes.number('align') ?? abiAlignment(machine.layout, type));
-  const pointer = wellDefined(original, 'the byval argument') as Pointer;
-  const from = machine.memory.locate(pointer, Number(size), 1, Access.none, 'the copy for byval');
+  const from = machine.memory.locateByValue(original, Number(size), Access.none);
   const copy = machine.memory.allocate('stack', parameter, size, align);
   copyBytes(copy, 0, from.object, from.offset, copy.size);
   frame.objects.push(copy);

@@ -79,11 +79,8 @@ function positionOf(value: Value): Position {
 
 export function inspect(machine: Machine): Snapshot {
   const stack = [frameView(machine, machine.frame, machine.instruction)];
-  for (
-    let frame = machine.frame.caller;
-    frame && stack.length < MOST_FRAMES;
-    frame = frame.caller
-  ) {
+  for (let frame = machine.frame.caller; frame; frame = frame.caller) {
+    if (stack.length === MOST_FRAMES) break;
     stack.push(frameView(machine, frame, frame.instruction));
   }
   const objects = [...machine.memory.objects].filter(({ kind }) => kind !== 'function');

@@ -6,7 +6,8 @@ import { counted } from '../core/support/words';
 import type { Frame } from './frame';
 import type { Machine } from './machine';
 import { pastLimit, undefinedBehaviour, unsupported } from './stop';
-import { Pointer, type Poison } from './values';
+import { wellDefined } from './undef';
+import { Pointer, type Poison, type RuntimeValue } from './values';
 
 export type ObjectKind = 'global' | 'function' | 'input' | 'stack' | 'heap';
 
@@ -184,6 +185,12 @@ export class Memory {
     const { restricted } = this.machine.frame;
     if (pointer.loan || restricted) this.checkPermission(pointer, object, access, what);
     return { object, offset };
+  }
+
+  /** Checks what a `byval` argument is copied from. */
+  locateByValue(argument: RuntimeValue, size: number, access: number): Place {
+    const pointer = wellDefined(argument, 'the byval argument') as Pointer;
+    return this.locate(pointer, size, 1, access, 'the copy for byval');
   }
 
   private missObject(pointer: Pointer, what: string): never {

@@ -23,7 +23,6 @@ import { sampleNumber } from './samples';
 import type { World } from './scenario';
 import { showValue } from './show';
 import { exitWith, pastLimit, undefinedBehaviour, unsupported } from './stop';
-import { wellDefined } from './undef';
 import {
   bitsOf,
   filled,
@@ -53,15 +52,15 @@ export interface Event {
 }
 
 /** Functions whose meaning LLVM knows and may use, and which the interpreter does not have. */
-const KNOWN_TO_LLVM = new RegExp(
-  `^(${String.raw`(w?mem|str|stp|wcs)[a-z]+ b(copy|zero|cmp) __\w+_(chk|finite) _Z(n[wa]|d[la])\w+
-    (is|to)(digit|ascii) ato[fil]+ fls\w* v?(s|sn|f|d|as)?i?printf f?put[sc]\w* fwrite \w*alloc \w*memalign free
-    (a?(sin|cos|tan)h?|sincos|cbrt|erf|exp\w*|log\w*|ldexp|frexp|fdim|fm\w+|remainder)[fl]?
-    (ilogb|l?l?rint|l?lround|roundeven|modf|remquo|hypot|nan|next(after|toward)|[lt]gamma)[fl]?
-    (c?abs|(sin|cos)pi)[fl]? (hton|ntoh)[ls] __(llvm|cxa_atexit|cxa_guard|sinpi|cospi|exp10)\w*`
-    .split(/\s+/)
-    .join('|')})$`,
-);
+const KNOWN_NAMES = String.raw`
+  (w?mem|str|stp|wcs)[a-z]+ b(copy|zero|cmp) (is|to)(digit|ascii) ato[fil]+ fls\w* (hton|ntoh)[ls]
+  \w*alloc \w*memalign free _Z(n[wa]|d[la])\w+
+  v?(s|sn|f|d|as)?i?printf f?put[sc]\w* fwrite
+  (a?(sin|cos|tan)h?|sincos|cbrt|erf|exp\w*|log\w*|ldexp|frexp|fdim|fm\w+|remainder)[fl]?
+  (ilogb|l?l?rint|l?lround|roundeven|modf|remquo|hypot|nan|next(after|toward)|[lt]gamma)[fl]?
+  (c?abs|(sin|cos)pi)[fl]?
+  __\w+_(chk|finite) __(llvm|cxa_atexit|cxa_guard|sinpi|cospi|exp10)\w*`;
+const KNOWN_TO_LLVM = new RegExp(`^(${KNOWN_NAMES.trim().split(/\s+/).join('|')})$`);
 
 /** The work of making up a call, as so many bytes of bulk work. */
 const CALL_COST = 640;
@@ -167,14 +166,7 @@ export class Outside {
       }
       if (!copied) return value;
       const codec = codecOf(machine.layout, (types[index] = copied));
-      const pointer = wellDefined(value, 'the byval argument') as Pointer;
-      const place = machine.memory.locate(
-        pointer,
-        codec.size,
-        1,
-        Access.read,
-        'the copy for byval',
-      );
+      const place = machine.memory.locateByValue(value, codec.size, Access.read);
       return codec.read(machine, place.object, place.offset);
     });
     return { args, types };
@@ -288,11 +280,8 @@ export class Outside {
       const { object, address } = pointer;
       const hasRoom = object.reaches(address) && object.reaches(address + BigInt(WORD));
       if (hasRoom && object.state === 'live' && !object.isConstant) {
-        write(
-          pointer,
-          allowedAccess(sets) & accessTo(promised, 'argmem') & Access.write,
-          `${index}`,
-        );
+        const access = allowedAccess(sets) & accessTo(promised, 'argmem');
+        write(pointer, access & Access.write, `${index}`);
       } else if (object.isLocal) {
         machine.approximate('a local object given to a function');
       }

@@ -3,6 +3,7 @@ import type { IRFunction } from '../core/ir/function';
 import { allocationSize } from '../core/ir/type-layout';
 import { PTR } from '../core/ir/types';
 import { bytesOfText } from '../core/support/bytes';
+import { bytesOfCString } from './bytes';
 import type { InputObject, InputValue, Scenario } from './scenario';
 
 const FIRST_ADDRESS = 0x1000n;
@@ -24,7 +25,7 @@ export function commandLineScenario(
   const objects: InputObject[] = [{ name: 'argv', address: FIRST_ADDRESS, size, pointers }];
   let address = FIRST_ADDRESS + BigInt(size);
   for (const [at, word] of words.entries()) {
-    const bytes = Array.from(`${bytesOfText(word)}\0`, (byte) => byte.charCodeAt(0));
+    const bytes = bytesOfCString(bytesOfText(word));
     objects.push({ name: `argv[${at}]`, address: address + 1n, size: bytes.length, bytes });
     address += BigInt(bytes.length + 1);
   }

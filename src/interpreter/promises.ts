@@ -5,6 +5,7 @@
 import type { AttributeSet } from '../core/ir/attributes';
 import type { Instruction } from '../core/ir/instruction';
 import { scalarType, type Type } from '../core/ir/types';
+import { FloatClass } from '../core/numeric/float-class';
 import type { Machine } from './machine';
 import { classOf } from './operations/floats';
 import { optionsOf, wellDefined } from './undef';
@@ -77,7 +78,7 @@ function brokenBy(machine: Machine, promises: Promises, value: Concrete, type: T
   if (!promises.ranges.every((list) => list.some(isIn))) return 'range';
   if (type.kind !== 'float' || promises.excludedClasses === 0) return '';
   const floatClass = classOf(type.format, bits);
-  if (floatClass <= 2) machine.observeNan();
+  if (floatClass & FloatClass.nan) machine.observeNan();
   return floatClass & promises.excludedClasses ? 'nofpclass' : '';
 }
 

@@ -9,7 +9,7 @@ import {
 } from '../core/numeric/float';
 import { QUIET_NAN } from '../core/numeric/float-arithmetic';
 import { floatLiteral } from '../core/numeric/float-text';
-import { toSigned } from '../core/numeric/integer';
+import { bitLength, toSigned } from '../core/numeric/integer';
 import type { Machine } from './machine';
 import { anyValueOf } from './undef';
 import { isList, memberTypes, Pointer, Poison, Undef, type RuntimeValue } from './values';
@@ -47,7 +47,7 @@ function showPointer(machine: Machine, { address, object }: Pointer): string {
   if (!object) return address === 0n ? 'null' : `0x${address.toString(16)}`;
   const name = machine.nameOf(object);
   const start = name.startsWith('@') ? name : `&${name.startsWith('%') ? name : `(${name})`}`;
-  const offset = toSigned(address - object.address, machine.highestAddress.toString(2).length);
+  const offset = toSigned(address - object.address, bitLength(machine.highestAddress));
   if (offset === 0n) return start;
   return offset < 0n ? `${start} - ${-offset}` : `${start} + ${offset}`;
 }

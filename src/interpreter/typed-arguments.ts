@@ -13,6 +13,7 @@ import { unescapeBytes } from '../core/support/bytes';
 import { typeText } from '../core/syntax/print/types';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { DataLayout } from '../core/target/data-layout';
+import { bytesOfCString, bytesOfNumber } from './bytes';
 import type { InputObject, InputValue, Scenario } from './scenario';
 
 class Malformed extends Error {}
@@ -69,7 +70,7 @@ class ArgumentReader {
     let bytes: number[] = [];
     let size: number | undefined;
     if (token.startsWith('"')) {
-      bytes = Array.from(`${unescapeBytes(token.slice(1, -1))}\0`, (byte) => byte.charCodeAt(0));
+      bytes = bytesOfCString(unescapeBytes(token.slice(1, -1)));
     } else if (/^\d+$/.test(token) && this.tokens.pop()?.startsWith('byte')) {
       size = Number(token);
     } else if (/^(i[1-9]\d{0,2}|float|double)$/.test(token) && this.tokens.pop() === '[') {
@@ -90,9 +91,7 @@ class ArgumentReader {
     const size = Number(allocationSize(this.layout, type));
     const bytes: number[] = [];
     for (let token = this.take("']'"); token !== ']'; token = this.take("']'")) {
-      const bits = numberOf(token, type);
-      const own = Array.from({ length: size }, (_, at) => Number((bits >> BigInt(8 * at)) & 0xffn));
-      bytes.push(...(this.layout.bigEndian ? own.reverse() : own));
+      bytes.push(...bytesOfNumber(this.layout, numberOf(token, type), size));
     }
     return bytes;
   }

@@ -83,7 +83,8 @@ function scalarCount(type: Type): number {
     return memberCount(type) * Math.max(1, scalarCount(type.element));
   }
   if (type.kind !== 'struct') return 1;
-  const count = scalarCounts.get(type) ?? type.fields.reduce((n, f) => n + scalarCount(f), 1);
+  const count =
+    scalarCounts.get(type) ?? type.fields.reduce((sum, field) => sum + scalarCount(field), 1);
   scalarCounts.set(type, count);
   return count;
 }

@@ -3,14 +3,29 @@ import { base64urlnopad } from '@scure/base';
 import { deflateSync, Inflate, strFromU8, strToU8 } from 'fflate';
 import * as v from 'valibot';
 import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
-import { FUZZ_FIELDS } from './fuzz-fields';
 import { GRAPH_FIELDS } from './graph-fields';
-import { LESSON_FIELDS } from './lesson-fields';
 import { REDUCE_FIELDS } from './reduce-fields';
-import { USER_PASS_FIELDS } from './user-pass-fields';
-import { wishedName, wishedNumber } from './wishes';
+import { wholeNumber, wished, wishedNumber, wishedText } from './wishes';
 
 const VERSION = 1;
+
+export const LESSON_FIELDS = {
+  /** The name of a built-in lesson. */
+  lesson: wishedText,
+  /** The Markdown of somebody's own lesson. It wins over `lesson`. */
+  lessonText: wishedText,
+  lessonStep: wishedNumber,
+};
+
+/** Opening a link never starts a hunt. */
+const FUZZ_FIELDS = {
+  /** The name of a profile, or `input` for mutations of the source. Absent for all profiles. */
+  fuzzProfile: wishedText,
+  /** The first seed. Absent for 0. */
+  fuzzSeed: wished(v.pipe(wholeNumber, v.maxValue(2 ** 32 - 1))),
+  /** How many modules to try. */
+  fuzzCount: wishedNumber,
+};
 
 /** What a link, or a piece of saved work, holds. Unknown fields are dropped. */
 export const WorkSchema = v.object({
@@ -21,13 +36,13 @@ export const WorkSchema = v.object({
   /** A second pipeline, whose result is shown beside the first one's unless a step is chosen. */
   compare: v.optional(v.string()),
   /** The arguments typed in the Run tab. */
-  args: v.fallback(v.optional(v.array(v.string())), undefined),
+  args: wished(v.array(v.string())),
   /** The source after some transformation, for the Check tab to compare it with. */
   after: v.optional(v.string()),
   /** What the Check tab compares. Absent to let the texts decide. */
-  check: v.fallback(v.optional(v.picklist(['steps', 'pairs', 'module'])), undefined),
-  tab: wishedName,
-  function: wishedName,
+  check: wished(v.picklist(['steps', 'pairs', 'module'])),
+  tab: wishedText,
+  function: wishedText,
   /** Counts the passes from 1. Absent for the whole pipeline. */
   step: wishedNumber,
   /** Counts that step's rewrites from 1. */
@@ -35,7 +50,8 @@ export const WorkSchema = v.object({
   ...REDUCE_FIELDS,
   ...GRAPH_FIELDS,
   ...LESSON_FIELDS,
-  ...USER_PASS_FIELDS,
+  /** The TypeScript of the user's own pass. Whether it may run is no part of the work. */
+  pass: v.optional(v.string()),
   ...FUZZ_FIELDS,
 });
 

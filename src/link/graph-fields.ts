@@ -6,7 +6,7 @@
  *   { "tab": "graph", "graph": "phi-placement", "variable": "%sum", "flowStep": 2 }
  */
 import * as v from 'valibot';
-import { wishedName } from './wishes';
+import { wholeNumber, wished, wishedText } from './wishes';
 
 /** What is drawn over the control-flow graph. */
 const OVERLAYS = ['dominators', 'post-dominators', 'frontier', 'loops'] as const;
@@ -36,29 +36,29 @@ export function isFlow(kind: GraphKind): kind is FlowKind {
 
 export const GRAPH_FIELDS = {
   /** Which graph or data-flow analysis is shown. Absent for `cfg`. */
-  graph: v.fallback(v.optional(v.picklist([...GRAPHS, ...FLOWS])), undefined),
+  graph: wished(v.picklist([...GRAPHS, ...FLOWS])),
   /**
    * Shows only the code before the step, or only that after it. Absent for both, side by side, if
    * they differ. Data flow is always shown on one side, and absent then means `before`.
    */
-  graphSide: v.fallback(v.optional(v.picklist(['before', 'after'])), undefined),
+  graphSide: wished(v.picklist(['before', 'after'])),
   /** Whether nodes show their instructions or only their names. Absent to let irlab choose. */
-  graphDetail: v.fallback(v.optional(v.picklist(['instructions', 'names'])), undefined),
+  graphDetail: wished(v.picklist(['instructions', 'names'])),
   /** Whether the code is listed under the graph. Absent for no. */
-  graphListing: v.fallback(v.optional(v.boolean()), undefined),
+  graphListing: wished(v.boolean()),
   /**
    * The selected block, as an operand names it: `%loop`, `%3`. With both sides shown, it is looked
    * for before the step first. `frontier` shows the frontier of this block.
    */
-  block: wishedName,
+  block: wishedText,
   /**
    * For `phi-placement`, the `alloca` whose phis are placed: `%sum`. Absent for the first that
    * needs any. For `def-use` and `calls`, the selected value or function.
    */
-  variable: wishedName,
+  variable: wishedText,
   /**
    * How many blocks the data-flow worklist has visited. Absent for 0, the start. Any number past
    * the last step, such as 9999, shows the fixed point.
    */
-  flowStep: v.fallback(v.optional(v.pipe(v.number(), v.integer(), v.minValue(0))), undefined),
+  flowStep: wished(wholeNumber),
 };

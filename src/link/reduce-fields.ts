@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { wished } from './wishes';
 
 const side = v.picklist(['input', 'output']);
 
@@ -19,5 +20,5 @@ export type Choice = v.InferOutput<typeof ConditionSchema>;
 /** What a link holds of the Reduce tab. Opening a link never starts a reduction. */
 export const REDUCE_FIELDS = {
   /** What must stay true. Absent to let the text and its result suggest something. */
-  keep: v.fallback(v.optional(v.pipe(v.array(ConditionSchema), v.readonly())), undefined),
+  keep: wished(v.pipe(v.array(ConditionSchema), v.readonly())),
 };

@@ -65,17 +65,31 @@ export interface Signature {
 
 const words = (text: string): string[] => text.match(/[^\s*]+/g) ?? [];
 
+/** `ADD SUB` is short for `G_ADD` and `G_SUB`. */
+export function genericOpcodes(names: string): string[] {
+  return words(names).map((name) => `G_${name}`);
+}
+
+/** Makes a table by opcode from one whose keys list several opcodes, without their `G_`. */
+export function byOpcode<T>(table: Readonly<Record<string, T>>): ReadonlyMap<string, T> {
+  return new Map(
+    Object.entries(table).flatMap(([names, entry]) =>
+      genericOpcodes(names).map((opcode) => [opcode, entry] as const),
+    ),
+  );
+}
+
 const SIGNATURE_OF = new Map<string, Signature>(
   Object.entries(SIGNATURES).flatMap(([text, names]) => {
     const [results, operands] = text.split('=').map(words);
     const signature = { results, operands, isVariadic: text.includes('*') };
-    return words(names).map((name) => [`G_${name}`, signature] as const);
+    return genericOpcodes(names).map((opcode) => [opcode, signature] as const);
   }),
 );
 
 export const GENERIC_OPCODES: ReadonlySet<string> = new Set([
   ...SIGNATURE_OF.keys(),
-  ...words(UNDESCRIBED).map((name) => `G_${name}`),
+  ...genericOpcodes(UNDESCRIBED),
 ]);
 
 export function signatureOf(opcode: string): Signature | undefined {

@@ -28,14 +28,9 @@ function fencedBlocks(text: string): string[] {
 
 /** The parts of the text that are set apart as code: fenced blocks, or the files of a patch. */
 export function markedBlocks(text: string): Mended[] {
-  const fenced = fencedBlocks(text).flatMap((block) => {
-    return patchedFiles(block).map((part) =>
-      mended(part, 'Took the code out of the text around it'),
-    );
-  });
-  return fenced.length > 0
-    ? fenced
-    : patchedFiles(text).map((part) => ({ text: part, repairs: [] }));
+  const fenced = fencedBlocks(text).flatMap(patchedFiles);
+  if (fenced.length === 0) return patchedFiles(text).map((part) => ({ text: part, repairs: [] }));
+  return fenced.map((part) => mended(part, 'Took the code out of the text around it'));
 }
 
 function patchedFiles(text: string): string[] {

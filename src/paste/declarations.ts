@@ -4,7 +4,7 @@ import { intrinsicOf, isCallLike } from '../core/ir/instruction';
 import { Module } from '../core/ir/module';
 import { I8, type Type } from '../core/ir/types';
 import type { Use } from '../core/ir/use';
-import { counted } from '../core/support/words';
+import { enumerated } from '../core/support/words';
 import type { PendingGlobal } from '../core/syntax/parse/global-scope';
 import { SyntaxFailure } from '../core/syntax/parse/lexer';
 import { parseTopLevel } from '../core/syntax/parse/module';
@@ -69,9 +69,10 @@ export const missingDeclarations: Mender = (text) => {
   });
   const start = Math.max(0, text.search(/^[ \t]*define\b/m));
   const result = `${text.slice(0, start)}${above}${text.slice(start).trimEnd()}\n\n${below}`;
-  const names = missing.slice(0, MOST_NAMED).map(({ at }) => referenceText('@', at));
-  if (missing.length > MOST_NAMED) names.push(counted(missing.length - MOST_NAMED, 'other'));
-  const list = new Intl.ListFormat('en-GB').format(names);
+  const list = enumerated(
+    missing.map(({ at }) => referenceText('@', at)),
+    MOST_NAMED,
+  );
   return mended(
     result,
     `Declared ${list}, going by how ${missing.length > 1 ? 'they are' : 'it is'} used`,

@@ -1,6 +1,6 @@
 /** Input that is not IR text at all. Each kind gets one sentence, with the command that helps. */
 import { hasSwallowedCode } from './line-breaks';
-import { hasTopLevelLine, isMachineIr } from './recognize';
+import { hasTopLevelLine, hasMachineBody } from './recognize';
 
 /** What a decoder of UTF-8 gives for bytes that are not UTF-8. */
 const UNREADABLE = '\ufffd';
@@ -55,7 +55,7 @@ const LANGUAGES: readonly [name: string, sign: RegExp, command: string][] = [
 export function diagnoseLanguage(text: string): string | undefined {
   const head = text.slice(0, 100_000).replace(/[^\S\n]/g, ' ');
   const language = LANGUAGES.find(([, sign]) => sign.test(head));
-  if (!language || hasTopLevelLine(text) || isMachineIr(text)) return undefined;
+  if (!language || hasTopLevelLine(text) || hasMachineBody(text)) return undefined;
   const [name, , command] = language;
   return `This is ${name} source code, not LLVM IR: ${command} compiles it to IR.`;
 }

@@ -20,7 +20,7 @@ import { hasSwallowedCode, runInNumbers, runOnText } from './line-breaks';
 import { machineIndentation, proseAroundMachineIr } from './machine-ir';
 import { diffSigns, lineNumbers, loneLineNumbers, quoting } from './margins';
 import { applyAll, peel, type Mended } from './mender';
-import { hasTopLevelLine, isMachineIr, NAME } from './recognize';
+import { hasTopLevelLine, hasMachineBody, NAME } from './recognize';
 
 export interface Repair extends Mended {
   /** The first error that is left in `text`. Absent if it loads. */
@@ -101,7 +101,7 @@ export function repairText(text: string, choice?: number): Repair {
 
 function firstError(text: string): Diagnostic | undefined {
   const source = new SourceText(text);
-  const { diagnostics } = isMachineIr(text) ? loadMachineModule(source) : loadModule(source, '');
+  const { diagnostics } = hasMachineBody(text) ? loadMachineModule(source) : loadModule(source, '');
   return firstErrorIn(diagnostics);
 }
 
@@ -110,13 +110,13 @@ function blocksOf(whole: Mended): Block[] {
   const within = (outer: Block, inner: Block): Block => {
     return { ...outer, ...inner, repairs: [...new Set([...outer.repairs, ...inner.repairs])] };
   };
-  const isModule = ({ text }: Mended): boolean => hasTopLevelLine(text) || isMachineIr(text);
+  const isModule = ({ text }: Mended): boolean => hasTopLevelLine(text) || hasMachineBody(text);
   const search = (parts: readonly Mended[]): Block[] =>
     parts
       .map((part) => peel(within(whole, part), INNER_DAMAGE))
       .flatMap((part) => dumpsOrWhole(part.text).map((dump) => within(part, dump)))
       .flatMap((part) => {
-        if (isMachineIr(part.text)) return [part];
+        if (hasMachineBody(part.text)) return [part];
         return withoutProse(part.text).map((piece) => within(part, piece));
       })
       .filter(isModule);
@@ -150,7 +150,7 @@ function describe({ text, title }: Block): string {
 function completed(block: Block): Mended & Pick<Repair, 'error'> {
   const start = { text: `${block.text.replace(/^\n+/, '').trimEnd()}\n`, repairs: block.repairs };
   if (!firstError(start.text)) return start;
-  const isMachine = isMachineIr(start.text);
+  const isMachine = hasMachineBody(start.text);
   const result = applyAll(
     start,
     isMachine ? [proseAroundMachineIr, machineIndentation] : MISSING_PARTS,

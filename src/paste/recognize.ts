@@ -32,13 +32,14 @@ export function hasTopLevelLine(text: string): boolean {
   return TOP_LEVEL_LINE.test(text);
 }
 
-export function isMachineIr(text: string): boolean {
+/** Unlike `looksLikeMir`, it is not taken in by prose that quotes a single instruction. */
+export function hasMachineBody(text: string): boolean {
   return MACHINE_BODY.test(text);
 }
 
 /** Whether some line is one of IR or MIR. */
 export function hasCode(text: string): boolean {
-  return hasTopLevelLine(text) || INSTRUCTION_LINE.test(text) || isMachineIr(text);
+  return hasTopLevelLine(text) || INSTRUCTION_LINE.test(text) || hasMachineBody(text);
 }
 
 /** The text with its comments and the insides of its strings blanked. Offsets stay the same. */

@@ -1,11 +1,9 @@
 /** The `console` of a plugin. It shows IR as IR, and says from which line it was called. */
 import type { Type } from '../core/ir/types';
 import { ValueBase } from '../core/ir/use';
-import type { Value } from '../core/ir/values';
 import { enclosingFunction } from '../core/ir/observer';
 import { Module } from '../core/ir/module';
-import { isLocal } from '../core/ir/values';
-import type { IdMap } from '../core/support/id-map';
+import { isLocal, type Value } from '../core/ir/values';
 import { writeFunction } from '../core/syntax/print/function';
 import { instructionText } from '../core/syntax/print/instructions';
 import { numberLocals, STABLE_NUMBERING } from '../core/syntax/print/numbering';
@@ -67,7 +65,7 @@ function listOf<T>(items: readonly T[], textOf: (item: T) => string): string {
 /** An instruction or a function is shown whole, unless it is a member of something else. */
 function valueText(value: Value, isWhole: boolean): string {
   const fn = isLocal(value) || value.kind === 'function' ? enclosingFunction(value) : undefined;
-  const numbers: IdMap<number> | undefined = fn && numberLocals(fn);
+  const numbers = fn && numberLocals(fn);
   const writer = new Writer(fn?.parent ?? new Module(''), new TypePrinter(), {
     ...STABLE_NUMBERING,
     value: (unnamed) => numbers?.get(unnamed) ?? '?',

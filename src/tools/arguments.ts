@@ -24,11 +24,16 @@ export class Arguments {
   /** Every option given, in order. `words` is how it was written. */
   readonly given: { name: string; value: OptionValue; words: string[] }[] = [];
 
-  /** Throws {@link ToolError} on a word that fits no spec. */
-  constructor(words: readonly string[], specs: readonly OptionSpec[]) {
+  /**
+   * Throws {@link ToolError} on a word that fits no spec. With `passesOn`, such a word is a
+   * positional if it comes after the first: it is meant for the program that the first one names.
+   */
+  constructor(words: readonly string[], specs: readonly OptionSpec[], passesOn = false) {
     for (let at = 0; at < words.length; at++) {
       const [, name, inline] = /^--?([^-=][^=]*)(?:=(.*))?$/s.exec(words[at]) ?? [];
-      if (name === undefined) {
+      const isForProgram =
+        passesOn && this.positionals.length > 0 && !specs.some((spec) => spec.name === name);
+      if (name === undefined || isForProgram) {
         this.positionals.push(words[at]);
         continue;
       }
@@ -67,6 +72,13 @@ export class Arguments {
   number(name: string): number | undefined {
     const value = this.last(name);
     return typeof value === 'number' ? value : undefined;
+  }
+
+  /** A number that must be at least `least`. */
+  atLeast(name: string, least: number): number | undefined {
+    const value = this.number(name);
+    if (value !== undefined && value < least) throw new ToolError(`-${name} is at least ${least}`);
+    return value;
   }
 
   /** The one input file; `-` stands for standard input. */

@@ -6,7 +6,7 @@ import type { Module } from '../core/ir/module';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Step } from '../pipeline/parse';
 import { loadInput } from './input';
-import { DRIVER_OPTIONS, PIPELINE_FLAGS, stepsOf } from './opt-options';
+import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, stepsOf } from './opt-options';
 import { errorOfFailure, logText, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
@@ -14,17 +14,13 @@ export const check: Tool = {
   name: 'check',
   summary: 'Check that a transformation is right',
   usage: '[FILE] | BEFORE AFTER | -passes=PIPELINE [options] [FILE]',
-  options: [
-    ...DRIVER_OPTIONS.filter(({ name }) => name === 'passes' || name === 'p'),
-    PLUGIN_OPTION,
-    ...PIPELINE_FLAGS,
-  ],
+  options: [...PASSES_OPTIONS, PLUGIN_OPTION, ...PIPELINE_FLAGS],
   epilogue:
     'One file is checked as pairs of @src and @tgt. Each function gets one of four verdicts:\n' +
     'proved, tested, counterexample or unknown. The exit status is 1 if there is a counterexample.\n',
 
   async run(args, host) {
-    const hasPipeline = (args.text('passes') ?? args.text('p')) !== undefined;
+    const hasPipeline = namedPipeline(args) !== undefined;
     const paths = args.positionals.length > 0 ? args.positionals : ['-'];
     if (paths.length > (hasPipeline ? 1 : 2)) {
       throw new ToolError(`expected ${hasPipeline ? 'one file with -passes' : 'one file or two'}`);
@@ -42,10 +38,8 @@ export const check: Tool = {
     }
     const checker: Checker = (pair) => checkRefinement(pair, host.solve);
     if (hasPipeline) return report(checkPipeline(first, steps, checker, host), host);
-    return report(
-      second ? checkBetween(first, second, checker) : checkWithin(first, checker),
-      host,
-    );
+    if (second) return report(checkBetween(first, second, checker), host);
+    return report(checkWithin(first, checker), host);
   },
 };
 

@@ -4,7 +4,7 @@ import { compileChecks } from '../filecheck/compile';
 import { normalize } from '../filecheck/normalize';
 import { reportChecks, type CheckResult, type Position } from '../filecheck/report';
 import { checkOptionsOf, FILECHECK_OPTIONS } from './filecheck-options';
-import { readInput } from './input';
+import { nameOfInput, readInput } from './input';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
 /** FileCheck's status when it could not check at all, as opposed to a check that failed. */
@@ -93,7 +93,7 @@ class Quoter {
     path: string,
     private readonly bytes: SourceText,
   ) {
-    this.name = path === '-' ? '<stdin>' : path;
+    this.name = nameOfInput(path);
   }
 
   at({ line, column }: Position, severity: 'error' | 'note', message: string): string {

@@ -8,6 +8,11 @@ import type { Host } from './tool';
 /** The file that takes output and keeps none. */
 export const NOWHERE = '/dev/null';
 
+/** What messages call an input. */
+export function nameOfInput(path: string): string {
+  return path === '-' ? '<stdin>' : path;
+}
+
 /** `-` stands for standard input. */
 export function readInput(path: string, host: Host): Promise<string> {
   return path === '-' ? host.readStdin() : host.readFile(path);
@@ -31,7 +36,7 @@ export async function loadSource(
   host: Host,
   target?: TargetOverride,
 ): Promise<Module | undefined> {
-  const name = path === '-' ? '<stdin>' : path;
+  const name = nameOfInput(path);
   const notText = diagnoseBytes(source.text);
   if (notText) {
     host.stderr(`${name}: error: ${notText}\n`);

@@ -44,7 +44,7 @@ export function llcJobOf(args: Arguments, module?: MachineModule): LlcJob {
       return settings;
     },
   };
-  for (const fn of (legalizes && module?.functions) || []) job.settingsFor(fn);
+  if (legalizes) for (const fn of module?.functions ?? []) job.settingsFor(fn);
   return job;
 }
 
@@ -63,8 +63,7 @@ function runsLegalizer(args: Arguments): boolean {
   if ((args.text('x') ?? 'mir') !== 'mir') {
     throw new Unsupported("irlab's llc reads only Machine IR");
   }
-  const passes = args.given.filter(({ name }) => name === 'run-pass').map(({ value }) => value);
-  const pass = passes.join();
+  const pass = args.texts('run-pass').join();
   if (pass === 'legalizer' || pass === 'none') return pass === 'legalizer';
   const lack = pass === '' ? 'generating code' : `the machine pass '${pass}'`;
   throw new Unsupported(`irlab does not cover ${lack}: use -run-pass=legalizer or -run-pass=none`);
@@ -76,11 +75,10 @@ function targetOptionsOf(args: Arguments, moduleTriple = 'amdgcn'): TargetOption
   if (!isAmdgcnTriple(triple)) {
     throw new Unsupported(`irlab does not cover the target '${triple}', only amdgcn`);
   }
-  const features = args.given.filter(({ name }) => name === 'mattr').map(({ value }) => value);
   return {
     triple,
     cpu: args.text('mcpu') ?? '',
-    features: features.join(),
+    features: args.texts('mattr').join(),
     optimize: args.given.findLast(({ name }) => LEVELS.includes(name))?.name !== 'O0',
     insertIsArtifact: args.text('allow-ginsert-as-artifact') !== 'false',
   };

@@ -3,7 +3,7 @@ import { looksLikeMir } from '../core/support/looks-like-mir';
 import { legalize } from '../mir/legalize';
 import { loadMachineModule } from '../mir/load';
 import { printMachineModule } from '../mir/syntax/print';
-import { adviceOn, readInput, writeOutput } from './input';
+import { adviceOn, nameOfInput, readInput, writeOutput } from './input';
 import { LLC_OPTIONS, llcJobOf } from './llc-options';
 import { Status, ToolError, Unsupported, type Tool } from './tool';
 
@@ -17,7 +17,7 @@ export const llc: Tool = {
     // Another target's file is better refused for its target than for its registers.
     llcJobOf(args);
     const path = args.inputPath();
-    const name = path === '-' ? '<stdin>' : path;
+    const name = nameOfInput(path);
     const source = new SourceText(await readInput(path, host));
     if (!looksLikeMir(source.text) && /^define /m.test(source.text)) {
       throw new Unsupported(`${name} is LLVM IR, and irlab's llc reads only Machine IR`);

@@ -15,6 +15,7 @@ export const lli: Tool = {
   name: 'lli',
   summary: 'Run a program, and stop at any undefined behaviour',
   usage: '[options] [FILE [ARGUMENT...]]',
+  passesOnArguments: true,
   options: [
     {
       name: 'entry-function',

@@ -1,9 +1,8 @@
 /** `-load-pass-plugin`, which every tool that runs a pipeline shares. */
-import type { Pass } from '../passes/pass';
+import type { LogLine, Pass } from '../passes/pass';
 import type { Failure } from '../pipeline/run';
 import { loadPlugins } from '../plugin';
 import { PluginError, type PluginFile } from '../plugin/protocol';
-import type { LogLine } from '../passes/pass';
 import type { Arguments, OptionSpec } from './arguments';
 import { Status, ToolError, Unsupported, type Host } from './tool';
 

@@ -65,6 +65,8 @@ export interface Tool {
   /** What follows the name in the usage line. */
   readonly usage: string;
   readonly options: readonly OptionSpec[];
+  /** Whether the words after its input file are for that program, even those with a dash. */
+  readonly passesOnArguments?: boolean;
   /** More text for the end of `--help`. */
   readonly epilogue?: string;
   /** Gives the exit status. */

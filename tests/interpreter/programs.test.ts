@@ -101,6 +101,8 @@ test('main gets its command line', async () => {
       ret i32 %count
     }`;
   expect(await lli(program, '-', 'héllo', 'x')).toMatchObject({ status: 3, stdout: 'héllo\n' });
+  const dashed = await lli(program, '-', '-5', '-max-steps=100', '--verbose');
+  expect(dashed).toMatchObject({ status: 3, stdout: '-5\n' });
 });
 
 test.skipIf(!hasLlvm)("printf, varargs and strings give what LLVM's lli gives", async () => {
@@ -164,4 +166,29 @@ test('a machine can be paused after any instruction and looked at', () => {
   machine.run();
   expect(inspect(machine)).toMatchObject({ steps: 10, outcome: { kind: 'returned', text: '7' } });
   expect(instructionCounts(machine).map(({ count }) => count)).toEqual([1, 2, 2, 2, 2, 1]);
+});
+
+test.each([
+  ['1.0', '0x7FF8000000000000', 0],
+  ['-1.0', '0x7FF0000000000000', 0],
+  ['-1.0', '0x7FF8000000000000', 1],
+])('pow(%s, %s) is a NaN only where C says so', async (base, exponent, status) => {
+  const program = `define i32 @main() {
+      %power = call double @llvm.pow(double ${base}, double ${exponent})
+      %isNan = fcmp uno double %power, 0.0
+      %status = zext i1 %isNan to i32
+      ret i32 %status
+    }`;
+  expect(await lli(program)).toMatchObject({ status, stderr: '' });
+});
+
+test('a product in fixed point is scaled, and saturates', async () => {
+  const program = `define i32 @main() {
+      %half = call i8 @llvm.smul.fix(i8 24, i8 8, i32 4)
+      %most = call i8 @llvm.smul.fix.sat(i8 100, i8 100, i32 4)
+      %sum = add i8 %half, %most
+      %status = zext i8 %sum to i32
+      ret i32 %status
+    }`;
+  expect(await lli(program)).toMatchObject({ status: 12 + 127, stderr: '' });
 });

@@ -2,7 +2,7 @@
 import { FLOAT_CLASSES } from '../../core/ir/attribute-table';
 import { Flag } from '../../core/ir/flags';
 import type { Type } from '../../core/ir/types';
-import { encodeFloat, type FloatFormat } from '../../core/numeric/float';
+import { encodeFloat, finite, type FloatFormat } from '../../core/numeric/float';
 import {
   FLOAT_PREDICATES,
   QUIET_NAN,
@@ -11,7 +11,6 @@ import {
 import { signedMin } from '../../core/numeric/integer';
 import { flushesSubnormals, formatOf, REWRITE_FLAGS } from '../../interpreter/operations/floats';
 import type { Context } from './context';
-import { when } from './integers';
 import {
   and,
   anyOf,
@@ -28,6 +27,7 @@ import {
   or,
   resize,
   slice,
+  when,
   type Lane,
   type Term,
 } from './terms';
@@ -162,7 +162,7 @@ function extreme(cx: Context, name: string, format: FloatFormat, a: Term, b: Ter
   );
   const ordered = name.startsWith('min') ? ite(isBelow, a, b) : ite(isBelow, b, a);
   let givesNan = name.endsWith('imum') ? or(aIsNan, bIsNan) : and(aIsNan, bIsNan);
-  if (name.length === 'minnum'.length) {
+  if (name === 'minnum' || name === 'maxnum') {
     // A signalling NaN may or may not have been quieted on its way here.
     const signals = or(and(aIsNan, not(isQuiet(format, a))), and(bIsNan, not(isQuiet(format, b))));
     givesNan = or(givesNan, and(signals, isSet(cx.script.variable('fixed', 1, name))));
@@ -223,15 +223,8 @@ function carriedNan(from: FloatFormat, to: FloatFormat, bits: Term): Term {
 function toInteger(format: FloatFormat, float: Term, width: number, signed: boolean): Lane {
   const whole = apply('fp.roundToIntegral RTZ', float);
   // A power of two is exact in the format, unless it is too large and so is infinity.
-  const bound = (power: number): Term => {
-    const value = {
-      category: 'finite',
-      negative: false,
-      significand: 1n,
-      exponent: power,
-    } as const;
-    return asFloat(format, number(encodeFloat(format, value), format.width));
-  };
+  const bound = (power: number): Term =>
+    asFloat(format, number(encodeFloat(format, finite(false, 1n, power)), format.width));
   const above = bound(signed ? width - 1 : width);
   const lowest = signed ? apply('fp.neg', above) : conversionTo(format, '+zero');
   const fits = and(

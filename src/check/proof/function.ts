@@ -11,8 +11,9 @@ import { present } from '../../core/support/invariant';
 import { ValueLabels } from '../../core/syntax/value-labels';
 import { attributesOfArgument } from '../../interpreter/calls';
 import { promisesOf } from '../../interpreter/promises';
+import { encodeAddress } from './address';
 import { COUNT_BITS, type Context } from './context';
-import { encodeAddress, encodeCall, encodeLoad, encodeStore, stopIf } from './effects';
+import { encodeCall, encodeLoad, encodeStore, stopIf } from './effects';
 import { underFlags } from './floats';
 import { encodeIntrinsic, encodeOperation } from './operations';
 import { isNull, keepPromises, otherMetadata } from './promises';
@@ -249,12 +250,13 @@ class FunctionEncoder {
     });
     const result = isReserved(call.callee)
       ? this.intrinsic(call, args)
-      : this.flaggedResult(call, encodeCall(cx, call, [...args, this.use(call.callee)]));
+      : this.outsideCall(call, args);
     const sets = [call.details.attributes.result, ...(callee ? [callee.attributes.result] : [])];
     return call.type === VOID ? [] : keepPromises(cx, promisesOf(sets, call), result, call.type);
   }
 
-  private flaggedResult(call: CallLike, lanes: Lanes): Lanes {
+  private outsideCall(call: CallLike, args: readonly Lanes[]): Lanes {
+    const lanes = encodeCall(this.cx, call, [...args, this.use(call.callee)]);
     return call.type === VOID ? lanes : this.flagged(call, lanes);
   }
 

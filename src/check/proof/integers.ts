@@ -24,13 +24,10 @@ import {
   or,
   resize,
   slice,
+  when,
   type Lane,
   type Term,
 } from './terms';
-
-export function when(flags: number, flag: number, condition: Term): Term {
-  return flags & flag ? condition : FALSE;
-}
 
 /** Whether `add`, `sub`, `mul` or `shl` loses information. */
 export function overflows(opcode: string, a: Term, b: Term, width: number, signed: boolean): Term {

@@ -1,7 +1,12 @@
 /** The instructions and intrinsics that only compute a value. */
 import { FAST_MATH, Flag } from '../../core/ir/flags';
-import type { CallLike, CastInstruction, Instruction } from '../../core/ir/instruction';
-import { isBinary, isCast } from '../../core/ir/instruction';
+import {
+  isBinary,
+  isCast,
+  type CallLike,
+  type CastInstruction,
+  type Instruction,
+} from '../../core/ir/instruction';
 import { OPCODES } from '../../core/ir/opcodes';
 import { indexedType, memberType, scalarType, VOID, type Type } from '../../core/ir/types';
 import type { IntegerOperation } from '../../core/numeric/integer';
@@ -9,7 +14,7 @@ import { REDUCTION_STEPS } from '../../interpreter/builtins/pure';
 import { formatOf } from '../../interpreter/operations/floats';
 import type { Context } from './context';
 import { floatCast, floatCompare, floatOperation, isInClasses, underFlags } from './floats';
-import { integerBinary, integerCompare, integerIntrinsic, overflows, when } from './integers';
+import { integerBinary, integerCompare, integerIntrinsic, overflows } from './integers';
 import {
   anyOf,
   apply,
@@ -28,6 +33,7 @@ import {
   resize,
   slice,
   TRUE,
+  when,
   type Lane,
   type Lanes,
   type Term,
@@ -240,13 +246,11 @@ export function encodeIntrinsic(
     return [...arithmetic(cx, opcode, { ...shape, type }, args), ...flagged];
   }
   if (name.startsWith('vector.reduce.')) {
-    const step = name.split('.')[2];
+    const kind = name.slice('vector.reduce.'.length);
+    const step = REDUCTION_STEPS[kind] ?? kind;
     const pair = { ...shape, types: [call.type, call.type] };
     const total = args.flat().reduce((sum, lane) => {
-      const [{ bits, poison }] = arithmetic(cx, REDUCTION_STEPS[step] ?? step, pair, [
-        [sum],
-        [lane],
-      ]);
+      const [{ bits, poison }] = arithmetic(cx, step, pair, [[sum], [lane]]);
       return { bits: cx.script.bits(bits, cx.widthOf(call.type)), poison: cx.script.truth(poison) };
     });
     return [underFlags(cx, call.flags, call.type, total)];

@@ -45,6 +45,11 @@ export const anyOf = (terms: readonly Term[]): Term => connective('or', terms, F
 export const and = (...terms: Term[]): Term => allOf(terms);
 export const or = (...terms: Term[]): Term => anyOf(terms);
 
+/** The condition, if the flag is set. */
+export function when(flags: number, flag: number, condition: Term): Term {
+  return flags & flag ? condition : FALSE;
+}
+
 export function not(term: Term): Term {
   if (term === TRUE) return FALSE;
   return term === FALSE ? TRUE : `(not ${term})`;

@@ -94,8 +94,12 @@ export class Body {
 
   /** Writes an instruction that has no result. */
   perform(text: string): void {
-    for (const name of text.match(LOCAL_NAME) ?? []) this.used.add(name);
+    this.noteUses(text);
     this.block.lines.push(text);
+  }
+
+  private noteUses(text: string): void {
+    for (const name of text.match(LOCAL_NAME) ?? []) this.used.add(name);
   }
 
   /** Writes an instruction whose result later code does not pick by itself. */
@@ -104,8 +108,8 @@ export class Body {
     const inherits = text.match(LOCAL_NAME)?.some((operand) => this.mayBePoison.has(operand));
     const isStopped = /^(freeze|load|getelementptr)/.test(text);
     if (!isStopped && (inherits || MAKES_POISON.test(text))) this.mayBePoison.add(name);
-    this.perform(text);
-    this.block.lines.push(`${name} = ${this.block.lines.pop()}`);
+    this.noteUses(text);
+    this.block.lines.push(`${name} = ${text}`);
     return name;
   }
 
@@ -147,8 +151,8 @@ export class Body {
   variable(type = this.type): string {
     const fitting = this.locals.filter((local) => local.type === type);
     if (fitting.length === 0) return this.constant(type);
-    return this.vary((random) => random.pick(random.chance(0.5) ? fitting.slice(-2) : fitting))
-      .name;
+    const recent = fitting.slice(-2);
+    return this.vary((random) => random.pick(random.chance(0.5) ? recent : fitting)).name;
   }
 
   operand(type = this.type): string {

@@ -4,6 +4,7 @@ import * as arithmetic from './arithmetic';
 import type { Recipe, Statement } from './body';
 import { callDefined, callOutside } from './calls';
 import { conditional, diamond, earlyExit, loop, multiway, tangle } from './control';
+import { chain, identity, minMax, regrouped, repeat, twoConstants } from './expressions';
 import { floatArithmetic, floatCasts, floatIntrinsic, floatSelection } from './floats';
 import * as memory from './memory';
 import { float, integer, type NumberType } from './types';
@@ -24,10 +25,10 @@ function weighted(...rows: [weight: number, ...Statement[]][]): Statement[] {
   return rows.flatMap(([weight, ...all]) => Array.from({ length: weight }, () => all).flat());
 }
 
-const { binary, chain, identity, minMax, regrouped, repeat, selectCompared } = arithmetic;
+const { binary, selectCompared } = arithmetic;
 
 const ARITHMETIC = weighted(
-  [5, binary, arithmetic.division, arithmetic.twoConstants],
+  [5, binary, arithmetic.division, twoConstants],
   [3, chain, identity, arithmetic.shift],
   [2, arithmetic.selection, arithmetic.casts, arithmetic.comparison, arithmetic.logic],
   [1, selectCompared, arithmetic.intrinsic, arithmetic.freeze, minMax, repeat, regrouped],

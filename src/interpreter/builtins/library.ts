@@ -101,6 +101,11 @@ function putCharacter(c: Invocation, stream?: number): bigint {
   return c.integer(0) & 0xffn;
 }
 
+function writeItems(c: Invocation): bigint {
+  const bytes = readBytes(c.machine, c.pointer(0), c.size(1) * c.size(2));
+  return c.print(bytes, 3) === 0 ? 0n : c.integer(2);
+}
+
 function printInto(c: Invocation, text: string, room = Infinity): number {
   if (room > 0) c.write(`${text.slice(0, room - 1)}\0`);
   return text.length;
@@ -159,11 +164,7 @@ const ROWS: readonly [names: string, shape: string, body: Body][] = [
   ['fputs', 'i pp', (c) => c.print(c.string(0), 1)],
   ['putchar', 'i i', (c) => putCharacter(c)],
   ['putc fputc', 'i ip', (c) => putCharacter(c, 1)],
-  [
-    'fwrite',
-    'i piip',
-    (c) => c.print(readBytes(c.machine, c.pointer(0), c.size(1) * c.size(2)), 3) && c.integer(2),
-  ],
+  ['fwrite', 'i piip', writeItems],
   ['fflush', 'i p', () => 0],
 
   ['malloc _Znwm _Znam', 'p i', (c) => allocate(c.machine, c.call, c.integer(0), 'uninitialized')],

@@ -1,7 +1,7 @@
 /** The formats of `printf`, as the C standard has them. */
 import { floatType, I32, I64, PTR, type Type } from '../../core/ir/types';
 import { decodeFloat, type Finite, type FloatValue } from '../../core/numeric/float';
-import { toSigned, wrap } from '../../core/numeric/integer';
+import { bitLength, toSigned, wrap } from '../../core/numeric/integer';
 import type { Machine } from '../machine';
 import { pastLimit, undefinedBehaviour, unsupported } from '../stop';
 import { wellDefined } from '../undef';
@@ -130,8 +130,7 @@ function fixed(value: Finite, decimals: number): string {
 /** The power of ten of the first digit, once the value is rounded to `decimals` more. */
 function magnitude(value: Finite, decimals: number): number {
   if (value.significand === 0n) return 0;
-  let tens =
-    Math.floor((value.significand.toString(2).length + value.exponent) * Math.log10(2)) - 1;
+  let tens = Math.floor((bitLength(value.significand) + value.exponent) * Math.log10(2)) - 1;
   while (String(scaled(value, decimals - tens)).length > decimals + 1) tens++;
   return tens;
 }

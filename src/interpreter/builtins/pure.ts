@@ -1,11 +1,11 @@
 /** The intrinsics that only compute a value. */
-import { I1, scalarType, withScalarType } from '../../core/ir/types';
+import { scalarType } from '../../core/ir/types';
 import { OPCODES, type BinaryOpcode } from '../../core/ir/opcodes';
 import { binaryOperation } from '../operations';
 import type { Operation, Signature } from '../operations/lanes';
 import { scalarsOf, type RuntimeValue } from '../values';
 import { floatIntrinsic } from './float-intrinsics';
-import { integerIntrinsic, overflowOf } from './integer-intrinsics';
+import { integerIntrinsic } from './integer-intrinsics';
 
 /** The intrinsic that a reduction folds with, where the two differ in name. */
 export const REDUCTION_STEPS: Readonly<Record<string, string | undefined>> = {
@@ -18,13 +18,6 @@ export const REDUCTION_STEPS: Readonly<Record<string, string | undefined>> = {
 export function pureIntrinsic(fullName: string, signature: Signature): Operation | undefined {
   const name = fullName.slice('llvm.'.length);
   if (name.startsWith('vector.reduce.')) return reduction(name.split('.')[2], signature);
-  if (name.endsWith('.with.overflow')) {
-    const [type] = signature.operands;
-    const opcode = name.slice(1, 4) as BinaryOpcode;
-    const wrapped = binaryOperation(opcode, { ...signature, result: type });
-    const overflows = overflowOf(name, { ...signature, result: withScalarType(type, I1) });
-    return (machine, operands) => [wrapped(machine, operands), overflows(machine, operands)];
-  }
   if (name === 'vector.reverse') {
     return (_, [vector]) => scalarsOf(vector).toReversed();
   }

@@ -90,8 +90,7 @@ export function layOutVariadic(
       continue;
     }
     const size = Number(allocationSize(machine.layout, copied));
-    const pointer = wellDefined(value, 'the byval argument') as Pointer;
-    const from = machine.memory.locate(pointer, size, 1, Access.read, 'the copy for byval');
+    const from = machine.memory.locateByValue(value, size, Access.read);
     copyBytes(area, at, from.object, from.offset, size);
   }
   return area.start;

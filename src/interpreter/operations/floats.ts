@@ -1,17 +1,16 @@
 /** Floating-point operations, with their fast-math flags. */
-import { FLOAT_CLASSES } from '../../core/ir/attribute-table';
 import { FAST_MATH, Flag } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
 import { scalarType, type Type } from '../../core/ir/types';
 import {
   decodeFloat,
   encodeFloat,
-  QUIET_BIT,
   type FloatFormat,
   type FloatValue,
 } from '../../core/numeric/float';
-import { bitLength, signedMin } from '../../core/numeric/integer';
-import { invariant, present } from '../../core/support/invariant';
+import { classOfFloat } from '../../core/numeric/float-class';
+import { signedMin } from '../../core/numeric/integer';
+import { invariant } from '../../core/support/invariant';
 import type { Machine } from '../machine';
 import { unsupported } from '../stop';
 import { Poison, type Scalar } from '../values';
@@ -32,15 +31,7 @@ export function isNan(format: FloatFormat, bits: bigint): boolean {
 
 /** The float's bit among those of `nofpclass` and `llvm.is.fpclass`. */
 export function classOf(format: FloatFormat, bits: bigint): number {
-  const value = decodeFloat(format, bits);
-  let name = `${value.negative ? 'n' : 'p'}inf`;
-  if (value.category === 'nan') name = value.payload & QUIET_BIT ? 'qnan' : 'snan';
-  if (value.category === 'finite') {
-    const length = bitLength(value.significand);
-    const size = length > format.fractionBits ? 'norm' : 'sub';
-    name = `${value.negative ? 'n' : 'p'}${length === 0 ? 'zero' : size}`;
-  }
-  return present(FLOAT_CLASSES.get(name), 'the class of a float');
+  return classOfFloat(format, decodeFloat(format, bits));
 }
 
 /** Rounds a result. The sign and payload of a NaN that arithmetic makes are not fixed. */

@@ -22,7 +22,7 @@ import { laneWise, type Operation, type Signature, type Special } from './lanes'
 type Exact = (a: bigint, b: bigint) => bigint;
 
 /** The operations that can wrap, on integers of unlimited width. */
-export const EXACT: Readonly<Record<string, Exact | undefined>> = {
+const EXACT: Readonly<Record<string, Exact | undefined>> = {
   add: (a, b) => a + b,
   sub: (a, b) => a - b,
   mul: (a, b) => a * b,

@@ -43,8 +43,8 @@ function either(machine: Machine, type: Type, a: RuntimeValue, b: RuntimeValue):
 /** The lane that an index names, or the poison that comes of it. */
 function laneAt(machine: Machine, index: Scalar, type: Type, length: number): number | Poison {
   if (index instanceof Poison) return index;
-  const highest = index instanceof Undef ? optionsOf(index, type).values : [index];
-  if (highest.some((lane) => (lane as bigint) >= length)) {
+  const candidates = index instanceof Undef ? optionsOf(index, type).values : [index];
+  if (candidates.some((lane) => (lane as bigint) >= length)) {
     return machine.poison(`the index is past the ${length} lanes of the vector`);
   }
   if (index instanceof Undef) machine.approximate('an undef index');

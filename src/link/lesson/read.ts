@@ -5,6 +5,7 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import * as v from 'valibot';
 import { didYouMean } from '../../core/support/nearest-names';
+import { wholeNumber } from '../wishes';
 import {
   Mistake,
   type Body,
@@ -20,11 +21,12 @@ import { sceneAfter, settingsIn, STEP_FIELDS, valueOf, type Setting } from './se
 export const LONGEST_LESSON = 200_000;
 const DEEPEST_NESTING = 40;
 const TOO_DEEP = `lists, quotes and emphasis can nest only ${DEEPEST_NESTING} deep`;
+const NO_TITLE = "a lesson starts with its title, as in '# Loops'";
 
 const VERBS = ['set', 'exercise', 'check', 'hint', 'answer'] as const;
 const CHECKED = ['input', 'output', 'behaviour'] as const;
 
-const limit = v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)));
+const limit = v.optional(wholeNumber);
 const ExerciseSchema = v.object({
   edit: v.optional(v.picklist(['source', 'pipeline', 'pass'])),
   'max-instructions': limit,
@@ -83,14 +85,12 @@ function sectionsOf(markdown: string): Section[] {
       sections.push({ title: token.text, line, prose: [], directions: [] });
       continue;
     }
-    if (!current) throw new Mistake(line, "a lesson starts with its title, as in '# Loops'");
+    if (!current) throw new Mistake(line, NO_TITLE);
     const direction = token.type === 'code' ? directionOf(token, line) : undefined;
     if (direction) current.directions.push(direction);
     else current.prose.push(withoutDirections(token, line));
   }
-  if (sections.length === 0) {
-    throw new Mistake(1, "a lesson starts with its title, as in '# Loops'");
-  }
+  if (sections.length === 0) throw new Mistake(1, NO_TITLE);
   return sections;
 }
 

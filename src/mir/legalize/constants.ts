@@ -12,7 +12,7 @@ import {
   type IntegerPredicate,
 } from '../../core/numeric/integer';
 import { spendFuel } from '../../core/support/fuel';
-import type { Operand, Register } from '../instruction';
+import { registersIn, type Operand, type Register } from '../instruction';
 import { isHint } from '../opcodes';
 
 /** The register at the far end of a chain of copies. */
@@ -110,7 +110,7 @@ const FOLDS: Readonly<Record<string, Fold | undefined>> = {
 export function fold(opcode: string, operands: readonly Operand[]): bigint[] | undefined {
   const compute = FOLDS[opcode];
   if (!compute) return undefined;
-  const registers = operands.flatMap((each) => (each.kind === 'virtual' ? each.register : []));
+  const registers = registersIn(operands);
   const { element, isVector } = registers[0].type;
   if (isVector && opcode === 'G_SEXT_INREG') return undefined;
   const inputs = registers.map(constantLanes);

@@ -7,7 +7,7 @@
  * A number such as that `0` names one of the opcode's type variables.
  */
 import type { Instruction } from '../instruction';
-import { signatureOf } from '../opcodes';
+import { byOpcode, signatureOf } from '../opcodes';
 import { scalar, type LowLevelType } from '../types';
 import type { Expansion } from './actions/action';
 
@@ -27,13 +27,11 @@ export type Test = (types: Types, memory: string) => boolean;
 export type Rule = (types: Types, memory: string) => Decision | undefined;
 
 export class RuleTable {
-  private readonly rules = new Map<string, readonly Rule[]>();
+  private readonly rules: ReadonlyMap<string, readonly Rule[]>;
 
   /** A key lists opcodes without their `G_`. */
   constructor(table: Readonly<Record<string, readonly Rule[]>>) {
-    for (const [names, rules] of Object.entries(table)) {
-      for (const name of names.split(' ')) this.rules.set(`G_${name}`, rules);
-    }
+    this.rules = byOpcode(table);
   }
 
   decide(opcode: string, types: Types, memory = ''): Decision {

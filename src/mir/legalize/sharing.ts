@@ -1,16 +1,16 @@
 /** Finds an instruction in the block that already computes what the builder is about to build. */
 import type { MachineBlock, MachineEdit } from '../function';
 import type { Instruction, Operand } from '../instruction';
+import { genericOpcodes } from '../opcodes';
 import type { LowLevelType } from '../types';
 import { InstructionStack } from './stack';
 
-const opcodes = (names: string): ReadonlySet<string> =>
-  new Set(names.split(/\s+/).map((name) => `G_${name}`));
-
-const CONSTANTS = 'CONSTANT FCONSTANT IMPLICIT_DEF';
-const SHARED_AT_O0 = opcodes(CONSTANTS);
-const SHARED = opcodes(`${CONSTANTS} ADD SUB MUL UDIV UREM AND OR XOR SHL LSHR ASHR PTR_ADD SELECT
-  ZEXT SEXT ANYEXT TRUNC SEXT_INREG EXTRACT UNMERGE_VALUES BUILD_VECTOR FMUL`);
+const SHARED_AT_O0 = new Set(genericOpcodes('CONSTANT FCONSTANT IMPLICIT_DEF'));
+const SHARED = new Set([
+  ...SHARED_AT_O0,
+  ...genericOpcodes('ADD SUB MUL UDIV UREM AND OR XOR SHL LSHR ASHR PTR_ADD SELECT FMUL'),
+  ...genericOpcodes('ZEXT SEXT ANYEXT TRUNC SEXT_INREG EXTRACT UNMERGE_VALUES BUILD_VECTOR'),
+]);
 
 /** Everything that makes two instructions equal. */
 export interface Shape {

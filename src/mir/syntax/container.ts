@@ -1,7 +1,7 @@
 /** A `.mir` file is a stream of YAML documents: perhaps an IR module, then the functions. */
 import { isMap, isScalar, isSeq, parseAllDocuments, Scalar, type YAMLMap } from 'yaml';
 import type { Module } from '../../core/ir/module';
-import { textOfBytes } from '../../core/support/bytes';
+import { bytesOfText } from '../../core/support/bytes';
 import { firstErrorIn, SourceText } from '../../core/support/diagnostic';
 import { didYouMean } from '../../core/support/nearest-names';
 import { SyntaxFailure } from '../../core/syntax/parse/lexer';
@@ -24,9 +24,8 @@ export function parseContainer(text: string): MachineModule {
   const functions = new Map<string, MachineFunction>();
   let ir: { text: string; module: Module } | undefined;
   for (const { contents, errors } of parseAllDocuments(text, { prettyErrors: false })) {
-    for (const { message, pos } of errors) {
-      throw new SyntaxFailure(`this is not valid YAML: ${message}`, pos[0]);
-    }
+    const error = errors.at(0);
+    if (error) throw new SyntaxFailure(`this is not valid YAML: ${error.message}`, error.pos[0]);
     if (!contents || (isScalar(contents) && contents.value === null)) continue;
     if (isLiteralBlock(contents) && !ir && functions.size === 0) {
       const [start, end] = contents.range;
@@ -76,8 +75,9 @@ function parseIr(text: string, node: Scalar.Parsed): Module {
 }
 
 function takeAttributes(fn: MachineFunction, module: Module, offset: number): void {
-  const match = [...module.functions].find(({ name }) => textOfBytes(name) === fn.name);
-  if (!match) throw new SyntaxFailure(`the IR module has no function @${fn.name}`, offset);
+  const match = module.symbols.get(bytesOfText(fn.name));
+  if (match?.kind !== 'function')
+    throw new SyntaxFailure(`the IR module has no function @${fn.name}`, offset);
   fn.cpu = match.attributes.fn.get('"target-cpu')?.text;
   fn.features = match.attributes.fn.get('"target-features')?.text;
 }

@@ -78,7 +78,9 @@ export function instructionText(inst: Instruction): string {
   const shown = new Set<string>();
   const showsType = (variable: string | undefined): boolean => {
     if (variable === undefined || signature?.isVariadic) return true;
-    return !shown.has(variable) && Boolean(shown.add(variable));
+    const isFirst = !shown.has(variable);
+    shown.add(variable);
+    return isFirst;
   };
   const outputs = inst.outputs.map((operand, index) => {
     return operandText(operand, true, showsType(signature?.results[index]));

@@ -21,9 +21,9 @@ import type { Arguments } from '../arguments';
 import { linesOf } from '../check';
 import { columns } from '../help';
 import { readInput, writeOutput } from '../input';
-import { DRIVER_OPTIONS, PIPELINE_FLAGS, pipelineOf } from '../opt-options';
+import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, pipelineOf } from '../opt-options';
 import { PLUGIN_OPTION, pluginFilesOf } from '../plugins';
-import { atLeast, passFlagsOf } from '../reduce/options';
+import { passFlagsOf } from '../reduce/options';
 import { Status, ToolError, type Host, type Tool } from '../tool';
 import { moduleMakerOf, openHunter, openOutsideHunter } from './open';
 
@@ -44,7 +44,7 @@ export const fuzz: Tool = {
       placeholder: 'NAME',
       summary: 'Make only this kind of module',
     },
-    ...DRIVER_OPTIONS.filter(({ name }) => name === 'passes' || name === 'p'),
+    ...PASSES_OPTIONS,
     { name: 'count', kind: 'number', summary: `How many modules to try (${USUAL_COUNT})` },
     { name: 'opt', kind: 'text', placeholder: 'PROGRAM', summary: 'Run the pipeline in this opt' },
     { name: 'opt-arg', kind: 'text', placeholder: 'WORD', summary: 'An argument for that opt' },
@@ -69,10 +69,10 @@ export const fuzz: Tool = {
     'A hunt prints each finding as a reduced module. Its exit status is 1 if there is one.\n',
 
   async run(args, host) {
-    const seed = atLeast(args, 'seed', 0) ?? 0;
+    const seed = args.atLeast('seed', 0) ?? 0;
     if (seed > HIGHEST_SEED) throw new ToolError(`-seed is at most ${HIGHEST_SEED}`);
     const plan = await planOf(args, host);
-    if ((args.text('passes') ?? args.text('p')) !== undefined) return hunt(plan, seed, args, host);
+    if (namedPipeline(args) !== undefined) return hunt(plan, seed, args, host);
     const stray = HUNT_OPTIONS.find((name) => args.text(name) !== undefined);
     if (stray) throw new ToolError(`-${stray} is for a hunt, which needs -passes`);
     const textOf = await moduleMakerOf(plan);
@@ -106,9 +106,9 @@ async function hunt(
   args: Arguments,
   host: Host,
 ): Promise<number> {
-  const seconds = Math.min(atLeast(args, 'timeout', 1) ?? USUAL_SECONDS, LONGEST_TIMEOUT);
-  const count = atLeast(args, 'count', 1) ?? USUAL_COUNT;
-  const workers = Math.min(atLeast(args, 'j', 1) ?? 1, MOST_JOBS);
+  const seconds = Math.min(args.atLeast('timeout', 1) ?? USUAL_SECONDS, LONGEST_TIMEOUT);
+  const count = args.atLeast('count', 1) ?? USUAL_COUNT;
+  const workers = Math.min(args.atLeast('j', 1) ?? 1, MOST_JOBS);
   const program = args.text('opt');
   const words = args.texts('opt-arg');
   if (program === undefined && words.length > 0) throw new ToolError('-opt-arg needs -opt');

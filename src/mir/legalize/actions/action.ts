@@ -28,15 +28,6 @@ export function noWay(): never {
   throw new NoWay();
 }
 
-/** Makes a table by opcode from one whose keys list several opcodes, without their `G_`. */
-export function byOpcode<T>(table: Readonly<Record<string, T>>): ReadonlyMap<string, T> {
-  return new Map(
-    Object.entries(table).flatMap(([names, entry]) =>
-      names.split(' ').map((name) => [`G_${name}`, entry] as const),
-    ),
-  );
-}
-
 /** Has the instruction read `convert(register)` for its registers at these places. */
 export function convertSources(
   { inst, b }: Context,

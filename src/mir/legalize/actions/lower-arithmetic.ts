@@ -1,7 +1,8 @@
 /** Lowers arithmetic that the target lacks to arithmetic that is more basic. */
 import { signedMax, signedMin } from '../../../core/numeric/integer';
 import type { Register } from '../../instruction';
-import { byOpcode, type Context, type Expansion } from './action';
+import { byOpcode } from '../../opcodes';
+import type { Context, Expansion } from './action';
 
 const isSigned = ({ inst }: Context): boolean => inst.opcode[2] === 'S';
 

@@ -1,7 +1,8 @@
 /** Lowers the instructions that only move bits about. */
 import { allOnes } from '../../../core/numeric/integer';
+import { byOpcode } from '../../opcodes';
 import { scalar } from '../../types';
-import { byOpcode, noWay, type Expansion } from './action';
+import { noWay, type Expansion } from './action';
 import { pack, unpack } from './pieces';
 
 const bitcast: Expansion = ({ inst: { result, sources }, b }) => {

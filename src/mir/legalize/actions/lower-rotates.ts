@@ -3,9 +3,10 @@
  * the whole width is undefined. So a shift by `width - n` is made as one by 1 and one by the rest.
  */
 import type { Register } from '../../instruction';
+import { byOpcode } from '../../opcodes';
 import { throughCopies } from '../constants';
 import { isPowerOfTwo } from '../rules';
-import { byOpcode, type Context, type Expansion } from './action';
+import type { Context, Expansion } from './action';
 
 /** Whether every lane is undefined, or a constant that is no multiple of `width`. */
 function isNeverWhole(amount: Register, width: number): boolean {

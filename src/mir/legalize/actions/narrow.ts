@@ -8,10 +8,10 @@
  *                                     %c:_(s64) = G_MERGE_VALUES %c0, %c1
  */
 import type { Register } from '../../instruction';
+import { byOpcode } from '../../opcodes';
 import { scalar, type LowLevelType } from '../../types';
 import { immediate, type Extension } from '../builder';
-import { byOpcode, convertResult, convertSources, noWay } from './action';
-import type { Context, Resizer } from './action';
+import { convertResult, convertSources, noWay, type Context, type Resizer } from './action';
 import { narrowProduct } from './narrow-multiply';
 import { narrowShift } from './narrow-shift';
 import { splitPhi } from './phi';

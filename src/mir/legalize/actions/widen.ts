@@ -8,11 +8,11 @@
  */
 import { allOnes, toSigned, wrap } from '../../../core/numeric/integer';
 import { operandOf } from '../../instruction';
+import { byOpcode } from '../../opcodes';
 import { scalar, type LowLevelType } from '../../types';
 import { immediate, type Extension } from '../builder';
 import {
   allSources,
-  byOpcode,
   convertResult,
   convertSources,
   noWay,

@@ -2,7 +2,7 @@
  * Artifacts are the casts, merges and splits that legalizing leaves around an instruction to keep
  * its neighbours' types right. Most meet their opposites and cancel.
  */
-import { byOpcode } from '../actions/action';
+import { byOpcode } from '../../opcodes';
 import {
   combineAnyExtension,
   combineSignExtension,
