@@ -28,7 +28,7 @@ export async function dispatch(
     return Status.success;
   }
   try {
-    return await tool.run(new Arguments(words, tool.options), host);
+    return await tool.run(new Arguments(words, tool.options, tool.passesOnArguments), host);
   } catch (error) {
     if (error instanceof Unsupported) host.lacks?.(error);
     if (error instanceof ToolError) {

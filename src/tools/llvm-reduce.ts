@@ -14,7 +14,7 @@ import type { Arguments } from './arguments';
 import { columns } from './help';
 import { readInput } from './input';
 import { openReduction } from './reduce/open';
-import { atLeast, chosenDeltas, planOf, REDUCE_OPTIONS } from './reduce/options';
+import { chosenDeltas, planOf, REDUCE_OPTIONS } from './reduce/options';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
 const MOST_JOBS = 64;
@@ -31,7 +31,7 @@ export const llvmReduce: Tool = {
       host.stdout(`Delta passes (give them to --delta-passes, with commas):\n${table}`);
       return Status.success;
     }
-    const jobs = Math.min(atLeast(args, 'j', 1) ?? 1, MOST_JOBS);
+    const jobs = Math.min(args.atLeast('j', 1) ?? 1, MOST_JOBS);
     const plan = await planOf(args, await readInput(args.inputPath(), host), host);
     const outputPath = outputPathOf(args, `reduced${extensionOf(plan.source)}`);
     const { opening, workbench } = await openReduction(plan, host);
@@ -39,8 +39,8 @@ export const llvmReduce: Tool = {
     const settings: SearchSettings = {
       deltas: chosenDeltas(args, opening.deltas),
       tidiesNames: args.isOn('tidy-names'),
-      maxRounds: atLeast(args, 'max-pass-iterations', 0),
-      startingGranularity: atLeast(args, 'starting-granularity-level', 0),
+      maxRounds: args.atLeast('max-pass-iterations', 0),
+      startingGranularity: args.atLeast('starting-granularity-level', 0),
       mayBeFlaky: isOutside,
     };
 

@@ -11,7 +11,7 @@ export const PASSES_OPTIONS: readonly OptionSpec[] = [
 ];
 
 /** Options that say where input and output go, and so have no meaning in the app. */
-export const DRIVER_OPTIONS: readonly OptionSpec[] = [
+const DRIVER_OPTIONS: readonly OptionSpec[] = [
   ...PASSES_OPTIONS,
   { name: 'S', kind: 'switch', summary: 'Write IR as text, the only form that irlab writes' },
   { name: 'o', kind: 'text', placeholder: 'FILE', summary: 'Write to a file' },

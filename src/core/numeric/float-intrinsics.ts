@@ -1,5 +1,5 @@
 /** The float intrinsics and their namesakes in C's library. Round a result with `encodeFloat`. */
-import { encodeFloat, finite, FLOAT_FORMATS, QUIET_BIT, type FloatValue } from './float';
+import { finite, QUIET_BIT, type FloatValue } from './float';
 import { compareFloats, computeFloat, isFloatZero, quieted } from './float-arithmetic';
 
 type FloatFunction = (...args: FloatValue[]) => FloatValue;
@@ -74,10 +74,3 @@ export const HOST_FLOAT_FUNCTIONS: ReadonlyMap<string, (...args: number[]) => nu
   ['exp2', (x: number) => 2 ** x],
   ['exp10', (x: number) => (Number.isInteger(x) && Math.abs(x) < 400 ? Number(`1e${x}`) : 10 ** x)],
 ]);
-
-const scratch = new DataView(new ArrayBuffer(8));
-
-export function floatToNumber(value: FloatValue): number {
-  scratch.setBigUint64(0, encodeFloat(FLOAT_FORMATS.double, value));
-  return scratch.getFloat64(0);
-}

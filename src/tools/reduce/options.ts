@@ -4,6 +4,7 @@ import { parsePipeline } from '../../pipeline/parse';
 import { interestingPrefixes, type Condition, type Plan } from '../../reduce/protocol';
 import { Arguments, type OptionSpec } from '../arguments';
 import { FILECHECK_OPTIONS } from '../filecheck-options';
+import { nameOfInput } from '../input';
 import { LLC_FLAGS } from '../llc-flags';
 import { PIPELINE_FLAGS } from '../opt-options';
 import { PLUGIN_OPTION, pluginFilesOf } from '../plugins';
@@ -53,12 +54,6 @@ export const REDUCE_OPTIONS: readonly OptionSpec[] = [
   ...PASS_FLAGS,
 ];
 
-export function atLeast(args: Arguments, name: string, least: number): number | undefined {
-  const value = args.number(name);
-  if (value !== undefined && value < least) throw new ToolError(`-${name} is at least ${least}`);
-  return value;
-}
-
 /** The words that set options of passes. */
 export function passFlagsOf({ given }: Arguments): string[] {
   const flags = given.filter(({ name }) => PASS_FLAGS.some((flag) => flag.name === name));
@@ -72,7 +67,7 @@ export async function planOf(args: Arguments, source: string, host: Host): Promi
   if ('error' in parsed) throw new Unsupported(`-ir-passes: ${parsed.error}`);
   return {
     source,
-    fileName: path === '-' ? '<stdin>' : path,
+    fileName: nameOfInput(path),
     pipeline: args.text('passes') ?? '',
     flags: passFlagsOf(args),
     plugins: await pluginFilesOf(args, host),
@@ -123,7 +118,7 @@ async function conditionsOf(args: Arguments, source: string, host: Host): Promis
 async function testCondition(test: string, args: Arguments, host: Host): Promise<Condition> {
   const words = args.texts('test-arg');
   if (test !== 'FileCheck') {
-    const seconds = atLeast(args, 'test-timeout', 1) ?? USUAL_SECONDS;
+    const seconds = args.atLeast('test-timeout', 1) ?? USUAL_SECONDS;
     return { kind: 'program', command: [test, ...words], seconds };
   }
   // The last word asks for the candidate's file, and here there is none.

@@ -16,7 +16,7 @@ import type { IRFunction } from '../../ir/function';
 import type { BinaryOpcode } from '../../ir/opcodes';
 import { operatorOf, type Operation } from '../../ir/operation';
 import { I1, memberCount, scalarType, scalarWidth, structType, type Type } from '../../ir/types';
-import { floatOfNumber, floatOfInteger, type FloatValue } from '../../numeric/float';
+import { floatOfNumber, floatOfInteger, numberOfFloat, type FloatValue } from '../../numeric/float';
 import {
   computeFloat,
   isFloatZero,
@@ -24,11 +24,7 @@ import {
   truncateToInteger,
 } from '../../numeric/float-arithmetic';
 import { classOfFloat, FloatClass } from '../../numeric/float-class';
-import {
-  EXACT_FLOAT_FUNCTIONS,
-  floatToNumber,
-  HOST_FLOAT_FUNCTIONS,
-} from '../../numeric/float-intrinsics';
+import { EXACT_FLOAT_FUNCTIONS, HOST_FLOAT_FUNCTIONS } from '../../numeric/float-intrinsics';
 import {
   checkedOperation,
   computeWithOverflow,
@@ -250,7 +246,7 @@ function foldOnHost(name: string, type: Type, args: readonly FloatValue[]): Fold
   const compute = HOST_FLOAT_FUNCTIONS.get(name);
   if (!compute || type.kind !== 'float' || type.format.width > 64) return undefined;
   if (args.some(({ category }) => category !== 'finite')) return undefined;
-  const result = floatOfNumber(compute(...args.map(floatToNumber)));
+  const result = floatOfNumber(compute(...args.map(numberOfFloat)));
   const underflows = /^(exp|pow)/.test(name) && !isFloatZero(args[0]);
   const errors = FloatClass.nan | FloatClass.infinity | (underflows ? FloatClass.zero : 0);
   return classOfFloat(type.format, result) & errors ? undefined : floatOfType(type, result);
