@@ -46,13 +46,14 @@ export type FieldValues = Readonly<Record<string, FieldValue>>;
 /** The operands and scalars of a node with these fields. The others are as in `base`, or usual. */
 function contentsOfFields(
   tag: string,
-  values: Iterable<readonly [string, FieldValue]>,
+  values: FieldValues,
   base?: MDNode,
 ): { operands: MDOperand[]; scalars: MDScalar[] } {
   const kind = present(DEBUG_NODE_KINDS.get(tag), `the kind of node ${tag}`);
   const operands: MDOperand[] = [...(base?.operands ?? kind.emptyOperands)];
   const scalars = [...(base?.scalars ?? kind.usualScalars)];
-  for (const [name, value] of values) {
+  for (const name of Object.keys(values)) {
+    const value = values[name];
     const { isOperand, index, usual } = present(kind.fields.get(name), name);
     if (isOperand) operands[index] = typeof value === 'object' ? value : null;
     else scalars[index] = typeof value === 'object' ? usual : (value ?? usual);
@@ -67,7 +68,7 @@ export function debugNode(
   values: FieldValues,
   distinct = false,
 ): MDNode {
-  const { operands, scalars } = contentsOfFields(tag, Object.entries(values));
+  const { operands, scalars } = contentsOfFields(tag, values);
   return module.metadata.unique(new MDNode(tag, distinct, operands, scalars));
 }
 
@@ -78,7 +79,7 @@ export function withFields(
   changes: FieldValues,
   distinct = node.distinct,
 ): MDNode {
-  const { operands, scalars } = contentsOfFields(node.tag, Object.entries(changes), node);
+  const { operands, scalars } = contentsOfFields(node.tag, changes, node);
   return module.metadata.unique(new MDNode(node.tag, distinct, operands, scalars));
 }
 
@@ -100,6 +101,22 @@ export function readLocation(location: MDNode): SourceLocation {
   };
 }
 
+/** No real chain of scopes or types is this long, so only then is a cycle worth looking for. */
+const LONGEST_TRUSTED = 32;
+
+/** The first node that is `wanted`, of this one, what its field names, and so on. */
+function findInChain(
+  first: MDNode | undefined,
+  field: string,
+  wanted: (node: MDNode) => boolean,
+): MDNode | undefined {
+  let node = first;
+  for (let steps = 0; node && steps < LONGEST_TRUSTED; steps++, node = nodeField(node, field)) {
+    if (wanted(node)) return node;
+  }
+  return node && chainOf(node, field).find(wanted);
+}
+
 /** The node, then what its field names, then what that one's field names. It stops at a cycle. */
 export function chainOf(first: MDNode | undefined, field: string): MDNode[] {
   const chain = new Set<MDNode>();
@@ -109,15 +126,13 @@ export function chainOf(first: MDNode | undefined, field: string): MDNode[] {
 
 /** The function that a location, variable, label or lexical block is in. */
 export function subprogramOf(node: MDNode | undefined): MDNode | undefined {
-  return chainOf(node, 'scope').find(({ tag }) => tag === 'DISubprogram');
+  return findInChain(node, 'scope', ({ tag }) => tag === 'DISubprogram');
 }
 
 /** The size of a variable in bits, seen through typedefs and qualifiers, if it is a constant. */
 export function variableSize(variable: MDNode): number | undefined {
-  for (const type of chainOf(nodeField(variable, 'type'), 'baseType')) {
-    const size = numberField(type, 'size');
-    if (size !== 0) return size;
-    if (type.tag !== 'DIDerivedType') break;
-  }
-  return undefined;
+  const sized = findInChain(nodeField(variable, 'type'), 'baseType', (type) => {
+    return type.tag !== 'DIDerivedType' || numberField(type, 'size') !== 0;
+  });
+  return (sized && numberField(sized, 'size')) || undefined;
 }

@@ -105,5 +105,6 @@ function mentioned(mention: Metadata | undefined): Value | MDNode | undefined {
 /** The records that name a value, each once. */
 export function debugUsers(value: Value): DebugRecord[] {
   if (!value.metadataUses) return [];
-  return [...new Set(value.metadataUses.flatMap(({ record }) => (record ? [record] : [])))];
+  const records = value.metadataUses.map(({ record }) => record).filter((record) => !!record);
+  return records.length < 2 ? records : [...new Set(records)];
 }

@@ -218,9 +218,7 @@ class AnyInstruction extends InstructionBase {
     return count;
   }
   get args(): Value[] {
-    const args = this.operands;
-    args.length = this.argumentCount;
-    return args;
+    return this.operands.slice(0, this.argumentCount);
   }
 }
 

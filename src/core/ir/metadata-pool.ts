@@ -91,12 +91,21 @@ function hashOfOperand(operand: MDOperand): number {
   return operand.kind === 'string' ? hashOfText(operand.bytes) : operand.value.id;
 }
 
+/** A number may be held as a bigint in one and not in the other. */
+function isSameScalar(a: MDScalar, b: MDScalar): boolean {
+  return a === b || String(a) === String(b);
+}
+
+function isSameOperand(a: MDOperand, b: MDOperand): boolean {
+  return a === b || operandKey(a) === operandKey(b);
+}
+
 function isSameNode(a: MDNode, b: MDNode): boolean {
   return (
     a.tag === b.tag &&
     a.scalars.length === b.scalars.length &&
     a.operands.length === b.operands.length &&
-    a.scalars.every((scalar, at) => String(scalar) === String(b.scalars[at])) &&
-    a.operands.every((operand, at) => operandKey(operand) === operandKey(b.operands[at]))
+    a.scalars.every((scalar, at) => isSameScalar(scalar, b.scalars[at])) &&
+    a.operands.every((operand, at) => isSameOperand(operand, b.operands[at]))
   );
 }

@@ -8,13 +8,21 @@ export function toSigned(value: bigint, width: number): bigint {
   return BigInt.asIntN(width, value);
 }
 
+/** Every sum on bigints makes a new one, so the masks of the usual widths are made once. */
+const POWERS_OF_TWO = Array.from({ length: 129 }, (_, exponent) => 1n << BigInt(exponent));
+const ALL_ONES = POWERS_OF_TWO.map((power) => power - 1n);
+
+export function powerOfTwo(exponent: number): bigint {
+  return POWERS_OF_TWO[exponent] ?? 1n << BigInt(exponent);
+}
+
 export function allOnes(width: number): bigint {
-  return (1n << BigInt(width)) - 1n;
+  return ALL_ONES[width] ?? powerOfTwo(width) - 1n;
 }
 
 /** Only the sign bit: the bit pattern of the smallest signed value. */
 export function signedMin(width: number): bigint {
-  return 1n << BigInt(width - 1);
+  return powerOfTwo(width - 1);
 }
 
 export function signedMax(width: number): bigint {
@@ -31,7 +39,8 @@ export function fitsUnsigned(value: bigint, width: number): boolean {
 
 /** The number of bits needed to write a value that is not negative. */
 export function bitLength(value: bigint): number {
-  if (value === 0n) return 0;
+  if (value <= 0xffff_ffffn) return 32 - Math.clz32(Number(value));
+  if (value <= 0xffff_ffff_ffff_ffffn) return 32 + bitLength(value >> 32n);
   const hex = value.toString(16);
   return hex.length * 4 - (Math.clz32(Number.parseInt(hex[0], 16)) - 28);
 }

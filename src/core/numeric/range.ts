@@ -3,7 +3,15 @@
  * may run past the largest value and on through zero. So one form serves both readings: in `i8`,
  * the arc from 254 to 1 is the signed range from -2 to 1.
  */
-import { allOnes, signedMax, signedMin, toSigned, wrap, type IntegerPredicate } from './integer';
+import {
+  allOnes,
+  powerOfTwo,
+  signedMax,
+  signedMin,
+  toSigned,
+  wrap,
+  type IntegerPredicate,
+} from './integer';
 
 /** The integers from `low` to `high`, both included. */
 export type Interval = readonly [low: bigint, high: bigint];
@@ -18,7 +26,7 @@ export class IntegerRange {
   ) {}
 
   static full(width: number): IntegerRange {
-    return new IntegerRange(width, 0n, 1n << BigInt(width));
+    return new IntegerRange(width, 0n, powerOfTwo(width));
   }
 
   static empty(width: number): IntegerRange {
@@ -86,7 +94,7 @@ export class IntegerRange {
   }
 
   get isFull(): boolean {
-    return this.size >> BigInt(this.width) !== 0n;
+    return this.size > allOnes(this.width);
   }
 
   /** The value, if there is exactly one. */

@@ -1,5 +1,6 @@
 /** A debugger never stops in a scope that has no instruction left, so its variables can go too. */
-import { chainOf, readLocation } from '../../core/ir/debug-nodes';
+import { nodeField } from '../../core/ir/debug-nodes';
+import type { DebugRecord } from '../../core/ir/debug-record';
 import { eraseDebugRecord } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
 import type { Instruction } from '../../core/ir/instruction';
@@ -14,18 +15,13 @@ export function dropRecordsOfDeadScopes(
   cx: PassContext<object>,
 ): void {
   const { instructions } = fn;
-  if (instructions.every(({ debugRecords }) => debugRecords.length === 0)) return;
-  const locations = instructions.flatMap((inst) => {
-    return live.has(inst) || inst.isTerminator ? chainOf(inst.debugLocation, 'inlinedAt') : [];
+  const records: DebugRecord[] = [];
+  for (const inst of instructions) for (const record of inst.debugRecords) records.push(record);
+  if (records.length === 0) return;
+  const scopes = scopesOf(instructions.filter((inst) => live.has(inst) || inst.isTerminator));
+  const dead = records.filter(({ kind, debugLocation }) => {
+    return kind !== 'assign' && !scopes.has(nodeField(debugLocation, 'scope'));
   });
-  const scopes = new Set<MDNode | undefined>(
-    [...new Set(locations)].flatMap((at) => chainOf(at, 'scope')),
-  );
-  const dead = instructions
-    .flatMap(({ debugRecords }) => debugRecords)
-    .filter(
-      (record) => record.kind !== 'assign' && !scopes.has(readLocation(record.debugLocation).scope),
-    );
   if (dead.length === 0) return;
   cx.rewrite(
     why`Removed ${counted(dead.length, 'debug record')} of scopes with no code left`,
@@ -33,4 +29,13 @@ export function dropRecordsOfDeadScopes(
       for (const record of dead) eraseDebugRecord(record);
     },
   );
+}
+
+/** The scopes around the instructions, and around the calls that they were inlined into. */
+function scopesOf(instructions: readonly Instruction[]): Set<MDNode | undefined> {
+  const nodes = new Set(instructions.map(({ debugLocation }) => debugLocation));
+  for (const node of nodes) {
+    if (node) nodes.add(nodeField(node, 'scope')).add(nodeField(node, 'inlinedAt'));
+  }
+  return nodes;
 }

@@ -5,6 +5,7 @@
 import { comesBefore, type BasicBlock } from '../../ir/block';
 import { argumentAttribute, callHas, mayWriteMemory } from '../../ir/effects';
 import { Flag } from '../../ir/flags';
+import type { Argument } from '../../ir/function';
 import { isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
 import { VOID } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -59,7 +60,7 @@ function fateOf(user: Instruction, index: number): Fate {
 }
 
 /** The instructions that let a local object escape, unless it has too many uses to tell. */
-function escapesOf(object: Value): Instruction[] | undefined {
+function findEscapes(object: Value): Instruction[] | undefined {
   const escapes: Instruction[] = [];
   const pointers = new Set([object]);
   let count = 0;
@@ -73,6 +74,15 @@ function escapesOf(object: Value): Instruction[] | undefined {
     }
   }
   return escapes;
+}
+
+const knownEscapes = cachedAnalysis('version', () => new Map<Value, Instruction[] | undefined>());
+
+/** A search for one load asks about the same object at every call that it passes. */
+function escapesOf(object: Argument | Instruction): readonly Instruction[] | undefined {
+  const known = knownEscapes(object.fn);
+  if (!known.has(object)) known.set(object, findEscapes(object));
+  return known.get(object);
 }
 
 const laterBlocks = cachedAnalysis('cfgVersion', () => new Map<BasicBlock, Set<BasicBlock>>());
@@ -94,7 +104,8 @@ export function mayLeadTo(from: BasicBlock, to: BasicBlock): boolean {
 
 /** Whether others may hold a pointer to the object: by the time `before` starts, or else ever. */
 export function mayHaveEscaped(object: Value, before?: Instruction): boolean {
-  const escapes = isLocalObject(object) ? escapesOf(object) : undefined;
+  const isInFunction = object.kind === 'argument' || object.kind === 'instruction';
+  const escapes = isInFunction && isLocalObject(object) ? escapesOf(object) : undefined;
   if (!escapes || !before) return escapes?.length !== 0;
   return escapes.some(
     (escape) =>

@@ -18,7 +18,10 @@ export function renamedPointer(pointer: Value): Value | undefined {
   if (is(pointer, 'phi') && pointer.operandCount === 1) return pointer.operand(0);
   if (!isCallLike(pointer)) return undefined;
   if (RETURN_THEIR_ARGUMENT.includes(pointer.intrinsic ?? '')) return pointer.operand(0);
-  return pointer.args.find((_, index) => argumentAttribute(pointer, index, 'returned'));
+  for (let index = 0, count = pointer.argumentCount; index < count; index++) {
+    if (argumentAttribute(pointer, index, 'returned')) return pointer.operand(index);
+  }
+  return undefined;
 }
 
 /** The pointer that this one is computed from, if both are sure to point into one object. */

@@ -8,7 +8,7 @@ import {
   type ExpressionOperation,
   type Fragment,
 } from '../../ir/debug-expression';
-import { debugNode, readLocation, variableSize } from '../../ir/debug-nodes';
+import { debugNode, nodeField, variableSize } from '../../ir/debug-nodes';
 import { DebugRecord, debugUsers } from '../../ir/debug-record';
 import { addDebugRecords } from '../../ir/edit';
 import { is, type Load, type Phi, type Store } from '../../ir/instruction';
@@ -25,7 +25,8 @@ import type { Value } from '../../ir/values';
 export function describeValueAt(declared: DebugRecord, inst: Store | Load | Phi): void {
   const { module } = inst.fn;
   const { variable, expression } = declared;
-  const { scope, inlinedAt } = readLocation(declared.debugLocation);
+  const scope = nodeField(declared.debugLocation, 'scope');
+  const inlinedAt = nodeField(declared.debugLocation, 'inlinedAt');
   const recordOf = (location: Value): DebugRecord[] => {
     const debugLocation = debugNode(module, 'DILocation', { scope, inlinedAt });
     return [new DebugRecord('value', { location, variable, expression, debugLocation })];
