@@ -40,3 +40,24 @@ test('help lists the tools, and the passes of opt', async () => {
   expect((await run(['--help'])).stdout).toMatch(/^ {2}opt +Run passes/m);
   expect((await run(['opt', '--help'])).stdout).toMatch(/^ {2}gvn-sink +Sink/m);
 });
+
+test("only opt lists the flags of passes, and after the tool's own options", async () => {
+  expect((await run(['opt', '--help'])).stdout).toMatch(/-mtriple[^]*-keep-loops/);
+  const { stdout } = await run(['check', '--help']);
+  expect(stdout).toContain("'irlab opt --help' lists");
+  expect(stdout).not.toContain('-keep-loops');
+});
+
+test.each([
+  ['lit wide', 1],
+  ['FileCheck wide --input-file plain', 2],
+  ['FileCheck plain --input-file wide', 1],
+  ['link wide', 1],
+  ['opt -S -load-pass-plugin=wide plain', 1],
+])('%s names the encoding of a file in UTF-16', async (command, status) => {
+  const plain = `; RUN: opt -S %s | FileCheck %s\n; CHECK: ret void\n${MODULE}`;
+  const wide = Buffer.from(`\ufeff${plain}`, 'utf16le').toString('utf8');
+  const result = await run(command.split(' '), { files: { plain, wide }, allowPlugins: true });
+  expect(result.stdout + result.stderr).toContain('iconv -f UTF-16 -t UTF-8');
+  expect(result.status).toBe(status);
+});

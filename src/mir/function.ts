@@ -88,30 +88,19 @@ export class MachineFunction {
       registers.set(operand.register, register);
       return { ...operand, register };
     };
-    copy.blocks = this.blocks.map((old) => {
+    const instructionFor = (old: Instruction): Instruction => {
+      const [outputs, operands] = [old.outputs.map(operandFor), old.operands.map(operandFor)];
+      const { annotations, memory, sourceOffset } = old;
+      const inst = new Instruction(old.id, old.opcode, outputs, operands, old.flags);
+      return Object.assign(inst, { annotations, memory, sourceOffset });
+    };
+    for (const [old, block] of blocks) {
       const { description, liveIns, sourceOffset } = old;
-      const successors = old.successors.map((edge) => ({ ...edge, block: blockFor(edge.block) }));
-      const block = Object.assign(blockFor(old), {
-        description,
-        liveIns,
-        sourceOffset,
-        successors,
-      });
-      for (const { id, opcode, outputs, operands, flags, ...rest } of old.instructions) {
-        const inst = new Instruction(
-          id,
-          opcode,
-          outputs.map(operandFor),
-          operands.map(operandFor),
-          flags,
-        );
-        inst.annotations = rest.annotations;
-        inst.memory = rest.memory;
-        inst.sourceOffset = rest.sourceOffset;
-        copy.insert(inst, block);
-      }
-      return block;
-    });
+      Object.assign(block, { description, liveIns, sourceOffset });
+      block.successors = old.successors.map((edge) => ({ ...edge, block: blockFor(edge.block) }));
+      for (const inst of old.instructions) copy.insert(instructionFor(inst), block);
+      copy.blocks.push(block);
+    }
     return copy;
   }
 

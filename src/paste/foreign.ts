@@ -5,20 +5,34 @@ import { hasTopLevelLine, hasMachineBody } from './recognize';
 /** What a decoder of UTF-8 gives for bytes that are not UTF-8. */
 const UNREADABLE = '\ufffd';
 
-const convert = (encoding: string): string => `iconv -f ${encoding} -t UTF-8 FILE > out.ll`;
+const convert = (encoding: string): string => `iconv -f ${encoding} -t UTF-8 FILE > NEW-FILE`;
+
+/** The first characters are enough to tell. */
+const HEAD_LENGTH = 400;
+const FEWEST_ZEROS = 3;
+
+const zerosIn = (text: string): number => text.split('\0').length - 1;
 
 /** Says what the bytes were, if they were not UTF-8 text. */
 export function diagnoseBytes(text: string): string | undefined {
-  const head = text.slice(0, 400);
+  const head = text.slice(0, HEAD_LENGTH);
   if (/^BC(\ufffd|ÀÞ)/.test(head) || head.startsWith(`${UNREADABLE}${UNREADABLE}\u0017\v`)) {
     return 'This is LLVM bitcode, and irlab reads IR as text: llvm-dis FILE -o out.ll converts it.';
   }
-  const zeros = head.split('\0').length - 1;
-  if (zeros < 3) return undefined;
+  if (zerosIn(head) < FEWEST_ZEROS) return undefined;
+  return (
+    diagnoseEncoding(head) ??
+    'This is a binary file, not IR text: clang -S -emit-llvm writes IR from source code.'
+  );
+}
+
+/** Says so if the bytes were UTF-16 or UTF-32, as some Windows shells write any text. */
+export function diagnoseEncoding(text: string): string | undefined {
+  const head = text.slice(0, HEAD_LENGTH);
+  const zeros = zerosIn(head);
+  if (zeros < FEWEST_ZEROS || zeros * 3 < head.length) return undefined;
   const body = head.replace(/^(\0\0)?\ufffd+/, '');
-  if (zeros * 3 < head.length || /[^\t\n\r -\uffff]/.test(body.replaceAll('\0', ''))) {
-    return 'This is a binary file, not IR text: clang -S -emit-llvm writes IR from source code.';
-  }
+  if (/[^\t\n\r -\uffff]/.test(body.replaceAll('\0', ''))) return undefined;
   const hasByteOrderMark = body.length < head.length;
   const guessedOrder = head.startsWith('\0') ? 'BE' : 'LE';
   const order = hasByteOrderMark ? '' : guessedOrder;

@@ -3,6 +3,7 @@ import { formatDiagnostic, SourceText } from '../core/support/diagnostic';
 import { compileChecks } from '../filecheck/compile';
 import { normalize } from '../filecheck/normalize';
 import { reportChecks, type CheckResult, type Position } from '../filecheck/report';
+import { diagnoseEncoding } from '../paste/foreign';
 import { checkOptionsOf, FILECHECK_OPTIONS } from './filecheck-options';
 import { nameOfInput, readInput } from './input';
 import { Status, ToolError, type Host, type Tool } from './tool';
@@ -36,7 +37,7 @@ export const fileCheck: Tool = {
     const compiled = compileChecks(checkText, options);
     if ('error' in compiled) {
       const { message, diagnostic } = compiled.error;
-      if (!diagnostic) throw new ToolError(message, CANNOT_CHECK);
+      if (!diagnostic) throw new ToolError(diagnoseEncoding(checkText) ?? message, CANNOT_CHECK);
       host.stderr(quoter(checkPath, checkText).at(diagnostic, 'error', message));
       return CANNOT_CHECK;
     }
@@ -57,7 +58,10 @@ export const fileCheck: Tool = {
       const { line = 1 } = failures[0].matched ?? failures[0].searched ?? {};
       host.stderr(input.excerpt(line - LINES_AROUND, line + 2 * LINES_AROUND));
     }
-    return failures.length > 0 ? Status.badInput : Status.success;
+    if (failures.length === 0) return Status.success;
+    const encoding = diagnoseEncoding(inputText);
+    if (encoding) host.stderr(`${nameOfInput(inputPath)}: note: ${encoding}\n`);
+    return Status.badInput;
   },
 };
 

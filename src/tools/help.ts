@@ -1,4 +1,5 @@
 import type { OptionSpec } from './arguments';
+import { PIPELINE_FLAGS } from './opt-options';
 import type { Tool } from './tool';
 
 const WIDEST_TERM = 30;
@@ -19,14 +20,24 @@ function optionTerm({ name, kind, placeholder, isJoined, isValueOptional }: Opti
   return kind === 'switch' ? `-${name}` : `-${name}${isJoined ? '' : '='}${placeholder ?? 'N'}`;
 }
 
+function optionTable(title: string, options: readonly OptionSpec[]): string {
+  const rows = options.map((option) => [optionTerm(option), option.summary] as const);
+  return rows.length === 0 ? '' : `${title}:\n${columns(rows)}`;
+}
+
+/** The flags of passes are many, so they come last, and only `opt` lists them. */
 export function toolHelp({ name, usage, summary, options, epilogue }: Tool): string {
-  const table = columns(
-    options
-      .filter(({ isUnlisted }) => !isUnlisted)
-      .map((option) => [optionTerm(option), option.summary]),
-  );
-  const parts = [`Usage: irlab ${name} ${usage}\n`, `${summary}.\n`, table && `Options:\n${table}`];
-  return [...parts, epilogue].filter(Boolean).join('\n');
+  const flags = options.filter((option) => PIPELINE_FLAGS.includes(option));
+  const own = options.filter((option) => !option.isUnlisted && !flags.includes(option));
+  const pointer = "It also takes the flags of passes, which 'irlab opt --help' lists.\n";
+  const parts = [
+    `Usage: irlab ${name} ${usage}\n`,
+    `${summary}.\n`,
+    optionTable('Options', own),
+    epilogue,
+    name === 'opt' ? optionTable('Flags of passes', flags) : flags.length > 0 && pointer,
+  ];
+  return parts.filter(Boolean).join('\n');
 }
 
 export function overview(tools: readonly Tool[]): string {

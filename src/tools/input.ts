@@ -2,8 +2,8 @@ import type { Module } from '../core/ir/module';
 import { formatDiagnostic, SourceText } from '../core/support/diagnostic';
 import type { TargetOverride } from '../core/target/triple';
 import { loadModule } from '../core/verify/load';
-import { diagnoseBytes, diagnoseMisreading } from '../paste/foreign';
-import type { Host } from './tool';
+import { diagnoseBytes, diagnoseEncoding, diagnoseMisreading } from '../paste/foreign';
+import { ToolError, type Host } from './tool';
 
 /** The file that takes output and keeps none. */
 export const NOWHERE = '/dev/null';
@@ -16,6 +16,13 @@ export function nameOfInput(path: string): string {
 /** `-` stands for standard input. */
 export function readInput(path: string, host: Host): Promise<string> {
   return path === '-' ? host.readStdin() : host.readFile(path);
+}
+
+/** Gives the text back. Throws {@link ToolError} if its file has another encoding. */
+export function requireUtf8(text: string, path: string): string {
+  const diagnosis = diagnoseEncoding(text);
+  if (diagnosis) throw new ToolError(`${nameOfInput(path)}: ${diagnosis}`);
+  return text;
 }
 
 /**

@@ -1,8 +1,9 @@
 import { join } from 'shlex';
 import { encodeLink } from '../link/format';
+import { diagnoseBytes } from '../paste/foreign';
 import { readInput } from './input';
 import { PIPELINE_FLAGS, stepsOf } from './opt-options';
-import { Status, type Tool } from './tool';
+import { Status, ToolError, type Tool } from './tool';
 
 /** Where `irlab serve` listens unless told otherwise. */
 export const DEFAULT_PORT = 4780;
@@ -27,8 +28,11 @@ export const link: Tool = {
     // A mistake in the pipeline is better found now than by whoever opens the link.
     stepsOf(args);
     const flags = args.given.filter(({ name }) => name !== 'passes' && name !== 'base');
+    const source = await readInput(args.inputPath(), host);
+    const notText = diagnoseBytes(source);
+    if (notText) throw new ToolError(notText);
     const fragment = encodeLink({
-      source: await readInput(args.inputPath(), host),
+      source,
       pipeline: args.text('passes'),
       flags: join(flags.flatMap(({ words }) => words)) || undefined,
     });

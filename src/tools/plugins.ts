@@ -4,6 +4,7 @@ import type { Failure } from '../pipeline/run';
 import { loadPlugins } from '../plugin';
 import { PluginError, type PluginFile } from '../plugin/protocol';
 import type { Arguments, OptionSpec } from './arguments';
+import { requireUtf8 } from './input';
 import { Status, ToolError, Unsupported, type Host } from './tool';
 
 export const PLUGIN_OPTION: OptionSpec = {
@@ -26,7 +27,7 @@ export async function pluginFilesOf(args: Arguments, host: Host): Promise<Plugin
           'allowPlugins. A RUN line in the app cannot load a pass: put it in My pass',
       );
     }
-    files.push({ name, text: await host.readFile(name) });
+    files.push({ name, text: requireUtf8(await host.readFile(name), name) });
   }
   return files;
 }

@@ -5,20 +5,18 @@ import {
   between,
   customIf,
   elementsAtLeast,
-  isPowerOfTwo,
   legalFor,
   legalIf,
   lower,
   lowerIf,
   mostLanes,
-  nextPowerOfTwo,
   oneOf,
   resize,
-  roundUp,
   scalarize,
   toPowerOfTwo,
   type Rule,
 } from '../legalize/rules';
+import { isPowerOfTwo, nextPowerOfTwo, roundUp } from '../legalize/sizes';
 import { scalar, type LowLevelType } from '../types';
 import { packPair } from './expansions';
 import {

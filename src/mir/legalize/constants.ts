@@ -13,18 +13,7 @@ import {
 } from '../../core/numeric/integer';
 import { spendFuel } from '../../core/support/fuel';
 import { registersIn, type Operand, type Register } from '../instruction';
-import { isHint } from '../opcodes';
-
-/** The register at the far end of a chain of copies. */
-export function throughCopies(register: Register): Register {
-  for (let at = register; ;) {
-    const { opcode = '', sources = [] } = at.definition ?? {};
-    const from: Register | undefined = sources[0];
-    if ((opcode !== 'COPY' && !isHint(opcode)) || !from?.declaredType || from === at) return at;
-    spendFuel();
-    at = from;
-  }
-}
+import { throughCopies } from './copies';
 
 function constantIn({ definition }: Register): bigint | undefined {
   return definition?.opcode === 'G_CONSTANT' ? definition.number : undefined;

@@ -4,6 +4,7 @@ import { KnownBits } from '../../core/numeric/known-bits';
 import { computeKnownBits } from '../../core/numeric/known-bits-arithmetic';
 import { spendFuel } from '../../core/support/fuel';
 import type { Instruction, Register } from '../instruction';
+import { throughPlainCopies } from './copies';
 
 const ARITHMETIC: Readonly<Record<string, IntegerOperation | undefined>> = {
   G_ADD: 'add',
@@ -17,24 +18,13 @@ const ARITHMETIC: Readonly<Record<string, IntegerOperation | undefined>> = {
   G_ASHR: 'ashr',
 };
 
-function copiedFrom(register: Register): Register {
-  let at = register;
-  while (at.definition?.opcode === 'COPY') {
-    const from: Register | undefined = at.definition.sources[0];
-    if (!from?.declaredType || from === at) break;
-    spendFuel();
-    at = from;
-  }
-  return at;
-}
-
 /**
  * `depth` is how many instructions to look through. Of a vector, it tells what holds for `lane`,
  * or else for every lane.
  */
 export function knownBits(wanted: Register, depth: number, lane?: number): KnownBits {
   spendFuel();
-  const register = copiedFrom(wanted);
+  const register = throughPlainCopies(wanted);
   const width = register.type.element.bits;
   const unknown = new KnownBits(width);
   const inst = register.definition;
@@ -146,7 +136,7 @@ function bitsOfParts(
 /** How many of the top bits are known to equal the sign bit, counting that bit. */
 export function signBits(wanted: Register, depth: number): number {
   spendFuel();
-  const register = copiedFrom(wanted);
+  const register = throughPlainCopies(wanted);
   const inst = register.definition;
   if (inst?.opcode === 'G_CONSTANT') return knownBits(register, 1).signBits;
   if (!inst || depth === 0) return 1;

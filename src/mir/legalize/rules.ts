@@ -10,6 +10,7 @@ import type { Instruction } from '../instruction';
 import { byOpcode, signatureOf } from '../opcodes';
 import { scalar, type LowLevelType } from '../types';
 import type { Expansion } from './actions/action';
+import { isPowerOfTwo, nextPowerOfTwo, roundUp } from './sizes';
 
 type Types = readonly LowLevelType[];
 
@@ -120,18 +121,6 @@ export function between(index: number, least: number, most: number): Rule {
 /** Like {@link atLeast}, but for the lanes of vectors too. */
 export function elementsAtLeast(index: number, bits: number): Rule {
   return resize('widen', index, (type) => type.element.bits < bits && type.withElementBits(bits));
-}
-
-export function nextPowerOfTwo(value: number): number {
-  return 2 ** Math.ceil(Math.log2(value));
-}
-
-export function isPowerOfTwo(value: number): boolean {
-  return nextPowerOfTwo(value) === value;
-}
-
-export function roundUp(value: number, multiple: number): number {
-  return Math.ceil(value / multiple) * multiple;
 }
 
 /** A scalar whose size is no power of two grows to the next one, and to `least` at least. */

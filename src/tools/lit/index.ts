@@ -61,7 +61,7 @@ const isSuccess = (verdict: string): boolean => verdict === 'PASS' || verdict ==
 async function update(path: string, host: Host, tools: ToolTable): Promise<void> {
   const updated = await updateTest(path, host, tools);
   if ('error' in updated) return host.stdout(`Left ${path} as it was: ${updated.error}\n`);
-  await host.writeFile(path, updated.text);
+  await (host.replaceFile?.(path, updated.text) ?? host.writeFile(path, updated.text));
   host.stdout(`Wrote new CHECK lines in ${path}\n`);
 }
 

@@ -1,4 +1,5 @@
 /** Runs the RUN lines of one test file, and says what became of each as plain data. */
+import { requireUtf8 } from '../input';
 import { Status, ToolError, Unsupported, type CheckRun, type Host, type ToolTable } from '../tool';
 import { parseCommandLine } from './command-line';
 import { readScript, type RunLine, type Script } from './script';
@@ -27,7 +28,7 @@ export async function runTest(
 ): Promise<TestResult> {
   let script: Script;
   try {
-    script = readScript(await host.readFile(path));
+    script = readScript(requireUtf8(await host.readFile(path), path));
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
     return { verdict: 'UNRESOLVED', reason: error.message, lines: [] };

@@ -30,7 +30,11 @@ export async function updateTest(
   const obstacle = obstacleIn(await runTest(path, host, recording));
   if (obstacle) return { error: obstacle };
 
-  const generated = withGeneratedChecks(await host.readFile(path), outputs);
+  const text = await host.readFile(path);
+  // This is what the decoder leaves of a byte that it cannot read.
+  if (text.includes('\ufffd'))
+    return { error: 'it has bytes that are not UTF-8, which would be lost' };
+  const generated = withGeneratedChecks(text, outputs);
   if ('error' in generated) return generated;
   // Options such as --implicit-check-not can ask for more than generated checks give.
   const readFile = (file: string): Promise<string> => {

@@ -72,3 +72,10 @@ test('a folder is searched for tests, which read their inputs and write nothing'
 test('it is no success when no test could run', async () => {
   expect((await run(['lit', 'a.ll'], { files: { 'a.ll': '; RUN: clang' } })).status).toBe(1);
 });
+
+test('--update-tests leaves alone a file whose bytes it could not write back', async () => {
+  const text = `; RUN: opt -S %s | FileCheck %s\n; CHECK: absent\n; caf\ufffd\ndefine void @f() {\nret void\n}\n`;
+  const result = await run(['lit', '--update-tests', 'a.ll'], { files: { 'a.ll': text } });
+  expect(result.stdout).toContain('Left a.ll as it was: it has bytes that are not UTF-8');
+  expect(result.files['a.ll']).toBe(text);
+});

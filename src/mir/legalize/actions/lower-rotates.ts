@@ -4,8 +4,8 @@
  */
 import type { Register } from '../../instruction';
 import { byOpcode } from '../../opcodes';
-import { throughCopies } from '../constants';
-import { isPowerOfTwo } from '../rules';
+import { throughCopies } from '../copies';
+import { isPowerOfTwo } from '../sizes';
 import type { Context, Expansion } from './action';
 
 /** Whether every lane is undefined, or a constant that is no multiple of `width`. */

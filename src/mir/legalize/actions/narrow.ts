@@ -15,7 +15,8 @@ import { convertResult, convertSources, noWay, type Context, type Resizer } from
 import { narrowProduct } from './narrow-multiply';
 import { narrowShift } from './narrow-shift';
 import { splitPhi } from './phi';
-import { crumble, cut, greatestCommonDivisor, join, joinAndTruncate, regroup } from './pieces';
+import { crumble, cut, join, joinAndTruncate, regroup } from './pieces';
+import { greatestCommonDivisor } from '../sizes';
 
 function requireEvenPieces({ inst }: Context, type: LowLevelType): void {
   if (inst.result.type.isVector || inst.result.type.bits % type.bits !== 0) noWay();

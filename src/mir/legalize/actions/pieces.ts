@@ -2,23 +2,7 @@
 import type { Register } from '../../instruction';
 import { scalar, type LowLevelType } from '../../types';
 import type { Builder, Extension } from '../builder';
-
-export function greatestCommonDivisor(a: number, b: number): number {
-  return b === 0 ? a : greatestCommonDivisor(b, a % b);
-}
-
-export function leastCommonMultiple(a: number, b: number): number {
-  return (a / greatestCommonDivisor(a, b)) * b;
-}
-
-export function inGroups<T>(items: readonly T[], size: number): T[][] {
-  const length = Math.ceil(items.length / size);
-  return Array.from({ length }, (_, index) => items.slice(index * size, (index + 1) * size));
-}
-
-export function padded<T>(items: readonly T[], length: number, filler: () => T): T[] {
-  return Array.from({ length }, (_, index) => items[index] ?? filler());
-}
+import { greatestCommonDivisor, inGroups, leastCommonMultiple, padded } from '../sizes';
 
 /** Pieces of `bits` bits. A register of that size is its own only piece. */
 export function crumble(b: Builder, register: Register, bits: number): readonly Register[] {

@@ -4,7 +4,7 @@ import { signatureOf } from '../../opcodes';
 import type { Builder } from '../builder';
 import { allSources, convertResult, convertSources, noWay, type Resizer } from './action';
 import { splitPhi } from './phi';
-import { inGroups, padded } from './pieces';
+import { inGroups, padded } from '../sizes';
 
 /** Vectors of `lanes` lanes, and then a shorter one if lanes are left over. */
 function cutVector(b: Builder, register: Register, lanes: number): readonly Register[] {

@@ -19,16 +19,8 @@ import {
   type Context,
   type Resizer,
 } from './action';
-import {
-  crumble,
-  greatestCommonDivisor,
-  inGroups,
-  joinAndTruncate,
-  leastCommonMultiple,
-  pack,
-  padded,
-  unpack,
-} from './pieces';
+import { crumble, joinAndTruncate, pack, unpack } from './pieces';
+import { greatestCommonDivisor, inGroups, leastCommonMultiple, padded } from '../sizes';
 
 function extendSources(cx: Context, type: LowLevelType, how: Extension, places: number[]): void {
   convertSources(cx, places, (source) => cx.b.op(how, type, source));

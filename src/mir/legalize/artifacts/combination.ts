@@ -1,6 +1,6 @@
 import type { Instruction, Register } from '../../instruction';
 import type { Context } from '../actions/action';
-import { throughCopies } from '../constants';
+import { throughCopies } from '../copies';
 
 export interface CombineContext extends Context {
   /** Has everything that reads `old` read `register` instead. */

@@ -5,7 +5,7 @@
  *   %v:_(s64) = G_MERGE_VALUES %a, %b     =>    %v is %w
  */
 import type { Register } from '../../instruction';
-import { inGroups } from '../actions/pieces';
+import { inGroups } from '../sizes';
 import { feederOf, MERGES, type Combination, type CombineContext } from './combination';
 import { unmergedBy } from './trace';
 

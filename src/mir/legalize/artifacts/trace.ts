@@ -3,7 +3,7 @@ import { spendFuel } from '../../../core/support/fuel';
 import type { Instruction, Register } from '../../instruction';
 import type { LowLevelType } from '../../types';
 import type { Context } from '../actions/action';
-import { throughCopies } from '../constants';
+import { throughCopies } from '../copies';
 
 /** A register that exists, or one that could be built. */
 interface Origin {

@@ -5,8 +5,8 @@
  *   %x, %y = G_UNMERGE_VALUES %w          =>    %x is %a, and %y is %b
  */
 import type { Instruction, Register } from '../../instruction';
-import { inGroups, padded } from '../actions/pieces';
-import { throughCopies } from '../constants';
+import { inGroups, padded } from '../sizes';
+import { throughCopies } from '../copies';
 import { CASTS, feederOf, MERGES, type Combination, type CombineContext } from './combination';
 import { earlierTwin } from './trace';
 
