@@ -1,4 +1,4 @@
-import { expect, test } from './app';
+import { App, expect, test } from './app';
 
 const FUNCTIONS = 900;
 const source = Array.from({ length: FUNCTIONS }, (_, number) => {
@@ -21,4 +21,22 @@ test('a large module opens on one function, and its whole diff is fetched by scr
   await app.reasons.getByRole('button', { name: '%dead150', exact: true }).click();
   await expect(app.diff.locator('.spotlit')).toContainText('%dead150 ');
   await expect(app.diff.locator('.spotlit')).toBeInViewport();
+});
+
+test('typing in a long text survives a reload or a close that follows at once', async ({
+  app,
+  page,
+  context,
+}) => {
+  await app.open({ source: `${'; some padding\r\n'.repeat(40_000)}; end`, pipeline: 'dce' });
+  await app.typeAtEnd(' onex');
+  await page.keyboard.press('Backspace');
+  await page.reload();
+  await app.typeAtEnd(' two');
+  await page.close();
+
+  const next = new App(await context.newPage());
+  await next.open();
+  await next.typeAtEnd('!');
+  await expect(next.editor).toContainText('; end one two!');
 });

@@ -1,6 +1,6 @@
 /** Lines up two versions of a listing. */
 import { diffArrays } from 'diff';
-import type { Line, Listing, Section } from './listing';
+import type { Line, Lines, Listing, Section } from './listing';
 
 /** What is on one side only was removed or added. */
 export interface Pair<T> {
@@ -21,8 +21,6 @@ export function alignSections(before: Listing, after: Listing): Pair<Section>[] 
   return pairUp(before, after, longestRisingRun(sharedItems(before, after, ({ name }) => name)));
 }
 
-type Lines = Pick<Section, 'lines'>;
-
 export function alignLines({ before, after }: Pair<Lines>, matching: Matching): Pair<Line>[] {
   const [old, now] = [before?.lines ?? [], after?.lines ?? []];
   if (before === after) return old.map((line) => ({ before: line, after: line }));
@@ -33,7 +31,7 @@ export function alignLines({ before, after }: Pair<Lines>, matching: Matching): 
   return pairUp(oldText, newText, matchText(old, now));
 }
 
-interface ChangeCount {
+export interface ChangeCount {
   readonly added: number;
   readonly removed: number;
 }
@@ -44,6 +42,7 @@ const counts = new WeakMap<Lines, WeakMap<Lines, ChangeCount>>();
 
 /** The number of lines added and removed. A changed line counts as both. */
 export function countChanges(pair: Pair<Section>, matching: Matching): ChangeCount {
+  if (pair.before === pair.after) return NO_CHANGE;
   const cheapest = (side: Section | undefined): Lines | undefined =>
     (matching === 'identity' && side?.stable) || side;
   const [before, after] = [cheapest(pair.before), cheapest(pair.after)];

@@ -1,6 +1,6 @@
 /** Leaves the clutter out of a listing, for reading only: what remains may not be valid IR. */
 import { ATTRIBUTES } from '../core/ir/attribute-table';
-import type { Line, Section } from './listing';
+import type { Line, Lines } from './listing';
 
 export type Clutter = 'debugInfo' | 'metadata' | 'attributes' | 'comments';
 
@@ -31,7 +31,7 @@ const PATTERNS: Readonly<Record<Clutter, Pattern>> = {
   comments: { lines: /^\s*;/, parts: ' +;.*' },
 };
 
-export function hideClutter(section: Section, hidden: readonly Clutter[]): Pick<Section, 'lines'> {
+export function hideClutter(section: Lines, hidden: readonly Clutter[]): Lines {
   if (hidden.length === 0) return section;
   const patterns = hidden.map((kind) => PATTERNS[kind]);
   const parts = new RegExp(

@@ -30,15 +30,23 @@ export interface Section {
    * The same lines with their meanings for text, which is cheaper and enough to count changes.
    * Listings in which the function is unchanged share this one object.
    */
-  readonly stable?: Pick<Section, 'lines'>;
+  readonly stable?: Lines;
   /** The id of each `%name` in it. */
   readonly valueIds?: ReadonlyMap<string, number>;
 }
 
+export type Lines = Pick<Section, 'lines'>;
+
 export type Listing = readonly Section[];
 
-export function lineCountOf(listing: Listing): number {
-  return listing.reduce((sum, section) => sum + (section.lineCount ?? section.lines.length), 0);
+export function lineCountOf(section: Section): number {
+  return section.lineCount ?? section.lines.length;
+}
+
+/** Looks at no more sections than it takes to tell. */
+export function isLongerThan(listing: Listing, lineCount: number): boolean {
+  let sum = 0;
+  return listing.some((section) => (sum += lineCountOf(section)) > lineCount);
 }
 
 /** Lines that have no identity. Those with the same `meaningOf` are taken to be the same line. */

@@ -4,7 +4,7 @@ import { ModulePrinter } from '../core/syntax/print-module';
 import { STABLE_NUMBERING } from '../core/syntax/print/numbering';
 import { Writer } from '../core/syntax/print/writer';
 import { FunctionSnapshot, NUMBERING_BY_ID, type ModuleNumbers } from './function-snapshot';
-import { plainLines, type Line, type Listing, type Section } from './listing';
+import { lineCountOf, plainLines, type Line, type Listing, type Section } from './listing';
 
 const NUMBERS = /([!#])\d+/g;
 
@@ -52,36 +52,77 @@ function moduleNumbers(module: Module, { numbering }: ModulePrinter): ModuleNumb
     sigil === '!' ? numbering.node({ id }) : ((sigil === '#' ? groups : globals).get(id) ?? '?');
 }
 
-/** One function, with the numbers that it has in its module. */
-export function listFunction(fn: IRFunction): Section {
-  const printer = new ModulePrinter(fn.module);
-  const writer = new Writer(fn.module, printer.writer.types, NUMBERING_BY_ID);
-  const [snapshot, numbers] = [new FunctionSnapshot(fn, writer), moduleNumbers(fn.module, printer)];
-  return new FunctionSection(printer.writer.value(fn), fn, snapshot, numbers);
+type Snapshotter = (fn: IRFunction, writer: Writer) => () => FunctionSnapshot;
+
+function always(snapshot: FunctionSnapshot): () => FunctionSnapshot {
+  return () => snapshot;
 }
 
-/** Lists one module again and again as it is edited, printing only what may have changed. */
+/** Prints a function when it is first looked at. */
+const onDemand: Snapshotter = (fn, writer) => {
+  let snapshot: FunctionSnapshot | undefined;
+  return () => (snapshot ??= new FunctionSnapshot(fn, writer));
+};
+
+function functionSections(
+  module: Module,
+  printer: ModulePrinter,
+  snapshotter: Snapshotter,
+  functions: Iterable<IRFunction> = module.functions,
+): Section[] {
+  const writer = new Writer(module, printer.writer.types, NUMBERING_BY_ID);
+  const numbers = moduleNumbers(module, printer);
+  return Array.from(functions, (fn) => {
+    return new FunctionSection(printer.writer.value(fn), fn, snapshotter(fn, writer), numbers);
+  });
+}
+
+/** One function as it is now, with the numbers that it has in its module. */
+export function listFunction(fn: IRFunction): Section {
+  const atOnce: Snapshotter = (_, writer) => always(new FunctionSnapshot(fn, writer));
+  return functionSections(fn.module, new ModulePrinter(fn.module), atOnce, [fn])[0];
+}
+
+interface Known {
+  readonly fn: IRFunction;
+  readonly stamp: string;
+  readonly snapshot: () => FunctionSnapshot;
+}
+
+/** Lists a module and its clones as they are edited, printing only what may have changed. */
 export class ModuleLister {
-  private readonly known = new WeakMap<IRFunction, { stamp: string; snapshot: FunctionSnapshot }>();
+  /** By the id of the function. */
+  private readonly known = new Map<number, Known>();
   private globals: Section | undefined;
   private names = '';
   /** Goes up when the module's globals, types or functions change, since functions name them. */
   private edition = 0;
 
   list(module: Module): Listing {
+    return this.listWith(module, this.sharing);
+  }
+
+  /** For a module that is never edited again. Only the functions that are looked at are printed. */
+  listLazily(module: Module): Listing {
+    return this.listWith(module, onDemand);
+  }
+
+  private listWith(module: Module, snapshotter: Snapshotter): Listing {
     const printer = new ModulePrinter(module);
     const globals = this.sharedIfSame(globalsSection(module, printer));
     const names = Array.from(module.functions, ({ name }) => name).join('\0');
     if (names !== this.names) this.edition++;
     this.names = names;
-    const writer = new Writer(module, printer.writer.types, NUMBERING_BY_ID);
-    const numbers = moduleNumbers(module, printer);
-    const functions = [...module.functions].map((fn): Section => {
-      const snapshot = this.snapshotOf(fn, writer);
-      return new FunctionSection(printer.writer.value(fn), fn, snapshot, numbers);
+    const functions = functionSections(module, printer, (fn, writer) => {
+      const known = this.known.get(fn.id);
+      const stamp = `${this.edition} ${fn.version}`;
+      if (known?.fn === fn && known.stamp === stamp) return known.snapshot;
+      const snapshot = snapshotter(fn, writer);
+      this.known.set(fn.id, { fn, stamp, snapshot });
+      return snapshot;
     });
-    const sections = [globals, ...functions, metadataSection(printer)];
-    return sections.filter((section) => (section.lineCount ?? section.lines.length) > 0);
+    const ifAny = (section: Section): Section[] => (lineCountOf(section) > 0 ? [section] : []);
+    return [...ifAny(globals), ...functions, ...ifAny(metadataSection(printer))];
   }
 
   private sharedIfSame(globals: Section): Section {
@@ -94,15 +135,12 @@ export class ModuleLister {
     return (this.globals = globals);
   }
 
-  private snapshotOf(fn: IRFunction, writer: Writer): FunctionSnapshot {
-    const known = this.known.get(fn);
-    const stamp = `${this.edition} ${fn.version}`;
-    if (known?.stamp === stamp) return known.snapshot;
+  /** Prints a function now. If it reads as it did before, the earlier snapshot stands for it. */
+  private readonly sharing: Snapshotter = (fn, writer) => {
+    const earlier = this.known.get(fn.id)?.snapshot();
     const fresh = new FunctionSnapshot(fn, writer);
-    const snapshot = known?.snapshot.equals(fresh) ? known.snapshot : fresh;
-    this.known.set(fn, { stamp, snapshot });
-    return snapshot;
-  }
+    return always(earlier?.equals(fresh) ? earlier : fresh);
+  };
 }
 
 class FunctionSection implements Section {
@@ -111,10 +149,14 @@ class FunctionSection implements Section {
   constructor(
     readonly name: string,
     fn: IRFunction,
-    readonly stable: FunctionSnapshot,
+    private readonly snapshot: () => FunctionSnapshot,
     private readonly numbers: ModuleNumbers,
   ) {
     this.functionId = fn.isDeclaration ? undefined : fn.id;
+  }
+
+  get stable(): FunctionSnapshot {
+    return this.snapshot();
   }
 
   get lines(): Line[] {

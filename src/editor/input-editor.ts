@@ -3,9 +3,9 @@ import { useChosenLine, useCursor, useMarkedLines } from '../state/cursor';
 import { IS_READ_ONLY } from '../state/embedding';
 import { repairIfNeeded } from '../state/repair';
 import { useResults } from '../state/results';
-import { openSource, updateWork, useWork } from '../state/work';
+import { editSource, isLong, openSource, useWork } from '../state/work';
 import type { Diagnostic } from '../workers/engine/protocol';
-import { LANGUAGE, monaco } from './monaco';
+import { editOf, LANGUAGE, monaco } from './monaco';
 
 export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   ariaLabel: 'Input IR. Press Control M to let Tab move the focus.',
@@ -28,6 +28,13 @@ export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions 
   wordWrap: 'on',
   wrappingIndent: 'deepIndent',
 };
+
+/** Each of these goes through the whole text: at every key, or when the pane's width changes. */
+function optionsFor(source: string): monaco.editor.IEditorOptions {
+  return isLong(source)
+    ? { folding: false, matchBrackets: 'near', wordWrap: 'off' }
+    : { folding: true, matchBrackets: 'always', wordWrap: 'on' };
+}
 
 function markerOf({
   severity,
@@ -59,6 +66,7 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
   model.updateOptions({ tabSize: 2 });
   const editor = monaco.editor.create(container, {
     ...EDITOR_OPTIONS,
+    ...optionsFor(shown),
     model,
     readOnly: IS_READ_ONLY,
   });
@@ -67,15 +75,18 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
     .then(() => monaco.editor.remeasureFonts());
 
   let length = model.getValueLength();
-  model.onDidChangeContent(({ changes: [change], isUndoing, isRedoing }) => {
+  model.onDidChangeContent(({ changes, isUndoing, isRedoing }) => {
+    const [change] = changes;
     // Pasting over everything, or deleting it, starts other work: the old text goes to Recent.
     const replacesAll = change?.rangeLength === length && !isUndoing && !isRedoing;
     const isNewText = replacesAll && (length > 0 || change.text.length > 1);
+    // Monaco makes all line ends alike, and then its offsets are not those of the store's text.
+    const edits = length === shown.length ? changes.map(editOf) : undefined;
     length = model.getValueLength();
     if (isLoading) return;
     shown = model.getValue();
     if (isNewText) openSource(shown);
-    else updateWork({ source: shown });
+    else editSource(shown, edits);
   });
 
   editor.onDidPaste(({ range }) => {
@@ -117,7 +128,10 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
       if (!range || editor.hasTextFocus()) return;
       editor.revealLinesInCenterIfOutsideViewport(range.first, range.last);
     }),
-    useWork.subscribe(({ work }) => showSource(work.source)),
+    useWork.subscribe(({ work: { source } }, previous) => {
+      if (isLong(source) !== isLong(previous.work.source)) editor.updateOptions(optionsFor(source));
+      showSource(source);
+    }),
     useResults.subscribe(({ diagnostics }, previous) => {
       if (diagnostics !== previous.diagnostics) showDiagnostics(diagnostics);
     }),

@@ -17,10 +17,20 @@ import 'monaco-editor/features/placeholderText/register';
 import 'monaco-editor/features/toggleTabFocusMode/register';
 import 'monaco-editor/features/wordHighlighter/register';
 import 'monaco-editor/features/wordOperations/register';
+import type { Edit } from '../workers/language/protocol';
 import { tokenize } from './tokens';
 
 export { monaco };
 export const LANGUAGE = 'llvm';
+
+/** The changes of one event are made one after another. */
+export function editOf({
+  rangeOffset,
+  rangeLength,
+  text,
+}: monaco.editor.IModelContentChange): Edit {
+  return { start: rangeOffset, end: rangeOffset + rangeLength, text };
+}
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
 

@@ -74,7 +74,7 @@ export function controlFlowGraph(fn: IRFunction, printed: Printed): Draft {
       return { from, to: positionOf(successor), label, kind: 'plain' };
     }),
   );
-  return { nodes, edges, groups: [], listing: printed.listingOf(printed.labels.of(fn)) };
+  return { nodes, edges, groups: [], listing: printed.listingOf(fn) };
 }
 
 function faint(edges: readonly GraphEdge[]): GraphEdge[] {

@@ -18,7 +18,7 @@ export function defUseGraph(fn: IRFunction, printed: Printed): Draft {
   const blocks = [...new Set(instructions.map(({ block }) => block))];
   const groupOf = positionsIn(blocks);
   const positionOf = positionsIn<Variable>([...fn.args, ...instructions]);
-  const listing = printed.listingOf(labels.of(fn));
+  const listing = printed.listingOf(fn);
 
   const argumentNodes = fn.args.map((argument): DraftNode => {
     const name = labels.of(argument);

@@ -22,7 +22,7 @@ const LONGEST_LINE = 200;
 
 /** The lines with nothing but what they compute, by their keys. */
 function briefTexts(lines: readonly Line[]): Map<Line['key'], string> {
-  const brief = hideClutter({ name: '', lines }, ['debugInfo', 'metadata', 'attributes']).lines;
+  const brief = hideClutter({ lines }, ['debugInfo', 'metadata', 'attributes']).lines;
   return new Map(
     brief.map(({ key, text }) => {
       const bare = text.replace(/^ {2}|, align \d+$/g, '');
@@ -32,7 +32,7 @@ function briefTexts(lines: readonly Line[]): Map<Line['key'], string> {
 }
 
 function differingLines(own: readonly Line[], other: readonly Line[]): Set<Line | undefined> {
-  const sections = { before: { name: '', lines: own }, after: { name: '', lines: other } };
+  const sections = { before: { lines: own }, after: { lines: other } };
   const pairs = alignLines(sections, 'identity').filter(isChange);
   // A line that only the other side has is `undefined` here.
   return new Set(pairs.map(({ before }) => before));

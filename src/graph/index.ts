@@ -69,14 +69,14 @@ function definitionsOf({ module, labels }: Printed): Map<string, IRFunction> {
 }
 
 function chooseFunction({ before, after }: Versions, wanted?: string): string | undefined {
-  const names = [...definitionsOf(before).keys(), ...definitionsOf(after).keys()];
+  const [old, now] = [before, after].map(definitionsOf);
+  const names = [...old.keys(), ...now.keys()];
   if (wanted !== undefined && names.includes(wanted)) return wanted;
-  const meaningOf = (printed: Printed, name: string): string =>
-    printed
-      .listingOf(name)
-      .map(({ meaning }) => meaning)
-      .join('\n');
-  return names.find((name) => meaningOf(before, name) !== meaningOf(after, name)) ?? names.at(0);
+  const meaningOf = (printed: Printed, fn?: IRFunction): string =>
+    (fn ? printed.listingOf(fn) : []).map(({ meaning }) => meaning).join('\n');
+  const differs = (name: string): boolean =>
+    meaningOf(before, old.get(name)) !== meaningOf(after, now.get(name));
+  return names.find(differs) ?? names.at(0);
 }
 
 function hasMarks({ nodes, edges }: Graph, kind: GraphKind): boolean {
@@ -97,7 +97,9 @@ function flowOf(
       kind === 'phi-placement' ? phiFlow(fn, labels, variable) : DATA_FLOWS[kind](fn, labels),
     );
     if (flow) return { flow };
-    const problem = `${labels.of(fn)} has no variable in memory here, so there are no phis to place. Look at it before mem2reg, or after reg2mem.`;
+    const problem =
+      `${labels.of(fn)} has no variable in memory here, so there are no phis to place. ` +
+      'Look at it before mem2reg, or after reg2mem.';
     return { problem };
   } catch (error) {
     if (!(error instanceof OutOfFuel)) throw error;
@@ -121,7 +123,8 @@ function chosenGraphs(versions: Versions, choice: GraphChoice): Omit<Graphs, 'fu
   });
   const size = Math.max(old.nodes.length, now.nodes.length);
   if (size > MOST_NODES) {
-    const problem = `This graph has ${counted(size, 'node')}, and irlab draws at most ${counted(MOST_NODES, 'node')}.`;
+    const [found, most] = [size, MOST_NODES].map((count) => counted(count, 'node'));
+    const problem = `This graph has ${found}, and irlab draws at most ${most}.`;
     return { subject, hasChanges: false, problem };
   }
 

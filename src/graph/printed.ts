@@ -1,36 +1,52 @@
+import type { BasicBlock } from '../core/ir/block';
+import type { IRFunction } from '../core/ir/function';
+import type { Instruction } from '../core/ir/instruction';
 import type { Module } from '../core/ir/module';
-import type { Value } from '../core/ir/values';
 import { ValueLabels } from '../core/syntax/value-labels';
-import type { Line } from '../diff/listing';
+import type { Line, Section } from '../diff/listing';
 import { ModuleLister } from '../diff/module-listing';
+
+interface FunctionText {
+  readonly lines: readonly Line[];
+  readonly byOwner: ReadonlyMap<number, readonly Line[]>;
+}
 
 /** One version of a module with its text, from which graphs take their words. */
 export class Printed {
   readonly labels: ValueLabels;
-  private readonly sections: ReadonlyMap<string, readonly Line[]>;
-  private readonly owned = new Map<number, Line[]>();
+  private readonly sections: ReadonlyMap<string, Section>;
+  /** A section makes its lines anew each time it is asked, and graphs tell them by identity. */
+  private readonly texts = new Map<IRFunction, FunctionText>();
 
-  /** The module must not be edited afterwards. */
+  /** The module must not be edited afterwards. A function is printed when it is asked about. */
   constructor(readonly module: Module) {
     this.labels = new ValueLabels(module);
-    // A section makes its lines anew each time it is asked, and graphs tell them by identity.
-    const functions = new ModuleLister().list(module).filter(({ name }) => name.startsWith('@'));
-    this.sections = new Map(functions.map(({ name, lines }) => [name, lines]));
-    for (const line of [...this.sections.values()].flat()) {
-      if (line.text === '') continue;
-      const known = this.owned.get(line.ownerId);
-      if (known) known.push(line);
-      else this.owned.set(line.ownerId, [line]);
-    }
+    const listing = new ModuleLister().listLazily(module);
+    this.sections = new Map(listing.map((section) => [section.name, section]));
   }
 
   /** The text of a function, without debug records. */
-  listingOf(name: string): Line[] {
-    return (this.sections.get(name) ?? []).filter(({ text }) => !/^\s*#dbg_/.test(text));
+  listingOf(fn: IRFunction): Line[] {
+    return this.textOf(fn).lines.filter(({ text }) => !/^\s*#dbg_/.test(text));
   }
 
   /** The lines of an instruction, the label of a block, or the lines around a function's body. */
-  linesOf(value: Value): readonly Line[] {
-    return this.owned.get(value.id) ?? [];
+  linesOf(value: Instruction | BasicBlock | IRFunction): readonly Line[] {
+    const fn = value.kind === 'function' ? value : value.fn;
+    return this.textOf(fn).byOwner.get(value.id) ?? [];
+  }
+
+  private textOf(fn: IRFunction): FunctionText {
+    const known = this.texts.get(fn);
+    if (known) return known;
+    const lines = this.sections.get(this.labels.of(fn))?.lines ?? [];
+    const byOwner = new Map<number, Line[]>();
+    for (const line of lines.filter(({ text }) => text !== '')) {
+      const own = byOwner.get(line.ownerId) ?? [];
+      byOwner.set(line.ownerId, own);
+      own.push(line);
+    }
+    this.texts.set(fn, { lines, byOwner });
+    return { lines, byOwner };
   }
 }

@@ -12,7 +12,7 @@ import type {
   StepSummary,
 } from '../workers/engine/protocol';
 import { useUserPass } from './user-pass';
-import { updateWork, useWork } from './work';
+import { isLong, updateWork, useWork } from './work';
 
 export interface StepResult {
   readonly name: string;
@@ -141,6 +141,8 @@ async function loadCatalog(): Promise<void> {
 
 /** Long enough to skip most of a burst of keys, and short enough to feel immediate. */
 const TYPING_PAUSE_MS = 120;
+/** Sending a long text holds up the page for a frame or two, so it waits for a real pause. */
+const LONG_TYPING_PAUSE_MS = 500;
 /** Each new text of the user's pass costs a new worker. */
 const PASS_TYPING_PAUSE_MS = 350;
 
@@ -149,7 +151,13 @@ export function startRunning(): void {
   useWork.subscribe((state, previous) => {
     if (isSent(currentRequest())) return;
     clearTimeout(timer);
-    timer = window.setTimeout(runNow, state.edition === previous.edition ? TYPING_PAUSE_MS : 0);
+    const isLongText = isLong(state.work.source);
+    if (state.edition === previous.edition) {
+      timer = window.setTimeout(runNow, isLongText ? LONG_TYPING_PAUSE_MS : TYPING_PAUSE_MS);
+    } else if (isLongText) {
+      // The engine can read it while the editor lays it out.
+      runNow();
+    } else timer = window.setTimeout(runNow);
   });
   useUserPass.subscribe(({ allowed }, previous) => {
     if (allowed === previous.allowed) return;

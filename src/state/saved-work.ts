@@ -1,52 +1,39 @@
 /**
- * Saves work as it is typed. Each piece of work is one entry in IndexedDB, and only the browser
- * tab that made an entry writes to it, so two tabs never overwrite each other.
+ * Saves work at every change. Only the browser tab that made an entry writes to it, so two tabs
+ * never overwrite each other.
  */
-import { createStore, delMany, entries, get, set } from 'idb-keyval';
-import * as v from 'valibot';
-import { WorkSchema } from '../link/format';
 import { notify } from './notices';
-import { useWork, type WorkState } from './work';
-
-const SavedSchema = v.object({
-  version: v.literal(1),
-  savedAt: v.number(),
-  work: WorkSchema,
-  followsRunLine: v.boolean(),
-});
-
-export type SavedWork = v.InferOutput<typeof SavedSchema> & { readonly id: string };
-
-const MOST_ENTRIES = 40;
-const database = createStore('irlab', 'work');
+import { isLong, useWork, type WorkState } from './work';
+import {
+  allSavedWork,
+  dropOldestWork,
+  hasEntry,
+  savedWork,
+  writeEntry,
+  writePostscript,
+  type Entry,
+  type SavedWork,
+} from './work-database';
 
 /** The entry that this tab shows. It survives a reload, and is copied into a duplicated tab. */
 const SHOWN = 'irlab-shown';
 /** Set only while the page is unloaded, so a reload finds it and a duplicated tab does not. */
 const HANDED_OVER = 'irlab-handed-over';
 
+/** Reading a postscript copies the text once for each edit. */
+const MOST_EDITS = 250;
+const LONGEST_EDIT = 2000;
+
 /** The entry that this tab may write to. */
 let ownId: string | undefined;
-
-/** The one gate through which stored data comes back. */
-function restore(id: string, stored: unknown): SavedWork | undefined {
-  const parsed = v.safeParse(SavedSchema, stored);
-  return parsed.success ? { ...parsed.output, id } : undefined;
-}
-
-/** The newest first. */
-export async function allSavedWork(): Promise<SavedWork[]> {
-  const all = await entries<string, unknown>(database);
-  return all
-    .flatMap(([id, stored]) => restore(id, stored) ?? [])
-    .sort((a, b) => b.savedAt - a.savedAt);
-}
+/** How the text follows from the one in that entry, if that is known. */
+let basis: SavedWork['basis'] | undefined;
 
 /** What this tab showed before a reload, or for a new tab the newest work of any. */
 export async function lastWork(): Promise<SavedWork | undefined> {
   const shown = sessionStorage.getItem(SHOWN);
-  const own = shown === null ? undefined : restore(shown, await get(shown, database));
-  if (own && sessionStorage.getItem(HANDED_OVER) === own.id) ownId = own.id;
+  const own = shown === null ? undefined : await savedWork(shown);
+  if (own && sessionStorage.getItem(HANDED_OVER) === own.id) [ownId, basis] = [own.id, own.basis];
   sessionStorage.removeItem(HANDED_OVER);
   const saved = own ?? (await allSavedWork())[0];
   if (saved) sessionStorage.setItem(SHOWN, saved.id);
@@ -54,22 +41,34 @@ export async function lastWork(): Promise<SavedWork | undefined> {
 }
 
 export function reportStorageFailure(): undefined {
+  basis = undefined;
   const message = 'This browser is not letting irlab save your work. Use Share to keep a copy.';
   notify({ tone: 'error', message });
   return undefined;
 }
 
+function basisAfter({ work, keystroke }: WorkState, previous: WorkState): typeof basis {
+  if (!basis || !isLong(work.source)) return undefined;
+  if (keystroke === previous.keystroke) {
+    return work.source === previous.work.source ? basis : undefined;
+  }
+  if (!keystroke || keystroke.some(({ text }) => text.length > LONGEST_EDIT)) return undefined;
+  const edits = basis.edits.concat(keystroke);
+  return edits.length <= MOST_EDITS ? { ...basis, edits } : undefined;
+}
+
 async function save({ work, followsRunLine }: WorkState): Promise<void> {
+  const entry: Entry = { version: 1, savedAt: Date.now(), work, followsRunLine };
+  if (ownId !== undefined && basis) {
+    const latest = { ...entry, work: { ...work, source: '' } };
+    return writePostscript(ownId, { ...basis, latest });
+  }
   const isNew = ownId === undefined;
   ownId ??= crypto.getRandomValues(new Uint32Array(3)).join('-');
+  basis = { after: entry.savedAt, edits: [] };
   sessionStorage.setItem(SHOWN, ownId);
-  await set(ownId, { version: 1, savedAt: Date.now(), work, followsRunLine }, database);
-  if (!isNew) return;
-  const oldest = (await allSavedWork()).slice(MOST_ENTRIES);
-  await delMany(
-    oldest.map(({ id }) => id),
-    database,
-  );
+  await writeEntry(ownId, entry);
+  if (isNew) await dropOldestWork();
 }
 
 let isSameEntry = false;
@@ -81,11 +80,20 @@ export function inSameEntry(replace: () => void): void {
   isSameEntry = false;
 }
 
+/** While this tab was out of use, others may have pushed its entry out of Recent. */
+async function restoreOwnEntry(): Promise<void> {
+  if (ownId === undefined || !basis || (await hasEntry(ownId))) return;
+  basis = undefined;
+  await save(useWork.getState());
+}
+
 export function startSaving(): void {
   useWork.subscribe((state, previous) => {
     if (state.edition !== previous.edition && !isSameEntry) ownId = undefined;
+    basis = basisAfter(state, previous);
     save(state).catch(reportStorageFailure);
   });
+  addEventListener('focus', () => void restoreOwnEntry().catch(reportStorageFailure));
   addEventListener('pagehide', () => ownId && sessionStorage.setItem(HANDED_OVER, ownId));
   addEventListener(
     'pageshow',

@@ -1,6 +1,7 @@
 /** The user's work: the text, the pipeline, and what is being looked at. */
 import { create } from 'zustand';
 import type { Work } from '../link/format';
+import type { Edit } from '../workers/language/protocol';
 import { IS_READ_ONLY } from './embedding';
 import { notify } from './notices';
 
@@ -11,6 +12,8 @@ export interface WorkState {
   readonly followsRunLine: boolean;
   /** Goes up when the text is replaced by another, which leaves the old one in Recent. */
   readonly edition: number;
+  /** What the last typing did to the text, one edit after another. A new array each time. */
+  readonly keystroke?: readonly Edit[];
 }
 
 export const useWork = create<WorkState>(() => ({
@@ -18,6 +21,20 @@ export const useWork = create<WorkState>(() => ({
   followsRunLine: true,
   edition: 0,
 }));
+
+const LONG_TEXT = 500_000;
+
+/**
+ * Whether a text is too long to be read, copied or saved at each key. The editor hands it over as
+ * pieces that JavaScript joins only when something looks inside, even at its first character.
+ */
+export function isLong(source: string): boolean {
+  return source.length > LONG_TEXT;
+}
+
+export function isBlank(source: string): boolean {
+  return !isLong(source) && source.trim() === '';
+}
 
 export type LessonPlace = Pick<Work, 'lesson' | 'lessonText' | 'lessonStep'>;
 
@@ -38,6 +55,11 @@ function refusesEdits(): boolean {
 
 export function updateWork(changes: Partial<Work>): void {
   useWork.setState(({ work }) => ({ work: { ...work, ...changes } }));
+}
+
+/** For the user's own typing. Without `keystroke`, anything may have changed. */
+export function editSource(source: string, keystroke?: readonly Edit[]): void {
+  useWork.setState(({ work }) => ({ work: { ...work, source }, keystroke }));
 }
 
 /** For the user's own edits of the pipeline or the flags. */

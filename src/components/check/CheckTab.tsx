@@ -12,7 +12,7 @@ import {
   type Report,
 } from '../../state/check';
 import { useUserPass } from '../../state/user-pass';
-import { updateWork, useWork } from '../../state/work';
+import { isBlank, updateWork, useWork } from '../../state/work';
 import { worstFirst, type CheckSubject, type Finding } from '../../workers/check/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
@@ -91,15 +91,15 @@ export default function CheckTab(): ReactNode {
   const thorough = useChecks((reports) => reports.thorough);
   const kind = subjectKindOf(work);
   const request = requestFor(work, kind);
-  const isBlank = work.source.trim() === '' || (kind === 'module' && !work.after?.trim());
+  const isEmpty = isBlank(work.source) || (kind === 'module' && !work.after?.trim());
   const userPass = useUserPass(({ allowed }) => allowed);
   useEffect(() => {
-    return isBlank ? undefined : scheduleCheck('thorough', requestFor(work, kind));
-  }, [work, kind, isBlank, userPass]);
+    return isEmpty ? undefined : scheduleCheck('thorough', requestFor(work, kind));
+  }, [work, kind, isEmpty, userPass]);
 
   // A verdict on an older text is never shown as if it were on this one.
   const waiting = { findings: [], stepsDone: 0, isRunning: true };
-  const report: Report | undefined = isBlank
+  const report: Report | undefined = isEmpty
     ? undefined
     : isAbout(thorough, request)
       ? thorough

@@ -2,11 +2,14 @@
 import { useEffect, type ReactNode } from 'react';
 import { isAbout, requestFor, scheduleCheck, useChecks } from '../../state/check';
 import { isStale, useResults } from '../../state/results';
-import { updateWork, useWork } from '../../state/work';
+import { isLong, updateWork, useWork } from '../../state/work';
 import { worstFirst } from '../../workers/check/protocol';
 import { VerdictIcon } from './VerdictIcon';
 
-/** Tests the steps in the background, once the passes have run and changed something. */
+/**
+ * Tests the steps in the background, once the passes have run and changed something. A long text
+ * would keep a core busy for minutes, so it is checked only in the Check tab.
+ */
 export function useBackgroundCheck(): void {
   const work = useWork((state) => state.work);
   const isReady = useResults((results) => {
@@ -14,7 +17,8 @@ export function useBackgroundCheck(): void {
     return hasChanges && !results.isRunning && !isStale(results);
   });
   useEffect(() => {
-    return isReady ? scheduleCheck('quick', requestFor(work, 'steps')) : undefined;
+    if (!isReady || isLong(work.source)) return undefined;
+    return scheduleCheck('quick', requestFor(work, 'steps'));
   }, [isReady, work]);
 }
 

@@ -2,8 +2,13 @@ import { LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from './Button';
 
+/** The span turns and not the icon: to turn an SVG, the page itself has to draw every frame. */
 export function Spinner(): ReactNode {
-  return <LoaderCircle className="spinning" aria-hidden />;
+  return (
+    <span className="spinner">
+      <LoaderCircle aria-hidden />
+    </span>
+  );
 }
 
 interface Props {

@@ -4,7 +4,7 @@ import { isStale, useResults } from '../../state/results';
 import { openSample, SAMPLES } from '../../state/samples';
 import { useUserPass } from '../../state/user-pass';
 import { useView } from '../../state/view';
-import { useWork } from '../../state/work';
+import { isBlank, useWork } from '../../state/work';
 import { EmptyState } from '../controls/EmptyState';
 import { Diff } from './Diff';
 import { History } from './History';
@@ -16,7 +16,7 @@ import { Steps } from './Steps';
 export function PassesTab(): ReactNode {
   const { view, request, history } = useView();
   const stale = useResults(isStale);
-  const isEmpty = useWork(({ work }) => work.source.trim() === '');
+  const isEmpty = useWork(({ work }) => isBlank(work.source));
   const isWaiting = useUserPass((state) => state.isWaiting);
   const isRunning = useResults((results) => results.isRunning);
 

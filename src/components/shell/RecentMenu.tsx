@@ -2,8 +2,9 @@ import { History } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import type { Work } from '../../link/format';
-import { allSavedWork, reportStorageFailure, type SavedWork } from '../../state/saved-work';
+import { reportStorageFailure } from '../../state/saved-work';
 import { replaceWork, useWork } from '../../state/work';
+import { allSavedWork, type SavedWork } from '../../state/work-database';
 import { Button } from '../controls/Button';
 import { Menu, MenuItem } from '../controls/Menu';
 

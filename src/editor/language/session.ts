@@ -1,6 +1,6 @@
 import { LanguageClient, type Question } from '../../workers/client/language-client';
 import type { Edit, Span } from '../../workers/language/protocol';
-import { monaco } from '../monaco';
+import { editOf, monaco } from '../monaco';
 
 /** One model and its worker, which counts in offsets where Monaco counts in lines and columns. */
 export class Session {
@@ -10,10 +10,7 @@ export class Session {
   constructor(readonly model: monaco.editor.ITextModel) {
     this.client = new LanguageClient(() => model.getValue());
     this.listener = model.onDidChangeContent(({ changes, isFlush, isEolChange }) => {
-      // The changes of one event are applied one after another.
-      for (const { rangeOffset: start, rangeLength, text } of changes) {
-        this.client.noteChange({ start, end: start + rangeLength, text });
-      }
+      for (const change of changes) this.client.noteChange(editOf(change));
       if (isFlush || isEolChange) this.client.noteChange();
     });
   }

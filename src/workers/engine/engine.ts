@@ -27,6 +27,8 @@ import { wholeViewOf, type WholeView } from './view';
 
 /** How long to work before letting messages in. */
 const SLICE_MS = 60;
+/** Enough for the page to ask for a first look, which would otherwise wait behind a large copy. */
+const HEAD_START_MS = 100;
 
 function stoppedResponding(pass: string): Failure {
   return { kind: 'hang', message: `${pass} stopped responding and was ended`, details: [] };
@@ -58,6 +60,8 @@ export class Engine implements EngineApi {
           isLog: trace.isLog,
           hasFirstLook: trace.firstLook !== undefined,
         });
+        if (trace.firstLook) await breathe(HEAD_START_MS);
+        if (job !== this.currentJob) return;
         for (let step = 1; !recording.isFinished; step++) {
           const isFatal = step === request.fatalStep;
           const start = performance.now();

@@ -2,7 +2,7 @@ import { cloneModule } from '../../core/ir/clone';
 import type { Module } from '../../core/ir/module';
 import { present } from '../../core/support/invariant';
 import { printModule } from '../../core/syntax/print-module';
-import { lineCountOf, type Listing } from '../../diff/listing';
+import { isLongerThan, type Listing } from '../../diff/listing';
 import { ModuleLister } from '../../diff/module-listing';
 import type { Step } from '../../pipeline/parse';
 import type { Remark } from '../../pipeline/remarks';
@@ -11,7 +11,7 @@ import { canGoAhead, firstLookAt } from './first-look';
 import type { Replay, StepOutcome, Trace, TraceStep } from './trace';
 import { MOST_LINES_SHOWN_WHOLE } from './view';
 
-/** A module going through passes. Everything but the first run starts again from a copy of it. */
+/** A module going through passes. The module itself is never edited: every run has a copy. */
 export class PipelineTrace implements Trace {
   readonly matching = 'identity';
   readonly steps: readonly TraceStep[];
@@ -20,7 +20,8 @@ export class PipelineTrace implements Trace {
   readonly rival: (() => StepOutcome) | undefined;
   readonly firstLook: Trace['firstLook'];
   private readonly lister = new ModuleLister();
-  private readonly module: Module;
+  /** The copy that the steps edit. It is made for the first, so a first look can go before it. */
+  private copy: Module | undefined;
   private latest: Listing;
   private done = 0;
   private running: Generator<void, StepResult> | undefined;
@@ -33,16 +34,19 @@ export class PipelineTrace implements Trace {
     private readonly pipeline: readonly Step[],
     rivalPipeline?: readonly Step[],
   ) {
-    this.module = cloneModule(original);
     this.steps = pipeline.map(({ text, pass }) => ({ name: text, whenIdle: pass.whenIdle }));
-    this.input = this.latest = this.lister.list(this.module);
+    this.input = this.latest = this.lister.listLazily(original);
     this.hasOptnone = original.definitions.some((fn) => fn.attributes.fn.has('optnone'));
     this.rival = rivalPipeline && (() => this.resultOf(rivalPipeline));
-    if (lineCountOf(this.input) <= MOST_LINES_SHOWN_WHOLE || !canGoAhead(pipeline)) return;
+    if (!isLongerThan(this.input, MOST_LINES_SHOWN_WHOLE) || !canGoAhead(pipeline)) return;
     this.firstLook = (name, step) => {
       const start = { module: original, input: this.input };
       return firstLookAt(start, name, pipeline.slice(0, step), (step ?? 1) - 1);
     };
+  }
+
+  private get module(): Module {
+    return (this.copy ??= cloneModule(this.original));
   }
 
   work(): boolean {

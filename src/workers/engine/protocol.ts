@@ -1,12 +1,13 @@
 /** The plain data that the page and the engine's worker exchange. */
 import type { Diagnostic } from '../../core/support/diagnostic';
+import type { ChangeCount } from '../../diff/align';
 import type { Clutter } from '../../diff/hide';
 import type { LogLine } from '../../passes/pass';
 import type { Phrase } from '../../pipeline/remarks';
 import type { Failure } from '../../pipeline/run';
 import type { RunLineCommand } from '../../tools/run-line-command';
 
-export type { Clutter, Diagnostic, Failure, LogLine, Phrase, RunLineCommand };
+export type { ChangeCount, Clutter, Diagnostic, Failure, LogLine, Phrase, RunLineCommand };
 
 export interface Command {
   readonly pipeline: string;
@@ -21,11 +22,6 @@ export interface RunRequest extends Command {
   readonly compareWith?: string;
   /** The step, counted from 1, that killed the last worker. It is reported, not run again. */
   readonly fatalStep?: number;
-}
-
-export interface ChangeCount {
-  readonly added: number;
-  readonly removed: number;
 }
 
 export interface StepSummary extends ChangeCount {

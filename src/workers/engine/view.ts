@@ -1,7 +1,7 @@
 /** Turns a scene into the rows that the page draws, for one function or for the whole module. */
 import { alignLines, alignSections, countChanges, isChange, type Pair } from '../../diff/align';
 import { hideClutter } from '../../diff/hide';
-import { lineCountOf, type Line, type Section } from '../../diff/listing';
+import { isLongerThan, type Line, type Section } from '../../diff/listing';
 import { sentenceOf } from '../../pipeline/remarks';
 import {
   rowDefines,
@@ -70,9 +70,8 @@ function chooseFunction(
   if (wanted === WHOLE_MODULE || functions.some(({ name }) => name === wanted)) {
     return wanted ?? WHOLE_MODULE;
   }
-  const size = lineCountOf(scene.before);
   const first = functions.find(({ added, removed }) => added + removed > 0) ?? functions[0];
-  return size <= MOST_LINES_SHOWN_WHOLE || !first ? WHOLE_MODULE : first.name;
+  return first && isLongerThan(scene.before, MOST_LINES_SHOWN_WHOLE) ? first.name : WHOLE_MODULE;
 }
 
 /** For each value, the rewrites that edited it. */

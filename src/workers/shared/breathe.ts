@@ -1,4 +1,4 @@
 /** Lets waiting messages in: a request for a view, or a newer job. */
-export function breathe(): Promise<void> {
-  return new Promise((resume) => setTimeout(resume));
+export function breathe(milliseconds = 0): Promise<void> {
+  return new Promise((resume) => setTimeout(resume, milliseconds));
 }
