@@ -14,7 +14,7 @@ export const passEditor: Plugin = {
     return `export default ${JSON.stringify(passDeclarations())};`;
   },
   // Monaco's TypeScript support imports every feature of the editor. Many of them fail if they
-  // arrive after the first editor was made, so `editor/my-pass/` names those that it wants.
+  // arrive after the first editor was made, so `editor/monaco.ts` names those that irlab wants.
   transform: {
     filter: { id: /monaco-editor\/esm\/vs\/internal\/common\/workers\.js/ },
     handler: (code) => code.replace(/^import '.*';$/gm, ''),
