@@ -9,6 +9,7 @@ import {
   effectsEverywhere,
   type MemoryEffects,
 } from './memory-effects';
+import type { Form } from './opcodes';
 
 /** A function attribute, on the call itself or on the function that it calls. */
 export function callHas(call: CallLike, name: string): boolean {
@@ -118,3 +119,25 @@ export function alwaysContinues(inst: Instruction): boolean {
   if (inst.opcode === 'unreachable' || inst.opcode === 'ret') return false;
   return !mayThrow(inst) && willReturn(inst);
 }
+
+/**
+ * Whether the result depends on the operands alone. For a call, that depends on the callee.
+ * @internal
+ */
+export function isComputation({ info }: Instruction): boolean {
+  return COMPUTATIONS.has(info.form);
+}
+
+const COMPUTATIONS = new Set<Form>([
+  'unary',
+  'binary',
+  'cast',
+  'compare',
+  'select',
+  'getelementptr',
+  'extractelement',
+  'insertelement',
+  'shufflevector',
+  'extractvalue',
+  'insertvalue',
+]);

@@ -134,6 +134,14 @@ export function isFloatOpcode(opcode: BinaryOpcode): opcode is BinaryOpcode & `f
   return opcode[0] === 'f';
 }
 
+/**
+ * Whether a second operand of zero is undefined behaviour.
+ * @internal
+ */
+export function isIntegerDivision(opcode: Opcode): boolean {
+  return opcode === 'udiv' || opcode === 'sdiv' || opcode === 'urem' || opcode === 'srem';
+}
+
 export const ORDERINGS = [
   'unordered',
   'monotonic',

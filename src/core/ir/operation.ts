@@ -1,7 +1,7 @@
 /** An opcode with its operands: what an instruction computes, whether or not one exists. */
 import { Flag } from './flags';
 import { isBinary, type BinaryInstruction, type Details } from './instruction';
-import type { Opcode } from './opcodes';
+import type { BinaryOpcode, Opcode } from './opcodes';
 import type { Type } from './types';
 import type { Value } from './values';
 
@@ -20,6 +20,24 @@ export function operationOf(value: Value): Operation | undefined {
   if (value.kind !== 'expression') return undefined;
   const { opcode, type, operands, details } = value;
   return { opcode, type, operands, details, flags: details.flags ?? 0 };
+}
+
+/** @internal */
+export function binaryOperation(
+  opcode: BinaryOpcode,
+  left: Value,
+  right: Value,
+  flags = 0,
+): Operation {
+  return { opcode, type: left.type, operands: [left, right], flags, details: {} };
+}
+
+/**
+ * An operation that has no flags and no details, such as a cast.
+ * @internal
+ */
+export function plainOperation(opcode: Opcode, type: Type, operands: readonly Value[]): Operation {
+  return { opcode, type, operands, flags: 0, details: {} };
 }
 
 /** The same operation on other operands of the same types. */

@@ -1,6 +1,7 @@
 /** Relations between the predicates of `icmp` and `fcmp`. */
 import { FLOAT_PREDICATES, type FloatPredicate } from '../numeric/float-arithmetic';
 import type { IntegerPredicate } from '../numeric/integer';
+import type { Compare } from './instruction';
 
 export type Predicate = IntegerPredicate | FloatPredicate;
 
@@ -24,6 +25,13 @@ export function inverseIntegerPredicate(predicate: IntegerPredicate): IntegerPre
 
 export function inverseFloatPredicate(predicate: FloatPredicate): FloatPredicate {
   return FLOAT_PREDICATES[FLOAT_PREDICATES.length - 1 - FLOAT_PREDICATES.indexOf(predicate)];
+}
+
+/** @internal */
+export function inversePredicateOf(compare: Compare): Predicate {
+  return compare.opcode === 'icmp'
+    ? inverseIntegerPredicate(compare.details.predicate)
+    : inverseFloatPredicate(compare.details.predicate);
 }
 
 const SWAPPED = new Map(

@@ -11,6 +11,7 @@ import {
   type CastOpcode,
   type Opcode,
 } from './opcodes';
+import type { Operation } from './operation';
 import { isScalable, isSized } from './type-layout';
 import {
   haveSameShape,
@@ -24,19 +25,10 @@ import {
 } from './types';
 import type { Value } from './values';
 
-/** The parts of an operation that its type rule looks at. */
-export interface Operation {
-  readonly opcode: Opcode;
-  /** Only looked at for a cast. */
-  readonly type: Type;
-  readonly operands: readonly Value[];
-  readonly details: { readonly elementType?: Type; readonly positions?: readonly number[] };
-}
-
 type Show = (type: Type) => string;
 type Problem = string | undefined;
 
-export function typeProblem(operation: Operation, show: Show): Problem {
+export function typeProblem(operation: Omit<Operation, 'flags'>, show: Show): Problem {
   const { opcode, type, operands, details } = operation;
   const [a, b, c] = [operands[0]?.type, operands[1]?.type, operands[2]?.type];
   switch (opcodeInfo(opcode).form) {

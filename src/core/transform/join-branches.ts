@@ -15,7 +15,7 @@ import {
 } from '../ir/edit';
 import { is, isCompare, type Compare, type Instruction } from '../ir/instruction';
 import type { MDNode } from '../ir/metadata';
-import { inverseFloatPredicate, inverseIntegerPredicate } from '../ir/predicates';
+import { inversePredicateOf } from '../ir/predicates';
 import { isInstruction, type Value } from '../ir/values';
 import { setWeights, unlessAllZero, weightsOf } from './branch-weights';
 import { joinConditions, weightsInSeries, weightsOfAll } from './conditions';
@@ -73,10 +73,7 @@ function invert(branch: ConditionalBranch, builder: Builder): Value[] {
     setOperand(branch, 0, builder.not(condition, `${condition.name}.not`));
     return [branch.condition];
   }
-  const predicate = is(condition, 'icmp')
-    ? inverseIntegerPredicate(condition.details.predicate)
-    : inverseFloatPredicate(condition.details.predicate);
-  setDetails(condition, { predicate });
+  setDetails(condition, { predicate: inversePredicateOf(condition) });
   return [];
 }
 

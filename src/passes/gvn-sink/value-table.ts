@@ -8,7 +8,7 @@
  *   join: %r = phi i32 [ %x, %a ], [ %y, %b ]    each is an add that only %r uses
  */
 import type { BasicBlock } from '../../core/ir/block';
-import { mayTouchMemory, mayWriteMemory } from '../../core/ir/effects';
+import { isComputation, mayTouchMemory, mayWriteMemory } from '../../core/ir/effects';
 import { Flag } from '../../core/ir/flags';
 import { isCallLike, type Instruction } from '../../core/ir/instruction';
 import { isInstruction } from '../../core/ir/values';
@@ -17,24 +17,11 @@ import { spendFuel } from '../../core/support/fuel';
 /** The number of everything in dead code, where an instruction may even use itself. */
 const DEAD = -1;
 
-const NUMBERED_FORMS = [
-  'binary',
-  'cast',
-  'compare',
-  'select',
-  'getelementptr',
-  'extractelement',
-  'insertelement',
-  'shufflevector',
-  'insertvalue',
-];
-
 /** Any other instruction gets a number of its own, and so never matches. */
 function canMatch(inst: Instruction): boolean {
   if (inst.opcode === 'load' || inst.opcode === 'store') return !inst.details.ordering;
-  return (
-    ['call', 'invoke', 'fneg'].includes(inst.opcode) || NUMBERED_FORMS.includes(inst.info.form)
-  );
+  if (inst.opcode === 'freeze' || inst.opcode === 'extractvalue') return false;
+  return inst.opcode === 'call' || inst.opcode === 'invoke' || isComputation(inst);
 }
 
 function accessesMemory(inst: Instruction): boolean {

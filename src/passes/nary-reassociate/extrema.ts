@@ -1,5 +1,5 @@
 /** `max(max(a, b), c)` becomes `max(max(a, c), b)` or `max(max(b, c), a)`, for all four extrema. */
-import { asExtremum } from '../../core/analysis/scalar-evolution/extremum';
+import { asExtremum } from '../../core/analysis/values/extremum';
 import { Builder } from '../../core/ir/builder';
 import { setName } from '../../core/ir/edit';
 import type { Instruction } from '../../core/ir/instruction';

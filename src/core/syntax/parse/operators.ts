@@ -1,8 +1,9 @@
 /** Pieces of syntax that instructions and constant expressions share. */
 import { integerValue, isUndefOrPoison, membersOf, splatElement } from '../../ir/constants';
 import { FLAG_KEYWORDS } from '../../ir/flags';
+import type { Operation } from '../../ir/operation';
 import { I32, type Type } from '../../ir/types';
-import { typeProblem, type Operation } from '../../ir/typing';
+import { typeProblem } from '../../ir/typing';
 import { isConstant, type Value } from '../../ir/values';
 import { MAX_LISTED_LANES } from '../../support/limits';
 import { typeText } from '../print/types';
@@ -19,7 +20,11 @@ export function parseFlags(p: Parser, allowed: number): number {
   }
 }
 
-export function checkOperation(p: Parser, operation: Operation, start: number): void {
+export function checkOperation(
+  p: Parser,
+  operation: Omit<Operation, 'flags'>,
+  start: number,
+): void {
   const problem = typeProblem(operation, typeText);
   if (problem) p.fail(problem, start);
 }
