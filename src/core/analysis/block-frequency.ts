@@ -12,6 +12,12 @@ import { LoopForest } from './loops';
 /** A loop that never ends is taken to run this often. */
 const MOST_ITERATIONS = 4096;
 
+interface Flow {
+  readonly frequencies: Map<BasicBlock, number>;
+  /** How much of the run comes back to the block where it started. */
+  readonly returning: number;
+}
+
 /** `weightsOf` gives a terminator's weights. Without any, its edges are equally likely. */
 export function blockFrequencies(
   fn: IRFunction,
@@ -19,7 +25,7 @@ export function blockFrequencies(
 ): Map<BasicBlock, number> {
   const iterations = new Map<BasicBlock, number>();
 
-  /** Sends one run through these blocks, and gives what comes back to the first as well. */
+  /** Sends one run through these blocks. */
   const flow = (blocks: Iterable<BasicBlock>, first: BasicBlock): Flow => {
     const arriving = new Map([[first, 1]]);
     const frequencies = new Map<BasicBlock, number>();
@@ -42,9 +48,4 @@ export function blockFrequencies(
     iterations.set(header, leaving > Number.EPSILON ? 1 / leaving : MOST_ITERATIONS);
   }
   return flow(reversePostorder(fn), fn.entry).frequencies;
-}
-
-interface Flow {
-  readonly frequencies: Map<BasicBlock, number>;
-  readonly returning: number;
 }

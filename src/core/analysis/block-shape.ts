@@ -26,6 +26,8 @@ export function bodyOf(block: BasicBlock): Instruction[] {
   return block.instructions.slice(0, -1);
 }
 
+const LONGEST_BODY = 256;
+
 /** The body of the block, unless it is so long that no rewrite would copy or hoist it. */
 export function shortBodyOf(block: BasicBlock): Instruction[] | undefined {
   const body: Instruction[] = [];
@@ -35,8 +37,6 @@ export function shortBodyOf(block: BasicBlock): Instruction[] | undefined {
   return body;
 }
 
-const LONGEST_BODY = 256;
-
 /**
  * The instructions of a block that serve only an `llvm.assume`. They become no machine code, and
  * so do not count towards its size.
@@ -44,7 +44,7 @@ const LONGEST_BODY = 256;
 export function assumptionsIn(body: readonly Instruction[]): Set<Value> {
   const found = new Set<Value>();
   for (const inst of body.toReversed()) {
-    const servesOnlyThem = !mayHaveSideEffects(inst) && inst.users.every((u) => found.has(u));
+    const servesOnlyThem = !mayHaveSideEffects(inst) && inst.users.every((user) => found.has(user));
     if (servesOnlyThem || intrinsicOf(inst) === 'llvm.assume') found.add(inst);
   }
   return found;

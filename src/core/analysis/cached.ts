@@ -1,3 +1,4 @@
+/** Keeps the result of an analysis on its function, for as long as it stays true. */
 import type { IRFunction } from '../ir/function';
 
 /** A result, and what the function's counter said when it was right. */

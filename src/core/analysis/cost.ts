@@ -12,6 +12,7 @@ import {
   type Instruction,
 } from '../ir/instruction';
 import type { Module } from '../ir/module';
+import { isIntegerDivision } from '../ir/opcodes';
 import { isScalable, sizeInBits } from '../ir/type-layout';
 import { scalarWidth, type Type } from '../ir/types';
 import { isConstant, isGlobal } from '../ir/values';
@@ -79,9 +80,9 @@ function registersFor(module: Module, type: Type): number {
 function arithmeticCost(inst: BinaryInstruction): number {
   const { opcode, type, operands, right, fn } = inst;
   const target = costTargetOf(fn.module);
-  const isWidenable = operands.some((o) => intrinsicOf(o) === WIDENABLE_CONDITION);
+  const isWidenable = operands.some((operand) => intrinsicOf(operand) === WIDENABLE_CONDITION);
   if (isWidenable && (opcode === 'and' || opcode === 'or')) return Cost.free;
-  const isDivision = /^[usf](div|rem)$/.test(opcode);
+  const isDivision = isIntegerDivision(opcode) || opcode === 'fdiv' || opcode === 'frem';
   if (target === 'arm') {
     if (isDivision) return opcode.startsWith('f') ? Cost.expensive : Cost.basic;
     return registersFor(fn.module, type);

@@ -1,6 +1,6 @@
 /** Computations as keys of a table, such that two that are the same key give the same result. */
 import { isCallLike, NONE, type Bundle, type Details, type Instruction } from '../ir/instruction';
-import type { Form, Opcode } from '../ir/opcodes';
+import type { Opcode } from '../ir/opcodes';
 import { swappedPredicate } from '../ir/predicates';
 import type { Type } from '../ir/types';
 import { mixHash } from '../support/hash';
@@ -17,35 +17,21 @@ export interface Expression {
 
 const NO_DETAILS = {};
 
-const COMMUTATIVE_INTRINSIC =
-  /^llvm\.([su](min|max)|(min|max)(num|imum|imumnum)|[su]add\.sat|[su](add|mul)\.with\.overflow|[su]mul\.fix(\.sat)?|fma|fmuladd)$/;
+const COMMUTATIVE_INTRINSICS = new Set(
+  `smin smax umin umax minnum maxnum minimum maximum minimumnum maximumnum fma fmuladd
+   sadd.sat uadd.sat smul.fix umul.fix smul.fix.sat umul.fix.sat
+   sadd.with.overflow uadd.with.overflow smul.with.overflow umul.with.overflow`
+    .split(/\s+/)
+    .map((name) => `llvm.${name}`),
+);
 
 export function expressionOf(inst: Instruction, operands: readonly number[]): Expression {
   const { opcode, type, details, info } = inst;
   const commutes = isCallLike(inst)
-    ? inst.intrinsic !== undefined && COMMUTATIVE_INTRINSIC.test(inst.intrinsic)
+    ? COMMUTATIVE_INTRINSICS.has(inst.intrinsic ?? '')
     : info.commutative || info.form === 'compare';
   return { opcode, type, details, commutes, operands };
 }
-
-/** Whether the result depends on the operands alone. For a call, that depends on the callee. */
-export function isComputation({ info }: Instruction): boolean {
-  return COMPUTATIONS.has(info.form);
-}
-
-const COMPUTATIONS = new Set<Form>([
-  'unary',
-  'binary',
-  'cast',
-  'compare',
-  'select',
-  'getelementptr',
-  'extractelement',
-  'insertelement',
-  'shufflevector',
-  'extractvalue',
-  'insertvalue',
-]);
 
 function isGreater({ predicate }: Partial<Details>): boolean {
   return predicate?.includes('g') ?? false;

@@ -90,6 +90,11 @@ export function isNullAnAddress(pointer: Type, fn: IRFunction | undefined): bool
   return addressSpaceOf(pointer) !== 0 || (fn?.attributes.fn.has('null_pointer_is_valid') ?? false);
 }
 
+/** Whether no memory can be freed while the function runs, by itself or by another thread. */
+export function freesNothing({ attributes }: IRFunction): boolean {
+  return attributes.fn.has('nofree') && attributes.fn.has('nosync');
+}
+
 /** How many bytes from here on can be read without a trap, for as long as the function runs. */
 function dereferenceableBytes(layout: DataLayout, pointer: Value): bigint {
   if (pointer.kind === 'variable') {

@@ -1,12 +1,18 @@
 /** Where poison and undef can come from, and where poison is not tolerated. */
-import { integerValue, membersOf, splatElement, type Constant } from '../ir/constants';
-import { alwaysContinues, argumentAttribute, callHas, resultAttribute } from '../ir/effects';
+import { integerValue, type Constant } from '../ir/constants';
+import {
+  alwaysContinues,
+  argumentAttribute,
+  callHas,
+  isComputation,
+  resultAttribute,
+} from '../ir/effects';
 import { POISON_FLAGS } from '../ir/flags';
 import type { Argument } from '../ir/function';
 import { isCallLike, type Instruction } from '../ir/instruction';
-import { opcodeInfo } from '../ir/opcodes';
+import { isIntegerDivision } from '../ir/opcodes';
 import { memberCount, scalarWidth } from '../ir/types';
-import { isConstant, isGlobal, type Value } from '../ir/values';
+import { isConstant, type Value } from '../ir/values';
 
 export const POISON_METADATA = ['range', 'nonnull', 'align'];
 export const POISON_RESULT_ATTRIBUTES = ['range', 'nonnull', 'align', 'nofpclass'];
@@ -43,11 +49,10 @@ export function canCreatePoison(inst: Instruction): boolean {
     case 'ashr':
       return !isConstantBelow(inst.right, scalarWidth(inst.type));
     case 'extractelement':
-    case 'insertelement':
-      return !isConstantBelow(
-        inst.operand(inst.operandCount - 1),
-        memberCount(inst.operand(0).type),
-      );
+    case 'insertelement': {
+      const lane = inst.operand(inst.operandCount - 1);
+      return !isConstantBelow(lane, memberCount(inst.operand(0).type));
+    }
     case 'shufflevector':
       return inst.details.positions.includes(-1);
     case 'fptoui':
@@ -55,21 +60,9 @@ export function canCreatePoison(inst: Instruction): boolean {
     case 'addrspacecast':
       return true;
     default:
-      return !PURE_FORMS.includes(inst.info.form);
+      return inst.opcode !== 'phi' && !isComputation(inst);
   }
 }
-
-const PURE_FORMS = [
-  'unary',
-  'binary',
-  'cast',
-  'compare',
-  'select',
-  'phi',
-  'getelementptr',
-  'extractvalue',
-  'insertvalue',
-];
 
 const DEEPEST_SEARCH = 6;
 
@@ -81,20 +74,16 @@ export function isNeverUndefOrPoison(value: Value): boolean {
   return isWellDefined(value, false, 0);
 }
 
+/** The lane that these name may not exist. */
+const PICK_LANES = ['extractelement', 'insertelement', 'shufflevector'];
+
 function isWellDefinedConstant(constant: Constant, allowUndef: boolean): boolean {
   if (constant.kind === 'undef') return allowUndef;
   if (constant.kind === 'poison') return false;
   if (constant.kind === 'expression') {
-    const isTotal =
-      !constant.details.flags && PURE_FORMS.includes(opcodeInfo(constant.opcode).form);
-    return isTotal && constant.operands.every((part) => isWellDefinedConstant(part, allowUndef));
-  }
-  if (isGlobal(constant) || !(constant.kind === 'aggregate' || constant.kind === 'splat')) {
-    return true;
-  }
-  const splat = splatElement(constant);
-  const members = splat ? [splat] : (membersOf(constant) ?? []);
-  return members.every((member) => isWellDefinedConstant(member, allowUndef));
+    if (constant.details.flags || PICK_LANES.includes(constant.opcode)) return false;
+  } else if (constant.kind !== 'aggregate' && constant.kind !== 'splat') return true;
+  return constant.operands.every((part) => isWellDefinedConstant(part, allowUndef));
 }
 
 const DEFINED_BY = ['noundef', 'dereferenceable', 'dereferenceable_or_null'];
@@ -111,7 +100,9 @@ function isWellDefined(value: Value, allowUndef: boolean, depth: number): boolea
   if (isCallLike(value) && DEFINED_BY.some((name) => resultAttribute(value, name))) return true;
   if (value.parent && poisonIsUndefinedBehaviour(value, !allowUndef)) return true;
   if (hasPoisonPromises(value) || canCreatePoison(value)) return false;
-  return value.operands.every((o) => o === value || isWellDefined(o, allowUndef, depth + 1));
+  return value.operands.every(
+    (operand) => operand === value || isWellDefined(operand, allowUndef, depth + 1),
+  );
 }
 
 /** Whether poison in this operand is sure to make the result poison. */
@@ -150,7 +141,7 @@ function spreadsTo(source: Value, target: Value, depth: number): boolean {
 function operandsThatMustBeDefined(inst: Instruction): Value[] {
   if (isCallLike(inst)) {
     const needed = inst.args.filter((_, at) =>
-      DEFINED_BY.some((n) => argumentAttribute(inst, at, n)),
+      DEFINED_BY.some((name) => argumentAttribute(inst, at, name)),
     );
     return [inst.callee, ...needed];
   }
@@ -187,11 +178,11 @@ export function poisonIsUndefinedBehaviour(
   for (let steps = 0; next && steps < LONGEST_SCAN; steps++) {
     const current: Instruction = next;
     const needed = operandsThatMustBeDefined(current);
-    if (!orUndef && /^[us](div|rem)$/.test(current.opcode)) needed.push(current.operand(1));
+    if (!orUndef && isIntegerDivision(current.opcode)) needed.push(current.operand(1));
     if (needed.some((operand) => poisoned.has(operand))) return true;
     if (!alwaysContinues(current)) return false;
     const spreads = current.operands.some(
-      (o, at) => poisoned.has(o) && propagatesPoison(current, at),
+      (operand, at) => poisoned.has(operand) && propagatesPoison(current, at),
     );
     if (spreads && !orUndef) poisoned.add(current);
 

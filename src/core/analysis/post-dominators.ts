@@ -13,8 +13,8 @@ export type PostNode = BasicBlock | typeof EXIT;
 function findEnds(fn: IRFunction): BasicBlock[] {
   const ends: BasicBlock[] = [];
   const leadsOut = new Set<BasicBlock>();
-  const unknown = (blocks: readonly BasicBlock[]): BasicBlock[] =>
-    blocks.filter((b) => !leadsOut.has(b));
+  const trappedSuccessors = (block: BasicBlock): BasicBlock[] =>
+    block.successors.filter((next) => !leadsOut.has(next)).toReversed();
   const addEnd = (end: BasicBlock): void => {
     ends.push(end);
     leadsOut.add(end);
@@ -31,9 +31,8 @@ function findEnds(fn: IRFunction): BasicBlock[] {
   for (const block of blocks) {
     // The block that a search finds last is deep in the loop, so most of the loop comes before it.
     while (!leadsOut.has(block)) {
-      addEnd(
-        depthFirstSearch(block, (b) => unknown(b.successors).toReversed()).preorder.at(-1) ?? block,
-      );
+      const { preorder } = depthFirstSearch(block, trappedSuccessors);
+      addEnd(preorder[preorder.length - 1]);
     }
   }
   return ends;

@@ -1,13 +1,12 @@
 /** Calls that claim an effect, but one that nothing can miss if their result is unused. */
 import { isNullValue, isUndefOrPoison } from '../ir/constants';
 import { callHas, willReturn } from '../ir/effects';
+import type { IRFunction } from '../ir/function';
 import type { CallLike } from '../ir/instruction';
+import { AllocationKind, allocationKindOf } from './allocation';
 import { foldOperation } from './fold';
 import { calledBuiltin } from './fold/calls';
 import { settingsOf } from './simplify/strict-floats';
-
-/** Bits of `allockind`. */
-const [ALLOCATES, FREES] = [1n, 4n];
 
 /** Others, such as `malloc` and `free`, are known only by their `allockind`. */
 const ALLOCATORS = /^(strn?dup|_Zn[wa][mj](St11align_val_t)?(RKSt9nothrow_t)?)$/;
@@ -21,24 +20,19 @@ export function hasUnobservableEffect(call: CallLike): boolean {
       !settingsOf(call).includes('fpexcept.strict')
     );
   }
-  const kind =
-    call.details.attributes.fn.number('allockind') ??
-    callee.attributes.fn.number('allockind') ??
-    0n;
-  const isLibrary =
-    callee.isDeclaration && (callHas(call, 'builtin') || !callHas(call, 'nobuiltin'));
-  const mayAssume = isLibrary && call.fn.attributes.fn.string('no-builtins') === undefined;
-  if (
-    kind & ALLOCATES ||
-    (mayAssume && call.type.kind === 'pointer' && ALLOCATORS.test(callee.name))
-  ) {
-    return true;
-  }
+  const kind = allocationKindOf(call);
+  if (kind & AllocationKind.alloc || callsLibraryAllocator(call, callee)) return true;
   if (!willReturn(call)) return false;
-  if (call.argumentCount === 1 && kind & FREES) {
+  if (call.argumentCount === 1 && kind & AllocationKind.free) {
     return isNullValue(call.operand(0)) || isUndefOrPoison(call.operand(0));
   }
   return leavesErrnoAlone(call);
+}
+
+function callsLibraryAllocator(call: CallLike, callee: IRFunction): boolean {
+  if (call.type.kind !== 'pointer' || !callee.isDeclaration) return false;
+  if (callHas(call, 'nobuiltin') && !callHas(call, 'builtin')) return false;
+  return call.fn.attributes.fn.string('no-builtins') === undefined && ALLOCATORS.test(callee.name);
 }
 
 /** A mathematical function reports no error for a NaN, nor `pow` for an infinity. */

@@ -1,27 +1,14 @@
+/** Which instructions may run earlier, on paths that did not run them before. */
 import { integerValue, isAllOnes } from '../ir/constants';
-import { isUnorderedAccess } from '../ir/effects';
+import { isComputation, isUnorderedAccess } from '../ir/effects';
 import type { Instruction, Load } from '../ir/instruction';
 import { isScalable, storeSize } from '../ir/type-layout';
 import { scalarWidth } from '../ir/types';
 import { signedMin } from '../numeric/integer';
-import { declaredAlignment, isDereferenceable } from './pointers';
+import { declaredAlignment, freesNothing, isDereferenceable } from './pointers';
 import { assumedBundles, attributeOf } from './values/assumptions';
 import { isKnownNonZero } from './values/non-zero';
 import { queryAt } from './values/query';
-
-const HARMLESS_FORMS = [
-  'unary',
-  'binary',
-  'cast',
-  'compare',
-  'select',
-  'getelementptr',
-  'extractelement',
-  'insertelement',
-  'shufflevector',
-  'extractvalue',
-  'insertvalue',
-];
 
 /** These sanitizers would report a load that the program itself never made. */
 export const SANITIZERS = ['sanitize_address', 'sanitize_hwaddress', 'sanitize_thread'];
@@ -45,14 +32,15 @@ export function isSafeToSpeculate(inst: Instruction, place?: Instruction): boole
     }
     case 'load': {
       const { fn, pointer, type, details } = inst;
-      if (!isUnorderedAccess(inst) || SANITIZERS.some((s) => fn.attributes.fn.has(s))) return false;
+      if (!isUnorderedAccess(inst)) return false;
+      if (SANITIZERS.some((name) => fn.attributes.fn.has(name))) return false;
       if (isDereferenceable(fn.module.layout, pointer, type, details.align)) return true;
       return place !== undefined && isReadableAt(inst, place);
     }
     case 'call':
       return inst.calledFunction?.attributes.fn.has('speculatable') ?? false;
     default:
-      return HARMLESS_FORMS.includes(inst.info.form);
+      return isComputation(inst);
   }
 }
 
@@ -70,6 +58,5 @@ function isReadableAt({ pointer, type, details, fn }: Load, place: Instruction):
   const unlessNull = attributeOf(pointer, 'dereferenceable_or_null')?.numbers?.[0] ?? -1n;
   if (unlessNull >= size && isKnownNonZero(pointer, query)) return true;
   // An assumption speaks only of the moment when it runs, and memory can be freed after that.
-  const keepsMemory = fn.attributes.fn.has('nofree') && fn.attributes.fn.has('nosync');
-  return keepsMemory && isAssumed('dereferenceable', size);
+  return freesNothing(fn) && isAssumed('dereferenceable', size);
 }

@@ -1,8 +1,8 @@
 /** Aliases and ifuncs. */
+import { basePointer } from '../ir/base-pointer';
 import { isComposite } from '../ir/constants';
 import type { GlobalAlias, GlobalValue } from '../ir/globals';
 import { isGlobal, type Value } from '../ir/values';
-import { basePointer } from './constants';
 import { isDefinedElsewhere } from './globals';
 import { firstComplaint, unless, type Complaint, type Report } from './report';
 

@@ -1,5 +1,6 @@
 /** What every `call`, `invoke` and `callbr` must obey. */
 import type { AttributeSet } from '../ir/attributes';
+import { basePointer } from '../ir/base-pointer';
 import { callingConventionName } from '../ir/calling-conventions';
 import { Flag } from '../ir/flags';
 import type { IRFunction } from '../ir/function';
@@ -11,7 +12,6 @@ import type { Value } from '../ir/values';
 import { wrap } from '../numeric/integer';
 import { typeText } from '../syntax/print/types';
 import { bundlesComplaint, findBundle } from './bundles';
-import { basePointer } from './constants';
 import { functionAttributesComplaint } from './function-attributes';
 import { isOnlyForIntrinsics } from './functions';
 import { assemblyComplaint } from './inline-assembly';

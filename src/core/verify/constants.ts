@@ -1,6 +1,5 @@
 /** Constants that are made of others. */
-import { isComposite, isNullValue, type CompositeConstant } from '../ir/constants';
-import { Flag } from '../ir/flags';
+import { isComposite, type CompositeConstant } from '../ir/constants';
 import { indexType } from '../ir/type-layout';
 import { I32, I64, scalarWidth } from '../ir/types';
 import { isGlobal, type Value } from '../ir/values';
@@ -38,24 +37,4 @@ export function addressWidthComplaint(pointer: Value, result: Value, report: Rep
   const wanted = indexType(report.module.layout, pointer.type);
   if (scalarWidth(wanted) === scalarWidth(result.type)) return undefined;
   return `ptrtoaddr must give ${typeText(wanted)}, the address width in the data layout`;
-}
-
-/** The pointer under any casts and steps of zero, and if asked, under inbounds steps too. */
-export function basePointer(pointer: Value, offsets: 'inbounds' | 'none' = 'none'): Value {
-  // In an unreachable block an instruction may use itself.
-  const seen = new Set<Value>();
-  let value = pointer;
-  while ((value.kind === 'expression' || value.kind === 'instruction') && !seen.has(value)) {
-    seen.add(value);
-    const [inner, ...indices] = value.operands;
-    const flags = (value.kind === 'instruction' ? value.flags : value.details.flags) ?? 0;
-    const isStep = offsets === 'inbounds' && (flags & Flag.inbounds) !== 0;
-    const isPassed =
-      value.opcode === 'getelementptr'
-        ? isStep || indices.every(isNullValue)
-        : value.opcode === 'bitcast' || value.opcode === 'addrspacecast';
-    if (!isPassed) break;
-    value = inner;
-  }
-  return value;
 }

@@ -1,4 +1,5 @@
 /** Linkage, comdats and initializers of globals, and the arrays that LLVM itself reads. */
+import { basePointer } from '../ir/base-pointer';
 import { isComposite, isNullValue } from '../ir/constants';
 import type { GlobalValue, GlobalVariable } from '../ir/globals';
 import type { MDNode } from '../ir/metadata';
@@ -6,7 +7,7 @@ import { isScalable, isSized, pointerSizedType } from '../ir/type-layout';
 import { I32, pointerType, type Type } from '../ir/types';
 import { isGlobal, type Value } from '../ir/values';
 import { typeText } from '../syntax/print/types';
-import { basePointer, constantComplaint } from './constants';
+import { constantComplaint } from './constants';
 import { rangeListComplaint } from './ranges';
 import { firstComplaint, unless, type Complaint, type Report } from './report';
 import { misfitIn } from './special-types';

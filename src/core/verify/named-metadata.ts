@@ -1,7 +1,7 @@
 /** The named metadata that LLVM reads, module flags above all. */
+import { basePointer } from '../ir/base-pointer';
 import { operandKey, type MDNode } from '../ir/metadata';
 import { aliasTagComplaint } from './alias-metadata';
-import { basePointer } from './constants';
 import { firstComplaint, unless, type Complaint, type Report } from './report';
 
 /** What the linker does when two modules have the same flag. */

@@ -2,13 +2,12 @@
 import {
   byteAddress,
   expressionOf,
-  isComputation,
   type Expression,
   ExpressionPool,
 } from '../../core/analysis/expression-key';
 import { asAddress, constantOffsetOf } from '../../core/analysis/pointers';
 import { integerOfType } from '../../core/ir/constants';
-import { callHas, mayTouchMemory } from '../../core/ir/effects';
+import { callHas, isComputation, mayTouchMemory } from '../../core/ir/effects';
 import { POISON_FLAGS } from '../../core/ir/flags';
 import {
   intrinsicOf,
@@ -19,13 +18,13 @@ import {
 } from '../../core/ir/instruction';
 import { complementedValue } from '../../core/ir/match';
 import {
-  inverseFloatPredicate,
-  inverseIntegerPredicate,
+  inversePredicateOf,
+  isEqualityPredicate,
   swappedPredicate,
 } from '../../core/ir/predicates';
 import { indexType } from '../../core/ir/type-layout';
 import { VOID } from '../../core/ir/types';
-import { isConstant, type Value } from '../../core/ir/values';
+import type { Value } from '../../core/ir/values';
 import { ScopedMap } from './scoped-map';
 
 const CONSTRAINED_ARITHMETIC =
@@ -67,21 +66,19 @@ function selectKey(select: Select): string {
   }
   const { predicate } = condition.details;
   const [left, right] = [condition.left.id, condition.right.id];
-  const isExtreme = arms.includes(left) && arms.includes(right) && predicate.length === 3;
+  const isExtreme = arms.includes(left) && arms.includes(right) && !isEqualityPredicate(predicate);
   if (is(condition, 'icmp') && isExtreme) {
     const order = arms[0] === left ? predicate : swappedPredicate(predicate);
     return `extreme ${order.slice(0, 2)} ${Math.min(left, right)} ${Math.max(left, right)}`;
   }
-  const inverse = is(condition, 'icmp')
-    ? inverseIntegerPredicate(condition.details.predicate)
-    : inverseFloatPredicate(condition.details.predicate);
+  const inverse = inversePredicateOf(condition);
   const choice = inverse < predicate ? [inverse, ...arms.toReversed()] : [predicate, ...arms];
   return `select ${left} ${right} ${choice.join()}`;
 }
 
 /** A mask with a poison lane does not negate that lane. */
 function isWhole(negation: Instruction): boolean {
-  return negation.operands.every((mask) => !isConstant(mask) || mask.kind !== 'aggregate');
+  return negation.operands.every(({ kind }) => kind !== 'aggregate');
 }
 
 type Key = Expression | string;
@@ -106,6 +103,7 @@ function computationKey(inst: Instruction, pool: ExpressionPool): Key {
   return pool.unique(expressionOf(inst, operands));
 }
 
+/** A map whose keys are computations. */
 export class ByComputation<Item> extends ScopedMap<Key, Item> {
   private readonly pool = new ExpressionPool();
 

@@ -3,6 +3,7 @@
  * meet. What was read or written in the present generation is still there.
  */
 import { AliasAnalysis, locationOf } from '../../core/analysis/alias';
+import type { Extent } from '../../core/analysis/alias/location';
 import { obstacleBetween } from '../../core/analysis/memory-dependence';
 import { integerValue } from '../../core/ir/constants';
 import { erase } from '../../core/ir/edit';
@@ -46,7 +47,7 @@ export class KnownMemory {
   private readonly accesses: ScopedMap<Value, Seen<Load | Store>>;
   private readonly calls: ByComputation<Seen<CallLike>>;
   /** For a pointer and a size, the generation since which those bytes cannot change. */
-  private readonly frozen: ScopedMap<string, Generation>;
+  private readonly invariantSince: ScopedMap<string, Generation>;
 
   constructor(
     undo: (() => void)[],
@@ -54,7 +55,7 @@ export class KnownMemory {
   ) {
     this.accesses = new ScopedMap(undo);
     this.calls = new ByComputation(undo);
-    this.frozen = new ScopedMap(undo);
+    this.invariantSince = new ScopedMap(undo);
   }
 
   startBlock(generation: Generation): void {
@@ -71,7 +72,7 @@ export class KnownMemory {
     if (inst.opcode === 'store') return this.visitStore(inst);
     const intrinsic = is(inst, 'call') ? inst.intrinsic : undefined;
     if (intrinsic === 'llvm.invariant.start') {
-      if (!inst.hasUses) this.freeze(inst.operand(1), integerValue(inst.operand(0)));
+      if (!inst.hasUses) this.noteInvariant(inst.operand(1), integerValue(inst.operand(0)));
       return;
     }
     if (mayReadMemory(inst) || mayThrow(inst)) this.unseenStore = undefined;
@@ -84,9 +85,9 @@ export class KnownMemory {
     }
   }
 
-  private freeze(pointer: Value, size: unknown): void {
-    const key = `${pointer.id} ${String(size)}`;
-    if (!this.frozen.get(key)) this.frozen.set(key, this.generation);
+  private noteInvariant(pointer: Value, size: Extent | undefined): void {
+    const key = `${pointer.id} ${size}`;
+    if (!this.invariantSince.get(key)) this.invariantSince.set(key, this.generation);
   }
 
   private isStillTrue(
@@ -98,7 +99,7 @@ export class KnownMemory {
     let disturbs: (between: Instruction) => boolean;
     if (later.opcode === 'load' || later.opcode === 'store') {
       const location = locationOf(later);
-      const since = this.frozen.get(`${later.pointer.id} ${location.size}`);
+      const since = this.invariantSince.get(`${later.pointer.id} ${location.size}`);
       if (later.metadata('invariant.load')) return true;
       if (since && since.number <= generation.number) return true;
       disturbs = (between) => aliases.mayWrite(between, location);
@@ -108,7 +109,7 @@ export class KnownMemory {
 
   private visitLoad(load: Load): void {
     if (!isUnorderedAccess(load)) this.endGeneration(why`${load} is volatile or ordered`);
-    if (load.metadata('invariant.load')) this.freeze(load.pointer, locationOf(load).size);
+    if (load.metadata('invariant.load')) this.noteInvariant(load.pointer, locationOf(load).size);
     const seen = isUnorderedAccess(load) ? this.accesses.get(load.pointer) : undefined;
     const isAsAtomic = !load.details.ordering || seen?.inst.details.ordering !== undefined;
     if (seen && isAsAtomic && valueOf(seen.inst).type === load.type) {
@@ -139,8 +140,8 @@ export class KnownMemory {
     this.endGeneration(why`the store to ${pointer} may write to the same place`);
     const unseen = this.unseenStore;
     if (isPlain && unseen?.pointer === pointer && unseen.value.type === value.type) {
-      const reason = why`Deleted the store of ${unseen.value}: ${pointer} is overwritten before anything reads it`;
-      this.cx.rewrite(reason, () => erase(unseen));
+      const cause = why`${pointer} is overwritten before anything reads it`;
+      this.cx.rewrite(why`Deleted the store of ${unseen.value}: ${cause}`, () => erase(unseen));
     }
     this.accesses.set(pointer, { inst: store, generation: this.generation });
     this.unseenStore = isPlain ? store : undefined;

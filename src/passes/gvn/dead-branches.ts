@@ -33,7 +33,8 @@ export function ignoreEdge(from: BasicBlock, to: BasicBlock, state: State): void
 
   for (const block of frontier) {
     if (deadBlocks.has(block)) continue;
-    const deadSources = (): BasicBlock[] => block.predecessors.filter((b) => deadBlocks.has(b));
+    const deadSources = (): BasicBlock[] =>
+      block.predecessors.filter((source) => deadBlocks.has(source));
     for (const source of deadSources()) {
       if (isCriticalEdge(source, block) && canSplitEdge(source, block)) {
         deadBlocks.add(ownBlock(source, block));

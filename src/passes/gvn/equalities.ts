@@ -8,14 +8,15 @@ import type { Edge } from '../../core/analysis/address-translation';
 import { underlyingObject } from '../../core/analysis/alias';
 import { dominatorTree } from '../../core/analysis/dominators';
 import { expressionOf } from '../../core/analysis/expression-key';
+import { isEqualOnlyToItself } from '../../core/analysis/values/float-classes';
 import type { BasicBlock } from '../../core/ir/block';
 import { FALSE, integerOfType, isNullValue, TRUE } from '../../core/ir/constants';
 import { setUse } from '../../core/ir/edit';
 import { Flag } from '../../core/ir/flags';
 import { is, isCompare, type Compare, type Instruction } from '../../core/ir/instruction';
 import { complementedValue, logicalOperands } from '../../core/ir/match';
-import { inverseFloatPredicate, inverseIntegerPredicate } from '../../core/ir/predicates';
-import type { Predicate } from '../../core/ir/predicates';
+import { inversePredicateOf } from '../../core/ir/predicates';
+import { scalarWidth } from '../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../core/ir/values';
 import { usesAfter } from '../../core/transform/dominated-uses';
 import { why } from '../reason';
@@ -99,9 +100,8 @@ function replaceAfter(place: Place, value: Value, better: Value, state: State): 
   const later = usesAfter(value, place);
   const uses = later.filter(({ user }) => isFree || needsOnlyAddress(user));
   if (uses.length < later.length && better.kind === 'variable') {
-    state.cx.note(
-      why`${value} has the address of ${better}, but may point just past another object, so irlab keeps it in accesses. LLVM 22 replaces it`,
-    );
+    const risk = why`${value} has the address of ${better}, but may point just past another object`;
+    state.cx.note(why`${risk}, so irlab keeps it in accesses. LLVM 22 replaces it`);
   }
   if (uses.length === 0) return;
   const where =
@@ -111,29 +111,20 @@ function replaceAfter(place: Place, value: Value, better: Value, state: State): 
   });
 }
 
-function oppositePredicate(compare: Compare): Predicate {
-  return is(compare, 'icmp')
-    ? inverseIntegerPredicate(compare.details.predicate)
-    : inverseFloatPredicate(compare.details.predicate);
-}
-
 /** Where `a < b` is true, `a >= b` is false. */
 function learnOpposite(compare: Compare, outcome: Value, place: Place, state: State): void {
   const { table } = state;
   const operands = compare.operands.map((operand) => table.numberOf(operand));
-  const details = { predicate: oppositePredicate(compare) };
+  const details = { predicate: inversePredicateOf(compare) };
   const number = table.numberOfExpression({ ...expressionOf(compare, operands), details });
   const opposite = table.leaderIn('from' in place ? place.to : place.block, number);
   if (opposite && isInstruction(opposite)) replaceAfter(place, opposite, outcome, state);
   for (const block of blocksAfter(place)) table.addLeader(number, outcome, block);
 }
 
-/** 0.0 equals -0.0, and a denormal may equal both, but no other two floats are equal. */
-function isEqualOnlyToItself(value: Value): boolean {
-  if (value.kind !== 'float') return false;
-  const { format } = value.type;
-  const exponent = BigInt.asUintN(format.width - 1, value.bits) >> BigInt(format.fractionBits);
-  return format.width <= 64 && exponent !== 0n;
+/** The wider formats can spell one number in two ways. */
+function isUniqueFloat(value: Value): boolean {
+  return scalarWidth(value.type) <= 64 && isEqualOnlyToItself(value);
 }
 
 function consequences(condition: Value, holds: boolean): Equality[] {
@@ -141,10 +132,9 @@ function consequences(condition: Value, holds: boolean): Equality[] {
   const halves = logicalOperands(condition, holds ? 'and' : 'or');
   if (halves) return halves.map((half) => [half, outcome]);
   if (isCompare(condition)) {
-    const predicate = holds ? condition.details.predicate : oppositePredicate(condition);
+    const predicate = holds ? condition.details.predicate : inversePredicateOf(condition);
     const isFloatEqual = predicate === 'oeq' || (predicate === 'ueq' && condition.has(Flag.nnan));
-    const isSame =
-      predicate === 'eq' || (isFloatEqual && condition.operands.some(isEqualOnlyToItself));
+    const isSame = predicate === 'eq' || (isFloatEqual && condition.operands.some(isUniqueFloat));
     return isSame ? [[condition.left, condition.right]] : [];
   }
   if (is(condition, 'trunc') && condition.has(Flag.nuw)) {

@@ -24,9 +24,9 @@ import { isInstruction } from '../../core/ir/values';
 import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/blocks';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { keepCommonPromises } from '../../core/transform/merge-instructions';
-import { removeDuplicatePhis } from '../shared/duplicate-phis';
 import { definePass } from '../pass';
 import { why } from '../reason';
+import { removeDuplicatePhis } from '../shared/duplicate-phis';
 import { replaceSimplified } from '../shared/replace-simplified';
 import { ignoreEdge } from './dead-branches';
 import { learn, learnFromTerminator } from './equalities';
@@ -156,7 +156,8 @@ function removePartialRedundancies(fn: IRFunction, state: State): void {
   }
   for (const { from, to } of edges.toReversed()) {
     if (!from.successors.includes(to)) continue;
-    const reason = why`The edge from ${from} to ${to} gets a block, to compute what the other paths already have`;
+    const purpose = 'to compute what the other paths already have';
+    const reason = why`The edge from ${from} to ${to} gets a block, ${purpose}`;
     cx.rewrite(reason, () => state.splitEdge(from, to));
   }
 }

@@ -1,5 +1,6 @@
 /** What a load would read, given the instruction that it depends on. */
 import { AliasAnalysis, locationOf } from '../../core/analysis/alias';
+import { AllocationKind, allocationKindOf } from '../../core/analysis/allocation';
 import { foldLoad } from '../../core/analysis/fold/loads';
 import type { Dependence } from '../../core/analysis/memory-dependence';
 import { baseAndOffset } from '../../core/analysis/pointers';
@@ -17,11 +18,13 @@ import { createSelect } from '../../core/ir/create';
 import { setAttachments } from '../../core/ir/edit';
 import { is, isCallLike } from '../../core/ir/instruction';
 import type { CallLike, Instruction, Load, Select, Store } from '../../core/ir/instruction';
+import { isBlockOperation, isMemset } from '../../core/ir/memory-operations';
 import { sizeInBits, storeSize } from '../../core/ir/type-layout';
 import { I64, I8, integerType } from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
 import { mergeMetadata } from '../../core/transform/merge-metadata';
 import { canReinterpret, isPlainBits, reinterpret } from '../../core/transform/reinterpret';
+import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
 
 export interface Contents {
@@ -32,14 +35,13 @@ export interface Contents {
   readonly build: (builder: Builder) => Value;
 }
 
-/** Bits of `allockind`. */
-const [UNINITIALIZED, ZEROED] = [8n, 16n];
 /** How far above a select a load of each of its arms is looked for. */
 const MOST_INSTRUCTIONS = 100;
 
 export function contentsFor(
   load: Load,
   { inst, address, isExact }: Dependence,
+  cx: PassContext<unknown>,
 ): Contents | undefined {
   if (!inst || !address) return undefined;
   if (inst.opcode === 'load' || inst.opcode === 'store') {
@@ -47,7 +49,7 @@ export function contentsFor(
     return offset === undefined ? undefined : fromAccess(load, inst, offset);
   }
   if (!isExact) return isCallLike(inst) ? fromBlockOperation(load, inst, address) : undefined;
-  return is(inst, 'select') ? fromSelect(load, inst) : fromFreshMemory(load, inst);
+  return is(inst, 'select') ? fromSelect(load, inst) : fromFreshMemory(load, inst, cx);
 }
 
 function distance(load: Load, start: Value, address: Value): bigint | undefined {
@@ -68,32 +70,39 @@ function fromAccess(load: Load, origin: Load | Store, offset: bigint): Contents 
       ? why`${part}what ${origin} read`
       : why`${part}${origin.value}, as stored at ${origin.pointer}`,
     build(builder) {
-      if (is(origin, 'load') && origin !== load) {
-        // The earlier load gains a use, for which its claims about the value were not made.
-        if (origin.type === load.type) mergeMetadata(origin, load, false);
-        else if (!origin.metadata('noundef')) {
-          const kept = /^(dereferenceable|invariant)/;
-          setAttachments(
-            origin,
-            origin.attachments.filter(({ kind }) => kept.test(kind)),
-          );
-        }
-      }
+      if (is(origin, 'load') && origin !== load) weakenClaims(origin, load);
       return reinterpret(builder, layout, whole(), offset, load.type);
     },
   };
 }
 
-function fromFreshMemory({ type }: Load, origin: Instruction): Contents | undefined {
-  let kind = UNINITIALIZED;
-  if (isCallLike(origin) && origin.intrinsic !== 'llvm.lifetime.start') {
-    const declared = origin.calledFunction?.attributes.fn.number('allockind');
-    kind = origin.details.attributes.fn.number('allockind') ?? declared ?? 0n;
+/** The earlier load gains a use, for which its claims about the value were not made. */
+function weakenClaims(earlier: Load, later: Load): void {
+  if (earlier.type === later.type) return mergeMetadata(earlier, later, false);
+  if (earlier.metadata('noundef')) return;
+  const kept = earlier.attachments.filter(({ kind }) => /^(dereferenceable|invariant)/.test(kind));
+  setAttachments(earlier, kept);
+}
+
+/** From an `alloca`, the start of its lifetime, or a call of an allocator. */
+function fromFreshMemory(
+  load: Load,
+  origin: Instruction,
+  cx: PassContext<unknown>,
+): Contents | undefined {
+  const { type } = load;
+  const { realloc, uninitialized, zeroed } = AllocationKind;
+  const isAllocator = isCallLike(origin) && origin.intrinsic !== 'llvm.lifetime.start';
+  const kind = isAllocator ? allocationKindOf(origin) : uninitialized;
+  if (!(kind & (zeroed | uninitialized))) return undefined;
+  if (kind & realloc) {
+    const cause = why`only the bytes that ${origin} adds to the old block are new`;
+    cx.note(why`${load} stays, though LLVM 22 takes it to read new memory: ${cause}`);
+    return undefined;
   }
-  if (kind & ZEROED) {
+  if (kind & zeroed) {
     return { origin, description: why`zeros from ${origin}`, build: () => nullValue(type) };
   }
-  if (!(kind & UNINITIALIZED)) return undefined;
   const description = why`memory that nothing has written since ${origin}`;
   return { origin, description, build: () => undef(type) };
 }
@@ -102,17 +111,15 @@ function fromFreshMemory({ type }: Load, origin: Instruction): Contents | undefi
 function fromBlockOperation(load: Load, origin: CallLike, address: Value): Contents | undefined {
   const { layout } = load.fn.module;
   const { type } = load;
-  const name = /^llvm\.mem(set|cpy|move)(\.inline)?$/.exec(origin.intrinsic ?? '')?.[1];
-  if (!name || load.details.ordering || !isPlainBits(type.kind === 'pointer' ? I64 : type)) {
-    return undefined;
-  }
+  if (!isBlockOperation(origin) || load.details.ordering) return undefined;
+  if (type.kind !== 'pointer' && !isPlainBits(type)) return undefined;
   const [destination, source, length] = origin.args;
   const offset = distance(load, destination, address) ?? -1n;
   const size = storeSize(layout, type);
   const isInside = offset >= 0n && offset + size <= (integerValue(length) ?? 0n);
   if (!isInside || sizeInBits(layout, type) % 8n !== 0n) return undefined;
   const description = why`what ${origin} wrote`;
-  if (name === 'set') {
+  if (isMemset(origin)) {
     if (!isPlainBits(type) && integerValue(source) !== 0n) return undefined;
     const build = (builder: Builder): Value =>
       reinterpret(builder, layout, repeatByte(builder, source, Number(size)), 0n, type);

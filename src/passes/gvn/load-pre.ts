@@ -8,6 +8,7 @@
 import { translateAddress } from '../../core/analysis/address-translation';
 import { dominatorTree } from '../../core/analysis/dominators';
 import { dependenceInBlock } from '../../core/analysis/memory-dependence';
+import { freesNothing } from '../../core/analysis/pointers';
 import { isSafeToSpeculate } from '../../core/analysis/speculation';
 import type { BasicBlock } from '../../core/ir/block';
 import { copyInstruction, createLoad } from '../../core/ir/create';
@@ -27,6 +28,7 @@ import { exitAtOrAbove, type State } from './state';
 
 const COPIED_METADATA =
   /^(tbaa(\.struct)?|alias\.scope|noalias|invariant\.(load|group)|range|nofpclass)$/;
+/** How far down a block a twin of the load is looked for. */
 const MOST_INSTRUCTIONS = 100;
 
 function reloadAtEnd(block: BasicBlock, load: Load, address: Value, { known }: Availability): Load {
@@ -58,6 +60,11 @@ function twinAcross(source: BasicBlock, join: BasicBlock, load: Load): Load | un
   return dependenceInBlock(twin) || exitAtOrAbove(twin) ? undefined : twin;
 }
 
+/** Whether a load at the end of the block runs just when its one edge is taken. */
+function hasOneWayOut(block: BasicBlock): boolean {
+  return block.singleSuccessor !== undefined && !is(block.terminator, 'callbr');
+}
+
 export function reloadInPredecessor(load: Load, availability: Availability, state: State): void {
   const decline = (reason: Reason): void => {
     state.nearMisses.set(load, why`${load} is known on some paths only, and ${reason}`);
@@ -77,7 +84,7 @@ export function reloadInPredecessor(load: Load, availability: Availability, stat
   const twins = new Map<BasicBlock, Load>();
   for (const source of lacking) {
     if (!tree.isReachable(source)) return;
-    if (source.singleSuccessor && !is(source.terminator, 'callbr')) continue;
+    if (hasOneWayOut(source)) continue;
     if (!canSplitEdge(source, join)) return decline(why`the edge from ${source} cannot be split`);
     if (tree.dominates(join, source) && !state.cx.options.splitBackedges) {
       return decline(why`a copy would need a new block on the way back from ${source}`);
@@ -94,11 +101,10 @@ export function reloadInPredecessor(load: Load, availability: Availability, stat
     translateAddress(load.pointer, { from, to: join }, (step) => step) !== undefined;
   if (!lacking.every(canReach)) return decline(why`its address is not known above ${join}`);
 
-  const reason = why`${load} is known on every path into ${join} but that from ${lacking}, so it is loaded only there`;
-  state.cx.rewrite(reason, () => {
+  const paths = why`every path into ${join} but that from ${lacking}`;
+  state.cx.rewrite(why`${load} is known on ${paths}, so it is loaded only there`, () => {
     const copies = lacking.map((source) => {
-      const isOwn =
-        twins.has(source) || (source.singleSuccessor && !is(source.terminator, 'callbr'));
+      const isOwn = twins.has(source) || hasOneWayOut(source);
       const from = isOwn ? source : state.splitEdge(source, join);
       return reloadAtEnd(from, load, addressIn(from, join, load, state), availability);
     });
@@ -127,8 +133,7 @@ function addressIn(from: BasicBlock, to: BasicBlock, load: Load, { table }: Stat
 function cannotBeFreed(pointer: Value): boolean {
   if (isConstant(pointer) || is(pointer, 'alloca')) return true;
   if (pointer.kind !== 'argument') return false;
-  const { fn } = pointer.fn.attributes;
-  return pointer.attributes.has('byval') || (fn.has('nofree') && fn.has('nosync'));
+  return pointer.attributes.has('byval') || freesNothing(pointer.fn);
 }
 
 /** A header load that one side path disturbs is done before the loop and on that path. */
@@ -140,14 +145,14 @@ export function reloadInLoop(load: Load, availability: Availability, state: Stat
   const { preheader, latch } = loop;
   const blockers = [...availability.unknown.keys()].filter((block) => loop.has(block));
   if (!preheader || !latch || blockers.length !== 1) return false;
-  if (isInstruction(pointer) && loop.has(pointer.block)) return false;
+  if (!loop.isInvariant(pointer)) return false;
   const [side] = blockers;
   const runsEveryTurn = dominatorTree(load.fn).dominates(side, latch);
   if (forest.loopOf(side) !== loop || runsEveryTurn || mayWriteMemory(side.terminator)) {
     return false;
   }
-  const reason = why`In this loop only ${side} may change what ${load} reads, so it is loaded there and before the loop`;
-  state.cx.rewrite(reason, () => {
+  const cause = why`In this loop only ${side} may change what ${load} reads`;
+  state.cx.rewrite(why`${cause}, so it is loaded there and before the loop`, () => {
     for (const block of [side, preheader]) reloadAtEnd(block, load, pointer, availability);
     replaceByKnownValues(load, availability);
   });

@@ -28,7 +28,8 @@ const MOST_DEPENDENCES = 100;
 function obstacle({ inst, block }: Dependence): Reason {
   if (!inst) return why`its value is not known in ${block}`;
   if (is(inst, 'load')) return why`${inst} does not give all that it reads`;
-  return why`${is(inst, 'store') ? why`the store to ${inst.pointer}` : inst} may write what it reads`;
+  const writer = is(inst, 'store') ? why`the store to ${inst.pointer}` : inst;
+  return why`${writer} may write what it reads`;
 }
 
 export function removeLoad(load: Load, state: State): void {
@@ -39,7 +40,7 @@ export function removeLoad(load: Load, state: State): void {
     return;
   }
   const dependence = dependenceInGroup(load) ?? dependenceInBlock(load);
-  const contents = dependence && contentsFor(load, dependence);
+  const contents = dependence && contentsFor(load, dependence, cx);
   if (contents) {
     cx.rewrite(
       why`${load} reads ${contents.description}, and nothing has written there since`,
@@ -66,7 +67,7 @@ function removeAcrossBlocks(load: Load, state: State): void {
   const { known, unknown } = availability;
   for (const dependence of dependences) {
     const isDead = state.deadBlocks.has(dependence.block);
-    const contents = isDead ? undefined : contentsFor(load, dependence);
+    const contents = isDead ? undefined : contentsFor(load, dependence, cx);
     if (contents || isDead) known.set(dependence.block, contents);
     else unknown.set(dependence.block, dependence);
   }

@@ -45,8 +45,8 @@ export function removePartialRedundancy(inst: Instruction, state: State): Edge |
   if (lacking.length === sources.length || values.includes(inst)) return undefined;
   if (values.some((value) => isUnlikeCall(value, inst))) return undefined;
   if (lacking.length > 1) {
-    const reason = why`${inst} is already computed on some paths, but each of ${lacking} would need a copy`;
-    state.nearMisses.set(inst, reason);
+    const price = why`each of ${lacking} would need a copy`;
+    state.nearMisses.set(inst, why`${inst} is already computed on some paths, but ${price}`);
     return undefined;
   }
 
@@ -60,10 +60,8 @@ export function removePartialRedundancy(inst: Instruction, state: State): Edge |
     const isReady = operands.length === inst.operandCount && !operands.includes(from.terminator);
     if (!isReady || from.terminator.info.pad) return undefined;
   }
-  const reason = from
-    ? why`${inst} is already computed on every path but that from ${from}, so it is computed only there`
-    : why`${inst} is already computed on every path into ${to}`;
-  cx.rewrite(reason, () => {
+  const paths = from ? why`but that from ${from}, so it is computed only there` : why`into ${to}`;
+  cx.rewrite(why`${inst} is already computed on every path ${paths}`, () => {
     const copy = from && insert(copyInstruction(inst, operands), from.terminator);
     if (copy) {
       setName(copy, '.pre');

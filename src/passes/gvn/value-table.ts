@@ -6,19 +6,19 @@ import {
   byteAddress,
   expressionOf,
   ExpressionPool,
-  isComputation,
   type Expression,
 } from '../../core/analysis/expression-key';
 import { obstacleBetween } from '../../core/analysis/memory-dependence';
 import { addressSteps, bytesAdded, strideOf } from '../../core/ir/address';
 import type { BasicBlock } from '../../core/ir/block';
-import { constantInt, integerValue } from '../../core/ir/constants';
-import { callHas, mayReadMemory, mayWriteMemory } from '../../core/ir/effects';
-import { intrinsicOf, is, NONE } from '../../core/ir/instruction';
+import { integerOfType, integerValue } from '../../core/ir/constants';
+import { callHas, isComputation, mayReadMemory, mayWriteMemory } from '../../core/ir/effects';
+import { is, NONE } from '../../core/ir/instruction';
 import type { CallLike, GetElementPtr, Instruction, Phi } from '../../core/ir/instruction';
-import { isScalable } from '../../core/ir/type-layout';
-import { I64 } from '../../core/ir/types';
+import { operatorOf } from '../../core/ir/operation';
+import { indexType, isScalable } from '../../core/ir/type-layout';
 import { isConstant, type Value } from '../../core/ir/values';
+import { checkedOperation } from '../../core/numeric/integer-intrinsics';
 import { commonAttributes } from '../../core/transform/merge-attributes';
 
 /** Operands nearly always have their numbers already. Where not, they are followed this far. */
@@ -120,36 +120,43 @@ export class ValueTable {
 
   /** Nothing for an instruction that is equal only to itself. */
   private sharedNumber(inst: Instruction, depth: number): number | undefined {
-    if (!isComputation(inst) && inst.opcode !== 'call') return undefined;
-    const numbered = (values: readonly Value[]): number[] =>
-      values.map((value) => this.numberOf(value, depth + 1));
-    const plain = (): Expression => expressionOf(inst, numbered(inst.operands));
-    if (is(inst, 'call')) {
-      if (mayWriteMemory(inst) || inst.details.tail === 'musttail') return undefined;
-      const isBound = callHas(inst, 'convergent') || inst.fn.attributes.fn.has('presplitcoroutine');
-      if (isBound) return undefined;
-      if (mayReadMemory(inst)) return this.numberOfReadingCall(inst, this.pool.unique(plain()));
-      const number = this.numberOfExpression(plain());
-      const isAlike = this.leadersOf(number).every(({ value }) => !isUnlikeCall(value, inst));
-      return isAlike ? number : undefined;
-    }
-    if (is(inst, 'getelementptr')) {
-      const terms = addressTerms(inst);
-      return this.numberOfExpression(terms ? byteAddress(inst.type, numbered(terms)) : plain());
-    }
+    if (is(inst, 'call')) return this.numberOfCall(inst, depth);
+    return isComputation(inst)
+      ? this.numberOfExpression(this.expressionFor(inst, depth))
+      : undefined;
+  }
+
+  private numbersOf(values: readonly Value[], depth: number): number[] {
+    return values.map((value) => this.numberOf(value, depth + 1));
+  }
+
+  private expressionFor(inst: Instruction, depth: number): Expression {
+    const terms = is(inst, 'getelementptr') && addressTerms(inst);
+    if (terms) return byteAddress(inst.type, this.numbersOf(terms, depth));
     if (is(inst, 'extractvalue') && inst.details.positions[0] === 0) {
       // The first result of `llvm.sadd.with.overflow` is an ordinary sum.
       const pair = inst.operand(0);
-      const name = intrinsicOf(pair) ?? '';
-      const opcode = (['add', 'sub', 'mul'] as const).find((each) =>
-        name.endsWith(`${each}.with.overflow`),
-      );
-      if (opcode && is(pair, 'call')) {
-        const sum = { opcode, type: inst.type, details: {}, commutes: opcode !== 'sub' };
-        return this.numberOfExpression({ ...sum, operands: numbered(pair.args) });
+      const checked = is(pair, 'call') && checkedOperation(operatorOf(pair));
+      if (checked) {
+        const opcode = checked.operation;
+        const operands = this.numbersOf(pair.args, depth);
+        return { opcode, type: inst.type, details: {}, commutes: opcode !== 'sub', operands };
       }
     }
-    return this.numberOfExpression(plain());
+    return expressionOf(inst, this.numbersOf(inst.operands, depth));
+  }
+
+  private numberOfCall(call: CallLike, depth: number): number | undefined {
+    if (mayWriteMemory(call) || call.details.tail === 'musttail') return undefined;
+    // These answers depend on which threads take part, or on the one that a coroutine wakes up on.
+    if (callHas(call, 'convergent') || call.fn.attributes.fn.has('presplitcoroutine')) {
+      return undefined;
+    }
+    const expression = this.expressionFor(call, depth);
+    if (mayReadMemory(call)) return this.numberOfReadingCall(call, this.pool.unique(expression));
+    const number = this.numberOfExpression(expression);
+    const isAlike = this.leadersOf(number).every(({ value }) => !isUnlikeCall(value, call));
+    return isAlike ? number : undefined;
   }
 
   private numberOfReadingCall(call: CallLike, key: Expression): number | undefined {
@@ -174,14 +181,15 @@ function isErased({ value }: Leader): boolean {
 /** The pointer, each variable index with its stride, and the constant offset: all that matters. */
 function addressTerms(address: GetElementPtr): Value[] | undefined {
   const { layout } = address.fn.module;
+  const type = indexType(layout, address.type);
   const terms = [address.pointer];
   let offset = 0n;
   for (const step of addressSteps(address.details.elementType, address.indices) ?? []) {
     if (isScalable(step.struct ?? step.reached)) return undefined;
     const index = integerValue(step.index);
-    if (index === undefined) terms.push(step.index, constantInt(I64, strideOf(layout, step)));
+    if (index === undefined) terms.push(step.index, integerOfType(type, strideOf(layout, step)));
     else offset += bytesAdded(layout, step, index);
   }
-  terms.push(constantInt(I64, offset));
+  terms.push(integerOfType(type, offset));
   return terms;
 }

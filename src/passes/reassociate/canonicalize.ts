@@ -13,10 +13,10 @@ import {
 import { clearFlags, move, setFlags, setName, setOperand, takeName } from '../../core/ir/edit';
 import { Flag, NO_WRAP } from '../../core/ir/flags';
 import { is, isBinary, type BinaryInstruction, type Instruction } from '../../core/ir/instruction';
+import { binaryOperation, plainOperation } from '../../core/ir/operation';
 import { scalarWidth } from '../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
-
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { dropLocation } from '../../core/transform/debug-info';
 import { why } from '../reason';
@@ -105,9 +105,7 @@ export function negationToProduct(
   });
 }
 
-/**
- * In `a - (b - (c - ...))` each subtraction would otherwise negate all the terms after it again.
- */
+/** In `a - (b - (c - ...))` each subtraction would otherwise negate all later terms again. */
 const MOST_SUMS_NEGATED = 64;
 
 function isLargeSum(root: BinaryInstruction): boolean {
@@ -144,19 +142,18 @@ function negate(value: Value, place: Instruction, state: State): Value {
 function negateTerm(value: Value, place: Instruction, { again }: State): Value {
   const { fn } = place;
   if (isConstant(value)) {
-    const operands = isFloat(value) ? [value] : [integerOfType(value.type, 0), value];
-    const opcode = isFloat(value) ? 'fneg' : 'sub';
-    const folded = foldOperation(
-      { opcode, type: value.type, operands, flags: 0, details: {} },
-      fn.module.layout,
-    );
+    const negation = isFloat(value)
+      ? plainOperation('fneg', value.type, [value])
+      : binaryOperation('sub', integerOfType(value.type, 0), value);
+    const folded = foldOperation(negation, fn.module.layout);
     if (folded) return folded;
   }
-  const existing = value.users.filter(isInstruction).find((user) => {
-    return (
-      user.parent?.fn === fn && negatedValue(user) === value && user.operand(0).kind !== 'aggregate'
-    );
-  });
+  const negatesIt = (user: Instruction): boolean => {
+    if (user.parent?.fn !== fn || negatedValue(user) !== value) return false;
+    // A zero with a poison lane does not negate that lane.
+    return user.operand(0).kind !== 'aggregate';
+  };
+  const existing = value.users.filter(isInstruction).find(negatesIt);
   const home = existing && placeAfterDefinition(value, place);
   if (!existing || !home) {
     const negation = new Builder(place).add(createNegation(value, place), `${value.name}.neg`);

@@ -33,19 +33,26 @@ function factorsOf(product: Value): Set<Value> {
   return factors;
 }
 
+/** The factor that most of the terms have, if any two share one. */
+function commonestFactor(terms: readonly Value[]): { factor: Value; count: number } | undefined {
+  const counts = new Map<Value, number>();
+  let commonest: { factor: Value; count: number } | undefined;
+  for (const term of terms) {
+    if (!isInner(term, 'mul')) continue;
+    for (const factor of factorsOf(term)) {
+      const count = (counts.get(factor) ?? 0) + 1;
+      counts.set(factor, count);
+      if (count > (commonest?.count ?? 1)) commonest = { factor, count };
+    }
+  }
+  return commonest;
+}
+
 export const extractCommonFactor: Improver = (root, terms, state) => {
   if (familyOf(root) !== 'add') return undefined;
-  const counts = new Map<Value, number>();
-  let [commonest, most]: [Value | undefined, number] = [undefined, 1];
-  for (const factor of terms.flatMap((term) =>
-    isInner(term, 'mul') ? [...factorsOf(term)] : [],
-  )) {
-    const count = (counts.get(factor) ?? 0) + 1;
-    counts.set(factor, count);
-    if (count > most) [commonest, most] = [factor, count];
-  }
-  const factor = commonest;
-  if (!factor) return undefined;
+  const commonest = commonestFactor(terms);
+  if (!commonest) return undefined;
+  const { factor, count } = commonest;
   const apply = (): Value[] => {
     const quotients = terms.map((term) =>
       isInner(term, 'mul') ? divide(term, factor, root, state) : undefined,
@@ -58,7 +65,7 @@ export const extractCommonFactor: Improver = (root, terms, state) => {
     state.again.add(product);
     return [product, ...terms.filter((_, at) => !quotients[at])];
   };
-  return { reason: why`to take the factor ${factor} out of ${most} terms`, apply };
+  return { reason: why`to take the factor ${factor} out of ${count} terms`, apply };
 };
 
 /** Takes the factor out of the product, if it is there. */
@@ -91,16 +98,9 @@ export const squareRepeatedly: Improver = (root, terms, state) => {
   if (familyOf(root) !== 'mul' || total < FEWEST_TO_SQUARE) return undefined;
   const apply = (): Value[] => {
     const powers = repeated.map(([base, count]): Power => [base, count - (count % 2)]);
-    const product = multiplyPowers(
-      powers.toSorted((a, b) => b[1] - a[1]),
-      root,
-      state,
-    );
-    return withTerm(
-      runs.filter(([, count]) => count % 2 === 1).map(([term]) => term),
-      product,
-      state,
-    );
+    powers.sort((a, b) => b[1] - a[1]);
+    const leftOver = runs.filter(([, count]) => count % 2 === 1).map(([term]) => term);
+    return withTerm(leftOver, multiplyPowers(powers, root, state), state);
   };
   return {
     reason: why`to compute the powers of ${repeated.map(([base]) => base)} by squaring`,

@@ -1,6 +1,4 @@
-/**
- * `x + y * -2.0` is `x - y * 2.0`, exactly. With positive constants, more products come out alike.
- */
+/** `x + y * -2.0` is exactly `x - y * 2.0`. With positive constants, more products are alike. */
 import { Builder } from '../../core/ir/builder';
 import { floatOfType, splatElement, type ConstantFloat } from '../../core/ir/constants';
 import { createBinary } from '../../core/ir/create';
@@ -36,14 +34,17 @@ function negativeFactors(root: Value): NegativeFactor[] {
   return factors;
 }
 
+/** The operands whose sign can move into the opcode. */
+const SIGNED_TERMS = [
+  ['fadd', 1],
+  ['fadd', 0],
+  ['fsub', 1],
+] as const;
+
 /** Gives the instruction that now stands in the place of `inst`. */
 export function makeFactorsPositive(inst: Instruction, { cx }: State): Instruction {
   let sum = inst;
-  for (const [opcode, index] of [
-    ['fadd', 1],
-    ['fadd', 0],
-    ['fsub', 1],
-  ] as const) {
+  for (const [opcode, index] of SIGNED_TERMS) {
     if (sum.opcode !== opcode) continue;
     const old = sum;
     const [term, other] = [old.operand(index), old.operand(1 - index)];

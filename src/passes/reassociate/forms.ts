@@ -17,7 +17,9 @@ export function allowsRegrouping(inst: Instruction): boolean {
 
 /** `add` for `add` and `fadd`, and so on. */
 export function familyOf({ opcode }: Instruction): string {
-  return opcode.replace(/^f(?=add|sub|mul)/, '');
+  if (opcode === 'fadd') return 'add';
+  if (opcode === 'fsub') return 'sub';
+  return opcode === 'fmul' ? 'mul' : opcode;
 }
 
 /** Whether it is such an operation and can be taken apart, since only one thing uses its result. */

@@ -14,9 +14,9 @@ import { I1, scalarType } from '../../core/ir/types';
 import { isConstant, isInstruction } from '../../core/ir/values';
 import { spendFuel } from '../../core/support/fuel';
 import { eraseKeepingDebugInfo, isTriviallyDead } from '../../core/transform/dead-code';
-import { eraseUnused } from '../shared/erase-unused';
 import { definePass } from '../pass';
 import { why } from '../reason';
+import { eraseUnused } from '../shared/erase-unused';
 import { disjointOrToSum, expandSubtraction, shiftToProduct } from './canonicalize';
 import { makeFactorsPositive } from './float-signs';
 import { allowsRegrouping, familyOf, isInner, negatedValue, onlyUser } from './forms';
@@ -57,18 +57,21 @@ function visit(inst: Instruction, state: State): Instruction | undefined {
   state.cx.rewrite(why`Deleted ${inst}, which is not used`, () => eraseKeepingDebugInfo(inst));
   for (const operand of operands.filter(isInstruction)) {
     // The expression that the operand is part of may have grown, now that it has one user less.
-    const path = new Set([operand]);
-    let root = operand;
-    for (
-      let user = onlyUser(root);
-      user?.opcode === root.opcode && !path.has(user);
-      user = onlyUser(root)
-    ) {
-      path.add((root = user));
-    }
+    const root = rootOf(operand);
     if (state.ranks.has(root)) state.again.add(root);
   }
   return next;
+}
+
+function rootOf(part: Instruction): Instruction {
+  // Code that never runs can feed on itself.
+  const path = new Set([part]);
+  let root = part;
+  for (root of path) {
+    const user = onlyUser(root);
+    if (user?.opcode === root.opcode) path.add(user);
+  }
+  return root;
 }
 
 /** Gives the instruction that now stands in the place of `original`. */

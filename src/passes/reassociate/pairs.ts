@@ -1,9 +1,6 @@
-/**
- * Groups together the two terms that most expressions share, so that a later pass computes them
- * once.
- */
+/** Groups the two terms that most expressions share, for a later pass to compute them once. */
 import type { BasicBlock } from '../../core/ir/block';
-import type { BinaryInstruction } from '../../core/ir/instruction';
+import { is, type BinaryInstruction } from '../../core/ir/instruction';
 import { isAssociative } from '../../core/ir/operation';
 import type { Value } from '../../core/ir/values';
 import { onlyUser } from './forms';
@@ -15,20 +12,16 @@ function keyOf(opcode: string, a: Value, b: Value): string {
   return `${opcode} ${Math.min(a.id, b.id)} ${Math.max(a.id, b.id)}`;
 }
 
+/** None, if there are too many to pair up. */
 function termsOf(root: BinaryInstruction): Value[] {
   const terms: Value[] = [];
   const waiting = root.operands;
-  for (
-    let value = waiting.pop();
-    value && terms.length + waiting.length < MOST_TERMS;
-    value = waiting.pop()
-  ) {
-    const isPart = value.kind === 'instruction' && value.opcode === root.opcode && value.hasOneUse;
-    if (isPart && value.kind === 'instruction') waiting.push(...value.operands);
+  for (let value = waiting.pop(); value; value = waiting.pop()) {
+    if (terms.length + waiting.length >= MOST_TERMS) return [];
+    if (is(value, root.opcode) && value.hasOneUse) waiting.push(value.left, value.right);
     else terms.push(value);
-    if (waiting.length === 0) return terms;
   }
-  return [];
+  return terms;
 }
 
 export class PairCounts {

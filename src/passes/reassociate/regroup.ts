@@ -59,13 +59,8 @@ export function regroup(root: BinaryInstruction, state: State): void {
   const second = first.editsNothing && findImprovement(root, first.apply(), state);
   const reasons = second ? why`${first.reason}, and ${second.reason}` : first.reason;
   cx.rewrite(why`Regrouped ${root}, ${reasons}`, () => {
-    for (
-      let next: Improvement | undefined = first;
-      next;
-      next = findImprovement(root, terms, state)
-    ) {
-      terms = next.apply();
-    }
+    let next: Improvement | undefined = first;
+    for (; next; next = findImprovement(root, terms, state)) terms = next.apply();
     if (terms.length > 1) return writeTree(tree, arranged(), state);
     const [only] = terms;
     replaceAllUses(root, only);
@@ -79,12 +74,8 @@ export function regroup(root: BinaryInstruction, state: State): void {
 /** Under a sum, `(a * b) * -1` can become a subtraction, so -1 is multiplied last. */
 function withMinusOneOutside(root: BinaryInstruction, terms: Value[]): Value[] {
   const user = onlyUser(root);
-  const minusOne =
-    root.type.kind === 'vector'
-      ? undefined
-      : literalOfType(isFloat(root) ? '-1.0' : '-1', root.type);
-  const isUnderSum = familyOf(root) === 'mul' && user !== undefined && familyOf(user) === 'add';
-  return isUnderSum && minusOne && terms.at(-1) === minusOne
-    ? [minusOne, ...terms.slice(0, -1)]
-    : terms;
+  if (familyOf(root) !== 'mul' || !user || familyOf(user) !== 'add') return terms;
+  if (root.type.kind === 'vector') return terms;
+  const minusOne = literalOfType(isFloat(root) ? '-1.0' : '-1', root.type);
+  return minusOne && terms.at(-1) === minusOne ? [minusOne, ...terms.slice(0, -1)] : terms;
 }

@@ -1,9 +1,9 @@
+/** What the parts of `reassociate` share while they work on one function. */
 import type { Instruction } from '../../core/ir/instruction';
 import type { PassContext } from '../pass';
 import type { PairCounts } from './pairs';
 import type { Ranks } from './ranks';
 
-/** What the parts of the pass share while it works on one function. */
 export interface State {
   readonly cx: PassContext<unknown>;
   readonly ranks: Ranks;

@@ -1,6 +1,5 @@
 /** Ways to shorten a list of terms that need no knowledge of what is inside each. */
 import { foldOperation } from '../../core/analysis/fold';
-import { binaryOperation } from '../../core/analysis/simplify/context';
 import {
   allOnesValue,
   floatOfType,
@@ -12,6 +11,7 @@ import { isRightIdentity } from '../../core/ir/fold';
 import type { BinaryInstruction } from '../../core/ir/instruction';
 import { complementedValue, literalOfType } from '../../core/ir/match';
 import { isFloatOpcode } from '../../core/ir/opcodes';
+import { binaryOperation } from '../../core/ir/operation';
 import { isConstant, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
 import { why, type Reason } from '../reason';
@@ -119,9 +119,11 @@ export const mergeRepeats: Improver = (root, terms, { again }) => {
   const repeated = runs.filter(([, count]) => count > 1);
   if (family === 'mul' || repeated.length === 0) return undefined;
   const apply = (): Value[] => {
-    const kept = runs.filter(([, count]) =>
-      family === 'xor' ? count % 2 === 1 : family !== 'add' || count === 1,
-    );
+    const isKept = (count: number): boolean => {
+      if (family === 'xor') return count % 2 === 1;
+      return family !== 'add' || count === 1;
+    };
+    const kept = runs.filter(([, count]) => isKept(count));
     const products = (family === 'add' ? repeated : []).map(([term, count]) => {
       const times = isFloat(root)
         ? floatOfType(root.type, floatOfInteger(BigInt(count)))

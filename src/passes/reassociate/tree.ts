@@ -47,13 +47,11 @@ function lastingFlags(root: BinaryInstruction, terms: readonly Value[], flags: n
   if (!(flags & NO_WRAP)) return flags;
   const query = queryAnywhere(root.fn.module.layout);
   if (root.opcode === 'mul' && !terms.every((term) => isKnownNonZero(term, query))) return 0;
-  return flags & Flag.nuw || terms.every((term) => isKnownNonNegative(term, query)) ? flags : 0;
+  if (flags & Flag.nuw) return flags;
+  return terms.every((term) => isKnownNonNegative(term, query)) ? flags : 0;
 }
 
-/**
- * Whether the tree is already `((... op terms[2]) op terms[1]) op terms[0]`, as `writeTree` leaves
- * it.
- */
+/** Whether it is already `((... op terms[2]) op terms[1]) op terms[0]`, as `writeTree` has it. */
 export function isWrittenAs(root: BinaryInstruction, terms: readonly Value[]): boolean {
   let node = root;
   for (const term of terms.slice(0, -2)) {

@@ -39,28 +39,24 @@ function isWorthMerging(a: Masked, b: Masked, hasConstant: boolean): boolean {
   return !needsAnd || areBothAnds || hasConstant || a.term.hasOneUse || b.term.hasOneUse;
 }
 
+/** The term alone, if its flip cancels the constant; else with the one before it; else nothing. */
+function mergeableGroup(previous: Masked | undefined, form: Masked, constant: bigint): Masked[] {
+  if (constant !== 0n && form.flip === constant && form.term.hasOneUse) return [form];
+  if (previous?.subject !== form.subject) return [];
+  return isWorthMerging(previous, form, constant !== 0n) ? [previous, form] : [];
+}
+
 export const mergeMasks: Improver = (root, terms, { ranks, again }) => {
   if (root.opcode !== 'xor') return undefined;
   const constant = terms.reduce((total, term) => total ^ (integerValue(term) ?? 0n), 0n);
   const variables = terms.filter((term) => integerValue(term) === undefined);
   const forms = variables.map(maskedForm).sort((a, b) => ranks.of(a.subject) - ranks.of(b.subject));
   for (const [at, form] of forms.entries()) {
-    const previous = forms[at - 1];
-    let group: Masked[] = [];
-    if (constant !== 0n && form.flip === constant && form.term.hasOneUse) group = [form];
-    else if (
-      previous?.subject === form.subject &&
-      isWorthMerging(previous, form, constant !== 0n)
-    ) {
-      group = [previous, form];
-    }
+    const group = mergeableGroup(forms[at - 1], form, constant);
     if (group.length === 0) continue;
     const apply = (): Value[] => {
-      const merged = masked(
-        form.subject,
-        group.reduce((all, { mask }) => all ^ mask, 0n),
-        root,
-      );
+      const mask = group.reduce((all, member) => all ^ member.mask, 0n);
+      const merged = masked(form.subject, mask, root);
       const flip = group.reduce((all, member) => all ^ member.flip, constant);
       for (const term of group.map((member) => member.term).filter(isInstruction)) again.add(term);
       const rest = variables.flatMap((term) => {
@@ -77,8 +73,6 @@ export const mergeMasks: Improver = (root, terms, { ranks, again }) => {
 function masked(subject: Value, mask: bigint, root: BinaryInstruction): Value | undefined {
   if (mask === 0n) return undefined;
   if (mask === allOnes(scalarWidth(root.type))) return subject;
-  return new Builder(root).add(
-    createBinary('and', subject, integerOfType(root.type, mask)),
-    'and.ra',
-  );
+  const and = createBinary('and', subject, integerOfType(root.type, mask));
+  return new Builder(root).add(and, 'and.ra');
 }

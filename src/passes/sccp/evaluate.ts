@@ -1,6 +1,7 @@
 /** What can be believed of an instruction's result, given what is believed of its operands. */
 import { foldOperation } from '../../core/analysis/fold';
 import { calledBuiltin } from '../../core/analysis/fold/calls';
+import { isNullAnAddress } from '../../core/analysis/pointers';
 import { simplifyBinary } from '../../core/analysis/simplify';
 import { attributeOf, declaredRange } from '../../core/analysis/values/assumptions';
 import {
@@ -8,7 +9,6 @@ import {
   RANGED_INTRINSICS,
   vscaleRange,
 } from '../../core/analysis/values/intrinsic-range';
-import { isNullAnAddress } from '../../core/analysis/pointers';
 import { noWrapOf, queryAt } from '../../core/analysis/values/query';
 import { FALSE, integerOfType, isNullValue } from '../../core/ir/constants';
 import { Flag } from '../../core/ir/flags';
@@ -29,9 +29,8 @@ import {
 import { isFloatOpcode } from '../../core/ir/opcodes';
 import { applyTo, operatorOf } from '../../core/ir/operation';
 import { isEqualityPredicate } from '../../core/ir/predicates';
-import { scalarType, scalarWidth, type Type } from '../../core/ir/types';
+import { scalarType, scalarWidth } from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
-import type { IntegerPredicate } from '../../core/numeric/integer';
 import { checkedOperation, INTEGER_FUNCTIONS } from '../../core/numeric/integer-intrinsics';
 import { IntegerRange } from '../../core/numeric/range';
 import { computeRange, rangesOverflow, resizeRange } from '../../core/numeric/range-arithmetic';
@@ -133,12 +132,9 @@ function evaluateBinary(inst: BinaryInstruction, of: Beliefs): Belief {
   if (isPending(a) || isPending(b)) return UNKNOWN;
   if (a.kind === 'varying' && b.kind === 'varying') return VARYING;
   if (a.kind === 'constant' || b.kind === 'constant') {
-    const result = simplifyBinary(
-      opcode,
-      constantOf(a, type) ?? left,
-      constantOf(b, type) ?? right,
-      queryAt(inst),
-    );
+    const first = constantOf(a, type) ?? left;
+    const second = constantOf(b, type) ?? right;
+    const result = simplifyBinary(opcode, first, second, queryAt(inst));
     if (result && isConstant(result)) return exactly(result);
   }
   if (isFloatOpcode(opcode)) return VARYING;
@@ -184,7 +180,8 @@ function evaluateCall(call: CallLike, of: Beliefs): Belief {
     return inRange(intrinsicRange(name, ranges, width));
   }
   if (INTEGER_FUNCTIONS.has(name)) return folded(call, of) ?? VARYING;
-  return (calledBuiltin(call) === undefined ? undefined : folded(call, of)) ?? statedBelief(call);
+  if (calledBuiltin(call) === undefined) return statedBelief(call);
+  return folded(call, of) ?? statedBelief(call);
 }
 
 function evaluateField(
@@ -202,33 +199,4 @@ function evaluateField(
   if (field === 0) return inRange(computeRange(checked.operation, a, b));
   const overflows = rangesOverflow(checked.operation, a, b, checked.signedness);
   return overflows === false ? exactly(integerOfType(inst.type, false)) : VARYING;
-}
-
-/** What is left of the belief `source` once `source predicate bound` is known to hold. */
-export function narrowed(
-  source: Belief,
-  predicate: IntegerPredicate,
-  bound: Belief,
-  type: Type,
-): Belief {
-  if (bound.kind === 'unknown') return UNKNOWN;
-  if (source.kind === 'range' || bound.kind === 'range') {
-    const full = IntegerRange.full(scalarWidth(type));
-    const before = source.kind === 'range' ? source.range : full;
-    const after = before.intersect(
-      bound.kind === 'range' ? IntegerRange.whereSome(predicate, bound.range) : full,
-    );
-    // One range cannot always hold both facts, and "not 0" tends to be the more useful.
-    return inRange(before.inverse().size === 1n && !before.contains(after) ? before : after);
-  }
-  if (predicate === 'ne' && bound.kind === 'constant') return { kind: 'not', value: bound.value };
-  if (predicate !== 'eq' || isEqualAddress(bound)) return source;
-  return bound.kind === 'constant' || bound.kind === 'not' ? bound : source;
-}
-
-/** A pointer can equal a global's address and yet belong to the object just before the global. */
-export function isEqualAddress(bound: Belief): boolean {
-  return (
-    bound.kind === 'constant' && bound.value.type.kind === 'pointer' && !isNullValue(bound.value)
-  );
 }

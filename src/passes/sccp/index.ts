@@ -16,16 +16,15 @@ import { isCallLike, type Instruction, type Phi } from '../../core/ir/instructio
 import { memberType, VOID } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isConstant } from '../../core/ir/values';
-
 import { wouldBeDeadIfUnused } from '../../core/transform/dead-code';
 import { definePass, type PassContext } from '../pass';
 import { why, type Reason } from '../reason';
-import { isEqualAddress } from './evaluate';
-import { constantOf, isPending, VARYING, type Belief } from './lattice';
+import { constantOf, isEqualAddress, isPending, VARYING, type Belief } from './lattice';
 import type { Narrowing } from './narrowings';
 import { prune } from './prune';
+import { describeResult } from './result';
 import { fieldsOf, Solver } from './solver';
-import { describeResult, mayUseRanges, useRanges } from './use-ranges';
+import { mayUseRanges, useRanges } from './use-ranges';
 
 export const sccp = definePass({
   name: 'sccp',

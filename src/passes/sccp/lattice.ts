@@ -16,6 +16,7 @@ import {
   type Constant,
 } from '../../core/ir/constants';
 import { scalarType, scalarWidth, type Type } from '../../core/ir/types';
+import type { IntegerPredicate } from '../../core/numeric/integer';
 import { IntegerRange } from '../../core/numeric/range';
 
 export type Belief =
@@ -27,7 +28,6 @@ export type Belief =
   | { readonly kind: 'range'; readonly range: IntegerRange; readonly orUndef: boolean };
 
 export const UNKNOWN: Belief = { kind: 'unknown' };
-
 export const VARYING: Belief = { kind: 'varying' };
 const UNDEF: Belief = { kind: 'undef' };
 
@@ -64,7 +64,8 @@ export function constantOf(belief: Belief, type: Type): Constant | undefined {
 export function rangeOf(belief: Belief, type: Type): IntegerRange {
   if (belief.kind === 'constant') return constantRange(belief.value);
   if (belief.kind === 'range' && (!belief.orUndef || belief.range.size === 1n)) return belief.range;
-  return IntegerRange[belief.kind === 'unknown' ? 'empty' : 'full'](scalarWidth(type));
+  const width = scalarWidth(type);
+  return belief.kind === 'unknown' ? IntegerRange.empty(width) : IntegerRange.full(width);
 }
 
 /** The highest belief that covers both. It is `old` itself if that does. */
@@ -91,4 +92,32 @@ function integersOf(belief: Belief): IntegerRange | undefined {
   if (belief.kind === 'range') return belief.range;
   const isInteger = belief.kind === 'constant' && scalarType(belief.value.type).kind === 'integer';
   return isInteger ? constantRange(belief.value) : undefined;
+}
+
+/** What is left of the belief `source` once `source predicate bound` is known to hold. */
+export function narrowed(
+  source: Belief,
+  predicate: IntegerPredicate,
+  bound: Belief,
+  type: Type,
+): Belief {
+  if (bound.kind === 'unknown') return UNKNOWN;
+  if (source.kind === 'range' || bound.kind === 'range') {
+    const full = IntegerRange.full(scalarWidth(type));
+    const before = source.kind === 'range' ? source.range : full;
+    const allowed = bound.kind === 'range' ? IntegerRange.whereSome(predicate, bound.range) : full;
+    const after = before.intersect(allowed);
+    // One range cannot always hold both facts, and "not 0" tends to be the more useful.
+    return inRange(before.inverse().size === 1n && !before.contains(after) ? before : after);
+  }
+  if (predicate === 'ne' && bound.kind === 'constant') return { kind: 'not', value: bound.value };
+  if (predicate !== 'eq' || isEqualAddress(bound)) return source;
+  return bound.kind === 'constant' || bound.kind === 'not' ? bound : source;
+}
+
+/** A pointer can equal a global's address and yet belong to the object just before the global. */
+export function isEqualAddress(bound: Belief): boolean {
+  return (
+    bound.kind === 'constant' && bound.value.type.kind === 'pointer' && !isNullValue(bound.value)
+  );
 }

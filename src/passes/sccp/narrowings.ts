@@ -123,11 +123,9 @@ export class Narrowings {
   private claimsOf(whole: Value, holds: boolean): Claim[] {
     const claims: Claim[] = [];
     const waiting = [whole];
-    for (
-      let count = 0, condition = waiting.pop();
-      condition && count < MOST_CONDITIONS;
-      count++, condition = waiting.pop()
-    ) {
+    for (let count = 0; count < MOST_CONDITIONS; count++) {
+      const condition = waiting.pop();
+      if (!condition) break;
       waiting.push(...(logicalOperands(condition, holds ? 'and' : 'or') ?? []).toReversed());
       claims.push({ value: condition, predicate: 'eq', bound: holds ? TRUE : FALSE });
       if (is(condition, 'trunc') && condition.has(Flag.nuw)) {
@@ -137,13 +135,8 @@ export class Narrowings {
       if (!is(condition, 'icmp') || condition.left === condition.right) continue;
       for (const { index, value } of condition.operandUses) {
         const predicate = about(value, comparisonOf(condition, holds))?.predicate;
-        if (predicate) {
-          claims.push({
-            value,
-            predicate,
-            bound: this.subjectOf(condition.operandUses[1 - index]),
-          });
-        }
+        const bound = this.subjectOf(condition.operandUses[1 - index]);
+        if (predicate) claims.push({ value, predicate, bound });
       }
     }
     return claims;

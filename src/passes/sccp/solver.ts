@@ -6,26 +6,34 @@ import { comesBefore, type BasicBlock } from '../../core/ir/block';
 import { FALSE, memberOf } from '../../core/ir/constants';
 import type { IRFunction } from '../../core/ir/function';
 import { is, isCallLike, NONE, type Instruction, type Phi } from '../../core/ir/instruction';
-import type { Use } from '../../core/ir/use';
 import { VOID, type Type } from '../../core/ir/types';
+import type { Use } from '../../core/ir/use';
 import { isConstant } from '../../core/ir/values';
 import { Worklist } from '../../core/support/worklist';
-import { evaluate, narrowed, statedBelief, type Beliefs } from './evaluate';
-import { constantOf, exactly, isPending, meet, UNKNOWN, VARYING, type Belief } from './lattice';
-
+import { evaluate, statedBelief, type Beliefs } from './evaluate';
+import {
+  constantOf,
+  exactly,
+  isPending,
+  meet,
+  narrowed,
+  UNKNOWN,
+  VARYING,
+  type Belief,
+} from './lattice';
 import { Narrowings, type Narrowing, type Subject } from './narrowings';
 
 const LARGEST_PHI = 64;
 /** How often the result of a recursive call may widen. */
 const MOST_CALL_WIDENINGS = 10;
 
+const ONE_FIELD = [0];
+
 /** The numbers under which a value of this type has beliefs. */
 export function fieldsOf(type: Type): readonly number[] {
   if (type === VOID) return NONE;
   return type.kind === 'struct' ? type.fields.map((_, index) => index) : ONE_FIELD;
 }
-
-const ONE_FIELD = [0];
 
 interface Cell {
   belief: Belief;
@@ -123,7 +131,9 @@ export class Solver {
     const dependents = new Map<Subject, Dependent[]>();
     const add = (subject: Subject, dependent: Dependent): void => {
       if (subject.kind !== 'narrowing' && (!subject.tracksUses || subject.kind === 'block')) return;
-      if (!dependents.get(subject)?.push(dependent)) dependents.set(subject, [dependent]);
+      const known = dependents.get(subject);
+      if (known) known.push(dependent);
+      else dependents.set(subject, [dependent]);
     };
     for (const inst of this.fn.instructions) {
       for (const use of inst.operandUses) add(this.narrowings.subjectOf(use), inst);
@@ -183,15 +193,14 @@ export class Solver {
     return (value.kind === 'narrowing' ? value.test : value) !== this.cursor;
   }
 
+  private visitNarrowing(narrowing: Narrowing): void {
+    const { source, predicate, bound, value } = narrowing;
+    const belief = narrowed(this.beliefOf(source), predicate, this.beliefOf(bound), value.type);
+    this.lower(narrowing, 0, belief);
+  }
+
   private visit(inst: Dependent): void {
-    if (inst.kind === 'narrowing') {
-      const { source, predicate, bound, value } = inst;
-      return this.lower(
-        inst,
-        0,
-        narrowed(this.beliefOf(source), predicate, this.beliefOf(bound), value.type),
-      );
-    }
+    if (inst.kind === 'narrowing') return this.visitNarrowing(inst);
     for (const field of fieldsOf(inst.type)) {
       if (this.beliefOf(inst, field) === VARYING) continue;
       if (inst.opcode === 'phi') this.visitPhi(inst, field);
@@ -264,9 +273,7 @@ export class Solver {
     }
   }
 
-  /**
-   * What is computed from undef has waited in vain for a value. Gives whether there was any such.
-   */
+  /** What is computed from undef has waited in vain for a value. Tells whether there was any. */
   private giveUpOnUnknowns(): boolean {
     let hasChanged = false;
     const giveUp = (subject: Subject, field: number): void => {

@@ -2,9 +2,8 @@
 import { constantRange } from '../../core/analysis/values/value-range';
 import { Builder } from '../../core/ir/builder';
 import { createBinary, createCast } from '../../core/ir/create';
-import { setFlags, setFunctionAttributes, takeName } from '../../core/ir/edit';
+import { setFlags, takeName } from '../../core/ir/edit';
 import { Flag } from '../../core/ir/flags';
-import type { IRFunction } from '../../core/ir/function';
 import { isBinary, isCast, type Instruction } from '../../core/ir/instruction';
 import { match } from '../../core/ir/match';
 import { scalarType, scalarWidth } from '../../core/ir/types';
@@ -16,7 +15,7 @@ import { canWrap, rangesOverflow, resizeRange } from '../../core/numeric/range-a
 import { replaceAndErase } from '../../core/transform/dead-code';
 import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
-import { isNonNull, rangeOf as believedRange, type Belief } from './lattice';
+import { rangeOf as believedRange, type Belief } from './lattice';
 
 type Ranges = (value: Value) => IntegerRange;
 
@@ -87,10 +86,8 @@ function provenFlags(inst: Instruction, rangeOf: Ranges): number {
     return when(Flag.nneg, rangeOf(inst.value).isNonNegative);
   }
   if (inst.opcode !== 'getelementptr' || !inst.has(Flag.nusw)) return 0;
-  return when(
-    Flag.nuw,
-    inst.indices.every((index) => rangeOf(index).isNonNegative),
-  );
+  const goesUp = inst.indices.every((index) => rangeOf(index).isNonNegative);
+  return when(Flag.nuw, goesUp);
 }
 
 function addPromises(inst: Instruction, rangeOf: Ranges, cx: PassContext<unknown>): boolean {
@@ -116,33 +113,4 @@ function dropMask(inst: Instruction, rangeOf: Ranges, cx: PassContext<unknown>):
   if (range.bounds('unsigned')[1] > masked.C) return;
   const reason = why`${inst} is ${masked.x}, which is ${range.toString()} and so fits in the mask`;
   cx.rewrite(reason, () => replaceAndErase(inst, masked.x));
-}
-
-/** Tells the function's callers what it can return. */
-export function describeResult(fn: IRFunction, returned: Belief, cx: PassContext<unknown>): void {
-  const {
-    attributes,
-    functionType: { result: type },
-  } = fn;
-  if (isNonNull(returned) && type.kind === 'pointer' && !attributes.result.has('nonnull')) {
-    cx.rewrite(why`${fn} never returns null`, () => {
-      setFunctionAttributes(fn, attributes.withResult(attributes.result.with({ name: 'nonnull' })));
-    });
-  }
-  if (
-    returned.kind !== 'range' ||
-    returned.orUndef ||
-    returned.range.size === 1n ||
-    type.kind === 'struct'
-  ) {
-    return;
-  }
-  const ends = attributes.result.get('range')?.numbers;
-  const old = ends && IntegerRange.halfOpen(returned.range.width, ends[0], ends[1]);
-  const range = old?.intersect(returned.range) ?? returned.range;
-  if (old?.equals(range)) return;
-  const attribute = { name: 'range', type: scalarType(type), numbers: [range.lower, range.upper] };
-  cx.rewrite(why`What ${fn} returns is ${range.toString()}`, () => {
-    setFunctionAttributes(fn, attributes.withResult(attributes.result.with(attribute)));
-  });
 }

@@ -11,6 +11,7 @@ import { erase } from '../../core/ir/edit';
 import { isSimpleAccess } from '../../core/ir/effects';
 import { INBOUNDS } from '../../core/ir/flags';
 import { is, type CallLike, type Load, type Store } from '../../core/ir/instruction';
+import { accessedType } from '../../core/ir/memory-operations';
 import { isScalable, structLayout } from '../../core/ir/type-layout';
 import { I32, isAggregate, memberCount, type Type } from '../../core/ir/types';
 import type { Value } from '../../core/ir/values';
@@ -19,7 +20,7 @@ import { replaceAndErase } from '../../core/transform/dead-code';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
 import { describePart } from './metadata';
-import { accessedType, alignmentAt, bytesAllocated } from './sizes';
+import { alignmentAt, bytesAllocated } from './sizes';
 
 /** A short type can describe any number of scalars, and each would take three instructions. */
 const MOST_MEMBERS = 65_536;

@@ -44,7 +44,10 @@ export class Assignments {
 
   private add(record: DebugRecord): void {
     const { assignId: id } = record;
-    if (id && !this.markers?.get(id)?.push(record)) this.markers?.set(id, [record]);
+    if (!id || !this.markers) return;
+    const known = this.markers.get(id);
+    if (known) known.push(record);
+    else this.markers.set(id, [record]);
   }
 
   /** For a write that is going away. */
@@ -90,12 +93,8 @@ export class Assignments {
     if (!expression || marker.isArgumentList) return undefined;
     if (part.isWholeAccess) return expression;
     const whole = this.markersOf(alloca).find((other) => other.variable === variable);
-    if (
-      !whole?.expression ||
-      operationsOf(expression).some(({ name }) => name !== 'LLVM_fragment')
-    ) {
-      return undefined;
-    }
+    if (!whole?.expression) return undefined;
+    if (operationsOf(expression).some(({ name }) => name !== 'LLVM_fragment')) return undefined;
     const inSlot = 8 * (part.piece.begin + part.offsetInPiece);
     const described = fragmentOf(expression) ?? { offset: 0, size: variableSize(variable) ?? 0 };
     const offset = inSlot + (fragmentOf(whole.expression)?.offset ?? 0) - described.offset;

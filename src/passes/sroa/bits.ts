@@ -21,6 +21,7 @@ import {
   type VectorType,
 } from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
+import { allOnes } from '../../core/numeric/integer';
 import type { DataLayout } from '../../core/target/data-layout';
 import { castBits, shiftOfBytes } from '../../core/transform/reinterpret';
 
@@ -74,7 +75,7 @@ export class BitBuilder extends Builder {
     const shift = this.shiftTo(type, part.type, offset);
     let placed = this.cast('zext', part, type, 'insert.ext');
     if (shift !== 0) placed = this.binary('shl', placed, constantInt(type, shift), 'insert.shift');
-    const taken = ((1n << BigInt(scalarWidth(part.type))) - 1n) << BigInt(shift);
+    const taken = allOnes(scalarWidth(part.type)) << BigInt(shift);
     const rest = this.binary('and', whole, constantInt(type, ~taken), 'insert.mask');
     return this.binary('or', rest, placed, 'insert.insert');
   }
@@ -109,18 +110,14 @@ export class BitBuilder extends Builder {
   repeatByte(byte: Value, size: number): Value {
     if (size === 1) return byte;
     const type = integerType(size * 8);
-    const ones = constantInt(type, ((1n << BigInt(type.width)) - 1n) / 255n);
+    const ones = constantInt(type, allOnes(type.width) / 255n);
     return this.binary('mul', this.cast('zext', byte, type, 'zext'), ones, 'isplat');
   }
 
   repeatLane(lane: Value, count: number): Value {
     const empty = poison(vectorType(lane.type, count));
     const one = this.insertLane(empty, lane, constantInt(I64, 0), 'vsplat.splatinsert');
-    return this.shuffle(
-      one,
-      Array.from({ length: count }, () => 0),
-      'vsplat.splat',
-    );
+    return this.shuffle(one, Array<number>(count).fill(0), 'vsplat.splat');
   }
 
   private insertLane(vector: Value, lane: Value, index: Value, name: string): Value {

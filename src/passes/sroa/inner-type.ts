@@ -12,23 +12,22 @@ export function innerType(
   offset: number,
   size: number,
 ): Type | undefined {
-  for (let type = outer, at = offset; ;) {
+  let type = outer;
+  let at = offset;
+  for (;;) {
     const total = bytesAllocated(layout, type);
     if (at === 0 && size === total) return unwrapped(layout, type);
     const member = at + size <= total ? memberAt(layout, type, at) : undefined;
     if (!member) return undefined;
     const memberSize = bytesAllocated(layout, member.type);
     if (at + size <= member.offset + memberSize) {
-      [type, at] = [member.type, at - member.offset];
-    } else if (at !== member.offset) {
-      return undefined;
-    } else if (type.kind === 'struct') {
-      return fieldsBetween(layout, type, at, at + size);
-    } else {
-      return size % memberSize === 0
-        ? arrayType(member.type, BigInt(size / memberSize))
-        : undefined;
+      type = member.type;
+      at -= member.offset;
+      continue;
     }
+    if (at !== member.offset) return undefined;
+    if (type.kind === 'struct') return fieldsBetween(layout, type, at, at + size);
+    return size % memberSize === 0 ? arrayType(member.type, BigInt(size / memberSize)) : undefined;
   }
 }
 

@@ -2,10 +2,11 @@
 import { constantInt } from '../../core/ir/constants';
 import { setMetadata } from '../../core/ir/edit';
 import type { Instruction, Load } from '../../core/ir/instruction';
+import { accessedType } from '../../core/ir/memory-operations';
 import { ValueAsMetadata, type MDNode, type MDOperand } from '../../core/ir/metadata';
 import { I64 } from '../../core/ir/types';
 import { copyMetadata } from '../../core/transform/merge-metadata';
-import { accessedType, bytesStored } from './sizes';
+import { bytesStored } from './sizes';
 
 const LOOP_METADATA = ['llvm.mem.parallel_loop_access', 'llvm.access.group'];
 export const ALIAS_METADATA = ['tbaa', 'alias.scope', 'noalias'];

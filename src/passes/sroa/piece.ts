@@ -2,6 +2,7 @@
 import { createLoad, createStore, plainAccess } from '../../core/ir/create';
 import { Flag } from '../../core/ir/flags';
 import type { Alloca, Instruction, Load, Store } from '../../core/ir/instruction';
+import { isVolatile } from '../../core/ir/memory-operations';
 import { integerType, type IntegerType, type Type } from '../../core/ir/types';
 import type { Value } from '../../core/ir/values';
 import { BitBuilder, lanesType } from './bits';
@@ -9,7 +10,7 @@ import { describePart } from './metadata';
 import type { Partition } from './partitions';
 import type { Shape } from './shape';
 import { alignmentAt, bitsIn, isSameSpan, lengthOf, overlapOf } from './sizes';
-import { isVolatile, type Slice } from './slices';
+import type { Slice } from './slices';
 
 export interface Piece extends Partition, Shape {
   readonly slot: Alloca;

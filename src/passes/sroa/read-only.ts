@@ -8,11 +8,12 @@ import { createAlloca, createStore } from '../../core/ir/create';
 import { setOperand } from '../../core/ir/edit';
 import { isSimpleAccess } from '../../core/ir/effects';
 import { is, type Alloca, type Load, type Store } from '../../core/ir/instruction';
+import { accessedType } from '../../core/ir/memory-operations';
 import { addressSpaceOf } from '../../core/ir/types';
 import { isLifetimeMarker } from '../../core/transform/dead-code';
-import { promote } from '../shared/promotion/promote';
 import { why } from '../reason';
-import { accessedType, isSameSpan } from './sizes';
+import { promote } from '../shared/promotion/promote';
+import { isSameSpan } from './sizes';
 import type { Slice } from './slices';
 import type { State } from './state';
 

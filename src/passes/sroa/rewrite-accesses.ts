@@ -7,10 +7,10 @@ import { integerType, scalarWidth, type Type } from '../../core/ir/types';
 import { isInstruction, Placeholder, type Value } from '../../core/ir/values';
 import { present } from '../../core/support/invariant';
 import { canCastBits } from '../../core/transform/reinterpret';
+import { usersThrough } from './choices';
 import { copyLoadPromises } from './metadata';
 import type { Part } from './piece';
 import { bytesStored } from './sizes';
-import { usersThrough } from './slices';
 
 /** No other thread can see the slot, so an access need stay atomic only if it is volatile too. */
 function keepOrdering(part: Part, old: AccessDetails, access: Load | Store): void {

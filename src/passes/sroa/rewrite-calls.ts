@@ -1,7 +1,4 @@
-/**
- * Doing a piece's share of a `memset` or `memcpy`: as a load and a store where the piece is a
- * value.
- */
+/** Doing a piece's share of a `memset` or `memcpy`, by loads and stores where it is a value. */
 import { numberAttribute } from '../../core/ir/attributes';
 import { integerOfType, integerValue } from '../../core/ir/constants';
 import { createLoad, createStore, plainAccess } from '../../core/ir/create';

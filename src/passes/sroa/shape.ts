@@ -1,5 +1,6 @@
 /** Choosing the type of a piece, so that as many of its accesses as possible take all of it. */
 import { is, type Alloca } from '../../core/ir/instruction';
+import { accessedType, isVolatile } from '../../core/ir/memory-operations';
 import {
   arrayType,
   I8,
@@ -14,15 +15,7 @@ import { isLifetimeMarker } from '../../core/transform/dead-code';
 import { canCastBits } from '../../core/transform/reinterpret';
 import { innerType } from './inner-type';
 import type { Partition } from './partitions';
-import {
-  accessedType,
-  bitsIn,
-  bytesAllocated,
-  bytesStored,
-  fillsItsBytes,
-  lengthOf,
-} from './sizes';
-import { isVolatile } from './slices';
+import { bitsIn, bytesAllocated, bytesStored, fillsItsBytes, lengthOf } from './sizes';
 import { vectorFor } from './vector-shape';
 
 export interface Shape {

@@ -1,5 +1,4 @@
 /** Sizes as plain numbers. Only slots whose size fits in one are split. */
-import type { Load, Store } from '../../core/ir/instruction';
 import { allocationSize, sizeInBits, storeSize } from '../../core/ir/type-layout';
 import type { Type } from '../../core/ir/types';
 import type { DataLayout } from '../../core/target/data-layout';
@@ -44,8 +43,4 @@ export function alignmentAt(align: number, offset: number): number {
   let left = align;
   while (offset % left !== 0) left /= 2;
   return left;
-}
-
-export function accessedType(access: Load | Store): Type {
-  return access.opcode === 'load' ? access.type : access.value.type;
 }

@@ -1,22 +1,22 @@
 /** Following a slot's address to each instruction that touches it, to find which bytes it does. */
 import { constantOffsetOf } from '../../core/analysis/pointers';
-import { integerValue, isNullValue } from '../../core/ir/constants';
+import { integerValue } from '../../core/ir/constants';
 import { argumentAttribute } from '../../core/ir/effects';
-import { Flag } from '../../core/ir/flags';
-import { intrinsicOf, is, isCallLike } from '../../core/ir/instruction';
+import { isCallLike } from '../../core/ir/instruction';
 import type { Alloca, CallLike, Instruction, Load } from '../../core/ir/instruction';
 import type { Phi, Select, Store } from '../../core/ir/instruction';
+import { accessedType, isBlockOperation, isVolatile } from '../../core/ir/memory-operations';
 import { indexType, isScalable } from '../../core/ir/type-layout';
 import { scalarWidth } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
-import { isInstruction, type Value } from '../../core/ir/values';
+import { isInstruction } from '../../core/ir/values';
 import { wrap } from '../../core/numeric/integer';
 import type { DataLayout } from '../../core/target/data-layout';
 import { isLifetimeMarker } from '../../core/transform/dead-code';
-import { onlyIncomingValue } from '../../core/transform/phis';
-import { howAddressEscapes } from '../shared/promotion/promotable';
 import { why, type Reason } from '../reason';
-import { accessedType, bytesAllocated, bytesStored, fillsItsBytes, type Span } from './sizes';
+import { howAddressEscapes } from '../shared/promotion/promotable';
+import { onlyChoice, storesNoAddress, usersThrough } from './choices';
+import { bytesAllocated, bytesStored, fillsItsBytes, type Span } from './sizes';
 
 export interface Slice extends Span {
   readonly use: Use;
@@ -50,21 +50,6 @@ export function slotSize(alloca: Alloca): number | undefined {
 /** Of those that start together, what cannot be split comes first, and then the longest. */
 export function byStart(a: Slice, b: Slice): number {
   return a.begin - b.begin || Number(a.isSplittable) - Number(b.isSplittable) || b.end - a.end;
-}
-
-export function isMemset(value: Value): boolean {
-  const name = intrinsicOf(value);
-  return name === 'llvm.memset' || name === 'llvm.memset.inline';
-}
-
-export function isMemoryCopy(value: Value): boolean {
-  const name = intrinsicOf(value);
-  return name === 'llvm.memcpy' || name === 'llvm.memcpy.inline' || name === 'llvm.memmove';
-}
-
-export function isVolatile(inst: Instruction): boolean {
-  if (isMemset(inst) || isMemoryCopy(inst)) return !isNullValue(inst.operand(3));
-  return inst.has(Flag.volatile);
 }
 
 /** The accesses in `whole` are not to be split any further. */
@@ -163,7 +148,7 @@ class Slicer implements SlotUses {
   private visitCall(use: Use, call: CallLike, offset: bigint | Instruction): Reason | undefined {
     if (call.intrinsic === 'llvm.assume') return void this.assumptions.push(use);
     if (isLifetimeMarker(call)) return this.add(use, call, { begin: 0, end: this.size }, true);
-    if (call.opcode !== 'call' || use.index > 1 || !(isMemset(call) || isMemoryCopy(call))) {
+    if (call.opcode !== 'call' || use.index > 1 || !isBlockOperation(call)) {
       if (!onlyReads(call, use.index)) return howAddressEscapes(call);
       this.unknownReader = why`${call.callee} reads it through its address`;
       return undefined;
@@ -209,39 +194,6 @@ class Slicer implements SlotUses {
 
 function unknownOffset(address: Instruction): Reason {
   return why`${address} points into it at a place that is known only at run time`;
-}
-
-function onlyChoice(choice: Phi | Select): Value | undefined {
-  if (choice.opcode === 'phi') return onlyIncomingValue(choice);
-  const { condition, trueValue, falseValue } = choice;
-  if (condition.kind === 'int') return condition.value === 0n ? falseValue : trueValue;
-  return trueValue === falseValue ? trueValue : undefined;
-}
-
-function keepsAddress(user: Value): boolean {
-  if (is(user, 'getelementptr')) return user.indices.every(isNullValue);
-  return isInstruction(user) && ['bitcast', 'addrspacecast', 'phi', 'select'].includes(user.opcode);
-}
-
-/** A phi or select, and all the values that may be the same address because of it. */
-function aliasesOf(choice: Instruction): Set<Value> {
-  const aliases = new Set<Value>([choice]);
-  for (const alias of aliases) {
-    for (const user of alias.users) if (keepsAddress(user)) aliases.add(user);
-  }
-  return aliases;
-}
-
-/** The instructions that finally use the address that a phi or select chooses. */
-export function usersThrough(choice: Instruction): Instruction[] {
-  const users = [...aliasesOf(choice)].flatMap((alias) => alias.users);
-  return users.filter((user) => !keepsAddress(user)).filter(isInstruction);
-}
-
-function storesNoAddress(choice: Instruction): boolean {
-  return [...aliasesOf(choice)].every((alias) =>
-    alias.uses.every(({ user, index }) => !is(user, 'store') || index !== 0),
-  );
 }
 
 /** The bit by which `captures(provenance)` differs from `captures(read_provenance)`. */

@@ -7,6 +7,7 @@
  *                                            %v = select i1 %c, i32 %x, i32 %y
  */
 import { isDereferenceable } from '../../core/analysis/pointers';
+import { SANITIZERS } from '../../core/analysis/speculation';
 import { BasicBlock } from '../../core/ir/block';
 import { Builder } from '../../core/ir/builder';
 import {
@@ -18,26 +19,32 @@ import {
   createSelect,
 } from '../../core/ir/create';
 import { addIncoming, erase, insertBlock, replaceOperand, takeName } from '../../core/ir/edit';
-import { isSimpleAccess, mayHaveSideEffects, mayWriteMemory } from '../../core/ir/effects';
+import {
+  alwaysContinues,
+  isSimpleAccess,
+  mayHaveSideEffects,
+  mayWriteMemory,
+} from '../../core/ir/effects';
 import {
   is,
   type Alloca,
+  type Incoming,
   type Instruction,
   type Load,
   type Phi,
   type Select,
   type Store,
 } from '../../core/ir/instruction';
+import { accessedType, isVolatile } from '../../core/ir/memory-operations';
 import { isInstruction, type Value } from '../../core/ir/values';
 import { replaceTerminator, splitBlock } from '../../core/transform/blocks';
 import { isLifetimeMarker, replaceAndErase } from '../../core/transform/dead-code';
 import { copyMetadata } from '../../core/transform/merge-metadata';
 import { dropBindingPromises } from '../../core/transform/promises';
-import { obstacleIn } from '../shared/promotion/promotable';
 import { why } from '../reason';
+import { obstacleIn } from '../shared/promotion/promotable';
 import { ALIAS_METADATA } from './metadata';
-import { accessedType, bytesStored } from './sizes';
-import { isVolatile } from './slices';
+import { bytesStored } from './sizes';
 import type { State } from './state';
 
 /** Does away with the slot's phis and selects, if all can go and nothing else is in the way. */
@@ -52,7 +59,7 @@ export function accessThroughChoices(slot: Alloca, state: State): boolean {
     }
   }
   const canGo = (choice: Phi | Select): boolean =>
-    choice.opcode === 'phi' ? canLoadEarly(choice) : canAccessArms(choice, state);
+    choice.opcode === 'phi' ? canLoadEarly(choice, state) : canAccessArms(choice, state);
   if (choices.size === 0 || ![...choices].every(canGo)) return false;
   for (const choice of [...choices].toReversed()) {
     if (choice.opcode === 'phi') loadInPredecessors(choice, state);
@@ -60,9 +67,6 @@ export function accessThroughChoices(slot: Alloca, state: State): boolean {
   }
   return true;
 }
-
-/** They would report a load that the program did not ask for. */
-const SANITIZERS = ['sanitize_address', 'sanitize_hwaddress', 'sanitize_thread'];
 
 function possibleTargets(pointer: Value): Value[] {
   const targets: Value[] = [];
@@ -93,19 +97,31 @@ function isSafeToLoad(pointer: Value, load: Load, place: Instruction): boolean {
   return false;
 }
 
-function canLoadEarly(phi: Phi): boolean {
+function canLoadEarly(phi: Phi, { cx }: State): boolean {
   const loads: Load[] = [];
   const { length } = phi.uses;
+  /** The first instruction above a load that may throw or never return. */
+  let exit: Instruction | undefined;
   let inst: Instruction | undefined = phi;
   for (; inst && loads.length < length && !mayWriteMemory(inst); inst = inst.next) {
     if (inst.opcode === 'load' && inst.pointer === phi && isSimpleAccess(inst)) loads.push(inst);
+    else if (!alwaysContinues(inst)) exit ??= inst;
   }
   if (length === 0 || loads.length < length) return false;
   if (loads.some(({ type }) => type !== loads[0].type)) return false;
-  return phi.incoming.every(({ value, block: { terminator, singleSuccessor } }) => {
-    if (value === terminator || mayHaveSideEffects(terminator)) return false;
-    return singleSuccessor || loads.every((load) => isSafeToLoad(value, load, terminator));
-  });
+
+  const isHarmless = ({ value, block }: Incoming): boolean =>
+    loads.every((load) => isSafeToLoad(value, load, block.terminator));
+  const hasRoom = (edge: Incoming): boolean => {
+    const { terminator, singleSuccessor } = edge.block;
+    if (edge.value === terminator || mayHaveSideEffects(terminator)) return false;
+    return singleSuccessor !== undefined || isHarmless(edge);
+  };
+  if (!phi.incoming.every(hasRoom)) return false;
+  if (!exit || phi.incoming.every(isHarmless)) return true;
+  const risk = why`they could trap, and ${exit} may not return`;
+  cx.note(why`The loads through ${phi} stay, though LLVM 22 moves them up: ${risk}`);
+  return false;
 }
 
 function loadInstead(builder: Builder, load: Load, pointer: Value, name: string): Load {

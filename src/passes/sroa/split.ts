@@ -1,21 +1,22 @@
 /** Replacing a slot by a new one for each of its partitions. */
-import { createAlloca } from '../../core/ir/create';
 import { Builder } from '../../core/ir/builder';
+import { createAlloca } from '../../core/ir/create';
 import { is, type Alloca } from '../../core/ir/instruction';
+import { accessedType, isMemoryCopy, isMemset } from '../../core/ir/memory-operations';
 import { abiAlignment, preferredAlignment } from '../../core/ir/type-layout';
 import { addressSpaceOf, isAggregate } from '../../core/ir/types';
 import { isLifetimeMarker } from '../../core/transform/dead-code';
+import { why, type Reason } from '../reason';
 import { dropAssumption } from '../shared/promotion/accesses';
 import { isPromotable } from '../shared/promotion/promotable';
-import { why, type Reason } from '../reason';
 import { keepOverlappingAccessesWhole, partitionsOf, type Partition } from './partitions';
 import { Part, type Piece } from './piece';
 import { rewriteChoice, rewriteLoad, rewriteStore } from './rewrite-accesses';
 import { isCopiedAsValue, repointCall, rewriteCopy, rewriteLifetimeMarker } from './rewrite-calls';
 import { rewriteMemset, trimCopy } from './rewrite-calls';
 import { shapeOf, type Shape } from './shape';
-import { accessedType, alignmentAt, bytesAllocated } from './sizes';
-import { isMemoryCopy, isMemset, type Slice, type SlotUses } from './slices';
+import { alignmentAt, bytesAllocated } from './sizes';
+import type { Slice, SlotUses } from './slices';
 import { accessThroughChoices } from './speculate';
 import { slotBehind, type State } from './state';
 import { splitVariables } from './variables';
@@ -108,7 +109,8 @@ function reasonFor(alloca: Alloca, plans: readonly Plan[]): Reason {
   const spans = plans.slice(0, MOST_SPANS_LISTED).map(({ begin, end }) => `${begin}–${end - 1}`);
   const bytes = spans.join(', ') + (plans.length > spans.length ? ', …' : '');
   if (plans.length > 1) {
-    return why`Split ${alloca} into ${plans.length} slots, as bytes ${bytes} can be used separately`;
+    const cause = `bytes ${bytes} can be used separately`;
+    return why`Split ${alloca} into ${plans.length} slots, as ${cause}`;
   }
   const [{ asInteger, asVector }] = plans;
   const kept = why`Bytes ${bytes} of ${alloca} are used together`;

@@ -1,5 +1,6 @@
 /** Finding a vector type such that each access to a piece is of some whole lanes. */
 import { is } from '../../core/ir/instruction';
+import { accessedType, isVolatile } from '../../core/ir/memory-operations';
 import {
   integerType,
   scalarType,
@@ -12,8 +13,8 @@ import { isLifetimeMarker } from '../../core/transform/dead-code';
 import { canCastBits } from '../../core/transform/reinterpret';
 import { lanesType } from './bits';
 import type { Partition } from './partitions';
-import { accessedType, bitsIn, isSameSpan, lengthOf, overlapOf } from './sizes';
-import { isVolatile, type Slice } from './slices';
+import { bitsIn, isSameSpan, lengthOf, overlapOf } from './sizes';
+import type { Slice } from './slices';
 
 /** Code generators cannot build longer vectors. */
 const MOST_LANES = 65_535;
@@ -26,7 +27,8 @@ export function vectorFor(layout: DataLayout, partition: Partition): VectorType 
     if (!is(slice.user, 'load') && !is(slice.user, 'store')) continue;
     const type = accessedType(slice.user);
     const isWhole = isSameSpan(slice, partition);
-    (!isWhole && scalarType(type).kind === 'pointer' ? pointerParts : accessed).add(type);
+    if (!isWhole && scalarType(type).kind === 'pointer') pointerParts.add(type);
+    else accessed.add(type);
     if (isWhole && type.kind === 'vector') wholeVectors.push(type);
   }
   if (wholeVectors.length === 0) return undefined;

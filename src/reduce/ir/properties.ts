@@ -10,7 +10,8 @@ import {
 import { Flag, INBOUNDS, OPTIONAL_FLAGS } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
 import { GlobalOperand, type GlobalProperties, type GlobalValue } from '../../core/ir/globals';
-import { intrinsicOf, is } from '../../core/ir/instruction';
+import { intrinsicOf } from '../../core/ir/instruction';
+import { isBlockOperation } from '../../core/ir/memory-operations';
 import { editDelta, instructionDelta, type Edit } from './delta';
 
 const setting = (global: GlobalValue, changes: Partial<GlobalProperties>): Edit => {
@@ -89,12 +90,9 @@ export const moduleData = editDelta(
   },
 );
 
-/** These say whether they are volatile in their fourth argument. */
-const MEMORY_INTRINSIC = /^llvm\.mem(cpy|move|set)(\.inline)?$/;
-
 export const volatile = instructionDelta('volatile', 'Drop volatile', function* (inst) {
   if (inst.has(Flag.volatile)) yield () => clearFlags(inst, Flag.volatile);
-  if (is(inst, 'call') && MEMORY_INTRINSIC.test(inst.intrinsic ?? '') && inst.args[3] === TRUE) {
+  if (isBlockOperation(inst) && inst.operand(3) === TRUE) {
     yield () => setOperand(inst, 3, FALSE);
   }
 });

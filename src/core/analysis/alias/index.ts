@@ -11,11 +11,13 @@ import { argumentAttribute, callEffects, mayReadMemory, mayWriteMemory } from '.
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
 import { Access, accessTo } from '../../ir/memory-effects';
+import { isFixedSlot } from '../../ir/memory-operations';
+import { scalarType } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { PointerComparison } from './basic';
 import { mayHaveEscaped } from './escape';
 import { argumentLocation, onlyLocationOf, type MemoryLocation, type Overlap } from './location';
 import { isLocalObject, underlyingObject } from './objects';
+import { PointerComparison } from './pointer-comparison';
 import { areTaggedApart, isTaggedConstant } from './tags';
 
 export { mayHaveEscaped } from './escape';
@@ -53,7 +55,7 @@ function pointerOperands(call: CallLike): number[] {
 }
 
 function holdsPointers({ type }: Value): boolean {
-  return (type.kind === 'vector' ? type.element : type).kind === 'pointer';
+  return scalarType(type).kind === 'pointer';
 }
 
 export class AliasAnalysis {
@@ -107,12 +109,12 @@ export class AliasAnalysis {
   private accessByCall(call: CallLike, location: MemoryLocation): number {
     if (areTaggedApart(call, location.tagged)) return Access.none;
     const object = underlyingObject(location.pointer);
-    if (is(object, 'alloca') && call.intrinsic === 'llvm.stackrestore') {
-      const isStatic = object.block.isEntry && object.operand(0).kind === 'int';
-      if (!isStatic) return Access.write;
+    const { intrinsic } = call;
+    if (intrinsic === 'llvm.stackrestore' && is(object, 'alloca') && !isFixedSlot(object)) {
+      return Access.write;
     }
     // These claim to write only so that they keep their place.
-    if (/^llvm\.(experimental\.guard|invariant\.start)$/.test(call.intrinsic ?? '')) {
+    if (intrinsic === 'llvm.experimental.guard' || intrinsic === 'llvm.invariant.start') {
       return Access.read;
     }
     const effects = callEffects(call);

@@ -1,6 +1,7 @@
 /** The bytes that an access touches, and the words in which questions about them are answered. */
 import { integerValue } from '../../ir/constants';
 import { is, type CallLike, type Instruction, type Load, type Store } from '../../ir/instruction';
+import { accessedType, isBlockOperation } from '../../ir/memory-operations';
 import { allocationSize, isScalable, storeSize } from '../../ir/type-layout';
 import type { Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -24,7 +25,7 @@ function accessed(inst: Instruction, pointer: Value, type: Type): MemoryLocation
 }
 
 export function locationOf(inst: Load | Store): MemoryLocation {
-  return accessed(inst, inst.pointer, inst.opcode === 'load' ? inst.type : inst.value.type);
+  return accessed(inst, inst.pointer, accessedType(inst));
 }
 
 /** For any instruction that touches one place only. */
@@ -32,13 +33,6 @@ export function onlyLocationOf(inst: Instruction): MemoryLocation | undefined {
   if (inst.opcode === 'load' || inst.opcode === 'store') return locationOf(inst);
   const isUpdate = inst.opcode === 'cmpxchg' || inst.opcode === 'atomicrmw';
   return isUpdate ? accessed(inst, inst.pointer, inst.operand(1).type) : undefined;
-}
-
-const BLOCK_OPERATION = /^llvm\.mem(set|cpy|move)(\.inline)?$/;
-
-/** `llvm.memset`, `llvm.memcpy` or `llvm.memmove`: destination, source or byte, length. */
-function isBlockOperation(call: CallLike): boolean {
-  return BLOCK_OPERATION.test(call.intrinsic ?? '');
 }
 
 /** What a call can reach through one of its operands. */

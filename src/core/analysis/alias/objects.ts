@@ -1,7 +1,7 @@
 /** The object that a pointer points into: a global, an alloca, an allocation, or one unknown. */
 import { argumentAttribute, resultAttribute } from '../../ir/effects';
 import { intrinsicOf, is, isCallLike } from '../../ir/instruction';
-import { allocationSize, isScalable, isSized } from '../../ir/type-layout';
+import { alignUp, allocationSize, isScalable, isSized } from '../../ir/type-layout';
 import type { Value } from '../../ir/values';
 import { asAddress } from '../pointers';
 import { allocaSize } from './location';
@@ -60,13 +60,12 @@ export function isIdentifiedObject(object: Value): boolean {
 
 /** The most bytes that one access to the object can cover, counting its padding. */
 export function largestAccess(object: Value): bigint | undefined {
-  const padded = (size: bigint, align: number): bigint =>
-    align > 0 ? size + ((BigInt(align) - (size % BigInt(align))) % BigInt(align)) : size;
   if (is(object, 'alloca')) {
     const size = allocaSize(object);
-    return size && padded(size, object.details.align);
+    return size && alignUp(size, object.details.align);
   }
   if (object.kind !== 'variable' || object.isDeclaration || object.isInterposable) return undefined;
   if (!isSized(object.valueType) || isScalable(object.valueType)) return undefined;
-  return padded(allocationSize(object.module.layout, object.valueType), object.properties.align);
+  const size = allocationSize(object.module.layout, object.valueType);
+  return alignUp(size, object.properties.align || 1);
 }

@@ -7,17 +7,16 @@ import {
   type Constant,
   type ExpressionDetails,
 } from '../../ir/constants';
-import { Flag, INBOUNDS } from '../../ir/flags';
+import { ADDRESS_FLAGS, Flag, INBOUNDS } from '../../ir/flags';
 import { foldCompare, type Folded } from '../../ir/fold';
-
 import { isEqualityPredicate, isSignedPredicate } from '../../ir/predicates';
 import { indexType, isSized, pointerSizedType, storeSize } from '../../ir/type-layout';
 import { addressSpaceOf, I1, I8, scalarWidth, withScalarType, type Type } from '../../ir/types';
 import { isGlobal, type Value } from '../../ir/values';
 import { compareIntegers, toSigned, wrap, type IntegerPredicate } from '../../numeric/integer';
 import type { DataLayout } from '../../target/data-layout';
-import { withOtherSignedness } from '../values/comparison';
 import { asAddress, baseAndOffset, constantOffsetOf } from '../pointers';
+import { withOtherSignedness } from '../values/comparison';
 import { resizeConstant } from './casts';
 
 export function foldAddress(
@@ -27,7 +26,10 @@ export function foldAddress(
 ): Constant {
   const written = addressExpression(pointer, indices, details);
   if (written.type.kind !== 'pointer') return written;
-  let [base, offset, flags] = [written, 0n, -1];
+  let base = written;
+  let offset = 0n;
+  /** Those that every step has. */
+  let flags = ADDRESS_FLAGS;
   let inRange: ExpressionDetails['inRange'];
   while (base.kind === 'expression' && base.opcode === 'getelementptr') {
     const address = asAddress(base);
@@ -38,7 +40,8 @@ export function foldAddress(
     flags &= base.details.flags ?? 0;
     // Two steps that each keep within the signed range may leave it together.
     if (base !== written && !(flags & Flag.inbounds)) flags &= ~Flag.nusw;
-    [base, offset] = [base.operands[0], offset + step];
+    base = base.operands[0];
+    offset += step;
   }
   if (base === written) return written;
 
@@ -95,22 +98,19 @@ export function foldAddressCompare(
   if (a.type.kind !== 'pointer' || isSignedPredicate(predicate)) {
     return foldCompare(predicate, a, b);
   }
-  const isEquality = isEqualityPredicate(predicate);
-  const [first, second] = [a, b].map((side) =>
-    baseAndOffset(layout, side, isEquality ? 0 : Flag.inbounds),
-  );
-  const answer = (holds: boolean): Constant => integerOfType(withScalarType(a.type, I1), holds);
+  const flags = isEqualityPredicate(predicate) ? 0 : Flag.inbounds;
+  const [first, second] = [a, b].map((side) => baseAndOffset(layout, side, flags));
   if (first.base === second.base) {
     const width = scalarWidth(indexType(layout, a.type));
-    return answer(
-      compareIntegers(withOtherSignedness(predicate), first.offset, second.offset, width),
-    );
+    const order = withOtherSignedness(predicate);
+    const holds = compareIntegers(order, first.offset, second.offset, width);
+    return integerOfType(withScalarType(a.type, I1), holds);
   }
   // An address inside a global, or just past it, is not null if the global's is not.
   const { base } = baseAndOffset(layout, a, Flag.inbounds);
   if (isNullValue(b) && isGlobal(base)) {
-    const asked = { ugt: 'ne', ule: 'eq' }[predicate as string] ?? predicate;
-    return foldCompare(asked as IntegerPredicate, base, b);
+    if (predicate === 'ugt') return foldCompare('ne', base, b);
+    return foldCompare(predicate === 'ule' ? 'eq' : predicate, base, b);
   }
   return foldCompare(predicate, a, b);
 }

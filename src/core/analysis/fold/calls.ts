@@ -49,7 +49,8 @@ export function calledBuiltin(call: Operation): string | undefined {
   const name = callee.name.slice(0, callee.name.length - suffix.length);
   const { parameters } = callee.functionType;
   const fits =
-    callee.functionType === call.details.functionType && parameters.every((p) => p === type);
+    callee.functionType === call.details.functionType &&
+    parameters.every((parameter) => parameter === type);
   return fits && LIBRARY[parameters.length]?.test(name) ? name : undefined;
 }
 
@@ -67,14 +68,7 @@ export function foldCall(
 ): Folded {
   const name = calledBuiltin(call);
   if (name === undefined) return undefined;
-  const isLibrary = operatorOf(call) === 'call';
-  if (
-    isLibrary &&
-    (fn?.attributes.fn.string('no-builtins') ??
-      fn?.attributes.fn.string(`no-builtin-${call.operands.at(-1)?.name}`)) !== undefined
-  ) {
-    return undefined;
-  }
+  if (fn && operatorOf(call) === 'call' && forbidsBuiltin(fn, call)) return undefined;
   const { type } = call;
   if (name.startsWith('vector.')) return foldWholeVector(name.slice('vector.'.length), type, args);
   if (type.kind === 'struct' && type.fields[0]?.kind === 'vector') {
@@ -89,6 +83,12 @@ export function foldCall(
     const scalars = args.map((argument) => lanes[vectors.indexOf(argument)] ?? argument);
     return foldScalarCall(name, type.element, scalars, fn);
   });
+}
+
+/** `-fno-builtin` says that a function of C's library may be one of the program's own. */
+function forbidsBuiltin({ attributes }: IRFunction, call: Operation): boolean {
+  const names = ['no-builtins', `no-builtin-${call.operands.at(-1)?.name}`];
+  return names.some((name) => attributes.fn.string(name) !== undefined);
 }
 
 /** An intrinsic that gives a struct of vectors. */
@@ -125,13 +125,9 @@ function foldWholeVector(
   }
   if (name === 'insert' && third.kind === 'int') {
     const part = membersOf(second);
-    return (
-      part &&
-      constantAggregate(
-        type,
-        lanes.map((lane, at) => part[at - Number(third.value)] ?? lane),
-      )
-    );
+    if (!part) return undefined;
+    const merged = lanes.map((lane, at) => part[at - Number(third.value)] ?? lane);
+    return constantAggregate(type, merged);
   }
   const [, operator] = /^reduce\.(add|mul|and|or|xor|[us]m(?:in|ax))$/.exec(name) ?? [];
   if (!operator) return undefined;
@@ -207,10 +203,8 @@ function foldFloatCall(
   args: readonly Constant[],
   fn: IRFunction | undefined,
 ): Folded {
-  const {
-    value,
-    type: { format },
-  } = first;
+  const { value } = first;
+  const { format } = first.type;
   const second = args.at(1);
   if (format.name === 'ppc_fp128' && name !== 'fabs' && name !== 'copysign') return undefined;
   if (second?.kind === 'int') {

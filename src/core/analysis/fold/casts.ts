@@ -10,6 +10,7 @@ import {
   poison,
   undef,
   type Constant,
+  type ConstantExpression,
 } from '../../ir/constants';
 import { foldCast, type Folded } from '../../ir/fold';
 import type { CastOpcode } from '../../ir/opcodes';
@@ -25,23 +26,37 @@ export function foldCastUnder(
   value: Constant,
   to: Type,
 ): Folded {
-  const inner = value.kind === 'expression' ? value.operands[0] : undefined;
-  const innerOpcode = value.kind === 'expression' ? value.opcode : undefined;
-  if (inner && (opcode === 'ptrtoint' || opcode === 'ptrtoaddr')) {
-    const address = (opcode === 'ptrtoint' ? pointerSizedType : indexType)(layout, value.type);
-    const { base, offset } = baseAndOffset(layout, value);
-    let number = innerOpcode === 'inttoptr' ? resizeConstant(inner, address) : undefined;
-    if (isNullValue(base)) number = integerOfType(indexType(layout, value.type), offset);
-    const resized = number && resizeConstant(number, to);
-    if (resized) return resized;
-  }
-  if (opcode === 'inttoptr' && innerOpcode === 'ptrtoint' && inner?.type === to) {
-    if (scalarWidth(value.type) >= scalarWidth(pointerSizedType(layout, to))) return inner;
+  if (value.kind === 'expression') {
+    const undone = foldCastOfExpression(layout, opcode, value, to);
+    if (undone) return undone;
   }
   const regrouped =
     opcode === 'bitcast' && !haveSameShape(value.type, to) && regroupBits(layout, value, to);
   if (regrouped) return regrouped;
-  return (EXPRESSION_OPCODES.has(opcode) ? castExpression : foldCast)(opcode, value, to);
+  if (EXPRESSION_OPCODES.has(opcode)) return castExpression(opcode, value, to);
+  return foldCast(opcode, value, to);
+}
+
+/** A round trip between a pointer and an integer, or an address that is an offset from null. */
+function foldCastOfExpression(
+  layout: DataLayout,
+  opcode: CastOpcode,
+  value: ConstantExpression,
+  to: Type,
+): Folded {
+  const [inner] = value.operands;
+  if (opcode === 'inttoptr') {
+    if (value.opcode !== 'ptrtoint' || inner.type !== to) return undefined;
+    return scalarWidth(value.type) >= scalarWidth(pointerSizedType(layout, to)) ? inner : undefined;
+  }
+  if (opcode !== 'ptrtoint' && opcode !== 'ptrtoaddr') return undefined;
+  const index = indexType(layout, value.type);
+  const { base, offset } = baseAndOffset(layout, value);
+  if (isNullValue(base)) return resizeConstant(integerOfType(index, offset), to);
+  if (value.opcode !== 'inttoptr') return undefined;
+  const address = opcode === 'ptrtoint' ? pointerSizedType(layout, value.type) : index;
+  const number = resizeConstant(inner, address);
+  return number && resizeConstant(number, to);
 }
 
 /** Truncates, or extends with zeros. */

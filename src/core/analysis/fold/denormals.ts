@@ -15,11 +15,8 @@ export function denormalModes(
   const isSingle = scalar.kind === 'float' && scalar.format.name === 'float';
   const attributes = fn?.attributes.fn;
   const special = isSingle ? attributes?.string('denormal-fp-math-f32') : undefined;
-  const [output, input = output] = (
-    special ||
-    attributes?.string('denormal-fp-math') ||
-    'ieee'
-  ).split(',');
+  const modes = special || attributes?.string('denormal-fp-math') || 'ieee';
+  const [output, input = output] = modes.split(',');
   return { output, input };
 }
 

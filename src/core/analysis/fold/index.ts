@@ -13,7 +13,7 @@ import { foldBinary, foldCompare, foldNegation, foldSelect, type Folded } from '
 import { foldExtractValue, foldInsertValue } from '../../ir/fold-members';
 import type { IRFunction } from '../../ir/function';
 import { isFloatOpcode, opcodeInfo, type BinaryOpcode, type CastOpcode } from '../../ir/opcodes';
-import { type Operation } from '../../ir/operation';
+import type { Operation } from '../../ir/operation';
 import { isScalable } from '../../ir/type-layout';
 import { isConstant } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
@@ -88,7 +88,6 @@ function foldArithmetic(
     if (bits !== undefined) return integerOfType(a.type, bits);
   }
   const difference = opcode === 'sub' ? foldAddressDifference(layout, a, b) : undefined;
-  return (
-    difference ?? (EXPRESSION_OPCODES.has(opcode) ? binaryExpression : foldBinary)(opcode, a, b)
-  );
+  if (difference) return difference;
+  return EXPRESSION_OPCODES.has(opcode) ? binaryExpression(opcode, a, b) : foldBinary(opcode, a, b);
 }

@@ -12,8 +12,8 @@ import {
   wrap,
 } from '../../numeric/integer';
 import { spendFuel } from '../../support/fuel';
+import { WINNING_PREDICATES, type Extremum } from '../values/extremum';
 
-export type Extremum = 'umax' | 'umin' | 'smax' | 'smin';
 type Resize = 'trunc' | 'zext' | 'sext';
 
 export interface Expression {
@@ -26,9 +26,6 @@ export interface Expression {
   /** The value that an opaque expression stands for. */
   readonly value?: Value;
 }
-
-/** The comparison that an extremum's result wins. */
-const WINNING_PREDICATES = { umax: 'ugt', umin: 'ult', smax: 'sgt', smin: 'slt' } as const;
 
 /** For each extremum, the constant that never wins and the one that always does. */
 function boundsOf(kind: Extremum, width: number): [loser: bigint, winner: bigint] {
@@ -50,7 +47,7 @@ function flattened(kind: Expression['kind'], operands: readonly Expression[]): E
   return parts;
 }
 
-export class ExpressionPool {
+export class ExpressionBuilder {
   private readonly known = new Map<string, Expression>();
 
   constant(value: bigint, width: number): Expression {

@@ -7,17 +7,17 @@ import { scalarWidth } from '../../ir/types';
 import { isInstruction, type Value } from '../../ir/values';
 import type { DataLayout } from '../../target/data-layout';
 import type { DominatorTree } from '../dominators';
+import { asExtremum } from '../values/extremum';
 import { isKnownNonNegative } from '../values/known-bits';
 import { queryAt } from '../values/query';
-import { ExpressionPool, type Expression } from './expressions';
-import { asExtremum } from './extremum';
+import { ExpressionBuilder, type Expression } from './expressions';
 
 export function hasExpression({ type }: Value): boolean {
   return type.kind === 'integer' || type.kind === 'pointer';
 }
 
 export class ScalarEvolution {
-  readonly pool = new ExpressionPool();
+  readonly pool = new ExpressionBuilder();
   private readonly expressions = new Map<Value, Expression>();
 
   constructor(
@@ -53,9 +53,7 @@ export class ScalarEvolution {
     return pool.add([this.of(address.pointer), ...offsets]);
   }
 
-  /**
-   * A value that cannot be negative extends the same way with zeros, which is the canonical form.
-   */
+  /** What cannot be negative extends the same way with zeros, which is the canonical form. */
   signExtended(value: Value, width: number, at: Instruction): Expression {
     const widens = width > this.widthOf(value);
     const withZeros = widens && isKnownNonNegative(value, queryAt(at));
@@ -112,10 +110,8 @@ export class ScalarEvolution {
         return inst.value.type === inst.type ? this.of(inst.value) : undefined;
       case 'getelementptr': {
         if (isScalable(inst.details.elementType)) return undefined;
-        return this.addressWith(
-          inst,
-          inst.indices.map((index) => this.signExtended(index, width, inst)),
-        );
+        const indices = inst.indices.map((index) => this.signExtended(index, width, inst));
+        return this.addressWith(inst, indices);
       }
       default: {
         const parts = inst.type.kind === 'integer' ? asExtremum(inst) : undefined;

@@ -3,7 +3,7 @@ import { integerOfType, integerValue, nullValue, poison } from '../../ir/constan
 import { Flag } from '../../ir/flags';
 import { is } from '../../ir/instruction';
 import { match } from '../../ir/match';
-import type { Operation } from '../../ir/operation';
+import { plainOperation, type Operation } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import {
@@ -13,15 +13,14 @@ import {
   signedMin,
   toSigned,
 } from '../../numeric/integer';
-import { knownBits } from '../values/known-bits';
 import { baseAndOffset } from '../pointers';
+import { knownBits } from '../values/known-bits';
 import type { Context } from './context';
 import { eitherWay, identities, identity, rule, type Rule } from './rule';
 
 const isOneBit = (_: unknown, __: unknown, { type }: Operation): boolean => scalarWidth(type) === 1;
 
-const ADDITION: readonly Rule[] = [
-  ...identities(`
+const ADDITION: readonly Rule[] = identities(`
     x + undef = undef
     x + 0 = x
     (x - y) + y = x
@@ -29,8 +28,7 @@ const ADDITION: readonly Rule[] = [
     x + ~x = -1
     (x ^ MIN) +[nsw] MIN = x
     (x ^ MIN) +[nuw] MIN = x
-    x +[nuw] -1 = -1`),
-];
+    x +[nuw] -1 = -1`);
 
 const SUBTRACTION: readonly Rule[] = [
   ...identities(`
@@ -79,8 +77,7 @@ function regroupDifference(
   if (is(right, 'sub')) result ??= then(cx.binary('sub', left, right.left), 'add', right.right);
   if (is(left, 'trunc') && is(right, 'trunc') && left.value.type === right.value.type) {
     const wide = cx.binary('sub', left.value, right.value);
-    result ??=
-      wide && cx.simplify({ opcode: 'trunc', type, operands: [wide], flags: 0, details: {} });
+    result ??= wide && cx.simplify(plainOperation('trunc', type, [wide]));
   }
   return result;
 }
@@ -108,6 +105,7 @@ const ONE_BIT = rule(
 /** What holds of signed and unsigned division alike. `s` is `u` or `s`. */
 function divisionRules(s: 'u' | 's'): Rule[] {
   const noWrap = `[n${s}w]`;
+  const otherNoWrap = s === 'u' ? '[nsw]' : '[nuw]';
   const isAtMostOne = ({ y }: { y: Value }, cx: Context): boolean =>
     knownBits(y, cx).possibleOnes === 1n;
   const isSmaller = ({ x, y }: { x: Value; y: Value }, cx: Context): boolean =>
@@ -149,7 +147,7 @@ function divisionRules(s: 'u' | 's'): Rule[] {
       return countTrailingZeros(one, width) < countTrailingZeros(C, width);
     }),
     identity(
-      `(x *[n${s === 'u' ? 's' : 'u'}w] C) /${s}[exact] C = x`,
+      `(x *${otherNoWrap} C) /${s}[exact] C = x`,
       'C is not a power of two',
       ({ C }) => !isPowerOfTwo(C),
     ),

@@ -35,30 +35,23 @@ const AND: readonly Rule[] = [
   identity(
     '(x << C) & ((x << D) + -1) = 0',
     'x has at most one bit set and D <=u C',
-    (parts, cx) => {
-      return parts.D <= parts.C && hasOneBitAtMost(parts, cx);
-    },
+    (parts, cx) => parts.D <= parts.C && hasOneBitAtMost(parts, cx),
   ),
   identity(
     '(x + -1) & C = 0',
     'x is a power of two no greater than the power of two C',
-    ({ x, C }, cx) => {
-      return isPowerOfTwo(C) && isKnownPowerOfTwo(x, cx) && knownBits(x, cx).possibleOnes < 2n * C;
-    },
+    ({ x, C }, cx) =>
+      isPowerOfTwo(C) && isKnownPowerOfTwo(x, cx) && knownBits(x, cx).possibleOnes < 2n * C,
   ),
   identity(
     '(x << C) & D = x << C',
     'D clears only bits that the shift has cleared',
-    ({ x, C, D }) => {
-      return (reach(x, (bits, by) => bits << by, C) & ~D) === 0n;
-    },
+    ({ x, C, D }) => (reach(x, (bits, by) => bits << by, C) & ~D) === 0n,
   ),
   identity(
     '(x >>u C) & D = x >>u C',
     'D clears only bits that the shift has cleared',
-    ({ x, C, D }) => {
-      return (reach(x, (bits, by) => bits >> by, C) & ~D) === 0n;
-    },
+    ({ x, C, D }) => (reach(x, (bits, by) => bits >> by, C) & ~D) === 0n,
   ),
   identity('((x <<[nuw] C) | y) & D = y', 'D picks out the bits of y', (parts, cx) => {
     return maskSeparates(parts, cx) === 'low';

@@ -2,8 +2,8 @@
 import { allOnesValue, integerOfType, nullValue } from '../../ir/constants';
 import { is, isCast } from '../../ir/instruction';
 import { match, uniformInteger, type Bindings } from '../../ir/match';
-import type { BinaryOpcode } from '../../ir/opcodes';
-import type { Operation } from '../../ir/operation';
+import type { BinaryOpcode, Opcode } from '../../ir/opcodes';
+import { plainOperation, type Operation } from '../../ir/operation';
 import { I1, scalarType, scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
 import { IntegerRange } from '../../numeric/range';
@@ -16,15 +16,17 @@ import type { Context } from './context';
 import { eitherWay, identities, identity, rule, type Rule } from './rule';
 import { substitute } from './substitute';
 
-/** In `a & b`, `b` matters only when `a` is true; in `a | b`, only when it is false. */
+/** In `a && b`, `b` matters only when `a` is true; in `a || b`, only when it is false. */
+export function settledByFirst(opcode: Opcode, first: Value, second: Value): Value | undefined {
+  const matters = opcode === 'and';
+  const implied = impliedCondition(first, matters, second);
+  if (implied === undefined) return undefined;
+  return implied === matters ? first : integerOfType(first.type, implied);
+}
+
 function byImplication({ opcode, type, operands }: Operation): Value | undefined {
   if (scalarType(type) !== I1) return undefined;
-  const matters = opcode === 'and';
-  return eitherWay(operands, (first, second) => {
-    const implied = impliedCondition(first, matters, second);
-    if (implied === undefined) return undefined;
-    return implied === matters ? first : integerOfType(type, implied);
-  });
+  return eitherWay(operands, (first, second) => settledByFirst(opcode, first, second));
 }
 
 /** `(x + 1 <u 3) & (x >s 1)`: no `x` in one range puts the sum in the other. */
@@ -39,15 +41,10 @@ function byOffsetRanges({ opcode, operands }: Operation): boolean | undefined {
     if (limit === undefined || bound === undefined || step === undefined) return undefined;
     const width = scalarWidth(inner.left.type);
     const values = IntegerRange.where(inner.predicate, bound, width);
-    const sums = computeRange(
-      'add',
-      values,
-      IntegerRange.single(width, step),
-      noWrapOf(outer.left.flags),
-    );
-    return sums.compare(outer.predicate, IntegerRange.single(width, limit)) === false
-      ? !matters
-      : undefined;
+    const added = IntegerRange.single(width, step);
+    const sums = computeRange('add', values, added, noWrapOf(outer.left.flags));
+    const canHold = sums.compare(outer.predicate, IntegerRange.single(width, limit)) !== false;
+    return canHold ? undefined : !matters;
   });
 }
 
@@ -80,7 +77,7 @@ function throughCasts(
   if (!is(a.value, 'icmp') || !is(b.value, 'icmp')) return undefined;
   const inner = cx.binary(opcode as BinaryOpcode, a.value, b.value);
   if (!inner || !isConstant(inner)) return undefined;
-  return cx.simplify({ opcode: a.opcode, type, operands: [inner], flags: 0, details: {} });
+  return cx.simplify(plainOperation(a.opcode, type, [inner]));
 }
 
 /** A comparison that is false of NaN has already shown that its operands are not NaN. */

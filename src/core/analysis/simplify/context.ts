@@ -3,7 +3,7 @@ import { integerValue } from '../../ir/constants';
 import type { IRFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { BinaryOpcode } from '../../ir/opcodes';
-import type { Operation } from '../../ir/operation';
+import { binaryOperation, type Operation } from '../../ir/operation';
 import type { Predicate } from '../../ir/predicates';
 import { I1, scalarType, withScalarType } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -15,15 +15,6 @@ type Simplifier = (operation: Operation, cx: Context) => { readonly value: Value
 
 /** How many rules may be waiting on one another's results. */
 const DEEPEST_NESTING = 3;
-
-export function binaryOperation(
-  opcode: BinaryOpcode,
-  left: Value,
-  right: Value,
-  flags = 0,
-): Operation {
-  return { opcode, type: left.type, operands: [left, right], flags, details: {} };
-}
 
 function compareOperation(predicate: Predicate, left: Value, right: Value): Operation {
   const opcode = scalarType(left.type).kind === 'float' ? 'fcmp' : 'icmp';
@@ -63,8 +54,8 @@ export class Context implements Query {
   simplify(operation: Operation): Value | undefined {
     if (!this.canNest) return undefined;
     const { simplifier, layout, at, mayChooseUndef, nesting } = this;
-    return simplifier(operation, new Context(simplifier, layout, at, mayChooseUndef, nesting + 1))
-      ?.value;
+    const inner = new Context(simplifier, layout, at, mayChooseUndef, nesting + 1);
+    return simplifier(operation, inner)?.value;
   }
 
   binary(opcode: BinaryOpcode, left: Value, right: Value): Value | undefined {

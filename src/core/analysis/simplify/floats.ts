@@ -10,24 +10,12 @@ import {
   poison,
   type Constant,
 } from '../../ir/constants';
-import { uniformConstant, type Bindings } from '../../ir/match';
+import type { Bindings } from '../../ir/match';
 import { operatorOf, type Operation } from '../../ir/operation';
 import { isConstant, type Value } from '../../ir/values';
-import {
-  compareFloats,
-  FLOAT_PREDICATES,
-  QUIET_NAN,
-  quieted,
-  type FloatPredicate,
-} from '../../numeric/float-arithmetic';
-import { classesWhere, FloatClass } from '../../numeric/float-class';
-import { inverseFloatPredicate } from '../../ir/predicates';
-import {
-  classesAllowedBy,
-  knownSign,
-  mayFlushSubnormals,
-  possibleClasses,
-} from '../values/float-classes';
+import { QUIET_NAN, quieted } from '../../numeric/float-arithmetic';
+import { FloatClass } from '../../numeric/float-class';
+import { classesAllowedBy, knownSign, possibleClasses } from '../values/float-classes';
 import type { Context } from './context';
 import { eitherWay, firstOf, identities, identity, rule, type Rule } from './rule';
 
@@ -48,10 +36,8 @@ function isConstantIn(classes: number, value: Value, cx: Context): value is Cons
 function quietedConstant(constant: Constant): Constant {
   if (constant.kind === 'float') return floatOfType(constant.type, quieted(constant.value));
   if (constant.kind === 'splat') {
-    return floatOfType(
-      constant.type,
-      constant.operands[0].kind === 'float' ? quieted(constant.operands[0].value) : QUIET_NAN,
-    );
+    const [lane] = constant.operands;
+    return floatOfType(constant.type, lane.kind === 'float' ? quieted(lane.value) : QUIET_NAN);
   }
   const lanes = constant.kind === 'aggregate' ? membersOf(constant) : undefined;
   return lanes ? constantAggregate(constant.type, lanes.map(quietedConstant)) : constant;
@@ -190,6 +176,7 @@ const FUNCTIONS: readonly Rule[] = [
 /** `name` is one of the six minimum and maximum intrinsics; `other` is its opposite. */
 function extremeRules(name: string, other: string): Rule[] {
   const skipsNan = name.endsWith('num');
+  const quietsNan = name === 'minnum' || name === 'maxnum';
   const [winner, loser] = name.startsWith('max') ? ['inf', '-inf'] : ['-inf', 'inf'];
   return [
     ...identities(`
@@ -203,61 +190,11 @@ function extremeRules(name: string, other: string): Rule[] {
     rule(name, skipsNan ? 'it passes over a NaN' : 'an operand is a NaN', ({ operands }, cx) =>
       eitherWay(operands, (x, constant) => {
         if (!isConstantIn(nan, constant, cx)) return undefined;
-        const signals =
-          name.length === 'minnum'.length && isConstantIn(FloatClass.signallingNan, constant, cx);
+        const signals = quietsNan && isConstantIn(FloatClass.signallingNan, constant, cx);
         return skipsNan && !signals ? x : quietedConstant(constant);
       }),
     ),
   ];
-}
-
-/** The outcomes that a predicate accepts are the bits of its position in the list. */
-const [EQUAL, GREATER, LESS, UNORDERED] = [1, 2, 4, 8];
-
-function decide(predicate: FloatPredicate, possible: number): boolean | undefined {
-  const accepted = FLOAT_PREDICATES.indexOf(predicate) & possible;
-  if (accepted === possible) return true;
-  return accepted === 0 ? false : undefined;
-}
-
-function compareByClasses(
-  { operands: [left, right], flags, details }: Operation,
-  cx: Context,
-): boolean | undefined {
-  const predicate = details.predicate as FloatPredicate;
-  const classesOf = (value: Value): number => possibleClasses(value, cx) & classesAllowedBy(flags);
-  if (predicate === 'true' || predicate === 'false') return predicate === 'true';
-  if (right.kind === 'undef' && cx.mayChooseUndef) return decide(predicate, UNORDERED);
-  if (left === right) {
-    return decide(predicate, EQUAL | UNORDERED) ?? compareForNan(predicate, classesOf(left));
-  }
-  const bound = uniformConstant(right);
-  if (bound?.kind !== 'float') return compareForNan(predicate, classesOf(left) | classesOf(right));
-  const classes = classesOf(left);
-  const canGive = (outcome: FloatPredicate): boolean =>
-    (classes &
-      classesWhere(outcome, bound.value, bound.type.format, mayFlushSubnormals(left.type, cx))) !==
-    0;
-  if (!canGive(predicate)) return false;
-  return canGive(inverseFloatPredicate(predicate)) ? undefined : true;
-}
-
-function compareForNan(predicate: FloatPredicate, classes: number): boolean | undefined {
-  return classes & nan ? undefined : decide(predicate, EQUAL | GREATER | LESS);
-}
-
-/** `minnum(x, 1.0)` is less than 2.0, whatever `x` is. */
-function compareClamped({ operands: [left, right], details }: Operation): boolean | undefined {
-  const bound = uniformConstant(right);
-  if (left.kind !== 'instruction' || bound?.kind !== 'float') return undefined;
-  const side = ({ minnum: 'olt', maxnum: 'ogt' } as const)[operatorOf(left) as 'minnum'] as
-    | FloatPredicate
-    | undefined;
-  const limit = side && uniformConstant(left.operand(1));
-  if (!side || limit?.kind !== 'float' || !compareFloats(side, limit.value, bound.value)) {
-    return undefined;
-  }
-  return decide(details.predicate as FloatPredicate, side === 'olt' ? LESS : GREATER);
 }
 
 export const FLOAT_RULES: readonly Rule[] = [
@@ -269,6 +206,4 @@ export const FLOAT_RULES: readonly Rule[] = [
     ...extremeRules(`min${kind}`, `max${kind}`),
     ...extremeRules(`max${kind}`, `min${kind}`),
   ]),
-  rule('fcmp', 'that is the answer for every kind of float that it can meet', compareByClasses),
-  rule('fcmp', 'the value was clamped to one side of the constant', compareClamped),
 ];

@@ -7,7 +7,7 @@ import { poison } from '../../ir/constants';
 import type { Instruction } from '../../ir/instruction';
 import { OUTLINE_COUNT, outlineOf } from '../../ir/match';
 import { opcodeInfo, type BinaryOpcode } from '../../ir/opcodes';
-import { applyTo, operatorOf, type Operation } from '../../ir/operation';
+import { applyTo, binaryOperation, operatorOf, type Operation } from '../../ir/operation';
 import { swappedPredicate, type Predicate } from '../../ir/predicates';
 import { VOID } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
@@ -18,8 +18,11 @@ import { foldOperation } from '../fold';
 import { queryAt, type Query } from '../values/query';
 import { ARITHMETIC_RULES } from './arithmetic';
 import { BITWISE_RULES } from './bitwise';
+import { CAST_RULES } from './casts';
+import { CHOICE_RULES } from './choices';
 import { CONDITION_RULES } from './conditions';
-import { binaryOperation, Context } from './context';
+import { Context } from './context';
+import { FLOAT_COMPARE_RULES } from './float-compare';
 import { FLOAT_RULES } from './floats';
 import { INTEGER_COMPARE_RULES } from './integer-compare';
 import { INTRINSIC_RULES } from './intrinsics';
@@ -28,7 +31,6 @@ import { nearMissesFor } from './near-misses';
 import { POINTER_RULES } from './pointers';
 import { POISON_RULE, REGROUPING_RULES } from './regroup';
 import { firstOf, type Rule, type Simplification } from './rule';
-import { CHOICE_RULES } from './select';
 import { SHIFT_RULES } from './shifts';
 import { STRICT_FLOAT_RULES } from './strict-floats';
 
@@ -43,10 +45,12 @@ export const RULES: readonly Rule[] = [
   ...CONDITION_RULES,
   ...INTEGER_COMPARE_RULES,
   ...POINTER_RULES,
+  ...CAST_RULES,
   ...CHOICE_RULES,
   ...MEMBER_RULES,
   ...INTRINSIC_RULES,
   ...FLOAT_RULES,
+  ...FLOAT_COMPARE_RULES,
   ...STRICT_FLOAT_RULES,
   ...REGROUPING_RULES,
 ];
@@ -56,9 +60,7 @@ const shortlists = new Map<string, Map<number, readonly Rule[]>>();
 
 const PREDICATES: readonly Predicate[] = [...INTEGER_PREDICATES, ...FLOAT_PREDICATES];
 
-/**
- * Of hundreds of rules, few can fit an `add` of a load and a constant. They are picked out once.
- */
+/** Of hundreds of rules, few can fit an `add` of a load and a constant. They are picked once. */
 function rulesFor(operation: Operation): readonly Rule[] {
   const { operands, details } = operation;
   const operator = operatorOf(operation);
@@ -148,9 +150,7 @@ export function tryRule(rule: Rule, inst: Instruction): Simplification | undefin
   return rule.apply(inst, new Context(applyRules, inst.fn.module.layout, inst));
 }
 
-/**
- * For an instruction that did not simplify: what it looks as if it should be, and why it is not.
- */
+/** For an instruction that did not simplify: what it looks as if it should be, and why not. */
 export function explainNearMiss(inst: Instruction): Simplification | undefined {
   return firstOf(nearMissesFor(inst), ({ rule, flaw }) => {
     const result = tryRule(rule, inst);

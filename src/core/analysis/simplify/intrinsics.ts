@@ -7,18 +7,18 @@ import {
   nullValue,
   poison,
 } from '../../ir/constants';
+import { is } from '../../ir/instruction';
 import { match, type Bindings } from '../../ir/match';
 import { operatorOf } from '../../ir/operation';
 import { scalarWidth, VOID } from '../../ir/types';
-import { allOnes, signedMin } from '../../numeric/integer';
 import { EXACT_FLOAT_FUNCTIONS } from '../../numeric/float-intrinsics';
+import { allOnes, signedMin } from '../../numeric/integer';
 import { INTEGER_FUNCTIONS } from '../../numeric/integer-intrinsics';
+import { isNullAnAddress } from '../pointers';
 import { vscaleRange } from '../values/intrinsic-range';
 import { knownBits } from '../values/known-bits';
 import { splatSource } from '../values/lanes';
-import { isNullAnAddress } from '../pointers';
 import { isKnownPowerOfTwo } from '../values/power-of-two';
-import type { Context } from './context';
 import { eitherWay, identities, identity, rule, type Rule } from './rule';
 
 const CHECKED = ['add', 'sub', 'mul'].flatMap((name) => [
@@ -102,10 +102,8 @@ const SATURATING: readonly Rule[] = [
     identity(`${name}(x, C, D) = x`, 'C is 1 at the scale D', isUnscaled),
   ]),
   rule(CHECKED.join(' '), 'the result is known, and does not overflow', (operation, cx) => {
-    const {
-      type,
-      operands: [a, b],
-    } = operation;
+    const { type, operands } = operation;
+    const [a, b] = operands;
     const name = operatorOf(operation).slice(1, 4);
     const hasUndef = cx.mayChooseUndef && [a, b].some(isUndefOrPoison);
     if (name === 'add' && hasUndef && type.kind === 'struct') {
@@ -141,8 +139,9 @@ const POINTERS: readonly Rule[] = [
   identity(
     'ptrmask(x, C) = x',
     'C clears only bits that are 0',
-    ({ x, C }, cx: Context, { operands }) => {
-      return (knownBits(x, cx).possibleOnes & allOnes(scalarWidth(operands[1].type)) & ~C) === 0n;
+    ({ x, C }, cx, { operands: [, mask] }) => {
+      const cleared = allOnes(scalarWidth(mask.type)) ^ C;
+      return (knownBits(x, cx).possibleOnes & cleared) === 0n;
     },
   ),
   ...['launder', 'strip'].flatMap((verb) => [
@@ -154,6 +153,12 @@ const POINTERS: readonly Rule[] = [
     ),
   ]),
 ];
+
+/** A lane of poison is not like the others, and would end up in another place. */
+function hasEqualLanes({ x }: Bindings): boolean {
+  if (is(x, 'shufflevector') && x.details.positions.includes(-1)) return false;
+  return splatSource(x) !== undefined;
+}
 
 export const INTRINSIC_RULES: readonly Rule[] = [
   rule('call', 'calling that address is undefined', ({ type, operands }, cx) => {
@@ -174,11 +179,7 @@ export const INTRINSIC_RULES: readonly Rule[] = [
   threeWay('s'),
   ...POINTERS,
   identity('vector.reverse(vector.reverse(x)) = x'),
-  identity(
-    'vector.reverse(x) = x',
-    'all its lanes are alike',
-    ({ x }) => splatSource(x) !== undefined,
-  ),
+  identity('vector.reverse(x) = x', 'all its lanes are alike', hasEqualLanes),
   identity('vector.extract(vector.insert(y, x, 0), 0) = x'),
   identity('vector.insert(x, vector.extract(x, 0), 0) = x'),
   identity('vector.insert(undef, vector.extract(x, 0), 0) = x'),

@@ -75,6 +75,17 @@ function shuffleOfConstants({
     : undefined;
 }
 
+/** Shuffling changes nothing about a vector that was itself shuffled from one lane. */
+function shuffleOfSplat({ type, operands, details }: Operation): Value | undefined {
+  return operands.find((source, side) => {
+    if (!is(source, 'shufflevector') || source.type !== type) return false;
+    if (new Set(source.details.positions).size > 1) return false;
+    const isFromSource = (position: number): boolean =>
+      position < 0 || Number(position >= memberCount(type)) === side;
+    return isUndefOrPoison(operands[1 - side]) || details.positions?.every(isFromSource);
+  });
+}
+
 const VECTORS: readonly Rule[] = [
   ...identities(`
     extractelement(poison, x) = poison
@@ -96,20 +107,7 @@ const VECTORS: readonly Rule[] = [
       addsNothing(element, vector, cx) || splatElement(vector) === element ? vector : undefined,
   ),
   rule('shufflevector', 'it picks only constant lanes', shuffleOfConstants),
-  rule('shufflevector', 'all lanes of that vector are alike', ({ type, operands, details }) =>
-    operands.find((source, side) => {
-      if (
-        !is(source, 'shufflevector') ||
-        source.type !== type ||
-        new Set(source.details.positions).size > 1
-      ) {
-        return false;
-      }
-      const isFromSource = (position: number): boolean =>
-        position < 0 || Number(position >= memberCount(type)) === side;
-      return isUndefOrPoison(operands[1 - side]) || details.positions?.every(isFromSource);
-    }),
-  ),
+  rule('shufflevector', 'all lanes of that vector are alike', shuffleOfSplat),
   rule('shufflevector', 'every lane ends where it began', unshuffled),
 ];
 
@@ -127,6 +125,15 @@ function insertedMember({ operands, details: { positions = [] } }: Operation): V
   return undefined;
 }
 
+function restoredAggregate({ type, operands, details }: Operation, cx: Context): Value | undefined {
+  const [whole, member] = operands;
+  if (!is(member, 'extractvalue')) return undefined;
+  if (member.details.positions.join() !== details.positions?.join()) return undefined;
+  const source = member.operand(0);
+  if (source.type !== type) return undefined;
+  return whole === source || addsNothing(whole, source, cx) ? source : undefined;
+}
+
 const AGGREGATES: readonly Rule[] = [
   rule('extractvalue', 'that is what was put there', insertedMember),
   rule(
@@ -134,22 +141,7 @@ const AGGREGATES: readonly Rule[] = [
     'the aggregate is as good without the new member',
     ({ operands: [whole, member] }, cx) => (addsNothing(member, whole, cx) ? whole : undefined),
   ),
-  rule(
-    'insertvalue',
-    'the member is put back where it came from',
-    ({ type, operands: [whole, member], details }, cx) => {
-      if (
-        !is(member, 'extractvalue') ||
-        member.details.positions.join() !== details.positions?.join()
-      ) {
-        return undefined;
-      }
-      const source = member.operand(0);
-      return source.type === type && (whole === source || addsNothing(whole, source, cx))
-        ? source
-        : undefined;
-    },
-  ),
+  rule('insertvalue', 'the member is put back where it came from', restoredAggregate),
 ];
 
 export const MEMBER_RULES: readonly Rule[] = [...VECTORS, ...AGGREGATES];

@@ -1,6 +1,4 @@
-/**
- * Identities of school algebra that machine numbers break, and the flag that would restore each.
- */
+/** Identities of school algebra that machine numbers break, and the flag that restores each. */
 import type { Instruction } from '../../ir/instruction';
 import { identity, type Rule } from './rule';
 

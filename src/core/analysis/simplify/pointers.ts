@@ -1,7 +1,7 @@
-/** Addresses, comparisons of them, casts and loads. */
+/** Addresses, comparisons of them, and loads. */
 import { isNullValue, isUndefOrPoison, poison, undef } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
-import { is, isCast } from '../../ir/instruction';
+import { is } from '../../ir/instruction';
 import { match, uniformInteger } from '../../ir/match';
 import { operationOf, type Operation } from '../../ir/operation';
 import { isEqualityPredicate, isSignedPredicate } from '../../ir/predicates';
@@ -12,16 +12,16 @@ import {
   isSized,
   pointerSizedType,
 } from '../../ir/type-layout';
-import { I8, scalarType, scalarWidth } from '../../ir/types';
+import { scalarType, scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { compareIntegers } from '../../numeric/integer';
+import { bitLength, compareIntegers } from '../../numeric/integer';
 import type { DataLayout } from '../../target/data-layout';
 import { foldLoad } from '../fold/loads';
-import { withOtherSignedness, type Comparison } from '../values/comparison';
 import { baseAndOffset, inBoundsBase } from '../pointers';
+import { withOtherSignedness, type Comparison } from '../values/comparison';
 import type { Context } from './context';
 import { comparisonRule } from './integer-compare';
-import { identities, identity, rule, type Rule } from './rule';
+import { rule, type Rule } from './rule';
 
 /** `p + (q - p)` is `q`, if both point into one object. */
 function toOtherPointer(
@@ -38,7 +38,7 @@ function toOtherPointer(
   const other =
     (size === 1n ? match(index, distance, { x }) : undefined) ??
     match(index, `${distance} /s C`, { x, C: size }) ??
-    match(index, `${distance} >>s C`, { x, C: BigInt(size.toString(2).length - 1) });
+    match(index, `${distance} >>s C`, { x, C: BigInt(Math.max(bitLength(size) - 1, 0)) });
   if (!other || (is(index, 'ashr') && 1n << other.C !== size)) return undefined;
   return other.y.type === type && inBoundsBase(other.y) === inBoundsBase(x) ? other.y : undefined;
 }
@@ -50,8 +50,9 @@ function addsNothing(
   const base = operands[0];
   const { elementType } = details;
   if (base.type !== type) return undefined;
-  if (operands.length === 2 && elementType && allocationSize(layout, elementType) === 0n)
+  if (operands.length === 2 && elementType && allocationSize(layout, elementType) === 0n) {
     return base;
+  }
   return operands.every((index, at) => at === 0 || uniformInteger(index) === 0n) ? base : undefined;
 }
 
@@ -66,7 +67,7 @@ const ADDRESSES: readonly Rule[] = [
   rule('getelementptr', 'p + (q - p) = q', toOtherPointer),
 ];
 
-/** The size of a stack slot, a copied argument or a global whose definition is final. */
+/** The size of a stack slot, a copied argument or a global that is sure to exist. */
 function sizeOfObject(object: Value, layout: DataLayout): bigint | undefined {
   if (is(object, 'alloca')) {
     const count = uniformInteger(object.operand(0));
@@ -100,47 +101,9 @@ function compareAddresses(
   return (gap >= 0n ? gap < first : -gap < second) ? predicate === 'ne' : undefined;
 }
 
-const CASTS: readonly Rule[] = [
-  ...identities(`
-    bitcast(x) = x
-    bitcast(bitcast(x)) = x
-    trunc(zext(x)) = x
-    trunc(sext(x)) = x
-    fptrunc(fpext(x)) = x
-    addrspacecast(addrspacecast(x)) = x`),
-  identity(
-    'inttoptr(ptrtoint(x)) = x',
-    'the integer holds the whole pointer',
-    ({ x }, { layout }, { operands }) => {
-      return scalarWidth(operands[0].type) >= scalarWidth(pointerSizedType(layout, x.type));
-    },
-  ),
-  ...['ptrtoint', 'ptrtoaddr'].map((cast) =>
-    identity(
-      `${cast}(inttoptr(x)) = x`,
-      'the pointer holds the whole integer',
-      ({ x }, { layout }, { operands }) => {
-        return scalarWidth(x.type) <= scalarWidth(pointerSizedType(layout, operands[0].type));
-      },
-    ),
-  ),
-  rule('ptrtoint ptrtoaddr', 'p + (x - p) = x', ({ type, operands: [address] }, { layout }) => {
-    if (!is(address, 'getelementptr') || address.details.elementType !== I8) return undefined;
-    const [index] = address.indices;
-    if (!is(index, 'sub') || index.type !== type || type !== indexType(layout, address.type)) {
-      return undefined;
-    }
-    const { left, right } = index;
-    return isCast(right) && right.opcode.startsWith('ptrto') && right.value === address.pointer
-      ? left
-      : undefined;
-  }),
-];
-
 export const POINTER_RULES: readonly Rule[] = [
   ...ADDRESSES,
   comparisonRule('it is known where the two addresses lie', compareAddresses),
-  ...CASTS,
   rule('load', 'it reads a global that is constant', ({ type, operands: [pointer], flags }, cx) =>
     flags & Flag.volatile || isNullValue(pointer) ? undefined : foldLoad(cx.layout, type, pointer),
   ),

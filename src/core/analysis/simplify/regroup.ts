@@ -8,7 +8,7 @@ import {
 } from '../../ir/constants';
 import { is, isBinary, isCompare, type Phi } from '../../ir/instruction';
 import { OPCODES, type BinaryOpcode } from '../../ir/opcodes';
-import { applyTo, type Operation } from '../../ir/operation';
+import { applyTo, plainOperation, type Operation } from '../../ir/operation';
 import { swappedPredicate } from '../../ir/predicates';
 import type { Value } from '../../ir/values';
 import { dominatorTree } from '../dominators';
@@ -112,13 +112,7 @@ function compareOverSelect(
   if (integerValue(ifTrue) === 0n && integerValue(ifFalse) === 1n) {
     return cx.binary('xor', condition, ifFalse);
   }
-  return cx.simplify({
-    opcode: 'select',
-    type,
-    operands: [condition, ifTrue, ifFalse],
-    flags: 0,
-    details: {},
-  });
+  return cx.simplify(plainOperation('select', type, [condition, ifTrue, ifFalse]));
 }
 
 /** Whether the value is computed before the phi's block is entered, on every path. */
@@ -151,12 +145,9 @@ function underEquality(
   cx: Context,
 ): Value | undefined {
   const guard = cx.at && guardOf(cx.at);
-  if (
-    !guard ||
-    !impliedComparison(guard.condition, guard.holds, { predicate: 'eq', left, right })
-  ) {
-    return undefined;
-  }
+  if (!guard) return undefined;
+  const equality = { predicate: 'eq', left, right } as const;
+  if (!impliedComparison(guard.condition, guard.holds, equality)) return undefined;
   if (opcode === 'and' || opcode === 'or') return right;
   return opcode.endsWith('div') ? integerOfType(type, 1) : nullValue(type);
 }

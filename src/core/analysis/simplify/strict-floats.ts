@@ -6,7 +6,7 @@ import { floatOfType, isUndefOrPoison } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { uniformConstant } from '../../ir/match';
 import type { BinaryOpcode } from '../../ir/opcodes';
-import { operatorOf, type Operation } from '../../ir/operation';
+import { binaryOperation, operatorOf, type Operation } from '../../ir/operation';
 import { isConstant, type Value } from '../../ir/values';
 import {
   compareFloats,
@@ -18,7 +18,7 @@ import {
 import { FloatClass } from '../../numeric/float-class';
 import { EXACT_FLOAT_FUNCTIONS, isSignalling } from '../../numeric/float-intrinsics';
 import { possibleClasses } from '../values/float-classes';
-import { binaryOperation, type Context } from './context';
+import type { Context } from './context';
 import { rule, type Rule } from './rule';
 
 const PREFIX = 'experimental.constrained.';
@@ -64,9 +64,8 @@ function simplifyArithmetic(call: Operation, cx: Context): Value | undefined {
   const addsZero =
     (opcode === 'fadd' || opcode === 'fsub') && isIn(FloatClass.zero, plain === a ? b : a);
   const mayKeepSignalling = isIgnored || (call.flags & Flag.nnan) !== 0;
-  return addsZero && (plain === a || plain === b) && mayKeepSignalling && keepsZeroSign
-    ? plain
-    : undefined;
+  const isOperand = plain === a || plain === b;
+  return addsZero && isOperand && mayKeepSignalling && keepsZeroSign ? plain : undefined;
 }
 
 function foldComparison(call: Operation): boolean | undefined {
@@ -77,9 +76,8 @@ function foldComparison(call: Operation): boolean | undefined {
   const raises = [a.value, b.value].some((value) =>
     operatorOf(call).endsWith('fcmps') ? value.category === 'nan' : isSignalling(value),
   );
-  return raises && exceptions === 'fpexcept.strict'
-    ? undefined
-    : compareFloats(predicate, a.value, b.value);
+  if (raises && exceptions === 'fpexcept.strict') return undefined;
+  return compareFloats(predicate, a.value, b.value);
 }
 
 const ROUNDING_FUNCTIONS = new Map([
@@ -94,17 +92,16 @@ function foldRounding(call: Operation): Value | undefined {
   const name = operatorOf(call).slice(PREFIX.length);
   const settings = settingsOf(call);
   const operand = uniformConstant(call.operands[0]);
-  const round = EXACT_FLOAT_FUNCTIONS.get(
-    name.endsWith('int') ? (ROUNDING_FUNCTIONS.get(settings[0]) ?? '') : name,
-  );
+  // `rint` and `nearbyint` round as the mode says.
+  const exact = name.endsWith('int') ? ROUNDING_FUNCTIONS.get(settings[0]) : name;
+  const round = EXACT_FLOAT_FUNCTIONS.get(exact ?? '');
   if (!round || operand?.kind !== 'float') return undefined;
   const { value } = operand;
   const result = round(value);
   const isInexact = name === 'rint' && compareFloats('one', value, result);
   if (isInexact && settings.includes('fpexcept.strict')) return undefined;
-  return isSignalling(value) && !settings.includes('fpexcept.ignore')
-    ? undefined
-    : floatOfType(call.type, result);
+  if (isSignalling(value) && !settings.includes('fpexcept.ignore')) return undefined;
+  return floatOfType(call.type, result);
 }
 
 const BECAUSE = 'neither the rounding mode nor an exception can tell the difference';

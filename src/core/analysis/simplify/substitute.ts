@@ -12,9 +12,7 @@ import type { Context } from './context';
 
 export interface Substitution {
   readonly replacements: ReadonlyMap<Value, Value>;
-  /**
-   * Whether the result must be poison exactly when the expression is, and not merely at most then.
-   */
+  /** Whether the result must be poison exactly when the expression is, and not merely less so. */
   readonly exact: boolean;
 }
 
@@ -81,7 +79,6 @@ function simplifyExactly(
   // Folding ignores flags, and so may give a value where the instruction gives poison.
   if (hasPoisonPromises(inst)) return undefined;
   const folded = foldOperation(applyTo(inst, operands), cx.layout, cx.fn);
-  return folded && (!canCreatePoison(inst) || (operatorOf(inst) === 'abs' && isNeverPoison(folded)))
-    ? folded
-    : undefined;
+  if (!folded || !canCreatePoison(inst)) return folded;
+  return operatorOf(inst) === 'abs' && isNeverPoison(folded) ? folded : undefined;
 }

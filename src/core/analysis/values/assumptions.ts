@@ -1,6 +1,6 @@
 /** What the program itself states about a value: in attributes, metadata and `llvm.assume`. */
 import type { Attribute } from '../../ir/attributes';
-import { comesBefore } from '../../ir/block';
+import { comesBefore, type BasicBlock } from '../../ir/block';
 import { alwaysContinues, mayHaveSideEffects, resultAttribute } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
@@ -40,6 +40,14 @@ export function declaredRange(value: Value): IntegerRange | undefined {
 export interface Fact {
   readonly condition: Value;
   readonly holds: boolean;
+}
+
+/** What is known on the way from one block to the next, if a condition chose that edge. */
+export function factOnEdge(from: BasicBlock, to: BasicBlock): Fact | undefined {
+  const exit = from.last;
+  if (!is(exit, 'br') || !exit.condition) return undefined;
+  const [ifTrue, ifFalse] = exit.successors;
+  return ifTrue === ifFalse ? undefined : { condition: exit.condition, holds: ifTrue === to };
 }
 
 /** A fact and those that plainly follow: from `a && b` both sides, from `!a` that `a` is false. */

@@ -1,10 +1,11 @@
-/** Integer comparisons as plain data, which can be turned round and negated without editing IR. */
+/** Comparisons as plain data, which can be turned round and negated without editing IR. */
 import { Flag } from '../../ir/flags';
 import { is } from '../../ir/instruction';
 import { match, uniformInteger } from '../../ir/match';
 import { inverseIntegerPredicate, swappedPredicate } from '../../ir/predicates';
 import { scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
+import { FLOAT_PREDICATES, type FloatPredicate } from '../../numeric/float-arithmetic';
 import type { IntegerPredicate } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
 
@@ -84,4 +85,14 @@ export function predicateImplies(
   const possible = ORDERS[known].filter((order) => !sameSign || !['<>', '><'].includes(order));
   if (possible.every((order) => ORDERS[asked].includes(order))) return true;
   return possible.some((order) => ORDERS[asked].includes(order)) ? undefined : false;
+}
+
+/** How two floats can compare. A predicate's position in the list has a bit for each it accepts. */
+export const FloatOrder = { equal: 1, greater: 2, less: 4, unordered: 8 } as const;
+
+/** The answer of an `fcmp`, if it is the same for every {@link FloatOrder} that is `possible`. */
+export function floatPredicateGiven(asked: FloatPredicate, possible: number): boolean | undefined {
+  const accepted = FLOAT_PREDICATES.indexOf(asked) & possible;
+  if (accepted === possible) return true;
+  return accepted === 0 ? false : undefined;
 }

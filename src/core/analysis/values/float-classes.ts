@@ -74,12 +74,8 @@ function classesUnder({ condition, holds }: Fact, value: Value, query: Query): n
   const bound = uniformConstant(right);
   if (left !== value && !isMagnitude) return all;
   if (bound?.kind !== 'float') return predicate.startsWith('o') ? all & ~nan : all;
-  const classes = classesWhere(
-    predicate,
-    bound.value,
-    bound.type.format,
-    mayFlushSubnormals(value.type, query),
-  );
+  const mayFlush = mayFlushSubnormals(value.type, query);
+  const classes = classesWhere(predicate, bound.value, bound.type.format, mayFlush);
   return isMagnitude ? withEitherSign(classes & ~negative) : classes;
 }
 
@@ -100,11 +96,12 @@ function resultClasses(inst: Instruction, query: Query): number {
     possibleClasses(operands[index], query) & classesAllowedBy(inst.flags);
   if (is(inst, 'phi')) {
     if (query.depth >= MAX_DEPTH - 1) return all;
-    return inst.incoming.reduce((found, { value, block }) => {
-      return value === inst || found === all
-        ? found
-        : found | possibleClasses(value, alongEdge(query, block.last));
-    }, 0);
+    let found = 0;
+    for (const { value, block } of inst.incoming) {
+      if (value === inst || found === all) continue;
+      found |= possibleClasses(value, alongEdge(query, block.last));
+    }
+    return found;
   }
   switch (operator) {
     case 'select': {
@@ -175,18 +172,15 @@ function arithmeticClasses(
         [negative, isSame || lacks(either, negative) || lacks(either, positive)],
       );
     }
-    case 'fdiv':
+    case 'fdiv': {
       if (isSame) return nan | FloatClass.positiveNormal;
+      const notBoth = (classes: number): boolean => lacks(a, classes) || lacks(b, classes);
       return allBut(
-        [
-          nan,
-          hasNoNan &&
-            (lacks(a, infinity) || lacks(b, infinity)) &&
-            (lacks(a, zeros) || lacks(b, zeros)),
-        ],
+        [nan, hasNoNan && notBoth(infinity) && notBoth(zeros)],
         [negative, lacks(either, negative)],
         [belowZero, lacks(a, belowZero) && lacks(b, negative)],
       );
+    }
     default:
       return allBut(
         [nan, hasNoNan && lacks(a, infinity) && lacks(b, zeros)],
@@ -257,11 +251,10 @@ function functionClasses(
         [FloatClass.negativeInfinity, lacks(x, zeros)],
         keepsInfinities[0],
       );
-    case 'powi':
-      return allBut([
-        negative,
-        ((integerValue(inst.operand(1)) ?? 1n) & 1n) === 0n || lacks(x, negative),
-      ]);
+    case 'powi': {
+      const isEvenPower = ((integerValue(inst.operand(1)) ?? 1n) & 1n) === 0n;
+      return allBut([negative, isEvenPower || lacks(x, negative)]);
+    }
     case 'fma':
     case 'fmuladd':
       return allBut([belowZero, inst.operand(0) === inst.operand(1) && lacks(of(2), belowZero)]);
@@ -276,15 +269,18 @@ function extremeClasses(name: string, a: number, b: number, zeros: number): numb
   const skipsNan = name.endsWith('num');
   const losing = name.startsWith('max') ? belowZero : negateClasses(belowZero);
   const alwaysWins = (x: number): boolean => lacks(x, skipsNan ? losing | nan : losing);
-  const either =
-    a | b | (lacks(a | b, nan) ? 0 : nan) | (lacks(a | b, zeros) || zeros === zero ? 0 : zero);
-  return (
-    either &
-    allBut(
-      [nan, skipsNan && (lacks(a, nan) || lacks(b, nan))],
-      [losing, alwaysWins(a) || alwaysWins(b)],
-    )
-  );
+  let either = a | b;
+  if (!lacks(either, nan)) either |= nan;
+  if (zeros !== zero && !lacks(either, zeros)) either |= zero;
+  const isNeverNan = skipsNan && (lacks(a, nan) || lacks(b, nan));
+  return either & allBut([nan, isNeverNan], [losing, alwaysWins(a) || alwaysWins(b)]);
+}
+
+/** 0.0 equals -0.0, and a subnormal may be flushed and equal both, but no other two floats do. */
+export function isEqualOnlyToItself(value: Value): boolean {
+  const constant = uniformConstant(value);
+  if (constant?.kind !== 'float') return false;
+  return lacks(classOfFloat(constant.type.format, constant.value), zero | subnormal);
 }
 
 /** The sign bit, which even a NaN has. */
@@ -298,9 +294,8 @@ export function knownSign(value: Value, query: Query): 'negative' | 'positive' |
     if (operator === 'fabs') return 'positive';
     if (operator === 'copysign') return signOf(1);
     if (operator === 'fneg') {
-      return ({ negative: 'positive', positive: 'negative', none: undefined } as const)[
-        signOf(0) ?? 'none'
-      ];
+      const before = signOf(0);
+      return before && (before === 'negative' ? 'positive' : 'negative');
     }
     const sign = operator === 'select' ? signOf(1) : undefined;
     if (sign && sign === signOf(2)) return sign;

@@ -11,10 +11,11 @@ import { toSigned } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
 import { spendFuel } from '../../support/fuel';
 import { DEFAULT_LAYOUT } from '../../target/data-layout';
-import type { Fact } from './assumptions';
+import { factOnEdge, type Fact } from './assumptions';
 import {
   about,
   comparisonOf,
+  floatPredicateGiven,
   mirrored,
   negated,
   predicateImplies,
@@ -40,10 +41,8 @@ export function impliedCondition(
   }
   const comparison = claimOf(asked, true);
   if (comparison) return impliedComparison(known, holds, comparison, depth);
-  for (const [opcode, decisive] of [
-    ['or', true],
-    ['and', false],
-  ] as const) {
+  for (const opcode of ['or', 'and'] as const) {
+    const decisive = opcode === 'or';
     const sides = logicalOperands(asked, opcode) ?? [];
     if (sides.some((side) => impliedCondition(known, holds, side, depth + 1) === decisive)) {
       return decisive;
@@ -69,9 +68,8 @@ export function impliedComparison(
 
 /** The condition of the branch that is the only way into the instruction's block. */
 export function guardOf({ parent }: Instruction): Fact | undefined {
-  const edge = parent?.singlePredecessor?.last;
-  if (!is(edge, 'br') || !edge.condition) return undefined;
-  return { condition: edge.condition, holds: edge.successors[0] === parent };
+  const from = parent?.singlePredecessor;
+  return from && factOnEdge(from, parent);
 }
 
 /** Asks each fact that plainly follows from the known one, until one gives an answer. */
@@ -105,10 +103,7 @@ function impliedFloatComparison({ condition, holds }: Fact, asked: Value): boole
     if (condition.left !== asked.right || condition.right !== asked.left) return undefined;
     predicate = swappedPredicate(predicate);
   }
-  const possible = FLOAT_PREDICATES.indexOf(predicate);
-  const accepted = possible & FLOAT_PREDICATES.indexOf(asked.details.predicate);
-  if (accepted === possible) return true;
-  return accepted === 0 ? false : undefined;
+  return floatPredicateGiven(asked.details.predicate, FLOAT_PREDICATES.indexOf(predicate));
 }
 
 function comparisonImplies(known: Comparison, asked: Comparison): boolean | undefined {
@@ -156,9 +151,14 @@ function impliedThroughOffset(known: Comparison, asked: Comparison): boolean | u
   return possible.compare(asked.predicate, IntegerRange.single(width, limit));
 }
 
+function lesserFirst(comparison: Comparison): Comparison {
+  return comparison.predicate[1] === 'g' ? mirrored(comparison) : comparison;
+}
+
 /** From `a < b` follows `c < d` whenever `c <= a` and `b <= d`. */
 function followsByOrder(known: Comparison, asked: Comparison): boolean {
-  const [first, second] = [known, asked].map((c) => (c.predicate[1] === 'g' ? mirrored(c) : c));
+  const first = lesserFirst(known);
+  const second = lesserFirst(asked);
   const { predicate } = second;
   if (predicate[1] !== 'l') return false;
   const isSame = first.predicate === predicate;
@@ -174,7 +174,9 @@ function isAtMostUnsigned(x: Value, y: Value): boolean {
   if (['x +[nuw] z', 'x | z', 'umax(x, z)'].some((shape) => match(y, shape, { x }))) return true;
   const shrinking = ['y >>u z', 'y /u C', 'y & z', 'umin(y, z)'];
   if (shrinking.some((shape) => match(x, shape, { y }))) return true;
-  const [low, high] = [x, y].map((v) => match(v, 'z +[nuw] C') ?? match(v, 'z |[disjoint] C'));
+  const [low, high] = [x, y].map(
+    (side) => match(side, 'z +[nuw] C') ?? match(side, 'z |[disjoint] C'),
+  );
   return low !== undefined && low.z === high?.z && low.C <= high.C;
 }
 
@@ -183,7 +185,9 @@ function isAtMostSigned(x: Value, y: Value): boolean {
   const width = scalarWidth(x.type);
   const raised = match(y, 'x +[nsw] C', { x }) ?? match(y, 'x | C', { x });
   if (raised) return toSigned(raised.C, width) >= 0n;
-  const [low, high] = [x, y].map((v) => match(v, 'z +[nsw] C') ?? match(v, 'z |[disjoint] C'));
+  const [low, high] = [x, y].map(
+    (side) => match(side, 'z +[nsw] C') ?? match(side, 'z |[disjoint] C'),
+  );
   return (
     low !== undefined && low.z === high?.z && toSigned(low.C, width) <= toSigned(high.C, width)
   );

@@ -19,22 +19,22 @@ import { checkedOperation } from '../../numeric/integer-intrinsics';
 import { KnownBits } from '../../numeric/known-bits';
 import { computeKnownBits } from '../../numeric/known-bits-arithmetic';
 import { IntegerRange } from '../../numeric/range';
+import { declaredAlignment } from '../pointers';
 import { isNeverUndefOrPoison } from '../poison';
 import {
   assumedBundles,
   assumedFacts,
   declaredRange,
+  factOnEdge,
   rangesInMetadata,
   unpackFact,
-  type Fact,
 } from './assumptions';
-import { comparisonOf, constantRegion } from './comparison';
 import { knownSign } from './float-classes';
 import { intrinsicRange, RANGED_INTRINSICS, vscaleRange } from './intrinsic-range';
 import { laneSources } from './lanes';
-import { declaredAlignment } from '../pointers';
 import { alongEdge, deeper, laneWidth, MAX_DEPTH, noWrapOf, type Query } from './query';
 import { recurrenceOf } from './recurrence';
+import { bitsFromFacts } from './tested-bits';
 
 /** For an integer or a pointer, or a vector of them. */
 export function knownBits(value: Value, query: Query): KnownBits {
@@ -78,7 +78,8 @@ function statedBits(value: Value, width: number, query: Query): KnownBits {
   const range = declaredRange(value);
   if (!range) return unknown;
   const node = value.kind === 'instruction' ? value.metadata('range') : undefined;
-  const pieces = (node ? rangesInMetadata(node, width) : [range]).map((r) => KnownBits.ofRange(r));
+  const ranges = node ? rangesInMetadata(node, width) : [range];
+  const pieces = ranges.map((piece) => KnownBits.ofRange(piece));
   return pieces.reduce((a, b) => a.either(b)).both(KnownBits.ofRange(range));
 }
 
@@ -141,12 +142,9 @@ function binaryBits(
   { operands: [left, right], flags }: Operation,
   query: Query,
 ): KnownBits {
-  const bits = computeKnownBits(
-    opcode,
-    knownBits(left, query),
-    knownBits(right, query),
-    noWrapOf(flags),
-  );
+  const a = knownBits(left, query);
+  const b = knownBits(right, query);
+  const bits = computeKnownBits(opcode, a, b, noWrapOf(flags));
   if (opcode === 'mul' && left === right && flags & Flag.nsw) return bits.withSign(false);
   if (opcode !== 'and' && opcode !== 'or' && opcode !== 'xor') return bits;
   // Of two numbers that differ by an odd amount, one is odd and the other even.
@@ -180,10 +178,9 @@ function armBits({ operands }: Operation, side: boolean, query: Query): KnownBit
   const arm = operands[side ? 1 : 2];
   const bits = knownBits(arm, query);
   const refined = bits.both(bitsFromFacts(arm, unpackFact(operands[0], side), bits.width));
+  if (refined.isUnknown || refined.isContradictory) return bits;
   // An arm that may be undef need not have the value that the condition saw.
-  return refined.isUnknown || refined.isContradictory || !isNeverUndefOrPoison(arm)
-    ? bits
-    : refined;
+  return isNeverUndefOrPoison(arm) ? refined : bits;
 }
 
 function addressBits(address: Operation, query: Query): KnownBits {
@@ -212,10 +209,9 @@ function phiBits(phi: Phi, width: number, query: Query): KnownBits {
   let bits: KnownBits | undefined;
   for (const { value, block } of phi.incoming) {
     if (value === phi) continue;
-    const exit = block.last;
-    let incoming = knownBits(value, alongEdge({ ...query, depth: 0 }, exit));
-    if (is(exit, 'br') && exit.condition && exit.successors[0] !== exit.successors[1]) {
-      const fact = { condition: exit.condition, holds: exit.successors[0] === phi.block };
+    let incoming = knownBits(value, alongEdge({ ...query, depth: 0 }, block.last));
+    const fact = factOnEdge(block, phi.block);
+    if (fact) {
       const refined = incoming.both(bitsFromFacts(value, [fact], width));
       if (!refined.isContradictory) incoming = refined;
     }
@@ -306,31 +302,4 @@ function intrinsicBits(
   const bits = KnownBits.ofRange(intrinsicRange(name, ranges, width));
   if (name === 'abs') return bits.withZeros(allOnes(operands[0].trailingZeros));
   return /min|max/.test(name) ? bits.both(operands[0].either(operands[1])) : bits;
-}
-
-/** What conditions such as `value <u 8` and `(value & 3) == 0` show. */
-function bitsFromFacts(value: Value, facts: readonly Fact[], width: number): KnownBits {
-  let bits = new KnownBits(width);
-  for (const { condition, holds } of facts) {
-    if (condition === value || match(condition, 'trunc(x)', { x: value })) {
-      bits = holds ? bits.withOnes(1n) : bits.withZeros(1n);
-    }
-    const comparison = comparisonOf(condition, holds);
-    const region = comparison && constantRegion(comparison);
-    if (!region) continue;
-    const { predicate, left, right } = comparison;
-    const shown = KnownBits.ofRange(region.range);
-    if (region.subject === value) bits = bits.both(shown);
-    const whole = KnownBits.ofRange(
-      IntegerRange.where(predicate, uniformInteger(right) ?? 0n, shown.width),
-    );
-    if (left === value) bits = bits.both(whole);
-    const [masked, filled] = ['x & y', 'x | y'].map((shape) => match(left, shape, { x: value }));
-    const mask = uniformInteger((masked ?? filled)?.y ?? value);
-    if (masked) bits = bits.withOnes(whole.one).withZeros(whole.zero & (mask ?? 0n));
-    if (filled) bits = bits.withZeros(whole.zero).withOnes(whole.one & ~(mask ?? -1n));
-    const isBitTest = masked && predicate === 'ne' && isNullValue(right);
-    if (isBitTest && mask !== undefined && isPowerOfTwo(mask)) bits = bits.withOnes(mask);
-  }
-  return bits;
 }

@@ -5,6 +5,7 @@ import { Flag, NO_WRAP } from '../../ir/flags';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type Instruction, type Phi } from '../../ir/instruction';
 import { logicalOperands, match, uniformInteger } from '../../ir/match';
+import { isIntegerDivision } from '../../ir/opcodes';
 import { operationOf, operatorOf, type Operation } from '../../ir/operation';
 import { scalarType, scalarWidth } from '../../ir/types';
 import { isConstant, isGlobal, type Value } from '../../ir/values';
@@ -17,6 +18,7 @@ import {
   assumedFacts,
   attributeOf,
   declaredRange,
+  factOnEdge,
   nearbyUsers,
   type Fact,
 } from './assumptions';
@@ -32,7 +34,9 @@ import { constantRange } from './value-range';
 export function isKnownNonZero(value: Value, query: Query): boolean {
   if (value.kind === 'int') return value.value !== 0n;
   if (value.kind === 'splat') return isKnownNonZero(value.operands[0], query);
-  if (value.kind === 'aggregate') return laneSources(value).every((v) => isKnownNonZero(v, query));
+  if (value.kind === 'aggregate') {
+    return laneSources(value).every((lane) => isKnownNonZero(lane, query));
+  }
   if (isGlobal(value)) {
     return value.properties.linkage !== 'extern_weak' && value.type.addressSpace === 0;
   }
@@ -212,13 +216,11 @@ function isPhiNonZero(phi: Phi, query: Query): boolean {
     if (scales ? update.flags & NO_WRAP : update.has(Flag.exact)) return true;
   }
   if (query.depth >= MAX_DEPTH) return false;
-  return phi.incoming.every(({ value, block: { last: exit } }) => {
+  return phi.incoming.every(({ value, block }) => {
     if (value === phi) return true;
-    if (is(exit, 'br') && exit.condition && exit.successors[0] !== exit.successors[1]) {
-      const holds = exit.successors[0] === phi.block;
-      if (excludesZero({ condition: exit.condition, holds }, value)) return true;
-    }
-    return isKnownNonZero(value, alongEdge({ ...query, depth: 0 }, exit));
+    const fact = factOnEdge(block, phi.block);
+    if (fact && excludesZero(fact, value)) return true;
+    return isKnownNonZero(value, alongEdge({ ...query, depth: 0 }, block.last));
   });
 }
 
@@ -253,7 +255,7 @@ function wasCheckedAbove(value: Value, at: Instruction): boolean {
 }
 
 function cannotTakeZero(user: Instruction, value: Value): boolean {
-  if (/^[us](div|rem)$/.test(user.opcode)) return user.operand(1) === value;
+  if (isIntegerDivision(user.opcode)) return user.operand(1) === value;
   if (value.type.kind !== 'pointer') return false;
   const isNullInvalid = !isNullAnAddress(value.type, user.fn);
   if (user.opcode === 'load' || user.opcode === 'store') {
@@ -299,19 +301,22 @@ function differingOperands(a: Value, b: Value): [Value, Value] | undefined {
   if (a.kind !== 'instruction' || b.kind !== 'instruction' || a.opcode !== b.opcode) {
     return undefined;
   }
-  const [[p, q], [r, s]] = [a.operands, b.operands];
+  const { opcode } = a;
+  const [firstOfA, secondOfA] = a.operands;
+  const [firstOfB, secondOfB] = b.operands;
   const flags = a.flags & b.flags;
-  if (a.opcode === 'zext' || a.opcode === 'sext') return [p, r];
-  if (['add', 'sub', 'xor'].includes(a.opcode) || flags & Flag.disjoint) {
-    if (p === r) return [q, s];
-    if (q === s) return [p, r];
-    if (a.opcode === 'sub') return undefined;
-    if (p === s) return [q, r];
-    return q === r ? [p, s] : undefined;
+  if (opcode === 'zext' || opcode === 'sext') return [firstOfA, firstOfB];
+  if (opcode === 'add' || opcode === 'sub' || opcode === 'xor' || flags & Flag.disjoint) {
+    if (firstOfA === firstOfB) return [secondOfA, secondOfB];
+    if (secondOfA === secondOfB) return [firstOfA, firstOfB];
+    if (opcode === 'sub') return undefined;
+    if (firstOfA === secondOfB) return [secondOfA, firstOfB];
+    return secondOfA === firstOfB ? [firstOfA, secondOfB] : undefined;
   }
-  const scales = a.opcode === 'shl' || (a.opcode === 'mul' && Boolean(integerValue(q)));
-  const losesNothing = scales ? flags & NO_WRAP : /shr/.test(a.opcode) && flags & Flag.exact;
-  return losesNothing && q === s ? [p, r] : undefined;
+  const scales = opcode === 'shl' || (opcode === 'mul' && Boolean(integerValue(secondOfA)));
+  const shiftsRight = opcode === 'lshr' || opcode === 'ashr';
+  const losesNothing = scales ? flags & NO_WRAP : shiftsRight && flags & Flag.exact;
+  return losesNothing && secondOfA === secondOfB ? [firstOfA, firstOfB] : undefined;
 }
 
 /** Whether `changed` is `x` plus something that is not zero, or a proper multiple of it. */
@@ -322,9 +327,9 @@ function isChangedCopy(x: Value, changed: Value, query: Query): boolean {
     if (parts) return isKnownNonZero(parts.y, query);
   }
   if (!(changed.flags & NO_WRAP)) return false;
-  const factor =
-    match(changed, 'x * C', { x })?.C ?? (match(changed, 'x << C', { x })?.C ?? 0n) + 1n;
-  return factor > 1n && isKnownNonZero(x, query);
+  const factor = match(changed, 'x * C', { x })?.C ?? 0n;
+  const places = match(changed, 'x << C', { x })?.C ?? 0n;
+  return (factor > 1n || places > 0n) && isKnownNonZero(x, query);
 }
 
 /** Only one pair of incoming values gets a full look, to keep the search small. */

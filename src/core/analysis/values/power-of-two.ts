@@ -1,3 +1,4 @@
+/** Whether a value is a power of two. */
 import { Flag, NO_WRAP } from '../../ir/flags';
 import { is } from '../../ir/instruction';
 import { match, uniformInteger } from '../../ir/match';
@@ -56,9 +57,8 @@ export function isKnownPowerOfTwo(value: Value, query: Query, orZero = false): b
     default:
       if (!is(value, 'phi')) return false;
       return value.incoming.every(({ value: incoming, block }) => {
-        return (
-          incoming === value || isKnownPowerOfTwo(incoming, alongEdge(query, block.last), orZero)
-        );
+        if (incoming === value) return true;
+        return isKnownPowerOfTwo(incoming, alongEdge(query, block.last), orZero);
       });
   }
 }

@@ -9,10 +9,7 @@ import type { DataLayout } from '../../target/data-layout';
 
 export interface Query {
   readonly layout: DataLayout;
-  /**
-   * The answer need only hold when this instruction runs, so it may rest on what was checked
-   * above.
-   */
+  /** The answer need only hold when this instruction runs, so it may rest on tests above it. */
   readonly at: Instruction | undefined;
   /** How many instructions lie between the value first asked about and this one. */
   readonly depth: number;
@@ -37,9 +34,7 @@ export function deeper({ layout, at, depth }: Query): Query {
   return { layout, at, depth: depth + 1 };
 }
 
-/**
- * For a question about what a phi takes along the edge that `exit` ends. It looks one step back.
- */
+/** For a question about what a phi takes on the edge after `exit`. It looks one step back. */
 export function alongEdge({ layout, depth }: Query, exit: Instruction | undefined): Query {
   spendFuel();
   return { layout, at: exit, depth: Math.max(depth + 1, MAX_DEPTH - 1) };

@@ -1,3 +1,4 @@
+/** Recognizes a loop's variable: a phi that one operation updates on each round. */
 import { isBinary, type BinaryInstruction, type Phi } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
 

@@ -1,6 +1,4 @@
-/**
- * How many of a value's highest bits are copies of its sign bit: 25 for an `i8` extended to `i32`.
- */
+/** How many of a value's highest bits copy its sign bit: 25 for an `i8` extended to `i32`. */
 import { integerValue, isAllOnes } from '../../ir/constants';
 import { is } from '../../ir/instruction';
 import { operatorOf } from '../../ir/operation';
@@ -21,11 +19,11 @@ const LARGEST_PHI = 4;
 
 function countFromOperands(value: Value, query: Query): number {
   const width = scalarWidth(value.type);
-  const fewest = (values: readonly Value[]): number =>
-    values.reduce(
-      (count, one) => (count === 1 ? 1 : Math.min(count, signBitCount(one, query))),
-      width,
-    );
+  const fewest = (values: readonly Value[], where = query): number => {
+    let count = width;
+    for (const each of values) if (count > 1) count = Math.min(count, signBitCount(each, where));
+    return count;
+  };
   if (value.kind === 'aggregate') return fewest(laneSources(value));
   if (value.kind !== 'instruction' || width === 0) return 1;
   const [first, second] = value.operands;
@@ -68,10 +66,6 @@ function countFromOperands(value: Value, query: Query): number {
       return fewest(laneSources(value));
     default:
       if (!is(value, 'phi') || value.operandCount > LARGEST_PHI) return 1;
-      return value.operands.reduce((count, incoming) => {
-        return count === 1
-          ? 1
-          : Math.min(count, signBitCount(incoming, { ...query, at: undefined }));
-      }, width);
+      return fewest(value.operands, { ...query, at: undefined });
   }
 }

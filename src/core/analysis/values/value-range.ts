@@ -1,12 +1,12 @@
 /** The range of values that an integer can take. */
-import { Flag } from '../../ir/flags';
+import { Flag, NO_WRAP } from '../../ir/flags';
 import { isBinary, type BinaryInstruction, type Instruction } from '../../ir/instruction';
 import { match, uniformInteger } from '../../ir/match';
 import { isFloatOpcode } from '../../ir/opcodes';
 import { operatorOf } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
-import { countTrailingZeros, signedMin, toSigned } from '../../numeric/integer';
+import { allOnes, countTrailingZeros, signedMin, toSigned } from '../../numeric/integer';
 import { KnownBits } from '../../numeric/known-bits';
 import { greater, IntegerRange, lesser, type Signedness } from '../../numeric/range';
 import { computeRange } from '../../numeric/range-arithmetic';
@@ -77,17 +77,16 @@ function binaryRange(inst: BinaryInstruction, width: number): IntegerRange {
   }
   if (opcode === 'sdiv' && a === signedMin(width)) return IntegerRange.between(width, -a, a / 2n);
   let amounts = constantRange(right);
-  if (a !== undefined && b === undefined && /sh/.test(opcode)) {
-    const most = mostPlaces(inst, KnownBits.constant(width, a));
-    amounts = IntegerRange.between(width, 0n, BigInt(Math.min(most, width - 1)));
-    if (opcode === 'shl' && !(inst.flags & (Flag.nuw | Flag.nsw))) {
-      const ones = KnownBits.constant(width, a).fewestOnes;
-      return IntegerRange.between(
-        width,
-        a & 1n,
-        ((1n << BigInt(ones)) - 1n) << BigInt(width - ones),
-      );
+  const isShift = opcode === 'shl' || opcode === 'lshr' || opcode === 'ashr';
+  if (isShift && a !== undefined && b === undefined) {
+    const shifted = KnownBits.constant(width, a);
+    if (opcode === 'shl' && !(inst.flags & NO_WRAP)) {
+      // At the most, all its ones end up at the top.
+      const highest = allOnes(shifted.fewestOnes) << BigInt(width - shifted.fewestOnes);
+      return IntegerRange.between(width, a & 1n, highest);
     }
+    const most = Math.min(mostPlaces(inst, shifted), width - 1);
+    amounts = IntegerRange.between(width, 0n, BigInt(most));
   }
   const range = computeRange(opcode, constantRange(left), amounts, noWrapOf(inst.flags));
   return range.isEmpty ? full : range;
@@ -114,9 +113,10 @@ function selectedRange(select: Instruction, width: number): IntegerRange {
   };
   const armRange = (arm: Value, outcome: boolean): IntegerRange => {
     const direct = isConstant(arm) ? constantRange(arm) : regionOf(arm, outcome);
+    if (direct) return direct;
     const negation = match(arm, '-x');
     const region = negation && regionOf(negation.x, outcome);
-    if (direct || !region || region.isEmpty || arm.kind !== 'instruction') return direct ?? full;
+    if (!region || region.isEmpty || arm.kind !== 'instruction') return full;
     if (!arm.has(Flag.nsw)) return computeRange('sub', IntegerRange.single(width, 0n), region);
     const [low, high] = region.bounds('signed');
     const least = toSigned(signedMin(width), width);

@@ -1,7 +1,8 @@
 /** The forms that intrinsics once had, and what a call of each becomes. */
 import { AttributeList, AttributeSet, numberAttribute } from '../../ir/attributes';
+import { basePointer } from '../../ir/base-pointer';
 import type { Builder } from '../../ir/builder';
-import { constantInt, FALSE, integerValue, isNullValue, nullValue } from '../../ir/constants';
+import { constantInt, FALSE, integerValue, nullValue } from '../../ir/constants';
 import { setAttachments, setDetails } from '../../ir/edit';
 import type { IRFunction } from '../../ir/function';
 import { is, type CallLike } from '../../ir/instruction';
@@ -135,24 +136,12 @@ export function upgradedType(form: OldForm, old: FunctionType): FunctionType {
   );
 }
 
-function withoutPointerCasts(pointer: Value): Value {
-  // In unreachable code a cast may be its own operand.
-  const seen = new Set([pointer]);
-  let last = pointer;
-  for (last of seen) {
-    const isCast = is(last, 'bitcast') || is(last, 'addrspacecast');
-    const isSameAddress = is(last, 'getelementptr') && last.indices.every(isNullValue);
-    if (last.kind === 'instruction' && (isCast || isSameAddress)) seen.add(last.operand(0));
-  }
-  return last;
-}
-
 /**
  * A lifetime marker now names a whole alloca. A marker of anything else is dropped. The table keeps
  * the size because opt declares that overload, `@llvm.lifetime.start.i64`, and leaves it unused.
  */
 function markAlloca(old: CallLike, builder: Builder): CallLike | undefined {
-  const pointer = withoutPointerCasts(old.operand(1));
+  const pointer = basePointer(old.operand(1));
   if (!is(pointer, 'alloca')) return undefined;
   const name = `llvm.lifetime.${old.callee.name.includes('.start') ? 'start' : 'end'}`;
   return builder.call(declareIntrinsic(old.fn.module, name, [pointer.type]), [pointer]);

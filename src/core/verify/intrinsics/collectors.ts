@@ -1,10 +1,10 @@
 /** The intrinsics of garbage collectors. */
+import { basePointer } from '../../ir/base-pointer';
 import { isUndefOrPoison } from '../../ir/constants';
 import { intrinsicOf, is, isCallLike, type CallLike } from '../../ir/instruction';
 import { scalarType, VOID, type FunctionType } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
 import { findBundle } from '../bundles';
-import { basePointer } from '../constants';
 import { unless, type Complaint } from '../report';
 import { numberOf, type Rule, type RuleRows } from './rule';
 

@@ -1,5 +1,6 @@
 /** Intrinsics on pointers and memory. */
 import { ATTRIBUTES } from '../../ir/attribute-table';
+import { basePointer } from '../../ir/base-pointer';
 import { TRUE } from '../../ir/constants';
 import { is } from '../../ir/instruction';
 import { indexType, pointerSizedType } from '../../ir/type-layout';
@@ -7,7 +8,6 @@ import { haveSameShape, pointerType, scalarType, scalarWidth } from '../../ir/ty
 import { isGlobal } from '../../ir/values';
 import { scopeListComplaint } from '../alias-metadata';
 import { bundlesOf, type BundleValues } from '../bundles';
-import { basePointer } from '../constants';
 import { firstComplaint, unless, type Complaint } from '../report';
 import { numberOf, type Rule, type RuleRows } from './rule';
 

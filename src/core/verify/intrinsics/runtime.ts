@@ -1,10 +1,10 @@
 /** Intrinsics that deal with frames, coroutines and leaving compiled code. */
+import { basePointer } from '../../ir/base-pointer';
 import { callingConventionName } from '../../ir/calling-conventions';
 import { intrinsicOf, is, isCallLike, type CallLike } from '../../ir/instruction';
+import { isFixedSlot } from '../../ir/memory-operations';
 import { isAggregate } from '../../ir/types';
-import type { Value } from '../../ir/values';
 import { findBundle } from '../bundles';
-import { basePointer } from '../constants';
 import { firstComplaint, unless, type Complaint } from '../report';
 import { numberOf, type Rule, type RuleRows } from './rule';
 
@@ -15,10 +15,6 @@ const needsState = (call: CallLike): Complaint =>
 
 const needsSetup: Rule = (_, [token]) =>
   unless(intrinsicOf(token) === SETUP, `needs the token of ${SETUP}`);
-
-function isFixedSlot(value: Value): boolean {
-  return is(value, 'alloca') && value.block.isEntry && value.operand(0).kind === 'int';
-}
 
 const setupRule: Rule = (setup, [size]) => {
   const count = numberOf(size);

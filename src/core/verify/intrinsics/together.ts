@@ -1,4 +1,5 @@
 /** Rules about several calls of intrinsics at once, or about an intrinsic's other uses. */
+import { basePointer } from '../../ir/base-pointer';
 import { isComposite } from '../../ir/constants';
 import type { IRFunction } from '../../ir/function';
 import { isCallLike, type CallLike } from '../../ir/instruction';
@@ -6,7 +7,6 @@ import { isReserved } from '../../ir/intrinsics';
 import type { Use } from '../../ir/use';
 import type { Value } from '../../ir/values';
 import { findBundle } from '../bundles';
-import { basePointer } from '../constants';
 import { isUsed } from '../globals';
 import type { Report } from '../report';
 import { numberOf } from './rule';

@@ -1,7 +1,13 @@
-import { intrinsicOf, is, type Instruction } from '../../ir/instruction';
+/** Minima and maxima of integers, however they are written. */
+import { is, type Instruction } from '../../ir/instruction';
+import { operatorOf } from '../../ir/operation';
 import { swappedPredicate } from '../../ir/predicates';
 import type { Value } from '../../ir/values';
-import type { Extremum } from './expressions';
+
+export type Extremum = 'umax' | 'umin' | 'smax' | 'smin';
+
+/** The comparison that an extremum's result wins. */
+export const WINNING_PREDICATES = { umax: 'ugt', umin: 'ult', smax: 'sgt', smin: 'slt' } as const;
 
 export interface ExtremumParts {
   readonly kind: Extremum;
@@ -13,7 +19,8 @@ const KINDS: readonly Extremum[] = ['umax', 'umin', 'smax', 'smin'];
 
 /** Recognizes `@llvm.smax(a, b)`, and its long form `select (icmp sgt a, b), a, b`. */
 export function asExtremum(inst: Instruction): ExtremumParts | undefined {
-  const called = KINDS.find((kind) => intrinsicOf(inst) === `llvm.${kind}`);
+  const operator = operatorOf(inst);
+  const called = KINDS.find((kind) => kind === operator);
   if (called) return { kind: called, left: inst.operand(0), right: inst.operand(1) };
   if (inst.opcode !== 'select' || !is(inst.condition, 'icmp')) return undefined;
 
@@ -21,6 +28,8 @@ export function asExtremum(inst: Instruction): ExtremumParts | undefined {
   const inOrder = inst.trueValue === left && inst.falseValue === right;
   if (!inOrder && (inst.trueValue !== right || inst.falseValue !== left)) return undefined;
   const predicate = inOrder ? details.predicate : swappedPredicate(details.predicate);
-  const kind = KINDS.find((k) => predicate.startsWith(k[0] + (k.endsWith('max') ? 'g' : 'l')));
+  // Where the two are equal it does not matter which is chosen, so `sge` is as good as `sgt`.
+  const strict = predicate.slice(0, 2) + 't';
+  const kind = KINDS.find((each) => WINNING_PREDICATES[each] === strict);
   return kind && { kind, left, right };
 }

@@ -1,28 +1,22 @@
 /** Choices: `select`, `phi` and `freeze`. */
-import {
-  constantAggregate,
-  integerOfType,
-  isUndefOrPoison,
-  membersOf,
-  poison,
-  undef,
-} from '../../ir/constants';
+import { constantAggregate, isUndefOrPoison, membersOf, poison, undef } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
-import { is } from '../../ir/instruction';
-import { match, uniformConstant, uniformInteger } from '../../ir/match';
+import { is, isBinary } from '../../ir/instruction';
+import { match, uniformInteger } from '../../ir/match';
 import type { Operation } from '../../ir/operation';
 import { scalarType, scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
-import { isFloatZero } from '../../numeric/float-arithmetic';
 import { allOnes, isPowerOfTwo, signedMin } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
+import { inBoundsBase } from '../pointers';
 import { impliesPoison, isNeverPoison, isNeverUndefOrPoison } from '../poison';
 import { comparisonOf } from '../values/comparison';
+import { isEqualOnlyToItself } from '../values/float-classes';
 import { guardOf, impliedCondition } from '../values/implied';
-import { inBoundsBase } from '../pointers';
+import { settledByFirst } from './conditions';
 import type { Context } from './context';
 import { isAvailableBefore } from './regroup';
-import { eitherWay, firstOf, identities, identity, rule, type Rule } from './rule';
+import { firstOf, identities, identity, rule, type Rule } from './rule';
 import { substitute } from './substitute';
 
 /** Which bits of `subject` a condition tests, and whether it is true when they are all clear. */
@@ -54,21 +48,23 @@ function byBitTest({ operands: [condition, ifTrue, ifFalse] }: Operation): Value
   if (!test) return undefined;
   const { subject: x, mask } = test;
   const [ifClear, ifSet] = test.whenClear ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
-  const changed = ifClear === x ? ifSet : ifClear;
   if (ifClear !== x && ifSet !== x) return undefined;
+  const changed = ifClear === x ? ifSet : ifClear;
+  // A mask with a poison lane would spoil that lane where the select chooses `x`.
+  if (!isBinary(changed) || changed.operands.some(({ kind }) => kind === 'aggregate')) {
+    return undefined;
+  }
   if (match(changed, 'x & C', { x, C: allOnes(scalarWidth(x.type)) ^ mask })) return ifSet;
   if (!isPowerOfTwo(mask) || !match(changed, 'x | C', { x, C: mask })) return undefined;
   // Where the bit is set already, `or disjoint` is poison.
-  return match(ifClear, 'y |[disjoint] z') && ifClear !== x ? undefined : ifClear;
+  return ifClear === changed && changed.has(Flag.disjoint) ? undefined : ifClear;
 }
 
 /** The pairs of values that are equal when the condition has this outcome. */
 function equalitiesUnder(condition: Value, outcome: boolean): Map<Value, Value>[] {
   if (is(condition, 'fcmp') && condition.details.predicate === (outcome ? 'oeq' : 'une')) {
-    // Floats that compare equal are the same, unless they are zeros.
-    const bound = uniformConstant(condition.right);
-    const isUnique = bound?.kind === 'float' && !isFloatZero(bound.value);
-    return isUnique ? [new Map([[condition.left, condition.right]])] : [];
+    const { left, right } = condition;
+    return isEqualOnlyToItself(right) ? [new Map([[left, right]])] : [];
   }
   const comparison = comparisonOf(condition, outcome);
   if (comparison?.predicate !== 'eq') return [];
@@ -86,15 +82,8 @@ function equalitiesUnder(condition: Value, outcome: boolean): Map<Value, Value>[
   const parts =
     match(condition, outcome ? '(x | y) == 0' : '(x | y) != 0') ??
     match(condition, outcome ? '(x & y) == -1' : '(x & y) != -1');
-  return parts
-    ? [
-        ...maps,
-        new Map([
-          [parts.x, right],
-          [parts.y, right],
-        ]),
-      ]
-    : maps;
+  if (parts) maps.push(new Map<Value, Value>().set(parts.x, right).set(parts.y, right));
+  return maps;
 }
 
 /** `x == y ? a : b` is `b`, if `b` comes to the same as `a` whenever `x` is `y`. */
@@ -133,18 +122,30 @@ function mergeConstantArms(
   return lanes?.every((lane) => lane !== undefined) ? constantAggregate(type, lanes) : undefined;
 }
 
-/** In `a && b`, `b` matters only when `a` is true; in `a || b`, only when it is false. */
+/** For a select that is `a && b` or `a || b`. */
 function byImplication({
   type,
   operands: [condition, ifTrue, ifFalse],
 }: Operation): Value | undefined {
   if (condition.type !== type) return undefined;
-  const isAnd = uniformInteger(ifFalse) === 0n;
-  if (!isAnd && uniformInteger(ifTrue) !== 1n) return undefined;
-  const other = isAnd ? ifTrue : ifFalse;
-  const implied = impliedCondition(condition, isAnd, other);
-  if (implied === undefined) return undefined;
-  return implied === isAnd ? condition : integerOfType(type, implied);
+  if (uniformInteger(ifFalse) === 0n) return settledByFirst('and', condition, ifTrue);
+  return uniformInteger(ifTrue) === 1n ? settledByFirst('or', condition, ifFalse) : undefined;
+}
+
+/** `a == b ? a : b` is `b`, if the sign of a zero does not matter. */
+function byEqualFloats({ operands: [condition, a, b], flags }: Operation): Value | undefined {
+  if (!is(condition, 'fcmp') || !(flags & Flag.nsz)) return undefined;
+  const { left, right, details } = condition;
+  if (!(left === a && right === b) && !(left === b && right === a)) return undefined;
+  if (details.predicate === 'oeq') return b;
+  return details.predicate === 'une' ? a : undefined;
+}
+
+function byGuard({ operands: [condition, a, b] }: Operation, { at }: Context): Value | undefined {
+  const guard = at && guardOf(at);
+  const outcome = guard && impliedCondition(guard.condition, guard.holds, condition);
+  if (outcome === undefined) return undefined;
+  return outcome ? a : b;
 }
 
 /** `x > y ? x : max(x, y)`: the comparison repeats what the maximum does. */
@@ -213,27 +214,8 @@ const SELECT: readonly Rule[] = [
   ...extremeRules('s'),
   rule('select', 'the arms differ only in the bits that the condition tests', byBitTest),
   rule('select', 'the arms agree when the compared values are equal', byEquality),
-  rule(
-    'select',
-    'the arms are the floats that were found equal',
-    ({ operands: [condition, a, b], flags }) => {
-      const isAboutArms =
-        is(condition, 'fcmp') &&
-        eitherWay([a, b], (x, y) => (condition.left === x && condition.right === y) || undefined);
-      if (!isAboutArms || !(flags & Flag.nsz)) return undefined;
-      return { oeq: b, une: a }[condition.details.predicate as string];
-    },
-  ),
-  rule(
-    'select',
-    'the branch that leads here settles its condition',
-    ({ operands: [condition, a, b] }, { at }) => {
-      const guard = at && guardOf(at);
-      const outcome = guard && impliedCondition(guard.condition, guard.holds, condition);
-      if (outcome === undefined) return undefined;
-      return outcome ? a : b;
-    },
-  ),
+  rule('select', 'the arms are the floats that were found equal', byEqualFloats),
+  rule('select', 'the branch that leads here settles its condition', byGuard),
 ];
 
 function commonIncoming({ type, operands }: Operation, cx: Context): Value | undefined {
