@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { contentSecurityPolicy } from './build/content-security-policy.ts';
 import { passEditor } from './build/pass-editor.ts';
+import { QUIET } from './build/quiet.ts';
 import { release } from './build/release.ts';
 import { sandboxScript, withoutPluginLoader } from './build/sandbox.ts';
 import { samples } from './build/samples.ts';
@@ -22,12 +23,13 @@ export default defineConfig({
     format: 'es',
     plugins: () => [withoutPluginLoader],
     // Z3's loader asks for these only when it finds itself in Node.
-    rolldownOptions: { external: ['crypto', 'fs', 'path', 'worker_threads'] },
+    rolldownOptions: { checks: QUIET, external: ['crypto', 'fs', 'path', 'worker_threads'] },
   },
   build: {
     outDir: 'dist/site',
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 4000,
     reportCompressedSize: false,
+    rolldownOptions: { checks: QUIET },
   },
 });

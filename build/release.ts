@@ -10,6 +10,7 @@ const offline = VitePWA({
   // `src/state/offline.ts` registers it, after the first diff.
   injectRegister: false,
   includeManifestIcons: false,
+  integration: { configureCustomSWViteBuild: (config) => void (config.logLevel = 'warn') },
   injectManifest: {
     rollupFormat: 'iife',
     // Every file is listed. The service worker sets the large parts aside.

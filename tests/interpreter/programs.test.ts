@@ -192,3 +192,35 @@ test('a product in fixed point is scaled, and saturates', async () => {
     }`;
   expect(await lli(program)).toMatchObject({ status: 12 + 127, stderr: '' });
 });
+
+test.skipIf(!hasLlvm)("strtol gives the number and the end that LLVM's lli gives", async () => {
+  const cases = [
+    ['  -42x', 10],
+    ['+-5', 10],
+    ['0x1Fg', 0],
+    ['0xg', 16],
+    ['0178', 0],
+    ['zZ!', 36],
+    ['-99999999999999999999', 10],
+  ] as const;
+  const texts = cases.map(
+    ([text], n) => `@t${n} = constant [${text.length + 1} x i8] c"${text}\\00"`,
+  );
+  const calls = cases.map(
+    ([, base], n) => `%value${n} = call i64 @strtol(ptr @t${n}, ptr %end, i32 ${base})
+      %rest${n} = load ptr, ptr %end
+      call i32 (ptr, ...) @printf(ptr @format, i64 %value${n}, ptr %rest${n})`,
+  );
+  const program = `@format = constant [8 x i8] c"%ld %s\\0A\\00"
+    ${texts.join('\n')}
+    declare i64 @strtol(ptr, ptr, i32)
+    declare i32 @printf(ptr, ...)
+    define i32 @main() {
+      %end = alloca ptr
+      ${calls.join('\n')}
+      ret i32 0
+    }`;
+  const { status, stdout, stderr } = await lli(program);
+  expect(stdout).toContain('-42 x\n');
+  expect({ status, stdout, stderr }).toEqual(llvm(['lli'], program));
+});

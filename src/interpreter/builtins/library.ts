@@ -1,8 +1,9 @@
 /** The part of the C library that small programs use. */
 import type { CallLike } from '../../core/ir/instruction';
 import { Access } from '../../core/ir/memory-effects';
-import { scalarWidth } from '../../core/ir/types';
-import { bitLength, isPowerOfTwo, toSigned, wrap } from '../../core/numeric/integer';
+import { PTR, scalarWidth } from '../../core/ir/types';
+import { bitLength, isPowerOfTwo, saturated, toSigned, wrap } from '../../core/numeric/integer';
+import { codecOf } from '../bytes';
 import type { Machine } from '../machine';
 import { binaryOperation } from '../operations';
 import type { Signature } from '../operations/lanes';
@@ -14,7 +15,7 @@ import { floatIntrinsic } from './float-intrinsics';
 import { allocate, free, reallocate } from './heap';
 import { copyMemory, setMemory } from './intrinsics';
 import { formatted } from './printf';
-import { readBytes, readString, writeBytes } from './strings';
+import { HIGHEST_BASE, leadingInteger, readBytes, readString, writeBytes } from './strings';
 import { nextArgument } from './varargs';
 
 /** One call, with its arguments read as C would. */
@@ -152,7 +153,21 @@ function alignedBlock(c: Invocation): Pointer {
   return allocate(c.machine, c.call, c.integer(1), 'uninitialized', c.size(0));
 }
 
-const parseInteger: Body = (c) => BigInt(/^\s*\+?(-?\d+)/.exec(c.string(0))?.[1] ?? 0);
+/** Optimizing turns `atoi` into this, by way of glibc's headers. */
+function stringToLong(c: Invocation): bigint {
+  const { machine } = c;
+  const base = c.size(2);
+  if (base === 1 || base > HIGHEST_BASE) unsupported(`strtol in base ${base}`);
+  const { value, length } = leadingInteger(c.string(0), base);
+  if (c.pointer(1).address !== 0n) {
+    const codec = codecOf(machine.layout, PTR);
+    const place = machine.memory.locate(c.pointer(1), codec.size, 1, Access.write, '@strtol');
+    codec.write(machine, place.object, place.offset, c.found(length));
+  }
+  const result = saturated(value, scalarWidth(c.call.type) || 64, true);
+  if (result !== value) machine.approximate('the errno that strtol sets');
+  return result;
+}
 
 /** The names, then the result and the parameters (`i`nteger, `p`ointer, `v`oid), then the body. */
 const ROWS: readonly [names: string, shape: string, body: Body][] = [
@@ -196,7 +211,8 @@ const ROWS: readonly [names: string, shape: string, body: Body][] = [
   ['strdup', 'p p', (c) => duplicate(c, c.string(0))],
   ['strndup', 'p pi', (c) => duplicate(c, c.string(0, c.size(1)))],
 
-  ['atoi atol atoll', 'i p', parseInteger],
+  ['atoi atol atoll', 'i p', (c) => leadingInteger(c.string(0), 10).value],
+  ['strtol strtoll', 'i ppi', stringToLong],
   ['abs labs llabs', 'i i', absolute],
   ['ffs ffsl ffsll', 'i i', (c) => bitLength(c.integer(0) & -c.integer(0))],
 

@@ -43,6 +43,29 @@ export function writeBytes(machine: Machine, pointer: Pointer, bytes: string): P
   return pointer;
 }
 
+export const HIGHEST_BASE = 36;
+
+/** No integer that C reads is wider, so digits past this only have to keep it too large. */
+const TOO_LARGE = 1n << 128n;
+
+/** The number that a text starts with, and where it ends. Base 0 goes by a leading `0x` or `0`. */
+export function leadingInteger(text: string, base: number): { value: bigint; length: number } {
+  const [opening] = /^[ \t-\r]*[-+]?/.exec(text) ?? [''];
+  const rest = text.slice(opening.length);
+  const isHex = (base === 0 || base === 16) && /^0x[\da-f]/i.test(rest);
+  const usual = rest.startsWith('0') ? 8 : 10;
+  const radix = isHex ? 16 : base || usual;
+  const start = opening.length + (isHex ? 2 : 0);
+  let value = 0n;
+  let end = start;
+  for (; end < text.length; end++) {
+    const digit = Number.parseInt(text[end], radix);
+    if (Number.isNaN(digit)) break;
+    if (value < TOO_LARGE) value = value * BigInt(radix) + BigInt(digit);
+  }
+  return { value: opening.endsWith('-') ? -value : value, length: end === start ? 0 : end };
+}
+
 function callName(machine: Machine): string {
   return machine.labels.of(machine.frame.instruction.operands.at(-1) ?? machine.fn);
 }
