@@ -14,11 +14,6 @@ define i32 @second(i32 %b) {
 }
 `;
 
-async function open(app: App, source: string) {
-  await app.open({ source });
-  await expect(app.button('Outline')).toBeEnabled();
-}
-
 /** Moves the pointer to the end of the first stretch of the text that reads like this. */
 async function pointAt(app: App, text: string) {
   await expect(app.editor).toContainText(text);
@@ -76,7 +71,7 @@ async function rename(app: App, name: string) {
 }
 
 test('finds definitions, uses and blocks, and folds, below an error', async ({ app, page }) => {
-  await open(app, SOURCE.replace('entry:\n', 'entry: %oops = add i32 %a,\n'));
+  await app.open({ source: SOURCE.replace('entry:\n', 'entry: %oops = add i32 %a,\n') });
   await clickAt(app, 'call i32 @first');
   await page.keyboard.press('F12');
   await expect(cursorLine(app)).toHaveText('2');
@@ -97,7 +92,7 @@ test('finds definitions, uses and blocks, and folds, below an error', async ({ a
 });
 
 test('renames, and refuses a name that is taken', async ({ app }) => {
-  await open(app, SOURCE);
+  await app.open({ source: SOURCE });
   await rename(app, 'masked');
   await expect(app.notices).toContainText('already has a %masked');
   await rename(app, 'the sum');
@@ -106,7 +101,7 @@ test('renames, and refuses a name that is taken', async ({ app }) => {
 });
 
 test('explains values and flags, accessibly in both themes', async ({ app, page }) => {
-  await open(app, SOURCE);
+  await app.open({ source: SOURCE });
   await expectHover(app, 'i32 %masked', '%masked = and i32 %a, 12');
   await expect(hover(app)).toContainText('0000??00');
   await app.expectAccessible();
@@ -116,7 +111,7 @@ test('explains values and flags, accessibly in both themes', async ({ app, page 
 });
 
 test('completes a function as it is typed, and fixes its errors', async ({ app, page }) => {
-  await open(app, 'define i32 @f(i32 %count, i64 %wide) {\n  %1 = call i32 @g()\n');
+  await app.open({ source: 'define i32 @f(i32 %count, i64 %wide) {\n  %1 = call i32 @g()\n' });
   for (const [typed, offered] of [
     ['  %1 = ash', 'ashr'],
     [' i3', 'i32'],
@@ -142,7 +137,9 @@ test('completes a function as it is typed, and fixes its errors', async ({ app, 
 });
 
 test('formats without losing comments', async ({ app }) => {
-  await open(app, '; RUN: opt -S %s\ndefine i8 @f( i8 %a ){\n; CHECK: ret\nret    i8 %a ; so\n}');
+  await app.open({
+    source: '; RUN: opt -S %s\ndefine i8 @f( i8 %a ){\n; CHECK: ret\nret    i8 %a ; so\n}',
+  });
   await app.button('Format').click();
   await expect(app.editor).toContainText('define i8 @f(i8 %a) {');
   for (const line of ['; RUN: opt -S %s', '; CHECK: ret', 'ret i8 %a ; so']) {
@@ -152,7 +149,7 @@ test('formats without losing comments', async ({ app }) => {
 
 test('names stay text in hovers, completions and the outline', async ({ app, page }) => {
   const name = '@"<img src=x onerror=a()>```[l](x)**b**$(zap)"';
-  await open(app, `declare void ${name}()\ndefine void @f() {\n  call void `);
+  await app.open({ source: `declare void ${name}()\ndefine void @f() {\n  call void ` });
   const markup = 'img, [href], [data-href], strong, .codicon-zap';
   await expectHover(app, '<img', `declare void ${name}()`);
   await expect(hover(app).locator('.hover-contents').locator(markup)).toHaveCount(0);
@@ -168,7 +165,7 @@ test('names stay text in hovers, completions and the outline', async ({ app, pag
 });
 
 test('Machine IR gets no commands of IR @thorough', async ({ app }) => {
-  await open(app, SOURCE);
+  await app.open({ source: SOURCE });
   await app.paste('name: f\nbody: |\n  bb.0:\n    %0:_(s32) = COPY $vgpr0\n');
   await expect(app.button('Outline')).toBeHidden();
 });

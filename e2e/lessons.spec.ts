@@ -62,6 +62,9 @@ test('a link opens an exercise, which explains a wrong answer and takes a right 
     await expect(app.button('Help')).toBeInViewport({ ratio: 1 });
     await expect(app.button('Close the lesson')).toBeInViewport({ ratio: 1 });
   }
+  await page.goto('./#lesson=writing-a-pass');
+  await expect(app.added.first()).toContainText('= and');
+  await expect(page.getByRole('tab', { name: 'My pass', selected: true })).toBeVisible();
   await page.goto('./#lesson=loop');
   await expect(app.notices).toContainText("did you mean 'loops'?");
 });

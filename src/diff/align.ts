@@ -17,6 +17,12 @@ export function isChange({ before, after }: Pair<Line>): boolean {
   return before?.meaning !== after?.meaning;
 }
 
+export function kindOf(line: Pair<Line>): 'same' | 'changed' | 'removed' | 'added' {
+  if (!line.before) return 'added';
+  if (!line.after) return 'removed';
+  return isChange(line) ? 'changed' : 'same';
+}
+
 export function alignSections(before: Listing, after: Listing): Pair<Section>[] {
   return pairUp(before, after, longestRisingRun(sharedItems(before, after, ({ name }) => name)));
 }

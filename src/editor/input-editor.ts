@@ -5,29 +5,9 @@ import { repairIfNeeded } from '../state/repair';
 import { useResults } from '../state/results';
 import { editSource, isLong, openSource, useWork } from '../state/work';
 import type { Diagnostic } from '../workers/engine/protocol';
+import { addLanguage } from './language/providers';
 import { editOf, LANGUAGE, monaco } from './monaco';
-
-export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
-  ariaLabel: 'Input IR. Press Control M to let Tab move the focus.',
-  placeholder: 'Paste LLVM IR here, drop a file, or open a sample.',
-  automaticLayout: true,
-  fixedOverflowWidgets: true,
-  // In a shadow root outside the editor, the context menu would get none of the theme's colours.
-  useShadowDOM: false,
-  fontFamily: "'JetBrains Mono Variable', monospace",
-  fontSize: 13,
-  lineHeight: 20,
-  lineNumbersMinChars: 3,
-  minimap: { enabled: false },
-  padding: { top: 8, bottom: 8 },
-  scrollBeyondLastLine: false,
-  scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
-  overviewRulerBorder: false,
-  hideCursorInOverviewRuler: true,
-  guides: { indentation: false },
-  wordWrap: 'on',
-  wrappingIndent: 'deepIndent',
-};
+import { EDITOR_OPTIONS } from './options';
 
 /** Each of these goes through the whole text: at every key, or when the pane's width changes. */
 function optionsFor(source: string): monaco.editor.IEditorOptions {
@@ -64,10 +44,15 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
   let isLoading = false;
   const model = monaco.editor.createModel(shown, LANGUAGE);
   model.updateOptions({ tabSize: 2 });
+  const language = addLanguage(model);
   const editor = monaco.editor.create(container, {
     ...EDITOR_OPTIONS,
     ...optionsFor(shown),
     model,
+    ariaLabel: 'Input IR. Press Control M to let Tab move the focus.',
+    placeholder: 'Paste LLVM IR here, drop a file, or open a sample.',
+    // Enter at the end of a word that is already whole starts a new line.
+    acceptSuggestionOnEnter: 'smart',
     readOnly: IS_READ_ONLY,
   });
   void document.fonts
@@ -144,8 +129,7 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
   ];
   const unmount = (): void => {
     for (const unsubscribe of subscriptions) unsubscribe();
-    editor.dispose();
-    model.dispose();
+    for (const part of [...language, editor, model]) part.dispose();
   };
   return { editor, unmount };
 }

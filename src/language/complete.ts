@@ -10,7 +10,7 @@ import { OPCODES } from '../core/ir/opcodes';
 import { I1, LABEL, type Type } from '../core/ir/types';
 import { typeText } from '../core/syntax/print/types';
 import type { Completion, ItemKind, Span, Suggestion } from './answers';
-import { GLOSSARY, type Glossary } from './glossary';
+import { explainIntrinsic, GLOSSARY, type Glossary } from './glossary';
 import { intrinsicSignature } from './intrinsics';
 import { spell } from './names';
 import { Document, type FunctionReading } from './read/document';
@@ -59,8 +59,7 @@ function globals(doc: Document): Suggestion[] {
     .filter(({ name }) => !defined.has(name))
     .map((intrinsic): Suggestion => {
       const detail = intrinsicSignature(intrinsic).replace(`@${intrinsic.name}`, '');
-      const note =
-        'An intrinsic. It needs no declaration: the types of the call choose the overload.';
+      const note = `${explainIntrinsic(intrinsic.name)} It needs no declaration.`;
       return { kind: 'function', text: `@${intrinsic.name}`, detail, note };
     });
   return [...own, ...intrinsics];

@@ -4,7 +4,7 @@ import { counted } from '../core/support/words';
 import { typeText } from '../core/syntax/print/types';
 import type { Hover, Span } from './answers';
 import { factsAbout } from './facts';
-import { explain } from './glossary';
+import { explain, explainIntrinsic } from './glossary';
 import { intrinsicSignature } from './intrinsics';
 import { mentionsOf, nameAt, spell, type Name } from './names';
 import type { Document, FunctionReading } from './read/document';
@@ -42,7 +42,7 @@ function describeName(doc: Document, name: Name): Description | undefined {
     return local && reading && describeLocal(doc, reading, local, name);
   }
   const intrinsic = space === 'global' ? findIntrinsic(String(key)) : undefined;
-  const notes = intrinsic ? ['An intrinsic: LLVM itself defines what a call of it does.'] : [];
+  const notes = intrinsic ? [explainIntrinsic(intrinsic.name)] : [];
   const home = doc.entities(space).get(key)?.section;
   if (!home) return intrinsic && { code: intrinsicSignature(intrinsic), notes };
   const end = home.kind === 'define' ? lineAround(doc.code, home.start).end : home.end;

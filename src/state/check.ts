@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Work } from '../link/format';
 import type { CheckEvent, CheckRequest, CheckSubject, Finding } from '../workers/check/protocol';
 import { CheckClient } from '../workers/client/check-client';
-import { useUserPass } from './user-pass';
+import { useUserPass } from './my-pass/user-pass';
 
 export interface Report {
   /** What it is about. */

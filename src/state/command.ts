@@ -7,7 +7,7 @@ import type { Work } from '../link/format';
 import { USER_GROUP } from '../workers/engine/protocol';
 import { USER_PASS_FILE } from '../workers/sandbox/protocol';
 import { copyText } from './files';
-import { namesIn } from './pass-report';
+import { namesIn } from './my-pass/report';
 import { useResults } from './results';
 import { useWork } from './work';
 

@@ -2,7 +2,7 @@
 import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
 import { notify } from './notices';
 import { repairIfNeeded } from './repair';
-import { replacePass } from './user-pass';
+import { replacePass } from './my-pass/user-pass';
 import { openSource } from './work';
 
 export async function openFile(file: File): Promise<void> {

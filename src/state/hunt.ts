@@ -4,7 +4,7 @@ import { PROFILE_NAMES, USUAL_COUNT, type Catch, type HuntReport } from '../fuzz
 import type { Work } from '../link/format';
 import { CannotHunt, newHunt } from '../workers/client/hunter-pool';
 import type { HuntRequest } from '../workers/fuzz/protocol';
-import { useUserPass } from './user-pass';
+import { useUserPass } from './my-pass/user-pass';
 import { lessonPlaceOf, replaceWork, useWork } from './work';
 
 /** The `fuzzProfile` that stands for mutations of the source. */

@@ -5,6 +5,8 @@ import type { Work } from '../link/format';
 import type { Lesson, LessonProblem, LessonStep } from '../link/lesson/lesson';
 import { LONGEST_LESSON, readLesson } from '../link/lesson/read';
 import { IS_EMBEDDED } from './embedding';
+import { giveConsent, hasConsent } from './my-pass/consent';
+import { showPass } from './my-pass/user-pass';
 import { notify } from './notices';
 import { fetchSample, LESSONS } from './samples';
 import { inSameEntry } from './saved-work';
@@ -25,11 +27,31 @@ export const useLesson = create<LessonState>(() => ({ isEditing: false }));
 /** What the reader had written in each exercise that they left. */
 const attempts = new WeakMap<LessonStep, Work>();
 
+/** The passes of a built-in lesson come with the site, as the sample passes do. */
+function allowPassesOf(builtIn: string): void {
+  const lesson = readLesson(builtIn);
+  const passes = ('steps' in lesson ? lesson.steps : []).flatMap((step) => {
+    return [step.work.pass, answerOf(step).pass].filter((pass) => pass !== undefined);
+  });
+  for (const pass of passes) if (!hasConsent(pass)) giveConsent(pass);
+}
+
+/** The change to a step's work that its exercise gives as an answer. */
+export function answerOf({ exercise }: LessonStep): Partial<Work> {
+  if (!exercise?.answer) return {};
+  const { edit, answer } = exercise;
+  return { [edit]: edit === 'pipeline' ? answer.text : `${answer.text}\n` };
+}
+
 /** Gives nothing, and says why, if a built-in lesson cannot be had. */
 async function textOf({ lesson, lessonText }: LessonPlace): Promise<string | undefined> {
   if (lessonText !== undefined || lesson === undefined) return lessonText;
   const listed = LESSONS.find(({ name }) => name === lesson);
-  if (listed) return fetchSample(listed);
+  if (listed) {
+    const text = await fetchSample(listed);
+    if (text !== undefined) allowPassesOf(text);
+    return text;
+  }
   const hint = didYouMean(
     lesson,
     LESSONS.map(({ name }) => name),
@@ -102,6 +124,7 @@ function show(scene: Partial<Work>, place: LessonPlace, left?: LessonStep): void
   // Were each step to leave an entry, one lesson would push the reader's own work out of Recent.
   if (left && !losesText) inSameEntry(replace);
   else replace();
+  if (next.pass !== undefined && next.pass !== work.pass) showPass();
   useView.setState({ prefersComparison: true });
 }
 

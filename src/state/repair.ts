@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { SourceRepair } from '../workers/engine/protocol';
 import { engine, useResults } from './results';
+import { chosenOutput } from './view';
 import { openSource, replaceWork, useWork, type WorkState } from './work';
 
 interface RepairState {
@@ -57,9 +58,9 @@ export function undoRepair(): void {
   dismissRepair();
 }
 
-/** Makes the IR after one step of a log the input, so that passes can run on it. */
-export async function openLogStep(step: number | undefined): Promise<void> {
-  const text = await engine.ask((remote) => remote.output(step));
+/** Makes the IR after the chosen step of a log the input, so that passes can run on it. */
+export async function openLogStep(): Promise<void> {
+  const text = await chosenOutput();
   if (text === undefined) return;
   openSource(text, 'Took this IR out of the log.');
   repairIfNeeded();

@@ -11,7 +11,7 @@ import type {
   RunRequest,
   StepSummary,
 } from '../workers/engine/protocol';
-import { useUserPass } from './user-pass';
+import { useUserPass } from './my-pass/user-pass';
 import { isLong, updateWork, useWork } from './work';
 
 export interface StepResult {

@@ -90,6 +90,11 @@ export async function showRows(first: number, last: number): Promise<void> {
   useView.setState({ view: latest === view ? { ...view, window } : { ...latest } });
 }
 
+/** The whole, valid text after the chosen step, whatever the view leaves out. */
+export function chosenOutput(): Promise<string | undefined> {
+  return engine.ask((remote) => remote.output(useView.getState().request?.step));
+}
+
 export function showMoreReasons(): void {
   useView.setState(({ reasonCount }) => ({ reasonCount: reasonCount + REASONS_PER_PAGE }));
 }

@@ -1,13 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { ATTRIBUTES, CAPTURE_COMPONENTS, FLOAT_CLASSES } from '../../src/core/ir/attribute-table';
+import { CALLING_CONVENTIONS } from '../../src/core/ir/calling-conventions';
 import { FLAG_KEYWORDS } from '../../src/core/ir/flags';
 import { LINKAGES } from '../../src/core/ir/globals';
+import { INTRINSICS } from '../../src/core/ir/intrinsics';
 import { ACCESS_NAMES, MEMORY_LOCATIONS } from '../../src/core/ir/memory-effects';
 import { ATOMIC_OPERATIONS, OPCODES, ORDERINGS } from '../../src/core/ir/opcodes';
 import { FLOAT_FORMATS } from '../../src/core/numeric/float';
 import { FLOAT_PREDICATES } from '../../src/core/numeric/float-arithmetic';
 import { INTEGER_PREDICATES } from '../../src/core/numeric/integer';
 import { OLD_MEMORY_ATTRIBUTES } from '../../src/core/syntax/upgrade/attributes';
+import { INTRINSIC_NOTES } from '../../src/language/glossary/intrinsics';
 import { atCursor, inFunction } from './at-cursor';
 
 function hoverOn(marked: string) {
@@ -69,6 +72,15 @@ test('a block lists its predecessors, and a global shows its definition', () => 
   expect(hoverOn(text.replace('@f()', '@‸f()'))?.code).toMatch(/^define i32 @f\(.*%p\)$/);
 });
 
+test('an intrinsic says what it does, whichever overload is called', () => {
+  expect(notesOn(inFunction('%n = call i32 @‸llvm.ctpop.i32(i32 %a)'))).toContain(
+    'bits that are set',
+  );
+  expect(Object.keys(INTRINSIC_NOTES).filter((name) => !INTRINSICS.has(`llvm.${name}`))).toEqual(
+    [],
+  );
+});
+
 describe('on a keyword', () => {
   test.each([
     ['%x = WORD', [...OPCODES.keys()]],
@@ -83,6 +95,7 @@ describe('on a keyword', () => {
     ['call void @g() memory(WORD: read)', MEMORY_LOCATIONS.filter((name) => name !== 'other')],
     ['call void @g(ptr captures(WORD) %p)', [...CAPTURE_COMPONENTS.keys(), 'none']],
     ['call void @g(float nofpclass(WORD) %x)', [...FLOAT_CLASSES.keys()]],
+    ['call WORD void @g()', [...CALLING_CONVENTIONS.keys()].map((name) => name.split('(')[0])],
     ['} @g = WORD global', LINKAGES],
   ])('explains every word that the parser takes in %s', (line, words) => {
     const isExplained = (word: string) =>

@@ -11,7 +11,7 @@ import {
   useChecks,
   type Report,
 } from '../../state/check';
-import { useUserPass } from '../../state/user-pass';
+import { useUserPass } from '../../state/my-pass/user-pass';
 import { isBlank, updateWork, useWork } from '../../state/work';
 import { worstFirst, type CheckSubject, type Finding } from '../../workers/check/protocol';
 import { Banner } from '../controls/Banner';
@@ -30,7 +30,7 @@ const SUBJECTS: readonly { kind: CheckSubject['kind']; label: string; whenEmpty:
     kind: 'pairs',
     label: '@src and @tgt',
     whenEmpty:
-      'Define a function @src and a function @tgt in the editor, to see if one may become the other.',
+      'Define functions @src and @tgt in the editor, to see if the one may become the other.',
   },
   {
     kind: 'module',

@@ -4,7 +4,7 @@ import { counted } from '../../core/support/words';
 import type { Catch, Symptom } from '../../fuzz/protocol';
 import { lineCount } from '../../reduce/protocol';
 import { openRepro, reproOf, type HuntRun } from '../../state/hunt';
-import { copyBugReport, copyLink } from '../../state/reduction-output';
+import { copyBugReport, copyLink } from '../../state/reduce/output';
 import { Example } from '../check/FindingCard';
 import { Button } from '../controls/Button';
 import { IrText } from '../controls/IrText';

@@ -5,7 +5,7 @@ import { counted } from '../../core/support/words';
 import { HIGHEST_SEED } from '../../fuzz/protocol';
 import { startHunt, useHunt, type HuntRun } from '../../state/hunt';
 import { SAMPLE_PASSES } from '../../state/sample-passes';
-import { openSamplePass, useUserPass } from '../../state/user-pass';
+import { openSamplePass, useUserPass } from '../../state/my-pass/user-pass';
 import { updateWork, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { EmptyState } from '../controls/EmptyState';
@@ -83,8 +83,8 @@ export default function FuzzTab(): ReactNode {
     <div className="pane fuzz">
       <HuntControls isRunning={run?.state === 'running'} />
       {error && (
-        <Banner tone="error">
-          Cannot hunt: {cause}.{details.length > 0 && <pre>{details.join('\n')}</pre>}
+        <Banner tone="error" details={details}>
+          Cannot hunt: {cause}.
         </Banner>
       )}
       {run ? <Results run={run} /> : <Introduction />}

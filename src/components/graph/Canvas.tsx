@@ -1,7 +1,8 @@
+import './drawing.css';
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import type { Size } from '../../graph/protocol';
-import type { Drawing } from '../../state/graph';
+import type { Drawing } from '../../state/graph/scene';
 import { Button } from '../controls/Button';
 import { Camera } from './camera';
 import { Edges } from './Edges';

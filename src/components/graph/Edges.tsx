@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import type { EdgeLayout, GraphEdge, Point } from '../../graph/protocol';
-import type { Drawing } from '../../state/graph';
+import type { Drawing } from '../../state/graph/scene';
 
 function pointsOf(points: readonly Point[]): string {
   return points.map(({ x, y }) => `${x},${y}`).join(' ');

@@ -1,4 +1,5 @@
 /** The controls and the table of a data-flow analysis. */
+import './flow.css';
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import type { Facts, GraphNode } from '../../graph/protocol';

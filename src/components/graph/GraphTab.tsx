@@ -1,17 +1,19 @@
 import './graph.css';
 import { useEffect, useMemo, useRef, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
-import { drawGraphs, insistOn, stopDrawing, useGraph, type Scene } from '../../state/graph';
+import { drawGraphs, insistOn, stopDrawing, useGraph, type Scene } from '../../state/graph/scene';
 import { notify } from '../../state/notices';
-import { engine, isStale, useResults } from '../../state/results';
+import { openLogStep } from '../../state/repair';
+import { isStale, useResults } from '../../state/results';
 import { useView } from '../../state/view';
-import { openSource, useWork } from '../../state/work';
+import { useWork } from '../../state/work';
 import { EmptyState } from '../controls/EmptyState';
 import { useIsSlow } from '../controls/use-is-slow';
 import { Working } from '../controls/Working';
 import { Failures, Optnone } from '../passes/Messages';
 import { Steps } from '../passes/Steps';
 import { useTitles } from '../passes/use-titles';
+import { useShowsOnly } from '../shell/sole-function';
 import { flowAfter } from './emphasis';
 import { saveAs, type Format } from './export';
 import { SceneView } from './SceneView';
@@ -30,6 +32,15 @@ function useAutomaticDrawing(): void {
   }, [loaded, moment, choice]);
 }
 
+/** A drawing that is being replaced turns grey: at once if it is of another input. */
+function useIsOutdated(scene: Scene | undefined): boolean {
+  const isDrawing = useGraph(({ isBusy }) => isBusy);
+  const isAwaited = useResults(({ isRunning }) => isRunning) || isDrawing;
+  const isOfOtherInput = useWork(({ edition }) => edition !== scene?.edition);
+  const isSlow = useIsSlow(isAwaited);
+  return useResults(isStale) || isSlow || (isAwaited && isOfOtherInput);
+}
+
 function useSceneTitles(scene: Scene | undefined, hasPasses: boolean): string[] {
   const [before, after] = useTitles(useView((state) => state.request) ?? {});
   return (scene?.drawings ?? []).map(({ side }) => {
@@ -38,25 +49,21 @@ function useSceneTitles(scene: Scene | undefined, hasPasses: boolean): string[] 
   });
 }
 
-async function openStep(): Promise<void> {
-  const text = await engine.ask((remote) => remote.output(useView.getState().request?.step));
-  if (text !== undefined) openSource(text, 'Opened this step of the log.');
-}
-
 /** Says why there is nothing to draw. */
 function NoDrawing(): ReactNode {
   const { scene, error } = useGraph();
   const results = useResults();
   if (results.isLog) {
     return (
-      <EmptyState action={['Open this step as the input', openStep]}>
+      <EmptyState action={['Open this step as the input', openLogStep]}>
         A log is only read as text, and a graph needs IR that loads.
       </EmptyState>
     );
   }
   if (error) return <EmptyState action={['Draw it again', drawGraphs]}>{error}</EmptyState>;
   if (scene?.daunting) {
-    const size = `${counted(scene.daunting.nodes, 'node')} and ${counted(scene.daunting.edges, 'edge')}`;
+    const { nodes, edges } = scene.daunting;
+    const size = `${counted(nodes, 'node')} and ${counted(edges, 'edge')}`;
     return (
       <EmptyState action={['Draw it anyway', () => insistOn(scene)]}>
         {`This graph of ${scene.subject} has ${size}. Laying it out may take a while.`}
@@ -77,7 +84,8 @@ export default function GraphTab(): ReactNode {
   const scene = useGraph((graph) => (isLog ? undefined : graph.scene));
   const isBusy = useGraph((graph) => graph.isBusy);
   const isSlow = useIsSlow(isBusy);
-  const stale = useResults(isStale);
+  const stale = useIsOutdated(scene);
+  useShowsOnly((scene?.kind !== 'calls' && scene?.subject) || undefined);
   const hasPasses = useResults(({ steps }) => steps.length > 0);
   const isComparing = useWork(({ work }) => work.compare !== undefined);
   const titles = useSceneTitles(scene, hasPasses);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Drawing } from '../../state/graph';
+import type { Drawing } from '../../state/graph/scene';
 import { IrLine } from '../controls/IrText';
 import { Lines } from '../controls/Lines';
 

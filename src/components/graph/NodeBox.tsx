@@ -2,7 +2,7 @@
 import { memo, type ReactNode } from 'react';
 import { tokenize } from '../../editor/tokens';
 import type { Facts, GraphLine, GraphNode, Point } from '../../graph/protocol';
-import { BOX, heightOfRows, SET_INDENT, wrapSet, type Box } from '../../state/graph-boxes';
+import { BOX, heightOfRows, SET_INDENT, wrapSet, type Box } from '../../state/graph/boxes';
 import type { Role } from './emphasis';
 
 const RADIUS = 6;

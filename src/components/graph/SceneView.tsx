@@ -2,13 +2,13 @@ import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
 import type { GraphNode } from '../../graph/protocol';
 import { isOverlay } from '../../link/graph-fields';
 import { useChosenLine, useMarkedLines } from '../../state/cursor';
-import type { Scene } from '../../state/graph';
+import type { Scene } from '../../state/graph/scene';
 import {
   selectAwaitedLine,
   selectLine,
   selectNode,
   useSelectedNode,
-} from '../../state/graph-selection';
+} from '../../state/graph/selection';
 import { useView } from '../../state/view';
 import { useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';

@@ -1,7 +1,7 @@
 import { AlignLeft, Download, PanelBottom } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isFlow, type GraphKind } from '../../link/graph-fields';
-import { showGraph, type Scene, type Side } from '../../state/graph';
+import { showGraph, type Scene, type Side } from '../../state/graph/scene';
 import { updateWork, useWork } from '../../state/work';
 import { Button } from '../controls/Button';
 import { Menu, MenuItem } from '../controls/Menu';

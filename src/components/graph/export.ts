@@ -3,8 +3,8 @@ import { base64 } from '@scure/base';
 import fontAddress from '@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2?url';
 import type { Size } from '../../graph/protocol';
 import { download } from '../../state/files';
-import { dotOf, type Scene } from '../../state/graph';
-import { BOX } from '../../state/graph-boxes';
+import { dotOf, type Scene } from '../../state/graph/scene';
+import { BOX } from '../../state/graph/boxes';
 import type { FlowState } from './emphasis';
 
 export type Format = 'svg' | 'png' | 'dot';

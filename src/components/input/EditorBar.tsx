@@ -1,4 +1,3 @@
-import './editor-bar.css';
 import { ChevronDown, Lightbulb, ListTree, TextAlignStart } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { InputEditor } from '../../editor/input-editor';
@@ -8,7 +7,7 @@ import { firstError, useResults } from '../../state/results';
 import { Button } from '../controls/Button';
 
 interface Props {
-  /** Absent until the editor knows IR. */
+  /** Absent until the editor is mounted. */
   readonly editor: InputEditor['editor'] | undefined;
 }
 
@@ -27,26 +26,19 @@ export function EditorBar({ editor }: Props): ReactNode {
   if (!isModule || IS_READ_ONLY) return null;
   return (
     <div className="bar editor-bar">
-      <Button
-        label="Outline"
-        icon={ListTree}
-        disabled={!editor}
-        onClick={() => run('editor.action.quickOutline')}
-      />
+      <Button label="Outline" icon={ListTree} onClick={() => run('editor.action.quickOutline')} />
       <Button
         label="Format"
         icon={TextAlignStart}
-        disabled={!editor}
         onClick={() => run('editor.action.formatDocument')}
       />
       <Button
         label="At cursor"
         after={<ChevronDown aria-hidden />}
-        disabled={!editor}
         onClick={() => run('editor.action.showContextMenu')}
       />
       <span className="spacer" />
-      {error && <Button label="Quick fix" icon={Lightbulb} disabled={!editor} onClick={fixError} />}
+      {error && <Button label="Quick fix" icon={Lightbulb} onClick={fixError} />}
     </div>
   );
 }

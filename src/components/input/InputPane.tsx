@@ -5,10 +5,9 @@ import { goToSource } from '../../state/cursor';
 import { IS_READ_ONLY } from '../../state/embedding';
 import { afterFirstResults } from '../../state/first-results';
 import { firstError, useResults } from '../../state/results';
-import { showPass, useUserPass } from '../../state/user-pass';
+import { showPass, useUserPass } from '../../state/my-pass/user-pass';
 import { useWork } from '../../state/work';
-import { Banner } from '../controls/Banner';
-import { Button } from '../controls/Button';
+import { FirstProblem } from '../controls/FirstProblem';
 import { PassActions } from '../my-pass/PassActions';
 import { LogBar, RepairBar } from './RepairBar';
 
@@ -16,19 +15,12 @@ import { LogBar, RepairBar } from './RepairBar';
 const Editor = lazy(() => afterFirstResults().then(() => import('./Editor')));
 const MyPass = lazy(() => import('../my-pass/MyPass'));
 
-function FirstProblem(): ReactNode {
+function Diagnostics(): ReactNode {
   const problem = useResults((results) => firstError(results) ?? results.diagnostics[0]);
   const others = useResults((results) => results.diagnostics.length - 1);
   if (!problem) return null;
-  const goThere = (
-    <Button label={`Line ${problem.line}`} variant="outlined" onClick={() => goToSource(problem)} />
-  );
-  return (
-    <Banner tone={problem.severity} actions={goThere}>
-      {problem.message}
-      {others > 0 && <span className="muted"> (and {others} more)</span>}
-    </Banner>
-  );
+  const onGoThere = (): void => goToSource(problem);
+  return <FirstProblem tone={problem.severity} {...{ problem, others, onGoThere }} />;
 }
 
 export function InputPane(): ReactNode {
@@ -58,7 +50,7 @@ export function InputPane(): ReactNode {
           </Suspense>
           <RepairBar />
           <LogBar />
-          <FirstProblem />
+          <Diagnostics />
         </section>
       </Tabs.Content>
       <Tabs.Content value="pass" className="pane" tabIndex={-1} forceMount hidden={!isPassShown}>

@@ -82,7 +82,7 @@ export function LogBar(): ReactNode {
     <Button
       label={step ? "Open this step's IR" : 'Open the last IR'}
       variant="outlined"
-      onClick={() => void openLogStep(step)}
+      onClick={() => void openLogStep()}
     />
   );
   return (

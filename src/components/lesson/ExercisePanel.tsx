@@ -2,8 +2,8 @@ import { CircleCheck, CircleX, ListChecks, Square } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import type { Exercise, LessonStep } from '../../link/lesson/lesson';
 import { IS_READ_ONLY } from '../../state/embedding';
-import { resetStep } from '../../state/lesson';
-import { useUserPass } from '../../state/user-pass';
+import { answerOf, resetStep } from '../../state/lesson';
+import { useUserPass } from '../../state/my-pass/user-pass';
 import { useWork } from '../../state/work';
 import { lessonWorker } from '../../workers/client/lesson-client';
 import { WorkerEnded } from '../../workers/client/worker-handle';
@@ -98,9 +98,7 @@ export function ExercisePanel({ step, exercise: { edit, answer } }: Props): Reac
           <Button
             label="Try this answer"
             variant="outlined"
-            onClick={() =>
-              resetStep({ [edit]: edit === 'pipeline' ? answer.text : `${answer.text}\n` })
-            }
+            onClick={() => resetStep(answerOf(step))}
           />
         </details>
       )}

@@ -7,8 +7,8 @@ import { editLesson, useLesson } from '../../state/lesson';
 import { useWork } from '../../state/work';
 import { lessonWorker } from '../../workers/client/lesson-client';
 import { ignoreEnded } from '../../workers/client/worker-handle';
-import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
+import { FirstProblem } from '../controls/FirstProblem';
 
 const TYPING_PAUSE_MS = 500;
 
@@ -80,19 +80,12 @@ export function LessonEditor(): ReactNode {
         onSelect={(event) => follow(event.currentTarget)}
       />
       {shown && (
-        <Banner
+        <FirstProblem
           tone={problem ? 'error' : 'warning'}
-          actions={
-            <Button
-              label={`Line ${shown.line}`}
-              variant="outlined"
-              onClick={() => goTo(shown.line)}
-            />
-          }
-        >
-          {shown.message}
-          {others.length > 0 && <span className="muted"> (and {others.length} more)</span>}
-        </Banner>
+          problem={shown}
+          others={others.length}
+          onGoThere={() => goTo(shown.line)}
+        />
       )}
     </div>
   );

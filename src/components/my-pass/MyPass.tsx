@@ -1,10 +1,10 @@
 import './my-pass.css';
 import { lazy, Suspense, type ReactNode } from 'react';
 import { IS_READ_ONLY } from '../../state/embedding';
-import { namesIn, userPassNames } from '../../state/pass-report';
+import { namesIn, userPassNames } from '../../state/my-pass/report';
 import { useResults } from '../../state/results';
 import { SAMPLE_PASSES } from '../../state/sample-passes';
-import { openSamplePass, useUserPass } from '../../state/user-pass';
+import { openSamplePass, useUserPass } from '../../state/my-pass/user-pass';
 import { editCommand, updateWork, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';

@@ -2,7 +2,7 @@ import { ChevronDown, Download, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { download } from '../../state/files';
 import { SAMPLE_PASSES } from '../../state/sample-passes';
-import { openSamplePass, removePass } from '../../state/user-pass';
+import { openSamplePass, removePass } from '../../state/my-pass/user-pass';
 import { useWork } from '../../state/work';
 import { USER_PASS_FILE } from '../../workers/sandbox/protocol';
 import { Button } from '../controls/Button';

@@ -1,9 +1,9 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
-import { passLogs, passProblem } from '../../state/pass-report';
+import { passLogs, passProblem } from '../../state/my-pass/report';
 import { useResults } from '../../state/results';
-import { goToPassLine } from '../../state/user-pass';
+import { goToPassLine } from '../../state/my-pass/user-pass';
 import type { LogLine } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 

@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import { mountPassEditor } from '../../editor/my-pass/pass-editor';
+import { mountPassEditor } from '../../editor/typescript/pass-editor';
 import { applyTheme } from '../../editor/theme';
-import { agreeToRun, removePass, useUserPass } from '../../state/user-pass';
+import { agreeToRun, removePass, useUserPass } from '../../state/my-pass/user-pass';
 import { useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';

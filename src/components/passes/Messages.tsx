@@ -1,16 +1,12 @@
 /** What there is to say about a result besides its diff: failures, and why nothing changed. */
 import type { ReactNode } from 'react';
 import { engine, isStale, runNow, useResults } from '../../state/results';
-import { goToPassLine } from '../../state/user-pass';
+import { goToPassLine } from '../../state/my-pass/user-pass';
 import { showFunction, useView } from '../../state/view';
 import { reviseSource, useWork } from '../../state/work';
 import { WHOLE_MODULE } from '../../workers/engine/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
-
-function Details({ lines }: { readonly lines: readonly string[] }): ReactNode {
-  return lines.length > 0 && <pre>{lines.join('\n')}</pre>;
-}
 
 export function Failures(): ReactNode {
   const crash = useResults((results) => results.crash);
@@ -23,9 +19,8 @@ export function Failures(): ReactNode {
   const [headline, ...details] = (crash ?? viewError)?.split('\n') ?? [];
   if (headline !== undefined) {
     return (
-      <Banner tone="error" actions={again}>
+      <Banner tone="error" details={details} actions={again}>
         <strong>{headline}</strong> Your text is safe.
-        <Details lines={details} />
       </Banner>
     );
   }
@@ -35,12 +30,11 @@ export function Failures(): ReactNode {
     <Button label={`Line ${line}`} variant="outlined" onClick={() => goToPassLine(line)} />
   );
   return (
-    <Banner tone="error" actions={goThere ?? again}>
+    <Banner tone="error" details={failure.details} actions={goThere ?? again}>
       <strong>{failure.message}.</strong> The steps before it are kept.
       {failure.details.length > 0 &&
         !failure.isInUserCode &&
         ' This is a bug in irlab, not in your input.'}
-      <Details lines={failure.details} />
     </Banner>
   );
 }

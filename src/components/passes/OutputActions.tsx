@@ -2,8 +2,8 @@ import { Copy, Download, EyeOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { copyText, download } from '../../state/files';
 import { setHidden, usePreferences } from '../../state/preferences';
-import { engine, isStale, useResults } from '../../state/results';
-import { useView } from '../../state/view';
+import { isStale, useResults } from '../../state/results';
+import { chosenOutput } from '../../state/view';
 import type { Clutter } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { Menu, MenuCheck, MenuHeading } from '../controls/Menu';
@@ -15,9 +15,8 @@ const CLUTTER: readonly (readonly [Clutter, string])[] = [
   ['comments', 'Comments'],
 ];
 
-/** Hands over the whole module after the chosen step, whatever the view leaves out. */
 async function withOutput(deliver: (text: string) => unknown): Promise<void> {
-  const text = await engine.ask((remote) => remote.output(useView.getState().request?.step));
+  const text = await chosenOutput();
   if (text !== undefined) await deliver(text);
 }
 

@@ -2,7 +2,7 @@ import './passes.css';
 import type { ReactNode } from 'react';
 import { isStale, useResults } from '../../state/results';
 import { openSample, SAMPLES } from '../../state/samples';
-import { useUserPass } from '../../state/user-pass';
+import { useUserPass } from '../../state/my-pass/user-pass';
 import { useView } from '../../state/view';
 import { isBlank, useWork } from '../../state/work';
 import { EmptyState } from '../controls/EmptyState';

@@ -1,6 +1,6 @@
 import { CircleSlash, Shrink, TriangleAlert } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
-import { reduceToRewrite } from '../../state/reduction';
+import { reduceToRewrite } from '../../state/reduce/reduction';
 import { followValue, showStep, showValue } from '../../state/view';
 import type { Phrase, RemarkView } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';

@@ -2,7 +2,7 @@ import { ExternalLink } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { compilerExplorerLink } from '../../state/command';
 import { useResults } from '../../state/results';
-import { showPass, useUserPass } from '../../state/user-pass';
+import { showPass, useUserPass } from '../../state/my-pass/user-pass';
 import { editCommand, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';

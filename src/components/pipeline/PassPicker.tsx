@@ -3,7 +3,7 @@ import { useResults } from '../../state/results';
 import { editCommand, useWork } from '../../state/work';
 import { USER_GROUP } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
-import { ViewSource } from '../my-pass/ViewSource';
+import { ViewSource } from '../pass-source/ViewSource';
 import { ChosenPasses } from './ChosenPasses';
 import rates from './fidelity.generated.json';
 import { splitPipeline } from './pipeline-text';

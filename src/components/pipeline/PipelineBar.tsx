@@ -1,3 +1,4 @@
+import './picker.css';
 import './pipeline.css';
 import { Flag, Plus } from 'lucide-react';
 import { lazy, Suspense, useState, type ReactNode } from 'react';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
-import { useReduction } from '../../state/reduction';
-import type { ReductionRun } from '../../state/saved-reduction';
+import { useReduction } from '../../state/reduce/reduction';
+import type { ReductionRun } from '../../state/reduce/saved';
 
 /** Size against attempts, and a slider that opens any result on the way. */
 export function Chart({

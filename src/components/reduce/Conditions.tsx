@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Choice } from '../../link/reduce-fields';
-import { passNames, useReduction } from '../../state/reduction';
+import { passNames, useReduction } from '../../state/reduce/reduction';
 import { useResults } from '../../state/results';
 import { updateWork } from '../../state/work';
 import { Button } from '../controls/Button';

@@ -9,10 +9,10 @@ import {
   stopReduction,
   suggestedChoices,
   useReduction,
-} from '../../state/reduction';
+} from '../../state/reduce/reduction';
 import { useResults } from '../../state/results';
 import { openSample, SAMPLES } from '../../state/samples';
-import { useWork } from '../../state/work';
+import { updateWork, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { EmptyState } from '../controls/EmptyState';
@@ -44,7 +44,7 @@ function Introduction(): ReactNode {
   const sample = SAMPLES.find(({ file }) => file.includes('reduce-'));
   const tryIt = async (): Promise<void> => {
     if (sample) await openSample(sample);
-    useWork.setState(({ work }) => ({ work: { ...work, tab: 'reduce' } }));
+    updateWork({ tab: 'reduce' });
   };
   return (
     <EmptyState action={['Open a large sample', tryIt]}>
@@ -71,8 +71,8 @@ export default function ReduceTab(): ReactNode {
         <Controls choices={choices} />
       </Conditions>
       {error && (
-        <Banner tone="error">
-          Cannot reduce, because {cause}.{details.length > 0 && <pre>{details.join('\n')}</pre>}
+        <Banner tone="error" details={details}>
+          Cannot reduce, because {cause}.
         </Banner>
       )}
       {warning && <Banner tone="warning">{warning}</Banner>}

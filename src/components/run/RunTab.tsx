@@ -7,6 +7,7 @@ import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { useIsSlow } from '../controls/use-is-slow';
 import { Working } from '../controls/Working';
+import { useShowsOnly } from '../shell/sole-function';
 import { Debugger } from './Debugger';
 import { RunResults } from './RunResults';
 
@@ -62,6 +63,7 @@ function Arguments(): ReactNode {
 export default function RunTab(): ReactNode {
   useAutomaticRun();
   const { report, example, isBusy } = useRun();
+  useShowsOnly(report?.function);
   const stale = useResults(isStale);
   const isSlow = useIsSlow(isBusy);
   const leave = <Button label="Type my own" variant="outlined" onClick={leaveCounterexample} />;

@@ -2,7 +2,11 @@ import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
 import '../tokens.css';
 import '../base.css';
+import '../controls/panes.css';
 import '../controls/controls.css';
+import '../controls/popups.css';
+import '../controls/syntax.css';
+import '../header/header.css';
 import './shell.css';
 import { Tooltip } from 'radix-ui';
 import { lazy, Suspense, useLayoutEffect, type ReactNode } from 'react';
@@ -12,14 +16,14 @@ import { openFile } from '../../state/files';
 import { usePreferences } from '../../state/preferences';
 import { usePresenting } from '../../state/presenting';
 import { hasLesson, useWork } from '../../state/work';
-import { EmbedBar } from './EmbedBar';
-import { Header } from './Header';
+import { EmbedBar } from '../header/EmbedBar';
+import { Header } from '../header/Header';
 import { Notices } from './Notices';
 import { Playground } from './Playground';
 import { StatusBar } from './StatusBar';
 
 const LessonPane = lazy(() => import('../lesson/LessonPane'));
-const PresenterBar = lazy(() => import('./PresenterBar'));
+const PresenterBar = lazy(() => import('../presenting/PresenterBar'));
 
 async function openIrOrLesson(file: File): Promise<void> {
   if (!/\.(md|markdown)$/i.test(file.name)) return openFile(file);

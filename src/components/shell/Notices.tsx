@@ -1,3 +1,4 @@
+import './notices.css';
 import { CircleAlert, X } from 'lucide-react';
 import { Toast } from 'radix-ui';
 import type { ReactNode } from 'react';

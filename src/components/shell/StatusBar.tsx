@@ -2,7 +2,7 @@ import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { engine, firstError, useResults } from '../../state/results';
-import { useUserPass } from '../../state/user-pass';
+import { useUserPass } from '../../state/my-pass/user-pass';
 import { useIsSlow } from '../controls/use-is-slow';
 import { Working } from '../controls/Working';
 

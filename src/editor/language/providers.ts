@@ -3,7 +3,7 @@ import { fenced } from '../../core/support/fenced';
 import { notify } from '../../state/notices';
 import type { Completion, ItemKind, OutlineItem } from '../../workers/language/protocol';
 import { LANGUAGE, monaco } from '../monaco';
-import type { Session } from './session';
+import { Session } from './session';
 
 const { languages } = monaco;
 const { CompletionItemKind, DocumentHighlightKind, SymbolKind } = languages;
@@ -28,7 +28,7 @@ function plainLabel(text: string): string {
   return text.replace(/\$\([-\w~]+\)/g, '\\$&');
 }
 
-export function navigationProviders(session: Session): monaco.IDisposable[] {
+function navigationProviders(session: Session): monaco.IDisposable[] {
   const symbolOf = (item: OutlineItem): monaco.languages.DocumentSymbol => ({
     name: plainLabel(item.name),
     detail: '',
@@ -92,7 +92,7 @@ export function navigationProviders(session: Session): monaco.IDisposable[] {
   ];
 }
 
-export function editingProviders(session: Session): monaco.IDisposable[] {
+function editingProviders(session: Session): monaco.IDisposable[] {
   return [
     languages.registerCompletionItemProvider(LANGUAGE, {
       triggerCharacters: ['%', '@'],
@@ -159,4 +159,10 @@ export function editingProviders(session: Session): monaco.IDisposable[] {
       },
     }),
   ];
+}
+
+/** Gives Monaco its knowledge of the IR in `model`, until the parts are disposed of. */
+export function addLanguage(model: monaco.editor.ITextModel): monaco.IDisposable[] {
+  const session = new Session(model);
+  return [session, ...navigationProviders(session), ...editingProviders(session)];
 }

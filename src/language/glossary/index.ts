@@ -3,7 +3,9 @@ import { OPCODES } from '../../core/ir/opcodes';
 import { counted } from '../../core/support/words';
 import { isSymbol, type Token } from '../read/reader';
 import { ATTRIBUTE_NOTES, CAPTURE_NOTES, FLOAT_CLASS_NOTES, MEMORY_NOTES } from './attributes';
+import { CONVENTION_NOTES } from './calling-conventions';
 import * as instructions from './instructions';
+import { INTRINSIC_NOTES } from './intrinsics';
 import { KEYWORD_NOTES, LINKAGE_NOTES, TYPE_NOTES } from './keywords';
 
 export type Glossary = Readonly<Record<string, string>>;
@@ -38,6 +40,7 @@ const ANYWHERE: readonly Glossary[] = [
   TYPE_NOTES,
   LINKAGE_NOTES,
   KEYWORD_NOTES,
+  CONVENTION_NOTES,
   instructions.ORDERING_NOTES,
   instructions.FLAG_NOTES,
 ];
@@ -45,6 +48,12 @@ const ANYWHERE: readonly Glossary[] = [
 export const ALL_WORDS: ReadonlySet<string> = new Set(
   [...ANYWHERE, ...Object.values(AFTER)].flatMap((glossary) => Object.keys(glossary ?? {})),
 );
+
+/** Markdown about an intrinsic, which is named without the types of an overload. */
+export function explainIntrinsic(name: string): string {
+  const note = INTRINSIC_NOTES[name.slice('llvm.'.length)];
+  return note ?? 'An intrinsic: LLVM itself defines what a call of it does.';
+}
 
 /** The glossaries that the tokens before `index` call for. */
 function inContext(tokens: readonly Token[], index: number): (Glossary | undefined)[] {

@@ -3,6 +3,7 @@ import { present } from '../../core/support/invariant';
 import { Hunt, type HuntSettings } from '../../fuzz/hunt';
 import { USUAL_SECONDS, type Hunter } from '../../fuzz/protocol';
 import type { StartedHunter } from '../../fuzz/watchdog';
+import FuzzWorker from '../fuzz/fuzz.worker?worker';
 import type { FuzzApi, HuntRequest } from '../fuzz/protocol';
 import { PipelineWorker } from './pipeline-worker';
 import { poolSize } from './pool-size';
@@ -12,9 +13,7 @@ const MOST_WORKERS = 8;
 /** The request makes no sense. */
 export class CannotHunt extends Error {}
 
-function spawn(): Worker {
-  return new Worker(new URL('../fuzz/fuzz.worker.ts', import.meta.url), { type: 'module' });
-}
+const spawn = (): Worker => new FuzzWorker({ name: 'fuzz' });
 
 async function open(handle: PipelineWorker<FuzzApi>, request: HuntRequest): Promise<Hunter> {
   const objection = await handle.call((remote) => remote.open(request));

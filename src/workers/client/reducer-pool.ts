@@ -3,6 +3,7 @@ import type { Opening, Plan, Progress, Snapshot, Tester } from '../../reduce/pro
 import { search } from '../../reduce/search';
 import type { LineRow } from '../engine/protocol';
 import type { ReduceApi } from '../reduce/protocol';
+import ReduceWorker from '../reduce/reduce.worker?worker';
 import { PipelineWorker } from './pipeline-worker';
 import { poolSize } from './pool-size';
 import { WorkerHandle } from './worker-handle';
@@ -10,9 +11,7 @@ import { WorkerHandle } from './worker-handle';
 /** Attempts beyond the first success are wasted, so more workers than this gain little. */
 const MOST_WORKERS = 4;
 
-function spawn(): Worker {
-  return new Worker(new URL('../reduce/reduce.worker.ts', import.meta.url), { type: 'module' });
-}
+const spawn = (): Worker => new ReduceWorker({ name: 'reduce' });
 
 function testerOf(handle: WorkerHandle<ReduceApi>): Tester {
   return {

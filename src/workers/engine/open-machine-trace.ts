@@ -3,6 +3,7 @@ import { loadMachineModule } from '../../mir/load';
 import { llcJobOfFlags, type LlcJob } from '../../tools/llc-options';
 import { llcRunLine } from '../../tools/llc-run-line';
 import { ToolError } from '../../tools/tool';
+import { flagWords } from '../shared/command';
 import type { Command, RunEvent, RunRequest } from './protocol';
 import { MachineTrace, sentenceOfFailure } from './machine-trace';
 import type { Trace } from './trace';
@@ -16,7 +17,6 @@ function commandOf({ pipeline, flags }: Command): Command {
 /** For Machine IR, the pipeline is `llc`'s `-run-pass`, and a comparison is with other flags. */
 export function openMachineTrace(
   request: RunRequest,
-  flagWords: (flags: string) => string[],
   emit: (event: RunEvent) => void,
 ): Trace | undefined {
   const runLine = llcRunLine(request.source);

@@ -1,6 +1,4 @@
-/**
- * Decides what a request's text is and what to run on it, and reports what is wrong with either.
- */
+/** Decides what a request's text is and what to run on it, and says what is wrong with either. */
 import { SourceText } from '../../core/support/diagnostic';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { logIn } from '../../paste/dumps';
@@ -9,7 +7,7 @@ import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
 import { loadInput } from '../shared/input';
 import type { RunEvent, RunRequest } from './protocol';
-import { flagWords, stepsOfCommand } from '../shared/command';
+import { stepsOfCommand } from '../shared/command';
 import { userPass } from '../shared/user-pass';
 import { LogTrace } from './log-trace';
 import { openMachineTrace } from './open-machine-trace';
@@ -24,7 +22,7 @@ export function openTrace(request: RunRequest, emit: (event: RunEvent) => void):
     emit({ kind: 'diagnostics', diagnostics: [] });
     return new LogTrace(dumps);
   }
-  if (looksLikeMir(request.source)) return openMachineTrace(request, flagWords, emit);
+  if (looksLikeMir(request.source)) return openMachineTrace(request, emit);
   const runLine = runLineCommand(request.source);
   // What ran on Machine IR before this text came means nothing to `opt`.
   const isLeftOver = request.followRunLine && ['legalizer', 'none'].includes(request.pipeline);

@@ -1,5 +1,12 @@
 /** Turns a scene into the rows that the page draws, for one function or for the whole module. */
-import { alignLines, alignSections, countChanges, isChange, type Pair } from '../../diff/align';
+import {
+  alignLines,
+  alignSections,
+  countChanges,
+  isChange,
+  kindOf,
+  type Pair,
+} from '../../diff/align';
 import { hideClutter } from '../../diff/hide';
 import { isLongerThan, type Line, type Section } from '../../diff/listing';
 import { sentenceOf } from '../../pipeline/remarks';
@@ -123,12 +130,6 @@ function lineRows(
     }
   }
   return rows;
-}
-
-function kindOf(line: Pair<Line>): LineRow['kind'] {
-  if (!line.before) return 'added';
-  if (!line.after) return 'removed';
-  return isChange(line) ? 'changed' : 'same';
 }
 
 /** A line defines its owner. A `define` line also defines the arguments that it names. */

@@ -1,5 +1,5 @@
 /** Lines up a reduced module with its original. They share no ids, so names have to serve. */
-import { alignLines, alignSections, isChange } from '../../diff/align';
+import { alignLines, alignSections, kindOf } from '../../diff/align';
 import { plainLines, type Listing } from '../../diff/listing';
 import type { Cell, LineRow } from '../engine/protocol';
 
@@ -31,8 +31,7 @@ export function compareTexts(before: string, after: string): LineRow[] {
         const line = pair[side];
         return line && { number: ++numbers[side], text: line.text, ids: [] };
       };
-      const ifBoth = isChange(pair) ? 'changed' : 'same';
-      const kind = pair.before ? (pair.after ? ifBoth : 'removed') : 'added';
+      const kind = kindOf(pair);
       return { kind, section: '', before: cell('before'), after: cell('after'), causes: [] };
     });
 }

@@ -1,8 +1,8 @@
-import './my-pass.css';
+import './pass-source.css';
 import { CodeXml, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { lazy, Suspense, type ReactNode } from 'react';
-import { showPass } from '../../state/user-pass';
+import { showPass } from '../../state/my-pass/user-pass';
 import { USER_GROUP, type PassInfo } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 

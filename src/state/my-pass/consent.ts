@@ -7,8 +7,8 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import { preferenceStorage } from './embedding';
-import { SAMPLE_PASSES } from './sample-passes';
+import { preferenceStorage } from '../embedding';
+import { SAMPLE_PASSES } from '../sample-passes';
 
 /** Far more than Recent holds. A pass that has dropped out is asked about again. */
 const MOST_KEPT = 500;

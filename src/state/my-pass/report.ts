@@ -1,6 +1,6 @@
 /** What the engine's results say about the user's own pass. */
-import { USER_GROUP, type Catalog, type LogLine } from '../workers/engine/protocol';
-import { isStale, type Results } from './results';
+import { USER_GROUP, type Catalog, type LogLine } from '../../workers/engine/protocol';
+import { isStale, type Results } from '../results';
 
 /** Why the pass did not load, or how it failed. */
 export function passProblem(results: Results): LogLine | undefined {

@@ -1,8 +1,5 @@
 /** Completion and type errors for a pass, from the declarations of the API as it really is. */
-import { monaco } from '../monaco';
-import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
-import 'monaco-editor/features/parameterHints/register';
-import 'monaco-editor/features/readOnlyMessage/register';
+import '../monaco';
 import {
   ScriptTarget,
   typescriptDefaults,
@@ -51,6 +48,3 @@ typescriptDefaults.setExtraLibs([
   }),
 ]);
 registerHighlighting(LANGUAGE);
-
-// Monaco remembers which keys do what. A change of rules makes it see the features above.
-monaco.editor.addKeybindingRules([]);

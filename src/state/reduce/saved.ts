@@ -1,7 +1,7 @@
 /** Keeps a reduction through a reload. Each browser tab has its own. */
 import { createStore, delMany, get, keys, set } from 'idb-keyval';
 import * as v from 'valibot';
-import { ConditionSchema } from '../link/reduce-fields';
+import { ConditionSchema } from '../../link/reduce-fields';
 
 const ResultSchema = v.object({
   /** How many attempts it took to get here. */

@@ -1,5 +1,5 @@
-import { EDITOR_OPTIONS } from '../input-editor';
 import { monaco } from '../monaco';
+import { EDITOR_OPTIONS } from '../options';
 import { registerHighlighting } from './highlighting';
 
 /** Not `typescript`, which would start the type checker on a file that is only there to be read. */

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
-import { mountSourceViewer } from '../../editor/my-pass/source-viewer';
+import { mountSourceViewer } from '../../editor/typescript/source-viewer';
 import { sourceFilesOf } from './pass-sources';
 
 export default function SourceFiles({ pass }: { readonly pass: string }): ReactNode {

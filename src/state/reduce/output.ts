@@ -1,15 +1,15 @@
 /** What can be done with a reduced module. */
-import { fenced } from '../core/support/fenced';
-import { extensionOf } from '../core/support/looks-like-mir';
-import type { Work } from '../link/format';
-import type { Snapshot } from '../reduce/protocol';
-import { USER_PASS_FILE } from '../workers/sandbox/protocol';
-import { commandOf, needsUserPass } from './command';
-import { copyText } from './files';
-import { linkToWork, LONGEST_URL } from './links';
-import { notify } from './notices';
-import type { ReductionRun } from './saved-reduction';
-import { lessonPlaceOf, replaceWork, useWork } from './work';
+import { fenced } from '../../core/support/fenced';
+import { extensionOf } from '../../core/support/looks-like-mir';
+import type { Work } from '../../link/format';
+import type { Snapshot } from '../../reduce/protocol';
+import { USER_PASS_FILE } from '../../workers/sandbox/protocol';
+import { commandOf, needsUserPass } from '../command';
+import { copyText } from '../files';
+import { linkToWork, LONGEST_URL } from '../links';
+import { notify } from '../notices';
+import type { ReductionRun } from './saved';
+import { lessonPlaceOf, replaceWork, useWork } from '../work';
 
 export function workOf(run: ReductionRun, { text, pipeline }: Snapshot): Work {
   // The pipeline shrinks only if a condition is about it.

@@ -1,7 +1,7 @@
 /** How large each node is. Its text is monospaced, so counting characters is enough. */
-import type { Flow, GraphLine, GraphNode, Size } from '../graph/protocol';
+import type { Flow, GraphLine, GraphNode, Size } from '../../graph/protocol';
 
-/** In pixels, for the 13 px type of `graph.css`. */
+/** In pixels, for the 13 px type of `drawing.css`. */
 export const BOX = { character: 7.8, row: 18, title: 26, padding: 9, gap: 3 } as const;
 
 const MOST_COLUMNS = 56;

@@ -1,15 +1,15 @@
 /** The Graph tab. One worker gives the graphs that are wanted, and another lays them out. */
 import { create } from 'zustand';
-import type { Graph, Graphs, Layout, Panel, Shape } from '../graph/protocol';
-import type { Work } from '../link/format';
-import { isFlow, isOverlay, type GraphKind } from '../link/graph-fields';
-import { checkedGraphs } from '../workers/client/checked-graphs';
-import { graphWorker, layoutWorker } from '../workers/client/graph-client';
-import { WorkerEnded } from '../workers/client/worker-handle';
-import { boxesOf, type Box } from './graph-boxes';
-import { isStale, useResults } from './results';
-import { useView } from './view';
-import { updateWork, useWork } from './work';
+import type { Graph, Graphs, Layout, Panel, Shape } from '../../graph/protocol';
+import type { Work } from '../../link/format';
+import { isFlow, isOverlay, type GraphKind } from '../../link/graph-fields';
+import { checkedGraphs } from '../../workers/client/checked-graphs';
+import { graphWorker, layoutWorker } from '../../workers/client/graph-client';
+import { WorkerEnded } from '../../workers/client/worker-handle';
+import { boxesOf, type Box } from './boxes';
+import { isStale, useResults } from '../results';
+import { useView } from '../view';
+import { updateWork, useWork, type WorkState } from '../work';
 
 export type Side = NonNullable<Work['graphSide']>;
 
@@ -23,6 +23,8 @@ export interface Drawing {
 
 export interface Scene extends Graphs {
   readonly kind: GraphKind;
+  /** That of the work that it was drawn for. */
+  readonly edition: number;
   readonly showsLines: boolean;
   readonly drawings: readonly Drawing[];
   /** Set in place of drawings: the size of a graph that is laid out only if the user asks. */
@@ -71,7 +73,11 @@ function effortOf({ edges }: Graph): number {
   return weights.reduce((a, b) => a + b, 0);
 }
 
-async function sceneOf(graphs: Graphs, kind: GraphKind, work: Work): Promise<Scene> {
+async function sceneOf(
+  graphs: Graphs,
+  kind: GraphKind,
+  { work, edition }: WorkState,
+): Promise<Scene> {
   const sides = (['before', 'after'] as const).flatMap((side) => {
     const graph = graphs[side];
     return graph ? [{ side, graph }] : [];
@@ -80,7 +86,7 @@ async function sceneOf(graphs: Graphs, kind: GraphKind, work: Work): Promise<Sce
     Math.max(0, ...sides.map(({ graph }) => count(graph)));
   const suitsLines = most(({ listing }) => listing.length) <= mostLinesShown(kind);
   const showsLines = work.graphDetail ? work.graphDetail === 'instructions' : suitsLines;
-  const scene = { ...graphs, kind, showsLines, drawings: [] };
+  const scene = { ...graphs, kind, edition, showsLines, drawings: [] };
 
   const size = {
     nodes: most(({ nodes }) => nodes.length),
@@ -120,7 +126,8 @@ export async function drawGraphs(): Promise<void> {
   }
   useGraph.setState({ isBusy: true });
 
-  const { work } = useWork.getState();
+  const state = useWork.getState();
+  const { work } = state;
   const { source, pipeline = '', flags = '', graph: kind = 'cfg' } = work;
   const compareWith = request.compare ? work.compare : undefined;
   const { step, rewrite } = request;
@@ -130,7 +137,7 @@ export async function drawGraphs(): Promise<void> {
     const answer = await graphWorker.begin((remote) => remote.graphs(moment, choice));
     if (job !== latestJob) return;
     const scene = answer
-      ? await sceneOf(checkedGraphs(answer), kind, work)
+      ? await sceneOf(checkedGraphs(answer), kind, state)
       : useGraph.getState().scene;
     if (job === latestJob) useGraph.setState({ isBusy: false, scene, error: undefined });
   } catch (error) {

@@ -2,7 +2,7 @@ import './presenting.css';
 import { X } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { monaco } from '../../editor/monaco';
-import { walkFlow } from '../../state/graph';
+import { walkFlow } from '../../state/graph/scene';
 import { walkLesson } from '../../state/lesson';
 import { setPresenting } from '../../state/presenting';
 import { walkRun } from '../../state/walk';

@@ -1,12 +1,12 @@
 /** The editor of the user's pass, kept in step with the stores in both directions. */
 import { IS_READ_ONLY } from '../../state/embedding';
-import { passProblem } from '../../state/pass-report';
+import { passProblem } from '../../state/my-pass/report';
 import { useResults } from '../../state/results';
-import { editPass, useUserPass } from '../../state/user-pass';
+import { editPass, useUserPass } from '../../state/my-pass/user-pass';
 import { useWork } from '../../state/work';
 import { USER_PASS_FILE } from '../../workers/sandbox/protocol';
-import { EDITOR_OPTIONS } from '../input-editor';
 import { monaco } from '../monaco';
+import { EDITOR_OPTIONS } from '../options';
 import { LANGUAGE } from './language-service';
 
 /** Gives a function that removes the editor again. */
@@ -20,7 +20,6 @@ export function mountPassEditor(container: HTMLElement): () => void {
     model,
     ariaLabel: 'My pass, in TypeScript. Press Control M to let Tab move the focus.',
     placeholder: 'Write a pass here, or open a sample pass.',
-    wordBasedSuggestions: 'off',
     // Somebody who is reading a stranger's code must see all of it.
     stopRenderingLineAfter: -1,
   });

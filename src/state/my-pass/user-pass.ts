@@ -1,10 +1,10 @@
 /** The user's own pass: its text is in the work, and it runs only with their consent. */
 import { create } from 'zustand';
-import { allowPass } from '../workers/client/pipeline-worker';
-import { useCursor } from './cursor';
-import { giveConsent, hasConsent, useConsent } from './pass-consent';
-import type { SamplePass } from './sample-passes';
-import { lessonPlaceOf, replaceWork, updateWork, useWork } from './work';
+import { allowPass } from '../../workers/client/pipeline-worker';
+import { useCursor } from '../cursor';
+import { giveConsent, hasConsent, useConsent } from './consent';
+import type { SamplePass } from '../sample-passes';
+import { lessonPlaceOf, replaceWork, updateWork, useWork } from '../work';
 
 interface UserPassState {
   /** The work's pass, if it may run. What depends on the pass's results should watch this. */

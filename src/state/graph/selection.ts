@@ -1,9 +1,9 @@
 /** The selected node. The work holds its name, for links; its id finds it on both sides. */
 import { create } from 'zustand';
-import type { GraphNode } from '../graph/protocol';
-import type { Scene } from './graph';
-import { showFunction } from './view';
-import { updateWork, useWork } from './work';
+import type { GraphNode } from '../../graph/protocol';
+import type { Scene } from './scene';
+import { showFunction } from '../view';
+import { updateWork, useWork } from '../work';
 
 /** What was clicked. A store has no name, and `%5` may be another block on the other side. */
 const usePicked = create<{ id?: number; name?: string }>(() => ({}));

@@ -1,0 +1,141 @@
+/** The intrinsics that compilers commonly emit, without `llvm.`, each in a sentence or two. */
+
+export const INTRINSIC_NOTES: Readonly<Record<string, string>> = {
+  abs:
+    'The magnitude of a signed integer. The least integer gives itself, or poison if the flag ' +
+    'is true.',
+  smax: 'The greater operand, read as signed.',
+  smin: 'The lesser operand, read as signed.',
+  umax: 'The greater operand, read as unsigned.',
+  umin: 'The lesser operand, read as unsigned.',
+  scmp: '-1, 0 or 1, as the first is less than, equal to or above the second, read as signed.',
+  ucmp: '-1, 0 or 1, as the first is less than, equal to or above the second, read as unsigned.',
+  ctpop: 'Counts the bits that are set.',
+  ctlz:
+    'Counts the zeros above the highest set bit. Zero gives the width, or poison if the flag is ' +
+    'true.',
+  cttz:
+    'Counts the zeros below the lowest set bit. Zero gives the width, or poison if the flag is ' +
+    'true.',
+  bswap: 'Reverses the order of the bytes.',
+  bitreverse: 'Reverses the order of the bits.',
+  fshl:
+    'Joins two integers, shifts left by the third modulo the width, and keeps the high half. ' +
+    'With one integer twice, it rotates.',
+  fshr:
+    'Joins two integers, shifts right by the third modulo the width, and keeps the low half. ' +
+    'With one integer twice, it rotates.',
+  'sadd.with.overflow': 'Gives the wrapped sum, and whether it overflowed as signed.',
+  'uadd.with.overflow': 'Gives the wrapped sum, and whether it overflowed as unsigned.',
+  'ssub.with.overflow': 'Gives the wrapped difference, and whether it overflowed as signed.',
+  'usub.with.overflow': 'Gives the wrapped difference, and whether it went below zero.',
+  'smul.with.overflow': 'Gives the wrapped product, and whether it overflowed as signed.',
+  'umul.with.overflow': 'Gives the wrapped product, and whether it overflowed as unsigned.',
+  'sadd.sat': 'Adds, and stops at the least or the greatest signed integer.',
+  'uadd.sat': 'Adds, and stops at the greatest unsigned integer.',
+  'ssub.sat': 'Subtracts, and stops at the least or the greatest signed integer.',
+  'usub.sat': 'Subtracts, and stops at zero.',
+  'sshl.sat': 'Shifts left, and stops at the least or the greatest signed integer.',
+  'ushl.sat': 'Shifts left, and stops at the greatest unsigned integer.',
+  'fptosi.sat':
+    'Like `fptosi`, but what does not fit gives the nearest limit, and a NaN gives zero.',
+  'fptoui.sat':
+    'Like `fptoui`, but what does not fit gives the nearest limit, and a NaN gives zero.',
+  fabs: 'Clears the sign bit of a float.',
+  copysign: 'The first float with the sign of the second.',
+  sqrt: 'The square root. A negative number gives a NaN, and `errno` is not set.',
+  fma: 'Multiplies the first two and adds the third, rounding only once.',
+  fmuladd: 'Multiplies the first two and adds the third. The target may round once or twice.',
+  minnum: 'The lesser float. It prefers a number to a quiet NaN.',
+  maxnum: 'The greater float. It prefers a number to a quiet NaN.',
+  minimum: 'The lesser float, or a NaN if either is one. Negative zero is below zero.',
+  maximum: 'The greater float, or a NaN if either is one. Zero is above negative zero.',
+  minimumnum: 'The lesser float. It prefers a number to any NaN.',
+  maximumnum: 'The greater float. It prefers a number to any NaN.',
+  floor: 'Rounds a float down to a whole number.',
+  ceil: 'Rounds a float up to a whole number.',
+  trunc: 'Rounds a float towards zero, to a whole number.',
+  round: 'Rounds a float to the nearest whole number. Halves go away from zero.',
+  roundeven: 'Rounds a float to the nearest whole number. Halves go to the even one.',
+  rint: "Rounds a float to the nearest whole number, as C's `rint` does by default.",
+  nearbyint: "Rounds a float to the nearest whole number, as C's `nearbyint` does by default.",
+  pow: 'Raises the first float to the power of the second.',
+  powi: 'Raises a float to an integer power, by multiplying in any order.',
+  exp: 'Raises e to this power.',
+  exp2: 'Raises 2 to this power.',
+  log: 'The natural logarithm.',
+  log2: 'The logarithm to base 2.',
+  log10: 'The logarithm to base 10.',
+  sin: 'The sine of an angle in radians.',
+  cos: 'The cosine of an angle in radians.',
+  tan: 'The tangent of an angle in radians.',
+  ldexp: 'Multiplies a float by 2 to the power of an integer.',
+  frexp: 'Splits a float into a fraction and a power of 2.',
+  canonicalize: "The same number in the target's usual encoding. A signalling NaN turns quiet.",
+  'is.fpclass':
+    'Whether a float is in one of the classes, such as NaN or zero, that the mask names.',
+  memcpy:
+    'Copies bytes from the second pointer to the first. The two areas must be the same or not ' +
+    'overlap. The flag makes it volatile.',
+  'memcpy.inline': 'Like `llvm.memcpy`, but never becomes a call of the C library.',
+  memmove:
+    'Copies bytes from the second pointer to the first. The two areas may overlap. The flag ' +
+    'makes it volatile.',
+  memset: 'Fills this many bytes with one value. The flag makes it volatile.',
+  'memset.inline': 'Like `llvm.memset`, but never becomes a call of the C library.',
+  'lifetime.start':
+    'Brings an `alloca` to life, uninitialized. Before this, its memory must not be used.',
+  'lifetime.end': 'Ends the life of an `alloca`, so that its stack space can serve another.',
+  'invariant.start': 'Promises that this memory does not change until `llvm.invariant.end`.',
+  'invariant.end': 'Ends the promise that `llvm.invariant.start` made.',
+  stacksave: 'Notes how far the stack has grown, for `llvm.stackrestore`.',
+  stackrestore: 'Frees every `alloca` made since the `llvm.stacksave` that gave this pointer.',
+  objectsize: 'How many bytes of its object lie past the pointer, as far as the compiler can tell.',
+  ptrmask:
+    'Clears the bits of an address that the mask lacks. It still points into the same object.',
+  prefetch: 'Hints that this memory is needed soon. It has no effect on the result.',
+  'threadlocal.address': "The address of this thread's copy of a thread-local variable.",
+  'masked.load': 'Loads the lanes whose mask bit is set. The others come from the last operand.',
+  'masked.store': "Stores the lanes whose mask bit is set, and does not touch the others' memory.",
+  'masked.gather': 'Loads each lane whose mask bit is set from a pointer of its own.',
+  'masked.scatter': 'Stores each lane whose mask bit is set through a pointer of its own.',
+  assume: 'Promises that the condition is true here. If it is not, that is undefined behaviour.',
+  expect: 'Gives its first operand, and hints that this usually equals the second.',
+  'expect.with.probability': 'Gives its first operand, and hints how often this equals the second.',
+  'is.constant': 'True if the compiler finds the operand to be a constant, and otherwise false.',
+  trap: "Ends the program at once, with the target's trap instruction.",
+  debugtrap: 'Stops in the debugger, from where the program can go on.',
+  ubsantrap: "Ends the program, with a number for the sanitizer's check that failed.",
+  sideeffect: 'Does nothing, but counts as an effect, so that an endless loop around it stays.',
+  donothing: 'Does nothing. It is one of the few intrinsics that `invoke` can call.',
+  'fake.use': 'Does nothing but keep a value alive up to here, for the debugger.',
+  'experimental.noalias.scope.decl':
+    'Marks where a `noalias` scope begins, such as that of an inlined call.',
+  'dbg.declare': 'Says where a variable of the source lives. It is now written `#dbg_declare`.',
+  'dbg.value':
+    'Says what a variable of the source holds from here on. It is now written `#dbg_value`.',
+  va_start: "Sets up a `va_list` to go through the function's further arguments.",
+  va_copy: 'Copies the second `va_list` to the first.',
+  va_end: 'Ends the use of a `va_list`.',
+  'eh.typeid.for': 'The number that a `landingpad` gives for exceptions of this type.',
+  returnaddress: 'Where this call returns to, or one that is this many calls further out.',
+  frameaddress: "The address of this call's stack frame, or of one this many calls further out.",
+  vscale: 'The factor in the length of every scalable vector.',
+  stepvector: 'The vector 0, 1, 2 and so on.',
+  'vector.reverse': 'Reverses the order of the lanes.',
+  'vector.reduce.add': 'The sum of all lanes.',
+  'vector.reduce.mul': 'The product of all lanes.',
+  'vector.reduce.and': 'The bits that are set in every lane.',
+  'vector.reduce.or': 'The bits that are set in any lane.',
+  'vector.reduce.xor': 'The bits that are set in an odd number of lanes.',
+  'vector.reduce.smax': 'The greatest lane, read as signed.',
+  'vector.reduce.smin': 'The least lane, read as signed.',
+  'vector.reduce.umax': 'The greatest lane, read as unsigned.',
+  'vector.reduce.umin': 'The least lane, read as unsigned.',
+  'vector.reduce.fadd':
+    'Adds all lanes to the first operand: in order, unless the call has `reassoc`.',
+  'vector.reduce.fmul':
+    'Multiplies the first operand by all lanes: in order, unless the call has `reassoc`.',
+  'vector.reduce.fmax': 'The greatest lane, as `llvm.maxnum` finds it.',
+  'vector.reduce.fmin': 'The least lane, as `llvm.minnum` finds it.',
+};
