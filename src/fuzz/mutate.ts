@@ -26,8 +26,8 @@ import { FLOAT_PREDICATES } from '../core/numeric/float-arithmetic';
 import { Random } from '../core/support/random';
 import { verifyFunction } from '../core/verify';
 import { sampleNumber } from '../interpreter/samples';
+import { isAliased } from '../reduce/ir/constraints';
 import { dropBody } from '../reduce/ir/globals';
-import { isAliased } from '../reduce/ir/limits';
 
 /** Changes an instruction, or says that it does not apply. The result is verified afterwards. */
 type Mutation = (inst: Instruction, random: Random) => boolean;

@@ -45,7 +45,6 @@ export function parseModule(
   upgradeGpuAnnotations(module);
   upgradeSections(module);
   if (!problem) return { module, diagnostics: [] };
-  const { severity, message, sourceOffset } = problem;
-  const diagnostics = [source.diagnostic(severity, message, sourceOffset)];
-  return severity === 'error' ? { diagnostics } : { module, diagnostics };
+  const { message, sourceOffset } = problem;
+  return { module, diagnostics: [source.diagnostic('warning', message, sourceOffset)] };
 }
