@@ -57,6 +57,15 @@ export function* eachPredecessor(block: BasicBlock): Generator<BasicBlock> {
   }
 }
 
+/** Stops at the first that fails, however many there are. */
+export function everyPredecessor(
+  block: BasicBlock,
+  test: (source: BasicBlock) => boolean,
+): boolean {
+  for (const source of eachPredecessor(block)) if (!test(source)) return false;
+  return true;
+}
+
 /** The successors of `block` that `other` has too, and whose phis tell the two apart. */
 export function contestedSuccessors(block: BasicBlock, other: BasicBlock): BasicBlock[] {
   const differs = (phi: Phi): boolean =>

@@ -85,6 +85,13 @@ export class DominanceTree<Node> {
     return offset >= 0 && offset < this.sizes[upper];
   }
 
+  /** @internal The first and last place, in preorder, of the nodes that it dominates. */
+  spanOf(node: Node): readonly [number, number] | undefined {
+    const number = this.numbers.get(node);
+    if (number === undefined) return undefined;
+    return [this.places[number], this.places[number] + this.sizes[number] - 1];
+  }
+
   strictlyDominates(a: Node, b: Node): boolean {
     return a !== b && this.dominates(a, b);
   }

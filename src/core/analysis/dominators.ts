@@ -25,6 +25,8 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
   private readonly grafts = new Map<BasicBlock, Graft>();
   /** The blocks that some graft names. */
   private readonly anchors = new Set<BasicBlock>();
+  /** The children of the blocks whose children have changed, as long as edges were only split. */
+  private newChildren: Map<BasicBlock, Set<BasicBlock>> | undefined = new Map();
   private isEdited = false;
   private rebuilt: DominatorTree | undefined;
 
@@ -75,6 +77,26 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
     return this.isEdited ? this.whole.preorder() : super.preorder();
   }
 
+  /** @internal A grafted block has none. */
+  override spanOf(block: BasicBlock): readonly [number, number] | undefined {
+    return this.grafts.has(block) ? undefined : super.spanOf(block);
+  }
+
+  /** @internal A place that lies in the span of each of the block's dominators. */
+  placeOf(block: BasicBlock): number | undefined {
+    let anchor = block;
+    for (let graft = this.grafts.get(anchor); graft; graft = this.grafts.get(anchor)) {
+      anchor = graft.dominator;
+    }
+    return super.spanOf(anchor)?.[0];
+  }
+
+  /** @internal Unlike `children`, this needs no new tree after edges were split. */
+  childrenInAnyOrder(block: BasicBlock): Iterable<BasicBlock> {
+    if (!this.newChildren) return this.children(block);
+    return this.newChildren.get(block) ?? super.children(block);
+  }
+
   private get whole(): DominatorTree {
     return (this.rebuilt ??= new DominatorTree(this.fn));
   }
@@ -86,6 +108,12 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
     this.graft(middle, { dominator: from, dominated: isOnlyWayIn ? to : undefined });
     const below = isOnlyWayIn && this.grafts.get(to);
     if (below) this.graft(to, { ...below, dominator: middle });
+
+    if (!this.newChildren) return;
+    const siblings = this.newChildren.get(from) ?? new Set(super.children(from));
+    if (isOnlyWayIn) siblings.delete(to);
+    this.newChildren.set(from, siblings.add(middle));
+    this.newChildren.set(middle, new Set(isOnlyWayIn ? [to] : []));
   }
 
   /**
@@ -95,6 +123,7 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
   noteMovedLeaf(block: BasicBlock, source: BasicBlock): boolean {
     if (this.anchors.has(block) || this.grafts.has(block)) return false;
     this.graft(block, { dominator: source });
+    this.noteHarmlessEdit();
     return true;
   }
 
@@ -102,13 +131,15 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
   noteHarmlessEdit(): void {
     this.isEdited = true;
     this.rebuilt = undefined;
+    this.newChildren = undefined;
   }
 
   private graft(block: BasicBlock, graft: Graft): void {
     this.grafts.set(block, graft);
     this.anchors.add(graft.dominator);
     if (graft.dominated) this.anchors.add(graft.dominated);
-    this.noteHarmlessEdit();
+    this.isEdited = true;
+    this.rebuilt = undefined;
   }
 
   /** Whether every path to `block` takes the one edge from `from` to `to`. */

@@ -6,6 +6,7 @@ import { isConstant, type Value } from '../ir/values';
 import { translateAddress } from './address-translation';
 import { AliasAnalysis, isLocalObject, locationOf, underlyingObject } from './alias';
 import type { MemoryLocation } from './alias';
+import { eachPredecessor } from './block-shape';
 import { dominatorTree } from './dominators';
 
 /** Where a search gives up. These are LLVM's limits, so that the same loads are found. */
@@ -118,6 +119,19 @@ export function dependenceInBlock(load: Load): Dependence | undefined {
   return scan(load, load.pointer, load.block, load.previous);
 }
 
+/** Giving up at once spares each load below a large switch a visit to all its cases. */
+function hasTooManySources(block: BasicBlock): boolean {
+  let use = block.firstUse;
+  for (let count = 0; use && count < MOST_BLOCKS; count++) use = use.next;
+  if (!use) return false;
+  const tree = dominatorTree(block.fn);
+  const sources = new Set<BasicBlock>();
+  for (const source of eachPredecessor(block)) {
+    if (tree.isReachable(source) && sources.add(source).size > MOST_BLOCKS) return true;
+  }
+  return false;
+}
+
 /** For a load with none in its own block. Every path to it passes one of the blocks given. */
 export function dependencesAbove(load: Load): Dependence[] | undefined {
   const tree = dominatorTree(load.fn);
@@ -139,12 +153,14 @@ export function dependencesAbove(load: Load): Dependence[] | undefined {
     return true;
   };
 
+  if (hasTooManySources(load.block)) return undefined;
   goAbove(load.block, load.pointer);
   for (let block = pending.pop(); block; block = pending.pop()) {
     if (addresses.size > MOST_BLOCKS) return undefined;
     const address = addresses.get(block);
     const dependence = address && scan(load, address, block, block.last);
     if (dependence) found.push(dependence);
+    else if (address && hasTooManySources(block)) return undefined;
     else if (!address || !goAbove(block, address)) found.push({ block, address });
   }
   return found;

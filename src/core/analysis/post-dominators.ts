@@ -3,6 +3,7 @@ import type { BasicBlock } from '../ir/block';
 import type { IRFunction } from '../ir/function';
 import { cachedAnalysis } from './cached';
 import { DominanceTree } from './dominance';
+import { Frontiers } from './frontiers';
 import { depthFirstSearch } from './graph-order';
 
 /** The root of the tree: the one place that all of a function's ways out lead to. */
@@ -57,23 +58,10 @@ export const postDominatorTree = cachedAnalysis(
   (fn) => new PostDominatorTree(findEnds(fn)),
 );
 
-/** For each block, the blocks whose branches decide whether it runs. */
-export function controlDependences(fn: IRFunction): Map<PostNode, BasicBlock[]> {
-  const tree = postDominatorTree(fn);
-  const deciders = new Map<PostNode, BasicBlock[]>();
-  for (const block of fn.blocks) {
-    // Whichever way the branch goes, its immediate post-dominator runs.
-    // What lies before that may not.
-    const meeting = tree.parent(block);
-    for (const successor of block.successors) {
-      let node: PostNode | undefined = successor;
-      for (; node && node !== meeting; node = tree.parent(node)) {
-        const known = deciders.get(node) ?? [];
-        if (known.at(-1) === block) break;
-        known.push(block);
-        deciders.set(node, known);
-      }
-    }
-  }
-  return deciders;
+/**
+ * The blocks whose branches decide whether a block runs are its frontier among the post-dominators:
+ * one way from them is sure to come to it, and another is not.
+ */
+export function controlDependences(fn: IRFunction): Frontiers<PostNode> {
+  return new Frontiers(postDominatorTree(fn), (node) => (node === EXIT ? [] : node.predecessors));
 }

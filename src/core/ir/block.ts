@@ -3,6 +3,7 @@ import type { BlockAddress } from './constants';
 import type { DebugRecord } from './debug-record';
 import type { IRFunction } from './function';
 import { NONE, type Instruction, type Phi } from './instruction';
+import type { RecordRun } from './record-run';
 import { LABEL } from './types';
 import { ValueBase } from './use';
 import { writable } from './writable';
@@ -17,8 +18,10 @@ export class BasicBlock extends ValueBase {
   readonly last: Instruction | undefined = undefined;
   /** Whether each instruction's `order` is up to date. */
   readonly isNumbered: boolean = false;
-  /** Debug records left behind by an erased terminator, until a new one takes them up. */
-  readonly trailingRecords: readonly DebugRecord[] = NONE;
+  /** @internal */
+  readonly trailingRun: RecordRun | undefined = undefined;
+  /** @internal One of the phis at its top, from where the search for the end of them goes on. */
+  readonly latePhi: Instruction | undefined = undefined;
   /** The `blockaddress` constant that names it, while there is one. */
   readonly address: BlockAddress | undefined = undefined;
   readonly sourceOffset: number = -1;
@@ -51,8 +54,8 @@ export class BasicBlock extends ValueBase {
   }
 
   get firstNonPhi(): Instruction {
-    let inst = this.first;
-    while (inst?.opcode === 'phi') inst = inst.next;
+    let inst = this.latePhi ?? this.first;
+    for (; inst?.opcode === 'phi'; inst = inst.next) writable(this as BasicBlock).latePhi = inst;
     return present(inst, 'the terminator of a block');
   }
 
@@ -64,6 +67,11 @@ export class BasicBlock extends ValueBase {
 
   get terminator(): Instruction {
     return present(this.last, 'the terminator of a block');
+  }
+
+  /** Debug records left behind by an erased terminator, until a new one takes them up. */
+  get trailingRecords(): readonly DebugRecord[] {
+    return this.trailingRun?.records ?? NONE;
   }
 
   get isPad(): boolean {

@@ -8,8 +8,7 @@ import { BasicBlock } from './block';
 import { withOperands } from './constant-expression';
 import { blockAddress, isComposite, unfoldedExpression, type Constant } from './constants';
 import { DebugRecord } from './debug-record';
-import { placeRecords } from './edit/debug-records';
-import { addGlobal, insert, insertBlock } from './edit';
+import { addDebugRecords, addGlobal, insert, insertBlock } from './edit';
 import { IRFunction } from './function';
 import { GlobalAlias, GlobalVariable, type GlobalValue } from './globals';
 import { newInstruction, NONE, type Instruction } from './instruction';
@@ -130,7 +129,7 @@ class Cloner {
     if (inst.keys !== NONE) fields.keys = inst.keys.map(this.value);
     if (this.omissions.debugInfo) return;
     fields.debugLocation = inst.debugLocation && this.node(inst.debugLocation);
-    if (inst.debugRecords.length > 0) placeRecords(copy, inst.debugRecords.map(this.record));
+    if (inst.recordRun) addDebugRecords(copy, inst.debugRecords.map(this.record));
   }
 
   private use(user: User, { index, value, stamp }: Use): Use {

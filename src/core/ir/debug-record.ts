@@ -1,5 +1,6 @@
 import type { Instruction } from './instruction';
 import { ValueAsMetadata, type MDNode, type Metadata } from './metadata';
+import type { RecordRun } from './record-run';
 import { newId } from './use';
 import type { Value } from './values';
 import { writable } from './writable';
@@ -27,8 +28,12 @@ export interface DebugRecordContents {
  */
 export class DebugRecord {
   readonly id: number = newId();
-  /** The instruction below it. */
-  readonly owner: Instruction | undefined = undefined;
+  /** @internal */
+  readonly run: RecordRun | undefined = undefined;
+  /** @internal */
+  readonly previous: DebugRecord | undefined = undefined;
+  /** @internal */
+  readonly next: DebugRecord | undefined = undefined;
   readonly sourceOffset: number = -1;
   readonly variable: MDNode;
   readonly expression: MDNode | undefined;
@@ -54,6 +59,11 @@ export class DebugRecord {
     this.assignId = assignment?.id;
     this.address = assignment && mention(assignment.address);
     this.addressExpression = assignment?.addressExpression;
+  }
+
+  /** The instruction below it. */
+  get owner(): Instruction | undefined {
+    return this.run?.owner;
   }
 
   get values(): Value[] {

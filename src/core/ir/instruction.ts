@@ -23,6 +23,7 @@ import {
   type Ordering,
 } from './opcodes';
 import type { Predicate } from './predicates';
+import type { RecordRun } from './record-run';
 import type { FunctionType, Type } from './types';
 import { Use, ValueBase } from './use';
 import type { Value } from './values';
@@ -73,8 +74,8 @@ class InstructionBase extends ValueBase {
   readonly order: number = 0;
   readonly debugLocation: MDNode | undefined = undefined;
   readonly attachments: readonly Attachment[] = NONE;
-  /** The `#dbg_` lines just above this instruction. */
-  readonly debugRecords: readonly DebugRecord[] = NONE;
+  /** @internal */
+  readonly recordRun: RecordRun | undefined = undefined;
   /** Where the instruction starts in the text it was read from, or -1. */
   readonly sourceOffset: number = -1;
   /** A phi's incoming blocks or a switch's case values. Neither counts as an operand. */
@@ -100,6 +101,11 @@ class InstructionBase extends ValueBase {
 
   get fn(): IRFunction {
     return this.block.fn;
+  }
+
+  /** The `#dbg_` lines just above this instruction. */
+  get debugRecords(): readonly DebugRecord[] {
+    return this.recordRun?.records ?? NONE;
   }
 
   get operandCount(): number {

@@ -3,7 +3,8 @@
  * the table's names share, so `%x` and `%y` may become `%x1` and `%y2`.
  */
 export class SymbolTable<T> {
-  private readonly values = new Map<string, T>();
+  /** A released name keeps its entry: a large `Map` is slow to add and delete one key many times. */
+  private readonly values = new Map<string, T | undefined>();
   /** The last number handed out. A copy of the function must carry it over. */
   lastSuffix = 0;
 
@@ -14,19 +15,19 @@ export class SymbolTable<T> {
   }
 
   names(): Iterable<string> {
-    return this.values.keys();
+    return [...this.values.keys()].filter((name) => this.get(name));
   }
 
   /** Enters the value, and returns the name it got. */
   claim(wanted: string, value: T): string {
     if (wanted === '') return wanted;
     let name = wanted;
-    while (this.values.has(name)) name = `${wanted}${this.separator}${++this.lastSuffix}`;
+    while (this.values.get(name)) name = `${wanted}${this.separator}${++this.lastSuffix}`;
     this.values.set(name, value);
     return name;
   }
 
   release(name: string): void {
-    this.values.delete(name);
+    this.values.set(name, undefined);
   }
 }

@@ -40,7 +40,7 @@ export function liveInstructions(fn: IRFunction): Set<Instruction> {
   const needBlock = (block: BasicBlock): void => {
     if (needed.has(block)) return;
     needed.add(block);
-    for (const decider of deciders.get(block) ?? []) live.add(decider.terminator);
+    for (const decider of deciders.take(block)) if (decider !== EXIT) live.add(decider.terminator);
   };
 
   // A set's iteration takes in what is added to it on the way.

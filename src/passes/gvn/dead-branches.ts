@@ -1,4 +1,5 @@
 /** A branch on a constant stays, but what lies on its other side no longer counts. */
+import { everyPredecessor } from '../../core/analysis/block-shape';
 import { dominatorTree } from '../../core/analysis/dominators';
 import type { BasicBlock } from '../../core/ir/block';
 import { poison } from '../../core/ir/constants';
@@ -23,10 +24,10 @@ export function ignoreEdge(from: BasicBlock, to: BasicBlock, state: State): void
     const region = new Set([root]);
     for (const block of region) {
       deadBlocks.add(block);
-      for (const child of tree.children(block)) region.add(child);
+      for (const child of tree.childrenInAnyOrder(block)) region.add(child);
     }
     for (const next of [...region].flatMap((block) => block.successors)) {
-      if (next.predecessors.every((source) => deadBlocks.has(source))) roots.push(next);
+      if (everyPredecessor(next, (source) => deadBlocks.has(source))) roots.push(next);
       else frontier.add(next);
     }
   }

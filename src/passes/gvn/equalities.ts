@@ -74,8 +74,8 @@ function betterLast([a, b]: Equality, { table }: State): Equality {
   return difference < 0 ? [b, a] : [a, b];
 }
 
-function blocksAfter(place: Place): readonly BasicBlock[] {
-  if (!('from' in place)) return dominatorTree(place.fn).children(place.block);
+function blocksAfter(place: Place): Iterable<BasicBlock> {
+  if (!('from' in place)) return dominatorTree(place.fn).childrenInAnyOrder(place.block);
   return place.to.singlePredecessor ? [place.to] : [];
 }
 

@@ -20,11 +20,14 @@ import { indexType, isScalable } from '../../core/ir/type-layout';
 import { isConstant, type Value } from '../../core/ir/values';
 import { checkedOperation } from '../../core/numeric/integer-intrinsics';
 import { commonAttributes } from '../../core/transform/merge-attributes';
+import { LeaderIndex } from './leader-index';
 
 /** Operands nearly always have their numbers already. Where not, they are followed this far. */
 const DEEPEST = 32;
 /** A call that reads memory is compared with this many earlier ones. */
 const MOST_CALLS = 8;
+/** Up to this many leaders of one number, trying each is quicker than an index. */
+const FEW_LEADERS = 32;
 
 /** A value that stands for its number in the blocks that `block` dominates. */
 interface Leader {
@@ -51,6 +54,7 @@ export class ValueTable {
   private readonly numbersOfExpressions = new Map<Expression, number>();
   /** By number. */
   private readonly entries: Entry[] = [];
+  private readonly indexes = new Map<number, LeaderIndex<Leader>>();
   private readonly readingCalls = new Map<Expression, CallLike[]>();
 
   numberOf(value: Value, depth = 0): number {
@@ -86,7 +90,7 @@ export class ValueTable {
   /** A value with this number that is available in the block: a constant if there is one. */
   leaderIn(block: BasicBlock, number: number): Value | undefined {
     let first: Value | undefined;
-    for (const leader of this.entries[number].leaders ?? NONE) {
+    for (const leader of this.candidatesFor(block, number)) {
       if (isErased(leader) || !dominatorTree(block.fn).dominates(leader.block, block)) continue;
       if (isConstant(leader.value)) return leader.value;
       first ??= leader.value;
@@ -96,12 +100,12 @@ export class ValueTable {
 
   /** The number of the same computation, were it done just before the edge is taken. */
   translate(number: number, edge: Edge, done = new Map<number, number>()): number {
-    const { phi, expression } = this.entries[number];
+    const { phi, expression, leaders } = this.entries[number];
     if (phi?.parent === edge.to) return this.numberOf(phi.valueFrom(edge.from));
     const known = done.get(number);
     if (phi || !expression || known !== undefined || done.size > DEEPEST) return known ?? number;
     // What is also computed in another block does not depend on the phis of this one.
-    if (this.leadersOf(number).some(({ block }) => block !== edge.to)) return number;
+    if (leaders?.some((leader) => leader.block !== edge.to && !isErased(leader))) return number;
     done.set(number, number);
     const operands = expression.operands.map((operand) => this.translate(operand, edge, done));
     const moved = this.pool.unique({ ...expression, operands });
@@ -114,8 +118,16 @@ export class ValueTable {
     return this.entries.push({ expression, phi: undefined, leaders: undefined }) - 1;
   }
 
-  private leadersOf(number: number): Leader[] {
-    return this.entries[number].leaders?.filter((leader) => !isErased(leader)) ?? [];
+  private candidatesFor(block: BasicBlock, number: number): readonly Leader[] {
+    const leaders = this.entries[number].leaders ?? NONE;
+    if (leaders.length <= FEW_LEADERS) return leaders;
+    const tree = dominatorTree(block.fn);
+    let index = this.indexes.get(number);
+    if (index?.tree !== tree) {
+      index = new LeaderIndex(tree, leaders);
+      this.indexes.set(number, index);
+    }
+    return index.candidatesFor(block);
   }
 
   /** Nothing for an instruction that is equal only to itself. */
@@ -155,8 +167,11 @@ export class ValueTable {
     const expression = this.expressionFor(call, depth);
     if (mayReadMemory(call)) return this.numberOfReadingCall(call, this.pool.unique(expression));
     const number = this.numberOfExpression(expression);
-    const isAlike = this.leadersOf(number).every(({ value }) => !isUnlikeCall(value, call));
-    return isAlike ? number : undefined;
+    // Each leader was found to be like those before it, so the first stands for all.
+    const first = this.entries[number].leaders?.find(
+      (leader) => is(leader.value, 'call') && !isErased(leader),
+    );
+    return isUnlikeCall(first?.value, call) ? undefined : number;
   }
 
   private numberOfReadingCall(call: CallLike, key: Expression): number | undefined {

@@ -13,7 +13,7 @@ export function describeNewPhis(oldHeader: BasicBlock, phis: readonly Phi[]): vo
     const record = old && debugUsers(old).find(({ owner }) => owner?.block === oldHeader);
     if (!record || phi.block.isPad) continue;
     const copy = renamedRecord(record, (value) => (value === old ? phi : value));
-    addDebugRecords(phi.block.firstNonPhi, [copy], 0);
+    addDebugRecords(phi.block.firstNonPhi, [copy], 'first');
   }
 }
 

@@ -12,6 +12,7 @@ import {
 } from '../../core/ir/constants';
 import { clearFlags, move, setFlags, setName, setOperand, takeName } from '../../core/ir/edit';
 import { Flag, NO_WRAP } from '../../core/ir/flags';
+import type { IRFunction } from '../../core/ir/function';
 import { is, isBinary, type BinaryInstruction, type Instruction } from '../../core/ir/instruction';
 import { binaryOperation, plainOperation } from '../../core/ir/operation';
 import { scalarWidth } from '../../core/ir/types';
@@ -148,12 +149,7 @@ function negateTerm(value: Value, place: Instruction, { again }: State): Value {
     const folded = foldOperation(negation, fn.module.layout);
     if (folded) return folded;
   }
-  const negatesIt = (user: Instruction): boolean => {
-    if (user.parent?.fn !== fn || negatedValue(user) !== value) return false;
-    // A zero with a poison lane does not negate that lane.
-    return user.operand(0).kind !== 'aggregate';
-  };
-  const existing = value.users.filter(isInstruction).find(negatesIt);
+  const existing = negationIn(fn, value);
   const home = existing && placeAfterDefinition(value, place);
   if (!existing || !home) {
     const negation = new Builder(place).add(createNegation(value, place), `${value.name}.neg`);
@@ -165,6 +161,16 @@ function negateTerm(value: Value, place: Instruction, { again }: State): Value {
   setFlags(existing, existing.flags & place.flags & ~NO_WRAP);
   again.add(existing);
   return existing;
+}
+
+function negationIn(fn: IRFunction, value: Value): Instruction | undefined {
+  for (let use = value.firstUse; use; use = use.next) {
+    const { user } = use;
+    if (!isInstruction(user) || user.parent?.fn !== fn) continue;
+    // A zero with a poison lane does not negate that lane.
+    if (negatedValue(user) === value && user.operand(0).kind !== 'aggregate') return user;
+  }
+  return undefined;
 }
 
 function placeAfterDefinition(value: Value, { fn }: Instruction): Instruction | undefined {

@@ -52,7 +52,8 @@ function dropEdges(
     return dropCases(terminator, taken);
   }
   const [target] = taken;
-  for (const to of successors.filter((_, at) => at !== successors.indexOf(target))) {
+  const kept = successors.indexOf(target);
+  for (const to of successors.filter((_, at) => at !== kept)) {
     removePredecessor(to, block);
   }
   replaceTerminator(block, target ? createJump(target) : createUnreachable());

@@ -61,7 +61,7 @@ export class Assignments {
       const expression = expressionFor(this.fn.module, marker, piece);
       if (!expression) continue;
       const record = this.recordLike(marker, piece.slot, piece.slot, { expression });
-      addDebugRecords(present(piece.slot.next, 'what follows an alloca'), [record], 0);
+      addDebugRecords(present(piece.slot.next, 'what follows an alloca'), [record], 'first');
     }
   }
 
@@ -83,7 +83,7 @@ export class Assignments {
       const location = stored ?? (isStale ? poison(values[0].type) : marker.contents.location);
       const address = write.operand(is(write, 'store') ? 1 : 0);
       const record = this.recordLike(marker, write, address, { expression, location });
-      addDebugRecords(owner, [record], owner.debugRecords.indexOf(marker));
+      addDebugRecords(owner, [record], marker);
     }
   }
 

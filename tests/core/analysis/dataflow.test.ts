@@ -13,7 +13,7 @@ import {
 import { placePhis } from '../../../src/core/analysis/dataflow/phi-placement';
 import { variablesOf } from '../../../src/core/analysis/dataflow/variables';
 import { dominatorTree } from '../../../src/core/analysis/dominators';
-import { iteratedFrontier } from '../../../src/core/analysis/frontiers';
+import { Frontiers } from '../../../src/core/analysis/frontiers';
 import { reversePostorder } from '../../../src/core/analysis/graph-order';
 import type { BasicBlock } from '../../../src/core/ir/block';
 import { integerValue } from '../../../src/core/ir/constants';
@@ -182,7 +182,9 @@ describe('on random programs', () => {
       const fn = build(program);
       for (const variable of variablesOf(fn).slots) {
         const { stores, steps } = placePhis(variable);
-        const expected = iteratedFrontier(dominatorTree(fn), (b) => b.successors, stores);
+        const expected = [
+          ...new Frontiers(dominatorTree(fn), (b) => b.successors).iterated(stores),
+        ];
         expect(names(steps.flatMap(({ placed }) => placed))).toEqual(names(expected));
       }
     });

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { DominanceTree } from '../../../src/core/analysis/dominance';
-import { iteratedFrontier } from '../../../src/core/analysis/frontiers';
+import { Frontiers } from '../../../src/core/analysis/frontiers';
 
 const NODES = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 const someNodes = fc.array(fc.constantFrom(...NODES), { minLength: 1, maxLength: 3 });
 const graphs = fc.array(someNodes, { minLength: NODES.length, maxLength: NODES.length });
 
-test('the iterated frontier agrees with its definition', () => {
+test('frontiers, plain and iterated, agree with their definition', () => {
   const property = fc.property(graphs, someNodes, (edges, definitions) => {
     const successors = (node: number) => edges[node];
     const predecessors = (node: number) => NODES.filter((from) => edges[from].includes(node));
@@ -24,7 +24,11 @@ test('the iterated frontier agrees with its definition', () => {
         sources.add(node);
       }
     }
-    expect(new Set(iteratedFrontier(tree, successors, definitions))).toEqual(expected);
+    const frontiers = new Frontiers(tree, successors);
+    const own = NODES.filter((node) => isInFrontier(definitions[0], node));
+    expect(frontiers.take(definitions[0]).toSorted((a, b) => a - b)).toEqual(own);
+    expect(frontiers.take(definitions[0])).toEqual([]);
+    expect(frontiers.iterated(definitions)).toEqual(expected);
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -1,47 +1,51 @@
 /** Placing and erasing debug records. */
+import type { BasicBlock } from '../block';
 import type { DebugRecord } from '../debug-record';
 import { NONE, type Instruction } from '../instruction';
 import { reportEdit } from '../observer';
+import { RecordRun } from '../record-run';
 import { writable } from '../writable';
 
-export function placeRecords(inst: Instruction, records: readonly DebugRecord[]): void {
-  writable(inst).debugRecords = records;
-  for (const record of records) writable(record).owner = inst;
+/** Makes it the run above an instruction, or the one that trails at the end of a block. */
+export function setRun(place: Instruction | BasicBlock, run: RecordRun | undefined): void {
+  if (place.kind === 'block') writable(place).trailingRun = run;
+  else writable(place).recordRun = run;
+  if (run) run.owner = place.kind === 'block' ? undefined : place;
 }
 
 /** Puts records above the instruction, by default below those that are there. */
 export function addDebugRecords(
   inst: Instruction,
   records: readonly DebugRecord[],
-  index = inst.debugRecords.length,
+  before?: DebugRecord | 'first',
 ): void {
   if (records.length === 0) return;
-  const old = inst.debugRecords;
-  placeRecords(
-    inst,
-    old.length === 0 ? records.slice() : old.slice(0, index).concat(records, old.slice(index)),
-  );
+  const run = inst.recordRun ?? new RecordRun();
+  const next = before === 'first' ? run.first : before;
+  for (const record of records) run.add(record, next);
+  setRun(inst, run);
   reportEdit('changed', inst);
 }
 
 /** Takes away the records above the instruction, for the caller to put elsewhere. */
 export function takeDebugRecords(inst: Instruction): readonly DebugRecord[] {
-  const records = inst.debugRecords;
-  if (records.length === 0) return records;
-  for (const record of records) writable(record).owner = undefined;
-  placeRecords(inst, NONE);
+  const { recordRun, debugRecords } = inst;
+  if (!recordRun) return NONE;
+  for (const record of debugRecords) recordRun.remove(record);
+  setRun(inst, undefined);
   reportEdit('changed', inst);
-  return records;
+  return debugRecords;
 }
 
 /** Erases a record, and puts `replacements` where it was. */
 export function eraseDebugRecord(record: DebugRecord, ...replacements: DebugRecord[]): void {
-  const { owner } = record;
+  const { run, owner } = record;
   record.release();
-  writable(record).owner = undefined;
+  if (!run) return;
+  for (const replacement of replacements) run.add(replacement, record);
+  run.remove(record);
   if (!owner) return;
-  const index = owner.debugRecords.indexOf(record);
-  placeRecords(owner, owner.debugRecords.toSpliced(index, 1, ...replacements));
+  if (run.size === 0) setRun(owner, undefined);
   reportEdit('changed', owner);
 }
 

@@ -4,9 +4,10 @@ import { ORDER_STEP, type BasicBlock } from '../block';
 import { poison } from '../constants';
 import { NONE, type Instruction } from '../instruction';
 import { reportEdit } from '../observer';
+import { joinRuns } from '../record-run';
 import { unlinkUse } from '../use';
 import { writable } from '../writable';
-import { addDebugRecords, placeRecords, takeDebugRecords } from './debug-records';
+import { addDebugRecords, setRun, takeDebugRecords } from './debug-records';
 import { enterName, releaseName } from './names';
 
 /**
@@ -82,15 +83,17 @@ function link(inst: Instruction, position: Position): void {
   if (high - low < 2) writable(block).isNumbered = false;
   writable(inst).order = Math.floor((low + high) / 2);
 
-  const waiting = next ? next.debugRecords : block.trailingRecords;
-  if (waiting.length === 0 || isAbove || inst.opcode === 'phi') return;
-  placeRecords(inst, [...waiting, ...inst.debugRecords]);
-  if (next) placeRecords(next, NONE);
-  else writable(block).trailingRecords = NONE;
+  if (inst.opcode === 'phi') return;
+  if (next?.opcode === 'phi') writable(block).latePhi = undefined;
+  const waiting = next ? next.recordRun : block.trailingRun;
+  if (!waiting || isAbove) return;
+  setRun(next ?? block, undefined);
+  setRun(inst, joinRuns(waiting, inst.recordRun));
 }
 
 function unlink(inst: Instruction): void {
-  const { block, previous, next, debugRecords } = inst;
+  const { block, previous, next, recordRun } = inst;
+  if (block.latePhi === inst) writable(block).latePhi = previous;
   if (previous) writable(previous).next = next;
   else writable(block).first = next;
   if (next) writable(next).previous = previous;
@@ -99,8 +102,7 @@ function unlink(inst: Instruction): void {
   writable(inst).previous = undefined;
   writable(inst).next = undefined;
 
-  if (debugRecords.length === 0) return;
-  placeRecords(inst, NONE);
-  if (next) placeRecords(next, [...debugRecords, ...next.debugRecords]);
-  else writable(block).trailingRecords = [...debugRecords, ...block.trailingRecords];
+  if (!recordRun) return;
+  setRun(inst, undefined);
+  setRun(next ?? block, joinRuns(recordRun, next ? next.recordRun : block.trailingRun));
 }

@@ -47,7 +47,7 @@ export function describeValueAt(declared: DebugRecord, inst: Store | Load | Phi)
   const first = inst.opcode === 'phi' ? inst.block.firstNonPhi : undefined;
   const isPad = first && /^(landingpad|catchpad|cleanuppad|catchswitch)$/.test(first.opcode);
   const below = first && !isPad ? first : (first ?? inst).next;
-  if (below) addDebugRecords(below, recordOf(inst), 0);
+  if (below) addDebugRecords(below, recordOf(inst), 'first');
 }
 
 /** Whether a value of this type is all of the variable, or all of the record's piece of it. */

@@ -1,6 +1,4 @@
 /** The general case, in the two steps of Cytron and others (1991): place phis, then rename. */
-import { dominatorTree } from '../../../core/analysis/dominators';
-import { iteratedFrontier } from '../../../core/analysis/frontiers';
 import type { BasicBlock } from '../../../core/ir/block';
 import { poison, undef } from '../../../core/ir/constants';
 import { createPhi } from '../../../core/ir/create';
@@ -19,17 +17,28 @@ import type { Walk } from './walk';
  * The blocks where different stores meet, and from where a load may still see the result. They are
  * in the order that the text first mentions them, which is how LLVM numbers the phis.
  */
-export function blocksNeedingPhis(alloca: Alloca): BasicBlock[] {
+export function blocksNeedingPhis(alloca: Alloca, walk: Walk): BasicBlock[] {
   const loads = loadsOf(alloca);
   const { above, last } = storesWithinBlocks([...loads, ...storesOf(alloca)]);
-  const liveOnEntry = new Set(loads.filter((load) => !above.has(load)).map(({ block }) => block));
-  if (liveOnEntry.size === 0) return [];
-  for (const block of liveOnEntry) {
-    for (const from of block.predecessors) if (!last.has(from)) liveOnEntry.add(from);
+  const joins = walk.frontiers.iterated(last.keys());
+  if (joins.size === 0) return [];
+  const lastDefining = walk.lastOnPath(
+    new Map([...joins, ...last.keys()].map((block) => [block, block])),
+  );
+
+  // Following each load back to its phi, and that to the phis before it, skips the blocks between.
+  const needed = new Set<BasicBlock>();
+  const needAtEnd = (block: BasicBlock | undefined): void => {
+    const defining = lastDefining(block);
+    if (defining && !last.has(defining)) needed.add(defining);
+  };
+  for (const load of loads) {
+    if (above.has(load)) continue;
+    if (joins.has(load.block)) needed.add(load.block);
+    else needAtEnd(walk.parents.get(load.block));
   }
-  return iteratedFrontier(dominatorTree(alloca.fn), (block) => block.successors, last.keys())
-    .filter((block) => liveOnEntry.has(block))
-    .sort((a, b) => a.id - b.id);
+  for (const block of needed) for (const source of block.predecessors) needAtEnd(source);
+  return [...needed].sort((a, b) => a.id - b.id);
 }
 
 /** The phis are unused, and all their values are poison, until {@link rename} fills them in. */

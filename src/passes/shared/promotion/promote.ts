@@ -44,7 +44,7 @@ function promoteWithoutPhis(alloca: Alloca, cx: PassContext<unknown>): boolean {
 }
 
 function addEmptyPhis(alloca: Alloca, walk: Walk, cx: PassContext<unknown>): Phi[] {
-  const blocks = blocksNeedingPhis(alloca);
+  const blocks = blocksNeedingPhis(alloca, walk);
   if (blocks.length === 0) return [];
   return cx.rewrite(
     why`${alloca} needs a phi in ${blocks}, where paths with different stores meet before a load`,

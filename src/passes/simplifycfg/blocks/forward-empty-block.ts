@@ -118,7 +118,7 @@ function bypass(block: BasicBlock, next: BasicBlock): void {
   }
   passOnLoopHints(block);
   const records = isOnlyWayIn ? takeDebugRecords(block.terminator) : [];
-  addDebugRecords(next.firstNonPhi, records, 0);
+  addDebugRecords(next.firstNonPhi, records, 'first');
   erase(block.terminator);
   if (isOnlyWayIn) moveWithRecords(block.phis, { above: next.firstNonPhi });
   replaceAllUses(block, next);

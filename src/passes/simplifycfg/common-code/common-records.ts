@@ -6,8 +6,9 @@ import { operandKey } from '../../../core/ir/metadata';
 
 /** Those above the instructions of `row` that all of them have, each with its twins. */
 export function commonRecords(row: readonly Instruction[]): DebugRecord[] {
-  return row[0].debugRecords.flatMap((record, index) => {
-    const twins = row.map((inst) => inst.debugRecords.at(index));
+  const runs = row.map((inst) => inst.debugRecords);
+  return runs[0].flatMap((record, index) => {
+    const twins = runs.map((run) => run.at(index));
     return twins.every((twin): twin is DebugRecord => !!twin && sayTheSame(record, twin))
       ? twins
       : [];
