@@ -42,6 +42,11 @@ export function usesPipeline(condition: Condition): boolean {
   return ['changes', 'rewrites', 'fails', 'miscompiles'].includes(condition.kind);
 }
 
+/** Whether it only looks through the candidate's own text. */
+export function isSearch(condition: Condition): boolean {
+  return 'side' in condition && condition.side === 'input';
+}
+
 export interface DeltaSettings {
   /** The pipeline of the `ir-passes` delta. */
   readonly irPasses?: string;

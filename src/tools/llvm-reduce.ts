@@ -1,20 +1,14 @@
 import { extensionOf } from '../core/support/looks-like-mir';
 import { counted } from '../core/support/words';
 import { irDeltas } from '../reduce/ir';
-import {
-  lineCount,
-  type Fault,
-  type Opening,
-  type Plan,
-  type Snapshot,
-  type Tester,
-} from '../reduce/protocol';
+import { lineCount, type Fault, type Opening, type Plan, type Tester } from '../reduce/protocol';
 import { search, type SearchSettings } from '../reduce/search';
 import type { Arguments } from './arguments';
 import { columns } from './help';
 import { readInput } from './input';
 import { openReduction } from './reduce/open';
 import { chosenDeltas, planOf, REDUCE_OPTIONS } from './reduce/options';
+import { ResultFile } from './reduce/result-file';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
 const MOST_JOBS = 64;
@@ -79,13 +73,16 @@ class Run {
   async follow(testers: Tester[], settings: SearchSettings): Promise<void> {
     const { host, outputPath } = this;
     const start = this.opening.snapshot;
+    const { preamble } = this.opening;
+    const file = new ResultFile(outputPath, this.plan, host);
     let best = start;
+    let result = preamble + best.text;
     let [delta, linesBefore, lines] = ['', 0, lineCount(start.text)];
     const endDelta = (): void => {
       if (delta && lines !== linesBefore) host.stderr(`${delta}: ${counted(lines, 'line')}\n`);
     };
     // Better to learn now than at the end that the file cannot be written.
-    await this.save(best);
+    await file.write(result);
     for await (const progress of search(start, testers, settings)) {
       if (progress.kind === 'started') {
         endDelta();
@@ -96,28 +93,21 @@ class Run {
       } else if (progress.kind === 'improved') {
         best = progress.snapshot;
         lines = lineCount(best.text);
-        await this.save(best);
+        result = preamble + best.text;
       } else if (progress.kind === 'fault') this.reportFault(progress.delta, progress.fault);
       else this.warnOnce('flaky', 'the test failed on a module that it had passed: it is flaky');
+      await file.offer(result);
     }
+    await file.write(result);
     endDelta();
 
-    if (outputPath === '-') host.stdout(this.opening.preamble + best.text);
+    if (outputPath === '-') host.stdout(result);
     const sizes = `${counted(lineCount(start.text), 'line')} to ${lines.toLocaleString('en-US')}`;
     const place = outputPath === '-' ? '' : `: ${outputPath}`;
     host.stderr(`Reduced ${sizes} in ${counted(this.attempts, 'attempt')}${place}\n`);
     if (start.pipeline.length > 0) {
       host.stderr(`The pipeline is -passes='${best.pipeline.join()}'\n`);
     }
-  }
-
-  private async save(snapshot: Snapshot): Promise<void> {
-    const { host, outputPath } = this;
-    if (outputPath === '-') return;
-    const text = this.opening.preamble + snapshot.text;
-    await (host.replaceFile
-      ? host.replaceFile(outputPath, text)
-      : host.writeFile(outputPath, text));
   }
 
   private reportFault(delta: string, { kind, detail }: Fault): void {

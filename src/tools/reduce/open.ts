@@ -8,6 +8,7 @@ import type { Pass } from '../../passes/pass';
 import type { Step } from '../../pipeline/parse';
 import { irDeltas, irLanguage, printerForOlderLlvm } from '../../reduce/ir';
 import {
+  isSearch,
   PIPELINE_DELTA,
   usesPipeline,
   type Condition,
@@ -96,10 +97,9 @@ async function testOf(
   const needs = { explain: has('rewrites'), input: has('miscompiles') || has('stays-defined') };
   const parsed = new Map<string, readonly Step[]>();
   const readsOnlyText = !conditions.some(usesPipeline);
-  const onlySearches = conditions.every(({ kind }) => kind === 'contains' || kind === 'matches');
   return {
     readsOnlyText,
-    onlySearches: readsOnlyText && onlySearches && !plan.verifyAll,
+    onlySearches: conditions.every(isSearch) && !plan.verifyAll,
     async judge(candidate) {
       const pipeline = candidate.pipeline.join();
       const steps = parsed.get(pipeline) ?? parse(pipeline, flags, plugins);
