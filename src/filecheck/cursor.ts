@@ -1,6 +1,6 @@
+/** Reads a piece of a check file from left to right, and knows where in the file it is. */
 import { Malformed } from './malformed';
 
-/** Reads a piece of a check file from left to right, and knows where in the file it is. */
 export class Cursor {
   private at = 0;
 

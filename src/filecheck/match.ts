@@ -23,7 +23,7 @@ export interface Outcome {
 
 /** Whether the input passes. It stops at the first failure and explains nothing, so it is quick. */
 export function satisfiesChecks(compiled: CompiledChecks, input: string): boolean {
-  const matcher = new Matcher(compiled, normalize(input, compiled.options.strictWhitespace));
+  const matcher = new CheckMatcher(compiled, normalize(input, compiled.options.strictWhitespace));
   for (const { problem } of matcher.outcomes()) if (problem) return false;
   return true;
 }
@@ -31,7 +31,7 @@ export function satisfiesChecks(compiled: CompiledChecks, input: string): boolea
 /** Yields outcomes as it comes to them, and returns where matching goes on, unless it failed. */
 type Progress = Generator<Outcome, number | undefined>;
 
-export class Matcher {
+export class CheckMatcher {
   readonly finder: Finder;
 
   constructor(

@@ -8,6 +8,9 @@ const LONGEST_COMPARED = 300;
 /** How much of the pattern's own text a line must hold to be worth pointing at. */
 const LEAST_SHARE = 0.6;
 
+/** A wildcard may stand for what a line has in excess, so that counts for little. */
+const EXCESS_FORGIVEN = 0.95;
+
 /** `wanted` is the text that any match would hold, without the pattern's wildcards. */
 export function nearestMiss(wanted: string, input: string, searched: Span): Span | undefined {
   const goal = wanted.slice(0, LONGEST_COMPARED);
@@ -17,9 +20,8 @@ export function nearestMiss(wanted: string, input: string, searched: Span): Span
   for (const line of input.slice(start, searched.end).split('\n', MOST_LINES)) {
     const indent = line.search(/[^ \t]|$/);
     const compared = line.slice(indent, indent + LONGEST_COMPARED);
-    // A wildcard may stand for what the line has in excess, so that counts for little.
     const excess = Math.max(0, compared.length - goal.length);
-    const edits = distance(goal, compared) - 0.95 * excess;
+    const edits = distance(goal, compared) - EXCESS_FORGIVEN * excess;
     if (edits < fewestEdits) {
       fewestEdits = edits;
       best = { start: start + indent, end: start + line.length };

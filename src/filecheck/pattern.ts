@@ -96,7 +96,9 @@ export class PatternBuilder implements Pattern {
     if (colon < 0) return this.addUse(cursor);
     const name = this.context.declarations.declareString(cursor.split(colon));
     cursor.accept(':');
-    this.addCapture(name, undefined, () => cursor.isDone || this.addRegex(cursor));
+    this.addCapture(name, undefined, () => {
+      if (!cursor.isDone) this.addRegex(cursor);
+    });
   }
 
   private addUse(cursor: Cursor): void {

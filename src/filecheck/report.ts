@@ -4,7 +4,7 @@ import { SourceText } from '../core/support/diagnostic';
 import { counted } from '../core/support/words';
 import type { Check, CompiledChecks } from './compile';
 import type { Finder, Span } from './find';
-import { Matcher, type Outcome, type Problem } from './match';
+import { CheckMatcher, type Outcome, type Problem } from './match';
 import { nearestMiss } from './nearest-miss';
 import { normalize } from './normalize';
 
@@ -45,7 +45,7 @@ export interface CheckReport {
 
 export function reportChecks(compiled: CompiledChecks, text: string): CheckReport {
   const input = new SourceText(normalize(text, compiled.options.strictWhitespace));
-  const matcher = new Matcher(compiled, input.text);
+  const matcher = new CheckMatcher(compiled, input.text);
   const describer = new Describer(compiled.source, input, matcher.finder);
   const tried = new Map<Check, CheckResult>();
   const failures: CheckResult[] = [];

@@ -1,3 +1,4 @@
+/** Listens to one pass: to what it says through its context, and to the edits that it makes. */
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
 import type { EditKind, EditObserver, EditSubject } from '../core/ir/observer';
@@ -29,7 +30,6 @@ const REMEMBERED_REWRITES = 3;
 /** Far more than a pass spends on a step of its walk, so that a cycle of rewrites ends soon. */
 const FUEL_PER_REWRITE = 100;
 
-/** Listens to one pass: to what it says through its context, and to the edits that it makes. */
 export class Journal implements EditObserver {
   readonly remarks: Remark[] = [];
   private labels: ValueLabels;
@@ -58,12 +58,8 @@ export class Journal implements EditObserver {
       missed: (reason) => this.record('missed', fn, reason),
       note: (reason) => this.record('note', fn, reason),
       print: (text) => {
-        this.remarks.push({
-          kind: 'output',
-          functionId: fn?.id ?? 0,
-          phrases: [{ text }],
-          edits: [],
-        });
+        const functionId = fn?.id ?? 0;
+        this.remarks.push({ kind: 'output', functionId, phrases: [{ text }], edits: [] });
       },
     };
   }

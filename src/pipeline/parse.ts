@@ -63,11 +63,8 @@ function readSteps(text: string, flags: FlagValues, passes: readonly Pass[]): Pa
     const pass = named ?? findPass(name);
     if (pass) {
       checkNesting(pass, open);
-      steps.push({
-        pass,
-        text: element.trim(),
-        options: readOptions(pass, named ? '' : parameters, flags),
-      });
+      const options = readOptions(pass, named ? '' : parameters, flags);
+      steps.push({ pass, text: element.trim(), options });
     } else {
       checkIsInLlvm(name, passes);
       lacking.add(element.trim());
@@ -125,7 +122,8 @@ function readOptions(pass: Pass, parameters: string, flags: FlagValues): OptionV
       const known = options.flatMap(([, option]) => option.parameter ?? []);
       throw new Malformed(`${pass.name} has no parameter '${name}'${didYouMean(name, known)}`);
     }
-    values[found[0]] = parameterValue(found[1], negated !== undefined, value);
+    const [key, option] = found;
+    values[key] = parameterValue(option, negated !== undefined, value);
   }
   for (const [key, { flag = '' }] of options) values[key] = flags.get(flag) ?? values[key];
   return values;

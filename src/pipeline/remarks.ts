@@ -45,7 +45,8 @@ function mentionPhrases(mention: Mention, labels: ValueLabels): Phrase[] {
     .map((value) => ({ text: labels.of(value), valueId: value.id }));
   if (values.length > LONGEST_LIST) items.push({ text: `${values.length - LONGEST_LIST} more` });
   return items.flatMap((item, index) => {
-    return index === 0 ? item : [{ text: index === items.length - 1 ? ' and ' : ', ' }, item];
+    if (index === 0) return item;
+    return [{ text: index === items.length - 1 ? ' and ' : ', ' }, item];
   });
 }
 

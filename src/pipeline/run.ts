@@ -117,11 +117,11 @@ class StepRun {
   ): ByFunction<Failure | undefined> {
     const size = functions.reduce((sum, fn) => sum + fn.instructionCount, 0);
     let code: PassCode | undefined;
-    const start = (): void => void (code = userCode.start((line) => this.logs.push(line)));
-    return (
-      this.guarded(undefined, start) ??
-      (code && (yield* this.runCode(code, functions, fuelFor(size))))
-    );
+    const failure = this.guarded(undefined, () => {
+      code = userCode.start((line) => this.logs.push(line));
+    });
+    if (failure || !code) return failure;
+    return yield* this.runCode(code, functions, fuelFor(size));
   }
 
   private *runCode(

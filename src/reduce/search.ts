@@ -55,16 +55,20 @@ class Search {
     const seen = new Set([keyOf(this.best)]);
     let shortest: Snapshot | undefined;
     let round = 0;
-    for (let idleRounds = 0; round < maxRounds;) {
+    let idleRounds = 0;
+    while (round < maxRounds) {
       round++;
       const before = this.best;
       for (const delta of deltas) yield* this.runDelta(delta, round);
       if (this.best === before) break;
 
       const key = keyOf(this.best);
-      if (!shortest || key.length < keyOf(shortest).length) [shortest, idleRounds] = [this.best, 0];
-      else if (seen.has(key) || ++idleRounds === PATIENCE) {
-        const [last, longer] = [deltas[deltas.length - 1], this.best];
+      if (!shortest || key.length < keyOf(shortest).length) {
+        shortest = this.best;
+        idleRounds = 0;
+      } else if (seen.has(key) || ++idleRounds === PATIENCE) {
+        const last = deltas[deltas.length - 1];
+        const longer = this.best;
         yield* this.improve(shortest, last);
         yield* this.adopt(last, longer);
         break;

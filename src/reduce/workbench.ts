@@ -2,6 +2,7 @@
 import { present } from '../core/support/invariant';
 import { inChunks, type Delta, type Language } from './language';
 import {
+  keyOf,
   PIPELINE_DELTA,
   type Chunk,
   type Fault,
@@ -65,10 +66,11 @@ export class Workbench<Subject> implements Tester {
       return faultOf(error);
     }
     const { text, pipeline, subject } = candidate;
+    // A change that does not show in the text cannot spoil it, and need not be tried again.
     if (name !== PIPELINE_DELTA && text === this.baseline.text) {
       return { kind: 'interesting', snapshot: { text, pipeline } };
     }
-    const key = `${pipeline.join()}\n${text}`;
+    const key = keyOf(candidate);
     if (this.refused.has(key)) return UNINTERESTING;
 
     // A search of the text costs less than verifying, and most candidates fail it.

@@ -47,6 +47,16 @@ test.each([...DELTAS.keys()])('%s changes something, and gives only valid IR', (
   expect(MODULES.map((module) => language.print(module))).toEqual(before);
 });
 
+test('ifuncs finds a resolver behind a long chain of aliases', () => {
+  const length = 20_000;
+  const chain = Array.from({ length }, (_, at) => `@a${at + 1} = alias ptr (), ptr @a${at}`);
+  const module = moduleOf(`
+    define ptr @a0() { ret ptr null }
+    ${chain.join('\n')}
+    @chosen = ifunc void (), ptr @a${length}`);
+  expect(DELTAS.get('ifuncs')?.count(module)).toBe(1);
+});
+
 test('deltas give only valid IR in any order', () => {
   fc.assert(
     fc.property(fc.constantFrom(...MODULES.keys()), someSteps, (index, steps) => {

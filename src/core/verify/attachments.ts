@@ -1,9 +1,10 @@
 /** The metadata attached to instructions: where each kind may be, and what it must hold. */
 import { CAPTURE_COMPONENTS } from '../ir/attribute-table';
-import { mayReadMemory, mayWriteMemory } from '../ir/effects';
+import { mayTouchMemory } from '../ir/effects';
 import { isCallLike, type Instruction } from '../ir/instruction';
 import type { MDNode } from '../ir/metadata';
 import { I32, I64, scalarType } from '../ir/types';
+import { isPowerOfTwo } from '../numeric/integer';
 import { aliasTagComplaint, scopeListComplaint } from './alias-metadata';
 import { callStackComplaint, memoryProfileComplaint, weightsComplaint } from './profile';
 import { rangeListComplaint } from './ranges';
@@ -26,7 +27,10 @@ function opcodes(...names: string[]): Place {
 }
 
 function givingPointer({ name, fits }: Place): Place {
-  return { name: `${name} of a pointer`, fits: (i) => fits(i) && i.type.kind === 'pointer' };
+  return {
+    name: `${name} of a pointer`,
+    fits: (inst) => fits(inst) && inst.type.kind === 'pointer',
+  };
 }
 
 const CALLS = opcodes('call', 'invoke', 'callbr');
@@ -53,10 +57,7 @@ const RULES: ReadonlyMap<string, Rule> = new Map(
         name: 'store of a pointer',
         fits: (inst) => inst.opcode === 'store' && inst.value.type.kind === 'pointer',
       },
-      node: ({ operands }) => {
-        const fits = operands.every((o) => o?.kind === 'string' && CAPTURE_COMPONENTS.has(o.bytes));
-        return unless(fits && operands.length > 0, 'it must list words such as !"address"');
-      },
+      node: capturesComplaint,
     },
     dereferenceable: BYTE_COUNT,
     dereferenceable_or_null: BYTE_COUNT,
@@ -71,9 +72,7 @@ const RULES: ReadonlyMap<string, Rule> = new Map(
       on: {
         name: 'an instruction that touches memory',
         fits: (inst) =>
-          isCallLike(inst)
-            ? mayReadMemory(inst) || mayWriteMemory(inst)
-            : [...ACCESSES, 'fence'].includes(inst.opcode),
+          isCallLike(inst) ? mayTouchMemory(inst) : [...ACCESSES, 'fence'].includes(inst.opcode),
       },
       node: (node) => {
         const fits = isTag(node) || node.operands.every((_, at) => isTag(node.nodeAt(at)));
@@ -122,8 +121,15 @@ function numberComplaint(node: MDNode): Complaint {
 
 function alignmentComplaint(node: MDNode): Complaint {
   const bytes = node.integerAt(0) ?? 0n;
-  const fits = bytes > 0n && bytes <= 1n << 32n && (bytes & (bytes - 1n)) === 0n;
+  const fits = isPowerOfTwo(bytes) && bytes <= 1n << 32n;
   return unless(fits, 'an alignment is a power of two, at most 2^32');
+}
+
+function capturesComplaint({ operands }: MDNode): Complaint {
+  const fits = operands.every(
+    (word) => word?.kind === 'string' && CAPTURE_COMPONENTS.has(word.bytes),
+  );
+  return unless(fits && operands.length > 0, 'it must list words such as !"address"');
 }
 
 function accuracyComplaint(node: MDNode): Complaint {

@@ -1,5 +1,6 @@
 /** Operand bundles: the `[ "tag"(...) ]` after a call. */
-import { intrinsicOf, type CallLike } from '../ir/instruction';
+import { callHas } from '../ir/effects';
+import { intrinsicOf, type CallLike, type Instruction } from '../ir/instruction';
 import { I32, I64, VOID } from '../ir/types';
 import type { Value } from '../ir/values';
 import { firstComplaint, unless, type Complaint } from './report';
@@ -14,7 +15,10 @@ export function bundlesOf(call: CallLike): BundleValues[] {
   if (bundles.length === 0) return [];
   const { operands } = call;
   let end = call.argumentCount;
-  return bundles.map(({ tag, size }) => ({ tag, values: operands.slice(end, (end += size)) }));
+  return bundles.map(({ tag, size }) => {
+    end += size;
+    return { tag, values: operands.slice(end - size, end) };
+  });
 }
 
 export function findBundle(call: CallLike, tag: string): readonly Value[] | undefined {
@@ -31,7 +35,34 @@ function one(what: string, fits: (value: Value) => boolean): Rule {
 
 const isConstant32 = (value: Value): boolean => value.kind === 'int' && value.type === I32;
 
+export function isFunclet(value: Value): value is Instruction {
+  return value.kind === 'instruction' && value.info.form === 'funclet';
+}
+
+function isSetupToken(token: Value): boolean {
+  return intrinsicOf(token) === 'llvm.call.preallocated.setup';
+}
+
+function isControl(token: Value): boolean {
+  return intrinsicOf(token)?.startsWith('llvm.experimental.convergence.') ?? false;
+}
+
+function signatureComplaint(values: readonly Value[], call: CallLike): Complaint {
+  if (call.calledFunction) return 'is only for indirect calls';
+  const fits = values.length === 2 && isConstant32(values[0]) && values[1].type === I64;
+  return unless(fits, 'must hold a constant i32 key and an i64 discriminator');
+}
+
 const ATTACHED_CALL = /^(llvm\.objc\.|objc_)(retain|claim|unsafeClaim)AutoreleasedReturnValue$/;
+
+function attachedCallComplaint(values: readonly Value[], call: CallLike): Complaint {
+  if (call.type.kind !== 'pointer' && !(call.type === VOID && callHas(call, 'noreturn'))) {
+    return 'is only for a call that returns a pointer, or never returns';
+  }
+  const [fn] = values;
+  const fits = values.length === 1 && fn.kind === 'function' && ATTACHED_CALL.test(fn.name);
+  return unless(fits, 'must hold one of the functions that claim an autoreleased result');
+}
 
 /** The tags that LLVM knows. A call may have each of them once. */
 const RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
@@ -40,48 +71,11 @@ const RULES: ReadonlyMap<string, Rule> = new Map<string, Rule>([
   ['gc-live', anything],
   ['cfguardtarget', one('one value', () => true)],
   ['kcfi', one('one constant i32', isConstant32)],
-  [
-    'funclet',
-    one('one catchpad or cleanuppad', (pad) => {
-      return pad.kind === 'instruction' && pad.info.form === 'funclet';
-    }),
-  ],
-  [
-    'preallocated',
-    one('the token of one llvm.call.preallocated.setup', (token) => {
-      return intrinsicOf(token) === 'llvm.call.preallocated.setup';
-    }),
-  ],
-  [
-    'convergencectrl',
-    one('the token of one llvm.experimental.convergence intrinsic', (token) => {
-      return intrinsicOf(token)?.startsWith('llvm.experimental.convergence.') ?? false;
-    }),
-  ],
-  [
-    'ptrauth',
-    (values, call) => {
-      if (call.calledFunction) return 'is only for indirect calls';
-      const fits = values.length === 2 && isConstant32(values[0]) && values[1].type === I64;
-      return unless(fits, 'must hold a constant i32 key and an i64 discriminator');
-    },
-  ],
-  [
-    'clang.arc.attachedcall',
-    (values, call) => {
-      const neverReturns = [call.details.attributes, call.calledFunction?.attributes].some((list) =>
-        list?.fn.has('noreturn'),
-      );
-      if (call.type.kind !== 'pointer' && !(call.type === VOID && neverReturns)) {
-        return 'is only for a call that returns a pointer, or never returns';
-      }
-      const fits = values.length === 1 && values[0].kind === 'function';
-      return unless(
-        fits && ATTACHED_CALL.test(values[0].name),
-        'must hold one of the functions that claim an autoreleased result',
-      );
-    },
-  ],
+  ['funclet', one('one catchpad or cleanuppad', isFunclet)],
+  ['preallocated', one('the token of one llvm.call.preallocated.setup', isSetupToken)],
+  ['convergencectrl', one('the token of one llvm.experimental.convergence intrinsic', isControl)],
+  ['ptrauth', signatureComplaint],
+  ['clang.arc.attachedcall', attachedCallComplaint],
 ]);
 
 export function bundlesComplaint(call: CallLike): Complaint {

@@ -4,6 +4,7 @@ import { indexType } from '../ir/type-layout';
 import { I32, I64, scalarWidth } from '../ir/types';
 import { isGlobal, type Value } from '../ir/values';
 import { typeText } from '../syntax/print/types';
+import type { DataLayout } from '../target/data-layout';
 import { unless, type Complaint, type Report } from './report';
 
 export function constantComplaint(root: Value, report: Report): Complaint {
@@ -25,7 +26,7 @@ function ownComplaint(constant: CompositeConstant, report: Report): Complaint {
     return `blockaddress cannot name ${report.label(constant.block)}, an entry block`;
   }
   if (constant.kind === 'expression' && constant.opcode === 'ptrtoaddr') {
-    return addressWidthComplaint(constant.operands[0], constant, report);
+    return addressWidthComplaint(report.module.layout, constant.operands[0], constant);
   }
   if (constant.kind !== 'wrapper' || constant.keyword !== 'ptrauth') return undefined;
   const [, key, discriminator] = constant.operands;
@@ -33,8 +34,12 @@ function ownComplaint(constant: CompositeConstant, report: Report): Complaint {
   return unless(fits, 'ptrauth takes an i32 key and an i64 discriminator');
 }
 
-export function addressWidthComplaint(pointer: Value, result: Value, report: Report): Complaint {
-  const wanted = indexType(report.module.layout, pointer.type);
+export function addressWidthComplaint(
+  layout: DataLayout,
+  pointer: Value,
+  result: Value,
+): Complaint {
+  const wanted = indexType(layout, pointer.type);
   if (scalarWidth(wanted) === scalarWidth(result.type)) return undefined;
   return `ptrtoaddr must give ${typeText(wanted)}, the address width in the data layout`;
 }

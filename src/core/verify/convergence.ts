@@ -1,16 +1,11 @@
 /** Convergence tokens, which tell a GPU which threads must run a call together. */
 import type { BasicBlock } from '../ir/block';
+import { callHas } from '../ir/effects';
 import type { CallLike } from '../ir/instruction';
 import { findBundle } from './bundles';
 import { unless, type Complaint, type Report } from './report';
 
 const FAMILY = 'llvm.experimental.convergence.';
-
-function isConvergent({ details, calledFunction }: CallLike): boolean {
-  return (
-    details.attributes.fn.has('convergent') || !!calledFunction?.attributes.fn.has('convergent')
-  );
-}
 
 /** `calls` are those of one function, from top to bottom. */
 export function verifyConvergence(calls: readonly CallLike[], report: Report): void {
@@ -18,7 +13,7 @@ export function verifyConvergence(calls: readonly CallLike[], report: Report): v
   let lastConvergent: BasicBlock | undefined;
   for (const call of calls) {
     report.add(call, complaintAbout(call, lastConvergent === call.block));
-    if (isConvergent(call)) lastConvergent = call.block;
+    if (callHas(call, 'convergent')) lastConvergent = call.block;
   }
 }
 
@@ -27,7 +22,7 @@ function complaintAbout(call: CallLike, followsAnother: boolean): Complaint {
   const name = call.intrinsic;
   if (!name?.startsWith(FAMILY)) {
     return unless(
-      hasToken || !isConvergent(call),
+      hasToken || !callHas(call, 'convergent'),
       'this function uses convergence tokens, so this call needs a "convergencectrl" bundle',
     );
   }

@@ -5,7 +5,8 @@ import { is, type Instruction } from '../ir/instruction';
 import type { Type } from '../ir/types';
 import type { Value } from '../ir/values';
 import { typeText } from '../syntax/print/types';
-import { isFunclet, parentPad, unwindDestination, verifyFuncletNesting } from './funclets';
+import { isFunclet } from './bundles';
+import { parentPad, unwindDestination, verifyFuncletNesting } from './funclets';
 import { firstComplaint, unless, type Complaint, type Report } from './report';
 
 const INVOLVED = new Set(['invoke', 'resume', 'catchret', 'cleanupret']);

@@ -8,10 +8,6 @@ import type { Value } from '../ir/values';
 import { findBundle } from './bundles';
 import type { Complaint, Report } from './report';
 
-export function isFunclet(value: Value): value is Instruction {
-  return value.kind === 'instruction' && value.info.form === 'funclet';
-}
-
 /** What follows `within`. */
 export function parentPad(pad: Instruction): Value {
   return pad.operand(pad.opcode === 'catchswitch' ? 0 : pad.operandCount - 1);

@@ -5,9 +5,16 @@ import type { IRFunction } from '../ir/function';
 import type { CallLike } from '../ir/instruction';
 import { Access, accessTo, declaredEffects } from '../ir/memory-effects';
 import type { FunctionType } from '../ir/types';
+import { isPowerOfTwo } from '../numeric/integer';
 import { firstComplaint, unless, type Complaint, type Report } from './report';
 import { stringAttributesComplaint, vectorVariantComplaint } from './string-attributes';
 import { rivalsComplaint } from './value-attributes';
+
+/** The ways in which an AArch64 function can treat one of the matrix registers. */
+function statesOf(register: string): string[] {
+  const uses = ['new', 'in', 'inout', 'out', 'preserves'];
+  return [...uses.map((use) => `"aarch64_${use}_${register}`), '"aarch64_za_state_agnostic'];
+}
 
 /** No two of one row may be on one function. */
 const RIVALS = [
@@ -19,12 +26,8 @@ const RIVALS = [
   ['optdebug', 'minsize'],
   ['sanitize_realtime', 'sanitize_realtime_blocking'],
   ['"aarch64_pstate_sm_enabled', '"aarch64_pstate_sm_compatible'],
-  ['new', 'in', 'inout', 'out', 'preserves']
-    .map((use) => `"aarch64_${use}_za`)
-    .concat('"aarch64_za_state_agnostic'),
-  ['new', 'in', 'inout', 'out', 'preserves']
-    .map((use) => `"aarch64_${use}_zt0`)
-    .concat('"aarch64_za_state_agnostic'),
+  statesOf('za'),
+  statesOf('zt0'),
 ];
 
 export function functionAttributesComplaint(
@@ -67,7 +70,7 @@ function ownComplaint({ name, numbers = [] }: Attribute, set: AttributeSet): Com
   if (name === 'allockind') return allocationKindComplaint(allocationKinds(set));
   if (name !== 'vscale_range') return undefined;
   const [least, most = 0n] = numbers;
-  if (least === 0n || [least, most].some((bound) => (bound & (bound - 1n)) !== 0n)) {
+  if (!isPowerOfTwo(least) || (most !== 0n && !isPowerOfTwo(most))) {
     return 'the bounds of vscale_range must be powers of two';
   }
   return unless(most === 0n || least <= most, 'vscale_range has its minimum above its maximum');

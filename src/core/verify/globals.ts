@@ -109,11 +109,12 @@ function commonComplaint({ properties, initializer }: GlobalVariable): Complaint
 }
 
 const FUNCTION_LISTS = ['llvm.global_ctors', 'llvm.global_dtors'];
-const KEPT_LISTS = ['llvm.used', 'llvm.compiler.used'];
+/** The lists of what the linker must keep. Their entries have to be globals. */
+export const USED_LISTS = ['llvm.used', 'llvm.compiler.used'];
 
 function listComplaint(list: GlobalVariable, report: Report): Complaint {
   const holdsFunctions = FUNCTION_LISTS.includes(list.name);
-  if (!holdsFunctions && !KEPT_LISTS.includes(list.name)) return undefined;
+  if (!holdsFunctions && !USED_LISTS.includes(list.name)) return undefined;
   const { initializer, valueType } = list;
   if (initializer && list.properties.linkage !== 'appending') return 'must be appending';
   if (isUsed(list)) return 'is read by LLVM itself, and the program cannot use it';

@@ -28,7 +28,7 @@ export function verifyModule(module: Module): Problem[] {
   const debugInfo = new DebugInfoCheck(module);
   debugInfo.verifyNamedLists();
   for (const global of module.globals) {
-    if (global.kind === 'function') verifyWhole(global, report);
+    if (global.kind === 'function') verifyHeaderAndBody(global, report);
     if (report.count === 0) debugInfo.verify(global);
   }
   verifyIntrinsicsOfModule(report);
@@ -38,28 +38,28 @@ export function verifyModule(module: Module): Problem[] {
 
 export function verifyFunction(fn: IRFunction): Problem[] {
   const report = new Report(fn.module);
-  verifyWhole(fn, report);
+  verifyHeaderAndBody(fn, report);
   if (report.count > 0) return report.problems;
   const debugInfo = new DebugInfoCheck(fn.module);
   debugInfo.verify(fn);
   return debugInfo.finish();
 }
 
-function verifyWhole(fn: IRFunction, report: Report): void {
+function verifyHeaderAndBody(fn: IRFunction, report: Report): void {
   verifyHeader(fn, report);
   if (fn.isDeclaration) return;
   const { blocks } = fn;
   // Each stage relies on what the ones before it have checked.
-  const passes = (stage: () => void): boolean => {
+  const isClean = (stage: () => void): boolean => {
     const earlier = report.count;
     stage();
     return report.count === earlier;
   };
-  if (!passes(() => blocks.forEach((block) => verifyTerminator(block, report)))) return;
-  if (!passes(() => blocks.forEach((block) => verifyPhis(block, report)))) return;
+  if (!isClean(() => blocks.forEach((block) => verifyTerminator(block, report)))) return;
+  if (!isClean(() => blocks.forEach((block) => verifyPhis(block, report)))) return;
 
   const { instructions } = fn;
-  const isWellFormed = passes(() => {
+  const isWellFormed = isClean(() => {
     for (const inst of instructions) {
       verifyTypes(inst, report);
       verifyUses(inst, report);
@@ -68,7 +68,7 @@ function verifyWhole(fn: IRFunction, report: Report): void {
   if (!isWellFormed) return;
 
   const calls = instructions.filter(isCallLike);
-  if (!passes(() => instructions.forEach((inst) => verifyInstruction(inst, report)))) return;
+  if (!isClean(() => instructions.forEach((inst) => verifyInstruction(inst, report)))) return;
   verifyExceptionHandling(blocks, report);
   verifyConvergence(calls, report);
   verifyIntrinsicsTogether(calls, report);

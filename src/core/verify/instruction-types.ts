@@ -5,7 +5,9 @@ import { I1, VOID, type Type } from '../ir/types';
 import { typeProblem } from '../ir/typing';
 import type { Value } from '../ir/values';
 import { typeText } from '../syntax/print/types';
+import { addressWidthComplaint } from './constants';
 import type { Report } from './report';
+import { isTokenLike } from './special-types';
 
 /** The commonest forms, for which listing the operands would be all the work. */
 const WITHOUT_SHARED_RULE = new Set(['load', 'store', 'call', 'alloca', 'br', 'ret', 'phi']);
@@ -43,7 +45,10 @@ function otherProblem(inst: Instruction): string | undefined {
       return firstMismatch('each case', inst.condition.type, inst.keys);
     case 'phi':
       return firstMismatch('each incoming value', inst.type, inst.operands);
+    case 'ptrtoaddr':
+      return addressWidthComplaint(inst.fn.module.layout, inst.value, inst);
     case 'select':
+      if (isTokenLike(inst.type)) return 'a select cannot choose between tokens';
       return mismatch('the result', inst.trueValue.type, inst.type);
     case 'alloca':
       return accessProblem(inst, inst.details.elementType);

@@ -1,3 +1,4 @@
+/** The way in for a text of IR: parsing and verifying as one step. */
 import { stripDebugInfo } from '../ir/strip-debug-info';
 import type { Diagnostic, Severity, SourceText } from '../support/diagnostic';
 import { parseModule, type ParseResult } from '../syntax/parse-module';

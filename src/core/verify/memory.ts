@@ -1,15 +1,17 @@
-/** Stack slots, atomic operations and addresses. */
+/** Stack slots and atomic operations. */
 import { integerValue } from '../ir/constants';
+import { argumentAttribute } from '../ir/effects';
 import { Flag } from '../ir/flags';
 import { is, isCallLike, type Alloca, type Instruction } from '../ir/instruction';
+import { accessedType } from '../ir/memory-operations';
 import type { AtomicOperation } from '../ir/opcodes';
 import { sizeInBits } from '../ir/type-layout';
 import { addressSpaceOf, scalarType, type Type } from '../ir/types';
 import type { Value } from '../ir/values';
+import { isPowerOfTwo } from '../numeric/integer';
 import { typeText } from '../syntax/print/types';
-import { addressWidthComplaint } from './constants';
 import { unless, type Complaint, type Report } from './report';
-import { isTokenLike, misfitIn } from './special-types';
+import { misfitIn } from './special-types';
 
 export function verifyMemoryAccess(inst: Instruction, report: Report): void {
   report.add(inst, complaintAbout(inst, report));
@@ -22,7 +24,7 @@ function complaintAbout(inst: Instruction, report: Report): Complaint {
     case 'load':
     case 'store': {
       if (!inst.details.ordering) return undefined;
-      const { type } = inst.opcode === 'load' ? inst : inst.value;
+      const type = accessedType(inst);
       const fits = ['integer', 'float', 'pointer'].includes(scalarType(type).kind);
       const kinds = 'an integer, a float, a pointer or a vector of them';
       return atomicComplaint(`an atomic ${inst.opcode}`, type, fits ? '' : kinds, report);
@@ -37,10 +39,6 @@ function complaintAbout(inst: Instruction, report: Report): Complaint {
       const missed = missedKinds(operation, inst.type);
       return atomicComplaint(`atomicrmw ${operation}`, inst.type, missed, report);
     }
-    case 'ptrtoaddr':
-      return addressWidthComplaint(inst.value, inst, report);
-    case 'select':
-      return unless(!isTokenLike(inst.type), 'a select cannot choose between tokens');
     default:
       return undefined;
   }
@@ -60,7 +58,7 @@ function missedKinds(operation: AtomicOperation, type: Type): string {
 function atomicComplaint(what: string, type: Type, missed: string, report: Report): Complaint {
   if (missed) return `${what} works on ${missed}, not on ${typeText(type)}`;
   const bits = sizeInBits(report.module.layout, type);
-  if (bits >= 8n && (bits & (bits - 1n)) === 0n) return undefined;
+  if (bits >= 8n && isPowerOfTwo(bits)) return undefined;
   return `${what} needs a size of 8, 16, 32… bits, but ${typeText(type)} has ${bits}`;
 }
 
@@ -83,9 +81,7 @@ export function swiftErrorComplaint(slot: Value): Complaint {
   const isProper = slot.uses.every(({ user, index }) => {
     if (is(user, 'load') || (is(user, 'store') && index === 1)) return true;
     if (!isCallLike(user)) return false;
-    const lists = [user.details.attributes, user.calledFunction?.attributes];
-    const isMarked = lists.some((list) => list?.parameter(index).has('swifterror'));
-    return isMarked || index >= user.argumentCount;
+    return index >= user.argumentCount || argumentAttribute(user, index, 'swifterror');
   });
   return unless(
     isProper,

@@ -1,11 +1,9 @@
 /** The named metadata that LLVM reads, module flags above all. */
 import { basePointer } from '../ir/base-pointer';
 import { operandKey, type MDNode } from '../ir/metadata';
+import { MergeBehaviour } from '../ir/module-flags';
 import { aliasTagComplaint } from './alias-metadata';
 import { firstComplaint, unless, type Complaint, type Report } from './report';
-
-/** What the linker does when two modules have the same flag. */
-const Behaviour = { require: 3n, append: 5n, appendUnique: 6n, max: 7n, min: 8n } as const;
 
 const NUMERIC_FLAGS = ['wchar_size', 'SemanticInterposition'];
 const PAUTH_FLAGS = ['aarch64-elf-pauthabi-platform', 'aarch64-elf-pauthabi-version'];
@@ -30,11 +28,12 @@ function verifyFlags(flags: readonly MDNode[], report: Report): void {
   const requirements: MDNode[] = [];
   for (const flag of flags) {
     const [behaviour, name] = [flag.integerAt(0) ?? 0n, flag.stringAt(1)];
-    if (flag.operands.length !== 3 || name === undefined || behaviour < 1n || behaviour > 8n) {
+    const isKnown = behaviour >= MergeBehaviour.error && behaviour <= MergeBehaviour.min;
+    if (flag.operands.length !== 3 || name === undefined || !isKnown) {
       report.add(flag, 'a module flag must hold a behaviour from 1 to 8, a name and a value');
       continue;
     }
-    const isRequirement = behaviour === Behaviour.require;
+    const isRequirement = behaviour === MergeBehaviour.require;
     const complaint =
       unless(isRequirement || !byName.has(name), 'is given twice') ??
       behaviourComplaint(flag, behaviour) ??
@@ -59,14 +58,14 @@ function verifyFlags(flags: readonly MDNode[], report: Report): void {
 function behaviourComplaint(flag: MDNode, behaviour: bigint): Complaint {
   const [value, node] = [flag.valueAt(2), flag.nodeAt(2)];
   switch (behaviour) {
-    case Behaviour.min:
+    case MergeBehaviour.min:
       return unless(value?.kind === 'int' && value.signed >= 0n, 'needs an integer, 0 or more');
-    case Behaviour.max:
+    case MergeBehaviour.max:
       return unless(value?.kind === 'int', 'needs an integer');
-    case Behaviour.append:
-    case Behaviour.appendUnique:
+    case MergeBehaviour.append:
+    case MergeBehaviour.appendUnique:
       return unless(node !== undefined, 'is appended to, so its value must be a node');
-    case Behaviour.require:
+    case MergeBehaviour.require:
       return unless(
         node?.operands.length === 2 && node.stringAt(0) !== undefined,
         'is a requirement, so it must hold the name of another flag and its value',

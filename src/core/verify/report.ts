@@ -1,3 +1,4 @@
+/** What the verifier finds, and the few words that all its rules are written in. */
 import type { Module } from '../ir/module';
 import type { Value } from '../ir/values';
 import { ValueLabels } from '../syntax/value-labels';

@@ -23,6 +23,9 @@ interface Owner {
   readonly takesElementType: boolean;
 }
 
+/** A parameter or the result, as the table of attributes writes them. */
+type Place = 'p' | 'r';
+
 interface TypeRule {
   readonly needs: string;
   readonly fits: (type: Type) => boolean;
@@ -142,9 +145,9 @@ function isSameBits(a: Type, b: Type): boolean {
 }
 
 /** The type that each set was last found to suit. Many parameters share one set. */
-const suited = { p: new WeakMap<AttributeSet, Type>(), r: new WeakMap<AttributeSet, Type>() };
+const suited: Record<Place, WeakMap<AttributeSet, Type>> = { p: new WeakMap(), r: new WeakMap() };
 
-function setComplaint(set: AttributeSet, type: Type, place: 'p' | 'r', owner: Owner): Complaint {
+function setComplaint(set: AttributeSet, type: Type, place: Place, owner: Owner): Complaint {
   if (set.isEmpty || suited[place].get(set) === type) return undefined;
   const complaint = freshSetComplaint(set, type, place, owner);
   // The size of a type depends on the module.
@@ -152,12 +155,7 @@ function setComplaint(set: AttributeSet, type: Type, place: 'p' | 'r', owner: Ow
   return complaint;
 }
 
-function freshSetComplaint(
-  set: AttributeSet,
-  type: Type,
-  place: 'p' | 'r',
-  owner: Owner,
-): Complaint {
+function freshSetComplaint(set: AttributeSet, type: Type, place: Place, owner: Owner): Complaint {
   if (set.all.length > 1 && set.has('immarg') && set.without('range').all.length > 1) {
     return 'immarg can only go with range';
   }

@@ -44,6 +44,12 @@ export function lowerCase(bytes: string): string {
   return bytes.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 }
 
+function addLowerCase(set: ByteSet): void {
+  for (const letter of 'ABCDEFGHIJKLMNOPQRSTUVWXYZ') {
+    set[letter.toLowerCase().charCodeAt(0)] |= set[letter.charCodeAt(0)];
+  }
+}
+
 class RegexParser {
   private readonly start: number;
 
@@ -118,7 +124,7 @@ class RegexParser {
     const leading = this.cursor.match(/[\]-]/y);
     if (leading) set[leading[0].charCodeAt(0)] = 1;
     while (!this.cursor.accept(']')) this.addMembers(set);
-    if (this.ignoreCase) for (let upper = 65; upper <= 90; upper++) set[upper + 32] |= set[upper];
+    if (this.ignoreCase) addLowerCase(set);
     return isNegated ? ANY_BUT_NEWLINE.map((isAllowed, byte) => isAllowed & ~set[byte]) : set;
   }
 

@@ -116,11 +116,10 @@ class Attempts {
     switch (step.kind) {
       case 'text':
         return this.endOfText(step.text, at);
-      case 'again':
-        return this.endOfText(
-          this.text.slice(this.marks[step.mark], this.marks[step.mark + 1]),
-          at,
-        );
+      case 'again': {
+        const captured = this.text.slice(this.marks[step.mark], this.marks[step.mark + 1]);
+        return this.endOfText(captured, at);
+      }
       case 'mark':
         this.marks[step.mark] = at;
         // What led nowhere with the old text of the capture may lead somewhere with the new.

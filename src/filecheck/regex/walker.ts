@@ -1,11 +1,11 @@
-import { spendFuel } from '../../core/support/fuel';
-import { ACCEPTING, type Automaton } from './automaton';
-import { NEWLINE, type Anchor } from './parse';
-
 /**
  * Walks an automaton over a text. It remembers each state that it has been in at each position and
  * never goes there again, which is what keeps a search linear in the length of the text.
  */
+import { spendFuel } from '../../core/support/fuel';
+import { ACCEPTING, type Automaton } from './automaton';
+import { NEWLINE, type Anchor } from './parse';
+
 export class Walker {
   /** The last position that any walk has come to. */
   furthest = -1;
@@ -69,6 +69,7 @@ export class Walker {
 function holds(anchor: Anchor, text: string, at: number): boolean {
   if (anchor === 'line-start') return at === 0 || text.charCodeAt(at - 1) === NEWLINE;
   if (anchor === 'line-end') return at === text.length || text.charCodeAt(at) === NEWLINE;
-  const [follows, precedes] = [/\w/.test(text.charAt(at - 1)), /\w/.test(text.charAt(at))];
-  return anchor === 'word-start' ? precedes && !follows : follows && !precedes;
+  const isWordBefore = /\w/.test(text.charAt(at - 1));
+  const isWordAfter = /\w/.test(text.charAt(at));
+  return anchor === 'word-start' ? isWordAfter && !isWordBefore : isWordBefore && !isWordAfter;
 }

@@ -6,10 +6,10 @@ import type { IRFunction } from '../../core/ir/function';
 import { isCallLike, type CallLike } from '../../core/ir/instruction';
 import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
+import { groupedBy } from '../../core/support/grouped-by';
 import { defineDelta } from '../language';
-import { rebuildCall } from './calls';
-import { editDelta, groupedBy, instructionsOf, type Edit } from './delta';
-import { isDeoptimization, isInTailCall, isMustTail } from './limits';
+import { isDeoptimization, isInTailCall, isMustTail, rebuildCall } from './calls';
+import { editDelta, instructionsOf, withoutPlaces, type Edit } from './delta';
 
 /** The verifier compares these with what the code does, so they cannot go alone. */
 const BINDING = ['immarg', 'elementtype', 'swifterror', 'inalloca', 'preallocated'];
@@ -31,11 +31,11 @@ const STRICT_CONVENTIONS = ['x86_intrcc', 'amdgpu_cs_chain', 'amdgpu_cs_chain_pr
   (name) => CALLING_CONVENTIONS.get(name),
 );
 
-/** The first cannot go while one of the others is there. */
-const NEEDED_BY: Readonly<Record<string, readonly string[]>> = {
-  noinline: ['optnone'],
-  '"sign-return-address': ['"sign-return-address-key'],
-};
+/** The first cannot go while the second is there. */
+const NEEDED_BY = new Map([
+  ['noinline', 'optnone'],
+  ['"sign-return-address', '"sign-return-address-key'],
+]);
 
 interface Holder {
   get(): AttributeList;
@@ -69,9 +69,8 @@ function functionEdits(fn: IRFunction, always: readonly string[]): Iterable<Edit
   const isStrict = STRICT_CONVENTIONS.includes(fn.properties.callingConvention) || isInTailCall(fn);
   const kept = [...always, 'strictfp', ...(isStrict ? PASSING : [])];
   // A call may be speculatable only if its callee is.
-  if (
-    fn.users.some((u) => u.kind === 'instruction' && u.details.attributes?.fn.has('speculatable'))
-  ) {
+  const calls = fn.users.filter(isCallLike);
+  if (calls.some(({ details }) => details.attributes.fn.has('speculatable'))) {
     kept.push('speculatable');
   }
   return dropping({ get: () => fn.attributes, set: (to) => setFunctionAttributes(fn, to) }, kept);
@@ -95,9 +94,8 @@ function* dropping(holder: Holder, kept: readonly string[]): Iterable<Edit> {
       if (kept.includes(name)) continue;
       yield () => {
         const sets = setsOf(holder.get());
-        if (Object.hasOwn(NEEDED_BY, name) && NEEDED_BY[name].some((o) => sets[place].has(o))) {
-          return;
-        }
+        const dependent = NEEDED_BY.get(name);
+        if (dependent && sets[place].has(dependent)) return;
         const [fn, result, ...parameters] = sets.with(place, sets[place].without(name));
         holder.set(new AttributeList(fn, result, parameters));
       };
@@ -114,8 +112,7 @@ export const targetFeatures = defineDelta({
     [...module.functions].flatMap((fn) => featuresOf(fn).map((_, index) => ({ fn, index }))),
   change(chosen) {
     for (const [fn, targets] of groupedBy(chosen, (target) => target.fn)) {
-      const dropped = new Set(targets.map(({ index }) => index));
-      const kept = featuresOf(fn).filter((_, index) => !dropped.has(index));
+      const kept = withoutPlaces(featuresOf(fn), targets);
       const attribute = stringAttribute(FEATURES, kept.join());
       const own = fn.attributes.fn;
       const set = kept.length > 0 ? own.with(attribute) : own.without(attribute.name);

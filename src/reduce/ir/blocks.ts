@@ -8,6 +8,7 @@ import type { IRFunction } from '../../core/ir/function';
 import { is, newInstruction, type Instruction, type Switch } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
 import { VOID } from '../../core/ir/types';
+import { groupedBy } from '../../core/support/grouped-by';
 import {
   eraseDeadBlocks,
   mergeablePredecessor,
@@ -17,8 +18,9 @@ import {
 import { removePredecessor } from '../../core/transform/phis';
 import { defineDelta } from '../language';
 import { callInsteadOf } from './calls';
-import { editDelta, groupedBy, instructionDelta, type IRDelta } from './delta';
-import { isControlToken, isOrdinary, standIn } from './limits';
+import { isControlToken } from './constraints';
+import { editDelta, instructionDelta, type IRDelta } from './delta';
+import { isOrdinary, standIn } from './stand-ins';
 
 function unreachableBlocksOf(fn: IRFunction): BasicBlock[] {
   const reachable = searchBlocks(fn).numbers;
@@ -30,9 +32,8 @@ export function dropUnreachableBlocks(fn: IRFunction, keepPhis = false): void {
 }
 
 export function canMergeUp(block: BasicBlock): boolean {
-  return (
-    Boolean(block.parent && mergeablePredecessor(block)) && !block.instructions.some(isControlToken)
-  );
+  if (!block.parent || !mergeablePredecessor(block)) return false;
+  return !block.instructions.some(isControlToken);
 }
 
 /** Appends the block to its only predecessor, if it has one that goes nowhere else. */

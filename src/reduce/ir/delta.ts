@@ -43,16 +43,8 @@ export function instructionsOf(module: Module): Instruction[] {
   return instructions;
 }
 
-/** The items with each key, both in the order they first come. */
-export function groupedBy<Item, Key>(
-  items: readonly Item[],
-  keyOf: (item: Item) => Key,
-): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
+/** The items that are not at these positions. */
+export function withoutPlaces<T>(items: readonly T[], places: readonly { index: number }[]): T[] {
+  const dropped = new Set(places.map(({ index }) => index));
+  return items.filter((_, index) => !dropped.has(index));
 }

@@ -1,8 +1,6 @@
 /** Deltas that delete functions, variables and aliases, or their contents. */
 import { cloneModule } from '../../core/ir/clone';
-import { constantAggregate, membersOf, type Constant } from '../../core/ir/constants';
 import {
-  addGlobal,
   erase,
   eraseBody,
   eraseGlobal,
@@ -13,18 +11,17 @@ import {
   setGlobalProperties,
 } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
-import { GlobalOperand, GlobalVariable, type GlobalValue } from '../../core/ir/globals';
+import { GlobalOperand, type GlobalValue } from '../../core/ir/globals';
 import { intrinsicOf } from '../../core/ir/instruction';
 import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
-import { arrayType, type Type } from '../../core/ir/types';
 import { isGlobal } from '../../core/ir/values';
+import { USED_LISTS } from '../../core/verify/globals';
 import { defineDelta, inChunks } from '../language';
+import { isAliased, isIndispensable } from './constraints';
 import { editDelta, type IRDelta } from './delta';
-import { isAliased, isIndispensable, standIn } from './limits';
-
-/** The lists of what the linker must keep. Their entries have to be globals. */
-const USED_LISTS = ['llvm.used', 'llvm.compiler.used'];
+import { dropFromUsedLists } from './lists';
+import { standIn } from './stand-ins';
 
 const isUsedList = ({ name }: GlobalValue): boolean => USED_LISTS.includes(name);
 
@@ -76,7 +73,8 @@ function checksItsCalls(fn: IRFunction): boolean {
 export const globalVariables = defineDelta({
   name: 'global-variables',
   summary: 'Delete global variables',
-  find: (module: Module) => [...module.variables].filter((v) => !isUsedList(v) && !isAliased(v)),
+  find: (module: Module) =>
+    [...module.variables].filter((variable) => !isUsedList(variable) && !isAliased(variable)),
   change: deleteGlobals,
 });
 
@@ -149,30 +147,4 @@ function detachSpecialUsers(global: GlobalValue): void {
     replaceAllUses(user, standIn(user.type));
     if (user.kind === 'instruction') erase(user);
   }
-}
-
-function dropFromUsedLists(module: Module, gone: ReadonlySet<Constant>): void {
-  const named = (entry: Constant): Constant =>
-    entry.kind === 'expression' ? named(entry.operands[0]) : entry;
-  for (const name of USED_LISTS) {
-    const entries = entriesOf(module, name);
-    const kept = entries.filter((entry) => !gone.has(named(entry)));
-    if (kept.length < entries.length) setList(module, name, entries[0].type, kept);
-  }
-}
-
-export function entriesOf(module: Module, name: string): Constant[] {
-  const list = module.symbols.get(name);
-  return (list?.kind === 'variable' && list.initializer && membersOf(list.initializer)) || [];
-}
-
-/** A list's length is part of its type, so another length needs a new variable. */
-export function setList(module: Module, name: string, entryType: Type, entries: Constant[]): void {
-  const old = module.symbols.get(name);
-  if (old) eraseGlobal(old);
-  if (entries.length === 0) return;
-  const type = arrayType(entryType, BigInt(entries.length));
-  const list = addGlobal(module, new GlobalVariable(name, type, module.layout.globalSpace));
-  setGlobalProperties(list, { ...old?.properties, linkage: 'appending' });
-  setGlobalOperand(list, GlobalOperand.initializer, constantAggregate(type, entries));
 }

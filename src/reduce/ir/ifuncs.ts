@@ -40,8 +40,8 @@ import {
 } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { defineDelta } from '../language';
-import { entriesOf, setList } from './globals';
-import { replaceUse } from './limits';
+import { entriesOf, setList } from './lists';
+import { replaceUse } from './stand-ins';
 
 /** Low numbers run first, so the table is full before ordinary constructors need it. */
 const CONSTRUCTOR_PRIORITY = 10;
@@ -59,9 +59,11 @@ export const ifuncs = defineDelta({
 });
 
 function resolverOf(target: Constant): IRFunction | undefined {
-  if (target.kind === 'expression') return resolverOf(target.operands[0]);
-  if (target.kind === 'alias') return resolverOf(target.target);
-  return target.kind === 'function' ? target : undefined;
+  let inner = target;
+  while (inner.kind === 'expression' || inner.kind === 'alias') {
+    inner = inner.kind === 'expression' ? inner.operands[0] : inner.target;
+  }
+  return inner.kind === 'function' ? inner : undefined;
 }
 
 function isInCode({ user }: Use): boolean {
@@ -87,11 +89,10 @@ function lowerToTable(chosen: readonly GlobalAlias[], module: Module): void {
     for (const use of ifunc.uses) {
       const { user } = use;
       if (user.kind !== 'instruction' || !isInCode(use) || use.value !== ifunc) continue;
-      const at = new Builder(
-        user.opcode === 'phi' ? user.incomingBlocks[use.index].terminator : user,
-      );
-      const loaded = at.add(createLoad(entryType, slot, access));
-      replaceUse(use, at.cast('addrspacecast', loaded, ifunc.type));
+      const place = user.opcode === 'phi' ? user.incomingBlocks[use.index].terminator : user;
+      const reading = new Builder(place);
+      const loaded = reading.add(createLoad(entryType, slot, access));
+      replaceUse(use, reading.cast('addrspacecast', loaded, ifunc.type));
     }
     dropUnusedConstants(ifunc);
     if (!ifunc.hasUses) eraseGlobal(ifunc);

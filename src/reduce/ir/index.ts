@@ -17,6 +17,7 @@ import {
   invokes,
   unreachableBlocks,
 } from './blocks';
+import { debugInfo, debugNodes, debugRecords } from './debug-info';
 import type { IRDelta } from './delta';
 import {
   aliases,
@@ -29,14 +30,7 @@ import {
 import { ifuncs } from './ifuncs';
 import { inlineCalls } from './inline';
 import { instructions, simplifyInstructions, sinkDefinitions } from './instructions';
-import {
-  debugInfo,
-  debugNodes,
-  debugRecords,
-  distinctNodes,
-  metadata,
-  namedMetadata,
-} from './metadata';
+import { distinctNodes, metadata, namedMetadata } from './metadata';
 import { tidyNames } from './names';
 import { opcodes } from './opcodes';
 import { operandsNaN, operandsOne, operandsPoison, operandsSkip, operandsZero } from './operands';

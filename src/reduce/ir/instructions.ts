@@ -7,15 +7,10 @@ import { isCallLike, type Instruction } from '../../core/ir/instruction';
 import { VOID } from '../../core/ir/types';
 import { isInstruction, type Value } from '../../core/ir/values';
 import { replaceAndErase } from '../../core/transform/dead-code';
+import { followsTailCall, isMustTail } from './calls';
+import { isControlToken, isIndispensable } from './constraints';
 import { instructionDelta } from './delta';
-import {
-  followsTailCall,
-  isControlToken,
-  isIndispensable,
-  isMustTail,
-  isOrdinary,
-  standIn,
-} from './limits';
+import { isOrdinary, standIn } from './stand-ins';
 
 export const instructions = instructionDelta(
   'instructions',

@@ -1,45 +1,14 @@
-/** Deltas that drop metadata and debug info. */
-import { cloneModule } from '../../core/ir/clone';
-import { numberField } from '../../core/ir/debug-nodes';
-import {
-  eraseDebugRecord,
-  setAttachments,
-  setDebugLocation,
-  setGlobalAttachments,
-} from '../../core/ir/edit';
+/** Deltas that drop attachments and named metadata. */
+import { setAttachments, setDebugLocation, setGlobalAttachments } from '../../core/ir/edit';
 import { isCallLike, type Instruction } from '../../core/ir/instruction';
-import { refillNode, type MDNode, type MDOperand } from '../../core/ir/metadata';
+import { refillNode, type MDNode } from '../../core/ir/metadata';
 import type { Module } from '../../core/ir/module';
-import { stripDebugInfo } from '../../core/ir/strip-debug-info';
-import { ModuleNumbering } from '../../core/syntax/print/numbering';
+import { groupedBy } from '../../core/support/grouped-by';
 import { defineDelta } from '../language';
-import { editDelta, groupedBy, instructionDelta, instructionsOf, type IRDelta } from './delta';
+import { COMPILE_UNITS, hasDebugInfo } from './debug-info';
+import { editDelta, instructionsOf, withoutPlaces, type IRDelta } from './delta';
 
-const COMPILE_UNITS = 'llvm.dbg.cu';
 const MODULE_FLAGS = 'llvm.module.flags';
-
-function hasDebugInfo(module: Module): boolean {
-  return (
-    module.namedMetadata.has(COMPILE_UNITS) ||
-    module.globals.some((global) => global.metadata('dbg')) ||
-    instructionsOf(module).some((inst) => inst.debugLocation || inst.debugRecords.length > 0)
-  );
-}
-
-export const debugInfo: IRDelta = {
-  name: 'strip-debug-info',
-  summary: 'Drop all debug info',
-  count: (module) => Number(hasDebugInfo(module)),
-  applied(module) {
-    const copy = cloneModule(module, { debugInfo: true });
-    stripDebugInfo(copy);
-    return copy;
-  },
-};
-
-export const debugRecords = instructionDelta('dbg-records', 'Delete debug records', (inst) =>
-  inst.debugRecords.map((record) => () => eraseDebugRecord(record)),
-);
 
 export const metadata = editDelta(
   'metadata',
@@ -73,9 +42,8 @@ function without<T>(items: readonly T[], gone: T): T[] {
 /** A call that could be inlined must say where it is, if both functions have debug info. */
 function needsLocation(inst: Instruction): boolean {
   const callee = isCallLike(inst) ? inst.calledFunction : undefined;
-  return Boolean(
-    callee && !callee.isDeclaration && callee.metadata('dbg') && inst.fn.metadata('dbg'),
-  );
+  if (!callee || callee.isDeclaration) return false;
+  return callee.metadata('dbg') !== undefined && inst.fn.metadata('dbg') !== undefined;
 }
 
 /** Lists whose entries have nothing to do with each other. */
@@ -102,10 +70,8 @@ export function namedMetadata(shortensAny: boolean): IRDelta {
         .filter(({ name, node }) => name !== MODULE_FLAGS || !isNeededFlag(module, node)),
     change(chosen, module) {
       for (const [name, entries] of groupedBy(chosen, (entry) => entry.name)) {
-        module.namedMetadata.set(
-          name,
-          withoutPlaces(module.namedMetadata.get(name) ?? [], entries),
-        );
+        const nodes = module.namedMetadata.get(name) ?? [];
+        module.namedMetadata.set(name, withoutPlaces(nodes, entries));
       }
     },
   });
@@ -115,47 +81,9 @@ function isNeededFlag(module: Module, flag: MDNode): boolean {
   const key = flag.stringAt(1);
   if (key === 'Debug Info Version') return hasDebugInfo(module);
   // A flag can require another, which it names in its value.
-  return Boolean(
-    module.namedMetadata.get(MODULE_FLAGS)?.some((o) => o.nodeAt(2)?.stringAt(0) === key),
-  );
+  const flags = module.namedMetadata.get(MODULE_FLAGS) ?? [];
+  return flags.some((other) => other.nodeAt(2)?.stringAt(0) === key);
 }
-
-function withoutPlaces<T>(items: readonly T[], places: readonly { index: number }[]): T[] {
-  const dropped = new Set(places.map(({ index }) => index));
-  return items.filter((_, index) => !dropped.has(index));
-}
-
-const isDebugNode = (operand: MDOperand): operand is MDNode =>
-  operand?.kind === 'node' && operand.tag !== '';
-
-export const debugNodes = defineDelta({
-  name: 'di-metadata',
-  summary: 'Shorten the lists in debug info: members, parameters, variables',
-  find: (module: Module) =>
-    new ModuleNumbering(module).nodes.filter(isDebugNode).flatMap((owner) =>
-      owner.operands.flatMap((list, field) => {
-        if (list?.kind !== 'node' || list.tag !== '' || hasFixedLists(owner)) return [];
-        const place = { owner, field, list };
-        return list.operands.flatMap((entry, index) =>
-          isDebugNode(entry) ? { place, index } : [],
-        );
-      }),
-    ),
-  change(chosen, module) {
-    // Nodes are changed in place: any that become equal are merged when the text is read back.
-    for (const [{ owner, field, list }, entries] of groupedBy(chosen, ({ place }) => place)) {
-      const shorter = module.metadata.tuple(withoutPlaces(list.operands, entries));
-      refillNode(owner, { operands: owner.operands.with(field, shorter) });
-    }
-  },
-});
-
-/** A vector type must list exactly one range. */
-function hasFixedLists(node: MDNode): boolean {
-  return node.tag === 'DICompositeType' && (numberField(node, 'flags') & VECTOR_FLAG) !== 0;
-}
-
-const VECTOR_FLAG = 1 << 11;
 
 export const distinctNodes = defineDelta({
   name: 'distinct-metadata',

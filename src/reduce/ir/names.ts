@@ -6,9 +6,9 @@ import type { Module } from '../../core/ir/module';
 import { enclosingFunction } from '../../core/ir/observer';
 import { VOID } from '../../core/ir/types';
 import { isGlobal, type LocalValue } from '../../core/ir/values';
+import { groupedBy } from '../../core/support/grouped-by';
 import { defineDelta } from '../language';
 import { TIDY_DELTA } from '../protocol';
-import { groupedBy } from './delta';
 
 type Named = GlobalValue | LocalValue;
 
@@ -41,8 +41,8 @@ export const tidyNames = defineDelta({
     for (const [scope, values] of scopes) {
       const counts = new Map<string, number>();
       const nextName = (letter: string): string => {
-        let count = counts.get(letter) ?? 0;
-        while (scope?.symbols.get(`${letter}${++count}`));
+        let count = (counts.get(letter) ?? 0) + 1;
+        while (scope?.symbols.get(`${letter}${count}`)) count++;
         counts.set(letter, count);
         return `${letter}${count}`;
       };

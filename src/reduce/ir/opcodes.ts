@@ -26,8 +26,10 @@ import { I32, PTR, scalarType, scalarWidth, VOID, type Type } from '../../core/i
 import { isConstant, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
 import { declareIntrinsic } from '../../core/syntax/intrinsic-declarations';
+import { isMustTail } from './calls';
+import { isReplaceable } from './constraints';
 import { instructionDelta } from './delta';
-import { isMustTail, isOrdinary, isReplaceable } from './limits';
+import { isOrdinary } from './stand-ins';
 
 /** Makes the instruction that takes another's place. */
 type Maker = () => Instruction;

@@ -20,8 +20,10 @@ import { isGlobal, type Value } from '../../core/ir/values';
 import { floatOfInteger, QUIET_BIT } from '../../core/numeric/float';
 import { isSwiftError } from '../../core/transform/merge-instructions';
 import { defineDelta } from '../language';
+import { isCallee } from './calls';
+import { isReplaceable } from './constraints';
 import { instructionDelta, instructionsOf, type IRDelta } from './delta';
-import { hasZero, isCallee, isReplaceable, replaceUse } from './limits';
+import { hasZero, replaceUse } from './stand-ins';
 
 function canSimplify(inst: Instruction, use: Use): boolean {
   return inst.opcode !== 'getelementptr' && isReplaceable(use);

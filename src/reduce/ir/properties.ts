@@ -29,12 +29,13 @@ function* linkingEdits(global: GlobalValue): Iterable<Edit> {
   const impliesLocal = hasLocalLinkage || (has.visibility !== '' && has.linkage !== 'extern_weak');
   const unimplied = impliesLocal ? { dsoLocal: false } : {};
   const isJumpTable = global.kind === 'function' && global.attributes.fn.has('jumptable');
-  const needsThreads = global.users.some((u) => intrinsicOf(u) === 'llvm.threadlocal.address');
+  const needsThreads = global.users.some(
+    (user) => intrinsicOf(user) === 'llvm.threadlocal.address',
+  );
   // An available_externally alias and what it stands for must agree.
+  const isInAlias = global.kind === 'alias' || global.users.some(({ kind }) => kind === 'alias');
   const keepsLinkage =
-    has.linkage === 'appending' ||
-    (has.linkage === 'available_externally' && global.users.some(({ kind }) => kind === 'alias')) ||
-    (has.linkage === 'available_externally' && global.kind === 'alias');
+    has.linkage === 'appending' || (has.linkage === 'available_externally' && isInAlias);
 
   if (has.dsoLocal && !impliesLocal) yield setting(global, { dsoLocal: false });
   if (has.visibility) yield setting(global, { visibility: '', ...unimplied });

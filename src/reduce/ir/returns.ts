@@ -15,14 +15,15 @@ import type { Argument, IRFunction } from '../../core/ir/function';
 import { is, type Instruction } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
 import { functionType, type Type } from '../../core/ir/types';
+import { groupedBy } from '../../core/support/grouped-by';
 import { cutOffAt, replaceTerminator } from '../../core/transform/blocks';
 import { isSwiftError } from '../../core/transform/merge-instructions';
 import { defineDelta } from '../language';
 import { dropUnreachableBlocks } from './blocks';
-import { rebuildCall } from './calls';
-import { groupedBy } from './delta';
-import { callsOf, isAliased, isOrdinary, standIn } from './limits';
+import { callsOf, rebuildCall } from './calls';
+import { isAliased } from './constraints';
 import { hasFreeSignature } from './signatures';
+import { isOrdinary, standIn } from './stand-ins';
 
 export const argumentsToReturn = defineDelta({
   name: 'arguments-to-return',
@@ -31,10 +32,9 @@ export const argumentsToReturn = defineDelta({
     module.definitions.flatMap((fn) => {
       const { first } = fn.entry;
       const isDone = is(first, 'ret') && first.returnValue?.kind === 'argument';
+      if (isDone) return [];
       const canReturn = returnableBy(fn);
-      return isDone
-        ? []
-        : fn.args.filter((argument) => !isSwiftError(argument) && canReturn(argument.type));
+      return fn.args.filter((argument) => !isSwiftError(argument) && canReturn(argument.type));
     }),
   change: returnEarliest,
 });
@@ -76,7 +76,8 @@ function returnableBy(fn: IRFunction): (type: Type) => boolean {
   if (isAliased(fn) && fn.functionType.result.kind === 'pointer') {
     expected.add(fn.functionType.result);
   }
-  return (type) => isOrdinary(type) && expected.size <= (expected.has(type) ? 1 : 0);
+  if (expected.size > 1) return () => false;
+  return (type) => isOrdinary(type) && (expected.size === 0 || expected.has(type));
 }
 
 function placeAfter(value: Argument | Instruction): Instruction | undefined {

@@ -15,20 +15,12 @@ import type { Module } from '../../core/ir/module';
 import { functionType, scalarType } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isGlobal, isInstruction, type Value } from '../../core/ir/values';
+import { groupedBy } from '../../core/support/grouped-by';
 import { defineDelta } from '../language';
-import { rebuildCall } from './calls';
-import { groupedBy } from './delta';
+import { callsOf, isCallee, isInTailCall, rebuildCall } from './calls';
+import { isIndispensable, isReplaceable } from './constraints';
 import { canDelete, deleteInstruction } from './instructions';
-import {
-  callsOf,
-  isCallee,
-  isIndispensable,
-  isInTailCall,
-  isOrdinary,
-  isReplaceable,
-  replaceUse,
-  standIn,
-} from './limits';
+import { isOrdinary, replaceUse, standIn } from './stand-ins';
 
 /** Whether its parameters and result can change, as far as its callers and its body care. */
 export function hasFreeSignature(fn: IRFunction): boolean {
@@ -92,10 +84,8 @@ function dropArguments(fn: IRFunction, isKept: PositionFilter): void {
 function dropParameters(fn: IRFunction, isKept: PositionFilter): void {
   setSignature(fn, fn.functionType.result, fn.args.filter(isKept));
   setFunctionAttributes(fn, shortened(fn.attributes, isKept));
-  setGlobalAttachments(
-    fn,
-    fn.attachments.filter(({ kind }) => kind !== 'callback'),
-  );
+  const attachments = fn.attachments.filter(({ kind }) => kind !== 'callback');
+  setGlobalAttachments(fn, attachments);
 }
 
 /**
@@ -114,11 +104,10 @@ export const operandsToArguments = defineDelta({
   change(chosen) {
     // Calls are made anew only at the end, since some of the chosen operands are theirs.
     const outdated = [...groupedBy(chosen, ({ fn }) => fn)].map(([fn, targets]) => {
-      const [calls, oldCount] = [matchingCalls(fn), fn.args.length];
-      addParameters(
-        fn,
-        targets.map(({ use }) => use),
-      );
+      const calls = matchingCalls(fn);
+      const oldCount = fn.args.length;
+      const uses = targets.map(({ use }) => use);
+      addParameters(fn, uses);
       return { fn, calls, oldCount };
     });
     for (const { fn, calls, oldCount } of outdated) {
@@ -146,10 +135,8 @@ function addParameters(fn: IRFunction, uses: readonly Use[]): void {
   setSignature(fn, fn.functionType.result, [...fn.args, ...values.map(({ type }) => type)]);
   const own = fn.args.slice(0, oldCount).map(({ attributes }) => attributes);
   const { fn: ofFunction, result } = fn.attributes;
-  setFunctionAttributes(
-    fn,
-    new AttributeList(ofFunction, result, [...own, ...values.map(promisesOf)]),
-  );
+  const parameters = [...own, ...values.map(promisesOf)];
+  setFunctionAttributes(fn, new AttributeList(ofFunction, result, parameters));
 
   // The parameter takes the name, and the instruction gets it back with a number added.
   const displaced = fn.instructions.filter((inst) => byValue.has(inst));

@@ -26,9 +26,8 @@ const IR_VALUE = / (?:from|into|on) %ir\.(?:"[^"]*"|[\w.$-]+)(?: [-+] \d+)?/g;
 /** Globals, metadata and named stack objects cannot be written without the module. */
 function needsModule(fn: MachineFunction): boolean {
   const text = [bodyText(fn), ...fn.properties.values()].join('\n').replace(IR_VALUE, '');
-  return (
-    /[@!]|%ir|%stack\.\d+\./.test(text) || fn.blocks.some((b) => b.description.includes('%ir'))
-  );
+  if (/[@!]|%ir|%stack\.\d+\./.test(text)) return true;
+  return fn.blocks.some(({ description }) => description.includes('%ir'));
 }
 
 export const irModule = defineDelta({
@@ -49,15 +48,15 @@ export const irModule = defineDelta({
 });
 
 /** The keys that define what the body refers to, by how it refers to it. */
-const REFERENCES: Readonly<Record<string, RegExp | undefined>> = {
-  name: /^/,
-  stack: /%stack\./,
-  fixedStack: /%fixed-stack\./,
-  constants: /%const\./,
-  jumpTable: /%jump-table\./,
-  machineMetadataNodes: /!/,
-  tracksRegLiveness: /PHI/,
-};
+const REFERENCES = new Map([
+  ['name', /^/],
+  ['stack', /%stack\./],
+  ['fixedStack', /%fixed-stack\./],
+  ['constants', /%const\./],
+  ['jumpTable', /%jump-table\./],
+  ['machineMetadataNodes', /!/],
+  ['tracksRegLiveness', /PHI/],
+]);
 
 export const properties = defineDelta({
   name: 'function-properties',
@@ -65,7 +64,7 @@ export const properties = defineDelta({
   find: (module: MachineModule) =>
     module.functions.flatMap((fn) => {
       const body = bodyText(fn);
-      const spare = [...fn.properties.keys()].filter((key) => !REFERENCES[key]?.test(body));
+      const spare = [...fn.properties.keys()].filter((key) => !REFERENCES.get(key)?.test(body));
       return spare.map((key) => ({ fn, key }));
     }),
   change(chosen) {

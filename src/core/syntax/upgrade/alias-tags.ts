@@ -1,10 +1,10 @@
+/** An old `!tbaa` tag was just a type. Now it is a base type, an accessed type and an offset. */
 import { constantInt } from '../../ir/constants';
 import { setMetadata } from '../../ir/edit';
 import { ValueAsMetadata, type MDNode } from '../../ir/metadata';
 import type { Module } from '../../ir/module';
 import { I64 } from '../../ir/types';
 
-/** An old `!tbaa` tag was just a type. Now it is a base type, an accessed type and an offset. */
 export function upgradeAliasTags(module: Module, tags: Iterable<MDNode>): void {
   if (![...tags].some(isOld)) return;
   const pool = module.metadata;

@@ -15,7 +15,6 @@ import type { Module } from '../../ir/module';
 import { stripDebugInfo } from '../../ir/strip-debug-info';
 import { VOID } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import type { Severity } from '../../support/diagnostic';
 
 const DEBUG_INFO_VERSION = 3n;
 
@@ -31,16 +30,13 @@ export function isDebugIntrinsicName(name: string): boolean {
   return RECORD_KINDS.has(name);
 }
 
-export interface DebugInfoProblem {
+export interface DebugInfoWarning {
   readonly message: string;
   readonly sourceOffset: number;
-  readonly severity: Severity;
 }
 
-/**
- * Warns if it had to drop the module's debug info. A fault that dropping cannot mend is an error.
- */
-export function upgradeDebugInfo(module: Module): DebugInfoProblem | undefined {
+/** Warns if it had to drop the module's debug info. */
+export function upgradeDebugInfo(module: Module): DebugInfoWarning | undefined {
   const sourceOffset = module.namedMetadata.get('llvm.dbg.cu')?.[0]?.sourceOffset ?? 0;
   const malformed = replaceDebugCalls(module);
   const flags = module.namedMetadata.get('llvm.module.flags');
@@ -49,21 +45,12 @@ export function upgradeDebugInfo(module: Module): DebugInfoProblem | undefined {
     const cure = `add the module flag !{i32 2, !"Debug Info Version", i32 ${DEBUG_INFO_VERSION}}`;
     const message = `ignoring debug info with an invalid version (${version ?? 0}): ${cure}`;
     const hadSome = stripDebugInfo(module) || malformed;
-    return hadSome ? { message, sourceOffset, severity: 'warning' } : undefined;
+    return hadSome ? { message, sourceOffset } : undefined;
   }
-  const fault = malformed
-    ? {
-        message: 'this call lacks its !dbg location or a node',
-        sourceOffset: malformed.sourceOffset,
-      }
-    : undefined;
-  if (!fault) return undefined;
+  if (!malformed) return undefined;
   stripDebugInfo(module);
-  return {
-    ...fault,
-    severity: 'warning',
-    message: `ignoring invalid debug info: ${fault.message}`,
-  };
+  const message = 'ignoring invalid debug info: this call lacks its !dbg location or a node';
+  return { message, sourceOffset: malformed.sourceOffset };
 }
 
 /** Gives the first call that no record can be made of. */
@@ -100,14 +87,15 @@ function valueOrNodeOf(argument: Value | undefined): Value | MDNode | undefined 
   return metadata?.kind === 'value' ? metadata.value : nodeOf(argument);
 }
 
-/**
- * One record, none if the call says nothing that a record can, or `undefined` if it is malformed.
- */
+/** One record; none if no record can say what the call does; `undefined` if it is malformed. */
 function recordsOfCall(call: CallLike): DebugRecord[] | undefined {
   const kind = RECORD_KINDS.get(call.callee.name);
   const { args } = call;
   // llvm.dbg.value once had an offset as its second argument.
-  if (kind === 'value' && args.length === 4 && !isNullValue(args.splice(1, 1)[0])) return [];
+  if (kind === 'value' && args.length === 4) {
+    const [offset] = args.splice(1, 1);
+    if (!isNullValue(offset)) return [];
+  }
   const contents = kind && contentsOfCall(call, kind, args);
   if (!contents) return undefined;
   const record = new DebugRecord(kind, contents);

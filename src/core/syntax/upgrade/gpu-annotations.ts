@@ -40,8 +40,9 @@ function apply(fn: IRFunction, key: string, value: bigint): boolean {
   const [, vector, axis] = /^(maxntid|reqntid|cluster_dim(?=_))_?([xyz])$/.exec(key) ?? [];
   const name = vector ? `nvvm.${vector}` : SINGLE_NUMBERS.get(key);
   if (!name) return false;
-  const numbers: (string | undefined)[] =
-    (vector && fn.attributes.fn.string(name)?.split(',')) || [];
+  // The axes are set one at a time, so those that came earlier are kept.
+  const earlier = vector ? fn.attributes.fn.string(name) : undefined;
+  const numbers: (string | undefined)[] = earlier?.split(',') ?? [];
   numbers[vector ? 'xyz'.indexOf(axis) : 0] = String(value);
   const text = Array.from(numbers, (number) => number ?? '1').join();
   const attributes = fn.attributes.fn.with(stringAttribute(name, text));

@@ -2,15 +2,13 @@
 import { constantInt } from '../../ir/constants';
 import { mdString, ValueAsMetadata, type MDNode, type MDOperand } from '../../ir/metadata';
 import type { Module } from '../../ir/module';
+import { MergeBehaviour } from '../../ir/module-flags';
 import { I32, I8, type IntegerType } from '../../ir/types';
 
-/** What the linker does when two modules give a flag different values. */
-const Merge = { error: 1n, override: 4n, max: 7n, min: 8n };
-
 const NEW_MERGES: readonly [name: RegExp, old: readonly bigint[], today: bigint][] = [
-  [/^PIC Level$/, [Merge.error, Merge.max], Merge.min],
-  [/^PIE Level$/, [Merge.error], Merge.max],
-  [/^(branch-target-enforcement$|sign-return-address)/, [Merge.error], Merge.min],
+  [/^PIC Level$/, [MergeBehaviour.error, MergeBehaviour.max], MergeBehaviour.min],
+  [/^PIE Level$/, [MergeBehaviour.error], MergeBehaviour.max],
+  [/^(branch-target-enforcement$|sign-return-address)/, [MergeBehaviour.error], MergeBehaviour.min],
 ];
 
 /** Swift once kept these in the upper bytes of Objective-C's garbage collection flag. */
@@ -32,14 +30,15 @@ export function upgradeModuleFlags(module: Module): void {
     module.metadata.tuple([integer(I32, merge), mdString(name), value]);
   const has = (name: string): boolean => flags.some((flag) => flag.stringAt(1) === name);
   if (has('Objective-C Image Info Version') && !has('Objective-C Class Properties')) {
-    added.push(flagOf(Merge.override, 'Objective-C Class Properties', integer(I32, 0n)));
+    added.push(flagOf(MergeBehaviour.override, 'Objective-C Class Properties', integer(I32, 0n)));
   }
 
   const upgraded = flags.map((flag) => {
     const [merge, name, value] = [flag.integerAt(0), flag.stringAt(1), flag.operands[2]];
     if (merge === undefined || name === undefined || flag.operands.length !== 3) return flag;
     const row = NEW_MERGES.find(([pattern, old]) => pattern.test(name) && old.includes(merge));
-    if (row) return flagOf(row[2], name, value);
+    const [, , today] = row ?? [];
+    if (today) return flagOf(today, name, value);
     if (name === 'amdgpu_code_object_version') {
       return flagOf(merge, 'amdhsa_code_object_version', value);
     }
@@ -49,9 +48,11 @@ export function upgradeModuleFlags(module: Module): void {
     const packed = name === 'Objective-C Garbage Collection' ? flag.valueAt(2) : undefined;
     if (packed?.kind !== 'int' || packed.type === I8) return flag;
     for (const [version, type, shift] of packed.value > 0xffn ? SWIFT_VERSIONS : []) {
-      added.push(flagOf(Merge.error, version, integer(type, (packed.value >> shift) & 0xffn)));
+      added.push(
+        flagOf(MergeBehaviour.error, version, integer(type, (packed.value >> shift) & 0xffn)),
+      );
     }
-    return flagOf(Merge.error, name, integer(I8, packed.value));
+    return flagOf(MergeBehaviour.error, name, integer(I8, packed.value));
   });
   module.namedMetadata.set('llvm.module.flags', [...upgraded, ...added]);
 }

@@ -1,7 +1,7 @@
+/** The section of Objective-C's categories was once written with spaces after its commas. */
 import { setGlobalProperties } from '../../ir/edit';
 import type { Module } from '../../ir/module';
 
-/** The section of Objective-C's categories was once written with spaces after its commas. */
 export function upgradeSections(module: Module): void {
   for (const variable of module.variables) {
     const { section } = variable.properties;

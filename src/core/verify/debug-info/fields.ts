@@ -27,7 +27,9 @@ function nodeThat(what: string, fits: (node: MDNode) => boolean): Expectation {
 }
 
 function oneOf(what: string, kinds: RegExp): Expectation {
-  const tags = new Set(['DIExpression', ...DEBUG_NODE_KINDS.keys()].filter((t) => kinds.test(t)));
+  const tags = new Set(
+    ['DIExpression', ...DEBUG_NODE_KINDS.keys()].filter((tag) => kinds.test(tag)),
+  );
   return nodeThat(what, ({ tag }) => tags.has(tag));
 }
 
@@ -55,14 +57,22 @@ const DEFINED_SCOPE = required(
   }),
 );
 const COMPUTED = oneOf('a constant, a variable or an expression', /(Variable|^DIExpression)$/);
-const BOUND: Expectation = { ...COMPUTED, fits: (o) => o?.kind === 'value' || COMPUTED.fits(o) };
-const CONSTANT: Expectation = { what: 'a constant', fits: (o) => o === null || o.kind === 'value' };
+const BOUND: Expectation = {
+  what: COMPUTED.what,
+  fits: (operand) => operand?.kind === 'value' || COMPUTED.fits(operand),
+};
+const CONSTANT: Expectation = {
+  what: 'a constant',
+  fits: (operand) => operand === null || operand.kind === 'value',
+};
 const BOUNDS = { count: BOUND, lowerBound: BOUND, upperBound: BOUND, stride: BOUND };
 const TEMPLATE_PARAMETERS = listOf(required(oneOf('a template parameter', /^DITemplate/)));
 const MACROS = listOf(required(oneOf('a macro or a macro file', /^DIMacro/)));
 const DECLARATION = nodeThat('the declaration of a subprogram', (node) => {
   return node.tag === 'DISubprogram' && !isDefinition(node);
 });
+const ENUMERATION = nodeThat('an enumeration', (node) => hasTag(node, 'enumeration_type'));
+const RETAINED = nodeThat('a type', (node) => TYPE.fits(node) || DECLARATION.fits(node));
 const NOT_ENTITIES = /^(|DILocation|DIExpression|DIGlobalVariableExpression|DIMacro.*|DIAssignID)$/;
 
 const FIELDS: Readonly<Record<string, Readonly<Record<string, Expectation>>>> = {
@@ -85,8 +95,8 @@ const FIELDS: Readonly<Record<string, Readonly<Record<string, Expectation>>>> = 
   DISubroutineType: { types: listOf(TYPE) },
   DICompileUnit: {
     file: required(FILE),
-    enums: listOf(required(nodeThat('an enumeration', (n) => hasTag(n, 'enumeration_type')))),
-    retainedTypes: listOf(required(nodeThat('a type', (n) => TYPE.fits(n) || DECLARATION.fits(n)))),
+    enums: listOf(required(ENUMERATION)),
+    retainedTypes: listOf(required(RETAINED)),
     globals: listOf(required(only('DIGlobalVariableExpression'))),
     imports: listOf(required(only('DIImportedEntity'))),
     macros: MACROS,

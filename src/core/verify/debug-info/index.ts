@@ -1,14 +1,12 @@
 /** Debug info: its nodes, and how functions and instructions refer to them. */
 import type { GlobalValue } from '../../ir/globals';
-import type { Module } from '../../ir/module';
 import type { MDNode } from '../../ir/metadata';
+import type { Module } from '../../ir/module';
 import { Report, unless, type Complaint, type Problem } from '../report';
 import { verifyLocations } from './locations';
 import { NodeWalk } from './walk';
 
-/**
- * Is given one global at a time, so that a function is looked at while it is still in the cache.
- */
+/** Takes one global at a time, so that a function is looked at while it is still in the cache. */
 export class DebugInfoCheck {
   private readonly nodes: Report;
   private readonly locations: Report;

@@ -11,7 +11,7 @@ import { unless, type Complaint, type Report } from '../report';
 import { fragmentComplaint } from './nodes';
 
 /** Follows `step` to its end, and remembers the end for every node on the way. */
-function ending(step: (node: MDNode) => MDNode | undefined): (start: MDNode) => MDNode {
+function endFinder(step: (node: MDNode) => MDNode | undefined): (start: MDNode) => MDNode {
   const ends = new WeakMap<MDNode, MDNode>();
   return (first) => {
     // Nearly every instruction has a location of its own, so those are not worth remembering.
@@ -33,9 +33,9 @@ const outerScope = (node: MDNode): MDNode | undefined =>
   node.tag === 'DISubprogram' ? undefined : nodeField(node, 'scope');
 
 /** The subprogram whose source text a location or a variable is in. */
-const writtenIn = ending(outerScope);
+const writtenIn = endFinder(outerScope);
 /** The subprogram that a location has ended up in, after any inlining. */
-const inlinedInto = ending((node) => nodeField(node, 'inlinedAt') ?? outerScope(node));
+const inlinedInto = endFinder((node) => nodeField(node, 'inlinedAt') ?? outerScope(node));
 
 export function verifyLocations(fn: IRFunction, report: Report): void {
   const subprogram = fn.metadata('dbg');

@@ -82,7 +82,8 @@ const RULES: Readonly<Record<string, (node: MDNode) => Complaint>> = {
     return variable && expression && fragmentComplaint(variable, expression);
   },
   DIMacro: (macro) => {
-    const fits = ['define', 'undef'].some((k) => numberField(macro, 'type') === MACRO_KINDS.of(k));
+    const kind = numberField(macro, 'type');
+    const fits = kind === MACRO_KINDS.of('define') || kind === MACRO_KINDS.of('undef');
     return named(macro) ?? unless(fits, 'must be DW_MACINFO_define or DW_MACINFO_undef');
   },
   DIModule: named,
@@ -133,6 +134,8 @@ function isCountable(type: MDNode): boolean {
   return hasEncoding(type, 'signed', 'unsigned', 'signed_char', 'unsigned_char', 'boolean');
 }
 
+const ARRAY_FIELDS = ['dataLocation', 'associated', 'allocated', 'rank'];
+
 function compositeComplaint(type: MDNode): Complaint {
   if (hasFlags(type, 'ReservedBit4')) return 'has a flag that LLVM no longer has';
   const elements = nodeField(type, 'elements');
@@ -143,7 +146,7 @@ function compositeComplaint(type: MDNode): Complaint {
     return "is not a variant part, so it has no 'discriminator'";
   }
   if (hasTag(type, 'array_type')) return unless(has(type, 'baseType'), "needs a 'baseType'");
-  const stray = ['dataLocation', 'associated', 'allocated', 'rank'].find((f) => has(type, f));
+  const stray = ARRAY_FIELDS.find((field) => has(type, field));
   return stray && `is not an array, so it has no '${stray}'`;
 }
 

@@ -1,3 +1,4 @@
+/** Checks every node that can be reached, once. */
 import type { MDNode } from '../../ir/metadata';
 import type { Module } from '../../ir/module';
 import { IdSet } from '../../support/id-map';
@@ -7,7 +8,6 @@ import { nodeComplaint } from './nodes';
 /** Passes do not change nodes, so those found sound need no second look after each pass. */
 const sound = new WeakMap<Module, IdSet>();
 
-/** Checks every node that can be reached, once. */
 export class NodeWalk {
   private readonly seen: IdSet;
 

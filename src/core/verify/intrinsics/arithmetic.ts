@@ -29,7 +29,7 @@ function conversion(from: Type['kind'], to: Type['kind'], change?: 'wider' | 'na
 
 function comparison(kind: Type['kind'], predicates: RegExp): Rule {
   return (_, [left, , predicate]) => {
-    if (scalarType(left.type).kind !== kind && kind === 'float') return 'compares floats';
+    if (kind === 'float' && scalarType(left.type).kind !== kind) return 'compares floats';
     return unless(predicates.test(wordOf(predicate)), `needs a predicate for ${kind}s`);
   };
 }

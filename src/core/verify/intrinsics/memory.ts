@@ -32,8 +32,9 @@ const ASSUMPTIONS: ReadonlyMap<string, [shape: RegExp, words: string]> = new Map
 function assumptionComplaint({ tag, values }: BundleValues): Complaint {
   const known = ASSUMPTIONS.get(tag);
   if (known) {
+    const [wanted, words] = known;
     const shape = values.map(({ type }) => type.kind[0]).join('');
-    return unless(known[0].test(shape), `needs ${known[1]} in a "${tag}" bundle`);
+    return unless(wanted.test(shape), `needs ${words} in a "${tag}" bundle`);
   }
   if (tag === 'ignore') return undefined;
   const attribute = ATTRIBUTES.get(tag);

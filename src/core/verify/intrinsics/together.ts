@@ -25,25 +25,37 @@ export function verifyIntrinsicsOfModule(report: Report): void {
     const message = `${report.label(fn)} is an intrinsic: it can be called, but has no address`;
     report.add(isComposite(misuse) ? fn : misuse, message);
   }
-  const named = (name: string): IRFunction[] =>
-    intrinsics.filter((fn) => fn.intrinsic?.name === name);
+  verifyDeoptimizers(intrinsics, report);
+  verifyRecoveredSlots(intrinsics, report);
+}
 
-  const [first, ...others] = named('llvm.experimental.deoptimize');
+function overloadsOf(name: string, intrinsics: readonly IRFunction[]): IRFunction[] {
+  return intrinsics.filter((fn) => fn.intrinsic?.name === name);
+}
+
+function callsOf(name: string, intrinsics: readonly IRFunction[]): CallLike[] {
+  const users = overloadsOf(name, intrinsics).flatMap((fn) => fn.users);
+  return users.filter(isCallLike).filter((call) => call.intrinsic === name);
+}
+
+function verifyDeoptimizers(intrinsics: readonly IRFunction[], report: Report): void {
+  const [first, ...others] = overloadsOf('llvm.experimental.deoptimize', intrinsics);
   for (const fn of others) {
     if (fn.properties.callingConvention === first.properties.callingConvention) continue;
     report.add(fn, 'all forms of llvm.experimental.deoptimize need one calling convention');
   }
+}
 
-  const callsOf = (name: string): CallLike[] =>
-    named(name).flatMap(({ users }) =>
-      users.filter(isCallLike).filter((c) => c.intrinsic === name),
-    );
-  const escaped = new Map<Value, number>(
-    callsOf('llvm.localescape').map((call) => [call.fn, call.argumentCount]),
-  );
-  for (const call of callsOf('llvm.localrecover')) {
-    if (!(numberOf(call.args[2]) >= (escaped.get(basePointer(call.operand(0))) ?? 0))) continue;
-    report.add(call, 'llvm.localrecover asks for a slot that llvm.localescape was not given');
+function verifyRecoveredSlots(intrinsics: readonly IRFunction[], report: Report): void {
+  const slotCounts = new Map<Value, number>();
+  for (const call of callsOf('llvm.localescape', intrinsics)) {
+    slotCounts.set(call.fn, call.argumentCount);
+  }
+  for (const call of callsOf('llvm.localrecover', intrinsics)) {
+    const count = slotCounts.get(basePointer(call.operand(0))) ?? 0;
+    if (numberOf(call.args[2]) >= count) {
+      report.add(call, 'llvm.localrecover asks for a slot that llvm.localescape was not given');
+    }
   }
 }
 

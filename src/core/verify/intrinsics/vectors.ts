@@ -26,7 +26,8 @@ function matrixComplaint(type: Type, rows: number, columns: number): Complaint {
 }
 
 function strideComplaint(stride: number, rows: number): Complaint {
-  return unless(!(stride < rows), 'needs a stride that is at least the number of rows');
+  // A stride that is not a constant is NaN here, and passes.
+  return stride < rows ? 'needs a stride that is at least the number of rows' : undefined;
 }
 
 /** How many elements the vector is sure to have, given the function's `vscale_range`. */

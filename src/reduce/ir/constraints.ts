@@ -1,0 +1,72 @@
+/** What the language does not let a delta delete or replace. */
+import { isComposite } from '../../core/ir/constants';
+import { argumentAttribute } from '../../core/ir/effects';
+import { isCallLike, type CallLike, type Instruction } from '../../core/ir/instruction';
+import { isReserved } from '../../core/ir/intrinsics';
+import type { Use } from '../../core/ir/use';
+import { isConstant, type Value } from '../../core/ir/values';
+import { canOperandVary, isSwiftError } from '../../core/transform/merge-instructions';
+import { followsTailCall, isCallee } from './calls';
+import { isOrdinary } from './stand-ins';
+
+/** Convergence is controlled in all of a function or in none, by rules about where these are. */
+export function isControlToken(inst: Instruction): boolean {
+  return isCallLike(inst) && inst.callee.name.startsWith('llvm.experimental.convergence.');
+}
+
+/** Whether any other value of its type could be this operand, and the instruction stay valid. */
+export function isReplaceable(use: Use): boolean {
+  const { user, index, value } = use;
+  if (user.kind !== 'instruction' || !isOrdinary(value.type) || isCallee(use)) return false;
+  if (user.opcode === 'alloca') return true;
+  if (user.info.pad || !canOperandVary(user, index)) return false;
+  if (user.opcode === 'ret' || user.opcode === 'bitcast') return !followsTailCall(user);
+  return !isCallLike(user) || !mayNeedThisOperand(user, index);
+}
+
+function mayNeedThisOperand(call: CallLike, index: number): boolean {
+  if (index >= call.argumentCount) return call.intrinsic !== 'llvm.assume' && isPinningBundle(call);
+  if (argumentAttribute(call, index, 'preallocated')) return true;
+  if (call.intrinsic === 'llvm.assume') return call.details.bundles.length > 0;
+  if (!isReserved(call.callee) || !isConstant(call.operand(index))) return false;
+  // Which arguments of a target's intrinsic must be constants is not known here.
+  return call.intrinsic === undefined || call.intrinsic.startsWith('llvm.experimental.gc.');
+}
+
+function isPinningBundle({ details }: CallLike): boolean {
+  return details.bundles.some(({ tag }) => ['ptrauth', 'kcfi', 'gc-live'].includes(tag));
+}
+
+/** Intrinsics that are invalid unless they are given a real alloca or global. */
+const NEEDS_ITS_OBJECT = new RegExp(
+  String.raw`^llvm\.(threadlocal|gcroot|localescape|localrecover|stackprotector|icall|instrprof|` +
+    String.raw`init\.trampoline|coro\.id|experimental\.gc\.statepoint)`,
+);
+
+/** Whether something would become invalid if the value gave way to a constant. */
+export function isIndispensable(value: Value): boolean {
+  if (isSwiftError(value)) return value.hasUses;
+  for (let use = value.firstUse; use; use = use.next) {
+    const { user } = use;
+    if (user.kind !== 'instruction' || !isCallLike(user)) continue;
+    if (isCallee(use)) {
+      if (user.details.attributes.fn.has('speculatable')) return true;
+      continue;
+    }
+    if (NEEDS_ITS_OBJECT.test(user.callee.name)) return true;
+    if (user.details.bundles.some(({ tag }) => tag === 'clang.arc.attachedcall')) return true;
+  }
+  return false;
+}
+
+/** Whether an alias or ifunc leads to it, which requires it to be a definition. */
+export function isAliased(value: Value): boolean {
+  const holders = new Set([value]);
+  for (const holder of holders) {
+    for (let use = holder.firstUse; use; use = use.next) {
+      if (use.user.kind === 'alias' || use.user.kind === 'ifunc') return true;
+      if (isComposite(use.user)) holders.add(use.user);
+    }
+  }
+  return false;
+}

@@ -1,0 +1,34 @@
+/** Edits the arrays that LLVM itself reads, such as `@llvm.used` and `@llvm.global_ctors`. */
+import { constantAggregate, membersOf, type Constant } from '../../core/ir/constants';
+import { addGlobal, eraseGlobal, setGlobalOperand, setGlobalProperties } from '../../core/ir/edit';
+import { GlobalOperand, GlobalVariable } from '../../core/ir/globals';
+import type { Module } from '../../core/ir/module';
+import { arrayType, type Type } from '../../core/ir/types';
+import { USED_LISTS } from '../../core/verify/globals';
+
+export function dropFromUsedLists(module: Module, gone: ReadonlySet<Constant>): void {
+  const named = (entry: Constant): Constant =>
+    entry.kind === 'expression' ? named(entry.operands[0]) : entry;
+  for (const name of USED_LISTS) {
+    const entries = entriesOf(module, name);
+    const kept = entries.filter((entry) => !gone.has(named(entry)));
+    if (kept.length < entries.length) setList(module, name, entries[0].type, kept);
+  }
+}
+
+export function entriesOf(module: Module, name: string): Constant[] {
+  const list = module.symbols.get(name);
+  if (list?.kind !== 'variable' || !list.initializer) return [];
+  return membersOf(list.initializer) ?? [];
+}
+
+/** A list's length is part of its type, so another length needs a new variable. */
+export function setList(module: Module, name: string, entryType: Type, entries: Constant[]): void {
+  const old = module.symbols.get(name);
+  if (old) eraseGlobal(old);
+  if (entries.length === 0) return;
+  const type = arrayType(entryType, BigInt(entries.length));
+  const list = addGlobal(module, new GlobalVariable(name, type, module.layout.globalSpace));
+  setGlobalProperties(list, { ...old?.properties, linkage: 'appending' });
+  setGlobalOperand(list, GlobalOperand.initializer, constantAggregate(type, entries));
+}
