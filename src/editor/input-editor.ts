@@ -77,6 +77,8 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
   editor.onDidPaste(({ range }) => {
     // A line or two pasted into the middle is an edit, like typing.
     const isFromTop = range.startLineNumber === 1 && range.startColumn === 1;
+    // A module ends in metadata, and starts with what the user came to see.
+    if (isFromTop) editor.setScrollTop(0);
     if (isFromTop || range.endLineNumber - range.startLineNumber >= 2) repairIfNeeded();
   });
 

@@ -36,6 +36,8 @@ export interface Results {
   readonly steps: readonly StepResult[];
   readonly functions: readonly string[];
   readonly hasOptnone: boolean;
+  /** Differs for another input or pipeline, and stays the same while the text is only edited. */
+  readonly subject?: string;
   readonly isLog?: boolean;
   readonly milliseconds?: number;
   /** Goes up whenever the engine has something new to show. 0 until it first has. */
@@ -82,6 +84,7 @@ function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Resu
         functions: event.functions,
         hasOptnone: event.hasOptnone,
         isLog: event.isLog,
+        subject: [useWork.getState().edition, ...event.steps].join(),
         // With steps to come, showing the bare input first would only flicker.
         revision: event.steps.length === 0 || event.hasFirstLook ? revision + 1 : revision,
       };

@@ -9,6 +9,8 @@ interface ViewState {
   readonly view?: View;
   /** What `view` is the answer to. */
   readonly request?: ViewRequest;
+  /** That of the results that `view` is of. */
+  readonly subject?: string;
   readonly error?: string;
   readonly unfolded: readonly string[];
   readonly reasonCount: number;
@@ -43,6 +45,9 @@ function currentRequest(): ViewRequest {
   };
 }
 
+/** The fields of a request that say what is looked at. */
+const PLACE = ['step', 'rewrite', 'compare', 'function', 'spotlight'] as const;
+
 let asked = '';
 let turns = 0;
 /** The row in the middle of the screen. */
@@ -54,14 +59,14 @@ async function refresh(): Promise<void> {
   const key = JSON.stringify([request, reasonCount, useResults.getState().revision]);
   if (key === asked || useResults.getState().revision === 0) return;
   asked = key;
-  const old = useView.getState().request;
-  const staysPut = (['step', 'rewrite', 'compare', 'function', 'spotlight'] as const).every(
-    (field) => old?.[field] === request[field],
-  );
+  const { request: old, subject: oldSubject } = useView.getState();
+  const { subject } = useResults.getState();
+  const staysPut =
+    subject === oldSubject && PLACE.every((field) => old?.[field] === request[field]);
   const portion = { reasonCount, aroundRow: staysPut ? aroundRow : undefined };
   try {
     const view = await engine.ask((remote) => remote.view(request, portion));
-    if (view && key === asked) useView.setState({ view, request, error: undefined });
+    if (view && key === asked) useView.setState({ view, request, subject, error: undefined });
   } catch (error) {
     if (key === asked)
       useView.setState({ error: error instanceof Error ? error.message : String(error) });

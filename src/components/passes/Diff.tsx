@@ -19,8 +19,10 @@ export function Diff({ view, request }: Props): ReactNode {
   const isSplit = !useIsNarrow() && hasChanges;
   const titles = useTitles(request);
   const spotlight = useView((state) => state.spotlight);
+  const subject = useView((state) => state.subject);
   // Typing leaves the scroll position alone. Choosing something else to look at goes to it.
   const when = [
+    subject,
     request.step,
     request.rewrite,
     request.compare,

@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, useEffect, useRef, type ReactNode } from 'react';
 import { useResults, type StepResult } from '../../state/results';
 import { showComparison, showStep, useView } from '../../state/view';
 import { useWork } from '../../state/work';
@@ -18,8 +18,17 @@ export function Steps(): ReactNode {
   const request = useView((state) => state.request);
   const isComparing = useWork(({ work }) => work.compare !== undefined);
   useBackgroundCheck();
+  const bar = useRef<HTMLElement>(null);
+  const chosen = request?.step;
+  useEffect(() => {
+    // Only the bar scrolls. On a narrow screen, `scrollIntoView` would move the page too.
+    const button = bar.current?.querySelector<HTMLElement>('[aria-pressed=true]');
+    if (!bar.current || !button) return;
+    const least = button.offsetLeft + button.offsetWidth - bar.current.clientWidth;
+    bar.current.scrollLeft = Math.min(Math.max(bar.current.scrollLeft, least), button.offsetLeft);
+  }, [chosen]);
   return (
-    <nav className="steps" aria-label="Steps">
+    <nav ref={bar} className="steps" aria-label="Steps">
       {isComparing && (
         <Button label="Comparison" aria-pressed={request?.compare} onClick={showComparison} />
       )}

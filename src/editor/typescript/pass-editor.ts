@@ -20,6 +20,7 @@ export function mountPassEditor(container: HTMLElement): () => void {
     model,
     ariaLabel: 'My pass, in TypeScript. Press Control M to let Tab move the focus.',
     placeholder: 'Write a pass here, or open a sample pass.',
+    wrappingIndent: 'indent',
     // Somebody who is reading a stranger's code must see all of it.
     stopRenderingLineAfter: -1,
   });

@@ -63,7 +63,7 @@ async function layOut(shape: Shape): Promise<Layout> {
 /** A longer function shows only names until the user asks, so that they stay legible. */
 function mostLinesShown(kind: GraphKind): number {
   if (isOverlay(kind) || kind === 'def-use') return 0;
-  return isFlow(kind) ? 24 : 150;
+  return isFlow(kind) ? 24 : 40;
 }
 
 function effortOf({ edges }: Graph): number {

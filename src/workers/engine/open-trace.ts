@@ -6,7 +6,7 @@ import { parsePipeline, type Step } from '../../pipeline/parse';
 import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
 import { loadInput } from '../shared/input';
-import type { RunEvent, RunRequest } from './protocol';
+import type { Command, RunEvent, RunRequest } from './protocol';
 import { stepsOfCommand } from '../shared/command';
 import { userPass } from '../shared/user-pass';
 import { LogTrace } from './log-trace';
@@ -15,19 +15,22 @@ import { withDiagnosis } from './pasted';
 import { PipelineTrace } from './pipeline-trace';
 import type { Trace } from './trace';
 
+/** What ran on Machine IR before this text came means nothing to `opt`. */
+function ownCommand({ pipeline, flags, followRunLine }: RunRequest): Command {
+  const isLeftOver = followRunLine && ['legalizer', 'none'].includes(pipeline);
+  return isLeftOver ? { pipeline: '', flags: '' } : { pipeline, flags };
+}
+
 export function openTrace(request: RunRequest, emit: (event: RunEvent) => void): Trace | undefined {
   const dumps = logIn(request.source);
   if (dumps) {
-    emit({ kind: 'command', command: { pipeline: request.pipeline, flags: request.flags } });
+    emit({ kind: 'command', command: ownCommand(request) });
     emit({ kind: 'diagnostics', diagnostics: [] });
     return new LogTrace(dumps);
   }
   if (looksLikeMir(request.source)) return openMachineTrace(request, emit);
   const runLine = runLineCommand(request.source);
-  // What ran on Machine IR before this text came means nothing to `opt`.
-  const isLeftOver = request.followRunLine && ['legalizer', 'none'].includes(request.pipeline);
-  const own = isLeftOver ? { pipeline: '', flags: '' } : request;
-  const { pipeline, flags } = (request.followRunLine && runLine) || own;
+  const { pipeline, flags } = (request.followRunLine && runLine) || ownCommand(request);
   const command = { pipeline, flags };
   let pipelines: (readonly Step[])[] | undefined;
   try {
