@@ -4,6 +4,7 @@ import { TRUE } from '../core/ir/constants';
 import type { IRFunction } from '../core/ir/function';
 import { intrinsicOf, type Instruction } from '../core/ir/instruction';
 import { Access } from '../core/ir/memory-effects';
+import { accessedType } from '../core/ir/memory-operations';
 import type { Type } from '../core/ir/types';
 import { Machine } from '../interpreter/machine';
 import type { MemoryObject, Place } from '../interpreter/memory';
@@ -43,7 +44,7 @@ export class Run {
     const { object, offset } = place;
     if (inst.opcode === 'load' || inst.opcode === 'store') {
       const table = inst.opcode === 'load' ? this.loads : this.stores;
-      const type = inst.opcode === 'load' ? inst.type : inst.value.type;
+      const type = accessedType(inst);
       table.set(object, (table.get(object) ?? new Map<number, Type>()).set(offset, type));
     }
     if (intrinsicOf(inst)?.startsWith('llvm.mem') && inst.operands[3] === TRUE) {

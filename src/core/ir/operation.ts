@@ -1,7 +1,7 @@
 /** An opcode with its operands: what an instruction computes, whether or not one exists. */
 import { Flag } from './flags';
 import { isBinary, type BinaryInstruction, type Details } from './instruction';
-import type { BinaryOpcode, Opcode } from './opcodes';
+import type { Opcode } from './opcodes';
 import type { Type } from './types';
 import type { Value } from './values';
 
@@ -20,16 +20,6 @@ export function operationOf(value: Value): Operation | undefined {
   if (value.kind !== 'expression') return undefined;
   const { opcode, type, operands, details } = value;
   return { opcode, type, operands, details, flags: details.flags ?? 0 };
-}
-
-/** @internal */
-export function binaryOperation(
-  opcode: BinaryOpcode,
-  left: Value,
-  right: Value,
-  flags = 0,
-): Operation {
-  return { opcode, type: left.type, operands: [left, right], flags, details: {} };
 }
 
 /**

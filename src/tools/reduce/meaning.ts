@@ -6,6 +6,7 @@ import { QUICK, testRefinement, THOROUGH, type TestBudget } from '../../check/te
 import { isNullValue, isUndefOrPoison } from '../../core/ir/constants';
 import type { IRFunction } from '../../core/ir/function';
 import { isCallLike, type Instruction } from '../../core/ir/instruction';
+import { isIntegerDivision } from '../../core/ir/opcodes';
 import type { Value } from '../../core/ir/values';
 import { Stop } from '../../interpreter/stop';
 import type { Judge, Trial } from './trial';
@@ -62,7 +63,7 @@ const isNothing = (value: Value): boolean => isNullValue(value) || isUndefOrPois
 
 /** The kind of undefined behaviour that the instruction has whenever it runs, if that is plain. */
 function evidentFault(inst: Instruction): string | undefined {
-  if (/^[su](div|rem)$/.test(inst.opcode)) {
+  if (isIntegerDivision(inst.opcode)) {
     return isNothing(inst.operand(1)) ? 'division' : undefined;
   }
   if (isCallLike(inst)) {

@@ -12,6 +12,7 @@ import { createPhi } from '../../../core/ir/create';
 import { insert, move, setName, setOperand } from '../../../core/ir/edit';
 import { is, isCallLike, type Instruction } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
+import { isIntegerDivision } from '../../../core/ir/opcodes';
 import { TOKEN } from '../../../core/ir/types';
 import type { Use } from '../../../core/ir/use';
 import { isConstant, type Value } from '../../../core/ir/values';
@@ -130,7 +131,7 @@ function canSink(row: Row, phiValues: PhiValues): boolean {
 /** A direct call, or a division by a constant, is much faster than the general form. */
 function gainsFromConstant(inst: Instruction, index: number): boolean {
   if (isCallLike(inst)) return inst.intrinsic !== undefined || index === inst.operandCount - 1;
-  return index === 1 && /^[us](div|rem)$/.test(inst.opcode);
+  return index === 1 && isIntegerDivision(inst.opcode);
 }
 
 /** The rows, from the bottom, that each take at most one phi once the others are sunk too. */

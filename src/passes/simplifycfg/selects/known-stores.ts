@@ -1,4 +1,5 @@
 /** Tells when a conditional store may run unconditionally, writing back what is there already. */
+import { PROVENANCE } from '../../../core/analysis/alias/escape';
 import { isDereferenceable } from '../../../core/analysis/pointers';
 import { MAX_DEPTH } from '../../../core/analysis/values/query';
 import {
@@ -95,9 +96,6 @@ function escapes(object: Value): boolean {
   }
   return false;
 }
-
-/** The bits of `captures(...)` that stand for the right to read and to write through a pointer. */
-const PROVENANCE = 0b1100n;
 
 function keepsToItself(user: Instruction, index: number): boolean {
   if (isCallLike(user)) {
