@@ -6,7 +6,7 @@
  * All the frontiers together can be as large as the square of the graph, so none is stored. An edge
  * from a node's subtree leads to its frontier exactly when the target is no deeper than the node
  * (Sreedhar and Gao, 1995). With the edges listed in the tree's preorder, those from a subtree are
- * one stretch of the list, and a tree of minima finds the few that qualify without reading the rest.
+ * one stretch of the list, and a tree of minima finds the few that qualify and skips the rest.
  */
 import { countLeading } from '../support/bisect';
 import type { DominanceTree } from './dominance';

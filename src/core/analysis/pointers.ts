@@ -68,8 +68,10 @@ export function baseAndOffset(
     const added = isFollowed ? constantOffsetOf(layout, address) : undefined;
     if (is(base, 'bitcast') && base.value.type === base.type) base = base.value;
     else if (base.kind === 'alias' && !base.isInterposable) base = base.target;
-    else if (address && added !== undefined) [base, offset] = [address.pointer, offset + added];
-    else break;
+    else if (address && added !== undefined) {
+      base = address.pointer;
+      offset += added;
+    } else break;
   }
   return { base, offset: toSigned(offset, scalarWidth(indexType(layout, pointer.type))) };
 }

@@ -3,8 +3,8 @@
  * is available in a given block. This finds those that may be, without trying each.
  *
  * What a block dominates is a span of places in the dominator tree's preorder. A leader is filed
- * under the smallest aligned stretch of 2^n places that holds its span, and a place lies in just one
- * such stretch for each n.
+ * under the smallest aligned stretch of 2^n places that holds its span, and a place lies in just
+ * one such stretch for each n.
  */
 import type { DominatorTree } from '../../core/analysis/dominators';
 import type { BasicBlock } from '../../core/ir/block';

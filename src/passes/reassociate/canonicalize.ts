@@ -1,5 +1,6 @@
 /** Turns subtractions, shifts and negations into sums and products, which can be regrouped. */
 import { foldOperation } from '../../core/analysis/fold';
+import { binaryOperation } from '../../core/analysis/simplify/context';
 import { knownBits } from '../../core/analysis/values/known-bits';
 import { queryAt } from '../../core/analysis/values/query';
 import { Builder } from '../../core/ir/builder';
@@ -14,7 +15,7 @@ import { clearFlags, move, setFlags, setName, setOperand, takeName } from '../..
 import { Flag, NO_WRAP } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
 import { is, isBinary, type BinaryInstruction, type Instruction } from '../../core/ir/instruction';
-import { binaryOperation, plainOperation } from '../../core/ir/operation';
+import { plainOperation } from '../../core/ir/operation';
 import { scalarWidth } from '../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';

@@ -1,5 +1,6 @@
 /** Ways to shorten a list of terms that need no knowledge of what is inside each. */
 import { foldOperation } from '../../core/analysis/fold';
+import { binaryOperation } from '../../core/analysis/simplify/context';
 import {
   allOnesValue,
   floatOfType,
@@ -11,7 +12,6 @@ import { isRightIdentity } from '../../core/ir/fold';
 import type { BinaryInstruction } from '../../core/ir/instruction';
 import { complementedValue, literalOfType } from '../../core/ir/match';
 import { isFloatOpcode } from '../../core/ir/opcodes';
-import { binaryOperation } from '../../core/ir/operation';
 import { isConstant, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
 import { why, type Reason } from '../reason';

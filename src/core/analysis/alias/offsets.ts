@@ -117,7 +117,8 @@ function greatestCommonDivisor(first: bigint, second: bigint): bigint {
 /** The least and the greatest that the distance can be, if it cannot wrap round. */
 function boundsOf(layout: DataLayout, { offset, terms, width }: Sum): [bigint, bigint] | undefined {
   const limit = 1n << BigInt(width - 1);
-  let [least, most] = [offset, offset];
+  let least = offset;
+  let most = offset;
   for (const { index, isUnsigned, scale } of terms) {
     const known = knownBits(index, queryAnywhere(layout));
     const bits = scalarWidth(index.type);
@@ -125,7 +126,8 @@ function boundsOf(layout: DataLayout, { offset, terms, width }: Sum): [bigint, b
     const isPositive = isUnsigned || known.isNonNegative;
     const range = isPositive ? [known.one, BigInt.asUintN(bits, ~known.zero)] : [-half, half - 1n];
     const [low, high] = (scale < 0n ? range.toReversed() : range).map((end) => end * scale);
-    [least, most] = [least + low, most + high];
+    least += low;
+    most += high;
   }
   return least >= -limit && most < limit ? [least, most] : undefined;
 }

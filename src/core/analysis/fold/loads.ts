@@ -1,4 +1,5 @@
 /** Loads from globals that are `constant`. */
+import { isValidCast } from '../../ir/casts';
 import { castExpression } from '../../ir/constant-expression';
 import {
   allOnesValue,
@@ -22,7 +23,6 @@ import {
   structLayout,
 } from '../../ir/type-layout';
 import { addressSpaceOf, integerType, isAggregate, scalarType, type Type } from '../../ir/types';
-import { isValidCast } from '../../ir/casts';
 import type { Value } from '../../ir/values';
 import type { DataLayout } from '../../target/data-layout';
 import { baseAndOffset } from '../pointers';
@@ -117,7 +117,8 @@ interface Place {
 function memberAt(layout: DataLayout, { constant, offset }: Place): Place | undefined {
   const { type } = constant;
   if (offset < 0n) return undefined;
-  let [index, start] = [-1, 0n];
+  let index = -1;
+  let start = 0n;
   if (type.kind === 'struct') {
     const { offsets } = structLayout(layout, type);
     index = offsets.findLastIndex((fieldOffset) => fieldOffset <= offset);
@@ -126,7 +127,8 @@ function memberAt(layout: DataLayout, { constant, offset }: Place): Place | unde
     const bits = sizeInBits(layout, type.element);
     const stride = type.kind === 'array' ? allocationSize(layout, type.element) : bits / 8n;
     if (stride === 0n || (type.kind === 'vector' && bits % 8n !== 0n)) return undefined;
-    [index, start] = [Number(offset / stride), offset - (offset % stride)];
+    index = Number(offset / stride);
+    start = offset - (offset % stride);
   }
   const member = index < 0 ? undefined : memberOf(constant, index);
   return member && { constant: member, offset: offset - start };

@@ -3,7 +3,7 @@ import { integerValue } from '../../ir/constants';
 import type { IRFunction } from '../../ir/function';
 import type { Instruction } from '../../ir/instruction';
 import type { BinaryOpcode } from '../../ir/opcodes';
-import { binaryOperation, type Operation } from '../../ir/operation';
+import type { Operation } from '../../ir/operation';
 import type { Predicate } from '../../ir/predicates';
 import { I1, scalarType, withScalarType } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -15,6 +15,15 @@ type Simplifier = (operation: Operation, cx: Context) => { readonly value: Value
 
 /** How many rules may be waiting on one another's results. */
 const DEEPEST_NESTING = 3;
+
+export function binaryOperation(
+  opcode: BinaryOpcode,
+  left: Value,
+  right: Value,
+  flags = 0,
+): Operation {
+  return { opcode, type: left.type, operands: [left, right], flags, details: {} };
+}
 
 function compareOperation(predicate: Predicate, left: Value, right: Value): Operation {
   const opcode = scalarType(left.type).kind === 'float' ? 'fcmp' : 'icmp';

@@ -32,14 +32,16 @@ const DEEPEST_SHUFFLE = 3;
 
 /** The vector and lane that a lane of a chain of shuffles starts from. */
 function originOf(shuffle: Operation, lane: number): [Value, number] | undefined {
-  let [operation, index] = [shuffle, lane];
+  let operation = shuffle;
+  let index = lane;
   for (let depth = 0; depth < DEEPEST_SHUFFLE; depth++) {
     const position = operation.details.positions?.[index] ?? -1;
     if (position < 0) return undefined;
     const length = memberCount(operation.operands[0].type);
     const source = operation.operands[position < length ? 0 : 1];
     if (!is(source, 'shufflevector')) return [source, position % length];
-    [operation, index] = [source, position % length];
+    operation = source;
+    index = position % length;
   }
   return undefined;
 }

@@ -6,7 +6,7 @@ import { floatOfType, isUndefOrPoison } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { uniformConstant } from '../../ir/match';
 import type { BinaryOpcode } from '../../ir/opcodes';
-import { binaryOperation, operatorOf, type Operation } from '../../ir/operation';
+import { operatorOf, type Operation } from '../../ir/operation';
 import { isConstant, type Value } from '../../ir/values';
 import {
   compareFloats,
@@ -18,7 +18,7 @@ import {
 import { FloatClass } from '../../numeric/float-class';
 import { EXACT_FLOAT_FUNCTIONS, isSignalling } from '../../numeric/float-intrinsics';
 import { possibleClasses } from '../values/float-classes';
-import type { Context } from './context';
+import { binaryOperation, type Context } from './context';
 import { rule, type Rule } from './rule';
 
 const PREFIX = 'experimental.constrained.';

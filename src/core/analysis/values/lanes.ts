@@ -8,7 +8,8 @@ const MOST_STEPS = 256;
 
 /** The scalar in one lane of a vector, if it can be named. */
 export function laneOf(vector: Value, index: number): Value | undefined {
-  let [source, lane] = [vector, index];
+  let source = vector;
+  let lane = index;
   for (let steps = 0; steps < MOST_STEPS; steps++) {
     if (isConstant(source)) return splatElement(source) ?? memberOf(source, lane);
     if (is(source, 'insertelement')) {
@@ -21,7 +22,8 @@ export function laneOf(vector: Value, index: number): Value | undefined {
       const position = positions[lane] ?? positions[0];
       if (position < 0) return poison(scalarType(source.type));
       const length = memberCount(source.operand(0).type);
-      [source, lane] = [source.operand(position < length ? 0 : 1), position % length];
+      source = source.operand(position < length ? 0 : 1);
+      lane = position % length;
     } else {
       return undefined;
     }
@@ -52,7 +54,8 @@ export function laneSources(value: Value): Value[] {
   } else if (is(value, 'shufflevector')) {
     const length = memberCount(value.operand(0).type);
     sources = value.details.positions.flatMap((position, lane) => {
-      return position < 0 ? [] : (laneOf(value, lane) ?? value.operand(position < length ? 0 : 1));
+      if (position < 0) return [];
+      return laneOf(value, lane) ?? value.operand(position < length ? 0 : 1);
     });
   }
   return [...new Set(sources)].filter(({ kind }) => kind !== 'poison');
