@@ -18,6 +18,8 @@ import type { GlobalValue } from '../core/ir/globals';
 import { isCallLike, type CallLike } from '../core/ir/instruction';
 import type { Module } from '../core/ir/module';
 import { inListOrder } from '../core/ir/use';
+import { countLeading } from '../core/support/bisect';
+import { addTo } from '../core/support/lists';
 import { inlineCall } from '../core/transform/inline';
 import {
   gapInInlining,
@@ -88,16 +90,21 @@ function* callsToInline(
   let turn = turnReached(fn);
   if (turn >= limit) return;
   const waiting = new Map<IRFunction, CallLike[]>();
+  /** The keys of `waiting`, with the earliest turn last. */
+  const callees: IRFunction[] = [];
   const enlist = (call: CallLike): void => {
     const callee = wantedBy(call);
     if (!callee || turnOf(callee) < turn || turnOf(callee) >= limit) return;
-    if (!waiting.get(callee)?.push(call)) waiting.set(callee, [call]);
+    if (!waiting.has(callee)) {
+      const later = countLeading(callees, (other) => turnOf(other) > turnOf(callee));
+      callees.splice(later, 0, callee);
+    }
+    addTo(waiting, callee, call);
   };
   fn.instructions.filter(isCallLike).forEach(enlist);
 
-  while (waiting.size > 0) {
-    const [callee, calls] = [...waiting].reduce((a, b) => (turnOf(a[0]) < turnOf(b[0]) ? a : b));
-    waiting.delete(callee);
+  for (let callee = callees.pop(); callee; callee = callees.pop()) {
+    const calls = waiting.get(callee) ?? [];
     turn = turnOf(callee) + 1;
     if (callee !== fn) yield callee;
     const uses = inListOrder(calls.map((call) => call.operandUses[call.operandCount - 1]));

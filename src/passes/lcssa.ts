@@ -14,6 +14,7 @@ import { poison } from '../core/ir/constants';
 import { createPhi } from '../core/ir/create';
 import { erase, insert, setDebugLocation, setName, setUse } from '../core/ir/edit';
 import type { Instruction, Phi } from '../core/ir/instruction';
+import type { Use } from '../core/ir/use';
 import { retargetRecords } from '../core/transform/debug-info/retarget';
 import { blockOfUse, SSAUpdater } from '../core/transform/ssa-updater';
 import { definePass, type PassContext } from './pass';
@@ -69,6 +70,25 @@ function blocksAboveExits(loop: Loop): BasicBlock[] {
   return [...found];
 }
 
+/**
+ * LLVM makes a phi in every exit below a value and erases the unused ones, which shows in the numbers
+ * that it adds to names. With more exits than this, only the phis that are needed are made.
+ */
+const MANY_EXITS = 128;
+
+/** The exits from which a path outside the loop leads to one of the uses. */
+function exitsAbove(uses: readonly Use[], loop: Loop): BasicBlock[] {
+  const region = new Set(uses.map(blockOfUse));
+  const exits = new Set<BasicBlock>();
+  for (const block of region) {
+    for (const source of block.predecessors) {
+      if (loop.has(source)) exits.add(block);
+      else region.add(source);
+    }
+  }
+  return [...exits];
+}
+
 /** Gives the phis that it added. */
 function close(inst: Instruction, loop: Loop, exits: readonly BasicBlock[]): Phi[] {
   const tree = dominatorTree(inst.fn);
@@ -81,7 +101,8 @@ function close(inst: Instruction, loop: Loop, exits: readonly BasicBlock[]): Phi
 
   const updater = new SSAUpdater(inst.type, inst.name);
   const exitPhis = new Map<BasicBlock, Phi>();
-  for (const exit of exits) {
+  const hasManyExits = exits.length > MANY_EXITS;
+  for (const exit of hasManyExits ? exitsAbove(outside, loop) : exits) {
     if (!tree.isAvailableAt(inst, exit.firstNonPhi)) continue;
     const entries = exit.predecessors.map((block) => ({ value: inst, block }));
     const phi = insert(createPhi(inst.type, entries), { above: exit.first ?? exit.terminator });
@@ -98,7 +119,10 @@ function close(inst: Instruction, loop: Loop, exits: readonly BasicBlock[]): Phi
     if (phi) setUse(use, phi);
     else updater.rewriteUse(use);
   }
-  retargetRecords(inst, (block) => (loop.has(block) ? inst : (only ?? updater.knownAtEnd(block))));
+  const everywhere = hasManyExits ? undefined : only;
+  retargetRecords(inst, (block) =>
+    loop.has(block) ? inst : (everywhere ?? updater.knownAtEnd(block)),
+  );
   for (const phi of [...exitPhis.values()].filter(({ hasUses }) => !hasUses)) erase(phi);
   return [...exitPhis.values(), ...updater.insertedPhis].filter((phi) => phi.parent);
 }

@@ -16,6 +16,12 @@ interface Graft {
   readonly dominated?: BasicBlock;
 }
 
+/** The parents and children that are no longer what they were when the tree was built. */
+interface TreeChanges {
+  readonly parents: Map<BasicBlock, BasicBlock>;
+  readonly children: Map<BasicBlock, Set<BasicBlock>>;
+}
+
 /**
  * A pass that splits an edge for each of many loops or loads would rebuild the tree each time. So a
  * few simple edits are noted beside it as grafts, which are enough to say who dominates whom. Only
@@ -25,8 +31,8 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
   private readonly grafts = new Map<BasicBlock, Graft>();
   /** The blocks that some graft names. */
   private readonly anchors = new Set<BasicBlock>();
-  /** The children of the blocks whose children have changed, as long as edges were only split. */
-  private newChildren: Map<BasicBlock, Set<BasicBlock>> | undefined = new Map();
+  /** Unknown once there has been an edit other than a new block on some edges. */
+  private changes: TreeChanges | undefined = { parents: new Map(), children: new Map() };
   private isEdited = false;
   private rebuilt: DominatorTree | undefined;
 
@@ -60,7 +66,8 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
   }
 
   override parent(block: BasicBlock): BasicBlock | undefined {
-    return this.isEdited ? this.whole.parent(block) : super.parent(block);
+    if (!this.changes) return this.whole.parent(block);
+    return this.changes.parents.get(block) ?? super.parent(block);
   }
 
   override children(block: BasicBlock): readonly BasicBlock[] {
@@ -93,12 +100,22 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
 
   /** @internal Unlike `children`, this needs no new tree after edges were split. */
   childrenInAnyOrder(block: BasicBlock): Iterable<BasicBlock> {
-    if (!this.newChildren) return this.children(block);
-    return this.newChildren.get(block) ?? super.children(block);
+    if (!this.changes) return this.children(block);
+    return this.changes.children.get(block) ?? super.children(block);
   }
 
   private get whole(): DominatorTree {
     return (this.rebuilt ??= new DominatorTree(this.fn));
+  }
+
+  /** @internal Takes in a new block that some edges now pass on their way to `to`, if it can. */
+  noteGatheredEdges(middle: BasicBlock, to: BasicBlock): boolean {
+    const sources = middle.predecessors.filter((source) => this.isReachable(source));
+    if (sources.length > 1 && !this.changes) return false;
+    if (sources.length === 0) return true;
+    const dominator = sources.reduce((a, b) => this.nearestCommonDominator(a, b));
+    this.noteSplitEdge(dominator, middle, to);
+    return true;
   }
 
   /** Takes in a block that has just been put on the edge from `from` to `to`. */
@@ -109,11 +126,14 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
     const below = isOnlyWayIn && this.grafts.get(to);
     if (below) this.graft(to, { ...below, dominator: middle });
 
-    if (!this.newChildren) return;
-    const siblings = this.newChildren.get(from) ?? new Set(super.children(from));
-    if (isOnlyWayIn) siblings.delete(to);
-    this.newChildren.set(from, siblings.add(middle));
-    this.newChildren.set(middle, new Set(isOnlyWayIn ? [to] : []));
+    if (!this.changes) return;
+    const { parents, children } = this.changes;
+    const siblings = children.get(from) ?? new Set(super.children(from));
+    parents.set(middle, from);
+    children.set(from, siblings.add(middle)).set(middle, new Set(isOnlyWayIn ? [to] : []));
+    if (!isOnlyWayIn) return;
+    siblings.delete(to);
+    parents.set(to, middle);
   }
 
   /**
@@ -131,7 +151,7 @@ export class DominatorTree extends DominanceTree<BasicBlock> {
   noteHarmlessEdit(): void {
     this.isEdited = true;
     this.rebuilt = undefined;
-    this.newChildren = undefined;
+    this.changes = undefined;
   }
 
   private graft(block: BasicBlock, graft: Graft): void {

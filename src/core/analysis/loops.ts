@@ -7,6 +7,7 @@ import type { BasicBlock } from '../ir/block';
 import type { IRFunction } from '../ir/function';
 import type { MDNode } from '../ir/metadata';
 import type { Value } from '../ir/values';
+import { everyPredecessor } from './block-shape';
 import { dominatorTree } from './dominators';
 import { reversePostorder } from './graph-order';
 
@@ -72,7 +73,7 @@ export class Loop {
 
   /** Whether its exits can be reached only from inside it. */
   get hasDedicatedExits(): boolean {
-    return this.exits.every((exit) => exit.predecessors.every((block) => this.has(block)));
+    return this.exits.every((exit) => everyPredecessor(exit, (block) => this.has(block)));
   }
 
   /** The `!llvm.loop` node, if all back edges agree on it. */

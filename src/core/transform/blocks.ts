@@ -1,4 +1,5 @@
 /** Splitting, merging and deleting blocks, with their phis kept right. */
+import { mendDominators } from '../analysis/dominators';
 import { BasicBlock } from '../ir/block';
 import { Builder } from '../ir/builder';
 import { poison } from '../ir/constants';
@@ -21,6 +22,7 @@ import {
   takeName,
 } from '../ir/edit';
 import type { Incoming, Instruction, Phi } from '../ir/instruction';
+import { positionsOfKey } from '../ir/key-positions';
 import { foldSingleEntryPhis, removeEdges } from './phis';
 
 /** Points every edge from `from` to `oldTarget` at `newTarget`. Phis are the caller's to mend. */
@@ -50,8 +52,13 @@ function instructionsFrom(first: Instruction): Instruction[] {
 
 /** Moves `first` and all below it into a new block, which the old one then jumps to. */
 export function splitBlock(first: Instruction, name = ''): BasicBlock {
+  return splitBlockInto(first, new BasicBlock(name));
+}
+
+/** The same, with a new block that the caller has made. */
+export function splitBlockInto(first: Instruction, tail: BasicBlock): BasicBlock {
   const head = first.block;
-  const tail = insertBlock(new BasicBlock(name), head.fn, head.next);
+  insertBlock(tail, head.fn, head.next);
   moveWithRecords(instructionsFrom(first), tail);
   setDebugLocation(insert(createJump(tail), head), first.debugLocation);
   for (const successor of new Set(tail.successors)) renamePredecessor(successor, head, tail);
@@ -68,12 +75,15 @@ export function splitPredecessors(
   suffix: string,
   keepPhis = false,
 ): BasicBlock {
-  const meeting = insertBlock(new BasicBlock(block.name + suffix), block.fn, block);
+  const { fn } = block;
+  const { cfgVersion } = fn;
+  const meeting = insertBlock(new BasicBlock(block.name + suffix), fn, block);
   const jump = insert(createJump(block), meeting);
   setDebugLocation(jump, block.firstNonPhi.debugLocation);
-  for (const source of sources) redirectEdges(source, block, meeting);
-
   const moved = new Set(sources);
+  for (const source of moved) redirectEdges(source, block, meeting);
+  mendDominators(fn, cfgVersion, (tree) => tree.noteGatheredEdges(meeting, block));
+
   for (const phi of block.phis) {
     const entries = takeEntries(phi, moved);
     let value = entries[0]?.value ?? poison(phi.type);
@@ -90,11 +100,14 @@ export function splitPredecessors(
 /**
  * {@link splitPredecessors} for a landing pad. An invoke must unwind straight to a `landingpad`, so
  * the other predecessors get a new block too, and each new block a copy of that instruction.
+ * `split` makes each of the two blocks.
  */
 export function splitLandingPad(
   block: BasicBlock,
   sources: readonly BasicBlock[],
   suffix: string,
+  split = (group: readonly BasicBlock[], ending: string): BasicBlock =>
+    splitPredecessors(block, group, ending),
 ): BasicBlock {
   const pad = block.firstNonPhi;
   const chosen = new Set(sources);
@@ -102,7 +115,7 @@ export function splitLandingPad(
   const groups = others.length > 0 ? [sources, others] : [sources];
   const incoming = groups.map((group, index) => {
     const ending = index === 0 ? suffix : `${suffix}.split-lp`;
-    const meeting = splitPredecessors(block, group, ending);
+    const meeting = split(group, ending);
     const copy = insert(copyInstruction(pad), meeting.terminator);
     setName(copy, `lpad${ending}`);
     return { value: copy, block: meeting };
@@ -112,21 +125,21 @@ export function splitLandingPad(
     exception = insert(createPhi(pad.type, incoming), pad);
     setName(exception, 'lpad.phi');
   }
-  if (pad.hasUses) replaceAllUses(pad, exception);
+  replaceAllUses(pad, exception);
   erase(pad);
   return incoming[0].block;
 }
 
 /** Removes and gives the entries for these blocks, from the last to the first. */
 function takeEntries(phi: Phi, blocks: ReadonlySet<BasicBlock>): Incoming[] {
-  const entries: Incoming[] = [];
-  for (let index = phi.operandCount - 1; index >= 0; index--) {
-    const block = phi.incomingBlocks[index];
-    if (!blocks.has(block)) continue;
-    entries.push({ value: phi.operand(index), block });
-    removeIncoming(phi, index);
-  }
-  return entries;
+  const positions = [...blocks].flatMap((block) => positionsOfKey(phi.keys, block));
+  return positions
+    .sort((a, b) => b - a)
+    .map((index) => {
+      const entry = { value: phi.operand(index), block: phi.incomingBlocks[index] };
+      removeIncoming(phi, index);
+      return entry;
+    });
 }
 
 /** The block that this one can be appended to: its only predecessor, which goes nowhere else. */

@@ -39,9 +39,6 @@ export function splitEdge(
   setMetadata(jump, 'llvm.loop', exit.metadata('llvm.loop'));
   setUse(present(edge, 'the edge to split'), middle);
   for (const phi of to.phis) setIncomingBlock(phi, positionOfKey(phi.keys, from), middle);
-  mendDominators(fn, cfgVersion, (tree) => {
-    tree.noteSplitEdge(from, middle, to);
-    return true;
-  });
+  mendDominators(fn, cfgVersion, (tree) => tree.noteGatheredEdges(middle, to));
   return middle;
 }

@@ -1,12 +1,12 @@
 /** Putting new blocks on the edges into, round and out of loops, with the forest kept right. */
 import type { Loop, LoopForest } from '../analysis/loops';
 import type { BasicBlock } from '../ir/block';
-import { copyInstruction, createPhi } from '../ir/create';
-import { erase, insert, replaceAllUses, setDebugLocation, setMetadata, setName } from '../ir/edit';
+import { createPhi } from '../ir/create';
+import { insert, setDebugLocation, setMetadata, setName } from '../ir/edit';
 import { is } from '../ir/instruction';
 import type { MDNode } from '../ir/metadata';
 import type { Value } from '../ir/values';
-import { splitPredecessors } from './blocks';
+import { splitLandingPad, splitPredecessors } from './blocks';
 
 /** An `indirectbr` cannot be pointed elsewhere, and most exception pads cannot be copied. */
 export function canGatherEdges(block: BasicBlock, sources: readonly BasicBlock[]): boolean {
@@ -25,41 +25,22 @@ export function gatherEdges(
   suffix: string,
   keepClosed = false,
 ): BasicBlock {
-  const pad = block.firstNonPhi;
   const gather = (group: readonly BasicBlock[], ending: string): BasicBlock => {
     const leavesLoop = group.some((source) => forest.loopOf(source)?.has(block) === false);
     const meeting = splitPredecessors(block, group, ending, keepClosed && leavesLoop);
     forest.add(meeting, deepest(group.map((source) => forest.commonLoop(source, block))));
     return meeting;
   };
-  if (!is(pad, 'landingpad')) {
-    const loop = forest.loopOf(block);
-    const headed = loop?.header === block ? loop : undefined;
-    const start = headed && startLocation(headed);
-    const oldLatch = headed?.latch;
-    const meeting = gather(sources, suffix);
-    if (headed) setDebugLocation(meeting.terminator, start);
-    if (oldLatch && headed.latch === meeting) handOverProperties(oldLatch, meeting, forest);
-    return meeting;
-  }
+  if (is(block.firstNonPhi, 'landingpad')) return splitLandingPad(block, sources, suffix, gather);
 
-  // An invoke must unwind to a pad, so each group of edges gets a copy and the block keeps none.
-  const meetings = [gather(sources, suffix)];
-  const others = block.predecessors.filter((source) => source !== meetings[0]);
-  if (others.length > 0) meetings.push(gather(others, `${suffix}.split-lp`));
-  const copies = meetings.map((meeting, index) => {
-    const value = insert(copyInstruction(pad), meeting.terminator);
-    setName(value, `lpad${suffix}${index === 0 ? '' : '.split-lp'}`);
-    return { value, block: meeting };
-  });
-  if (copies.length === 1) replaceAllUses(pad, copies[0].value);
-  else if (pad.hasUses) {
-    const phi = insert(createPhi(pad.type, copies), pad);
-    setName(phi, 'lpad.phi');
-    replaceAllUses(pad, phi);
-  }
-  erase(pad);
-  return meetings[0];
+  const loop = forest.loopOf(block);
+  const headed = loop?.header === block ? loop : undefined;
+  const start = headed && startLocation(headed);
+  const oldLatch = headed?.latch;
+  const meeting = gather(sources, suffix);
+  if (headed) setDebugLocation(meeting.terminator, start);
+  if (oldLatch && headed.latch === meeting) handOverProperties(oldLatch, meeting, forest);
+  return meeting;
 }
 
 /** `!llvm.loop` belongs on the back edge. The old latch keeps it only for an inner loop's sake. */

@@ -8,7 +8,7 @@
 import { DominanceTree } from '../analysis/dominance';
 import { depthFirstSearch } from '../analysis/graph-order';
 import { simplifyInstruction } from '../analysis/simplify';
-import type { BasicBlock } from '../ir/block';
+import { comesBefore, type BasicBlock } from '../ir/block';
 import { poison } from '../ir/constants';
 import { createPhi } from '../ir/create';
 import { addIncoming, erase, insert, setDebugLocation, setName, setUse } from '../ir/edit';
@@ -28,6 +28,30 @@ export function blockOfUse({ user, index }: Use): BasicBlock {
 /** In the order of the block's phis, so that a new phi lists its entries as they do. */
 function sourcesOf(block: BasicBlock): readonly BasicBlock[] {
   return is(block.first, 'phi') ? block.first.incomingBlocks : block.predecessors;
+}
+
+const FEW = 16;
+
+/** Of a large switch, it is quicker to ask the blocks whether it leads to them. */
+function successorsAmong(source: BasicBlock, blocks: ReadonlySet<BasicBlock>): BasicBlock[] {
+  const { terminator } = source;
+  if (terminator.operandCount < FEW * blocks.size) {
+    return source.successors.filter((block) => blocks.has(block));
+  }
+  const edges = [...blocks].flatMap((block) =>
+    block.uses.filter(({ user }) => user === terminator),
+  );
+  return edges.sort((a, b) => a.index - b.index).map(({ value }) => value as BasicBlock);
+}
+
+/** From the top down. In a long row of phis, it is quicker to look among the users of a value. */
+function phisThatMayTake(values: readonly (Value | undefined)[], block: BasicBlock): Phi[] {
+  let inst = block.first;
+  for (let count = 0; count < FEW && is(inst, 'phi'); count++) inst = inst.next;
+  const value = is(inst, 'phi') && values.find((known) => known?.kind === 'instruction');
+  if (!value) return block.phis;
+  const phis = value.users.filter((user) => is(user, 'phi')).filter((phi) => phi.parent === block);
+  return [...new Set(phis)].sort((a, b) => (comesBefore(a, b) ? -1 : 1));
 }
 
 /** For each block, the block whose definition or phi reaches its end. */
@@ -63,7 +87,8 @@ export class SSAUpdater {
     const entries = sourcesOf(block).map((from) => ({ block: from, value: this.valueAtEnd(from) }));
     if (entries.length === 0) return poison(this.type);
     if (entries.every(({ value }) => value === entries[0].value)) return entries[0].value;
-    const existing = block.phis.find((phi) =>
+    const values = entries.map(({ value }) => value);
+    const existing = phisThatMayTake(values, block).find((phi) =>
       entries.every((entry) => phi.valueFrom(entry.block) === entry.value),
     );
     if (existing) return existing;
@@ -103,7 +128,7 @@ export class SSAUpdater {
       const values = new Set(sourcesOf(block).map((b) => this.atEnd.get(origins.get(b) ?? b)));
       const [only] = values;
       if (only && values.size === 1) this.define(block, only);
-      else if (!block.phis.some((phi) => this.adopt(phi, origins))) {
+      else if (!phisThatMayTake([...values], block).some((phi) => this.adopt(phi, origins))) {
         const phi = this.addPhi(block);
         this.define(block, phi);
         added.push(phi);
@@ -126,14 +151,17 @@ export class SSAUpdater {
       if (!block.hasPredecessors) this.define(block, poison(this.type));
       for (const source of sourcesOf(block)) region.add(source);
     }
-    const isOpen = (block: BasicBlock): boolean => region.has(block) && !this.atEnd.has(block);
+    const unknown = new Set([...region].filter((block) => !this.atEnd.has(block)));
+    const isOpen = (block: BasicBlock): boolean => unknown.has(block);
     // `null` stands for a root above all the definitions.
     const successors = (block: BasicBlock | null): BasicBlock[] =>
-      block ? block.successors.filter(isOpen) : [...region].filter((other) => !isOpen(other));
+      block ? successorsAmong(block, unknown) : [...region].filter((other) => !isOpen(other));
     const search = depthFirstSearch<BasicBlock | null>(null, successors);
     // No definition reaches a cycle of dead blocks.
     for (const block of region) {
-      if (!search.numbers.has(block)) this.define(block, poison(this.type));
+      if (search.numbers.has(block)) continue;
+      this.define(block, poison(this.type));
+      unknown.delete(block);
     }
     const tree = new DominanceTree<BasicBlock | null>({
       root: null,

@@ -22,6 +22,8 @@ export class Certainty {
   /** For each block, the instructions that may throw or never return. */
   private readonly stops = new Map<BasicBlock, Instruction[]>();
   private readonly reached = new Map<BasicBlock, boolean>();
+  /** The last block asked about that each iteration passes once. Later answers build on its own. */
+  private milestone: BasicBlock | undefined;
 
   constructor(private readonly site: Site) {
     for (const block of site.loop.blocks) {
@@ -51,12 +53,12 @@ export class Certainty {
     return (cx.options.speculate && isHarmless) || this.isSureToRun(inst);
   }
 
-  /** The blocks that can run before this one in an iteration. */
-  blocksBefore(block: BasicBlock): Set<BasicBlock> {
+  /** The blocks that can run before this one in an iteration, from `start` on. */
+  blocksBefore(block: BasicBlock, start = this.site.loop.header): Set<BasicBlock> {
     const { loop } = this.site;
-    const before = new Set(block === loop.header ? [] : block.predecessors);
+    const before = new Set(block === start ? [] : block.predecessors);
     for (const earlier of before) {
-      if (earlier === loop.header) continue;
+      if (earlier === start) continue;
       for (const source of earlier.predecessors) if (loop.has(source)) before.add(source);
     }
     return before;
@@ -67,10 +69,20 @@ export class Certainty {
   }
 
   private isAlwaysReached(block: BasicBlock): boolean {
-    const { loop, cx } = this.site;
+    const { loop, forest } = this.site;
     const tree = dominatorTree(block.fn);
     if (!loop.latches.every((latch) => tree.dominates(block, latch))) return false;
-    const before = this.blocksBefore(block);
+    const { milestone } = this;
+    if (forest.loopOf(block) === loop) this.milestone = block;
+    if (!milestone || !tree.dominates(milestone, block)) return this.leadsTo(loop.header, block);
+    return this.reached.get(milestone) === true && this.leadsTo(milestone, block);
+  }
+
+  /** Whether the first iteration, once at `start`, is sure to get to `block`. */
+  private leadsTo(start: BasicBlock, block: BasicBlock): boolean {
+    const { loop, cx } = this.site;
+    const tree = dominatorTree(block.fn);
+    const before = this.blocksBefore(block, start);
     const staysOnCourse = (from: BasicBlock, to: BasicBlock): boolean =>
       to === block || before.has(to) || (!loop.has(to) && this.isNotTakenAtFirst(from, to));
     for (const earlier of before) {

@@ -5,6 +5,7 @@
  *   exit: %r = phi i32 [ %sq, %loop ]    =>          %sq.le = mul i32 %i.lcssa, %i.lcssa
  */
 import { isFreeAddress } from '../../core/analysis/cost';
+import { DominanceTree } from '../../core/analysis/dominance';
 import { dominatorTree } from '../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../core/analysis/loops';
 import type { BasicBlock } from '../../core/ir/block';
@@ -30,11 +31,14 @@ import { isMovableKind, obstacleInItself } from './movable';
 
 export function sinkResults(loop: Loop, forest: LoopForest, cx: PassContext<unknown>): void {
   const memory = new LoopMemory(loop);
-  const tree = dominatorTree(loop.header.fn);
+  // The function's tree would have to be built anew after each loop that got a new exit.
+  const tree = new DominanceTree<BasicBlock>({
+    root: loop.header,
+    successors: (block) => block.successors.filter((next) => loop.has(next)),
+    predecessors: (block) => block.predecessors,
+  });
   const blocks = [loop.header];
-  for (const block of blocks) {
-    for (const child of tree.children(block)) if (loop.has(child)) blocks.push(child);
-  }
+  for (const block of blocks) for (const child of tree.children(block)) blocks.push(child);
   // Bottom up, because an instruction that leaves may let its operands follow.
   for (const block of blocks.toReversed()) {
     if (forest.loopOf(block) !== loop) continue;

@@ -1,4 +1,5 @@
 /** A header with several back edges heads either two nested loops, or one with several latches. */
+import { mendDominators } from '../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../core/analysis/loops';
 import { simplifyInstruction } from '../../core/analysis/simplify';
 import { BasicBlock } from '../../core/ir/block';
@@ -78,6 +79,7 @@ export function mergeBackEdges(loop: Loop, forest: LoopForest, cx: PassContext<u
     return;
   }
   cx.rewrite(why`The ${latches.length} back edges to ${header} now meet in one latch`, () => {
+    const { cfgVersion } = header.fn;
     const latch = new BasicBlock(`${header.name}.backedge`);
     insertBlock(latch, header.fn, latches.at(-1)?.next);
     const jump = insert(createJump(header), latch);
@@ -86,7 +88,8 @@ export function mergeBackEdges(loop: Loop, forest: LoopForest, cx: PassContext<u
     const properties = latches.map(({ terminator }) => terminator.metadata('llvm.loop'));
     setLoopProperties(loop, undefined);
     setMetadata(jump, 'llvm.loop', properties.find(Boolean));
-    for (const source of latches) redirectEdges(source, header, latch);
+    for (const source of new Set(latches)) redirectEdges(source, header, latch);
+    mendDominators(header.fn, cfgVersion, (tree) => tree.noteGatheredEdges(latch, header));
     forest.add(latch, loop);
   });
 }

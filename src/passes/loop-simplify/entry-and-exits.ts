@@ -1,8 +1,13 @@
 /** The blocks just before and just after a loop. */
+import { everyPredecessor } from '../../core/analysis/block-shape';
+import { mendDominators } from '../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../core/analysis/loops';
 import type { BasicBlock } from '../../core/ir/block';
 import { moveBlock } from '../../core/ir/edit';
+import { inListOrder, type Use } from '../../core/ir/use';
+import { addTo } from '../../core/support/lists';
 import { canGatherEdges, gatherEdges } from '../../core/transform/loop-edges';
+import { blockOfUse } from '../../core/transform/ssa-updater';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
 
@@ -27,14 +32,16 @@ export function placeAfterSource(
 ): void {
   if (sources.some((source) => source.next === block)) return;
   const source = sources.find(({ next }) => next && loop.has(next)) ?? sources[0];
+  const { cfgVersion } = block.fn;
   moveBlock(block, source.next);
+  mendDominators(block.fn, cfgVersion, () => true);
 }
 
 export function dedicateExits(loop: Loop, forest: LoopForest, cx: PassContext<unknown>): void {
-  for (const exit of loop.exits) {
-    const { predecessors } = exit;
-    const inside = predecessors.filter((block) => loop.has(block));
-    if (inside.length === predecessors.length || inside.length === 0) continue;
+  for (const [exit, edges] of edgesByExit(loop)) {
+    if (everyPredecessor(exit, (source) => loop.has(source))) continue;
+    // These are the exit's predecessors, without a look at those that other loops give it.
+    const inside = inListOrder(edges).map(blockOfUse);
     if (!canGatherEdges(exit, inside)) {
       cx.missed(why`The loop at ${loop.header} goes on sharing ${exit}: ${obstacleAt(exit)}`);
       continue;
@@ -42,6 +49,16 @@ export function dedicateExits(loop: Loop, forest: LoopForest, cx: PassContext<un
     const reason = why`The loop at ${loop.header} got an exit of its own, because ${exit} is also reached from elsewhere`;
     cx.rewrite(reason, () => gatherEdges(forest, exit, inside, '.loopexit'));
   }
+}
+
+function edgesByExit(loop: Loop): Map<BasicBlock, Use[]> {
+  const edges = new Map<BasicBlock, Use[]>();
+  for (const { terminator } of loop.blocks) {
+    for (const edge of terminator.successorUses) {
+      if (edge.value.kind === 'block' && !loop.has(edge.value)) addTo(edges, edge.value, edge);
+    }
+  }
+  return edges;
 }
 
 function obstacleAt(block: BasicBlock): string {

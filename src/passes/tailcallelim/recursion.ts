@@ -43,6 +43,7 @@ function obstacleToLooping(fn: IRFunction): Reason | undefined {
 export function findTailRecursions(fn: IRFunction, cx: PassContext<object>): TailRecursion[] {
   const found: TailRecursion[] = [];
   const obstacle = obstacleToLooping(fn);
+  let hasAccumulator = false;
   for (const block of fn.blocks) {
     const call = block.instructions.findLast(
       (inst) => is(inst, 'call') && inst.calledFunction === fn,
@@ -56,10 +57,11 @@ export function findTailRecursions(fn: IRFunction, cx: PassContext<object>): Tai
     }
     if (!obstacle) returnAtOnce(block, cx);
     if (!is(block.terminator, 'ret')) continue;
-    const hasAccumulator = found.some(({ accumulator }) => accumulator);
-    const result = obstacle ?? examine(call, !hasAccumulator);
-    if ('call' in result) found.push(result);
-    else cx.missed(why`${call} did not become a jump: ${result}`);
+    const result: TailRecursion | Reason = obstacle ?? examine(call, !hasAccumulator);
+    if ('call' in result) {
+      found.push(result);
+      hasAccumulator ||= result.accumulator !== undefined;
+    } else cx.missed(why`${call} did not become a jump: ${result}`);
   }
   return found;
 }

@@ -1,3 +1,4 @@
+import { splitPredecessors } from '../../../src/core/transform/blocks';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dominatorTree, DominatorTree } from '../../../src/core/analysis/dominators';
@@ -30,6 +31,8 @@ function expectLikeNew(fn: IRFunction) {
   const answersOf = (tree: DominatorTree) =>
     fn.blocks.map((a) => [
       tree.isReachable(a),
+      tree.parent(a)?.id,
+      new Set([...tree.childrenInAnyOrder(a)].map(({ id }) => id)),
       tree.children(a).map(({ id }) => id),
       fn.blocks.filter((b) => tree.dominates(a, b)).map(({ id }) => id),
     ]);
@@ -49,6 +52,22 @@ test('a tree that is kept while edges are split answers as a new one does', () =
     expectLikeNew(fn);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('so does one that is kept while edges are gathered', () => {
+  const picks = fc.array(fc.tuple(fc.nat(), fc.nat()), { maxLength: 8 });
+  const property = fc.property(graphs, picks, (graph, choices) => {
+    const fn = functionOf(graph);
+    const tree = dominatorTree(fn);
+    for (const [pick, mask] of choices) {
+      const block = fn.blocks[pick % fn.blocks.length];
+      const sources = block.predecessors.filter((_, at) => (mask >> at) & 1);
+      if (sources.length > 0) splitPredecessors(block, sources, '.meet');
+    }
+    expect(dominatorTree(fn)).toBe(tree);
+    expectLikeNew(fn);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test('so does one that is kept while loops are rotated', () => {

@@ -2,7 +2,7 @@
  * An exception that left the callee went to the landing pad of the `invoke`. In the copy, each call
  * that may throw becomes an `invoke` to that pad, and each `resume` jumps to just below it.
  */
-import type { BasicBlock } from '../../ir/block';
+import { BasicBlock } from '../../ir/block';
 import { Builder } from '../../ir/builder';
 import { createJump, createPhi } from '../../ir/create';
 import {
@@ -19,14 +19,13 @@ import {
 import { callHas } from '../../ir/effects';
 import {
   is,
-  isCallLike,
   newInstruction,
   type CallLike,
   type Instruction,
   type Phi,
 } from '../../ir/instruction';
 import { present } from '../../support/invariant';
-import { replaceTerminator, splitBlock } from '../blocks';
+import { replaceTerminator, splitBlock, splitBlockInto } from '../blocks';
 import { replaceAndErase } from '../dead-code';
 import { copyMetadata } from '../merge-metadata';
 import { removePredecessor } from '../phis';
@@ -42,15 +41,22 @@ export function routeExceptions(invoke: CallLike, body: CopiedBody): void {
   for (const block of blocksOf(body)) {
     if (is(block.firstNonPhi, 'landingpad')) addClauses(block.firstNonPhi, pad);
     const { terminator } = block;
-    const throwing = block.instructions.filter((inst) => is(inst, 'call') && mayUnwind(inst));
-    for (const call of throwing.filter(isCallLike)) {
-      const source = call.block;
-      turnIntoInvoke(call, handler);
-      phis.forEach((phi, index) => addIncoming(phi, values[index], source));
+    const throwing = block.instructions.filter((inst) => is(inst, 'call')).filter(mayUnwind);
+    const cuts = throwing.map((call) => {
+      return { call, records: takeDebugRecords(call), onward: new BasicBlock() };
+    });
+    // Cut from the bottom up, each instruction moves only once.
+    for (const { call, onward } of cuts.toReversed()) splitBlockInto(call, onward);
+    let source = block;
+    for (const { call, records, onward } of cuts) {
+      setName(onward, `${call.name}.noexc`);
+      addDebugRecords(turnIntoInvoke(call, source, handler), records);
+      for (const [index, phi] of phis.entries()) addIncoming(phi, values[index], source);
+      source = onward;
     }
     if (!is(terminator, 'resume')) continue;
     shared ??= splitBelowPad(pad, phis);
-    const { block: source, value: exception } = terminator;
+    const { value: exception } = terminator;
     shared.forEach((phi, index) => addIncoming(phi, values.at(index) ?? exception, source));
     replaceTerminator(source, createJump(shared[0].block));
   }
@@ -70,19 +76,18 @@ function addClauses(inner: Instruction, outer: Instruction): void {
   replaceAndErase(inner, pad);
 }
 
-function turnIntoInvoke(call: CallLike, handler: BasicBlock): void {
-  const { block, type, flags, operands, callee } = call;
-  const records = takeDebugRecords(call);
-  const onward = splitBlock(call, `${call.name}.noexc`);
+/** The call starts its block. The invoke takes the place of the jump there from `block`. */
+function turnIntoInvoke(call: CallLike, block: BasicBlock, handler: BasicBlock): Instruction {
+  const { block: onward, type, flags, operands, callee } = call;
   const details = { ...call.details, tail: '' as const, destinationCount: 2 };
   erase(block.terminator);
   const all = [...operands.slice(0, -1), onward, handler, callee];
   const invoke = insert(newInstruction('invoke', type, all, flags, details), block);
-  addDebugRecords(invoke, records);
   setName(invoke, call.name);
   setDebugLocation(invoke, call.debugLocation);
   copyMetadata(invoke, call, 'prof');
   replaceAndErase(call, invoke);
+  return invoke;
 }
 
 /** Gives the new block's phis: one for each phi above, then one for the exception. */

@@ -31,9 +31,29 @@ import type { Context } from '../options';
 /** Removing a block with many predecessors makes every phi below it longer. */
 const MOST_NEW_PHI_ENTRIES = 1000;
 
+/** With this many, handing them down a chain of empty blocks one link at a time takes too long. */
+const MANY_PREDECESSORS = 256;
+
 export function forwardEmptyBlock(block: BasicBlock, cx: Context): boolean {
+  if (!targetIfEmpty(block)) return false;
+  const chain = new Set([block]);
+  for (const link of block.predecessors.length > MANY_PREDECESSORS ? chain : []) {
+    const next = targetIfEmpty(link);
+    if (next && targetIfEmpty(next)) chain.add(next);
+  }
+  const [, ...below] = chain;
+  for (const link of below.reverse()) forward(link, cx);
+  return forward(block, cx);
+}
+
+function targetIfEmpty(block: BasicBlock): BasicBlock | undefined {
   const next = jumpTarget(block);
-  if (!next || next === block || !block.firstNonPhi.isTerminator || block.isEntry) return false;
+  return next !== block && block.firstNonPhi.isTerminator && !block.isEntry ? next : undefined;
+}
+
+function forward(block: BasicBlock, cx: Context): boolean {
+  const next = targetIfEmpty(block);
+  if (!next) return false;
   const sources = block.predecessors;
   if (cx.options.keepLoops && sources.length > 1) {
     // Loop passes want one way into a loop and one way back, which empty blocks provide.
