@@ -137,8 +137,8 @@ function loops(n) {
 
 /** Nests of five loops, one after another inside one more loop. */
 function nestedLoops(n) {
-  const nest = (id) => [0, 1, 2, 3, 4].reduce((inner, depth) => loop(`${id}.${depth}`, inner), '');
-  return program(loop('.outer', repeat(n / 90, nest)));
+  const five = (id) => [0, 1, 2, 3, 4].reduce((inner, depth) => loop(`${id}.${depth}`, inner), '');
+  return program(loop('.outer', repeat(n / 90, five)));
 }
 
 function longLoop(n) {
@@ -226,6 +226,85 @@ function calls(n) {
   return program(repeat(n / 4, round));
 }
 
+/** Variables that are all set at the start, and of which each is then used in one place. */
+function locals(n) {
+  const slot = (id) => `  %slot${id} = alloca i32\n  store i32 0, ptr %slot${id}`;
+  const round = (id) => `  %x${id} = call i32 @next()
+  %c${id} = icmp slt i32 %x${id}, %b
+  br i1 %c${id}, label %set${id}, label %join${id}
+set${id}:
+  %same${id} = mul i32 %a, %b
+  store i32 %same${id}, ptr %slot${id}
+  br label %join${id}
+join${id}:
+  %y${id} = load i32, ptr %slot${id}
+  call void @use(i32 %y${id})`;
+  return program(`${repeat(n / 10, slot)}\n${loop('.outer', repeat(n / 10, round))}`);
+}
+
+/** Opens `count` levels, and closes them from the innermost out. */
+function nest(count, open, middle, close) {
+  const last = Math.round(count) - 1;
+  return [repeat(count, open), middle, repeat(count, (id) => close(last - id))].join('\n');
+}
+
+function nestedIfs(n) {
+  const open = (id) => `  %x${id} = call i32 @next()
+  %c${id} = icmp slt i32 %x${id}, %b
+  br i1 %c${id}, label %then${id}, label %end${id}
+then${id}:
+  store i32 %x${id}, ptr %var`;
+  return program(nest(n / 5, open, '', (id) => `  br label %end${id}\nend${id}:`));
+}
+
+/** Each step that fails jumps into a ladder that undoes the steps before it. */
+function cleanups(n) {
+  const step = (id) => `  %x${id} = call i32 @next()
+  store i32 %x${id}, ptr %var
+  %failed${id} = icmp slt i32 %x${id}, 0
+  br i1 %failed${id}, label %undo${id}, label %good${id}
+good${id}:`;
+  const undo = (id) => `  br label %undo${id}\nundo${id}:\n  call void @use(i32 %x${id})`;
+  return program(nest(n / 6, step, '  ret i32 0\nunused:', undo));
+}
+
+/** One loop with many ways out, each with a value of its own. */
+function loopExits(n) {
+  const check = (id) => `  %x${id} = call i32 @next()
+  %stop${id} = icmp eq i32 %x${id}, 0
+  br i1 %stop${id}, label %exit${id}, label %on${id}
+exit${id}:
+  ret i32 %x${id}
+on${id}:`;
+  return program(loop('.outer', repeat(n / 4, check)));
+}
+
+/** One loop that carries many values round. */
+function phiRow(n) {
+  const each = (line) => repeat(n / 3, line);
+  return program(`  br label %head
+head:
+${each((id) => `  %v${id} = phi i32 [ ${id}, %entry ], [ %w${id}, %body ]`)}
+  %x = call i32 @next()
+  %more = icmp ne i32 %x, 0
+  br i1 %more, label %body, label %done
+body:
+${each((id) => `  %w${id} = add i32 %v${id}, %x`)}
+  br label %head
+done:
+${each((id) => `  call void @use(i32 %v${id})`)}`);
+}
+
+/** Global variables that point at each other, each with a type and a function of its own. */
+function globals(n) {
+  const count = Math.round(n / 4);
+  const define = (id) => `%node${id} = type { i32, ptr }
+@g${id} = internal global %node${id} { i32 ${id}, ptr @g${(id + 1) % count} }
+declare void @f${id}(i32) "number"="${id}"`;
+  const use = (id) => `  %x${id} = load i32, ptr @g${id}\n  call void @f${id}(i32 %x${id})`;
+  return repeat(count, define) + program(repeat(count, use));
+}
+
 /** Variables with debug info: each has a description, a location, and a value to salvage. */
 function metadata(n) {
   const variable = (id) => `!${10 + 2 * id}`;
@@ -258,15 +337,21 @@ export const SHAPES = {
   chain,
   diamonds,
   'early-exits': earlyExits,
+  'nested-ifs': nestedIfs,
+  cleanups,
   loops,
   'nested-loops': nestedLoops,
   'long-loop': longLoop,
+  'loop-exits': loopExits,
   switch: bigSwitch,
   'wide-phis': widePhis,
+  'phi-row': phiRow,
   arithmetic,
   'long-sum': longSum,
   accesses,
   allocas,
+  locals,
   calls,
+  globals,
   metadata,
 };
