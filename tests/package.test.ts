@@ -1,0 +1,14 @@
+// In a checkout every package is at hand. Whoever installs irlab gets only its `dependencies`.
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+
+const IMPORTED_PACKAGE = /(?:^import .*|\bimport\()"((?:@[\w-]+\/)?[\w-]+)["/]/gm;
+
+test('the built command line and library import just the packages that irlab depends on', () => {
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const imported = readdirSync('dist/node').flatMap((file) => {
+    const code = readFileSync(`dist/node/${file}`, 'utf8');
+    return Array.from(code.matchAll(IMPORTED_PACKAGE), ([, name]) => name);
+  });
+  expect([...new Set(imported)].sort()).toEqual(Object.keys(dependencies).sort());
+});
