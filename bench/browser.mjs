@@ -8,7 +8,6 @@ import { IRLAB, median } from './timing.mjs';
 
 const PIPELINE =
   'sroa,early-cse,simplifycfg,instsimplify,sccp,reassociate,gvn,licm,adce,simplifycfg';
-const PORT = '4783';
 const EDITS = Number(process.env.BENCH_EDITS ?? 200);
 /** Memory is first read after this many edits, when the workers have compiled their code. */
 const SETTLING_EDITS = 10;
@@ -50,13 +49,13 @@ function watchKeys() {
   addEventListener('keydown', note, true);
 }
 
-async function measure(page, input) {
+async function measure(page, address, input) {
   const isBusy = (busy) =>
     page
       .locator(`[role=contentinfo], footer`)
       .and(page.locator(`[aria-busy=${busy}]`))
       .waitFor();
-  await page.goto(`http://127.0.0.1:${PORT}/`);
+  await page.goto(address);
   await page.locator('.view-line').first().waitFor();
   await page.getByRole('combobox', { name: 'Pipeline', exact: true }).fill(PIPELINE);
   await page.keyboard.press('Escape');
@@ -99,8 +98,8 @@ async function measure(page, input) {
 
 export async function browser() {
   const [node, cli] = IRLAB;
-  const server = spawn(node, [cli, 'serve', '--port', PORT]);
-  await once(server.stdout, 'data');
+  const server = spawn(node, [cli, 'serve', '--port', '0']);
+  const [address] = /http\S+/.exec(await once(server.stdout, 'data'));
   const args = ['--js-flags=--expose-gc'];
   const chrome = await chromium.launch({ executablePath: findChromium(), args });
   try {
@@ -109,7 +108,7 @@ export async function browser() {
       serviceWorkers: 'block',
     });
     page.setDefaultTimeout(300_000);
-    return await measure(page, rustc(COLLECTIONS, '-g'));
+    return await measure(page, address, rustc(COLLECTIONS, '-g'));
   } finally {
     await chrome.close();
     server.kill();

@@ -48,8 +48,11 @@ function moduleNumbers(module: Module, { numbering }: ModulePrinter): ModuleNumb
   const unnamed = module.globals.filter(({ name }) => name === '');
   const globals = new Map(unnamed.map(({ id }, number) => [id, number]));
   const groups = new Map(numbering.groups.map((set, at) => [STABLE_NUMBERING.group(set), at]));
-  return (sigil, id) =>
-    sigil === '!' ? numbering.node({ id }) : ((sigil === '#' ? groups : globals).get(id) ?? '?');
+  return (sigil, id) => {
+    const number =
+      sigil === '!' ? numbering.node({ id }) : (sigil === '#' ? groups : globals).get(id);
+    return typeof number === 'number' ? number : '?';
+  };
 }
 
 type Snapshotter = (fn: IRFunction, writer: Writer) => () => FunctionSnapshot;
@@ -64,23 +67,15 @@ const onDemand: Snapshotter = (fn, writer) => {
   return () => (snapshot ??= new FunctionSnapshot(fn, writer));
 };
 
-function functionSections(
-  module: Module,
-  printer: ModulePrinter,
-  snapshotter: Snapshotter,
-  functions: Iterable<IRFunction> = module.functions,
-): Section[] {
-  const writer = new Writer(module, printer.writer.types, NUMBERING_BY_ID);
-  const numbers = moduleNumbers(module, printer);
-  return Array.from(functions, (fn) => {
-    return new FunctionSection(printer.writer.value(fn), fn, snapshotter(fn, writer), numbers);
-  });
-}
-
-/** One function as it is now, with the numbers that it has in its module. */
-export function listFunction(fn: IRFunction): Section {
-  const atOnce: Snapshotter = (_, writer) => always(new FunctionSnapshot(fn, writer));
-  return functionSections(fn.module, new ModulePrinter(fn.module), atOnce, [fn])[0];
+/**
+ * A function as it is now, with the numbers that the rest of the module had in `earlier`, which is
+ * a section of it. What has been made since then has a `?`.
+ */
+export function listFunction(fn: IRFunction, earlier: Section): Section {
+  const { types } = new ModulePrinter(fn.module).writer;
+  const snapshot = new FunctionSnapshot(fn, new Writer(fn.module, types, NUMBERING_BY_ID));
+  const numbers = earlier instanceof FunctionSection ? earlier.numbers : () => '?';
+  return new FunctionSection(earlier.name, fn, always(snapshot), numbers);
 }
 
 interface Known {
@@ -113,13 +108,16 @@ export class ModuleLister {
     const names = Array.from(module.functions, ({ name }) => name).join('\0');
     if (names !== this.names) this.edition++;
     this.names = names;
-    const functions = functionSections(module, printer, (fn, writer) => {
-      const known = this.known.get(fn.id);
+    const writer = new Writer(module, printer.writer.types, NUMBERING_BY_ID);
+    const numbers = moduleNumbers(module, printer);
+    const functions = Array.from(module.functions, (fn) => {
       const stamp = `${this.edition} ${fn.version}`;
-      if (known?.fn === fn && known.stamp === stamp) return known.snapshot;
-      const snapshot = snapshotter(fn, writer);
-      this.known.set(fn.id, { fn, stamp, snapshot });
-      return snapshot;
+      let known = this.known.get(fn.id);
+      if (known?.fn !== fn || known.stamp !== stamp) {
+        known = { fn, stamp, snapshot: snapshotter(fn, writer) };
+        this.known.set(fn.id, known);
+      }
+      return new FunctionSection(printer.writer.value(fn), fn, known.snapshot, numbers);
     });
     const ifAny = (section: Section): Section[] => (lineCountOf(section) > 0 ? [section] : []);
     return [...ifAny(globals), ...functions, ...ifAny(metadataSection(printer))];
@@ -150,7 +148,7 @@ class FunctionSection implements Section {
     readonly name: string,
     fn: IRFunction,
     private readonly snapshot: () => FunctionSnapshot,
-    private readonly numbers: ModuleNumbers,
+    readonly numbers: ModuleNumbers,
   ) {
     this.functionId = fn.isDeclaration ? undefined : fn.id;
   }

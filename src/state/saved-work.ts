@@ -2,6 +2,7 @@
  * Saves work at every change. Only the browser tab that made an entry writes to it, so two tabs
  * never overwrite each other.
  */
+import { withEdit } from './edits';
 import { notify } from './notices';
 import { isLong, useWork, type WorkState } from './work';
 import {
@@ -20,8 +21,8 @@ const SHOWN = 'irlab-shown';
 /** Set only while the page is unloaded, so a reload finds it and a duplicated tab does not. */
 const HANDED_OVER = 'irlab-handed-over';
 
-/** Reading a postscript copies the text once for each edit. */
-const MOST_EDITS = 250;
+/** Past these, a postscript would be slow to read or to write, and the whole text is saved. */
+const MOST_EDITS = 40;
 const LONGEST_EDIT = 2000;
 
 /** The entry that this tab may write to. */
@@ -52,9 +53,11 @@ function basisAfter({ work, keystroke }: WorkState, previous: WorkState): typeof
   if (keystroke === previous.keystroke) {
     return work.source === previous.work.source ? basis : undefined;
   }
-  if (!keystroke || keystroke.some(({ text }) => text.length > LONGEST_EDIT)) return undefined;
-  const edits = basis.edits.concat(keystroke);
-  return edits.length <= MOST_EDITS ? { ...basis, edits } : undefined;
+  if (!keystroke || keystroke.length > MOST_EDITS) return undefined;
+  const edits = keystroke.reduce(withEdit, basis.edits);
+  const isSmall =
+    edits.length <= MOST_EDITS && edits.every(({ text }) => text.length <= LONGEST_EDIT);
+  return isSmall ? { ...basis, edits } : undefined;
 }
 
 async function save({ work, followsRunLine }: WorkState): Promise<void> {

@@ -5,6 +5,7 @@
 import { createStore, delMany, entries, getMany, keys, promisifyRequest } from 'idb-keyval';
 import * as v from 'valibot';
 import { WorkSchema } from '../link/format';
+import { afterEdits } from './edits';
 
 const EntrySchema = v.object({
   version: v.literal(1),
@@ -45,10 +46,7 @@ function restore(id: string, entry: unknown, postscript: unknown): SavedWork | u
     later.success && later.output.after === after
       ? later.output
       : { latest: parsed.output, edits: [] };
-  const source = edits.reduce(
-    (old, { start, end, text }) => old.slice(0, start) + text + old.slice(end),
-    work.source,
-  );
+  const source = afterEdits(work.source, edits);
   return { ...latest, work: { ...latest.work, source }, id, basis: { after, edits } };
 }
 

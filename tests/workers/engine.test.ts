@@ -85,6 +85,18 @@ test('a large module shows the chosen function before any step has finished', as
   expect(last).toMatchObject({ isFirstLook: false, window: first?.window });
 });
 
+test("a first look has the input's numbers for metadata", async () => {
+  const engine = new Engine();
+  const marked = MANY.replace(/ret i8 %y/g, (line, at) => `${line}, !mark !{i32 ${at}}`);
+  let first: View | undefined;
+  await engine.run(request(marked, 'dce'), ({ kind }) => {
+    if (kind === 'loaded')
+      first = engine.view({ hidden: [], unfolded: [], function: '@f650' }, PORTION);
+  });
+  const text = '  ret i8 %y, !mark !650';
+  expect(first?.window.rows.at(-2)).toMatchObject({ before: { text }, after: { text } });
+});
+
 test('a long view is sent in parts', async () => {
   const engine = new Engine();
   await engine.run(request(MANY, 'dce'), () => {});

@@ -20,6 +20,15 @@ export function canGoAhead(pipeline: readonly Step[]): boolean {
   return pipeline.length > 0 && pipeline.every(({ pass }) => !pass.finish && !pass.userCode);
 }
 
+/** Only these functions have bodies in the copy, and those they name, which a pass may look at. */
+function copyAround(module: Module, functions: readonly IRFunction[]): Module {
+  const named = functions.flatMap((fn) => fn.instructions.flatMap(({ operands }) => operands));
+  const needed = new Set([...functions, ...named]);
+  return cloneModule(module, {
+    bodies: new Set(module.definitions.filter((fn) => !needed.has(fn))),
+  });
+}
+
 /** Runs the steps, of which those from `firstShown` on, counted from 0, make the difference. */
 export function firstLookAt(
   { module: original, input }: { readonly module: Module; readonly input: Listing },
@@ -27,24 +36,25 @@ export function firstLookAt(
   steps: readonly Step[],
   firstShown: number,
 ): FirstLook | undefined {
-  const module = cloneModule(original);
-  const chosen = module.definitions.find((fn) => `@${nameText(fn.name)}` === name);
+  const { definitions } = original;
+  const chosen = definitions.find((fn) => `@${nameText(fn.name)}` === name);
+  const candidates = chosen ? [chosen] : definitions.slice(0, MOST_TRIED);
+  const module = copyAround(original, candidates);
   const lookAt = (fn: IRFunction): FirstLook | undefined => {
-    let before = input.find(({ functionId }) => functionId === fn.id);
+    const start = input.find(({ functionId }) => functionId === fn.id);
+    if (!start) return undefined;
+    let before = start;
     const remarks = [];
     for (const [index, step] of steps.entries()) {
-      if (index === firstShown && index > 0) before = listFunction(fn);
+      if (index === firstShown && index > 0) before = listFunction(fn, start);
       const result = runStep(module, step, { explain: true, verify: true, only: fn });
       if (result.failure) return undefined;
       remarks.push(index < firstShown ? [] : result.remarks);
     }
     const isChanged = remarks.flat().some(({ kind }) => kind === 'rewrite');
-    return before && (isChanged || chosen)
-      ? { before, after: listFunction(fn), remarks }
-      : undefined;
+    return isChanged || chosen ? { before, after: listFunction(fn, start), remarks } : undefined;
   };
-  if (chosen) return lookAt(chosen);
-  for (const fn of module.definitions.slice(0, MOST_TRIED)) {
+  for (const fn of module.definitions.filter(({ id }) => candidates.some((own) => own.id === id))) {
     const look = lookAt(fn);
     if (look) return look;
   }
