@@ -146,8 +146,8 @@ function removeUnused(module: Module, cx: PassContext<unknown>): void {
   for (const fn of module.definitions) {
     if (!isUnused(fn)) continue;
     const { comdat } = fn.properties;
-    const group = [...(unused.get(comdat) ?? []), fn];
-    if (comdat) unused.set(comdat, group);
+    if (comdat) addTo(unused, comdat, fn);
+    const group = unused.get(comdat) ?? [fn];
     if (comdat && group.length !== members.get(comdat)) continue;
     cx.rewrite(why`Removed ${group}: nothing calls it any more`, () => group.forEach(eraseGlobal));
   }

@@ -11,11 +11,11 @@ import { dominatorTree } from '../core/analysis/dominators';
 import { innerLoopsFirst, LoopForest, type Loop } from '../core/analysis/loops';
 import type { BasicBlock } from '../core/ir/block';
 import { poison } from '../core/ir/constants';
-import { createPhi } from '../core/ir/create';
-import { erase, insert, setDebugLocation, setName, setUse } from '../core/ir/edit';
+import { erase, setDebugLocation, setUse } from '../core/ir/edit';
 import type { Instruction, Phi } from '../core/ir/instruction';
 import type { Use } from '../core/ir/use';
 import { retargetRecords } from '../core/transform/debug-info/retarget';
+import { addPhi } from '../core/transform/phis';
 import { blockOfUse, SSAUpdater } from '../core/transform/ssa-updater';
 import { definePass, type PassContext } from './pass';
 import { why } from './reason';
@@ -74,7 +74,7 @@ function blocksAboveExits(loop: Loop): BasicBlock[] {
  * LLVM makes a phi in every exit below a value and erases the unused ones, which shows in the numbers
  * that it adds to names. With more exits than this, only the phis that are needed are made.
  */
-const MANY_EXITS = 128;
+const MANY_EXITS = 256;
 
 /** The exits from which a path outside the loop leads to one of the uses. */
 function exitsAbove(uses: readonly Use[], loop: Loop): BasicBlock[] {
@@ -105,8 +105,7 @@ function close(inst: Instruction, loop: Loop, exits: readonly BasicBlock[]): Phi
   for (const exit of hasManyExits ? exitsAbove(outside, loop) : exits) {
     if (!tree.isAvailableAt(inst, exit.firstNonPhi)) continue;
     const entries = exit.predecessors.map((block) => ({ value: inst, block }));
-    const phi = insert(createPhi(inst.type, entries), { above: exit.first ?? exit.terminator });
-    setName(phi, `${inst.name}.lcssa`);
+    const phi = addPhi(exit, inst.type, entries, `${inst.name}.lcssa`);
     setDebugLocation(phi, inst.debugLocation);
     for (const use of phi.operandUses) if (!loop.has(blockOfUse(use))) outside.push(use);
     updater.define(exit, phi);

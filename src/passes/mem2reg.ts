@@ -10,8 +10,11 @@
  *   end:    %v = load i32, ptr %x                           ret i32 %x.0
  *           ret i32 %v
  */
+import { underlyingObject } from '../core/analysis/alias';
+import { is, type Alloca } from '../core/ir/instruction';
 import { definePass } from './pass';
 import { why } from './reason';
+import { storesOf } from './shared/promotion/accesses';
 import {
   entryAllocas,
   explainLateAllocas,
@@ -19,6 +22,7 @@ import {
   obstacleToPromotion,
 } from './shared/promotion/promotable';
 import { promote } from './shared/promotion/promote';
+import { byPlace } from './shared/promotion/shortcuts';
 
 export const mem2reg = definePass({
   name: 'mem2reg',
@@ -26,10 +30,11 @@ export const mem2reg = definePass({
   whenIdle: 'there is no alloca',
   run(fn, cx) {
     // Once a slot that held another slot's address is gone, that other one may be promotable.
-    for (;;) {
-      const promotable = entryAllocas(fn).filter(isPromotable);
-      if (promotable.length === 0) break;
+    for (let candidates = entryAllocas(fn); candidates.length > 0;) {
+      const promotable = candidates.filter(isPromotable);
+      const pointedAt = slotsStoredIn(promotable);
       promote(promotable, cx);
+      candidates = pointedAt.filter((slot) => slot.parent);
     }
     for (const alloca of entryAllocas(fn)) {
       const obstacle = obstacleToPromotion(alloca);
@@ -38,3 +43,10 @@ export const mem2reg = definePass({
     explainLateAllocas(fn, cx);
   },
 });
+
+/** From the top of the entry block down. */
+function slotsStoredIn(holders: readonly Alloca[]): Alloca[] {
+  const objects = holders.flatMap(storesOf).map(({ value }) => underlyingObject(value));
+  const slots = [...new Set(objects)].filter((object) => is(object, 'alloca'));
+  return slots.filter(({ block }) => block.isEntry).sort(byPlace);
+}

@@ -20,6 +20,7 @@ import { I32 } from '../core/ir/types';
 import type { Use } from '../core/ir/use';
 import { isInstruction, type Value } from '../core/ir/values';
 import { present } from '../core/support/invariant';
+import { addTo } from '../core/support/lists';
 import { splitEdge } from '../core/transform/critical-edges';
 import { replaceAndErase } from '../core/transform/dead-code';
 import { canGatherEdges, gatherEdges } from '../core/transform/loop-edges';
@@ -149,8 +150,7 @@ function topOf(block: BasicBlock): Instruction {
 function demoteValue(inst: Instruction, slot: Alloca): void {
   const usesByUser = new Map<Instruction, Use[]>();
   for (const use of inst.uses) {
-    const { user } = use;
-    if (isInstruction(user) && !usesByUser.get(user)?.push(use)) usesByUser.set(user, [use]);
+    if (isInstruction(use.user)) addTo(usesByUser, use.user, use);
   }
   for (const [user, uses] of usesByUser) {
     if (user.opcode !== 'phi') {

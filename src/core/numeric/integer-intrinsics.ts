@@ -34,6 +34,20 @@ function inBothReadings(
   ]);
 }
 
+const absolute: IntegerFunction = ([x, isLeastPoison], width) => {
+  if (isLeastPoison && x === signedMin(width)) return undefined;
+  return greater(toSigned(x, width), -toSigned(x, width));
+};
+
+function countingZeros(count: (x: bigint, width: number) => number): IntegerFunction {
+  return ([x, isZeroPoison], width) => (isZeroPoison && !x ? undefined : BigInt(count(x, width)));
+}
+
+/** The two side by side, as a funnel shift sees them. */
+function joined(high: bigint, low: bigint, width: number): bigint {
+  return (high << BigInt(width)) | low;
+}
+
 export const INTEGER_FUNCTIONS: ReadonlyMap<string, IntegerFunction> = new Map<
   string,
   IntegerFunction
@@ -48,26 +62,14 @@ export const INTEGER_FUNCTIONS: ReadonlyMap<string, IntegerFunction> = new Map<
   ),
   ...inBothReadings('mul.fix', (a, b, { args }) => (a * b) >> args[2]),
   ...inBothReadings('mul.fix.sat', (a, b, { args }) => (a * b) >> args[2]),
-  [
-    'abs',
-    ([x, strict], width) =>
-      strict && x === signedMin(width)
-        ? undefined
-        : greater(toSigned(x, width), -toSigned(x, width)),
-  ],
+  ['abs', absolute],
   ['ctpop', ([x]) => BigInt(countOnes(x))],
-  ['ctlz', ([x, strict], width) => (strict && !x ? undefined : BigInt(width - bitLength(x)))],
-  [
-    'cttz',
-    ([x, strict], width) => (strict && !x ? undefined : BigInt(countTrailingZeros(x, width))),
-  ],
+  ['ctlz', countingZeros((x, width) => width - bitLength(x))],
+  ['cttz', countingZeros(countTrailingZeros)],
   ['bswap', ([x], width) => reverseBits(x, width, 8)],
   ['bitreverse', ([x], width) => reverseBits(x, width, 1)],
-  [
-    'fshl',
-    ([a, b, n], width) => ((a << BigInt(width)) | b) >> (BigInt(width) - (n % BigInt(width))),
-  ],
-  ['fshr', ([a, b, n], width) => ((a << BigInt(width)) | b) >> (n % BigInt(width))],
+  ['fshl', ([a, b, n], width) => joined(a, b, width) >> (BigInt(width) - (n % BigInt(width)))],
+  ['fshr', ([a, b, n], width) => joined(a, b, width) >> (n % BigInt(width))],
 ]);
 
 const WITH_OVERFLOW = /^([us])(add|sub|mul)\.with\.overflow$/;

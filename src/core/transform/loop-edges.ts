@@ -1,12 +1,12 @@
 /** Putting new blocks on the edges into, round and out of loops, with the forest kept right. */
 import type { Loop, LoopForest } from '../analysis/loops';
 import type { BasicBlock } from '../ir/block';
-import { createPhi } from '../ir/create';
-import { insert, setDebugLocation, setMetadata, setName } from '../ir/edit';
+import { setDebugLocation, setMetadata } from '../ir/edit';
 import { is } from '../ir/instruction';
 import type { MDNode } from '../ir/metadata';
 import type { Value } from '../ir/values';
 import { splitLandingPad, splitPredecessors } from './blocks';
+import { addPhi } from './phis';
 
 /** An `indirectbr` cannot be pointed elsewhere, and most exception pads cannot be copied. */
 export function canGatherEdges(block: BasicBlock, sources: readonly BasicBlock[]): boolean {
@@ -80,7 +80,5 @@ export function valueAtExit(
   if (value.kind !== 'instruction' || value.type.kind === 'token') return value;
   if (forest.loopOf(value.block)?.has(exit) !== false) return value;
   const entries = sources.map((block) => ({ value, block }));
-  const phi = insert(createPhi(value.type, entries), { above: exit.first ?? exit.terminator });
-  setName(phi, `${value.name}.lcssa`);
-  return phi;
+  return addPhi(exit, value.type, entries, `${value.name}.lcssa`);
 }

@@ -1,10 +1,8 @@
 /** Telling when two instructions do the same thing, and making one stand for both. */
-import { addressSteps } from '../ir/address';
 import { setDebugLocation, setDetails, setFlags } from '../ir/edit';
-import { argumentAttribute, callHas } from '../ir/effects';
-import { Flag, OPTIONAL_FLAGS } from '../ir/flags';
-import { is, isCallLike, type CallLike, type Details, type Instruction } from '../ir/instruction';
-import { isConstant, type Value } from '../ir/values';
+import { callHas } from '../ir/effects';
+import { OPTIONAL_FLAGS } from '../ir/flags';
+import { isCallLike, type Details, type Instruction } from '../ir/instruction';
 import { mergedLocation } from './debug-info';
 import { commonAttributes } from './merge-attributes';
 import { mergeMetadata } from './merge-metadata';
@@ -82,55 +80,9 @@ export function mergeLocations(kept: Instruction, other: Instruction): void {
   setDebugLocation(kept, mergedLocation(module, kept.debugLocation, other.debugLocation));
 }
 
-/** Intrinsics whose arguments must name a particular global, alloca or constant. */
-const NEEDS_FIXED_ARGUMENTS = new RegExp(
-  `^llvm\\.(${[
-    'lifetime',
-    'threadlocal',
-    'gcroot',
-    'localescape',
-    'localrecover',
-    'stackprotector',
-    'eh\\.typeid',
-    'init\\.trampoline',
-    'icall\\.branch',
-    'instrprof',
-    'load\\.relative',
-    'coro\\.(id|prepare|await|async)',
-  ].join('|')})`,
-);
-
-export function isSwiftError(value: Value): boolean {
-  if (value.kind === 'argument') return value.attributes.has('swifterror');
-  return is(value, 'alloca') && value.has(Flag.swifterror);
+/** For an instruction that moves to where it runs in the other's place too. */
+export function standFor(kept: Instruction, other: Instruction): void {
+  keepCommonPromises(kept, other, true);
+  mergeLocations(kept, other);
 }
-
-/** Whether the operand could be a phi or a select instead, and the instruction still be valid. */
-export function canOperandVary(inst: Instruction, index: number): boolean {
-  const operand = inst.operand(index);
-  if (['metadata', 'token', 'label'].includes(operand.type.kind) || isSwiftError(operand)) {
-    return false;
-  }
-  if (isCallLike(inst)) return canCallOperandVary(inst, index);
-  if (!isConstant(operand)) return true;
-  if (inst.opcode === 'alloca') return !inst.block.isEntry;
-  if (inst.opcode !== 'getelementptr') return inst.opcode !== 'landingpad';
-  const steps = addressSteps(inst.details.elementType, inst.indices) ?? [];
-  return steps.slice(0, index).every((step) => !step.struct);
-}
-
-function canCallOperandVary(call: CallLike, index: number): boolean {
-  const operand = call.operand(index);
-  const name = call.callee.kind === 'function' ? call.callee.name : '';
-  if (NEEDS_FIXED_ARGUMENTS.test(name) || operand.kind === 'asm') return false;
-  const isArgument = index < call.argumentCount;
-  if (isArgument && argumentAttribute(call, index, 'inalloca')) return false;
-  if (!isConstant(operand)) return true;
-  if (call.callee.kind === 'asm') return false;
-  const isIntrinsic = name.startsWith('llvm.');
-  if (!isArgument) return index === call.operandCount - 1 && !isIntrinsic;
-  if (isIntrinsic && index >= call.details.functionType.parameters.length) {
-    return name === 'llvm.experimental.stackmap';
-  }
-  return !argumentAttribute(call, index, 'immarg');
-}
+export { canOperandVary, isSwiftError } from './fixed-operands';

@@ -3,14 +3,7 @@ import { rangesInMetadata } from '../analysis/values/assumptions';
 import { constantInt } from '../ir/constants';
 import { setAttachments, setMetadata } from '../ir/edit';
 import { is, type Instruction } from '../ir/instruction';
-import {
-  MDNode,
-  operandKey,
-  refillNode,
-  ValueAsMetadata,
-  type Attachment,
-  type MDOperand,
-} from '../ir/metadata';
+import { MDNode, operandKey, ValueAsMetadata, type Attachment } from '../ir/metadata';
 import type { MetadataPool } from '../ir/metadata-pool';
 import { I32, I64 } from '../ir/types';
 import { compareFloats } from '../numeric/float-arithmetic';
@@ -212,11 +205,4 @@ export function mergeMetadata(kept: Instruction, other: Instruction, moves: bool
 
 export function copyMetadata(to: Instruction, from: Instruction, ...kinds: string[]): void {
   for (const kind of kinds) setMetadata(to, kind, from.metadata(kind));
-}
-
-/** `!0 = distinct !{!0, ...}`: how a loop or an alias scope gets an identity of its own. */
-export function selfNamingNode(rest: readonly MDOperand[]): MDNode {
-  const node = new MDNode('', true, []);
-  refillNode(node, { operands: [node, ...rest] });
-  return node;
 }

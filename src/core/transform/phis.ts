@@ -1,11 +1,26 @@
-/** Keeping phis in step with the edges that come into their block. */
+/** Making phis, and keeping them in step with the edges that come into their block. */
 import type { BasicBlock } from '../ir/block';
 import { poison } from '../ir/constants';
-import { addIncoming, removeIncoming, setOperand } from '../ir/edit';
-import type { Phi } from '../ir/instruction';
+import { createPhi } from '../ir/create';
+import { addIncoming, insert, removeIncoming, setName, setOperand } from '../ir/edit';
+import type { Incoming, Phi } from '../ir/instruction';
 import { positionOfKey, positionsOfKey } from '../ir/key-positions';
+import type { Type } from '../ir/types';
 import type { Value } from '../ir/values';
 import { replaceAndErase } from './dead-code';
+
+/** Makes a phi above all that is in the block. */
+export function addPhi(
+  block: BasicBlock,
+  type: Type,
+  entries: readonly Incoming[],
+  name: string,
+  flags = 0,
+): Phi {
+  const phi = insert(createPhi(type, entries, flags), block.first ?? block);
+  setName(phi, name);
+  return phi;
+}
 
 /** The one value that the phi can have, not counting itself. Poison if it has no other. */
 export function onlyIncomingValue(phi: Phi): Value | undefined {

@@ -8,10 +8,8 @@ import { isCallLike, type Instruction } from '../ir/instruction';
 /** Drops the promises whose breaking makes the result poison: `nsw`, `inbounds`, `!range`... */
 export function dropPoisonPromises(inst: Instruction): void {
   clearFlags(inst, POISON_FLAGS);
-  setAttachments(
-    inst,
-    inst.attachments.filter(({ kind }) => !POISON_METADATA.includes(kind)),
-  );
+  const kept = inst.attachments.filter(({ kind }) => !POISON_METADATA.includes(kind));
+  setAttachments(inst, kept);
   if (!isCallLike(inst)) return;
   const { attributes } = inst.details;
   const result = attributes.result.without(...POISON_RESULT_ATTRIBUTES);
@@ -26,10 +24,8 @@ const HARMLESS_METADATA = [...POISON_METADATA, 'annotation', 'prof', 'fpmath', '
  * is moved above a branch needs this: they may have held only because of the branch.
  */
 export function dropBindingPromises(inst: Instruction): void {
-  setAttachments(
-    inst,
-    inst.attachments.filter(({ kind }) => HARMLESS_METADATA.includes(kind)),
-  );
+  const kept = inst.attachments.filter(({ kind }) => HARMLESS_METADATA.includes(kind));
+  setAttachments(inst, kept);
   if (!isCallLike(inst)) return;
   const { fn, result, parameters } = inst.details.attributes;
   const [relaxedResult, ...relaxed] = [result, ...parameters].map((set) => {

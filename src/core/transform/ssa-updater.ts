@@ -10,14 +10,14 @@ import { depthFirstSearch } from '../analysis/graph-order';
 import { simplifyInstruction } from '../analysis/simplify';
 import { comesBefore, type BasicBlock } from '../ir/block';
 import { poison } from '../ir/constants';
-import { createPhi } from '../ir/create';
-import { addIncoming, erase, insert, setDebugLocation, setName, setUse } from '../ir/edit';
-import { is, type Instruction, type Phi } from '../ir/instruction';
+import { addIncoming, erase, setDebugLocation, setUse } from '../ir/edit';
+import { is, type Phi } from '../ir/instruction';
 import type { Type } from '../ir/types';
 import type { Use } from '../ir/use';
 import type { Value } from '../ir/values';
 import { spendFuel } from '../support/fuel';
 import { invariant, present } from '../support/invariant';
+import { addPhi } from './phis';
 
 /** The block where a use happens: for a phi, that is the end of the incoming block. */
 export function blockOfUse({ user, index }: Use): BasicBlock {
@@ -93,7 +93,7 @@ export class SSAUpdater {
     );
     if (existing) return existing;
 
-    const phi = this.addPhi(block);
+    const phi = addPhi(block, this.type, [], this.name);
     for (const entry of entries) addIncoming(phi, entry.value, entry.block);
     const simpler = simplifyInstruction(phi);
     if (simpler) {
@@ -111,13 +111,6 @@ export class SSAUpdater {
     setUse(use, is(use.user, 'phi') ? this.valueAtEnd(block) : this.valueAtStart(block));
   }
 
-  private addPhi(block: BasicBlock): Phi {
-    const above: Instruction = block.first ?? block.terminator;
-    const phi = insert(createPhi(this.type), { above });
-    setName(phi, this.name);
-    return phi;
-  }
-
   private solve(target: BasicBlock): void {
     const { open, origins } = this.findOrigins(target);
     const valueFrom = (block: BasicBlock): Value =>
@@ -129,7 +122,7 @@ export class SSAUpdater {
       const [only] = values;
       if (only && values.size === 1) this.define(block, only);
       else if (!phisThatMayTake([...values], block).some((phi) => this.adopt(phi, origins))) {
-        const phi = this.addPhi(block);
+        const phi = addPhi(block, this.type, [], this.name);
         this.define(block, phi);
         added.push(phi);
       }

@@ -1,8 +1,11 @@
-/** Replacing the terminator of a block, and making blocks that hold nothing else. */
+/** Following and replacing a block's terminator, and making blocks that hold nothing else. */
 import { BasicBlock } from '../ir/block';
+import { TRUE } from '../ir/constants';
 import { insert, insertBlock, setOperand, setUse } from '../ir/edit';
 import type { IRFunction } from '../ir/function';
-import { is, type Instruction } from '../ir/instruction';
+import { is, type Branch, type Instruction, type Switch } from '../ir/instruction';
+import { positionOfKey } from '../ir/key-positions';
+import type { Value } from '../ir/values';
 import { replaceTerminator } from './blocks';
 import { eraseDeadChains } from './dead-code';
 import { removeEdges } from './phis';
@@ -28,6 +31,12 @@ export function swapTerminator<I extends Instruction>(block: BasicBlock, replace
   replaceTerminator(block, replacement);
   eraseDeadChains(operands.slice(0, 1));
   return replacement;
+}
+
+/** Where a conditional branch or a switch goes when its condition is this constant. */
+export function destinationFor(terminator: Branch | Switch, value: Value): BasicBlock {
+  if (is(terminator, 'br')) return terminator.successors[value === TRUE ? 0 : 1];
+  return terminator.operand(positionOfKey(terminator.keys, value) + 2) as BasicBlock;
 }
 
 export function setSuccessor(terminator: Instruction, edge: number, target: BasicBlock): void {

@@ -31,15 +31,11 @@ export const adce = definePass({
   run(fn, cx) {
     const live = liveInstructions(fn);
     const dead = fn.instructions.filter((inst) => !live.has(inst));
-    straightenBranches(
-      fn,
-      dead.filter((inst) => inst.successors.length > 1),
-      cx,
-    );
-    eraseAll(
-      dead.filter((inst) => inst.parent && !inst.isTerminator),
-      cx,
-    );
+    const branches = dead.filter((inst) => inst.successors.length > 1);
+    straightenBranches(fn, branches, cx);
+    // A phi may have gone with the edges.
+    const values = dead.filter((inst) => inst.parent && !inst.isTerminator);
+    eraseAll(values, cx);
     dropRecordsOfDeadScopes(fn, live, cx);
     if (fn.instructions.some(mayHaveSideEffects) || fn.functionType.result.kind !== 'void') return;
     for (const { block } of loopBranches(fn)) {
@@ -66,16 +62,12 @@ function straightenBranches(
     const target = successors.reduce((best, next) =>
       (nearness.get(next) ?? 0) > (nearness.get(best) ?? 0) ? next : best,
     );
-    cx.rewrite(
-      why`${block} now jumps to ${target}: nothing that matters depends on which way it went`,
-      () => {
-        const kept = successors.indexOf(target);
-        successors.forEach(
-          (successor, edge) => edge !== kept && removePredecessor(successor, block),
-        );
-        replaceTerminator(block, createJump(target));
-      },
-    );
+    const reason = why`${block} now jumps to ${target}: nothing that matters depends on which way it went`;
+    cx.rewrite(reason, () => {
+      const lost = successors.toSpliced(successors.indexOf(target), 1);
+      for (const successor of lost) removePredecessor(successor, block);
+      replaceTerminator(block, createJump(target));
+    });
   }
 }
 

@@ -7,14 +7,15 @@ import { callHas } from '../../core/ir/effects';
 import { is, isCallLike, type Incoming, type Instruction } from '../../core/ir/instruction';
 import { TOKEN } from '../../core/ir/types';
 import { isConstant, type Value } from '../../core/ir/values';
-import { canOperandVary, isSameOperation } from '../../core/transform/merge-instructions';
+import { addTo } from '../../core/support/lists';
+import { canOperandVary } from '../../core/transform/fixed-operands';
+import { isSameOperation } from '../../core/transform/merge-instructions';
+import type { Row } from '../../core/transform/sinking';
 import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
 import type { Plan } from './cost';
 import { NeededPhis } from './needed-phis';
 import type { ValueTable } from './value-table';
-
-type Row = readonly Instruction[];
 
 export interface Search {
   readonly plans: Plan[];
@@ -64,10 +65,7 @@ function tieRank(number: number): number {
 function largestMatch(row: Row, table: ValueTable): Row {
   const groups = new Map<number, Instruction[]>();
   for (const inst of row) {
-    const number = table.numberOf(inst);
-    const group = groups.get(number) ?? [];
-    groups.set(number, group);
-    group.push(inst);
+    addTo(groups, table.numberOf(inst), inst);
   }
   const ranked = [...groups].sort(
     ([a, x], [b, y]) => y.length - x.length || tieRank(a) - tieRank(b),

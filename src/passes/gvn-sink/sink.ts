@@ -1,13 +1,11 @@
 /** Carries out a plan, one row at a time from the bottom up. */
 import type { BasicBlock } from '../../core/ir/block';
-import { createPhi } from '../../core/ir/create';
-import { erase, insert, move, replaceAllUses, setName, setOperand } from '../../core/ir/edit';
-import type { Instruction } from '../../core/ir/instruction';
+import { setOperand } from '../../core/ir/edit';
 import { present } from '../../core/support/invariant';
 import { splitPredecessors } from '../../core/transform/blocks';
 import { replaceAndErase } from '../../core/transform/dead-code';
-import { keepCommonPromises, mergeLocations } from '../../core/transform/merge-instructions';
 import { onlyIncomingValue } from '../../core/transform/phis';
+import { differingOperands, phiOfOperand, sinkFirst, type Row } from '../../core/transform/sinking';
 import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
 import type { Plan } from './cost';
@@ -24,12 +22,7 @@ export function sink({ blocks, rows }: Plan, join: BasicBlock, cx: PassContext<o
   }
 }
 
-function differingOperands([first, ...others]: readonly Instruction[]): number[] {
-  const indices = first.operandUses.map(({ index }) => index);
-  return indices.filter((at) => others.some((other) => other.operand(at) !== first.operand(at)));
-}
-
-function explain(row: readonly Instruction[], target: BasicBlock): Reason {
+function explain(row: Row, target: BasicBlock): Reason {
   const [first] = row;
   const blocks = row.map((inst) => inst.block);
   const sank = first.hasUses
@@ -42,21 +35,13 @@ function explain(row: readonly Instruction[], target: BasicBlock): Reason {
 }
 
 /** The first instruction moves, and takes over from the others. */
-function sinkRow(row: readonly Instruction[], target: BasicBlock): void {
+function sinkRow(row: Row, target: BasicBlock): void {
   const [kept, ...others] = row;
   for (const index of differingOperands(row)) {
-    const entries = row.map((inst) => ({ value: inst.operand(index), block: inst.block }));
-    const phi = insert(createPhi(kept.operand(index).type, entries), target.first ?? target);
-    setName(phi, `${kept.operand(index).name}.sink`);
-    setOperand(kept, index, phi);
+    setOperand(kept, index, phiOfOperand(row, index, target));
   }
-  move(kept, { above: target.firstNonPhi });
-  for (const other of others) {
-    keepCommonPromises(kept, other, true);
-    mergeLocations(kept, other);
-    replaceAllUses(other, kept);
-    erase(other);
-  }
+  sinkFirst(row, target);
+  for (const other of others) replaceAndErase(other, kept);
   // The phi that merged the row now has the same value on every edge.
   for (const phi of target.phis) {
     const only = new Set(phi.operands).size === 1 ? onlyIncomingValue(phi) : undefined;

@@ -8,6 +8,7 @@
  */
 import type { DominatorTree } from '../../core/analysis/dominators';
 import type { BasicBlock } from '../../core/ir/block';
+import { addTo } from '../../core/support/lists';
 
 const LEVELS = 32;
 
@@ -48,8 +49,6 @@ export class LeaderIndex<Leader extends { readonly block: BasicBlock }> {
     const level = span ? LEVELS - Math.clz32(span[0] ^ span[1]) : 0;
     this.highestLevel = Math.max(this.highestLevel, level);
     const stretch = span ? stretchAround(span[0], level) : UNPLACED;
-    const file = this.files.get(stretch) ?? [];
-    this.files.set(stretch, file);
-    file.push(position);
+    addTo(this.files, stretch, position);
   }
 }

@@ -149,10 +149,8 @@ function promote(
   const stores = accesses.filter((access) => is(access, 'store'));
   const initial = insert(createLoad(plan.type, pointer, plan.details), preheader.terminator);
   setName(initial, `${pointer.name}.promoted`);
-  setAttachments(
-    initial,
-    first.attachments.filter(({ kind }) => ALIAS_TAGS.includes(kind)),
-  );
+  const firstTags = first.attachments.filter(({ kind }) => ALIAS_TAGS.includes(kind));
+  setAttachments(initial, firstTags);
   for (const access of accesses) mergeMetadata(initial, access, true);
   const tags = initial.attachments;
   if (!plan.isLoadSure) setAttachments(initial, []);

@@ -9,8 +9,8 @@
 import { assumptionsIn, isConditional } from '../../core/analysis/block-shape';
 import { costOf } from '../../core/analysis/cost';
 import type { Loop, LoopForest } from '../../core/analysis/loops';
-import { callHas } from '../../core/ir/effects';
-import { intrinsicOf, is, isCallLike, type Instruction } from '../../core/ir/instruction';
+import { intrinsicOf, is, type Instruction } from '../../core/ir/instruction';
+import { mayBeCopied } from '../../core/transform/copying';
 import { setLoopProperties } from '../../core/transform/loop-edges';
 import { definePass, type PassContext } from '../pass';
 import { prepareLoops } from '../shared/prepare-loops';
@@ -98,5 +98,5 @@ function mustStayUnique(inst: Instruction): boolean {
   }
   // Its scope lasts for one iteration, and a copy would stretch it over two.
   if (intrinsicOf(inst) === 'llvm.experimental.noalias.scope.decl') return true;
-  return isCallLike(inst) && (callHas(inst, 'noduplicate') || callHas(inst, 'convergent'));
+  return !mayBeCopied(inst);
 }

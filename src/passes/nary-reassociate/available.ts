@@ -12,6 +12,7 @@ import { Flag } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
 import type { Instruction } from '../../core/ir/instruction';
 import type { Value } from '../../core/ir/values';
+import { addTo } from '../../core/support/lists';
 import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
 
@@ -53,9 +54,7 @@ export class Available {
   }
 
   add(expression: Expression, inst: Instruction): void {
-    const stack = this.computed.get(expression) ?? [];
-    this.computed.set(expression, stack);
-    stack.push(inst);
+    addTo(this.computed, expression, inst);
   }
 
   has(expression: Expression): boolean {

@@ -14,8 +14,8 @@ import { Access, effectsOn, type MemoryLocationKind } from '../../ir/memory-effe
 import { mdString, type MDNode, type MDOperand } from '../../ir/metadata';
 import { isInstruction, type Value } from '../../ir/values';
 import { declareIntrinsic } from '../../syntax/intrinsic-declarations';
-import { selfNamingNode } from '../merge-metadata';
 import type { CopiedBody } from './copy-body';
+import { selfNamingNode } from './identities';
 
 const KINDS = ['alias.scope', 'noalias'];
 

@@ -8,7 +8,7 @@ import { depthFirstSearch } from '../../analysis/graph-order';
 import { simplifyOperation } from '../../analysis/simplify';
 import { queryAnywhere } from '../../analysis/values/query';
 import { BasicBlock } from '../../ir/block';
-import { poison, TRUE } from '../../ir/constants';
+import { poison } from '../../ir/constants';
 import { copyInstruction, createJump } from '../../ir/create';
 import type { DebugRecord } from '../../ir/debug-record';
 import {
@@ -34,7 +34,7 @@ import { eraseDeadBlocks, mergeablePredecessor, mergeIntoPredecessor } from '../
 import { isTriviallyDead, wouldBeDeadIfUnused } from '../dead-code';
 import { renamedRecord } from '../debug-info/retarget';
 import { onlyIncomingValue } from '../phis';
-import { narrowTerminator } from '../terminators';
+import { destinationFor, narrowTerminator } from '../terminators';
 
 /** What stands for each value of the callee. */
 type Copies = Map<Value, Value>;
@@ -125,10 +125,8 @@ function copyOrFold(
 
 /** Where a branch or a switch goes, if its condition is this constant. */
 function decidedTarget(inst: Instruction, condition: Value | undefined): BasicBlock | undefined {
-  if (condition?.kind !== 'int') return undefined;
-  if (is(inst, 'br')) return inst.successors[condition === TRUE ? 0 : 1];
-  if (!is(inst, 'switch')) return undefined;
-  return inst.cases.find(({ value }) => value === condition)?.block ?? inst.defaultBlock;
+  const isChoice = is(inst, 'br') || is(inst, 'switch');
+  return isChoice && condition?.kind === 'int' ? destinationFor(inst, condition) : undefined;
 }
 
 /** The records above an instruction that was folded away go above the next one. */

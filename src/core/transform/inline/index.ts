@@ -1,6 +1,7 @@
 /** Replaces a call by a copy of its callee. `obstacles.ts` says where that cannot be done. */
+import type { BasicBlock } from '../../ir/block';
 import { poison } from '../../ir/constants';
-import { createJump, createPhi } from '../../ir/create';
+import { createJump } from '../../ir/create';
 import {
   addDebugRecords,
   addIncoming,
@@ -25,7 +26,7 @@ import { VOID } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { eraseDeadBlocks, mergeIntoPredecessor, replaceTerminator, splitBlock } from '../blocks';
 import { replaceAndErase } from '../dead-code';
-import { onlyIncomingValue } from '../phis';
+import { addPhi, onlyIncomingValue } from '../phis';
 import { keepAliasFacts } from './alias-scopes';
 import { mergeFunctionAttributes, passOnAttributes } from './attributes';
 import { blocksOf, copyBody, type CopiedBody } from './copy-body';
@@ -112,7 +113,7 @@ function branchIn(
   { entry, end }: CopiedBody,
   returns: readonly Return[],
 ): void {
-  const { block: head, type } = call;
+  const { block: head } = call;
   const records = takeDebugRecords(call);
   const onward = is(call, 'invoke') ? insert(createJump(call.successors[0]), call) : undefined;
   if (onward) move(call, onward);
@@ -131,19 +132,22 @@ function branchIn(
     replaceCall(call, returnValue);
     eraseBlock(block);
   } else {
-    const phi =
-      call.hasUses && returns.length > 0 ? insert(createPhi(type), tail.firstNonPhi) : undefined;
-    if (phi) setName(phi, call.name);
-    for (const exit of returns) {
-      if (phi) addIncoming(phi, exit.operand(0), exit.block);
-      replaceTerminator(exit.block, createJump(tail));
-    }
-    const isMustTail = call.details.tail === 'musttail';
-    replaceCall(call, phi);
-    const only = phi && onlyIncomingValue(phi);
-    if (phi && only) replaceAndErase(phi, only);
-    if (isMustTail && returns.length === 0) eraseDeadBlocks([tail]);
+    joinReturns(call, returns, tail);
   }
   if (head.name === '') setName(entry, '');
   mergeIntoPredecessor(entry, head);
+}
+
+/** Each `ret` of the copy jumps to `tail`, where a phi gathers what they return. */
+function joinReturns(call: CallLike, returns: readonly Return[], tail: BasicBlock): void {
+  const needsPhi = call.hasUses && returns.length > 0;
+  const phi = needsPhi ? addPhi(tail, call.type, [], call.name) : undefined;
+  for (const exit of returns) {
+    if (phi) addIncoming(phi, exit.operand(0), exit.block);
+    replaceTerminator(exit.block, createJump(tail));
+  }
+  replaceCall(call, phi);
+  const only = phi && onlyIncomingValue(phi);
+  if (phi && only) replaceAndErase(phi, only);
+  if (call.details.tail === 'musttail' && returns.length === 0) eraseDeadBlocks([tail]);
 }

@@ -5,9 +5,9 @@ import type { IRFunction } from '../../ir/function';
 import type { CallLike } from '../../ir/instruction';
 import type { MDNode } from '../../ir/metadata';
 import type { Module } from '../../ir/module';
-import { selfNamingNode } from '../merge-metadata';
 import { blocksOf, type CopiedBody } from './copy-body';
 import { isFixedAlloca } from './frame';
+import { selfNamingNode } from './identities';
 
 export function markAsInlined(call: CallLike, callee: IRFunction, body: CopiedBody): void {
   const { module } = call.fn;

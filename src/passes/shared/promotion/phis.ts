@@ -1,13 +1,13 @@
 /** The general case, in the two steps of Cytron and others (1991): place phis, then rename. */
 import type { BasicBlock } from '../../../core/ir/block';
 import { poison, undef } from '../../../core/ir/constants';
-import { createPhi } from '../../../core/ir/create';
-import { insert, setDebugLocation, setName, setOperand } from '../../../core/ir/edit';
+import { setDebugLocation, setOperand } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
 import type { Alloca, Phi, Store } from '../../../core/ir/instruction';
 import { canHaveFastMath } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { mergedLocation } from '../../../core/transform/debug-info';
+import { addPhi } from '../../../core/transform/phis';
 import { forwardToLoad, loadsOf, storesOf } from './accesses';
 import { byPlace, storesWithinBlocks } from './shortcuts';
 import { describeVariables, eraseSlot } from './variables';
@@ -50,9 +50,7 @@ export function placePhis(alloca: Alloca, blocks: readonly BasicBlock[], walk: W
     const incoming = block.predecessors
       .sort((a, b) => walk.timeOfEdge(a, block) - walk.timeOfEdge(b, block))
       .map((from) => ({ value: poison(type), block: from }));
-    const phi = insert(createPhi(type, incoming, flags), block.first ?? block);
-    setName(phi, `${alloca.name}.${version}`);
-    return phi;
+    return addPhi(block, type, incoming, `${alloca.name}.${version}`, flags);
   });
 }
 

@@ -63,34 +63,43 @@ function mergeBranches(
   }
   if (shared.phis.length > MOST_SELECTS) return false;
 
-  const source = earlier.block;
-  cx.rewrite(
-    why`${source} now does the test of ${block} too: either could lead to ${shared}`,
-    () => {
-      const otherWay = branch.successors[1 - edges[1]];
-      const other = otherWay === block ? addEndlessLoop(block.fn) : otherWay;
-      const builder = new Builder(earlier);
-      const sides = [earlier, branch].map(({ condition }, which) => {
-        if (edges[which] === 0) return condition;
-        return builder.add(createBinary('xor', condition, TRUE), `${condition.name}.not`);
-      });
-      const weights = weightsOfAll(earlier, branch);
-      const firstWeights = edges[0] === 0 ? weights?.[0] : weights?.[0].toReversed();
-      setOperand(earlier, 0, joinConditions(builder, 'or', sides, 'brmerge', firstWeights));
-      setSuccessor(earlier, 0, shared);
-      setSuccessor(earlier, 1, other);
-      if (weights) setWeights(earlier, unlessAllZero(weightsInSeries(weights, edges)));
-      addPredecessorLike(other, source, block);
-      for (const phi of shared.phis) {
-        const [early, late] = [phi.valueFrom(source), phi.valueFrom(block)];
-        if (early === late) continue;
-        const select = builder.add(createSelect(sides[0], early, late), `${early.name}.mux`);
-        setWeights(select, firstWeights);
-        setIncomingValue(phi, source, select);
-      }
-    },
-  );
+  const reason = why`${earlier.block} now does the test of ${block} too: either could lead to ${shared}`;
+  cx.rewrite(reason, () => testBoth(earlier, branch, edges));
   return true;
+}
+
+/** `edges` are those of the two branches to the block that they share. */
+function testBoth(
+  earlier: ConditionalBranch,
+  branch: ConditionalBranch,
+  edges: readonly number[],
+): void {
+  const [source, block] = [earlier.block, branch.block];
+  const shared = earlier.successors[edges[0]];
+  const otherWay = branch.successors[1 - edges[1]];
+  const other = otherWay === block ? addEndlessLoop(block.fn) : otherWay;
+
+  const builder = new Builder(earlier);
+  const sides = [earlier, branch].map(({ condition }, which) => {
+    if (edges[which] === 0) return condition;
+    return builder.add(createBinary('xor', condition, TRUE), `${condition.name}.not`);
+  });
+  const weights = weightsOfAll(earlier, branch);
+  const firstWeights = edges[0] === 0 ? weights?.[0] : weights?.[0].toReversed();
+  setOperand(earlier, 0, joinConditions(builder, 'or', sides, 'brmerge', firstWeights));
+  setSuccessor(earlier, 0, shared);
+  setSuccessor(earlier, 1, other);
+  if (weights) setWeights(earlier, unlessAllZero(weightsInSeries(weights, edges)));
+
+  // The phis of the shared block can no longer tell by the edge which test led there.
+  addPredecessorLike(other, source, block);
+  for (const phi of shared.phis) {
+    const [early, late] = [phi.valueFrom(source), phi.valueFrom(block)];
+    if (early === late) continue;
+    const select = builder.add(createSelect(sides[0], early, late), `${early.name}.mux`);
+    setWeights(select, firstWeights);
+    setIncomingValue(phi, source, select);
+  }
 }
 
 /** A widenable branch may deoptimize whenever it likes, so a later check can use its exit. */

@@ -6,16 +6,16 @@
 import { isConditional, isDeadEnd } from '../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
-import { destroyConstant, TRUE } from '../../../core/ir/constants';
+import { destroyConstant } from '../../../core/ir/constants';
 import { createBranch, createJump, createUnreachable } from '../../../core/ir/create';
 import { is, type Instruction, type Switch, type SwitchCase } from '../../../core/ir/instruction';
 import { replaceTerminator } from '../../../core/transform/blocks';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
 import { copyMetadata } from '../../../core/transform/merge-metadata';
-import { narrowTerminator } from '../../../core/transform/terminators';
+import { destinationFor, narrowTerminator } from '../../../core/transform/terminators';
 import { why, type Reason } from '../../reason';
 import type { Context } from '../options';
-import { destinationFor, removeCasesWhere } from '../switches/cases';
+import { removeCasesWhere } from '../switches/cases';
 
 export function foldConstantTerminator(block: BasicBlock, cx: Context): void {
   const { terminator } = block;
@@ -26,12 +26,7 @@ export function foldConstantTerminator(block: BasicBlock, cx: Context): void {
   if (successors[0] === successors[1]) {
     jump(terminator, successors[0], why`both ways lead there`, cx);
   } else if (condition.kind === 'int') {
-    jump(
-      terminator,
-      successors[condition === TRUE ? 0 : 1],
-      why`its condition is ${condition}`,
-      cx,
-    );
+    jump(terminator, destinationFor(terminator, condition), why`its condition is ${condition}`, cx);
   }
 }
 
@@ -47,12 +42,8 @@ function foldSwitch(inst: Switch, cx: Context): void {
   const { block, defaultBlock } = inst;
   const isRedundant = (entry: SwitchCase): boolean => entry.block === defaultBlock;
   if (inst.condition.kind !== 'int' && !block.uniqueSuccessor && inst.cases.some(isRedundant)) {
-    cx.rewrite(
-      why`Removed the cases of ${block} that go to ${defaultBlock}, as the default does`,
-      () => {
-        removeCasesWhere(inst, isRedundant, 'default');
-      },
-    );
+    const reason = why`Removed the cases of ${block} that go to ${defaultBlock}, as the default does`;
+    cx.rewrite(reason, () => removeCasesWhere(inst, isRedundant, 'default'));
   }
   const { condition, cases } = inst;
   if (condition.kind === 'int') {

@@ -21,19 +21,7 @@ export function simplifyIndirectBranch(inst: Instruction, cx: Context): boolean 
   if (possible.size < successors.length) {
     cx.rewrite(
       why`The indirectbr in ${block} lost the destinations that are repeated, or whose address is never taken`,
-      () => {
-        const seen = new Set<Value>();
-        for (let index = 1; index < inst.operandCount;) {
-          const target = inst.operand(index);
-          if (target.kind === 'block' && (!possible.has(target) || seen.has(target))) {
-            removePredecessor(target, block);
-            removeOperand(inst, index);
-          } else {
-            seen.add(target);
-            index++;
-          }
-        }
-      },
+      () => keepOnceEach(inst, possible),
     );
   }
   if (possible.size < 2) {
@@ -54,6 +42,22 @@ export function simplifyIndirectBranch(inst: Instruction, cx: Context): boolean 
   return true;
 }
 
+function keepOnceEach(inst: Instruction, possible: ReadonlySet<BasicBlock>): void {
+  const waiting = new Set(possible);
+  // When a destination goes, the last takes its place.
+  for (let index = 1; index < inst.operandCount; index++) {
+    const target = inst.operand(index);
+    if (target.kind !== 'block' || waiting.delete(target)) continue;
+    removePredecessor(target, inst.block);
+    removeOperand(inst, index--);
+  }
+}
+
+function branchAmong(targets: readonly BasicBlock[], condition: Value): Instruction {
+  if (targets.length === 2) return createBranch(condition, targets[0], targets[1]);
+  return targets.length === 1 ? createJump(targets[0]) : createUnreachable();
+}
+
 /** Replaces a terminator whose operand is a select by a branch on that select's condition. */
 export function branchOnSelect(
   terminator: Instruction,
@@ -67,20 +71,8 @@ export function branchOnSelect(
   cx.rewrite(
     why`${block} now tests ${select.condition} itself: ${select} has only two values`,
     () => {
-      if (listed.length < 2) {
-        narrowTerminator(
-          block,
-          listed.length > 0 ? createJump(listed[0]) : createUnreachable(),
-          true,
-        );
-        return;
-      }
-      const branch = narrowTerminator(
-        block,
-        createBranch(select.condition, listed[0], listed[1]),
-        true,
-      );
-      setWeights(branch, unlessAllZero(weights));
+      const replacement = narrowTerminator(block, branchAmong(listed, select.condition), true);
+      if (listed.length === 2) setWeights(replacement, unlessAllZero(weights));
     },
   );
 }

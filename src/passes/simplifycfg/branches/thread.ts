@@ -18,8 +18,8 @@ import { simplifyInstruction } from '../../../core/analysis/simplify';
 import type { BasicBlock } from '../../../core/ir/block';
 import { FALSE, TRUE } from '../../../core/ir/constants';
 import { erase, insert, moveBlock, setDebugLocation, setName } from '../../../core/ir/edit';
-import { callHas, mayHaveSideEffects } from '../../../core/ir/effects';
-import { is, isCallLike } from '../../../core/ir/instruction';
+import { mayHaveSideEffects } from '../../../core/ir/effects';
+import { is } from '../../../core/ir/instruction';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import {
   mergeablePredecessor,
@@ -27,13 +27,13 @@ import {
   splitLandingPad,
   splitPredecessors,
 } from '../../../core/transform/blocks';
-import { copyRecords, copyWith } from '../../../core/transform/copying';
+import { copyRecords, copyWith, mayBeCopied } from '../../../core/transform/copying';
 import {
   addPredecessorLike,
   foldSingleEntryPhis,
   removePredecessor,
 } from '../../../core/transform/phis';
-import { setSuccessor } from '../../../core/transform/terminators';
+import { destinationFor, setSuccessor } from '../../../core/transform/terminators';
 import { why, type Reason } from '../../reason';
 import { isProbe } from '../costs';
 import type { Context } from '../options';
@@ -58,7 +58,7 @@ function threadOnce(block: BasicBlock, cx: Context): boolean {
   }
   for (const [outcome, known] of sourcesByOutcome(branch)) {
     const sources = [...known];
-    const target = branch.successors[outcome === TRUE ? 0 : 1];
+    const target = destinationFor(branch, outcome);
     if (target === block || (block.isPad && !is(block.firstNonPhi, 'landingpad'))) continue;
     if (sources.some(({ terminator }) => is(terminator, 'indirectbr'))) continue;
     const obstacle = findObstacle(block, target, cx);
@@ -68,12 +68,8 @@ function threadOnce(block: BasicBlock, cx: Context): boolean {
       );
       continue;
     }
-    cx.rewrite(
-      why`From ${sources} control now goes straight to ${target}: on that way ${condition} is ${outcome}`,
-      () => {
-        thread(sources, branch, outcome, target);
-      },
-    );
+    const reason = why`From ${sources} control now goes straight to ${target}: on that way ${condition} is ${outcome}`;
+    cx.rewrite(reason, () => thread(sources, branch, outcome, target));
     return true;
   }
   return false;
@@ -107,9 +103,7 @@ function findObstacle(block: BasicBlock, target: BasicBlock, cx: Context): Reaso
   const free = assumptionsIn(body);
   const size = body.filter((inst) => !free.has(inst) && !is(inst, 'phi') && !isProbe(inst)).length;
   if (size > cx.options.threadedSize) return tooLong;
-  const unique = body.find(
-    (inst) => isCallLike(inst) && (callHas(inst, 'noduplicate') || callHas(inst, 'convergent')),
-  );
+  const unique = body.find((inst) => !mayBeCopied(inst));
   if (unique) return why`${unique} may not be copied`;
 
   // The blocks from which a use of one of its values can be reached without passing through it.

@@ -8,6 +8,7 @@
  *   join: phi [ %x, %a ], [ %y, %b ], ...
  */
 import { isConditional, type ConditionalBranch } from '../../../core/analysis/block-shape';
+import type { BasicBlock } from '../../../core/ir/block';
 import { copyInstruction } from '../../../core/ir/create';
 import { erase, insert, replaceAllUses, takeName } from '../../../core/ir/edit';
 import { is, type Instruction, type Phi, type Switch } from '../../../core/ir/instruction';
@@ -30,7 +31,7 @@ export function hoistCommonTerminator(
   row: readonly Instruction[],
   cx: Context,
 ): boolean {
-  const [first, ...others] = row;
+  const [first] = row;
   const sides = row.map((inst) => inst.block);
   if (is(first, 'callbr') || (is(first, 'invoke') && is(branch, 'switch'))) return false;
   if (!row.every(mayBeMerged)) return false;
@@ -42,33 +43,48 @@ export function hoistCommonTerminator(
     valuesOf(phi).every((value, at) => value !== row[at] && !faultCausedBy(value, phi));
   if (!phis.every((phi) => isConditional(branch) && canSelect(phi))) return false;
 
-  const { block } = branch;
-  cx.rewrite(
-    why`${sides} hold nothing but the same ${first.opcode}, so ${block} does it itself`,
-    () => {
-      hoistCommonRecords(branch, row);
-      const hoisted = insert(copyInstruction(first), branch);
-      for (const inst of row) if (inst.hasUses) replaceAllUses(inst, hoisted);
-      takeName(hoisted, first);
-      for (const other of others) {
-        mergeLocations(hoisted, other);
-        if (is(hoisted, 'invoke')) keepCommonPromises(hoisted, other, true);
-      }
-      const selects = new Map<string, Value>();
-      for (const phi of phis) {
-        if (!isConditional(branch)) break;
-        const values = valuesOf(phi);
-        const key = values.map(({ id }) => id).join();
-        const name = values.map((value) => value.name).join('.');
-        const select = selects.get(key) ?? selectLike(branch, values, name, phi.flags, hoisted);
-        selects.set(key, select);
-        for (const side of sides) setIncomingValue(phi, side, select);
-      }
-      for (const successor of first.successors) addPredecessorLike(successor, block, sides[0]);
-      const { condition } = branch;
-      erase(branch);
-      eraseDeadChains([condition]);
-    },
-  );
+  const reason = why`${sides} hold nothing but the same ${first.opcode}, so ${branch.block} does it itself`;
+  cx.rewrite(reason, () => hoist(row, branch, phis));
   return true;
+}
+
+/** `phis` are those below that tell the sides apart. */
+function hoist(
+  row: readonly Instruction[],
+  branch: ConditionalBranch | Switch,
+  phis: readonly Phi[],
+): void {
+  const [first, ...others] = row;
+  hoistCommonRecords(branch, row);
+  const hoisted = insert(copyInstruction(first), branch);
+  for (const inst of row) if (inst.hasUses) replaceAllUses(inst, hoisted);
+  takeName(hoisted, first);
+  for (const other of others) {
+    mergeLocations(hoisted, other);
+    if (is(hoisted, 'invoke')) keepCommonPromises(hoisted, other, true);
+  }
+  const sides = row.map((inst) => inst.block);
+  if (isConditional(branch)) chooseBySelects(phis, sides, branch, hoisted);
+  const { block, condition } = branch;
+  for (const successor of first.successors) addPredecessorLike(successor, block, first.block);
+  erase(branch);
+  eraseDeadChains([condition]);
+}
+
+/** Phis that choose between the same two values share one select. */
+function chooseBySelects(
+  phis: readonly Phi[],
+  sides: readonly BasicBlock[],
+  branch: ConditionalBranch,
+  before: Instruction,
+): void {
+  const selects = new Map<string, Value>();
+  for (const phi of phis) {
+    const values = sides.map((side) => phi.valueFrom(side));
+    const key = values.map(({ id }) => id).join();
+    const name = values.map((value) => value.name).join('.');
+    const select = selects.get(key) ?? selectLike(branch, values, name, phi.flags, before);
+    selects.set(key, select);
+    for (const side of sides) setIncomingValue(phi, side, select);
+  }
 }

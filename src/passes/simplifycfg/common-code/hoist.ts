@@ -22,9 +22,8 @@ import { isInstruction } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import {
   isCompatibleOperation,
-  keepCommonPromises,
   mayBeMerged,
-  mergeLocations,
+  standFor,
 } from '../../../core/transform/merge-instructions';
 import { why, type Reason } from '../../reason';
 import { mustPrecedeReturn } from '../blocks/merge-exits';
@@ -150,8 +149,7 @@ function hoist(row: readonly Instruction[], terminator: Instruction): void {
   hoistCommonRecords(terminator, row);
   move(kept, terminator);
   for (const other of others) {
-    keepCommonPromises(kept, other, true);
-    mergeLocations(kept, other);
+    standFor(kept, other);
     replaceAndErase(other, kept);
   }
 }

@@ -8,8 +8,7 @@ import { jumpTarget } from '../../../core/analysis/block-shape';
 import { asAddress } from '../../../core/analysis/pointers';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
-import { createPhi } from '../../../core/ir/create';
-import { insert, move, setName, setOperand } from '../../../core/ir/edit';
+import { setOperand } from '../../../core/ir/edit';
 import { is, isCallLike, type Instruction } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import { isIntegerDivision } from '../../../core/ir/opcodes';
@@ -18,19 +17,17 @@ import type { Use } from '../../../core/ir/use';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { splitPredecessors } from '../../../core/transform/blocks';
 import { replaceAndErase } from '../../../core/transform/dead-code';
+import { canOperandVary } from '../../../core/transform/fixed-operands';
+import { isCompatibleOperation, mayBeMerged } from '../../../core/transform/merge-instructions';
 import {
-  canOperandVary,
-  isCompatibleOperation,
-  keepCommonPromises,
-  mayBeMerged,
-  mergeLocations,
-} from '../../../core/transform/merge-instructions';
+  differingOperands,
+  phiOfOperand,
+  sinkFirst,
+  type Row,
+} from '../../../core/transform/sinking';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { deoptimizes } from '../special-blocks';
-
-/** One instruction from each predecessor, all equally far from its end. */
-type Row = readonly Instruction[];
 
 /** For a use in the first predecessor, the values that a phi has or would have in its place. */
 type PhiValues = Map<Use, readonly Value[]>;
@@ -71,12 +68,8 @@ export function sinkCommonCode(join: BasicBlock, cx: Context): boolean {
   if (sources.length < predecessors.length) {
     // A new block is worth having only for code that could not be run unconditionally instead.
     if (!isCold && rows.every(([inst]) => isSafeToSpeculate(inst))) return false;
-    target = cx.rewrite(
-      why`${sources} now meet before ${join}, to share the code that they end with`,
-      () => {
-        return splitPredecessors(join, sources, '.sink.split');
-      },
-    );
+    const reason = why`${sources} now meet before ${join}, to share the code that they end with`;
+    target = cx.rewrite(reason, () => splitPredecessors(join, sources, '.sink.split'));
   }
   for (const sunk of rows) {
     cx.rewrite(why`Sank ${sunk[0]} into ${target}: ${sources} each end with it`, () =>
@@ -163,21 +156,11 @@ function worthwhileRows(rows: readonly Row[], phiValues: PhiValues): Row[] {
 
 function sink(row: Row, target: BasicBlock): void {
   const [kept, ...others] = row;
-  const operands = kept.operands.map((operand, index) => {
-    if (others.every((other) => other.operand(index) === operand)) return operand;
-    const incoming = row.map((inst) => ({ value: inst.operand(index), block: inst.block }));
-    const phi = insert(createPhi(operand.type, incoming), {
-      above: target.first ?? target.terminator,
-    });
-    setName(phi, `${operand.name}.sink`);
-    return phi;
-  });
+  const { operands } = kept;
+  for (const index of differingOperands(row)) operands[index] = phiOfOperand(row, index, target);
+  // LLVM sets the unchanged operands too, and that shows in the order of their uses.
   operands.forEach((operand, index) => setOperand(kept, index, operand));
-  move(kept, { above: target.firstNonPhi });
-  for (const other of others) {
-    mergeLocations(kept, other);
-    keepCommonPromises(kept, other, true);
-  }
+  sinkFirst(row, target);
   for (const phi of new Set(kept.users)) if (is(phi, 'phi')) replaceAndErase(phi, kept);
   for (const other of others) replaceAndErase(other, kept);
 }

@@ -15,8 +15,8 @@ import { insert, setOperand } from '../../../core/ir/edit';
 import { is, type CallLike, type Phi } from '../../../core/ir/instruction';
 import { isConstant } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
+import { canOperandVary } from '../../../core/transform/fixed-operands';
 import {
-  canOperandVary,
   isCompatibleOperation,
   keepCommonPromises,
   mayBeMerged,

@@ -9,8 +9,8 @@ import { bodyOf, jumpTarget, type ConditionalBranch } from '../../../core/analys
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { poison } from '../../../core/ir/constants';
-import { createBranch, createJump, createPhi, createStore } from '../../../core/ir/create';
-import { erase, insert, setDebugLocation, setName } from '../../../core/ir/edit';
+import { createBranch, createJump, createStore } from '../../../core/ir/create';
+import { erase, setDebugLocation } from '../../../core/ir/edit';
 import { alwaysContinues, isUnorderedAccess, mayTouchMemory } from '../../../core/ir/effects';
 import { is, isBinary, type Instruction, type Store } from '../../../core/ir/instruction';
 import { isInstruction, type Value } from '../../../core/ir/values';
@@ -18,6 +18,7 @@ import { replaceTerminator, splitBlock, splitPredecessors } from '../../../core/
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
 import { weightsInSeries } from '../../../core/transform/conditions';
 import { copyMetadata, mergeMetadata } from '../../../core/transform/merge-metadata';
+import { addPhi } from '../../../core/transform/phis';
 import { addBlock } from '../../../core/transform/terminators';
 import { costFor } from '../../shared/costs';
 import { why, type Reason } from '../../reason';
@@ -142,9 +143,5 @@ function valueBelow({ value, block }: Store, otherwise?: Value): Value {
   if (existing) return existing;
   if (!otherwise && !(isInstruction(value) && value.block === block)) return value;
   const rest = others.map((source) => ({ value: otherwise ?? poison(value.type), block: source }));
-  const phi = insert(createPhi(value.type, [{ value, block }, ...rest]), {
-    above: join.first ?? join.terminator,
-  });
-  setName(phi, 'simplifycfg.merge');
-  return phi;
+  return addPhi(join, value.type, [{ value, block }, ...rest], 'simplifycfg.merge');
 }

@@ -6,6 +6,7 @@ import type { Phi, Switch } from '../../../core/ir/instruction';
 import { positionOfKey } from '../../../core/ir/key-positions';
 import type { Use } from '../../../core/ir/use';
 import { isConstant } from '../../../core/ir/values';
+import { addTo } from '../../../core/support/lists';
 import { setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
@@ -66,10 +67,7 @@ export function forwardSwitchCondition(inst: Switch, cx: Context): boolean {
       if (phi.valueFrom(block) === value) direct.push(entryFor(phi, block));
     }
     const phi = emptyArmTarget(arm)?.phis.find((candidate) => candidate.valueFrom(arm) === value);
-    if (!phi) continue;
-    const entries = throughArms.get(phi) ?? [];
-    throughArms.set(phi, entries);
-    entries.push(entryFor(phi, arm));
+    if (phi) addTo(throughArms, phi, entryFor(phi, arm));
   }
   const shared = [...throughArms].filter(
     ([phi, entries]) => entries.length > 1 || phi.operands.includes(condition),

@@ -13,10 +13,6 @@ import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
 import { removeEdges } from '../../../core/transform/phis';
 import { setSuccessor } from '../../../core/transform/terminators';
 
-export function destinationFor(inst: Switch, value: Value): BasicBlock {
-  return inst.successors[positionOfKey(inst.keys, value) + 1];
-}
-
 /** The width of the value that is switched on. */
 export function widthOf(inst: Switch): number {
   return scalarWidth(inst.condition.type);

@@ -9,11 +9,15 @@ import { positionOfKey } from '../../../core/ir/key-positions';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
 import { copyMetadata } from '../../../core/transform/merge-metadata';
 import { removePredecessor } from '../../../core/transform/phis';
-import { narrowTerminator, setSuccessor } from '../../../core/transform/terminators';
+import {
+  destinationFor,
+  narrowTerminator,
+  setSuccessor,
+} from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import { branchOnSelect } from '../branches/indirect';
 import type { Context } from '../options';
-import { destinationFor, removeCasesWhere, removeUnordered } from './cases';
+import { removeCasesWhere, removeUnordered } from './cases';
 import { dispatchOf } from './dispatch';
 
 /** `switch (c ? 1 : 2)` is a branch on `c`. */

@@ -5,6 +5,7 @@ import { Builder } from '../../../core/ir/builder';
 import { constantInt, integerOfType, TRUE } from '../../../core/ir/constants';
 import { createBranch } from '../../../core/ir/create';
 import { setCaseValue, setOperand } from '../../../core/ir/edit';
+import type { IRFunction } from '../../../core/ir/function';
 import type { Instruction, Switch } from '../../../core/ir/instruction';
 import { integerType } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
@@ -63,11 +64,8 @@ export function packSparseCases(inst: Switch, cx: Context): boolean {
       const builder = new Builder(inst);
       const offset = builder.binary('sub', condition, integerOfType(condition.type, base));
       const rotate = declareIntrinsic(fn.module, 'llvm.fshl', [condition.type]);
-      renumber(
-        inst,
-        builder.call(rotate, [offset, offset, integerOfType(condition.type, width - shift)]),
-        packed,
-      );
+      const amount = integerOfType(condition.type, width - shift);
+      renumber(inst, builder.call(rotate, [offset, offset, amount]), packed);
     },
   );
   return true;
@@ -81,6 +79,8 @@ export function switchOnExponent(inst: Switch, cx: Context): boolean {
   if (!values.every(isPowerOfTwo)) return false;
   const exponents = values.map((value) => BigInt(bitLength(value) - 1));
   if (!isDense(values.length, spanOf(exponents))) return false;
+  const intrinsic = (name: string): IRFunction =>
+    declareIntrinsic(fn.module, name, [condition.type]);
   if (costTargetOf(fn.module) === 'other') reportGuess(fn.module, why`the cost of llvm.cttz`, cx);
 
   cx.rewrite(
@@ -88,20 +88,14 @@ export function switchOnExponent(inst: Switch, cx: Context): boolean {
     () => {
       const builder = new Builder(inst);
       if (!isDeadEnd(defaultBlock)) {
-        const ones = builder.call(declareIntrinsic(fn.module, 'llvm.ctpop', [condition.type]), [
-          condition,
-        ]);
+        const ones = builder.call(intrinsic('llvm.ctpop'), [condition]);
         const isPower = builder.compare('eq', ones, integerOfType(condition.type, 1));
         const rest = splitBlock(inst, `${block.name}.split`);
         const guard = replaceTerminator(block, createBranch(isPower, rest, defaultBlock));
         addPredecessorLike(defaultBlock, block, rest);
         shareDefaultWeight(guard, inst);
       }
-      renumber(
-        inst,
-        builder.call(declareIntrinsic(fn.module, 'llvm.cttz', [condition.type]), [condition, TRUE]),
-        exponents,
-      );
+      renumber(inst, builder.call(intrinsic('llvm.cttz'), [condition, TRUE]), exponents);
     },
   );
   return true;

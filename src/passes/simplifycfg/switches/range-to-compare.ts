@@ -31,39 +31,45 @@ interface Split {
 export function turnRangeIntoCompare(inst: Switch, cx: Context): boolean {
   const split = findSplit(inst);
   if (!split) return false;
-  const { block, condition, successors } = inst;
+  const { block, condition } = inst;
   if (!cx.options.switchToCompare) {
     cx.missed(why`The switch in ${block} only tests a range, but switch-range-to-icmp is off`);
     return false;
   }
-  const { low, high, inside, outside } = split;
+  const { low, high } = split;
   const constant = (value: bigint): Value => integerOfType(condition.type, value);
   const range = low === high ? constant(low) : why`from ${constant(low)} to ${constant(high)}`;
-  cx.rewrite(
-    why`The switch in ${block} only asks whether ${condition} is ${range}, so it became a comparison`,
-    () => {
-      const builder = new Builder(inst);
-      const count = wrap(high - low + 1n, widthOf(inst));
-      if (count === 0n) {
-        narrowTerminator(block, createJump(inside), true);
-        return;
-      }
-      const needsOffset = low !== 0n && count !== 1n;
-      const offset = needsOffset
-        ? builder.binary('add', condition, constant(-low), `${condition.name}.off`)
-        : condition;
-      const test =
-        count === 1n
-          ? builder.compare('eq', condition, constant(low))
-          : builder.compare('ult', offset, constant(count), 'switch');
-      const branch = narrowTerminator(block, createBranch(test, inside, outside), true);
-      const weights = weightsOf(inst);
-      if (!weights) return;
-      const taken = totalWeight(weights.filter((_, edge) => successors[edge] === inside));
-      setWeights(branch, [taken, totalWeight(weights) - taken]);
-    },
-  );
+  const reason = why`The switch in ${block} only asks whether ${condition} is ${range}, so it became a comparison`;
+  cx.rewrite(reason, () => branchOnRange(inst, split));
   return true;
+}
+
+function branchOnRange(inst: Switch, { low, high, inside, outside }: Split): void {
+  const { block, successors } = inst;
+  const count = wrap(high - low + 1n, widthOf(inst));
+  if (count === 0n) {
+    // The range holds every value.
+    narrowTerminator(block, createJump(inside), true);
+    return;
+  }
+  const test = testRange(inst, low, count);
+  const branch = narrowTerminator(block, createBranch(test, inside, outside), true);
+  const weights = weightsOf(inst);
+  if (!weights) return;
+  const taken = totalWeight(weights.filter((_, edge) => successors[edge] === inside));
+  setWeights(branch, [taken, totalWeight(weights) - taken]);
+}
+
+function testRange(inst: Switch, low: bigint, count: bigint): Value {
+  const { condition } = inst;
+  const builder = new Builder(inst);
+  const constant = (value: bigint): Value => integerOfType(condition.type, value);
+  if (count === 1n) return builder.compare('eq', condition, constant(low));
+  const offset =
+    low === 0n
+      ? condition
+      : builder.binary('add', condition, constant(-low), `${condition.name}.off`);
+  return builder.compare('ult', offset, constant(count), 'switch');
 }
 
 function findSplit(inst: Switch): Split | undefined {

@@ -33,15 +33,10 @@ export function turnSwitchIntoLookup(inst: Switch, cx: Context): boolean {
   const plan =
     cx.options.switchToLookup || cx.options.switchToArithmetic ? planLookup(inst, cx) : undefined;
   if (!plan) return false;
-  const means = [...new Set(plan.columns.map(({ table }) => DESCRIPTIONS[table.kind]))].join(
-    ' and ',
-  );
-  cx.rewrite(
-    why`The switch in ${inst.block} only chose constants for ${plan.join.phis}: they now come from ${means}`,
-    () => {
-      build(inst, plan);
-    },
-  );
+  const kinds = new Set(plan.columns.map(({ table }) => DESCRIPTIONS[table.kind]));
+  const means = [...kinds].join(' and ');
+  const reason = why`The switch in ${inst.block} only chose constants for ${plan.join.phis}: they now come from ${means}`;
+  cx.rewrite(reason, () => build(inst, plan));
   return true;
 }
 
@@ -79,14 +74,10 @@ function build(inst: Switch, plan: LookupPlan): void {
     addIncoming(phi, column.table.read(builder, index), lookup);
   });
   builder.add(createJump(join));
-  removeEdges(
-    block,
-    successors.slice(1).filter((successor) => successor !== defaultBlock),
-  );
-  removeEdges(
-    block,
-    successors.slice(1).filter((successor) => successor === defaultBlock),
-  );
+  const targets = successors.slice(1);
+  const arms = targets.filter((target) => target !== defaultBlock);
+  const toDefault = targets.filter((target) => target === defaultBlock);
+  removeEdges(block, [...arms, ...toDefault]);
   erase(inst);
 }
 

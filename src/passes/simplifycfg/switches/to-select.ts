@@ -13,7 +13,7 @@ import { Builder } from '../../../core/ir/builder';
 import { integerOfType, type Constant, type ConstantInt } from '../../../core/ir/constants';
 import { createJump } from '../../../core/ir/create';
 import { addIncoming } from '../../../core/ir/edit';
-import { is, type Switch } from '../../../core/ir/instruction';
+import { is, type Phi, type Switch } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { allOnes, bitLength, countOnes, wrap } from '../../../core/numeric/integer';
 import { lesser } from '../../../core/numeric/range';
@@ -52,33 +52,31 @@ export function turnSwitchIntoSelect(inst: Switch, cx: Context): boolean {
   const [[result, values]] = groups;
   const test = groups.size === 1 && fallback ? testFor(values, inst) : undefined;
   if (!test && !(groups.size === 2 && inst.keys.length === 2)) return false;
-  const [end, [phi]] = [join, join.phis];
+  const [phi] = join.phis;
   cx.rewrite(
     why`The switch on ${condition} in ${block} only chose a constant for ${phi}, which a select can do`,
     () => {
       const builder = new Builder(inst);
       const weights = weightsOf(inst);
-      const chosen =
-        test && fallback
-          ? weighted(
-              builder.select(test(builder), result, fallback),
-              weights && [totalWeight(weights.slice(1)), weights[0]],
-            )
-          : chooseAmongTwo(builder, inst, [...groups.keys()], fallback);
-      removeEdges(
-        block,
-        inst.successors.filter((successor) => successor === end),
-        true,
-      );
-      addIncoming(phi, chosen, block);
-      removeEdges(
-        block,
-        inst.successors.filter((successor) => successor !== end),
-      );
-      replaceTerminator(block, createJump(end));
+      if (!test || !fallback) {
+        return jumpWith(inst, phi, chooseAmongTwo(builder, inst, [...groups.keys()], fallback));
+      }
+      const odds = weights && [totalWeight(weights.slice(1)), weights[0]];
+      jumpWith(inst, phi, weighted(builder.select(test(builder), result, fallback), odds));
     },
   );
   return true;
+}
+
+/** Replaces the switch by a jump to the phi, which gets `value` that way. */
+function jumpWith({ block, successors }: Switch, phi: Phi, value: Value): void {
+  const join = phi.block;
+  const direct = successors.filter((successor) => successor === join);
+  const arms = successors.filter((successor) => successor !== join);
+  removeEdges(block, direct, true);
+  addIncoming(phi, value, block);
+  removeEdges(block, arms);
+  replaceTerminator(block, createJump(join));
 }
 
 function weighted(select: Value, weights: Weights | undefined): Value {
