@@ -5,7 +5,7 @@ import { isCallLike, type CallLike, type Instruction } from '../../core/ir/instr
 import { isReserved } from '../../core/ir/intrinsics';
 import type { Use } from '../../core/ir/use';
 import { isConstant, type Value } from '../../core/ir/values';
-import { canOperandVary, isSwiftError } from '../../core/transform/merge-instructions';
+import { canOperandVary, isSwiftError } from '../../core/transform/fixed-operands';
 import { followsTailCall, isCallee } from './calls';
 import { isOrdinary } from './stand-ins';
 

@@ -18,7 +18,7 @@ import { scalarType, type Type } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isGlobal, type Value } from '../../core/ir/values';
 import { floatOfInteger, QUIET_BIT } from '../../core/numeric/float';
-import { isSwiftError } from '../../core/transform/merge-instructions';
+import { isSwiftError } from '../../core/transform/fixed-operands';
 import { defineDelta } from '../language';
 import { isCallee } from './calls';
 import { isReplaceable } from './constraints';

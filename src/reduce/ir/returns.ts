@@ -17,7 +17,7 @@ import type { Module } from '../../core/ir/module';
 import { functionType, type Type } from '../../core/ir/types';
 import { groupedBy } from '../../core/support/grouped-by';
 import { cutOffAt, replaceTerminator } from '../../core/transform/blocks';
-import { isSwiftError } from '../../core/transform/merge-instructions';
+import { isSwiftError } from '../../core/transform/fixed-operands';
 import { defineDelta } from '../language';
 import { dropUnreachableBlocks } from './blocks';
 import { callsOf, rebuildCall } from './calls';
