@@ -144,7 +144,9 @@ class StepRun {
       cx.missed(why`${fn} was skipped because it is optnone`);
       return undefined;
     }
-    const fuel = fuelFor(fn.instructionCount);
+    // A switch is one instruction, but each of its cases may take a rewrite.
+    const cases = fn.blocks.reduce((sum, { last }) => sum + (last?.keys.length ?? 0), 0);
+    const fuel = fuelFor(fn.instructionCount + cases);
     return this.guarded(fn, () => withFuel(fuel, () => code.run(fn, cx)));
   }
 

@@ -148,7 +148,8 @@ function removePartialRedundancies(fn: IRFunction, state: State): void {
   }
   for (const block of searchBlocks(fn).preorder) {
     const isOnOnePath = block.isEntry || (block.singlePredecessor && !is(block.first, 'phi'));
-    if (isOnOnePath || block.isPad) continue;
+    // Dead blocks were passed over by the rounds before, so they may still repeat what is above.
+    if ((isOnOnePath && !state.deadBlocks.has(block)) || block.isPad) continue;
     for (const inst of block.instructions) {
       const edge = removePartialRedundancy(inst, state);
       if (edge) edges.push(edge);
