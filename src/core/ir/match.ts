@@ -20,8 +20,8 @@ import {
   type Constant,
 } from './constants';
 import { is } from './instruction';
-import { opcodeInfo, OPCODES } from './opcodes';
 import { operationOf, operatorOf, type Operation } from './operation';
+import { mayFit } from './outline';
 import { parsePattern, type Compound, type Pattern } from './pattern';
 import { swappedPredicate } from './predicates';
 import { I1, scalarType, scalarWidth, type Type } from './types';
@@ -184,51 +184,6 @@ function operandsFor(pattern: Compound, operation: Operation): readonly Value[] 
   if (operator === '||') return logicalSides(operation, 'or');
   if (operator !== operatorOf(operation) || (operation.flags & flags) !== flags) return undefined;
   return operation.operands;
-}
-
-/** What a value looks like from the outside, beyond the opcodes, whose own numbers come first. */
-const Outline = {
-  other: 0,
-  intrinsic: 100,
-  constant: 101,
-  zero: 102,
-  number: 103,
-  expression: 104,
-};
-export const OUTLINE_COUNT = 256;
-
-/** All that `mayFit` looks at in a value, as a small number. */
-export function outlineOf(value: Value | undefined): number {
-  if (!value) return Outline.other;
-  switch (value.kind) {
-    case 'instruction':
-      return value.opcode === 'call' && value.intrinsic ? Outline.intrinsic : value.info.number;
-    case 'expression':
-      return Outline.expression + opcodeInfo(value.opcode).number;
-    case 'int':
-      if (value.type === I1) return Outline.constant;
-      return value.value === 0n ? Outline.zero : Outline.number;
-    default:
-      return isConstant(value) ? Outline.constant : Outline.other;
-  }
-}
-
-const NEVER_A_NUMBER = new Set(['undef', 'poison', 'true', 'false', '0']);
-
-/** A look at the outside only, which costs far less than the search that decides. */
-export function mayFit(pattern: Pattern, value: Value): boolean {
-  const outline = outlineOf(value);
-  if (pattern.kind === 'literal') {
-    if (outline === Outline.zero) return pattern.text === '0';
-    return outline === Outline.number ? !NEVER_A_NUMBER.has(pattern.text) : isConstant(value);
-  }
-  if (pattern.kind !== 'compound') return pattern.text >= 'a' || isConstant(value);
-  if (value.kind !== 'instruction' && value.kind !== 'expression') return false;
-  const { operator } = pattern;
-  if (outline === Outline.intrinsic) return !OPCODES.has(operator);
-  if (operator === '&&') return value.opcode === 'and' || value.opcode === 'select';
-  if (operator === '||') return value.opcode === 'or' || value.opcode === 'select';
-  return operator === value.opcode;
 }
 
 /** What the letters stand for, if the value has this shape. `given` fixes some of them. */
