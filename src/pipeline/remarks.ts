@@ -28,7 +28,9 @@ export interface Remark {
 const LONGEST_LIST = 6;
 
 export function phrasesOf({ words, mentions }: Reason, labels: ValueLabels): Phrase[] {
-  const phrases = words.flatMap((text, index) => {
+  const phrases = words.flatMap((written, index) => {
+    // A long sentence is wrapped in the source.
+    const text = written.replaceAll(/\n\s*/g, ' ');
     return index < mentions.length
       ? [{ text }, ...mentionPhrases(mentions[index], labels)]
       : { text };
