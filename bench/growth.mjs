@@ -5,8 +5,8 @@
 //
 // Memory is the most that the job keeps alive, its module included: the heap after a full
 // collection, at the middle rewrite, at the last, and at the end. A hash table doubles as it grows,
-// so ten times the entries take 8 or 16 times the room, by the luck of the size. Of three sizes that
-// lie a third of a doubling apart, at most one is unlucky, so a doubtful ratio is the median of those.
+// so ten times the entries take 8 or 16 times the room, by the luck of the size. Of three sizes
+// a third of a doubling apart, at most one is unlucky, so a doubtful ratio is the median of those.
 import { getHeapSpaceStatistics } from 'node:v8';
 import { cloneModule } from '../src/core/ir/clone';
 import { SourceText } from '../src/core/support/diagnostic';

@@ -49,7 +49,8 @@ export function closeLoops(
         continue;
       }
       const value = inst;
-      const reason = why`${value} is used after the loop at ${home.header}, so it now leaves through a phi`;
+      const reason = why`${value} is used after the loop at ${home.header},
+        so it now leaves through a phi`;
       const phis = cx.rewrite(reason, () => close(value, home, home === loop ? exits : home.exits));
       // A new phi may itself be in another loop, which it must leave in the same way.
       for (const phi of phis) if (!home.has(phi.block)) pending.push(phi);
@@ -71,8 +72,8 @@ function blocksAboveExits(loop: Loop): BasicBlock[] {
 }
 
 /**
- * LLVM makes a phi in every exit below a value and erases the unused ones, which shows in the numbers
- * that it adds to names. With more exits than this, only the phis that are needed are made.
+ * LLVM makes a phi in every exit below a value and erases the unused ones, which shows in the
+ * numbers that it adds to names. With more exits than this, only the needed phis are made.
  */
 const MANY_EXITS = 256;
 

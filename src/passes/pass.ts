@@ -16,7 +16,7 @@ export type OptionValues = Readonly<Record<string, boolean | number>>;
 
 export interface PassContext<Options = OptionValues> {
   readonly options: Options;
-  /** @internal True if nobody will read what `missed` is told, so that finding it is not worth much. */
+  /** @internal True if nobody will read what `missed` is told, so it need not be found. */
   readonly isQuiet?: boolean;
   /**
    * Makes one logical change. Every edit belongs inside one, and the function must be valid IR

@@ -3,7 +3,7 @@
  * the table's names share, so `%x` and `%y` may become `%x1` and `%y2`.
  */
 export class SymbolTable<T> {
-  /** A released name keeps its entry: a large `Map` is slow to add and delete one key many times. */
+  /** A released name keeps its entry: a large `Map` is slow to re-add one key many times. */
   private readonly values = new Map<string, T | undefined>();
   /** The last number handed out. A copy of the function must carry it over. */
   lastSuffix = 0;

@@ -53,8 +53,9 @@ class LayoutReader implements DataLayout {
 
   private read(part: string): void {
     const [head, ...fields] = part.slice(1).split(':');
-    if (part.startsWith('ni:')) this.nonIntegralSpaces.push(...fields.map(nonZero));
-    else if (part === 'e' || part === 'E') this.bigEndian = part === 'E';
+    if (part.startsWith('ni:')) {
+      for (const field of fields) this.nonIntegralSpaces.push(nonZero(field));
+    } else if (part === 'e' || part === 'E') this.bigEndian = part === 'E';
     else if (part[0] === 'i') this.integers.set(nonZero(head), alignmentOf(part, fields));
     else if (part[0] === 'f') this.floats.set(nonZero(head), alignmentOf(part, fields));
     else if (part[0] === 'v') this.vectors.set(nonZero(head), alignmentOf(part, fields));

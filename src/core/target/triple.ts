@@ -67,8 +67,10 @@ export interface TargetOverride {
   readonly layout?: string;
 }
 
-const SYSTEM =
-  /^(linux|darwin|macos|ios|tvos|watchos|win|mingw|cygwin|\w+bsd|aix|zos|amdhsa|amdpal|mesa3d|cuda|wasi|emscripten|fuchsia|solaris|haiku|uefi|ps[45]|vulkan|shadermodel)/;
+const SYSTEM_NAMES = `
+  linux darwin macos ios tvos watchos win mingw cygwin \\w+bsd aix zos amdhsa amdpal mesa3d cuda
+  wasi emscripten fuchsia solaris haiku uefi ps4 ps5 vulkan shadermodel`;
+const SYSTEM = new RegExp(`^(${SYSTEM_NAMES.trim().split(/\s+/).join('|')})`);
 const ENVIRONMENT = /^(eabi|gnu|musl|android|msvc|itanium|elf$|macho$|coff$)/;
 
 /** Moves each part to its place, as `opt` does: `x86_64-linux` is `x86_64-unknown-linux`. */

@@ -36,6 +36,12 @@ export function isLifetimeMarker(value: Value): boolean {
   return name === 'llvm.lifetime.start' || name === 'llvm.lifetime.end';
 }
 
+function hasOnlyMarkers(object: Value): boolean {
+  for (let use = object.firstUse; use; use = use.next)
+    if (!isLifetimeMarker(use.user)) return false;
+  return object.hasUses;
+}
+
 function isRemovableCall(call: CallLike): boolean {
   const { intrinsic = '', args } = call;
   if (REMOVABLE_INTRINSICS.includes(intrinsic)) return true;
@@ -47,7 +53,7 @@ function isRemovableCall(call: CallLike): boolean {
   }
   if (isLifetimeMarker(call)) {
     const [object] = args;
-    return isUndefOrPoison(object) || (object.hasUses && object.users.every(isLifetimeMarker));
+    return isUndefOrPoison(object) || hasOnlyMarkers(object);
   }
   return hasUnobservableEffect(call);
 }

@@ -1,4 +1,4 @@
-/** The operands that must stay as they are written, and so cannot be chosen by a phi or a select. */
+/** The operands that must stay as written, and so cannot be chosen by a phi or a select. */
 import { addressSteps } from '../ir/address';
 import { argumentAttribute } from '../ir/effects';
 import { Flag } from '../ir/flags';

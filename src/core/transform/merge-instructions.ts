@@ -85,4 +85,3 @@ export function standFor(kept: Instruction, other: Instruction): void {
   keepCommonPromises(kept, other, true);
   mergeLocations(kept, other);
 }
-export { canOperandVary, isSwiftError } from './fixed-operands';

@@ -22,7 +22,7 @@ export function phiOfOperand(row: Row, index: number, target: BasicBlock): Value
   return addPhi(target, type, entries, `${name}.sink`);
 }
 
-/** Moves the first to the top of `target`, to stand for all. The others are the caller's to erase. */
+/** Moves the first to the top of `target`, to stand for all. The caller erases the others. */
 export function sinkFirst([kept, ...others]: Row, target: BasicBlock): void {
   move(kept, { above: target.firstNonPhi });
   for (const other of others) standFor(kept, other);

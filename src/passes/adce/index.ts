@@ -62,7 +62,8 @@ function straightenBranches(
     const target = successors.reduce((best, next) =>
       (nearness.get(next) ?? 0) > (nearness.get(best) ?? 0) ? next : best,
     );
-    const reason = why`${block} now jumps to ${target}: nothing that matters depends on which way it went`;
+    const reason = why`${block} now jumps to ${target}:
+      nothing that matters depends on which way it went`;
     cx.rewrite(reason, () => {
       const lost = successors.toSpliced(successors.indexOf(target), 1);
       for (const successor of lost) removePredecessor(successor, block);

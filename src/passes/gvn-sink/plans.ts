@@ -91,7 +91,8 @@ function operationObstacle(row: Row, cx: PassContext<object>): Reason | undefine
   }
   if (first.type === TOKEN) return why`${first} is a token, which cannot pass through a phi`;
   if (row.some((inst) => isCallLike(inst) && callHas(inst, 'convergent'))) {
-    const reason = why`${first} is convergent: merged, it would work across other threads than it does now`;
+    const reason = why`${first} is convergent: merged,
+      it would work across other threads than it does now`;
     cx.note(why`${reason}. LLVM 22 merges such calls, which is wrong`);
     return reason;
   }

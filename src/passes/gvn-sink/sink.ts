@@ -13,7 +13,8 @@ import type { Plan } from './cost';
 export function sink({ blocks, rows }: Plan, join: BasicBlock, cx: PassContext<object>): void {
   let target = join;
   if (blocks.length < join.predecessors.length) {
-    const reason = why`Gave ${blocks} a block of their own in front of ${join}, whose other predecessors do not end like them`;
+    const reason = why`Gave ${blocks} a block of their own in front of ${join},
+      whose other predecessors do not end like them`;
     target = cx.rewrite(reason, () => splitPredecessors(join, blocks, '.gvnsink.split'));
   }
   for (let done = 0; done < rows; done++) {

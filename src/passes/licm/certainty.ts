@@ -4,18 +4,15 @@
  */
 import { isConditional } from '../../core/analysis/block-shape';
 import { dominatorTree } from '../../core/analysis/dominators';
-import { baseAndOffset, declaredAlignment } from '../../core/analysis/pointers';
 import { simplifyInstruction } from '../../core/analysis/simplify';
-import { isSafeToSpeculate, SANITIZERS } from '../../core/analysis/speculation';
-import { isKnownNonZero } from '../../core/analysis/values/non-zero';
-import { queryAt } from '../../core/analysis/values/query';
+import { isSafeToSpeculate } from '../../core/analysis/speculation';
 import { comesBefore, type BasicBlock } from '../../core/ir/block';
 import { integerValue } from '../../core/ir/constants';
-import { alwaysContinues, isUnorderedAccess, resultAttribute } from '../../core/ir/effects';
-import { is, isCallLike, isCompare, type Instruction } from '../../core/ir/instruction';
-import { isScalable, storeSize } from '../../core/ir/type-layout';
+import { alwaysContinues } from '../../core/ir/effects';
+import { is, isCompare, type Instruction } from '../../core/ir/instruction';
 import type { Value } from '../../core/ir/values';
 import { why } from '../reason';
+import { isLoadFromChecked } from './checked-loads';
 import type { Site } from './site';
 
 export class Certainty {
@@ -93,7 +90,8 @@ export class Certainty {
     const endless = [...before].find((b) => !tree.dominates(block, b) && this.mayNeverEnd(b));
     if (endless) {
       cx.note(
-        why`opt takes ${block} to be sure to run, and may move more out of its loop. irlab does not, because the loop at ${endless} is allowed never to end`,
+        why`opt takes ${block} to be sure to run, and may move more out of its loop. irlab does not,
+          because the loop at ${endless} is allowed never to end`,
       );
     }
     return !endless;
@@ -126,23 +124,4 @@ export class Certainty {
     const bit = answer && integerValue(answer);
     return bit !== undefined && branch.successors[Number(bit)] === exit;
   }
-}
-
-/** A load from a pointer that is `dereferenceable_or_null`, and known by then not to be null. */
-function isLoadFromChecked(inst: Instruction, at: Instruction): boolean {
-  if (!is(inst, 'load') || !isUnorderedAccess(inst) || isScalable(inst.type)) return false;
-  if (SANITIZERS.some((name) => inst.fn.attributes.fn.has(name))) return false;
-  const { layout } = inst.fn.module;
-  const { base, offset } = baseAndOffset(layout, inst.pointer);
-  const { align } = inst.details;
-  const isAligned = declaredAlignment(layout, base) >= align && offset % BigInt(align) === 0n;
-  const isWithin = offset >= 0n && offset + storeSize(layout, inst.type) <= bytesUnlessNull(base);
-  return isAligned && isWithin && isKnownNonZero(base, queryAt(at));
-}
-
-function bytesUnlessNull(pointer: Value): bigint {
-  const name = 'dereferenceable_or_null';
-  if (pointer.kind === 'argument') return pointer.attributes.number(name) ?? 0n;
-  if (isCallLike(pointer)) return resultAttribute(pointer, name)?.numbers?.[0] ?? 0n;
-  return (is(pointer, 'load') && pointer.metadata(name)?.integerAt(0)) || 0n;
 }

@@ -31,7 +31,8 @@ export function regroupForHoisting(inst: Instruction, site: Site): void {
   for (const rule of RULES) {
     const edit = rule(inst, site);
     if (!edit) continue;
-    const reason = why`Regrouped ${inst}, so that its invariant part is computed once, in ${site.preheader}`;
+    const reason = why`Regrouped ${inst}, so that its invariant part is computed once,
+      in ${site.preheader}`;
     site.cx.rewrite(reason, () => edit(new Builder(site.preheader.terminator), new Builder(inst)));
     return;
   }

@@ -95,7 +95,8 @@ function sink(inst: Instruction, loop: Loop, forest: LoopForest, cx: PassContext
   const shared = new Set(exitPhisOf(inst, loop).flatMap((phi) => (isMixed(phi) ? phi.block : [])));
   if ([...shared].some((exit) => exit.isPad || !canGatherEdges(exit, exit.predecessors))) return;
 
-  const reason = why`Sank ${inst} out of the loop at ${loop.header}: the code after it needs only the last value`;
+  const reason = why`Sank ${inst} out of the loop at ${loop.header}:
+    the code after it needs only the last value`;
   cx.rewrite(reason, () => {
     for (const exit of shared) {
       for (const source of new Set(exit.predecessors)) {

@@ -50,7 +50,8 @@ export function findVariables({ loop, cx }: Site): Variable[] {
     );
     if (rival) {
       cx.missed(
-        why`The value at ${first.pointer} stays in memory during the loop: ${rival} in ${rival.block} may touch it too`,
+        why`The value at ${first.pointer} stays in memory during the loop:
+          ${rival} in ${rival.block} may touch it too`,
       );
       continue;
     }

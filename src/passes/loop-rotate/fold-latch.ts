@@ -28,7 +28,8 @@ export function foldLatch(loop: Loop, forest: LoopForest, cx: PassContext<unknow
   const work = body.filter(({ opcode }) => !RESIZES.includes(opcode));
   if (work.length > 1 || !work.every((inst) => isCheapStep(inst, loop))) return false;
 
-  const reason = why`${latch} does next to nothing, so it now runs before the test in ${test}, which ends the loop`;
+  const reason = why`${latch} does next to nothing, so it now runs before the test in ${test},
+    which ends the loop`;
   cx.rewrite(reason, () => {
     moveWithRecords(body, test.terminator);
     renamePredecessor(header, latch, test);

@@ -67,7 +67,8 @@ function rotateIfWorthwhile(loop: Loop, forest: LoopForest, cx: PassContext<Opti
     cx.missed(why`The loop at ${header} was not rotated: ${cause}`);
     return;
   }
-  const reason = why`Rotated the loop at ${header}: its test now comes last, and a copy in ${preheader} decides whether to enter`;
+  const reason = why`Rotated the loop at ${header}: its test now comes last,
+    and a copy in ${preheader} decides whether to enter`;
   cx.rewrite(reason, () => rotate(loop, preheader, forest));
 }
 

@@ -50,7 +50,8 @@ export function splitOffOuterLoop(
   if (sources.every((source) => !loop.has(source))) return undefined;
   if (!canGatherEdges(header, sources)) return undefined;
 
-  const reason = why`The loop at ${header} became two nested loops: ${phi} changes only on some of its back edges`;
+  const reason = why`The loop at ${header} became two nested loops:
+    ${phi} changes only on some of its back edges`;
   const outer = cx.rewrite(reason, () => {
     const outerHeader = gatherEdges(forest, header, sources, '.outer');
     placeAfterSource(outerHeader, sources, loop);

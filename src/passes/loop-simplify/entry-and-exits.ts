@@ -46,7 +46,8 @@ export function dedicateExits(loop: Loop, forest: LoopForest, cx: PassContext<un
       cx.missed(why`The loop at ${loop.header} goes on sharing ${exit}: ${obstacleAt(exit)}`);
       continue;
     }
-    const reason = why`The loop at ${loop.header} got an exit of its own, because ${exit} is also reached from elsewhere`;
+    const reason = why`The loop at ${loop.header} got an exit of its own,
+      because ${exit} is also reached from elsewhere`;
     cx.rewrite(reason, () => gatherEdges(forest, exit, inside, '.loopexit'));
   }
 }

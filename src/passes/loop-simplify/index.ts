@@ -53,7 +53,8 @@ function cutDeadEntrances(loop: Loop, cx: PassContext<unknown>): void {
     if (block === loop.header) continue;
     for (const source of new Set(block.predecessors)) {
       if (loop.has(source)) continue;
-      const reason = why`${source} never runs, so its jump into the middle of the loop at ${loop.header} was cut`;
+      const reason = why`${source} never runs,
+        so its jump into the middle of the loop at ${loop.header} was cut`;
       cx.rewrite(reason, () => cutOffAt(source.terminator));
     }
   }
@@ -63,7 +64,8 @@ function decideUndefinedExits(loop: Loop, cx: PassContext<unknown>): void {
   for (const { terminator: branch } of loop.exitingBlocks) {
     if (!is(branch, 'br') || !branch.condition || !isUndefOrPoison(branch.condition)) continue;
     const leave = integerOfType(branch.condition.type, !loop.has(branch.successors[0]));
-    const reason = why`${branch.block} branches on ${branch.condition}, so it may as well leave the loop`;
+    const reason = why`${branch.block} branches on ${branch.condition},
+      so it may as well leave the loop`;
     cx.rewrite(reason, () => setOperand(branch, 0, leave));
   }
 }

@@ -80,7 +80,8 @@ function canStepBy(
   const unit = strideOf(layout, last);
   if (unit !== 0n) return strideOf(layout, step) % unit === 0n;
   cx.note(
-    why`${address} was not regrouped: it points to a type of size zero, which cannot count the distance. LLVM 22 divides by zero here`,
+    why`${address} was not regrouped: it points to a type of size zero,
+      which cannot count the distance. LLVM 22 divides by zero here`,
   );
   return false;
 }
@@ -108,7 +109,8 @@ function stepFrom(
     base.details.elementType === address.details.elementType;
   if (address.has(Flag.inbounds) && !startsInBounds) {
     cx.note(
-      why`${address} loses inbounds, because ${base} may lie outside the object. LLVM 22 keeps it, which is wrong`,
+      why`${address} loses inbounds, because ${base} may lie outside the object. LLVM 22 keeps it,
+        which is wrong`,
     );
   }
   const flags = address.has(Flag.inbounds) && startsInBounds ? INBOUNDS : 0;

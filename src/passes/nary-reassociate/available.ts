@@ -34,9 +34,11 @@ export interface Regrouping {
 
 export function explainReuse(inst: Instruction, reuse: Reuse, rest: Value): Reason {
   const { earlier, weakened } = reuse;
-  const reason = why`Regrouped ${inst} to reuse ${earlier}, which leaves only ${rest} to combine with it`;
+  const reason = why`Regrouped ${inst} to reuse ${earlier},
+    which leaves only ${rest} to combine with it`;
   if (weakened.length === 0) return reason;
-  return why`${reason}. The flags of ${weakened} had to go: they could make it poison where ${inst} was not`;
+  return why`${reason}. The flags of ${weakened} had to go:
+    they could make it poison where ${inst} was not`;
 }
 
 const LARGEST_REUSED_TREE = 16;

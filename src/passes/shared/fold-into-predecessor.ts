@@ -63,12 +63,14 @@ export function foldIntoPredecessor(branch: ConditionalBranch, cx: Context): boo
   }
   if (!isSafeToSpeculate(condition)) {
     cx.note(
-      why`The branches of ${earlier.block} and ${block} stay apart, though opt joins them: ${condition} could divide by zero on the other path`,
+      why`The branches of ${earlier.block} and ${block} stay apart, though opt joins them:
+        ${condition} could divide by zero on the other path`,
     );
     return false;
   }
   const shared = branch.successors[edges[1]];
-  const reason = why`${earlier.block} now tests ${condition} too: both it and ${block} could go to ${shared}, and ${block} is cheap enough to run early`;
+  const reason = why`${earlier.block} now tests ${condition} too:
+    both it and ${block} could go to ${shared}, and ${block} is cheap enough to run early`;
   cx.rewrite(reason, () => joinBranches(earlier, edges, branch));
   return true;
 }
@@ -84,7 +86,8 @@ function candidateFor(
   if (!edges || contestedSuccessors(branch.block, source).length > 0) return undefined;
   if (isPredictable(earlier, edges[0], cx.options.predictablePercent)) {
     cx.missed(
-      why`The branches of ${source} and ${branch.block} were not joined: by its weights, the first nearly always skips the second`,
+      why`The branches of ${source} and ${branch.block} were not joined: by its weights,
+        the first nearly always skips the second`,
     );
     return undefined;
   }
@@ -111,5 +114,6 @@ function findObstacle(
   const limit = cx.options.bonusInstructions * (usesVectors ? cx.options.vectorBonusFactor : 1);
   const count = copies * extra.filter((inst) => costFor(inst, cx) !== Cost.free).length;
   if (count <= limit) return undefined;
-  return why`it would copy ${counted(count, 'instruction')} besides the condition, and bonus-inst-threshold allows ${limit}`;
+  return why`it would copy ${counted(count, 'instruction')} besides the condition,
+    and bonus-inst-threshold allows ${limit}`;
 }

@@ -3,8 +3,7 @@ import { BasicBlock } from '../../core/ir/block';
 import { createJump } from '../../core/ir/create';
 import { insert, insertBlock } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
-import { intrinsicOf, type Instruction } from '../../core/ir/instruction';
-import { isProbe } from './costs';
+import { intrinsicOf } from '../../core/ir/instruction';
 
 /** A fuzzer measures its progress by the branches that it reaches. */
 export function keepsBranches(fn: IRFunction): boolean {
@@ -16,12 +15,6 @@ export function addEndlessLoop(fn: IRFunction): BasicBlock {
   const block = insertBlock(new BasicBlock('infloop'), fn);
   insert(createJump(block), block);
   return block;
-}
-
-export function firstIgnoringProbes(block: BasicBlock): Instruction {
-  let inst = block.first;
-  while (inst && isProbe(inst)) inst = inst.next;
-  return inst ?? block.terminator;
 }
 
 /** Whether the block ends by handing over to a slower version of the function. */

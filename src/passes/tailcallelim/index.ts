@@ -36,12 +36,14 @@ export const tailcallelim = definePass({
     const lost = accumulator ? flagsLostByReordering(accumulator) : 0;
     if (accumulator && lost !== 0) {
       cx.note(
-        why`${accumulator} loses its flags: done in the opposite order, it may overflow. LLVM 22 keeps them, which is wrong`,
+        why`${accumulator} loses its flags: done in the opposite order, it may overflow.
+          LLVM 22 keeps them, which is wrong`,
       );
     }
     const carried = accumulator ? why`, and a phi now carries ${accumulator} along` : '';
     cx.rewrite(
-      why`${fn} is now a loop: in ${blocks} it jumps to its start in place of calling itself${carried}`,
+      why`${fn} is now a loop: in ${blocks} it jumps to its start in place of calling
+        itself${carried}`,
       () => {
         discountEntries(fn, blocks);
         if (accumulator) clearFlags(accumulator, lost);

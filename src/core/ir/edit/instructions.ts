@@ -78,7 +78,9 @@ function link(inst: Instruction, position: Position): void {
   if (next) writable(next).previous = inst;
   else writable(block).last = inst;
 
-  const low = previous?.order ?? 0;
+  // The top of a block and the place above its terminator get many newcomers, and never fill up.
+  const low = previous?.order ?? (next?.order ?? 0) - 2 * ORDER_STEP;
+  if (next && !next.next) writable(next).order = low + 2 * ORDER_STEP;
   const high = next?.order ?? low + 2 * ORDER_STEP;
   if (high - low < 2) writable(block).isNumbered = false;
   writable(inst).order = Math.floor((low + high) / 2);

@@ -94,6 +94,6 @@ export function rename(alloca: Alloca, phis: readonly Phi[], walk: Walk): void {
       setDebugLocation(phi, location);
     }
   }
-  for (const phi of phis) describeVariables(alloca, phi);
+  describeVariables(alloca, phis);
   eraseSlot(alloca, stores);
 }

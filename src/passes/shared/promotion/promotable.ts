@@ -57,7 +57,8 @@ export function obstacleIn(user: Instruction, alloca: Alloca): Reason | undefine
     case 'getelementptr':
       if (user.indices.every(isNullValue) && user.users.every(isHint)) return undefined;
       if (!isAggregate(elementType)) return howAddressEscapes(user);
-      return why`${user} points at a part of it, and only a slot that is used whole can be one value`;
+      return why`${user} points at a part of it,
+        and only a slot that is used whole can be one value`;
     case 'bitcast':
     case 'addrspacecast':
       return user.users.every(isHint) ? undefined : howAddressEscapes(user);

@@ -25,7 +25,8 @@ export function promoteSingleStore(alloca: Alloca, cx: PassContext<unknown>): bo
   const isDone = served.length === loads.length;
   if (!isDone && served.length === 0) return false;
 
-  let reason = why`Replaced ${served} by ${store.value}: the only store to ${alloca} always comes first`;
+  let reason = why`Replaced ${served} by ${store.value}:
+    the only store to ${alloca} always comes first`;
   if (isDone) reason = why`${alloca} is stored to once, so each load of it is ${store.value}`;
   if (loads.length === 0) reason = why`Deleted ${alloca}, which is written but never read`;
   cx.rewrite(reason, () => {

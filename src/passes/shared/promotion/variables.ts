@@ -19,13 +19,16 @@ function isFirstAssignment({ assignId }: DebugRecord, alloca: Alloca): boolean {
   return assignId !== undefined && assignId === alloca.metadata('DIAssignID');
 }
 
-/** Says that the variables in the slot now have the value of a store or a phi. */
-export function describeVariables(alloca: Alloca, definition: Store | Phi): void {
-  // A tracked store has a `#dbg_assign` of its own, which already names the value.
-  const isTracked = definition.metadata('DIAssignID') !== undefined;
-  for (const record of recordsAbout(alloca)) {
-    if (record.kind === 'declare' || (isFirstAssignment(record, alloca) && !isTracked)) {
-      describeValueAt(record, definition);
+/** Says that the variables in the slot have, from each store or phi on, its value. */
+export function describeVariables(alloca: Alloca, definitions: readonly (Store | Phi)[]): void {
+  const records = recordsAbout(alloca).filter(
+    (record) => record.kind === 'declare' || isFirstAssignment(record, alloca),
+  );
+  for (const definition of records.length > 0 ? definitions : []) {
+    // A tracked store has a `#dbg_assign` of its own, which already names the value.
+    const isTracked = definition.metadata('DIAssignID') !== undefined;
+    for (const record of records) {
+      if (record.kind === 'declare' || !isTracked) describeValueAt(record, definition);
     }
   }
 }
@@ -43,10 +46,8 @@ export function describeReaders(alloca: Alloca, store: Store): void {
 
 /** Erases a slot and these stores to it. Any other access is in code that never runs. */
 export function eraseSlot(alloca: Alloca, stores: readonly Store[]): void {
-  for (const store of stores) {
-    describeVariables(alloca, store);
-    erase(store);
-  }
+  describeVariables(alloca, stores);
+  for (const store of stores) erase(store);
   for (const record of recordsAbout(alloca)) {
     if (record.kind === 'declare' || readsSlot(record) || isFirstAssignment(record, alloca)) {
       eraseDebugRecord(record);

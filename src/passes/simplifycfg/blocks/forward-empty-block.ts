@@ -76,7 +76,8 @@ function forward(block: BasicBlock, cx: Context): boolean {
   }
   if (next.phis.every((phi) => mergedEntries(phi, block, reconcileCarelessly))) {
     cx.note(
-      why`${block} stays, though opt removes it: ${conflict} would get a value that may be poison on a path where it is only undef`,
+      why`${block} stays, though opt removes it:
+        ${conflict} would get a value that may be poison on a path where it is only undef`,
     );
   }
   if (bypassInPart(block, next, conflict, cx)) return true;

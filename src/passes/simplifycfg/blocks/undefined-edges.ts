@@ -46,7 +46,8 @@ function removeEdgesFor(phi: Phi, cx: Context): boolean {
     const [victim, source] = [victims.get(value), phi.incomingBlocks[index]];
     const { terminator } = source;
     if (!victim || (!is(terminator, 'br') && !is(terminator, 'switch'))) continue;
-    const reason = why`${source} never goes to ${block}: ${phi} would be ${value}, which makes ${victim} undefined behaviour`;
+    const reason = why`${source} never goes to ${block}: ${phi} would be ${value},
+      which makes ${victim} undefined behaviour`;
     cx.rewrite(reason, () => cutEdges(terminator, block));
     changed = true;
     index--;

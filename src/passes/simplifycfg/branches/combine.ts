@@ -24,8 +24,9 @@ import {
 import { setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
+import { firstIgnoringProbes } from '../probes';
 import { mergeConditionalStores } from '../selects/merge-stores';
-import { addEndlessLoop, deoptimizes, firstIgnoringProbes } from '../special-blocks';
+import { addEndlessLoop, deoptimizes } from '../special-blocks';
 
 const MOST_SELECTS = 3;
 
@@ -63,7 +64,8 @@ function mergeBranches(
   }
   if (shared.phis.length > MOST_SELECTS) return false;
 
-  const reason = why`${earlier.block} now does the test of ${block} too: either could lead to ${shared}`;
+  const reason = why`${earlier.block} now does the test of ${block} too:
+    either could lead to ${shared}`;
   cx.rewrite(reason, () => testBoth(earlier, branch, edges));
   return true;
 }
@@ -116,7 +118,8 @@ function shareDeoptimization(
   if (edge < 0 || block.instructions.some(mayHaveSideEffects)) return false;
   const own = branch.successors[edge];
   cx.rewrite(
-    why`${block} now deoptimizes through ${exit}: nothing has happened since ${earlier.block} could`,
+    why`${block} now deoptimizes through ${exit}:
+      nothing has happened since ${earlier.block} could`,
     () => {
       removePredecessor(own, block);
       setSuccessor(branch, edge, exit);
@@ -151,7 +154,8 @@ export function mergeNestedBranches(branch: ConditionalBranch, cx: Context): boo
   if (sides.includes(block) || !isPlain(same) || !isPlain(differ)) return false;
 
   cx.rewrite(
-    why`${sides} test ${first.condition} in opposite ways, so ${block} now tests whether the two conditions differ`,
+    why`${sides} test ${first.condition} in opposite ways,
+      so ${block} now tests whether the two conditions differ`,
     () => {
       setOperand(branch, 0, new Builder(branch).binary('xor', branch.condition, first.condition));
       setSuccessor(branch, 0, differ);

@@ -42,7 +42,8 @@ function foldSwitch(inst: Switch, cx: Context): void {
   const { block, defaultBlock } = inst;
   const isRedundant = (entry: SwitchCase): boolean => entry.block === defaultBlock;
   if (inst.condition.kind !== 'int' && !block.uniqueSuccessor && inst.cases.some(isRedundant)) {
-    const reason = why`Removed the cases of ${block} that go to ${defaultBlock}, as the default does`;
+    const reason = why`Removed the cases of ${block} that go to ${defaultBlock},
+      as the default does`;
     cx.rewrite(reason, () => removeCasesWhere(inst, isRedundant, 'default'));
   }
   const { condition, cases } = inst;

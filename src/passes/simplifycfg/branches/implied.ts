@@ -17,7 +17,8 @@ export function foldImpliedCondition(branch: ConditionalBranch, cx: Context): bo
   const guard = guardOf(branch);
   const outcome = guard && impliedCondition(guard.condition, guard.holds, condition);
   if (!guard || outcome === undefined || condition.kind === 'int') return false;
-  const reason = why`${condition} is ${String(outcome)} in ${block}, which runs only when ${guard.condition} is ${String(guard.holds)}`;
+  const reason = why`${condition} is ${String(outcome)} in ${block},
+    which runs only when ${guard.condition} is ${String(guard.holds)}`;
   cx.rewrite(reason, () => {
     setOperand(branch, 0, outcome ? TRUE : FALSE);
     eraseDeadChains([condition]);

@@ -20,7 +20,8 @@ export function simplifyIndirectBranch(inst: Instruction, cx: Context): boolean 
   const possible = new Set(successors.filter((successor) => successor.hasAddressTaken));
   if (possible.size < successors.length) {
     cx.rewrite(
-      why`The indirectbr in ${block} lost the destinations that are repeated, or whose address is never taken`,
+      why`The indirectbr in ${block} lost the destinations that are repeated,
+        or whose address is never taken`,
       () => keepOnceEach(inst, possible),
     );
   }

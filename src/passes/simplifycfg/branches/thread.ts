@@ -35,8 +35,8 @@ import {
 } from '../../../core/transform/phis';
 import { destinationFor, setSuccessor } from '../../../core/transform/terminators';
 import { why, type Reason } from '../../reason';
-import { isProbe } from '../costs';
 import type { Context } from '../options';
+import { isProbe } from '../probes';
 
 export function threadKnownEdges(block: BasicBlock, cx: Context): boolean {
   // Moving a back edge could give the loop a second way in.
@@ -64,11 +64,13 @@ function threadOnce(block: BasicBlock, cx: Context): boolean {
     const obstacle = findObstacle(block, target, cx);
     if (obstacle) {
       cx.missed(
-        why`${condition} is ${outcome} when coming from ${sources}, but ${block} cannot be skipped: ${obstacle}`,
+        why`${condition} is ${outcome} when coming from ${sources}, but ${block} cannot be skipped:
+          ${obstacle}`,
       );
       continue;
     }
-    const reason = why`From ${sources} control now goes straight to ${target}: on that way ${condition} is ${outcome}`;
+    const reason = why`From ${sources} control now goes straight to ${target}:
+      on that way ${condition} is ${outcome}`;
     cx.rewrite(reason, () => thread(sources, branch, outcome, target));
     return true;
   }

@@ -43,7 +43,8 @@ export function hoistCommonTerminator(
     valuesOf(phi).every((value, at) => value !== row[at] && !faultCausedBy(value, phi));
   if (!phis.every((phi) => isConditional(branch) && canSelect(phi))) return false;
 
-  const reason = why`${sides} hold nothing but the same ${first.opcode}, so ${branch.block} does it itself`;
+  const reason = why`${sides} hold nothing but the same ${first.opcode},
+    so ${branch.block} does it itself`;
   cx.rewrite(reason, () => hoist(row, branch, phis));
   return true;
 }

@@ -120,11 +120,14 @@ function isInterchangeable(a: Instruction, b: Instruction): boolean {
     return false;
   }
   if (a.operands.every((operand, index) => operand === b.operand(index))) return true;
-  return COMMUTING.test(operatorOf(a)) && isSwapped();
+  return COMMUTING.some((names) => names.test(operatorOf(a))) && isSwapped();
 }
 
-const COMMUTING =
-  /^(f?add|f?mul|and|or|xor|[su](min|max)|(min|max)(num|imum)|fma|fmuladd|[su]add\.sat|[su](add|mul)\.with\.overflow)$/;
+const COMMUTING = [
+  /^(f?add|f?mul|and|or|xor|fma|fmuladd)$/,
+  /^([su](min|max)|(min|max)(num|imum))$/,
+  /^[su](add\.sat|(add|mul)\.with\.overflow)$/,
+];
 
 /** Why the instruction cannot move above those that were left behind, if it cannot. */
 function findObstacle(inst: Instruction, skipped: readonly Instruction[]): Reason | undefined {

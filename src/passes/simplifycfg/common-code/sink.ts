@@ -60,7 +60,8 @@ export function sinkCommonCode(join: BasicBlock, cx: Context): boolean {
   if (!isCold) rows = worthwhileRows(rows, phiValues);
   if (rows.length === 0) {
     cx.missed(
-      why`Did not sink ${last} into ${join}: it would take more than one phi, or a phi of addresses`,
+      why`Did not sink ${last} into ${join}: it would take more than one phi,
+        or a phi of addresses`,
     );
     return false;
   }

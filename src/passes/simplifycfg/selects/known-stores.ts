@@ -6,8 +6,8 @@ import { is, type Instruction, type Load, type Store } from '../../../core/ir/in
 import type { Type } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { why } from '../../reason';
-import { isProbe } from '../costs';
 import type { Context } from '../options';
+import { isProbe } from '../probes';
 
 /** How many instructions above the branch are searched for an access to the same place. */
 const FARTHEST_ACCESS = 8;
@@ -32,7 +32,8 @@ export function valueAlreadyThere(
       if (!isSamePlace(inst, inst.value.type)) return undefined;
       if (isAligned(inst)) return inst.value;
       cx.missed(
-        why`Left ${store} in ${store.block}: it promises more alignment than ${inst} in ${inst.block}`,
+        why`Left ${store} in ${store.block}: it promises more alignment than ${inst} in
+          ${inst.block}`,
       );
       return undefined;
     }
@@ -40,7 +41,8 @@ export function valueAlreadyThere(
     if (is(inst, 'load') && isSamePlace(inst, inst.type) && isAligned(inst)) {
       if (isPrivateAndWritable(store)) return inst;
       cx.missed(
-        why`Left ${store} in ${store.block}: its memory may be read-only, or shared with another thread`,
+        why`Left ${store} in ${store.block}: its memory may be read-only,
+          or shared with another thread`,
       );
     }
   }

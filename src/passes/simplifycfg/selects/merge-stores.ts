@@ -22,8 +22,8 @@ import { addPhi } from '../../../core/transform/phis';
 import { addBlock } from '../../../core/transform/terminators';
 import { costFor } from '../../shared/costs';
 import { why, type Reason } from '../../reason';
-import { isProbe } from '../costs';
 import type { Context } from '../options';
+import { isProbe } from '../probes';
 
 /** An if or an if-else. */
 interface Fork {

@@ -42,8 +42,8 @@ import { replaceAndErase } from '../../../core/transform/dead-code';
 import { dropBindingPromises } from '../../../core/transform/promises';
 import { costFor } from '../../shared/costs';
 import { why, type Reason } from '../../reason';
-import { isProbe } from '../costs';
 import type { Context } from '../options';
+import { isProbe } from '../probes';
 import { keepsBranches } from '../special-blocks';
 import { selectLike, sourcesOf } from './hoisting';
 
@@ -86,7 +86,8 @@ export function turnPhisIntoSelects(join: BasicBlock, cx: Context): boolean {
   if (obstacle || phis.length === 0) return join.fn.version !== version;
 
   const selects = phis.length === 1 ? 'a select' : 'selects';
-  const reason = why`Turned ${phis} into ${selects} on ${branch.condition}: computing both sides is cheaper than branching`;
+  const reason = why`Turned ${phis} into ${selects} on ${branch.condition}:
+    computing both sides is cheaper than branching`;
   cx.rewrite(reason, () => {
     for (const arm of arms) hoistBody(arm, branch);
     for (const phi of phis) {
@@ -190,7 +191,8 @@ class SpeculationBill {
     if (!isPaid) this.cost += isOverflowTest ? Cost.basic : costFor(value, this.cx);
     const isAlone = allowOneExpensive && this.covered.size === 0 && depth === 0;
     if (this.cost > this.budget && !isAlone) {
-      return why`with ${value}, running both sides would cost ${this.cost}, and the limit is ${this.budget}`;
+      return why`with ${value}, running both sides would cost ${this.cost},
+        and the limit is ${this.budget}`;
     }
     for (const operand of value.operands) {
       const obstacle = this.add(operand, depth + 1, isOverflowTest);

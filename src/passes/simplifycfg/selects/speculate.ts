@@ -28,8 +28,8 @@ import { dropBindingPromises } from '../../../core/transform/promises';
 import { costFor, selectCostFor } from '../../shared/costs';
 import { why } from '../../reason';
 import { faultCausedBy } from '../blocks/undefined-edges';
-import { isProbe } from '../costs';
 import type { Context } from '../options';
+import { isProbe } from '../probes';
 import { selectLike, sourcesOf } from './hoisting';
 import { valueAlreadyThere } from './known-stores';
 
@@ -56,9 +56,11 @@ export function speculateSideBlock(branch: ConditionalBranch, cx: Context): bool
     return false;
   }
 
+  const chose = inst ? why`Ran ${inst} before the branch in ${head}, and chose` : 'Chose';
   const reason = store
-    ? why`Ran ${store} before the branch in ${head}: on the other path it writes back the value that is there`
-    : why`${inst ? why`Ran ${inst} before the branch in ${head}, and chose` : 'Chose'} the value of ${phis} by a select, so that ${side} is not needed`;
+    ? why`Ran ${store} before the branch in ${head}:
+        on the other path it writes back the value that is there`
+    : why`${chose} the value of ${phis} by a select, so that ${side} is not needed`;
   cx.rewrite(reason, () => {
     if (store && oldValue) {
       const values = successors.map((next) => (next === side ? store.value : oldValue));

@@ -33,7 +33,8 @@ export function mergeDuplicateArms(inst: Switch, cx: Context): boolean {
   }
   if (replacements.size === 0) return false;
   cx.rewrite(
-    why`The switch in ${inst.block} no longer needs ${[...replacements.keys()]}: other cases do exactly the same`,
+    why`The switch in ${inst.block} no longer needs ${[...replacements.keys()]}:
+      other cases do exactly the same`,
     () => {
       successors.forEach((arm, edge) => {
         const first = replacements.get(arm);

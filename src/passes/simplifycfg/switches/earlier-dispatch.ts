@@ -15,7 +15,8 @@ import { addPredecessorLike } from '../../../core/transform/phis';
 import { narrowTerminator, swapTerminator } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';
-import { addEndlessLoop, firstIgnoringProbes } from '../special-blocks';
+import { firstIgnoringProbes } from '../probes';
+import { addEndlessLoop } from '../special-blocks';
 import { ascending, asInteger, removeCases, removeUnordered } from './cases';
 import { dispatchOf, type Dispatch } from './dispatch';
 

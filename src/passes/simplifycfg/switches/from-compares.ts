@@ -62,7 +62,8 @@ export function turnComparesIntoSwitch(branch: ConditionalBranch, cx: Context): 
   if (extra && values.length < 2) return false;
 
   cx.rewrite(
-    why`${condition} asks whether ${subject} is one of ${counted(values.length, 'value')}, which one test can tell`,
+    why`${condition} asks whether ${subject} is one of ${counted(values.length, 'value')},
+      which one test can tell`,
     () => {
       const [hit, miss] = isOr ? branch.successors : branch.successors.toReversed();
       const weights = isOr ? weightsOf(branch) : weightsOf(branch)?.toReversed();

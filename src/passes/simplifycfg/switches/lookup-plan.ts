@@ -75,7 +75,8 @@ export function planLookup(inst: Switch, cx: Context): LookupPlan | undefined {
     if (!types.every((type) => isLoadable(type, module))) return undefined;
     if (!isDense(cases.length, length)) {
       cx.missed(
-        why`The switch in ${block} did not become a table: only ${cases.length} of its ${length} entries would be used`,
+        why`The switch in ${block} did not become a table:
+          only ${cases.length} of its ${length} entries would be used`,
       );
       return undefined;
     }

@@ -59,7 +59,8 @@ export function packSparseCases(inst: Switch, cx: Context): boolean {
   }
 
   cx.rewrite(
-    why`The cases in ${block} are multiples of ${1n << BigInt(shift)} apart, so they were renumbered to fit a jump table`,
+    why`The cases in ${block} are multiples of ${1n << BigInt(shift)} apart,
+      so they were renumbered to fit a jump table`,
     () => {
       const builder = new Builder(inst);
       const offset = builder.binary('sub', condition, integerOfType(condition.type, base));

@@ -39,7 +39,8 @@ export function turnRangeIntoCompare(inst: Switch, cx: Context): boolean {
   const { low, high } = split;
   const constant = (value: bigint): Value => integerOfType(condition.type, value);
   const range = low === high ? constant(low) : why`from ${constant(low)} to ${constant(high)}`;
-  const reason = why`The switch in ${block} only asks whether ${condition} is ${range}, so it became a comparison`;
+  const reason = why`The switch in ${block} only asks whether ${condition} is ${range},
+    so it became a comparison`;
   cx.rewrite(reason, () => branchOnRange(inst, split));
   return true;
 }

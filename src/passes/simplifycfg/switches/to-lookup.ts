@@ -35,7 +35,8 @@ export function turnSwitchIntoLookup(inst: Switch, cx: Context): boolean {
   if (!plan) return false;
   const kinds = new Set(plan.columns.map(({ table }) => DESCRIPTIONS[table.kind]));
   const means = [...kinds].join(' and ');
-  const reason = why`The switch in ${inst.block} only chose constants for ${plan.join.phis}: they now come from ${means}`;
+  const reason = why`The switch in ${inst.block} only chose constants for ${plan.join.phis}:
+    they now come from ${means}`;
   cx.rewrite(reason, () => build(inst, plan));
   return true;
 }

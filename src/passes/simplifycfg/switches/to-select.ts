@@ -54,7 +54,8 @@ export function turnSwitchIntoSelect(inst: Switch, cx: Context): boolean {
   if (!test && !(groups.size === 2 && inst.keys.length === 2)) return false;
   const [phi] = join.phis;
   cx.rewrite(
-    why`The switch on ${condition} in ${block} only chose a constant for ${phi}, which a select can do`,
+    why`The switch on ${condition} in ${block} only chose a constant for ${phi},
+      which a select can do`,
     () => {
       const builder = new Builder(inst);
       const weights = weightsOf(inst);
