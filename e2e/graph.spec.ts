@@ -165,6 +165,20 @@ test('a hostile name stays text in the graph and in every export', async ({ app 
   );
 });
 
+test('the picker names the one function that Graph or Run shows @thorough', async ({
+  app,
+  page,
+}) => {
+  const source = 'define void @main() { ret void }\ndefine i8 @f() { %a = add i8 1, 2 ret i8 0 }';
+  await app.open({ source, pipeline: 'dce', tab: 'graph' });
+  const picker = page.getByRole('combobox', { name: 'Function' });
+  await expect(picker).toHaveValue('@f');
+  for (const [name, shown] of Object.entries({ Run: '@main', Passes: '*' })) {
+    await page.getByRole('tab', { name }).click();
+    await expect(picker).toHaveValue(shown);
+  }
+});
+
 test('a large graph asks first, and then shows only names @thorough', async ({ app }) => {
   const blocks = Array.from({ length: 520 }, (_, n) => `b${n}:\n  br label %b${n + 1}\n`);
   await app.open({ ...WORK, source: `define void @f() {\n${blocks.join('')}b520:\n  ret void\n}` });

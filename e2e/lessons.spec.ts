@@ -75,7 +75,8 @@ test('a teacher writes a lesson, is told the line of a mistake, and shares it', 
   browser,
 }) => {
   await app.open({ source: MINE });
-  const text = `# Ours\n\n## First\n\n${block('llvm set source', 'define i8 @ours() {\n  ret i8 %no\n}')}`;
+  const source = block('llvm set source', 'define i8 @ours() {\n  ret i8 %no\n}');
+  const text = `# Ours\n\n## First\n\n${source}`;
   const file = { name: 'ours.md', mimeType: 'text/markdown', buffer: Buffer.from(text) };
   await page.getByLabel('File to open').setInputFiles(file);
   await app.button('Edit the lesson').click();

@@ -7,10 +7,13 @@ define i32 @twice(i32 %x) {
   %sum = add i32 %x, %x
   ret i32 %sum
 }
-define i32 @rest(i32 %a, i32 %b) {
+define i32 @zero() {
+  ret i32 0
+}
+define void @rest(i32 %a, i32 %b) {
   %more = add i32 %a, 1
   %left = srem i32 %more, %b
-  ret i32 %left
+  ret void
 }
 `;
 
@@ -19,9 +22,9 @@ test('a reduced function with tidied names stands beside the one that it came fr
   const kept = compareTexts(ORIGINAL, reduced).filter(({ after }) => after);
   expect(kept.map(({ before }) => before?.text.trim())).toEqual([
     TRIPLE,
-    'define i32 @rest(i32 %a, i32 %b) {',
+    'define void @rest(i32 %a, i32 %b) {',
     '%left = srem i32 %more, %b',
-    'ret i32 %left',
+    undefined,
     '}',
   ]);
 });

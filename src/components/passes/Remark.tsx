@@ -78,7 +78,11 @@ export function Remark({ remark, label, place, isCurrent, canStep, children }: P
         {remark.phrases.map((phrase, index) => (
           <PhraseText key={index} {...phrase} />
         ))}
-        {place && <span className="place">{place}</span>}
+        {place && (
+          <span className="place" title={place}>
+            {place}
+          </span>
+        )}
       </p>
       {children}
       {remark.kind === 'rewrite' && (

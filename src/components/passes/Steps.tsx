@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react';
-import { Fragment, useEffect, useRef, type ReactNode } from 'react';
+import { Fragment, useEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { useResults, type StepResult } from '../../state/results';
 import { showComparison, showStep, useView } from '../../state/view';
 import { useWork } from '../../state/work';
@@ -12,21 +12,27 @@ function Outcome({ summary }: StepResult): ReactNode {
   return summary.failure ? <span className="failed">failed</span> : <Counts {...summary} />;
 }
 
+/** Only the bar scrolls. On a narrow screen, `scrollIntoView` would move the page too. */
+function useChosenInSight(chosen: unknown): RefObject<HTMLElement | null> {
+  const bar = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const button = bar.current?.querySelector<HTMLElement>('[aria-pressed=true]');
+    if (!bar.current || !button) return;
+    const { scrollLeft, clientWidth } = bar.current;
+    const room = clientWidth - button.offsetWidth;
+    const isInSight = button.offsetLeft >= scrollLeft && button.offsetLeft <= scrollLeft + room;
+    if (!isInSight) bar.current.scrollLeft = button.offsetLeft - Math.max(room, 0) / 2;
+  }, [chosen]);
+  return bar;
+}
+
 /** A button for the whole pipeline, and one for each pass in it. */
 export function Steps(): ReactNode {
   const steps = useResults((results) => results.steps);
   const request = useView((state) => state.request);
   const isComparing = useWork(({ work }) => work.compare !== undefined);
   useBackgroundCheck();
-  const bar = useRef<HTMLElement>(null);
-  const chosen = request?.step;
-  useEffect(() => {
-    // Only the bar scrolls. On a narrow screen, `scrollIntoView` would move the page too.
-    const button = bar.current?.querySelector<HTMLElement>('[aria-pressed=true]');
-    if (!bar.current || !button) return;
-    const least = button.offsetLeft + button.offsetWidth - bar.current.clientWidth;
-    bar.current.scrollLeft = Math.min(Math.max(bar.current.scrollLeft, least), button.offsetLeft);
-  }, [chosen]);
+  const bar = useChosenInSight(request?.step && steps[request.step - 1]);
   return (
     <nav ref={bar} className="steps" aria-label="Steps">
       {isComparing && (

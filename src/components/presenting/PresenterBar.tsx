@@ -1,6 +1,6 @@
 import './presenting.css';
 import { X } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import { useLayoutEffect, type ReactNode } from 'react';
 import { monaco } from '../../editor/monaco';
 import { walkFlow } from '../../state/graph/scene';
 import { walkLesson } from '../../state/lesson';
@@ -49,7 +49,7 @@ function onEscape({ key, defaultPrevented }: KeyboardEvent): void {
 /** Takes the place of the header while presenting. */
 export default function PresenterBar(): ReactNode {
   const isLesson = useWork(({ work }) => hasLesson(work));
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     addEventListener('keydown', onArrow, { signal: listening.signal, capture: true });
     addEventListener('keydown', onEscape, { signal: listening.signal });

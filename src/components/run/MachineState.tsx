@@ -39,6 +39,7 @@ export function MachineState({ snapshot }: { readonly snapshot: Snapshot }): Rea
           <li key={frame}>
             <Button
               label={functionName}
+              title={functionName}
               aria-pressed={frame === chosen}
               onClick={() => moveDebugger('stay', { frame })}
             />

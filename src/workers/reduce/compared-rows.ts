@@ -33,7 +33,7 @@ function partsOf(text: string): Parts {
   );
 }
 
-/** Tidying renames functions. Each is taken to come from the one that has most of its shapes. */
+/** Tidying renames functions. Each is taken to come from the one that has its rarest shapes. */
 function originalNames(before: Parts, after: Parts): Map<string, string> {
   const onlyIn = (own: Parts, other: Parts): [string, Set<string>][] =>
     [...own]
@@ -43,9 +43,15 @@ function originalNames(before: Parts, after: Parts): Map<string, string> {
   const renamed = onlyIn(after, before);
   const gone = new Map(renamed.length > 0 ? onlyIn(before, after) : []);
   for (const [name, shapes] of renamed.slice(0, MOST_RENAMED)) {
+    const holders = (shape: string): number =>
+      [...gone.values()].filter((own) => own.has(shape)).length;
+    const weights = Array.from(shapes, (shape) => ({ shape, weight: 1 / holders(shape) }));
     let best = { original: '', shared: 0 };
     for (const [original, others] of gone) {
-      const shared = [...shapes].filter((shape) => others.has(shape)).length;
+      const shared = weights.reduce(
+        (sum, { shape, weight }) => sum + (others.has(shape) ? weight : 0),
+        0,
+      );
       if (shared > best.shared) best = { original, shared };
     }
     if (gone.delete(best.original)) names.set(name, best.original);
