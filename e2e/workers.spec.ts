@@ -11,11 +11,11 @@ function engineOf(page: Page) {
 /** Plants a fault that strikes when a pass names a new value `%blue.sink`, as gvn-sink will. */
 function sabotage(page: Page, fault: 'throw' | 'spin') {
   return engineOf(page).evaluate((kind) => {
-    const has: typeof Map.prototype.has = Reflect.get(Map.prototype, 'has');
-    Map.prototype.has = function (key) {
+    const set: typeof Map.prototype.set = Reflect.get(Map.prototype, 'set');
+    Map.prototype.set = function (key, value) {
       if (key === 'blue.sink' && kind === 'throw') throw new Error('planted fault');
       if (key === 'blue.sink') for (;;);
-      return has.call(this, key);
+      return set.call(this, key, value);
     };
   }, fault);
 }
