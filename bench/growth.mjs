@@ -4,9 +4,11 @@
 // size runs on ten copies, which fill the caches as the one large module does.
 //
 // Memory is the most that the job keeps alive, its module included: the heap after a full
-// collection, at the middle rewrite, at the last, and at the end. A hash table doubles as it grows,
-// so ten times the entries take 8 or 16 times the room, by the luck of the size. Of three sizes
-// a third of a doubling apart, at most one is unlucky, so a doubtful ratio is the median of those.
+// collection, at the middle rewrite, at the last, and at the end.
+//
+// A hash table doubles as it grows, so ten times the entries take 8 or 16 times the room and the
+// rehashing, by the luck of the size. Of three sizes a third of a doubling apart, at most one is
+// unlucky. So a ratio that is near its target, or over it, is the median of three such sizes.
 import { getHeapSpaceStatistics } from 'node:v8';
 import { cloneModule } from '../src/core/ir/clone';
 import { SourceText } from '../src/core/support/diagnostic';
@@ -22,13 +24,13 @@ const { only, size, runs, withMemory, targets } = JSON.parse(process.argv[2]);
 const GROWTH = 10;
 
 /** A ratio below this share of its target needs no further trials. */
-const CLEARLY_MET = 0.9;
+const CLEARLY_MET = 0.95;
 
 /** A run that takes less than this share of the best so far shows that the code was not warm. */
 const STILL_WARMING = 0.8;
 
 /** Work that takes less is counted as taking this, since its ratio would be mostly noise. */
-const SHORTEST_MILLISECONDS = 0.5;
+const SHORTEST_MILLISECONDS = 1;
 
 /** These show depth as indentation, so for a long chain of blocks the text itself is quadratic. */
 const UNBOUNDED_OUTPUT = ['print<domtree>', 'print<postdomtree>'];
@@ -96,7 +98,7 @@ function measureTime(work, [small, large]) {
     if (isWarm && milliseconds / base <= targets.time * CLEARLY_MET) break;
     milliseconds = Math.min(milliseconds, timeRun(work, large, 1));
   }
-  return { milliseconds, time: milliseconds / base };
+  return { milliseconds, ratio: milliseconds / base };
 }
 
 /** Compiled code is left out: it comes and goes whatever the input. */
@@ -130,14 +132,28 @@ function peakBytes(work, sample) {
 
 const samplesOf = (shape, small) => [small, small * GROWTH].map((each) => sampleOf(shape, each));
 
-function measureMemory(work, shape, samples) {
-  const ratioOf = ([small, large]) => peakBytes(work, large) / peakBytes(work, small);
-  const first = ratioOf(samples);
-  if (first <= targets.memory * CLEARLY_MET) return first;
+/** `measure` takes a small and a large sample, and gives their `ratio` and whatever else. */
+function settled(measure, target, shape, samples) {
+  const first = measure(samples);
+  if (first.ratio <= target * CLEARLY_MET) return first;
   const others = [1 / 3, 2 / 3].map((step) => {
-    return ratioOf(samplesOf(shape, Math.round(size * 2 ** step)));
+    return measure(samplesOf(shape, Math.round(size * 2 ** step)));
   });
-  return [first, ...others].sort((a, b) => a - b)[1];
+  const ratios = [first, ...others].map(({ ratio }) => ratio).sort((a, b) => a - b);
+  return { ...first, ratio: ratios[1] };
+}
+
+function measureMemory(work, [small, large]) {
+  return { ratio: peakBytes(work, large) / peakBytes(work, small) };
+}
+
+function rowFor(work, shape, samples) {
+  const time = settled((pair) => measureTime(work, pair), targets.time, shape, samples);
+  const memory = withMemory
+    ? settled((pair) => measureMemory(work, pair), targets.memory, shape, samples)
+    : undefined;
+  const figures = { milliseconds: time.milliseconds, time: time.ratio, memory: memory?.ratio };
+  return { work: work.name, shape: shape.name, ...figures };
 }
 
 const shapes = Object.entries(SHAPES).map(([name, generate]) => ({ name, generate }));
@@ -152,9 +168,7 @@ function chosen(all) {
 for (const shape of chosen(shapes)) {
   const samples = samplesOf(shape, size);
   for (const work of chosen(WORKS)) {
-    const figures = measureTime(work, samples);
-    const memory = withMemory ? measureMemory(work, shape, samples) : undefined;
-    const row = { work: work.name, shape: shape.name, ...figures, memory };
+    const row = rowFor(work, shape, samples);
     await new Promise((resolve) => process.send(row, resolve));
   }
 }

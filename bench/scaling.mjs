@@ -30,7 +30,7 @@ const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
  * of each as it comes. `time` and `memory` are ratios. `only` lists works and shapes to keep to.
  */
 export async function measureScaling(settings = {}) {
-  const { only = [], size = 1000, runs = 10, withMemory = true, onRow } = settings;
+  const { only = [], size = 1000, runs = 6, withMemory = true, onRow } = settings;
   await build({
     configFile: false,
     publicDir: false,

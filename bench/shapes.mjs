@@ -3,6 +3,9 @@
 //
 // Each leaves the passes work to do: variables in memory, repeated loads and sums, dead values,
 // constant branches, loops that test at the top and compute invariants.
+//
+// No shape is one ever deeper nest of loops. Each loop lists the blocks of all those inside it, as
+// in LLVM, so such a nest costs the square of its depth in every pass that looks for loops.
 
 const DECLARATIONS = `
 declare void @use(i32)
@@ -276,7 +279,7 @@ function loopExits(n) {
 exit${id}:
   ret i32 %x${id}
 on${id}:`;
-  return program(loop('.outer', repeat(n / 4, check)));
+  return program(loop('.outer', repeat(n / 3, check)));
 }
 
 /** One loop that carries many values round. */

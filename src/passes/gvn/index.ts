@@ -21,12 +21,12 @@ import type { IRFunction } from '../../core/ir/function';
 import { is, type CallLike, type Instruction } from '../../core/ir/instruction';
 import { I8, PTR, VOID } from '../../core/ir/types';
 import { isInstruction } from '../../core/ir/values';
-import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/blocks';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { keepCommonPromises } from '../../core/transform/merge-instructions';
 import { definePass } from '../pass';
 import { why } from '../reason';
 import { removeDuplicatePhis } from '../shared/duplicate-phis';
+import { mergeWithPredecessor } from '../shared/merge-blocks';
 import { replaceSimplified } from '../shared/replace-simplified';
 import { ignoreEdge } from './dead-branches';
 import { learn, learnFromTerminator } from './equalities';
@@ -61,12 +61,7 @@ export const gvn = definePass<Options>({
   },
   run(fn, cx) {
     const state = new State(cx);
-    for (const block of fn.blocks) {
-      const above = mergeablePredecessor(block);
-      if (!above) continue;
-      const reason = why`Joined ${block} to ${above}, its only predecessor`;
-      cx.rewrite(reason, () => mergeIntoPredecessor(block, above));
-    }
+    for (const block of fn.blocks) mergeWithPredecessor(block, cx);
     untilSettled(fn, state, numberValues);
     if (cx.options.pre) untilSettled(fn, state, removePartialRedundancies);
     for (const [inst, reason] of state.nearMisses) if (inst.parent) cx.missed(reason);

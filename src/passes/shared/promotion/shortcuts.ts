@@ -16,12 +16,14 @@ export function promoteSingleStore(alloca: Alloca, cx: PassContext<unknown>): bo
   if (stores.length !== 1) return false;
   const [store] = stores;
   const tree = dominatorTree(alloca.fn);
-  // A load before the store may give any value but poison, so this one will do if it exists there.
-  const fitsAnywhere = !isInstruction(store.value) && isNeverPoison(store.value);
   const follows = (load: Load): boolean =>
     load.block === store.block ? comesBefore(store, load) : tree.dominates(store.block, load.block);
   const loads = loadsOf(alloca);
-  const served = fitsAnywhere ? loads : loads.filter(follows);
+  const following = loads.filter(follows);
+  // A load before the store may give any value but poison, so this one will do if it exists there.
+  const servesAll =
+    following.length < loads.length && !isInstruction(store.value) && isNeverPoison(store.value);
+  const served = servesAll ? loads : following;
   const isDone = served.length === loads.length;
   if (!isDone && served.length === 0) return false;
 

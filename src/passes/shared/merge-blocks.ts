@@ -5,13 +5,13 @@
  *      br label %b             =>   a: %x = add i32 %n, 1
  *   b: ret i32 %x                      ret i32 %x
  */
-import { shortBodyOf } from '../../../core/analysis/block-shape';
-import type { BasicBlock } from '../../../core/ir/block';
-import { mergeablePredecessor, mergeIntoPredecessor } from '../../../core/transform/blocks';
-import { why } from '../../reason';
-import type { Context } from '../options';
+import { shortBodyOf } from '../../core/analysis/block-shape';
+import type { BasicBlock } from '../../core/ir/block';
+import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/blocks';
+import type { PassContext } from '../pass';
+import { why } from '../reason';
 
-export function mergeWithPredecessor(block: BasicBlock, cx: Context): boolean {
+export function mergeWithPredecessor(block: BasicBlock, cx: PassContext<unknown>): boolean {
   if (!mergeablePredecessor(block)) return false;
   // Handing a long block up a chain one link at a time would move its code again and again.
   const chain = new Set([block]);
