@@ -5,19 +5,25 @@ import { embedSnippet, linkToWork, LONGEST_URL } from '../../state/links';
 import { Button } from '../controls/Button';
 import { Popup } from '../controls/Popup';
 
+function TextToCopy({ label, text }: { readonly label: string; readonly text: string }): ReactNode {
+  return (
+    <input
+      className="field code"
+      aria-label={label}
+      readOnly
+      value={text}
+      onFocus={(event) => event.target.select()}
+    />
+  );
+}
+
 function Embed(): ReactNode {
   const [isReadOnly, setReadOnly] = useState(false);
   const snippet = useMemo(() => embedSnippet(isReadOnly), [isReadOnly]);
   return (
     <section className="share-embed" aria-label="Embed in a page">
       <strong>Embed in a page</strong>
-      <input
-        className="field code"
-        aria-label="HTML to embed"
-        readOnly
-        value={snippet}
-        onFocus={(event) => event.target.select()}
-      />
+      <TextToCopy label="HTML to embed" text={snippet} />
       <div>
         <label>
           <input type="checkbox" checked={isReadOnly} onChange={() => setReadOnly(!isReadOnly)} />
@@ -61,13 +67,7 @@ function SharedLink(): ReactNode {
       <output>
         <strong>{isCopied ? 'Link copied' : 'Copy this link'}</strong>
       </output>
-      <input
-        className="field code"
-        aria-label="Link"
-        readOnly
-        value={link}
-        onFocus={(event) => event.target.select()}
-      />
+      <TextToCopy label="Link" text={link} />
       <p className="muted">
         It holds your text, the pipeline and this view. Nothing is uploaded: it is all in the link.
       </p>

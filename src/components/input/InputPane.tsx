@@ -1,6 +1,6 @@
 import './input.css';
 import { Tabs } from 'radix-ui';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
 import { goToSource } from '../../state/cursor';
 import { IS_READ_ONLY } from '../../state/embedding';
 import { afterFirstResults } from '../../state/first-results';
@@ -8,6 +8,7 @@ import { firstError, useResults } from '../../state/results';
 import { showPass, useUserPass } from '../../state/my-pass/user-pass';
 import { useWork } from '../../state/work';
 import { FirstProblem } from '../controls/FirstProblem';
+import { LazyPart } from '../controls/LazyPart';
 import { PassActions } from '../my-pass/PassActions';
 import { LogBar, RepairBar } from './RepairBar';
 
@@ -45,16 +46,16 @@ export function InputPane(): ReactNode {
       </div>
       <Tabs.Content value="input" className="pane" tabIndex={-1} forceMount hidden={isPassShown}>
         <section className="pane" aria-label="Input">
-          <Suspense fallback={<div className="editor" />}>
+          <LazyPart name="The editor" placeholder={<div className="editor" />}>
             <Editor />
-          </Suspense>
+          </LazyPart>
           <RepairBar />
           <LogBar />
           <Diagnostics />
         </section>
       </Tabs.Content>
       <Tabs.Content value="pass" className="pane" tabIndex={-1} forceMount hidden={!isPassShown}>
-        <Suspense>{wasPassShown && <MyPass />}</Suspense>
+        <LazyPart name="My pass">{wasPassShown && <MyPass />}</LazyPart>
       </Tabs.Content>
     </Tabs.Root>
   );

@@ -1,5 +1,5 @@
 import './my-pass.css';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { IS_READ_ONLY } from '../../state/embedding';
 import { namesIn, userPassNames } from '../../state/my-pass/report';
 import { useResults } from '../../state/results';
@@ -8,6 +8,7 @@ import { openSamplePass, useUserPass } from '../../state/my-pass/user-pass';
 import { editCommand, updateWork, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
+import { LazyPart } from '../controls/LazyPart';
 import { PassConsole } from './PassConsole';
 
 // TypeScript's compiler comes with it.
@@ -68,9 +69,9 @@ export default function MyPass(): ReactNode {
   if (!hasPass) return <Invitation />;
   return (
     <>
-      <Suspense fallback={<div className="editor" />}>
+      <LazyPart name="The editor" placeholder={<div className="editor" />}>
         <PassEditor />
-      </Suspense>
+      </LazyPart>
       <NotInPipeline />
       {!isWaiting && <PassConsole />}
     </>

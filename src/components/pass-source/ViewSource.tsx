@@ -1,10 +1,11 @@
 import './pass-source.css';
 import { CodeXml, X } from 'lucide-react';
 import { Dialog } from 'radix-ui';
-import { lazy, Suspense, type ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { showPass } from '../../state/my-pass/user-pass';
 import { USER_GROUP, type PassInfo } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
+import { LazyPart } from '../controls/LazyPart';
 
 const SourceFiles = lazy(() => import('./SourceFiles'));
 
@@ -31,9 +32,9 @@ export function ViewSource({ name, group }: Pick<PassInfo, 'name' | 'group'>): R
               <Button label="Close" icon={X} showLabel="never" />
             </Dialog.Close>
           </div>
-          <Suspense>
+          <LazyPart name="The source">
             <SourceFiles pass={name} />
-          </Suspense>
+          </LazyPart>
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

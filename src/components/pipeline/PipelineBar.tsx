@@ -1,11 +1,12 @@
 import './picker.css';
 import './pipeline.css';
 import { Flag, Plus } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
 import { useResults } from '../../state/results';
 import { compareWith } from '../../state/view';
 import { editCommand, useWork } from '../../state/work';
 import { Button } from '../controls/Button';
+import { LazyPart } from '../controls/LazyPart';
 import { Popup } from '../controls/Popup';
 import { CommandError } from './CommandError';
 import { CompareAndCopy, IgnoredFlags, RunLineButton } from './command-parts';
@@ -40,9 +41,9 @@ export function PipelineBar(): ReactNode {
           className="picker"
           trigger={<Button label="Add pass" icon={Plus} showLabel="wide" />}
         >
-          <Suspense>
+          <LazyPart name="The picker">
             <PassPicker />
-          </Suspense>
+          </LazyPart>
         </Popup>
         <Button
           label="Flags"

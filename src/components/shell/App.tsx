@@ -9,13 +9,14 @@ import '../controls/syntax.css';
 import '../header/header.css';
 import './shell.css';
 import { Tooltip } from 'radix-ui';
-import { lazy, Suspense, useLayoutEffect, type ReactNode } from 'react';
+import { lazy, useLayoutEffect, type ReactNode } from 'react';
 import { useDropzone } from 'react-dropzone';
 import { IS_EMBEDDED } from '../../state/embedding';
 import { openFile } from '../../state/files';
 import { usePreferences } from '../../state/preferences';
 import { usePresenting } from '../../state/presenting';
 import { hasLesson, useWork } from '../../state/work';
+import { LazyPart } from '../controls/LazyPart';
 import { EmbedBar } from '../header/EmbedBar';
 import { Header } from '../header/Header';
 import { Notices } from './Notices';
@@ -50,10 +51,12 @@ export function App(): ReactNode {
   return (
     <Tooltip.Provider delayDuration={350} disableHoverableContent>
       <div {...getRootProps({ className })}>
-        <Suspense fallback={header}>{isPresenting ? <PresenterBar /> : header}</Suspense>
+        <LazyPart name="The bar for presenting" placeholder={header}>
+          {isPresenting ? <PresenterBar /> : header}
+        </LazyPart>
         <main className="desk">
           <input {...getInputProps({ 'aria-label': 'File to open' })} />
-          <Suspense>{showsLesson && <LessonPane />}</Suspense>
+          <LazyPart name="The lesson">{showsLesson && <LessonPane />}</LazyPart>
           <Playground />
         </main>
         <StatusBar />

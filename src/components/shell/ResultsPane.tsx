@@ -1,21 +1,10 @@
 import { Tabs } from 'radix-ui';
-import { Suspense, type ReactNode } from 'react';
-import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
+import type { ReactNode } from 'react';
 import { useResults } from '../../state/results';
 import { updateWork, useWork } from '../../state/work';
-import { Banner } from '../controls/Banner';
+import { LazyPart } from '../controls/LazyPart';
 import { FunctionPicker } from './FunctionPicker';
 import { MACHINE_TABS, TABS } from './tabs';
-
-/** A tab whose code did not arrive, or that choked on an answer, must not take the editor along. */
-function TabFailure({ error }: FallbackProps): ReactNode {
-  return (
-    <Banner tone="error">
-      This tab cannot be shown. Your text is safe, and reloading the page may help.
-      <pre>{String(error)}</pre>
-    </Banner>
-  );
-}
 
 export function ResultsPane(): ReactNode {
   const wanted = useWork(({ work }) => work.tab);
@@ -36,11 +25,9 @@ export function ResultsPane(): ReactNode {
       </div>
       {tabs.map(({ id, Panel }) => (
         <Tabs.Content key={id} value={id} className="pane" tabIndex={-1}>
-          <ErrorBoundary FallbackComponent={TabFailure} resetKeys={[revision]}>
-            <Suspense>
-              <Panel />
-            </Suspense>
-          </ErrorBoundary>
+          <LazyPart name="This tab" retryOn={revision}>
+            <Panel />
+          </LazyPart>
         </Tabs.Content>
       ))}
     </Tabs.Root>

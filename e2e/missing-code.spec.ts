@@ -8,3 +8,10 @@ test('a tab whose code cannot be fetched says so, and the rest goes on', async (
   await page.getByRole('tab', { name: 'Passes' }).click();
   await expect(app.removed.first()).toBeVisible();
 });
+
+test('without the editor, the results are still there @thorough', async ({ app, page }) => {
+  await page.route('**/Editor-*.js', (route) => route.abort());
+  await page.goto('./');
+  await expect(page.getByText('The editor cannot be shown')).toBeVisible();
+  await expect(app.added.first()).toBeVisible();
+});
