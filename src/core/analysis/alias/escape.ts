@@ -17,7 +17,7 @@ const MOST_USES = 100;
 /** A search for a path gives up, and assumes one, after this many blocks. */
 const MOST_BLOCKS = 256;
 /** The bits of `captures(...)` that allow an access. */
-export const PROVENANCE = 0b1100n;
+const PROVENANCE = 0b1100n;
 
 type Fate = 'harmless' | 'derives' | 'escapes';
 
