@@ -1,5 +1,6 @@
 /** Lines up two versions of a listing. */
 import { diffArrays } from 'diff';
+import { countLeading } from '../core/support/bisect';
 import type { Line, Lines, Listing, Section } from './listing';
 
 /** What is on one side only was removed or added. */
@@ -111,14 +112,9 @@ function longestRisingRun(matches: Match[]): Match[] {
   if (matches.every((match, at) => at === 0 || matches[at - 1][1] < match[1])) return matches;
   const ends: number[] = [];
   const previous = matches.map(([, position], index) => {
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (matches[ends[middle]][1] < position) low = middle + 1;
-      else high = middle;
-    }
-    ends[low] = index;
-    return ends[low - 1] ?? -1;
+    const length = countLeading(ends, (end) => matches[end][1] < position);
+    ends[length] = index;
+    return ends[length - 1] ?? -1;
   });
   const run: Match[] = [];
   for (let at = ends.at(-1) ?? -1; at >= 0; at = previous[at]) run.push(matches[at]);

@@ -1,14 +1,9 @@
+import { countLeading } from '../core/support/bisect';
 import type { Edit, Span } from './answers';
 
 /** The last of these, which are in order, to start at or before `offset`. */
 export function lastFrom<T extends Span>(spans: readonly T[], offset: number): T | undefined {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (spans[middle].start <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return spans[low - 1];
+  return spans[countLeading(spans, ({ start }) => start <= offset) - 1];
 }
 
 /** The one that a cursor at `offset` is in, or else just after. */

@@ -38,7 +38,9 @@ export { erase, insert, insertBlock, move, replaceAllUses, setName } from '../co
 export { addIncoming, clearFlags, setFlags, setOperand, swapOperands } from '../core/ir/edit';
 export { eraseDeadChains, isTriviallyDead, replaceAndErase } from '../core/transform/dead-code';
 export { keepCommonPromises } from '../core/transform/merge-instructions';
-export { eraseDeadBlocks, replaceTerminator, splitBlock } from '../core/transform/blocks';
+export { eraseDeadBlocks } from '../core/transform/dead-blocks';
+export { replaceTerminator } from '../core/transform/edges';
+export { splitBlock } from '../core/transform/split-blocks';
 export { removePredecessor } from '../core/transform/phis';
 export { splitEdge } from '../core/transform/critical-edges';
 

@@ -1,3 +1,5 @@
+import { countLeading } from './bisect';
+
 /** Something wrong with, or worth saying about, the user's text. Lines and columns count from 1. */
 export interface Diagnostic {
   readonly severity: Severity;
@@ -21,15 +23,10 @@ export class SourceText {
   constructor(readonly text: string) {}
 
   lineOf(offset: number): number {
-    const starts = this.starts();
-    let low = 0;
-    let high = starts.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (starts[middle] <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low + 1;
+    return Math.max(
+      countLeading(this.starts(), (start) => start <= offset),
+      1,
+    );
   }
 
   positionOf(offset: number): { line: number; column: number } {

@@ -5,8 +5,8 @@ import { setDebugLocation, setMetadata } from '../ir/edit';
 import { is } from '../ir/instruction';
 import type { MDNode } from '../ir/metadata';
 import type { Value } from '../ir/values';
-import { splitLandingPad, splitPredecessors } from './blocks';
 import { addPhi } from './phis';
+import { splitLandingPad, splitPredecessors } from './split-blocks';
 
 /** An `indirectbr` cannot be pointed elsewhere, and most exception pads cannot be copied. */
 export function canGatherEdges(block: BasicBlock, sources: readonly BasicBlock[]): boolean {

@@ -6,8 +6,8 @@ import type { IRFunction } from '../ir/function';
 import { is, type Branch, type Instruction, type Switch } from '../ir/instruction';
 import { positionOfKey } from '../ir/key-positions';
 import type { Value } from '../ir/values';
-import { replaceTerminator } from './blocks';
 import { eraseDeadChains } from './dead-code';
+import { replaceTerminator } from './edges';
 import { removeEdges } from './phis';
 
 /**

@@ -2,10 +2,10 @@
 import type { BasicBlock } from '../../core/ir/block';
 import { setOperand } from '../../core/ir/edit';
 import { present } from '../../core/support/invariant';
-import { splitPredecessors } from '../../core/transform/blocks';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { onlyIncomingValue } from '../../core/transform/phis';
 import { differingOperands, phiOfOperand, sinkFirst, type Row } from '../../core/transform/sinking';
+import { splitPredecessors } from '../../core/transform/split-blocks';
 import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
 import type { Plan } from './cost';

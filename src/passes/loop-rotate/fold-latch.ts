@@ -12,7 +12,7 @@ import type { Loop, LoopForest } from '../../core/analysis/loops';
 import { eraseBlock, moveWithRecords, renamePredecessor } from '../../core/ir/edit';
 import { is, type Instruction } from '../../core/ir/instruction';
 import { isConstant } from '../../core/ir/values';
-import { redirectEdges } from '../../core/transform/blocks';
+import { redirectEdges } from '../../core/transform/edges';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
 

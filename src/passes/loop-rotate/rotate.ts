@@ -18,14 +18,11 @@ import {
 import { mayHaveSideEffects, mayTouchMemory } from '../../core/ir/effects';
 import { is, type Instruction } from '../../core/ir/instruction';
 import type { Value } from '../../core/ir/values';
-import {
-  mergeablePredecessor,
-  mergeIntoPredecessor,
-  replaceTerminator,
-} from '../../core/transform/blocks';
 import { copyWith } from '../../core/transform/copying';
 import { splitEdge } from '../../core/transform/critical-edges';
 import { renamedRecord, retargetRecords } from '../../core/transform/debug-info/retarget';
+import { replaceTerminator } from '../../core/transform/edges';
+import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/merge-blocks';
 import {
   addPredecessorLike,
   foldSingleEntryPhis,

@@ -15,8 +15,8 @@ import {
 } from '../../core/ir/edit';
 import { callHas } from '../../core/ir/effects';
 import { isCallLike, type Phi } from '../../core/ir/instruction';
-import { redirectEdges } from '../../core/transform/blocks';
 import { replaceAndErase } from '../../core/transform/dead-code';
+import { redirectEdges } from '../../core/transform/edges';
 import { canGatherEdges, gatherEdges, setLoopProperties } from '../../core/transform/loop-edges';
 import type { PassContext } from '../pass';
 import { why } from '../reason';

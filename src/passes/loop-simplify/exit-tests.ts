@@ -6,7 +6,7 @@ import { move, setAttachments } from '../../core/ir/edit';
 import { mayReadMemory } from '../../core/ir/effects';
 import { isCompare, type Instruction } from '../../core/ir/instruction';
 import { isInstruction } from '../../core/ir/values';
-import { eraseDeadBlocks } from '../../core/transform/blocks';
+import { eraseDeadBlocks } from '../../core/transform/dead-blocks';
 import { dropBindingPromises } from '../../core/transform/promises';
 import { FOLDING_LIMITS, foldIntoPredecessor } from '../shared/fold-into-predecessor';
 import type { PassContext } from '../pass';

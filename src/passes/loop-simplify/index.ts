@@ -12,7 +12,7 @@ import { LoopForest, type Loop } from '../../core/analysis/loops';
 import { integerOfType, isUndefOrPoison } from '../../core/ir/constants';
 import { setOperand } from '../../core/ir/edit';
 import { is } from '../../core/ir/instruction';
-import { cutOffAt } from '../../core/transform/blocks';
+import { cutOffAt } from '../../core/transform/dead-blocks';
 import { definePass, type PassContext } from '../pass';
 import { why } from '../reason';
 import { mergeBackEdges, simplifyHeaderPhis, splitOffOuterLoop } from './back-edges';

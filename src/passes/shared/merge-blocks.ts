@@ -7,7 +7,7 @@
  */
 import { shortBodyOf } from '../../core/analysis/block-shape';
 import type { BasicBlock } from '../../core/ir/block';
-import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/blocks';
+import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/merge-blocks';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
 

@@ -37,10 +37,11 @@ import {
 } from '../../core/ir/instruction';
 import { accessedType, isVolatile } from '../../core/ir/memory-operations';
 import { isInstruction, type Value } from '../../core/ir/values';
-import { replaceTerminator, splitBlock } from '../../core/transform/blocks';
 import { isLifetimeMarker, replaceAndErase } from '../../core/transform/dead-code';
+import { replaceTerminator } from '../../core/transform/edges';
 import { copyMetadata } from '../../core/transform/merge-metadata';
 import { dropBindingPromises } from '../../core/transform/promises';
+import { splitBlock } from '../../core/transform/split-blocks';
 import { why } from '../reason';
 import { obstacleIn } from '../shared/promotion/promotable';
 import { ALIAS_METADATA } from './metadata';

@@ -34,8 +34,8 @@ import {
 } from '../../core/ir/instruction';
 import type { Value } from '../../core/ir/values';
 import { finite } from '../../core/numeric/float';
-import { replaceTerminator } from '../../core/transform/blocks';
 import { replaceAndErase } from '../../core/transform/dead-code';
+import { replaceTerminator } from '../../core/transform/edges';
 import { onlyIncomingValue } from '../../core/transform/phis';
 import type { TailRecursion } from './recursion';
 

@@ -16,7 +16,7 @@ import {
   type Load,
 } from '../../core/ir/instruction';
 import { isAssociative } from '../../core/ir/operation';
-import { eraseDeadBlocks } from '../../core/transform/blocks';
+import { eraseDeadBlocks } from '../../core/transform/dead-blocks';
 import { isIdentical } from '../../core/transform/merge-instructions';
 import { removePredecessor } from '../../core/transform/phis';
 import type { PassContext } from '../pass';

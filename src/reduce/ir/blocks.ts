@@ -9,12 +9,9 @@ import { is, newInstruction, type Instruction, type Switch } from '../../core/ir
 import type { Module } from '../../core/ir/module';
 import { VOID } from '../../core/ir/types';
 import { groupedBy } from '../../core/support/grouped-by';
-import {
-  eraseDeadBlocks,
-  mergeablePredecessor,
-  mergeIntoPredecessor,
-  replaceTerminator,
-} from '../../core/transform/blocks';
+import { eraseDeadBlocks } from '../../core/transform/dead-blocks';
+import { replaceTerminator } from '../../core/transform/edges';
+import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/merge-blocks';
 import { removePredecessor } from '../../core/transform/phis';
 import { defineDelta } from '../language';
 import { callInsteadOf } from './calls';

@@ -1,9 +1,9 @@
-import { splitPredecessors } from '../../../src/core/transform/blocks';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dominatorTree, DominatorTree } from '../../../src/core/analysis/dominators';
 import type { IRFunction } from '../../../src/core/ir/function';
 import { splitEdge } from '../../../src/core/transform/critical-edges';
+import { splitPredecessors } from '../../../src/core/transform/split-blocks';
 import { loopRotate } from '../../../src/passes/loop-rotate';
 import { runStep } from '../../../src/pipeline/run';
 import { moduleOf } from '../../support/modules';

@@ -30,9 +30,10 @@ import { applyTo } from '../../ir/operation';
 import { VOID } from '../../ir/types';
 import { isConstant, isLocal, type Value } from '../../ir/values';
 import { present } from '../../support/invariant';
-import { eraseDeadBlocks, mergeablePredecessor, mergeIntoPredecessor } from '../blocks';
+import { eraseDeadBlocks } from '../dead-blocks';
 import { isTriviallyDead, wouldBeDeadIfUnused } from '../dead-code';
 import { renamedRecord } from '../debug-info/retarget';
+import { mergeablePredecessor, mergeIntoPredecessor } from '../merge-blocks';
 import { onlyIncomingValue } from '../phis';
 import { destinationFor, narrowTerminator } from '../terminators';
 

@@ -25,10 +25,11 @@ import {
   type Phi,
 } from '../../ir/instruction';
 import { present } from '../../support/invariant';
-import { replaceTerminator, splitBlock, splitBlockInto } from '../blocks';
 import { replaceAndErase } from '../dead-code';
+import { replaceTerminator } from '../edges';
 import { copyMetadata } from '../merge-metadata';
 import { removePredecessor } from '../phis';
+import { splitBlock, splitBlockInto } from '../split-blocks';
 import { blocksOf, type CopiedBody } from './copy-body';
 
 export function routeExceptions(invoke: CallLike, body: CopiedBody): void {

@@ -7,7 +7,7 @@ import { Flag } from '../../../core/ir/flags';
 import type { IRFunction } from '../../../core/ir/function';
 import { is, type Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
-import { cutOffAt, eraseDeadBlocks } from '../../../core/transform/blocks';
+import { cutOffAt, eraseDeadBlocks } from '../../../core/transform/dead-blocks';
 import { why } from '../../reason';
 import { foldConstantTerminator } from '../branches/constant-branches';
 import { removeRepeatedHandlers } from '../exceptions/funclets';

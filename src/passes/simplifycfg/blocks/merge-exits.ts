@@ -12,7 +12,7 @@ import { insert, insertBlock } from '../../../core/ir/edit';
 import type { IRFunction } from '../../../core/ir/function';
 import { is, type Instruction } from '../../../core/ir/instruction';
 import { TOKEN } from '../../../core/ir/types';
-import { replaceTerminator } from '../../../core/transform/blocks';
+import { replaceTerminator } from '../../../core/transform/edges';
 import { mergeLocations } from '../../../core/transform/merge-instructions';
 import { why } from '../../reason';
 import type { Context } from '../options';

@@ -24,7 +24,7 @@ import {
 import type { Use } from '../../../core/ir/use';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
-import { replaceTerminator } from '../../../core/transform/blocks';
+import { replaceTerminator } from '../../../core/transform/edges';
 import { removeEdges, removePredecessor } from '../../../core/transform/phis';
 import { addBlock, setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';

@@ -21,18 +21,14 @@ import { erase, insert, moveBlock, setDebugLocation, setName } from '../../../co
 import { mayHaveSideEffects } from '../../../core/ir/effects';
 import { is } from '../../../core/ir/instruction';
 import { isInstruction, type Value } from '../../../core/ir/values';
-import {
-  mergeablePredecessor,
-  mergeIntoPredecessor,
-  splitLandingPad,
-  splitPredecessors,
-} from '../../../core/transform/blocks';
 import { copyRecords, copyWith, mayBeCopied } from '../../../core/transform/copying';
+import { mergeablePredecessor, mergeIntoPredecessor } from '../../../core/transform/merge-blocks';
 import {
   addPredecessorLike,
   foldSingleEntryPhis,
   removePredecessor,
 } from '../../../core/transform/phis';
+import { splitLandingPad, splitPredecessors } from '../../../core/transform/split-blocks';
 import { destinationFor, setSuccessor } from '../../../core/transform/terminators';
 import { why, type Reason } from '../../reason';
 import type { Context } from '../options';

@@ -15,7 +15,6 @@ import { isIntegerDivision } from '../../../core/ir/opcodes';
 import { TOKEN } from '../../../core/ir/types';
 import type { Use } from '../../../core/ir/use';
 import { isConstant, type Value } from '../../../core/ir/values';
-import { splitPredecessors } from '../../../core/transform/blocks';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { canOperandVary } from '../../../core/transform/fixed-operands';
 import { isCompatibleOperation, mayBeMerged } from '../../../core/transform/merge-instructions';
@@ -25,6 +24,7 @@ import {
   sinkFirst,
   type Row,
 } from '../../../core/transform/sinking';
+import { splitPredecessors } from '../../../core/transform/split-blocks';
 import { why } from '../../reason';
 import type { Context } from '../options';
 import { deoptimizes } from '../special-blocks';

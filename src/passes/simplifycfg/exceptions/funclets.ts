@@ -5,13 +5,9 @@ import { poison } from '../../../core/ir/constants';
 import { createJump } from '../../../core/ir/create';
 import { addIncoming, move, removeOperand, setOperand } from '../../../core/ir/edit';
 import { is, type Instruction, type InstructionOf } from '../../../core/ir/instruction';
-import {
-  cutOffAt,
-  eraseDeadBlocks,
-  redirectEdges,
-  replaceTerminator,
-} from '../../../core/transform/blocks';
+import { cutOffAt, eraseDeadBlocks } from '../../../core/transform/dead-blocks';
 import { replaceAndErase } from '../../../core/transform/dead-code';
+import { redirectEdges, replaceTerminator } from '../../../core/transform/edges';
 import { removePredecessor } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';

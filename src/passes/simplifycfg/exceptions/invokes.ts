@@ -13,9 +13,9 @@ import {
   type InstructionOf,
 } from '../../../core/ir/instruction';
 import { fitsUnsigned } from '../../../core/numeric/integer';
-import { replaceTerminator } from '../../../core/transform/blocks';
 import { setWeights, totalWeight, weightsOf } from '../../../core/transform/branch-weights';
 import { replaceAndErase } from '../../../core/transform/dead-code';
+import { replaceTerminator } from '../../../core/transform/edges';
 import { removePredecessor } from '../../../core/transform/phis';
 import { addBlock, setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';

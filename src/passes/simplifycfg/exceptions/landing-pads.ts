@@ -10,7 +10,8 @@ import {
   type InstructionOf,
 } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
-import { eraseDeadBlocks, redirectEdges, replaceTerminator } from '../../../core/transform/blocks';
+import { eraseDeadBlocks } from '../../../core/transform/dead-blocks';
+import { redirectEdges, replaceTerminator } from '../../../core/transform/edges';
 import { isIdentical } from '../../../core/transform/merge-instructions';
 import { removeEdges, removePredecessor } from '../../../core/transform/phis';
 import { why } from '../../reason';

@@ -36,9 +36,9 @@ import {
 import { complementedValue } from '../../../core/ir/match';
 import { I1 } from '../../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../../core/ir/values';
-import { replaceTerminator } from '../../../core/transform/blocks';
 import { isPredictable } from '../../../core/transform/branch-weights';
 import { replaceAndErase } from '../../../core/transform/dead-code';
+import { replaceTerminator } from '../../../core/transform/edges';
 import { dropBindingPromises } from '../../../core/transform/promises';
 import { costFor } from '../../shared/costs';
 import { why, type Reason } from '../../reason';

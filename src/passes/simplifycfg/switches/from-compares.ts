@@ -27,9 +27,10 @@ import {
 import { IntegerRange } from '../../../core/numeric/range';
 import { spendFuel } from '../../../core/support/fuel';
 import { counted } from '../../../core/support/words';
-import { replaceTerminator, splitBlock } from '../../../core/transform/blocks';
 import { setWeights, weightsOf, type Weights } from '../../../core/transform/branch-weights';
+import { replaceTerminator } from '../../../core/transform/edges';
 import { addPredecessorLike } from '../../../core/transform/phis';
+import { splitBlock } from '../../../core/transform/split-blocks';
 import { swapTerminator } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Context } from '../options';

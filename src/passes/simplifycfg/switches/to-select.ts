@@ -17,13 +17,13 @@ import { is, type Phi, type Switch } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { allOnes, bitLength, countOnes, wrap } from '../../../core/numeric/integer';
 import { lesser } from '../../../core/numeric/range';
-import { replaceTerminator } from '../../../core/transform/blocks';
 import {
   setWeights,
   totalWeight,
   weightsOf,
   type Weights,
 } from '../../../core/transform/branch-weights';
+import { replaceTerminator } from '../../../core/transform/edges';
 import { removeEdges } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import type { Context } from '../options';

@@ -1,15 +1,11 @@
-/** Splitting, merging and deleting blocks, with their phis kept right. */
+/** Splitting blocks, with their phis kept right. */
 import { mendDominators } from '../analysis/dominators';
 import { BasicBlock } from '../ir/block';
-import { Builder } from '../ir/builder';
 import { poison } from '../ir/constants';
-import { copyInstruction, createJump, createPhi, createUnreachable } from '../ir/create';
+import { copyInstruction, createJump, createPhi } from '../ir/create';
 import {
   addIncoming,
-  dropOperands,
   erase,
-  eraseBlock,
-  eraseDebugRecords,
   insert,
   insertBlock,
   moveWithRecords,
@@ -18,33 +14,12 @@ import {
   replaceAllUses,
   setDebugLocation,
   setName,
-  setUse,
-  takeName,
 } from '../ir/edit';
 import type { Incoming, Instruction, Phi } from '../ir/instruction';
 import { positionsOfKey } from '../ir/key-positions';
-import { foldSingleEntryPhis, removeEdges } from './phis';
+import { redirectEdges } from './edges';
 
-/** Points every edge from `from` to `oldTarget` at `newTarget`. Phis are the caller's to mend. */
-export function redirectEdges(
-  from: BasicBlock,
-  oldTarget: BasicBlock,
-  newTarget: BasicBlock,
-): void {
-  for (const use of from.terminator.successorUses) {
-    if (use.value === oldTarget) setUse(use, newTarget);
-  }
-}
-
-/** Puts `replacement` in the place of the block's terminator, with its debug location. */
-export function replaceTerminator<I extends Instruction>(block: BasicBlock, replacement: I): I {
-  const old = block.terminator;
-  new Builder(old).add(replacement);
-  erase(old);
-  return replacement;
-}
-
-function instructionsFrom(first: Instruction): Instruction[] {
+export function instructionsFrom(first: Instruction): Instruction[] {
   const instructions: Instruction[] = [];
   for (let inst: Instruction | undefined = first; inst; inst = inst.next) instructions.push(inst);
   return instructions;
@@ -140,50 +115,4 @@ function takeEntries(phi: Phi, blocks: ReadonlySet<BasicBlock>): Incoming[] {
       removeIncoming(phi, index);
       return entry;
     });
-}
-
-/** The block that this one can be appended to: its only predecessor, which goes nowhere else. */
-export function mergeablePredecessor(block: BasicBlock): BasicBlock | undefined {
-  const predecessor = block.uniquePredecessor;
-  if (!predecessor || predecessor === block || block.hasAddressTaken) return undefined;
-  const isPlainJump = ['br', 'switch', 'indirectbr'].includes(predecessor.terminator.opcode);
-  if (!isPlainJump || predecessor.uniqueSuccessor !== block) return undefined;
-  return block.phis.some((phi) => phi.operands.includes(phi)) ? undefined : predecessor;
-}
-
-/** Appends the block to its {@link mergeablePredecessor}, and erases it. */
-export function mergeIntoPredecessor(block: BasicBlock, predecessor: BasicBlock): void {
-  foldSingleEntryPhis(block);
-  erase(predecessor.terminator);
-  replaceAllUses(block, predecessor);
-  moveWithRecords(block.instructions, predecessor);
-  if (predecessor.name === '') takeName(predecessor, block);
-  eraseBlock(block);
-}
-
-/** Erases instructions whose results no code that can run will use. */
-export function eraseUnreached(instructions: readonly Instruction[]): void {
-  for (const inst of instructions) dropOperands(inst);
-  for (const inst of instructions) {
-    if (inst.hasUses) replaceAllUses(inst, poison(inst.type));
-    eraseDebugRecords(inst);
-    erase(inst);
-  }
-}
-
-/** Erases blocks that only each other can reach. */
-export function eraseDeadBlocks(blocks: readonly BasicBlock[], keepPhis = false): void {
-  for (const block of blocks) {
-    removeEdges(block, block.successors, keepPhis);
-    eraseUnreached(block.instructions);
-  }
-  for (const block of blocks) eraseBlock(block);
-}
-
-/** Replaces `first` and all below it by `unreachable`. */
-export function cutOffAt(first: Instruction, keepPhis = false): void {
-  const { block } = first;
-  removeEdges(block, block.successors, keepPhis);
-  new Builder(first).add(createUnreachable());
-  eraseUnreached(instructionsFrom(first));
 }
