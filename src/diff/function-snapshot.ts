@@ -84,7 +84,8 @@ export class FunctionSnapshot {
       text.replace(STRING_OR_ID, (whole, sigil: string | undefined, digits: string) => {
         if (sigil === undefined) return whole;
         const id = Number(digits);
-        return `${sigil}${sigil === '' || sigil === '%' ? locals.get(id) : moduleNumbers(sigil, id)}`;
+        const isLocal = sigil === '' || sigil === '%';
+        return `${sigil}${isLocal ? locals.get(id) : moduleNumbers(sigil, id)}`;
       });
     return this.lines.map((line) => {
       const text = numbered(line.text);

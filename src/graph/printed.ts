@@ -2,6 +2,7 @@ import type { BasicBlock } from '../core/ir/block';
 import type { IRFunction } from '../core/ir/function';
 import type { Instruction } from '../core/ir/instruction';
 import type { Module } from '../core/ir/module';
+import { addTo } from '../core/support/lists';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Line, Section } from '../diff/listing';
 import { ModuleLister } from '../diff/module-listing';
@@ -42,9 +43,7 @@ export class Printed {
     const lines = this.sections.get(this.labels.of(fn))?.lines ?? [];
     const byOwner = new Map<number, Line[]>();
     for (const line of lines.filter(({ text }) => text !== '')) {
-      const own = byOwner.get(line.ownerId) ?? [];
-      byOwner.set(line.ownerId, own);
-      own.push(line);
+      addTo(byOwner, line.ownerId, line);
     }
     this.texts.set(fn, { lines, byOwner });
     return { lines, byOwner };

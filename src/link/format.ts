@@ -77,9 +77,8 @@ const DAMAGED = 'This link is cut off or damaged. Ask for it again, and copy all
 export function decodeLink(fragment: string): DecodedLink {
   const [, version, payload = ''] = /^#v(\d+)\.?(.*)$/s.exec(fragment) ?? [];
   if (Number(version) > VERSION) {
-    return {
-      error: `This link was made by a newer irlab (format v${version}). Reload the page, or update irlab, to open it.`,
-    };
+    const cure = 'Reload the page, or update irlab, to open it.';
+    return { error: `This link was made by a newer irlab (format v${version}). ${cure}` };
   }
   if (Number(version) !== VERSION) return { error: DAMAGED };
   let json: unknown;

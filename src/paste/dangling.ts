@@ -1,4 +1,5 @@
 /** A function copied without its module still names that module's metadata and attributes. */
+import { addTo } from '../core/support/lists';
 import { counted } from '../core/support/words';
 import { mended, type Mender } from './mender';
 import { codeOnly, NAME, replaceInCode } from './recognize';
@@ -16,7 +17,7 @@ function brokenNodes(code: string): Set<string> {
   const holders = new Map<string, string[]>();
   for (const [, holder, contents] of code.matchAll(/^[ \t]*!(\d+) *=(.*)/gm)) {
     for (const held of numbersIn(contents, NODE)) {
-      if (!holders.get(held)?.push(holder)) holders.set(held, [holder]);
+      addTo(holders, held, holder);
     }
   }
   for (const number of broken) for (const holder of holders.get(number) ?? []) broken.add(holder);

@@ -4,6 +4,7 @@
  *
  *   1define i8 @f(i8 %x) {2  %y = add i8 %x, 33  ret i8 %y4}
  */
+import { addTo } from '../core/support/lists';
 import { mended, type Mender } from './mender';
 import { INSTRUCTION, NAME } from './recognize';
 
@@ -60,7 +61,7 @@ function placesOfNumbers(line: string, most: number): Map<number, number[]> {
     for (let at = index; line[at] >= '0' && line[at] <= '9'; at++) {
       number = number * 10 + Number(line[at]);
       if (number > most) break;
-      if (!places.get(number)?.push(index)) places.set(number, [index]);
+      addTo(places, number, index);
     }
   }
   return places;

@@ -67,7 +67,7 @@ export async function allSavedWork(): Promise<SavedWork[]> {
     .sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** Left to itself, a transaction commits only once the page has heard back, and so is still open. */
+/** Left to itself, a transaction commits only once the page has heard back, so may be lost. */
 function write(change: (store: IDBObjectStore) => void): Promise<void> {
   return database('readwrite', (store) => {
     change(store);

@@ -1,4 +1,4 @@
-/** The flags of `llc`, apart from the legalizer, which those who only pass them on need not load. */
+/** The flags of `llc`. A tool that only passes them on need not load the legalizer for that. */
 import type { OptionSpec } from './arguments';
 
 export const LEVELS = ['O0', 'O1', 'O2', 'O3'];

@@ -8,6 +8,7 @@ import { isReserved } from '../../core/ir/intrinsics';
 import { memberCount, VOID, type Type } from '../../core/ir/types';
 import type { Value } from '../../core/ir/values';
 import { present } from '../../core/support/invariant';
+import { addTo } from '../../core/support/lists';
 import { ValueLabels } from '../../core/syntax/value-labels';
 import { attributesOfArgument } from '../../interpreter/calls';
 import { promisesOf } from '../../interpreter/promises';
@@ -179,9 +180,7 @@ class FunctionEncoder {
   private leave(from: BasicBlock, to: BasicBlock, condition: Term): void {
     const { cx, slots } = this;
     const taken = cx.script.truth(and(cx.reached, condition));
-    const edges = this.edges.get(to) ?? [];
-    edges.push({ from, taken, count: cx.count, slots });
-    this.edges.set(to, edges);
+    addTo(this.edges, to, { from, taken, count: cx.count, slots });
   }
 
   private instruction(inst: Instruction): Lanes | void {

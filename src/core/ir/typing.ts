@@ -73,7 +73,8 @@ function arithmeticProblem(
 
 function castProblem(opcode: CastOpcode, from: Type, to: Type, show: Show): Problem {
   if (isValidCast(opcode, from, to)) return undefined;
-  return `${opcode} cannot turn ${show(from)} into ${show(to)}: it converts ${describeCast(opcode)}`;
+  const purpose = `it converts ${describeCast(opcode)}`;
+  return `${opcode} cannot turn ${show(from)} into ${show(to)}: ${purpose}`;
 }
 
 function selectProblem(condition: Type, a: Type, b: Type, show: Show): Problem {

@@ -74,7 +74,8 @@ export function explain(tokens: readonly Token[], index: number): string | undef
   if (kind !== 'symbol' && kind !== 'label') return undefined;
   if (/^i[1-9]\d{0,6}$/.test(text)) {
     const bits = counted(Number(text.slice(1)), 'bit');
-    return `**${text}**: An integer of ${bits}. It has no sign: each operation says how to read it.`;
+    const sign = 'It has no sign: each operation says how to read it.';
+    return `**${text}**: An integer of ${bits}. ${sign}`;
   }
   const glossaries = [...inContext(tokens, index), ...(kind === 'symbol' ? ANYWHERE : [])];
   const note = glossaries.find((glossary) => glossary && Object.hasOwn(glossary, text))?.[text];

@@ -2,6 +2,7 @@
 import type { BasicBlock } from '../../core/ir/block';
 import { LABEL, type Type } from '../../core/ir/types';
 import type { LocalValue, Value } from '../../core/ir/values';
+import { addTo } from '../../core/support/lists';
 import { LocalScope } from '../../core/syntax/parse/local-scope';
 import type { Reference } from '../../core/syntax/parse/reference';
 import type { Span } from '../answers';
@@ -55,7 +56,7 @@ export class WatchedScope extends LocalScope {
     this.locals.push(local);
     if (typeof key === 'number' ? key < this.count : this.has(key)) this.clashes.add(local);
     if (typeof key === 'number') this.count = Math.max(this.count, key + 1);
-    if (!this.byKey.get(key)?.push(local)) this.byKey.set(key, [local]);
+    addTo(this.byKey, key, local);
     return local;
   }
 

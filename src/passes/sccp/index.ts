@@ -16,6 +16,7 @@ import { isCallLike, type Instruction, type Phi } from '../../core/ir/instructio
 import { memberType, VOID } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isConstant } from '../../core/ir/values';
+import { addTo } from '../../core/support/lists';
 import { wouldBeDeadIfUnused } from '../../core/transform/dead-code';
 import { definePass, type PassContext } from '../pass';
 import { why, type Reason } from '../reason';
@@ -65,9 +66,7 @@ function replaceTestedValues(solver: Solver, cx: PassContext<unknown>): void {
   const usesOf = new Map<Narrowing, Use[]>();
   for (const [use, narrowing] of solver.narrowings.byUse) {
     if (use.user.kind !== 'instruction' || !solver.canRun(use.user.block)) continue;
-    const uses = usesOf.get(narrowing) ?? [];
-    uses.push(use);
-    usesOf.set(narrowing, uses);
+    addTo(usesOf, narrowing, use);
   }
   for (const [narrowing, uses] of usesOf) {
     const { value, test, predicate, bound } = narrowing;

@@ -16,6 +16,7 @@ import { logicalOperands } from '../../core/ir/match';
 import type { Use } from '../../core/ir/use';
 import type { Value } from '../../core/ir/values';
 import type { IntegerPredicate } from '../../core/numeric/integer';
+import { addTo } from '../../core/support/lists';
 
 /** `value`, given that `source predicate bound` holds. */
 export interface Narrowing {
@@ -78,9 +79,7 @@ export class Narrowings {
 
   private enter(block: BasicBlock, narrowings: readonly Narrowing[]): void {
     for (const narrowing of narrowings) {
-      const scopes = this.scopes.get(narrowing.value) ?? [];
-      scopes.push({ block, narrowing });
-      this.scopes.set(narrowing.value, scopes);
+      addTo(this.scopes, narrowing.value, { block, narrowing });
     }
   }
 

@@ -6,7 +6,7 @@ import type { IRFunction } from '../../core/ir/function';
 import { isCallLike, type CallLike } from '../../core/ir/instruction';
 import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
-import { groupedBy } from '../../core/support/grouped-by';
+import { groupedBy } from '../../core/support/lists';
 import { defineDelta } from '../language';
 import { isDeoptimization, isInTailCall, isMustTail, rebuildCall } from './calls';
 import { editDelta, instructionsOf, withoutPlaces, type Edit } from './delta';

@@ -8,7 +8,7 @@ import type { IRFunction } from '../../core/ir/function';
 import { is, newInstruction, type Instruction, type Switch } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
 import { VOID } from '../../core/ir/types';
-import { groupedBy } from '../../core/support/grouped-by';
+import { groupedBy } from '../../core/support/lists';
 import { eraseDeadBlocks } from '../../core/transform/dead-blocks';
 import { replaceTerminator } from '../../core/transform/edges';
 import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/merge-blocks';

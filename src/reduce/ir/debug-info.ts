@@ -6,7 +6,7 @@ import { eraseDebugRecord } from '../../core/ir/edit';
 import { refillNode, type MDNode, type MDOperand } from '../../core/ir/metadata';
 import type { Module } from '../../core/ir/module';
 import { stripDebugInfo } from '../../core/ir/strip-debug-info';
-import { groupedBy } from '../../core/support/grouped-by';
+import { groupedBy } from '../../core/support/lists';
 import { ModuleNumbering } from '../../core/syntax/print/numbering';
 import { defineDelta } from '../language';
 import { instructionDelta, instructionsOf, withoutPlaces, type IRDelta } from './delta';

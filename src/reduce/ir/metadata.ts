@@ -3,7 +3,7 @@ import { setAttachments, setDebugLocation, setGlobalAttachments } from '../../co
 import { isCallLike, type Instruction } from '../../core/ir/instruction';
 import { refillNode, type MDNode } from '../../core/ir/metadata';
 import type { Module } from '../../core/ir/module';
-import { groupedBy } from '../../core/support/grouped-by';
+import { groupedBy } from '../../core/support/lists';
 import { defineDelta } from '../language';
 import { COMPILE_UNITS, hasDebugInfo } from './debug-info';
 import { editDelta, instructionsOf, withoutPlaces, type IRDelta } from './delta';

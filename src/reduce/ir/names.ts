@@ -6,7 +6,7 @@ import type { Module } from '../../core/ir/module';
 import { enclosingFunction } from '../../core/ir/observer';
 import { VOID } from '../../core/ir/types';
 import { isGlobal, type LocalValue } from '../../core/ir/values';
-import { groupedBy } from '../../core/support/grouped-by';
+import { groupedBy } from '../../core/support/lists';
 import { defineDelta } from '../language';
 import { TIDY_DELTA } from '../protocol';
 

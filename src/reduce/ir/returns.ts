@@ -15,7 +15,7 @@ import type { Argument, IRFunction } from '../../core/ir/function';
 import { is, type Instruction } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
 import { functionType, type Type } from '../../core/ir/types';
-import { groupedBy } from '../../core/support/grouped-by';
+import { groupedBy } from '../../core/support/lists';
 import { cutOffAt } from '../../core/transform/dead-blocks';
 import { replaceTerminator } from '../../core/transform/edges';
 import { isSwiftError } from '../../core/transform/fixed-operands';

@@ -15,7 +15,7 @@ import type { Module } from '../../core/ir/module';
 import { functionType, scalarType } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isGlobal, isInstruction, type Value } from '../../core/ir/values';
-import { groupedBy } from '../../core/support/grouped-by';
+import { groupedBy } from '../../core/support/lists';
 import { defineDelta } from '../language';
 import { callsOf, isCallee, isInTailCall, rebuildCall } from './calls';
 import { isIndispensable, isReplaceable } from './constraints';

@@ -16,7 +16,7 @@ import { WorkerHandle, type Connection } from './worker-handle';
 
 let allowedPass: string | undefined;
 
-/** The pass that the user has agreed to run, if any. Only `state/my-pass/user-pass.ts` calls this. */
+/** The pass that the user has agreed to, if any. Only `state/my-pass/user-pass.ts` calls this. */
 export function allowPass(text: string | undefined): void {
   allowedPass = text;
 }

@@ -84,8 +84,8 @@ export function parseConstant(p: Parser, type: Type): Constant {
 }
 
 function refuseMismatch(p: Parser, actual: Type, wanted: Type, start: number): never {
-  const message = `this constant has type ${typeText(actual)}, but ${typeText(wanted)} is needed here`;
-  return p.fail(message, start);
+  const [has, needs] = [actual, wanted].map(typeText);
+  return p.fail(`this constant has type ${has}, but ${needs} is needed here`, start);
 }
 
 function refuse(p: Parser, what: string, type: Type): never {

@@ -52,7 +52,8 @@ function cutOffDeadTail(block: BasicBlock, cx: Context): void {
     const current = inst;
     const fault = certainFault(inst);
     if (fault) {
-      const reason = why`${block} now ends in unreachable: ${inst} ${fault}, which is undefined behaviour`;
+      const reason = why`${block} now ends in unreachable:
+        ${inst} ${fault}, which is undefined behaviour`;
       return cx.rewrite(reason, () => cutOffAt(current));
     }
     const { next } = inst;
