@@ -102,8 +102,9 @@ test('a sample pass is checked, run, drawn and reduced, unasked @thorough', asyn
   await page.getByRole('tab', { name: 'Passes' }).click();
   await app.button('Reduce to this rewrite').click();
   const reduced = page.getByRole('region', { name: 'Reduced module' });
-  await expect(reduced).toContainText('sdiv');
-  await expect(reduced).not.toContainText('xor');
+  await expect(reduced.locator('.added .text', { hasText: 'sdiv' })).toHaveCount(1);
+  await expect(reduced.getByText('xor')).toHaveCount(1);
+  await expect(reduced.locator('.removed .text', { hasText: 'xor' })).toHaveCount(1);
 
   // Another input leaves the pass where it is.
   await app.paste('define i8 @g(i8 %x) {\n%r = udiv i8 %x, 2\nret i8 %r\n}');
