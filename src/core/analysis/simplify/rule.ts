@@ -109,6 +109,7 @@ export function rule(
 ): Rule {
   return {
     operators: operators.split(' '),
+    // With these, all rules have one shape.
     formula: undefined,
     mayFit: undefined,
     apply(operation, cx) {
