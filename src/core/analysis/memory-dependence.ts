@@ -2,6 +2,7 @@
 import type { BasicBlock } from '../ir/block';
 import { isSimpleAccess, mayWriteMemory } from '../ir/effects';
 import { intrinsicOf, is, type Instruction, type Load, type Store } from '../ir/instruction';
+import { hasMoreUsesThan } from '../ir/use';
 import { isConstant, type Value } from '../ir/values';
 import { translateAddress } from './address-translation';
 import { AliasAnalysis, isLocalObject, locationOf, underlyingObject } from './alias';
@@ -121,9 +122,7 @@ export function dependenceInBlock(load: Load): Dependence | undefined {
 
 /** Giving up at once spares each load below a large switch a visit to all its cases. */
 function hasTooManySources(block: BasicBlock): boolean {
-  let use = block.firstUse;
-  for (let count = 0; use && count < MOST_BLOCKS; count++) use = use.next;
-  if (!use) return false;
+  if (!hasMoreUsesThan(block, MOST_BLOCKS)) return false;
   const tree = dominatorTree(block.fn);
   const sources = new Set<BasicBlock>();
   for (const source of eachPredecessor(block)) {

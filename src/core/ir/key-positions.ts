@@ -2,6 +2,8 @@
  * Finds a block among a phi's entries, or a value among a switch's cases. A long list gets an index
  * on first use, so that visiting each of 100,000 entries does not search the list 100,000 times.
  */
+import { addTo } from '../support/lists';
+
 const LONGEST_SEARCHED = 512;
 
 /** Every position that a key has had. Those it has left are dropped when they are next met. */
@@ -32,18 +34,12 @@ export function positionsOfKey(keys: readonly object[], key: object): number[] {
 export function setKey<Key extends object>(keys: Key[], position: number, key: Key): void {
   keys[position] = key;
   const index = indexes.get(keys);
-  if (index) remember(index, key, position);
+  if (index) addTo(index, key, position);
 }
 
 function buildIndex(keys: readonly object[]): Positions {
   const index: Positions = new Map();
-  keys.forEach((key, position) => remember(index, key, position));
+  keys.forEach((key, position) => addTo(index, key, position));
   indexes.set(keys, index);
   return index;
-}
-
-function remember(index: Positions, key: object, position: number): void {
-  const positions = index.get(key);
-  if (positions) positions.push(position);
-  else index.set(key, [position]);
 }

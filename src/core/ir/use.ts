@@ -100,6 +100,13 @@ export function orderUses(uses: readonly Use[]): void {
   for (const use of uses.toReversed()) relinkUse(use, use.value);
 }
 
+/** Reads no more of the list than it must, however long that is. */
+export function hasMoreUsesThan(value: Value, most: number): boolean {
+  let use = value.firstUse;
+  for (let count = 0; use && count < most; count++) use = use.next;
+  return use !== undefined;
+}
+
 /** Some uses of one value, in the order of its list. */
 export function inListOrder(uses: readonly Use[]): Use[] {
   return uses.toSorted((a, b) => b.stamp - a.stamp);

@@ -4,7 +4,7 @@ import { dominatorTree } from '../analysis/dominators';
 import type { BasicBlock } from '../ir/block';
 import { intrinsicOf, type Instruction } from '../ir/instruction';
 import { positionsOfKey } from '../ir/key-positions';
-import { inListOrder, type Use } from '../ir/use';
+import { hasMoreUsesThan, inListOrder, type Use } from '../ir/use';
 import type { Value } from '../ir/values';
 
 /** An edge must be the only one between its two blocks. */
@@ -31,9 +31,7 @@ const MOST_INSTRUCTIONS = 256;
  * the little code that one edge leads to. Gives nothing if there are few uses, or much code.
  */
 function usesNear(value: Value, { from, to }: Edge, isOnlyWayIn: boolean): Use[] | undefined {
-  let later = value.firstUse;
-  for (let count = 0; later && count < FEW_USES; count++) later = later.next;
-  if (!later) return undefined;
+  if (!hasMoreUsesThan(value, FEW_USES)) return undefined;
 
   const tree = dominatorTree(from.fn);
   const uses = new Set<Use>();

@@ -9,6 +9,7 @@ import { is, isCallLike, NONE, type Instruction, type Phi } from '../../core/ir/
 import { VOID, type Type } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isConstant } from '../../core/ir/values';
+import { addTo } from '../../core/support/lists';
 import { Worklist } from '../../core/support/worklist';
 import { evaluate, statedBelief, type Beliefs } from './evaluate';
 import {
@@ -131,9 +132,7 @@ export class Solver {
     const dependents = new Map<Subject, Dependent[]>();
     const add = (subject: Subject, dependent: Dependent): void => {
       if (subject.kind !== 'narrowing' && (!subject.tracksUses || subject.kind === 'block')) return;
-      const known = dependents.get(subject);
-      if (known) known.push(dependent);
-      else dependents.set(subject, [dependent]);
+      addTo(dependents, subject, dependent);
     };
     for (const inst of this.fn.instructions) {
       for (const use of inst.operandUses) add(this.narrowings.subjectOf(use), inst);

@@ -19,6 +19,7 @@ import {
 import type { MDNode } from '../../core/ir/metadata';
 import type { Value } from '../../core/ir/values';
 import { present } from '../../core/support/invariant';
+import { addTo } from '../../core/support/lists';
 import { fragmentExpression } from '../../core/transform/debug-info/variables';
 import { copyMetadata } from '../../core/transform/merge-metadata';
 import type { Part, Piece } from './piece';
@@ -44,10 +45,7 @@ export class Assignments {
 
   private add(record: DebugRecord): void {
     const { assignId: id } = record;
-    if (!id || !this.markers) return;
-    const known = this.markers.get(id);
-    if (known) known.push(record);
-    else this.markers.set(id, [record]);
+    if (id && this.markers) addTo(this.markers, id, record);
   }
 
   /** For a write that is going away. */
