@@ -11,7 +11,7 @@ const PIPELINE =
 const EDITS = Number(process.env.BENCH_EDITS ?? 200);
 /** Memory is first read after this many edits, when the workers have compiled their code. */
 const SETTLING_EDITS = 10;
-const MOST_GROWTH = 1.2;
+const MAX_GROWTH = 1.2;
 
 const show = (label, figure) => console.log(`${label.padEnd(62)}${figure.padStart(10)}`);
 
@@ -93,7 +93,7 @@ async function measure(page, address, input) {
   show('  at worst', `${Math.max(...delays).toFixed(0)} ms`);
   show(`  live memory after ${SETTLING_EDITS} edits`, `${before.toFixed(0)} MB`);
   show(`  and after ${EDITS} more`, `${after.toFixed(0)} MB`);
-  return [after <= before * MOST_GROWTH];
+  return [after <= before * MAX_GROWTH];
 }
 
 export async function browser() {

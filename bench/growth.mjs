@@ -30,7 +30,7 @@ const CLEARLY_MET = 0.95;
 const STILL_WARMING = 0.8;
 
 /** Work that takes less is counted as taking this, since its ratio would be mostly noise. */
-const SHORTEST_MILLISECONDS = 1;
+const MIN_MILLISECONDS = 1;
 
 /** These show depth as indentation, so for a long chain of blocks the text itself is quadratic. */
 const UNBOUNDED_OUTPUT = ['print<domtree>', 'print<postdomtree>'];
@@ -91,7 +91,7 @@ function timeRun(work, sample, copies) {
 function measureTime(work, [small, large]) {
   let [base, milliseconds] = [Infinity, Infinity];
   for (let run = 0; run < runs; run++) {
-    const latest = Math.max(timeRun(work, small, GROWTH), SHORTEST_MILLISECONDS);
+    const latest = Math.max(timeRun(work, small, GROWTH), MIN_MILLISECONDS);
     // While the code is still being compiled the small size looks slow, which would flatter it.
     const isWarm = latest > base * STILL_WARMING;
     base = Math.min(base, latest);

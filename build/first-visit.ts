@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import type { Plugin, Rolldown } from 'vite';
 import { sampleFiles } from './samples.ts';
 
-const MOST_BYTES = 1_300_000;
+const MAX_BYTES = 1_300_000;
 
 /** What the page asks for as it runs: the engine, and the fonts of Latin text. */
 const ASKED_AT_START = [/\/engine\.worker-/, /\/inter-latin-wght-/, /\/jetbrains-mono-latin-wght-/];
@@ -46,8 +46,8 @@ export const firstVisitBudget: Plugin = {
     const total = sizes.reduce((sum, [, size]) => sum + size, 0);
     const report = JSON.stringify({ total, files: Object.fromEntries(sizes) }, undefined, 2);
     writeFileSync(join(dir, '../first-visit.json'), report);
-    if (total > MOST_BYTES) {
-      this.error(`the first visit may download ${MOST_BYTES} bytes gzipped, not ${report}`);
+    if (total > MAX_BYTES) {
+      this.error(`the first visit may download ${MAX_BYTES} bytes gzipped, not ${report}`);
     }
   },
 };

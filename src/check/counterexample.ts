@@ -11,8 +11,8 @@ import type { Judge, Mismatch } from './judge';
 import type { Run } from './run';
 import type { Fact, Side, Verdict } from './verdict';
 
-const MOST_ATTEMPTS = 100;
-const MOST_FACTS = 12;
+const MAX_ATTEMPTS = 100;
+const MAX_FACTS = 12;
 
 /** Tries simpler inputs, and keeps each that still shows a difference beyond doubt. */
 export function simplified(judge: Judge, found: Mismatch, steps: number): Mismatch {
@@ -20,7 +20,7 @@ export function simplified(judge: Judge, found: Mismatch, steps: number): Mismat
   let attempts = 0;
   const effortLimit = judge.effort + 8 * steps;
   const accepts = (change: (scenario: Scenario) => Partial<Scenario>): boolean => {
-    if (++attempts > MOST_ATTEMPTS || judge.effort > effortLimit) return false;
+    if (++attempts > MAX_ATTEMPTS || judge.effort > effortLimit) return false;
     const { scenario } = best.target.machine;
     const judgement = judge.judge({ ...scenario, ...change(scenario) }, steps, 1);
     if (judgement.kind !== 'different' || judgement.doubt) return false;
@@ -75,7 +75,7 @@ function initialMemory(start: Machine, runs: readonly Run[]): Fact[] {
     if (!object || object.isConstant) continue;
     for (const [offset, type] of loads) {
       const codec = codecOf(start.layout, type);
-      if (facts.size === MOST_FACTS || offset + codec.size > object.size) continue;
+      if (facts.size === MAX_FACTS || offset + codec.size > object.size) continue;
       const name = `${start.nameOf(object)}${offset === 0 ? '' : ` at offset ${offset}`}`;
       const text = showValue(start, codec.read(start, object, offset), type);
       facts.set(name, { name, text: `${types.text(type)} ${text}` });
@@ -87,7 +87,7 @@ function initialMemory(start: Machine, runs: readonly Run[]): Fact[] {
 function sideOf(run: Run): Side {
   const { machine, outcome } = run;
   const writes = machine.scenario.world?.writes === true;
-  const events = machine.outside.events.slice(0, MOST_FACTS).map((event) => {
+  const events = machine.outside.events.slice(0, MAX_FACTS).map((event) => {
     const { instruction, result } = event;
     const shown = result === undefined ? '' : ` = ${showValue(machine, result, instruction.type)}`;
     const isWriter = writes && instruction.info.form === 'call';

@@ -26,8 +26,8 @@ type Judgement =
   | { readonly kind: 'unfinished'; readonly reason: string }
   | Mismatch;
 
-const MOST_SOURCE_RUNS = 300;
-const MOST_TARGET_RUNS = 4;
+const MAX_SOURCE_RUNS = 300;
+const MAX_TARGET_RUNS = 4;
 /** A target may take this many times as long as its source before it is given up on. */
 const SLOWDOWN = 8;
 /** What setting up a run is worth, in steps. */
@@ -39,7 +39,7 @@ export class Judge {
 
   constructor(readonly pair: Pair) {}
 
-  judge(scenario: Scenario, steps: number, targetRuns = MOST_TARGET_RUNS): Judgement {
+  judge(scenario: Scenario, steps: number, targetRuns = MAX_TARGET_RUNS): Judgement {
     const source = this.run(this.pair.source, scenario, [], steps);
     const refusal = refusalOf(source);
     if (refusal) return refusal;
@@ -68,7 +68,7 @@ export class Judge {
     let doubt = difference.doubt ?? doubtAbout(first, target);
     let choices = nextChoices(first);
     for (let count = 1; choices; count++) {
-      if (count === MOST_SOURCE_RUNS || this.effort > effortLimit) {
+      if (count === MAX_SOURCE_RUNS || this.effort > effortLimit) {
         doubt ??= 'the many choices that the source has';
         break;
       }

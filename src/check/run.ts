@@ -11,7 +11,7 @@ import type { MemoryObject, Place } from '../interpreter/memory';
 import type { Scenario } from '../interpreter/scenario';
 import type { Outcome } from '../interpreter/stop';
 
-const MOST_BYTES = 16 * 1024 * 1024;
+const MAX_BYTES = 16 * 1024 * 1024;
 
 /** The types that each object was accessed as, by offset. */
 type Accesses = Map<MemoryObject, Map<number, Type>>;
@@ -31,7 +31,7 @@ export class Run {
 
   constructor(fn: IRFunction, scenario: Scenario, steps: number) {
     this.machine = new Machine(fn, scenario, {
-      limits: { steps, bytes: MOST_BYTES },
+      limits: { steps, bytes: MAX_BYTES },
       onAccess: (inst, place, size, access) => this.watch(inst, place, size, access),
     });
     if (fn.attributes.fn.string('no-signed-zeros-fp-math') === 'true') {

@@ -11,7 +11,7 @@ import { ToolError, type ProgramResult } from '../tools/tool';
 
 const KEPT_OUTPUT = 2000;
 /** The longest delay that a timer can hold, in milliseconds. */
-const LONGEST_WAIT = 2 ** 31 - 1;
+const MAX_WAIT = 2 ** 31 - 1;
 
 const running = new Set<ChildProcess>();
 let folder: string | undefined;
@@ -70,7 +70,7 @@ export async function runProgram(
     endGroup(child);
     for (const stream of streams) stream.destroy();
   };
-  const timer = setTimeout(giveUp, Math.min(seconds * 1000, LONGEST_WAIT));
+  const timer = setTimeout(giveUp, Math.min(seconds * 1000, MAX_WAIT));
   try {
     await once(child, 'close');
     const status = hasTimedOut ? 'timeout' : (child.exitCode ?? child.signalCode ?? 1);

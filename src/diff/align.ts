@@ -122,11 +122,11 @@ function longestRisingRun(matches: Match[]): Match[] {
 }
 
 /** An exact diff takes time in proportion to the square of this. Past it, a quicker one is used. */
-const MOST_EDITS = 1500;
+const MAX_EDITS = 1500;
 
 function matchText(before: readonly Line[], after: readonly Line[]): Match[] {
   const [old, now] = [before, after].map((lines) => lines.map(({ text }) => text));
-  const changes = diffArrays(old, now, { maxEditLength: MOST_EDITS });
+  const changes = diffArrays(old, now, { maxEditLength: MAX_EDITS });
   if (!changes) return longestRisingRun(sharedItems(old, now, (text) => text));
   const matches: Match[] = [];
   let [left, right] = [0, 0];

@@ -60,11 +60,13 @@ export function tokenize(line: string): Token[] {
 }
 
 /** A longer line, such as a large initializer, is cut: it would take seconds to lay out. */
-const LONGEST_LINE = 2000;
+const MAX_LINE_LENGTH = 2000;
 
 /** The tokens of a printed line, as the page shows it. */
 export function displayTokens(text: string): Token[] {
   // The printer pads a label out to column 50, which would wrap in half a pane.
   const compact = text.replace(/^(\S.*?:) +(?=; )/, '$1  ');
-  return tokenize(compact.length > LONGEST_LINE ? `${compact.slice(0, LONGEST_LINE)} …` : compact);
+  return tokenize(
+    compact.length > MAX_LINE_LENGTH ? `${compact.slice(0, MAX_LINE_LENGTH)} …` : compact,
+  );
 }

@@ -22,7 +22,7 @@ const MODIFIERS = String.raw`\{\s*LITERAL\s*(?:,\s*LITERAL\s*)*\}`;
 const ENDING = new RegExp(`(?:-(${SUFFIXES.join('|')}|COUNT-\\d+))?(${MODIFIERS})?:`, 'y');
 const NOT_WITH_ANOTHER = /^-((DAG|NEXT|SAME|EMPTY)-NOT|NOT-(DAG|NEXT|SAME|EMPTY)):/;
 const UNDERSCORE_FOR_DASH = new RegExp(`^_(${SUFFIXES.join('|')}|COUNT-\\d+)(${MODIFIERS})?:`);
-const MOST_COUNT = 2 ** 31 - 1;
+const MAX_COUNT = 2 ** 31 - 1;
 
 export function isPrefix(text: string): boolean {
   return /^[\w-]+$/.test(text);
@@ -54,7 +54,7 @@ export function* directivesIn(
     if (isComment) continue;
 
     const count = suffix?.startsWith('COUNT') ? Number(suffix.slice('COUNT-'.length)) : 1;
-    if (count < 1 || count > MOST_COUNT) refuseCount(prefix, bodyStart - 1);
+    if (count < 1 || count > MAX_COUNT) refuseCount(prefix, bodyStart - 1);
     yield {
       prefix,
       name: prefix + ending.slice(0, -1),

@@ -32,7 +32,7 @@ const FUNCTIONS = new Map<string, Operation>([
   ['max', (left, right) => (left > right ? left : right)],
 ]);
 
-const DEEPEST_EXPRESSION = 100;
+const MAX_EXPRESSION_DEPTH = 100;
 
 /** `line` is the value of `@LINE`, and is absent on the command line. */
 export function readNumericBlock(
@@ -79,7 +79,7 @@ class ExpressionReader {
 
   sum(depth: number): void {
     const { cursor } = this;
-    if (depth > DEEPEST_EXPRESSION) cursor.fail('this expression nests too deeply');
+    if (depth > MAX_EXPRESSION_DEPTH) cursor.fail('this expression nests too deeply');
     this.operand(depth);
     for (;;) {
       cursor.skipSpaces();

@@ -10,7 +10,7 @@ export interface NumberFormat {
 
 export const UNSIGNED: NumberFormat = { conversion: 'u', precision: 0, prefix: '' };
 
-const MOST_DIGITS = 255;
+const MAX_DIGITS = 255;
 
 const isHexadecimal = (conversion: string): boolean => conversion.toLowerCase() === 'x';
 
@@ -21,7 +21,7 @@ export function readFormat(cursor: Cursor): NumberFormat {
     cursor.match(/%(#)?(?:\.(\d+))?([udxX])?[ \t]*$/y) ??
     cursor.fail('a format is %u, %d, %x or %X, with a precision if you like: %.8x');
   if (alternate && !isHexadecimal(conversion)) cursor.fail("'#' goes only with x or X", offset + 1);
-  if (Number(digits) > MOST_DIGITS) cursor.fail(`a precision is at most ${MOST_DIGITS}`, offset);
+  if (Number(digits) > MAX_DIGITS) cursor.fail(`a precision is at most ${MAX_DIGITS}`, offset);
   return { conversion, precision: Number(digits), prefix: alternate ? '0x' : '' };
 }
 

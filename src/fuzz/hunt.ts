@@ -18,7 +18,7 @@ export interface HuntSettings {
   readonly onProgress?: () => void;
 }
 
-const MOST_CAUSES = 10;
+const MAX_CAUSES = 10;
 
 export class Hunt {
   private readonly watchdogs: Watchdog[];
@@ -110,7 +110,7 @@ export class Hunt {
     update(({ modules }) => ({ modules: modules + 1 }));
     if (!isNew) return;
     if (symptom.kind === 'timeout') this.cutShort = 'each module that runs for ever costs seconds';
-    else if (this.catches.size >= MOST_CAUSES) this.cutShort = `it has found ${MOST_CAUSES} causes`;
+    else if (this.catches.size >= MAX_CAUSES) this.cutShort = `it has found ${MAX_CAUSES} causes`;
     for await (const witness of shrink(watchdog, first, scrutiny)) update(() => witness);
     update(() => ({ isReduced: true }));
   }

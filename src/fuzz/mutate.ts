@@ -147,8 +147,8 @@ const MUTATIONS = [
   ...[otherOperand, extraOperation, toggleFlag, otherOperation].flatMap((one) => [one, one]),
   ...[recomputed, swap, moveUp, dropEffect],
 ];
-const MOST_CHANGES = 4;
-const MOST_TRIES = 40;
+const MAX_CHANGES = 4;
+const MAX_TRIES = 40;
 
 /** A copy of the module with only this function, and what it needs. */
 function excerptFor(root: IRFunction): Module {
@@ -179,7 +179,7 @@ export function mutatorOf(original: Module): (seed: number) => Module {
     const chosen = random.pick(definitions);
     const excerpt = excerpts.get(chosen) ?? excerptFor(chosen);
     excerpts.set(chosen, excerpt);
-    for (let round = 0; round < MOST_TRIES; round++) {
+    for (let round = 0; round < MAX_TRIES; round++) {
       const copy = cloneModule(excerpt);
       const fn = copy.definitions.find(({ id }) => id === chosen.id);
       if (fn && mutate(fn, random) && verifyFunction(fn).length === 0) return copy;
@@ -189,9 +189,9 @@ export function mutatorOf(original: Module): (seed: number) => Module {
 }
 
 function mutate(fn: IRFunction, random: Random): boolean {
-  const wanted = 1 + random.below(MOST_CHANGES);
+  const wanted = 1 + random.below(MAX_CHANGES);
   let made = 0;
-  for (let tries = 0; tries < MOST_TRIES && made < wanted; tries++) {
+  for (let tries = 0; tries < MAX_TRIES && made < wanted; tries++) {
     if (random.pick(MUTATIONS)(random.pick(fn.instructions), random)) made++;
   }
   return made > 0;

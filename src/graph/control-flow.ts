@@ -15,7 +15,7 @@ import type { GraphEdge } from './protocol';
 /** The id of a node that stands for no value. */
 export const NO_VALUE = 0;
 
-const MOST_CASES_NAMED = 4;
+const MAX_CASES_NAMED = 4;
 
 /** Tells the position of each item. */
 export function positionsIn<T>(items: readonly T[]): (item: T) => number {
@@ -53,8 +53,8 @@ function labelledSuccessors(block: BasicBlock, printed: Printed): [BasicBlock, s
     if (index < conditions.length) byTarget.get(successor)?.push(conditions[index]);
   });
   return Array.from(byTarget, ([successor, all]) => {
-    const rest = all.length > MOST_CASES_NAMED ? ` and ${all.length - MOST_CASES_NAMED} more` : '';
-    return [successor, all.slice(0, MOST_CASES_NAMED).join(', ') + rest];
+    const rest = all.length > MAX_CASES_NAMED ? ` and ${all.length - MAX_CASES_NAMED} more` : '';
+    return [successor, all.slice(0, MAX_CASES_NAMED).join(', ') + rest];
   });
 }
 

@@ -68,11 +68,11 @@ function digraphOf(settings: Attributes, statements: readonly string[]): string 
 }
 
 /** Past this many edges, a good enough layout soon is better than the best one late. */
-const MOST_EDGES_PERFECTED = 300;
+const MAX_EDGES_PERFECTED = 300;
 
 /** Empty boxes of the given sizes, for the page to fill. Node 0 is `n0`, and edge 0 is `ne0`. */
 export function dotOfShape(shape: Shape): string {
-  const effort = shape.edges.length > MOST_EDGES_PERFECTED ? { nslimit: 2, mclimit: 0.3 } : {};
+  const effort = shape.edges.length > MAX_EDGES_PERFECTED ? { nslimit: 2, mclimit: 0.3 } : {};
   const statements = statementsOf('n', shape, (at) => ({
     label: '',
     fixedsize: 'true',

@@ -18,7 +18,7 @@ export interface Draft extends Pick<Graph, 'edges' | 'groups' | 'isSideways'> {
   readonly tags?: ReadonlyMap<number, string>;
 }
 
-const LONGEST_LINE = 200;
+const MAX_LINE_LENGTH = 200;
 
 /** The lines with nothing but what they compute, by their keys. */
 function briefTexts(lines: readonly Line[]): Map<Line['key'], string> {
@@ -26,7 +26,7 @@ function briefTexts(lines: readonly Line[]): Map<Line['key'], string> {
   return new Map(
     brief.map(({ key, text }) => {
       const bare = text.replace(/^ {2}|, align \d+$/g, '');
-      return [key, bare.length > LONGEST_LINE ? `${bare.slice(0, LONGEST_LINE)}…` : bare];
+      return [key, bare.length > MAX_LINE_LENGTH ? `${bare.slice(0, MAX_LINE_LENGTH)}…` : bare];
     }),
   );
 }

@@ -30,12 +30,12 @@ interface Worded<Fact> {
   readonly opening: string;
 }
 
-const MOST_NAMED = 6;
+const MAX_NAMED = 6;
 
 /** `%a, %b and %c`. */
 export function namesOf(blocks: readonly BasicBlock[], labels: ValueLabels): string {
   const names = blocks.map((block) => labels.of(block));
-  return enumerated(names, MOST_NAMED);
+  return enumerated(names, MAX_NAMED);
 }
 
 function sentenceOf(visit: Visit, isForward: boolean, labels: ValueLabels): string {

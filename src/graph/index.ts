@@ -34,9 +34,9 @@ export interface GraphChoice {
 }
 
 /** Graphviz would take minutes over more. */
-const MOST_NODES = 5000;
+const MAX_NODES = 5000;
 /** The members of all the sets of all the steps of one analysis. */
-const MOST_FACTS = 300_000;
+const MAX_FACTS = 300_000;
 
 type Drafter = (fn: IRFunction, printed: Printed) => Draft;
 
@@ -93,7 +93,7 @@ function flowOf(
   variable?: string,
 ): Pick<Graphs, 'flow' | 'problem'> {
   try {
-    const flow = withFuel(MOST_FACTS, () =>
+    const flow = withFuel(MAX_FACTS, () =>
       kind === 'phi-placement' ? phiFlow(fn, labels, variable) : DATA_FLOWS[kind](fn, labels),
     );
     if (flow) return { flow };
@@ -103,7 +103,7 @@ function flowOf(
     return { problem };
   } catch (error) {
     if (!(error instanceof OutOfFuel)) throw error;
-    const limit = counted(MOST_FACTS, 'fact');
+    const limit = counted(MAX_FACTS, 'fact');
     return { problem: `This function is too large to step through: it takes over ${limit}.` };
   }
 }
@@ -122,8 +122,8 @@ function chosenGraphs(versions: Versions, choice: GraphChoice): Omit<Graphs, 'fu
     return fn ? DRAFTS[kind](fn, printed) : NOTHING;
   });
   const size = Math.max(old.nodes.length, now.nodes.length);
-  if (size > MOST_NODES) {
-    const [found, most] = [size, MOST_NODES].map((count) => counted(count, 'node'));
+  if (size > MAX_NODES) {
+    const [found, most] = [size, MAX_NODES].map((count) => counted(count, 'node'));
     const problem = `This graph has ${found}, and irlab draws at most ${most}.`;
     return { subject, hasChanges: false, problem };
   }

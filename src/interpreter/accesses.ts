@@ -20,7 +20,7 @@ import type { Code, Step } from './frame';
 import { readerOf, type Reader } from './operands';
 import { binaryOperation } from './operations';
 import { laneWise, type Operation } from './operations/lanes';
-import { keepPromises, promisesOf } from './promises';
+import { keepAssumptions, promisesOf } from './promises';
 import { unsupported } from './stop';
 import { wellDefined } from './undef';
 import { bitsOf, filled, type Pointer } from './values';
@@ -65,7 +65,7 @@ export function compileLoad(inst: Load, code: Code): Step {
       object.state === 'dormant'
         ? filled(type, () => machine.poison(`${machine.nameOf(object)} is outside its lifetime`))
         : codec.read(machine, object, offset);
-    return promises ? keepPromises(machine, promises, value, type, 'the loaded value') : value;
+    return promises ? keepAssumptions(machine, promises, value, type, 'the loaded value') : value;
   };
 }
 

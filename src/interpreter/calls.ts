@@ -13,7 +13,7 @@ import type { Code, Frame, Resume, Step } from './frame';
 import type { Machine } from './machine';
 import { jumpAlong, listReader, readerOf } from './operands';
 import { resultFlags } from './operations/floats';
-import { keepPromises, promisesOf } from './promises';
+import { keepAssumptions, promisesOf } from './promises';
 import { undefinedBehaviour, unsupported } from './stop';
 import { Pointer, Undef, type RuntimeValue } from './values';
 
@@ -52,7 +52,7 @@ export function promisesOfParameters(callee: IRFunction | undefined, call?: Call
       machine.approximate('the promise of a tail call');
     }
     for (const { promises, type, index, what } of promised) {
-      args[index] = keepPromises(machine, promises, args[index], type, what);
+      args[index] = keepAssumptions(machine, promises, args[index], type, what);
     }
     return args;
   };
@@ -138,7 +138,7 @@ function resumption(callee: IRFunction | undefined, call: CallLike, code: Code):
     if (result !== undefined && call.type !== VOID) {
       const value = flagged ? flagged(machine, [result]) : result;
       frame.values[slot] = promises
-        ? keepPromises(machine, promises, value, call.type, what)
+        ? keepAssumptions(machine, promises, value, call.type, what)
         : value;
     }
     if (jump) jump(machine, frame);
@@ -223,7 +223,7 @@ export function compileReturn(inst: Return, code: Code): Step {
     if (promisesArgument) machine.approximate('the promise of returned');
     let value = read?.(machine, frame);
     if (value !== undefined && promises) {
-      value = keepPromises(machine, promises, value, fn.functionType.result, 'the result');
+      value = keepAssumptions(machine, promises, value, fn.functionType.result, 'the result');
     }
     if (value instanceof Pointer && value.loan?.frame === frame && !value.loan.mayBeCaptured) {
       machine.approximate('a promise of captures');

@@ -69,9 +69,9 @@ interface InstructionCount extends Position {
   readonly count: number;
 }
 
-const MOST_FRAMES = 64;
-const MOST_OBJECTS = 256;
-const MOST_BYTES = 256;
+const MAX_FRAMES = 64;
+const MAX_OBJECTS = 256;
+const MAX_BYTES = 256;
 
 function positionOf(value: Value): Position {
   return { valueId: value.id, sourceOffset: 'sourceOffset' in value ? value.sourceOffset : -1 };
@@ -80,7 +80,7 @@ function positionOf(value: Value): Position {
 export function inspect(machine: Machine): Snapshot {
   const stack = [frameView(machine, machine.frame, machine.instruction)];
   for (let frame = machine.frame.caller; frame; frame = frame.caller) {
-    if (stack.length === MOST_FRAMES) break;
+    if (stack.length === MAX_FRAMES) break;
     stack.push(frameView(machine, frame, frame.instruction));
   }
   const objects = [...machine.memory.objects].filter(({ kind }) => kind !== 'function');
@@ -89,7 +89,7 @@ export function inspect(machine: Machine): Snapshot {
     outcome: machine.outcome && outcomeView(machine, machine.outcome),
     stack,
     depth: machine.depth,
-    objects: objects.slice(-MOST_OBJECTS).map((object) => objectView(machine, object)),
+    objects: objects.slice(-MAX_OBJECTS).map((object) => objectView(machine, object)),
     objectCount: objects.length,
     stdout: textOfBytes(machine.output.stdout),
     stderr: textOfBytes(machine.output.stderr),
@@ -137,7 +137,7 @@ function frameView(machine: Machine, { code, values }: Frame, at: Instruction): 
 
 function objectView(machine: Machine, object: MemoryObject): ObjectView {
   const { id, kind, size, cells, marks } = object;
-  const bytes = Array.from(cells.subarray(0, MOST_BYTES), (cell, at) => {
+  const bytes = Array.from(cells.subarray(0, MAX_BYTES), (cell, at) => {
     if (marks?.[at] instanceof Poison) return 'poison';
     return cell & UNDEF_CELL ? 'undef' : cell;
   });

@@ -83,7 +83,7 @@ function brokenBy(machine: Machine, promises: Promises, value: Concrete, type: T
 }
 
 /** The value once it has been held to the promises. `what` names it: "argument 1 of @f". */
-export function keepPromises(
+export function keepAssumptions(
   machine: Machine,
   promises: Promises,
   value: RuntimeValue,

@@ -14,16 +14,16 @@ import type { Machine } from './machine';
 import { anyValueOf } from './undef';
 import { isList, memberTypes, Pointer, Poison, Undef, type RuntimeValue } from './values';
 
-const MOST_MEMBERS = 16;
+const MAX_MEMBERS = 16;
 const DOUBLE_DIGITS = 17;
 
 /** `7`, `true`, `0.1`, `poison`, `<1, undef>`, or for a pointer `&%buffer + 4`. */
 export function showValue(machine: Machine, value: RuntimeValue, type: Type): string {
   const list = (members: readonly RuntimeValue[], typeOf: (index: number) => Type): string => {
     const shown = members
-      .slice(0, MOST_MEMBERS)
+      .slice(0, MAX_MEMBERS)
       .map((one, at) => showValue(machine, one, typeOf(at)));
-    return [...shown, ...(members.length > MOST_MEMBERS ? ['…'] : [])].join(', ');
+    return [...shown, ...(members.length > MAX_MEMBERS ? ['…'] : [])].join(', ');
   };
   if (isList(value)) {
     const types = memberTypes(type);

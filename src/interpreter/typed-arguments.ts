@@ -20,7 +20,7 @@ class Malformed extends Error {}
 
 const TOKEN = /"[^"]*"|[<>[\]{},]|[^\s<>[\]{},]+/g;
 const OPENERS = ['<', '[', '{'];
-const LARGEST_OBJECT = 1 << 24;
+const MAX_OBJECT_SIZE = 1 << 24;
 /** Objects start at multiples of this, so that any access to their start is aligned. */
 const PAGE = 0x1000;
 
@@ -80,7 +80,7 @@ class ArgumentReader {
       throw new Malformed('write null, "text", i32 [1, 2, 3] or 64 bytes');
     }
     size ??= bytes.length;
-    if (size > LARGEST_OBJECT) throw new Malformed('an argument can point to at most 16 MB');
+    if (size > MAX_OBJECT_SIZE) throw new Malformed('an argument can point to at most 16 MB');
     const object = `*${name}`;
     this.objects.push({ name: object, address: BigInt(this.nextAddress), size, bytes });
     this.nextAddress += PAGE * (1 + Math.floor(size / PAGE));

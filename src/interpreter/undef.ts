@@ -19,8 +19,8 @@ import {
 } from './values';
 
 /** A set with more free bits than this is sampled. */
-const MOST_FREE_BITS = 8;
-const MOST_COMBINATIONS = 1024;
+const MAX_FREE_BITS = 8;
+const MAX_COMBINATIONS = 1024;
 
 interface Options {
   readonly values: readonly Concrete[];
@@ -40,7 +40,7 @@ export function optionsOf(value: Concrete | Undef, type: Type, hints: bigint[] =
   if (isConcrete(value)) return { values: [value], areAll: true };
   if (value.listed) return { values: value.listed, areAll: true };
   const { bits, mask } = value;
-  const areAll = countOnes(mask) <= MOST_FREE_BITS;
+  const areAll = countOnes(mask) <= MAX_FREE_BITS;
   const top = 1n << BigInt(bitLength(mask) - 1);
   const patterns = [0n, mask & -mask, mask, top, mask ^ top, top >> 1n, mask ^ (top >> 1n)];
   patterns.push(...hints.flatMap((hint) => [hint, hint + 1n, hint - 1n]));
@@ -71,7 +71,7 @@ export function explore(
   let areAll = true;
   for (const [index, operand] of operands.entries()) {
     const options = optionsOf(operand, types[index], hints);
-    const values = options.values.slice(0, Math.max(2, MOST_COMBINATIONS / combinations.length));
+    const values = options.values.slice(0, Math.max(2, MAX_COMBINATIONS / combinations.length));
     areAll &&= options.areAll && values.length === options.values.length;
     combinations = combinations.flatMap((earlier) => values.map((value) => [...earlier, value]));
   }

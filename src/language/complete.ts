@@ -19,7 +19,7 @@ import { isLabelToken, isLocalToken, isSymbol, type Token } from './read/reader'
 import { applyEdits, lastFrom, lineAround, replacement } from './spans';
 
 const WORD_BEFORE = /(?:[%@]"[^"]*|[%@!#$]?[-\w$.]*)$/;
-const LONGEST_WORD = 300;
+const MAX_WORD_LENGTH = 300;
 const INTEGER_TYPES = ['i1', 'i8', 'i16', 'i32', 'i64', 'i128'];
 
 function words(kind: ItemKind, glossary: Glossary, names = Object.keys(glossary)): Suggestion[] {
@@ -30,7 +30,7 @@ const keywords = (...names: string[]): Suggestion[] => words('keyword', GLOSSARY
 
 export function complete(text: string, offset: number): Completion | undefined {
   const line = lineAround(text, offset);
-  const before = text.slice(Math.max(line.start, offset - LONGEST_WORD), offset);
+  const before = text.slice(Math.max(line.start, offset - MAX_WORD_LENGTH), offset);
   const word = WORD_BEFORE.exec(before)?.[0] ?? '';
   if (/^[-\d!#$]/.test(word)) return undefined;
   const span = { start: offset - word.length, end: offset };

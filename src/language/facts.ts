@@ -11,7 +11,7 @@ import type { Statement } from './read/body';
 import type { Document, FunctionReading } from './read/document';
 import { attempt } from './read/reader';
 
-const WIDEST_SHOWN = 128;
+const MAX_SHOWN_WIDTH = 128;
 const FUEL = 100_000;
 
 /** Does what the parser leaves for the end of a module, as far as the analyses look at it. */
@@ -49,7 +49,7 @@ export function factsAbout(
   user: Statement | undefined,
 ): string[] {
   const lane = scalarType(value.type);
-  if (lane.kind !== 'integer' || lane.width > WIDEST_SHOWN) return [];
+  if (lane.kind !== 'integer' || lane.width > MAX_SHOWN_WIDTH) return [];
   // With an edge missing, an assumption could seem to hold where it does not.
   if (!reading.hasAllEdges || reading.statements.length === 0) return [];
   const at = user?.block.instructions.find(({ sourceOffset }) => sourceOffset === user.start);

@@ -11,11 +11,11 @@ import type { Document, FunctionReading } from './read/document';
 import type { Local } from './read/locals';
 import { lastFrom, lineAround, spanAt } from './spans';
 
-const LONGEST_QUOTE = 400;
+const MAX_QUOTE_LENGTH = 400;
 
 function quote(doc: Document, { start, end }: Span): string {
   const code = doc.codeIn({ start, end }).replace(/\s*\n\s*/g, ' ');
-  return code.length > LONGEST_QUOTE ? `${code.slice(0, LONGEST_QUOTE)} …` : code;
+  return code.length > MAX_QUOTE_LENGTH ? `${code.slice(0, MAX_QUOTE_LENGTH)} …` : code;
 }
 
 export function hover(doc: Document, offset: number): Hover | undefined {
@@ -76,7 +76,7 @@ function describeBlock({ scope, hasAllEdges }: FunctionReading, local: Local): D
     .filter(({ value }) => value?.kind === 'block' && predecessors.has(value))
     .map((other) => spell('local', other.key));
   const comment = names.length > 0 ? `  ; preds = ${names.join(', ')}` : '';
-  const code = `label ${spell('local', key)}${comment}`.slice(0, LONGEST_QUOTE);
+  const code = `label ${spell('local', key)}${comment}`.slice(0, MAX_QUOTE_LENGTH);
   if (block?.isEntry) return { code, notes: ['The entry block, where the function starts.'] };
   const note = hasAllEdges ? `A block with ${counted(names.length, 'predecessor')}.` : 'A block.';
   return { code, notes: [note] };

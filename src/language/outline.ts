@@ -6,7 +6,7 @@ import type { Document } from './read/document';
 import type { Section } from './read/sections';
 
 /** In a module with more blocks than this, the outline and the folds stop at functions. */
-const MOST_BLOCKS = 4000;
+const MAX_BLOCKS = 4000;
 
 const LABEL = new RegExp(String.raw`^([ \t]*)(${NAME}):`, 'gm');
 
@@ -41,7 +41,7 @@ export function outline(doc: Document): OutlineItem[] {
   );
   items.sort((a, b) => a.start - b.start);
   const blockCount = items.reduce((count, { children }) => count + children.length, 0);
-  return blockCount > MOST_BLOCKS ? items.map((item) => ({ ...item, children: [] })) : items;
+  return blockCount > MAX_BLOCKS ? items.map((item) => ({ ...item, children: [] })) : items;
 }
 
 /** Functions, blocks, runs of metadata or attribute groups, and runs of comment lines. */
@@ -59,7 +59,7 @@ export function folds(doc: Document): Span[] {
       return { start: run.index, end: run.index + run[0].length };
     },
   );
-  return [...items, ...runs.map((run) => trimmed(doc, run)), ...comments.slice(0, MOST_BLOCKS)]
+  return [...items, ...runs.map((run) => trimmed(doc, run)), ...comments.slice(0, MAX_BLOCKS)]
     .filter(({ start, end }) => doc.text.slice(start, end).includes('\n'))
     .map(({ start, end }) => ({ start, end }));
 }

@@ -1,5 +1,5 @@
 /** Renames a value, a block, a global, a type or a comdat, wherever it is mentioned. */
-import { LONGEST_LOCAL_NAME } from '../core/ir/edit';
+import { MAX_LOCAL_NAME_LENGTH } from '../core/ir/edit';
 import { bytesOfText, unescapeBytes } from '../core/support/bytes';
 import { NAME } from '../paste/recognize';
 import type { Edit, Refusal, Span } from './answers';
@@ -53,8 +53,8 @@ function objection(doc: Document, { space, section }: Name, key: string): string
   if (space === 'global' && isIntrinsicName(key)) {
     return "Names that start with 'llvm.' are LLVM's.";
   }
-  if (space === 'local' && key.length > LONGEST_LOCAL_NAME) {
-    return `A local name can be at most ${LONGEST_LOCAL_NAME} bytes long.`;
+  if (space === 'local' && key.length > MAX_LOCAL_NAME_LENGTH) {
+    return `A local name can be at most ${MAX_LOCAL_NAME_LENGTH} bytes long.`;
   }
   const taken = space === 'local' ? doc.functionOf(section)?.scope : doc.entities(space);
   const place = space === 'local' ? 'function' : 'module';

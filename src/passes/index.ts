@@ -1,29 +1,29 @@
 /** The table of passes. The pipeline parser, `--help` and the app's pass picker all read it. */
-import { adce } from './adce';
-import { alwaysInline } from './always-inline';
-import { dce } from './dce';
-import { earlyCse } from './early-cse';
-import { gvn } from './gvn';
-import { gvnSink } from './gvn-sink';
+import { adce } from './scalar/adce';
+import { alwaysInline } from './ipo/always-inline';
+import { dce } from './scalar/dce';
+import { earlyCse } from './scalar/early-cse';
+import { gvn } from './scalar/gvn';
+import { gvnSink } from './scalar/gvn-sink';
 import { instnamer } from './inspection/instnamer';
 import { printDominators, printPostDominators } from './inspection/print-trees';
 import { strip } from './inspection/strip';
 import { verify } from './inspection/verify';
-import { instsimplify } from './instsimplify';
-import { lcssa } from './lcssa';
-import { licm } from './licm';
-import { loopRotate } from './loop-rotate';
-import { loopSimplify } from './loop-simplify';
-import { mem2reg } from './mem2reg';
-import { naryReassociate } from './nary-reassociate';
+import { instsimplify } from './scalar/instsimplify';
+import { lcssa } from './loop/lcssa';
+import { licm } from './loop/licm';
+import { loopRotate } from './loop/loop-rotate';
+import { loopSimplify } from './loop/loop-simplify';
+import { mem2reg } from './scalar/mem2reg';
+import { naryReassociate } from './scalar/nary-reassociate';
 import type { Pass } from './pass';
 import { printLoops } from './inspection/print-loops';
-import { reassociate } from './reassociate';
-import { reg2mem } from './reg2mem';
-import { sccp } from './sccp';
-import { simplifycfg } from './simplifycfg';
-import { sroa } from './sroa';
-import { tailcallelim } from './tailcallelim';
+import { reassociate } from './scalar/reassociate';
+import { reg2mem } from './scalar/reg2mem';
+import { sccp } from './scalar/sccp';
+import { simplifycfg } from './scalar/simplifycfg';
+import { sroa } from './scalar/sroa';
+import { tailcallelim } from './scalar/tailcallelim';
 
 export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'SSA form': [mem2reg, sroa, reg2mem],

@@ -54,7 +54,7 @@ function accessedType({ user, index }: Use): Type | undefined {
   return user.opcode === 'load' ? user.type : undefined;
 }
 
-const MOST_NAMED = 4;
+const MAX_NAMED = 4;
 
 export const missingDeclarations: Mender = (text) => {
   const missing = missingGlobals(text);
@@ -71,7 +71,7 @@ export const missingDeclarations: Mender = (text) => {
   const result = `${text.slice(0, start)}${above}${text.slice(start).trimEnd()}\n\n${below}`;
   const list = enumerated(
     missing.map(({ at }) => referenceText('@', at)),
-    MOST_NAMED,
+    MAX_NAMED,
   );
   return mended(
     result,

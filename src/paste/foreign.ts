@@ -9,7 +9,7 @@ const convert = (encoding: string): string => `iconv -f ${encoding} -t UTF-8 FIL
 
 /** The first characters are enough to tell. */
 const HEAD_LENGTH = 400;
-const FEWEST_ZEROS = 3;
+const MIN_ZEROS = 3;
 
 const zerosIn = (text: string): number => text.split('\0').length - 1;
 
@@ -19,7 +19,7 @@ export function diagnoseBytes(text: string): string | undefined {
   if (/^BC(\ufffd|ÀÞ)/.test(head) || head.startsWith(`${UNREADABLE}${UNREADABLE}\u0017\v`)) {
     return 'This is LLVM bitcode, and irlab reads IR as text: llvm-dis FILE -o out.ll converts it.';
   }
-  if (zerosIn(head) < FEWEST_ZEROS) return undefined;
+  if (zerosIn(head) < MIN_ZEROS) return undefined;
   return (
     diagnoseEncoding(head) ??
     'This is a binary file, not IR text: clang -S -emit-llvm writes IR from source code.'
@@ -30,7 +30,7 @@ export function diagnoseBytes(text: string): string | undefined {
 export function diagnoseEncoding(text: string): string | undefined {
   const head = text.slice(0, HEAD_LENGTH);
   const zeros = zerosIn(head);
-  if (zeros < FEWEST_ZEROS || zeros * 3 < head.length) return undefined;
+  if (zeros < MIN_ZEROS || zeros * 3 < head.length) return undefined;
   const body = head.replace(/^(\0\0)?\ufffd+/, '');
   if (/[^\t\n\r -\uffff]/.test(body.replaceAll('\0', ''))) return undefined;
   const hasByteOrderMark = body.length < head.length;

@@ -71,7 +71,7 @@ const MISSING_PARTS = [
 ];
 
 /** How many blocks are tried, in the search for one that loads. */
-const MOST_TRIED = 10;
+const MAX_TRIED = 10;
 
 /** Text that loads comes back as it is, with no repairs. `choice` picks one of the `choices`. */
 export function repairText(text: string, choice?: number): Repair {
@@ -137,7 +137,7 @@ function likeliestFirst(blocks: readonly Block[]): number[] {
   const order = blocks.map((_, index) => index);
   if (blocks.every(({ title }) => title !== undefined)) order.reverse();
   const lacksBody = (index: number): number => Number(!DEFINITION.test(blocks[index].text));
-  return order.sort((a, b) => lacksBody(a) - lacksBody(b)).slice(0, MOST_TRIED);
+  return order.sort((a, b) => lacksBody(a) - lacksBody(b)).slice(0, MAX_TRIED);
 }
 
 const DEFINITION = new RegExp(String.raw`^[ \t]*(?:define\b[^@\n]*(@${NAME})|name: *(\S+))`, 'm');

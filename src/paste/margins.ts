@@ -28,7 +28,7 @@ export const diffSigns: Mender = (text) => {
   return mended(result, 'Took the new side of the diff, without its + signs');
 };
 
-const SHORTEST_RUN = 3;
+const MIN_RUN_LENGTH = 3;
 
 /** Numbers that rise by one from line to line. Only blank lines may go without. */
 export const lineNumbers: Mender = (text) => {
@@ -36,7 +36,7 @@ export const lineNumbers: Mender = (text) => {
   let found = false;
   for (let start = 0; start < lines.length;) {
     const rests = numberedRun(lines, start);
-    const stripped = rests.length < SHORTEST_RUN ? [] : withoutSeparator(rests);
+    const stripped = rests.length < MIN_RUN_LENGTH ? [] : withoutSeparator(rests);
     if (hasCodeInside(stripped)) {
       stripped.forEach((line, at) => (lines[start + at] = line));
       found = true;
@@ -58,7 +58,7 @@ function numberedRun(lines: readonly string[], start: number): string[] {
     else if (line === '') rests.push('');
     else break;
   }
-  return next - Number(first[1]) < SHORTEST_RUN ? [] : rests;
+  return next - Number(first[1]) < MIN_RUN_LENGTH ? [] : rests;
 }
 
 function withoutSeparator(rests: readonly string[]): string[] {
@@ -76,6 +76,6 @@ export const loneLineNumbers: Mender = (text) => {
   const lines = text.split('\n');
   const numbers = lines.filter(isLone).map(Number);
   const rises = numbers.every((number, at) => number === numbers[0] + at);
-  if (numbers.length < SHORTEST_RUN || !rises) return undefined;
+  if (numbers.length < MIN_RUN_LENGTH || !rises) return undefined;
   return mended(lines.filter((line) => !isLone(line)).join('\n'), 'Removed the line numbers');
 };

@@ -24,12 +24,12 @@ export function applyAll(start: Mended, menders: readonly Mender[]): Mended {
 }
 
 /** More layers than this, such as a numbered diff in a quoted mail, nobody pastes. */
-const MOST_LAYERS = 6;
+const MAX_LAYERS = 6;
 
 /** Damage comes in layers, in any order, so this goes round until no mender finds more. */
 export function peel(start: Mended, menders: readonly Mender[]): Mended {
   let current = start;
-  for (let round = 0; round < MOST_LAYERS; round++) {
+  for (let round = 0; round < MAX_LAYERS; round++) {
     const next = applyAll(current, menders);
     if (next.text === current.text) break;
     current = next;

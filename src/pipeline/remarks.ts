@@ -25,7 +25,7 @@ export interface Remark {
   readonly edits: readonly RecordedEdit[];
 }
 
-const LONGEST_LIST = 6;
+const MAX_LIST_LENGTH = 6;
 
 export function phrasesOf({ words, mentions }: Reason, labels: ValueLabels): Phrase[] {
   const phrases = words.flatMap((written, index) => {
@@ -43,9 +43,10 @@ function mentionPhrases(mention: Mention, labels: ValueLabels): Phrase[] {
   if ('words' in mention) return phrasesOf(mention, labels);
   const values: readonly Value[] = 'kind' in mention ? [mention] : mention;
   const items: Phrase[] = values
-    .slice(0, LONGEST_LIST)
+    .slice(0, MAX_LIST_LENGTH)
     .map((value) => ({ text: labels.of(value), valueId: value.id }));
-  if (values.length > LONGEST_LIST) items.push({ text: `${values.length - LONGEST_LIST} more` });
+  if (values.length > MAX_LIST_LENGTH)
+    items.push({ text: `${values.length - MAX_LIST_LENGTH} more` });
   return items.flatMap((item, index) => {
     if (index === 0) return item;
     return [{ text: index === items.length - 1 ? ' and ' : ', ' }, item];

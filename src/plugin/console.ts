@@ -12,9 +12,9 @@ import { Writer } from '../core/syntax/print/writer';
 import type { LogLine } from '../passes/pass';
 
 /** A log in an endless loop would otherwise fill the memory before the fuel ran out. */
-const MOST_LINES = 1000;
-const LONGEST_LINE = 10_000;
-const MOST_ITEMS = 50;
+const MAX_LINES = 1000;
+const MAX_LINE_LENGTH = 10_000;
+const MAX_ITEMS = 50;
 const DEEPEST = 3;
 
 const METHODS = ['log', 'info', 'debug', 'warn', 'error'];
@@ -22,10 +22,10 @@ const METHODS = ['log', 'info', 'debug', 'warn', 'error'];
 export function consoleOf(log: (line: LogLine) => void, where: () => number | undefined): object {
   let count = 0;
   const write = (...items: unknown[]): void => {
-    if (++count === MOST_LINES + 1) log({ text: `Only ${MOST_LINES} lines are shown.` });
-    if (count > MOST_LINES) return;
+    if (++count === MAX_LINES + 1) log({ text: `Only ${MAX_LINES} lines are shown.` });
+    if (count > MAX_LINES) return;
     const text = items.map((item) => (typeof item === 'string' ? item : show(item, 0))).join(' ');
-    const shown = text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
+    const shown = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text;
     log({ text: shown, line: where() });
   };
   return Object.fromEntries(METHODS.map((method) => [method, write]));
@@ -57,8 +57,8 @@ export function show(item: unknown, depth: number): string {
 }
 
 function listOf<T>(items: readonly T[], textOf: (item: T) => string): string {
-  const texts = items.slice(0, MOST_ITEMS).map((item) => textOf(item));
-  if (items.length > MOST_ITEMS) texts.push(`${items.length - MOST_ITEMS} more`);
+  const texts = items.slice(0, MAX_ITEMS).map((item) => textOf(item));
+  if (items.length > MAX_ITEMS) texts.push(`${items.length - MAX_ITEMS} more`);
   return texts.join(', ');
 }
 

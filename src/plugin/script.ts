@@ -12,7 +12,7 @@ type Exports = Record<string, unknown>;
 type Body = (exports: Exports, ...given: unknown[]) => void;
 
 /** Fuel does not see how long a turn of a loop takes, so slow turns are stopped by the clock. */
-const LONGEST_TURN_MS = 10_000;
+const MAX_TURN_MS = 10_000;
 const TICKS_PER_LOOK_AT_CLOCK = 256;
 
 const API_NAMES = Object.keys(api);
@@ -66,7 +66,7 @@ export class Script {
   }
 
   startClock(): void {
-    this.deadline = Date.now() + LONGEST_TURN_MS;
+    this.deadline = Date.now() + MAX_TURN_MS;
   }
 
   /** Where in the file something was thrown, from the innermost call outwards. */

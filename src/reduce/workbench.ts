@@ -30,7 +30,7 @@ export interface Test<Subject> {
 const UNINTERESTING: Outcome = { kind: 'uninteresting' };
 
 /** How many characters of refused candidates to remember. Different chunks often give one text. */
-const MOST_REMEMBERED = 8_000_000;
+const MAX_REMEMBERED = 8_000_000;
 
 export class Workbench<Subject> implements Tester {
   private readonly refused = new Set<string>();
@@ -120,7 +120,7 @@ export class Workbench<Subject> implements Tester {
 
   private refuse(key: string): Outcome {
     this.remembered += key.length;
-    if (this.remembered > MOST_REMEMBERED) {
+    if (this.remembered > MAX_REMEMBERED) {
       this.refused.clear();
       this.remembered = key.length;
     }

@@ -47,11 +47,11 @@ export function copyCommand(): Promise<void> {
 }
 
 /** The text travels in the path of the address, which servers do not take at any length. */
-const LONGEST_SENT_TEXT = 5000;
+const MAX_SENT_TEXT_LENGTH = 5000;
 
 /** A link that opens the same input and pipeline in Compiler Explorer, if the text fits in one. */
 export function compilerExplorerLink(work: Work): string | undefined {
-  if (work.source.length > LONGEST_SENT_TEXT) return undefined;
+  if (work.source.length > MAX_SENT_TEXT_LENGTH) return undefined;
   const compilers = [{ id: 'opttrunk', options: optArguments(work) }];
   const state = { sessions: [{ id: 1, language: 'llvm', source: work.source, compilers }] };
   return `https://godbolt.org/clientstate/${base64urlnopad.encode(strToU8(JSON.stringify(state)))}`;

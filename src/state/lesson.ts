@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { didYouMean } from '../core/support/nearest-names';
 import type { Work } from '../link/format';
 import type { Lesson, LessonProblem, LessonStep } from '../link/lesson/lesson';
-import { LONGEST_LESSON, readLesson } from '../link/lesson/read';
+import { MAX_LESSON_LENGTH, readLesson } from '../link/lesson/read';
 import { IS_EMBEDDED } from './embedding';
 import { giveConsent, hasConsent } from './my-pass/consent';
 import { showPass } from './my-pass/user-pass';
@@ -143,13 +143,13 @@ export async function openLesson(wanted: LessonPlace, isEditing = false): Promis
 
 /** A bug report in Markdown is not a lesson, and has IR to be taken out of it. */
 export async function isLessonFile(file: File): Promise<boolean> {
-  const opening = await file.slice(0, LONGEST_LESSON).text();
+  const opening = await file.slice(0, MAX_LESSON_LENGTH).text();
   return /^(```|~~~)[`~ ]*(\w+ )?set\b/m.test(opening);
 }
 
 export async function openLessonFile(file: File): Promise<void> {
   // No character takes more than three bytes for each unit that it adds to a length.
-  await openLesson({ lessonText: await file.slice(0, 3 * LONGEST_LESSON + 4).text() });
+  await openLesson({ lessonText: await file.slice(0, 3 * MAX_LESSON_LENGTH + 4).text() });
 }
 
 export function goToStep(lessonStep: number): void {

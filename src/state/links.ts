@@ -4,7 +4,7 @@ import { notify } from './notices';
 import { hasLesson, lessonPlaceOf, replaceWork, useWork } from './work';
 
 /** Chromium opens no longer address than this. */
-export const LONGEST_URL = 2_097_152;
+export const MAX_URL_LENGTH = 2_097_152;
 
 const site = (): string => location.origin + location.pathname;
 

@@ -22,8 +22,8 @@ const SHOWN = 'irlab-shown';
 const HANDED_OVER = 'irlab-handed-over';
 
 /** Past these, a postscript would be slow to read or to write, and the whole text is saved. */
-const MOST_EDITS = 40;
-const LONGEST_EDIT = 2000;
+const MAX_EDITS = 40;
+const MAX_EDIT_LENGTH = 2000;
 
 /** The entry that this tab may write to. */
 let ownId: string | undefined;
@@ -53,10 +53,10 @@ function basisAfter({ work, keystroke }: WorkState, previous: WorkState): typeof
   if (keystroke === previous.keystroke) {
     return work.source === previous.work.source ? basis : undefined;
   }
-  if (!keystroke || keystroke.length > MOST_EDITS) return undefined;
+  if (!keystroke || keystroke.length > MAX_EDITS) return undefined;
   const edits = keystroke.reduce(withEdit, basis.edits);
   const isSmall =
-    edits.length <= MOST_EDITS && edits.every(({ text }) => text.length <= LONGEST_EDIT);
+    edits.length <= MAX_EDITS && edits.every(({ text }) => text.length <= MAX_EDIT_LENGTH);
   return isSmall ? { ...basis, edits } : undefined;
 }
 

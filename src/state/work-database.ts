@@ -31,7 +31,7 @@ export interface SavedWork extends Entry {
   readonly basis: Pick<Postscript, 'after' | 'edits'>;
 }
 
-const MOST_ENTRIES = 40;
+const MAX_ENTRIES = 40;
 const database = createStore('irlab', 'work');
 
 const postscriptKey = (id: string): string => `${id} postscript`;
@@ -88,8 +88,8 @@ export function writePostscript(id: string, postscript: Postscript): Promise<voi
 }
 
 export async function dropOldestWork(): Promise<void> {
-  if ((await keys(database)).length <= MOST_ENTRIES) return;
-  const oldest = (await allSavedWork()).slice(MOST_ENTRIES);
+  if ((await keys(database)).length <= MAX_ENTRIES) return;
+  const oldest = (await allSavedWork()).slice(MAX_ENTRIES);
   const theirKeys = oldest.flatMap(({ id }) => [id, postscriptKey(id)]);
   await delMany(theirKeys, database);
 }

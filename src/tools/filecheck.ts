@@ -13,7 +13,7 @@ const CANNOT_CHECK = 2;
 
 const DUMP_CHOICES = ['fail', 'always', 'never'];
 const LINES_AROUND = 5;
-const LONGEST_DUMPED_LINE = 200;
+const MAX_DUMPED_LINE_LENGTH = 200;
 
 export const fileCheck: Tool = {
   name: 'FileCheck',
@@ -110,7 +110,7 @@ class Quoter {
     const last = Math.min(to, bytes.lineOf(bytes.text.length - 1));
     let text = `\nIn ${this.name}:\n`;
     for (let line = Math.max(1, from); line <= last; line++) {
-      const shown = textOfBytes(bytes.lineText(line).slice(0, LONGEST_DUMPED_LINE));
+      const shown = textOfBytes(bytes.lineText(line).slice(0, MAX_DUMPED_LINE_LENGTH));
       text += `${String(line).padStart(6)} | ${shown}\n`;
     }
     return text;

@@ -2,11 +2,11 @@ import type { OptionSpec } from './arguments';
 import { PIPELINE_FLAGS } from './opt-options';
 import type { Tool } from './tool';
 
-const WIDEST_TERM = 30;
+const MAX_TERM_WIDTH = 30;
 
 /** Terms and their descriptions in two columns. A long term has a line to itself. */
 export function columns(rows: readonly (readonly [string, string])[]): string {
-  const fitting = rows.map(([term]) => term.length).filter((length) => length <= WIDEST_TERM);
+  const fitting = rows.map(([term]) => term.length).filter((length) => length <= MAX_TERM_WIDTH);
   const width = Math.max(0, ...fitting);
   const lines = rows.map(([term, description]) => {
     const lead = term.length > width ? `${term}\n  ${' '.repeat(width)}` : term.padEnd(width);

@@ -11,7 +11,7 @@ import { chosenDeltas, planOf, REDUCE_OPTIONS } from './reduce/options';
 import { ResultFile } from './reduce/result-file';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
-const MOST_JOBS = 64;
+const MAX_JOBS = 64;
 
 export const llvmReduce: Tool = {
   name: 'llvm-reduce',
@@ -25,7 +25,7 @@ export const llvmReduce: Tool = {
       host.stdout(`Delta passes (give them to --delta-passes, with commas):\n${table}`);
       return Status.success;
     }
-    const jobs = Math.min(args.atLeast('j', 1) ?? 1, MOST_JOBS);
+    const jobs = Math.min(args.atLeast('j', 1) ?? 1, MAX_JOBS);
     const plan = await planOf(args, await readInput(args.inputPath(), host), host);
     const outputPath = outputPathOf(args, `reduced${extensionOf(plan.source)}`);
     const { opening, workbench } = await openReduction(plan, host);

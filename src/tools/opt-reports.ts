@@ -214,11 +214,11 @@ function textsOf(module: Module): Map<IRFunction, string> {
 }
 
 /** Past this, finding the least difference takes too long, and every line is shown as changed. */
-const MOST_EDITS = 2000;
+const MAX_EDITS = 2000;
 
 function markedLines(before: string, after: string): string {
   const marked = (mark: string, text: string): string => text.replace(/^(?=.|\n)/gm, mark);
-  const changes = diffLines(before, after, { maxEditLength: MOST_EDITS });
+  const changes = diffLines(before, after, { maxEditLength: MAX_EDITS });
   if (!changes) return marked('-', before) + marked('+', after);
   const pieces = changes.map(({ added, removed, value }) => {
     if (added) return marked('+', value);

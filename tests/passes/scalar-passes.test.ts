@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { dce } from '../../src/passes/dce';
-import { instsimplify } from '../../src/passes/instsimplify';
+import { dce } from '../../src/passes/scalar/dce';
+import { instsimplify } from '../../src/passes/scalar/instsimplify';
 import type { Pass } from '../../src/passes/pass';
-import { reassociate } from '../../src/passes/reassociate';
-import { sccp } from '../../src/passes/sccp';
+import { reassociate } from '../../src/passes/scalar/reassociate';
+import { sccp } from '../../src/passes/scalar/sccp';
 import { sentenceOf } from '../../src/pipeline/remarks';
 import { runStep } from '../../src/pipeline/run';
 import { moduleOf } from '../support/modules';

@@ -24,8 +24,8 @@ import {
 /** A pointer is its address, below this many bits that say which object it is based on. */
 export const PROVENANCE_BITS = 16;
 export const COUNT_BITS = 16;
-const MOST_LANES = 256;
-const WIDEST_INTEGER = 1024;
+const MAX_LANES = 256;
+const MAX_INTEGER_WIDTH = 1024;
 
 /** A call that may write, a store, or a volatile access. Both sides must make the same ones. */
 export interface Effect {
@@ -65,7 +65,7 @@ export class Context {
     const scalars: Type[] = [];
     for (let index = 0; index < memberCount(type); index++) {
       scalars.push(...this.scalarsOf(present(memberType(type, index), 'a member')));
-      if (Math.max(index, scalars.length) > MOST_LANES) notCovered(`more than ${MOST_LANES} lanes`);
+      if (Math.max(index, scalars.length) > MAX_LANES) notCovered(`more than ${MAX_LANES} lanes`);
     }
     return scalars;
   }
@@ -73,7 +73,7 @@ export class Context {
   widthOf(scalar: Type): number {
     if (scalar.kind === 'pointer') return this.addressWidth(scalar) + PROVENANCE_BITS;
     if (scalar.kind === 'integer') {
-      return scalar.width > WIDEST_INTEGER ? notCovered(`i${scalar.width}`) : scalar.width;
+      return scalar.width > MAX_INTEGER_WIDTH ? notCovered(`i${scalar.width}`) : scalar.width;
     }
     if (scalar.kind !== 'float') return notCovered(`values of a ${scalar.kind} type`);
     const { name, width } = scalar.format;

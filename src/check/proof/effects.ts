@@ -16,7 +16,7 @@ import { COUNT_BITS, type Arguments, type Context, type Effect } from './context
 import {
   isMisaligned,
   isNull,
-  keepPromises,
+  keepAssumptions,
   lacksRoom,
   otherAttributes,
   otherMetadata,
@@ -163,7 +163,7 @@ export function encodeLoad(cx: Context, load: Load, [address]: Lanes): Lanes {
     for (const key of restrictions) cx.undefinedIf(lacksRoom(cx, pointer, PTR, size, key));
     value = cx.input(`load ${type.id}`, type, args);
   }
-  return keepPromises(cx, promisesOf([], load), value, type);
+  return keepAssumptions(cx, promisesOf([], load), value, type);
 }
 
 function restrictsReading({ fn }: Context): boolean {

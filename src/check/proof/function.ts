@@ -17,7 +17,7 @@ import { COUNT_BITS, type Context } from './context';
 import { encodeCall, encodeLoad, encodeStore, stopIf } from './effects';
 import { underFlags } from './floats';
 import { encodeIntrinsic, encodeOperation } from './operations';
-import { isNull, keepPromises, otherMetadata } from './promises';
+import { isNull, keepAssumptions, otherMetadata } from './promises';
 import {
   and,
   anyOf,
@@ -70,7 +70,7 @@ class FunctionEncoder {
     if (backEdges.length > 0) notCovered('loops');
     for (const arg of cx.fn.args) {
       const given = cx.script.renewed(args[arg.index], 'undef');
-      this.define(arg, keepPromises(cx, promisesOf([arg.attributes]), given, arg.type));
+      this.define(arg, keepAssumptions(cx, promisesOf([arg.attributes]), given, arg.type));
     }
     for (const block of postorder.toReversed()) {
       if (!block.isEntry) this.enter(block);
@@ -195,7 +195,12 @@ class FunctionEncoder {
         return void this.slots.set(inst.pointer, this.use(inst.value));
       }
       if (held) {
-        return keepPromises(cx, promisesOf([], inst), cx.script.renewed(held, 'undef'), inst.type);
+        return keepAssumptions(
+          cx,
+          promisesOf([], inst),
+          cx.script.renewed(held, 'undef'),
+          inst.type,
+        );
       }
     } else if (otherMetadata(inst).length > 0) {
       notCovered(`the metadata on ${this.labels.of(inst)}`);
@@ -245,13 +250,13 @@ class FunctionEncoder {
     const callee = call.calledFunction;
     const args = call.args.map((arg, index) => {
       const promises = promisesOf(attributesOfArgument(callee, call, index));
-      return keepPromises(cx, promises, this.use(arg), arg.type);
+      return keepAssumptions(cx, promises, this.use(arg), arg.type);
     });
     const result = isReserved(call.callee)
       ? this.intrinsic(call, args)
       : this.outsideCall(call, args);
     const sets = [call.details.attributes.result, ...(callee ? [callee.attributes.result] : [])];
-    return call.type === VOID ? [] : keepPromises(cx, promisesOf(sets, call), result, call.type);
+    return call.type === VOID ? [] : keepAssumptions(cx, promisesOf(sets, call), result, call.type);
   }
 
   private outsideCall(call: CallLike, args: readonly Lanes[]): Lanes {
@@ -286,7 +291,7 @@ class FunctionEncoder {
         const promises = promisesOf([attributes.result]);
         const value =
           inst.returnValue &&
-          keepPromises(cx, promises, this.use(inst.returnValue), functionType.result);
+          keepAssumptions(cx, promises, this.use(inst.returnValue), functionType.result);
         cx.endings.push({
           reached: cx.reached,
           count: cx.count,

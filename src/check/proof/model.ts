@@ -9,7 +9,7 @@ import { resultOfEffect } from './effects';
 import type { Query } from './query';
 import { bitOf, bitSort, number, type Lanes, type Term } from './terms';
 
-const MOST_RESULTS = 16;
+const MAX_RESULTS = 16;
 
 export class ModelReader {
   /** Three for each lane: its bits with every undef bit 0, the same with 1, and its poison. */
@@ -24,7 +24,7 @@ export class ModelReader {
     this.resultType = calls.find(
       ({ type }) => type.kind === 'integer' || type.kind === 'float',
     )?.type;
-    this.resultCount = this.resultType ? Math.min(source.effects.length, MOST_RESULTS) : 0;
+    this.resultCount = this.resultType ? Math.min(source.effects.length, MAX_RESULTS) : 0;
     this.terms.push(script.unknown('last effect', bitSort(COUNT_BITS)));
     for (const lanes of query.args) this.ask(lanes);
     for (let index = 0; this.resultType && index < this.resultCount; index++) {

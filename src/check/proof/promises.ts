@@ -85,7 +85,7 @@ export function lacksRoom(
   );
 }
 
-export function keepPromises(
+export function keepAssumptions(
   cx: Context,
   promises: Promises | undefined,
   value: Lanes,

@@ -23,7 +23,7 @@ import {
   type Term,
 } from './terms';
 
-const MOST_EFFECT_PAIRS = 10_000;
+const MAX_EFFECT_PAIRS = 10_000;
 
 /** Attributes and globals that are not modelled must be the same on both sides, or be dropped. */
 export function requireSameSetting({ source, target }: Pair): void {
@@ -146,7 +146,7 @@ function eachPair<T extends { reached: Term }>(
   theirs: readonly T[],
   disagree: (a: T, b: T) => Term,
 ): Term {
-  if (ours.length * theirs.length > MOST_EFFECT_PAIRS) {
+  if (ours.length * theirs.length > MAX_EFFECT_PAIRS) {
     throw new NoProof('the functions are too large');
   }
   return anyOf(ours.flatMap((a) => theirs.map((b) => and(a.reached, b.reached, disagree(a, b)))));

@@ -18,8 +18,8 @@ export interface Variable {
 }
 
 const VARIABLE = /\$\d+/g;
-const MOST_VARIABLES = 400;
-const MOST_CHARACTERS = 1_000_000;
+const MAX_VARIABLES = 400;
+const MAX_CHARACTERS = 1_000_000;
 /** A term no longer than this is written out wherever it is used. */
 const SHORT_TERM = 40;
 
@@ -45,7 +45,7 @@ export class Script {
 
   add(line: string): void {
     this.length += line.length;
-    if (this.length > MOST_CHARACTERS) throw new NoProof('the functions are too large');
+    if (this.length > MAX_CHARACTERS) throw new NoProof('the functions are too large');
     this.lines.push(line);
   }
 
@@ -68,7 +68,7 @@ export class Script {
 
   variablesIn(text: string): Variable[] {
     const names = [...new Set(text.match(VARIABLE))];
-    if (names.length > MOST_VARIABLES) throw new NoProof('there are too many ways to pick undef');
+    if (names.length > MAX_VARIABLES) throw new NoProof('there are too many ways to pick undef');
     return names.map((name) => present(this.variables.get(name), 'a variable'));
   }
 

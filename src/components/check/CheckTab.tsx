@@ -39,7 +39,7 @@ const SUBJECTS: readonly { kind: CheckSubject['kind']; label: string; whenEmpty:
   },
 ];
 
-const MOST_SHOWN = 200;
+const MAX_SHOWN = 200;
 
 function summaryOf(findings: readonly Finding[]): string {
   const counts = new Map<string, number>();
@@ -73,13 +73,13 @@ function Findings({
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- It scrolls by keyboard.
     <section className="findings" aria-label="Verdicts" tabIndex={0}>
       <ul>
-        {sorted.slice(0, MOST_SHOWN).map((finding) => (
+        {sorted.slice(0, MAX_SHOWN).map((finding) => (
           <FindingCard key={`${finding.step?.number} ${finding.name}`} finding={finding} />
         ))}
       </ul>
-      {sorted.length > MOST_SHOWN && (
+      {sorted.length > MAX_SHOWN && (
         <p className="muted">
-          And {counted(sorted.length - MOST_SHOWN, 'more verdict')}, none worse.
+          And {counted(sorted.length - MAX_SHOWN, 'more verdict')}, none worse.
         </p>
       )}
     </section>

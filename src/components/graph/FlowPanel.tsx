@@ -8,7 +8,7 @@ import { Button } from '../controls/Button';
 import type { FlowState } from './emphasis';
 
 const HEADING_HEIGHT = 30;
-const MOST_WAITING_SHOWN = 12;
+const MAX_WAITING_SHOWN = 12;
 
 interface Props {
   readonly state: FlowState;
@@ -17,12 +17,12 @@ interface Props {
 
 function Worklist({ state, nodes }: Props): ReactNode {
   const { worklist, last } = state;
-  const rest = worklist.length - MOST_WAITING_SHOWN;
+  const rest = worklist.length - MAX_WAITING_SHOWN;
   return (
     <div className="worklist">
       <span className="muted">Worklist</span>
       <ol aria-label="Worklist">
-        {worklist.slice(0, MOST_WAITING_SHOWN).map((at) => (
+        {worklist.slice(0, MAX_WAITING_SHOWN).map((at) => (
           <li key={at} className={last?.added.includes(at) ? 'new' : ''}>
             {nodes[at].title}
           </li>

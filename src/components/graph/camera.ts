@@ -5,7 +5,7 @@ import type { Point, Size } from '../../graph/protocol';
 
 const MARGIN = 16;
 /** A small graph is enlarged this much, for the back of the room. */
-const LARGEST_FIT = 1.8;
+const MAX_FIT = 1.8;
 
 export class Camera {
   private readonly behaviour = zoom<SVGSVGElement, unknown>().scaleExtent([0.005, 5]);
@@ -41,7 +41,7 @@ export class Camera {
     const scale = Math.min(
       (width - 2 * MARGIN) / Math.max(this.extent.width, 1),
       (height - 2 * MARGIN) / Math.max(this.extent.height, 1),
-      LARGEST_FIT,
+      MAX_FIT,
     );
     const x = (width - scale * this.content.width) / 2;
     const y = (height - scale * this.extent.height) / 2;

@@ -3,7 +3,7 @@ import { enumerated } from '../../core/support/words';
 import type { Facts, Flow, FlowStep, Graph } from '../../graph/protocol';
 import type { GraphKind } from '../../link/graph-fields';
 
-const MOST_NAMED = 12;
+const MAX_NAMED = 12;
 
 /** Each is said in words too, on its node or under the graph, so colour is not the only sign. */
 export type Role = 'dominated' | 'post-dominated' | 'frontier' | 'visited' | 'next' | 'phi';
@@ -36,7 +36,7 @@ export function sentenceAbout(kind: GraphKind, graph: Graph, selected: number): 
   const named = (positions: readonly number[]): string =>
     enumerated(
       positions.map((at) => nodes[at].title),
-      MOST_NAMED,
+      MAX_NAMED,
     );
   const below = descendantsOf(graph, selected);
   const reach = `${title} strictly ${prefix}dominates ${named(below) || 'no block'}.`;

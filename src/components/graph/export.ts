@@ -23,8 +23,8 @@ const MARGIN = 32;
 const TITLE_HEIGHT = 32;
 const PNG_SCALE = 2;
 /** Browsers refuse larger canvases. */
-const LONGEST_PNG_SIDE = 16_000;
-const MOST_PNG_PIXELS = 16_000_000;
+const MAX_PNG_SIDE = 16_000;
+const MAX_PNG_PIXELS = 16_000_000;
 
 const PAINT = ['fill', 'fill-opacity', 'stroke', 'stroke-width', 'stroke-dasharray'];
 const TYPE = ['font-size', 'font-weight', 'text-anchor', 'paint-order', 'stroke-linejoin'];
@@ -94,8 +94,8 @@ async function pngOf(shown: Shown): Promise<Blob> {
   await image.decode();
   const scale = Math.min(
     PNG_SCALE,
-    LONGEST_PNG_SIDE / Math.max(width, height),
-    Math.sqrt(MOST_PNG_PIXELS / (width * height)),
+    MAX_PNG_SIDE / Math.max(width, height),
+    Math.sqrt(MAX_PNG_PIXELS / (width * height)),
   );
   const canvas = new OffscreenCanvas(Math.ceil(width * scale), Math.ceil(height * scale));
   canvas.getContext('2d')?.drawImage(image, 0, 0, canvas.width, canvas.height);

@@ -8,15 +8,15 @@ import { allSavedWork, type SavedWork } from '../../state/work-database';
 import { Button } from '../controls/Button';
 import { Menu, MenuItem } from '../controls/Menu';
 
-const LONGEST_TITLE = 60;
+const MAX_TITLE_LENGTH = 60;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 /** The title of somebody's own lesson, the first function's name, or the first line. */
 function titleOf({ source, lessonText }: Work): string {
   if (lessonText)
-    return `Lesson: ${/^#+ (.*)/m.exec(lessonText)?.[1] ?? ''}`.slice(0, LONGEST_TITLE);
+    return `Lesson: ${/^#+ (.*)/m.exec(lessonText)?.[1] ?? ''}`.slice(0, MAX_TITLE_LENGTH);
   const name = /^define [^@\n]*(@[^(\n]+)/m.exec(source)?.[1];
-  return (name ?? source.trimStart().split('\n', 1)[0]).slice(0, LONGEST_TITLE);
+  return (name ?? source.trimStart().split('\n', 1)[0]).slice(0, MAX_TITLE_LENGTH);
 }
 
 function detailOf({ savedAt, work }: SavedWork): string {

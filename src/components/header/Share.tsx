@@ -1,7 +1,7 @@
 import { Code, Link } from 'lucide-react';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { copyText } from '../../state/files';
-import { embedSnippet, linkToWork, LONGEST_URL } from '../../state/links';
+import { embedSnippet, linkToWork, MAX_URL_LENGTH } from '../../state/links';
 import { Button } from '../controls/Button';
 import { Popup } from '../controls/Popup';
 
@@ -43,7 +43,7 @@ function Embed(): ReactNode {
 function SharedLink(): ReactNode {
   const [link] = useState(linkToWork);
   const [isCopied, setCopied] = useState(false);
-  const fits = link.length <= LONGEST_URL;
+  const fits = link.length <= MAX_URL_LENGTH;
   useEffect(() => {
     // Where the browser refuses, the link is still there to be copied from the field.
     if (fits)

@@ -107,8 +107,8 @@ export function Prose({ tokens }: { readonly tokens: readonly Token[] }): ReactN
 
 /** A title, a hint or a message. Of Markdown it has only code, emphasis and links. */
 export function Phrase({ text }: { readonly text: string }): ReactNode {
-  return text.length > LONGEST_PHRASE ? text : elementsOf(Lexer.lexInline(text));
+  return text.length > MAX_PHRASE_LENGTH ? text : elementsOf(Lexer.lexInline(text));
 }
 
 /** No phrase this short can nest deeply enough to overflow the stack. */
-const LONGEST_PHRASE = 1000;
+const MAX_PHRASE_LENGTH = 1000;

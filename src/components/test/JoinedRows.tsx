@@ -6,7 +6,7 @@ import { IrLine } from '../controls/IrText';
 import { Lines } from '../controls/Lines';
 import { VerdictIcon } from './VerdictIcon';
 
-const LONGEST_LINE = 2000;
+const MAX_LINE_LENGTH = 2000;
 
 const ROLE_LABELS = { searched: '', 'nearest-miss': 'nearest miss', 'wrong-match': 'matched here' };
 
@@ -23,7 +23,7 @@ function CheckCell({ check }: { readonly check: CheckResult }): ReactNode {
       <span className="number">{position?.line}</span>
       <VerdictIcon verdict={verdict} />
       <span className="text">
-        <span className="muted">{name}:</span> {pattern.slice(0, LONGEST_LINE)}
+        <span className="muted">{name}:</span> {pattern.slice(0, MAX_LINE_LENGTH)}
       </span>
     </button>
   );
@@ -66,7 +66,7 @@ function Failure({ check }: { readonly check: CheckResult }): ReactNode {
       {values.map(([variable, value]) => (
         <span key={variable}>
           {' '}
-          <code>{variable}</code> is <code>{value.slice(0, LONGEST_LINE)}</code>.
+          <code>{variable}</code> is <code>{value.slice(0, MAX_LINE_LENGTH)}</code>.
         </span>
       ))}
     </p>

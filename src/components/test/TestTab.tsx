@@ -19,7 +19,7 @@ import { JoinedRows } from './JoinedRows';
 import { Verdict } from './Verdict';
 import { VerdictIcon } from './VerdictIcon';
 
-const LONGEST_OUTPUT = 20_000;
+const MAX_OUTPUT_LENGTH = 20_000;
 
 const generate = (
   <Button label="Generate checks" icon={WandSparkles} variant="outlined" onClick={generateChecks} />
@@ -55,7 +55,7 @@ function LineDetail({ line }: { readonly line: RunLineView }): ReactNode {
   }
   if (verdict === 'skipped') return <Banner>This line was not run: one before it failed.</Banner>;
   const isShownInRows = rows.some(({ check }) => check?.verdict === 'failed');
-  const printed = output !== '' && <pre>{output.slice(0, LONGEST_OUTPUT)}</pre>;
+  const printed = output !== '' && <pre>{output.slice(0, MAX_OUTPUT_LENGTH)}</pre>;
   return (
     <>
       {verdict === 'failed' && !isShownInRows && (

@@ -12,7 +12,7 @@ import { dominatorTree } from './dominators';
 import { asAddress } from './pointers';
 import { simplifyInstruction } from './simplify';
 
-const MOST_STEPS = 64;
+const MAX_STEPS = 64;
 
 export interface Edge {
   readonly from: BasicBlock;
@@ -56,7 +56,7 @@ export function translateAddress(
     if (value.kind !== 'instruction' || tree.strictlyDominates(value.block, to)) return value;
     spendFuel();
     if (value.opcode === 'phi' && value.block === to) return value.valueFrom(from);
-    if (!isAddressStep(value) || ++steps > MOST_STEPS) return undefined;
+    if (!isAddressStep(value) || ++steps > MAX_STEPS) return undefined;
     const operands = value.operands.map(translate);
     if (!operands.every((operand) => operand !== undefined)) return undefined;
     if (operands.every((operand, index) => operand === value.operand(index))) {

@@ -10,7 +10,7 @@ import { reversePostorder } from './graph-order';
 import { LoopForest } from './loops';
 
 /** A loop that never ends is taken to run this often. */
-const MOST_ITERATIONS = 4096;
+const MAX_ITERATIONS = 4096;
 
 interface Flow {
   readonly frequencies: Map<BasicBlock, number>;
@@ -45,7 +45,7 @@ export function blockFrequencies(
 
   for (const { blocks, header } of new LoopForest(fn).innermostFirst()) {
     const leaving = 1 - flow(blocks, header).returning;
-    iterations.set(header, leaving > Number.EPSILON ? 1 / leaving : MOST_ITERATIONS);
+    iterations.set(header, leaving > Number.EPSILON ? 1 / leaving : MAX_ITERATIONS);
   }
   return flow(reversePostorder(fn), fn.entry).frequencies;
 }

@@ -26,13 +26,13 @@ export function bodyOf(block: BasicBlock): Instruction[] {
   return block.instructions.slice(0, -1);
 }
 
-const LONGEST_BODY = 256;
+const MAX_BODY_LENGTH = 256;
 
 /** The body of the block, unless it is so long that no rewrite would copy or hoist it. */
 export function shortBodyOf(block: BasicBlock): Instruction[] | undefined {
   const body: Instruction[] = [];
   for (let inst = block.first; inst?.next; inst = inst.next) {
-    if (body.push(inst) > LONGEST_BODY) return undefined;
+    if (body.push(inst) > MAX_BODY_LENGTH) return undefined;
   }
   return body;
 }

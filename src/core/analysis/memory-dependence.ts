@@ -11,9 +11,9 @@ import { eachPredecessor } from './block-shape';
 import { dominatorTree } from './dominators';
 
 /** Where a search gives up. These are LLVM's limits, so that the same loads are found. */
-const MOST_INSTRUCTIONS = 100;
-const MOST_BLOCKS = 200;
-const MOST_STEPS_BETWEEN = 5000;
+const MAX_INSTRUCTIONS = 100;
+const MAX_BLOCKS = 200;
+const MAX_STEPS_BETWEEN = 5000;
 
 export interface Dependence {
   readonly block: BasicBlock;
@@ -39,7 +39,7 @@ export function obstacleBetween(
   for (const [block, last] of pending) {
     let inst = last;
     for (; inst && inst !== earlier; inst = inst.previous) {
-      if (++steps > MOST_STEPS_BETWEEN) return 'too far';
+      if (++steps > MAX_STEPS_BETWEEN) return 'too far';
       if (disturbs(inst)) return inst;
     }
     for (const source of inst ? [] : block.predecessors) {
@@ -95,7 +95,7 @@ function scan(
   const location = { ...locationOf(load), pointer: address };
   let count = 0;
   for (let inst = last; inst; inst = inst.previous) {
-    if (++count >= MOST_INSTRUCTIONS) return { block, address };
+    if (++count >= MAX_INSTRUCTIONS) return { block, address };
     const relation = relationOf(inst, load, location);
     if (relation !== 'unrelated') return { block, address, inst, isExact: relation === 'exact' };
   }
@@ -122,11 +122,11 @@ export function dependenceInBlock(load: Load): Dependence | undefined {
 
 /** Giving up at once spares each load below a large switch a visit to all its cases. */
 function hasTooManySources(block: BasicBlock): boolean {
-  if (!hasMoreUsesThan(block, MOST_BLOCKS)) return false;
+  if (!hasMoreUsesThan(block, MAX_BLOCKS)) return false;
   const tree = dominatorTree(block.fn);
   const sources = new Set<BasicBlock>();
   for (const source of eachPredecessor(block)) {
-    if (tree.isReachable(source) && sources.add(source).size > MOST_BLOCKS) return true;
+    if (tree.isReachable(source) && sources.add(source).size > MAX_BLOCKS) return true;
   }
   return false;
 }
@@ -155,7 +155,7 @@ export function dependencesAbove(load: Load): Dependence[] | undefined {
   if (hasTooManySources(load.block)) return undefined;
   goAbove(load.block, load.pointer);
   for (let block = pending.pop(); block; block = pending.pop()) {
-    if (addresses.size > MOST_BLOCKS) return undefined;
+    if (addresses.size > MAX_BLOCKS) return undefined;
     const address = addresses.get(block);
     const dependence = address && scan(load, address, block, block.last);
     if (dependence) found.push(dependence);

@@ -52,7 +52,7 @@ export function constantOffsetOf(layout: DataLayout, address: Address): bigint |
 }
 
 /** Dead code can compute a pointer from itself, so every walk up to a base is bounded. */
-const LONGEST_CHAIN = 32;
+const MAX_CHAIN_LENGTH = 32;
 
 /** The pointer as a base and a constant number of bytes from it, through steps with these flags. */
 export function baseAndOffset(
@@ -62,7 +62,7 @@ export function baseAndOffset(
 ): { base: Value; offset: bigint } {
   let base = pointer;
   let offset = 0n;
-  for (let steps = 0; steps < LONGEST_CHAIN; steps++) {
+  for (let steps = 0; steps < MAX_CHAIN_LENGTH; steps++) {
     const address = asAddress(base);
     const isFollowed = address?.pointer.type === base.type && (address.flags & flags) === flags;
     const added = isFollowed ? constantOffsetOf(layout, address) : undefined;
@@ -79,7 +79,7 @@ export function baseAndOffset(
 /** Looks through every `getelementptr` that stays within its object, whatever its indices. */
 export function inBoundsBase(pointer: Value): Value {
   let base = pointer;
-  for (let steps = 0; steps < LONGEST_CHAIN; steps++) {
+  for (let steps = 0; steps < MAX_CHAIN_LENGTH; steps++) {
     const address = asAddress(base);
     if (!address || !(address.flags & Flag.inbounds)) break;
     base = address.pointer;

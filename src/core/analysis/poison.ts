@@ -18,7 +18,7 @@ export const POISON_METADATA = ['range', 'nonnull', 'align'];
 export const POISON_RESULT_ATTRIBUTES = ['range', 'nonnull', 'align', 'nofpclass'];
 
 /** Whether it makes a promise (`nsw`, `!range`...) whose breaking makes its result poison. */
-export function hasPoisonPromises(inst: Instruction): boolean {
+export function hasPoisonAnnotations(inst: Instruction): boolean {
   if ((inst.flags & POISON_FLAGS) !== 0) return true;
   if (POISON_METADATA.some((kind) => inst.metadata(kind))) return true;
   const result = inst.details.attributes?.result;
@@ -64,7 +64,7 @@ export function canCreatePoison(inst: Instruction): boolean {
   }
 }
 
-const DEEPEST_SEARCH = 6;
+const MAX_SEARCH_DEPTH = 6;
 
 export function isNeverPoison(value: Value): boolean {
   return isWellDefined(value, true, 0);
@@ -94,12 +94,12 @@ function isWellDefined(value: Value, allowUndef: boolean, depth: number): boolea
     if (DEFINED_BY.some((name) => value.attributes.has(name))) return true;
     return !value.fn.isDeclaration && poisonIsUndefinedBehaviour(value, !allowUndef);
   }
-  if (value.kind !== 'instruction' || depth >= DEEPEST_SEARCH) return false;
+  if (value.kind !== 'instruction' || depth >= MAX_SEARCH_DEPTH) return false;
   if (value.opcode === 'freeze' || value.opcode === 'alloca') return true;
   if (value.opcode === 'load' && DEFINED_BY.some((kind) => value.metadata(kind))) return true;
   if (isCallLike(value) && DEFINED_BY.some((name) => resultAttribute(value, name))) return true;
   if (value.parent && poisonIsUndefinedBehaviour(value, !allowUndef)) return true;
-  if (hasPoisonPromises(value) || canCreatePoison(value)) return false;
+  if (hasPoisonAnnotations(value) || canCreatePoison(value)) return false;
   return value.operands.every(
     (operand) => operand === value || isWellDefined(operand, allowUndef, depth + 1),
   );
@@ -119,7 +119,7 @@ function propagatesPoison(inst: Instruction, index: number): boolean {
 export function impliesPoison(source: Value, target: Value, depth = 0): boolean {
   if (isNeverPoison(source) || spreadsTo(source, target, 0)) return true;
   if (depth === 2 || source.kind !== 'instruction') return false;
-  if (hasPoisonPromises(source) || canCreatePoison(source)) return false;
+  if (hasPoisonAnnotations(source) || canCreatePoison(source)) return false;
   return source.operands.every((operand) => impliesPoison(operand, target, depth + 1));
 }
 
@@ -161,7 +161,7 @@ function operandsThatMustBeDefined(inst: Instruction): Value[] {
   }
 }
 
-const LONGEST_SCAN = 32;
+const MAX_SCAN_LENGTH = 32;
 
 /**
  * Whether the code that is sure to run after `inst` has undefined behaviour if `inst` is poison.
@@ -175,7 +175,7 @@ export function poisonIsUndefinedBehaviour(
   const isArgument = value.kind === 'argument';
   const visited = new Set([isArgument ? value.fn.entry : value.block]);
   let next = isArgument ? value.fn.entry.first : value.next;
-  for (let steps = 0; next && steps < LONGEST_SCAN; steps++) {
+  for (let steps = 0; next && steps < MAX_SCAN_LENGTH; steps++) {
     const current: Instruction = next;
     const needed = operandsThatMustBeDefined(current);
     if (!orUndef && isIntegerDivision(current.opcode)) needed.push(current.operand(1));

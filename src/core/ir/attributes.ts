@@ -35,7 +35,7 @@ function inPrintingOrder(a: Attribute, b: Attribute): number {
 }
 
 /** To look through this many attributes is quicker than to look one up. */
-const MOST_SEARCHED = 5;
+const MAX_SEARCHED = 5;
 
 export class AttributeSet {
   static readonly EMPTY = new AttributeSet([]);
@@ -69,7 +69,7 @@ export class AttributeSet {
   }
 
   get(name: string): Attribute | undefined {
-    if (this.all.length <= MOST_SEARCHED) {
+    if (this.all.length <= MAX_SEARCHED) {
       for (const attribute of this.all) if (attribute.name === name) return attribute;
       return undefined;
     }

@@ -79,13 +79,13 @@ export function castExpression(opcode: CastOpcode, operand: Constant, to: Type):
 }
 
 /** Past this, writing out a vector expression lane by lane would dwarf the text it came from. */
-const MOST_LANES_SPLIT = 1024;
+const MAX_LANES_SPLIT = 1024;
 
 /** A vector that is an expression, as a vector of the expressions for its elements. */
 function inLanes(vector: Constant): Constant {
   const { type } = vector;
   if (vector.kind !== 'expression' || type.kind !== 'vector' || type.scalable) return vector;
-  if (type.length > MOST_LANES_SPLIT) return vector;
+  if (type.length > MAX_LANES_SPLIT) return vector;
   const lanes = Array.from({ length: type.length }, (_, index) => {
     return constantExpression('extractelement', type, [vector, constantInt(I32, index)], {});
   });

@@ -370,14 +370,14 @@ export function memberOf(constant: Constant, index: number): Constant | undefine
 }
 
 /** Past this, spelling out `[4294967295 x i8] zeroinitializer` costs more than a fold is worth. */
-const MOST_SPELLED_OUT = 1 << 16;
+const MAX_SPELLED_OUT = 1 << 16;
 
 /** All members of a constant struct, array or fixed vector. */
 export function membersOf(constant: Constant): Constant[] | undefined {
   if (constant.kind === 'aggregate') return [...constant.operands];
   const { type } = constant;
   const length = memberCount(type);
-  if (length > MOST_SPELLED_OUT || (type.kind === 'vector' && type.scalable)) return undefined;
+  if (length > MAX_SPELLED_OUT || (type.kind === 'vector' && type.scalable)) return undefined;
   const members = Array.from({ length }, (_, index) => memberOf(constant, index));
   return members.every((member) => member !== undefined) ? members : undefined;
 }

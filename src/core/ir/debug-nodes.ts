@@ -102,7 +102,7 @@ export function readLocation(location: MDNode): SourceLocation {
 }
 
 /** No real chain of scopes or types is this long, so only then is a cycle worth looking for. */
-const LONGEST_TRUSTED = 32;
+const MAX_TRUSTED_LENGTH = 32;
 
 /** The first node that is `wanted`, of this one, what its field names, and so on. */
 function findInChain(
@@ -111,7 +111,7 @@ function findInChain(
   wanted: (node: MDNode) => boolean,
 ): MDNode | undefined {
   let node = first;
-  for (let steps = 0; node && steps < LONGEST_TRUSTED; steps++, node = nodeField(node, field)) {
+  for (let steps = 0; node && steps < MAX_TRUSTED_LENGTH; steps++, node = nodeField(node, field)) {
     if (wanted(node)) return node;
   }
   return node && chainOf(node, field).find(wanted);

@@ -4,7 +4,7 @@
  */
 import { addTo } from '../support/lists';
 
-const LONGEST_SEARCHED = 512;
+const MAX_SEARCHED_LENGTH = 512;
 
 /** Every position that a key has had. Those it has left are dropped when they are next met. */
 type Positions = Map<object, number[]>;
@@ -13,7 +13,7 @@ const indexes = new WeakMap<readonly object[], Positions>();
 
 /** A position of `key`, or -1. In a short list it is the first. */
 export function positionOfKey(keys: readonly object[], key: object): number {
-  if (keys.length <= LONGEST_SEARCHED) return keys.indexOf(key);
+  if (keys.length <= MAX_SEARCHED_LENGTH) return keys.indexOf(key);
   const positions = (indexes.get(keys) ?? buildIndex(keys)).get(key) ?? [];
   while (positions.length > 0 && keys[positions[positions.length - 1]] !== key) positions.pop();
   return positions.at(-1) ?? -1;
@@ -21,7 +21,7 @@ export function positionOfKey(keys: readonly object[], key: object): number {
 
 /** Every position of `key`, from the first. */
 export function positionsOfKey(keys: readonly object[], key: object): number[] {
-  if (keys.length > LONGEST_SEARCHED) {
+  if (keys.length > MAX_SEARCHED_LENGTH) {
     const known = new Set((indexes.get(keys) ?? buildIndex(keys)).get(key));
     return [...known].filter((at) => keys[at] === key).sort((a, b) => a - b);
   }

@@ -85,7 +85,7 @@ function productBits(a: KnownBits, b: KnownBits): KnownBits {
 }
 
 /** Trying each amount in turn costs too much for an integer wider than this. */
-const MOST_SHIFTS_TRIED = 256;
+const MAX_SHIFTS_TRIED = 256;
 
 /** What all the possible shift amounts agree on. */
 function shiftedBits(
@@ -97,7 +97,7 @@ function shiftedBits(
   const { width } = a;
   const first = Number(amounts.one);
   const last = Math.min(width - 1, Number(amounts.possibleOnes));
-  if (last - first > MOST_SHIFTS_TRIED) return new KnownBits(width);
+  if (last - first > MAX_SHIFTS_TRIED) return new KnownBits(width);
   let bits: KnownBits | undefined;
   for (let amount = first; amount <= last && !bits?.isUnknown; amount++) {
     if (!amounts.admits(BigInt(amount))) continue;

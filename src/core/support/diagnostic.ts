@@ -58,7 +58,7 @@ export class SourceText {
   }
 }
 
-const LONGEST_QUOTED_LINE = 400;
+const MAX_QUOTED_LINE_LENGTH = 400;
 
 /** The usual compiler form: `file:line:column: error: message`, then the line and a caret. */
 export function formatDiagnostic(
@@ -68,7 +68,7 @@ export function formatDiagnostic(
 ): string {
   const heading = `${file}:${found.line}:${found.column}: ${found.severity}: ${found.message}\n`;
   const text = source.lineText(found.line);
-  if (text.length > LONGEST_QUOTED_LINE) return heading;
+  if (text.length > MAX_QUOTED_LINE_LENGTH) return heading;
   const indent = text.slice(0, found.column - 1).replace(/[^\t]/g, ' ');
   return `${heading}${text}\n${indent}^\n`;
 }

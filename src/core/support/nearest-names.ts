@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-const MOST_SUGGESTIONS = 3;
+const MAX_SUGGESTIONS = 3;
 
 /** The known names that `typed` is most likely a slip for, best first. */
 export function nearestNames(typed: string, known: Iterable<string>): string[] {
@@ -10,7 +10,7 @@ export function nearestNames(typed: string, known: Iterable<string>): string[] {
     .map((name) => ({ name, edits: distance(typed.toLowerCase(), name.toLowerCase()) }))
     .filter(({ name, edits }) => edits <= tolerance || isPart(name))
     .sort((a, b) => a.edits - b.edits)
-    .slice(0, MOST_SUGGESTIONS)
+    .slice(0, MAX_SUGGESTIONS)
     .map(({ name }) => name);
 }
 

@@ -9,7 +9,7 @@ import { numberLocals, STABLE_NUMBERING } from './print/numbering';
 import { TypePrinter } from './print/types';
 import { Writer } from './print/writer';
 
-const LONGEST_LABEL = 60;
+const MAX_LABEL_LENGTH = 60;
 
 /**
  * What to call a value in a message: `%sum`, `%3`, `42`, `the store`. A function's numbers are
@@ -42,8 +42,8 @@ export class ValueLabels {
       return `@${unnamed.indexOf(value)}`;
     }
     const text = this.writer.value(value);
-    const isCut = text.length > LONGEST_LABEL && !isLocal(value) && !('properties' in value);
-    return isCut ? `${text.slice(0, LONGEST_LABEL)}…` : text;
+    const isCut = text.length > MAX_LABEL_LENGTH && !isLocal(value) && !('properties' in value);
+    return isCut ? `${text.slice(0, MAX_LABEL_LENGTH)}…` : text;
   }
 
   private describe(inst: Instruction): string {

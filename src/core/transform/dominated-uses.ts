@@ -24,7 +24,7 @@ export function usesAfter(value: Value, place: Edge | Instruction): Use[] {
 }
 
 const FEW_USES = 32;
-const MOST_INSTRUCTIONS = 256;
+const MAX_INSTRUCTIONS = 256;
 
 /**
  * A switch's condition may have as many uses as the switch has cases. Then it is quicker to read
@@ -45,7 +45,7 @@ function usesNear(value: Value, { from, to }: Edge, isOnlyWayIn: boolean): Use[]
   let count = 0;
   for (const block of blocks) {
     for (let inst: Instruction | undefined = block.firstNonPhi; inst; inst = inst.next) {
-      if (++count > MOST_INSTRUCTIONS) return undefined;
+      if (++count > MAX_INSTRUCTIONS) return undefined;
       for (const use of inst.operandUses) uses.add(use);
     }
     for (const next of block.successors) {

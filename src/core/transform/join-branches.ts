@@ -22,7 +22,7 @@ import { joinConditions, weightsInSeries, weightsOfAll } from './conditions';
 import { copyRecords, copyWith } from './copying';
 import { copyMetadata } from './merge-metadata';
 import { addPredecessorLike } from './phis';
-import { dropBindingPromises } from './promises';
+import { dropUBImplyingAnnotations } from './drop-annotations';
 import { setSuccessor } from './terminators';
 
 /** Whether it can be negated in place, with no new instruction. */
@@ -83,7 +83,7 @@ function copyBody(block: BasicBlock, before: Instruction): Map<Value, Value> {
   for (const inst of bodyOf(block)) {
     const copy = insert(copyWith(inst, copies), before);
     if (!isSamePlace(inst.debugLocation, before.debugLocation)) setDebugLocation(copy, undefined);
-    dropBindingPromises(copy);
+    dropUBImplyingAnnotations(copy);
     copyRecords(inst, copy, copies);
     takeName(copy, inst);
     setName(inst, `${copy.name}.old`);

@@ -120,7 +120,7 @@ function immediateComplaint(value: Value, withRange: AttributeSet | undefined): 
   return unless(isInside, `is ${value.signed}, which is outside the range that it must be in`);
 }
 
-const LARGEST_ALIGNMENT = 2 ** 32;
+const MAX_ALIGNMENT = 2 ** 32;
 
 function ordinaryComplaint(call: CallLike, { module }: Report): Complaint {
   const { result, parameters } = call.details.functionType;
@@ -133,7 +133,7 @@ function ordinaryComplaint(call: CallLike, { module }: Report): Complaint {
     type !== PTR &&
     type !== VOID &&
     isSized(type) &&
-    abiAlignment(module.layout, type) > LARGEST_ALIGNMENT;
+    abiAlignment(module.layout, type) > MAX_ALIGNMENT;
   const huge = isHuge(result) ? result : parameters.find(isHuge);
   return huge && `${typeText(huge)} needs more alignment than a call can give it`;
 }

@@ -33,7 +33,7 @@ export function firstComplaint<T>(
 }
 
 /** After this many, more would only repeat the first ones' cause. */
-const MOST_PROBLEMS = 50;
+const MAX_PROBLEMS = 50;
 
 export class Report {
   readonly problems: Problem[] = [];
@@ -45,7 +45,7 @@ export class Report {
   constructor(readonly module: Module) {}
 
   add(at: { readonly sourceOffset: number }, message: Complaint): void {
-    if (message && this.count++ < MOST_PROBLEMS) {
+    if (message && this.count++ < MAX_PROBLEMS) {
       this.problems.push({ message, sourceOffset: at.sourceOffset });
     }
   }

@@ -11,7 +11,7 @@ const TOKEN = /"[^"]*"|%([-\w$.]+)|(?:(?<=!(\w+) )|)!(\d+)|#(\d+)|[[{]{2,}/g;
 const LIT_KEYWORD = /(RUN|XFAIL|REQUIRES|UNSUPPORTED|DEFINE|ALLOW_RETRIES)$/;
 
 /** LLVM's FileCheck cannot use a variable on the line that sets it, past this many groups. */
-const MOST_BACK_REFERENCES = 9;
+const MAX_BACK_REFERENCES = 9;
 
 /** `reserved` are the file's prefixes: `[[B:%.*]]` would be read as a directive of prefix B. */
 export function checkLinesOf(
@@ -80,7 +80,7 @@ class Generalizer {
 
   private mention(printed: string, hint: string, wildcard: string): string {
     const known = this.variables.get(printed);
-    if (known && this.groupsOnLine.indexOf(known) < MOST_BACK_REFERENCES) return `[[${known}]]`;
+    if (known && this.groupsOnLine.indexOf(known) < MAX_BACK_REFERENCES) return `[[${known}]]`;
     const variable = known ?? this.freshVariable(hint);
     this.variables.set(printed, variable);
     this.groupsOnLine.push(variable);

@@ -18,7 +18,7 @@ export interface Automaton {
 export const ACCEPTING = 0;
 
 /** Counts multiply, so `((a{99}){99}){99}` is short to write and far too large to build. */
-export const MOST_STATES = 20_000;
+export const MAX_STATES = 20_000;
 
 /** At least the number of states that the expression's automaton has. */
 export function sizeOf(regex: Regex): number {

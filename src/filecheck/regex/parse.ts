@@ -14,8 +14,8 @@ export type Regex =
   | { readonly kind: 'repeat'; readonly item: Regex; readonly min: number; readonly max: number };
 
 export const NEWLINE = 10;
-const MOST_REPEATS = 255;
-const DEEPEST_GROUP = 100;
+const MAX_REPEATS = 255;
+const MAX_GROUP_DEPTH = 100;
 
 const CLASSES = new Map([
   ['alnum', /[0-9A-Za-z]/],
@@ -61,7 +61,7 @@ class RegexParser {
   }
 
   choice(depth: number): Regex {
-    if (depth > DEEPEST_GROUP) this.fail(`groups nest more than ${DEEPEST_GROUP} deep`);
+    if (depth > MAX_GROUP_DEPTH) this.fail(`groups nest more than ${MAX_GROUP_DEPTH} deep`);
     const items = [this.sequence(depth)];
     while (this.cursor.accept('|')) items.push(this.sequence(depth));
     return items.length === 1 ? items[0] : { kind: 'choice', items };
@@ -111,8 +111,8 @@ class RegexParser {
     const [, low, high = low] =
       this.cursor.match(/(\d+)(?:,(\d*))?\}/y) ?? this.fail("a count has no closing '}'");
     const [min, max] = [Number(low), high === '' ? Infinity : Number(high)];
-    if (min > max || Number(high || low) > MOST_REPEATS) {
-      this.fail(`counts go from the smaller to the larger, and up to ${MOST_REPEATS}`);
+    if (min > max || Number(high || low) > MAX_REPEATS) {
+      this.fail(`counts go from the smaller to the larger, and up to ${MAX_REPEATS}`);
     }
     return { kind: 'repeat', item, min, max };
   }

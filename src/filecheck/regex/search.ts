@@ -5,7 +5,7 @@
  */
 import { spendFuel } from '../../core/support/fuel';
 import type { Cursor } from '../cursor';
-import { buildAutomaton, MOST_STATES, sizeOf, type Automaton } from './automaton';
+import { buildAutomaton, MAX_STATES, sizeOf, type Automaton } from './automaton';
 import { parseRegex, type Regex } from './parse';
 import { Walker } from './walker';
 
@@ -27,11 +27,8 @@ export interface Found {
 export function regexSteps(cursor: Cursor, ignoreCase = false): Step[] {
   const { offset } = cursor;
   const regex = parseRegex(cursor, ignoreCase);
-  if (sizeOf(regex) > MOST_STATES) {
-    cursor.fail(
-      `this regular expression is too large: it needs over ${MOST_STATES} states`,
-      offset,
-    );
+  if (sizeOf(regex) > MAX_STATES) {
+    cursor.fail(`this regular expression is too large: it needs over ${MAX_STATES} states`, offset);
   }
   return stepsOf(regex);
 }

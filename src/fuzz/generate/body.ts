@@ -53,7 +53,7 @@ export interface Recipe {
 
 const LOCAL_NAME = /%[\w.]+/g;
 const MAKES_POISON = /\b(nsw|nuw|exact|disjoint|nneg|samesign|nnan|ninf|fast|poison|undef)\b/;
-const DEEPEST_NESTING = 2;
+const MAX_NESTING_DEPTH = 2;
 /** Past this many instructions, nothing more branches. */
 const CROWDED = 40;
 
@@ -183,7 +183,7 @@ export class Body {
   statements(count: number): void {
     const { branching, branchiness } = this.recipe;
     for (let left = count; left > 0; left--) {
-      const hasRoom = this.nesting < DEEPEST_NESTING && this.names < CROWDED;
+      const hasRoom = this.nesting < MAX_NESTING_DEPTH && this.names < CROWDED;
       const branches = hasRoom && this.random.chance(branchiness / (1 + 2 * this.nesting));
       if (branches) this.random.pick(branching)(this);
       else this.simpleStatements(1);

@@ -12,7 +12,7 @@ import { readString } from './strings';
 type ArgumentSource = (wanted: Type) => [RuntimeValue, Type] | undefined;
 
 const CONVERSION = /%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L|)(.?)/gs;
-const WIDEST_FIELD = 100_000;
+const MAX_FIELD_WIDTH = 100_000;
 const RADIXES: Readonly<Record<string, number | undefined>> = { o: 8, x: 16, X: 16 };
 
 /** A converted value. Zeros that pad it go between its two parts. */
@@ -35,7 +35,7 @@ export function formatted(machine: Machine, format: string, next: ArgumentSource
       Number(text === '*' ? toSigned(take(I32)[0] as bigint, 32) : text);
     const width = amount(widthText ?? '');
     const written = precisionText === undefined ? -1 : amount(precisionText);
-    if (Math.max(Math.abs(width), written) > WIDEST_FIELD) pastLimit('the width of a field');
+    if (Math.max(Math.abs(width), written) > MAX_FIELD_WIDTH) pastLimit('the width of a field');
     const precision = written < 0 ? undefined : written;
     const flags = width < 0 ? `${given}-` : given;
 

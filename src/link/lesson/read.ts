@@ -18,9 +18,9 @@ import {
 } from './lesson';
 import { sceneAfter, settingsIn, STEP_FIELDS, valueOf, type Setting } from './settings';
 
-export const LONGEST_LESSON = 200_000;
-const DEEPEST_NESTING = 40;
-const TOO_DEEP = `lists, quotes and emphasis can nest only ${DEEPEST_NESTING} deep`;
+export const MAX_LESSON_LENGTH = 200_000;
+const MAX_NESTING_DEPTH = 40;
+const TOO_DEEP = `lists, quotes and emphasis can nest only ${MAX_NESTING_DEPTH} deep`;
 const NO_TITLE = "a lesson starts with its title, as in '# Loops'";
 
 const VERBS = ['set', 'exercise', 'check', 'hint', 'answer'] as const;
@@ -48,8 +48,8 @@ interface Section {
 
 export function readLesson(markdown: string): Lesson | LessonProblem {
   try {
-    if (markdown.length > LONGEST_LESSON) {
-      const most = LONGEST_LESSON.toLocaleString('en-US');
+    if (markdown.length > MAX_LESSON_LENGTH) {
+      const most = MAX_LESSON_LENGTH.toLocaleString('en-US');
       throw new Mistake(1, `a lesson can be at most ${most} characters long`);
     }
     if (markdown.includes('\0')) {
@@ -140,7 +140,7 @@ function childrenOf(token: MarkedToken): Token[] {
 function withoutDirections(block: MarkedToken, line: number): Token {
   let level = childrenOf(block) as MarkedToken[];
   for (let depth = 1; level.length > 0; depth++) {
-    if (depth > DEEPEST_NESTING) throw new Mistake(line, TOO_DEEP);
+    if (depth > MAX_NESTING_DEPTH) throw new Mistake(line, TOO_DEEP);
     if (level.some((token) => token.type === 'code' && directionOf(token, line))) {
       throw new Mistake(
         line,

@@ -30,7 +30,7 @@ import {
   s64,
   v2s16,
   v2s32,
-  WIDEST_REGISTER,
+  MAX_REGISTER_WIDTH,
   WORD_VECTORS,
 } from './register-types';
 import type { Subtarget } from './subtargets';
@@ -55,7 +55,7 @@ function mergeRules(whole: number, part: number): Rule[] {
     between(part, 32, 512),
     resize('fewer elements', 0, (type, types) => hasAwkwardLanes(types[part]) && type.element),
     resize('fewer elements', 1, (type, types) => hasAwkwardLanes(types[whole]) && type.element),
-    between(whole, 32, WIDEST_REGISTER),
+    between(whole, 32, MAX_REGISTER_WIDTH),
     resize('widen', whole, ({ bits }) => {
       return bits % 16 !== 0 && scalar(Math.min(nextPowerOfTwo(bits), roundUp(bits, 64)));
     }),

@@ -7,7 +7,7 @@ export const v2s16 = vector(2, s16);
 export const v4s16 = vector(4, s16);
 export const v2s32 = vector(2, s32);
 
-export const WIDEST_REGISTER = 1024;
+export const MAX_REGISTER_WIDTH = 1024;
 
 const vectorsOf = (element: LowLevelType, lengths: number[]): LowLevelType[] =>
   lengths.map((lanes) => vector(lanes, element));
@@ -31,14 +31,14 @@ export function hasRegisterClass(type: LowLevelType): boolean {
 
 /** Whether it fills whole registers, with lanes that instructions can reach. */
 export function fillsRegisters({ bits, isVector, element }: LowLevelType): boolean {
-  if (bits % 32 !== 0 || bits > WIDEST_REGISTER) return false;
+  if (bits % 32 !== 0 || bits > MAX_REGISTER_WIDTH) return false;
   return !isVector || [16, 32, 64, 128, 256].includes(element.bits);
 }
 
 /** The size of the shortest run of registers that can be allocated and holds so many bits. */
 export function allocatedBits(bits: number): number {
   if (bits <= 384) return bits;
-  return bits <= 512 ? 512 : WIDEST_REGISTER;
+  return bits <= 512 ? 512 : MAX_REGISTER_WIDTH;
 }
 
 /** Gives a vector such as `<3 x s16>` one more lane. */

@@ -40,7 +40,7 @@ import {
   v2s16,
   v2s32,
   v4s16,
-  WIDEST_REGISTER,
+  MAX_REGISTER_WIDTH,
   WORD_VECTORS,
 } from './register-types';
 import type { Subtarget } from './subtargets';
@@ -208,7 +208,7 @@ function valueRules({ has16Bits }: Subtarget): Rules {
       evenLanes(0),
       elementsAtLeast(0, 32),
       resize('narrow', 0, (type) => {
-        return type.element.bits > WIDEST_REGISTER && type.withElementBits(WIDEST_REGISTER);
+        return type.element.bits > MAX_REGISTER_WIDTH && type.withElementBits(MAX_REGISTER_WIDTH);
       }),
       toPowerOfTwo(0, 32),
       mostLanes(0, s32, 16),

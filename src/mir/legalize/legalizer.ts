@@ -33,7 +33,7 @@ export interface Stuck {
 }
 
 /** The artifacts that read a stuck one can go on making new ones for ever, as they do in `llc`. */
-const MOST_ROUNDS_WAITED = 40;
+const MAX_ROUNDS_WAITED = 40;
 
 const NOT_REVISITED = ['G_MERGE_VALUES', 'G_CONCAT_VECTORS'];
 
@@ -73,7 +73,7 @@ export class Legalizer {
       const waiting = postponed.filter(({ inst }) => inst.block);
       for (const stuck of waiting) {
         const rounds = (roundsWaited.get(stuck.inst) ?? 0) + 1;
-        if (artifacts.isEmpty || rounds > MOST_ROUNDS_WAITED) return stuck;
+        if (artifacts.isEmpty || rounds > MAX_ROUNDS_WAITED) return stuck;
         roundsWaited.set(stuck.inst, rounds);
       }
       for (const { inst } of waiting.toReversed()) artifacts.add(inst);

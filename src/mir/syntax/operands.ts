@@ -5,7 +5,7 @@ import { pointer, scalar, vector, type LowLevelType } from '../types';
 import type { Scanner } from './scanner';
 
 /** LLVM's own limit on both the bits of a scalar and the lanes of a vector. */
-const LARGEST_SIZE = 65_535;
+const MAX_SIZE = 65_535;
 
 const FLAGS = 'implicit(?:-def)?|def|dead|killed|undef|internal|early-clobber|debug-use|renamable';
 const REGISTER_FLAG = new RegExp(`(?:${FLAGS})(?=\\s+[%$_a-z])`, 'y');
@@ -126,8 +126,8 @@ export class OperandParser {
   private size(pattern: RegExp, least: number, what: string): number {
     const offset = this.scanner.skipSpace();
     const size = Number(this.scanner.expect(pattern, what)[1]);
-    if (size >= least && size <= LARGEST_SIZE) return size;
-    return this.scanner.fail(`${what} must be from ${least} to ${LARGEST_SIZE}`, offset);
+    if (size >= least && size <= MAX_SIZE) return size;
+    return this.scanner.fail(`${what} must be from ${least} to ${MAX_SIZE}`, offset);
   }
 
   private constant(): Operand {

@@ -1,7 +1,7 @@
 import { LoopForest } from '../../core/analysis/loops';
 import type { IRFunction } from '../../core/ir/function';
-import { closeLoops } from '../lcssa';
-import { simplifyLoops } from '../loop-simplify';
+import { closeLoops } from '../loop/lcssa';
+import { simplifyLoops } from '../loop/loop-simplify';
 import type { PassContext } from '../pass';
 
 /** A loop pass starts by running `loop-simplify` and `lcssa`, as it does in `opt`. */

@@ -91,12 +91,12 @@ function firstUser(inst: Instruction): Instruction | undefined {
 }
 
 /** Past this many instructions, what lies in between is taken to be unrelated. */
-const LONGEST_RUN_UP = 32;
+const MAX_RUN_UP_LENGTH = 32;
 
 /** Whether all that lies between them also leads up to the user. Two such would swap for ever. */
 function isAlreadyClose(inst: Instruction, user: Instruction): boolean {
   const runUp = new Set<unknown>([user]);
-  for (let above = user.previous; above && runUp.size < LONGEST_RUN_UP; above = above.previous) {
+  for (let above = user.previous; above && runUp.size < MAX_RUN_UP_LENGTH; above = above.previous) {
     if (above === inst) return true;
     if (!above.users.some((other) => runUp.has(other))) return false;
     runUp.add(above);

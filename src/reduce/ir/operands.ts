@@ -102,15 +102,15 @@ function isPlainToken(inst: Instruction, use: Use): boolean {
 }
 
 /** Looking further back than this many values would make the list of targets quadratic. */
-const MOST_SOURCES = 32;
+const MAX_SOURCES = 32;
 
 /** The simpler values that could be this operand, the simplest first. */
 function shortcuts(inst: Instruction, use: Use): Value[] {
   const sources = new Set([use.value]);
   for (const source of sources) {
-    if (sources.size > MOST_SOURCES) break;
+    if (sources.size > MAX_SOURCES) break;
     if (source.kind !== 'instruction' && !isComposite(source)) continue;
-    for (const operand of source.operands.slice(0, MOST_SOURCES)) sources.add(operand);
+    for (const operand of source.operands.slice(0, MAX_SOURCES)) sources.add(operand);
   }
   const dominators = dominatorTree(inst.fn);
   const isSimpler = (a: Value, b: Value): boolean => {
@@ -124,7 +124,7 @@ function shortcuts(inst: Instruction, use: Use): Value[] {
     canStandAnywhere(value) &&
     isSimpler(value, use.value) &&
     dominators.dominatesUse(value, use);
-  return [...new Set([...sources, ...inst.fn.args.slice(0, MOST_SOURCES)])]
+  return [...new Set([...sources, ...inst.fn.args.slice(0, MAX_SOURCES)])]
     .filter(fits)
     .sort((a, b) => Number(isSimpler(b, a)) - Number(isSimpler(a, b)));
 }

@@ -4,11 +4,11 @@ import type { Flow, GraphLine, GraphNode, Size } from '../../graph/protocol';
 /** In pixels, for the 13 px type of `drawing.css`. */
 export const BOX = { character: 7.8, row: 18, title: 26, padding: 9, gap: 3 } as const;
 
-const MOST_COLUMNS = 56;
-const MOST_ROWS_PER_LINE = 3;
-const MOST_LINES = 40;
-const MOST_SET_COLUMNS = 46;
-const MOST_SET_ROWS = 4;
+const MAX_COLUMNS = 56;
+const MAX_ROWS_PER_LINE = 3;
+const MAX_LINES = 40;
+const MAX_SET_COLUMNS = 46;
+const MAX_SET_ROWS = 4;
 /** For `OUT ` in front of a set. */
 export const SET_INDENT = 4;
 
@@ -43,22 +43,22 @@ function wrap(pieces: readonly string[], gap: string, columns: number, mostRows:
 
 export function wrapSet(members: readonly string[], boxColumns: number): string[] {
   if (members.length === 0) return ['∅'];
-  return wrap(members, '  ', boxColumns - SET_INDENT, MOST_SET_ROWS);
+  return wrap(members, '  ', boxColumns - SET_INDENT, MAX_SET_ROWS);
 }
 
 function wrapLine(line: GraphLine): GraphLine[] {
   const { text, tag } = line;
   // It breaks after a comma or an equals sign, but not inside a phi's `[ value, block ]`.
   const pieces = text.split(/(?<=[,=]) (?![^[]* \])/);
-  const rows = wrap(tag ? [...pieces, ` ; ${tag}`] : pieces, ' ', MOST_COLUMNS, MOST_ROWS_PER_LINE);
+  const rows = wrap(tag ? [...pieces, ` ; ${tag}`] : pieces, ' ', MAX_COLUMNS, MAX_ROWS_PER_LINE);
   return rows.map((row, at) => ({ ...line, text: at === 0 ? row : `    ${row}` }));
 }
 
 function shownLines(lines: readonly GraphLine[]): GraphLine[] {
-  const rest = { text: `… ${lines.length - MOST_LINES} more lines` };
+  const rest = { text: `… ${lines.length - MAX_LINES} more lines` };
   const kept =
-    lines.length > MOST_LINES + 1
-      ? [...lines.slice(0, MOST_LINES - 1), rest, ...lines.slice(-1)]
+    lines.length > MAX_LINES + 1
+      ? [...lines.slice(0, MAX_LINES - 1), rest, ...lines.slice(-1)]
       : lines;
   return kept.flatMap(wrapLine);
 }
@@ -79,7 +79,7 @@ export function boxesOf(nodes: readonly GraphNode[], showsLines: boolean, flow?:
   }
   return nodes.map((node, at) => {
     const history = node.isFaint ? [] : (histories[at] ?? []);
-    const title = cut(node.title, MOST_COLUMNS);
+    const title = cut(node.title, MAX_COLUMNS);
     const remark = [node.remark, node.change].filter(Boolean).join(', ');
     const lines = showsLines ? shownLines(node.lines) : [];
     const setLengths = history.flat().map((set) => SET_INDENT + Math.max(set.join('  ').length, 1));
@@ -87,7 +87,7 @@ export function boxesOf(nodes: readonly GraphNode[], showsLines: boolean, flow?:
       title.length + (remark ? remark.length + 1 : 0),
       // One column is for the sign of a changed line.
       ...lines.map(({ text }) => text.length + 1),
-      Math.min(longest(setLengths), MOST_SET_COLUMNS),
+      Math.min(longest(setLengths), MAX_SET_COLUMNS),
     ]);
     const rowsAt = (end: number): number =>
       longest(history.map((facts) => wrapSet(facts[end], columns).length));

@@ -42,7 +42,7 @@ interface GraphState {
 export const useGraph = create<GraphState>(() => ({ isBusy: false }));
 
 /** Graphviz takes about a second over this many edges. */
-const MOST_EDGES_UNASKED = 500;
+const MAX_EDGES_UNASKED = 500;
 /** The edges of a tree cross many rows of blocks, which takes far longer. */
 const TREE_EDGE_WEIGHT = 5;
 /** A worker that has been at an outdated request for this long is ended, and not waited for. */
@@ -93,7 +93,7 @@ async function sceneOf(
     edges: most(({ edges }) => edges.length),
   };
   const isInsisted = useGraph.getState().insisted === `${kind} ${graphs.subject}`;
-  if (most(effortOf) > MOST_EDGES_UNASKED && !isInsisted) return { ...scene, daunting: size };
+  if (most(effortOf) > MAX_EDGES_UNASKED && !isInsisted) return { ...scene, daunting: size };
 
   const drawings = sides.map(async ({ side, graph }): Promise<Drawing> => {
     const boxes = boxesOf(graph.nodes, showsLines, graphs.flow);

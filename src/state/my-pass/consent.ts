@@ -11,7 +11,7 @@ import { preferenceStorage } from '../embedding';
 import { SAMPLE_PASSES } from '../sample-passes';
 
 /** Far more than Recent holds. A pass that has dropped out is asked about again. */
-const MOST_KEPT = 500;
+const MAX_KEPT = 500;
 
 export const useConsent = create<{ readonly hashes: readonly string[] }>()(
   persist(() => ({ hashes: [] as readonly string[] }), {
@@ -33,5 +33,5 @@ export function giveConsent(text: string, draft?: string): void {
   void useConsent.persist?.rehydrate();
   const [hash, dropped] = [hashOf(text), draft && hashOf(draft)];
   const others = useConsent.getState().hashes.filter((old) => old !== hash && old !== dropped);
-  useConsent.setState({ hashes: [...others, hash].slice(-MOST_KEPT) });
+  useConsent.setState({ hashes: [...others, hash].slice(-MAX_KEPT) });
 }

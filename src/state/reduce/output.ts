@@ -6,7 +6,7 @@ import type { Snapshot } from '../../reduce/protocol';
 import { USER_PASS_FILE } from '../../workers/sandbox/protocol';
 import { commandOf, needsUserPass } from '../command';
 import { copyText } from '../files';
-import { linkToWork, LONGEST_URL } from '../links';
+import { linkToWork, MAX_URL_LENGTH } from '../links';
 import { notify } from '../notices';
 import type { ReductionRun } from './saved';
 import { lessonPlaceOf, replaceWork, useWork } from '../work';
@@ -25,7 +25,7 @@ export function adoptAsInput(work: Work): void {
 
 export async function copyLink(work: Work): Promise<void> {
   const link = linkToWork(work);
-  if (link.length <= LONGEST_URL) return copyText(link, 'a link to the reduced module');
+  if (link.length <= MAX_URL_LENGTH) return copyText(link, 'a link to the reduced module');
   notify({ tone: 'error', message: 'This module is still too large for a link.' });
 }
 
@@ -37,7 +37,7 @@ export function copyBugReport(work: Work): Promise<void> {
     needsUserPass(work) && `and this as \`${USER_PASS_FILE}\`:\n\n${fenced('ts', work.pass ?? '')}`,
     'run:',
     fenced('sh', commandOf(work)),
-    link.length <= LONGEST_URL && `[Open it in irlab](${link})`,
+    link.length <= MAX_URL_LENGTH && `[Open it in irlab](${link})`,
   ];
   return copyText(`${parts.filter(Boolean).join('\n\n')}\n`, 'a bug report in Markdown');
 }

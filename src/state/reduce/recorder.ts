@@ -6,7 +6,7 @@ import { reportStorageFailure } from '../saved-work';
 /** Attempts come by the thousand, so the page hears of them only this often. */
 const PUBLISH_EVERY_MS = 150;
 /** How many characters of earlier results are kept. */
-const MOST_KEPT = 8_000_000;
+const MAX_KEPT = 8_000_000;
 
 export interface News {
   readonly run?: ReductionRun;
@@ -78,7 +78,7 @@ export class Recorder {
     let size = 0;
     for (let index = results.length - 2; index > 0; index--) {
       size += results[index].snapshot?.text.length ?? 0;
-      if (size > MOST_KEPT) results[index] = { ...results[index], snapshot: undefined };
+      if (size > MAX_KEPT) results[index] = { ...results[index], snapshot: undefined };
     }
   }
 }

@@ -32,7 +32,7 @@ const RunSchema = v.object({
 export type Result = v.InferOutput<typeof ResultSchema>;
 export type ReductionRun = v.InferOutput<typeof RunSchema>;
 
-const MOST_ENTRIES = 8;
+const MAX_ENTRIES = 8;
 const OWN_KEY = 'irlab-reduction';
 const database = createStore('irlab-reductions', 'runs');
 
@@ -50,5 +50,5 @@ export async function saveReduction(run: ReductionRun): Promise<void> {
   ownKey ??= Date.now();
   await set(ownKey, run, database);
   sessionStorage.setItem(OWN_KEY, String(ownKey));
-  if (isNew) await delMany((await keys(database)).slice(0, -MOST_ENTRIES), database);
+  if (isNew) await delMany((await keys(database)).slice(0, -MAX_ENTRIES), database);
 }

@@ -27,8 +27,8 @@ import { passFlagsOf } from '../reduce/options';
 import { Status, ToolError, type Host, type Tool } from '../tool';
 import { moduleMakerOf, openHunter, openOutsideHunter } from './open';
 
-const MOST_JOBS = 64;
-const LONGEST_TIMEOUT = 86_400;
+const MAX_JOBS = 64;
+const MAX_TIMEOUT = 86_400;
 const SHOWN_DETAILS = 8;
 const HUNT_OPTIONS = ['count', 'opt', 'opt-arg', 'timeout', 'j', PLUGIN_OPTION.name];
 
@@ -106,9 +106,9 @@ async function hunt(
   args: Arguments,
   host: Host,
 ): Promise<number> {
-  const seconds = Math.min(args.atLeast('timeout', 1) ?? USUAL_SECONDS, LONGEST_TIMEOUT);
+  const seconds = Math.min(args.atLeast('timeout', 1) ?? USUAL_SECONDS, MAX_TIMEOUT);
   const count = args.atLeast('count', 1) ?? USUAL_COUNT;
-  const workers = Math.min(args.atLeast('j', 1) ?? 1, MOST_JOBS);
+  const workers = Math.min(args.atLeast('j', 1) ?? 1, MAX_JOBS);
   const program = args.text('opt');
   const words = args.texts('opt-arg');
   if (program === undefined && words.length > 0) throw new ToolError('-opt-arg needs -opt');

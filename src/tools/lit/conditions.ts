@@ -5,7 +5,7 @@ import { ToolError } from '../tool';
 const AVAILABLE = /^(\*|true|\w+-registered-target)$/;
 
 const TOKEN = /&&|\|\||(?:\{\{.*?\}\}|[-+=.*\w])+|\S/g;
-const MOST_TOKENS = 500;
+const MAX_TOKENS = 500;
 
 export function conditionsIn(list: string): string[] {
   return list
@@ -44,7 +44,7 @@ function holds(condition: string): boolean {
     return AVAILABLE.test(feature);
   }
 
-  if (tokens.length > MOST_TOKENS) throw malformed;
+  if (tokens.length > MAX_TOKENS) throw malformed;
   const value = disjunction();
   if (tokens.length > 0) throw malformed;
   return value;

@@ -16,7 +16,7 @@ export interface Script {
 }
 
 const KEYWORD = /(RUN|XFAIL|REQUIRES|UNSUPPORTED|DEFINE|REDEFINE):(.*)|END\.\s*$/s;
-const LONGEST_COMMAND = 100_000;
+const MAX_COMMAND_LENGTH = 100_000;
 
 /** Throws {@link ToolError} if the lines make no sense. */
 export function readScript(text: string): Script {
@@ -74,8 +74,8 @@ function expand(command: string, definitions: ReadonlyMap<string, string>): stri
   let expanded = command;
   for (const [name, meaning] of [...definitions].reverse()) {
     const pieces = expanded.split(name);
-    if (expanded.length + (pieces.length - 1) * meaning.length > LONGEST_COMMAND) {
-      throw new ToolError(`with ${name}, a RUN line has over ${LONGEST_COMMAND} characters`);
+    if (expanded.length + (pieces.length - 1) * meaning.length > MAX_COMMAND_LENGTH) {
+      throw new ToolError(`with ${name}, a RUN line has over ${MAX_COMMAND_LENGTH} characters`);
     }
     expanded = pieces.join(meaning);
   }

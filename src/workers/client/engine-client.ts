@@ -24,7 +24,7 @@ interface Job {
   readonly deaths: number;
 }
 
-const MOST_DEATHS = 2;
+const MAX_DEATHS = 2;
 
 export class EngineClient {
   private readonly handle = new PipelineWorker<EngineApi>(
@@ -98,7 +98,7 @@ export class EngineClient {
   /** The results went with the worker, so the job runs again, up to the step that was fatal. */
   private replaceWorker(): void {
     const { job } = this;
-    if (!job || job.deaths >= MOST_DEATHS) {
+    if (!job || job.deaths >= MAX_DEATHS) {
       this.abandon('The engine stopped responding, and did so again after a restart.');
       return;
     }

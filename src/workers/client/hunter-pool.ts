@@ -8,7 +8,7 @@ import type { FuzzApi, HuntRequest } from '../fuzz/protocol';
 import { PipelineWorker } from './pipeline-worker';
 import { poolSize } from './pool-size';
 
-const MOST_WORKERS = 8;
+const MAX_WORKERS = 8;
 
 /** The request makes no sense. */
 export class CannotHunt extends Error {}
@@ -32,7 +32,7 @@ export function newHunt(
   settings: Pick<HuntSettings, 'firstSeed' | 'count'>,
 ): Hunt {
   // While one worker reduces a catch, the others hunt on.
-  const workers = poolSize(MOST_WORKERS);
+  const workers = poolSize(MAX_WORKERS);
   const idle = Array.from({ length: workers }, () => new PipelineWorker<FuzzApi>('fuzz', spawn));
   const startHunter = (): StartedHunter => {
     const handle = present(idle.pop(), 'a worker for each hunter');

@@ -3,7 +3,7 @@ import LanguageWorker from '../language/language.worker?worker';
 import { ignoreEnded, WorkerHandle } from './worker-handle';
 
 /** Past this many, sending the whole text is quicker than replaying them. */
-const MOST_EDITS = 50;
+const MAX_EDITS = 50;
 
 /** comlink's own `Remote` turns a promise of a union into a union of promises. */
 type RemoteLanguage = {
@@ -33,7 +33,7 @@ export class LanguageClient {
   /** Without an `edit`, anything may have changed. */
   noteChange(edit?: Edit): void {
     this.version++;
-    if (edit && this.unsent && this.unsent.length < MOST_EDITS) this.unsent.push(edit);
+    if (edit && this.unsent && this.unsent.length < MAX_EDITS) this.unsent.push(edit);
     else this.unsent = undefined;
   }
 

@@ -9,7 +9,7 @@ import { poolSize } from './pool-size';
 import { WorkerHandle } from './worker-handle';
 
 /** Attempts beyond the first success are wasted, so more workers than this gain little. */
-const MOST_WORKERS = 4;
+const MAX_WORKERS = 4;
 
 const spawn = (): Worker => new ReduceWorker({ name: 'reduce' });
 
@@ -24,7 +24,7 @@ function testerOf(handle: WorkerHandle<ReduceApi>): Tester {
 
 export class ReducerPool {
   private readonly handles = Array.from(
-    { length: poolSize(MOST_WORKERS) },
+    { length: poolSize(MAX_WORKERS) },
     () => new PipelineWorker<ReduceApi>('reduce', spawn),
   );
 

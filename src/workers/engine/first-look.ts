@@ -14,7 +14,7 @@ import { runStep } from '../../pipeline/run';
 import type { FirstLook } from './trace';
 
 /** With no function chosen, how many to try in search of one that changes. */
-const MOST_TRIED = 20;
+const MAX_TRIED = 20;
 
 export function canGoAhead(pipeline: readonly Step[]): boolean {
   return pipeline.length > 0 && pipeline.every(({ pass }) => !pass.finish && !pass.userCode);
@@ -38,7 +38,7 @@ export function firstLookAt(
 ): FirstLook | undefined {
   const { definitions } = original;
   const chosen = definitions.find((fn) => `@${nameText(fn.name)}` === name);
-  const candidates = chosen ? [chosen] : definitions.slice(0, MOST_TRIED);
+  const candidates = chosen ? [chosen] : definitions.slice(0, MAX_TRIED);
   const module = copyAround(original, candidates);
   const lookAt = (fn: IRFunction): FirstLook | undefined => {
     const start = input.find(({ functionId }) => functionId === fn.id);

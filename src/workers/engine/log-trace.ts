@@ -6,7 +6,7 @@ import { NAME } from '../../paste/recognize';
 import type { StepOutcome, Trace, TraceStep } from './trace';
 
 /** A longer log has steps only for the passes that changed something. */
-const MOST_IDLE_STEPS = 200;
+const MAX_IDLE_STEPS = 200;
 
 const ABOVE = 'globals';
 const BELOW = 'declarations and metadata';
@@ -71,7 +71,7 @@ function readLog(dumps: readonly Dump[]): { start: Texts; steps: LogStep[] } {
     const changes =
       [...texts].some(([name, text]) => latest.get(name) !== text) ||
       (replacesAll && latest.size !== texts.size);
-    const isShownIdle = dump.when === 'after' && dumps.length <= MOST_IDLE_STEPS;
+    const isShownIdle = dump.when === 'after' && dumps.length <= MAX_IDLE_STEPS;
     if (changes || (isShownIdle && unseen.length < texts.size)) {
       steps.push({ name: stepName(dump, loopPasses), texts, replacesAll });
     }

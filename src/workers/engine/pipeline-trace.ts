@@ -9,7 +9,7 @@ import type { Remark } from '../../pipeline/remarks';
 import { runStep, runStepByFunction, runSteps, type StepResult } from '../../pipeline/run';
 import { canGoAhead, firstLookAt } from './first-look';
 import type { Replay, StepOutcome, Trace, TraceStep } from './trace';
-import { MOST_LINES_SHOWN_WHOLE } from './view';
+import { MAX_LINES_SHOWN_WHOLE } from './view';
 
 /** A module going through passes. The module itself is never edited: every run has a copy. */
 export class PipelineTrace implements Trace {
@@ -38,7 +38,7 @@ export class PipelineTrace implements Trace {
     this.input = this.latest = this.lister.listLazily(original);
     this.hasOptnone = original.definitions.some((fn) => fn.attributes.fn.has('optnone'));
     this.rival = rivalPipeline && (() => this.resultOf(rivalPipeline));
-    if (!isLongerThan(this.input, MOST_LINES_SHOWN_WHOLE) || !canGoAhead(pipeline)) return;
+    if (!isLongerThan(this.input, MAX_LINES_SHOWN_WHOLE) || !canGoAhead(pipeline)) return;
     this.firstLook = (name, step) => {
       const start = { module: original, input: this.input };
       return firstLookAt(start, name, pipeline.slice(0, step), (step ?? 1) - 1);

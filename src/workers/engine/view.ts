@@ -24,8 +24,8 @@ import { foldUnchanged } from './folds';
 import type { Entry, Scene } from './recording';
 
 /** A larger module opens on its first changed function, so that its first diff arrives quickly. */
-export const MOST_LINES_SHOWN_WHOLE = 3000;
-const MOST_CAUSES = 4;
+export const MAX_LINES_SHOWN_WHOLE = 3000;
+const MAX_CAUSES = 4;
 
 function nameOf({ before, after }: Pair<Section>): string {
   return (after ?? before)?.name ?? '';
@@ -78,7 +78,7 @@ function chooseFunction(
     return wanted ?? WHOLE_MODULE;
   }
   const first = functions.find(({ added, removed }) => added + removed > 0) ?? functions[0];
-  return first && isLongerThan(scene.before, MOST_LINES_SHOWN_WHOLE) ? first.name : WHOLE_MODULE;
+  return first && isLongerThan(scene.before, MAX_LINES_SHOWN_WHOLE) ? first.name : WHOLE_MODULE;
 }
 
 /** For each value, the rewrites that edited it. */
@@ -125,7 +125,7 @@ function lineRows(
         section: nameOf(pair),
         before: cell('before'),
         after: cell('after'),
-        causes: ownCauses.slice(-MOST_CAUSES).map(({ view }) => sentenceOf(view.phrases)),
+        causes: ownCauses.slice(-MAX_CAUSES).map(({ view }) => sentenceOf(view.phrases)),
       });
     }
   }

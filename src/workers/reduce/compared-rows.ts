@@ -6,7 +6,7 @@ import type { Cell, LineRow } from '../engine/protocol';
 const DEFINITION = /^(define [^@\n]*@.*\n(?:.*\n)*?\}\n)/m;
 
 /** Each is compared with every function of the original. */
-const MOST_RENAMED = 20;
+const MAX_RENAMED = 20;
 
 type Parts = ReadonlyMap<string, readonly string[]>;
 
@@ -42,7 +42,7 @@ function originalNames(before: Parts, after: Parts): Map<string, string> {
   const names = new Map<string, string>();
   const renamed = onlyIn(after, before);
   const gone = new Map(renamed.length > 0 ? onlyIn(before, after) : []);
-  for (const [name, shapes] of renamed.slice(0, MOST_RENAMED)) {
+  for (const [name, shapes] of renamed.slice(0, MAX_RENAMED)) {
     const holders = (shape: string): number =>
       [...gone.values()].filter((own) => own.has(shape)).length;
     const weights = Array.from(shapes, (shape) => ({ shape, weight: 1 / holders(shape) }));

@@ -4,7 +4,7 @@ import { dominatorTree, DominatorTree } from '../../../src/core/analysis/dominat
 import type { IRFunction } from '../../../src/core/ir/function';
 import { splitEdge } from '../../../src/core/transform/critical-edges';
 import { splitPredecessors } from '../../../src/core/transform/split-blocks';
-import { loopRotate } from '../../../src/passes/loop-rotate';
+import { loopRotate } from '../../../src/passes/loop/loop-rotate';
 import { runStep } from '../../../src/pipeline/run';
 import { moduleOf } from '../../support/modules';
 

@@ -13,9 +13,9 @@ import { cachedAnalysis } from '../cached';
 import { isLocalObject, underlyingObject } from './objects';
 
 /** An object with more uses than this is taken to have escaped from the start. */
-const MOST_USES = 100;
+const MAX_USES = 100;
 /** A search for a path gives up, and assumes one, after this many blocks. */
-const MOST_BLOCKS = 256;
+const MAX_BLOCKS = 256;
 /** The bits of `captures(...)` that allow an access. */
 const PROVENANCE = 0b1100n;
 
@@ -67,7 +67,7 @@ function findEscapes(object: Value): Instruction[] | undefined {
   for (const pointer of pointers) {
     for (let use = pointer.firstUse; use; use = use.next) {
       const { user } = use;
-      if (++count > MOST_USES || user.kind !== 'instruction') return undefined;
+      if (++count > MAX_USES || user.kind !== 'instruction') return undefined;
       const fate = fateOf(user, use.index);
       if (fate === 'derives') pointers.add(user);
       else if (fate === 'escapes') escapes.push(user);
@@ -95,11 +95,11 @@ export function mayLeadTo(from: BasicBlock, to: BasicBlock): boolean {
   if (!known.has(from)) {
     known.set(from, later);
     for (const block of later) {
-      if (later.size > MOST_BLOCKS) break;
+      if (later.size > MAX_BLOCKS) break;
       for (const successor of block.successors) later.add(successor);
     }
   }
-  return later.size > MOST_BLOCKS || later.has(to);
+  return later.size > MAX_BLOCKS || later.has(to);
 }
 
 /** Whether others may hold a pointer to the object: by the time `before` starts, or else ever. */

@@ -59,14 +59,14 @@ function holdsPointers({ type }: Value): boolean {
 }
 
 export class AliasAnalysis {
-  /** With `followsTime`, an object counts as private until it escapes, even if it does so later. */
+  /** With `asksCapturedBefore`, an object counts as private until it escapes, even if it does so later. */
   constructor(
     private readonly fn: IRFunction,
-    private readonly followsTime = false,
+    private readonly asksCapturedBefore = false,
   ) {}
 
   overlap(a: MemoryLocation, b: MemoryLocation): Overlap {
-    const overlap = new PointerComparison(this.fn, this.followsTime).overlap(a, b);
+    const overlap = new PointerComparison(this.fn, this.asksCapturedBefore).overlap(a, b);
     return overlap === 'may' && areTaggedApart(a.tagged, b.tagged) ? 'no' : overlap;
   }
 
@@ -89,7 +89,7 @@ export class AliasAnalysis {
   }
 
   /** Whether `writer` may change anything that the call reads or writes. */
-  mayDisturb(writer: Instruction, call: CallLike): boolean {
+  mayClobber(writer: Instruction, call: CallLike): boolean {
     if (!mayWriteMemory(writer) || areTaggedApart(writer, call)) return false;
     if (is(writer, 'store') && !writer.details.ordering) {
       const written = onlyLocationOf(writer);
@@ -121,7 +121,7 @@ export class AliasAnalysis {
     const isHidden =
       accessTo(effects, 'other') !== Access.none &&
       object !== call &&
-      !mayHaveEscaped(object, this.followsTime ? call : undefined);
+      !mayHaveEscaped(object, this.asksCapturedBefore ? call : undefined);
     const isTooWide = typeof location.size === 'bigint' && location.size > ERRNO_BYTES;
     let access: number = isHidden ? Access.none : accessTo(effects, 'other');
     if (!isLocalObject(object) && !isTooWide) access |= accessTo(effects, 'errnomem');

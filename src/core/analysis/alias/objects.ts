@@ -7,7 +7,7 @@ import { asAddress } from '../pointers';
 import { allocaSize } from './location';
 
 /** How many steps are followed from a pointer towards its object. */
-export const LONGEST_DERIVATION = 10;
+export const MAX_DERIVATION_LENGTH = 10;
 
 const RETURN_THEIR_ARGUMENT = ['llvm.launder.invariant.group', 'llvm.strip.invariant.group'];
 
@@ -37,7 +37,7 @@ function sourceOf(pointer: Value): Value | undefined {
 
 export function underlyingObject(pointer: Value): Value {
   let object = pointer;
-  for (let steps = 0; steps < LONGEST_DERIVATION; steps++) {
+  for (let steps = 0; steps < MAX_DERIVATION_LENGTH; steps++) {
     const source = sourceOf(object);
     if (source?.type.kind !== 'pointer') break;
     object = source;

@@ -13,7 +13,7 @@ import { knownBits } from '../values/known-bits';
 import { areKnownDifferent, isKnownNonZero } from '../values/non-zero';
 import { queryAnywhere } from '../values/query';
 import type { Extent, Overlap } from './location';
-import { LONGEST_DERIVATION, renamedPointer } from './objects';
+import { MAX_DERIVATION_LENGTH, renamedPointer } from './objects';
 
 interface Term {
   readonly index: Value;
@@ -35,7 +35,7 @@ export interface Sum {
 function peel(start: Term, width: number): { term: Term; offset: bigint } {
   let term = start;
   let offset = 0n;
-  for (let steps = 0; steps < LONGEST_DERIVATION; steps++) {
+  for (let steps = 0; steps < MAX_DERIVATION_LENGTH; steps++) {
     const { index, isUnsigned, scale } = term;
     if (is(index, 'zext') || (is(index, 'sext') && !isUnsigned)) {
       term = { ...term, index: index.value, isUnsigned: index.opcode === 'zext' };
@@ -64,7 +64,7 @@ export function asSum(layout: DataLayout, pointer: Value): Sum {
   const terms: Term[] = [];
   let base = pointer;
   let offset = 0n;
-  for (let count = 0; count < LONGEST_DERIVATION; count++) {
+  for (let count = 0; count < MAX_DERIVATION_LENGTH; count++) {
     const address = asAddress(base);
     const source = address?.pointer ?? renamedPointer(base);
     if (source?.type !== base.type) break;

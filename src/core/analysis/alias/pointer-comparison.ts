@@ -10,7 +10,7 @@ import { isIdentifiedObject, isLocalObject, largestAccess, underlyingObject } fr
 import { asSum, overlapAt, subtract } from './offsets';
 
 /** One question may split into this many, through phis and selects. */
-const MOST_QUESTIONS = 64;
+const MAX_QUESTIONS = 64;
 
 /** A pointer that can lead to a local object only if that has escaped. */
 function comesFromOutside(object: Value): boolean {
@@ -34,7 +34,7 @@ export class PointerComparison {
 
   constructor(
     private readonly fn: IRFunction,
-    private readonly followsTime: boolean,
+    private readonly asksCapturedBefore: boolean,
   ) {}
 
   overlap(a: MemoryLocation, b: MemoryLocation): Overlap {
@@ -42,7 +42,7 @@ export class PointerComparison {
     if (isUndefOrPoison(a.pointer) || isUndefOrPoison(b.pointer)) return 'no';
     if (this.isSame(a.pointer, b.pointer)) return 'must';
     const arePointers = a.pointer.type.kind === 'pointer' && b.pointer.type.kind === 'pointer';
-    if (!arePointers || ++this.questions > MOST_QUESTIONS) return 'may';
+    if (!arePointers || ++this.questions > MAX_QUESTIONS) return 'may';
     const x = underlyingObject(a.pointer);
     const y = underlyingObject(b.pointer);
     if (this.isNowhere(a.pointer, x) || this.isNowhere(b.pointer, y)) return 'no';
@@ -69,7 +69,7 @@ export class PointerComparison {
     if (other.kind !== 'instruction' || !comesFromOutside(other)) return false;
     // A call may return the very pointer that it lets escape.
     const after = other.opcode === 'call' || !isCallLike(other) ? other.next : undefined;
-    return !mayHaveEscaped(object, this.followsTime ? after : undefined);
+    return !mayHaveEscaped(object, this.asksCapturedBefore ? after : undefined);
   }
 
   private byOffsets(a: MemoryLocation, b: MemoryLocation): Overlap | undefined {
@@ -113,7 +113,7 @@ export class PointerComparison {
     const phis = new Set([phi]);
     let { size } = a;
     for (const each of phis) {
-      if (phis.size + each.operandCount > MOST_QUESTIONS) return 'may';
+      if (phis.size + each.operandCount > MAX_QUESTIONS) return 'may';
       for (const source of each.operands) {
         const object = underlyingObject(source);
         if (!is(object, 'phi')) sources.add(source);

@@ -10,7 +10,7 @@ interface TypeTag {
 }
 
 /** Types may be nested or derived this deep, which also ends a walk round a cycle. */
-const DEEPEST_TYPE = 256;
+const MAX_TYPE_DEPTH = 256;
 
 /** Tags in the sized format, whose types do not start with a name, are not relied on. */
 function typeTagOf(inst: Instruction): TypeTag | undefined {
@@ -23,7 +23,7 @@ function typeTagOf(inst: Instruction): TypeTag | undefined {
 /** A scalar type and ever more general ones: `int`, `omnipotent char`, the root. */
 function ancestry(type: MDNode): MDNode[] {
   const types: MDNode[] = [];
-  for (let at: MDNode | undefined = type; at && types.length < DEEPEST_TYPE; at = at.nodeAt(1)) {
+  for (let at: MDNode | undefined = type; at && types.length < MAX_TYPE_DEPTH; at = at.nodeAt(1)) {
     types.push(at);
   }
   return types;
@@ -35,7 +35,7 @@ function overlapAsPart(outer: TypeTag, inner: TypeTag, common: MDNode): boolean 
   let type: MDNode | undefined = outer.base;
   let { offset } = outer;
   for (let depth = 0; type; depth++) {
-    if (depth > DEEPEST_TYPE) return true;
+    if (depth > MAX_TYPE_DEPTH) return true;
     if (type === inner.base) {
       return offset === inner.offset || type === outer.access || inner.base === inner.access;
     }

@@ -194,7 +194,7 @@ function foldSaturatingCast(isSigned: boolean, type: Type, operand: Constant): F
 }
 
 /** Far past where every format overflows or underflows. */
-const LARGEST_SCALING = 100_000n;
+const MAX_SCALING = 100_000n;
 
 function foldFloatCall(
   name: string,
@@ -214,7 +214,7 @@ function foldFloatCall(
     if (name === 'powi') return foldOnHost('pow', type, [value, floatOfInteger(second.signed)]);
     if (name !== 'ldexp') return undefined;
     if (value.category !== 'finite') return floatOfType(type, quieted(value));
-    const scaling = Number(greater(-LARGEST_SCALING, lesser(second.signed, LARGEST_SCALING)));
+    const scaling = Number(greater(-MAX_SCALING, lesser(second.signed, MAX_SCALING)));
     return floatOfType(type, { ...value, exponent: value.exponent + scaling });
   }
   if (!args.every((argument) => argument.kind === 'float')) return undefined;

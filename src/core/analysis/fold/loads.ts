@@ -34,12 +34,12 @@ function fixedContents(value: Value): Folded {
     : undefined;
 }
 
-const MOST_ADDRESSES_FOLLOWED = 6;
+const MAX_ADDRESSES_FOLLOWED = 6;
 
 /** Most loads read through an argument, a slot or another load, which takes no sums to see. */
 function mayBeInGlobal(pointer: Value): boolean {
   let base = pointer;
-  for (let steps = 0; steps < MOST_ADDRESSES_FOLLOWED; steps++) {
+  for (let steps = 0; steps < MAX_ADDRESSES_FOLLOWED; steps++) {
     if (base.kind !== 'instruction') return base.kind !== 'argument';
     if (base.opcode !== 'getelementptr' && base.info.form !== 'cast') return false;
     base = base.operand(0);
@@ -55,7 +55,7 @@ export function foldLoad(layout: DataLayout, type: Type, pointer: Value): Folded
   if (contents) return readConstant(layout, contents, offset, type);
   // Where all bytes are alike, the offset does not matter.
   let object = base;
-  for (let followed = 0; followed < MOST_ADDRESSES_FOLLOWED; followed++) {
+  for (let followed = 0; followed < MAX_ADDRESSES_FOLLOWED; followed++) {
     const address = operationOf(object);
     if (address?.opcode === 'getelementptr' || address?.opcode === 'addrspacecast') {
       object = address.operands[0];
@@ -149,11 +149,11 @@ function byteAt(layout: DataLayout, start: Place): bigint | undefined {
   return (bits >> (8n * (layout.bigEndian ? size - 1n - offset : offset))) & 0xffn;
 }
 
-const MOST_BYTES_READ = 32n;
+const MAX_BYTES_READ = 32n;
 
 function readBytes(layout: DataLayout, constant: Constant, offset: bigint, type: Type): Folded {
   const size = storeSize(layout, type);
-  if (isAggregate(type) || size > MOST_BYTES_READ || size === 0n) return undefined;
+  if (isAggregate(type) || size > MAX_BYTES_READ || size === 0n) return undefined;
   if (offset <= -size) return poison(type);
   let bits = 0n;
   for (let at = 0n; at < size; at++) {

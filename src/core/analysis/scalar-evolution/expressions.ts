@@ -36,12 +36,12 @@ function boundsOf(kind: Extremum, width: number): [loser: bigint, winner: bigint
 }
 
 /** Larger operands are not taken apart, which keeps a long chain from taking quadratic time. */
-const MOST_OPERANDS = 64;
+const MAX_OPERANDS = 64;
 
 function flattened(kind: Expression['kind'], operands: readonly Expression[]): Expression[] {
   const parts: Expression[] = [];
   for (const operand of operands) {
-    if (operand.kind !== kind || operand.operands.length >= MOST_OPERANDS) parts.push(operand);
+    if (operand.kind !== kind || operand.operands.length >= MAX_OPERANDS) parts.push(operand);
     else for (const part of operand.operands) parts.push(part);
   }
   return parts;

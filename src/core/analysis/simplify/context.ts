@@ -14,7 +14,7 @@ import type { Query } from '../values/query';
 type Simplifier = (operation: Operation, cx: Context) => { readonly value: Value } | undefined;
 
 /** How many rules may be waiting on one another's results. */
-const DEEPEST_NESTING = 3;
+const MAX_NESTING_DEPTH = 3;
 
 export function binaryOperation(
   opcode: BinaryOpcode,
@@ -48,7 +48,7 @@ export class Context implements Query {
   }
 
   get canNest(): boolean {
-    return this.nesting < DEEPEST_NESTING;
+    return this.nesting < MAX_NESTING_DEPTH;
   }
 
   movedTo(at: Instruction | undefined): Context {

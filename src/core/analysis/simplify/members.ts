@@ -28,13 +28,13 @@ function addsNothing(member: Value, whole: Value, cx: Context): boolean {
   );
 }
 
-const DEEPEST_SHUFFLE = 3;
+const MAX_SHUFFLE_DEPTH = 3;
 
 /** The vector and lane that a lane of a chain of shuffles starts from. */
 function originOf(shuffle: Operation, lane: number): [Value, number] | undefined {
   let operation = shuffle;
   let index = lane;
-  for (let depth = 0; depth < DEEPEST_SHUFFLE; depth++) {
+  for (let depth = 0; depth < MAX_SHUFFLE_DEPTH; depth++) {
     const position = operation.details.positions?.[index] ?? -1;
     if (position < 0) return undefined;
     const length = memberCount(operation.operands[0].type);
@@ -113,11 +113,11 @@ const VECTORS: readonly Rule[] = [
   rule('shufflevector', 'every lane ends where it began', unshuffled),
 ];
 
-const MOST_INSERTIONS_SEARCHED = 256;
+const MAX_INSERTIONS_SEARCHED = 256;
 
 function insertedMember({ operands, details: { positions = [] } }: Operation): Value | undefined {
   let [aggregate] = operands;
-  for (let steps = 0; is(aggregate, 'insertvalue') && steps < MOST_INSERTIONS_SEARCHED; steps++) {
+  for (let steps = 0; is(aggregate, 'insertvalue') && steps < MAX_INSERTIONS_SEARCHED; steps++) {
     const written = aggregate.details.positions;
     if (written.every((index, at) => at >= positions.length || index === positions[at])) {
       return written.length === positions.length ? aggregate.operand(1) : undefined;

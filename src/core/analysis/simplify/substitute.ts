@@ -7,7 +7,7 @@ import { isFloatOpcode } from '../../ir/opcodes';
 import { applyTo, operatorOf } from '../../ir/operation';
 import { isConstant, type Value } from '../../ir/values';
 import { foldOperation } from '../fold';
-import { canCreatePoison, hasPoisonPromises, impliesPoison, isNeverPoison } from '../poison';
+import { canCreatePoison, hasPoisonAnnotations, impliesPoison, isNeverPoison } from '../poison';
 import type { Context } from './context';
 
 export interface Substitution {
@@ -16,7 +16,7 @@ export interface Substitution {
   readonly exact: boolean;
 }
 
-const DEEPEST_SUBSTITUTION = 3;
+const MAX_SUBSTITUTION_DEPTH = 3;
 const MIXES_LANES = ['shufflevector', 'bitcast', 'extractelement', 'insertelement', 'call'];
 const LANEWISE_CALL =
   /^(abs|[us](min|max|cmp|add\.sat|sub\.sat)|ct(lz|tz|pop)|fsh[lr]|bswap|bitreverse)$/;
@@ -29,7 +29,7 @@ export function substitute(
 ): Value | undefined {
   const { replacements, exact } = substitution;
   const direct = isConstant(value) ? undefined : replacements.get(value);
-  if (direct || value.kind !== 'instruction' || depth === DEEPEST_SUBSTITUTION) return direct;
+  if (direct || value.kind !== 'instruction' || depth === MAX_SUBSTITUTION_DEPTH) return direct;
   const operator = operatorOf(value);
   // A phi may hold the value of an earlier round of a loop, of which nothing is known.
   if (['phi', 'freeze', 'is.constant'].includes(operator)) return undefined;
@@ -77,7 +77,7 @@ function simplifyExactly(
     return a.type === inst.type ? a : undefined;
   }
   // Folding ignores flags, and so may give a value where the instruction gives poison.
-  if (hasPoisonPromises(inst)) return undefined;
+  if (hasPoisonAnnotations(inst)) return undefined;
   const folded = foldOperation(applyTo(inst, operands), cx.layout, cx.fn);
   if (!folded || !canCreatePoison(inst)) return folded;
   return operatorOf(inst) === 'abs' && isNeverPoison(folded) ? folded : undefined;

@@ -61,7 +61,7 @@ export function unpackFact(condition: Value, holds: boolean, depth = 0): Fact[] 
 }
 
 /** Past this many uses of a value, the search for conditions on it gives up. */
-const MOST_USES_SEARCHED = 64;
+const MAX_USES_SEARCHED = 64;
 
 /** The first users of a value that are in `fn`. */
 export function nearbyUsers(value: Value, fn: IRFunction, limit: number): Instruction[] {
@@ -82,11 +82,11 @@ function assumptionsAbout(value: Value, { at }: Query): CallLike[] {
   // As far as `assume(((value & 1) == 0) && other)`.
   let layer: Value[] = [value];
   for (let distance = 0; distance < 4; distance++) {
-    const users = layer.flatMap((used) => nearbyUsers(used, place.fn, MOST_USES_SEARCHED));
+    const users = layer.flatMap((used) => nearbyUsers(used, place.fn, MAX_USES_SEARCHED));
     for (const user of users) {
       if (is(user, 'call') && user.intrinsic === 'llvm.assume') calls.add(user);
     }
-    layer = users.filter((user) => user.opcode !== 'phi').slice(0, MOST_USES_SEARCHED);
+    layer = users.filter((user) => user.opcode !== 'phi').slice(0, MAX_USES_SEARCHED);
   }
   return [...calls].filter((call) => isInForce(call, place));
 }

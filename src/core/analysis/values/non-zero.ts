@@ -224,7 +224,7 @@ function isPhiNonZero(phi: Phi, query: Query): boolean {
   });
 }
 
-const MOST_USES_SEARCHED = 20;
+const MAX_USES_SEARCHED = 20;
 
 /** Whether, on every path to `at`, the value was tested, or used in a way that zero cannot be. */
 function wasCheckedAbove(value: Value, at: Instruction): boolean {
@@ -233,7 +233,7 @@ function wasCheckedAbove(value: Value, at: Instruction): boolean {
     const tree = dominatorTree(at.fn);
     return tree.isReachable(at.block) && dominates(tree);
   };
-  return nearbyUsers(value, at.fn, MOST_USES_SEARCHED).some((user) => {
+  return nearbyUsers(value, at.fn, MAX_USES_SEARCHED).some((user) => {
     if (cannotTakeZero(user, value)) {
       return user !== at && holdsAt((tree) => tree.isAvailableAt(user, at));
     }
@@ -243,7 +243,7 @@ function wasCheckedAbove(value: Value, at: Instruction): boolean {
     if (holds === undefined) return false;
     const conditions = new Set([user]);
     for (const condition of conditions) {
-      for (const next of nearbyUsers(condition, at.fn, MOST_USES_SEARCHED)) {
+      for (const next of nearbyUsers(condition, at.fn, MAX_USES_SEARCHED)) {
         if (holds && logicalOperands(next, 'and')) conditions.add(next);
         if (next.opcode !== 'br') continue;
         const target = next.successors[holds ? 0 : 1];

@@ -15,7 +15,7 @@ export function signBitCount(value: Value, query: Query): number {
   return Math.max(structural, knownBits(value, query).signBits);
 }
 
-const LARGEST_PHI = 4;
+const MAX_PHI_SIZE = 4;
 
 function countFromOperands(value: Value, query: Query): number {
   const width = scalarWidth(value.type);
@@ -65,7 +65,7 @@ function countFromOperands(value: Value, query: Query): number {
     case 'shufflevector':
       return fewest(laneSources(value));
     default:
-      if (!is(value, 'phi') || value.operandCount > LARGEST_PHI) return 1;
+      if (!is(value, 'phi') || value.operandCount > MAX_PHI_SIZE) return 1;
       return fewest(value.operands, { ...query, at: undefined });
   }
 }

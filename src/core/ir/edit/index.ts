@@ -11,7 +11,7 @@ export {
 } from './debug-records';
 export * from './globals';
 export * from './instructions';
-export { LONGEST_LOCAL_NAME, setName, takeName } from './names';
+export { MAX_LOCAL_NAME_LENGTH, setName, takeName } from './names';
 export * from './operands';
 export * from './properties';
 export * from './replace';

@@ -4,13 +4,13 @@ import { isLocal, type LocalValue, type Value } from '../values';
 import { writable } from '../writable';
 
 /** LLVM cuts the names of local values to this many bytes. */
-export const LONGEST_LOCAL_NAME = 1024;
+export const MAX_LOCAL_NAME_LENGTH = 1024;
 
 /** If the name is taken, the value gets it with a number added. */
 export function setName(value: LocalValue, name: string): void {
   if (name === value.name || value.type.kind === 'void') return;
   releaseName(value);
-  writable(value).name = name.slice(0, LONGEST_LOCAL_NAME);
+  writable(value).name = name.slice(0, MAX_LOCAL_NAME_LENGTH);
   enterName(value);
   reportEdit('changed', value);
 }

@@ -24,7 +24,7 @@ import { OLD_MEMORY_ATTRIBUTES } from '../upgrade/attributes';
 import type { Parser } from './state';
 import { parseType } from './types';
 
-const LARGEST_ALIGNMENT = 2n ** 32n;
+const MAX_ALIGNMENT = 2n ** 32n;
 const PLACE_NAMES = { f: 'a function', p: 'a parameter', r: 'a return value' };
 
 /** The number after `align`. */
@@ -35,7 +35,7 @@ export function parseAlignment(p: Parser): number {
   const read = (): bigint => p.unsigned64('an alignment');
   const value = p.is('(') ? p.inParentheses(read) : read();
   if (!isPowerOfTwo(value)) p.fail(`an alignment must be a power of two, not ${value}`, start);
-  if (value > LARGEST_ALIGNMENT) p.fail('an alignment can be at most 2^32', start);
+  if (value > MAX_ALIGNMENT) p.fail('an alignment can be at most 2^32', start);
   return Number(value);
 }
 

@@ -1,5 +1,5 @@
 import { BasicBlock } from '../../ir/block';
-import { insertBlock, LONGEST_LOCAL_NAME, replaceAllUses, setName } from '../../ir/edit';
+import { insertBlock, MAX_LOCAL_NAME_LENGTH, replaceAllUses, setName } from '../../ir/edit';
 import type { IRFunction } from '../../ir/function';
 import { isFirstClass, LABEL, type Type } from '../../ir/types';
 import { Placeholder, type LocalValue, type Value } from '../../ir/values';
@@ -52,8 +52,8 @@ export class LocalScope {
       this.numbered.set(key, value);
       this.nextNumber = key + 1;
     } else {
-      if (key.length > LONGEST_LOCAL_NAME) {
-        failAt(at, `a local name can be at most ${LONGEST_LOCAL_NAME} bytes long`);
+      if (key.length > MAX_LOCAL_NAME_LENGTH) {
+        failAt(at, `a local name can be at most ${MAX_LOCAL_NAME_LENGTH} bytes long`);
       }
       if (this.find(at)) {
         failAt(

@@ -3,7 +3,7 @@ import { toSigned } from '../../numeric/integer';
 import { MAX_DIGITS, MAX_NESTING } from '../../support/limits';
 import { Lexer, SyntaxFailure, type TokenKind } from './lexer';
 
-const LONGEST_SHOWN = 40;
+const MAX_SHOWN_LENGTH = 40;
 
 export class Tokens extends Lexer {
   protected depth = 0;
@@ -15,7 +15,7 @@ export class Tokens extends Lexer {
   }
 
   expected(what: string, hint = ''): never {
-    const shown = this.source.slice(this.start, Math.min(this.end, this.start + LONGEST_SHOWN));
+    const shown = this.source.slice(this.start, Math.min(this.end, this.start + MAX_SHOWN_LENGTH));
     const found = this.kind === 'end' ? 'the text ends here' : `found '${shown.split('\n')[0]}'`;
     return this.fail(`expected ${what}, but ${found}${hint}`);
   }

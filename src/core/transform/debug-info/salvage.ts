@@ -36,8 +36,8 @@ import { foldArithmetic } from './fold-arithmetic';
 /**
  * Longer than this, a record costs the debugger more than it is worth, and says "optimized out".
  */
-const MOST_NUMBERS = 128;
-const MOST_VALUES = 16;
+const MAX_NUMBERS = 128;
+const MAX_VALUES = 16;
 
 /** The operations that turn an instruction's first operand into its result. */
 type Recipe = ExpressionOperation[] | undefined;
@@ -76,8 +76,8 @@ function newValue(record: DebugRecord, inst: Instruction): Partial<DebugRecordCo
   operations = foldArithmetic(operations);
 
   const kept = values.map((value) => (value === inst ? inst.operand(0) : value));
-  const hasRoom = kind !== 'declare' && kept.length + added.length <= MOST_VALUES;
-  const isShort = numbersOfOperations(operations).length <= MOST_NUMBERS;
+  const hasRoom = kind !== 'declare' && kept.length + added.length <= MAX_VALUES;
+  const isShort = numbersOfOperations(operations).length <= MAX_NUMBERS;
   if (!isShort || (added.length > 0 && !hasRoom)) return unknown(kept);
   return {
     location: asLocation([...kept, ...added]),

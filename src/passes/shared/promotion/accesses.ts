@@ -55,11 +55,11 @@ export function dropAssumption(use: Use): void {
 export function forwardToLoad(load: Load, stored: Value): void {
   // Only in code that never runs can a load read its own result.
   const value = stored === load ? poison(load.type) : stored;
-  if (load.metadata('noundef')) keepPromises(load, value);
+  if (load.metadata('noundef')) keepAssumptions(load, value);
   replaceAndErase(load, value);
 }
 
-function keepPromises(load: Load, value: Value): void {
+function keepAssumptions(load: Load, value: Value): void {
   if (isUndefOrPoison(value)) {
     // The promise is broken. This store is how LLVM says `unreachable` in the middle of a block.
     insert(createStore(TRUE, poison(PTR), plainAccess(1)), load);

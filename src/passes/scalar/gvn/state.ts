@@ -1,0 +1,48 @@
+/** What the parts of `gvn` share while they work on one function. */
+import { LoopForest } from '../../../core/analysis/loops';
+import type { BasicBlock } from '../../../core/ir/block';
+import { alwaysContinues } from '../../../core/ir/effects';
+import type { IRFunction } from '../../../core/ir/function';
+import type { Instruction } from '../../../core/ir/instruction';
+import { splitEdge } from '../../../core/transform/critical-edges';
+import type { PassContext } from '../../pass';
+import type { Reason } from '../../reason';
+import { ValueTable } from './value-table';
+
+export interface Options {
+  pre: boolean;
+  loadPre: boolean;
+  splitBackedges: boolean;
+}
+
+export class State {
+  table = new ValueTable();
+  /** Blocks behind a branch that is never taken. They stay, for `simplifycfg` to delete. */
+  readonly deadBlocks = new Set<BasicBlock>();
+  /** Each block's place in reverse postorder, as of the latest round. */
+  order: ReadonlyMap<BasicBlock, number> = new Map();
+  /** Why instructions stayed. A later round may yet remove them, so these are told at the end. */
+  readonly nearMisses = new Map<Instruction, Reason>();
+
+  private forest: LoopForest | undefined;
+
+  constructor(readonly cx: PassContext<Options>) {}
+
+  loopsOf(fn: IRFunction): LoopForest {
+    return (this.forest ??= new LoopForest(fn));
+  }
+
+  /** Once its rounds have begun, this is the only way in which `gvn` changes the control flow. */
+  splitEdge(from: BasicBlock, to: BasicBlock): BasicBlock {
+    const middle = splitEdge(from, to);
+    this.forest?.add(middle, this.forest.commonLoop(from, to));
+    return middle;
+  }
+}
+
+/** The nearest instruction, from this one up in its block, that may throw or never return. */
+export function exitAtOrAbove(last: Instruction | undefined): Instruction | undefined {
+  let inst = last;
+  while (inst && alwaysContinues(inst)) inst = inst.previous;
+  return inst;
+}
