@@ -19,6 +19,7 @@ const ROWS = [
 
 const inside = (folders) => `^src/(${folders.join('|')})/`;
 const PAGE = ROWS.slice(0, 3).flat();
+const FORMATS = ['link', 'lessons/format'];
 
 const layerRules = ROWS.flatMap((row, level) =>
   row.map((folder) => ({
@@ -46,8 +47,18 @@ module.exports = {
       from: { path: inside(PAGE) },
       to: {
         path: '^src/',
-        pathNot: [inside([...PAGE, 'link', 'workers/client', 'core/support']), 'protocol\\.ts$'],
+        pathNot: [
+          inside([...PAGE, ...FORMATS, 'workers/client', 'core/support']),
+          'protocol\\.ts$',
+        ],
       },
+    },
+    {
+      name: 'formats-do-not-load-the-engine',
+      comment: 'The page imports them, and so all that they import.',
+      severity: 'error',
+      from: { path: inside(FORMATS) },
+      to: { path: '^src/', pathNot: inside([...FORMATS, 'core/support']) },
     },
     {
       name: 'workers-stand-apart',

@@ -14,7 +14,7 @@ import { loadModule } from '../core/verify/load';
 import { compileChecks, type CompiledChecks } from '../filecheck/compile';
 import { reportChecks } from '../filecheck/report';
 import type { Work } from '../link/format';
-import { Mistake, type Body, type Exercise, type ExerciseCheck } from '../link/lesson/lesson';
+import { Mistake, type Body, type Exercise, type ExerciseCheck } from './format/lesson';
 import type { Step } from '../pipeline/parse';
 import { runSteps } from '../pipeline/run';
 

@@ -1,6 +1,6 @@
 /** Finds what is wrong with a lesson that is well formed: bad IR, or an exercise that is unfair. */
 import { looksLikeMir } from '../core/support/looks-like-mir';
-import { Mistake, type LessonProblem, type LessonStep } from '../link/lesson/lesson';
+import { Mistake, type LessonProblem, type LessonStep } from './format/lesson';
 import { checksIn, mark, moduleIn, type PassesOf } from './marking';
 
 /** The first problem of each step. */

@@ -2,8 +2,8 @@
 import { create } from 'zustand';
 import { didYouMean } from '../core/support/nearest-names';
 import type { Work } from '../link/format';
-import type { Lesson, LessonProblem, LessonStep } from '../link/lesson/lesson';
-import { MAX_LESSON_LENGTH, readLesson } from '../link/lesson/read';
+import type { Lesson, LessonProblem, LessonStep } from '../lessons/format/lesson';
+import { MAX_LESSON_LENGTH, readLesson } from '../lessons/format/read';
 import { IS_EMBEDDED } from './embedding';
 import { giveConsent, hasConsent } from './my-pass/consent';
 import { showPass } from './my-pass/user-pass';

@@ -16,7 +16,7 @@ import { describe, expect, test } from 'vitest';
 import { scripts } from '../../package.json';
 import * as library from '../../src/library';
 import { decodeLink } from '../../src/link/format';
-import { readLesson } from '../../src/link/lesson/read';
+import { readLesson } from '../../src/lessons/format/read';
 import { examiner } from '../../src/workers/lesson/examiner';
 import { pages, tokensOf } from './pages';
 

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import { run } from '../../src/library';
-import type { LessonStep } from '../../src/link/lesson/lesson';
-import { readLesson } from '../../src/link/lesson/read';
+import type { LessonStep } from '../../src/lessons/format/lesson';
+import { readLesson } from '../../src/lessons/format/read';
 import { passesOf } from '../../src/plugin/load';
 import { Engine } from '../../src/workers/engine/engine';
 import { examiner } from '../../src/workers/lesson/examiner';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readLesson } from '../../src/link/lesson/read';
+import { readLesson } from '../../src/lessons/format/read';
 import { examiner } from '../../src/workers/lesson/examiner';
 
 const block = (info: string, ...lines: string[]) => ['```' + info, ...lines, '```'].join('\n');

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleX, ListChecks, Square } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { Exercise, LessonStep } from '../../link/lesson/lesson';
+import type { Exercise, LessonStep } from '../../lessons/format/lesson';
 import { IS_READ_ONLY } from '../../state/embedding';
 import { answerOf, resetStep } from '../../state/lesson';
 import { useUserPass } from '../../state/my-pass/user-pass';

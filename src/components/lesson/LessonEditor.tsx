@@ -1,7 +1,7 @@
 import { Download, ListPlus } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import type { LessonProblem } from '../../link/lesson/lesson';
-import { stepShowing } from '../../link/lesson/write';
+import type { LessonProblem } from '../../lessons/format/lesson';
+import { stepShowing } from '../../lessons/format/write';
 import { download } from '../../state/files';
 import { editLesson, useLesson } from '../../state/lesson';
 import { useWork } from '../../state/work';

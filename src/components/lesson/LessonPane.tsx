@@ -1,7 +1,7 @@
 import './lesson.css';
 import { ChevronDown, ChevronLeft, ChevronRight, Link, Pencil, RotateCcw, X } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { Lesson, LessonStep } from '../../link/lesson/lesson';
+import type { Lesson, LessonStep } from '../../lessons/format/lesson';
 import { IS_EMBEDDED } from '../../state/embedding';
 import { copyText } from '../../state/files';
 import {

@@ -1,7 +1,7 @@
 import { present } from '../../core/support/invariant';
 import { mark, type PassesOf } from '../../lessons/marking';
 import { review } from '../../lessons/review';
-import { Mistake } from '../../link/lesson/lesson';
+import { Mistake } from '../../lessons/format/lesson';
 import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
 import { stepsOfCommand } from '../shared/command';

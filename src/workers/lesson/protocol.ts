@@ -1,6 +1,6 @@
 /** The plain data that the page exchanges with the worker that marks exercises. */
 import type { Mark } from '../../lessons/marking';
-import type { LessonProblem, LessonStep } from '../../link/lesson/lesson';
+import type { LessonProblem, LessonStep } from '../../lessons/format/lesson';
 
 export type { Mark };
 

@@ -1,7 +1,7 @@
 /** The `name: value` lines of a lesson, and what they do to the playground. */
 import * as v from 'valibot';
 import { didYouMean } from '../../core/support/nearest-names';
-import { LESSON_FIELDS, WorkSchema } from '../format';
+import { LESSON_FIELDS, WorkSchema } from '../../link/format';
 import { Mistake, type Body, type Scene } from './lesson';
 
 export interface Setting extends Body {

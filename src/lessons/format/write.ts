@@ -2,7 +2,7 @@
  * Writes the Markdown of a step that shows some work, so that a teacher need not learn the fields.
  */
 import { fenced } from '../../core/support/fenced';
-import type { Work } from '../format';
+import type { Work } from '../../link/format';
 import { STEP_FIELDS } from './settings';
 
 export function stepShowing(work: Work): string {

@@ -5,7 +5,7 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import * as v from 'valibot';
 import { didYouMean } from '../../core/support/nearest-names';
-import { wholeNumber } from '../wishes';
+import { wholeNumber } from '../../link/wishes';
 import {
   Mistake,
   type Body,

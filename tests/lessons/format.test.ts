@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readLesson } from '../../src/link/lesson/read';
-import { stepShowing } from '../../src/link/lesson/write';
+import { readLesson } from '../../src/lessons/format/read';
+import { stepShowing } from '../../src/lessons/format/write';
 
 const block = (info: string, ...lines: string[]) => ['```' + info, ...lines, '```'].join('\n');
 const IR = block('llvm set source', 'define void @f() {', '  ret void', '}');

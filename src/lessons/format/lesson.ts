@@ -1,6 +1,6 @@
 /** A lesson once it has been read. docs/teaching.md describes the text that it comes from. */
 import type { Token } from 'marked';
-import type { Work } from '../format';
+import type { Work } from '../../link/format';
 
 export interface Lesson {
   readonly title: string;
