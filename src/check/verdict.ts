@@ -4,10 +4,20 @@ import type { Scenario } from '../interpreter/scenario';
 export type Verdict =
   /** It holds for all inputs. */
   | { readonly kind: 'proved'; readonly detail: string }
+  /** It holds for every run in which no loop makes more than `turns` turns. */
+  | { readonly kind: 'bounded'; readonly detail: string; readonly turns: number }
   /** No difference on `inputs` inputs, on each of which the source is defined. */
-  | { readonly kind: 'tested'; readonly detail: string; readonly inputs: number }
+  | ({ readonly kind: 'tested'; readonly detail: string; readonly inputs: number } & Shortfall)
   | { readonly kind: 'counterexample'; readonly detail: string; readonly example: Counterexample }
-  | { readonly kind: 'unknown'; readonly detail: string };
+  | ({ readonly kind: 'unknown'; readonly detail: string } & Shortfall);
+
+/** What an attempt at a proof came to, where it did not succeed. The detail says so too. */
+export interface Shortfall {
+  /** The proof stopped at one of its limits, so higher ones may help. */
+  readonly ranOut?: boolean;
+  /** It was proved with the widest integers narrowed to this many bits, and that is all. */
+  readonly narrowedTo?: number;
+}
 
 /** A line of a counterexample: `%x` and `7`. */
 export interface Fact {
@@ -52,7 +62,13 @@ export interface Finding {
 }
 
 /** From the best news to the worst. */
-const ORDER: readonly Verdict['kind'][] = ['proved', 'tested', 'unknown', 'counterexample'];
+const ORDER: readonly Verdict['kind'][] = [
+  'proved',
+  'bounded',
+  'tested',
+  'unknown',
+  'counterexample',
+];
 
 export function worstFirst(findings: readonly Finding[]): Finding[] {
   const rank = ({ verdict }: Finding): number => ORDER.indexOf(verdict.kind);

@@ -1,23 +1,45 @@
 import { checkRefinement } from '../check';
 import { checkBetween, checkWithin, type Checker } from '../check/pairs';
+import { HIGHEST_LIMITS, USUAL_LIMITS, type ProofLimits } from '../check/proof/limits';
 import { checkSteps } from '../check/steps';
 import { worstFirst, type Finding, type Side } from '../check/verdict';
 import type { Module } from '../core/ir/module';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Step } from '../pipeline/parse';
+import type { Arguments, OptionSpec } from './arguments';
 import { loadInput } from './input';
 import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, stepsOf } from './opt-options';
 import { errorOfFailure, logText, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
+const LIMIT_OPTIONS: readonly OptionSpec[] = [
+  {
+    name: 'unroll',
+    kind: 'number',
+    summary: `Follow each loop for this many turns in a proof (${USUAL_LIMITS.unroll})`,
+  },
+  { name: 'budget', kind: 'number', summary: 'Give each proof this many times the usual work' },
+];
+
+function limitsOf(args: Arguments): ProofLimits {
+  const limit = (name: keyof ProofLimits): number => {
+    const value = args.atLeast(name, 1) ?? USUAL_LIMITS[name];
+    if (value > HIGHEST_LIMITS[name]) {
+      throw new ToolError(`-${name} is at most ${HIGHEST_LIMITS[name]}`);
+    }
+    return value;
+  };
+  return { unroll: limit('unroll'), budget: limit('budget') };
+}
+
 export const check: Tool = {
   name: 'check',
   summary: 'Check that a transformation is right',
   usage: '[FILE] | BEFORE AFTER | -passes=PIPELINE [options] [FILE]',
-  options: [...PASSES_OPTIONS, PLUGIN_OPTION, ...PIPELINE_FLAGS],
+  options: [...LIMIT_OPTIONS, ...PASSES_OPTIONS, PLUGIN_OPTION, ...PIPELINE_FLAGS],
   epilogue:
-    'One file is checked as pairs of @src and @tgt. Each function gets one of four verdicts:\n' +
-    'proved, tested, counterexample or unknown. The exit status is 1 if there is a counterexample.\n',
+    'One file is checked as pairs of @src and @tgt. Each function gets one of five verdicts:\n' +
+    'proved, bounded, tested, counterexample or unknown. A counterexample gives exit status 1.\n',
 
   async run(args, host) {
     const hasPipeline = namedPipeline(args) !== undefined;
@@ -25,6 +47,7 @@ export const check: Tool = {
     if (paths.length > (hasPipeline ? 1 : 2)) {
       throw new ToolError(`expected ${hasPipeline ? 'one file with -passes' : 'one file or two'}`);
     }
+    const limits = limitsOf(args);
     const steps = stepsOf(args, await pluginPasses(await pluginFilesOf(args, host)));
     const modules: Module[] = [];
     for (const path of paths) {
@@ -36,7 +59,7 @@ export const check: Tool = {
     if (first.definitions.length === 0) {
       throw new ToolError('the file defines no function to check');
     }
-    const checker: Checker = (pair) => checkRefinement(pair, host.solve);
+    const checker: Checker = (pair) => checkRefinement(pair, host.solve, limits);
     if (hasPipeline) return report(checkPipeline(first, steps, checker, host), host);
     if (second) return report(checkBetween(first, second, checker), host);
     return report(checkWithin(first, checker), host);

@@ -12,6 +12,7 @@ import type { Solver } from '../solver';
 import { survey } from '../survey';
 import { QUICK } from '../testing';
 import type { Verdict } from '../verdict';
+import { USUAL_LIMITS, type ProofLimits } from './limits';
 import { ModelReader } from './model';
 import { Query, requireSameSetting } from './query';
 import { NoProof } from './terms';
@@ -23,16 +24,16 @@ const QUANTIFIED_LIMIT = 400_000;
 const MEMORY_LIMIT_MEGABYTES = 1024;
 
 /** Gives `proved`, `counterexample`, or `unknown` with what stood in the way. */
-export async function prove(pair: Pair, solve: Solver): Promise<Verdict> {
+export async function prove(pair: Pair, solve: Solver, limits = USUAL_LIMITS): Promise<Verdict> {
   // Undef inputs make the question much harder, and most faults show without them.
   let isProvedWithoutUndef = false;
   try {
     requireSameSetting(pair);
     const plain = new Query(pair, false);
-    let fault = await findFault(pair, plain, solve);
+    let fault = await findFault(pair, plain, solve, limits);
     if (!fault && plain.script.hasUndefInputs) {
       isProvedWithoutUndef = true;
-      fault = await findFault(pair, new Query(pair, true), solve);
+      fault = await findFault(pair, new Query(pair, true), solve, limits);
     }
     return fault ?? { kind: 'proved', detail: 'Z3 shows it for all inputs' };
   } catch (thrown) {
@@ -40,16 +41,21 @@ export async function prove(pair: Pair, solve: Solver): Promise<Verdict> {
     if (!(thrown instanceof NoProof || thrown instanceof Stop)) throw thrown;
     const { message } = cause as { message: string };
     const partly = isProvedWithoutUndef ? ' (it is proved for inputs that are not undef)' : '';
-    return { kind: 'unknown', detail: message + partly };
+    return { kind: 'unknown', detail: message + partly, ranOut: message.includes('limit') };
   }
 }
 
 /** A counterexample, or nothing if there is none. Throws {@link NoProof} if neither is known. */
-async function findFault(pair: Pair, query: Query, solve: Solver): Promise<Verdict | undefined> {
+async function findFault(
+  pair: Pair,
+  query: Query,
+  solve: Solver,
+  { budget }: ProofLimits,
+): Promise<Verdict | undefined> {
   const { isExact } = query.script;
   const reader = new ModelReader(query);
   const ask = async (question: string, limit: number): Promise<Scenario | 'unsat' | 'unknown'> => {
-    const limits = `(set-option :rlimit ${limit})
+    const limits = `(set-option :rlimit ${limit * budget})
       (set-option :memory_max_size ${MEMORY_LIMIT_MEGABYTES})`;
     const output = await solve(`${limits}\n${question}\n(check-sat)\n${reader.commands}`);
     const [answer] = output.split('\n');

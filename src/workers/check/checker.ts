@@ -47,7 +47,7 @@ export class CheckEngine implements CheckApi {
   ): Promise<void> {
     const job = ++this.currentJob;
     const check: Checker = async (pair) =>
-      solve ? checkRefinement(pair, solve) : testRefinement(pair, QUICK);
+      solve ? checkRefinement(pair, solve, request.limits) : testRefinement(pair, QUICK);
     try {
       await breathe();
       if (job !== this.currentJob) return;

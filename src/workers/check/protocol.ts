@@ -1,9 +1,11 @@
 /** The plain data that the page exchanges with the worker that checks, and with Z3's. */
+import type { ProofLimits } from '../../check/proof/limits';
 import type { Solver } from '../../check/solver';
 import type { Counterexample, Fact, Finding, Side, Verdict } from '../../check/verdict';
 import type { Command } from '../engine/protocol';
 
-export type { Counterexample, Fact, Finding, Side, Solver, Verdict };
+export type { Counterexample, Fact, Finding, ProofLimits, Side, Solver, Verdict };
+export { harder, USUAL_LIMITS } from '../../check/proof/limits';
 export { worstFirst } from '../../check/verdict';
 
 /** What the text is compared with: each step's result, its own `@tgt`, or another module. */
@@ -15,6 +17,8 @@ export type CheckSubject =
 export interface CheckRequest {
   readonly source: string;
   readonly subject: CheckSubject;
+  /** The usual ones, if left out. */
+  readonly limits?: ProofLimits;
 }
 
 export type CheckEvent =
