@@ -1,7 +1,7 @@
 /** Listens to one pass: to what it says through its context, and to the edits that it makes. */
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
-import type { EditKind, EditObserver, EditSubject } from '../core/ir/observer';
+import type { EditKind, EditListener, EditSubject } from '../core/ir/listeners';
 import type { Value } from '../core/ir/values';
 import { spendFuel, withFuel } from '../core/support/fuel';
 import { invariant } from '../core/support/invariant';
@@ -30,7 +30,7 @@ const REMEMBERED_REWRITES = 3;
 /** Far more than a pass spends on a step of its walk, so that a cycle of rewrites ends soon. */
 const FUEL_PER_REWRITE = 100;
 
-export class Journal implements EditObserver {
+export class Journal implements EditListener {
   readonly remarks: Remark[] = [];
   private labels: ValueLabels;
   private rewrites = 0;

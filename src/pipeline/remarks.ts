@@ -1,5 +1,5 @@
 /** What passes said, as plain data. */
-import type { EditKind } from '../core/ir/observer';
+import type { EditKind } from '../core/ir/listeners';
 import type { Value } from '../core/ir/values';
 import type { ValueLabels } from '../core/syntax/value-labels';
 import type { Mention, Reason } from '../passes/reason';

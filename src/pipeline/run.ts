@@ -1,5 +1,6 @@
 /** Runs passes on a module, and turns whatever goes wrong in one into a result that names it. */
 import type { IRFunction } from '../core/ir/function';
+import { listenToEdits } from '../core/ir/listeners';
 import type { Module } from '../core/ir/module';
 import { OutOfFuel, withFuel } from '../core/support/fuel';
 import { ValueLabels } from '../core/syntax/value-labels';
@@ -71,9 +72,9 @@ export function* runStepByFunction(
   settings: RunSettings,
 ): ByFunction<StepResult> {
   const run = new StepRun(module, step, settings);
-  module.observer = run.journal;
+  const stopListening = listenToEdits(module, run.journal);
   const failure = yield* run.run();
-  module.observer = undefined;
+  stopListening();
   return { remarks: run.journal.remarks, edited: run.edited, logs: run.logs, failure };
 }
 

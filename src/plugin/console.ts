@@ -1,7 +1,7 @@
 /** The `console` of a plugin. It shows IR as IR, and says from which line it was called. */
 import type { Type } from '../core/ir/types';
 import { ValueBase } from '../core/ir/use';
-import { enclosingFunction } from '../core/ir/observer';
+import { enclosingFunction } from '../core/ir/listeners';
 import { Module } from '../core/ir/module';
 import { isLocal, type Value } from '../core/ir/values';
 import { writeFunction } from '../core/syntax/print/function';

@@ -3,7 +3,7 @@ import type { IRFunction } from './function';
 import type { GlobalAlias, GlobalValue, GlobalVariable } from './globals';
 import type { MDNode } from './metadata';
 import { MetadataPool } from './metadata-pool';
-import type { EditObserver } from './observer';
+import type { EditListener } from './listeners';
 import { SymbolTable } from './symbol-table';
 
 /** One translation unit. Its globals are added and erased through `edit-globals.ts`. */
@@ -25,8 +25,8 @@ export class Module {
   readonly symbols = new SymbolTable<GlobalValue>('.');
   readonly namedMetadata = new Map<string, readonly MDNode[]>();
   readonly metadata = new MetadataPool();
-  /** Told of every edit. */
-  observer: EditObserver | undefined = undefined;
+  /** @internal Each is told of every edit. `listenToEdits` adds one. */
+  readonly listeners: readonly EditListener[] = [];
 
   /** `identifier` is what `; ModuleID =` shows: the name of the file that was read. */
   constructor(public identifier: string) {

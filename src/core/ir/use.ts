@@ -79,6 +79,11 @@ function link(use: Use): void {
   writable(value).firstUse = use;
 }
 
+/** Whether the use is on its value's list. */
+export function isLinked(use: Use): boolean {
+  return use.previous !== undefined || use.value.firstUse === use;
+}
+
 /** Takes the use off its value's list. It goes on naming the value. */
 export function unlinkUse(use: Use): void {
   if (use.previous) writable(use.previous).next = use.next;

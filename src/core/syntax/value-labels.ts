@@ -1,7 +1,7 @@
 import type { IRFunction } from '../ir/function';
 import { isCallLike, type Instruction } from '../ir/instruction';
 import type { Module } from '../ir/module';
-import { enclosingFunction } from '../ir/observer';
+import { enclosingFunction } from '../ir/listeners';
 import { VOID } from '../ir/types';
 import { isLocal, type Value } from '../ir/values';
 import type { IdMap } from '../support/id-map';

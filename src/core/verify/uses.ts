@@ -3,7 +3,7 @@ import { dominatorTree } from '../analysis/dominators';
 import { comesBefore } from '../ir/block';
 import { isComposite } from '../ir/constants';
 import type { Instruction } from '../ir/instruction';
-import { enclosingFunction } from '../ir/observer';
+import { enclosingFunction } from '../ir/listeners';
 import { METADATA } from '../ir/types';
 import type { Use } from '../ir/use';
 import { isGlobal, isLocal } from '../ir/values';

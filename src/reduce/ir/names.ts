@@ -3,7 +3,7 @@ import { setGlobalName, setName } from '../../core/ir/edit';
 import type { GlobalValue } from '../../core/ir/globals';
 import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
-import { enclosingFunction } from '../../core/ir/observer';
+import { enclosingFunction } from '../../core/ir/listeners';
 import { VOID } from '../../core/ir/types';
 import { isGlobal, type LocalValue } from '../../core/ir/values';
 import { groupedBy } from '../../core/support/lists';

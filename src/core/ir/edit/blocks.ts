@@ -4,7 +4,7 @@ import type { BasicBlock } from '../block';
 import { castExpression } from '../constant-expression';
 import { constantInt } from '../constants';
 import type { IRFunction } from '../function';
-import { reportEdit } from '../observer';
+import { reportEdit } from '../listeners';
 import { I32 } from '../types';
 import { writable } from '../writable';
 import { eraseDebugRecords } from './debug-records';

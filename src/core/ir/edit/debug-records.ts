@@ -2,7 +2,7 @@
 import type { BasicBlock } from '../block';
 import type { DebugRecord } from '../debug-record';
 import { NONE, type Instruction } from '../instruction';
-import { reportEdit } from '../observer';
+import { reportEdit } from '../listeners';
 import { RecordRun } from '../record-run';
 import { writable } from '../writable';
 

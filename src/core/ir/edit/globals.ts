@@ -6,7 +6,7 @@ import type { IRFunction } from '../function';
 import type { GlobalProperties, GlobalValue } from '../globals';
 import type { Attachment } from '../metadata';
 import type { Module } from '../module';
-import { reportEdit } from '../observer';
+import { reportEdit } from '../listeners';
 import { unlinkUse, Use } from '../use';
 import { writable } from '../writable';
 import { eraseBlock } from './blocks';

@@ -1,6 +1,6 @@
 /**
  * The edit primitives: the only way to change IR from outside `core/ir/`. Each one reports to the
- * module's observer.
+ * module's listeners.
  */
 export * from './blocks';
 export {

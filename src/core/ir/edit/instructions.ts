@@ -3,9 +3,9 @@ import { invariant } from '../../support/invariant';
 import { ORDER_STEP, type BasicBlock } from '../block';
 import { poison } from '../constants';
 import { NONE, type Instruction } from '../instruction';
-import { reportEdit } from '../observer';
+import { reportDroppedOperand, reportEdit } from '../listeners';
 import { joinRuns } from '../record-run';
-import { unlinkUse } from '../use';
+import { isLinked, unlinkUse } from '../use';
 import { writable } from '../writable';
 import { addDebugRecords, setRun, takeDebugRecords } from './debug-records';
 import { enterName, releaseName } from './names';
@@ -62,7 +62,11 @@ export function erase(inst: Instruction): void {
 
 /** Ends its uses of its operands. Instructions that use each other need this before `erase`. */
 export function dropOperands(inst: Instruction): void {
-  for (const use of inst.operandUses) unlinkUse(use);
+  for (const use of inst.operandUses) {
+    if (!isLinked(use)) continue;
+    unlinkUse(use);
+    reportDroppedOperand(inst, use.value);
+  }
 }
 
 function link(inst: Instruction, position: Position): void {

@@ -1,5 +1,5 @@
 /** Naming arguments, blocks and instructions. */
-import { enclosingFunction, reportEdit } from '../observer';
+import { enclosingFunction, reportEdit } from '../listeners';
 import { isLocal, type LocalValue, type Value } from '../values';
 import { writable } from '../writable';
 

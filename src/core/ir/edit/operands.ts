@@ -3,14 +3,16 @@ import type { BasicBlock } from '../block';
 import type { ConstantInt } from '../constants';
 import { NONE, type Instruction, type Phi, type Switch } from '../instruction';
 import { positionsOfKey, setKey } from '../key-positions';
-import { noteEdgeChange, reportEdit } from '../observer';
+import { noteEdgeChange, reportDroppedOperand, reportEdit } from '../listeners';
 import { relinkUse, unlinkUse, Use } from '../use';
 import { isGlobal, type User, type Value } from '../values';
 import { writable } from '../writable';
 
 /** Points one use, by an instruction or a global, at another value. */
 export function setUse(use: Use, value: Value): void {
+  const old = use.value;
   relinkUse(use, value);
+  if (old !== value) reportDroppedOperand(use.user, old);
   noteOperandChange(use.user, value);
 }
 
@@ -47,9 +49,11 @@ function appendOperand(inst: Instruction, value: Value): void {
 export function removeOperand(inst: Instruction, index: number): void {
   const uses = inst.operandUses as Use[];
   const last = uses[uses.length - 1];
+  const old = uses[index].value;
   if (index !== last.index) relinkUse(uses[index], last.value);
   unlinkUse(last);
   uses.pop();
+  reportDroppedOperand(inst, old);
   noteOperandChange(inst, last.value);
 }
 

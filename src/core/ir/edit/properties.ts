@@ -1,7 +1,7 @@
 /** Changing the flags, details and metadata of an instruction. */
 import type { Details, Instruction } from '../instruction';
 import type { Attachment, MDNode } from '../metadata';
-import { reportEdit } from '../observer';
+import { reportEdit } from '../listeners';
 import { writable } from '../writable';
 
 export function setFlags(inst: Instruction, flags: number): void {

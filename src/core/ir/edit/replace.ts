@@ -4,7 +4,7 @@ import { leavesFirst } from '../../support/leaves-first';
 import type { BasicBlock } from '../block';
 import { withOperands } from '../constant-expression';
 import { blockAddress, destroyConstant, isComposite, type Constant } from '../constants';
-import { reportEdit } from '../observer';
+import { reportEdit } from '../listeners';
 import type { Use } from '../use';
 import { isConstant, isLocal, type Value } from '../values';
 import { renamePredecessor, setUse } from './operands';

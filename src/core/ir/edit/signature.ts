@@ -1,7 +1,7 @@
 /** Changing the type of a function in place. */
 import { invariant } from '../../support/invariant';
 import { Argument, type IRFunction } from '../function';
-import { reportEdit } from '../observer';
+import { reportEdit } from '../listeners';
 import { functionType, type Type } from '../types';
 import { writable } from '../writable';
 import { releaseName } from './names';

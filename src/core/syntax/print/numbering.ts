@@ -5,7 +5,7 @@ import type { GlobalValue } from '../../ir/globals';
 import { isCallLike, type Instruction } from '../../ir/instruction';
 import type { Attachment, MDNode, MDOperand } from '../../ir/metadata';
 import type { Module } from '../../ir/module';
-import { enclosingFunction } from '../../ir/observer';
+import { enclosingFunction } from '../../ir/listeners';
 import { VOID } from '../../ir/types';
 import { isGlobal, type LocalValue } from '../../ir/values';
 import { hashOfText } from '../../support/hash';
