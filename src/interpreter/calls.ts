@@ -14,6 +14,7 @@ import type { Machine } from './machine';
 import { jumpAlong, listReader, readerOf } from './operands';
 import { resultFlags } from './operations/floats';
 import { keepAssumptions, promisesOf } from './promises';
+import { isRoutine } from './routine';
 import { undefinedBehaviour, unsupported } from './stop';
 import { Pointer, Undef, type RuntimeValue } from './values';
 
@@ -107,7 +108,8 @@ function compileCallOf(callee: IRFunction | undefined, call: CallLike, code: Cod
     const result = builtin
       ? builtin(machine, args, call)
       : machine.outside.call(call, callee ?? (readCallee(machine, frame) as Pointer), args);
-    resume(machine, frame, result ?? undefined);
+    if (isRoutine(result)) machine.perform(result, (value) => resume(machine, frame, value));
+    else resume(machine, frame, result ?? undefined);
   };
 }
 

@@ -28,6 +28,9 @@ import {
 /** LLVM aligns a definition larger than this to as many bytes, unless it says otherwise. */
 const LARGE_GLOBAL = 16;
 
+/** Variables of the C++ runtime that programs hand on, and never read. */
+const ONLY_AN_ADDRESS = /^(__dso_handle|_ZTVN10__cxxabiv1\w+)$/;
+
 export function sizeOfGlobal({ module, valueType }: GlobalVariable): bigint {
   return isSized(valueType) ? allocationSize(module.layout, valueType) : 0n;
 }
@@ -171,8 +174,10 @@ export class Globals {
     else if (isStream(variable)) {
       const stream = machine.memory.allocate('input', variable.name.replace(/__|p$/g, ''), 0n, 8);
       codecOf(machine.layout, variable.valueType).write(machine, object, 0, stream.start);
-    } else if (!machine.scenario.world) {
-      unsupported(`a use of ${machine.labels.of(variable)}, which is only declared`);
+    } else if (!ONLY_AN_ADDRESS.test(variable.name)) {
+      const name = machine.labels.of(variable);
+      if (!machine.scenario.world) unsupported(`a use of ${name}, which is only declared`);
+      machine.outside.madeUp.add(name);
     }
     return object;
   }

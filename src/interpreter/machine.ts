@@ -2,7 +2,6 @@
  * The machine that runs a function. It is deterministic and can be paused after any instruction,
  * so going back in time is starting again and running fewer steps.
  */
-import { cachedAnalysis } from '../core/analysis/cached';
 import type { IRFunction } from '../core/ir/function';
 import type { CallLike, Instruction } from '../core/ir/instruction';
 import { declaredEffects } from '../core/ir/memory-effects';
@@ -12,7 +11,7 @@ import { allOnes } from '../core/numeric/integer';
 import { present } from '../core/support/invariant';
 import { ValueLabels } from '../core/syntax/value-labels';
 import { pointerLayout, type DataLayout } from '../core/target/data-layout';
-import { bindArguments, promisesOfParameters } from './calls';
+import { drive, enter } from './callbacks';
 import { compile } from './compile';
 import { codeOf, Frame, type Code } from './frame';
 import { Globals } from './globals';
@@ -20,15 +19,16 @@ import { DEFAULT_LIMITS, MAX_CALL_DEPTH, MAX_OUTPUT_BYTES, type Limits } from '.
 import { Memory, type MemoryObject, type Place } from './memory';
 import { flushesSubnormals } from './operations/floats';
 import { Outside } from './outside';
+import { Process } from './process';
+import type { Routine } from './routine';
 import type { Scenario } from './scenario';
+import { InputNeeded } from './standard-input';
 import { pastLimit, Stop, type Outcome } from './stop';
 import { Poison, type Loan, type RuntimeValue } from './values';
 
 /** Bulk work, such as a `memset`, counts as one step for this many bytes. */
 const BYTES_PER_STEP = 32;
 const BYTES_PER_SLOT = 8;
-
-const guardOnEntry = cachedAnalysis('version', (fn) => promisesOfParameters(fn));
 
 interface MachineSettings {
   readonly limits?: Limits;
@@ -45,6 +45,8 @@ export class Machine {
   readonly memory: Memory;
   readonly globals: Globals;
   readonly outside: Outside;
+  /** Only if the scenario is that of a whole program. */
+  readonly process: Process | undefined;
   /** How often each instruction of each function has run. */
   readonly counts = new Map<Code, Float64Array>();
 
@@ -77,6 +79,7 @@ export class Machine {
     this.memory = new Memory(this);
     this.globals = new Globals(this);
     this.outside = new Outside(this);
+    this.process = scenario.process && new Process(this, scenario.process.stdin);
     this.frame = this.newFrame(fn, undefined, undefined);
     this.guarded(() => {
       this.globals.adopt(scenario.objects ?? []);
@@ -84,8 +87,10 @@ export class Machine {
         const input = present(scenario.args[arg.index], 'an argument');
         return this.globals.valueOfInput(input, arg.type, `the argument ${this.labels.of(arg)}`);
       });
-      this.push(this.frame);
-      bindArguments(this, this.frame, guardOnEntry(fn)(this, args), undefined);
+      if (!this.process) return enter(this, this.frame, args);
+      drive(this, undefined, this.process.lifetime(args), (value) => {
+        this.outcome = { kind: 'returned', value };
+      });
     });
   }
 
@@ -129,9 +134,17 @@ export class Machine {
     try {
       work();
     } catch (thrown) {
+      if (thrown instanceof InputNeeded) return this.takeBackInstruction();
       if (!(thrown instanceof Stop)) throw thrown;
       this.outcome = thrown.outcome;
     }
+  }
+
+  private takeBackInstruction(): void {
+    const { frame } = this;
+    frame.next = frame.at;
+    frame.counts[frame.at]--;
+    this.steps--;
   }
 
   // What follows is for the instructions.
@@ -146,6 +159,7 @@ export class Machine {
   }
 
   push(frame: Frame): void {
+    if (!frame.caller) this.depth = 0;
     if (++this.depth > MAX_CALL_DEPTH) {
       pastLimit(`${MAX_CALL_DEPTH.toLocaleString('en-US')} nested calls`);
     }
@@ -157,7 +171,8 @@ export class Machine {
   pop(value: RuntimeValue | undefined): void {
     const { frame } = this;
     if (!frame.caller) {
-      this.outcome = { kind: 'returned', value };
+      // In a whole program, another outermost call may follow.
+      if (!frame.resume) this.outcome = { kind: 'returned', value };
       return;
     }
     frame.isActive = false;
@@ -165,6 +180,11 @@ export class Machine {
     this.memory.charge(-frame.code.slotCount * BYTES_PER_SLOT);
     this.depth--;
     this.frame = frame.caller;
+  }
+
+  /** Lets a library function call back into the program, from the innermost call. */
+  perform(routine: Routine, finish: (result: RuntimeValue | undefined) => void): void {
+    drive(this, this.frame, routine, finish);
   }
 
   spend(bytes: number): void {

@@ -73,6 +73,8 @@ export class Outside {
   readonly events: Event[] = [];
   /** A function was made up whose real meaning LLVM knows, so the run may not be a real one. */
   guessedFunction: string | undefined = undefined;
+  /** The functions and variables whose results or contents were made up. */
+  readonly madeUp = new Set<string>();
   private readonly callCounts = new Map<string, number>();
   private sharedObjects: MemoryObject[] | undefined;
 
@@ -111,6 +113,7 @@ export class Outside {
       target instanceof Pointer ? showValue(machine, target, PTR) : machine.labels.of(target);
     const world =
       machine.scenario.world ?? unsupported(`a call of ${name}, which is only declared`);
+    this.madeUp.add(name);
     if (callee && KNOWN_TO_LLVM.test(callee.name)) this.guessedFunction = name;
     const declared = callee ? declaredEffects(callee.attributes.fn) : ANY_EFFECTS;
     const promised = declared & declaredEffects(call.details.attributes.fn);
@@ -223,7 +226,8 @@ export class Outside {
     if (call.type === VOID) return undefined;
     const returned = callee?.args.find(({ attributes }) => attributes.has('returned'));
     if (returned && returned.type === call.type) return args[returned.index];
-    const isFresh = callee?.attributes.result.has('noalias');
+    // A check looks for trouble. A program is given values that it can go on with.
+    const isFresh = callee?.attributes.result.has('noalias') || machine.process;
     if (isFresh && call.type.kind === 'pointer') {
       return allocate(machine, call, FRESH_BYTES, 'zeroed');
     }
@@ -231,7 +235,9 @@ export class Outside {
       machine.approximate('the promise of noalias');
     }
     return filled(call.type, (type) => {
-      if (random.chance(0.04)) return machine.poison('the function may return poison');
+      if (!machine.process && random.chance(0.04)) {
+        return machine.poison('the function may return poison');
+      }
       if (type.kind === 'integer' || type.kind === 'float') return sampleNumber(random, type);
       if (type.kind !== 'pointer') return unsupported(`a function that returns a ${type.kind}`);
       const names = machine.scenario.objects?.filter(({ isShared }) => isShared) ?? [];

@@ -46,6 +46,11 @@ export interface Scenario {
   readonly objects?: readonly InputObject[];
   /** Without one, the call of a function that is neither defined nor built in stops the run. */
   readonly world?: World;
+  /**
+   * Makes it the run of a whole program, with global constructors and all of the C library.
+   * `stdin` is its input, as bytes. Without that, the machine pauses whenever it needs more.
+   */
+  readonly process?: { readonly stdin?: string };
   /** The option to take at each free choice, such as a `freeze` of poison. The rest are 0. */
   readonly choices?: readonly number[];
 }

@@ -39,13 +39,10 @@ export const lli: Tool = {
     }
     const scenario = commandLineScenario(main, [path, ...words]);
     if (!scenario) throw new ToolError(`@${name} must take no parameters, or those of a C main`);
-    const constructors = module.globals.find((global) => global.name === 'llvm.global_ctors');
-    if (constructors?.kind === 'variable' && constructors.initializer?.kind === 'aggregate') {
-      throw new Unsupported('irlab cannot run the constructors of @llvm.global_ctors');
-    }
 
     const steps = args.number('max-steps') ?? DEFAULT_LIMITS.steps;
-    const machine = new Machine(main, scenario, { limits: { ...DEFAULT_LIMITS, steps } });
+    const limits = { ...DEFAULT_LIMITS, steps };
+    const machine = new Machine(main, { ...scenario, process: {} }, { limits });
     const outcome = runPrinting(machine, host);
     const { text, at, poison } = outcomeView(machine, outcome);
     const say = (severity: Severity, message: string, { sourceOffset }: Position): void => {

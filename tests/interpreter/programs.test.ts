@@ -224,3 +224,17 @@ test.skipIf(!hasLlvm)("strtol gives the number and the end that LLVM's lli gives
   expect(stdout).toContain('-42 x\n');
   expect({ status, stdout, stderr }).toEqual(llvm(['lli'], program));
 });
+
+test('constructors run before main by priority, and destructors after it', async () => {
+  const says = (name: string) =>
+    `define void @${name}() {\n call i32 @putchar(i32 ${name.charCodeAt(0)})\n ret void\n}`;
+  const list = (name: string, late: string, early: string) =>
+    `@llvm.global_${name} = appending global [2 x { i32, ptr, ptr }] [
+      { i32, ptr, ptr } { i32 200, ptr @${late}, ptr null },
+      { i32, ptr, ptr } { i32 100, ptr @${early}, ptr null }]`;
+  const program = `${list('ctors', 'b', 'a')}\n${list('dtors', 'c', 'd')}
+    declare i32 @putchar(i32)
+    ${['a', 'b', 'c', 'd'].map(says).join('\n')}
+    define i32 @main() memory(none) {\n ret i32 3\n}`;
+  expect(await lli(program)).toMatchObject({ status: 3, stdout: 'abcd', stderr: '' });
+});

@@ -1,5 +1,6 @@
 import type { CallLike } from '../../core/ir/instruction';
 import type { Machine } from '../machine';
+import type { Routine } from '../routine';
 import type { RuntimeValue } from '../values';
 
 /** A function that the interpreter provides: an intrinsic, or a part of the C library. */
@@ -7,4 +8,4 @@ export type Builtin = (
   machine: Machine,
   args: readonly RuntimeValue[],
   call: CallLike,
-) => RuntimeValue | undefined | void;
+) => RuntimeValue | Routine | undefined | void;

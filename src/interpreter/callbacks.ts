@@ -1,0 +1,36 @@
+/**
+ * Library code that calls back into the program, as `qsort` does. It is written as a generator that
+ * yields each call and is resumed with its result. The calls run in the machine's own loop, so they
+ * can be stepped through, and nest as deeply as any others.
+ */
+import { cachedAnalysis } from '../core/analysis/cached';
+import { bindArguments, promisesOfParameters } from './calls';
+import type { Frame } from './frame';
+import type { Machine } from './machine';
+import type { Routine } from './routine';
+import type { RuntimeValue } from './values';
+
+const guardOnEntry = cachedAnalysis('version', (fn) => promisesOfParameters(fn));
+
+/** Starts a call that no instruction makes. */
+export function enter(machine: Machine, frame: Frame, args: readonly RuntimeValue[]): void {
+  machine.push(frame);
+  bindArguments(machine, frame, guardOnEntry(frame.code.fn)(machine, args.slice()), undefined);
+}
+
+/** Runs a routine up to its next call, made from `caller`. `finish` is given its result. */
+export function drive(
+  machine: Machine,
+  caller: Frame | undefined,
+  routine: Routine,
+  finish: (result: RuntimeValue | undefined) => void,
+): void {
+  const proceed = (result: RuntimeValue | undefined): void => {
+    const next = routine.next(result);
+    if (next.done) return finish(next.value ?? undefined);
+    const frame = machine.newFrame(next.value.fn, caller, undefined);
+    frame.resume = (_machine, _caller, value) => proceed(value);
+    enter(machine, frame, next.value.args);
+  };
+  proceed(undefined);
+}
