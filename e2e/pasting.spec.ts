@@ -81,3 +81,22 @@ test('the dumps of a log are the steps', async ({ app }) => {
   await expect(app.status).toContainText('Valid · 1 function');
   await expect(app.editor).toContainText('shl');
 });
+
+test('a paste into a text is repaired only if the rest stays as it was', async ({ app, page }) => {
+  const pasteAtEnd = async (name: string) => {
+    const text = `define void @${name}() {\n  call void @${name}.helper()\n  ret void\n}\n`;
+    await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await page.keyboard.press('ControlOrMeta+v');
+  };
+  await app.open({ source: 'declare void @mine()\n' });
+  await app.typeAtEnd('\n');
+  await pasteAtEnd('first');
+  await expect(page.getByRole('list', { name: 'Repairs' })).toContainText('Declared @first.helper');
+
+  await app.typeAtEnd('half a thought \n');
+  await pasteAtEnd('second');
+  await expect(app.button('Repair all')).toBeVisible();
+  await expect(app.editor).toContainText('half a thought');
+  await app.button('Repair all').click();
+  await expect(app.status).toContainText('Valid · 2 functions');
+});

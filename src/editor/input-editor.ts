@@ -79,7 +79,10 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
     const isFromTop = range.startLineNumber === 1 && range.startColumn === 1;
     // A module ends in metadata, and starts with what the user came to see.
     if (isFromTop) editor.setScrollTop(0);
-    if (isFromTop || range.endLineNumber - range.startLineNumber >= 2) repairIfNeeded();
+    if (!isFromTop && range.endLineNumber - range.startLineNumber < 2) return;
+    const before = shown.slice(0, model.getOffsetAt(range.getStartPosition()));
+    const after = shown.slice(model.getOffsetAt(range.getEndPosition()));
+    repairIfNeeded(before.trim() || after.trim() ? [before, after] : undefined);
   });
 
   const showSource = (source: string): void => {

@@ -33,6 +33,8 @@ export const WorkSchema = v.object({
   /** Absent when the RUN line of the source decides, like `flags`. */
   pipeline: v.optional(v.string()),
   flags: v.optional(v.string()),
+  /** What a pasted report's command also had, and irlab does not model. */
+  ignoredFlags: wished(v.pipe(v.array(v.string()), v.readonly())),
   /** A second pipeline, whose result is shown beside the first one's unless a step is chosen. */
   compare: v.optional(v.string()),
   /** The arguments typed in the Run tab. */

@@ -10,36 +10,64 @@ interface RepairState {
   readonly repair?: SourceRepair;
   /** The work with the text as it came in. */
   readonly original?: WorkState;
+  /** A text that was left alone, because its repair would change more than was pasted. */
+  readonly spared?: string;
 }
 
 export const useRepair = create<RepairState>(() => ({}));
+
+/** What stood in front of a paste and behind it. */
+type Surroundings = readonly [before: string, after: string];
 
 const currentSource = (): string => useWork.getState().work.source;
 
 /** The text that the diagnostics are about, and the text to repair once they are about that. */
 let read: string | undefined;
-let waiting: string | undefined;
+let waiting: { readonly source: string; readonly kept?: Surroundings } | undefined;
 
-/** Call when text has come in from outside. Typing is never repaired. */
-export function repairIfNeeded(): void {
-  waiting = currentSource();
+/** Call when text has come in from outside. Typing is never repaired, and nor is `kept`. */
+export function repairIfNeeded(kept?: Surroundings): void {
+  waiting = { source: currentSource(), kept };
   repairOnceRead();
 }
 
+const COMMENTED_COMMAND = /^[;#].*\b(opt|llc)\b/m;
+
 function repairOnceRead(): void {
-  if (waiting === undefined || waiting !== read) return;
+  if (waiting === undefined || waiting.source !== read) return;
+  const { source, kept } = waiting;
   waiting = undefined;
-  if (useResults.getState().diagnostics.length > 0) void applyRepair(useWork.getState());
+  const { diagnostics, runLine } = useResults.getState();
+  const mayGiveCommand = !runLine && !kept && COMMENTED_COMMAND.test(source);
+  if (diagnostics.length > 0 || mayGiveCommand) {
+    void applyRepair(useWork.getState(), undefined, kept);
+  }
 }
 
-async function applyRepair(original: WorkState, choice?: number): Promise<void> {
+function stillHas(text: string, [before, after]: Surroundings): boolean {
+  const opening = before.trim();
+  return text.trimStart().startsWith(opening) && text.includes(after.trim(), opening.length);
+}
+
+async function applyRepair(
+  original: WorkState,
+  choice?: number,
+  kept?: Surroundings,
+): Promise<void> {
   const shown = currentSource();
   const repair = await engine.ask((remote) => remote.repair(original.work.source, choice));
   if (!repair || currentSource() !== shown) return;
+  if (kept && repair.repairs.length === 0) return;
+  if (kept && !stillHas(repair.text, kept)) return useRepair.setState({ spared: shown });
   const { pipeline, flags } = repair.command ?? useWork.getState().work;
-  const work = { ...original.work, source: repair.text, pipeline, flags };
+  const ignoredFlags = repair.command?.ignored ?? original.work.ignoredFlags;
+  const work = { ...original.work, source: repair.text, pipeline, flags, ignoredFlags };
   replaceWork(work, undefined, original.followsRunLine);
-  useRepair.setState({ repair, original });
+  useRepair.setState({ repair, original, spared: undefined });
+}
+
+export function repairWholeText(): void {
+  void applyRepair(useWork.getState());
 }
 
 /** Takes another of the pieces of IR that the pasted text had. */
@@ -49,7 +77,7 @@ export function chooseBlock(choice: number): void {
 }
 
 export function dismissRepair(): void {
-  useRepair.setState({ repair: undefined, original: undefined });
+  useRepair.setState({ repair: undefined, original: undefined, spared: undefined });
 }
 
 export function undoRepair(): void {

@@ -24,6 +24,8 @@ export interface Results {
   readonly isRunning: boolean;
   readonly diagnostics: readonly Diagnostic[];
   readonly commandError?: string;
+  /** The field of the work that `commandError` is about, if not the pipeline. */
+  readonly commandErrorIn?: 'flags' | 'compare';
   /** The pipeline without the passes that only LLVM has, if those are all that is wrong with it. */
   readonly runnableRest?: string;
   readonly runLine?: RunLineCommand;
@@ -34,6 +36,8 @@ export interface Results {
   readonly crash?: string;
   // These describe the last text that loaded, which may not be the one in the editor.
   readonly steps: readonly StepResult[];
+  /** What was run on it. The fields of the bar may have changed since. */
+  readonly ran?: Pick<RunRequest, 'pipeline' | 'flags' | 'compareWith'>;
   readonly functions: readonly string[];
   readonly hasOptnone: boolean;
   /** Differs for another input or pipeline, and stays the same while the text is only edited. */
@@ -72,6 +76,7 @@ function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Resu
     case 'command':
       return {
         commandError: event.error,
+        commandErrorIn: event.errorIn,
         runnableRest: event.rest,
         runLine: event.runLine,
         isMachineIr: event.isMachineIr,
@@ -121,7 +126,10 @@ export function runNow(): void {
   const request = (sent = currentRequest());
   sentPass = useUserPass.getState().allowed;
   useResults.setState({ isRunning: true });
+  let ran: Results['ran'];
   engine.run(request, (event) => {
+    if (event.kind === 'command') ran = { ...event.command, compareWith: request.compareWith };
+    if (event.kind === 'loaded') useResults.setState({ ran });
     if (event.kind === 'command' && isSent(currentRequest())) {
       // The RUN line has filled in the bar. That is this job's own doing, and needs no new one.
       const { pipeline, flags } = event.command;

@@ -1,6 +1,7 @@
 import { IS_EMBEDDED } from './embedding';
 import { openLinkInAddressBar } from './links';
 import { startRunning } from './results';
+import { startDroppingRunFlags } from './run-line';
 import { openSample, SAMPLES } from './samples';
 import { lastWork, reportStorageFailure, startSaving } from './saved-work';
 import { startViewing } from './view';
@@ -14,5 +15,6 @@ export async function start(): Promise<void> {
   if (!(await openLinkInAddressBar()) && !saved) await openSample(SAMPLES[0], false);
   addEventListener('hashchange', () => void openLinkInAddressBar());
   startViewing();
+  startDroppingRunFlags();
   startRunning();
 }

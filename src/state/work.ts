@@ -62,11 +62,19 @@ export function editSource(source: string, keystroke?: readonly Edit[]): void {
   useWork.setState(({ work }) => ({ work: { ...work, source }, keystroke }));
 }
 
+let typedFlags: string | undefined;
+
+/** Flags that the user did not type came with a text, and must not outlive it. */
+export function hasTypedFlags({ flags }: Work): boolean {
+  return flags === typedFlags;
+}
+
 /** For the user's own edits of the pipeline or the flags. */
 export function editCommand(changes: Pick<Work, 'pipeline' | 'flags'>): void {
   if (refusesEdits()) return;
+  typedFlags = changes.flags ?? typedFlags;
   useWork.setState(({ work }) => ({
-    work: { ...work, ...changes, step: undefined, rewrite: undefined },
+    work: { ...work, ...changes, ignoredFlags: undefined, step: undefined, rewrite: undefined },
     followsRunLine: false,
   }));
 }
@@ -100,6 +108,7 @@ export function reviseSource(source: string, announcement?: string): void {
 export function openSource(source: string, announcement?: string): void {
   if (refusesEdits()) return;
   const { work } = useWork.getState();
-  const { pipeline, flags, tab, pass } = work;
+  const { pipeline, tab, pass } = work;
+  const flags = hasTypedFlags(work) ? work.flags : undefined;
   replaceWork({ source, pipeline, flags, tab, pass, ...lessonPlaceOf(work) }, announcement, true);
 }

@@ -10,7 +10,7 @@ import { useWork } from '../../state/work';
 import { FirstProblem } from '../controls/FirstProblem';
 import { LazyPart } from '../controls/LazyPart';
 import { PassActions } from '../my-pass/PassActions';
-import { LogBar, RepairBar } from './RepairBar';
+import { LogBar, RepairBar, RepairOffer } from './RepairBar';
 
 // Monaco is most of the download, and the first diff does not wait for it.
 const Editor = lazy(() => afterFirstResults().then(() => import('./Editor')));
@@ -50,6 +50,7 @@ export function InputPane(): ReactNode {
             <Editor />
           </LazyPart>
           <RepairBar />
+          <RepairOffer />
           <LogBar />
           <Diagnostics />
         </section>

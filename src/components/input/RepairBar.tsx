@@ -1,7 +1,14 @@
 import { ChevronDown, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
-import { chooseBlock, dismissRepair, openLogStep, undoRepair, useRepair } from '../../state/repair';
+import {
+  chooseBlock,
+  dismissRepair,
+  openLogStep,
+  repairWholeText,
+  undoRepair,
+  useRepair,
+} from '../../state/repair';
 import { isStale, useResults } from '../../state/results';
 import { useView } from '../../state/view';
 import { useWork } from '../../state/work';
@@ -42,6 +49,10 @@ export function RepairBar(): ReactNode {
   const isCurrent = useWork(({ work }) => work.source === repair?.text);
   if (!repair || !isCurrent) return null;
   const { repairs, command } = repair;
+  if (repairs.length === 0) {
+    const undo = <Button label="Undo" variant="outlined" onClick={undoRepair} />;
+    return <Banner actions={undo}>The pipeline is from the command in a comment.</Banner>;
+  }
   const actions = (
     <>
       <Button label="Undo repairs" variant="outlined" onClick={undoRepair} />
@@ -64,12 +75,20 @@ export function RepairBar(): ReactNode {
           <li key={sentence}>{sentence}</li>
         ))}
       </ul>
-      {command && (
-        <div>
-          The pipeline is from the command in the text
-          {command.ignored.length > 0 && `, without ${command.ignored.join(' ')}`}.
-        </div>
-      )}
+      {command && <div>The pipeline is from the command in the text.</div>}
+    </Banner>
+  );
+}
+
+/** Shown after a paste that can be repaired only by changing the text around it too. */
+export function RepairOffer(): ReactNode {
+  const spared = useRepair((state) => state.spared);
+  const isCurrent = useWork(({ work }) => work.source === spared);
+  if (!isCurrent) return null;
+  const repair = <Button label="Repair all" variant="outlined" onClick={repairWholeText} />;
+  return (
+    <Banner actions={repair}>
+      Not repaired, because that would also change lines that you did not paste.
     </Banner>
   );
 }

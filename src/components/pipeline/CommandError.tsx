@@ -3,13 +3,25 @@ import type { ReactNode } from 'react';
 import { compilerExplorerLink } from '../../state/command';
 import { useResults } from '../../state/results';
 import { showPass, useUserPass } from '../../state/my-pass/user-pass';
+import { compareWith } from '../../state/view';
 import { editCommand, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 
+type Field = 'pipeline' | 'flags' | 'compare';
+
+/** The field of the bar that has a mistake, if any has. */
+export function useFaultyField(): Field | undefined {
+  return useResults(({ commandError, commandErrorIn }) =>
+    commandError === undefined ? undefined : (commandErrorIn ?? 'pipeline'),
+  );
+}
+
 /** The ways on from a pipeline with passes that only LLVM has. */
 function WaysOn({ rest }: { readonly rest: string }): ReactNode {
-  const link = compilerExplorerLink(useWork(({ work }) => work));
+  const work = useWork((state) => state.work);
+  const isSecond = useFaultyField() === 'compare';
+  const link = compilerExplorerLink(isSecond ? { ...work, pipeline: work.compare } : work);
   return (
     <>
       {rest !== '' && (
@@ -17,7 +29,7 @@ function WaysOn({ rest }: { readonly rest: string }): ReactNode {
           label="Run the rest"
           title={rest}
           variant="outlined"
-          onClick={() => editCommand({ pipeline: rest })}
+          onClick={() => (isSecond ? compareWith(rest) : editCommand({ pipeline: rest }))}
         />
       )}
       {link && (
@@ -32,6 +44,7 @@ function WaysOn({ rest }: { readonly rest: string }): ReactNode {
 export function CommandError(): ReactNode {
   const error = useResults((results) => results.commandError);
   const rest = useResults((results) => results.runnableRest);
+  const isSecond = useFaultyField() === 'compare';
   const { isWaiting, isShown } = useUserPass();
   if (error === undefined) return null;
   if (isWaiting && error.startsWith('unknown pass')) {
@@ -41,7 +54,7 @@ export function CommandError(): ReactNode {
   }
   return (
     <Banner tone="error" actions={rest !== undefined && <WaysOn rest={rest} />}>
-      {error}
+      {isSecond ? `In the comparison: ${error}` : error}
     </Banner>
   );
 }

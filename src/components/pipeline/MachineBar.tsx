@@ -1,9 +1,8 @@
 import './pipeline.css';
 import type { ReactNode } from 'react';
-import { useResults } from '../../state/results';
 import { compareWith } from '../../state/view';
 import { editCommand, useWork } from '../../state/work';
-import { CommandError } from './CommandError';
+import { CommandError, useFaultyField } from './CommandError';
 import { CompareAndCopy, IgnoredFlags, RunLineButton } from './command-parts';
 import { CompletingField } from './CompletingField';
 import { completeFlags } from './completions';
@@ -37,7 +36,7 @@ export function MachineBar(): ReactNode {
   const pass = useWork(({ work }) => work.pipeline ?? 'legalizer');
   const flags = useWork(({ work }) => work.flags ?? '');
   const compare = useWork(({ work }) => work.compare);
-  const error = useResults((results) => results.commandError);
+  const faulty = useFaultyField();
   const otherCpu = withCpu(flags, cpuIn(flags) === 'gfx900' ? 'tahiti' : 'gfx900');
 
   return (
@@ -59,7 +58,7 @@ export function MachineBar(): ReactNode {
           name="Flags of llc"
           placeholder="Such as -O0"
           value={flags}
-          isInvalid={error !== undefined}
+          isInvalid={faulty === 'flags'}
           onChange={(text) => editCommand({ flags: text })}
           complete={(catalog, value, cursor) =>
             completeFlags({ ...catalog, flags: catalog.llcFlags }, value, cursor)

@@ -5,6 +5,7 @@ import { USER_GROUP } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { ViewSource } from '../pass-source/ViewSource';
 import { ChosenPasses } from './ChosenPasses';
+import { byCloseness } from './completions';
 import rates from './fidelity.generated.json';
 import { splitPipeline } from './pipeline-text';
 
@@ -34,9 +35,11 @@ export default function PassPicker(): ReactNode {
   const parts = splitPipeline(useWork(({ work }) => work.pipeline ?? ''));
   const [search, setSearch] = useState('');
   const words = search.toLowerCase().split(/\s+/);
-  const passes = (catalog?.passes ?? []).filter(({ name, summary, group }) => {
-    return words.every((word) => `${name} ${summary} ${group}`.toLowerCase().includes(word));
-  });
+  const passes = (catalog?.passes ?? [])
+    .filter(({ name, summary, group }) => {
+      return words.every((word) => `${name} ${summary} ${group}`.toLowerCase().includes(word));
+    })
+    .sort((a, b) => byCloseness(search.trim().toLowerCase(), a.name, b.name));
   return (
     <>
       <div className="picker-column">

@@ -2,13 +2,12 @@ import './picker.css';
 import './pipeline.css';
 import { Flag, Plus } from 'lucide-react';
 import { lazy, useState, type ReactNode } from 'react';
-import { useResults } from '../../state/results';
 import { compareWith } from '../../state/view';
 import { editCommand, useWork } from '../../state/work';
 import { Button } from '../controls/Button';
 import { LazyPart } from '../controls/LazyPart';
 import { Popup } from '../controls/Popup';
-import { CommandError } from './CommandError';
+import { CommandError, useFaultyField } from './CommandError';
 import { CompareAndCopy, IgnoredFlags, RunLineButton } from './command-parts';
 import { CompletingField } from './CompletingField';
 import { completeFlags, completePipeline } from './completions';
@@ -19,7 +18,7 @@ export function PipelineBar(): ReactNode {
   const pipeline = useWork(({ work }) => work.pipeline ?? '');
   const flags = useWork(({ work }) => work.flags ?? '');
   const compare = useWork(({ work }) => work.compare);
-  const error = useResults((results) => results.commandError);
+  const faulty = useFaultyField();
   const [wantsFlags, setWantsFlags] = useState(false);
   const showsFlags = wantsFlags || flags !== '';
 
@@ -31,7 +30,7 @@ export function PipelineBar(): ReactNode {
           name="Pipeline"
           placeholder="Name some passes, with commas between them"
           value={pipeline}
-          isInvalid={error !== undefined}
+          isInvalid={faulty === 'pipeline'}
           onChange={(text) => editCommand({ pipeline: text })}
           complete={completePipeline}
         />
@@ -61,6 +60,7 @@ export function PipelineBar(): ReactNode {
             name="Flags of opt"
             placeholder="-hoist-common-insts"
             value={flags}
+            isInvalid={faulty === 'flags'}
             onChange={(text) => {
               setWantsFlags(true);
               editCommand({ flags: text });
@@ -76,6 +76,7 @@ export function PipelineBar(): ReactNode {
             name="Second pipeline"
             placeholder="Another pipeline for the same input"
             value={compare}
+            isInvalid={faulty === 'compare'}
             onChange={compareWith}
             complete={completePipeline}
           />

@@ -3,6 +3,7 @@ import { Columns2, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { copyCommand } from '../../state/command';
 import { useResults } from '../../state/results';
+import { isInForce } from '../../state/run-line';
 import { compareWith } from '../../state/view';
 import { followRunLine, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
@@ -11,10 +12,7 @@ import { Button } from '../controls/Button';
 /** Shown once the user's command has parted from the one in the text. */
 export function RunLineButton(): ReactNode {
   const runLine = useResults((results) => results.runLine);
-  const hasParted = useWork(({ work, followsRunLine }) => {
-    const differs = runLine?.pipeline !== work.pipeline || runLine?.flags !== (work.flags ?? '');
-    return runLine !== undefined && !followsRunLine && differs;
-  });
+  const hasParted = useWork((state) => runLine !== undefined && !isInForce(runLine, state));
   return hasParted && <Button label="Use RUN line" onClick={followRunLine} />;
 }
 
@@ -41,21 +39,23 @@ export function CompareAndCopy({ rival }: { readonly rival: string }): ReactNode
 }
 
 export function IgnoredFlags({ tool }: { readonly tool: string }): ReactNode {
-  const followsRunLine = useWork((state) => state.followsRunLine);
-  const ignored = useResults((results) => results.runLine?.ignored);
-  if (!followsRunLine || !ignored?.length) return null;
+  const runLine = useResults((results) => results.runLine);
+  const isOfRunLine = useWork((state) => runLine !== undefined && isInForce(runLine, state));
+  const ignored = useWork(({ work }) => (isOfRunLine ? runLine?.ignored : work.ignoredFlags));
+  if (!ignored?.length) return null;
   if (ignored.some((flag) => /^--?load-pass-plugin/.test(flag))) {
     return (
       <Banner tone="warning">
-        A RUN line in the app cannot load a plugin, so <code>{ignored.join(' ')}</code> is left out.
-        Put the pass in My pass.
+        The app cannot load a plugin, so <code>{ignored.join(' ')}</code> is left out. Put the pass
+        in My pass.
       </Banner>
     );
   }
   return (
     <Banner tone="warning">
-      irlab does not model <code>{ignored.join(' ')}</code> in the RUN line, so the result may
-      differ from what <code>{tool}</code> gives.
+      irlab does not model <code>{ignored.join(' ')}</code> in the{' '}
+      {isOfRunLine ? 'RUN line' : 'command that came with the text'}, so the result may differ from
+      what <code>{tool}</code> gives.
     </Banner>
   );
 }

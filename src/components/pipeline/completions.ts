@@ -11,7 +11,13 @@ export interface Completion {
 
 type Choice = Pick<Completion, 'text' | 'summary'>;
 
-/** The choices that contain the word at the cursor, those that start with it first. */
+/** Sorts names that a search has found: the one that was typed, then those that start with it. */
+export function byCloseness(typed: string, a: string, b: string): number {
+  const rank = (name: string): number => (name === typed ? 0 : name.startsWith(typed) ? 1 : 2);
+  return rank(a) - rank(b);
+}
+
+/** The choices that contain the word at the cursor, the closest first. */
 function complete(
   value: string,
   cursor: number,
@@ -29,7 +35,7 @@ function complete(
   }
   return choices
     .filter(({ text }) => text.includes(typed))
-    .sort((a, b) => Number(b.text.startsWith(typed)) - Number(a.text.startsWith(typed)))
+    .sort((a, b) => byCloseness(typed, a.text, b.text))
     .map((choice) => ({
       ...choice,
       value: head + choice.text + tail,

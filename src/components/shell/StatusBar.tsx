@@ -6,6 +6,8 @@ import { useUserPass } from '../../state/my-pass/user-pass';
 import { useIsSlow } from '../controls/use-is-slow';
 import { Working } from '../controls/Working';
 
+const FIELDS = { pipeline: 'pipeline', flags: 'flags', compare: 'comparison' };
+
 function useStatus(): { text: string; isGood: boolean } {
   const results = useResults();
   const { steps, functions, milliseconds = 0, commandError, crash } = results;
@@ -14,7 +16,9 @@ function useStatus(): { text: string; isGood: boolean } {
   const failed = steps.find(({ summary }) => summary?.failure);
   if (error) return { text: `Error on line ${error.line}`, isGood: false };
   if (commandError && isWaiting) return { text: 'The pass has not run', isGood: false };
-  if (commandError) return { text: 'Error in the pipeline', isGood: false };
+  if (commandError) {
+    return { text: `Error in the ${FIELDS[results.commandErrorIn ?? 'pipeline']}`, isGood: false };
+  }
   if (crash) return { text: 'The engine stopped', isGood: false };
   if (failed) return { text: `${failed.name} failed`, isGood: false };
   if (results.isLog) return { text: `Log · ${counted(steps.length, 'step')}`, isGood: true };

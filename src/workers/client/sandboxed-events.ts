@@ -19,6 +19,7 @@ const EVENTS: Record<RunEvent['kind'], v.GenericSchema> = {
     command: v.object(command),
     runLine: v.optional(v.object({ ...command, ignored: texts })),
     error: v.optional(text),
+    errorIn: v.optional(v.picklist(['flags', 'compare'])),
     rest: v.optional(text),
   }),
   diagnostics: v.object({

@@ -28,14 +28,16 @@ export function openMachineTrace(
 
   let jobs: LlcJob[] | undefined;
   let error: string | undefined;
+  let errorIn: 'flags' | 'compare' = 'flags';
   try {
-    const { compareWith } = request;
-    jobs = [command.flags, ...(compareWith === undefined ? [] : [compareWith])].map(jobOf);
+    const first = jobOf(command.flags);
+    errorIn = 'compare';
+    jobs = request.compareWith === undefined ? [first] : [first, jobOf(request.compareWith)];
   } catch (thrown) {
     if (!(thrown instanceof ToolError)) throw thrown;
     error = thrown.message;
   }
-  emit({ kind: 'command', command, runLine, error, isMachineIr: true });
+  emit({ kind: 'command', command, runLine, error, errorIn, isMachineIr: true });
   emit({ kind: 'diagnostics', diagnostics });
   if (!module || !jobs) return undefined;
   return new MachineTrace(module, jobs[0], jobs[1], (failures) => {

@@ -7,7 +7,7 @@ import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
 import { loadInput } from '../shared/input';
 import type { Command, RunEvent, RunRequest } from './protocol';
-import { stepsOfCommand } from '../shared/command';
+import { checkFlags, stepsOfCommand } from '../shared/command';
 import { userPass } from '../shared/user-pass';
 import { LogTrace } from './log-trace';
 import { openMachineTrace } from './open-machine-trace';
@@ -33,15 +33,21 @@ export function openTrace(request: RunRequest, emit: (event: RunEvent) => void):
   const { pipeline, flags } = (request.followRunLine && runLine) || ownCommand(request);
   const command = { pipeline, flags };
   let pipelines: (readonly Step[])[] | undefined;
+  let errorIn: 'flags' | 'compare' | undefined = 'flags';
   try {
-    const texts = request.compareWith === undefined ? [pipeline] : [pipeline, request.compareWith];
-    pipelines = texts.map((text) => stepsOfCommand({ pipeline: text, flags }));
+    checkFlags(flags);
+    errorIn = undefined;
+    const first = stepsOfCommand(command);
+    errorIn = 'compare';
+    const rivals = request.compareWith === undefined ? [] : [request.compareWith];
+    pipelines = [first, ...rivals.map((text) => stepsOfCommand({ pipeline: text, flags }))];
     emit({ kind: 'command', command, runLine });
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
-    const parsed = parsePipeline(pipeline, undefined, userPass().passes);
-    const rest = 'error' in parsed ? parsed.rest : undefined;
-    emit({ kind: 'command', command, runLine, error: error.message, rest });
+    const faulty = (errorIn === 'compare' && request.compareWith) || pipeline;
+    const parsed = parsePipeline(faulty, undefined, userPass().passes);
+    const rest = 'error' in parsed && errorIn !== 'flags' ? parsed.rest : undefined;
+    emit({ kind: 'command', command, runLine, error: error.message, errorIn, rest });
   }
 
   const { module, diagnostics } = loadInput(new SourceText(request.source));

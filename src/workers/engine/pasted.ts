@@ -2,19 +2,26 @@
 import type { Diagnostic } from '../../core/support/diagnostic';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { repairText } from '../../paste';
+import { commandIn } from '../../paste/command';
 import { logIn } from '../../paste/dumps';
 import { diagnoseBytes, diagnoseLanguage, diagnoseMisreading } from '../../paste/foreign';
 import { llcRunLine } from '../../tools/llc-run-line';
 import { runLineCommand } from '../../tools/run-line-command';
-import type { SourceRepair } from './protocol';
+import type { RunLineCommand, SourceRepair } from './protocol';
 
 export function repairSource(source: string, choice?: number): SourceRepair | undefined {
   if (logIn(source)) return undefined;
-  const { text, repairs, choices, chosen, command } = repairText(source, choice);
-  if (repairs.length === 0) return undefined;
+  const { text, repairs, choices, chosen, command: inProse } = repairText(source, choice);
+  const written = inProse ?? commandIn(text.match(/^[;#].*/gm)?.join('\n') ?? '');
+  const command = written === undefined ? undefined : commandFor(text, written);
+  return repairs.length > 0 || command ? { text, repairs, choices, chosen, command } : undefined;
+}
+
+/** A RUN line in the text wins. A command that cannot run on this text is left out whole. */
+function commandFor(text: string, written: string): RunLineCommand | undefined {
   const commandOf = looksLikeMir(text) ? llcRunLine : runLineCommand;
-  const asked = command && !commandOf(text) ? commandOf(`; RUN: ${command}`) : undefined;
-  return { text, repairs, choices, chosen, command: asked?.pipeline ? asked : undefined };
+  if (commandOf(text)) return undefined;
+  return commandOf(`; RUN: ${written}`) ?? { pipeline: '', flags: '', ignored: [written] };
 }
 
 /** For C or bitcode, one sentence on what it is says more than the parser's first error. */

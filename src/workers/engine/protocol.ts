@@ -39,6 +39,8 @@ export type RunEvent =
       readonly runLine?: RunLineCommand;
       /** What is wrong with the pipeline or the flags. */
       readonly error?: string;
+      /** Which of them. Absent for the pipeline. */
+      readonly errorIn?: 'flags' | 'compare';
       /** Then the pipeline is the pass that `llc` runs, and the flags are `llc`'s. */
       readonly isMachineIr?: boolean;
       /** If it is only that irlab lacks some of LLVM's passes: the pipeline without them. */
@@ -214,7 +216,7 @@ export interface SourceRepair {
   /** If there were several pieces of IR, a few words on each. `text` is from the `chosen` one. */
   readonly choices: readonly string[];
   readonly chosen: number;
-  /** From an `opt` command in the prose. */
+  /** From an `opt` or `llc` command in the prose or the comments. */
   readonly command?: RunLineCommand;
 }
 

@@ -15,11 +15,17 @@ export function flagWords(flags: string): string[] {
   }
 }
 
-/** Throws {@link ToolError} if the pipeline or the flags make no sense. */
-export function stepsOfCommand({ pipeline, flags }: Command): readonly Step[] {
+/** Gives their words, or throws {@link ToolError} if they make no sense. */
+export function checkFlags(flags: string): string[] {
   const words = flagWords(flags);
   const [stray] = new Arguments(words, PIPELINE_FLAGS).positionals;
   if (stray !== undefined) throw new ToolError(`'${stray}' is not a flag: flags start with '-'`);
+  return words;
+}
+
+/** Throws {@link ToolError} if the pipeline or the flags make no sense. */
+export function stepsOfCommand({ pipeline, flags }: Command): readonly Step[] {
+  const words = checkFlags(flags);
   const { passes, error } = userPass();
   // The name that is unknown is most likely in the file that did not load.
   if (error && 'error' in parsePipeline(pipeline)) throw new ToolError(error.message);
