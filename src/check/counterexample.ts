@@ -6,13 +6,30 @@ import { outcomeView } from '../interpreter/inspect';
 import { Machine } from '../interpreter/machine';
 import type { InputValue, Scenario } from '../interpreter/scenario';
 import { showValue } from '../interpreter/show';
+import { redeclaredCallee } from './comparable';
 import { showEvent } from './compare';
-import type { Judge, Mismatch } from './judge';
+import { Judge, type Mismatch, type Pair } from './judge';
 import type { Run } from './run';
 import type { Fact, Side, Verdict } from './verdict';
 
 const MAX_ATTEMPTS = 100;
+const REPLAY_STEPS = 200_000;
 const MAX_FACTS = 12;
+
+/**
+ * Runs an input that was found elsewhere, and gives a counterexample if it shows a difference.
+ * `isCertain` says that a solver has already been through every choice of the source.
+ */
+export function replayed(pair: Pair, scenario: Scenario, isCertain: boolean): Verdict | undefined {
+  if (redeclaredCallee(pair)) return undefined;
+  const judge = new Judge(pair);
+  const judgement = judge.judge(scenario, REPLAY_STEPS);
+  if (judgement.kind !== 'different') return undefined;
+  if (!judgement.doubt) return counterexampleOf(simplified(judge, judgement, REPLAY_STEPS));
+  // The solver's word covers this run only if the target had no choice to make otherwise.
+  const isSameRun = judgement.target.machine.choiceCounts.length === 0;
+  return isCertain && isSameRun ? counterexampleOf(judgement) : undefined;
+}
 
 /** Tries simpler inputs, and keeps each that still shows a difference beyond doubt. */
 export function simplified(judge: Judge, found: Mismatch, steps: number): Mismatch {

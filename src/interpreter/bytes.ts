@@ -7,6 +7,7 @@ import type { Machine } from './machine';
 import { UNDEF_CELL, type Contents, type MemoryObject } from './memory';
 import { reinterpret } from './operations/casts';
 import { isNan } from './operations/floats';
+import type { InputByte } from './scenario';
 import { unsupported } from './stop';
 import { withFreeBits, withoutList } from './undef';
 import {
@@ -200,6 +201,22 @@ export function fillBytes(
   for (let at = offset; at < offset + size; at++) {
     cells[at] = cell;
     if (marks && (mark || at < marks.length)) marks[at] = mark;
+  }
+}
+
+/** Writes the bytes of a scenario. `name` is what to blame for poison among them. */
+export function writeInputBytes(
+  object: MemoryObject,
+  offset: number,
+  bytes: readonly InputByte[],
+  name: string,
+): void {
+  const size = Math.min(bytes.length, object.size - offset);
+  if (object.marks) fillBytes(object, offset, size, 0);
+  for (let at = 0; at < size; at++) {
+    const byte = bytes[at];
+    if (byte !== 'poison') object.cells[offset + at] = byte === 'undef' ? UNDEF_CELL : byte;
+    else fillBytes(object, offset + at, 1, 0, new Poison(`${name} holds poison`, undefined));
   }
 }
 

@@ -8,7 +8,7 @@ import type { Value } from '../core/ir/values';
 import { wrap } from '../core/numeric/integer';
 import { present } from '../core/support/invariant';
 import { ValueLabels } from '../core/syntax/value-labels';
-import { codecOf, fillBytes, memberOffset } from './bytes';
+import { codecOf, fillBytes, memberOffset, writeInputBytes } from './bytes';
 import type { Machine } from './machine';
 import { UNDEF_CELL, type MemoryObject } from './memory';
 import { operationOf } from './operations';
@@ -65,7 +65,7 @@ export class Globals {
   /** Makes the objects of a scenario. One that is named like a global of the module becomes it. */
   adopt(objects: readonly InputObject[]): void {
     const { machine } = this;
-    for (const { name, address, size, bytes } of objects) {
+    for (const { name, address, size, bytes, isConstant = false } of objects) {
       const global = name.startsWith('@') ? globalsByLabel(machine.fn).get(name) : undefined;
       const variable = global?.kind === 'variable' ? global : undefined;
       const kind = variable ? 'global' : global ? 'function' : 'input';
@@ -73,8 +73,8 @@ export class Globals {
       const object = machine.memory.allocate(kind, global ?? name, room, 1, address);
       this.inputs.set(name, object);
       if (global) this.values.set(global, object.start);
-      object.isConstant = variable?.properties.isConstant ?? false;
-      if (bytes) object.cells.set(bytes.slice(0, object.size));
+      object.isConstant = variable?.properties.isConstant ?? isConstant;
+      if (bytes) writeInputBytes(object, 0, bytes, name);
       else if (variable?.initializer) this.uninitialized.push([object, variable.initializer]);
     }
     for (const { name, pointers = [] } of objects) {

@@ -13,16 +13,18 @@ import {
 } from '../core/ir/memory-effects';
 import { PTR, scalarType, VOID, type Type } from '../core/ir/types';
 import { Random } from '../core/support/random';
-import { allocate } from './builtins/heap';
+import { allocate, free } from './builtins/heap';
 import { codecOf, fillBytes } from './bytes';
 import { allowedAccess, attributesOfArgument, byValueType } from './calls';
 import { MAX_EVENTS } from './limits';
 import type { Machine } from './machine';
 import { UNDEF_CELL, type Contents, type MemoryObject } from './memory';
+import { applyEffects, chosenResult, fits, type Reach } from './outside/chosen';
 import { sampleNumber } from './samples';
-import type { World } from './scenario';
+import type { KnownPointer, World } from './scenario';
 import { showValue } from './show';
 import { exitWith, pastLimit, undefinedBehaviour, unsupported } from './stop';
+import { wellDefined } from './undef';
 import {
   bitsOf,
   filled,
@@ -123,8 +125,15 @@ export class Outside {
     const has = (attribute: string): boolean =>
       call.details.attributes.fn.has(attribute) || callee?.attributes.fn.has(attribute) === true;
     const neverReturns = callee?.attributes.fn.has('noreturn');
+    const reach = this.reachOf(name, args);
+    const chosen = world.calls?.find((one) => {
+      const isInTurn = (one.after ?? this.events.length) === this.events.length;
+      return one.callee === (callee && name) && isInTurn && fits(reach, one);
+    });
+    if (chosen?.ending === 'unwinds') unsupported('a call that unwinds');
 
     if (!(accessAnywhere(declared) & Access.write) && !neverReturns) {
+      if (chosen?.result !== undefined) return chosenResult(reach, chosen.result, call.type);
       const topic = `${name}(${this.fingerprint(seen.args, accessTo(declared, 'argmem'))})`;
       return this.result(call, callee, args, new Random(world.seed, topic));
     }
@@ -132,7 +141,10 @@ export class Outside {
     const isConfined = promised !== ANY_EFFECTS;
     const memory = isConfined ? new Map() : this.visibleMemory(call, callee, args);
     const event = this.record({ instruction: call, name, ...seen, isConfined, memory });
-    if (neverReturns || (world.exitAt === number && !callee?.attributes.fn.has('willreturn'))) {
+    if (
+      neverReturns ||
+      ((chosen?.ending || world.exitAt === number) && !callee?.attributes.fn.has('willreturn'))
+    ) {
       if (has('willreturn') || machine.frame.code.fn.attributes.fn.has('willreturn')) {
         undefinedBehaviour(`${name} does not return, against willreturn`);
       }
@@ -141,13 +153,33 @@ export class Outside {
     const count = this.callCounts.get(name) ?? 0;
     this.callCounts.set(name, count + 1);
     const random = new Random(world.seed, `${name} ${count}`);
-    const given = world.results?.[number];
+    const given = chosen?.result ?? world.results?.[number];
     event.result =
       given === undefined || call.type === VOID
         ? this.result(call, callee, args, random)
-        : machine.globals.valueOfInput(given, call.type, `the result of ${name}`);
-    if (world.writes) this.clobber(call, callee, args, world, `${name} ${count}`);
+        : chosenResult(reach, given, call.type);
+    if (chosen) applyEffects(reach, chosen);
+    else if (world.writes) this.clobber(call, callee, args, world, `${name} ${count}`);
     return event.result;
+  }
+
+  private reachOf(name: string, args: readonly RuntimeValue[]): Reach {
+    const { machine } = this;
+    const pointer = (known: KnownPointer): Pointer => {
+      const base =
+        'object' in known
+          ? machine.globals.input(known.object).start
+          : (wellDefined(args[known.argument], `a pointer given to ${name}`) as Pointer);
+      return base.plus(Number(known.offset));
+    };
+    return {
+      machine,
+      name,
+      args,
+      pointer,
+      locate: (at, size, access) => machine.memory.locate(pointer(at), size, 1, access, name),
+      free: (at) => free(machine, pointer(at)),
+    };
   }
 
   /** The arguments as the callee sees them: for `byval`, what is copied. */

@@ -15,18 +15,55 @@ export type InputValue =
   | InputPointer
   | readonly InputValue[];
 
-/** Memory that exists before the run. */
+export type InputByte = number | 'poison' | 'undef';
+
+/** Memory that exists before the run. Pointers alias by naming the same object. */
 export interface InputObject {
   /** `@g` for a global, which the object then stands for. */
   readonly name: string;
   readonly address: bigint;
   readonly size: number;
   /** Its first bytes; the rest are zero. A global without these starts from its initializer. */
-  readonly bytes?: readonly number[];
+  readonly bytes?: readonly InputByte[];
   /** Pointers stored over those bytes. */
   readonly pointers?: readonly { readonly at: number; readonly value: InputPointer }[];
   /** Whether outside functions know of it without being handed a pointer. */
   readonly isShared?: boolean;
+  /** Whether to write to it is undefined behaviour. A global goes by its own definition. */
+  readonly isConstant?: boolean;
+}
+
+/** A pointer that an outside call knows: into an object of the scenario, or from an argument. */
+export type KnownPointer = InputPointer | { readonly argument: number; readonly offset: bigint };
+
+/** Bytes, or one pointer, at a place in memory. */
+export interface Patch {
+  readonly at: KnownPointer;
+  readonly value: readonly InputByte[] | KnownPointer;
+}
+
+/**
+ * What a call of a function that is only declared does, in place of what the seed says. The first
+ * that fits a call is taken. Whatever goes against an attribute is undefined behaviour.
+ */
+export interface ChosenCall {
+  /** `@f`. Left out, it fits the calls through pointers to no function of the module. */
+  readonly callee?: string;
+  /**
+   * Fits only the call that comes after this many events. An event is a volatile access, or a call
+   * that may write to more than its arguments. Other calls can be moved, so they cannot count.
+   */
+  readonly after?: number;
+  /** Fits only these arguments. A gap fits any. */
+  readonly args?: readonly (bigint | InputPointer | undefined)[];
+  /** Fits only while memory holds this. The call reads it. */
+  readonly sees?: readonly Patch[];
+
+  readonly result?: InputValue | KnownPointer;
+  readonly writes?: readonly Patch[];
+  readonly frees?: readonly KnownPointer[];
+  /** It does not return, if this is given. */
+  readonly ending?: 'exits' | 'unwinds';
 }
 
 /** How functions that are only declared behave. */
@@ -39,6 +76,7 @@ export interface World {
   readonly exitAt?: number;
   /** What the first calls return, in order, in place of what the seed says. */
   readonly results?: readonly (InputValue | undefined)[];
+  readonly calls?: readonly ChosenCall[];
 }
 
 export interface Scenario {

@@ -4,13 +4,11 @@
 import { invariant } from '../../core/support/invariant';
 import type { Scenario } from '../../interpreter/scenario';
 import { Stop } from '../../interpreter/stop';
-import { redeclaredCallee } from '../comparable';
-import { counterexampleOf, simplified } from '../counterexample';
+import { replayed } from '../counterexample';
 import { makeScenario } from '../inputs';
-import { Judge, type Pair } from '../judge';
+import type { Pair } from '../judge';
 import type { Solver } from '../solver';
 import { survey } from '../survey';
-import { QUICK } from '../testing';
 import type { Verdict } from '../verdict';
 import { USUAL_LIMITS, type ProofLimits } from './limits';
 import { ModelReader } from './model';
@@ -88,13 +86,6 @@ async function findFault(
 
 /** `isCertain` says that the solver has already been through every choice of the source. */
 function replay(pair: Pair, model: Scenario, isCertain: boolean): Verdict | undefined {
-  if (redeclaredCallee(pair)) return undefined;
   const { objects } = makeScenario(pair.source, survey([pair.source, pair.target]), 0);
-  const judge = new Judge(pair);
-  const judgement = judge.judge({ ...model, objects }, QUICK.steps);
-  if (judgement.kind !== 'different') return undefined;
-  if (!judgement.doubt) return counterexampleOf(simplified(judge, judgement, QUICK.steps));
-  // The solver's word covers this run only if the target had no choice to make otherwise.
-  const isSameRun = judgement.target.machine.choiceCounts.length === 0;
-  return isCertain && isSameRun ? counterexampleOf(judgement) : undefined;
+  return replayed(pair, { ...model, objects }, isCertain);
 }
