@@ -13,6 +13,7 @@ const ROWS = [
   ['passes', 'mir'],
   ['core/transform', 'core/verify'],
   ['core/analysis', 'core/syntax'],
+  ['core/facts'],
   ['core/ir'],
   ['core/target', 'core/numeric', 'core/support'],
 ];

@@ -1,48 +1,91 @@
 /** Calls that claim an effect, but one that nothing can miss if their result is unused. */
-import { isNullValue, isUndefOrPoison } from '../ir/constants';
-import { callHas, willReturn } from '../ir/effects';
-import type { IRFunction } from '../ir/function';
+import { calledLibraryFunction } from '../facts/library';
+import { allocatorOf, freedPointer } from '../facts/library/allocators';
+import { mathFamilyOf, type MathName } from '../facts/library/math';
+import { isNullValue, isUndefOrPoison, type ConstantFloat } from '../ir/constants';
+import { willReturn } from '../ir/effects';
 import type { CallLike } from '../ir/instruction';
-import { AllocationKind, allocationKindOf } from './allocation';
+import { floatOfNumber } from '../numeric/float';
+import { compareFloats, isFloatZero } from '../numeric/float-arithmetic';
 import { foldOperation } from './fold';
-import { calledBuiltin } from './fold/calls';
 import { settingsOf } from './simplify/strict-floats';
 
-/** Others, such as `malloc` and `free`, are known only by their `allockind`. */
-const ALLOCATORS = /^(strn?dup|_Zn[wa][mj](St11align_val_t)?(RKSt9nothrow_t)?)$/;
-
 export function hasUnobservableEffect(call: CallLike): boolean {
-  const callee = call.calledFunction;
-  if (!callee) return false;
   if (call.intrinsic) {
     return (
       call.intrinsic.startsWith('llvm.experimental.constrained.') &&
       !settingsOf(call).includes('fpexcept.strict')
     );
   }
-  const kind = allocationKindOf(call);
-  if (kind & AllocationKind.alloc || callsLibraryAllocator(call, callee)) return true;
+  if (allocatorOf(call)?.action === 'alloc') return true;
   if (!willReturn(call)) return false;
-  if (call.argumentCount === 1 && kind & AllocationKind.free) {
-    return isNullValue(call.operand(0)) || isUndefOrPoison(call.operand(0));
-  }
-  return leavesErrnoAlone(call);
+  const freed = freedPointer(call);
+  return freed ? isNullValue(freed) || isUndefOrPoison(freed) : leavesErrnoAlone(call);
 }
 
-function callsLibraryAllocator(call: CallLike, callee: IRFunction): boolean {
-  if (call.type.kind !== 'pointer' || !callee.isDeclaration) return false;
-  if (callHas(call, 'nobuiltin') && !callHas(call, 'builtin')) return false;
-  return call.fn.attributes.fn.string('no-builtins') === undefined && ALLOCATORS.test(callee.name);
-}
+type Interval = readonly [least: number, greatest: number];
 
-/** A mathematical function reports no error for a NaN, nor `pow` for an infinity. */
+const FINITE: Interval = [-Number.MAX_VALUE, Number.MAX_VALUE];
+const POSITIVE: Interval = [Number.MIN_VALUE, Infinity];
+
+/** The arguments for which a function reports no error: in `double`, and in `float` if fewer. */
+const ERROR_FREE: Partial<Record<MathName, readonly [Interval, Interval?]>> = {
+  sin: [FINITE],
+  cos: [FINITE],
+  tan: [FINITE],
+  asin: [[-1, 1]],
+  acos: [[-1, 1]],
+  atan: [[-Infinity, Infinity]],
+  sqrt: [[0, Infinity]],
+  log: [POSITIVE],
+  log2: [POSITIVE],
+  log10: [POSITIVE],
+  exp: [
+    [-745, 709],
+    [-103, 88],
+  ],
+  exp2: [
+    [-1074, 1023],
+    [-149, 127],
+  ],
+  sinh: [
+    [-710, 710],
+    [-89, 89],
+  ],
+  cosh: [
+    [-710, 710],
+    [-89, 89],
+  ],
+};
+
+/** Whether it is a call of a mathematical function on constants that raise no error. */
 function leavesErrnoAlone(call: CallLike): boolean {
-  const name = calledBuiltin(call);
+  const family = mathFamilyOf(calledLibraryFunction(call));
   const { args, fn } = call;
-  if (name === undefined || !args.every((argument) => argument.kind === 'float')) return false;
-  const categories = args.map(({ value }) => value.category);
-  if (categories.includes('nan') || (name === 'pow' && categories.includes('infinity'))) {
-    return true;
+  if (family === undefined || call.details.attributes.fn.has('strictfp')) return false;
+  if (!args.every((argument) => argument.kind === 'float')) return false;
+  const [x, y] = args.map(({ value }) => value);
+  // A NaN passes through quietly.
+  const hasNan = x.category === 'nan' || y?.category === 'nan';
+  switch (family) {
+    case 'pow':
+      if (x.category !== 'finite' || y.category !== 'finite') return true;
+      return foldOperation(call, fn.module.layout, fn) !== undefined;
+    case 'fmod':
+    case 'remainder':
+      return hasNan || (x.category === 'finite' && !isFloatZero(y));
+    case 'atan2':
+      return !isFloatZero(x) || !isFloatZero(y);
+    case 'ilogb':
+      return x.category === 'finite' && !isFloatZero(x);
+    default: {
+      const intervals = ERROR_FREE[family];
+      return intervals !== undefined && (hasNan || isWithin(args[0], ...intervals));
+    }
   }
-  return foldOperation(call, fn.module.layout, fn) !== undefined;
+}
+
+function isWithin({ type, value }: ConstantFloat, wide: Interval, narrow = wide): boolean {
+  const [least, greatest] = (type.format.width < 64 ? narrow : wide).map(floatOfNumber);
+  return compareFloats('oge', value, least) && compareFloats('ole', value, greatest);
 }

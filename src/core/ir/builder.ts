@@ -41,6 +41,11 @@ export class Builder {
     this.debugLocation = at.kind === 'instruction' ? at.debugLocation : undefined;
   }
 
+  /** The function that it adds to. */
+  get fn(): IRFunction {
+    return ('above' in this.position ? this.position.above : this.position).fn;
+  }
+
   /** Places an instruction from one of the raw factories. */
   add<I extends Instruction>(inst: I, name = ''): I {
     if (this.debugLocation) setDebugLocation(inst, this.debugLocation);

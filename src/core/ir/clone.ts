@@ -47,6 +47,7 @@ class Cloner {
     const { identifier, sourceFileName, triple, layout, assembly } = source;
     this.target = new Module(identifier);
     Object.assign(this.target, { sourceFileName, triple, layout, assembly: [...assembly] });
+    this.target.builtins = source.builtins;
     this.target.hidesStructNames = source.hidesStructNames;
   }
 

@@ -1,6 +1,12 @@
-/** What the linker does when two modules have the same entry in `!llvm.module.flags`. */
+/** The entries of `!llvm.module.flags`: each is a merge behaviour, a key and a value. */
+import type { MDNode } from './metadata';
+import type { Module } from './module';
 
-/** The first operand of a module flag. */
+export function moduleFlag(module: Module, key: string): MDNode | undefined {
+  return module.namedMetadata.get('llvm.module.flags')?.find((flag) => flag.stringAt(1) === key);
+}
+
+/** What the linker does when two modules have the same entry. */
 export const MergeBehaviour = {
   error: 1n,
   warning: 2n,

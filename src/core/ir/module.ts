@@ -11,6 +11,8 @@ export class Module {
   sourceFileName: string;
   triple = '';
   layout: DataLayout = DEFAULT_LAYOUT;
+  /** @internal Library functions that are switched on or off, whatever the triple implies. */
+  builtins: ReadonlyMap<string, boolean> = new Map();
   /**
    * Whether named structs are printed as numbers. A type is shared by clones, so it keeps its name.
    */

@@ -38,14 +38,18 @@ export function intrinsicAttributes(intrinsic: Intrinsic, type: FunctionType): A
 function listedAttributes(intrinsic: Intrinsic): AttributeList {
   const known = attributeLists.get(intrinsic);
   if (known) return known;
-  const { fn, result, parameters } = intrinsic.attributes;
-  const list = new AttributeList(
-    parseFunctionAttributes(parserOf(fn)).inline,
-    parseValueAttributes(parserOf(result), 'r'),
-    parameters.map((text) => parseValueAttributes(parserOf(text), 'p')),
-  );
+  const list = parseAttributeList(intrinsic.attributes);
   attributeLists.set(intrinsic, list);
   return list;
+}
+
+/** Reads attributes as a table gives them. */
+export function parseAttributeList(texts: Intrinsic['attributes']): AttributeList {
+  return new AttributeList(
+    parseFunctionAttributes(parserOf(texts.fn)).inline,
+    parseValueAttributes(parserOf(texts.result), 'r'),
+    texts.parameters.map((text) => parseValueAttributes(parserOf(text), 'p')),
+  );
 }
 
 /** Structs without names all give one suffix, so a number tells their overloads apart. */

@@ -53,18 +53,24 @@ function firstMatch(table: readonly [RegExp, string][], text: string): string | 
   return table.find(([pattern]) => pattern.test(text))?.[1];
 }
 
+/** The first part, in its usual spelling: `aarch64` for `arm64-apple-ios`. */
+export function architectureOf(triple: string): string {
+  const [written] = triple.split('-');
+  return firstMatch(ARCHITECTURE_SPELLINGS, written) ?? written;
+}
+
 /** The data layout that `opt` gives a module with this triple and no layout of its own. */
 export function layoutOfTriple(triple: string): string {
-  const [written, , ...rest] = triple.split('-');
-  const architecture = firstMatch(ARCHITECTURE_SPELLINGS, written) ?? written;
-  const system = firstMatch(SYSTEMS, rest.join('-'));
+  const architecture = architectureOf(triple);
+  const system = firstMatch(SYSTEMS, triple.split('-').slice(2).join('-'));
   return TARGET_LAYOUTS.get(`${architecture} ${system}`) ?? TARGET_LAYOUTS.get(architecture) ?? '';
 }
 
-/** What `opt -mtriple` and `-data-layout` put in the place of the module's own. */
+/** What `opt -mtriple`, `-data-layout` and `-disable-builtin` put in the place of the module's own. */
 export interface TargetOverride {
   readonly triple?: string;
   readonly layout?: string;
+  readonly builtins?: ReadonlyMap<string, boolean>;
 }
 
 const SYSTEM_NAMES = `

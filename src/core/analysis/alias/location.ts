@@ -1,4 +1,5 @@
 /** The bytes that an access touches, and the words in which questions about them are answered. */
+import { reachThrough } from '../../facts/library/accesses';
 import { integerValue } from '../../ir/constants';
 import { is, type CallLike, type Instruction, type Load, type Store } from '../../ir/instruction';
 import { accessedType, isBlockOperation } from '../../ir/memory-operations';
@@ -12,6 +13,8 @@ export type Extent = bigint | 'onward' | 'anywhere';
 export interface MemoryLocation {
   readonly pointer: Value;
   readonly size: Extent;
+  /** Whether the access may stop short of its size, and so fit in a smaller object. */
+  readonly isUpperBound?: boolean;
   /** The access whose `!tbaa`, `!alias.scope` and `!noalias` describe the location. */
   readonly tagged?: Instruction;
 }
@@ -38,6 +41,11 @@ export function onlyLocationOf(inst: Instruction): MemoryLocation | undefined {
 /** What a call can reach through one of its operands. */
 export function argumentLocation(call: CallLike, index: number): MemoryLocation {
   const pointer = call.operand(index);
+  const reach = reachThrough(call, index);
+  if (reach) {
+    const { bytes, isUpperBound } = reach;
+    return { pointer, size: bytes ?? 'onward', isUpperBound, tagged: call };
+  }
   let size: Extent = 'anywhere';
   if (isBlockOperation(call)) size = integerValue(call.operand(2)) ?? 'onward';
   else if (call.intrinsic?.startsWith('llvm.lifetime.')) size = allocaSize(pointer) ?? 'onward';

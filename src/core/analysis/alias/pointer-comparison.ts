@@ -23,8 +23,8 @@ function isOrigin(object: Value): boolean {
   return object.kind === 'argument' || is(object, 'load') || is(object, 'alloca');
 }
 
-function isTooSmall(object: Value, { size }: MemoryLocation): boolean {
-  return typeof size === 'bigint' && (largestAccess(object) ?? size) < size;
+function isTooSmall(object: Value, { size, isUpperBound }: MemoryLocation): boolean {
+  return typeof size === 'bigint' && !isUpperBound && (largestAccess(object) ?? size) < size;
 }
 
 export class PointerComparison {
@@ -123,7 +123,7 @@ export class PointerComparison {
     }
     const wasOneMoment = this.isOneMoment;
     this.isOneMoment = false;
-    const overlap = this.agreed([...sources], (pointer) => [{ pointer, size }, b]);
+    const overlap = this.agreed([...sources], (pointer) => [{ ...a, pointer, size }, b]);
     this.isOneMoment = wasOneMoment;
     if (overlap === 'no' || (overlap === 'must' && size !== 'anywhere')) return overlap;
     if (!is(other, 'phi') || other.block !== phi.block || !wasOneMoment) return 'may';

@@ -1,4 +1,6 @@
 /** Calls of intrinsics, and of C's mathematical functions, whose arguments are constants. */
+import { isNoBuiltin, libraryFunctionIn, prototypeOf } from '../../facts/library';
+import { mathFamilyOf, type MathName } from '../../facts/library/math';
 import {
   constantAggregate,
   floatOfType,
@@ -33,42 +35,34 @@ import {
 import { greater, lesser, limitsOf } from '../../numeric/range';
 import { denormalModes, flushed } from './denormals';
 
-/** The intrinsic, or the function of C's library, that a call is sure to mean. */
-export function calledBuiltin(call: Operation): string | undefined {
+/** The functions of C's library that are folded, in `float` and `double`. */
+const FOLDED_FAMILIES: ReadonlySet<MathName | undefined> = new Set<MathName>([
+  ...(['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'atan2', 'sinh', 'cosh', 'tanh'] as const),
+  ...(['exp', 'exp2', 'log', 'log2', 'log10', 'pow', 'sqrt', 'fabs', 'fmod'] as const),
+  ...(['floor', 'ceil', 'trunc', 'round', 'roundeven', 'rint', 'nearbyint'] as const),
+]);
+
+/** The intrinsic without its `llvm.`, or the mathematical function, that a call in `fn` means. */
+export function calledBuiltin(call: Operation, fn: IRFunction | undefined): string | undefined {
   const callee = call.operands.at(-1);
   if (call.opcode !== 'call' || callee?.kind !== 'function') return undefined;
-  const attributes = call.details.attributes?.fn;
-  if (attributes?.has('nobuiltin') || callee.attributes.fn.has('nobuiltin')) return undefined;
-  if (callee.intrinsic) return operatorOf(call).replace('llvm.', '');
-  const { type } = call;
-  if (type.kind !== 'float' || callee.hasLocalLinkage || attributes?.has('strictfp')) {
-    return undefined;
+  if (callee.intrinsic) {
+    return isNoBuiltin(call) ? undefined : operatorOf(call).replace('llvm.', '');
   }
-  const suffix = { float: 'f', double: '' }[type.format.name as string];
-  if (suffix === undefined || !callee.name.endsWith(suffix)) return undefined;
-  const name = callee.name.slice(0, callee.name.length - suffix.length);
-  const { parameters } = callee.functionType;
-  const fits =
-    callee.functionType === call.details.functionType &&
-    parameters.every((parameter) => parameter === type);
-  return fits && LIBRARY[parameters.length]?.test(name) ? name : undefined;
+  const name = fn && libraryFunctionIn(fn, callee, call);
+  if (!name || call.details.attributes?.fn.has('strictfp')) return undefined;
+  const family = mathFamilyOf(name);
+  const isLongDouble = prototypeOf(name)[0] === 'anyfloat';
+  return FOLDED_FAMILIES.has(family) && !isLongDouble ? family : undefined;
 }
-
-/** By the number of arguments. */
-const LIBRARY: readonly (RegExp | undefined)[] = [
-  undefined,
-  /^(a?(sin|cos|tan)|(sin|cos|tan)h|exp2?|log(2|10)?|sqrt|fabs|floor|ceil|trunc|round|rint)$/,
-  /^(pow|atan2|fmod)$/,
-];
 
 export function foldCall(
   call: Operation,
   args: readonly Constant[],
   fn: IRFunction | undefined,
 ): Folded {
-  const name = calledBuiltin(call);
+  const name = calledBuiltin(call, fn);
   if (name === undefined) return undefined;
-  if (fn && operatorOf(call) === 'call' && forbidsBuiltin(fn, call)) return undefined;
   const { type } = call;
   if (name.startsWith('vector.')) return foldWholeVector(name.slice('vector.'.length), type, args);
   if (type.kind === 'struct' && type.fields[0]?.kind === 'vector') {
@@ -83,12 +77,6 @@ export function foldCall(
     const scalars = args.map((argument) => lanes[vectors.indexOf(argument)] ?? argument);
     return foldScalarCall(name, type.element, scalars, fn);
   });
-}
-
-/** `-fno-builtin` says that a function of C's library may be one of the program's own. */
-function forbidsBuiltin({ attributes }: IRFunction, call: Operation): boolean {
-  const names = ['no-builtins', `no-builtin-${call.operands.at(-1)?.name}`];
-  return names.some((name) => attributes.fn.string(name) !== undefined);
 }
 
 /** An intrinsic that gives a struct of vectors. */

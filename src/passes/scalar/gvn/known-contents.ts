@@ -1,9 +1,9 @@
 /** What a load would read, given the instruction that it depends on. */
 import { AliasAnalysis, locationOf } from '../../../core/analysis/alias';
-import { AllocationKind, allocationKindOf } from '../../../core/analysis/allocation';
 import { foldLoad } from '../../../core/analysis/fold/loads';
 import type { Dependence } from '../../../core/analysis/memory-dependence';
 import { baseAndOffset } from '../../../core/analysis/pointers';
+import { allocatorOf } from '../../../core/facts/library/allocators';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { addressExpression } from '../../../core/ir/constant-expression';
@@ -91,16 +91,15 @@ function fromFreshMemory(
   cx: PassContext<unknown>,
 ): Contents | undefined {
   const { type } = load;
-  const { realloc, uninitialized, zeroed } = AllocationKind;
   const isAllocator = isCallLike(origin) && origin.intrinsic !== 'llvm.lifetime.start';
-  const kind = isAllocator ? allocationKindOf(origin) : uninitialized;
-  if (!(kind & (zeroed | uninitialized))) return undefined;
-  if (kind & realloc) {
+  const allocator = isAllocator ? allocatorOf(origin) : undefined;
+  if (isAllocator && !allocator?.contents) return undefined;
+  if (allocator?.action === 'realloc') {
     const cause = why`only the bytes that ${origin} adds to the old block are new`;
     cx.note(why`${load} stays, though LLVM 22 takes it to read new memory: ${cause}`);
     return undefined;
   }
-  if (kind & zeroed) {
+  if (allocator?.contents === 'zeroed') {
     return { origin, description: why`zeros from ${origin}`, build: () => nullValue(type) };
   }
   const description = why`memory that nothing has written since ${origin}`;

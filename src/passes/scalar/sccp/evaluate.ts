@@ -180,7 +180,7 @@ function evaluateCall(call: CallLike, of: Beliefs): Belief {
     return inRange(intrinsicRange(name, ranges, width));
   }
   if (INTEGER_FUNCTIONS.has(name)) return folded(call, of) ?? VARYING;
-  if (calledBuiltin(call) === undefined) return statedBelief(call);
+  if (calledBuiltin(call, call.fn) === undefined) return statedBelief(call);
   return folded(call, of) ?? statedBelief(call);
 }
 

@@ -12,6 +12,7 @@ import {
   type Instruction,
   type InstructionOf,
 } from '../../../../core/ir/instruction';
+import { moduleFlag } from '../../../../core/ir/module-flags';
 import { fitsUnsigned } from '../../../../core/numeric/integer';
 import { setWeights, totalWeight, weightsOf } from '../../../../core/transform/branch-weights';
 import { replaceAndErase } from '../../../../core/transform/dead-code';
@@ -49,8 +50,7 @@ export function simplifyInvoke(block: BasicBlock, cx: Context): void {
 }
 
 function catchesFaults(fn: IRFunction): boolean {
-  const flags = fn.module.namedMetadata.get('llvm.module.flags') ?? [];
-  if (flags.some((node) => node.stringAt(1) === 'eh-asynch')) return true;
+  if (moduleFlag(fn.module, 'eh-asynch')) return true;
   return ASYNCHRONOUS_PERSONALITIES.includes(fn.personality?.name ?? '');
 }
 
