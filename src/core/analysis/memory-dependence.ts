@@ -27,11 +27,11 @@ export interface Dependence {
 
 type Relation = 'exact' | 'overlaps' | 'unrelated';
 
-/** The first instruction found, on any path from `earlier` down to `later`, that `disturbs`. */
+/** The first instruction found, on any path from `earlier` down to `later`, that `clobbers`. */
 export function obstacleBetween(
   earlier: Instruction,
   later: Instruction,
-  disturbs: (inst: Instruction) => boolean,
+  clobbers: (inst: Instruction) => boolean,
 ): Instruction | 'too far' | undefined {
   const seen = new Set<BasicBlock>();
   const pending: [BasicBlock, Instruction | undefined][] = [[later.block, later.previous]];
@@ -40,7 +40,7 @@ export function obstacleBetween(
     let inst = last;
     for (; inst && inst !== earlier; inst = inst.previous) {
       if (++steps > MAX_STEPS_BETWEEN) return 'too far';
-      if (disturbs(inst)) return inst;
+      if (clobbers(inst)) return inst;
     }
     for (const source of inst ? [] : block.predecessors) {
       if (!seen.has(source)) pending.push([source, source.last]);

@@ -88,7 +88,7 @@ export function inBoundsBase(pointer: Value): Value {
 }
 
 /** Whether an object may lie at address 0. */
-export function isNullAnAddress(pointer: Type, fn: IRFunction | undefined): boolean {
+export function isNullPointerValid(pointer: Type, fn: IRFunction | undefined): boolean {
   return addressSpaceOf(pointer) !== 0 || (fn?.attributes.fn.has('null_pointer_is_valid') ?? false);
 }
 

@@ -20,15 +20,15 @@ export function isMemoryCopy(value: Value): boolean {
 }
 
 /** Its arguments are a destination, a source or a byte, a length, and whether it is volatile. */
-export function isBlockOperation(value: Value): boolean {
+export function isMemoryIntrinsic(value: Value): boolean {
   return isMemset(value) || isMemoryCopy(value);
 }
 
 export function isVolatile(inst: Instruction): boolean {
-  return isBlockOperation(inst) ? !isNullValue(inst.operand(3)) : inst.has(Flag.volatile);
+  return isMemoryIntrinsic(inst) ? !isNullValue(inst.operand(3)) : inst.has(Flag.volatile);
 }
 
 /** An `alloca` that runs once and has a constant size, and so has a fixed place in the frame. */
-export function isFixedSlot(value: Value): boolean {
+export function isStaticAlloca(value: Value): boolean {
   return is(value, 'alloca') && value.block.isEntry && value.operand(0).kind === 'int';
 }

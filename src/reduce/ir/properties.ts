@@ -11,7 +11,7 @@ import { Flag, INBOUNDS, OPTIONAL_FLAGS } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
 import { GlobalOperand, type GlobalProperties, type GlobalValue } from '../../core/ir/globals';
 import { intrinsicOf } from '../../core/ir/instruction';
-import { isBlockOperation } from '../../core/ir/memory-operations';
+import { isMemoryIntrinsic } from '../../core/ir/memory-operations';
 import { editDelta, instructionDelta, type Edit } from './delta';
 
 const setting = (global: GlobalValue, changes: Partial<GlobalProperties>): Edit => {
@@ -93,7 +93,7 @@ export const moduleData = editDelta(
 
 export const volatile = instructionDelta('volatile', 'Drop volatile', function* (inst) {
   if (inst.has(Flag.volatile)) yield () => clearFlags(inst, Flag.volatile);
-  if (isBlockOperation(inst) && inst.operand(3) === TRUE) {
+  if (isMemoryIntrinsic(inst) && inst.operand(3) === TRUE) {
     yield () => setOperand(inst, 3, FALSE);
   }
 });

@@ -11,7 +11,7 @@ import { argumentAttribute, callEffects, mayReadMemory, mayWriteMemory } from '.
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
 import { Access, accessTo } from '../../ir/memory-effects';
-import { isFixedSlot } from '../../ir/memory-operations';
+import { isStaticAlloca } from '../../ir/memory-operations';
 import { scalarType } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { mayHaveEscaped } from './escape';
@@ -110,7 +110,7 @@ export class AliasAnalysis {
     if (areTaggedApart(call, location.tagged)) return Access.none;
     const object = underlyingObject(location.pointer);
     const { intrinsic } = call;
-    if (intrinsic === 'llvm.stackrestore' && is(object, 'alloca') && !isFixedSlot(object)) {
+    if (intrinsic === 'llvm.stackrestore' && is(object, 'alloca') && !isStaticAlloca(object)) {
       return Access.write;
     }
     // These claim to write only so that they keep their place.

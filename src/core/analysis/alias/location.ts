@@ -2,7 +2,7 @@
 import { reachThrough } from '../../facts/library/accesses';
 import { integerValue } from '../../ir/constants';
 import { is, type CallLike, type Instruction, type Load, type Store } from '../../ir/instruction';
-import { accessedType, isBlockOperation } from '../../ir/memory-operations';
+import { accessedType, isMemoryIntrinsic } from '../../ir/memory-operations';
 import { allocationSize, isScalable, storeSize } from '../../ir/type-layout';
 import type { Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -47,7 +47,7 @@ export function argumentLocation(call: CallLike, index: number): MemoryLocation 
     return { pointer, size: bytes ?? 'onward', isUpperBound, tagged: call };
   }
   let size: Extent = 'anywhere';
-  if (isBlockOperation(call)) size = integerValue(call.operand(2)) ?? 'onward';
+  if (isMemoryIntrinsic(call)) size = integerValue(call.operand(2)) ?? 'onward';
   else if (call.intrinsic?.startsWith('llvm.lifetime.')) size = allocaSize(pointer) ?? 'onward';
   return { pointer, size, tagged: call };
 }

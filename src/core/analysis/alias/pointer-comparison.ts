@@ -3,7 +3,7 @@ import { isNullValue, isUndefOrPoison } from '../../ir/constants';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type Phi, type Select } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
-import { isNullAnAddress } from '../pointers';
+import { isNullPointerValid } from '../pointers';
 import { mayHaveEscaped, mayLeadTo } from './escape';
 import type { MemoryLocation, Overlap } from './location';
 import { isIdentifiedObject, isLocalObject, largestAccess, underlyingObject } from './objects';
@@ -59,7 +59,7 @@ export class PointerComparison {
 
   private isNowhere(pointer: Value, object: Value): boolean {
     const isNull = isNullValue(object) && object.type === pointer.type;
-    return isNull && !isNullAnAddress(object.type, this.fn);
+    return isNull && !isNullPointerValid(object.type, this.fn);
   }
 
   private isApart(object: Value, other: Value): boolean {

@@ -14,7 +14,7 @@ import { scalarWidth, VOID } from '../../ir/types';
 import { EXACT_FLOAT_FUNCTIONS } from '../../numeric/float-intrinsics';
 import { allOnes, signedMin } from '../../numeric/integer';
 import { INTEGER_FUNCTIONS } from '../../numeric/integer-intrinsics';
-import { isNullAnAddress } from '../pointers';
+import { isNullPointerValid } from '../pointers';
 import { vscaleRange } from '../values/intrinsic-range';
 import { knownBits } from '../values/known-bits';
 import { splatSource } from '../values/lanes';
@@ -149,7 +149,7 @@ const POINTERS: readonly Rule[] = [
     identity(
       `${verb}.invariant.group(0) = 0`,
       'nothing lives at null',
-      (_, cx, { type }) => !isNullAnAddress(type, cx.fn),
+      (_, cx, { type }) => !isNullPointerValid(type, cx.fn),
     ),
   ]),
 ];
@@ -163,7 +163,7 @@ function hasEqualLanes({ x }: Bindings): boolean {
 export const INTRINSIC_RULES: readonly Rule[] = [
   rule('call', 'calling that address is undefined', ({ type, operands }, cx) => {
     const callee = operands[operands.length - 1];
-    const isNull = callee.kind === 'zero' && !isNullAnAddress(callee.type, cx.fn);
+    const isNull = callee.kind === 'zero' && !isNullPointerValid(callee.type, cx.fn);
     return type !== VOID && (isNull || isUndefOrPoison(callee)) ? poison(type) : undefined;
   }),
   rule(STRICT.join(' '), 'an argument is poison', ({ type, operands }) =>

@@ -12,7 +12,7 @@ import { isConstant, isGlobal, type Value } from '../../ir/values';
 import { signedMin } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
 import { dominatorTree, type DominatorTree } from '../dominators';
-import { asAddress, baseAndOffset, constantOffsetOf, isNullAnAddress } from '../pointers';
+import { asAddress, baseAndOffset, constantOffsetOf, isNullPointerValid } from '../pointers';
 import {
   assumedBundles,
   assumedFacts,
@@ -63,7 +63,7 @@ function isStatedNonZero(value: Value, query: Query): boolean {
     assumedBundles(value, name, query).some(([size]) => !size || (integerValue(size) ?? 0n) > 0n);
   if (states('nonnull')) return true;
   if (is(value, 'alloca')) return value.type.kind === 'pointer' && value.type.addressSpace === 0;
-  if (isNullAnAddress(value.type, functionOf(value, query))) return false;
+  if (isNullPointerValid(value.type, functionOf(value, query))) return false;
   return ['dereferenceable', 'byval', 'inalloca', 'preallocated'].some(states);
 }
 
@@ -195,7 +195,7 @@ function isAddressNonNull(value: Value, query: Query): boolean {
   const address = asAddress(value);
   if (!address) return false;
   const staysInObject =
-    address.flags & Flag.inbounds && !isNullAnAddress(value.type, functionOf(value, query));
+    address.flags & Flag.inbounds && !isNullPointerValid(value.type, functionOf(value, query));
   if (!staysInObject && !(address.flags & Flag.nuw)) return false;
   if (isKnownNonZero(address.pointer, query)) return true;
   return (constantOffsetOf(query.layout, address) ?? 0n) !== 0n;
@@ -257,7 +257,7 @@ function wasCheckedAbove(value: Value, at: Instruction): boolean {
 function cannotTakeZero(user: Instruction, value: Value): boolean {
   if (isIntegerDivision(user.opcode)) return user.operand(1) === value;
   if (value.type.kind !== 'pointer') return false;
-  const isNullInvalid = !isNullAnAddress(value.type, user.fn);
+  const isNullInvalid = !isNullPointerValid(value.type, user.fn);
   if (user.opcode === 'load' || user.opcode === 'store') {
     return user.pointer === value && !user.has(Flag.volatile) && isNullInvalid;
   }

@@ -2,7 +2,7 @@
 import { basePointer } from '../../ir/base-pointer';
 import { callingConventionName } from '../../ir/calling-conventions';
 import { intrinsicOf, is, isCallLike, type CallLike } from '../../ir/instruction';
-import { isFixedSlot } from '../../ir/memory-operations';
+import { isStaticAlloca } from '../../ir/memory-operations';
 import { isAggregate } from '../../ir/types';
 import { findBundle } from '../bundles';
 import { firstComplaint, unless, type Complaint } from '../report';
@@ -39,7 +39,7 @@ export const RUNTIME_RULES: RuleRows = {
   va_start: ({ fn }) => unless(fn.functionType.variadic, "is only for a function with '...'"),
   localescape: (call, args) => {
     if (!call.block.isEntry) return 'must be in the entry block';
-    const fits = args.every((slot) => slot.kind === 'zero' || isFixedSlot(basePointer(slot)));
+    const fits = args.every((slot) => slot.kind === 'zero' || isStaticAlloca(basePointer(slot)));
     return unless(fits, 'only takes allocas of a fixed size from the entry block');
   },
   localrecover: (_, [pointer]) => {

@@ -1,5 +1,6 @@
 /** Moves to the preheader what gives the same result in every iteration. */
 import { depthFirstSearch } from '../../../core/analysis/graph-order';
+import type { MustExecute } from '../../../core/analysis/must-execute';
 import { move } from '../../../core/ir/edit';
 import { mayWriteMemory } from '../../../core/ir/effects';
 import { intrinsicOf, type Instruction } from '../../../core/ir/instruction';
@@ -7,15 +8,15 @@ import { VOID } from '../../../core/ir/types';
 import { dropLocation } from '../../../core/transform/debug-info';
 import { dropUBImplyingAnnotations } from '../../../core/transform/drop-annotations';
 import { why, type Reason } from '../../reason';
-import { Certainty } from './certainty';
 import { LoopMemory } from './memory';
 import { isMovableKind, obstacleInItself } from './movable';
 import { regroupForHoisting } from './regroup';
+import { mayRunEarly, mustExecuteIn } from './safety';
 import type { Site } from './site';
 
 export function hoistInvariants(site: Site): void {
   const { loop, forest, cx } = site;
-  const certainty = new Certainty(site);
+  const mustExecute = mustExecuteIn(site);
   const memory = new LoopMemory(loop);
   const search = depthFirstSearch(loop.header, (b) => b.successors.filter((to) => loop.has(to)));
   // In this order the operands of an instruction have had their turn before it.
@@ -27,39 +28,40 @@ export function hoistInvariants(site: Site): void {
         regroupForHoisting(inst, site);
         continue;
       }
-      const obstacle = findObstacle(inst, memory, certainty);
+      const obstacle = findObstacle(inst, site, memory, mustExecute);
       if (obstacle) cx.missed(why`Left ${inst} in the loop at ${loop.header}: ${obstacle}`);
-      else hoist(inst, site, certainty);
+      else hoist(inst, site, mustExecute);
     }
   }
 }
 
 function findObstacle(
   inst: Instruction,
+  site: Site,
   memory: LoopMemory,
-  certainty: Certainty,
+  mustExecute: MustExecute,
 ): Reason | undefined {
-  if (isOpeningMarker(inst, certainty)) return undefined;
+  if (isOpeningMarker(inst, mustExecute)) return undefined;
   const obstacle = obstacleInItself(inst) ?? memory.obstacleToHoisting(inst);
-  if (obstacle || certainty.mayRunEarly(inst)) return obstacle;
+  if (obstacle || mayRunEarly(inst, site, mustExecute)) return obstacle;
   return why`it is not sure to run there, and running it anyway might do harm`;
 }
 
-/** A guard, or the start of a promise that memory stays unchanged, with no write before it. */
-function isOpeningMarker(inst: Instruction, certainty: Certainty): boolean {
+/** A guard, or an `llvm.invariant.start`, with no write before it. */
+function isOpeningMarker(inst: Instruction, mustExecute: MustExecute): boolean {
   const name = intrinsicOf(inst);
   const isMarker = name === 'llvm.experimental.guard' || name === 'llvm.invariant.start';
-  if (!isMarker || inst.hasUses || !certainty.isSureToRun(inst)) return false;
+  if (!isMarker || inst.hasUses || !mustExecute.isSureToRun(inst)) return false;
   const { instructions } = inst.block;
-  const earlier = [...certainty.blocksBefore(inst.block)].flatMap((block) => block.instructions);
+  const earlier = [...mustExecute.blocksBefore(inst.block)].flatMap((block) => block.instructions);
   return ![...earlier, ...instructions.slice(0, instructions.indexOf(inst))].some(mayWriteMemory);
 }
 
-function hoist(inst: Instruction, { preheader, cx }: Site, certainty: Certainty): void {
+function hoist(inst: Instruction, { preheader, cx }: Site, mustExecute: MustExecute): void {
   const same = inst.type === VOID ? 'does the same' : 'has the same value';
   cx.rewrite(why`Hoisted ${inst} to ${preheader}: it ${same} in every iteration`, () => {
-    const mayPromise = inst.attachments.length > 0 || inst.opcode === 'call';
-    if (mayPromise && !certainty.isSureToRun(inst)) dropUBImplyingAnnotations(inst);
+    const isAnnotated = inst.attachments.length > 0 || inst.opcode === 'call';
+    if (isAnnotated && !mustExecute.isSureToRun(inst)) dropUBImplyingAnnotations(inst);
     move(inst, preheader.terminator);
     dropLocation(inst);
   });

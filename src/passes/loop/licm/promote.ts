@@ -25,8 +25,8 @@ import { valueAtExit } from '../../../core/transform/loop-edges';
 import { mergeMetadata } from '../../../core/transform/merge-metadata';
 import { SSAUpdater } from '../../../core/transform/ssa-updater';
 import { why } from '../../reason';
-import { Certainty } from './certainty';
 import { planFor, type Plan } from './promotion-plan';
+import { mustExecuteIn } from './safety';
 import type { Site } from './site';
 import { findVariables, type Access } from './variables';
 
@@ -45,14 +45,14 @@ export function promoteVariables(site: Site): boolean {
   const instructions = [...loop.blocks].flatMap((block) => block.instructions);
   if (instructions.some((inst) => intrinsicOf(inst) === 'llvm.coro.suspend')) return false;
 
-  const certainty = new Certainty(site);
+  const mustExecute = mustExecuteIn(site);
   let rounds = 0;
   // A promoted variable may have held the address of another.
   for (let changed = true; changed; rounds++) {
     changed = false;
     for (const variable of findVariables(site)) {
       const { pointer } = variable.accesses[0];
-      const plan = planFor(variable, site, certainty);
+      const plan = planFor(variable, site, mustExecute);
       if ('words' in plan) {
         cx.missed(why`The value at ${pointer} stays in memory during the loop: ${plan}`);
         continue;

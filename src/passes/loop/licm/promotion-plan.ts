@@ -1,12 +1,13 @@
 /** Whether a variable may be loaded before its loop, and stored only after it. */
 import { dominatorTree } from '../../../core/analysis/dominators';
+import type { MustExecute } from '../../../core/analysis/must-execute';
 import { isDereferenceable } from '../../../core/analysis/pointers';
 import { isUnorderedAccess } from '../../../core/ir/effects';
 import { is, type AccessDetails } from '../../../core/ir/instruction';
 import { storeSize } from '../../../core/ir/type-layout';
 import type { Type } from '../../../core/ir/types';
 import { why, type Reason } from '../../reason';
-import { Certainty } from './certainty';
+import { mayRunEarly } from './safety';
 import type { Site } from './site';
 import { isPrivate, isUnseenAfterThrow, type Access, type Variable } from './variables';
 
@@ -23,7 +24,7 @@ function typeOf(access: Access): Type {
   return is(access, 'load') ? access.type : access.value.type;
 }
 
-export function planFor(variable: Variable, site: Site, certainty: Certainty): Plan | Reason {
+export function planFor(variable: Variable, site: Site, mustExecute: MustExecute): Plan | Reason {
   const { accesses } = variable;
   const [first] = accesses;
   const { layout } = first.fn.module;
@@ -35,8 +36,8 @@ export function planFor(variable: Variable, site: Site, certainty: Certainty): P
   }
 
   const loads = accesses.filter((access) => is(access, 'load'));
-  const sure = accesses.filter((access) => certainty.isSureToRun(access));
-  const proofs = [...sure, ...loads.filter((load) => certainty.mayRunEarly(load))];
+  const sure = accesses.filter((access) => mustExecute.isSureToRun(access));
+  const proofs = [...sure, ...loads.filter((load) => mayRunEarly(load, site, mustExecute))];
   const isReadable = ({ pointer, details }: Access): boolean =>
     isDereferenceable(layout, pointer, type, details.align);
   if (proofs.length === 0 && !accesses.some(isReadable)) {
@@ -46,7 +47,7 @@ export function planFor(variable: Variable, site: Site, certainty: Certainty): P
   if (ordering && align < storeSize(layout, type)) return why`it is atomic, and may be misaligned`;
 
   const isStoreSure = sure.some((access) => is(access, 'store'));
-  const storesStay = obstacleToLateStore(variable, isStoreSure, site, certainty);
+  const storesStay = obstacleToLateStore(variable, isStoreSure, site, mustExecute);
   if (storesStay && loads.length === 0) return storesStay;
   const isLoadSure = sure.some((access) => is(access, 'load'));
   return { type, details: { align, ordering, syncScope: '' }, storesStay, isLoadSure, isStoreSure };
@@ -56,11 +57,11 @@ function obstacleToLateStore(
   { accesses, otherReader }: Variable,
   isStoreSure: boolean,
   { loop }: Site,
-  certainty: Certainty,
+  mustExecute: MustExecute,
 ): Reason | undefined {
   const [{ pointer, fn }] = accesses;
   if (otherReader) return why`${otherReader} may read it`;
-  if (certainty.mayStopAnywhere && !isUnseenAfterThrow(pointer, loop)) {
+  if (mustExecute.mayStopAnywhere && !isUnseenAfterThrow(pointer, loop)) {
     return why`the loop may be left by an exception, and the caller could then read it`;
   }
   const tree = dominatorTree(fn);

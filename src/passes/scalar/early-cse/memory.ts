@@ -104,15 +104,15 @@ export class KnownMemory {
   ): boolean {
     if (generation === this.generation) return true;
     const aliases = new AliasAnalysis(later.fn);
-    let disturbs: (between: Instruction) => boolean;
+    let clobbers: (between: Instruction) => boolean;
     if (later.opcode === 'load' || later.opcode === 'store') {
       const location = locationOf(later);
       const since = this.invariantSince.get(`${later.pointer.id} ${location.size}`);
       if (later.metadata('invariant.load')) return true;
       if (since && since.number <= generation.number) return true;
-      disturbs = (between) => aliases.mayWrite(between, location);
-    } else disturbs = (between) => aliases.mayClobber(between, later);
-    return this.cx.options.memssa && !obstacleBetween(inst, later, disturbs);
+      clobbers = (between) => aliases.mayWrite(between, location);
+    } else clobbers = (between) => aliases.mayClobber(between, later);
+    return this.cx.options.memssa && !obstacleBetween(inst, later, clobbers);
   }
 
   private visitLoad(load: Load): void {

@@ -18,7 +18,7 @@ import { createSelect } from '../../../core/ir/create';
 import { setAttachments } from '../../../core/ir/edit';
 import { is, isCallLike } from '../../../core/ir/instruction';
 import type { CallLike, Instruction, Load, Select, Store } from '../../../core/ir/instruction';
-import { isBlockOperation, isMemset } from '../../../core/ir/memory-operations';
+import { isMemoryIntrinsic, isMemset } from '../../../core/ir/memory-operations';
 import { sizeInBits, storeSize } from '../../../core/ir/type-layout';
 import { I64, I8, integerType } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
@@ -110,7 +110,7 @@ function fromFreshMemory(
 function fromBlockOperation(load: Load, origin: CallLike, address: Value): Contents | undefined {
   const { layout } = load.fn.module;
   const { type } = load;
-  if (!isBlockOperation(origin) || load.details.ordering) return undefined;
+  if (!isMemoryIntrinsic(origin) || load.details.ordering) return undefined;
   if (type.kind !== 'pointer' && !isPlainBits(type)) return undefined;
   const [destination, source, length] = origin.args;
   const offset = distance(load, destination, address) ?? -1n;

@@ -136,7 +136,7 @@ function cannotBeFreed(pointer: Value): boolean {
   return pointer.attributes.has('byval') || freesNothing(pointer.fn);
 }
 
-/** A header load that one side path disturbs is done before the loop and on that path. */
+/** A header load that one side path may clobber is done before the loop and on that path. */
 export function reloadInLoop(load: Load, availability: Availability, state: State): boolean {
   const { pointer } = load;
   const forest = state.loopsOf(load.fn);

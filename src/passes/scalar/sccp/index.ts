@@ -10,6 +10,14 @@
  *
  * Folding one instruction at a time could not show this: `%x` and `%y` each wait for the other.
  */
+import {
+  constantOf,
+  isEqualAddress,
+  isPending,
+  OVERDEFINED,
+  type LatticeValue,
+} from '../../../core/analysis/lattice/value';
+import type { PiNode } from '../../../core/analysis/predicate-info';
 import { constantAggregate, undef, type Constant } from '../../../core/ir/constants';
 import { erase, replaceAllUses, setUse } from '../../../core/ir/edit';
 import { isCallLike, type Instruction, type Phi } from '../../../core/ir/instruction';
@@ -20,8 +28,6 @@ import { addTo } from '../../../core/support/lists';
 import { wouldBeDeadIfUnused } from '../../../core/transform/dead-code';
 import { definePass, type PassContext } from '../../pass';
 import { why, type Reason } from '../../reason';
-import { constantOf, isEqualAddress, isPending, VARYING, type Belief } from './lattice';
-import type { Narrowing } from './narrowings';
 import { prune } from './prune';
 import { describeResult } from './result';
 import { fieldsOf, Solver } from './solver';
@@ -36,47 +42,51 @@ export const sccp = definePass({
     const instructions = fn.instructions.filter(
       ({ block, type }) => type !== VOID && solver.canRun(block),
     );
-    const beliefAt = beliefsBeforeEdits(instructions, solver);
+    const stateAt = statesBeforeEdits(instructions, solver);
     replaceTestedValues(solver, cx);
     for (const inst of instructions) {
       const constant = constantFor(inst, solver);
       if (constant) replaceByConstant(inst, constant, evidenceFor(inst, solver), cx);
       else if (inst.opcode === 'phi') explainPhi(inst, solver, cx);
-      else if (mayUseRanges(inst)) useRanges(inst, beliefAt, cx);
+      else if (mayUseRanges(inst)) useRanges(inst, stateAt, cx);
     }
     prune(fn, solver, cx);
     describeResult(fn, solver.returned, cx);
   },
 });
 
-/** A use keeps what was believed of it, even when its value gives way to an equal one. */
-function beliefsBeforeEdits(users: readonly Instruction[], solver: Solver): (use: Use) => Belief {
-  const beliefs = new Map<Use, Belief>();
+/** A use keeps its lattice value, even when its value gives way to an equal one. */
+function statesBeforeEdits(
+  users: readonly Instruction[],
+  solver: Solver,
+): (use: Use) => LatticeValue {
+  const states = new Map<Use, LatticeValue>();
   for (const user of users.filter(mayUseRanges)) {
     for (const use of user.operandUses) {
-      if (!isConstant(use.value)) beliefs.set(use, solver.beliefAt(use));
+      if (!isConstant(use.value)) states.set(use, solver.stateAt(use));
     }
   }
-  // An instruction that this pass made has no belief, unless a test has narrowed it.
-  return (use) => (solver.knows(solver.narrowings.subjectOf(use)) && beliefs.get(use)) || VARYING;
+  // An instruction that this pass made has no lattice value, unless a test constrains it.
+  return (use) =>
+    (solver.knows(solver.predicateInfo.nameAt(use)) && states.get(use)) || OVERDEFINED;
 }
 
 /** Below `if (x == 3)`, `x` is 3. */
 function replaceTestedValues(solver: Solver, cx: PassContext<unknown>): void {
-  const usesOf = new Map<Narrowing, Use[]>();
-  for (const [use, narrowing] of solver.narrowings.byUse) {
+  const usesOf = new Map<PiNode, Use[]>();
+  for (const [use, pi] of solver.predicateInfo.byUse) {
     if (use.user.kind !== 'instruction' || !solver.canRun(use.user.block)) continue;
-    addTo(usesOf, narrowing, use);
+    addTo(usesOf, pi, use);
   }
-  for (const [narrowing, uses] of usesOf) {
-    const { value, test, predicate, bound } = narrowing;
+  for (const [pi, uses] of usesOf) {
+    const { value, test, predicate, bound } = pi;
     const users = [...new Set(uses.map(({ user }) => user))];
-    const constant = constantOf(solver.beliefOf(narrowing), value.type);
-    if (constant && !constantOf(solver.beliefOf(value), value.type)) {
+    const constant = constantOf(solver.stateOf(pi), value.type);
+    if (constant && !constantOf(solver.stateOf(value), value.type)) {
       cx.rewrite(why`After the test in ${test.block}, ${value} is ${constant} for ${users}`, () => {
         for (const use of uses) setUse(use, constant);
       });
-    } else if (!constant && predicate === 'eq' && isEqualAddress(solver.beliefOf(bound))) {
+    } else if (!constant && predicate === 'eq' && isEqualAddress(solver.stateOf(bound))) {
       const risk = 'it may point just past another object';
       cx.note(
         why`${value} stays, though opt replaces it by the address it was found to equal: ${risk}`,
@@ -87,7 +97,7 @@ function replaceTestedValues(solver: Solver, cx: PassContext<unknown>): void {
 
 function constantFor(inst: Instruction, solver: Solver): Constant | undefined {
   const { type } = inst;
-  if (solver.beliefOf(inst) === VARYING) return undefined;
+  if (solver.stateOf(inst) === OVERDEFINED) return undefined;
   // What these calls return has to be handed on as it is.
   if (isCallLike(inst) && !wouldBeDeadIfUnused(inst)) {
     const { tail, bundles } = inst.details;
@@ -96,9 +106,9 @@ function constantFor(inst: Instruction, solver: Solver): Constant | undefined {
     }
   }
   const fields = fieldsOf(type).map((field) => {
-    const belief = solver.beliefOf(inst, field);
+    const state = solver.stateOf(inst, field);
     const fieldType = (type.kind === 'struct' && memberType(type, field)) || type;
-    return isPending(belief) ? undef(fieldType) : constantOf(belief, fieldType);
+    return isPending(state) ? undef(fieldType) : constantOf(state, fieldType);
   });
   if (!fields.every((field) => field !== undefined)) return undefined;
   return type.kind === 'struct' ? constantAggregate(type, fields) : fields[0];
@@ -124,9 +134,9 @@ function evidenceFor(inst: Instruction, solver: Solver): Reason {
     return dead.length > 0 ? why`, because control never comes from ${dead}` : why`, on every path`;
   }
   for (const use of inst.operandUses.filter(({ value }) => !isConstant(value))) {
-    const [operand, belief] = [use.value, solver.beliefAt(use)];
-    if (belief.kind === 'range') return why`, because ${operand} is ${belief.range.toString()}`;
-    if (belief.kind === 'not') return why`, because ${operand} is not ${belief.value}`;
+    const [operand, state] = [use.value, solver.stateAt(use)];
+    if (state.kind === 'range') return why`, because ${operand} is ${state.range.toString()}`;
+    if (state.kind === 'not') return why`, because ${operand} is not ${state.value}`;
   }
   return inst.operands.every(isConstant) ? why`, because its operands are constants` : why``;
 }

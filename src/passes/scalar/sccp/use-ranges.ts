@@ -1,4 +1,5 @@
 /** What the ranges allow, for an instruction that is not a constant. */
+import { rangeOf as rangeOfState, type LatticeValue } from '../../../core/analysis/lattice/value';
 import { constantRange } from '../../../core/analysis/values/value-range';
 import { Builder } from '../../../core/ir/builder';
 import { createBinary, createCast } from '../../../core/ir/create';
@@ -15,7 +16,6 @@ import { canWrap, rangesOverflow, resizeRange } from '../../../core/numeric/rang
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import type { PassContext } from '../../pass';
 import { why, type Reason } from '../../reason';
-import { rangeOf as believedRange, type Belief } from './lattice';
 
 type Ranges = (value: Value) => IntegerRange;
 
@@ -25,13 +25,13 @@ export function mayUseRanges(inst: Instruction): boolean {
 
 export function useRanges(
   inst: Instruction,
-  beliefAt: (use: Use) => Belief,
+  stateAt: (use: Use) => LatticeValue,
   cx: PassContext<unknown>,
 ): void {
   const rangeOf: Ranges = (operand) => {
     const use = inst.operandUses.find(({ value }) => value === operand);
     if (isConstant(operand) || !use) return constantRange(operand);
-    return believedRange(beliefAt(use), operand.type);
+    return rangeOfState(stateAt(use), operand.type);
   };
   if (!makeUnsigned(inst, rangeOf, cx) && !addFlags(inst, rangeOf, cx)) {
     dropMask(inst, rangeOf, cx);
@@ -66,7 +66,7 @@ function makeUnsigned(inst: Instruction, rangeOf: Ranges, cx: PassContext<unknow
   return true;
 }
 
-/** The flags whose promises the ranges prove. */
+/** The flags that the ranges justify. */
 function provenFlags(inst: Instruction, rangeOf: Ranges): number {
   const when = (flag: number, holds: boolean): number => (holds ? flag : 0);
   if (isBinary(inst) && canWrap(inst.opcode)) {

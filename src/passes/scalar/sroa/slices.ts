@@ -5,7 +5,7 @@ import { argumentAttribute } from '../../../core/ir/effects';
 import { isCallLike } from '../../../core/ir/instruction';
 import type { Alloca, CallLike, Instruction, Load } from '../../../core/ir/instruction';
 import type { Phi, Select, Store } from '../../../core/ir/instruction';
-import { accessedType, isBlockOperation, isVolatile } from '../../../core/ir/memory-operations';
+import { accessedType, isMemoryIntrinsic, isVolatile } from '../../../core/ir/memory-operations';
 import { indexType, isScalable } from '../../../core/ir/type-layout';
 import { scalarWidth } from '../../../core/ir/types';
 import type { Use } from '../../../core/ir/use';
@@ -148,7 +148,7 @@ class Slicer implements SlotUses {
   private visitCall(use: Use, call: CallLike, offset: bigint | Instruction): Reason | undefined {
     if (call.intrinsic === 'llvm.assume') return void this.assumptions.push(use);
     if (isLifetimeMarker(call)) return this.add(use, call, { begin: 0, end: this.size }, true);
-    if (call.opcode !== 'call' || use.index > 1 || !isBlockOperation(call)) {
+    if (call.opcode !== 'call' || use.index > 1 || !isMemoryIntrinsic(call)) {
       if (!onlyReads(call, use.index)) return howAddressEscapes(call);
       this.unknownReader = why`${call.callee} reads it through its address`;
       return undefined;

@@ -10,7 +10,7 @@ import { integerOfType } from '../../../core/ir/constants';
 import { createPhi, createSelect } from '../../../core/ir/create';
 import { addIncoming } from '../../../core/ir/edit';
 import { is, type GetElementPtr, type Instruction, type Phi } from '../../../core/ir/instruction';
-import { isFixedSlot } from '../../../core/ir/memory-operations';
+import { isStaticAlloca } from '../../../core/ir/memory-operations';
 import { I1 } from '../../../core/ir/types';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
@@ -63,7 +63,7 @@ function asSelect(choice: Instruction): Value[] | undefined {
 }
 
 function existsOnEntry(value: Value): boolean {
-  return !isInstruction(value) || isFixedSlot(value);
+  return !isInstruction(value) || isStaticAlloca(value);
 }
 
 function addressFor(

@@ -1,5 +1,5 @@
 /** Removes blocks that can never run. */
-import { isNullAnAddress } from '../../../../core/analysis/pointers';
+import { isNullPointerValid } from '../../../../core/analysis/pointers';
 import type { BasicBlock } from '../../../../core/ir/block';
 import { FALSE, isUndefOrPoison } from '../../../../core/ir/constants';
 import { callHas } from '../../../../core/ir/effects';
@@ -67,7 +67,7 @@ function cutOffDeadTail(block: BasicBlock, cx: Context): void {
 function certainFault(inst: Instruction): string | undefined {
   const isNowhere = (pointer: Value): boolean =>
     isUndefOrPoison(pointer) ||
-    (pointer.kind === 'zero' && !isNullAnAddress(pointer.type, inst.fn));
+    (pointer.kind === 'zero' && !isNullPointerValid(pointer.type, inst.fn));
   if (is(inst, 'store') && !inst.has(Flag.volatile) && isNowhere(inst.pointer)) {
     return 'writes through a null or undefined pointer';
   }

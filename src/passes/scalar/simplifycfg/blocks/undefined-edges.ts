@@ -5,7 +5,7 @@
  *   join: %p = phi ptr [ null, %a ], [ %q, %b ]     =>       call void @llvm.assume(i1 %0)
  *         store i32 1, ptr %p                                br label %b
  */
-import { isNullAnAddress } from '../../../../core/analysis/pointers';
+import { isNullPointerValid } from '../../../../core/analysis/pointers';
 import type { BasicBlock } from '../../../../core/ir/block';
 import { Builder } from '../../../../core/ir/builder';
 import { isNullValue, isUndefOrPoison } from '../../../../core/ir/constants';
@@ -106,7 +106,7 @@ export function faultCausedBy(value: Value, phi: Phi): Instruction | undefined {
     }
     if (user.pointer !== carrier || user.type.kind === 'vector') return undefined;
     // A step from null that stays in bounds gives null or poison. Any other step leaves null.
-    const staysNull = user.has(Flag.inbounds) && !isNullAnAddress(user.type, user.fn);
+    const staysNull = user.has(Flag.inbounds) && !isNullPointerValid(user.type, user.fn);
     isMoved ||= !staysNull && !user.indices.every(isNullValue);
     carrier = user;
   }
@@ -130,7 +130,7 @@ function isFault(
   isMoved: boolean,
 ): boolean {
   const isUndefined = isUndefOrPoison(value);
-  const nullIsValid = carrier.type.kind === 'pointer' && isNullAnAddress(carrier.type, user.fn);
+  const nullIsValid = carrier.type.kind === 'pointer' && isNullPointerValid(carrier.type, user.fn);
   const breaks = (has: (attribute: string) => boolean): boolean => {
     if (isUndefined) return ['noundef', 'dereferenceable', 'dereferenceable_or_null'].some(has);
     return (

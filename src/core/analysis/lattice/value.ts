@@ -1,79 +1,79 @@
 /**
- * What is believed about a value. A belief starts at the top and only ever moves down, which is why
- * the search ends.
+ * A lattice value is what an analysis knows of a value so far. It starts at the top and only ever
+ * moves down, which is why the search ends.
  *
  *               unknown                no way to compute it has been found yet
  *                undef
  *   constant    range    not           a range of integers may still widen
- *               varying                it may be anything
+ *             overdefined              it may be anything
  */
-import { constantRange } from '../../../core/analysis/values/value-range';
 import {
   integerOfType,
   isNullValue,
   isUndefOrPoison,
   nullValue,
   type Constant,
-} from '../../../core/ir/constants';
-import { scalarType, scalarWidth, type Type } from '../../../core/ir/types';
-import type { IntegerPredicate } from '../../../core/numeric/integer';
-import { IntegerRange } from '../../../core/numeric/range';
+} from '../../ir/constants';
+import { scalarType, scalarWidth, type Type } from '../../ir/types';
+import type { IntegerPredicate } from '../../numeric/integer';
+import { IntegerRange } from '../../numeric/range';
+import { constantRange } from '../values/value-range';
 
-export type Belief =
-  | { readonly kind: 'unknown' | 'undef' | 'varying' }
+export type LatticeValue =
+  | { readonly kind: 'unknown' | 'undef' | 'overdefined' }
   // An integer constant is held as a range of one value.
   | { readonly kind: 'constant'; readonly value: Constant }
   // A pointer that is anything but this one, which is most often null.
   | { readonly kind: 'not'; readonly value: Constant }
   | { readonly kind: 'range'; readonly range: IntegerRange; readonly orUndef: boolean };
 
-export const UNKNOWN: Belief = { kind: 'unknown' };
-export const VARYING: Belief = { kind: 'varying' };
-const UNDEF: Belief = { kind: 'undef' };
+export const UNKNOWN: LatticeValue = { kind: 'unknown' };
+export const OVERDEFINED: LatticeValue = { kind: 'overdefined' };
+const UNDEF: LatticeValue = { kind: 'undef' };
 
-export function inRange(range: IntegerRange, orUndef = false): Belief {
+export function inRange(range: IntegerRange, orUndef = false): LatticeValue {
   if (range.isEmpty) return UNKNOWN;
-  return range.isFull ? VARYING : { kind: 'range', range, orUndef };
+  return range.isFull ? OVERDEFINED : { kind: 'range', range, orUndef };
 }
 
-export function exactly(value: Constant): Belief {
+export function exactly(value: Constant): LatticeValue {
   if (isUndefOrPoison(value)) return UNDEF;
   return value.kind === 'int' ? inRange(constantRange(value)) : { kind: 'constant', value };
 }
 
-export function nonNull(type: Type): Belief {
+export function nonNull(type: Type): LatticeValue {
   return { kind: 'not', value: nullValue(type) };
 }
 
-export function isNonNull(belief: Belief): boolean {
-  return belief.kind === 'not' && isNullValue(belief.value);
+export function isNonNull(state: LatticeValue): boolean {
+  return state.kind === 'not' && isNullValue(state.value);
 }
 
 /** Whether it is too early to compute anything from it. */
-export function isPending({ kind }: Belief): boolean {
+export function isPending({ kind }: LatticeValue): boolean {
   return kind === 'unknown' || kind === 'undef';
 }
 
-export function constantOf(belief: Belief, type: Type): Constant | undefined {
-  if (belief.kind === 'constant') return belief.value;
-  const value = belief.kind === 'range' ? belief.range.onlyValue : undefined;
+export function constantOf(state: LatticeValue, type: Type): Constant | undefined {
+  if (state.kind === 'constant') return state.value;
+  const value = state.kind === 'range' ? state.range.onlyValue : undefined;
   return value === undefined ? undefined : integerOfType(type, value);
 }
 
 /** Each use of undef may see a different value, so a range that includes it bounds nothing. */
-export function rangeOf(belief: Belief, type: Type): IntegerRange {
-  if (belief.kind === 'constant') return constantRange(belief.value);
-  if (belief.kind === 'range' && (!belief.orUndef || belief.range.size === 1n)) return belief.range;
+export function rangeOf(state: LatticeValue, type: Type): IntegerRange {
+  if (state.kind === 'constant') return constantRange(state.value);
+  if (state.kind === 'range' && (!state.orUndef || state.range.size === 1n)) return state.range;
   const width = scalarWidth(type);
-  return belief.kind === 'unknown' ? IntegerRange.empty(width) : IntegerRange.full(width);
+  return state.kind === 'unknown' ? IntegerRange.empty(width) : IntegerRange.full(width);
 }
 
-/** The highest belief that covers both. It is `old` itself if that does. */
-export function meet(old: Belief, added: Belief): Belief {
-  if (added.kind === 'unknown' || old.kind === 'varying') return old;
-  if (old.kind === 'unknown' || added.kind === 'varying') return added;
+/** The highest lattice value that covers both. It is `old` itself if that does. */
+export function meet(old: LatticeValue, added: LatticeValue): LatticeValue {
+  if (added.kind === 'unknown' || old.kind === 'overdefined') return old;
+  if (old.kind === 'unknown' || added.kind === 'overdefined') return added;
   if (added.kind === 'undef') {
-    if (old.kind === 'not') return VARYING;
+    if (old.kind === 'not') return OVERDEFINED;
     return old.kind === 'range' && !old.orUndef ? { ...old, orUndef: true } : old;
   }
   if (old.kind === 'undef') return meet(added, old);
@@ -81,26 +81,26 @@ export function meet(old: Belief, added: Belief): Belief {
   if (old.kind === 'constant' && added.kind === 'constant' && old.value === added.value) return old;
 
   const [first, second] = [old, added].map(integersOf);
-  if (!first || !second) return VARYING;
+  if (!first || !second) return OVERDEFINED;
   const range = first.union(second);
-  const orUndef = [old, added].some((belief) => belief.kind === 'range' && belief.orUndef);
+  const orUndef = [old, added].some((state) => state.kind === 'range' && state.orUndef);
   const isSame = old.kind === 'range' && old.orUndef === orUndef && range.equals(first);
   return isSame ? old : inRange(range, orUndef);
 }
 
-function integersOf(belief: Belief): IntegerRange | undefined {
-  if (belief.kind === 'range') return belief.range;
-  const isInteger = belief.kind === 'constant' && scalarType(belief.value.type).kind === 'integer';
-  return isInteger ? constantRange(belief.value) : undefined;
+function integersOf(state: LatticeValue): IntegerRange | undefined {
+  if (state.kind === 'range') return state.range;
+  const isInteger = state.kind === 'constant' && scalarType(state.value.type).kind === 'integer';
+  return isInteger ? constantRange(state.value) : undefined;
 }
 
-/** What is left of the belief `source` once `source predicate bound` is known to hold. */
-export function narrowed(
-  source: Belief,
+/** What is left of `source` once `source predicate bound` is known to hold. */
+export function constrained(
+  source: LatticeValue,
   predicate: IntegerPredicate,
-  bound: Belief,
+  bound: LatticeValue,
   type: Type,
-): Belief {
+): LatticeValue {
   if (bound.kind === 'unknown') return UNKNOWN;
   if (source.kind === 'range' || bound.kind === 'range') {
     const full = IntegerRange.full(scalarWidth(type));
@@ -116,7 +116,7 @@ export function narrowed(
 }
 
 /** A pointer can equal a global's address and yet belong to the object just before the global. */
-export function isEqualAddress(bound: Belief): boolean {
+export function isEqualAddress(bound: LatticeValue): boolean {
   return (
     bound.kind === 'constant' && bound.value.type.kind === 'pointer' && !isNullValue(bound.value)
   );

@@ -1,29 +1,31 @@
 /**
- * Which instructions are sure to run once the loop is entered. One that could trap may be hoisted
- * only then: the trap comes sooner, but it would have come anyway.
+ * Must-execute analysis: which instructions are sure to run once a loop is entered. One that could
+ * trap may be hoisted only then: the trap comes sooner, but it would have come anyway.
  */
-import { isConditional } from '../../../core/analysis/block-shape';
-import { dominatorTree } from '../../../core/analysis/dominators';
-import { simplifyInstruction } from '../../../core/analysis/simplify';
-import { isSafeToSpeculate } from '../../../core/analysis/speculation';
-import { comesBefore, type BasicBlock } from '../../../core/ir/block';
-import { integerValue } from '../../../core/ir/constants';
-import { alwaysContinues } from '../../../core/ir/effects';
-import { is, isCompare, type Instruction } from '../../../core/ir/instruction';
-import type { Value } from '../../../core/ir/values';
-import { why } from '../../reason';
-import { isLoadFromChecked } from './checked-loads';
-import type { Site } from './site';
+import { comesBefore, type BasicBlock } from '../ir/block';
+import { integerValue } from '../ir/constants';
+import { alwaysContinues } from '../ir/effects';
+import { is, isCompare, type Instruction } from '../ir/instruction';
+import type { Value } from '../ir/values';
+import { isConditional } from './block-shape';
+import { dominatorTree } from './dominators';
+import type { Loop, LoopForest } from './loops';
+import { simplifyInstruction } from './simplify';
 
-export class Certainty {
+export class MustExecute {
   /** For each block, the instructions that may throw or never return. */
   private readonly stops = new Map<BasicBlock, Instruction[]>();
   private readonly reached = new Map<BasicBlock, boolean>();
   /** The last block asked about that each iteration passes once. Later answers build on its own. */
   private milestone: BasicBlock | undefined;
 
-  constructor(private readonly site: Site) {
-    for (const block of site.loop.blocks) {
+  /** `onEndlessLoop` hears of a block that would be sure to run, if an inner loop had to end. */
+  constructor(
+    private readonly loop: Loop,
+    private readonly forest: LoopForest,
+    private readonly onEndlessLoop?: (block: BasicBlock, innerHeader: BasicBlock) => void,
+  ) {
+    for (const block of loop.blocks) {
       this.stops.set(
         block,
         block.instructions.filter((inst) => !alwaysContinues(inst)),
@@ -32,7 +34,7 @@ export class Certainty {
   }
 
   get mayStopAnywhere(): boolean {
-    return [...this.site.loop.blocks].some((block) => this.firstStop(block));
+    return [...this.loop.blocks].some((block) => this.firstStop(block));
   }
 
   isSureToRun(inst: Instruction): boolean {
@@ -43,16 +45,9 @@ export class Certainty {
     return this.reached.get(block) === true;
   }
 
-  /** Whether running it in the preheader does no harm that the loop would not have done. */
-  mayRunEarly(inst: Instruction): boolean {
-    const { cx, preheader } = this.site;
-    const isHarmless = isSafeToSpeculate(inst) || isLoadFromChecked(inst, preheader.terminator);
-    return (cx.options.speculate && isHarmless) || this.isSureToRun(inst);
-  }
-
   /** The blocks that can run before this one in an iteration, from `start` on. */
-  blocksBefore(block: BasicBlock, start = this.site.loop.header): Set<BasicBlock> {
-    const { loop } = this.site;
+  blocksBefore(block: BasicBlock, start = this.loop.header): Set<BasicBlock> {
+    const { loop } = this;
     const before = new Set(block === start ? [] : block.predecessors);
     for (const earlier of before) {
       if (earlier === start) continue;
@@ -66,7 +61,7 @@ export class Certainty {
   }
 
   private isAlwaysReached(block: BasicBlock): boolean {
-    const { loop, forest } = this.site;
+    const { loop, forest } = this;
     const tree = dominatorTree(block.fn);
     if (!loop.latches.every((latch) => tree.dominates(block, latch))) return false;
     const { milestone } = this;
@@ -77,7 +72,7 @@ export class Certainty {
 
   /** Whether the first iteration, once at `start`, is sure to get to `block`. */
   private leadsTo(start: BasicBlock, block: BasicBlock): boolean {
-    const { loop, cx } = this.site;
+    const { loop } = this;
     const tree = dominatorTree(block.fn);
     const before = this.blocksBefore(block, start);
     const staysOnCourse = (from: BasicBlock, to: BasicBlock): boolean =>
@@ -88,31 +83,29 @@ export class Certainty {
       if (!earlier.successors.every((to) => staysOnCourse(earlier, to))) return false;
     }
     const endless = [...before].find((b) => !tree.dominates(block, b) && this.mayNeverEnd(b));
-    if (endless) {
-      cx.note(
-        why`opt takes ${block} to be sure to run, and may move more out of its loop. irlab does not,
-          because the loop at ${endless} is allowed never to end`,
-      );
-    }
+    if (endless) this.onEndlessLoop?.(block, endless);
     return !endless;
   }
 
-  /** Whether the block heads an inner loop that makes no promise to finish. */
+  /** Whether the block heads an inner loop that is allowed never to finish. */
   private mayNeverEnd(block: BasicBlock): boolean {
-    const inner = this.site.forest.loopOf(block);
-    if (inner === this.site.loop || inner?.header !== block) return false;
-    const promises = ['mustprogress', 'willreturn'].some((name) =>
+    const inner = this.forest.loopOf(block);
+    if (inner === this.loop || inner?.header !== block) return false;
+    const mustProgress = ['mustprogress', 'willreturn'].some((name) =>
       block.fn.attributes.fn.has(name),
     );
-    return !promises && !inner.property('llvm.loop.mustprogress');
+    return !mustProgress && !inner.property('llvm.loop.mustprogress');
   }
 
   /** Whether the first iteration is known not to leave by this edge. */
   private isNotTakenAtFirst({ terminator: branch }: BasicBlock, exit: BasicBlock): boolean {
     if (!isConditional(branch) || !exit.singlePredecessor) return false;
-    const { loop, preheader } = this.site;
+    const { loop } = this;
+    const { preheader } = loop;
     const atFirst = (value: Value): Value =>
-      is(value, 'phi') && value.block === loop.header ? value.valueFrom(preheader) : value;
+      preheader && is(value, 'phi') && value.block === loop.header
+        ? value.valueFrom(preheader)
+        : value;
     let answer: Value | undefined = branch.condition;
     if (
       answer &&

@@ -1,18 +1,7 @@
-/** What can be believed of an instruction's result, given what is believed of its operands. */
-import { foldOperation } from '../../../core/analysis/fold';
-import { calledBuiltin } from '../../../core/analysis/fold/calls';
-import { isNullAnAddress } from '../../../core/analysis/pointers';
-import { simplifyBinary } from '../../../core/analysis/simplify';
-import { attributeOf, declaredRange } from '../../../core/analysis/values/assumptions';
-import {
-  intrinsicRange,
-  RANGED_INTRINSICS,
-  vscaleRange,
-} from '../../../core/analysis/values/intrinsic-range';
-import { noWrapOf, queryAt } from '../../../core/analysis/values/query';
-import { FALSE, integerOfType, isNullValue } from '../../../core/ir/constants';
-import { Flag } from '../../../core/ir/flags';
-import type { Argument } from '../../../core/ir/function';
+/** Transfer functions: the lattice value of an instruction's result, given those of its operands. */
+import { FALSE, integerOfType, isNullValue } from '../../ir/constants';
+import { Flag } from '../../ir/flags';
+import type { Argument } from '../../ir/function';
 import {
   is,
   isBinary,
@@ -25,15 +14,22 @@ import {
   type Compare,
   type Instruction,
   type InstructionOf,
-} from '../../../core/ir/instruction';
-import { isFloatOpcode } from '../../../core/ir/opcodes';
-import { applyTo, operatorOf } from '../../../core/ir/operation';
-import { isEqualityPredicate } from '../../../core/ir/predicates';
-import { scalarType, scalarWidth } from '../../../core/ir/types';
-import { isConstant, type Value } from '../../../core/ir/values';
-import { checkedOperation, INTEGER_FUNCTIONS } from '../../../core/numeric/integer-intrinsics';
-import { IntegerRange } from '../../../core/numeric/range';
-import { computeRange, rangesOverflow, resizeRange } from '../../../core/numeric/range-arithmetic';
+} from '../../ir/instruction';
+import { isFloatOpcode } from '../../ir/opcodes';
+import { applyTo, operatorOf } from '../../ir/operation';
+import { isEqualityPredicate } from '../../ir/predicates';
+import { scalarType, scalarWidth } from '../../ir/types';
+import { isConstant, type Value } from '../../ir/values';
+import { checkedOperation, INTEGER_FUNCTIONS } from '../../numeric/integer-intrinsics';
+import { IntegerRange } from '../../numeric/range';
+import { computeRange, rangesOverflow, resizeRange } from '../../numeric/range-arithmetic';
+import { foldOperation } from '../fold';
+import { calledBuiltin } from '../fold/calls';
+import { isNullPointerValid } from '../pointers';
+import { simplifyBinary } from '../simplify';
+import { attributeOf, declaredRange } from '../values/assumptions';
+import { intrinsicRange, RANGED_INTRINSICS, vscaleRange } from '../values/intrinsic-range';
+import { noWrapOf, queryAt } from '../values/query';
 import {
   constantOf,
   exactly,
@@ -44,36 +40,36 @@ import {
   nonNull,
   rangeOf,
   UNKNOWN,
-  VARYING,
-  type Belief,
-} from './lattice';
+  OVERDEFINED,
+  type LatticeValue,
+} from './value';
 
-/** A struct has a belief for each field; any other value has just one. */
-export type Beliefs = (value: Value, field?: number) => Belief;
+/** A struct has a lattice value for each field; any other value has just one. */
+export type OperandStates = (value: Value, field?: number) => LatticeValue;
 
-/** What attributes and metadata promise. */
-export function statedBelief(value: Argument | Instruction): Belief {
+/** What attributes and metadata say. */
+export function declaredState(value: Argument | Instruction): LatticeValue {
   const range = scalarType(value.type).kind === 'integer' ? declaredRange(value) : undefined;
   if (range) return inRange(range);
-  if (value.type.kind !== 'pointer') return VARYING;
+  if (value.type.kind !== 'pointer') return OVERDEFINED;
   const isMarked =
     attributeOf(value, 'nonnull') ?? (is(value, 'load') && value.metadata('nonnull'));
   const isReadable =
-    attributeOf(value, 'dereferenceable') && !isNullAnAddress(value.type, value.fn);
-  return isMarked || isReadable ? nonNull(value.type) : VARYING;
+    attributeOf(value, 'dereferenceable') && !isNullPointerValid(value.type, value.fn);
+  return isMarked || isReadable ? nonNull(value.type) : OVERDEFINED;
 }
 
 /** For anything but a phi. */
 export function evaluate(
   inst: Instruction,
   field: number,
-  beliefsAt: (user: Instruction) => Beliefs,
-): Belief {
-  const of = beliefsAt(inst);
+  statesAt: (user: Instruction) => OperandStates,
+): LatticeValue {
+  const of = statesAt(inst);
   if (inst.type.kind === 'struct') {
-    if (!is(inst, 'insertvalue') || inst.details.positions.length > 1) return VARYING;
+    if (!is(inst, 'insertvalue') || inst.details.positions.length > 1) return OVERDEFINED;
     if (inst.details.positions[0] !== field) return of(inst.operand(0), field);
-    return inst.operand(1).type.kind === 'struct' ? VARYING : of(inst.operand(1));
+    return inst.operand(1).type.kind === 'struct' ? OVERDEFINED : of(inst.operand(1));
   }
   if (isBinary(inst)) return evaluateBinary(inst, of);
   if (isCast(inst)) return evaluateCast(inst, of);
@@ -89,31 +85,31 @@ export function evaluate(
     }
     case 'fneg':
     case 'freeze':
-      return folded(inst, of) ?? VARYING;
+      return folded(inst, of) ?? OVERDEFINED;
     case 'alloca':
-      return isNullAnAddress(inst.type, inst.fn) ? VARYING : nonNull(inst.type);
+      return isNullPointerValid(inst.type, inst.fn) ? OVERDEFINED : nonNull(inst.type);
     case 'getelementptr': {
-      if (!isNonNull(of(inst.pointer))) return folded(inst, of) ?? VARYING;
-      const staysInObject = inst.has(Flag.inbounds) && !isNullAnAddress(inst.type, inst.fn);
-      return staysInObject || inst.has(Flag.nuw) ? nonNull(inst.type) : VARYING;
+      if (!isNonNull(of(inst.pointer))) return folded(inst, of) ?? OVERDEFINED;
+      const staysInObject = inst.has(Flag.inbounds) && !isNullPointerValid(inst.type, inst.fn);
+      return staysInObject || inst.has(Flag.nuw) ? nonNull(inst.type) : OVERDEFINED;
     }
     case 'load': {
-      if (inst.has(Flag.volatile)) return VARYING;
+      if (inst.has(Flag.volatile)) return OVERDEFINED;
       const pointer = constantOf(of(inst.pointer), inst.pointer.type);
       if (pointer && isNullValue(pointer)) {
-        return isNullAnAddress(pointer.type, inst.fn) ? VARYING : UNKNOWN;
+        return isNullPointerValid(pointer.type, inst.fn) ? OVERDEFINED : UNKNOWN;
       }
-      return folded(inst, of) ?? statedBelief(inst);
+      return folded(inst, of) ?? declaredState(inst);
     }
     case 'extractvalue':
-      return evaluateField(inst, beliefsAt);
+      return evaluateField(inst, statesAt);
     default:
-      return VARYING;
+      return OVERDEFINED;
   }
 }
 
 /** The constant that it folds to; `UNKNOWN` if that may yet turn out; `undefined` if it cannot. */
-function folded(inst: Instruction, of: Beliefs): Belief | undefined {
+function folded(inst: Instruction, of: OperandStates): LatticeValue | undefined {
   const operands: Value[] = [];
   for (const operand of inst.operands) {
     if (operand.type.kind === 'struct') return undefined;
@@ -126,26 +122,26 @@ function folded(inst: Instruction, of: Beliefs): Belief | undefined {
   return result && exactly(result);
 }
 
-function evaluateBinary(inst: BinaryInstruction, of: Beliefs): Belief {
+function evaluateBinary(inst: BinaryInstruction, of: OperandStates): LatticeValue {
   const { opcode, type, left, right } = inst;
   const [a, b] = [of(left), of(right)];
   if (isPending(a) || isPending(b)) return UNKNOWN;
-  if (a.kind === 'varying' && b.kind === 'varying') return VARYING;
+  if (a.kind === 'overdefined' && b.kind === 'overdefined') return OVERDEFINED;
   if (a.kind === 'constant' || b.kind === 'constant') {
     const first = constantOf(a, type) ?? left;
     const second = constantOf(b, type) ?? right;
     const result = simplifyBinary(opcode, first, second, queryAt(inst));
     if (result && isConstant(result)) return exactly(result);
   }
-  if (isFloatOpcode(opcode)) return VARYING;
+  if (isFloatOpcode(opcode)) return OVERDEFINED;
   return inRange(computeRange(opcode, rangeOf(a, type), rangeOf(b, type), noWrapOf(inst.flags)));
 }
 
-function evaluateCast(inst: CastInstruction, of: Beliefs): Belief {
+function evaluateCast(inst: CastInstruction, of: OperandStates): LatticeValue {
   const { opcode, value } = inst;
   const constant = folded(inst, of);
   if (constant) return constant;
-  if (opcode !== 'trunc' && opcode !== 'zext' && opcode !== 'sext') return VARYING;
+  if (opcode !== 'trunc' && opcode !== 'zext' && opcode !== 'sext') return OVERDEFINED;
   const width = scalarWidth(inst.type);
   let range = rangeOf(of(value), value.type);
   if (inst.has(Flag.nuw)) {
@@ -154,23 +150,23 @@ function evaluateCast(inst: CastInstruction, of: Beliefs): Belief {
   return inRange(resizeRange(opcode, range, width));
 }
 
-function evaluateCompare(inst: Compare, of: Beliefs): Belief {
+function evaluateCompare(inst: Compare, of: OperandStates): LatticeValue {
   const [a, b] = [of(inst.left), of(inst.right)];
   if (isPending(a) || isPending(b)) return UNKNOWN;
-  if (a.kind === 'constant' && b.kind === 'constant') return folded(inst, of) ?? VARYING;
-  if (inst.opcode === 'fcmp') return VARYING;
+  if (a.kind === 'constant' && b.kind === 'constant') return folded(inst, of) ?? OVERDEFINED;
+  if (inst.opcode === 'fcmp') return OVERDEFINED;
   const { predicate } = inst.details;
   let answer =
     a.kind === 'range' && b.kind === 'range' ? a.range.compare(predicate, b.range) : undefined;
-  const excludes = (x: Belief, y: Belief): boolean =>
+  const excludes = (x: LatticeValue, y: LatticeValue): boolean =>
     x.kind === 'not' && y.kind === 'constant' && x.value === y.value;
   if ((excludes(a, b) || excludes(b, a)) && isEqualityPredicate(predicate)) {
     answer = predicate === 'ne';
   }
-  return answer === undefined ? VARYING : exactly(integerOfType(inst.type, answer));
+  return answer === undefined ? OVERDEFINED : exactly(integerOfType(inst.type, answer));
 }
 
-function evaluateCall(call: CallLike, of: Beliefs): Belief {
+function evaluateCall(call: CallLike, of: OperandStates): LatticeValue {
   const name = operatorOf(call);
   const width = scalarWidth(call.type);
   if (name === 'vscale') return inRange(vscaleRange(call.fn, width));
@@ -179,24 +175,24 @@ function evaluateCall(call: CallLike, of: Beliefs): Belief {
     const ranges = call.args.map((argument) => rangeOf(of(argument), argument.type));
     return inRange(intrinsicRange(name, ranges, width));
   }
-  if (INTEGER_FUNCTIONS.has(name)) return folded(call, of) ?? VARYING;
-  if (calledBuiltin(call, call.fn) === undefined) return statedBelief(call);
-  return folded(call, of) ?? statedBelief(call);
+  if (INTEGER_FUNCTIONS.has(name)) return folded(call, of) ?? OVERDEFINED;
+  if (calledBuiltin(call, call.fn) === undefined) return declaredState(call);
+  return folded(call, of) ?? declaredState(call);
 }
 
 function evaluateField(
   inst: InstructionOf<'extractvalue'>,
-  beliefsAt: (user: Instruction) => Beliefs,
-): Belief {
+  statesAt: (user: Instruction) => OperandStates,
+): LatticeValue {
   const source = inst.operand(0);
   const [field, ...deeper] = inst.details.positions;
-  if (source.type.kind !== 'struct' || deeper.length > 0) return VARYING;
+  if (source.type.kind !== 'struct' || deeper.length > 0) return OVERDEFINED;
   const checked = is(source, 'call') && checkedOperation(operatorOf(source));
-  if (!checked) return beliefsAt(inst)(source, field);
-  const of = beliefsAt(source);
+  if (!checked) return statesAt(inst)(source, field);
+  const of = statesAt(source);
   if (source.args.some((argument) => isPending(of(argument)))) return UNKNOWN;
   const [a, b] = source.args.map((argument) => rangeOf(of(argument), argument.type));
   if (field === 0) return inRange(computeRange(checked.operation, a, b));
   const overflows = rangesOverflow(checked.operation, a, b, checked.signedness);
-  return overflows === false ? exactly(integerOfType(inst.type, false)) : VARYING;
+  return overflows === false ? exactly(integerOfType(inst.type, false)) : OVERDEFINED;
 }

@@ -1,48 +1,49 @@
 /**
- * Where a branch or an assumption has tested a value, it gets a second name, as if by a copy.
- * The copy has a belief of its own, narrowed by the test. No instruction is made for it.
+ * Predicate info. Where a branch or an assumption has tested a value, it gets a second name, as if
+ * by a copy: a π-node (Bodík, Gupta and Sarkar, 2000). An analysis can then keep a fact for the
+ * π-node that does not hold of the value elsewhere. No instruction is made for it.
  *
  *   br (%x <u 10), %small, %large       in %small, each use of %x means "%x, given %x <u 10"
  */
-import { dominatorTree } from '../../../core/analysis/dominators';
-import { about, comparisonOf } from '../../../core/analysis/values/comparison';
-import type { BasicBlock } from '../../../core/ir/block';
-import { FALSE, nullValue, TRUE } from '../../../core/ir/constants';
-import { Flag } from '../../../core/ir/flags';
-import type { IRFunction } from '../../../core/ir/function';
-import { intrinsicOf, is, type Instruction } from '../../../core/ir/instruction';
-import { positionsOfKey } from '../../../core/ir/key-positions';
-import { logicalOperands } from '../../../core/ir/match';
-import type { Use } from '../../../core/ir/use';
-import type { Value } from '../../../core/ir/values';
-import type { IntegerPredicate } from '../../../core/numeric/integer';
-import { addTo } from '../../../core/support/lists';
+import type { BasicBlock } from '../ir/block';
+import { FALSE, nullValue, TRUE } from '../ir/constants';
+import { Flag } from '../ir/flags';
+import type { IRFunction } from '../ir/function';
+import { intrinsicOf, is, type Instruction } from '../ir/instruction';
+import { positionsOfKey } from '../ir/key-positions';
+import { logicalOperands } from '../ir/match';
+import type { Use } from '../ir/use';
+import type { Value } from '../ir/values';
+import type { IntegerPredicate } from '../numeric/integer';
+import { addTo } from '../support/lists';
+import { dominatorTree } from './dominators';
+import { about, comparisonOf } from './values/comparison';
 
 /** `value`, given that `source predicate bound` holds. */
-export interface Narrowing {
-  readonly kind: 'narrowing';
+export interface PiNode {
+  readonly kind: 'pi';
   readonly value: Value;
-  readonly source: Subject;
+  readonly source: SSAName;
   readonly predicate: IntegerPredicate;
-  readonly bound: Subject;
+  readonly bound: SSAName;
   /** The branch, switch or assumption that makes the test. */
   readonly test: Instruction;
 }
 
-/** What a belief can be about. */
-export type Subject = Value | Narrowing;
+/** What a use refers to, once π-nodes are counted. */
+export type SSAName = Value | PiNode;
 
-type Claim = Pick<Narrowing, 'value' | 'predicate' | 'bound'>;
+type Claim = Pick<PiNode, 'value' | 'predicate' | 'bound'>;
 
 const MAX_CONDITIONS = 8;
 
-export class Narrowings {
+export class PredicateInfo {
   /** What each use means, where that is more than its value. */
-  readonly byUse = new Map<Use, Narrowing>();
-  readonly byTest = new Map<Instruction, Narrowing[]>();
-  /** For each value, the narrowings on the way down the dominator tree to the current block. */
-  private readonly scopes = new Map<Value, { block: BasicBlock; narrowing: Narrowing }[]>();
-  private readonly onEntry = new Map<BasicBlock, Narrowing[]>();
+  readonly byUse = new Map<Use, PiNode>();
+  readonly byTest = new Map<Instruction, PiNode[]>();
+  /** For each value, the π-nodes on the way down the dominator tree to the current block. */
+  private readonly scopes = new Map<Value, { block: BasicBlock; pi: PiNode }[]>();
+  private readonly onEntry = new Map<BasicBlock, PiNode[]>();
 
   constructor(private readonly fn: IRFunction) {
     for (const block of dominatorTree(fn).preorder()) {
@@ -53,33 +54,33 @@ export class Narrowings {
           for (const use of inst.operandUses) this.rename(use, this.current(use.value, block));
         }
         if (intrinsicOf(inst) !== 'llvm.assume') continue;
-        this.enter(block, this.narrow(inst, this.claimsOf(inst.operand(0), true)));
+        this.enter(block, this.addPiNodes(inst, this.claimsOf(inst.operand(0), true)));
       }
       this.leave(block);
     }
   }
 
-  subjectOf(use: Use): Subject {
+  nameAt(use: Use): SSAName {
     return this.byUse.get(use) ?? use.value;
   }
 
-  private rename(use: Use, subject: Subject): void {
-    if (subject.kind === 'narrowing') this.byUse.set(use, subject);
+  private rename(use: Use, name: SSAName): void {
+    if (name.kind === 'pi') this.byUse.set(use, name);
   }
 
-  private current(value: Value, block: BasicBlock): Subject {
+  private current(value: Value, block: BasicBlock): SSAName {
     const scopes = this.scopes.get(value);
     if (!scopes) return value;
     const tree = dominatorTree(this.fn);
     while (scopes.length > 0 && !tree.dominates(scopes[scopes.length - 1].block, block)) {
       scopes.pop();
     }
-    return scopes.at(-1)?.narrowing ?? value;
+    return scopes.at(-1)?.pi ?? value;
   }
 
-  private enter(block: BasicBlock, narrowings: readonly Narrowing[]): void {
-    for (const narrowing of narrowings) {
-      addTo(this.scopes, narrowing.value, { block, narrowing });
+  private enter(block: BasicBlock, piNodes: readonly PiNode[]): void {
+    for (const pi of piNodes) {
+      addTo(this.scopes, pi.value, { block, pi });
     }
   }
 
@@ -89,12 +90,12 @@ export class Narrowings {
     if (terminator.opcode === 'ret' || terminator.opcode === 'unreachable') return;
     const claims = this.claimsByEdge(terminator);
     for (const target of new Set(terminator.successors)) {
-      const narrowings = this.narrow(terminator, claims.get(target) ?? []);
-      if (target.singlePredecessor) this.onEntry.set(target, narrowings);
+      const piNodes = this.addPiNodes(terminator, claims.get(target) ?? []);
+      if (target.singlePredecessor) this.onEntry.set(target, piNodes);
       for (const phi of target.phis) {
         for (const index of positionsOfKey(phi.keys, block)) {
           const use = phi.operandUses[index];
-          const onEdge = narrowings.findLast(({ value }) => value === use.value);
+          const onEdge = piNodes.findLast(({ value }) => value === use.value);
           this.rename(use, onEdge ?? this.current(use.value, block));
         }
       }
@@ -134,24 +135,24 @@ export class Narrowings {
       if (!is(condition, 'icmp') || condition.left === condition.right) continue;
       for (const { index, value } of condition.operandUses) {
         const predicate = about(value, comparisonOf(condition, holds))?.predicate;
-        const bound = this.subjectOf(condition.operandUses[1 - index]);
+        const bound = this.nameAt(condition.operandUses[1 - index]);
         if (predicate) claims.push({ value, predicate, bound });
       }
     }
     return claims;
   }
 
-  private narrow(test: Instruction, claims: readonly Claim[]): Narrowing[] {
-    const made: Narrowing[] = [];
+  private addPiNodes(test: Instruction, claims: readonly Claim[]): PiNode[] {
+    const made: PiNode[] = [];
     const all = this.byTest.get(test) ?? [];
     for (const claim of claims) {
       const { value, predicate, bound } = claim;
       if ((value.kind !== 'instruction' && value.kind !== 'argument') || value.hasOneUse) continue;
       const source =
         made.findLast((earlier) => earlier.value === value) ?? this.current(value, test.block);
-      const narrowing: Narrowing = { kind: 'narrowing', value, predicate, bound, source, test };
-      made.push(narrowing);
-      all.push(narrowing);
+      const pi: PiNode = { kind: 'pi', value, predicate, bound, source, test };
+      made.push(pi);
+      all.push(pi);
     }
     if (all.length > 0) this.byTest.set(test, all);
     return made;
