@@ -1,17 +1,10 @@
 // Writes src/core/ir/intrinsics.generated.ts from an installed LLVM 22 with its headers (Debian's
 // llvm-22 and llvm-22-dev). Signatures come from llvm-tblgen. Attributes come from asking opt
 // what it puts on a bare declaration of each intrinsic.
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { llvmProgram } from './llvm.mjs';
+import { llvmOutput, tableGenRecords } from './llvm.mjs';
 
-const tool = (name, args, input) =>
-  execFileSync(llvmProgram(name), args, { input, encoding: 'utf8', maxBuffer: 1 << 30 });
-
-const include = tool('llvm-config', ['--includedir']).trim();
-const definitions = join(include, 'llvm/IR/Intrinsics.td');
-const records = JSON.parse(tool('llvm-tblgen', ['--dump-json', '-I', include, definitions]));
+const records = tableGenRecords('llvm/IR/Intrinsics.td');
 const all = records['!instanceof'].Intrinsic.map((name) => records[name]);
 
 const RENAMED = { vararg: '...' };
@@ -66,7 +59,7 @@ function exampleOf(name, results, parameters) {
 }
 
 function attributesOf(name, results, parameters) {
-  const text = tool('opt', ['-S', '-disable-verify'], exampleOf(name, results, parameters));
+  const text = llvmOutput('opt', ['-S', '-disable-verify'], exampleOf(name, results, parameters));
   const [, head, list] = /^declare (.*?) @[^(]*\((.*)\)(?: #0)?$/m.exec(text) ?? [];
   // opt turns these into debug records and drops the declaration.
   if (head === undefined) return { fn: '', result: '', parameters: [] };
@@ -80,10 +73,12 @@ function attributesOf(name, results, parameters) {
 }
 
 const groups = [];
+const names = [];
 const rows = all
   .filter((record) => record.TargetPrefix === '')
   .map((record) => {
     const name = record.LLVMName || record['!name'].replace('int_', 'llvm.').replaceAll('_', '.');
+    names.push(name);
     const [results, parameters] = [record.RetTypes, record.ParamTypes].map((t) => t.map(patternOf));
     const attributes = attributesOf(name, results, parameters);
     if (!groups.includes(attributes.fn)) groups.push(attributes.fn);
@@ -95,14 +90,17 @@ const prefixes = [...new Set(all.map((record) => record.TargetPrefix))].filter(B
 writeFileSync(
   new URL('../src/core/ir/intrinsics.generated.ts', import.meta.url),
   `// Written by scripts/generate-intrinsics.mjs; do not edit. The signatures are those that
-// llvm-tblgen reports for LLVM ${tool('llvm-config', ['--version']).trim()}, and the attributes those that its opt adds.
+// llvm-tblgen reports for LLVM ${llvmOutput('llvm-config', ['--version']).trim()}, and the attributes those that its opt adds.
+
+export type IntrinsicName =
+${names.map((name) => `  | ${JSON.stringify(name)}`).join('\n')};
 
 export const TARGET_PREFIXES: readonly string[] = ${JSON.stringify(prefixes)};
 
 export const FUNCTION_ATTRIBUTES: readonly string[] = ${JSON.stringify(groups, null, 2)};
 
 /** Name, results, parameters, index of its function attributes, result and parameter attributes. */
-export const INTRINSIC_ROWS: readonly [string, string, string, number, string, ...string[]][] = [
+export const INTRINSIC_ROWS: readonly [IntrinsicName, string, string, number, string, ...string[]][] = [
 ${rows.join('\n')}
 ];
 `,

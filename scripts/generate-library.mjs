@@ -1,14 +1,9 @@
 // Writes src/core/facts/library/functions.generated.ts from an installed LLVM 22 with its headers
-// (Debian's llvm-22 and llvm-22-dev; LLVM_INCLUDE names another folder of headers). Prototypes come
+// (Debian's llvm-22 and llvm-22-dev). Prototypes come
 // from llvm-tblgen, availability from llvm-tli-checker, and attributes from what
 // `opt -passes=inferattrs` puts on a bare declaration of each function.
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { llvmProgram } from './llvm.mjs';
-
-const tool = (name, args, input) =>
-  execFileSync(llvmProgram(name), args, { input, encoding: 'utf8', maxBuffer: 1 << 30 });
+import { llvmOutput, tableGenRecords } from './llvm.mjs';
 
 /** One triple for each C library that differs from the others. platforms.ts sorts the rest. */
 const PLATFORMS = {
@@ -81,9 +76,7 @@ const WITH_STRUCTS = {
   __size_returning_new_aligned_hot_cold: 'sized size_t size_t i8',
 };
 
-const include = process.env.LLVM_INCLUDE ?? tool('llvm-config', ['--includedir']).trim();
-const definitions = join(include, 'llvm/Analysis/TargetLibraryInfo.td');
-const records = JSON.parse(tool('llvm-tblgen', ['--dump-json', '-I', include, definitions]));
+const records = tableGenRecords('llvm/Analysis/TargetLibraryInfo.td');
 const functions = records['!instanceof'].TargetLibCall.map((key) => {
   const { String: name, ReturnType: result, ArgumentTypes: parameters } = records[key];
   const wordOf = ({ def }) => TYPES.find(([theirs]) => theirs === def)[1];
@@ -97,7 +90,7 @@ function declarationOf({ name, words }) {
   return `declare ${types[0]} @"${name}"(${types.slice(1).join(', ')})`;
 }
 
-const inferred = tool(
+const inferred = llvmOutput(
   'opt',
   ['-S', '-passes=inferattrs', ...functions.map(({ name }) => `-enable-builtin=${name}`)],
   functions.map(declarationOf).join('\n'),
@@ -116,7 +109,7 @@ function attributesOf(index) {
 }
 
 const availableOn = Object.values(PLATFORMS).map((triple) => {
-  const listing = tool('llvm-tli-checker', ['--dump-tli', `--triple=${triple}`]);
+  const listing = llvmOutput('llvm-tli-checker', ['--dump-tli', `--triple=${triple}`]);
   return new Set([...listing.matchAll(/^ *available: '([^']*)'/gm)].map(([, name]) => name));
 });
 
@@ -138,7 +131,7 @@ const lines = (items) => items.map((item) => `  ${item},`).join('\n');
 writeFileSync(
   new URL('../src/core/facts/library/functions.generated.ts', import.meta.url),
   `// Written by scripts/generate-library.mjs; do not edit. The prototypes and platforms are those that
-// LLVM ${tool('llvm-config', ['--version']).trim()} reports, and the attributes those that its opt infers.
+// LLVM ${llvmOutput('llvm-config', ['--version']).trim()} reports, and the attributes those that its opt infers.
 
 export const PLATFORMS = ${JSON.stringify(Object.keys(PLATFORMS))} as const;
 

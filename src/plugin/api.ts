@@ -31,7 +31,7 @@ export { bitLength, fitsSigned, isPowerOfTwo, toSigned } from '../core/numeric/i
 export { Builder } from '../core/ir/builder';
 export { copyInstruction, createAlloca, createLoad, createStore } from '../core/ir/create';
 export { createBranch, createJump, createPhi, createReturn, plainAccess } from '../core/ir/create';
-export { declareIntrinsic } from '../core/syntax/intrinsic-declarations';
+export { declareIntrinsic } from './intrinsics';
 
 // Editing.
 export { erase, insert, insertBlock, move, replaceAllUses, setName } from '../core/ir/edit';

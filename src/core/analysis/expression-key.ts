@@ -1,6 +1,7 @@
 /** Computations as keys of a table, such that two that are the same key give the same result. */
-import { isCallLike, NONE, type Bundle, type Details, type Instruction } from '../ir/instruction';
+import { NONE, type Bundle, type Details, type Instruction } from '../ir/instruction';
 import type { Opcode } from '../ir/opcodes';
+import { isCommutative } from '../ir/operation';
 import { swappedPredicate } from '../ir/predicates';
 import type { Type } from '../ir/types';
 import { mixHash } from '../support/hash';
@@ -17,19 +18,9 @@ export interface Expression {
 
 const NO_DETAILS = {};
 
-const COMMUTATIVE_INTRINSICS = new Set(
-  `smin smax umin umax minnum maxnum minimum maximum minimumnum maximumnum fma fmuladd
-   sadd.sat uadd.sat smul.fix umul.fix smul.fix.sat umul.fix.sat
-   sadd.with.overflow uadd.with.overflow smul.with.overflow umul.with.overflow`
-    .split(/\s+/)
-    .map((name) => `llvm.${name}`),
-);
-
 export function expressionOf(inst: Instruction, operands: readonly number[]): Expression {
   const { opcode, type, details, info } = inst;
-  const commutes = isCallLike(inst)
-    ? COMMUTATIVE_INTRINSICS.has(inst.intrinsic ?? '')
-    : info.commutative || info.form === 'compare';
+  const commutes = isCommutative(inst) || info.form === 'compare';
   return { opcode, type, details, commutes, operands };
 }
 

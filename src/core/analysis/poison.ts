@@ -1,4 +1,5 @@
 /** Where poison and undef can come from, and where poison is not tolerated. */
+import { callsIntrinsic } from '../facts/intrinsics';
 import { integerValue, type Constant } from '../ir/constants';
 import {
   alwaysContinues,
@@ -32,13 +33,10 @@ function isConstantBelow(value: Value, limit: number): boolean {
   );
 }
 
-/** Intrinsics that give poison only when their second argument asks for it. */
-const POISON_ON_REQUEST = ['llvm.ctlz', 'llvm.cttz', 'llvm.abs'];
-
 /** Whether it can give undef or poison from operands that are neither, its promises aside. */
 export function canCreatePoison(inst: Instruction): boolean {
   if (isCallLike(inst)) {
-    if (POISON_ON_REQUEST.includes(inst.intrinsic ?? '')) {
+    if (callsIntrinsic(inst, 'poisonOnRequest')) {
       return integerValue(inst.operand(1)) !== 0n;
     }
     return !callHas(inst, 'nocreateundeforpoison') && !resultAttribute(inst, 'noundef');
@@ -108,9 +106,7 @@ function isWellDefined(value: Value, allowUndef: boolean, depth: number): boolea
 /** Whether poison in this operand is sure to make the result poison. */
 function propagatesPoison(inst: Instruction, index: number): boolean {
   if (inst.opcode === 'select') return index === 0;
-  if (isCallLike(inst)) {
-    return inst.intrinsic !== undefined && callHas(inst, 'nocreateundeforpoison');
-  }
+  if (isCallLike(inst)) return callsIntrinsic(inst, 'propagatesPoison');
   const forms = ['binary', 'cast', 'compare', 'getelementptr'];
   return inst.opcode === 'fneg' || forms.includes(inst.info.form);
 }
@@ -127,7 +123,7 @@ function spreadsTo(source: Value, target: Value, depth: number): boolean {
   if (source === target) return true;
   if (depth === 2 || target.kind !== 'instruction') return false;
   const pair = target.opcode === 'extractvalue' ? target.operand(0) : undefined;
-  if (pair && isCallLike(pair) && pair.intrinsic?.endsWith('.with.overflow')) {
+  if (pair && isCallLike(pair) && callsIntrinsic(pair, 'withOverflow')) {
     // The result and the overflow bit are poison together, and whenever an argument is.
     const isTwin = source.kind === 'instruction' && source.opcode === 'extractvalue';
     if (pair.args.includes(source) || (isTwin && source.operand(0) === pair)) return true;

@@ -1,4 +1,5 @@
 /** Calls that claim an effect, but one that nothing can miss if their result is unused. */
+import { callsIntrinsic } from '../facts/intrinsics';
 import { calledLibraryFunction } from '../facts/library';
 import { allocatorOf, freedPointer } from '../facts/library/allocators';
 import { mathFamilyOf, type MathName } from '../facts/library/math';
@@ -12,10 +13,7 @@ import { settingsOf } from './simplify/strict-floats';
 
 export function hasUnobservableEffect(call: CallLike): boolean {
   if (call.intrinsic) {
-    return (
-      call.intrinsic.startsWith('llvm.experimental.constrained.') &&
-      !settingsOf(call).includes('fpexcept.strict')
-    );
+    return callsIntrinsic(call, 'constrained') && !settingsOf(call).includes('fpexcept.strict');
   }
   if (allocatorOf(call)?.action === 'alloc') return true;
   if (!willReturn(call)) return false;

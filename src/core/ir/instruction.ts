@@ -11,6 +11,7 @@ import type { BasicBlock } from './block';
 import type { ConstantInt } from './constants';
 import type { DebugRecord } from './debug-record';
 import type { IRFunction } from './function';
+import type { IntrinsicName } from './intrinsics';
 import { positionOfKey } from './key-positions';
 import { findAttachment, type Attachment, type MDNode } from './metadata';
 import {
@@ -215,7 +216,7 @@ class AnyInstruction extends InstructionBase {
     return callee.functionType === this.details.functionType ? callee : undefined;
   }
   /** `llvm.umax` for a call of `@llvm.umax.i32`. */
-  get intrinsic(): string | undefined {
+  get intrinsic(): IntrinsicName | undefined {
     return this.calledFunction?.intrinsic?.name;
   }
   get argumentCount(): number {
@@ -343,6 +344,6 @@ export function isCallLike(value: Value): value is CallLike {
 }
 
 /** `llvm.umax` if the value is a call of that intrinsic, in any of its overloads. */
-export function intrinsicOf(value: Value): string | undefined {
+export function intrinsicOf(value: Value): IntrinsicName | undefined {
   return isCallLike(value) ? value.intrinsic : undefined;
 }

@@ -1,5 +1,10 @@
 /** The target-independent intrinsics: their signatures, and the names of their overloads. */
-import { FUNCTION_ATTRIBUTES, INTRINSIC_ROWS, TARGET_PREFIXES } from './intrinsics.generated';
+import {
+  FUNCTION_ATTRIBUTES,
+  INTRINSIC_ROWS,
+  TARGET_PREFIXES,
+  type IntrinsicName,
+} from './intrinsics.generated';
 import {
   floatType,
   functionType,
@@ -17,6 +22,13 @@ import {
   type Type,
 } from './types';
 
+export type { IntrinsicName };
+
+type WithoutPrefix<Name> = Name extends `llvm.${infer Rest}` ? Rest : never;
+
+/** An intrinsic's name in a pattern: `umax`. `llvm.trunc` stays whole, unlike the cast. */
+export type IntrinsicOperator = Exclude<WithoutPrefix<IntrinsicName>, 'trunc'> | 'llvm.trunc';
+
 /**
  * A type in a signature is a plain one (`i32`, `ptr`), an overload that the caller chooses (`any`,
  * `anyint`, `anyfloat`, `anyptr`, `anyvector`, `anypointers:N`), or derived from overload N:
@@ -26,9 +38,11 @@ type TypePattern = string;
 
 export interface Intrinsic {
   /** Without the suffixes of any overload: `llvm.umax`. */
-  readonly name: string;
-  /** @internal Its name in a pattern: `umax`. `llvm.trunc` stays whole, unlike the cast. */
-  readonly operator: string;
+  readonly name: IntrinsicName;
+  /** @internal */
+  readonly operator: IntrinsicOperator;
+  /** Whether its first two arguments may change places. */
+  readonly commutative: boolean;
   readonly results: readonly TypePattern[];
   readonly parameters: readonly TypePattern[];
   readonly variadic: boolean;
@@ -39,13 +53,26 @@ export interface Intrinsic {
 
 const isOverload = (pattern: TypePattern): boolean => pattern.startsWith('any');
 
+// prettier-ignore
+const COMMUTATIVE: readonly IntrinsicOperator[] = [
+  'smin', 'smax', 'umin', 'umax', 'sadd.sat', 'uadd.sat', 'sadd.with.overflow', 'uadd.with.overflow',
+  'smul.with.overflow', 'umul.with.overflow', 'smul.fix', 'umul.fix', 'smul.fix.sat', 'umul.fix.sat',
+  'minnum', 'maxnum', 'minimum', 'maximum', 'minimumnum', 'maximumnum', 'fma', 'fmuladd',
+];
+
+export function operatorOfIntrinsic(name: IntrinsicName): IntrinsicOperator {
+  return name === 'llvm.trunc' ? name : (name.slice('llvm.'.length) as IntrinsicOperator);
+}
+
 export const INTRINSICS: ReadonlyMap<string, Intrinsic> = new Map(
   INTRINSIC_ROWS.map(([name, resultText, parameterText, group, result, ...parameterAttributes]) => {
     const results = resultText.split(' ').filter(Boolean);
     const parameters = parameterText.split(' ').filter((word) => word !== '' && word !== '...');
+    const operator = operatorOfIntrinsic(name);
     const intrinsic: Intrinsic = {
       name,
-      operator: name === 'llvm.trunc' ? name : name.slice('llvm.'.length),
+      operator,
+      commutative: COMMUTATIVE.includes(operator),
       results,
       parameters,
       variadic: parameterText.endsWith('...'),

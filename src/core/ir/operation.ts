@@ -1,6 +1,13 @@
 /** An opcode with its operands: what an instruction computes, whether or not one exists. */
 import { Flag } from './flags';
-import { isBinary, type BinaryInstruction, type Details } from './instruction';
+import {
+  isBinary,
+  isCallLike,
+  type BinaryInstruction,
+  type Details,
+  type Instruction,
+} from './instruction';
+import type { IntrinsicOperator } from './intrinsics';
 import type { Opcode } from './opcodes';
 import type { Type } from './types';
 import type { Value } from './values';
@@ -37,12 +44,20 @@ export function applyTo(operation: Operation, operands: readonly Value[]): Opera
 }
 
 /** The opcode; or for a call of an intrinsic, its name without `llvm.`, such as `umax`. */
-export function operatorOf(operation: Operation): string {
+export type Operator = Opcode | IntrinsicOperator;
+
+export function operatorOf(operation: Operation): Operator {
   if (operation.opcode !== 'call') return operation.opcode;
   const callee = operation.operands.at(-1);
   if (callee?.kind !== 'function' || !callee.intrinsic) return 'call';
   if (callee.functionType !== operation.details.functionType) return 'call';
   return callee.intrinsic.operator;
+}
+
+/** Whether its first two operands may change places, with nothing else changed. */
+export function isCommutative(inst: Instruction): boolean {
+  if (!isCallLike(inst)) return inst.info.commutative;
+  return inst.calledFunction?.intrinsic?.commutative ?? false;
 }
 
 /** Whether its operands may be regrouped and reordered. That changes how floats round. */

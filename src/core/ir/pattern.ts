@@ -20,6 +20,7 @@
 import { FLOAT_PREDICATES } from '../numeric/float-arithmetic';
 import { invariant, present } from '../support/invariant';
 import { FLAG_KEYWORDS } from './flags';
+import { INTRINSICS } from './intrinsics';
 import { OPCODES } from './opcodes';
 import type { Predicate } from './predicates';
 
@@ -69,8 +70,6 @@ const COMPARISONS: Readonly<Record<string, Predicate>> = {
   '>=s': 'sge',
 };
 
-const COMMUTING_INTRINSIC =
-  /^([us](min|max)|(min|max)(imum)?(num)?|[us](add|mul)\..*|fma|fmuladd)$/;
 const TOKEN = /\[[a-z ]+\]|-?\d+(\.\d+)?|-?inf\b|[A-Za-z][\w.]*|[<>/%=!&|]+[us]?|\S/g;
 const LITERAL = /^(-?\d.*|-?inf|nan|true|false|undef|poison|MIN|MAX)$/;
 
@@ -82,7 +81,9 @@ function compound(word: string, operands: readonly Pattern[], flags: number): Co
   const commutes =
     predicate !== undefined ||
     ['&&', '||'].includes(operator) ||
-    (OPCODES.get(operator)?.commutative ?? COMMUTING_INTRINSIC.test(operator));
+    (OPCODES.get(operator)?.commutative ??
+      INTRINSICS.get(`llvm.${operator}`)?.commutative ??
+      false);
   const text = `${word} ${flags}(${operands.map((operand) => operand.text).join()})`;
   return { kind: 'compound', text, operator, predicate, flags, operands, commutes };
 }

@@ -8,6 +8,7 @@ import {
   matchIntrinsic,
   overloadName,
   type Intrinsic,
+  type IntrinsicName,
 } from '../ir/intrinsics';
 import { Module } from '../ir/module';
 import { scalarType, scalarWidth, type FunctionType, type Type } from '../ir/types';
@@ -65,7 +66,7 @@ function declaredName(module: Module, intrinsic: Intrinsic, overloads: readonly 
 /** `declareIntrinsic(module, 'llvm.umax', [I32])` finds or adds `@llvm.umax.i32`. */
 export function declareIntrinsic(
   module: Module,
-  name: string,
+  name: IntrinsicName,
   overloads: readonly Type[] = [],
 ): IRFunction {
   const intrinsic = present(INTRINSICS.get(name), `the intrinsic ${name}`);

@@ -1,10 +1,11 @@
 /** Finding and erasing instructions that nothing needs. */
 import { hasUnobservableEffect } from '../analysis/removable-calls';
+import { callsIntrinsic } from '../facts/intrinsics';
 import { isUndefOrPoison, TRUE } from '../ir/constants';
 import { erase, replaceAllUses } from '../ir/edit';
 import { mayHaveSideEffects } from '../ir/effects';
 import { Flag } from '../ir/flags';
-import { intrinsicOf, type CallLike, type Instruction } from '../ir/instruction';
+import { type CallLike, type Instruction } from '../ir/instruction';
 import { isInstruction, type Value } from '../ir/values';
 import { Worklist } from '../support/worklist';
 import { salvageDebugInfo } from './debug-info';
@@ -23,17 +24,8 @@ export function wouldBeDeadIfUnused(inst: Instruction): boolean {
   return isPlainLoad && inst.pointer.kind === 'variable' && inst.pointer.properties.isConstant;
 }
 
-/** These claim side effects only so that they are not moved or merged. */
-const REMOVABLE_INTRINSICS = [
-  'llvm.stacksave',
-  'llvm.launder.invariant.group',
-  'llvm.allow.runtime.check',
-  'llvm.allow.ubsan.check',
-];
-
 export function isLifetimeMarker(value: Value): boolean {
-  const name = intrinsicOf(value);
-  return name === 'llvm.lifetime.start' || name === 'llvm.lifetime.end';
+  return callsIntrinsic(value, 'lifetimeMarker');
 }
 
 function hasOnlyMarkers(object: Value): boolean {
@@ -43,8 +35,8 @@ function hasOnlyMarkers(object: Value): boolean {
 }
 
 function isRemovableCall(call: CallLike): boolean {
-  const { intrinsic = '', args } = call;
-  if (REMOVABLE_INTRINSICS.includes(intrinsic)) return true;
+  const { intrinsic, args } = call;
+  if (callsIntrinsic(call, 'removableIfUnused')) return true;
   if (intrinsic === 'llvm.assume' || intrinsic === 'llvm.experimental.guard') {
     return (
       args[0] === TRUE &&

@@ -1,27 +1,11 @@
 /** The operands that must stay as written, and so cannot be chosen by a phi or a select. */
+import { callsIntrinsic } from '../facts/intrinsics';
 import { addressSteps } from '../ir/address';
 import { argumentAttribute } from '../ir/effects';
 import { Flag } from '../ir/flags';
 import { is, isCallLike, type CallLike, type Instruction } from '../ir/instruction';
+import { isReserved } from '../ir/intrinsics';
 import { isConstant, type Value } from '../ir/values';
-
-/** Intrinsics whose arguments must name a particular global, alloca or constant. */
-const NEEDS_FIXED_ARGUMENTS = new RegExp(
-  `^llvm\\.(${[
-    'lifetime',
-    'threadlocal',
-    'gcroot',
-    'localescape',
-    'localrecover',
-    'stackprotector',
-    'eh\\.typeid',
-    'init\\.trampoline',
-    'icall\\.branch',
-    'instrprof',
-    'load\\.relative',
-    'coro\\.(id|prepare|await|async)',
-  ].join('|')})`,
-);
 
 export function isSwiftError(value: Value): boolean {
   if (value.kind === 'argument') return value.attributes.has('swifterror');
@@ -44,16 +28,15 @@ export function canOperandVary(inst: Instruction, index: number): boolean {
 
 function canCallOperandVary(call: CallLike, index: number): boolean {
   const operand = call.operand(index);
-  const name = call.callee.kind === 'function' ? call.callee.name : '';
-  if (NEEDS_FIXED_ARGUMENTS.test(name) || operand.kind === 'asm') return false;
+  if (callsIntrinsic(call, 'needsFixedArguments') || operand.kind === 'asm') return false;
   const isArgument = index < call.argumentCount;
   if (isArgument && argumentAttribute(call, index, 'inalloca')) return false;
   if (!isConstant(operand)) return true;
   if (call.callee.kind === 'asm') return false;
-  const isIntrinsic = name.startsWith('llvm.');
+  const isIntrinsic = call.callee.kind === 'function' && isReserved(call.callee);
   if (!isArgument) return index === call.operandCount - 1 && !isIntrinsic;
   if (isIntrinsic && index >= call.details.functionType.parameters.length) {
-    return name === 'llvm.experimental.stackmap';
+    return call.intrinsic === 'llvm.experimental.stackmap';
   }
   return !argumentAttribute(call, index, 'immarg');
 }

@@ -19,7 +19,7 @@ import {
 } from '../../core/ir/edit';
 import { FAST_MATH, Flag } from '../../core/ir/flags';
 import { is, isBinary, type CallLike, type Instruction } from '../../core/ir/instruction';
-import { isReserved } from '../../core/ir/intrinsics';
+import { isReserved, type IntrinsicName } from '../../core/ir/intrinsics';
 import type { BinaryOpcode } from '../../core/ir/opcodes';
 import { abiAlignment, isSized } from '../../core/ir/type-layout';
 import { I32, PTR, scalarType, scalarWidth, VOID, type Type } from '../../core/ir/types';
@@ -94,7 +94,7 @@ function asOperator(call: CallLike): Maker | undefined {
     return undefined;
   }
   const isFloat = kind === 'float';
-  const intrinsic = (name: string): Maker => {
+  const intrinsic = (name: IntrinsicName): Maker => {
     return () => {
       const callee = declareIntrinsic(call.fn.module, name, [type]);
       return createCall(callee, args, plainCall(callee.functionType), flags);

@@ -1,4 +1,5 @@
 /** The bytes that an access touches, and the words in which questions about them are answered. */
+import { callsIntrinsic } from '../../facts/intrinsics';
 import { reachThrough } from '../../facts/library/accesses';
 import { integerValue } from '../../ir/constants';
 import { is, type CallLike, type Instruction, type Load, type Store } from '../../ir/instruction';
@@ -48,7 +49,7 @@ export function argumentLocation(call: CallLike, index: number): MemoryLocation 
   }
   let size: Extent = 'anywhere';
   if (isMemoryIntrinsic(call)) size = integerValue(call.operand(2)) ?? 'onward';
-  else if (call.intrinsic?.startsWith('llvm.lifetime.')) size = allocaSize(pointer) ?? 'onward';
+  else if (callsIntrinsic(call, 'lifetimeMarker')) size = allocaSize(pointer) ?? 'onward';
   return { pointer, size, tagged: call };
 }
 

@@ -1,4 +1,5 @@
 /** The object that a pointer points into: a global, an alloca, an allocation, or one unknown. */
+import { callsIntrinsic } from '../../facts/intrinsics';
 import { argumentAttribute, resultAttribute } from '../../ir/effects';
 import { intrinsicOf, is, isCallLike } from '../../ir/instruction';
 import { alignUp, allocationSize, isScalable, isSized } from '../../ir/type-layout';
@@ -9,15 +10,13 @@ import { allocaSize } from './location';
 /** How many steps are followed from a pointer towards its object. */
 export const MAX_DERIVATION_LENGTH = 10;
 
-const RETURN_THEIR_ARGUMENT = ['llvm.launder.invariant.group', 'llvm.strip.invariant.group'];
-
 /** The pointer of which this one is merely another name. */
 export function renamedPointer(pointer: Value): Value | undefined {
   if (pointer.kind === 'alias') return pointer.isInterposable ? undefined : pointer.target;
   if (is(pointer, 'bitcast') && pointer.value.type === pointer.type) return pointer.value;
   if (is(pointer, 'phi') && pointer.operandCount === 1) return pointer.operand(0);
   if (!isCallLike(pointer)) return undefined;
-  if (RETURN_THEIR_ARGUMENT.includes(pointer.intrinsic ?? '')) return pointer.operand(0);
+  if (callsIntrinsic(pointer, 'returnsItsPointer')) return pointer.operand(0);
   for (let index = 0, count = pointer.argumentCount; index < count; index++) {
     if (argumentAttribute(pointer, index, 'returned')) return pointer.operand(index);
   }

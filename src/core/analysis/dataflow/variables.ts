@@ -8,10 +8,11 @@
  * temporaries, which mean nothing at the top or bottom of a block. An `alloca` whose address goes
  * anywhere else is just such a value, a pointer, and what it points to is not followed.
  */
+import { callsIntrinsic } from '../../facts/intrinsics';
 import type { BasicBlock } from '../../ir/block';
 import { Flag } from '../../ir/flags';
 import type { Argument, IRFunction } from '../../ir/function';
-import { intrinsicOf, is, type Alloca, type Instruction } from '../../ir/instruction';
+import { is, type Alloca, type Instruction } from '../../ir/instruction';
 import type { Use } from '../../ir/use';
 import type { Value } from '../../ir/values';
 import { cachedAnalysis } from '../cached';
@@ -23,7 +24,7 @@ function isSlot(inst: Instruction): inst is Alloca {
   const { elementType } = inst.details;
   const isWholeAccess = ({ user, index }: Use): boolean => {
     if (is(user, 'load')) return user.type === elementType && !user.has(Flag.volatile);
-    if (!is(user, 'store')) return intrinsicOf(user)?.startsWith('llvm.lifetime.') ?? false;
+    if (!is(user, 'store')) return callsIntrinsic(user, 'lifetimeMarker');
     return index === 1 && user.value.type === elementType && !user.has(Flag.volatile);
   };
   return inst.uses.every(isWholeAccess);

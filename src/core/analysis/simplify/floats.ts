@@ -2,6 +2,7 @@
  * Floats. Few identities of the real numbers survive NaNs, infinities and -0: `x * 0.0` is not 0
  * when `x` is infinite or negative. Fast-math flags promise those cases away.
  */
+import { operatorsWith } from '../../facts/intrinsics';
 import {
   floatOfType,
   isUndefOrPoison,
@@ -133,7 +134,7 @@ const PRODUCTS: readonly Rule[] = [
   ]),
 ];
 
-const ROUNDINGS = ['floor', 'ceil', 'llvm.trunc', 'round', 'roundeven', 'rint', 'nearbyint'];
+const ROUNDINGS = operatorsWith('rounding');
 
 const FUNCTIONS: readonly Rule[] = [
   ...identities(`

@@ -1,4 +1,5 @@
 /** Calls, above all those of the integer intrinsics. */
+import { operatorsWith } from '../../facts/intrinsics';
 import {
   allOnesValue,
   constantAggregate,
@@ -9,11 +10,9 @@ import {
 } from '../../ir/constants';
 import { is } from '../../ir/instruction';
 import { match, type Bindings } from '../../ir/match';
-import { operatorOf } from '../../ir/operation';
+import { operatorOf, type Operator } from '../../ir/operation';
 import { scalarWidth, VOID } from '../../ir/types';
-import { EXACT_FLOAT_FUNCTIONS } from '../../numeric/float-intrinsics';
 import { allOnes, signedMin } from '../../numeric/integer';
-import { INTEGER_FUNCTIONS } from '../../numeric/integer-intrinsics';
 import { isNullPointerValid } from '../pointers';
 import { vscaleRange } from '../values/intrinsic-range';
 import { knownBits } from '../values/known-bits';
@@ -21,14 +20,16 @@ import { splatSource } from '../values/lanes';
 import { isKnownPowerOfTwo } from '../values/power-of-two';
 import { eitherWay, identities, identity, rule, type Rule } from './rule';
 
-const CHECKED = ['add', 'sub', 'mul'].flatMap((name) => [
-  `u${name}.with.overflow`,
-  `s${name}.with.overflow`,
-]);
-const STRICT = [...INTEGER_FUNCTIONS.keys(), ...EXACT_FLOAT_FUNCTIONS.keys(), ...CHECKED]
-  .filter((name) => !name.startsWith('fsh') && !name.startsWith('fm') && name !== 'trunc')
-  .concat('sqrt sin cos pow powi exp exp2 exp10 log log2 log10'.split(' '))
-  .concat('canonicalize ptrmask llvm.trunc fma fmuladd'.split(' '));
+const CHECKED = operatorsWith('withOverflow');
+/** These fold to poison too, though `opt` does not follow poison through them. */
+const ALSO_POISONED: readonly Operator[] = [
+  'fabs',
+  'fma',
+  'fmuladd',
+  'launder.invariant.group',
+  'strip.invariant.group',
+];
+const STRICT = [...operatorsWith('propagatesPoison'), ...ALSO_POISONED];
 
 /** `limit` always wins, and `opposite` always loses. */
 function extremeRules(name: string, other: string, limit: string, opposite: string): Rule[] {

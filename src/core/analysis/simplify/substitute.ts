@@ -1,4 +1,5 @@
 /** What an expression becomes when one value in it is known to equal another. */
+import { callsIntrinsic } from '../../facts/intrinsics';
 import { allOnesValue, isUndefOrPoison, nullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { isRightIdentity } from '../../ir/fold';
@@ -18,8 +19,6 @@ export interface Substitution {
 
 const MAX_SUBSTITUTION_DEPTH = 3;
 const MIXES_LANES = ['shufflevector', 'bitcast', 'extractelement', 'insertelement', 'call'];
-const LANEWISE_CALL =
-  /^(abs|[us](min|max|cmp|add\.sat|sub\.sat)|ct(lz|tz|pop)|fsh[lr]|bswap|bitreverse)$/;
 
 export function substitute(
   value: Value,
@@ -32,9 +31,9 @@ export function substitute(
   if (direct || value.kind !== 'instruction' || depth === MAX_SUBSTITUTION_DEPTH) return direct;
   const operator = operatorOf(value);
   // A phi may hold the value of an earlier round of a loop, of which nothing is known.
-  if (['phi', 'freeze', 'is.constant'].includes(operator)) return undefined;
+  if (operator === 'phi' || operator === 'freeze' || operator === 'is.constant') return undefined;
   const isByLane = [...replacements.keys()].some(({ type }) => type.kind === 'vector');
-  if (isByLane && MIXES_LANES.includes(value.opcode) && !LANEWISE_CALL.test(operator)) {
+  if (isByLane && MIXES_LANES.includes(value.opcode) && !callsIntrinsic(value, 'laneWise')) {
     return undefined;
   }
 

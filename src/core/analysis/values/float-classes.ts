@@ -1,9 +1,10 @@
 /** Which classes a float can belong to: whether it can be a NaN, an infinity, negative or zero. */
+import { callsIntrinsic } from '../../facts/intrinsics';
 import { integerValue, isNullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is, type Instruction } from '../../ir/instruction';
 import { match, uniformConstant } from '../../ir/match';
-import { operatorOf } from '../../ir/operation';
+import { operatorOf, type Operator } from '../../ir/operation';
 import { inverseFloatPredicate } from '../../ir/predicates';
 import { scalarType, scalarWidth, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -135,7 +136,7 @@ function resultClasses(inst: Instruction, query: Query): number {
     return arithmeticClasses(operator, of(0), of(1), operands[0] === operands[1], zeros);
   }
   if (operands.length === 0 || scalarType(operands[0].type).kind !== 'float') return all;
-  return functionClasses(operator.replace('llvm.', ''), inst, of, zeros);
+  return functionClasses(operator, inst, of, zeros);
 }
 
 function convertedClasses(isSigned: boolean, width: number, type: Type): number {
@@ -191,7 +192,7 @@ function arithmeticClasses(
 }
 
 function functionClasses(
-  name: string,
+  name: Operator,
   inst: Instruction,
   of: (index: number) => number,
   zeros: number,
@@ -214,13 +215,13 @@ function functionClasses(
       return allBut(keeps(nan), keeps(belowZero), keeps(negative));
     case 'floor':
     case 'ceil':
-    case 'trunc':
+    case 'llvm.trunc':
     case 'round':
     case 'roundeven':
     case 'rint':
     case 'nearbyint': {
       // Rounding the sum of two doubles may carry it past the largest one.
-      const mayOverflow = name !== 'trunc' && formatOf(inst.type).name === 'ppc_fp128';
+      const mayOverflow = name !== 'llvm.trunc' && formatOf(inst.type).name === 'ppc_fp128';
       return allBut(
         keeps(nan),
         keeps(negative),
@@ -259,9 +260,7 @@ function functionClasses(
     case 'fmuladd':
       return allBut([belowZero, inst.operand(0) === inst.operand(1) && lacks(of(2), belowZero)]);
     default:
-      return /^(min|max)(imum|num|imumnum)$/.test(name)
-        ? extremeClasses(name, x, of(1), zeros)
-        : all;
+      return callsIntrinsic(inst, 'floatExtremum') ? extremeClasses(name, x, of(1), zeros) : all;
   }
 }
 

@@ -1,5 +1,6 @@
 /** The ranges of the integer intrinsics, from the ranges of their arguments. */
 import type { IRFunction } from '../../ir/function';
+import type { Operator } from '../../ir/operation';
 import { allOnes } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
 import {
@@ -12,7 +13,7 @@ import {
 type Rule = (a: IntegerRange, b: IntegerRange) => IntegerRange;
 
 /** By name, without `llvm.`. */
-export const RANGED_INTRINSICS: ReadonlyMap<string, Rule> = new Map<string, Rule>([
+export const RANGED_INTRINSICS: ReadonlyMap<Operator, Rule> = new Map<Operator, Rule>([
   ['umin', (a, b) => extremeRange('min', a, b, 'unsigned')],
   ['umax', (a, b) => extremeRange('max', a, b, 'unsigned')],
   ['smin', (a, b) => extremeRange('min', a, b, 'signed')],
@@ -28,7 +29,7 @@ export const RANGED_INTRINSICS: ReadonlyMap<string, Rule> = new Map<string, Rule
 ]);
 
 export function intrinsicRange(
-  name: string,
+  name: Operator,
   [a, b]: readonly IntegerRange[],
   width: number,
 ): IntegerRange {

@@ -10,7 +10,7 @@ import { integerValue, isNullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is, isCallLike, type Phi } from '../../ir/instruction';
 import { match, uniformInteger } from '../../ir/match';
-import { operationOf, operatorOf, type Operation } from '../../ir/operation';
+import { operationOf, operatorOf, type Operation, type Operator } from '../../ir/operation';
 import { indexType, isScalable } from '../../ir/type-layout';
 import { haveSameShape, scalarType, scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -259,7 +259,7 @@ function recurrenceBits(phi: Phi, width: number, query: Query): KnownBits {
 }
 
 function intrinsicBits(
-  name: string,
+  name: Operator,
   args: readonly Value[],
   width: number,
   query: Query,

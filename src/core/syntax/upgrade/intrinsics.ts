@@ -56,9 +56,9 @@ function redeclare(old: IRFunction, name: string, type: FunctionType): IRFunctio
   const intrinsic = findIntrinsic(name);
   const isMarker = name.startsWith('llvm.lifetime.');
   const overloads = isMarker ? type.parameters : intrinsic && matchIntrinsic(intrinsic, type);
-  if (!overloads) return undefined;
+  if (!intrinsic || !overloads) return undefined;
   setGlobalName(old, `${old.name}.old`);
-  return declareIntrinsic(old.module, name, overloads);
+  return declareIntrinsic(old.module, intrinsic.name, overloads);
 }
 
 /** Puts what `rebuild` gives in the place of each call, and then erases the declaration. */

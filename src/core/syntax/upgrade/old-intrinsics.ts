@@ -143,7 +143,7 @@ export function upgradedType(form: OldForm, old: FunctionType): FunctionType {
 function markAlloca(old: CallLike, builder: Builder): CallLike | undefined {
   const pointer = basePointer(old.operand(1));
   if (!is(pointer, 'alloca')) return undefined;
-  const name = `llvm.lifetime.${old.callee.name.includes('.start') ? 'start' : 'end'}`;
+  const name = `llvm.lifetime.${old.callee.name.includes('.start') ? 'start' : 'end'}` as const;
   return builder.call(declareIntrinsic(old.fn.module, name, [pointer.type]), [pointer]);
 }
 
@@ -182,7 +182,7 @@ function alignMaskedAccess(old: CallLike, call: CallLike, pointer: number): Call
 function splice(old: CallLike, builder: Builder): CallLike {
   const [first, second, offset] = old.args;
   const amount = offset.kind === 'int' ? offset.signed : 0n;
-  const name = `llvm.vector.splice.${amount < 0n ? 'right' : 'left'}`;
+  const name = `llvm.vector.splice.${amount < 0n ? 'right' : 'left'}` as const;
   const distance =
     offset.kind === 'int' ? constantInt(I32, amount < 0n ? -amount : amount) : offset;
   return builder.call(declareIntrinsic(old.fn.module, name, [old.type]), [first, second, distance]);

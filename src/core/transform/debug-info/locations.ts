@@ -1,4 +1,5 @@
 /** The source location of an instruction that has been merged with another, or moved. */
+import { callsIntrinsic } from '../../facts/intrinsics';
 import {
   chainOf,
   debugNode,
@@ -19,7 +20,7 @@ import type { Module } from '../../ir/module';
  */
 export function dropLocation(inst: Instruction): void {
   if (!inst.debugLocation) return;
-  const staysCall = isCallLike(inst) && (inst.intrinsic?.startsWith('llvm.objc.') ?? true);
+  const staysCall = isCallLike(inst) && (!inst.intrinsic || callsIntrinsic(inst, 'staysCall'));
   const scope = staysCall ? inst.fn.metadata('dbg') : undefined;
   setDebugLocation(inst, scope && debugNode(inst.fn.module, 'DILocation', { scope }));
 }

@@ -2,6 +2,7 @@
  * An exception that left the callee went to the landing pad of the `invoke`. In the copy, each call
  * that may throw becomes an `invoke` to that pad, and each `resume` jumps to just below it.
  */
+import { intrinsicSet } from '../../facts/intrinsics';
 import { BasicBlock } from '../../ir/block';
 import { Builder } from '../../ir/builder';
 import { createJump, createPhi } from '../../ir/create';
@@ -64,9 +65,11 @@ export function routeExceptions(invoke: CallLike, body: CopiedBody): void {
   removePredecessor(handler, invoke.block);
 }
 
+const EXPERIMENTAL = intrinsicSet('llvm.experimental.*');
+
 function mayUnwind(call: CallLike): boolean {
   if (call.callee.kind === 'asm') return call.callee.keywords.includes('unwind');
-  return !callHas(call, 'nounwind') && !call.intrinsic?.startsWith('llvm.experimental.');
+  return !callHas(call, 'nounwind') && !EXPERIMENTAL.has(call.intrinsic);
 }
 
 /** The unwinder must stop at an inner pad for all that the outer one wants. */

@@ -16,6 +16,7 @@ import {
   type Instruction,
   type Return,
 } from '../../ir/instruction';
+import type { IntrinsicName } from '../../ir/intrinsics';
 import { preferredAlignment, storeSize } from '../../ir/type-layout';
 import { addressSpaceOf, I64, pointerType } from '../../ir/types';
 import { isConstant } from '../../ir/values';
@@ -91,7 +92,7 @@ export function markLifetimes(
   for (const slot of slots) {
     if (slot.has(Flag.swifterror) || slot.users.some(isLifetimeMarker)) continue;
     if (isNullValue(slot.operand(0))) continue;
-    const marker = (name: string): IRFunction => declareIntrinsic(module, name, [slot.type]);
+    const marker = (name: IntrinsicName): IRFunction => declareIntrinsic(module, name, [slot.type]);
     builder.call(marker('llvm.lifetime.start'), [slot]);
     for (const exit of returns) new Builder(exit).call(marker('llvm.lifetime.end'), [slot]);
   }

@@ -1,10 +1,9 @@
 /** What cannot be inlined. Each answer ends the sentence "It was not inlined: ...". */
+import { callsIntrinsic, intrinsicSet } from '../../facts/intrinsics';
 import { callHas } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type CallLike } from '../../ir/instruction';
 import { isLocal, type Value } from '../../ir/values';
-
-const TIED_TO_FRAME = /^llvm\.(va_start|localescape|icall\.branch\.funnel)/;
 
 /** What rules out every call of this function. */
 export function obstacleInCallee(callee: IRFunction): string | undefined {
@@ -17,7 +16,7 @@ export function obstacleInCallee(callee: IRFunction): string | undefined {
     return 'it calls itself, so there would be no end';
   }
   const needsFrame = (call: CallLike): boolean =>
-    TIED_TO_FRAME.test(call.intrinsic ?? '') ||
+    callsIntrinsic(call, 'tiedToFrame') ||
     (callHas(call, 'returns_twice') && !callee.attributes.fn.has('returns_twice'));
   return calls.some(needsFrame) ? 'it makes a call that needs a frame of its own' : undefined;
 }
@@ -33,7 +32,12 @@ export function obstacleAtCall({ fn, opcode }: CallLike, callee: IRFunction): st
   return undefined;
 }
 
-const NOT_MODELLED = /^llvm\.(gcroot|experimental\.(convergence|deoptimize)|coro)/;
+const NOT_MODELLED = intrinsicSet(
+  'llvm.gcroot',
+  'llvm.experimental.convergence.*',
+  'llvm.experimental.deoptimize',
+  'llvm.coro.*',
+);
 
 /** What LLVM can inline and irlab cannot. This ends the sentence "irlab cannot inline ...". */
 export function gapInInlining(call: CallLike, callee: IRFunction): string | undefined {
@@ -47,7 +51,7 @@ export function gapInInlining(call: CallLike, callee: IRFunction): string | unde
   const namesLocal = (arg: Value): boolean =>
     arg.kind === 'metadata' && arg.metadata.kind === 'value' && isLocal(arg.metadata.value);
   for (const inner of callee.instructions.filter(isCallLike)) {
-    if (NOT_MODELLED.test(inner.intrinsic ?? '') || inner.args.some(namesLocal)) {
+    if (NOT_MODELLED.has(inner.intrinsic) || inner.args.some(namesLocal)) {
       return `a function that calls ${inner.callee.name}`;
     }
     if (inner.details.tail === 'musttail' && callee.functionType.variadic) {

@@ -8,22 +8,14 @@ import {
 import { dominatorTree } from '../../../core/analysis/dominators';
 import type { Loop } from '../../../core/analysis/loops';
 import { asAddress } from '../../../core/analysis/pointers';
+import { callsIntrinsic } from '../../../core/facts/intrinsics';
 import { comesBefore } from '../../../core/ir/block';
 import { integerValue } from '../../../core/ir/constants';
 import { mayReadMemory, mayTouchMemory, mayWriteMemory } from '../../../core/ir/effects';
-import {
-  intrinsicOf,
-  is,
-  isCallLike,
-  type Instruction,
-  type Load,
-} from '../../../core/ir/instruction';
+import { is, isCallLike, type Instruction, type Load } from '../../../core/ir/instruction';
 import { addressSpaceOf } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { why, type Reason } from '../../reason';
-
-/** These claim to write memory only so that they are not deleted. */
-const MARKERS = /^llvm\.(assume|allow\.|experimental\.noalias\.scope\.decl|pseudoprobe)/;
 
 /** Limits on the work for one loop, as in `opt`. Past them, every write is taken to interfere. */
 const MAX_ACCESSES = 250;
@@ -117,7 +109,7 @@ export class LoopMemory {
 }
 
 function isAccess(inst: Instruction): boolean {
-  return mayTouchMemory(inst) && !MARKERS.test(intrinsicOf(inst) ?? '');
+  return mayTouchMemory(inst) && !callsIntrinsic(inst, 'pretendsToWrite');
 }
 
 /** Round a back edge, `opt` trusts the size of an access only if its address is plainly fixed. */

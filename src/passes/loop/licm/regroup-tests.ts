@@ -74,7 +74,8 @@ export function joinBounds(inst: Instruction, site: Site): Edit | undefined {
   const [first, second] = tests;
   if (first.predicate !== second.predicate || first.variant !== second.variant) return undefined;
   const strictest = either ? inverseIntegerPredicate(first.predicate) : first.predicate;
-  const name = `${strictest[0]}${strictest[1] === 'l' ? 'min' : 'max'}`;
+  const name =
+    `${strictest[0] === 's' ? 's' : 'u'}${strictest[1] === 'l' ? 'min' : 'max'}` as const;
   return (before, inside) => {
     // A select ignores poison in its second test when the first one decides.
     const other = is(inst, 'select')

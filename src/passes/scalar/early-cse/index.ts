@@ -10,6 +10,7 @@
  */
 import { dominatorTree } from '../../../core/analysis/dominators';
 import { poisonIsUndefinedBehaviour } from '../../../core/analysis/poison';
+import { intrinsicSet } from '../../../core/facts/intrinsics';
 import type { BasicBlock } from '../../../core/ir/block';
 import { FALSE, TRUE } from '../../../core/ir/constants';
 import { setFlags, setUse } from '../../../core/ir/edit';
@@ -37,7 +38,12 @@ type Available = ByComputation<Value>;
 type Context = PassContext<unknown>;
 
 /** These claim to write only so that they keep their place. */
-const MARKERS = /^llvm\.(assume|sideeffect|pseudoprobe|experimental\.noalias\.scope\.decl)$/;
+const MARKERS = intrinsicSet(
+  'llvm.assume',
+  'llvm.sideeffect',
+  'llvm.pseudoprobe',
+  'llvm.experimental.noalias.scope.decl',
+);
 
 export const earlyCse = definePass<{ memssa: boolean }>({
   name: 'early-cse',
@@ -83,7 +89,7 @@ function visit(inst: Instruction, available: Available, memory: KnownMemory, cx:
       available.set(available.keyOf(condition), TRUE);
     }
   }
-  if (intrinsic && MARKERS.test(intrinsic)) return;
+  if (MARKERS.has(intrinsic)) return;
   replaceSimplified(inst, cx);
   if (!inst.parent) return;
   if (isPure(inst)) reuse(inst, available, cx);

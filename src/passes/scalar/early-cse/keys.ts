@@ -6,6 +6,7 @@ import {
   ExpressionPool,
 } from '../../../core/analysis/expression-key';
 import { asAddress, constantOffsetOf } from '../../../core/analysis/pointers';
+import { intrinsicSet } from '../../../core/facts/intrinsics';
 import { integerOfType } from '../../../core/ir/constants';
 import { callHas, isComputation, mayTouchMemory } from '../../../core/ir/effects';
 import { POISON_FLAGS } from '../../../core/ir/flags';
@@ -27,12 +28,26 @@ import { VOID } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { ScopedMap } from './scoped-map';
 
-const CONSTRAINED_ARITHMETIC =
-  /^llvm\.experimental\.constrained\.(f(add|sub|mul|div|rem|cmps?)|fpto[su]i|[su]itofp)$/;
+const CONSTRAINED_ARITHMETIC = intrinsicSet(
+  ...(
+    [
+      'fadd',
+      'fsub',
+      'fmul',
+      'fdiv',
+      'frem',
+      'fcmp',
+      'fcmps',
+      'fptosi',
+      'fptoui',
+      'sitofp',
+      'uitofp',
+    ] as const
+  ).map((name) => `llvm.experimental.constrained.${name}` as const),
+);
 
 function isConstrained(inst: Instruction): boolean {
-  const name = intrinsicOf(inst);
-  return name !== undefined && CONSTRAINED_ARITHMETIC.test(name);
+  return CONSTRAINED_ARITHMETIC.has(intrinsicOf(inst));
 }
 
 /** An operand as it is compared. Equal strings of metadata need not be one value. */

@@ -20,6 +20,7 @@ import {
   type Load,
   type Store,
 } from '../../../core/ir/instruction';
+import { isMemset } from '../../../core/ir/memory-operations';
 import type { Value } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import {
@@ -161,7 +162,7 @@ export class KnownMemory {
     const seen = call.fn.attributes.fn.has('presplitcoroutine') ? undefined : this.calls.get(key);
     const isRepeat =
       seen &&
-      !call.intrinsic?.startsWith('llvm.memset') &&
+      !isMemset(call) &&
       call.details.tail !== 'musttail' &&
       isCompatibleOperation(seen.inst, call) &&
       mayReadMemory(seen.inst) === mayReadMemory(call) &&

@@ -4,8 +4,10 @@ import { integerOfType, integerValue } from '../../../core/ir/constants';
 import { createLoad, createStore, plainAccess } from '../../../core/ir/create';
 import { setDetails, setOperand, setUse } from '../../../core/ir/edit';
 import type { CallLike } from '../../../core/ir/instruction';
+import type { IntrinsicName } from '../../../core/ir/intrinsics';
 import { I8, isAggregate, scalarType, vectorType } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
+import { present } from '../../../core/support/invariant';
 import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
 import { canCastBits } from '../../../core/transform/reinterpret';
 import type { Part } from './piece';
@@ -17,7 +19,8 @@ const VOLATILE = 3;
 
 export function rewriteLifetimeMarker({ builder, piece }: Part, marker: CallLike): void {
   const { slot } = piece;
-  builder.call(declareIntrinsic(slot.fn.module, marker.intrinsic ?? '', [slot.type]), [slot]);
+  const name = present(marker.intrinsic, 'the intrinsic of a marker');
+  builder.call(declareIntrinsic(slot.fn.module, name, [slot.type]), [slot]);
 }
 
 function setAlignment(call: CallLike, index: number, align: number): void {
@@ -33,7 +36,12 @@ export function repointCall(part: Part, call: CallLike): void {
 }
 
 /** A call like `old` for the part alone, with these first two arguments. */
-function shorterCall(part: Part, old: CallLike, name: string, args: readonly Value[]): CallLike {
+function shorterCall(
+  part: Part,
+  old: CallLike,
+  name: IntrinsicName,
+  args: readonly Value[],
+): CallLike {
   const length = integerOfType(old.operand(LENGTH).type, part.size);
   const pointers = args.map(({ type }) => type).filter(({ kind }) => kind === 'pointer');
   const callee = declareIntrinsic(old.fn.module, name, [...pointers, length.type]);

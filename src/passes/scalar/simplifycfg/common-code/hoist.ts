@@ -16,7 +16,7 @@ import {
   mayWriteMemory,
 } from '../../../../core/ir/effects';
 import { is, isCompare, type Instruction, type Switch } from '../../../../core/ir/instruction';
-import { operatorOf } from '../../../../core/ir/operation';
+import { isCommutative } from '../../../../core/ir/operation';
 import { swappedPredicate } from '../../../../core/ir/predicates';
 import { isInstruction } from '../../../../core/ir/values';
 import { replaceAndErase } from '../../../../core/transform/dead-code';
@@ -120,14 +120,8 @@ function isInterchangeable(a: Instruction, b: Instruction): boolean {
     return false;
   }
   if (a.operands.every((operand, index) => operand === b.operand(index))) return true;
-  return COMMUTING.some((names) => names.test(operatorOf(a))) && isSwapped();
+  return isCommutative(a) && isSwapped();
 }
-
-const COMMUTING = [
-  /^(f?add|f?mul|and|or|xor|fma|fmuladd)$/,
-  /^([su](min|max)|(min|max)(num|imum))$/,
-  /^[su](add\.sat|(add|mul)\.with\.overflow)$/,
-];
 
 /** Why the instruction cannot move above those that were left behind, if it cannot. */
 function findObstacle(inst: Instruction, skipped: readonly Instruction[]): Reason | undefined {

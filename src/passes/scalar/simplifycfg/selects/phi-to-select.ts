@@ -14,6 +14,7 @@ import {
 import { Cost, costTargetOf } from '../../../../core/analysis/cost';
 import { simplifyInstruction } from '../../../../core/analysis/simplify';
 import { isSafeToSpeculate } from '../../../../core/analysis/speculation';
+import { callsIntrinsic } from '../../../../core/facts/intrinsics';
 import type { BasicBlock } from '../../../../core/ir/block';
 import { createJump } from '../../../../core/ir/create';
 import { debugUsers } from '../../../../core/ir/debug-record';
@@ -26,13 +27,7 @@ import {
   setDebugLocation,
   takeName,
 } from '../../../../core/ir/edit';
-import {
-  intrinsicOf,
-  is,
-  isBinary,
-  type Instruction,
-  type Phi,
-} from '../../../../core/ir/instruction';
+import { is, isBinary, type Instruction, type Phi } from '../../../../core/ir/instruction';
 import { complementedValue } from '../../../../core/ir/match';
 import { I1 } from '../../../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../../../core/ir/values';
@@ -209,7 +204,7 @@ const MAX_CHAIN_DEPTH = 500;
 function isOverflowBit(inst: Instruction): boolean {
   if (!is(inst, 'extractvalue') || inst.details.positions[0] !== 1) return false;
   const pair = inst.operand(0);
-  return pair.hasOneUse && (intrinsicOf(pair)?.endsWith('.with.overflow') ?? false);
+  return pair.hasOneUse && callsIntrinsic(pair, 'withOverflow');
 }
 
 /** Moves all of a block but its terminator above the branch that guarded it. */

@@ -7,6 +7,7 @@ import { createBranch } from '../../../../core/ir/create';
 import { setCaseValue, setOperand } from '../../../../core/ir/edit';
 import type { IRFunction } from '../../../../core/ir/function';
 import type { Instruction, Switch } from '../../../../core/ir/instruction';
+import type { IntrinsicName } from '../../../../core/ir/intrinsics';
 import { integerType } from '../../../../core/ir/types';
 import type { Value } from '../../../../core/ir/values';
 import { bitLength, countTrailingZeros, isPowerOfTwo } from '../../../../core/numeric/integer';
@@ -81,7 +82,7 @@ export function switchOnExponent(inst: Switch, cx: Context): boolean {
   if (!values.every(isPowerOfTwo)) return false;
   const exponents = values.map((value) => BigInt(bitLength(value) - 1));
   if (!isDense(values.length, spanOf(exponents))) return false;
-  const intrinsic = (name: string): IRFunction =>
+  const intrinsic = (name: IntrinsicName): IRFunction =>
     declareIntrinsic(fn.module, name, [condition.type]);
   if (costTargetOf(fn.module) === 'other') reportGuess(fn.module, why`the cost of llvm.cttz`, cx);
 
