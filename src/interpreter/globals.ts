@@ -29,7 +29,7 @@ import {
 const LARGE_GLOBAL = 16;
 
 /** Variables of the C++ runtime that programs hand on, and never read. */
-const ONLY_AN_ADDRESS = /^(__dso_handle|_ZTVN10__cxxabiv1\w+)$/;
+const ONLY_AN_ADDRESS = /^(__dso_handle|_ZSt7nothrow|_ZTVN10__cxxabiv1\w+)$/;
 
 export function sizeOfGlobal({ module, valueType }: GlobalVariable): bigint {
   return isSized(valueType) ? allocationSize(module.layout, valueType) : 0n;

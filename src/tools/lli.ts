@@ -1,5 +1,6 @@
 import { bytesOfText, textOfBytes } from '../core/support/bytes';
 import { formatDiagnostic, SourceText, type Severity } from '../core/support/diagnostic';
+import { present } from '../core/support/invariant';
 import { outcomeView, type Position } from '../interpreter/inspect';
 import { DEFAULT_LIMITS } from '../interpreter/limits';
 import { Machine } from '../interpreter/machine';
@@ -43,7 +44,9 @@ export const lli: Tool = {
     const steps = args.number('max-steps') ?? DEFAULT_LIMITS.steps;
     const limits = { ...DEFAULT_LIMITS, steps };
     const machine = new Machine(main, { ...scenario, process: {} }, { limits });
-    const outcome = runPrinting(machine, host);
+    const outcome = await runPrinting(machine, host, readerOfStdin(host, path === '-'));
+    const madeUp = [...machine.outside.madeUp].join(', ');
+    if (madeUp) host.stderr(`irlab lli: note: the results of ${madeUp} were made up\n`);
     const { text, at, poison } = outcomeView(machine, outcome);
     const say = (severity: Severity, message: string, { sourceOffset }: Position): void => {
       const diagnostic = source.diagnostic(severity, message, Math.max(sourceOffset, 0));
@@ -66,17 +69,35 @@ export const lli: Tool = {
   },
 };
 
-function runPrinting(machine: Machine, host: Host): Outcome {
+/** Standard input is read only once the program asks for it, and after its prompt is shown. */
+async function runPrinting(
+  machine: Machine,
+  host: Host,
+  readMore: () => Promise<string>,
+): Promise<Outcome> {
+  const { stdin } = present(machine.process, 'the process');
   const written = { stdout: 0, stderr: 0 };
   for (;;) {
     const outcome = machine.run(STEPS_PER_FLUSH);
     for (const stream of ['stdout', 'stderr'] as const) {
       const bytes = machine.output[stream];
-      // Whole lines only, so that no character is cut in two.
-      const end = outcome ? bytes.length : bytes.lastIndexOf('\n') + 1;
-      if (end > written[stream]) host[stream](textOfBytes(bytes.slice(written[stream], end)));
+      // Otherwise whole lines only, so that no character is cut in two.
+      const end = outcome || stdin.isAwaited ? bytes.length : bytes.lastIndexOf('\n') + 1;
+      if (end <= written[stream]) continue;
+      host[stream](textOfBytes(bytes.slice(written[stream], end)));
       written[stream] = end;
     }
     if (outcome) return outcome;
+    if (stdin.isAwaited) stdin.feed(await readMore());
   }
+}
+
+/** Gives the next bytes of standard input each time, and none at its end. */
+function readerOfStdin(host: Host, isUsedUp: boolean): () => Promise<string> {
+  return async () => {
+    if (isUsedUp) return '';
+    if (host.readSomeStdin) return host.readSomeStdin();
+    isUsedUp = true;
+    return bytesOfText(await host.readStdin());
+  };
 }

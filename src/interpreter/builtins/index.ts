@@ -8,7 +8,7 @@ import { unsupported } from '../stop';
 import type { Builtin } from './builtin';
 import { allocatorOf } from './heap';
 import { assumption, INTRINSICS_WITH_EFFECTS } from './intrinsics';
-import { libraryFunction } from './library';
+import { libraryFunction, libraryIntrinsic } from './libc';
 import { pureIntrinsic } from './pure';
 
 function signatureOf(call: CallLike): Signature {
@@ -18,13 +18,14 @@ function signatureOf(call: CallLike): Signature {
 /** Nothing, for a function that only the outside world knows. */
 export function builtinOf(callee: IRFunction, call: CallLike, code: Code): Builtin | undefined {
   if (!isReserved(callee)) {
-    return libraryFunction(callee.name, signatureOf(call)) ?? allocatorOf(callee);
+    return libraryFunction(callee, signatureOf(call)) ?? allocatorOf(callee);
   }
   const name = callee.intrinsic?.name ?? callee.name;
   if (name === 'llvm.assume') return assumption(call, code);
   return (
     INTRINSICS_WITH_EFFECTS.get(name) ??
     pureIntrinsic(name, signatureOf(call)) ??
+    libraryIntrinsic(name, signatureOf(call)) ??
     unsupported(`the intrinsic ${name}`)
   );
 }

@@ -1,17 +1,16 @@
 /** The formats of `printf`, as the C standard has them. */
-import { floatType, I32, I64, PTR, type Type } from '../../core/ir/types';
-import { decodeFloat, type Finite, type FloatValue } from '../../core/numeric/float';
-import { bitLength, toSigned, wrap } from '../../core/numeric/integer';
-import type { Machine } from '../machine';
-import { pastLimit, undefinedBehaviour, unsupported } from '../stop';
-import { wellDefined } from '../undef';
-import { Pointer, type RuntimeValue } from '../values';
-import { readString } from './strings';
+import { floatType, I32, I64, PTR, type Type } from '../../../core/ir/types';
+import { decodeFloat, type Finite, type FloatValue } from '../../../core/numeric/float';
+import { bitLength, toSigned, wrap } from '../../../core/numeric/integer';
+import type { Machine } from '../../machine';
+import { pastLimit, undefinedBehaviour, unsupported } from '../../stop';
+import { wellDefined } from '../../undef';
+import { Pointer } from '../../values';
+import type { ArgumentSource } from './call';
+import { readString } from './c-strings';
+import { longDoubleType } from './c-types';
 
-/** Gives the next argument with its type. `wanted` is the type that the format expects. */
-type ArgumentSource = (wanted: Type) => [RuntimeValue, Type] | undefined;
-
-const CONVERSION = /%([-+ #0]*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L|)(.?)/gs;
+const CONVERSION = /%([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L|)(.?)/gs;
 const MAX_FIELD_WIDTH = 100_000;
 const RADIXES: Readonly<Record<string, number | undefined>> = { o: 8, x: 16, X: 16 };
 
@@ -45,10 +44,12 @@ export function formatted(machine: Machine, format: string, next: ArgumentSource
       const asked = { hh: 8, h: 16, '': 32 }[length] ?? 64;
       const bits = Math.min(asked, type.kind === 'integer' ? type.width : asked);
       field = integerField(value as bigint, bits, letter, flags, precision);
-    } else if (/^[feg]$/i.test(letter)) {
-      const [bits, type] = take(floatType(length === 'L' ? 'x86_fp80' : 'double'));
+    } else if (/^[aefg]$/i.test(letter)) {
+      const [bits, type] = take(length === 'L' ? longDoubleType(machine) : floatType('double'));
       const { format: of } = type.kind === 'float' ? type : floatType('double');
-      field = floatField(decodeFloat(of, bits as bigint), letter, flags, precision ?? 6);
+      const value = decodeFloat(of, bits as bigint);
+      if (/a/i.test(letter) && of.name !== 'double') unsupported(`the conversion ${whole}`);
+      field = floatField(value, letter, flags, precision);
     } else {
       if (!/^[csp]$/.test(letter) || length !== '') unsupported(`the conversion ${whole}`);
       const [value] = take(letter === 'c' ? I32 : PTR);
@@ -95,18 +96,27 @@ function integerField(
   return { prefix, body, takesZeros: precision === undefined };
 }
 
-function floatField(value: FloatValue, letter: string, flags: string, precision: number): Field {
+function floatField(
+  value: FloatValue,
+  letter: string,
+  flags: string,
+  asked: number | undefined,
+): Field {
+  const precision = asked ?? 6;
   const style = letter.toLowerCase();
   const keepsPoint = flags.includes('#');
   let body = value.category === 'nan' ? 'nan' : 'inf';
   if (value.category === 'finite') {
     if (style === 'f') body = fixed(value, precision);
+    else if (style === 'a') body = hexadecimal(value, asked);
     else body = style === 'e' ? scientific(value, precision) : general(value, precision || 1);
     if (style === 'g' && !keepsPoint) body = body.replace(/(\.\d*?)0*(e|$)/, '$1$2');
-    if (!keepsPoint) body = body.replace(/\.(e|$)/, '$1');
+    if (!keepsPoint) body = body.replace(style === 'a' ? /\.(p)/ : /\.(e|$)/, '$1');
   }
   if (style !== letter) body = body.toUpperCase();
-  return { prefix: signOf(value.negative, flags), body, takesZeros: value.category === 'finite' };
+  const takesZeros = value.category === 'finite';
+  const base = style === 'a' && takesZeros ? (style === letter ? '0x' : '0X') : '';
+  return { prefix: signOf(value.negative, flags) + base, body, takesZeros };
 }
 
 /** The magnitude times 10^tens, rounded to an integer, ties to even. */
@@ -146,4 +156,16 @@ function general(value: Finite, digits: number): string {
   return tens < -4 || tens >= digits
     ? scientific(value, digits - 1)
     : fixed(value, digits - 1 - tens);
+}
+
+const HEX_DIGITS_OF_DOUBLE = 13;
+
+/** `%a` of a double: its bits as they are stored, and its power of two. */
+function hexadecimal(value: Finite, decimals: number | undefined): string {
+  const kept = decimals ?? HEX_DIGITS_OF_DOUBLE;
+  const rounded = scaled({ ...value, exponent: 4 * (kept - HEX_DIGITS_OF_DOUBLE) }, 0);
+  const digits = rounded.toString(16).padStart(kept + 1, '0');
+  const fraction = decimals === undefined ? digits.slice(1).replace(/0+$/, '') : digits.slice(1);
+  const twos = value.significand === 0n ? 0 : value.exponent + 4 * HEX_DIGITS_OF_DOUBLE;
+  return `${digits[0]}.${fraction}p${twos < 0 ? '' : '+'}${twos}`;
 }
