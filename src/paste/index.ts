@@ -8,6 +8,7 @@ import { MAX_TEXT_LENGTH } from '../core/support/limits';
 import { counted } from '../core/support/words';
 import { loadModule } from '../core/verify/load';
 import { loadMachineModule } from '../mir/load';
+import { alive2Output } from './alive2';
 import { markedBlocks, withoutProse } from './blocks';
 import * as characters from './characters';
 import { commandIn } from './command';
@@ -117,6 +118,8 @@ function blocksOf(whole: Mended): Block[] {
       .flatMap((part) => dumpsOrWhole(part.text).map((dump) => within(part, dump)))
       .flatMap((part) => {
         if (hasMachineBody(part.text)) return [part];
+        const pair = alive2Output(part.text);
+        if (pair) return [within(part, pair)];
         return withoutProse(part.text).map((piece) => within(part, piece));
       })
       .filter(isModule);
