@@ -13,16 +13,20 @@ const LIT_KEYWORD = /(RUN|XFAIL|REQUIRES|UNSUPPORTED|DEFINE|ALLOW_RETRIES)$/;
 /** LLVM's FileCheck cannot use a variable on the line that sets it, past this many groups. */
 const MAX_BACK_REFERENCES = 9;
 
+/** The variable for each metadata node and attribute group, by how it is printed. */
+export type Variables = Map<string, string>;
+
 /** `reserved` are the file's prefixes: `[[B:%.*]]` would be read as a directive of prefix B. */
 export function checkLinesOf(
-  { label, lines, typeNames }: PrintedFunction,
+  { label, lines, attributes, typeNames }: PrintedFunction,
   prefix: string,
   reserved: ReadonlySet<string>,
-): string[] {
+): { lines: string[]; variables: Variables } {
   const blocks = new Set(lines.flatMap((line) => LABEL.exec(line)?.[1] ?? []));
   const generalizer = new Generalizer(blocks, typeNames, reserved);
   const [header, ...body] = lines;
   const checks = [
+    ...(attributes ? [`; ${prefix}: ${attributes}`] : []),
     `; ${prefix}-LABEL: ${escaped(label)}`,
     `; ${prefix}-SAME: ${generalizer.patternOf(header)}`,
   ];
@@ -31,7 +35,25 @@ export function checkLinesOf(
     const directive = body[index - 1] === '' ? `${prefix}:     ` : `${prefix}-NEXT:`;
     checks.push(`; ${directive}  ${generalizer.patternOf(line)}`);
   }
-  return [...checks, ';'];
+  const shared = [...generalizer.variables].filter(([printed]) => !printed.startsWith('%'));
+  return { lines: [...checks, ';'], variables: new Map(shared) };
+}
+
+/** For lines outside the functions. The checks of those have set the `known` variables. */
+export function globalCheckLines(
+  lines: readonly string[],
+  prefix: string,
+  reserved: ReadonlySet<string>,
+  known: Variables,
+): string[] {
+  const typeNames = new Set(lines.flatMap((line) => line.match(/(?<=%)[-\w$.]+/g) ?? []));
+  const generalizer = new Generalizer(
+    new Set(),
+    typeNames,
+    new Set([...reserved, ...known.values()]),
+  );
+  for (const [printed, variable] of known) generalizer.variables.set(printed, variable);
+  return lines.map((line) => `; ${prefix}: ${generalizer.patternOf(line)}`);
 }
 
 function escaped(text: string): string {
@@ -42,7 +64,7 @@ function escaped(text: string): string {
 
 class Generalizer {
   /** The variable for each value, node and group met so far, by how it is printed. */
-  private readonly variables = new Map<string, string>();
+  readonly variables = new Map<string, string>();
   private readonly taken: Set<string>;
   private groupsOnLine: string[] = [];
 

@@ -9,6 +9,8 @@ export interface PrintedFunction {
   readonly label: string;
   /** The rest of that line, then the body without its closing brace. Comments are gone. */
   readonly lines: string[];
+  /** The comment above it that lists its attributes. */
+  readonly attributes: string | undefined;
   /** These are spelled like values, but belong to the module. */
   readonly typeNames: ReadonlySet<string>;
 }
@@ -28,11 +30,13 @@ export function printedFunctions(output: string): Map<string, PrintedFunction> {
   const typeNames = new Set(Array.from(output.matchAll(NAMED_TYPE), ([, name]) => name));
   const functions = new Map<string, PrintedFunction>();
   let open: PrintedFunction | undefined;
-  for (const line of output.split(/\r?\n/)) {
+  const lines = output.split(/\r?\n/);
+  for (const [index, line] of lines.entries()) {
     const name = definedName(line);
     if (name !== undefined) {
       const [label = ''] = DEFINITION.exec(line) ?? [];
-      open = { label, lines: [withoutComment(line).slice(label.length)], typeNames };
+      const attributes = /^; (Function Attrs:.*)/.exec(lines[index - 1] ?? '')?.[1];
+      open = { label, lines: [withoutComment(line).slice(label.length)], attributes, typeNames };
       functions.set(name, open);
     } else if (line === '}') open = undefined;
     else open?.lines.push(withoutComment(line));

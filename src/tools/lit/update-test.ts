@@ -31,9 +31,6 @@ export async function updateTest(
   if (obstacle) return { error: obstacle };
 
   const text = await host.readFile(path);
-  // This is what the decoder leaves of a byte that it cannot read.
-  if (text.includes('\ufffd'))
-    return { error: 'it has bytes that are not UTF-8, which would be lost' };
   const generated = withGeneratedChecks(text, outputs);
   if ('error' in generated) return generated;
   // Options such as --implicit-check-not can ask for more than generated checks give.
@@ -41,7 +38,11 @@ export async function updateTest(
     return file === path ? Promise.resolve(generated.text) : host.readFile(file);
   };
   const remaining = obstacleIn(await runTest(path, { ...host, readFile }, tools));
-  return remaining ? { error: `even with generated checks, ${remaining}` } : generated;
+  if (!remaining) return generated;
+  const advice =
+    '. Checks that are not of a function of the test are kept: mend them, or ask for those of ' +
+    "globals with 'UTC_ARGS: --check-globals'";
+  return { error: `even with generated checks, ${remaining}${generated.keptCount ? advice : ''}` };
 }
 
 /** An unsupported line counts if it may read the checks that would be replaced. */
