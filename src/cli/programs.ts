@@ -5,9 +5,11 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { rm, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { encodeFile } from '../core/support/bytes';
 import { MAX_TEXT_LENGTH } from '../core/support/limits';
 import { extensionOf } from '../core/support/looks-like-mir';
 import { ToolError, type ProgramResult } from '../tools/tool';
+import { refusal } from './files';
 
 const KEPT_OUTPUT = 2000;
 /** The longest delay that a timer can hold, in milliseconds. */
@@ -26,9 +28,18 @@ function endGroup({ pid }: ChildProcess): void {
   }
 }
 
+function refuseScratch(error: unknown): never {
+  return refusal(`write a temporary file in '${tmpdir()}' (TMPDIR names the folder)`)(error);
+}
+
 function scratchFolder(): string {
   if (folder) return folder;
-  const made = mkdtempSync(join(tmpdir(), 'irlab-reduce-'));
+  let made: string;
+  try {
+    made = mkdtempSync(join(tmpdir(), 'irlab-reduce-'));
+  } catch (error) {
+    return refuseScratch(error);
+  }
   process.on('exit', () => {
     running.forEach(endGroup);
     rmSync(made, { recursive: true, force: true });
@@ -45,7 +56,7 @@ export async function runProgram(
   seconds: number,
 ): Promise<ProgramResult> {
   const file = join(scratchFolder(), `candidate-${++filesMade}${extensionOf(input)}`);
-  await writeFile(file, input);
+  await writeFile(file, encodeFile(input)).catch(refuseScratch);
   const child = spawn(existsSync(name) ? resolve(name) : name, [...words, file], {
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe'],

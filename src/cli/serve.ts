@@ -25,15 +25,24 @@ export const serve: Tool = {
     if (!existsSync(site)) throw new ToolError("the site is not built: run 'npm run build'");
 
     const { default: sirv } = await import('sirv');
-    // Without `maxAge` a browser guesses how long to keep the page, and misses a new release.
-    const server = createServer(sirv(site, { etag: true, maxAge: 0 })).listen(port, LOOPBACK);
+    // With `dev` it looks for each file anew, so it outlives a new build, and a browser always asks.
+    const serveFile = sirv(site, { etag: true, dev: true });
+    const server = createServer((request, response) => {
+      // A server may ignore ranges. The site needs none, and sirv throws on one that runs backwards.
+      delete request.headers.range;
+      serveFile(request, response);
+    }).listen(port, LOOPBACK);
     await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
       const cause = error.code === 'EADDRINUSE' ? 'it is in use' : error.message;
       throw new ToolError(`cannot listen on port ${port}: ${cause}. Choose another with --port`);
     });
     const address = server.address() as AddressInfo;
-    host.stdout(`irlab is at http://${LOOPBACK}:${address.port}/ (Ctrl-C stops it)\n`);
-    await once(server, 'close');
+    try {
+      host.stdout(`irlab is at http://${LOOPBACK}:${address.port}/ (Ctrl-C stops it)\n`);
+      await once(server, 'close');
+    } finally {
+      server.close();
+    }
     return Status.success;
   },
 };

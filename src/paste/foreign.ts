@@ -1,9 +1,14 @@
 /** Input that is not IR text at all. Each kind gets one sentence, with the command that helps. */
+import { hasStrayBytes } from '../core/support/bytes';
 import { hasSwallowedCode } from './line-breaks';
 import { hasTopLevelLine, hasMachineBody } from './recognize';
 
-/** What a decoder of UTF-8 gives for bytes that are not UTF-8. */
+/** What most decoders of UTF-8 give for other bytes. irlab's own keeps them, as stray bytes. */
 const UNREADABLE = '\ufffd';
+
+function headOf(text: string): string {
+  return text.slice(0, HEAD_LENGTH).replace(/[\udc80-\udcff]/gu, UNREADABLE);
+}
 
 const convert = (encoding: string): string => `iconv -f ${encoding} -t UTF-8 FILE > NEW-FILE`;
 
@@ -15,7 +20,7 @@ const zerosIn = (text: string): number => text.split('\0').length - 1;
 
 /** Says what the bytes were, if they were not UTF-8 text. */
 export function diagnoseBytes(text: string): string | undefined {
-  const head = text.slice(0, HEAD_LENGTH);
+  const head = headOf(text);
   if (/^BC(\ufffd|ÀÞ)/.test(head) || head.startsWith(`${UNREADABLE}${UNREADABLE}\u0017\v`)) {
     return 'This is LLVM bitcode, and irlab reads IR as text: llvm-dis FILE -o out.ll converts it.';
   }
@@ -28,7 +33,7 @@ export function diagnoseBytes(text: string): string | undefined {
 
 /** Says so if the bytes were UTF-16 or UTF-32, as some Windows shells write any text. */
 export function diagnoseEncoding(text: string): string | undefined {
-  const head = text.slice(0, HEAD_LENGTH);
+  const head = headOf(text);
   const zeros = zerosIn(head);
   if (zeros < MIN_ZEROS || zeros * 3 < head.length) return undefined;
   const body = head.replace(/^(\0\0)?\ufffd+/, '');
@@ -46,7 +51,10 @@ export function diagnoseMisreading(text: string): string | undefined {
     return 'The line breaks of this text were lost, so a comment has swallowed the code after it.';
   }
   const withoutComments = (): string => text.replace(/("[^"\n]*")|;.*/g, '$1');
-  if (!text.includes(UNREADABLE) || !withoutComments().includes(UNREADABLE)) return undefined;
+  const hasLostBytes = text.includes(UNREADABLE) && withoutComments().includes(UNREADABLE);
+  // In a comment, a name or a string, any byte is legal.
+  const isInCode = hasStrayBytes(text) && hasStrayBytes(text.replace(/"[^"\n]*"|;.*/g, ''));
+  if (!hasLostBytes && !isInCode) return undefined;
   return `This text is not UTF-8: if it is from Windows, ${convert('CP1252')} converts it.`;
 }
 

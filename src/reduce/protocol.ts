@@ -114,7 +114,10 @@ export type Progress =
   | { readonly kind: 'attempted' }
   | { readonly kind: 'improved'; readonly delta: string; readonly snapshot: Snapshot }
   | { readonly kind: 'fault'; readonly delta: string; readonly fault: Fault }
-  | { readonly kind: 'flaky' };
+  /** The test failed on a text that it had passed. */
+  | { readonly kind: 'flaky' }
+  /** No text that passed the test does so any more, not even the input. Nothing follows this. */
+  | { readonly kind: 'gave up' };
 
 /** The delta that drops passes from the pipeline. */
 export const PIPELINE_DELTA = 'pipeline';

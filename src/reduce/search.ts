@@ -26,6 +26,11 @@ export interface SearchSettings {
 /** Some deltas undo others. This many rounds without a shorter text mean they are only circling. */
 const PATIENCE = 3;
 
+/** How many of the latest gains are kept, to go back to if the test proves flaky. */
+const MAX_KEPT_GAINS = 16;
+/** How often the input may fail the test that it once passed, before the search gives up. */
+const MAX_TRIES_OF_INPUT = 3;
+
 type Steps<Result = void> = AsyncGenerator<Progress, Result>;
 
 /**
@@ -44,11 +49,18 @@ class Search {
   /** The snapshot on which each delta last found nothing, and so need not look at again. */
   private readonly exhausted = new Map<string, Snapshot>();
 
+  private best: Snapshot;
+  /** Oldest first. Only for a test that may be flaky. */
+  private gains: Snapshot[] = [];
+  private hasGivenUp = false;
+
   constructor(
-    private best: Snapshot,
+    private readonly start: Snapshot,
     private readonly testers: readonly Tester[],
     private readonly settings: SearchSettings,
-  ) {}
+  ) {
+    this.best = start;
+  }
 
   async *run(): Steps {
     const { deltas, maxRounds = Infinity, tidiesNames } = this.settings;
@@ -60,7 +72,7 @@ class Search {
       round++;
       const before = this.best;
       for (const delta of deltas) yield* this.runDelta(delta, round);
-      if (this.best === before) break;
+      if (this.best === before || this.hasGivenUp) break;
 
       const key = keyOf(this.best);
       if (!shortest || key.length < keyOf(shortest).length) {
@@ -76,17 +88,19 @@ class Search {
       seen.add(key);
     }
     if (tidiesNames) yield* this.runDelta(TIDY_DELTA, round);
+    if (this.settings.mayBeFlaky && !this.hasGivenUp) yield* this.retest(deltas[0]);
   }
 
   private *improve(snapshot: Snapshot, delta: string): Generator<Progress> {
     if (keyOf(snapshot) === keyOf(this.best)) return;
     this.best = snapshot;
+    if (this.settings.mayBeFlaky) this.gains = [...this.gains, snapshot].slice(-MAX_KEPT_GAINS);
     yield { kind: 'improved', delta, snapshot };
   }
 
   private async *runDelta(delta: string, round: number): Steps {
     const baseline = this.best;
-    if (this.exhausted.get(delta) === baseline) return;
+    if (this.exhausted.get(delta) === baseline || this.hasGivenUp) return;
     const count = await this.testers[0].count(delta);
     if (typeof count !== 'number') yield { kind: 'fault', delta, fault: count };
     else if (count > 0) {
@@ -103,9 +117,22 @@ class Search {
     if (problem !== undefined) {
       yield* this.improve(previous, delta);
       yield { kind: 'fault', delta, fault: { kind: 'invalid', detail: problem } };
-    } else if (this.settings.mayBeFlaky && (await this.testers[0].objectionToBaseline())) {
-      yield { kind: 'flaky' };
+    } else if (this.settings.mayBeFlaky) yield* this.retest(delta);
+  }
+
+  /** If the best snapshot now fails the test, goes back to the last one that passes it again. */
+  private async *retest(delta: string): Steps {
+    if (!(await this.testers[0].objectionToBaseline())) return;
+    yield { kind: 'flaky' };
+    const earlier = this.gains.filter((gain) => gain !== this.best).toReversed();
+    for (const snapshot of [...earlier, ...Array<Snapshot>(MAX_TRIES_OF_INPUT).fill(this.start)]) {
+      const [problem] = await Promise.all(this.testers.map((tester) => tester.load(snapshot)));
+      if (problem !== undefined || (await this.testers[0].objectionToBaseline())) continue;
+      this.gains = this.gains.slice(0, Math.max(this.gains.indexOf(snapshot), 0));
+      return yield* this.improve(snapshot, delta);
     }
+    this.hasGivenUp = true;
+    yield { kind: 'gave up' };
   }
 
   private async *bisect(delta: string, count: number): Steps {
@@ -152,6 +179,15 @@ class Search {
       for (const [index, outcome] of outcomes.entries()) {
         if (!outcome) continue;
         yield { kind: 'attempted' };
+        if (outcome.kind === 'interesting' && this.settings.mayBeFlaky) {
+          // A gain is saved at once, perhaps over the only copy of the input, so it must pass twice.
+          const again = await this.testers[index].attempt(delta, [...taken, batch[index]]);
+          if (again.kind !== 'interesting') {
+            failedAt.set(batch[index], taken.length);
+            yield { kind: 'flaky' };
+            continue;
+          }
+        }
         if (outcome.kind === 'interesting') {
           taken.push(batch[index]);
           waiting.push(...batch.slice(index + 1).toReversed());

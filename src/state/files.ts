@@ -1,4 +1,5 @@
 /** Text coming in from the user's files, and going out to files and the clipboard. */
+import { decodeFile, encodeFile } from '../core/support/bytes';
 import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
 import { notify } from './notices';
 import { repairIfNeeded } from './repair';
@@ -12,7 +13,8 @@ export async function openFile(file: File): Promise<void> {
     return;
   }
   try {
-    const [text, announcement] = [await file.text(), `Opened ${file.name}.`];
+    const text = decodeFile(new Uint8Array(await file.arrayBuffer()));
+    const announcement = `Opened ${file.name}.`;
     if (file.name.endsWith('.ts')) return replacePass(text, announcement);
     openSource(text, announcement);
     repairIfNeeded();
@@ -22,7 +24,8 @@ export async function openFile(file: File): Promise<void> {
 }
 
 export function download(name: string, content: string | Blob, type = 'text/plain'): void {
-  const href = URL.createObjectURL(new Blob([content], { type }));
+  const bytes = typeof content === 'string' ? encodeFile(content) : content;
+  const href = URL.createObjectURL(new Blob([bytes], { type }));
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

@@ -22,6 +22,9 @@ export const FILECHECK_OPTIONS: readonly OptionSpec[] = [
   toggle('allow-unused-prefixes', 'Accept a prefix that no line has'),
   toggle('allow-deprecated-dag-overlap', 'Let the matches of a DAG group overlap'),
   text('dump-input', 'WHEN', 'Print the input: on fail (the default), always or never'),
+  { name: 'dump-input-context', kind: 'number', summary: 'The lines to print around a failure' },
+  text('dump-input-filter', 'KIND', 'Print all lines, or those around a failure: all or error'),
+  { ...toggle('color', 'Has no effect'), isUnlisted: true },
   toggle('v', 'Also report the checks that pass'),
   toggle('vv', 'The same as -v'),
 ];

@@ -4,6 +4,7 @@ import { compileChecks } from '../filecheck/compile';
 import { normalize } from '../filecheck/normalize';
 import { reportChecks, type CheckResult, type Position } from '../filecheck/report';
 import { diagnoseEncoding } from '../paste/foreign';
+import type { Arguments } from './arguments';
 import { checkOptionsOf, FILECHECK_OPTIONS } from './filecheck-options';
 import { nameOfInput, readInput } from './input';
 import { Status, ToolError, type Host, type Tool } from './tool';
@@ -11,7 +12,8 @@ import { Status, ToolError, type Host, type Tool } from './tool';
 /** FileCheck's status when it could not check at all, as opposed to a check that failed. */
 const CANNOT_CHECK = 2;
 
-const DUMP_CHOICES = ['fail', 'always', 'never'];
+const DUMP_CHOICES = ['always', 'fail', 'never'];
+const DUMP_FILTERS = ['all', 'annotation-full', 'annotation', 'error'];
 const LINES_AROUND = 5;
 const MAX_DUMPED_LINE_LENGTH = 200;
 
@@ -22,10 +24,10 @@ export const fileCheck: Tool = {
   options: FILECHECK_OPTIONS,
 
   async run(args, host) {
-    const dump = args.text('dump-input') ?? 'fail';
-    if (!DUMP_CHOICES.includes(dump)) {
-      throw new ToolError(`-dump-input is one of ${DUMP_CHOICES.join(', ')}, not '${dump}'`);
-    }
+    const dump = strongestChoice(args, 'dump-input', DUMP_CHOICES) ?? 'fail';
+    const filter = strongestChoice(args, 'dump-input-filter', DUMP_FILTERS);
+    const dumpsAll = filter === 'all' || (filter === undefined && dump === 'always');
+    const context = args.atLeast('dump-input-context', 0);
     if (args.positionals.length === 0) throw new ToolError('name the check file', CANNOT_CHECK);
     const options = checkOptionsOf(args);
     const [checkPath, inputPath] = [args.inputPath(), args.text('input-file') ?? '-'];
@@ -53,10 +55,13 @@ export const fileCheck: Tool = {
     const isVerbose = args.isOn('v') || args.isOn('vv');
     const passes = isVerbose ? results.filter(({ verdict }) => verdict === 'passed') : [];
     for (const result of [...passes, ...failures]) host.stderr(explain(result, checks, input));
-    if (dump === 'always') host.stderr(input.excerpt(1, Infinity));
-    else if (dump === 'fail' && failures.length > 0) {
+    const isDumped = dump === 'always' || (dump === 'fail' && failures.length > 0);
+    if (isDumped && dumpsAll) host.stderr(input.excerpt(1, Infinity));
+    else if (isDumped && failures.length > 0) {
       const { line = 1 } = failures[0].matched ?? failures[0].searched ?? {};
-      host.stderr(input.excerpt(line - LINES_AROUND, line + 2 * LINES_AROUND));
+      host.stderr(
+        input.excerpt(line - (context ?? LINES_AROUND), line + (context ?? 2 * LINES_AROUND)),
+      );
     }
     if (failures.length === 0) return Status.success;
     const encoding = diagnoseEncoding(inputText);
@@ -64,6 +69,14 @@ export const fileCheck: Tool = {
     return Status.badInput;
   },
 };
+
+/** Of several values, the one that is first among the choices wins. */
+function strongestChoice(args: Arguments, name: string, choices: string[]): string | undefined {
+  const given = args.texts(name);
+  const wrong = given.find((value) => !choices.includes(value));
+  if (wrong === undefined) return choices.find((choice) => given.includes(choice));
+  throw new ToolError(`-${name} is one of ${choices.join(', ')}, not '${wrong}'`);
+}
 
 function read(path: string, host: Host): Promise<string> {
   return readInput(path, host).catch((error: unknown) => {

@@ -45,6 +45,6 @@ export function overview(tools: readonly Tool[]): string {
     'Usage: irlab <tool> [arguments]\n',
     "LLVM's middle end, in a browser tab or on the command line. It follows LLVM 22.\n",
     `Tools:\n${columns(tools.map(({ name, summary }) => [name, summary]))}`,
-    "Run 'irlab <tool> --help' for a tool's options.\n",
+    "Run 'irlab <tool> --help' for a tool's options, and 'irlab --version' for the release.\n",
   ].join('\n');
 }

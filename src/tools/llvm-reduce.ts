@@ -82,7 +82,7 @@ class Run {
       if (delta && lines !== linesBefore) host.stderr(`${delta}: ${counted(lines, 'line')}\n`);
     };
     // Better to learn now than at the end that the file cannot be written.
-    await file.write(result);
+    await file.write(this.plan.source);
     for await (const progress of search(start, testers, settings)) {
       if (progress.kind === 'started') {
         endDelta();
@@ -94,9 +94,15 @@ class Run {
         best = progress.snapshot;
         lines = lineCount(best.text);
         result = preamble + best.text;
+        if (best === start) await file.write(this.plan.source);
       } else if (progress.kind === 'fault') this.reportFault(progress.delta, progress.fault);
-      else this.warnOnce('flaky', 'the test failed on a module that it had passed: it is flaky');
-      await file.offer(result);
+      else if (progress.kind === 'gave up') {
+        await file.write(this.plan.source);
+        throw new ToolError(
+          'the test no longer passes on any result, or on the input, so nothing was reduced',
+        );
+      } else this.warnOnce('flaky', 'the test failed on a module that it had passed: it is flaky');
+      if (best !== start) await file.offer(result);
     }
     await file.write(result);
     endDelta();

@@ -8,8 +8,11 @@ import type { Arguments, OptionSpec } from './arguments';
 
 export interface Host {
   readStdin(): Promise<string>;
+  /** As many bytes as have arrived on standard input, once there are some. None at its end. */
+  readSomeStdin?(): Promise<string>;
   /** Throws {@link ToolError} if the file cannot be read. */
   readFile(path: string): Promise<string>;
+  /** A failure or an interruption leaves the old text whole. */
   writeFile(path: string, text: string): Promise<void>;
   /** The files in a folder and below it, by their paths from it. Nothing, if it is no folder. */
   filesIn(path: string): Promise<string[] | undefined>;
@@ -23,8 +26,6 @@ export interface Host {
   checked?(run: CheckRun): void;
   /** Shows a line of progress, which the next line or any other output replaces. */
   status?(line: string): void;
-  /** Like `writeFile`, but an interruption leaves either the old text or the new. */
-  replaceFile?(path: string, text: string): Promise<void>;
   /** Runs an outside program, with the name of a temporary file that holds `input` added. */
   readonly runProgram?: (
     command: readonly string[],
@@ -67,6 +68,8 @@ export interface Tool {
   readonly options: readonly OptionSpec[];
   /** Whether the words after its input file are for that program, even those with a dash. */
   readonly passesOnArguments?: boolean;
+  /** Turns spellings that only this tool allows into the usual ones. */
+  readonly respell?: (words: readonly string[]) => string[];
   /** More text for the end of `--help`. */
   readonly epilogue?: string;
   /** Gives the exit status. */

@@ -103,9 +103,16 @@ test('a delta that never settles is stopped, at the shortest round', async () =>
   expect((await reduce('a', () => true, { deltas: ['grow'] })).text).toBe('aa');
 });
 
-test('a test that changes its mind is called flaky', async () => {
-  const asked = new Set<string>();
-  const onlyOnce = (text: string) => asked.size < asked.add(text).size;
-  const { events } = await reduce('ab', onlyOnce, { mayBeFlaky: true });
+test.each([1, 2])('a gain that wrongly passes %d times is not kept', async (wrongPasses) => {
+  let left = wrongPasses;
+  const isInteresting = (text: string) => text.includes('c') || left-- > 0;
+  const { text, events } = await reduce('abcd', isInteresting, { mayBeFlaky: true });
+  expect(text).toContain('c');
   expect(events).toContainEqual({ kind: 'flaky' });
+});
+
+test('the search gives up when nothing passes any more', async () => {
+  let left = 2;
+  const { events } = await reduce('abcd', () => left-- > 0, { mayBeFlaky: true });
+  expect(events.at(-1)).toEqual({ kind: 'gave up' });
 });

@@ -1,5 +1,6 @@
 import { counted } from '../../core/support/words';
 import { Status, ToolError, type Host, type Tool, type ToolTable } from '../tool';
+import { chosenTests, LIT_OPTIONS, withShortOptionsApart } from './options';
 import { runTest, type TestResult } from './run-test';
 import { updateTest } from './update-test';
 
@@ -7,6 +8,9 @@ const TEST_FILE = /\.(ll|mir|test)$/;
 
 /** As in LLVM's tree, a folder of this name holds what tests read, and no tests. */
 const HELPER_FOLDER = /(^|[/\\])Inputs[/\\]/;
+
+/** lit's status when it has nothing to run. */
+const NO_TESTS = 2;
 
 const TOTALS: Record<TestResult['verdict'], string> = {
   PASS: 'Passed',
@@ -23,20 +27,25 @@ export function lit(tools: ToolTable): Tool {
     name: 'lit',
     summary: 'Run the RUN lines of test files',
     usage: '[options] FILE-OR-FOLDER...',
-    options: [
-      { name: 'a', kind: 'switch', summary: 'Show the commands of passing tests too' },
-      { name: 's', kind: 'switch', summary: 'Do not list the tests that pass' },
-      { name: 'v', kind: 'switch', summary: 'Show why tests fail, which irlab always does' },
-      { name: 'sv', kind: 'switch', summary: 'The same as -s' },
-      {
-        name: 'update-tests',
-        kind: 'switch',
-        summary: 'Generate the CHECK lines of each test that fails, and rewrite its file',
-      },
-    ],
+    options: LIT_OPTIONS,
+    respell: withShortOptionsApart,
 
     async run(args, host) {
-      const paths = await testsAmong(args.positionals, host);
+      const isOn = (...names: string[]): boolean => names.some((name) => args.isOn(name));
+      const found = await testsAmong(args.positionals, host);
+      const paths = chosenTests(args, found);
+      if (paths.length === 0) {
+        if (isOn('allow-empty-runs')) return Status.success;
+        throw new ToolError(
+          `the filters leave none of the ${counted(found.length, 'test')}`,
+          NO_TESTS,
+        );
+      }
+      if (isOn('show-tests')) {
+        host.stdout(`${paths.join('\n')}\n`);
+        return Status.success;
+      }
+      let failuresLeft = args.number('max-failures') ?? Infinity;
       const verdicts: TestResult['verdict'][] = [];
       for (const path of paths) {
         let result = await runTest(path, host, tools);
@@ -45,11 +54,14 @@ export function lit(tools: ToolTable): Tool {
           result = await runTest(path, host, tools);
         }
         verdicts.push(result.verdict);
-        if (isSuccess(result.verdict) && (args.isOn('s') || args.isOn('sv'))) continue;
+        if (isSuccess(result.verdict) && isOn('s', 'succinct', 'q', 'quiet')) continue;
         host.stdout(`${result.verdict}: ${path} (${verdicts.length} of ${paths.length})\n`);
-        if (!isSuccess(result.verdict) || args.isOn('a')) host.stdout(detailsOf(result));
+        if (!isSuccess(result.verdict) || isOn('a', 'show-all')) host.stdout(detailsOf(result));
+        if (isFailure(result.verdict) && --failuresLeft === 0) break;
       }
       host.stdout(summaryOf(verdicts));
+      const left = found.length - verdicts.length;
+      if (left > 0) host.stdout(`${counted(left, 'other')} not run\n`);
       const ran = verdicts.filter((verdict) => verdict !== 'UNSUPPORTED');
       return ran.length > 0 && ran.every(isSuccess) ? Status.success : Status.badInput;
     },
@@ -58,10 +70,12 @@ export function lit(tools: ToolTable): Tool {
 
 const isSuccess = (verdict: string): boolean => verdict === 'PASS' || verdict === 'XFAIL';
 
+const isFailure = (verdict: string): boolean => !isSuccess(verdict) && verdict !== 'UNSUPPORTED';
+
 async function update(path: string, host: Host, tools: ToolTable): Promise<void> {
   const updated = await updateTest(path, host, tools);
   if ('error' in updated) return host.stdout(`Left ${path} as it was: ${updated.error}\n`);
-  await (host.replaceFile?.(path, updated.text) ?? host.writeFile(path, updated.text));
+  await host.writeFile(path, updated.text);
   host.stdout(`Wrote new CHECK lines in ${path}\n`);
 }
 

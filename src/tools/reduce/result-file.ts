@@ -26,7 +26,7 @@ export class ResultFile {
   async write(text: string): Promise<void> {
     const { path, host } = this;
     if (path === '-' || text === this.written) return;
-    await (host.replaceFile ? host.replaceFile(path, text) : host.writeFile(path, text));
+    await host.writeFile(path, text);
     this.written = text;
     this.writtenAt = Date.now();
   }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { run } from '../../../src/library';
 
 const FUNCTION = 'define void @f() {\n  ret void\n}\n';
@@ -73,9 +73,31 @@ test('it is no success when no test could run', async () => {
   expect((await run(['lit', 'a.ll'], { files: { 'a.ll': '; RUN: clang' } })).status).toBe(1);
 });
 
-test('--update-tests leaves alone a file whose bytes it could not write back', async () => {
-  const text = `; RUN: opt -S %s | FileCheck %s\n; CHECK: absent\n; caf\ufffd\ndefine void @f() {\nret void\n}\n`;
-  const result = await run(['lit', '--update-tests', 'a.ll'], { files: { 'a.ll': text } });
-  expect(result.stdout).toContain('Left a.ll as it was: it has bytes that are not UTF-8');
-  expect(result.files['a.ll']).toBe(text);
+describe('options', () => {
+  const files = {
+    't/Add.ll': '; RUN: true',
+    't/mul.ll': '; RUN: false',
+    't/sub.ll': '; RUN: false',
+  };
+  const lit = (...words: string[]) => run(['lit', ...words, 't'], { files });
+
+  test.each([
+    [['--filter', 'a\\w+d'], ['Add'], 0],
+    [['--filter-out=add|sub', '-j', '4', '-vv'], ['mul'], 1],
+    [['--max-failures=1', '--time-tests', '--no-progress-bar'], ['Add', 'mul'], 1],
+    [['-svj8', '--max-tests=2'], ['mul'], 1],
+    [['--filter=none'], [], 2],
+    [['--filter=none', '--allow-empty-runs'], [], 0],
+  ])('%j lists %j', async (words, names, status) => {
+    const result = await lit(...words);
+    expect(result.stdout.match(/\w+(?=\.ll)/g) ?? []).toEqual(names);
+    expect(result.status).toBe(status);
+  });
+
+  test.each(['-j0', '-j=many', '--filter=(', '--order=best', '--vg'])(
+    '%s is refused',
+    async (word) => {
+      expect(await lit(word)).toMatchObject({ status: 1, stdout: '' });
+    },
+  );
 });
