@@ -82,7 +82,7 @@ function subjectOf(suffix: string, pattern: string, around: Surroundings): Subje
   const [, quoted, plain] = MENTION.exec(pattern) ?? [];
   const mentioned = quoted === undefined ? plain : unescapeBytes(quoted);
   const isHeader = /^_?define\b/.test(pattern) || (suffix === '-LABEL' && mentioned !== undefined);
-  if (isHeader || /^@/.test(pattern)) {
+  if (isHeader || pattern.startsWith('@')) {
     if (suffix === '-NOT' && (isHeader || !isInBody)) return { kind: 'other' };
     if (isHeader || !isInBody) return { kind: 'function', name: mentioned ?? nearest };
   }
