@@ -16,7 +16,7 @@ import { parseModule } from '../src/core/syntax/parse-module';
 import { printModule } from '../src/core/syntax/print-module';
 import { PASSES } from '../src/passes';
 import { parsePipeline } from '../src/pipeline/parse';
-import { runStep } from '../src/pipeline/run';
+import { runPipeline } from '../src/pipeline/run';
 import { SHAPES } from './shapes.mjs';
 
 const { only, size, runs, withMemory, targets } = JSON.parse(process.argv[2]);
@@ -41,21 +41,22 @@ function parse(text) {
   return module;
 }
 
-function watched(step, onRewrite) {
-  const run = (fn, cx) => {
+function watched(pass, onRewrite) {
+  const run = (unit, cx) => {
     const rewrite = (reason, edit) => {
       onRewrite();
       return cx.rewrite(reason, edit);
     };
-    step.pass.run(fn, { ...cx, rewrite });
+    pass.run(unit, { ...cx, rewrite });
   };
-  return { ...step, pass: { ...step.pass, run } };
+  return { ...pass, run };
 }
 
-function passWork({ name }) {
-  const [step] = parsePipeline(name).steps;
+function passWork(pass) {
+  const { name } = pass;
   const run = (module, onRewrite) => {
-    const { failure } = runStep(module, watched(step, onRewrite));
+    const pipeline = parsePipeline(name, undefined, [watched(pass, onRewrite)]);
+    const failure = runPipeline(module, pipeline, {});
     if (failure) throw new Error(failure.message);
     return module;
   };

@@ -1,14 +1,15 @@
-/** Checks a pipeline step by step, and finds the rewrite that goes wrong. */
+/** Checks a pipeline change by change, and finds the rewrite that goes wrong. */
+import { copyAround } from '../core/analysis/call-graph/reach';
 import { cloneModule } from '../core/ir/clone';
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
-import { present } from '../core/support/invariant';
 import { gistOf } from '../core/support/words';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { LogLine, Pass } from '../passes/pass';
-import type { Step } from '../pipeline/parse';
+import type { Change, Failure } from '../pipeline/invocation';
 import { sentenceOf } from '../pipeline/remarks';
-import { runStep, type Failure } from '../pipeline/run';
+import { Replayer } from '../pipeline/replay';
+import type { Pipeline } from '../pipeline/tree';
 import { Judge } from './judge';
 import type { Checker } from './pairs';
 import { THOROUGH } from './testing';
@@ -16,69 +17,99 @@ import type { Blame, Counterexample, Finding } from './verdict';
 
 /** What checking a pipeline has to say, as it goes. */
 export type Progress =
-  | { readonly kind: 'finding'; readonly finding: Finding }
-  | { readonly kind: 'step done'; readonly number: number }
+  | { readonly kind: 'finding'; readonly finding: Finding; readonly pass: Pass }
+  /** How much of the pipeline has been checked, from 0 to 1. */
+  | { readonly kind: 'progress'; readonly share: number }
   | { readonly kind: 'logged'; readonly pass: Pass; readonly logs: readonly LogLine[] }
   /** A pass has failed, and nothing follows. */
-  | { readonly kind: 'failure'; readonly failure: Failure; readonly hasEdited: boolean };
+  | { readonly kind: 'failure'; readonly failure: Failure; readonly pass: Pass };
 
-/** Checks each function that each step edits. `input` is left as it is. */
+/** Checks each function that each pass edits. `input` is left as it is. */
 export async function* checkSteps(
   input: Module,
-  steps: readonly Step[],
+  pipeline: Pipeline,
   check: Checker,
 ): AsyncGenerator<Progress> {
+  const replayer = new Replayer(input, pipeline);
   let before = input;
-  for (const [index, step] of steps.entries()) {
-    const after = cloneModule(before);
-    const { edited, logs, failure } = runStep(after, step, { verify: true });
-    if (logs.length > 0) yield { kind: 'logged', pass: step.pass, logs };
-    if (failure) return yield { kind: 'failure', failure, hasEdited: edited.length > 0 };
+  const run = replayer.run({
+    verify: true,
+    beforeChange: ({ unit }) => {
+      before = 'fn' in unit ? copyAround(run.module, [unit.fn]) : cloneModule(run.module);
+    },
+  });
+  for (const { pass, logs, change, failure } of run) {
+    if (logs.length > 0) yield { kind: 'logged', pass, logs };
+    if (failure) return yield { kind: 'failure', failure, pass };
+    if (!change) continue;
     const labels = new ValueLabels(before);
     const originals = new Map(before.definitions.map((fn) => [fn.id, fn]));
-    for (const target of edited) {
-      const source = present(originals.get(target.id), 'the function before a step');
+    const { number, text, pass: own } = change.first.step;
+    const step = { number, text: change.pass === own ? text : change.pass.name, invocation: change.first.number };
+    for (const target of change.edited) {
+      if (target.kind !== 'function' || target.isDeclaration) continue;
+      // A new function is checked through its callers. One made anew has taken the old name.
+      const source = originals.get(target.id) ?? definitionNamed(before, target.name);
+      if (!source) continue;
       const verdict = await check({ source, target });
-      const blame =
-        verdict.kind === 'counterexample' ? blameRewrite(source, step, verdict.example) : undefined;
-      const place = { number: index + 1, text: step.text };
-      yield { kind: 'finding', finding: { name: labels.of(source), verdict, step: place, blame } };
+      const isWrong = verdict.kind === 'counterexample';
+      const blame = isWrong ? blameRewrite(replayer, change, source, verdict.example) : undefined;
+      const finding = { name: labels.of(source), verdict, step, blame };
+      yield { kind: 'finding', finding, pass: change.pass };
     }
-    yield { kind: 'step done', number: index + 1 };
-    before = after;
+    yield { kind: 'progress', share: run.progress };
   }
+}
+
+function definitionNamed(module: Module, name: string): IRFunction | undefined {
+  const found = module.symbols.get(name);
+  return found?.kind === 'function' && !found.isDeclaration ? found : undefined;
 }
 
 /**
  * Bisects for a rewrite before which the counterexample shows no difference, and after which it
  * does. There is none if the fault is in a function that this one calls.
  */
-function blameRewrite(source: IRFunction, step: Step, example: Counterexample): Blame | undefined {
-  const isWrongAfter = (stopAfter: number): boolean => {
-    const { definitions } = cloneModule(source.module);
-    const target = present(
-      definitions.find(({ id }) => id === source.id),
-      'the copy of a function',
-    );
-    const skipped = new Set(definitions.filter((fn) => fn !== target));
+function blameRewrite(
+  replayer: Replayer,
+  { first, rewritesBefore, rewriteCount }: Change,
+  source: IRFunction,
+  example: Counterexample,
+): Blame | undefined {
+  const step = first.step.number;
+  const replay = (count: number): ReturnType<typeof replayer.aroundRewrite<Module>> => {
+    const stopAfter = { step, rewrite: rewritesBefore + count };
+    return replayer.aroundRewrite(stopAfter, (module) => module, { explain: (pass) => pass === first.step.pass });
+  };
+  const isWrongAfter = (count: number): boolean => {
+    const replayed = replay(count);
     // A user's pass may leave invalid IR between its rewrites, and that cannot be run.
-    if (runStep(target.module, step, { stopAfter, skipped }).failure) return false;
+    const module = replayed?.last.failure ? undefined : replayed?.after;
+    const target =
+      module &&
+      (module.definitions.find(({ id }) => id === source.id) ?? definitionNamed(module, source.name));
+    if (!target) return false;
     const judgement = new Judge({ source, target }).judge(example.target.scenario, THOROUGH.steps);
     return judgement.kind === 'different';
   };
-  const { remarks } = runStep(cloneModule(source.module), step, { explain: true });
-  const rewrites = remarks.filter(({ kind }) => kind === 'rewrite');
-  const own = rewrites.filter(({ functionId }) => functionId === source.id);
-  if (own.length === 0 || !isWrongAfter(own.length)) return undefined;
-  let [right, wrong] = [0, own.length];
+  if (!isWrongAfter(rewriteCount)) return undefined;
+  let [right, wrong] = [0, rewriteCount];
   while (wrong - right > 1) {
     const middle = (right + wrong) >> 1;
     if (isWrongAfter(middle)) wrong = middle;
     else right = middle;
   }
-  const culprit = own[wrong - 1];
-  const sentence = sentenceOf(culprit.phrases);
-  const words = culprit.phrases.map(({ text, valueId }) => (valueId === undefined ? text : '*'));
+  const { phrases = [] } = replay(wrong)?.last.remarks.findLast(({ kind }) => kind === 'rewrite') ?? {};
+  const words = phrases.map(({ text, valueId }) => (valueId === undefined ? text : '*'));
   const pattern = gistOf(words.join('')).replace(/-?\*((, | and )\*)*/g, '*');
-  return { number: rewrites.indexOf(culprit) + 1, total: rewrites.length, sentence, pattern };
+  const total = rewritesOfStep(replayer, step);
+  return { number: rewritesBefore + wrong, total, sentence: sentenceOf(phrases), pattern };
+}
+
+function rewritesOfStep(replayer: Replayer, number: number): number {
+  let total = 0;
+  for (const { step, change } of replayer.run({})) {
+    if (step.number === number) total += change?.rewriteCount ?? 0;
+  }
+  return total;
 }

@@ -57,7 +57,7 @@ export interface Finding {
   /** With its `@`. */
   readonly name: string;
   readonly verdict: Verdict;
-  readonly step?: { readonly number: number; readonly text: string };
+  readonly step?: { readonly number: number; readonly text: string; readonly invocation: number };
   readonly blame?: Blame;
 }
 

@@ -7,8 +7,9 @@ import type { Module } from '../core/ir/module';
 import { SourceText } from '../core/support/diagnostic';
 import { gistOf } from '../core/support/words';
 import { loadModule } from '../core/verify/load';
-import type { Step } from '../pipeline/parse';
-import type { Failure } from '../pipeline/run';
+import type { Pass } from '../passes/pass';
+import type { Pipeline } from '../pipeline/tree';
+import type { Failure } from '../pipeline/invocation';
 import type { Snapshot } from '../reduce/protocol';
 import type { Examination, Scrutiny, Symptom } from './protocol';
 
@@ -45,7 +46,7 @@ export function miscompilation(culprit: string, finding: Finding): Symptom {
   };
 }
 
-function symptomOf({ pass }: Step, { kind, message, details, line }: Failure): Symptom {
+function symptomOf(pass: Pass, { kind, message, details, line }: Failure): Symptom {
   // A crash is known by its message and where it was thrown, and invalid IR by the broken rule.
   const place = kind === 'crash' ? (line ?? details.at(1) ?? '') : '';
   const cause = `${pass.name} ${kind} ${kind === 'hang' ? '' : gistOf(details[0])} ${place}`;
@@ -55,24 +56,21 @@ function symptomOf({ pass }: Step, { kind, message, details, line }: Failure): S
 /** Each step is compared with the one before it, so that a later pass cannot hide a fault. */
 export async function examineSteps(
   input: Module,
-  steps: readonly Step[],
+  pipeline: Pipeline,
   scrutiny: Scrutiny,
 ): Promise<Examination> {
   let isChanged = false;
   let inputs = 0;
-  let step = steps[0];
-  for await (const progress of checkSteps(input, steps, async (pair) => testPair(pair, scrutiny))) {
-    if (progress.kind === 'step done') step = steps[progress.number];
+  for await (const progress of checkSteps(input, pipeline, async (pair) => testPair(pair, scrutiny))) {
     if (progress.kind === 'failure') {
-      isChanged ||= progress.hasEdited;
-      return { isChanged, inputs, symptom: symptomOf(step, progress.failure) };
+      return { isChanged: true, inputs, symptom: symptomOf(progress.pass, progress.failure) };
     }
     if (progress.kind !== 'finding') continue;
     const { finding } = progress;
     isChanged = true;
     if (finding.verdict.kind === 'tested') inputs += finding.verdict.inputs;
     if (finding.verdict.kind === 'counterexample') {
-      return { isChanged, inputs, symptom: miscompilation(step.pass.name, finding) };
+      return { isChanged, inputs, symptom: miscompilation(progress.pass.name, finding) };
     }
   }
   return { isChanged, inputs };

@@ -15,8 +15,8 @@ import { compileChecks, type CompiledChecks } from '../filecheck/compile';
 import { reportChecks } from '../filecheck/report';
 import type { Work } from '../link/format';
 import { Mistake, type Body, type Exercise, type ExerciseCheck } from './format/lesson';
-import type { Step } from '../pipeline/parse';
-import { runSteps } from '../pipeline/run';
+import type { Pipeline } from '../pipeline/tree';
+import { runPipeline } from '../pipeline/run';
 
 export interface Mark {
   readonly isRight: boolean;
@@ -26,7 +26,7 @@ export interface Mark {
 }
 
 /** The passes that some work asks for, or what is wrong with its pipeline. */
-export type PassesOf = (work: Partial<Work>) => readonly Step[] | string;
+export type PassesOf = (work: Partial<Work>) => Pipeline | string;
 
 const wrong = (message: string, evidence?: readonly string[]): Mark => {
   return { isRight: false, message, evidence };
@@ -66,7 +66,7 @@ export async function mark(
     return wrong(`The IR is not valid yet. Line ${error.line}: ${error.message}.`);
   }
   const output = cloneModule(input);
-  const failure = runSteps(output, passes);
+  const failure = runPipeline(output, passes);
   if (failure) return wrong(`${failure.message}.`, failure.details.slice(0, 1));
 
   const evidence: string[] = [];
@@ -82,11 +82,11 @@ export async function mark(
   return excess ? wrong(excess) : { isRight: true, message: [...new Set(evidence)].join(' ') };
 }
 
-function excessOf(exercise: Exercise, input: Module, passes: readonly Step[]): string | undefined {
+function excessOf(exercise: Exercise, input: Module, passes: Pipeline): string | undefined {
   const instructions = input.definitions.reduce((sum, fn) => sum + fn.instructions.length, 0);
   const counts = [
     [instructions, exercise.maxInstructions, 'instruction', 'instructions'],
-    [passes.length, exercise.maxPasses, 'pass', 'passes'],
+    [passes.steps.length, exercise.maxPasses, 'pass', 'passes'],
   ] as const;
   const over = counts.find(([count, most = Infinity]) => count > most);
   if (!over) return undefined;

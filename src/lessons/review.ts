@@ -43,7 +43,7 @@ async function reviewRuns(step: LessonStep, passesOf: PassesOf): Promise<void> {
   if (typeof passes === 'string') {
     throw new Mistake(lines.pipeline ?? lines.flags ?? lines.source, passes);
   }
-  if (work.step !== undefined && work.step > passes.length) {
+  if (work.step !== undefined && work.step > passes.steps.length) {
     throw new Mistake(lines.step, `the pipeline has no step ${work.step}`);
   }
   if (!exercise) return;

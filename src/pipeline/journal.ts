@@ -1,25 +1,30 @@
-/** Listens to one pass: to what it says through its context, and to the edits that it makes. */
+/** Listens to a pass: to what it says through its context, and to the edits that it makes. */
 import type { IRFunction } from '../core/ir/function';
-import type { Module } from '../core/ir/module';
+import type { GlobalValue } from '../core/ir/globals';
+import { enclosingFunction } from '../core/ir/listeners';
 import type { EditKind, EditListener, EditSubject } from '../core/ir/listeners';
-import type { Value } from '../core/ir/values';
+import type { Module } from '../core/ir/module';
+import { isGlobal, isLocal, type Value } from '../core/ir/values';
 import { spendFuel, withFuel } from '../core/support/fuel';
 import { invariant } from '../core/support/invariant';
 import { ValueLabels } from '../core/syntax/value-labels';
 import { verifyFunction } from '../core/verify';
-import type { OptionValues, PassContext } from '../passes/pass';
+import type { PassContext } from '../passes/pass';
 import type { Reason } from '../passes/reason';
 import { phrasesOf, sentenceOf, type RecordedEdit, type Remark } from './remarks';
+import type { Step } from './tree';
 
 export interface JournalSettings {
   /** Whether to put reasons into words and keep them. */
-  readonly explain?: boolean;
-  /** Whether it is an error to edit outside `cx.rewrite`, or to leave invalid IR after one. */
-  readonly strict?: boolean;
+  readonly explain: boolean;
+  /** Whether it is an error to edit outside `cx.rewrite`. */
+  readonly checksEdits: boolean;
+  /** Whether it is an error to leave invalid IR after a rewrite. */
+  readonly checksRewrites: boolean;
   /** Ends the pass once it has made this many rewrites. Stepping replays a pass with this. */
-  readonly stopAfter?: number;
-  /** Called just before the last rewrite that `stopAfter` allows. */
-  readonly beforeLast?: () => void;
+  readonly stopAfter: number | undefined;
+  /** Is told which rewrite is about to be made, counted from 1. */
+  readonly beforeRewrite: (number: number) => void;
 }
 
 /** Unwinds a pass that has made as many rewrites as it was allowed. */
@@ -30,45 +35,53 @@ const REMEMBERED_REWRITES = 3;
 /** Far more than a pass spends on a step of its walk, so that a cycle of rewrites ends soon. */
 const FUEL_PER_REWRITE = 100;
 
+/** The rewrite under way. */
+interface Rewrite {
+  readonly edits: RecordedEdit[];
+  readonly functions: IRFunction[];
+}
+
 export class Journal implements EditListener {
-  readonly remarks: Remark[] = [];
-  private labels: ValueLabels;
-  private rewrites = 0;
+  remarks: Remark[] = [];
+  rewrites = 0;
+  readonly editedGlobals = new Set<GlobalValue>();
+  private knownLabels: ValueLabels | undefined;
   private readonly recent: Reason[] = [];
   /** A pass that runs to a fixed point meets the same near miss in every round. */
-  private readonly said = new Set<string>();
-  /** The edits of the rewrite under way. */
-  private edits: RecordedEdit[] | undefined;
+  private said: Set<string> | undefined;
+  private open: Rewrite | undefined;
 
+  /** `fn` is absent for a pass that works on several functions. */
   constructor(
     private readonly module: Module,
+    private readonly fn: IRFunction | undefined,
     private readonly settings: JournalSettings,
-    /** Nothing has tested a user's pass, so its edits are always checked to be inside rewrites. */
-    private readonly isUsers = false,
-  ) {
-    this.labels = new ValueLabels(module);
-  }
+  ) {}
 
-  /** Without a function, for work on the module as a whole. */
-  contextFor(fn: IRFunction | undefined, options: OptionValues): PassContext {
+  contextFor({ options, given }: Pick<Step, 'options' | 'given'>): PassContext {
     return {
       options,
+      given,
       isQuiet: !this.settings.explain,
-      rewrite: (reason, edit) => this.rewrite(fn, reason, edit),
-      missed: (reason) => this.record('missed', fn, reason),
-      note: (reason) => this.record('note', fn, reason),
+      rewrite: (reason, edit) => this.rewrite(reason, edit),
+      missed: (reason) => this.settings.explain && this.say('missed', reason),
+      // Notes are few, and are shown even when nobody asked for explanations.
+      note: (reason) => this.say('note', reason),
       print: (text) => {
-        const functionId = fn?.id ?? 0;
+        const functionId = this.fn?.id ?? 0;
         this.remarks.push({ kind: 'output', functionId, phrases: [{ text }], edits: [] });
       },
     };
   }
 
   edited(kind: EditKind, subject: EditSubject, replacement?: Value): void {
-    const isChecked = this.settings.strict || this.isUsers;
-    invariant(this.edits || !isChecked, 'every edit is inside cx.rewrite');
-    if (!this.settings.explain) return;
-    this.edits?.push({ kind, valueId: subject.id, replacementId: replacement?.id });
+    const { open, settings } = this;
+    invariant(open || !settings.checksEdits, 'every edit is inside cx.rewrite');
+    const owner = isGlobal(subject) ? subject : enclosingFunction(subject);
+    if (owner) this.editedGlobals.add(owner);
+    if (!open || (!settings.explain && !settings.checksRewrites)) return;
+    open.edits.push({ kind, valueId: subject.id, replacementId: replacement?.id });
+    if (owner?.kind === 'function' && owner !== open.functions.at(-1)) open.functions.push(owner);
   }
 
   get hasStopped(): boolean {
@@ -82,54 +95,78 @@ export class Journal implements EditListener {
     return inOrder.map((reason) => sentenceOf(phrasesOf(reason, this.labels)));
   }
 
-  private rewrite<T>(fn: IRFunction | undefined, reason: Reason, edit: () => T): T {
+  private get labels(): ValueLabels {
+    this.knownLabels ??= new ValueLabels(this.module);
+    if (this.fn) this.knownLabels.numbersOf(this.fn);
+    return this.knownLabels;
+  }
+
+  private rewrite<T>(reason: Reason, edit: () => T): T {
     // A rewrite made as part of another belongs to that one.
-    if (this.edits) return edit();
+    if (this.open) return edit();
     // A user's pass may have caught the first.
     if (this.hasStopped) throw new Stopped();
+    const { explain, checksRewrites, beforeRewrite } = this.settings;
     spendFuel(FUEL_PER_REWRITE);
     this.recent[this.rewrites % REMEMBERED_REWRITES] = reason;
-    const isLast = ++this.rewrites === this.settings.stopAfter;
-    if (isLast) {
-      // The reader will see the function as it is now, so number its values as they are now.
-      this.labels = new ValueLabels(this.module);
-      this.settings.beforeLast?.();
-    }
-    this.edits = [];
-    this.record('rewrite', fn, reason, this.edits);
+    beforeRewrite(++this.rewrites);
+    // The reader will see the function as it is now, so number its values as they are now.
+    if (this.hasStopped) this.knownLabels = undefined;
+    const phrases = explain ? phrasesOf(reason, this.labels) : undefined;
+    const mentioned = explain ? (this.fn ?? functionIn(reason)) : undefined;
+    const rewrite: Rewrite = (this.open = { edits: [], functions: [] });
     let result: T;
     try {
       result = edit();
     } finally {
-      this.edits = undefined;
+      this.open = undefined;
+      if (phrases) this.remarks.push(this.remarkOf(rewrite, phrases, mentioned));
     }
-    if (this.settings.strict && fn) this.requireValid(fn);
-    if (isLast) throw new Stopped();
+    if (checksRewrites) for (const fn of new Set(rewrite.functions)) this.requireValid(fn);
+    if (this.hasStopped) throw new Stopped();
     return result;
   }
 
+  private remarkOf(
+    { edits, functions }: Rewrite,
+    phrases: Remark['phrases'],
+    mentioned: IRFunction | undefined,
+  ): Remark {
+    if (this.fn) return { kind: 'rewrite', functionId: this.fn.id, phrases, edits };
+    // A declaration that was made on the way is not what the rewrite is about.
+    const edited = new Set(functions.filter((fn) => !fn.isDeclaration || fn === mentioned));
+    const main = mentioned && edited.has(mentioned) ? mentioned : [...edited].at(0);
+    const otherFunctionIds = [...edited].flatMap((fn) => (fn === main ? [] : fn.id));
+    return { kind: 'rewrite', functionId: main?.id ?? 0, otherFunctionIds, phrases, edits };
+  }
+
   private requireValid(fn: IRFunction): void {
-    const [problem] = withFuel(Infinity, () => verifyFunction(fn));
+    const [problem] = fn.parent ? withFuel(Infinity, () => verifyFunction(fn)) : [];
     if (!problem) return;
     invariant(false, `the IR is valid after "${this.lastRewrites().at(-1)}": ${problem.message}`);
   }
 
-  private record(
-    kind: Remark['kind'],
-    fn: IRFunction | undefined,
-    reason: Reason,
-    edits: readonly RecordedEdit[] = [],
-  ): void {
-    // Notes are few, and are shown even when nobody asked for explanations.
-    if (!this.settings.explain && kind !== 'note') return;
-    if (fn) this.labels.numbersOf(fn);
-    const functionId = fn?.id ?? 0;
+  private say(kind: 'missed' | 'note', reason: Reason): void {
+    const functionId = (this.fn ?? functionIn(reason))?.id ?? 0;
     const phrases = phrasesOf(reason, this.labels);
-    if (kind !== 'rewrite') {
-      const key = `${functionId} ${sentenceOf(phrases)}`;
-      if (this.said.has(key)) return;
-      this.said.add(key);
-    }
-    this.remarks.push({ kind, functionId, phrases, edits });
+    const key = `${functionId} ${sentenceOf(phrases)}`;
+    this.said ??= new Set();
+    if (this.said.has(key)) return;
+    this.said.add(key);
+    this.remarks.push({ kind, functionId, phrases, edits: [] });
   }
+}
+
+function valuesIn({ mentions }: Reason): Value[] {
+  return mentions.flatMap((mention) => {
+    if (typeof mention !== 'object') return [];
+    return 'words' in mention ? valuesIn(mention) : mention;
+  });
+}
+
+/** The function that a sentence is about: that of its first local value, or the first it names. */
+function functionIn(reason: Reason): IRFunction | undefined {
+  const values = valuesIn(reason);
+  const local = values.find(isLocal);
+  return (local && enclosingFunction(local)) ?? values.find((value) => value.kind === 'function');
 }

@@ -1,16 +1,19 @@
-/** The syntax of `-passes=`: names, `<parameters>` and `function(...)` nesting. */
+/** Gives the text of `-passes=` its meaning: finds each pass, and puts it in the adaptors it needs. */
 import { didYouMean } from '../core/support/nearest-names';
 import { PASSES } from '../passes';
-import type { OptionValues, Pass, PassOption } from '../passes/pass';
+import { housekeepingPass } from '../passes/inspection/housekeeping';
+import { UNIT_KINDS, type Pass, type UnitKind } from '../passes/pass';
 import { LLVM_PASSES } from './llvm-passes.generated';
-
-/** One pass in a pipeline. */
-export interface Step {
-  readonly pass: Pass;
-  /** As it was written, with its parameters. */
-  readonly text: string;
-  readonly options: OptionValues;
-}
+import { readOptions, type FlagValues } from './parameters';
+import {
+  keepPasses,
+  MalformedPipeline,
+  nameIn,
+  parseElements,
+  textOfElements,
+  type Element,
+} from './syntax';
+import { stepsIn, type Adaptor, type Pipeline, type PipelineNode, type Step } from './tree';
 
 interface PipelineError {
   readonly error: string;
@@ -18,126 +21,175 @@ interface PipelineError {
   readonly rest?: string;
 }
 
-export type ParsedPipeline = { readonly steps: readonly Step[] } | PipelineError;
-
-/** The values of pass flags such as `-hoist-common-insts`, by name. */
-export type FlagValues = ReadonlyMap<string, boolean | number>;
-
-class Malformed extends Error {}
-
-const ELEMENT = /\s*([^\s,()<>]*)(?:<([^>]*)>)?\s*/y;
-
 /** `plugins` are the user's own passes, which may be named beside the built-in ones. */
 export function parsePipeline(
   text: string,
   flags: FlagValues = new Map(),
   plugins: readonly Pass[] = [],
-): ParsedPipeline {
+): Pipeline | PipelineError {
   try {
-    return text.trim() === '' ? { steps: [] } : readSteps(text, flags, [...plugins, ...PASSES]);
+    const resolver = new Resolver([...plugins, ...PASSES], flags);
+    const elements = keepPasses(parseElements(text), (element) => resolver.has(element));
+    const nodes = withFinishes(resolver.outermost(elements));
+    if (resolver.lacking.size === 0) return { nodes, steps: stepsIn(nodes) };
+    const error = `irlab does not have LLVM's ${[...resolver.lacking].join(', ')}`;
+    return { error, rest: textOfElements(elements) };
   } catch (error) {
-    if (error instanceof Malformed) return { error: error.message };
+    if (error instanceof MalformedPipeline) return { error: error.message };
     throw error;
   }
 }
 
-/** Every pass runs on each function in turn, so nesting only needs to be checked. */
-function readSteps(text: string, flags: FlagValues, passes: readonly Pass[]): ParsedPipeline {
-  const findPass = (name: string): Pass | undefined => passes.find((pass) => pass.name === name);
-  const steps: Step[] = [];
-  const lacking = new Set<string>();
-  const open: string[] = [];
-  for (let at = 0; ; at++) {
-    ELEMENT.lastIndex = at;
-    const [element = '', name = '', parameters = ''] = ELEMENT.exec(text) ?? [];
-    at += element.length;
-    if (text[at] === '<') throw new Malformed(`the '<' after '${name}' has no closing '>'`);
-    if (name === '') throw new Malformed(`expected the name of a pass at character ${at + 1}`);
-    if (text[at] === '(') {
-      checkAdaptor(name, open);
-      open.push(name);
-      continue;
+const ADAPTOR_NAMES = { module: 'module', scc: 'cgscc', function: 'function', loop: 'loop' };
+const UNIT_WORDS = { module: 'module', scc: 'call-graph', function: 'function', loop: 'loop' };
+const ADAPTOR_UNITS = new Map<string, UnitKind>([
+  ...UNIT_KINDS.map((unit) => [ADAPTOR_NAMES[unit], unit] as const),
+  ['devirt', 'scc'],
+  ['loop-mssa', 'loop'],
+]);
+
+function isLarger(a: UnitKind, b: UnitKind): boolean {
+  return UNIT_KINDS.indexOf(a) < UNIT_KINDS.indexOf(b);
+}
+
+/** Nodes that run on `inner`, inside the adaptors that make them run on `outer`. */
+function adapted(nodes: PipelineNode[], inner: UnitKind, outer: UnitKind): PipelineNode[] {
+  if (inner === outer) return nodes;
+  const adaptor: Adaptor = { kind: 'adaptor', unit: inner, head: ADAPTOR_NAMES[inner], children: nodes };
+  return inner === 'loop' ? adapted([adaptor], 'function', outer) : [adaptor];
+}
+
+class Resolver {
+  readonly lacking = new Set<string>();
+  private stepCount = 0;
+
+  constructor(
+    private readonly passes: readonly Pass[],
+    private readonly flags: FlagValues,
+  ) {}
+
+  /** False for a pass that only LLVM has. */
+  has({ head }: Element): boolean {
+    if (this.find(head, 'module')) return true;
+    const name = nameIn(head);
+    if (ADAPTOR_UNITS.has(name)) throw new MalformedPipeline(`expected '(' after '${head}'`);
+    if (/^(require|invalidate)$/.test(name)) {
+      throw new MalformedPipeline(`'${head}' names no analysis of LLVM's`);
     }
-    // The `<domtree>` of `print<domtree>` is part of its name.
-    const named = findPass(element.trim());
-    const pass = named ?? findPass(name);
-    if (pass) {
-      checkNesting(pass, open);
-      const options = readOptions(pass, named ? '' : parameters, flags);
-      steps.push({ pass, text: element.trim(), options });
-    } else {
-      checkIsInLlvm(name, passes);
-      lacking.add(element.trim());
+    if (!LLVM_PASSES.includes(name)) {
+      const names = this.passes.map((pass) => pass.name);
+      const hint = didYouMean(name, names) || "; 'irlab opt --help' and the picker list the passes";
+      throw new MalformedPipeline(`unknown pass '${name}'${hint}`);
     }
+    this.lacking.add(head);
+    return false;
+  }
 
-    for (; /[\s)]/.test(text[at] ?? ''); at++) {
-      if (text[at] === ')' && !open.pop()) throw new Malformed("there is a ')' too many");
+  /**
+   * The first pass decides what the pipeline runs on: `sroa,gvn` means `function(sroa,gvn)`. `opt`
+   * refuses a larger pass further on. Here that one starts anew, and decides for those after it.
+   */
+  outermost(elements: readonly Element[]): PipelineNode[] {
+    const runs: { unit: UnitKind; elements: Element[] }[] = [];
+    for (const element of elements) {
+      const last = runs.at(-1);
+      const unit = this.homeOf(element, last?.unit ?? 'module');
+      if (last && !isLarger(unit, last.unit)) last.elements.push(element);
+      else runs.push({ unit, elements: [element] });
     }
-    if (at === text.length) break;
-    if (text[at] !== ',') throw new Malformed(`expected ',' after '${name}'`);
+    return runs.flatMap((run) => adapted(this.list(run.elements, run.unit), run.unit, 'module'));
   }
-  if (open.length > 0) throw new Malformed(`'${open.at(-1)}(' has no closing ')'`);
-  if (lacking.size === 0) return { steps };
-  return {
-    error: `irlab does not have LLVM's ${[...lacking].join(', ')}`,
-    rest: steps.map((step) => step.text).join(),
-  };
-}
 
-/** From the outside in. */
-const ADAPTORS = ['module', 'cgscc', 'function', 'loop', 'loop-mssa'];
-const isLoopAdaptor = (name = ''): boolean => name.startsWith('loop');
-
-function checkAdaptor(name: string, enclosing: readonly string[]): void {
-  if (!ADAPTORS.includes(name)) {
-    throw new Malformed(`irlab has no '${name}(...)': passes nest in ${ADAPTORS.join(', ')}`);
+  /** The largest unit whose list the element can stand in without an adaptor being added. */
+  private homeOf({ head, children }: Element, context: UnitKind): UnitKind {
+    if (!children) return this.find(head, context)?.unit ?? context;
+    const unit = adaptorUnit(head);
+    if (nameIn(head) === 'devirt') return 'scc';
+    if (unit === context || (unit === 'function' && context === 'scc')) return context;
+    return unit === 'loop' ? 'function' : 'module';
   }
-  const outer = enclosing.at(-1) ?? 'module';
-  if (ADAPTORS.indexOf(name) < ADAPTORS.indexOf(outer) && !isLoopAdaptor(name)) {
-    throw new Malformed(`'${name}(...)' cannot be inside '${outer}(...)'`);
+
+  private list(elements: readonly Element[], unit: UnitKind): PipelineNode[] {
+    return elements.flatMap(({ head, children }) => {
+      return children ? this.adaptor(head, children, unit) : this.step(head, unit);
+    });
   }
-}
 
-function checkNesting({ name, isLoopPass }: Pass, enclosing: readonly string[]): void {
-  if (isLoopPass || !isLoopAdaptor(enclosing.at(-1))) return;
-  throw new Malformed(
-    `${name} is not a loop pass, so it cannot be inside '${enclosing.at(-1)}(...)'`,
-  );
-}
-
-function checkIsInLlvm(name: string, passes: readonly Pass[]): void {
-  if (LLVM_PASSES.includes(name)) return;
-  const names = passes.map((candidate) => candidate.name);
-  const hint = didYouMean(name, names) || `; irlab has ${names.join(', ')}`;
-  throw new Malformed(`unknown pass '${name}'${hint}`);
-}
-
-function readOptions(pass: Pass, parameters: string, flags: FlagValues): OptionValues {
-  const options = Object.entries(pass.options ?? {});
-  const values = Object.fromEntries(options.map(([key, option]) => [key, option.default]));
-  for (const written of parameters.split(';').filter(Boolean)) {
-    const [, negated, name, value] = /^(no-)?([^=]*)(?:=(.*))?$/s.exec(written) ?? [];
-    const found = options.find(([, option]) => option.parameter === name);
-    if (!found) {
-      const known = options.flatMap(([, option]) => option.parameter ?? []);
-      throw new Malformed(`${pass.name} has no parameter '${name}'${didYouMean(name, known)}`);
+  private step(head: string, outer: UnitKind): PipelineNode[] {
+    const pass = this.find(head, outer);
+    if (!pass || isLarger(pass.unit, outer)) {
+      const kind = `${pass ? UNIT_WORDS[pass.unit] : 'larger'} pass`;
+      const place = `'${ADAPTOR_NAMES[outer]}(...)'`;
+      throw new MalformedPipeline(
+        `${pass?.name} is a ${kind} and not a ${UNIT_WORDS[outer]} pass, so it cannot be inside ${place}`,
+      );
     }
-    const [key, option] = found;
-    values[key] = parameterValue(option, negated !== undefined, value);
+    const options = readOptions(pass, head.slice(pass.name.length + 1, -1), this.flags);
+    const step: Step = { kind: 'step', number: ++this.stepCount, pass, text: head, ...options };
+    return adapted([step], pass.unit, outer);
   }
-  for (const [key, { flag = '' }] of options) values[key] = flags.get(flag) ?? values[key];
-  return values;
+
+  private adaptor(head: string, elements: readonly Element[], outer: UnitKind): PipelineNode[] {
+    const [name, unit] = [nameIn(head), adaptorUnit(head)];
+    if (isLarger(unit, outer)) {
+      throw new MalformedPipeline(`'${name}(...)' cannot be inside '${ADAPTOR_NAMES[outer]}(...)'`);
+    }
+    const settings = adaptorSettings(head, outer);
+    const children = this.list(elements, unit);
+    const adaptor: Adaptor = { kind: 'adaptor', unit, head, children, ...settings };
+    if (name === 'devirt') return adapted([adaptor], 'scc', outer);
+    if (unit === outer) return children;
+    return unit === 'loop' ? adapted([adaptor], 'function', outer) : [adaptor];
+  }
+
+  /** The `<domtree>` of `print<domtree>` is part of its name. */
+  private find(head: string, context: UnitKind): Pass | undefined {
+    const isNamed = ({ name }: Pass): boolean => head === name || head.startsWith(`${name}<`);
+    return housekeepingPass(head, context) ?? this.passes.find(isNamed);
+  }
 }
 
-function parameterValue(
-  { parameter, default: usual }: PassOption,
-  negated: boolean,
-  value: string | undefined,
-): boolean | number {
-  if (typeof usual === 'boolean') {
-    if (value === undefined) return !negated;
-    throw new Malformed(`write '${parameter}' or 'no-${parameter}', without a value`);
+function adaptorUnit(head: string): UnitKind {
+  const unit = ADAPTOR_UNITS.get(nameIn(head));
+  if (unit) return unit;
+  const names = [...ADAPTOR_UNITS.keys()].join(', ');
+  throw new MalformedPipeline(`irlab has no '${nameIn(head)}(...)': passes nest in ${names}`);
+}
+
+function adaptorSettings(head: string, outer: UnitKind): Partial<Adaptor> {
+  const name = nameIn(head);
+  const written = head.slice(name.length + 1, -1);
+  if (name === 'devirt') {
+    if (/^\d+$/.test(written)) return { maxRepeats: Number(written) };
+    throw new MalformedPipeline("devirt needs a number, as in 'devirt<4>(...)'");
   }
-  if (!negated && /^-?\d+$/.test(value ?? '')) return Number(value);
-  throw new Malformed(`'${parameter}' needs a number, as in '${parameter}=${usual}'`);
+  const parameters = written.split(';').filter(Boolean);
+  // `eager-inv` only frees LLVM's analyses early.
+  const known = name === 'function' ? ['eager-inv', 'no-rerun'] : [];
+  const odd = parameters.find((parameter) => !known.includes(parameter));
+  if (odd) throw new MalformedPipeline(`${name} has no parameter '${odd}'${didYouMean(odd, known)}`);
+  const skipsSimplified = parameters.includes('no-rerun');
+  if (skipsSimplified && outer !== 'scc') {
+    throw new MalformedPipeline("'no-rerun' has a meaning only inside 'cgscc(...)'");
+  }
+  return { skipsSimplified };
+}
+
+/** A user's `finish` runs once its pass has seen every function, and before the passes after it. */
+function withFinishes(nodes: readonly PipelineNode[]): PipelineNode[] {
+  const finishesIn = (node: PipelineNode): PipelineNode[] =>
+    stepsIn([node]).flatMap((step) => (step.pass.userCode?.hasFinish ? { kind: 'finish', step } : []));
+  return nodes.flatMap((node) => {
+    if (node.kind !== 'adaptor' || node.unit !== 'function') return [node, ...finishesIn(node)];
+    const pieces: PipelineNode[] = [];
+    let children: PipelineNode[] = [];
+    for (const child of node.children) {
+      if (children.length === 0) pieces.push({ ...node, children });
+      children.push(child);
+      const finishes = finishesIn(child);
+      pieces.push(...finishes);
+      if (finishes.length > 0) children = [];
+    }
+    return pieces;
+  });
 }

@@ -20,6 +20,8 @@ export interface Remark {
   readonly kind: 'rewrite' | 'missed' | 'note' | 'output';
   /** 0 for a remark about the module as a whole. */
   readonly functionId: number;
+  /** The other functions that a rewrite edited. */
+  readonly otherFunctionIds?: readonly number[];
   readonly phrases: readonly Phrase[];
   /** What a rewrite did, in order. */
   readonly edits: readonly RecordedEdit[];

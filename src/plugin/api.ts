@@ -4,6 +4,7 @@
  * docs/writing-a-pass.md.
  */
 export { definePass, type PassDefinition } from './define';
+export type { LoopPassDefinition, ModulePassDefinition } from './define';
 export type { PassContext } from '../passes/pass';
 export { why, type Reason } from '../passes/reason';
 export { Worklist } from '../core/support/worklist';

@@ -1,10 +1,10 @@
 /** Makes what a plugin exports into passes that a pipeline can hold. */
 import { OutOfFuel, spendFuel, withFuel } from '../core/support/fuel';
-import type { LogLine, Pass, PassContext, PassOption, UserCode } from '../passes/pass';
+import type { LogLine, Pass, PassContext, PassOption, StartedCode, UserCode } from '../passes/pass';
 import type { Mention, Reason } from '../passes/reason';
 import { LLVM_PASSES } from '../pipeline/llvm-passes.generated';
 import { isValue, show } from './console';
-import { isDefinition, type PassDefinition } from './define';
+import { isDefinition, type AnyDefinition } from './define';
 import { PluginError, type PluginFile } from './protocol';
 import { Script } from './script';
 
@@ -28,7 +28,7 @@ export function passesOf(files: readonly PluginFile[]): Pass[] {
 
 function passesIn(script: Script): Pass[] {
   const { name } = script.file;
-  let definitions: PassDefinition[];
+  let definitions: AnyDefinition[];
   try {
     definitions = definitionsIn(script, () => undefined);
   } catch (thrown) {
@@ -41,16 +41,16 @@ function passesIn(script: Script): Pass[] {
   return definitions.map((definition, index) => {
     const objection = objectionTo(definition);
     if (objection) throw new PluginError(name, objection);
-    return passOf(definition, userCodeOf(script, index));
+    return passOf(definition, userCodeOf(script, index, finishOf(definition) !== undefined));
   });
 }
 
-function definitionsIn(script: Script, log: (line: LogLine) => void): PassDefinition[] {
+function definitionsIn(script: Script, log: (line: LogLine) => void): AnyDefinition[] {
   return withFuel(FUEL_TO_LOAD, () => script.evaluate(log)).filter(isDefinition);
 }
 
 /** Nothing has checked the file's types. */
-function objectionTo(definition: PassDefinition): string | undefined {
+function objectionTo(definition: AnyDefinition): string | undefined {
   const { name } = definition;
   if (typeof name !== 'string' || !/^[A-Za-z][\w-]*$/.test(name)) {
     return "a pass needs a name of letters, digits, '-' and '_', such as 'my-pass'";
@@ -58,17 +58,20 @@ function objectionTo(definition: PassDefinition): string | undefined {
   // Every pass that irlab may gain has its name in this list, so no release will take a user's.
   if (LLVM_PASSES.includes(name)) return `LLVM has a pass named '${name}': call yours 'my-${name}'`;
   if (typeof definition.run !== 'function') return `${name} has no run(fn, cx)`;
+  if (!['module', 'function', 'loop'].includes(definition.unit ?? 'function')) {
+    return `the unit of ${name} must be 'module', 'function' or 'loop'`;
+  }
   const odd = optionsOf(definition).find(([, option]) => {
     return !['boolean', 'number'].includes(typeof option?.default);
   });
   return odd && `the option '${odd[0]}' needs a default that is a boolean or a number`;
 }
 
-function optionsOf({ options }: PassDefinition): [string, PassOption][] {
+function optionsOf({ options }: AnyDefinition): [string, PassOption][] {
   return Object.entries<PassOption>({ ...options });
 }
 
-function passOf(definition: PassDefinition, userCode: UserCode): Pass {
+function passOf(definition: AnyDefinition, userCode: UserCode): Pass {
   const options = optionsOf(definition).map(([key, option]): [string, PassOption] => {
     return [key, { default: option.default, summary: textOr(option.summary, ''), parameter: key }];
   });
@@ -77,7 +80,8 @@ function passOf(definition: PassDefinition, userCode: UserCode): Pass {
     summary: textOr(definition.summary, 'Your own pass'),
     whenIdle: textOr(definition.whenIdle, 'it never called cx.rewrite'),
     options: Object.fromEntries(options),
-    run: (fn, cx) => userCode.start(() => undefined).run(fn, cx),
+    unit: definition.unit ?? 'function',
+    run: (unit: unknown, cx: PassContext) => userCode.start(() => undefined).run(unit, cx),
     userCode,
   };
 }
@@ -86,11 +90,17 @@ function textOr(given: unknown, otherwise: string): string {
   return typeof given === 'string' ? given : otherwise;
 }
 
-function userCodeOf(script: Script, index: number): UserCode {
+function finishOf(definition: AnyDefinition): StartedCode['finish'] | undefined {
+  return 'finish' in definition ? definition.finish?.bind(definition) : undefined;
+}
+
+function userCodeOf(script: Script, index: number, hasFinish: boolean): UserCode {
   return {
+    hasFinish,
     file: script.file.name,
     start(log) {
       const definition = definitionsIn(script, log)[index];
+      const runner: Pick<StartedCode, 'run'> = definition;
       const call = (work: () => unknown): void => {
         script.startClock();
         const result = work();
@@ -101,8 +111,8 @@ function userCodeOf(script: Script, index: number): UserCode {
         throw new TypeError('a pass cannot be async');
       };
       return {
-        run: (fn, cx) => call(() => definition.run(fn, forgiving(cx))),
-        finish: (module, cx) => call(() => definition.finish?.(module, forgiving(cx))),
+        run: (unit, cx) => call(() => runner.run(unit, forgiving(cx))),
+        finish: (module, cx) => call(() => finishOf(definition)?.(module, forgiving(cx))),
       };
     },
     explain: (thrown) => ({ message: messageOf(thrown), lines: script.linesOf(thrown) }),

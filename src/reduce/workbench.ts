@@ -1,4 +1,5 @@
 /** Where candidates are made and judged: clone, apply, verify, test, all in memory. */
+import { keepPasses, parseElements, passesIn, textOfElements } from '../pipeline/syntax';
 import { present } from '../core/support/invariant';
 import { inChunks, type Delta, type Language } from './language';
 import {
@@ -52,7 +53,7 @@ export class Workbench<Subject> implements Tester {
   async count(name: string): Promise<number | Fault> {
     const { subject, pipeline } = this.baseline;
     try {
-      return name === PIPELINE_DELTA ? pipeline.length : this.delta(name).count(subject);
+      return name === PIPELINE_DELTA ? passesIn(parseElements(pipeline.join())).length : this.delta(name).count(subject);
     } catch (error) {
       return faultOf(error);
     }
@@ -99,8 +100,11 @@ export class Workbench<Subject> implements Tester {
     const { text, pipeline, subject } = this.baseline;
     const { clone } = this.language;
     if (name === PIPELINE_DELTA) {
-      const isDropped = inChunks(chunks, pipeline.length);
-      const shorter = pipeline.filter((step, index) => !isDropped(step, index));
+      const elements = parseElements(pipeline.join());
+      const passes = passesIn(elements);
+      const dropped = new Set(passes.filter(inChunks(chunks, passes.length)));
+      const kept = keepPasses(elements, (pass) => !dropped.has(pass));
+      const shorter = kept.map((element) => textOfElements([element]));
       return { text, subject: clone(subject), pipeline: shorter };
     }
     const changed = this.delta(name).applied(subject, chunks, clone);

@@ -10,12 +10,13 @@ export interface Report {
   readonly request?: CheckRequest;
   readonly userPass?: string;
   readonly findings: readonly Finding[];
-  readonly stepsDone: number;
+  /** How much of a pipeline has been checked, from 0 to 1. */
+  readonly share: number;
   readonly isRunning: boolean;
   readonly error?: string;
 }
 
-const NOTHING: Report = { findings: [], stepsDone: 0, isRunning: false };
+const NOTHING: Report = { findings: [], share: 0, isRunning: false };
 
 export const useChecks = create<Record<Depth, Report>>(() => ({
   quick: NOTHING,
@@ -47,7 +48,7 @@ export function isAbout({ request, userPass }: Report, wanted: CheckRequest): bo
 
 function after(event: CheckEvent, report: Report): Report {
   if (event.kind === 'finding') return { ...report, findings: [...report.findings, event.finding] };
-  if (event.kind === 'step done') return { ...report, stepsDone: event.number };
+  if (event.kind === 'progress') return { ...report, share: event.share };
   return { ...report, isRunning: false, error: event.error };
 }
 

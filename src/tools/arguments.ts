@@ -69,6 +69,11 @@ export class Arguments {
     return this.given.filter((option) => option.name === name).map(({ value }) => String(value));
   }
 
+  /** The items of an option that may be repeated, and takes several with commas between them. */
+  list(name: string): string[] {
+    return this.texts(name).flatMap((text) => text.split(',').filter(Boolean));
+  }
+
   number(name: string): number | undefined {
     const value = this.last(name);
     return typeof value === 'number' ? value : undefined;

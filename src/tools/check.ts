@@ -5,10 +5,10 @@ import { checkSteps } from '../check/steps';
 import { worstFirst, type Finding, type Side } from '../check/verdict';
 import type { Module } from '../core/ir/module';
 import { ValueLabels } from '../core/syntax/value-labels';
-import type { Step } from '../pipeline/parse';
+import type { Pipeline } from '../pipeline/tree';
 import type { Arguments, OptionSpec } from './arguments';
 import { loadInput } from './input';
-import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, stepsOf } from './opt-options';
+import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, pipelineOf } from './opt-options';
 import { errorOfFailure, logText, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
@@ -48,7 +48,7 @@ export const check: Tool = {
       throw new ToolError(`expected ${hasPipeline ? 'one file with -passes' : 'one file or two'}`);
     }
     const limits = limitsOf(args);
-    const steps = stepsOf(args, await pluginPasses(await pluginFilesOf(args, host)));
+    const steps = pipelineOf(args, await pluginPasses(await pluginFilesOf(args, host)));
     const modules: Module[] = [];
     for (const path of paths) {
       const module = await loadInput(path, host);
@@ -69,7 +69,7 @@ export const check: Tool = {
 /** One finding for each function: that of its first worst step, as a chain is its weakest link. */
 async function* checkPipeline(
   input: Module,
-  steps: readonly Step[],
+  steps: Pipeline,
   checker: Checker,
   host: Host,
 ): AsyncGenerator<Finding> {

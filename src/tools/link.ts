@@ -2,7 +2,7 @@ import { join } from 'shlex';
 import { encodeLink } from '../link/format';
 import { diagnoseBytes } from '../paste/foreign';
 import { readInput } from './input';
-import { PIPELINE_FLAGS, stepsOf } from './opt-options';
+import { PIPELINE_FLAGS, pipelineOf } from './opt-options';
 import { Status, ToolError, type Tool } from './tool';
 
 /** Where `irlab serve` listens unless told otherwise. */
@@ -26,7 +26,7 @@ export const link: Tool = {
 
   async run(args, host) {
     // A mistake in the pipeline is better found now than by whoever opens the link.
-    stepsOf(args);
+    pipelineOf(args);
     const flags = args.given.filter(({ name }) => name !== 'passes' && name !== 'base');
     const source = await readInput(args.inputPath(), host);
     const notText = diagnoseBytes(source);

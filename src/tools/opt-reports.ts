@@ -1,32 +1,36 @@
-/** What `opt` says on standard error about its work: dumps, remarks, bisection and timing. */
-import { diffLines } from 'diff';
+/** What `opt` says on standard error about its work: remarks, bisection, dumps and timing. */
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
-import { textOfBytes } from '../core/support/bytes';
-import { ModulePrinter, printModule } from '../core/syntax/print-module';
-import { writeFunction } from '../core/syntax/print/function';
 import { ValueLabels } from '../core/syntax/value-labels';
 import { verifyFunction } from '../core/verify';
-import type { Step } from '../pipeline/parse';
+import type { Pass } from '../passes/pass';
+import type { Call, Failure, Invocation } from '../pipeline/invocation';
+import type { RunSettings } from '../pipeline/invoker';
+import { classNameOf, unitText } from '../pipeline/print';
 import { sentenceOf, type Remark } from '../pipeline/remarks';
-import { runStep, type Failure, type RunSettings } from '../pipeline/run';
+import { PipelineRun } from '../pipeline/run';
+import type { Pipeline } from '../pipeline/tree';
 import type { Arguments, OptionSpec } from './arguments';
+import { DUMP_OPTIONS, Dumps } from './opt-dumps';
 import { timingReport } from './opt-timing';
 import { logText } from './plugins';
 import { regexTest } from './regex-option';
-import { Unsupported } from './tool';
 
 /** Both hosts have it, though the language itself does not. */
 declare const performance: { now(): number };
 
+/** They make LLVM check its own analyses, or change only how it stores things. */
+const WITHOUT_EFFECT = `verify-memoryssa verify-dom-info verify-loop-info verify-loop-lcssa
+  verify-scev verify-scev-strict verify-assumption-cache verify-analysis-invalidation
+  verify-region-info disable-verify enable-new-pm preserve-bc-uselistorder f
+  disable-symbolication`.split(/\s+/);
+
 export const REPORT_OPTIONS: readonly OptionSpec[] = [
-  { name: 'print-after-all', kind: 'switch', summary: 'Print each function after each pass' },
+  ...DUMP_OPTIONS,
   {
-    name: 'print-changed',
-    kind: 'text',
-    placeholder: 'quiet|diff|diff-quiet',
-    isValueOptional: true,
-    summary: 'Print a function whenever a pass changes it',
+    name: 'print-pipeline-passes',
+    kind: 'switch',
+    summary: 'Print the pipeline with every adaptor and parameter, in place of running it',
   },
   {
     name: 'pass-remarks',
@@ -41,65 +45,25 @@ export const REPORT_OPTIONS: readonly OptionSpec[] = [
     summary: 'Say what the passes with a matching name left alone, and why',
   },
   { name: 'verify-each', kind: 'switch', summary: 'Verify after each pass, not only at the end' },
-  {
-    name: 'opt-bisect-limit',
-    kind: 'number',
-    summary: 'Number each run of a pass on a function, and skip those after N; -1 skips none',
-  },
   { name: 'time-passes', kind: 'switch', summary: 'Print how long each pass took' },
+  ...WITHOUT_EFFECT.map((name): OptionSpec => ({ name, kind: 'switch', summary: '', isUnlisted: true })),
 ];
 
-const CHANGE_STYLES = ['', 'quiet', 'diff', 'diff-quiet'];
-
-/** Dumps and timings name a pass by its class in LLVM, and scripts search for those names. */
-const CLASS_WORDS = new Map([
-  ['simplifycfg', 'SimplifyCFG'],
-  ['instsimplify', 'InstSimplify'],
-  ['instcombine', 'InstCombine'],
-  ['instnamer', 'InstructionNamer'],
-  ['mem2reg', 'Promote'],
-  ['reg2mem', 'RegToMem'],
-  ['verify', 'Verifier'],
-]);
-const ACRONYM = /^([ab]?dce|cse|dse|gvn|lcssa|licm|sccp|sroa)$/;
-
-function classNameOf({ pass }: Step): string {
-  const words = pass.name.split('-').map((word) => {
-    if (ACRONYM.test(word)) return word.toUpperCase();
-    return CLASS_WORDS.get(word) ?? word.charAt(0).toUpperCase() + word.slice(1);
-  });
-  return `${words.join('')}Pass`;
-}
-
-function failureAtEnd(edited: Iterable<IRFunction>): Failure | undefined {
-  const details = [...edited].flatMap((fn) => (fn.parent ? verifyFunction(fn) : []));
-  if (details.length === 0) return undefined;
-  const message = 'a pass made invalid IR (-verify-each tells which)';
-  return { kind: 'invalid', message, details: details.map((problem) => problem.message) };
-}
-
-/**
- * Runs a pipeline and keeps its reports. irlab takes a pass through the whole module, and LLVM
- * takes a function through the whole pipeline, so reports are filed by function to come out in
- * LLVM's order.
- */
+/** Runs a pipeline, and writes the reports that the arguments ask for. */
 export class ReportingRun {
-  private readonly changeStyle: string | undefined;
   private readonly wanted: Record<Remark['kind'], (passName: string) => boolean>;
-  private readonly filed = new Map<number, string>();
   private readonly milliseconds = new Map<string, number>();
-  private opening = '';
-  private logged = '';
+  private readonly dumps: Dumps;
+  private readonly pieces: string[] = [];
+  /** By id, as they were at the start of an invocation: a function may be erased in it. */
+  private readonly functionNames = new Map<number, string>();
 
-  /** Throws {@link Unsupported} if an option makes no sense. */
+  /** Throws `Unsupported` if an option makes no sense. */
   constructor(
     private readonly args: Arguments,
-    private readonly steps: readonly Step[],
+    private readonly pipeline: Pipeline,
   ) {
-    this.changeStyle = args.text('print-changed');
-    if (!CHANGE_STYLES.includes(this.changeStyle ?? '')) {
-      throw new Unsupported(`irlab does not have -print-changed=${this.changeStyle}`);
-    }
+    this.dumps = new Dumps(args, (text) => this.pieces.push(text));
     this.wanted = {
       rewrite: nameFilter(args, 'pass-remarks'),
       missed: nameFilter(args, 'pass-remarks-missed'),
@@ -109,120 +73,76 @@ export class ReportingRun {
   }
 
   run(module: Module, settings: RunSettings): Failure | undefined {
-    const functions = [...module.definitions];
-    for (const fn of functions) this.filed.set(fn.id, '');
-    if (this.changeStyle?.endsWith('quiet') === false) {
-      this.opening = `*** IR Dump At Start ***\n${printModule(module)}`;
-    }
-    const printsFunctions = this.changeStyle !== undefined || this.args.isOn('print-after-all');
-    let before = printsFunctions ? textsOf(module) : undefined;
-    const verify = settings.verify || this.args.isOn('verify-each') || this.steps.length === 1;
+    const { args, pipeline, dumps, wanted } = this;
+    const verify = settings.verify || args.isOn('verify-each') || pipeline.steps.length === 1;
     const unverified = new Set<IRFunction>();
-
-    for (const [index, step] of this.steps.entries()) {
-      const { name } = step.pass;
-      const skipped = this.bisect(functions, index);
-      const explain = this.wanted.rewrite(name) || this.wanted.missed(name);
-      const started = performance.now();
-      const own = { ...settings, verify, explain, skipped };
-      const { remarks, logs, failure, edited } = runStep(module, step, own);
-      if (!verify) for (const fn of edited) unverified.add(fn);
-      const spent = this.milliseconds.get(classNameOf(step)) ?? 0;
-      this.milliseconds.set(classNameOf(step), spent + performance.now() - started);
-
-      this.logged += logText(step.pass, logs);
-      this.fileRemarks(module, name, remarks);
-      if (failure) return failure;
-      if (!before) continue;
-      const after = textsOf(module);
-      for (const fn of functions) {
-        if (skipped.has(fn) || fn.attributes.fn.has('optnone')) continue;
-        this.fileDumps(fn, step, before.get(fn) ?? '', after.get(fn) ?? '');
+    const isTimed = args.isOn('time-passes');
+    let started = 0;
+    const run = new PipelineRun(module, pipeline, {
+      ...settings,
+      verify,
+      explain: ({ name }) => wanted.rewrite(name) || wanted.missed(name),
+      before: (call) => {
+        this.announce(call);
+        dumps.before(call, module);
+        if (isTimed) started = performance.now();
+      },
+    });
+    this.nameFunctions(module);
+    dumps.start(module);
+    for (const invocation of run) {
+      if (isTimed) this.charge(invocation.pass, performance.now() - started);
+      this.report(invocation, module);
+      if (invocation.failure) return invocation.failure;
+      dumps.after(invocation, module);
+      for (const edited of invocation.change?.edited ?? []) {
+        if (!verify && edited.kind === 'function') unverified.add(edited);
       }
-      before = after;
     }
     return failureAtEnd(unverified);
   }
 
   text(): string {
     const timing = this.args.isOn('time-passes') ? timingReport(this.milliseconds) : '';
-    return [this.opening, this.logged, ...this.filed.values(), timing].join('');
+    return this.pieces.join('') + timing;
   }
 
-  private file(functionId: number, text: string): void {
-    this.filed.set(functionId, (this.filed.get(functionId) ?? '') + text);
+  private announce({ bisectNumber, skipped, pass, unit }: Call): void {
+    if (bisectNumber === undefined) return;
+    const verb = skipped === 'past the limit' ? 'NOT running' : 'running';
+    this.pieces.push(`BISECT: ${verb} pass (${bisectNumber}) ${pass.name} on ${unitText(unit)}\n`);
   }
 
-  /** The functions that the step at `index` must leave alone. */
-  private bisect(functions: readonly IRFunction[], index: number): Set<IRFunction> {
-    const skipped = new Set<IRFunction>();
-    const limit = this.args.number('opt-bisect-limit');
-    if (limit === undefined) return skipped;
-    const { name } = this.steps[index].pass;
-    for (const [place, fn] of functions.entries()) {
-      const number = place * this.steps.length + index + 1;
-      if (limit !== -1 && number > limit) skipped.add(fn);
-      const verb = skipped.has(fn) ? 'NOT running' : 'running';
-      this.file(fn.id, `BISECT: ${verb} pass (${number}) ${name} on ${textOfBytes(fn.name)}\n`);
-    }
-    return skipped;
+  private charge(pass: Pass, time: number): void {
+    const name = classNameOf(pass);
+    this.milliseconds.set(name, (this.milliseconds.get(name) ?? 0) + time);
   }
 
-  private fileRemarks(module: Module, passName: string, remarks: readonly Remark[]): void {
-    if (remarks.length === 0) return;
+  private nameFunctions(module: Module): void {
     const labels = new ValueLabels(module);
-    const names = new Map([...module.definitions].map((fn) => [fn.id, labels.of(fn)]));
-    for (const { kind, functionId, phrases } of remarks) {
-      if (!this.wanted[kind](passName)) continue;
-      const subject = `${passName} in ${names.get(functionId) ?? 'the module'}`;
-      const text = sentenceOf(phrases);
-      this.file(
-        functionId,
-        kind === 'output' ? text : `remark: <unknown>:0:0: ${subject}: ${text}\n`,
-      );
-    }
+    for (const fn of module.functions) this.functionNames.set(fn.id, labels.of(fn));
   }
 
-  private fileDumps(fn: IRFunction, step: Step, before: string, after: string): void {
-    const title = `IR Dump After ${classNameOf(step)} on ${textOfBytes(fn.name)}`;
-    const style = this.changeStyle;
-    if (this.args.isOn('print-after-all')) this.file(fn.id, `; *** ${title} ***\n${after}`);
-    if (style === undefined) return;
-    if (before !== after) {
-      const body = style.startsWith('diff') ? markedLines(before, after) : after;
-      this.file(fn.id, `*** ${title} ***\n${body}`);
-    } else if (!style.endsWith('quiet')) {
-      this.file(fn.id, `*** ${title} omitted because no change ***\n`);
+  private report({ step, pass, remarks, logs }: Invocation, module: Module): void {
+    if (logs.length > 0) this.pieces.push(logText(pass, logs));
+    for (const { kind, functionId, phrases } of remarks) {
+      if (!this.wanted[kind](step.pass.name)) continue;
+      if (functionId && !this.functionNames.has(functionId)) this.nameFunctions(module);
+      const subject = `${pass.name} in ${this.functionNames.get(functionId) ?? 'the module'}`;
+      const text = sentenceOf(phrases);
+      this.pieces.push(kind === 'output' ? text : `remark: <unknown>:0:0: ${subject}: ${text}\n`);
     }
   }
+}
+
+function failureAtEnd(edited: Iterable<IRFunction>): Failure | undefined {
+  const details = [...edited].flatMap((fn) => (fn.parent ? verifyFunction(fn) : []));
+  if (details.length === 0) return undefined;
+  const message = 'a pass made invalid IR (-verify-each tells which)';
+  return { kind: 'invalid', message, details: details.map((problem) => problem.message) };
 }
 
 function nameFilter(args: Arguments, option: string): (passName: string) => boolean {
   const source = args.text(option);
   return source ? regexTest(source, `-${option}`) : () => false;
-}
-
-function textsOf(module: Module): Map<IRFunction, string> {
-  const { writer } = new ModulePrinter(module);
-  const texts = new Map<IRFunction, string>();
-  for (const fn of module.definitions) {
-    let text = '';
-    writeFunction(writer, fn, (line) => (text += `${line}\n`));
-    texts.set(fn, text);
-  }
-  return texts;
-}
-
-/** Past this, finding the least difference takes too long, and every line is shown as changed. */
-const MAX_EDITS = 2000;
-
-function markedLines(before: string, after: string): string {
-  const marked = (mark: string, text: string): string => text.replace(/^(?=.|\n)/gm, mark);
-  const changes = diffLines(before, after, { maxEditLength: MAX_EDITS });
-  if (!changes) return marked('-', before) + marked('+', after);
-  const pieces = changes.map(({ added, removed, value }) => {
-    if (added) return marked('+', value);
-    return marked(removed ? '-' : ' ', value);
-  });
-  return pieces.join('');
 }

@@ -4,11 +4,12 @@ import { printModule } from '../core/syntax/print-module';
 import { parseDataLayout } from '../core/target/data-layout';
 import type { TargetOverride } from '../core/target/triple';
 import { PASSES } from '../passes';
-import type { RunSettings } from '../pipeline/run';
+import type { RunSettings } from '../pipeline/invoker';
+import { pipelineText } from '../pipeline/print';
 import type { Arguments, OptionSpec } from './arguments';
 import { columns } from './help';
 import { loadInput, NOWHERE, writeOutput } from './input';
-import { OPT_OPTIONS, stepsOf } from './opt-options';
+import { OPT_OPTIONS, pipelineOf } from './opt-options';
 import { REPORT_OPTIONS, ReportingRun } from './opt-reports';
 import { errorOfFailure, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
 import { Status, ToolError, Unsupported, type Tool } from './tool';
@@ -68,7 +69,14 @@ export function optWith(settings: RunSettings): Tool {
 
     async run(args, host) {
       const plugins = await pluginPasses(await pluginFilesOf(args, host));
-      const pipeline = new ReportingRun(args, stepsOf(args, plugins));
+      const pipeline = pipelineOf(args, plugins);
+      if (args.isOn('print-pipeline-passes')) {
+        const verifier = args.isOn('disable-verify') ? [] : ['verify'];
+        const printer = args.isOn('disable-output') ? [] : [args.isOn('S') ? 'print' : 'BitcodeWriterPass'];
+        host.stdout(`${[pipelineText(pipeline.nodes), ...verifier, ...printer].filter(Boolean).join()}\n`);
+        return Status.success;
+      }
+      const run = new ReportingRun(args, pipeline);
       const module = await loadInput(args.inputPath(), host, targetOf(args));
       if (!module) return Status.badInput;
       const outputPath = args.text('o') ?? '-';
@@ -77,8 +85,8 @@ export function optWith(settings: RunSettings): Tool {
         throw new Unsupported('irlab does not write bitcode: add -S for text, or -disable-output');
       }
 
-      const failure = pipeline.run(module, settings);
-      host.stderr(pipeline.text());
+      const failure = run.run(module, settings);
+      host.stderr(run.text());
       if (failure) throw errorOfFailure(failure);
       if (writes) await writeOutput(outputPath, printModule(module), host);
       return Status.success;

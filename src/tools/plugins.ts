@@ -1,6 +1,6 @@
 /** `-load-pass-plugin`, which every tool that runs a pipeline shares. */
 import type { LogLine, Pass } from '../passes/pass';
-import type { Failure } from '../pipeline/run';
+import type { Failure } from '../pipeline/invocation';
 import { loadPlugins } from '../plugin';
 import { PluginError, type PluginFile } from '../plugin/protocol';
 import type { Arguments, OptionSpec } from './arguments';
@@ -32,7 +32,7 @@ export async function pluginFilesOf(args: Arguments, host: Host): Promise<Plugin
   return files;
 }
 
-/** Runs the files, and gives their passes for `stepsOf`. Throws {@link ToolError}. */
+/** Runs the files, and gives their passes for `pipelineOf`. Throws {@link ToolError}. */
 export async function pluginPasses(files?: readonly PluginFile[]): Promise<Pass[]> {
   return loadPlugins(files).catch((error: unknown) => {
     throw error instanceof PluginError ? new ToolError(error.message) : error;

@@ -3,7 +3,7 @@ import { join } from 'shlex';
 import { Arguments, type OptionSpec } from './arguments';
 import { parseCommandLine } from './lit/command-line';
 import { readScript } from './lit/script';
-import { OPT_OPTIONS, pipelineOf, PIPELINE_FLAGS } from './opt-options';
+import { OPT_OPTIONS, pipelineTextOf, PIPELINE_FLAGS } from './opt-options';
 import { REPORT_OPTIONS } from './opt-reports';
 import { ToolError } from './tool';
 
@@ -64,5 +64,5 @@ function optCommandOf(words: readonly string[]): RunLineCommand {
   const { known, ignored } = splitByOptions(spelledOut, OPTIONS);
   const args = new Arguments(known, OPTIONS);
   const flags = args.given.filter(({ name }) => PIPELINE_FLAGS.some((flag) => flag.name === name));
-  return { pipeline: pipelineOf(args), flags: join(flags.flatMap((flag) => flag.words)), ignored };
+  return { pipeline: pipelineTextOf(args), flags: join(flags.flatMap((flag) => flag.words)), ignored };
 }

@@ -4,8 +4,7 @@ import { printModule } from '../../src/core/syntax/print-module';
 import { alignSections, countChanges } from '../../src/diff/align';
 import type { Listing } from '../../src/diff/listing';
 import { ModuleLister } from '../../src/diff/module-listing';
-import { parsePipeline } from '../../src/pipeline/parse';
-import { runStep } from '../../src/pipeline/run';
+import { runPasses } from '../support/pipelines';
 import { moduleOf } from '../support/modules';
 
 const FOLDER = 'tests/core/syntax/modules';
@@ -18,18 +17,12 @@ function textOf(listing: Listing) {
   return withoutHeader(sections.join('\n\n'));
 }
 
-function stepOf(name: string) {
-  const parsed = parsePipeline(name);
-  if ('error' in parsed) throw new Error(parsed.error);
-  return parsed.steps[0];
-}
-
 test.each(readdirSync(FOLDER))('listings of %s read as it was printed at the time', (file) => {
   const module = moduleOf(readFileSync(`${FOLDER}/${file}`, 'utf8'));
   const lister = new ModuleLister();
   const moments = [{ listing: lister.list(module), text: printModule(module) }];
   for (const name of ['sroa', 'adce', 'strip']) {
-    runStep(module, stepOf(name));
+    runPasses(module, name);
     moments.push({ listing: lister.list(module), text: printModule(module) });
   }
   for (const { listing, text } of moments) expect(textOf(listing)).toBe(withoutHeader(text));
@@ -50,7 +43,7 @@ test('new numbers are no change, and a string that looks like a number stays as 
     !1 = !{i8 1}`);
   const lister = new ModuleLister();
   const before = lister.list(module);
-  runStep(module, stepOf('dce'));
+  runPasses(module, 'dce');
   const after = lister.list(module);
   const removed = alignSections(before, after).map((pair) => countChanges(pair, 'identity'));
   expect(removed).toEqual([1, 0, 1].map((count) => ({ added: 0, removed: count })));

@@ -6,15 +6,15 @@ import type { Pass } from '../../src/passes/pass';
 import { reassociate } from '../../src/passes/scalar/reassociate';
 import { sccp } from '../../src/passes/scalar/sccp';
 import { sentenceOf } from '../../src/pipeline/remarks';
-import { runStep } from '../../src/pipeline/run';
+import { runPasses } from '../support/pipelines';
 import { moduleOf } from '../support/modules';
 import { allInputs, evaluate, seeded, smallFunctions } from '../support/small-integers';
 
 function run(pass: Pass, text: string, strict = true) {
   const module = moduleOf(text);
-  const result = runStep(
+  const result = runPasses(
     module,
-    { pass, text: pass.name, options: {} },
+    pass,
     { strict, explain: strict },
   );
   expect(result.failure).toBeUndefined();

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { erase, swapOperands } from '../../src/core/ir/edit';
-import type { Pass } from '../../src/passes/pass';
+import { definePass, type FunctionPass } from '../../src/passes/pass';
 import { why } from '../../src/passes/reason';
-import { runStep } from '../../src/pipeline/run';
+import { runPasses } from '../support/pipelines';
 import { moduleOf } from '../support/modules';
 
-function failureOf(run: Pass['run']) {
+function failureOf(run: FunctionPass['run']) {
   const module = moduleOf('define i8 @f(i8 %x) {\n %y = add i8 %x, 1\n ret i8 %y\n}');
-  const pass = { name: 'faulty', summary: '', whenIdle: '', run };
-  return runStep(module, { pass, text: 'faulty', options: {} }, { verify: true }).failure;
+  const pass = definePass({ name: 'faulty', summary: '', whenIdle: '', run });
+  return runPasses(module, pass, { verify: true }).failure;
 }
 
 test('a pass that goes round in circles is stopped, with its last rewrites', () => {

@@ -8,7 +8,7 @@ function stepsOf(text: string, flags = new Map<string, boolean | number>()) {
   return parsed.steps;
 }
 
-test('nesting is flattened, in order', () => {
+test('steps are counted as they are written', () => {
   const steps = stepsOf('module(function(gvn-sink, function(simplifycfg)),nary-reassociate)');
   expect(steps.map(({ text }) => text)).toEqual(['gvn-sink', 'simplifycfg', 'nary-reassociate']);
 });
@@ -39,10 +39,10 @@ test.each([
 });
 
 test('a pass that only LLVM has is named, with the pipeline that remains', () => {
-  expect(parsePipeline('default<O2>,function(instcombine,simplifycfg<no-keep-loops>),dce')).toEqual(
+  expect(parsePipeline('lto<O2>,function(newgvn,simplifycfg<no-keep-loops>),dce')).toEqual(
     {
-      error: "irlab does not have LLVM's default<O2>, instcombine",
-      rest: 'simplifycfg<no-keep-loops>,dce',
+      error: "irlab does not have LLVM's lto<O2>, newgvn",
+      rest: 'function(simplifycfg<no-keep-loops>),dce',
     },
   );
 });

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { erase } from '../../src/core/ir/edit/instructions';
-import { definePass, type Pass } from '../../src/passes/pass';
+import { definePass, type FunctionPass } from '../../src/passes/pass';
 import { why } from '../../src/passes/reason';
-import { runStep } from '../../src/pipeline/run';
+import { runPasses } from '../support/pipelines';
 import { moduleOf } from '../support/modules';
 
-function strictFailureOf(run: Pass['run']) {
+function strictFailureOf(run: FunctionPass['run']) {
   const pass = definePass({ name: 'careless', summary: '', whenIdle: '', run });
   const module = moduleOf('define void @f() {\n  %a = add i8 1, 1\n  ret void\n}');
-  const { failure } = runStep(module, { pass, text: '', options: {} }, { strict: true });
+  const { failure } = runPasses(module, pass, { strict: true });
   return failure?.details[0];
 }
 

@@ -74,7 +74,7 @@ function Findings({
     <section className="findings" aria-label="Verdicts" tabIndex={0}>
       <ul>
         {sorted.slice(0, MAX_SHOWN).map((finding) => (
-          <FindingCard key={`${finding.step?.number} ${finding.name}`} finding={finding} />
+          <FindingCard key={`${finding.step?.invocation} ${finding.name}`} finding={finding} />
         ))}
       </ul>
       {sorted.length > MAX_SHOWN && (
@@ -98,7 +98,7 @@ export default function CheckTab(): ReactNode {
   }, [work, kind, isEmpty, userPass]);
 
   // A verdict on an older text is never shown as if it were on this one.
-  const waiting = { findings: [], stepsDone: 0, isRunning: true };
+  const waiting = { findings: [], share: 0, isRunning: true };
   const report: Report | undefined = isEmpty
     ? undefined
     : isAbout(thorough, request)

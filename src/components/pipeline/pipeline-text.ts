@@ -1,9 +1,9 @@
 /** Edits of a pipeline's text, for the pass picker. */
-import { outermostSteps } from '../../core/support/outermost-steps';
+import { outermostParts } from '../../pipeline/syntax';
 
 /** The top-level parts: `a<x>,function(b,c)` has two. */
 export function splitPipeline(pipeline: string): string[] {
-  return outermostSteps(pipeline)
+  return outermostParts(pipeline)
     .map((part) => part.trim())
     .filter(Boolean);
 }

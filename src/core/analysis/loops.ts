@@ -8,6 +8,7 @@ import type { IRFunction } from '../ir/function';
 import type { MDNode } from '../ir/metadata';
 import type { Value } from '../ir/values';
 import { everyPredecessor } from './block-shape';
+import { Shelf } from './cached';
 import { dominatorTree } from './dominators';
 import { reversePostorder } from './graph-order';
 
@@ -170,6 +171,18 @@ export class LoopForest {
     }
     return outer;
   }
+}
+
+const forests = new Shelf<LoopForest>();
+
+/** The forest that the passes share, until one changes the control flow and does not keep it. */
+export function loopsOf(fn: IRFunction): LoopForest {
+  return forests.get(fn, fn.cfgVersion) ?? keepLoops(fn, new LoopForest(fn));
+}
+
+/** Says that the forest has followed every change of the control flow so far. */
+export function keepLoops(fn: IRFunction, forest: LoopForest): LoopForest {
+  return forests.put(fn, fn.cfgVersion, forest);
 }
 
 /** These loops and all inside them, each after its inner loops. */

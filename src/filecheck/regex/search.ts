@@ -30,11 +30,11 @@ export function regexSteps(cursor: Cursor, ignoreCase = false): Step[] {
   if (sizeOf(regex) > MAX_STATES) {
     cursor.fail(`this regular expression is too large: it needs over ${MAX_STATES} states`, offset);
   }
-  return stepsOf(regex);
+  return pipelineOf(regex);
 }
 
-function stepsOf(regex: Regex): Step[] {
-  if (regex.kind === 'sequence') return regex.items.flatMap(stepsOf);
+function pipelineOf(regex: Regex): Step[] {
+  if (regex.kind === 'sequence') return regex.items.flatMap(pipelineOf);
   if (regex.kind === 'byte') return [{ kind: 'text', text: regex.byte }];
   return [{ kind: 'automaton', automaton: buildAutomaton(regex) }];
 }

@@ -12,6 +12,7 @@ const NAMES = { argument: 'arg', block: 'bb', instruction: 'i' };
 
 export const instnamer = definePass({
   name: 'instnamer',
+  className: 'InstructionNamerPass',
   summary: 'Give every numbered value a name',
   whenIdle: 'every value already has a name',
   run(fn, cx) {

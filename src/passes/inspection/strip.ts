@@ -8,20 +8,20 @@ import { setGlobalName, setName } from '../../core/ir/edit';
 import { stripDebugInfo } from '../../core/ir/strip-debug-info';
 import type { Value } from '../../core/ir/values';
 import { ModulePrinter } from '../../core/syntax/print-module';
-import { definePass } from '../pass';
+import { defineModulePass } from '../pass';
 import { why } from '../reason';
 
-export const strip = definePass({
+export const strip = defineModulePass({
   name: 'strip',
   summary: 'Remove debug info, and the names of types, local values and internal globals',
   whenIdle: 'there is no name or debug info to remove',
-  isRequired: true,
-  run(fn, cx) {
-    const named = [...fn.args, ...fn.blocks, ...fn.instructions].filter(({ name }) => name !== '');
-    if (named.length === 0) return;
-    cx.rewrite(why`Removed the names in ${fn}`, () => named.forEach((value) => setName(value, '')));
-  },
-  finish(module, cx) {
+  className: 'StripSymbolsPass',
+  run(module, cx) {
+    for (const fn of module.definitions) {
+      const named = [...fn.args, ...fn.blocks, ...fn.instructions].filter(({ name }) => name !== '');
+      if (named.length === 0) continue;
+      cx.rewrite(why`Removed the names in ${fn}`, () => named.forEach((v) => setName(v, '')));
+    }
     if ([...module.namedMetadata.keys()].some((name) => name.startsWith('llvm.dbg.'))) {
       cx.rewrite(why`Removed the debug info`, () => stripDebugInfo(module));
     }

@@ -8,7 +8,7 @@
  *                                                 ret i32 %n.lcssa
  */
 import { dominatorTree } from '../../core/analysis/dominators';
-import { innerLoopsFirst, LoopForest, type Loop } from '../../core/analysis/loops';
+import { innerLoopsFirst, loopsOf, type LoopForest, type Loop } from '../../core/analysis/loops';
 import type { BasicBlock } from '../../core/ir/block';
 import { poison } from '../../core/ir/constants';
 import { erase, setDebugLocation, setUse } from '../../core/ir/edit';
@@ -25,7 +25,7 @@ export const lcssa = definePass({
   summary: 'Pass values out of loops through phis',
   whenIdle: 'no value of a loop is used outside it, except by a phi at an exit',
   run(fn, cx) {
-    const forest = new LoopForest(fn);
+    const forest = loopsOf(fn);
     closeLoops(forest.roots, forest, cx);
   },
 });

@@ -20,6 +20,7 @@ import { why } from '../reason';
 
 export const instsimplify = definePass({
   name: 'instsimplify',
+  className: 'InstSimplifyPass',
   summary: 'Replace instructions by constants or by values that already exist',
   whenIdle: 'no instruction is known to equal a constant or an earlier value',
   run(fn, cx) {

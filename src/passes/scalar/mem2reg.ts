@@ -26,6 +26,7 @@ import { byPlace } from '../shared/promotion/shortcuts';
 
 export const mem2reg = definePass({
   name: 'mem2reg',
+  className: 'PromotePass',
   summary: 'Turn local variables in memory into SSA values',
   whenIdle: 'there is no alloca',
   run(fn, cx) {

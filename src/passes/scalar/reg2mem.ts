@@ -44,6 +44,7 @@ import { why } from '../reason';
 
 export const reg2mem = definePass({
   name: 'reg2mem',
+  className: 'RegToMemPass',
   summary: 'Move phis, and values that cross blocks, into memory',
   whenIdle: 'no value is used outside its block',
   run(fn, cx) {

@@ -1,8 +1,9 @@
 /** Deltas that let irlab's own passes do the simplifying. */
 import type { IRFunction } from '../../core/ir/function';
 import { PASSES } from '../../passes';
-import { parsePipeline, type Step } from '../../pipeline/parse';
-import { runStep } from '../../pipeline/run';
+import { parsePipeline } from '../../pipeline/parse';
+import { runPipeline } from '../../pipeline/run';
+import { keepSteps, type Pipeline } from '../../pipeline/tree';
 import { canMergeUp, mergeUp } from './blocks';
 import { editDelta, type IRDelta } from './delta';
 
@@ -11,14 +12,15 @@ const USUAL_PASSES = ['sroa', 'instcombine', 'gvn', 'simplifycfg', 'infer-addres
   .filter((name) => PASSES.some((pass) => pass.name === name))
   .join();
 
-function stepsOf(pipeline: string): readonly Step[] {
+/** Each pass as a pipeline of its own. */
+function stepsOf(pipeline: string): Pipeline[] {
   const parsed = parsePipeline(pipeline);
   if ('error' in parsed) throw new Error(parsed.error);
-  return parsed.steps;
+  return parsed.steps.map((step) => keepSteps(parsed, (other) => other === step));
 }
 
-function runOn(fn: IRFunction, step: Step): void {
-  const { failure } = runStep(fn.module, step, { only: fn });
+function runOn(fn: IRFunction, step: Pipeline): void {
+  const failure = runPipeline(fn.module, step, { only: fn });
   if (failure) throw new Error(failure.message);
 }
 

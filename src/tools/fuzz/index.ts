@@ -21,7 +21,7 @@ import type { Arguments } from '../arguments';
 import { linesOf } from '../check';
 import { columns } from '../help';
 import { readInput, writeOutput } from '../input';
-import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, pipelineOf } from '../opt-options';
+import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, pipelineTextOf } from '../opt-options';
 import { PLUGIN_OPTION, pluginFilesOf } from '../plugins';
 import { passFlagsOf } from '../reduce/options';
 import { Status, ToolError, type Host, type Tool } from '../tool';
@@ -85,7 +85,7 @@ async function planOf(args: Arguments, host: Host): Promise<HuntPlan> {
   const mutates = args.positionals.length > 0;
   if (mutates && args.text('profile')) throw new ToolError('give -profile or a file, not both');
   return {
-    pipeline: pipelineOf(args),
+    pipeline: pipelineTextOf(args),
     flags: passFlagsOf(args),
     plugins: await pluginFilesOf(args, host),
     profile: profileNamed(args.text('profile')),

@@ -1,17 +1,17 @@
 /** Sets a hunter up from its plan. The command line and every worker each do this once. */
 import { SourceText } from '../../core/support/diagnostic';
-import { outermostSteps } from '../../core/support/outermost-steps';
+import { outermostParts } from '../../pipeline/syntax';
 import { examineSteps, readModule } from '../../fuzz/examine';
 import { generateModule } from '../../fuzz/generate';
 import { newHunter, printBriefly } from '../../fuzz/hunter';
 import { mutatorOf } from '../../fuzz/mutate';
 import { dialectOf, outsideExaminer, type OutsideOpt } from '../../fuzz/outside';
 import type { Hunter, HuntPlan } from '../../fuzz/protocol';
-import type { Step } from '../../pipeline/parse';
+import type { Pipeline } from '../../pipeline/tree';
 import { Arguments } from '../arguments';
 import { loadSource } from '../input';
 import { MemoryHost } from '../memory-host';
-import { OPT_OPTIONS, stepsOf } from '../opt-options';
+import { OPT_OPTIONS, partsOf, pipelineOf } from '../opt-options';
 import { pluginPasses } from '../plugins';
 import { passFlagsOf } from '../reduce/options';
 import { ToolError, Unsupported, type Host } from '../tool';
@@ -38,13 +38,13 @@ export async function moduleMakerOf({
 /** Throws {@link ToolError} if the plan makes no sense. */
 export async function openHunter(plan: HuntPlan): Promise<Hunter> {
   const plugins = await pluginPasses(plan.plugins);
-  const parse = (pipeline: string, flags: readonly string[]): readonly Step[] =>
-    stepsOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS), plugins);
-  const pipeline = parse(plan.pipeline, plan.flags).map(({ text }) => text);
-  if (pipeline.length === 0) throw new ToolError('the pipeline has no pass to hunt in');
+  const parse = (pipeline: string, flags: readonly string[]): Pipeline =>
+    pipelineOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS), plugins);
+  if (parse(plan.pipeline, plan.flags).steps.length === 0) throw new ToolError('the pipeline has no pass to hunt in');
+  const pipeline = partsOf(new Arguments([...plan.flags, `-passes=${plan.pipeline}`], OPT_OPTIONS));
   // A flag such as `-gvn-sink` names a pass, and that is in each snapshot's pipeline already.
   const flags = passFlagsOf(new Arguments(plan.flags, OPT_OPTIONS));
-  const parsed = new Map<string, readonly Step[]>();
+  const parsed = new Map<string, Pipeline>();
   return newHunter({
     pipeline,
     textOf: await moduleMakerOf(plan),
@@ -76,7 +76,7 @@ export async function openOutsideHunter(
     throw new ToolError(`given a module of one instruction, ${name} ${ending}${said}`);
   }
   return newHunter({
-    pipeline: outermostSteps(plan.pipeline),
+    pipeline: outermostParts(plan.pipeline),
     textOf: await moduleMakerOf(plan),
     examine: outsideExaminer(name, opt),
     inDialect: await dialectOf(opt, seconds),

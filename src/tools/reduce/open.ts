@@ -5,7 +5,7 @@ import { invariant } from '../../core/support/invariant';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { printModule } from '../../core/syntax/print-module';
 import type { Pass } from '../../passes/pass';
-import type { Step } from '../../pipeline/parse';
+import type { Pipeline } from '../../pipeline/tree';
 import { irDeltas, irLanguage, printerForOlderLlvm } from '../../reduce/ir';
 import {
   isSearch,
@@ -20,7 +20,7 @@ import { Workbench, type Test } from '../../reduce/workbench';
 import { Arguments } from '../arguments';
 import { loadSource } from '../input';
 import { MemoryHost } from '../memory-host';
-import { OPT_OPTIONS, stepsOf } from '../opt-options';
+import { OPT_OPTIONS, partsOf, pipelineOf } from '../opt-options';
 import { pluginPasses } from '../plugins';
 import { ToolError, type Host } from '../tool';
 import { judgeOf } from './conditions';
@@ -47,8 +47,9 @@ export async function openReduction(
   host.stderr?.(reader.errors);
   const hasPipeline = plan.conditions.some(usesPipeline);
   const plugins = await pluginPasses(plan.plugins);
-  const steps = hasPipeline ? parse(plan.pipeline, plan.flags, plugins) : [];
-  const pipeline = steps.map(({ text }) => text);
+  const args = new Arguments([...plan.flags, `-passes=${plan.pipeline}`], OPT_OPTIONS);
+  if (hasPipeline) pipelineOf(args, plugins);
+  const pipeline = hasPipeline ? partsOf(args) : [];
   const deltas = irDeltas().map(({ name }) => name);
   if (hasPipeline) deltas.unshift(PIPELINE_DELTA);
   const isTest = plan.conditions.some(({ kind }) => kind === 'run-line-fails');
@@ -78,8 +79,8 @@ function parse(
   pipeline: string,
   flags: readonly string[],
   plugins: readonly Pass[],
-): readonly Step[] {
-  return stepsOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS), plugins);
+): Pipeline {
+  return pipelineOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS), plugins);
 }
 
 async function testOf(
@@ -95,7 +96,7 @@ async function testOf(
   const has = (wanted: Condition['kind']): boolean =>
     conditions.some(({ kind }) => kind === wanted);
   const needs = { explain: has('rewrites'), input: has('miscompiles') || has('stays-defined') };
-  const parsed = new Map<string, readonly Step[]>();
+  const parsed = new Map<string, Pipeline>();
   const readsOnlyText = !conditions.some(usesPipeline);
   return {
     readsOnlyText,

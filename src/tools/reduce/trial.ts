@@ -1,9 +1,12 @@
 /** One candidate before its judges. The pipeline runs on it at most once, when one of them asks. */
 import { cloneModule } from '../../core/ir/clone';
+import type { GlobalValue } from '../../core/ir/globals';
 import type { Module } from '../../core/ir/module';
 import { printModule } from '../../core/syntax/print-module';
-import type { Step } from '../../pipeline/parse';
-import { runStep, type StepResult } from '../../pipeline/run';
+import type { Pipeline } from '../../pipeline/tree';
+import type { Failure } from '../../pipeline/invocation';
+import type { Remark } from '../../pipeline/remarks';
+import { PipelineRun } from '../../pipeline/run';
 import type { Candidate, Objection } from '../../reduce/workbench';
 
 export type Verdict = Objection | undefined;
@@ -19,11 +22,15 @@ export interface Evidence {
   judgeOutput(judge: (text: string) => Verdict): Verdict;
 }
 
-export type StepReport = Omit<StepRun, 'edited' | 'logs'> & { readonly edited: readonly unknown[] };
-
-interface StepRun extends StepResult {
+/** What one invocation did. */
+export interface StepReport<Edited = unknown> {
   readonly pass: string;
+  readonly remarks: readonly Remark[];
+  readonly edited: readonly Edited[];
+  readonly failure?: Failure;
 }
+
+type StepRun = StepReport<GlobalValue>;
 
 export class Trial implements Evidence {
   private runs: StepRun[] | undefined;
@@ -32,7 +39,7 @@ export class Trial implements Evidence {
 
   constructor(
     readonly candidate: Candidate<Module>,
-    private readonly steps: readonly Step[],
+    private readonly pipeline: Pipeline,
     private readonly needs: { readonly explain: boolean; readonly input: boolean },
   ) {}
 
@@ -42,15 +49,13 @@ export class Trial implements Evidence {
     return (this.module ??= this.needs.input ? cloneModule(subject) : subject);
   }
 
-  /** What each step did, up to the first that failed. */
+  /** What each invocation did, up to the first that failed. */
   get stepRuns(): readonly StepRun[] {
     if (this.runs) return this.runs;
-    this.runs = [];
-    for (const step of this.steps) {
-      const result = runStep(this.output, step, { verify: true, explain: this.needs.explain });
-      this.runs.push({ ...result, pass: step.pass.name });
-      if (result.failure) break;
-    }
+    const run = new PipelineRun(this.output, this.pipeline, { verify: true, explain: this.needs.explain });
+    this.runs = Array.from(run, ({ step, remarks, change, failure }) => {
+      return { pass: step.pass.name, remarks, edited: change?.edited ?? [], failure };
+    });
     return this.runs;
   }
 

@@ -9,7 +9,7 @@ import { ToolError } from '../../tools/tool';
 import { loadInput } from '../shared/input';
 import type { CheckApi, CheckEvent, CheckRequest, Solver } from './protocol';
 import { breathe } from '../shared/breathe';
-import { stepsOfCommand } from '../shared/command';
+import { pipelineOfCommand } from '../shared/command';
 
 function load(text: string, what: string): Module {
   const { module, diagnostics } = loadInput(new SourceText(text));
@@ -24,9 +24,10 @@ async function* eventsOf(
 ): AsyncGenerator<CheckEvent> {
   const module = load(source, 'The input');
   if (subject.kind === 'steps') {
-    for await (const progress of checkSteps(module, stepsOfCommand(subject), check)) {
+    for await (const progress of checkSteps(module, pipelineOfCommand(subject), check)) {
       if (progress.kind === 'failure') throw new ToolError(progress.failure.message);
-      if (progress.kind !== 'logged') yield progress;
+      if (progress.kind === 'progress') yield progress;
+      if (progress.kind === 'finding') yield { kind: 'finding', finding: progress.finding };
     }
     return;
   }

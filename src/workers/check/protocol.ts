@@ -23,7 +23,8 @@ export interface CheckRequest {
 
 export type CheckEvent =
   | { readonly kind: 'finding'; readonly finding: Finding }
-  | { readonly kind: 'step done'; readonly number: number }
+  /** How much of a pipeline has been checked, from 0 to 1. */
+  | { readonly kind: 'progress'; readonly share: number }
   /** Always the last. `error` says what cut the check short. */
   | { readonly kind: 'done'; readonly error?: string };
 

@@ -6,7 +6,7 @@
  *    `graph.worker.ts` in `sandbox/main.ts`.
  * 2. Make the first call of each job with `begin`, which takes up the pass as it is now. `call`
  *    stays with the pass that the worker has, so a pool that is made for one job needs no `begin`.
- * 3. In the worker, `stepsOfCommand` knows the pass. For a plan's `plugins` there is
+ * 3. In the worker, `pipelineOfCommand` knows the pass. For a plan's `plugins` there is
  *    `userPass().files` in `shared/user-pass.ts`. Never send the pass in a request: outside the
  *    sandbox, the site has no compiler to run it with.
  */

@@ -8,7 +8,8 @@ import { DEFAULT_LIMITS } from '../../interpreter/limits';
 import { Machine } from '../../interpreter/machine';
 import { commandLineScenario } from '../../interpreter/program';
 import { defaultArgument, typedScenario } from '../../interpreter/typed-arguments';
-import { runSteps } from '../../pipeline/run';
+import { runPipeline } from '../../pipeline/run';
+import { firstSteps } from '../../pipeline/tree';
 import { ToolError } from '../../tools/tool';
 import { loadInput } from '../shared/input';
 import type {
@@ -22,7 +23,7 @@ import type {
   SideResult,
   SideSetup,
 } from './protocol';
-import { stepsOfCommand } from '../shared/command';
+import { pipelineOfCommand } from '../shared/command';
 import { codeLines, instructionsAt } from './code-lines';
 import { Timeline } from './timeline';
 
@@ -32,7 +33,7 @@ const QUIET_WORLD = { seed: 1, writes: false };
 function functionOf(setup: RunSetup, side: SideSetup): IRFunction {
   const { module } = loadInput(new SourceText(side.source ?? setup.source));
   if (!module) throw new ToolError('There is no valid LLVM IR to run.');
-  const failure = runSteps(module, stepsOfCommand(setup).slice(0, side.stepCount));
+  const failure = runPipeline(module, firstSteps(pipelineOfCommand(setup), side.stepCount));
   if (failure) throw new ToolError(`${failure.message}.`);
   const labels = new ValueLabels(module);
   const named = (name?: string): IRFunction | undefined =>

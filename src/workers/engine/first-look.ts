@@ -9,15 +9,15 @@ import type { Module } from '../../core/ir/module';
 import { nameText } from '../../core/syntax/names';
 import type { Listing } from '../../diff/listing';
 import { listFunction } from '../../diff/module-listing';
-import type { Step } from '../../pipeline/parse';
-import { runStep } from '../../pipeline/run';
+import type { Pipeline } from '../../pipeline/tree';
+import { runStep } from './run-step';
 import type { FirstLook } from './trace';
 
 /** With no function chosen, how many to try in search of one that changes. */
 const MAX_TRIED = 20;
 
-export function canGoAhead(pipeline: readonly Step[]): boolean {
-  return pipeline.length > 0 && pipeline.every(({ pass }) => !pass.finish && !pass.userCode);
+export function canGoAhead(pipeline: Pipeline): boolean {
+  return pipeline.steps.length > 0 && pipeline.steps.every(({ pass }) => pass.unit !== 'module' && !pass.userCode);
 }
 
 /** Only these functions have bodies in the copy, and those they name, which a pass may look at. */
@@ -33,7 +33,7 @@ function copyAround(module: Module, functions: readonly IRFunction[]): Module {
 export function firstLookAt(
   { module: original, input }: { readonly module: Module; readonly input: Listing },
   name: string | undefined,
-  steps: readonly Step[],
+  steps: readonly Pipeline[],
   firstShown: number,
 ): FirstLook | undefined {
   const { definitions } = original;

@@ -2,12 +2,13 @@
 import { SourceText } from '../../core/support/diagnostic';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { logIn } from '../../paste/dumps';
-import { parsePipeline, type Step } from '../../pipeline/parse';
+import { parsePipeline } from '../../pipeline/parse';
+import type { Pipeline } from '../../pipeline/tree';
 import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
 import { loadInput } from '../shared/input';
 import type { Command, RunEvent, RunRequest } from './protocol';
-import { checkFlags, stepsOfCommand } from '../shared/command';
+import { checkFlags, pipelineOfCommand } from '../shared/command';
 import { userPass } from '../shared/user-pass';
 import { LogTrace } from './log-trace';
 import { openMachineTrace } from './open-machine-trace';
@@ -32,15 +33,15 @@ export function openTrace(request: RunRequest, emit: (event: RunEvent) => void):
   const runLine = runLineCommand(request.source);
   const { pipeline, flags } = (request.followRunLine && runLine) || ownCommand(request);
   const command = { pipeline, flags };
-  let pipelines: (readonly Step[])[] | undefined;
+  let pipelines: Pipeline[] | undefined;
   let errorIn: 'flags' | 'compare' | undefined = 'flags';
   try {
     checkFlags(flags);
     errorIn = undefined;
-    const first = stepsOfCommand(command);
+    const first = pipelineOfCommand(command);
     errorIn = 'compare';
     const rivals = request.compareWith === undefined ? [] : [request.compareWith];
-    pipelines = [first, ...rivals.map((text) => stepsOfCommand({ pipeline: text, flags }))];
+    pipelines = [first, ...rivals.map((text) => pipelineOfCommand({ pipeline: text, flags }))];
     emit({ kind: 'command', command, runLine });
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;

@@ -4,9 +4,11 @@ import { present } from '../../core/support/invariant';
 import { printModule } from '../../core/syntax/print-module';
 import { isLongerThan, type Listing } from '../../diff/listing';
 import { ModuleLister } from '../../diff/module-listing';
-import type { Step } from '../../pipeline/parse';
+import type { Pipeline } from '../../pipeline/tree';
 import type { Remark } from '../../pipeline/remarks';
-import { runStep, runStepByFunction, runSteps, type StepResult } from '../../pipeline/run';
+import { runPipeline } from '../../pipeline/run';
+import { keepSteps } from '../../pipeline/tree';
+import { runStep, runStepByFunction, type StepResult } from './run-step';
 import { canGoAhead, firstLookAt } from './first-look';
 import type { Replay, StepOutcome, Trace, TraceStep } from './trace';
 import { MAX_LINES_SHOWN_WHOLE } from './view';
@@ -24,6 +26,7 @@ export class PipelineTrace implements Trace {
   private copy: Module | undefined;
   private latest: Listing;
   private done = 0;
+  private readonly pipeline: readonly Pipeline[];
   private running: Generator<void, StepResult> | undefined;
   private result: StepResult | undefined;
   /** The module before the step whose rewrites were last stepped through, and what was said. */
@@ -31,14 +34,15 @@ export class PipelineTrace implements Trace {
 
   constructor(
     private readonly original: Module,
-    private readonly pipeline: readonly Step[],
-    rivalPipeline?: readonly Step[],
+    whole: Pipeline,
+    rivalPipeline?: Pipeline,
   ) {
-    this.steps = pipeline.map(({ text, pass }) => ({ name: text, whenIdle: pass.whenIdle }));
+    const pipeline = (this.pipeline = whole.steps.map((step) => keepSteps(whole, (other) => other === step)));
+    this.steps = whole.steps.map(({ text, pass }) => ({ name: text, whenIdle: pass.whenIdle }));
     this.input = this.latest = this.lister.listLazily(original);
     this.hasOptnone = original.definitions.some((fn) => fn.attributes.fn.has('optnone'));
     this.rival = rivalPipeline && (() => this.resultOf(rivalPipeline));
-    if (!isLongerThan(this.input, MAX_LINES_SHOWN_WHOLE) || !canGoAhead(pipeline)) return;
+    if (!isLongerThan(this.input, MAX_LINES_SHOWN_WHOLE) || !canGoAhead(whole)) return;
     this.firstLook = (name, step) => {
       const start = { module: original, input: this.input };
       return firstLookAt(start, name, pipeline.slice(0, step), (step ?? 1) - 1);
@@ -78,7 +82,7 @@ export class PipelineTrace implements Trace {
     const module = cloneModule(this.checkpoint.module);
     const lister = new ModuleLister();
     let before: Listing = [];
-    const stop = { stopAfter: rewrite, beforeLast: () => void (before = lister.list(module)) };
+    const stop = { stopAfter: { step: stepNumber, rewrite }, beforeLast: () => void (before = lister.list(module)) };
     const { remarks } = runStep(module, this.pipeline[stepNumber - 1], { explain: true, ...stop });
     return { before, after: lister.list(module), remarks: this.checkpoint.remarks.concat(remarks) };
   }
@@ -89,9 +93,9 @@ export class PipelineTrace implements Trace {
     return printModule(module);
   }
 
-  private resultOf(pipeline: readonly Step[]): StepOutcome {
+  private resultOf(pipeline: Pipeline): StepOutcome {
     const module = cloneModule(this.original);
-    const failure = runSteps(module, pipeline);
+    const failure = runPipeline(module, pipeline);
     if (failure) return { listing: this.input, remarks: [], failure };
     return { listing: new ModuleLister().list(module), remarks: [] };
   }

@@ -4,7 +4,7 @@ import type { ChangeCount } from '../../diff/align';
 import type { Clutter } from '../../diff/hide';
 import type { LogLine } from '../../passes/pass';
 import type { Phrase } from '../../pipeline/remarks';
-import type { Failure } from '../../pipeline/run';
+import type { Failure } from '../../pipeline/invocation';
 import type { RunLineCommand } from '../../tools/run-line-command';
 
 export type { ChangeCount, Clutter, Diagnostic, Failure, LogLine, Phrase, RunLineCommand };

@@ -4,7 +4,7 @@ import { present } from '../../core/support/invariant';
 import type { Hunter } from '../../fuzz/protocol';
 import { openHunter } from '../../tools/fuzz/open';
 import { ToolError } from '../../tools/tool';
-import { stepsOfCommand } from '../shared/command';
+import { pipelineOfCommand } from '../shared/command';
 import type { FuzzApi } from './protocol';
 import { userPass } from '../shared/user-pass';
 
@@ -15,7 +15,7 @@ expose({
   async open(request) {
     try {
       // A mistake in the command gets the words that it has in the other tabs.
-      stepsOfCommand(request);
+      pipelineOfCommand(request);
       opened = await openHunter({
         ...request,
         flags: split(request.flags),

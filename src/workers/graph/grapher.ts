@@ -1,40 +1,23 @@
 /** Runs the pipeline as far as the chosen step, and keeps the two versions for graphs. */
-import { cloneModule } from '../../core/ir/clone';
 import type { Module } from '../../core/ir/module';
 import { SourceText } from '../../core/support/diagnostic';
 import { graphsOf, type GraphChoice, type Versions } from '../../graph';
 import { Printed } from '../../graph/printed';
 import type { Graphs } from '../../graph/protocol';
 import { sourceLines } from '../../graph/source-lines';
-import type { Step } from '../../pipeline/parse';
-import { runStep } from '../../pipeline/run';
+import { modulesAt, resultOf } from '../../pipeline/places';
+import { Replayer } from '../../pipeline/replay';
 import { ToolError } from '../../tools/tool';
-import { stepsOfCommand } from '../shared/command';
+import { pipelineOfCommand } from '../shared/command';
 import { loadInput } from '../shared/input';
 import type { GraphApi, Moment } from './protocol';
 
-/** As in the Passes tab, a step that fails ends the pipeline, and the steps before it are kept. */
-function resultOf(input: Module, steps: readonly Step[]): Module {
-  const module = cloneModule(input);
-  const failed = steps.findIndex((step) => runStep(module, step, { verify: true }).failure);
-  return failed < 0 ? module : resultOf(input, steps.slice(0, failed));
-}
-
-function modulesAt(input: Module, moment: Moment): [before: Module, after: Module] {
-  const { flags, compareWith, step, rewrite } = moment;
-  const steps = stepsOfCommand(moment);
-  if (compareWith !== undefined) {
-    const rival = stepsOfCommand({ pipeline: compareWith, flags });
-    return [resultOf(input, steps), resultOf(input, rival)];
-  }
-  if (step === undefined || step > steps.length) return [input, resultOf(input, steps)];
-
-  const start = resultOf(input, steps.slice(0, step - 1));
-  const after = cloneModule(start);
-  let before = start;
-  const beforeLast = (): void => void (before = cloneModule(after));
-  const settings = { verify: true, stopAfter: rewrite, beforeLast };
-  return runStep(after, steps[step - 1], settings).failure ? [start, start] : [before, after];
+function modulesOf(input: Module, moment: Moment): [before: Module, after: Module] {
+  const { flags, compareWith } = moment;
+  const pipeline = pipelineOfCommand(moment);
+  if (compareWith === undefined) return modulesAt(new Replayer(input, pipeline), moment);
+  const rival = pipelineOfCommand({ pipeline: compareWith, flags });
+  return [resultOf(input, pipeline), resultOf(input, rival)];
 }
 
 function versionsAt(moment: Moment): Versions | undefined {
@@ -42,7 +25,7 @@ function versionsAt(moment: Moment): Versions | undefined {
   const { module } = loadInput(source);
   if (!module) return undefined;
   try {
-    const [before, after] = modulesAt(module, moment).map((version) => new Printed(version));
+    const [before, after] = modulesOf(module, moment).map((version) => new Printed(version));
     return { before, after, sources: sourceLines(module, source) };
   } catch (error) {
     if (error instanceof ToolError) return undefined;

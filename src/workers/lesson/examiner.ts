@@ -4,13 +4,13 @@ import { review } from '../../lessons/review';
 import { Mistake } from '../../lessons/format/lesson';
 import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
-import { stepsOfCommand } from '../shared/command';
+import { pipelineOfCommand } from '../shared/command';
 import type { ExaminerApi } from './protocol';
 
 const passesOf: PassesOf = ({ source = '', pipeline, flags = '' }) => {
   const runLine = pipeline === undefined ? runLineCommand(source) : undefined;
   try {
-    return stepsOfCommand(runLine ?? { pipeline: pipeline ?? '', flags });
+    return pipelineOfCommand(runLine ?? { pipeline: pipeline ?? '', flags });
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
     return error.message;

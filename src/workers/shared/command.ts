@@ -1,8 +1,9 @@
 /** Reads the pipeline and flags of the bar, so that every tab says the same of a mistake there. */
 import { split } from 'shlex';
-import { parsePipeline, type Step } from '../../pipeline/parse';
+import { parsePipeline } from '../../pipeline/parse';
+import type { Pipeline } from '../../pipeline/tree';
 import { Arguments } from '../../tools/arguments';
-import { OPT_OPTIONS, PIPELINE_FLAGS, stepsOf } from '../../tools/opt-options';
+import { OPT_OPTIONS, PIPELINE_FLAGS, pipelineOf } from '../../tools/opt-options';
 import { ToolError } from '../../tools/tool';
 import type { Command } from '../engine/protocol';
 import { userPass } from './user-pass';
@@ -24,10 +25,10 @@ export function checkFlags(flags: string): string[] {
 }
 
 /** Throws {@link ToolError} if the pipeline or the flags make no sense. */
-export function stepsOfCommand({ pipeline, flags }: Command): readonly Step[] {
+export function pipelineOfCommand({ pipeline, flags }: Command): Pipeline {
   const words = checkFlags(flags);
   const { passes, error } = userPass();
   // The name that is unknown is most likely in the file that did not load.
   if (error && 'error' in parsePipeline(pipeline)) throw new ToolError(error.message);
-  return stepsOf(new Arguments([`-passes=${pipeline}`, ...words], OPT_OPTIONS), passes);
+  return pipelineOf(new Arguments([`-passes=${pipeline}`, ...words], OPT_OPTIONS), passes);
 }

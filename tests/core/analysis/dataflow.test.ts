@@ -19,8 +19,7 @@ import type { BasicBlock } from '../../../src/core/ir/block';
 import { integerValue } from '../../../src/core/ir/constants';
 import type { IRFunction } from '../../../src/core/ir/function';
 import type { Value } from '../../../src/core/ir/values';
-import { runStep } from '../../../src/pipeline/run';
-import { stepsOfCommand } from '../../../src/workers/shared/command';
+import { runPasses } from '../../support/pipelines';
 import { moduleOf } from '../../support/modules';
 
 const functionOf = (text: string) => moduleOf(text).definitions[0];
@@ -63,7 +62,7 @@ function build(program: Program, pipeline = '') {
     else lines.push(next.length === 1 ? `br ${labels}` : `br i1 %c, ${labels}`);
   });
   const module = moduleOf([...lines, '}'].join('\n'));
-  for (const step of stepsOfCommand({ pipeline, flags: '' })) runStep(module, step);
+  runPasses(module, pipeline);
   return module.definitions[0];
 }
 

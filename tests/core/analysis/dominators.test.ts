@@ -4,8 +4,7 @@ import { dominatorTree, DominatorTree } from '../../../src/core/analysis/dominat
 import type { IRFunction } from '../../../src/core/ir/function';
 import { splitEdge } from '../../../src/core/transform/critical-edges';
 import { splitPredecessors } from '../../../src/core/transform/split-blocks';
-import { loopRotate } from '../../../src/passes/loop/loop-rotate';
-import { runStep } from '../../../src/pipeline/run';
+import { runPasses } from '../../support/pipelines';
 import { moduleOf } from '../../support/modules';
 
 const SIZE = 7;
@@ -73,8 +72,7 @@ test('so does one that is kept while edges are gathered', () => {
 test('so does one that is kept while loops are rotated', () => {
   const property = fc.property(graphs, (graph) => {
     const fn = functionOf(graph);
-    const step = { pass: loopRotate, text: '', options: { copyHeaders: true, largestHeader: 16 } };
-    expect(runStep(fn.module, step).failure).toBeUndefined();
+    expect(runPasses(fn.module, 'loop-rotate').failure).toBeUndefined();
     expectLikeNew(fn);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });

@@ -21,6 +21,12 @@ export function writeFunction(w: Writer, fn: IRFunction, emit: LineSink): void {
   if (fn.isDeclaration) return;
   for (let block = fn.firstBlock; block; block = block.next) {
     if (!block.isEntry) emit('', block.id, 'blank');
+    writeBlock(w, block, emit);
+  }
+  emit('}', fn.id, 'close');
+}
+
+export function writeBlock(w: Writer, block: BasicBlock, emit: LineSink): void {
     if (!block.isEntry || block.name !== '') emit(labelText(w, block), block.id, 'label');
     for (let inst = block.first; inst; inst = inst.next) {
       for (const record of inst.debugRecords) {
@@ -28,8 +34,6 @@ export function writeFunction(w: Writer, fn: IRFunction, emit: LineSink): void {
       }
       emit(`  ${instructionText(w, inst)}`, inst.id, 'body');
     }
-  }
-  emit('}', fn.id, 'close');
 }
 
 function labelText(w: Writer, block: BasicBlock): string {

@@ -10,19 +10,17 @@
  * instruction can climb out of a whole nest.
  */
 import { closeLoops } from '../lcssa';
-import { definePass } from '../../pass';
-import { prepareLoops } from '../../shared/prepare-loops';
+import { defineLoopPass } from '../../pass';
 import { why } from '../../reason';
 import { hoistInvariants } from './hoist';
 import { promoteVariables } from './promote';
 import type { Options } from './site';
 import { sinkResults } from './sink';
 
-export const licm = definePass<Options>({
+export const licm = defineLoopPass<Options>({
   name: 'licm',
   summary: 'Move work that does not change out of loops',
   whenIdle: 'no loop does anything that could be done outside it',
-  isLoopPass: true,
   options: {
     speculate: {
       default: true,
@@ -35,20 +33,18 @@ export const licm = definePass<Options>({
       summary: 'Leave the variables of a loop in memory',
     },
   },
-  run(fn, cx) {
-    const forest = prepareLoops(fn, cx);
-    for (const loop of forest.innermostFirst()) {
-      if (loop.property('llvm.licm.disable')) {
-        cx.missed(why`The loop at ${loop.header} was skipped: its metadata turns licm off`);
-        continue;
-      }
-      const { preheader, hasDedicatedExits } = loop;
-      if (hasDedicatedExits) sinkResults(loop, forest, cx);
-      if (!preheader) continue;
-      const site = { loop, forest, preheader, cx };
-      hoistInvariants(site);
-      if (!hasDedicatedExits || cx.options.neverPromote) continue;
-      if (promoteVariables(site)) closeLoops([loop], forest, cx);
+  run(loop, cx) {
+    if (loop.property('llvm.licm.disable')) {
+      cx.missed(why`The loop at ${loop.header} was skipped: its metadata turns licm off`);
+      return;
     }
+    const { forest } = cx;
+    const { preheader, hasDedicatedExits } = loop;
+    if (hasDedicatedExits) sinkResults(loop, forest, cx);
+    if (!preheader) return;
+    const site = { loop, forest, preheader, cx };
+    hoistInvariants(site);
+    if (!hasDedicatedExits || cx.options.neverPromote) return;
+    if (promoteVariables(site)) closeLoops([loop], forest, cx);
   },
 });

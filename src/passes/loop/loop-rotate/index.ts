@@ -9,30 +9,36 @@
 import { assumptionsIn, isConditional } from '../../../core/analysis/block-shape';
 import { costOf } from '../../../core/analysis/cost';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
-import { intrinsicOf, is, type Instruction } from '../../../core/ir/instruction';
+import { callHas } from '../../../core/ir/effects';
+import { intrinsicOf, is, isCallLike, type Instruction } from '../../../core/ir/instruction';
 import { mayBeCopied } from '../../../core/transform/copying';
 import { setLoopProperties } from '../../../core/transform/loop-edges';
-import { definePass, type PassContext } from '../../pass';
-import { prepareLoops } from '../../shared/prepare-loops';
+import { defineLoopPass, type PassContext } from '../../pass';
 import { why, type Reason } from '../../reason';
 import { foldLatch } from './fold-latch';
 import { rotate } from './rotate';
 
 interface Options {
   readonly copyHeaders: boolean;
+  readonly preparesForLto: boolean;
   readonly largestHeader: number;
 }
 
-export const loopRotate = definePass<Options>({
+export const loopRotate = defineLoopPass<Options>({
   name: 'loop-rotate',
   summary: 'Move the test of a loop from its top to its bottom',
   whenIdle: 'no loop has its test at the top',
-  isLoopPass: true,
   options: {
     copyHeaders: {
       default: true,
       parameter: 'header-duplication',
       summary: 'Copy the header of a loop in order to rotate it',
+    },
+    preparesForLto: {
+      default: false,
+      parameter: 'prepare-for-lto',
+      flag: 'rotation-prepare-for-lto',
+      summary: 'Leave a header that calls a function, which may be inlined at link time',
     },
     largestHeader: {
       default: 16,
@@ -40,15 +46,12 @@ export const loopRotate = definePass<Options>({
       summary: 'The cost of the largest header that is copied',
     },
   },
-  run(fn, cx) {
-    const forest = prepareLoops(fn, cx);
-    for (const loop of forest.innermostFirst()) {
-      const { properties } = loop;
-      rotateIfWorthwhile(loop, forest, cx);
-      if (!properties || loop.properties === properties) continue;
-      const reason = why`The metadata of the loop at ${loop.header} moved to its new back edge`;
-      cx.rewrite(reason, () => setLoopProperties(loop, properties));
-    }
+  run(loop, cx) {
+    const { properties } = loop;
+    rotateIfWorthwhile(loop, cx.forest, cx);
+    if (!properties || loop.properties === properties) return;
+    const reason = why`The metadata of the loop at ${loop.header} moved to its new back edge`;
+    cx.rewrite(reason, () => setLoopProperties(loop, properties));
   },
 });
 
@@ -84,6 +87,8 @@ function obstacleToCopying(loop: Loop, options: Options): Reason | undefined {
   const { instructions } = loop.header;
   const unique = instructions.find(mustStayUnique);
   if (unique) return why`${unique} must not be copied`;
+  const call = options.preparesForLto && instructions.find(mayBeInlinedLater);
+  if (call) return why`${call} may be inlined at link time, and a copy would make that dearer`;
   const free = assumptionsIn(instructions.filter((inst) => !inst.isTerminator && !is(inst, 'phi')));
   const cost = instructions.reduce((sum, inst) => sum + (free.has(inst) ? 0 : costOf(inst)), 0);
   const isForced = loop.property('llvm.loop.vectorize.enable')?.integerAt(1) === 1n;
@@ -91,6 +96,11 @@ function obstacleToCopying(loop: Loop, options: Options): Reason | undefined {
   return cost > limit
     ? why`copying its header would cost ${cost}, and the limit is ${limit}`
     : undefined;
+}
+
+function mayBeInlinedLater(inst: Instruction): boolean {
+  if (!isCallLike(inst) || !inst.calledFunction || inst.intrinsic) return false;
+  return !callHas(inst, 'noinline');
 }
 
 function mustStayUnique(inst: Instruction): boolean {

@@ -8,7 +8,7 @@
  *                                                 exit:  br label %end
  *                                                 end:   ret void
  */
-import { LoopForest, type Loop } from '../../../core/analysis/loops';
+import { keepLoops, loopsOf, type Loop, type LoopForest } from '../../../core/analysis/loops';
 import { integerOfType, isUndefOrPoison } from '../../../core/ir/constants';
 import { setOperand } from '../../../core/ir/edit';
 import { is } from '../../../core/ir/instruction';
@@ -23,10 +23,14 @@ export const loopSimplify = definePass({
   name: 'loop-simplify',
   summary: 'Give each loop a preheader, one back edge and its own exits',
   whenIdle: 'every loop already has a preheader, one back edge and exits of its own',
-  run: (fn, cx) => simplifyLoops(new LoopForest(fn), cx),
+  run(fn, cx) {
+    const forest = loopsOf(fn);
+    simplifyLoops(forest, cx);
+    keepLoops(fn, forest);
+  },
 });
 
-export function simplifyLoops(forest: LoopForest, cx: PassContext<unknown>): void {
+function simplifyLoops(forest: LoopForest, cx: PassContext<unknown>): void {
   for (const root of [...forest.roots]) {
     const pending = [root];
     for (const loop of pending) for (const child of loop.children) pending.push(child);

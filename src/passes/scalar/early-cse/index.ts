@@ -53,6 +53,7 @@ export const earlyCse = definePass<{ memssa: boolean }>({
     memssa: {
       default: false,
       parameter: 'memssa',
+      printed: 'if given',
       summary: 'Look past writes that cannot touch what is read',
     },
   },

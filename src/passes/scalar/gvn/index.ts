@@ -43,18 +43,21 @@ export const gvn = definePass<Options>({
     pre: {
       default: true,
       parameter: 'pre',
+      printed: 'if given',
       flag: 'enable-pre',
       summary: 'Remove what is redundant on some paths only',
     },
     loadPre: {
       default: true,
       parameter: 'load-pre',
+      printed: 'if given',
       flag: 'enable-load-pre',
       summary: 'Do so for loads too',
     },
     splitBackedges: {
       default: false,
       parameter: 'split-backedge-load-pre',
+      printed: 'if given',
       flag: 'enable-split-backedge-in-load-pre',
       summary: 'Let a load move to a new block on the back edge of a loop',
     },

@@ -57,6 +57,7 @@ import { turnSwitchIntoSelect } from './switches/to-select';
 
 export const simplifycfg = definePass<Options>({
   name: 'simplifycfg',
+  className: 'SimplifyCFGPass',
   summary: 'Merge blocks, remove dead ones, and turn simple branches into selects',
   whenIdle: 'no block is dead, empty, or cheap enough to run without its branch',
   options: OPTIONS,

@@ -22,29 +22,39 @@ const parameter = (usual: boolean, name: string, summary: string): PassOption<bo
 };
 
 export const OPTIONS = {
-  keepLoops: named(true, 'keep-loops', 'Keep the empty blocks that give a loop its shape'),
-  hoistCommon: named(false, 'hoist-common-insts', 'Hoist instructions that all successors share'),
-  sinkCommon: named(false, 'sink-common-insts', 'Sink instructions that all predecessors end with'),
-  switchToCompare: named(
-    false,
-    'switch-range-to-icmp',
-    'Turn a switch on one range into a compare',
-  ),
-  switchToLookup: named(
-    false,
-    'switch-to-lookup',
-    'Turn a switch that picks constants into a table',
-  ),
-  switchToArithmetic: parameter(
-    false,
-    'switch-to-arithmetic',
-    'Turn a switch that picks evenly spaced constants into arithmetic',
+  bonusInstructions: named(
+    FOLDING_LIMITS.bonusInstructions,
+    'bonus-inst-threshold',
+    'How many instructions may be copied to fold a branch into its predecessor',
   ),
   forwardSwitchCondition: named(
     false,
     'forward-switch-cond',
     "Give a phi a switch's condition in place of the case's value",
   ),
+  switchToCompare: named(
+    false,
+    'switch-range-to-icmp',
+    'Turn a switch on one range into a compare',
+  ),
+  switchToArithmetic: parameter(
+    false,
+    'switch-to-arithmetic',
+    'Turn a switch that picks evenly spaced constants into arithmetic',
+  ),
+  switchToLookup: named(
+    false,
+    'switch-to-lookup',
+    'Turn a switch that picks constants into a table',
+  ),
+  keepLoops: named(true, 'keep-loops', 'Keep the empty blocks that give a loop its shape'),
+  hoistCommon: named(false, 'hoist-common-insts', 'Hoist instructions that all successors share'),
+  conditionalFaulting: named(
+    false,
+    'hoist-loads-stores-with-cond-faulting',
+    'Use the masked loads and stores of x86 APX; irlab reports where it would matter',
+  ),
+  sinkCommon: named(false, 'sink-common-insts', 'Sink instructions that all predecessors end with'),
   speculateBlocks: parameter(
     true,
     'speculate-blocks',
@@ -55,16 +65,6 @@ export const OPTIONS = {
     false,
     'speculate-unpredictables',
     'Spend more to remove a branch marked !unpredictable',
-  ),
-  conditionalFaulting: named(
-    false,
-    'hoist-loads-stores-with-cond-faulting',
-    'Use the masked loads and stores of x86 APX; irlab reports where it would matter',
-  ),
-  bonusInstructions: named(
-    FOLDING_LIMITS.bonusInstructions,
-    'bonus-inst-threshold',
-    'How many instructions may be copied to fold a branch into its predecessor',
   ),
   vectorBonusFactor: flag(
     FOLDING_LIMITS.vectorBonusFactor,

@@ -33,14 +33,10 @@ export const sroa = definePass<Options>({
   summary: 'Split structs and arrays on the stack, and turn the pieces into SSA values',
   whenIdle: 'there is no alloca',
   options: {
-    preserveCfg: {
-      default: false,
-      parameter: 'preserve-cfg',
-      summary: 'Never add a branch',
-    },
     modifyCfg: {
       default: true,
       parameter: 'modify-cfg',
+      opposite: 'preserve-cfg',
       summary: 'Turn an access through a select into a branch, where that frees a slot',
     },
   },

@@ -15,7 +15,6 @@ import { Assignments } from './assignments';
 import type { SlotUses } from './slices';
 
 export interface Options {
-  readonly preserveCfg: boolean;
   readonly modifyCfg: boolean;
 }
 
@@ -35,7 +34,7 @@ export class State {
   ) {
     this.assignments = new Assignments(fn);
     this.layout = fn.module.layout;
-    this.mayAddBranches = cx.options.modifyCfg && !cx.options.preserveCfg;
+    this.mayAddBranches = cx.options.modifyCfg;
   }
 
   /** The accesses through this pointer have changed, so its slot may split in a new way. */

@@ -21,6 +21,7 @@ import { findTailRecursions } from './recursion';
 
 export const tailcallelim = definePass({
   name: 'tailcallelim',
+  className: 'TailCallElimPass',
   summary: 'Mark tail calls, and turn tail recursion into a loop',
   whenIdle: 'there is no call that could be marked tail',
   run(fn, cx) {
