@@ -51,6 +51,7 @@ module.exports = {
         pathNot: [
           inside([...PAGE, ...FORMATS, 'workers/client', 'core/support']),
           'protocol\\.ts$',
+          '^src/pipeline/syntax',
         ],
       },
     },

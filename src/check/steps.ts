@@ -45,7 +45,11 @@ export async function* checkSteps(
     const labels = new ValueLabels(before);
     const originals = new Map(before.definitions.map((fn) => [fn.id, fn]));
     const { number, text, pass: own } = change.first.step;
-    const step = { number, text: change.pass === own ? text : change.pass.name, invocation: change.first.number };
+    const step = {
+      number,
+      text: change.pass === own ? text : change.pass.name,
+      invocation: change.first.number,
+    };
     for (const target of change.edited) {
       if (target.kind !== 'function' || target.isDeclaration) continue;
       // A new function is checked through its callers. One made anew has taken the old name.
@@ -79,7 +83,9 @@ function blameRewrite(
   const step = first.step.number;
   const replay = (count: number): ReturnType<typeof replayer.aroundRewrite<Module>> => {
     const stopAfter = { step, rewrite: rewritesBefore + count };
-    return replayer.aroundRewrite(stopAfter, (module) => module, { explain: (pass) => pass === first.step.pass });
+    return replayer.aroundRewrite(stopAfter, (module) => module, {
+      explain: (pass) => pass === first.step.pass,
+    });
   };
   const isWrongAfter = (count: number): boolean => {
     const replayed = replay(count);
@@ -87,7 +93,8 @@ function blameRewrite(
     const module = replayed?.last.failure ? undefined : replayed?.after;
     const target =
       module &&
-      (module.definitions.find(({ id }) => id === source.id) ?? definitionNamed(module, source.name));
+      (module.definitions.find(({ id }) => id === source.id) ??
+        definitionNamed(module, source.name));
     if (!target) return false;
     const judgement = new Judge({ source, target }).judge(example.target.scenario, THOROUGH.steps);
     return judgement.kind === 'different';
@@ -99,7 +106,8 @@ function blameRewrite(
     if (isWrongAfter(middle)) wrong = middle;
     else right = middle;
   }
-  const { phrases = [] } = replay(wrong)?.last.remarks.findLast(({ kind }) => kind === 'rewrite') ?? {};
+  const { phrases = [] } =
+    replay(wrong)?.last.remarks.findLast(({ kind }) => kind === 'rewrite') ?? {};
   const words = phrases.map(({ text, valueId }) => (valueId === undefined ? text : '*'));
   const pattern = gistOf(words.join('')).replace(/-?\*((, | and )\*)*/g, '*');
   const total = rewritesOfStep(replayer, step);

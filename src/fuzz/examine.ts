@@ -61,7 +61,9 @@ export async function examineSteps(
 ): Promise<Examination> {
   let isChanged = false;
   let inputs = 0;
-  for await (const progress of checkSteps(input, pipeline, async (pair) => testPair(pair, scrutiny))) {
+  for await (const progress of checkSteps(input, pipeline, async (pair) =>
+    testPair(pair, scrutiny),
+  )) {
     if (progress.kind === 'failure') {
       return { isChanged: true, inputs, symptom: symptomOf(progress.pass, progress.failure) };
     }

@@ -174,7 +174,8 @@ export class Invoker {
       const { userCode } = call.pass;
       const { message, lines: [line, ...callers] = [] } = userCode?.explain(error) ?? {};
       const fn = functionOf(call.unit);
-      if (error instanceof OutOfFuel) return failureOf('hang', call, fn, journal.lastRewrites(), line);
+      if (error instanceof OutOfFuel)
+        return failureOf('hang', call, fn, journal.lastRewrites(), line);
       const stack = (error instanceof Error && error.stack) || String(error);
       const calls = callers.map((caller) => `called from ${userCode?.file}:${caller}`);
       const details = message === undefined ? stack.split('\n') : [message, ...calls];
@@ -205,7 +206,9 @@ export class Invoker {
 
 function changeOf({ journal, rewritesBefore, first, call }: OpenChange): Change | undefined {
   const edited = [...journal.editedGlobals];
-  return first && { first, pass: call.pass, edited, rewritesBefore, rewriteCount: journal.rewrites };
+  return (
+    first && { first, pass: call.pass, edited, rewritesBefore, rewriteCount: journal.rewrites }
+  );
 }
 
 function subjectOf(unit: Unit, module: Module): unknown {

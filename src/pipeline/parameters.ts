@@ -61,7 +61,9 @@ export function fullText({ pass, options, given }: Step): string {
   });
   if (shown.length === 0) return pass.name;
   const texts = shown.flatMap(([key, option]) => {
-    return option.printed === 'if given' && !given.has(key) ? [] : parameterText(option, options[key]);
+    return option.printed === 'if given' && !given.has(key)
+      ? []
+      : parameterText(option, options[key]);
   });
   return `${pass.name}<${texts.join(';')}>`;
 }

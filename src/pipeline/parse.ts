@@ -55,7 +55,12 @@ function isLarger(a: UnitKind, b: UnitKind): boolean {
 /** Nodes that run on `inner`, inside the adaptors that make them run on `outer`. */
 function adapted(nodes: PipelineNode[], inner: UnitKind, outer: UnitKind): PipelineNode[] {
   if (inner === outer) return nodes;
-  const adaptor: Adaptor = { kind: 'adaptor', unit: inner, head: ADAPTOR_NAMES[inner], children: nodes };
+  const adaptor: Adaptor = {
+    kind: 'adaptor',
+    unit: inner,
+    head: ADAPTOR_NAMES[inner],
+    children: nodes,
+  };
   return inner === 'loop' ? adapted([adaptor], 'function', outer) : [adaptor];
 }
 
@@ -167,7 +172,8 @@ function adaptorSettings(head: string, outer: UnitKind): Partial<Adaptor> {
   // `eager-inv` only frees LLVM's analyses early.
   const known = name === 'function' ? ['eager-inv', 'no-rerun'] : [];
   const odd = parameters.find((parameter) => !known.includes(parameter));
-  if (odd) throw new MalformedPipeline(`${name} has no parameter '${odd}'${didYouMean(odd, known)}`);
+  if (odd)
+    throw new MalformedPipeline(`${name} has no parameter '${odd}'${didYouMean(odd, known)}`);
   const skipsSimplified = parameters.includes('no-rerun');
   if (skipsSimplified && outer !== 'scc') {
     throw new MalformedPipeline("'no-rerun' has a meaning only inside 'cgscc(...)'");
@@ -178,7 +184,9 @@ function adaptorSettings(head: string, outer: UnitKind): Partial<Adaptor> {
 /** A user's `finish` runs once its pass has seen every function, and before the passes after it. */
 function withFinishes(nodes: readonly PipelineNode[]): PipelineNode[] {
   const finishesIn = (node: PipelineNode): PipelineNode[] =>
-    stepsIn([node]).flatMap((step) => (step.pass.userCode?.hasFinish ? { kind: 'finish', step } : []));
+    stepsIn([node]).flatMap((step) =>
+      step.pass.userCode?.hasFinish ? { kind: 'finish', step } : [],
+    );
   return nodes.flatMap((node) => {
     if (node.kind !== 'adaptor' || node.unit !== 'function') return [node, ...finishesIn(node)];
     const pieces: PipelineNode[] = [];

@@ -28,14 +28,22 @@ export function modulesAt(replayer: Replayer, place: Place): [before: Module, af
   const { input, pipeline } = replayer;
   const { step, invocation, rewrite } = place;
   if (step === undefined || step > pipeline.steps.length) return [input, resultOf(input, pipeline)];
-  const replay = rewrite && replayer.aroundRewrite({ step, rewrite }, cloneModule, { verify: true });
+  const replay =
+    rewrite && replayer.aroundRewrite({ step, rewrite }, cloneModule, { verify: true });
   if (replay && !replay.last.failure) return [replay.before, replay.after];
   const around = invocation && aroundChange(replayer, step, invocation);
   if (around) return around;
-  return [resultOf(input, firstSteps(pipeline, step - 1)), resultOf(input, firstSteps(pipeline, step))];
+  return [
+    resultOf(input, firstSteps(pipeline, step - 1)),
+    resultOf(input, firstSteps(pipeline, step)),
+  ];
 }
 
-function aroundChange(replayer: Replayer, step: number, first: number): [Module, Module] | undefined {
+function aroundChange(
+  replayer: Replayer,
+  step: number,
+  first: number,
+): [Module, Module] | undefined {
   let before: Module | undefined;
   const run = replayer.runTowards(first, {
     verify: true,

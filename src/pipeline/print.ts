@@ -17,7 +17,8 @@ export function pipelineText(nodes: readonly PipelineNode[]): string {
 /** What follows "on" in a dump's title, or in a line of `-opt-bisect-limit`. */
 export function unitText(unit: Unit): string {
   if (unit.kind === 'module') return '[module]';
-  if (unit.kind === 'scc') return `(${unit.functions.map(({ name }) => textOfBytes(name)).join(', ')})`;
+  if (unit.kind === 'scc')
+    return `(${unit.functions.map(({ name }) => textOfBytes(name)).join(', ')})`;
   const name = textOfBytes(unit.fn.name);
   if (unit.kind === 'function') return name;
   const header = unit.loop.header.name;

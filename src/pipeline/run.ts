@@ -135,6 +135,7 @@ export function runPipeline(
   pipeline: Pipeline,
   settings: ManagerSettings = { verify: true },
 ): Failure | undefined {
-  for (const { failure } of new PipelineRun(module, pipeline, settings)) if (failure) return failure;
+  for (const { failure } of new PipelineRun(module, pipeline, settings))
+    if (failure) return failure;
   return undefined;
 }

@@ -61,7 +61,8 @@ export function stepsIn(nodes: readonly PipelineNode[]): Step[] {
 export function keepSteps(pipeline: Pipeline, isKept: (step: Step) => boolean): Pipeline {
   const kept = (nodes: readonly PipelineNode[]): PipelineNode[] =>
     nodes.flatMap((node): PipelineNode[] => {
-      if (node.kind !== 'adaptor') return isKept(node.kind === 'step' ? node : node.step) ? [node] : [];
+      if (node.kind !== 'adaptor')
+        return isKept(node.kind === 'step' ? node : node.step) ? [node] : [];
       const children = kept(node.children);
       return children.length > 0 ? [{ ...node, children }] : [];
     });

@@ -45,9 +45,15 @@ export type AnyDefinition = PassDefinition | ModulePassDefinition | LoopPassDefi
 const definitions = new WeakSet<object>();
 
 /** Makes a pass. Export it, under any name or as the default, and irlab finds it. */
-export function definePass<Options = object>(pass: ModulePassDefinition<Options>): ModulePassDefinition<Options>;
-export function definePass<Options = object>(pass: LoopPassDefinition<Options>): LoopPassDefinition<Options>;
-export function definePass<Options = object>(pass: PassDefinition<Options>): PassDefinition<Options>;
+export function definePass<Options = object>(
+  pass: ModulePassDefinition<Options>,
+): ModulePassDefinition<Options>;
+export function definePass<Options = object>(
+  pass: LoopPassDefinition<Options>,
+): LoopPassDefinition<Options>;
+export function definePass<Options = object>(
+  pass: PassDefinition<Options>,
+): PassDefinition<Options>;
 export function definePass(pass: object): object {
   definitions.add(pass);
   return pass;

@@ -53,7 +53,9 @@ export class Workbench<Subject> implements Tester {
   async count(name: string): Promise<number | Fault> {
     const { subject, pipeline } = this.baseline;
     try {
-      return name === PIPELINE_DELTA ? passesIn(parseElements(pipeline.join())).length : this.delta(name).count(subject);
+      return name === PIPELINE_DELTA
+        ? passesIn(parseElements(pipeline.join())).length
+        : this.delta(name).count(subject);
     } catch (error) {
       return faultOf(error);
     }

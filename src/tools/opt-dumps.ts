@@ -1,10 +1,11 @@
 /** `-print-after`, `-print-changed` and their kin, in the form that LLVM gives them. */
 import { diffLines } from 'diff';
 import { loopsOf } from '../core/analysis/loops';
+import type { BasicBlock } from '../core/ir/block';
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
 import { textOfBytes } from '../core/support/bytes';
-import { blocksText, functionText, printModule } from '../core/syntax/print-module';
+import { ModulePrinter } from '../core/syntax/print-module';
 import type { Call, Invocation, Unit } from '../pipeline/invocation';
 import { classNameOf, unitText } from '../pipeline/print';
 import type { Arguments, OptionSpec } from './arguments';
@@ -41,6 +42,8 @@ export class Dumps {
   private unitName = '';
   private textBefore = '';
   private isWanted = false;
+  /** It stays right until a pass makes a rewrite. */
+  private printer: ModulePrinter | undefined;
 
   /** Throws {@link Unsupported} if an option makes no sense. */
   constructor(
@@ -61,7 +64,7 @@ export class Dumps {
 
   start(module: Module): void {
     if (!this.isVerbose) return;
-    this.write(`*** IR Dump At Start ***\n${printModule(module)}`);
+    this.write(`*** IR Dump At Start ***\n${this.printerOf(module).text()}`);
   }
 
   before(call: Call, module: Module): void {
@@ -76,13 +79,15 @@ export class Dumps {
   }
 
   after(invocation: Invocation, module: Module): void {
+    if (invocation.hasRewritten) this.printer = undefined;
     if (!this.isWanted) return;
     const { unit, pass } = invocation;
     const title = this.title('After', invocation);
     const isGone = unit.kind === 'loop' && loopsOf(unit.fn).loopOf(unit.loop.header) !== unit.loop;
     if (this.asks('after', invocation)) {
       if (!isGone) this.dump(title, unit, module);
-      else if (this.shows(unit.fn)) this.write(`; *** ${title} (invalidated) ***\n${printModule(module)}`);
+      else if (this.shows(unit.fn))
+        this.write(`; *** ${title} (invalidated) ***\n${this.printerOf(module).text()}`);
     }
     if (this.changeStyle === undefined) return;
     const { passes } = this.names;
@@ -90,12 +95,18 @@ export class Dumps {
     if (isGone) this.mention(`IR Pass ${classNameOf(pass)} invalidated`);
     else if (!isShown || (passes.length > 0 && !passes.includes(pass.name))) {
       this.mention(`${title} filtered out`);
-    } else this.compare(title, this.comparedText(unit, module));
+    } else
+      this.compare(
+        this.title('After', invocation, unitText(unit)),
+        this.comparedText(unit, module),
+      );
   }
 
   private compare(title: string, after: string): void {
     if (after === this.textBefore) return this.mention(`${title} omitted because no change`);
-    return this.write(`*** ${title} ***\n${this.isDiff ? markedLines(this.textBefore, after) : after}`);
+    return this.write(
+      `*** ${title} ***\n${this.isDiff ? markedLines(this.textBefore, after) : after}`,
+    );
   }
 
   private get isVerbose(): boolean {
@@ -114,13 +125,17 @@ export class Dumps {
     return this.names[when].includes(pass.name) || this.args.isOn(`print-${when}-all`);
   }
 
-  private title(when: string, { pass }: Call): string {
-    return `IR Dump ${when} ${classNameOf(pass)} on ${this.unitName}`;
+  private title(when: string, { pass }: Call, unitName = this.unitName): string {
+    return `IR Dump ${when} ${classNameOf(pass)} on ${unitName}`;
   }
 
   private dump(title: string, unit: Unit, module: Module): void {
     const text = this.textOf(unit, module);
     if (text !== '') this.write(`; *** ${title} ***\n${text}`);
+  }
+
+  private printerOf(module: Module): ModulePrinter {
+    return (this.printer ??= new ModulePrinter(module));
   }
 
   private shows({ name }: IRFunction): boolean {
@@ -136,18 +151,24 @@ export class Dumps {
   /** A diff is always of whole functions. */
   private comparedText(unit: Unit, module: Module): string {
     if (!this.isDiff) return this.textOf(unit, module);
-    return this.functionsIn(unit, module).map(functionText).join('');
+    return this.functionsIn(unit, module)
+      .map((fn) => this.printerOf(module).functionText(fn))
+      .join('');
   }
 
   private textOf(unit: Unit, module: Module): string {
     const functions = this.functionsIn(unit, module);
     const isWhole = unit.kind === 'module' && this.names.functions.length === 0;
     if (functions.length === 0 && !isWhole) return '';
-    if (isWhole || this.args.isOn('print-module-scope')) return printModule(module);
-    if (unit.kind !== 'loop' || this.args.isOn('print-loop-func-scope')) {
-      return functions.map(functionText).join('');
+    const printer = this.printerOf(module);
+    if (isWhole || this.args.isOn('print-module-scope')) return printer.text();
+    if (unit.kind !== 'loop') return functions.map((fn) => printer.functionText(fn)).join('');
+    const { header, preheader, blocks, exitTargets } = unit.loop;
+    if (this.args.isOn('print-loop-func-scope')) {
+      return ` (loop: ${printer.writer.value(header)})\n${printer.functionText(unit.fn)}`;
     }
-    const { preheader, blocks, exitTargets } = unit.loop;
+    const blocksText = (some: readonly BasicBlock[]): string =>
+      some.map((block) => printer.blockText(block)).join('');
     const entrance = preheader ? `\n; Preheader:${blocksText([preheader])}\n; Loop:` : '';
     const exits = exitTargets.length > 0 ? `\n; Exit blocks${blocksText(exitTargets)}` : '';
     return entrance + blocksText([...blocks]) + exits;

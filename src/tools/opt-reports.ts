@@ -46,7 +46,12 @@ export const REPORT_OPTIONS: readonly OptionSpec[] = [
   },
   { name: 'verify-each', kind: 'switch', summary: 'Verify after each pass, not only at the end' },
   { name: 'time-passes', kind: 'switch', summary: 'Print how long each pass took' },
-  ...WITHOUT_EFFECT.map((name): OptionSpec => ({ name, kind: 'switch', summary: '', isUnlisted: true })),
+  ...WITHOUT_EFFECT.map((name): OptionSpec => ({
+    name,
+    kind: 'switch',
+    summary: '',
+    isUnlisted: true,
+  })),
 ];
 
 /** Runs a pipeline, and writes the reports that the arguments ask for. */
@@ -110,7 +115,9 @@ export class ReportingRun {
   private announce({ bisectNumber, skipped, pass, unit }: Call): void {
     if (bisectNumber === undefined) return;
     const verb = skipped === 'past the limit' ? 'NOT running' : 'running';
-    this.pieces.push(`BISECT: ${verb} pass (${bisectNumber}) ${pass.name} on ${unitText(unit)}\n`);
+    // LLVM knows no name here for the one such pass that `-O2` has.
+    const name = pass.name === 'invalidate<aa>' ? classNameOf(pass) : pass.name;
+    this.pieces.push(`BISECT: ${verb} pass (${bisectNumber}) ${name} on ${unitText(unit)}\n`);
   }
 
   private charge(pass: Pass, time: number): void {

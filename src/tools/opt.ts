@@ -72,8 +72,12 @@ export function optWith(settings: RunSettings): Tool {
       const pipeline = pipelineOf(args, plugins);
       if (args.isOn('print-pipeline-passes')) {
         const verifier = args.isOn('disable-verify') ? [] : ['verify'];
-        const printer = args.isOn('disable-output') ? [] : [args.isOn('S') ? 'print' : 'BitcodeWriterPass'];
-        host.stdout(`${[pipelineText(pipeline.nodes), ...verifier, ...printer].filter(Boolean).join()}\n`);
+        const printer = args.isOn('disable-output')
+          ? []
+          : [args.isOn('S') ? 'print' : 'BitcodeWriterPass'];
+        host.stdout(
+          `${[pipelineText(pipeline.nodes), ...verifier, ...printer].filter(Boolean).join()}\n`,
+        );
         return Status.success;
       }
       const run = new ReportingRun(args, pipeline);

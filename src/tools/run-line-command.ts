@@ -64,5 +64,9 @@ function optCommandOf(words: readonly string[]): RunLineCommand {
   const { known, ignored } = splitByOptions(spelledOut, OPTIONS);
   const args = new Arguments(known, OPTIONS);
   const flags = args.given.filter(({ name }) => PIPELINE_FLAGS.some((flag) => flag.name === name));
-  return { pipeline: pipelineTextOf(args), flags: join(flags.flatMap((flag) => flag.words)), ignored };
+  return {
+    pipeline: pipelineTextOf(args),
+    flags: join(flags.flatMap((flag) => flag.words)),
+    ignored,
+  };
 }

@@ -12,11 +12,7 @@ import { allInputs, evaluate, seeded, smallFunctions } from '../support/small-in
 
 function run(pass: Pass, text: string, strict = true) {
   const module = moduleOf(text);
-  const result = runPasses(
-    module,
-    pass,
-    { strict, explain: strict },
-  );
+  const result = runPasses(module, pass, { strict, explain: strict });
   expect(result.failure).toBeUndefined();
   return {
     fn: module.definitions[0],

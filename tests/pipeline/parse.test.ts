@@ -39,12 +39,10 @@ test.each([
 });
 
 test('a pass that only LLVM has is named, with the pipeline that remains', () => {
-  expect(parsePipeline('lto<O2>,function(newgvn,simplifycfg<no-keep-loops>),dce')).toEqual(
-    {
-      error: "irlab does not have LLVM's lto<O2>, newgvn",
-      rest: 'function(simplifycfg<no-keep-loops>),dce',
-    },
-  );
+  expect(parsePipeline('lto<O2>,function(newgvn,simplifycfg<no-keep-loops>),dce')).toEqual({
+    error: "irlab does not have LLVM's lto<O2>, newgvn",
+    rest: 'function(simplifycfg<no-keep-loops>),dce',
+  });
 });
 
 test.each(Object.entries(NAMED_PIPELINES))('the named pipeline %s can be run', (_, text) => {

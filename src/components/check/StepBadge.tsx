@@ -28,7 +28,9 @@ export function StepBadge({ number }: { readonly number: number }): ReactNode {
     'steps',
   );
   const { thorough, quick } = useChecks();
-  const report = [thorough, quick].find((one) => isAbout(one, request) && !one.isRunning && !one.error);
+  const report = [thorough, quick].find(
+    (one) => isAbout(one, request) && !one.isRunning && !one.error,
+  );
   const [worst] = worstFirst(report?.findings.filter(({ step }) => step?.number === number) ?? []);
   if (!worst) return null;
   const { kind, detail } = worst.verdict;

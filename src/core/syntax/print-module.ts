@@ -7,7 +7,7 @@ import type { StructType } from '../ir/types';
 import { quoteBytes } from '../support/bytes';
 import { metadataNameText, nameText } from './names';
 import { attributeText } from './print/attributes';
-import { writeBlock, writeFunction, type LineSink } from './print/function';
+import { writeBlock, writeFunction } from './print/function';
 import { aliasText, variableText } from './print/globals';
 import { ModuleNumbering } from './print/numbering';
 import { Paragraphs } from './print/paragraphs';
@@ -26,8 +26,9 @@ export class ModulePrinter {
     const finder = new StructFinder(module);
     this.numbering = new ModuleNumbering(module, (fn) => finder.visit(fn));
     const used = finder.finish();
-    const numbered = used.filter((type) => isNumbered(type, module));
-    this.structs = [...numbered, ...used.filter((type) => !isNumbered(type, module))];
+    const isNumbered = ({ name }: StructType): boolean => name === '' || module.hidesStructNames;
+    const numbered = used.filter(isNumbered);
+    this.structs = [...numbered, ...used.filter((type) => !isNumbered(type))];
     this.writer = new Writer(module, new TypePrinter(numbered), this.numbering);
   }
 
@@ -76,6 +77,19 @@ export class ModulePrinter {
     return text.finish();
   }
 
+  functionText(fn: IRFunction): string {
+    let text = '';
+    writeFunction(this.writer, fn, (line) => (text += `${line}\n`));
+    return text;
+  }
+
+  /** It starts with a blank line. */
+  blockText(block: BasicBlock): string {
+    let text = '\n';
+    writeBlock(this.writer, block, (line) => (text += `${line}\n`));
+    return text;
+  }
+
   private header(): string[] {
     const { identifier, sourceFileName, layout, triple } = this.module;
     return [
@@ -95,44 +109,4 @@ export class ModulePrinter {
 
 export function printModule(module: Module): string {
   return new ModulePrinter(module).text();
-}
-
-/** A function by itself, as in a dump. The metadata of other functions is not counted. */
-export function functionText(fn: IRFunction): string {
-  return textWithin(fn, (writer, emit) => writeFunction(writer, fn, emit));
-}
-
-/** Some blocks of one function, each on a new line. */
-export function blocksText(blocks: readonly BasicBlock[]): string {
-  const texts = (writer: Writer, emit: LineSink): void => {
-    for (const block of blocks) {
-      emit('', block.id, 'blank');
-      writeBlock(writer, block, emit);
-    }
-  };
-  return textWithin(blocks[0].fn, texts);
-}
-
-function textWithin(fn: IRFunction, write: (writer: Writer, emit: LineSink) => void): string {
-  const { module } = fn;
-  const types = new TypePrinter(numberedStructs(module));
-  let text = '';
-  write(new Writer(module, types, new ModuleNumbering(module, undefined, [fn])), (line) => {
-    text += `${line}\n`;
-  });
-  return text;
-}
-
-const knownStructs = new WeakMap<Module, readonly StructType[]>();
-
-/** Finding them takes a walk through the module, and passes make no new ones. */
-function numberedStructs(module: Module): readonly StructType[] {
-  const known = module.hidesStructNames ? undefined : knownStructs.get(module);
-  const structs = known ?? new ModulePrinter(module).structs.filter((type) => isNumbered(type, module));
-  if (!module.hidesStructNames) knownStructs.set(module, structs);
-  return structs;
-}
-
-function isNumbered({ name }: StructType, module: Module): boolean {
-  return name === '' || module.hidesStructNames;
 }

@@ -22,11 +22,24 @@ const ANALYSES: Readonly<Record<UnitKind, string>> = {
 /** After this pass, `function<no-rerun>(...)` leaves the function alone until something edits it. */
 export const MARK_SIMPLIFIED = 'require<should-not-run-function-passes>';
 
+const CLASS_NAMES = new Map([
+  ['invalidate<all>', 'InvalidateAllAnalysesPass'],
+  ['invalidate<aa>', 'InvalidateAnalysisPass<llvm::AAManager>'],
+]);
+
 const CHECKS = /^verify<(cycles|domtree|loops|memoryssa|regions|scalar-evolution)>$/;
 
 function idlePass(name: string, unit: UnitKind, isRequired: boolean): Pass {
   const whenIdle = 'it is about the analyses, and never changes the IR';
-  return { name, className: name, unit, isRequired, summary: '', whenIdle, run: () => undefined };
+  return {
+    name,
+    className: CLASS_NAMES.get(name) ?? name,
+    unit,
+    isRequired,
+    summary: '',
+    whenIdle,
+    run: () => undefined,
+  };
 }
 
 /** Some of these exist for several units, and then `context` chooses. */
@@ -35,6 +48,8 @@ export function housekeepingPass(name: string, context: UnitKind): Pass | undefi
   if (CHECKS.test(name)) return idlePass(name, 'function', true);
   const [, verb, analysis] = /^(require|invalidate)<(.*)>$/.exec(name) ?? [];
   if (!verb || name === 'require<all>') return undefined;
-  const unit = [context, ...UNIT_KINDS].find((own) => ANALYSES[own].split(/\s+/).includes(analysis));
+  const unit = [context, ...UNIT_KINDS].find((own) =>
+    ANALYSES[own].split(/\s+/).includes(analysis),
+  );
   return unit && idlePass(name, unit, verb === 'require');
 }

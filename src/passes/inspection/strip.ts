@@ -18,7 +18,9 @@ export const strip = defineModulePass({
   className: 'StripSymbolsPass',
   run(module, cx) {
     for (const fn of module.definitions) {
-      const named = [...fn.args, ...fn.blocks, ...fn.instructions].filter(({ name }) => name !== '');
+      const named = [...fn.args, ...fn.blocks, ...fn.instructions].filter(
+        ({ name }) => name !== '',
+      );
       if (named.length === 0) continue;
       cx.rewrite(why`Removed the names in ${fn}`, () => named.forEach((v) => setName(v, '')));
     }

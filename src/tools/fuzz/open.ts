@@ -40,7 +40,8 @@ export async function openHunter(plan: HuntPlan): Promise<Hunter> {
   const plugins = await pluginPasses(plan.plugins);
   const parse = (pipeline: string, flags: readonly string[]): Pipeline =>
     pipelineOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS), plugins);
-  if (parse(plan.pipeline, plan.flags).steps.length === 0) throw new ToolError('the pipeline has no pass to hunt in');
+  if (parse(plan.pipeline, plan.flags).steps.length === 0)
+    throw new ToolError('the pipeline has no pass to hunt in');
   const pipeline = partsOf(new Arguments([...plan.flags, `-passes=${plan.pipeline}`], OPT_OPTIONS));
   // A flag such as `-gvn-sink` names a pass, and that is in each snapshot's pipeline already.
   const flags = passFlagsOf(new Arguments(plan.flags, OPT_OPTIONS));

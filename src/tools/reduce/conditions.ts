@@ -86,7 +86,9 @@ function someRunOf(pass: string, otherwise: string, wanted: (run: StepReport) =>
     const runs = trial.stepRuns.filter((run) => run.pass === pass);
     if (runs.some(wanted)) return undefined;
     if (runs.length > 0) return () => `${pass} ${otherwise}`;
-    return trial.judgeOutput(() => () => `${pass} is not in the pipeline, or has nothing to run on`);
+    return trial.judgeOutput(
+      () => () => `${pass} is not in the pipeline, or has nothing to run on`,
+    );
   };
 }
 

@@ -28,7 +28,11 @@ function isRefuted({ candidate, stepRuns }: Trial, budget: TestBudget): boolean 
   const edited = new Map(stepRuns.flatMap((run) => run.edited).map((fn) => [fn.id, fn]));
   return candidate.subject.definitions.some((source) => {
     const target = edited.get(source.id);
-    return target?.kind === 'function' && !target.isDeclaration && testRefinement({ source, target }, budget).kind === 'counterexample';
+    return (
+      target?.kind === 'function' &&
+      !target.isDeclaration &&
+      testRefinement({ source, target }, budget).kind === 'counterexample'
+    );
   });
 }
 

@@ -75,11 +75,7 @@ export async function openReduction(
   throw new ToolError(`the input is not interesting: ${[...tried.values()][0]}`);
 }
 
-function parse(
-  pipeline: string,
-  flags: readonly string[],
-  plugins: readonly Pass[],
-): Pipeline {
+function parse(pipeline: string, flags: readonly string[], plugins: readonly Pass[]): Pipeline {
   return pipelineOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS), plugins);
 }
 

@@ -52,7 +52,10 @@ export class Trial implements Evidence {
   /** What each invocation did, up to the first that failed. */
   get stepRuns(): readonly StepRun[] {
     if (this.runs) return this.runs;
-    const run = new PipelineRun(this.output, this.pipeline, { verify: true, explain: this.needs.explain });
+    const run = new PipelineRun(this.output, this.pipeline, {
+      verify: true,
+      explain: this.needs.explain,
+    });
     this.runs = Array.from(run, ({ step, remarks, change, failure }) => {
       return { pass: step.pass.name, remarks, edited: change?.edited ?? [], failure };
     });

@@ -17,7 +17,10 @@ import type { FirstLook } from './trace';
 const MAX_TRIED = 20;
 
 export function canGoAhead(pipeline: Pipeline): boolean {
-  return pipeline.steps.length > 0 && pipeline.steps.every(({ pass }) => pass.unit !== 'module' && !pass.userCode);
+  return (
+    pipeline.steps.length > 0 &&
+    pipeline.steps.every(({ pass }) => pass.unit !== 'module' && !pass.userCode)
+  );
 }
 
 /** Only these functions have bodies in the copy, and those they name, which a pass may look at. */

@@ -37,7 +37,9 @@ export class PipelineTrace implements Trace {
     whole: Pipeline,
     rivalPipeline?: Pipeline,
   ) {
-    const pipeline = (this.pipeline = whole.steps.map((step) => keepSteps(whole, (other) => other === step)));
+    const pipeline = (this.pipeline = whole.steps.map((step) =>
+      keepSteps(whole, (other) => other === step),
+    ));
     this.steps = whole.steps.map(({ text, pass }) => ({ name: text, whenIdle: pass.whenIdle }));
     this.input = this.latest = this.lister.listLazily(original);
     this.hasOptnone = original.definitions.some((fn) => fn.attributes.fn.has('optnone'));
@@ -82,7 +84,10 @@ export class PipelineTrace implements Trace {
     const module = cloneModule(this.checkpoint.module);
     const lister = new ModuleLister();
     let before: Listing = [];
-    const stop = { stopAfter: { step: stepNumber, rewrite }, beforeLast: () => void (before = lister.list(module)) };
+    const stop = {
+      stopAfter: { step: stepNumber, rewrite },
+      beforeLast: () => void (before = lister.list(module)),
+    };
     const { remarks } = runStep(module, this.pipeline[stepNumber - 1], { explain: true, ...stop });
     return { before, after: lister.list(module), remarks: this.checkpoint.remarks.concat(remarks) };
   }

@@ -5,7 +5,7 @@
  * component, and are visited together. Passes change the graph on the way: deleting a call can
  * split an SCC, and turning a reference into a call can join some. No pass makes a call out of
  * nothing, so the walk first divides the module into reference SCCs, which count references as
- * well as calls. Those can only split, and each is walked by itself.
+ * well as calls. Each of those is walked by itself.
  */
 import type { IRFunction } from '../../ir/function';
 import type { Module } from '../../ir/module';
@@ -21,15 +21,14 @@ export function referenceSccs(module: Module): IRFunction[][] {
 export interface Scc {
   /** It is empty once its functions have joined another SCC, or been erased. */
   functions: IRFunction[];
-  /** Its reference SCC, from the bottom up. */
-  group: Scc[];
 }
 
 /** The walk through one of the {@link referenceSccs}. */
 export class SccWalk {
   private readonly edges = new Map<IRFunction, Map<IRFunction, EdgeKind>>();
   private readonly sccs = new Map<IRFunction, Scc>();
-  private readonly waitingGroups: Scc[][] = [];
+  /** From the bottom up. */
+  private readonly order: Scc[];
   private waiting: Scc[] = [];
   private visited: Scc | undefined;
 
@@ -37,9 +36,7 @@ export class SccWalk {
     for (const fn of functions) this.edges.set(fn, new Map());
     // Most functions are alone, and then their edges are of no interest.
     if (functions.length > 1) for (const fn of functions) this.edges.set(fn, this.ownEdges(fn));
-    const group: Scc[] = [];
-    for (const members of this.components(functions, 'call')) group.push(this.form(members, group));
-    this.waitingGroups.push(group);
+    this.order = this.components(functions).map((members) => this.form(members));
   }
 
   /** The SCC that is being visited. When that splits, it is the part at the bottom. */
@@ -54,20 +51,18 @@ export class SccWalk {
 
   /** Yields each time that {@link current} is to go through the passes. */
   *visits(): Generator<void> {
-    for (let group = this.waitingGroups.pop(); group; group = this.waitingGroups.pop()) {
-      this.waiting = group.toReversed();
-      let justRevisited: Scc | undefined;
-      for (let scc = this.waiting.pop(); scc; scc = this.waiting.pop()) {
-        if (scc === justRevisited) continue;
-        justRevisited = undefined;
-        this.visited = scc;
-        // The passes may do better on an SCC whose shape they have changed, so they run again.
-        while (this.current.functions.length > 0) {
-          const before: Scc = this.current;
-          yield;
-          if (this.current === before) break;
-          justRevisited = this.current;
-        }
+    this.waiting = this.order.toReversed();
+    let justRevisited: Scc | undefined;
+    for (let scc = this.waiting.pop(); scc; scc = this.waiting.pop()) {
+      if (scc === justRevisited) continue;
+      justRevisited = undefined;
+      this.visited = scc;
+      // The passes may do better on an SCC whose shape they have changed, so they run again.
+      while (this.current.functions.length > 0) {
+        const before: Scc = this.current;
+        yield;
+        if (this.current === before) break;
+        justRevisited = this.current;
       }
     }
   }
@@ -81,10 +76,7 @@ export class SccWalk {
     const now = this.ownEdges(fn);
     for (const target of now.keys()) if (!edges.has(target)) edges.set(target, 'reference');
 
-    const dead = [...edges.keys()].filter((target) => !now.has(target));
-    for (const target of dead) this.demote(fn, target, edges);
-    for (const target of dead) edges.delete(target);
-    if (dead.length > 0) this.splitGroup();
+    for (const target of edges.keys()) if (!now.has(target)) this.demote(fn, target, edges);
     for (const [target, kind] of now) if (kind === 'reference') this.demote(fn, target, edges);
     for (const [target, kind] of now) if (kind === 'call') this.promote(fn, target, edges);
   }
@@ -103,13 +95,13 @@ export class SccWalk {
     edges.set(target, 'reference');
     const old = this.scc(fn);
     if (fn === target || this.scc(target) !== old) return;
-    const parts = this.components(old.functions, 'call');
+    const parts = this.components(old.functions);
     // The target still reaches all the others, so its part is the top one.
     const top = present(parts.pop(), 'the part with the target');
     old.functions = [target, ...old.functions.filter((f) => f !== target && top.includes(f))];
     if (parts.length === 0) return;
-    const below = parts.map((members) => this.form(members, old.group));
-    old.group.splice(old.group.indexOf(old), 0, ...below);
+    const below = parts.map((members) => this.form(members));
+    this.order.splice(this.order.indexOf(old), 0, ...below);
     this.visited = below[0];
     this.visitNext([...below.slice(1), old]);
   }
@@ -118,19 +110,19 @@ export class SccWalk {
   private promote(fn: IRFunction, callee: IRFunction, edges: Map<IRFunction, EdgeKind>): void {
     if (edges.get(callee) === 'call') return;
     const [source, target] = [this.scc(fn), this.scc(callee)];
-    const { group } = source;
-    const [from, to] = [group.indexOf(source), group.indexOf(target)];
-    if (to > from) this.reorder(group, from, to);
+    const [from, to] = [this.order.indexOf(source), this.order.indexOf(target)];
+    if (to > from) this.reorder(from, to);
     edges.set(callee, 'call');
   }
 
-  private reorder(group: Scc[], from: number, to: number): void {
-    const between = group.slice(from, to + 1);
-    const [source, target] = [group[from], group[to]];
+  private reorder(from: number, to: number): void {
+    const { order } = this;
+    const between = order.slice(from, to + 1);
+    const [source, target] = [order[from], order[to]];
     const above = new Set([source]);
-    for (const scc of between) if (this.calleesOf(scc).some((c) => above.has(c))) above.add(scc);
+    for (const scc of between) if (this.sccsCalledBy(scc).some((c) => above.has(c))) above.add(scc);
     const cycle = new Set(above.has(target) ? [target] : []);
-    for (const scc of cycle) for (const c of this.calleesOf(scc)) if (above.has(c)) cycle.add(c);
+    for (const scc of cycle) for (const c of this.sccsCalledBy(scc)) if (above.has(c)) cycle.add(c);
 
     for (const scc of between) {
       if (scc === target || !cycle.has(scc)) continue;
@@ -141,28 +133,16 @@ export class SccWalk {
     if (cycle.size > 0) this.visited = target;
     const first = between.filter((scc) => !above.has(scc));
     const last = between.filter((scc) => above.has(scc) && !cycle.has(scc) && scc !== this.current);
-    group.splice(from, between.length, ...first, this.current, ...last);
+    order.splice(from, between.length, ...first, this.current, ...last);
     if (first.length > 0) this.visitNext([...first, this.current]);
-  }
-
-  /** Each new reference SCC but the bottom one gets a walk of its own. */
-  private splitGroup(): void {
-    const old = this.current.group;
-    const functions = old.flatMap((scc) => scc.functions);
-    const parts = this.components(functions, 'reference');
-    if (parts.length === 1) return;
-    const groups = parts.map((members) => old.filter((scc) => members.includes(scc.functions[0])));
-    for (const group of groups) for (const scc of group) scc.group = group;
-    old.length = 0;
-    this.waitingGroups.push(...groups.slice(1).reverse());
   }
 
   private visitNext(sccs: readonly Scc[]): void {
     this.waiting = [...this.waiting.filter((scc) => !sccs.includes(scc)), ...sccs.toReversed()];
   }
 
-  private form(functions: IRFunction[], group: Scc[]): Scc {
-    const scc = { functions, group };
+  private form(functions: IRFunction[]): Scc {
+    const scc = { functions };
     for (const fn of functions) this.sccs.set(fn, scc);
     return scc;
   }
@@ -175,20 +155,18 @@ export class SccWalk {
     return new Map([...edgesOf(fn)].filter(([target]) => this.edges.has(target)));
   }
 
-  /** Every call is a reference too. */
-  private targetsOf(fn: IRFunction, kind: EdgeKind): IRFunction[] {
-    const edges = [...(this.edges.get(fn) ?? [])];
-    return edges.flatMap(([target, own]) => (own === 'call' || own === kind ? target : []));
+  private calleesOf(fn: IRFunction): IRFunction[] {
+    return [...(this.edges.get(fn) ?? [])].flatMap(([to, kind]) => (kind === 'call' ? to : []));
   }
 
-  private calleesOf({ functions }: Scc): Scc[] {
-    return functions.flatMap((fn) => this.targetsOf(fn, 'call')).map((fn) => this.scc(fn));
+  private sccsCalledBy({ functions }: Scc): Scc[] {
+    return functions.flatMap((fn) => this.calleesOf(fn)).map((fn) => this.scc(fn));
   }
 
-  private components(functions: readonly IRFunction[], kind: EdgeKind): IRFunction[][] {
+  private components(functions: readonly IRFunction[]): IRFunction[][] {
     const among = new Set(functions);
     return stronglyConnectedComponents(functions, (fn) => {
-      return this.targetsOf(fn, kind).filter((target) => among.has(target));
+      return this.calleesOf(fn).filter((callee) => among.has(callee));
     });
   }
 }

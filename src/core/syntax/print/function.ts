@@ -27,13 +27,13 @@ export function writeFunction(w: Writer, fn: IRFunction, emit: LineSink): void {
 }
 
 export function writeBlock(w: Writer, block: BasicBlock, emit: LineSink): void {
-    if (!block.isEntry || block.name !== '') emit(labelText(w, block), block.id, 'label');
-    for (let inst = block.first; inst; inst = inst.next) {
-      for (const record of inst.debugRecords) {
-        emit(`    ${recordText(w, record)}`, record.id, 'body');
-      }
-      emit(`  ${instructionText(w, inst)}`, inst.id, 'body');
+  if (!block.isEntry || block.name !== '') emit(labelText(w, block), block.id, 'label');
+  for (let inst = block.first; inst; inst = inst.next) {
+    for (const record of inst.debugRecords) {
+      emit(`    ${recordText(w, record)}`, record.id, 'body');
     }
+    emit(`  ${instructionText(w, inst)}`, inst.id, 'body');
+  }
 }
 
 function labelText(w: Writer, block: BasicBlock): string {

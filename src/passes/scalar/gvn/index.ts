@@ -61,6 +61,20 @@ export const gvn = definePass<Options>({
       flag: 'enable-split-backedge-in-load-pre',
       summary: 'Let a load move to a new block on the back edge of a loop',
     },
+    followsMemory: {
+      default: true,
+      parameter: 'memdep',
+      printed: 'if given',
+      flag: 'enable-gvn-memdep',
+      summary: 'Look for what a load or a call reads',
+    },
+    usesMemorySsa: {
+      default: false,
+      parameter: 'memoryssa',
+      printed: 'if given',
+      flag: 'enable-gvn-memoryssa',
+      summary: "Turn memdep off, for the sake of LLVM's unfinished use of MemorySSA",
+    },
   },
   run(fn, cx) {
     const state = new State(cx);
@@ -87,7 +101,7 @@ function untilSettled(fn: IRFunction, state: State, round: typeof numberValues):
 }
 
 function numberValues(_: IRFunction, state: State): void {
-  state.table = new ValueTable();
+  state.table = new ValueTable(state.followsMemory);
   state.nearMisses.clear();
   for (const block of state.order.keys()) {
     if (state.deadBlocks.has(block)) continue;
@@ -103,7 +117,7 @@ function visit(inst: Instruction, state: State): void {
     const notTaken = inst.successors[inst.condition === TRUE ? 1 : 0];
     if (!inst.block.uniqueSuccessor) ignoreEdge(inst.block, notTaken, state);
   } else if (inst.isTerminator) learnFromTerminator(inst, state);
-  else if (is(inst, 'load')) removeLoad(inst, state);
+  else if (is(inst, 'load') && state.followsMemory) removeLoad(inst, state);
   if (inst.parent && inst.type !== VOID) replaceByLeader(inst, state);
 }
 

@@ -13,6 +13,8 @@ export interface Options {
   pre: boolean;
   loadPre: boolean;
   splitBackedges: boolean;
+  followsMemory: boolean;
+  usesMemorySsa: boolean;
 }
 
 export class State {
@@ -27,6 +29,11 @@ export class State {
   private forest: LoopForest | undefined;
 
   constructor(readonly cx: PassContext<Options>) {}
+
+  get followsMemory(): boolean {
+    const { options, given } = this.cx;
+    return given?.has('followsMemory') ? options.followsMemory : !options.usesMemorySsa;
+  }
 
   loopsOf(fn: IRFunction): LoopForest {
     return (this.forest ??= new LoopForest(fn));

@@ -57,6 +57,8 @@ export class ValueTable {
   private readonly indexes = new Map<number, LeaderIndex<Leader>>();
   private readonly readingCalls = new Map<Expression, CallLike[]>();
 
+  constructor(private readonly followsMemory = true) {}
+
   numberOf(value: Value, depth = 0): number {
     const known = this.numbers.get(value);
     if (known !== undefined) return known;
@@ -165,6 +167,7 @@ export class ValueTable {
       return undefined;
     }
     const expression = this.expressionFor(call, depth);
+    if (mayReadMemory(call) && !this.followsMemory) return undefined;
     if (mayReadMemory(call)) return this.numberOfReadingCall(call, this.pool.unique(expression));
     const number = this.numberOfExpression(expression);
     // Each leader was found to be like those before it, so the first stands for all.
