@@ -54,7 +54,7 @@ export class SccWalk {
     this.waiting = this.order.toReversed();
     let justRevisited: Scc | undefined;
     for (let scc = this.waiting.pop(); scc; scc = this.waiting.pop()) {
-      if (scc === justRevisited) continue;
+      if (scc === justRevisited || scc.functions.length === 0) continue;
       justRevisited = undefined;
       this.visited = scc;
       // The passes may do better on an SCC whose shape they have changed, so they run again.
@@ -98,12 +98,35 @@ export class SccWalk {
     const parts = this.components(old.functions);
     // The target still reaches all the others, so its part is the top one.
     const top = present(parts.pop(), 'the part with the target');
-    old.functions = [target, ...old.functions.filter((f) => f !== target && top.includes(f))];
+    old.functions = this.inOrderOfReaching(
+      target,
+      old.functions.filter((f) => top.includes(f)),
+    );
     if (parts.length === 0) return;
     const below = parts.map((members) => this.form(members));
     this.order.splice(this.order.indexOf(old), 0, ...below);
     this.visited = below[0];
     this.visitNext([...below.slice(1), old]);
+  }
+
+  /** The members of an SCC, as a search from each in turn finds that they lead to `target`. */
+  private inOrderOfReaching(target: IRFunction, members: readonly IRFunction[]): IRFunction[] {
+    const reaching = new Set([target]);
+    const unseen = new Set(members);
+    for (const root of members) {
+      const path = reaching.has(root) ? [] : [root];
+      const deadEnds: IRFunction[] = [];
+      for (let fn = path.pop(); fn; fn = path.pop()) {
+        unseen.delete(fn);
+        const next = this.calleesOf(fn).find(
+          (callee) => reaching.has(callee) || unseen.has(callee),
+        );
+        if (!next) deadEnds.push(fn);
+        else if (!reaching.has(next)) path.push(fn, next);
+        else for (const found of [fn, ...deadEnds, ...path.splice(0)]) reaching.add(found);
+      }
+    }
+    return [...reaching];
   }
 
   /** A reference becomes a call. If the callee was to come later, it now goes first, or joins. */
