@@ -206,9 +206,14 @@ export class Invoker {
 
 function changeOf({ journal, rewritesBefore, first, call }: OpenChange): Change | undefined {
   const edited = [...journal.editedGlobals];
-  return (
-    first && { first, pass: call.pass, edited, rewritesBefore, rewriteCount: journal.rewrites }
-  );
+  if (!first && edited.length === 0) return undefined;
+  return {
+    first: first ?? call,
+    pass: call.pass,
+    edited,
+    rewritesBefore,
+    rewriteCount: journal.rewrites,
+  };
 }
 
 function subjectOf(unit: Unit, module: Module): unknown {

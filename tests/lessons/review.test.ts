@@ -15,7 +15,7 @@ function stepsOf(...blocks: string[]) {
 
 test.each([
   [[block('llvm set source', ...returning('%y'))], 4, /%y/],
-  [[SOURCE, block('set', 'tab: run', 'pipeline: dec')], 9, /dce/],
+  [[SOURCE, block('set', 'tab: run', 'pipeline: dcee')], 9, /dce/],
   [[SOURCE, block('set', 'pipeline: dce', 'step: 2')], 9, /no step 2/],
   [[SOURCE, block('check input', 'Advice.', 'CHECK: {{')], 9, /\}\}/],
   [[SOURCE, block('check behaviour')], 1, /passed by changing nothing/],

@@ -2,13 +2,14 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { setOperand } from '../../src/core/ir/edit';
 import { run } from '../../src/library';
 import { PASSES } from '../../src/passes';
-import type { Pass } from '../../src/passes/pass';
+import type { FunctionPass, Pass } from '../../src/passes/pass';
 import { why } from '../../src/passes/reason';
 
 // Faulty passes, since irlab's own are not known to fail.
 beforeAll(() => {
-  const faulty = (name: string, run: Pass['run']): Pass => ({
+  const faulty = (name: string, run: FunctionPass['run']): Pass => ({
     name,
+    unit: 'function',
     summary: '',
     whenIdle: '',
     run,

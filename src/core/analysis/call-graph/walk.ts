@@ -95,12 +95,12 @@ export class SccWalk {
     edges.set(target, 'reference');
     const old = this.scc(fn);
     if (fn === target || this.scc(target) !== old) return;
-    const parts = this.components(old.functions);
     // The target still reaches all the others, so its part is the top one.
-    const top = present(parts.pop(), 'the part with the target');
+    const top = new Set(this.components(old.functions).at(-1));
+    const parts = this.components(old.functions.filter((member) => !top.has(member)));
     old.functions = this.inOrderOfReaching(
       target,
-      old.functions.filter((f) => top.includes(f)),
+      old.functions.filter((member) => top.has(member)),
     );
     if (parts.length === 0) return;
     const below = parts.map((members) => this.form(members));
