@@ -11,9 +11,10 @@ const ROWS = [
   ['reduce', 'check', 'diff', 'language'],
   ['pipeline', 'interpreter', 'filecheck', 'paste', 'link'],
   ['passes', 'mir'],
+  ['core/rules'],
   ['core/transform', 'core/verify'],
   ['core/analysis', 'core/syntax'],
-  ['core/facts'],
+  ['core/facts', 'core/pattern'],
   ['core/ir'],
   ['core/target', 'core/numeric', 'core/support'],
 ];

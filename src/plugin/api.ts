@@ -18,7 +18,7 @@ export { is, isBinary, isCallLike, isCast, isCompare } from '../core/ir/instruct
 export type { Instruction, InstructionOf } from '../core/ir/instruction';
 export { Flag } from '../core/ir/flags';
 export { swappedPredicate, type Predicate } from '../core/ir/predicates';
-export { match } from '../core/ir/match';
+export { match } from '../core/pattern/match';
 export { mayHaveSideEffects, mayReadMemory, mayWriteMemory } from '../core/ir/effects';
 export { isIdentical } from '../core/transform/merge-instructions';
 

@@ -11,7 +11,7 @@ import { Flag } from '../ir/flags';
 import type { IRFunction } from '../ir/function';
 import { intrinsicOf, is, type Instruction } from '../ir/instruction';
 import { positionsOfKey } from '../ir/key-positions';
-import { logicalOperands } from '../ir/match';
+import { logicalOperands } from '../pattern/match';
 import type { Use } from '../ir/use';
 import type { Value } from '../ir/values';
 import type { IntegerPredicate } from '../numeric/integer';

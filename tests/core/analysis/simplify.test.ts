@@ -5,7 +5,7 @@ import { FLAG_KEYWORDS } from '../../../src/core/ir/flags';
 import type { IRFunction } from '../../../src/core/ir/function';
 import type { Instruction } from '../../../src/core/ir/instruction';
 import { OPCODES } from '../../../src/core/ir/opcodes';
-import type { Pattern } from '../../../src/core/ir/pattern';
+import type { Pattern } from '../../../src/core/pattern/pattern';
 import type { Value } from '../../../src/core/ir/values';
 import { moduleOf } from '../../support/modules';
 import {

@@ -2,7 +2,7 @@
 import { integerOfType, integerValue, nullValue, poison } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is } from '../../ir/instruction';
-import { match } from '../../ir/match';
+import { match } from '../../pattern/match';
 import { plainOperation, type Operation } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';

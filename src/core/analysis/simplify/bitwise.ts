@@ -1,5 +1,5 @@
 /** `and`, `or` and `xor`. Those of comparisons are in `conditions.ts`. */
-import { match, type Bindings } from '../../ir/match';
+import { match, type Bindings } from '../../pattern/match';
 import { scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { allOnes, isPowerOfTwo, wrap } from '../../numeric/integer';

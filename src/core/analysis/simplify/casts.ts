@@ -1,6 +1,6 @@
 /** Casts that undo each other. */
 import { is, isCast } from '../../ir/instruction';
-import type { Bindings } from '../../ir/match';
+import type { Bindings } from '../../pattern/match';
 import type { Operation } from '../../ir/operation';
 import { indexType } from '../../ir/type-layout';
 import { I8 } from '../../ir/types';

@@ -2,7 +2,7 @@
 import { constantAggregate, isUndefOrPoison, membersOf, poison, undef } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is, isBinary } from '../../ir/instruction';
-import { match, uniformInteger } from '../../ir/match';
+import { match, uniformInteger } from '../../pattern/match';
 import type { Operation } from '../../ir/operation';
 import { scalarType, scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';

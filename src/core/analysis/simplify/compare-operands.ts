@@ -3,7 +3,7 @@ import { integerOfType } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { foldCast } from '../../ir/fold';
 import { is, isBinary, isCast } from '../../ir/instruction';
-import { match, uniformInteger } from '../../ir/match';
+import { match, uniformInteger } from '../../pattern/match';
 import { plainOperation } from '../../ir/operation';
 import { isEqualityPredicate, isSignedPredicate } from '../../ir/predicates';
 import { pointerSizedType } from '../../ir/type-layout';

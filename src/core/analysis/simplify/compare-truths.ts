@@ -1,5 +1,5 @@
 /** Comparisons of integers that always hold, written as formulas. */
-import type { Bindings } from '../../ir/match';
+import type { Bindings } from '../../pattern/match';
 import { scalarWidth } from '../../ir/types';
 import { isPowerOfTwo, toSigned } from '../../numeric/integer';
 import { isKnownNonNegative, knownBits } from '../values/known-bits';

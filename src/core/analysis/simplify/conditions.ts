@@ -1,7 +1,7 @@
 /** `and` and `or` of conditions. */
 import { allOnesValue, integerOfType, nullValue } from '../../ir/constants';
 import { is, isCast } from '../../ir/instruction';
-import { match, uniformInteger, type Bindings } from '../../ir/match';
+import { match, uniformInteger, type Bindings } from '../../pattern/match';
 import type { BinaryOpcode, Opcode } from '../../ir/opcodes';
 import { plainOperation, type Operation } from '../../ir/operation';
 import { I1, scalarType, scalarWidth } from '../../ir/types';

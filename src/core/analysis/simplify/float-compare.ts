@@ -1,5 +1,5 @@
 /** `fcmp`. By the time these rules run, a constant operand is on the right. */
-import { uniformConstant } from '../../ir/match';
+import { uniformConstant } from '../../pattern/match';
 import { operatorOf, type Operation } from '../../ir/operation';
 import { inverseFloatPredicate } from '../../ir/predicates';
 import type { Value } from '../../ir/values';

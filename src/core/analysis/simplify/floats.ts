@@ -11,7 +11,7 @@ import {
   poison,
   type Constant,
 } from '../../ir/constants';
-import type { Bindings } from '../../ir/match';
+import type { Bindings } from '../../pattern/match';
 import { operatorOf, type Operation } from '../../ir/operation';
 import { isConstant, type Value } from '../../ir/values';
 import { QUIET_NAN, quieted } from '../../numeric/float-arithmetic';

@@ -7,7 +7,7 @@ import { poison } from '../../ir/constants';
 import type { Instruction } from '../../ir/instruction';
 import { opcodeInfo, type BinaryOpcode } from '../../ir/opcodes';
 import { applyTo, operatorOf, type Operation } from '../../ir/operation';
-import { OUTLINE_COUNT, outlineOf } from '../../ir/outline';
+import { OUTLINE_COUNT, outlineOf } from '../../pattern/outline';
 import { swappedPredicate, type Predicate } from '../../ir/predicates';
 import { VOID } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';

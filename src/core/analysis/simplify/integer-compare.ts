@@ -1,6 +1,6 @@
 /** `icmp` of integers. By the time these rules run, a constant operand is on the right. */
 import { integerOfType, isNullValue } from '../../ir/constants';
-import { match, uniformInteger } from '../../ir/match';
+import { match, uniformInteger } from '../../pattern/match';
 import type { Operation } from '../../ir/operation';
 import { isEqualityPredicate, isSignedPredicate, isTrueWhenEqual } from '../../ir/predicates';
 import { I1, scalarType, scalarWidth } from '../../ir/types';

@@ -9,7 +9,7 @@ import {
   poison,
 } from '../../ir/constants';
 import { is } from '../../ir/instruction';
-import { match, type Bindings } from '../../ir/match';
+import { match, type Bindings } from '../../pattern/match';
 import { operatorOf, type Operator } from '../../ir/operation';
 import { scalarWidth, VOID } from '../../ir/types';
 import { allOnes, signedMin } from '../../numeric/integer';

@@ -2,7 +2,7 @@
 import { isNullValue, isUndefOrPoison, poison, undef } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is } from '../../ir/instruction';
-import { match, uniformInteger } from '../../ir/match';
+import { match, uniformInteger } from '../../pattern/match';
 import { operationOf, type Operation } from '../../ir/operation';
 import { isEqualityPredicate, isSignedPredicate } from '../../ir/predicates';
 import {

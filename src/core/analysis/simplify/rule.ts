@@ -6,10 +6,10 @@
  *   identity('x %u y = x', 'x <u y', ({ x, y }, cx) => cx.proves('ult', x, y))
  */
 import { integerOfType } from '../../ir/constants';
-import { literalOfType, Matcher, type Bindings } from '../../ir/match';
+import { literalOfType, Matcher, type Bindings } from '../../pattern/match';
 import type { Operation } from '../../ir/operation';
-import { mayFit } from '../../ir/outline';
-import { parsePattern, type Compound, type Pattern } from '../../ir/pattern';
+import { mayFit } from '../../pattern/outline';
+import { parsePattern, type Compound, type Pattern } from '../../pattern/pattern';
 import { inverseIntegerPredicate, swappedPredicate } from '../../ir/predicates';
 import type { Value } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';

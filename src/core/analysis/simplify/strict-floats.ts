@@ -4,7 +4,7 @@
  */
 import { floatOfType, isUndefOrPoison } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
-import { uniformConstant } from '../../ir/match';
+import { uniformConstant } from '../../pattern/match';
 import type { BinaryOpcode } from '../../ir/opcodes';
 import { operatorOf, type Operation } from '../../ir/operation';
 import { isConstant, type Value } from '../../ir/values';

@@ -4,7 +4,7 @@ import { comesBefore, type BasicBlock } from '../../ir/block';
 import { alwaysContinues, mayHaveSideEffects, resultAttribute } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
-import { complementedValue, logicalOperands } from '../../ir/match';
+import { complementedValue, logicalOperands } from '../../pattern/match';
 import type { MDNode } from '../../ir/metadata';
 import { scalarWidth } from '../../ir/types';
 import { isConstant, isInstruction, type Value } from '../../ir/values';

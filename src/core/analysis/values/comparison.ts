@@ -1,7 +1,7 @@
 /** Comparisons as plain data, which can be turned round and negated without editing IR. */
 import { Flag } from '../../ir/flags';
 import { is } from '../../ir/instruction';
-import { match, uniformInteger } from '../../ir/match';
+import { match, uniformInteger } from '../../pattern/match';
 import { inverseIntegerPredicate, swappedPredicate } from '../../ir/predicates';
 import { scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';

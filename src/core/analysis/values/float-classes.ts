@@ -3,7 +3,7 @@ import { callsIntrinsic } from '../../facts/intrinsics';
 import { integerValue, isNullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is, type Instruction } from '../../ir/instruction';
-import { match, uniformConstant } from '../../ir/match';
+import { match, uniformConstant } from '../../pattern/match';
 import { operatorOf, type Operator } from '../../ir/operation';
 import { inverseFloatPredicate } from '../../ir/predicates';
 import { scalarType, scalarWidth, type Type } from '../../ir/types';

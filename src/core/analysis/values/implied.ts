@@ -2,7 +2,7 @@
 import { nullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is, type Instruction } from '../../ir/instruction';
-import { complementedValue, logicalOperands, match, uniformInteger } from '../../ir/match';
+import { complementedValue, logicalOperands, match, uniformInteger } from '../../pattern/match';
 import { inverseFloatPredicate, swappedPredicate } from '../../ir/predicates';
 import { scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';

@@ -9,7 +9,7 @@ import { addressSteps, fieldOffsetOf, strideOf } from '../../ir/address';
 import { integerValue, isNullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is, isCallLike, type Phi } from '../../ir/instruction';
-import { match, uniformInteger } from '../../ir/match';
+import { match, uniformInteger } from '../../pattern/match';
 import { operationOf, operatorOf, type Operation, type Operator } from '../../ir/operation';
 import { indexType, isScalable } from '../../ir/type-layout';
 import { haveSameShape, scalarType, scalarWidth } from '../../ir/types';

@@ -4,7 +4,7 @@ import { argumentAttribute } from '../../ir/effects';
 import { Flag, NO_WRAP } from '../../ir/flags';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type Instruction, type Phi } from '../../ir/instruction';
-import { logicalOperands, match, uniformInteger } from '../../ir/match';
+import { logicalOperands, match, uniformInteger } from '../../pattern/match';
 import { isIntegerDivision } from '../../ir/opcodes';
 import { operationOf, operatorOf, type Operation } from '../../ir/operation';
 import { scalarType, scalarWidth } from '../../ir/types';

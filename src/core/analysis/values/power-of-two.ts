@@ -1,7 +1,7 @@
 /** Whether a value is a power of two. */
 import { Flag, NO_WRAP } from '../../ir/flags';
 import { is } from '../../ir/instruction';
-import { match, uniformInteger } from '../../ir/match';
+import { match, uniformInteger } from '../../pattern/match';
 import { operatorOf } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';

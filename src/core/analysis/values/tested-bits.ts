@@ -1,6 +1,6 @@
 /** The bits of a value that a condition shows, once it is known to hold. */
 import { isNullValue } from '../../ir/constants';
-import { match, uniformInteger } from '../../ir/match';
+import { match, uniformInteger } from '../../pattern/match';
 import type { Value } from '../../ir/values';
 import { isPowerOfTwo } from '../../numeric/integer';
 import { KnownBits } from '../../numeric/known-bits';

@@ -1,7 +1,7 @@
 /** The range of values that an integer can take. */
 import { Flag, NO_WRAP } from '../../ir/flags';
 import { isBinary, type BinaryInstruction, type Instruction } from '../../ir/instruction';
-import { match, uniformInteger } from '../../ir/match';
+import { match, uniformInteger } from '../../pattern/match';
 import { isFloatOpcode } from '../../ir/opcodes';
 import { operatorOf } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';

@@ -4,7 +4,7 @@ import { valueRange } from '../../../core/analysis/values/value-range';
 import { setDetails, setFlags, setOperand, takeName } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
 import { is, type Instruction } from '../../../core/ir/instruction';
-import { logicalOperands } from '../../../core/ir/match';
+import { logicalOperands } from '../../../core/pattern/match';
 import {
   inverseIntegerPredicate,
   isEqualityPredicate,

@@ -16,7 +16,7 @@ import { FALSE, TRUE } from '../../../core/ir/constants';
 import { setFlags, setUse } from '../../../core/ir/edit';
 import { FAST_MATH } from '../../../core/ir/flags';
 import { intrinsicOf, is, type Instruction } from '../../../core/ir/instruction';
-import { logicalOperands } from '../../../core/ir/match';
+import { logicalOperands } from '../../../core/pattern/match';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import {
   eraseKeepingDebugInfo,

@@ -17,7 +17,7 @@ import {
   type Instruction,
   type Select,
 } from '../../../core/ir/instruction';
-import { complementedValue } from '../../../core/ir/match';
+import { complementedValue } from '../../../core/pattern/match';
 import {
   inversePredicateOf,
   isEqualityPredicate,

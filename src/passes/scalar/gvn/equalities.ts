@@ -14,7 +14,7 @@ import { FALSE, integerOfType, isNullValue, TRUE } from '../../../core/ir/consta
 import { setUse } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
 import { is, isCompare, type Compare, type Instruction } from '../../../core/ir/instruction';
-import { complementedValue, logicalOperands } from '../../../core/ir/match';
+import { complementedValue, logicalOperands } from '../../../core/pattern/match';
 import { inversePredicateOf } from '../../../core/ir/predicates';
 import { scalarWidth } from '../../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../../core/ir/values';

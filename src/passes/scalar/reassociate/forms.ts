@@ -9,7 +9,7 @@ import {
   type BinaryInstruction,
   type Instruction,
 } from '../../../core/ir/instruction';
-import { match } from '../../../core/ir/match';
+import { match } from '../../../core/pattern/match';
 import { scalarType } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 

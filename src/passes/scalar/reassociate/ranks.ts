@@ -7,7 +7,7 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { alwaysContinues, mayTouchMemory } from '../../../core/ir/effects';
 import type { IRFunction } from '../../../core/ir/function';
 import type { Instruction } from '../../../core/ir/instruction';
-import { complementedValue } from '../../../core/ir/match';
+import { complementedValue } from '../../../core/pattern/match';
 import type { Value } from '../../../core/ir/values';
 import { negatedValue } from './forms';
 

@@ -10,7 +10,7 @@ import {
 } from '../../../core/ir/constants';
 import { isRightIdentity } from '../../../core/ir/fold';
 import type { BinaryInstruction } from '../../../core/ir/instruction';
-import { complementedValue, literalOfType } from '../../../core/ir/match';
+import { complementedValue, literalOfType } from '../../../core/pattern/match';
 import { isFloatOpcode } from '../../../core/ir/opcodes';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { floatOfInteger } from '../../../core/numeric/float';

@@ -6,7 +6,7 @@ import { createBinary, createCast } from '../../../core/ir/create';
 import { setFlags, takeName } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
 import { isBinary, isCast, type Instruction } from '../../../core/ir/instruction';
-import { match } from '../../../core/ir/match';
+import { match } from '../../../core/pattern/match';
 import { scalarType, scalarWidth } from '../../../core/ir/types';
 import type { Use } from '../../../core/ir/use';
 import { isConstant, type Value } from '../../../core/ir/values';

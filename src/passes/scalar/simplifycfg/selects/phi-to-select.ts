@@ -28,7 +28,7 @@ import {
   takeName,
 } from '../../../../core/ir/edit';
 import { is, isBinary, type Instruction, type Phi } from '../../../../core/ir/instruction';
-import { complementedValue } from '../../../../core/ir/match';
+import { complementedValue } from '../../../../core/pattern/match';
 import { I1 } from '../../../../core/ir/types';
 import { isConstant, isInstruction, type Value } from '../../../../core/ir/values';
 import { isPredictable } from '../../../../core/transform/branch-weights';

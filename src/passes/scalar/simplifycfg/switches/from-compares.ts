@@ -13,7 +13,7 @@ import { constantInt, integerOfType, type ConstantInt } from '../../../../core/i
 import { createBranch, createSwitch } from '../../../../core/ir/create';
 import { Flag } from '../../../../core/ir/flags';
 import { is, type Instruction } from '../../../../core/ir/instruction';
-import { complementedValue, logicalOperands, match } from '../../../../core/ir/match';
+import { complementedValue, logicalOperands, match } from '../../../../core/pattern/match';
 import { inverseIntegerPredicate } from '../../../../core/ir/predicates';
 import { integerType, scalarWidth } from '../../../../core/ir/types';
 import type { Value } from '../../../../core/ir/values';

@@ -1,8 +1,8 @@
 /** A first look at whether a value can match a pattern, which spares most of the searches. */
-import { opcodeInfo, OPCODES } from './opcodes';
+import { opcodeInfo, OPCODES } from '../ir/opcodes';
 import type { Pattern } from './pattern';
-import { I1 } from './types';
-import { isConstant, type Value } from './values';
+import { I1 } from '../ir/types';
+import { isConstant, type Value } from '../ir/values';
 
 /** What a value looks like from the outside, beyond the opcodes, whose own numbers come first. */
 const Outline = {

@@ -18,14 +18,14 @@ import {
   splatElement,
   undef,
   type Constant,
-} from './constants';
-import { is } from './instruction';
-import { operationOf, operatorOf, type Operation } from './operation';
+} from '../ir/constants';
+import { is } from '../ir/instruction';
+import { operationOf, operatorOf, type Operation } from '../ir/operation';
 import { mayFit } from './outline';
 import { parsePattern, type Compound, type Pattern } from './pattern';
-import { swappedPredicate } from './predicates';
-import { I1, scalarType, scalarWidth, type Type } from './types';
-import { isConstant, type Value } from './values';
+import { swappedPredicate } from '../ir/predicates';
+import { I1, scalarType, scalarWidth, type Type } from '../ir/types';
+import { isConstant, type Value } from '../ir/values';
 
 /** What the letters of a pattern stand for. Constants are unsigned. */
 export type Bindings = Readonly<

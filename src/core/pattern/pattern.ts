@@ -19,10 +19,10 @@
  */
 import { FLOAT_PREDICATES } from '../numeric/float-arithmetic';
 import { invariant, present } from '../support/invariant';
-import { FLAG_KEYWORDS } from './flags';
-import { INTRINSICS } from './intrinsics';
-import { OPCODES } from './opcodes';
-import type { Predicate } from './predicates';
+import { FLAG_KEYWORDS } from '../ir/flags';
+import { INTRINSICS } from '../ir/intrinsics';
+import { OPCODES } from '../ir/opcodes';
+import type { Predicate } from '../ir/predicates';
 
 export type Pattern = { readonly kind: 'variable' | 'literal'; readonly text: string } | Compound;
 
