@@ -3,14 +3,14 @@
  * yields each call and is resumed with its result. The calls run in the machine's own loop, so they
  * can be stepped through, and nest as deeply as any others.
  */
-import { cachedAnalysis } from '../core/analysis/cached';
+import { cachedAnalysis } from '../core/analysis/manager';
 import { bindArguments, promisesOfParameters } from './calls';
 import type { Frame } from './frame';
 import type { Machine } from './machine';
 import type { Routine } from './routine';
 import type { RuntimeValue } from './values';
 
-const guardOnEntry = cachedAnalysis('version', (fn) => promisesOfParameters(fn));
+const guardOnEntry = cachedAnalysis('function', (fn) => promisesOfParameters(fn));
 
 /** Starts a call that no instruction makes. */
 export function enter(machine: Machine, frame: Frame, args: readonly RuntimeValue[]): void {

@@ -1,5 +1,5 @@
 /** A function made ready to run, and one call of it. */
-import { cachedAnalysis } from '../core/analysis/cached';
+import { cachedAnalysis } from '../core/analysis/manager';
 import type { IRFunction } from '../core/ir/function';
 import type { Instruction } from '../core/ir/instruction';
 import { ANY_EFFECTS, type MemoryEffects } from '../core/ir/memory-effects';
@@ -38,7 +38,7 @@ export class Code {
   }
 }
 
-export const codeOf = cachedAnalysis('version', (fn) => new Code(fn));
+export const codeOf = cachedAnalysis('function', (fn) => new Code(fn));
 
 export class Frame {
   readonly values: (RuntimeValue | undefined)[];

@@ -1,5 +1,5 @@
 /** The values of constants, and the objects of globals, which are made when first mentioned. */
-import { cachedAnalysis } from '../core/analysis/cached';
+import { cachedAnalysis } from '../core/analysis/manager';
 import { memberOf, type Constant } from '../core/ir/constants';
 import type { GlobalVariable } from '../core/ir/globals';
 import { allocationSize, isScalable, isSized, preferredAlignment } from '../core/ir/type-layout';
@@ -43,7 +43,7 @@ export function alignmentOfGlobal(variable: GlobalVariable): number {
 }
 
 /** The globals of a function's module, under the names that scenarios use. */
-export const globalsByLabel = cachedAnalysis('version', ({ module }) => {
+export const globalsByLabel = cachedAnalysis('module', ({ module }) => {
   const labels = new ValueLabels(module);
   return new Map(module.globals.map((global) => [labels.of(global), global]));
 });

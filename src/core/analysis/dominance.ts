@@ -49,6 +49,11 @@ export class DominanceTree<Node> {
     }
   }
 
+  /** How many nodes are reachable. */
+  get size(): number {
+    return this.nodes.length;
+  }
+
   isReachable(node: Node): boolean {
     return this.numbers.has(node);
   }

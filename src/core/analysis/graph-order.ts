@@ -1,7 +1,7 @@
 /** Depth-first orders of any graph, the control-flow graph above all. */
 import type { BasicBlock } from '../ir/block';
 import type { IRFunction } from '../ir/function';
-import { cachedAnalysis } from './cached';
+import { cachedAnalysis } from './manager';
 
 export interface DepthFirstSearch<Node> {
   readonly preorder: readonly Node[];
@@ -48,7 +48,7 @@ export function depthFirstSearch<Node>(
   return { preorder, postorder, parents, numbers, backEdges };
 }
 
-export const searchBlocks = cachedAnalysis('cfgVersion', (fn) =>
+export const searchBlocks = cachedAnalysis('cfg', (fn) =>
   depthFirstSearch(fn.entry, (block) => block.successors),
 );
 

@@ -8,9 +8,9 @@ import type { IRFunction } from '../ir/function';
 import type { MDNode } from '../ir/metadata';
 import type { Value } from '../ir/values';
 import { everyPredecessor } from './block-shape';
-import { Shelf } from './cached';
 import { dominatorTree } from './dominators';
 import { reversePostorder } from './graph-order';
+import { AnalysisCache } from './manager';
 
 export class Loop {
   parent: Loop | undefined = undefined;
@@ -173,16 +173,16 @@ export class LoopForest {
   }
 }
 
-const forests = new Shelf<LoopForest>();
+const forests = new AnalysisCache<LoopForest>('cfg');
 
 /** The forest that the passes share, until one changes the control flow and does not keep it. */
 export function loopsOf(fn: IRFunction): LoopForest {
-  return forests.get(fn, fn.cfgVersion) ?? keepLoops(fn, new LoopForest(fn));
+  return forests.get(fn) ?? keepLoops(fn, new LoopForest(fn));
 }
 
 /** Says that the forest has followed every change of the control flow so far. */
 export function keepLoops(fn: IRFunction, forest: LoopForest): LoopForest {
-  return forests.put(fn, fn.cfgVersion, forest);
+  return forests.put(fn, forest);
 }
 
 /** These loops and all inside them, each after its inner loops. */

@@ -1,7 +1,7 @@
 /** B post-dominates A if every path from A to the end of the function passes through B. */
 import type { BasicBlock } from '../ir/block';
 import type { IRFunction } from '../ir/function';
-import { cachedAnalysis } from './cached';
+import { cachedAnalysis } from './manager';
 import { DominanceTree } from './dominance';
 import { Frontiers } from './frontiers';
 import { depthFirstSearch } from './graph-order';
@@ -53,10 +53,7 @@ class PostDominatorTree extends DominanceTree<PostNode> {
   }
 }
 
-export const postDominatorTree = cachedAnalysis(
-  'cfgVersion',
-  (fn) => new PostDominatorTree(findEnds(fn)),
-);
+export const postDominatorTree = cachedAnalysis('cfg', (fn) => new PostDominatorTree(findEnds(fn)));
 
 /**
  * The blocks whose branches decide whether a block runs are its frontier among the post-dominators:

@@ -5,6 +5,7 @@ import type { Constant } from './constants';
 import { GlobalBase, GlobalOperand } from './globals';
 import type { Instruction } from './instruction';
 import { findIntrinsic, type Intrinsic } from './intrinsics';
+import type { EditListener } from './listeners';
 import { SymbolTable } from './symbol-table';
 import type { FunctionType, Type } from './types';
 import { ValueBase } from './use';
@@ -41,6 +42,8 @@ export class IRFunction extends GlobalBase {
   readonly cfgVersion: number = 0;
   /** @internal The latest result of each cached analysis, under that analysis's number. */
   readonly analyses: unknown[] = [];
+  /** @internal Each is told of every edit in this function. `listenToEdits` adds one. */
+  readonly listeners: readonly EditListener[] = [];
 
   constructor(
     name: string,

@@ -3,10 +3,12 @@
  * analyses and its protection against passes that never finish.
  */
 import { spendFuel } from '../support/fuel';
+import type { BasicBlock } from './block';
 import type { IRFunction } from './function';
 import type { GlobalValue } from './globals';
 import type { Instruction } from './instruction';
 import type { Module } from './module';
+import { isLinked, type Use } from './use';
 import { isGlobal, type LocalValue, type User, type Value } from './values';
 import { writable } from './writable';
 
@@ -19,25 +21,31 @@ export interface EditListener {
    * Called after an edit, but before an erased value leaves its block. `replacement` is given when
    * all uses of `subject` were replaced; each of its users has been reported as changed by then.
    */
-  edited(kind: EditKind, subject: EditSubject, replacement?: Value): void;
+  edited?(kind: EditKind, subject: EditSubject, replacement?: Value): void;
   /**
    * `operand` has lost a use, as `user` took another value in its place, or is being erased. Plain
    * constants have no uses to lose.
    */
   operandDropped?(user: Instruction, operand: Value): void;
+  /** The terminator has gained an edge to `to`, or is about to lose one. */
+  edgeChanged?(terminator: Instruction, to: BasicBlock, count: 1 | -1): void;
 }
 
-/** Tells `listener` of every edit in the module, until the function that it returns is called. */
-export function listenToEdits(module: Module, listener: EditListener): () => void {
-  writable(module).listeners = [...module.listeners, listener];
+/** Tells `listener` of every edit in `scope`, until the function that it returns is called. */
+export function listenToEdits(scope: Module | IRFunction, listener: EditListener): () => void {
+  writable(scope).listeners = [...scope.listeners, listener];
   return () => {
-    writable(module).listeners = module.listeners.filter((other) => other !== listener);
+    writable(scope).listeners = scope.listeners.filter((other) => other !== listener);
   };
 }
 
 /** Tells `listener` of every edit that `work` makes. */
-export function whileListening<T>(module: Module, listener: EditListener, work: () => T): T {
-  const stop = listenToEdits(module, listener);
+export function whileListening<T>(
+  scope: Module | IRFunction,
+  listener: EditListener,
+  work: () => T,
+): T {
+  const stop = listenToEdits(scope, listener);
   try {
     return work();
   } finally {
@@ -60,18 +68,45 @@ export function reportEdit(kind: EditKind, subject: EditSubject, replacement?: V
   if (fn) {
     writable(fn).version += 1;
     const isTerminator = subject.kind === 'instruction' && subject.isTerminator;
-    if (subject.kind === 'block' || (isTerminator && kind !== 'changed')) noteEdgeChange(fn);
+    if ((subject.kind === 'block' || isTerminator) && kind !== 'changed') noteEdgeChange(fn);
+    for (const listener of fn.listeners) listener.edited?.(kind, subject, replacement);
   }
   const module = isGlobal(subject) ? subject.parent : fn?.parent;
   if (!module) return;
-  for (const listener of module.listeners) listener.edited(kind, subject, replacement);
+  writable(module).version += 1;
+  if (changesDeclaration(kind, subject)) writable(module).declarationsVersion += 1;
+  for (const listener of module.listeners) listener.edited?.(kind, subject, replacement);
+}
+
+/** Nothing can have read a new global. A function's only block decides whether it has a body. */
+function changesDeclaration(kind: EditKind, subject: EditSubject): boolean {
+  if (subject.kind !== 'block') return isGlobal(subject) && kind !== 'inserted';
+  return !subject.previous && !subject.next && (kind === 'inserted' || kind === 'erased');
 }
 
 export function reportDroppedOperand(user: User, operand: Value): void {
   if (user.kind !== 'instruction' || !operand.tracksUses) return;
-  const module = user.parent?.parent?.parent;
-  if (!module) return;
-  for (const listener of module.listeners) listener.operandDropped?.(user, operand);
+  const fn = user.parent?.parent;
+  if (!fn) return;
+  for (const listener of fn.listeners) listener.operandDropped?.(user, operand);
+  for (const listener of fn.parent?.listeners ?? []) listener.operandDropped?.(user, operand);
+}
+
+/** For a use that has just been made, or is about to end. Most are no edge, and are ignored. */
+export function reportEdge(use: Use, count: 1 | -1): void {
+  const { user, value } = use;
+  if (value.kind !== 'block' || user.kind !== 'instruction') return;
+  if (!user.isTerminator || !isLinked(use)) return;
+  const fn = user.parent?.parent;
+  if (!fn) return;
+  noteEdgeChange(fn);
+  for (const listener of fn.listeners) listener.edgeChanged?.(user, value, count);
+  for (const listener of fn.parent?.listeners ?? []) listener.edgeChanged?.(user, value, count);
+}
+
+/** For an instruction that has just come into a block of a function, or is about to leave one. */
+export function reportEdges(inst: Instruction, count: 1 | -1): void {
+  if (inst.isTerminator) for (const use of inst.operandUses) reportEdge(use, count);
 }
 
 export function noteEdgeChange(fn: IRFunction | undefined): void {

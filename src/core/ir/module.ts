@@ -29,6 +29,10 @@ export class Module {
   readonly metadata = new MetadataPool();
   /** @internal Each is told of every edit. `listenToEdits` adds one. */
   readonly listeners: readonly EditListener[] = [];
+  /** @internal Goes up with every edit. */
+  readonly version: number = 0;
+  /** @internal Goes up when a global changes outside its body: in its attributes, say. */
+  readonly declarationsVersion: number = 0;
 
   /** `identifier` is what `; ModuleID =` shows: the name of the file that was read. */
   constructor(public identifier: string) {

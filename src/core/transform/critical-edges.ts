@@ -2,7 +2,6 @@
  * An edge is critical if it leaves a block with several successors for one with several
  * predecessors. Code that must run on that edge alone needs a new block.
  */
-import { mendDominators } from '../analysis/dominators';
 import { BasicBlock } from '../ir/block';
 import { createJump } from '../ir/create';
 import {
@@ -31,7 +30,6 @@ export function splitEdge(
   edge = from.terminator.successorUses.find((use) => use.value === to),
 ): BasicBlock {
   const { terminator: exit, fn } = from;
-  const { cfgVersion } = fn;
   const middle = new BasicBlock(`${from.name}.${to.name}_crit_edge`);
   insertBlock(middle, fn, from.next);
   const jump = insert(createJump(to), middle);
@@ -39,6 +37,5 @@ export function splitEdge(
   setMetadata(jump, 'llvm.loop', exit.metadata('llvm.loop'));
   setUse(present(edge, 'the edge to split'), middle);
   for (const phi of to.phis) setIncomingBlock(phi, positionOfKey(phi.keys, from), middle);
-  mendDominators(fn, cfgVersion, (tree) => tree.noteGatheredEdges(middle, to));
   return middle;
 }

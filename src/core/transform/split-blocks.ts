@@ -1,5 +1,4 @@
 /** Splitting blocks, with their phis kept right. */
-import { mendDominators } from '../analysis/dominators';
 import { BasicBlock } from '../ir/block';
 import { poison } from '../ir/constants';
 import { copyInstruction, createJump, createPhi } from '../ir/create';
@@ -51,13 +50,11 @@ export function splitPredecessors(
   keepPhis = false,
 ): BasicBlock {
   const { fn } = block;
-  const { cfgVersion } = fn;
   const meeting = insertBlock(new BasicBlock(block.name + suffix), fn, block);
   const jump = insert(createJump(block), meeting);
   setDebugLocation(jump, block.firstNonPhi.debugLocation);
   const moved = new Set(sources);
   for (const source of moved) redirectEdges(source, block, meeting);
-  mendDominators(fn, cfgVersion, (tree) => tree.noteGatheredEdges(meeting, block));
 
   for (const phi of block.phis) {
     const entries = takeEntries(phi, moved);

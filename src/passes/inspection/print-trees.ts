@@ -36,7 +36,7 @@ export const printDominators = definePass({
   summary: 'Print the dominator tree',
   whenIdle: 'it only prints',
   isRequired: true,
-  run: (fn, cx) => cx.print(treeText(fn, 'Dominator', dominatorTree(fn), [fn.entry])),
+  run: (fn, cx) => cx.print(treeText(fn, 'Dominator', dominatorTree(fn).snapshot, [fn.entry])),
 });
 
 export const printPostDominators = definePass({

@@ -9,7 +9,7 @@ import type { Argument } from '../../ir/function';
 import { isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
 import { VOID } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { cachedAnalysis } from '../cached';
+import { cachedAnalysis } from '../manager';
 import { isLocalObject, underlyingObject } from './objects';
 
 /** An object with more uses than this is taken to have escaped from the start. */
@@ -76,7 +76,7 @@ function findEscapes(object: Value): Instruction[] | undefined {
   return escapes;
 }
 
-const knownEscapes = cachedAnalysis('version', () => new Map<Value, Instruction[] | undefined>());
+const knownEscapes = cachedAnalysis('function', () => new Map<Value, Instruction[] | undefined>());
 
 /** A search for one load asks about the same object at every call that it passes. */
 function escapesOf(object: Argument | Instruction): readonly Instruction[] | undefined {
@@ -85,7 +85,7 @@ function escapesOf(object: Argument | Instruction): readonly Instruction[] | und
   return known.get(object);
 }
 
-const laterBlocks = cachedAnalysis('cfgVersion', () => new Map<BasicBlock, Set<BasicBlock>>());
+const laterBlocks = cachedAnalysis('cfg', () => new Map<BasicBlock, Set<BasicBlock>>());
 
 /** Whether a path of at least one edge may lead from one block to the other. */
 export function mayLeadTo(from: BasicBlock, to: BasicBlock): boolean {

@@ -8,11 +8,11 @@
 import type { BasicBlock } from '../../ir/block';
 import type { IRFunction } from '../../ir/function';
 import { is, type Alloca } from '../../ir/instruction';
-import { cachedAnalysis } from '../cached';
+import { cachedAnalysis } from '../manager';
 import { dominatorTree } from '../dominators';
 
 /** For each reachable block, those that it does not strictly dominate but is one edge from. */
-export const dominanceFrontiers = cachedAnalysis('cfgVersion', (fn: IRFunction) => {
+export const dominanceFrontiers = cachedAnalysis('cfg', (fn: IRFunction) => {
   const tree = dominatorTree(fn);
   const blocks = fn.blocks.filter((block) => tree.isReachable(block));
   const frontiers = new Map(blocks.map((block) => [block, new Set<BasicBlock>()]));

@@ -15,7 +15,7 @@ import type { Argument, IRFunction } from '../../ir/function';
 import { is, type Alloca, type Instruction } from '../../ir/instruction';
 import type { Use } from '../../ir/use';
 import type { Value } from '../../ir/values';
-import { cachedAnalysis } from '../cached';
+import { cachedAnalysis } from '../manager';
 
 export type Variable = Argument | Instruction;
 
@@ -78,4 +78,4 @@ export function isArgumentOrInstruction(value: Value): value is Variable {
   return value.kind === 'argument' || value.kind === 'instruction';
 }
 
-export const variablesOf = cachedAnalysis('version', (fn) => new Variables(fn));
+export const variablesOf = cachedAnalysis('function', (fn) => new Variables(fn));

@@ -4,7 +4,7 @@ import type { BasicBlock } from '../block';
 import { castExpression } from '../constant-expression';
 import { constantInt } from '../constants';
 import type { IRFunction } from '../function';
-import { reportEdit } from '../listeners';
+import { reportEdges, reportEdit } from '../listeners';
 import { I32 } from '../types';
 import { writable } from '../writable';
 import { eraseDebugRecords } from './debug-records';
@@ -17,7 +17,10 @@ export function insertBlock(block: BasicBlock, fn: IRFunction, before?: BasicBlo
   invariant(!block.parent, 'a block is in one function at most');
   linkBlock(block, fn, before);
   enterName(block);
-  for (const inst of block.instructions) enterName(inst);
+  for (const inst of block.instructions) {
+    enterName(inst);
+    reportEdges(inst, 1);
+  }
   reportEdit('inserted', block);
   return block;
 }

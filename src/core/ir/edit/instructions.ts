@@ -3,7 +3,7 @@ import { invariant } from '../../support/invariant';
 import { ORDER_STEP, type BasicBlock } from '../block';
 import { poison } from '../constants';
 import { NONE, type Instruction } from '../instruction';
-import { reportDroppedOperand, reportEdit } from '../listeners';
+import { reportDroppedOperand, reportEdge, reportEdges, reportEdit } from '../listeners';
 import { joinRuns } from '../record-run';
 import { isLinked, unlinkUse } from '../use';
 import { writable } from '../writable';
@@ -25,6 +25,7 @@ export function insert<I extends Instruction>(inst: I, position: Position): I {
   invariant(!inst.parent, 'an instruction is in one block at most');
   link(inst, position);
   enterName(inst);
+  reportEdges(inst, 1);
   reportEdit('inserted', inst);
   return inst;
 }
@@ -33,9 +34,14 @@ export function insert<I extends Instruction>(inst: I, position: Position): I {
 export function move(inst: Instruction, position: Position): void {
   if (inst === ('above' in position ? position.above : position)) return;
   const changesFunction = inst.block.parent !== blockOfPosition(position).parent;
-  if (changesFunction) releaseName(inst);
+  if (changesFunction) {
+    releaseName(inst);
+    reportEdit('moved', inst);
+  }
+  reportEdges(inst, -1);
   unlink(inst);
   link(inst, position);
+  reportEdges(inst, 1);
   if (changesFunction) enterName(inst);
   reportEdit('moved', inst);
 }
@@ -64,6 +70,7 @@ export function erase(inst: Instruction): void {
 export function dropOperands(inst: Instruction): void {
   for (const use of inst.operandUses) {
     if (!isLinked(use)) continue;
+    reportEdge(use, -1);
     unlinkUse(use);
     reportDroppedOperand(inst, use.value);
   }

@@ -3,21 +3,18 @@ import type { BasicBlock } from '../block';
 import type { ConstantInt } from '../constants';
 import { NONE, type Instruction, type Phi, type Switch } from '../instruction';
 import { positionsOfKey, setKey } from '../key-positions';
-import { noteEdgeChange, reportDroppedOperand, reportEdit } from '../listeners';
+import { noteEdgeChange, reportDroppedOperand, reportEdge, reportEdit } from '../listeners';
 import { relinkUse, unlinkUse, Use } from '../use';
-import { isGlobal, type User, type Value } from '../values';
+import { isGlobal, type Value } from '../values';
 import { writable } from '../writable';
 
 /** Points one use, by an instruction or a global, at another value. */
 export function setUse(use: Use, value: Value): void {
-  const old = use.value;
+  const { user, value: old } = use;
+  reportEdge(use, -1);
   relinkUse(use, value);
-  if (old !== value) reportDroppedOperand(use.user, old);
-  noteOperandChange(use.user, value);
-}
-
-function noteOperandChange(user: User, value: Value): void {
-  if (user.kind === 'instruction' && value.kind === 'block') noteEdgeChange(user.parent?.parent);
+  reportEdge(use, 1);
+  if (old !== value) reportDroppedOperand(user, old);
   if (user.kind === 'instruction' || isGlobal(user)) reportEdit('changed', user);
 }
 
@@ -36,13 +33,16 @@ export function swapOperands(inst: Instruction, first = 0, second = 1): void {
   [uses[first], uses[second]] = [uses[second], uses[first]];
   writable(uses[first]).index = first;
   writable(uses[second]).index = second;
-  noteOperandChange(inst, uses[first].value);
+  if (uses[first].value.kind === 'block') noteEdgeChange(inst.parent?.parent);
+  reportEdit('changed', inst);
 }
 
 /** Adds a destination to an `indirectbr`, or a clause to a `landingpad`. */
 function appendOperand(inst: Instruction, value: Value): void {
-  (inst.operandUses as Use[]).push(new Use(inst, inst.operandCount, value));
-  noteOperandChange(inst, value);
+  const use = new Use(inst, inst.operandCount, value);
+  (inst.operandUses as Use[]).push(use);
+  reportEdge(use, 1);
+  reportEdit('changed', inst);
 }
 
 /** The last operand takes the place of the removed one. */
@@ -50,11 +50,12 @@ export function removeOperand(inst: Instruction, index: number): void {
   const uses = inst.operandUses as Use[];
   const last = uses[uses.length - 1];
   const old = uses[index].value;
+  reportEdge(uses[index], -1);
   if (index !== last.index) relinkUse(uses[index], last.value);
   unlinkUse(last);
   uses.pop();
   reportDroppedOperand(inst, old);
-  noteOperandChange(inst, last.value);
+  reportEdit('changed', inst);
 }
 
 function keysOf(inst: Phi | Switch): (BasicBlock | ConstantInt)[] {

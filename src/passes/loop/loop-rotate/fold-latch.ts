@@ -7,7 +7,6 @@
  *          br label %loop
  */
 import { bodyOf, jumpTarget } from '../../../core/analysis/block-shape';
-import { keepingDominators } from '../../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import { eraseBlock, moveWithRecords, renamePredecessor } from '../../../core/ir/edit';
 import { is, type Instruction } from '../../../core/ir/instruction';
@@ -34,10 +33,8 @@ export function foldLatch(loop: Loop, forest: LoopForest, cx: PassContext<unknow
     moveWithRecords(body, test.terminator);
     renamePredecessor(header, latch, test);
     forest.remove(latch);
-    keepingDominators(test.fn, () => {
-      redirectEdges(test, latch, header);
-      eraseBlock(latch);
-    });
+    redirectEdges(test, latch, header);
+    eraseBlock(latch);
   });
   return true;
 }

@@ -1,5 +1,4 @@
 /** The rotation itself: copy the header into the preheader, mend SSA form, and tidy the edges. */
-import { keepingDominators, mendDominators } from '../../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import { simplifyInstruction } from '../../../core/analysis/simplify';
 import type { BasicBlock } from '../../../core/ir/block';
@@ -38,14 +37,7 @@ export function rotate(loop: Loop, preheader: BasicBlock, forest: LoopForest): v
   const [body, exit] = [header.successors[bodyEdge], header.successors[1 - bodyEdge]];
   foldSingleEntryPhis(body);
 
-  const { fn } = header;
-  const { cfgVersion: beforeCopying } = fn;
   const firstValues = copyHeader(loop, preheader, forest);
-  // Every path is as it was, but for its first visit to the header.
-  mendDominators(fn, beforeCopying, (tree) => {
-    const latch = header.singlePredecessor;
-    return latch !== undefined && tree.noteMovedLeaf(header, latch);
-  });
   for (const successor of header.successors) addPredecessorLike(successor, preheader, header);
   for (const phi of header.phis) removeIncoming(phi, phi.incomingBlocks.indexOf(preheader));
   joinValues(header, preheader, firstValues);
@@ -65,19 +57,19 @@ export function rotate(loop: Loop, preheader: BasicBlock, forest: LoopForest): v
   } else {
     // The guard leads both into the loop and past it, so the loop needs a preheader and exit anew.
     const newPreheader = splitLoopEdge(preheader, body, forest);
-    keepingDominators(fn, () => setName(newPreheader, `${body.name}.lr.ph`));
+    setName(newPreheader, `${body.name}.lr.ph`);
     for (const source of exit.predecessors) {
       const isLeaving = forest.loopOf(source)?.has(exit) === false;
       if (!isLeaving || source.singleSuccessor || is(source.terminator, 'indirectbr')) continue;
       const newExit = splitLoopEdge(source, exit, forest);
-      keepingDominators(fn, () => moveBlock(newExit, exit));
+      moveBlock(newExit, exit);
     }
   }
 
   const oldLatch = mergeablePredecessor(header);
   if (!oldLatch) return;
   forest.remove(header);
-  keepingDominators(fn, () => mergeIntoPredecessor(header, oldLatch));
+  mergeIntoPredecessor(header, oldLatch);
   dropRepeatedRecords(oldLatch);
 }
 

@@ -1,5 +1,4 @@
 /** A header with several back edges heads either two nested loops, or one with several latches. */
-import { mendDominators } from '../../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import { simplifyInstruction } from '../../../core/analysis/simplify';
 import { BasicBlock } from '../../../core/ir/block';
@@ -80,7 +79,6 @@ export function mergeBackEdges(loop: Loop, forest: LoopForest, cx: PassContext<u
     return;
   }
   cx.rewrite(why`The ${latches.length} back edges to ${header} now meet in one latch`, () => {
-    const { cfgVersion } = header.fn;
     const latch = new BasicBlock(`${header.name}.backedge`);
     insertBlock(latch, header.fn, latches.at(-1)?.next);
     const jump = insert(createJump(header), latch);
@@ -90,7 +88,6 @@ export function mergeBackEdges(loop: Loop, forest: LoopForest, cx: PassContext<u
     setLoopProperties(loop, undefined);
     setMetadata(jump, 'llvm.loop', properties.find(Boolean));
     for (const source of new Set(latches)) redirectEdges(source, header, latch);
-    mendDominators(header.fn, cfgVersion, (tree) => tree.noteGatheredEdges(latch, header));
     forest.add(latch, loop);
   });
 }

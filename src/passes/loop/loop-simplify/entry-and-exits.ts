@@ -1,6 +1,5 @@
 /** The blocks just before and just after a loop. */
 import { everyPredecessor } from '../../../core/analysis/block-shape';
-import { mendDominators } from '../../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import type { BasicBlock } from '../../../core/ir/block';
 import { moveBlock } from '../../../core/ir/edit';
@@ -32,9 +31,7 @@ export function placeAfterSource(
 ): void {
   if (sources.some((source) => source.next === block)) return;
   const source = sources.find(({ next }) => next && loop.has(next)) ?? sources[0];
-  const { cfgVersion } = block.fn;
   moveBlock(block, source.next);
-  mendDominators(block.fn, cfgVersion, () => true);
 }
 
 export function dedicateExits(loop: Loop, forest: LoopForest, cx: PassContext<unknown>): void {

@@ -24,7 +24,7 @@ export function ignoreEdge(from: BasicBlock, to: BasicBlock, state: State): void
     const region = new Set([root]);
     for (const block of region) {
       deadBlocks.add(block);
-      for (const child of tree.childrenInAnyOrder(block)) region.add(child);
+      for (const child of tree.childrenByAge(block)) region.add(child);
     }
     for (const next of [...region].flatMap((block) => block.successors)) {
       if (everyPredecessor(next, (source) => deadBlocks.has(source))) roots.push(next);

@@ -75,7 +75,7 @@ function betterLast([a, b]: Equality, { table }: State): Equality {
 }
 
 function blocksAfter(place: Place): Iterable<BasicBlock> {
-  if (!('from' in place)) return dominatorTree(place.fn).childrenInAnyOrder(place.block);
+  if (!('from' in place)) return dominatorTree(place.fn).childrenByAge(place.block);
   return place.to.singlePredecessor ? [place.to] : [];
 }
 

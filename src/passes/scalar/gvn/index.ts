@@ -11,7 +11,7 @@
  * Rounds repeat until nothing changes. Then what is redundant on some paths only is dealt with.
  */
 import type { Edge } from '../../../core/analysis/address-translation';
-import { cachedAnalysis } from '../../../core/analysis/cached';
+import { cachedAnalysis } from '../../../core/analysis/manager';
 import { reversePostorder, searchBlocks } from '../../../core/analysis/graph-order';
 import type { BasicBlock } from '../../../core/ir/block';
 import { FALSE, nullValue, poison, TRUE } from '../../../core/ir/constants';
@@ -85,7 +85,7 @@ export const gvn = definePass<Options>({
   },
 });
 
-const placesInOrder = cachedAnalysis('cfgVersion', (fn) => {
+const placesInOrder = cachedAnalysis('cfg', (fn) => {
   const places = new Map<BasicBlock, number>();
   for (const block of reversePostorder(fn)) places.set(block, places.size);
   return places;

@@ -6,7 +6,8 @@
  * under the smallest aligned stretch of 2^n places that holds its span, and a place lies in just
  * one such stretch for each n.
  */
-import type { DominatorTree } from '../../../core/analysis/dominators';
+import type { DominanceTree } from '../../../core/analysis/dominance';
+import { dominatorTree } from '../../../core/analysis/dominators';
 import type { BasicBlock } from '../../../core/ir/block';
 import { addTo } from '../../../core/support/lists';
 
@@ -25,15 +26,15 @@ export class LeaderIndex<Leader extends { readonly block: BasicBlock }> {
   private filedCount = 0;
   private highestLevel = 0;
 
-  /** `leaders` may go on growing. */
+  /** `leaders` may go on growing, and edges may be split after `tree` was made. */
   constructor(
-    readonly tree: DominatorTree,
+    private readonly tree: DominanceTree<BasicBlock>,
     private readonly leaders: readonly Leader[],
   ) {}
 
   /** All whose block dominates this one, and a few others, from the oldest to the newest. */
   candidatesFor(block: BasicBlock): readonly Leader[] {
-    const place = this.tree.placeOf(block);
+    const place = this.placeOf(block);
     if (place === undefined) return this.leaders;
     while (this.filedCount < this.leaders.length) this.file(this.filedCount++);
     const stretches = [UNPLACED];
@@ -42,6 +43,14 @@ export class LeaderIndex<Leader extends { readonly block: BasicBlock }> {
     }
     const positions = stretches.flatMap((stretch) => this.files.get(stretch) ?? []);
     return positions.sort((a, b) => a - b).map((position) => this.leaders[position]);
+  }
+
+  /** A block that is newer than the tree takes the place of its nearest older dominator. */
+  private placeOf(block: BasicBlock): number | undefined {
+    let anchor: BasicBlock | undefined = block;
+    while (anchor && !this.tree.isReachable(anchor))
+      anchor = dominatorTree(block.fn).parent(anchor);
+    return anchor && this.tree.spanOf(anchor)?.[0];
   }
 
   private file(position: number): void {

@@ -1,6 +1,7 @@
 /** Gives each value a number, such that two with the same number are equal wherever both exist. */
 import type { Edge } from '../../../core/analysis/address-translation';
 import { AliasAnalysis } from '../../../core/analysis/alias';
+import type { DominanceTree } from '../../../core/analysis/dominance';
 import { dominatorTree } from '../../../core/analysis/dominators';
 import {
   byteAddress,
@@ -55,6 +56,7 @@ export class ValueTable {
   /** By number. */
   private readonly entries: Entry[] = [];
   private readonly indexes = new Map<number, LeaderIndex<Leader>>();
+  private indexedTree: DominanceTree<BasicBlock> | undefined;
   private readonly readingCalls = new Map<Expression, CallLike[]>();
 
   constructor(private readonly followsMemory = true) {}
@@ -123,10 +125,10 @@ export class ValueTable {
   private candidatesFor(block: BasicBlock, number: number): readonly Leader[] {
     const leaders = this.entries[number].leaders ?? NONE;
     if (leaders.length <= FEW_LEADERS) return leaders;
-    const tree = dominatorTree(block.fn);
     let index = this.indexes.get(number);
-    if (index?.tree !== tree) {
-      index = new LeaderIndex(tree, leaders);
+    if (!index) {
+      this.indexedTree ??= dominatorTree(block.fn).snapshot;
+      index = new LeaderIndex(this.indexedTree, leaders);
       this.indexes.set(number, index);
     }
     return index.candidatesFor(block);

@@ -21,7 +21,7 @@ export class Walk {
   private readonly edgeTimes = new Map<BasicBlock, Map<BasicBlock, number>>();
 
   constructor(fn: IRFunction) {
-    this.frontiers = new Frontiers(dominatorTree(fn), (block) => block.successors);
+    this.frontiers = new Frontiers(dominatorTree(fn).snapshot, (block) => block.successors);
     const stack: { from?: BasicBlock; to: BasicBlock }[] = [{ to: fn.entry }];
     for (let edge = stack.pop(), time = 0; edge; edge = stack.pop(), time++) {
       const { from, to } = edge;
