@@ -11,6 +11,7 @@ import {
   poison,
   type Constant,
 } from '../../ir/constants';
+import { Flag } from '../../ir/flags';
 import type { Bindings } from '../../pattern/match';
 import { operatorOf, type Operation } from '../../ir/operation';
 import { isConstant, type Value } from '../../ir/values';
@@ -174,6 +175,12 @@ const FUNCTIONS: readonly Rule[] = [
   }),
 ];
 
+/** An inner minimum with `nsz` may give +0 for -0, which an outer one without it would put right. */
+function leavesZerosAlone(_parts: Bindings, _cx: Context, { flags, operands }: Operation): boolean {
+  const isSignless = (value: Value): boolean => value.kind === 'instruction' && value.has(Flag.nsz);
+  return (flags & Flag.nsz) !== 0 || !operands.some(isSignless);
+}
+
 /** `name` is one of the six minimum and maximum intrinsics; `other` is its opposite. */
 function extremeRules(name: string, other: string): Rule[] {
   const skipsNan = name.endsWith('num');
@@ -184,10 +191,10 @@ function extremeRules(name: string, other: string): Rule[] {
       ${name}(x, x) = x
       ${name}(x, undef) = x
       ${name}${skipsNan ? '' : '[nnan]'}(x, ${winner}) = ${winner}
-      ${name}${skipsNan ? '[nnan]' : ''}(x, ${loser}) = x
-      ${name}(${name}(x, y), x) = ${name}(x, y)
-      ${name}(${name}(x, y), ${name}(x, y)) = ${name}(x, y)
-      ${name}(${name}(x, y), ${other}(x, y)) = ${name}(x, y)`),
+      ${name}${skipsNan ? '[nnan]' : ''}(x, ${loser}) = x`),
+    ...['x', `${name}(x, y)`, `${other}(x, y)`].map((second) =>
+      identity(`${name}(${name}(x, y), ${second}) = ${name}(x, y)`, undefined, leavesZerosAlone),
+    ),
     rule(name, skipsNan ? 'it passes over a NaN' : 'an operand is a NaN', ({ operands }, cx) =>
       eitherWay(operands, (x, constant) => {
         if (!isConstantIn(nan, constant, cx)) return undefined;

@@ -32,6 +32,8 @@ export function substitute(
   const operator = operatorOf(value);
   // A phi may hold the value of an earlier round of a loop, of which nothing is known.
   if (operator === 'phi' || operator === 'freeze' || operator === 'is.constant') return undefined;
+  // With `nsz` it may be either zero, and its other users must see the same one.
+  if (value.has(Flag.nsz) && (exact || !value.hasOneUse)) return undefined;
   const isByLane = [...replacements.keys()].some(({ type }) => type.kind === 'vector');
   if (isByLane && MIXES_LANES.includes(value.opcode) && !callsIntrinsic(value, 'laneWise')) {
     return undefined;

@@ -37,6 +37,11 @@ export function classesAllowedBy(flags: number): number {
   return all & ~(flags & Flag.nnan ? nan : 0) & ~(flags & Flag.ninf ? infinity : 0);
 }
 
+/** Under `nsz`, a zero that goes into an instruction or comes out of it may have either sign. */
+function underSignlessZeros(classes: number, { flags }: Instruction): number {
+  return flags & Flag.nsz && classes & zero ? classes | zero : classes;
+}
+
 export function mayFlushSubnormals(type: Type, { at }: Query): boolean {
   const { input, output } = denormalModes(at?.parent?.fn, type);
   return input !== 'ieee' || output !== 'ieee';
@@ -54,7 +59,8 @@ export function possibleClasses(value: Value, query: Query): number {
   for (const fact of assumedFacts(value, query)) classes &= classesUnder(fact, value, query);
   if (value.kind !== 'instruction') return classes;
   classes &= classesAllowedBy(value.flags);
-  return query.depth < MAX_DEPTH ? classes & resultClasses(value, deeper(query)) : classes;
+  if (query.depth >= MAX_DEPTH) return classes;
+  return classes & underSignlessZeros(resultClasses(value, deeper(query)), value);
 }
 
 function classesOfAny(values: readonly Value[], query: Query): number {
@@ -94,7 +100,8 @@ function resultClasses(inst: Instruction, query: Query): number {
   const { operands } = inst;
   const operator = operatorOf(inst);
   const of = (index: number): number =>
-    possibleClasses(operands[index], query) & classesAllowedBy(inst.flags);
+    underSignlessZeros(possibleClasses(operands[index], query), inst) &
+    classesAllowedBy(inst.flags);
   if (is(inst, 'phi')) {
     if (query.depth >= MAX_DEPTH - 1) return all;
     let found = 0;
@@ -125,7 +132,7 @@ function resultClasses(inst: Instruction, query: Query): number {
     case 'arithmetic.fence':
       return of(0);
     case 'copysign': {
-      const sign = knownSign(operands[1], query);
+      const sign = inst.has(Flag.nsz) && of(1) & zero ? undefined : knownSign(operands[1], query);
       if (sign === undefined) return withEitherSign(of(0));
       return sign === 'negative' ? negateClasses(absoluteClasses(of(0))) : absoluteClasses(of(0));
     }
@@ -282,11 +289,18 @@ export function isEqualOnlyToItself(value: Value): boolean {
   return lacks(classOfFloat(constant.type.format, constant.value), zero | subnormal);
 }
 
+/** Whether `nsz` has a say in the sign of the result. */
+function mayFlipZero(inst: Instruction, query: Query): boolean {
+  if (!inst.has(Flag.nsz) || scalarType(inst.type).kind !== 'float') return false;
+  const deciders = operatorOf(inst) === 'copysign' ? [inst, inst.operand(1)] : [inst];
+  return !lacks(classesOfAny(deciders, deeper(query)), zero);
+}
+
 /** The sign bit, which even a NaN has. */
 export function knownSign(value: Value, query: Query): 'negative' | 'positive' | undefined {
   const constant = uniformConstant(value);
   if (constant?.kind === 'float') return constant.value.negative ? 'negative' : 'positive';
-  if (value.kind === 'instruction' && query.depth < MAX_DEPTH) {
+  if (value.kind === 'instruction' && query.depth < MAX_DEPTH && !mayFlipZero(value, query)) {
     const operator = operatorOf(value);
     const signOf = (index: number): ReturnType<typeof knownSign> =>
       knownSign(value.operand(index), deeper(query));
