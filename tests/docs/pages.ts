@@ -1,7 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { Lexer, marked, type MarkedToken } from 'marked';
 
-const paths = ['README.md', ...readdirSync('docs').map((name) => `docs/${name}`)];
+const paths = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...readdirSync('docs').map((name) => `docs/${name}`),
+];
 
 /** Each page of the manual, with all its tokens in one list. */
 export const pages = paths
