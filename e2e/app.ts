@@ -33,6 +33,16 @@ export class App {
     return this.page.locator('.notices');
   }
 
+  get recent() {
+    return this.page.getByRole('list', { name: 'Recent work' }).getByRole('listitem');
+  }
+
+  /** Opens the one entry under Recent that has this text. */
+  async openRecent(hasText: string | RegExp) {
+    await this.button('Recent').click();
+    await this.recent.filter({ hasText }).getByRole('button').first().click();
+  }
+
   button(name: string | RegExp) {
     return this.page.getByRole('button', { name, exact: true });
   }

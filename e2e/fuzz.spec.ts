@@ -25,6 +25,10 @@ test('a pass is edited, caught by the hunt, mended, and hunts clean', async ({ a
   await addLine("if (inst.opcode === 'srem') continue;");
   await app.button('Hunt').click();
   await expect(progress(page)).toContainText('Finished: 1 finding', PATIENT);
+  await app.button('Copy bug report').click();
+  await expect.poll(() => app.clipboard()).toMatch(/What goes wrong:\s+- .*divide-to-shift/);
+  await page.reload();
+  await expect(progress(page)).toContainText('Finished: 1 finding');
   await expect(findings(page)).toContainText(/Reduced from \d+ to 5 lines/);
   await expect(findings(page)).toContainText(/= sdiv .*the target returns/is);
   await app.expectAccessibleInBothThemes('#results');

@@ -196,3 +196,23 @@ test("a pipeline with the user's own pass is drawn from the sandbox", async ({ a
   await app.page.goto(`./${encodeLink({ ...WORK, source, pipeline, pass })}`);
   await expect(canvas(app, 'Output')).toContainText('shl');
 });
+
+test('Export saves the graph that was asked for last, or says why not', async ({ app, page }) => {
+  const source = 'define void @first() {\n  ret void\n}\n';
+  await app.open({ source, pipeline: '', tab: 'graph' });
+  const openAndExportAtOnce = async (other: string) => {
+    await app.button('Export').click();
+    await page.getByRole('menuitem', { name: 'SVG' }).evaluate(
+      (item: HTMLElement, fragment) => {
+        addEventListener('hashchange', () => queueMicrotask(() => item.click()), { once: true });
+        location.hash = fragment;
+      },
+      encodeLink({ source: other, pipeline: '', tab: 'graph' }),
+    );
+  };
+  const saving = page.waitForEvent('download');
+  await openAndExportAtOnce(source.replace('first', 'second'));
+  expect((await saving).suggestedFilename()).toBe('second-cfg.svg');
+  await openAndExportAtOnce('not IR');
+  await expect(app.notices).toContainText('The graph could not be saved');
+});

@@ -31,9 +31,9 @@ test("a lesson sets the playground, keeps its place, and loses none of the reade
   await expect.poll(() => app.clipboard()).toMatch(/\/#lesson=ssa&step=5$/);
   // Steps that were only looked at leave nothing behind.
   await app.button('Recent').click();
-  await expect(page.getByRole('menuitem').filter({ hasText: '@mine' })).toHaveCount(1);
-  await expect(page.getByRole('menuitem').filter({ hasText: '@twice' })).toHaveCount(1);
-  await expect(page.getByRole('menuitem').filter({ hasText: '@bits' })).toHaveCount(0);
+  await expect(app.recent.filter({ hasText: '@mine' })).toHaveCount(1);
+  await expect(app.recent.filter({ hasText: '@twice' })).toHaveCount(1);
+  await expect(app.recent.filter({ hasText: '@bits' })).toHaveCount(0);
 });
 
 test('a link opens an exercise, which explains a wrong answer and takes a right one', async ({
@@ -100,7 +100,7 @@ test('a teacher writes a lesson, is told the line of a mistake, and shares it', 
 
   await app.button('Close the lesson').click();
   await app.button('Recent').click();
-  await expect(page.getByRole('menuitem', { name: 'Lesson: Ours' })).toBeVisible();
+  await expect(app.recent.filter({ hasText: 'Lesson: Ours' })).toBeVisible();
 });
 
 test("a lesson's Markdown runs nothing and loads nothing", async ({ app, page }) => {

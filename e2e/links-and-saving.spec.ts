@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { deflateRawSync } from 'node:zlib';
 import { encodeLink } from '../src/link/format';
 import { App, expect, test } from './app';
@@ -30,11 +31,30 @@ test('bad links get a message and leave the text alone', async ({ app, page }) =
   for (const [fragment, message] of links) {
     await page.goto(`./${fragment}`);
     await expect(app.notices).toContainText(message);
+    await expect(app.notices.getByRole('listitem')).toHaveCount(1);
     await expect(app.editor).toContainText('@paint');
   }
   await page.reload();
   await expect(app.notices).toContainText('more than 64 MB');
   await expect(app.editor).toContainText('@paint');
+  await app.typeAtEnd('; moving on');
+  await expect(app.notices).toBeEmpty();
+});
+
+test('Share says when a link is too long for a comment, and offers ways on @thorough', async ({
+  app,
+  page,
+}) => {
+  await app.open({
+    source: `${DIAMOND}${randomBytes(54_000).toString('base64').replace(/.{72}/g, '; $&\n')}`,
+  });
+  await app.button('Share').click();
+  await expect(page.getByRole('dialog')).toContainText('too long for a GitHub comment');
+  const downloading = page.waitForEvent('download');
+  await app.button('Download the text').click();
+  expect((await downloading).suggestedFilename()).toBe('input.ll');
+  await app.button('Reduce it first').click();
+  await expect(page.getByRole('region', { name: 'What to keep' })).toBeVisible();
 });
 
 test('work survives a reload, also after editing what a link brought', async ({ app, page }) => {
@@ -45,7 +65,7 @@ test('work survives a reload, also after editing what a link brought', async ({ 
   await expect(app.diff).toContainText('@kept');
   // Reading Recent waits for the writes that are still under way.
   await app.button('Recent').click();
-  await expect(page.getByRole('menuitem').first()).toBeVisible();
+  await expect(app.recent.first()).toBeVisible();
   await page.reload();
   await expect(app.editor).toContainText('@kept');
   await expect(app.step('simplifycfg')).toHaveAttribute('aria-pressed', 'true');

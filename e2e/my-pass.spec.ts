@@ -61,8 +61,7 @@ test("a stranger's pass waits, whatever is done but agreeing", async ({ app, pag
   await app.notices.getByRole('button', { name: 'Undo' }).click();
   await isWaiting();
   await app.button('Remove it').click();
-  await app.button('Recent').click();
-  await page.getByRole('menuitem', { name: 'with a pass' }).click();
+  await app.openRecent('with a pass');
   await isWaiting();
 
   await mine.runButton.click();
@@ -138,7 +137,7 @@ test('the picker shows the source of a pass, and of its whole folder @thorough',
   await app.button('View source of gvn-sink').click();
   const dialog = page.getByRole('dialog', { name: 'gvn-sink' });
   await expect(dialog.locator('.view-lines')).toContainText('definePass');
-  await app.button('gvn-sink/value-table.ts').click();
+  await app.button('scalar/gvn-sink/value-table.ts').click();
   await expect(dialog.locator('.view-lines')).toContainText('Value numbering');
   await app.expectAccessible();
   await page.keyboard.press('Escape');

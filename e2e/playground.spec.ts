@@ -87,8 +87,7 @@ test('files open and drop, Undo brings the text back, and the output downloads',
   });
   await app.editor.dispatchEvent('drop', { dataTransfer });
   await expect(app.editor).toContainText('@dropped');
-  await app.button('Recent').click();
-  await page.getByRole('menuitem', { name: '@paint' }).click();
+  await app.openRecent('paint.ll');
   await expect(app.editor).toContainText('@paint');
 });
 

@@ -35,6 +35,10 @@ test('a large sample is reduced, stopped, reloaded, resumed and shared', async (
   await page.reload();
   await expect(progressOf(app)).toContainText('Stopped');
   expect(await sizesOf(app)).toEqual(midway);
+  await page.getByRole('textbox', { name: 'FileCheck lines' }).fill('CHECK: udiv');
+  await expect(progressOf(app)).toContainText('Under other conditions');
+  await expect(app.button('Resume')).toHaveCount(0);
+  await app.button('Put them back').click();
   await app.button('Resume').click();
   await expect(progressOf(app)).toContainText('Finished');
   expect((await sizesOf(app)).after).toBeLessThan(15);
@@ -43,9 +47,13 @@ test('a large sample is reduced, stopped, reloaded, resumed and shared', async (
   await app.button('Copy link').click();
   const link = await app.clipboard();
   const source = expect.stringMatching(/^define .*phi i32.*sdiv i32/s);
-  expect(decodeLink(new URL(link).hash)).toMatchObject({ work: { source } });
+  expect(decodeLink(new URL(link).hash)).toMatchObject({
+    work: { source, keep: [{ kind: 'matches', checks: expect.stringContaining('sdiv') }] },
+  });
   await app.button('Copy bug report').click();
-  expect(await app.clipboard()).toMatch(/```llvm\ndefine.*opt -S -passes=.*\(http.*#v1\./s);
+  expect(await app.clipboard()).toMatch(
+    /```llvm\ndefine.*opt -S -passes=.*The input matches.*sdiv.*\(http.*#v1\./s,
+  );
 
   await page.getByRole('slider', { name: 'Earlier results' }).press('Home');
   await expect(page.getByText('the original')).toBeVisible();

@@ -3,11 +3,14 @@ import { useChosenLine, useCursor, useMarkedLines } from '../state/cursor';
 import { IS_READ_ONLY } from '../state/embedding';
 import { repairIfNeeded } from '../state/repair';
 import { useResults } from '../state/results';
-import { editSource, isLong, openSource, useWork } from '../state/work';
+import { editSource, isLong, openSource, restoreWork, useWork, type OpenWork } from '../state/work';
 import type { Diagnostic } from '../workers/engine/protocol';
 import { addLanguage } from './language/providers';
 import { editOf, LANGUAGE, monaco } from './monaco';
 import { EDITOR_OPTIONS } from './options';
+import { WorkHistory } from './work-history';
+
+const FIRST_LINE = new monaco.Range(1, 1, 2, 1);
 
 /** Each of these goes through the whole text: at every key, or when the pane's width changes. */
 function optionsFor(source: string): monaco.editor.IEditorOptions {
@@ -59,6 +62,9 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
     .load(`13px ${EDITOR_OPTIONS.fontFamily}`)
     .then(() => monaco.editor.remeasureFonts());
 
+  const history = new WorkHistory(model);
+  /** Set while the editor is changing the store, which then has nothing to tell it. */
+  let isTelling = false;
   let length = model.getValueLength();
   model.onDidChangeContent(({ changes, isUndoing, isRedoing }) => {
     const [change] = changes;
@@ -69,10 +75,27 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
     const edits = length === shown.length ? changes.map(editOf) : undefined;
     length = model.getValueLength();
     if (isLoading) return;
-    shown = model.getValue();
-    if (isNewText) openSource(shown);
+    const current = useWork.getState();
+    let other: OpenWork | undefined;
+    if (isUndoing) other = history.undone(current);
+    else if (isRedoing) other = history.redone(current);
+    else history.edited(isNewText ? current : undefined);
+    shown = other?.work.source ?? model.getValue();
+    isTelling = true;
+    if (other) restoreWork(other);
+    else if (isNewText) openSource(shown);
     else editSource(shown, edits);
+    isTelling = false;
   });
+
+  // After a choice in a menu, the focus is not in the editor.
+  const undoOpening = ({ key, ctrlKey, metaKey, shiftKey, target }: KeyboardEvent): void => {
+    const isUndo = key === 'z' && (ctrlKey || metaKey) && !shiftKey;
+    const isInField =
+      target instanceof Element && target.closest('input, textarea, .monaco-editor');
+    if (isUndo && !isInField && history.isJustOpened && !IS_READ_ONLY) void model.undo();
+  };
+  addEventListener('keydown', undoOpening);
 
   editor.onDidPaste(({ range }) => {
     // A line or two pasted into the middle is an edit, like typing.
@@ -85,19 +108,20 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
     repairIfNeeded(before.trim() || after.trim() ? [before, after] : undefined);
   });
 
-  const showSource = (source: string): void => {
-    if (source === shown) return;
+  /** As an edit, even of the same text, so that the editor's own Undo brings `replaced` back. */
+  const showOtherWork = (source: string, replaced: OpenWork): void => {
+    const isSameText = source === shown;
+    if (isSameText && length === 0) return;
     shown = source;
+    const range = isSameText ? model.validateRange(FIRST_LINE) : model.getFullModelRange();
+    const text = isSameText ? model.getValueInRange(range) : source;
     isLoading = true;
-    // As an edit, so that the editor's own Undo brings the old text back too.
     model.pushStackElement();
-    model.pushEditOperations(
-      null,
-      [{ range: model.getFullModelRange(), text: source }],
-      () => null,
-    );
+    model.pushEditOperations(null, [{ range, text }], () => null);
     model.pushStackElement();
     isLoading = false;
+    history.edited(replaced);
+    if (isSameText) return;
     editor.setPosition({ lineNumber: 1, column: 1 });
     editor.setScrollTop(0);
   };
@@ -118,9 +142,10 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
       if (!range || editor.hasTextFocus()) return;
       editor.revealLinesInCenterIfOutsideViewport(range.first, range.last);
     }),
-    useWork.subscribe(({ work: { source } }, previous) => {
+    useWork.subscribe(({ work: { source }, edition }, previous) => {
       if (isLong(source) !== isLong(previous.work.source)) editor.updateOptions(optionsFor(source));
-      showSource(source);
+      const isOther = edition !== previous.edition || source !== shown;
+      if (isOther && !isTelling) showOtherWork(source, previous);
     }),
     useResults.subscribe(({ diagnostics }, previous) => {
       if (diagnostics !== previous.diagnostics) showDiagnostics(diagnostics);
@@ -133,6 +158,7 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
     }),
   ];
   const unmount = (): void => {
+    removeEventListener('keydown', undoOpening);
     for (const unsubscribe of subscriptions) unsubscribe();
     for (const part of [...language, editor, model]) part.dispose();
   };

@@ -3,68 +3,23 @@ import { base64urlnopad } from '@scure/base';
 import { deflateSync, Inflate, strFromU8, strToU8 } from 'fflate';
 import * as v from 'valibot';
 import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES } from '../core/support/limits';
-import { GRAPH_FIELDS } from './graph-fields';
-import { REDUCE_FIELDS } from './reduce-fields';
-import { wholeNumber, wished, wishedNumber, wishedText } from './wishes';
+import { WorkSchema, type Work } from './work';
+
+export type { Work };
 
 const VERSION = 1;
 
-export const LESSON_FIELDS = {
-  /** The name of a built-in lesson. */
-  lesson: wishedText,
-  /** The Markdown of somebody's own lesson. It wins over `lesson`. */
-  lessonText: wishedText,
-  lessonStep: wishedNumber,
-};
-
-/** Opening a link never starts a hunt. */
-const FUZZ_FIELDS = {
-  /** The name of a profile, or `input` for mutations of the source. Absent for all profiles. */
-  fuzzProfile: wishedText,
-  /** The first seed. Absent for 0. */
-  fuzzSeed: wished(v.pipe(wholeNumber, v.maxValue(2 ** 32 - 1))),
-  /** How many modules to try. */
-  fuzzCount: wishedNumber,
-};
-
-/** What a link, or a piece of saved work, holds. Unknown fields are dropped. */
-export const WorkSchema = v.object({
-  source: v.string(),
-  /** Absent when the RUN line of the source decides, like `flags`. */
-  pipeline: v.optional(v.string()),
-  flags: v.optional(v.string()),
-  /** What a pasted report's command also had, and irlab does not model. */
-  ignoredFlags: wished(v.pipe(v.array(v.string()), v.readonly())),
-  /** A second pipeline, whose result is shown beside the first one's unless a step is chosen. */
-  compare: v.optional(v.string()),
-  /** The arguments typed in the Run tab. */
-  args: wished(v.array(v.string())),
-  /** The source after some transformation, for the Check tab to compare it with. */
-  after: v.optional(v.string()),
-  /** What the Check tab compares. Absent to let the texts decide. */
-  check: wished(v.picklist(['steps', 'pairs', 'module'])),
-  tab: wishedText,
-  function: wishedText,
-  /** Counts the passes from 1. Absent for the whole pipeline. */
-  step: wishedNumber,
-  /** Counts that step's rewrites from 1. */
-  rewrite: wishedNumber,
-  ...REDUCE_FIELDS,
-  ...GRAPH_FIELDS,
-  ...LESSON_FIELDS,
-  /** The TypeScript of the user's own pass. Whether it may run is no part of the work. */
-  pass: v.optional(v.string()),
-  ...FUZZ_FIELDS,
-});
-
-export type Work = v.InferOutput<typeof WorkSchema>;
-
 export type DecodedLink = { readonly work: Work } | { readonly error: string };
 
-/** The fragment, with its `#`. */
+/**
+ * The fragment, with its `#`. Markdown and mail programs take a last `_` or `-` for punctuation, so
+ * spaces are added to the JSON until the link ends in something else.
+ */
 export function encodeLink(work: Work): string {
-  const packed = deflateSync(strToU8(JSON.stringify(work)), { level: 9 });
-  return `#v${VERSION}.${base64urlnopad.encode(packed)}`;
+  for (let json = JSON.stringify(work); ; json += ' ') {
+    const payload = base64urlnopad.encode(deflateSync(strToU8(json), { level: 9 }));
+    if (!/[-_]/.test(payload.slice(-1))) return `#v${VERSION}.${payload}`;
+  }
 }
 
 /** Whether a fragment claims to be a link of any version. */
@@ -83,6 +38,15 @@ export function decodeLink(fragment: string): DecodedLink {
     return { error: `This link was made by a newer irlab (format v${version}). ${cure}` };
   }
   if (Number(version) !== VERSION) return { error: DAMAGED };
+  // Other tools may write a link that ends in underscores, which Markdown then cuts off.
+  let decoded = decodePayload(payload);
+  for (const lost of ['_', '__']) {
+    if ('error' in decoded && decoded.error === DAMAGED) decoded = decodePayload(payload + lost);
+  }
+  return decoded;
+}
+
+function decodePayload(payload: string): DecodedLink {
   let json: unknown;
   try {
     json = JSON.parse(strFromU8(inflateWithinLimit(base64urlnopad.decode(payload))));

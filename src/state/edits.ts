@@ -1,5 +1,10 @@
 /** Lists of edits in which each counts from the text as the one before left it. */
+import * as v from 'valibot';
 import type { Edit } from '../workers/language/protocol';
+
+export const EditsSchema = v.array(
+  v.object({ start: v.number(), end: v.number(), text: v.string() }),
+);
 
 /** This copies the text once for each edit. */
 export function afterEdits(original: string, edits: readonly Edit[]): string {

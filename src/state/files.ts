@@ -16,7 +16,7 @@ export async function openFile(file: File): Promise<void> {
     const text = decodeFile(new Uint8Array(await file.arrayBuffer()));
     const announcement = `Opened ${file.name}.`;
     if (file.name.endsWith('.ts')) return replacePass(text, announcement);
-    openSource(text, announcement);
+    openSource(text, announcement, file.name);
     repairIfNeeded();
   } catch {
     notify({ tone: 'error', message: `${file.name} could not be read.` });

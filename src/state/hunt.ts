@@ -5,6 +5,7 @@ import type { Work } from '../link/format';
 import { CannotHunt, newHunt } from '../workers/client/hunter-pool';
 import type { HuntRequest } from '../workers/fuzz/protocol';
 import { useUserPass } from './my-pass/user-pass';
+import { savedHunt } from './saved/hunts';
 import { lessonPlaceOf, replaceWork, useWork } from './work';
 
 /** The `fuzzProfile` that stands for mutations of the source. */
@@ -47,8 +48,15 @@ export async function startHunt(): Promise<void> {
     count,
   };
   const hunt = newHunt(setup.request, { firstSeed, count });
-  const show = (state: HuntRun['state']): void =>
-    useHunt.setState({ run: { ...setup, report: hunt.report, state }, error: undefined });
+  let savedCatches = '[]';
+  const show = (state: HuntRun['state']): void => {
+    const run = { ...setup, report: hunt.report, state };
+    useHunt.setState({ run, error: undefined });
+    const catches = JSON.stringify(run.report.catches.map(({ snapshot }) => snapshot));
+    const isOver = state !== 'running' && run.report.tried > 0;
+    if (isOver || catches !== savedCatches) savedHunt.save(run);
+    savedCatches = catches;
+  };
   const timer = setInterval(() => show('running'), MILLISECONDS_PER_UPDATE);
   let isOver = false;
   const end = (state: HuntRun['state']): void => {
@@ -70,6 +78,15 @@ export async function startHunt(): Promise<void> {
   }
 }
 
+let isRestored = false;
+
+export async function restoreHunt(): Promise<void> {
+  if (isRestored) return;
+  isRestored = true;
+  const run = await savedHunt.read(true);
+  if (!stopRunning) useHunt.setState({ run });
+}
+
 export function stopHunt(): void {
   stopRunning?.();
 }
@@ -87,6 +104,6 @@ export function openRepro(repro: Work): void {
   const { pass, fuzzProfile, fuzzSeed, fuzzCount } = work;
   replaceWork(
     { ...repro, pass, fuzzProfile, fuzzSeed, fuzzCount, ...lessonPlaceOf(work) },
-    'The reduced module is now the input. Your earlier text is in Recent.',
+    'The reduced module is now the input.',
   );
 }

@@ -1,31 +1,41 @@
 /** The open lesson. Which one it is, and the reader's place in it, are fields of the work. */
 import { create } from 'zustand';
 import { didYouMean } from '../core/support/nearest-names';
-import type { Work } from '../link/format';
+import { isSameWork, type Work } from '../link/work';
 import type { Lesson, LessonProblem, LessonStep } from '../lessons/format/lesson';
 import { MAX_LESSON_LENGTH, readLesson } from '../lessons/format/read';
-import { IS_EMBEDDED } from './embedding';
+import { attemptAt, changesTo, noteProgress, stepAt, type Place } from './lesson-progress';
 import { giveConsent, hasConsent } from './my-pass/consent';
 import { showPass } from './my-pass/user-pass';
 import { notify } from './notices';
 import { fetchSample, LESSONS } from './samples';
-import { inSameEntry } from './saved-work';
+import { keyOfLesson, loadProgress, useProgress, type Attempt } from './saved/lesson-progress';
 import { useView } from './view';
-import { lessonPlaceOf, replaceWork, updateWork, useWork, type LessonPlace } from './work';
+import {
+  isEmpty,
+  isLong,
+  lessonPlaceOf,
+  replaceWork,
+  updateWork,
+  userChanges,
+  useWork,
+  type LessonPlace,
+  type OpenWork,
+} from './work';
 
 interface LessonState {
   /** The Markdown that `lesson` and `problem` are about. */
   readonly text?: string;
+  /** How work names that lesson, and what its progress is kept under. */
+  readonly named: LessonPlace;
+  readonly key: string;
   /** While a teacher's text has a mistake, this is the last form of it that had none. */
   readonly lesson?: Lesson;
   readonly problem?: LessonProblem;
   readonly isEditing: boolean;
 }
 
-export const useLesson = create<LessonState>(() => ({ isEditing: false }));
-
-/** What the reader had written in each exercise that they left. */
-const attempts = new WeakMap<LessonStep, Work>();
+export const useLesson = create<LessonState>(() => ({ named: {}, key: '', isEditing: false }));
 
 /** The passes of a built-in lesson come with the site, as the sample passes do. */
 function allowPassesOf(builtIn: string): void {
@@ -60,31 +70,29 @@ async function textOf({ lesson, lessonText }: LessonPlace): Promise<string | und
   return undefined;
 }
 
-function read(text: string, keepsLastGood = false): void {
+function read(text: string, place: LessonPlace, keepsLastGood = false): void {
   const previous = useLesson.getState();
-  if (text === previous.text) return;
+  if (text === previous.text && isSameLesson(place, previous.named)) return;
   const result = readLesson(text);
-  if ('steps' in result) useLesson.setState({ text, lesson: result, problem: undefined });
-  else
-    useLesson.setState({
-      text,
-      lesson: keepsLastGood ? previous.lesson : undefined,
-      problem: result,
-    });
+  const lastGood = keepsLastGood ? previous.lesson : undefined;
+  const outcome =
+    'steps' in result
+      ? { lesson: result, problem: undefined }
+      : { lesson: lastGood, problem: result };
+  useLesson.setState({ text, named: lessonPlaceOf(place), key: keyOfLesson(place), ...outcome });
 }
 
 /** Reads the lesson that the work names, and leaves the playground as it is. */
 export async function loadLesson(): Promise<void> {
   const place = lessonPlaceOf(useWork.getState().work);
-  const text = await textOf(place);
-  if (!isOpen(place)) return;
+  const [text] = await Promise.all([textOf(place), loadProgress()]);
+  if (!isSameLesson(place, useWork.getState().work)) return;
   if (text === undefined) useLesson.setState({ text, lesson: undefined, problem: undefined });
-  else read(text);
+  else read(text, place);
 }
 
-function isOpen({ lesson, lessonText }: LessonPlace): boolean {
-  const { work } = useWork.getState();
-  return work.lesson === lesson && work.lessonText === lessonText;
+function isSameLesson(a: LessonPlace, b: LessonPlace): boolean {
+  return a.lesson === b.lesson && a.lessonText === b.lessonText;
 }
 
 /** A link may name a step past the end. */
@@ -92,52 +100,78 @@ export function stepNumberIn({ steps }: Lesson, wanted = 1): number {
   return Math.min(wanted, steps.length);
 }
 
-function currentStep(): LessonStep | undefined {
-  const { lesson } = useLesson.getState();
-  return lesson?.steps[stepNumberIn(lesson, useWork.getState().work.lessonStep) - 1];
-}
-
-/** The source, and whatever else takes several lines to write, such as a pass. */
-function hasTextsBeyond(work: Work, other: Partial<Work> = {}): boolean {
-  return Object.entries(work).some(([name, value]) => {
-    if (name === 'lessonText' || typeof value !== 'string' || value.trim() === '') return false;
-    return (name === 'source' || value.includes('\n')) && value !== other[name as keyof Work];
-  });
-}
-
-const REPLACED = IS_EMBEDDED
-  ? 'The lesson replaced your text.'
-  : 'The lesson set the input. Your text is in Recent.';
-
-/** `left` is the step that the playground was last set for, if its text need not be kept. */
-function show(scene: Partial<Work>, place: LessonPlace, left?: LessonStep): void {
-  const { work } = useWork.getState();
-  const next: Work = {
-    ...(scene.source === undefined ? work : { source: '' }),
-    ...scene,
-    ...place,
+/** Where the work is in its lesson, once that has been read. */
+export function placeOf(work: LessonPlace): Place | undefined {
+  const { lesson, named, key } = useLesson.getState();
+  if (!lesson || !isSameLesson(work, named)) return undefined;
+  return {
+    key,
+    lesson,
+    lessonText: work.lessonText,
+    number: stepNumberIn(lesson, work.lessonStep),
   };
-  const losesText = hasTextsBeyond(work, left?.work) && hasTextsBeyond(work, next);
-  const isLeftOver = scene.source === undefined && scene.pipeline === undefined;
-  const follows = isLeftOver ? useWork.getState().followsRunLine : undefined;
-  const replace = (): void => replaceWork(next, losesText ? REPLACED : undefined, follows);
-  // Were each step to leave an entry, one lesson would push the reader's own work out of Recent.
-  if (left && !losesText) inSameEntry(replace);
-  else replace();
+}
+
+function currentStep(): LessonStep | undefined {
+  const place = placeOf(useWork.getState().work);
+  return place && stepAt(place);
+}
+
+/** Whether the playground holds nothing but what `step` has set. */
+function isUntouched(step: LessonStep | undefined): boolean {
+  return step !== undefined && Object.keys(changesTo(step, useWork.getState())).length === 0;
+}
+
+interface Showing {
+  /** What the reader has made of the scene. */
+  readonly changes?: Partial<Work>;
+  /** Whether the playground holds a step that can be had again, and so need not be kept. */
+  readonly leavesNothing: boolean;
+}
+
+function show(scene: Partial<Work>, place: LessonPlace, showing: Showing): void {
+  const { changes = {}, leavesNothing } = showing;
+  const state = useWork.getState();
+  const { work } = state;
+  const base = scene.source === undefined ? work : { source: '' };
+  const next: Work = { ...base, ...scene, ...changes, ...place };
+  const isLeftOver =
+    scene.source === undefined && (changes.pipeline ?? scene.pipeline) === undefined;
+  const replacesWork =
+    !leavesNothing && !isSameWork(work, { ...next, lessonText: work.lessonText });
+  const isAnswer = Object.keys(changes).length > 0;
+  const isOwn = isAnswer || scene.source === undefined || place.lessonText !== undefined;
+  const title = `Lesson: ${useLesson.getState().lesson?.title ?? 'untitled'}`;
+  replaceWork(next, replacesWork && !isEmpty(work) ? 'The lesson set the input.' : undefined, {
+    followsRunLine: isLeftOver ? state.followsRunLine : undefined,
+    origin: { kind: isOwn ? 'own' : 'lesson', title: place.lesson && title },
+    // An answer has an entry already, and goes back to that.
+    isSameEntry: leavesNothing && !isAnswer,
+  });
   if (next.pass !== undefined && next.pass !== work.pass) showPass();
   useView.setState({ prefersComparison: true });
 }
 
+/** Shows a step of the lesson that has been read, with the reader's answer if they have one. */
+function showStep(wanted: LessonPlace, leavesNothing: boolean): void {
+  const place = placeOf(wanted);
+  const named = { ...lessonPlaceOf(wanted), lessonStep: place?.number ?? 1 };
+  const changes = place && attemptAt(place)?.changes;
+  show(place ? stepAt(place).work : {}, named, { changes, leavesNothing });
+  if (place && !useLesson.getState().isEditing) noteProgress(place);
+}
+
+/** Without a step, it opens at the one that the reader left it at. */
 export async function openLesson(wanted: LessonPlace, isEditing = false): Promise<boolean> {
-  const text = await textOf(wanted);
+  const [text] = await Promise.all([textOf(wanted), loadProgress()]);
   if (text === undefined) return false;
-  // A built-in lesson can be had again, so an untouched step of one need not be kept.
-  const left = useWork.getState().work.lesson === undefined ? undefined : currentStep();
-  read(text);
-  const { lesson } = useLesson.getState();
-  const lessonStep = lesson ? stepNumberIn(lesson, wanted.lessonStep) : 1;
+  const leavesNothing =
+    useWork.getState().work.lessonText === undefined && isUntouched(currentStep());
+  read(text, wanted);
+  const { lesson, key } = useLesson.getState();
   useLesson.setState({ isEditing: isEditing || !lesson });
-  show(lesson?.steps[lessonStep - 1].work ?? {}, { ...lessonPlaceOf(wanted), lessonStep }, left);
+  const lessonStep = wanted.lessonStep ?? useProgress.getState().lessons.get(key)?.step;
+  showStep({ ...wanted, lessonStep }, leavesNothing);
   return true;
 }
 
@@ -153,12 +187,8 @@ export async function openLessonFile(file: File): Promise<void> {
 }
 
 export function goToStep(lessonStep: number): void {
-  const step = useLesson.getState().lesson?.steps[lessonStep - 1];
-  if (!step) return;
-  const { work } = useWork.getState();
-  const left = currentStep();
-  if (left?.exercise) attempts.set(left, work);
-  show(attempts.get(step) ?? step.work, { ...lessonPlaceOf(work), lessonStep }, left);
+  if (!useLesson.getState().lesson?.steps[lessonStep - 1]) return;
+  showStep({ ...useWork.getState().work, lessonStep }, isUntouched(currentStep()));
 }
 
 export function walkLesson(distance: 1 | -1): void {
@@ -168,25 +198,30 @@ export function walkLesson(distance: 1 | -1): void {
 
 /** Sets the playground as the step has it, with `changes` on top. */
 export function resetStep(changes: Partial<Work> = {}): void {
-  const step = currentStep();
-  if (step) show({ ...step.work, ...changes }, lessonPlaceOf(useWork.getState().work), step);
+  const { work } = useWork.getState();
+  const place = placeOf(work);
+  if (!place) return;
+  const step = stepAt(place);
+  show(step.work, lessonPlaceOf(work), { changes, leavesNothing: isUntouched(step) });
+  if (step.exercise && !useLesson.getState().isEditing) noteProgress(place, { changes });
 }
 
 export function closeLesson(): void {
-  const { work, followsRunLine } = useWork.getState();
-  const isOwn = work.lessonText !== undefined && !IS_EMBEDDED;
-  const message = isOwn ? 'Closed the lesson. It is in Recent.' : undefined;
-  replaceWork({ ...work, ...lessonPlaceOf({}) }, message, followsRunLine);
+  const { work, followsRunLine, origin } = useWork.getState();
+  const message = work.lessonText === undefined ? undefined : 'Closed the lesson.';
+  replaceWork({ ...work, ...lessonPlaceOf({}) }, message, { followsRunLine, origin });
   useLesson.setState({ isEditing: false });
 }
 
 /** Takes the teacher's text, and shows the step that has the line `caretLine` of it. */
 export function editLesson(lessonText: string, caretLine: number): void {
   const left = currentStep();
-  const isChanged = lessonText !== useLesson.getState().text;
-  read(lessonText, true);
+  const leavesNothing = isUntouched(left);
   useLesson.setState({ isEditing: true });
-  if (isChanged) updateWork({ lesson: undefined, lessonText });
+  if (lessonText !== useLesson.getState().text) {
+    read(lessonText, { lessonText }, true);
+    updateWork({ lesson: undefined, lessonText });
+  }
   const steps = useLesson.getState().lesson?.steps ?? [];
   const index = Math.max(
     0,
@@ -194,6 +229,32 @@ export function editLesson(lessonText: string, caretLine: number): void {
   );
   const place = { ...lessonPlaceOf(useWork.getState().work), lessonStep: index + 1 };
   const scene = steps.at(index)?.work;
-  if (scene && JSON.stringify(scene) !== JSON.stringify(left?.work)) show(scene, place, left);
+  const isOtherScene = scene && JSON.stringify(scene) !== JSON.stringify(left?.work);
+  if (isOtherScene) show(scene, place, { leavesNothing });
   else updateWork(place);
 }
+
+/** Keeps the verdict on an answer to the exercise at `place`, which the reader may have left. */
+export function noteMark(
+  place: Place,
+  state: OpenWork,
+  marked: NonNullable<Attempt['marked']>,
+): void {
+  const isSolved = marked.mark.isRight || attemptAt(place)?.isSolved;
+  const changes = attemptAt(place)?.changes ?? changesTo(stepAt(place), state);
+  noteProgress(place, { changes, marked, isSolved });
+}
+
+// What the reader does to an exercise is their answer. What a link brings is somebody else's.
+useWork.subscribe((state, previous) => {
+  const { work, origin } = state;
+  const place = placeOf(work);
+  if (!place || !stepAt(place).exercise || useLesson.getState().isEditing) return;
+  if (
+    origin.kind !== 'own' ||
+    isLong(work.source) ||
+    userChanges(state, previous.work).length === 0
+  )
+    return;
+  noteProgress(place, { changes: changesTo(stepAt(place), state) });
+});

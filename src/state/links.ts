@@ -6,6 +6,9 @@ import { hasLesson, lessonPlaceOf, replaceWork, useWork } from './work';
 /** Chromium opens no longer address than this. */
 export const MAX_URL_LENGTH = 2_097_152;
 
+/** GitHub takes no longer comment or issue than this. */
+export const MAX_COMMENT_LENGTH = 65_536;
+
 const site = (): string => location.origin + location.pathname;
 
 export function linkToWork(work = useWork.getState().work, query = ''): string {
@@ -41,7 +44,8 @@ function decodeFragment(fragment: string): DecodedLink | undefined {
   if (isLink(fragment)) return decodeLink(fragment);
   const fields = new URLSearchParams(fragment.slice(1));
   const lesson = fields.get('lesson');
-  const lessonStep = Math.max(1, Number.parseInt(fields.get('step') ?? '') || 1);
+  const step = Number.parseInt(fields.get('step') ?? '');
+  const lessonStep = step >= 1 ? step : undefined;
   return lesson === null ? undefined : { work: { source: '', lesson, lessonStep } };
 }
 
@@ -58,9 +62,12 @@ export async function openLinkInAddressBar(): Promise<boolean> {
   if (!IS_EMBEDDED) history.replaceState(null, '', location.pathname + location.search);
   if (hasLesson(decoded.work) && decoded.work.source === '') {
     const { openLesson } = await import('./lesson');
-    return openLesson(decoded.work);
+    // A teacher's lesson is handed out as a link to its first step, and opened again and again.
+    const { lessonText, lessonStep } = decoded.work;
+    const resumes = lessonText !== undefined && lessonStep === 1;
+    return openLesson({ ...decoded.work, lessonStep: resumes ? undefined : lessonStep });
   }
   const hadWork = useWork.getState().work.source !== '' && !IS_EMBEDDED;
-  replaceWork(decoded.work, hadWork ? 'Opened a link. Your earlier text is in Recent.' : undefined);
+  replaceWork(decoded.work, hadWork ? 'Opened a link.' : undefined, { origin: { kind: 'link' } });
   return true;
 }

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 
 export interface Notice {
   readonly id: number;
-  /** An error or an offer stays until it is dismissed. */
+  /** News goes by itself, an error when the user moves on, and an offer only if dismissed. */
   readonly tone: 'info' | 'offer' | 'error';
   readonly message: string;
   readonly action?: { readonly label: string; readonly run: () => void };
@@ -13,14 +13,27 @@ export const useNotices = create<{ notices: readonly Notice[] }>(() => ({ notice
 
 let lastId = 0;
 
-/** A new notice takes the place of older news, but not of other errors and offers. */
+/** A new notice takes the place of all older ones but offers, so that they never pile up. */
 export function notify(notice: Omit<Notice, 'id'>): void {
   useNotices.setState(({ notices }) => {
-    const kept = notices.filter((old) => old.tone !== 'info' && old.message !== notice.message);
+    const kept = notices.filter((old) => old.tone === 'offer' && old.message !== notice.message);
     return { notices: [...kept, { ...notice, id: ++lastId }] };
   });
 }
 
+function dismissWhere(isOver: (notice: Notice) => boolean): void {
+  const { notices } = useNotices.getState();
+  if (notices.some(isOver)) useNotices.setState({ notices: notices.filter((one) => !isOver(one)) });
+}
+
 export function dismiss(id: number): void {
-  useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.id !== id) }));
+  dismissWhere((notice) => notice.id === id);
+}
+
+export function dismissNews(): void {
+  dismissWhere(({ tone }) => tone === 'info');
+}
+
+export function dismissErrors(): void {
+  dismissWhere(({ tone }) => tone === 'error');
 }

@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Clutter } from '../workers/engine/protocol';
-import { preferenceStorage } from './embedding';
+import { preferenceStorage } from './saved/storage';
 
 export type Theme = 'system' | 'light' | 'dark';
 
@@ -14,7 +14,7 @@ interface Preferences {
 export const usePreferences = create<Preferences>()(
   persist((): Preferences => ({ theme: 'system', hidden: [] }), {
     name: 'irlab-preferences',
-    storage: createJSONStorage(preferenceStorage),
+    storage: createJSONStorage(() => preferenceStorage),
   }),
 );
 

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { SourceRepair } from '../workers/engine/protocol';
 import { engine, useResults } from './results';
 import { chosenOutput } from './view';
-import { openSource, replaceWork, useWork, type WorkState } from './work';
+import { openSource, restoreWork, reviseWork, useWork, type WorkState } from './work';
 
 interface RepairState {
   /** The last repair. It describes the editor's text only while that is still its `text`. */
@@ -61,8 +61,7 @@ async function applyRepair(
   if (kept && !stillHas(repair.text, kept)) return useRepair.setState({ spared: shown });
   const { pipeline, flags } = repair.command ?? useWork.getState().work;
   const ignoredFlags = repair.command?.ignored ?? original.work.ignoredFlags;
-  const work = { ...original.work, source: repair.text, pipeline, flags, ignoredFlags };
-  replaceWork(work, undefined, original.followsRunLine);
+  reviseWork({ source: repair.text, pipeline, flags, ignoredFlags });
   useRepair.setState({ repair, original, spared: undefined });
 }
 
@@ -82,7 +81,7 @@ export function dismissRepair(): void {
 
 export function undoRepair(): void {
   const { original } = useRepair.getState();
-  if (original) replaceWork(original.work, undefined, original.followsRunLine);
+  if (original) restoreWork(original);
   dismissRepair();
 }
 

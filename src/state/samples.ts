@@ -27,5 +27,7 @@ export async function fetchSample({ file, title }: Sample): Promise<string | und
 export async function openSample(sample: Sample, announce = true): Promise<void> {
   const source = await fetchSample(sample);
   if (source === undefined) return;
-  replaceWork({ source }, announce ? `Opened “${sample.title}”.` : undefined);
+  const { title } = sample;
+  const announcement = announce ? `Opened “${title}”.` : undefined;
+  replaceWork({ source }, announcement, { origin: { kind: 'sample', title } });
 }

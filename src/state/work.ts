@@ -1,17 +1,27 @@
 /** The user's work: the text, the pipeline, and what is being looked at. */
 import { create } from 'zustand';
-import type { Work } from '../link/format';
+import { differences, isSameWork, setupOf, type Field, type Work } from '../link/work';
 import type { Edit } from '../workers/language/protocol';
 import { IS_READ_ONLY } from './embedding';
-import { notify } from './notices';
+import { dismissNews, notify } from './notices';
+import type { Entry } from './saved/entries';
+import { isSaving } from './saved/storage';
 
-export interface WorkState {
+/** All that it takes to bring work back as it was. */
+export interface OpenWork {
   /** Its `pipeline` and `flags` are those in force, even when they came from a RUN line. */
   readonly work: Work;
   /** True until the user edits the pipeline or the flags. */
   readonly followsRunLine: boolean;
-  /** Goes up when the text is replaced by another, which leaves the old one in Recent. */
+  /** Where it came from. The user's first change makes it their own. */
+  readonly origin: Pick<Entry, 'kind' | 'title'>;
+}
+
+export interface WorkState extends OpenWork {
+  /** Goes up when the work is replaced by other work. */
   readonly edition: number;
+  /** Goes up with `edition`, unless the old work is not worth keeping in Recent. */
+  readonly entry: number;
   /** What the last typing did to the text, one edit after another. A new array each time. */
   readonly keystroke?: readonly Edit[];
 }
@@ -19,21 +29,36 @@ export interface WorkState {
 export const useWork = create<WorkState>(() => ({
   work: { source: '' },
   followsRunLine: true,
+  origin: { kind: 'own' },
   edition: 0,
+  entry: 0,
 }));
 
-const LONG_TEXT = 500_000;
+export function isLongLength(length: number): boolean {
+  return length > 500_000;
+}
 
 /**
  * Whether a text is too long to be read, copied or saved at each key. The editor hands it over as
  * pieces that JavaScript joins only when something looks inside, even at its first character.
  */
 export function isLong(source: string): boolean {
-  return source.length > LONG_TEXT;
+  return isLongLength(source.length);
 }
 
 export function isBlank(source: string): boolean {
   return !isLong(source) && source.trim() === '';
+}
+
+/** Whether there is nothing in it that is worth keeping. */
+export function isEmpty({ source, pass = '', lessonText = '', after = '' }: Work): boolean {
+  return [source, pass, lessonText, after].every(isBlank);
+}
+
+/** The fields in which the work differs from `other`, but for those that a RUN line fills in. */
+export function userChanges({ work, followsRunLine }: OpenWork, other: Partial<Work>): Field[] {
+  const isFilledIn = (field: Field): boolean => field === 'pipeline' || field === 'flags';
+  return differences(work, other).filter((field) => !(followsRunLine && isFilledIn(field)));
 }
 
 export type LessonPlace = Pick<Work, 'lesson' | 'lessonText' | 'lessonStep'>;
@@ -53,13 +78,21 @@ function refusesEdits(): boolean {
   return IS_READ_ONLY;
 }
 
+function change(changes: Partial<Work>, others?: Partial<WorkState>): void {
+  useWork.setState((previous) => {
+    const next = { ...previous, ...others, work: { ...previous.work, ...changes } };
+    const becomesOwn = next.origin.kind !== 'own' && userChanges(next, previous.work).length > 0;
+    return becomesOwn ? { ...next, origin: { ...next.origin, kind: 'own' } } : next;
+  });
+}
+
 export function updateWork(changes: Partial<Work>): void {
-  useWork.setState(({ work }) => ({ work: { ...work, ...changes } }));
+  change(changes);
 }
 
 /** For the user's own typing. Without `keystroke`, anything may have changed. */
 export function editSource(source: string, keystroke?: readonly Edit[]): void {
-  useWork.setState(({ work }) => ({ work: { ...work, source }, keystroke }));
+  change({ source }, { keystroke });
 }
 
 let typedFlags: string | undefined;
@@ -73,42 +106,67 @@ export function hasTypedFlags({ flags }: Work): boolean {
 export function editCommand(changes: Pick<Work, 'pipeline' | 'flags'>): void {
   if (refusesEdits()) return;
   typedFlags = changes.flags ?? typedFlags;
-  useWork.setState(({ work }) => ({
-    work: { ...work, ...changes, ignoredFlags: undefined, step: undefined, rewrite: undefined },
-    followsRunLine: false,
-  }));
+  const outdated = { ignoredFlags: undefined, step: undefined, rewrite: undefined };
+  change({ ...changes, ...outdated }, { followsRunLine: false });
 }
 
 export function followRunLine(): void {
   useWork.setState({ followsRunLine: true });
 }
 
-/** Puts other work in the place of the user's. With `announcement`, says so and offers Undo. */
-export function replaceWork(
-  work: Work,
-  announcement?: string,
-  followsRunLine = work.pipeline === undefined,
-): void {
+interface Replacement {
+  /** By default, whether the work names no pipeline. */
+  readonly followsRunLine?: boolean;
+  /** By default, it is the user's own. */
+  readonly origin?: OpenWork['origin'];
+  /** Set if the old work need not stay in Recent. */
+  readonly isSameEntry?: boolean;
+}
+
+function open(next: OpenWork, announcement?: string, isSameEntry = false): void {
   const previous = useWork.getState();
-  useWork.setState({ work, followsRunLine, edition: previous.edition + 1 });
+  const entry = previous.entry + (isSameEntry ? 0 : 1);
+  useWork.setState({ ...next, edition: previous.edition + 1, entry });
   if (announcement === undefined) return;
-  const undo = (): void => replaceWork(previous.work, undefined, previous.followsRunLine);
-  const action = previous.work.source === '' ? undefined : { label: 'Undo', run: undo };
-  notify({ tone: 'info', message: announcement, action });
+  if (isEmpty(previous.work)) return notify({ tone: 'info', message: announcement });
+  const isKept = isSaving() && !isSameEntry && !isSameWork(previous.work, next.work);
+  notify({
+    tone: 'info',
+    message: isKept ? `${announcement} Your earlier work is in Recent.` : announcement,
+    action: { label: 'Undo', run: () => restoreWork(previous) },
+  });
+}
+
+/** Puts other work in the place of the user's. With `announcement`, says so and offers Undo. */
+export function replaceWork(work: Work, announcement?: string, how: Replacement = {}): void {
+  const { followsRunLine = work.pipeline === undefined, origin = { kind: 'own' } } = how;
+  open({ work, followsRunLine, origin }, announcement, how.isSameEntry);
+}
+
+/** Brings back work that was open before. */
+export function restoreWork(earlier: OpenWork, announcement?: string): void {
+  const { work, followsRunLine, origin } = earlier;
+  dismissNews();
+  open({ work, followsRunLine, origin }, announcement);
+}
+
+/** Replaces the work by a changed form of it, and keeps all else. */
+export function reviseWork(changes: Partial<Work>, announcement?: string): void {
+  const { work, followsRunLine, origin } = useWork.getState();
+  const how = { followsRunLine, origin: { ...origin, kind: 'own' } } as const;
+  replaceWork({ ...work, ...changes }, announcement, how);
 }
 
 /** Replaces the text by a changed form of it, and keeps the pipeline and the view. */
 export function reviseSource(source: string, announcement?: string): void {
-  if (refusesEdits()) return;
-  const { work, followsRunLine } = useWork.getState();
-  replaceWork({ ...work, source }, announcement, followsRunLine);
+  if (!refusesEdits()) reviseWork({ source }, announcement);
 }
 
 /** Replaces the text by an unrelated one. Its RUN line, if it has one, takes over the pipeline. */
-export function openSource(source: string, announcement?: string): void {
+export function openSource(source: string, announcement?: string, title?: string): void {
   if (refusesEdits()) return;
   const { work } = useWork.getState();
-  const { pipeline, tab, pass } = work;
   const flags = hasTypedFlags(work) ? work.flags : undefined;
-  replaceWork({ source, pipeline, flags, tab, pass, ...lessonPlaceOf(work) }, announcement, true);
+  const next = { source, ...setupOf(work), flags, tab: work.tab, ...lessonPlaceOf(work) };
+  replaceWork(next, announcement, { followsRunLine: true, origin: { kind: 'own', title } });
 }

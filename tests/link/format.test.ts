@@ -54,3 +54,29 @@ test('a link without a source says what is missing', () => {
     error: expect.stringContaining('"source"'),
   });
 });
+
+/** Texts long enough for deflate to make up codes, of which the last one is mostly ones. */
+const NUMBERED = Array.from({ length: 150 }, (_, extra) => {
+  const lines = Array.from(
+    { length: 200 + extra },
+    (_line, at) => `%v${at} = add i32 %a, ${at ** 3}`,
+  );
+  return { source: lines.join('\n') };
+});
+
+test('no link ends in a character that Markdown takes for punctuation', () => {
+  for (const work of NUMBERED) {
+    const link = encodeLink(work);
+    expect(link).toMatch(/[a-z\d]$/i);
+    expect(decodeLink(link)).toEqual({ work });
+  }
+});
+
+test("another tool's link that ends in an underscore opens, with it or without", () => {
+  const unlucky = NUMBERED.filter((work) => linkOf(work).endsWith('_'));
+  expect(unlucky).not.toEqual([]);
+  for (const work of unlucky) {
+    expect(decodeLink(linkOf(work))).toEqual({ work });
+    expect(decodeLink(linkOf(work).replace(/_+$/, ''))).toEqual({ work });
+  }
+});

@@ -34,3 +34,12 @@ test('text with no RUN line gets one from the pipeline bar, and then passes', as
   expect(text).toContain("-passes='simplifycfg<no-keep-loops>,gvn-sink'");
   expect(await tester.run(text)).toMatchObject({ verdict: 'PASS' });
 });
+
+test('a line that names a pass as a flag passes, with a warning that LLVM 22 refuses it', async () => {
+  const commands = ['opt -dce --gvn -S %s', 'opt -passes=dce -S %s'];
+  const view = await tester.run(commands.map((line) => `; RUN: ${line}\n`).join('') + FUNCTION);
+  expect(view?.lines.map(({ verdict, warning }) => [verdict, warning])).toEqual([
+    ['passed', expect.stringMatching(/LLVM 22 refuses opt -dce --gvn.*-passes=dce,gvn/)],
+    ['passed', undefined],
+  ]);
+});

@@ -5,11 +5,25 @@ interface Props {
   readonly trigger: ReactNode;
   readonly label: string;
   readonly className?: string;
+  /** Which edge of the button it lines up with. */
+  readonly align?: 'start' | 'end';
   readonly children: ReactNode;
 }
 
+/** A field inside may have its own use for Escape. */
+function leaveToField(event: KeyboardEvent): void {
+  const { target } = event;
+  if (target instanceof HTMLElement && 'takesEscape' in target.dataset) event.preventDefault();
+}
+
 /** A small panel under a button. Its children are rendered only while it is open. */
-export function Popup({ trigger, label, className = 'padded', children }: Props): ReactNode {
+export function Popup({
+  trigger,
+  label,
+  className = 'padded',
+  align = 'end',
+  children,
+}: Props): ReactNode {
   return (
     <Popover.Root>
       <Popover.Trigger asChild>{trigger}</Popover.Trigger>
@@ -17,9 +31,10 @@ export function Popup({ trigger, label, className = 'padded', children }: Props)
         <Popover.Content
           className={`popup ${className}`}
           aria-label={label}
-          align="end"
+          align={align}
           sideOffset={4}
           collisionPadding={8}
+          onEscapeKeyDown={leaveToField}
         >
           {children}
         </Popover.Content>

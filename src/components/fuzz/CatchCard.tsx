@@ -41,6 +41,11 @@ function Evidence({ symptom }: { readonly symptom: Symptom }): ReactNode {
   );
 }
 
+function findingsOf({ message, finding }: Symptom): string[] {
+  const sentences = [message, finding?.verdict.detail, finding?.blame?.sentence];
+  return sentences.flatMap((sentence) => (sentence ? `- ${sentence}` : []));
+}
+
 /** One cause: the smallest module known to show it, and what goes wrong there. */
 export function CatchCard({
   run,
@@ -74,7 +79,11 @@ export function CatchCard({
           onClick={() => openRepro(repro)}
         />
         <Button label="Copy link" icon={Link} onClick={() => void copyLink(repro)} />
-        <Button label="Copy bug report" icon={Bug} onClick={() => void copyBugReport(repro)} />
+        <Button
+          label="Copy bug report"
+          icon={Bug}
+          onClick={() => void copyBugReport(repro, 'What goes wrong:', findingsOf(symptom))}
+        />
       </div>
       <div>
         <h4>

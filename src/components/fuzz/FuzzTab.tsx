@@ -1,9 +1,9 @@
 import '../check/check.css';
 import './fuzz.css';
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { HIGHEST_SEED } from '../../fuzz/protocol';
-import { startHunt, useHunt, type HuntRun } from '../../state/hunt';
+import { restoreHunt, startHunt, useHunt, type HuntRun } from '../../state/hunt';
 import { SAMPLE_PASSES } from '../../state/sample-passes';
 import { openSamplePass, useUserPass } from '../../state/my-pass/user-pass';
 import { updateWork, useWork } from '../../state/work';
@@ -78,6 +78,7 @@ function Results({ run }: { readonly run: HuntRun }): ReactNode {
 
 export default function FuzzTab(): ReactNode {
   const { run, error } = useHunt();
+  useEffect(() => void restoreHunt(), []);
   const [cause, ...details] = error?.split('\n') ?? [];
   return (
     <div className="pane fuzz">

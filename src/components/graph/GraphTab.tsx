@@ -1,7 +1,14 @@
 import './graph.css';
-import { useEffect, useMemo, useRef, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef, useState, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
-import { drawGraphs, insistOn, stopDrawing, useGraph, type Scene } from '../../state/graph/scene';
+import {
+  bringUpToDate,
+  drawGraphs,
+  insistOn,
+  stopDrawing,
+  useGraph,
+  type Scene,
+} from '../../state/graph/scene';
 import { notify } from '../../state/notices';
 import { openLogStep } from '../../state/repair';
 import { isStale, useResults } from '../../state/results';
@@ -42,7 +49,7 @@ function useIsOutdated(scene: Scene | undefined): boolean {
 }
 
 function useSceneTitles(scene: Scene | undefined, hasPasses: boolean): string[] {
-  const [before, after] = useTitles(useView((state) => state.request) ?? {});
+  const [before, after] = useTitles(scene?.request ?? {});
   return (scene?.drawings ?? []).map(({ side }) => {
     const remark = hasPasses && !scene?.hasChanges ? ' · the graph does not change' : '';
     return `${side === 'before' ? before : after} · ${scene?.subject}${remark}`;
@@ -78,6 +85,10 @@ function NoDrawing(): ReactNode {
   );
 }
 
+function refuseToSave(cause: unknown): void {
+  notify({ tone: 'error', message: `The graph could not be saved: ${String(cause)}` });
+}
+
 export default function GraphTab(): ReactNode {
   useAutomaticDrawing();
   const isLog = useResults((results) => results.isLog);
@@ -93,11 +104,16 @@ export default function GraphTab(): ReactNode {
   const state = useMemo(() => scene?.flow && flowAfter(scene.flow, flowStep), [scene, flowStep]);
 
   const pane = useRef<HTMLDivElement>(null);
-  const save = (format: Format): void => {
+  // A picture is copied from the page, so it is saved only once the latest drawing is there.
+  const [wanted, setWanted] = useState<{ format: Format }>();
+  const saveShown = useEffectEvent((format: Format) => {
     if (!scene || !pane.current) return;
-    saveAs(format, { scene, titles, state, container: pane.current }).catch((error: unknown) =>
-      notify({ tone: 'error', message: `The graph could not be saved: ${String(error)}` }),
-    );
+    saveAs(format, { scene, titles, state, container: pane.current }).catch(refuseToSave);
+  });
+  useEffect(() => wanted && saveShown(wanted.format), [wanted]);
+  const save = async (format: Format): Promise<void> => {
+    if (await bringUpToDate()) setWanted({ format });
+    else refuseToSave('there is no drawing of the text as it is now.');
   };
 
   return (
@@ -110,7 +126,7 @@ export default function GraphTab(): ReactNode {
       <Failures />
       <Optnone />
       <div ref={pane} className="pane graph-tab" aria-busy={isBusy}>
-        <Toolbar scene={scene} onSave={save} />
+        <Toolbar scene={scene} onSave={(format) => void save(format)} />
         {isSlow && (
           <Working floats onStop={stopDrawing}>
             Drawing the graph…

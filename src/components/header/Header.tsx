@@ -1,15 +1,18 @@
-import { BookOpen, FolderOpen, Moon, Presentation, Sun } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { BookOpen, FolderOpen, History, Moon, Presentation, Sun } from 'lucide-react';
+import { lazy, type ReactNode } from 'react';
 import { usePreferences, type Theme } from '../../state/preferences';
 import { setPresenting } from '../../state/presenting';
 import { openSample, SAMPLES } from '../../state/samples';
 import { Button } from '../controls/Button';
+import { LazyPart } from '../controls/LazyPart';
 import { Menu, MenuCheck, MenuItem } from '../controls/Menu';
+import { Popup } from '../controls/Popup';
 import { useIsDark } from '../controls/use-media';
 import { LessonMenu } from '../lesson/LessonMenu';
 import { Help } from './Help';
-import { RecentMenu } from './RecentMenu';
 import { Share } from './Share';
+
+const Recent = lazy(() => import('../recent/Recent'));
 
 const THEMES: readonly (readonly [Theme, string])[] = [
   ['system', 'Follow the system'],
@@ -40,7 +43,16 @@ export function Header({ onOpen }: { readonly onOpen: () => void }): ReactNode {
       </Menu>
       <LessonMenu />
       <Button label="Open" icon={FolderOpen} showLabel="wide" onClick={onOpen} />
-      <RecentMenu />
+      <Popup
+        label="Recent"
+        className="recent"
+        align="start"
+        trigger={<Button label="Recent" icon={History} showLabel="wide" />}
+      >
+        <LazyPart name="Recent">
+          <Recent />
+        </LazyPart>
+      </Popup>
       <span className="spacer" />
       <Share />
       <Button

@@ -1,7 +1,11 @@
-import { Code, Link } from 'lucide-react';
+import { Code, Download, Link, Shrink } from 'lucide-react';
+import { Popover } from 'radix-ui';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
-import { copyText } from '../../state/files';
-import { embedSnippet, linkToWork, MAX_URL_LENGTH } from '../../state/links';
+import { extensionOf } from '../../core/support/looks-like-mir';
+import { copyText, download } from '../../state/files';
+import { embedSnippet, linkToWork, MAX_COMMENT_LENGTH, MAX_URL_LENGTH } from '../../state/links';
+import { updateWork, useWork } from '../../state/work';
+import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { Popup } from '../controls/Popup';
 
@@ -40,6 +44,32 @@ function Embed(): ReactNode {
   );
 }
 
+/** Says what the link is too long for, and offers the ways to share the text all the same. */
+function TooLong({ children }: { readonly children: ReactNode }): ReactNode {
+  const { source } = useWork.getState().work;
+  return (
+    <Banner tone="warning">
+      {children}
+      <div className="button-row">
+        <Popover.Close asChild>
+          <Button
+            label="Reduce it first"
+            icon={Shrink}
+            variant="outlined"
+            onClick={() => updateWork({ tab: 'reduce' })}
+          />
+        </Popover.Close>
+        <Button
+          label="Download the text"
+          icon={Download}
+          variant="outlined"
+          onClick={() => download(`input${extensionOf(source)}`, source)}
+        />
+      </div>
+    </Banner>
+  );
+}
+
 function SharedLink(): ReactNode {
   const [link] = useState(linkToWork);
   const [isCopied, setCopied] = useState(false);
@@ -53,14 +83,9 @@ function SharedLink(): ReactNode {
       );
   }, [link, fits]);
 
+  const length = link.length.toLocaleString('en-US');
   if (!fits) {
-    const length = link.length.toLocaleString('en-US');
-    return (
-      <p>
-        This text needs a link of {length} characters, more than browsers open. Share the file
-        instead.
-      </p>
-    );
+    return <TooLong>This needs a link of {length} characters, more than browsers open.</TooLong>;
   }
   return (
     <>
@@ -68,6 +93,12 @@ function SharedLink(): ReactNode {
         <strong>{isCopied ? 'Link copied' : 'Copy this link'}</strong>
       </output>
       <TextToCopy label="Link" text={link} />
+      {link.length > MAX_COMMENT_LENGTH && (
+        <TooLong>
+          At {length} characters it is too long for a GitHub comment, which takes{' '}
+          {MAX_COMMENT_LENGTH.toLocaleString('en-US')}.
+        </TooLong>
+      )}
       <p className="muted">
         It holds your text, the pipeline and this view. Nothing is uploaded: it is all in the link.
       </p>
@@ -78,7 +109,11 @@ function SharedLink(): ReactNode {
 
 export function Share(): ReactNode {
   return (
-    <Popup label="Share" trigger={<Button label="Share" icon={Link} variant="primary" />}>
+    <Popup
+      label="Share"
+      className="padded share"
+      trigger={<Button label="Share" icon={Link} variant="primary" />}
+    >
       <SharedLink />
     </Popup>
   );

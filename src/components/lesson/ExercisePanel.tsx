@@ -1,9 +1,12 @@
 import { CircleCheck, CircleX, ListChecks, Square } from 'lucide-react';
-import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import type { Exercise, LessonStep } from '../../lessons/format/lesson';
 import { IS_READ_ONLY } from '../../state/embedding';
-import { answerOf, resetStep } from '../../state/lesson';
+import { answerOf, noteMark, placeOf, resetStep } from '../../state/lesson';
+import { attemptIn } from '../../state/lesson-progress';
 import { useUserPass } from '../../state/my-pass/user-pass';
+import { useProgress } from '../../state/saved/lesson-progress';
 import { useWork } from '../../state/work';
 import { lessonWorker } from '../../workers/client/lesson-client';
 import { WorkerEnded } from '../../workers/client/worker-handle';
@@ -58,17 +61,23 @@ function Feedback({
 
 export function ExercisePanel({ step, exercise: { edit, answer } }: Props): ReactNode {
   const attempt = useWork(({ work }) => work[edit] ?? '');
-  const [marked, setMarked] = useState<{ mark: Mark; attempt: string }>();
+  const marked = useProgress(({ lessons }) => {
+    const place = placeOf(useWork.getState().work);
+    return place && attemptIn(lessons.get(place.key), place)?.marked;
+  });
   const [isBusy, setBusy] = useState(false);
   const isSlow = useIsSlow(isBusy);
   const feedback = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (marked) feedback.current?.scrollIntoView({ block: 'nearest' });
-  }, [marked]);
   const check = async (): Promise<void> => {
     setBusy(true);
-    setMarked({ mark: await markOf(step, attempt), attempt });
-    setBusy(false);
+    const state = useWork.getState();
+    const place = placeOf(state.work);
+    const mark = await markOf(step, attempt);
+    flushSync(() => {
+      if (place) noteMark(place, state, { mark, answer: attempt });
+      setBusy(false);
+    });
+    feedback.current?.scrollIntoView({ block: 'nearest' });
   };
   const label = isBusy ? 'Checking…' : `Check my ${edit === 'source' ? 'answer' : edit}`;
 
@@ -88,7 +97,7 @@ export function ExercisePanel({ step, exercise: { edit, answer } }: Props): Reac
         </div>
       )}
       <div aria-live="polite" ref={feedback}>
-        {marked && <Feedback mark={marked.mark} isStale={marked.attempt !== attempt} />}
+        {marked && <Feedback mark={marked.mark} isStale={marked.answer !== attempt} />}
       </div>
       <Hints hints={step.hints} />
       {answer && (

@@ -2,6 +2,7 @@ import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Choice } from '../../link/reduce-fields';
 import { passNames, useReduction } from '../../state/reduce/reduction';
+import { STATEMENTS } from '../../state/reduce/statements';
 import { useResults } from '../../state/results';
 import { updateWork } from '../../state/work';
 import { Button } from '../controls/Button';
@@ -21,13 +22,6 @@ function offers(pass: string): readonly (readonly [label: string, ...added: Choi
     ['It gains no undefined behaviour', DEFINED],
   ];
 }
-
-const STATEMENTS = {
-  fails: 'The pipeline fails in the same pass, and in the same way',
-  miscompiles: 'The pipeline miscompiles it',
-  'run-line-fails': 'Its RUN line fails in the same way',
-  'stays-defined': 'It gains no undefined behaviour',
-};
 
 export function isBlank(choice: Choice): boolean {
   return choice.kind === 'contains' && choice.text === '';

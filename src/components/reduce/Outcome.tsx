@@ -6,16 +6,24 @@ import { download } from '../../state/files';
 import { useReduction } from '../../state/reduce/reduction';
 import { adoptAsInput, copyBugReport, copyLink, workOf } from '../../state/reduce/output';
 import type { ReductionRun } from '../../state/reduce/saved';
+import { markdownOf } from '../../state/reduce/statements';
 import { Button } from '../controls/Button';
 import { Spinner } from '../controls/Working';
 import { Chart } from './Chart';
 import { Comparison } from './Comparison';
 
-function Summary({ run }: { readonly run: ReductionRun }): ReactNode {
+interface Props {
+  readonly run: ReductionRun;
+  /** Whether the conditions on screen are no longer those of the run. */
+  readonly isOutdated: boolean;
+}
+
+function Summary({ run, isOutdated }: Props): ReactNode {
   const { isRunning, delta, attemptsPerSecond } = useReduction();
   const [first, best] = [run.results[0], run.results[run.results.length - 1]];
   const [passes, passesLeft] = [first, best].map(({ snapshot }) => snapshot?.pipeline ?? []);
-  const ending = run.isFinished ? 'Finished' : 'Stopped';
+  const stage = run.isFinished ? 'Finished' : 'Stopped';
+  const ending = isOutdated ? 'Under other conditions' : stage;
   return (
     <output className="reduce-row reduce-summary" aria-label="Progress" aria-busy={isRunning}>
       <strong>
@@ -44,7 +52,7 @@ function Summary({ run }: { readonly run: ReductionRun }): ReactNode {
 }
 
 /** How a reduction is going or has gone, with the chosen result and what to do with it. */
-export function Outcome({ run }: { readonly run: ReductionRun }): ReactNode {
+export function Outcome({ run, isOutdated }: Props): ReactNode {
   const wanted = useReduction((state) => state.shown);
   const [showsOriginal, setShowsOriginal] = useState(true);
   const isKept = wanted !== undefined && run.results[wanted]?.snapshot;
@@ -54,7 +62,7 @@ export function Outcome({ run }: { readonly run: ReductionRun }): ReactNode {
   const work = workOf(run, snapshot);
   return (
     <>
-      <Summary run={run} />
+      <Summary run={run} isOutdated={isOutdated} />
       <Chart run={run} shown={shown} />
       <div className="bar wraps">
         <Button
@@ -76,7 +84,13 @@ export function Outcome({ run }: { readonly run: ReductionRun }): ReactNode {
           label="Copy bug report"
           icon={Bug}
           showLabel="wide"
-          onClick={() => void copyBugReport(work)}
+          onClick={() =>
+            void copyBugReport(
+              work,
+              'It was reduced with these conditions kept true:',
+              work.keep?.map(markdownOf) ?? [],
+            )
+          }
         />
         <Button
           label="Download"

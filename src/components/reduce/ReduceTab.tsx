@@ -3,6 +3,7 @@ import { Play, Shrink, Square } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import type { Choice } from '../../link/reduce-fields';
 import {
+  isUnder,
   restoreReduction,
   resumeReduction,
   startReduction,
@@ -10,18 +11,25 @@ import {
   suggestedChoices,
   useReduction,
 } from '../../state/reduce/reduction';
+import type { ReductionRun } from '../../state/reduce/saved';
+import { statementOf } from '../../state/reduce/statements';
 import { useResults } from '../../state/results';
 import { openSample, SAMPLES } from '../../state/samples';
-import { updateWork, useWork } from '../../state/work';
+import { editCommand, updateWork, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { EmptyState } from '../controls/EmptyState';
 import { Conditions, isBlank } from './Conditions';
 import { Outcome } from './Outcome';
 
-function Controls({ choices }: { readonly choices: readonly Choice[] }): ReactNode {
+interface ControlsProps {
+  readonly choices: readonly Choice[];
+  readonly isOutdated: boolean;
+}
+
+function Controls({ choices, isOutdated }: ControlsProps): ReactNode {
   const { run, isRunning } = useReduction();
-  const canResume = !isRunning && run !== undefined && !run.isFinished;
+  const canResume = !isRunning && run !== undefined && !run.isFinished && !isOutdated;
   const isIncomplete = choices.length === 0 || choices.some(isBlank);
   // One button starts and stops, so that the keyboard's focus stays on it.
   return (
@@ -37,6 +45,25 @@ function Controls({ choices }: { readonly choices: readonly Choice[] }): ReactNo
         onClick={() => (isRunning ? stopReduction() : startReduction(choices))}
       />
     </>
+  );
+}
+
+/** Says what the result was made to keep, since that is no longer what the form says. */
+function OtherConditions({ run }: { readonly run: ReductionRun }): ReactNode {
+  const { conditions, pipeline, flags } = run;
+  const putBack = (): void => {
+    updateWork({ keep: conditions });
+    if (!isUnder(run, conditions, useWork.getState().work)) editCommand({ pipeline, flags });
+  };
+  const kept = conditions.map((choice) => statementOf(choice).join(' '));
+  return (
+    <Banner
+      tone="warning"
+      details={[...kept, `Passes: ${pipeline || 'none'} ${flags}`]}
+      actions={<Button label="Put them back" variant="outlined" onClick={putBack} />}
+    >
+      This result may not meet the conditions above. It was reduced under these:
+    </Banner>
   );
 }
 
@@ -63,12 +90,13 @@ export default function ReduceTab(): ReactNode {
     () => own ?? suggestedChoices(source, hasFailure),
     [own, source, hasFailure],
   );
+  const isOutdated = useWork(({ work }) => run !== undefined && !isUnder(run, choices, work));
   useEffect(() => void restoreReduction(), []);
   const [cause, ...details] = error?.split('\n') ?? [];
   return (
     <div className="pane reduce">
       <Conditions choices={choices}>
-        <Controls choices={choices} />
+        <Controls choices={choices} isOutdated={isOutdated} />
       </Conditions>
       {error && (
         <Banner tone="error" details={details}>
@@ -77,7 +105,8 @@ export default function ReduceTab(): ReactNode {
       )}
       {warning && <Banner tone="warning">{warning}</Banner>}
       {run && run.source !== source && <Banner>This result comes from an earlier input.</Banner>}
-      {run && <Outcome run={run} />}
+      {run && isOutdated && run.source === source && <OtherConditions run={run} />}
+      {run && <Outcome run={run} isOutdated={isOutdated} />}
       {!run && !isRunning && <Introduction />}
       {!run && isRunning && <EmptyState>Checking that the input is interesting…</EmptyState>}
     </div>

@@ -26,7 +26,11 @@ import { StatusBar } from './StatusBar';
 const LessonPane = lazy(() => import('../lesson/LessonPane'));
 const PresenterBar = lazy(() => import('../presenting/PresenterBar'));
 
-async function openIrOrLesson(file: File): Promise<void> {
+async function openAnyFile(file: File): Promise<void> {
+  if (/\.json$/i.test(file.name)) {
+    const { importArchive } = await import('../../state/saved/archive');
+    return importArchive(file);
+  }
   if (!/\.(md|markdown)$/i.test(file.name)) return openFile(file);
   const { isLessonFile, openLessonFile } = await import('../../state/lesson');
   return (await isLessonFile(file)) ? openLessonFile(file) : openFile(file);
@@ -43,7 +47,7 @@ export function App(): ReactNode {
     noClick: true,
     noKeyboard: true,
     noDrag: IS_EMBEDDED,
-    onDrop: ([file]) => file && void openIrOrLesson(file),
+    onDrop: ([file]) => file && void openAnyFile(file),
   });
   const header = IS_EMBEDDED ? <EmbedBar /> : <Header onOpen={open} />;
   const className = `app ${IS_EMBEDDED ? 'embedded' : ''} ${isPresenting ? 'presenting' : ''}`;

@@ -29,7 +29,7 @@ export function Notices(): ReactNode {
               altText={
                 notice.tone === 'offer'
                   ? 'Or close every tab of irlab'
-                  : 'The earlier text is also under Recent'
+                  : 'The earlier work is also under Recent'
               }
             >
               <Button label={notice.action.label} variant="outlined" onClick={notice.action.run} />

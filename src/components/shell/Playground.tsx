@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
-import { IS_READ_ONLY, preferenceStorage } from '../../state/embedding';
+import { IS_READ_ONLY } from '../../state/embedding';
+import { preferenceStorage } from '../../state/saved/storage';
 import { usePresenting } from '../../state/presenting';
 import { useResults } from '../../state/results';
 import { IsCramped, useIsNarrow } from '../controls/use-media';
@@ -19,7 +20,7 @@ export function Playground(): ReactNode {
   const layout = useDefaultLayout({
     id: `irlab-${orientation}`,
     onlySaveAfterUserInteractions: true,
-    storage: preferenceStorage(),
+    storage: preferenceStorage,
   });
   const [resultsWidth, setResultsWidth] = useState(Infinity);
   const mode = usePresenting(({ isPresenting }) => (isPresenting ? 'presenting' : 'usual'));

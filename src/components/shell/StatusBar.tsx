@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { engine, firstError, useResults } from '../../state/results';
 import { useUserPass } from '../../state/my-pass/user-pass';
+import { STORAGE_FAILURES, useStorage } from '../../state/saved/storage';
 import { useIsSlow } from '../controls/use-is-slow';
 import { Working } from '../controls/Working';
 
@@ -27,6 +28,16 @@ function useStatus(): { text: string; isGood: boolean } {
   return { text: `Valid · ${counted(functions.length, 'function')}${passes}`, isGood: true };
 }
 
+function NotSaved(): ReactNode {
+  const failure = useStorage((state) => state.failure);
+  if (!failure) return null;
+  return (
+    <strong className="not-saved" title={STORAGE_FAILURES[failure]}>
+      Not saved: storage is {failure}
+    </strong>
+  );
+}
+
 export function StatusBar(): ReactNode {
   const { isRunning, steps, revision } = useResults();
   const { text, isGood } = useStatus();
@@ -49,6 +60,7 @@ export function StatusBar(): ReactNode {
         </>
       )}
       <span className="spacer" />
+      <NotSaved />
       <span>Follows LLVM 22</span>
     </footer>
   );

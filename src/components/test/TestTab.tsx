@@ -87,6 +87,10 @@ function RunLines({ view: { lines, reason } }: { readonly view: TestView }): Rea
           </li>
         ))}
       </ol>
+      {lines.map(
+        ({ line, warning }) =>
+          warning && <Banner key={line} tone="warning">{`Line ${line}: ${warning}`}</Banner>,
+      )}
       <LineDetail line={shown} />
     </>
   );

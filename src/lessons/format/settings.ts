@@ -1,7 +1,7 @@
 /** The `name: value` lines of a lesson, and what they do to the playground. */
 import * as v from 'valibot';
 import { didYouMean } from '../../core/support/nearest-names';
-import { LESSON_FIELDS, WorkSchema } from '../../link/format';
+import { LESSON_FIELDS, WorkSchema } from '../../link/work';
 import { Mistake, type Body, type Scene } from './lesson';
 
 export interface Setting extends Body {
@@ -10,7 +10,7 @@ export interface Setting extends Body {
 
 /** A step can set whatever a link can, except which lesson is open. */
 export const STEP_FIELDS: v.ObjectEntries = Object.fromEntries(
-  Object.entries(WorkSchema.entries).filter(([name]) => !(name in LESSON_FIELDS)),
+  Object.entries(WorkSchema.entries).filter(([name]) => !LESSON_FIELDS.some((own) => own === name)),
 );
 
 export function settingsIn({ text, line: first }: Body): Setting[] {

@@ -6,6 +6,7 @@ import { isFlow, isOverlay, type GraphKind } from '../../link/graph-fields';
 import { checkedGraphs } from '../../workers/client/checked-graphs';
 import { graphWorker, layoutWorker } from '../../workers/client/graph-client';
 import { WorkerEnded } from '../../workers/client/worker-handle';
+import type { ViewRequest } from '../../workers/engine/protocol';
 import { boxesOf, type Box } from './boxes';
 import { isStale, useResults } from '../results';
 import { useView } from '../view';
@@ -25,6 +26,8 @@ export interface Scene extends Graphs {
   readonly kind: GraphKind;
   /** That of the work that it was drawn for. */
   readonly edition: number;
+  /** The step or the comparison that it shows. */
+  readonly request: ViewRequest;
   readonly showsLines: boolean;
   readonly drawings: readonly Drawing[];
   /** Set in place of drawings: the size of a graph that is laid out only if the user asks. */
@@ -77,6 +80,7 @@ async function sceneOf(
   graphs: Graphs,
   kind: GraphKind,
   { work, edition }: WorkState,
+  request: ViewRequest,
 ): Promise<Scene> {
   const sides = (['before', 'after'] as const).flatMap((side) => {
     const graph = graphs[side];
@@ -86,7 +90,7 @@ async function sceneOf(
     Math.max(0, ...sides.map(({ graph }) => count(graph)));
   const suitsLines = most(({ listing }) => listing.length) <= mostLinesShown(kind);
   const showsLines = work.graphDetail ? work.graphDetail === 'instructions' : suitsLines;
-  const scene = { ...graphs, kind, edition, showsLines, drawings: [] };
+  const scene = { ...graphs, kind, edition, request, showsLines, drawings: [] };
 
   const size = {
     nodes: most(({ nodes }) => nodes.length),
@@ -137,7 +141,7 @@ export async function drawGraphs(): Promise<void> {
     const answer = await graphWorker.begin((remote) => remote.graphs(moment, choice));
     if (job !== latestJob) return;
     const scene = answer
-      ? await sceneOf(checkedGraphs(answer), kind, state)
+      ? await sceneOf(checkedGraphs(answer), kind, state, request)
       : useGraph.getState().scene;
     if (job === latestJob) useGraph.setState({ isBusy: false, scene, error: undefined });
   } catch (error) {
@@ -145,6 +149,20 @@ export async function drawGraphs(): Promise<void> {
     const cause = error instanceof WorkerEnded ? 'its worker did not start' : String(error);
     stopDrawing(`The graph could not be drawn: ${cause}.`);
   }
+}
+
+/** Draws what is wanted now, and tells whether that succeeded. Until then the scene may be old. */
+export async function bringUpToDate(): Promise<boolean> {
+  const { scene: old } = useGraph.getState();
+  await drawGraphs();
+  // A newer request may have taken over.
+  if (useGraph.getState().isBusy) {
+    await new Promise<void>((resolve) => {
+      const stop = useGraph.subscribe(({ isBusy }) => isBusy || resolve(stop()));
+    });
+  }
+  const { scene } = useGraph.getState();
+  return scene !== old && Boolean(scene?.drawings.length);
 }
 
 export function stopDrawing(error = 'Stopped.'): void {

@@ -7,16 +7,16 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
-import { preferenceStorage } from '../embedding';
+import { preferenceStorage } from '../saved/storage';
 import { SAMPLE_PASSES } from '../sample-passes';
 
-/** Far more than Recent holds. A pass that has dropped out is asked about again. */
+/** A pass that has dropped out is asked about again. */
 const MAX_KEPT = 500;
 
 export const useConsent = create<{ readonly hashes: readonly string[] }>()(
   persist(() => ({ hashes: [] as readonly string[] }), {
     name: 'irlab-allowed-passes',
-    storage: createJSONStorage(preferenceStorage),
+    storage: createJSONStorage(() => preferenceStorage),
   }),
 );
 

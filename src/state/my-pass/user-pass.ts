@@ -4,7 +4,7 @@ import { allowPass } from '../../workers/client/pipeline-worker';
 import { useCursor } from '../cursor';
 import { giveConsent, hasConsent, useConsent } from './consent';
 import type { SamplePass } from '../sample-passes';
-import { lessonPlaceOf, replaceWork, updateWork, useWork } from '../work';
+import { lessonPlaceOf, replaceWork, reviseWork, updateWork, useWork } from '../work';
 
 interface UserPassState {
   /** The work's pass, if it may run. What depends on the pass's results should watch this. */
@@ -68,8 +68,7 @@ export function agreeToRun(text: string): void {
 
 /** Puts another pass in the work, or none. Unless it is known, the user will be asked about it. */
 export function replacePass(pass: string | undefined, announcement: string): void {
-  const { work, followsRunLine } = useWork.getState();
-  replaceWork({ ...work, pass }, announcement, followsRunLine);
+  reviseWork({ pass }, announcement);
   showPass();
 }
 
@@ -80,6 +79,8 @@ export function removePass(): void {
 export function openSamplePass({ title, pass, source, pipeline }: SamplePass): void {
   const { work } = useWork.getState();
   const sample = { source, pipeline, pass, tab: work.tab, ...lessonPlaceOf(work) };
-  replaceWork(sample, `Opened “${title}”, with an input for it.`);
+  replaceWork(sample, `Opened “${title}”, with an input for it.`, {
+    origin: { kind: 'sample', title },
+  });
   showPass();
 }

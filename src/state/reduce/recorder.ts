@@ -1,7 +1,5 @@
 import { lineCount, type Progress, type Snapshot } from '../../reduce/protocol';
-import { IS_EMBEDDED } from '../embedding';
-import { saveReduction, type ReductionRun, type Result } from './saved';
-import { reportStorageFailure } from '../saved-work';
+import { savedReduction, type ReductionRun, type Result } from './saved';
 
 /** Attempts come by the thousand, so the page hears of them only this often. */
 const PUBLISH_EVERY_MS = 150;
@@ -67,8 +65,7 @@ export class Recorder {
     const seconds = (this.publishedAt - this.startedAt) / 1000;
     const attemptsPerSecond = Math.round((attempts - this.run.attempts) / seconds) || undefined;
     this.show({ run, delta, attemptsPerSecond });
-    if (IS_EMBEDDED) return;
-    if (this.savedCount !== run.results.length) saveReduction(run).catch(reportStorageFailure);
+    if (this.savedCount !== run.results.length) savedReduction.save(run);
     this.savedCount = run.results.length;
   }
 

@@ -2,13 +2,14 @@
 import { split } from 'shlex';
 import { create } from 'zustand';
 import type { Choice } from '../../link/reduce-fields';
+import { isSameWork, type Work } from '../../link/work';
 import { interestingPrefixes, type Plan } from '../../reduce/protocol';
 import { ReducerPool } from '../../workers/client/reducer-pool';
 import type { RemarkView } from '../../workers/engine/protocol';
-import { IS_EMBEDDED } from '../embedding';
 import { useResults } from '../results';
 import { Recorder, type News } from './recorder';
 import { savedReduction, type ReductionRun } from './saved';
+import { markdownOf } from './statements';
 import { useUserPass } from '../my-pass/user-pass';
 import { updateWork, useWork } from '../work';
 
@@ -36,9 +37,9 @@ export function passNames(steps: readonly { readonly name: string }[]): string[]
 let isRestored = false;
 
 export async function restoreReduction(): Promise<void> {
-  if (isRestored || IS_EMBEDDED) return;
+  if (isRestored) return;
   isRestored = true;
-  const run = await savedReduction().catch(() => undefined);
+  const run = await savedReduction.read();
   const { run: newer, isRunning } = useReduction.getState();
   if (!run || newer || isRunning) return;
   const { source, keep } = useWork.getState().work;
@@ -58,10 +59,19 @@ export function startReduction(choices: readonly Choice[]): void {
   void reduce({ ...setup, preamble: '', results: [], attempts: 0, isFinished: false });
 }
 
+/** Whether a run's results are known to meet `choices`, which may speak of the work's pipeline. */
+export function isUnder(run: ReductionRun, choices: readonly Choice[], work: Work): boolean {
+  const said = (all: readonly Choice[]): string => JSON.stringify(all.map(markdownOf).sort());
+  const isOfInput = (choice: Choice): boolean => 'side' in choice && choice.side === 'input';
+  const command = ({ pipeline, flags }: Partial<Work>): Partial<Work> => ({ pipeline, flags });
+  const isSameCommand = choices.every(isOfInput) || isSameWork(command(run), command(work));
+  return isSameCommand && said(run.conditions) === said(choices);
+}
+
 export function resumeReduction(): void {
-  const { run } = useReduction.getState();
+  const { run, tidiesNames } = useReduction.getState();
   if (!run) return;
-  if (run.pass === useUserPass.getState().allowed) void reduce(run);
+  if (run.pass === useUserPass.getState().allowed) void reduce({ ...run, tidiesNames });
   else useReduction.setState({ error: 'My pass is not as it was in this reduction: start anew.' });
 }
 

@@ -1,7 +1,7 @@
-/** Keeps a reduction through a reload. Each browser tab has its own. */
-import { createStore, delMany, get, keys, set } from 'idb-keyval';
+/** Keeps a reduction through a reload. */
 import * as v from 'valibot';
 import { ConditionSchema } from '../../link/reduce-fields';
+import { TabRecord } from '../saved/tab-record';
 
 const ResultSchema = v.object({
   /** How many attempts it took to get here. */
@@ -32,23 +32,4 @@ const RunSchema = v.object({
 export type Result = v.InferOutput<typeof ResultSchema>;
 export type ReductionRun = v.InferOutput<typeof RunSchema>;
 
-const MAX_ENTRIES = 8;
-const OWN_KEY = 'irlab-reduction';
-const database = createStore('irlab-reductions', 'runs');
-
-export async function savedReduction(): Promise<ReductionRun | undefined> {
-  const key = Number(sessionStorage.getItem(OWN_KEY));
-  const parsed = v.safeParse(RunSchema, await get(key, database));
-  return parsed.success ? parsed.output : undefined;
-}
-
-let ownKey: number | undefined;
-
-/** The keys are times, so the oldest entries come first. */
-export async function saveReduction(run: ReductionRun): Promise<void> {
-  const isNew = ownKey === undefined;
-  ownKey ??= Date.now();
-  await set(ownKey, run, database);
-  sessionStorage.setItem(OWN_KEY, String(ownKey));
-  if (isNew) await delMany((await keys(database)).slice(0, -MAX_ENTRIES), database);
-}
+export const savedReduction = new TabRecord('irlab-reduction', RunSchema);

@@ -21,6 +21,8 @@ export interface JoinedRow {
 
 export interface RunLineView extends Omit<LineResult, 'checkRuns'> {
   readonly rows: readonly JoinedRow[];
+  /** Why LLVM's own tools would refuse the line, though irlab's ran it. */
+  readonly warning?: string;
 }
 
 export interface TestView extends Omit<TestResult, 'lines'> {

@@ -1,7 +1,9 @@
 /** Runs the editor's text as a lit test. It is the only file that the test can see. */
 import { quote } from 'shlex';
+import { PASSES } from '../../passes';
 import { TOOLS } from '../../tools';
-import { runTest } from '../../tools/lit/run-test';
+import { parseCommandLine } from '../../tools/lit/command-line';
+import { runTest, type LineResult } from '../../tools/lit/run-test';
 import { updateTest } from '../../tools/lit/update-test';
 import { MemoryHost } from '../../tools/memory-host';
 import type { Command } from '../engine/protocol';
@@ -20,13 +22,26 @@ function withRunLine(source: string, { pipeline, flags }: Command): string {
   return `; RUN: ${words.filter(Boolean).join(' ')}\n\n${source}`;
 }
 
+/** irlab's `opt` takes a pass as a flag, for the sake of old bug reports. */
+function warningOf({ command, verdict }: Omit<LineResult, 'checkRuns'>): string | undefined {
+  if (verdict !== 'passed') return undefined;
+  const flags = parseCommandLine(command, (word) => word)
+    .flatMap(({ commands }) => commands)
+    .filter(({ words }) => words.find((word) => word !== 'not') === 'opt')
+    .flatMap(({ words }) => words)
+    .filter((word) => PASSES.some(({ name }) => [`-${name}`, `--${name}`].includes(word)));
+  if (flags.length === 0) return undefined;
+  const pipeline = flags.map((flag) => flag.replace(/^-+/, '')).join();
+  return `LLVM 22 refuses opt ${flags.join(' ')}, so this test fails there. Write -passes=${pipeline}.`;
+}
+
 export const tester: TestApi = {
   async run(source) {
     if (!hasRunLine(source)) return undefined;
     const result = await runTest(PATH, hostWith(source), TOOLS);
     const lines = result.lines.map(({ checkRuns, ...line }) => {
       const ownChecks = checkRuns.filter(({ checkPath }) => checkPath === PATH);
-      return { ...line, rows: ownChecks.flatMap(joinedRows) };
+      return { ...line, rows: ownChecks.flatMap(joinedRows), warning: warningOf(line) };
     });
     return { ...result, lines };
   },
