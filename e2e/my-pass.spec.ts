@@ -124,7 +124,7 @@ test('an endless loop is stopped, and a syntax error is placed', async ({ app, p
 test('a RUN line cannot load a plugin', async ({ app, page }) => {
   const source = `; RUN: opt -S -load-pass-plugin=%s -passes=dce %s\n${example('starter.ll')}`;
   await app.open({ source, tab: 'test' });
-  await expect(page.getByText('A RUN line in the app cannot load a plugin')).toBeVisible();
+  await expect(page.getByText('The app cannot load a plugin')).toBeVisible();
   await expect(page.getByRole('tabpanel', { name: 'Test' })).toContainText('runs code');
 });
 
