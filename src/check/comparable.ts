@@ -1,45 +1,82 @@
 /** Whether two functions can be compared at all. They may be in different modules. */
 import type { IRFunction } from '../core/ir/function';
+import { isCallLike } from '../core/ir/instruction';
 import { containedTypes, memberCount, type Type } from '../core/ir/types';
-import { ValueLabels } from '../core/syntax/value-labels';
 import { globalsByLabel } from '../interpreter/globals';
 import type { Pair } from './judge';
 
-/** Why they cannot, if so. */
-export function obstacleTo({ source, target }: Pair): string | undefined {
+/** Why they cannot be run on the same inputs, if so. */
+export function obstacleToRunning({ source, target }: Pair): string | undefined {
   if (!isSameType(source.functionType, target.functionType)) {
     return 'the source and the target have different types';
   }
-  if (source.module === target.module) return undefined;
-  if (source.module.layout.text !== target.module.layout.text) {
-    return 'the two modules have different data layouts';
-  }
-  const labels = new ValueLabels(source.module);
-  for (const inst of source.instructions) {
-    const callee = inst.operands.at(-1);
-    if (callee?.kind !== 'function' || callee.intrinsic) continue;
-    const other = globalsByLabel(target).get(labels.of(callee));
-    if (other?.kind === 'function' && other.isDeclaration !== callee.isDeclaration) {
-      return `only one of the modules defines ${labels.of(callee)}`;
-    }
-  }
-  return undefined;
+  const isSameLayout = source.module.layout.text === target.module.layout.text;
+  return isSameLayout ? undefined : 'the two modules have different data layouts';
 }
 
-/** A declaration that promises something else in the target's module, and so behaves otherwise. */
-export function redeclaredCallee({ source, target }: Pair): string | undefined {
-  if (source.module === target.module) return undefined;
+/** Why no proof can be tried, if so. */
+export function obstacleTo(pair: Pair): string | undefined {
+  const lopsided = definedOnOneSide(pair).find((name) => isUsedIn(pair.source, name));
+  return obstacleToRunning(pair) ?? (lopsided && `only one of the modules defines ${lopsided}`);
+}
+
+function isUsedIn(fn: IRFunction, name: string): boolean {
+  const users = globalsByLabel(fn).get(name)?.users ?? [];
+  return users.some((user) => user.kind === 'instruction' && user.fn === fn);
+}
+
+/** The functions that both modules have, and that differ in some way. */
+function namesakes(
+  { source, target }: Pair,
+  differ: (ours: IRFunction, theirs: IRFunction) => boolean,
+): string[] {
+  if (source.module === target.module) return [];
+  return [...globalsByLabel(source)].flatMap(([name, fn]) => {
+    const other = globalsByLabel(target).get(name);
+    return fn.kind === 'function' && other?.kind === 'function' && differ(fn, other) ? name : [];
+  });
+}
+
+export function definedOnOneSide(pair: Pair): string[] {
+  return namesakes(pair, (ours, theirs) => ours.isDeclaration !== theirs.isDeclaration);
+}
+
+/** Whether a pass has run constructors ahead of time, so that the two start with other globals. */
+export function haveOtherConstructors({ source, target }: Pair): boolean {
+  const [ours, theirs] = [source, target].map((fn) => {
+    const list = globalsByLabel(fn).get('@llvm.global_ctors');
+    return list ? memberCount(list.valueType) : 0;
+  });
+  return ours > theirs;
+}
+
+/** IR that is written by hand often leaves out `nounwind` where it is meant. */
+export function speaksOfExceptions({ source, target }: Pair): boolean {
+  const saysSo = (fn: IRFunction): boolean =>
+    fn.personality !== undefined ||
+    fn.attributes.fn.has('nounwind') ||
+    fn.args.some(({ attributes }) => attributes.has('dead_on_unwind')) ||
+    fn.instructions.some((inst) => isCallLike(inst) && inst.details.attributes.fn.has('nounwind'));
+  return [source, target].some(({ module }) =>
+    [...module.functions].some((fn) => !fn.intrinsic && saysSo(fn)),
+  );
+}
+
+/** The declarations that promise something else in the target's module. */
+export function redeclarations(pair: Pair): string[] {
   const promises = ({ attributes }: IRFunction): string =>
     [attributes.fn, attributes.result, ...attributes.parameters]
       .map((set) => set.all.map(({ name, numbers }) => `${name}${numbers?.join()}`).join())
       .join(';');
-  for (const [name, fn] of globalsByLabel(source)) {
-    const other = globalsByLabel(target).get(name);
-    if (fn.kind !== 'function' || other?.kind !== 'function' || !fn.isDeclaration) continue;
-    const isUsed = fn.users.some((user) => user.kind === 'instruction' && user.fn === source);
-    if (isUsed && promises(fn) !== promises(other)) return name;
-  }
-  return undefined;
+  return namesakes(
+    pair,
+    (ours, theirs) => ours.isDeclaration && promises(ours) !== promises(theirs),
+  );
+}
+
+/** One of those that the source calls. */
+export function redeclaredCallee(pair: Pair): string | undefined {
+  return redeclarations(pair).find((name) => isUsedIn(pair.source, name));
 }
 
 /** Named structs belong to their module, so they are compared by their fields. */

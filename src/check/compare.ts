@@ -1,244 +1,282 @@
 /** Whether one run of the target is a behaviour that one run of the source allows. */
-import { storeSize } from '../core/ir/type-layout';
-import { I8, type Type } from '../core/ir/types';
+import type { GlobalVariable } from '../core/ir/globals';
 import { quoteBytes } from '../core/support/bytes';
-import { codecOf } from '../interpreter/bytes';
-import type { Contents, MemoryObject } from '../interpreter/memory';
-import { isNan } from '../interpreter/operations/floats';
-import type { Event } from '../interpreter/outside';
+import type { Watershed } from '../interpreter/doubts';
+import type { MemoryObject } from '../interpreter/memory';
+import type { Event, Happening } from '../interpreter/outside/events';
 import { showValue } from '../interpreter/show';
-import { optionsOf } from '../interpreter/undef';
-import {
-  bitsOf,
-  isList,
-  memberTypes,
-  Pointer,
-  Poison,
-  Undef,
-  type RuntimeValue,
-  type Scalar,
-} from '../interpreter/values';
+import type { Outcome } from '../interpreter/stop';
+import { Pointer, Poison } from '../interpreter/values';
+import { gravest, Matching, type Clash, type Site } from './matching';
 import type { Run } from './run';
 
-export interface Difference {
+export interface Difference extends Clash {
   /** "the target is poison where the source returns 7". */
   readonly reason: string;
-  /** Something not modelled that may excuse it. */
-  readonly doubt?: string;
+  /** If it is in memory: where. */
+  readonly site?: Site;
 }
 
 const SHOWN_OUTPUT = 40;
 
+/** The first difference that is beyond doubt, or else the first of all. */
 export function differenceBetween(source: Run, target: Run): Difference | undefined {
-  const comparison = new Comparison(source, target);
-  const reason = comparison.firstDifference();
-  return reason === undefined ? undefined : { reason, doubt: comparison.doubt };
+  return gravest(new Comparison(source, target).differences());
 }
 
-export function showEvent({ machine }: Run, { name, args, types }: Event): string {
+export const isVolatile = ({ name }: Happening): boolean => name.startsWith('volatile');
+
+/** Whether either run has a volatile access that a pass may turn into others. */
+export function hasSplitVolatile(...runs: Run[]): boolean {
+  return runs.some(({ machine }) => [...machine.outside.loose.values()].some(isVolatile));
+}
+
+export function showHappening({ machine }: Run, { name, args, types }: Happening): string {
+  if (name.startsWith('volatile') && args.length === 0) return name;
   return `${name}(${args.map((arg, index) => showValue(machine, arg, types[index])).join(', ')})`;
 }
 
+/** Whether the run was cut short, so that how it would have ended is not known. */
+export function isUnfinished(outcome: Outcome): outcome is Outcome & { message: string } {
+  return outcome.kind === 'unsupported' || (outcome.kind === 'limit' && !outcome.isEndless);
+}
+
 /** How a run ends, as the rest of a sentence about it: "returns 7". */
-function ending({ machine, outcome }: Run): string {
+export function ending({ machine, outcome }: Run): string {
+  if (outcome.kind === 'limit' && outcome.isEndless) return 'never ends';
+  if (outcome.kind === 'exited' && outcome.isUnwinding) return 'unwinds';
   if (outcome.kind !== 'returned') return `stops because ${outcome.message}`;
   if (outcome.value === undefined) return 'returns';
   return `returns ${showValue(machine, outcome.value, machine.fn.functionType.result)}`;
 }
 
+function doing(run: Run, happening: Happening | undefined): string {
+  if (!happening) return ending(run);
+  const verb = isVolatile(happening) ? 'does a' : 'calls';
+  return `${verb} ${showHappening(run, happening)}`;
+}
+
+/** Whether nothing in its module reads it, so that what it holds cannot matter. */
+function isNeverRead({ origin }: MemoryObject): boolean {
+  const isPrivate =
+    typeof origin !== 'string' && origin.kind === 'variable' && origin.hasLocalLinkage;
+  const isOnlyStoredTo = (variable: GlobalVariable): boolean =>
+    variable.users.every((user) => {
+      return user.kind === 'instruction' && user.opcode === 'store' && user.value !== variable;
+    });
+  return isPrivate && isOnlyStoredTo(origin);
+}
+
 class Comparison {
-  doubt: string | undefined;
-  /** For each object that the source made and let out, the one that the target has in its place. */
-  private readonly partners = new Map<MemoryObject, MemoryObject>();
+  private readonly matching: Matching;
+  /** The points from which on the runs may differ for reasons that are not modelled. */
+  private readonly watersheds: readonly Watershed[];
 
   constructor(
     private readonly source: Run,
     private readonly target: Run,
-  ) {}
+  ) {
+    this.matching = new Matching(source, target);
+    const { doubts, outside } = source.machine;
+    const all = [doubts.watershed, outside.guessed, target.machine.outside.guessed];
+    this.watersheds = all.filter((one) => one !== undefined);
+  }
 
-  firstDifference(): string | undefined {
+  /** Each with whatever doubt there was by the time that it shows. */
+  *differences(): Generator<Difference | undefined> {
     const { source, target } = this;
+    const finalDoubt = this.watersheds.at(0)?.what;
+    const late = (found: Difference | undefined): Difference | undefined =>
+      found && { ...found, doubt: found.doubt ?? finalDoubt };
     if (target.outcome.kind === 'undefined') {
-      return `the target has undefined behaviour where the source ${ending(source)}`;
+      const reason = `the target has undefined behaviour where the source ${ending(source)}`;
+      yield late({ reason, poison: target.outcome.poison, doubt: this.doubtAboutEndless() });
     }
-    return this.inEvents() ?? this.inOutput() ?? this.inOutcome() ?? this.inFinalMemory();
+    const isCutShort = target.outcome.kind === 'undefined' || isUnfinished(target.outcome);
+    const isAligned = yield* this.inEvents(isCutShort);
+    yield this.inOutput(isCutShort);
+    if (!isAligned || isCutShort) return;
+    yield late(this.inLooseEvents());
+    const inOutcome = this.inOutcome();
+    yield late(inOutcome);
+    if (source.outcome.kind !== target.outcome.kind) return;
+    for (const difference of this.inFinalMemory()) yield late(difference);
   }
 
-  private inEvents(): string | undefined {
+  /** A loop that never ends is as good as undefined to most passes, and to other checkers. */
+  private doubtAboutEndless(): string | undefined {
     const { source, target } = this;
-    const [expected, actual] = [source.machine.outside.events, target.machine.outside.events];
-    for (let index = 0; index < Math.max(expected.length, actual.length); index++) {
+    const isWillReturn =
+      'message' in target.outcome && target.outcome.message.includes('willreturn');
+    return source.outcome.kind === 'limit' && !isWillReturn
+      ? 'a loop of the source that never ends'
+      : undefined;
+  }
+
+  private eventsOf({ machine }: Run): readonly Event[] {
+    const { events } = machine.outside;
+    return hasSplitVolatile(this.source, this.target)
+      ? events.filter((one) => !isVolatile(one))
+      : events;
+  }
+
+  /** Returns whether the two make the same calls, so that what follows can be compared. */
+  private *inEvents(isCutShort: boolean): Generator<Difference, boolean> {
+    const { source, target } = this;
+    const [expected, actual] = [this.eventsOf(source), this.eventsOf(target)];
+    const count = isCutShort ? actual.length : Math.max(expected.length, actual.length);
+    for (let index = 0; index < count; index++) {
       const [a, b] = [expected.at(index), actual.at(index)];
-      if (a && b && this.isSameCall(a, b)) {
-        if (a.printed !== b.printed) return `the target prints on the other side of ${b.name}`;
-        const difference = this.inMemorySeen(a, b);
-        if (difference) return `when ${b.name} is called, ${difference}`;
-        continue;
+      const number = a ? source.machine.outside.events.indexOf(a, index) : Infinity;
+      const doubt = this.watersheds.find(({ events }) => events <= number)?.what;
+      const isSameCall = a && b && a.name === b.name && a.args.length === b.args.length;
+      const before = this.matching.partners;
+      const clash = isSameCall ? this.inArguments(a, b) : {};
+      if (clash) {
+        const reason = `the target ${doing(target, b)} where the source ${doing(source, a)}`;
+        const excuse = clash.doubt ?? doubt ?? (a ? undefined : this.doubtAboutEndless());
+        yield { ...clash, reason, doubt: excuse ?? doubtAboutOrder(expected, actual, index) };
+        return false;
       }
-      // Only a wrong argument cannot be put down to moving or dropping such a call.
-      const isWrongArgument =
-        a && a.name === b?.name && !actual.some((other) => this.isSameCall(a, other));
-      if (
-        (a?.isConfined || b?.isConfined) &&
-        (!isWrongArgument || expected.length !== actual.length)
-      ) {
-        this.doubt ??= 'the order of calls that touch only some memory';
-      }
-      const does = (run: Run, event: Event | undefined): string => {
-        if (!event) return ending(run);
-        return `${event.name.startsWith('volatile') ? 'does a' : 'calls'} ${showEvent(run, event)}`;
-      };
-      return `the target ${does(target, b)} where the source ${does(source, a)}`;
+      if (!a || !b) break;
+      for (const found of this.aroundCall(a, b)) yield { ...found, doubt: found.doubt ?? doubt };
+      this.keepPartners(a, before);
     }
-    return undefined;
+    return true;
   }
 
-  private isSameCall(a: Event, b: Event): boolean {
-    if (a.name !== b.name || a.args.length !== b.args.length) return false;
-    return a.args.every((arg, at) => this.allows(arg, b.args[at], a.types[at]));
+  private inArguments(a: Event, b: Event): Clash | undefined {
+    const { matching } = this;
+    // What a callee does not keep is paired up afresh for each call.
+    matching.partners = new Map(matching.partners);
+    return gravest(
+      a.args.map((arg, at) => matching.ofValues(arg, b.args[at], a.types[at], a.doubt, true)),
+    );
   }
 
-  private inMemorySeen(a: Event, b: Event): string | undefined {
+  private keepPartners({ args, keeps = [] }: Event, before: Matching['partners']): void {
+    const { partners } = this.matching;
+    for (const [index, arg] of args.entries()) {
+      const object = arg instanceof Pointer ? arg.object : undefined;
+      if (object && !keeps.includes(index) && !before.has(object)) partners.delete(object);
+    }
+  }
+
+  private *aroundCall(a: Event, b: Event): Generator<Difference> {
+    if (a.passing !== b.passing) {
+      yield { reason: `the target passes the arguments or the result of ${b.name} in another way` };
+    }
+    if (a.printed !== b.printed) {
+      const doubt = this.source.machine.doubts.inOutput?.what;
+      yield { reason: `the target prints on the other side of ${b.name}`, doubt };
+    }
     for (const [object, contents] of a.memory) {
-      const partner = this.partnerOf(object);
-      const seen = partner && b.memory.get(partner);
-      if (!seen || partner.size !== object.size) continue;
-      const difference = this.inContents(object, partner, contents, seen);
-      if (difference) return difference;
+      const partner = this.matching.partnerOf(object);
+      if (!partner) continue;
+      const { isConstant } = partner.object;
+      const seen = isConstant ? partner.object : b.memory.get(partner.object);
+      const clash = seen && this.matching.ofContents(object, partner, contents, seen);
+      if (clash) yield { ...clash, reason: `when ${b.name} is called, ${clash.text}` };
+    }
+  }
+
+  /** Of what a pass may split or repeat, all that can be asked is that both do it or neither. */
+  private inLooseEvents(): Difference | undefined {
+    const { source, target } = this;
+    for (const family of ['volatile', '@llvm.sideeffect']) {
+      const [a, b] = [source, target].map(({ machine: { outside } }) => {
+        return [...outside.loose.values(), ...outside.events].find(({ name }) =>
+          name.startsWith(family),
+        );
+      });
+      if (!a === !b) continue;
+      return { reason: `the target ${doing(target, b)} where the source ${doing(source, a)}` };
     }
     return undefined;
   }
 
-  private inOutput(): string | undefined {
+  private inOutput(isCutShort: boolean): Difference | undefined {
+    const { source, target } = this;
     for (const stream of ['stdout', 'stderr'] as const) {
-      const [a, b] = [this.source.machine.output[stream], this.target.machine.output[stream]];
-      if (a === b) continue;
+      const [a, b] = [source.machine.output[stream], target.machine.output[stream]];
+      if (a === b || (isCutShort && a.startsWith(b))) continue;
       let same = 0;
       while (a[same] === b[same]) same++;
       const start = Math.max(a.slice(0, same).lastIndexOf('\n') + 1, same - SHOWN_OUTPUT / 2);
       const shown = (text: string): string => quoteBytes(text.slice(start, start + SHOWN_OUTPUT));
-      return `the target prints ${shown(b)} where the source prints ${shown(a)}`;
+      const doubt = [source.machine.doubts.inOutput, ...this.watersheds].find((one) => {
+        return one && (stream === 'stderr' || one.printed <= same);
+      });
+      const reason = `the target prints ${shown(b)} where the source prints ${shown(a)}`;
+      return {
+        reason,
+        doubt: doubt?.what ?? (same === a.length ? this.doubtAboutEndless() : undefined),
+      };
     }
     return undefined;
   }
 
-  private inOutcome(): string | undefined {
+  private inOutcome(): Difference | undefined {
     const { source, target } = this;
     const [a, b] = [source.outcome, target.outcome];
-    if (a.kind === 'exited' && b.kind === 'exited' && a.status === b.status) return undefined;
-    if (a.kind === 'returned' && b.kind === 'returned') {
-      if (a.value === undefined || b.value === undefined) return undefined;
-      if (this.allows(a.value, b.value, source.machine.fn.functionType.result)) return undefined;
-      if (b.value instanceof Poison) {
-        return `the target is poison where the source ${ending(source)}`;
-      }
+    const reason = `the target ${ending(target)} where the source ${ending(source)}`;
+    if (a.kind === 'limit' && b.kind === 'limit') return undefined;
+    if (a.kind === 'exited' && b.kind === 'exited') {
+      return a.status === b.status && a.isUnwinding === b.isUnwinding ? undefined : { reason };
     }
-    return `the target ${ending(target)} where the source ${ending(source)}`;
+    if (a.kind !== 'returned' || b.kind !== 'returned') {
+      return { reason, doubt: this.doubtAboutEndless() };
+    }
+    if (a.value === undefined || b.value === undefined) return undefined;
+    const { fn, doubts } = source.machine;
+    const clash = this.matching.ofValues(a.value, b.value, fn.functionType.result, doubts.inResult);
+    if (!clash) return undefined;
+    const isPoison = b.value instanceof Poison;
+    return {
+      ...clash,
+      reason: isPoison ? `the target is poison where the source ${ending(source)}` : reason,
+    };
   }
 
-  private inFinalMemory(): string | undefined {
+  private *inFinalMemory(): Generator<Difference> {
+    const { matching } = this;
     const { machine, outcome } = this.source;
-    if (outcome.kind !== 'returned') return undefined;
-    const dead = machine.fn.args
-      .filter(({ attributes }) => attributes.has('dead_on_return'))
-      .map((arg) => `*${machine.labels.of(arg)}`);
+    const isUnwinding = outcome.kind === 'exited' && outcome.isUnwinding;
+    if (outcome.kind !== 'returned' && !isUnwinding) return;
+    const dead = (machine.frame.loans ?? [])
+      .filter(({ terms }) => (isUnwinding ? terms.isDeadOnUnwind : terms.isDeadOnReturn))
+      .map(({ pointer }) => pointer.object);
     for (const { name } of machine.scenario.objects ?? []) {
-      const [a, b] = [machine.globals.input(name), this.target.machine.globals.input(name)];
-      // A global that only one side has is private to that side.
-      if (a.kind === b.kind && a.size === b.size && !dead.includes(name)) this.partners.set(a, b);
+      const object = machine.globals.input(name);
+      const partner = matching.partnerOf(object);
+      const matters = partner && !dead.includes(object) && !isNeverRead(partner.object);
+      if (matters && !object.isConstant) matching.partners.set(object, partner);
     }
     // The map grows while it is walked, as pointers to more objects are found.
-    for (const [a, b] of this.partners) {
-      if (a.state !== 'live' || a.kind === 'stack' || a.size !== b.size) continue;
+    for (const [a, partner] of matching.partners) {
+      const b = partner.object;
+      if (a.state !== 'live' || a.kind === 'stack') continue;
       if (b.state !== 'live') {
-        return `the target frees ${machine.nameOf(a)} and the source does not`;
+        yield { reason: `the target frees ${machine.nameOf(a)} and the source does not` };
+        continue;
       }
-      const difference = a.version + b.version > 0 && this.inContents(a, b, a, b);
-      if (difference) return `at the end, ${difference}`;
+      const clash = a.version + b.version > 0 && matching.ofContents(a, partner, a, b);
+      if (clash) yield { ...clash, reason: `at the end, ${clash.text}` };
     }
-    return undefined;
   }
+}
 
-  private isInput(object: MemoryObject): boolean {
-    return object.id < (this.source.machine.scenario.objects?.length ?? 0);
-  }
-
-  private partnerOf(object: MemoryObject): MemoryObject | undefined {
-    if (!this.isInput(object)) return this.partners.get(object);
-    const partner = this.target.machine.globals.input(this.source.machine.nameOf(object));
-    return partner.kind === object.kind ? partner : undefined;
-  }
-
-  private inContents(
-    object: MemoryObject,
-    partner: MemoryObject,
-    a: Contents,
-    b: Contents,
-  ): string | undefined {
-    const at = a.cells.findIndex((_, index) => !this.allowsByte(a, b, index));
-    if (at < 0) return undefined;
-    const { source, target } = this;
-    const { layout } = source.machine;
-    const stores = [...(source.stores.get(object) ?? []), ...(target.stores.get(partner) ?? [])];
-    const covers = ([start, type]: [number, Type]): boolean =>
-      start <= at && at - start < storeSize(layout, type);
-    const [offset, type] = stores.find(covers) ?? [at, I8];
-    const [expected, actual] = [source, target].map(({ machine }, side) => {
-      return showValue(machine, codecOf(layout, type).read(machine, side ? b : a, offset), type);
-    });
-    const place = `${source.machine.nameOf(object)}${offset === 0 ? '' : ` at offset ${offset}`}`;
-    return `${place} holds ${actual} in the target and ${expected} in the source`;
-  }
-
-  private allowsByte(a: Contents, b: Contents, at: number): boolean {
-    const [expected, actual] = [a.marks?.[at], b.marks?.[at]];
-    if (expected instanceof Poison) return true;
-    if (actual instanceof Poison) return false;
-    if (expected && actual) return this.allowsPointer(expected, actual);
-    if (expected?.object?.isLocal) this.doubt ??= 'the address of a local object';
-    const free = a.cells[at] >> 8;
-    const differing = (a.cells[at] ^ b.cells[at]) | (b.cells[at] >> 8);
-    return (differing & ~free & 0xff) === 0;
-  }
-
-  private allows(a: RuntimeValue, b: RuntimeValue, type: Type): boolean {
-    if (!isList(a) && !isList(b)) return this.allowsScalar(a, b, type);
-    if (!isList(a) || !isList(b) || a.length !== b.length) return false;
-    return memberTypes(type).every((member, index) => this.allows(a[index], b[index], member));
-  }
-
-  private allowsScalar(a: Scalar, b: Scalar, type: Type): boolean {
-    if (a instanceof Poison) return true;
-    if (b instanceof Poison) return false;
-    if (a instanceof Undef) {
-      const { values, areAll } = optionsOf(b, type);
-      const listed = a.listed?.map(bitsOf);
-      if (listed) return areAll && values.every((value) => listed.includes(bitsOf(value)));
-      return values.every((value) => (bitsOf(value) & ~a.mask) === a.bits);
-    }
-    if (b instanceof Undef) return false;
-    if (a instanceof Pointer && b instanceof Pointer) return this.allowsPointer(a, b);
-    if (type.kind === 'float' && this.source.machine.hasMadeNan && a !== b) {
-      return isNan(type.format, bitsOf(a)) && isNan(type.format, bitsOf(b));
-    }
-    return a === b;
-  }
-
-  private allowsPointer(a: Pointer, b: Pointer): boolean {
-    const { object } = a;
-    if (!object || this.isInput(object)) {
-      if (a.address === b.address) return true;
-      if (object?.isConstant && b.object !== this.partnerOf(object)) {
-        this.doubt ??= 'the merging of constants';
-      }
-      return false;
-    }
-    // Where the run puts an object is its own choice, so only the offsets have to agree.
-    const other = b.object && !this.isInput(b.object) ? b.object : undefined;
-    if (other && !this.partners.has(object)) this.partners.set(object, other);
-    const isPartner = other !== undefined && this.partners.get(object) === other;
-    if (isPartner && a.address - object.address === b.address - other.address) return true;
-    if (!isPartner || other.size !== object.size) this.doubt ??= 'the address of a local object';
-    return false;
-  }
+/** Calls that are sure to return and touch only some memory may not be able to tell their order. */
+function doubtAboutOrder(
+  expected: readonly Event[],
+  actual: readonly Event[],
+  index: number,
+): string | undefined {
+  const [a, b] = [expected.at(index), actual.at(index)];
+  if (!a || !b || a.name === b.name || !(a.isConfined || b.isConfined)) return undefined;
+  const isLater = (event: Event, others: readonly Event[]): boolean =>
+    others.slice(index).some(({ name }) => name === event.name);
+  return isLater(a, actual) || isLater(b, expected)
+    ? 'the order of calls that touch only some memory'
+    : undefined;
 }

@@ -1,29 +1,48 @@
 /** Makes a difference as plain as it can be, and puts it into words. */
 import type { Type } from '../core/ir/types';
+import { counted, enumerated } from '../core/support/words';
 import { TypePrinter } from '../core/syntax/print/types';
 import { codecOf } from '../interpreter/bytes';
 import { outcomeView } from '../interpreter/inspect';
 import { Machine } from '../interpreter/machine';
-import type { InputValue, Scenario } from '../interpreter/scenario';
+import type { MemoryObject } from '../interpreter/memory';
+import type { InputObject, InputValue, Scenario, World } from '../interpreter/scenario';
 import { showValue } from '../interpreter/show';
-import { redeclaredCallee } from './comparable';
-import { showEvent } from './compare';
+import { showHappening } from './compare';
 import { Judge, type Mismatch, type Pair } from './judge';
+import { pictureOf } from './picture';
 import type { Run } from './run';
-import type { Fact, Side, Verdict } from './verdict';
+import { survey } from './survey';
+import type { Counterexample, Fact, Side, Verdict } from './verdict';
 
 const MAX_ATTEMPTS = 100;
 const REPLAY_STEPS = 200_000;
 const MAX_FACTS = 12;
+
+const PLAIN_WORLD: Partial<World> = {
+  exitAt: undefined,
+  unwindAt: undefined,
+  calls: undefined,
+  hangs: false,
+  frees: false,
+  keeps: false,
+  mayRunOutOfMemory: false,
+  writes: false,
+  reach: 0,
+};
 
 /**
  * Runs an input that was found elsewhere, and gives a counterexample if it shows a difference.
  * `isCertain` says that a solver has already been through every choice of the source.
  */
 export function replayed(pair: Pair, scenario: Scenario, isCertain: boolean): Verdict | undefined {
-  if (redeclaredCallee(pair)) return undefined;
   const judge = new Judge(pair);
-  const judgement = judge.judge(scenario, REPLAY_STEPS);
+  const { declared, promised } = survey([pair.source, pair.target]);
+  const judgements = [declared, promised].map((contracts) => {
+    const world = { seed: 0, writes: false, contracts, ...scenario.world };
+    return judge.judge({ ...scenario, world }, REPLAY_STEPS);
+  });
+  const judgement = judgements.find(({ kind }) => kind === 'different') ?? judgements[0];
   if (judgement.kind !== 'different') return undefined;
   if (!judgement.doubt) return counterexampleOf(simplified(judge, judgement, REPLAY_STEPS));
   // The solver's word covers this run only if the target had no choice to make otherwise.
@@ -44,16 +63,23 @@ export function simplified(judge: Judge, found: Mismatch, steps: number): Mismat
     best = judgement;
     return true;
   };
-  accepts(({ world }) => ({ world: world && { ...world, exitAt: undefined } }));
-  accepts(({ world }) => ({ world: world && { ...world, writes: false } }));
+  for (const [habit, plain] of Object.entries(PLAIN_WORLD)) {
+    const { world } = best.target.machine.scenario;
+    const isPlain = !world || (world[habit as keyof World] ?? plain) === plain;
+    if (!isPlain) accepts(() => ({ world: { ...world, [habit]: plain } }));
+  }
   for (const { index, type } of judge.pair.source.args) {
     for (const value of simplerValues(best.target.machine.scenario.args[index], type)) {
       if (accepts(({ args }) => ({ args: args.with(index, value) }))) break;
     }
   }
   for (const [index, object] of (found.target.machine.scenario.objects ?? []).entries()) {
-    const zeroed = { ...object, bytes: [], pointers: [] };
-    if (object.bytes) accepts(({ objects }) => ({ objects: objects?.with(index, zeroed) }));
+    const change = (simpler: Partial<InputObject>): boolean =>
+      accepts(({ objects = [] }) => ({
+        objects: objects.with(index, { ...objects[index], ...simpler }),
+      }));
+    if (object.isConstant) change({ isConstant: false });
+    if (object.bytes) change({ bytes: [], pointers: [] });
   }
   return best;
 }
@@ -66,7 +92,12 @@ function simplerValues(value: InputValue, type: Type): InputValue[] {
   return plain.filter((candidate) => typeof value !== 'bigint' || candidate < value);
 }
 
-export function counterexampleOf({ reason, source, target }: Mismatch): Verdict {
+export function counterexampleOf(mismatch: Mismatch): Verdict {
+  return { kind: 'counterexample', detail: mismatch.reason, example: exampleOf(mismatch) };
+}
+
+export function exampleOf(mismatch: Mismatch): Counterexample {
+  const { source, target } = mismatch;
   const { fn, scenario } = source.machine;
   const start = new Machine(fn, scenario);
   const args = fn.args.map((arg) => {
@@ -75,12 +106,13 @@ export function counterexampleOf({ reason, source, target }: Mismatch): Verdict 
     const value = start.globals.valueOfInput(input, arg.type, name);
     const text = showValue(start, value, arg.type);
     if (typeof input !== 'object' || !('object' in input)) return { name, text };
-    const { size, address } = start.globals.input(input.object);
-    return { name, text: `${text} (${size} bytes at 0x${address.toString(16)})` };
+    const { size, address, isConstant } = start.globals.input(input.object);
+    const bytes = counted(size, isConstant ? 'read-only byte' : 'byte');
+    return { name, text: `${text} (${bytes} at 0x${address.toString(16)})` };
   });
   const memory = initialMemory(start, [source, target]);
-  const example = { args, memory, source: sideOf(source), target: sideOf(target) };
-  return { kind: 'counterexample', detail: reason, example };
+  const objects = pictureOf(start, mismatch);
+  return { args, memory, objects, source: sideOf(source), target: sideOf(target) };
 }
 
 function initialMemory(start: Machine, runs: readonly Run[]): Fact[] {
@@ -89,7 +121,7 @@ function initialMemory(start: Machine, runs: readonly Run[]): Fact[] {
   const types = new TypePrinter();
   for (const [{ id }, loads] of runs.flatMap((run) => [...run.loads])) {
     const object = id < inputs.length ? start.globals.input(inputs[id].name) : undefined;
-    if (!object || object.isConstant) continue;
+    if (!object || (object.isConstant && !inputs[id].bytes)) continue;
     for (const [offset, type] of loads) {
       const codec = codecOf(start.layout, type);
       if (facts.size === MAX_FACTS || offset + codec.size > object.size) continue;
@@ -103,13 +135,22 @@ function initialMemory(start: Machine, runs: readonly Run[]): Fact[] {
 
 function sideOf(run: Run): Side {
   const { machine, outcome } = run;
-  const writes = machine.scenario.world?.writes === true;
-  const events = machine.outside.events.slice(0, MAX_FACTS).map((event) => {
-    const { instruction, result } = event;
+  const namesOf = (objects: Iterable<MemoryObject> = []): string =>
+    enumerated(
+      Array.from(objects, (object) => machine.nameOf(object)),
+      3,
+    );
+  const events = machine.outside.happenings.map((happening) => {
+    const { instruction, result, deeds, ending } = happening;
     const shown = result === undefined ? '' : ` = ${showValue(machine, result, instruction.type)}`;
-    const isWriter = writes && instruction.info.form === 'call';
-    const effect = isWriter ? ', and writes to the memory it can reach' : '';
-    return `${showEvent(run, event)}${shown}${effect}`;
+    const [written, freed] = [namesOf(deeds?.written), namesOf(deeds?.freed)];
+    const effects = [
+      written && `writes to ${written}`,
+      freed && `frees ${freed}`,
+      ending === 'unwinds' && ending,
+    ];
+    const told = effects.filter(Boolean).map((effect) => `, and ${effect}`);
+    return `${showHappening(run, happening)}${shown}${told.join('')}`;
   });
   const { kind, text, poison } = outcomeView(machine, outcome);
   const openings: Partial<Record<typeof kind, string>> = {

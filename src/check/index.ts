@@ -1,10 +1,14 @@
-/** Does the target refine the source? Testing comes first, because it is quick to say no. */
+/**
+ * Does the target refine the source? A little testing comes first, because it is quick to say no.
+ * Then a proof is tried, and what that leaves open is tested at length.
+ */
 import { obstacleTo } from './comparable';
 import type { Pair } from './judge';
 import { prove } from './proof';
 import type { ProofLimits } from './proof/limits';
 import type { Solver } from './solver';
-import { NEVER_DEFINED, testRefinement } from './testing';
+import { dependsOnCallers, QUICK, testRefinement } from './testing';
+import { NEVER_DEFINED } from './trials';
 import type { Verdict } from './verdict';
 
 /** Without a solver, the best that it can say is `tested`. */
@@ -13,17 +17,33 @@ export async function checkRefinement(
   solve: Solver | undefined,
   limits?: ProofLimits,
 ): Promise<Verdict> {
-  const tested = testRefinement(pair);
-  if (!solve || tested.kind === 'counterexample' || obstacleTo(pair)) return tested;
+  if (!solve || obstacleTo(pair)) return testRefinement(pair);
+  const first = testRefinement(pair, QUICK);
+  if (first.kind === 'counterexample') return first;
   const attempt = await prove(pair, solve, limits);
-  if (attempt.kind === 'unknown') {
+  if (attempt.kind === 'proved') {
+    // A proof is empty if the source is never defined, and its reader should hear of that.
+    const tested = first.detail.startsWith(NEVER_DEFINED) ? testRefinement(pair) : first;
+    const isEmpty = tested.detail.startsWith(NEVER_DEFINED);
+    return isEmpty ? { ...attempt, detail: `${attempt.detail}, but ${tested.detail}` } : attempt;
+  }
+  if (attempt.kind === 'counterexample' && !dependsOnCallers(pair)) return attempt;
+  const tested = testRefinement(pair);
+  if (tested.kind === 'counterexample') return tested;
+  if (attempt.kind === 'counterexample') {
+    const detail = `${tested.detail}; no proof, because it may rely on what its callers pass`;
+    return { ...tested, detail };
+  }
+  if (attempt.kind !== 'bounded') {
     return {
       ...attempt,
       ...tested,
       detail: `${tested.detail}; no proof, because ${attempt.detail}`,
     };
   }
-  // A proof is empty if the source is never defined, and its reader should hear of that.
-  const isEmpty = attempt.kind === 'proved' && tested.detail.startsWith(NEVER_DEFINED);
-  return isEmpty ? { ...attempt, detail: `${attempt.detail}, but ${tested.detail}` } : attempt;
+  // Runs that differ beyond the bound must not be hidden behind it.
+  const hasDiffered = tested.kind === 'unknown' && tested.example;
+  return hasDiffered
+    ? { ...attempt, detail: `${attempt.detail}; but ${tested.detail}`, example: tested.example }
+    : attempt;
 }

@@ -1,8 +1,6 @@
 /** One finished run of one side, with what it did to memory. */
-import { isTaggedConstant } from '../core/analysis/alias/tags';
-import { TRUE } from '../core/ir/constants';
 import type { IRFunction } from '../core/ir/function';
-import { intrinsicOf, type Instruction } from '../core/ir/instruction';
+import type { Instruction } from '../core/ir/instruction';
 import { Access } from '../core/ir/memory-effects';
 import { accessedType } from '../core/ir/memory-operations';
 import type { Type } from '../core/ir/types';
@@ -10,68 +8,53 @@ import { Machine } from '../interpreter/machine';
 import type { MemoryObject, Place } from '../interpreter/memory';
 import type { Scenario } from '../interpreter/scenario';
 import type { Outcome } from '../interpreter/stop';
+import { Poison } from '../interpreter/values';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 
 /** The types that each object was accessed as, by offset. */
 type Accesses = Map<MemoryObject, Map<number, Type>>;
 
-/** Who last touched a byte, by what its metadata says of aliasing. */
-interface Claim {
-  readonly key: string;
-  readonly hasWritten: boolean;
-}
-
 export class Run {
   readonly machine: Machine;
   readonly outcome: Outcome;
   readonly loads: Accesses = new Map();
   readonly stores: Accesses = new Map();
-  private readonly claims = new Map<MemoryObject, Map<number, Claim>>();
+  /** For each object, the first byte that was accessed in any way and the one after the last. */
+  readonly touched = new Map<MemoryObject, [number, number]>();
+  /** Whether `memcpy` or the like has read a poison byte. */
+  hasCopiedPoison = false;
 
   constructor(fn: IRFunction, scenario: Scenario, steps: number) {
     this.machine = new Machine(fn, scenario, {
       limits: { steps, bytes: MAX_BYTES },
       onAccess: (inst, place, size, access) => this.watch(inst, place, size, access),
     });
-    if (fn.attributes.fn.string('no-signed-zeros-fp-math') === 'true') {
-      this.machine.approximate('the sign of a zero, which the function says does not matter');
-    }
     this.outcome = this.machine.finish();
   }
 
-  private watch(inst: Instruction, place: Place, size: number, access: number): void {
-    const { object, offset } = place;
+  /** Whether it has met anything that was made up, other than its arguments. */
+  get hasUsedSurroundings(): boolean {
+    const { outside, scenario } = this.machine;
+    if (outside.isSeedUsed || outside.events.length > 0) return true;
+    return [...this.touched.keys()].some(({ id, kind, isConstant, origin }) => {
+      const input = scenario.objects?.[id];
+      const isFixed = isConstant && typeof origin === 'object' && !input?.bytes;
+      return input && (kind === 'input' || (!isFixed && (input.isShared || input.bytes)));
+    });
+  }
+
+  private watch(inst: Instruction, { object, offset }: Place, size: number, access: number): void {
+    const range = this.touched.get(object);
+    if (!range) this.touched.set(object, [offset, offset + size]);
+    else [range[0], range[1]] = [Math.min(range[0], offset), Math.max(range[1], offset + size)];
     if (inst.opcode === 'load' || inst.opcode === 'store') {
       const table = inst.opcode === 'load' ? this.loads : this.stores;
-      const type = accessedType(inst);
-      table.set(object, (table.get(object) ?? new Map<number, Type>()).set(offset, type));
-    }
-    if (intrinsicOf(inst)?.startsWith('llvm.mem') && inst.operands[3] === TRUE) {
-      this.machine.approximate('which accesses a volatile copy or fill is made of');
-    }
-    if (inst.attachments.length === 0) return;
-    for (const kind of ['invariant.load', 'invariant.group']) {
-      if (inst.metadata(kind)) this.machine.approximate(`the promise of !${kind}`);
-    }
-    if (isTaggedConstant(inst)) this.machine.approximate('the promise of a constant !tbaa tag');
-    const key = aliasingKey(inst);
-    if (key === '' || this.machine.approximation) return;
-    // Accesses that overlap although their metadata differs may be undefined behaviour.
-    const claims = this.claims.get(object) ?? new Map<number, Claim>();
-    this.claims.set(object, claims);
-    const writes = (access & Access.write) !== 0;
-    for (let at = offset; at < offset + size; at++) {
-      const earlier = claims.get(at);
-      const isMixed = earlier !== undefined && earlier.key !== key;
-      const hasWritten = writes || earlier?.hasWritten === true;
-      if (isMixed && hasWritten) this.machine.approximate('what metadata promises of aliasing');
-      claims.set(at, { key: isMixed ? 'several' : key, hasWritten });
+      const types = table.get(object) ?? new Map<number, Type>();
+      table.set(object, types.set(offset, accessedType(inst)));
+    } else if (access === Access.read && object.marks) {
+      const marks = object.marks.slice(offset, offset + size);
+      this.hasCopiedPoison ||= marks.some((mark) => mark instanceof Poison);
     }
   }
-}
-
-function aliasingKey(inst: Instruction): string {
-  const nodes = ['tbaa', 'alias.scope', 'noalias'].map((kind) => inst.metadata(kind));
-  return nodes.some(Boolean) ? nodes.map((node) => node?.id).join() : '';
 }

@@ -5,11 +5,21 @@ export type Verdict =
   /** It holds for all inputs. */
   | { readonly kind: 'proved'; readonly detail: string }
   /** It holds for every run in which no loop makes more than `turns` turns. */
-  | { readonly kind: 'bounded'; readonly detail: string; readonly turns: number }
+  | ({ readonly kind: 'bounded'; readonly detail: string; readonly turns: number } & Unsettled)
   /** No difference on `inputs` inputs, on each of which the source is defined. */
   | ({ readonly kind: 'tested'; readonly detail: string; readonly inputs: number } & Shortfall)
   | { readonly kind: 'counterexample'; readonly detail: string; readonly example: Counterexample }
-  | ({ readonly kind: 'unknown'; readonly detail: string } & Shortfall);
+  | ({ readonly kind: 'unknown'; readonly detail: string } & Shortfall & Unsettled);
+
+interface Unsettled {
+  /** Runs that differ, in a way that may or may not be allowed. */
+  readonly example?: Counterexample;
+}
+
+/** The two runs that a verdict shows, if it shows any. */
+export function exampleIn(verdict: Verdict): Counterexample | undefined {
+  return 'example' in verdict ? verdict.example : undefined;
+}
 
 /** What an attempt at a proof came to, where it did not succeed. The detail says so too. */
 export interface Shortfall {
@@ -34,10 +44,28 @@ export interface Side {
   readonly story: readonly string[];
 }
 
+/** A byte that is part of a pointer is not shown as a number. */
+export type ByteView = number | 'undef' | 'poison' | 'pointer';
+
+/** A stretch of one object, as it is at some moments of the two runs. */
+export interface ObjectPicture {
+  readonly name: string;
+  readonly size: number;
+  /** The offset of the first byte shown. */
+  readonly offset: number;
+  /** The arguments that point into it, with their offsets. */
+  readonly pointers: readonly { readonly name: string; readonly offset: number }[];
+  /** A row without bytes is that of an object that has been freed. */
+  readonly rows: readonly { readonly moment: Moment; readonly bytes: readonly ByteView[] }[];
+}
+
+export type Moment = 'start' | 'source' | 'target';
+
 export interface Counterexample {
   readonly args: readonly Fact[];
   /** What memory held at the start, where either side reads it. */
   readonly memory: readonly Fact[];
+  readonly objects: readonly ObjectPicture[];
   readonly source: Side;
   readonly target: Side;
 }

@@ -1,4 +1,5 @@
 /** The instructions that allocate, read and write memory. */
+import { CAPTURE_COMPONENTS } from '../core/ir/attribute-table';
 import { Flag } from '../core/ir/flags';
 import {
   intrinsicOf,
@@ -16,14 +17,18 @@ import { wrap } from '../core/numeric/integer';
 import { present } from '../core/support/invariant';
 import { pureIntrinsic } from './builtins/pure';
 import { codecOf } from './bytes';
+import { Extent } from './doubts';
 import type { Code, Step } from './frame';
+import { captured } from './loans';
+import type { Machine } from './machine';
 import { readerOf, type Reader } from './operands';
 import { binaryOperation } from './operations';
 import { laneWise, type Operation } from './operations/lanes';
+import { requireSynchronizing } from './permissions';
 import { keepAssumptions, promisesOf } from './promises';
 import { unsupported } from './stop';
 import { wellDefined } from './undef';
-import { bitsOf, filled, type Pointer } from './values';
+import { bitsOf, filled, Pointer } from './values';
 
 export function pointerReader(pointer: Value, code: Code, what: string): Reader<Pointer> {
   const read = readerOf(pointer, code);
@@ -42,9 +47,27 @@ export function compileAlloca(inst: Alloca, code: Code): Step {
     const object = machine.memory.allocate('stack', inst, size * count, align);
     object.forgetContents();
     if (startsLater) object.state = 'dormant';
+    object.owner = frame;
     frame.objects.push(object);
     return object.start;
   };
+}
+
+/** Holds a volatile access, or an atomic one that orders others, to `nosync`. */
+function noteOrdering(
+  machine: Machine,
+  inst: InstructionOf<'load' | 'store' | 'atomicrmw' | 'cmpxchg'>,
+  pointer: Pointer,
+): void {
+  const { ordering = 'unordered', syncScope } = inst.details;
+  const orders = ordering !== 'unordered' && ordering !== 'monotonic' && !syncScope;
+  if (pointer.object?.isLocal || !(orders || inst.has(Flag.volatile))) return;
+  requireSynchronizing(machine, `the ${inst.opcode}`);
+}
+
+/** A volatile access may use an address that is not memory at all, such as a device's register. */
+function isDevice(machine: Machine, pointer: Pointer): boolean {
+  return machine.isChecking && !machine.memory.objectOf(pointer);
 }
 
 export function compileLoad(inst: Load, code: Code): Step {
@@ -53,18 +76,17 @@ export function compileLoad(inst: Load, code: Code): Step {
   const readPointer = pointerReader(inst.pointer, code, 'the load');
   const promises = promisesOf([], inst);
   const isVolatile = inst.has(Flag.volatile);
-  const { align } = inst.details;
+  const { align, ordering } = inst.details;
   if (codec.size === 0) return () => filled(type, () => 0n);
   return (machine, frame) => {
     const pointer = readPointer(machine, frame);
+    if (isVolatile || ordering) noteOrdering(machine, inst, pointer);
+    if (isVolatile) {
+      machine.outside.recordVolatile(inst, [pointer]);
+      if (isDevice(machine, pointer)) return machine.outside.readDevice(type);
+    }
     const place = machine.memory.locate(pointer, codec.size, align, Access.read, 'the load');
-    machine.settings.onAccess?.(inst, place, codec.size, Access.read);
-    if (isVolatile) machine.outside.recordVolatile(inst, [pointer]);
-    const { object, offset } = place;
-    const value =
-      object.state === 'dormant'
-        ? filled(type, () => machine.poison(`${machine.nameOf(object)} is outside its lifetime`))
-        : codec.read(machine, object, offset);
+    const value = codec.read(machine, place.object, place.offset);
     return promises ? keepAssumptions(machine, promises, value, type, 'the loaded value') : value;
   };
 }
@@ -75,14 +97,22 @@ export function compileStore(inst: Store, code: Code): Step {
   const readPointer = pointerReader(inst.pointer, code, 'the store');
   const readValue = readerOf(inst.value, code);
   const isVolatile = inst.has(Flag.volatile);
-  const { align } = inst.details;
+  const { align, ordering } = inst.details;
+  const words = inst.metadata('captures');
+  const captures = words?.operands.reduce((bits, _, at) => {
+    return bits | (CAPTURE_COMPONENTS.get(words.stringAt(at) ?? '') ?? 0);
+  }, 0);
   if (codec.size === 0) return () => undefined;
   return (machine, frame) => {
     const pointer = readPointer(machine, frame);
-    const value = readValue(machine, frame);
+    let value = readValue(machine, frame);
+    if (captures !== undefined && value instanceof Pointer) value = captured(value, captures);
+    if (isVolatile || ordering) noteOrdering(machine, inst, pointer);
+    if (isVolatile) {
+      machine.outside.recordVolatile(inst, [value, pointer]);
+      if (isDevice(machine, pointer)) return;
+    }
     const place = machine.memory.locate(pointer, codec.size, align, Access.write, 'the store');
-    machine.settings.onAccess?.(inst, place, codec.size, Access.write);
-    if (isVolatile) machine.outside.recordVolatile(inst, [value, pointer]);
     codec.write(machine, place.object, place.offset, value);
   };
 }
@@ -98,18 +128,19 @@ export function compileAtomic(inst: InstructionOf<'atomicrmw' | 'cmpxchg'>, code
     const pointer = readPointer(machine, frame);
     const { align } = inst.details;
     const place = machine.memory.locate(pointer, codec.size, align, Access.readwrite, what);
-    machine.settings.onAccess?.(inst, place, codec.size, Access.readwrite);
+    noteOrdering(machine, inst, pointer);
     const { object, offset } = place;
     const [old, given] = [codec.read(machine, object, offset), readFirst(machine, frame)];
     if (update) {
       codec.write(machine, object, offset, update(machine, [old, given]));
       return old;
     }
+    machine.doubts.require(Extent.nanBits);
     const [found, expected] = [old, given].map((one) => wellDefined(one, 'what cmpxchg compares'));
     const isEqual = bitsOf(found) === bitsOf(expected);
-    if (inst.has(Flag.weak)) machine.approximate('the failure of a weak cmpxchg');
-    if (isEqual) codec.write(machine, object, offset, readSecond(machine, frame));
-    return [old, BigInt(isEqual)];
+    const succeeds = isEqual && !(inst.has(Flag.weak) && machine.leeway());
+    if (succeeds) codec.write(machine, object, offset, readSecond(machine, frame));
+    return [old, BigInt(succeeds)];
   };
 }
 

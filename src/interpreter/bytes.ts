@@ -3,6 +3,7 @@ import { allocationSize, sizeInBits, storeSize, structLayout } from '../core/ir/
 import { integerType, scalarWidth, type Type } from '../core/ir/types';
 import { wrap } from '../core/numeric/integer';
 import type { DataLayout } from '../core/target/data-layout';
+import { Extent } from './doubts';
 import type { Machine } from './machine';
 import { UNDEF_CELL, type Contents, type MemoryObject } from './memory';
 import { reinterpret } from './operations/casts';
@@ -11,6 +12,7 @@ import type { InputByte } from './scenario';
 import { unsupported } from './stop';
 import { withFreeBits, withoutList } from './undef';
 import {
+  filled,
   hasMembers,
   memberTypes,
   Pointer,
@@ -63,8 +65,10 @@ function memberCodec(layout: DataLayout, type: Type): Codec {
       members.map(({ codec, at }) => codec.read(machine, object, offset + at)),
     write(machine, object, offset, value) {
       if (isPadded) {
-        fillBytes(object, offset, size, UNDEF_CELL);
-        machine.approximate('the padding of a stored aggregate');
+        // The Language Reference says undef, but passes drop these bytes as if they were poison.
+        const isPoison = machine.leewayForAll('padding');
+        const mark = isPoison ? machine.poison('it is the padding of an aggregate') : undefined;
+        fillBytes(object, offset, size, UNDEF_CELL, mark);
       }
       const values = value as readonly RuntimeValue[];
       members.forEach(({ codec, at }, n) => codec.write(machine, object, offset + at, values[n]));
@@ -76,15 +80,18 @@ function memberCodec(layout: DataLayout, type: Type): Codec {
 function packedCodec(layout: DataLayout, type: Type): Codec {
   const whole = integerType(Number(sizeInBits(layout, type)));
   const codec = codecOf(layout, whole);
-  const refuse = (): never => unsupported('poison in a stored vector of partial bytes');
+  const refuse = (): never => unsupported('poison in some lanes of a vector of partial bytes');
   return {
     size: codec.size,
     read(machine, object, offset) {
       const bits = codec.read(machine, object, offset);
-      return bits instanceof Poison ? refuse() : reinterpret(machine, bits, whole, type);
+      if (!(bits instanceof Poison)) return reinterpret(machine, bits, whole, type);
+      return bits.isSpread ? refuse() : filled(type, () => bits);
     },
     write(machine, object, offset, value) {
-      if (scalarsOf(value).some((lane) => lane instanceof Poison)) refuse();
+      const lanes = scalarsOf(value);
+      const poisoned = lanes.filter((lane) => lane instanceof Poison).length;
+      if (poisoned > 0 && poisoned < lanes.length) refuse();
       codec.write(machine, object, offset, reinterpret(machine, value, type, whole));
     },
   };
@@ -96,6 +103,8 @@ function scalarCodec(layout: DataLayout, type: Type): Codec {
   const { bigEndian } = layout;
   const isPointer = type.kind === 'pointer';
   const hasSpareBits = width % 8 !== 0;
+  /** The bits of the last byte that a store leaves unspecified. */
+  const spareBits = (0xff << (width % 8)) & 0xff;
 
   function read(machine: Machine, object: Contents, offset: number): Scalar {
     const { cells, marks } = object;
@@ -104,13 +113,13 @@ function scalarCodec(layout: DataLayout, type: Type): Codec {
     for (let at = offset; at < offset + size; at++) {
       anyCell |= cells[at];
       const mark = marks?.[at];
-      if (mark instanceof Poison) return mark;
+      if (mark instanceof Poison) return size === 1 ? mark : spreadOver(mark, object, offset, size);
       if (mark !== stored) stored = undefined;
       if (mark && !stored) machine.memory.expose(mark);
     }
     let bits = gather(cells, offset, size, bigEndian, 0);
     if (hasSpareBits && bits !== wrap(bits, width)) {
-      machine.approximate('the spare bits of a loaded integer');
+      machine.approximate('the spare bits of a loaded integer', Extent.poison);
       bits = wrap(bits, width);
     }
     if (anyCell & UNDEF_CELL) {
@@ -123,23 +132,39 @@ function scalarCodec(layout: DataLayout, type: Type): Codec {
 
   function write(machine: Machine, object: MemoryObject, offset: number, given: Scalar): void {
     const value = given instanceof Undef ? withoutList(machine, given) : given;
-    if (hasSpareBits && width > 1) machine.approximate('the spare bits of a stored integer');
+    // The Language Reference does not say at which end they are, in big-endian memory.
+    if (hasSpareBits && bigEndian && width > 8) {
+      machine.approximate('the spare bits of a stored integer', Extent.undef);
+    }
     if (value instanceof Poison) return fillBytes(object, offset, size, 0, value);
     const mark = value instanceof Pointer && value.object ? value : undefined;
     fillBytes(object, offset, size, 0, mark);
     if (typeof value === 'bigint') {
       scatter(object.cells, offset, size, bigEndian, value, 0);
-      if (type.kind === 'float' && isNan(type.format, value)) machine.observeNan();
+      if (type.kind === 'float' && isNan(type.format, value)) machine.observeNan(Extent.nanBits);
     } else if (value instanceof Pointer) {
       scatter(object.cells, offset, size, bigEndian, value.address, 0);
-      if (value.loan && object.kind !== 'stack') machine.noteCapture(value.loan);
+      if (value.loan) object.noteStored(value);
     } else {
       scatter(object.cells, offset, size, bigEndian, value.bits, 0);
       scatter(object.cells, offset, size, bigEndian, value.mask, 8);
     }
+    if (hasSpareBits) object.cells[bigEndian ? offset : offset + size - 1] |= spareBits << 8;
   }
 
   return { size, read, write };
+}
+
+function spreadOver(
+  poison: Poison,
+  { marks = [] }: Contents,
+  offset: number,
+  size: number,
+): Poison {
+  for (let at = offset; at < offset + size; at++) {
+    if (!(marks[at] instanceof Poison)) return new Poison(poison.cause, poison.origin, true);
+  }
+  return poison;
 }
 
 /** The number in one half of each cell. It goes four bytes at a time, because bigints are slow. */
@@ -229,8 +254,16 @@ export function copyBytes(
   size: number,
 ): void {
   to.cells.set(from.cells.subarray(fromOffset, fromOffset + size), toOffset);
+  if (from.doubts ?? to.doubts) {
+    const copied = from.doubts?.slice(fromOffset, fromOffset + size);
+    const doubts = (to.doubts ??= []);
+    for (let at = 0; at < size; at++) doubts[toOffset + at] = copied?.[at];
+  }
   if (!from.marks && !to.marks) return;
   const copied = from.marks?.slice(fromOffset, fromOffset + size);
   const marks = (to.marks ??= []);
-  for (let at = 0; at < size; at++) marks[toOffset + at] = copied?.[at];
+  for (let at = 0; at < size; at++) {
+    const mark = (marks[toOffset + at] = copied?.[at]);
+    if (mark instanceof Pointer && mark.loan) to.noteStored(mark);
+  }
 }

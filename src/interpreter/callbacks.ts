@@ -4,18 +4,21 @@
  * can be stepped through, and nest as deeply as any others.
  */
 import { cachedAnalysis } from '../core/analysis/manager';
-import { bindArguments, promisesOfParameters } from './calls';
 import type { Frame } from './frame';
 import type { Machine } from './machine';
+import { argumentBinder, argumentGuard } from './parameters';
 import type { Routine } from './routine';
 import type { RuntimeValue } from './values';
 
-const guardOnEntry = cachedAnalysis('function', (fn) => promisesOfParameters(fn));
+const entryOf = cachedAnalysis('function', (fn) => {
+  return { guard: argumentGuard(fn), bind: argumentBinder(fn, undefined) };
+});
 
 /** Starts a call that no instruction makes. */
 export function enter(machine: Machine, frame: Frame, args: readonly RuntimeValue[]): void {
   machine.push(frame);
-  bindArguments(machine, frame, guardOnEntry(frame.code.fn)(machine, args.slice()), undefined);
+  const { guard, bind } = entryOf(frame.code.fn);
+  bind(machine, frame, guard(machine, args.slice()));
 }
 
 /** Runs a routine up to its next call, made from `caller`. `finish` is given its result. */

@@ -4,11 +4,13 @@ import type { Branch, Instruction, InstructionOf, Phi, Switch } from '../core/ir
 import { present } from '../core/support/invariant';
 import { compileAlloca, compileAtomic, compileLoad, compileStore } from './accesses';
 import { compileVaArg } from './builtins/varargs';
-import { compileCall, compileReturn } from './calls';
+import { compileCall } from './calls';
 import type { Code, Step } from './frame';
+import { compileLandingPad, compileReturn, unwind } from './leaving';
 import { jumpAlong, listReader, readerOf, type Reader } from './operands';
 import { operationOf } from './operations';
 import { resultFlags } from './operations/floats';
+import { requireSynchronizing } from './permissions';
 import { undefinedBehaviour } from './stop';
 import { wellDefined } from './undef';
 import type { Pointer } from './values';
@@ -25,6 +27,10 @@ export function compile(inst: Instruction, code: Code): Step {
       return compileIndirectBranch(inst, code);
     case 'unreachable':
       return () => undefinedBehaviour('control reaches unreachable');
+    case 'landingpad':
+      return compileLandingPad(inst);
+    case 'resume':
+      return unwind;
     case 'phi':
       return compilePhi(inst, code);
     case 'call':
@@ -40,8 +46,9 @@ export function compile(inst: Instruction, code: Code): Step {
     case 'cmpxchg':
       return compileAtomic(inst, code);
     case 'fence':
-      // There is only one thread.
-      return () => undefined;
+      // There is only one thread, so all that a fence can do is to break a promise.
+      if (inst.details.syncScope) return () => undefined;
+      return (machine) => requireSynchronizing(machine, 'the fence');
     case 'va_arg':
       return compileVaArg(inst, code);
     default: {

@@ -144,7 +144,12 @@ export class Globals {
       case 'expression': {
         const operation = operationOf(constant, constant.details.flags ?? 0, machine.layout);
         const operands = constant.operands.map((operand) => this.valueOf(operand));
-        return operation(machine, operands);
+        const before = machine.doubts.current;
+        const value = operation(machine, operands);
+        // The value is kept for later uses, which would not know that it is a guess.
+        const { current } = machine.doubts;
+        if (current && current !== before) machine.doubts.aboutAll(current.what);
+        return value;
       }
       case 'variable':
         return this.define(constant).start;

@@ -4,7 +4,7 @@
  */
 import type { IRFunction } from '../core/ir/function';
 import type { CallLike, Instruction } from '../core/ir/instruction';
-import { declaredEffects } from '../core/ir/memory-effects';
+import { Access } from '../core/ir/memory-effects';
 import type { Module } from '../core/ir/module';
 import { addressSpaceOf } from '../core/ir/types';
 import { allOnes } from '../core/numeric/integer';
@@ -13,18 +13,21 @@ import { ValueLabels } from '../core/syntax/value-labels';
 import { pointerLayout, type DataLayout } from '../core/target/data-layout';
 import { drive, enter } from './callbacks';
 import { compile } from './compile';
+import { Doubts, Extent } from './doubts';
+import { CycleFinder } from './endless';
 import { codeOf, Frame, type Code } from './frame';
 import { Globals } from './globals';
 import { DEFAULT_LIMITS, MAX_CALL_DEPTH, MAX_OUTPUT_BYTES, type Limits } from './limits';
 import { Memory, type MemoryObject, type Place } from './memory';
-import { flushesSubnormals } from './operations/floats';
 import { Outside } from './outside';
+import { requireEffect } from './permissions';
 import { Process } from './process';
 import type { Routine } from './routine';
 import type { Scenario } from './scenario';
 import { InputNeeded } from './standard-input';
-import { pastLimit, Stop, type Outcome } from './stop';
-import { Poison, type Loan, type RuntimeValue } from './values';
+import { pastLimit, Stop, undefinedBehaviour, type Outcome } from './stop';
+import { Poison, type RuntimeValue } from './values';
+import { Vow } from './vows';
 
 /** Bulk work, such as a `memset`, counts as one step for this many bytes. */
 const BYTES_PER_STEP = 32;
@@ -32,7 +35,7 @@ const BYTES_PER_SLOT = 8;
 
 interface MachineSettings {
   readonly limits?: Limits;
-  /** Told of each access to memory before it happens. `access` has the bits of `Access`. */
+  /** While checking, told of each access before it happens. `access` has the bits of `Access`. */
   readonly onAccess?: (inst: Instruction, place: Place, size: number, access: number) => void;
 }
 
@@ -47,6 +50,12 @@ export class Machine {
   readonly outside: Outside;
   /** Only if the scenario is that of a whole program. */
   readonly process: Process | undefined;
+  /**
+   * Whether the run is part of a check. Only then is it held to the promises that working programs
+   * often break, such as `!tbaa`, and searched for an endless loop.
+   */
+  readonly isChecking: boolean;
+  readonly doubts = new Doubts(this);
   /** How often each instruction of each function has run. */
   readonly counts = new Map<Code, Float64Array>();
 
@@ -61,10 +70,14 @@ export class Machine {
 
   /** How many options each free choice so far has had. */
   readonly choiceCounts: number[] = [];
-  /** Set once the run has passed over behaviour that the program may also have: what that was. */
-  approximation: string | undefined = undefined;
+  /** Set once the run has done what LLVM may take for undefined behaviour: what that was. */
+  contested: string | undefined = undefined;
   hasMadeNan = false;
   private bulkSteps = 0;
+  private readonly cycles: CycleFinder | undefined;
+  private readonly leeways = new Map<string, boolean>();
+  /** The functions marked `norecurse` that are under way. */
+  private readonly entered = new Set<Code>();
 
   constructor(
     readonly fn: IRFunction,
@@ -76,6 +89,8 @@ export class Machine {
     this.limits = settings.limits ?? DEFAULT_LIMITS;
     this.labels = new ValueLabels(fn.module);
     this.highestAddress = allOnes(pointerLayout(this.layout, 0).width);
+    this.isChecking = scenario.world !== undefined && !scenario.process;
+    this.cycles = this.isChecking ? new CycleFinder(this) : undefined;
     this.memory = new Memory(this);
     this.globals = new Globals(this);
     this.outside = new Outside(this);
@@ -97,6 +112,7 @@ export class Machine {
   /** Executes up to `count` instructions. Gives the outcome once the run has ended. */
   run(count = Infinity): Outcome | undefined {
     const until = this.steps + count;
+    const { cycles, doubts } = this;
     this.guarded(() => {
       while (this.steps < until && !this.outcome) {
         const { frame } = this;
@@ -104,12 +120,15 @@ export class Machine {
         if (this.steps + this.bulkSteps >= this.limits.steps) {
           pastLimit(`${this.limits.steps.toLocaleString('en-US')} steps`);
         }
+        if (cycles && this.steps >= cycles.nextLook) cycles.look();
         frame.next++;
         frame.counts[at]++;
         this.steps++;
         const { code } = frame;
+        if (doubts.isFollowing) doubts.beforeStep(frame);
         const value = (code.steps[at] ??= compile(code.instructions[at], code))(this, frame);
         if (value !== undefined) frame.values[at] = value;
+        if (doubts.isFollowing) doubts.afterStep(frame);
       }
     });
     return this.outcome;
@@ -136,8 +155,16 @@ export class Machine {
     } catch (thrown) {
       if (thrown instanceof InputNeeded) return this.takeBackInstruction();
       if (!(thrown instanceof Stop)) throw thrown;
-      this.outcome = thrown.outcome;
+      this.outcome = this.heldToWillReturn(thrown.outcome);
     }
+  }
+
+  private heldToWillReturn(outcome: Outcome): Outcome {
+    const stops = this.isChecking && outcome.kind === 'exited';
+    const frame = stops && this.frame.innermostWith(Vow.willreturn);
+    if (!frame) return outcome;
+    const name = this.labels.of(frame.code.fn);
+    return { kind: 'undefined', message: `${outcome.message}, against willreturn of ${name}` };
   }
 
   private takeBackInstruction(): void {
@@ -153,15 +180,19 @@ export class Machine {
     const code = codeOf(fn);
     let counts = this.counts.get(code);
     if (!counts) this.counts.set(code, (counts = new Float64Array(code.instructions.length)));
-    let effects = declaredEffects(fn.attributes.fn);
-    if (call) effects &= declaredEffects(call.details.attributes.fn);
-    return new Frame(code, caller, counts, effects, this.memory.nextId);
+    return new Frame(code, caller, call, counts, this.memory.nextId);
   }
 
   push(frame: Frame): void {
     if (!frame.caller) this.depth = 0;
     if (++this.depth > MAX_CALL_DEPTH) {
       pastLimit(`${MAX_CALL_DEPTH.toLocaleString('en-US')} nested calls`);
+    }
+    if (frame.vows & Vow.norecurse && this.isChecking) {
+      if (this.entered.has(frame.code)) {
+        undefinedBehaviour(`${this.labels.of(frame.code.fn)} recurses, against norecurse`);
+      }
+      this.entered.add(frame.code);
     }
     this.memory.charge(frame.code.slotCount * BYTES_PER_SLOT);
     this.frame = frame;
@@ -176,6 +207,7 @@ export class Machine {
       return;
     }
     frame.isActive = false;
+    if (frame.vows & Vow.norecurse) this.entered.delete(frame.code);
     for (const object of frame.objects) this.memory.release(object);
     this.memory.charge(-frame.code.slotCount * BYTES_PER_SLOT);
     this.depth--;
@@ -195,6 +227,8 @@ export class Machine {
     if (this.output[stream].length + bytes.length > MAX_OUTPUT_BYTES) {
       pastLimit(`${MAX_OUTPUT_BYTES / 2 ** 20} MB of output`);
     }
+    if (this.isChecking) requireEffect(this, 'inaccessiblemem', Access.write, 'printing');
+    this.doubts.notePrinting();
     this.output[stream] += bytes;
   }
 
@@ -208,27 +242,31 @@ export class Machine {
     return (this.scenario.choices?.[position] ?? 0) % count;
   }
 
-  approximate(what: string): void {
-    this.approximation ??= what;
+  /** Whether to take a liberty that LLVM takes with a source, but that no target is blamed for. */
+  leeway(): boolean {
+    return this.scenario.hasLeeway === true && this.choose(2) === 1;
+  }
+
+  /** The same, decided once for the whole run. */
+  leewayForAll(topic: string): boolean {
+    const isTaken = this.leeways.get(topic) ?? this.leeway();
+    this.leeways.set(topic, isTaken);
+    return isTaken;
+  }
+
+  /** The result of the instruction under way is one of more than can be tried. See `doubts.ts`. */
+  approximate(what: string, extent: number = Extent.value): void {
+    this.doubts.aboutResult(what, extent);
+  }
+
+  /** LLVM may take what has just happened for undefined behaviour, though it is not clearly so. */
+  contest(what: string): void {
+    this.contested ??= what;
   }
 
   /** The bits of a NaN are being looked at, and arithmetic does not fix those. */
-  observeNan(): void {
-    if (this.hasMadeNan) this.approximate('the bits of a NaN');
-  }
-
-  noteCapture(innermost: Loan): void {
-    for (let loan: Loan | undefined = innermost; loan; loan = loan.outer) {
-      if (loan.frame.isActive && !loan.mayBeCaptured) this.approximate('a promise of captures');
-    }
-  }
-
-  get resultIsBoolean(): boolean {
-    return this.frame.instruction.info.form === 'compare';
-  }
-
-  get flushesSubnormals(): boolean {
-    return flushesSubnormals(this.frame.code.fn);
+  observeNan(extent: number = Extent.value): void {
+    if (this.hasMadeNan) this.approximate('the bits of a NaN', extent);
   }
 
   /** Whether null may be the address of something, as far as the current instruction goes. */

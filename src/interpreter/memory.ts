@@ -1,11 +1,17 @@
 /** Memory as separate objects, each with an address, bounds and a lifetime. */
-import { Access, accessTo } from '../core/ir/memory-effects';
+import { Access } from '../core/ir/memory-effects';
 import { alignUp } from '../core/ir/type-layout';
+import type { MDNode } from '../core/ir/metadata';
 import type { Value } from '../core/ir/values';
 import { counted } from '../core/support/words';
+import type { ByteFlags } from './byte-flags';
+import type { Doubt } from './doubts';
 import type { Frame } from './frame';
+import type { Loan } from './loans';
 import type { Machine } from './machine';
+import { checkPermission, refuse, type Touch, type Veil } from './permissions';
 import { pastLimit, undefinedBehaviour, unsupported } from './stop';
+import { checkTags, type Claims } from './tags';
 import { wellDefined } from './undef';
 import { Pointer, type Poison, type RuntimeValue } from './values';
 
@@ -21,18 +27,29 @@ const OVERHEAD_BYTES = 64;
 const GAP = 16n;
 const LOWEST_ADDRESS = 0x1000n;
 
-export type Contents = Pick<MemoryObject, 'cells' | 'marks'>;
+export type Contents = Pick<MemoryObject, 'cells' | 'marks' | 'doubts'>;
 
 export class MemoryObject {
   /** A cell for each byte. */
   cells: Uint16Array;
   /** For each byte, the poison that it is or the pointer that it is part of. */
   marks: (Poison | Pointer | undefined)[] | undefined = undefined;
+  doubts: (Doubt | undefined)[] | undefined = undefined;
   /** `dormant` is a stack object outside its lifetime markers. */
   state: 'live' | 'dormant' | 'gone' = 'live';
   isConstant = false;
   /** Goes up with every write. */
   version = 0;
+  /** The call whose `alloca` it is. */
+  owner: Frame | undefined = undefined;
+  /** Whether it was said to be `dereferenceable`, which LLVM takes to hold from then on. */
+  isPinned = false;
+  /** The `noalias` parameters that point into it. */
+  exclusiveLoans: Loan[] | undefined = undefined;
+  /** For each byte, the `!tbaa` tags that it has been accessed with. */
+  typeClaims: (Claims<MDNode> | undefined)[] | undefined = undefined;
+  /** Which bytes are said to be invariant, and which have been written. */
+  history: ByteFlags | undefined = undefined;
 
   /** `origin` is the global, `alloca` or call that made it, or else its name. */
   constructor(
@@ -50,6 +67,16 @@ export class MemoryObject {
     return this.kind === 'stack' || this.kind === 'heap';
   }
 
+  /** Whether it is a constant or a function whose address is said not to matter. */
+  get isMergeable(): boolean {
+    const { origin } = this;
+    if (typeof origin === 'string' || !('properties' in origin)) return false;
+    const { unnamedAddress } = origin.properties;
+    const isUnnamed =
+      unnamedAddress === 'unnamed_addr' || (!!unnamedAddress && origin.hasLocalLinkage);
+    return isUnnamed && (this.isConstant || this.kind === 'function');
+  }
+
   get start(): Pointer {
     return new Pointer(this.address, this);
   }
@@ -59,9 +86,18 @@ export class MemoryObject {
     return address >= this.address && address - this.address <= this.size;
   }
 
+  /** Tells each loan on a pointer that is stored here, if the object may outlive that call. */
+  noteStored(pointer: Pointer): void {
+    for (let loan = pointer.loan; loan; loan = loan.outer) {
+      const { frame } = loan;
+      if (!frame?.isActive || (this.kind === 'stack' && this.id >= frame.firstObjectId)) continue;
+      loan.noteHolder(this);
+    }
+  }
+
   forgetContents(): void {
     this.cells.fill(UNDEF_CELL);
-    this.marks = undefined;
+    this.marks = this.doubts = this.typeClaims = this.history = undefined;
     this.version++;
   }
 }
@@ -79,6 +115,8 @@ export class Memory {
   private readonly exposed = new Set<MemoryObject>();
   private readonly copies = new WeakMap<MemoryObject, Contents & { version: number }>();
   nextId = 0;
+  /** Whether `inttoptr` has run. Until then, a bare address is a pointer copied as an integer. */
+  hasCastToPointer = false;
   private nextAddress = LOWEST_ADDRESS;
   private usedBytes = 0;
 
@@ -118,11 +156,12 @@ export class Memory {
 
   /** What the object holds now, as a copy that later writes leave alone. */
   contentsOf(object: MemoryObject): Contents {
-    const { cells, marks, version } = object;
+    const { cells, marks, doubts, version } = object;
     let copy = this.copies.get(object);
     if (copy?.version !== version) {
       this.machine.spend(object.size);
-      this.copies.set(object, (copy = { cells: cells.slice(), marks: marks?.slice(), version }));
+      copy = { cells: cells.slice(), marks: marks?.slice(), doubts: doubts?.slice(), version };
+      this.copies.set(object, copy);
     }
     return copy;
   }
@@ -134,25 +173,30 @@ export class Memory {
   }
 
   /** The pointer's address, now that the program has seen it as a number. */
-  expose({ address, object, loan }: Pointer): bigint {
+  expose({ address, object }: Pointer): bigint {
     if (object?.isLocal) {
       if (object.state !== 'gone') this.exposed.add(object);
       this.machine.approximate('the address of a local object');
     }
-    if (loan) this.machine.noteCapture(loan);
     return address;
+  }
+
+  /** The exposed object that an address is in, or else one that it is just past. */
+  exposedAt(address: bigint): MemoryObject | undefined {
+    const near = [...this.exposed].filter((object) => object.reaches(address));
+    return near.find((object) => object.reaches(address + 1n)) ?? near.at(0);
   }
 
   /** The object that a pointer is based on, or else the exposed one that its address is in. */
   objectOf(pointer: Pointer): MemoryObject | undefined {
-    if (pointer.object || pointer.address === 0n) return pointer.object;
-    this.machine.spend(this.exposed.size);
-    for (const object of this.exposed) {
-      if (!object.reaches(pointer.address)) continue;
-      this.machine.approximate('a pointer made from an integer');
-      return object;
-    }
-    return undefined;
+    const { machine } = this;
+    if (pointer.object) return pointer.object;
+    machine.spend(this.exposed.size);
+    const object = this.exposedAt(pointer.address);
+    // An object at null is the memory that some functions and address spaces may use.
+    if (object?.address === 0n) return machine.mayUseAnyAddress ? object : undefined;
+    if (object && this.hasCastToPointer) machine.doubts.aboutAll('a pointer made from an integer');
+    return object;
   }
 
   /** Checks an access of `size` bytes. `what` names it in a message: "the load". */
@@ -170,7 +214,7 @@ export class Memory {
           `which has ${object.size}`,
       );
     }
-    if (align > 1 && Number(pointer.address) % align !== 0) {
+    if (align > 1 && Number(BigInt.asUintN(32, pointer.address)) % align !== 0) {
       const name = this.machine.nameOf(object);
       undefinedBehaviour(
         `${what} needs alignment ${align}, which offset ${offset} of ${name} lacks`,
@@ -182,9 +226,48 @@ export class Memory {
       }
       object.version++;
     }
-    const { restricted } = this.machine.frame;
-    if (pointer.loan || restricted) this.checkPermission(pointer, object, access, what);
-    return { object, offset };
+    if (access === Access.none) return { object, offset };
+    const { machine } = this;
+    machine.doubts.noteAccess(object, offset, size, access);
+    const isBound = pointer.loan ?? machine.frame.restricted ?? object.exclusiveLoans;
+    if (!isBound && !machine.isChecking && object.state === 'live') return { object, offset };
+    return this.checkPromises({ pointer, object, offset, size, access, what });
+  }
+
+  private checkPromises(touch: Touch): Place {
+    const { machine } = this;
+    const { object, offset, size, access } = touch;
+    const veils = checkPermission(machine, touch);
+    if (machine.isChecking) {
+      if (object.owner?.isInTailCall) refuse(machine, touch, 'the tail marker of the call');
+      checkTags(machine, touch);
+      machine.settings.onAccess?.(machine.frame.instruction, touch, size, access);
+    }
+    if (access !== Access.read) return { object, offset };
+    if (object.state === 'dormant') veils.push({ promise: '', hides: () => true });
+    return { object: veils.length > 0 ? this.behind(veils, touch) : object, offset };
+  }
+
+  /** What a read sees of an object: if any of its bytes are veiled, a copy with poison for those. */
+  private behind(veils: readonly Veil[], { object, offset, size }: Touch): MemoryObject {
+    const { machine } = this;
+    let view = object;
+    for (let at = offset; at < offset + size; at++) {
+      const veil = veils.find((one) => one.hides(at));
+      if (!veil) continue;
+      if (view === object) {
+        view = new MemoryObject(object.id, object.kind, object.origin, object.address, object.size);
+        view.cells.set(object.cells);
+        view.marks = object.marks?.slice();
+        machine.spend(object.size);
+      }
+      if (veil.promise)
+        machine.contest(`${machine.nameOf(object)} is read, against ${veil.promise}`);
+      const when = veil.promise && `before it is written, against ${veil.promise}`;
+      const cause = `${machine.nameOf(object)} is read ${when || 'outside its lifetime'}`;
+      (view.marks ??= [])[at] = machine.poison(cause);
+    }
+    return view;
   }
 
   /** Checks what a `byval` argument is copied from. */
@@ -199,35 +282,5 @@ export class Memory {
     return undefinedBehaviour(
       `${what} uses the address 0x${pointer.address.toString(16)}, where there is no object`,
     );
-  }
-
-  /** Holds an access to the `readonly`, `writeonly` and `memory(...)` of the calls under way. */
-  private checkPermission(
-    pointer: Pointer,
-    object: MemoryObject,
-    access: number,
-    what: string,
-  ): void {
-    const refuse = (frame: Frame, promise: string): never => {
-      const verb = access & Access.write ? 'writes to' : 'reads';
-      const [name, fn] = [this.machine.nameOf(object), this.machine.labels.of(frame.code.fn)];
-      return undefinedBehaviour(`${what} ${verb} ${name}, against ${promise} of ${fn}`);
-    };
-    const lenders = new Set<Frame>();
-    for (let loan = pointer.loan; loan; loan = loan.outer) {
-      if (!loan.frame.isActive) continue;
-      if (access & ~loan.allowed) refuse(loan.frame, 'an attribute on a parameter');
-      lenders.add(loan.frame);
-    }
-    if (object.isConstant) return;
-    for (let frame = this.machine.frame.restricted; frame; frame = frame.outerRestricted) {
-      // What a call allocates is its own business.
-      if (object.isLocal && object.id >= frame.firstObjectId) return;
-      const allowed = accessTo(frame.effects, lenders.has(frame) ? 'argmem' : 'other');
-      // Reading what may only be written is defined: it gives poison until the call has written it.
-      if (allowed === Access.write && access !== allowed) {
-        this.machine.approximate('a read of write-only memory');
-      } else if (access & ~allowed) refuse(frame, 'the memory attribute');
-    }
   }
 }

@@ -36,6 +36,7 @@ export function jumpAlong(from: BasicBlock, to: BasicBlock, code: Code): Reader<
   const readIncoming = values.length > 0 ? listReader(values, code) : undefined;
   return (machine, frame) => {
     if (readIncoming) frame.incoming = readIncoming(machine, frame);
+    frame.cameFrom = from;
     frame.next = position;
   };
 }

@@ -4,13 +4,16 @@
  */
 import type { AttributeSet } from '../core/ir/attributes';
 import type { Instruction } from '../core/ir/instruction';
+import { Access } from '../core/ir/memory-effects';
 import { scalarType, type Type } from '../core/ir/types';
 import { FloatClass } from '../core/numeric/float-class';
 import type { Machine } from './machine';
+import type { MemoryObject } from './memory';
 import { classOf } from './operations/floats';
 import { optionsOf, wellDefined } from './undef';
 import {
   bitsOf,
+  isConcrete,
   mapScalars,
   Poison,
   type Concrete,
@@ -82,34 +85,60 @@ function brokenBy(machine: Machine, promises: Promises, value: Concrete, type: T
   return floatClass & promises.excludedClasses ? 'nofpclass' : '';
 }
 
-/** The value once it has been held to the promises. `what` names it: "argument 1 of @f". */
+/** An argument, which is put into words only if it breaks a promise. */
+interface Subject {
+  what(): string;
+  /** Whether it comes from outside the run, so that no instruction is to blame for it. */
+  readonly isInput: boolean;
+  /** Whether LLVM takes it to stay dereferenceable. */
+  readonly isLasting: boolean;
+}
+
+/** The value once it has been held to the promises. A string names it: "the loaded value". */
 export function keepAssumptions(
   machine: Machine,
   promises: Promises,
   value: RuntimeValue,
   type: Type,
-  what: string,
+  subject: string | Subject,
 ): RuntimeValue {
+  const isPlain = typeof subject === 'string';
+  const what = (): string => (isPlain ? subject : subject.what());
+  const limitsValue = promises.ranges.length > 0 || promises.excludedClasses !== 0;
+  machine.doubts.notePromise(
+    limitsValue || promises.nonnull || promises.align > 1n,
+    promises.noundef,
+  );
   return mapScalars(type, value, (given, member): Scalar => {
     let scalar = given;
     if (!(given instanceof Poison)) {
-      const edges = promises.ranges.flat(2);
-      for (const option of optionsOf(given, scalarType(member), edges).values) {
+      const options = isConcrete(given)
+        ? [given]
+        : optionsOf(given, scalarType(member), promises.ranges.flat(2)).values;
+      for (const option of options) {
         const broken = brokenBy(machine, promises, option, member);
-        if (broken) scalar = machine.poison(`${what} breaks its promise of ${broken}`);
+        if (!broken) continue;
+        const cause = `${what()} breaks its promise of ${broken}`;
+        scalar = !isPlain && subject.isInput ? new Poison(cause, undefined) : machine.poison(cause);
       }
     }
     if (!promises.noundef) return scalar;
-    const concrete = wellDefined(scalar, `${what}, which must be well defined,`);
-    if (typeof concrete !== 'bigint') {
-      requireBytes(machine, concrete, promises.dereferenceable, what);
-      if (concrete.address) requireBytes(machine, concrete, promises.dereferenceableOrNull, what);
-    }
-    return concrete;
+    if (!isConcrete(scalar)) return wellDefined(scalar, `${what()}, which must be well defined,`);
+    if (typeof scalar === 'bigint') return scalar;
+    const { dereferenceable: least, dereferenceableOrNull: unlessNull } = promises;
+    const size = scalar.address !== 0n && unlessNull > least ? unlessNull : least;
+    const object = size > 0n && requireBytes(machine, scalar, size, what());
+    if (object && (isPlain || subject.isLasting)) object.isPinned = true;
+    return scalar;
   });
 }
 
-export function requireBytes(machine: Machine, pointer: Pointer, size: bigint, what: string): void {
-  if (size === 0n) return;
-  machine.memory.locate(pointer, Number(size), 1, 0, `dereferenceable(${size}) on ${what}`);
+export function requireBytes(
+  machine: Machine,
+  pointer: Pointer,
+  size: bigint,
+  what: string,
+): MemoryObject {
+  const promise = `dereferenceable(${size}) on ${what}`;
+  return machine.memory.locate(pointer, Number(size), 1, Access.none, promise).object;
 }

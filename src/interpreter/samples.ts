@@ -32,7 +32,12 @@ function sampleFloat(random: Random, format: FloatFormat): bigint {
   const sign = random.chance(0.4) ? signedMin(format.width) : 0n;
   const kind = random.below(10);
   if (kind < 4) return sign | encode(random.pick(NOTABLE_FLOATS));
-  if (kind < 5) return encodeFloat(format, QUIET_NAN);
+  if (kind < 5) {
+    const quiet = encodeFloat(format, QUIET_NAN);
+    return random.chance(0.6)
+      ? quiet
+      : sign | random.pick([quiet, quiet + 1n, encode(Infinity) + 1n]);
+  }
   // Not every bit pattern of the wider formats is a value.
   if (kind < 8 || format.width > 64) return sign | encode(random.below(100_000) / 100);
   if (kind < 9) return sign | random.pick([1n, encode(Infinity) - 1n]);

@@ -1,4 +1,5 @@
 /** All that a run depends on, as plain data. The same scenario always gives the same run. */
+import type { Contract } from './outside/contract';
 
 export interface InputPointer {
   /** The name of one of the scenario's objects. */
@@ -72,8 +73,21 @@ export interface World {
   readonly seed: number;
   /** Whether they write to the memory they can reach. */
   readonly writes: boolean;
-  /** The number, from 0, of the outside call that never returns. */
+  /** How many bytes they read and write through each pointer that they are given. */
+  readonly reach?: number;
+  /** Whether they keep the pointers that they are given, to use them later. */
+  readonly keeps?: boolean;
+  /** Whether they free what they can. */
+  readonly frees?: boolean;
+  /** The number, from 0, of the event that never returns, and of the one that unwinds. */
   readonly exitAt?: number;
+  readonly unwindAt?: number;
+  /** Whether those whose calls are no events fail to return on some inputs. */
+  readonly hangs?: boolean;
+  /** Makes it a choice whether `malloc` gives null. */
+  readonly mayRunOutOfMemory?: boolean;
+  /** What they keep to, by name, in place of their declarations. `*` is for unknown callees. */
+  readonly contracts?: Readonly<Record<string, Contract>>;
   /** What the first calls return, in order, in place of what the seed says. */
   readonly results?: readonly (InputValue | undefined)[];
   readonly calls?: readonly ChosenCall[];
@@ -91,4 +105,8 @@ export interface Scenario {
   readonly process?: { readonly stdin?: string };
   /** The option to take at each free choice, such as a `freeze` of poison. The rest are 0. */
   readonly choices?: readonly number[];
+  /** Offers the choices that only a source has. */
+  readonly hasLeeway?: boolean;
+  /** Values for `freeze` to try as well, where there are too many to try all. */
+  readonly hints?: readonly bigint[];
 }

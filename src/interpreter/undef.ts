@@ -5,6 +5,7 @@
 import { sizeInBits } from '../core/ir/type-layout';
 import type { Type } from '../core/ir/types';
 import { allOnes, bitLength, countOnes } from '../core/numeric/integer';
+import { Extent, mayMakePoison } from './doubts';
 import type { Machine } from './machine';
 import { undefinedBehaviour } from './stop';
 import {
@@ -22,6 +23,8 @@ import {
 const MAX_FREE_BITS = 8;
 const MAX_COMBINATIONS = 1024;
 
+export const UNDEF_ARITHMETIC = 'arithmetic on undef';
+
 interface Options {
   readonly values: readonly Concrete[];
   readonly areAll: boolean;
@@ -35,8 +38,16 @@ export function anyValueOf(machine: Machine, type: Type): Undef {
   return new Undef(0n, allOnes(Number(sizeInBits(machine.layout, type))));
 }
 
+export function isAnyValue(machine: Machine, value: Scalar, type: Type): boolean {
+  return value instanceof Undef && !value.listed && value.mask === anyValueOf(machine, type).mask;
+}
+
 /** The values that a scalar may be. A sample has the edges, and the neighbours of `hints`. */
-export function optionsOf(value: Concrete | Undef, type: Type, hints: bigint[] = []): Options {
+export function optionsOf(
+  value: Concrete | Undef,
+  type: Type,
+  hints: readonly bigint[] = [],
+): Options {
   if (isConcrete(value)) return { values: [value], areAll: true };
   if (value.listed) return { values: value.listed, areAll: true };
   const { bits, mask } = value;
@@ -59,14 +70,18 @@ export function anyOf(candidates: readonly Concrete[]): Concrete | Undef {
   return new Undef(first & ~mask, mask, isCube ? undefined : values);
 }
 
-/** Applies an operation to operands of which some are undef. Poison and undefined behaviour win. */
+/**
+ * Applies an operation to operands of which some are undef. Poison and undefined behaviour win.
+ * `isWhole` may know that the results of a sample are all that there are.
+ */
 export function explore(
   machine: Machine,
   operands: readonly (Concrete | Undef)[],
   types: readonly Type[],
   compute: (operands: Concrete[]) => Scalar,
+  isWhole?: (result: Concrete | Undef) => boolean,
 ): Scalar {
-  const hints = operands.filter(isConcrete).map(bitsOf);
+  const hints = operands.map((one) => (isConcrete(one) ? bitsOf(one) : one.bits));
   let combinations: Concrete[][] = [[]];
   let areAll = true;
   for (const [index, operand] of operands.entries()) {
@@ -80,15 +95,16 @@ export function explore(
   const poison = results.find((result) => result instanceof Poison);
   if (poison) return poison;
   const result = anyOf(results.filter(isConcrete));
-  const isEitherTruth = machine.resultIsBoolean && result instanceof Undef;
-  if (!areAll && !isEitherTruth) machine.approximate('arithmetic on undef');
+  if (areAll || isWhole?.(result)) return result;
+  const mayBePoison = mayMakePoison(machine.frame.instruction);
+  machine.approximate(UNDEF_ARITHMETIC, mayBePoison ? Extent.poison : Extent.undef);
   return result;
 }
 
 /** A listed set does not fit in bits, so it becomes one of its members. */
 export function withoutList(machine: Machine, value: Undef): Concrete | Undef {
   if (!value.listed) return value;
-  machine.approximate('arithmetic on undef');
+  machine.approximate(UNDEF_ARITHMETIC, Extent.undef);
   return value.listed[0];
 }
 
@@ -97,6 +113,7 @@ export function freeze(machine: Machine, value: Scalar, type: Type): Concrete {
   const { values, areAll } = optionsOf(
     value instanceof Poison ? anyValueOf(machine, type) : value,
     type,
+    machine.scenario.hints,
   );
   if (!areAll) machine.approximate('the value that freeze picks');
   return values[machine.choose(values.length)];

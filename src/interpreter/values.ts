@@ -2,16 +2,20 @@
 import type { Instruction } from '../core/ir/instruction';
 import { memberCount, memberType, type Type } from '../core/ir/types';
 import { present } from '../core/support/invariant';
-import type { Frame } from './frame';
 import { MAX_MEMBERS } from './limits';
+import type { Loan } from './loans';
 import type { MemoryObject } from './memory';
 import { unsupported } from './stop';
 
 export class Poison {
-  /** `cause` completes "poison, because ...". `origin` is the instruction that made it. */
+  /**
+   * `cause` completes "poison, because ...". `origin` is the instruction that made it. `isSpread`
+   * says that it comes of loading bytes of which only some were poison.
+   */
   constructor(
     readonly cause: string,
     readonly origin: Instruction | undefined,
+    readonly isSpread = false,
   ) {}
 }
 
@@ -25,15 +29,6 @@ export class Undef {
     readonly mask: bigint,
     readonly listed?: readonly Concrete[],
   ) {}
-}
-
-/** A pointer's passage through a parameter, whose attributes bind it until the call returns. */
-export interface Loan {
-  readonly frame: Frame;
-  /** The bits of `Access` that are still allowed. */
-  readonly allowed: number;
-  readonly mayBeCaptured: boolean;
-  readonly outer: Loan | undefined;
 }
 
 export class Pointer {

@@ -130,6 +130,9 @@ async function markBehaviour(check: Body, start: Partial<Work>, answer: Module):
   });
   let inputs = 0;
   for await (const { name, verdict } of findings) {
+    if (/the target (never ends|is still running)/.test(verdict.detail)) {
+      return wrong(`${name} does not finish on every input.`, [verdict.detail]);
+    }
     if (verdict.kind === 'counterexample') {
       return wrong(`${name} does not do what it should.`, linesOf(verdict.example));
     }

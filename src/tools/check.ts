@@ -1,8 +1,8 @@
 import { checkRefinement } from '../check';
-import { checkBetween, checkWithin, type Checker } from '../check/pairs';
+import { findingsOf, tasksBetween, tasksWithin, type Checker } from '../check/pairs';
 import { HIGHEST_LIMITS, USUAL_LIMITS, type ProofLimits } from '../check/proof/limits';
 import { checkSteps } from '../check/steps';
-import { worstFirst, type Finding, type Side } from '../check/verdict';
+import { exampleIn, worstFirst, type Finding, type Side } from '../check/verdict';
 import type { Module } from '../core/ir/module';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Pipeline } from '../pipeline/tree';
@@ -61,8 +61,8 @@ export const check: Tool = {
     }
     const checker: Checker = (pair) => checkRefinement(pair, host.solve, limits);
     if (hasPipeline) return report(checkPipeline(first, steps, checker, host), host);
-    if (second) return report(checkBetween(first, second, checker), host);
-    return report(checkWithin(first, checker), host);
+    const tasks = second ? tasksBetween(first, second) : tasksWithin(first);
+    return report(findingsOf(tasks, checker), host);
   },
 };
 
@@ -101,8 +101,9 @@ export function linesOf({ name, verdict, step, blame }: Finding): string[] {
   const lines = [`${name}: ${verdict.kind}: ${verdict.detail}`];
   if (step && verdict.kind !== 'proved') lines.push(`in step ${step.number}, ${step.text}`);
   if (blame) lines.push(`at rewrite ${blame.number} of ${blame.total}: ${blame.sentence}`);
-  if (verdict.kind !== 'counterexample') return lines;
-  const { args, memory, source, target } = verdict.example;
+  const example = exampleIn(verdict);
+  if (!example) return lines;
+  const { args, memory, source, target } = example;
   const facts = [...args, ...memory].map((fact) => `${fact.name} = ${fact.text}`);
   return [...lines, ...facts, ...labelled('source:', source), ...labelled('target:', target)];
 }

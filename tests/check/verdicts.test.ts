@@ -11,6 +11,7 @@ import { definePass } from '../../src/passes/pass';
 import { why } from '../../src/passes/reason';
 import { hasLlvm, llvm } from '../support/llvm';
 import { moduleOf } from '../support/modules';
+import { pipelineOf } from '../support/pipelines';
 
 // The first proof waits for Z3 to start.
 vi.setConfig({ testTimeout: 120_000 });
@@ -116,7 +117,7 @@ describe('a counterexample, and never a proof', () => {
       'store i32 2, ptr %p; ret void',
     ],
     [
-      'writes to the memory',
+      '@touch(), and writes to *%p',
       'i8 @(ptr dereferenceable(1) %p)',
       'call void @touch(); %r = load i8, ptr %p; ret i8 %r',
       '%r = load i8, ptr %p; call void @touch(); ret i8 %r',
@@ -151,13 +152,13 @@ describe('neither', () => {
       'store i8 1, ptr %p; store i8 2, ptr %q; ret i8 1',
     ],
     [
-      /tested.*fast-math/,
+      /unknown.*fast-math/,
       'float @(float %x)',
       '%r = fdiv arcp float %x, 3.0; ret float %r',
       '%r = fmul arcp float %x, 0x3FD5555560000000; ret float %r',
     ],
     [/unknown.*inline assembly/, 'void @()', 'call void asm "nop", ""(); ret void', 'ret void'],
-    [/unknown.*past the limit/, 'void @()', 'br label %l; l:; br label %l', 'ret void'],
+    [/unknown.*the source never ends/, 'void @()', 'br label %l; l:; br label %l', 'ret void'],
   ])('%s', async (verdict, header, source, target) => {
     const { status, stdout } = await check(pairText(header, source, target));
     expect([status, stdout]).toEqual([
@@ -200,7 +201,7 @@ test('the step and the rewrite that go wrong are named', async () => {
     ret i8 %same
   }`);
   const progress = [];
-  const steps = [{ pass, text: 'hope', options: {} }];
+  const steps = pipelineOf(pass);
   for await (const one of checkSteps(module, steps, async (pair) => testRefinement(pair)))
     progress.push(one);
   expect(progress[0]).toMatchObject({

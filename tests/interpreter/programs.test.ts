@@ -62,9 +62,7 @@ describe('undefined behaviour stops the run on its line', () => {
 
   test('in the callee that breaks its promise', async () => {
     const { stderr } = await lli(mainOf('%p = alloca i8; call void @reader(ptr %p)'));
-    expect(stderr).toContain(
-      'the store writes to %p, against an attribute on a parameter of @reader',
-    );
+    expect(stderr).toContain('the store writes to %p, against readonly on a parameter of @reader');
   });
 
   test('and poison is traced through memory to the line that made it', async () => {

@@ -9,7 +9,8 @@ import {
   type FloatPredicate,
 } from '../../core/numeric/float-arithmetic';
 import { signedMin } from '../../core/numeric/integer';
-import { flushesSubnormals, formatOf, REWRITE_FLAGS } from '../../interpreter/operations/floats';
+import { formatOf, REWRITE_FLAGS } from '../../interpreter/operations/floats';
+import { flushesSubnormals } from '../../interpreter/operations/subnormals';
 import type { Context } from './context';
 import {
   and,

@@ -10,7 +10,7 @@ import type { Value } from '../../core/ir/values';
 import { present } from '../../core/support/invariant';
 import { addTo } from '../../core/support/lists';
 import { ValueLabels } from '../../core/syntax/value-labels';
-import { attributesOfArgument } from '../../interpreter/calls';
+import { attributesOfArgument } from '../../interpreter/parameters';
 import { promisesOf } from '../../interpreter/promises';
 import { encodeAddress } from './address';
 import { COUNT_BITS, type Context } from './context';

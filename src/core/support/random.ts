@@ -23,6 +23,11 @@ export class Random {
     return scramble(this.state);
   }
 
+  /** A sequence of its own, so that how much is drawn from it changes nothing here. */
+  fork(): Random {
+    return new Random(this.word());
+  }
+
   /** From 0 up to but not including `limit`. */
   below(limit: number): number {
     return Math.floor((this.word() / 2 ** 32) * limit);

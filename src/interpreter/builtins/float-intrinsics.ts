@@ -1,4 +1,5 @@
 /** The float intrinsics. The arithmetic is the constant folder's, as far as that goes. */
+import { Flag } from '../../core/ir/flags';
 import { scalarWidth } from '../../core/ir/types';
 import {
   decodeFloat,
@@ -11,6 +12,7 @@ import {
 import {
   computeFloat,
   isFloatZero,
+  negateFloat,
   QUIET_NAN,
   quieted,
   truncateToInteger,
@@ -29,6 +31,7 @@ import {
   wrap,
 } from '../../core/numeric/integer';
 import { present } from '../../core/support/invariant';
+import type { Machine } from '../machine';
 import { classOf, floatArithmetic, floatOperation, formatOf, isNan } from '../operations/floats';
 import { laneWise, type Operation, type Signature } from '../operations/lanes';
 
@@ -59,12 +62,14 @@ function specialIntrinsic(name: string, signature: Signature): Operation | undef
       });
     case 'minnum':
     case 'maxnum':
-      return floatArithmetic(signature, ([a, b], machine) => {
-        // A signalling NaN may or may not have been quieted on its way here.
-        const matters = [a, b].some(isSignalling) && a.category !== b.category;
-        const operands = matters && machine.choose(2) === 0 ? [quieted(a), quieted(b)] : [a, b];
-        return present(EXACT_FLOAT_FUNCTIONS.get(name), name)(...operands);
-      });
+    case 'minimum':
+    case 'maximum':
+    case 'minimumnum':
+    case 'maximumnum':
+      return extreme(name, signature, (signature.flags & Flag.nsz) !== 0);
+    case 'fmin':
+    case 'fmax':
+      return extreme(`${name.slice(1)}num`, signature, true);
     case 'fmuladd':
       return floatArithmetic(signature, ([a, b, c], machine) => {
         const format = formatOf(signature.result);
@@ -77,6 +82,20 @@ function specialIntrinsic(name: string, signature: Signature): Operation | undef
     default:
       return undefined;
   }
+}
+
+/** With `nsz`, and in C's `fmin` and `fmax`, zeros of opposite signs are a tie. */
+function extreme(name: string, signature: Signature, mayTie: boolean): Operation {
+  const exact = present(EXACT_FLOAT_FUNCTIONS.get(name), name);
+  const compute = ([a, b]: FloatValue[], machine: Machine): FloatValue => {
+    if (mayTie && isFloatZero(a) && isFloatZero(b) && a.negative !== b.negative) {
+      return machine.choose(2) === 0 ? exact(a, b) : negateFloat(exact(a, b));
+    }
+    // A signalling NaN may or may not have been quieted on its way here.
+    const matters = /^m..num$/.test(name) && [a, b].some(isSignalling) && a.category !== b.category;
+    return matters && machine.choose(2) === 0 ? exact(quieted(a), quieted(b)) : exact(a, b);
+  };
+  return floatArithmetic(signature, compute, 'leeway');
 }
 
 /** C gives 1 in two cases where JavaScript gives a NaN. */
@@ -125,7 +144,7 @@ function bitIntrinsic(name: string, signature: Signature): Operation | undefined
 /** Half of this is more bits than any format keeps. */
 const RADICAND_BITS = 256;
 
-function squareRoot(value: FloatValue): FloatValue {
+export function squareRoot(value: FloatValue): FloatValue {
   if (value.category === 'nan' || isFloatZero(value)) return quieted(value);
   if (value.negative) return QUIET_NAN;
   if (value.category === 'infinity') return value;

@@ -1,17 +1,21 @@
-/** The heap. An allocation fails only if no address space could hold it. */
+/** The heap. An allocation fails if no address space could hold it, or if the scenario says so. */
 import { ALLOCATION_KINDS } from '../../core/ir/attribute-table';
 import type { IRFunction } from '../../core/ir/function';
 import type { CallLike } from '../../core/ir/instruction';
 import { Access } from '../../core/ir/memory-effects';
+import { isPowerOfTwo } from '../../core/numeric/integer';
 import { copyBytes } from '../bytes';
 import type { Machine } from '../machine';
 import type { MemoryObject } from '../memory';
-import { undefinedBehaviour, unsupported } from '../stop';
+import { requireFreeing } from '../permissions';
+import { undefinedBehaviour } from '../stop';
 import { wellDefined } from '../undef';
 import { NULL, type Pointer, type RuntimeValue } from '../values';
 import type { Builtin } from './builtin';
 
 const MALLOC_ALIGNMENT = 16;
+/** The size of a block from a function that does not say how large its blocks are. */
+export const UNSTATED_SIZE = 64n;
 
 export function allocate(
   machine: Machine,
@@ -21,12 +25,21 @@ export function allocate(
   align = MALLOC_ALIGNMENT,
 ): Pointer {
   if (size > machine.highestAddress / 2n) {
-    machine.approximate('the failure of an allocation');
+    // An allocation that is never used may be dropped, and then it has not failed.
+    const isPlain = size > machine.highestAddress && call.args.every(({ kind }) => kind === 'int');
+    if (!isPlain) machine.contest('an allocation is too large for any memory');
     return NULL;
   }
+  const mayFail = machine.scenario.world?.mayRunOutOfMemory && isAllowedToFail(call);
+  if (mayFail && machine.choose(2) === 1) return NULL;
   const object = machine.memory.allocate('heap', call, size, Math.max(align, MALLOC_ALIGNMENT));
   if (contents === 'uninitialized') object.forgetContents();
   return object.start;
+}
+
+/** C++'s `new` throws instead, and for others only the attributes can tell. */
+function isAllowedToFail({ calledFunction }: CallLike): boolean {
+  return ['malloc', 'calloc', 'realloc', 'aligned_alloc'].includes(calledFunction?.name ?? '');
 }
 
 /** The object that a pointer must be the start of, to be freed. */
@@ -41,6 +54,7 @@ function blockAt(machine: Machine, pointer: Pointer, what: string): MemoryObject
     const name = `${offset === 0 ? '' : `offset ${offset} of `}${machine.nameOf(object)}`;
     undefinedBehaviour(`${what} is given ${name}, which is not what an allocation returned`);
   }
+  requireFreeing(machine, pointer, object);
   return object;
 }
 
@@ -58,25 +72,25 @@ export function reallocate(machine: Machine, call: CallLike, old: Pointer, size:
   return pointer;
 }
 
-/** What a function does that says, with `allockind` or `allocsize`, that it manages memory. */
+/** What a function does that says, with `allockind`, that it manages memory. */
 export function allocatorOf(callee: IRFunction): Builtin | undefined {
   const mask = Number(callee.attributes.fn.number('allockind') ?? 0n);
   const kinds = ALLOCATION_KINDS.filter((_, bit) => mask & (1 << bit));
   const factors = callee.attributes.fn.get('allocsize')?.numbers;
-  if (kinds.length === 0 && !factors) return undefined;
+  if (kinds.length === 0) return undefined;
   const marked = (args: readonly RuntimeValue[], name: string): RuntimeValue | undefined =>
     args[callee.args.findIndex(({ attributes }) => attributes.has(name))];
   const what = `an argument of @${callee.name}`;
   return (machine, args, call) => {
-    if (!factors && !kinds.includes('free')) unsupported('an allocator without allocsize');
     const old = wellDefined(marked(args, 'allocptr') ?? NULL, what) as Pointer;
-    if (!factors) return free(machine, old);
-    const size = factors.reduce((product, index) => {
-      return product * (wellDefined(args[Number(index)] ?? 1n, what) as bigint);
-    }, 1n);
+    if (kinds.includes('free')) return free(machine, old);
+    const size =
+      factors?.reduce((product, index) => {
+        return product * (wellDefined(args[Number(index)] ?? 1n, what) as bigint);
+      }, 1n) ?? UNSTATED_SIZE;
     if (kinds.includes('realloc')) return reallocate(machine, call, old, size);
     const align = Number(wellDefined(marked(args, 'allocalign') ?? 1n, what));
-    if (kinds.length === 0) machine.approximate(`what else @${callee.name} does`);
+    if (!isPowerOfTwo(BigInt(align))) return NULL;
     return allocate(
       machine,
       call,

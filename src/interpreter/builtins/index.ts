@@ -6,6 +6,7 @@ import type { Code } from '../frame';
 import type { Signature } from '../operations/lanes';
 import { unsupported } from '../stop';
 import type { Builtin } from './builtin';
+import { CONSTRAINED, constrainedIntrinsic } from './constrained';
 import { allocatorOf } from './heap';
 import { assumption, INTRINSICS_WITH_EFFECTS } from './intrinsics';
 import { libraryFunction, libraryIntrinsic } from './libc';
@@ -22,6 +23,7 @@ export function builtinOf(callee: IRFunction, call: CallLike, code: Code): Built
   }
   const name = callee.intrinsic?.name ?? callee.name;
   if (name === 'llvm.assume') return assumption(call, code);
+  if (name.startsWith(CONSTRAINED)) return constrainedIntrinsic(name, call);
   return (
     INTRINSICS_WITH_EFFECTS.get(name) ??
     pureIntrinsic(name, signatureOf(call)) ??

@@ -1,11 +1,13 @@
 /** The intrinsics that only compute a value. */
-import { scalarType } from '../../core/ir/types';
+import { scalarType, scalarWidth } from '../../core/ir/types';
 import { OPCODES, type BinaryOpcode } from '../../core/ir/opcodes';
+import { allOnes } from '../../core/numeric/integer';
 import { binaryOperation } from '../operations';
-import type { Operation, Signature } from '../operations/lanes';
-import { scalarsOf, type RuntimeValue } from '../values';
+import { laneWise, type Operation, type Signature } from '../operations/lanes';
+import { bitsOf, Pointer, scalarsOf, type Concrete, type RuntimeValue } from '../values';
 import { floatIntrinsic } from './float-intrinsics';
 import { integerIntrinsic } from './integer-intrinsics';
+import { vectorIntrinsic } from './vector-intrinsics';
 
 /** The intrinsic that a reduction folds with, where the two differ in name. */
 export const REDUCTION_STEPS: Readonly<Record<string, string | undefined>> = {
@@ -18,10 +20,22 @@ export const REDUCTION_STEPS: Readonly<Record<string, string | undefined>> = {
 export function pureIntrinsic(fullName: string, signature: Signature): Operation | undefined {
   const name = fullName.slice('llvm.'.length);
   if (name.startsWith('vector.reduce.')) return reduction(name.split('.')[2], signature);
-  if (name === 'vector.reverse') {
-    return (_, [vector]) => scalarsOf(vector).toReversed();
-  }
-  return integerIntrinsic(name, signature) ?? floatIntrinsic(name, signature);
+  if (name === 'ptrmask') return pointerMask(signature);
+  return (
+    vectorIntrinsic(name, signature) ??
+    integerIntrinsic(name, signature) ??
+    floatIntrinsic(name, signature)
+  );
+}
+
+/** A mask that is narrower than the pointer leaves its high bits alone. */
+function pointerMask(signature: Signature): Operation {
+  const high = ~allOnes(scalarWidth(signature.operands[1]));
+  return laneWise<Concrete>(signature, (machine, [value, mask]) => {
+    const pointer = value as Pointer;
+    const address = machine.memory.expose(pointer) & (bitsOf(mask) | high);
+    return new Pointer(address, pointer.object, pointer.loan);
+  });
 }
 
 function reduction(name: string, { result, flags }: Signature): Operation | undefined {

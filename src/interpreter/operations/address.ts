@@ -7,6 +7,7 @@ import type { Value } from '../../core/ir/values';
 import { fitsSigned, fitsUnsigned, toSigned, wrap } from '../../core/numeric/integer';
 import { present } from '../../core/support/invariant';
 import { pointerLayout, type DataLayout } from '../../core/target/data-layout';
+import { Extent } from '../doubts';
 import type { Machine } from '../machine';
 import { unsupported } from '../stop';
 import { Pointer, type Concrete, type Scalar } from '../values';
@@ -72,7 +73,7 @@ function outOfBounds(machine: Machine, base: Pointer, address: bigint): Scalar |
     if (base.address === 0n && address !== 0n && !machine.mayUseAnyAddress) {
       return machine.poison('getelementptr inbounds steps away from null');
     }
-    machine.approximate('a pointer made from an integer');
+    machine.approximate('a pointer made from an integer', Extent.poison);
     return undefined;
   }
   const isBaseInside = object.reaches(base.address);

@@ -66,9 +66,24 @@ export function castOperation(
       return floatArithmetic(signature, ([value]) => quieted(value));
     case 'ptrtoint':
     case 'ptrtoaddr':
-      return laneWise<Pointer>(signature, (m, [p]) => wrap(m.memory.expose(p), width), resize);
+      return laneWise<Pointer>(
+        signature,
+        (machine, [pointer]) => {
+          if (!fitsUnsigned(pointer.address, fromWidth))
+            unsupported(`addresses of ${fromWidth} bits`);
+          return wrap(machine.memory.expose(pointer), width);
+        },
+        resize,
+      );
     case 'inttoptr':
-      return laneWise(signature, (_, [value]) => new Pointer(wrap(value, width)));
+      return laneWise(
+        signature,
+        (machine, [value]) => {
+          machine.memory.hasCastToPointer = true;
+          return new Pointer(wrap(value, width));
+        },
+        resize,
+      );
     case 'addrspacecast':
       if (width !== fromWidth) unsupported('addrspacecast between pointers of different sizes');
       return (machine, [value]) => {

@@ -25,7 +25,7 @@ import { addressOperation } from './address';
 import { castOperation } from './casts';
 import { floatArithmetic, floatOperation, formatOf, resultFlags } from './floats';
 import { integerComparison, integerOperation } from './integers';
-import type { Operation, Signature } from './lanes';
+import type { Compute, Operation, Signature } from './lanes';
 import {
   extractElement,
   extractValue,
@@ -34,6 +34,7 @@ import {
   selection,
   shuffle,
 } from './members';
+import { flushed, flushesSubnormals } from './subnormals';
 
 /** What an instruction and a constant expression have in common. */
 interface Computation {
@@ -87,9 +88,14 @@ export function binaryOperation(opcode: BinaryOpcode, signature: Signature): Ope
   return floatArithmetic(signature, ([a, b]) => computeFloat(opcode, a, b));
 }
 
-function floatComparison(predicate: FloatPredicate, signature: Signature): Operation {
+export function floatComparison(predicate: FloatPredicate, signature: Signature): Operation {
   const format = formatOf(signature.operands[0]);
-  return floatOperation(signature, (_, [a, b]) => {
-    return BigInt(compareFloats(predicate, decodeFloat(format, a), decodeFloat(format, b)));
-  });
+  const compare: Compute = (machine, operands) => {
+    const flushes = flushesSubnormals(machine.frame.code.fn);
+    const [a, b] = operands.map((bits) => {
+      return decodeFloat(format, flushes ? flushed(machine, 'input', format, bits) : bits);
+    });
+    return BigInt(compareFloats(predicate, a, b));
+  };
+  return floatOperation(signature, compare, 'fixed');
 }

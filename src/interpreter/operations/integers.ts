@@ -12,12 +12,14 @@ import {
   type IntegerOperation,
   type IntegerPredicate,
 } from '../../core/numeric/integer';
+import { KnownBits } from '../../core/numeric/known-bits';
+import { computeKnownBits } from '../../core/numeric/known-bits-arithmetic';
 import type { DataLayout } from '../../core/target/data-layout';
 import type { Machine } from '../machine';
 import { undefinedBehaviour } from '../stop';
 import { withFreeBits } from '../undef';
 import { bitsOf, Pointer, Poison, Undef, type Concrete, type Scalar } from '../values';
-import { laneWise, type Operation, type Signature, type Special } from './lanes';
+import { laneWise, type Compute, type Operation, type Signature, type Special } from './lanes';
 
 type Exact = (a: bigint, b: bigint) => bigint;
 
@@ -61,6 +63,7 @@ export function integerOperation(opcode: IntegerOperation, signature: Signature)
 
   /** A poison dividend does not excuse a bad divisor. */
   const divideSpecial: Special = (machine, [a, b]) => {
+    if (a instanceof Undef && b === 1n) return opcode.endsWith('div') ? a : 0n;
     if (b instanceof Poison) undefinedBehaviour(`the divisor of ${opcode} is poison`, b);
     if (!(a instanceof Poison)) return undefined;
     const lane = { ...signature, result: scalarType(signature.result) };
@@ -73,7 +76,19 @@ export function integerOperation(opcode: IntegerOperation, signature: Signature)
     return flags === 0 && left && right ? onFreeBits(opcode, left, right, width) : undefined;
   };
 
-  return laneWise(signature, compute, isDivision ? divideSpecial : bitSpecial);
+  /** Whether a sample has given every value that the bits known of the result allow. */
+  const isWhole = (operands: readonly Scalar[], result: Concrete | Undef): boolean => {
+    const [a, b] = operands.map((operand) => {
+      const cube = cubeOf(operand);
+      return cube && new KnownBits(width, allOnes(width) & ~(cube.bits | cube.mask), cube.bits);
+    });
+    const found = result instanceof Pointer ? undefined : cubeOf(result);
+    if (flags !== 0 || !a || !b || !found) return false;
+    const known = computeKnownBits(opcode, a, b);
+    return (known.zero | known.one | found.mask) === allOnes(width);
+  };
+
+  return laneWise(signature, compute, isDivision ? divideSpecial : bitSpecial, isWhole);
 }
 
 interface Cube {
@@ -101,6 +116,12 @@ function onFreeBits(opcode: IntegerOperation, a: Cube, b: Cube, width: number): 
     case 'add':
     case 'sub':
       return a.mask === all || b.mask === all ? new Undef(0n, all) : undefined;
+    case 'mul': {
+      // Multiplying by an odd number only shuffles the values, and each factor of 2 fixes a bit.
+      const [whole, other] = a.mask === all ? [a, b] : [b, a];
+      if (whole.mask !== all || other.mask !== 0n) return undefined;
+      return withFreeBits(0n, all & -(other.bits & -other.bits));
+    }
     case 'shl':
     case 'lshr':
     case 'ashr': {
@@ -120,11 +141,13 @@ export function integerComparison(
   layout: DataLayout,
 ): Operation {
   const width = Number(sizeInBits(layout, scalarType(signature.operands[0])));
-  return laneWise<Concrete>(signature, (machine, operands) => {
+  const compare: Compute<Concrete> = (machine, operands) => {
     const left = operands[0];
     const right = operands[1];
     if (left instanceof Pointer && dependsOnPlacement(predicate, left, right as Pointer)) {
       machine.approximate('the address of a local object');
+    } else if (left instanceof Pointer && mayBeMerged(left, right as Pointer)) {
+      machine.approximate('the merging of constants');
     }
     const a = bitsOf(left);
     const b = bitsOf(right);
@@ -132,7 +155,13 @@ export function integerComparison(
       return machine.poison('icmp samesign has operands of different signs');
     }
     return compareIntegers(predicate, a, b, width) ? 1n : 0n;
-  });
+  };
+  // A sample of undef has the extremes and the other operand, which settle a comparison.
+  return laneWise(signature, compare, undefined, () => true);
+}
+
+function mayBeMerged({ object: a }: Pointer, { object: b }: Pointer): boolean {
+  return a !== undefined && b !== undefined && a !== b && (a.isMergeable || b.isMergeable);
 }
 
 /** Whether the answer could be different if local objects had been put elsewhere. */

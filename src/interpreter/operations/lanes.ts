@@ -1,5 +1,5 @@
 /** Turns an operation on plain scalars into one on vectors, poison and undef. */
-import { scalarType, type Type } from '../../core/ir/types';
+import { I1, scalarType, type Type } from '../../core/ir/types';
 import type { Machine } from '../machine';
 import { explore } from '../undef';
 import {
@@ -49,16 +49,23 @@ export function laneWise<T extends Concrete = bigint>(
   signature: Signature,
   compute: Compute<T>,
   special?: Special,
+  isWhole?: (operands: readonly Scalar[], result: Concrete | Undef) => boolean,
 ): Operation {
   const types = signature.operands.map(scalarType);
+  const isEitherTruth = (result: Concrete | Undef): boolean =>
+    scalarType(signature.result) === I1 && !isConcrete(result);
   return acrossLanes(signature.result, (machine, operands) => {
     if (operands.every(isConcrete)) return compute(machine, operands as T[]);
     return (
       special?.(machine, operands) ??
       operands.find((operand) => operand instanceof Poison) ??
-      explore(machine, operands as (Concrete | Undef)[], types, (chosen) => {
-        return compute(machine, chosen as T[]);
-      })
+      explore(
+        machine,
+        operands as (Concrete | Undef)[],
+        types,
+        (chosen) => compute(machine, chosen as T[]),
+        (result) => isWhole?.(operands, result) ?? isEitherTruth(result),
+      )
     );
   });
 }

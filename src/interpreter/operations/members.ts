@@ -1,7 +1,8 @@
 /** Picking values: `select`, and the members of vectors and aggregates. */
 import { scalarType, type Type } from '../../core/ir/types';
+import { Extent } from '../doubts';
 import type { Machine } from '../machine';
-import { anyOf, freeze, optionsOf } from '../undef';
+import { anyOf, freeze, isAnyValue, optionsOf, UNDEF_ARITHMETIC } from '../undef';
 import {
   filled,
   isList,
@@ -30,13 +31,16 @@ export function selection({ result, operands }: Signature): Operation {
 function either(machine: Machine, type: Type, a: RuntimeValue, b: RuntimeValue): RuntimeValue {
   if (isList(a) || isList(b)) {
     // Members that vary together cannot be told one by one.
-    machine.approximate('a select on undef');
+    machine.approximate(UNDEF_ARITHMETIC, Extent.poison);
     return machine.choose(2) === 0 ? a : b;
   }
   if (a instanceof Poison) return a;
   if (b instanceof Poison) return b;
+  // A choice between any value at all and some other is still any value.
+  const whole = [a, b].find((one) => isAnyValue(machine, one, type));
+  if (whole) return whole;
   const options = [optionsOf(a, type), optionsOf(b, type)];
-  if (options.some(({ areAll }) => !areAll)) machine.approximate('a select on undef');
+  if (options.some(({ areAll }) => !areAll)) machine.approximate(UNDEF_ARITHMETIC, Extent.undef);
   return anyOf(options.flatMap(({ values }) => values));
 }
 
@@ -47,7 +51,7 @@ function laneAt(machine: Machine, index: Scalar, type: Type, length: number): nu
   if (candidates.some((lane) => (lane as bigint) >= length)) {
     return machine.poison(`the index is past the ${length} lanes of the vector`);
   }
-  if (index instanceof Undef) machine.approximate('an undef index');
+  if (index instanceof Undef) machine.approximate(UNDEF_ARITHMETIC, Extent.poison);
   return Number(freeze(machine, index, type));
 }
 

@@ -1,6 +1,6 @@
 /** Checks a request, a function at a time, and lets a newer one in between. */
 import { checkRefinement } from '../../check';
-import { checkBetween, checkWithin, type Checker } from '../../check/pairs';
+import { findingsOf, tasksBetween, tasksWithin, type Checker } from '../../check/pairs';
 import { checkSteps } from '../../check/steps';
 import { QUICK, testRefinement } from '../../check/testing';
 import type { Module } from '../../core/ir/module';
@@ -31,11 +31,15 @@ async function* eventsOf(
     }
     return;
   }
-  const findings =
+  const tasks =
     subject.kind === 'pairs'
-      ? checkWithin(module, check)
-      : checkBetween(module, load(subject.after, 'The second module'), check);
-  for await (const finding of findings) yield { kind: 'finding', finding };
+      ? tasksWithin(module)
+      : tasksBetween(module, load(subject.after, 'The second module'));
+  let done = 0;
+  for await (const finding of findingsOf(tasks, check)) {
+    yield { kind: 'finding', finding };
+    yield { kind: 'progress', share: ++done / tasks.length };
+  }
 }
 
 export class CheckEngine implements CheckApi {

@@ -23,7 +23,7 @@ export interface CheckRequest {
 
 export type CheckEvent =
   | { readonly kind: 'finding'; readonly finding: Finding }
-  /** How much of a pipeline has been checked, from 0 to 1. */
+  /** How much has been checked, from 0 to 1. */
   | { readonly kind: 'progress'; readonly share: number }
   /** Always the last. `error` says what cut the check short. */
   | { readonly kind: 'done'; readonly error?: string };

@@ -30,6 +30,8 @@ export function readBytes(
     if (isEnd?.(byte)) break;
     text += byte;
   }
+  // All the bytes, and not only the first, are held to what attributes promise.
+  machine.memory.locate(pointer, Math.min(text.length + 1, most), 1, Access.read, what);
   machine.spend(8 * text.length);
   return text;
 }

@@ -6,6 +6,7 @@ import { I32, integerType, PTR, type IntegerType } from '../../../core/ir/types'
 import { wrap } from '../../../core/numeric/integer';
 import { codecOf } from '../../bytes';
 import type { Machine } from '../../machine';
+import { Extent } from '../../doubts';
 import { undefinedBehaviour } from '../../stop';
 import type { Pointer } from '../../values';
 import { perRun, type LibraryCall, type Row } from './call';
@@ -47,7 +48,7 @@ function classify(c: LibraryCall, bit: number): number {
     undefinedBehaviour(`@${c.name} is given ${code}, which is neither a character nor EOF`);
   }
   const bits = classBits(c.machine, code, bit);
-  if (bits !== 0) c.machine.approximate(`the result of ${c.name} beyond its truth`);
+  if (bits !== 0) c.machine.approximate(`the result of ${c.name} beyond its truth`, Extent.nonZero);
   return bits;
 }
 

@@ -79,7 +79,7 @@ function operationOf(name: string, signature: Signature): Operation | undefined 
   const count = signature.operands.length;
   if (LIKE_INTRINSICS.at(count)?.includes(name)) {
     if (name === 'fmod') return binaryOperation('frem', signature);
-    return floatIntrinsic(name.replace(/^f(min|max)/, '$1num'), signature);
+    return floatIntrinsic(name, signature);
   }
   const [exact, inDoubles] = [EXACT.get(name), IN_DOUBLES.get(name)];
   if (exact?.length === count) return floatArithmetic(signature, ([a, b]) => exact(a, b));

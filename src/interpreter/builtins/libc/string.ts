@@ -1,8 +1,10 @@
 /** `string.h` and `strings.h`. */
 import { Access } from '../../../core/ir/memory-effects';
 import { PTR } from '../../../core/ir/types';
+import { Extent } from '../../doubts';
+import { UNDEF_CELL } from '../../memory';
 import { undefinedBehaviour } from '../../stop';
-import { NULL, type Pointer } from '../../values';
+import { NULL, Poison, type Pointer } from '../../values';
 import { allocate } from '../heap';
 import { copyMemory, setMemory } from '../intrinsics';
 import { staticMemory, type LibraryCall, type Result, type Row } from './call';
@@ -11,7 +13,8 @@ import { readBytes, writeBytes } from './c-strings';
 /** C fixes only the sign of a comparison's result. */
 function order(c: LibraryCall, a: string, b: string): number {
   if (a === b) return 0;
-  c.machine.approximate(`the result of ${c.name} beyond its sign`);
+  const [what, extent] = c.name === 'bcmp' ? ['truth', Extent.nonZero] : ['sign', Extent.sameSign];
+  c.machine.approximate(`the result of ${c.name} beyond its ${what}`, extent);
   let at = 0;
   while (a[at] === b[at]) at++;
   return (a.charCodeAt(at) || 0) - (b.charCodeAt(at) || 0);
@@ -23,7 +26,39 @@ function compareIgnoringCase(c: LibraryCall, most?: number): number {
   return order(c, lowered(c.string(0, most)), lowered(c.string(1, most)));
 }
 
-function compareMemory(c: LibraryCall): number {
+/** LLVM turns such a call into loads and back, so in a check an undefined byte gives poison. */
+function undefinedComparison(c: LibraryCall): Result {
+  const { machine } = c;
+  const size = c.size(2);
+  const [a, b] = [0, 1].map((at) => {
+    const { object, offset } = machine.memory.locate(
+      c.pointer(at),
+      size,
+      1,
+      Access.read,
+      `@${c.name}`,
+    );
+    return Array.from(object.cells.subarray(offset, offset + size), (cell, index) => {
+      return cell & UNDEF_CELL || object.marks?.[offset + index] instanceof Poison
+        ? undefined
+        : cell;
+    });
+  });
+  const first = a.findIndex((byte, at) => byte === undefined || b[at] === undefined);
+  if (first < 0) return undefined;
+  const [ours, theirs] = [a, b].map((bytes) =>
+    bytes
+      .slice(0, first)
+      .map((byte = 0) => String.fromCharCode(byte))
+      .join(''),
+  );
+  const isOpen = ours === theirs || machine.leeway();
+  return isOpen ? machine.poison(`@${c.name} reads undef or poison`) : order(c, ours, theirs);
+}
+
+function compareMemory(c: LibraryCall): Result {
+  const result = c.machine.isChecking && c.size(2) > 0 ? undefinedComparison(c) : undefined;
+  if (result !== undefined) return result;
   const [a, b] = [0, 1].map((at) =>
     c.size(2) ? readBytes(c.machine, c.pointer(at), c.size(2)) : '',
   );
