@@ -14,7 +14,8 @@ const ROWS = [
   ['core/rules'],
   ['core/transform', 'core/verify'],
   ['core/analysis', 'core/syntax'],
-  ['core/facts', 'core/pattern'],
+  ['core/facts'],
+  ['core/pattern'],
   ['core/ir'],
   ['core/target', 'core/numeric', 'core/support'],
 ];

@@ -73,6 +73,13 @@ const ARITHMETIC: List = [
 ];
 
 // prettier-ignore
+const ASSUME_LIKE: List = [
+  'llvm.assume', 'llvm.sideeffect', 'llvm.pseudoprobe', 'llvm.dbg.*', 'llvm.invariant.*',
+  'llvm.lifetime.*', 'llvm.experimental.noalias.scope.decl', 'llvm.objectsize',
+  'llvm.ptr.annotation', 'llvm.var.annotation',
+];
+
+// prettier-ignore
 const PROPERTIES = {
   /** The least or greatest of two integers. */
   extremum: intrinsicSet(...EXTREMA),
@@ -98,10 +105,15 @@ const PROPERTIES = {
 
   lifetimeMarker: intrinsicSet('llvm.lifetime.*'),
   /** Like `llvm.assume`, it tells the optimizer something and becomes no machine code. */
-  assumeLike: intrinsicSet(
-    'llvm.assume', 'llvm.sideeffect', 'llvm.pseudoprobe', 'llvm.dbg.*', 'llvm.invariant.*',
-    'llvm.lifetime.*', 'llvm.experimental.noalias.scope.decl', 'llvm.objectsize',
-    'llvm.ptr.annotation', 'llvm.var.annotation',
+  assumeLike: intrinsicSet(...ASSUME_LIKE),
+  /** It costs nothing: it becomes no machine code, or is replaced before any is made. */
+  free: intrinsicSet(
+    ...ASSUME_LIKE, 'llvm.allow.*', 'llvm.annotation', 'llvm.arithmetic.fence', 'llvm.is.constant',
+    'llvm.launder.invariant.group', 'llvm.strip.invariant.group', 'llvm.threadlocal.address',
+    'llvm.experimental.gc.relocate', 'llvm.experimental.gc.result',
+    'llvm.experimental.widenable.condition', 'llvm.ssa.copy', 'llvm.coro.align', 'llvm.coro.alloc',
+    'llvm.coro.begin', 'llvm.coro.begin.custom.abi', 'llvm.coro.end', 'llvm.coro.frame',
+    'llvm.coro.free', 'llvm.coro.size', 'llvm.coro.subfn.addr', 'llvm.coro.suspend',
   ),
   /** It claims to write memory only so that it is neither deleted nor moved. */
   pretendsToWrite: intrinsicSet(

@@ -12,8 +12,8 @@ import {
   shortBodyOf,
   type ConditionalBranch,
 } from '../../core/analysis/block-shape';
-import { Cost } from '../../core/analysis/cost';
 import { isSafeToSpeculate } from '../../core/analysis/speculation';
+import { Cost } from '../../core/facts/target/costs';
 import type { BasicBlock } from '../../core/ir/block';
 import { is, isBinary, isCompare, type Instruction } from '../../core/ir/instruction';
 import { isInstruction } from '../../core/ir/values';
@@ -21,7 +21,7 @@ import { counted } from '../../core/support/words';
 import { isPredictable } from '../../core/transform/branch-weights';
 import { sharedEdges } from '../../core/transform/conditions';
 import { isInvertible, joinBranches } from '../../core/transform/join-branches';
-import { costFor } from './costs';
+import { costFor, costKindFor } from './costs';
 import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
 
@@ -112,7 +112,8 @@ function findObstacle(
     [inst, ...inst.operands].some(({ type }) => type.kind === 'vector'),
   );
   const limit = cx.options.bonusInstructions * (usesVectors ? cx.options.vectorBonusFactor : 1);
-  const count = copies * extra.filter((inst) => costFor(inst, cx) !== Cost.free).length;
+  const count =
+    copies * extra.filter((inst) => costFor(inst, cx, costKindFor(inst.fn)) !== Cost.free).length;
   if (count <= limit) return undefined;
   return why`it would copy ${counted(count, 'instruction')} besides the condition,
     and bonus-inst-threshold allows ${limit}`;

@@ -4,10 +4,10 @@
  *   loop: %sq = mul i32 %i, %i                 exit: %i.lcssa = phi i32 [ %i, %loop ]
  *   exit: %r = phi i32 [ %sq, %loop ]    =>          %sq.le = mul i32 %i.lcssa, %i.lcssa
  */
-import { isFreeAddress } from '../../../core/analysis/cost';
 import { DominanceTree } from '../../../core/analysis/dominance';
 import { dominatorTree } from '../../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
+import { isFreeAddress } from '../../../core/facts/target/addressing';
 import type { BasicBlock } from '../../../core/ir/block';
 import { poison } from '../../../core/ir/constants';
 import { copyInstruction } from '../../../core/ir/create';

@@ -7,8 +7,8 @@
  * to run, which lets `licm` hoist loads and divisions out of it.
  */
 import { assumptionsIn, isConditional } from '../../../core/analysis/block-shape';
-import { costOf } from '../../../core/analysis/cost';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
+import { costOf } from '../../../core/facts/target/costs';
 import { callHas } from '../../../core/ir/effects';
 import { intrinsicOf, is, isCallLike, type Instruction } from '../../../core/ir/instruction';
 import { mayBeCopied } from '../../../core/transform/copying';
@@ -90,7 +90,10 @@ function obstacleToCopying(loop: Loop, options: Options): Reason | undefined {
   const call = options.preparesForLto && instructions.find(mayBeInlinedLater);
   if (call) return why`${call} may be inlined at link time, and a copy would make that dearer`;
   const free = assumptionsIn(instructions.filter((inst) => !inst.isTerminator && !is(inst, 'phi')));
-  const cost = instructions.reduce((sum, inst) => sum + (free.has(inst) ? 0 : costOf(inst)), 0);
+  const cost = instructions.reduce(
+    (sum, inst) => sum + (free.has(inst) ? 0 : costOf(inst, 'code-size')),
+    0,
+  );
   const isForced = loop.property('llvm.loop.vectorize.enable')?.integerAt(1) === 1n;
   const limit = options.copyHeaders || isForced ? options.largestHeader : 0;
   return cost > limit

@@ -5,9 +5,9 @@
  *   %i = add i64 %a, %b
  *   %r = getelementptr i32, ptr %p, i64 %i     =>     %r = getelementptr i32, ptr %q, i64 %b
  */
-import { isFreeAddress } from '../../../core/analysis/cost';
 import { isKnownNonNegative } from '../../../core/analysis/values/known-bits';
 import { queryAt } from '../../../core/analysis/values/query';
+import { isFreeAddress } from '../../../core/facts/target/addressing';
 import { addressSteps, strideOf, type AddressStep } from '../../../core/ir/address';
 import { Builder } from '../../../core/ir/builder';
 import { integerOfType } from '../../../core/ir/constants';

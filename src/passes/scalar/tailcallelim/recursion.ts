@@ -1,6 +1,7 @@
 /** Finds the calls of a function by itself after which, in effect, it only returns. */
 import { AliasAnalysis, locationOf } from '../../../core/analysis/alias';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
+import { isLoweredToCall } from '../../../core/facts/target/capabilities';
 import type { BasicBlock } from '../../../core/ir/block';
 import { copyInstruction } from '../../../core/ir/create';
 import { erase, insert } from '../../../core/ir/edit';
@@ -66,15 +67,10 @@ export function findTailRecursions(fn: IRFunction, cx: PassContext<object>): Tai
   return found;
 }
 
-const IN_THREE_PRECISIONS =
-  /^(copysign|fabs|fmin|fmax|a?(sin|cos|tan)|atan2|(sin|cos|tan)h|sqrt|exp10|exp2|pow)[fl]?$/;
-const OTHER_BUILTINS = /^(floorf?|ceil|round|ffsl?|l{0,2}abs)$/;
-
 /** A C library writes `double fabs(double x) { return __builtin_fabs(x); }`, and means no loop. */
 function onlyWrapsBuiltin(call: CallLike): boolean {
   const { fn, args } = call;
-  if (fn.entry.first !== call || call.next !== fn.entry.last || fn.hasLocalLinkage) return false;
-  if (!IN_THREE_PRECISIONS.test(fn.name) && !OTHER_BUILTINS.test(fn.name)) return false;
+  if (fn.entry.first !== call || call.next !== fn.entry.last || isLoweredToCall(fn)) return false;
   return args.every((value, index) => value === fn.args[index]);
 }
 

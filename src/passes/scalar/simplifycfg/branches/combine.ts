@@ -1,6 +1,5 @@
 /** Rewrites of two conditional branches, one right after the other. */
 import { isConditional, type ConditionalBranch } from '../../../../core/analysis/block-shape';
-import { WIDENABLE_CONDITION } from '../../../../core/analysis/cost';
 import type { BasicBlock } from '../../../../core/ir/block';
 import { Builder } from '../../../../core/ir/builder';
 import { TRUE } from '../../../../core/ir/constants';
@@ -136,7 +135,9 @@ function isWidenable(condition: Value): boolean {
   const parts = is(condition, 'and') ? condition.operands : [condition];
   return (
     condition.hasOneUse &&
-    parts.some((part) => part.hasOneUse && intrinsicOf(part) === WIDENABLE_CONDITION)
+    parts.some(
+      (part) => part.hasOneUse && intrinsicOf(part) === 'llvm.experimental.widenable.condition',
+    )
   );
 }
 

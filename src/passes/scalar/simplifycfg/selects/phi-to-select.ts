@@ -11,10 +11,11 @@ import {
   jumpTarget,
   type ConditionalBranch,
 } from '../../../../core/analysis/block-shape';
-import { Cost, costTargetOf } from '../../../../core/analysis/cost';
 import { simplifyInstruction } from '../../../../core/analysis/simplify';
 import { isSafeToSpeculate } from '../../../../core/analysis/speculation';
 import { callsIntrinsic } from '../../../../core/facts/intrinsics';
+import { mispredictionPenalty } from '../../../../core/facts/target/capabilities';
+import { Cost } from '../../../../core/facts/target/costs';
 import type { BasicBlock } from '../../../../core/ir/block';
 import { createJump } from '../../../../core/ir/create';
 import { debugUsers } from '../../../../core/ir/debug-record';
@@ -43,9 +44,6 @@ import { keepsBranches } from '../special-blocks';
 import { selectLike, sourcesOf } from './hoisting';
 
 const MAX_PHIS = 3;
-
-/** What x86 loses by guessing a branch wrong. */
-const MISPREDICTION_COST = 14;
 
 /** A branch whose two ways meet again at once. */
 interface Conditional {
@@ -116,8 +114,7 @@ function findObstacle(
   cx: Context,
 ): Reason | undefined {
   const isPenalized = cx.options.speculateUnpredictables && branch.metadata('unpredictable');
-  const penalty =
-    isPenalized && costTargetOf(join.fn.module).startsWith('x86') ? MISPREDICTION_COST : 0;
+  const penalty = isPenalized ? mispredictionPenalty(join.fn) : 0;
   const bill = new SpeculationBill(join, branch, cx.options.diamondBudget + penalty, cx);
   for (const phi of join.phis) {
     const simpler = simplifyInstruction(phi);

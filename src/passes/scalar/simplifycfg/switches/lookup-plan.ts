@@ -1,12 +1,13 @@
 /** Decides whether a switch that only chooses constants can become tables, and lays them out. */
 import { isDeadEnd } from '../../../../core/analysis/block-shape';
-import { costTargetOf } from '../../../../core/analysis/cost';
 import { queryAt } from '../../../../core/analysis/values/query';
 import { evidentRange } from '../../../../core/analysis/values/value-range';
+import { isLegalType } from '../../../../core/facts/target/capabilities';
+import { subtargetOf } from '../../../../core/facts/target/subtarget';
 import type { BasicBlock } from '../../../../core/ir/block';
 import { poison, type Constant } from '../../../../core/ir/constants';
+import type { IRFunction } from '../../../../core/ir/function';
 import type { Switch } from '../../../../core/ir/instruction';
-import type { Module } from '../../../../core/ir/module';
 import type { Type } from '../../../../core/ir/types';
 import { allOnes, fitsSigned, fitsUnsigned, isPowerOfTwo } from '../../../../core/numeric/integer';
 import { greater, lesser } from '../../../../core/numeric/range';
@@ -72,7 +73,7 @@ export function planLookup(inst: Switch, cx: Context): LookupPlan | undefined {
     return undefined;
   }
   if (!fitsBitmaps(length)) {
-    if (!types.every((type) => isLoadable(type, module))) return undefined;
+    if (!types.every((type) => isLoadable(type, fn))) return undefined;
     if (!isDense(cases.length, length)) {
       cx.missed(
         why`The switch in ${block} did not become a table:
@@ -99,7 +100,7 @@ export function planLookup(inst: Switch, cx: Context): LookupPlan | undefined {
   const has = (kind: Table['kind']): boolean => columns.some(({ table }) => table.kind === kind);
   if (has('array') && fn.attributes.fn.string('no-jump-tables') === 'true') return undefined;
   if (!cx.options.switchToLookup && (has('array') || has('bitmap') || needsMask)) return undefined;
-  if (costTargetOf(module) === 'other') reportGuess(module, why`the worth of a lookup table`, cx);
+  if (subtargetOf(fn).family === 'other') reportGuess(module, why`the worth of a lookup table`, cx);
   return {
     join,
     base,
@@ -112,7 +113,8 @@ export function planLookup(inst: Switch, cx: Context): LookupPlan | undefined {
 }
 
 /** Whether the machine can load a value of the type with one instruction. */
-function isLoadable(type: Type, module: Module): boolean {
-  if (type.kind !== 'integer') return costTargetOf(module) !== 'none';
-  return type.width >= 8 && isPowerOfTwo(BigInt(type.width)) && fitsRegister(module, type.width);
+function isLoadable(type: Type, fn: IRFunction): boolean {
+  if (isLegalType(fn, type)) return true;
+  if (type.kind !== 'integer') return false;
+  return type.width >= 8 && isPowerOfTwo(BigInt(type.width)) && fitsRegister(fn.module, type.width);
 }

@@ -1,6 +1,7 @@
 /** Renumbers the cases of a sparse switch so that they lie close enough for a jump table. */
 import { isDeadEnd } from '../../../../core/analysis/block-shape';
-import { costTargetOf } from '../../../../core/analysis/cost';
+import { Cost, intrinsicCost } from '../../../../core/facts/target/costs';
+import { subtargetOf } from '../../../../core/facts/target/subtarget';
 import { Builder } from '../../../../core/ir/builder';
 import { constantInt, integerOfType, TRUE } from '../../../../core/ir/constants';
 import { createBranch } from '../../../../core/ir/create';
@@ -84,7 +85,15 @@ export function switchOnExponent(inst: Switch, cx: Context): boolean {
   if (!isDense(values.length, spanOf(exponents))) return false;
   const intrinsic = (name: IntrinsicName): IRFunction =>
     declareIntrinsic(fn.module, name, [condition.type]);
-  if (costTargetOf(fn.module) === 'other') reportGuess(fn.module, why`the cost of llvm.cttz`, cx);
+  if (subtargetOf(fn).family === 'other') reportGuess(fn.module, why`the cost of llvm.cttz`, cx);
+  const cost = intrinsicCost(
+    fn,
+    'llvm.cttz',
+    condition.type,
+    [condition, TRUE],
+    'size-and-latency',
+  );
+  if (cost > 2 * Cost.basic) return false;
 
   cx.rewrite(
     why`The cases in ${block} are all powers of two, so it now switches on the exponent`,
