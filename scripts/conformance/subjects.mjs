@@ -11,6 +11,7 @@ const PASS_FOLDERS = {
   'early-cse': 'EarlyCSE',
   gvn: 'GVN',
   'gvn-sink': 'GVNSink',
+  inferattrs: 'InferFunctionAttrs',
   instnamer: 'InstNamer',
   instsimplify: 'InstSimplify',
   lcssa: 'LCSSA',

@@ -5,6 +5,7 @@ import { dce } from './scalar/dce';
 import { earlyCse } from './scalar/early-cse';
 import { gvn } from './scalar/gvn';
 import { gvnSink } from './scalar/gvn-sink';
+import { inferattrs } from './ipo/inferattrs';
 import { instnamer } from './inspection/instnamer';
 import { printDominators, printPostDominators } from './inspection/print-trees';
 import { strip } from './inspection/strip';
@@ -30,7 +31,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Control flow': [simplifycfg, gvnSink],
   'Constants and arithmetic': [instsimplify, sccp, reassociate, naryReassociate],
   'Dead and redundant code': [dce, adce, earlyCse, gvn],
-  Calls: [tailcallelim, alwaysInline],
+  Calls: [tailcallelim, alwaysInline, inferattrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops],
   Inspection: [instnamer, strip, verify, printDominators, printPostDominators],
 };
