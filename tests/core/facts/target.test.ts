@@ -45,7 +45,8 @@ describe.skipIf(!hasLlvm).each([
     return { all: moduleOf(text).definitions.map((fn, at) => ({ fn, after: bodies[at] })), stderr };
   }
 
-  function expectAgreement(
+  /** The functions in which `opt` leaves the sign, but irlab says no; or the other way round. */
+  function disagreements(
     passes: string,
     functions: string[],
     sign: RegExp,
@@ -53,8 +54,7 @@ describe.skipIf(!hasLlvm).each([
     rest = '',
   ) {
     const { all } = afterPasses(passes, functions, rest);
-    const ours = all.map(({ fn }) => `${fn.name} ${answer(fn)}`);
-    expect(ours).toEqual(all.map(({ fn, after }) => `${fn.name} ${sign.test(after)}`));
+    return all.filter(({ fn, after }) => answer(fn) !== sign.test(after)).map(({ fn }) => fn.name);
   }
 
   const resultOf = (fn: IRFunction) => fn.functionType.result;
@@ -64,7 +64,9 @@ describe.skipIf(!hasLlvm).each([
       (t) => `define ${t} @${t}(${t} %a, ${t} %b) #0 {
         %q = sdiv ${t} %a, %b  %r = srem ${t} %a, %b  %s = add ${t} %q, %r  ret ${t} %s }`,
     );
-    expectAgreement('div-rem-pairs', functions, /= srem/, (fn) => hasDivRem(fn, resultOf(fn)));
+    expect(
+      disagreements('div-rem-pairs', functions, /= srem/, (fn) => hasDivRem(fn, resultOf(fn))),
+    ).toEqual([]);
   });
 
   test('a fast square root', () => {
@@ -73,9 +75,11 @@ describe.skipIf(!hasLlvm).each([
       ([name, t]) => `declare ${t} @${name}(${t})
         define ${t} @${t}(${t} %x) #0 { %r = call ${t} @${name}(${t} %x)  ret ${t} %r }`,
     );
-    expectAgreement('partially-inline-libcalls', functions, /= phi/, (fn) =>
-      hasFastSqrt(fn, resultOf(fn)),
-    );
+    expect(
+      disagreements('partially-inline-libcalls', functions, /= phi/, (fn) =>
+        hasFastSqrt(fn, resultOf(fn)),
+      ),
+    ).toEqual([]);
   });
 
   test('a fast count of bits', () => {
@@ -86,7 +90,9 @@ describe.skipIf(!hasLlvm).each([
              %more = add i32 %n, 1  %less = add i32 %v, -1  %rest = and i32 %less, %v
              %done = icmp eq i32 %rest, 0  br i1 %done, label %exit, label %loop
       exit:  %r = phi i32 [ 0, %entry ], [ %more, %loop ]  ret i32 %r }`;
-    expectAgreement('loop-idiom', [loop], /call i32 @llvm.ctpop/, hasFastPopcount);
+    expect(disagreements('loop-idiom', [loop], /call i32 @llvm.ctpop/, hasFastPopcount)).toEqual(
+      [],
+    );
   });
 
   test('legal types, and fast access at any address', () => {
@@ -100,7 +106,9 @@ describe.skipIf(!hasLlvm).each([
     });
     const isMerged = (fn: IRFunction) =>
       isLegalType(fn, resultOf(fn)) && hasFastMisalignedAccess(fn);
-    expectAgreement('aggressive-instcombine', functions, /^(?![^]*zext)/, isMerged);
+    expect(disagreements('aggressive-instcombine', functions, /^(?![^]*zext)/, isMerged)).toEqual(
+      [],
+    );
   });
 
   test('relative lookup tables', () => {
@@ -109,13 +117,15 @@ describe.skipIf(!hasLlvm).each([
     const table = `@word = private unnamed_addr constant i8 0
       @table = private unnamed_addr constant [1 x ptr] [ptr @word]`;
     const pass = 'rel-lookup-table-converter';
-    expectAgreement(
-      pass,
-      [lookup],
-      /call ptr @llvm.load.relative/,
-      prefersRelativeLookupTables,
-      table,
-    );
+    expect(
+      disagreements(
+        pass,
+        [lookup],
+        /call ptr @llvm.load.relative/,
+        prefersRelativeLookupTables,
+        table,
+      ),
+    ).toEqual([]);
   });
 
   test('how switches are compiled', () => {
