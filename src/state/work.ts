@@ -140,6 +140,7 @@ function open(next: OpenWork, announcement?: string, isSameEntry = false): void 
 /** Puts other work in the place of the user's. With `announcement`, says so and offers Undo. */
 export function replaceWork(work: Work, announcement?: string, how: Replacement = {}): void {
   const { followsRunLine = work.pipeline === undefined, origin = { kind: 'own' } } = how;
+  dismissNews();
   open({ work, followsRunLine, origin }, announcement, how.isSameEntry);
 }
 
@@ -153,8 +154,8 @@ export function restoreWork(earlier: OpenWork, announcement?: string): void {
 /** Replaces the work by a changed form of it, and keeps all else. */
 export function reviseWork(changes: Partial<Work>, announcement?: string): void {
   const { work, followsRunLine, origin } = useWork.getState();
-  const how = { followsRunLine, origin: { ...origin, kind: 'own' } } as const;
-  replaceWork({ ...work, ...changes }, announcement, how);
+  const revised = { ...work, ...changes };
+  open({ work: revised, followsRunLine, origin: { ...origin, kind: 'own' } }, announcement);
 }
 
 /** Replaces the text by a changed form of it, and keeps the pipeline and the view. */

@@ -22,7 +22,7 @@ export function Button({
   return (
     <button
       type="button"
-      title={showLabel === 'never' ? label : undefined}
+      title={showLabel === 'always' ? undefined : label}
       {...rest}
       className={`button ${variant} label-${showLabel}`}
     >

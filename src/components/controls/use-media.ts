@@ -16,7 +16,7 @@ function useMediaQuery(query: string): boolean {
 /** Set around a pane that has too little room, though the window may have plenty. */
 export const IsCramped = createContext(false);
 
-/** Whether the panes stack and the diff goes inline. The style sheets use the same width. */
+/** Whether there is room for only one column: in the window, or inside `IsCramped` in the pane. */
 export function useIsNarrow(): boolean {
   const isCramped = use(IsCramped);
   return useMediaQuery('(width < 800px)') || isCramped;

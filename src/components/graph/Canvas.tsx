@@ -2,6 +2,7 @@ import './drawing.css';
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { useEffect, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import type { Size } from '../../graph/protocol';
+import { BOX } from '../../state/graph/boxes';
 import type { Drawing } from '../../state/graph/scene';
 import { Button } from '../controls/Button';
 import { Camera } from './camera';
@@ -10,6 +11,8 @@ import type { FlowState, Role } from './emphasis';
 import { NodeBox } from './NodeBox';
 
 const ZOOM_STEP = 1.35;
+/** The pixels of type that a graph opens with. Data flow is read, and other graphs are looked over. */
+const MIN_TYPE = { flow: 11, other: 10 };
 const MOVES: Readonly<Record<string, number>> = {
   ArrowDown: 1,
   ArrowRight: 1,
@@ -43,13 +46,15 @@ export function Canvas(props: Props): ReactNode {
   const svg = useRef<SVGSVGElement>(null);
   const stage = useRef<SVGGElement>(null);
   const camera = useRef<Camera>(undefined);
+  const minScale = (state ? MIN_TYPE.flow : MIN_TYPE.other) / BOX.type;
   useLayoutEffect(() => {
-    if (svg.current && stage.current) camera.current = new Camera(svg.current, stage.current);
+    if (!svg.current || !stage.current) return undefined;
+    camera.current = new Camera(svg.current, stage.current, minScale);
     return () => camera.current?.dispose();
-  }, []);
-  useLayoutEffect(() => camera.current?.frame(layout, extent), [layout, extent]);
+  }, [minScale]);
+  useLayoutEffect(() => camera.current?.frame(layout, extent), [layout, extent, minScale]);
 
-  const visited = state?.last?.node ?? -1;
+  const visited = state?.last?.node ?? state?.worklist[0] ?? -1;
   useEffect(() => {
     if (selected >= 0) camera.current?.reveal(layout.corners[selected], boxes[selected]);
   }, [selected, layout, boxes]);

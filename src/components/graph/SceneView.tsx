@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
-import type { GraphNode } from '../../graph/protocol';
+import type { GraphNode, Size } from '../../graph/protocol';
 import { isOverlay } from '../../link/graph-fields';
 import { useChosenLine, useMarkedLines } from '../../state/cursor';
 import type { Scene } from '../../state/graph/scene';
@@ -12,6 +12,7 @@ import {
 import { useView } from '../../state/view';
 import { useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
+import { useSizeTest } from '../controls/use-size';
 import { RewriteBar } from '../passes/Reasons';
 import { Canvas } from './Canvas';
 import { rolesAround, rolesIn, sentenceAbout, type FlowState } from './emphasis';
@@ -58,6 +59,13 @@ function Caption({ scene, selectedId }: { scene: Scene; selectedId?: number }): 
   );
 }
 
+/** Whether a wide graph needs the table of facts out of its way. flow.css has the same shares. */
+function suitsTableBelow(graph: Size, { width, height }: Size): boolean {
+  const scaleIn = (across: number, down: number): number =>
+    Math.min((across * width) / graph.width, (down * height) / graph.height, 1);
+  return scaleIn(1, 0.75) > scaleIn(0.6, 1);
+}
+
 interface Props {
   readonly scene: Scene;
   readonly titles: readonly string[];
@@ -79,6 +87,9 @@ export function SceneView({ scene, titles, state }: Props): ReactNode {
       height: Math.max(...drawings.map(({ layout }) => layout.height)),
     }),
     [drawings],
+  );
+  const [room, isTableBelow] = useSizeTest(
+    useCallback((size) => suitsTableBelow(extent, size), [extent]),
   );
   const { caption, label } = KINDS[kind];
 
@@ -111,7 +122,7 @@ export function SceneView({ scene, titles, state }: Props): ReactNode {
   return (
     <>
       {scene.problem && <Banner>{scene.problem}</Banner>}
-      <div className="graph-panels">
+      <div ref={room} className={`graph-panels ${state && isTableBelow ? 'table-below' : ''}`}>
         {panels}
         {state && <FlowTable {...{ state, nodes, caption, selectedId }} onSelect={select} />}
       </div>

@@ -10,6 +10,7 @@ import { useWork } from '../../state/work';
 import { FirstProblem } from '../controls/FirstProblem';
 import { LazyPart } from '../controls/LazyPart';
 import { PassActions } from '../my-pass/PassActions';
+import { WholeWindow } from '../shell/WholeWindow';
 import { LogBar, RepairBar, RepairOffer } from './RepairBar';
 
 // Monaco is most of the download, and the first diff does not wait for it.
@@ -36,13 +37,14 @@ export function InputPane(): ReactNode {
       value={isPassShown ? 'pass' : 'input'}
       onValueChange={(value) => showPass(value === 'pass')}
     >
-      <div className="bar tab-bar" hidden={!offersPass}>
+      <div className="bar wraps tab-bar editor-tabs">
         <Tabs.List aria-label="Editors">
           <Tabs.Trigger value="input">Input</Tabs.Trigger>
           {offersPass && <Tabs.Trigger value="pass">My pass</Tabs.Trigger>}
         </Tabs.List>
         <span className="spacer" />
         {isPassShown && !IS_READ_ONLY && <PassActions />}
+        <WholeWindow pane="input" />
       </div>
       <Tabs.Content value="input" className="pane" tabIndex={-1} forceMount hidden={isPassShown}>
         <section className="pane" aria-label="Input">

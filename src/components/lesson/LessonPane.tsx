@@ -19,6 +19,7 @@ import { LESSONS } from '../../state/samples';
 import { useWork } from '../../state/work';
 import { Button } from '../controls/Button';
 import { Menu, MenuCheck } from '../controls/Menu';
+import { WholeWindow } from '../shell/WholeWindow';
 import { ExercisePanel, Hints } from './ExercisePanel';
 import { LessonEditor } from './LessonEditor';
 import { Phrase, Prose } from './Prose';
@@ -111,7 +112,11 @@ export default function LessonPane(): ReactNode {
   const { lesson, problem, isEditing: wantsEditor } = useLesson();
   const isEditing = (wantsEditor || problem !== undefined) && !IS_EMBEDDED;
   return (
-    <section className={`lesson ${isEditing ? 'editing' : ''}`} aria-label="Lesson">
+    <section
+      className={`lesson ${isEditing ? 'editing' : ''}`}
+      aria-label="Lesson"
+      data-pane="lesson"
+    >
       <div className="bar tab-bar">
         <h2 className="spacer">
           <Phrase text={lesson?.title ?? 'Lesson'} />
@@ -136,6 +141,7 @@ export default function LessonPane(): ReactNode {
             <Button label="Close the lesson" icon={X} showLabel="never" onClick={closeLesson} />
           </div>
         )}
+        <WholeWindow pane="lesson" />
       </div>
       {isEditing && <LessonEditor />}
       {lesson && <Steps lesson={lesson} />}

@@ -1,4 +1,4 @@
-import { ChevronDown, Download, Trash2 } from 'lucide-react';
+import { BookOpen, Download, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { download } from '../../state/files';
 import { SAMPLE_PASSES } from '../../state/sample-passes';
@@ -12,7 +12,7 @@ export function PassActions(): ReactNode {
   const pass = useWork(({ work }) => work.pass);
   return (
     <>
-      <Menu trigger={<Button label="Sample passes" after={<ChevronDown aria-hidden />} />}>
+      <Menu trigger={<Button label="Sample passes" title="Sample passes" icon={BookOpen} />}>
         {SAMPLE_PASSES.map((sample) => (
           <MenuItem
             key={sample.name}

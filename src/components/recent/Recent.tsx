@@ -123,7 +123,7 @@ export default function Recent(): ReactNode {
           <output>Deleted “{deleted.heading}”.</output>
         </Banner>
       )}
-      <div className="bar wraps">
+      <div className="bar">
         <Durability />
         <input {...picker.getInputProps({ 'aria-label': 'File to import' })} />
         <Button label="Import" icon={Upload} onClick={picker.open} />

@@ -6,6 +6,7 @@ import { reportStorageFailure } from '../../state/saved/storage';
 import { Button } from '../controls/Button';
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const TAGS = { sample: 'sample', link: 'from a link', lesson: 'unchanged' };
 const MAX_NAME_LENGTH = 80;
 
 interface Props {
@@ -51,7 +52,7 @@ export function RecentEntry({ entry, onRename, onDelete }: Props): ReactNode {
           <span className="recent-heading">
             <strong>{heading}</strong>
             {isOpen && <span className="tag">open now</span>}
-            {kind !== 'own' && <span className="tag">{kind}</span>}
+            {kind !== 'own' && <span className="tag">{TAGS[kind]}</span>}
             <span className="detail">{WHEN.format(savedAt)}</span>
           </span>
           <span className="detail">{details.join(' · ')}</span>

@@ -15,6 +15,7 @@ import { IS_EMBEDDED } from '../../state/embedding';
 import { openFile } from '../../state/files';
 import { usePreferences } from '../../state/preferences';
 import { usePresenting } from '../../state/presenting';
+import { useWholeWindow } from '../../state/whole-window';
 import { hasLesson, useWork } from '../../state/work';
 import { LazyPart } from '../controls/LazyPart';
 import { EmbedBar } from '../header/EmbedBar';
@@ -42,6 +43,7 @@ export function App(): ReactNode {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
   const isPresenting = usePresenting((state) => state.isPresenting);
+  const wholePane = useWholeWindow((state) => state.pane);
   const showsLesson = useWork(({ work }) => hasLesson(work));
   const { getRootProps, getInputProps, isDragActive, open } = useDropzone({
     noClick: true,
@@ -54,7 +56,7 @@ export function App(): ReactNode {
 
   return (
     <Tooltip.Provider delayDuration={350} disableHoverableContent>
-      <div {...getRootProps({ className })}>
+      <div {...getRootProps({ className })} data-whole-window={wholePane}>
         <LazyPart name="The bar for presenting" placeholder={header}>
           {isPresenting ? <PresenterBar /> : header}
         </LazyPart>

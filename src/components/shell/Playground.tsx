@@ -1,42 +1,48 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { IS_READ_ONLY } from '../../state/embedding';
-import { preferenceStorage } from '../../state/saved/storage';
-import { usePresenting } from '../../state/presenting';
 import { useResults } from '../../state/results';
+import { preferenceStorage } from '../../state/saved/storage';
 import { IsCramped, useIsNarrow } from '../controls/use-media';
+import { useSizeTest } from '../controls/use-size';
 import { InputPane } from '../input/InputPane';
 import { MachineBar } from '../pipeline/MachineBar';
 import { PipelineBar } from '../pipeline/PipelineBar';
 import { ResultsPane } from './ResultsPane';
 
+/** Beside a lesson, the playground may be narrow in a window that is not. */
+const isUpright = ({ width, height }: DOMRectReadOnly): boolean => width < 800 && height > width;
+
 /** With fewer pixels than this, most lines of a diff would wrap if it were side by side. */
-const ROOM_FOR_TWO_COLUMNS = { usual: 640, presenting: 1000 };
+const hasOneColumn = ({ width }: DOMRectReadOnly): boolean => width < 660;
 
 /** The command, the input and the results. */
 export function Playground(): ReactNode {
   const isMachineIr = useResults((results) => results.isMachineIr);
-  const orientation = useIsNarrow() ? 'vertical' : 'horizontal';
+  const [playground, isTall] = useSizeTest(isUpright);
+  const [results, isCramped] = useSizeTest(hasOneColumn);
+  const orientation = useIsNarrow() || isTall ? 'vertical' : 'horizontal';
   const layout = useDefaultLayout({
     id: `irlab-${orientation}`,
     onlySaveAfterUserInteractions: true,
     storage: preferenceStorage,
   });
-  const [resultsWidth, setResultsWidth] = useState(Infinity);
-  const mode = usePresenting(({ isPresenting }) => (isPresenting ? 'presenting' : 'usual'));
-  const isCramped = orientation === 'horizontal' && resultsWidth < ROOM_FOR_TWO_COLUMNS[mode];
   return (
-    <div className="pane">
+    <div ref={playground} className="pane">
       {!IS_READ_ONLY && (isMachineIr ? <MachineBar /> : <PipelineBar />)}
       <Group className="workspace" orientation={orientation} {...layout}>
         <Panel id="input" defaultSize="38%" minSize="15%">
-          <InputPane />
+          <div className="pane" data-pane="input">
+            <InputPane />
+          </div>
         </Panel>
         <Separator className="divider" aria-label="Resize the panes" />
-        <Panel id="results" minSize="25%" onResize={({ inPixels }) => setResultsWidth(inPixels)}>
-          <IsCramped value={isCramped}>
-            <ResultsPane />
-          </IsCramped>
+        <Panel id="results" minSize="25%">
+          <div ref={results} className="pane" data-pane="results">
+            <IsCramped value={isCramped}>
+              <ResultsPane />
+            </IsCramped>
+          </div>
         </Panel>
       </Group>
     </div>

@@ -5,6 +5,7 @@ import { updateWork, useWork } from '../../state/work';
 import { LazyPart } from '../controls/LazyPart';
 import { FunctionPicker } from './FunctionPicker';
 import { MACHINE_TABS, TABS } from './tabs';
+import { WholeWindow } from './WholeWindow';
 
 export function ResultsPane(): ReactNode {
   const wanted = useWork(({ work }) => work.tab);
@@ -22,6 +23,7 @@ export function ResultsPane(): ReactNode {
           ))}
         </Tabs.List>
         {!current.ignoresFunction && <FunctionPicker />}
+        <WholeWindow pane="results" />
       </div>
       {tabs.map(({ id, Panel }) => (
         <Tabs.Content key={id} value={id} className="pane" tabIndex={-1}>

@@ -1,8 +1,8 @@
 /** How large each node is. Its text is monospaced, so counting characters is enough. */
 import type { Flow, GraphLine, GraphNode, Size } from '../../graph/protocol';
 
-/** In pixels, for the 13 px type of `drawing.css`. */
-export const BOX = { character: 7.8, row: 18, title: 26, padding: 9, gap: 3 } as const;
+/** In pixels, for the type of `drawing.css`. */
+export const BOX = { type: 13, character: 7.8, row: 18, title: 26, padding: 9, gap: 3 } as const;
 
 const MAX_COLUMNS = 56;
 const MAX_ROWS_PER_LINE = 3;
