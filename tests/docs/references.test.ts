@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import rates from '../../src/components/pipeline/fidelity.generated.json';
 import { PROFILE_NAMES } from '../../src/fuzz/protocol';
 import { run } from '../../src/library';
-import { WorkSchema } from '../../src/link/format';
+import { WorkSchema } from '../../src/link/work';
 import { GRAPH_FIELDS } from '../../src/link/graph-fields';
 import { ConditionSchema } from '../../src/link/reduce-fields';
 import { PASSES } from '../../src/passes';
