@@ -98,7 +98,7 @@ export function freesNothing({ attributes }: IRFunction): boolean {
 }
 
 /** How many bytes from here on can be read without a trap, for as long as the function runs. */
-function dereferenceableBytes(layout: DataLayout, pointer: Value): bigint {
+export function dereferenceableBytes(layout: DataLayout, pointer: Value): bigint {
   if (pointer.kind === 'variable') {
     const exists = pointer.properties.linkage !== 'extern_weak' && isSized(pointer.valueType);
     return exists ? storeSize(layout, pointer.valueType) : 0n;
@@ -117,7 +117,15 @@ function dereferenceableBytes(layout: DataLayout, pointer: Value): bigint {
   return (is(pointer, 'load') && pointer.metadata('dereferenceable')?.integerAt(0)) || 0n;
 }
 
-/** The alignment that the pointer's own definition promises. */
+/** The same, for a pointer that may be null instead. */
+export function bytesUnlessNull(pointer: Value): bigint {
+  const name = 'dereferenceable_or_null';
+  if (pointer.kind === 'argument') return pointer.attributes.number(name) ?? 0n;
+  if (isCallLike(pointer)) return resultAttribute(pointer, name)?.numbers?.[0] ?? 0n;
+  return (is(pointer, 'load') && pointer.metadata(name)?.integerAt(0)) || 0n;
+}
+
+/** The alignment that the pointer's own definition states. */
 export function declaredAlignment(layout: DataLayout, pointer: Value): number {
   if (pointer.kind === 'variable') {
     const { valueType, properties, isDeclaration, isInterposable } = pointer;

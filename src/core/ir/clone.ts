@@ -48,6 +48,7 @@ class Cloner {
     this.target = new Module(identifier);
     Object.assign(this.target, { sourceFileName, triple, layout, assembly: [...assembly] });
     this.target.builtins = source.builtins;
+    this.target.aliasAnalyses = source.aliasAnalyses;
     this.target.hidesStructNames = source.hidesStructNames;
   }
 

@@ -33,6 +33,12 @@ export function resultAttribute(call: CallLike, name: string): Attribute | undef
   return own ?? call.calledFunction?.attributes.result.get(name);
 }
 
+/** The tag of the bundle that an operand after the arguments belongs to. */
+export function bundleTagAt(call: CallLike, index: number): string | undefined {
+  let end = call.argumentCount;
+  return call.details.bundles.find(({ size }) => index < (end += size))?.tag;
+}
+
 const BUNDLES_WITHOUT_ACCESS = ['ptrauth', 'kcfi', 'convergencectrl', 'deactivation-symbol'];
 const BUNDLES_THAT_ONLY_READ = ['deopt', 'funclet'];
 

@@ -6,6 +6,8 @@ import { MetadataPool } from './metadata-pool';
 import type { EditListener } from './listeners';
 import { SymbolTable } from './symbol-table';
 
+export type AliasAnalysisName = 'basic-aa' | 'scoped-noalias-aa' | 'tbaa' | 'globals-aa';
+
 /** One translation unit. Its globals are added and erased through `edit-globals.ts`. */
 export class Module {
   sourceFileName: string;
@@ -13,6 +15,8 @@ export class Module {
   layout: DataLayout = DEFAULT_LAYOUT;
   /** @internal Library functions that are switched on or off, whatever the triple implies. */
   builtins: ReadonlyMap<string, boolean> = new Map();
+  /** @internal The alias analyses in force, if not the default ones. Set it before any pass runs. */
+  aliasAnalyses: readonly AliasAnalysisName[] | undefined = undefined;
   /**
    * Whether named structs are printed as numbers. A type is shared by clones, so it keeps its name.
    */

@@ -1,141 +1,166 @@
 /**
- * Alias analysis: whether two locations may overlap, and what an instruction may do to one.
+ * Alias analysis: whether two locations may overlap, and what an instruction may do to one, which
+ * is known as its mod/ref. Several analyses are asked in turn, and each may rule something out.
  *
  *   %a = alloca i32
  *   store i32 1, ptr %p     ; cannot touch %a: an argument is older than the alloca
- *   call void @g()          ; nor can this, as long as the address of %a has not escaped
+ *   call void @g()          ; nor can this, as long as the address of %a has not been captured
  *
- * Answers are for one turn of any loop: a value that both pointers use is taken to be the same.
+ * Answers are for one iteration of any loop: a value that both pointers use is taken to be the same.
+ * What was worked out is kept until the next edit, so an `AliasAnalysis` may be held during edits.
  */
-import { argumentAttribute, callEffects, mayReadMemory, mayWriteMemory } from '../../ir/effects';
+import { mayTouchMemory, mayWriteMemory } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
-import { is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
-import { Access, accessTo } from '../../ir/memory-effects';
-import { isStaticAlloca } from '../../ir/memory-operations';
+import { isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
+import {
+  Access,
+  accessAnywhere,
+  ANY_EFFECTS,
+  effectsOn,
+  type MemoryEffects,
+} from '../../ir/memory-effects';
 import { scalarType } from '../../ir/types';
-import type { Value } from '../../ir/values';
-import { mayHaveEscaped } from './escape';
-import { argumentLocation, onlyLocationOf, type MemoryLocation, type Overlap } from './location';
-import { isLocalObject, underlyingObject } from './objects';
-import { PointerComparison } from './pointer-comparison';
-import { areTaggedApart, isTaggedConstant } from './tags';
+import { argumentLocation, onlyLocationOf, type MemoryLocation } from './location';
+import { providersFor } from './pipeline';
+import { MAY_ALIAS, NO_ALIAS } from './provider';
+import type { AliasProvider, AliasResult, AliasStack, Overlap } from './provider';
 
-export { mayHaveEscaped } from './escape';
-export { locationOf, type MemoryLocation } from './location';
+export { argumentLocation, locationOf, onlyLocationOf, type MemoryLocation } from './location';
 export { isLocalObject, underlyingObject } from './objects';
 
-/** The size of `errno`, an `int`. */
-const ERRNO_BYTES = 4n;
-
-/** What the instruction may do to memory at all, as bits of `Access`. */
-function anyAccess(inst: Instruction): number {
-  return (mayReadMemory(inst) ? Access.read : 0) | (mayWriteMemory(inst) ? Access.write : 0);
+/** An ordered access lets the writes of other threads be seen, wherever they were made. */
+function synchronizes(inst: Instruction): boolean {
+  const ordering = 'ordering' in inst.details ? inst.details.ordering : undefined;
+  if (ordering === undefined || ordering === 'unordered') return false;
+  return ordering !== 'monotonic' || inst.opcode === 'load' || inst.opcode === 'store';
 }
 
-/** Whether nothing writes the location while the function runs. */
-export function isConstantMemory({ pointer, tagged }: MemoryLocation): boolean {
-  const object = underlyingObject(pointer);
-  if (object.kind === 'variable' && object.properties.isConstant) return true;
-  const isReadOnly = object.kind === 'argument' && object.attributes.has('readonly');
-  return (isReadOnly && object.attributes.has('noalias')) || isTaggedConstant(tagged);
+function touchesOnlyArguments(effects: MemoryEffects): boolean {
+  return (effects & ~effectsOn('argmem', Access.readwrite)) === 0;
 }
 
-function accessThrough(call: CallLike, index: number): number {
-  const has = (name: string): boolean =>
-    index < call.argumentCount && argumentAttribute(call, index, name) !== undefined;
-  if (has('byval')) return Access.read;
-  if (has('readnone')) return Access.none;
-  if (has('readonly')) return Access.read;
-  return has('writeonly') ? Access.write : Access.readwrite;
+function pointerArguments(call: CallLike): number[] {
+  return call.args.flatMap(({ type }, index) => (scalarType(type).kind === 'pointer' ? index : []));
 }
 
-function pointerOperands(call: CallLike): number[] {
-  const handedOver = call.operandUses.slice(0, -1);
-  return handedOver.filter(({ value }) => holdsPointers(value)).map(({ index }) => index);
+/** The accesses that conflict with this one: two reads never do. */
+function conflictingWith(access: number): number {
+  if (access & Access.write) return Access.readwrite;
+  return access === Access.read ? Access.write : Access.none;
 }
 
-function holdsPointers({ type }: Value): boolean {
-  return scalarType(type).kind === 'pointer';
-}
+/** Every access below is bits of `Access`. */
+export class AliasAnalysis implements AliasStack {
+  private readonly providers: readonly AliasProvider[];
 
-export class AliasAnalysis {
-  /** With `asksCapturedBefore`, an object counts as private until it escapes, even if it does so later. */
+  /** With `asksCapturedBefore`, a local object counts as private until it is captured. */
   constructor(
-    private readonly fn: IRFunction,
-    private readonly asksCapturedBefore = false,
-  ) {}
-
-  overlap(a: MemoryLocation, b: MemoryLocation): Overlap {
-    const overlap = new PointerComparison(this.fn, this.asksCapturedBefore).overlap(a, b);
-    return overlap === 'may' && areTaggedApart(a.tagged, b.tagged) ? 'no' : overlap;
+    readonly fn: IRFunction,
+    readonly asksCapturedBefore = false,
+  ) {
+    this.providers = providersFor(fn.module);
   }
 
-  /** What the instruction may do to the location, as bits of `Access`. */
+  overlap(a: MemoryLocation, b: MemoryLocation): Overlap {
+    return this.alias(a, b).kind;
+  }
+
+  /** The same, with the offset of a partial overlap where that is known. */
+  alias(a: MemoryLocation, b: MemoryLocation): AliasResult {
+    for (const provider of this.providers) {
+      const result = provider.alias?.(a, b, this) ?? MAY_ALIAS;
+      if (result !== MAY_ALIAS) return result;
+    }
+    return MAY_ALIAS;
+  }
+
+  /** Whether nothing writes the location while the function runs. */
+  isConstant(location: MemoryLocation): boolean {
+    return (this.accessMask(location) & Access.write) === 0;
+  }
+
+  mayBeErrno(location: MemoryLocation): boolean {
+    return this.providers.every((provider) => provider.mayBeErrno?.(location, this) ?? true);
+  }
+
+  /** What the call may do to each kind of memory. */
+  effectsOf(call: CallLike): MemoryEffects {
+    let effects = ANY_EFFECTS;
+    for (const provider of this.providers) effects &= provider.effectsOf?.(call) ?? effects;
+    return effects;
+  }
+
+  /** What the attributes of one argument allow the call to do through it. */
+  accessThrough(call: CallLike, index: number): number {
+    return this.allowedByAll((provider) => provider.accessThrough?.(call, index));
+  }
+
+  /** What the instruction may do to the location. */
   access(inst: Instruction, location: MemoryLocation): number {
-    const possible = anyAccess(inst);
-    if (possible === Access.none) return possible;
-    const allowed = isConstantMemory(location) ? possible & Access.read : possible;
-    if (isCallLike(inst)) return allowed & this.accessByCall(inst, location);
+    if (isCallLike(inst)) {
+      const access = this.allowedByAll((provider) => provider.accessByCall?.(inst, location, this));
+      return access && access & this.accessMask(location);
+    }
+    if (!mayTouchMemory(inst)) return Access.none;
     const own = onlyLocationOf(inst);
-    // An ordered access lets the writes of other threads be seen, wherever they were made.
-    const ordering = 'ordering' in inst.details ? inst.details.ordering : undefined;
-    if (!own || (ordering ?? 'unordered') !== 'unordered') return allowed;
-    if (this.overlap(own, location) === 'no') return Access.none;
-    return allowed & (inst.opcode === 'load' ? Access.read : Access.write);
+    if (!own) return this.accessMask(location);
+    if (synchronizes(inst)) return Access.readwrite;
+    if (this.alias(own, location) === NO_ALIAS) return Access.none;
+    if (inst.opcode === 'load') return Access.read;
+    return (inst.opcode === 'store' ? Access.write : Access.readwrite) & this.accessMask(location);
   }
 
   mayWrite(inst: Instruction, location: MemoryLocation): boolean {
     return mayWriteMemory(inst) && (this.access(inst, location) & Access.write) !== 0;
   }
 
-  /** Whether `writer` may change anything that the call reads or writes. */
-  mayClobber(writer: Instruction, call: CallLike): boolean {
-    if (!mayWriteMemory(writer) || areTaggedApart(writer, call)) return false;
-    if (is(writer, 'store') && !writer.details.ordering) {
-      const written = onlyLocationOf(writer);
-      return !written || this.access(call, written) !== Access.none;
-    }
-    if (isCallLike(writer) && writer.intrinsic === 'llvm.assume') return false;
-    if (touchesOnlyArguments(call)) {
-      return pointerOperands(call).some((at) => this.mayWrite(writer, argumentLocation(call, at)));
-    }
-    if (!isCallLike(writer) || !touchesOnlyArguments(writer)) return true;
-    return pointerOperands(writer).some(
-      (at) =>
-        accessThrough(writer, at) & Access.write && this.access(call, argumentLocation(writer, at)),
-    );
+  /** What the instruction may do to memory that `call` touches, where their order could matter. */
+  accessAgainstCall(inst: Instruction, call: CallLike): number {
+    if (isCallLike(inst)) return this.accessBetweenCalls(inst, call);
+    if (!mayTouchMemory(inst)) return Access.none;
+    const own = onlyLocationOf(inst);
+    const isApart = own && !synchronizes(inst) && this.access(call, own) === Access.none;
+    return isApart ? Access.none : Access.readwrite;
   }
 
-  private accessByCall(call: CallLike, location: MemoryLocation): number {
-    if (areTaggedApart(call, location.tagged)) return Access.none;
-    const object = underlyingObject(location.pointer);
-    const { intrinsic } = call;
-    if (intrinsic === 'llvm.stackrestore' && is(object, 'alloca') && !isStaticAlloca(object)) {
-      return Access.write;
-    }
-    // These claim to write only so that they keep their place.
-    if (intrinsic === 'llvm.experimental.guard' || intrinsic === 'llvm.invariant.start') {
-      return Access.read;
-    }
-    const effects = callEffects(call);
-    const isHidden =
-      accessTo(effects, 'other') !== Access.none &&
-      object !== call &&
-      !mayHaveEscaped(object, this.asksCapturedBefore ? call : undefined);
-    const isTooWide = typeof location.size === 'bigint' && location.size > ERRNO_BYTES;
-    let access: number = isHidden ? Access.none : accessTo(effects, 'other');
-    if (!isLocalObject(object) && !isTooWide) access |= accessTo(effects, 'errnomem');
-    for (const index of pointerOperands(call)) {
-      // What a call lets escape, it may then reach by any route.
-      const reach = accessTo(effects, 'argmem') | (isHidden ? accessTo(effects, 'other') : 0);
-      const added = reach & accessThrough(call, index) & ~access;
-      if (added && this.overlap(argumentLocation(call, index), location) !== 'no') access |= added;
+  /** Whether `writer` may change anything that the call reads or writes. */
+  mayClobber(writer: Instruction, call: CallLike): boolean {
+    return mayWriteMemory(writer) && (this.accessAgainstCall(writer, call) & Access.write) !== 0;
+  }
+
+  private accessBetweenCalls(call: CallLike, other: CallLike): number {
+    const [effects, othersEffects] = [this.effectsOf(call), this.effectsOf(other)];
+    const [own, others] = [accessAnywhere(effects), accessAnywhere(othersEffects)];
+    if (!(own & conflictingWith(others))) return Access.none;
+    const allowed =
+      own & this.allowedByAll((provider) => provider.accessBetweenCalls?.(call, other, this));
+    if (allowed === Access.none) return allowed;
+    let access: number = Access.none;
+    if (touchesOnlyArguments(othersEffects)) {
+      for (const index of pointerArguments(other)) {
+        const conflicts = conflictingWith(this.accessThrough(other, index));
+        access |= conflicts & this.access(call, argumentLocation(other, index));
+      }
+    } else if (touchesOnlyArguments(effects)) {
+      for (const index of pointerArguments(call)) {
+        const through = this.accessThrough(call, index);
+        const met = this.access(other, argumentLocation(call, index));
+        if (met & conflictingWith(through)) access |= through;
+      }
+    } else access = allowed;
+    return access & allowed;
+  }
+
+  private accessMask(location: MemoryLocation): number {
+    return this.allowedByAll((provider) => provider.accessMask?.(location, this));
+  }
+
+  private allowedByAll(ask: (provider: AliasProvider) => number | undefined): number {
+    let access: number = Access.readwrite;
+    for (const provider of this.providers) {
+      access &= ask(provider) ?? access;
+      if (access === Access.none) break;
     }
     return access;
   }
-}
-
-function touchesOnlyArguments(call: CallLike): boolean {
-  // `argmem` has the lowest two bits.
-  return callEffects(call) <= Access.readwrite;
 }

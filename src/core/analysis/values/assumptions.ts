@@ -109,7 +109,7 @@ export function assumedBundles(value: Value, tag: string, query: Query): Value[]
 const FURTHEST_LOOK_AHEAD = 15;
 
 /** Whether the assumption has run by the time `place` does, or is sure to run just after. */
-function isInForce(assumption: CallLike, place: Instruction): boolean {
+export function isInForce(assumption: CallLike, place: Instruction): boolean {
   if (assumption.block !== place.block) {
     const tree = dominatorTree(place.fn);
     return tree.isReachable(place.block) && tree.dominates(assumption.block, place.block);

@@ -2,8 +2,8 @@
  * `noalias` on a parameter holds for one call. After inlining there is no call, so each such
  * parameter becomes a scope: accesses through it are `!alias.scope` it, and others `!noalias` it.
  */
-import { mayHaveEscaped } from '../../analysis/alias/escape';
 import { isIdentifiedObject, underlyingObject } from '../../analysis/alias/objects';
+import { mayBeCaptured } from '../../analysis/captures';
 import { Builder } from '../../ir/builder';
 import { isNullValue, isUndefOrPoison } from '../../ir/constants';
 import { setMetadata, setOperand } from '../../ir/edit';
@@ -88,7 +88,7 @@ function describeParameters(call: CallLike, callee: IRFunction, { pairs }: Copie
     const scopesWhere = (holds: (parameter: Value) => boolean): MDNode[] =>
       [...scopes].flatMap(([parameter, scope]) => (holds(parameter) ? [scope] : []));
     const isApart = (parameter: Value): boolean =>
-      !objects.includes(parameter) && !(mayMeetEscaped && mayHaveEscaped(parameter, inst));
+      !objects.includes(parameter) && !(mayMeetEscaped && mayBeCaptured(parameter, inst));
     addScopes(copy, 'noalias', scopesWhere(isApart));
     if (goesBeyond || !objects.every((object) => scopes.has(object))) continue;
     addScopes(

@@ -1,11 +1,10 @@
-import { baseAndOffset, declaredAlignment } from '../../../core/analysis/pointers';
+import { baseAndOffset, bytesUnlessNull, declaredAlignment } from '../../../core/analysis/pointers';
 import { SANITIZERS } from '../../../core/analysis/speculation';
 import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
 import { queryAt } from '../../../core/analysis/values/query';
-import { isUnorderedAccess, resultAttribute } from '../../../core/ir/effects';
-import { is, isCallLike, type Instruction } from '../../../core/ir/instruction';
+import { isUnorderedAccess } from '../../../core/ir/effects';
+import { is, type Instruction } from '../../../core/ir/instruction';
 import { isScalable, storeSize } from '../../../core/ir/type-layout';
-import type { Value } from '../../../core/ir/values';
 
 /** A load from a pointer that is `dereferenceable_or_null`, and known by then not to be null. */
 export function isLoadFromChecked(inst: Instruction, at: Instruction): boolean {
@@ -17,11 +16,4 @@ export function isLoadFromChecked(inst: Instruction, at: Instruction): boolean {
   const isAligned = declaredAlignment(layout, base) >= align && offset % BigInt(align) === 0n;
   const isWithin = offset >= 0n && offset + storeSize(layout, inst.type) <= bytesUnlessNull(base);
   return isAligned && isWithin && isKnownNonZero(base, queryAt(at));
-}
-
-function bytesUnlessNull(pointer: Value): bigint {
-  const name = 'dereferenceable_or_null';
-  if (pointer.kind === 'argument') return pointer.attributes.number(name) ?? 0n;
-  if (isCallLike(pointer)) return resultAttribute(pointer, name)?.numbers?.[0] ?? 0n;
-  return (is(pointer, 'load') && pointer.metadata(name)?.integerAt(0)) || 0n;
 }

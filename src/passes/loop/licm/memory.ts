@@ -1,10 +1,5 @@
 /** What the rest of a loop does to the memory that one instruction touches. */
-import {
-  AliasAnalysis,
-  isConstantMemory,
-  locationOf,
-  type MemoryLocation,
-} from '../../../core/analysis/alias';
+import { AliasAnalysis, locationOf, type MemoryLocation } from '../../../core/analysis/alias';
 import { dominatorTree } from '../../../core/analysis/dominators';
 import type { Loop } from '../../../core/analysis/loops';
 import { asAddress } from '../../../core/analysis/pointers';
@@ -67,7 +62,7 @@ export class LoopMemory {
 
   private readsConstant(inst: Instruction): boolean {
     if (!is(inst, 'load')) return false;
-    if (inst.metadata('invariant.load') || isConstantMemory(locationOf(inst))) return true;
+    if (inst.metadata('invariant.load') || this.aliases.isConstant(locationOf(inst))) return true;
     return isFrozenBefore(inst, this.loop);
   }
 

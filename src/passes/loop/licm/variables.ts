@@ -1,10 +1,6 @@
 /** Finds the places in memory that a loop treats as variables, and tells who else can see them. */
-import {
-  isLocalObject,
-  locationOf,
-  mayHaveEscaped,
-  underlyingObject,
-} from '../../../core/analysis/alias';
+import { isLocalObject, locationOf, underlyingObject } from '../../../core/analysis/alias';
+import { mayBeCaptured } from '../../../core/analysis/captures';
 import type { Loop } from '../../../core/analysis/loops';
 import {
   is,
@@ -73,7 +69,7 @@ export function findVariables({ loop, cx }: Site): Variable[] {
 }
 
 function isHiddenDuring(object: Value, loop: Loop): boolean {
-  return isLocalObject(object) && !mayHaveEscaped(object, loop.header.terminator);
+  return isLocalObject(object) && !mayBeCaptured(object, loop.header.terminator);
 }
 
 /** Whether the caller cannot read the place after an exception. */

@@ -3,7 +3,7 @@
  * meet. What was read or written in the present generation is still there.
  */
 import { AliasAnalysis, locationOf } from '../../../core/analysis/alias';
-import type { Extent } from '../../../core/analysis/alias/location';
+import type { LocationSize } from '../../../core/analysis/alias/location';
 import { obstacleBetween } from '../../../core/analysis/memory-dependence';
 import { integerValue } from '../../../core/ir/constants';
 import { erase } from '../../../core/ir/edit';
@@ -94,7 +94,7 @@ export class KnownMemory {
     }
   }
 
-  private noteInvariant(pointer: Value, size: Extent | undefined): void {
+  private noteInvariant(pointer: Value, size: LocationSize | undefined): void {
     const key = `${pointer.id} ${size}`;
     if (!this.invariantSince.get(key)) this.invariantSince.set(key, this.generation);
   }

@@ -1,5 +1,6 @@
 /** Tells when a conditional store may run unconditionally, writing back what is there already. */
-import { mayHaveEscaped, underlyingObject } from '../../../../core/analysis/alias';
+import { underlyingObject } from '../../../../core/analysis/alias';
+import { mayBeCaptured } from '../../../../core/analysis/captures';
 import { isDereferenceable } from '../../../../core/analysis/pointers';
 import { isSimpleAccess, mayWriteMemory } from '../../../../core/ir/effects';
 import { is, type Instruction, type Load, type Store } from '../../../../core/ir/instruction';
@@ -52,7 +53,7 @@ export function valueAlreadyThere(
 /** Whether the place can be written, and no other thread can come by a pointer to it. */
 function isPrivateAndWritable({ pointer, value, fn }: Store): boolean {
   const object = underlyingObject(pointer);
-  if (mayHaveEscaped(object)) return false;
+  if (mayBeCaptured(object)) return false;
   if (object.kind !== 'argument' || object.attributes.has('byval')) return true;
   // `writable` covers only the bytes that are also `dereferenceable`.
   const isInside = isDereferenceable(fn.module.layout, pointer, value.type, 1);

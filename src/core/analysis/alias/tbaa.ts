@@ -1,6 +1,11 @@
-/** What the front end has promised about two accesses: their types, and their `restrict` scopes. */
+/**
+ * `tbaa`, type-based alias analysis. In C an `int` is never read through a pointer to `float`, and
+ * the front end says so by giving each access a `!tbaa` tag that names a type in a tree of types.
+ */
 import type { Instruction } from '../../ir/instruction';
+import { Access, ANY_EFFECTS } from '../../ir/memory-effects';
 import type { MDNode } from '../../ir/metadata';
+import { MAY_ALIAS, NO_ALIAS, type AliasProvider } from './provider';
 
 /** `!tbaa`: the `access` type lies `offset` bytes into the `base` type. */
 interface TypeTag {
@@ -13,8 +18,7 @@ interface TypeTag {
 const MAX_TYPE_DEPTH = 256;
 
 /** Tags in the sized format, whose types do not start with a name, are not relied on. */
-function typeTagOf(inst: Instruction): TypeTag | undefined {
-  const tag = inst.metadata('tbaa');
+function typeTagOf(tag: MDNode | undefined): TypeTag | undefined {
   const [base, access] = [tag?.nodeAt(0), tag?.nodeAt(1)];
   if (!tag || !base || !access || access.nodeAt(0)) return undefined;
   return { base, access, offset: tag.integerAt(2) ?? 0n };
@@ -48,33 +52,39 @@ function overlapAsPart(outer: TypeTag, inner: TypeTag, common: MDNode): boolean 
   return undefined;
 }
 
-function typesDiffer(first: Instruction, second: Instruction): boolean {
+function typesDiffer(first: MDNode | undefined, second: MDNode | undefined): boolean {
+  if (!first || !second || first === second) return false;
   const [a, b] = [typeTagOf(first), typeTagOf(second)];
-  if (!a || !b || first.fn.attributes.fn.has('sanitize_type')) return false;
+  if (!a || !b) return false;
   const others = ancestry(b.access);
   const common = ancestry(a.access).find((type) => others.includes(type));
   return !!common && !(overlapAsPart(a, b, common) ?? overlapAsPart(b, a, common));
 }
 
-function scopesOf(inst: Instruction, kind: string): MDNode[] {
-  return inst.metadata(kind)?.operands.filter((scope) => scope?.kind === 'node') ?? [];
+/** The type sanitizer looks for broken rules, so under it they cannot be relied on. */
+function tagOf(inst: Instruction | undefined): MDNode | undefined {
+  const tag = inst?.metadata('tbaa');
+  return tag && !inst?.parent?.parent?.attributes.fn.has('sanitize_type') ? tag : undefined;
 }
 
-/** Whether, in some domain, `other` is declared apart from every scope that `member` is in. */
-function scopesDiffer(member: Instruction, other: Instruction): boolean {
-  const scopes = scopesOf(member, 'alias.scope');
-  const excluded = scopesOf(other, 'noalias');
-  return scopes.some((scope) =>
-    scopes.every((peer) => peer.nodeAt(1) !== scope.nodeAt(1) || excluded.includes(peer)),
-  );
-}
-
-export function areTaggedApart(a: Instruction | undefined, b: Instruction | undefined): boolean {
-  if (!a || !b || a.attachments.length === 0 || b.attachments.length === 0) return false;
-  return scopesDiffer(a, b) || scopesDiffer(b, a) || typesDiffer(a, b);
+function areApart(a: Instruction | undefined, b: Instruction | undefined): boolean {
+  return typesDiffer(tagOf(a), tagOf(b));
 }
 
 /** Whether its `!tbaa` says that what it reads never changes. */
 export function isTaggedConstant(inst: Instruction | undefined): boolean {
-  return !!inst && !!typeTagOf(inst) && inst.metadata('tbaa')?.integerAt(3) === 1n;
+  const tag = tagOf(inst);
+  return tag?.integerAt(3) === 1n && !!typeTagOf(tag);
 }
+
+export const TYPE_BASED: AliasProvider = {
+  alias: (a, b) => (areApart(a.tagged, b.tagged) ? NO_ALIAS : MAY_ALIAS),
+  accessMask: ({ tagged }) => (isTaggedConstant(tagged) ? Access.none : Access.readwrite),
+  mayBeErrno({ tagged }, { fn }) {
+    const tags = fn.module.namedMetadata.get('llvm.errno.tbaa');
+    return !tags || tags.some((tag) => !typesDiffer(tagOf(tagged), tag));
+  },
+  effectsOf: (call) => (isTaggedConstant(call) ? Access.none : ANY_EFFECTS),
+  accessByCall: (call, { tagged }) => (areApart(call, tagged) ? Access.none : Access.readwrite),
+  accessBetweenCalls: (call, other) => (areApart(call, other) ? Access.none : Access.readwrite),
+};
