@@ -16,6 +16,9 @@ const TEXT_FIELDS = {
   compare: v.optional(v.string()),
   /** The arguments typed in the Run tab. */
   args: wished(v.array(v.string())),
+  /** The command line of `main`, after the program's name, quoted as in a shell. */
+  argv: wishedText,
+  stdin: wishedText,
   /** The source after some transformation, for the Check tab to compare it with. */
   after: v.optional(v.string()),
   ...REDUCE_FIELDS,

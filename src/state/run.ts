@@ -2,7 +2,13 @@
 import { create } from 'zustand';
 import { debuggerWorker } from '../workers/client/debugger-client';
 import { ignoreEnded } from '../workers/client/worker-handle';
-import type { DebugState, Move, RunReport, SideSetup } from '../workers/debugger/protocol';
+import type {
+  Breakpoint,
+  DebugState,
+  Move,
+  RunReport,
+  SideSetup,
+} from '../workers/debugger/protocol';
 import { WHOLE_MODULE } from '../workers/engine/protocol';
 import { useResults } from './results';
 import { updateWork, useWork } from './work';
@@ -11,17 +17,22 @@ import { updateWork, useWork } from './work';
 const QUICK_STEPS = 20_000_000;
 export const PATIENT_STEPS = 1_000_000_000;
 
+interface PlacedBreakpoint extends Breakpoint {
+  /** Its instruction's index in the function as that is now, if it is there. */
+  readonly indexNow: number | undefined;
+}
+
 interface RunState {
   readonly isBusy: boolean;
   readonly report?: RunReport;
   readonly maxSteps: number;
-  /** A counterexample that is being replayed, and the text that it is one of. */
-  readonly example?: { readonly sides: readonly SideSetup[]; readonly source: string };
+  /** The two sides of a counterexample that is being replayed. */
+  readonly example?: readonly SideSetup[];
   readonly side: number;
   readonly frame: number;
   readonly debug?: DebugState;
   /** For each side. */
-  readonly breakpoints: readonly (readonly string[])[];
+  readonly breakpoints: readonly (readonly PlacedBreakpoint[])[];
 }
 
 export const useRun = create<RunState>(() => ({
@@ -34,9 +45,11 @@ export const useRun = create<RunState>(() => ({
 
 function beforeAndAfter(): SideSetup[] {
   const { work } = useWork.getState();
-  const { steps } = useResults.getState();
+  const { steps, commandError } = useResults.getState();
   const name = work.function === WHOLE_MODULE ? undefined : work.function;
   const input = { label: 'Input', function: name, stepCount: 0 };
+  // The worker then says what is wrong with the pipeline, and runs the input all the same.
+  if (commandError) return [input, { label: 'After the pipeline', function: name, stepCount: 1 }];
   if (steps.length === 0) return [input];
   const last = work.step && steps[work.step - 1];
   const label = `After ${last ? last.name : 'the pipeline'}`;
@@ -63,23 +76,37 @@ async function occupy(work: () => Promise<void>): Promise<void> {
   }
 }
 
-async function refreshDebugger(move: Move): Promise<void> {
-  const { side, frame, breakpoints } = useRun.getState();
-  const request = { side, frame, move, breakpoints: breakpoints[side] };
-  useRun.setState({ debug: await debuggerWorker.call((remote) => remote.debug(request)) });
+/** `report` is shown together with the debugger's new state, which is of one of its runs. */
+async function refreshDebugger(move: Move, report = useRun.getState().report): Promise<void> {
+  const state = useRun.getState();
+  const side = Math.max(0, Math.min(state.side, (report?.results.length ?? 0) - 1));
+  const sent = state.breakpoints[side];
+  const request = { side, frame: state.frame, move, breakpoints: sent };
+  const debug = await debuggerWorker.call((remote) => remote.debug(request));
+  const moved = (breakpoint: PlacedBreakpoint): PlacedBreakpoint => {
+    const at = sent.indexOf(breakpoint);
+    return at < 0 ? breakpoint : { ...breakpoint, indexNow: debug?.indexes[at] };
+  };
+  useRun.setState(({ breakpoints }) => {
+    return {
+      report,
+      side,
+      debug,
+      breakpoints: breakpoints.with(side, breakpoints[side].map(moved)),
+    };
+  });
 }
 
 export function runFunction(maxSteps = QUICK_STEPS): Promise<void> {
-  const { source, pipeline = '', flags = '', args = [] } = useWork.getState().work;
-  const state = useRun.getState();
-  if (state.isBusy) debuggerWorker.end();
-  const example = state.example?.source === source ? state.example : undefined;
-  const sides = example?.sides ?? beforeAndAfter();
-  useRun.setState({ example, maxSteps, frame: 0, side: Math.min(state.side, sides.length - 1) });
+  const { work } = useWork.getState();
+  const { source, pipeline = '', flags = '', args = [], argv = '', stdin = '' } = work;
+  const { isBusy, example } = useRun.getState();
+  if (isBusy) debuggerWorker.end();
+  const sides = example ?? beforeAndAfter();
+  useRun.setState({ maxSteps, frame: 0 });
   return occupy(async () => {
-    const setup = { source, pipeline, flags, args, sides, maxSteps };
-    useRun.setState({ report: await debuggerWorker.begin((remote) => remote.run(setup)) });
-    await refreshDebugger('stay');
+    const setup = { source, pipeline, flags, args, argv, stdin, sides, maxSteps };
+    await refreshDebugger('stay', await debuggerWorker.begin((remote) => remote.run(setup)));
   });
 }
 
@@ -94,20 +121,40 @@ export function moveDebugger(move: Move, view: { side?: number; frame?: number }
   void occupy(() => refreshDebugger(move));
 }
 
-export function toggleBreakpoint(place: string): void {
-  useRun.setState(({ breakpoints, side }) => {
-    const own = breakpoints[side];
-    const toggled = own.includes(place) ? own.filter((other) => other !== place) : [...own, place];
-    return { breakpoints: breakpoints.with(side, toggled) };
+/** The breakpoints on an instruction of the function that the debugger shows. */
+export function breakpointsAt({ breakpoints, side, debug }: RunState, index: number): Breakpoint[] {
+  return breakpoints[side].filter((breakpoint) => {
+    return breakpoint.indexNow === index && breakpoint.function === debug?.shown.function;
   });
+}
+
+export function toggleBreakpoint(index: number): void {
+  const state = useRun.getState();
+  const { breakpoints, side, debug } = state;
+  if (!debug) return;
+  const there = breakpointsAt(state, index);
+  const toggled =
+    there.length > 0
+      ? breakpoints[side].filter((breakpoint) => !there.includes(breakpoint))
+      : [...breakpoints[side], { ...debug.shown, index, indexNow: index }];
+  useRun.setState({ breakpoints: breakpoints.with(side, toggled) });
 }
 
 /** Opens the two sides of a counterexample in the Run tab, with the debugger on the second. */
 export function debugCounterexample(sides: readonly [SideSetup, SideSetup]): void {
-  useRun.setState({ example: { sides, source: useWork.getState().work.source }, side: 1 });
-  updateWork({ tab: 'run' });
+  updateWork({ tab: 'run', function: sides[0].function });
+  useRun.setState({ example: sides, side: 1, report: undefined, debug: undefined });
 }
 
 export function leaveCounterexample(): void {
-  useRun.setState({ example: undefined });
+  useRun.setState({ example: undefined, report: undefined, debug: undefined });
 }
+
+/** A counterexample is one only of the work that it was found in. */
+const FIELDS_OF_EXAMPLE = ['source', 'after', 'pipeline', 'flags', 'pass', 'function'] as const;
+
+useWork.subscribe(({ work, edition }, previous) => {
+  const isOutdated = FIELDS_OF_EXAMPLE.some((field) => work[field] !== previous.work[field]);
+  if (isOutdated && useRun.getState().example) leaveCounterexample();
+  if (edition !== previous.edition) useRun.setState({ breakpoints: [[], []] });
+});

@@ -1,5 +1,5 @@
 import { type ReactNode } from 'react';
-import { toggleBreakpoint, useRun } from '../../state/run';
+import { breakpointsAt, toggleBreakpoint, useRun } from '../../state/run';
 import type { CodeLine, OutcomeView } from '../../workers/debugger/protocol';
 import { IrLine } from '../controls/IrText';
 import { Lines } from '../controls/Lines';
@@ -8,17 +8,19 @@ import { Outcome } from './RunResults';
 const COUNT = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
 function Line({ line }: { readonly line: CodeLine }): ReactNode {
-  const { text, place, value, poison, count } = line;
-  const isBreakpoint = useRun(({ breakpoints, side }) => breakpoints[side].includes(place ?? ''));
+  const { text, index, value, poison, count } = line;
+  const isBreakpoint = useRun(
+    (state) => index !== undefined && breakpointsAt(state, index).length > 0,
+  );
   return (
     <>
-      {place !== undefined && (
+      {index !== undefined && (
         <button
           type="button"
           className="breakpoint"
           aria-label={`Breakpoint at ${text.trim()}`}
           aria-pressed={isBreakpoint}
-          onClick={() => toggleBreakpoint(place)}
+          onClick={() => toggleBreakpoint(index)}
         />
       )}
       <span className="count" title="How often it has run">

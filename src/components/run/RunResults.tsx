@@ -27,14 +27,33 @@ export function Outcome({ outcome }: { readonly outcome: OutcomeView }): ReactNo
   );
 }
 
+const MAX_NAMES = 8;
+
+interface MadeUpProps {
+  readonly names: readonly string[];
+  readonly isFaulty: boolean;
+}
+
+function MadeUp({ names, isFaulty }: MadeUpProps): ReactNode {
+  const others = names.length - MAX_NAMES;
+  return (
+    <p>
+      <strong>Made up:</strong> what <code>{names.slice(0, MAX_NAMES).join(', ')}</code>
+      {others > 0 && ` and ${counted(others, 'other')}`} gave or did.{' '}
+      {isFaulty ? 'That may be the cause.' : 'A real run may differ.'}
+    </p>
+  );
+}
+
 function Result({ result }: { readonly result: SideResult }): ReactNode {
-  const { label, outcome, line, output, steps, countsByOpcode, calledOutside } = result;
+  const { label, outcome, line, output, steps, countsByOpcode, madeUp } = result;
   const maxSteps = useRun((state) => state.maxSteps);
   const counts = Object.entries(countsByOpcode).sort(([, a], [, b]) => b - a);
   return (
     <section aria-label={label}>
       <h3>{label}</h3>
       <Outcome outcome={outcome} />
+      {madeUp.length > 0 && <MadeUp names={madeUp} isFaulty={outcome.kind === 'undefined'} />}
       {outcome.kind === 'undefined' && line !== undefined && (
         <Button
           label={`Line ${line}`}
@@ -51,7 +70,6 @@ function Result({ result }: { readonly result: SideResult }): ReactNode {
       )}
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard */}
       {output !== '' && <pre tabIndex={0}>{output}</pre>}
-      {calledOutside && <p className="muted">What the declared functions returned was made up.</p>}
       <details>
         <summary>{counted(steps, 'instruction')} executed</summary>
         <table>

@@ -1,70 +1,41 @@
 import './run.css';
 import { useEffect, type ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { isStale, useResults } from '../../state/results';
 import { leaveCounterexample, runFunction, stopRunning, useRun } from '../../state/run';
-import { updateWork, useWork } from '../../state/work';
+import { useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { useIsSlow } from '../controls/use-is-slow';
 import { Working } from '../controls/Working';
 import { useShowsOnly } from '../shell/sole-function';
+import { Arguments } from './Arguments';
 import { Debugger } from './Debugger';
 import { RunResults } from './RunResults';
 
 const TYPING_PAUSE_MS = 200;
 
-/** Runs again whenever the text has loaded anew, or the function, step or arguments change. */
+/** Runs again whenever the text has loaded anew, or the function, step or inputs change. */
 function useAutomaticRun(): void {
   const loaded = useResults((results) => results.functions);
-  const name = useWork(({ work }) => work.function);
-  const step = useWork(({ work }) => work.step);
-  const args = useWork(({ work }) => work.args);
+  const commandError = useResults((results) => results.commandError);
+  // With an error in the pipeline the engine loads nothing, but the input can still be run.
+  const unloaded = useWork(({ work }) => commandError && work.source);
+  const inputs = useWork(
+    useShallow(({ work }) => [work.function, work.step, work.args, work.argv, work.stdin]),
+  );
   const example = useRun((state) => state.example);
   useEffect(() => {
     const timer = setTimeout(() => void runFunction(), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [loaded, name, step, args, example]);
-}
-
-function Arguments(): ReactNode {
-  const report = useRun((state) => state.report);
-  const args = useWork(({ work }) => work.args);
-  if (!report?.function) return null;
-  const { parameters } = report;
-  const setArgument = (index: number, text: string): void =>
-    updateWork({ args: parameters.map((_, at) => (at === index ? text : (args?.[at] ?? ''))) });
-  return (
-    <div className="bar wraps run-arguments">
-      <code className="syntax-global">{report.function}</code>
-      {parameters.length === 0 && <span className="muted">needs no arguments</span>}
-      {parameters.map(({ name, type, placeholder }, index) => (
-        <label key={name}>
-          <code>
-            <span className="syntax-type">{type}</span> {name}
-          </code>
-          <input
-            className="field code"
-            placeholder={placeholder}
-            title={
-              type === 'ptr'
-                ? 'null, "text", i32 [1, 2, 3] or 64 bytes'
-                : 'A value, poison or undef'
-            }
-            spellCheck={false}
-            value={args?.[index] ?? ''}
-            onChange={(event) => setArgument(index, event.target.value)}
-          />
-        </label>
-      ))}
-    </div>
-  );
+  }, [loaded, commandError, unloaded, inputs, example]);
 }
 
 export default function RunTab(): ReactNode {
   useAutomaticRun();
   const { report, example, isBusy } = useRun();
   useShowsOnly(report?.function);
-  const stale = useResults(isStale);
+  const stale = useResults((results) => isStale({ ...results, commandError: undefined }));
   const isSlow = useIsSlow(isBusy);
   const leave = <Button label="Type my own" variant="outlined" onClick={leaveCounterexample} />;
   const again = <Button label="Run again" variant="outlined" onClick={() => void runFunction()} />;

@@ -1,31 +1,13 @@
 /** A function's text, with what a run knows of each line. */
 import type { IRFunction } from '../../core/ir/function';
-import type { Instruction } from '../../core/ir/instruction';
 import { ModulePrinter } from '../../core/syntax/print-module';
 import { writeFunction } from '../../core/syntax/print/function';
 import { instructionCounts, type FrameView } from '../../interpreter/inspect';
 import type { Machine } from '../../interpreter/machine';
 import type { CodeLine } from './protocol';
 
-/** Unlike an id, this names the same instruction after the text is read again. */
-function placeOf(fn: IRFunction, index: number): string {
-  return `${index} ${fn.name}`;
-}
-
-export function instructionsAt(machine: Machine, places: readonly string[]): Set<Instruction> {
-  const wanted = new Set(places);
-  if (wanted.size === 0) return new Set();
-  return new Set(
-    machine.module.definitions.flatMap((fn) => {
-      return fn.instructions.filter((_, index) => wanted.has(placeOf(fn, index)));
-    }),
-  );
-}
-
-export function codeLines(machine: Machine, frame: FrameView): CodeLine[] {
-  const fn = machine.module.definitions.find((f) => machine.labels.of(f) === frame.functionName);
-  if (!fn) return [];
-  const places = new Map(fn.instructions.map(({ id }, index) => [id, placeOf(fn, index)]));
+export function codeLines(machine: Machine, fn: IRFunction, frame: FrameView): CodeLine[] {
+  const indexes = new Map(fn.instructions.map(({ id }, index) => [id, index]));
   const values = new Map(frame.values.map((value) => [value.valueId, value]));
   const counts = new Map(instructionCounts(machine).map(({ valueId, count }) => [valueId, count]));
   const args = fn.args.flatMap(({ id }) => values.get(id) ?? []);
@@ -37,7 +19,7 @@ export function codeLines(machine: Machine, frame: FrameView): CodeLine[] {
     const shownArguments = args.map((arg) => `${arg.name} = ${arg.text}`).join(', ');
     lines.push({
       text,
-      place: places.get(id),
+      index: indexes.get(id),
       value: role === 'header' ? shownArguments : values.get(id)?.text,
       poison: values.get(id)?.poison,
       count: counts.get(id),

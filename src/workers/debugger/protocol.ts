@@ -21,6 +21,9 @@ export interface RunSetup extends Command {
   readonly source: string;
   readonly sides: readonly SideSetup[];
   readonly args: readonly string[];
+  /** The words after the program's name, quoted as in a shell. */
+  readonly argv: string;
+  readonly stdin: string;
   readonly maxSteps: number;
 }
 
@@ -38,15 +41,20 @@ export interface SideResult {
   readonly output: string;
   readonly steps: number;
   readonly countsByOpcode: Readonly<Record<string, number>>;
-  /** Whether it called functions that are only declared, whose results were made up. */
-  readonly calledOutside: boolean;
+  /** The functions and variables whose results or contents were made up. */
+  readonly madeUp: readonly string[];
 }
 
 export interface RunReport {
   readonly function?: string;
   readonly parameters: readonly Parameter[];
+  /** Whether it is a `main` with `argc` and `argv`. */
+  readonly takesCommandLine?: boolean;
+  /** Whether the module mentions standard input, or a function that reads it. */
+  readonly readsInput?: boolean;
+  /** Those of the first sides, as far as they could be run. */
   readonly results: readonly SideResult[];
-  /** Why there are no results. */
+  /** Why the next side could not. */
   readonly error?: string;
 }
 
@@ -62,8 +70,8 @@ export type Move =
 
 export interface CodeLine {
   readonly text: string;
-  /** Names the instruction that starts on this line, for a breakpoint. */
-  readonly place?: string;
+  /** Which of the function's instructions starts on this line. */
+  readonly index?: number;
   /** Its latest value in this call; on the `define` line, the arguments. */
   readonly value?: string;
   /** Why that value is poison. */
@@ -73,16 +81,27 @@ export interface CodeLine {
   readonly isCurrent: boolean;
 }
 
+/** An instruction, by its place in its function as that was when the breakpoint was set. */
+export interface Breakpoint {
+  readonly function: string;
+  readonly listing: readonly string[];
+  readonly index: number;
+}
+
 export interface DebugState {
   readonly snapshot: Snapshot;
   /** The code of the chosen frame. */
   readonly lines: readonly CodeLine[];
+  /** With the index of one of those lines, this makes a breakpoint. */
+  readonly shown: Omit<Breakpoint, 'index'>;
+  /** Where each breakpoint of the request now is in its function, if it is there. */
+  readonly indexes: readonly (number | undefined)[];
 }
 
 export interface DebugRequest {
   readonly side: number;
   readonly move: Move;
-  readonly breakpoints: readonly string[];
+  readonly breakpoints: readonly Breakpoint[];
   /** 0 for the innermost call. */
   readonly frame: number;
 }

@@ -1,6 +1,9 @@
 /** The Run tab's engine: runs a function before and after the pipeline, and debugs either run. */
+import { split } from 'shlex';
 import type { IRFunction } from '../../core/ir/function';
+import { bytesOfText } from '../../core/support/bytes';
 import { SourceText } from '../../core/support/diagnostic';
+import { present } from '../../core/support/invariant';
 import { typeText } from '../../core/syntax/print/types';
 import { ValueLabels } from '../../core/syntax/value-labels';
 import { inspect, instructionCounts, outcomeView } from '../../interpreter/inspect';
@@ -24,17 +27,22 @@ import type {
   SideSetup,
 } from './protocol';
 import { pipelineOfCommand } from '../shared/command';
-import { codeLines, instructionsAt } from './code-lines';
+import { listingOf, locate } from './breakpoints';
+import { codeLines } from './code-lines';
 import { Timeline } from './timeline';
 
 /** Functions that are only declared return arbitrary values, the same in every run. */
 const QUIET_WORLD = { seed: 1, writes: false };
 
-function functionOf(setup: RunSetup, side: SideSetup): IRFunction {
-  const { module } = loadInput(new SourceText(side.source ?? setup.source));
+const READS_INPUT = /^(__isoc\d+_)?v?scanf$|^(getchar(_unlocked)?|gets|read|stdin|__stdinp)$/;
+
+function functionOf(setup: RunSetup, side: SideSetup, source: SourceText): IRFunction {
+  const { module } = loadInput(source);
   if (!module) throw new ToolError('There is no valid LLVM IR to run.');
-  const failure = runPipeline(module, firstSteps(pipelineOfCommand(setup), side.stepCount));
-  if (failure) throw new ToolError(`${failure.message}.`);
+  if (side.stepCount > 0) {
+    const failure = runPipeline(module, firstSteps(pipelineOfCommand(setup), side.stepCount));
+    if (failure) throw new ToolError(`${failure.message}.`);
+  }
   const labels = new ValueLabels(module);
   const named = (name?: string): IRFunction | undefined =>
     module.definitions.find((fn) => labels.of(fn) === name);
@@ -44,9 +52,9 @@ function functionOf(setup: RunSetup, side: SideSetup): IRFunction {
 }
 
 /** A `main` with pointers for its command line gets a real one. */
-function commandLineOf(fn: IRFunction): Scenario | undefined {
+function commandLineOf(fn: IRFunction, words: string[] = []): Scenario | undefined {
   return fn.name === 'main' && fn.args.length > 1
-    ? commandLineScenario(fn, ['program'])
+    ? commandLineScenario(fn, ['program', ...words])
     : undefined;
 }
 
@@ -61,10 +69,28 @@ function parametersOf(fn: IRFunction): Parameter[] {
   });
 }
 
-function scenarioOf(fn: IRFunction, args: readonly string[]): Scenario {
-  const scenario = commandLineOf(fn) ?? typedScenario(fn, args);
+function wordsOf(argv: string): string[] {
+  try {
+    return split(argv);
+  } catch {
+    throw new ToolError('The command line has a quote that is not closed.');
+  }
+}
+
+function scenarioOf(fn: IRFunction, { args, argv, stdin }: RunSetup): Scenario {
+  const scenario =
+    (commandLineOf(fn) && commandLineOf(fn, wordsOf(argv))) ?? typedScenario(fn, args);
   if ('error' in scenario) throw new ToolError(scenario.error);
-  return { ...scenario, world: QUIET_WORLD };
+  return { ...scenario, world: QUIET_WORLD, process: { stdin: bytesOfText(stdin) } };
+}
+
+function headingOf(fn: IRFunction): Omit<RunReport, 'results'> {
+  return {
+    function: new ValueLabels(fn.module).of(fn),
+    parameters: parametersOf(fn),
+    takesCommandLine: commandLineOf(fn) !== undefined,
+    readsInput: fn.module.globals.some(({ name }) => READS_INPUT.test(name)),
+  };
 }
 
 function resultOf(machine: Machine, side: SideSetup, source: SourceText): SideResult {
@@ -82,50 +108,55 @@ function resultOf(machine: Machine, side: SideSetup, source: SourceText): SideRe
     output: stdout + stderr,
     steps: machine.steps,
     countsByOpcode,
-    calledOutside: machine.outside.events.some(
-      ({ instruction }) => instruction.info.form === 'call',
-    ),
+    madeUp: [...machine.outside.madeUp],
   };
 }
 
 export class Runner implements DebuggerApi {
-  private timelines: Timeline[] = [];
+  private runs: { timeline: Timeline; source: SourceText }[] = [];
 
   run(setup: RunSetup): RunReport {
+    const limits = { ...DEFAULT_LIMITS, steps: setup.maxSteps };
+    const results: SideResult[] = [];
     let heading: Omit<RunReport, 'results'> = { parameters: [] };
-    this.timelines = [];
-    try {
-      const functions = setup.sides.map((side) => functionOf(setup, side));
-      const [first] = functions;
-      heading = {
-        function: new ValueLabels(first.module).of(first),
-        parameters: parametersOf(first),
-      };
-      const limits = { ...DEFAULT_LIMITS, steps: setup.maxSteps };
-      this.timelines = functions.map((fn, at) => {
-        const scenario = setup.sides[at].scenario ?? scenarioOf(fn, setup.args);
-        return new Timeline(() => new Machine(fn, scenario, { limits }));
-      });
-    } catch (error) {
-      if (!(error instanceof ToolError)) throw error;
-      return { ...heading, results: [], error: error.message };
+    this.runs = [];
+    for (const side of setup.sides) {
+      const source = new SourceText(side.source ?? setup.source);
+      try {
+        const fn = functionOf(setup, side, source);
+        if (results.length === 0) heading = headingOf(fn);
+        const scenario = side.scenario ?? scenarioOf(fn, setup);
+        const timeline = new Timeline(() => new Machine(fn, scenario, { limits }));
+        this.runs.push({ timeline, source });
+        results.push(resultOf(timeline.machine, side, source));
+      } catch (error) {
+        if (!(error instanceof ToolError)) throw error;
+        const subject = results.length > 0 ? 'The second run could not start: ' : '';
+        return { ...heading, results, error: subject + error.message };
+      }
     }
-    const source = new SourceText(setup.source);
-    const results = this.timelines.map(({ machine }, at) =>
-      resultOf(machine, setup.sides[at], source),
-    );
     return { ...heading, results };
   }
 
   debug({ side, move, breakpoints, frame }: DebugRequest): DebugState | undefined {
-    const timeline = this.timelines.at(side);
-    if (!timeline) return undefined;
-    const stops = instructionsAt(timeline.machine, breakpoints);
+    const run = this.runs.at(side);
+    if (!run) return undefined;
+    const { timeline, source } = run;
+    const located = breakpoints.map((breakpoint) => locate(breakpoint, timeline.machine, source));
+    const stops = new Set(located.map((found) => found?.instruction));
     timeline.move(move, (inst) => stops.has(inst));
-    const snapshot = inspect(timeline.machine);
+    const { machine } = timeline;
+    const snapshot = inspect(machine);
+    const view = snapshot.stack.at(frame) ?? snapshot.stack[0];
+    const named = machine.module.definitions.find(
+      (f) => machine.labels.of(f) === view.functionName,
+    );
+    const fn = present(named, 'the function of a frame');
     return {
       snapshot,
-      lines: codeLines(timeline.machine, snapshot.stack.at(frame) ?? snapshot.stack[0]),
+      lines: codeLines(machine, fn, view),
+      shown: { function: view.functionName, listing: listingOf(fn, source) },
+      indexes: located.map((found) => found?.index),
     };
   }
 }
