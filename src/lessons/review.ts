@@ -1,20 +1,19 @@
 /** Finds what is wrong with a lesson that is well formed: bad IR, or an exercise that is unfair. */
 import { looksLikeMir } from '../core/support/looks-like-mir';
 import { Mistake, type LessonProblem, type LessonStep } from './format/lesson';
-import { checksIn, mark, moduleIn, type PassesOf } from './marking';
+import { mark, type PassesOf } from './marking';
+import { moduleIn } from './modules';
+import { checksIn, checksInComments } from './text-checks';
 
 /** The first problem of each step. */
-export async function review(
-  steps: readonly LessonStep[],
-  passesOf: PassesOf,
-): Promise<LessonProblem[]> {
+export function review(steps: readonly LessonStep[], passesOf: PassesOf): LessonProblem[] {
   const problems = new Map<number, LessonProblem>();
   for (const step of steps) {
     try {
       reviewTexts(step);
       // A lesson's pass may be a stranger's code, which is never run unasked.
       if (step.work.pass === undefined && step.exercise?.edit !== 'pass') {
-        await reviewRuns(step, passesOf);
+        reviewRuns(step, passesOf);
       }
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
@@ -30,13 +29,15 @@ function reviewTexts({ work: { source }, lines, exercise }: LessonStep): void {
   const isModel = exercise?.checks.some(({ of, text }) => of === 'behaviour' && text.trim() === '');
   if (exercise?.edit !== 'source' || isModel) moduleIn({ text: source, line: lines.source });
   for (const check of exercise?.checks ?? []) {
-    if (check.of === 'behaviour') moduleIn(check);
-    else checksIn(check);
+    const isIr = check.of === 'behaviour' || check.of === 'unseen';
+    if (isIr) moduleIn(check);
+    const checks = isIr ? check.of === 'unseen' && checksInComments(check) : check;
+    if (checks) checksIn(checks);
   }
   if (exercise?.edit === 'source' && exercise.answer) moduleIn(exercise.answer);
 }
 
-async function reviewRuns(step: LessonStep, passesOf: PassesOf): Promise<void> {
+function reviewRuns(step: LessonStep, passesOf: PassesOf): void {
   const { work, lines, exercise } = step;
   if (work.source === undefined || looksLikeMir(work.source)) return;
   const passes = passesOf(work);
@@ -47,11 +48,11 @@ async function reviewRuns(step: LessonStep, passesOf: PassesOf): Promise<void> {
     throw new Mistake(lines.step, `the pipeline has no step ${work.step}`);
   }
   if (!exercise) return;
-  if ((await mark(exercise, work, work[exercise.edit] ?? '', passesOf)).isRight) {
+  if (mark(exercise, work, work[exercise.edit] ?? '', passesOf).isRight) {
     throw new Mistake(step.line, 'this exercise is passed by changing nothing');
   }
   const { answer } = exercise;
   if (!answer) return;
-  const { isRight, message } = await mark(exercise, work, answer.text, passesOf);
+  const { isRight, message } = mark(exercise, work, answer.text, passesOf);
   if (!isRight) throw new Mistake(answer.line, `this answer is marked wrong: ${message}`);
 }

@@ -68,13 +68,85 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
     ['ret i32 %a.placed', 'ret i32 poison', /must not say/],
     [', 32', ', 16 ; ret i32 poison', /problem is gone/],
     ['shl i32 %a, 32', 'udiv i32 %a, 0', /made the poison/],
+    [', 32', ', 99', /not the shift/],
+    [
+      '%a.placed = shl i32 %a, 32',
+      '%s = shl i32 %a, 1\n%a.placed = udiv i32 %s, 0',
+      /not the shift/,
+    ],
+    [
+      '%a.placed = shl i32 %a, 32',
+      '%s = shl i32 %a, 32\n%a.placed = udiv i32 %a, 0',
+      /must come from/,
+    ],
   ],
   'writing-a-pass': [
     [/\[n.w\]/g, '', /@plain does not do what it should/],
     ['[nsw]', '[nuw]', /@crossed.signed does not do what it should/],
     ['[nuw]', '[nsw]', /@crossed.unsigned does not do what it should/],
     ['>>s y', '>>s 0', /`@signed` can return/],
+    ['>>u y', '>>u z', /changes what @unequal does/],
+    ['>>s y', '>>s z', /changes what @unequal.signed does/],
+    [/ y\b/g, ' 3', /too narrow/],
+    ['!parts ||', "!fn.name.endsWith('signed') || !parts ||", /too narrow/],
+    [">>s y')", ">>s y') ?? match(inst, '(x <<[nuw] y) + y')", /in a random input/],
     ['!parts ||', 'true ||', /`@unsigned` can return/],
+  ],
+};
+
+/** For each lesson: other right answers, as edits of its own. */
+const RIGHT: Record<string, [from: string | RegExp, to: string][]> = {
+  'reading-ir': [
+    [
+      /%least = [^]*%least/,
+      'br i1 %less, label %a.wins, label %b.wins\na.wins: ret i32 %a\nb.wins: ret i32 %b',
+    ],
+    [
+      /%least = .*/,
+      'br i1 %less, label %join, label %else\nelse: br label %join\njoin: %least = phi i32 [%a, %entry], [%b, %else]',
+    ],
+    ['slt i32 %a, %b', 'sge i32 %b, %a'],
+  ],
+  ssa: [
+    ['mul i32 %product, %x', 'mul i32 %x, %product'],
+    ['ret i32 %product', '%last = phi i32 [%product, %test]\nret i32 %last'],
+  ],
+  dominators: [
+    [/%square/g, '%load'],
+    ['first:', 'first: ; = mul'],
+  ],
+  'data-flow': [
+    ['  ret i32', '  ; store i32 %sum, ptr %y\n  ret i32'],
+    [/ {2}/g, ''],
+  ],
+  constants: [
+    ['mem2reg', 'sroa'],
+    [/.+/, 'function($&)'],
+  ],
+  'value-numbering': [
+    ['mul i32 %a, %b', 'mul i32 %b, %a'],
+    ['xor i32 %d2, %d1', 'xor i32 %d1, %d2'],
+  ],
+  loops: [
+    ['  br label %test', '  br label %preheader\npreheader: br label %test'],
+    [/%square/g, '%mul'],
+  ],
+  sinking: [
+    [/mul i32 (%.), 8/g, 'shl i32 $1, 3'],
+    [/mul i32 (%.), 8\n(.*)add/g, 'shl i32 $1, 3\n$2or'],
+  ],
+  poison: [
+    ['%a, %safe', '%safe, %a'],
+    ['%r = or i1 %a', '%first = freeze i1 %a\n%r = or i1 %first'],
+  ],
+  reducing: [
+    ['%a.placed = shl i32 %a, 32', '%twice = mul i32 16, 2\n%a.placed = shl i32 %a, %twice'],
+    ['ret i32 %a.placed', '%pixel = or i32 0, %a.placed\nret i32 %pixel'],
+    ['shl i32 %a', 'shl i32 0'],
+  ],
+  'writing-a-pass': [
+    [/ y\b/g, ' C'],
+    ["?? match(inst, '(x", "?? match(inst, 'x >>u 0') ?? match(inst, '(x"],
   ],
 };
 
@@ -141,10 +213,39 @@ describe.each(lessons)('the lesson %s', (name, steps) => {
     expect(await markOf(last, '')).toMatchObject({ isRight: false });
   });
 
+  test.each(RIGHT[name])('accepts the answer with %s changed to %j', async (from, to) => {
+    const own = last.exercise?.answer?.text ?? '';
+    const answer = own.replace(from, to).replace(/(?<=preheader:[^]*)%entry/g, '%preheader');
+    expect(answer).not.toBe(own);
+    expect(await markOf(last, answer)).toMatchObject({ isRight: true });
+  });
+
   test.each(WRONG[name])('refuses the answer with %s changed to %j', async (from, to, feedback) => {
     const mark = await markOf(last, last.exercise?.answer?.text.replace(from, to));
     expect(mark).toMatchObject({ isRight: false, message: expect.stringMatching(feedback) });
   });
+});
+
+test.each([
+  ['ssa', undefined, ['in your IR: %slot = alloca i32, align 4']],
+  ['data-flow', undefined, undefined],
+  ['constants', 'mem2reg,sccp', ["in the pipeline's output: br label %test"]],
+  ['sinking', undefined, ["in the pipeline's output: %a8 = mul i32 %a, 8"]],
+])('the lesson %s quotes no line but one at fault', async (name, answer, evidence) => {
+  const [step] = new Map(lessons).get(name)?.slice(-1) ?? [];
+  const mark = await markOf(step, answer ?? step.work.source);
+  expect([mark.isRight, mark.evidence]).toEqual([false, evidence]);
+});
+
+test('what the reducer makes of the report in the lesson on reducing is a right answer', async () => {
+  const [step] = new Map(lessons).get('reducing')?.slice(-1) ?? [];
+  const words = [`-passes=${step.work.pipeline}`, '--keep-output-text=ret i32 poison', '-o', '-'];
+  const stdin = step.work.source ?? '';
+  const { stdout, stderr } = await run(['llvm-reduce', '--keep-checks=a.ll', ...words], {
+    stdin,
+    files: { 'a.ll': stdin },
+  });
+  expect(await markOf(step, stdout), stdout + stderr).toMatchObject({ isRight: true });
 });
 
 describe('what the lesson on writing a pass says will happen', () => {

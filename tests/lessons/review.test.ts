@@ -35,7 +35,7 @@ test("a comment does not satisfy a check, and the reader gets the teacher's advi
   expect(await examiner.mark(step, returning('0 ; ret i8 7').join('\n'))).toEqual({
     isRight: false,
     message: 'Return seven.',
-    evidence: ['CHECK: ret i8 7'],
+    evidence: undefined,
   });
 });
 

@@ -34,6 +34,10 @@ export interface Body {
 export interface Exercise {
   /** The one field that is the reader's. All else is taken from the step. */
   readonly edit: 'source' | 'pipeline' | 'pass';
+  /** Whether behaviour also counts for arguments that are poison or undef. */
+  readonly arguments: 'defined' | 'any';
+  /** How many random modules to try a pass or a pipeline on. */
+  readonly hunt?: number;
   readonly maxInstructions?: number;
   readonly maxPasses?: number;
   readonly checks: readonly ExerciseCheck[];
@@ -41,8 +45,11 @@ export interface Exercise {
 }
 
 export interface ExerciseCheck extends Body {
-  /** `input` and `output` hold FileCheck lines. `behaviour` holds IR, or nothing for the step's. */
-  readonly of: 'input' | 'output' | 'behaviour';
+  /**
+   * `input` and `output` hold FileCheck lines. `behaviour` holds IR, or nothing for the step's.
+   * `unseen` holds IR for the pipeline to run on, with any FileCheck lines in its comments.
+   */
+  readonly of: 'input' | 'output' | 'behaviour' | 'unseen';
 }
 
 export interface LessonProblem {

@@ -24,11 +24,15 @@ const TOO_DEEP = `lists, quotes and emphasis can nest only ${MAX_NESTING_DEPTH} 
 const NO_TITLE = "a lesson starts with its title, as in '# Loops'";
 
 const VERBS = ['set', 'exercise', 'check', 'hint', 'answer'] as const;
-const CHECKED = ['input', 'output', 'behaviour'] as const;
+const CHECKED = ['input', 'output', 'behaviour', 'unseen'] as const;
+
+const MAX_HUNT = 2000;
 
 const limit = v.optional(wholeNumber);
 const ExerciseSchema = v.object({
   edit: v.optional(v.picklist(['source', 'pipeline', 'pass'])),
+  arguments: v.optional(v.picklist(['defined', 'any'])),
+  hunt: v.optional(v.pipe(wholeNumber, v.maxValue(MAX_HUNT))),
   'max-instructions': limit,
   'max-passes': limit,
 });
@@ -189,8 +193,15 @@ function exerciseOf(
     .flatMap(settingsIn)
     .map((setting) => [setting.name, valueOf(setting, ExerciseSchema.entries)]);
   const given = v.parse(ExerciseSchema, Object.fromEntries(entries));
+  const { edit = 'source', hunt } = given;
+  const ofPasses = hunt ? options[0] : checks.find(({ object }) => object === 'unseen');
+  if (ofPasses && edit === 'source') {
+    throw new Mistake(ofPasses.line - 1, "other inputs need 'edit: pass' or 'edit: pipeline'");
+  }
   return {
-    edit: given.edit ?? 'source',
+    edit,
+    arguments: given.arguments ?? 'defined',
+    hunt,
     maxInstructions: given['max-instructions'],
     maxPasses: given['max-passes'],
     checks: checks.map(checkOf),

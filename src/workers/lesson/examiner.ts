@@ -20,12 +20,12 @@ const passesOf: PassesOf = ({ source = '', pipeline, flags = '' }) => {
 export const examiner: ExaminerApi = {
   async mark(step, answer) {
     try {
-      return await mark(present(step.exercise, 'an exercise'), step.work, answer, passesOf);
+      return mark(present(step.exercise, 'an exercise'), step.work, answer, passesOf);
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
       const message = 'The lesson itself has a mistake, so your answer cannot be marked.';
       return { isRight: false, message, evidence: [error.message] };
     }
   },
-  review: (steps) => review(steps, passesOf),
+  review: async (steps) => review(steps, passesOf),
 };

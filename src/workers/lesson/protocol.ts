@@ -1,5 +1,5 @@
 /** The plain data that the page exchanges with the worker that marks exercises. */
-import type { Mark } from '../../lessons/marking';
+import type { Mark } from '../../lessons/mark';
 import type { LessonProblem, LessonStep } from '../../lessons/format/lesson';
 
 export type { Mark };
