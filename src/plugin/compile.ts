@@ -1,16 +1,19 @@
 /**
- * Turns a plugin's TypeScript into JavaScript with the same line numbers, and adds two checks.
+ * Turns a plugin's TypeScript into JavaScript with the same line numbers, and adds three checks.
  *
  *   while (more) step();      =>   while (more) {__tick(7);step();}
  *   inst.flags = 0;           =>   __own((inst)).flags = 0;
+ *   inst.opcode === 'lsl'     =>   __compared((inst),'opcode',['lsl']).opcode === 'lsl'
  *
  * The first makes every loop and call spend fuel, so that even `while (true) {}` ends, in any host
  * and at the same point. The second catches an assignment to the IR, which would be an edit that
- * no diff and no check hears of. Both guard against mistakes; the sandbox guards against malice.
+ * no diff and no check hears of. The third catches a misspelt word, which would never be equal.
+ * All guard against mistakes; the sandbox guards against malice.
  */
 import { parse, type AnyNode, type Expression, type Pattern } from 'acorn';
 import { full as visitLeavesFirst } from 'acorn-walk';
 import { transform } from 'sucrase';
+import { objectionTo } from './argument-kinds';
 import { PluginError, type PluginFile } from './protocol';
 
 /** Throws {@link PluginError} on a syntax error. Types are dropped, not checked. */
@@ -74,9 +77,33 @@ function checkOf(node: AnyNode): Wrapping | undefined {
       return ownershipCheck(node.left);
     case 'UpdateExpression':
       return ownershipCheck(node.argument);
+    case 'BinaryExpression':
+      if (!/^[=!]==?$/.test(node.operator)) return undefined;
+      return spellingCheck(node.left, [node.right]) ?? spellingCheck(node.right, [node.left]);
+    case 'SwitchStatement':
+      return spellingCheck(
+        node.discriminant,
+        node.cases.flatMap(({ test }) => test ?? []),
+      );
     default:
       return undefined;
   }
+}
+
+/** Only where a word is unknown. Whether the object is an instruction shows when the code runs. */
+function spellingCheck(read: AnyNode, others: readonly AnyNode[]): Wrapping | undefined {
+  if (read.type !== 'MemberExpression' || read.computed || read.object.type === 'Super') {
+    return undefined;
+  }
+  const field = read.property.type === 'Identifier' && read.property.name;
+  if (field !== 'opcode' && field !== 'predicate') return undefined;
+  const odd = others.flatMap((other) => {
+    const word = other.type === 'Literal' && other.value;
+    return typeof word === 'string' && objectionTo(word, field) ? word : [];
+  });
+  if (odd.length === 0) return undefined;
+  const { start, end } = read.object;
+  return { start, end, before: '__compared((', after: `),'${field}',${JSON.stringify(odd)})` };
 }
 
 /** Fields of an IR value that are plain objects, and yet a part of it. */

@@ -36,7 +36,7 @@ export function isValue(item: unknown): item is Value {
 }
 
 /** Types are plain objects, and no other part of the IR has these two fields but values. */
-function isType(item: object): item is Type {
+export function isType(item: object): item is Type {
   return 'kind' in item && 'id' in item && !isValue(item) && !('operands' in item);
 }
 

@@ -1,9 +1,9 @@
 /** A compiled plugin, and all that it is given when it runs. */
 import { Use, ValueBase } from '../core/ir/use';
 import { OutOfFuel, spendFuel } from '../core/support/fuel';
-import { didYouMean } from '../core/support/nearest-names';
 import type { LogLine } from '../passes/pass';
-import * as api from './api';
+import { objectionTo } from './argument-kinds';
+import { checkedApi } from './checked-api';
 import { compilePlugin } from './compile';
 import { consoleOf } from './console';
 import { API_MODULE, type PluginFile } from './protocol';
@@ -15,17 +15,6 @@ type Body = (exports: Exports, ...given: unknown[]) => void;
 const MAX_TURN_MS = 10_000;
 const TICKS_PER_LOOK_AT_CLOCK = 256;
 
-const API_NAMES = Object.keys(api);
-const checkedApi = new Proxy<Exports>(
-  { ...api, __esModule: true },
-  {
-    get(known, name: string) {
-      if (name in known || typeof name === 'symbol') return known[name];
-      throw new Error(`'${API_MODULE}' has no '${name}'${didYouMean(name, API_NAMES)}`);
-    },
-  },
-);
-
 function importModule(name: string): Exports {
   if (name === API_MODULE) return checkedApi;
   throw new Error(`a pass is one file, and can import only '${API_MODULE}', not '${name}'`);
@@ -34,6 +23,14 @@ function importModule(name: string): Exports {
 function own<T>(target: T): T {
   if (!(target instanceof ValueBase || target instanceof Use)) return target;
   throw new TypeError('the IR cannot be assigned to: call an edit such as setFlags or setOperand');
+}
+
+/** `target.opcode` or `target.predicate` is about to be compared with each of these words. */
+function compared<T>(target: T, field: 'opcode' | 'predicate', words: readonly string[]): T {
+  if (!(target instanceof ValueBase)) return target;
+  const objection = words.map((word) => objectionTo(word, field)).find(Boolean);
+  if (objection) throw new Error(`what .${field} is compared with ${objection}`);
+  return target;
 }
 
 let scriptCount = 0;
@@ -50,7 +47,7 @@ export class Script {
 
   /** Runs none of it yet. Throws `PluginError`. */
   constructor(readonly file: PluginFile) {
-    const head = '(function (exports, require, console, __tick, __own) {';
+    const head = '(function (exports, require, console, __tick, __own, __compared) {';
     const text = `${head}${compilePlugin(file)}\n})\n//# sourceURL=${this.label}`;
     // oxlint-disable-next-line no-eval -- Running the user's code is this class's job.
     this.body = globalThis.eval(text) as Body;
@@ -61,7 +58,7 @@ export class Script {
     const exports: Exports = {};
     const where = (): number | undefined => this.linesOf(new Error())[0];
     this.startClock();
-    this.body(exports, importModule, consoleOf(log, where), this.tick, own);
+    this.body(exports, importModule, consoleOf(log, where), this.tick, own, compared);
     return [...new Set(Object.values(exports))];
   }
 

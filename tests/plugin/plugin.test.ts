@@ -188,3 +188,47 @@ describe('code is run only where that was asked for', () => {
     },
   );
 });
+
+describe('a slip is named, with its line', () => {
+  test.each([
+    [
+      "new ir.Builder(b).binary('shl', a, 2)",
+      /argument 3 of binary .* is 2: .*integerOfType\(type, 2\)/,
+    ],
+    ['ir.replaceAndErase(a, 0n)', /argument 2 of replaceAndErase .*integerOfType/],
+    ['ir.setOperand(b, 1, ir.match(b, "x * C").C)', /argument 3 of setOperand .*integerOfType/],
+    [
+      'ir.replaceAndErase(b, ir.match(b, "x * C").y)',
+      /must be a value of the IR, and is undefined/,
+    ],
+    ["new ir.Builder(b).binary('lsl', a, a)", /'lsl'; did you mean 'shl'/],
+    ["new ir.Builder(b).binary('zext', a, a)", /must be a binary opcode/],
+    ["new ir.Builder(b).compare('lt', a, a)", /must be a predicate, and is 'lt'/],
+    ['new ir.Builder(fn)', /must be an instruction or a block, and is @f/],
+    ["ir.is(a, 'lsl')", /must be an opcode, and is 'lsl'/],
+    ["if (a.opcode === 'lsl') return", /'lsl'; did you mean 'shl'/],
+    ["switch (a.opcode) { case 'add': case 'mult': }", /'mult'; did you mean 'mul'/],
+    ['ir.integerOfType(32, 1)', /must be a type/],
+    ['ir.isPowerOfTwo(b.right)', /must be a bigint/],
+    ["ir.setFlags(a, 'nsw')", /such as Flag.nsw/],
+    ['a.has(ir.Flag.NSW)', /Flag has no 'NSW'/],
+    ['ir.knownBits(a)', /such as queryAt/],
+    ["ir.match(a, 'x * K')", /no letter 'K': .* C D E are integer constants/],
+    ["ir.match(a, 'x >> C')", /'>>s' or '>>u'/],
+    ["ir.match(a, 'x + y * C')", /needs parentheses/],
+    ["ir.match(a, 'lhs + rhs')", /a name is one letter/],
+    ["ir.match(a, 'x +[nws] y')", /'nws' is no flag/],
+    ["ir.match(a, 'zxt(x)')", /'zxt' is no operation; did you mean 'zext'/],
+    ["ir.match(a, 'zext(x, y)')", /too many operands/],
+  ])('%s', async (slip, message) => {
+    const { status, stderr } = await runWith(passWith(`cx.rewrite('why', () => { ${slip} });`));
+    expect(stderr).toMatch(message);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/(p\.ts:|line )3\b/)]);
+  });
+
+  test("and an object of the pass's own may have any opcode", async () => {
+    const body =
+      "const own = { opcode: 'lsl' }; console.log(own.opcode === 'lsl', a.next?.opcode === 'mul');";
+    expect((await runWith(passWith(body))).stderr).toBe('p.ts:3: true true\n');
+  });
+});
