@@ -11,6 +11,7 @@ import type {
 } from '../workers/debugger/protocol';
 import { WHOLE_MODULE } from '../workers/engine/protocol';
 import { useResults } from './results';
+import { showFunction } from './view';
 import { updateWork, useWork } from './work';
 
 /** A run that follows typing must end soon. The user can ask for the longer one. */
@@ -142,7 +143,9 @@ export function toggleBreakpoint(index: number): void {
 
 /** Opens the two sides of a counterexample in the Run tab, with the debugger on the second. */
 export function debugCounterexample(sides: readonly [SideSetup, SideSetup]): void {
-  updateWork({ tab: 'run', function: sides[0].function });
+  const { function: name } = sides[0];
+  if (name !== undefined && name !== useWork.getState().work.function) showFunction(name);
+  updateWork({ tab: 'run' });
   useRun.setState({ example: sides, side: 1, report: undefined, debug: undefined });
 }
 
