@@ -53,6 +53,11 @@ test('checks outside the functions stay beside the new ones', async () => {
   for (const lines of [...kept, '; CHECK-NEXT:    ret i8 [[X]]']) expect(text).toContain(lines);
 });
 
+test.each(['\r\n', '\r'])('a file with the line end %j keeps it', async (end) => {
+  const { text } = await updated(testWith('').replaceAll('\n', end));
+  expect(text).toBe((await updated(testWith(''))).text.replaceAll('\n', end));
+});
+
 const STALE = ';.\n; CHECK: [[RNG0]] = !{i8 0, i8 5}\n;.';
 
 test.each([
