@@ -6,6 +6,7 @@ import { earlyCse } from './scalar/early-cse';
 import { gvn } from './scalar/gvn';
 import { gvnSink } from './scalar/gvn-sink';
 import { inferattrs } from './ipo/inferattrs';
+import { instcombine } from './instcombine';
 import { instnamer } from './inspection/instnamer';
 import { printDominators, printPostDominators } from './inspection/print-trees';
 import { strip } from './inspection/strip';
@@ -29,7 +30,7 @@ import { tailcallelim } from './scalar/tailcallelim';
 export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'SSA form': [mem2reg, sroa, reg2mem],
   'Control flow': [simplifycfg, gvnSink],
-  'Constants and arithmetic': [instsimplify, sccp, reassociate, naryReassociate],
+  'Constants and arithmetic': [instcombine, instsimplify, sccp, reassociate, naryReassociate],
   'Dead and redundant code': [dce, adce, earlyCse, gvn],
   Calls: [tailcallelim, alwaysInline, inferattrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops],

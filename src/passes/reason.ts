@@ -7,6 +7,8 @@ export type Mention = Value | readonly Value[] | Reason | string | number | bigi
 export interface Reason {
   readonly words: readonly string[];
   readonly mentions: readonly Mention[];
+  /** @internal For the text of a rule: its line, as it is written in the pass's source. */
+  readonly source?: string;
 }
 
 /** why`${inst} is never used` */

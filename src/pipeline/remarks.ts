@@ -8,6 +8,8 @@ import type { Mention, Reason } from '../passes/reason';
 export interface Phrase {
   readonly text: string;
   readonly valueId?: number;
+  /** For a rule: its line, as it is written in the pass's source. */
+  readonly source?: string;
 }
 
 export interface RecordedEdit {
@@ -29,7 +31,8 @@ export interface Remark {
 
 const MAX_LIST_LENGTH = 6;
 
-export function phrasesOf({ words, mentions }: Reason, labels: ValueLabels): Phrase[] {
+export function phrasesOf({ words, mentions, source }: Reason, labels: ValueLabels): Phrase[] {
+  if (source !== undefined) return [{ text: words[0], source }];
   const phrases = words.flatMap((written, index) => {
     // A long sentence is wrapped in the source.
     const text = written.replaceAll(/\n\s*/g, ' ');

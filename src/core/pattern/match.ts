@@ -4,7 +4,7 @@
  *   const parts = match(value, '(x & C) == 0');    // parts?.x, parts?.C
  *   if (match(sum, 'x + y', { x: known })) ...
  */
-import { finite, floatOfInteger } from '../numeric/float';
+import { floatOfNumber } from '../numeric/float';
 import { QUIET_NAN } from '../numeric/float-arithmetic';
 import { signedMax, signedMin } from '../numeric/integer';
 import {
@@ -22,14 +22,23 @@ import {
 import { is } from '../ir/instruction';
 import { operationOf, operatorOf, type Operation } from '../ir/operation';
 import { mayFit } from './outline';
-import { parsePattern, type Compound, type Pattern } from './pattern';
+import {
+  FIELDS,
+  isConstantName,
+  isLogical,
+  parsePattern,
+  type Compound,
+  type Pattern,
+} from './pattern';
 import { swappedPredicate } from '../ir/predicates';
 import { I1, scalarType, scalarWidth, type Type } from '../ir/types';
 import { isConstant, type Value } from '../ir/values';
 
 /** What the letters of a pattern stand for. Constants are unsigned. */
 export type Bindings = Readonly<
-  Record<'a' | 'b' | 'c' | 'x' | 'y' | 'z', Value> & Record<'C' | 'D' | 'E', bigint>
+  Record<'a' | 'b' | 'c' | 'd' | 'm' | 'n' | 't' | 'u' | 'v' | 'w' | 'x' | 'y' | 'z', Value> &
+    Record<'C' | 'D' | 'E' | 'S' | 'C1' | 'C2' | 'C3', bigint> &
+    Record<'F' | 'F1' | 'F2' | 'K' | 'K1' | 'K2', Constant>
 >;
 
 /** The one value of a scalar constant, or of every lane of a vector that is not poison. */
@@ -45,6 +54,15 @@ export function uniformConstant(value: Value): Constant | undefined {
 export function uniformInteger(value: Value): bigint | undefined {
   const scalar = uniformConstant(value);
   return scalar?.kind === 'int' ? scalar.value : undefined;
+}
+
+/** A number, or a vector of numbers and poison: a constant that is no address or expression. */
+export function isImmediate(value: Value): value is Constant {
+  const isNumber = (lane: Value | undefined): boolean =>
+    lane?.kind === 'int' || lane?.kind === 'float';
+  if (value.type.kind !== 'vector') return isNumber(value);
+  if (value.kind !== 'aggregate') return isNumber(splatElement(value));
+  return value.operands.every((lane) => lane.kind === 'poison' || isNumber(lane));
 }
 
 const literals = new WeakMap<Type, Map<string, Constant | null>>();
@@ -68,8 +86,7 @@ function readLiteral(text: string, type: Type): Constant | undefined {
     if (scalar.kind !== 'float') return undefined;
     if (text === 'nan') return floatOfType(type, QUIET_NAN);
     if (text.endsWith('inf')) return floatOfType(type, { category: 'infinity', negative });
-    const whole = BigInt(Number(text));
-    return floatOfType(type, whole === 0n ? finite(negative, 0n, 0) : floatOfInteger(whole));
+    return floatOfType(type, floatOfNumber(Number(text)));
   }
   if (scalar.kind !== 'integer') return undefined;
   if (text === 'true' || text === 'false') {
@@ -111,19 +128,30 @@ export class Matcher {
   /** Whether the literal `undef` matches. */
   acceptsUndef = true;
   private isExact = false;
+  private parts: (Value | undefined)[] | undefined;
+  private ignoresFlags = false;
+
+  /** Matches as a rule does, and puts what each part of the pattern matched under its index. */
+  forRule(parts: (Value | undefined)[], ignoresFlags: boolean): void {
+    this.parts = parts;
+    this.ignoresFlags = ignoresFlags;
+  }
 
   get bindings(): Bindings {
     return this.found as Bindings;
   }
 
   value(pattern: Pattern, value: Value, rest: Continuation): boolean {
+    if (this.parts) this.parts[pattern.index] = value;
     if (pattern.kind === 'literal') return this.isLiteral(pattern.text, value) && rest();
     if (pattern.kind !== 'compound') {
-      const meaning = pattern.text < 'a' ? uniformInteger(value) : value;
+      const meaning = isConstantName(pattern.text) ? this.constant(pattern.text[0], value) : value;
       return meaning !== undefined && this.bind(pattern.text, meaning, rest);
     }
     const operation = operationOf(value);
     if (!operation) return false;
+    const { name } = pattern;
+    if (name) return this.bind(name, value, () => this.operation(pattern, operation, rest));
     if (pattern.text !== this.wanted) return this.operation(pattern, operation, rest);
     const exactly = (isExact: boolean, step: Continuation): boolean => {
       this.isExact = isExact;
@@ -138,13 +166,22 @@ export class Matcher {
   operation(pattern: Compound, operation: Operation, rest: Continuation): boolean {
     const operands = operandsFor(pattern, operation);
     if (!operands) return false;
+    if ((operation.flags & pattern.flags) !== pattern.flags && !this.ignoresFlags) return false;
     const { predicate } = operation.details;
     if (pattern.predicate === predicate && this.each(pattern.operands, operands, 0, rest)) {
       return true;
     }
-    if (!pattern.commutes) return false;
+    const isBitwise = isLogical(pattern.operator) && operation.opcode !== 'select';
+    if (!pattern.commutes && !isBitwise) return false;
     if (pattern.predicate !== (predicate && swappedPredicate(predicate))) return false;
     return this.each(pattern.operands, [operands[1], operands[0], operands[2]], 0, rest);
+  }
+
+  private constant(letter: string, value: Value): Value | bigint | undefined {
+    if (letter === 'K') return isImmediate(value) ? value : undefined;
+    if (this.parts && letter !== 'S' && value.kind === 'aggregate') return undefined;
+    if (letter !== 'F') return uniformInteger(value);
+    return uniformConstant(value)?.kind === 'float' ? value : undefined;
   }
 
   private each(
@@ -179,11 +216,16 @@ export class Matcher {
 }
 
 function operandsFor(pattern: Compound, operation: Operation): readonly Value[] | undefined {
-  const { operator, flags } = pattern;
+  const { operator } = pattern;
   if (operator === '&&') return logicalSides(operation, 'and');
   if (operator === '||') return logicalSides(operation, 'or');
-  if (operator !== operatorOf(operation) || (operation.flags & flags) !== flags) return undefined;
-  return operation.operands;
+  if (operation.opcode === 'extractvalue' && FIELDS.has(operator)) {
+    const { positions = [] } = operation.details;
+    return positions.length === 1 && positions[0] === FIELDS.get(operator)
+      ? operation.operands
+      : undefined;
+  }
+  return operator === operatorOf(operation) ? operation.operands : undefined;
 }
 
 /** What the letters stand for, if the value has this shape. `given` fixes some of them. */

@@ -1,6 +1,6 @@
 /** A first look at whether a value can match a pattern, which spares most of the searches. */
 import { opcodeInfo, OPCODES } from '../ir/opcodes';
-import type { Pattern } from './pattern';
+import { FIELDS, type Pattern } from './pattern';
 import { I1 } from '../ir/types';
 import { isConstant, type Value } from '../ir/values';
 
@@ -46,5 +46,5 @@ export function mayFit(pattern: Pattern, value: Value): boolean {
   if (outline === Outline.intrinsic) return !OPCODES.has(operator);
   if (operator === '&&') return value.opcode === 'and' || value.opcode === 'select';
   if (operator === '||') return value.opcode === 'or' || value.opcode === 'select';
-  return operator === value.opcode;
+  return operator === value.opcode || (value.opcode === 'extractvalue' && FIELDS.has(operator));
 }

@@ -1,10 +1,12 @@
 /**
  * Patterns: shapes of IR, written as formulas.
  *
- *   x  y  c                  any value; the same letter twice means the same value
- *   C  D                     an integer constant, or a vector of one
+ *   x  y  x1                 any value; the same name twice means the same value
+ *   C  D  C1                 an integer constant, or a vector of one
+ *   F  F1                    a float constant, or a vector of one
+ *   K  K1                    any integer or float constant, even a vector whose lanes differ
  *   0  -1  true  MIN  MAX    that constant; MIN and MAX are the signed limits
- *   1.0  -0.0  inf  nan      that float
+ *   1.0  -0.5  inf  nan      that float
  *   undef  poison
  *   ~x  -x                   x ^ -1 and 0 - x
  *   x + y   x >>s y          an operation; `u` and `s` say unsigned or signed
@@ -14,141 +16,274 @@
  *   c ? x : y                a `select`
  *   a && b  a || b           `and` or `or` of booleans, or the `select` that stands for it
  *   zext(x)  umax(x, y)      any other opcode, or an intrinsic; later operands may be left out
+ *   result(t)  overflow(t)   the two fields of what `uadd.with.overflow` and its kin give
+ *   t@(x + y)                `t` names the operation
  *
- * There is no precedence: an operand that is itself an operation stands in parentheses.
+ * There is no precedence: an operand that is itself an operation stands in parentheses. Rules,
+ * which also build, add to this notation: see `core/rules/index.ts`.
  */
-import { FLOAT_PREDICATES } from '../numeric/float-arithmetic';
-import { invariant, present } from '../support/invariant';
 import { FLAG_KEYWORDS } from '../ir/flags';
-import { INTRINSICS } from '../ir/intrinsics';
+import { INTRINSICS, type Intrinsic } from '../ir/intrinsics';
 import { OPCODES } from '../ir/opcodes';
 import type { Predicate } from '../ir/predicates';
+import { FLOAT_PREDICATES } from '../numeric/float-arithmetic';
+import { didYouMean } from '../support/nearest-names';
 
-export type Pattern = { readonly kind: 'variable' | 'literal'; readonly text: string } | Compound;
+export type Pattern = Leaf | Compound;
+
+export interface Leaf {
+  readonly kind: 'variable' | 'literal';
+  readonly text: string;
+  /** Its own number among the parts of what was read. */
+  readonly index: number;
+}
 
 export interface Compound {
   readonly kind: 'compound';
   /** Equal for equal patterns. */
   readonly text: string;
-  /** An opcode, an intrinsic without its `llvm.`, `&&` or `||`. */
+  readonly index: number;
+  /** An opcode, an intrinsic without its `llvm.`, `&&`, `||`, `result` or `overflow`. */
   readonly operator: string;
   readonly predicate: Predicate | undefined;
   readonly flags: number;
   readonly operands: readonly Pattern[];
-  /**
-   * Whether the first two operands may be exchanged. A comparison then turns its predicate round.
-   */
+  /** Whether the first two operands may be exchanged. A comparison then turns its predicate round. */
   readonly commutes: boolean;
+  readonly name: string | undefined;
 }
 
-const OPERATORS: Readonly<Record<string, string>> = {
-  '+': 'add',
-  '-': 'sub',
-  '*': 'mul',
-  '/u': 'udiv',
-  '/s': 'sdiv',
-  '%u': 'urem',
-  '%s': 'srem',
-  '<<': 'shl',
-  '>>u': 'lshr',
-  '>>s': 'ashr',
-  '&': 'and',
-  '|': 'or',
-  '^': 'xor',
-};
+/** Says what is wrong with a pattern or a rule. */
+export class PatternError extends Error {}
 
-const COMPARISONS: Readonly<Record<string, Predicate>> = {
-  '==': 'eq',
-  '!=': 'ne',
-  '<u': 'ult',
-  '<=u': 'ule',
-  '>u': 'ugt',
-  '>=u': 'uge',
-  '<s': 'slt',
-  '<=s': 'sle',
-  '>s': 'sgt',
-  '>=s': 'sge',
-};
+const OPERATORS = new Map([
+  ['+', 'add'],
+  ['-', 'sub'],
+  ['*', 'mul'],
+  ['/u', 'udiv'],
+  ['/s', 'sdiv'],
+  ['%u', 'urem'],
+  ['%s', 'srem'],
+  ['<<', 'shl'],
+  ['>>u', 'lshr'],
+  ['>>s', 'ashr'],
+  ['&', 'and'],
+  ['|', 'or'],
+  ['^', 'xor'],
+]);
 
-const TOKEN = /\[[a-z ]+\]|-?\d+(\.\d+)?|-?inf\b|[A-Za-z][\w.]*|[<>/%=!&|]+[us]?|\S/g;
+export const COMPARISONS: ReadonlyMap<string, Predicate> = new Map<string, Predicate>([
+  ['==', 'eq'],
+  ['!=', 'ne'],
+  ['<u', 'ult'],
+  ['<=u', 'ule'],
+  ['>u', 'ugt'],
+  ['>=u', 'uge'],
+  ['<s', 'slt'],
+  ['<=s', 'sle'],
+  ['>s', 'sgt'],
+  ['>=s', 'sge'],
+]);
+
+/** The field of its operand that each of these extracts. */
+export const FIELDS: ReadonlyMap<string, number> = new Map([
+  ['result', 0],
+  ['overflow', 1],
+]);
+
+const TOKEN = /-?\d+(\.\d+)?|-?inf\b|[A-Za-z][\w.]*|[<>/%=!&|]+(?:[us]\b)?|\S/g;
 const LITERAL = /^(-?\d.*|-?inf|nan|true|false|undef|poison|MIN|MAX)$/;
+const VARIABLE = /^([A-Za-z]\d?|it)$/;
 
-function compound(word: string, operands: readonly Pattern[], flags: number): Compound {
-  const floatPredicate = FLOAT_PREDICATES.find((name) => name === word);
-  const predicate = floatPredicate ?? COMPARISONS[word];
-  const comparison = floatPredicate ? 'fcmp' : 'icmp';
-  const operator = predicate ? comparison : (OPERATORS[word] ?? word);
-  const commutes =
-    predicate !== undefined ||
-    ['&&', '||'].includes(operator) ||
-    (OPCODES.get(operator)?.commutative ??
-      INTRINSICS.get(`llvm.${operator}`)?.commutative ??
-      false);
-  const text = `${word} ${flags}(${operands.map((operand) => operand.text).join()})`;
-  return { kind: 'compound', text, operator, predicate, flags, operands, commutes };
+export function isConstantName(name: string): boolean {
+  return name < 'a';
 }
 
-class PatternReader {
+export function isLogical(operator: string): boolean {
+  return operator === '&&' || operator === '||';
+}
+
+export function intrinsicNamed(operator: string): Intrinsic | undefined {
+  if (OPCODES.has(operator)) return undefined;
+  return INTRINSICS.get(operator.startsWith('llvm.') ? operator : `llvm.${operator}`);
+}
+
+/** The pattern and all within it, each after its operands. */
+export function partsOf(pattern: Pattern): Pattern[] {
+  return pattern.kind === 'compound' ? [...pattern.operands.flatMap(partsOf), pattern] : [pattern];
+}
+
+export function tokensOf(text: string): string[] {
+  return text.match(TOKEN) ?? [];
+}
+
+export class PatternReader {
   private readonly tokens: string[];
+  private partCount = 0;
 
-  constructor(private readonly text: string) {
-    this.tokens = (text.match(TOKEN) ?? []).toReversed();
+  constructor(text: string) {
+    this.tokens = tokensOf(text).reverse();
   }
 
-  whole(): Pattern {
-    const pattern = this.formula();
-    invariant(this.tokens.length === 0, `all of "${this.text}" is a pattern`);
-    return pattern;
-  }
-
-  private formula(): Pattern {
+  formula(): Pattern {
     const left = this.operand();
-    if ([undefined, ')', ',', ':'].includes(this.tokens.at(-1))) return left;
+    if (this.isAtEndOfFormula()) return left;
     const word = this.next();
-    const flags = this.flags();
-    const right = this.operand();
-    if (word !== '?') return compound(word, [left, right], flags);
-    this.expect(':');
-    return compound('select', [left, right, this.operand()], flags);
+    const formula = this.operation(word, () => {
+      const right = this.operand();
+      return word === '?' ? [left, right, this.after(':', () => this.operand())] : [left, right];
+    });
+    if (!this.isAtEndOfFormula())
+      this.fail(`there is no precedence, so '${this.peek()}' needs parentheses`);
+    return formula;
   }
 
-  private operand(): Pattern {
+  finish(): void {
+    if (this.peek() !== undefined) this.fail(`'${this.peek()}' is out of place`);
+  }
+
+  protected isAtEndOfFormula(): boolean {
+    return [undefined, ')', ',', ':'].includes(this.peek());
+  }
+
+  protected operand(): Pattern {
     const word = this.next();
-    if (LITERAL.test(word)) return { kind: 'literal', text: word };
-    if (/^[A-Za-z]$/.test(word)) return { kind: 'variable', text: word };
-    if (word === '~') return compound('^', [this.operand(), { kind: 'literal', text: '-1' }], 0);
-    if (word === '-') return compound('-', [{ kind: 'literal', text: '0' }, this.operand()], 0);
-    const flags = this.flags();
-    if (word !== '(') this.expect('(');
+    if (LITERAL.test(word)) return this.leaf('literal', word);
+    if (VARIABLE.test(word)) {
+      if (!this.accept('@')) return this.leaf('variable', word);
+      const named = this.operand();
+      if (named.kind === 'compound' && !isConstantName(word)) return { ...named, name: word };
+      return this.fail(`'${word}@' takes a small letter, and an operation`);
+    }
+    if (word === '~') return this.compound('^', [this.operand(), this.leaf('literal', '-1')], 0);
+    if (word === '-') return this.compound('-', [this.leaf('literal', '0'), this.operand()], 0);
+    if (word === '(') return this.before(')', () => this.formula());
+    if (!/^[A-Za-z]/.test(word)) this.fail(`expected an operand, not '${word}'`);
+    if (this.peek() !== '(' && this.peek() !== '[') {
+      this.fail(`'${word}' is no operand: a name is one letter, and perhaps a digit`);
+    }
+    return this.operation(word, () => this.after('(', () => this.before(')', () => this.list())));
+  }
+
+  protected list(): Pattern[] {
     const operands = [this.formula()];
     while (this.accept(',')) operands.push(this.formula());
-    this.expect(')');
-    return word === '(' ? operands[0] : compound(word, operands, flags);
+    return operands;
   }
 
-  private flags(): number {
-    if (!this.tokens.at(-1)?.startsWith('[')) return 0;
-    const words = this.next().slice(1, -1).split(' ');
-    return words.reduce((all, word) => all | present(FLAG_KEYWORDS.get(word), `flag ${word}`), 0);
+  /** Reads the flags that follow `word`, and then the operands. */
+  protected operation(word: string, readOperands: () => Pattern[]): Pattern {
+    let flags = 0;
+    if (this.accept('[')) while (!this.accept(']')) flags |= this.flag();
+    return this.compound(word, readOperands(), flags);
   }
 
-  private next(): string {
-    return present(this.tokens.pop(), `the end of "${this.text}"`);
+  protected flag(): number {
+    const word = this.next();
+    const flag = FLAG_KEYWORDS.get(word) ?? this.fail(`there is no flag '${word}'`);
+    this.accept(',');
+    return flag;
   }
 
-  private accept(token: string): boolean {
-    return this.tokens.at(-1) === token && this.tokens.pop() !== undefined;
+  protected leaf(kind: Leaf['kind'], text: string): Leaf {
+    return { kind, text, index: this.partCount++ };
+  }
+
+  protected compound(word: string, operands: readonly Pattern[], flags: number): Compound {
+    const floatPredicate = FLOAT_PREDICATES.find((name) => name === word);
+    const predicate = floatPredicate ?? COMPARISONS.get(word);
+    const comparison = floatPredicate ? 'fcmp' : 'icmp';
+    const named = word === '?' ? 'select' : (OPERATORS.get(word) ?? word);
+    const operator = predicate ? comparison : named;
+    const known = OPCODES.get(operator) ?? intrinsicNamed(operator);
+    if (!known && !this.isOperator(operator)) {
+      const hint = didYouMean(word, [
+        ...OPERATORS.keys(),
+        ...COMPARISONS.keys(),
+        ...OPCODES.keys(),
+      ]);
+      this.fail(`there is no operation '${word}'${hint}`);
+    }
+    const commutes =
+      predicate !== undefined || isLogical(operator) || (known?.commutative ?? false);
+    const text = `${word} ${flags}(${operands.map((operand) => operand.text).join()})`;
+    const index = this.partCount++;
+    return {
+      kind: 'compound',
+      text,
+      index,
+      operator,
+      predicate,
+      flags,
+      operands,
+      commutes,
+      name: undefined,
+    };
+  }
+
+  /** For those that are neither opcodes nor intrinsics. */
+  protected isOperator(operator: string): boolean {
+    return isLogical(operator) || FIELDS.has(operator);
+  }
+
+  protected peek(ahead = 0): string | undefined {
+    return this.tokens[this.tokens.length - 1 - ahead];
+  }
+
+  protected next(): string {
+    return this.tokens.pop() ?? this.fail('it ends too soon');
+  }
+
+  /** Takes these tokens if they all come next. */
+  protected accept(...tokens: readonly string[]): boolean {
+    if (!tokens.every((token, ahead) => this.peek(ahead) === token)) return false;
+    this.tokens.length -= tokens.length;
+    return true;
+  }
+
+  /** Reads another text as if it stood here. */
+  protected reading<T>(text: string, read: () => T): T {
+    this.tokens.push(...tokensOf(text).reverse());
+    return read();
+  }
+
+  protected after<T>(token: string, read: () => T): T {
+    this.expect(token);
+    return read();
+  }
+
+  protected before<T>(token: string, read: () => T): T {
+    const result = read();
+    this.expect(token);
+    return result;
   }
 
   private expect(token: string): void {
-    invariant(this.accept(token), `"${this.text}" has its ${token}`);
+    if (this.accept(token)) return;
+    this.fail(
+      `expected '${token}'${this.peek() === undefined ? ' at the end' : `, not '${this.peek()}'`}`,
+    );
+  }
+
+  protected fail(problem: string): never {
+    throw new PatternError(problem);
   }
 }
 
 const parsed = new Map<string, Pattern>();
 
+/** Throws {@link PatternError}. */
 export function parsePattern(text: string): Pattern {
   let pattern = parsed.get(text);
-  if (!pattern) parsed.set(text, (pattern = new PatternReader(text).whole()));
+  if (pattern) return pattern;
+  try {
+    const reader = new PatternReader(text);
+    pattern = reader.formula();
+    reader.finish();
+  } catch (error) {
+    if (error instanceof PatternError) error.message = `in the pattern '${text}', ${error.message}`;
+    throw error;
+  }
+  parsed.set(text, pattern);
   return pattern;
 }

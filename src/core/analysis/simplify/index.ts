@@ -6,13 +6,11 @@
 import { poison } from '../../ir/constants';
 import type { Instruction } from '../../ir/instruction';
 import { opcodeInfo, type BinaryOpcode } from '../../ir/opcodes';
-import { applyTo, operatorOf, type Operation } from '../../ir/operation';
-import { OUTLINE_COUNT, outlineOf } from '../../pattern/outline';
-import { swappedPredicate, type Predicate } from '../../ir/predicates';
+import { applyTo, type Operation } from '../../ir/operation';
+import { ShapeIndex } from '../../pattern/shape-index';
+import { swappedPredicate } from '../../ir/predicates';
 import { VOID } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
-import { FLOAT_PREDICATES } from '../../numeric/float-arithmetic';
-import { INTEGER_PREDICATES } from '../../numeric/integer';
 import { spendFuel } from '../../support/fuel';
 import { foldOperation } from '../fold';
 import { queryAt, type Query } from '../values/query';
@@ -55,31 +53,7 @@ export const RULES: readonly Rule[] = [
   ...REGROUPING_RULES,
 ];
 
-/** By operator, and then by all that a rule's `mayFit` looks at. */
-const shortlists = new Map<string, Map<number, readonly Rule[]>>();
-
-const PREDICATES: readonly Predicate[] = [...INTEGER_PREDICATES, ...FLOAT_PREDICATES];
-
-/** Of hundreds of rules, few can fit an `add` of a load and a constant. They are picked once. */
-function rulesFor(operation: Operation): readonly Rule[] {
-  const { operands, details } = operation;
-  const operator = operatorOf(operation);
-  const first = operands.at(0);
-  const second = operands.at(1);
-  let key = details.predicate ? PREDICATES.indexOf(details.predicate) : 0;
-  key = 2 * key + Number(first === second);
-  key = (key * OUTLINE_COUNT + outlineOf(first)) * OUTLINE_COUNT + outlineOf(second);
-
-  let lists = shortlists.get(operator);
-  if (!lists) shortlists.set(operator, (lists = new Map()));
-  let rules = lists.get(key);
-  if (!rules) lists.set(key, (rules = RULES.filter((rule) => mayApply(rule, operation))));
-  return rules;
-}
-
-function mayApply({ operators, mayFit }: Rule, operation: Operation): boolean {
-  return operators.includes(operatorOf(operation)) && (mayFit?.(operation) ?? true);
-}
+const INDEX = new ShapeIndex(RULES);
 
 /** Spares the rules a case: where operands commute, a constant goes on the right. */
 function withConstantLast(operation: Operation): Operation {
@@ -100,7 +74,7 @@ function applyRules(given: Operation, cx: Context): Simplification | undefined {
   const folded =
     operation.opcode === 'load' ? undefined : foldOperation(operation, cx.layout, cx.fn);
   if (folded) return { value: folded, because: 'its operands are constants' };
-  for (const rule of rulesFor(operation)) {
+  for (const rule of INDEX.rulesFor(operation)) {
     const result = rule.apply(operation, cx);
     if (result) return result;
   }

@@ -1,6 +1,6 @@
 /**
  * What a simplification rule is. Most are written as the identity they apply, in the notation of
- * `ir/pattern.ts`, and that same text is the reason the user is shown:
+ * `core/pattern/pattern.ts`, and that same text is the reason the user is shown:
  *
  *   identity('(x - y) + y = x')
  *   identity('x %u y = x', 'x <u y', ({ x, y }, cx) => cx.proves('ult', x, y))
@@ -8,9 +8,9 @@
 import { integerOfType } from '../../ir/constants';
 import { literalOfType, Matcher, type Bindings } from '../../pattern/match';
 import type { Operation } from '../../ir/operation';
-import { mayFit } from '../../pattern/outline';
+import { shapeOf, type Shape } from '../../pattern/shape-index';
 import { parsePattern, type Compound, type Pattern } from '../../pattern/pattern';
-import { inverseIntegerPredicate, swappedPredicate } from '../../ir/predicates';
+import { inverseIntegerPredicate } from '../../ir/predicates';
 import type { Value } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
 import { invariant } from '../../support/invariant';
@@ -23,16 +23,9 @@ export interface Simplification {
   readonly because: string;
 }
 
-export interface Rule {
-  /** The opcodes, and intrinsics without their `llvm.`, that it may apply to. */
-  readonly operators: readonly string[];
+export interface Rule extends Shape {
   /** Those that are written as formulas keep them, so that they can be checked. */
   readonly formula?: { readonly left: Compound; readonly right: Pattern };
-  /**
-   * False if it can never apply to an operation like this one: with this predicate, and with first
-   * two operands that have these outlines and are, or are not, the same value.
-   */
-  readonly mayFit?: (operation: Operation) => boolean;
   apply(operation: Operation, cx: Context): Simplification | undefined;
 }
 
@@ -69,20 +62,11 @@ export function truth(text: string, condition?: string, guard?: Guard): Rule[] {
 }
 
 function formulaRule(left: Compound, right: Pattern, because: string, guard?: Guard): Rule {
-  const logical = { '&&': ['and', 'select'], '||': ['or', 'select'] }[left.operator];
-  const [first, second] = left.operands;
+  const { operators, mayFit } = shapeOf(left);
   return {
-    operators: logical ?? [left.operator],
+    operators,
     formula: { left, right },
-    mayFit({ operands: [a, b], details: { predicate } }) {
-      if (logical) return true;
-      if (!second) return mayFit(first, a);
-      if (first.kind === 'variable' && first.text === second.text && a !== b) return false;
-      if (left.predicate === predicate && mayFit(first, a) && mayFit(second, b)) return true;
-      const isTurned =
-        left.commutes && left.predicate === (predicate && swappedPredicate(predicate));
-      return isTurned && mayFit(first, b) && mayFit(second, a);
-    },
+    mayFit,
     apply(operation, cx) {
       const matcher = new Matcher();
       matcher.wanted = right.text;

@@ -1,0 +1,124 @@
+/** Whether an operation does what a flag such as `nsw` would promise, so that it may have the flag. */
+import { integerValue, membersOf } from '../../ir/constants';
+import { Flag } from '../../ir/flags';
+import type { Operation } from '../../ir/operation';
+import { scalarWidth } from '../../ir/types';
+import { isConstant, type Value } from '../../ir/values';
+import { computeInteger, isPowerOfTwo, bitLength } from '../../numeric/integer';
+import type { Signedness } from '../../numeric/range';
+import { rangesOverflow, type WrappingOperation } from '../../numeric/range-arithmetic';
+import { match } from '../../pattern/match';
+import { isNeverUndefOrPoison } from '../poison';
+import { guardOf, impliedComparison } from './implied';
+import { knownBits } from './known-bits';
+import type { Query } from './query';
+import { signBitCount } from './sign-bits';
+import { valueRange } from './value-range';
+
+/** `true` if the operation always overflows, `false` if it never does. */
+export function overflows(
+  operation: Exclude<WrappingOperation, 'shl'>,
+  signedness: Signedness,
+  a: Value,
+  b: Value,
+  query: Query,
+): boolean | undefined {
+  if (signedness === 'signed') {
+    // A value with n sign bits needs only width - n + 1 bits.
+    const width = scalarWidth(a.type);
+    const first = signBitCount(a, query);
+    const isSafe =
+      operation === 'mul'
+        ? first + signBitCount(b, query) > width + 1
+        : first > 1 && signBitCount(b, query) > 1;
+    if (isSafe) return false;
+  } else if (operation === 'sub' && query.at) {
+    const guard = guardOf(query.at);
+    const asked = { predicate: 'ult', left: a, right: b, sameSign: false } as const;
+    const isLess = guard && impliedComparison(guard.condition, guard.holds, asked);
+    if (isLess !== undefined) return isLess;
+  }
+  return rangesOverflow(
+    operation,
+    valueRange(a, query, signedness),
+    valueRange(b, query, signedness),
+    signedness,
+  );
+}
+
+/** Whether `a & b` is 0, so that `a + b`, `a | b` and `a ^ b` are all the same. */
+export function haveNoCommonBits(a: Value, b: Value, query: Query): boolean {
+  if (areComplementary(a, b) || areComplementary(b, a)) return true;
+  const possible = knownBits(b, query).possibleOnes;
+  return possible === 0n || (knownBits(a, query).possibleOnes & possible) === 0n;
+}
+
+/** Pairs of shapes in which `m` keeps the two apart. Each use of an undef `m` could differ. */
+const COMPLEMENTS = [
+  ['x & ~m', 'y & m'],
+  ['m', 'y & ~m'],
+  ['m', '(m & y) ^ y'],
+  ['x & m', '~(x | m)'],
+  ['zext(m)', 'zext(~m)'],
+  ['sext(m)', 'sext(~m)'],
+];
+
+function areComplementary(a: Value, b: Value): boolean {
+  return (
+    b.kind === 'instruction' &&
+    COMPLEMENTS.some(([first, second]) => {
+      const parts = match(a, first);
+      return parts && match(b, second, parts) && isNeverUndefOrPoison(parts.m);
+    })
+  );
+}
+
+/** `flag` is one of `nuw`, `nsw`, `exact` and `disjoint`. */
+export function impliesFlag(operation: Operation, flag: number, query: Query): boolean {
+  const { opcode, type, operands } = operation;
+  const [a, b = a] = operands;
+  if (a.type.kind === 'vector' && isConstant(a) && isConstant(b)) {
+    const [left, right] = [membersOf(a), membersOf(b)];
+    if (left && right) {
+      return left.every((lane, at) => {
+        if (lane.kind === 'poison' || right[at].kind === 'poison') return true;
+        return impliesFlag({ ...operation, operands: [lane, right[at]] }, flag, query);
+      });
+    }
+  }
+  const width = scalarWidth(a.type);
+  const spareBits = (): number =>
+    flag === Flag.nuw ? knownBits(a, query).leadingZeros : signBitCount(a, query) - 1;
+  switch (opcode) {
+    case 'add':
+    case 'sub':
+    case 'mul':
+      return overflows(opcode, flag === Flag.nsw ? 'signed' : 'unsigned', a, b, query) === false;
+    case 'or':
+      return haveNoCommonBits(a, b, query);
+    case 'trunc':
+      return spareBits() >= width - scalarWidth(type);
+    case 'shl':
+      return spareBits() >= longestShift(b, query);
+    case 'lshr':
+    case 'ashr':
+      return knownBits(a, query).trailingZeros >= longestShift(b, query);
+    case 'udiv':
+    case 'sdiv': {
+      const [dividend, divisor] = [integerValue(a), integerValue(b)];
+      if (divisor === undefined) return false;
+      const remainder = opcode === 'udiv' ? 'urem' : 'srem';
+      if (dividend !== undefined) return computeInteger(remainder, dividend, divisor, width) === 0n;
+      return isPowerOfTwo(divisor) && knownBits(a, query).trailingZeros >= bitLength(divisor) - 1;
+    }
+    default:
+      return false;
+  }
+}
+
+/** Any longer shift gives poison, with or without a flag. */
+function longestShift(amount: Value, query: Query): number {
+  const { possibleOnes, one, width } = knownBits(amount, query);
+  if (one >= width) return Infinity;
+  return possibleOnes < width ? Number(possibleOnes) : width - 1;
+}

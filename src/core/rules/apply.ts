@@ -1,0 +1,156 @@
+/** Tries a rule on an instruction. */
+import { queryAt } from '../analysis/values/query';
+import { AttributeList } from '../ir/attributes';
+import type { Builder } from '../ir/builder';
+import { constantSplat } from '../ir/constants';
+import { clearFlags, setDetails, setFlags, setOperand } from '../ir/edit';
+import { FLAG_KEYWORDS, OPTIONAL_FLAGS } from '../ir/flags';
+import { isCallLike, type Instruction } from '../ir/instruction';
+import type { Value } from '../ir/values';
+import { Matcher, uniformConstant } from '../pattern/match';
+import { partsOf } from '../pattern/pattern';
+import { Instance } from './instance';
+import type { Condition, Rule } from './rule';
+import { isValue, TermBuilder, type Planned, type Term } from './terms';
+
+/** A rule that applies. Nothing has been edited yet. */
+export class Application {
+  constructor(
+    private readonly instance: Instance,
+    private readonly result: Term,
+  ) {}
+
+  /** What each name of the left side stands for here. */
+  get bindings(): [name: string, value: Value][] {
+    const { rule, parts } = this.instance;
+    return [...rule.names].flatMap(([name, [first]]): [string, Value][] => {
+      const value = name === 'it' ? undefined : parts[first.index];
+      return value ? [[name, value]] : [];
+    });
+  }
+
+  /** Makes the right side. It gives the matched instruction itself if that was edited in place. */
+  build(builder: Builder): Value {
+    const { instance, result } = this;
+    const { rule, parts, planner } = instance;
+    const terms = new TermBuilder(builder, parts);
+    for (const definition of planner.definitions) terms.build(definition);
+    const root = instance.valueOf(rule.left) as Instruction;
+    if (
+      !rule.marks.get(rule.right.index)?.isInPlace ||
+      isValue(result) ||
+      !hasKindOf(root, result)
+    ) {
+      return terms.build(result);
+    }
+    editInPlace(
+      root,
+      result,
+      result.operands.map((operand) => terms.build(operand)),
+    );
+    return root;
+  }
+}
+
+function hasKindOf(inst: Instruction, { opcode, intrinsic, operands }: Planned): boolean {
+  if (inst.opcode !== opcode) return false;
+  if (!isCallLike(inst)) return true;
+  return (
+    inst.intrinsic === intrinsic?.name &&
+    operands.every(({ type }, at) => inst.operand(at).type === type)
+  );
+}
+
+function editInPlace(
+  inst: Instruction,
+  { flags, details }: Planned,
+  operands: readonly Value[],
+): void {
+  if (isCallLike(inst)) {
+    // What was said of an argument need not hold of the one that takes its place.
+    const { fn, result, parameters } = inst.details.attributes;
+    const kept = parameters.map((set, at) =>
+      operands[at] === inst.operand(at) ? set : set.without(...set.all.map(({ name }) => name)),
+    );
+    setDetails(inst, { attributes: new AttributeList(fn, result, kept) });
+  } else if (details.predicate) setDetails(inst, details);
+  operands.forEach((operand, at) => operand !== inst.operand(at) && setOperand(inst, at, operand));
+  clearFlags(inst, OPTIONAL_FLAGS & ~flags);
+  setFlags(inst, flags);
+}
+
+/** Calls `look` for each way in which the left side matches, until it gives something. */
+function searchMatches<Found>(
+  rule: Rule,
+  inst: Instruction,
+  ignoresFlags: boolean,
+  look: (instance: Instance) => Found | undefined,
+): Found | undefined {
+  const matcher = new Matcher();
+  const parts: (Value | undefined)[] = [];
+  matcher.forRule(parts, ignoresFlags);
+  let found: Found | undefined;
+  matcher.value(rule.left, inst, () => {
+    const instance = new Instance(rule, withoutPoisonLanes(rule, parts), queryAt(inst));
+    return instance.isConsistent && (found = look(instance)) !== undefined;
+  });
+  return found;
+}
+
+/** An `S` stands for the vector that has its one value in every lane. */
+function withoutPoisonLanes(
+  { names }: Rule,
+  parts: readonly (Value | undefined)[],
+): (Value | undefined)[] {
+  return parts.map((value, index) => {
+    if (value?.kind !== 'aggregate' || value.type.kind !== 'vector') return value;
+    const isSplat = [...names].some(
+      ([name, own]) => name.startsWith('S') && own[0].index === index,
+    );
+    const lane = isSplat ? uniformConstant(value) : undefined;
+    return lane ? constantSplat(value.type, lane) : value;
+  });
+}
+
+/** `isAssumed` lets a test pass over conditions. */
+export function applyRule(
+  rule: Rule,
+  inst: Instruction,
+  isAssumed?: (condition: Condition) => boolean,
+): Application | undefined {
+  return searchMatches(rule, inst, false, (instance) => {
+    if (!rule.conditions.every((condition) => isAssumed?.(condition) || instance.holds(condition)))
+      return undefined;
+    const result = instance.rightSide();
+    return result && result !== inst ? new Application(instance, result) : undefined;
+  });
+}
+
+/** The one thing that keeps a rule from applying: a second use of a value, or a missing flag. */
+export interface NearMiss {
+  readonly value: Value;
+  readonly flag?: string;
+}
+
+export function nearMissOf(rule: Rule, inst: Instruction): NearMiss | undefined {
+  return searchMatches(rule, inst, true, (instance) => {
+    const misses: NearMiss[] = [];
+    for (const part of partsOf(rule.left)) {
+      const missing = part.kind === 'compound' ? part.flags & ~instance.flagsOf(part) : 0;
+      const flags = [...FLAG_KEYWORDS].filter(([, bits]) => (missing & bits) === bits);
+      if (missing !== 0)
+        misses.push({
+          value: instance.valueOf(part),
+          flag: flags.map(([word]) => word).join(' and '),
+        });
+    }
+    for (const condition of rule.conditions) {
+      if (misses.length > 1) return undefined;
+      if (instance.holds(condition)) continue;
+      const value = condition.kind === 'one use' ? instance.matched(condition.subject) : undefined;
+      if (value?.kind !== 'instruction') return undefined;
+      misses.push({ value });
+    }
+    return misses.length === 1 && instance.rightSide() ? misses[0] : undefined;
+  });
+}

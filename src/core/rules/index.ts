@@ -1,0 +1,70 @@
+/**
+ * Rules: rewrites written as equations. One line is the code, the reason on screen and the theorem
+ * that a test hands to the prover.
+ *
+ *   x * C = x << log2(C)        if C is a power of two
+ *   ~{x & y} = ~x | ~y
+ *
+ * Both sides are formulas (`core/pattern/pattern.ts`). A line that starts with `=`, `if`, `and`,
+ * `unless` or `where` goes on with the rule above it, and `//` starts a comment.
+ *
+ * On the left:
+ *
+ *   {x + y}            the operation has no other use, so the rewrite makes it dead
+ *   it                 the whole left side, for conditions
+ *   C  F               have no lanes of poison here; `S` is a `C` that may, and so may `K` and literals
+ *   x +[in order] y    operands that commute are otherwise tried both ways
+ *   a &&[commuted] b   a `select` does not commute, as it stops poison from `b`, unless so marked
+ *
+ * On the right, an operation on constants is folded, lane by lane. Any other is a new instruction,
+ * and they are made from left to right. Only a name such as `t` reuses one that was matched.
+ *
+ *   x +[nsw] y                 always has the flag
+ *   x +[nsw?] y                has it if every operation on the left that could have it does
+ *   x +[nuw if t has nuw] y    has it on a condition; commas part the items
+ *   x fadd y                   takes the fast-math flags of `it`; also `[fast?]`, `[flags of t]`, `[]`
+ *   umin[in place](x, y)       edits `it`, which so keeps its attributes and metadata
+ *   zext(x to y)               a cast to the type of `y`, or `to i8`, where nothing else tells the type
+ *   zfit(x)  sfit(x)           extends or truncates, as the types require
+ *   width(x)                   the number of bits in the type of `x`
+ *   a | b where b = …, a = …   shares parts, and makes them in this order
+ *
+ * Conditions are joined by `and`. One is any of these, and holds if irlab can show that it does:
+ *
+ *   C1 <u C2   (x & C) == 0    a comparison: exact for constants, by known bits for other values
+ *   t has nsw                  a flag of a matched operation
+ *   x + y is nsw               that operation could have the flag; also `nuw`, `exact`, `disjoint`
+ *   C is a power of two        a phrase of `vocabulary.ts`, which `is not` turns round
+ *   either A or B
+ *   unless A                   the rule gives way where `A` is known
+ *
+ * A rule does not apply where its right side would be ill-typed, or a number does not fit its type.
+ * For a family of rules, see `templates.ts`.
+ */
+import { PatternError } from '../pattern/pattern';
+import { RuleReader } from './reader';
+import type { Rule, Vocabulary } from './rule';
+import { expandLines } from './templates';
+import { BASIC_VOCABULARY } from './vocabulary';
+
+export class RuleError extends Error {
+  /** `source` is the first line of the rule, as it is written. */
+  constructor(
+    problem: string,
+    readonly source: string,
+  ) {
+    super(`in the rule '${source}', ${problem}`);
+  }
+}
+
+/** `vocabularies` add phrases and functions to the basic ones. Throws {@link RuleError}. */
+export function parseRules(text: string, ...vocabularies: readonly Vocabulary[]): Rule[] {
+  const all = [...vocabularies, BASIC_VOCABULARY];
+  return expandLines(text, (problem, source) => new RuleError(problem, source)).map((line) => {
+    try {
+      return new RuleReader(line.text, all).rule(line.source);
+    } catch (error) {
+      throw error instanceof PatternError ? new RuleError(error.message, line.source) : error;
+    }
+  });
+}

@@ -1,0 +1,79 @@
+/** What the driver tries on an instruction: rules written as formulas, and some written as code. */
+import { INTRINSICS } from '../../core/ir/intrinsics';
+import type { InstructionOf } from '../../core/ir/instruction';
+import type { IntrinsicOperator } from '../../core/ir/intrinsics';
+import { OPCODES, type Opcode } from '../../core/ir/opcodes';
+import type { Operator } from '../../core/ir/operation';
+import type { Instruction } from '../../core/ir/instruction';
+import { shapeOf, type Shape } from '../../core/pattern/shape-index';
+import { parseRules } from '../../core/rules';
+import { applyRule } from '../../core/rules/apply';
+import type { Rule, Vocabulary } from '../../core/rules/rule';
+import { ruleReason } from '../shared/rule-reasons';
+import type { Combiner } from './combiner';
+import { VOCABULARY } from './vocabulary';
+
+export interface Combine extends Shape {
+  /** Set for one that is written as a formula. */
+  readonly rule: Rule | undefined;
+  /** Rewrites the instruction if it can, and tells whether it did. */
+  apply(inst: Instruction, cx: Combiner): boolean;
+}
+
+/** Some combines in the order they are tried. Formulas are read only when a pipeline needs them. */
+export type Combines = Combine | (() => readonly Combine[]) | readonly Combines[];
+
+export function flatten(combines: Combines): Combine[] {
+  if (typeof combines === 'function') return [...combines()];
+  return 'apply' in combines ? [combines] : combines.flatMap(flatten);
+}
+
+/** In the notation of `core/rules/index.ts`. `words` are for these rules alone. */
+export function rules(text: string, words: Vocabulary = {}): Combines {
+  return () =>
+    parseRules(text, words, VOCABULARY).map((rule) => {
+      const { operators, mayFit } = shapeOf(rule.left);
+      const apply = (inst: Instruction, cx: Combiner): boolean => {
+        const application = applyRule(rule, inst);
+        if (!application) return false;
+        return cx.replace(inst, ruleReason(inst, rule, application), (builder) =>
+          application.build(builder),
+        );
+      };
+      return { operators, mayFit, rule, apply };
+    });
+}
+
+type Subject<O extends Operator> = O extends Opcode ? InstructionOf<O> : InstructionOf<'call'>;
+
+/**
+ * For what is an algorithm. `call` means a call of anything but an intrinsic.
+ *
+ *   combine(['add', 'umax'], (inst, cx) => isWanted(inst) && cx.replace(inst, why`…`, (b) => …))
+ */
+export function combine<const O extends Operator>(
+  operators: readonly O[],
+  apply: (inst: Subject<O>, cx: Combiner) => boolean | undefined,
+): Combine {
+  return {
+    operators,
+    mayFit: undefined,
+    rule: undefined,
+    apply: (inst, cx) => apply(inst as Subject<O>, cx) ?? false,
+  };
+}
+
+/** The same combine, tried only if one of the first two operands has one of these opcodes. */
+export function needing(opcodes: readonly Opcode[], inner: Combine): Combine {
+  const mayFit: Shape['mayFit'] = ({ operands }) =>
+    operands
+      .slice(0, 2)
+      .some((operand) => operand.kind === 'instruction' && opcodes.includes(operand.opcode));
+  return { ...inner, mayFit };
+}
+
+export const EVERY_INTRINSIC: readonly IntrinsicOperator[] = Array.from(
+  INTRINSICS.values(),
+  ({ operator }) => operator,
+);
+export const EVERY_OPERATOR = [...OPCODES.keys(), ...EVERY_INTRINSIC] as readonly Operator[];

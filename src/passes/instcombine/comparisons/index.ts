@@ -1,0 +1,4 @@
+/** `icmp`. */
+import type { Combines } from '../combine';
+
+export const COMPARISONS: Combines = [];

@@ -1,0 +1,4 @@
+/** `phi` and `freeze`. */
+import type { Combines } from '../combine';
+
+export const PHIS: Combines = [];

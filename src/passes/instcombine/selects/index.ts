@@ -1,0 +1,4 @@
+/** `select`. */
+import type { Combines } from '../combine';
+
+export const SELECTS: Combines = [];

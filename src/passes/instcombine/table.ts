@@ -1,0 +1,50 @@
+/** Every combine, in the order they are tried. The first that applies to an instruction wins. */
+import type { Instruction } from '../../core/ir/instruction';
+import { ShapeIndex } from '../../core/pattern/shape-index';
+import { ARITHMETIC } from './arithmetic';
+import { CANONICAL_ORDER, SIMPLIFY } from './basics';
+import { CALLS } from './calls';
+import { CASTS } from './casts';
+import { flatten, type Combine, type Combines } from './combine';
+import { COMPARISONS } from './comparisons';
+import { CONTROL } from './control';
+import { FLOATS } from './floats';
+import { INTRINSICS } from './intrinsics';
+import { LOGIC } from './logic';
+import { MEMORY } from './memory';
+import { PHIS } from './phis';
+import { SELECTS } from './selects';
+import { SHIFTS } from './shifts';
+import { VECTORS } from './vectors';
+
+/** An operator belongs to one family, whose own list says when the shared combines get their turn. */
+const ALL: Combines = [
+  SIMPLIFY,
+  CANONICAL_ORDER,
+  ARITHMETIC,
+  SHIFTS,
+  LOGIC,
+  COMPARISONS,
+  CASTS,
+  SELECTS,
+  PHIS,
+  INTRINSICS,
+  FLOATS,
+  VECTORS,
+  MEMORY,
+  CALLS,
+  CONTROL,
+];
+
+let all: Combine[] | undefined;
+let index: ShapeIndex<Combine> | undefined;
+
+export function allCombines(): readonly Combine[] {
+  return (all ??= flatten(ALL));
+}
+
+export function combinesFor(inst: Instruction): readonly Combine[] {
+  index ??= new ShapeIndex(allCombines());
+  const [first, second] = inst.operandUses;
+  return index.rulesFor(inst, first?.value, second?.value);
+}

@@ -1,0 +1,4 @@
+/** Lanes, shuffles and aggregates. */
+import type { Combines } from '../combine';
+
+export const VECTORS: Combines = [];

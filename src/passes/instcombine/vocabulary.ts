@@ -1,0 +1,26 @@
+/** The phrases and functions that rules of several families use, beyond the basic ones. */
+import { scalarWidth } from '../../core/ir/types';
+import type { Vocabulary } from '../../core/rules/rule';
+import { freeInverse } from './shared/inversion';
+import { mayChangeWidth } from './shared/widths';
+
+export const VOCABULARY: Vocabulary = {
+  phrases: {
+    'is free to invert': { test: (value) => freeInverse(value) !== undefined },
+    'is cheaper inverted': { test: (value) => freeInverse(value)?.cancels ?? false },
+    /** `it is as good at the width of x`: the target would as soon work on integers of that size. */
+    'is as good at the width of': {
+      test: (from, { layout }, to) =>
+        from.type.kind === 'vector' ||
+        mayChangeWidth(layout, scalarWidth(from.type), scalarWidth(to.type)),
+      hasObject: true,
+    },
+  },
+  functions: {
+    /** `~v`, for free if that can be had. */
+    inverted: {
+      meaning: '~v',
+      make: (value, builder) => freeInverse(value)?.make(builder) ?? builder.not(value),
+    },
+  },
+};

@@ -1,0 +1,29 @@
+/** What is said of a rule that applied, or nearly did. */
+import type { Instruction } from '../../core/ir/instruction';
+import { nearMissOf, type Application } from '../../core/rules/apply';
+import type { Rule } from '../../core/rules/rule';
+import { why, type Reason } from '../reason';
+
+function cited({ text, source }: Rule): Reason {
+  return { words: [text], mentions: [], source };
+}
+
+/** "Rewrote %r by x * C = x << log2(C), with x = %a and C = 8" */
+export function ruleReason(inst: Instruction, rule: Rule, { bindings }: Application): Reason {
+  const words = bindings.map(([name], at) => {
+    return `${at === 0 ? ', with' : at === bindings.length - 1 ? ' and' : ','} ${name} = `;
+  });
+  const instance = { words: [...words, ''], mentions: bindings.map(([, value]) => value) };
+  return why`Rewrote ${inst} by ${cited(rule)}${instance}`;
+}
+
+/** For the first of these rules that would apply but for a second use, or a flag. */
+export function nearMissReason(inst: Instruction, rules: readonly Rule[]): Reason | undefined {
+  for (const rule of rules) {
+    const miss = nearMissOf(rule, inst);
+    if (!miss) continue;
+    const cause = miss.flag ? why`needs ${miss.flag}` : why`has another use`;
+    return why`${inst} was not rewritten by ${cited(rule)}: ${miss.value} ${cause}`;
+  }
+  return undefined;
+}
