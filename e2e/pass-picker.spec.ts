@@ -23,13 +23,13 @@ test('the picker searches, adds, sets options and reorders by keyboard', async (
 });
 
 test('a pass that only LLVM has is named, with ways on', async ({ app, page }) => {
-  await app.open({ source: DIAMOND, pipeline: 'instcombine,gvn-sink' });
-  await expect(page.getByText("irlab does not have LLVM's instcombine")).toBeVisible();
+  await app.open({ source: DIAMOND, pipeline: 'newgvn,gvn-sink' });
+  await expect(page.getByText("irlab does not have LLVM's newgvn")).toBeVisible();
   const link = await page.getByRole('link', { name: 'leaves irlab' }).getAttribute('href');
   const sent = Buffer.from(link?.split('/').at(-1) ?? '', 'base64url').toString();
   expect(JSON.parse(sent).sessions[0]).toMatchObject({
     source: DIAMOND,
-    compilers: [{ options: '-passes=instcombine,gvn-sink' }],
+    compilers: [{ options: '-passes=newgvn,gvn-sink' }],
   });
   await app.button('Run the rest').click();
   await expect(app.reasons).toContainText('Sank');

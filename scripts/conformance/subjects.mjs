@@ -12,6 +12,7 @@ const PASS_FOLDERS = {
   gvn: 'GVN',
   'gvn-sink': 'GVNSink',
   inferattrs: 'InferFunctionAttrs',
+  instcombine: 'InstCombine',
   instnamer: 'InstNamer',
   instsimplify: 'InstSimplify',
   lcssa: 'LCSSA',

@@ -94,6 +94,11 @@ class Obligation {
     const described = new Set(
       chosen.conditions.flatMap((one) => this.variablesIn(...formulasOf(one))),
     );
+    // If the right side uses `undef` once, the left may choose the same for all its own uses. So
+    // only a name that is used twice needs the far harder proof for `undef`.
+    const uses = this.variablesIn(rule.right);
+    const isSplit = (name: string): boolean =>
+      described.has(name) || uses.indexOf(name) === uses.lastIndexOf(name);
     const neverPoison = chosen.conditions.flatMap((one) => {
       return one.kind === 'phrase' && one.phrase.rulesOut === 'poison' && !one.isNegated
         ? this.variablesIn(one.subject)
@@ -103,8 +108,8 @@ class Obligation {
       this.parameters.push({ name: `${name}.is.poison`, type: I1, isDefined: true });
     for (const { name, type } of variablesOf(rule, typing)) {
       if (immediates.has(name)) continue;
-      this.parameters.push({ name, type, isDefined: isConstantName(name) || described.has(name) });
-      const mayBePoison = isConstantName(name) ? name.startsWith('K') : described.has(name);
+      this.parameters.push({ name, type, isDefined: isConstantName(name) || isSplit(name) });
+      const mayBePoison = isConstantName(name) ? name.startsWith('K') : isSplit(name);
       if (mayBePoison && !neverPoison.includes(name)) addPoisonBit(name);
     }
     // An instruction that is reused may have more flags than the rule asks for, or lanes of poison.

@@ -26,7 +26,7 @@ test('rules are right, and can apply', { timeout: 600_000 }, async () => {
 test('no other rule undoes one for ever', { timeout: 600_000 }, () => {
   for (const rule of share(200)) {
     const example = exampleOf(rule);
-    if (!example) expect.fail(`nothing was found that fits ${rule.text}`);
+    if (!example) throw new Error(`nothing was found that fits ${rule.text}`);
     expect(
       runPasses(example.module, 'instcombine', { strict: true }).failure,
       rule.text,
