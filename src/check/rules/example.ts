@@ -113,5 +113,5 @@ function exampleWith(
   const isAssumed = (condition: Condition): boolean =>
     isPassedOver(condition) ||
     (isPinned && condition.kind === 'phrase' && condition.phrase.test !== undefined);
-  return applyRule(rule, root, isAssumed) && fn;
+  return applyRule(rule, root, { isAssumed }) && fn;
 }

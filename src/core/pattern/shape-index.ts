@@ -1,6 +1,7 @@
 /** Finds the few rules that can fit an operation, at a cost that does not grow with their number. */
 import { operatorOf, type Operation } from '../ir/operation';
 import { swappedPredicate, type Predicate } from '../ir/predicates';
+import { isConstant } from '../ir/values';
 import { FLOAT_PREDICATES } from '../numeric/float-arithmetic';
 import { INTEGER_PREDICATES } from '../numeric/integer';
 import { mayFit, OUTLINE_COUNT, outlineOf } from './outline';
@@ -18,9 +19,7 @@ export interface Shape {
 
 export function shapeOf(pattern: Compound): Shape {
   const { operator, operands, commutes } = pattern;
-  if (isLogical(operator)) {
-    return { operators: [operator === '&&' ? 'and' : 'or', 'select'], mayFit: undefined };
-  }
+  if (isLogical(operator)) return logicalShape(pattern);
   const [first, second] = operands;
   return {
     operators: [FIELDS.has(operator) ? 'extractvalue' : operator],
@@ -30,6 +29,22 @@ export function shapeOf(pattern: Compound): Shape {
         return false;
       if (pattern.predicate === predicate && mayFit(first, a) && mayFit(second, b)) return true;
       const isTurned = commutes && pattern.predicate === (predicate && swappedPredicate(predicate));
+      return isTurned && mayFit(first, b) && mayFit(second, a);
+    },
+  };
+}
+
+function logicalShape({ operator, operands: [first, second], commutes }: Compound): Shape {
+  return {
+    operators: [operator === '&&' ? 'and' : 'or', 'select'],
+    mayFit({ opcode, operands: [a, b] }) {
+      const isSelect = opcode === 'select';
+      const isTurned = commutes || !isSelect;
+      // The second side of `a || b` is a select's third operand, which the index does not look at.
+      if (isSelect && operator === '||') {
+        return isConstant(b) && (mayFit(first, a) || (isTurned && mayFit(second, a)));
+      }
+      if (mayFit(first, a) && mayFit(second, b)) return true;
       return isTurned && mayFit(first, b) && mayFit(second, a);
     },
   };

@@ -6,6 +6,7 @@ import { constantSplat } from '../ir/constants';
 import { clearFlags, setDetails, setFlags, setOperand } from '../ir/edit';
 import { FLAG_KEYWORDS, OPTIONAL_FLAGS } from '../ir/flags';
 import { isCallLike, type Instruction } from '../ir/instruction';
+import type { Operation } from '../ir/operation';
 import type { Value } from '../ir/values';
 import { Matcher, uniformConstant } from '../pattern/match';
 import { partsOf } from '../pattern/pattern';
@@ -82,7 +83,7 @@ function editInPlace(
 /** Calls `look` for each way in which the left side matches, until it gives something. */
 function searchMatches<Found>(
   rule: Rule,
-  inst: Instruction,
+  [inst, operation]: readonly [Instruction, Operation],
   ignoresFlags: boolean,
   look: (instance: Instance) => Found | undefined,
 ): Found | undefined {
@@ -90,7 +91,8 @@ function searchMatches<Found>(
   const parts: (Value | undefined)[] = [];
   matcher.forRule(parts, ignoresFlags);
   let found: Found | undefined;
-  matcher.value(rule.left, inst, () => {
+  parts[rule.left.index] = inst;
+  matcher.operation(rule.left, operation, () => {
     const instance = new Instance(rule, withoutPoisonLanes(rule, parts), queryAt(inst));
     return instance.isConsistent && (found = look(instance)) !== undefined;
   });
@@ -112,13 +114,19 @@ function withoutPoisonLanes(
   });
 }
 
-/** `isAssumed` lets a test pass over conditions. */
+export interface Trial {
+  /** Is matched in place of the instruction: an operation of its type that could stand there. */
+  readonly operation?: Operation;
+  /** Lets a test pass over conditions. */
+  readonly isAssumed?: (condition: Condition) => boolean;
+}
+
 export function applyRule(
   rule: Rule,
   inst: Instruction,
-  isAssumed?: (condition: Condition) => boolean,
+  { operation = inst, isAssumed }: Trial = {},
 ): Application | undefined {
-  return searchMatches(rule, inst, false, (instance) => {
+  return searchMatches(rule, [inst, operation], false, (instance) => {
     if (!rule.conditions.every((condition) => isAssumed?.(condition) || instance.holds(condition)))
       return undefined;
     const result = instance.rightSide();
@@ -133,7 +141,7 @@ export interface NearMiss {
 }
 
 export function nearMissOf(rule: Rule, inst: Instruction): NearMiss | undefined {
-  return searchMatches(rule, inst, true, (instance) => {
+  return searchMatches(rule, [inst, inst], true, (instance) => {
     const misses: NearMiss[] = [];
     for (const part of partsOf(rule.left)) {
       const missing = part.kind === 'compound' ? part.flags & ~instance.flagsOf(part) : 0;

@@ -35,6 +35,7 @@
  *   t has nsw                  a flag of a matched operation
  *   x + y is nsw               that operation could have the flag; also `nuw`, `exact`, `disjoint`
  *   C is a power of two        a phrase of `vocabulary.ts`, which `is not` turns round
+ *   t has one use              also `a and b have one use`, `either a or b has one use`
  *   either A or B
  *   unless A                   the rule gives way where `A` is known
  *

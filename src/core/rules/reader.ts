@@ -247,7 +247,7 @@ export class RuleReader extends PatternReader {
     if (this.accept('either')) {
       const options = [this.condition()];
       while (this.accept('or')) options.push(this.condition());
-      return { kind: 'either', options };
+      return { kind: 'either', options: this.sharingOneUse(options) };
     }
     const written = this.formula();
     if (this.peek() !== 'is' && this.peek() !== 'has')
@@ -264,6 +264,15 @@ export class RuleReader extends PatternReader {
       this.fail(`'${operation.operator}' cannot be shown to have that flag`);
     }
     return { kind: 'implies flag', operation, flag };
+  }
+
+  /** In `either a or b has one use`, `a` was read as if it were a condition by itself. */
+  private sharingOneUse(options: Condition[]): Condition[] {
+    if (options.at(-1)?.kind !== 'one use') return options;
+    return options.map((option) => {
+      const subject = option.kind === 'comparison' && this.partLike(option.formula);
+      return subject ? { kind: 'one use', subject } : option;
+    });
   }
 
   private phrase(subject: Pattern): Condition {

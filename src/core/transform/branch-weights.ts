@@ -1,6 +1,6 @@
 /** `!prof !{!"branch_weights", i32 9, i32 1}`: how often each edge of a terminator is taken. */
 import { constantInt } from '../ir/constants';
-import { setMetadata } from '../ir/edit';
+import { setMetadata, swapOperands } from '../ir/edit';
 import type { Instruction } from '../ir/instruction';
 import { mdString, ValueAsMetadata } from '../ir/metadata';
 import { I32 } from '../ir/types';
@@ -43,4 +43,14 @@ export function isPredictable(branch: Instruction, edge: number, percent: number
   const weights = branch.metadata('unpredictable') ? undefined : weightsOf(branch);
   if (!weights || totalWeight(weights) === 0n) return false;
   return weights[edge] * 100n >= totalWeight(weights) * BigInt(percent);
+}
+
+/** Exchanges the two successors of a branch, or the two values of a select, with their weights. */
+export function swapChoices(inst: Instruction): void {
+  swapOperands(inst, 1, 2);
+  const node = inst.metadata('prof');
+  if (node?.stringAt(0) !== 'branch_weights') return;
+  const { operands } = node;
+  const swapped = [...operands.slice(0, -2), ...operands.slice(-2).reverse()];
+  setMetadata(inst, 'prof', inst.fn.module.metadata.tuple(swapped));
 }

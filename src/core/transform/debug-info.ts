@@ -1,4 +1,4 @@
 /** What a pass calls to keep debug info true while it erases, merges, hoists and splits. */
-export { salvageDebugInfo } from './debug-info/salvage';
+export { invertDebugInfo, salvageDebugInfo } from './debug-info/salvage';
 export { dropLocation, mergedLocation } from './debug-info/locations';
 export { describeValueAt, fragmentExpression } from './debug-info/variables';

@@ -10,14 +10,13 @@ import {
   setDetails,
   setName,
   setOperand,
-  swapOperands,
   takeName,
 } from '../ir/edit';
 import { is, isCompare, type Compare, type Instruction } from '../ir/instruction';
 import type { MDNode } from '../ir/metadata';
 import { inversePredicateOf } from '../ir/predicates';
 import { isInstruction, type Value } from '../ir/values';
-import { setWeights, unlessAllZero, weightsOf } from './branch-weights';
+import { setWeights, swapChoices, unlessAllZero, weightsOf } from './branch-weights';
 import { joinConditions, weightsInSeries, weightsOfAll } from './conditions';
 import { copyRecords, copyWith } from './copying';
 import { copyMetadata } from './merge-metadata';
@@ -67,8 +66,7 @@ export function joinBranches(
 /** Negates the condition and exchanges the successors. Gives the instructions that it made. */
 function invert(branch: ConditionalBranch, builder: Builder): Value[] {
   const { condition } = branch;
-  swapOperands(branch, 1, 2);
-  if (weightsOf(branch)) setWeights(branch, weightsOf(branch)?.toReversed());
+  swapChoices(branch);
   if (!isInvertible(condition)) {
     setOperand(branch, 0, builder.not(condition, `${condition.name}.not`));
     return [branch.condition];

@@ -2,19 +2,23 @@
 import type { Instruction } from '../../core/ir/instruction';
 import { nearMissOf, type Application } from '../../core/rules/apply';
 import type { Rule } from '../../core/rules/rule';
-import { why, type Reason } from '../reason';
+import { why, type Mention, type Reason } from '../reason';
 
 function cited({ text, source }: Rule): Reason {
   return { words: [text], mentions: [], source };
 }
 
-/** "Rewrote %r by x * C = x << log2(C), with x = %a and C = 8" */
-export function ruleReason(inst: Instruction, rule: Rule, { bindings }: Application): Reason {
+/** ", with x = %a and C = 8" */
+export function bindingsReason(bindings: readonly (readonly [string, Mention])[]): Reason {
   const words = bindings.map(([name], at) => {
     return `${at === 0 ? ', with' : at === bindings.length - 1 ? ' and' : ','} ${name} = `;
   });
-  const instance = { words: [...words, ''], mentions: bindings.map(([, value]) => value) };
-  return why`Rewrote ${inst} by ${cited(rule)}${instance}`;
+  return { words: [...words, ''], mentions: bindings.map(([, value]) => value) };
+}
+
+/** "Rewrote %r by x * C = x << log2(C), with x = %a and C = 8" */
+export function ruleReason(inst: Instruction, rule: Rule, { bindings }: Application): Reason {
+  return why`Rewrote ${inst} by ${cited(rule)}${bindingsReason(bindings)}`;
 }
 
 /** For the first of these rules that would apply but for a second use, or a flag. */

@@ -63,6 +63,18 @@ test.each([
     '%t = shl i8 %a, 1; %1 = or i8 %t, 1',
   ],
   ['x + 1 = x | 1 if (x & 1) == 0', 'i8', '%r = add i8 %a, 1', undefined],
+  [
+    'p@~x & q@~y = ~(x | y) if either p or q has one use',
+    'i8',
+    '%p = xor i8 %a, -1; %q = xor i8 %b, -1; %u = add i8 %p, %q; %r = and i8 %p, %q',
+    undefined,
+  ],
+  [
+    'p@~x & q@~y = p if either p or q has one use',
+    'i8',
+    '%p = xor i8 %a, -1; %q = xor i8 %b, -1; %u = add i8 %p, 1; %r = and i8 %p, %q',
+    '%p = xor i8 %a, -1; %u = add i8 %p, 1',
+  ],
   ['x + 1 = x + 300', 'i8', '%r = add i8 %a, 1', undefined],
   ['c ? x : 0 = x & sext(c)', V, `%r = select i1 %c, ${V} %a, ${V} zeroinitializer`, undefined],
   ['x fmul 2.0 = x fadd x', 'float', '%r = fmul nnan float %a, 2.0', '%1 = fadd nnan float %a, %a'],

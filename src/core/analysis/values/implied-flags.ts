@@ -48,7 +48,7 @@ export function overflows(
 
 /** Whether `a & b` is 0, so that `a + b`, `a | b` and `a ^ b` are all the same. */
 export function haveNoCommonBits(a: Value, b: Value, query: Query): boolean {
-  if (areComplementary(a, b) || areComplementary(b, a)) return true;
+  if (areComplementary(a, b)) return true;
   const possible = knownBits(b, query).possibleOnes;
   return possible === 0n || (knownBits(a, query).possibleOnes & possible) === 0n;
 }
@@ -63,7 +63,12 @@ const COMPLEMENTS = [
   ['sext(m)', 'sext(~m)'],
 ];
 
-function areComplementary(a: Value, b: Value): boolean {
+/** Whether their shapes alone show that they have no bit in common, as with `x & m` and `y & ~m`. */
+export function areComplementary(a: Value, b: Value): boolean {
+  return fitsComplement(a, b) || fitsComplement(b, a);
+}
+
+function fitsComplement(a: Value, b: Value): boolean {
   return (
     b.kind === 'instruction' &&
     COMPLEMENTS.some(([first, second]) => {

@@ -100,7 +100,7 @@ function operationBits(value: Value, operation: Operation, width: number, query:
     case 'and':
     case 'or':
     case 'xor':
-      return binaryBits(value, opcode, operation, query);
+      return binaryBits(value, operation, knownBits(first, query), knownBits(second, query), query);
     case 'zext': {
       const bits = knownBits(first, query);
       return (flags & Flag.nneg && !bits.isNegative ? bits.withSign(false) : bits).resized(width);
@@ -115,7 +115,7 @@ function operationBits(value: Value, operation: Operation, width: number, query:
     case 'bitcast':
       return bitcastBits(operation, width, query);
     case 'select':
-      return armBits(operation, true, query).either(armBits(operation, false, query));
+      return selectBits(operation, knownBits(second, query), knownBits(operands[2], query));
     case 'getelementptr':
       return addressBits(operation, query);
     case 'extractelement':
@@ -136,14 +136,19 @@ function operationBits(value: Value, operation: Operation, width: number, query:
   return new KnownBits(width);
 }
 
-function binaryBits(
+/** Of an integer operation whose operands are known to have the bits `a` and `b`. */
+export function binaryBits(
   value: Value,
-  opcode: IntegerOperation,
-  { operands: [left, right], flags }: Operation,
+  operation: Operation,
+  a: KnownBits,
+  b: KnownBits,
   query: Query,
 ): KnownBits {
-  const a = knownBits(left, query);
-  const b = knownBits(right, query);
+  const opcode = operation.opcode as IntegerOperation;
+  const {
+    operands: [left, right],
+    flags,
+  } = operation;
   const bits = computeKnownBits(opcode, a, b, noWrapOf(flags));
   if (opcode === 'mul' && left === right && flags & Flag.nsw) return bits.withSign(false);
   if (opcode !== 'and' && opcode !== 'or' && opcode !== 'xor') return bits;
@@ -174,9 +179,13 @@ function bitcastBits(
   return knownBits(source, query).rearranged((bits) => bits * repeat, width);
 }
 
-function armBits({ operands }: Operation, side: boolean, query: Query): KnownBits {
+/** Of a `select` whose arms are known to have these bits, before its condition is considered. */
+export function selectBits(select: Operation, ifTrue: KnownBits, ifFalse: KnownBits): KnownBits {
+  return armBits(select, true, ifTrue).either(armBits(select, false, ifFalse));
+}
+
+function armBits({ operands }: Operation, side: boolean, bits: KnownBits): KnownBits {
   const arm = operands[side ? 1 : 2];
-  const bits = knownBits(arm, query);
   const refined = bits.both(bitsFromFacts(arm, unpackFact(operands[0], side), bits.width));
   if (refined.isUnknown || refined.isContradictory) return bits;
   // An arm that may be undef need not have the value that the condition saw.

@@ -54,6 +54,21 @@ export function salvageDebugInfo(inst: Instruction): void {
   }
 }
 
+/** For a value that is about to have each bit flipped: its records flip them back. */
+export function invertDebugInfo(inst: Instruction): void {
+  for (const record of debugUsers(inst)) {
+    const { owner, values, expression, kind, contents } = record;
+    if (!owner || !expression || !isValidExpression(expression)) continue;
+    const operations = values.reduce(
+      (old, value, index) =>
+        value === inst ? withRecipe(old, [operation('not')], index, false) : old,
+      operationsOf(expression),
+    );
+    const inverted = debugExpression(inst.fn.module, operations);
+    eraseDebugRecord(record, new DebugRecord(kind, { ...contents, expression: inverted }));
+  }
+}
+
 function newValue(record: DebugRecord, inst: Instruction): Partial<DebugRecordContents> {
   const { values, expression, kind } = record;
   if (!expression || !values.includes(inst)) return {};
