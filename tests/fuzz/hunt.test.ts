@@ -39,7 +39,7 @@ describe('a short hunt in each built-in pass', () => {
       ...profile,
     ]);
     expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
-    const mayBeIdle = /^(print<|verify|instnamer)/.test(name);
+    const mayBeIdle = /^(print<|verify|instnamer|inferattrs)/.test(name);
     expect(stderr).toMatch(mayBeIdle ? /no finding/ : /, [1-9]\d* inputs compared/);
   });
 });

@@ -9,6 +9,8 @@ const LIBRARY = `
 @constant = constant i32 1
 declare ptr @malloc(i64)
 declare void @free(ptr)
+declare ptr @_ZnamSt11align_val_t(i64, i64)
+declare void @_ZdaPv(ptr)
 declare void @exit(i32)
 declare i64 @strlen(ptr)
 declare i32 @getpid()
@@ -45,6 +47,10 @@ describe('undefined behaviour stops the run on its line', () => {
     [
       '%p = call ptr @malloc(i64 4); call void @free(ptr %p); call void @free(ptr %p)',
       'already freed',
+    ],
+    [
+      '%p = call ptr @_ZnamSt11align_val_t(i64 2, i64 64); store i16 0, ptr %p, align 64; call void @_ZdaPv(ptr %p); store i8 0, ptr %p',
+      'after it was freed',
     ],
     ['%p = alloca i8; store i8 1, ptr %p; %n = call i64 @strlen(ptr %p)', 'is out of bounds'],
     ['call void @strict(i32 9)', 'argument 1 of @strict, which must be well defined, is poison'],

@@ -1,5 +1,6 @@
 /** The heap. An allocation fails if no address space could hold it, or if the scenario says so. */
-import { ALLOCATION_KINDS } from '../../core/ir/attribute-table';
+import { libraryNameOf } from '../../core/facts/library';
+import { declaredAllocator, libraryAllocator } from '../../core/facts/library/allocators';
 import type { IRFunction } from '../../core/ir/function';
 import type { CallLike } from '../../core/ir/instruction';
 import { Access } from '../../core/ir/memory-effects';
@@ -10,7 +11,7 @@ import type { MemoryObject } from '../memory';
 import { requireFreeing } from '../permissions';
 import { undefinedBehaviour } from '../stop';
 import { wellDefined } from '../undef';
-import { NULL, type Pointer, type RuntimeValue } from '../values';
+import { NULL, type Pointer } from '../values';
 import type { Builtin } from './builtin';
 
 const MALLOC_ALIGNMENT = 16;
@@ -72,31 +73,22 @@ export function reallocate(machine: Machine, call: CallLike, old: Pointer, size:
   return pointer;
 }
 
-/** What a function does that says, with `allockind`, that it manages memory. */
+/** What `new` and `delete` do, and a function that says with `allockind` that it manages memory. */
 export function allocatorOf(callee: IRFunction): Builtin | undefined {
-  const mask = Number(callee.attributes.fn.number('allockind') ?? 0n);
-  const kinds = ALLOCATION_KINDS.filter((_, bit) => mask & (1 << bit));
-  const factors = callee.attributes.fn.get('allocsize')?.numbers;
-  if (kinds.length === 0) return undefined;
-  const marked = (args: readonly RuntimeValue[], name: string): RuntimeValue | undefined =>
-    args[callee.args.findIndex(({ attributes }) => attributes.has(name))];
+  const known = libraryAllocator(libraryNameOf(callee));
+  // `strdup` allocates too, but that is not all that it does.
+  const isOperator = known?.action === 'free' || known?.contents !== undefined;
+  const allocator = isOperator ? known : declaredAllocator(callee.attributes);
+  if (!allocator?.action) return undefined;
+  const { action, size: factors, alignment = -1, pointer = -1, contents = 'zeroed' } = allocator;
   const what = `an argument of @${callee.name}`;
   return (machine, args, call) => {
-    const old = wellDefined(marked(args, 'allocptr') ?? NULL, what) as Pointer;
-    if (kinds.includes('free')) return free(machine, old);
-    const size =
-      factors?.reduce((product, index) => {
-        return product * (wellDefined(args[Number(index)] ?? 1n, what) as bigint);
-      }, 1n) ?? UNSTATED_SIZE;
-    if (kinds.includes('realloc')) return reallocate(machine, call, old, size);
-    const align = Number(wellDefined(marked(args, 'allocalign') ?? 1n, what));
-    if (!isPowerOfTwo(BigInt(align))) return NULL;
-    return allocate(
-      machine,
-      call,
-      size,
-      kinds.includes('uninitialized') ? 'uninitialized' : 'zeroed',
-      align,
-    );
+    const old = wellDefined(args[pointer] ?? NULL, what) as Pointer;
+    if (action === 'free') return free(machine, old);
+    const numbers = factors.map((index) => wellDefined(args[index] ?? 1n, what) as bigint);
+    const size = numbers.length > 0 ? numbers.reduce((a, b) => a * b) : UNSTATED_SIZE;
+    if (action === 'realloc') return reallocate(machine, call, old, size);
+    const align = Number(wellDefined(args[alignment] ?? 1n, what));
+    return isPowerOfTwo(BigInt(align)) ? allocate(machine, call, size, contents, align) : NULL;
   };
 }

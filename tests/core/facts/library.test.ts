@@ -1,10 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import {
   canEmit,
+  intTypeOf,
   isAvailable,
   LIBRARY_NAMES,
   longTypeOf,
   prototypeOf,
+  sizeTypeOf,
   type LibraryName,
 } from '../../../src/core/facts/library';
 import {
@@ -16,11 +18,13 @@ import { calledMathFunction, mathFunctionFor } from '../../../src/core/facts/lib
 import { Builder } from '../../../src/core/ir/builder';
 import { setFunctionAttributes } from '../../../src/core/ir/edit';
 import { isCallLike } from '../../../src/core/ir/instruction';
-import { floatType, I32, I64 } from '../../../src/core/ir/types';
+import { floatType, I64 } from '../../../src/core/ir/types';
 import { Random } from '../../../src/core/support/random';
 import { printModule } from '../../../src/core/syntax/print-module';
+import { typeText } from '../../../src/core/syntax/print/types';
 import {
   callLibraryFunction,
+  declareLibraryFunction,
   withLibraryAttributes,
 } from '../../../src/core/transform/library-calls';
 import { hasLlvm, llvm } from '../../support/llvm';
@@ -145,9 +149,21 @@ describe('a new call', () => {
   });
 });
 
-test('long is narrow on Windows', () => {
-  expect(longTypeOf(callerOn('x86_64-pc-windows-msvc').module)).toBe(I32);
-  expect(longTypeOf(callerOn('x86_64-pc-linux-gnu').module)).toBe(I64);
+test.each([
+  ['x86_64-pc-linux-gnu', 'i32 i64 i64'],
+  ['x86_64-pc-windows-msvc', 'i32 i32 i64'],
+  ['wasm32', 'i32 i32 i32'],
+  ['avr', 'i16 i32 i16'],
+])('int, long and size_t on %s are %s', (triple, expected) => {
+  const { module } = callerOn(triple);
+  const types = [intTypeOf, longTypeOf, sizeTypeOf].map((typeOf) => typeText(typeOf(module)));
+  expect(types.join(' ')).toBe(expected);
+});
+
+test('a function is declared once', () => {
+  const { module } = callerOn('');
+  const [first, second] = [0, 1].map(() => declareLibraryFunction(module, 'malloc', [I64]));
+  expect(second).toBe(first);
 });
 
 function callsIn(declarations: string, body: string) {

@@ -8,6 +8,7 @@ import {
   type Instruction,
   type Store,
 } from '../../ir/instruction';
+import type { Opcode } from '../../ir/opcodes';
 import { scalarWidth } from '../../ir/types';
 import type { Use } from '../../ir/use';
 import { isConstant, type Value } from '../../ir/values';
@@ -20,6 +21,7 @@ export function costInContext(inst: Instruction, kind: CostKind): number | undef
   if (isX86(subtarget)) {
     return inst.opcode === 'store' && kind !== 'throughput' ? x86StoreCost(inst) : undefined;
   }
+  if (subtarget.family === 'arm') return isShiftedOperand(inst) ? 0 : undefined;
   return subtarget.family === 'aarch64' && isFusedOnAArch64(inst, kind) ? 0 : undefined;
 }
 
@@ -34,6 +36,17 @@ export function mayWidenInPlace(inst: Instruction): boolean {
 /** With an index in its address, a store takes two micro-operations. */
 function x86StoreCost({ pointer }: Store): number {
   return is(pointer, 'getelementptr') && !pointer.indices.every(isConstant) ? 2 : 1;
+}
+
+const SHIFTS: readonly Opcode[] = ['shl', 'lshr', 'ashr'];
+const TAKE_SHIFTED_OPERANDS: readonly Opcode[] = ['add', 'sub', 'and', 'or', 'xor', 'icmp'];
+
+/** ARM's arithmetic can shift one of its operands by a constant. */
+function isShiftedOperand(inst: Instruction): boolean {
+  if (!SHIFTS.includes(inst.opcode) || inst.type.kind === 'vector' || !inst.hasOneUse) return false;
+  const [user] = inst.users;
+  const isTaken = user.kind === 'instruction' && TAKE_SHIFTED_OPERANDS.includes(user.opcode);
+  return isTaken && inst.operand(1).kind === 'int';
 }
 
 function isFusedOnAArch64(inst: Instruction, kind: CostKind): boolean {

@@ -70,7 +70,11 @@ function shuffleEntry({ operands, type, details: { positions = [] } }: Operation
   if (follows((at) => at)) form = hasTwoSources ? 'blend' : 'identity';
   else if (!hasTwoSources && follows(() => 0)) form = 'splat';
   else if (!hasTwoSources && follows((at) => lanes - 1 - at)) form = 'reverse';
-  const isRough = form.includes('source');
+  // A blend of two runs of lanes may be done as the insertion of a shorter vector.
+  const switches = positions.filter(
+    (at, lane) => lane > 0 && at < lanes !== positions[lane - 1] < lanes,
+  );
+  const isRough = form.includes('source') || (form === 'blend' && switches.length === 1);
   return { rows: [`shufflevector ${form}`], type, isRough };
 }
 

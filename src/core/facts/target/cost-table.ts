@@ -1,5 +1,5 @@
 /** Reads the measured costs: a row for each operation, and a column for each type. */
-import { scalarType, scalarWidth, type Type, type VectorType } from '../../ir/types';
+import { scalarWidth, type Type, type VectorType } from '../../ir/types';
 import { COLUMNS, COST_TABLES, ROWS } from './costs.generated';
 import type { Family, Subtarget } from './subtarget';
 
@@ -109,13 +109,21 @@ function vectorColumn({ element, length, scalable }: VectorType): Column {
   return { name: `<${lanes} x ${name}>`, times: whole / lanes, isGuess };
 }
 
-function columnOf(type: Type): Column {
-  if (type.kind === 'vector') return vectorColumn(type);
+function plainColumn(type: Type): Column {
   const name = scalarColumn(type);
-  const width = scalarWidth(scalarType(type));
+  const width = scalarWidth(type);
   const times = Math.max(powerOfTwoAbove(width) / MAX_MEASURED_BITS, 1);
   const isGuess = type.kind === 'float' ? name !== type.format.name : width > 128 && width !== 256;
   return { name, times, isGuess };
+}
+
+const columns = new WeakMap<Type, Column>();
+
+function columnOf(type: Type): Column {
+  let column = columns.get(type);
+  if (!column)
+    columns.set(type, (column = type.kind === 'vector' ? vectorColumn(type) : plainColumn(type)));
+  return column;
 }
 
 export function hasRow(subtarget: Subtarget, row: string): boolean {

@@ -15,15 +15,6 @@ function alignedBlock(c: LibraryCall): Pointer {
   return isPowerOfTwo(c.integer(0)) ? block(c, c.integer(1), c.size(0)) : NULL;
 }
 
-/** The mangled names of an operator for objects and for arrays, with each list of parameters. */
-function operators(object: string, array: string, ...parameters: string[]): string {
-  // `size_t` is `m` on a 64-bit target and `j` on a 32-bit one.
-  const lists = parameters.flatMap((list) => [list.replace('#', 'm'), list.replace('#', 'j')]);
-  return lists.map((list) => `_Z${object}${list} _Z${array}${list}`).join(' ');
-}
-
-const [ALIGN, NOTHROW] = ['St11align_val_t', 'RKSt9nothrow_t'];
-
 export const HEAP: readonly Row[] = [
   ['malloc', 'p i', (c) => block(c, c.integer(0))],
   [
@@ -34,17 +25,6 @@ export const HEAP: readonly Row[] = [
   ['aligned_alloc', 'p ii', alignedBlock],
   ['realloc', 'p pi', (c) => reallocate(c.machine, c.instruction, c.pointer(0), c.integer(1))],
   ['free', 'v p', (c) => free(c.machine, c.pointer(0))],
-  [operators('nw', 'na', '#', `#${NOTHROW}`), 'p i', (c) => block(c, c.integer(0))],
-  [
-    operators('nw', 'na', `#${ALIGN}`, `#${ALIGN}${NOTHROW}`),
-    'p ii',
-    (c) => block(c, c.integer(0), c.size(1)),
-  ],
-  [
-    operators('dlPv', 'daPv', '', '#', ALIGN, `#${ALIGN}`, NOTHROW, `${ALIGN}${NOTHROW}`),
-    'v p',
-    (c) => free(c.machine, c.pointer(0)),
-  ],
 ];
 
 const nameOfLocale = perRun((machine) => constantString(machine, 'C'));
