@@ -3,7 +3,7 @@ import { OPCODES } from '../../core/ir/opcodes';
 import { unescapeBytes } from '../../core/support/bytes';
 import { definedName, withoutComment } from './functions';
 
-export type Subject =
+type Subject =
   | { readonly kind: 'function'; readonly name: string | undefined }
   /** `other` is anything else outside the functions, such as a declaration or a type. */
   | { readonly kind: 'variable' | 'attributes' | 'metadata' | 'function attributes' | 'other' }

@@ -2,13 +2,13 @@
  * The half of `stdio.h` that reads, and the rest that concerns streams. Each function peeks at all
  * that it needs before it takes any or writes anything, because a peek may pause the machine.
  */
+import { sizeTypeOf } from '../../../core/facts/library';
 import { PTR } from '../../../core/ir/types';
 import { StandardInput } from '../../standard-input';
 import { NULL, type Pointer } from '../../values';
 import { reallocate } from '../heap';
 import type { LibraryCall, Row } from './call';
 import { readBytes, writeBytes } from './c-strings';
-import { sizeType } from './c-types';
 import { EOF, refuseFiles, streamOf } from './output';
 import { scan } from './scanf';
 
@@ -57,7 +57,7 @@ const FIRST_LINE_BUFFER = 120n;
 /** `getline`, which grows the caller's buffer to fit. */
 function getDelimited(c: LibraryCall, last: string, stream: number): number {
   const line = take(c, inputOf(c, stream), Infinity, last);
-  const size = sizeType(c.machine);
+  const size = sizeTypeOf(c.machine.module);
   let buffer = c.load(c.pointer(0), PTR) as Pointer;
   const room = buffer.address === 0n ? 0n : (c.load(c.pointer(1), size) as bigint);
   if (room <= line.length) {

@@ -8,7 +8,7 @@ import { wellDefined } from '../../undef';
 import { Pointer } from '../../values';
 import type { ArgumentSource } from './call';
 import { readString } from './c-strings';
-import { longDoubleType } from './c-types';
+import { longDoubleType } from './long-double';
 
 const CONVERSION = /%([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L|)(.?)/gs;
 const MAX_FIELD_WIDTH = 100_000;

@@ -1,4 +1,5 @@
 /** The formats of `scanf`. Like glibc, it never gives back more than one byte that it has looked at. */
+import { longTypeOf, sizeTypeOf } from '../../../core/facts/library';
 import {
   floatType,
   I8,
@@ -6,7 +7,8 @@ import {
   I64,
   integerType,
   PTR,
-  type IntegerType,
+  scalarWidth,
+  type Type,
 } from '../../../core/ir/types';
 import { encodeFloat } from '../../../core/numeric/float';
 import { wrap } from '../../../core/numeric/integer';
@@ -17,7 +19,7 @@ import { wellDefined } from '../../undef';
 import { Pointer } from '../../values';
 import type { LibraryCall } from './call';
 import { writeBytes } from './c-strings';
-import { longDoubleType, longType, sizeType } from './c-types';
+import { longDoubleType } from './long-double';
 import { fitted, leadingFloat, leadingInteger } from './numbers';
 import { EOF } from './output';
 
@@ -129,7 +131,7 @@ function convert(
     if (value === undefined) return undefined;
     if (letter === 'p') return (to) => c.store(to, PTR, new Pointer(value));
     const type = integerTypeOf(machine, length);
-    return (to) => c.store(to, type, wrap(value, type.width));
+    return (to) => c.store(to, type, wrap(value, scalarWidth(type)));
   }
   if (/^[aefg]$/i.test(letter)) {
     const { value, length: read } = leadingFloat(floatField(scanner));
@@ -144,9 +146,9 @@ function convert(
   return (to) => writeBytes(machine, to, text);
 }
 
-function integerTypeOf(machine: Machine, length: string): IntegerType {
-  if (length === 'l') return longType(machine);
-  if (length === 'z' || length === 't') return sizeType(machine);
+function integerTypeOf(machine: Machine, length: string): Type {
+  if (length === 'l') return longTypeOf(machine.module);
+  if (length === 'z' || length === 't') return sizeTypeOf(machine.module);
   return { hh: I8, h: integerType(16), '': I32 }[length] ?? I64;
 }
 

@@ -2,14 +2,14 @@
  * `time.h`. A run must be the same every time, and the same before and after a pass, so the clock
  * is made up: it starts at a fixed moment, and moves only when it is read or the program sleeps.
  */
-import { I32, I64 } from '../../../core/ir/types';
+import { longTypeOf } from '../../../core/facts/library';
+import { I32, I64, scalarWidth } from '../../../core/ir/types';
 import { floatOfInteger } from '../../../core/numeric/float';
 import { toSigned, wrap } from '../../../core/numeric/integer';
 import { unsupported } from '../../stop';
 import type { Pointer } from '../../values';
 import { perRun, staticMemory, type LibraryCall, type Row } from './call';
 import { writeBytes } from './c-strings';
-import { longType } from './c-types';
 
 const START_SECONDS = Date.UTC(2025, 0, 1) / 1000;
 const MICROSECONDS = 1_000_000;
@@ -32,15 +32,17 @@ function time(c: LibraryCall): bigint {
 
 /** Fills a `timeval` or a `timespec`, whose second field counts so many parts of a microsecond. */
 function storeTime(c: LibraryCall, to: Pointer, parts: number): number {
-  const [now, type] = [elapsed(c), longType(c.machine)];
+  const [now, type] = [elapsed(c), longTypeOf(c.machine.module)];
   c.store(to, type, BigInt(START_SECONDS + Math.floor(now / MICROSECONDS)));
-  c.store(to.plus(type.width / 8), type, BigInt((now % MICROSECONDS) * parts));
+  c.store(to.plus(scalarWidth(type) / 8), type, BigInt((now % MICROSECONDS) * parts));
   return 0;
 }
 
 function dateAt(c: LibraryCall, pointer: Pointer): Date {
-  const type = longType(c.machine);
-  const date = new Date(1000 * Number(toSigned(c.load(pointer, type) as bigint, type.width)));
+  const type = longTypeOf(c.machine.module);
+  const date = new Date(
+    1000 * Number(toSigned(c.load(pointer, type) as bigint, scalarWidth(type))),
+  );
   return Number.isNaN(date.getTime()) ? unsupported('a date so far from 1970') : date;
 }
 
