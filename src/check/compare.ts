@@ -1,5 +1,7 @@
 /** Whether one run of the target is a behaviour that one run of the source allows. */
 import type { GlobalVariable } from '../core/ir/globals';
+import { is } from '../core/ir/instruction';
+import type { User } from '../core/ir/values';
 import { quoteBytes } from '../core/support/bytes';
 import type { Watershed } from '../interpreter/doubts';
 import type { MemoryObject } from '../interpreter/memory';
@@ -7,6 +9,7 @@ import type { Event, Happening } from '../interpreter/outside/events';
 import { showValue } from '../interpreter/show';
 import type { Outcome } from '../interpreter/stop';
 import { Pointer, Poison } from '../interpreter/values';
+import { leakedAddress } from './leaks';
 import { gravest, Matching, type Clash, type Site } from './matching';
 import type { Run } from './run';
 
@@ -58,13 +61,18 @@ function doing(run: Run, happening: Happening | undefined): string {
 
 /** Whether nothing in its module reads it, so that what it holds cannot matter. */
 function isNeverRead({ origin }: MemoryObject): boolean {
-  const isPrivate =
-    typeof origin !== 'string' && origin.kind === 'variable' && origin.hasLocalLinkage;
-  const isOnlyStoredTo = (variable: GlobalVariable): boolean =>
-    variable.users.every((user) => {
-      return user.kind === 'instruction' && user.opcode === 'store' && user.value !== variable;
-    });
-  return isPrivate && isOnlyStoredTo(origin);
+  if (typeof origin === 'string' || origin.kind !== 'variable' || !origin.hasLocalLinkage)
+    return false;
+  const addresses = new Set<GlobalVariable | User>([origin]);
+  // The set grows while it is walked.
+  for (const address of addresses) {
+    for (const user of address.users) {
+      const opcode = 'opcode' in user ? user.opcode : undefined;
+      if (opcode === 'getelementptr' || opcode === 'addrspacecast') addresses.add(user);
+      else if (opcode !== 'icmp' && !(is(user, 'store') && user.value !== address)) return false;
+    }
+  }
+  return true;
 }
 
 class Comparison {
@@ -101,6 +109,15 @@ class Comparison {
     yield late(inOutcome);
     if (source.outcome.kind !== target.outcome.kind) return;
     for (const difference of this.inFinalMemory()) yield late(difference);
+    if (source.machine.outside.orderings & ~target.machine.outside.orderings) {
+      const reason = 'the target orders its atomic accesses less strictly than the source';
+      yield { reason, doubt: 'there being no other thread to tell' };
+    }
+    const leaked = leakedAddress(source.machine.fn, target);
+    if (leaked) {
+      const reason = `the target's result is worked out from the address in ${leaked}, against captures`;
+      yield { reason, doubt: 'arithmetic in which the address cancels out' };
+    }
   }
 
   /** A loop that never ends is as good as undefined to most passes, and to other checkers. */

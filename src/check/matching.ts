@@ -21,6 +21,7 @@ import {
   type RuntimeValue,
   type Scalar,
 } from '../interpreter/values';
+import { isSameType } from './comparable';
 import type { Run } from './run';
 
 /** Something in the target that the source's does not allow. */
@@ -77,7 +78,10 @@ export class Matching {
     if (!this.isInput(object)) return this.partners.get(object);
     const other = this.target.machine.globals.input(this.source.machine.nameOf(object));
     // A pass that sees all uses of a global may drop it, or give it another type.
-    return other.kind === object.kind && other.size === object.size
+    const [ours, theirs] = [object, other].map((one) => globalOf(one)?.valueType);
+    const isRetyped =
+      globalOf(other)?.hasLocalLinkage && ours && theirs && !isSameType(ours, theirs);
+    return other.kind === object.kind && other.size === object.size && !isRetyped
       ? { object: other, shift: 0 }
       : undefined;
   }

@@ -14,6 +14,7 @@ import {
   UNKNOWN_CALLEE,
   type Contract,
 } from '../interpreter/outside/contract';
+import { REWRITE_FLAGS } from '../interpreter/operations/floats';
 import { Vow } from '../interpreter/vows';
 
 export class Survey {
@@ -34,6 +35,8 @@ export class Survey {
   findsPointers = false;
   mayUseNull = false;
   allocates = false;
+  /** Whether the source, and whether the target, has a flag that allows another formula. */
+  readonly hasRewriteFlags = { source: false, target: false };
 
   /** The first function is the source. */
   constructor(functions: readonly IRFunction[]) {
@@ -59,6 +62,7 @@ export class Survey {
       for (const operand of inst.operands.slice(0, direct && -1)) mention(operand);
       if (inst.opcode === 'switch') for (const { value } of inst.cases) mention(value);
       this.noteAccess(inst);
+      if (inst.flags & REWRITE_FLAGS) this.hasRewriteFlags[isSource ? 'source' : 'target'] = true;
       if (!isCallLike(inst) || (direct && (!direct.isDeclaration || direct.intrinsic))) return;
       this.findsPointers ||= scalarType(inst.type).kind === 'pointer';
       this.allocates ||= direct?.name.endsWith('alloc') === true;

@@ -25,6 +25,7 @@ export function makeWorld(found: Survey, random: Random, seed: number): World {
     exitAt: sometimes(0.2) ? someEvent() : undefined,
     unwindAt: sometimes(0.2) ? someEvent() : undefined,
     calls: sometimes(0.2) ? stoppingCalls(contracts, random) : undefined,
+    approximates: found.hasRewriteFlags.target && !found.hasRewriteFlags.source,
     mayRunOutOfMemory: found.allocates && sometimes(0.15),
   };
 }

@@ -24,7 +24,7 @@ import type { Machine } from './machine';
 import { readerOf, type Reader } from './operands';
 import { binaryOperation } from './operations';
 import { laneWise, type Operation } from './operations/lanes';
-import { requireSynchronizing } from './permissions';
+import { synchronize } from './permissions';
 import { keepAssumptions, promisesOf } from './promises';
 import { unsupported } from './stop';
 import { wellDefined } from './undef';
@@ -61,8 +61,9 @@ function noteOrdering(
 ): void {
   const { ordering = 'unordered', syncScope } = inst.details;
   const orders = ordering !== 'unordered' && ordering !== 'monotonic' && !syncScope;
-  if (pointer.object?.isLocal || !(orders || inst.has(Flag.volatile))) return;
-  requireSynchronizing(machine, `the ${inst.opcode}`);
+  if (pointer.object?.isLocal || pointer.object?.isConstant || !(orders || inst.has(Flag.volatile)))
+    return;
+  synchronize(machine, orders ? ordering : undefined, `the ${inst.opcode}`);
 }
 
 /** A volatile access may use an address that is not memory at all, such as a device's register. */

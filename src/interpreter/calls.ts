@@ -60,7 +60,7 @@ function compileCallOf(callee: IRFunction | undefined, call: CallLike, code: Cod
       frame.isInTailCall = isTail;
     };
   }
-  const builtin = callee && builtinOf(callee, call, code);
+  const builtin = builtinOf(callee, call, code);
   const readCallee = readerOf(call.callee, code);
   return (machine, frame) => {
     const args = guard(machine, readArguments(machine, frame));

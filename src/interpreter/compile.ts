@@ -10,7 +10,8 @@ import { compileLandingPad, compileReturn, unwind } from './leaving';
 import { jumpAlong, listReader, readerOf, type Reader } from './operands';
 import { operationOf } from './operations';
 import { resultFlags } from './operations/floats';
-import { requireSynchronizing } from './permissions';
+import { synchronize } from './permissions';
+import { keepAssumptions, promisesOf } from './promises';
 import { undefinedBehaviour } from './stop';
 import { wellDefined } from './undef';
 import type { Pointer } from './values';
@@ -46,15 +47,20 @@ export function compile(inst: Instruction, code: Code): Step {
     case 'cmpxchg':
       return compileAtomic(inst, code);
     case 'fence':
-      // There is only one thread, so all that a fence can do is to break a promise.
+      // There is only one thread, so a fence has nothing to wait for.
       if (inst.details.syncScope) return () => undefined;
-      return (machine) => requireSynchronizing(machine, 'the fence');
+      return (machine) => synchronize(machine, inst.details.ordering, 'the fence');
     case 'va_arg':
       return compileVaArg(inst, code);
     default: {
       const operation = operationOf(inst, inst.flags, code.fn.module.layout);
       const read = listReader(inst.operands, code);
-      return (machine, frame) => operation(machine, read(machine, frame));
+      const promises = inst.opcode === 'inttoptr' ? promisesOf([], inst) : undefined;
+      if (!promises) return (machine, frame) => operation(machine, read(machine, frame));
+      return (machine, frame) => {
+        const pointer = operation(machine, read(machine, frame));
+        return keepAssumptions(machine, promises, pointer, inst.type, 'the result of inttoptr');
+      };
     }
   }
 }

@@ -71,6 +71,7 @@ export class Globals {
       const kind = variable ? 'global' : global ? 'function' : 'input';
       const room = variable && !variable.isDeclaration ? sizeOfGlobal(variable) : BigInt(size);
       const object = machine.memory.allocate(kind, global ?? name, room, 1, address);
+      if (variable?.metadata('absolute_symbol')) machine.doubts.aboutAll(`the address of ${name}`);
       this.inputs.set(name, object);
       if (global) this.values.set(global, object.start);
       object.isConstant = variable?.properties.isConstant ?? isConstant;

@@ -12,7 +12,13 @@ import { UNDEF_CELL, type MemoryObject } from './memory';
 import { isList, Pointer, type RuntimeValue, type Scalar } from './values';
 
 /** The bits of `captures(...)`. */
-export const Captures = { address: 0b0011, reading: 0b0100, provenance: 0b1100, all: 0b1111 };
+export const Captures = {
+  nullness: 0b0001,
+  address: 0b0011,
+  reading: 0b0100,
+  provenance: 0b1100,
+  all: 0b1111,
+};
 
 /** What the attributes of a parameter promise of a pointer. Plain data. */
 export interface Terms {
@@ -135,7 +141,7 @@ function outliving(machine: Machine, frame: Frame, pointer: Pointer, isResult: b
   while (loan && loan.frame !== frame) loan = loan.outer;
   if (!loan) return pointer;
   const captures = isResult ? loan.terms.capturesByReturning : loan.terms.captures;
-  const isOnlyNullness = (captures & ~1) === 0;
+  const isOnlyNullness = (captures & ~Captures.nullness) === 0;
   if (!isOnlyNullness || pointer.address === 0n) return captured(pointer, captures);
   if (!isResult) machine.contest('a pointer that is promised not to be captured is stored');
   const how = isResult ? 'returns' : 'leaves in memory';

@@ -13,7 +13,7 @@ import { Captures, isBinding, lend, termsOf, type Terms } from './loans';
 import type { Machine } from './machine';
 import { keepAssumptions, promisesOf, type Promises } from './promises';
 import { undefinedBehaviour } from './stop';
-import { Pointer, Undef, type RuntimeValue } from './values';
+import { isConcrete, Pointer, Undef, type RuntimeValue } from './values';
 
 export const nameOf = (fn: IRFunction | undefined): string =>
   fn?.name ? `@${fn.name}` : 'the callee';
@@ -74,11 +74,17 @@ export function argumentGuard(callee: IRFunction | undefined, call?: CallLike): 
     if (callee?.args[index]?.type !== type) sets.shift();
     const promises = layout && promisesOfArgument(sets, layout);
     const isWritable = sets.some((set) => set.has('writable'));
-    return promises ? { promises, isWritable, type, index } : [];
+    const isOnlyImplied = promises?.noundef && !promisesOf(sets)?.noundef;
+    return promises ? { promises, isWritable, isOnlyImplied, type, index } : [];
   });
   const isLasting = callee?.isDeclaration === false;
   return (machine, args) => {
-    for (const { promises, isWritable, type, index } of promised) {
+    for (const { promises, isWritable, isOnlyImplied, type, index } of promised) {
+      // LLVM passes poison for an `sret` or a `byref` that is not used.
+      if (isOnlyImplied && !isConcrete(args[index])) {
+        machine.contest(`${describe(machine, callee, call, index)} points to nothing`);
+        continue;
+      }
       const value = keepAssumptions(machine, promises, args[index], type, {
         what: () => describe(machine, callee, call, index),
         isInput: !call,

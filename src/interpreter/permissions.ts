@@ -1,6 +1,7 @@
 /** Holds each access to the attributes of the calls under way, and of their parameters. */
 import { Flag } from '../core/ir/flags';
 import { Access, accessTo, type MemoryLocationKind } from '../core/ir/memory-effects';
+import type { Ordering } from '../core/ir/opcodes';
 import { ByteFlags } from './byte-flags';
 import type { Frame } from './frame';
 import { loansOn, type Loan } from './loans';
@@ -133,7 +134,17 @@ export function requireEffect(
   }
 }
 
-export function requireSynchronizing(machine: Machine, what: string): void {
+/** An ordering is at least as strong as another if it has all of its bits. */
+const STRENGTHS: Partial<Record<Ordering, number>> = {
+  acquire: 1,
+  release: 2,
+  acq_rel: 3,
+  seq_cst: 7,
+};
+
+/** Notes what might synchronize with another thread, and holds it to `nosync`. */
+export function synchronize(machine: Machine, ordering: Ordering | undefined, what: string): void {
+  if (ordering) machine.outside.orderings |= STRENGTHS[ordering] ?? 0;
   const frame = machine.isChecking && machine.frame.innermostWith(Vow.nosync);
   if (frame)
     undefinedBehaviour(`${what} synchronizes, against nosync of ${nameOf(machine, frame)}`);

@@ -84,6 +84,8 @@ export interface World {
   readonly unwindAt?: number;
   /** Whether those whose calls are no events fail to return on some inputs. */
   readonly hangs?: boolean;
+  /** Makes it a choice whether `arcp` and `afn` change a result. */
+  readonly approximates?: boolean;
   /** Makes it a choice whether `malloc` gives null. */
   readonly mayRunOutOfMemory?: boolean;
   /** What they keep to, by name, in place of their declarations. `*` is for unknown callees. */

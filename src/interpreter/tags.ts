@@ -100,6 +100,9 @@ const KINDS = [
   'invariant.group',
 ];
 
+/** These too promise something of an access, and whether it holds is not worked out. */
+const UNFOLLOWED = ['llvm.access.group', 'noalias.addrspace'];
+
 export function isTagged({ attachments }: Instruction): boolean {
   return attachments.some(({ kind }) => KINDS.includes(kind));
 }
@@ -138,6 +141,8 @@ function checkMetadata(machine: Machine, touch: Touch, frame: Frame): void {
   const inst = frame.instruction;
   if (inst.metadata('alias.scope') || inst.metadata('noalias')) checkScopes(machine, touch, frame);
   checkTypes(machine, touch, inst);
+  const other = UNFOLLOWED.find((kind) => inst.metadata(kind));
+  if (other) machine.doubts.aboutAll(`the promise of !${other}`);
   if (inst.metadata('invariant.group')) {
     (touch.object.history ??= new ByteFlags()).add(touch.offset, touch.size, Byte.grouped);
   }

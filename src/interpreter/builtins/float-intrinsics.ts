@@ -53,6 +53,11 @@ function specialIntrinsic(name: string, signature: Signature): Operation | undef
   switch (name) {
     case 'sqrt':
       return floatArithmetic(signature, ([value]) => squareRoot(value));
+    case 'sincos': {
+      const each = { ...signature, result: signature.operands[0] };
+      const parts = ['sin', 'cos'].map((part) => present(floatIntrinsic(part, each), part));
+      return (machine, operands) => parts.map((part) => part(machine, operands));
+    }
     case 'canonicalize':
       return floatArithmetic(signature, ([value]) => quieted(value));
     case 'pow':
@@ -91,9 +96,9 @@ function extreme(name: string, signature: Signature, mayTie: boolean): Operation
     if (mayTie && isFloatZero(a) && isFloatZero(b) && a.negative !== b.negative) {
       return machine.choose(2) === 0 ? exact(a, b) : negateFloat(exact(a, b));
     }
-    // A signalling NaN may or may not have been quieted on its way here.
+    // A signalling NaN may be taken for a quiet one. LLVM makes such calls as if it always were.
     const matters = /^m..num$/.test(name) && [a, b].some(isSignalling) && a.category !== b.category;
-    return matters && machine.choose(2) === 0 ? exact(quieted(a), quieted(b)) : exact(a, b);
+    return matters && !machine.leeway() ? exact(quieted(a), quieted(b)) : exact(a, b);
   };
   return floatArithmetic(signature, compute, 'leeway');
 }

@@ -1,6 +1,7 @@
 /** The heap. An allocation fails if no address space could hold it, or if the scenario says so. */
 import { libraryNameOf } from '../../core/facts/library';
 import { declaredAllocator, libraryAllocator } from '../../core/facts/library/allocators';
+import { AttributeList } from '../../core/ir/attributes';
 import type { IRFunction } from '../../core/ir/function';
 import type { CallLike } from '../../core/ir/instruction';
 import { Access } from '../../core/ir/memory-effects';
@@ -74,15 +75,17 @@ export function reallocate(machine: Machine, call: CallLike, old: Pointer, size:
 }
 
 /** What `new` and `delete` do, and a function that says with `allockind` that it manages memory. */
-export function allocatorOf(callee: IRFunction): Builtin | undefined {
-  const known = libraryAllocator(libraryNameOf(callee));
+export function allocatorOf(callee: IRFunction | undefined, call: CallLike): Builtin | undefined {
+  const known = libraryAllocator(callee && libraryNameOf(callee));
   // `strdup` allocates too, but that is not all that it does.
   const isOperator = known?.action === 'free' || known?.contents !== undefined;
-  const allocator = isOperator ? known : declaredAllocator(callee.attributes);
+  const allocator = isOperator
+    ? known
+    : declaredAllocator(callee?.attributes ?? AttributeList.EMPTY, call.details.attributes);
   if (!allocator?.action) return undefined;
   const { action, size: factors, alignment = -1, pointer = -1, contents = 'zeroed' } = allocator;
-  const what = `an argument of @${callee.name}`;
-  return (machine, args, call) => {
+  const what = `an argument of ${callee ? `@${callee.name}` : 'the allocator'}`;
+  return (machine, args) => {
     const old = wellDefined(args[pointer] ?? NULL, what) as Pointer;
     if (action === 'free') return free(machine, old);
     const numbers = factors.map((index) => wellDefined(args[index] ?? 1n, what) as bigint);

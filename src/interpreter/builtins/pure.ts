@@ -6,6 +6,7 @@ import { binaryOperation } from '../operations';
 import { laneWise, type Operation, type Signature } from '../operations/lanes';
 import { bitsOf, Pointer, scalarsOf, type Concrete, type RuntimeValue } from '../values';
 import { floatIntrinsic } from './float-intrinsics';
+import { floatPartsIntrinsic } from './float-parts';
 import { integerIntrinsic } from './integer-intrinsics';
 import { vectorIntrinsic } from './vector-intrinsics';
 
@@ -24,6 +25,7 @@ export function pureIntrinsic(fullName: string, signature: Signature): Operation
   return (
     vectorIntrinsic(name, signature) ??
     integerIntrinsic(name, signature) ??
+    floatPartsIntrinsic(name, signature) ??
     floatIntrinsic(name, signature)
   );
 }

@@ -1,15 +1,16 @@
 /** Floating-point operations, with their fast-math flags. */
 import { FAST_MATH, Flag } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
-import type { CallLike } from '../../core/ir/instruction';
+import type { CallLike, Instruction } from '../../core/ir/instruction';
 import { scalarType, type Type } from '../../core/ir/types';
 import {
   decodeFloat,
   encodeFloat,
+  floatOfInteger,
   type FloatFormat,
   type FloatValue,
 } from '../../core/numeric/float';
-import { isFloatZero } from '../../core/numeric/float-arithmetic';
+import { compareFloats, computeFloat, isFloatZero } from '../../core/numeric/float-arithmetic';
 import { classOfFloat } from '../../core/numeric/float-class';
 import { signedMin } from '../../core/numeric/integer';
 import { invariant } from '../../core/support/invariant';
@@ -127,6 +128,23 @@ export function floatOperation(
   });
 }
 
+/** Another result that `arcp` allows a division, or `afn` a function that has to round. */
+function approximation(
+  inst: Instruction,
+  format: FloatFormat,
+  [a, b]: readonly FloatValue[],
+  exact: FloatValue,
+): bigint | undefined {
+  if (inst.opcode === 'fdiv' && inst.has(Flag.arcp)) {
+    const reciprocal = encodeFloat(format, computeFloat('fdiv', floatOfInteger(1n), b));
+    return encodeFloat(format, computeFloat('fmul', a, decodeFloat(format, reciprocal)));
+  }
+  const bits = encodeFloat(format, exact);
+  const isInexact =
+    exact.category === 'finite' && compareFloats('one', exact, decodeFloat(format, bits));
+  return inst.opcode === 'call' && inst.has(Flag.afn) && isInexact ? bits ^ 1n : undefined;
+}
+
 /** An operation on exact values, whose result is rounded once. */
 export function floatArithmetic(
   signature: Signature,
@@ -137,6 +155,9 @@ export function floatArithmetic(
   const rounded = (machine: Machine, operands: readonly bigint[]): bigint => {
     const values = operands.map((bits) => decodeFloat(from, bits));
     const value = compute(values, machine);
+    const isOpen = signature.flags & (Flag.arcp | Flag.afn) && machine.scenario.world?.approximates;
+    const other = isOpen ? approximation(machine.frame.instruction, to, values, value) : undefined;
+    if (other !== undefined && machine.choose(2) === 1) return other;
     // The sign and payload of a NaN that arithmetic makes are not fixed.
     if (value.category === 'nan') machine.hasMadeNan = true;
     return encodeFloat(to, value);

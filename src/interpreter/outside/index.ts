@@ -15,7 +15,7 @@ import { Captures, loansOn } from '../loans';
 import type { Machine } from '../machine';
 import type { MemoryObject } from '../memory';
 import { reinterpret } from '../operations/casts';
-import { requireSynchronizing } from '../permissions';
+import { synchronize } from '../permissions';
 import { sampleNumber } from '../samples';
 import type { ChosenCall } from '../scenario';
 import { showValue } from '../show';
@@ -26,6 +26,7 @@ import { OutsideCall } from './call';
 import { applyEffects, chosenResult, fits } from './chosen';
 import { STATE, termsAt } from './contract';
 import { capturable, passingOf, visibleMemory, type Event, type Happening } from './events';
+import { isUnderstood } from './library';
 import {
   fixedResult,
   freeSomething,
@@ -36,17 +37,6 @@ import {
   writeElsewhere,
   type Knowledge,
 } from './made-up';
-
-/** Functions whose meaning LLVM knows and may use, and which the interpreter does not have. */
-const KNOWN_NAMES = String.raw`
-  (w?mem|str|stp|wcs)[a-z]+ b(copy|zero|cmp) (is|to)(digit|ascii) ato[fil]+ fls\w* (hton|ntoh)[ls]
-  \w*alloc \w*memalign free _Z(n[wa]|d[la])\w+
-  v?(s|sn|f|d|as)?i?printf f?put[sc]\w* fwrite
-  (a?(sin|cos|tan)h?|sincos|cbrt|erf|exp\w*|log\w*|ldexp|frexp|fdim|fm\w+|remainder)[fl]?
-  (ilogb|l?l?rint|l?lround|roundeven|modf|remquo|hypot|nan|next(after|toward)|[lt]gamma)[fl]?
-  (c?abs|(sin|cos)pi)[fl]?
-  __\w+_(chk|finite) __(llvm|cxa_atexit|cxa_guard|sinpi|cospi|exp10)\w*`;
-const KNOWN_TO_LLVM = new RegExp(`^(${KNOWN_NAMES.trim().split(/\s+/).join('|')})$`);
 
 /** The work of making up a call, as so many bytes of bulk work. */
 const CALL_COST = 640;
@@ -65,6 +55,8 @@ export class Outside {
   guessed: Watershed | undefined = undefined;
   /** The functions and variables whose results or contents were made up. */
   readonly madeUp = new Set<string>();
+  /** The strengths of all the atomic accesses and fences of the run, as bits. */
+  orderings = 0;
   isSeedUsed = false;
   hasGivenUndef = false;
   private readonly callCounts = new Map<string, number>();
@@ -160,7 +152,7 @@ export class Outside {
       machine.scenario.world ?? unsupported(`a call of ${name}, which is only declared`);
     this.madeUp.add(name);
     this.isSeedUsed = true;
-    if (callee && KNOWN_TO_LLVM.test(callee.name)) {
+    if (callee && isUnderstood(callee, instruction)) {
       this.guessed ??= machine.doubts.now(`what LLVM knows of ${name}`);
     }
     if (callee && callee.properties.callingConvention !== instruction.details.callingConvention) {
@@ -227,7 +219,7 @@ export class Outside {
     const { machine, instruction, name, args, types, contract, promised } = call;
     if (call.world.writes && !call.has(Vow.nosync)) {
       if (promised.vows & Vow.nosync) call.refuse('synchronizes');
-      requireSynchronizing(machine, name);
+      synchronize(machine, undefined, name);
     }
     // To call a function that reads nothing twice in a row is to call it once.
     const isIdempotent = !(accessAnywhere(contract.effects) & Access.read);

@@ -5,7 +5,6 @@ import { encodeFloat } from '../../../core/numeric/float';
 import { wrap } from '../../../core/numeric/integer';
 import { formatOf } from '../../operations/floats';
 import type { Signature } from '../../operations/lanes';
-import { unsupported } from '../../stop';
 import { hasMembers } from '../../values';
 import type { Builtin } from '../builtin';
 import { LibraryCall, type Result, type Row } from './call';
@@ -62,15 +61,6 @@ export function libraryFunction(callee: IRFunction, signature: Signature): Built
   return ANYWHERE.has(name) ? builtin : onlyInPrograms(callee, builtin);
 }
 
-/** An intrinsic that Clang makes of a call of `math.h`, and that only a program may run. */
-export function libraryIntrinsic(name: string, signature: Signature): Builtin | undefined {
-  const row = IN_PROGRAMS.get(name);
-  const builtin = row && builtinOfRow(name, row, signature);
-  if (!builtin) return undefined;
-  return (machine, args, call) =>
-    machine.process ? builtin(machine, args, call) : unsupported(`the intrinsic ${name}`);
-}
-
 function onlyInPrograms(callee: IRFunction, builtin: Builtin | undefined): Builtin | undefined {
   if (!builtin) return undefined;
   return (machine, args, call) =>
@@ -83,9 +73,7 @@ function builtinOfRow(name: string, row: Row, signature: Signature): Builtin | u
   const [wantedResult, wanted] = shape.split(' ');
   const given = operands.map(({ kind }) => kind[0]).join('');
   const isResultRight =
-    result.kind === 'void' ||
-    wantedResult === '*' ||
-    (result.kind[0] === wantedResult && !hasMembers(result));
+    result.kind === 'void' || (result.kind[0] === wantedResult && !hasMembers(result));
   if (!given.startsWith(wanted) || !isResultRight || operands.some(hasMembers)) return undefined;
   if (name.startsWith('v') && given !== `${wanted}p`) return undefined;
   return (machine, args, call) => {

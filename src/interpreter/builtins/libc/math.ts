@@ -3,12 +3,10 @@ import type { IRFunction } from '../../../core/ir/function';
 import { I32, scalarWidth } from '../../../core/ir/types';
 import {
   decodeFloat,
-  encodeFloat,
   finite,
   floatOfInteger,
   floatOfNumber,
   numberOfFloat,
-  type FloatFormat,
   type FloatValue,
 } from '../../../core/numeric/float';
 import {
@@ -19,13 +17,20 @@ import {
   truncateToInteger,
 } from '../../../core/numeric/float-arithmetic';
 import { EXACT_FLOAT_FUNCTIONS } from '../../../core/numeric/float-intrinsics';
-import { bitLength, fitsSigned, signedMax, signedMin, wrap } from '../../../core/numeric/integer';
+import { fitsSigned, signedMax, signedMin } from '../../../core/numeric/integer';
 import { present } from '../../../core/support/invariant';
 import { binaryOperation } from '../../operations';
 import { floatArithmetic, formatOf } from '../../operations/floats';
 import type { Operation, Signature } from '../../operations/lanes';
 import type { Builtin } from '../builtin';
 import { floatIntrinsic } from '../float-intrinsics';
+import {
+  exponentOf,
+  fractionAndExponent,
+  fractionAndWholePart,
+  scaled,
+  type Split,
+} from '../float-parts';
 import type { LibraryCall, Result, Row } from './call';
 import { EDOM, ERANGE, setErrno } from './errno';
 import { erf, erfc, gamma, logGamma } from './special-functions';
@@ -122,42 +127,9 @@ function roundedToInteger(c: LibraryCall, rounding: string): bigint {
   return whole !== undefined && fitsSigned(whole, width) ? whole : signedMin(width);
 }
 
-/** No format has exponents so far apart. */
-const MAX_SCALE = 40_000;
-
-function scale(c: LibraryCall): FloatValue {
-  const value = c.float(0);
-  const by = Math.max(-MAX_SCALE, Math.min(MAX_SCALE, Number(c.signed(1))));
-  return value.category === 'finite' ? { ...value, exponent: value.exponent + by } : value;
-}
-
-/** The power of two of the highest bit. */
-function exponentOf(value: FloatValue): number | undefined {
-  if (value.category !== 'finite' || isFloatZero(value)) return undefined;
-  return value.exponent + bitLength(value.significand) - 1;
-}
-
 /** A float in two parts: the first is returned, and the second stored. */
-type Split = (value: FloatValue, format: FloatFormat) => [FloatValue, bigint];
-
-const fractionAndExponent: Split = (value) => {
-  const twos = (exponentOf(value) ?? -1) + 1;
-  const fraction =
-    value.category === 'finite' ? { ...value, exponent: value.exponent - twos } : value;
-  return [fraction, wrap(BigInt(twos), 32)];
-};
-
-const fractionAndWholePart: Split = (value, format) => {
-  const whole = exactly('trunc', value);
-  const fraction = value.category === 'infinity' ? ZERO : computeFloat('fsub', value, whole);
-  return [{ ...fraction, negative: value.negative }, encodeFloat(format, whole)];
-};
-
-/** The intrinsic that Clang makes of such a call has no pointer, and returns both parts. */
 function splitOff(c: LibraryCall, split: Split, stored = c.signature.operands[0]): Result {
-  const format = formatOf(c.signature.operands[0]);
-  const [first, second] = split(c.float(0), format);
-  if (c.args.length === 1) return [encodeFloat(format, first), second];
+  const [first, second] = split(c.float(0), stored);
   c.store(c.pointer(1), stored, second);
   return first;
 }
@@ -187,21 +159,11 @@ function neighbour(c: LibraryCall): FloatValue {
 const inEachType = (names: string): string => names.replace(/\w+/g, '$& $&f $&l');
 
 export const MORE_MATH: readonly Row[] = [
-  [
-    `${inEachType('lround llround')} llvm.lround llvm.llround`,
-    'i f',
-    (c) => roundedToInteger(c, 'round'),
-  ],
-  [
-    `${inEachType('lrint llrint')} llvm.lrint llvm.llrint`,
-    'i f',
-    (c) => roundedToInteger(c, 'rint'),
-  ],
-  [`${inEachType('ldexp scalbn scalbln')} llvm.ldexp`, 'f fi', scale],
+  [inEachType('lround llround'), 'i f', (c) => roundedToInteger(c, 'round')],
+  [inEachType('lrint llrint'), 'i f', (c) => roundedToInteger(c, 'rint')],
+  [inEachType('ldexp scalbn scalbln'), 'f fi', (c) => scaled(c.float(0), c.signed(1))],
   ['frexp frexpf frexpl', 'f fp', (c) => splitOff(c, fractionAndExponent, I32)],
   ['modf modff modfl', 'f fp', (c) => splitOff(c, fractionAndWholePart)],
-  ['llvm.frexp', '* f', (c) => splitOff(c, fractionAndExponent)],
-  ['llvm.modf', '* f', (c) => splitOff(c, fractionAndWholePart)],
   [inEachType('ilogb'), 'i f', exponentAsInteger],
   [inEachType('logb'), 'f f', exponentAsFloat],
   [inEachType('nan'), 'f p', () => QUIET_NAN],
