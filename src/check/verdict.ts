@@ -16,6 +16,11 @@ interface Unsettled {
   readonly example?: Counterexample;
 }
 
+/** Whether no higher limit could change it. */
+export function isSettled(verdict: Verdict): boolean {
+  return verdict.kind !== 'bounded' && !('ranOut' in verdict && verdict.ranOut);
+}
+
 /** The two runs that a verdict shows, if it shows any. */
 export function exampleIn(verdict: Verdict): Counterexample | undefined {
   return 'example' in verdict ? verdict.example : undefined;

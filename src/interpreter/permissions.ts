@@ -153,7 +153,7 @@ export function synchronize(machine: Machine, ordering: Ordering | undefined, wh
 export function requireFreeing(machine: Machine, pointer: Pointer, object: MemoryObject): void {
   const frame = machine.frame.innermostWith(Vow.nofree);
   const lender = loansOn(pointer).find(({ terms }) => terms.isNoFree)?.frame;
-  const broken = frame && object.id < frame.firstObjectId ? frame : lender;
+  const broken = frame && !(object.isLocal && object.id >= frame.firstObjectId) ? frame : lender;
   if (!broken) return;
   const name = machine.nameOf(object);
   undefinedBehaviour(`${name} is freed, against nofree of ${nameOf(machine, broken)}`);

@@ -21,6 +21,9 @@ const TEXT_FIELDS = {
   stdin: wishedText,
   /** The source after some transformation, for the Check tab to compare it with. */
   after: v.optional(v.string()),
+  /** The limits of proofs in the Check tab. */
+  unroll: wishedNumber,
+  budget: wishedNumber,
   ...REDUCE_FIELDS,
 };
 

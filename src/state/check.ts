@@ -1,7 +1,15 @@
 /** Verdicts: quick ones on each step for the badges, and thorough ones for the Check tab. */
 import { create } from 'zustand';
 import type { Work } from '../link/format';
-import type { CheckEvent, CheckRequest, CheckSubject, Finding } from '../workers/check/protocol';
+import {
+  HIGHEST_LIMITS,
+  USUAL_LIMITS,
+  type CheckEvent,
+  type CheckRequest,
+  type CheckSubject,
+  type Finding,
+  type ProofLimits,
+} from '../workers/check/protocol';
 import { CheckClient } from '../workers/client/check-client';
 import { useUserPass } from './my-pass/user-pass';
 
@@ -10,8 +18,10 @@ export interface Report {
   readonly request?: CheckRequest;
   readonly userPass?: string;
   readonly findings: readonly Finding[];
-  /** How much of a pipeline has been checked, from 0 to 1. */
+  /** How much has been checked, from 0 to 1. */
   readonly share: number;
+  /** The function that is being checked. */
+  readonly current?: string;
   readonly isRunning: boolean;
   readonly error?: string;
 }
@@ -34,6 +44,13 @@ export function subjectKindOf({ check, after, source }: Work): CheckSubject['kin
   return /^\s*define .*@src/m.test(source) && /^\s*define .*@tgt/m.test(source) ? 'pairs' : 'steps';
 }
 
+/** Whatever a link asks for, they are limits that a proof can take. */
+export function limitsOf(work: Work): ProofLimits {
+  const limit = (name: keyof ProofLimits): number =>
+    Math.min(work[name] || USUAL_LIMITS[name], HIGHEST_LIMITS[name]);
+  return { unroll: limit('unroll'), budget: limit('budget') };
+}
+
 export function requestFor(work: Work, kind: CheckSubject['kind']): CheckRequest {
   const { source, pipeline = '', flags = '', after = '' } = work;
   if (kind === 'steps') return { source, subject: { kind, pipeline, flags } };
@@ -46,16 +63,24 @@ export function isAbout({ request, userPass }: Report, wanted: CheckRequest): bo
   return request?.source === wanted.source && isSameSubject && isSamePass;
 }
 
+/** The same, and under the same limits. */
+export function answers(report: Report, wanted: CheckRequest): boolean {
+  const [had, has] = [report.request?.limits, wanted.limits];
+  return isAbout(report, wanted) && had?.unroll === has?.unroll && had?.budget === has?.budget;
+}
+
 function after(event: CheckEvent, report: Report): Report {
   if (event.kind === 'finding') return { ...report, findings: [...report.findings, event.finding] };
+  if (event.kind === 'checking') return { ...report, current: event.name };
   if (event.kind === 'progress') return { ...report, share: event.share };
   return { ...report, isRunning: false, error: event.error };
 }
 
 export function startCheck(depth: Depth, request: CheckRequest): void {
   const userPass = useUserPass.getState().allowed;
+  const isRetry = isAbout(useChecks.getState()[depth], request);
   useChecks.setState({ [depth]: { ...NOTHING, request, userPass, isRunning: true } });
-  clients[depth].run(request, depth === 'thorough', (event) => {
+  clients[depth].run({ ...request, isRetry }, depth === 'thorough', (event) => {
     useChecks.setState((reports) => ({ [depth]: after(event, reports[depth]) }));
   });
 }
@@ -69,7 +94,7 @@ const TYPING_PAUSE_MS = 400;
 /** Checks after a pause, unless that is done or under way. Gives the means to call it off. */
 export function scheduleCheck(depth: Depth, request: CheckRequest): () => void {
   const timer = setTimeout(() => {
-    if (!isAbout(useChecks.getState()[depth], request)) startCheck(depth, request);
+    if (!answers(useChecks.getState()[depth], request)) startCheck(depth, request);
   }, TYPING_PAUSE_MS);
   return () => clearTimeout(timer);
 }

@@ -1,8 +1,9 @@
 import './check.css';
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useMemo, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import {
-  isAbout,
+  answers,
+  limitsOf,
   requestFor,
   scheduleCheck,
   startCheck,
@@ -13,12 +14,18 @@ import {
 } from '../../state/check';
 import { useUserPass } from '../../state/my-pass/user-pass';
 import { isBlank, updateWork, useWork } from '../../state/work';
-import { worstFirst, type CheckSubject, type Finding } from '../../workers/check/protocol';
+import {
+  isSettled,
+  worstFirst,
+  type CheckSubject,
+  type Finding,
+} from '../../workers/check/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { EmptyState } from '../controls/EmptyState';
 import { Working } from '../controls/Working';
 import { FindingCard } from './FindingCard';
+import { ProofLimitsBar } from './ProofLimitsBar';
 
 const SUBJECTS: readonly { kind: CheckSubject['kind']; label: string; whenEmpty: string }[] = [
   {
@@ -90,18 +97,21 @@ export default function CheckTab(): ReactNode {
   const work = useWork((state) => state.work);
   const thorough = useChecks((reports) => reports.thorough);
   const kind = subjectKindOf(work);
-  const request = requestFor(work, kind);
+  const request = useMemo(
+    () => ({ ...requestFor(work, kind), limits: limitsOf(work) }),
+    [work, kind],
+  );
   const isEmpty = isBlank(work.source) || (kind === 'module' && !work.after?.trim());
   const userPass = useUserPass(({ allowed }) => allowed);
   useEffect(() => {
-    return isEmpty ? undefined : scheduleCheck('thorough', requestFor(work, kind));
-  }, [work, kind, isEmpty, userPass]);
+    return isEmpty ? undefined : scheduleCheck('thorough', request);
+  }, [request, isEmpty, userPass]);
 
   // A verdict on an older text is never shown as if it were on this one.
   const waiting = { findings: [], share: 0, isRunning: true };
   const report: Report | undefined = isEmpty
     ? undefined
-    : isAbout(thorough, request)
+    : answers(thorough, request)
       ? thorough
       : waiting;
   const again = (
@@ -126,10 +136,19 @@ export default function CheckTab(): ReactNode {
         <output className="muted" aria-label="Summary" aria-busy={report?.isRunning}>
           {summaryOf(worstFirst(report?.findings ?? []))}
         </output>
-        {report === thorough && thorough.isRunning && (
-          <Working onStop={stopCheck}>Checking…</Working>
-        )}
       </div>
+      <ProofLimitsBar
+        openCount={report?.findings.filter(({ verdict }) => !isSettled(verdict)).length ?? 0}
+      >
+        {report === thorough && thorough.isRunning && (
+          <>
+            <Working
+              onStop={stopCheck}
+            >{`Checking${thorough.current ? ` ${thorough.current}` : ''}…`}</Working>
+            <progress className="along" aria-label="Checked so far" value={thorough.share} />
+          </>
+        )}
+      </ProofLimitsBar>
       {kind === 'module' && (
         <textarea
           className="check-after"

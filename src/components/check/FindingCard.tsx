@@ -4,8 +4,15 @@ import { subjectKindOf } from '../../state/check';
 import { debugCounterexample } from '../../state/run';
 import { showStep } from '../../state/view';
 import { updateWork, useWork } from '../../state/work';
-import type { Counterexample, Fact, Finding, Side } from '../../workers/check/protocol';
+import {
+  exampleIn,
+  type Counterexample,
+  type Fact,
+  type Finding,
+  type Side,
+} from '../../workers/check/protocol';
 import { Button } from '../controls/Button';
+import { MemoryPicture } from './MemoryPicture';
 import { VerdictIcon } from './VerdictIcon';
 
 function Facts({
@@ -44,6 +51,7 @@ export function Example({ example }: { readonly example: Counterexample }): Reac
         <SideView title="Source" side={example.source} />
         <SideView title="Target" side={example.target} />
       </div>
+      <MemoryPicture objects={example.objects} />
     </>
   );
 }
@@ -70,6 +78,7 @@ function openInDebugger({ step }: Finding, { source, target }: Counterexample): 
 
 export function FindingCard({ finding }: { readonly finding: Finding }): ReactNode {
   const { name, verdict, step, blame } = finding;
+  const example = exampleIn(verdict);
   const showRewrite = (): void => {
     updateWork({ tab: 'passes', function: name });
     showStep(step?.number, blame?.number);
@@ -99,15 +108,15 @@ export function FindingCard({ finding }: { readonly finding: Finding }): ReactNo
           />
         </div>
       )}
-      {verdict.kind === 'counterexample' && (
+      {example && (
         <>
-          <Example example={verdict.example} />
+          <Example example={example} />
           <div>
             <Button
               label="Open in the debugger"
               icon={Bug}
               variant="outlined"
-              onClick={() => openInDebugger(finding, verdict.example)}
+              onClick={() => openInDebugger(finding, example)}
             />
           </div>
         </>

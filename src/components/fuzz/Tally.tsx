@@ -31,7 +31,7 @@ export function Tally({ run }: { readonly run: HuntRun }): ReactNode {
         {state === 'running' && <Spinner />}
         {STATES[state]}: {catches.length === 0 ? 'no finding' : counted(catches.length, 'finding')}
       </output>
-      <progress aria-label="Modules tried" value={tried} max={count} />
+      <progress className="along" aria-label="Modules tried" value={tried} max={count} />
     </section>
   );
 }

@@ -5,9 +5,10 @@ import { checkSteps } from '../../check/steps';
 import { QUICK, testRefinement } from '../../check/testing';
 import type { Module } from '../../core/ir/module';
 import { firstErrorIn, SourceText } from '../../core/support/diagnostic';
+import { ValueLabels } from '../../core/syntax/value-labels';
 import { ToolError } from '../../tools/tool';
 import { loadInput } from '../shared/input';
-import type { CheckApi, CheckEvent, CheckRequest, Solver } from './protocol';
+import type { CheckApi, CheckEvent, CheckRequest, Solver, Verdict } from './protocol';
 import { breathe } from '../shared/breathe';
 import { pipelineOfCommand } from '../shared/command';
 
@@ -44,6 +45,8 @@ async function* eventsOf(
 
 export class CheckEngine implements CheckApi {
   private currentJob = 0;
+  /** The verdicts of the latest job, in the order of its pairs. */
+  private verdicts: Verdict[] = [];
 
   async check(
     request: CheckRequest,
@@ -51,8 +54,16 @@ export class CheckEngine implements CheckApi {
     solve?: Solver,
   ): Promise<void> {
     const job = ++this.currentJob;
-    const check: Checker = async (pair) =>
-      solve ? checkRefinement(pair, solve, request.limits) : testRefinement(pair, QUICK);
+    const verdicts = (this.verdicts = request.isRetry ? [...this.verdicts] : []);
+    let count = 0;
+    const check: Checker = async (pair) => {
+      if (!solve) return testRefinement(pair, QUICK);
+      const index = count++;
+      const earlier = verdicts.at(index);
+      if (earlier?.kind === 'proved' || earlier?.kind === 'counterexample') return earlier;
+      emit({ kind: 'checking', name: new ValueLabels(pair.source.module).of(pair.source) });
+      return (verdicts[index] = await checkRefinement(pair, solve, request.limits));
+    };
     try {
       await breathe();
       if (job !== this.currentJob) return;

@@ -5,8 +5,9 @@ import type { Counterexample, Fact, Finding, Side, Verdict } from '../../check/v
 import type { Command } from '../engine/protocol';
 
 export type { Counterexample, Fact, Finding, ProofLimits, Side, Solver, Verdict };
-export { harder, USUAL_LIMITS } from '../../check/proof/limits';
-export { worstFirst } from '../../check/verdict';
+export { harder, HIGHEST_LIMITS, USUAL_LIMITS } from '../../check/proof/limits';
+export type { ByteView, Moment, ObjectPicture } from '../../check/verdict';
+export { exampleIn, isSettled, worstFirst } from '../../check/verdict';
 
 /** What the text is compared with: each step's result, its own `@tgt`, or another module. */
 export type CheckSubject =
@@ -19,9 +20,13 @@ export interface CheckRequest {
   readonly subject: CheckSubject;
   /** The usual ones, if left out. */
   readonly limits?: ProofLimits;
+  /** Says that only the limits differ from the request before, whose settled verdicts then stand. */
+  readonly isRetry?: boolean;
 }
 
 export type CheckEvent =
+  /** Work on this function has begun. */
+  | { readonly kind: 'checking'; readonly name: string }
   | { readonly kind: 'finding'; readonly finding: Finding }
   /** How much has been checked, from 0 to 1. */
   | { readonly kind: 'progress'; readonly share: number }
