@@ -63,7 +63,7 @@ export function ProofLimitsBar({
       <LimitField
         name="budget"
         label="Budget"
-        unit="×"
+        unit="× the usual"
         title="The work that a proof may take, as a multiple of the usual amount"
       />
       <Button
