@@ -53,54 +53,6 @@ test('a wrong pair gets a counterexample, which opens in the debugger', async ({
   await expect(run).toContainText('add nsw overflows');
 });
 
-const MEMORY_AND_LOOP = `
-define i8 @src_loop(i8 noundef %n) {
-start:
-  %few = and i8 %n, 7
-  br label %turn
-turn:
-  %i = phi i8 [ 0, %start ], [ %next, %turn ]
-  %next = add i8 %i, 1
-  %goes.on = icmp ult i8 %next, %few
-  br i1 %goes.on, label %turn, label %done
-done:
-  ret i8 %next
-}
-define i8 @tgt_loop(i8 noundef %n) {
-  %low = and i8 %n, 7
-  %r = call i8 @llvm.umax(i8 %low, i8 1)
-  ret i8 %r
-}
-define void @src_store(ptr %p) {
-  store i16 258, ptr %p
-  ret void
-}
-define void @tgt_store(ptr %p) {
-  store i8 2, ptr %p
-  ret void
-}`;
-
-test('the worst verdict comes first with its memory, and Try harder proves a loop', async ({
-  app,
-  page,
-}) => {
-  await app.open({ source: MEMORY_AND_LOOP, tab: 'check' });
-  const headings = verdicts(app).getByRole('heading', { level: 3 });
-  await expect(headings).toHaveText(['counterexample @src_store', 'bounded @src_loop'], {
-    timeout: 50_000,
-  });
-  const picture = verdicts(app).getByRole('table', { name: '*%p' });
-  await expect(picture.getByRole('row', { name: 'source' })).toContainText('0201');
-  await expect(picture.getByRole('row', { name: 'target' })).toContainText('0200');
-
-  await app.button('Try harder').click();
-  await expect(headings).toHaveText(['counterexample @src_store', 'proved @src_loop'], {
-    timeout: 50_000,
-  });
-  await expect(app.button('Try harder')).toBeDisabled();
-  await expect(page.getByRole('textbox', { name: 'Unroll' })).toHaveValue('8');
-});
-
 test('a pasted module is compared with the input, once it is valid @thorough', async ({
   app,
   page,

@@ -69,16 +69,3 @@ export function tasksBetween(before: Module, after: Module, budget = THOROUGH): 
     return { name, verdict: () => alone(fn, source ? 'second' : 'first') };
   });
 }
-
-/** Each function of the first module against its namesake in the second. */
-export function checkBetween(
-  before: Module,
-  after: Module,
-  check: Checker,
-): AsyncGenerator<Finding> {
-  const sources = definitionsByName(before);
-  return findingsOf(
-    tasksBetween(before, after).filter(({ name }) => sources.has(name)),
-    check,
-  );
-}

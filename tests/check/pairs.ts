@@ -1,4 +1,5 @@
 import { testRefinement } from '../../src/check/testing';
+import { present } from '../../src/core/support/invariant';
 import { linesOf } from '../../src/tools/check';
 import { moduleOf } from '../support/modules';
 
@@ -14,7 +15,10 @@ const lines = (text: string) => text.replaceAll('; ', '\n');
 export function pairOf(text: string) {
   const [source, target] = [1, 2].map((side) => {
     const module = moduleOf(lines(text).replace(/«(.*?)\|(.*?)»/gs, `$${side}`));
-    return module.definitions.find(({ name }) => name === 'f')!;
+    return present(
+      module.definitions.find(({ name }) => name === 'f'),
+      '@f',
+    );
   });
   return { source, target };
 }
