@@ -111,13 +111,16 @@ export function simplifyInstruction(
   return simplifyOperation(applyTo(inst, operands), queryAt(inst))?.value;
 }
 
+/** `mayChooseUndef` must be off if an operand also goes into another operation. */
 export function simplifyBinary(
   opcode: BinaryOpcode,
   left: Value,
   right: Value,
-  query: Query,
+  { layout, at }: Query,
+  { mayChooseUndef = true } = {},
 ): Value | undefined {
-  return simplifyOperation(binaryOperation(opcode, left, right), query)?.value;
+  const cx = new Context(applyRules, layout, at, mayChooseUndef);
+  return applyRules(binaryOperation(opcode, left, right), cx)?.value;
 }
 
 export function tryRule(rule: Rule, inst: Instruction): Simplification | undefined {

@@ -1,4 +1,5 @@
-/** Casts of integers and pointers, and `bitcast`. */
+/** Casts of integers and pointers. */
 import type { Combines } from '../combine';
+import { NARROW_TREE, WIDEN_TREE } from './whole-trees';
 
-export const CASTS: Combines = [];
+export const CASTS: Combines = [NARROW_TREE, WIDEN_TREE];
