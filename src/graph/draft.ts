@@ -14,7 +14,7 @@ export interface Draft extends Pick<Graph, 'edges' | 'groups' | 'isSideways'> {
   readonly listing: readonly Line[];
   /** Set if the lines of a node belong only in the listing. */
   readonly hasOnlyTitles?: boolean;
-  /** By the id of an instruction. */
+  /** By the id of an instruction or a block. */
   readonly tags?: ReadonlyMap<number, string>;
 }
 
@@ -62,6 +62,8 @@ export function finish(
       isChanged: differing.has(line),
       tag: draft.tags?.get(line.ownerId),
     }));
+    const heading = node.lines.some(({ isLabel }) => isLabel) && draft.tags?.get(node.id);
+    if (heading) lines.unshift({ text: `; ${heading}`, isChanged: false, tag: undefined });
     const change = differing.size > 0 ? 'changed' : undefined;
     return { ...node, lines, change: twin ? change : missing, source: sources.get(node.id) };
   });

@@ -14,6 +14,7 @@ import {
 import { defUseGraph } from './def-use';
 import { finish, type Draft } from './draft';
 import { DATA_FLOWS, definitionNames } from './flow';
+import { memorySSAGraph } from './memory-ssa';
 import { phiFlow } from './phi-flow';
 import type { Printed } from './printed';
 import type { Change, Graph, Graphs, LineRange } from './protocol';
@@ -47,6 +48,7 @@ const DRAFTS: Readonly<Record<Exclude<GraphKind, 'calls'>, Drafter>> = {
   frontier: frontierGraph,
   loops: loopGraph,
   'def-use': defUseGraph,
+  'memory-ssa': memorySSAGraph,
   liveness: controlFlowGraph,
   'reaching-definitions': taggedGraph,
   'available-expressions': controlFlowGraph,

@@ -12,7 +12,7 @@ import { wholeNumber, wished, wishedText } from './wishes';
 const OVERLAYS = ['dominators', 'post-dominators', 'frontier', 'loops'] as const;
 
 /** Pictures of a function, or for `calls` of the module. */
-const GRAPHS = ['cfg', ...OVERLAYS, 'def-use', 'calls'] as const;
+const GRAPHS = ['cfg', ...OVERLAYS, 'def-use', 'memory-ssa', 'calls'] as const;
 
 /** Algorithms that are stepped through on the control-flow graph. */
 const FLOWS = [

@@ -8,6 +8,7 @@ import { gvnSink } from './scalar/gvn-sink';
 import { inferattrs } from './ipo/inferattrs';
 import { instcombine } from './instcombine';
 import { instnamer } from './inspection/instnamer';
+import { printMemorySSA } from './inspection/print-memory-ssa';
 import { printDominators, printPostDominators } from './inspection/print-trees';
 import { strip } from './inspection/strip';
 import { verify } from './inspection/verify';
@@ -34,7 +35,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Dead and redundant code': [dce, adce, earlyCse, gvn],
   Calls: [tailcallelim, alwaysInline, inferattrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops],
-  Inspection: [instnamer, strip, verify, printDominators, printPostDominators],
+  Inspection: [instnamer, strip, verify, printDominators, printPostDominators, printMemorySSA],
 };
 
 export const PASSES: readonly Pass[] = Object.values(PASS_GROUPS).flat();

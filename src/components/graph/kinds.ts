@@ -41,6 +41,13 @@ export const KINDS: Readonly<Record<GraphKind, KindWords>> = {
     label: 'Def-use',
     caption: 'An arrow leads from a value to each instruction that uses it. Each box is a block.',
   },
+  'memory-ssa': {
+    label: 'MemorySSA',
+    caption:
+      'Each write makes a new version of memory: 2 = MemoryDef(1) makes version 2 of version 1. ' +
+      'A MemoryPhi joins versions. A MemoryUse names the last version that may have changed ' +
+      'what it reads, and liveOnEntry is memory as the function finds it.',
+  },
   calls: {
     label: 'Call graph',
     caption: 'An arrow leads from a function to each that it calls. Intrinsics are left out.',

@@ -3,12 +3,13 @@ import type { BasicBlock } from '../ir/block';
 import { isSimpleAccess, mayWriteMemory } from '../ir/effects';
 import { intrinsicOf, is, type Instruction, type Load, type Store } from '../ir/instruction';
 import { hasMoreUsesThan } from '../ir/use';
-import { isConstant, type Value } from '../ir/values';
+import type { Value } from '../ir/values';
 import { translateAddress } from './address-translation';
 import { AliasAnalysis, isLocalObject, locationOf, underlyingObject } from './alias';
 import type { MemoryLocation } from './alias';
 import { eachPredecessor } from './block-shape';
 import { dominatorTree } from './dominators';
+import { earlierInGroup } from './invariant-groups';
 
 /** Where a search gives up. These are LLVM's limits, so that the same loads are found. */
 const MAX_INSTRUCTIONS = 100;
@@ -102,18 +103,9 @@ function scan(
   return block.isEntry ? { block, address } : undefined;
 }
 
-/** Accesses through one pointer that are marked `!invariant.group` all see the same value. */
 export function dependenceInGroup(load: Load): Dependence | undefined {
-  const { pointer } = load;
-  if (!load.metadata('invariant.group') || isConstant(pointer)) return undefined;
-  const tree = dominatorTree(load.fn);
-  let nearest: Instruction | undefined;
-  for (const user of pointer.users) {
-    if (!(is(user, 'load') || is(user, 'store')) || user.pointer !== pointer) continue;
-    if (!user.metadata('invariant.group') || !tree.isAvailableAt(user, load)) continue;
-    if (!nearest || tree.isAvailableAt(nearest, user)) nearest = user;
-  }
-  return nearest && { block: nearest.block, address: pointer, inst: nearest, isExact: true };
+  const nearest = earlierInGroup(load).at(-1);
+  return nearest && { block: nearest.block, address: load.pointer, inst: nearest, isExact: true };
 }
 
 export function dependenceInBlock(load: Load): Dependence | undefined {

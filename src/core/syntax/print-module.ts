@@ -15,6 +15,20 @@ import { TypePrinter } from './print/types';
 import { StructFinder } from './print/used-structs';
 import { Writer } from './print/writer';
 
+function isPrintedAsNumber({ name }: StructType, module: Module): boolean {
+  return name === '' || module.hidesStructNames;
+}
+
+/** For a function that is printed by itself: `!N` and `#N` count as if no other had a body. */
+export function writerForFunction(fn: IRFunction): Writer {
+  const { module } = fn;
+  const finder = new StructFinder(module);
+  const numbering = new ModuleNumbering(module, (each) => finder.visit(each), [fn]);
+  const needsNumbers = finder.finish().some((type) => isPrintedAsNumber(type, module));
+  const types = needsNumbers ? new ModulePrinter(module).writer.types : new TypePrinter();
+  return new Writer(module, types, numbering);
+}
+
 /** The module as it is now. After an edit, make a new one. */
 export class ModulePrinter {
   readonly writer: Writer;
@@ -26,7 +40,7 @@ export class ModulePrinter {
     const finder = new StructFinder(module);
     this.numbering = new ModuleNumbering(module, (fn) => finder.visit(fn));
     const used = finder.finish();
-    const isNumbered = ({ name }: StructType): boolean => name === '' || module.hidesStructNames;
+    const isNumbered = (type: StructType): boolean => isPrintedAsNumber(type, module);
     const numbered = used.filter(isNumbered);
     this.structs = [...numbered, ...used.filter((type) => !isNumbered(type))];
     this.writer = new Writer(module, new TypePrinter(numbered), this.numbering);

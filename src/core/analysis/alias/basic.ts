@@ -24,11 +24,13 @@ const MAX_SOURCES = 8;
 const knownAnswers = cachedAnalysis('function', () => new Map<Value, Map<string, AliasResult>>());
 
 function alias(a: MemoryLocation, b: MemoryLocation, stack: AliasStack): AliasResult {
-  const key = (): string => `${keyOf(a)} ${keyOf(b)} ${stack.asksCapturedBefore}`;
+  const isAcrossIterations = !!(a.isOfAnyIteration || b.isOfAnyIteration);
+  const key = (): string =>
+    `${keyOf(a)} ${keyOf(b)} ${isAcrossIterations} ${stack.asksCapturedBefore}`;
   const batch = knownAnswers(stack.fn);
   const known = batch.get(b.pointer)?.get(key());
   if (known) return known;
-  const comparison = new PointerComparison(stack);
+  const comparison = new PointerComparison(stack, isAcrossIterations);
   const result = comparison.alias(a, b);
   if (comparison.wasCostly) {
     batch.set(b.pointer, (batch.get(b.pointer) ?? new Map()).set(key(), result));

@@ -6,7 +6,9 @@
  *   store i32 1, ptr %p     ; cannot touch %a: an argument is older than the alloca
  *   call void @g()          ; nor can this, as long as the address of %a has not been captured
  *
- * Answers are for one iteration of any loop: a value that both pointers use is taken to be the same.
+ * Answers are for one iteration of any loop, unless a location says `isOfAnyIteration`: a value that
+ * both pointers use is taken to be the same.
+ *
  * What was worked out is kept until the next edit, so an `AliasAnalysis` may be held during edits.
  */
 import { mayTouchMemory, mayWriteMemory } from '../../ir/effects';

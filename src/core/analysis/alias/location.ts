@@ -16,6 +16,8 @@ export interface MemoryLocation {
   readonly size: LocationSize;
   /** Whether the access may stop short of its size, and so fit in a smaller object. */
   readonly isUpperBound?: boolean;
+  /** Whether the pointer may be that of another iteration of a loop than what it is compared with. */
+  readonly isOfAnyIteration?: boolean;
   /** The access whose `!tbaa`, `!alias.scope` and `!noalias` describe the location. */
   readonly tagged?: Instruction;
 }

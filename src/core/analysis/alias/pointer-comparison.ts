@@ -57,12 +57,14 @@ function merged(a: AliasResult, b: AliasResult): AliasResult {
 export class PointerComparison {
   private questions = 0;
   private depth = 0;
-  /** Behind a phi, one instruction may stand for its results in two iterations of a loop. */
-  private isAcrossIterations = false;
   /** The answers about phis and selects so far, from the oldest. */
   private answers: Map<string, { result: AliasResult; uses: number }> | undefined;
 
-  constructor(private readonly stack: AliasStack) {}
+  constructor(
+    private readonly stack: AliasStack,
+    /** Behind a phi, one instruction may stand for its results in two iterations of a loop. */
+    private isAcrossIterations: boolean,
+  ) {}
 
   /** Whether the answer took enough work to be worth keeping. */
   get wasCostly(): boolean {

@@ -57,10 +57,12 @@ export class ModuleNumbering implements Numbering {
 
   /**
    * `alsoVisit` lets other work share the walk, which is slow where a module outgrows the cache.
+   * Of the bodies, only those of `functions` count.
    */
   constructor(
     private readonly module: Module,
     alsoVisit?: (fn: IRFunction) => void,
+    functions: Iterable<IRFunction> = module.functions,
   ) {
     for (const global of module.globals) {
       if (global.name === '') this.globals.set(global, this.globals.size);
@@ -70,7 +72,7 @@ export class ModuleNumbering implements Numbering {
       if (global.kind !== 'function') this.addAttachments(global.attachments);
     }
     for (const nodes of module.namedMetadata.values()) for (const node of nodes) this.addNode(node);
-    for (const fn of module.functions) {
+    for (const fn of functions) {
       this.addAttachments(fn.attachments);
       for (let block = fn.firstBlock; block; block = block.next) {
         for (let inst = block.first; inst; inst = inst.next) this.addInstruction(inst);

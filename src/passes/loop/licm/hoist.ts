@@ -8,7 +8,6 @@ import { VOID } from '../../../core/ir/types';
 import { dropLocation } from '../../../core/transform/debug-info';
 import { dropUBImplyingAnnotations } from '../../../core/transform/drop-annotations';
 import { why, type Reason } from '../../reason';
-import { LoopMemory } from './memory';
 import { isMovableKind, obstacleInItself } from './movable';
 import { regroupForHoisting } from './regroup';
 import { mayRunEarly, mustExecuteIn } from './safety';
@@ -17,7 +16,6 @@ import type { Site } from './site';
 export function hoistInvariants(site: Site): void {
   const { loop, forest, cx } = site;
   const mustExecute = mustExecuteIn(site);
-  const memory = new LoopMemory(loop);
   const search = depthFirstSearch(loop.header, (b) => b.successors.filter((to) => loop.has(to)));
   // In this order the operands of an instruction have had their turn before it.
   for (const block of search.postorder.toReversed()) {
@@ -28,21 +26,16 @@ export function hoistInvariants(site: Site): void {
         regroupForHoisting(inst, site);
         continue;
       }
-      const obstacle = findObstacle(inst, site, memory, mustExecute);
+      const obstacle = findObstacle(inst, site, mustExecute);
       if (obstacle) cx.missed(why`Left ${inst} in the loop at ${loop.header}: ${obstacle}`);
       else hoist(inst, site, mustExecute);
     }
   }
 }
 
-function findObstacle(
-  inst: Instruction,
-  site: Site,
-  memory: LoopMemory,
-  mustExecute: MustExecute,
-): Reason | undefined {
+function findObstacle(inst: Instruction, site: Site, mustExecute: MustExecute): Reason | undefined {
   if (isOpeningMarker(inst, mustExecute)) return undefined;
-  const obstacle = obstacleInItself(inst) ?? memory.obstacleToHoisting(inst);
+  const obstacle = obstacleInItself(inst) ?? site.memory.obstacleToHoisting(inst);
   if (obstacle || mayRunEarly(inst, site, mustExecute)) return obstacle;
   return why`it is not sure to run there, and running it anyway might do harm`;
 }

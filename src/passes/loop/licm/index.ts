@@ -13,6 +13,7 @@ import { closeLoops } from '../lcssa';
 import { defineLoopPass } from '../../pass';
 import { why } from '../../reason';
 import { hoistInvariants } from './hoist';
+import { LoopMemory } from './memory';
 import { promoteVariables } from './promote';
 import type { Options } from './site';
 import { sinkResults } from './sink';
@@ -40,9 +41,10 @@ export const licm = defineLoopPass<Options>({
     }
     const { forest } = cx;
     const { preheader, hasDedicatedExits } = loop;
-    if (hasDedicatedExits) sinkResults(loop, forest, cx);
+    const memory = new LoopMemory(loop);
+    if (hasDedicatedExits) sinkResults(loop, forest, memory, cx);
     if (!preheader) return;
-    const site = { loop, forest, preheader, cx };
+    const site = { loop, forest, preheader, memory, cx };
     hoistInvariants(site);
     if (!hasDedicatedExits || cx.options.neverPromote) return;
     if (promoteVariables(site)) closeLoops([loop], forest, cx);

@@ -1,122 +1,109 @@
-/** What the rest of a loop does to the memory that one instruction touches. */
-import { AliasAnalysis, locationOf, type MemoryLocation } from '../../../core/analysis/alias';
+/** What the rest of a loop does to the memory that one instruction touches, by MemorySSA. */
+import { AliasAnalysis, locationOf } from '../../../core/analysis/alias';
 import { dominatorTree } from '../../../core/analysis/dominators';
 import type { Loop } from '../../../core/analysis/loops';
-import { asAddress } from '../../../core/analysis/pointers';
-import { callsIntrinsic } from '../../../core/facts/intrinsics';
+import { blockOf, memorySSA, type MemorySSA } from '../../../core/analysis/memory-ssa';
+import { clobberOf, readsConstantMemory } from '../../../core/analysis/memory-ssa/walker';
 import { comesBefore } from '../../../core/ir/block';
 import { integerValue } from '../../../core/ir/constants';
-import { mayReadMemory, mayTouchMemory, mayWriteMemory } from '../../../core/ir/effects';
+import { mayReadMemory } from '../../../core/ir/effects';
 import { is, isCallLike, type Instruction, type Load } from '../../../core/ir/instruction';
 import { addressSpaceOf } from '../../../core/ir/types';
-import { isConstant, type Value } from '../../../core/ir/values';
+import { isConstant } from '../../../core/ir/values';
 import { why, type Reason } from '../../reason';
 
 /** Limits on the work for one loop, as in `opt`. Past them, every write is taken to interfere. */
 const MAX_ACCESSES = 250;
-const MAX_QUESTIONS = 100;
+const MAX_WALKS = 100;
+
+const TOO_MANY = why`the loop has too many accesses to check`;
 
 export class LoopMemory {
   readonly aliases: AliasAnalysis;
-  private readonly all: Instruction[];
-  private readonly allWriters: Instruction[];
-  private questions = 0;
+  /** As the loop was when licm came to it. */
+  readonly isTooLarge: boolean;
+  private readonly memory: MemorySSA;
+  private walks = 0;
 
   constructor(private readonly loop: Loop) {
-    this.aliases = new AliasAnalysis(loop.header.fn);
-    this.all = [...loop.blocks].flatMap((block) => block.instructions.filter(isAccess));
-    this.allWriters = this.all.filter(mayWriteMemory);
+    const { fn } = loop.header;
+    this.aliases = new AliasAnalysis(fn);
+    this.memory = memorySSA(fn);
+    let count = 0;
+    for (const block of loop.blocks) {
+      count += this.memory.accessesIn(block).length + Number(this.memory.hasPhi(block));
+      if (count > MAX_ACCESSES) break;
+    }
+    this.isTooLarge = count > MAX_ACCESSES;
   }
 
-  get isTooLarge(): boolean {
-    return this.all.length > MAX_ACCESSES;
-  }
-
-  /** Those that are still in the loop. */
   get accesses(): Instruction[] {
-    return this.all.filter((inst) => this.isInside(inst));
+    return [...this.loop.blocks].flatMap((block) => this.memory.accessesIn(block));
   }
 
   obstacleToHoisting(inst: Instruction): Reason | undefined {
-    if (!isAccess(inst) || this.readsConstant(inst)) return undefined;
-    if (mayWriteMemory(inst)) return this.obstacleToWritingOnce(inst);
-    const writer = this.writerOf(inst);
-    if (writer && this.questions > MAX_QUESTIONS) {
-      return why`the loop has too many accesses to check`;
-    }
-    return writer && why`${writer} in ${writer.block} may write what it reads`;
+    const kind = this.memory.kindOf(inst);
+    if (!kind || this.readsConstant(inst)) return undefined;
+    return kind === 'def' ? this.obstacleToWritingOnce(inst) : this.clobberInLoop(inst);
   }
 
+  /** No alias question helps here: a write in the last iteration may be to any address. */
   obstacleToSinking(inst: Instruction): Reason | undefined {
-    if (!isAccess(inst) || this.readsConstant(inst)) return undefined;
-    if (this.isTooLarge) return why`the loop has too many accesses to check`;
-    const isAbove = (other: Instruction): boolean =>
-      other.block === inst.block && comesBefore(other, inst);
-    const writer = this.allWriters.find((other) => this.isInside(other) && !isAbove(other));
-    return writer && why`${writer} in ${writer.block} may write memory after it has read`;
+    if (!this.memory.kindOf(inst) || this.readsConstant(inst)) return undefined;
+    if (this.isTooLarge) return TOO_MANY;
+    if (!this.hasDefs) return undefined;
+    for (const block of this.loop.blocks) {
+      const writer = this.memory.defsIn(block).at(-1);
+      if (!writer || (block === inst.block && comesBefore(writer, inst))) continue;
+      return why`${writer} in ${block} may write memory after it has read`;
+    }
+    return undefined;
   }
 
-  private isInside({ parent }: Instruction): boolean {
-    return parent !== undefined && this.loop.has(parent);
+  private get hasDefs(): boolean {
+    return this.memory.hasPhi(this.loop.header);
   }
 
   private readsConstant(inst: Instruction): boolean {
-    if (!is(inst, 'load')) return false;
-    if (inst.metadata('invariant.load') || this.aliases.isConstant(locationOf(inst))) return true;
-    return isFrozenBefore(inst, this.loop);
+    return readsConstantMemory(inst) || (is(inst, 'load') && isFrozenBefore(inst, this.loop));
   }
 
-  /** Another instruction of the loop that may write what this one touches. */
-  private writerOf(inst: Instruction): Instruction | undefined {
-    const isAffordable = ++this.questions <= MAX_QUESTIONS;
-    const location = (is(inst, 'load') || is(inst, 'store')) && overAllIterations(locationOf(inst));
-    return this.allWriters.find((writer) => {
-      if (writer === inst || !this.isInside(writer)) return false;
-      if (!isAffordable) return true;
-      if (location) return this.aliases.mayWrite(writer, location);
-      return !isCallLike(inst) || this.aliases.mayClobber(writer, inst);
-    });
+  /** Says what else in the loop may write what this instruction touches. */
+  private clobberInLoop(inst: Instruction): Reason | undefined {
+    if (!this.hasDefs) return undefined;
+    if (++this.walks > MAX_WALKS) return TOO_MANY;
+    const { loop } = this;
+    const { version, writer } = clobberOf(inst, { within: loop, skipsSelf: true });
+    const block = blockOf(version);
+    if (!block || !loop.has(block)) return undefined;
+    // Nothing writes there before the first iteration's load, and its group says that all agree.
+    const isInGroup = is(inst, 'load') && inst.metadata('invariant.group');
+    if (isInGroup && version === loop.header) return undefined;
+    const verb = this.memory.kindOf(inst) === 'def' ? 'writes' : 'reads';
+    return writer ? why`${writer} in ${writer.block} may write what it ${verb}` : TOO_MANY;
   }
 
   /** Writing the same thing again changes nothing, if nothing else looks or writes in between. */
   private obstacleToWritingOnce(inst: Instruction): Reason | undefined {
     if (isCallLike(inst) && mayReadMemory(inst)) return why`it may both read and write memory`;
-    if (this.isTooLarge) return why`the loop has too many accesses to check`;
+    if (this.isTooLarge) return TOO_MANY;
     const others = this.accesses.filter((other) => other !== inst);
     if (others.length === 0) return undefined;
-    const tree = dominatorTree(inst.fn);
-    const rival =
-      this.writerOf(inst) ??
-      others.find((other) => {
-        if (is(inst, 'fence') || this.observes(other, inst)) return true;
-        if (mayWriteMemory(other)) return is(other, 'load');
-        return this.writerOf(other) !== undefined || !tree.isAvailableAt(inst, other);
-      });
+    if (is(inst, 'fence')) return why`it orders ${others[0]} in ${others[0].block}`;
+    const clobber = this.clobberInLoop(inst);
+    if (clobber) return clobber;
+    const rival = others.find((other) => {
+      if (this.memory.kindOf(other) === 'def') return is(other, 'load') || this.meets(other, inst);
+      return this.clobberInLoop(other) !== undefined || !this.memory.dominates(inst, other);
+    });
     return rival && why`its order with ${rival} in ${rival.block} may matter`;
   }
 
-  private observes(other: Instruction, writer: Instruction): boolean {
-    if (is(writer, 'store')) return this.aliases.access(other, locationOf(writer)) !== 0;
-    if (isCallLike(other)) return this.aliases.mayClobber(writer, other);
-    const isPlain = is(other, 'load') || is(other, 'store');
-    return !isPlain || this.aliases.mayWrite(writer, locationOf(other));
+  /** Whether a def reads or writes what `writer` writes. */
+  private meets(def: Instruction, writer: Instruction): boolean {
+    if (is(writer, 'store')) return this.aliases.access(def, locationOf(writer)) !== 0;
+    return !isCallLike(writer) || this.aliases.accessAgainstCall(def, writer) !== 0;
   }
-}
-
-function isAccess(inst: Instruction): boolean {
-  return mayTouchMemory(inst) && !callsIntrinsic(inst, 'pretendsToWrite');
-}
-
-/** Round a back edge, `opt` trusts the size of an access only if its address is plainly fixed. */
-function overAllIterations(location: MemoryLocation): MemoryLocation {
-  const { pointer } = location;
-  const isFixed = (value: Value): boolean => value.kind !== 'instruction' || is(value, 'alloca');
-  if (isFixed(pointer) || (pointer.kind === 'instruction' && pointer.block.isEntry)) {
-    return location;
-  }
-  const address = asAddress(pointer);
-  if (address?.indices.every(isConstant) && isFixed(address.pointer)) return location;
-  return { ...location, size: 'anywhere' };
 }
 
 /** Whether an `llvm.invariant.start` above the loop, which is never ended, covers the load. */

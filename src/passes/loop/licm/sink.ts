@@ -26,11 +26,15 @@ import { canGatherEdges, gatherEdges, valueAtExit } from '../../../core/transfor
 import { blockOfUse } from '../../../core/transform/ssa-updater';
 import type { PassContext } from '../../pass';
 import { why } from '../../reason';
-import { LoopMemory } from './memory';
+import type { LoopMemory } from './memory';
 import { isMovableKind, obstacleInItself } from './movable';
 
-export function sinkResults(loop: Loop, forest: LoopForest, cx: PassContext<unknown>): void {
-  const memory = new LoopMemory(loop);
+export function sinkResults(
+  loop: Loop,
+  forest: LoopForest,
+  memory: LoopMemory,
+  cx: PassContext<unknown>,
+): void {
   // The function's tree would have to be built anew after each loop that got a new exit.
   const tree = new DominanceTree<BasicBlock>({
     root: loop.header,

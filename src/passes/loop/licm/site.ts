@@ -4,6 +4,7 @@ import type { Builder } from '../../../core/ir/builder';
 import type { Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import type { PassContext } from '../../pass';
+import type { LoopMemory } from './memory';
 
 export interface Options {
   readonly speculate: boolean;
@@ -15,6 +16,7 @@ export interface Site {
   readonly loop: Loop;
   readonly forest: LoopForest;
   readonly preheader: BasicBlock;
+  readonly memory: LoopMemory;
   readonly cx: PassContext<Options>;
 }
 

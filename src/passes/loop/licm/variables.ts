@@ -12,7 +12,6 @@ import {
 import { inListOrder } from '../../../core/ir/use';
 import type { Value } from '../../../core/ir/values';
 import { why } from '../../reason';
-import { LoopMemory } from './memory';
 import type { Site } from './site';
 
 export type Access = Load | Store;
@@ -24,8 +23,7 @@ export interface Variable {
   readonly otherReader: Instruction | undefined;
 }
 
-export function findVariables({ loop, cx }: Site): Variable[] {
-  const memory = new LoopMemory(loop);
+export function findVariables({ loop, memory, cx }: Site): Variable[] {
   if (memory.isTooLarge) return [];
   const { accesses: all, aliases } = memory;
   const fixed = all.filter((inst) => is(inst, 'load') || is(inst, 'store'));

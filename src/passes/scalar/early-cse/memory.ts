@@ -1,10 +1,12 @@
 /**
  * Loads, stores and calls. Memory has a generation, which ends at every write and wherever paths
- * meet. What was read or written in the present generation is still there.
+ * meet. What was read or written in the present generation is still there. With `memssa`, so is
+ * what is older, if the nearest write that may clobber it is older still.
  */
-import { AliasAnalysis, locationOf } from '../../../core/analysis/alias';
+import { locationOf } from '../../../core/analysis/alias';
 import type { LocationSize } from '../../../core/analysis/alias/location';
-import { obstacleBetween } from '../../../core/analysis/memory-dependence';
+import { memorySSA } from '../../../core/analysis/memory-ssa';
+import { clobberOf, type Clobber } from '../../../core/analysis/memory-ssa/walker';
 import { integerValue } from '../../../core/ir/constants';
 import { erase } from '../../../core/ir/edit';
 import {
@@ -45,6 +47,9 @@ interface Seen<I> {
   readonly generation: Generation;
 }
 
+/** After this many walks of MemorySSA in one function, any write counts, as in `opt`. */
+const MAX_WALKS = 500;
+
 function valueOf(access: Load | Store): Value {
   return access.opcode === 'load' ? access : access.value;
 }
@@ -57,6 +62,7 @@ export class KnownMemory {
   private readonly calls: ByComputation<Seen<CallLike>>;
   /** For a pointer and a size, the generation since which those bytes cannot change. */
   private readonly invariantSince: ScopedMap<string, Generation>;
+  private walks = 0;
 
   constructor(
     undo: (() => void)[],
@@ -99,21 +105,24 @@ export class KnownMemory {
     if (!this.invariantSince.get(key)) this.invariantSince.set(key, this.generation);
   }
 
-  private isStillTrue(
+  /** Why memory may no longer be as the earlier instruction left it, if there is a reason. */
+  private changeSince(
     { inst, generation }: Seen<Instruction>,
     later: Load | Store | CallLike,
-  ): boolean {
-    if (generation === this.generation) return true;
-    const aliases = new AliasAnalysis(later.fn);
-    let clobbers: (between: Instruction) => boolean;
+  ): Reason | undefined {
+    if (generation === this.generation) return undefined;
     if (later.opcode === 'load' || later.opcode === 'store') {
-      const location = locationOf(later);
-      const since = this.invariantSince.get(`${later.pointer.id} ${location.size}`);
-      if (later.metadata('invariant.load')) return true;
-      if (since && since.number <= generation.number) return true;
-      clobbers = (between) => aliases.mayWrite(between, location);
-    } else clobbers = (between) => aliases.mayClobber(between, later);
-    return this.cx.options.memssa && !obstacleBetween(inst, later, clobbers);
+      const since = this.invariantSince.get(`${later.pointer.id} ${locationOf(later).size}`);
+      if (later.metadata('invariant.load')) return undefined;
+      if (since && since.number <= generation.number) return undefined;
+    }
+    if (!this.cx.options.memssa) return this.generation.cause;
+    const memory = memorySSA(later.fn);
+    if (!memory.kindOf(inst) || !memory.kindOf(later)) return undefined;
+    const { version, writer }: Clobber =
+      ++this.walks > MAX_WALKS ? { version: memory.definingAccess(later) } : clobberOf(later);
+    if (memory.dominates(version, inst)) return undefined;
+    return writer ? why`${writer} may write there` : why`there are too many writes to check`;
   }
 
   private visitLoad(load: Load): void {
@@ -123,7 +132,8 @@ export class KnownMemory {
     const isAsAtomic = !load.details.ordering || seen?.inst.details.ordering !== undefined;
     if (seen && isAsAtomic && valueOf(seen.inst).type === load.type) {
       const { inst } = seen;
-      if (this.isStillTrue(seen, load)) {
+      const change = this.changeSince(seen, load);
+      if (!change) {
         const reason = is(inst, 'load')
           ? why`${load} reads what ${inst} read, and nothing has written there since`
           : why`${load} is ${inst.value}, which was just stored at ${load.pointer}`;
@@ -132,7 +142,7 @@ export class KnownMemory {
           replaceAndErase(load, valueOf(inst));
         });
       }
-      this.cx.missed(why`${load} may no longer be ${valueOf(inst)}: ${this.generation.cause}`);
+      this.cx.missed(why`${load} may no longer be ${valueOf(inst)}: ${change}`);
     }
     this.accesses.set(load.pointer, { inst: load, generation: this.generation });
     this.unseenStore = undefined;
@@ -142,7 +152,7 @@ export class KnownMemory {
     const { pointer, value } = store;
     const isPlain = isUnorderedAccess(store);
     const seen = this.accesses.get(pointer);
-    if (isPlain && seen?.inst === value && this.isStillTrue(seen, store)) {
+    if (isPlain && seen?.inst === value && !this.changeSince(seen, store)) {
       const reason = why`Deleted the store of ${value}: ${pointer} still holds that value`;
       return this.cx.rewrite(reason, () => erase(store));
     }
@@ -167,7 +177,7 @@ export class KnownMemory {
       isCompatibleOperation(seen.inst, call) &&
       mayReadMemory(seen.inst) === mayReadMemory(call) &&
       mayWriteMemory(seen.inst) === mayWriteMemory(call);
-    if (isRepeat && this.isStillTrue(seen, call)) {
+    if (isRepeat && !this.changeSince(seen, call)) {
       return this.cx.rewrite(why`${call} repeats ${seen.inst}, and memory has not changed`, () => {
         keepCommonPromises(seen.inst, call, false);
         replaceAndErase(call, seen.inst);
