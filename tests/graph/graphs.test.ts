@@ -229,19 +229,22 @@ test.each([{ to: 99 }, { to: '0 [label=x]' }, { kind: 'other' }])(
 );
 
 describe('Graphviz', () => {
-  test.each(['loops', 'post-dominators', 'def-use'] as const)('lays out %s', async (kind) => {
-    const graph = graphsOf(LOOP, { kind }).before as Graph;
-    const size = { width: 80, height: 30 };
-    const nodes = graph.nodes.map(({ group }) => ({ ...size, group }));
-    const layout = await graphviz.layOut({ ...graph, nodes });
-    expect(layout.groups.filter(Boolean)).toHaveLength(graph.groups.length);
-    graph.edges.forEach(({ from, to, kind: edgeKind }, at) => {
-      const corner = layout.corners[edgeKind === 'upward' ? from : to];
-      const tip = layout.edges[at]?.arrow.tip ?? { x: NaN, y: NaN };
-      expect(Math.abs(tip.x - corner.x - size.width / 2)).toBeLessThan(size.width / 2 + 3);
-      expect(Math.abs(tip.y - corner.y - size.height / 2)).toBeLessThan(size.height / 2 + 3);
-    });
-  });
+  test.each(['loops', 'post-dominators', 'def-use', 'memory-ssa'] as const)(
+    'lays out %s',
+    async (kind) => {
+      const graph = graphsOf(LOOP, { kind }).before as Graph;
+      const size = { width: 80, height: 30 };
+      const nodes = graph.nodes.map(({ group }) => ({ ...size, group }));
+      const layout = await graphviz.layOut({ ...graph, nodes });
+      expect(layout.groups.filter(Boolean)).toHaveLength(graph.groups.length);
+      graph.edges.forEach(({ from, to, kind: edgeKind }, at) => {
+        const corner = layout.corners[edgeKind === 'upward' ? from : to];
+        const tip = layout.edges[at]?.arrow.tip ?? { x: NaN, y: NaN };
+        expect(Math.abs(tip.x - corner.x - size.width / 2)).toBeLessThan(size.width / 2 + 3);
+        expect(Math.abs(tip.y - corner.y - size.height / 2)).toBeLessThan(size.height / 2 + 3);
+      });
+    },
+  );
 
   test('reads any name in a DOT file as the same text', async () => {
     const name = String.raw`"<img onerror=x> &lt; \22]; a -> b [URL=\22\\N {|}"`;
@@ -258,4 +261,25 @@ describe('Graphviz', () => {
     );
     expect(svg.match(/class="edge"/g)).toHaveLength(2);
   });
+});
+
+test('MemorySSA stands beside each access, and a phi at the top of its block', () => {
+  const source = `define i8 @f(ptr %p, i1 %c) {
+    entry:
+      br i1 %c, label %then, label %join
+    then:
+      store i8 0, ptr %p
+      br label %join
+    join:
+      %v = load i8, ptr %p
+      ret i8 %v
+    }`;
+  const graph = graphsOf(source, { kind: 'memory-ssa' }).before;
+  const phi = '2 = MemoryPhi({%entry,liveOnEntry},{%then,1})';
+  expect(graph?.nodes.map(({ lines: [first] }) => first.tag ?? first.text).slice(1)).toEqual([
+    '1 = MemoryDef(liveOnEntry)',
+    `; ${phi}`,
+  ]);
+  expect(graph?.nodes[2].lines[1].tag).toBe('MemoryUse(2)');
+  expect(graph?.listing.find(({ text }) => text.startsWith('join:'))?.text).toContain(phi);
 });

@@ -54,12 +54,12 @@ function effectInCall(call: CallLike, index: number): UseEffect {
   if (index === call.operandCount - 1 || call.intrinsic === 'llvm.assume') return HARMLESS;
   if (returnsPointerIntoArgument(call)) return DERIVES;
   if (isVolatile(call)) return ESCAPES;
-  // Such a call has no way to tell anybody anything.
-  const onlyReturns =
-    call.type === VOID && callHas(call, 'nounwind') && callHas(call, 'willreturn');
-  if (onlyReturns && !mayWriteMemory(call)) return HARMLESS;
-  if (index < call.argumentCount) return capturesByArgument(call, index);
-  return bundleTagAt(call, index) === 'deopt' ? HARMLESS : ESCAPES;
+  if (index >= call.argumentCount) return bundleTagAt(call, index) === 'deopt' ? HARMLESS : ESCAPES;
+  const effect = capturesByArgument(call, index);
+  if (call.type !== VOID || mayWriteMemory(call)) return effect;
+  // It has nowhere to put the pointer, but may tell of the address by throwing or by never ending.
+  const onlyReturns = callHas(call, 'nounwind') && callHas(call, 'willreturn');
+  return onlyReturns ? HARMLESS : [effect[0] & Captured.address, Captured.nothing];
 }
 
 /** `!captures` on a store limits what those who load the pointer may do with it. */

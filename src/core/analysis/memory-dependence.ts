@@ -137,10 +137,11 @@ export function dependencesAbove(load: Load): Dependence[] | undefined {
     if (sources.some((from, at) => addresses.has(from) && addresses.get(from) !== names[at])) {
       return false;
     }
-    sources.forEach((from, at) => {
-      if (!addresses.has(from)) pending.push(from);
-      addresses.set(from, names[at]);
-    });
+    const fresh = sources.filter((from) => !addresses.has(from));
+    sources.forEach((from, at) => addresses.set(from, names[at]));
+    // The first path to reach a block decides its address there, so the order is LLVM's.
+    const isRenamed = names.some((name) => name !== address);
+    for (const from of isRenamed ? fresh.toReversed() : fresh) pending.push(from);
     return true;
   };
 

@@ -15,7 +15,7 @@ import {
   storeSize,
 } from '../ir/type-layout';
 import { addressSpaceOf, scalarWidth, type Type } from '../ir/types';
-import type { Value } from '../ir/values';
+import { isConstant, type Value } from '../ir/values';
 import { toSigned } from '../numeric/integer';
 import type { DataLayout } from '../target/data-layout';
 
@@ -95,6 +95,13 @@ export function isNullPointerValid(pointer: Type, fn: IRFunction | undefined): b
 /** Whether no memory can be freed while the function runs, by itself or by another thread. */
 export function freesNothing({ attributes }: IRFunction): boolean {
   return attributes.fn.has('nofree') && attributes.fn.has('nosync');
+}
+
+/** Whether what it points to is sure to last for as long as the function runs. */
+export function cannotBeFreed(pointer: Value): boolean {
+  if (isConstant(pointer) || is(pointer, 'alloca')) return true;
+  if (pointer.kind !== 'argument') return false;
+  return pointer.attributes.has('byval') || freesNothing(pointer.fn);
 }
 
 /** How many bytes from here on can be read without a trap, for as long as the function runs. */

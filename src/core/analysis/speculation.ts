@@ -5,8 +5,14 @@ import type { Instruction, Load } from '../ir/instruction';
 import { isScalable, storeSize } from '../ir/type-layout';
 import { scalarWidth } from '../ir/types';
 import { signedMin } from '../numeric/integer';
-import { declaredAlignment, freesNothing, isDereferenceable } from './pointers';
-import { assumedBundles, attributeOf } from './values/assumptions';
+import {
+  baseAndOffset,
+  bytesUnlessNull,
+  cannotBeFreed,
+  declaredAlignment,
+  isDereferenceable,
+} from './pointers';
+import { assumedBundles } from './values/assumptions';
 import { isKnownNonZero } from './values/non-zero';
 import { queryAt } from './values/query';
 
@@ -45,18 +51,20 @@ export function isSafeToSpeculate(inst: Instruction, place?: Instruction): boole
 }
 
 /** By an `llvm.assume`, or because a `dereferenceable_or_null` pointer is known not to be null. */
-function isReadableAt({ pointer, type, details, fn }: Load, place: Instruction): boolean {
+function isReadableAt({ pointer, type, details }: Load, place: Instruction): boolean {
   if (isScalable(type)) return false;
   const query = queryAt(place);
   const isAssumed = (tag: string, least: bigint): boolean =>
     assumedBundles(pointer, tag, query).some(
       (operands) => operands.length === 1 && (integerValue(operands[0]) ?? 0n) >= least,
     );
-  const isAligned = declaredAlignment(query.layout, pointer) >= details.align;
-  if (!isAligned && !isAssumed('align', BigInt(details.align))) return false;
   const size = storeSize(query.layout, type);
-  const unlessNull = attributeOf(pointer, 'dereferenceable_or_null')?.numbers?.[0] ?? -1n;
-  if (unlessNull >= size && isKnownNonZero(pointer, query)) return true;
+  const { base, offset } = baseAndOffset(query.layout, pointer);
+  const align = BigInt(details.align);
+  const isAligned = declaredAlignment(query.layout, base) >= align && offset % align === 0n;
+  if (!isAligned && !isAssumed('align', align)) return false;
+  const isWithin = offset >= 0n && offset + size <= bytesUnlessNull(base);
+  if (isWithin && isKnownNonZero(base, query)) return true;
   // An assumption speaks only of the moment when it runs, and memory can be freed after that.
-  return freesNothing(fn) && isAssumed('dereferenceable', size);
+  return cannotBeFreed(pointer) && isAssumed('dereferenceable', size);
 }

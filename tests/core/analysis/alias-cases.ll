@@ -102,6 +102,7 @@ define void @calls(ptr %p, ptr %q, i64 %n) {
   store i32 0, ptr %tail
   call void @look(ptr %shown)
   call void @keep(ptr %kept)
+  call void @keep(ptr %hidden) memory(read)
   tail call void @opaque()
   call void @opaque() [ "deopt"(ptr %hidden) ]
   call void @fill(ptr %hidden, ptr %shown)

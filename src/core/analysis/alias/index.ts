@@ -28,7 +28,7 @@ import { MAY_ALIAS, NO_ALIAS } from './provider';
 import type { AliasProvider, AliasResult, AliasStack, Overlap } from './provider';
 
 export { argumentLocation, locationOf, onlyLocationOf, type MemoryLocation } from './location';
-export { isLocalObject, underlyingObject } from './objects';
+export { isLocalObject, underlyingObject, underlyingObjects } from './objects';
 
 /** An ordered access lets the writes of other threads be seen, wherever they were made. */
 function synchronizes(inst: Instruction): boolean {

@@ -3,7 +3,6 @@ import { MustExecute } from '../../../core/analysis/must-execute';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { Instruction } from '../../../core/ir/instruction';
 import { why } from '../../reason';
-import { isLoadFromChecked } from './checked-loads';
 import type { Site } from './site';
 
 export function mustExecuteIn({ loop, forest, cx }: Site): MustExecute {
@@ -17,6 +16,6 @@ export function mustExecuteIn({ loop, forest, cx }: Site): MustExecute {
 
 /** Whether running it in the preheader does no harm that the loop would not have done. */
 export function mayRunEarly(inst: Instruction, site: Site, mustExecute: MustExecute): boolean {
-  const isHarmless = isSafeToSpeculate(inst) || isLoadFromChecked(inst, site.preheader.terminator);
+  const isHarmless = isSafeToSpeculate(inst, site.preheader.terminator);
   return (site.cx.options.speculate && isHarmless) || mustExecute.isSureToRun(inst);
 }

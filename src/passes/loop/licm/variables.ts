@@ -1,5 +1,6 @@
 /** Finds the places in memory that a loop treats as variables, and tells who else can see them. */
 import { isLocalObject, locationOf, underlyingObject } from '../../../core/analysis/alias';
+import type { AliasAnalysis, MemoryLocation } from '../../../core/analysis/alias';
 import { mayBeCaptured } from '../../../core/analysis/captures';
 import type { Loop } from '../../../core/analysis/loops';
 import {
@@ -43,7 +44,7 @@ export function findVariables({ loop, memory, cx }: Site): Variable[] {
     const members = new Set<Instruction>(group);
     const locations = group.map(locationOf);
     const others = all.filter(
-      (other) => !members.has(other) && locations.some((at) => aliases.access(other, at) !== 0),
+      (other) => !members.has(other) && locations.some((at) => mayTouch(other, at, aliases)),
     );
     const rival = others.find(
       (other) => candidates.has(other) || locations.some((at) => aliases.mayWrite(other, at)),
@@ -64,6 +65,14 @@ export function findVariables({ loop, memory, cx }: Site): Variable[] {
     variables.push({ accesses: [...new Set(named)], otherReader: others.at(0) });
   }
   return variables;
+}
+
+/** A `monotonic` access orders only those to its own address. */
+function mayTouch(inst: Instruction, location: MemoryLocation, aliases: AliasAnalysis): boolean {
+  if ((is(inst, 'load') || is(inst, 'store')) && inst.details.ordering === 'monotonic') {
+    return aliases.overlap(locationOf(inst), location) !== 'no';
+  }
+  return aliases.access(inst, location) !== 0;
 }
 
 function isHiddenDuring(object: Value, loop: Loop): boolean {

@@ -37,7 +37,11 @@ export function ignoreEdge(from: BasicBlock, to: BasicBlock, state: State): void
     const deadSources = (): BasicBlock[] =>
       block.predecessors.filter((source) => deadBlocks.has(source));
     for (const source of deadSources()) {
-      if (isCriticalEdge(source, block) && canSplitEdge(source, block)) {
+      if (
+        source.successors.includes(block) &&
+        isCriticalEdge(source, block) &&
+        canSplitEdge(source, block)
+      ) {
         deadBlocks.add(ownBlock(source, block));
       }
     }

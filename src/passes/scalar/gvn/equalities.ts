@@ -5,7 +5,7 @@
  *   br i1 %c, label %yes, label %no     ; in %yes, %c is true and %x is 7
  */
 import type { Edge } from '../../../core/analysis/address-translation';
-import { underlyingObject } from '../../../core/analysis/alias';
+import { underlyingObject, underlyingObjects } from '../../../core/analysis/alias';
 import { dominatorTree } from '../../../core/analysis/dominators';
 import { expressionOf } from '../../../core/analysis/expression-key';
 import { isEqualOnlyToItself } from '../../../core/analysis/values/float-classes';
@@ -25,6 +25,8 @@ import type { State } from './state';
 type Place = Edge | Instruction;
 type Equality = readonly [Value, Value];
 
+/** How many phis and selects are followed to find the one object that a pointer is in. */
+const MAX_CHOICES = 7;
 /** A pointer's users are followed this far, to see whether any of them touches memory. */
 const MAX_USERS = 40;
 
@@ -82,7 +84,12 @@ function blocksAfter(place: Place): Iterable<BasicBlock> {
 /** Equal pointers may still belong to different objects: one may point just past its own. */
 function isInterchangeable(value: Value, better: Value): boolean {
   if (value.type.kind !== 'pointer' || isNullValue(better)) return true;
-  return underlyingObject(value) === underlyingObject(better);
+  return onlyObjectOf(value) === onlyObjectOf(better);
+}
+
+function onlyObjectOf(pointer: Value): Value {
+  const objects = underlyingObjects(pointer, MAX_CHOICES);
+  return objects?.length === 1 ? objects[0] : underlyingObject(pointer);
 }
 
 function needsOnlyAddress(first: Value): boolean {

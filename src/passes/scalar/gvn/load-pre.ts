@@ -8,14 +8,14 @@
 import { translateAddress } from '../../../core/analysis/address-translation';
 import { dominatorTree } from '../../../core/analysis/dominators';
 import { dependenceInBlock } from '../../../core/analysis/memory-dependence';
-import { freesNothing } from '../../../core/analysis/pointers';
+import { cannotBeFreed } from '../../../core/analysis/pointers';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../core/ir/block';
 import { copyInstruction, createLoad } from '../../../core/ir/create';
-import { insert, setAttachments, setDebugLocation, setName } from '../../../core/ir/edit';
+import { insert, setAttachments, setDebugLocation, setFlags, setName } from '../../../core/ir/edit';
 import { mayWriteMemory } from '../../../core/ir/effects';
-import { is, type Load } from '../../../core/ir/instruction';
-import { isConstant, isInstruction, type Value } from '../../../core/ir/values';
+import { is, isCast, type Load } from '../../../core/ir/instruction';
+import { isInstruction, type Value } from '../../../core/ir/values';
 import { present } from '../../../core/support/invariant';
 import { canSplitEdge } from '../../../core/transform/critical-edges';
 import { replaceAndErase } from '../../../core/transform/dead-code';
@@ -94,7 +94,12 @@ export function reloadInPredecessor(load: Load, availability: Availability, stat
   }
   if (lacking.length === 0) return;
   if (lacking.length - twins.size > 1) return decline(why`each of ${lacking} would need a copy`);
-  if (exit && !lacking.every((source) => isSafeToSpeculate(load, source.terminator))) {
+  const isSafeFrom = (source: BasicBlock): boolean =>
+    isSafeToSpeculate(
+      load,
+      hasOneWayOut(source) || twins.has(source) ? source.terminator : join.firstNonPhi,
+    );
+  if (exit && !lacking.every(isSafeFrom)) {
     return decline(why`it could trap if moved above ${exit}, which may not return`);
   }
   const canReach = (from: BasicBlock): boolean =>
@@ -123,17 +128,12 @@ function addressIn(from: BasicBlock, to: BasicBlock, load: Load, { table }: Stat
   const address = translateAddress(load.pointer, { from, to }, (step, operands) => {
     const copy = insert(copyInstruction(step, operands), from.terminator);
     setName(copy, `${step.name}.phi.trans.insert`);
+    if (isCast(copy)) setFlags(copy, 0);
     dropLocation(copy);
     table.numberOf(copy);
     return copy;
   });
   return present(address, 'an address that was found to be translatable');
-}
-
-function cannotBeFreed(pointer: Value): boolean {
-  if (isConstant(pointer) || is(pointer, 'alloca')) return true;
-  if (pointer.kind !== 'argument') return false;
-  return pointer.attributes.has('byval') || freesNothing(pointer.fn);
 }
 
 /** A header load that one side path may clobber is done before the loop and on that path. */

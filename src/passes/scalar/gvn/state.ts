@@ -1,10 +1,12 @@
 /** What the parts of `gvn` share while they work on one function. */
+import { everyPredecessor } from '../../../core/analysis/block-shape';
 import { LoopForest } from '../../../core/analysis/loops';
 import type { BasicBlock } from '../../../core/ir/block';
 import { alwaysContinues } from '../../../core/ir/effects';
 import type { IRFunction } from '../../../core/ir/function';
 import type { Instruction } from '../../../core/ir/instruction';
 import { splitEdge } from '../../../core/transform/critical-edges';
+import { canGatherEdges, gatherEdges } from '../../../core/transform/loop-edges';
 import type { PassContext } from '../../pass';
 import type { Reason } from '../../reason';
 import { ValueTable } from './value-table';
@@ -41,8 +43,17 @@ export class State {
 
   /** Once its rounds have begun, this is the only way in which `gvn` changes the control flow. */
   splitEdge(from: BasicBlock, to: BasicBlock): BasicBlock {
+    const forest = this.loopsOf(from.fn);
+    const loop = forest.loopOf(from);
+    const isDedicatedExit =
+      loop?.has(to) === false && everyPredecessor(to, (source) => forest.loopOf(source) === loop);
     const middle = splitEdge(from, to);
-    this.forest?.add(middle, this.forest.commonLoop(from, to));
+    forest.add(middle, forest.commonLoop(from, to));
+    // The new block is outside the loop, so the loop's other edges to its exit need one of their own.
+    const others = isDedicatedExit
+      ? to.predecessors.filter((source) => source !== middle && source !== from)
+      : [];
+    if (others.length > 0 && canGatherEdges(to, others)) gatherEdges(forest, to, others, 'split');
     return middle;
   }
 }
