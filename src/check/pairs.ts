@@ -4,7 +4,7 @@ import type { Module } from '../core/ir/module';
 import { nearestNames } from '../core/support/nearest-names';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Pair } from './judge';
-import { testThroughCallers, THOROUGH } from './testing';
+import { isDiscardable, testThroughCallers, THOROUGH } from './testing';
 import type { TestResult } from './trials';
 import type { Finding, Verdict } from './verdict';
 
@@ -59,7 +59,7 @@ export function tasksBetween(before: Module, after: Module, budget = THOROUGH): 
   const tested = new Map<IRFunction, TestResult>();
   const alone = (fn: IRFunction, which: string): Verdict => {
     const lacking = `the ${which} module does not define it`;
-    if (!fn.hasLocalLinkage) return { kind: 'unknown', detail: lacking };
+    if (!isDiscardable(fn)) return { kind: 'unknown', detail: lacking };
     const verdict = testThroughCallers(fn, { before, after, tested }, budget);
     return { ...verdict, detail: `${lacking}; ${verdict.detail}` };
   };

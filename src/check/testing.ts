@@ -21,7 +21,15 @@ const MAX_CALLERS = 4;
 
 /** Whether the function may have been changed in the light of its callers. */
 export function dependsOnCallers({ source, target, ignoresCallers }: Pair): boolean {
-  return source.hasLocalLinkage && source.module !== target.module && !ignoresCallers;
+  if (source.module === target.module || ignoresCallers) return false;
+  // The inliner empties a function that it has no more use for, a while before deleting it.
+  const isEmptied = target.users.length === 0 && target.entry.first?.opcode === 'unreachable';
+  return source.hasLocalLinkage || (isDiscardable(source) && isEmptied);
+}
+
+/** Whether a module may drop the function once nothing in it uses that. */
+export function isDiscardable({ hasLocalLinkage, properties }: IRFunction): boolean {
+  return hasLocalLinkage || /^(linkonce|available_externally)/.test(properties.linkage);
 }
 
 /** Deterministic: the same functions and budget always give the same verdict. */
@@ -32,7 +40,7 @@ export function testRefinement(pair: Pair, budget = THOROUGH): Verdict {
   const throughCallers = testThroughCallers(pair.source, modules, budget);
   if (throughCallers.kind !== 'unknown' || throughCallers.example) return throughCallers;
   if (verdict.kind !== 'counterexample') return verdict;
-  const detail = `it is internal, and ${throughCallers.detail}. Called directly, ${verdict.detail}`;
+  const detail = `only its callers can depend on it, and ${throughCallers.detail}. Called directly, ${verdict.detail}`;
   return { kind: 'unknown', detail, example: verdict.example };
 }
 
@@ -49,14 +57,14 @@ function entriesTo(fn: IRFunction): IRFunction[] {
   const found = new Set<Value>([fn]);
   // The set grows while it is walked.
   for (const value of found) {
-    if (value.kind === 'function' && !value.hasLocalLinkage) continue;
+    if (value.kind === 'function' && !isDiscardable(value)) continue;
     for (const user of 'users' in value ? value.users : []) {
       found.add(user.kind === 'instruction' ? user.fn : user);
     }
   }
   return [...found]
     .filter((value) => value.kind === 'function')
-    .filter((one) => !one.hasLocalLinkage);
+    .filter((one) => one !== fn && !one.hasLocalLinkage);
 }
 
 interface Modules extends Pick<Pair, 'tested'> {
@@ -68,15 +76,22 @@ interface Modules extends Pick<Pair, 'tested'> {
 export function testThroughCallers(fn: IRFunction, modules: Modules, budget: TestBudget): Verdict {
   const { before, after, tested } = modules;
   const labels = new ValueLabels(before);
-  const definition = (module: Module, { name }: IRFunction): IRFunction | undefined =>
-    module.definitions.find((other) => other.name === name && name !== '');
+  const definition = (module: Module, { name }: IRFunction): IRFunction | undefined => {
+    const found = module.symbols.get(name);
+    return found?.kind === 'function' && !found.isDeclaration ? found : undefined;
+  };
   const callers: string[] = [];
   let inputs = 0;
   let doubtful: Verdict | undefined;
-  for (const entry of entriesTo(fn).slice(0, MAX_CALLERS)) {
+  const pairs = entriesTo(fn).flatMap((entry): Pair[] => {
     const [source, target] = [definition(before, entry), definition(after, entry)];
-    if (!source || !target) continue;
-    const { verdict, agreed, involved } = resultOf({ source, target, tested }, budget);
+    return source && target && !dependsOnCallers({ source, target })
+      ? [{ source, target, tested }]
+      : [];
+  });
+  for (const pair of pairs.slice(0, MAX_CALLERS)) {
+    const { source } = pair;
+    const { verdict, agreed, involved } = resultOf(pair, budget);
     if (involved.has(fn)) {
       const shown = { ...verdict, detail: `called from ${labels.of(source)}, ${verdict.detail}` };
       if (verdict.kind === 'counterexample') return shown;
@@ -90,5 +105,5 @@ export function testThroughCallers(fn: IRFunction, modules: Modules, budget: Tes
     return { kind: 'unknown', detail: 'no run of a caller has been seen to reach it' };
   const detail = `no difference on ${counted(inputs, 'input')} of ${enumerated(callers, MAX_CALLERS)}`;
   const calls = callers.length === 1 ? 'calls' : 'call';
-  return { kind: 'tested', detail: `${detail}, which ${calls} this internal function`, inputs };
+  return { kind: 'tested', detail: `${detail}, which ${calls} it`, inputs };
 }

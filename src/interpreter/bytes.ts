@@ -118,7 +118,10 @@ function scalarCodec(layout: DataLayout, type: Type): Codec {
       if (mark && !stored) machine.memory.expose(mark);
     }
     let bits = gather(cells, offset, size, bigEndian, 0);
-    if (hasSpareBits && bits !== wrap(bits, width)) {
+    // Only a store of the same type, which leaves the spare bits undef, gives such a load a value.
+    const isForeign =
+      hasSpareBits && !(anyCell & UNDEF_CELL) && 'isLocal' in object && object.isLocal;
+    if (isForeign || (hasSpareBits && bits !== wrap(bits, width))) {
       machine.approximate('the spare bits of a loaded integer', Extent.poison);
       bits = wrap(bits, width);
     }

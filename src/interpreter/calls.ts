@@ -16,7 +16,7 @@ import { argumentBinder, argumentGuard, attributesOfArgument, nameOf } from './p
 import { keepAssumptions, promisesOf } from './promises';
 import { isRoutine } from './routine';
 import { undefinedBehaviour, unsupported, Unwinding } from './stop';
-import { bitsOf, filled, Pointer, type RuntimeValue } from './values';
+import { filled, isList, Pointer, Poison, type RuntimeValue } from './values';
 
 export function compileCall(call: CallLike, code: Code): Step {
   const { callee } = call;
@@ -125,8 +125,9 @@ function resumption(callee: IRFunction | undefined, call: CallLike, code: Code):
 const isAlignment = (set: AttributeSet): boolean => set.has('allocalign');
 
 function heldToAlignment(machine: Machine, value: RuntimeValue, align: RuntimeValue): RuntimeValue {
-  if (!(value instanceof Pointer) || typeof align !== 'bigint' || value.address === 0n)
-    return value;
-  const isAligned = isPowerOfTwo(align) && bitsOf(value) % align === 0n;
+  if (value instanceof Poison || isList(value)) return value;
+  if (value instanceof Pointer && value.address === 0n) return value;
+  const isValid = value instanceof Pointer && typeof align === 'bigint' && isPowerOfTwo(align);
+  const isAligned = isValid && value.address % align === 0n;
   return isAligned ? value : machine.poison('the result breaks its promise of allocalign');
 }

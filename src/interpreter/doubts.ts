@@ -77,7 +77,7 @@ export class Doubts {
 
   /** The result of the instruction under way is a guess, and so is what it writes. */
   aboutResult(what: string, extent: number): void {
-    if (this.watershed) return;
+    if (this.watershed || !this.machine.isChecking) return;
     const { step, object, offset, size } = this.lastWrite;
     const { steps, frame } = this.machine;
     // The arguments of the outermost call are bound outside any instruction.

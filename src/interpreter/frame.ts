@@ -30,9 +30,12 @@ export class Code {
   readonly slotCount: number;
   /** Copying this is the quickest way to a new frame's slots. */
   readonly noValues: readonly undefined[];
+  /** The bits of `Vow` that the function has. */
+  readonly vows: number;
   private readonly slots = new Map<Value, number>();
 
   constructor(readonly fn: IRFunction) {
+    this.vows = vowsOf(fn.attributes.fn);
     this.instructions = fn.instructions;
     this.steps = this.instructions.map(() => undefined);
     for (const value of [...this.instructions, ...fn.args]) this.slots.set(value, this.slots.size);
@@ -102,7 +105,7 @@ export class Frame {
     const isRepeat = outer?.code === code && this.restricted === this;
     this.outerRestricted = isRepeat ? outer.outerRestricted : outer;
     if (isRepeat) this.writes = outer.written;
-    this.vows = vowsOf(code.fn.attributes.fn) | vowsOf(atCall);
+    this.vows = code.vows | vowsOf(atCall);
     this.allVows = this.vows | (caller?.allVows ?? 0);
     this.tagged = call && isTagged(call) ? this : caller?.tagged;
   }

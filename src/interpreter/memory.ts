@@ -228,7 +228,6 @@ export class Memory {
     }
     if (access === Access.none) return { object, offset };
     const { machine } = this;
-    machine.doubts.noteAccess(object, offset, size, access);
     const isBound = pointer.loan ?? machine.frame.restricted ?? object.exclusiveLoans;
     if (!isBound && !machine.isChecking && object.state === 'live') return { object, offset };
     return this.checkPromises({ pointer, object, offset, size, access, what });
@@ -239,6 +238,7 @@ export class Memory {
     const { object, offset, size, access } = touch;
     const veils = checkPermission(machine, touch);
     if (machine.isChecking) {
+      machine.doubts.noteAccess(object, offset, size, access);
       if (object.owner?.isInTailCall) refuse(machine, touch, 'the tail marker of the call');
       checkTags(machine, touch);
       machine.settings.onAccess?.(machine.frame.instruction, touch, size, access);

@@ -21,7 +21,11 @@ const internal = (result: string) => `define internal i8 @f(i8 %x) {; ret i8 «%
 test.each([
   [`${internal('3')}; ${MAIN}`, /^tested: .* of @main, which calls/],
   [`${internal('4')}; ${MAIN}`, /^counterexample: called from @main, the target returns 4/],
-  [internal('3'), /^unknown: it is internal[^]*\nsource: /],
+  [
+    'define linkonce_odr i8 @f() {; «ret i8 3|unreachable»; }; define i8 @main() {; %r = «call i8 @f()|add i8 1, 2»; ret i8 %r; }',
+    /^tested/,
+  ],
+  [internal('3'), /^unknown: only its callers[^]*\nsource: /],
   [
     'define internal i8 @f(«i8 %x|») {; ret i8 «%x|3»; }; define i8 @main() {; %r = call i8 @f(«i8 3|»); ret i8 %r; }',
     /^tested/,

@@ -6,6 +6,7 @@ import type { CallLike, InstructionOf } from '../../core/ir/instruction';
 import { Access } from '../../core/ir/memory-effects';
 import { abiAlignment, alignUp, allocationSize } from '../../core/ir/type-layout';
 import { I32, PTR, type Type } from '../../core/ir/types';
+import { Random } from '../../core/support/random';
 import { codecOf, copyBytes } from '../bytes';
 import type { Code, Frame, Step } from '../frame';
 import type { Machine } from '../machine';
@@ -66,6 +67,8 @@ function slotFor({ layout }: Machine, type: Type, position: bigint): [bigint, bi
 }
 
 const STACK_ALIGNMENT = 64;
+/** How many bytes of arguments a function that is checked is given for its `...`. */
+const MADE_UP_BYTES = 128n;
 
 /** Puts the arguments for `...` in an object of the callee's frame. */
 export function layOutVariadic(
@@ -82,16 +85,22 @@ export function layOutVariadic(
     end = next;
     return { type, copied, value: args[fixed + index], at: Number(start) };
   });
-  const area = machine.memory.allocate('stack', 'the variable arguments', end, STACK_ALIGNMENT);
+  const isMadeUp = machine.isChecking && !frame.caller;
+  const size = isMadeUp ? MADE_UP_BYTES : end;
+  const area = machine.memory.allocate('stack', 'the variable arguments', size, STACK_ALIGNMENT);
   frame.objects.push(area);
+  if (isMadeUp) {
+    const random = new Random(machine.outside.seed, 'variable arguments');
+    for (let at = 0; at < area.size; at += 4) area.cells[at] = random.below(256);
+  }
   for (const { type, copied, value, at } of slots) {
     if (!copied) {
       codecOf(machine.layout, type).write(machine, area, at, value);
       continue;
     }
-    const size = Number(allocationSize(machine.layout, copied));
-    const from = machine.memory.locateByValue(value, size, Access.read);
-    copyBytes(area, at, from.object, from.offset, size);
+    const length = Number(allocationSize(machine.layout, copied));
+    const from = machine.memory.locateByValue(value, length, Access.read);
+    copyBytes(area, at, from.object, from.offset, length);
   }
   return area.start;
 }

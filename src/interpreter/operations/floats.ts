@@ -172,7 +172,8 @@ export function floatArithmetic(
     }
     const exact = rounded(machine, taken);
     const zero = flushed(machine, 'output', to, exact);
-    return zero === exact || machine.choose(2) === 1 ? exact : zero;
+    // A result need not be flushed, but hardware in such a mode does flush it.
+    return zero === exact || machine.leeway() ? exact : zero;
   };
   return floatOperation(signature, flushing, zeros);
 }
