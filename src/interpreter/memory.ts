@@ -42,7 +42,7 @@ export class MemoryObject {
   version = 0;
   /** The call whose `alloca` it is. */
   owner: Frame | undefined = undefined;
-  /** Whether it was said to be `dereferenceable`, which LLVM takes to hold from then on. */
+  /** Whether LLVM takes it never to be freed, as it does what is said to be `dereferenceable`. */
   isPinned = false;
   /** The `noalias` parameters that point into it. */
   exclusiveLoans: Loan[] | undefined = undefined;

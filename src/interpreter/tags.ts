@@ -193,6 +193,8 @@ function typeName(tag: MDNode): string {
 function makeInvariant(machine: Machine, touch: Touch): void {
   const { object, offset, size, access } = touch;
   const states = (object.history ??= new ByteFlags()).add(offset, size, Byte.invariant);
+  // LLVM moves such a read past any call, and so past one that frees the object.
+  object.isPinned = true;
   if (object.isLocal || access & Access.write) {
     // It must have been written to hold anything, and LLVM may move the read above that.
     machine.contest(`${machine.nameOf(object)} is written, and is said to be invariant`);

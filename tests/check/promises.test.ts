@@ -252,6 +252,14 @@ test.each([
     'define void @f(ptr %p, ptr noalias %q) {; «call void @llvm.memcpy.p0.p0.i64(ptr %q, ptr %p, i64 8, i1 false)|%v = load i64, ptr %p, align 1; store i64 %v, ptr %q, align 1»; %b = load i8, ptr %p; ret void; }',
   ],
   [
+    'a call that only writes',
+    'declare void @g(ptr) memory(write); declare void @h(); define void @f(ptr %p) {; call void @g(ptr %p); «call void @g(ptr %p)|»; call void @h(); ret void; }',
+  ],
+  [
+    'a copy that the callee initializes',
+    'declare void @g(ptr byval(i8) initializes((0, 1))); define void @f() {; %a = alloca i8; «store i8 1, ptr %a|»; call void @g(ptr byval(i8) %a); ret void; }',
+  ],
+  [
     'a masked store',
     'define void @f(ptr %p, <2 x i8> %v) {; «call void @llvm.masked.store(<2 x i8> %v, ptr %p, <2 x i1> <i1 true, i1 false>)|%e = extractelement <2 x i8> %v, i32 0; store i8 %e, ptr %p»; ret void; }',
   ],

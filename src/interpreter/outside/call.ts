@@ -14,7 +14,7 @@ import { requireEffect } from '../permissions';
 import type { KnownPointer, World } from '../scenario';
 import { undefinedBehaviour, unsupported } from '../stop';
 import { wellDefined } from '../undef';
-import { Pointer, type RuntimeValue } from '../values';
+import { filled, Pointer, type RuntimeValue } from '../values';
 import { Vow } from '../vows';
 import {
   accessThrough,
@@ -65,6 +65,9 @@ export class OutsideCall {
       if (!isPointer) unsupported(`a call of ${name} with a type that is not its own`);
       const codec = codecOf(machine.layout, (types[index] = copied));
       const place = machine.memory.locateByValue(value, codec.size, Access.read);
+      if (termsAt(this.promised, index).initializes.length > 0) {
+        return filled(copied, () => machine.poison(`${name} initializes its copy`));
+      }
       return codec.read(machine, place.object, place.offset);
     });
     frame.isInTailCall = isInTailCall;

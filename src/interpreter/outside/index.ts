@@ -20,7 +20,7 @@ import { sampleNumber } from '../samples';
 import type { ChosenCall } from '../scenario';
 import { showValue } from '../show';
 import { exitWith, pastLimit, undefinedBehaviour, unsupported, Unwinding } from '../stop';
-import { filled, NULL, Pointer, type RuntimeValue } from '../values';
+import { bitsOf, filled, NULL, Pointer, type Concrete, type RuntimeValue } from '../values';
 import { Vow } from '../vows';
 import { OutsideCall } from './call';
 import { applyEffects, chosenResult, fits } from './chosen';
@@ -164,8 +164,9 @@ export class Outside {
     const { isEvent } = call;
     const seen = observe(call, this.knowledge, new Random(world.seed, name));
     const chosen = this.chosenFor(call);
-    const number = isEvent ? this.events.length : undefined;
-    const happening = isEvent ? this.begin(call, seen) : this.note(call);
+    const isNew = isEvent && !this.isRepeat(call, seen);
+    const number = isNew ? this.events.length : undefined;
+    const happening = isNew ? this.begin(call, seen) : this.note(call);
     const ending = this.endingOf(call, chosen?.ending ?? this.hangOf(call, seen), number);
     happening.ending = ending;
     if (ending === 'unwinds') throw new Unwinding(name);
@@ -181,9 +182,9 @@ export class Outside {
     initialize(call, isSpoilt ? undefined : random.fork());
     if (world.writes) writeArguments(call, isSpoilt ? undefined : random.fork());
     if (world.writes && call.may(Access.write)) writeElsewhere(call, this.knowledge, random.fork());
-    if (world.frees && isEvent) freeSomething(call, this.knowledge, random.fork());
+    if (world.frees && isNew) freeSomething(call, this.knowledge, random.fork());
     if (chosen) applyEffects(call, chosen);
-    if (isEvent) this.keepArguments(call);
+    if (isNew) this.keepArguments(call);
     return happening.result;
   }
 
@@ -215,16 +216,22 @@ export class Outside {
     return happening;
   }
 
+  /** To call a function that reads nothing twice in a row is to call it once. */
+  private isRepeat({ name, contract, args }: OutsideCall, seen: string | undefined): boolean {
+    if (accessAnywhere(contract.effects) & Access.read || this.lastSeen !== `${name} ${seen}`)
+      return false;
+    const earlier = this.events.at(-1)?.args ?? [];
+    return args.every(
+      (arg, at) => !(arg instanceof Pointer) || arg.address === bitsOf(earlier[at] as Concrete),
+    );
+  }
+
   private begin(call: OutsideCall, seen: string | undefined): Happening {
     const { machine, instruction, name, args, types, contract, promised } = call;
     if (call.world.writes && !call.has(Vow.nosync)) {
       if (promised.vows & Vow.nosync) call.refuse('synchronizes');
       synchronize(machine, undefined, name);
     }
-    // To call a function that reads nothing twice in a row is to call it once.
-    const isIdempotent = !(accessAnywhere(contract.effects) & Access.read);
-    const sameCall = isIdempotent && seen !== undefined ? `${name} ${seen}` : undefined;
-    if (sameCall !== undefined && sameCall === this.lastSeen) return this.note(call);
     this.callCounts.set(name, this.countOf(name) + 1);
     for (const [index, location] of STATE.entries()) {
       if (accessTo(contract.effects, location) & Access.write) this.epochs[index]++;
@@ -241,7 +248,7 @@ export class Outside {
       keeps: capturable(call),
       isConfined: promised.effects !== ANY_EFFECTS && (promised.vows & Vow.willreturn) !== 0,
     });
-    this.lastSeen = sameCall;
+    this.lastSeen = seen === undefined ? undefined : `${name} ${seen}`;
     this.noteUncapturable(call);
     return event;
   }

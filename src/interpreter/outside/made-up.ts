@@ -29,7 +29,7 @@ import {
 } from '../values';
 import { Vow } from '../vows';
 import type { OutsideCall } from './call';
-import { accessThrough, termsAt } from './contract';
+import { accessThrough, accessToState, termsAt } from './contract';
 
 const WORD = 4;
 /** How much of each shared object a call reads or overwrites. */
@@ -157,8 +157,8 @@ export function writeElsewhere(
 ): void {
   const { machine, world } = call;
   const size = reachOf(call);
-  const found =
-    world.keeps && size > 0 ? [...kept, ...shared.map((one) => localIn(call, one))] : [];
+  const remembers = world.keeps && size > 0 && accessToState(call.contract) & Access.read;
+  const found = remembers ? [...kept, ...shared.map((one) => localIn(call, one))] : [];
   for (const value of found) {
     const pointer = wellDefined(value, `a pointer that ${call.name} uses`) as Pointer;
     const [object, own] = [machine.memory.objectOf(pointer), random.fork()];

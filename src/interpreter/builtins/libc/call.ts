@@ -1,6 +1,7 @@
 /** One call of a library function, with its arguments read as C would, and the tables of them. */
 import type { CallLike } from '../../../core/ir/instruction';
 import { Access } from '../../../core/ir/memory-effects';
+import { abiAlignment } from '../../../core/ir/type-layout';
 import { scalarWidth, type Type } from '../../../core/ir/types';
 import { decodeFloat, type FloatValue } from '../../../core/numeric/float';
 import { toSigned } from '../../../core/numeric/integer';
@@ -108,6 +109,9 @@ export class LibraryCall {
     const { machine, name } = this;
     const codec = codecOf(machine.layout, type);
     const place = machine.memory.locate(pointer, codec.size, 1, Access.write, `@${name}`);
+    if (pointer.address % BigInt(abiAlignment(machine.layout, type)) !== 0n) {
+      machine.contest(`@${name} stores through a pointer that is not aligned`);
+    }
     codec.write(machine, place.object, place.offset, value);
   }
 
