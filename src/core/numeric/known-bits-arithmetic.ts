@@ -126,6 +126,18 @@ function shiftedBy(
   return lost.one === 0n ? bits : bits.withSign(true);
 }
 
+/** Where nothing is left over, the trailing zeros of the divisor come off those of the dividend. */
+export function exactQuotientBits(a: KnownBits, b: KnownBits): KnownBits {
+  const { width } = a;
+  const unknown = new KnownBits(width);
+  const [mostOfA, mostOfB] = [a, b].map(({ one }) => countTrailingZeros(one, width));
+  if (mostOfA === 0) return unknown.withOnes(1n);
+  const fewest = a.trailingZeros - mostOfB;
+  if (fewest < 0) return unknown;
+  const isExact = mostOfA < width && fewest === mostOfA - b.trailingZeros;
+  return unknown.withZeros(allOnes(fewest)).withOnes(isExact ? 1n << BigInt(fewest) : 0n);
+}
+
 function remainderBits(operation: 'urem' | 'srem', a: KnownBits, b: KnownBits): KnownBits {
   const { width } = a;
   // Taking away multiples of the divisor cannot change the bits below its lowest 1.

@@ -1,5 +1,5 @@
 /** Tries a rule on an instruction. */
-import { queryAt } from '../analysis/values/query';
+import { queryAt, type Query } from '../analysis/values/query';
 import { AttributeList } from '../ir/attributes';
 import type { Builder } from '../ir/builder';
 import { constantSplat } from '../ir/constants';
@@ -83,7 +83,7 @@ function editInPlace(
 /** Calls `look` for each way in which the left side matches, until it gives something. */
 function searchMatches<Found>(
   rule: Rule,
-  [inst, operation]: readonly [Instruction, Operation],
+  [inst, operation, query]: readonly [Instruction, Operation, Query?],
   ignoresFlags: boolean,
   look: (instance: Instance) => Found | undefined,
 ): Found | undefined {
@@ -93,7 +93,7 @@ function searchMatches<Found>(
   let found: Found | undefined;
   parts[rule.left.index] = inst;
   matcher.operation(rule.left, operation, () => {
-    const instance = new Instance(rule, withoutPoisonLanes(rule, parts), queryAt(inst));
+    const instance = new Instance(rule, withoutPoisonLanes(rule, parts), query ?? queryAt(inst));
     return instance.isConsistent && (found = look(instance)) !== undefined;
   });
   return found;
@@ -117,6 +117,8 @@ function withoutPoisonLanes(
 export interface Trial {
   /** Is matched in place of the instruction: an operation of its type that could stand there. */
   readonly operation?: Operation;
+  /** At the instruction, for a pass that knows more than `queryAt` does. */
+  readonly query?: Query;
   /** Lets a test pass over conditions. */
   readonly isAssumed?: (condition: Condition) => boolean;
 }
@@ -124,9 +126,9 @@ export interface Trial {
 export function applyRule(
   rule: Rule,
   inst: Instruction,
-  { operation = inst, isAssumed }: Trial = {},
+  { operation = inst, query, isAssumed }: Trial = {},
 ): Application | undefined {
-  return searchMatches(rule, [inst, operation], false, (instance) => {
+  return searchMatches(rule, [inst, operation, query], false, (instance) => {
     if (!rule.conditions.every((condition) => isAssumed?.(condition) || instance.holds(condition)))
       return undefined;
     const result = instance.rightSide();

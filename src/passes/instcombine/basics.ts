@@ -12,7 +12,7 @@ import { combine, EVERY_OPERATOR } from './combine';
 
 /** All that `instsimplify` knows: the result is a constant, or a value that exists already. */
 export const SIMPLIFY = combine(EVERY_OPERATOR, (inst, cx) => {
-  const result = inst.hasUses ? explainSimplification(inst) : undefined;
+  const result = inst.hasUses ? explainSimplification(inst, cx.query) : undefined;
   return (
     result &&
     cx.replace(inst, why`${inst} is ${result.value}, because ${result.because}`, () => result.value)

@@ -34,7 +34,7 @@ export function rules(text: string, words: Vocabulary = {}): Combines {
     parseRules(text, words, VOCABULARY).map((rule) => {
       const { operators, mayFit } = shapeOf(rule.left);
       const apply = (inst: Instruction, cx: Combiner): boolean => {
-        const application = applyRule(rule, inst);
+        const application = applyRule(rule, inst, { query: cx.query });
         if (!application) return false;
         return cx.replace(inst, ruleReason(inst, rule, application), (builder) =>
           application.build(builder),

@@ -1,4 +1,5 @@
 /** What a combine is given: the means to rewrite an instruction, each ending with the clean-up. */
+import { BranchIndex } from '../../core/analysis/values/branch-index';
 import { queryAt, type Query } from '../../core/analysis/values/query';
 import { Builder } from '../../core/ir/builder';
 import { poison } from '../../core/ir/constants';
@@ -22,6 +23,8 @@ function erasedIfDead(inst: Instruction): boolean {
 export class Combiner {
   readonly worklist = new Worklist();
   readonly deadEdges = new DeadEdges();
+  /** Those that have been visited. */
+  readonly branches = new BranchIndex();
   /** About the instruction that is being visited. */
   query: Query;
 
@@ -30,6 +33,11 @@ export class Combiner {
     readonly pass: PassContext<unknown>,
   ) {
     this.query = queryAt(fn.entry.terminator);
+  }
+
+  /** For facts that hold at `inst`, including those of the branches above it. */
+  queryAt(inst: Instruction): Query {
+    return queryAt(inst, this.branches);
   }
 
   /**

@@ -8,7 +8,6 @@
  * This file is the driver. The rules are in the folders beside it, and `table.ts` puts them in order.
  */
 import { AnalysisCache } from '../../core/analysis/manager';
-import { queryAt } from '../../core/analysis/values/query';
 import type { IRFunction } from '../../core/ir/function';
 import type { Instruction } from '../../core/ir/instruction';
 import { whileListening } from '../../core/ir/listeners';
@@ -81,7 +80,8 @@ function runRound(fn: IRFunction, pass: PassContext<Options>): void {
         continue;
       }
       if (pass.options.sinks) sink(inst, cx);
-      cx.query = queryAt(inst);
+      cx.query = cx.queryAt(inst);
+      if (inst.opcode === 'br') cx.branches.add(inst);
       for (const combine of combinesFor(inst)) if (combine.apply(inst, cx)) break;
     }
   });

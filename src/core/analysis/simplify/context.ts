@@ -39,6 +39,7 @@ export class Context implements Query {
     private readonly simplifier: Simplifier,
     readonly layout: DataLayout,
     readonly at: Instruction | undefined,
+    readonly branches: Query['branches'],
     readonly mayChooseUndef = true,
     private readonly nesting = 0,
   ) {}
@@ -52,18 +53,25 @@ export class Context implements Query {
   }
 
   movedTo(at: Instruction | undefined): Context {
-    return new Context(this.simplifier, this.layout, at, this.mayChooseUndef, this.nesting);
+    return new Context(
+      this.simplifier,
+      this.layout,
+      at,
+      this.branches,
+      this.mayChooseUndef,
+      this.nesting,
+    );
   }
 
   withoutChoosingUndef(): Context {
-    return new Context(this.simplifier, this.layout, this.at, false, this.nesting);
+    return new Context(this.simplifier, this.layout, this.at, this.branches, false, this.nesting);
   }
 
   /** What another operation would simplify to. */
   simplify(operation: Operation): Value | undefined {
     if (!this.canNest) return undefined;
-    const { simplifier, layout, at, mayChooseUndef, nesting } = this;
-    const inner = new Context(simplifier, layout, at, mayChooseUndef, nesting + 1);
+    const { simplifier, layout, at, branches, mayChooseUndef, nesting } = this;
+    const inner = new Context(simplifier, layout, at, branches, mayChooseUndef, nesting + 1);
     return simplifier(operation, inner)?.value;
   }
 

@@ -83,7 +83,7 @@ function applyRules(given: Operation, cx: Context): Simplification | undefined {
 
 /** For an operation that need not exist as an instruction. */
 export function simplifyOperation(operation: Operation, query: Query): Simplification | undefined {
-  return applyRules(operation, new Context(applyRules, query.layout, query.at));
+  return applyRules(operation, new Context(applyRules, query.layout, query.at, query.branches));
 }
 
 /** About half of all instructions are of a kind that no rule and no folding speaks of. */
@@ -95,9 +95,12 @@ function isOpaque(inst: Instruction): boolean {
 }
 
 /** What the instruction can be replaced by, and why. */
-export function explainSimplification(inst: Instruction): Simplification | undefined {
+export function explainSimplification(
+  inst: Instruction,
+  query?: Query,
+): Simplification | undefined {
   if (isOpaque(inst)) return undefined;
-  const result = simplifyOperation(inst, queryAt(inst));
+  const result = simplifyOperation(inst, query ?? queryAt(inst));
   if (result?.value !== inst) return result;
   return { value: poison(inst.type), because: 'it is defined by itself, in code that never runs' };
 }
@@ -116,15 +119,15 @@ export function simplifyBinary(
   opcode: BinaryOpcode,
   left: Value,
   right: Value,
-  { layout, at }: Query,
+  { layout, at, branches }: Query,
   { mayChooseUndef = true } = {},
 ): Value | undefined {
-  const cx = new Context(applyRules, layout, at, mayChooseUndef);
+  const cx = new Context(applyRules, layout, at, branches, mayChooseUndef);
   return applyRules(binaryOperation(opcode, left, right), cx)?.value;
 }
 
 export function tryRule(rule: Rule, inst: Instruction): Simplification | undefined {
-  return rule.apply(inst, new Context(applyRules, inst.fn.module.layout, inst));
+  return rule.apply(inst, new Context(applyRules, inst.fn.module.layout, inst, undefined));
 }
 
 /** For an instruction that did not simplify: what it looks as if it should be, and why not. */

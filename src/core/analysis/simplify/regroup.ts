@@ -12,7 +12,8 @@ import { applyTo, plainOperation, type Operation } from '../../ir/operation';
 import { swappedPredicate } from '../../ir/predicates';
 import type { Value } from '../../ir/values';
 import { dominatorTree } from '../dominators';
-import { guardOf, impliedComparison } from '../values/implied';
+import { guardOf } from '../values/assumptions';
+import { impliedComparison } from '../values/implied';
 import type { Context } from './context';
 import { eitherWay, needing, rule, type Rule } from './rule';
 

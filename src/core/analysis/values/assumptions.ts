@@ -10,6 +10,7 @@ import { scalarWidth } from '../../ir/types';
 import { isConstant, isInstruction, type Value } from '../../ir/values';
 import { IntegerRange } from '../../numeric/range';
 import { dominatorTree } from '../dominators';
+import type { Fact } from './branch-index';
 import { MAX_DEPTH, type Query } from './query';
 
 /** An attribute of an argument, or of the result of a call. */
@@ -36,11 +37,7 @@ export function declaredRange(value: Value): IntegerRange | undefined {
   return attributed?.intersect(listed) ?? listed;
 }
 
-/** A condition, and the value that it is known to have. */
-export interface Fact {
-  readonly condition: Value;
-  readonly holds: boolean;
-}
+export type { Fact };
 
 /** What is known on the way from one block to the next, if a condition chose that edge. */
 export function factOnEdge(from: BasicBlock, to: BasicBlock): Fact | undefined {
@@ -50,8 +47,14 @@ export function factOnEdge(from: BasicBlock, to: BasicBlock): Fact | undefined {
   return ifTrue === ifFalse ? undefined : { condition: exit.condition, holds: ifTrue === to };
 }
 
+/** The condition of the branch that is the only way into the instruction's block. */
+export function guardOf({ parent }: Instruction): Fact | undefined {
+  const from = parent?.singlePredecessor;
+  return from && factOnEdge(from, parent);
+}
+
 /** A fact and those that plainly follow: from `a && b` both sides, from `!a` that `a` is false. */
-export function unpackFact(condition: Value, holds: boolean, depth = 0): Fact[] {
+function unpackFact(condition: Value, holds: boolean, depth = 0): Fact[] {
   const fact = { condition, holds };
   if (depth === MAX_DEPTH) return [fact];
   const inverted = complementedValue(condition);
@@ -93,6 +96,19 @@ function assumptionsAbout(value: Value, { at }: Query): CallLike[] {
 
 export function assumedFacts(value: Value, query: Query): Fact[] {
   return assumptionsAbout(value, query).flatMap((call) => unpackFact(call.operand(0), true));
+}
+
+/** The conditions of the dominating branches that may speak of the value, each as a whole. */
+export function branchFacts(value: Value, { at, branches }: Query): readonly Fact[] {
+  return at && branches ? branches.factsAt(value, at) : [];
+}
+
+/** From both assumptions and branches, taken apart. */
+export function factsAbout(value: Value, query: Query): Fact[] {
+  const facts = assumedFacts(value, query);
+  for (const { condition, holds } of branchFacts(value, query))
+    facts.push(...unpackFact(condition, holds));
+  return facts;
 }
 
 /** The further operands of each bundle such as `"align"(ptr %value, i64 8)` that is in force. */

@@ -19,7 +19,7 @@ import {
 } from '../../numeric/float-class';
 import { invariant } from '../../support/invariant';
 import { denormalModes } from '../fold/denormals';
-import { assumedFacts, attributeOf, type Fact } from './assumptions';
+import { factsAbout, attributeOf, type Fact } from './assumptions';
 import { laneSources } from './lanes';
 import { alongEdge, deeper, MAX_DEPTH, type Query } from './query';
 
@@ -56,7 +56,7 @@ export function possibleClasses(value: Value, query: Query): number {
     return classesOfAny(value.operands, query);
   }
   let classes = all & ~Number(attributeOf(value, 'nofpclass')?.numbers?.[0] ?? 0);
-  for (const fact of assumedFacts(value, query)) classes &= classesUnder(fact, value, query);
+  for (const fact of factsAbout(value, query)) classes &= classesUnder(fact, value, query);
   if (value.kind !== 'instruction') return classes;
   classes &= classesAllowedBy(value.flags);
   if (query.depth >= MAX_DEPTH) return classes;

@@ -1,7 +1,7 @@
 /** What one condition settles about another: if `x <u 4` is true, so is `x <u 10`. */
 import { nullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
-import { is, type Instruction } from '../../ir/instruction';
+import { is } from '../../ir/instruction';
 import { complementedValue, logicalOperands, match, uniformInteger } from '../../pattern/match';
 import { inverseFloatPredicate, swappedPredicate } from '../../ir/predicates';
 import { scalarWidth } from '../../ir/types';
@@ -11,7 +11,7 @@ import { toSigned } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
 import { spendFuel } from '../../support/fuel';
 import { DEFAULT_LAYOUT } from '../../target/data-layout';
-import { factOnEdge, type Fact } from './assumptions';
+import type { Fact } from './assumptions';
 import {
   about,
   comparisonOf,
@@ -64,12 +64,6 @@ export function impliedComparison(
     const comparison = claimOf(fact.condition, fact.holds);
     return comparison && comparisonImplies(comparison, asked);
   });
-}
-
-/** The condition of the branch that is the only way into the instruction's block. */
-export function guardOf({ parent }: Instruction): Fact | undefined {
-  const from = parent?.singlePredecessor;
-  return from && factOnEdge(from, parent);
 }
 
 /** Asks each fact that plainly follows from the known one, until one gives an answer. */

@@ -1,7 +1,9 @@
 /** The ranges of the integer intrinsics, from the ranges of their arguments. */
 import type { IRFunction } from '../../ir/function';
 import type { Operator } from '../../ir/operation';
-import { allOnes } from '../../numeric/integer';
+import { scalarWidth } from '../../ir/types';
+import type { Value } from '../../ir/values';
+import { allOnes, toSigned } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
 import {
   absoluteRange,
@@ -9,6 +11,7 @@ import {
   extremeRange,
   saturateRanges,
 } from '../../numeric/range-arithmetic';
+import { match } from '../../pattern/match';
 
 type Rule = (a: IntegerRange, b: IntegerRange) => IntegerRange;
 
@@ -34,6 +37,15 @@ export function intrinsicRange(
   width: number,
 ): IntegerRange {
   return RANGED_INTRINSICS.get(name)?.(a, b) ?? IntegerRange.full(width);
+}
+
+/** For a signed minimum of a maximum, or the reverse, both with constants. */
+export function clampRange(value: Value): IntegerRange | undefined {
+  const bounds = match(value, 'smin(smax(x, C), D)') ?? match(value, 'smax(smin(x, D), C)');
+  if (!bounds) return undefined;
+  const width = scalarWidth(value.type);
+  const [low, high] = [toSigned(bounds.C, width), toSigned(bounds.D, width)];
+  return low <= high ? IntegerRange.between(width, low, high) : undefined;
 }
 
 export function vscaleRange(fn: IRFunction | undefined, width: number): IntegerRange {

@@ -7,34 +7,37 @@
  */
 import { addressSteps, fieldOffsetOf, strideOf } from '../../ir/address';
 import { integerValue, isNullValue } from '../../ir/constants';
+import { argumentAttribute } from '../../ir/effects';
 import { Flag } from '../../ir/flags';
-import { is, isCallLike, type Phi } from '../../ir/instruction';
+import { is, isCallLike, type CallLike, type Phi } from '../../ir/instruction';
 import { match, uniformInteger } from '../../pattern/match';
-import { operationOf, operatorOf, type Operation, type Operator } from '../../ir/operation';
+import { operationOf, operatorOf, type Operation } from '../../ir/operation';
 import { indexType, isScalable } from '../../ir/type-layout';
 import { haveSameShape, scalarType, scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { allOnes, isPowerOfTwo, reverseBits, type IntegerOperation } from '../../numeric/integer';
+import { allOnes, isPowerOfTwo, type IntegerOperation } from '../../numeric/integer';
+import { FloatClass } from '../../numeric/float-class';
 import { checkedOperation } from '../../numeric/integer-intrinsics';
 import { KnownBits } from '../../numeric/known-bits';
-import { computeKnownBits } from '../../numeric/known-bits-arithmetic';
-import { IntegerRange } from '../../numeric/range';
+import { computeKnownBits, exactQuotientBits } from '../../numeric/known-bits-arithmetic';
 import { declaredAlignment } from '../pointers';
 import { isNeverUndefOrPoison } from '../poison';
 import {
   assumedBundles,
   assumedFacts,
+  branchFacts,
   declaredRange,
   factOnEdge,
+  guardOf,
   rangesInMetadata,
-  unpackFact,
 } from './assumptions';
-import { knownSign } from './float-classes';
-import { intrinsicRange, RANGED_INTRINSICS, vscaleRange } from './intrinsic-range';
+import { about, comparisonOf, predicateImplies } from './comparison';
+import { knownSign, possibleClasses } from './float-classes';
+import { intrinsicBits } from './intrinsic-bits';
 import { laneSources } from './lanes';
 import { alongEdge, deeper, laneWidth, MAX_DEPTH, noWrapOf, type Query } from './query';
-import { recurrenceOf } from './recurrence';
-import { bitsFromFacts } from './tested-bits';
+import { recurrenceBits } from './recurrence';
+import { bitsFromFact } from './tested-bits';
 
 /** For an integer or a pointer, or a vector of them. */
 export function knownBits(value: Value, query: Query): KnownBits {
@@ -47,7 +50,17 @@ export function knownBits(value: Value, query: Query): KnownBits {
   if (query.depth >= MAX_DEPTH) return bits;
   const operation = operationOf(value);
   if (operation) bits = bits.both(operationBits(value, operation, width, deeper(query)));
-  bits = bits.both(bitsFromFacts(value, assumedFacts(value, query), width));
+  return withTestedBits(value, bits, query);
+}
+
+/** Adds what the assumptions and branches that are in force show. */
+function withTestedBits(value: Value, known: KnownBits, query: Query): KnownBits {
+  const { width } = known;
+  let bits = known;
+  for (const fact of branchFacts(value, query)) bits = bits.both(bitsFromFact(value, fact, width));
+  // An assumption comes taken apart already.
+  for (const fact of assumedFacts(value, query))
+    bits = bits.both(bitsFromFact(value, fact, width, MAX_DEPTH));
   return bits.isContradictory ? new KnownBits(width) : bits;
 }
 
@@ -128,10 +141,9 @@ function operationBits(value: Value, operation: Operation, width: number, query:
       const [a, b] = first.args.map((argument) => knownBits(argument, query));
       return computeKnownBits(checked.operation, a, b);
     }
-    case 'call':
-      return intrinsicBits(operatorOf(operation), [first, second, operands[2]], width, query);
     default:
       if (is(value, 'phi')) return phiBits(value, width, query);
+      if (isCallLike(value)) return callBits(value, width, query);
   }
   return new KnownBits(width);
 }
@@ -150,17 +162,56 @@ export function binaryBits(
     flags,
   } = operation;
   const bits = computeKnownBits(opcode, a, b, noWrapOf(flags));
-  if (opcode === 'mul' && left === right && flags & Flag.nsw) return bits.withSign(false);
-  if (opcode !== 'and' && opcode !== 'or' && opcode !== 'xor') return bits;
-  // Of two numbers that differ by an odd amount, one is odd and the other even.
-  const gap = match(left, 'x + y', { x: right }) ?? match(right, 'x + y', { x: left });
-  if (gap && knownBits(gap.y, query).one & 1n) {
-    return opcode === 'and' ? bits.withZeros(1n) : bits.withOnes(1n);
+  if (opcode === 'and' || opcode === 'or' || opcode === 'xor')
+    return withRelatedOperands(value, operation, bits, query);
+  if (opcode === 'mul' && left === right) {
+    // A square is 0 or 1 modulo 4, and so is what is left of it above its trailing zeros.
+    const second = 2n << BigInt(2 * a.trailingZeros);
+    const square = isNeverUndefOrPoison(left) ? bits.withZeros(second) : bits;
+    return flags & Flag.nsw ? square.withSign(false) : square;
   }
-  const isolated = opcode === 'and' ? match(value, 'x & -x') : undefined;
-  const ones = isolated ? knownBits(isolated.x, query).one : 0n;
-  // `x & -x` keeps only the lowest 1.
-  return ones === 0n ? bits : bits.withZeros(~(ones ^ (ones - 1n)));
+  if (flags & Flag.exact && (opcode === 'udiv' || opcode === 'sdiv'))
+    return bits.both(exactQuotientBits(a, b));
+  const isOrdered = opcode === 'sub' && flags & Flag.nsw && isGuardedAtLeast(left, right, query);
+  return isOrdered ? bits.withSign(false) : bits;
+}
+
+/** Whether the branch into this block has found that `left >=s right`. */
+function isGuardedAtLeast(left: Value, right: Value, { at }: Query): boolean {
+  const guard = at && guardOf(at);
+  const test = guard && about(left, comparisonOf(guard.condition, guard.holds));
+  return test?.right === right && predicateImplies(test.predicate, 'sge', test.sameSign) === true;
+}
+
+/** For `and`, `or` and `xor` of a value and something that is computed from it. */
+function withRelatedOperands(
+  value: Value,
+  { opcode, operands: [left, right] }: Operation,
+  bits: KnownBits,
+  query: Query,
+): KnownBits {
+  // `x & -x` is the lowest 1 of `x`, and `x ^ (x - 1)` is a mask up to that.
+  const lowest = opcode !== 'or' && match(value, opcode === 'and' ? 'x & -x' : 'x ^ (x + -1)');
+  if (lowest) {
+    const { one, trailingZeros } = knownBits(lowest.x, query);
+    const upToLowest = one === 0n ? bits : bits.withZeros(~(one ^ (one - 1n)));
+    return opcode === 'and' ? upToLowest : upToLowest.withOnes(allOnes(trailingZeros + 1));
+  }
+  // Of two numbers that differ by an odd amount, one is odd and the other even.
+  for (const shape of ['x + y', 'x - y', 'y - x']) {
+    const gap = match(left, shape, { x: right }) ?? match(right, shape, { x: left });
+    if (gap && knownBits(gap.y, query).one & 1n)
+      return opcode === 'and' ? bits.withZeros(1n) : bits.withOnes(1n);
+  }
+  return bits;
+}
+
+function callBits(call: CallLike, width: number, query: Query): KnownBits {
+  if (call.intrinsic) return intrinsicBits(call, width, (x) => knownBits(x, query));
+  const returned = call.args.find(
+    ({ type }, at) => type === call.type && argumentAttribute(call, at, 'returned'),
+  );
+  return returned ? knownBits(returned, query) : new KnownBits(width);
 }
 
 function bitcastBits(
@@ -169,14 +220,28 @@ function bitcastBits(
   query: Query,
 ): KnownBits {
   const { kind } = scalarType(source.type);
-  const sign = kind === 'float' && haveSameShape(type, source.type) && knownSign(source, query);
-  if (sign) return new KnownBits(width).withSign(sign === 'negative');
+  if (kind === 'float' && haveSameShape(type, source.type)) return floatBits(source, width, query);
   if (kind !== 'integer') return new KnownBits(width);
   if (haveSameShape(type, source.type)) return knownBits(source, query);
   const lane = scalarWidth(source.type);
   if (width % lane !== 0) return new KnownBits(width);
   const repeat = allOnes(width) / allOnes(lane);
   return knownBits(source, query).rearranged((bits) => bits * repeat, width);
+}
+
+function floatBits(value: Value, width: number, query: Query): KnownBits {
+  const scalar = scalarType(value.type);
+  const sign = knownSign(value, query);
+  let bits = new KnownBits(width);
+  if (sign) bits = bits.withSign(sign === 'negative');
+  // The formats of other widths are not plain IEEE 754.
+  if (scalar.kind !== 'float' || (width > 64 && scalar.format.name !== 'fp128')) return bits;
+  const classes = possibleClasses(value, query);
+  if (classes & ~(FloatClass.zero | FloatClass.infinity)) return bits;
+  const fraction = allOnes(scalar.format.fractionBits);
+  const exponent = allOnes(width - 1) ^ fraction;
+  if (!(classes & FloatClass.infinity)) return bits.withZeros(exponent | fraction);
+  return bits.withZeros(fraction).withOnes(classes & FloatClass.zero ? 0n : exponent);
 }
 
 /** Of a `select` whose arms are known to have these bits, before its condition is considered. */
@@ -186,7 +251,7 @@ export function selectBits(select: Operation, ifTrue: KnownBits, ifFalse: KnownB
 
 function armBits({ operands }: Operation, side: boolean, bits: KnownBits): KnownBits {
   const arm = operands[side ? 1 : 2];
-  const refined = bits.both(bitsFromFacts(arm, unpackFact(operands[0], side), bits.width));
+  const refined = bits.both(bitsFromFact(arm, { condition: operands[0], holds: side }, bits.width));
   if (refined.isUnknown || refined.isContradictory) return bits;
   // An arm that may be undef need not have the value that the condition saw.
   return isNeverUndefOrPoison(arm) ? refined : bits;
@@ -213,7 +278,7 @@ function addressBits(address: Operation, query: Query): KnownBits {
 }
 
 function phiBits(phi: Phi, width: number, query: Query): KnownBits {
-  const kept = recurrenceBits(phi, width, query);
+  const kept = recurrenceBits(phi, width, (value, at) => knownBits(value, { ...query, at }));
   if (!kept.isUnknown || query.depth >= MAX_DEPTH) return kept;
   let bits: KnownBits | undefined;
   for (const { value, block } of phi.incoming) {
@@ -221,94 +286,11 @@ function phiBits(phi: Phi, width: number, query: Query): KnownBits {
     let incoming = knownBits(value, alongEdge({ ...query, depth: 0 }, block.last));
     const fact = factOnEdge(block, phi.block);
     if (fact) {
-      const refined = incoming.both(bitsFromFacts(value, [fact], width));
+      const refined = incoming.both(bitsFromFact(value, fact, width, MAX_DEPTH));
       if (!refined.isContradictory) incoming = refined;
     }
     bits = bits?.either(incoming) ?? incoming;
     if (bits.isUnknown) break;
   }
   return bits ?? kept;
-}
-
-/** What holds of a loop's variable at the start and is kept by each step. */
-function recurrenceBits(phi: Phi, width: number, query: Query): KnownBits {
-  const unknown = new KnownBits(width);
-  const recurrence = recurrenceOf(phi);
-  if (!recurrence) return unknown;
-  const { update } = recurrence;
-  // What is assumed at the place of the query may not have held on earlier rounds.
-  const anywhere = { ...query, at: undefined };
-  const start = knownBits(recurrence.start, anywhere);
-  if (start.isUnknown) return unknown;
-  switch (update.opcode) {
-    case 'shl':
-      return unknown.withZeros(allOnes(start.trailingZeros));
-    case 'lshr':
-    case 'udiv':
-    case 'urem':
-      return unknown.withLeadingZeros(start.leadingZeros);
-    case 'ashr':
-      return start.rearranged((bits) => bits & ~allOnes(width - start.signBits));
-    case 'add':
-    case 'sub':
-    case 'mul':
-    case 'and':
-    case 'or': {
-      const step = knownBits(recurrence.step, anywhere);
-      const bits = unknown.withZeros(allOnes(Math.min(start.trailingZeros, step.trailingZeros)));
-      if (!update.has(Flag.nsw)) return bits;
-      const rises = update.opcode === 'sub' ? step.isNegative : step.isNonNegative;
-      if (start.isNonNegative && rises) return bits.withSign(false);
-      const falls = update.opcode === 'add' && start.isNegative && step.isNegative;
-      return falls ? bits.withSign(true) : bits;
-    }
-    default:
-      return unknown;
-  }
-}
-
-function intrinsicBits(
-  name: Operator,
-  args: readonly Value[],
-  width: number,
-  query: Query,
-): KnownBits {
-  const bitsOf = (index: number): KnownBits => knownBits(args[index], query);
-  switch (name) {
-    case 'bswap':
-    case 'bitreverse':
-      return bitsOf(0).rearranged((bits) => reverseBits(bits, width, name === 'bswap' ? 8 : 1));
-    case 'fshl':
-    case 'fshr': {
-      const amount = integerValue(args[2]);
-      if (amount === undefined) break;
-      const places = amount % BigInt(width);
-      const [high, low] = [bitsOf(0), bitsOf(1)];
-      const shift = (upper: bigint, lower: bigint): bigint =>
-        ((upper << BigInt(width)) | lower) >> (name === 'fshr' ? places : BigInt(width) - places);
-      const joined = new KnownBits(width, shift(high.zero, low.zero), shift(high.one, low.one));
-      return joined.resized(width);
-    }
-    case 'ptrmask':
-      return bitsOf(0).and(bitsOf(1).rearranged((bits) => bits, width));
-    case 'ctpop':
-      return KnownBits.ofRange(IntegerRange.between(width, 0n, BigInt(bitsOf(0).mostOnes)));
-    case 'vscale':
-      return KnownBits.ofRange(vscaleRange(query.at?.parent?.fn, width));
-    case 'vector.reduce.and':
-    case 'vector.reduce.or':
-    case 'vector.reduce.umax':
-    case 'vector.reduce.umin':
-    case 'vector.reduce.smax':
-    case 'vector.reduce.smin':
-      return bitsOf(0);
-    default:
-  }
-  if (!RANGED_INTRINSICS.has(name)) return new KnownBits(width);
-  const operands = [bitsOf(0), bitsOf(1)];
-  const signedness = /^(s|abs)/.test(name) ? 'signed' : 'unsigned';
-  const ranges = operands.map((bits) => bits.range(signedness));
-  const bits = KnownBits.ofRange(intrinsicRange(name, ranges, width));
-  if (name === 'abs') return bits.withZeros(allOnes(operands[0].trailingZeros));
-  return /min|max/.test(name) ? bits.both(operands[0].either(operands[1])) : bits;
 }

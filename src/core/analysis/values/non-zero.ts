@@ -18,11 +18,13 @@ import {
   assumedFacts,
   attributeOf,
   declaredRange,
+  factsAbout,
   factOnEdge,
   nearbyUsers,
   type Fact,
 } from './assumptions';
 import { about, comparisonOf } from './comparison';
+import { impliedComparison } from './implied';
 import { knownBits } from './known-bits';
 import { laneSources } from './lanes';
 import { isKnownPowerOfTwo } from './power-of-two';
@@ -105,14 +107,27 @@ function givesNonZero(value: Value, operation: Operation, query: Query): boolean
     }
     case 'trunc':
       return (flags & NO_WRAP) !== 0 && nonZero(a);
+    case 'sshl.sat':
+    case 'ushl.sat':
+    case 'vector.reverse':
+      return nonZero(a);
     case 'or':
+      return fillsInZero(a, b) || nonZero(b) || nonZero(a) || areKnownDifferent(a, b, query);
     case 'umax':
     case 'uadd.sat':
       return fillsInZero(a, b) || nonZero(b) || nonZero(a);
     case 'umin':
     case 'smin':
-    case 'smax':
       return nonZero(a) && nonZero(b);
+    case 'smax':
+      return (
+        (nonZero(a) && nonZero(b)) ||
+        [a, b].some((x) => knownBits(x, query).isNonNegative && nonZero(x))
+      );
+    case 'ctlz':
+      return knownBits(a, query).isNonNegative;
+    case 'cttz':
+      return knownBits(a, query).trailingZeros > 0;
     case 'sub':
     case 'xor':
     case 'ssub.sat':
@@ -134,7 +149,10 @@ function givesNonZero(value: Value, operation: Operation, query: Query): boolean
       return flags & Flag.exact ? nonZero(a) : keepsAOne(operation, query);
     case 'udiv':
     case 'sdiv':
-      return (flags & Flag.exact) !== 0 && nonZero(a);
+      if (flags & Flag.exact) return nonZero(a);
+      return (
+        operation.opcode === 'udiv' && knownBits(a, query).one >= knownBits(b, query).possibleOnes
+      );
     case 'fshl':
     case 'fshr':
       return a === b && nonZero(a);
@@ -288,12 +306,21 @@ export function areKnownDifferent(a: Value, b: Value, query: Query): boolean {
     const left = knownBits(a, query);
     if (!left.isUnknown && left.both(knownBits(b, query)).isContradictory) return true;
   }
+  if (areTestedDifferent(a, b, query)) return true;
   if (is(a, 'select') && is(b, 'select') && a.condition === b.condition) {
     return [1, 2].every((arm) => areKnownDifferent(a.operand(arm), b.operand(arm), inner));
   }
   const [select, other] = is(a, 'select') ? [a, b] : [b, a];
   if (!is(select, 'select')) return false;
   return [1, 2].every((arm) => areKnownDifferent(select.operand(arm), other, inner));
+}
+
+function areTestedDifferent(left: Value, right: Value, query: Query): boolean {
+  return [left, right].some((side) =>
+    factsAbout(side, query).some(({ condition, holds }) =>
+      impliedComparison(condition, holds, { predicate: 'ne', left, right }),
+    ),
+  );
 }
 
 /** If both apply one function that never maps two values to one: the values they apply it to. */

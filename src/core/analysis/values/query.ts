@@ -6,6 +6,7 @@ import { scalarType, type Type } from '../../ir/types';
 import type { NoWrap } from '../../numeric/range-arithmetic';
 import { spendFuel } from '../../support/fuel';
 import type { DataLayout } from '../../target/data-layout';
+import type { BranchIndex } from './branch-index';
 
 export interface Query {
   readonly layout: DataLayout;
@@ -13,31 +14,36 @@ export interface Query {
   readonly at: Instruction | undefined;
   /** How many instructions lie between the value first asked about and this one. */
   readonly depth: number;
+  /** With this, the answer may also rest on every branch that dominates `at`. */
+  readonly branches?: BranchIndex | undefined;
 }
 
 /** Analyses follow operands only this far, which also takes them safely round a cycle. */
 export const MAX_DEPTH = 6;
 
 /** For facts that hold when `inst` runs. */
-export function queryAt(inst: Instruction): Query {
-  return { layout: inst.fn.module.layout, at: inst, depth: 0 };
+export function queryAt(inst: Instruction, branches?: BranchIndex): Query {
+  return { layout: inst.fn.module.layout, at: inst, depth: 0, branches };
 }
 
 /** For facts that hold wherever the value is used. */
 export function queryAnywhere(layout: DataLayout): Query {
-  return { layout, at: undefined, depth: 0 };
+  return { layout, at: undefined, depth: 0, branches: undefined };
 }
 
 /** For a question about an operand. */
-export function deeper({ layout, at, depth }: Query): Query {
+export function deeper({ layout, at, depth, branches }: Query): Query {
   spendFuel();
-  return { layout, at, depth: depth + 1 };
+  return { layout, at, depth: depth + 1, branches };
 }
 
 /** For a question about what a phi takes on the edge after `exit`. It looks one step back. */
-export function alongEdge({ layout, depth }: Query, exit: Instruction | undefined): Query {
+export function alongEdge(
+  { layout, depth, branches }: Query,
+  exit: Instruction | undefined,
+): Query {
   spendFuel();
-  return { layout, at: exit, depth: Math.max(depth + 1, MAX_DEPTH - 1) };
+  return { layout, at: exit, depth: Math.max(depth + 1, MAX_DEPTH - 1), branches };
 }
 
 /** The width of an integer, float or pointer, or of one in a vector. */

@@ -1,10 +1,12 @@
 /** How many of a value's highest bits copy its sign bit: 25 for an `i8` extended to `i32`. */
-import { integerValue, isAllOnes } from '../../ir/constants';
+import { integerValue, isAllOnes, isNullValue } from '../../ir/constants';
 import { is } from '../../ir/instruction';
 import { operatorOf } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { bitLength, signedMin } from '../../numeric/integer';
+import { KnownBits } from '../../numeric/known-bits';
+import { clampRange } from './intrinsic-range';
 import { knownBits } from './known-bits';
 import { laneSources } from './lanes';
 import { deeper, MAX_DEPTH, type Query } from './query';
@@ -19,9 +21,9 @@ const MAX_PHI_SIZE = 4;
 
 function countFromOperands(value: Value, query: Query): number {
   const width = scalarWidth(value.type);
-  const fewest = (values: readonly Value[], where = query): number => {
+  const fewest = (values: readonly Value[]): number => {
     let count = width;
-    for (const each of values) if (count > 1) count = Math.min(count, signBitCount(each, where));
+    for (const each of values) if (count > 1) count = Math.min(count, signBitCount(each, query));
     return count;
   };
   if (value.kind === 'aggregate') return fewest(laneSources(value));
@@ -47,14 +49,24 @@ function countFromOperands(value: Value, query: Query): number {
     case 'and':
     case 'or':
     case 'xor':
-    case 'smin':
-    case 'smax':
       return fewest([first, second]);
+    case 'smin':
+    case 'smax': {
+      const bounds = clampRange(value)?.bounds('signed');
+      if (!bounds) return fewest([first, second]);
+      return Math.min(...bounds.map((bound) => KnownBits.constant(width, bound).signBits));
+    }
+    case 'abs':
+      return signBitCount(first, query) - 1;
     case 'add':
       // 0 or 1, less one, is -1 or 0.
       if (isAllOnes(second) && knownBits(first, query).possibleOnes <= 1n) return width;
       return fewest([first, second]) - 1;
     case 'sub':
+      if (isNullValue(first)) {
+        const { possibleOnes, isNonNegative } = knownBits(second, query);
+        if (isNonNegative) return possibleOnes <= 1n ? width : signBitCount(second, query);
+      }
       return fewest([first, second]) - 1;
     case 'mul':
       return signBitCount(first, query) + signBitCount(second, query) - width - 1;
@@ -66,6 +78,10 @@ function countFromOperands(value: Value, query: Query): number {
       return fewest(laneSources(value));
     default:
       if (!is(value, 'phi') || value.operandCount > MAX_PHI_SIZE) return 1;
-      return fewest(value.operands, { ...query, at: undefined });
+      return value.incoming.reduce(
+        (count, { value: incoming, block }) =>
+          count > 1 ? Math.min(count, signBitCount(incoming, { ...query, at: block.last })) : 1,
+        width,
+      );
   }
 }

@@ -5,7 +5,8 @@
  *   in: %b = icmp ult i32 %x, 9 ; br i1 %b, ...                     =>   in: br i1 true, ...
  */
 import type { ConditionalBranch } from '../../../../core/analysis/block-shape';
-import { guardOf, impliedCondition } from '../../../../core/analysis/values/implied';
+import { guardOf } from '../../../../core/analysis/values/assumptions';
+import { impliedCondition } from '../../../../core/analysis/values/implied';
 import { FALSE, TRUE } from '../../../../core/ir/constants';
 import { setOperand } from '../../../../core/ir/edit';
 import { eraseDeadChains } from '../../../../core/transform/dead-code';
