@@ -10,7 +10,7 @@ import { codeOf, type Frame } from './frame';
 import type { Machine } from './machine';
 import type { Contents, MemoryObject } from './memory';
 import { Stop, undefinedBehaviour } from './stop';
-import { isList, Pointer, Poison, Undef, type RuntimeValue } from './values';
+import { isSameValue, type RuntimeValue } from './values';
 import { Vow } from './vows';
 
 const FIRST_LOOK = 128;
@@ -29,17 +29,9 @@ const decisiveSlots = cachedAnalysis('function', (fn) => {
   return [...found].map((inst) => codeOf(fn).slotOf(inst));
 });
 
-function isSame(a: RuntimeValue | undefined, b: RuntimeValue | undefined): boolean {
-  if (a === b || (a instanceof Poison && b instanceof Poison)) return true;
-  if (a === undefined || b === undefined) return false;
-  if (isList(a)) return isList(b) && a.every((member, index) => isSame(member, b[index]));
-  if (a instanceof Undef) return b instanceof Undef && a.bits === b.bits && a.mask === b.mask;
-  return a instanceof Pointer && b instanceof Pointer && a.address === b.address;
-}
-
 function holdsSame(object: MemoryObject, before: Contents | undefined): boolean {
   if (!before || before.cells.some((cell, at) => cell !== object.cells[at])) return false;
-  return (object.marks ?? []).every((mark, at) => isSame(mark, before.marks?.[at]));
+  return (object.marks ?? []).every((mark, at) => isSameValue(mark, before.marks?.[at]));
 }
 
 interface Sighting {
@@ -90,7 +82,8 @@ export class CycleFinder {
     if (frame !== seen.frame) return;
     seen.blocks.add(inst.block);
     if (frame.next !== seen.position || outside.events.length !== seen.events) return;
-    const isRepeated = (slot: number): boolean => isSame(frame.values[slot], seen.values[slot]);
+    const isRepeated = (slot: number): boolean =>
+      isSameValue(frame.values[slot], seen.values[slot]);
     if (!decisiveSlots(frame.code.fn).every(isRepeated)) return;
     const objects = [...memory.objects];
     const before = seen.memory;

@@ -108,3 +108,16 @@ export function mapScalars(
   if (!isList(value)) return change(value, type);
   return memberTypes(type).map((member, index) => mapScalars(member, value[index], change));
 }
+
+export function isSameValue(a: RuntimeValue | undefined, b: RuntimeValue | undefined): boolean {
+  if (a === b || (a instanceof Poison && b instanceof Poison)) return true;
+  if (a === undefined || b === undefined) return false;
+  if (isList(a))
+    return (
+      isList(b) &&
+      a.length === b.length &&
+      a.every((member, index) => isSameValue(member, b[index]))
+    );
+  if (a instanceof Undef) return b instanceof Undef && a.bits === b.bits && a.mask === b.mask;
+  return a instanceof Pointer && b instanceof Pointer && a.address === b.address;
+}

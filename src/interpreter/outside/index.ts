@@ -20,7 +20,7 @@ import { sampleNumber } from '../samples';
 import type { ChosenCall } from '../scenario';
 import { showValue } from '../show';
 import { exitWith, pastLimit, undefinedBehaviour, unsupported, Unwinding } from '../stop';
-import { bitsOf, filled, NULL, Pointer, type Concrete, type RuntimeValue } from '../values';
+import { filled, isSameValue, NULL, Pointer, type RuntimeValue } from '../values';
 import { Vow } from '../vows';
 import { OutsideCall } from './call';
 import { applyEffects, chosenResult, fits } from './chosen';
@@ -65,7 +65,6 @@ export class Outside {
   private readonly kept: RuntimeValue[] = [];
   /** The pointers that it might have kept, whether or not it has in this world. */
   private readonly escaped = new Set<RuntimeValue>();
-  private lastSeen: string | undefined = undefined;
   private known: Knowledge | undefined = undefined;
   private thrown: MemoryObject | undefined = undefined;
 
@@ -135,7 +134,6 @@ export class Outside {
     const event = { ...details, printed: output.stdout.length, doubt: doubts.current };
     this.events.push(event);
     this.tell(event);
-    this.lastSeen = undefined;
     return event;
   }
 
@@ -164,9 +162,9 @@ export class Outside {
     const { isEvent } = call;
     const seen = observe(call, this.knowledge, new Random(world.seed, name));
     const chosen = this.chosenFor(call);
-    const isNew = isEvent && !this.isRepeat(call, seen);
+    const isNew = isEvent && !this.isRepeat(call);
     const number = isNew ? this.events.length : undefined;
-    const happening = isNew ? this.begin(call, seen) : this.note(call);
+    const happening = isNew ? this.begin(call) : this.note(call);
     const ending = this.endingOf(call, chosen?.ending ?? this.hangOf(call, seen), number);
     happening.ending = ending;
     if (ending === 'unwinds') throw new Unwinding(name);
@@ -217,16 +215,13 @@ export class Outside {
   }
 
   /** To call a function that reads nothing twice in a row is to call it once. */
-  private isRepeat({ name, contract, args }: OutsideCall, seen: string | undefined): boolean {
-    if (accessAnywhere(contract.effects) & Access.read || this.lastSeen !== `${name} ${seen}`)
-      return false;
-    const earlier = this.events.at(-1)?.args ?? [];
-    return args.every(
-      (arg, at) => !(arg instanceof Pointer) || arg.address === bitsOf(earlier[at] as Concrete),
-    );
+  private isRepeat({ name, contract, args }: OutsideCall): boolean {
+    const last = this.events.at(-1);
+    const readsNothing = !(accessAnywhere(contract.effects) & Access.read);
+    return readsNothing && last?.name === name && isSameValue(args, last.args);
   }
 
-  private begin(call: OutsideCall, seen: string | undefined): Happening {
+  private begin(call: OutsideCall): Happening {
     const { machine, instruction, name, args, types, contract, promised } = call;
     if (call.world.writes && !call.has(Vow.nosync)) {
       if (promised.vows & Vow.nosync) call.refuse('synchronizes');
@@ -248,7 +243,6 @@ export class Outside {
       keeps: capturable(call),
       isConfined: promised.effects !== ANY_EFFECTS && (promised.vows & Vow.willreturn) !== 0,
     });
-    this.lastSeen = seen === undefined ? undefined : `${name} ${seen}`;
     this.noteUncapturable(call);
     return event;
   }

@@ -73,7 +73,9 @@ function builtinOfRow(name: string, row: Row, signature: Signature): Builtin | u
   const [wantedResult, wanted] = shape.split(' ');
   const given = operands.map(({ kind }) => kind[0]).join('');
   const isResultRight =
-    result.kind === 'void' || (result.kind[0] === wantedResult && !hasMembers(result));
+    result.kind === 'void' ||
+    wantedResult === '*' ||
+    (result.kind[0] === wantedResult && !hasMembers(result));
   if (!given.startsWith(wanted) || !isResultRight || operands.some(hasMembers)) return undefined;
   if (name.startsWith('v') && given !== `${wanted}p`) return undefined;
   return (machine, args, call) => {
