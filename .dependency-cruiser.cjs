@@ -8,7 +8,7 @@ const ROWS = [
   ['workers', 'cli'],
   ['tools'],
   ['lessons'],
-  ['fuzz', 'plugin', 'graph'],
+  ['fuzz', 'plugin', 'graph', 'trace'],
   ['reduce', 'check', 'diff', 'language'],
   ['pipeline', 'interpreter', 'filecheck', 'paste', 'link'],
   ['passes', 'mir'],

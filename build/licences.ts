@@ -55,6 +55,19 @@ const INSIDE: Readonly<Record<string, readonly Part[]>> = {
     ...EMSCRIPTEN,
   ],
   'z3-solver': EMSCRIPTEN,
+  'gecko-profiler-demangle': [
+    'cpp_demangle',
+    'rustc-demangle',
+    'msvc-demangler',
+    'dlmalloc',
+    'once_cell',
+    'wasm-bindgen',
+  ].map((name) => ({
+    name: `the Rust crate ${name}`,
+    holder: `the authors of ${name}`,
+    source: 'the dependencies of https://github.com/mstange/gecko-profiler-demangle',
+    licences: ['MIT'],
+  })),
   'monaco-editor': [
     {
       name: 'Codicons',

@@ -51,6 +51,21 @@ export class App {
     return this.page.getByRole('navigation', { name: 'Steps' }).getByRole('button', { name });
   }
 
+  get functionPicker() {
+    return this.page.getByRole('button', { name: /^Function: / });
+  }
+
+  async chooseFunction(name: string) {
+    await this.functionPicker.click();
+    await this.page.keyboard.type(name);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** The rows of the list that takes the place of the buttons of a long pipeline. */
+  get stepRows() {
+    return this.page.getByRole('listbox', { name: 'Passes' }).getByRole('option');
+  }
+
   /** Opens the site, with this work as a link if any is given. */
   async open(work?: Work) {
     await this.page.goto(work ? `./${encodeLink(work)}` : './');

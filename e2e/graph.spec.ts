@@ -171,11 +171,11 @@ test('the picker names the one function that Graph or Run shows @thorough', asyn
 }) => {
   const source = 'define void @main() { ret void }\ndefine i8 @f() { %a = add i8 1, 2 ret i8 0 }';
   await app.open({ source, pipeline: 'dce', tab: 'graph' });
-  const picker = page.getByRole('combobox', { name: 'Function' });
-  await expect(picker).toHaveValue('@f');
-  for (const [name, shown] of Object.entries({ Run: '@main', Passes: '*' })) {
+  const picker = app.functionPicker;
+  await expect(picker).toHaveText('@f');
+  for (const [name, shown] of Object.entries({ Run: '@main', Passes: 'Whole module' })) {
     await page.getByRole('tab', { name }).click();
-    await expect(picker).toHaveValue(shown);
+    await expect(picker).toHaveText(shown);
   }
 });
 

@@ -7,12 +7,11 @@ const source = Array.from({ length: FUNCTIONS }, (_, number) => {
 
 test('a large module opens on one function, and its whole diff is fetched by scrolling', async ({
   app,
-  page,
 }) => {
   await app.open({ source, pipeline: 'dce', function: '@f700' });
   await expect(app.removed).toHaveText(['%dead700 = add i8 %x, 1']);
 
-  await page.getByRole('combobox', { name: 'Function' }).selectOption('*');
+  await app.chooseFunction('*');
   await expect(app.reasons).toContainText(`${FUNCTIONS} rewrites`);
   await expect(app.removed.first()).toContainText('%dead0 ');
   await app.diff.evaluate((diff) => diff.scrollTo(0, diff.scrollHeight));

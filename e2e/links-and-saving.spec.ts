@@ -6,7 +6,7 @@ import { BOTH_PASSES, DIAMOND } from './inputs';
 
 test('a link opens the same view in a fresh browser', async ({ app, browser, page }) => {
   await app.open({ ...BOTH_PASSES, source: `${DIAMOND}define void @"é"() { ret void }` });
-  await page.getByRole('combobox', { name: 'Function' }).selectOption('@paint');
+  await app.chooseFunction('@paint');
   await app.button('Next rewrite').click();
   await expect(app.reasons).toContainText('Rewrite 1 of 2');
   const link = await app.share();
@@ -15,7 +15,7 @@ test('a link opens the same view in a fresh browser', async ({ app, browser, pag
   await other.page.goto(link);
   await expect(other.editor).toContainText('@"é"');
   await expect(other.pipeline).toHaveValue('gvn-sink,simplifycfg');
-  await expect(other.page.getByRole('combobox', { name: 'Function' })).toHaveValue('@paint');
+  await expect(other.functionPicker).toHaveText('@paint');
   await expect(other.step('gvn-sink')).toHaveAttribute('aria-pressed', 'true');
   await expect(other.reasons).toContainText('Rewrite 1 of 2');
 });

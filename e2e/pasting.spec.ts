@@ -73,8 +73,8 @@ test('the dumps of a log are the steps', async ({ app }) => {
       dump('MyOwnPass', '  %y = shl i8 %x, 1\n  ret i8 %y') +
       dump('LastPass', '  ret i8 0'),
   );
-  await expect(app.status).toContainText('Log · 2 steps');
-  await app.step('MyOwnPass').click();
+  await expect(app.status).toContainText('Log · 1 function');
+  await app.stepRows.filter({ hasText: 'MyOwnPass' }).click();
   await expect(app.added).toHaveText(['  %y = shl i8 %x, 1']);
 
   await app.button("Open this step's IR").click();

@@ -1,5 +1,6 @@
 import type { Locator } from '@playwright/test';
 import { expect, test } from './app';
+import { DIAMOND } from './inputs';
 
 const SOURCE =
   'define i8 @f(i8 %x) {\n%a = add i8 %x, 0\n%b = mul i8 %a, 1\n%c = udiv i8 %x, 3\nret i8 %b\n}';
@@ -58,4 +59,16 @@ test('with a lesson, left and right turn its steps, and up and down walk the run
   await app.editor.click();
   await page.keyboard.press('ArrowRight');
   await expect(app.button('2 of 7')).toBeVisible();
+});
+
+test("on a small projector, a rewrite's new lines are in sight", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await app.open({ source: DIAMOND, pipeline: 'gvn-sink', step: 1, rewrite: 1 });
+  await app.button('Present').click();
+  for (const number of [1, 2]) {
+    await expect(app.reasons).toContainText(`Rewrite ${number} of 2`);
+    await expect(app.added.first()).toBeVisible();
+    for (const line of await app.added.all()) await expect(line).toBeInViewport({ ratio: 1 });
+    await page.keyboard.press('ArrowRight');
+  }
 });

@@ -122,7 +122,7 @@ test('a counterexample opens after a run with no passes, and goes with its text 
   await expect(run).toContainText('Returns 0');
   const changes = [
     async () => {
-      await page.getByRole('combobox', { name: 'Function' }).selectOption('@tgt');
+      await app.chooseFunction('@tgt');
     },
     () => app.typeAtEnd('oops'),
   ];

@@ -2,18 +2,19 @@
 import { copyAround } from '../core/analysis/call-graph/reach';
 import { cloneModule } from '../core/ir/clone';
 import type { IRFunction } from '../core/ir/function';
+import { isCallLike } from '../core/ir/instruction';
 import type { Module } from '../core/ir/module';
 import { gistOf } from '../core/support/words';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { LogLine, Pass } from '../passes/pass';
-import type { Change, Failure } from '../pipeline/invocation';
+import type { Change, Failure, Unit } from '../pipeline/invocation';
 import { sentenceOf } from '../pipeline/remarks';
 import { Replayer } from '../pipeline/replay';
 import type { Pipeline } from '../pipeline/tree';
-import { Judge } from './judge';
+import { Judge, type Pair } from './judge';
 import type { Checker } from './pairs';
 import { THOROUGH } from './testing';
-import type { Blame, Counterexample, Finding } from './verdict';
+import type { Blame, Counterexample, Finding, Verdict } from './verdict';
 
 /** What checking a pipeline has to say, as it goes. */
 export type Progress =
@@ -34,9 +35,7 @@ export async function* checkSteps(
   let before = input;
   const run = replayer.run({
     verify: true,
-    beforeChange: ({ unit }) => {
-      before = 'fn' in unit ? copyAround(run.module, [unit.fn]) : cloneModule(run.module);
-    },
+    beforeChange: ({ unit }) => void (before = copyFor(unit, run.module)),
   });
   for (const { pass, logs, change, failure } of run) {
     if (logs.length > 0) yield { kind: 'logged', pass, logs };
@@ -63,6 +62,56 @@ export async function* checkSteps(
     }
     yield { kind: 'progress', share: run.progress };
   }
+}
+
+/** With the bodies that a pass on the unit may edit: an SCC pass may change its callers too. */
+function copyFor(unit: Unit, module: Module): Module {
+  if (unit.kind === 'module') return cloneModule(module);
+  if (unit.kind !== 'scc') return copyAround(module, [unit.fn]);
+  const callers = unit.functions.flatMap((fn) =>
+    fn.users.filter(isCallLike).map((call) => call.fn),
+  );
+  return copyAround(module, [...unit.functions, ...callers]);
+}
+
+/** A change from a source that has only the IR before and after it, such as a log of dumps. */
+export interface ModuleChange {
+  readonly step: NonNullable<Finding['step']>;
+  /** How much of the source has been gone through with it, from 0 to 1. */
+  readonly share: number;
+  /** `gap` says what the IR lacks of the real one, and `problem` why there is no IR. */
+  readonly functions: readonly (
+    | (Pair & { readonly name: string; readonly gap?: string })
+    | { readonly name: string; readonly problem: string }
+  )[];
+}
+
+export async function* checkChanges(
+  changes: Iterable<ModuleChange>,
+  check: Checker,
+): AsyncGenerator<{ kind: 'finding'; finding: Finding } | { kind: 'progress'; share: number }> {
+  for (const { step, share, functions } of changes) {
+    for (const own of functions) {
+      const verdict: Verdict =
+        'problem' in own
+          ? { kind: 'unknown', detail: own.problem.replace(/\.$/, '') }
+          : withGap(await check({ source: own.source, target: own.target }), own.gap);
+      yield { kind: 'finding', finding: { name: own.name, verdict, step } };
+    }
+    yield { kind: 'progress', share };
+  }
+}
+
+/** What is missing may be just what made the change right, or wrong. */
+function withGap(verdict: Verdict, gap: string | undefined): Verdict {
+  if (gap === undefined) return verdict;
+  if (verdict.kind !== 'counterexample')
+    return { ...verdict, detail: `${verdict.detail}; but ${gap}` };
+  return {
+    kind: 'unknown',
+    detail: `the two differ (${verdict.detail}), but ${gap}`,
+    example: verdict.example,
+  };
 }
 
 function definitionNamed(module: Module, name: string): IRFunction | undefined {

@@ -43,5 +43,6 @@ export function hideClutter(section: Lines, hidden: readonly Clutter[]): Lines {
     const text = line.text.replace(parts, '$1');
     return [{ ...line, text, meaning: line.meaning.replace(parts, '$1') }];
   });
-  return { lines: lines.some(({ text }) => text !== '') ? lines : [] };
+  const { definitionOf } = section;
+  return { lines: lines.some(({ text }) => text !== '') ? lines : [], definitionOf };
 }

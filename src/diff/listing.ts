@@ -1,6 +1,7 @@
 /**
  * Printed text that remembers what each line is a line of, so that it can be diffed by identity.
  */
+import { withOrdinals } from './matches';
 
 export interface Line {
   readonly text: string;
@@ -20,33 +21,24 @@ export interface Line {
 export interface Section {
   /** `@main` for a function. Sections of one name are compared with each other. */
   readonly name: string;
-  /** Set for a function that has a body. */
-  readonly functionId?: number;
   /** They may be made anew each time, so that a long pipeline does not hold all its text. */
   readonly lines: readonly Line[];
-  /** Set where `lines` is too costly to be asked only for its length. */
-  readonly lineCount?: number;
-  /**
-   * The same lines with their meanings for text, which is cheaper and enough to count changes.
-   * Listings in which the function is unchanged share this one object.
-   */
-  readonly stable?: Lines;
+  /** The same lines with ids in place of numbers. They are cheaper, and enough to line up. */
+  readonly unnumbered?: Lines & { numberedText(line: Line): string };
   /** The id of each `%name` in it. */
   readonly valueIds?: ReadonlyMap<string, number>;
+  /** What `!7` or `#0` stands for in its lines, if that is known. */
+  readonly definitionOf?: (reference: string) => string | undefined;
 }
 
-export type Lines = Pick<Section, 'lines'>;
+export type Lines = Pick<Section, 'lines' | 'definitionOf'>;
 
 export type Listing = readonly Section[];
 
-export function lineCountOf(section: Section): number {
-  return section.lineCount ?? section.lines.length;
-}
-
-/** Looks at no more sections than it takes to tell. */
-export function isLongerThan(listing: Listing, lineCount: number): boolean {
-  let sum = 0;
-  return listing.some((section) => (sum += lineCountOf(section)) > lineCount);
+/** Lists the parts of one state of a module, whose numbers depend on each other. */
+export interface Lister<Part> {
+  sectionOf(part: Part): Section;
+  listing(): Listing;
 }
 
 /** Lines that have no identity. Those with the same `meaningOf` are taken to be the same line. */
@@ -54,11 +46,8 @@ export function plainLines(
   texts: readonly string[],
   meaningOf = (text: string): string => text,
 ): Line[] {
-  const seen = new Map<string, number>();
-  return texts.map((text) => {
-    const meaning = meaningOf(text);
-    const count = (seen.get(meaning) ?? 0) + 1;
-    seen.set(meaning, count);
-    return { text, meaning, key: `${count} ${meaning}`, ownerId: 0 };
+  const meanings = texts.map((text) => meaningOf(text));
+  return withOrdinals(meanings).map((key, at) => {
+    return { text: texts[at], meaning: meanings[at], key, ownerId: 0 };
   });
 }

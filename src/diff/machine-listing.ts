@@ -23,5 +23,5 @@ export function machineSection(
   for (const { id, results } of fn.instructions) {
     for (const { name } of results) valueIds.set(`%${name}`, base + id);
   }
-  return { name: fn.name, functionId: base - 1, lines, valueIds };
+  return { name: fn.name, lines, valueIds };
 }

@@ -1,171 +1,208 @@
-import type { IRFunction } from '../core/ir/function';
+/** Lists a set of snapshots as `opt` would print the module that they make up. */
 import type { Module } from '../core/ir/module';
-import { ModulePrinter } from '../core/syntax/print-module';
-import { STABLE_NUMBERING } from '../core/syntax/print/numbering';
+import type { StructType } from '../core/ir/types';
+import { present } from '../core/support/invariant';
+import {
+  comdatLine,
+  groupBody,
+  groupLines,
+  namedMetadataLines,
+  structLine,
+} from '../core/syntax/print-module';
+import { labelWithComment } from '../core/syntax/print/function';
+import { Slots, STABLE_NUMBERING } from '../core/syntax/print/numbering';
+import { TypePrinter } from '../core/syntax/print/types';
+import { StructFinder } from '../core/syntax/print/used-structs';
 import { Writer } from '../core/syntax/print/writer';
-import { FunctionSnapshot, NUMBERING_BY_ID, type ModuleNumbers } from './function-snapshot';
-import { lineCountOf, plainLines, type Line, type Listing, type Section } from './listing';
+import { plainLines, type Line, type Lister, type Listing, type Section } from './listing';
+import { LABEL_AND_COMMENT, replaceIds, type IdKind } from './piece';
+import { GlobalSnapshot, snapshotsOf, type FrameSnapshot, type ModuleSnapshot } from './snapshot';
 
+const KINDS = ['variable', 'alias', 'ifunc', 'function'] as const;
 const NUMBERS = /([!#])\d+/g;
 
-/** The groups, with a blank line between them. */
-function moduleLines(groups: readonly string[][]): Line[] {
-  const texts = groups.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
-  return plainLines(texts, (text) => text.replace(NUMBERS, '$1'));
+/** Works something out when it is first asked for. */
+function lazy<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => (made ??= { value: make() }).value;
 }
 
-function globalsSection(module: Module, printer: ModulePrinter): Section {
-  const [header, ...globals] = printer.leadingSections();
-  // The name that irlab itself gave the text is of no interest.
-  const facts = header.filter((line) => !line.includes(module.identifier));
-  return { name: 'globals', lines: moduleLines([facts, ...globals]) };
-}
+/** Nothing is numbered until the text of a line needs it. */
+export class ModuleLister implements Lister<ModuleSnapshot> {
+  constructor(private readonly snapshots: () => Iterable<ModuleSnapshot>) {}
 
-/** Nodes never change, so they are known by their ids, and printed only if they are looked at. */
-function metadataSection(printer: ModulePrinter): Section {
-  const { nodes } = printer.numbering;
-  const above = moduleLines([...printer.groupsAndLists(), nodes.length > 0 ? [''] : []]);
-  if (nodes.length > 0) above.pop();
-  const linesWith = (textOf: (number: number) => string): Line[] =>
-    above.concat(
-      nodes.map(({ id }, number) => ({ text: textOf(number), meaning: '!', key: id, ownerId: 0 })),
+  private readonly parts = lazy(() => {
+    const all = [...this.snapshots()];
+    const frame = present(
+      all.find((part) => part.kind === 'frame'),
+      'the frame of a module',
     );
-  return {
-    name: 'attributes and metadata',
-    lineCount: above.length + nodes.length,
-    get lines() {
-      return linesWith((number) => printer.nodeLine(number));
-    },
-    stable: {
-      get lines() {
-        return linesWith(() => '!');
-      },
-    },
-  };
-}
+    const globals = all
+      .filter((part) => part instanceof GlobalSnapshot)
+      .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || a.rank - b.rank);
+    const functions = globals.filter(({ kind }) => kind === 'function');
+    return {
+      frame,
+      globals,
+      functions,
+      others: globals.slice(0, globals.length - functions.length),
+    };
+  });
 
-function moduleNumbers(module: Module, { numbering }: ModulePrinter): ModuleNumbers {
-  const unnamed = module.globals.filter(({ name }) => name === '');
-  const globals = new Map(unnamed.map(({ id }, number) => [id, number]));
-  const groups = new Map(numbering.groups.map((set, at) => [STABLE_NUMBERING.group(set), at]));
-  return (sigil, id) => {
-    const number =
-      sigil === '!' ? numbering.node({ id }) : (sigil === '#' ? groups : globals).get(id);
-    return typeof number === 'number' ? number : '?';
-  };
-}
-
-type Snapshotter = (fn: IRFunction, writer: Writer) => () => FunctionSnapshot;
-
-function always(snapshot: FunctionSnapshot): () => FunctionSnapshot {
-  return () => snapshot;
-}
-
-/** Prints a function when it is first looked at. */
-const onDemand: Snapshotter = (fn, writer) => {
-  let snapshot: FunctionSnapshot | undefined;
-  return () => (snapshot ??= new FunctionSnapshot(fn, writer));
-};
-
-/**
- * A function as it is now, with the numbers that the rest of the module had in `earlier`, which is
- * a section of it. What has been made since then has a `?`.
- */
-export function listFunction(fn: IRFunction, earlier: Section): Section {
-  const { types } = new ModulePrinter(fn.module).writer;
-  const snapshot = new FunctionSnapshot(fn, new Writer(fn.module, types, NUMBERING_BY_ID));
-  const numbers = earlier instanceof FunctionSection ? earlier.numbers : () => '?';
-  return new FunctionSection(earlier.name, fn, always(snapshot), numbers);
-}
-
-interface Known {
-  readonly fn: IRFunction;
-  readonly stamp: string;
-  readonly snapshot: () => FunctionSnapshot;
-}
-
-/** Lists a module and its clones as they are edited, printing only what may have changed. */
-export class ModuleLister {
-  /** By the id of the function. */
-  private readonly known = new Map<number, Known>();
-  private globals: Section | undefined;
-  private names = '';
-  /** Goes up when the module's globals, types or functions change, since functions name them. */
-  private edition = 0;
-
-  list(module: Module): Listing {
-    return this.listWith(module, this.sharing);
-  }
-
-  /** For a module that is never edited again. Only the functions that are looked at are printed. */
-  listLazily(module: Module): Listing {
-    return this.listWith(module, onDemand);
-  }
-
-  private listWith(module: Module, snapshotter: Snapshotter): Listing {
-    const printer = new ModulePrinter(module);
-    const globals = this.sharedIfSame(globalsSection(module, printer));
-    const names = Array.from(module.functions, ({ name }) => name).join('\0');
-    if (names !== this.names) this.edition++;
-    this.names = names;
-    const writer = new Writer(module, printer.writer.types, NUMBERING_BY_ID);
-    const numbers = moduleNumbers(module, printer);
-    const functions = Array.from(module.functions, (fn) => {
-      const stamp = `${this.edition} ${fn.version}`;
-      let known = this.known.get(fn.id);
-      if (known?.fn !== fn || known.stamp !== stamp) {
-        known = { fn, stamp, snapshot: snapshotter(fn, writer) };
-        this.known.set(fn.id, known);
+  private readonly slots = lazy(() => {
+    const { frame, globals, functions, others } = this.parts();
+    const slots = new Slots();
+    const add = ({ pieces }: GlobalSnapshot): void => {
+      for (const { mentions } of pieces) {
+        for (const node of mentions.nodes) slots.addNode(node);
+        for (const group of mentions.groups) slots.addGroup(group);
       }
-      return new FunctionSection(printer.writer.value(fn), fn, known.snapshot, numbers);
-    });
-    const ifAny = (section: Section): Section[] => (lineCountOf(section) > 0 ? [section] : []);
-    return [...ifAny(globals), ...functions, ...ifAny(metadataSection(printer))];
-  }
+    };
+    for (const { group } of globals) slots.addGroup(group);
+    others.forEach(add);
+    for (const nodes of frame.namedMetadata.values()) for (const node of nodes) slots.addNode(node);
+    functions.forEach(add);
+    return slots;
+  });
 
-  private sharedIfSame(globals: Section): Section {
-    const old = this.globals;
-    const isSame =
-      old?.lines.length === globals.lines.length &&
-      old.lines.every(({ text }, at) => text === globals.lines[at].text);
-    if (isSame) return old;
-    this.edition++;
-    return (this.globals = globals);
-  }
+  private readonly types = lazy(() => {
+    const { frame, globals } = this.parts();
+    const finder = new StructFinder();
+    for (const { mentions } of globals.flatMap(({ pieces }) => pieces)) {
+      for (const root of mentions.typeRoots) {
+        if (root.kind === 'root') finder.metadata(root.of);
+        else finder.type(root);
+      }
+    }
+    for (const nodes of frame.namedMetadata.values())
+      for (const node of nodes) finder.metadata(node);
+    return finder.finish(frame.hidesStructNames);
+  });
 
-  /** Prints a function now. If it reads as it did before, the earlier snapshot stands for it. */
-  private readonly sharing: Snapshotter = (fn, writer) => {
-    const earlier = this.known.get(fn.id)?.snapshot();
-    const fresh = new FunctionSnapshot(fn, writer);
-    return always(earlier?.equals(fresh) ? earlier : fresh);
+  private readonly numbers = {
+    '@': lazy(() =>
+      numbersBy(
+        this.parts().globals.filter(({ symbol }) => symbol === ''),
+        idOf,
+      ),
+    ),
+    '#': lazy(() => numbersBy(this.slots().groups, (set) => Number(STABLE_NUMBERING.group(set)))),
+    type: lazy(() => numbersBy<StructType>(this.types().numbered, idOf)),
   };
+
+  private readonly writer = lazy(() => {
+    const slots = this.slots();
+    return new Writer(this.parts().frame.module, new TypePrinter(this.types().numbered), {
+      value: ({ id }) => this.numberOf('@', id),
+      node: (node) => slots.node(node),
+      group: (set) => slots.group(set),
+    });
+  });
+
+  private numberOf(kind: Exclude<IdKind, 'local'>, id: number): number | string {
+    return kind === '!' ? this.slots().node({ id }) : (this.numbers[kind]().get(id) ?? '<badref>');
+  }
+
+  private readonly definitionOf = (reference: string): string | undefined => {
+    const { nodes, groups } = this.slots();
+    const number = Number(reference.slice(1));
+    if (reference[0] === '#') return groups[number] && groupBody(this.writer(), groups[number]);
+    return reference[0] === '!'
+      ? nodes[number] && this.writer().nodeBody(nodes[number])
+      : undefined;
+  };
+
+  sectionOf(snapshot: ModuleSnapshot): Section {
+    const locals = lazy(() => (snapshot.kind === 'frame' ? undefined : localNumbers(snapshot)));
+    const numberedText = ({ text, isLabel }: Line): string => {
+      const numbered = replaceIds(text, (kind, id) =>
+        kind === 'local' ? (locals()?.get(id) ?? this.foreignLocal(id)) : this.numberOf(kind, id),
+      );
+      const parts = isLabel && LABEL_AND_COMMENT.exec(numbered);
+      return parts ? labelWithComment(parts[1], parts[2]) : numbered;
+    };
+    return {
+      name: snapshot.name,
+      definitionOf: this.definitionOf,
+      get unnumbered() {
+        return { lines: snapshot.lines, numberedText };
+      },
+      get lines() {
+        return snapshot.lines.map((line) => ({ ...line, text: numberedText(line) }));
+      },
+      get valueIds() {
+        return snapshot.kind === 'frame' ? undefined : snapshot.valueIds;
+      },
+    };
+  }
+
+  /** A `blockaddress` may name a block of another function. */
+  private foreignLocal(id: number): number | string {
+    const owner = this.parts().functions.find(({ pieces }) => pieces.some((p) => p.id === id));
+    return (owner && localNumbers(owner).get(id)) ?? '<badref>';
+  }
+
+  listing(): Listing {
+    const { frame, functions } = this.parts();
+    const sections = functions.map((snapshot) => this.sectionOf(snapshot));
+    const [above, below] = [this.sectionAbove(frame), this.sectionBelow(frame)];
+    const ifAny = (section: Section): Section[] => (section.lines.length > 0 ? [section] : []);
+    return [...ifAny(above), ...sections, ...ifAny(below)];
+  }
+
+  private sectionAbove({ header }: FrameSnapshot): Section {
+    const { functions, others } = this.parts();
+    const variables = others.filter(({ kind }) => kind === 'variable');
+    const comdats = new Set([...functions, ...variables].flatMap(({ comdat }) => comdat ?? []));
+    const lines = paragraphs([
+      ...header.map((texts) => plainLines(texts)),
+      plainLines(this.types().structs.map((type) => structLine(this.writer(), type))),
+      ...[...comdats].map((comdat) => plainLines([comdatLine(comdat)])),
+      ...KINDS.map((kind) =>
+        others.flatMap((other) => (other.kind === kind ? this.sectionOf(other).lines : [])),
+      ),
+    ]);
+    return { name: 'globals', lines, definitionOf: this.definitionOf };
+  }
+
+  /** Nodes never change, so they are known by their ids. */
+  private sectionBelow({ namedMetadata }: FrameSnapshot): Section {
+    const [w, { nodes, groups }] = [this.writer(), this.slots()];
+    const lists = [groupLines(w, groups), namedMetadataLines(w, namedMetadata)];
+    const lines = paragraphs([
+      ...lists.map((texts) => plainLines(texts, (text) => text.replace(NUMBERS, '$1'))),
+      nodes.map((node, number) => {
+        return { text: `!${number} = ${w.nodeBody(node)}`, meaning: '!', key: node.id, ownerId: 0 };
+      }),
+    ]);
+    return { name: 'attributes and metadata', lines };
+  }
 }
 
-class FunctionSection implements Section {
-  readonly functionId: number | undefined;
+function idOf({ id }: { readonly id: number }): number {
+  return id;
+}
 
-  constructor(
-    readonly name: string,
-    fn: IRFunction,
-    private readonly snapshot: () => FunctionSnapshot,
-    readonly numbers: ModuleNumbers,
-  ) {
-    this.functionId = fn.isDeclaration ? undefined : fn.id;
-  }
+function numbersBy<T>(items: readonly T[], keyOf: (item: T) => number): Map<number, number> {
+  return new Map(items.map((item, number) => [keyOf(item), number]));
+}
 
-  get stable(): FunctionSnapshot {
-    return this.snapshot();
-  }
+function localNumbers({ pieces }: GlobalSnapshot): Map<number, number> {
+  const unnamed = pieces.flatMap(({ values }) => values.ids.filter((_, at) => !values.names[at]));
+  return numbersBy(unnamed, (id) => id);
+}
 
-  get lines(): Line[] {
-    return this.stable.numberedLines(this.numbers);
-  }
+/** The groups, with a blank line between them. */
+function paragraphs(groups: readonly (readonly Line[])[]): Line[] {
+  const filled = groups.filter((lines) => lines.length > 0);
+  const blanks = plainLines(filled.map(() => ''));
+  return filled.flatMap((lines, at) => [blanks[at], ...lines]).slice(1);
+}
 
-  get lineCount(): number {
-    return this.stable.lineCount;
-  }
-
-  get valueIds(): ReadonlyMap<string, number> {
-    return this.stable.valueIds;
-  }
+/** By their ids, for a module that is never edited again. Each is printed when it is looked at. */
+export function sectionsOfGlobals(module: Module): Map<number, Section> {
+  const snapshots = snapshotsOf(module);
+  const lister = new ModuleLister(() => snapshots);
+  const globals = snapshots.filter((snapshot) => snapshot instanceof GlobalSnapshot);
+  return new Map(globals.map((snapshot) => [snapshot.id, lister.sectionOf(snapshot)]));
 }

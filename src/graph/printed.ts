@@ -5,7 +5,7 @@ import type { Module } from '../core/ir/module';
 import { addTo } from '../core/support/lists';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { Line, Section } from '../diff/listing';
-import { ModuleLister } from '../diff/module-listing';
+import { sectionsOfGlobals } from '../diff/module-listing';
 
 interface FunctionText {
   readonly lines: readonly Line[];
@@ -15,15 +15,14 @@ interface FunctionText {
 /** One version of a module with its text, from which graphs take their words. */
 export class Printed {
   readonly labels: ValueLabels;
-  private readonly sections: ReadonlyMap<string, Section>;
+  private readonly sections: ReadonlyMap<number, Section>;
   /** A section makes its lines anew each time it is asked, and graphs tell them by identity. */
   private readonly texts = new Map<IRFunction, FunctionText>();
 
   /** The module must not be edited afterwards. A function is printed when it is asked about. */
   constructor(readonly module: Module) {
     this.labels = new ValueLabels(module);
-    const listing = new ModuleLister().listLazily(module);
-    this.sections = new Map(listing.map((section) => [section.name, section]));
+    this.sections = sectionsOfGlobals(module);
   }
 
   /** The text of a function, without debug records. */
@@ -40,7 +39,7 @@ export class Printed {
   private textOf(fn: IRFunction): FunctionText {
     const known = this.texts.get(fn);
     if (known) return known;
-    const lines = this.sections.get(this.labels.of(fn))?.lines ?? [];
+    const lines = this.sections.get(fn.id)?.lines ?? [];
     const byOwner = new Map<number, Line[]>();
     for (const line of lines.filter(({ text }) => text !== '')) {
       addTo(byOwner, line.ownerId, line);

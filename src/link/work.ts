@@ -44,6 +44,8 @@ const VIEW_FIELDS = {
   function: wishedText,
   /** Counts the passes from 1. Absent for the whole pipeline. */
   step: wishedNumber,
+  /** One run of a step that takes turns with others, counted from 1 over the whole pipeline or log. */
+  invocation: wishedNumber,
   /** Counts that step's rewrites from 1. */
   rewrite: wishedNumber,
   /** What the Check tab compares. Absent to let the texts decide. */

@@ -26,8 +26,8 @@ export interface RunSettings {
   readonly before?: (call: Call) => void;
   /** Called before the first rewrite of each change. */
   readonly beforeChange?: (call: Call) => void;
-  /** Called before the rewrite that `stopAfter` names. */
-  readonly beforeLast?: () => void;
+  /** `look` is called before each rewrite of the step that `stopAfter` names, from `from` on. */
+  readonly watch?: { readonly from: number; readonly look: () => void };
 }
 
 /** All that one invocation leaves for the next, besides the module. */
@@ -126,7 +126,7 @@ export class Invoker {
   }
 
   private openChange(call: Call): OpenChange {
-    const { explain = false, strict = false, stopAfter, beforeChange, beforeLast } = this.settings;
+    const { explain = false, strict = false, stopAfter, beforeChange, watch } = this.settings;
     const { step, unit } = call;
     const rewritesBefore = this.counters.rewrites[step.number] ?? 0;
     const last = stopAfter?.step === step.number ? stopAfter.rewrite - rewritesBefore : undefined;
@@ -141,7 +141,9 @@ export class Invoker {
           open.first = open.call;
           if (beforeChange) withFuel(Infinity, () => beforeChange(open.call));
         }
-        if (number === last && beforeLast) withFuel(Infinity, beforeLast);
+        if (last === undefined || !watch || rewritesBefore + number < watch.from) return false;
+        withFuel(Infinity, watch.look);
+        return true;
       },
     });
     const open: OpenChange = { journal, rewritesBefore, call };

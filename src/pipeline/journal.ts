@@ -23,8 +23,8 @@ export interface JournalSettings {
   readonly checksRewrites: boolean;
   /** Ends the pass once it has made this many rewrites. Stepping replays a pass with this. */
   readonly stopAfter: number | undefined;
-  /** Is told which rewrite is about to be made, counted from 1. */
-  readonly beforeRewrite: (number: number) => void;
+  /** Is told which rewrite is about to be made, counted from 1. Says if it looked at the IR. */
+  readonly beforeRewrite: (number: number) => boolean;
 }
 
 /** Unwinds a pass that has made as many rewrites as it was allowed. */
@@ -109,9 +109,8 @@ export class Journal implements EditListener {
     const { explain, checksRewrites, beforeRewrite } = this.settings;
     spendFuel(FUEL_PER_REWRITE);
     this.recent[this.rewrites % REMEMBERED_REWRITES] = reason;
-    beforeRewrite(++this.rewrites);
     // The reader will see the function as it is now, so number its values as they are now.
-    if (this.hasStopped) this.knownLabels = undefined;
+    if (beforeRewrite(++this.rewrites)) this.knownLabels = undefined;
     const phrases = explain ? phrasesOf(reason, this.labels) : undefined;
     const mentioned = explain ? (this.fn ?? functionIn(reason)) : undefined;
     const rewrite: Rewrite = (this.open = { edits: [], functions: [] });

@@ -2,11 +2,12 @@
  * Goes back to a point of a run. Passes have no undo, so the run is made again from the nearest
  * checkpoint: a copy of the module that was taken between two functions or SCCs.
  */
+import { cloneModule } from '../core/ir/clone';
 import type { Module } from '../core/ir/module';
 import type { Invocation } from './invocation';
-import type { Counters, RunSettings } from './invoker';
-import { PipelineRun, startOf, type Checkpoint, type ManagerSettings } from './run';
-import type { Pipeline } from './tree';
+import type { RunSettings } from './invoker';
+import { PipelineRun, startOf, type Boundary, type Checkpoint } from './run';
+import { firstSteps, stepsIn, type Pipeline } from './tree';
 
 /** A copy is worth its memory if it spares a replay this long. */
 const FIRST_INTERVAL_MS = 150;
@@ -16,7 +17,16 @@ const MAX_CHECKPOINTS = 12;
 /** All checkpoints together. An instruction takes about half a kilobyte. */
 const MAX_INSTRUCTIONS_KEPT = 250_000;
 
-type Boundary = Readonly<Counters>;
+/** Whether a boundary comes early enough. It is true of all up to some point, and then of none. */
+type Limit = (boundary: Boundary) => boolean;
+
+function before(invocation: number): Limit {
+  return ({ counters }) => counters.invocations < invocation;
+}
+
+function invocationsAt(boundary: Boundary | undefined): number {
+  return boundary?.counters.invocations ?? 0;
+}
 
 export class Replayer {
   private checkpoints: Checkpoint[];
@@ -37,12 +47,40 @@ export class Replayer {
 
   /** The whole run, on a copy of the input. It leaves checkpoints behind. */
   run(settings: RunSettings): PipelineRun {
-    return this.runFrom(this.checkpoints[0], settings);
+    const atBoundary = this.checkpointer();
+    return PipelineRun.from(this.checkpoints[0], this.pipeline, { ...settings, atBoundary });
   }
 
   /** A run that starts no later than this invocation. */
   runTowards(invocation: number, settings: RunSettings): PipelineRun {
-    return this.runFromLast(({ invocations }) => invocations < invocation, settings);
+    return this.runFromLast(before(invocation), settings);
+  }
+
+  /** Makes the next run towards this invocation a short one. It yields as it works. */
+  *approach(invocation: number): Generator<void> {
+    const isEarly = before(invocation);
+    const wanted = invocationsAt(this.boundaries.findLast(isEarly));
+    const hasArrived = (): boolean => invocationsAt(this.lastCheckpoint(isEarly)) >= wanted;
+    if (hasArrived()) return;
+    for (const { number } of this.runFromLast(isEarly, {})) {
+      if (number > wanted) return;
+      yield;
+    }
+  }
+
+  /** The end of a run of the pipeline that has only the first steps. */
+  runFirstSteps(count: number, settings: RunSettings): PipelineRun {
+    const cut = this.pipeline.nodes.findIndex((node) =>
+      stepsIn([node]).some(({ number }) => number > count),
+    );
+    // Up to the start of the node that is cut, the two pipelines do the same.
+    const isShared: Limit = ({ position: { node, groupsDone } }) =>
+      cut < 0 || node < cut || (node === cut && groupsDone === 0);
+    const keep = this.checkpointer(isShared);
+    return PipelineRun.from(this.lastCheckpoint(isShared), firstSteps(this.pipeline, count), {
+      ...settings,
+      atBoundary: (boundary, module) => isShared(boundary) && keep(boundary, module),
+    });
   }
 
   /** Runs up to and including one rewrite. `look` sees the module just before it, and just after. */
@@ -53,10 +91,10 @@ export class Replayer {
   ): { before: Seen; after: Seen; last: Invocation } | undefined {
     const { step, rewrite } = stopAfter;
     const seen: Seen[] = [];
-    const run = this.runFromLast(({ rewrites }) => (rewrites[step] ?? 0) < rewrite, {
+    const run = this.runFromLast(({ counters }) => (counters.rewrites[step] ?? 0) < rewrite, {
       ...settings,
       stopAfter,
-      beforeLast: () => seen.push(look(run.module)),
+      watch: { from: rewrite, look: () => seen.push(look(run.module)) },
     });
     let last: Invocation | undefined;
     for (last of run);
@@ -64,28 +102,39 @@ export class Replayer {
     return { before: seen[0], after: look(run.module), last };
   }
 
-  private runFromLast(isEarly: (point: Boundary) => boolean, settings: RunSettings): PipelineRun {
+  private lastCheckpoint(isEarly: Limit): Checkpoint {
     const usable = [...this.checkpoints, this.nearby ?? this.checkpoints[0]]
-      .filter(({ counters }) => isEarly(counters))
-      .sort((a, b) => a.counters.invocations - b.counters.invocations);
-    const start = usable.at(-1) ?? this.checkpoints[0];
-    const wanted = this.boundaries.findLast(isEarly)?.invocations ?? 0;
-    return this.runFrom(start, settings, wanted > start.counters.invocations ? wanted : undefined);
+      .filter(isEarly)
+      .sort((a, b) => invocationsAt(a) - invocationsAt(b));
+    return usable.at(-1) ?? this.checkpoints[0];
   }
 
-  private runFrom(start: Checkpoint, settings: RunSettings, wanted?: number): PipelineRun {
+  private runFromLast(isEarly: Limit, settings: RunSettings): PipelineRun {
+    const atBoundary = this.checkpointer(isEarly);
+    return PipelineRun.from(this.lastCheckpoint(isEarly), this.pipeline, {
+      ...settings,
+      atBoundary,
+    });
+  }
+
+  /** Makes checkpoints where no run has been yet, and one at the last boundary that is early. */
+  private checkpointer(isEarly: Limit = () => false): (at: Boundary, module: Module) => void {
+    const wanted = invocationsAt(this.boundaries.findLast(isEarly));
+    let isWanted = wanted > invocationsAt(this.lastCheckpoint(isEarly));
     let lastSaved = Date.now();
-    const atBoundary: ManagerSettings['atBoundary'] = (save, counters) => {
-      if (counters.invocations === wanted) this.nearby = save();
-      if (counters.invocations <= (this.boundaries.at(-1)?.invocations ?? 0)) return;
-      this.boundaries.push({ ...counters, rewrites: [...counters.rewrites] });
+    return (boundary, module) => {
+      if (isWanted && invocationsAt(boundary) === wanted) {
+        this.nearby = { ...boundary, module: cloneModule(module) };
+        isWanted = false;
+      }
+      if (invocationsAt(boundary) <= invocationsAt(this.boundaries.at(-1))) return;
+      this.boundaries.push(boundary);
       const now = Date.now();
       if (now - lastSaved < this.intervalMs) return;
-      this.keep(save());
+      this.keep({ ...boundary, module: cloneModule(module) });
       lastSaved = Date.now();
       this.intervalMs = Math.max(this.intervalMs, RUN_PER_COPY * (lastSaved - now));
     };
-    return PipelineRun.from(start, this.pipeline, { ...settings, atBoundary });
   }
 
   /** When there are too many, every other one goes, and the next come half as often. */

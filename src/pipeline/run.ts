@@ -17,19 +17,23 @@ interface Position {
   groupsDone: number;
 }
 
-/** All that it takes to go on from a point of a run, any number of times. */
-export interface Checkpoint {
-  /** It is never edited. */
-  readonly module: Module;
+/** A point of a run at which a checkpoint could be made. */
+export interface Boundary {
   readonly position: Readonly<Position>;
   readonly counters: Readonly<Counters>;
+}
+
+/** All that it takes to go on from a boundary, any number of times. */
+export interface Checkpoint extends Boundary {
+  /** It is never edited. */
+  readonly module: Module;
 }
 
 export interface ManagerSettings extends RunSettings {
   /** The one function that `function(...)` and `cgscc(...)` visit, in place of all. */
   readonly only?: IRFunction;
-  /** Called wherever a checkpoint could be made, with the means to make it. */
-  readonly atBoundary?: (save: () => Checkpoint, counters: Readonly<Counters>) => void;
+  /** Called wherever a checkpoint could be made, with the module to copy for it. */
+  readonly atBoundary?: (boundary: Boundary, module: Module) => void;
 }
 
 /** The start of any pipeline on this module. */
@@ -62,6 +66,11 @@ export class PipelineRun implements Iterable<Invocation> {
   get progress(): number {
     const { node, groups, groupsDone } = this.position;
     return (node + groupsDone / (groups?.length || 1)) / (this.pipeline.nodes.length || 1);
+  }
+
+  /** How many of the outermost nodes are done. */
+  get nodesDone(): number {
+    return this.position.node;
   }
 
   *[Symbol.iterator](): Generator<Invocation, void> {
@@ -112,12 +121,10 @@ export class PipelineRun implements Iterable<Invocation> {
   private offerCheckpoint(): void {
     const { invoker, position, module } = this;
     if (invoker.hasUserState) return;
-    const save = (): Checkpoint => ({
-      module: cloneModule(module),
-      position: { ...position },
-      counters: copyOf(invoker.counters),
-    });
-    this.settings.atBoundary?.(save, invoker.counters);
+    this.settings.atBoundary?.(
+      { position: { ...position }, counters: copyOf(invoker.counters) },
+      module,
+    );
   }
 }
 

@@ -78,10 +78,16 @@ export function firstSteps(pipeline: Pipeline, count: number): Pipeline {
  * functions and inlines finished ones, and those that share a `loop(...)`. There is no module
  * "after" such a step. Any other step is a run by itself.
  */
-export function interleavedSteps(nodes: readonly PipelineNode[]): Step[][] {
+function interleavedSteps(nodes: readonly PipelineNode[]): Step[][] {
   return nodes.flatMap((node) => {
     if (node.kind === 'finish') return [];
     const isFlat = node.kind === 'adaptor' && node.unit === 'function';
     return isFlat ? interleavedSteps(node.children) : [stepsIn([node])];
   });
+}
+
+/** The numbers of the steps after which there is a whole module to show. */
+export function stepsWithModuleAfter({ nodes }: Pipeline): Set<number> {
+  const alone = interleavedSteps(nodes).filter((steps) => steps.length === 1);
+  return new Set(alone.map(([{ number }]) => number));
 }

@@ -16,12 +16,17 @@ import { isLong, updateWork, useWork } from './work';
 
 export interface StepResult {
   readonly name: string;
-  /** Absent until the step has run. */
+  /** Absent until the step has begun. */
   readonly summary?: StepSummary;
 }
 
 export interface Results {
   readonly isRunning: boolean;
+  /** The pass that was last said to be running, and how much is done, from 0 to 1. */
+  readonly runningPass?: string;
+  readonly share: number;
+  /** Whether the user stopped the run before its end. */
+  readonly isStopped?: boolean;
   readonly diagnostics: readonly Diagnostic[];
   readonly commandError?: string;
   /** The field of the work that `commandError` is about, if not the pipeline. */
@@ -51,6 +56,7 @@ export interface Results {
 
 export const useResults = create<Results>(() => ({
   isRunning: true,
+  share: 0,
   diagnostics: [],
   steps: [],
   functions: [],
@@ -69,10 +75,15 @@ export function isStale(results: Results): boolean {
   return (firstError(results) ?? results.commandError ?? results.crash) !== undefined;
 }
 
-function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Results> {
+function changesFor(event: RunEvent, { steps, revision, isStopped }: Results): Partial<Results> {
   switch (event.kind) {
     case 'started':
-      return { isRunning: true, crash: undefined, passError: event.passError };
+      return {
+        isRunning: true,
+        runningPass: undefined,
+        crash: undefined,
+        passError: event.passError,
+      };
     case 'command':
       return {
         commandError: event.error,
@@ -86,25 +97,41 @@ function changesFor(event: RunEvent, { steps, revision }: Results): Partial<Resu
     case 'loaded':
       return {
         steps: event.steps.map((name) => ({ name })),
+        share: 0,
+        isStopped: false,
         functions: event.functions,
         hasOptnone: event.hasOptnone,
         isLog: event.isLog,
         subject: [useWork.getState().edition, ...event.steps].join(),
-        // With steps to come, showing the bare input first would only flicker.
-        revision: event.steps.length === 0 || event.hasFirstLook ? revision + 1 : revision,
+        // Showing the bare input first would only flicker.
+        revision: event.hasFirstLook ? revision + 1 : revision,
       };
-    case 'step': {
-      const next = steps.findIndex(({ summary }) => !summary);
+    case 'running':
+      return { runningPass: event.pass };
+    case 'progress':
       return {
-        steps: steps.with(next, { ...steps[next], summary: event.summary }),
+        steps: steps.map(({ name }, index) => ({ name, summary: event.summaries[index] })),
+        share: event.share,
         revision: revision + 1,
       };
-    }
     case 'done':
-      return { isRunning: false, milliseconds: event.milliseconds };
+      // A job that loaded nothing leaves the last results as they are.
+      return {
+        isRunning: false,
+        milliseconds: event.milliseconds,
+        isStopped: event.isStopped ?? isStopped,
+      };
     case 'crashed':
       return { isRunning: false, crash: event.message };
   }
+}
+
+/** Waits until the run under way, if there is one, has ended. */
+export async function afterRun(): Promise<void> {
+  if (!useResults.getState().isRunning) return;
+  await new Promise<void>((resolve) => {
+    const stop = useResults.subscribe(({ isRunning }) => isRunning || resolve(stop()));
+  });
 }
 
 function currentRequest(): RunRequest {

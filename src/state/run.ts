@@ -11,7 +11,7 @@ import type {
 } from '../workers/debugger/protocol';
 import { WHOLE_MODULE } from '../workers/engine/protocol';
 import { useResults } from './results';
-import { showFunction } from './view';
+import { showFunction, useView } from './view';
 import { updateWork, useWork } from './work';
 
 /** A run that follows typing must end soon. The user can ask for the longer one. */
@@ -46,15 +46,19 @@ export const useRun = create<RunState>(() => ({
 
 function beforeAndAfter(): SideSetup[] {
   const { work } = useWork.getState();
-  const { steps, commandError } = useResults.getState();
+  const { steps, commandError, isLog } = useResults.getState();
+  const { focus = {}, focusTitle } = (!commandError && useView.getState().view) || {};
   const name = work.function === WHOLE_MODULE ? undefined : work.function;
-  const input = { label: 'Input', function: name, stepCount: 0 };
-  // The worker then says what is wrong with the pipeline, and runs the input all the same.
-  if (commandError) return [input, { label: 'After the pipeline', function: name, stepCount: 1 }];
-  if (steps.length === 0) return [input];
-  const last = work.step && steps[work.step - 1];
-  const label = `After ${last ? last.name : 'the pipeline'}`;
-  return [input, { label, function: name, stepCount: work.step ?? steps.length }];
+  const input = { label: isLog ? 'First dump' : 'Input', function: name };
+  // With an error in the pipeline the worker says what is wrong, and runs the input all the same.
+  if (steps.length === 0 && !commandError) return [input];
+  const failed = commandError ? undefined : steps.find(({ summary }) => summary?.failure);
+  const end = isLog ? 'Last dump' : 'After the pipeline';
+  const isPastFailure = focus.step === undefined || focus.step > (focus.stepCount ?? Infinity);
+  const title = focusTitle === undefined ? end : `After ${focusTitle}`;
+  const label = failed && isPastFailure ? `Before ${failed.name} failed` : title;
+  const at = { side: 'after', focus: { ...focus, rewrite: undefined } } as const;
+  return [input, { label, function: name, at }];
 }
 
 function fail(error: string): void {

@@ -1,12 +1,23 @@
 /** What the Passes tab shows: the rows for the chosen step and function, and a followed value. */
 import { create } from 'zustand';
-import type { ValueHistory, ValueName, View, ViewRequest } from '../workers/engine/protocol';
+import { WHOLE_MODULE } from '../workers/engine/protocol';
+import type {
+  Outline,
+  Place,
+  ValueHistory,
+  ValueName,
+  View,
+  ViewRequest,
+} from '../workers/engine/protocol';
 import { usePreferences } from './preferences';
-import { engine, useResults } from './results';
+import { usePresenting } from './presenting';
+import { afterRun, engine, useResults } from './results';
 import { updateWork, useWork } from './work';
 
 interface ViewState {
   readonly view?: View;
+  /** The steps of the function that `view` shows. */
+  readonly outline?: Outline;
   /** What `view` is the answer to. */
   readonly request?: ViewRequest;
   /** That of the results that `view` is of. */
@@ -30,14 +41,17 @@ export const useView = create<ViewState>(() => ({
   prefersComparison: true,
 }));
 
-function currentRequest(): ViewRequest {
+export function currentRequest(): ViewRequest {
   const { work } = useWork.getState();
   const { unfolded, prefersComparison, spotlight } = useView.getState();
-  const step = work.step && work.step <= useResults.getState().steps.length ? work.step : undefined;
+  const { steps, isLog } = useResults.getState();
+  const step = work.step && (isLog || work.step <= steps.length) ? work.step : undefined;
   return {
     step,
+    invocation: step && work.invocation,
     rewrite: step && work.rewrite,
-    compare: work.compare !== undefined && step === undefined && prefersComparison,
+    compare: work.compare !== undefined && step === undefined && prefersComparison && !isLog,
+    isTight: usePresenting.getState().isPresenting,
     function: work.function,
     hidden: usePreferences.getState().hidden,
     unfolded,
@@ -46,31 +60,53 @@ function currentRequest(): ViewRequest {
 }
 
 /** The fields of a request that say what is looked at. */
-const PLACE = ['step', 'rewrite', 'compare', 'function', 'spotlight'] as const;
+const PLACE = ['step', 'invocation', 'rewrite', 'compare', 'function', 'spotlight'] as const;
 
 let asked = '';
+let outlined = '';
+let isAsking = false;
 let turns = 0;
 /** The row in the middle of the screen. */
 let aroundRow: number | undefined;
 
+/** One question at a time, so that a key that is held down leaves no queue of views to work out. */
 async function refresh(): Promise<void> {
   const request = currentRequest();
-  const { reasonCount } = useView.getState();
-  const key = JSON.stringify([request, reasonCount, useResults.getState().revision]);
-  if (key === asked || useResults.getState().revision === 0) return;
-  asked = key;
-  const { request: old, subject: oldSubject } = useView.getState();
-  const { subject } = useResults.getState();
+  const { reasonCount, request: old, subject: oldSubject } = useView.getState();
+  const { subject, revision } = useResults.getState();
+  const key = JSON.stringify([request, reasonCount, revision]);
+  if (isAsking || key === asked || revision === 0) return;
+  [asked, isAsking] = [key, true];
   const staysPut =
     subject === oldSubject && PLACE.every((field) => old?.[field] === request[field]);
   const portion = { reasonCount, aroundRow: staysPut ? aroundRow : undefined };
   try {
     const view = await engine.ask((remote) => remote.view(request, portion));
-    if (view && key === asked) useView.setState({ view, request, subject, error: undefined });
+    const outlineKey = `${revision} ${view?.function}`;
+    const isNew = view && outlineKey !== outlined;
+    const outline = isNew
+      ? await engine.ask((remote) => remote.outline(view.function))
+      : useView.getState().outline;
+    if (view && outline) {
+      outlined = outlineKey;
+      useView.setState({ view, outline, request, subject, error: undefined });
+    }
   } catch (error) {
-    if (key === asked)
-      useView.setState({ error: error instanceof Error ? error.message : String(error) });
+    useView.setState({ error: error instanceof Error ? error.message : String(error) });
+  } finally {
+    isAsking = false;
   }
+  await refresh();
+}
+
+/** What is chosen. It follows a click at once, and a link as soon as the engine has made sense of it. */
+export function useChosenPlace(): Place {
+  const step = useWork(({ work }) => work.step);
+  const invocation = useWork(({ work }) => work.invocation);
+  const answer = useView(({ view, request }) => {
+    return request?.step === step && request?.invocation === invocation ? view?.place : undefined;
+  });
+  return answer ?? { step, invocation };
 }
 
 /** Rows that scrolling may reach before the worker has answered. */
@@ -95,23 +131,29 @@ export async function showRows(first: number, last: number): Promise<void> {
   useView.setState({ view: latest === view ? { ...view, window } : { ...latest } });
 }
 
-/** The whole, valid text after the chosen step, whatever the view leaves out. */
-export function chosenOutput(): Promise<string | undefined> {
-  return engine.ask((remote) => remote.output(useView.getState().request?.step));
+/** The whole, valid text after the chosen step or change, whatever the view leaves out. */
+export async function chosenOutput(): Promise<string | undefined> {
+  await afterRun();
+  const { step, invocation } = useView.getState().view?.focus ?? {};
+  return engine.ask((remote) => remote.output({ step, invocation }));
 }
 
 export function showMoreReasons(): void {
   useView.setState(({ reasonCount }) => ({ reasonCount: reasonCount + REASONS_PER_PAGE }));
 }
 
-/** Shows one step, or one rewrite of it. With neither, shows the whole pipeline. */
-export function showStep(step?: number, rewrite?: number): void {
-  updateWork({ step, rewrite });
+/** Shows a step, one of its changes, or one rewrite. With none, shows the whole pipeline. */
+export function showPlace({ step, invocation, rewrite }: Place): void {
+  const { view, outline } = useView.getState();
+  // The list is of the function that irlab chose, which must not change under the pointer.
+  const isListed = outline?.isList && view?.function !== WHOLE_MODULE;
+  const name = useWork.getState().work.function ?? (isListed ? view?.function : undefined);
+  updateWork({ step, invocation, rewrite, function: name });
   useView.setState({ unfolded: [], prefersComparison: false });
 }
 
 export function showComparison(): void {
-  updateWork({ step: undefined, rewrite: undefined });
+  updateWork({ step: undefined, invocation: undefined, rewrite: undefined });
   useView.setState({ unfolded: [], prefersComparison: true });
 }
 
@@ -121,8 +163,15 @@ export function compareWith(compare: string | undefined): void {
   showComparison();
 }
 
+/** The chosen step stays. One invocation stays only if it has to do with that function. */
 export function showFunction(name: string): void {
-  updateWork({ function: name, rewrite: undefined, args: undefined });
+  const { step, invocation } = useView.getState().view?.place ?? {};
+  const counts = useView.getState().view?.functions.find((own) => own.name === name);
+  const isRelated = name === WHOLE_MODULE || (counts && counts.added + counts.removed > 0);
+  // In a log, a step means nothing without its invocation.
+  const place = useResults.getState().isLog ? { step: isRelated ? step : undefined } : {};
+  const kept = { ...place, invocation: isRelated ? invocation : undefined };
+  updateWork({ ...kept, function: name, rewrite: undefined, args: undefined });
   useView.setState({ unfolded: [] });
 }
 
@@ -152,6 +201,6 @@ export function startViewing(): void {
       useView.setState({ history: undefined, spotlight: undefined, unfolded: [] });
     }
   });
-  for (const store of [useWork, useResults, usePreferences, useView])
+  for (const store of [useWork, useResults, usePreferences, usePresenting, useView])
     store.subscribe(() => void refresh());
 }

@@ -106,7 +106,12 @@ export function hasTypedFlags({ flags }: Work): boolean {
 export function editCommand(changes: Pick<Work, 'pipeline' | 'flags'>): void {
   if (refusesEdits()) return;
   typedFlags = changes.flags ?? typedFlags;
-  const outdated = { ignoredFlags: undefined, step: undefined, rewrite: undefined };
+  const outdated = {
+    ignoredFlags: undefined,
+    step: undefined,
+    invocation: undefined,
+    rewrite: undefined,
+  };
   change({ ...changes, ...outdated }, { followsRunLine: false });
 }
 

@@ -188,7 +188,8 @@ describe.each(lessons)('the lesson %s', (name, steps) => {
       const engine = new Engine();
       const failures: unknown[] = [];
       await engine.run({ source, pipeline, flags, followRunLine: false }, (event) => {
-        if (event.kind === 'step' && event.summary.failure) failures.push(event.summary.failure);
+        if (event.kind !== 'progress') return;
+        failures.push(...event.summaries.flatMap((summary) => summary?.failure ?? []));
       });
       expect(failures).toEqual([]);
       const view = engine.view(

@@ -4,7 +4,7 @@ import { Runner } from '../../src/workers/debugger/runner';
 function debugged(lines: string[], breakpoints: Parameters<Runner['debug']>[0]['breakpoints']) {
   const runner = new Runner();
   const source = `define void @f() {\n${lines.join('\n')}\nret void\n}`;
-  const sides = [{ label: 'Input', stepCount: 0 }];
+  const sides = [{ label: 'Input' }];
   const inputs = { args: [], argv: '', stdin: '', maxSteps: 100 };
   runner.run({ source, pipeline: 'no-such-pass', flags: '', sides, ...inputs });
   return runner.debug({ side: 0, frame: 0, move: 'stay', breakpoints });

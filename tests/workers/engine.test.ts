@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Engine } from '../../src/workers/engine/engine';
-import type { RunEvent, View, ViewRequest } from '../../src/workers/engine/protocol';
+import type { RunEvent, RunRequest, View, ViewRequest } from '../../src/workers/engine/protocol';
 
 const NUMBERED = `define i32 @f(i32 noundef %0, ptr %1) {
   %3 = mul i32 %0, 7
@@ -39,7 +39,7 @@ test('renumbering is no change', async () => {
 test('hiding leaves what only looks like clutter', async () => {
   const source = `@s = constant [12 x i8] c" noundef ; x"\n${NUMBERED}`;
   const rows = await rowsOf(source, '', { hidden: ['attributes', 'metadata', 'comments'] });
-  const text = rows.map((row) => row.kind !== 'fold' && row.after?.text).join('\n');
+  const text = rows.map((row) => 'section' in row && row.after?.text).join('\n');
   expect(text).toContain('c" noundef ; x"');
   expect(text).toContain('define i32 @f(i32 %0, ptr %1) {');
   expect(text).toContain('load i32, ptr %1, align 4\n');
@@ -54,24 +54,60 @@ test('long unchanged stretches are folded, and can be opened', async () => {
   expect(await rowsOf(source, 'dce', { unfolded: [folds[0].key] })).toHaveLength(106);
 });
 
-test('steps are streamed, and a newer job silences the one before', async () => {
-  const engine = new Engine();
-  const older: RunEvent['kind'][] = [];
-  const newer: RunEvent['kind'][] = [];
-  let second: Promise<void> | undefined;
-  await engine.run(request(NUMBERED, 'dce,dce,dce'), ({ kind }) => {
-    older.push(kind);
-    if (kind === 'step')
-      second = engine.run(request(NUMBERED, 'dce,dce'), (event) => newer.push(event.kind));
-  });
-  await second;
-  expect(older.slice(-2)).toEqual(['loaded', 'step']);
-  expect(newer.slice(-4)).toEqual(['loaded', 'step', 'step', 'done']);
-});
-
 const MANY = Array.from({ length: 700 }, (_, number) => {
   return `define i8 @f${number}(i8 %x) {\n  %dead = add i8 %x, 1\n  %y = or i8 %x, 0\n  ret i8 %y\n}`;
 }).join('\n');
+
+/** Long enough for several slices of time, however fast the machine. */
+const LONG = `cgscc(${'dce,'.repeat(400)}instsimplify)`;
+
+/** Runs a job, and calls `act` once it is under way. */
+async function interrupted(act: (engine: Engine) => unknown, fields: Partial<RunRequest> = {}) {
+  const engine = new Engine();
+  const events: RunEvent[] = [];
+  await engine.run({ ...request(MANY, LONG), ...fields }, (event) => {
+    events.push(event);
+    if (event.kind === 'running' && event.tick === 1) act(engine);
+  });
+  const summaries = events.findLast((event) => event.kind === 'progress')?.summaries ?? [];
+  return { engine, events, summaries };
+}
+
+test('a newer job silences the one before', async () => {
+  const newer: RunEvent['kind'][] = [];
+  let second: Promise<void> | undefined;
+  const { events } = await interrupted((engine) => {
+    second = engine.run(request(NUMBERED, 'dce'), ({ kind }) => newer.push(kind));
+  });
+  await second;
+  expect(events.map(({ kind }) => kind)).not.toContain('done');
+  expect(newer.slice(-4)).toEqual(['loaded', 'running', 'progress', 'done']);
+});
+
+test('Stop keeps what was done, and says what was not', async () => {
+  const { engine, events, summaries } = await interrupted((own) => own.stop());
+  expect(events.at(-1)).toMatchObject({ kind: 'done', isStopped: true });
+  expect(summaries[0]).toMatchObject({ isPartial: true });
+  expect(engine.outline('@f0')?.rows[0]).toMatchObject({ status: 'changed', removed: 1 });
+  expect(engine.outline('@f699')?.rows[0]).toMatchObject({ status: 'waiting' });
+  expect(engine.output({})).toMatch(/@f0\(i8 %x\) {\n(?!.*%dead)[^]*@f699.*\n.*%dead/);
+});
+
+test.each([
+  [true, 'instsimplify stopped responding on @f1 and was ended'],
+  [false, 'A pass at or soon after instsimplify stopped responding on @f1 and was ended'],
+])(
+  'what hung is not run again, and the steps before it see every function',
+  async (isExact, message) => {
+    const fatal = [{ tick: 5, pass: 'instsimplify', isExact }];
+    const { summaries } = await interrupted(() => {}, { pipeline: 'dce,instsimplify,adce', fatal });
+    expect(summaries).toMatchObject([
+      { removed: 700, isPartial: false },
+      { failure: { message } },
+      undefined,
+    ]);
+  },
+);
 
 test('a large module shows the chosen function before any step has finished', async () => {
   const engine = new Engine();

@@ -1,8 +1,9 @@
 import { Bug, ListOrdered } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { subjectKindOf } from '../../state/check';
+import { useResults } from '../../state/results';
 import { debugCounterexample } from '../../state/run';
-import { showStep } from '../../state/view';
+import { showPlace } from '../../state/view';
 import { updateWork, useWork } from '../../state/work';
 import {
   exampleIn,
@@ -12,6 +13,7 @@ import {
   type Side,
 } from '../../workers/check/protocol';
 import { Button } from '../controls/Button';
+import { Demangled } from '../controls/Demangled';
 import { MemoryPicture } from './MemoryPicture';
 import { VerdictIcon } from './VerdictIcon';
 
@@ -58,19 +60,19 @@ export function Example({ example }: { readonly example: Counterexample }): Reac
 
 function openInDebugger({ step }: Finding, { source, target }: Counterexample): void {
   const { work } = useWork.getState();
-  const stepCount = step?.number ?? 0;
+  const focus = step && { step: step.number, invocation: step.invocation };
   debugCounterexample([
     {
       label: 'Source',
       function: source.name,
       scenario: source.scenario,
-      stepCount: Math.max(stepCount - 1, 0),
+      at: focus && { side: 'before', focus },
     },
     {
       label: 'Target',
       function: target.name,
       scenario: target.scenario,
-      stepCount,
+      at: focus && { side: 'after', focus },
       source: subjectKindOf(work) === 'module' ? work.after : undefined,
     },
   ]);
@@ -79,19 +81,28 @@ function openInDebugger({ step }: Finding, { source, target }: Counterexample): 
 export function FindingCard({ finding }: { readonly finding: Finding }): ReactNode {
   const { name, verdict, step, blame } = finding;
   const example = exampleIn(verdict);
-  const showRewrite = (): void => {
+  const isLog = useResults((results) => results.isLog);
+  const show = (rewrite?: number): void => {
     updateWork({ tab: 'passes', function: name });
-    showStep(step?.number, blame?.number);
+    showPlace({ step: step?.number, invocation: step?.invocation, rewrite });
   };
   return (
     <li className={`finding ${verdict.kind}`}>
       <h3>
         <VerdictIcon kind={verdict.kind} />
-        <span className={`verdict-${verdict.kind}`}>{verdict.kind}</span> <code>{name}</code>{' '}
+        <span className={`verdict-${verdict.kind}`}>{verdict.kind}</span>{' '}
+        <code>
+          <Demangled>{name}</Demangled>
+        </code>{' '}
         {step && (
-          <span className="muted">
-            step {step.number}, {step.text}
-          </span>
+          <button
+            type="button"
+            className="value-link muted"
+            title="Show it in the Passes tab"
+            onClick={() => show()}
+          >
+            {isLog ? step.text : `step ${step.number}, ${step.text}`}
+          </button>
         )}
       </h3>
       <p className="finding-detail">{verdict.detail}.</p>
@@ -104,7 +115,7 @@ export function FindingCard({ finding }: { readonly finding: Finding }): ReactNo
             label="Show the rewrite"
             icon={ListOrdered}
             variant="outlined"
-            onClick={showRewrite}
+            onClick={() => show(blame.number)}
           />
         </div>
       )}

@@ -3,7 +3,8 @@ import { useEffect, type ReactNode } from 'react';
 import { isAbout, requestFor, scheduleCheck, useChecks } from '../../state/check';
 import { isStale, useResults } from '../../state/results';
 import { isLong, updateWork, useWork } from '../../state/work';
-import { worstFirst } from '../../workers/check/protocol';
+import { worstFirst, type Finding } from '../../workers/check/protocol';
+import { isEventful, WHOLE_MODULE, type OutlineRow } from '../../workers/engine/protocol';
 import { VerdictIcon } from './VerdictIcon';
 
 /**
@@ -14,7 +15,7 @@ export function useBackgroundCheck(): void {
   const work = useWork((state) => state.work);
   const isReady = useResults((results) => {
     const hasChanges = results.steps.some(({ summary }) => summary?.added || summary?.removed);
-    return hasChanges && !results.isRunning && !isStale(results);
+    return hasChanges && !results.isRunning && !results.isStopped && !isStale(results);
   });
   useEffect(() => {
     if (!isReady || isLong(work.source)) return undefined;
@@ -22,16 +23,42 @@ export function useBackgroundCheck(): void {
   }, [isReady, work]);
 }
 
-export function StepBadge({ number }: { readonly number: number }): ReactNode {
-  const request = requestFor(
-    useWork((state) => state.work),
-    'steps',
-  );
+/** The worst of the findings that `isWanted` accepts, once a check of this work has finished. */
+function useWorstFinding(isWanted: (finding: Finding) => boolean): Finding | undefined {
+  const work = useWork((state) => state.work);
+  const request = requestFor(work, 'steps');
   const { thorough, quick } = useChecks();
   const report = [thorough, quick].find(
     (one) => isAbout(one, request) && !one.isRunning && !one.error,
   );
-  const [worst] = worstFirst(report?.findings.filter(({ step }) => step?.number === number) ?? []);
+  return worstFirst(report?.findings.filter(isWanted) ?? []).at(0);
+}
+
+/** For a row of the list of steps, which is of `subject`: a function, or the whole module. */
+export function StepMark({
+  row,
+  subject,
+}: {
+  readonly row: OutlineRow;
+  readonly subject: string;
+}): ReactNode {
+  const worst = useWorstFinding(({ name, step }) => {
+    const isHere =
+      step?.number === row.step && step.invocation === (row.invocation ?? step.invocation);
+    return isHere && isEventful(row) && (subject === WHOLE_MODULE || name === subject);
+  });
+  if (!worst) return null;
+  const { kind, detail } = worst.verdict;
+  return (
+    <span className="verdict-mark" title={`${worst.name} ${kind}: ${detail}.`}>
+      <VerdictIcon kind={kind} />
+      <span className="visually-hidden">{kind}</span>
+    </span>
+  );
+}
+
+export function StepBadge({ number }: { readonly number: number }): ReactNode {
+  const worst = useWorstFinding(({ step }) => step?.number === number);
   if (!worst) return null;
   const { kind, detail } = worst.verdict;
   return (

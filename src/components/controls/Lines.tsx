@@ -20,9 +20,15 @@ interface Props<Row> {
   readonly lastNumber?: number;
   /**
    * Scrolls this row into the middle whenever `when` changes, or with `isGentle` only as far as it
-   * takes to show the row. A negative index is no row.
+   * takes to show the row. A negative index is no row. The rows down to `last` come into sight too,
+   * even if the first then has to go.
    */
-  readonly reveal?: { readonly index: number; readonly when: unknown; readonly isGentle?: boolean };
+  readonly reveal?: {
+    readonly index: number;
+    readonly last?: number;
+    readonly when: unknown;
+    readonly isGentle?: boolean;
+  };
   readonly className?: string;
   readonly rowClassName?: string;
 }
@@ -37,13 +43,17 @@ export function Lines<Row>(props: Props<Row>): ReactNode {
     estimateSize: () => ROW_HEIGHT,
     overscan: 20,
     scrollPaddingStart: 2 * ROW_HEIGHT,
-    scrollPaddingEnd: 3 * ROW_HEIGHT,
+    scrollPaddingEnd: (reveal?.isGentle ? 3 : 1) * ROW_HEIGHT,
   });
   const revealed = useRef<unknown>(undefined);
   useEffect(() => {
     if (!reveal || reveal.index < 0 || revealed.current === reveal.when) return;
     revealed.current = reveal.when;
-    virtualizer.scrollToIndex(reveal.index, { align: reveal.isGentle ? 'auto' : 'center' });
+    const { index, last = index, isGentle } = reveal;
+    const rowsInSight = (scroller.current?.clientHeight ?? 0) / ROW_HEIGHT;
+    // Long lines wrap, so only half as many rows are sure to fit.
+    if (last - index >= rowsInSight / 2) virtualizer.scrollToIndex(last, { align: 'end' });
+    else virtualizer.scrollToIndex((index + last) >> 1, { align: isGentle ? 'auto' : 'center' });
   }, [reveal, virtualizer]);
 
   const items = virtualizer.getVirtualItems();

@@ -7,6 +7,9 @@ interface Props {
   readonly className?: string;
   /** Which edge of the button it lines up with. */
   readonly align?: 'start' | 'end';
+  /** For a popup that is also opened or closed from outside. */
+  readonly isOpen?: boolean;
+  readonly onOpenChange?: (isOpen: boolean) => void;
   readonly children: ReactNode;
 }
 
@@ -22,10 +25,12 @@ export function Popup({
   label,
   className = 'padded',
   align = 'end',
+  isOpen,
+  onOpenChange,
   children,
 }: Props): ReactNode {
   return (
-    <Popover.Root>
+    <Popover.Root open={isOpen} onOpenChange={onOpenChange}>
       <Popover.Trigger asChild>{trigger}</Popover.Trigger>
       <Popover.Portal>
         <Popover.Content

@@ -9,15 +9,15 @@ import {
   useGraph,
   type Scene,
 } from '../../state/graph/scene';
+import { useDemangled } from '../../state/names';
 import { notify } from '../../state/notices';
-import { openLogStep } from '../../state/repair';
 import { isStale, useResults } from '../../state/results';
 import { useView } from '../../state/view';
 import { useWork } from '../../state/work';
 import { EmptyState } from '../controls/EmptyState';
 import { useIsSlow } from '../controls/use-is-slow';
 import { Working } from '../controls/Working';
-import { Failures, Optnone } from '../passes/Messages';
+import { Failures, LogNotes, Optnone } from '../passes/Messages';
 import { Steps } from '../passes/Steps';
 import { useTitles } from '../passes/use-titles';
 import { useShowsOnly } from '../shell/sole-function';
@@ -28,8 +28,10 @@ import { Toolbar } from './Toolbar';
 
 /** Draws again whenever the text has loaded anew, or something else is to be looked at. */
 function useAutomaticDrawing(): void {
-  const loaded = useResults(({ isRunning, isLog, functions }) => !isRunning && !isLog && functions);
-  const moment = useView(({ request: r }) => r && JSON.stringify([r.step, r.rewrite, r.compare]));
+  const loaded = useResults(({ isRunning, functions }) => !isRunning && functions);
+  const moment = useView(({ view, request }) =>
+    JSON.stringify([view?.focus, view?.focusTitle, request?.compare]),
+  );
   const choice = useWork(({ work }) => {
     const variable = work.graph === 'phi-placement' && work.variable;
     return JSON.stringify([work.function, work.graph, work.graphSide, work.graphDetail, variable]);
@@ -49,10 +51,11 @@ function useIsOutdated(scene: Scene | undefined): boolean {
 }
 
 function useSceneTitles(scene: Scene | undefined, hasPasses: boolean): string[] {
-  const [before, after] = useTitles(scene?.request ?? {});
+  const [before, after] = useTitles(scene?.shown ?? {});
+  const subject = useDemangled(scene?.subject ?? '');
   return (scene?.drawings ?? []).map(({ side }) => {
     const remark = hasPasses && !scene?.hasChanges ? ' · the graph does not change' : '';
-    return `${side === 'before' ? before : after} · ${scene?.subject}${remark}`;
+    return `${side === 'before' ? before : after} · ${subject}${remark}`;
   });
 }
 
@@ -60,13 +63,6 @@ function useSceneTitles(scene: Scene | undefined, hasPasses: boolean): string[] 
 function NoDrawing(): ReactNode {
   const { scene, error } = useGraph();
   const results = useResults();
-  if (results.isLog) {
-    return (
-      <EmptyState action={['Open this step as the input', openLogStep]}>
-        A log is only read as text, and a graph needs IR that loads.
-      </EmptyState>
-    );
-  }
   if (error) return <EmptyState action={['Draw it again', drawGraphs]}>{error}</EmptyState>;
   if (scene?.daunting) {
     const { nodes, edges } = scene.daunting;
@@ -91,8 +87,7 @@ function refuseToSave(cause: unknown): void {
 
 export default function GraphTab(): ReactNode {
   useAutomaticDrawing();
-  const isLog = useResults((results) => results.isLog);
-  const scene = useGraph((graph) => (isLog ? undefined : graph.scene));
+  const scene = useGraph((graph) => graph.scene);
   const isBusy = useGraph((graph) => graph.isBusy);
   const isSlow = useIsSlow(isBusy);
   const stale = useIsOutdated(scene);
@@ -124,6 +119,7 @@ export default function GraphTab(): ReactNode {
         </div>
       )}
       <Failures />
+      <LogNotes />
       <Optnone />
       <div ref={pane} className="pane graph-tab" aria-busy={isBusy}>
         <Toolbar scene={scene} onSave={(format) => void save(format)} />

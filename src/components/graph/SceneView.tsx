@@ -32,11 +32,11 @@ function useEditorLink(scene: Scene, node: GraphNode | undefined): void {
 }
 
 function Rewrites(): ReactNode {
-  const { view, request } = useView();
-  if (!view?.reasons.rewriteCount || !request) return null;
+  const view = useView((state) => state.view);
+  if (!view?.reasons.rewriteCount) return null;
   return (
     <section className="reasons" aria-label="Reasons">
-      <RewriteBar view={view} request={request} showsReason />
+      <RewriteBar view={view} showsReason />
     </section>
   );
 }

@@ -20,6 +20,9 @@ export function Help(): ReactNode {
         <li>
           Choose a pass above the diff to see only what it did, then step through its rewrites.
         </li>
+        <li>
+          <kbd>@</kbd> finds a function, and <kbd>/</kbd> a pass in a long pipeline or a log.
+        </li>
         <li>Hover over a changed line to read why it changed. Click a value to follow it.</li>
         <li>New to IR? Start with the first of the Lessons.</li>
         <li>Your work is saved in this browser, and never leaves it unless you share a link.</li>

@@ -95,7 +95,7 @@ export function RepairOffer(): ReactNode {
 
 export function LogBar(): ReactNode {
   const isLog = useResults((results) => results.isLog && !isStale(results));
-  const step = useView(({ request }) => request?.step);
+  const step = useView(({ view }) => view?.place.step);
   if (!isLog) return null;
   const take = (
     <Button

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
-import { showRows, unfold, useView } from '../../state/view';
+import { showPlace, showRows, unfold, useView } from '../../state/view';
 import { rowDefines, type View, type ViewRequest } from '../../workers/engine/protocol';
+import { Demangled } from '../controls/Demangled';
 import { Fold } from '../controls/Fold';
 import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
@@ -11,20 +12,28 @@ import { useTitles } from './use-titles';
 interface Props {
   readonly view: View;
   readonly request: ViewRequest;
+  /** Set if it has too little room for two columns. */
+  readonly isCramped: boolean;
 }
 
 /** The rows of a view, side by side or inline. */
-export function Diff({ view, request }: Props): ReactNode {
+export function Diff({ view, request, isCramped }: Props): ReactNode {
   const { window, hasChanges } = view;
-  const isSplit = !useIsNarrow() && hasChanges;
-  const titles = useTitles(request);
+  const isSplit = !useIsNarrow() && !isCramped && hasChanges;
+  const titles = useTitles({
+    title: view.title,
+    rewrite: view.place.rewrite,
+    compare: request.compare,
+  });
   const spotlight = useView((state) => state.spotlight);
   const subject = useView((state) => state.subject);
   // Typing leaves the scroll position alone. Choosing something else to look at goes to it.
   const when = [
     subject,
     request.step,
+    request.invocation,
     request.rewrite,
+    request.isTight,
     request.compare,
     view.function,
     hasChanges,
@@ -38,13 +47,26 @@ export function Diff({ view, request }: Props): ReactNode {
       window={{ start: window.start, count: view.rowCount, onRange }}
       titles={isSplit && titles}
       lastNumber={view.lastLineNumber}
-      reveal={{ index: view.anchor, when }}
+      reveal={{ index: view.anchor, last: view.anchorEnd, when }}
     >
       {(row) =>
-        row.kind === 'fold' ? (
+        row.kind === 'title' ? (
+          <button
+            type="button"
+            className="diff-fold diff-heading"
+            title="Show only this change"
+            onClick={() => showPlace(row.place)}
+          >
+            <Demangled>{row.text}</Demangled>
+          </button>
+        ) : row.kind === 'fold' ? (
           <Fold onOpen={() => unfold(row.key)}>
             {counted(row.lineCount, 'unchanged line')}
-            {row.inside?.startsWith('@') && <code>{row.inside}</code>}
+            {row.inside?.startsWith('@') && (
+              <code>
+                <Demangled>{row.inside}</Demangled>
+              </code>
+            )}
           </Fold>
         ) : (
           <DiffRow

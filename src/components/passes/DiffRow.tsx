@@ -2,8 +2,10 @@ import { diffArrays } from 'diff';
 import { Tooltip } from 'radix-ui';
 import { memo, type ReactNode } from 'react';
 import { displayTokens, type Token } from '../../editor/tokens';
+import { useDemangled } from '../../state/names';
 import { followValue } from '../../state/view';
 import type { LineRow, ValueName } from '../../workers/engine/protocol';
+import { Demangled } from '../controls/Demangled';
 
 type Side = ValueName['side'];
 
@@ -16,6 +18,12 @@ function differingTokens(own: readonly Token[], other: readonly Token[]): Set<To
 function valueNameOf({ kind, text }: Token): string | undefined {
   if (kind === 'label') return `%${text.slice(0, -1)}`;
   return kind === 'local' ? text : undefined;
+}
+
+/** The IR keeps its mangled names. The pointer finds what they stand for. */
+function GlobalName({ name }: { readonly name: string }): ReactNode {
+  const demangled = useDemangled(name);
+  return demangled === name ? name : <span title={demangled}>{name}</span>;
 }
 
 function DiffCell({ row, side }: { readonly row: LineRow; readonly side: Side }): ReactNode {
@@ -40,9 +48,11 @@ function DiffCell({ row, side }: { readonly row: LineRow; readonly side: Side })
               role="presentation"
               className={`syntax-${token.kind} ${differing?.has(token) ? 'differs' : ''}`}
               data-value={name}
-              onClick={() => name && void followValue({ side, name, section: row.section })}
+              onClick={() =>
+                name && void followValue({ side, name, section: row.section, part: row.part })
+              }
             >
-              {token.text}
+              {token.kind === 'global' ? <GlobalName name={token.text} /> : token.text}
             </span>
           );
         })}
@@ -71,7 +81,9 @@ export const DiffRow = memo(function DiffRow({ row, isSplit, isSpotlit }: Props)
       <Tooltip.Portal>
         <Tooltip.Content className="tooltip" side="bottom" sideOffset={2} collisionPadding={8}>
           {row.causes.map((cause, index) => (
-            <p key={index}>{cause}</p>
+            <p key={index}>
+              <Demangled>{cause}</Demangled>
+            </p>
           ))}
         </Tooltip.Content>
       </Tooltip.Portal>

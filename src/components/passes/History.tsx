@@ -1,6 +1,5 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useResults } from '../../state/results';
 import { followValue, stopFollowing, useView } from '../../state/view';
 import type { ValueHistory } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
@@ -8,7 +7,6 @@ import { Remark } from './Remark';
 
 /** Where one value was made, moved, replaced and erased, through the whole pipeline. */
 export function History({ history }: { readonly history: ValueHistory }): ReactNode {
-  const steps = useResults((results) => results.steps);
   const request = useView((state) => state.request);
   const { name, events, isInInput } = history;
   return (
@@ -31,7 +29,7 @@ export function History({ history }: { readonly history: ValueHistory }): ReactN
             key={index}
             remark={remark}
             label={what}
-            place={steps[remark.step - 1]?.name ?? ''}
+            place={remark.pass}
             isCurrent={request?.step === remark.step && request.rewrite === remark.rewrite}
           >
             {replacement && (

@@ -1,18 +1,47 @@
 /** What there is to say about a result besides its diff: failures, and why nothing changed. */
 import type { ReactNode } from 'react';
-import { engine, isStale, runNow, useResults } from '../../state/results';
+import { enumerated } from '../../core/support/words';
+import {
+  engine,
+  isStale,
+  runNow,
+  useResults,
+  type Results,
+  type StepResult,
+} from '../../state/results';
 import { goToPassLine } from '../../state/my-pass/user-pass';
 import { showFunction, useView } from '../../state/view';
 import { reviseSource, useWork } from '../../state/work';
 import { WHOLE_MODULE } from '../../workers/engine/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
+import { Demangled } from '../controls/Demangled';
+
+const MAX_NAMED = 3;
+
+/** What a run that was stopped has not done. */
+function unfinishedOf({ steps, isLog }: Results): string {
+  if (isLog) return 'The rest of the log has not been read.';
+  const names = (isOwn: (step: StepResult) => boolean | undefined): string =>
+    enumerated(
+      steps.filter(isOwn).map(({ name }) => name),
+      MAX_NAMED,
+    );
+  const partial = names(({ summary }) => summary?.isPartial);
+  const unrun = names(({ summary }) => !summary);
+  return [
+    partial && `Not yet run on every function: ${partial}.`,
+    unrun && `Not run at all: ${unrun}.`,
+  ].join(' ');
+}
 
 export function Failures(): ReactNode {
   const crash = useResults((results) => results.crash);
   const failure = useResults(
     ({ steps }) => steps.find(({ summary }) => summary?.failure)?.summary?.failure,
   );
+  const isStopped = useResults((results) => results.isStopped);
+  const unfinished = useResults(unfinishedOf);
   const isOutdated = useResults(isStale);
   const viewError = useView((state) => state.error);
   const again = <Button label="Run again" variant="outlined" onClick={runNow} />;
@@ -24,6 +53,13 @@ export function Failures(): ReactNode {
       </Banner>
     );
   }
+  if (isStopped && !isOutdated) {
+    return (
+      <Banner tone="warning" actions={again}>
+        <strong>Stopped.</strong> What was done is kept. {unfinished}
+      </Banner>
+    );
+  }
   if (!failure || (failure.isInUserCode && isOutdated)) return null;
   const { line } = failure;
   const goThere = line && (
@@ -31,7 +67,10 @@ export function Failures(): ReactNode {
   );
   return (
     <Banner tone="error" details={failure.details} actions={goThere ?? again}>
-      <strong>{failure.message}.</strong> The steps before it are kept.
+      <strong>
+        <Demangled>{failure.message}</Demangled>.
+      </strong>{' '}
+      The steps before it are kept.
       {failure.details.length > 0 &&
         !failure.isInUserCode &&
         ' This is a bug in irlab, not in your input.'}
@@ -62,18 +101,33 @@ export function Optnone(): ReactNode {
   );
 }
 
+/** What a log cannot tell about the chosen change. */
+export function LogNotes(): ReactNode {
+  const notes = useView(({ view }) => view?.notes.join(' '));
+  return notes ? <Banner>{notes}</Banner> : null;
+}
+
 function NothingChanged(): ReactNode {
   const { view, request } = useView();
   const results = useResults();
-  const { steps, hasOptnone } = results;
-  if (!view || !request || view.hasChanges || isStale(results)) return null;
+  const { steps, hasOptnone, isLog } = results;
+  if (!view || !request || view.hasChanges || view.notes.length > 0 || isStale(results))
+    return null;
   if (request.compare) return <Banner>Both pipelines give the same result here.</Banner>;
   if (steps.length === 0)
     return <Banner>This is the input as LLVM prints it. Add a pass to transform it.</Banner>;
-  const shown = request.step ? [steps[request.step - 1]] : steps;
-  if (shown.some((step) => !step?.summary || step.summary.failure)) return null;
+  if (!view.isComplete) return null;
 
-  const subject = shown.length === 1 ? shown[0].name : 'The pipeline';
+  const { idle, reasons } = view;
+  const all = isLog ? 'The passes of the log' : 'The pipeline';
+  const subject = view.title ?? (steps.length === 1 ? steps[0].name : all);
+  if (!idle || reasons.rewriteCount > 0) {
+    return <Banner>What changed here is hidden from the view, or was changed back.</Banner>;
+  }
+  if (hasOptnone && idle.why?.includes('optnone')) return null;
+  if (idle.status === 'not shown') return <Banner>{`${subject} ran, but ${idle.why}.`}</Banner>;
+  const cause = reasons.listed.length > 0 ? 'the reasons are below' : idle.why;
+  const because = cause ? `: ${cause}.` : '.';
   const changedElsewhere = view.functions.some(
     ({ name, added, removed }) => name !== view.function && added + removed > 0,
   );
@@ -86,17 +140,14 @@ function NothingChanged(): ReactNode {
       />
     );
     return (
-      <Banner
-        actions={widen}
-      >{`${subject} changed other functions, but not ${view.function}.`}</Banner>
+      <Banner actions={widen}>
+        <Demangled>{`${subject} changed other functions, but not ${view.function}${because}`}</Demangled>
+      </Banner>
     );
   }
-  if (view.reasons.rewriteCount > 0) {
-    return <Banner>What changed here is hidden from the view, or was changed back.</Banner>;
-  }
-  if (hasOptnone) return null;
-  const cause = view.reasons.listed.length > 0 ? 'the reasons are below' : view.whenIdle;
-  return <Banner>{`${subject} changed nothing${cause ? `: ${cause}` : ''}.`}</Banner>;
+  if (hasOptnone && !view.title) return null;
+  const verb = idle.status === 'not run' ? 'did not run' : 'changed nothing';
+  return <Banner>{`${subject} ${verb}${because}`}</Banner>;
 }
 
 export function Messages(): ReactNode {
@@ -104,6 +155,7 @@ export function Messages(): ReactNode {
     <>
       <Failures />
       <Optnone />
+      <LogNotes />
       <NothingChanged />
     </>
   );

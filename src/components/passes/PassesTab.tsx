@@ -6,15 +6,23 @@ import { useUserPass } from '../../state/my-pass/user-pass';
 import { useView } from '../../state/view';
 import { isBlank, useWork } from '../../state/work';
 import { EmptyState } from '../controls/EmptyState';
+import { useSizeTest } from '../controls/use-size';
 import { Diff } from './Diff';
 import { History } from './History';
 import { Messages } from './Messages';
 import { OutputActions } from './OutputActions';
 import { Reasons } from './Reasons';
+import { StepList } from './StepList';
 import { Steps } from './Steps';
 
+const isWide = ({ width }: DOMRectReadOnly): boolean => width >= 640;
+/** With fewer pixels than this, most lines of a diff would wrap if it were side by side. */
+const hasOneColumn = ({ width }: DOMRectReadOnly): boolean => width < 660;
+
 export function PassesTab(): ReactNode {
-  const { view, request, history } = useView();
+  const { view, request, outline, history } = useView();
+  const [pane, hasRoomForList] = useSizeTest(isWide);
+  const [body, isCramped] = useSizeTest(hasOneColumn);
   const stale = useResults(isStale);
   const isEmpty = useWork(({ work }) => isBlank(work.source));
   const isWaiting = useUserPass((state) => state.isWaiting);
@@ -27,25 +35,29 @@ export function PassesTab(): ReactNode {
       </EmptyState>
     );
   }
+  const list = hasRoomForList && outline?.isList ? outline : undefined;
   return (
-    <>
-      <div className="bar">
-        <Steps />
-        <OutputActions />
-      </div>
-      <Messages />
-      {view && request ? (
-        <div className={`pane ${stale ? 'stale' : ''}`}>
-          <Diff view={view} request={request} />
-          {history ? <History history={history} /> : <Reasons view={view} request={request} />}
+    <div ref={pane} className="with-steps">
+      {list && <StepList outline={list} />}
+      <div ref={body} className="pane">
+        <div className="bar">
+          <Steps hasList={list !== undefined} />
+          <OutputActions />
         </div>
-      ) : (
-        stale && (
-          <EmptyState>
-            The passes will run as soon as {isWaiting ? 'you agree' : 'the error is mended'}.
-          </EmptyState>
-        )
-      )}
-    </>
+        <Messages />
+        {view && request ? (
+          <div className={`pane ${stale ? 'stale' : ''}`}>
+            <Diff view={view} request={request} isCramped={isCramped} />
+            {history ? <History history={history} /> : <Reasons view={view} />}
+          </div>
+        ) : (
+          stale && (
+            <EmptyState>
+              The passes will run as soon as {isWaiting ? 'you agree' : 'the error is mended'}.
+            </EmptyState>
+          )
+        )}
+      </div>
+    </div>
   );
 }

@@ -2,19 +2,14 @@ import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { useResults } from '../../state/results';
-import { showMoreReasons, showStep } from '../../state/view';
-import {
-  WHOLE_MODULE,
-  type RemarkView,
-  type View,
-  type ViewRequest,
-} from '../../workers/engine/protocol';
+import { showMoreReasons, showPlace } from '../../state/view';
+import { WHOLE_MODULE, type RemarkView, type View } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
+import { Demangled } from '../controls/Demangled';
 import { Remark } from './Remark';
 
 interface Props {
   readonly view: View;
-  readonly request: ViewRequest;
 }
 
 function summaryOf({ rewriteCount, missCount }: View['reasons']): string {
@@ -24,7 +19,7 @@ function summaryOf({ rewriteCount, missCount }: View['reasons']): string {
 
 /** Steps through the rewrites. With `showsReason`, it also says why the current one was made. */
 export function RewriteBar(props: Props & { readonly showsReason?: boolean }): ReactNode {
-  const { view, request, showsReason } = props;
+  const { view, showsReason } = props;
   const { current, previous, next, rewriteCount } = view.reasons;
   // A first look numbers the rewrites of its function alone, so there they cannot be stepped yet.
   const canStep = !view.isFirstLook;
@@ -36,7 +31,7 @@ export function RewriteBar(props: Props & { readonly showsReason?: boolean }): R
         showLabel="never"
         variant="outlined"
         disabled={!previous || !canStep}
-        onClick={() => showStep(previous?.step, previous?.rewrite)}
+        onClick={() => previous && showPlace(previous)}
       />
       <Button
         label="Next rewrite"
@@ -44,36 +39,43 @@ export function RewriteBar(props: Props & { readonly showsReason?: boolean }): R
         showLabel="never"
         variant="outlined"
         disabled={!next || !canStep}
-        onClick={() => showStep(next?.step, next?.rewrite)}
+        onClick={() => next && showPlace(next)}
       />
       <h3 aria-live="polite">
         {current ? `Rewrite ${current.number} of ${rewriteCount}` : summaryOf(view.reasons)}
       </h3>
       {showsReason && current ? (
-        <p className="reason">{current.phrases.map(({ text }) => text).join('')}</p>
+        <p className="reason">
+          <Demangled>{current.phrases.map(({ text }) => text).join('')}</Demangled>
+        </p>
       ) : (
         <span className="spacer" />
       )}
-      {current && <Button label="Show the whole pass" onClick={() => showStep(request.step)} />}
+      {current && (
+        <Button
+          label="Show the whole pass"
+          onClick={() => showPlace({ ...view.place, rewrite: undefined })}
+        />
+      )}
     </div>
   );
 }
 
 /** The reasons for what the diff shows, and the controls that step through the rewrites. */
-export function Reasons({ view, request }: Props): ReactNode {
+export function Reasons({ view }: Props): ReactNode {
   const steps = useResults((results) => results.steps);
   const { listed, current, hasMore } = view.reasons;
   if (listed.length === 0) return null;
 
   const hasManyFunctions = view.function === WHOLE_MODULE && view.functions.length > 1;
   const placeOf = (remark: RemarkView): string => {
-    const pass = !request.step && steps.length > 1 && steps[remark.step - 1]?.name;
+    const pass = !view.place.step && steps.length > 1 && remark.pass;
     return [pass, hasManyFunctions && remark.function].filter(Boolean).join(' · ');
   };
 
   return (
     <section className="reasons" aria-label="Reasons">
-      <RewriteBar view={view} request={request} />
+      <RewriteBar view={view} />
       <ol>
         {listed.map((remark, index) => (
           <Remark

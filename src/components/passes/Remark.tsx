@@ -1,9 +1,10 @@
 import { CircleSlash, Shrink, TriangleAlert } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { reduceToRewrite } from '../../state/reduce/reduction';
-import { followValue, showStep, showValue } from '../../state/view';
+import { followValue, showPlace, showValue } from '../../state/view';
 import type { Phrase, RemarkView } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
+import { Demangled } from '../controls/Demangled';
 
 function PhraseText({ text, valueId }: Phrase): ReactNode {
   if (valueId === undefined) return text;
@@ -14,7 +15,13 @@ function PhraseText({ text, valueId }: Phrase): ReactNode {
       title="Show its line. With Shift, follow it through the pipeline."
       onClick={({ shiftKey }) => (shiftKey ? void followValue(valueId) : showValue(valueId))}
     >
-      {text.startsWith('the ') ? text : <code>{text}</code>}
+      {text.startsWith('the ') ? (
+        <Demangled>{text}</Demangled>
+      ) : (
+        <code>
+          <Demangled>{text}</Demangled>
+        </code>
+      )}
     </button>
   );
 }
@@ -24,7 +31,7 @@ function Marker({
   label,
   canStep = true,
 }: Pick<Props, 'remark' | 'label' | 'canStep'>): ReactNode {
-  const { kind, step, rewrite } = remark;
+  const { kind } = remark;
   if (kind === 'rewrite') {
     const title = 'Show only this rewrite';
     return (
@@ -33,7 +40,7 @@ function Marker({
         className="marker"
         title={title}
         disabled={!canStep}
-        onClick={() => showStep(step, rewrite)}
+        onClick={() => showPlace(remark)}
       >
         {label}
       </button>
@@ -80,7 +87,7 @@ export function Remark({ remark, label, place, isCurrent, canStep, children }: P
         ))}
         {place && (
           <span className="place" title={place}>
-            {place}
+            <Demangled>{place}</Demangled>
           </span>
         )}
       </p>

@@ -1,14 +1,16 @@
 import { ChevronRight } from 'lucide-react';
 import { Fragment, useEffect, useRef, type ReactNode, type RefObject } from 'react';
 import { useResults, type StepResult } from '../../state/results';
-import { showComparison, showStep, useView } from '../../state/view';
+import { showComparison, showPlace, useView } from '../../state/view';
 import { useWork } from '../../state/work';
+import { MAX_STEPS_IN_STRIP } from '../../workers/engine/protocol';
 import { StepBadge, useBackgroundCheck } from '../check/StepBadge';
 import { Button } from '../controls/Button';
 import { Counts } from '../controls/Counts';
+import { StepMenu } from './StepMenu';
 
 function Outcome({ summary }: StepResult): ReactNode {
-  if (!summary) return null;
+  if (!summary || (summary.isPartial && summary.added + summary.removed === 0)) return null;
   return summary.failure ? <span className="failed">failed</span> : <Counts {...summary} />;
 }
 
@@ -26,13 +28,20 @@ function useChosenInSight(chosen: unknown): RefObject<HTMLElement | null> {
   return bar;
 }
 
+/** A strip for a few steps. More are a menu, unless their list is on the screen already. */
+export function Steps({ hasList }: { readonly hasList?: boolean }): ReactNode {
+  const outline = useView((state) => state.outline);
+  useBackgroundCheck();
+  return outline?.isList ? <StepMenu outline={outline} hasList={hasList} /> : <Strip />;
+}
+
 /** A button for the whole pipeline, and one for each pass in it. */
-export function Steps(): ReactNode {
+function Strip(): ReactNode {
   const steps = useResults((results) => results.steps);
+  const isRunning = useResults((results) => results.isRunning);
   const request = useView((state) => state.request);
   const isComparing = useWork(({ work }) => work.compare !== undefined);
-  useBackgroundCheck();
-  const bar = useChosenInSight(request?.step && steps[request.step - 1]);
+  const bar = useChosenInSight(request?.step && `${request.step} ${isRunning}`);
   return (
     <nav ref={bar} className="steps" aria-label="Steps">
       {isComparing && (
@@ -41,9 +50,10 @@ export function Steps(): ReactNode {
       <Button
         label="All"
         aria-pressed={!request?.compare && !request?.step}
-        onClick={() => showStep()}
+        onClick={() => showPlace({})}
       />
-      {steps.map((step, index) => (
+      {/* Until the first view says that they are a list, there may be hundreds. */}
+      {steps.slice(0, MAX_STEPS_IN_STRIP).map((step, index) => (
         <Fragment key={index}>
           <ChevronRight aria-hidden />
           <Button
@@ -52,7 +62,7 @@ export function Steps(): ReactNode {
             after={<Outcome {...step} />}
             disabled={!step.summary}
             aria-pressed={request?.step === index + 1}
-            onClick={() => showStep(index + 1)}
+            onClick={() => showPlace({ step: index + 1 })}
           />
           <StepBadge number={index + 1} />
         </Fragment>

@@ -38,7 +38,7 @@ function onArrow(event: KeyboardEvent): void {
   event.preventDefault();
   event.stopPropagation();
   if (key in SIDEWAYS && hasLesson(useWork.getState().work)) walkLesson(distance);
-  else if (!walkFlow(distance)) void walkRun(distance);
+  else if (!walkFlow(distance)) walkRun(distance);
 }
 
 /** An Escape that closes a menu has done its job. */

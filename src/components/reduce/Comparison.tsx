@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { compareTexts } from '../../workers/client/reducer-pool';
 import { ignoreEnded } from '../../workers/client/worker-handle';
-import type { LineRow, Row } from '../../workers/engine/protocol';
+import type { FoldRow, LineRow } from '../../workers/engine/protocol';
 import { Fold } from '../controls/Fold';
 import { Lines } from '../controls/Lines';
 import { useIsNarrow } from '../controls/use-media';
@@ -11,6 +11,8 @@ import { DiffRow } from '../passes/DiffRow';
 const SMALLEST_FOLD = 4;
 
 /** Results come faster than diffs, so of those that arrive during one only the last counts. */
+type Row = LineRow | FoldRow;
+
 function useRows(before: string, after: string): readonly LineRow[] {
   const [rows, setRows] = useState<readonly LineRow[]>([]);
   const queue = useRef<Promise<unknown>>(Promise.resolve());

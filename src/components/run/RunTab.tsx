@@ -3,6 +3,7 @@ import { useEffect, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { isStale, useResults } from '../../state/results';
 import { leaveCounterexample, runFunction, stopRunning, useRun } from '../../state/run';
+import { useView } from '../../state/view';
 import { useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
@@ -22,13 +23,14 @@ function useAutomaticRun(): void {
   // With an error in the pipeline the engine loads nothing, but the input can still be run.
   const unloaded = useWork(({ work }) => commandError && work.source);
   const inputs = useWork(
-    useShallow(({ work }) => [work.function, work.step, work.args, work.argv, work.stdin]),
+    useShallow(({ work }) => [work.function, work.args, work.argv, work.stdin]),
   );
+  const place = useView(({ view }) => JSON.stringify({ ...view?.focus, rewrite: undefined }));
   const example = useRun((state) => state.example);
   useEffect(() => {
     const timer = setTimeout(() => void runFunction(), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [loaded, commandError, unloaded, inputs, example]);
+  }, [loaded, commandError, unloaded, inputs, place, example]);
 }
 
 export default function RunTab(): ReactNode {

@@ -4,15 +4,21 @@ import { counted } from '../../core/support/words';
 import { engine, firstError, useResults } from '../../state/results';
 import { useUserPass } from '../../state/my-pass/user-pass';
 import { STORAGE_FAILURES, useStorage } from '../../state/saved/storage';
+import { useView } from '../../state/view';
 import { useIsSlow } from '../controls/use-is-slow';
 import { Working } from '../controls/Working';
 
 const FIELDS = { pipeline: 'pipeline', flags: 'flags', compare: 'comparison' };
 
+function percent(share: number): string {
+  return `${Math.floor(100 * share)}%`;
+}
+
 function useStatus(): { text: string; isGood: boolean } {
   const results = useResults();
   const { steps, functions, milliseconds = 0, commandError, crash } = results;
   const isWaiting = useUserPass((state) => state.isWaiting);
+  const loggedFunctions = useView(({ view }) => view?.functions.length ?? 0);
   const error = firstError(results);
   const failed = steps.find(({ summary }) => summary?.failure);
   if (error) return { text: `Error on line ${error.line}`, isGood: false };
@@ -22,7 +28,8 @@ function useStatus(): { text: string; isGood: boolean } {
   }
   if (crash) return { text: 'The engine stopped', isGood: false };
   if (failed) return { text: `${failed.name} failed`, isGood: false };
-  if (results.isLog) return { text: `Log · ${counted(steps.length, 'step')}`, isGood: true };
+  if (results.isStopped) return { text: `Stopped at ${percent(results.share)}`, isGood: false };
+  if (results.isLog) return { text: `Log · ${counted(loggedFunctions, 'function')}`, isGood: true };
   const time = `${Math.max(1, Math.round(milliseconds)).toLocaleString('en-US')} ms`;
   const passes = steps.length > 0 ? ` · ${counted(steps.length, 'pass', 'passes')} in ${time}` : '';
   return { text: `Valid · ${counted(functions.length, 'function')}${passes}`, isGood: true };
@@ -39,15 +46,15 @@ function NotSaved(): ReactNode {
 }
 
 export function StatusBar(): ReactNode {
-  const { isRunning, steps, revision } = useResults();
+  const { isRunning, runningPass, share, revision } = useResults();
   const { text, isGood } = useStatus();
   const isSlow = useIsSlow(isRunning);
-  const current = steps.find(({ summary }) => !summary);
+  const activity = runningPass ? `Running ${runningPass}…` : 'Reading…';
   return (
     <footer className="status-bar" aria-busy={isRunning}>
       {isSlow || (isRunning && revision === 0) ? (
         <Working onStop={() => engine.stop()}>
-          {current ? `Running ${current.name}…` : 'Reading…'}
+          {share > 0 && share < 1 ? `${percent(share)} · ${activity}` : activity}
         </Working>
       ) : (
         <>

@@ -32,6 +32,11 @@ export function cloneModule(module: Module, omissions: Omissions = {}): Module {
   return new Cloner(module, omissions).clone();
 }
 
+/** A copy in which some values, debug records and nodes have other ids: `ids` maps old to new. */
+export function cloneWithIds(module: Module, ids: ReadonlyMap<number, number>): Module {
+  return new Cloner(module, {}, ids).clone();
+}
+
 class Cloner {
   private readonly target: Module;
   private readonly values = new IdMap<Value>();
@@ -43,6 +48,7 @@ class Cloner {
   constructor(
     private readonly source: Module,
     private readonly omissions: Omissions,
+    private readonly ids?: ReadonlyMap<number, number>,
   ) {
     const { identifier, sourceFileName, triple, layout, assembly } = source;
     this.target = new Module(identifier);
@@ -78,7 +84,7 @@ class Cloner {
   }
 
   private pair<V extends Value>(value: V, copy: V): V {
-    writable<Value>(copy).id = value.id;
+    writable<Value>(copy).id = this.ids?.get(value.id) ?? value.id;
     writable<Value>(copy).name = value.name;
     this.values.set(value, copy);
     if (value.firstUse?.next) this.shared.push(copy);
@@ -177,7 +183,7 @@ class Cloner {
     let copy = this.nodes.get(node);
     if (!copy) {
       copy = new MDNode(node.tag, node.distinct, node.operands, node.scalars);
-      writable(copy).id = node.id;
+      writable(copy).id = this.ids?.get(node.id) ?? node.id;
       writable(copy).sourceOffset = node.sourceOffset;
       this.nodes.set(node, copy);
       this.nodeCopies.push(copy);
@@ -201,7 +207,7 @@ class Cloner {
       if (mention?.kind === 'value') mention.retarget(this.value(mention.value));
     }
     copy.remapNodes(this.node);
-    writable(copy).id = record.id;
+    writable(copy).id = this.ids?.get(record.id) ?? record.id;
     writable(copy).sourceOffset = record.sourceOffset;
     return copy;
   };

@@ -1,4 +1,5 @@
 /** Prints a module exactly as `opt -S` does. */
+import type { AttributeSet } from '../ir/attributes';
 import type { BasicBlock } from '../ir/block';
 import type { IRFunction } from '../ir/function';
 import type { Comdat } from '../ir/globals';
@@ -15,17 +16,30 @@ import { TypePrinter } from './print/types';
 import { StructFinder } from './print/used-structs';
 import { Writer } from './print/writer';
 
-function isPrintedAsNumber({ name }: StructType, module: Module): boolean {
-  return name === '' || module.hidesStructNames;
+/** The numbers and the struct types, as if only `functions` had bodies. */
+function survey(
+  module: Module,
+  functions: Iterable<IRFunction>,
+): { numbering: ModuleNumbering } & ReturnType<StructFinder['finish']> {
+  const finder = new StructFinder();
+  for (const global of [...module.variables, ...module.aliases, ...module.ifuncs]) {
+    finder.global(global);
+  }
+  const visit = (fn: IRFunction): void => {
+    finder.global(fn);
+    for (let block = fn.firstBlock; block; block = block.next) finder.block(block);
+  };
+  const numbering = new ModuleNumbering(module, visit, functions);
+  for (const nodes of module.namedMetadata.values())
+    for (const node of nodes) finder.metadata(node);
+  return { numbering, ...finder.finish(module.hidesStructNames) };
 }
 
 /** For a function that is printed by itself: `!N` and `#N` count as if no other had a body. */
 export function writerForFunction(fn: IRFunction): Writer {
   const { module } = fn;
-  const finder = new StructFinder(module);
-  const numbering = new ModuleNumbering(module, (each) => finder.visit(each), [fn]);
-  const needsNumbers = finder.finish().some((type) => isPrintedAsNumber(type, module));
-  const types = needsNumbers ? new ModulePrinter(module).writer.types : new TypePrinter();
+  const { numbering, numbered } = survey(module, [fn]);
+  const types = numbered.length > 0 ? new ModulePrinter(module).writer.types : new TypePrinter();
   return new Writer(module, types, numbering);
 }
 
@@ -37,12 +51,9 @@ export class ModulePrinter {
   readonly structs: readonly StructType[];
 
   constructor(private readonly module: Module) {
-    const finder = new StructFinder(module);
-    this.numbering = new ModuleNumbering(module, (fn) => finder.visit(fn));
-    const used = finder.finish();
-    const isNumbered = (type: StructType): boolean => isPrintedAsNumber(type, module);
-    const numbered = used.filter(isNumbered);
-    this.structs = [...numbered, ...used.filter((type) => !isNumbered(type))];
+    const { numbering, structs, numbered } = survey(module, module.functions);
+    this.numbering = numbering;
+    this.structs = structs;
     this.writer = new Writer(module, new TypePrinter(numbered), this.numbering);
   }
 
@@ -50,10 +61,9 @@ export class ModulePrinter {
   leadingSections(): string[][] {
     const { module, writer: w } = this;
     return [
-      this.header(),
-      module.assembly.map((line) => `module asm ${quoteBytes(line)}`),
-      this.structs.map((type) => `${w.type(type)} = type ${w.types.body(type)}`),
-      ...this.comdats().map(({ name, selection }) => [`$${nameText(name)} = comdat ${selection}`]),
+      ...headerSections(module),
+      this.structs.map((type) => structLine(w, type)),
+      ...this.comdats().map((comdat) => [comdatLine(comdat)]),
       [...module.variables].map((variable) => variableText(w, variable)),
       [...module.aliases].map((alias) => aliasText(w, alias)),
       [...module.ifuncs].map((ifunc) => aliasText(w, ifunc)),
@@ -67,15 +77,7 @@ export class ModulePrinter {
   /** The groups of lines between the functions and the numbered nodes. */
   groupsAndLists(): string[][] {
     const { module, numbering, writer: w } = this;
-    return [
-      numbering.groups.map((set, number) => {
-        const attributes = set.all.map((attribute) => attributeText(attribute, w.types, true));
-        return `attributes #${number} = { ${attributes.join(' ')} }`;
-      }),
-      [...module.namedMetadata].map(([name, nodes]) => {
-        return `${metadataNameText(name)} = !{${nodes.map((n) => w.metadata(n)).join(', ')}}`;
-      }),
-    ];
+    return [groupLines(w, numbering.groups), namedMetadataLines(w, module.namedMetadata)];
   }
 
   text(): string {
@@ -104,21 +106,46 @@ export class ModulePrinter {
     return text;
   }
 
-  private header(): string[] {
-    const { identifier, sourceFileName, layout, triple } = this.module;
-    return [
-      identifier && !identifier.includes('\n') && `; ModuleID = '${identifier}'`,
-      sourceFileName && `source_filename = ${quoteBytes(sourceFileName)}`,
-      layout.text && `target datalayout = "${layout.text}"`,
-      triple && `target triple = "${triple}"`,
-    ].filter((line): line is string => Boolean(line));
-  }
-
   private comdats(): Comdat[] {
     const owners = [...this.module.functions, ...this.module.variables];
     const comdats = new Set(owners.map(({ properties }) => properties.comdat));
     return [...comdats].filter((comdat) => comdat !== undefined);
   }
+}
+
+/** The name and the target, and then the assembly. */
+export function headerSections(module: Module): string[][] {
+  const { identifier, sourceFileName, layout, triple, assembly } = module;
+  const header = [
+    identifier && !identifier.includes('\n') && `; ModuleID = '${identifier}'`,
+    sourceFileName && `source_filename = ${quoteBytes(sourceFileName)}`,
+    layout.text && `target datalayout = "${layout.text}"`,
+    triple && `target triple = "${triple}"`,
+  ].filter((line): line is string => Boolean(line));
+  return [header, assembly.map((line) => `module asm ${quoteBytes(line)}`)];
+}
+
+export function structLine(w: Writer, type: StructType): string {
+  return `${w.type(type)} = type ${w.types.body(type)}`;
+}
+
+export function comdatLine({ name, selection }: Comdat): string {
+  return `$${nameText(name)} = comdat ${selection}`;
+}
+
+/** What stands after `attributes #0 = `. */
+export function groupBody(w: Writer, { all }: AttributeSet): string {
+  return `{ ${all.map((attribute) => attributeText(attribute, w.types, true)).join(' ')} }`;
+}
+
+export function groupLines(w: Writer, groups: readonly AttributeSet[]): string[] {
+  return groups.map((set, number) => `attributes #${number} = ${groupBody(w, set)}`);
+}
+
+export function namedMetadataLines(w: Writer, lists: Module['namedMetadata']): string[] {
+  return [...lists].map(([name, nodes]) => {
+    return `${metadataNameText(name)} = !{${nodes.map((node) => w.metadata(node)).join(', ')}}`;
+  });
 }
 
 export function printModule(module: Module): string {

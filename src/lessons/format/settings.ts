@@ -49,8 +49,9 @@ export function valueOf({ name, text, line }: Setting, fields: v.ObjectEntries):
 
 /** A number that counts the passes, or the rewrites of one, means nothing once they are others. */
 const OUTDATED_BY: Readonly<Record<string, readonly string[]>> = {
-  pipeline: ['step', 'rewrite'],
-  step: ['rewrite'],
+  pipeline: ['step', 'invocation', 'rewrite'],
+  step: ['invocation', 'rewrite'],
+  invocation: ['rewrite'],
 };
 
 /** A step that sets the source starts afresh. Any other goes on from the step before it. */

@@ -27,7 +27,7 @@ export interface Scene extends Graphs {
   /** That of the work that it was drawn for. */
   readonly edition: number;
   /** The step or the comparison that it shows. */
-  readonly request: ViewRequest;
+  readonly shown: Pick<ViewRequest, 'rewrite' | 'compare'> & { readonly title?: string };
   readonly showsLines: boolean;
   readonly drawings: readonly Drawing[];
   /** Set in place of drawings: the size of a graph that is laid out only if the user asks. */
@@ -80,7 +80,7 @@ async function sceneOf(
   graphs: Graphs,
   kind: GraphKind,
   { work, edition }: WorkState,
-  request: ViewRequest,
+  shown: Scene['shown'],
 ): Promise<Scene> {
   const sides = (['before', 'after'] as const).flatMap((side) => {
     const graph = graphs[side];
@@ -90,7 +90,7 @@ async function sceneOf(
     Math.max(0, ...sides.map(({ graph }) => count(graph)));
   const suitsLines = most(({ listing }) => listing.length) <= mostLinesShown(kind);
   const showsLines = work.graphDetail ? work.graphDetail === 'instructions' : suitsLines;
-  const scene = { ...graphs, kind, edition, request, showsLines, drawings: [] };
+  const scene = { ...graphs, kind, edition, shown, showsLines, drawings: [] };
 
   const size = {
     nodes: most(({ nodes }) => nodes.length),
@@ -120,8 +120,8 @@ let latestJob = 0;
 let busySince = 0;
 
 export async function drawGraphs(): Promise<void> {
-  const { request } = useView.getState();
-  if (!request || isStale(useResults.getState())) return;
+  const { request, view } = useView.getState();
+  if (!request || !view || isStale(useResults.getState())) return;
   const job = ++latestJob;
   if (!useGraph.getState().isBusy) busySince = Date.now();
   if (Date.now() - busySince > PATIENCE_MS) {
@@ -134,14 +134,14 @@ export async function drawGraphs(): Promise<void> {
   const { work } = state;
   const { source, pipeline = '', flags = '', graph: kind = 'cfg' } = work;
   const compareWith = request.compare ? work.compare : undefined;
-  const { step, rewrite } = request;
-  const moment = { source, pipeline, flags, step, rewrite, compareWith };
+  const moment = { source, pipeline, flags, ...view.focus, compareWith };
+  const shown = { title: view.focusTitle, rewrite: view.focus.rewrite, compare: request.compare };
   const choice = { kind, function: work.function, side: work.graphSide, variable: work.variable };
   try {
     const answer = await graphWorker.begin((remote) => remote.graphs(moment, choice));
     if (job !== latestJob) return;
     const scene = answer
-      ? await sceneOf(checkedGraphs(answer), kind, state, request)
+      ? await sceneOf(checkedGraphs(answer), kind, state, shown)
       : useGraph.getState().scene;
     if (job === latestJob) useGraph.setState({ isBusy: false, scene, error: undefined });
   } catch (error) {

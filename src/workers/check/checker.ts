@@ -1,7 +1,7 @@
 /** Checks a request, a function at a time, and lets a newer one in between. */
 import { checkRefinement } from '../../check';
 import { findingsOf, tasksBetween, tasksWithin, type Checker } from '../../check/pairs';
-import { checkSteps } from '../../check/steps';
+import { checkChanges, checkSteps } from '../../check/steps';
 import { QUICK, testRefinement } from '../../check/testing';
 import type { Module } from '../../core/ir/module';
 import { firstErrorIn, SourceText } from '../../core/support/diagnostic';
@@ -11,6 +11,7 @@ import { loadInput } from '../shared/input';
 import type { CheckApi, CheckEvent, CheckRequest, Solver, Verdict } from './protocol';
 import { breathe } from '../shared/breathe';
 import { pipelineOfCommand } from '../shared/command';
+import { openLog } from '../shared/stages';
 
 function load(text: string, what: string): Module {
   const { module, diagnostics } = loadInput(new SourceText(text));
@@ -23,6 +24,8 @@ async function* eventsOf(
   { source, subject }: CheckRequest,
   check: Checker,
 ): AsyncGenerator<CheckEvent> {
+  const log = subject.kind === 'steps' && openLog(source);
+  if (log) return yield* checkChanges(log.changes(), check);
   const module = load(source, 'The input');
   if (subject.kind === 'steps') {
     for await (const progress of checkSteps(module, pipelineOfCommand(subject), check)) {

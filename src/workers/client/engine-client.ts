@@ -1,7 +1,7 @@
 /** The page's end of the engine: sends jobs, and replaces a worker that has died or hung. */
 import { proxy, type Remote } from 'comlink';
 import EngineWorker from '../engine/engine.worker?worker';
-import type { EngineApi, RunEvent, RunRequest } from '../engine/protocol';
+import type { Activity, EngineApi, RunEvent, RunRequest } from '../engine/protocol';
 import { PipelineWorker } from './pipeline-worker';
 import { isSoundEvent } from './sandboxed-events';
 import { ignoreEnded } from './worker-handle';
@@ -13,13 +13,18 @@ const PICK_UP_MS_PER_MEGABYTE = 1000;
 /** Passes run out of fuel long before this. It is only the backstop. */
 const SILENCE_MS = 30_000;
 const SILENCE_MS_PER_MEGABYTE = 10_000;
+/** After Stop, an invocation gets this long to end by itself. */
+const STOP_MS = 1000;
+/** The page hears of what is running no more often than this. */
+const ACTIVITY_MS = 200;
 
 interface Job {
   readonly request: RunRequest;
   readonly listener: (event: RunEvent) => void;
-  /** How far the worker has come: it runs the step after the `stepsDone` that it has reported. */
   stage: 'sent' | 'loading' | 'running' | 'over';
-  stepsDone: number;
+  /** The last that the worker has reported. */
+  activity?: Activity;
+  isStopping?: boolean;
   /** How many workers have died on it. */
   readonly deaths: number;
 }
@@ -35,10 +40,11 @@ export class EngineClient {
   private job: Job | undefined;
   private hasAnswered = false;
   private watchdog: number | undefined;
+  private activityTimer: number | undefined;
 
   /** Supersedes the job before it, whose listener hears nothing more. */
   run(request: RunRequest, listener: (event: RunEvent) => void, deaths = 0): void {
-    const job: Job = { request, listener, stage: 'sent', stepsDone: 0, deaths };
+    const job: Job = { request, listener, stage: 'sent', deaths };
     this.job = job;
     if (!this.handle.isCurrent) this.hasAnswered = false;
     this.watch(
@@ -60,10 +66,13 @@ export class EngineClient {
       .finally(() => clearTimeout(timer));
   }
 
-  /** Ends the step that is running at once. The steps before it are kept. */
+  /** Ends the run after the invocation under way, or soon if that does not end. What was done is kept. */
   stop(): void {
-    if (this.job?.stage === 'running') this.replaceWorker();
-    else this.abandon('Stopped before the text was read.');
+    const { job } = this;
+    if (job?.stage !== 'running') return this.abandon('Stopped before the text was read.');
+    if (!job.isStopping) this.watch(STOP_MS + PICK_UP_MS_PER_MEGABYTE * this.megabytes);
+    job.isStopping = true;
+    void this.handle.call((engine) => engine.stop()).catch(ignoreEnded);
   }
 
   private get megabytes(): number {
@@ -88,23 +97,41 @@ export class EngineClient {
     this.hasAnswered = true;
     if (event.kind === 'started') job.stage = 'loading';
     if (event.kind === 'loaded') job.stage = 'running';
-    if (event.kind === 'step') job.stepsDone += 1;
     if (event.kind === 'done' || event.kind === 'crashed') job.stage = 'over';
     if (job.stage === 'over') clearTimeout(this.watchdog);
-    else this.watch(this.patience);
-    job.listener(event);
+    else if (!job.isStopping) this.watch(this.patience);
+    if (event.kind === 'running') this.noteActivity(job, event);
+    else job.listener(event);
   }
 
-  /** The results went with the worker, so the job runs again, up to the step that was fatal. */
+  private noteActivity(job: Job, { tick, pass, isExact }: Activity): void {
+    job.activity = { tick, pass, isExact };
+    if (this.activityTimer !== undefined) return;
+    this.activityTimer = window.setTimeout(() => {
+      this.activityTimer = undefined;
+      const { stage, activity, listener } = this.job ?? {};
+      if (stage === 'running' && activity) listener?.({ kind: 'running', ...activity });
+    }, ACTIVITY_MS);
+  }
+
+  /**
+   * The results went with the worker, so the job runs again, up to the invocation that was fatal. If
+   * that is not known, and the user is not waiting, it runs once more to find out.
+   */
   private replaceWorker(): void {
     const { job } = this;
     if (!job || job.deaths >= MAX_DEATHS) {
       this.abandon('The engine stopped responding, and did so again after a restart.');
-      return;
+      return undefined;
     }
     this.endWorker();
-    const fatalStep = job.stage === 'running' ? job.stepsDone + 1 : job.request.fatalStep;
-    this.run({ ...job.request, fatalStep }, job.listener, job.deaths + 1);
+    const { request, stage, isStopping, deaths } = job;
+    const activity = stage === 'running' ? job.activity : undefined;
+    const isSought = activity && !activity.isExact && !isStopping && deaths === 0;
+    const fatal = [...(request.fatal ?? []), ...(activity && !isSought ? [activity] : [])];
+    const reportsFrom = isSought ? activity.tick : request.reportsFrom;
+    if (isStopping && !activity) return this.abandon('Stopped before any pass had run.');
+    return this.run({ ...request, fatal, reportsFrom }, job.listener, deaths + 1);
   }
 
   private abandon(message: string): void {

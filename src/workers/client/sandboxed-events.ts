@@ -11,6 +11,12 @@ const number = v.number();
 const logLine = v.object({ text, line: v.optional(number) });
 const command = { pipeline: text, flags: text };
 const failure = v.object({ message: text, details: texts, line: v.optional(number) });
+const summary = v.object({
+  added: number,
+  removed: number,
+  failure: v.optional(failure),
+  logs: v.optional(v.array(logLine)),
+});
 const place = { line: number, column: number, endColumn: number };
 
 const EVENTS: Record<RunEvent['kind'], v.GenericSchema> = {
@@ -28,14 +34,8 @@ const EVENTS: Record<RunEvent['kind'], v.GenericSchema> = {
     ),
   }),
   loaded: v.object({ steps: texts, functions: texts }),
-  step: v.object({
-    summary: v.object({
-      added: number,
-      removed: number,
-      failure: v.optional(failure),
-      logs: v.optional(v.array(logLine)),
-    }),
-  }),
+  running: v.object({ tick: number, pass: text }),
+  progress: v.object({ share: number, summaries: v.array(v.optional(summary)) }),
   done: v.object({ milliseconds: number }),
   crashed: v.object({ message: text }),
 };

@@ -1,16 +1,17 @@
 /** The plain data that the Run tab and its worker exchange. */
 import type { ObjectView, OutcomeView, Snapshot } from '../../interpreter/inspect';
 import type { Scenario } from '../../interpreter/scenario';
-import type { Command } from '../engine/protocol';
+import type { Command, Focus } from '../engine/protocol';
 
 export type { ObjectView, OutcomeView, Scenario, Snapshot };
 
-/** One of the things to run: a function as it is after some of the pipeline's steps. */
+/** One of the things to run: a function as it is at some point of the pipeline. */
 export interface SideSetup {
   readonly label: string;
   /** `@name`. Absent to take `@main`, or else the first function. */
   readonly function?: string;
-  readonly stepCount: number;
+  /** Absent for the input. */
+  readonly at?: { readonly side: 'before' | 'after'; readonly focus: Focus };
   /** In place of the typed arguments: a counterexample's. */
   readonly scenario?: Scenario;
   /** In place of the user's text: the second module of a comparison. */

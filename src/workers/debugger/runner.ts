@@ -11,10 +11,8 @@ import { DEFAULT_LIMITS } from '../../interpreter/limits';
 import { Machine } from '../../interpreter/machine';
 import { commandLineScenario } from '../../interpreter/program';
 import { defaultArgument, typedScenario } from '../../interpreter/typed-arguments';
-import { runPipeline } from '../../pipeline/run';
-import { firstSteps } from '../../pipeline/tree';
+import { NoModule } from '../../pipeline/places';
 import { ToolError } from '../../tools/tool';
-import { loadInput } from '../shared/input';
 import type {
   DebuggerApi,
   DebugRequest,
@@ -26,7 +24,7 @@ import type {
   SideResult,
   SideSetup,
 } from './protocol';
-import { pipelineOfCommand } from '../shared/command';
+import { OpenedText, openText } from '../shared/stages';
 import { listingOf, locate } from './breakpoints';
 import { codeLines } from './code-lines';
 import { Timeline } from './timeline';
@@ -36,17 +34,21 @@ const QUIET_WORLD = { seed: 1, writes: false };
 
 const READS_INPUT = /^(__isoc\d+_)?v?scanf$|^(getchar(_unlocked)?|gets|read|stdin|__stdinp)$/;
 
-function functionOf(setup: RunSetup, side: SideSetup, source: SourceText): IRFunction {
-  const { module } = loadInput(source);
-  if (!module) throw new ToolError('There is no valid LLVM IR to run.');
-  if (side.stepCount > 0) {
-    const failure = runPipeline(module, firstSteps(pipelineOfCommand(setup), side.stepCount));
-    if (failure) throw new ToolError(`${failure.message}.`);
-  }
+/** `first` names the function of the first side, which a later one must have too. */
+function functionOf(
+  setup: RunSetup,
+  side: SideSetup,
+  text: OpenedText,
+  first?: string,
+): IRFunction {
+  const { at } = side;
+  const module = at ? text.modulesAt(setup, at.focus)[at.side === 'before' ? 0 : 1] : text.input();
   const labels = new ValueLabels(module);
   const named = (name?: string): IRFunction | undefined =>
     module.definitions.find((fn) => labels.of(fn) === name);
-  const fn = named(side.function) ?? named('@main') ?? module.definitions.at(0);
+  const chosen = named(side.function) ?? named(first);
+  if (first && !chosen) throw new ToolError(`${first} is no longer in the module.`);
+  const fn = chosen ?? named('@main') ?? module.definitions.at(0);
   if (!fn) throw new ToolError('There is no function with a body to run.');
   return fn;
 }
@@ -93,7 +95,8 @@ function headingOf(fn: IRFunction): Omit<RunReport, 'results'> {
   };
 }
 
-function resultOf(machine: Machine, side: SideSetup, source: SourceText): SideResult {
+/** `source` is the user's text, if the function was read from that. */
+function resultOf(machine: Machine, side: SideSetup, source?: SourceText): SideResult {
   const outcome = outcomeView(machine, machine.finish());
   const countsByOpcode: Record<string, number> = {};
   for (const { opcode, count } of instructionCounts(machine)) {
@@ -104,7 +107,7 @@ function resultOf(machine: Machine, side: SideSetup, source: SourceText): SideRe
   return {
     label: side.label,
     outcome,
-    line: sourceOffset >= 0 && side.source === undefined ? source.lineOf(sourceOffset) : undefined,
+    line: sourceOffset >= 0 ? source?.lineOf(sourceOffset) : undefined,
     output: stdout + stderr,
     steps: machine.steps,
     countsByOpcode,
@@ -121,16 +124,19 @@ export class Runner implements DebuggerApi {
     let heading: Omit<RunReport, 'results'> = { parameters: [] };
     this.runs = [];
     for (const side of setup.sides) {
-      const source = new SourceText(side.source ?? setup.source);
+      const text = side.source === undefined ? openText(setup.source) : new OpenedText(side.source);
+      const source = text.log ? new SourceText('') : text.source;
       try {
-        const fn = functionOf(setup, side, source);
+        const fn = functionOf(setup, side, text, heading.function);
         if (results.length === 0) heading = headingOf(fn);
         const scenario = side.scenario ?? scenarioOf(fn, setup);
         const timeline = new Timeline(() => new Machine(fn, scenario, { limits }));
         this.runs.push({ timeline, source });
-        results.push(resultOf(timeline.machine, side, source));
+        results.push(
+          resultOf(timeline.machine, side, (side.source ?? text.log) ? undefined : source),
+        );
       } catch (error) {
-        if (!(error instanceof ToolError)) throw error;
+        if (!(error instanceof ToolError || error instanceof NoModule)) throw error;
         const subject = results.length > 0 ? 'The second run could not start: ' : '';
         return { ...heading, results, error: subject + error.message };
       }

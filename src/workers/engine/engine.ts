@@ -1,8 +1,17 @@
 /** The engine as the page sees it. It knows nothing of workers, so tests can call it directly. */
+import type { Monitor, Trace } from '../../trace/trace';
+import { Viewer } from '../../trace/view/viewer';
+import { breathe } from '../shared/breathe';
+import { userPass } from '../shared/user-pass';
+import { catalog } from './catalog';
+import { openTraces } from './open-trace';
+import { withoutOptnone } from './optnone';
+import { repairSource } from './pasted';
 import type {
   Catalog,
   EngineApi,
-  Failure,
+  Outline,
+  Place,
   Portion,
   RowWindow,
   RunEvent,
@@ -13,122 +22,154 @@ import type {
   View,
   ViewRequest,
 } from './protocol';
-import { breathe } from '../shared/breathe';
-import { userPass } from '../shared/user-pass';
-import { catalog } from './catalog';
-import { historyOf } from './history';
-import { openTrace } from './open-trace';
-import { withoutOptnone } from './optnone';
-import { repairSource } from './pasted';
-import { portionOf, rowsAround } from './portion';
-import { Recording } from './recording';
-import type { Trace } from './trace';
-import { wholeViewOf, type WholeView } from './view';
+
+type Emit = (event: RunEvent) => void;
 
 /** How long to work before letting messages in. */
 const SLICE_MS = 60;
+/** How long to work before telling the page, which then asks for its view again. */
+const PROGRESS_MS = 250;
+/** And at least this many times as long as that view took. */
+const WORK_PER_VIEW = 4;
 /** Enough for the page to ask for a first look, which would otherwise wait behind a large copy. */
 const HEAD_START_MS = 100;
+/** A message for each invocation would slow a long run, so later ones are only sampled. */
+const MAX_REPORTED = 200;
 
-function stoppedResponding(pass: string): Failure {
-  return { kind: 'hang', message: `${pass} stopped responding and was ended`, details: [] };
+/** Tells the page what runs, so that it can name what hangs, and refuses what hung before. */
+function monitorFor({ fatal = [], reportsFrom = Infinity }: RunRequest, emit: Emit): Monitor {
+  let tick = 0;
+  let lastReport = 0;
+  // A user's pass is far likelier to hang than any other.
+  const from = userPass().passes.length > 0 ? 0 : reportsFrom;
+  const isReported = (number: number): boolean => number <= MAX_REPORTED || number >= from;
+  return (pass, subject) => {
+    tick++;
+    const death = fatal.find((activity) => activity.tick === tick);
+    if (death) {
+      const culprit = death.isExact ? pass : `A pass at or soon after ${pass}`;
+      const message = `${culprit} stopped responding on ${subject()} and was ended`;
+      return { kind: 'hang', message, details: [] };
+    }
+    if (!isReported(tick) && performance.now() - lastReport < SLICE_MS) return undefined;
+    emit({ kind: 'running', tick, pass, isExact: isReported(tick + 1) });
+    lastReport = performance.now();
+    return undefined;
+  };
+}
+
+/** Works for one slice of time, and tells whether that was all. */
+function workOn(work: Generator<void>): boolean {
+  const end = performance.now() + SLICE_MS;
+  while (!work.next().done) if (performance.now() >= end) return false;
+  return true;
 }
 
 export class Engine implements EngineApi {
-  private recording: Recording | undefined;
+  private viewer: Viewer | undefined;
   private currentJob = 0;
-  /** The page asks for one view again and again as it scrolls. */
-  private shown: { readonly key: string; readonly view: WholeView } | undefined;
+  private stoppedJob = 0;
+  private viewMs = 0;
+  private preparing: Generator<void> | undefined;
 
-  async run(request: RunRequest, emit: (event: RunEvent) => void): Promise<void> {
+  async run(request: RunRequest, emit: Emit): Promise<void> {
     const job = ++this.currentJob;
+    this.preparing = undefined;
     const { error } = userPass();
     emit({ kind: 'started', passError: error && { text: error.reason, line: error.line } });
     await breathe();
     if (job !== this.currentJob) return;
     try {
-      const trace = openTrace(request, emit);
-      let milliseconds = 0;
-      if (trace) {
-        const recording = (this.recording = new Recording(trace));
-        this.shown = undefined;
-        emit({
-          kind: 'loaded',
-          steps: trace.steps.map(({ name }) => name),
-          functions: trace.input.filter((s) => s.functionId !== undefined).map(({ name }) => name),
-          hasOptnone: trace.hasOptnone ?? false,
-          isLog: trace.isLog,
-          hasFirstLook: trace.firstLook !== undefined,
-        });
-        if (trace.firstLook) await breathe(HEAD_START_MS);
-        if (job !== this.currentJob) return;
-        for (let step = 1; !recording.isFinished; step++) {
-          const isFatal = step === request.fatalStep;
-          const start = performance.now();
-          if (!isFatal && !(await this.workOn(trace, job))) return;
-          const summary = recording.advance(
-            isFatal ? stoppedResponding(trace.steps[step - 1].name) : undefined,
-          );
-          milliseconds += performance.now() - start;
-          emit({ kind: 'step', summary });
-          await breathe();
-          if (job !== this.currentJob) return;
-        }
-      }
-      emit({ kind: 'done', milliseconds });
+      const traces = openTraces(request, emit);
+      const outcome = traces ? await this.record(traces, request, job, emit) : { milliseconds: 0 };
+      if (job === this.currentJob) emit({ kind: 'done', ...outcome });
     } catch (error) {
       emit({ kind: 'crashed', message: (error instanceof Error && error.stack) || String(error) });
     }
   }
 
-  /** Does most of the next step. Tells whether the job is still wanted. */
-  private async workOn(trace: Trace, job: number): Promise<boolean> {
-    let pause = performance.now() + SLICE_MS;
-    while (trace.work?.()) {
-      if (performance.now() < pause) continue;
+  private async record(
+    traces: readonly Trace[],
+    request: RunRequest,
+    job: number,
+    emit: Emit,
+  ): Promise<{ milliseconds: number; isStopped?: boolean }> {
+    const [trace, rival] = traces;
+    const viewer = (this.viewer = new Viewer(trace, rival));
+    emit({
+      kind: 'loaded',
+      steps: trace.steps.map(({ name }) => name),
+      functions: trace.recording.functionNames,
+      hasOptnone: trace.hasOptnone ?? false,
+      isLog: trace.isLog,
+      hasFirstLook: trace.firstLook !== undefined,
+    });
+    if (trace.firstLook) await breathe(HEAD_START_MS);
+
+    const monitor = monitorFor(request, emit);
+    const work = (function* () {
+      for (const own of traces) yield* own.record(monitor);
+    })();
+    const report = (): void => {
+      const share = traces.reduce((sum, own) => sum + own.share, 0) / traces.length;
+      emit({ kind: 'progress', share, summaries: trace.summaries });
+    };
+    let [milliseconds, reported] = [0, 0];
+    let isDone = false;
+    while (job === this.currentJob && job !== this.stoppedJob) {
+      const start = performance.now();
+      isDone = workOn(work);
+      milliseconds += performance.now() - start;
+      if (isDone) break;
+      if (milliseconds - reported > Math.max(PROGRESS_MS, WORK_PER_VIEW * this.viewMs)) {
+        reported = milliseconds;
+        report();
+      }
       await breathe();
-      if (job !== this.currentJob) return false;
-      pause = performance.now() + SLICE_MS;
     }
-    return true;
+    viewer.isRecording = false;
+    if (job === this.currentJob) report();
+    return { milliseconds, isStopped: !isDone };
   }
 
-  private wholeView(recording: Recording, request: ViewRequest): WholeView {
-    const key = JSON.stringify([request, recording.listings.length]);
-    if (this.shown?.key !== key) {
-      this.shown = { key, view: wholeViewOf(recording.sceneOf(request), request) };
-    }
-    return this.shown.view;
+  stop(): void {
+    this.stoppedJob = this.currentJob;
   }
 
   view(request: ViewRequest, portion: Portion): View | undefined {
-    const { recording } = this;
-    if (!recording) return undefined;
-    const { steps } = recording.trace;
-    const onlyStep = request.step ?? (steps.length === 1 ? 1 : 0);
-    return {
-      ...portionOf(this.wholeView(recording, request), request, portion),
-      whenIdle: steps[onlyStep - 1]?.whenIdle,
-    };
+    const { viewer } = this;
+    const start = performance.now();
+    const view = viewer?.view(request, portion);
+    this.viewMs = performance.now() - start;
+    if (viewer && !viewer.isRecording) void this.prepare(viewer.prepare(request));
+    return view;
+  }
+
+  /** While the user reads a view, gets ready to step through it. Any later view or job ends that. */
+  private async prepare(work: Generator<void>): Promise<void> {
+    this.preparing = work;
+    do await breathe();
+    while (this.preparing === work && !workOn(work));
+  }
+
+  outline(name: string): Outline | undefined {
+    return this.viewer?.outline(name);
+  }
+
+  walk(request: ViewRequest, distance: 1 | -1): Place | undefined {
+    return this.viewer?.walk(request, distance);
   }
 
   rows(request: ViewRequest, aroundRow: number): RowWindow | undefined {
-    return this.recording && rowsAround(this.wholeView(this.recording, request), aroundRow);
+    return this.viewer?.rows(request, aroundRow);
   }
 
   follow(request: ViewRequest, value: ValueName | number): ValueHistory | undefined {
-    const { recording } = this;
-    if (!recording) return undefined;
-    if (typeof value === 'number') return historyOf(recording, value);
-    const section = recording
-      .sceneOf(request)
-      [value.side].find(({ name }) => name === value.section);
-    const id = section?.valueIds?.get(value.name);
-    return id === undefined ? undefined : historyOf(recording, id, value.name);
+    return this.viewer?.follow(request, value);
   }
 
-  output(step = Infinity): string | undefined {
-    return this.recording?.trace.output(Math.min(step, this.recording.goodSteps));
+  output(place: Place): string | undefined {
+    return this.viewer?.trace.output(place);
   }
 
   repair(source: string, choice?: number): SourceRepair | undefined {

@@ -3,10 +3,10 @@ import { loadMachineModule } from '../../mir/load';
 import { llcJobOfFlags, type LlcJob } from '../../tools/llc-options';
 import { llcRunLine } from '../../tools/llc-run-line';
 import { ToolError } from '../../tools/tool';
+import { MachineTrace, sentenceOfFailure } from '../../trace/machine-trace';
+import type { Trace } from '../../trace/trace';
 import { flagWords } from '../shared/command';
 import type { Command, RunEvent, RunRequest } from './protocol';
-import { MachineTrace, sentenceOfFailure } from './machine-trace';
-import type { Trace } from './trace';
 
 /** A pipeline of IR passes is left over from other work, and so are its flags. */
 function commandOf({ pipeline, flags }: Command): Command {
@@ -15,10 +15,10 @@ function commandOf({ pipeline, flags }: Command): Command {
 }
 
 /** For Machine IR, the pipeline is `llc`'s `-run-pass`, and a comparison is with other flags. */
-export function openMachineTrace(
+export function openMachineTraces(
   request: RunRequest,
   emit: (event: RunEvent) => void,
-): Trace | undefined {
+): Trace[] | undefined {
   const runLine = llcRunLine(request.source);
   const command = commandOf((request.followRunLine && runLine) || request);
   const source = new SourceText(request.source);
@@ -40,10 +40,11 @@ export function openMachineTrace(
   emit({ kind: 'command', command, runLine, error, errorIn, isMachineIr: true });
   emit({ kind: 'diagnostics', diagnostics });
   if (!module || !jobs) return undefined;
-  return new MachineTrace(module, jobs[0], jobs[1], (failures) => {
+  const first = new MachineTrace(module, jobs[0], (failures) => {
     const warnings = failures.map((failure) => {
       return source.diagnostic('warning', sentenceOfFailure(failure), failure.sourceOffset);
     });
     emit({ kind: 'diagnostics', diagnostics: warnings });
   });
+  return [first, ...jobs.slice(1).map((job) => new MachineTrace(module, job))];
 }

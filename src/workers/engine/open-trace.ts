@@ -6,15 +6,15 @@ import { parsePipeline } from '../../pipeline/parse';
 import type { Pipeline } from '../../pipeline/tree';
 import { runLineCommand } from '../../tools/run-line-command';
 import { ToolError } from '../../tools/tool';
+import { LogTrace } from '../../trace/log/log-trace';
+import { PipelineTrace } from '../../trace/pipeline-trace';
+import type { Trace } from '../../trace/trace';
 import { loadInput } from '../shared/input';
 import type { Command, RunEvent, RunRequest } from './protocol';
 import { checkFlags, pipelineOfCommand } from '../shared/command';
 import { userPass } from '../shared/user-pass';
-import { LogTrace } from './log-trace';
-import { openMachineTrace } from './open-machine-trace';
+import { openMachineTraces } from './open-machine-trace';
 import { withDiagnosis } from './pasted';
-import { PipelineTrace } from './pipeline-trace';
-import type { Trace } from './trace';
 
 /** What ran on Machine IR before this text came means nothing to `opt`. */
 function ownCommand({ pipeline, flags, followRunLine }: RunRequest): Command {
@@ -22,14 +22,18 @@ function ownCommand({ pipeline, flags, followRunLine }: RunRequest): Command {
   return isLeftOver ? { pipeline: '', flags: '' } : { pipeline, flags };
 }
 
-export function openTrace(request: RunRequest, emit: (event: RunEvent) => void): Trace | undefined {
-  const dumps = logIn(request.source);
-  if (dumps) {
+/** The trace, and then that of the pipeline to compare it with. */
+export function openTraces(
+  request: RunRequest,
+  emit: (event: RunEvent) => void,
+): Trace[] | undefined {
+  const log = logIn(request.source);
+  if (log) {
     emit({ kind: 'command', command: ownCommand(request) });
     emit({ kind: 'diagnostics', diagnostics: [] });
-    return new LogTrace(dumps);
+    return [new LogTrace(log)];
   }
-  if (looksLikeMir(request.source)) return openMachineTrace(request, emit);
+  if (looksLikeMir(request.source)) return openMachineTraces(request, emit);
   const runLine = runLineCommand(request.source);
   const { pipeline, flags } = (request.followRunLine && runLine) || ownCommand(request);
   const command = { pipeline, flags };
@@ -53,5 +57,5 @@ export function openTrace(request: RunRequest, emit: (event: RunEvent) => void):
 
   const { module, diagnostics } = loadInput(new SourceText(request.source));
   emit({ kind: 'diagnostics', diagnostics: withDiagnosis(request.source, diagnostics) });
-  return module && pipelines && new PipelineTrace(module, pipelines[0], pipelines[1]);
+  return module && pipelines?.map((own) => new PipelineTrace(module, own));
 }

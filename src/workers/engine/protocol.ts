@@ -1,13 +1,21 @@
 /** The plain data that the page and the engine's worker exchange. */
 import type { Diagnostic } from '../../core/support/diagnostic';
-import type { ChangeCount } from '../../diff/align';
-import type { Clutter } from '../../diff/hide';
-import type { LogLine } from '../../passes/pass';
-import type { Phrase } from '../../pipeline/remarks';
-import type { Failure } from '../../pipeline/invocation';
 import type { RunLineCommand } from '../../tools/run-line-command';
+import type {
+  LogLine,
+  Outline,
+  Place,
+  Portion,
+  RowWindow,
+  StepSummary,
+  ValueHistory,
+  ValueName,
+  View,
+  ViewRequest,
+} from '../../trace/protocol';
 
-export type { ChangeCount, Clutter, Diagnostic, Failure, LogLine, Phrase, RunLineCommand };
+export * from '../../trace/protocol';
+export type { Diagnostic, RunLineCommand };
 
 export interface Command {
   readonly pipeline: string;
@@ -20,14 +28,19 @@ export interface RunRequest extends Command {
   readonly followRunLine: boolean;
   /** A second pipeline, whose result is compared with the first one's. */
   readonly compareWith?: string;
-  /** The step, counted from 1, that killed the last worker. It is reported, not run again. */
-  readonly fatalStep?: number;
+  /** What earlier workers last reported before they were ended. It is not run again. */
+  readonly fatal?: readonly Activity[];
+  /** From this tick on, every invocation is reported, to find the one that hangs. */
+  readonly reportsFrom?: number;
 }
 
-export interface StepSummary extends ChangeCount {
-  readonly failure?: Failure;
-  /** What a user's pass wrote to its console. */
-  readonly logs?: readonly LogLine[];
+/** The invocation that is about to run. */
+export interface Activity {
+  /** Counts all the invocations of a job, and is the same when the job runs again. */
+  readonly tick: number;
+  readonly pass: string;
+  /** Whether the next will be reported too, so that silence after this one is due to this one. */
+  readonly isExact: boolean;
 }
 
 export type RunEvent =
@@ -59,137 +72,16 @@ export type RunEvent =
       /** Whether a view of one function can be had before the steps have run on the others. */
       readonly hasFirstLook?: boolean;
     }
-  | { readonly kind: 'step'; readonly summary: StepSummary }
-  | { readonly kind: 'done'; readonly milliseconds: number }
+  | ({ readonly kind: 'running' } & Activity)
+  /** There is more to show. A step that has not begun has no summary. */
+  | {
+      readonly kind: 'progress';
+      readonly share: number;
+      readonly summaries: readonly (StepSummary | undefined)[];
+    }
+  | { readonly kind: 'done'; readonly milliseconds: number; readonly isStopped?: boolean }
   /** A bug in irlab outside any pass. */
   | { readonly kind: 'crashed'; readonly message: string };
-
-/** In place of a function's name: every function, with the globals and metadata. */
-export const WHOLE_MODULE = '*';
-
-export interface ViewRequest {
-  /** Counted from 1. Absent for the whole pipeline, from the input to the last result so far. */
-  readonly step?: number;
-  /** One rewrite of that step, counted from 1. */
-  readonly rewrite?: number;
-  /** Shows the results of the two pipelines, in place of a step. */
-  readonly compare?: boolean;
-  /** Absent to let the engine choose. */
-  readonly function?: string;
-  readonly hidden: readonly Clutter[];
-  /** The folds that the user has opened. */
-  readonly unfolded: readonly string[];
-  /** The id of a value whose line is to be found, and taken out of its fold. */
-  readonly spotlight?: number;
-}
-
-/** How much of a view to send. */
-export interface Portion {
-  /** A row that is on screen. Absent for the view's `anchor`. */
-  readonly aroundRow?: number;
-  readonly reasonCount: number;
-}
-
-export interface Cell {
-  readonly number: number;
-  readonly text: string;
-  /** The ids of the values that the line defines. */
-  readonly ids: readonly number[];
-}
-
-export interface LineRow {
-  readonly kind: 'same' | 'changed' | 'removed' | 'added';
-  readonly section: string;
-  readonly before?: Cell;
-  readonly after?: Cell;
-  /** The reasons of the last few rewrites that touched this line. */
-  readonly causes: readonly string[];
-}
-
-interface FoldRow {
-  readonly kind: 'fold';
-  readonly key: string;
-  readonly lineCount: number;
-  /** The function that goes on below the fold, if its first line is hidden. */
-  readonly inside?: string;
-}
-
-export type Row = LineRow | FoldRow;
-
-export interface RemarkView {
-  readonly kind: 'rewrite' | 'missed' | 'note' | 'output';
-  readonly step: number;
-  /** Which rewrite of the step it is, counted from 1. */
-  readonly rewrite?: number;
-  readonly function: string;
-  readonly phrases: readonly Phrase[];
-}
-
-/** Some rows of a view: enough to fill the screen and to scroll a little. */
-export interface RowWindow {
-  readonly start: number;
-  readonly rows: readonly Row[];
-}
-
-export interface ListedRemark extends RemarkView {
-  /** Which of the view's rewrites it is, counted from 1. */
-  readonly number?: number;
-}
-
-export interface Reasons {
-  readonly rewriteCount: number;
-  readonly missCount: number;
-  /** Those that were asked for, with `current` among them. */
-  readonly listed: readonly ListedRemark[];
-  readonly hasMore: boolean;
-  /** The rewrite that is shown alone, and its neighbours. Without one, `next` is the first. */
-  readonly current?: ListedRemark;
-  readonly previous?: ListedRemark;
-  readonly next?: ListedRemark;
-}
-
-export interface View {
-  /** The function that is shown, or {@link WHOLE_MODULE}. */
-  readonly function: string;
-  readonly functions: readonly (ChangeCount & { readonly name: string })[];
-  /** Set while the passes have run on this function alone. The others then count no changes. */
-  readonly isFirstLook: boolean;
-  readonly rowCount: number;
-  readonly lastLineNumber: number;
-  /** The row to scroll to: the spotlight's, or else the first change. */
-  readonly anchor: number;
-  readonly isSpotlit: boolean;
-  readonly window: RowWindow;
-  readonly hasChanges: boolean;
-  readonly reasons: Reasons;
-  /** Why a pass of this kind usually changes nothing. */
-  readonly whenIdle?: string;
-}
-
-export function rowDefines(row: Row, id: number): boolean {
-  return row.kind !== 'fold' && [row.before, row.after].some((cell) => cell?.ids.includes(id));
-}
-
-/** A value as it is written on one side of a view. */
-export interface ValueName {
-  readonly side: 'before' | 'after';
-  readonly section: string;
-  readonly name: string;
-}
-
-export interface HistoryEvent {
-  readonly what: 'made' | 'moved' | 'changed' | 'replaced' | 'erased';
-  readonly remark: RemarkView;
-  /** What took over its uses. */
-  readonly replacement?: { readonly name: string; readonly id: number };
-}
-
-export interface ValueHistory {
-  readonly id: number;
-  readonly name: string;
-  readonly isInInput: boolean;
-  readonly events: readonly HistoryEvent[];
-}
 
 export interface PassInfo {
   readonly name: string;
@@ -223,12 +115,17 @@ export interface SourceRepair {
 export interface EngineApi {
   /** Supersedes the job before it. Every event, the last included, comes through `emit`. */
   run(request: RunRequest, emit: (event: RunEvent) => void): Promise<void>;
+  /** Ends the job after the invocation under way, and keeps what it has done. */
+  stop(): void;
   /** These read the last job that loaded. */
   view(request: ViewRequest, portion: Portion): View | undefined;
+  outline(name: string): Outline | undefined;
+  /** The place before or after the view's, on a path through all passes and their rewrites. */
+  walk(request: ViewRequest, distance: 1 | -1): Place | undefined;
   rows(request: ViewRequest, aroundRow: number): RowWindow | undefined;
   follow(request: ViewRequest, value: ValueName | number): ValueHistory | undefined;
-  /** The whole, valid text after a step, or after the last one. */
-  output(step?: number): string | undefined;
+  /** The whole, valid text after a step or an invocation, or after the last one. */
+  output(place: Place): string | undefined;
   /** Gives nothing if there is nothing that it can repair. */
   repair(source: string, choice?: number): SourceRepair | undefined;
   withoutOptnone(source: string): string;

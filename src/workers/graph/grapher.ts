@@ -1,44 +1,47 @@
-/** Runs the pipeline as far as the chosen step, and keeps the two versions for graphs. */
-import type { Module } from '../../core/ir/module';
-import { SourceText } from '../../core/support/diagnostic';
+/** Finds the IR before and after the chosen place, and keeps the two versions for graphs. */
+import { withIdsOf } from '../../diff/share-ids';
 import { graphsOf, type GraphChoice, type Versions } from '../../graph';
 import { Printed } from '../../graph/printed';
 import type { Graphs } from '../../graph/protocol';
 import { sourceLines } from '../../graph/source-lines';
-import { modulesAt, resultOf } from '../../pipeline/places';
-import { Replayer } from '../../pipeline/replay';
+import { NoModule, type Modules } from '../../pipeline/places';
 import { ToolError } from '../../tools/tool';
-import { pipelineOfCommand } from '../shared/command';
-import { loadInput } from '../shared/input';
+import { openText, type OpenedText } from '../shared/stages';
 import type { GraphApi, Moment } from './protocol';
 
-function modulesOf(input: Module, moment: Moment): [before: Module, after: Module] {
+function modulesOf(text: OpenedText, moment: Moment): Modules {
   const { flags, compareWith } = moment;
-  const pipeline = pipelineOfCommand(moment);
-  if (compareWith === undefined) return modulesAt(new Replayer(input, pipeline), moment);
-  const rival = pipelineOfCommand({ pipeline: compareWith, flags });
-  return [resultOf(input, pipeline), resultOf(input, rival)];
+  const [before, after] = text.modulesAt(moment, moment);
+  if (compareWith === undefined || text.log) return [before, after];
+  const [, rival] = text.modulesAt({ pipeline: compareWith, flags }, {});
+  return [after, withIdsOf(after, rival)];
 }
 
-function versionsAt(moment: Moment): Versions | undefined {
-  const source = new SourceText(moment.source);
-  const { module } = loadInput(source);
-  if (!module) return undefined;
+/** Or why a log has none. */
+function versionsAt(moment: Moment): Versions | string | undefined {
+  const text = openText(moment.source);
   try {
-    const [before, after] = modulesOf(module, moment).map((version) => new Printed(version));
-    return { before, after, sources: sourceLines(module, source) };
+    const [before, after] = modulesOf(text, moment).map((version) => new Printed(version));
+    return {
+      before,
+      after,
+      sources: text.log ? new Map() : sourceLines(text.input(), text.source),
+    };
   } catch (error) {
+    if (error instanceof NoModule) return text.log && error.message;
     if (error instanceof ToolError) return undefined;
     throw error;
   }
 }
 
 export class Grapher implements GraphApi {
-  private last: { readonly key: string; readonly versions?: Versions } | undefined;
+  private last: { readonly key: string; readonly versions?: Versions | string } | undefined;
 
   graphs(moment: Moment, choice: GraphChoice): Graphs | undefined {
     const key = JSON.stringify(moment);
     if (this.last?.key !== key) this.last = { key, versions: versionsAt(moment) };
-    return this.last.versions && graphsOf(this.last.versions, choice);
+    const { versions } = this.last;
+    if (typeof versions !== 'string') return versions && graphsOf(versions, choice);
+    return { subject: '', hasChanges: false, functions: [], problem: versions };
   }
 }

@@ -1,10 +1,10 @@
 /** What the page asks of the Graph tab's two workers. */
 import type { GraphChoice } from '../../graph';
 import type { Graphs, Layout, Panel, Shape } from '../../graph/protocol';
-import type { Command, ViewRequest } from '../engine/protocol';
+import type { Command, Focus } from '../engine/protocol';
 
 /** Which two versions of the code are compared. */
-export interface Moment extends Command, Pick<ViewRequest, 'step' | 'rewrite'> {
+export interface Moment extends Command, Focus {
   readonly source: string;
   /** A second pipeline. The two versions are then the results of both. */
   readonly compareWith?: string;
