@@ -2,7 +2,7 @@
  * Constant folding that needs no data layout. Each function gives the result, or `undefined` if
  * it cannot be written more simply. Flags such as `nsw` are ignored, which is always allowed.
  */
-import { floatOfInteger } from '../numeric/float';
+import { finite, floatOfInteger } from '../numeric/float';
 import {
   compareFloats,
   computeFloat,
@@ -74,6 +74,14 @@ export function isRightIdentity(opcode: BinaryOpcode, constant: Constant): boole
   if (opcode === 'and') return isAllOnes(constant);
   if (['mul', 'udiv', 'sdiv'].includes(opcode)) return integerValue(constant) === 1n;
   return opcode !== 'urem' && opcode !== 'srem' && integerValue(constant) === 0n;
+}
+
+/** The `e` for which `x op e` is `x`. Not for a remainder, which has none. */
+export function identityOf(opcode: BinaryOpcode, type: Type): Constant {
+  if (opcode === 'and') return allOnesValue(type);
+  if (opcode === 'fadd') return floatOfType(type, finite(true, 0n, 0));
+  if (opcode === 'fmul' || opcode === 'fdiv') return floatOfType(type, finite(false, 1n, 0));
+  return opcode === 'mul' || opcode.endsWith('div') ? integerOfType(type, 1) : nullValue(type);
 }
 
 export function foldBinary(opcode: BinaryOpcode, a: Constant, b: Constant): Folded {

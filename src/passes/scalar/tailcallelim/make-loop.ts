@@ -1,15 +1,6 @@
 /** Rebuilds a tail-recursive function as a loop whose phis stand for its arguments. */
 import { BasicBlock } from '../../../core/ir/block';
-import {
-  allOnesValue,
-  FALSE,
-  floatOfType,
-  integerOfType,
-  nullValue,
-  poison,
-  TRUE,
-  type Constant,
-} from '../../../core/ir/constants';
+import { FALSE, poison, TRUE } from '../../../core/ir/constants';
 import { copyInstruction, createJump, createPhi, createSelect } from '../../../core/ir/create';
 import {
   addIncoming,
@@ -24,27 +15,14 @@ import {
   setOperand,
   takeName,
 } from '../../../core/ir/edit';
+import { identityOf } from '../../../core/ir/fold';
 import type { IRFunction } from '../../../core/ir/function';
-import {
-  is,
-  type BinaryInstruction,
-  type Instruction,
-  type Phi,
-  type Select,
-} from '../../../core/ir/instruction';
+import { is, type Instruction, type Phi, type Select } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
-import { finite } from '../../../core/numeric/float';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { replaceTerminator } from '../../../core/transform/edges';
 import { onlyIncomingValue } from '../../../core/transform/phis';
 import type { TailRecursion } from './recursion';
-
-function identityOf({ opcode, type }: BinaryInstruction): Constant {
-  if (opcode === 'mul') return integerOfType(type, 1);
-  if (opcode === 'and') return allOnesValue(type);
-  if (opcode === 'fadd') return floatOfType(type, finite(true, 0n, 0));
-  return opcode === 'fmul' ? floatOfType(type, finite(false, 1n, 0)) : nullValue(type);
-}
 
 function named<I extends Instruction>(inst: I, before: Instruction, name: string): I {
   setName(insert(inst, before), name);
@@ -153,7 +131,11 @@ function closeLoop(recursion: TailRecursion, state: LoopState): void {
   args.forEach((phi, index) => addIncoming(phi, call.operand(index), block));
   if (total && accumulator) {
     for (const source of header.predecessors) {
-      addIncoming(total, source.isEntry ? identityOf(accumulator) : total, source);
+      addIncoming(
+        total,
+        source.isEntry ? identityOf(accumulator.opcode, accumulator.type) : total,
+        source,
+      );
     }
   }
   if (total?.operandCount) addIncoming(total, accumulator ?? total, block);
