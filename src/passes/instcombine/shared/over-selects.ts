@@ -9,6 +9,7 @@ import {
   is,
   isCallLike,
   type BinaryInstruction,
+  type Compare,
   type Instruction,
   type Select,
 } from '../../../core/ir/instruction';
@@ -34,6 +35,13 @@ export function intoSelectOrPhi(
     return foldIntoSelect(inst, inst.left, cx, { needsBoth }) || foldIntoPhi(inst, inst.left, cx);
   };
   return needing(['select', 'phi'], combine(operators, fold));
+}
+
+/** For a comparison, which has its own ways with selects. */
+export function intoPhiBesideConstant(operators: readonly ('icmp' | 'fcmp')[]): Combine {
+  const fold = (inst: Compare, cx: Combiner): boolean =>
+    isConstant(inst.right) && foldIntoPhi(inst, inst.left, cx);
+  return needing(['phi'], combine(operators, fold));
 }
 
 /** `(c ? a : b) op (c ? x : y)` is `c ? (a op x) : (b op y)`, and likewise with one select. */
