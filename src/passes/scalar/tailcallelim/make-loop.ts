@@ -17,7 +17,13 @@ import {
 } from '../../../core/ir/edit';
 import { identityOf } from '../../../core/ir/fold';
 import type { IRFunction } from '../../../core/ir/function';
-import { is, type Instruction, type Phi, type Select } from '../../../core/ir/instruction';
+import {
+  is,
+  type BinaryInstruction,
+  type Instruction,
+  type Phi,
+  type Select,
+} from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { replaceTerminator } from '../../../core/transform/edges';
