@@ -74,7 +74,7 @@ export function finish(
   );
   const owners = new Map(draft.nodes.flatMap(({ lines }, at) => lines.map((line) => [line, at])));
   const listing = draft.listing.map((line) => {
-    const tag = draft.tags?.get(line.ownerId);
+    const tag = line.text !== '' && draft.tags?.get(line.ownerId);
     const text = tag ? `${line.text} ; ${tag}` : line.text;
     return { text, node: owners.get(line), isChanged: changedLines.has(line) };
   });

@@ -8,6 +8,9 @@ import type { Printed } from './printed';
 /** A block's tag is its MemoryPhi. */
 export function memorySSAGraph(fn: IRFunction, printed: Printed): Draft {
   const annotations = annotateMemory(fn, (block) => printed.labels.of(block), true);
-  const tags = new Map([...annotations].map(([{ id }, text]) => [id, text]));
+  // A long line may wrap only at a space.
+  const tags = new Map(
+    [...annotations].map(([{ id }, text]) => [id, text.replaceAll('},{', '}, {')]),
+  );
   return { ...controlFlowGraph(fn, printed), tags };
 }

@@ -275,11 +275,12 @@ test('MemorySSA stands beside each access, and a phi at the top of its block', (
       ret i8 %v
     }`;
   const graph = graphsOf(source, { kind: 'memory-ssa' }).before;
-  const phi = '2 = MemoryPhi({%entry,liveOnEntry},{%then,1})';
+  const phi = '2 = MemoryPhi({%entry,liveOnEntry}, {%then,1})';
   expect(graph?.nodes.map(({ lines: [first] }) => first.tag ?? first.text).slice(1)).toEqual([
     '1 = MemoryDef(liveOnEntry)',
     `; ${phi}`,
   ]);
   expect(graph?.nodes[2].lines[1].tag).toBe('MemoryUse(2)');
-  expect(graph?.listing.find(({ text }) => text.startsWith('join:'))?.text).toContain(phi);
+  const withPhi = graph?.listing.filter(({ text }) => text.includes(phi));
+  expect(withPhi).toMatchObject([{ text: expect.stringMatching(/^join:/) }]);
 });

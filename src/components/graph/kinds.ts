@@ -44,7 +44,7 @@ export const KINDS: Readonly<Record<GraphKind, KindWords>> = {
   'memory-ssa': {
     label: 'MemorySSA',
     caption:
-      'Each write makes a new version of memory: 2 = MemoryDef(1) makes version 2 of version 1. ' +
+      'Each write makes a new version of memory: 2 = MemoryDef(1) makes version 2 from version 1. ' +
       'A MemoryPhi joins versions. A MemoryUse names the last version that may have changed ' +
       'what it reads, and liveOnEntry is memory as the function finds it.',
   },

@@ -98,7 +98,7 @@ function effectOfUse(user: Instruction, index: number): UseEffect {
   }
 }
 
-export interface Capture {
+interface Capture {
   readonly inst: Instruction;
   /** Bits of `Captured`. */
   readonly components: number;

@@ -93,7 +93,7 @@ export function isNullPointerValid(pointer: Type, fn: IRFunction | undefined): b
 }
 
 /** Whether no memory can be freed while the function runs, by itself or by another thread. */
-export function freesNothing({ attributes }: IRFunction): boolean {
+function freesNothing({ attributes }: IRFunction): boolean {
   return attributes.fn.has('nofree') && attributes.fn.has('nosync');
 }
 

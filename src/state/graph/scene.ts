@@ -66,6 +66,8 @@ async function layOut(shape: Shape): Promise<Layout> {
 /** A longer function shows only names until the user asks, so that they stay legible. */
 function mostLinesShown(kind: GraphKind): number {
   if (isOverlay(kind) || kind === 'def-use') return 0;
+  // It has nothing to show but beside the instructions.
+  if (kind === 'memory-ssa') return Infinity;
   return isFlow(kind) ? 24 : 40;
 }
 

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { AliasAnalysis, locationOf } from '../../../src/core/analysis/alias';
+import { AliasAnalysis, argumentLocation, locationOf } from '../../../src/core/analysis/alias';
 import { parseAliasPipeline } from '../../../src/core/analysis/alias/pipeline';
+import { Captured, findCaptures } from '../../../src/core/analysis/captures';
 import { cloneModule } from '../../../src/core/ir/clone';
 import { setFunctionAttributes } from '../../../src/core/ir/edit';
 import { AA_EVAL, answerLines, evaluate, withAnswer } from '../../support/aa-eval';
@@ -110,4 +111,44 @@ test('an object is private until it is captured, and answers follow the attribut
   expect(answers(new AliasAnalysis(fn, true))).toEqual(['no', 'may']);
   setFunctionAttributes(callee, harmless.attributes);
   expect(answers(plain)).toEqual(['no', 'no']);
+});
+
+test('a call reaches as far as its length, and a search at most that far', () => {
+  const [fn] = moduleOf(`
+    target triple = "x86_64-unknown-linux-gnu"
+    define void @f(ptr %p, i64 %n) {
+      call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 8, i1 false)
+      call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %p, i64 %n, i1 false)
+      call ptr @memchr(ptr %p, i32 0, i64 8)
+      call void @f(ptr %p, i64 8)
+      ret void
+    }
+    declare ptr @memchr(ptr, i32, i64)`).functions;
+  const calls = fn.instructions.filter((inst) => inst.opcode === 'call');
+  expect(calls.map((call) => argumentLocation(call, 0))).toMatchObject([
+    { size: 8n, isUpperBound: false },
+    { size: 'onward' },
+    { size: 8n, isUpperBound: true },
+    { size: 'anywhere' },
+  ]);
+});
+
+test('each capture says what it gives away', () => {
+  const [fn] = moduleOf(`
+    define ptr @f(ptr %p, ptr %q) {
+      %value = load i8, ptr %p
+      %next = getelementptr i8, ptr %p, i64 1
+      %same = icmp eq ptr %next, %q
+      store ptr %p, ptr %q, !captures !{!"read_provenance"}
+      ret ptr %next
+    }`).functions;
+  const captures = findCaptures(fn.args[0])?.map(({ inst, components }) => [
+    inst.opcode,
+    components,
+  ]);
+  expect(Object.fromEntries(captures ?? [])).toEqual({
+    icmp: Captured.address,
+    store: Captured.readProvenance,
+    ret: Captured.all,
+  });
 });

@@ -72,7 +72,7 @@ function areApart(a: Instruction | undefined, b: Instruction | undefined): boole
 }
 
 /** Whether its `!tbaa` says that what it reads never changes. */
-export function isTaggedConstant(inst: Instruction | undefined): boolean {
+function isTaggedConstant(inst: Instruction | undefined): boolean {
   const tag = tagOf(inst);
   return tag?.integerAt(3) === 1n && !!typeTagOf(tag);
 }
