@@ -3,11 +3,18 @@ import type { SccWalk } from '../core/analysis/call-graph/walk';
 import type { Loop, LoopForest } from '../core/analysis/loops';
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
+import type { Omission } from './omitted';
 import type { Reason } from './reason';
+
+/** The optimization levels, as in `default<O2>`. `Os` and `Oz` prefer small code. */
+export const LEVELS = ['O0', 'O1', 'O2', 'O3', 'Os', 'Oz'] as const;
+export type Level = (typeof LEVELS)[number];
 
 export interface PassOption<T extends boolean | number = boolean | number> {
   readonly default: T;
   readonly summary: string;
+  /** Its default inside the presets of these levels, where no parameter says so. */
+  readonly byLevel?: Partial<Record<Level, T>>;
   /** Its name in `pass<name>`, `pass<no-name>` or `pass<name=3>`. */
   readonly parameter?: string;
   /** The parameter that turns it off, where that is not `no-name`. */
@@ -77,6 +84,8 @@ interface PassBase<Options> {
   };
   /** Whether `optnone`, `-opt-bisect-limit` and `-opt-disable` have no say over it. */
   readonly isRequired?: boolean;
+  /** Only on a pass of a preset that irlab does not have. */
+  readonly omission?: Omission;
   /** Only on a pass that came from a plugin. */
   readonly userCode?: UserCode;
 }

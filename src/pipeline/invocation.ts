@@ -18,6 +18,8 @@ export interface Failure {
   readonly message: string;
   /** The last rewrites of a hang, the stack of a crash, or what the verifier found. */
   readonly details: readonly string[];
+  /** Whether irlab declines the input, so that this is no bug either. */
+  readonly isRefusal?: boolean;
   /** Whether the pass is a user's own, so that this is no bug in irlab. */
   readonly isInUserCode?: boolean;
   /** Where in the user's file it was, if that is known. */
@@ -35,7 +37,7 @@ export interface Call {
   /** The number that `-opt-bisect-limit` gives it, if it gives one. */
   readonly bisectNumber: number | undefined;
   /** Why the pass does not run. */
-  readonly skipped: 'optnone' | 'disabled' | 'past the limit' | undefined;
+  readonly skipped: 'optnone' | 'disabled' | 'past the limit' | 'omitted' | undefined;
 }
 
 /**

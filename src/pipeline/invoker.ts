@@ -97,6 +97,8 @@ export class Invoker {
     }
 
     let failure = call.skipped ? undefined : this.guarded(call, journal, () => this.run(order, cx));
+    const objection = call.pass.omission?.objection?.(this.module);
+    if (objection) failure = { kind: 'invalid', message: objection, details: [], isRefusal: true };
     let change: Change | undefined;
     if (failure || journal.hasStopped || !order.continues?.()) {
       this.open = undefined;
@@ -122,6 +124,7 @@ export class Invoker {
       if (bisectNumber && bisectNumber > (bisectLimit ?? 0)) skipped = 'past the limit';
       if ('fn' in unit && unit.fn.attributes.fn.has('optnone')) skipped ??= 'optnone';
     }
+    if (pass.omission) skipped ??= 'omitted';
     return { number: ++this.counters.invocations, step, pass, unit, bisectNumber, skipped };
   }
 

@@ -97,7 +97,8 @@ export class Journal implements EditListener {
 
   private get labels(): ValueLabels {
     this.knownLabels ??= new ValueLabels(this.module);
-    if (this.fn) this.knownLabels.numbersOf(this.fn);
+    // The numbers must be those from before the first rewrite, whichever reason first needs them.
+    if (this.fn && this.settings.explain) this.knownLabels.numbersOf(this.fn);
     return this.knownLabels;
   }
 

@@ -1,6 +1,6 @@
 /** Reads and writes what stands between a pass's `<` and `>`. */
 import { didYouMean } from '../core/support/nearest-names';
-import type { Pass, PassOption } from '../passes/pass';
+import type { Level, Pass, PassOption } from '../passes/pass';
 import { MalformedPipeline } from './syntax';
 import type { Step } from './tree';
 
@@ -11,6 +11,7 @@ export function readOptions(
   pass: Pass,
   parameters: string,
   flags: FlagValues,
+  level?: Level,
 ): Pick<Step, 'options' | 'given'> {
   const all = Object.entries(pass.options ?? {});
   const set = new Map(parameters.split(';').flatMap((text) => (text ? [read(pass, text)] : [])));
@@ -18,7 +19,7 @@ export function readOptions(
     const value = flags.get(flag);
     if (value !== undefined) set.set(key, value);
   }
-  const options = Object.fromEntries(all.map(([key, own]) => [key, set.get(key) ?? own.default]));
+  const options = Object.fromEntries(all.map(([key, own]) => [key, set.get(key) ?? (level && own.byLevel?.[level]) ?? own.default]));
   return { options, given: new Set(set.keys()) };
 }
 
@@ -54,7 +55,8 @@ export function parameterText(option: PassOption, value: boolean | number): stri
 }
 
 /** The step as `-print-pipeline-passes` shows it. */
-export function fullText({ pass, options, given }: Step): string {
+export function fullText({ pass, text, options, given }: Step): string {
+  if (pass.omission) return text;
   const shown = Object.entries(pass.options ?? {}).filter(([key, option]) => {
     if (option.parameter === undefined || option.printed === 'never') return false;
     return option.printed !== 'if changed' || options[key] !== option.default;

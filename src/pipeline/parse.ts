@@ -2,14 +2,17 @@
 import { didYouMean } from '../core/support/nearest-names';
 import { PASSES } from '../passes';
 import { housekeepingPass } from '../passes/inspection/housekeeping';
-import { UNIT_KINDS, type Pass, type UnitKind } from '../passes/pass';
+import { OMITTED_PASSES, type Omission } from '../passes/omitted';
+import { LEVELS, UNIT_KINDS, type Level, type Pass, type UnitKind } from '../passes/pass';
 import { LLVM_PASSES } from './llvm-passes.generated';
+import { levelNamed, presetOf } from './presets';
 import { readOptions, type FlagValues } from './parameters';
 import {
   keepPasses,
   MalformedPipeline,
   nameIn,
   parseElements,
+  passesIn,
   textOfElements,
   type Element,
 } from './syntax';
@@ -26,12 +29,17 @@ export function parsePipeline(
   text: string,
   flags: FlagValues = new Map(),
   plugins: readonly Pass[] = [],
+  disabled: ReadonlySet<string> = new Set(),
 ): Pipeline | PipelineError {
   try {
+    const written = parseElements(text);
     const resolver = new Resolver([...plugins, ...PASSES], flags);
-    const elements = keepPasses(parseElements(text), (element) => resolver.has(element));
+    // Only a preset that has been written out has the minor ones among the omitted passes.
+    const omissionOf = ({ head }: Element): Omission | undefined => resolver.find(head, 'module')?.omission;
+    const isPreset = passesIn(written).some((element) => omissionOf(element)?.isMajor === false) && passesIn(written).length > 1;
+    const elements = keepPasses(written, (element) => resolver.has(element, isPreset || disabled.has(nameIn(element.head))));
     const nodes = withFinishes(resolver.outermost(elements));
-    if (resolver.lacking.size === 0) return { nodes, steps: stepsIn(nodes) };
+    if (resolver.lacking.size === 0) return { nodes, steps: stepsIn(nodes), disabled };
     const error = `irlab does not have LLVM's ${[...resolver.lacking].join(', ')}`;
     return { error, rest: textOfElements(elements) };
   } catch (error) {
@@ -39,6 +47,9 @@ export function parsePipeline(
     throw error;
   }
 }
+
+/** It is written like an adaptor, and taken as one step. */
+const WRAPPED_COROUTINES = 'coro-cond';
 
 const ADAPTOR_NAMES = { module: 'module', scc: 'cgscc', function: 'function', loop: 'loop' };
 const UNIT_WORDS = { module: 'module', scc: 'call-graph', function: 'function', loop: 'loop' };
@@ -67,6 +78,8 @@ function adapted(nodes: PipelineNode[], inner: UnitKind, outer: UnitKind): Pipel
 class Resolver {
   readonly lacking = new Set<string>();
   private stepCount = 0;
+  /** Set while a preset is being read. */
+  private level: Level | undefined;
 
   constructor(
     private readonly passes: readonly Pass[],
@@ -74,9 +87,13 @@ class Resolver {
   ) {}
 
   /** False for a pass that only LLVM has. */
-  has({ head }: Element): boolean {
-    if (this.find(head, 'module')) return true;
+  has({ head }: Element, mayBeOmitted: boolean): boolean {
+    const pass = this.find(head, 'module');
+    if (levelNamed(head) || (pass && (!pass.omission || mayBeOmitted))) return true;
     const name = nameIn(head);
+    if (name === 'default') {
+      throw new MalformedPipeline(`'${head}' needs a level, as in 'default<O2>': one of ${LEVELS.join(', ')}`);
+    }
     if (ADAPTOR_UNITS.has(name)) throw new MalformedPipeline(`expected '(' after '${head}'`);
     if (/^(require|invalidate)$/.test(name)) {
       throw new MalformedPipeline(`'${head}' names no analysis of LLVM's`);
@@ -107,6 +124,7 @@ class Resolver {
 
   /** The largest unit whose list the element can stand in without an adaptor being added. */
   private homeOf({ head, children }: Element, context: UnitKind): UnitKind {
+    if (levelNamed(head) || head === WRAPPED_COROUTINES) return 'module';
     if (!children) return this.find(head, context)?.unit ?? context;
     const unit = adaptorUnit(head);
     if (nameIn(head) === 'devirt') return 'scc';
@@ -116,11 +134,24 @@ class Resolver {
 
   private list(elements: readonly Element[], unit: UnitKind): PipelineNode[] {
     return elements.flatMap(({ head, children }) => {
+      const level = levelNamed(head);
+      if (level) return this.preset(level, unit);
+      if (head === WRAPPED_COROUTINES) return this.step(head, unit, textOfElements([{ head, children }]));
       return children ? this.adaptor(head, children, unit) : this.step(head, unit);
     });
   }
 
-  private step(head: string, outer: UnitKind): PipelineNode[] {
+  private preset(level: Level, outer: UnitKind): PipelineNode[] {
+    if (outer !== 'module') {
+      throw new MalformedPipeline(`default<${level}> works on a module, so it cannot be inside '${ADAPTOR_NAMES[outer]}(...)'`);
+    }
+    this.level = level;
+    const nodes = this.list(presetOf(level), 'module');
+    this.level = undefined;
+    return nodes;
+  }
+
+  private step(head: string, outer: UnitKind, text = head): PipelineNode[] {
     const pass = this.find(head, outer);
     if (!pass || isLarger(pass.unit, outer)) {
       const kind = `${pass ? UNIT_WORDS[pass.unit] : 'larger'} pass`;
@@ -129,8 +160,9 @@ class Resolver {
         `${pass?.name} is a ${kind} and not a ${UNIT_WORDS[outer]} pass, so it cannot be inside ${place}`,
       );
     }
-    const options = readOptions(pass, head.slice(pass.name.length + 1, -1), this.flags);
-    const step: Step = { kind: 'step', number: ++this.stepCount, pass, text: head, ...options };
+    const parameters = pass.omission ? '' : head.slice(pass.name.length + 1, -1);
+    const options = readOptions(pass, parameters, this.flags, this.level);
+    const step: Step = { kind: 'step', number: ++this.stepCount, pass, text, ...options };
     return adapted([step], pass.unit, outer);
   }
 
@@ -148,9 +180,9 @@ class Resolver {
   }
 
   /** The `<domtree>` of `print<domtree>` is part of its name. */
-  private find(head: string, context: UnitKind): Pass | undefined {
+  find(head: string, context: UnitKind): Pass | undefined {
     const isNamed = ({ name }: Pass): boolean => head === name || head.startsWith(`${name}<`);
-    return housekeepingPass(head, context) ?? this.passes.find(isNamed);
+    return housekeepingPass(head, context) ?? this.passes.find(isNamed) ?? OMITTED_PASSES.find(isNamed);
   }
 }
 

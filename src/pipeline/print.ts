@@ -2,14 +2,16 @@
 import { textOfBytes } from '../core/support/bytes';
 import type { Pass } from '../passes/pass';
 import type { Unit } from './invocation';
+import { isUnprinted } from '../passes/inspection/housekeeping';
 import { fullText } from './parameters';
 import type { PipelineNode } from './tree';
 
 /** With every adaptor and parameter spelt out, as `-print-pipeline-passes` has it. */
 export function pipelineText(nodes: readonly PipelineNode[]): string {
   const texts = nodes.flatMap((node) => {
-    if (node.kind === 'adaptor') return `${node.head}(${pipelineText(node.children)})`;
-    return node.kind === 'step' ? fullText(node) : [];
+    if (node.kind === 'step') return isUnprinted(node.pass) ? [] : fullText(node);
+    const inner = node.kind === 'adaptor' && pipelineText(node.children);
+    return inner ? `${node.head}(${inner})` : [];
   });
   return texts.join();
 }

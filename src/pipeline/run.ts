@@ -58,6 +58,7 @@ export class PipelineRun implements Iterable<Invocation> {
     private readonly settings: ManagerSettings = {},
     { position, counters } = startOf(module),
   ) {
+    Object.assign(module, pipeline.knowledge);
     this.position = { ...position };
     this.invoker = new Invoker(module, pipeline, settings, copyOf(counters));
   }

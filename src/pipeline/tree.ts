@@ -1,4 +1,5 @@
 /** A pipeline that is ready to run: passes, inside the adaptors that take units through them. */
+import type { Module } from '../core/ir/module';
 import type { OptionValues, Pass, UnitKind } from '../passes/pass';
 
 /** One pass in a pipeline. */
@@ -42,6 +43,8 @@ export interface PipelineSettings {
   readonly disabled?: ReadonlySet<string>;
   /** `-opt-bisect-limit`: how many invocations run, of those that may be skipped. */
   readonly bisectLimit?: number;
+  /** `-aa-pipeline` and `-disable-builtin`, which the run puts on the module for the analyses. */
+  readonly knowledge?: Partial<Pick<Module, 'aliasAnalyses' | 'builtins'>>;
 }
 
 export interface Pipeline extends PipelineSettings {

@@ -6,6 +6,7 @@ import { verifyFunction } from '../core/verify';
 import type { Pass } from '../passes/pass';
 import type { Call, Failure, Invocation } from '../pipeline/invocation';
 import type { RunSettings } from '../pipeline/invoker';
+import { Omissions, omissionsWarning } from '../pipeline/omissions';
 import { classNameOf, unitText } from '../pipeline/print';
 import { sentenceOf, type Remark } from '../pipeline/remarks';
 import { PipelineRun } from '../pipeline/run';
@@ -59,6 +60,7 @@ export class ReportingRun {
   private readonly wanted: Record<Remark['kind'], (passName: string) => boolean>;
   private readonly milliseconds = new Map<string, number>();
   private readonly dumps: Dumps;
+  private readonly omissions = new Omissions();
   private readonly pieces: string[] = [];
   /** By id, as they were at the start of an invocation: a function may be erased in it. */
   private readonly functionNames = new Map<number, string>();
@@ -89,6 +91,7 @@ export class ReportingRun {
       explain: ({ name }) => wanted.rewrite(name) || wanted.missed(name),
       before: (call) => {
         this.announce(call);
+        this.omissions.note(call, module);
         dumps.before(call, module);
         if (isTimed) started = performance.now();
       },
@@ -109,14 +112,15 @@ export class ReportingRun {
 
   text(): string {
     const timing = this.args.isOn('time-passes') ? timingReport(this.milliseconds) : '';
-    return this.pieces.join('') + timing;
+    const warning = omissionsWarning(this.omissions.passes);
+    return this.pieces.join('') + timing + (warning ? `warning: ${warning}\n` : '');
   }
 
   private announce({ bisectNumber, skipped, pass, unit }: Call): void {
     if (bisectNumber === undefined) return;
     const verb = skipped === 'past the limit' ? 'NOT running' : 'running';
-    // LLVM knows no name here for the one such pass that `-O2` has.
-    const name = pass.name === 'invalidate<aa>' ? classNameOf(pass) : pass.name;
+    // LLVM knows these only by their classes.
+    const name = /^invalidate<(?!all>)/.test(pass.name) ? classNameOf(pass) : pass.name;
     this.pieces.push(`BISECT: ${verb} pass (${bisectNumber}) ${name} on ${unitText(unit)}\n`);
   }
 

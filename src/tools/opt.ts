@@ -1,5 +1,3 @@
-import { isLibraryName, LIBRARY_NAMES } from '../core/facts/library';
-import { didYouMean } from '../core/support/nearest-names';
 import { printModule } from '../core/syntax/print-module';
 import { parseDataLayout } from '../core/target/data-layout';
 import type { TargetOverride } from '../core/target/triple';
@@ -17,43 +15,13 @@ import { Status, ToolError, Unsupported, type Tool } from './tool';
 const TARGET_OPTIONS: readonly OptionSpec[] = [
   { name: 'mtriple', kind: 'text', placeholder: 'TRIPLE', summary: "Replace the module's triple" },
   { name: 'data-layout', kind: 'text', placeholder: 'LAYOUT', summary: 'Replace its data layout' },
-  {
-    name: 'disable-builtin',
-    kind: 'text',
-    placeholder: 'NAME',
-    summary: "Do not take a function of this name for the library's",
-  },
-  {
-    name: 'enable-builtin',
-    kind: 'text',
-    placeholder: 'NAME',
-    summary: "Take it for the library's, whatever the target",
-  },
-  { name: 'disable-simplify-libcalls', kind: 'switch', summary: 'Know no library function' },
 ];
-
-function builtinsOf(args: Arguments): Map<string, boolean> {
-  if (args.isOn('disable-simplify-libcalls')) {
-    return new Map(LIBRARY_NAMES.map((name) => [name, false]));
-  }
-  const builtins = new Map<string, boolean>();
-  for (const option of ['disable-builtin', 'enable-builtin']) {
-    for (const name of args.texts(option)) {
-      if (!isLibraryName(name)) {
-        const advice = didYouMean(name, LIBRARY_NAMES);
-        throw new ToolError(`in -${option}, '${name}' is not a library function${advice}`);
-      }
-      builtins.set(name, option === 'enable-builtin');
-    }
-  }
-  return builtins;
-}
 
 function targetOf(args: Arguments): TargetOverride {
   const layout = args.text('data-layout');
   const parsed = parseDataLayout(layout ?? '');
   if ('error' in parsed) throw new ToolError(`in -data-layout, ${parsed.error}`);
-  return { triple: args.text('mtriple'), layout, builtins: builtinsOf(args) };
+  return { triple: args.text('mtriple'), layout };
 }
 
 export const opt: Tool = optWith({});

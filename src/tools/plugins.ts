@@ -40,7 +40,8 @@ export async function pluginPasses(files?: readonly PluginFile[]): Promise<Pass[
 }
 
 /** What ends a tool whose pipeline failed. It blames irlab only for irlab's own passes. */
-export function errorOfFailure({ message, details, isInUserCode }: Failure): ToolError {
+export function errorOfFailure({ message, details, isInUserCode, isRefusal }: Failure): ToolError {
+  if (isRefusal) return new Unsupported(message);
   const heading = isInUserCode ? message : `${message}, which is a bug in irlab`;
   const status = isInUserCode ? Status.badInput : Status.bugInIrlab;
   return new ToolError([heading, ...details].join('\n  '), status);

@@ -60,8 +60,7 @@ export function splitByOptions(
 }
 
 function optCommandOf(words: readonly string[]): RunLineCommand {
-  const spelledOut = words.map((word) => word.replace(/^--?(O[0-3sz])$/, '-passes=default<$1>'));
-  const { known, ignored } = splitByOptions(spelledOut, OPTIONS);
+  const { known, ignored } = splitByOptions(words, OPTIONS);
   const args = new Arguments(known, OPTIONS);
   const flags = args.given.filter(({ name }) => PIPELINE_FLAGS.some((flag) => flag.name === name));
   return {

@@ -17,6 +17,7 @@ import type { Remark } from '../pipeline/remarks';
 import { Recording, type Edit, type Entry, type Run, type Version } from './recording';
 
 const SKIPPED: Readonly<Record<NonNullable<Call['skipped']>, string>> = {
+  omitted: 'irlab does not have it',
   optnone: 'the function is optnone',
   disabled: '-opt-disable names it',
   'past the limit': 'it is past -opt-bisect-limit',

@@ -22,8 +22,18 @@ const ANALYSES: Readonly<Record<UnitKind, string>> = {
 /** After this pass, `function<no-rerun>(...)` leaves the function alone until something edits it. */
 export const MARK_SIMPLIFIED = 'require<should-not-run-function-passes>';
 
+const UNMARK = 'invalidate<should-not-run-function-passes>';
+/** In a preset it only takes a number of `-opt-bisect-limit`, for the passes of the inliner as a whole. */
+const INLINER_WRAPPER = 'inliner-ml-advisor-release';
+
+/** LLVM's presets run these, but leave them out when they are printed. */
+export function isUnprinted({ name }: Pass): boolean {
+  return name === UNMARK || name === INLINER_WRAPPER;
+}
+
 const CLASS_NAMES = new Map([
   ['invalidate<all>', 'InvalidateAllAnalysesPass'],
+  [UNMARK, 'InvalidateAnalysisPass<llvm::ShouldNotRunFunctionPassesAnalysis>'],
   ['invalidate<aa>', 'InvalidateAnalysisPass<llvm::AAManager>'],
 ]);
 
@@ -45,6 +55,7 @@ function idlePass(name: string, unit: UnitKind, isRequired: boolean): Pass {
 /** Some of these exist for several units, and then `context` chooses. */
 export function housekeepingPass(name: string, context: UnitKind): Pass | undefined {
   if (name === 'verify' && context === 'module') return verifyWholeModule;
+  if (name === INLINER_WRAPPER) return idlePass(name, 'module', false);
   if (CHECKS.test(name)) return idlePass(name, 'function', true);
   const [, verb, analysis] = /^(require|invalidate)<(.*)>$/.exec(name) ?? [];
   if (!verb || name === 'require<all>') return undefined;
