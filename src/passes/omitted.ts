@@ -22,9 +22,18 @@ export interface Omission {
 type Test = Omission['mayMatter'];
 
 const never: Test = () => false;
-const anyInstruction = (test: (inst: Instruction) => unknown): Test => (fn) => fn.instructions.some(test);
-const hasFlag = (name: string): Test => (fn) => moduleFlag(fn.module, name) !== undefined;
-const hasAttribute = (start: string): Test => (fn) => fn.attributes.fn.all.some(({ name }) => name.replace('"', '').startsWith(start));
+const anyInstruction =
+  (test: (inst: Instruction) => unknown): Test =>
+  (fn) =>
+    fn.instructions.some(test);
+const hasFlag =
+  (name: string): Test =>
+  (fn) =>
+    moduleFlag(fn.module, name) !== undefined;
+const hasAttribute =
+  (start: string): Test =>
+  (fn) =>
+    fn.attributes.fn.all.some(({ name }) => name.replace('"', '').startsWith(start));
 
 /** Without a target there are no vector registers to use. */
 const hasTarget: Test = (fn) => fn.module.triple !== '';
@@ -34,20 +43,29 @@ const hasProfile: Test = (fn) => fn.metadata('prof') !== undefined;
 const isForGpu: Test = (fn) => /^(amdgcn|nvptx|spirv)/.test(fn.module.triple);
 
 const asksForDistribution: Test = (fn) =>
-  loopsOf(fn).innermostFirst().some((loop) => loop.property('llvm.loop.distribute.enable'));
+  loopsOf(fn)
+    .innermostFirst()
+    .some((loop) => loop.property('llvm.loop.distribute.enable'));
 
 const hasLoopThatLoadsAndStores: Test = (fn) =>
-  loopsOf(fn).innermostFirst().some(({ children, blocks }) => {
-    const opcodes = children.length > 0 ? [] : [...blocks].flatMap((block) => block.instructions.map(({ opcode }) => opcode));
-    return opcodes.includes('load') && opcodes.includes('store');
-  });
+  loopsOf(fn)
+    .innermostFirst()
+    .some(({ children, blocks }) => {
+      const opcodes =
+        children.length > 0
+          ? []
+          : [...blocks].flatMap((block) => block.instructions.map(({ opcode }) => opcode));
+      return opcodes.includes('load') && opcodes.includes('store');
+    });
 
 /** Two stores or like operations in one block may become one on a vector. */
 const hasTwinOperations: Test = (fn) =>
   fn.blocks.some((block) => {
     const kinds = block.instructions.flatMap((inst) => {
       if (is(inst, 'store')) return `store ${inst.value.type.id}`;
-      const isLaneWork = isBinary(inst) || ['phi', 'icmp', 'fcmp', 'insertelement', 'insertvalue'].includes(inst.opcode);
+      const isLaneWork =
+        isBinary(inst) ||
+        ['phi', 'icmp', 'fcmp', 'insertelement', 'insertvalue'].includes(inst.opcode);
       return isLaneWork ? `${inst.opcode} ${inst.type.id}` : [];
     });
     return new Set(kinds).size < kinds.length;
@@ -55,10 +73,19 @@ const hasTwinOperations: Test = (fn) =>
 
 function objectionToCoroutines(module: Module): string | undefined {
   const used = [...module.functions].find((fn) => fn.name.startsWith('llvm.coro.') && fn.hasUses);
-  return used && `this module has coroutines (it calls @${used.name}), and irlab lacks the passes that lower them`;
+  return (
+    used &&
+    `this module has coroutines (it calls @${used.name}), and irlab lacks the passes that lower them`
+  );
 }
 
-function omitted(name: string, unit: UnitKind, className: string, mayMatter: Test, kind?: 'major' | 'required'): Pass {
+function omitted(
+  name: string,
+  unit: UnitKind,
+  className: string,
+  mayMatter: Test,
+  kind?: 'major' | 'required',
+): Pass {
   const objection = /^coro-(early|cond)/.test(name) ? objectionToCoroutines : undefined;
   return {
     name,

@@ -8,7 +8,8 @@ export class Omissions {
   /** To be told of each invocation, while the module is as that one would have found it. */
   note({ pass, unit, skipped }: Call, module: Module): void {
     if (skipped !== 'omitted' || this.names.has(pass.name)) return;
-    const functions = 'fn' in unit ? [unit.fn] : unit.kind === 'scc' ? unit.functions : module.definitions;
+    const functions =
+      'fn' in unit ? [unit.fn] : unit.kind === 'scc' ? unit.functions : module.definitions;
     if (functions.some((fn) => pass.omission?.mayMatter(fn))) this.names.add(pass.name);
   }
 
@@ -20,6 +21,7 @@ export class Omissions {
 /** Nothing if there are none. */
 export function omissionsWarning(passes: readonly string[]): string | undefined {
   if (passes.length === 0) return undefined;
-  const list = passes.length === 1 ? passes[0] : `${passes.slice(0, -1).join(', ')} or ${passes.at(-1)}`;
+  const list =
+    passes.length === 1 ? passes[0] : `${passes.slice(0, -1).join(', ')} or ${passes.at(-1)}`;
   return `irlab does not have ${list}, so LLVM's result may differ; -opt-disable=${passes.join()} makes opt do the same`;
 }

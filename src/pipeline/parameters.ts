@@ -19,7 +19,9 @@ export function readOptions(
     const value = flags.get(flag);
     if (value !== undefined) set.set(key, value);
   }
-  const options = Object.fromEntries(all.map(([key, own]) => [key, set.get(key) ?? (level && own.byLevel?.[level]) ?? own.default]));
+  const options = Object.fromEntries(
+    all.map(([key, own]) => [key, set.get(key) ?? (level && own.byLevel?.[level]) ?? own.default]),
+  );
   return { options, given: new Set(set.keys()) };
 }
 

@@ -35,9 +35,14 @@ export function parsePipeline(
     const written = parseElements(text);
     const resolver = new Resolver([...plugins, ...PASSES], flags);
     // Only a preset that has been written out has the minor ones among the omitted passes.
-    const omissionOf = ({ head }: Element): Omission | undefined => resolver.find(head, 'module')?.omission;
-    const isPreset = passesIn(written).some((element) => omissionOf(element)?.isMajor === false) && passesIn(written).length > 1;
-    const elements = keepPasses(written, (element) => resolver.has(element, isPreset || disabled.has(nameIn(element.head))));
+    const omissionOf = ({ head }: Element): Omission | undefined =>
+      resolver.find(head, 'module')?.omission;
+    const isPreset =
+      passesIn(written).some((element) => omissionOf(element)?.isMajor === false) &&
+      passesIn(written).length > 1;
+    const elements = keepPasses(written, (element) =>
+      resolver.has(element, isPreset || disabled.has(nameIn(element.head))),
+    );
     const nodes = withFinishes(resolver.outermost(elements));
     if (resolver.lacking.size === 0) return { nodes, steps: stepsIn(nodes), disabled };
     const error = `irlab does not have LLVM's ${[...resolver.lacking].join(', ')}`;
@@ -92,7 +97,9 @@ class Resolver {
     if (levelNamed(head) || (pass && (!pass.omission || mayBeOmitted))) return true;
     const name = nameIn(head);
     if (name === 'default') {
-      throw new MalformedPipeline(`'${head}' needs a level, as in 'default<O2>': one of ${LEVELS.join(', ')}`);
+      throw new MalformedPipeline(
+        `'${head}' needs a level, as in 'default<O2>': one of ${LEVELS.join(', ')}`,
+      );
     }
     if (ADAPTOR_UNITS.has(name)) throw new MalformedPipeline(`expected '(' after '${head}'`);
     if (/^(require|invalidate)$/.test(name)) {
@@ -136,14 +143,17 @@ class Resolver {
     return elements.flatMap(({ head, children }) => {
       const level = levelNamed(head);
       if (level) return this.preset(level, unit);
-      if (head === WRAPPED_COROUTINES) return this.step(head, unit, textOfElements([{ head, children }]));
+      if (head === WRAPPED_COROUTINES)
+        return this.step(head, unit, textOfElements([{ head, children }]));
       return children ? this.adaptor(head, children, unit) : this.step(head, unit);
     });
   }
 
   private preset(level: Level, outer: UnitKind): PipelineNode[] {
     if (outer !== 'module') {
-      throw new MalformedPipeline(`default<${level}> works on a module, so it cannot be inside '${ADAPTOR_NAMES[outer]}(...)'`);
+      throw new MalformedPipeline(
+        `default<${level}> works on a module, so it cannot be inside '${ADAPTOR_NAMES[outer]}(...)'`,
+      );
     }
     this.level = level;
     const nodes = this.list(presetOf(level), 'module');
@@ -182,7 +192,9 @@ class Resolver {
   /** The `<domtree>` of `print<domtree>` is part of its name. */
   find(head: string, context: UnitKind): Pass | undefined {
     const isNamed = ({ name }: Pass): boolean => head === name || head.startsWith(`${name}<`);
-    return housekeepingPass(head, context) ?? this.passes.find(isNamed) ?? OMITTED_PASSES.find(isNamed);
+    return (
+      housekeepingPass(head, context) ?? this.passes.find(isNamed) ?? OMITTED_PASSES.find(isNamed)
+    );
   }
 }
 

@@ -14,7 +14,11 @@ import { ToolError, Unsupported } from './tool';
 export const PASSES_OPTIONS: readonly OptionSpec[] = [
   { name: 'passes', kind: 'text', placeholder: 'PIPELINE', summary: 'The passes to run' },
   { name: 'p', kind: 'text', placeholder: 'PIPELINE', summary: 'Short for -passes' },
-  ...LEVELS.map((name): OptionSpec => ({ name, kind: 'switch', summary: `Short for -passes='default<${name}>'` })),
+  ...LEVELS.map((name): OptionSpec => ({
+    name,
+    kind: 'switch',
+    summary: `Short for -passes='default<${name}>'`,
+  })),
 ];
 
 /** Options that say where input and output go, and so have no meaning in the app. */
@@ -40,7 +44,12 @@ export const PIPELINE_FLAGS: readonly OptionSpec[] = [
     kind: 'number',
     summary: 'Number each run of a pass, and skip those after N; -1 skips none',
   },
-  { name: 'aa-pipeline', kind: 'text', placeholder: 'ANALYSIS,…', summary: 'The alias analyses to ask' },
+  {
+    name: 'aa-pipeline',
+    kind: 'text',
+    placeholder: 'ANALYSIS,…',
+    summary: 'The alias analyses to ask',
+  },
   {
     name: 'disable-builtin',
     kind: 'text',
@@ -73,7 +82,9 @@ export function namedPipeline(args: Arguments): string | undefined {
   const written = args.text('passes') ?? args.text('p');
   const [level, other] = LEVELS.filter((name) => args.isOn(name));
   if (level && (other || written !== undefined)) {
-    throw new ToolError(`-${level} cannot go with -${other ?? 'passes'}: write -passes='default<${level}>,…'`);
+    throw new ToolError(
+      `-${level} cannot go with -${other ?? 'passes'}: write -passes='default<${level}>,…'`,
+    );
   }
   return level ? `default<${level}>` : written;
 }
@@ -119,7 +130,12 @@ function aliasAnalysesOf(args: Arguments): Module['aliasAnalyses'] {
 export function pipelineOf(args: Arguments, plugins: readonly Pass[] = []): Pipeline {
   const flags = new Map<string, boolean | number>();
   for (const { name, value } of args.given) if (typeof value !== 'string') flags.set(name, value);
-  const parsed = parsePipeline(pipelineTextOf(args), flags, plugins, new Set(args.list('opt-disable')));
+  const parsed = parsePipeline(
+    pipelineTextOf(args),
+    flags,
+    plugins,
+    new Set(args.list('opt-disable')),
+  );
   if ('error' in parsed) throw new Unsupported(parsed.error);
   const limit = args.number('opt-bisect-limit');
   const bisectLimit = limit === -1 ? Infinity : limit;

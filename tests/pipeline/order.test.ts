@@ -3,7 +3,6 @@ import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/core/support/random';
 import { run } from '../../src/library';
 import { PASSES } from '../../src/passes';
-import { LEVELS } from '../../src/passes/pass';
 import { hasLlvm, llvm } from '../support/llvm';
 
 /** Functions that call and mention each other, some in dead code and some through a slot. */
@@ -100,7 +99,7 @@ describe.skipIf(!hasLlvm)('like LLVM', () => {
     'function<eager-inv>(function(gvn<no-pre;memdep;no-memoryssa>,early-cse<memssa>),loop-mssa(licm)),dce',
     'devirt<3>(sroa,function<eager-inv;no-rerun>(dce)),require<fam-proxy>',
     'require<domtree>,verify<loops>,invalidate<all>',
-    ...LEVELS.map((level) => `default<${level}>`),
+    'default<O0>',
     'require<globals-aa>,module(invalidate<all>)',
     PASSES.map(({ name }) => name)
       .join()

@@ -20,8 +20,12 @@ const opt = (flags: string[], stdin = LOOP) => run(['opt', '-S', ...flags], { st
 
 test('a pass that is not run is named once, and only where it could have mattered', async () => {
   expect((await opt(['-O2'])).stderr.match(/does not have.*?loop-vectorize/g)).toHaveLength(1);
-  expect((await opt(['-O2', '-opt-disable=loop-vectorize'])).stderr).not.toContain('loop-vectorize');
-  expect((await opt(['-O2'], 'define void @f() {\n ret void\n}')).stderr).not.toContain('vectorize');
+  expect((await opt(['-O2', '-opt-disable=loop-vectorize'])).stderr).not.toContain(
+    'loop-vectorize',
+  );
+  expect((await opt(['-O2'], 'define void @f() {\n ret void\n}')).stderr).not.toContain(
+    'vectorize',
+  );
 });
 
 test('a preset gives the same when it is written out, but a vectorizer by itself is refused', async () => {
@@ -57,6 +61,8 @@ test('-aa-pipeline decides what the passes know', async () => {
     %v = load i8, ptr %p
     ret i8 %v
   }`;
-  expect((await opt(['-passes=gvn', '-aa-pipeline=basic-aa'], source)).stdout).toContain('ret i8 1');
+  expect((await opt(['-passes=gvn', '-aa-pipeline=basic-aa'], source)).stdout).toContain(
+    'ret i8 1',
+  );
   expect((await opt(['-passes=gvn', '-aa-pipeline='], source)).stdout).toContain('ret i8 %v');
 });

@@ -70,7 +70,6 @@ export function layoutOfTriple(triple: string): string {
 export interface TargetOverride {
   readonly triple?: string;
   readonly layout?: string;
-  readonly builtins?: ReadonlyMap<string, boolean>;
 }
 
 const SYSTEM_NAMES = `

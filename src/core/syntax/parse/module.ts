@@ -47,7 +47,6 @@ export function parseHeader(p: Parser, target?: TargetOverride): void {
     else p.expected("'triple' or 'datalayout'");
   }
   if (target?.triple) module.triple = normalizeTriple(target.triple);
-  if (target?.builtins) module.builtins = target.builtins;
   const parsed = parseDataLayout(target?.layout || layout.text || layoutOfTriple(module.triple));
   if ('error' in parsed) p.fail(parsed.error, layout.start);
   module.layout = parsed.layout;
