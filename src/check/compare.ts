@@ -147,7 +147,7 @@ class Comparison {
       const number = a ? source.machine.outside.events.indexOf(a, index) : Infinity;
       const doubt = this.watersheds.find(({ events }) => events <= number)?.what;
       const isSameCall = a && b && a.name === b.name && a.args.length === b.args.length;
-      const before = this.matching.partners;
+      const lent = this.lentTo(a);
       const clash = isSameCall ? this.inArguments(a, b) : {};
       if (clash) {
         const reason = `the target ${doing(target, b)} where the source ${doing(source, a)}`;
@@ -157,26 +157,25 @@ class Comparison {
       }
       if (!a || !b) break;
       for (const found of this.aroundCall(a, b)) yield { ...found, doubt: found.doubt ?? doubt };
-      this.keepPartners(a, before);
+      for (const object of lent) this.matching.partners.delete(object);
     }
     return true;
   }
 
   private inArguments(a: Event, b: Event): Clash | undefined {
     const { matching } = this;
-    // What a callee does not keep is paired up afresh for each call.
-    matching.partners = new Map(matching.partners);
     return gravest(
       a.args.map((arg, at) => matching.ofValues(arg, b.args[at], a.types[at], a.doubt, true)),
     );
   }
 
-  private keepPartners({ args, keeps = [] }: Event, before: Matching['partners']): void {
-    const { partners } = this.matching;
-    for (const [index, arg] of args.entries()) {
+  /** What a callee does not keep is paired up afresh for each call. */
+  private lentTo(event: Event | undefined): MemoryObject[] {
+    return (event?.args ?? []).flatMap((arg, index) => {
       const object = arg instanceof Pointer ? arg.object : undefined;
-      if (object && !keeps.includes(index) && !before.has(object)) partners.delete(object);
-    }
+      const isKept = event?.keeps?.includes(index);
+      return object && !isKept && !this.matching.partners.has(object) ? object : [];
+    });
   }
 
   private *aroundCall(a: Event, b: Event): Generator<Difference> {

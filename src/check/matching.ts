@@ -63,7 +63,9 @@ const globalOf = ({ origin }: MemoryObject): GlobalValue | undefined =>
 
 export class Matching {
   /** Where a run puts its own objects is its choice, so they are paired up as they come to light. */
-  partners = new Map<MemoryObject, Partner>();
+  readonly partners = new Map<MemoryObject, Partner>();
+  /** For each of the target's objects, the last of the source's that it was paired with. */
+  private readonly owners = new Map<MemoryObject, MemoryObject>();
 
   constructor(
     private readonly source: Run,
@@ -146,28 +148,36 @@ export class Matching {
     if (other?.isConstant && object.isConstant && globalOf(object) && globalOf(other)) {
       return this.ofConstants(a, object, b, other);
     }
-    if (this.isInput(object)) {
-      if (a.address !== b.address) {
-        const isOwn = object.isMergeable || globalOf(object)?.hasLocalLinkage;
-        const isGone = !this.partnerOf(object) || object.isMergeable;
-        return isOwn && isGone && other ? { doubt: 'the merging or splitting of globals' } : CLASH;
-      }
-      // LLVM replaces a pointer by a constant that equals it, though not by any other pointer.
-      const isOtherObject = b.object && b.object.id !== object.id && b.object.kind === 'input';
-      return isOtherObject ? CLASH : undefined;
+    if (!this.isInput(object)) {
+      const isCopyable = mayBeCopy && object.kind === 'stack';
+      // A pointer to what is gone, or soon will be, is no more than its address.
+      const isDangling = object.state === 'gone' || (object.kind === 'stack' && !mayBeCopy);
+      if (!other) return isDangling ? { doubt: LOCAL_ADDRESS } : CLASH;
+      const shift = Number(b.address - other.address - (a.address - object.address));
+      return this.pairUp(object, { object: other, shift }, isCopyable);
     }
-    if (!other)
-      return object.state === 'gone' || (object.kind === 'stack' && !mayBeCopy)
-        ? { doubt: LOCAL_ADDRESS }
-        : CLASH;
-    const shift = Number(b.address - other.address - (a.address - object.address));
+    if (a.address !== b.address) {
+      const isGone = globalOf(object)?.hasLocalLinkage && !this.partnerOf(object);
+      const mayHaveMoved = other && (isGone || object.isMergeable);
+      return mayHaveMoved ? { doubt: 'the merging or splitting of globals' } : CLASH;
+    }
+    // LLVM replaces a pointer by a constant that equals it, though not by any other pointer.
+    return b.object?.kind === 'input' && b.object.id !== object.id ? CLASH : undefined;
+  }
+
+  /** Gives an object that the source has made its partner, unless it has another. */
+  private pairUp(object: MemoryObject, partner: Partner, mayBeCopy: boolean): Clash | undefined {
+    const { object: other, shift } = partner;
     const known = this.partners.get(object);
-    if (!known && (mayBeCopy || !this.isInput(other))) {
-      if (shift !== 0 && other.size === object.size && !mayBeCopy) return CLASH;
-      this.partners.set(object, { object: other, shift });
-      return undefined;
-    }
     if (known?.object === other) return known.shift === shift ? undefined : CLASH;
+    if (!known && (mayBeCopy || !this.isInput(other))) {
+      if (shift !== 0 && other.size === object.size) return CLASH;
+      const rival = this.owners.get(other);
+      const isTaken = rival && rival !== object && this.partners.get(rival)?.shift === shift;
+      this.partners.set(object, partner);
+      this.owners.set(other, object);
+      return isTaken && other.isLocal ? { doubt: LOCAL_ADDRESS } : undefined;
+    }
     const mayHaveMoved =
       other.isLocal || globalOf(other)?.hasLocalLinkage || object.kind === 'stack';
     return mayHaveMoved ? { doubt: LOCAL_ADDRESS } : CLASH;

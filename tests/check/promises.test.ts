@@ -143,6 +143,10 @@ describe('a target that does something else is refuted', () => {
       'declare void @g(ptr); define void @f() {; %a = alloca ptr; %b = alloca i8; store ptr %b, ptr %a; store i8 «1|2», ptr %b; call void @g(ptr %a); ret void; }',
     ],
     [
+      'calls @g(&%a + 1)',
+      'declare void @g(ptr readnone); define void @f() {; %a = alloca i64; %b = getelementptr i8, ptr %a, i64 «0|1»; call void @g(ptr %b); ret void; }',
+    ],
+    [
       'does not return',
       'declare void @g() memory(none) nounwind; define void @f() {; «call void @g()|»; ret void; }',
     ],

@@ -7,7 +7,7 @@ import { Captures, loansOn } from '../loans';
 import type { Contents, MemoryObject } from '../memory';
 import { attributesOfArgument } from '../parameters';
 import { isTagged } from '../tags';
-import { Pointer, scalarsOf, type RuntimeValue } from '../values';
+import { Pointer, type RuntimeValue } from '../values';
 import type { OutsideCall } from './call';
 import { accessThrough, termsAt } from './contract';
 
@@ -38,6 +38,9 @@ export interface Event extends Happening {
   /** Whether it is sure to return, and touches only some memory. */
   readonly isConfined?: boolean;
 }
+
+/** The work of following one pointer, as so many bytes of bulk work. */
+const POINTER_COST = 64;
 
 const PASSING = ['zeroext', 'signext', 'inreg', 'nest', 'swiftself', 'swifterror', 'swiftasync'];
 
@@ -94,7 +97,8 @@ export function visibleMemory(
   });
   const readsOn = call.may(Access.read);
   const roots = [...given.map((index) => call.args[index]), ...(readsOn ? known : [])];
-  const pointers = new Set(scalarsOf(roots));
+  const pointers = new Set<RuntimeValue>(roots);
+  machine.spend(POINTER_COST * pointers.size);
   // The set grows while it is walked.
   for (const pointer of pointers) {
     if (!(pointer instanceof Pointer) || !pointer.object || visible.has(pointer.object)) continue;

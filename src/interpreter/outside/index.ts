@@ -38,7 +38,7 @@ import {
   type Knowledge,
 } from './made-up';
 
-/** The work of making up a call, as so many bytes of bulk work. */
+/** The work of making up a call or recording an event, as so many bytes of bulk work. */
 const CALL_COST = 640;
 const MAX_HAPPENINGS = 12;
 const NOTHING_SEEN = new Map<never, never>();
@@ -131,7 +131,8 @@ export class Outside {
   private record(details: Omit<Event, 'printed' | 'doubt'>): Event {
     const { output, doubts } = this.machine;
     if (this.events.length === MAX_EVENTS) pastLimit(`${MAX_EVENTS} outside calls`);
-    const event = { ...details, printed: output.stdout.length, doubt: doubts.current };
+    this.machine.spend(CALL_COST);
+    const event = Object.assign(details, { printed: output.stdout.length, doubt: doubts.current });
     this.events.push(event);
     this.tell(event);
     return event;
@@ -162,7 +163,7 @@ export class Outside {
     const { isEvent } = call;
     const seen = observe(call, this.knowledge, new Random(world.seed, name));
     const chosen = this.chosenFor(call);
-    const isNew = isEvent && !this.isRepeat(call);
+    const isNew = isEvent && !(this.isRepeat(call) && machine.leeway());
     const number = isNew ? this.events.length : undefined;
     const happening = isNew ? this.begin(call) : this.note(call);
     const ending = this.endingOf(call, chosen?.ending ?? this.hangOf(call, seen), number);

@@ -159,6 +159,7 @@ export function writeElsewhere(
   const size = reachOf(call);
   const remembers = world.keeps && size > 0 && accessToState(call.contract) & Access.read;
   const found = remembers ? [...kept, ...shared.map((one) => localIn(call, one))] : [];
+  machine.spend(SHARED_BYTES * found.length);
   for (const value of found) {
     const pointer = wellDefined(value, `a pointer that ${call.name} uses`) as Pointer;
     const [object, own] = [machine.memory.objectOf(pointer), random.fork()];
