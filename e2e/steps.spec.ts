@@ -42,8 +42,8 @@ test("a long pipeline is a list of one function's changes, which the keys walk",
     /All/,
     /sroa/,
     /lcssa/,
-    /loop-rotate loop %head/,
-    /licm loop %body/,
+    /loop-rotate %head/,
+    /licm %body/,
     /simplifycfg/,
   ]);
 

@@ -9,7 +9,7 @@ export interface Place {
   readonly step?: number;
   /** One invocation of the step. A change has the number of its first. */
   readonly invocation?: number;
-  /** One rewrite, among all that the step made. It wins over `invocation`. */
+  /** One rewrite, among all that the step made, in their order. It wins over `invocation`. */
   readonly rewrite?: number;
 }
 

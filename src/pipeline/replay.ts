@@ -34,6 +34,8 @@ export class Replayer {
   private nearby: Checkpoint | undefined;
   /** Every point so far at which a checkpoint could be made. */
   private readonly boundaries: Boundary[] = [];
+  /** A run towards that boundary, which has been left half way. */
+  private approaching: { readonly wanted: number; readonly run: Iterator<Invocation> } | undefined;
   private intervalMs = FIRST_INTERVAL_MS;
   private maxCheckpoints: number | undefined;
 
@@ -53,19 +55,23 @@ export class Replayer {
 
   /** A run that starts no later than this invocation. */
   runTowards(invocation: number, settings: RunSettings): PipelineRun {
+    for (const _ of this.approach(invocation));
     return this.runFromLast(before(invocation), settings);
   }
 
-  /** Makes the next run towards this invocation a short one. It yields as it works. */
+  /** Makes the next run towards this invocation a short one. It may be left and asked for again. */
   *approach(invocation: number): Generator<void> {
     const isEarly = before(invocation);
     const wanted = invocationsAt(this.boundaries.findLast(isEarly));
-    const hasArrived = (): boolean => invocationsAt(this.lastCheckpoint(isEarly)) >= wanted;
-    if (hasArrived()) return;
-    for (const { number } of this.runFromLast(isEarly, {})) {
-      if (number > wanted) return;
+    while (invocationsAt(this.lastCheckpoint(isEarly)) < wanted) {
+      if (this.approaching?.wanted !== wanted) {
+        this.approaching = { wanted, run: this.runFromLast(isEarly, {})[Symbol.iterator]() };
+      }
+      const next = this.approaching.run.next();
+      if (next.done || next.value.number > wanted) break;
       yield;
     }
+    if (this.approaching?.wanted === wanted) this.approaching = undefined;
   }
 
   /** The end of a run of the pipeline that has only the first steps. */

@@ -112,7 +112,7 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
       recorder.before(call);
     };
     const run = (this.run = this.start({ explain: true, verify: true, before }));
-    const recorder = new Recorder(run.module, this.input, stepsWithModuleAfter(this.pipeline));
+    const recorder = new Recorder(run.module, this.input, this.pipeline);
     this.recording = recorder.recording;
     this.stepper = new Stepper(this.replayer, this.recording);
     try {

@@ -79,7 +79,7 @@ export type Row = LineRow | FoldRow | TitleRow;
 export interface RemarkView {
   readonly kind: 'rewrite' | 'missed' | 'note' | 'output';
   readonly step: number;
-  /** Set where the step takes turns with others. */
+  /** Set where the step takes turns with others, or does not take the functions in their order. */
   readonly invocation?: number;
   readonly pass: string;
   /** Which rewrite of the step it is, counted from 1. */
@@ -188,7 +188,7 @@ export interface OutlineRow extends ChangeCount {
   readonly pass: string;
   /** What a log calls the pass; for an uncertain change, all the passes that may have made it. */
   readonly alias?: string;
-  /** The loop or the functions that it ran on, where the list does not already say. */
+  /** The header of the loop, or the functions, that it ran on, where the list does not already say. */
   readonly unit?: string;
   /** `uncertain` is a change of which a log cannot tell which pass made it. */
   readonly status:
@@ -214,7 +214,9 @@ export interface Outline {
   readonly function: string;
   /** Unset for a few steps that each have a module after them, which are a strip of buttons. */
   readonly isList: boolean;
+  /** In instructions: at the start, and as far as the trace has come. */
   readonly inputSize: number;
+  readonly outputSize: number;
   readonly rows: readonly OutlineRow[];
 }
 

@@ -14,6 +14,7 @@ import {
 } from '../diff/snapshot';
 import type { Call, Change, Invocation, Unit } from '../pipeline/invocation';
 import type { Remark } from '../pipeline/remarks';
+import { stepsIn, stepsWithModuleAfter, type Pipeline } from '../pipeline/tree';
 import { Recording, type Edit, type Entry, type Run, type Version } from './recording';
 
 const SKIPPED: Readonly<Record<NonNullable<Call['skipped']>, string>> = {
@@ -27,6 +28,8 @@ const NONE: readonly never[] = [];
 
 export class Recorder {
   readonly recording: Recording<ModuleSnapshot>;
+  private readonly stepsAlone: ReadonlySet<number>;
+  private readonly stepsOverSccs: ReadonlySet<number>;
   /** By the id of the global. */
   private readonly identities = new Map<number, Identity>();
   /** Those of the invocations of a change that is still being made. */
@@ -39,8 +42,13 @@ export class Recorder {
   constructor(
     private readonly module: Module,
     input: readonly ModuleSnapshot[],
-    private readonly stepsAlone: ReadonlySet<number>,
+    pipeline: Pipeline,
   ) {
+    this.stepsAlone = stepsWithModuleAfter(pipeline);
+    const overSccs = pipeline.nodes.filter(
+      (node) => node.kind === 'adaptor' && node.unit === 'scc',
+    );
+    this.stepsOverSccs = new Set(stepsIn(overSccs).map(({ number }) => number));
     this.recording = new Recording(input);
     for (const part of input) if (part.kind !== 'frame') this.identities.set(part.id, part);
   }
@@ -96,7 +104,8 @@ export class Recorder {
       (id) => this.identities.get(id)?.name ?? [],
     );
     const { step, pass } = run;
-    const invocation = this.stepsAlone.has(step) ? undefined : run.invocation;
+    const isInModuleOrder = this.stepsAlone.has(step) && !this.stepsOverSccs.has(step);
+    const invocation = isInModuleOrder ? undefined : run.invocation;
     const view = { kind, phrases, step, invocation, pass, rewrite, function: names[0] ?? '' };
     return { view, remark, names, run };
   }

@@ -57,6 +57,8 @@ export interface Run<S = Snapshot> {
   readonly loop?: string;
   /** Why the pass did not run. */
   readonly skipped?: string;
+  /** Set for a dump from before a pass, which is in the list only if it shows a change. */
+  readonly isAside?: boolean;
   /** Why a log does not show what the pass did. */
   readonly unseen?: string;
   readonly edits: readonly Edit<S>[];

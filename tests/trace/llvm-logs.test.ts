@@ -84,7 +84,7 @@ describe.skipIf(!hasLlvm)("LLVM's log", () => {
     const { changes, view } = viewerOf(logTrace(logOf(source, '-print-changed')));
     const rows = changes('@triangle');
     const at = rows.findIndex(({ pass }) => pass === 'loop-rotate');
-    expect(rows[at]).toMatchObject({ unit: 'loop %for.body', alias: 'LoopRotatePass' });
+    expect(rows[at]).toMatchObject({ unit: '%for.body', alias: 'LoopRotatePass' });
     const [own, next] = [at, at + 1].map((index) =>
       view({ ...rows[index], function: '@triangle' }),
     );

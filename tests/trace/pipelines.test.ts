@@ -103,13 +103,22 @@ describe('a nested pipeline', () => {
       '1 sroa',
       '2 loop-simplify',
       '2 lcssa',
-      '2 loop-rotate loop %inner',
-      '3 licm loop %body',
-      '2 loop-rotate loop %outer',
-      '3 licm loop %inner.preheader',
+      '2 loop-rotate %inner',
+      '3 licm %body',
+      '2 loop-rotate %outer',
+      '3 licm %inner.preheader',
       '4 simplifycfg',
       '6 instnamer',
     ]);
+  });
+
+  test('gives the size of the module only where there is such a module', () => {
+    const { rows, outputSize } = viewer.outline('*');
+    const sizes = rows
+      .filter(({ size }) => size !== undefined)
+      .map(({ pass, size }) => [pass, size]);
+    expect(sizes).toEqual([['instnamer', trace.output({}).match(/^ {2}\S/gm)?.length]]);
+    expect(outputSize).toBe(sizes[0][1]);
   });
 
   test('says why a step was idle', () => {
@@ -226,6 +235,18 @@ describe('when a step fails on the first function', () => {
     expect(trace.output({})).toMatch(/@f.*\n {2}ret/);
   });
 });
+
+test.each(['cgscc(sroa)', 'cgscc(sroa,dce)'])(
+  'a link into %s without an invocation counts down the module',
+  (passes) => {
+    const { view } = viewerOf(pipelineTrace(SOURCE, passes));
+    const first = view({ step: 1, rewrite: 1 });
+    expect(first.reasons.current?.function).toBe('@caller');
+    // The callee had its turn first, and the link that is made of this view says so.
+    expect(first.place.rewrite).toBeGreaterThan(1);
+    expect(view(first.place).place).toEqual(first.place);
+  },
+);
 
 test('rewrites that cancel out are no change', () => {
   const undone = passOn('undone', 'f', ({ args: [x] }) =>

@@ -15,3 +15,8 @@ export function useSizeTest(
   );
   return [ref, passes];
 }
+
+/** With fewer pixels than this, most lines of a diff would wrap if it were side by side. */
+export function hasOneColumn({ width }: DOMRectReadOnly): boolean {
+  return width < 660;
+}

@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { diffArrays, type ArrayChange } from 'diff';
 import { Tooltip } from 'radix-ui';
 import { memo, type ReactNode } from 'react';
 import { displayTokens, type Token } from '../../editor/tokens';
@@ -11,7 +11,11 @@ type Side = ValueName['side'];
 
 /** The tokens of a changed line that the other side does not have. */
 function differingTokens(own: readonly Token[], other: readonly Token[]): Set<Token> {
-  const changes = diffArrays([...other], [...own], { comparator: (a, b) => a.text === b.text });
+  const changesBy = (textOf: (token: Token) => string): ArrayChange<Token>[] =>
+    diffArrays([...other], [...own], { comparator: (a, b) => textOf(a) === textOf(b) });
+  // Another `!7` or `#0` is most likely renumbering, unless nothing else differs.
+  let changes = changesBy(({ text }) => text.replace(/^([!#])\d+$/, '$1'));
+  if (changes.length === 1) changes = changesBy(({ text }) => text);
   return new Set(changes.flatMap(({ added, value }) => (added ? value : [])));
 }
 

@@ -6,7 +6,7 @@ import { useUserPass } from '../../state/my-pass/user-pass';
 import { useView } from '../../state/view';
 import { isBlank, useWork } from '../../state/work';
 import { EmptyState } from '../controls/EmptyState';
-import { useSizeTest } from '../controls/use-size';
+import { hasOneColumn, useSizeTest } from '../controls/use-size';
 import { Diff } from './Diff';
 import { History } from './History';
 import { Messages } from './Messages';
@@ -16,8 +16,6 @@ import { StepList } from './StepList';
 import { Steps } from './Steps';
 
 const isWide = ({ width }: DOMRectReadOnly): boolean => width >= 640;
-/** With fewer pixels than this, most lines of a diff would wrap if it were side by side. */
-const hasOneColumn = ({ width }: DOMRectReadOnly): boolean => width < 660;
 
 export function PassesTab(): ReactNode {
   const { view, request, outline, history } = useView();

@@ -40,7 +40,7 @@ function RowName({ row }: { readonly row: OutlineRow }): ReactNode {
   const { pass, alias, unit, why, status } = row;
   const doubt = status === 'uncertain' && 'The log cannot tell which pass made this change.';
   const title = [pass, alias !== pass && alias, unit, why, doubt].filter(Boolean).join('\n');
-  const detail = [unit, why].filter(Boolean).join(': ');
+  const detail = [unit, why && `· ${why}`].filter(Boolean).join(' ');
   return (
     <span className={`name ${isEventful(row) ? '' : 'muted'}`} title={title}>
       {doubt ? <i>{pass}</i> : pass}

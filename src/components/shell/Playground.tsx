@@ -4,7 +4,7 @@ import { IS_READ_ONLY } from '../../state/embedding';
 import { useResults } from '../../state/results';
 import { preferenceStorage } from '../../state/saved/storage';
 import { IsCramped, useIsNarrow } from '../controls/use-media';
-import { useSizeTest } from '../controls/use-size';
+import { hasOneColumn, useSizeTest } from '../controls/use-size';
 import { InputPane } from '../input/InputPane';
 import { MachineBar } from '../pipeline/MachineBar';
 import { PipelineBar } from '../pipeline/PipelineBar';
@@ -12,9 +12,6 @@ import { ResultsPane } from './ResultsPane';
 
 /** Beside a lesson, the playground may be narrow in a window that is not. */
 const isUpright = ({ width, height }: DOMRectReadOnly): boolean => width < 800 && height > width;
-
-/** With fewer pixels than this, most lines of a diff would wrap if it were side by side. */
-const hasOneColumn = ({ width }: DOMRectReadOnly): boolean => width < 660;
 
 /** The command, the input and the results. */
 export function Playground(): ReactNode {

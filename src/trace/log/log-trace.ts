@@ -48,7 +48,7 @@ export class LogTrace implements Trace<TextSnapshot> {
     }
   }
 
-  /** The invocation decides. A dump from before a pass stands for that pass, unless it has news. */
+  /** The invocation decides. A banner that says nothing of a pass stands for the next. */
   resolve({ step, invocation }: Place): Place {
     if (invocation === undefined && step === undefined) return {};
     const wanted = invocation ?? (this.oldSteps ??= bannersOfSteps(this.banners))[(step ?? 0) - 1];

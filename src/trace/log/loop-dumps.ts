@@ -60,7 +60,7 @@ export class FollowedFunction {
       const old = this.current.get(block.label);
       return old ? !isSameBlock(old, block) : this.dated.length === 0;
     };
-    const hasChanged = isChange || blocks.some(differs);
+    const hasChanged = isChange || blocks.some(differs) || this.hasOtherNumbers(blocks);
     const after = textOfBlocks(blocks);
     if (!hasChanged && blocks.every(({ label }) => this.current.has(label))) {
       return { verdict: 'same', before: after, after, isDated: false };
@@ -81,6 +81,19 @@ export class FollowedFunction {
     this.dated = this.dated.filter((block) => !replaced.has(block));
     for (const block of blocks) this.current.set(block.label, block);
     return { verdict, before: textOfBlocks(before), after, isDated };
+  }
+
+  /** Whether a block that is not among the current ones defines a number that one of those does. */
+  private hasOtherNumbers(blocks: readonly TextBlock[]): boolean {
+    const numbersIn = ({ text }: TextBlock): string[] =>
+      text.match(/^\d+(?=:)|(?<=^ +%)\d+(?= =)/gm) ?? [];
+    const others = new Set(
+      blocks.filter(({ label }) => !this.current.has(label)).flatMap(numbersIn),
+    );
+    return (
+      others.size > 0 &&
+      [...this.current.values()].flatMap(numbersIn).some((own) => others.has(own))
+    );
   }
 
   /** What each block was: the one of its name, or, if it has none, the one most like it. */
@@ -136,12 +149,14 @@ export class FollowedFunction {
     for (const block of blocks) {
       const old = twins.get(block);
       if (!old) continue;
-      result.add(old);
-      if (exits.has(block.label) || this.current.get(old.label) !== old) continue;
-      for (const label of successorsOf(old)) {
-        const lost = this.current.get(label);
-        if (lost && !kept.has(lost)) result.add(lost);
-      }
+      const isInside = !exits.has(block.label) && this.current.get(old.label) === old;
+      const next = isInside
+        ? successorsOf(old).flatMap((label) => this.current.get(label) ?? [])
+        : [];
+      const lost = next.filter((own) => !kept.has(own));
+      // One that also leads to it, as the header does before a rotation, stood above it.
+      const above = lost.filter((own) => successorsOf(own).includes(old.label));
+      for (const own of [...above, old, ...lost]) result.add(own);
     }
     return [...result];
   }

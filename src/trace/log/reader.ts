@@ -10,7 +10,7 @@ import { BELOW, partsOf, TextSnapshot, withoutModuleNumbers, type DumpParts } fr
 import { FollowedFunction } from './loop-dumps';
 import { NOTES, REASONS } from './notes';
 import { styleOf, type LogStyle } from './style';
-import { passNamed, unitOf, type LogUnit } from './units';
+import { headerIn, passNamed, unitOf, type LogUnit } from './units';
 
 /** What has come to light with a dump, but is not the work of its pass, is dated just before it. */
 export const JUST_BEFORE = 0.5;
@@ -68,7 +68,10 @@ export class LogReader {
   }
 
   /** Where a banner does not name its function, that is the one in its text, or else the last one. */
-  private unitOf({ unit: text, pass, remark }: Banner, dump: DumpParts | undefined): LogUnit {
+  private unitOf(
+    { unit: text, pass, remark, text: body }: Banner,
+    dump: DumpParts | undefined,
+  ): LogUnit {
     let unit = unitOf(text);
     const defined = dump?.parts.filter(({ isDefinition }) => isDefinition).map(({ name }) => name);
     const isLoopPass = /Loop|LICM|IndVar/.test(pass);
@@ -85,6 +88,7 @@ export class LogReader {
     } else if (unit.kind === 'scc' && defined && !dump?.isWhole) {
       unit = { ...unit, names: [...new Set([...unit.names, ...defined])] };
     }
+    if (unit.loop === '') unit = { ...unit, loop: headerIn(body) };
     if (unit.kind === 'loop' && unit.names.length === 0 && this.lastFunction) {
       return { ...unit, names: [this.lastFunction] };
     }
@@ -125,7 +129,7 @@ export class LogReader {
     if (seen.verdict === 'same') return this.addRun(reading, []);
     if (banner.when === 'after' || isFirst) this.suspects.add(name, pass);
     this.losePieces(reading);
-    if (banner.when !== 'after') return;
+    if (banner.when !== 'after') return this.addRun(reading, []);
     if (isFirst) return this.addFirstRun(reading);
     if (seen.verdict === 'uncertain') return this.addRun(reading, [], REASONS.uncertain);
     const [before, after] = [seen.before, seen.after].map((text) => new TextSnapshot(name, text));
@@ -268,13 +272,13 @@ export class LogReader {
     edits: readonly TextEdit[],
     unseen?: string,
   ): void {
-    if (banner.when !== 'after' && edits.length === 0) return;
     this.recording.addRun({
       invocation: banner.number,
       step: this.stepOf(pass),
       pass,
       names: unit.kind === 'module' ? undefined : unit.names,
       loop: banner.when === 'after' ? unit.loop : undefined,
+      isAside: banner.when !== 'after',
       unseen,
       edits,
       entries: [],

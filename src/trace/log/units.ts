@@ -43,3 +43,9 @@ export function unitOf(text: string): LogUnit {
   const names = loop[2] === undefined ? [] : [functionNamed(loop[2])];
   return { kind: 'loop', names, loop: header.includes('<unnamed loop>') ? '' : header };
 }
+
+/** A banner does not name a loop whose header is a number, but its dump may. */
+export function headerIn(dump: string): string {
+  const number = /^(?: \(loop: %(\d+)\)|; Loop:\n(\d+):)/m.exec(dump)?.slice(1).join('');
+  return number === undefined ? '' : `%${number}`;
+}

@@ -5,7 +5,7 @@ import { sentenceOf } from '../../pipeline/remarks';
 import { MAX_STEPS_IN_STRIP, WHOLE_MODULE, type Outline, type OutlineRow } from '../protocol';
 import type { Edit, Run } from '../recording';
 import type { Trace } from '../trace';
-import { candidatesOf, editsOf, entriesIn, loopTitle, passTitle } from './place';
+import { candidatesOf, editsOf, entriesIn, passTitle } from './place';
 
 export function outlineOf(trace: Trace, subject: string): Outline {
   const { steps, recording } = trace;
@@ -15,11 +15,20 @@ export function outlineOf(trace: Trace, subject: string): Outline {
   const functions = name === WHOLE_MODULE && isList ? recording.functionNames : [];
   // Changes in the order of time say more than totals, if they are all of one function.
   if (functions.length === 1 && !trace.isLog) [name] = functions;
-  const inputs =
-    name === WHOLE_MODULE ? [...recording.stateAt(0).values()] : [recording.snapshotAt(name, 0)];
-  const inputSize = isList ? inputs.reduce((sum, part) => sum + (part?.size ?? 0), 0) : 0;
-  const rows = new RowMaker(trace, name, inputSize).rows();
-  return { function: subject, isList, inputSize, rows };
+  const [input, output] = [0, Infinity].map((time) => sizesAt(trace, isList ? name : '', time));
+  const rows = new RowMaker(trace, name, input).rows();
+  return { function: subject, isList, inputSize: total(input), outputSize: total(output), rows };
+}
+
+type Sizes = ReadonlyMap<string, number>;
+
+function sizesAt({ recording }: Trace, subject: string, time: number): Sizes {
+  const names = subject === WHOLE_MODULE ? recording.functionNames : [subject];
+  return new Map(names.map((name) => [name, recording.snapshotAt(name, time)?.size ?? 0]));
+}
+
+function total(sizes: Sizes): number {
+  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
 }
 
 export function sumOf(edits: readonly ChangeCount[]): ChangeCount {
@@ -64,12 +73,17 @@ type Timed = readonly [time: number, row: OutlineRow];
 
 class RowMaker {
   private readonly isWhole: boolean;
+  /** As far as the rows have come. */
+  private readonly sizes: Map<string, number>;
+  private size: number;
 
   constructor(
     private readonly trace: Trace,
     private readonly subject: string,
-    private size: number,
+    input: Sizes,
   ) {
+    this.sizes = new Map(input);
+    this.size = total(input);
     this.isWhole = subject === WHOLE_MODULE;
   }
 
@@ -112,7 +126,8 @@ class RowMaker {
     );
     return runs.flatMap((run) => {
       if (editsOf(run, subject).length > 0) return this.rowOfRun(run);
-      const { step, invocation } = run;
+      const { step, invocation, isAside } = run;
+      if (isAside) return [];
       if (isWhole ? listed.has(step) : !trace.recording.snapshotAt(subject, invocation)) return [];
       listed.add(step);
       const row = { ...this.headOf(run), added: 0, removed: 0 };
@@ -122,7 +137,7 @@ class RowMaker {
 
   private headOf(run: Run): Pick<OutlineRow, 'step' | 'invocation' | 'pass' | 'alias' | 'unit'> {
     const { step, invocation, pass, names } = run;
-    const units = [loopTitle(run), this.isWhole && run.edits.length > 0 && names?.join(', ')];
+    const units = [run.loop, this.isWhole && run.edits.length > 0 && names?.join(', ')];
     const unit = units.filter(Boolean).join(' in ') || undefined;
     return { step, invocation, pass, alias: this.trace.steps[step - 1].alias, unit };
   }
@@ -155,7 +170,10 @@ class RowMaker {
     const edits = all.filter(({ isExcerpt }) => !isExcerpt);
     if (edits.length === 0) return undefined;
     if (!this.isWhole) return edits[edits.length - 1].after?.size ?? 0;
-    for (const { before, after } of edits) this.size += (after?.size ?? 0) - (before?.size ?? 0);
+    for (const { name, after } of edits) {
+      this.size += (after?.size ?? 0) - (this.sizes.get(name) ?? 0);
+      this.sizes.set(name, after?.size ?? 0);
+    }
     return this.size;
   }
 }

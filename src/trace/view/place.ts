@@ -1,6 +1,6 @@
 /** Finds in a recording what a place names. */
 import { WHOLE_MODULE, type Place } from '../protocol';
-import type { Edit, Entry, Run } from '../recording';
+import type { Edit, Entry, Recording, Run } from '../recording';
 import type { Trace } from '../trace';
 
 /** As much of a place as the trace has. */
@@ -15,13 +15,32 @@ export function findPlace(trace: Trace, wanted: Place): Found {
   const { step, invocation, rewrite: number } = trace.resolve?.(wanted) ?? wanted;
   if (step === undefined || step > trace.steps.length) return {};
   const { recording } = trace;
-  let rewrite: Entry | undefined;
-  for (const { entries } of number ? recording.runsOfStep(step) : []) {
-    rewrite ??= entries.find(({ view }) => view.rewrite === number);
-  }
+  const rewrite = number ? rewriteOf(recording, step, number, invocation !== undefined) : undefined;
   if (invocation === undefined || trace.steps[step - 1].hasModuleAfter) return { step, rewrite };
   const run = recording.runAt(rewrite?.run.invocation ?? invocation);
   return { step, run: run?.step === step ? run : undefined, rewrite };
+}
+
+/**
+ * With an invocation, a link counts the rewrites of a step as they happened. Without one, it counts
+ * them function by function down the module, which is not the order of `cgscc(...)`.
+ */
+function rewriteOf(
+  recording: Recording,
+  step: number,
+  number: number,
+  isByTime: boolean,
+): Entry | undefined {
+  const runs = recording.runsOfStep(step).filter(({ entries }) => entries.length > 0);
+  if (!isByTime) {
+    const ranks = new Map(recording.functionNames.map((name, rank) => [name, rank]));
+    const rankOf = ({ names }: Run): number =>
+      ranks.get(names?.[0] ?? '') ?? Number.MAX_SAFE_INTEGER;
+    runs.sort((a, b) => rankOf(a) - rankOf(b));
+  }
+  return entriesIn(runs, WHOLE_MODULE)
+    .filter(({ view }) => view.rewrite)
+    .at(number - 1);
 }
 
 export function placeOf({ step, run, rewrite }: Found): Place {
@@ -58,12 +77,6 @@ export function entriesIn(runs: readonly Run[], subject: string): Entry[] {
   return entries;
 }
 
-/** `loop %body`, or nothing. */
-export function loopTitle({ loop }: Run): string | undefined {
-  if (loop === undefined) return undefined;
-  return loop === '' ? 'a loop' : `loop ${loop}`;
-}
-
 /** The passes that may have made the run's changes to the subject, if it is not sure to be its own. */
 export function candidatesOf(run: Run, subject: string): string[] | undefined {
   const edits = editsOf(run, subject);
@@ -79,5 +92,6 @@ export function passTitle(run: Run, subject: string): string {
 
 export function runTitle(run: Run, subject: string): string {
   const pass = passTitle(run, subject);
-  return run.loop === undefined ? pass : `${pass} on ${loopTitle(run)}`;
+  if (run.loop === undefined) return pass;
+  return `${pass} on ${run.loop === '' ? 'a loop' : `loop ${run.loop}`}`;
 }

@@ -229,7 +229,8 @@ function titlesOf(view: WholeView): Pick<View, 'title' | 'focus' | 'focusTitle'>
   const focus = { ...placeOf(found), stepCount: trace.keptSteps };
   if (found.step === undefined) return { focus };
   const { name, hasModuleAfter } = trace.steps[found.step - 1];
-  if (hasModuleAfter) return { title: name, focus, focusTitle: name };
+  if (hasModuleAfter)
+    return { title: name, focus: { ...focus, invocation: undefined }, focusTitle: name };
   const chosen = found.run ?? found.rewrite?.run;
   const run = chosen ?? runs.find((own) => editsOf(own, subject).length > 0) ?? runs.at(0);
   const focusTitle = run ? runTitle(run, subject) : name;
