@@ -30,8 +30,9 @@ export function flatten(combines: Combines): Combine[] {
 
 /** In the notation of `core/rules/index.ts`. `words` are for these rules alone. */
 export function rules(text: string, words: Vocabulary = {}): Combines {
+  let parsed: Combine[] | undefined;
   return () =>
-    parseRules(text, words, VOCABULARY).map((rule) => {
+    (parsed ??= parseRules(text, words, VOCABULARY).map((rule) => {
       const { operators, mayFit } = shapeOf(rule.left);
       const apply = (inst: Instruction, cx: Combiner): boolean => {
         const application = applyRule(rule, inst, { query: cx.query });
@@ -41,7 +42,7 @@ export function rules(text: string, words: Vocabulary = {}): Combines {
         );
       };
       return { operators, mayFit, rule, apply };
-    });
+    }));
 }
 
 type Subject<O extends Operator> = O extends Opcode ? InstructionOf<O> : InstructionOf<'call'>;
@@ -70,6 +71,15 @@ export function needing(opcodes: readonly Opcode[], inner: Combine): Combine {
       .slice(0, 2)
       .some((operand) => operand.kind === 'instruction' && opcodes.includes(operand.opcode));
   return { ...inner, mayFit };
+}
+
+/** The same combines, tried only on these of their operators. */
+export function restrictedTo(operators: readonly string[], combines: Combines): Combines {
+  return () =>
+    flatten(combines).map((inner) => ({
+      ...inner,
+      operators: inner.operators.filter((operator) => operators.includes(operator)),
+    }));
 }
 
 export const EVERY_INTRINSIC: readonly IntrinsicOperator[] = Array.from(

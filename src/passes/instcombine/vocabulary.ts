@@ -6,6 +6,7 @@ import { mayChangeWidth } from './shared/widths';
 
 export const VOCABULARY: Vocabulary = {
   phrases: {
+    'has two uses': { test: ({ firstUse }) => firstUse?.next !== undefined && !firstUse.next.next },
     'is free to invert': { test: (value) => freeInverse(value) !== undefined },
     'is cheaper inverted': { test: (value) => freeInverse(value)?.cancels ?? false },
     /** `it is as good at the width of x`: the target would as soon work on integers of that size. */

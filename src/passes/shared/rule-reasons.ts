@@ -17,8 +17,12 @@ export function bindingsReason(bindings: readonly (readonly [string, Mention])[]
 }
 
 /** "Rewrote %r by x * C = x << log2(C), with x = %a and C = 8" */
-export function ruleReason(inst: Instruction, rule: Rule, { bindings }: Application): Reason {
-  return why`Rewrote ${inst} by ${cited(rule)}${bindingsReason(bindings)}`;
+export function ruleReason(inst: Instruction, rule: Rule, application: Application): Reason {
+  return why`Rewrote ${inst} by ${citedRule(rule, application)}`;
+}
+
+export function citedRule(rule: Rule, { bindings }: Application): Reason {
+  return why`${cited(rule)}${bindingsReason(bindings)}`;
 }
 
 /** For the first of these rules that would apply but for a second use, or a flag. */

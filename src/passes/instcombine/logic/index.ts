@@ -1,17 +1,114 @@
-/** `and`, `or` and `xor`. */
-import type { Combines } from '../combine';
+/** `and`, `or` and `xor`, and the `select`s that stand for `&&` and `||`. */
+import { restrictedTo, type Combines } from '../combine';
 import { demandedBits } from '../shared/demanded-bits';
 import { distribute } from '../shared/distribute';
 import { overPhis } from '../shared/over-phis';
-import { intoSelectOrPhi, ofSwappedPair, overSelects } from '../shared/over-selects';
+import {
+  intoSelectOrPhi,
+  ofExtendedBoolean,
+  ofSwappedPair,
+  overSelects,
+} from '../shared/over-selects';
 import { reassociate } from '../shared/reassociate';
+import { DISJOINT_SUM, MASK_OF_SUM, OVERFLOW_TESTS } from './arithmetic';
+import { LOGIC_OF_CASTS, NARROW_UNDER_MASK, NARROW_UNDER_OWN_MASK } from './casts';
+import { MERGE_ACROSS_CHAIN, mergeConditions } from './conditions';
+import { EXCLUSIVE_COMPARISONS } from './conditions/exclusive';
+import { FUNNEL_SHIFTS } from './funnel-shifts';
+import {
+  AND_OF_XOR,
+  OR_OF_XOR,
+  SPELLINGS_OF_XOR,
+  THREE_VARIABLES,
+  XOR_OF_LOGIC,
+} from './identities';
+import {
+  AND_WITH_CONSTANT,
+  LOGIC_BEFORE_ADDITION,
+  MASK_OF_SHIFTED_BIT,
+  MASK_ONE_OPERAND,
+  MASKED_MERGE,
+  OR_OF_KNOWN_BITS,
+  OR_WITH_CONSTANT,
+  XOR_WITH_CONSTANT,
+} from './masks';
+import { DE_MORGAN, NOT } from './not';
+import {
+  ASSUME_OTHER_OPERAND,
+  CONSTANT_OUTWARDS,
+  GATHER_COMMON_MASKS,
+  IDEMPOTENT_RECURRENCE,
+  SHARED_VALUE_OUTWARDS,
+} from './regroup';
+import { reversals } from './reversals';
+import {
+  LOGIC_OF_DISPLACED_SHIFTS,
+  LOGIC_OF_EQUAL_SHIFTS,
+  LOGIC_OF_PERMUTATIONS,
+  LOW_BITS_INCLUSIVE,
+} from './shifts';
+import { NOT_TO_OTHER_SIDE } from './sink-not';
+import { MASK_BY_CONDITION, MASK_BY_LOWEST_BIT, MERGE_BY_CONDITION } from './to-select';
+
+const ALL = ['and', 'or', 'xor'] as const;
 
 export const LOGIC: Combines = [
-  reassociate(['and', 'or', 'xor']),
-  ofSwappedPair(['and', 'or', 'xor']),
-  overPhis(['and', 'or', 'xor']),
-  demandedBits(['and', 'or', 'xor']),
-  distribute(['and', 'or', 'xor']),
-  overSelects(['and', 'or', 'xor']),
-  intoSelectOrPhi(['and', 'or', 'xor']),
+  reassociate(ALL),
+  ofSwappedPair(ALL),
+  overPhis(ALL),
+  demandedBits(['and', 'or']),
+  SPELLINGS_OF_XOR,
+  THREE_VARIABLES,
+  distribute(ALL),
+  overSelects(ALL),
+  demandedBits(['xor']),
+  NOT,
+
+  intoSelectOrPhi(['or']),
+  reversals(['or']),
+  FUNNEL_SHIFTS,
+  LOGIC_OF_EQUAL_SHIFTS,
+  MASK_BY_LOWEST_BIT,
+  MASK_OF_SUM,
+  DISJOINT_SUM,
+  AND_WITH_CONSTANT,
+  NARROW_UNDER_MASK,
+  MASK_ONE_OPERAND,
+  MASK_OF_SHIFTED_BIT,
+  NARROW_UNDER_OWN_MASK,
+  OR_WITH_CONSTANT,
+  MERGE_BY_CONDITION,
+  MASKED_MERGE,
+  XOR_WITH_CONSTANT,
+  intoSelectOrPhi(['and', 'xor']),
+
+  DE_MORGAN,
+  AND_OF_XOR,
+  OR_OF_XOR,
+  XOR_OF_LOGIC,
+  mergeConditions(['and', 'or']),
+  MERGE_ACROSS_CHAIN,
+  EXCLUSIVE_COMPARISONS,
+  LOGIC_OF_CASTS,
+  ofExtendedBoolean('& |'),
+  MASK_BY_CONDITION,
+
+  CONSTANT_OUTWARDS,
+  OVERFLOW_TESTS,
+  restrictedTo(['and', 'or'], NOT_TO_OTHER_SIDE),
+  LOW_BITS_INCLUSIVE,
+  IDEMPOTENT_RECURRENCE,
+  GATHER_COMMON_MASKS,
+  SHARED_VALUE_OUTWARDS,
+  LOGIC_BEFORE_ADDITION,
+  LOGIC_OF_DISPLACED_SHIFTS,
+  OR_OF_KNOWN_BITS,
+  LOGIC_OF_PERMUTATIONS,
+  ASSUME_OTHER_OPERAND,
+];
+
+/** The list for selects says when these get their turn. */
+export const LOGICAL_SELECTS: Combines = [
+  mergeConditions(['select']),
+  restrictedTo(['select'], NOT_TO_OTHER_SIDE),
 ];
