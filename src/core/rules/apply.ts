@@ -7,12 +7,13 @@ import { clearFlags, setDetails, setFlags, setOperand } from '../ir/edit';
 import { FLAG_KEYWORDS, OPTIONAL_FLAGS } from '../ir/flags';
 import { isCallLike, type Instruction } from '../ir/instruction';
 import type { Operation } from '../ir/operation';
+import { swappedPredicate } from '../ir/predicates';
 import type { Value } from '../ir/values';
 import { Matcher, uniformConstant } from '../pattern/match';
 import { partsOf } from '../pattern/pattern';
 import { Instance } from './instance';
 import type { Condition, Rule } from './rule';
-import { isValue, TermBuilder, type Planned, type Term } from './terms';
+import { isConstantTerm, isValue, TermBuilder, type Planned, type Term } from './terms';
 
 /** A rule that applies. Nothing has been edited yet. */
 export class Application {
@@ -132,8 +133,20 @@ export function applyRule(
     if (!rule.conditions.every((condition) => isAssumed?.(condition) || instance.holds(condition)))
       return undefined;
     const result = instance.rightSide();
-    return result && result !== inst ? new Application(instance, result) : undefined;
+    if (!result || result === inst) return undefined;
+    return new Application(instance, facingLike(operation, result, instance));
   });
+}
+
+/** A comparison that matched turned round gives a comparison that is turned round too. */
+function facingLike(matched: Operation, result: Term, { rule, parts }: Instance): Term {
+  const { left, right } = rule;
+  if (!left.predicate || parts[left.operands[0].index] === matched.operands[0]) return result;
+  if (right.kind !== 'compound' || !right.predicate || !right.commutes || isValue(result))
+    return result;
+  if (isConstantTerm(result.operands[1])) return result;
+  const details = { predicate: swappedPredicate(right.predicate) };
+  return { ...result, operands: result.operands.toReversed(), details };
 }
 
 /** The one thing that keeps a rule from applying: a second use of a value, or a missing flag. */

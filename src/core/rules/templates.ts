@@ -23,6 +23,10 @@ const SETS = new Map([
   ['signed', '<s <=s >s >=s'],
   ['orders', '<u <=u >u >=u <s <=s >s >=s'],
   ['comparisons', '== != <u <=u >u >=u <s <=s >s >=s'],
+  /** One of each pair that mirror each other, for a rule whose two sides are alike. */
+  ['relations', '== != <u <=u <s <=s'],
+  /** All that a comparison with a constant is left with. */
+  ['strict', '== != <u >u <s >s'],
   ['logic', '& | ^'],
   ['shifts', '<< >>u >>s'],
   ['extrema', 'umin umax smin smax'],

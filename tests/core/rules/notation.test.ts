@@ -28,6 +28,7 @@ function rewritten(rule: string, type: string, body: string) {
 }
 
 const SHIFT = 'x * K = x <<[nsw?] log2(K) if K is a power of two';
+const INVERSES = '%t = xor i1 %a, true; %u = xor i1 %b, true';
 const V = '<2 x i8>';
 
 test.each([
@@ -36,6 +37,13 @@ test.each([
   [SHIFT, V, `%r = mul ${V} %a, <i8 2, i8 4>`, `%1 = shl ${V} %a, <i8 1, i8 2>`],
   [SHIFT, V, `%r = mul ${V} %a, <i8 poison, i8 4>`, `%1 = shl ${V} %a, <i8 poison, i8 2>`],
   [SHIFT, V, `%r = mul ${V} %a, <i8 undef, i8 4>`, undefined],
+  ['~x <u ~y = y <u x', 'i1', `${INVERSES}; %r = icmp ugt i1 %t, %u`, '%1 = icmp ugt i1 %b, %a'],
+  [
+    '~x <u ~y = y <u[in order] x',
+    'i1',
+    `${INVERSES}; %r = icmp ugt i1 %t, %u`,
+    '%1 = icmp ult i1 %a, %b',
+  ],
   ['x + C = x - -C', V, `%r = add ${V} %a, <i8 poison, i8 4>`, undefined],
   ['x + S = x - -S', V, `%r = add ${V} %a, <i8 poison, i8 4>`, `%1 = sub ${V} %a, splat (i8 -4)`],
   [

@@ -28,7 +28,7 @@ import type { DataLayout } from '../../target/data-layout';
 import { baseAndOffset } from '../pointers';
 import { bitsOfConstant, foldCastUnder } from './casts';
 
-function fixedContents(value: Value): Folded {
+export function fixedContents(value: Value): Folded {
   return value.kind === 'variable' && value.properties.isConstant
     ? value.definitiveInitializer
     : undefined;

@@ -85,7 +85,7 @@ function noWrapFlags(addressFlags: number): number {
 }
 
 /** A scalar in each lane of `type`, if that is a vector. */
-function spread(builder: Builder, value: Value, type: Type): Value {
+export function spread(builder: Builder, value: Value, type: Type): Value {
   if (type.kind !== 'vector' || value.type.kind === 'vector') return value;
   const vector = withScalarType(type, value.type) as typeof type;
   if (isConstant(value)) return constantSplat(vector, value);

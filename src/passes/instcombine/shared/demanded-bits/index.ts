@@ -8,7 +8,7 @@
  * Demand flows down from the user, known bits flow back up, and each operator has a visitor that
  * joins the two. The files beside this one hold the visitors.
  */
-import { laneWidth } from '../../../../core/analysis/values/query';
+import { laneWidth, type Query } from '../../../../core/analysis/values/query';
 import { Builder } from '../../../../core/ir/builder';
 import { clearFlags, setOperand, takeName } from '../../../../core/ir/edit';
 import { isCallLike, type Instruction } from '../../../../core/ir/instruction';
@@ -54,10 +54,11 @@ export function demandOperandBits(
   mask: bigint,
   cx: Combiner,
   voidFlags = 0,
+  known: Query = cx.query,
 ): boolean {
   const search: Search = { visitors: VISITORS, found: undefined };
   // The operand gets the whole depth of the search to itself.
-  const query = { ...cx.query, depth: -1 };
+  const query = { ...known, depth: -1 };
   new Demand(search, user, mask, query).operand(index, mask, voidFlags);
   return search.found !== undefined && simplify(user, search.found, cx);
 }

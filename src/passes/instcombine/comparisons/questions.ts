@@ -1,0 +1,72 @@
+/** Questions about a comparison that several of these files ask. */
+import { simplifyOperation } from '../../../core/analysis/simplify';
+import { mirrored, type Comparison } from '../../../core/analysis/values/comparison';
+import type { Query } from '../../../core/analysis/values/query';
+import type { Builder } from '../../../core/ir/builder';
+import { integerOfType, integerValue } from '../../../core/ir/constants';
+import type { InstructionOf } from '../../../core/ir/instruction';
+import { I1, scalarWidth, withScalarType } from '../../../core/ir/types';
+import type { Value } from '../../../core/ir/values';
+import { signedMin } from '../../../core/numeric/integer';
+import { IntegerRange, type Signedness } from '../../../core/numeric/range';
+import { combine, type Combine } from '../combine';
+import type { Combiner } from '../combiner';
+
+export type IntegerCompare = InstructionOf<'icmp'>;
+
+/** Tries the comparison as it is written, and then turned round. */
+export function fromEitherSide(
+  fold: (inst: IntegerCompare, comparison: Comparison, cx: Combiner) => boolean,
+): Combine {
+  return combine(['icmp'], (inst, cx) => {
+    const comparison = { predicate: inst.details.predicate, left: inst.left, right: inst.right };
+    return fold(inst, comparison, cx) || fold(inst, mirrored(comparison), cx);
+  });
+}
+
+/** The constant or the existing value that a comparison would come to. */
+export function simplifyComparison(
+  { predicate, left, right }: Comparison,
+  query: Query,
+): Value | undefined {
+  const type = withScalarType(left.type, I1);
+  const operands = [left, right];
+  return simplifyOperation(
+    { opcode: 'icmp', type, operands, flags: 0, details: { predicate } },
+    query,
+  )?.value;
+}
+
+/** The values of the left operand for which the comparison holds, if the right is a constant. */
+export function acceptedRange({ left, right, details }: IntegerCompare): IntegerRange | undefined {
+  const bound = integerValue(right);
+  if (bound === undefined) return undefined;
+  return IntegerRange.where(details.predicate, bound, scalarWidth(left.type));
+}
+
+/** Whether it holds for exactly the negative values, or for exactly the others. */
+export function isSignTest(compare: IntegerCompare): boolean {
+  const range = acceptedRange(compare);
+  const half = range && signedMin(range.width);
+  return range !== undefined && range.size === half && range.lower % half === 0n;
+}
+
+/** `x` is in `range`: one comparison, after an addition unless the range has an end of the type. */
+export function buildRangeTest(
+  builder: Builder,
+  x: Value,
+  range: IntegerRange,
+  preferred: Signedness = 'unsigned',
+): Value {
+  const constant = (value: bigint): Value => integerOfType(x.type, value);
+  const { lower, upper, size, width } = range;
+  if (range.isEmpty || range.isFull) return integerOfType(withScalarType(x.type, I1), range.isFull);
+  if (size === 1n) return builder.compare('eq', x, constant(lower));
+  if (range.inverse().size === 1n) return builder.compare('ne', x, constant(upper));
+  for (const letter of preferred === 'signed' ? (['s', 'u'] as const) : (['u', 's'] as const)) {
+    const least = letter === 's' ? signedMin(width) : 0n;
+    if (lower === least) return builder.compare(`${letter}lt`, x, constant(upper));
+    if (upper === least) return builder.compare(`${letter}gt`, x, constant(lower - 1n));
+  }
+  return builder.compare('ult', builder.binary('add', x, constant(-lower)), constant(size));
+}
