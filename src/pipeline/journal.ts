@@ -80,7 +80,11 @@ export class Journal implements EditListener {
     const owner = isGlobal(subject) ? subject : enclosingFunction(subject);
     if (owner) this.editedGlobals.add(owner);
     if (!open || (!settings.explain && !settings.checksRewrites)) return;
-    open.edits.push({ kind, valueId: subject.id, replacementId: replacement?.id });
+    open.edits.push({
+      kind: kind === 'described' ? 'changed' : kind,
+      valueId: subject.id,
+      replacementId: replacement?.id,
+    });
     if (owner?.kind === 'function' && owner !== open.functions.at(-1)) open.functions.push(owner);
   }
 

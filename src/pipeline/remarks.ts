@@ -13,7 +13,7 @@ export interface Phrase {
 }
 
 export interface RecordedEdit {
-  readonly kind: EditKind;
+  readonly kind: Exclude<EditKind, 'described'>;
   readonly valueId: number;
   readonly replacementId?: number;
 }

@@ -135,9 +135,16 @@ export function bytesUnlessNull(pointer: Value): bigint {
 /** The alignment that the pointer's own definition states. */
 export function declaredAlignment(layout: DataLayout, pointer: Value): number {
   if (pointer.kind === 'variable') {
-    const { valueType, properties, isDeclaration, isInterposable } = pointer;
+    const { valueType, properties, isDeclaration } = pointer;
     if (properties.align > 0 || !isSized(valueType)) return Math.max(properties.align, 1);
-    return (isDeclaration || isInterposable ? abiAlignment : preferredAlignment)(layout, valueType);
+    const isFinal =
+      !isDeclaration && (pointer.hasLocalLinkage || properties.linkage === 'external');
+    if (!isFinal) return abiAlignment(layout, valueType);
+    // A variable that is larger than a vector register is aligned for one.
+    return Math.max(
+      preferredAlignment(layout, valueType),
+      storeSize(layout, valueType) > 16n ? 16 : 1,
+    );
   }
   if (is(pointer, 'alloca')) return pointer.details.align;
   if (pointer.kind === 'argument') return Number(pointer.attributes.number('align') ?? 1);

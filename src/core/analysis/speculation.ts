@@ -1,9 +1,12 @@
 /** Which instructions may run earlier, on paths that did not run them before. */
+import { callsIntrinsic } from '../facts/intrinsics';
 import { integerValue, isAllOnes } from '../ir/constants';
-import { isComputation, isUnorderedAccess } from '../ir/effects';
-import type { Instruction, Load } from '../ir/instruction';
+import { isComputation, isUnorderedAccess, mayWriteMemory } from '../ir/effects';
+import { is, type Instruction, type Load } from '../ir/instruction';
+import { accessedType, isVolatile } from '../ir/memory-operations';
 import { isScalable, storeSize } from '../ir/type-layout';
 import { scalarWidth } from '../ir/types';
+import type { Value } from '../ir/values';
 import { signedMin } from '../numeric/integer';
 import {
   baseAndOffset,
@@ -67,4 +70,34 @@ function isReadableAt({ pointer, type, details }: Load, place: Instruction): boo
   if (isWithin && isKnownNonZero(base, query)) return true;
   // An assumption speaks only of the moment when it runs, and memory can be freed after that.
   return cannotBeFreed(pointer) && isAssumed('dereferenceable', size);
+}
+
+function possibleTargets(pointer: Value): Value[] {
+  const targets: Value[] = [];
+  const reached = new Set([pointer]);
+  for (const value of reached) {
+    if (is(value, 'select')) reached.add(value.trueValue).add(value.falseValue);
+    else if (is(value, 'addrspacecast')) reached.add(value.value);
+    else targets.push(value);
+  }
+  return targets;
+}
+
+/** Whether `load` could read from `pointer` just above `place`, without any chance of a trap. */
+export function isSafeToLoad(pointer: Value, load: Load, place: Instruction): boolean {
+  const { layout } = load.fn.module;
+  const { align } = load.details;
+  const isWatched = SANITIZERS.some((name) => load.fn.attributes.fn.has(name));
+  const isReadable = (target: Value): boolean =>
+    isDereferenceable(layout, target, load.type, align);
+  if (!isWatched && possibleTargets(pointer).every(isReadable)) return true;
+  // An access just above would have trapped first, unless a call has freed the memory since.
+  for (let inst = place.previous; inst; inst = inst.previous) {
+    const mayFree = inst.opcode === 'call' && mayWriteMemory(inst);
+    if (mayFree && !callsIntrinsic(inst, 'lifetimeMarker')) return false;
+    if ((inst.opcode !== 'load' && inst.opcode !== 'store') || inst.pointer !== pointer) continue;
+    const isAsLarge = storeSize(layout, accessedType(inst)) >= storeSize(layout, load.type);
+    if (isAsLarge && inst.details.align >= align && !isVolatile(inst)) return true;
+  }
+  return false;
 }

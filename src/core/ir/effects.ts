@@ -7,9 +7,12 @@ import {
   accessAnywhere,
   declaredEffects,
   effectsEverywhere,
+  effectsOn,
   type MemoryEffects,
 } from './memory-effects';
 import type { Form } from './opcodes';
+import { scalarType } from './types';
+import type { Value } from './values';
 
 /** A function attribute, on the call itself or on the function that it calls. */
 export function callHas(call: CallLike, name: string): boolean {
@@ -147,3 +150,18 @@ const COMPUTATIONS = new Set<Form>([
   'extractvalue',
   'insertvalue',
 ]);
+
+/** The one argument that a call may write through, if it writes nothing else. */
+export function onlyWrittenPointer(call: CallLike): Value | undefined {
+  const elsewhere = callEffects(call) & ~effectsOn('argmem', Access.readwrite);
+  if (accessAnywhere(elsewhere) & Access.write || call.details.bundles.length > 0) return undefined;
+  const written = call.args.filter(
+    ({ type }, index) => scalarType(type).kind === 'pointer' && !onlyReadsThrough(call, index),
+  );
+  return new Set(written).size === 1 ? written[0] : undefined;
+}
+
+/** The callee gets a copy of a `byval` argument, so it cannot write the original either. */
+export function onlyReadsThrough(call: CallLike, index: number): boolean {
+  return ['readonly', 'readnone', 'byval'].some((name) => argumentAttribute(call, index, name));
+}

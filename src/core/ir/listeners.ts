@@ -12,7 +12,8 @@ import { isLinked, type Use } from './use';
 import { isGlobal, type LocalValue, type User, type Value } from './values';
 import { writable } from './writable';
 
-export type EditKind = 'inserted' | 'erased' | 'moved' | 'changed' | 'replaced';
+/** An instruction is `described` when only the debug records above it change. */
+export type EditKind = 'inserted' | 'erased' | 'moved' | 'changed' | 'replaced' | 'described';
 export type EditSubject = LocalValue | GlobalValue;
 
 /** It is called in the middle of edits, when the IR may be invalid: it takes notes, and no more. */
@@ -68,7 +69,8 @@ export function reportEdit(kind: EditKind, subject: EditSubject, replacement?: V
   if (fn) {
     writable(fn).version += 1;
     const isTerminator = subject.kind === 'instruction' && subject.isTerminator;
-    if ((subject.kind === 'block' || isTerminator) && kind !== 'changed') noteEdgeChange(fn);
+    const staysInPlace = kind === 'changed' || kind === 'described';
+    if ((subject.kind === 'block' || isTerminator) && !staysInPlace) noteEdgeChange(fn);
     for (const listener of fn.listeners) listener.edited?.(kind, subject, replacement);
   }
   const module = isGlobal(subject) ? subject.parent : fn?.parent;

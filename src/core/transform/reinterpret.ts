@@ -7,7 +7,7 @@ import { addressSpaceOf, integerType, scalarType, type Type } from '../ir/types'
 import { isConstant, type Value } from '../ir/values';
 import type { DataLayout } from '../target/data-layout';
 
-function holdsPointers(type: Type): boolean {
+export function holdsPointers(type: Type): boolean {
   return scalarType(type).kind === 'pointer';
 }
 

@@ -1,25 +1,10 @@
 /** Operand bundles: the `[ "tag"(...) ]` after a call. */
+import { bundlesOf } from '../ir/bundles';
 import { callHas } from '../ir/effects';
 import { intrinsicOf, type CallLike, type Instruction } from '../ir/instruction';
 import { I32, I64, VOID } from '../ir/types';
 import type { Value } from '../ir/values';
 import { firstComplaint, unless, type Complaint } from './report';
-
-export interface BundleValues {
-  readonly tag: string;
-  readonly values: readonly Value[];
-}
-
-export function bundlesOf(call: CallLike): BundleValues[] {
-  const { bundles } = call.details;
-  if (bundles.length === 0) return [];
-  const { operands } = call;
-  let end = call.argumentCount;
-  return bundles.map(({ tag, size }) => {
-    end += size;
-    return { tag, values: operands.slice(end - size, end) };
-  });
-}
 
 export function findBundle(call: CallLike, tag: string): readonly Value[] | undefined {
   return bundlesOf(call).find((bundle) => bundle.tag === tag)?.values;

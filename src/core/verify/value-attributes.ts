@@ -49,6 +49,11 @@ const TYPE_RULES: ReadonlyMap<string, TypeRule> = new Map([
   ...rows('noundef', 'a value', (type) => type !== VOID),
 ]);
 
+/** Whether a parameter or result of this type may have the attribute. */
+export function suitsType({ name, type: own }: Attribute, type: Type): boolean {
+  return name === 'range' ? own === scalarType(type) : (TYPE_RULES.get(name)?.fits(type) ?? true);
+}
+
 /** Each says how the argument is passed. Only `sret` and `inreg` go together. */
 const WAYS_TO_PASS = ['byval', 'inalloca', 'preallocated', 'byref', 'nest'];
 

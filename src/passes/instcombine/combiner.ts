@@ -1,15 +1,19 @@
 /** What a combine is given: the means to rewrite an instruction, each ending with the clean-up. */
+import { AliasAnalysis } from '../../core/analysis/alias';
+import { foldConstant } from '../../core/analysis/fold';
 import { BranchIndex } from '../../core/analysis/values/branch-index';
 import { queryAt, type Query } from '../../core/analysis/values/query';
 import { Builder } from '../../core/ir/builder';
-import { poison } from '../../core/ir/constants';
-import { replaceAllUses, takeName } from '../../core/ir/edit';
+import { isComposite, poison, type Constant } from '../../core/ir/constants';
+import { replaceAllUses, setMetadata, setUse, takeName } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
-import type { Instruction } from '../../core/ir/instruction';
+import { NONE, type Instruction } from '../../core/ir/instruction';
+import type { MDNode } from '../../core/ir/metadata';
 import type { Value } from '../../core/ir/values';
+import type { DataLayout } from '../../core/target/data-layout';
 import { eraseKeepingDebugInfo, isTriviallyDead } from '../../core/transform/dead-code';
 import type { PassContext } from '../pass';
-import type { Reason } from '../reason';
+import { why, type Reason } from '../reason';
 import { DeadEdges } from './dead-edges';
 import { Worklist } from './worklist';
 
@@ -27,12 +31,44 @@ export class Combiner {
   readonly branches = new BranchIndex();
   /** About the instruction that is being visited. */
   query: Query;
+  /** Its `!annotation`, which passes on to all that is made for it. */
+  private annotation: MDNode | undefined;
+  private readonly foldedConstants = new Map<Constant, Constant>();
+  private knownAliases: AliasAnalysis | undefined;
 
   constructor(
     readonly fn: IRFunction,
     readonly pass: PassContext<unknown>,
   ) {
     this.query = queryAt(fn.entry.terminator);
+  }
+
+  get layout(): DataLayout {
+    return this.fn.module.layout;
+  }
+
+  get aliases(): AliasAnalysis {
+    return (this.knownAliases ??= new AliasAnalysis(this.fn));
+  }
+
+  /** The builder knows no layout, so its constant expressions are put in their simplest form here. */
+  foldOperands(inst: Instruction): void {
+    for (const use of inst.operandUses) {
+      const { value } = use;
+      if (!isComposite(value)) continue;
+      const folded = this.foldedConstants.get(value) ?? foldConstant(value, this.layout);
+      this.foldedConstants.set(value, folded);
+      if (folded === value) continue;
+      this.pass.rewrite(why`Wrote ${value} as ${folded} in ${inst}`, () => setUse(use, folded));
+    }
+  }
+
+  /** Called before the combines are tried on an instruction. */
+  visit(inst: Instruction): void {
+    this.foldOperands(inst);
+    this.query = this.queryAt(inst);
+    this.annotation = inst.metadata('annotation');
+    if (inst.opcode === 'br') this.branches.add(inst);
   }
 
   /** For facts that hold at `inst`, including those of the branches above it. */
@@ -47,24 +83,32 @@ export class Combiner {
   replace(inst: Instruction, reason: Reason, make: (builder: Builder) => Value): true {
     return this.rewrite(reason, () => {
       const value = make(builderAt(inst));
-      this.worklist.pushUsers(inst);
-      if (value === inst) return this.worklist.push(inst);
-      // Only what was made for this rewrite can be without uses.
-      const isNew = value.kind === 'instruction' && !value.hasUses;
-      if (isNew && value.name === '') takeName(value, inst);
-      replaceAllUses(inst, value);
-      if (isNew) this.worklist.push(value);
+      if (value === inst) return this.revisit(inst);
+      this.replaceUses(inst, value);
       return void erasedIfDead(inst);
     });
+  }
+
+  /** Within a rewrite: gives the users of `inst` another value. They are visited again. */
+  replaceUses(inst: Instruction, value: Value): void {
+    // Only what was made for this rewrite can be without uses.
+    const isNew = value.kind === 'instruction' && !value.hasUses;
+    if (!isNew) this.worklist.pushUsers(inst);
+    if (isNew && value.name === '') takeName(value, inst);
+    replaceAllUses(inst, value);
+    if (isNew) this.revisit(value);
+  }
+
+  private revisit(inst: Instruction): void {
+    this.worklist.pushUsers(inst);
+    this.worklist.push(inst);
   }
 
   /** Edits `inst` in place, or what is around it. It and its users are visited again. */
   change(inst: Instruction, reason: Reason, edit: (builder: Builder) => unknown): true {
     return this.rewrite(reason, () => {
       edit(builderAt(inst));
-      if (!inst.parent) return;
-      this.worklist.pushUsers(inst);
-      this.worklist.push(inst);
+      if (inst.parent) this.revisit(inst);
     });
   }
 
@@ -72,12 +116,7 @@ export class Combiner {
   erase(inst: Instruction, reason: Reason, make?: (builder: Builder) => Value | void): true {
     return this.rewrite(reason, () => {
       const value = make?.(builderAt(inst));
-      if (inst.hasUses) {
-        this.worklist.pushUsers(inst);
-        if (value?.kind === 'instruction' && !value.hasUses && value.name === '')
-          takeName(value, inst);
-        replaceAllUses(inst, value ?? poison(inst.type));
-      }
+      if (inst.hasUses) this.replaceUses(inst, value ?? poison(inst.type));
       eraseKeepingDebugInfo(inst);
     });
   }
@@ -86,6 +125,9 @@ export class Combiner {
   rewrite(reason: Reason, edit: () => unknown): true {
     this.pass.rewrite(reason, () => {
       edit();
+      for (const inst of this.annotation ? this.worklist.made : NONE) {
+        setMetadata(inst, 'annotation', this.annotation);
+      }
       this.worklist.settle(erasedIfDead);
     });
     return true;

@@ -2,6 +2,7 @@
  * `instcombine` never changes the control flow. It remembers the edges that cannot be taken, and
  * empties the blocks that only those lead to, which leaves them for `simplifycfg` to delete.
  */
+import { everyPredecessor } from '../../core/analysis/block-shape';
 import { dominatorTree } from '../../core/analysis/dominators';
 import type { BasicBlock } from '../../core/ir/block';
 import { isUndefOrPoison, poison, TRUE } from '../../core/ir/constants';
@@ -29,10 +30,9 @@ export class DeadEdges {
   /** Whether no edge can enter it, but from a loop that it heads itself. */
   isCutOff(block: BasicBlock): boolean {
     if (block.isEntry) return false;
-    const live = block.predecessors.filter((from) => !this.has(from, block));
-    if (this.targets.size === 0) return live.length === 0;
+    if (this.targets.size === 0) return !block.hasPredecessors;
     const tree = dominatorTree(block.fn);
-    return live.every((from) => !tree.isReachable(from) || tree.dominates(block, from));
+    return everyPredecessor(block, (from) => this.has(from, block) || tree.dominates(block, from));
   }
 }
 
@@ -66,6 +66,7 @@ function computedOperands({ operandUses }: Instruction): Use[] {
 /** Whether {@link emptyFrom} would do anything. */
 export function hasCodeFrom(first: Instruction): boolean {
   for (let inst: Instruction | undefined = first; inst; inst = inst.next) {
+    if (inst.debugRecords.length > 0) return true;
     if (!mustStay(inst) || (inst.isTerminator && computedOperands(inst).length > 0)) return true;
   }
   return false;
@@ -83,5 +84,23 @@ export function emptyFrom(first: Instruction): void {
     eraseDebugRecords(inst);
     if (!mustStay(inst)) erase(inst);
     inst = previous;
+  }
+}
+
+/** Within a rewrite: the edges are never taken. Empties the blocks that no live edge leads to. */
+export function cutEdges(from: BasicBlock, targets: readonly BasicBlock[], dead: DeadEdges): void {
+  const suspects: BasicBlock[] = [];
+  const cut = (source: BasicBlock, successors: readonly BasicBlock[]): void => {
+    for (const target of successors) {
+      if (dead.has(source, target)) continue;
+      poisonUses(dead.add(source, target));
+      suspects.push(target);
+    }
+  };
+  cut(from, targets);
+  for (let block = suspects.pop(); block; block = suspects.pop()) {
+    if (!block.first || !dead.isCutOff(block)) continue;
+    emptyFrom(block.first);
+    cut(block, block.successors);
   }
 }

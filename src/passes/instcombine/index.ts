@@ -16,6 +16,7 @@ import { definePass, type PassContext } from '../pass';
 import { why } from '../reason';
 import { nearMissReason } from '../shared/rule-reasons';
 import { Combiner } from './combiner';
+import { lowerDeclares } from './declares';
 import { prepare } from './prepare';
 import { sink } from './sink';
 import { combinesFor } from './table';
@@ -24,6 +25,7 @@ interface Options {
   readonly maxRounds: number;
   readonly settles: boolean;
   readonly sinks: boolean;
+  readonly lowersDeclares: boolean;
 }
 
 /** The functions that the pass has been through since their last edit. */
@@ -50,10 +52,16 @@ export const instcombine = definePass<Options>({
       flag: 'instcombine-code-sinking',
       summary: 'Move instructions down to their uses',
     },
+    lowersDeclares: {
+      default: true,
+      flag: 'instcombine-lower-dbg-declare',
+      summary: 'Describe a variable in a stack slot by the values that are stored and loaded',
+    },
   },
   run(fn, cx) {
     if (combined.get(fn)) return;
-    const { maxRounds, settles } = cx.options;
+    const { maxRounds, settles, lowersDeclares } = cx.options;
+    if (lowersDeclares) lowerDeclares(fn, cx);
     const goesOn =
       settles && fn.attributes.fn.string('instcombine-no-verify-fixpoint') === undefined;
     for (
@@ -80,8 +88,7 @@ function runRound(fn: IRFunction, pass: PassContext<Options>): void {
         continue;
       }
       if (pass.options.sinks) sink(inst, cx);
-      cx.query = cx.queryAt(inst);
-      if (inst.opcode === 'br') cx.branches.add(inst);
+      cx.visit(inst);
       for (const combine of combinesFor(inst)) if (combine.apply(inst, cx)) break;
     }
   });

@@ -1,9 +1,11 @@
 /** The sweep before each round: it folds constants, drops dead code, and fills the worklist. */
-import { foldOperation } from '../../core/analysis/fold';
+import { foldConstant, foldOperation } from '../../core/analysis/fold';
 import { reversePostorder } from '../../core/analysis/graph-order';
 import type { BasicBlock } from '../../core/ir/block';
-import { replaceAllUses } from '../../core/ir/edit';
-import type { Instruction } from '../../core/ir/instruction';
+import { erase, replaceAllUses } from '../../core/ir/edit';
+import { intrinsicOf, type Instruction } from '../../core/ir/instruction';
+import type { MDOperand } from '../../core/ir/metadata';
+import { applyTo } from '../../core/ir/operation';
 import { isConstant } from '../../core/ir/values';
 import { eraseKeepingDebugInfo, isTriviallyDead } from '../../core/transform/dead-code';
 import { why } from '../reason';
@@ -20,7 +22,11 @@ export function prepare(cx: Combiner): void {
       continue;
     }
     live.add(block);
-    for (const inst of block.instructions) if (!foldConstants(inst, cx)) instructions.push(inst);
+    for (const inst of block.instructions) {
+      if (foldConstants(inst, cx)) continue;
+      cx.foldOperands(inst);
+      instructions.push(inst);
+    }
     markDead(block, untakenSuccessors(block.terminator), cx);
   }
   for (const block of fn.blocks) {
@@ -28,11 +34,33 @@ export function prepare(cx: Combiner): void {
     if (live.has(block) || !first || !hasCodeFrom(first)) continue;
     pass.rewrite(why`Emptied ${block}, which never runs`, () => emptyFrom(first));
   }
+  let scopes: ReadonlySet<MDOperand> | undefined;
   // From the bottom up, so that whole chains go, and the top is visited first.
-  for (const inst of instructions.reverse()) {
-    if (!isTriviallyDead(inst)) worklist.push(inst);
-    else pass.rewrite(why`Deleted ${inst}, which is not used`, () => eraseKeepingDebugInfo(inst));
+  for (const inst of instructions.toReversed()) {
+    const scope = declaredScope(inst);
+    if (isTriviallyDead(inst)) {
+      pass.rewrite(why`Deleted ${inst}, which is not used`, () => eraseKeepingDebugInfo(inst));
+    } else if (scope && !(scopes ??= separatingScopes(instructions)).has(scope)) {
+      pass.rewrite(why`Deleted ${inst}, as its scope keeps no accesses apart`, () => erase(inst));
+    } else worklist.push(inst);
   }
+}
+
+function declaredScope(inst: Instruction): MDOperand | undefined {
+  if (intrinsicOf(inst) !== 'llvm.experimental.noalias.scope.decl') return undefined;
+  const list = inst.operand(0);
+  return list.kind === 'metadata' && list.metadata.kind === 'node'
+    ? list.metadata.operands[0]
+    : undefined;
+}
+
+/** A scope says something only if one access is in it, and another is said not to alias it. */
+function separatingScopes(instructions: readonly Instruction[]): Set<MDOperand> {
+  const [entered, avoided] = ['alias.scope', 'noalias'].map((kind) => {
+    const lists = new Set(instructions.map((inst) => inst.metadata(kind)));
+    return new Set([...lists].flatMap((list) => list?.operands ?? []));
+  });
+  return new Set([...entered].filter((scope) => avoided.has(scope)));
 }
 
 function markDead(
@@ -50,7 +78,9 @@ function markDead(
 
 function foldConstants(inst: Instruction, { fn, pass }: Combiner): boolean {
   if (!inst.hasUses || inst.operandCount === 0 || !isConstant(inst.operand(0))) return false;
-  const constant = foldOperation(inst, fn.module.layout, fn);
+  const { layout } = fn.module;
+  const operands = inst.operands.map((old) => (isConstant(old) ? foldConstant(old, layout) : old));
+  const constant = foldOperation(applyTo(inst, operands), layout, fn);
   if (!constant) return false;
   pass.rewrite(why`${inst} is ${constant}, because its operands are constants`, () => {
     replaceAllUses(inst, constant);

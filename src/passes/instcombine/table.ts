@@ -1,6 +1,7 @@
 /** Every combine, in the order they are tried. The first that applies to an instruction wins. */
 import type { Instruction } from '../../core/ir/instruction';
 import { ShapeIndex } from '../../core/pattern/shape-index';
+import { AGGREGATES } from './aggregates';
 import { ARITHMETIC } from './arithmetic';
 import { CANONICAL_ORDER, SIMPLIFY } from './basics';
 import { CALLS } from './calls';
@@ -31,6 +32,7 @@ const ALL: Combines = [
   INTRINSICS,
   FLOATS,
   VECTORS,
+  AGGREGATES,
   MEMORY,
   CALLS,
   CONTROL,

@@ -13,6 +13,8 @@ export class Worklist implements EditListener {
   /** What the rewrite under way has made or changed, and what has lost a use in it. */
   private touched: Instruction[] = [];
   private readonly lessUsed = new Set<Instruction>();
+  /** The new instructions of the rewrite under way. */
+  made: Instruction[] = [];
 
   /** It is visited next, unless it is waiting already. */
   push(value: Value): void {
@@ -35,8 +37,9 @@ export class Worklist implements EditListener {
   }
 
   edited(kind: EditKind, subject: EditSubject): void {
-    if (subject.kind === 'instruction' && (kind === 'inserted' || kind === 'changed'))
-      this.touched.push(subject);
+    if (subject.kind !== 'instruction') return;
+    if (kind === 'inserted') this.made.push(subject);
+    if (kind === 'inserted' || kind === 'changed') this.touched.push(subject);
   }
 
   operandDropped(_: Instruction, operand: Value): void {
@@ -50,6 +53,7 @@ export class Worklist implements EditListener {
    * takes it. A value that is down to one use may now let a rule apply to that user.
    */
   settle(erasedIfDead: (inst: Instruction) => boolean): void {
+    this.made = [];
     const pending: Instruction[] = [];
     const isPending = new Set<Instruction>();
     const add = (value: Value | undefined): void => {

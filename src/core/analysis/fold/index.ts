@@ -6,14 +6,15 @@ import {
   binaryExpression,
   constantExpression,
   EXPRESSION_OPCODES,
+  withOperands,
 } from '../../ir/constant-expression';
-import { integerOfType, type Constant } from '../../ir/constants';
+import { integerOfType, isComposite, type Constant } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { foldBinary, foldCompare, foldNegation, foldSelect, type Folded } from '../../ir/fold';
 import { foldExtractValue, foldInsertValue } from '../../ir/fold-members';
 import type { IRFunction } from '../../ir/function';
 import { isFloatOpcode, opcodeInfo, type BinaryOpcode, type CastOpcode } from '../../ir/opcodes';
-import type { Operation } from '../../ir/operation';
+import { applyTo, operationOf, type Operation } from '../../ir/operation';
 import { isScalable } from '../../ir/type-layout';
 import { isConstant } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
@@ -66,6 +67,18 @@ export function foldOperation(operation: Operation, layout: DataLayout, fn?: IRF
     default:
       return undefined;
   }
+}
+
+/** A constant expression, or a vector with some, in its simplest form under the layout. */
+export function foldConstant(constant: Constant, layout: DataLayout): Constant {
+  const isVector = constant.type.kind === 'vector' && isComposite(constant);
+  if (!isComposite(constant) || (constant.kind !== 'expression' && !isVector)) return constant;
+  const operands = constant.operands.map((operand) => foldConstant(operand, layout));
+  const operation = operationOf(constant);
+  const folded = operation && foldOperation(applyTo(operation, operands), layout);
+  if (folded) return folded;
+  const isSame = operands.every((operand, at) => operand === constant.operands[at]);
+  return isSame ? constant : withOperands(constant, operands);
 }
 
 function foldArithmetic(

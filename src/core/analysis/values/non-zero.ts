@@ -47,7 +47,8 @@ export function isKnownNonZero(value: Value, query: Query): boolean {
   if (query.depth >= MAX_DEPTH) return false;
   const operation = operationOf(value);
   if (operation && givesNonZero(value, operation, deeper(query))) return true;
-  if (operation && knownBits(value, query).one !== 0n) return true;
+  const asksBits = operation !== undefined && operation.opcode !== 'getelementptr';
+  if (asksBits && knownBits(value, query).one !== 0n) return true;
   return query.at?.parent !== undefined && wasCheckedAbove(value, query.at);
 }
 

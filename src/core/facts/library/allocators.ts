@@ -84,10 +84,13 @@ export function declaredAllocator(
 export function allocatorOf(call: CallLike): Allocator | undefined {
   const callee = call.calledFunction;
   if (callee?.intrinsic) return undefined;
-  return (
-    libraryAllocator(calledLibraryFunction(call)) ??
-    declaredAllocator(callee?.attributes ?? AttributeList.EMPTY, call.details.attributes)
-  );
+  const name = calledLibraryFunction(call);
+  const allocator =
+    libraryAllocator(name) ??
+    declaredAllocator(callee?.attributes ?? AttributeList.EMPTY, call.details.attributes);
+  // The library's own functions free their first argument, whether or not that is marked.
+  const isUnmarked = name && allocator?.action === 'free' && allocator.pointer === undefined;
+  return isUnmarked ? { ...allocator, pointer: 0 } : allocator;
 }
 
 /** The pointer that a call frees. That of a `realloc` does not count: it may stay where it is. */

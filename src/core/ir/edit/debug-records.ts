@@ -24,7 +24,7 @@ export function addDebugRecords(
   const next = before === 'first' ? run.first : before;
   for (const record of records) run.add(record, next);
   setRun(inst, run);
-  reportEdit('changed', inst);
+  reportEdit('described', inst);
 }
 
 /** Takes away the records above the instruction, for the caller to put elsewhere. */
@@ -33,7 +33,7 @@ export function takeDebugRecords(inst: Instruction): readonly DebugRecord[] {
   if (!recordRun) return NONE;
   for (const record of debugRecords) recordRun.remove(record);
   setRun(inst, undefined);
-  reportEdit('changed', inst);
+  reportEdit('described', inst);
   return debugRecords;
 }
 
@@ -46,7 +46,7 @@ export function eraseDebugRecord(record: DebugRecord, ...replacements: DebugReco
   run.remove(record);
   if (!owner) return;
   if (run.size === 0) setRun(owner, undefined);
-  reportEdit('changed', owner);
+  reportEdit('described', owner);
 }
 
 export function eraseDebugRecords(inst: Instruction): void {

@@ -46,8 +46,8 @@ type Recipe = ExpressionOperation[] | undefined;
 type PushValue = (value: Value) => ExpressionOperation;
 
 /** Rewrites the records that name `inst`, which is about to be erased, so that they do not. */
-export function salvageDebugInfo(inst: Instruction): void {
-  for (const record of debugUsers(inst)) {
+export function salvageDebugInfo(inst: Instruction, records = debugUsers(inst)): void {
+  for (const record of records) {
     if (!record.owner) continue;
     const contents = { ...record.contents, ...newValue(record, inst), ...newAddress(record, inst) };
     eraseDebugRecord(record, new DebugRecord(record.kind, contents));

@@ -18,6 +18,24 @@ import { allocationSize } from '../../ir/type-layout';
 import type { Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
 
+/** A `#dbg_value` for the variable that is declared. It has the same scope, but no line. */
+export function valueRecord(
+  module: Module,
+  declared: DebugRecord,
+  location: Value,
+  expression = declared.expression,
+): DebugRecord {
+  const scope = nodeField(declared.debugLocation, 'scope');
+  const inlinedAt = nodeField(declared.debugLocation, 'inlinedAt');
+  const debugLocation = debugNode(module, 'DILocation', { scope, inlinedAt });
+  return new DebugRecord('value', {
+    location,
+    variable: declared.variable,
+    expression,
+    debugLocation,
+  });
+}
+
 /**
  * `declared` says that a variable lives in an alloca that is going away. This adds a `#dbg_value`
  * for what the variable holds at a store to that alloca, a load from it, or a phi made for it.
@@ -25,12 +43,7 @@ import type { Value } from '../../ir/values';
 export function describeValueAt(declared: DebugRecord, inst: Store | Load | Phi): void {
   const { module } = inst.fn;
   const { variable, expression } = declared;
-  const scope = nodeField(declared.debugLocation, 'scope');
-  const inlinedAt = nodeField(declared.debugLocation, 'inlinedAt');
-  const recordOf = (location: Value): DebugRecord[] => {
-    const debugLocation = debugNode(module, 'DILocation', { scope, inlinedAt });
-    return [new DebugRecord('value', { location, variable, expression, debugLocation })];
-  };
+  const recordOf = (location: Value): DebugRecord[] => [valueRecord(module, declared, location)];
 
   if (inst.opcode === 'store') {
     const { value } = inst;

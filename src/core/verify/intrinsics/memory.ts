@@ -7,7 +7,7 @@ import { indexType, pointerSizedType } from '../../ir/type-layout';
 import { haveSameShape, pointerType, scalarType, scalarWidth } from '../../ir/types';
 import { isGlobal } from '../../ir/values';
 import { scopeListComplaint } from '../alias-metadata';
-import { bundlesOf, type BundleValues } from '../bundles';
+import { bundlesOf, type BundleValues } from '../../ir/bundles';
 import { firstComplaint, unless, type Complaint } from '../report';
 import { numberOf, type Rule, type RuleRows } from './rule';
 

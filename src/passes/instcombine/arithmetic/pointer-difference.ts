@@ -1,6 +1,6 @@
 /** The difference of two pointers from one base is that of their offsets: `&a[i] - &a[0]` is `i * 4`. */
-import { isKnownNonNegative } from '../../../core/analysis/values/known-bits';
 import { asAddress } from '../../../core/analysis/pointers';
+import { isKnownNonNegative } from '../../../core/analysis/values/known-bits';
 import { isNullValue } from '../../../core/ir/constants';
 import { setFlags } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
@@ -10,10 +10,10 @@ import { indexType, pointerSizedType } from '../../../core/ir/type-layout';
 import { scalarWidth } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { match } from '../../../core/pattern/match';
+import { buildChainOffset, buildOffset, commonBase } from '../../../core/transform/address-offset';
 import { why } from '../../reason';
 import { combine } from '../combine';
 import type { Combiner } from '../combiner';
-import { buildChainOffset, buildOffset, commonBase } from '../shared/address-offset';
 
 /** The pointer whose address this is. */
 function pointerIn(value: Value): Value | undefined {

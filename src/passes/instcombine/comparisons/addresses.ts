@@ -17,9 +17,9 @@ import { indexType, isScalable } from '../../../core/ir/type-layout';
 import { haveSameShape } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import type { IntegerPredicate } from '../../../core/numeric/integer';
+import { buildChainOffset, commonBase, spread } from '../../../core/transform/address-offset';
 import { why } from '../../reason';
 import type { Combiner } from '../combiner';
-import { buildChainOffset, commonBase, spread } from '../shared/address-offset';
 import { asIndexedLoop } from './indexed-loops';
 import { fromEitherSide, type IntegerCompare } from './questions';
 

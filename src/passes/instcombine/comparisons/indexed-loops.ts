@@ -20,9 +20,9 @@ import { isConstant, type Value } from '../../../core/ir/values';
 import type { IntegerPredicate } from '../../../core/numeric/integer';
 import { spendFuel } from '../../../core/support/fuel';
 import { present } from '../../../core/support/invariant';
+import { buildOffset } from '../../../core/transform/address-offset';
 import { why } from '../../reason';
 import type { Combiner } from '../combiner';
-import { buildOffset } from '../shared/address-offset';
 import type { IntegerCompare } from './questions';
 
 /** The phis and steps between `base` and `pointer`, each step after its operand, if there is nothing else. */

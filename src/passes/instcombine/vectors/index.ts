@@ -1,4 +1,4 @@
-/** Lanes, shuffles and aggregates. */
+/** Lanes and shuffles. */
 import type { Combines } from '../combine';
 
 export const VECTORS: Combines = [];

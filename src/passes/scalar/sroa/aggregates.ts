@@ -21,11 +21,11 @@ import { accessedType } from '../../../core/ir/memory-operations';
 import { isScalable, structLayout } from '../../../core/ir/type-layout';
 import { I32, isAggregate, memberCount, type Type } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
+import { describePart } from '../../../core/transform/access-metadata';
 import type { DataLayout } from '../../../core/target/data-layout';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import type { PassContext } from '../../pass';
 import { why } from '../../reason';
-import { describePart } from './metadata';
 import { alignmentAt, bytesAllocated } from './sizes';
 
 /** A short type can describe any number of scalars, and each would take three instructions. */

@@ -1,15 +1,7 @@
-/** What stays true of a part of an access. */
-import { constantInt } from '../../../core/ir/constants';
-import { setMetadata } from '../../../core/ir/edit';
-import type { Instruction, Load } from '../../../core/ir/instruction';
-import { accessedType } from '../../../core/ir/memory-operations';
-import { ValueAsMetadata, type MDNode, type MDOperand } from '../../../core/ir/metadata';
-import { I64 } from '../../../core/ir/types';
+/** What stays true of a load that reads from a new slot. */
+import type { Load } from '../../../core/ir/instruction';
 import { copyMetadata } from '../../../core/transform/merge-metadata';
-import { bytesStored } from './sizes';
 
-const LOOP_METADATA = ['llvm.mem.parallel_loop_access', 'llvm.access.group'];
-export const ALIAS_METADATA = ['tbaa', 'alias.scope', 'noalias'];
 const ABOUT_ANY_LOAD = ['invariant.load', 'nontemporal', 'noundef'];
 const ABOUT_LOADED_TYPE = [
   'range',
@@ -23,41 +15,4 @@ const ABOUT_LOADED_TYPE = [
 export function copyLoadMetadata(from: Load, to: Load): void {
   copyMetadata(to, from, ...ABOUT_ANY_LOAD);
   if (from.type === to.type) copyMetadata(to, from, ...ABOUT_LOADED_TYPE);
-}
-
-/** For `part`, which does what `whole` did from `offset` bytes on. */
-export function describePart(whole: Instruction, part: Instruction, offset: number): void {
-  if (whole.attachments.length === 0) return;
-  copyMetadata(part, whole, ...ALIAS_METADATA);
-  const { layout, metadata } = part.fn.module;
-  const fields = fieldsFrom(whole.metadata('tbaa.struct'), offset);
-  if (part.opcode === 'load' || part.opcode === 'store') {
-    copyMetadata(part, whole, ...LOOP_METADATA);
-    const first = fields.at(0);
-    const isField = first?.start === 0 && first.size === bytesStored(layout, accessedType(part));
-    if (isField && !part.metadata('tbaa')) setMetadata(part, 'tbaa', first.tag);
-  } else if (fields.length > 0) {
-    const number = (value: number): MDOperand => new ValueAsMetadata(constantInt(I64, value));
-    const operands = fields.flatMap(({ start, size, tag }) => [number(start), number(size), tag]);
-    setMetadata(part, 'tbaa.struct', metadata.tuple(operands));
-  }
-}
-
-interface Field {
-  readonly start: number;
-  readonly size: number;
-  readonly tag: MDNode;
-}
-
-/** The fields that a `!tbaa.struct` lists, as seen from `offset`. */
-function fieldsFrom(list: MDNode | undefined, offset: number): Field[] {
-  const fields: Field[] = [];
-  for (let at = 0; list && at < list.operands.length; at += 3) {
-    const begin = Number(list.integerAt(at)) - offset;
-    const end = begin + Number(list.integerAt(at + 1));
-    const start = Math.max(begin, 0);
-    const tag = list.nodeAt(at + 2);
-    if (tag && end > 0) fields.push({ start, size: end - start, tag });
-  }
-  return fields;
 }

@@ -5,8 +5,8 @@ import type { Alloca, Instruction, Load, Store } from '../../../core/ir/instruct
 import { isVolatile } from '../../../core/ir/memory-operations';
 import { integerType, type IntegerType, type Type } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
+import { describePart } from '../../../core/transform/access-metadata';
 import { BitBuilder, lanesType } from './bits';
-import { describePart } from './metadata';
 import type { Partition } from './partitions';
 import type { Shape } from './shape';
 import { alignmentAt, bitsIn, isSameSpan, lengthOf, overlapOf } from './sizes';

@@ -6,8 +6,7 @@
  *   %v = load i32, ptr %p                    %y = load i32, ptr %b
  *                                            %v = select i1 %c, i32 %x, i32 %y
  */
-import { isDereferenceable } from '../../../core/analysis/pointers';
-import { SANITIZERS } from '../../../core/analysis/speculation';
+import { isSafeToLoad } from '../../../core/analysis/speculation';
 import { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import {
@@ -35,17 +34,16 @@ import {
   type Select,
   type Store,
 } from '../../../core/ir/instruction';
-import { accessedType, isVolatile } from '../../../core/ir/memory-operations';
+import { isVolatile } from '../../../core/ir/memory-operations';
 import { isInstruction, type Value } from '../../../core/ir/values';
-import { isLifetimeMarker, replaceAndErase } from '../../../core/transform/dead-code';
+import { ALIAS_METADATA } from '../../../core/transform/access-metadata';
+import { replaceAndErase } from '../../../core/transform/dead-code';
+import { dropUBImplyingAnnotations } from '../../../core/transform/drop-annotations';
 import { replaceTerminator } from '../../../core/transform/edges';
 import { copyMetadata } from '../../../core/transform/merge-metadata';
-import { dropUBImplyingAnnotations } from '../../../core/transform/drop-annotations';
 import { splitBlock } from '../../../core/transform/split-blocks';
 import { why } from '../../reason';
 import { obstacleIn } from '../../shared/promotion/promotable';
-import { ALIAS_METADATA } from './metadata';
-import { bytesStored } from './sizes';
 import type { State } from './state';
 
 /** Does away with the slot's phis and selects, if all can go and nothing else is in the way. */
@@ -67,35 +65,6 @@ export function accessThroughChoices(slot: Alloca, state: State): boolean {
     else accessArms(choice, state);
   }
   return true;
-}
-
-function possibleTargets(pointer: Value): Value[] {
-  const targets: Value[] = [];
-  const reached = new Set([pointer]);
-  for (const value of reached) {
-    if (is(value, 'select')) reached.add(value.trueValue).add(value.falseValue);
-    else if (is(value, 'addrspacecast')) reached.add(value.value);
-    else targets.push(value);
-  }
-  return targets;
-}
-
-/** Whether `load` could read from `pointer` just above `place`, without any chance of a trap. */
-function isSafeToLoad(pointer: Value, load: Load, place: Instruction): boolean {
-  const { layout } = load.fn.module;
-  const { align } = load.details;
-  const isWatched = SANITIZERS.some((name) => load.fn.attributes.fn.has(name));
-  const isReadable = (target: Value): boolean =>
-    isDereferenceable(layout, target, load.type, align);
-  if (!isWatched && possibleTargets(pointer).every(isReadable)) return true;
-  // An access just above would have trapped first, unless a call has freed the memory since.
-  for (let inst = place.previous; inst; inst = inst.previous) {
-    if (inst.opcode === 'call' && mayWriteMemory(inst) && !isLifetimeMarker(inst)) return false;
-    if ((inst.opcode !== 'load' && inst.opcode !== 'store') || inst.pointer !== pointer) continue;
-    const isAsLarge = bytesStored(layout, accessedType(inst)) >= bytesStored(layout, load.type);
-    if (isAsLarge && inst.details.align >= align && !isVolatile(inst)) return true;
-  }
-  return false;
 }
 
 function canLoadEarly(phi: Phi, { cx }: State): boolean {

@@ -1,18 +1,23 @@
 /** Taking away the instructions that touch a slot, without losing what they promised. */
-import { queryAt } from '../../../core/analysis/values/query';
 import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
+import { queryAt } from '../../../core/analysis/values/query';
 import { isUndefOrPoison, nullValue, poison, TRUE } from '../../../core/ir/constants';
-import { createCall, createCompare, createStore } from '../../../core/ir/create';
-import { plainAccess, plainCall } from '../../../core/ir/create';
-import { erase, insert, setDetails, setUse } from '../../../core/ir/edit';
-import { intrinsicOf, is } from '../../../core/ir/instruction';
-import type { Alloca, Load, Store } from '../../../core/ir/instruction';
+import {
+  createCall,
+  createCompare,
+  createStore,
+  plainAccess,
+  plainCall,
+} from '../../../core/ir/create';
+import { erase, insert } from '../../../core/ir/edit';
+import { intrinsicOf, is, type Alloca, type Load, type Store } from '../../../core/ir/instruction';
 import { PTR } from '../../../core/ir/types';
 import type { Use } from '../../../core/ir/use';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { present } from '../../../core/support/invariant';
-import { replaceAndErase } from '../../../core/transform/dead-code';
 import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
+import { dropAssumption } from '../../../core/transform/calls';
+import { replaceAndErase } from '../../../core/transform/dead-code';
 
 export function loadsOf(alloca: Alloca): Load[] {
   return alloca.users.filter((user) => is(user, 'load'));
@@ -35,20 +40,6 @@ export function dropHint(use: Use): void {
   if (intrinsicOf(user) === 'llvm.assume') return dropAssumption(use);
   for (const inner of user.uses) dropHint(inner);
   erase(user);
-}
-
-/** Blanks out the one operand bundle of an `llvm.assume` that this use is in. */
-export function dropAssumption(use: Use): void {
-  const { user } = use;
-  if (!is(user, 'call')) return;
-  let end = user.argumentCount;
-  const bundles = user.details.bundles.map((bundle) => {
-    const start = end;
-    end += bundle.size;
-    return start <= use.index && use.index < end ? { ...bundle, tag: 'ignore' } : bundle;
-  });
-  setUse(use, poison(use.value.type));
-  setDetails(user, { bundles });
 }
 
 /** Puts the value that a load would read in its place. */

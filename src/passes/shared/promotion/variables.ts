@@ -11,7 +11,7 @@ export function recordsAbout(alloca: Alloca): DebugRecord[] {
   return alloca.metadataUses ? debugUsers(alloca).sort((a, b) => b.id - a.id) : [];
 }
 
-function readsSlot({ expression }: DebugRecord): boolean {
+export function readsSlot({ expression }: DebugRecord): boolean {
   return expression !== undefined && operationsOf(expression)[0]?.name === 'deref';
 }
 

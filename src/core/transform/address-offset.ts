@@ -4,9 +4,9 @@
  *
  *   getelementptr [8 x i32], ptr %p, i64 %i, i64 %j     adds     %i * 32 + %j * 4
  */
-import { asAddress, type Address } from '../../../core/analysis/pointers';
-import { addressSteps, fieldOffsetOf, strideOf } from '../../../core/ir/address';
-import { Builder } from '../../../core/ir/builder';
+import { asAddress, type Address } from '../analysis/pointers';
+import { addressSteps, fieldOffsetOf, strideOf } from '../ir/address';
+import { Builder } from '../ir/builder';
 import {
   constantInt,
   constantSplat,
@@ -14,24 +14,17 @@ import {
   isNullValue,
   nullValue,
   poison,
-} from '../../../core/ir/constants';
-import { createInsertElement, createShuffle } from '../../../core/ir/create';
-import { replaceAllUses } from '../../../core/ir/edit';
-import { ADDRESS_FLAGS, Flag } from '../../../core/ir/flags';
-import { indexType, isScalable } from '../../../core/ir/type-layout';
-import {
-  I64,
-  I8,
-  scalarType,
-  scalarWidth,
-  withScalarType,
-  type Type,
-} from '../../../core/ir/types';
-import { isConstant, type Value } from '../../../core/ir/values';
-import { spendFuel } from '../../../core/support/fuel';
-import { present } from '../../../core/support/invariant';
-import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
-import { eraseKeepingDebugInfo } from '../../../core/transform/dead-code';
+} from '../ir/constants';
+import { createInsertElement, createShuffle } from '../ir/create';
+import { replaceAllUses } from '../ir/edit';
+import { ADDRESS_FLAGS, Flag } from '../ir/flags';
+import { indexType, isScalable } from '../ir/type-layout';
+import { I64, I8, scalarType, scalarWidth, withScalarType, type Type } from '../ir/types';
+import { isConstant, type Value } from '../ir/values';
+import { spendFuel } from '../support/fuel';
+import { present } from '../support/invariant';
+import { declareIntrinsic } from '../syntax/intrinsic-declarations';
+import { eraseKeepingDebugInfo } from './dead-code';
 
 /** The `getelementptr`s that lead from a base to a pointer, starting at the base. */
 export interface AddressChain {
@@ -110,9 +103,9 @@ function byteCount(builder: Builder, bytes: bigint, isScaled: boolean, type: Typ
 }
 
 /** Within a rewrite: the bytes that one `getelementptr` adds, in the pointer's index type. */
-export function buildOffset(builder: Builder, link: Value): Value {
+export function buildOffset(builder: Builder, link: Value, flags = addressOf(link).flags): Value {
   const { layout } = builder.fn.module;
-  const { elementType, indices, flags } = addressOf(link);
+  const { elementType, indices } = addressOf(link);
   const [type, noWrap] = [indexType(layout, link.type), noWrapFlags(flags)];
   let sum: Value | undefined;
   for (const step of addressSteps(elementType, indices) ?? []) {

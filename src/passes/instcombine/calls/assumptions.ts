@@ -1,0 +1,153 @@
+/** `llvm.assume`: each says one thing, in the form that analyses read best, or goes if it says nothing. */
+import { underlyingObject } from '../../../core/analysis/alias/objects';
+import { isSafeToSpeculate } from '../../../core/analysis/speculation';
+import { comparisonOf } from '../../../core/analysis/values/comparison';
+import { knownBits } from '../../../core/analysis/values/known-bits';
+import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
+import { queryAnywhere } from '../../../core/analysis/values/query';
+import { bundlesOf, type BundleValues } from '../../../core/ir/bundles';
+import {
+  FALSE,
+  integerValue,
+  isNullValue,
+  isUndefOrPoison,
+  TRUE,
+} from '../../../core/ir/constants';
+import { erase, move, setMetadata, setOperand } from '../../../core/ir/edit';
+import { alwaysContinues } from '../../../core/ir/effects';
+import { is, type CallLike, type Instruction, type Load } from '../../../core/ir/instruction';
+import type { Value } from '../../../core/ir/values';
+import { isPowerOfTwo } from '../../../core/numeric/integer';
+import { complementedValue, logicalOperands } from '../../../core/pattern/match';
+import { assume, callWith } from '../../../core/transform/calls';
+import { why, type Reason } from '../../reason';
+import { combine } from '../combine';
+import type { Combiner } from '../combiner';
+import { markUnreachable } from '../control/unreachable';
+import { knownAlignment } from '../memory/alignment';
+import { withBundles } from './callees';
+
+function dropCondition(call: CallLike, reason: Reason, cx: Combiner, instead?: () => void): true {
+  return cx.change(call, reason, () => {
+    instead?.();
+    setOperand(call, 0, TRUE);
+  });
+}
+
+function splitCondition(call: CallLike, cx: Combiner): boolean {
+  const condition = call.operand(0);
+  const inverse = complementedValue(condition);
+  const parts = inverse ? logicalOperands(inverse, 'or') : logicalOperands(condition, 'and');
+  if (!parts) return false;
+  return cx.erase(call, why`${call} says two things, which are now assumed one by one`, (b) => {
+    const [first, second] = parts;
+    b.add(callWith(call, { args: [inverse ? b.not(first) : first] }));
+    assume(b, inverse ? b.not(second) : second);
+  });
+}
+
+/** Whether it is a load that can say itself what `call` assumes of it. */
+function isLoadInReach(pointer: Value, call: CallLike): pointer is Load {
+  if (!is(pointer, 'load') || pointer.type.kind !== 'pointer' || pointer.block !== call.block)
+    return false;
+  let inst: Instruction | undefined = pointer;
+  for (let count = 0; inst && count < MAX_LOOK_AHEAD && alwaysContinues(inst); count++) {
+    inst = inst.next;
+    if (inst === call) return true;
+  }
+  return false;
+}
+
+const MAX_LOOK_AHEAD = 15;
+
+function markNonNull(load: Load): void {
+  const empty = load.fn.module.metadata.tuple([]);
+  for (const kind of ['nonnull', 'noundef']) setMetadata(load, kind, empty);
+}
+
+function simplifyCondition(call: CallLike, cx: Combiner): boolean {
+  const condition = call.operand(0);
+  if (condition === TRUE) return false;
+  if (condition === FALSE || isUndefOrPoison(condition)) {
+    return cx.erase(call, why`${call} assumes what is false, so it never runs`, markUnreachable);
+  }
+  const { next } = call;
+  if (is(next, 'call') && next.intrinsic === 'llvm.assume' && next.operand(0) === condition) {
+    return dropCondition(call, why`The next instruction assumes ${condition} too`, cx);
+  }
+  if (splitCondition(call, cx)) return true;
+  const test = comparisonOf(condition);
+  const pointer = test?.predicate === 'ne' && isNullValue(test.right) ? test.left : undefined;
+  if (pointer && isLoadInReach(pointer, call)) {
+    return dropCondition(call, why`${pointer} can say itself that it is not null`, cx, () =>
+      markNonNull(pointer),
+    );
+  }
+  const isKnown = knownBits(condition, cx.query).onlyValue === 1n;
+  return isKnown && dropCondition(call, why`${condition} is known to be true already`, cx);
+}
+
+function saysNothing({ tag, values }: BundleValues, cx: Combiner): boolean {
+  const [pointer, amount, offset] = values;
+  if (tag === 'nonnull') return isKnownNonZero(pointer, cx.query);
+  const align = tag === 'align' && !offset ? integerValue(amount) : undefined;
+  if (align === undefined) return false;
+  if (align === 1n || !isPowerOfTwo(align)) return true;
+  // What is known of an argument is lost when its function is inlined.
+  if (underlyingObject(pointer).kind === 'argument') return false;
+  return knownAlignment(pointer, queryAnywhere(cx.layout)) >= align;
+}
+
+function simplifyBundles(call: CallLike, cx: Combiner): boolean {
+  const bundles = bundlesOf(call);
+  const keepOnly = (kept: BundleValues[], reason: Reason, instead?: () => void): true =>
+    cx.erase(call, reason, (b) => {
+      instead?.();
+      withBundles(b, call, kept);
+    });
+  for (const [at, bundle] of bundles.entries()) {
+    const [pointer] = bundle.values;
+    if (saysNothing(bundle, cx)) {
+      return keepOnly(
+        bundles.toSpliced(at, 1),
+        why`The "${bundle.tag}" of ${pointer} says nothing new`,
+      );
+    }
+    if (bundle.tag === 'nonnull' && isLoadInReach(pointer, call)) {
+      const reason = why`${pointer} can say itself that it is not null`;
+      return keepOnly(bundles.toSpliced(at, 1), reason, () => markNonNull(pointer));
+    }
+    if (bundle.tag !== 'separate_storage') continue;
+    const objects = bundle.values.map(underlyingObject);
+    if (objects.every((object, side) => object === bundle.values[side])) continue;
+    const reason = why`${call} speaks of the whole objects ${objects}`;
+    return keepOnly(bundles.with(at, { tag: bundle.tag, values: objects }), reason);
+  }
+  return false;
+}
+
+export const ASSUMPTIONS = combine(
+  ['assume'],
+  (call, cx) => simplifyCondition(call, cx) || simplifyBundles(call, cx),
+);
+
+const MAX_BETWEEN_GUARDS = 3;
+
+/** A guard may fail early, so it can test the condition of the next one too. */
+export const GUARD = combine(['experimental.guard'], (guard, cx) => {
+  const between: Instruction[] = [];
+  let next = guard.next;
+  for (; next && between.length < MAX_BETWEEN_GUARDS && isSafeToSpeculate(next); next = next.next) {
+    between.push(next);
+  }
+  if (!is(next, 'call') || next.intrinsic !== 'llvm.experimental.guard') return false;
+  const second = next;
+  return cx.change(guard, why`${guard} also tests the condition of ${second}`, (b) => {
+    const conditions = [guard.operand(0), second.operand(0)] as const;
+    if (conditions[0] !== conditions[1]) {
+      for (const inst of between) move(inst, guard);
+      setOperand(guard, 0, b.binary('and', ...conditions));
+    }
+    erase(second);
+  });
+});
