@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
+import { useDemangled } from '../../state/names';
 import { useRun } from '../../state/run';
+import { shortened } from '../../state/short-names';
 import { updateWork, useWork } from '../../state/work';
 import type { Parameter } from '../../workers/debugger/protocol';
 
@@ -62,15 +64,20 @@ function StandardInput(): ReactNode {
   );
 }
 
+const MAX_NAME_LENGTH = 50;
+
 /** The fields for whatever the chosen function can be given. */
 export function Arguments(): ReactNode {
   const report = useRun((state) => state.report);
+  const name = shortened(useDemangled(report?.function ?? ''), MAX_NAME_LENGTH);
   if (!report?.function) return null;
   const { parameters, takesCommandLine, readsInput } = report;
   const takesNothing = parameters.length === 0 && !takesCommandLine && !readsInput;
   return (
     <div className="bar wraps run-arguments">
-      <code className="syntax-global">{report.function}</code>
+      <code className="syntax-global" title={report.function}>
+        {name}
+      </code>
       {takesNothing && <span className="muted">needs no arguments</span>}
       <Parameters parameters={parameters} />
       {takesCommandLine && <CommandLine />}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
+import { useDemangler } from '../../state/names';
 import { moveDebugger, useRun } from '../../state/run';
 import type { ObjectView, Snapshot } from '../../workers/debugger/protocol';
 import { Button } from '../controls/Button';
@@ -31,6 +32,7 @@ function MemoryObject({ object }: { readonly object: ObjectView }): ReactNode {
 export function MachineState({ snapshot }: { readonly snapshot: Snapshot }): ReactNode {
   const { stack, depth, objects, objectCount, stdout, outcome } = snapshot;
   const chosen = useRun((state) => state.frame);
+  const demangled = useDemangler(stack.map(({ functionName }) => functionName));
   return (
     <section className="run-state" aria-label="Call stack and memory">
       <h3>Call stack</h3>
@@ -38,7 +40,7 @@ export function MachineState({ snapshot }: { readonly snapshot: Snapshot }): Rea
         {stack.map(({ functionName }, frame) => (
           <li key={frame}>
             <Button
-              label={functionName}
+              label={demangled(functionName)}
               title={functionName}
               aria-pressed={frame === chosen}
               onClick={() => moveDebugger('stay', { frame })}

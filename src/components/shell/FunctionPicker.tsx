@@ -2,6 +2,7 @@ import { ChevronDown } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { useDemangled, useDemangler } from '../../state/names';
+import { shortened } from '../../state/short-names';
 import { showFunction, useView } from '../../state/view';
 import { useWork } from '../../state/work';
 import { WHOLE_MODULE, type FunctionInfo, type View } from '../../workers/engine/protocol';
@@ -11,6 +12,9 @@ import { matcherOf, SearchList } from '../controls/SearchList';
 import { useIsNarrow } from '../controls/use-media';
 import { useShortcut } from '../controls/use-shortcut';
 import { useSoleFunction } from './sole-function';
+
+/** About as many characters as fit. */
+const NAME_LENGTHS = { row: 46, button: 28 };
 
 const WHOLE: FunctionInfo = { name: WHOLE_MODULE, added: 0, removed: 0, changeCount: 0 };
 
@@ -87,7 +91,7 @@ function FunctionList({ view, chosen, offersModule, onChoose }: Props): ReactNod
             className="name"
             title={item === WHOLE ? undefined : `${demangled(item.name)}\n${item.name}`}
           >
-            {demangled(labelOf(item.name))}
+            {shortened(demangled(labelOf(item.name)), NAME_LENGTHS.row)}
           </code>
           <Outcome item={item} view={view} />
         </>
@@ -117,7 +121,7 @@ export function FunctionPicker(): ReactNode {
       aria-keyshortcuts="@"
       title={`${label}\nPress @ to choose a function`}
     >
-      <span>{label}</span>
+      <span>{shortened(label, NAME_LENGTHS.button)}</span>
       <ChevronDown aria-hidden />
     </button>
   );
