@@ -7,6 +7,7 @@ import { irFunctions, machineFunctions, wholeModule } from './units.mjs';
 const PASS_FOLDERS = {
   adce: 'ADCE',
   'always-inline': 'Inline',
+  bdce: 'BDCE',
   dce: 'DCE',
   'early-cse': 'EarlyCSE',
   gvn: 'GVN',

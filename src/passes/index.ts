@@ -1,5 +1,7 @@
 /** The table of passes. The pipeline parser, `--help` and the app's pass picker all read it. */
 import { adce } from './scalar/adce';
+import { bdce } from './scalar/bdce';
+import { printDemandedBits } from './inspection/print-demanded-bits';
 import { alwaysInline } from './ipo/always-inline';
 import { dce } from './scalar/dce';
 import { earlyCse } from './scalar/early-cse';
@@ -32,7 +34,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'SSA form': [mem2reg, sroa, reg2mem],
   'Control flow': [simplifycfg, gvnSink],
   'Constants and arithmetic': [instcombine, instsimplify, sccp, reassociate, naryReassociate],
-  'Dead and redundant code': [dce, adce, earlyCse, gvn],
+  'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
   Calls: [tailcallelim, alwaysInline, inferattrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops],
   Inspection: [instnamer, strip, verify, printDominators, printPostDominators, printMemorySSA],

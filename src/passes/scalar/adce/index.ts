@@ -10,17 +10,14 @@
 import { depthFirstSearch } from '../../../core/analysis/graph-order';
 import { EXIT, type PostNode } from '../../../core/analysis/post-dominators';
 import { createJump } from '../../../core/ir/create';
-import { dropOperands, erase } from '../../../core/ir/edit';
 import { mayHaveSideEffects } from '../../../core/ir/effects';
 import type { IRFunction } from '../../../core/ir/function';
 import type { Instruction } from '../../../core/ir/instruction';
-import { isInstruction } from '../../../core/ir/values';
-import { Worklist } from '../../../core/support/worklist';
-import { eraseKeepingDebugInfo } from '../../../core/transform/dead-code';
 import { replaceTerminator } from '../../../core/transform/edges';
 import { removePredecessor } from '../../../core/transform/phis';
 import { definePass, type PassContext } from '../../pass';
 import { why } from '../../reason';
+import { eraseDeadSet } from '../../shared/erase-unused';
 import { dropRecordsOfDeadScopes } from './dead-scopes';
 import { liveInstructions, loopBranches } from './liveness';
 
@@ -35,7 +32,7 @@ export const adce = definePass({
     straightenBranches(fn, branches, cx);
     // A phi may have gone with the edges.
     const values = dead.filter((inst) => inst.parent && !inst.isTerminator);
-    eraseAll(values, cx);
+    eraseDeadSet(values, 'no effect or result depends on it', cx);
     dropRecordsOfDeadScopes(fn, live, cx);
     if (fn.instructions.some(mayHaveSideEffects) || fn.functionType.result.kind !== 'void') return;
     for (const { block } of loopBranches(fn)) {
@@ -70,22 +67,4 @@ function straightenBranches(
       replaceTerminator(block, createJump(target));
     });
   }
-}
-
-function eraseAll(dead: readonly Instruction[], cx: PassContext<object>): void {
-  const remaining = new Set(dead);
-  const worklist = new Worklist(dead);
-  for (const inst of worklist) {
-    if (!remaining.has(inst) || inst.hasUses) continue;
-    remaining.delete(inst);
-    worklist.addAll(inst.operands.filter(isInstruction));
-    cx.rewrite(why`Removed ${inst}: no effect or result depends on it`, () =>
-      eraseKeepingDebugInfo(inst),
-    );
-  }
-  if (remaining.size === 0) return;
-  cx.rewrite(why`Removed ${[...remaining]}: they are used, but only by each other`, () => {
-    remaining.forEach(dropOperands);
-    remaining.forEach((inst) => erase(inst));
-  });
 }
