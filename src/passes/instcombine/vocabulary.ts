@@ -16,6 +16,8 @@ export const VOCABULARY: Vocabulary = {
         mayChangeWidth(layout, scalarWidth(from.type), scalarWidth(to.type)),
       hasObject: true,
     },
+    /** A shift by it brings the sign bit to the bottom, or the reverse. */
+    'is the longest shift': { meaning: 'v == (width(v) - 1)' },
   },
   functions: {
     /** `~v`, for free if that can be had. */

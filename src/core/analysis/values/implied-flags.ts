@@ -1,11 +1,12 @@
 /** Whether an operation does what a flag such as `nsw` would promise, so that it may have the flag. */
 import { integerValue, membersOf } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
+import { isBinary } from '../../ir/instruction';
 import type { Operation } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
 import { computeInteger, isPowerOfTwo, bitLength } from '../../numeric/integer';
-import type { Signedness } from '../../numeric/range';
+import type { IntegerRange, Signedness } from '../../numeric/range';
 import { rangesOverflow, type WrappingOperation } from '../../numeric/range-arithmetic';
 import { match } from '../../pattern/match';
 import { isNeverUndefOrPoison } from '../poison';
@@ -24,27 +25,42 @@ export function overflows(
   b: Value,
   query: Query,
 ): boolean | undefined {
+  if (operation === 'sub' && isPartOf(b, a, signedness)) return false;
   if (signedness === 'signed') {
     // A value with n sign bits needs only width - n + 1 bits.
     const width = scalarWidth(a.type);
     const first = signBitCount(a, query);
-    const isSafe =
-      operation === 'mul'
-        ? first + signBitCount(b, query) > width + 1
-        : first > 1 && signBitCount(b, query) > 1;
-    if (isSafe) return false;
+    if (operation === 'mul') {
+      // With no bit to spare, only the product of two negative numbers can be too great.
+      const spare = first + signBitCount(b, query) - width - 1;
+      const isSafe =
+        spare > 0 ||
+        (spare === 0 && [a, b].some((factor) => knownBits(factor, query).isNonNegative));
+      return isSafe ? false : undefined;
+    }
+    if (first > 1 && signBitCount(b, query) > 1) return false;
   } else if (operation === 'sub' && query.at) {
     const guard = guardOf(query.at);
     const asked = { predicate: 'ult', left: a, right: b, sameSign: false } as const;
     const isLess = guard && impliedComparison(guard.condition, guard.holds, asked);
     if (isLess !== undefined) return isLess;
   }
-  return rangesOverflow(
-    operation,
-    valueRange(a, query, signedness),
-    valueRange(b, query, signedness),
-    signedness,
-  );
+  const rangeOf = (value: Value): IntegerRange => {
+    const range = valueRange(value, query, signedness);
+    // The smallest range may be one that wraps round, and so tells nothing of the bounds.
+    return range.isFull || range.intervals(signedness).length < 2
+      ? range
+      : knownBits(value, query).range(signedness);
+  };
+  return rangesOverflow(operation, rangeOf(a), rangeOf(b), signedness);
+}
+
+/** Whether `part` is a remainder of `whole`, or what a subtraction that did not wrap left of it. */
+function isPartOf(part: Value, whole: Value, signedness: Signedness): boolean {
+  if (!isBinary(part) || part.left !== whole) return false;
+  const [remainder, flag] = signedness === 'signed' ? ['srem', Flag.nsw] : ['urem', Flag.nuw];
+  const isSmaller = part.opcode === remainder || (part.opcode === 'sub' && part.has(flag));
+  return isSmaller && isNeverUndefOrPoison(whole);
 }
 
 /** Whether `a & b` is 0, so that `a + b`, `a | b` and `a ^ b` are all the same. */
@@ -108,6 +124,7 @@ export function impliesFlag(operation: Operation, flag: number, query: Query): b
       return spareBits() >= longestShift(b, query);
     case 'lshr':
     case 'ashr':
+      if (match(a, 'x << y', { y: b }) || match(b, 'cttz(x)', { x: a })) return true;
       return knownBits(a, query).trailingZeros >= longestShift(b, query);
     case 'udiv':
     case 'sdiv': {

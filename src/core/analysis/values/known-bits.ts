@@ -8,7 +8,7 @@
 import { addressSteps, fieldOffsetOf, strideOf } from '../../ir/address';
 import { integerValue, isNullValue } from '../../ir/constants';
 import { argumentAttribute } from '../../ir/effects';
-import { Flag } from '../../ir/flags';
+import { Flag, NO_WRAP } from '../../ir/flags';
 import { is, isCallLike, type CallLike, type Phi } from '../../ir/instruction';
 import { match, uniformInteger } from '../../pattern/match';
 import { operationOf, operatorOf, type Operation } from '../../ir/operation';
@@ -170,6 +170,10 @@ export function binaryBits(
     const square = isNeverUndefOrPoison(left) ? bits.withZeros(second) : bits;
     return flags & Flag.nsw ? square.withSign(false) : square;
   }
+  // A factor above 1 would make a negative number wrap.
+  const cannotWrap = opcode === 'mul' && (flags & NO_WRAP) === NO_WRAP;
+  const scalesUp = cannotWrap && [a, b].some((factor) => factor.one > 1n && factor.isNonNegative);
+  if (scalesUp && !bits.isNegative) return bits.withSign(false);
   if (flags & Flag.exact && (opcode === 'udiv' || opcode === 'sdiv'))
     return bits.both(exactQuotientBits(a, b));
   const isOrdered = opcode === 'sub' && flags & Flag.nsw && isGuardedAtLeast(left, right, query);

@@ -56,7 +56,7 @@ function subtractOffsets(
           is(inst.left, 'ptrtoint') &&
           inst.left.hasOneUse);
       if (isAscending && both & Flag.inbounds && isScaled && isOwn && x.has(Flag.nsw))
-        setFlags(x, Flag.nuw);
+        setFlags(x, x.flags | Flag.nuw);
       return builder.resize('sext', x, inst.type);
     }
     const flags = (isAscending ? both & Flag.nuw : 0) | (both & Flag.inbounds ? Flag.nsw : 0);

@@ -37,6 +37,20 @@ export function intoSelectOrPhi(
   return needing(['select', 'phi'], combine(operators, fold));
 }
 
+/** Folds an operator that does not commute into its right operand, if the left one is a constant. */
+export function intoRightOperand(operators: readonly BinaryOpcode[]): Combine {
+  const fold = (inst: BinaryInstruction, cx: Combiner): boolean => {
+    const { opcode, left, right } = inst;
+    if (!isConstant(left)) return false;
+    // A division cannot be tried on an arm that was not chosen, unless that folds.
+    const options = isIntegerDivision(opcode) ? { mayBeShared: true, needsBoth: true } : {};
+    return (
+      foldIntoSelect(inst, right, cx, options) || (opcode === 'sub' && foldIntoPhi(inst, right, cx))
+    );
+  };
+  return needing(['select', 'phi'], combine(operators, fold));
+}
+
 /** For a comparison, which has its own ways with selects. */
 export function intoPhiBesideConstant(operators: readonly ('icmp' | 'fcmp')[]): Combine {
   const fold = (inst: Compare, cx: Combiner): boolean =>

@@ -1,0 +1,72 @@
+/** Differences that remain when the minus sign cannot sink into the right operand. */
+import { rules } from '../combine';
+
+/** These come before negation, which would lose their flags. */
+export const SUBTRACT_FIRST = rules(`
+  x - -y = x +[nsw?] y
+  x - K = x +[nsw? if K != MIN] -K
+  K1 - (x + K2) = (K1 - K2) -[nuw?, nsw? if K1 - K2 is nsw] x
+`);
+
+export const SUBTRACT_TERMS = rules(`
+  x - y = x ^ y    if x is a boolean
+  -1 - x = ~x
+  {x + -1} - y = ~y + x
+
+  // Chains of differences become sums, which commute, with one difference on top.
+  {{x - y} + z} - w = (x + z) - (y + w)
+  {x - y} - z = x -[nuw?, nsw? if it has nuw and x - y has nuw] (y +[nuw?, nsw? if it has nuw and x - y has nuw] z)
+
+  (x + z) - b@(y + z) = x -[nuw if it has nuw and b has nuw, nsw?] y
+  (x |[disjoint] z) - (y + z) = x -[nuw?, nsw?] y
+  (x + z) - (y |[disjoint] z) = x -[nuw if it has nuw, nsw?] y
+  (x |[disjoint] z) - (y |[disjoint] z) = x -[nuw?, nsw?] y
+  {x + K1} - {y + K2} = (x - y) + (K1 - K2)
+`);
+
+export const SUBTRACT_FROM_CONSTANT = rules(`
+  K - zext(b) = b ? (K - 1) : K    if b is a boolean
+  K - sext(b) = b ? (K + 1) : K    if b is a boolean
+  K - ~x = x + (K + 1)
+`);
+
+export const SUBTRACT_BITS = rules(`
+  K1 - (K2 - x) = x + (K1 - K2)
+  // Nothing is borrowed from a row of ones.
+  C - x = x ^ C    if C is a low mask and (x & ~C) == 0
+  x - (x + y) = -y
+  (x - y) - x = -y
+
+  // x + y = (x | y) + (x & y), and x | y = (x ^ y) + (x & y).
+  (x | y) - (x &[in order] y) = x ^ y
+  (x +[in order] y) - (x | y) = x & y
+  (x +[in order] y) - (x & y) = x | y
+  (x | y) - (x ^[in order] y) = x & y
+  a@(x & y) - b@(x | y) = -(x ^ y)    if either a or b has one use
+  a@(x ^ y) - b@(x | y) = -(x & y)    if either a or b has one use
+  {x | y} - x = y & ~x
+  {y & {-x}} - y = -(y & (x + -1))
+  {x & K} - x = -(x & ~K)
+
+  // With m all ones or all zeros, (x ^ m) - m is -x or x.
+  {x ^ m@sext(b)} - m = b ? -x : x    if b is a boolean
+  m@sext(b) - {x ^ m} = b ? x : -x    if b is a boolean
+`);
+
+export const SUBTRACT_PARTS = rules(`
+  // One arm of the select becomes zero.
+  {c ? x : y} - x = c ? 0 : (y - x)
+  {c ? y : x} - x = c ? (y - x) : 0
+  x - {c ? x : y} = c ? 0 : (x - y)
+  x - {c ? y : x} = c ? (x - y) : 0
+
+  x - t@(x & y) = x & ~y    if either t has one use or y is a constant
+  // The sum leaves the bits of the mask as they are.
+  t@(x + C1) - (x & C2) = t & ~C2    if C2 <u (C1 & -C1)
+
+  C - {ctpop(x)} = ctpop(~x)    if C == width(x)
+
+  // An extension distributes over a sum that does not overflow.
+  sext(x +[nsw] y) - sext(x) = sext(y)
+  {sext({x +[nsw] y})} - {sext({x +[nsw] z})} = sext(y) -[nsw if it has nsw] sext(z)
+`);
