@@ -19,7 +19,8 @@ import {
   undef,
   type Constant,
 } from '../ir/constants';
-import { is } from '../ir/instruction';
+import { foldBinary, foldCompare } from '../ir/fold';
+import { is, isCompare, type Compare } from '../ir/instruction';
 import { operationOf, operatorOf, type Operation } from '../ir/operation';
 import { mayFit } from './outline';
 import {
@@ -30,7 +31,7 @@ import {
   type Compound,
   type Pattern,
 } from './pattern';
-import { swappedPredicate } from '../ir/predicates';
+import { inversePredicateOf, swappedPredicate } from '../ir/predicates';
 import { I1, scalarType, scalarWidth, type Type } from '../ir/types';
 import { isConstant, type Value } from '../ir/values';
 
@@ -171,10 +172,27 @@ export class Matcher {
     if (pattern.predicate === predicate && this.each(pattern.operands, operands, 0, rest)) {
       return true;
     }
+    if (pattern.operator === 'select')
+      return pattern.commutes && this.inverted(pattern, operands, rest);
     const isBitwise = isLogical(pattern.operator) && operation.opcode !== 'select';
     if (!pattern.commutes && !isBitwise) return false;
     if (pattern.predicate !== (predicate && swappedPredicate(predicate))) return false;
     return this.each(pattern.operands, [operands[1], operands[0], operands[2]], 0, rest);
+  }
+
+  /** `x != y ? b : a` is `x == y ? a : b`. */
+  private inverted(
+    { operands: [test, ...arms] }: Compound,
+    [condition, ifTrue, ifFalse]: readonly Value[],
+    rest: Continuation,
+  ): boolean {
+    if (test.kind !== 'compound' || !isCompare(condition)) return false;
+    if (this.parts) this.parts[test.index] = condition;
+    const goOn = (): boolean =>
+      this.operation(test, oppositeOf(condition, test), () =>
+        this.each(arms, [ifFalse, ifTrue], 0, rest),
+      );
+    return test.name ? this.bind(test.name, condition, goOn) : goOn();
   }
 
   private constant(letter: string, value: Value): Value | bigint | undefined {
@@ -213,6 +231,34 @@ export class Matcher {
     const scalar = uniformConstant(value);
     return scalar !== undefined && scalar === literalOfType(text, scalar.type);
   }
+}
+
+/** Where `wanted` is a strict order with a constant, `x >=s 0` is given as `x >s -1`. */
+function oppositeOf(compare: Compare, wanted: Compound): Operation {
+  const { opcode, type, operands, flags, right } = compare;
+  const predicate = inversePredicateOf(compare);
+  const opposite = { opcode, type, operands, flags, details: { predicate } };
+  const [, bound] = wanted.operands;
+  const isFixed =
+    bound.kind === 'literal' || (bound.kind === 'variable' && isConstantName(bound.text));
+  if (opcode !== 'icmp' || !isFixed || !isImmediate(right) || wanted.predicate?.[2] !== 't')
+    return opposite;
+  if (predicate !== `${wanted.predicate.slice(0, 2)}e`) return opposite;
+  const next = foldBinary(
+    predicate[1] === 'l' ? 'add' : 'sub',
+    right,
+    integerOfType(right.type, 1),
+  );
+  // No lane may wrap round.
+  const isOrdered = next && foldCompare(wanted.predicate, right, next);
+  if (!isOrdered || uniformInteger(isOrdered) !== 1n) return opposite;
+  return {
+    opcode,
+    type,
+    operands: [compare.left, next],
+    flags: 0,
+    details: { predicate: wanted.predicate },
+  };
 }
 
 function operandsFor(pattern: Compound, operation: Operation): readonly Value[] | undefined {

@@ -15,6 +15,7 @@
  *   C  F               have no lanes of poison here; `S` is a `C` that may, and so may `K` and literals
  *   x +[in order] y    operands that commute are otherwise tried both ways
  *   a &&[commuted] b   a `select` does not commute, as it stops poison from `b`, unless so marked
+ *   (x <s 0) ?[commuted] a : b   also the opposite comparison with the arms exchanged: `(x >s -1) ? b : a`
  *
  * On the right, an operation on constants is folded, lane by lane. Any other is a new instruction,
  * and they are made from left to right. Only a name such as `t` reuses one that was matched.

@@ -103,6 +103,15 @@ export class RuleReader extends PatternReader {
       if (!this.names.has(name) && !definitions.has(name))
         this.fail(`'${name}' is not on the left side`);
     }
+    const used = [right, ...definitions.values()].flatMap(partsOf);
+    for (const part of this.left ? partsOf(this.left) : []) {
+      const [test] =
+        part.kind === 'compound' && part.operator === 'select' && part.commutes
+          ? part.operands
+          : [];
+      if (test?.kind === 'compound' && used.some(({ text }) => text === test.name))
+        this.fail(`'${test.name}' may have matched its opposite, so the right side cannot use it`);
+    }
     if (partsOf(right).some(({ text }) => text === 'it')) this.fail("'it' cannot replace itself");
   }
 

@@ -6,17 +6,19 @@ import { foldOperation } from '../analysis/fold';
 import type { Builder } from '../ir/builder';
 import { isValidCast } from '../ir/casts';
 import { createCall, plainCall } from '../ir/create';
-import { setMetadata } from '../ir/edit';
 import { IRFunction } from '../ir/function';
-import { is, newInstruction, type Details } from '../ir/instruction';
+import { is, newInstruction, type Details, type Select } from '../ir/instruction';
 import { matchIntrinsic, type Intrinsic } from '../ir/intrinsics';
 import { opcodeInfo, type CastOpcode, type Opcode } from '../ir/opcodes';
 import { functionType, scalarType, type FunctionType, type Type } from '../ir/types';
 import { typeProblem } from '../ir/typing';
 import { isConstant, type Value } from '../ir/values';
+import { complementedValue } from '../pattern/match';
 import { present } from '../support/invariant';
 import { declareIntrinsic } from '../syntax/intrinsic-declarations';
 import type { DataLayout } from '../target/data-layout';
+import { swapWeights } from '../transform/branch-weights';
+import { copyMetadata } from '../transform/merge-metadata';
 
 export type Term = Value | Planned;
 
@@ -108,7 +110,7 @@ export function folded(planned: Planned, layout: DataLayout, fn: IRFunction | un
 export class TermBuilder {
   private readonly made = new Map<Planned, Value>();
 
-  /** A new `select` takes the branch weights of one of `matched` that has the same condition. */
+  /** A new `select` takes the branch weights of one of `matched` that has its condition, or the opposite. */
   constructor(
     private readonly builder: Builder,
     private readonly matched: readonly (Value | undefined)[] = [],
@@ -139,14 +141,20 @@ export class TermBuilder {
       return builder.add(createCall(callee, operands, plainCall(callee.functionType), flags));
     }
     const inst = builder.add(newInstruction(opcode, type, operands, flags, details));
-    const model =
-      opcode === 'select' &&
-      this.matched.find((old) => is(old, 'select') && old.condition === operands[0]);
-    if (model && is(model, 'select')) {
-      for (const kind of ['prof', 'unpredictable']) {
-        if (model.metadata(kind)) setMetadata(inst, kind, model.metadata(kind));
-      }
-    }
+    if (is(inst, 'select')) this.takeWeights(inst);
     return inst;
+  }
+
+  private takeWeights(select: Select): void {
+    const { condition } = select;
+    for (const old of this.matched) {
+      if (!is(old, 'select')) continue;
+      const isOpposite =
+        complementedValue(condition) === old.condition ||
+        complementedValue(old.condition) === condition;
+      if (!isOpposite && old.condition !== condition) continue;
+      copyMetadata(select, old, 'prof', 'unpredictable');
+      return isOpposite ? swapWeights(select) : undefined;
+    }
   }
 }

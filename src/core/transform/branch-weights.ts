@@ -48,6 +48,10 @@ export function isPredictable(branch: Instruction, edge: number, percent: number
 /** Exchanges the two successors of a branch, or the two values of a select, with their weights. */
 export function swapChoices(inst: Instruction): void {
   swapOperands(inst, 1, 2);
+  swapWeights(inst);
+}
+
+export function swapWeights(inst: Instruction): void {
   const node = inst.metadata('prof');
   if (node?.stringAt(0) !== 'branch_weights') return;
   const { operands } = node;

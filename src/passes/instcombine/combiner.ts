@@ -3,6 +3,7 @@ import { AliasAnalysis } from '../../core/analysis/alias';
 import { foldConstant } from '../../core/analysis/fold';
 import { BranchIndex } from '../../core/analysis/values/branch-index';
 import { queryAt, type Query } from '../../core/analysis/values/query';
+import type { BasicBlock } from '../../core/ir/block';
 import { Builder } from '../../core/ir/builder';
 import { isComposite, poison, type Constant } from '../../core/ir/constants';
 import { replaceAllUses, setMetadata, setUse, takeName } from '../../core/ir/edit';
@@ -29,6 +30,8 @@ export class Combiner {
   readonly deadEdges = new DeadEdges();
   /** Those that have been visited. */
   readonly branches = new BranchIndex();
+  /** The order of the entries in the first phi that was visited in each block. */
+  readonly entryOrders = new Map<BasicBlock, readonly BasicBlock[]>();
   /** About the instruction that is being visited. */
   query: Query;
   /** Its `!annotation`, which passes on to all that is made for it. */

@@ -11,6 +11,7 @@ import { COMPARISONS } from './comparisons';
 import { CONTROL } from './control';
 import { FLOATS } from './floats';
 import { INTRINSICS } from './intrinsics';
+import { INTRINSIC_INTO_CHOICE } from './intrinsics/operands';
 import { LOGIC } from './logic';
 import { MEMORY } from './memory';
 import { PHIS } from './phis';
@@ -34,6 +35,7 @@ const ALL: Combines = [
   VECTORS,
   AGGREGATES,
   MEMORY,
+  INTRINSIC_INTO_CHOICE,
   CALLS,
   CONTROL,
 ];

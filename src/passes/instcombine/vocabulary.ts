@@ -7,6 +7,8 @@ import { mayChangeWidth } from './shared/widths';
 export const VOCABULARY: Vocabulary = {
   phrases: {
     'has two uses': { test: ({ firstUse }) => firstUse?.next !== undefined && !firstUse.next.next },
+    /** As a signed number, which rules out `true`. */
+    'is zero or one': { meaning: '(v >=s 0) & (v <=u 1)' },
     'is free to invert': { test: (value) => freeInverse(value) !== undefined },
     'is cheaper inverted': { test: (value) => freeInverse(value)?.cancels ?? false },
     /** `it is as good at the width of x`: the target would as soon work on integers of that size. */

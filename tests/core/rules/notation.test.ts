@@ -29,11 +29,15 @@ function rewritten(rule: string, type: string, body: string) {
 
 const SHIFT = 'x * K = x <<[nsw?] log2(K) if K is a power of two';
 const INVERSES = '%t = xor i1 %a, true; %u = xor i1 %b, true';
+const BY_SIGN = '(x <s C) ?[commuted] x : 0 = x & ~C';
 const V = '<2 x i8>';
 
 test.each([
   [SHIFT, 'i8', '%r = mul nsw i8 8, %a', '%1 = shl nsw i8 %a, 3'],
   [SHIFT, 'i8', '%r = mul i8 %a, 6', undefined],
+  [BY_SIGN, 'i8', '%t = icmp sgt i8 %a, -1; %r = select i1 %t, i8 0, i8 %a', '%1 = and i8 %a, -1'],
+  [BY_SIGN, 'i8', '%t = icmp sgt i8 %a, 127; %r = select i1 %t, i8 0, i8 %a', undefined],
+  [BY_SIGN, 'i8', '%t = icmp sgt i8 %a, -1; %r = select i1 %t, i8 %a, i8 0', undefined],
   [SHIFT, V, `%r = mul ${V} %a, <i8 2, i8 4>`, `%1 = shl ${V} %a, <i8 1, i8 2>`],
   [SHIFT, V, `%r = mul ${V} %a, <i8 poison, i8 4>`, `%1 = shl ${V} %a, <i8 poison, i8 2>`],
   [SHIFT, V, `%r = mul ${V} %a, <i8 undef, i8 4>`, undefined],

@@ -21,7 +21,7 @@ import { firstOf, identities, identity, rule, type Rule } from './rule';
 import { substitute } from './substitute';
 
 /** Which bits of `subject` a condition tests, and whether it is true when they are all clear. */
-function bitTestOf(
+export function bitTestOf(
   condition: Value,
 ): { subject: Value; mask: bigint; whenClear: boolean } | undefined {
   if (is(condition, 'trunc')) return { subject: condition.value, mask: 1n, whenClear: false };

@@ -31,6 +31,7 @@ import { POISON_RULE, REGROUPING_RULES } from './regroup';
 import { firstOf, type Rule, type Simplification } from './rule';
 import { SHIFT_RULES } from './shifts';
 import { STRICT_FLOAT_RULES } from './strict-floats';
+import { substitute, type Substitution } from './substitute';
 
 export type { Simplification } from './rule';
 
@@ -124,6 +125,16 @@ export function simplifyBinary(
 ): Value | undefined {
   const cx = new Context(applyRules, layout, at, branches, mayChooseUndef);
   return applyRules(binaryOperation(opcode, left, right), cx)?.value;
+}
+
+/** What `value` comes to where some of the values in it are known to equal others. */
+export function simplifyGiven(
+  value: Value,
+  substitution: Substitution,
+  { layout, at, branches }: Query,
+): Value | undefined {
+  const cx = new Context(applyRules, layout, at, branches, !substitution.exact);
+  return substitute(value, substitution, cx);
 }
 
 export function tryRule(rule: Rule, inst: Instruction): Simplification | undefined {

@@ -15,6 +15,8 @@ export interface Substitution {
   readonly replacements: ReadonlyMap<Value, Value>;
   /** Whether the result must be poison exactly when the expression is, and not merely less so. */
   readonly exact: boolean;
+  /** If given, it collects the instructions that must lose their flags for the result to be exact. */
+  readonly flagged?: Instruction[];
 }
 
 const MAX_SUBSTITUTION_DEPTH = 3;
@@ -55,7 +57,7 @@ export function substitute(
 function simplifyExactly(
   inst: Instruction,
   operands: readonly Value[],
-  { replacements }: Substitution,
+  { replacements, flagged }: Substitution,
   cx: Context,
 ): Value | undefined {
   const [a, b] = operands;
@@ -64,7 +66,8 @@ function simplifyExactly(
     if (isConstant(b) && isRightIdentity(opcode, b)) return a;
     if (isConstant(a) && inst.info.commutative && isRightIdentity(opcode, a)) return b;
     if (a === b && (opcode === 'and' || opcode === 'or')) {
-      return inst.has(Flag.disjoint) ? undefined : a;
+      if (inst.has(Flag.disjoint)) flagged?.push(inst);
+      return inst.has(Flag.disjoint) && !flagged ? undefined : a;
     }
     // The values that were compared are not poison, or the comparison would have been.
     const isCompared = [...replacements.values()].includes(a);
@@ -78,8 +81,9 @@ function simplifyExactly(
     return a.type === inst.type ? a : undefined;
   }
   // Folding ignores flags, and so may give a value where the instruction gives poison.
-  if (hasPoisonAnnotations(inst)) return undefined;
+  if (hasPoisonAnnotations(inst) && !flagged) return undefined;
   const folded = foldOperation(applyTo(inst, operands), cx.layout, cx.fn);
+  if (folded && hasPoisonAnnotations(inst)) flagged?.push(inst);
   if (!folded || !canCreatePoison(inst)) return folded;
   return operatorOf(inst) === 'abs' && isNeverPoison(folded) ? folded : undefined;
 }

@@ -16,7 +16,16 @@ export interface Fact {
 const NO_FACTS: readonly Fact[] = [];
 
 export class BranchIndex {
-  private readonly branches = new Map<Value, Set<Branch>>();
+  /** `given` is a further fact, which holds at one place only. */
+  constructor(
+    private readonly branches = new Map<Value, Set<Branch>>(),
+    private readonly given?: Fact & { readonly at: Instruction; readonly tested: readonly Value[] },
+  ) {}
+
+  /** For a question about an arm of a select, which matters only if the condition chooses it. */
+  assuming(fact: Fact, at: Instruction): BranchIndex {
+    return new BranchIndex(this.branches, { ...fact, at, tested: testedValues(fact.condition) });
+  }
 
   /** An entry is only a hint of where to look, so it does no harm if the branch changes later. */
   add(branch: Branch): void {
@@ -27,6 +36,12 @@ export class BranchIndex {
 
   /** The conditions that may speak of `value`, on the edges that every path to `at` takes. */
   factsAt(value: Value, at: Instruction): readonly Fact[] {
+    const { given } = this;
+    const facts = this.dominatingFacts(value, at);
+    return given?.at === at && given.tested.includes(value) ? [...facts, given] : facts;
+  }
+
+  private dominatingFacts(value: Value, at: Instruction): readonly Fact[] {
     const branches = this.branches.get(value);
     if (!branches || !at.parent) return NO_FACTS;
     const tree = dominatorTree(at.fn);
@@ -42,7 +57,7 @@ export class BranchIndex {
 }
 
 /** What the tests in a condition are made on, and one step further: `x` in `(x & 1) == 0`. */
-function testedValues(condition: Value): Value[] {
+export function testedValues(condition: Value): Value[] {
   const tested: Value[] = [];
   const parts = new Set([condition]);
   for (const part of parts) {

@@ -11,7 +11,6 @@ import { cachedAnalysis } from '../../../core/analysis/manager';
 import { simplifyOperation } from '../../../core/analysis/simplify';
 import { factOnEdge } from '../../../core/analysis/values/assumptions';
 import { impliedComparison } from '../../../core/analysis/values/implied';
-import { queryAt } from '../../../core/analysis/values/query';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { integerOfType, isNullValue } from '../../../core/ir/constants';
@@ -45,7 +44,7 @@ export function foldIntoPhi(
   const simplified: (Value | undefined)[] = [];
   let spare = dies ? 1 : 0;
   for (const { value, block } of phi.incoming) {
-    const result = simplifiedOnEdge(inst, phi, block);
+    const result = simplifiedOnEdge(inst, phi, block, cx);
     simplified.push(result);
     if (result) continue;
     if (!runsSafelyWithout(inst, phi)) return false;
@@ -96,9 +95,14 @@ export function valueOnEdge(value: Value, from: BasicBlock, to: BasicBlock): Val
   return is(value, 'phi') && value.block === to ? value.valueFrom(from) : value;
 }
 
-function simplifiedOnEdge(inst: Instruction, phi: Phi, from: BasicBlock): Value | undefined {
+function simplifiedOnEdge(
+  inst: Instruction,
+  phi: Phi,
+  from: BasicBlock,
+  cx: Combiner,
+): Value | undefined {
   const operands = inst.operands.map((operand) => valueOnEdge(operand, from, phi.block));
-  const result = simplifyOperation(applyTo(inst, operands), queryAt(from.terminator))?.value;
+  const result = simplifyOperation(applyTo(inst, operands), cx.queryAt(from.terminator))?.value;
   if (result && result !== phi && result.kind !== 'expression') return result;
 
   const fact = is(inst, 'icmp') && factOnEdge(from, phi.block);
@@ -132,8 +136,11 @@ export function leadsOnlyForward(block: BasicBlock): boolean {
   return dominatorTree(fn).isReachable(block) && !loopEnds(fn).has(block);
 }
 
-function copyOnEdge(inst: Instruction, phi: Phi, from: BasicBlock): Instruction {
+function copyOnEdge(inst: Instruction, phi: Phi, from: BasicBlock): Value {
   const operands = inst.operands.map((operand) => valueOnEdge(operand, from, phi.block));
+  const [first] = operands;
+  if (is(first, 'zext') && foldsBeside(inst, first, phi))
+    return new Builder(from.terminator).not(first.value);
   const copy = insert(copyInstruction(inst, operands), from.terminator);
   dropUBImplyingAnnotations(copy);
   return copy;

@@ -6,7 +6,7 @@
  *   %r = mul i8 %s, 5                   =>    %r = select i1 %c, i8 15, i8 %t
  */
 import { isNeverUndefOrPoison } from '../../../core/analysis/poison';
-import { simplifyInstruction } from '../../../core/analysis/simplify';
+import { simplifyOperation } from '../../../core/analysis/simplify';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import { comparisonOf } from '../../../core/analysis/values/comparison';
 import { WINNING_PREDICATES } from '../../../core/analysis/values/extremum';
@@ -16,7 +16,7 @@ import { integerOfType } from '../../../core/ir/constants';
 import { copyInstruction } from '../../../core/ir/create';
 import { is, isCallLike, type Instruction, type Select } from '../../../core/ir/instruction';
 import { isIntegerDivision } from '../../../core/ir/opcodes';
-import { operatorOf } from '../../../core/ir/operation';
+import { applyTo, operatorOf } from '../../../core/ir/operation';
 import { swappedPredicate } from '../../../core/ir/predicates';
 import { haveSameShape, I1, scalarType } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
@@ -42,10 +42,11 @@ export function foldIntoSelect(
   if (!is(select, 'select') || (!mayBeShared && !isOnlyUser(inst, select))) return false;
   // A select of booleans is better seen as `&&` or `||`.
   if (scalarType(select.type) === I1 || isFloatExtremum(select) || isReduction(inst)) return false;
-  if (select.condition.type.kind === 'vector' && !keepsLanes(inst, select)) return false;
+  if (select.condition.type.kind === 'vector' && !keepsLanes(inst)) return false;
 
-  const simplified = [true, false].map((outcome) =>
-    simplifyInstruction(inst, operandsGiven(inst, select, outcome)),
+  const simplified = [true, false].map(
+    (outcome) =>
+      simplifyOperation(applyTo(inst, operandsGiven(inst, select, outcome)), cx.query)?.value,
   );
   const missing = simplified.filter((arm) => !arm).length;
   if (missing > (needsBoth || !runsSafelyWithout(inst, select) ? 0 : 1)) return false;
@@ -102,10 +103,11 @@ function operandsGiven(inst: Instruction, select: Select, outcome: boolean): Val
   });
 }
 
-function keepsLanes(inst: Instruction, select: Select): boolean {
+/** Whether each lane of the result depends on the same lane of the operands, and no other. */
+export function keepsLanes(inst: Instruction): boolean {
   if (isCallLike(inst)) return callsIntrinsic(inst, 'laneWise');
-  const mixes = inst.opcode === 'shufflevector' || inst.opcode === 'insertelement';
-  return !mixes && haveSameShape(inst.type, select.type);
+  if (inst.opcode === 'bitcast') return haveSameShape(inst.type, inst.value.type);
+  return !['shufflevector', 'insertelement', 'extractelement'].includes(inst.opcode);
 }
 
 /** `x olt y ? x : y` is one instruction on most targets. */
