@@ -9,7 +9,8 @@ import { addressSteps, fieldOffsetOf, strideOf } from '../../ir/address';
 import { integerValue, isNullValue } from '../../ir/constants';
 import { argumentAttribute } from '../../ir/effects';
 import { Flag, NO_WRAP } from '../../ir/flags';
-import { is, isCallLike, type CallLike, type Phi } from '../../ir/instruction';
+import type { BasicBlock } from '../../ir/block';
+import { is, isCallLike, type CallLike, type Incoming, type Phi } from '../../ir/instruction';
 import { match, uniformInteger } from '../../pattern/match';
 import { operationOf, operatorOf, type Operation } from '../../ir/operation';
 import { indexType, isScalable } from '../../ir/type-layout';
@@ -88,7 +89,8 @@ function statedBits(value: Value, width: number, query: Query): KnownBits {
     }
     return unknown.withZeros(low);
   }
-  const range = declaredRange(value);
+  const isTooDeep = value.kind === 'instruction' && query.depth >= MAX_DEPTH;
+  const range = isTooDeep ? undefined : declaredRange(value);
   if (!range) return unknown;
   const node = value.kind === 'instruction' ? value.metadata('range') : undefined;
   const ranges = node ? rangesInMetadata(node, width) : [range];
@@ -281,14 +283,25 @@ function addressBits(address: Operation, query: Query): KnownBits {
   return bits;
 }
 
+/** Of an entry that chooses between the phi itself and another value, only that one is news. */
+function newValueOf({ value, block }: Incoming, phi: Phi): Incoming & { to: BasicBlock } {
+  if (is(value, 'select') && (value.trueValue === phi || value.falseValue === phi)) {
+    return { value: value.operand(value.trueValue === phi ? 2 : 1), block, to: phi.block };
+  }
+  const own = is(value, 'phi') && value.operandCount === 2 ? value.operands.indexOf(phi) : -1;
+  if (is(value, 'phi') && own >= 0) return { ...value.incoming[1 - own], to: value.block };
+  return { value, block, to: phi.block };
+}
+
 function phiBits(phi: Phi, width: number, query: Query): KnownBits {
   const kept = recurrenceBits(phi, width, (value, at) => knownBits(value, { ...query, at }));
   if (!kept.isUnknown || query.depth >= MAX_DEPTH) return kept;
   let bits: KnownBits | undefined;
-  for (const { value, block } of phi.incoming) {
-    if (value === phi) continue;
+  for (const entry of phi.incoming) {
+    if (entry.value === phi) continue;
+    const { value, block, to } = newValueOf(entry, phi);
     let incoming = knownBits(value, alongEdge({ ...query, depth: 0 }, block.last));
-    const fact = factOnEdge(block, phi.block);
+    const fact = factOnEdge(block, to);
     if (fact) {
       const refined = incoming.both(bitsFromFact(value, fact, width, MAX_DEPTH));
       if (!refined.isContradictory) incoming = refined;

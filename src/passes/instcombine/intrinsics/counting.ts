@@ -15,6 +15,7 @@ import { dropUBImplyingAnnotations } from '../../../core/transform/drop-annotati
 import { why } from '../../reason';
 import { combine, rules, type Combines } from '../combine';
 import type { Combiner } from '../combiner';
+import { freeLogarithm } from '../shared/logarithm';
 
 const ZEROS = rules(`
   ctlz(bitreverse(x), B) = cttz(x, B)
@@ -51,6 +52,18 @@ const ZEROS_OF_OPERATIONS = rules(`
 
   // A mask of the trailing zeros.
   ctlz({~x & (x + -1)}) = width(x) - cttz(x, false)`);
+
+const ZEROS_OF_POWER_OF_TWO = combine(['ctlz', 'cttz'], (inst, cx) => {
+  const x = inst.operand(0);
+  const logarithm = freeLogarithm(x, inst.operand(1) === TRUE);
+  if (!logarithm) return false;
+  return cx.replace(inst, why`${x} is a power of two, whose logarithm gives ${inst}`, (builder) => {
+    const n = logarithm(builder);
+    return operatorOf(inst) === 'cttz'
+      ? n
+      : buildFormula(builder, '(width(n) - 1) -[nuw, nsw] n', { n });
+  });
+});
 
 function setRange(inst: InstructionOf<'call'>, range: IntegerRange, cx: Combiner): true {
   const { attributes } = inst.details;
@@ -130,6 +143,7 @@ export const COUNTING: Combines = [
   ZEROS,
   AS_SHIFT_AMOUNT,
   ZEROS_OF_OPERATIONS,
+  ZEROS_OF_POWER_OF_TWO,
   ZEROS_BY_KNOWN_BITS,
   ONES,
   ONES_BY_KNOWN_BITS,

@@ -106,7 +106,8 @@ const BY_RANGE = combine(KINDS, (inst, cx) => {
 
 export const DISTRIBUTE_EXTREMA = rules(`
   for ($f $flag) in (umin nuw) (umax nuw) (smin nsw) (smax nsw):
-    $f[in order]({x +[$flag] y}, {x +[$flag] z}) = x +[nuw?, nsw?] $f(y, z)
+    $f[in order]({x +[$flag, in order] y}, {x +[$flag] z}) = x +[nuw?, nsw?] $f(y, z)
+    $f[in order]({y +[$flag, in order] x}, {x +[$flag] z}) = $f(y, z) +[nuw?, nsw?] x
   for $f in umin umax:
     $f[in order]({x <<[nuw] y}, {x <<[nuw] z}) = x <<[nuw, nsw?] $f(y, z)
     $f[in order]({x <<[nuw] z}, {y <<[nuw] z}) = $f(x, y) <<[nuw, nsw?] z`);

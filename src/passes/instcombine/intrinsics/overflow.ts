@@ -3,7 +3,7 @@ import { isInForce } from '../../../core/analysis/values/assumptions';
 import { overflows } from '../../../core/analysis/values/implied-flags';
 import { valueRange } from '../../../core/analysis/values/value-range';
 import { callsIntrinsic, operatorsWith } from '../../../core/facts/intrinsics';
-import { constantAggregate, integerOfType, integerValue, poison } from '../../../core/ir/constants';
+import { constantAggregate, integerOfType, poison } from '../../../core/ir/constants';
 import { takeName } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
 import { identityOf } from '../../../core/ir/fold';
@@ -19,7 +19,7 @@ import {
   limitsOf,
   type Signedness,
 } from '../../../core/numeric/range';
-import { match, uniformConstant } from '../../../core/pattern/match';
+import { match, uniformConstant, uniformInteger } from '../../../core/pattern/match';
 import { why } from '../../reason';
 import { combine, rules, type Combines } from '../combine';
 import { buildRangeTest } from '../shared/range-test';
@@ -97,7 +97,7 @@ const OVERFLOW_BY_CONSTANT = combine(['extractvalue'], (inst, cx) => {
   const call = inst.operand(0);
   if (!is(call, 'call') || !call.hasOneUse || !callsIntrinsic(call, 'withOverflow')) return false;
   const [x, y] = call.operands;
-  const constant = integerValue(y);
+  const constant = uniformInteger(y);
   if (inst.details.positions[0] !== 1 || constant === undefined) return false;
   const range = rangeThatFits(arithmeticOf(call), constant, scalarWidth(x.type)).inverse();
   return cx.replace(inst, why`${call} overflows where ${x} is in ${range.toString()}`, (builder) =>

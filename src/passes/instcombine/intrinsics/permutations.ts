@@ -8,6 +8,7 @@ import { isImmediate } from '../../../core/pattern/match';
 import { buildFormula } from '../../../core/rules/formula';
 import { why } from '../../reason';
 import { combine, rules, type Combines } from '../combine';
+import { reversals } from '../logic/reversals';
 import { demandedBits, demandOperandBits } from '../shared/demanded-bits';
 
 const SWAP_OF_ONE_BYTE = combine(['bswap'], (inst, cx) => {
@@ -24,8 +25,9 @@ const SWAP_OF_ONE_BYTE = combine(['bswap'], (inst, cx) => {
 export const REVERSALS: Combines = [
   rules(`
     bitreverse(zext(c)) = c ? MIN : 0    if c is a boolean
-    bswap({x << y}) = bswap(x) >>u y     if (y & 7) == 0
-    bswap({x >>u y}) = bswap(x) << y     if (y & 7) == 0`),
+    for $y in y K:
+      bswap({x << $y}) = bswap(x) >>u $y     if ($y & 7) == 0
+      bswap({x >>u $y}) = bswap(x) << $y     if ($y & 7) == 0`),
   SWAP_OF_ONE_BYTE,
   rules(`
     bswap(t@(trunc(bswap(x)))) = trunc(x >>u (width(x) - width(t)))
@@ -36,6 +38,7 @@ export const REVERSALS: Combines = [
         $f({$f(x) $op[in order] $f(y)}) = x $op y
         $f({{$f(x)} $op[in order] y}) = x $op $f(y)
         $f({x $op[in order] {$f(y)}}) = $f(x) $op y`),
+  reversals(['bswap']),
 ];
 
 /** The amount counts modulo the width. */
@@ -67,6 +70,7 @@ export const FUNNEL_SHIFTS: Combines = [
     fshl(x, x, -y) = fshr(x, x, y)    if (width(x) & (width(x) - 1)) == 0
     fshr(x, x, -y) = fshl(x, x, y)    if (width(x) & (width(x) - 1)) == 0
     fshl(x, 0, y) = x << (y & (width(x) - 1))    if (width(x) & (width(x) - 1)) == 0`),
+  reversals(['fshl']),
   demandedBits(['fshl', 'fshr']),
   DEMAND_AMOUNT,
 ];

@@ -142,7 +142,8 @@ function placeAfter(value: Value, cx: Combiner): Instruction | undefined {
   if (value.opcode === 'phi') return value.block.firstInsertionPoint;
   if (value.opcode !== 'invoke') return value.next;
   const [normal] = value.successors;
-  return normal.singlePredecessor ? normal.firstInsertionPoint : undefined;
+  const isDominated = dominatorTree(cx.fn).edgeDominates(value.block, normal, normal);
+  return isDominated ? normal.firstInsertionPoint : undefined;
 }
 
 /** Other users may as well take the frozen value, so that rules see that it is the same one. */

@@ -1,12 +1,13 @@
 /** Phis of one block that can be had from each other. */
 import { dominatorTree } from '../../../core/analysis/dominators';
+import { nearbyUsers } from '../../../core/analysis/values/assumptions';
 import { recurrenceOf } from '../../../core/analysis/values/recurrence';
 import { clearFlags, setIncomingBlock, setOperand } from '../../../core/ir/edit';
 import { identityOf } from '../../../core/ir/fold';
 import { copyInstruction } from '../../../core/ir/create';
 import { is, isBinary, type Phi } from '../../../core/ir/instruction';
 import { isNullValue } from '../../../core/ir/constants';
-import type { Value } from '../../../core/ir/values';
+import { isConstant, type Value } from '../../../core/ir/values';
 import { why } from '../../reason';
 import { combine } from '../combine';
 
@@ -38,10 +39,14 @@ function areEqual(a: Phi, b: Phi): boolean {
   );
 }
 
+const FEW_USERS = 16;
+
 /** An equal phi is among the users of any entry, which are far fewer than the phis of a large block. */
 function candidatesFor(phi: Phi): readonly Value[] {
-  const rare = phi.operands.find((value) => value.kind === 'instruction');
-  return rare && !rare.firstUse?.next?.next ? rare.users : phi.block.phis;
+  const users = phi.operands.map((value) =>
+    isConstant(value) ? [] : nearbyUsers(value, phi.fn, FEW_USERS),
+  );
+  return users.find(({ length }) => length > 0 && length < FEW_USERS) ?? phi.block.phis;
 }
 
 export const EQUAL_PHIS = combine(['phi'], (phi, cx) => {

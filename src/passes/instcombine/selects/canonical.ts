@@ -1,6 +1,6 @@
 /** Of the ways to write one select, these pick the one that other rules look for. */
 import { comparisonOf } from '../../../core/analysis/values/comparison';
-import { integerOfType } from '../../../core/ir/constants';
+import { constantAggregate, integerOfType, type Constant } from '../../../core/ir/constants';
 import { setName, setOperand } from '../../../core/ir/edit';
 import { foldBinary, foldCompare } from '../../../core/ir/fold';
 import type { InstructionOf, Select } from '../../../core/ir/instruction';
@@ -14,7 +14,7 @@ import { isConstant, type Value } from '../../../core/ir/values';
 import { complementedValue, isImmediate, match, uniformInteger } from '../../../core/pattern/match';
 import { swapChoices } from '../../../core/transform/branch-weights';
 import { why } from '../../reason';
-import { combine, rules } from '../combine';
+import { combine } from '../combine';
 import { isLogicalOperation } from '../shared/invert-users';
 
 export const ABSORB_NOT = combine(['select'], (inst, cx) => {
@@ -30,6 +30,15 @@ export const ABSORB_NOT = combine(['select'], (inst, cx) => {
   );
 });
 
+function withoutPoisonLanes(bound: Constant): Constant {
+  if (bound.kind !== 'aggregate') return bound;
+  const model = bound.operands.find(({ kind }) => kind !== 'poison') ?? bound;
+  return constantAggregate(
+    bound.type,
+    bound.operands.map((lane) => (lane.kind === 'poison' ? model : lane)),
+  );
+}
+
 /** For `x <s 5`, the 4 of its opposite `x >s 4`. */
 function oppositeBound(condition: Value): Value | undefined {
   const { predicate, right } = comparisonOf(condition) ?? {};
@@ -38,7 +47,7 @@ function oppositeBound(condition: Value): Value | undefined {
   if (!isImmediate(right)) return undefined;
   const next = foldBinary(
     predicate[1] === 'g' ? 'add' : 'sub',
-    right,
+    withoutPoisonLanes(right),
     integerOfType(right.type, 1),
   );
   const isOrdered = next && foldCompare(predicate, next, right);
@@ -77,20 +86,3 @@ export const SHARE_CONSTANT = combine(['select'], (inst, cx) => {
     swapChoices(inst);
   });
 });
-
-/** A test for a range, and then one for the side on which `x` lies outside it, make a plain clamp. */
-export const CLAMPS = rules(`
-  {t@(x + K1) <u K} ?[commuted] x : {c@(x <s K2) ?[commuted] y : z}
-    = b ? z : (a ? y : x) where a = x <s -K1, b = x >=s (K - K1)
-    if K2 >=s -K1 and K2 <=s (K - K1) and -K1 <s (K - K1) and either c or t has one use
-    and x is never undef
-  {x <u K} ?[commuted] x : {{x <s K2} ?[commuted] y : z}
-    = b ? z : (a ? y : x) where a = x <s 0, b = x >=s K
-    if K2 >=s 0 and K2 <=s K and K >s 0 and x is never undef
-  {t@(x + K1) <u K} ?[commuted] trunc(x) : {c@(x <s K2) ?[commuted] K3 : K4}
-    = trunc(b ? sext(K4) : (a ? sext(K3) : x)) where a = x <s -K1, b = x >=s (K - K1)
-    if K2 >=s -K1 and K2 <=s (K - K1) and -K1 <s (K - K1) and either c or t has one use
-    and x is never undef
-  {x <u K} ?[commuted] trunc(x) : {{x <s K2} ?[commuted] K3 : K4}
-    = trunc(b ? sext(K4) : (a ? sext(K3) : x)) where a = x <s 0, b = x >=s K
-    if K2 >=s 0 and K2 <=s K and K >s 0 and x is never undef`);

@@ -1,5 +1,12 @@
 /** Selects that are a minimum, a maximum or an absolute value become the intrinsic for that. */
-import { rules } from '../combine';
+import { comparisonOf } from '../../../core/analysis/values/comparison';
+import { clearFlags, setFlags } from '../../../core/ir/edit';
+import { Flag, NO_WRAP } from '../../../core/ir/flags';
+import { is } from '../../../core/ir/instruction';
+import { match } from '../../../core/pattern/match';
+import { buildFormula } from '../../../core/rules/formula';
+import { why } from '../../reason';
+import { combine, rules, type Combines } from '../combine';
 
 const ORDERS =
   '(<u umin) (<=u umin) (>u umax) (>=u umax) (<s smin) (<=s smin) (>s smax) (>=s smax)';
@@ -47,13 +54,31 @@ export const ABSOLUTE_VALUES = rules(`
   c@(x <s S) ?[commuted] t@(sext(x)) : u@(-t) = -abs(t, false)
     if S is zero or one and either c or u has one use`);
 
-export const ABSOLUTE_DIFFERENCES = rules(`
-  for $P in >s >=s:
-    // Each difference was used only where it is not negative.
-    (x $P y) ?[commuted] {x -[nsw] y} : (y -[nsw] x) = abs(x -[nsw] y, true)
-    (x $P y) ?[commuted] {x -[nsw] y} : (y -[nuw] x) = abs(x -[nsw] y, true)
-    (x $P y) ?[commuted] t@(x -[nsw] y) : -t = abs(t, false)
-    (x $P y) ?[commuted] -t@(y -[nsw] x) : t = abs(t, false)`);
+/** `x >s y ? x - y : y - x` is `abs(x - y)`, if each difference has promised not to wrap. */
+const OPPOSITE_DIFFERENCES = combine(['select'], (inst, cx) => {
+  const { trueValue, falseValue, condition } = inst;
+  if (!is(trueValue, 'sub') || !is(falseValue, 'sub') || !is(condition, 'icmp')) return false;
+  const isFirst = trueValue.left === condition.left;
+  const [kept, other] = isFirst ? [trueValue, falseValue] : [falseValue, trueValue];
+  const { predicate, left: x, right: y } = comparisonOf(condition, isFirst) ?? {};
+  if (predicate !== 'sgt' && predicate !== 'sge') return false;
+  if (!match(kept, 'x - y', { x, y }) || !match(other, 'y - x', { x, y })) return false;
+  if (!(kept.flags & NO_WRAP) || !(other.flags & NO_WRAP)) return false;
+  return cx.replace(inst, why`${inst} chooses the difference that is not negative`, (builder) => {
+    // It now serves where it is negative too.
+    clearFlags(kept, Flag.nuw);
+    if (kept.hasOneUse) setFlags(kept, Flag.nsw);
+    return buildFormula(builder, 'abs(t, true)', { t: kept });
+  });
+});
+
+export const ABSOLUTE_DIFFERENCES: Combines = [
+  OPPOSITE_DIFFERENCES,
+  rules(`
+    for $P in >s >=s:
+      (x $P y) ?[commuted] t@(x -[nsw] y) : -t = abs(t, false)
+      (x $P y) ?[commuted] -t@(y -[nsw] x) : t = abs(t, false)`),
+];
 
 export const EXTREMA_OFF_BY_ONE = rules(`
   (x == 0) ? 1 : x = umax(x, 1)

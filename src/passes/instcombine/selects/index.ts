@@ -13,7 +13,8 @@ import {
   TO_BITWISE,
 } from './booleans';
 import { CONDITION_IS_PHI, KNOWN_CONDITION, TO_PHI } from './branches';
-import { ABSORB_NOT, CLAMPS, SHARE_CONSTANT } from './canonical';
+import { ABSORB_NOT, SHARE_CONSTANT } from './canonical';
+import { CLAMPS } from './clamps';
 import { CONDITION_IN_ARMS, EQUAL_VALUES, KNOWN_ARMS, TRUNCATED_CONDITION } from './equalities';
 import {
   ABSOLUTE_DIFFERENCES,
@@ -32,10 +33,13 @@ import {
 import { NEEDLESS_GUARD, OPERATION_ON_EXTREMUM } from './guarded-operations';
 import {
   IMPLIED_INNER_CONDITION,
-  REGROUP_SELECTS,
+  MIRRORED_SELECTS,
   SAME_CONDITION_IN_OPERAND,
+  SHARED_CONDITION_FIRST,
   SPLIT_CONDITION,
 } from './nested';
+import { AFTER_EXCHANGE, AFTER_MASKED_LOAD } from './memory';
+import { NEXT_POWER_OF_TWO } from './next-power';
 import { SATURATION_BY_COMPARISON, SATURATION_BY_OVERFLOW } from './saturation';
 import {
   COUNT_FROM_OTHER_END,
@@ -96,9 +100,13 @@ export const SELECTS: Combines = [
   SAME_CONDITION_IN_OPERAND,
   ABSORB_NOT,
   KNOWN_CONDITION,
+  AFTER_EXCHANGE,
   FUNNEL_SHIFTS,
   TO_PHI,
-  REGROUP_SELECTS,
+  AFTER_MASKED_LOAD,
+  MIRRORED_SELECTS,
+  SHARED_CONDITION_FIRST,
+  NEXT_POWER_OF_TWO,
   THREE_WAY_COMPARISONS,
   CHOICE_OF_COMPARISONS,
   SPLIT_CONDITION,

@@ -2,12 +2,13 @@
 import { simplifyOperation } from '../../../core/analysis/simplify';
 import { impliedCondition } from '../../../core/analysis/values/implied';
 import type { Builder } from '../../../core/ir/builder';
+import { isAllOnes } from '../../../core/ir/constants';
 import { setOperand } from '../../../core/ir/edit';
 import { is, isBinary, type Select } from '../../../core/ir/instruction';
 import { isIntegerDivision } from '../../../core/ir/opcodes';
 import { applyTo } from '../../../core/ir/operation';
 import type { Value } from '../../../core/ir/values';
-import { logicalOperands } from '../../../core/pattern/match';
+import { complementedValue, logicalOperands } from '../../../core/pattern/match';
 import { applyRule } from '../../../core/rules/apply';
 import { buildFormula } from '../../../core/rules/formula';
 import { why } from '../../reason';
@@ -60,16 +61,43 @@ export const SAME_CONDITION_IN_OPERAND = combine(['select'], (inst, cx) =>
   }),
 );
 
-export const REGROUP_SELECTS = rules(`
-  c ? {d ? x : y} : {d ? y : x} = (d ^ c) ? y : x
+export const MIRRORED_SELECTS = rules('c ? {d ? x : y} : {d ? y : x} = (d ^ c) ? y : x');
 
-  // The condition that both look at goes first.
-  t@(a &&[commuted] b) ? x : u@(a ? y : z) = a ? (b ? x : y) : z      if either t or u has one use
-  t@(a ||[commuted] b) ? u@(a ? y : z) : x = a ? y : (b ? z : x)      if either t or u has one use
-  t@(n@(a ^ B) &&[commuted] b) ? x : u@(a ? y : z) = n ? (b ? x : z) : y
-    if B == true and either t or u has one use
-  t@(n@(a ^ B) ||[commuted] b) ? u@(a ? y : z) : x = n ? z : (b ? y : x)
-    if B == true and either t or u has one use`);
+/** The condition and the arms of a select, with any `not` on the condition taken off. */
+function choiceOf({ condition, trueValue, falseValue }: Select): Value[] {
+  const original = complementedValue(condition);
+  return original ? [original, falseValue, trueValue] : [condition, trueValue, falseValue];
+}
+
+/** `(a && b) ? x : (a ? y : z)` is `a ? (b ? x : y) : z`, and likewise for `||`. */
+export const SHARED_CONDITION_FIRST = combine(['select'], (inst, cx) => {
+  const [condition, ifTrue, ifFalse] = choiceOf(inst);
+  const isAnd = logicalOperands(condition, 'and') !== undefined;
+  const sides = logicalOperands(condition, isAnd ? 'and' : 'or');
+  const [inner, x] = isAnd ? [ifFalse, ifTrue] : [ifTrue, ifFalse];
+  if (!sides || !is(inner, 'select') || !(inst.condition.hasOneUse || inner.hasOneUse))
+    return false;
+  const [tested, ...arms] = choiceOf(inner);
+  // A `not` with a lane of poison would spoil that lane where `b` alone settles the matter.
+  const isInverse = (side: Value): boolean =>
+    is(side, 'xor') && side.left === tested && isAllOnes(side.right);
+  const a = sides.find((side) => side === tested) ?? sides.find(isInverse);
+  if (!a) return false;
+  const b = sides[0] === a ? sides[1] : sides[0];
+  const [y, z] = a === tested ? arms : arms.toReversed();
+  return cx.replace(
+    inst,
+    why`${inst} and ${inner} both test ${tested}, so that test can come first`,
+    (builder) =>
+      buildFormula(builder, isAnd ? 'a ? (b ? x : y) : z' : 'a ? y : (b ? z : x)', {
+        a,
+        b,
+        x,
+        y,
+        z,
+      }),
+  );
+});
 
 let idioms: Combine[] | undefined;
 
