@@ -66,7 +66,7 @@ export function layoutOfTriple(triple: string): string {
   return TARGET_LAYOUTS.get(`${architecture} ${system}`) ?? TARGET_LAYOUTS.get(architecture) ?? '';
 }
 
-/** What `opt -mtriple`, `-data-layout` and `-disable-builtin` put in the place of the module's own. */
+/** What `opt -mtriple` and `-data-layout` put in the place of the module's own. */
 export interface TargetOverride {
   readonly triple?: string;
   readonly layout?: string;
