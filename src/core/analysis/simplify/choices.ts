@@ -6,10 +6,10 @@ import { match, uniformInteger } from '../../pattern/match';
 import type { Operation } from '../../ir/operation';
 import { scalarType, scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
-import { allOnes, isPowerOfTwo, signedMin } from '../../numeric/integer';
-import { IntegerRange } from '../../numeric/range';
+import { allOnes, isPowerOfTwo } from '../../numeric/integer';
 import { inBoundsBase } from '../pointers';
 import { impliesPoison, isNeverPoison, isNeverUndefOrPoison } from '../poison';
+import { bitTestOf } from '../values/bit-test';
 import { comparisonOf } from '../values/comparison';
 import { isEqualOnlyToItself } from '../values/float-classes';
 import { guardOf } from '../values/assumptions';
@@ -20,35 +20,12 @@ import { isAvailableBefore } from './regroup';
 import { firstOf, identities, identity, rule, type Rule } from './rule';
 import { substitute } from './substitute';
 
-/** Which bits of `subject` a condition tests, and whether it is true when they are all clear. */
-export function bitTestOf(
-  condition: Value,
-): { subject: Value; mask: bigint; whenClear: boolean } | undefined {
-  if (is(condition, 'trunc')) return { subject: condition.value, mask: 1n, whenClear: false };
-  const comparison = comparisonOf(condition);
-  const bound = comparison && uniformInteger(comparison.right);
-  if (!comparison || bound === undefined) return undefined;
-  const { predicate, left } = comparison;
-  const masked = bound === 0n && (predicate === 'eq' || predicate === 'ne') && match(left, 'x & C');
-  if (masked) return { subject: masked.x, mask: masked.C, whenClear: predicate === 'eq' };
-  // `x <u 8` asks whether all but the low three bits are clear.
-  const region = IntegerRange.where(predicate, bound, scalarWidth(left.type));
-  const whenClear = region.has(0n);
-  const { lower, size, width } = whenClear ? region : region.inverse();
-  if (lower !== 0n || !isPowerOfTwo(size) || size > signedMin(width)) return undefined;
-  return {
-    subject: is(left, 'trunc') ? left.value : left,
-    mask: allOnes(width) ^ (size - 1n),
-    whenClear,
-  };
-}
-
 /** Clearing bits that are clear, or setting a bit that is set, changes nothing. */
 function byBitTest({ operands: [condition, ifTrue, ifFalse] }: Operation): Value | undefined {
   const test = bitTestOf(condition);
-  if (!test) return undefined;
+  if (test?.expected !== 0n) return undefined;
   const { subject: x, mask } = test;
-  const [ifClear, ifSet] = test.whenClear ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
+  const [ifClear, ifSet] = test.isEqual ? [ifTrue, ifFalse] : [ifFalse, ifTrue];
   if (ifClear !== x && ifSet !== x) return undefined;
   const changed = ifClear === x ? ifSet : ifClear;
   // A mask with a poison lane would spoil that lane where the select chooses `x`.

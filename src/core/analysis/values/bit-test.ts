@@ -8,7 +8,7 @@ import { IntegerRange } from '../../numeric/range';
 import { complementedValue, match, uniformInteger } from '../../pattern/match';
 import { comparisonOf } from './comparison';
 
-/** `(subject & mask) == expected`, or with `!=`. A test of one bit always expects 0. */
+/** `(subject & mask) == expected`, or with `!=`. */
 export interface BitTest {
   readonly subject: Value;
   readonly mask: bigint;

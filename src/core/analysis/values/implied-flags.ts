@@ -1,7 +1,7 @@
 /** Whether an operation does what a flag such as `nsw` would promise, so that it may have the flag. */
 import { integerValue, membersOf } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
-import { isBinary } from '../../ir/instruction';
+import { is, isBinary } from '../../ir/instruction';
 import type { Operation } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
@@ -82,7 +82,16 @@ const COMPLEMENTS = [
 
 /** Whether their shapes alone show that they have no bit in common, as with `x & m` and `y & ~m`. */
 export function areComplementary(a: Value, b: Value): boolean {
-  return fitsComplement(a, b) || fitsComplement(b, a);
+  return (
+    fitsComplement(a, b) || fitsComplement(b, a) || areShiftedApart(a, b) || areShiftedApart(b, a)
+  );
+}
+
+/** Shifted opposite ways, by amounts that add up to the width or more. */
+function areShiftedApart(a: Value, b: Value): boolean {
+  const parts = match(a, 'x << (C - m)') ?? match(a, 'x >>u (C - m)');
+  if (!parts || parts.C < scalarWidth(a.type)) return false;
+  return match(b, is(a, 'shl') ? 'y >>u m' : 'y << m', { m: parts.m }) !== undefined;
 }
 
 function fitsComplement(a: Value, b: Value): boolean {

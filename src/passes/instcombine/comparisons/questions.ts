@@ -2,13 +2,12 @@
 import { simplifyOperation } from '../../../core/analysis/simplify';
 import { mirrored, type Comparison } from '../../../core/analysis/values/comparison';
 import type { Query } from '../../../core/analysis/values/query';
-import type { Builder } from '../../../core/ir/builder';
-import { integerOfType, integerValue } from '../../../core/ir/constants';
+import { integerValue } from '../../../core/ir/constants';
 import type { InstructionOf } from '../../../core/ir/instruction';
 import { I1, scalarWidth, withScalarType } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { signedMin } from '../../../core/numeric/integer';
-import { IntegerRange, type Signedness } from '../../../core/numeric/range';
+import { IntegerRange } from '../../../core/numeric/range';
 import { combine, type Combine } from '../combine';
 import type { Combiner } from '../combiner';
 
@@ -49,24 +48,4 @@ export function isSignTest(compare: IntegerCompare): boolean {
   const range = acceptedRange(compare);
   const half = range && signedMin(range.width);
   return range !== undefined && range.size === half && range.lower % half === 0n;
-}
-
-/** `x` is in `range`: one comparison, after an addition unless the range has an end of the type. */
-export function buildRangeTest(
-  builder: Builder,
-  x: Value,
-  range: IntegerRange,
-  preferred: Signedness = 'unsigned',
-): Value {
-  const constant = (value: bigint): Value => integerOfType(x.type, value);
-  const { lower, upper, size, width } = range;
-  if (range.isEmpty || range.isFull) return integerOfType(withScalarType(x.type, I1), range.isFull);
-  if (size === 1n) return builder.compare('eq', x, constant(lower));
-  if (range.inverse().size === 1n) return builder.compare('ne', x, constant(upper));
-  for (const letter of preferred === 'signed' ? (['s', 'u'] as const) : (['u', 's'] as const)) {
-    const least = letter === 's' ? signedMin(width) : 0n;
-    if (lower === least) return builder.compare(`${letter}lt`, x, constant(upper));
-    if (upper === least) return builder.compare(`${letter}gt`, x, constant(lower - 1n));
-  }
-  return builder.compare('ult', builder.binary('add', x, constant(-lower)), constant(size));
 }

@@ -1,5 +1,6 @@
 /** Intrinsics on integers. */
 import { rules, type Combines } from '../combine';
+import { reversals } from '../logic/reversals';
 import { ofSwappedPair } from '../shared/over-selects';
 import { ABSOLUTE_VALUE } from './absolute';
 import { COUNTING } from './counting';
@@ -17,6 +18,7 @@ export const INTRINSICS: Combines = [
   COUNTING,
   REVERSALS,
   FUNNEL_SHIFTS,
+  reversals(['bswap', 'fshl', 'fshr']),
   WITH_OVERFLOW,
   ONE_FIELD,
   SATURATING,

@@ -1,5 +1,6 @@
 /** Identities of Boolean algebra, which hold bit by bit. Each leaves fewer operations, or fewer uses. */
 import { rules } from '../combine';
+import { areOppositeTests } from '../shared/inversion';
 
 /** The ways to spell "exactly one of the two", and its opposite. */
 export const SPELLINGS_OF_XOR = rules(`
@@ -15,6 +16,19 @@ export const SPELLINGS_OF_XOR = rules(`
   (a & ~b) ^ (~a & b) = a ^ b
   p@(a | b) ^ q@~(a & b) = ~(a ^ b)       if either p or q has one use
 `);
+
+export const OPPOSITE_CONDITIONS = rules(
+  '(a &[in order] b) |[in order] (c & d) = a ^ d    if a is the opposite of c and b is the opposite of d',
+  {
+    phrases: {
+      'is the opposite of': {
+        meaning: 'v == ~w',
+        test: (a, _, b) => areOppositeTests(a, b),
+        hasObject: true,
+      },
+    },
+  },
+);
 
 export const THREE_VARIABLES = rules(`
   // Both sides exclude a, so it is factored out.
@@ -68,7 +82,7 @@ export const XOR_OF_LOGIC = rules(`
   (a & ~b) ^ ~a = ~(a & b)
   (~a & b) ^ a = a | b
   {~a | b} ^ a = ~(a & b)
-  {a | b} ^[in order] {a | c} = (b ^ c) & ~a
+  {a | b} ^[in order] {a | c} = (b ^ c) & n     where n = ~a
   {a && b} ^ {a || c} = a ? ~b : c
   {b && a} ^ {a || c} = a ? ~b : c
   {a && b} ^ {c || a} = a ? ~b : c

@@ -10,13 +10,15 @@ import {
   overSelects,
 } from '../shared/over-selects';
 import { reassociate } from '../shared/reassociate';
-import { DISJOINT_SUM, MASK_OF_SUM, OVERFLOW_TESTS } from './arithmetic';
+import { DISJOINT_SUMS, MASK_OF_SUM } from './arithmetic';
 import { LOGIC_OF_CASTS, NARROW_UNDER_MASK, NARROW_UNDER_OWN_MASK } from './casts';
 import { MERGE_ACROSS_CHAIN, mergeConditions } from './conditions';
 import { EXCLUSIVE_COMPARISONS } from './conditions/exclusive';
+import { SIGN_OF_FLOAT } from './float-signs';
 import { FUNNEL_SHIFTS } from './funnel-shifts';
 import {
   AND_OF_XOR,
+  OPPOSITE_CONDITIONS,
   OR_OF_XOR,
   SPELLINGS_OF_XOR,
   THREE_VARIABLES,
@@ -33,6 +35,7 @@ import {
   XOR_WITH_CONSTANT,
 } from './masks';
 import { DE_MORGAN, NOT } from './not';
+import { NEEDLESS_ZERO_TEST, OVERFLOW_OR_TEST } from './overflow';
 import {
   ASSUME_OTHER_OPERAND,
   CONSTANT_OUTWARDS,
@@ -48,7 +51,12 @@ import {
   LOW_BITS_INCLUSIVE,
 } from './shifts';
 import { NOT_TO_OTHER_SIDE } from './sink-not';
-import { MASK_BY_CONDITION, MASK_BY_LOWEST_BIT, MERGE_BY_CONDITION } from './to-select';
+import {
+  MASK_BY_CONDITION,
+  MASK_BY_LOWEST_BIT,
+  MERGE_BY_CONDITION,
+  SETTLED_CHOICE,
+} from './to-select';
 
 const ALL = ['and', 'or', 'xor'] as const;
 
@@ -59,6 +67,7 @@ export const LOGIC: Combines = [
   demandedBits(['and', 'or']),
   SPELLINGS_OF_XOR,
   THREE_VARIABLES,
+  OPPOSITE_CONDITIONS,
   distribute(ALL),
   overSelects(ALL),
   demandedBits(['xor']),
@@ -70,11 +79,12 @@ export const LOGIC: Combines = [
   LOGIC_OF_EQUAL_SHIFTS,
   MASK_BY_LOWEST_BIT,
   MASK_OF_SUM,
-  DISJOINT_SUM,
+  DISJOINT_SUMS,
   AND_WITH_CONSTANT,
   NARROW_UNDER_MASK,
   MASK_ONE_OPERAND,
   MASK_OF_SHIFTED_BIT,
+  SIGN_OF_FLOAT,
   NARROW_UNDER_OWN_MASK,
   OR_WITH_CONSTANT,
   MERGE_BY_CONDITION,
@@ -93,8 +103,9 @@ export const LOGIC: Combines = [
   ofExtendedBoolean('& |'),
   MASK_BY_CONDITION,
 
+  SETTLED_CHOICE,
   CONSTANT_OUTWARDS,
-  OVERFLOW_TESTS,
+  OVERFLOW_OR_TEST,
   restrictedTo(['and', 'or'], NOT_TO_OTHER_SIDE),
   LOW_BITS_INCLUSIVE,
   IDEMPOTENT_RECURRENCE,
@@ -109,6 +120,7 @@ export const LOGIC: Combines = [
 
 /** The list for selects says when these get their turn. */
 export const LOGICAL_SELECTS: Combines = [
-  mergeConditions(['select']),
   restrictedTo(['select'], NOT_TO_OTHER_SIDE),
+  NEEDLESS_ZERO_TEST,
+  mergeConditions(['select']),
 ];

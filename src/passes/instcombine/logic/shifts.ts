@@ -39,5 +39,4 @@ export const LOGIC_OF_PERMUTATIONS = rules(`
 /** The bits up to and including one. With no addition, the shift has only one use. */
 export const LOW_BITS_INCLUSIVE = rules(`
   p@((1 << x) + -1) | q@(1 << x) = -1 >>u ((width(x) - 1) - x)      if either p or q has one use
-  p@~(-1 << x) | q@(1 << x) = -1 >>u ((width(x) - 1) - x)           if either p or q has one use
 `);

@@ -1,4 +1,5 @@
 /** A mask that is all ones or all zeros makes a choice, which a `select` says more plainly. */
+import { impliedCondition } from '../../../core/analysis/values/implied';
 import { signBitCount } from '../../../core/analysis/values/sign-bits';
 import type { Query } from '../../../core/analysis/values/query';
 import type { Builder } from '../../../core/ir/builder';
@@ -17,6 +18,7 @@ import type { Value } from '../../../core/ir/values';
 import { complementedValue, isImmediate, match } from '../../../core/pattern/match';
 import { why } from '../../reason';
 import { combine, needing, rules } from '../combine';
+import { joined } from './conditions/junction';
 
 export const MASK_BY_LOWEST_BIT = rules(`
   {-t@(x & 1)} & y = (t == 0) ? 0 : y
@@ -38,8 +40,32 @@ export const MASK_BY_CONDITION = rules(`
 
   // Adding -1 and then inverting is negating.
   s@(x >>s S) ^ {x + s} = (x <s 0) ? (0 -[nsw?] x) : x      if S == (width(x) - 1) and s has two uses
-  p@(x + s) ^ s@sext(c) = c ? -x : x        if c is a boolean and either p or s has one use
+  p@(x + sext(c)) ^ s@sext(c) = c ? -x : x  if c is a boolean and either p or s has one use
 `);
+
+/** In `a & (b ? x : y)`, the select counts only where `a` holds, and that may settle `b`. */
+export const SETTLED_CHOICE = needing(
+  ['select'],
+  combine(['and', 'or'], (inst, cx) => {
+    if (scalarType(inst.type) !== I1) return false;
+    const isAnd = inst.opcode === 'and';
+    for (const [left, select] of [
+      [inst.right, inst.left],
+      [inst.left, inst.right],
+    ]) {
+      if (!is(select, 'select') || select.condition.type !== inst.type) continue;
+      const outcome = impliedCondition(left, isAnd, select.condition);
+      if (outcome === undefined) continue;
+      const right = outcome ? select.trueValue : select.falseValue;
+      return cx.replace(
+        inst,
+        why`Where ${select} matters to ${inst}, ${left} makes it choose ${right}`,
+        (builder) => joined(builder, { isAnd, isLogical: true, left, right }),
+      );
+    }
+    return false;
+  }),
+);
 
 type Condition = (builder: Builder) => Value;
 

@@ -3,7 +3,7 @@
  *
  *   (x & 4) == 0 ? y : y | 1    =>    y | ((x & 4) >>u 2)
  */
-import { bitTestOf } from '../../../core/analysis/simplify/choices';
+import { bitTestOf } from '../../../core/analysis/values/bit-test';
 import { knownBits } from '../../../core/analysis/values/known-bits';
 import type { Builder } from '../../../core/ir/builder';
 import { integerOfType, integerValue } from '../../../core/ir/constants';
@@ -32,8 +32,8 @@ function testedBit(
   cx: Combiner,
 ): TestedBit | undefined {
   const test = bitTestOf(condition);
-  if (!test) return undefined;
-  const [ifClear, ifSet] = test.whenClear ? [trueValue, falseValue] : [falseValue, trueValue];
+  if (test?.expected !== 0n) return undefined;
+  const [ifClear, ifSet] = test.isEqual ? [trueValue, falseValue] : [falseValue, trueValue];
   let { subject: source, mask } = test;
   let needsMask = true;
   if (is(condition, 'trunc')) needsMask = !condition.has(Flag.nuw);

@@ -15,6 +15,7 @@ import { logicalOperands, uniformInteger } from '../../../core/pattern/match';
 import { buildFormula } from '../../../core/rules/formula';
 import { why } from '../../reason';
 import { combine, restrictedTo, rules } from '../combine';
+import { areOppositeTests } from '../shared/inversion';
 
 /** Whether, if `second` is poison, `first` is either poison too or has this value. */
 function isPoisonOnlyIf(second: Value, first: Value, outcome: boolean): boolean {
@@ -128,16 +129,6 @@ export const CHOICE_OF_COMPARISONS = rules(`
 
   (x == z) ?[commuted] t@(y == z) : (~t &&[commuted] (x == y)) = x == y
   (x == z) ?[commuted] (y == z) : ((y != z) &&[commuted] (x == y)) = x == y`);
-
-function areOppositeTests(a: Value, b: Value): boolean {
-  const [first, second] = [comparisonOf(a), comparisonOf(b)];
-  if (!first || !second || first.sameSign !== second.sameSign) return false;
-  if (first.left !== second.left && first.left !== second.right) return false;
-  const [x, y] = [uniformInteger(first.right), uniformInteger(second.right)];
-  const half = x === undefined ? 0n : signedMin(scalarWidth(first.left.type));
-  if (first.sameSign && x !== undefined && y !== undefined && x < half !== y < half) return false;
-  return impliedCondition(a, true, b) === false && impliedCondition(a, false, b) === true;
-}
 
 export const CHOICE_OF_OPPOSITES = combine(['select'], (inst, cx) => {
   const { condition, trueValue, falseValue } = inst;

@@ -4,12 +4,21 @@
  *
  *   ~(x <u y) = x >=u y        ~(~x + y) = x - y        ~umax(~x, 5) = umin(x, ~5)
  */
+import { comparisonOf } from '../../../core/analysis/values/comparison';
+import { impliedCondition } from '../../../core/analysis/values/implied';
 import type { Builder } from '../../../core/ir/builder';
 import { createCompare, createPhi } from '../../../core/ir/create';
 import { is, isCompare, type Instruction, type Phi } from '../../../core/ir/instruction';
 import { inversePredicateOf } from '../../../core/ir/predicates';
+import { scalarWidth } from '../../../core/ir/types';
+import { signedMin } from '../../../core/numeric/integer';
 import { isConstant, type Value } from '../../../core/ir/values';
-import { complementedValue, isImmediate, logicalOperands } from '../../../core/pattern/match';
+import {
+  complementedValue,
+  isImmediate,
+  logicalOperands,
+  uniformInteger,
+} from '../../../core/pattern/match';
 import { operatorOf } from '../../../core/ir/operation';
 import { buildFormula } from '../../../core/rules/formula';
 import { insert } from '../../../core/ir/edit';
@@ -98,4 +107,15 @@ function inverseOfPhi(phi: Phi): Inverse | undefined {
     return insert(createPhi(phi.type, incoming), phi);
   };
   return { cancels: inverses.some(({ cancels }) => cancels), make };
+}
+
+/** Whether two comparisons always give opposite results, and are poison together. */
+export function areOppositeTests(a: Value, b: Value): boolean {
+  const [first, second] = [comparisonOf(a), comparisonOf(b)];
+  if (!first || !second || first.sameSign !== second.sameSign) return false;
+  if (first.left !== second.left && first.left !== second.right) return false;
+  const [x, y] = [uniformInteger(first.right), uniformInteger(second.right)];
+  const half = x === undefined ? 0n : signedMin(scalarWidth(first.left.type));
+  if (first.sameSign && x !== undefined && y !== undefined && x < half !== y < half) return false;
+  return impliedCondition(a, true, b) === false && impliedCondition(a, false, b) === true;
 }

@@ -8,7 +8,8 @@ import { allOnes, isPowerOfTwo, toSigned } from '../../../../core/numeric/intege
 import { greater, IntegerRange, lesser, limitsOf } from '../../../../core/numeric/range';
 import { why } from '../../../reason';
 import { combine, needing, rules, type Combines } from '../../combine';
-import { acceptedRange, buildRangeTest } from '../questions';
+import { buildRangeTest } from '../../shared/range-test';
+import { acceptedRange } from '../questions';
 
 /** Each operand either saturates, which passes or not, or is moved by the constant like any sum. */
 const SATURATING = needing(

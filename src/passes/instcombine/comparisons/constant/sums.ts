@@ -9,7 +9,8 @@ import { match } from '../../../../core/pattern/match';
 import { why } from '../../../reason';
 import { combine, needing, rules, type Combines } from '../../combine';
 import { mayChangeWidth } from '../../shared/widths';
-import { acceptedRange, buildRangeTest } from '../questions';
+import { buildRangeTest } from '../../shared/range-test';
+import { acceptedRange } from '../questions';
 
 const SUMS = rules(
   `

@@ -41,11 +41,11 @@ export function mergeConstantMasks(
   if (a.isNot !== undefined && b.isNot !== undefined) {
     // To differ under the smaller mask is to differ under the larger.
     if (((a.isNot ^ b.isNot) & shared) !== 0n) return undefined;
-    return shared === a.mask
-      ? results.only('left')
-      : shared === b.mask
-        ? results.only('right')
-        : undefined;
+    if (shared !== a.mask && shared !== b.mask) return undefined;
+    const areAlike = (a.isNot | b.isNot) === 0n || (a.isNot === a.mask && b.isNot === b.mask);
+    return areAlike
+      ? results.only(shared === a.mask ? 'left' : 'right')
+      : results.test(shared, a.isNot & b.isNot, false);
   }
   if (a.isNot === 0n && b.is !== undefined)
     return someSet(a.mask, b.mask, b.is, 'right', results, cx);
@@ -81,14 +81,14 @@ class Results {
     private readonly subject: Value,
   ) {}
 
-  test(mask: bigint, expected: bigint): Merged {
+  test(mask: bigint, expected: bigint, isEqual = true): Merged {
     const { junction, subject } = this;
     return {
       because: why`together they test the bits ${`0x${mask.toString(16)}`} of ${subject}`,
       make(builder) {
         const masked = builder.binary('and', subject, integerOfType(subject.type, mask));
         return builder.compare(
-          junction.isAnd ? 'eq' : 'ne',
+          junction.isAnd === isEqual ? 'eq' : 'ne',
           masked,
           integerOfType(subject.type, expected),
         );

@@ -65,6 +65,9 @@ export const IDIOMS = rules(`
     {trunc(x) $eq C1} $and {(x & C2) $eq C3} = (x & (C2 | M)) $eq (C3 | zext(C1 to x))
       if ((C2 | C3) & M) == 0 where M = zext(C1 | -1 to x)
 
+  (a == 0) && (b == 0) = (a | b) == 0                            if b is never poison
+  (a != 0) || (b != 0) = (a | b) != 0                            if b is never poison
+
   // One is negative, but not both.
   p@((x | y) <s 0) &&[commuted] q@((x & y) >s -1) = (x ^ y) <s 0       if either p or q has one use
   p@((x | y) >s -1) ||[commuted] q@((x & y) <s 0) = (x ^ y) >s -1      if either p or q has one use

@@ -22,13 +22,13 @@ import { sameOperands } from './same-operands';
 
 /** In the order of trial. The left side of a formula is an `&`, `|`, `&&` or `||`. */
 const MERGES: readonly ({ merge: Merge } | { formulas: Combines })[] = [
+  { merge: maskedTests },
   { merge: sameOperands },
   { formulas: NEXT_TO_EQUALITY },
   { merge: knownEqualToConstant },
   { merge: signedTruncation },
   { formulas: IDIOMS },
   { merge: ranges },
-  { merge: maskedTests },
   { merge: adjacentParts },
 ];
 
