@@ -50,6 +50,9 @@ function wrappingBits(
   let bits: KnownBits;
   if (operation === 'mul') bits = productBits(a, b);
   else bits = operation === 'add' ? sumBits(a, b, 0n) : sumBits(a, b.not(), 1n);
+  // Twice a negative number, or more, would wrap as unsigned.
+  const doubles = operation === 'mul' && [a, b].some((x) => x.isNonNegative && x.one > 1n);
+  if (doubles && noWrap.signed && noWrap.unsigned) bits = bits.withSign(false);
   for (const signedness of ['signed', 'unsigned'] as const) {
     if (!noWrap[signedness]) continue;
     const range = saturateRanges(operation, a.range(signedness), b.range(signedness), signedness);

@@ -53,7 +53,9 @@ function ancestry(pointer: Value, stopsAt?: ReadonlySet<Value>): Set<Value> {
 }
 
 export function chainOf(links: readonly Value[]): AddressChain {
-  return { links, flags: links.reduce((all, link) => all & addressOf(link).flags, ADDRESS_FLAGS) };
+  const flags = links.reduce((all, link) => all & addressOf(link).flags, ADDRESS_FLAGS);
+  // Outside one object, two offsets that each fit a signed number may have a sum that does not.
+  return { links, flags: links.length > 1 && !(flags & Flag.inbounds) ? flags & Flag.nuw : flags };
 }
 
 /** The nearest pointer from which both are computed. */

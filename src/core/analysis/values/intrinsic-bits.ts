@@ -85,7 +85,10 @@ function magnitudeBits(bits: KnownBits): KnownBits {
 /** Every lane of the vector has the bits `lane`. */
 function reducedBits(operation: 'add' | 'xor', { type }: Value, lane: KnownBits): KnownBits {
   const { width } = lane;
-  if (isScalable(type)) return new KnownBits(width, operation === 'xor' ? lane.zero : 0n);
+  if (isScalable(type)) {
+    const cancelled = memberCount(type) % 2 === 0 ? lane.one : 0n;
+    return new KnownBits(width, operation === 'xor' ? lane.zero | cancelled : 0n);
+  }
   let [sum, doubled] = [KnownBits.constant(width, 0n), lane];
   for (let count = memberCount(type); count > 0; count >>= 1) {
     if (count & 1) sum = computeKnownBits(operation, sum, doubled);

@@ -35,22 +35,26 @@ import {
 import { about, comparisonOf, predicateImplies } from './comparison';
 import { knownSign, possibleClasses } from './float-classes';
 import { intrinsicBits } from './intrinsic-bits';
-import { laneSources } from './lanes';
+import { movedBits, regroupedBits, type Lanes } from './lane-bits';
 import { alongEdge, deeper, laneWidth, MAX_DEPTH, noWrapOf, type Query } from './query';
 import { recurrenceBits } from './recurrence';
 import { bitsFromFact } from './tested-bits';
 
-/** For an integer or a pointer, or a vector of them. */
-export function knownBits(value: Value, query: Query): KnownBits {
+/** For an integer or a pointer, or a vector of them, of which only some `lanes` may matter. */
+export function knownBits(value: Value, query: Query, lanes?: Lanes): KnownBits {
   const width = laneWidth(value.type, query);
   const constant = isNullValue(value) ? 0n : uniformInteger(value);
   if (constant !== undefined) return KnownBits.constant(width, constant);
-  if (value.kind === 'aggregate') return bitsOfAny(laneSources(value), width, query);
+  if (value.kind === 'aggregate')
+    return movedBits(value, lanes, width, (lane) => knownBits(lane, query));
 
+  const isTooDeep = query.depth >= MAX_DEPTH;
+  if (isTooDeep && (value.kind !== 'argument' || value.type.kind === 'pointer'))
+    return new KnownBits(width);
   let bits = statedBits(value, width, query);
-  if (query.depth >= MAX_DEPTH) return bits;
+  if (isTooDeep) return bits;
   const operation = operationOf(value);
-  if (operation) bits = bits.both(operationBits(value, operation, width, deeper(query)));
+  if (operation) bits = bits.both(operationBits(value, operation, width, deeper(query), lanes));
   return withTestedBits(value, bits, query);
 }
 
@@ -67,16 +71,6 @@ function withTestedBits(value: Value, known: KnownBits, query: Query): KnownBits
 
 export function isKnownNonNegative(value: Value, query: Query): boolean {
   return knownBits(value, query).isNonNegative;
-}
-
-function bitsOfAny(values: readonly Value[], width: number, query: Query): KnownBits {
-  let bits: KnownBits | undefined;
-  for (const value of values) {
-    const next = knownBits(value, query);
-    bits = bits?.either(next) ?? next;
-    if (bits.isUnknown) break;
-  }
-  return bits ?? new KnownBits(width);
 }
 
 function statedBits(value: Value, width: number, query: Query): KnownBits {
@@ -98,9 +92,16 @@ function statedBits(value: Value, width: number, query: Query): KnownBits {
   return pieces.reduce((a, b) => a.either(b)).both(KnownBits.ofRange(range));
 }
 
-function operationBits(value: Value, operation: Operation, width: number, query: Query): KnownBits {
+function operationBits(
+  value: Value,
+  operation: Operation,
+  width: number,
+  query: Query,
+  lanes: Lanes,
+): KnownBits {
   const { opcode, operands, flags } = operation;
   const [first, second] = operands;
+  const bitsOf = (operand: Value): KnownBits => knownBits(operand, query, lanes);
   switch (opcode) {
     case 'add':
     case 'sub':
@@ -115,32 +116,32 @@ function operationBits(value: Value, operation: Operation, width: number, query:
     case 'and':
     case 'or':
     case 'xor':
-      return binaryBits(value, operation, knownBits(first, query), knownBits(second, query), query);
+      return binaryBits(value, operation, bitsOf(first), bitsOf(second), query);
     case 'zext': {
-      const bits = knownBits(first, query);
+      const bits = bitsOf(first);
       return (flags & Flag.nneg && !bits.isNegative ? bits.withSign(false) : bits).resized(width);
     }
     case 'trunc':
     case 'ptrtoint':
     case 'ptrtoaddr':
     case 'inttoptr':
-      return knownBits(first, query).resized(width);
+      return bitsOf(first).resized(width);
     case 'sext':
-      return knownBits(first, query).resized(width, 'signed');
+      return bitsOf(first).resized(width, 'signed');
     case 'bitcast':
-      return bitcastBits(operation, width, query);
+      return bitcastBits(operation, width, query, lanes);
     case 'select':
-      return selectBits(operation, knownBits(second, query), knownBits(operands[2], query));
+      return selectBits(operation, bitsOf(second), bitsOf(operands[2]));
     case 'getelementptr':
       return addressBits(operation, query);
     case 'extractelement':
     case 'insertelement':
     case 'shufflevector':
-      return bitsOfAny(laneSources(value), width, query);
+      return movedBits(value, lanes, width, (source, own) => knownBits(source, query, own));
     case 'extractvalue': {
       const checked = isCallLike(first) && checkedOperation(operatorOf(first));
       if (!checked || operation.details.positions?.[0] !== 0) break;
-      const [a, b] = first.args.map((argument) => knownBits(argument, query));
+      const [a, b] = first.args.map(bitsOf);
       return computeKnownBits(checked.operation, a, b);
     }
     default:
@@ -220,19 +221,14 @@ function callBits(call: CallLike, width: number, query: Query): KnownBits {
   return returned ? knownBits(returned, query) : new KnownBits(width);
 }
 
-function bitcastBits(
-  { type, operands: [source] }: Operation,
-  width: number,
-  query: Query,
-): KnownBits {
+function bitcastBits(cast: Operation, width: number, query: Query, lanes: Lanes): KnownBits {
+  const [source] = cast.operands;
   const { kind } = scalarType(source.type);
-  if (kind === 'float' && haveSameShape(type, source.type)) return floatBits(source, width, query);
+  const isLaneWise = haveSameShape(cast.type, source.type);
+  if (kind === 'float' && isLaneWise) return floatBits(source, width, query);
   if (kind !== 'integer') return new KnownBits(width);
-  if (haveSameShape(type, source.type)) return knownBits(source, query);
-  const lane = scalarWidth(source.type);
-  if (width % lane !== 0) return new KnownBits(width);
-  const repeat = allOnes(width) / allOnes(lane);
-  return knownBits(source, query).rearranged((bits) => bits * repeat, width);
+  if (isLaneWise) return knownBits(source, query, lanes);
+  return regroupedBits(cast, lanes, query.layout, (vector, own) => knownBits(vector, query, own));
 }
 
 function floatBits(value: Value, width: number, query: Query): KnownBits {

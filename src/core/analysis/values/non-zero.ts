@@ -6,10 +6,11 @@ import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type Instruction, type Phi } from '../../ir/instruction';
 import { logicalOperands, match, uniformInteger } from '../../pattern/match';
 import { isIntegerDivision } from '../../ir/opcodes';
-import { operationOf, operatorOf, type Operation } from '../../ir/operation';
+import { operationOf, operatorOf, plainOperation, type Operation } from '../../ir/operation';
 import { scalarType, scalarWidth } from '../../ir/types';
 import { isConstant, isGlobal, type Value } from '../../ir/values';
 import { signedMin } from '../../numeric/integer';
+import { checkedOperation } from '../../numeric/integer-intrinsics';
 import { IntegerRange } from '../../numeric/range';
 import { dominatorTree, type DominatorTree } from '../dominators';
 import { asAddress, baseAndOffset, constantOffsetOf, isNullPointerValid } from '../pointers';
@@ -85,6 +86,11 @@ function givesNonZero(value: Value, operation: Operation, query: Query): boolean
   const [a, b, c] = operands;
   const nonZero = (operand: Value): boolean => isKnownNonZero(operand, query);
   switch (operatorOf(operation)) {
+    case 'extractvalue': {
+      const checked = isCallLike(a) && checkedOperation(operatorOf(a));
+      if (!checked || operation.details.positions?.[0] !== 0) return false;
+      return givesNonZero(value, plainOperation(checked.operation, value.type, a.args), query);
+    }
     case 'zext':
     case 'sext':
     case 'abs':

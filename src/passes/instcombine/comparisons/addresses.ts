@@ -9,10 +9,14 @@ import { asAddress, isNullPointerValid, type Address } from '../../../core/analy
 import type { Comparison } from '../../../core/analysis/values/comparison';
 import { addressSteps, strideOf } from '../../../core/ir/address';
 import type { Builder } from '../../../core/ir/builder';
-import { isNullValue, nullValue } from '../../../core/ir/constants';
+import { integerOfType, isNullValue, nullValue } from '../../../core/ir/constants';
 import { createCompare } from '../../../core/ir/create';
 import { Flag } from '../../../core/ir/flags';
-import { isEqualityPredicate, isSignedPredicate } from '../../../core/ir/predicates';
+import {
+  isEqualityPredicate,
+  isSignedPredicate,
+  isTrueWhenEqual,
+} from '../../../core/ir/predicates';
 import { indexType, isScalable } from '../../../core/ir/type-layout';
 import { haveSameShape } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
@@ -68,6 +72,14 @@ function byOneOperand(
   const [first, second] = [a, b].map(({ pointer, indices }) => [pointer, ...indices]);
   const differing = [...first.keys()].filter((at) => first[at] !== second[at]);
   const [at] = differing;
+  if (differing.length === 0) {
+    const answer = integerOfType(inst.type, isTrueWhenEqual(predicate));
+    return cx.replace(
+      inst,
+      why`${inst} is ${answer}, as both sides are the same address`,
+      () => answer,
+    );
+  }
   if (differing.length !== 1 || !keepsAnswer(predicate, flags)) return false;
   const [left, right] = [first[at], second[at]];
   if (left.type !== right.type || !haveSameShape(left.type, inst.type)) return false;

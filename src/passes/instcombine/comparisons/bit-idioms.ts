@@ -64,6 +64,12 @@ function isRightShift(value: Value): value is BinaryInstruction {
   return is(value, 'lshr') || is(value, 'ashr');
 }
 
+export const SIGN_BY_SHIFT = rules(`
+  for ($P $Q) in (== >=s) (!= <s):
+    for $op in >>u >>s:
+      (x $op S) $P 0 = x $Q 0        if S == (width(x) - 1)
+      trunc(x $op S) $P 0 = x $Q 0   if S == (width(x) - 1)`);
+
 /** Two right shifts that together leave only the sign bit, though neither amount is a constant. */
 export const SIGN_BY_TWO_SHIFTS = needing(
   ['lshr', 'ashr'],

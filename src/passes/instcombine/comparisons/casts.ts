@@ -50,7 +50,8 @@ const KNOWN_HIGH_BITS = needing(
   combine(['icmp'], (inst, cx) => {
     const { left, right, details } = inst;
     const low = integerValue(right);
-    if (!is(left, 'trunc') || !left.hasOneUse || low === undefined) return false;
+    if (!is(left, 'trunc') || low === undefined) return false;
+    if (!left.hasOneUse && !left.has(Flag.nuw)) return false;
     if (!isEqualityPredicate(details.predicate)) return false;
     const x = left.value;
     const { zero, one, width } = knownBits(x, cx.query);
@@ -131,10 +132,11 @@ const EXTENSIONS = rules(`
     zext(x) $P K = x $P.unsigned trunc(K to x)   if trunc(K to x) is nuw
     sext(x) $P K = x $P trunc(K to x)            if trunc(K to x) is nsw
   // The constant lies between the positive values and the negative ones.
-  sext(x) <u C = x >s -1   if sext(trunc(C to x) to C) != C
-  sext(x) >u C = x <s 0    if sext(trunc(C to x) to C) != C
+  sext(x) <u C = x >s -1   if sext(trunc(C to x) to C) != C unless x is a vector
+  sext(x) >u C = x <s 0    if sext(trunc(C to x) to C) != C unless x is a vector
   for $P in == !=:
-    zext(a) $P sext(b) = (a | b) $P false`);
+    zext(a) $P[in order] sext(b) = (a | b) $P false
+    sext(a) $P[in order] zext(b) = (a | b) $P false`);
 
 /** Extensions from two widths need to go only as far as the greater. A `zext nneg` is a `sext` too. */
 const UNLIKE_EXTENSIONS = combine(['icmp'], (inst, cx) => {

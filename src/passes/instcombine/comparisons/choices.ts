@@ -1,24 +1,60 @@
-/** A comparison of a `select` is made on each arm, if that settles it for at least one. */
+/** A comparison of a `select` or a phi is made on each choice, if that settles it for some. */
 import { dominatorTree } from '../../../core/analysis/dominators';
 import type { Comparison } from '../../../core/analysis/values/comparison';
 import { asExtremum } from '../../../core/analysis/values/extremum';
 import { impliedComparison } from '../../../core/analysis/values/implied';
 import { integerOfType, integerValue, TRUE } from '../../../core/ir/constants';
 import { setUse } from '../../../core/ir/edit';
-import { is, type Select } from '../../../core/ir/instruction';
+import { foldCast } from '../../../core/ir/fold';
+import { is, isCast, type Select } from '../../../core/ir/instruction';
 import { operatorOf } from '../../../core/ir/operation';
+import { isEqualityPredicate } from '../../../core/ir/predicates';
+import { scalarWidth } from '../../../core/ir/types';
 import type { Use } from '../../../core/ir/use';
-import type { Value } from '../../../core/ir/values';
+import { isConstant, type Value } from '../../../core/ir/values';
+import { allOnes } from '../../../core/numeric/integer';
+import { uniformInteger } from '../../../core/pattern/match';
 import { why } from '../../reason';
 import { combine, needing } from '../combine';
 import type { Combiner } from '../combiner';
+import { foldIntoPhi } from '../shared/into-phi';
 import { selectLike } from '../shared/into-select';
+import { areOpposite } from '../shared/negation';
 import { fromEitherSide, simplifyComparison, type IntegerCompare } from './questions';
 
-/** Whether the comparison is there only to make a `select` a minimum or a maximum. */
+/** `x <s 0 ? -x : x`, and its kin. */
+function isMagnitude(
+  { trueValue, falseValue }: Select,
+  { left, right, details }: IntegerCompare,
+): boolean {
+  const bound = uniformInteger(right);
+  const beside = details.predicate === 'slt' ? 1n : allOnes(scalarWidth(left.type));
+  if (!/^s.t$/.test(details.predicate) || (bound !== 0n && bound !== beside)) return false;
+  const isTested = (arm: Value): boolean =>
+    (is(arm, 'sext') ? arm.value : arm) === left || arm === left;
+  return areOpposite(trueValue, falseValue) && (isTested(trueValue) || isTested(falseValue));
+}
+
+/** `x <u 9 ? zext(x) : 9`, or the outer half of a clamp: `x <s 0 ? 0 : smin(x, 9)`. */
+function isIndirectExtremum(select: Select, { left, right, details }: IntegerCompare): boolean {
+  if (isEqualityPredicate(details.predicate)) return false;
+  const arms = [select.trueValue, select.falseValue];
+  return [arms, arms.toReversed()].some(([arm, other]) => {
+    if (arm.kind !== 'instruction') return false;
+    if (!isCast(arm)) return other === right && isConstant(right) && asExtremum(arm)?.left === left;
+    if (arm.value !== left) return false;
+    if (isConstant(right)) return foldCast(arm.opcode, right, arm.type) === other;
+    return is(other, arm.opcode) && other.value === right;
+  });
+}
+
+/** Whether the comparison is there only to make a `select` a minimum, a maximum or a magnitude. */
 export function choosesExtremum(inst: IntegerCompare): boolean {
   const user = inst.hasOneUse ? inst.firstUse?.user : undefined;
-  return is(user, 'select') && asExtremum(user) !== undefined;
+  if (!is(user, 'select') || user.condition !== inst) return false;
+  return (
+    asExtremum(user) !== undefined || isMagnitude(user, inst) || isIndirectExtremum(user, inst)
+  );
 }
 
 /** The same, where an operand is itself one, as in a clamp. */
@@ -78,6 +114,16 @@ function usesAfterFailing(inst: IntegerCompare, select: Select): Use[] | undefin
 }
 
 export const INTO_SELECT = needing(['select'], fromEitherSide(intoArms));
+
+/** A phi of constants gets a twin that holds the answers, whatever else uses it. */
+export const INTO_PHI_OF_CONSTANTS = needing(
+  ['phi'],
+  combine(['icmp'], (inst, cx) => {
+    const { left, right } = inst;
+    if (!is(left, 'phi') || !isConstant(right) || !left.operands.every(isConstant)) return false;
+    return foldIntoPhi(inst, left, cx, true);
+  }),
+);
 
 export const OF_LIKE_SELECTS = needing(
   ['select'],

@@ -21,11 +21,12 @@ const DIFFERING_BITS = rules(`
         if C == (width(x) - 1) and either s or e has one use
 
     (x ^ y) $P x = y $P 0
-    (x ^ C) $P {y ^ D} = x $P[in order] (y ^ (C ^ D))
+    (x ^ C) $P[in order] {y ^ D} = x $P[in order] (y ^ (C ^ D))
     (x ^ y) $P (x ^ z) = y $P z
     {x & z} $P {y & z} = ((x ^ y) & z) $P 0
-    a@(C & z) $P b@(D & z) = (z & (C ^ D)) $P 0   if (C ^ D) is a high mask and either a or b has one use
-    {x | C} $P {y | C} = ((x ^ y) & ~C) $P 0
+    a@(z & K1) $P b@(z & K2) = (z & (K1 ^ K2)) $P 0   if either a or b has one use
+    (z & K1) $P (z & K2) = (z & (K1 ^ K2)) $P 0       if (K1 ^ K2) is a high mask
+    {x | K} $P {y | K} = ((x ^ y) & ~K) $P 0
     e@zext(x) $P m@(y & C) = x $P[in order] trunc(y to x)
       if C == lowBits(width(x) + (C & 0)) and either e or m has one use
     {x << C} $P {y << C} = ((x ^ y) & (-1 >>u C)) $P 0
@@ -46,7 +47,7 @@ const PERMUTATIONS = rules(`
     for $rotate in fshl fshr:
       $rotate(x, x, n) $P $rotate(y, y, n) = x $P y
       {$rotate(x, x, m)} $P[in order] {$rotate(y, y, n)} = $rotate(x, x, m - n) $P y
-        if (width(x) + (x & 0)) is a power of two
+        if ctpop(width(x)) == 1
       a@$rotate(x, x, K1) $P[in order] b@$rotate(y, y, K2) = $rotate(x, x, (K1 + width(x)) - K2) $P y
         if K1 <u width(x) and K2 <u width(x) and either a or b has one use
     {fshr(x, x, n)} $P x = fshl(x, x, n) $P[in order] x`);

@@ -7,13 +7,14 @@ import {
   HIGH_BIT_TESTS,
   OPPOSITE_SHIFTS,
   POPULATION_TESTS,
+  SIGN_BY_SHIFT,
   SIGN_BY_TWO_SHIFTS,
 } from './bit-idioms';
 import { BITCASTS, FLOAT_CLASS_TESTS } from './bitcasts';
 import { BY_TRUTH_TABLE, EXTENDED_BOOLEANS } from './booleans';
 import { BOOLEANS, INVERT_FOR_USERS, SIGN_TESTS, STRICT_ORDERS } from './canonical';
 import { CASTS, LOSSLESS_TRUNCATIONS, TRUNCATION_AGAINST_CONSTANT } from './casts';
-import { INTO_SELECT, KEEP_EXTREMUM, OF_LIKE_SELECTS } from './choices';
+import { INTO_PHI_OF_CONSTANTS, INTO_SELECT, KEEP_EXTREMUM, OF_LIKE_SELECTS } from './choices';
 import { BITWISE_AGAINST_CONSTANT } from './constant/bitwise';
 import { INTRINSIC_AGAINST_CONSTANT } from './constant/intrinsics';
 import { MASK_AGAINST_CONSTANT } from './constant/masks';
@@ -24,7 +25,7 @@ import { BY_DOMINATING_TEST } from './dominating';
 import { EQUALITIES } from './equalities';
 import { EXTREMA } from './extrema';
 import { BY_KNOWN_BITS } from './known-bits';
-import { LOW_MASKS } from './low-masks';
+import { LEAST_BLOCK, LOW_MASKS } from './low-masks';
 import { LAUNDERED_NULL, UNGUESSABLE_SLOT } from './objects';
 import { CHECKED_ALREADY, PRODUCT_OVERFLOWS, WIDENED_SIGNED_SUM } from './overflow';
 import {
@@ -32,6 +33,7 @@ import {
   MAGNITUDE_AGAINST_OPERAND,
   QUOTIENT_AGAINST_OPERAND,
 } from './own-operand';
+import { againstNumber } from './questions';
 import { BOTH_INVERTED, SAME_OPERATION } from './same-operation';
 import { OFFSET_AGAINST_ITSELF, SUMS } from './sums';
 import { CONSTANT_TABLES } from './tables';
@@ -46,6 +48,7 @@ export const COMPARISONS: Combines = [
   STRICT_ORDERS,
   INVERT_FOR_USERS,
   WIDENED_SIGNED_SUM,
+  INTO_PHI_OF_CONSTANTS,
   BY_DOMINATING_TEST,
   EXTENDED_BOOLEANS,
   BY_KNOWN_BITS,
@@ -57,20 +60,24 @@ export const COMPARISONS: Combines = [
   SUMS,
   SAME_OPERATION,
   BITWISE_AGAINST_OPERAND,
+  LEAST_BLOCK,
   FITS_SIGNED,
   PRODUCT_OVERFLOWS,
   OPPOSITE_SHIFTS,
 
   // An operation against a constant.
-  BITWISE_AGAINST_CONSTANT,
-  MASK_AGAINST_CONSTANT,
-  PRODUCT_AGAINST_CONSTANT,
-  SHIFT_AGAINST_CONSTANT,
-  SUM_AGAINST_CONSTANT,
-  BY_TRUTH_TABLE,
-  THREE_WAY,
-  TRUNCATION_AGAINST_CONSTANT,
+  againstNumber([
+    BITWISE_AGAINST_CONSTANT,
+    MASK_AGAINST_CONSTANT,
+    PRODUCT_AGAINST_CONSTANT,
+    SHIFT_AGAINST_CONSTANT,
+    BY_TRUTH_TABLE,
+    SUM_AGAINST_CONSTANT,
+    THREE_WAY,
+    TRUNCATION_AGAINST_CONSTANT,
+  ]),
   INTRINSIC_AGAINST_CONSTANT,
+  SIGN_BY_SHIFT,
   SIGN_BY_TWO_SHIFTS,
   intoPhiBesideConstant(['icmp']),
   CONSTANT_TABLES,

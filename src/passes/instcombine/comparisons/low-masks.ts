@@ -65,14 +65,22 @@ function isMask(value: Value, end: 'low' | 'high', query: Query): boolean {
   }
 }
 
+export const LEAST_BLOCK = rules(`
+  // Rounded down to a multiple, x is MIN if it is less than the next one.
+  (x & K) == MIN = x <s (MIN - K)    if (~K & -K) == 0
+  (x & K) != MIN = x >=s (MIN - K)   if (~K & -K) == 0`);
+
 export const LOW_MASKS = rules(
   `
-  for ($P $Q) in (== <=u) (>=u <=u) (!= >u) (<u >u):
-    (x & m) $P x = x $Q[in order] m   if m is a low mask or zero
-  for ($P $Q) in (>=s <=s) (<s >s):
-    (x & m) $P x = x $Q[in order] m   if m is a low mask or zero and m >=s 0
+  // As a K, a constant mask may have lanes of poison.
+  for $m in K m:
+    for ($P $Q) in (== <=u) (>=u <=u) (!= >u) (<u >u):
+      (x & $m) $P x = x $Q[in order] $m   if $m is a low mask or zero
+    for ($P $Q) in (>=s <=s) (<s >s):
+      (x & $m) $P x = x $Q[in order] $m   if $m is a low mask or zero and $m >=s 0
   for ($P $Q) in (== <=u) (!= >u):
-    (x | m) $P m = x $Q[in order] m   if m is a low mask or zero
+    (x | m) $P m = x $Q[in order] m              if m is a low mask or zero
+    {x & K} $P 0 = x $Q ~K                       if K is a high mask or zero
     {x & m} $P 0 = x $Q[in order] inverted(m)    if m is a high mask or zero and m is free to invert
     {x | m} $P -1 = inverted(x) $Q[in order] m   if m is a low mask or zero and x is free to invert`,
   {

@@ -43,8 +43,8 @@ export const BITWISE_AGAINST_OPERAND = rules(
   for $P in <=u >=u <=s >=s:
     t@(x ^ y) $P x = t $P.flipped[in order] x   if y != 0
   for $P in <s >u:
-    (x ^ y) $P x = x >s -1           if y <s 0
-    (x ^ y) $P.swapped x = x <s 0    if y <s 0`,
+    (x ^ K) $P x = x >s -1           if K <s 0
+    (x ^ K) $P.swapped x = x <s 0    if K <s 0`,
   USED_TWICE,
 );
 

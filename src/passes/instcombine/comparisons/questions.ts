@@ -8,7 +8,7 @@ import { I1, scalarWidth, withScalarType } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { signedMin } from '../../../core/numeric/integer';
 import { IntegerRange } from '../../../core/numeric/range';
-import { combine, type Combine } from '../combine';
+import { combine, flatten, type Combine, type Combines } from '../combine';
 import type { Combiner } from '../combiner';
 
 export type IntegerCompare = InstructionOf<'icmp'>;
@@ -21,6 +21,15 @@ export function fromEitherSide(
     const comparison = { predicate: inst.details.predicate, left: inst.left, right: inst.right };
     return fold(inst, comparison, cx) || fold(inst, mirrored(comparison), cx);
   });
+}
+
+/** Only for a right side that is one number in every lane, none of which is poison. */
+export function againstNumber(combines: Combines): Combines {
+  return () =>
+    flatten(combines).map((inner) => ({
+      ...inner,
+      apply: (inst, cx) => integerValue(inst.operand(1)) !== undefined && inner.apply(inst, cx),
+    }));
 }
 
 /** The constant or the existing value that a comparison would come to. */

@@ -11,13 +11,19 @@ const WRAPPING = rules(`
   for $P in unsigned:
     (0 -[nsw] x) $P x = x $P.signed 0
 
+  for $P in == !=:
+    {-x} $P x = (x & MAX) $P 0
+  // Doubling wraps just if the sign bit is set.
+  for $P in equalities unsigned:
+    (x << 1) $P x = x $P.signed 0   if x is not a boolean
+
   // A sum is less than its term just when it wraps, and ~x is the most that can be added to x.
   for $P in <u >=u:
     {x + y} $P x = ~x $P y
     {(x + y) + K} $P x = (~K - y) $P x
   // This is x - 1, less its high bits.
-  ((x + C) & C) <u x = x != 0    if C is a low mask
-  ((x + C) & C) >=u x = x == 0   if C is a low mask`);
+  ((x + S) & S) <u x = x != 0    if S is a low mask
+  ((x + S) & S) >=u x = x == 0   if S is a low mask`);
 
 const COMMON_TERMS = rules(`
   for $P in == !=:
@@ -53,11 +59,25 @@ const CONSTANT_TERMS = rules(`
     a@(x + S1) $P b@(y + S2) = (x +[nuw if a has nuw and D <=u S1, nsw if a has nsw] D) $P y
       if (S1 ^ S2) >=s 0 and abs(S1, false) >=u abs(S2, false) and either a or b has one use
       where D = S1 - S2
-    a@(x + K1) $P[in order] b@(y + K2) = x $P (y + (K2 - K1))   if either a or b has one use
   for $P in signed:
-    a@(x +[nsw] S1) $P b@(y +[nsw] S2) = (x +[nuw if a has nuw and D <=u S1, nsw] D) $P y
+    for $plus in +[nsw] |[disjoint]:
+      a@(x +[nsw] S1) $P b@(y $plus S2) = (x +[nuw if a has nuw and D <=u S1, nsw] D) $P y
+        if (S1 ^ S2) >=s 0 and abs(S1, false) >=u abs(S2, false) and either a or b has one use
+        where D = S1 - S2
+      a@(x |[disjoint] S1) $P b@(y $plus S2) = (x +[nuw if D <=u S1, nsw] D) $P y
+        if (S1 ^ S2) >=s 0 and abs(S1, false) >=u abs(S2, false) and either a or b has one use
+        where D = S1 - S2
+  for $P in == !=:
+    a@(x + S1) $P b@(y |[disjoint] S2) = (x +[nuw if a has nuw and D <=u S1, nsw if a has nsw] D) $P y
       if (S1 ^ S2) >=s 0 and abs(S1, false) >=u abs(S2, false) and either a or b has one use
-      where D = S1 - S2`);
+      where D = S1 - S2
+    for $plus in + |[disjoint]:
+      a@(x |[disjoint] S1) $P b@(y $plus S2) = (x +[nuw if D <=u S1, nsw] D) $P y
+        if (S1 ^ S2) >=s 0 and abs(S1, false) >=u abs(S2, false) and either a or b has one use
+        where D = S1 - S2
+    // An equality can do without the one on the left in any case.
+    for ($plus $other) in (+ +) (+ |[disjoint]) (|[disjoint] +) (|[disjoint] |[disjoint]):
+      a@(x $plus K1) $P[in order] b@(y $other K2) = x $P (y + (K2 - K1))   if either a or b has one use`);
 
 const DIFFERENCES = rules(`
   for $P in == !=:

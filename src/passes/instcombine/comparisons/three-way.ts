@@ -27,7 +27,7 @@ function asThreeWay(value: Value): ThreeWay | undefined {
     const [x, y] = value.args;
     return { letter: name === 'scmp' ? 's' : 'u', x, y, results: [-1n, 0n, 1n] };
   }
-  const test = is(value, 'select') && value.hasOneUse && comparisonOf(value.condition);
+  const test = is(value, 'select') && comparisonOf(value.condition);
   if (!test || !isEqualityPredicate(test.predicate)) return undefined;
   const [equal, inner] = (test.predicate === 'eq' ? [1, 2] : [2, 1]).map((at) => value.operand(at));
   const order = is(inner, 'select') && about(test.left, comparisonOf(inner.condition));
@@ -51,7 +51,7 @@ const ORDERS = ['', 'lt', 'eq', 'le', 'gt', 'ne', 'ge'];
 export const THREE_WAY = needing(
   ['call', 'select'],
   combine(['icmp'], (inst, cx) => {
-    const found = asThreeWay(inst.left);
+    const found = inst.hasOneUse || is(inst.left, 'call') ? asThreeWay(inst.left) : undefined;
     const accepted = found && acceptedRange(inst);
     if (!accepted) return false;
     const { letter, x, y, results } = found;

@@ -4,8 +4,8 @@ import { integerOfType, integerValue } from '../../../../core/ir/constants';
 import { is } from '../../../../core/ir/instruction';
 import { operatorOf } from '../../../../core/ir/operation';
 import { isEqualityPredicate } from '../../../../core/ir/predicates';
-import { allOnes, isPowerOfTwo, toSigned } from '../../../../core/numeric/integer';
-import { greater, IntegerRange, lesser, limitsOf } from '../../../../core/numeric/range';
+import { allOnes, isPowerOfTwo } from '../../../../core/numeric/integer';
+import { greater, IntegerRange, lesser } from '../../../../core/numeric/range';
 import { why } from '../../../reason';
 import { combine, needing, rules, type Combines } from '../../combine';
 import { buildRangeTest } from '../../shared/range-test';
@@ -16,22 +16,22 @@ const SATURATING = needing(
   ['call'],
   combine(['icmp'], (inst, cx) => {
     const { left } = inst;
-    const name =
-      is(left, 'call') && left.hasOneUse && /^([us])(add|sub)\.sat$/.exec(operatorOf(left));
-    const bits = name ? integerValue(left.operand(1)) : undefined;
-    const accepted = acceptedRange(inst);
-    if (!name || bits === undefined || !accepted) return false;
+    if (!is(left, 'call') || !left.hasOneUse) return false;
+    const name = operatorOf(left);
+    const amount =
+      name === 'uadd.sat' || name === 'usub.sat' ? integerValue(left.operand(1)) : undefined;
+    const accepted = amount === undefined ? undefined : acceptedRange(inst);
+    if (amount === undefined || !accepted) return false;
     const { width } = accepted;
-    const isSigned = name[1] === 's';
-    const step = (isSigned ? toSigned(bits, width) : bits) * (name[2] === 'add' ? 1n : -1n);
-    const [least, greatest] = limitsOf(width, isSigned ? 'signed' : 'unsigned');
+    const greatest = allOnes(width);
+    const step = name === 'uadd.sat' ? amount : -amount;
     const unsaturated = IntegerRange.between(
       width,
-      greater(least, least - step),
+      greater(0n, -step),
       lesser(greatest, greatest - step),
     );
     // The side that the limit is not on has only unsaturated operands.
-    const passesAtLimit = accepted.has(step > 0n ? greatest : least);
+    const passesAtLimit = accepted.has(step > 0n ? greatest : 0n);
     const moved = (passesAtLimit ? accepted.inverse() : accepted).shiftedBy(-step);
     const side = moved.intersect(unsaturated);
     if (!moved.contains(side) || !unsaturated.contains(side)) return false;
@@ -86,7 +86,7 @@ const EQUALITIES = rules(`
     {uadd.sat(x, y)} $P 0 = (x | y) $P 0
     ssub.sat(x, y) $P 0 = x $P y   if x is not a boolean
     for $checked in usub.with.overflow ssub.with.overflow:
-      result($checked(x, y)) $P 0 = x $P y
+      {result($checked(x, y))} $P 0 = x $P y
   usub.sat(x, y) == 0 = x <=u y
   usub.sat(x, y) != 0 = x >u y`);
 

@@ -46,8 +46,8 @@ const PRODUCTS = rules(
 
 const REMAINDERS = rules(`
   // Read unsigned, a remainder is either small, or huge because it is negative.
-  t@(x %s D) >u C = t <s 0    if D >s 0 and C >=u (D - 1) and ~C >=u (D - 1)
-  t@(x %s D) <u C = t >s -1   if D >s 0 and C >=u D and -C >=u (D - 1)
+  t@(x %s D) >u C = t <s 0    if (D - 1) >=s 0 and C >=u (D - 1) and ~C >=u (D - 1)
+  t@(x %s D) <u C = t >s -1   if (D - 1) >=s 0 and C >=u D and -C >=u (D - 1)
 
   // By a power of two, it has the low bits of x, and its sign unless those are 0.
   {x %s D} >s 0 = (x & (MIN | (D - 1))) >s 0     if D is a power of two

@@ -116,8 +116,8 @@ const RIGHT_SHIFTS = rules(`
   (x >>u D) >u C = x >u (((C + 1) << D) - 1)      if C != -1 and (C + 1) << D is nuw
 
   for ($op $flag) in (>>u nuw) (>>s nsw):
-    (x $op D) == 0 = x <u (1 << D)
-    (x $op D) != 0 = x >u ((1 << D) - 1)
+    {x $op D} == 0 = x <u (1 << D)
+    {x $op D} != 0 = x >u ((1 << D) - 1)
     for $P in == !=:
       {x $op D} $P C = (x & (-1 << D)) $P (C << D)   if C << D is $flag`);
 
