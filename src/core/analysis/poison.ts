@@ -10,7 +10,7 @@ import {
 } from '../ir/effects';
 import { POISON_FLAGS } from '../ir/flags';
 import type { Argument } from '../ir/function';
-import { isCallLike, type Instruction } from '../ir/instruction';
+import { isBinary, isCallLike, isCast, type Instruction } from '../ir/instruction';
 import { isIntegerDivision } from '../ir/opcodes';
 import { memberCount, scalarWidth } from '../ir/types';
 import { isConstant, type Value } from '../ir/values';
@@ -70,6 +70,13 @@ export function isNeverPoison(value: Value): boolean {
 
 export function isNeverUndefOrPoison(value: Value): boolean {
   return isWellDefined(value, false, 0);
+}
+
+/** It may still be poison: arithmetic makes that, but gives undef only from undef. */
+export function isNeverUndef(value: Value, depth = 0): boolean {
+  if (isNeverUndefOrPoison(value)) return true;
+  if (depth === MAX_SEARCH_DEPTH || !(isBinary(value) || isCast(value))) return false;
+  return value.operands.every((operand) => isNeverUndef(operand, depth + 1));
 }
 
 /** The lane that these name may not exist. */

@@ -123,7 +123,7 @@ const PROPERTIES = {
   /** It claims a side effect, but may go if its result is unused. */
   removableIfUnused: intrinsicSet(
     'llvm.stacksave', 'llvm.launder.invariant.group', 'llvm.allow.runtime.check',
-    'llvm.allow.ubsan.check',
+    'llvm.allow.ubsan.check', 'llvm.ptrauth.auth', 'llvm.ptrauth.resign',
   ),
   /** Its result is its first argument under another name. */
   returnsItsPointer: intrinsicSet('llvm.launder.invariant.group', 'llvm.strip.invariant.group'),

@@ -95,7 +95,7 @@ export function spread(builder: Builder, value: Value, type: Type): Value {
 }
 
 /** So many bytes, for each unit of `vscale` if `isScaled`. */
-function byteCount(builder: Builder, bytes: bigint, isScaled: boolean, type: Type): Value {
+export function byteCount(builder: Builder, bytes: bigint, isScaled: boolean, type: Type): Value {
   if (!isScaled || bytes === 0n) return integerOfType(type, bytes);
   const scalar = scalarType(type);
   const scale = builder.call(declareIntrinsic(builder.fn.module, 'llvm.vscale', [scalar]), []);

@@ -3,6 +3,7 @@
  * object from the pointer on. A dynamic one may be answered by code.
  */
 import { extentOf, type ExtentQuestion } from '../analysis/object-extent';
+import { isNeverPoison } from '../analysis/poison';
 import { allocatorOf } from '../facts/library/allocators';
 import { basePointer } from '../ir/base-pointer';
 import { Builder } from '../ir/builder';
@@ -135,8 +136,10 @@ export function lowerObjectSize(
     const rest = builder.binary('sub', size, offset);
     const isOutside = builder.compare('ult', size, offset);
     const result = builder.select(isOutside, nullValue(type), builder.resize('zext', rest, type));
-    // Code that checks for "unknown" can then be folded.
-    if (!isConstant(result)) assume(builder, builder.compare('ne', result, allOnesValue(type)));
+    // Code that checks for "unknown" can then be folded. To assume poison would be undefined.
+    if (!isConstant(result) && isNeverPoison(size) && isNeverPoison(offset)) {
+      assume(builder, builder.compare('ne', result, allOnesValue(type)));
+    }
     return result;
   };
 }

@@ -20,11 +20,7 @@ import { isVolatile } from '../../core/ir/memory-operations';
 import { isAggregate } from '../../core/ir/types';
 import type { Value } from '../../core/ir/values';
 import { isLifetimeMarker } from '../../core/transform/dead-code';
-import {
-  describeValueAt,
-  eraseRedundantRecords,
-  valueRecord,
-} from '../../core/transform/debug-info';
+import { describeValueAt, redundantRecords, valueRecord } from '../../core/transform/debug-info';
 import type { PassContext } from '../pass';
 import { why } from '../reason';
 
@@ -39,9 +35,10 @@ export function lowerDeclares(fn: IRFunction, cx: PassContext<unknown>): void {
       hasLowered = true;
     }
   }
-  if (!hasLowered) return;
+  const redundant = hasLowered ? fn.blocks.flatMap(redundantRecords) : [];
+  if (redundant.length === 0) return;
   cx.rewrite(why`Deleted the debug records that say nothing new`, () => {
-    for (const block of fn.blocks) eraseRedundantRecords(block);
+    for (const record of redundant) eraseDebugRecord(record);
   });
 }
 

@@ -1,10 +1,10 @@
 /** Whether a value is never zero, and whether two values always differ. Each helps the other. */
+import { addressSteps, fieldOffsetOf, strideOf } from '../../ir/address';
 import { integerValue, isNullValue, nullValue } from '../../ir/constants';
 import { argumentAttribute } from '../../ir/effects';
 import { Flag, NO_WRAP } from '../../ir/flags';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type Instruction, type Phi } from '../../ir/instruction';
-import { logicalOperands, match, uniformInteger } from '../../pattern/match';
 import { isIntegerDivision } from '../../ir/opcodes';
 import { operationOf, operatorOf, plainOperation, type Operation } from '../../ir/operation';
 import { scalarType, scalarWidth } from '../../ir/types';
@@ -12,18 +12,19 @@ import { isConstant, isGlobal, type Value } from '../../ir/values';
 import { signedMin } from '../../numeric/integer';
 import { checkedOperation } from '../../numeric/integer-intrinsics';
 import { IntegerRange } from '../../numeric/range';
+import { logicalOperands, match, uniformInteger } from '../../pattern/match';
 import { dominatorTree, type DominatorTree } from '../dominators';
-import { asAddress, baseAndOffset, constantOffsetOf, isNullPointerValid } from '../pointers';
+import { asAddress, baseAndOffset, isNullPointerValid } from '../pointers';
 import {
   assumedBundles,
   assumedFacts,
   attributeOf,
   declaredRange,
-  factsAbout,
   factOnEdge,
+  factsAbout,
   nearbyUsers,
-  type Fact,
 } from './assumptions';
+import type { Fact } from './branch-index';
 import { about, comparisonOf } from './comparison';
 import { impliedComparison } from './implied';
 import { knownBits } from './known-bits';
@@ -223,7 +224,12 @@ function isAddressNonNull(value: Value, query: Query): boolean {
     address.flags & Flag.inbounds && !isNullPointerValid(value.type, functionOf(value, query));
   if (!staysInObject && !(address.flags & Flag.nuw)) return false;
   if (isKnownNonZero(address.pointer, query)) return true;
-  return (constantOffsetOf(query.layout, address) ?? 0n) !== 0n;
+  // No step can go from an object to null, or back to it.
+  return (addressSteps(address.elementType, address.indices) ?? []).some((step) => {
+    const field = fieldOffsetOf(query.layout, step);
+    if (field !== undefined) return field !== 0n;
+    return strideOf(query.layout, step) !== 0n && isKnownNonZero(step.index, query);
+  });
 }
 
 function isPhiNonZero(phi: Phi, query: Query): boolean {

@@ -3,7 +3,6 @@ import type { BasicBlock } from '../../ir/block';
 import { fragmentOf } from '../../ir/debug-expression';
 import { nodeField } from '../../ir/debug-nodes';
 import type { DebugRecord } from '../../ir/debug-record';
-import { eraseDebugRecord } from '../../ir/edit';
 
 /** Equal for records about the same piece of the same variable, or with `whole`, any piece of it. */
 export function variableKey(
@@ -14,8 +13,9 @@ export function variableKey(
   return `${variable.id} ${nodeField(debugLocation, 'inlinedAt')?.id} ${piece?.offset} ${piece?.size}`;
 }
 
-/** Erases each `#dbg_value` that is overruled before anything runs, or says what is known already. */
-export function eraseRedundantRecords(block: BasicBlock): void {
+/** Each `#dbg_value` that is overruled before anything runs, or says what is known already. */
+export function redundantRecords(block: BasicBlock): DebugRecord[] {
+  const redundant: DebugRecord[] = [];
   const said = new Map<string, DebugRecord>();
   for (const inst of block.instructions) {
     const records = inst.debugRecords.filter(({ kind }) => kind === 'value' || kind === 'assign');
@@ -23,10 +23,11 @@ export function eraseRedundantRecords(block: BasicBlock): void {
     for (const record of records) {
       const key = variableKey(record, true);
       const isIdle = last.get(variableKey(record)) !== record || saysSame(record, said.get(key));
-      if (isIdle && record.kind === 'value') eraseDebugRecord(record);
+      if (isIdle && record.kind === 'value') redundant.push(record);
       else said.set(key, record);
     }
   }
+  return redundant;
 }
 
 function saysSame({ expression, values }: DebugRecord, other: DebugRecord | undefined): boolean {

@@ -3,7 +3,6 @@ import { underlyingObject } from '../../../core/analysis/alias/objects';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import { comparisonOf } from '../../../core/analysis/values/comparison';
 import { knownBits } from '../../../core/analysis/values/known-bits';
-import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
 import { queryAnywhere } from '../../../core/analysis/values/query';
 import { bundlesOf, type BundleValues } from '../../../core/ir/bundles';
 import {
@@ -46,6 +45,8 @@ function splitCondition(call: CallLike, cx: Combiner): boolean {
   });
 }
 
+const MAX_LOOK_AHEAD = 15;
+
 /** Whether it is a load that can say itself what `call` assumes of it. */
 function isLoadInReach(pointer: Value, call: CallLike): pointer is Load {
   if (!is(pointer, 'load') || pointer.type.kind !== 'pointer' || pointer.block !== call.block)
@@ -57,8 +58,6 @@ function isLoadInReach(pointer: Value, call: CallLike): pointer is Load {
   }
   return false;
 }
-
-const MAX_LOOK_AHEAD = 15;
 
 function markNonNull(load: Load): void {
   const empty = load.fn.module.metadata.tuple([]);
@@ -87,41 +86,28 @@ function simplifyCondition(call: CallLike, cx: Combiner): boolean {
   return isKnown && dropCondition(call, why`${condition} is known to be true already`, cx);
 }
 
-function saysNothing({ tag, values }: BundleValues, cx: Combiner): boolean {
-  const [pointer, amount, offset] = values;
-  if (tag === 'nonnull') return isKnownNonZero(pointer, cx.query);
-  const align = tag === 'align' && !offset ? integerValue(amount) : undefined;
-  if (align === undefined) return false;
-  if (align === 1n || !isPowerOfTwo(align)) return true;
+function isKnownAlignment({ tag, values }: BundleValues, { layout }: Combiner): boolean {
+  const align = tag === 'align' && values.length === 2 ? integerValue(values[1]) : undefined;
   // What is known of an argument is lost when its function is inlined.
-  if (underlyingObject(pointer).kind === 'argument') return false;
-  return knownAlignment(pointer, queryAnywhere(cx.layout)) >= align;
+  if (!align || !isPowerOfTwo(align) || underlyingObject(values[0]).kind === 'argument')
+    return false;
+  return knownAlignment(values[0], queryAnywhere(layout)) >= align;
 }
 
 function simplifyBundles(call: CallLike, cx: Combiner): boolean {
   const bundles = bundlesOf(call);
-  const keepOnly = (kept: BundleValues[], reason: Reason, instead?: () => void): true =>
-    cx.erase(call, reason, (b) => {
-      instead?.();
-      withBundles(b, call, kept);
-    });
   for (const [at, bundle] of bundles.entries()) {
-    const [pointer] = bundle.values;
-    if (saysNothing(bundle, cx)) {
-      return keepOnly(
-        bundles.toSpliced(at, 1),
-        why`The "${bundle.tag}" of ${pointer} says nothing new`,
+    const { tag, values } = bundle;
+    if (isKnownAlignment(bundle, cx)) {
+      return cx.erase(call, why`${values[0]} is known to be so aligned without ${call}`, (b) =>
+        withBundles(b, call, bundles.toSpliced(at, 1)),
       );
     }
-    if (bundle.tag === 'nonnull' && isLoadInReach(pointer, call)) {
-      const reason = why`${pointer} can say itself that it is not null`;
-      return keepOnly(bundles.toSpliced(at, 1), reason, () => markNonNull(pointer));
-    }
-    if (bundle.tag !== 'separate_storage') continue;
-    const objects = bundle.values.map(underlyingObject);
-    if (objects.every((object, side) => object === bundle.values[side])) continue;
-    const reason = why`${call} speaks of the whole objects ${objects}`;
-    return keepOnly(bundles.with(at, { tag: bundle.tag, values: objects }), reason);
+    const objects = tag === 'separate_storage' ? values.map(underlyingObject) : values;
+    if (objects.every((object, side) => object === values[side])) continue;
+    return cx.erase(call, why`${call} speaks of the whole objects ${objects}`, (b) =>
+      withBundles(b, call, bundles.with(at, { tag, values: objects })),
+    );
   }
   return false;
 }

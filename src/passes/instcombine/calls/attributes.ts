@@ -2,6 +2,7 @@
 import { sizeOfWhole } from '../../../core/analysis/object-extent';
 import { declaredAlignment, isNullPointerValid } from '../../../core/analysis/pointers';
 import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
+import { intrinsicSet } from '../../../core/facts/intrinsics';
 import { allocatorOf, freedPointer } from '../../../core/facts/library/allocators';
 import { numberAttribute, type Attribute, type AttributeSet } from '../../../core/ir/attributes';
 import { isValidCast } from '../../../core/ir/casts';
@@ -28,9 +29,11 @@ function everyCall(apply: (call: CallLike, cx: Combiner) => boolean): Combine {
   return combine([...ANY_CALL, ...EVERY_INTRINSIC], apply);
 }
 
+const LEFT_AS_WRITTEN = intrinsicSet('llvm.objectsize', 'llvm.va_end');
+
 /** `opt` adds nothing to these calls, and its later passes see the difference. */
 function isLeftAsWritten(call: CallLike): boolean {
-  if (call.intrinsic) return call.intrinsic === 'llvm.objectsize' || isVolatile(call);
+  if (call.intrinsic) return LEFT_AS_WRITTEN.has(call.intrinsic) || isVolatile(call);
   return call.opcode === 'call' && freedPointer(call) !== undefined;
 }
 

@@ -11,6 +11,9 @@ import {
 } from './attributes';
 import { IDLE_BUNDLES, IMPOSSIBLE_CALL, MISMATCHED_CALLEE } from './callees';
 import { LIBRARY_CALLS } from './library';
+import { SIGNED_POINTERS } from './signed-pointers';
+import { STATEPOINT } from './statepoints';
+import { TRAMPOLINE } from './trampolines';
 
 export const CALLS: Combines = [
   NO_UNWIND,
@@ -21,8 +24,11 @@ export const CALLS: Combines = [
   MISMATCHED_CALLEE,
   IMPOSSIBLE_CALL,
   NOT_CONVERGENT,
+  TRAMPOLINE,
+  SIGNED_POINTERS,
   LIBRARY_CALLS,
   RETURNED_ARGUMENT,
   IDLE_BUNDLES,
   UNUSED_ALLOCATION,
+  STATEPOINT,
 ];

@@ -6,9 +6,9 @@ import { FALSE, TRUE } from '../../../core/ir/constants';
 import { setDetails, setOperand, setUse } from '../../../core/ir/edit';
 import { is } from '../../../core/ir/instruction';
 import { inversePredicateOf } from '../../../core/ir/predicates';
-import { isConstant, isInstruction, type Value } from '../../../core/ir/values';
+import { isConstant, type Value } from '../../../core/ir/values';
 import { complementedValue, logicalOperands } from '../../../core/pattern/match';
-import { setWeights, swapChoices, weightsOf } from '../../../core/transform/branch-weights';
+import { swapChoices } from '../../../core/transform/branch-weights';
 import { invertDebugInfo } from '../../../core/transform/debug-info';
 import { usesAfter } from '../../../core/transform/dominated-uses';
 import { why } from '../../reason';
@@ -40,13 +40,8 @@ function swapInsteadOfInverting(branch: ConditionalBranch, cx: Combiner): boolea
   // `x && !y` is the opposite of `!x || y`, where `x` may well invert for free.
   const [first, second] = (is(condition, 'select') && logicalOperands(condition, 'and')) || [];
   const negated = second?.hasOneUse ? complementedValue(second) : undefined;
-  if (!first || !negated || !is(condition, 'select')) return false;
-  return swapFor((b) => {
-    const made = b.select(b.not(first, `not.${first.name}`), TRUE, negated);
-    const weights = weightsOf(condition);
-    if (isInstruction(made)) setWeights(made, weights?.toReversed());
-    return made;
-  });
+  if (!first || !negated) return false;
+  return swapFor((b) => b.select(b.not(first, `not.${first.name}`), TRUE, negated));
 }
 
 function forgetIdleCondition(branch: ConditionalBranch, cx: Combiner): boolean {

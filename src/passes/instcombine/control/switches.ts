@@ -4,6 +4,7 @@
  *   %t = add i32 %x, 1
  *   switch i32 %t, … [ i32 5, label %a ]     =>     switch i32 %x, … [ i32 4, label %a ]
  */
+import { isNeverUndef } from '../../../core/analysis/poison';
 import { comparisonOf } from '../../../core/analysis/values/comparison';
 import { knownBits } from '../../../core/analysis/values/known-bits';
 import type { Builder } from '../../../core/ir/builder';
@@ -90,6 +91,11 @@ function skipClamp(inst: Switch, cx: Combiner): boolean {
     const range = IntegerRange.where(test.predicate, test.right.value, fallback.type.width);
     if (destinationFor(inst, fallback) !== defaultBlock) return false;
     if (!cases.every(({ value }) => range.has(value.value))) return false;
+    if (!isNeverUndef(chosen)) {
+      const risk = why`${chosen} may be partly undef, and a switch on that is undefined behaviour`;
+      cx.pass.note(why`${select} stays, though LLVM 22 switches on ${chosen} itself: ${risk}`);
+      return false;
+    }
     return cx.change(inst, why`${inst} takes its default wherever ${select} is not ${chosen}`, () =>
       setOperand(inst, 0, chosen),
     );

@@ -12,9 +12,17 @@ import { erase, setName } from '../../../core/ir/edit';
 import { isSimpleAccess, isUnorderedAccess } from '../../../core/ir/effects';
 import { INBOUNDS } from '../../../core/ir/flags';
 import { is, type AccessDetails, type Load, type Store } from '../../../core/ir/instruction';
-import { allocationSize, isScalable, storeSize, structLayout } from '../../../core/ir/type-layout';
+import { accessedType } from '../../../core/ir/memory-operations';
+import {
+  allocationSize,
+  indexType,
+  isScalable,
+  storeSize,
+  structLayout,
+} from '../../../core/ir/type-layout';
 import {
   containedTypes,
+  I8,
   isAggregate,
   memberCount,
   memberType,
@@ -25,13 +33,13 @@ import { isInstruction, type Value } from '../../../core/ir/values';
 import { present } from '../../../core/support/invariant';
 import type { DataLayout } from '../../../core/target/data-layout';
 import { ALIAS_METADATA } from '../../../core/transform/access-metadata';
+import { byteCount } from '../../../core/transform/address-offset';
 import { isSwiftError } from '../../../core/transform/fixed-operands';
 import { copyMetadata } from '../../../core/transform/merge-metadata';
 import { holdsPointers } from '../../../core/transform/reinterpret';
 import { why } from '../../reason';
 import { insertedMembers } from '../aggregates/insert';
 import { combine, type Combines } from '../combine';
-import { addBytes } from './address-form';
 
 /** What holds of an access whatever its type. */
 // prettier-ignore
@@ -108,9 +116,8 @@ function memberOffsets(type: Type, layout: DataLayout): bigint[] | undefined {
   if (!isAggregate(type)) return undefined;
   const length = memberCount(type);
   if (length === 1) return [0n];
-  if (isScalable(type)) return undefined;
   if (type.kind === 'array') {
-    if (length > MAX_UNPACKED_ELEMENTS) return undefined;
+    if (length > MAX_UNPACKED_ELEMENTS || isScalable(type)) return undefined;
     const size = allocationSize(layout, type.element);
     return Array.from({ length }, (_, index) => BigInt(index) * size);
   }
@@ -119,22 +126,35 @@ function memberOffsets(type: Type, layout: DataLayout): bigint[] | undefined {
   return filled === size ? [...offsets] : undefined;
 }
 
+function memberAddress(
+  builder: Builder,
+  access: Load | Store,
+  offset: bigint,
+  name: string,
+): Value {
+  const { pointer, fn } = access;
+  const type = indexType(fn.module.layout, pointer.type);
+  const bytes = byteCount(builder, offset, isScalable(accessedType(access)), type);
+  return builder.address(I8, pointer, [bytes], name, INBOUNDS);
+}
+
 function accessAt({ details: { align } }: Load | Store, offset: bigint): AccessDetails {
   return plainAccess(offset === 0n ? align : Math.min(align, Number(offset & -offset)));
 }
 
 export const UNPACK_AGGREGATES: Combines = [
   combine(['load'], (load, cx) => {
-    const { type, name, pointer } = load;
+    const { type, name } = load;
     const offsets = memberOffsets(type, cx.layout);
     if (!offsets || !isSimpleAccess(load)) return false;
     return cx.replace(load, why`Split ${load} into a load of each member`, (b) => {
       const loadMember = (offset: bigint, index: number): Load => {
         const member = present(memberType(type, index), 'a member');
         if (offsets.length === 1) return loadAs(b, load, member, `${name}.unpack`);
-        const address = addBytes(b, pointer, offset, INBOUNDS, `${name}.elt`);
+        const address = memberAddress(b, load, offset, `${name}.elt`);
         const part = b.add(createLoad(member, address, accessAt(load, offset)), `${name}.unpack`);
-        copyMetadata(part, load, ...ALIAS_METADATA, 'tbaa.struct', 'invariant.load');
+        copyMetadata(part, load, ...ALIAS_METADATA, 'tbaa.struct');
+        if (type.kind === 'struct') copyMetadata(part, load, 'invariant.load');
         return part;
       };
       const whole = offsets.reduce<Value>(
@@ -152,7 +172,7 @@ export const UNPACK_AGGREGATES: Combines = [
     return cx.erase(store, why`Split ${store} into a store of each member`, (b) => {
       if (offsets.length === 1) return storeInstead(b, store, b.extractValue(value, [0]));
       for (const [index, offset] of offsets.entries()) {
-        const address = addBytes(b, pointer, offset, INBOUNDS, `${pointer.name}.repack`);
+        const address = memberAddress(b, store, offset, `${pointer.name}.repack`);
         const member = b.extractValue(value, [index], `${value.name}.elt`);
         const part = b.add(createStore(member, address, accessAt(store, offset)));
         copyMetadata(part, store, ...ALIAS_METADATA, 'tbaa.struct');

@@ -7,6 +7,7 @@
  */
 import { asAddress } from '../../../core/analysis/pointers';
 import { simplifyBinary } from '../../../core/analysis/simplify';
+import { isKnownNonNegative } from '../../../core/analysis/values/known-bits';
 import { addressSteps } from '../../../core/ir/address';
 import { createGetElementPtr } from '../../../core/ir/create';
 import { setFlags, setOperand } from '../../../core/ir/edit';
@@ -110,10 +111,16 @@ export const SPLIT_SUM = combine(['getelementptr'], (inst, cx) => {
   if (!index.hasOneUse) return false;
   const isExtended = is(index, 'sext') || (is(index, 'zext') && index.has(Flag.nneg));
   const sum = isExtended ? index.value : index;
-  if (!isSum(sum)) return false;
+  if (!isSum(sum) || !sum.hasOneUse) return false;
   const never = sum.opcode === 'or' ? NO_WRAP : sum.flags;
   if (isExtended && !(never & Flag.nsw && sum.right.kind === 'int')) return false;
-  const flags = !isExtended && never & Flag.nuw && inst.has(Flag.nuw) ? inst.flags : 0;
+  // The address between the two steps keeps the promises only if both steps go forward.
+  const goesForward =
+    (inst.has(Flag.nuw) && (never & Flag.nuw) !== 0) ||
+    (inst.has(Flag.nusw) &&
+      (never & Flag.nsw) !== 0 &&
+      sum.operands.every((part) => isKnownNonNegative(part, cx.query)));
+  const flags = goesForward ? inst.flags : 0;
   return cx.replace(inst, why`Split the index of ${inst} into two steps`, (b) =>
     [sum.left, sum.right].reduce((base, part) => {
       const step = b.cast('sext', part, index.type);

@@ -4,7 +4,7 @@ import {
   integerOfType,
   integerValue,
   isUndefOrPoison,
-  poison,
+  nullValue,
 } from '../../../core/ir/constants';
 import { createAlloca } from '../../../core/ir/create';
 import { move, setDetails, setFlags, setOperand } from '../../../core/ir/edit';
@@ -37,7 +37,9 @@ function countIntoType(slot: Alloca, cx: Combiner): boolean {
     });
   }
   if (isUndefOrPoison(count)) {
-    return cx.replace(slot, why`${slot} has no definite size`, () => poison(slot.type));
+    return cx.replace(slot, why`${slot} may be taken to be too large to succeed`, () =>
+      nullValue(slot.type),
+    );
   }
   const type = indexType(cx.layout, slot.type);
   if (count.type === type) return false;

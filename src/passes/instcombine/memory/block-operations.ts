@@ -6,15 +6,23 @@
 import { wholeObject } from '../../../core/analysis/alias/location';
 import { stripPointerCasts } from '../../../core/analysis/alias/objects';
 import { numberAttribute } from '../../../core/ir/attributes';
-import { constantInt, integerValue, isNullValue, nullValue } from '../../../core/ir/constants';
+import {
+  constantInt,
+  integerValue,
+  isNullValue,
+  isUndefOrPoison,
+  nullValue,
+} from '../../../core/ir/constants';
 import { createLoad, createStore, plainAccess } from '../../../core/ir/create';
-import { is, type AccessDetails, type CallLike } from '../../../core/ir/instruction';
+import { eraseDebugRecord } from '../../../core/ir/edit';
+import { is, NONE, type AccessDetails, type CallLike } from '../../../core/ir/instruction';
 import { isVolatile } from '../../../core/ir/memory-operations';
 import { integerType } from '../../../core/ir/types';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { allOnes, isPowerOfTwo } from '../../../core/numeric/integer';
 import { describePart } from '../../../core/transform/access-metadata';
 import { assume } from '../../../core/transform/calls';
+import { renamedRecord } from '../../../core/transform/debug-info/retarget';
 import {
   addArgumentAttributes,
   alignmentOfArgument,
@@ -52,7 +60,9 @@ function whyIdle(call: CallLike, cx: Combiner): string | undefined {
   }
   if (cx.aliases.isConstant(wholeObject(target))) return 'constant memory cannot change';
   if (copies(call) && isUnwritten(source)) return 'its source was never written';
-  return source.kind === 'poison' && !copies(call) ? 'anything is as good as poison' : undefined;
+  return isUndefOrPoison(source) && !copies(call)
+    ? 'the bytes that it writes may be any'
+    : undefined;
 }
 
 function raiseAlignment(call: CallLike, index: number, cx: Combiner): boolean {
@@ -62,6 +72,18 @@ function raiseAlignment(call: CallLike, index: number, cx: Combiner): boolean {
   return cx.change(call, why`${pointer} is aligned to ${align}, as ${call} now says`, () =>
     addArgumentAttributes(call, index, numberAttribute('align', align)),
   );
+}
+
+/** The records of a `memset` follow it, and name its byte where they should name the whole value. */
+function widenAssignments(memset: CallLike, value: Value): void {
+  const id = memset.metadata('DIAssignID');
+  for (const record of memset.next?.debugRecords ?? NONE) {
+    if (!id || record.assignId !== id) continue;
+    eraseDebugRecord(
+      record,
+      renamedRecord(record, (old) => (old === memset.operand(1) ? value : old)),
+    );
+  }
 }
 
 function toPlainAccess(call: CallLike, cx: Combiner): boolean {
@@ -83,6 +105,7 @@ function toPlainAccess(call: CallLike, cx: Combiner): boolean {
         : b.add(createLoad(type, source, accesses[1]));
     const store = b.add(createStore(value, target, accesses[0]));
     copyMetadata(store, call, 'DIAssignID');
+    if (!copies(call)) widenAssignments(call, value);
     if (isInstruction(value)) for (const access of [value, store]) describePart(call, access, 0);
   });
 }

@@ -8,6 +8,7 @@
 import { allocaSize, wholeObject } from '../../../core/analysis/alias/location';
 import { stripPointerCasts } from '../../../core/analysis/alias/objects';
 import { isDereferenceable } from '../../../core/analysis/pointers';
+import { basePointer } from '../../../core/ir/base-pointer';
 import { Builder } from '../../../core/ir/builder';
 import { isNullValue } from '../../../core/ir/constants';
 import {
@@ -75,9 +76,10 @@ function readOnlySlot(slot: Alloca): ReadOnlySlot | undefined {
       else if (is(user, 'bitcast') || is(user, 'addrspacecast')) pointers.set(user, isStart);
       else if (is(user, 'getelementptr')) {
         pointers.set(user, isStart && user.indices.every(isNullValue));
-      } else if (!isCallLike(user) || isVolatile(user)) return undefined;
+      } else if (!isCallLike(user)) return undefined;
       else if (isLifetimeMarker(user)) markers.push(user);
-      else if (isMemoryCopy(user) && index === 0 && isStart && !copy) copy = user;
+      else if (isMemoryCopy(user) && index === 0 && isStart && !copy && !isVolatile(user))
+        copy = user;
       else if (!onlyReads(user, index)) return undefined;
     }
   }
@@ -143,7 +145,7 @@ function changeSpace(pointers: readonly Instruction[], source: Value, cx: Combin
 export const COPY_OF_CONSTANT = combine(['alloca'], (slot, cx) => {
   const found = readOnlySlot(slot);
   if (!found) return false;
-  const source = found.copy.operand(1);
+  const source = basePointer(found.copy.operand(1));
   const size = allocaSize(slot);
   // A pointer that is computed here may not be there yet where the slot is first used.
   if (!size || isInstruction(source) || !cx.aliases.isConstant(wholeObject(source))) return false;

@@ -1,5 +1,5 @@
 /** Intrinsics that give a pointer, or tell about one. */
-import { declaredAlignment } from '../../../core/analysis/pointers';
+import { asAddress, declaredAlignment } from '../../../core/analysis/pointers';
 import { knownBits } from '../../../core/analysis/values/known-bits';
 import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
 import { callsIntrinsic } from '../../../core/facts/intrinsics';
@@ -27,23 +27,17 @@ import { knownAlignment } from './alignment';
 
 /** In `ptrmask(p + C, mask)`, the part of `C` below the alignment of `p` may be masked away. */
 function maskOffset(call: CallLike, cx: Combiner): boolean {
-  const [address, mask] = call.args;
-  if (!is(address, 'getelementptr') || address.details.elementType !== I8) return false;
-  const offset = address.operandUses.at(1)?.value;
-  if (offset?.kind !== 'int' || mask.kind !== 'int') return false;
-  const low = allOnes(
-    Math.min(knownBits(address.pointer, cx.query).trailingZeros, mask.type.width),
-  );
-  const masked = offset.value & (~low | mask.value);
+  const [pointer, mask] = call.args;
+  const address = asAddress(pointer);
+  const offset = address?.elementType === I8 ? address.indices.at(0) : undefined;
+  if (!address || offset?.kind !== 'int' || mask.kind !== 'int') return false;
+  const { trailingZeros } = knownBits(address.pointer, cx.query);
+  const masked = offset.value & (~allOnes(trailingZeros) | mask.value);
   if (masked === offset.value) return false;
-  return cx.change(call, why`${call} clears the low bits that ${address} adds`, (b) => {
+  return cx.change(call, why`${call} clears the low bits that ${pointer} adds`, (b) => {
     // A step back now goes further, and may leave the object.
-    const flags = offset.signed < 0n ? 0 : address.flags & INBOUNDS;
-    setOperand(
-      call,
-      0,
-      addBytes(b, address.pointer, masked, flags & Flag.inbounds ? INBOUNDS : 0, address.name),
-    );
+    const flags = offset.signed >= 0n && address.flags & Flag.inbounds ? INBOUNDS : 0;
+    setOperand(call, 0, addBytes(b, address.pointer, masked, flags, pointer.name));
   });
 }
 

@@ -82,7 +82,7 @@ function roleInCall(
   if (allocator && allocator.family === family && allocator.pointer === index) {
     return allocator.action === 'free' ? 'nothing' : 'derives';
   }
-  const isRemovable = !call.hasUses && alwaysContinues(call);
+  const isRemovable = !call.intrinsic && !call.hasUses && alwaysContinues(call);
   return isRemovable && onlyWrittenPointer(call) === value ? 'writes' : undefined;
 }
 

@@ -1,4 +1,6 @@
 /** What a fold of a library call is, and the means to build its result. */
+import { isKnownNonZero } from '../../../../core/analysis/values/non-zero';
+import { queryAnywhere } from '../../../../core/analysis/values/query';
 import { canEmit, type LibraryName } from '../../../../core/facts/library';
 import { intTypeOf, sizeTypeOf } from '../../../../core/facts/library/prototypes';
 import { AttributeList, type AttributeSet } from '../../../../core/ir/attributes';
@@ -182,4 +184,9 @@ export function foundAt(call: CallLike, index: number, name: string): Outcome {
 
 export function isForSize({ attributes }: IRFunction): boolean {
   return attributes.fn.has('optsize') || attributes.fn.has('minsize');
+}
+
+/** As in `opt`, the tests above the call do not count here. */
+export function isNeverZero(value: Value, call: CallLike): boolean {
+  return isKnownNonZero(value, queryAnywhere(call.fn.module.layout));
 }

@@ -6,8 +6,6 @@
  */
 import { knownStringLength } from '../../../../core/analysis/constant-strings';
 import { isNullPointerValid } from '../../../../core/analysis/pointers';
-import { isKnownNonZero } from '../../../../core/analysis/values/non-zero';
-import type { Query } from '../../../../core/analysis/values/query';
 import type { LibraryName } from '../../../../core/facts/library';
 import { numberAttribute, type AttributeSet } from '../../../../core/ir/attributes';
 import { integerValue, isNullValue } from '../../../../core/ir/constants';
@@ -20,6 +18,7 @@ import { greater, lesser } from '../../../../core/numeric/range';
 import { why } from '../../../reason';
 import type { Combiner } from '../../combiner';
 import { changeFunctionAttributes } from '../attributes';
+import { isNeverZero } from './fold';
 
 /** How many bytes are sure to be behind an argument, and whether the call is sure to touch them. */
 interface Coverage {
@@ -27,30 +26,30 @@ interface Coverage {
   readonly isAccessed: boolean;
 }
 
-type Need = (call: CallLike, pointer: Value, query: Query) => Coverage | undefined;
+type Need = (call: CallLike, pointer: Value) => Coverage | undefined;
 
-const ONE_BYTE = { bytes: 1n, isAccessed: true };
+const SOME_ACCESS = { bytes: 0n, isAccessed: true };
 const none: Need = () => undefined;
-const first: Need = () => ONE_BYTE;
+const first: Need = () => SOME_ACCESS;
 
 /** The first byte, unless the count in that argument may be 0. */
 function firstOf(count: number): Need {
-  return (call, _, query) => (isKnownNonZero(call.operand(count), query) ? ONE_BYTE : undefined);
+  return (call) => (isNeverZero(call.operand(count), call) ? SOME_ACCESS : undefined);
 }
 
 function allOf(count: number): Need {
-  return (call, pointer, query) => {
+  return (call, pointer) => {
     const length = call.operand(count);
     const choices = is(length, 'select') ? [length.trueValue, length.falseValue] : [length];
     const bytes = choices.map((choice) => integerValue(choice) ?? 0n).reduce(lesser);
-    return bytes > 0n ? { bytes, isAccessed: true } : firstOf(count)(call, pointer, query);
+    return bytes > 0n ? { bytes, isAccessed: true } : firstOf(count)(call, pointer);
   };
 }
 
 /** A string of known length is there as a whole, however little of it is read. */
 function whole(need: Need, applies: (call: CallLike) => boolean = () => true): Need {
-  return (call, pointer, query) => {
-    const [read, length] = [need(call, pointer, query), knownStringLength(pointer)];
+  return (call, pointer) => {
+    const [read, length] = [need(call, pointer), knownStringLength(pointer)];
     if (length === undefined || !applies(call)) return read;
     return { bytes: length + 1n, isAccessed: read !== undefined };
   };
@@ -103,9 +102,8 @@ function withCoverage(
   for (const name of !isAccessed ? [] : excludesNull ? ['noundef', 'nonnull'] : ['noundef']) {
     if (!has(name)) set = set.with({ name });
   }
-  if (!excludesNull && bytes === 1n && isAccessed && integerValue(call.args.at(-1) ?? call) !== 1n)
-    return set;
-  const known = excludesNull ? greater(bytes, set.number('dereferenceable_or_null') ?? 0n) : bytes;
+  const least = isAccessed ? greater(bytes, 1n) : bytes;
+  const known = excludesNull ? greater(least, set.number('dereferenceable_or_null') ?? 0n) : bytes;
   if (known <= (set.number('dereferenceable') ?? 0n) || !fitsUnsigned(known, 64)) return set;
   if (excludesNull) set = set.without('dereferenceable_or_null');
   return set.with(numberAttribute('dereferenceable', known));
@@ -132,17 +130,14 @@ function reportsFailure(call: CallLike, name: LibraryName): boolean {
 
 /** A function that reads a number keeps no pointer to the text, unless it is asked where that ends. */
 function forgetsText(call: CallLike, name: LibraryName): boolean {
-  return (
-    /^ato(i|l|ll)$/.test(name) ||
-    (/^strto(u?ll?|f|d|ld)$/.test(name) && isNullValue(call.operand(1)))
-  );
+  return /^strto(u?ll?|f|d|ld)$/.test(name) && isNullValue(call.operand(1));
 }
 
 export function stateWhatItImplies(call: CallLike, name: LibraryName, cx: Combiner): boolean {
   const old = call.details.attributes;
   let attributes = old;
   for (const [index, need] of NEEDS[name]?.entries() ?? []) {
-    const coverage = need(call, call.operand(index), cx.query);
+    const coverage = need(call, call.operand(index));
     const set = coverage && withCoverage(call, index, coverage);
     if (set && set !== old.parameter(index)) attributes = attributes.withParameter(index, set);
   }

@@ -1,13 +1,13 @@
 /** Small functions of integers and characters, and reading a number from a constant string. */
 import { constantStringAt } from '../../../../core/analysis/constant-strings';
-import { isKnownNonZero } from '../../../../core/analysis/values/non-zero';
 import type { LibraryName } from '../../../../core/facts/library';
-import { isNullValue, nullValue } from '../../../../core/ir/constants';
+import { integerOfType, isNullValue, nullValue, TRUE } from '../../../../core/ir/constants';
 import { scalarWidth } from '../../../../core/ir/types';
 import { allOnes, signedMax } from '../../../../core/numeric/integer';
 import { buildFormula } from '../../../../core/rules/formula';
+import { declareIntrinsic } from '../../../../core/syntax/intrinsic-declarations';
 import { why } from '../../../reason';
-import { outcome, type Fold, type Folds } from './fold';
+import { isNeverZero, outcome, type Fold, type Folds } from './fold';
 
 function formula(text: string): Fold {
   return (call) =>
@@ -20,7 +20,12 @@ function formula(text: string): Fold {
 const firstSet: Fold = (call) =>
   outcome('it is one more than the number of trailing zeros', (b) => {
     const x = call.operand(0);
-    const position = b.resize('zext', buildFormula(b, 'cttz(x, true) + 1', { x }), call.type);
+    const zeros = b.call(
+      declareIntrinsic(call.fn.module, 'llvm.cttz', [x.type]),
+      [x, TRUE],
+      'cttz',
+    );
+    const position = b.resize('zext', b.binary('add', zeros, integerOfType(x.type, 1)), call.type);
     return b.select(b.compare('ne', x, nullValue(x.type)), position, b.result(0));
   });
 
@@ -48,12 +53,12 @@ function parseInteger(
 }
 
 function readInteger(isSigned: boolean): Fold {
-  return (call, cx) => {
+  return (call) => {
     const [pointer, end, base] = [call.operand(0), call.args.at(1), call.args.at(2)];
     const text = constantStringAt(pointer);
     const wantsEnd = end !== undefined && !isNullValue(end);
     if (text === undefined || (base && base.kind !== 'int')) return undefined;
-    if (wantsEnd && !isKnownNonZero(end, cx.query)) return undefined;
+    if (wantsEnd && !isNeverZero(end, call)) return undefined;
     const value = parseInteger(text, base?.signed ?? 10n, scalarWidth(call.type), isSigned);
     if (value === undefined) return undefined;
     return outcome(why`the string is the number ${value}`, (b) => {

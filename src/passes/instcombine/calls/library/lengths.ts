@@ -1,7 +1,6 @@
 /** `strlen`, `strnlen` and `wcslen`. */
 import { constantArrayAt, knownStringLength } from '../../../../core/analysis/constant-strings';
 import { knownBits } from '../../../../core/analysis/values/known-bits';
-import { isKnownNonZero } from '../../../../core/analysis/values/non-zero';
 import { strideOf } from '../../../../core/ir/address';
 import { integerValue, isNullValue, nullValue } from '../../../../core/ir/constants';
 import { is, type CallLike } from '../../../../core/ir/instruction';
@@ -12,7 +11,7 @@ import { declareIntrinsic } from '../../../../core/syntax/intrinsic-declarations
 import { why } from '../../../reason';
 import type { Combiner } from '../../combiner';
 import { stepsOf } from '../../memory/address-form';
-import { isOnlyCompared, outcome, type Folds, type Outcome } from './fold';
+import { isNeverZero, isOnlyCompared, outcome, type Folds, type Outcome } from './fold';
 
 /** `strlen(s + i)` is `strlen(s) - i`, if `i` cannot be past the terminator. */
 function lengthFromIndex(pointer: Value, width: number, cx: Combiner): Outcome | undefined {
@@ -47,7 +46,7 @@ function lengthOfChoice(pointer: Value, width: number): Outcome | undefined {
 function foldLength(call: CallLike, width: number, cx: Combiner): Outcome | undefined {
   const [pointer, limit] = [call.operand(0), call.args.at(1)];
   const character = integerType(width);
-  if (isOnlyCompared(call) && (!limit || isKnownNonZero(limit, cx.query))) {
+  if (isOnlyCompared(call) && (!limit || isNeverZero(limit, call))) {
     return outcome('the first character tells whether a string is empty', (b) =>
       b.resize('zext', b.load(pointer, 'char0', character), call.type),
     );

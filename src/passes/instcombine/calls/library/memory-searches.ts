@@ -1,6 +1,5 @@
 /** `memchr` and `memrchr`. A search of a few constant bytes becomes a few comparisons. */
 import { constantBytesAt } from '../../../../core/analysis/constant-strings';
-import { isKnownNonZero } from '../../../../core/analysis/values/non-zero';
 import {
   constantInt,
   FALSE,
@@ -19,6 +18,7 @@ import {
   characterOf,
   foundAt,
   isForSize,
+  isNeverZero,
   isOnlyCompared,
   outcome,
   type Fold,
@@ -123,7 +123,7 @@ function testMembership(
 const memchr: Fold = (call, cx) => {
   const [pointer, sought, count] = call.args;
   const asksAboutStart = isOnlyCompared(call, pointer);
-  if (asksAboutStart && isKnownNonZero(count, cx.query)) return matchAtStart(call, count);
+  if (asksAboutStart && isNeverZero(count, call)) return matchAtStart(call, count);
   const limit = integerValue(count);
   if (limit === 0n) return foundAt(call, -1, '');
   if (limit === 1n) return matchAtStart(call, undefined, 'memchr.');

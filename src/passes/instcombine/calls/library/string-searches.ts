@@ -70,7 +70,10 @@ const strstr: Fold = (call, cx) => {
   if (sought === undefined) return undefined;
   if (sought === '') return atStart;
   if (text !== undefined) return foundAt(call, text.indexOf(sought), 'strstr');
-  return sought.length === 1 ? findCharacter(call, sought) : undefined;
+  if (sought.length > 1 || !canEmit('strchr', cx.fn)) return undefined;
+  return outcome('it looks for one character', (b) =>
+    b.library('strchr', [whole, b.int(sought.charCodeAt(0))]),
+  );
 };
 
 /** How many characters at the start are in the set, or with `inSet` false, are not. */
