@@ -4,7 +4,7 @@ import { encodeLink } from '../src/link/format';
 import { App, expect, test } from './app';
 import { BOTH_PASSES, DIAMOND } from './inputs';
 
-test('a link opens the same view in a fresh browser', async ({ app, browser, page }) => {
+test('a link opens the same view in a fresh browser', async ({ app, browser }) => {
   await app.open({ ...BOTH_PASSES, source: `${DIAMOND}define void @"é"() { ret void }` });
   await app.chooseFunction('@paint');
   await app.button('Next rewrite').click();
