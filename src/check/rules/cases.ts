@@ -46,7 +46,7 @@ export function casesOf(rule: Rule): Case[] {
   }
   for (const granted of [...marks.values()].flatMap(({ optionalFlags }) => optionalFlags)) {
     const { flag, carriers = [] } = granted;
-    for (const own of flag === FAST_MATH ? PROVABLE_FAST_MATH : [flag]) {
+    for (const own of flag & FAST_MATH ? PROVABLE_FAST_MATH.filter((one) => one & flag) : [flag]) {
       additions.push({
         granted,
         conditions: [...having(carriers, own), ...(granted.conditions ?? [])],

@@ -90,6 +90,23 @@ function remainder(a: NotNan, b: NotNan): FloatValue {
   return finite(a.negative, scaled(a) % scaled(b), exponent);
 }
 
+/** IEEE 754's remainder: `a - quotient * b`, for the integer nearest to `a / b`. */
+export function nearestQuotient(
+  a: FloatValue,
+  b: FloatValue,
+): { readonly quotient: bigint; readonly remainder: FloatValue } | undefined {
+  if (a.category !== 'finite' || b.category !== 'finite' || isFloatZero(b)) return undefined;
+  const exponent = Math.min(a.exponent, b.exponent);
+  const [x, y] = [a, b].map((term) => term.significand << BigInt(term.exponent - exponent));
+  // A tie goes to the even integer.
+  const whole = x / y + BigInt(2n * (x % y) + ((x / y) & 1n) > y);
+  const rest = x - whole * y;
+  return {
+    quotient: a.negative === b.negative ? whole : -whole,
+    remainder: finite(a.negative !== rest < 0n, rest < 0n ? -rest : rest, exponent),
+  };
+}
+
 function relation(a: FloatValue, b: FloatValue): number {
   if (a.category === 'nan' || b.category === 'nan') return UNORDERED;
   const difference = add(a, negateFloat(b));

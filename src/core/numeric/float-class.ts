@@ -23,6 +23,7 @@ export const FloatClass = {
   positiveInfinity: 0x200,
   nan: 0x003,
   infinity: 0x204,
+  normal: 0x108,
   subnormal: 0x090,
   zero: 0x060,
   belowZero: 0x01c,
@@ -44,6 +45,15 @@ export function withEitherSign(classes: number): number {
 
 export function absoluteClasses(classes: number): number {
   return withEitherSign(classes) & ~FloatClass.negative;
+}
+
+/** The classes of `x` for which `fabs(x)` is in `classes`. */
+export function classesBeforeAbsolute(classes: number): number {
+  return withEitherSign(classes & ~FloatClass.negative);
+}
+
+export function leastNormal(format: FloatFormat): FloatValue {
+  return endsOfClass(format, 8)[0];
 }
 
 /** The least and greatest value of the class with this bit number. */

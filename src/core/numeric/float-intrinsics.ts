@@ -1,5 +1,5 @@
 /** The float intrinsics and their namesakes in C's library. Round a result with `encodeFloat`. */
-import { finite, QUIET_BIT, type FloatValue } from './float';
+import { finite, floatOfNumber, numberOfFloat, QUIET_BIT, type FloatValue } from './float';
 import { compareFloats, computeFloat, isFloatZero, quieted } from './float-arithmetic';
 
 type FloatFunction = (...args: FloatValue[]) => FloatValue;
@@ -65,12 +65,32 @@ export const EXACT_FLOAT_FUNCTIONS: ReadonlyMap<string, FloatFunction> = new Map
   ['fmuladd', fused],
 ]);
 
+/** In fixed point with this many binary places, 2 / sqrt(pi). */
+const PLACES = 128n;
+const ERF_FACTOR = 0x1_20dd_7504_29b6_d11a_e3a9_14fe_d7fd_8688n;
+
+/** JavaScript has no error function. Its Taylor series cancels too much to be summed in doubles. */
+function erf(number: number): number {
+  const x = floatOfNumber(number);
+  if (x.category !== 'finite' || Math.abs(number) > 6) return Math.sign(number);
+  const square = (x.significand ** 2n) << (BigInt(2 * x.exponent) + PLACES);
+  let sum = 0n;
+  for (let n = 0n, term = 1n << PLACES; term !== 0n; n++) {
+    sum += term / (2n * n + 1n);
+    term = (-term * square) / ((n + 1n) << PLACES);
+  }
+  const exponent = x.exponent - 2 * Number(PLACES);
+  return numberOfFloat(finite(x.negative, x.significand * sum * ERF_FACTOR, exponent));
+}
+
 /** Those that are computed in doubles by the host's library, whose last bit may vary. */
 export const HOST_FLOAT_FUNCTIONS: ReadonlyMap<string, (...args: number[]) => number> = new Map([
   ...(
     ['sqrt', 'sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'atan2', 'sinh', 'cosh', 'tanh'] as const
   ).map((name) => [name, Math[name]] as const),
   ...(['exp', 'log', 'log2', 'log10', 'pow'] as const).map((name) => [name, Math[name]] as const),
+  ['log1p', Math.log1p],
+  ['erf', erf],
   ['exp2', (x: number) => 2 ** x],
   ['exp10', (x: number) => (Number.isInteger(x) && Math.abs(x) < 400 ? Number(`1e${x}`) : 10 ** x)],
 ]);

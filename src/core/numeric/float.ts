@@ -62,6 +62,11 @@ export function exactSum(a: Finite, b: Finite): Finite {
   return { ...floatOfInteger(sum), exponent };
 }
 
+/** The power of two that its highest bit stands for. */
+export function binaryExponent({ significand, exponent }: Finite): number {
+  return exponent + bitLength(significand) - 1;
+}
+
 /** The exponent of the lowest bit of the smallest positive value. */
 function lowestExponent(format: FloatFormat): number {
   return 2 - 2 ** (format.exponentBits - 1) - format.fractionBits;
@@ -101,8 +106,7 @@ export function encodeFloat(format: FloatFormat, value: FloatValue): bigint {
     return pack(format, value.negative, special, fraction || 1n << BigInt(fractionBits - 1));
   }
 
-  const topExponent = value.exponent + bitLength(value.significand) - 1;
-  let exponent = Math.max(topExponent - fractionBits, lowestExponent(format));
+  let exponent = Math.max(binaryExponent(value) - fractionBits, lowestExponent(format));
   let significand = shiftRightRounded(value.significand, exponent - value.exponent);
   if (bitLength(significand) > fractionBits + 1) {
     significand >>= 1n;
@@ -112,6 +116,16 @@ export function encodeFloat(format: FloatFormat, value: FloatValue): bigint {
   const biased = isNormal ? exponent - lowestExponent(format) + 1 : 0;
   if (biased >= special) return pack(format, value.negative, special, 0n);
   return pack(format, value.negative, biased, significand & allOnes(fractionBits));
+}
+
+/** The value that the format holds in its place. */
+export function roundedTo(format: FloatFormat, value: FloatValue): FloatValue {
+  return decodeFloat(format, encodeFloat(format, value));
+}
+
+export function holdsExactly(format: FloatFormat, value: FloatValue): boolean {
+  const { fp128 } = FLOAT_FORMATS;
+  return encodeFloat(fp128, roundedTo(format, value)) === encodeFloat(fp128, value);
 }
 
 function encodeDoublePair(value: FloatValue): bigint {

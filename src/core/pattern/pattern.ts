@@ -194,7 +194,7 @@ export class PatternReader {
     const predicate = floatPredicate ?? COMPARISONS.get(word);
     const comparison = floatPredicate ? 'fcmp' : 'icmp';
     const named = word === '?' ? 'select' : (OPERATORS.get(word) ?? word);
-    const operator = predicate ? comparison : named;
+    const operator = predicate ? comparison : (intrinsicNamed(named)?.operator ?? named);
     const known = OPCODES.get(operator) ?? intrinsicNamed(operator);
     if (!known && !this.isOperator(operator)) {
       const hint = didYouMean(word, [

@@ -23,7 +23,8 @@
  *   x +[nsw] y                 always has the flag
  *   x +[nsw?] y                has it if every operation on the left that could have it does
  *   x +[nuw if t has nuw] y    has it on a condition; commas part the items
- *   x fadd y                   takes the fast-math flags of `it`; also `[fast?]`, `[flags of t]`, `[]`
+ *   x fadd y                   takes the fast-math flags of `it`; also `[fast?]` and `[]`
+ *   x fadd[flags of t u] y     takes those that both have; also `flags of t but nsz`, `nnan of t`
  *   x <u[in order] y           is otherwise turned round if the comparison on the left matched so
  *   umin[in place](x, y)       edits `it`, which so keeps its attributes and metadata
  *   zext(x to y)               a cast to the type of `y`, or `to i8`, where nothing else tells the type

@@ -189,9 +189,9 @@ export class RuleReader extends PatternReader {
     const { left } = this;
     if (!left) return this.flag();
     if (this.accept('in', 'place')) marks.isInPlace = true;
-    else if (this.accept('flags', 'of')) {
+    else if (this.peek(1) === 'of') {
       marks.takesFastMath = false;
-      marks.optionalFlags.push({ flag: FAST_MATH, carriers: [this.matchedPart(this.operand())] });
+      marks.optionalFlags.push(this.borrowedFlags());
     } else {
       if (this.peek(1) !== '?' && this.peek(1) !== 'if') return this.flag();
       const optional = this.optionalFlag(this.flag(), left);
@@ -199,6 +199,19 @@ export class RuleReader extends PatternReader {
       marks.optionalFlags.push(optional);
     }
     return 0;
+  }
+
+  /** `flags of t u but nsz`, or `ninf of t if it has nnan`. */
+  private borrowedFlags(): OptionalFlag {
+    let flag = this.accept('flags') ? FAST_MATH : this.flag();
+    const isAtEnd = (): boolean => [',', ']', 'but', 'if'].includes(this.peek() ?? ']');
+    const carriers = [this.after('of', () => this.matchedPart(this.operand()))];
+    while (!isAtEnd()) carriers.push(this.matchedPart(this.operand()));
+    if (this.accept('but')) {
+      while (!isAtEnd())
+        flag &= ~(FLAG_KEYWORDS.get(this.next()) ?? this.fail("'but' takes flags"));
+    }
+    return { flag, carriers, conditions: this.accept('if') ? this.conditions() : undefined };
   }
 
   private optionalFlag(flag: number, left: Compound): OptionalFlag {

@@ -91,6 +91,7 @@ export function admittedFlags(operator: string): number {
   if (operator === 'zfit') return NO_WRAP | Flag.nneg;
   if (operator === 'sfit') return NO_WRAP;
   const intrinsic = intrinsicNamed(operator);
+  if (operator.startsWith('vector.reduce.f')) return FAST_MATH;
   if (intrinsic) return intrinsic.results[0] === 'anyfloat' ? FAST_MATH : 0;
   return OPCODES.get(operator)?.flags ?? 0;
 }

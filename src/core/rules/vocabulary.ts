@@ -9,7 +9,8 @@ import { isConstant } from '../ir/values';
 import { FloatClass } from '../numeric/float-class';
 import type { Phrase, Vocabulary } from './rule';
 
-function never(classes: number): Phrase {
+/** The phrase that a float is in none of these classes. */
+export function never(classes: number): Phrase {
   return {
     meaning: `~is.fpclass(v, ${classes})`,
     test: (value, query) => (possibleClasses(value, query) & classes) === 0,

@@ -98,6 +98,7 @@ export function declareLibraryFunction(
   module: Module,
   name: LibraryName,
   argumentTypes: readonly Type[],
+  addsPromises = true,
 ): IRFunction {
   const symbol = symbolOf(name, module);
   let fn = module.symbols.get(symbol);
@@ -106,7 +107,7 @@ export function declareLibraryFunction(
     fn = addGlobal(module, new IRFunction(symbol, type, module.layout.programSpace));
   }
   updateAttributes(fn, withPassingAttributes(fn, name));
-  updateAttributes(fn, withLibraryAttributes(fn));
+  if (addsPromises) updateAttributes(fn, withLibraryAttributes(fn));
   return fn;
 }
 
@@ -116,10 +117,11 @@ export function callLibraryFunction(
   name: LibraryName,
   args: readonly Value[],
   resultName?: string,
+  addsPromises = true,
 ): InstructionOf<'call'> {
   const types = args.map(({ type }) => type);
   const { module } = builder.fn;
-  const callee = declareLibraryFunction(module, name, types);
+  const callee = declareLibraryFunction(module, name, types, addsPromises);
   const { callingConvention } = callee.properties;
   const call = createCall(callee, args, { ...plainCall(callee.functionType), callingConvention });
   return builder.add(call, call.type.kind === 'void' ? '' : (resultName ?? callee.name));

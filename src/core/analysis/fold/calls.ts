@@ -18,10 +18,17 @@ import type { IRFunction } from '../../ir/function';
 import type { BinaryOpcode } from '../../ir/opcodes';
 import { operatorOf, type Operation } from '../../ir/operation';
 import { I1, memberCount, scalarType, scalarWidth, structType, type Type } from '../../ir/types';
-import { floatOfNumber, floatOfInteger, numberOfFloat, type FloatValue } from '../../numeric/float';
+import {
+  binaryExponent,
+  floatOfNumber,
+  floatOfInteger,
+  numberOfFloat,
+  type FloatValue,
+} from '../../numeric/float';
 import {
   computeFloat,
   isFloatZero,
+  nearestQuotient,
   quieted,
   truncateToInteger,
 } from '../../numeric/float-arithmetic';
@@ -39,6 +46,7 @@ import { denormalModes, flushed } from './denormals';
 const FOLDED_FAMILIES: ReadonlySet<MathName | undefined> = new Set<MathName>([
   ...(['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'atan2', 'sinh', 'cosh', 'tanh'] as const),
   ...(['exp', 'exp2', 'log', 'log2', 'log10', 'pow', 'sqrt', 'fabs', 'fmod'] as const),
+  ...(['remainder', 'logb', 'ilogb', 'log1p', 'erf'] as const),
   ...(['floor', 'ceil', 'trunc', 'round', 'roundeven', 'rint', 'nearbyint'] as const),
 ]);
 
@@ -140,7 +148,9 @@ function foldScalarCall(
     return foldSaturatingCast(name === 'fptosi.sat', type, args[0]);
   }
   const isMathematical =
-    HOST_FLOAT_FUNCTIONS.has(name) || EXACT_FLOAT_FUNCTIONS.has(name) || name === 'sincos';
+    HOST_FLOAT_FUNCTIONS.has(name) ||
+    EXACT_FLOAT_FUNCTIONS.has(name) ||
+    ['sincos', 'frexp', 'is.fpclass'].includes(name);
   if (isMathematical && args[0].kind === 'poison') return poison(type);
   if (name === 'canonicalize' && args[0].kind === 'undef') return nullValue(type);
   return args[0]?.kind === 'float' ? foldFloatCall(name, type, args[0], args, fn) : undefined;
@@ -194,6 +204,7 @@ function foldFloatCall(
   const { value } = first;
   const { format } = first.type;
   const second = args.at(1);
+  if (name === 'frexp') return foldSplit(type, first);
   if (format.name === 'ppc_fp128' && name !== 'fabs' && name !== 'copysign') return undefined;
   if (second?.kind === 'int') {
     if (name === 'is.fpclass') {
@@ -215,12 +226,34 @@ function foldFloatCall(
     const result = computeFloat('frem', values[0], values[1]);
     return result.category === 'nan' ? undefined : floatOfType(type, result);
   }
+  if (name === 'remainder') {
+    const result = nearestQuotient(values[0], values[1]);
+    return result && floatOfType(type, result.remainder);
+  }
+  if (name === 'logb' || name === 'ilogb') {
+    if (value.category !== 'finite' || isFloatZero(value)) return undefined;
+    const power = binaryExponent(value);
+    return name === 'logb' ? floatOfType(type, floatOfNumber(power)) : integerOfType(type, power);
+  }
   if (name === 'sincos') {
     const parts = ['sin', 'cos'].map((part) => foldOnHost(part, first.type, values));
     return parts.every((part) => part !== undefined) ? constantAggregate(type, parts) : undefined;
   }
   const exact = EXACT_FLOAT_FUNCTIONS.get(name);
   return exact ? floatOfType(type, exact(...values)) : foldOnHost(name, type, values);
+}
+
+/** `frexp` gives a fraction from 0.5 up to 1, and a power of two. */
+function foldSplit(type: Type, whole: ConstantFloat): Folded {
+  if (type.kind !== 'struct') return undefined;
+  const { value } = whole;
+  const isNumber = value.category === 'finite' && !isFloatZero(value);
+  const power = isNumber ? binaryExponent(value) + 1 : 0;
+  const fraction = isNumber ? { ...value, exponent: value.exponent - power } : quieted(value);
+  return constantAggregate(type, [
+    floatOfType(whole.type, fraction),
+    integerOfType(type.fields[1], power),
+  ]);
 }
 
 /** A call that would set `errno`, by leaving its domain or its range, is left to run. */

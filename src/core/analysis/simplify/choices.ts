@@ -11,7 +11,7 @@ import { inBoundsBase } from '../pointers';
 import { impliesPoison, isNeverPoison, isNeverUndefOrPoison } from '../poison';
 import { bitTestOf } from '../values/bit-test';
 import { comparisonOf } from '../values/comparison';
-import { isEqualOnlyToItself } from '../values/float-classes';
+import { isEqualOnlyToItself, saysEqual } from '../values/float-classes';
 import { guardOf } from '../values/assumptions';
 import { impliedCondition } from '../values/implied';
 import { settledByFirst } from './conditions';
@@ -40,7 +40,7 @@ function byBitTest({ operands: [condition, ifTrue, ifFalse] }: Operation): Value
 
 /** The pairs of values that are equal when the condition has this outcome. */
 function equalitiesUnder(condition: Value, outcome: boolean): Map<Value, Value>[] {
-  if (is(condition, 'fcmp') && condition.details.predicate === (outcome ? 'oeq' : 'une')) {
+  if (is(condition, 'fcmp') && saysEqual(condition, outcome)) {
     const { left, right } = condition;
     return isEqualOnlyToItself(right) ? [new Map([[left, right]])] : [];
   }

@@ -2,15 +2,16 @@
 import { callsIntrinsic } from '../../facts/intrinsics';
 import { integerValue, isNullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
-import { is, type Instruction } from '../../ir/instruction';
+import { is, type Instruction, type Phi } from '../../ir/instruction';
 import { match, uniformConstant } from '../../pattern/match';
-import { operatorOf, type Operator } from '../../ir/operation';
+import { operatorOf, type Operation, type Operator } from '../../ir/operation';
 import { inverseFloatPredicate } from '../../ir/predicates';
-import { scalarType, scalarWidth, type Type } from '../../ir/types';
+import { haveSameShape, scalarType, scalarWidth, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import type { FloatFormat } from '../../numeric/float';
 import {
   absoluteClasses,
+  classesBeforeAbsolute,
   classesWhere,
   classOfFloat,
   FloatClass,
@@ -70,10 +71,26 @@ function classesOfAny(values: readonly Value[], query: Query): number {
   );
 }
 
+type Sign = 'negative' | 'positive';
+
+/** For a fact such as `bitcast(x) <s 0`. */
+function signUnder({ condition, holds }: Fact, value: Value): Sign | undefined {
+  if (!is(condition, 'icmp')) return undefined;
+  const { left } = condition;
+  if (!is(left, 'bitcast') || left.value !== value || !haveSameShape(left.type, value.type))
+    return undefined;
+  const isSet = match(condition, 'x <s 0') !== undefined;
+  if ((!isSet && !match(condition, 'x >s -1')) || formatOf(value.type).name === 'ppc_fp128')
+    return undefined;
+  return isSet === holds ? 'negative' : 'positive';
+}
+
 /** The classes that the value can have if the fact is true. */
 function classesUnder({ condition, holds }: Fact, value: Value, query: Query): number {
   const test = match(condition, 'is.fpclass(x, C)', { x: value });
   if (test) return all & Number(holds ? test.C : ~test.C);
+  const sign = signUnder({ condition, holds }, value);
+  if (sign) return nan | FloatClass[sign];
   if (!is(condition, 'fcmp')) return all;
   const { left, right, details } = condition;
   const predicate = holds ? details.predicate : inverseFloatPredicate(details.predicate);
@@ -83,7 +100,7 @@ function classesUnder({ condition, holds }: Fact, value: Value, query: Query): n
   if (bound?.kind !== 'float') return predicate.startsWith('o') ? all & ~nan : all;
   const mayFlush = mayFlushSubnormals(value.type, query);
   const classes = classesWhere(predicate, bound.value, bound.type.format, mayFlush);
-  return isMagnitude ? withEitherSign(classes & ~negative) : classes;
+  return isMagnitude ? classesBeforeAbsolute(classes) : classes;
 }
 
 /** All but the classes whose condition is true. */
@@ -129,6 +146,14 @@ function resultClasses(inst: Instruction, query: Query): number {
       return negateClasses(of(0));
     case 'fabs':
       return absoluteClasses(of(0));
+    case 'vector.reduce.fmin':
+    case 'vector.reduce.fmax':
+    case 'vector.reduce.fminimum':
+    case 'vector.reduce.fmaximum': {
+      const lanes = of(0);
+      const mayFlush = mayFlushSubnormals(inst.type, query);
+      return lanes | (lanes & nan ? nan : 0) | (mayFlush && lanes & subnormal ? zero : 0);
+    }
     case 'arithmetic.fence':
       return of(0);
     case 'copysign': {
@@ -211,6 +236,7 @@ function functionClasses(
     case 'fpext':
     case 'canonicalize':
       return allBut(
+        [subnormal, formatOf(inst.type).exponentBits > formatOf(inst.operand(0).type).exponentBits],
         keeps(nan),
         keeps(belowZero),
         [negativeZero, lacks(x, zeros & negative)],
@@ -239,7 +265,7 @@ function functionClasses(
     }
     case 'sqrt':
       return allBut(
-        [belowZero, true],
+        [belowZero | subnormal, true],
         [nan, lacks(x, nan | belowZero)],
         [negativeZero, lacks(x, zeros & negative)],
         keepsInfinities[0],
@@ -265,7 +291,7 @@ function functionClasses(
     }
     case 'fma':
     case 'fmuladd':
-      return allBut([belowZero, inst.operand(0) === inst.operand(1) && lacks(of(2), belowZero)]);
+      return allBut([negative, inst.operand(0) === inst.operand(1) && lacks(of(2), belowZero)]);
     default:
       return callsIntrinsic(inst, 'floatExtremum') ? extremeClasses(name, x, of(1), zeros) : all;
   }
@@ -289,6 +315,12 @@ export function isEqualOnlyToItself(value: Value): boolean {
   return lacks(classOfFloat(constant.type.format, constant.value), zero | subnormal);
 }
 
+/** Whether this outcome of an `fcmp` means that its operands are equal, and so are no NaNs. */
+export function saysEqual({ details, flags }: Operation, outcome: boolean): boolean {
+  if (details.predicate === (outcome ? 'oeq' : 'une')) return true;
+  return (flags & Flag.nnan) !== 0 && details.predicate === (outcome ? 'ueq' : 'one');
+}
+
 /** Whether `nsz` has a say in the sign of the result. */
 function mayFlipZero(inst: Instruction, query: Query): boolean {
   if (!inst.has(Flag.nsz) || scalarType(inst.type).kind !== 'float') return false;
@@ -296,13 +328,25 @@ function mayFlipZero(inst: Instruction, query: Query): boolean {
   return !lacks(classesOfAny(deciders, deeper(query)), zero);
 }
 
+function signOfEntries(phi: Phi, query: Query): Sign | undefined {
+  if (query.depth >= MAX_DEPTH - 1) return undefined;
+  let common: Sign | undefined;
+  for (const { value, block } of phi.incoming) {
+    if (value === phi) continue;
+    const sign = knownSign(value, alongEdge(query, block.last));
+    if (!sign || (common && sign !== common)) return undefined;
+    common = sign;
+  }
+  return common;
+}
+
 /** The sign bit, which even a NaN has. */
-export function knownSign(value: Value, query: Query): 'negative' | 'positive' | undefined {
+export function knownSign(value: Value, query: Query): Sign | undefined {
   const constant = uniformConstant(value);
   if (constant?.kind === 'float') return constant.value.negative ? 'negative' : 'positive';
   if (value.kind === 'instruction' && query.depth < MAX_DEPTH && !mayFlipZero(value, query)) {
     const operator = operatorOf(value);
-    const signOf = (index: number): ReturnType<typeof knownSign> =>
+    const signOf = (index: number): Sign | undefined =>
       knownSign(value.operand(index), deeper(query));
     if (operator === 'fabs') return 'positive';
     if (operator === 'copysign') return signOf(1);
@@ -312,6 +356,12 @@ export function knownSign(value: Value, query: Query): 'negative' | 'positive' |
     }
     const sign = operator === 'select' ? signOf(1) : undefined;
     if (sign && sign === signOf(2)) return sign;
+    const common = is(value, 'phi') ? signOfEntries(value, query) : undefined;
+    if (common) return common;
+  }
+  for (const fact of factsAbout(value, query)) {
+    const sign = signUnder(fact, value);
+    if (sign) return sign;
   }
   const classes = possibleClasses(value, query);
   if (lacks(classes, nan | negative)) return 'positive';

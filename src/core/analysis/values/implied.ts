@@ -1,12 +1,21 @@
 /** What one condition settles about another: if `x <u 4` is true, so is `x <u 10`. */
-import { nullValue } from '../../ir/constants';
+import { nullValue, type ConstantFloat } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is } from '../../ir/instruction';
-import { complementedValue, logicalOperands, match, uniformInteger } from '../../pattern/match';
+import {
+  complementedValue,
+  logicalOperands,
+  match,
+  uniformInteger,
+  uniformConstant,
+} from '../../pattern/match';
 import { inverseFloatPredicate, swappedPredicate } from '../../ir/predicates';
 import { scalarWidth } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
-import { FLOAT_PREDICATES } from '../../numeric/float-arithmetic';
+import { compareFloats, FLOAT_PREDICATES } from '../../numeric/float-arithmetic';
+import { classOfFloat, FloatClass } from '../../numeric/float-class';
+import { denormalModes } from '../fold/denormals';
+import type { IRFunction } from '../../ir/function';
 import { toSigned } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
 import { spendFuel } from '../../support/fuel';
@@ -15,6 +24,7 @@ import type { Fact } from './assumptions';
 import {
   about,
   comparisonOf,
+  FloatOrder,
   floatPredicateGiven,
   mirrored,
   negated,
@@ -89,10 +99,45 @@ function claimOf(condition: Value, holds: boolean): Comparison | undefined {
   return { predicate: holds ? 'ne' : 'eq', left, right: nullValue(left.type) };
 }
 
+/** The orders that a float can have to `bound`, if its order to `known` is one of `orders`. */
+function ordersGiven(
+  orders: number,
+  known: ConstantFloat,
+  bound: ConstantFloat,
+  fn: IRFunction,
+): number {
+  const { equal, greater, less, unordered } = FloatOrder;
+  const ordered = equal | greater | less;
+  const mayFlush = denormalModes(fn, known.type).input !== 'ieee';
+  const isVague = ({ type, value }: ConstantFloat): boolean =>
+    (classOfFloat(type.format, value) &
+      (FloatClass.nan | (mayFlush ? FloatClass.subnormal : 0))) !==
+    0;
+  if (isVague(known) || isVague(bound)) return ordered | unordered;
+  if (compareFloats('oeq', known.value, bound.value)) return orders;
+  const [side, otherSide] = compareFloats('olt', known.value, bound.value)
+    ? [less, greater]
+    : [greater, less];
+  return (orders & unordered) | (orders & otherSide ? ordered : orders & ordered ? side : 0);
+}
+
 function impliedFloatComparison({ condition, holds }: Fact, asked: Value): boolean | undefined {
   if (!is(condition, 'fcmp') || !is(asked, 'fcmp')) return undefined;
   let { predicate } = condition.details;
   if (!holds) predicate = inverseFloatPredicate(predicate);
+  const [known, bound] = [condition.right, asked.right].map(uniformConstant);
+  if (
+    condition.left === asked.left &&
+    known?.kind === 'float' &&
+    bound?.kind === 'float' &&
+    known !== bound
+  ) {
+    const possible = ordersGiven(FLOAT_PREDICATES.indexOf(predicate), known, bound, asked.fn);
+    const answer = floatPredicateGiven(asked.details.predicate, possible);
+    // Like LLVM, it reasons only about intervals, and all that differs from a number is not one.
+    const claim = answer ? asked.details.predicate : inverseFloatPredicate(asked.details.predicate);
+    return predicate.endsWith('ne') || claim.endsWith('ne') ? undefined : answer;
+  }
   if (condition.left !== asked.left || condition.right !== asked.right) {
     if (condition.left !== asked.right || condition.right !== asked.left) return undefined;
     predicate = swappedPredicate(predicate);

@@ -1,5 +1,7 @@
 /** `and`, `or` and `xor`, and the `select`s that stand for `&&` and `||`. */
 import { restrictedTo, type Combines } from '../combine';
+import { SIGN_BIT_LOGIC } from '../floats/bits';
+import { EXCLUSIVE_CLASS_TESTS } from '../floats/comparisons/junctions';
 import { demandedBits } from '../shared/demanded-bits';
 import { distribute } from '../shared/distribute';
 import { overPhis } from '../shared/over-phis';
@@ -99,6 +101,8 @@ export const LOGIC: Combines = [
   mergeConditions(['and', 'or']),
   MERGE_ACROSS_CHAIN,
   EXCLUSIVE_COMPARISONS,
+  EXCLUSIVE_CLASS_TESTS,
+  SIGN_BIT_LOGIC,
   LOGIC_OF_CASTS,
   ofExtendedBoolean('& |'),
   MASK_BY_CONDITION,

@@ -9,7 +9,7 @@ import { inBoundsBase } from '../../../core/analysis/pointers';
 import { simplifyGiven } from '../../../core/analysis/simplify';
 import { testedValues } from '../../../core/analysis/values/branch-index';
 import { comparisonOf } from '../../../core/analysis/values/comparison';
-import { isEqualOnlyToItself } from '../../../core/analysis/values/float-classes';
+import { isEqualOnlyToItself, saysEqual } from '../../../core/analysis/values/float-classes';
 import { knownBits } from '../../../core/analysis/values/known-bits';
 import { MAX_DEPTH } from '../../../core/analysis/values/query';
 import { integerOfType, isNullValue } from '../../../core/ir/constants';
@@ -80,7 +80,7 @@ export const CONDITION_IN_ARMS = combine(['select'], (inst, cx) => {
 /** The two values that can stand for each other when the condition has this outcome. */
 function equalPair(condition: Value, outcome: boolean): [Value, Value] | undefined {
   if (is(condition, 'fcmp')) {
-    const isEqual = condition.details.predicate === (outcome ? 'oeq' : 'une');
+    const isEqual = saysEqual(condition, outcome);
     return isEqual && isEqualOnlyToItself(condition.right)
       ? [condition.left, condition.right]
       : undefined;

@@ -1,5 +1,6 @@
 /** `select`, but for what is particular to floats or to shuffles. */
 import type { Combines } from '../combine';
+import { FLOAT_CHOICE_BY_ARMS, FLOAT_CHOICE_BY_COMPARISON } from '../floats/selects';
 import { LOGICAL_SELECTS } from '../logic';
 import { MASK_TESTS, MOVE_TESTED_BIT, SET_OR_CLEAR_BITS } from './bit-tests';
 import {
@@ -93,8 +94,10 @@ export const SELECTS: Combines = [
   CONDITION_IN_ARMS,
   OF_BOOLEANS,
   EXTEND_CONDITION,
+  FLOAT_CHOICE_BY_COMPARISON,
   ON_A_COMPARISON,
   BY_ITS_ARMS,
+  FLOAT_CHOICE_BY_ARMS,
   CONDITION_IS_PHI,
   IMPLIED_INNER_CONDITION,
   SAME_CONDITION_IN_OPERAND,

@@ -43,7 +43,7 @@ const FOLDS: Folds = {
 const ALWAYS_INLINE: readonly LibraryName[] = ['abs', 'labs', 'llabs', 'strlen'];
 
 /** A call that is marked `musttail` or `notail` must stay just that call. */
-function mayChange({ details }: CallLike): boolean {
+export function mayChange({ details }: CallLike): boolean {
   return details.tail !== 'musttail' && details.tail !== 'notail';
 }
 

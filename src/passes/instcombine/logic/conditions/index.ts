@@ -13,6 +13,8 @@ import { why } from '../../../reason';
 import { citedRule } from '../../../shared/rule-reasons';
 import { combine, flatten, restrictedTo, type Combines } from '../../combine';
 import type { Combiner } from '../../combiner';
+import { normalExponent } from '../../floats/bits';
+import { floatTests } from '../../floats/comparisons/junctions';
 import { IDIOMS, NEXT_TO_EQUALITY, knownEqualToConstant, signedTruncation } from './idioms';
 import { joined, junctionOf, settled, type Junction, type Merge, type Merged } from './junction';
 import { maskedTests } from './masked-tests';
@@ -24,6 +26,8 @@ import { sameOperands } from './same-operands';
 const MERGES: readonly ({ merge: Merge } | { formulas: Combines })[] = [
   { merge: maskedTests },
   { merge: sameOperands },
+  { merge: floatTests },
+  { merge: normalExponent },
   { formulas: NEXT_TO_EQUALITY },
   { merge: knownEqualToConstant },
   { merge: signedTruncation },
