@@ -16,7 +16,6 @@ import { DISJOINT_SUMS, MASK_OF_SUM } from './arithmetic';
 import { LOGIC_OF_CASTS, NARROW_UNDER_MASK, NARROW_UNDER_OWN_MASK } from './casts';
 import { MERGE_ACROSS_CHAIN, mergeConditions } from './conditions';
 import { EXCLUSIVE_COMPARISONS } from './conditions/exclusive';
-import { SIGN_OF_FLOAT } from './float-signs';
 import { FUNNEL_SHIFTS } from './funnel-shifts';
 import {
   AND_OF_XOR,
@@ -86,7 +85,7 @@ export const LOGIC: Combines = [
   NARROW_UNDER_MASK,
   MASK_ONE_OPERAND,
   MASK_OF_SHIFTED_BIT,
-  SIGN_OF_FLOAT,
+  SIGN_BIT_LOGIC,
   NARROW_UNDER_OWN_MASK,
   OR_WITH_CONSTANT,
   MERGE_BY_CONDITION,
@@ -102,7 +101,6 @@ export const LOGIC: Combines = [
   MERGE_ACROSS_CHAIN,
   EXCLUSIVE_COMPARISONS,
   EXCLUSIVE_CLASS_TESTS,
-  SIGN_BIT_LOGIC,
   LOGIC_OF_CASTS,
   ofExtendedBoolean('& |'),
   MASK_BY_CONDITION,
