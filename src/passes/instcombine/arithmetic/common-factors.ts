@@ -37,9 +37,9 @@ export const CANCEL_FACTORS = rules(`
   a@(x <<[nuw] y) /u (x <<[nuw] z) = (1 <<[nuw, nsw if a has nsw] y) >>u[exact?] z
   a@(x <<[nsw] y) /s b@(x <<[nsw] z) = (1 <<[nuw, nsw if either a has nuw or b has nuw] y) >>u[exact?] z
 
-  (x *[nuw] y) /u (x *[nuw] z) = y /u[exact?] z
+  (x *[nuw] y) /u (x *[nuw] z) = y /u z
   (x *[nuw] C1) /u (x * C2) = C1 /u C2    if C2 <=u C1
-  (x *[nsw] y) /s (x *[nsw] C) = y /s[exact?] C    if C != -1
+  (x *[nsw] y) /s (x *[nsw] C) = y /s C    if C != -1
 `);
 
 /** `(x * A) % (x * B) = x * (A % B)`, where `$A` and `$B` are what the two operands multiply by. */
@@ -48,7 +48,7 @@ export const FACTOR_REMAINDER = rules(`
     for ($first $A) in (* C1) (<< (1<<C1)):
       for ($second $B) in (* C2) (<< (1<<C2)):
         (x $first[$nw] C1) %$s (x $second C2) = 0    if ($A %$s $B) == 0 and $A >$s 0
-        a@(x $first C1) %$s (x $second[$nw] C2) = x *[$nw, nuw if a has nuw, nsw if a has nsw and $A >s 0] $A
+        a@(x $first C1) %$s (x $second[$nw] C2) = x *[$nw, nuw if a has nuw, nsw if a has nsw and $A != MIN] $A
           if ($A %$s $B) == $A and $B >$s 0
     (C1 <<[$nw] x) %$s (C2 << x) = 0    if (C1 %$s C2) == 0
     a@(C1 << x) %$s (C2 <<[$nw] x) = C1 <<[$nw, nuw if a has nuw, nsw if a has nsw] x    if (C1 %$s C2) == C1

@@ -10,10 +10,10 @@ export const ADD_EXTREMUM = rules(`
 
 export const SUBTRACT_EXTREMUM = rules(`
   for $m in extrema:
-    a@(x + y) - b@$m(x, y) = $m.dual(x, y)    if either a or b has one use
+    a@(x + y) - b@$m[in order](x, y) = $m.dual(x, y)    if either a or b has one use
   {x + y} - {umin(y, z)} = x + usub.sat(y, z)
   for $m in smin smax:
-    x - {$m(x -[nsw] y, 0)} = $m.dual(x, y)
+    x - $m(x -[nsw] y, 0) = $m.dual(x, y)
 
   // ~x - ~y = y - x
   for $m in extrema:

@@ -23,8 +23,8 @@ export const FACTOR_SHIFTED_DIFFERENCE = rules(`
 
 /** The low half of a product, as it is put together from the halves of its factors. */
 export const LONG_MULTIPLICATION = rules(`
-  for ($x $y) in (x y) (x&D y) (x y&D) (x&D y&D):
-    {(y & D) *[in order] (x & D)} + ((((x >>u C) * ($y)) + ((y >>u C) * ($x))) << C) = x * y
+  for ($x $y) in (x y) (a y) (x b) (a b):
+    {b@(y & D) *[in order] a@(x & D)} + ((((x >>u C) * $y) + ((y >>u C) * $x)) << C) = x * y
       if (C + C) == width(x) and D == lowBits(C)
 `);
 

@@ -42,7 +42,6 @@ export const MULTIPLY_TERMS = rules(`
   // What a division rounds off is its remainder.
   for $s in u s:
     {x /$s[exact] y} * -y = -x
-    {x /$s[exact] -y} * y = -x
     {x /$s[exact] K1} * K2 = -x    if K1 == -K2
     {x /$s y} * y = z - (z %$s y)      where z = frozen(x)
     {x /$s y} * -y = (z %$s y) - z     where z = frozen(x)

@@ -68,5 +68,10 @@ export const SUBTRACT_PARTS = rules(`
 
   // An extension distributes over a sum that does not overflow.
   sext(x +[nsw] y) - sext(x) = sext(y)
-  {sext({x +[nsw] y})} - {sext({x +[nsw] z})} = sext(y) -[nsw if it has nsw] sext(z)
+  {sext(x +[nsw] y)} - {sext(x +[nsw] z)} = sext(y) - sext(z)
+  {sext({x +[nsw] y})} - sext(x +[nsw] z) = sext(y) - sext(z)
+  sext(x +[nsw] y) - {sext({x +[nsw] z})} = sext(y) - sext(z)
+  a@sext(x +[nsw] K) - b@sext(x +[nsw] z) = sext(K) - sext(z)    if either a or b has one use
+  a@sext(x +[nsw] y) - b@sext(x +[nsw] K) = sext(y) - sext(K)    if either a or b has one use
+  sext(x +[nsw] K1) - sext(x +[nsw] K2) = sext(K1) - sext(K2)
 `);

@@ -39,9 +39,6 @@ export const SIGN_EXTEND = rules(`
   sext((trunc(x) << K) >>s K) = (x << n) >>s n    where n = sext(K to x) + (width(x) - width(K))
   sext({t@trunc(x) >>s S}) = (x << (width(x) - width(t))) >>s (width(x) - 1)    if S is the longest shift
   sext({t@{trunc(x)} >>s S}) = sfit((x << (width(x) - width(t))) >>s (width(x) - 1))    if S is the longest shift
-
-  for $cmp in ucmp scmp:
-    sext({$cmp(x, y)}) = $cmp(x, y)
 `);
 
 /** An amount with its top bit set would shift everything out. */

@@ -1,7 +1,7 @@
 /** A cast goes away if all that feeds it can be computed in the type that it gives. */
 import { knownBits } from '../../../core/analysis/values/known-bits';
 import { signBitCount } from '../../../core/analysis/values/sign-bits';
-import type { CastInstruction } from '../../../core/ir/instruction';
+import { is, type CastInstruction } from '../../../core/ir/instruction';
 import { integerType, scalarWidth } from '../../../core/ir/types';
 import { allOnes } from '../../../core/numeric/integer';
 import { buildFormula } from '../../../core/rules/formula';
@@ -41,6 +41,8 @@ export const NARROW_TREE = combine(['trunc'], (cast, cx) => {
 /** The high bits are put right at the end, unless they are known to be so. */
 export const WIDEN_TREE = combine(['zext', 'sext'], (cast, cx) => {
   const { opcode, type, value } = cast;
+  // That would leave a `trunc` and two shifts for the two casts.
+  if (opcode === 'sext' && is(value, 'trunc') && scalarWidth(value.value.type) > scalarWidth(type)) return false;
   const wide =
     type.kind !== 'vector' && suitsTarget(cast, cx) && evaluationIn(value, opcode, type, cx.query);
   if (!wide) return false;

@@ -15,8 +15,8 @@ export const LOGICAL_SHIFT_RIGHT = rules(`
 
   // A count reaches the width for one value alone.
   for $count in ctlz cttz:
-    {$count(x)} >>u C = zext(x == 0)    if (1 << C) == width(x)
-  {ctpop(x)} >>u C = zext(x == -1)      if (1 << C) == width(x)
+    $count(x) >>u C = zext(x == 0)    if (1 << C) == width(x)
+  ctpop(x) >>u C = zext(x == -1)        if (1 << C) == width(x)
 
   (x <<[nuw] C1) >>u C2 = x >>u[exact?] (C2 - C1)    if C1 <u C2
   {x << C1} >>u C2 = (x >>u[exact?] (C2 - C1)) & (-1 >>u C2)    if C1 <u C2
@@ -52,8 +52,6 @@ export const LOGICAL_SHIFT_RIGHT = rules(`
 export const LOGICAL_SHIFT_RIGHT_LATE = rules(`
   {x << n} >>u n = (-1 >>u n) & x
   (-1 << n) >>u n = -1 >>u n
-  (C << x) >>u cttz(C << y, true) = (1 <<[nuw if C << x has nuw, nsw if C << x has nsw] x) >>u y
-    if C is a power of two and either C << x has nuw or C << x has nsw
 `);
 
 export const ARITHMETIC_SHIFT_RIGHT = rules(`
