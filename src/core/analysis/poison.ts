@@ -10,7 +10,7 @@ import {
 } from '../ir/effects';
 import { POISON_FLAGS } from '../ir/flags';
 import type { Argument } from '../ir/function';
-import { isBinary, isCallLike, isCast, type Instruction } from '../ir/instruction';
+import { isCallLike, type Instruction } from '../ir/instruction';
 import { isIntegerDivision } from '../ir/opcodes';
 import { memberCount, scalarWidth } from '../ir/types';
 import { isConstant, type Value } from '../ir/values';
@@ -65,48 +65,51 @@ export function canCreatePoison(inst: Instruction): boolean {
 const MAX_SEARCH_DEPTH = 6;
 
 export function isNeverPoison(value: Value): boolean {
-  return isWellDefined(value, true, 0);
+  return isWellDefined(value, 'poison', 0);
+}
+
+/** Then all its uses see the same value, though that may be poison. */
+export function isNeverUndef(value: Value): boolean {
+  return isWellDefined(value, 'undef', 0);
 }
 
 export function isNeverUndefOrPoison(value: Value): boolean {
-  return isWellDefined(value, false, 0);
+  return isWellDefined(value, 'both', 0);
 }
 
-/** It may still be poison: arithmetic makes that, but gives undef only from undef. */
-export function isNeverUndef(value: Value, depth = 0): boolean {
-  if (isNeverUndefOrPoison(value)) return true;
-  if (depth === MAX_SEARCH_DEPTH || !(isBinary(value) || isCast(value))) return false;
-  return value.operands.every((operand) => isNeverUndef(operand, depth + 1));
-}
+/** What is to be ruled out. */
+type Flaw = 'undef' | 'poison' | 'both';
 
 /** The lane that these name may not exist. */
 const PICK_LANES = ['extractelement', 'insertelement', 'shufflevector'];
 
-function isWellDefinedConstant(constant: Constant, allowUndef: boolean): boolean {
-  if (constant.kind === 'undef') return allowUndef;
-  if (constant.kind === 'poison') return false;
+function isWellDefinedConstant(constant: Constant, flaw: Flaw): boolean {
+  if (constant.kind === 'undef') return flaw === 'poison';
+  if (constant.kind === 'poison') return flaw === 'undef';
   if (constant.kind === 'expression') {
-    if (constant.details.flags || PICK_LANES.includes(constant.opcode)) return false;
+    const makesPoison = constant.details.flags || PICK_LANES.includes(constant.opcode);
+    if (makesPoison && flaw !== 'undef') return false;
   } else if (constant.kind !== 'aggregate' && constant.kind !== 'splat') return true;
-  return constant.operands.every((part) => isWellDefinedConstant(part, allowUndef));
+  return constant.operands.every((part) => isWellDefinedConstant(part, flaw));
 }
 
 const DEFINED_BY = ['noundef', 'dereferenceable', 'dereferenceable_or_null'];
 
-function isWellDefined(value: Value, allowUndef: boolean, depth: number): boolean {
-  if (isConstant(value)) return isWellDefinedConstant(value, allowUndef);
+function isWellDefined(value: Value, flaw: Flaw, depth: number): boolean {
+  if (isConstant(value)) return isWellDefinedConstant(value, flaw);
   if (value.kind === 'argument') {
     if (DEFINED_BY.some((name) => value.attributes.has(name))) return true;
-    return !value.fn.isDeclaration && poisonIsUndefinedBehaviour(value, !allowUndef);
+    return !value.fn.isDeclaration && poisonIsUndefinedBehaviour(value, flaw !== 'poison');
   }
   if (value.kind !== 'instruction' || depth >= MAX_SEARCH_DEPTH) return false;
   if (value.opcode === 'freeze' || value.opcode === 'alloca') return true;
   if (value.opcode === 'load' && DEFINED_BY.some((kind) => value.metadata(kind))) return true;
   if (isCallLike(value) && DEFINED_BY.some((name) => resultAttribute(value, name))) return true;
-  if (value.parent && poisonIsUndefinedBehaviour(value, !allowUndef)) return true;
-  if (hasPoisonAnnotations(value) || canCreatePoison(value)) return false;
+  if (value.parent && poisonIsUndefinedBehaviour(value, flaw !== 'poison')) return true;
+  const makesOnlyPoison = flaw === 'undef' && isComputation(value);
+  if (!makesOnlyPoison && (hasPoisonAnnotations(value) || canCreatePoison(value))) return false;
   return value.operands.every(
-    (operand) => operand === value || isWellDefined(operand, allowUndef, depth + 1),
+    (operand) => operand === value || isWellDefined(operand, flaw, depth + 1),
   );
 }
 

@@ -1,13 +1,13 @@
 /** The phrases and functions that every rule may use. `v` and `w` are their subject and object. */
-import { isNeverPoison, isNeverUndefOrPoison } from '../analysis/poison';
+import { isNeverPoison, isNeverUndef, isNeverUndefOrPoison } from '../analysis/poison';
 import { possibleClasses } from '../analysis/values/float-classes';
 import { isKnownPowerOfTwo } from '../analysis/values/power-of-two';
 import { signBitCount } from '../analysis/values/sign-bits';
 import { integerValue } from '../ir/constants';
 import { I1, scalarType } from '../ir/types';
-import { isConstant } from '../ir/values';
+import { isConstant, type Value } from '../ir/values';
 import { FloatClass } from '../numeric/float-class';
-import type { Phrase, Vocabulary } from './rule';
+import type { Phrase, RuleFunction, Vocabulary } from './rule';
 
 /** The phrase that a float is in none of these classes. */
 export function never(classes: number): Phrase {
@@ -15,6 +15,11 @@ export function never(classes: number): Phrase {
     meaning: `~is.fpclass(v, ${classes})`,
     test: (value, query) => (possibleClasses(value, query) & classes) === 0,
   };
+}
+
+function freezingUnless(isSafe: (value: Value) => boolean): RuleFunction['make'] {
+  return (value, builder) =>
+    isSafe(value) ? value : builder.freeze(value, value.name && `${value.name}.fr`);
 }
 
 export const BASIC_VOCABULARY: Vocabulary = {
@@ -30,7 +35,7 @@ export const BASIC_VOCABULARY: Vocabulary = {
     'is a vector': { ofType: (type) => type.kind === 'vector' },
 
     'is never poison': { test: (value) => isNeverPoison(value), rulesOut: 'poison' },
-    'is never undef': { test: (value) => isNeverUndefOrPoison(value), rulesOut: 'undef' },
+    'is never undef': { test: (value) => isNeverUndef(value), rulesOut: 'undef' },
     'is never undef or poison': {
       test: (value) => isNeverUndefOrPoison(value),
       rulesOut: 'poison',
@@ -68,13 +73,8 @@ export const BASIC_VOCABULARY: Vocabulary = {
     /** A mask of so many bits. */
     lowBits: { meaning: '(v <u width(v)) ? ~(-1 << v) : -1' },
     highBits: { meaning: '(v <u width(v)) ? ~(-1 >>u v) : -1' },
-    frozen: {
-      meaning: 'freeze(v)',
-      make(value, builder) {
-        return isNeverUndefOrPoison(value)
-          ? value
-          : builder.freeze(value, value.name && `${value.name}.fr`);
-      },
-    },
+    frozen: { meaning: 'freeze(v)', make: freezingUnless(isNeverUndefOrPoison) },
+    /** The same at each of its uses. It may still be poison, as `v & 0` may. */
+    steady: { meaning: 'freeze(v) | (v & 0)', make: freezingUnless(isNeverUndef) },
   },
 };

@@ -9,7 +9,7 @@ import { computeInteger, isPowerOfTwo, bitLength } from '../../numeric/integer';
 import type { IntegerRange, Signedness } from '../../numeric/range';
 import { rangesOverflow, type WrappingOperation } from '../../numeric/range-arithmetic';
 import { match } from '../../pattern/match';
-import { isNeverUndefOrPoison } from '../poison';
+import { isNeverUndef } from '../poison';
 import { guardOf } from './assumptions';
 import { impliedComparison } from './implied';
 import { knownBits } from './known-bits';
@@ -30,7 +30,7 @@ export function overflows(
     // A value with n sign bits needs only width - n + 1 bits.
     const width = scalarWidth(a.type);
     const first = signBitCount(a, query);
-    if (operation === 'mul') {
+    if (operation === 'mul' && !(isConstant(a) && isConstant(b))) {
       // With no bit to spare, only the product of two negative numbers can be too great.
       const spare = first + signBitCount(b, query) - width - 1;
       const isSafe =
@@ -38,7 +38,7 @@ export function overflows(
         (spare === 0 && [a, b].some((factor) => knownBits(factor, query).isNonNegative));
       return isSafe ? false : undefined;
     }
-    if (first > 1 && signBitCount(b, query) > 1) return false;
+    if (operation !== 'mul' && first > 1 && signBitCount(b, query) > 1) return false;
   } else if (operation === 'sub' && query.at) {
     const guard = guardOf(query.at);
     const asked = { predicate: 'ult', left: a, right: b, sameSign: false } as const;
@@ -60,7 +60,7 @@ function isPartOf(part: Value, whole: Value, signedness: Signedness): boolean {
   if (!isBinary(part) || part.left !== whole) return false;
   const [remainder, flag] = signedness === 'signed' ? ['srem', Flag.nsw] : ['urem', Flag.nuw];
   const isSmaller = part.opcode === remainder || (part.opcode === 'sub' && part.has(flag));
-  return isSmaller && isNeverUndefOrPoison(whole);
+  return isSmaller && isNeverUndef(whole);
 }
 
 /** Whether `a & b` is 0, so that `a + b`, `a | b` and `a ^ b` are all the same. */
@@ -99,7 +99,7 @@ function fitsComplement(a: Value, b: Value): boolean {
     b.kind === 'instruction' &&
     COMPLEMENTS.some(([first, second]) => {
       const parts = match(a, first);
-      return parts && match(b, second, parts) && isNeverUndefOrPoison(parts.m);
+      return parts && match(b, second, parts) && isNeverUndef(parts.m);
     })
   );
 }

@@ -12,7 +12,7 @@ export const CANCEL_CONSTANT_FACTORS = rules(`
       if (C2 %$s (1 << C1)) == 0 and (1 << C1) >$s 0 and C2 != (-1 << C1)
   (x *[nuw] C1) /u C2 = x *[nuw, nsw?] (C1 /u C2)    if (C1 %u C2) == 0
   (x *[nsw] C1) /s C2 = x *[nsw] (C1 /s C2)          if (C1 %s C2) == 0
-  (x <<[nuw] C1) /u C2 = x *[nuw, nsw?] ((1 << C1) /u C2)    if ((1 << C1) %u C2) == 0 and (1 << C1) >s 0
+  (x <<[nuw] C1) /u C2 = x *[nuw, nsw? if (1 << C1) >s 0] ((1 << C1) /u C2)    if ((1 << C1) %u C2) == 0
   (x <<[nsw] C1) /s C2 = x *[nsw] ((1 << C1) /s C2)          if ((1 << C1) %s C2) == 0 and (1 << C1) >s 0
 
   for ($plusU $plusS) in (+[nuw] +[nsw]) (|[disjoint] |[disjoint]):

@@ -4,7 +4,7 @@
  *
  *   (x % 10) + (((x / 10) % 6) * 10) = x % 60
  */
-import { isNeverUndefOrPoison } from '../../../core/analysis/poison';
+import { isNeverUndef } from '../../../core/analysis/poison';
 import { isBinary, type BinaryInstruction } from '../../../core/ir/instruction';
 import { integerValue } from '../../../core/ir/constants';
 import { Flag } from '../../../core/ir/flags';
@@ -111,7 +111,7 @@ function dropRemainder(sum: BinaryInstruction, first: Value, second: Value, cx: 
   // A shift and a mask are cheaper than the product that would replace them.
   if (D === 1n && operator === '%u' && isPowerOfTwo(by) && by !== 2n) return false;
   const C = wrap(D - E * by, scalarWidth(sum.type));
-  if ((C !== 0n && !rest.hasOneUse) || !isNeverUndefOrPoison(x)) return false;
+  if ((C !== 0n && !rest.hasOneUse) || !isNeverUndef(x)) return false;
   const reason = why`${sum} needs no remainder, as ${rest} is ${x} less ${by} times ${q}`;
   return cx.replace(sum, reason, (builder) =>
     buildFormula(builder, C === 0n ? 'x * E' : '(q * C) + t where t = x * E', { x, q, C, E }),

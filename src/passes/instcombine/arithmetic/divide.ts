@@ -3,7 +3,7 @@ import { rules } from '../combine';
 
 export const DIVIDE_SMALL = rules(`
   1 /u x = zext(x == 1)
-  1 /s x = ((z + 1) <u 3) ? z : 0    where z = frozen(x)
+  1 /s x = ((z + 1) <u 3) ? z : 0    where z = steady(x)
 `);
 
 /** For `udiv` and `urem`, whose results are no greater than their operands. */

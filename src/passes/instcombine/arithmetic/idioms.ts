@@ -46,9 +46,9 @@ export const SUM_IDIOMS = rules(`
       if C == (width(x) - 1) and C is a low mask
 
   // x² + 2xy + y²
-  {x * x} + {((x << 1) + y) * y} = s * s    where s = frozen(x + y)
-  {(x * y) << 1} + {(x * x) + (y * y)} = s * s    where s = frozen(x + y)
-  {(x << 1) * y} + {(x * x) + (y * y)} = s * s    where s = frozen(x + y)
+  {x * x} + {((x << 1) + y) * y} = s * s    where s = steady(x + y)
+  {(x * y) << 1} + {(x * x) + (y * y)} = s * s    where s = steady(x + y)
+  {(x << 1) * y} + {(x * x) + (y * y)} = s * s    where s = steady(x + y)
 `);
 
 export const DIFFERENCE_IDIOMS = rules(`

@@ -59,6 +59,7 @@ import {
   SUBTRACT_FROM_CONSTANT,
   SUBTRACT_BITS,
   SUBTRACT_PARTS,
+  SUBTRACT_REDUCTIONS,
 } from './subtract';
 
 const ADD: Combines = [
@@ -88,6 +89,7 @@ const ADD: Combines = [
 const SUBTRACT: Combines = [
   SUBTRACT_TERMS,
   SUBTRACT_INVERSES,
+  SUBTRACT_REDUCTIONS,
   SUBTRACT_FROM_CONSTANT,
   intoRightOperand(['sub']),
   SUBTRACT_BITS,

@@ -43,17 +43,17 @@ export const MULTIPLY_TERMS = rules(`
   for $s in u s:
     {x /$s[exact] y} * -y = -x
     {x /$s[exact] K1} * K2 = -x    if K1 == -K2
-    {x /$s y} * y = z - (z %$s y)      where z = frozen(x)
-    {x /$s y} * -y = (z %$s y) - z     where z = frozen(x)
-    {x /$s K1} * K2 = (z %$s K1) - z   if K1 == -K2 where z = frozen(x)
+    {x /$s y} * y = z - (z %$s y)      where z = steady(x)
+    {x /$s y} * -y = (z %$s y) - z     where z = steady(x)
+    {x /$s K1} * K2 = (z %$s K1) - z   if K1 == -K2 where z = steady(x)
 
   x *[in order] y = x & y    if x is a boolean
   a@(x & 1) * b@(y & 1) = a & b
 
   x * a@(1 << n) = x <<[nuw if it has nuw, nsw?] n
   x * {{a@(1 << n)} + 1} = (z <<[nuw if it has nuw, nsw if it has nsw and a has nsw] n) +[nuw if it has nuw, nsw if it has nsw and a has nsw] z
-    if width(x) >u 2 where z = frozen(x)
-  x * {~{-1 << n}} = (z << n) - z    where z = frozen(x)
+    if width(x) >u 2 where z = steady(x)
+  x * {~{-1 << n}} = (z << n) - z    where z = steady(x)
 `);
 
 /** A factor that is 0 or ±1 chooses between two values. */

@@ -65,13 +65,16 @@ export const CANCEL_SIGNS = needing(
   }),
 );
 
-/** `~x` is `-x - 1`. */
+/** `~x` is `-x - 1`, and has the ones that `x` lacks. */
 export const ADD_INVERSES = rules(`
   x +[in order] y = -2 - (inverted(x) + inverted(y))    if x is cheaper inverted and y is cheaper inverted
+  for $plus in + |[disjoint]:
+    {ctpop(x)} $plus K = (K + width(x)) - ctpop(inverted(x))    if x is cheaper inverted
 `);
 
 export const SUBTRACT_INVERSES = rules(`
   x - y = inverted(y) - inverted(x)
     if either x is cheaper inverted or y is cheaper inverted
     and x is free to invert and y is free to invert
+  K - {ctpop(x)} = ctpop(inverted(x)) + (K - width(x))    if x is cheaper inverted
 `);

@@ -6,9 +6,9 @@ export const UNSIGNED_REMAINDER = rules(`
   1 %u x = zext(x != 1)
 
   // The divisor goes in once at most.
-  x %u K = (z <u K) ? z : (z - K)    if K <s 0 where z = frozen(x)
-  x %u sext(b) = (z == -1) ? 0 : z    if b is a boolean where z = frozen(x)
-  t@(x + 1) %u y = (z == y) ? 0 : z    if x <u y where z = frozen(t)
+  x %u K = (z <u K) ? z : (z - K)    if K <s 0 where z = steady(x)
+  x %u sext(b) = (z == -1) ? 0 : z    if b is a boolean where z = steady(x)
+  t@(x + 1) %u y = (z == y) ? 0 : z    if x <u y where z = steady(t)
 `);
 
 /** The remainder has the sign of the dividend, whatever that of the divisor. */

@@ -1,5 +1,7 @@
 /** Differences that remain when the minus sign cannot sink into the right operand. */
-import { rules } from '../combine';
+import { is } from '../../../core/ir/instruction';
+import { why } from '../../reason';
+import { combine, needing, rules } from '../combine';
 
 /** These come before negation, which would lose their flags. */
 export const SUBTRACT_FIRST = rules(`
@@ -23,6 +25,25 @@ export const SUBTRACT_TERMS = rules(`
   (x |[disjoint] z) - (y |[disjoint] z) = x -[nuw?, nsw?] y
   {x + K1} - {y + K2} = (x - y) + (K1 - K2)
 `);
+
+/** One sum over the lanes will do. */
+export const SUBTRACT_REDUCTIONS = needing(
+  ['call'],
+  combine(['sub'], (inst, cx) => {
+    const { left, right } = inst;
+    if (!is(left, 'call') || !is(right, 'call') || left.intrinsic !== 'llvm.vector.reduce.add')
+      return false;
+    const { calledFunction } = left;
+    if (!calledFunction || right.callee !== calledFunction || !left.hasOneUse || !right.hasOneUse)
+      return false;
+    return cx.replace(
+      inst,
+      why`The difference of the sums ${left} and ${right} is the sum of the differences`,
+      (builder) =>
+        builder.call(calledFunction, [builder.binary('sub', left.operand(0), right.operand(0))]),
+    );
+  }),
+);
 
 export const SUBTRACT_FROM_CONSTANT = rules(`
   K - zext(b) = b ? (K - 1) : K    if b is a boolean

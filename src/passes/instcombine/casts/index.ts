@@ -11,6 +11,7 @@ import {
   MARK_NOT_NEGATIVE,
 } from './extend';
 import { CAST_INTO_CHOICE } from './into-choices';
+import { CAST_BEFORE_SHUFFLE, TRUNCATE_LANES } from './lanes';
 import { JOIN_CASTS } from './pairs';
 import { POINTER_SIZED, OFFSET_FROM_POINTER, ADDRESS_AS_INTEGER } from './pointers';
 import { NARROW_FUNNEL_SHIFT } from './rotate';
@@ -25,6 +26,7 @@ export const CASTS: Combines = [
   ADDRESS_AS_INTEGER,
   JOIN_CASTS,
   CAST_INTO_CHOICE,
+  CAST_BEFORE_SHUFFLE,
   EXTEND_BY_SIGN,
   NARROW_TREE,
   WIDEN_TREE,
@@ -32,6 +34,7 @@ export const CASTS: Combines = [
   TRUNCATE_TO_BOOLEAN,
   TRUNCATE_EARLIER,
   NARROW_FUNNEL_SHIFT,
+  TRUNCATE_LANES,
   TRUNCATE_LATE,
   ZERO_EXTEND,
   SIGN_EXTEND,

@@ -7,6 +7,10 @@ export const TRUNCATE_TO_BOOLEAN = rules(`
   for $shr in >>u >>s:
     trunc({(K1 << n) $shr K2}) = n == (K2 - log2(K1))    if it is a boolean and K1 is a power of two and K1 >s 0
     trunc(x $shr S) = x <s 0    if it is a boolean and S is the longest shift
+  for $shr in >>u >>s:
+    trunc(C $shr n) = n == log2(C)           if it is a boolean and C is a power of two and C >s 0
+    trunc(C $shr n) = n <u log2(C + 1)       if it is a boolean and C is a low mask and C != -1
+    trunc(C $shr n) = n >=u trailingZeros(C)    if it is a boolean and C is a high mask
   trunc({x >>u K}) = (x & (1 << K)) != 0    if it is a boolean
   trunc({(x >>u K) | x}) = (x & ((1 << K) | 1)) != 0    if it is a boolean
   trunc(C << n) = n == 0    if it is a boolean and (C & 1) == 1

@@ -42,7 +42,8 @@ export const NARROW_TREE = combine(['trunc'], (cast, cx) => {
 export const WIDEN_TREE = combine(['zext', 'sext'], (cast, cx) => {
   const { opcode, type, value } = cast;
   // That would leave a `trunc` and two shifts for the two casts.
-  if (opcode === 'sext' && is(value, 'trunc') && scalarWidth(value.value.type) > scalarWidth(type)) return false;
+  if (opcode === 'sext' && is(value, 'trunc') && scalarWidth(value.value.type) > scalarWidth(type))
+    return false;
   const wide =
     type.kind !== 'vector' && suitsTarget(cast, cx) && evaluationIn(value, opcode, type, cx.query);
   if (!wide) return false;
