@@ -22,7 +22,7 @@ import { checkedOperation } from '../../numeric/integer-intrinsics';
 import { KnownBits } from '../../numeric/known-bits';
 import { computeKnownBits, exactQuotientBits } from '../../numeric/known-bits-arithmetic';
 import { declaredAlignment } from '../pointers';
-import { isNeverUndefOrPoison } from '../poison';
+import { isNeverUndef } from '../poison';
 import {
   assumedBundles,
   assumedFacts,
@@ -170,7 +170,8 @@ export function binaryBits(
   if (opcode === 'mul' && left === right) {
     // A square is 0 or 1 modulo 4, and so is what is left of it above its trailing zeros.
     const second = 2n << BigInt(2 * a.trailingZeros);
-    const square = isNeverUndefOrPoison(left) ? bits.withZeros(second) : bits;
+    const spare = Math.max(0, 2 * evidentSignBits(left, a, query) - a.width - 1);
+    const square = isNeverUndef(left) ? bits.withZeros(second).withLeadingZeros(spare) : bits;
     return flags & Flag.nsw ? square.withSign(false) : square;
   }
   // A factor above 1 would make a negative number wrap.
@@ -181,6 +182,15 @@ export function binaryBits(
     return bits.both(exactQuotientBits(a, b));
   const isOrdered = opcode === 'sub' && flags & Flag.nsw && isGuardedAtLeast(left, right, query);
   return isOrdered ? bits.withSign(false) : bits;
+}
+
+/** A cheap count of the bits that copy the sign: that of an extension, or of a difference. */
+function evidentSignBits(value: Value, bits: KnownBits, query: Query): number {
+  if (is(value, 'sext')) return bits.width - laneWidth(value.value.type, query) + 1;
+  if (!is(value, 'sub') || query.depth >= MAX_DEPTH) return bits.signBits;
+  const inner = deeper(query);
+  const counts = value.operands.map((side) => evidentSignBits(side, knownBits(side, inner), inner));
+  return Math.max(bits.signBits, Math.min(...counts) - 1);
 }
 
 /** Whether the branch into this block has found that `left >=s right`. */
@@ -256,7 +266,7 @@ function armBits({ operands }: Operation, side: boolean, bits: KnownBits): Known
   const refined = bits.both(bitsFromFact(arm, { condition: operands[0], holds: side }, bits.width));
   if (refined.isUnknown || refined.isContradictory) return bits;
   // An arm that may be undef need not have the value that the condition saw.
-  return isNeverUndefOrPoison(arm) ? refined : bits;
+  return isNeverUndef(arm) ? refined : bits;
 }
 
 function addressBits(address: Operation, query: Query): KnownBits {

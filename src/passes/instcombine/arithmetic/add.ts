@@ -37,6 +37,9 @@ export const ADD_BITS = rules(`
   (x & C) + x = x & (C - 1)    if C is a power of two and x has more sign bits than leadingZeros(C)
 
   zext(y -[nuw] x) + zext(x) = zext(y)
+  // Where something is added, x is known.
+  x + {zext(c@(x == K))} = c ? (K + 1) : x
+  x + {sext(c@(x == K))} = c ? (K - 1) : x
   zext(b) + sext(b) = 0    if b is a boolean
   for $s in u s:
     sext(x <$s y) + zext(x >$s y) = $scmp(x, y)

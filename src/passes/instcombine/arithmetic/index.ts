@@ -46,6 +46,7 @@ import {
 import {
   ADD_NEGATION,
   CANCEL_SIGNS,
+  exceptOnNegation,
   NEGATE_FACTOR,
   ADD_INVERSES,
   SUBTRACT_INVERSES,
@@ -87,6 +88,7 @@ const ADD: Combines = [
 ];
 
 const SUBTRACT: Combines = [
+  overSelects(['sub']),
   SUBTRACT_TERMS,
   SUBTRACT_INVERSES,
   SUBTRACT_REDUCTIONS,
@@ -98,8 +100,6 @@ const SUBTRACT: Combines = [
   POINTER_DIFFERENCE,
   DIFFERENCE_IDIOMS,
   besideOwnCondition(['sub']),
-  narrowExtendedOperands('-'),
-  inferFlags(['sub']),
 ];
 
 const MULTIPLY: Combines = [
@@ -143,9 +143,11 @@ export const ARITHMETIC: Combines = [
   FACTOR_SHIFTED_DIFFERENCE,
   ADD_NEGATION,
   distribute(['add', 'sub', 'mul']),
-  overSelects(['add', 'sub', 'mul']),
+  overSelects(['add', 'mul']),
   ADD,
-  SUBTRACT,
+  exceptOnNegation(SUBTRACT),
+  narrowExtendedOperands('-'),
+  inferFlags(['sub']),
   MULTIPLY,
   DIVIDE,
 ];

@@ -5,7 +5,7 @@ import { scalarWidth } from '../../../core/ir/types';
 import { isPowerOfTwo, signedMin, wrap } from '../../../core/numeric/integer';
 import { isImmediate, match, uniformInteger } from '../../../core/pattern/match';
 import { why } from '../../reason';
-import { combine, needing, rules } from '../combine';
+import { combine, flatten, needing, rules, type Combines } from '../combine';
 import { freeNegation } from '../shared/negation';
 
 export const ADD_NEGATION = combine(['sub'], (inst, cx) => {
@@ -20,6 +20,15 @@ export const ADD_NEGATION = combine(['sub'], (inst, cx) => {
     (builder) => (savesOne ? negate(builder) : builder.binary('add', negate(builder), left)),
   );
 });
+
+/** A minus sign that found no place to go stays as it is: the rules for differences pass it by. */
+export function exceptOnNegation(combines: Combines): Combines {
+  return () =>
+    flatten(combines).map((inner) => ({
+      ...inner,
+      apply: (inst, cx) => !(is(inst, 'sub') && match(inst.left, '0')) && inner.apply(inst, cx),
+    }));
+}
 
 /** `c ? x : -x` is easier to recognize as it is. */
 function isPartOfAbs(negation: BinaryInstruction): boolean {

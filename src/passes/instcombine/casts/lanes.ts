@@ -81,8 +81,7 @@ function extractPart(cast: CastInstruction, cx: Combiner): boolean {
   if (!Number.isInteger(parts) || !Number.isInteger(skipped) || skipped >= parts) return false;
   const { length, scalable } = vector.type;
   const finer = vectorType(type, is(whole, 'bitcast') ? parts : parts * length, scalable);
-  const index =
-    Number(lane) * parts + (cx.query.layout.bigEndian ? parts - 1 - skipped : skipped);
+  const index = Number(lane) * parts + (cx.query.layout.bigEndian ? parts - 1 - skipped : skipped);
   return cx.replace(
     cast,
     why`${cast} is lane ${index} of ${vector}, read as lanes of ${type.width} bits`,

@@ -50,6 +50,7 @@ export const OR_OF_KNOWN_BITS = rules(`
 
 export const XOR_WITH_CONSTANT = rules(`
   // Bits that are set and then perhaps flipped may as well be cleared first.
+  (x |[disjoint] K1) ^ K2 = x ^ (K1 ^ K2)
   {x | K1} ^ K2 = (x & ~K1) ^ (K1 ^ K2)
   {~x & K1} ^ K2 = (x | ~K1) ^ ~K2
   {x >>s S} ^ K = (x >s -1) ? K : ~K                   if S == (width(x) - 1) and K != -1

@@ -60,7 +60,7 @@ export const ARITHMETIC_SHIFT_RIGHT = rules(`
   (x <<[nsw] C1) >>s C2 = x <<[nsw] (C1 - C2)        if C1 >u C2 and C1 <u width(x)
 
   // Beyond the width there are only more copies of the sign.
-  (x >>s C1) >>s C2 = x >>s[exact?] umin(C1 + C2, width(x) - 1)    if C1 <u width(x) and C2 <u width(x)
+  (x >>s C1) >>s C2 = x >>s umin(C1 + C2, width(x) - 1)    if C1 <u width(x) and C2 <u width(x)
   {sext(x)} >>s C = sext(x >>s trunc(umin(C, width(x) - 1) to x))    if it is as good at the width of x
 
   {x *[nsw] D} >>s C = x +[nuw?, nsw] (x >>s[exact?] C)    if D == ((1 << C) + 1) and C != 0 and D >s 0 and x is never undef
