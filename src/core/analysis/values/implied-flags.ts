@@ -13,7 +13,7 @@ import { isNeverUndef } from '../poison';
 import { guardOf } from './assumptions';
 import { impliedComparison } from './implied';
 import { knownBits } from './known-bits';
-import type { Query } from './query';
+import { withoutBranches, type Query } from './query';
 import { signBitCount } from './sign-bits';
 import { valueRange } from './value-range';
 
@@ -118,8 +118,8 @@ export function impliesFlag(operation: Operation, flag: number, query: Query): b
     }
   }
   const width = scalarWidth(a.type);
-  const spareBits = (): number =>
-    flag === Flag.nuw ? knownBits(a, query).leadingZeros : signBitCount(a, query) - 1;
+  const spareBits = (signQuery = query): number =>
+    flag === Flag.nuw ? knownBits(a, query).leadingZeros : signBitCount(a, signQuery) - 1;
   switch (opcode) {
     case 'add':
     case 'sub':
@@ -128,7 +128,7 @@ export function impliesFlag(operation: Operation, flag: number, query: Query): b
     case 'or':
       return haveNoCommonBits(a, b, query);
     case 'trunc':
-      return spareBits() >= width - scalarWidth(type);
+      return spareBits(withoutBranches(query)) >= width - scalarWidth(type);
     case 'shl':
       return spareBits() >= longestShift(b, query);
     case 'lshr':

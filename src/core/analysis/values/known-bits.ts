@@ -21,6 +21,7 @@ import { FloatClass } from '../../numeric/float-class';
 import { checkedOperation } from '../../numeric/integer-intrinsics';
 import { KnownBits } from '../../numeric/known-bits';
 import { computeKnownBits, exactQuotientBits } from '../../numeric/known-bits-arithmetic';
+import { IntegerRange } from '../../numeric/range';
 import { declaredAlignment } from '../pointers';
 import { isNeverUndef } from '../poison';
 import {
@@ -29,10 +30,11 @@ import {
   branchFacts,
   declaredRange,
   factOnEdge,
+  factsAbout,
   guardOf,
   rangesInMetadata,
 } from './assumptions';
-import { about, comparisonOf, predicateImplies } from './comparison';
+import { about, comparisonOf, constantRegion, predicateImplies } from './comparison';
 import { knownSign, possibleClasses } from './float-classes';
 import { intrinsicBits } from './intrinsic-bits';
 import { movedBits, regroupedBits, type Lanes } from './lane-bits';
@@ -174,6 +176,12 @@ export function binaryBits(
     const square = isNeverUndef(left) ? bits.withZeros(second).withLeadingZeros(spare) : bits;
     return flags & Flag.nsw ? square.withSign(false) : square;
   }
+  const mayStay =
+    (opcode === 'shl' || opcode === 'lshr') && b.one === 0n && b.possibleOnes < a.width;
+  if (mayStay && isTestedNonZero(right, query))
+    return opcode === 'shl'
+      ? bits.withZeros(allOnes(a.trailingZeros + 1))
+      : bits.withLeadingZeros(Math.min(a.width, a.leadingZeros + 1));
   // A factor above 1 would make a negative number wrap.
   const cannotWrap = opcode === 'mul' && (flags & NO_WRAP) === NO_WRAP;
   const scalesUp = cannotWrap && [a, b].some((factor) => factor.one > 1n && factor.isNonNegative);
@@ -196,8 +204,26 @@ function evidentSignBits(value: Value, bits: KnownBits, query: Query): number {
 /** Whether the branch into this block has found that `left >=s right`. */
 function isGuardedAtLeast(left: Value, right: Value, { at }: Query): boolean {
   const guard = at && guardOf(at);
-  const test = guard && about(left, comparisonOf(guard.condition, guard.holds));
-  return test?.right === right && predicateImplies(test.predicate, 'sge', test.sameSign) === true;
+  const found = guard && comparisonOf(guard.condition, guard.holds);
+  const test = about(left, found);
+  if (test?.right === right) return predicateImplies(test.predicate, 'sge', test.sameSign) === true;
+  const region = found && constantRegion(found);
+  if (!region) return false;
+  const rangeOf = (side: Value): IntegerRange | undefined => {
+    const constant = integerValue(side);
+    if (constant !== undefined) return IntegerRange.single(scalarWidth(side.type), constant);
+    return side === region.subject ? region.range : undefined;
+  };
+  const [a, b] = [rangeOf(left), rangeOf(right)];
+  return b !== undefined && a?.compare('sge', b) === true;
+}
+
+/** Whether a test that is in force rules out zero. */
+function isTestedNonZero(value: Value, query: Query): boolean {
+  return factsAbout(value, query).some(({ condition, holds }) => {
+    const test = about(value, comparisonOf(condition, holds));
+    return test?.predicate === 'ne' && isNullValue(test.right);
+  });
 }
 
 /** For `and`, `or` and `xor` of a value and something that is computed from it. */

@@ -31,6 +31,11 @@ export function queryAnywhere(layout: DataLayout): Query {
   return { layout, at: undefined, depth: 0, branches: undefined };
 }
 
+/** For the questions that LLVM answers with no regard to dominating branches. */
+export function withoutBranches(query: Query): Query {
+  return { ...query, branches: undefined };
+}
+
 /** For a question about an operand. */
 export function deeper({ layout, at, depth, branches }: Query): Query {
   spendFuel();

@@ -1,4 +1,7 @@
 /** Differences that remain when the minus sign cannot sink into the right operand. */
+import { knownBits } from '../../../core/analysis/values/known-bits';
+import { withoutBranches } from '../../../core/analysis/values/query';
+import { integerValue } from '../../../core/ir/constants';
 import { is } from '../../../core/ir/instruction';
 import { why } from '../../reason';
 import { combine, needing, rules } from '../combine';
@@ -51,10 +54,11 @@ export const SUBTRACT_FROM_CONSTANT = rules(`
   K - ~x = x + (K + 1)
 `);
 
-export const SUBTRACT_BITS = rules(`
+export const SUBTRACT_BITS = rules(
+  `
   K1 - (K2 - x) = x + (K1 - K2)
   // Nothing is borrowed from a row of ones.
-  C - x = x ^ C    if C is a low mask and (x & ~C) == 0
+  C - x = x ^ C    if C is a low mask and x is always within C
   x - (x + y) = -y
   (x - y) - x = -y
 
@@ -72,7 +76,19 @@ export const SUBTRACT_BITS = rules(`
   // With m all ones or all zeros, (x ^ m) - m is -x or x.
   {x ^ m@sext(b)} - m = b ? -x : x    if b is a boolean
   m@sext(b) - {x ^ m} = b ? x : -x    if b is a boolean
-`);
+`,
+  {
+    phrases: {
+      /** What only a branch tells would be forgotten, once the `xor` had taken the place of a `sub nuw`. */
+      'is always within': {
+        meaning: '(v & ~w) == 0',
+        test: (value, query, mask) =>
+          knownBits(value, withoutBranches(query)).possibleOnes <= (integerValue(mask) ?? 0n),
+        hasObject: true,
+      },
+    },
+  },
+);
 
 export const SUBTRACT_PARTS = rules(`
   // One arm of the select becomes zero.

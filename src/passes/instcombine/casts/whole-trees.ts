@@ -1,5 +1,6 @@
 /** A cast goes away if all that feeds it can be computed in the type that it gives. */
 import { knownBits } from '../../../core/analysis/values/known-bits';
+import { withoutBranches } from '../../../core/analysis/values/query';
 import { signBitCount } from '../../../core/analysis/values/sign-bits';
 import { is, type CastInstruction } from '../../../core/ir/instruction';
 import { integerType, scalarWidth } from '../../../core/ir/types';
@@ -56,7 +57,7 @@ export const WIDEN_TREE = combine(['zext', 'sext'], (cast, cx) => {
       if (knownBits(x, cx.query).leadingZeros >= added) return x;
       return buildFormula(builder, 'x & C', { x, C: allOnes(kept) });
     }
-    if (signBitCount(x, cx.query) > added) return x;
+    if (signBitCount(x, withoutBranches(cx.query)) > added) return x;
     return buildFormula(builder, '(x << C) >>s C', { x, C: BigInt(added) });
   });
 });

@@ -5,7 +5,7 @@
  *   trunc((zext(a) + zext(b)) * 3) = (a + b) * 3
  */
 import { knownBits } from '../../../core/analysis/values/known-bits';
-import type { Query } from '../../../core/analysis/values/query';
+import { withoutBranches, type Query } from '../../../core/analysis/values/query';
 import { signBitCount } from '../../../core/analysis/values/sign-bits';
 import type { Builder } from '../../../core/ir/builder';
 import { createSelect, createShuffle } from '../../../core/ir/create';
@@ -144,7 +144,7 @@ function keepsLowBits(
   ).possibleOnes;
   if (longest >= width) return false;
   if (opcode === 'shl') return true;
-  if (opcode === 'ashr') return signBitCount(left, query) > lost;
+  if (opcode === 'ashr') return signBitCount(left, withoutBranches(query)) > lost;
   const user = inst.hasOneUse ? inst.firstUse?.user : undefined;
   if (is(user, 'trunc') && Number(longest) + scalarWidth(user.type) <= width) return true;
   return knownBits(left, query).leadingZeros >= lost;

@@ -18,12 +18,15 @@ export const SHIFT_LEFT_BY_CONSTANT = rules(`
     {trunc({x $shr C1})} << C2 = trunc(x $shr (C1 - zext(C2))) & (-1 << C2)    if C1 >u zext(C2 to x)
     {trunc({x $shr C1})} << C2 = trunc(x << (zext(C2) - C1)) & (-1 << C2)      if C1 <=u zext(C2 to x)
 
-    // The other operand makes the journey instead.
-    for $op in + & | ^:
-      {{x $shr C} $op y} << C = (x $op (y << C)) & (-1 << C)
-    {{x $shr C} - y} << C = (x - (y << C)) & (-1 << C)
-    for $op in + & | ^ -:
-      {{{x $shr C} & D} $op y} << C = (x & (D << C)) $op t    where t = y << C
+  // The other operand makes the journey instead.
+  for $op in + & | ^:
+    for $shr in >>u >>s:
+      {y $op[in order] {x $shr C}} << C = (x $op (y << C)) & (-1 << C)
+      {y $op[in order] {{x $shr C} & D}} << C = (x & (D << C)) $op t    where t = y << C
+  for $op in + & | ^ -:
+    for $shr in >>u >>s:
+      {{x $shr C} $op[in order] y} << C = (x $op (y << C)) & (-1 << C)
+      {{{x $shr C} & D} $op[in order] y} << C = (x & (D << C)) $op t    where t = y << C
 
   {C1 - x} << C2 = (C1 << C2) - (x << C2)
 `);
