@@ -8,7 +8,7 @@ import {
   isTrueWhenEqual,
   swappedPredicate,
 } from '../../ir/predicates';
-import { isConstant, type Value } from '../../ir/values';
+import type { Value } from '../../ir/values';
 import { about, comparisonOf, predicateImplies, type Comparison } from '../values/comparison';
 import { asExtremum } from '../values/extremum';
 import { isKnownNonZero } from '../values/non-zero';
@@ -32,9 +32,7 @@ export function byCommonBound(
 ): boolean | undefined {
   if (predicate !== 'uge' && predicate !== 'ult') return undefined;
   const below = boundsOf(left, false, cx);
-  const meets = boundsOf(right, true, cx).some(
-    (bound) => !isConstant(bound) && below.includes(bound),
-  );
+  const meets = boundsOf(right, true, cx).some((bound) => below.includes(bound));
   return meets ? predicate === 'uge' : undefined;
 }
 

@@ -25,10 +25,7 @@ export const POPULATION_TESTS = rules(`
     {(x + -1) & x} $P 0 = ctpop(x) $Q $N
     {-x & x} $P x = ctpop(x) $Q $N
   {(x + -1) ^ x} >=u x = ctpop(x) <u 2
-  {(x + -1) ^ x} <u x = ctpop(x) >u 1
-  // Exactly one is.
-  {x ^ t@(x + -1)} >u t = ctpop(x) == 1
-  {x ^ t@(x + -1)} <=u t = ctpop(x) != 1`);
+  {(x + -1) ^ x} <u x = ctpop(x) >u 1`);
 
 export const HIGH_BIT_TESTS = rules(`
   // x has a bit at place y or above.

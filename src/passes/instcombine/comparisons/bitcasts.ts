@@ -14,6 +14,7 @@ import { isEqualityPredicate } from '../../../core/ir/predicates';
 import {
   haveSameShape,
   I32,
+  I64,
   integerType,
   scalarType,
   scalarWidth,
@@ -157,7 +158,7 @@ function ofRepeatedLane(inst: IntegerCompare, cast: CastInstruction, cx: Combine
     inst,
     why`Both sides of ${inst} repeat one lane, so it compares those lanes`,
     (b) => {
-      const element = b.add(createExtractElement(vector, constantInt(I32, lane)));
+      const element = b.add(createExtractElement(vector, constantInt(I64, lane)));
       return b.compare(inst.details.predicate, element, integerOfType(element.type, digit));
     },
   );

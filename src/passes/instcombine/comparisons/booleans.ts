@@ -19,10 +19,13 @@ export const EXTENDED_BOOLEANS = rules(`
     for ($ext $T) in (zext 1) (sext -1):
       x $P $ext(x == 0) = $never
       x $P $ext(x != $T) = $never
-      x $P e@$ext(t@(x != 0)) = (x $P 0) $join (x $P $T)   if e and t have one use
-      x $P e@$ext(t@(x == $T)) = (x $P 0) $join (x $P $T)  if e and t have one use
       x $P $ext(x == C) = x $P 0     if C != 0 and C != $T
-      x $P $ext(x != C) = x $P $T    if C != 0 and C != $T`);
+      x $P $ext(x != C) = x $P $T    if C != 0 and C != $T
+    x $P {sext({x != 0})} = (x $P 0) $join (x $P -1)
+    x $P {sext({x == -1})} = (x $P 0) $join (x $P -1)
+  for ($P $Q) in (== <=u) (!= >u):
+    x $P zext(x != 0) = x $Q 1
+    x $P zext(x == 1) = x $Q 1`);
 
 /** A condition, and the numbers that a value is when that is false and true. */
 interface TwoValued {

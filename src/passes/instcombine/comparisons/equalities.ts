@@ -3,11 +3,12 @@ import { simplifyBinary } from '../../../core/analysis/simplify';
 import { isNeverUndefOrPoison } from '../../../core/analysis/poison';
 import type { Query } from '../../../core/analysis/values/query';
 import type { Builder } from '../../../core/ir/builder';
-import { Flag } from '../../../core/ir/flags';
+import { Flag, NO_WRAP } from '../../../core/ir/flags';
+import { foldBinary } from '../../../core/ir/fold';
 import { is, isBinary } from '../../../core/ir/instruction';
 import type { BinaryOpcode } from '../../../core/ir/opcodes';
 import { isEqualityPredicate } from '../../../core/ir/predicates';
-import type { Value } from '../../../core/ir/values';
+import { isConstant, type Value } from '../../../core/ir/values';
 import { why } from '../../reason';
 import { combine, needing, rules, type Combines } from '../combine';
 import { selectLike } from '../shared/into-select';
@@ -46,16 +47,18 @@ const PERMUTATIONS = rules(`
     bitreverse(x) $P bitreverse(y) = x $P y
     for $rotate in fshl fshr:
       $rotate(x, x, n) $P $rotate(y, y, n) = x $P y
-      {$rotate(x, x, m)} $P[in order] {$rotate(y, y, n)} = $rotate(x, x, m - n) $P y
+      {$rotate(x, x, m)} $P[in order] {$rotate(y, y, n)} = y $P $rotate(x, x, m - n)
         if ctpop(width(x)) == 1
-      a@$rotate(x, x, K1) $P[in order] b@$rotate(y, y, K2) = $rotate(x, x, (K1 + width(x)) - K2) $P y
+      a@$rotate(x, x, K1) $P[in order] b@$rotate(y, y, K2) = y $P $rotate(x, x, (K1 + width(x)) - K2)
         if K1 <u width(x) and K2 <u width(x) and either a or b has one use
-    {fshr(x, x, n)} $P x = fshl(x, x, n) $P[in order] x`);
+    {fshr(x, x, n)} $P x = x $P[in order] fshl(x, x, n)`);
 
 const SINGLE_BITS = rules(`
   for $P in == !=:
     t@(x & y) $P y = t $P.inverse 0   if y is a power of two
     {x ^ K} $P y = (x ^ y) $P K       if y is not a constant
+    // Rounding up to a multiple leaves only multiples alone.
+    {{x + C} & D} $P x = (x & C) $P 0   if C is a low mask and D == ~C
     // Adding, subtracting or flipping a bit all flip it.
     for $op in + - ^:
       {(x $op y) & y} $P y = (x & y) $P 0   if y is a power of two or zero
@@ -70,9 +73,17 @@ function undoingsOf(value: Value, looksIntoSelect = true): Undoing[] {
     return [value.trueValue, value.falseValue].flatMap((arm) => undoingsOf(arm, false));
   if (!isBinary(value)) return [];
   const { opcode, left, right } = value;
+  if (opcode === 'shl' && isConstant(right) && value.flags & NO_WRAP)
+    return [[value.has(Flag.nsw) ? 'ashr' : 'lshr', right]];
   if (opcode === 'sub') return [['add', right]];
   if (opcode !== 'add' && opcode !== 'xor') return [];
   return [right, left].map((operand) => [opcode === 'add' ? 'sub' : 'xor', operand]);
+}
+
+function isShifted(value: Value, original: Value, amount: Value): boolean {
+  if (isConstant(original) && isConstant(amount))
+    return foldBinary('shl', original, amount) === value;
+  return is(value, 'shl') && value.left === original && value.right === amount;
 }
 
 function undone(
@@ -82,6 +93,9 @@ function undone(
 ): ((builder: Builder) => Value) | undefined {
   const simplified = (part: Value): Value | undefined => {
     const result = simplifyBinary(opcode, part, operand, query, { mayChooseUndef: false });
+    const losesBits =
+      (opcode === 'lshr' || opcode === 'ashr') && result && !isShifted(part, result, operand);
+    if (losesBits) return undefined;
     // A result that is no simpler could be undone again, for ever.
     return result === part || result?.kind === 'expression' ? undefined : result;
   };

@@ -77,7 +77,7 @@ function rebase(
       link,
       isNullValue(before)
         ? added
-        : builder.binary('add', before, added, `${link.name}.add`, noWrap),
+        : builder.binary('add', before, added, `${link.operand(0).name}.add`, noWrap),
     );
   }
   for (const [old, phi] of phis)

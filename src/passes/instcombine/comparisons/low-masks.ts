@@ -78,8 +78,12 @@ export const LOW_MASKS = rules(
       (x & $m) $P x = x $Q[in order] $m   if $m is a low mask or zero
     for ($P $Q) in (>=s <=s) (<s >s):
       (x & $m) $P x = x $Q[in order] $m   if $m is a low mask or zero and $m >=s 0
+  // The other way round, x has all the bits of a high mask when it is at least that mask.
+  for ($P $Q) in (== <=u) (>=u <=u) (!= >u) (<u >u):
+    (x & m) $P m = m $Q[in order] x   if m is a high mask or zero
+  for ($P $Q) in (>=s <=s) (<s >s):
+    (x & m) $P m = m $Q[in order] x   if m is a high mask or zero and m != 0
   for ($P $Q) in (== <=u) (!= >u):
-    (x | m) $P m = x $Q[in order] m              if m is a low mask or zero
     {x & K} $P 0 = x $Q ~K                       if K is a high mask or zero
     {x & m} $P 0 = x $Q[in order] inverted(m)    if m is a high mask or zero and m is free to invert
     {x | m} $P -1 = inverted(x) $Q[in order] m   if m is a low mask or zero and x is free to invert`,

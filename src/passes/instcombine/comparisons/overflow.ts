@@ -60,7 +60,7 @@ export const WIDENED_SIGNED_SUM = needing(
           early.cast('zext', early.extractValue(checked, [0], 'sadd.result'), sum.type),
         );
         cx.worklist.push(sum);
-        return builder.extractValue(checked, [1], 'sadd.overflow');
+        return builder.extractValue(checked, [1]);
       },
     );
   }),

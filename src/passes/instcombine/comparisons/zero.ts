@@ -13,6 +13,9 @@ export const AGAINST_ZERO = rules(
   for $P in == !=:
     for $rem in %u %s:
       {x $rem y} $P 0 = (x & (y + -1)) $P 0   if y is a power of two or zero
+    // A quotient that is rounded up.
+    for $op in + |:
+      ((x >>u C) $op zext((x & D) != 0)) $P 0 = x $P 0   if C <u width(x) and D == lowBits(C)
     // No divisor with two bits goes into a number with one.
     (x %u y) $P 0 = x $P 0   if x has at most one bit set and y has several bits set
     // An odd factor can be undone, and any other gives zero only by overflowing.

@@ -60,7 +60,7 @@ export function foldIntoPhi(
       return { value, block };
     });
     const made = new Builder(phi).add(createPhi(inst.type, incoming));
-    takeName(made, phi);
+    if (dies) takeName(made, phi);
     for (const twin of new Set(twins)) {
       cx.worklist.pushUsers(twin);
       replaceAllUses(twin, made);

@@ -48,6 +48,12 @@ const ORS = rules(`
   (x | D) <s C = x <s 0    if C >=s 0 and D >=s C
   (x | D) >s C = x >s -1   if C >=s 0 and D >s C
 
+  // The select has to choose its 0.
+  {(c ? 0 : z) | y} == 0 = (y == 0) & c    if z != 0
+  {(c ? z : 0) | y} != 0 = (y != 0) | c    if z != 0
+  {{c ? z : 0} | y} == 0 = t & ~c          if z != 0 where t = y == 0
+  {{c ? 0 : z} | y} != 0 = t | ~c          if z != 0 where t = y != 0
+
   for ($P $join) in (== &) (!= |):
     {a@ptrtoint(p) | ptrtoint(q)} $P 0 = (p $P 0) $join (q $P 0)
       if width(p) <=u width(a) and width(q) <=u width(a)`);
@@ -62,8 +68,10 @@ const ALL_DIFFERENCES = needing(
     if (uniformInteger(right) !== 0n) return false;
     const pairs: (readonly Value[])[] = [];
     const pending: Value[] = [left];
+    const seen = new Set<Value>();
     for (let next = pending.pop(); next; next = pending.pop()) {
-      if (!is(next, 'or') || !next.hasOneUse) return false;
+      if (!is(next, 'or') || seen.has(next)) return false;
+      seen.add(next);
       for (const side of [next.right, next.left]) {
         if ((is(side, 'xor') || is(side, 'sub')) && side.hasOneUse) pairs.push(side.operands);
         else pending.push(side);

@@ -65,7 +65,7 @@ const THROUGH_STEPS = rules(`
     {{x << y} & D} $P 0 = (x & (D >>u y)) $P 0   if x is not a constant
     {{x >>u y} & D} $P 0 = (x & (D << y)) $P 0   if either x is not a constant or D == 1
     {{{x >>u y} | x} & 1} $P 0 = (x & ((1 <<[nuw] y) | 1)) $P 0
-    {((x >>u K) | x) & 1} $P 0 = (x & ((1 << K) | 1)) $P 0`);
+    {{(x >>u K) | x} & 1} $P 0 = (x & ((1 << K) | 1)) $P 0`);
 
 const OTHER_MASKS = rules(`
   // The zeros below the lowest 1 reach the top only for 0, and the lowest 1 itself only for MIN.
