@@ -55,7 +55,7 @@ export function constantArrayAt(pointer: Value, width = 8): ConstantArray | unde
 }
 
 /** To spell out more of an array than this costs more than any fold is worth. */
-const MAX_SPELLED_OUT = 1 << 20;
+export const MAX_SPELLED_OUT = 1 << 20;
 
 function textOf(array: ConstantArray, length: number): string | undefined {
   if (length > MAX_SPELLED_OUT) return undefined;

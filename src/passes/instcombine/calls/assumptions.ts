@@ -1,6 +1,7 @@
 /** `llvm.assume`: each says one thing, in the form that analyses read best, or goes if it says nothing. */
 import { underlyingObject } from '../../../core/analysis/alias/objects';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
+import { isInForce } from '../../../core/analysis/values/assumptions';
 import { comparisonOf } from '../../../core/analysis/values/comparison';
 import { knownBits } from '../../../core/analysis/values/known-bits';
 import { queryAnywhere } from '../../../core/analysis/values/query';
@@ -13,9 +14,7 @@ import {
   TRUE,
 } from '../../../core/ir/constants';
 import { erase, move, setMetadata, setOperand } from '../../../core/ir/edit';
-import { alwaysContinues } from '../../../core/ir/effects';
 import { is, type CallLike, type Instruction, type Load } from '../../../core/ir/instruction';
-import type { Value } from '../../../core/ir/values';
 import { isPowerOfTwo } from '../../../core/numeric/integer';
 import { complementedValue, logicalOperands } from '../../../core/pattern/match';
 import { assume, callWith } from '../../../core/transform/calls';
@@ -45,20 +44,6 @@ function splitCondition(call: CallLike, cx: Combiner): boolean {
   });
 }
 
-const MAX_LOOK_AHEAD = 15;
-
-/** Whether it is a load that can say itself what `call` assumes of it. */
-function isLoadInReach(pointer: Value, call: CallLike): pointer is Load {
-  if (!is(pointer, 'load') || pointer.type.kind !== 'pointer' || pointer.block !== call.block)
-    return false;
-  let inst: Instruction | undefined = pointer;
-  for (let count = 0; inst && count < MAX_LOOK_AHEAD && alwaysContinues(inst); count++) {
-    inst = inst.next;
-    if (inst === call) return true;
-  }
-  return false;
-}
-
 function markNonNull(load: Load): void {
   const empty = load.fn.module.metadata.tuple([]);
   for (const kind of ['nonnull', 'noundef']) setMetadata(load, kind, empty);
@@ -77,7 +62,7 @@ function simplifyCondition(call: CallLike, cx: Combiner): boolean {
   if (splitCondition(call, cx)) return true;
   const test = comparisonOf(condition);
   const pointer = test?.predicate === 'ne' && isNullValue(test.right) ? test.left : undefined;
-  if (pointer && isLoadInReach(pointer, call)) {
+  if (is(pointer, 'load') && pointer.type.kind === 'pointer' && isInForce(call, pointer)) {
     return dropCondition(call, why`${pointer} can say itself that it is not null`, cx, () =>
       markNonNull(pointer),
     );

@@ -3,6 +3,7 @@ import {
   constantArrayAt,
   constantStringAt,
   knownStringLength,
+  MAX_SPELLED_OUT,
 } from '../../../../core/analysis/constant-strings';
 import { foldLoad } from '../../../../core/analysis/fold/loads';
 import { isDereferenceable } from '../../../../core/analysis/pointers';
@@ -12,7 +13,6 @@ import { preferredAlignment } from '../../../../core/ir/type-layout';
 import { arrayType, I8, integerType } from '../../../../core/ir/types';
 import { isConstant, type Value } from '../../../../core/ir/values';
 import { lesser } from '../../../../core/numeric/range';
-import { spendFuel } from '../../../../core/support/fuel';
 import { why } from '../../../reason';
 import type { Combiner } from '../../combiner';
 import { knownAlignment } from '../../memory/alignment';
@@ -24,16 +24,16 @@ const EQUAL = outcome('the two cannot differ', (b) => b.result(0));
 function compareConstants(call: CallLike, stopsAtZero: boolean): Outcome | undefined {
   const [left, right] = call.args.slice(0, 2).map((side) => constantArrayAt(side));
   if (!left || !right) return undefined;
-  const common = Math.min(left.length, right.length);
+  const count = call.operand(2);
+  const common = Math.min(left.length, right.length, Number(integerValue(count) ?? Infinity));
   let at = 0;
   for (; at < common && left.at(at) === right.at(at); at++) {
-    spendFuel();
+    if (at === MAX_SPELLED_OUT) return undefined;
     if (stopsAtZero && left.at(at) === 0n) return EQUAL;
   }
   // To compare past the end of an array would be undefined.
   if (at === common) return EQUAL;
   const order = (left.at(at) ?? 0n) < (right.at(at) ?? 0n) ? -1 : 1;
-  const count = call.operand(2);
   return outcome(why`the constants first differ at byte ${at}`, (b) =>
     b.select(b.compare('ule', count, integerOfType(count.type, at)), b.result(0), b.result(order)),
   );
