@@ -1,4 +1,5 @@
 /** What an instruction's metadata can still claim once it also stands for another instruction. */
+import { tagOfInnerStruct } from '../analysis/alias/tbaa';
 import { rangesInMetadata } from '../analysis/values/assumptions';
 import { constantInt } from '../ir/constants';
 import { setAttachments, setMetadata } from '../ir/edit';
@@ -58,8 +59,10 @@ const sharedAccessGroups: Merge = (a, b, pool) => {
   return shared.length > 0 ? pool.tuple(shared) : undefined;
 };
 
-/** A type-based alias tag for the nearest type that both accessed types descend from. */
+/** A type-based alias tag for the field that both name, or the nearest type that both descend from. */
 const commonAliasTag: Merge = (a, b, pool) => {
+  const inner = tagOfInnerStruct(a, b);
+  if (inner) return inner;
   const ancestors = (tag: MDNode): Set<MDNode> => {
     const types = new Set<MDNode>();
     for (let type = tag.nodeAt(1); type && !types.has(type); type = type.nodeAt(1)) types.add(type);

@@ -318,6 +318,17 @@ join:
   ret void
 }
 
+define void @stores_to_one_field(i1 %c, ptr %p) {
+entry:
+  store i32 1, ptr %p, !tbaa !6
+  br i1 %c, label %then, label %join
+then:
+  store i32 2, ptr %p, !tbaa !8
+  br label %join
+join:
+  ret void
+}
+
 define void @stores_unlike(i1 %c, ptr %p) {
 ; CHECK-LABEL: define void @stores_unlike(
 ; CHECK-SAME: i1 [[C:%.*]], ptr [[P:%.*]]) {
@@ -440,3 +451,7 @@ define void @broken_elements(ptr %p) {
 !3 = !{!"root"}
 !4 = !{!5, !5, i64 0}
 !5 = !{!"long", !3}
+!6 = !{!7, !2, i64 12}
+!7 = !{!"outer", !5, i64 0, !9, i64 8}
+!8 = !{!9, !2, i64 4}
+!9 = !{!"inner", !2, i64 0, !2, i64 4}

@@ -61,6 +61,17 @@ function typesDiffer(first: MDNode | undefined, second: MDNode | undefined): boo
   return !!common && !(overlapAsPart(a, b, common) ?? overlapAsPart(b, a, common));
 }
 
+/** Of two tags for one field, the one that reaches it from the smaller struct, and so says less. */
+export function tagOfInnerStruct(first: MDNode, second: MDNode): MDNode | undefined {
+  const [a, b] = [typeTagOf(first), typeTagOf(second)];
+  if (!a || !b || a.access !== b.access || a.base === a.access || b.base === b.access) {
+    return undefined;
+  }
+  const inner = overlapAsPart(a, b, a.access) ? second : overlapAsPart(b, a, a.access) && first;
+  // Only one of them may say that the field never changes.
+  return inner && inner.integerAt(3) !== 1n ? inner : undefined;
+}
+
 /** The type sanitizer looks for broken rules, so under it they cannot be relied on. */
 function tagOf(inst: Instruction | undefined): MDNode | undefined {
   const tag = inst?.metadata('tbaa');
