@@ -20,7 +20,7 @@ import { isKnownNonZero } from './values/non-zero';
 import { queryAt } from './values/query';
 
 /** These sanitizers would report a load that the program itself never made. */
-export const SANITIZERS = ['sanitize_address', 'sanitize_hwaddress', 'sanitize_thread'];
+const SANITIZERS = ['sanitize_address', 'sanitize_hwaddress', 'sanitize_thread'];
 
 /**
  * Whether running it where it did not run before can do no harm: it has no effect and cannot be

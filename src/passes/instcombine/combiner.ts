@@ -140,6 +140,6 @@ export class Combiner {
 /** Nothing but a phi can stand above a phi. */
 function builderAt(inst: Instruction): Builder {
   const builder = new Builder(inst);
-  if (inst.opcode === 'phi') builder.position = inst.block.firstInsertionPoint ?? inst;
+  if (inst.opcode === 'phi') builder.position = { above: inst.block.firstInsertionPoint ?? inst };
   return builder;
 }
