@@ -66,13 +66,13 @@ const IDENTITIES = rules(`
   for $f in smax umin:
     $f(x, t@(0 -[nsw] x)) = abs(x, true)    if either x or t has one use
     $f(x, t@(-x)) = abs(x, false)           if either x or t has one use
-    $f(t@(x -[nsw] y), u@(y -[nsw] x)) = abs(t, true)    if either t or u has one use
-    $f(t@(x - y), u@(y - x)) = abs(t, false)             if either t or u has one use
+    $f(t@(x -[nsw] y), {y -[nsw] x}) = abs(t, true)
+    $f(t@(x - y), {y - x}) = abs(t, false)
   for $f in smin umax:
     $f(x, t@(0 -[nsw] x)) = 0 -[nsw] abs(x, true)    if either x or t has one use
     $f(x, t@(-x)) = -abs(x, false)                   if either x or t has one use
-    $f(t@(x -[nsw] y), u@(y -[nsw] x)) = 0 -[nsw] abs(t, true)    if either t or u has one use
-    $f(t@(x - y), u@(y - x)) = -abs(t, false)                     if either t or u has one use
+    $f(t@(x -[nsw] y), {y -[nsw] x}) = 0 -[nsw] abs(t, true)
+    $f(t@(x - y), {y - x}) = -abs(t, false)
 
   // A clamp to two values is a choice between them.
   for $s in u s:

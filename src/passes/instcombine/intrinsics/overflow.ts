@@ -138,7 +138,7 @@ const KNOWN_SATURATION = combine(operatorsWith('saturating'), (inst, cx) => {
 export const SATURATING: Combines = [
   KNOWN_SATURATION,
   rules(`
-    usub.sat({K1 -[nuw] x}, K2) = usub.sat(usub.sat(K1, K2), x)
+    usub.sat(K1 -[nuw] x, K2) = usub.sat(usub.sat(K1, K2), x)
     ssub.sat(x, K) = sadd.sat(x, -K)    if K != MIN
 
     // Two steps in one direction.

@@ -121,8 +121,6 @@ export const EXTEND_CONDITION = rules(`
   c ? 0 : -1 = sext(~c)    if it is not a boolean`);
 
 export const CHOICE_OF_COMPARISONS = rules(`
-  c ? ~a : a = c ^ a    if a is a boolean
-
   // Nothing lies beyond the end of a range, so the special case is none.
   for ($end $P) in (0 <u) (-1 >u) (MIN <s) (MAX >s):
     (x == $end) ?[commuted] (y != $end) : (x $P y) = x $P y

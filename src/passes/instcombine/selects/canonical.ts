@@ -4,7 +4,6 @@ import { constantAggregate, integerOfType, type Constant } from '../../../core/i
 import { setName, setOperand } from '../../../core/ir/edit';
 import { foldBinary, foldCompare } from '../../../core/ir/fold';
 import type { InstructionOf, Select } from '../../../core/ir/instruction';
-import { Builder } from '../../../core/ir/builder';
 import {
   isEqualityPredicate,
   isTrueWhenEqual,
@@ -75,8 +74,8 @@ export const SHARE_CONSTANT = combine(['select'], (inst, cx) => {
     match(compare, 'x >s -1') && !isConstant(inst.trueValue) && !isConstant(inst.falseValue);
   if (!isSignTest && (!hasConstantArm || isRangeTest)) return false;
   const reason = why`Inverted ${compare} so that it compares with ${bound}, and exchanged the arms of ${inst}`;
-  return cx.change(inst, reason, () => {
-    const opposite = new Builder(isSignTest ? inst : compare).compare(
+  return cx.change(inst, reason, (builder) => {
+    const opposite = builder.compare(
       swappedPredicate(details.predicate),
       left,
       bound,

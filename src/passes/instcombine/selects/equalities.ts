@@ -183,8 +183,4 @@ export const TRUNCATED_CONDITION = rules(`
   c@(trunc[nuw](x)) ? x : y = c ?[in place] 1 : y
   c@(trunc[nsw](x)) ? x : y = c ?[in place] -1 : y
   c@(trunc[nuw](x)) ? y : x = c ?[in place] y : 0
-  c@(trunc[nsw](x)) ? y : x = c ?[in place] y : 0
-
-  // If either is poison, the frozen comparison may as well have chosen the other arm.
-  {freeze(x == y)} ? x : y = y
-  {freeze(x != y)} ? x : y = x`);
+  c@(trunc[nsw](x)) ? y : x = c ?[in place] y : 0`);

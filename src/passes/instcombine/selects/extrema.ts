@@ -29,8 +29,12 @@ export const EXTREMA = rules(`
     (x $P C1) ? t@(x ^ C) : D = $f.dual(t, D)           if C == -1 and D == ~C1
     (x $P C1) ? D : t@(x ^ C) = $f(D, t)                if C == -1 and D == ~C1
     // A clamp.
-    (x $P C) ? C : t@($f(x, D)) = $f.dual(C, t)    if C $P D
-    // What the arms share plays no part in the choice.
+    (x $P C) ? C : t@($f(x, D)) = $f.dual(t, C)    if C $P D
+    (x $P.swapped C) ? t@($f(x, D)) : C = $f.dual(t, C)    if C $P D`);
+
+/** What the arms share plays no part in the choice. */
+export const EXTREMA_OF_EXTREMA = rules(`
+  for ($P $f) in ${STRICT_ORDERS}:
     (x $P y) ?[commuted] t@($f(x, z)) : u@($f(y, z)) = $f(t, u)
     (x $P.flipped y) ?[commuted] t@($f(x, z)) : u@($f(y, z)) = $f(t, u)
     (y $P x) ?[commuted] t@($f(x ^ C, z)) : u@($f(y ^ C, z)) = $f(t, u)    if C == -1`);

@@ -168,9 +168,11 @@ function isWorthChoosing(value: Value): boolean {
 /** An arm that is left as it is gets the operator's identity. */
 export const OPERATION_OR_NONE = rules(
   `
-  for ($op $flagged $unit) in (+ +[nuw?,nsw?] 0) (- -[nuw?,nsw?] 0) (<< <<[nuw?,nsw?] 0) (>>u >>u[exact?] 0) (>>s >>s[exact?] 0) (| |[disjoint?] 0) (^ ^ 0) (& & -1):
+  for ($op $flagged $unit) in (+ +[nuw?,nsw?] 0) (- -[nuw?,nsw?] 0) (<< <<[nuw?,nsw?] 0) (>>u >>u[exact?] 0) (>>s >>s[exact?] 0) (| |[disjoint?] 0) (^ ^ 0):
     c ? {x $op y} : x = x $flagged (c ? y : $unit)    if x is not a constant and y is worth choosing
     c ? x : {x $op y} = x $flagged (c ? $unit : y)    if x is not a constant and y is worth choosing
+  c ? {x & y} : x = x & (c ? y : -1)    if x is not a constant and y is not a constant
+  c ? x : {x & y} = x & (c ? -1 : y)    if x is not a constant and y is not a constant
   c ? {x * y} : x = x *[nuw?, nsw? if x is not a boolean] (c ? y : 1)    if x is not a constant and y is not a constant
   c ? x : {x * y} = x *[nuw?, nsw? if x is not a boolean] (c ? 1 : y)    if x is not a constant and y is not a constant`,
   { phrases: { 'is worth choosing': { test: isWorthChoosing } } },

@@ -76,6 +76,7 @@ export const OPERATION_ON_EXTREMUM = combine(['select'], (inst, cx) => {
   const { predicate, left, right } = comparison;
   if (!operation.hasOneUse || isIntegerDivision(operation.opcode) || !isImmediate(right))
     return false;
+  if (!isBinary(operation) && inst.type.kind === 'vector') return false;
   // The constant on either side of the boundary will do.
   const rises = (predicate[1] === 'g') !== isTrueWhenEqual(predicate);
   const next = foldBinary(rises ? 'add' : 'sub', right, integerOfType(right.type, 1));
@@ -94,7 +95,7 @@ export const OPERATION_ON_EXTREMUM = combine(['select'], (inst, cx) => {
     builder.add(copy);
     dropPoisonAnnotations(copy);
     // It now runs on the bound as well.
-    for (const flag of isBinary(copy) ? [Flag.nuw, Flag.nsw] : []) {
+    for (const flag of ['add', 'sub', 'mul'].includes(copy.opcode) ? [Flag.nuw, Flag.nsw] : []) {
       if (operation.has(flag) && impliesFlag(on(operation, bound), flag, cx.query))
         setFlags(copy, copy.flags | flag);
     }

@@ -68,8 +68,7 @@ export const ZERO_STAYS_ZERO = combine(['select'], (inst, cx) => {
 /** Whether `counted` is zero exactly if `x` equals `K`. */
 function isZeroIfEqual(counted: Value, x: Value, K: Value): boolean {
   if (counted === x) return uniformInteger(K) === 0n;
-  const difference = match(counted, 'x ^ y', { x }) ?? match(counted, 'x - y', { x });
-  return difference?.y === K || match(counted, 'y - x', { x, y: K }) !== undefined;
+  return match(counted, 'x ^ y', { x, y: K }) !== undefined;
 }
 
 /** The second operand of `ctlz` and `cttz` says whether zero gives the width, or poison. */
