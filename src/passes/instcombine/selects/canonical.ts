@@ -75,11 +75,7 @@ export const SHARE_CONSTANT = combine(['select'], (inst, cx) => {
   if (!isSignTest && (!hasConstantArm || isRangeTest)) return false;
   const reason = why`Inverted ${compare} so that it compares with ${bound}, and exchanged the arms of ${inst}`;
   return cx.change(inst, reason, (builder) => {
-    const opposite = builder.compare(
-      swappedPredicate(details.predicate),
-      left,
-      bound,
-    );
+    const opposite = builder.compare(swappedPredicate(details.predicate), left, bound);
     if (opposite.kind === 'instruction' && compare.name) setName(opposite, `${compare.name}.inv`);
     setOperand(inst, 0, opposite);
     swapChoices(inst);
