@@ -50,7 +50,7 @@ function valueOf(option: PassOption, isNegated: boolean, text?: string): boolean
   throw new MalformedPipeline(`'${parameter}' needs a number, as in '${example}'`);
 }
 
-export function parameterText(option: PassOption, value: boolean | number): string {
+function parameterText(option: PassOption, value: boolean | number): string {
   const { parameter = '', opposite = `no-${parameter}`, isJoined } = option;
   if (typeof value === 'number') return `${parameter}${isJoined ? '' : '='}${value}`;
   return value ? parameter : opposite;

@@ -30,7 +30,7 @@ export interface Adaptor {
 }
 
 /** The `finish` of a user's pass, which runs on the module. */
-export interface Finish {
+interface Finish {
   readonly kind: 'finish';
   readonly step: Step;
 }

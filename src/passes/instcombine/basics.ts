@@ -20,7 +20,7 @@ export const SIMPLIFY = combine(EVERY_OPERATOR, (inst, cx) => {
 });
 
 /** The operand of higher rank goes on the left, so that `1 + x` and `x + 1` become one thing. */
-export function rankOf(value: Value): number {
+function rankOf(value: Value): number {
   if (isConstant(value)) return isUndefOrPoison(value) ? 0 : 1;
   if (value.kind !== 'instruction') return 3;
   const isUnary =

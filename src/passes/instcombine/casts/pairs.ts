@@ -36,7 +36,7 @@ const JOINED: Readonly<Record<string, readonly CastOpcode[] | undefined>> = {
 };
 
 /** The one cast that does the work of `first` and of a `second` to the type `to`. */
-export function joinedCast(
+function joinedCast(
   first: CastInstruction,
   second: CastOpcode,
   to: Type,

@@ -15,7 +15,7 @@ import { why } from '../../reason';
 import { combine, rules, type Combines } from '../combine';
 import { mayChangeWidth } from '../shared/widths';
 
-export const KINDS = ['umin', 'umax', 'smin', 'smax'] as const;
+const KINDS = ['umin', 'umax', 'smin', 'smax'] as const;
 
 const SPECIAL_BOUNDS = rules(`
   umin(x, 1) = zext(x != 0)    if x is not a boolean

@@ -78,7 +78,7 @@ function splitOffConstants(inst: BinaryInstruction, left: Phi, right: Phi, cx: C
 }
 
 /** Places a phi that is to stand for `inst` below the other phis of its block. */
-export function addPhiFor(inst: Instruction, phi: Phi): Phi {
+function addPhiFor(inst: Instruction, phi: Phi): Phi {
   const builder = new Builder({ above: inst.block.firstNonPhi });
   builder.debugLocation = inst.debugLocation;
   return builder.add(phi);

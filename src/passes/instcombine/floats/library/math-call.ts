@@ -19,7 +19,7 @@ import type { Reason } from '../../../reason';
 import type { Combiner } from '../../combiner';
 import { FloatBuilder } from '../float-builder';
 
-export interface MathOutcome {
+interface MathOutcome {
   /** Ends the sentence "Replaced %r, a call of pow: …". */
   readonly because: Reason | string;
   readonly make: (builder: MathBuilder) => Value;

@@ -18,11 +18,11 @@ import { bindingsReason } from '../../../shared/rule-reasons';
  * Asks for the operands' bits that its operator needs, proposes what could be simpler, and gives
  * the known bits of the result. Those that are not demanded may be left unknown.
  */
-export type Visitor = (demand: Demand) => KnownBits | undefined;
+type Visitor = (demand: Demand) => KnownBits | undefined;
 export type Visitors = Readonly<Partial<Record<Operator, Visitor>>>;
 
 /** One operand on the way from the root to the simplification. */
-export interface Step {
+interface Step {
   readonly user: Instruction;
   readonly index: number;
   /** Those of the user's flags that may not hold once the operand's other bits change. */
