@@ -188,8 +188,12 @@ export function mutatorOf(original: Module): (seed: number) => Module {
   };
 }
 
-function mutate(fn: IRFunction, random: Random): boolean {
-  const wanted = 1 + random.below(MAX_CHANGES);
+/** Makes a few changes, and says whether it made any. The result may be invalid. */
+export function mutate(
+  fn: IRFunction,
+  random: Random,
+  wanted = 1 + random.below(MAX_CHANGES),
+): boolean {
   let made = 0;
   for (let tries = 0; tries < MAX_TRIES && made < wanted; tries++) {
     if (random.pick(MUTATIONS)(random.pick(fn.instructions), random)) made++;
