@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { contentSecurityPolicy } from './build/content-security-policy.ts';
+import { packedZ3 } from './build/large-files.ts';
 import { passEditor } from './build/pass-editor.ts';
 import { QUIET } from './build/quiet.ts';
 import { release } from './build/release.ts';
@@ -15,13 +16,14 @@ export default defineConfig({
     contentSecurityPolicy,
     samples,
     passEditor,
+    packedZ3,
     sandboxScript,
     withoutPluginLoader,
     release,
   ],
   worker: {
     format: 'es',
-    plugins: () => [withoutPluginLoader],
+    plugins: () => [withoutPluginLoader, packedZ3],
     // Z3's loader asks for these only when it finds itself in Node.
     rolldownOptions: { checks: QUIET, external: ['crypto', 'fs', 'path', 'worker_threads'] },
   },

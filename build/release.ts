@@ -1,6 +1,7 @@
 import type { PluginOption } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
 import { firstVisitBudget } from './first-visit.ts';
+import { fileSizeLimit } from './large-files.ts';
 import { licences, noteBundledPackages } from './licences.ts';
 
 const offline = VitePWA({
@@ -32,4 +33,10 @@ const offline = VitePWA({
 });
 
 /** What turns the bundle into a release. */
-export const release: PluginOption[] = [noteBundledPackages, licences, offline, firstVisitBudget];
+export const release: PluginOption[] = [
+  noteBundledPackages,
+  licences,
+  offline,
+  firstVisitBudget,
+  fileSizeLimit,
+];

@@ -11,7 +11,7 @@ const LARGE_PARTS: readonly LargePart[] = [
   {
     name: 'Z3',
     purpose: 'proofs',
-    file: /assets\/z3-built-[\w-]+\.wasm$/,
+    file: /assets\/z3-built-[\w-]+\.bin$/,
     worker: /assets\/z3\.worker-/,
   },
   {
