@@ -1,4 +1,5 @@
 import { expect, test, type App } from './app';
+import { NEEDS_Z3 } from './inputs';
 
 const pair = (source: string, target: string) => `
 define i8 @src(i8 %x) {
@@ -27,12 +28,12 @@ test('a step is tested in the background, and Z3 loads only to prove it', async 
   const downloads: string[] = [];
   page.context().on('request', (request) => downloads.push(request.url()));
   const z3 = () => downloads.filter((url) => /z3/.test(url));
-  await app.open({ source: BRANCHES, pipeline: 'simplifycfg' });
+  await app.open({ source: NEEDS_Z3, pipeline: 'instsimplify' });
   await expect(app.button('Step 1: tested')).toBeVisible();
   expect(z3()).toEqual([]);
 
   await app.button('Step 1: tested').click();
-  await expect(verdicts(app)).toContainText('proved @pick step 1, simplifycfg', {
+  await expect(verdicts(app)).toContainText('proved @f step 1, instsimplify', {
     timeout: 50_000,
   });
   expect(z3()).not.toEqual([]);
@@ -69,7 +70,7 @@ test('a pasted module is compared with the input, once it is valid @thorough', a
 
 test('without Z3 the verdict is tested, and says why', async ({ app, page }) => {
   await page.context().route(/z3.*\.js/, (route) => route.abort());
-  await app.open({ source: pair('%r = mul i8 %x, 2', '%r = shl i8 %x, 1'), tab: 'check' });
-  await expect(verdicts(app)).toContainText('tested @src');
+  await app.open({ source: NEEDS_Z3, pipeline: 'instsimplify', tab: 'check' });
+  await expect(verdicts(app)).toContainText('tested @f');
   await expect(verdicts(app)).toContainText('Z3 could not be loaded');
 });

@@ -16,3 +16,12 @@ end:
 `;
 
 export const BOTH_PASSES = { source: DIAMOND, pipeline: 'gvn-sink,simplifycfg' };
+
+/** `instsimplify` makes it return `%x`, which the prover cannot show without its solver. */
+export const NEEDS_Z3 = `define i32 @f(i32 %x, i32 %y) {
+  %a = add i32 %x, 0
+  %o = or i32 %a, %y
+  %r = and i32 %o, %x
+  ret i32 %r
+}
+`;

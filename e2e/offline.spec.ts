@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { App, test as base, expect } from './app';
-import { DIAMOND } from './inputs';
+import { DIAMOND, NEEDS_Z3 } from './inputs';
 import { example, MyPass } from './my-pass-page';
 import { StaticHost } from './static-host';
 
@@ -16,10 +16,7 @@ const test = base.extend<{ host: StaticHost }>({
   baseURL: ({ host }, provide) => provide(host.address),
 });
 
-const PROVABLE = {
-  source: 'define i32 @f(i32 %x) {\n  %r = add i32 %x, 0\n  ret i32 %r\n}\n',
-  pipeline: 'instsimplify',
-};
+const PROVABLE = { source: NEEDS_Z3, pipeline: 'instsimplify' };
 const SLOW = { timeout: 50_000 };
 
 const untilKept = (page: Page) =>
@@ -84,8 +81,8 @@ test('Z3 and My pass work under a sub-path, and offline once they have been used
   const mine = new MyPass(page);
   const pass = `const wrong: number = 'text';\n${example('starter.ts')}`;
   const verdicts = page.getByRole('region', { name: 'Verdicts' });
-  await mine.openAndRun({ ...PROVABLE, pipeline: 'my-pass', pass, tab: 'check' });
-  await expect(verdicts).toContainText('proved @f', SLOW);
+  await mine.openAndRun({ ...PROVABLE, pipeline: 'my-pass,instsimplify', pass, tab: 'check' });
+  await expect(verdicts).toContainText('Z3 shows it', SLOW);
   await untilKept(page);
   await expect.poll(() => cachedFiles(page), SLOW).toMatch(/z3-built/);
   await expect.poll(() => cachedFiles(page), SLOW).toMatch(/ts\.worker/);
@@ -93,7 +90,7 @@ test('Z3 and My pass work under a sub-path, and offline once they have been used
   host.isReachable = false;
   await page.reload();
   await app.ready();
-  await expect(verdicts).toContainText('proved @f', SLOW);
+  await expect(verdicts).toContainText('Z3 shows it', SLOW);
   await mine.tab.click();
   await expect(mine.panel.locator('.squiggly-error').first()).toBeVisible(SLOW);
 });

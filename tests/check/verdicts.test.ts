@@ -139,17 +139,12 @@ describe('a counterexample, and never a proof', () => {
 
 describe('neither', () => {
   test.each([
+    [/bounded: .* 4 turns/, 'i8 @(i8 %x)', LOOP, '%r = call i8 @llvm.umax(i8 %x, i8 1); ret i8 %r'],
     [
-      /tested: no difference on \d+ inputs.*loops/,
-      'i8 @(i8 %x)',
-      LOOP,
-      '%r = call i8 @llvm.umax(i8 %x, i8 1); ret i8 %r',
-    ],
-    [
-      /tested/,
-      'i8 @(ptr noalias %p, ptr %q)',
-      'store i8 1, ptr %p; store i8 2, ptr %q; %r = load i8, ptr %p; ret i8 %r',
-      'store i8 1, ptr %p; store i8 2, ptr %q; ret i8 1',
+      /tested: no difference on \d+ inputs; no proof, because proofs do not cover atomicrmw/,
+      'i8 @(ptr %p)',
+      '%r = atomicrmw add ptr %p, i8 0 seq_cst; ret i8 %r',
+      '%r = atomicrmw or ptr %p, i8 0 seq_cst; ret i8 %r',
     ],
     [
       /unknown.*fast-math/,
