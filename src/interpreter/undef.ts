@@ -4,7 +4,8 @@
  */
 import { sizeInBits } from '../core/ir/type-layout';
 import type { Type } from '../core/ir/types';
-import { allOnes, bitLength, countOnes } from '../core/numeric/integer';
+import { encodeFloat, floatOfNumber } from '../core/numeric/float';
+import { allOnes, bitLength, countOnes, signedMin } from '../core/numeric/integer';
 import { Extent, mayMakePoison } from './doubts';
 import type { Machine } from './machine';
 import { undefinedBehaviour } from './stop';
@@ -55,6 +56,10 @@ export function optionsOf(
   const top = 1n << BigInt(bitLength(mask) - 1);
   const patterns = [0n, mask & -mask, mask, top, mask ^ top, top >> 1n, mask ^ (top >> 1n)];
   patterns.push(...hints.flatMap((hint) => [hint, hint + 1n, hint - 1n]));
+  if (type.kind === 'float') {
+    const infinity = encodeFloat(type.format, floatOfNumber(Infinity));
+    patterns.push(infinity, infinity | signedMin(type.format.width));
+  }
   if (areAll) for (let part = mask; part > 0n; part = (part - 1n) & mask) patterns.push(part);
   const values = [...new Set(patterns.map((pattern) => bits | (pattern & mask)))];
   return { values: type.kind === 'pointer' ? values.map((n) => new Pointer(n)) : values, areAll };

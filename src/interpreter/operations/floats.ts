@@ -44,7 +44,7 @@ export function classOf(format: FloatFormat, bits: bigint): number {
 function refusedBy(machine: Machine, flags: number, type: Type, bits: Scalar): Poison | undefined {
   if (type.kind !== 'float' || !(flags & (Flag.nnan | Flag.ninf))) return undefined;
   if (bits instanceof Poison) return undefined;
-  const { values } = optionsOf(bits, type, [encodeFloat(type.format, INFINITY)]);
+  const { values } = optionsOf(bits, type);
   for (const option of values) {
     const { category } = decodeFloat(type.format, bitsOf(option));
     if (flags & Flag.nnan && category === 'nan') return machine.poison('nnan meets a NaN');
@@ -54,8 +54,6 @@ function refusedBy(machine: Machine, flags: number, type: Type, bits: Scalar): P
   }
   return undefined;
 }
-
-const INFINITY: FloatValue = { category: 'infinity', negative: false };
 
 /** How `nsz` applies: to any zero, only where that explains a target, or not at all. */
 type Zeros = 'free' | 'leeway' | 'fixed';
