@@ -123,6 +123,12 @@ export interface LogLine {
   readonly line?: number;
 }
 
+/** A rule of a user's pass, and the line of its file that it starts on. */
+export interface WrittenRule {
+  readonly text: string;
+  readonly line?: number;
+}
+
 export interface StartedCode {
   run(unit: unknown, cx: PassContext): void;
   finish(module: Module, cx: PassContext): void;
@@ -132,6 +138,7 @@ export interface UserCode {
   readonly file: string;
   /** Whether it has work to do on the module, once it has seen every function or loop. */
   readonly hasFinish: boolean;
+  readonly rules: readonly WrittenRule[];
   /** The pass with its file's variables as they first were, so that a replay does the same. */
   start(log: (line: LogLine) => void): StartedCode;
   /** What it threw, and the lines of its file that were running, the innermost first. */

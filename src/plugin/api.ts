@@ -5,6 +5,7 @@
  */
 export { definePass, type PassDefinition } from './define';
 export type { LoopPassDefinition, ModulePassDefinition } from './define';
+export { rules } from './rules';
 export type { PassContext } from '../passes/pass';
 export { why, type Reason } from '../passes/reason';
 export { Worklist } from '../core/support/worklist';

@@ -15,6 +15,7 @@ const FUNCTIONS: readonly [names: (keyof typeof api)[], Parameters][] = [
   [['isConstant', 'isInstruction', 'isBinary', 'isCast', 'isCompare', 'isCallLike'], ['value']],
   [['integerValue', 'isNeverUndefOrPoison'], ['value']],
   [['is'], ['anything', 'opcode']],
+  [['rules'], ['text', 'text']],
   [['match'], ['value', 'pattern']],
   [['swappedPredicate'], ['predicate']],
   [['mayHaveSideEffects', 'mayReadMemory', 'mayWriteMemory', 'isTriviallyDead'], ['instruction']],

@@ -1,4 +1,6 @@
 /** Makes what a plugin exports into passes that a pipeline can hold. */
+import { RuleError } from '../core/rules';
+import { findLine } from '../core/support/find-line';
 import { OutOfFuel, spendFuel, withFuel } from '../core/support/fuel';
 import type { LogLine, Pass, PassContext, PassOption, StartedCode, UserCode } from '../passes/pass';
 import type { Mention, Reason } from '../passes/reason';
@@ -6,6 +8,7 @@ import { LLVM_PASSES } from '../pipeline/llvm-passes.generated';
 import { isValue, show } from './console';
 import { isDefinition, type AnyDefinition } from './define';
 import { PluginError, type PluginFile } from './protocol';
+import { rulesOf } from './rules';
 import { Script } from './script';
 
 /** For the statements at the top of the file. */
@@ -27,11 +30,14 @@ export function passesOf(files: readonly PluginFile[]): Pass[] {
 }
 
 function passesIn(script: Script): Pass[] {
-  const { name } = script.file;
+  const { name, text } = script.file;
   let definitions: AnyDefinition[];
   try {
     definitions = definitionsIn(script, () => undefined);
   } catch (thrown) {
+    if (thrown instanceof RuleError) {
+      throw new PluginError(name, thrown.message, findLine(text, thrown.source));
+    }
     const reason = thrown instanceof OutOfFuel ? 'it never finishes loading' : messageOf(thrown);
     throw new PluginError(name, reason, script.linesOf(thrown)[0]);
   }
@@ -41,7 +47,7 @@ function passesIn(script: Script): Pass[] {
   return definitions.map((definition, index) => {
     const objection = objectionTo(definition);
     if (objection) throw new PluginError(name, objection);
-    return passOf(definition, userCodeOf(script, index, finishOf(definition) !== undefined));
+    return passOf(definition, userCodeOf(script, index, definition));
   });
 }
 
@@ -94,9 +100,12 @@ function finishOf(definition: AnyDefinition): StartedCode['finish'] | undefined 
   return 'finish' in definition ? definition.finish?.bind(definition) : undefined;
 }
 
-function userCodeOf(script: Script, index: number, hasFinish: boolean): UserCode {
+function userCodeOf(script: Script, index: number, first: AnyDefinition): UserCode {
   return {
-    hasFinish,
+    hasFinish: finishOf(first) !== undefined,
+    rules: rulesOf(first).map(({ text, source }) => {
+      return { text, line: findLine(script.file.text, source) };
+    }),
     file: script.file.name,
     start(log) {
       const definition = definitionsIn(script, log)[index];
@@ -148,7 +157,8 @@ function isReason(given: unknown): given is Reason {
 
 function reasonOf(given: unknown): Reason {
   if (!isReason(given)) return { words: ['', ''], mentions: [mentionOf(given)] };
-  return { words: given.words, mentions: given.mentions.map(mentionOf) };
+  const source = typeof given.source === 'string' ? given.source : undefined;
+  return { words: given.words, mentions: given.mentions.map(mentionOf), source };
 }
 
 function mentionOf(given: unknown): Mention {

@@ -18,6 +18,7 @@ const FILES = import.meta.glob<string>('../../examples/passes/*.{ts,ll}', {
 
 const NAMES = [
   'starter',
+  'peepholes',
   'multiply-to-shift',
   'reuse-arithmetic',
   'divide-to-shift',
@@ -27,6 +28,7 @@ const NAMES = [
 
 export const SAMPLE_PASSES: readonly SamplePass[] = NAMES.map((name) => {
   const [pass, source] = ['ts', 'll'].map((end) => FILES[`../../examples/passes/${name}.${end}`]);
-  const [, title = name, pipeline = name] = /^\/\/ (.*)[^]*? name: '(.*)'/.exec(pass) ?? [];
+  const [, title = name, pipeline = name] =
+    /^\/\/ (.*)[^]*?(?: name: |rules\(\s*)'(.*)'/.exec(pass) ?? [];
   return { name, title, pass, source, pipeline };
 });

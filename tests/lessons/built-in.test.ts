@@ -92,10 +92,22 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
     [">>s y')", ">>s y') ?? match(inst, '(x <<[nuw] y) + y')", /in a random input/],
     ['!parts ||', 'true ||', /`@unsigned` can return/],
   ],
+  peepholes: [
+    ['if (C | D) == -1', '', /@needed_mask does not do what it should/],
+    ['if C <=u D', '', /@has_no_room does not do what it should/],
+    ['C | D', 'C ^ D', /may have bits in common/],
+    ['C <=u D', 'C <=s D', /changes what @large_addend does/],
+    ['C <=u D', 'C == D', /second rule is too careful/],
+    ['[nuw]', '', /changes what @may_wrap does/],
+  ],
 };
 
 /** For each lesson: other right answers, as edits of its own. */
 const RIGHT: Record<string, [from: string | RegExp, to: string][]> = {
+  peepholes: [
+    ['(C | D) == -1', '(~C & ~D) == 0'],
+    ['C <=u D', 'D - C is nuw'],
+  ],
   'reading-ir': [
     [
       /%least = [^]*%least/,

@@ -17,7 +17,7 @@ const VALUES = words(`
   isKnownNonZero isNeverUndefOrPoison isPowerOfTwo isSafeToSpeculate isTriviallyDead
   keepCommonPromises knownBits liveness locationOf match mayHaveSideEffects mayReadMemory
   mayWriteMemory move nullValue plainAccess poison postDominatorTree queryAt removePredecessor
-  replaceAllUses replaceAndErase replaceTerminator reversePostorder scalarType scalarWidth
+  replaceAllUses replaceAndErase replaceTerminator reversePostorder rules scalarType scalarWidth
   setFlags setName setOperand simplifyInstruction splitBlock splitEdge swapOperands
   swappedPredicate toSigned undef unionLattice valueRange why
 `);

@@ -8,7 +8,7 @@ import { ModulePrinter } from '../../core/syntax/print-module';
 import { typeText } from '../../core/syntax/print/types';
 import type { Pair } from '../judge';
 import { prove } from '../proof';
-import { USUAL_LIMITS } from '../proof/limits';
+import { USUAL_LIMITS, type ProofLimits } from '../proof/limits';
 import type { Solver } from '../solver';
 import type { Counterexample } from '../verdict';
 import { casesOf, restsOnLicence } from './cases';
@@ -29,10 +29,12 @@ export type RuleVerdict =
       readonly kind: 'counterexample';
       readonly detail: string;
       readonly pair: string;
+      readonly types: string;
       readonly example: Counterexample;
     };
 
 const LIMITS = { ...USUAL_LIMITS, budget: 5 * USUAL_LIMITS.budget };
+const BRIEF_LIMITS = { ...USUAL_LIMITS, budget: USUAL_LIMITS.budget / 10 };
 const MAX_TYPINGS_PROVED = 4;
 /** For the mask of `is.fpclass`, which has too many values to try them all. */
 const SOME_MASKS = [0x3, 0x60, 0x204, 0x1c, 0x1f8, 0x2a9];
@@ -52,11 +54,12 @@ function obligationsAt(rule: Rule, typing: Typing, cases = casesOf(rule)): Pair[
   );
 }
 
+function fits(rule: Rule, typing: Typing): boolean {
+  return casesOf(rule).some((one) => !one.granted && obligationsAt(rule, typing, [one]).length > 0);
+}
+
 function fittingTypings(rule: Rule, size: 'narrow' | 'wide'): Typing[] {
-  const plainest = casesOf(rule).filter(({ granted }) => !granted);
-  return typingsOf(rule, size).filter((typing) =>
-    plainest.some((one) => obligationsAt(rule, typing, [one]).length > 0),
-  );
+  return typingsOf(rule, size).filter((typing) => fits(rule, typing));
 }
 
 function exampleAmong(rule: Rule, narrow: readonly Typing[]): ReturnType<typeof findExample> {
@@ -69,7 +72,12 @@ export function exampleOf(written: Rule): IRFunction | undefined {
   return exampleAmong(rule, fittingTypings(rule, 'narrow'))?.fn;
 }
 
-export async function proveRule(written: Rule, solve: Solver): Promise<RuleVerdict> {
+/** With `triesWidest`, it also makes a brief attempt at 64 bits, where a proof is often too hard. */
+export async function proveRule(
+  written: Rule,
+  solve: Solver,
+  { triesWidest = false } = {},
+): Promise<RuleVerdict> {
   const rule = withAllOperands(written);
   const narrow = fittingTypings(rule, 'narrow');
   const example = exampleAmong(rule, narrow);
@@ -86,20 +94,51 @@ export async function proveRule(written: Rule, solve: Solver): Promise<RuleVerdi
     { length: MAX_TYPINGS_PROVED },
     (_, at) => narrow.at(Math.round(at * stride)) ?? [],
   );
-  const typings = new Set([...spread.flat().reverse(), example.typing]);
+  const typings = [...new Set([...spread.flat().reverse(), example.typing])];
+  const objection = await objectionAt(rule, typings, solve, LIMITS);
+  if (objection) return objection;
+  const widest = triesWidest && typingsOf(rule, 'wide').findLast((typing) => fits(rule, typing));
+  if (widest) {
+    const wide = await objectionAt(rule, [widest], solve, BRIEF_LIMITS);
+    if (wide?.kind === 'counterexample') return wide;
+    if (!wide) typings.push(widest);
+  }
+  return { kind: 'proved', detail: `for ${typesIn(rule, typings)}` };
+}
+
+/** Nothing if the rule is proved at all of them. */
+async function objectionAt(
+  rule: Rule,
+  typings: readonly Typing[],
+  solve: Solver,
+  limits: ProofLimits,
+): Promise<RuleVerdict | undefined> {
   let undecided: RuleVerdict | undefined;
   const seen = new Set<string>();
-  for (const obligation of [...typings].flatMap((typing) => obligationsAt(rule, typing))) {
-    const printer = new ModulePrinter(obligation.source.module);
-    const pair = printer.functionText(obligation.source) + printer.functionText(obligation.target);
-    if (seen.has(pair)) continue;
-    seen.add(pair);
-    const verdict = await prove(obligation, solve, LIMITS);
-    if (verdict.kind === 'counterexample') return { ...verdict, pair };
-    if (verdict.kind !== 'proved') undecided ??= { kind: 'unknown', detail: verdict.detail, pair };
+  for (const typing of typings) {
+    for (const obligation of obligationsAt(rule, typing)) {
+      const printer = new ModulePrinter(obligation.source.module);
+      const pair =
+        printer.functionText(obligation.source) + printer.functionText(obligation.target);
+      if (seen.has(pair)) continue;
+      seen.add(pair);
+      const verdict = await prove(obligation, solve, limits);
+      if (verdict.kind === 'counterexample')
+        return { ...verdict, pair, types: typesIn(rule, [typing]) };
+      if (verdict.kind !== 'proved')
+        undecided ??= { kind: 'unknown', detail: verdict.detail, pair };
+    }
   }
-  const types = [...typings].flatMap((typing) =>
-    variablesOf(rule, typing).map(({ type }) => typeText(type)),
-  );
-  return undecided ?? { kind: 'proved', detail: `for ${[...new Set(types)].join(', ')}` };
+  return undecided;
+}
+
+/** "i1, i8 and i64" */
+function typesIn(rule: Rule, typings: readonly Typing[]): string {
+  const types = typings.flatMap((typing) => [
+    ...variablesOf(rule, typing).map(({ type }) => type),
+    ...(rule.left.predicate ? [] : [typing.get(rule.left.index) ?? I1]),
+  ]);
+  const names = [...new Set(types.map((type) => typeText(type)))];
+  const sorted = names.sort(new Intl.Collator('en', { numeric: true }).compare);
+  return new Intl.ListFormat('en-GB').format(sorted);
 }

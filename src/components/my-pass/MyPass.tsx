@@ -1,7 +1,7 @@
 import './my-pass.css';
 import { lazy, type ReactNode } from 'react';
 import { IS_READ_ONLY } from '../../state/embedding';
-import { namesIn, userPassNames } from '../../state/my-pass/report';
+import { namesIn, passLogs, passProblem, userPassNames } from '../../state/my-pass/report';
 import { useResults } from '../../state/results';
 import { SAMPLE_PASSES } from '../../state/sample-passes';
 import { openSamplePass, useUserPass } from '../../state/my-pass/user-pass';
@@ -10,6 +10,7 @@ import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { LazyPart } from '../controls/LazyPart';
 import { PassConsole } from './PassConsole';
+import { RuleReviews } from './RuleReviews';
 
 // TypeScript's compiler comes with it.
 const PassEditor = lazy(() => import('./PassEditor'));
@@ -63,6 +64,18 @@ function NotInPipeline(): ReactNode {
   );
 }
 
+/** A pass of rules has no use for a console, until something goes wrong. */
+function Reports(): ReactNode {
+  const hasRules = useResults(({ catalog }) => Boolean(catalog?.rules.length));
+  const hasOutput = useResults((results) => !!passProblem(results) || passLogs(results).length > 0);
+  return (
+    <>
+      {hasRules && <RuleReviews />}
+      {(!hasRules || hasOutput) && <PassConsole />}
+    </>
+  );
+}
+
 export default function MyPass(): ReactNode {
   const hasPass = useWork(({ work }) => work.pass !== undefined);
   const isWaiting = useUserPass((state) => state.isWaiting);
@@ -73,7 +86,7 @@ export default function MyPass(): ReactNode {
         <PassEditor />
       </LazyPart>
       <NotInPipeline />
-      {!isWaiting && <PassConsole />}
+      {!isWaiting && <Reports />}
     </>
   );
 }

@@ -1,4 +1,5 @@
 /** The source of the built-in passes, as text. */
+import { findLine } from '../../core/support/find-line';
 
 export interface SourceFile {
   /** From `src/passes/`. */
@@ -36,4 +37,10 @@ export function sourceFilesOf(pass: string): SourceFile[] {
     for (const other of importsOf(file)) if (!FRAMEWORK.includes(other.path)) reached.add(other);
   }
   return [...main, ...FILES.filter((file) => reached.has(file) && !main.includes(file))];
+}
+
+/** A file in which this is a whole line, or else one that holds it. */
+export function fileWithLine(files: readonly SourceFile[], line: string): SourceFile | undefined {
+  const holders = files.filter(({ text }) => findLine(text, line) !== undefined);
+  return holders.find(({ text }) => text.includes(`  ${line}\n`)) ?? holders[0];
 }

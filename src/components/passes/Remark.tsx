@@ -5,8 +5,15 @@ import { followValue, showPlace, showValue } from '../../state/view';
 import type { Phrase, RemarkView } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { Demangled } from '../controls/Demangled';
+import { RuleLink } from '../pass-source/RuleLink';
 
-function PhraseText({ text, valueId }: Phrase): ReactNode {
+function PhraseText({
+  text,
+  valueId,
+  source,
+  pass,
+}: Phrase & { readonly pass: string }): ReactNode {
+  if (source !== undefined) return <RuleLink pass={pass} text={text} source={source} />;
   if (valueId === undefined) return text;
   return (
     <button
@@ -83,7 +90,7 @@ export function Remark({ remark, label, place, isCurrent, canStep, children }: P
       <Marker remark={remark} label={label} canStep={canStep} />
       <p>
         {remark.phrases.map((phrase, index) => (
-          <PhraseText key={index} {...phrase} />
+          <PhraseText key={index} {...phrase} pass={remark.pass} />
         ))}
         {place && (
           <span className="place" title={place}>

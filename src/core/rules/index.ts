@@ -51,7 +51,7 @@ import type { Rule, Vocabulary } from './rule';
 import { expandLines } from './templates';
 import { BASIC_VOCABULARY } from './vocabulary';
 
-class RuleError extends Error {
+export class RuleError extends Error {
   /** `source` is the first line of the rule, as it is written. */
   constructor(
     problem: string,

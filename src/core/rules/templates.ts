@@ -80,6 +80,7 @@ export interface RuleLine {
 type Filling = ReadonlyMap<string, string>;
 type Refusal = (problem: string, source: string) => Error;
 
+const MAX_FILLINGS = 500;
 const CONTINUATION = /^(=|if|and|or|unless|where)\s/;
 const HEADER = /^for \(?(.+?)\)? in (.+):$/;
 const PLACEHOLDER = new RegExp(
@@ -117,6 +118,8 @@ export function expandLines(text: string, refusal: Refusal): RuleLine[] {
       const added = fillingsOf(names.split(' '), filled(values, known, fail), fail);
       return added.map((filling) => new Map([...known, ...filling]));
     });
+    if (fillings.length > MAX_FILLINGS)
+      fail(`the headers make over ${MAX_FILLINGS} rules of a line`);
     headers.push({ indent, fillings });
     return [];
   });

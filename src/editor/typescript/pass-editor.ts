@@ -1,6 +1,7 @@
 /** The editor of the user's pass, kept in step with the stores in both directions. */
 import { IS_READ_ONLY } from '../../state/embedding';
 import { passProblem } from '../../state/my-pass/report';
+import { useRuleReviews } from '../../state/my-pass/rule-reviews';
 import { useResults } from '../../state/results';
 import { editPass, useUserPass } from '../../state/my-pass/user-pass';
 import { useWork } from '../../state/work';
@@ -40,8 +41,13 @@ export function mountPassEditor(container: HTMLElement): () => void {
   };
   const showProblem = (): void => {
     const { text = '', line } = passProblem(useResults.getState()) ?? {};
-    const isInText = line !== undefined && line >= 1 && line <= model.getLineCount();
-    monaco.editor.setModelMarkers(model, 'irlab', isInText ? [markerOf(model, line, text)] : []);
+    monaco.editor.setModelMarkers(model, 'irlab', markersOf(model, line, text));
+  };
+  const showWrongRules = (): void => {
+    const markers = useRuleReviews.getState().rules.flatMap(({ line, review }) => {
+      return review?.kind === 'counterexample' ? markersOf(model, line, review.sentence) : [];
+    });
+    monaco.editor.setModelMarkers(model, 'prover', markers);
   };
   const goTo = (lineNumber: number): void => {
     editor.setPosition({ lineNumber, column: 1 });
@@ -54,12 +60,14 @@ export function mountPassEditor(container: HTMLElement): () => void {
   };
   showLock();
   showProblem();
+  showWrongRules();
   const { wanted: first } = useUserPass.getState();
   if (first) goTo(first.line);
 
   const subscriptions = [
     useWork.subscribe(({ work }) => showPass(work.pass)),
     useResults.subscribe(({ isRunning }) => isRunning || showProblem()),
+    useRuleReviews.subscribe(showWrongRules),
     useUserPass.subscribe(({ isWaiting, wanted }, previous) => {
       if (isWaiting !== previous.isWaiting) showLock();
       if (wanted && wanted !== previous.wanted) goTo(wanted.line);
@@ -72,12 +80,14 @@ export function mountPassEditor(container: HTMLElement): () => void {
   };
 }
 
-function markerOf(
+/** None for a line that the text does not have. */
+function markersOf(
   model: monaco.editor.ITextModel,
-  line: number,
+  line: number | undefined,
   message: string,
-): monaco.editor.IMarkerData {
-  return {
+): monaco.editor.IMarkerData[] {
+  if (line === undefined || line < 1 || line > model.getLineCount()) return [];
+  const marker = {
     severity: monaco.MarkerSeverity.Error,
     message,
     startLineNumber: line,
@@ -85,4 +95,5 @@ function markerOf(
     startColumn: model.getLineFirstNonWhitespaceColumn(line),
     endColumn: model.getLineMaxColumn(line),
   };
+  return [marker];
 }

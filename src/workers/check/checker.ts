@@ -1,6 +1,7 @@
 /** Checks a request, a function at a time, and lets a newer one in between. */
 import { checkRefinement } from '../../check';
 import { findingsOf, tasksBetween, tasksWithin, type Checker } from '../../check/pairs';
+import { reviewRule, type RuleReview } from '../../check/rules/review';
 import { checkChanges, checkSteps } from '../../check/steps';
 import { QUICK, testRefinement } from '../../check/testing';
 import type { Module } from '../../core/ir/module';
@@ -50,6 +51,12 @@ export class CheckEngine implements CheckApi {
   private currentJob = 0;
   /** The verdicts of the latest job, in the order of its pairs. */
   private verdicts: Verdict[] = [];
+
+  reviewRule(text: string, solve: Solver): Promise<RuleReview> {
+    return reviewRule(text, solve).catch((error: unknown) => {
+      return { kind: 'unknown', sentence: `The proof broke down: ${String(error)}` };
+    });
+  }
 
   async check(
     request: CheckRequest,

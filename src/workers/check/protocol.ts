@@ -1,10 +1,11 @@
 /** The plain data that the page exchanges with the worker that checks, and with Z3's. */
 import type { ProofLimits } from '../../check/proof/limits';
+import type { RuleReview } from '../../check/rules/review';
 import type { Solver } from '../../check/solver';
 import type { Counterexample, Fact, Finding, Side, Verdict } from '../../check/verdict';
 import type { Command } from '../engine/protocol';
 
-export type { Counterexample, Fact, Finding, ProofLimits, Side, Solver, Verdict };
+export type { Counterexample, Fact, Finding, ProofLimits, RuleReview, Side, Solver, Verdict };
 export { harder, HIGHEST_LIMITS, USUAL_LIMITS } from '../../check/proof/limits';
 export type { ByteView, Moment, ObjectPicture } from '../../check/verdict';
 export { exampleIn, isSettled, worstFirst } from '../../check/verdict';
@@ -36,6 +37,7 @@ export type CheckEvent =
 export interface CheckApi {
   /** Supersedes the job before it. Without a solver it only tests, and briefly. */
   check(request: CheckRequest, emit: (event: CheckEvent) => void, solve?: Solver): Promise<void>;
+  reviewRule(text: string, solve: Solver): Promise<RuleReview>;
 }
 
 export interface SolverApi {

@@ -55,6 +55,7 @@ const CATALOG = v.object({
   pipelines: v.array(v.object({ name: text, pipeline: text })),
   flags: choices,
   llcFlags: choices,
+  rules: v.array(v.object({ text, line: v.optional(number) })),
 });
 
 export function isSoundCatalog(catalog: Catalog | undefined): catalog is Catalog {

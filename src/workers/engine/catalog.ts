@@ -22,7 +22,8 @@ export function catalog(): Catalog {
     }),
   );
   const pipelines = Object.entries(NAMED_PIPELINES).map(([name, pipeline]) => ({ name, pipeline }));
-  return { passes, pipelines, flags: flagsOf(PIPELINE_FLAGS), llcFlags: flagsOf(LLC_FLAGS) };
+  const rules = userPass().passes.flatMap(({ userCode }) => userCode?.rules ?? []);
+  return { passes, pipelines, rules, flags: flagsOf(PIPELINE_FLAGS), llcFlags: flagsOf(LLC_FLAGS) };
 }
 
 function flagsOf(options: readonly OptionSpec[]): Catalog['flags'] {

@@ -1,5 +1,6 @@
 /** The plain data that the page and the engine's worker exchange. */
 import type { Diagnostic } from '../../core/support/diagnostic';
+import type { WrittenRule } from '../../passes/pass';
 import type { RunLineCommand } from '../../tools/run-line-command';
 import type {
   LogLine,
@@ -15,7 +16,7 @@ import type {
 } from '../../trace/protocol';
 
 export * from '../../trace/protocol';
-export type { Diagnostic, RunLineCommand };
+export type { Diagnostic, RunLineCommand, WrittenRule };
 
 export interface Command {
   readonly pipeline: string;
@@ -99,6 +100,8 @@ export interface Catalog {
   readonly pipelines: readonly { readonly name: string; readonly pipeline: string }[];
   readonly flags: readonly { readonly text: string; readonly summary: string }[];
   readonly llcFlags: Catalog['flags'];
+  /** Those of the user's passes. */
+  readonly rules: readonly WrittenRule[];
 }
 
 /** Pasted text made to load, or brought nearer to it. */
