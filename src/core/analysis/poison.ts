@@ -198,3 +198,25 @@ export function poisonIsUndefinedBehaviour(
   }
   return false;
 }
+
+/**
+ * Follows poison from `root` through the users that `isInScope` accepts. Whether it comes to one
+ * that `isSureToRun`, and has undefined behaviour then.
+ */
+export function poisonReachesUndefinedBehaviour(
+  root: Instruction,
+  isSureToRun: (inst: Instruction) => boolean,
+  isInScope: (inst: Instruction) => boolean = () => true,
+): boolean {
+  const poisoned = new Set<Value>([root]);
+  for (const value of poisoned) {
+    for (const { user, index } of value.uses) {
+      if (user.kind !== 'instruction') continue;
+      const isDivisor = isIntegerDivision(user.opcode) && index === 1;
+      const isNeeded = isDivisor || operandsThatMustBeDefined(user).includes(value);
+      if (isNeeded && isSureToRun(user)) return true;
+      if (propagatesPoison(user, index) && isInScope(user)) poisoned.add(user);
+    }
+  }
+  return false;
+}

@@ -1,158 +1,175 @@
 /**
- * Arithmetic in canonical form. `(a + b) + c` and `(c + a) + b` are the same object, so `===` tells
- * whether two instructions compute the same thing. All arithmetic wraps at the expression's width.
+ * The expressions of scalar evolution. Each is made once, so `===` tells whether two instructions
+ * compute the same thing. All arithmetic wraps at the expression's width.
+ *
+ * The kind that gives the analysis its name is the recurrence. `{5,+,3}<%loop>` is 5 in the first
+ * iteration of %loop, and gains 3 each time the back edge is taken. The step may be a recurrence
+ * itself: `{0,+,1,+,1}` is 0, 1, 3, 6, and so on.
  */
+import { Flag } from '../../ir/flags';
+import type { Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import {
-  allOnes,
-  compareIntegers,
-  signedMax,
-  signedMin,
-  toSigned,
-  wrap,
-} from '../../numeric/integer';
+import { allOnes, toSigned } from '../../numeric/integer';
+import type { Signedness } from '../../numeric/range';
 import { spendFuel } from '../../support/fuel';
-import { WINNING_PREDICATES, type Extremum } from '../values/extremum';
+import { addTo } from '../../support/lists';
+import type { Loop } from '../loops';
 
-type Resize = 'trunc' | 'zext' | 'sext';
+/** The operands of a sum or a product are sorted in this order. */
+// prettier-ignore
+export const KINDS = [
+  'constant', 'trunc', 'zext', 'sext', 'add', 'mul', 'udiv', 'recurrence',
+  'umax', 'smax', 'umin', 'smin', 'umin_seq', 'ptrtoint', 'opaque',
+] as const;
+
+/** `umin_seq` is a minimum that stops at the first zero, so that poison after it does no harm. */
+export type ExpressionKind = (typeof KINDS)[number];
+
+/** Beside `Flag.nuw` and `Flag.nsw`: the recurrence never comes all the way round to its start. */
+export const NO_SELF_WRAP = 1 << 2;
+
+export const NO_WRAP_FLAG: Readonly<Record<Signedness, number>> = {
+  unsigned: Flag.nuw,
+  signed: Flag.nsw,
+};
 
 export interface Expression {
   readonly id: number;
-  readonly kind: 'constant' | 'opaque' | 'add' | 'mul' | Extremum | Resize;
+  readonly kind: ExpressionKind;
+  /** An integer or a pointer. Only one term of a sum, or the start of a recurrence, is a pointer. */
+  readonly type: Type;
+  /** For a pointer, the width of its offsets. */
   readonly width: number;
-  /** Sorted, with a constant first. */
   readonly operands: readonly Expression[];
-  readonly constant?: bigint;
+  readonly constant: bigint | undefined;
   /** The value that an opaque expression stands for. */
-  readonly value?: Value;
+  readonly value: Value | undefined;
+  readonly loop: Loop | undefined;
+  /** How many nodes it has when it is written out as a tree. */
+  readonly size: number;
+  /** The recurrences and opaque instructions in it. They decide where it has a value. */
+  readonly anchors: readonly Expression[];
+  /** What is proved not to wrap, wherever the expression has a value. Flags are only ever added. */
+  flags: number;
+  /** Whether it names a value that is gone. */
+  isStale: boolean;
+  readonly users: Expression[];
 }
 
-/** For each extremum, the constant that never wins and the one that always does. */
-function boundsOf(kind: Extremum, width: number): [loser: bigint, winner: bigint] {
-  const [least, most] = kind.startsWith('u')
-    ? [0n, allOnes(width)]
-    : [signedMin(width), signedMax(width)];
-  return kind.endsWith('max') ? [least, most] : [most, least];
+export interface Recurrence extends Expression {
+  readonly loop: Loop;
 }
 
-/** Larger operands are not taken apart, which keeps a long chain from taking quadratic time. */
-const MAX_OPERANDS = 64;
+export function isRecurrence(expression: Expression, loop?: Loop): expression is Recurrence {
+  return expression.loop !== undefined && (!loop || expression.loop === loop);
+}
 
-function flattened(kind: Expression['kind'], operands: readonly Expression[]): Expression[] {
+/** Whether it is a recurrence whose step is the same in every iteration. */
+export function isAffine(expression: Expression, loop?: Loop): expression is Recurrence {
+  return isRecurrence(expression, loop) && expression.operands.length === 2;
+}
+
+export function isPointer({ type }: Expression): boolean {
+  return type.kind === 'pointer';
+}
+
+export function hasFlags(expression: Expression, flags: number): boolean {
+  return (expression.flags & flags) === flags;
+}
+
+export function signedConstant({ constant, width }: Expression): bigint | undefined {
+  return constant === undefined ? undefined : toSigned(constant, width);
+}
+
+export function isMinusOne({ constant, width }: Expression): boolean {
+  return constant === allOnes(width);
+}
+
+/** The expression and all inside it, each once. */
+export function partsOf(root: Expression): Set<Expression> {
+  const parts = new Set([root]);
+  for (const part of parts) for (const operand of part.operands) parts.add(operand);
+  return parts;
+}
+
+/** The values whose poison makes the expression poison. */
+export function leavesOf(root: Expression): Set<Value> {
+  const parts = new Set([root]);
+  for (const { kind, operands } of parts) {
+    for (const operand of kind === 'umin_seq' ? operands.slice(0, 1) : operands) parts.add(operand);
+  }
+  return new Set([...parts].flatMap(({ value }) => value ?? []));
+}
+
+/** The pointer that an address is an offset from. */
+export function baseOf(address: Expression): Expression {
+  const inner = address.kind === 'add' || address.loop ? address.operands.find(isPointer) : undefined;
+  return inner ? baseOf(inner) : address;
+}
+
+/** Longer lists are not taken apart, which keeps a long chain from taking quadratic time. */
+const MAX_FLATTENED_OPERANDS = 64;
+
+/** `(a + b) + c` has the operands a, b and c. */
+export function flattened(kind: ExpressionKind, operands: readonly Expression[]): Expression[] {
   const parts: Expression[] = [];
   for (const operand of operands) {
-    if (operand.kind !== kind || operand.operands.length >= MAX_OPERANDS) parts.push(operand);
-    else for (const part of operand.operands) parts.push(part);
+    const isNested = operand.kind === kind && operand.operands.length < MAX_FLATTENED_OPERANDS;
+    if (isNested) parts.push(...operand.operands);
+    else parts.push(operand);
   }
   return parts;
 }
 
-export class ExpressionBuilder {
+const COMMUTING = new Set<ExpressionKind>(['add', 'mul', 'umax', 'smax', 'umin', 'smin']);
+
+type Leaf = Partial<Pick<Expression, 'constant' | 'value' | 'loop'>>;
+
+export class ExpressionPool {
   private readonly known = new Map<string, Expression>();
+  private readonly recurrences = new Map<Loop, Expression[]>();
+  private count = 0;
 
-  constant(value: bigint, width: number): Expression {
-    const constant = wrap(value, width);
-    return this.intern(`${width}:${constant}`, { kind: 'constant', width, operands: [], constant });
+  recurrencesOf(loop: Loop): readonly Expression[] {
+    return this.recurrences.get(loop) ?? [];
   }
 
-  opaque(value: Value, width: number): Expression {
-    return this.intern(`%${value.id}`, { kind: 'opaque', width, operands: [], value });
-  }
-
-  /** Like terms are collected: `a + 2·a` is `3·a`. */
-  add(operands: readonly Expression[]): Expression {
-    const { width } = operands[0];
-    const terms = flattened('add', operands);
-    const scales = new Map<Expression, bigint>();
-    let total = 0n;
-    for (const term of terms) {
-      if (term.constant !== undefined) {
-        total += term.constant;
-        continue;
-      }
-      const [scale, rest] = this.splitScale(term);
-      scales.set(rest, (scales.get(rest) ?? 0n) + scale);
-    }
-    const parts = [...scales].map(([rest, scale]) =>
-      scale === 1n ? rest : this.mul([this.constant(scale, width), rest]),
-    );
-    const kept = [this.constant(total, width), ...parts].filter((part) => part.constant !== 0n);
-    return kept.length === 0 ? this.constant(0n, width) : this.combine('add', kept);
-  }
-
-  mul(operands: readonly Expression[]): Expression {
-    const { width } = operands[0];
-    const all = flattened('mul', operands);
-    const factors = all.filter((factor) => factor.constant === undefined);
-    const product = all.reduce((soFar, factor) => soFar * (factor.constant ?? 1n), 1n);
-    const scale = this.constant(product, width);
-    if (scale.constant === 0n || factors.length === 0) return scale;
-    if (scale.constant === 1n) return this.combine('mul', factors);
-
-    // A constant is multiplied into a sum only where that lets constants meet, or negates it.
-    const [sum] = factors;
-    if (factors.length === 1 && sum.kind === 'add') {
-      const hasOffset = sum.operands.length === 2 && sum.operands[0].kind === 'constant';
-      if (hasOffset || scale.constant === allOnes(width)) {
-        return this.add(sum.operands.map((term) => this.mul([scale, term])));
-      }
-    }
-    return this.combine('mul', [scale, ...factors]);
-  }
-
-  extremum(kind: Extremum, operands: readonly Expression[]): Expression {
-    const { width } = operands[0];
-    const [loser, winner] = boundsOf(kind, width);
-    const all = flattened(kind, operands);
-    let best = loser;
-    for (const { constant = loser } of all) {
-      if (compareIntegers(WINNING_PREDICATES[kind], constant, best, width)) best = constant;
-    }
-    const others = [...new Set(all.filter((operand) => operand.constant === undefined))];
-    if (best === winner || others.length === 0) return this.constant(best, width);
-    return this.combine(kind, best === loser ? others : [this.constant(best, width), ...others]);
-  }
-
-  /** Truncates or extends, as the widths require. */
-  resize(extension: 'zext' | 'sext', operand: Expression, width: number): Expression {
-    if (width === operand.width) return operand;
-    const kind = width < operand.width ? 'trunc' : extension;
-    if (operand.constant !== undefined) {
-      const value = kind === 'sext' ? toSigned(operand.constant, operand.width) : operand.constant;
-      return this.constant(value, width);
-    }
-    // After a zext the sign bit is clear, so a further sext is a zext too.
-    if (operand.kind === 'zext' || (operand.kind === 'sext' && kind !== 'zext')) {
-      return this.resize(operand.kind, operand.operands[0], width);
-    }
-    return this.intern(`${kind} ${operand.id} ${width}`, { kind, width, operands: [operand] });
-  }
-
-  /** `3·a·b` is 3 and `a·b`. */
-  private splitScale(term: Expression): [bigint, Expression] {
-    const scale = term.kind === 'mul' ? term.operands[0].constant : undefined;
-    return scale === undefined ? [1n, term] : [scale, this.combine('mul', term.operands.slice(1))];
-  }
-
-  private combine(kind: Expression['kind'], unsorted: readonly Expression[]): Expression {
-    if (unsorted.length === 1) return unsorted[0];
-    const rank = ({ kind: own, id }: Expression): number => (own === 'constant' ? -1 : id);
-    const operands = unsorted.toSorted((a, b) => rank(a) - rank(b));
-    const key = `${kind} ${operands.map(({ id }) => id).join()}`;
-    return this.intern(key, { kind, width: operands[0].width, operands });
-  }
-
-  private intern(key: string, parts: Omit<Expression, 'id'>): Expression {
+  /** The one expression with these parts. It does no simplifying. */
+  intern(
+    kind: ExpressionKind,
+    { type, width }: Pick<Expression, 'type' | 'width'>,
+    operands: readonly Expression[],
+    { constant, value, loop }: Leaf = {},
+  ): Expression {
     spendFuel();
-    const expression = this.known.get(key) ?? { id: this.known.size, ...parts };
-    this.known.set(key, expression);
-    return expression;
+    const ids = operands.map(({ id }) => id);
+    if (COMMUTING.has(kind)) ids.sort((a, b) => a - b);
+    const key = `${kind} ${width} ${constant ?? (value ?? loop?.header)?.id} ${ids.join()}`;
+    const known = this.known.get(key);
+    if (known && !known.isStale && known.loop === loop) return known;
+
+    const anchors = [...new Set(operands.flatMap((operand) => operand.anchors))];
+    const size = operands.reduce((sum, operand) => sum + operand.size, 1);
+    const id = this.count++;
+    const isStale = operands.some((operand) => operand.isStale);
+    // prettier-ignore
+    const made: Expression = {
+      id, kind, type, width, operands, constant, value, loop, size, anchors, flags: 0, isStale, users: [],
+    };
+    if (loop || value?.kind === 'instruction') anchors.push(made);
+    for (const operand of operands) operand.users.push(made);
+    if (loop) addTo(this.recurrences, loop, made);
+    this.known.set(key, made);
+    return made;
   }
 }
 
-/** The values that the expression is made of. It is poison exactly when one of them is. */
-export function leavesOf(root: Expression): Set<Value> {
-  const parts = new Set([root]);
-  for (const part of parts) for (const operand of part.operands) parts.add(operand);
-  return new Set([...parts].flatMap(({ value }) => value ?? []));
+/** Marks the expression, and all that are built on it, as no longer to be used. */
+export function markStale(root: Expression): void {
+  const pending = [root];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    if (next.isStale) continue;
+    next.isStale = true;
+    for (const user of next.users) pending.push(user);
+  }
 }

@@ -1,122 +1,299 @@
-/** Scalar evolution: the canonical expression for each integer and pointer. A phi is opaque. */
-import { addressSteps, fieldOffsetOf, strideOf } from '../../ir/address';
-import { Flag } from '../../ir/flags';
-import type { GetElementPtr, Instruction } from '../../ir/instruction';
-import { indexType, isScalable } from '../../ir/type-layout';
-import { scalarWidth } from '../../ir/types';
-import { isInstruction, type Value } from '../../ir/values';
-import type { DataLayout } from '../../target/data-layout';
-import type { DominatorTree } from '../dominators';
-import { asExtremum } from '../values/extremum';
-import { isKnownNonNegative } from '../values/known-bits';
-import { queryAt } from '../values/query';
-import { ExpressionBuilder, type Expression } from './expressions';
+/**
+ * Scalar evolution: a closed form for each integer and pointer, and how often each loop runs.
+ *
+ *   loop:
+ *     %i = phi i32 [ 0, %entry ], [ %next, %loop ]      {0,+,1}<%loop>
+ *     %next = add nsw i32 %i, 1                         {1,+,1}<%loop>
+ *     %more = icmp slt i32 %next, 10
+ *     br i1 %more, label %loop, label %exit             the back edge is taken 9 times
+ *
+ * What is proved while answering one question sharpens later answers. So each run of a pass makes
+ * an analysis of its own, and a replay gives the same results.
+ */
+import { comesBefore, type BasicBlock } from '../../ir/block';
+import { alwaysContinues } from '../../ir/effects';
+import type { IRFunction } from '../../ir/function';
+import { is, type Instruction, type Phi } from '../../ir/instruction';
+import { whileListening } from '../../ir/listeners';
+import type { Value } from '../../ir/values';
+import { addTo } from '../../support/lists';
+import { dominatorTree, type DominatorTree } from '../dominators';
+import { innerLoopsFirst, loopsOf, type Loop, type LoopForest } from '../loops';
+import { Algebra } from './algebra';
+import type { Claim } from './claims';
+import { computeCounts, NO_COUNTS, type LoopCounts } from './counts';
+import { isEvident } from './evident';
+import { computeSeenFrom } from './exit-values';
+import { markStale, type Expression, type Recurrence } from './expressions';
+import { LoopGuards } from './guards';
+import { expressionOfOperation, modelledOperands } from './instructions';
+import { expressionOfPhi } from './phis';
+import { holdsAtStartOf, holdsOnBackEdge, isKnown } from './proofs';
+import { incremented } from './recurrences';
 
-export function hasExpression({ type }: Value): boolean {
-  return type.kind === 'integer' || type.kind === 'pointer';
+/** A larger expression is of no use to a pass, and the value that has it stays an unknown. */
+const MAX_EXPRESSION_SIZE = 400;
+const MAX_SCAN_LENGTH = 32;
+
+/** Gives `work` an analysis that drops what it knows of each value that `work` erases or replaces. */
+export function withEvolution<T>(fn: IRFunction, forest: LoopForest, work: (se: ScalarEvolution) => T): T {
+  const se = new ScalarEvolution(fn, forest);
+  const edited = (kind: string, subject: Value): void => {
+    if (kind === 'erased' || kind === 'replaced') se.retire(subject);
+  };
+  return whileListening(fn, { edited }, () => work(se));
 }
 
-export class ScalarEvolution {
-  readonly pool = new ExpressionBuilder();
+export class ScalarEvolution extends Algebra {
   private readonly expressions = new Map<Value, Expression>();
+  private readonly holders = new Map<Expression, Value[]>();
+  private readonly counts = new Map<Loop, LoopCounts>();
+  private readonly guards = new Map<Loop, LoopGuards>();
+  private readonly seen = new Map<Loop | undefined, Map<Expression, Expression>>();
+  private readonly inProgress = new Set<object>();
+  private readonly tried = new Set<string>();
+  private knownAssumptions: readonly Instruction[] | undefined;
 
   constructor(
-    private readonly layout: DataLayout,
-    private readonly dominators: DominatorTree,
-  ) {}
+    readonly fn: IRFunction,
+    readonly forest: LoopForest = loopsOf(fn),
+  ) {
+    super(fn.module.layout);
+  }
+
+  get dominators(): DominatorTree {
+    return dominatorTree(this.fn);
+  }
+
+  /** The calls of `llvm.assume`. */
+  get assumptions(): readonly Instruction[] {
+    const declaration = this.fn.module.functionNamed('llvm.assume');
+    this.knownAssumptions ??= declaration?.hasUses
+      ? this.fn.instructions.filter((inst) => is(inst, 'call') && inst.callee === declaration)
+      : [];
+    return this.knownAssumptions;
+  }
+
+  /** Whether the value is an integer or a pointer. */
+  has({ type }: Value): boolean {
+    return type.kind === 'integer' || type.kind === 'pointer';
+  }
 
   /** Works out the operands first. Reachable code has no cycle that does not pass through a phi. */
   of(root: Value): Expression {
     const stack = [root];
-    for (let value = stack.at(-1); value; value = stack.at(-1)) {
-      const operands = this.expressions.has(value) ? [] : this.modelledOperands(value);
-      const waiting = operands.filter((operand) => !this.expressions.has(operand));
-      for (const operand of waiting) stack.push(operand);
-      if (waiting.length > 0) continue;
-      if (!this.expressions.has(value)) this.expressions.set(value, this.build(value));
+    const entered = new Set<Value>();
+    let result = this.existing(root);
+    for (let value = stack.at(-1); value && !result; value = stack.at(-1)) {
+      if (!entered.has(value)) {
+        entered.add(value);
+        const operands = this.isModelled(value) ? modelledOperands(value) : [];
+        stack.push(...operands.filter((operand) => this.has(operand) && !this.existing(operand)).reverse());
+        continue;
+      }
       stack.pop();
+      const expression = this.existing(value) ?? this.remember(value, this.build(value));
+      if (value === root) result = expression;
     }
-    return this.expressions.get(root) ?? this.opaque(root);
+    return result ?? this.opaque(root);
   }
 
-  /** The address that `address` would compute from these indices in place of its own. */
-  addressWith(address: GetElementPtr, indices: readonly Expression[]): Expression {
-    const { pool, layout } = this;
-    const width = this.widthOf(address);
-    const steps = addressSteps(address.details.elementType, address.indices) ?? [];
-    const offsets = steps.map((step, at) => {
-      const field = fieldOffsetOf(layout, step);
-      if (field !== undefined) return pool.constant(field, width);
-      const stride = pool.constant(strideOf(layout, step), width);
-      return pool.mul([stride, pool.resize('sext', indices[at], width)]);
-    });
-    return pool.add([this.of(address.pointer), ...offsets]);
+  private existing(value: Value): Expression | undefined {
+    if (value.kind === 'int') return this.constant(value.value, value.type.width);
+    const known = this.expressions.get(value);
+    return known?.isStale ? undefined : known;
   }
 
-  /** What cannot be negative extends the same way with zeros, which is the canonical form. */
-  signExtended(value: Value, width: number, at: Instruction): Expression {
-    const widens = width > this.widthOf(value);
-    const withZeros = widens && isKnownNonNegative(value, queryAt(at));
-    return this.pool.resize(withZeros ? 'zext' : 'sext', this.of(value), width);
-  }
-
-  widthOf({ type }: Value): number {
-    return scalarWidth(type.kind === 'pointer' ? indexType(this.layout, type) : type);
-  }
-
-  private opaque(value: Value): Expression {
-    return this.pool.opaque(value, this.widthOf(value));
-  }
-
-  private modelledOperands(value: Value): Value[] {
-    if (!isInstruction(value) || !hasExpression(value) || value.opcode === 'phi') return [];
-    if (!this.dominators.isReachable(value.block)) return [];
-    return value.operands.filter(hasExpression);
+  private isModelled(value: Value): boolean {
+    return value.kind === 'instruction' ? this.dominators.isReachable(value.block) : value.kind === 'expression';
   }
 
   private build(value: Value): Expression {
-    if (value.kind === 'int') return this.pool.constant(value.value, value.type.width);
-    const isModelled = isInstruction(value) && this.modelledOperands(value).length > 0;
-    return (isModelled && this.buildInstruction(value)) || this.opaque(value);
+    const analyse = (): Expression | undefined =>
+      is(value, 'phi') ? expressionOfPhi(this, value) : expressionOfOperation(this, value);
+    const built = this.isModelled(value) && this.mayGoDeeper ? this.nested(analyse) : undefined;
+    return built && built.size <= MAX_EXPRESSION_SIZE && !built.isStale ? built : this.opaque(value);
   }
 
-  private buildInstruction(inst: Instruction): Expression | undefined {
-    const { pool } = this;
-    const width = this.widthOf(inst);
-    const operands = (): Expression[] => inst.operands.map((operand) => this.of(operand));
-    const times = (factor: bigint, value: Value): Expression =>
-      pool.mul([pool.constant(factor, width), this.of(value)]);
-    switch (inst.opcode) {
-      case 'add':
-        return pool.add(operands());
-      case 'or':
-        return inst.has(Flag.disjoint) ? pool.add(operands()) : undefined;
-      case 'sub':
-        return pool.add([this.of(inst.left), times(-1n, inst.right)]);
-      case 'mul':
-        return pool.mul(operands());
-      case 'shl': {
-        const { right } = inst;
-        return right.kind === 'int' && right.value < width
-          ? times(1n << right.value, inst.left)
-          : undefined;
-      }
-      case 'trunc':
-      case 'zext':
-        return pool.resize('zext', this.of(inst.value), width);
-      case 'sext':
-        return this.signExtended(inst.value, width, inst);
-      case 'bitcast':
-        return inst.value.type === inst.type ? this.of(inst.value) : undefined;
-      case 'getelementptr': {
-        if (isScalable(inst.details.elementType)) return undefined;
-        const indices = inst.indices.map((index) => this.signExtended(index, width, inst));
-        return this.addressWith(inst, indices);
-      }
-      default: {
-        const parts = inst.type.kind === 'integer' ? asExtremum(inst) : undefined;
-        return parts && pool.extremum(parts.kind, [this.of(parts.left), this.of(parts.right)]);
-      }
+  remember(value: Value, expression: Expression): Expression {
+    this.expressions.set(value, expression);
+    addTo(this.holders, expression, value);
+    return expression;
+  }
+
+  /** The values so far found to compute the expression. */
+  holdersOf(expression: Expression): Value[] {
+    return (this.holders.get(expression) ?? []).filter((value) => this.expressions.get(value) === expression);
+  }
+
+  /** Runs `work` with the phi as an unknown, and then drops all that rests on that. */
+  supposing(phi: Phi, work: () => Expression): [unknown: Expression, result: Expression] {
+    const unknown = this.remember(phi, this.opaque(phi));
+    const result = work();
+    markStale(unknown);
+    return [unknown, result];
+  }
+
+  /** Nothing, if this is part of work on the same subject. */
+  unlessCircular<T>(subject: object, work: () => T): T | undefined {
+    if (this.inProgress.has(subject) || !this.mayGoDeeper) return undefined;
+    this.inProgress.add(subject);
+    const result = this.nested(work);
+    this.inProgress.delete(subject);
+    return result;
+  }
+
+  /** For a costly proof, which is not tried again once it has failed. */
+  isFirstTry(proof: string): boolean {
+    return this.tried.size < this.tried.add(proof).size;
+  }
+
+  /** For a value that is erased, or has lost its uses to another. */
+  retire(value: Value): void {
+    const known = this.expressions.get(value);
+    this.expressions.delete(value);
+    if (known?.value === value) markStale(known);
+  }
+
+  /** For a value that now computes something else, or whose flags are gone. */
+  forget(root: Value): void {
+    const pending = new Set([root]);
+    for (const value of pending) {
+      const known = this.expressions.get(value);
+      if (!known && value !== root) continue;
+      this.expressions.delete(value);
+      if (known) this.forgetFacts(known);
+      for (const user of value.users) pending.add(user);
     }
+  }
+
+  /** For a loop whose exits have changed. The loops around it may depend on its count. */
+  forgetLoop(loop: Loop): void {
+    let outermost = loop;
+    while (outermost.parent) outermost = outermost.parent;
+    for (const each of innerLoopsFirst([outermost])) this.counts.delete(each);
+    this.guards.clear();
+    this.seen.clear();
+  }
+
+  countsOf(loop: Loop): LoopCounts {
+    const known = this.counts.get(loop);
+    if (known && !known.symbolicMax?.isStale && ![...known.exits.values()].some(({ exact }) => exact?.isStale)) return known;
+    if (!this.mayGoDeeper) return NO_COUNTS;
+    this.counts.set(loop, NO_COUNTS);
+    const counts = this.nested(() => computeCounts(this, loop));
+    this.counts.set(loop, counts);
+    if (counts.symbolicMax) this.reconsider(loop);
+    return counts;
+  }
+
+  /** What was worked out on the way to the loop's count had to do without it. */
+  private reconsider(loop: Loop): void {
+    const affected = new Set(this.pool.recurrencesOf(loop));
+    for (const expression of affected) {
+      this.forgetFacts(expression);
+      this.seen.get(loop.parent)?.delete(expression);
+      for (const user of expression.users) affected.add(user);
+      for (const value of this.holdersOf(expression)) this.expressions.delete(value);
+    }
+  }
+
+  guardsOf(loop: Loop): LoopGuards {
+    const guards = this.guards.get(loop) ?? LoopGuards.of(this, loop);
+    this.guards.set(loop, guards);
+    return guards;
+  }
+
+  /** Its value in `scope`, once the loops that are not around that have ended. */
+  seenFrom(expression: Expression, scope: Loop | undefined): Expression {
+    if (expression.anchors.length === 0 || !this.mayGoDeeper) return expression;
+    const known = this.seen.get(scope) ?? new Map<Expression, Expression>();
+    this.seen.set(scope, known);
+    let result = known.get(expression);
+    if (!result || result.isStale) {
+      known.set(expression, expression);
+      result = this.nested(() => computeSeenFrom(this, expression, scope));
+      known.set(expression, result);
+    }
+    return result;
+  }
+
+  /** A recurrence of a later loop has no value yet, and so is not invariant either. */
+  isInvariant({ anchors }: Expression, loop: Loop): boolean {
+    return anchors.every((anchor) =>
+      anchor.loop
+        ? !this.dominators.dominates(loop.header, anchor.loop.header)
+        : !(anchor.value?.kind === 'instruction' && anchor.value.parent && loop.has(anchor.value.parent)),
+    );
+  }
+
+  /** Whether all that it names has a value by the start of the block, or by its end. */
+  isAvailableIn({ anchors }: Expression, block: BasicBlock, how?: 'strictly'): boolean {
+    return anchors.every(({ loop, value }) => {
+      const home = loop?.header ?? (value?.kind === 'instruction' ? value.parent : undefined);
+      return home !== undefined && this.dominators.dominates(home, block) && (!how || !value || home !== block);
+    });
+  }
+
+  isKnownOnEntry(expression: Expression, loop: Loop): boolean {
+    return this.isInvariant(expression, loop) && this.isAvailableIn(expression, loop.header, 'strictly');
+  }
+
+  /** Whether `inst` runs whenever the last of what these expressions name has been given a value. */
+  isSureToRun(inst: Instruction | undefined, operands: readonly Expression[]): boolean {
+    let start = this.fn.entry.first;
+    for (const { loop, value } of operands.flatMap(({ anchors }) => anchors)) {
+      const definition = loop?.header.first ?? value;
+      if (definition?.kind !== 'instruction' || !definition.parent || !start) return false;
+      const isLater = definition.block === start.block ? comesBefore(start, definition) : this.dominators.dominates(start.block, definition.block);
+      if (isLater) start = definition;
+    }
+    return start !== undefined && inst !== undefined && this.isSureToRunFrom(start, inst);
+  }
+
+  /** It looks along one block, or from a preheader into its header. */
+  isSureToRunFrom(start: Instruction, goal: Instruction): boolean {
+    const loop = this.forest.loopOf(goal.block);
+    const crosses = loop?.header === goal.block && loop.preheader === start.block;
+    let inst: Instruction | undefined = start;
+    for (let left = MAX_SCAN_LENGTH; inst && inst !== goal && left > 0; left--) {
+      if (!alwaysContinues(inst)) return false;
+      if (!inst.next && crosses && inst.block === start.block) [inst, left] = [goal.block.first, MAX_SCAN_LENGTH];
+      else inst = inst.next;
+    }
+    return inst === goal;
+  }
+
+  /** Whether ranges and shapes alone show it. */
+  isEvident(claim: Claim): boolean {
+    return isEvident(this, claim);
+  }
+
+  /** Whether it holds wherever both its sides have a value. */
+  isKnown(claim: Claim): boolean {
+    return this.mayGoDeeper && this.nested(() => isKnown(this, claim));
+  }
+
+  isKnownIn(claim: Claim, block: BasicBlock): boolean {
+    return this.isKnown(claim) || holdsAtStartOf(this, claim, block);
+  }
+
+  /** For a claim about values that are known on entry. */
+  holdsOnEntry(claim: Claim, loop: Loop): boolean {
+    return this.isEvident(claim) || holdsAtStartOf(this, claim, loop.header);
+  }
+
+  holdsOnBackEdge(claim: Claim, loop: Loop): boolean {
+    return holdsOnBackEdge(this, claim, loop);
+  }
+
+  /** For a claim with the recurrence on its left: the back edge tests it, or it holds by induction. */
+  holdsOnEveryBackEdge(claim: Claim, recurrence: Recurrence): boolean {
+    const { loop, operands } = recurrence;
+    return (
+      this.holdsOnBackEdge(claim, loop) ||
+      (this.holdsOnEntry({ ...claim, left: operands[0] }, loop) &&
+        this.holdsOnBackEdge({ ...claim, left: incremented(this, recurrence) }, loop))
+    );
   }
 }
