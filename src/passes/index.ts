@@ -22,6 +22,7 @@ import { loopSimplify } from './loop/loop-simplify';
 import { mem2reg } from './scalar/mem2reg';
 import { naryReassociate } from './scalar/nary-reassociate';
 import type { Pass } from './pass';
+import { printScalarEvolution } from './inspection/print-scalar-evolution';
 import { printLoops } from './inspection/print-loops';
 import { reassociate } from './scalar/reassociate';
 import { reg2mem } from './scalar/reg2mem';
@@ -36,7 +37,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Constants and arithmetic': [instcombine, instsimplify, sccp, reassociate, naryReassociate],
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
   Calls: [tailcallelim, alwaysInline, inferattrs],
-  Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops],
+  Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],
   Inspection: [instnamer, strip, verify, printDominators, printPostDominators, printMemorySSA],
 };
 

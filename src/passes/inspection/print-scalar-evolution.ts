@@ -13,6 +13,8 @@ import { spell } from '../../core/analysis/scalar-evolution/spelling';
 import { isCompare, type Instruction } from '../../core/ir/instruction';
 import { toSigned } from '../../core/numeric/integer';
 import type { IntegerRange } from '../../core/numeric/range';
+import { writerForFunction } from '../../core/syntax/print-module';
+import { writeFunction } from '../../core/syntax/print/function';
 import { ValueLabels } from '../../core/syntax/value-labels';
 import { definePass } from '../pass';
 
@@ -26,10 +28,12 @@ export const printScalarEvolution = definePass({
     const se = new ScalarEvolution(fn, new LoopForest(fn));
     const report = new Report(se, new ValueLabels(fn.module));
     const values = fn.instructions.filter((inst) => se.has(inst) && !isCompare(inst));
+    const texts = new Map<number, string>();
+    writeFunction(writerForFunction(fn), fn, (text, ownerId) => texts.set(ownerId, text));
     const lines = [
       `Printing analysis 'Scalar Evolution Analysis' for function '${fn.name}':`,
       `Classifying expressions for: ${report.labels.of(fn)}`,
-      ...values.flatMap((inst) => [`  ${textOfInstruction(inst)}`, `  -->  ${report.describeValue(inst)}`]),
+      ...values.flatMap((inst) => [texts.get(inst.id), `  -->  ${report.describeValue(inst)}`]),
       `Determining loop execution counts for: ${report.labels.of(fn)}`,
       ...innerLoopsFirst(se.forest.roots).flatMap((loop) => report.describeLoop(loop)),
     ];

@@ -201,7 +201,7 @@ export function buildInteger(se: ScalarEvolution, address: Expression): Expressi
   if (type.kind !== 'pointer') return address;
   if (!se.isPlainPointer(type)) return undefined;
   if (address.value) {
-    return address.value.kind === 'null' ? se.constant(0n, width) : plainCast(se, 'ptrtoint', address, width);
+    return address.value.kind === 'zero' ? se.constant(0n, width) : plainCast(se, 'ptrtoint', address, width);
   }
   const parts = operands.flatMap((part) => (isPointer(part) ? (buildInteger(se, part) ?? []) : part));
   return se.rebuild(address, parts, address.flags);

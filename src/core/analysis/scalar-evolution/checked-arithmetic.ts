@@ -4,7 +4,6 @@ import { is, type CallLike } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
 import type { Signedness } from '../../numeric/range';
 import type { DominatorTree } from '../dominators';
-import { blockOfUse } from '../block-shape';
 
 export interface CheckedArithmetic {
   readonly call: CallLike;
@@ -38,10 +37,11 @@ export function isGuardedByOverflowBit(call: CallLike, dominators: DominatorTree
   return branches.some(
     (branch) =>
       is(branch, 'br') &&
-      uses.every((use) => {
+      uses.every(({ user, index }) => {
+        if (user.kind !== 'instruction') return false;
         const [from, to] = [branch.block, branch.successors[1]];
-        const block = blockOfUse(use);
-        const isOnEdge = is(use.user, 'phi') && use.user.block === to && block === from;
+        const block = is(user, 'phi') ? user.incomingBlocks[index] : user.block;
+        const isOnEdge = is(user, 'phi') && user.block === to && block === from;
         return !from.uniqueSuccessor && (isOnEdge || dominators.edgeDominates(from, to, block));
       }),
   );

@@ -59,7 +59,6 @@ export class LoopGuards {
   }
 
   private learn(claim: Claim): void {
-    const { se } = this;
     const { predicate, left, right } = claim;
     if (left.kind === 'constant' || right.anchors.some(({ loop }) => loop) || this.learnRange(claim)) return;
     if (!left.value && right.value) return this.learn(turned(claim));

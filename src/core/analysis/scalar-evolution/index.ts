@@ -67,7 +67,7 @@ export class ScalarEvolution extends Algebra {
 
   /** The calls of `llvm.assume`. */
   get assumptions(): readonly Instruction[] {
-    const declaration = this.fn.module.functionNamed('llvm.assume');
+    const declaration = this.fn.module.symbols.get('llvm.assume');
     this.knownAssumptions ??= declaration?.hasUses
       ? this.fn.instructions.filter((inst) => is(inst, 'call') && inst.callee === declaration)
       : [];

@@ -6,7 +6,7 @@ import { isGlobal, type Value } from '../../ir/values';
 import { KINDS, type Expression } from './expressions';
 import type { ScalarEvolution } from './index';
 
-const VALUE_KINDS = `undef poison int null expression function alias variable argument invoke
+const VALUE_KINDS = `undef poison int zero expression function alias variable argument invoke
   add sub mul udiv sdiv urem srem shl lshr ashr and or xor alloca load getelementptr atomicrmw
   trunc zext sext fptoui fptosi ptrtoint ptrtoaddr inttoptr bitcast addrspacecast icmp fcmp phi
   call select va_arg extractelement extractvalue freeze`.split(/\s+/);

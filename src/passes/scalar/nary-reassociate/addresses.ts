@@ -5,6 +5,8 @@
  *   %i = add i64 %a, %b
  *   %r = getelementptr i32, ptr %p, i64 %i     =>     %r = getelementptr i32, ptr %q, i64 %b
  */
+import type { Expression } from '../../../core/analysis/scalar-evolution/expressions';
+import { addressWith } from '../../../core/analysis/scalar-evolution/instructions';
 import { isKnownNonNegative } from '../../../core/analysis/values/known-bits';
 import { queryAt } from '../../../core/analysis/values/query';
 import { isFreeAddress } from '../../../core/facts/target/addressing';
@@ -35,7 +37,10 @@ export function regroupAddress(
   const { evolution } = available;
   const width = evolution.widthOf(address);
   const steps = addressSteps(address.details.elementType, address.indices) ?? [];
-  const indices = address.indices.map((index) => evolution.signExtended(index, width, address));
+  // What cannot be negative extends the same way with zeros, which is the canonical form.
+  const extended = (index: Value): Expression =>
+    evolution.resize(isKnownNonNegative(index, queryAt(address)) ? 'unsigned' : 'signed', evolution.of(index), width);
+  const indices = address.indices.map(extended);
 
   for (const [at, step] of steps.entries()) {
     const sum = splittableSum(step.index, width, address);
@@ -43,10 +48,7 @@ export function regroupAddress(
     const orders =
       sum.left === sum.right ? [sum.operands] : [sum.operands, sum.operands.toReversed()];
     for (const [paired, rest] of orders) {
-      const wanted = evolution.addressWith(
-        address,
-        indices.with(at, evolution.signExtended(paired, width, address)),
-      );
+      const wanted = addressWith(evolution, address, indices.with(at, extended(paired)));
       const reuse = available.find(wanted, address);
       if (!reuse || !canStepBy(address, step, steps[steps.length - 1], available)) continue;
       const build = (): Instruction => stepFrom(reuse.earlier, rest, address, step, available);

@@ -19,7 +19,7 @@ export function regroupArithmetic(
     for (const [paired, rest] of [inner.operands, inner.operands.toReversed()]) {
       // That would only find `inner` again.
       if (evolution.of(rest) === evolution.of(outer)) continue;
-      const wanted = evolution.pool[opcode]([evolution.of(paired), evolution.of(outer)]);
+      const wanted = evolution[opcode]([evolution.of(paired), evolution.of(outer)]);
       if (!inner.hasOneUse) {
         if (available.has(wanted)) {
           cx.missed(

@@ -1,14 +1,8 @@
 /** The expressions computed on the way down the dominator tree, and whether one may be reused. */
 import type { DominatorTree } from '../../../core/analysis/dominators';
-import {
-  canCreatePoison,
-  hasPoisonAnnotations,
-  isNeverPoison,
-  poisonIsUndefinedBehaviour,
-} from '../../../core/analysis/poison';
 import { ScalarEvolution } from '../../../core/analysis/scalar-evolution';
-import { leavesOf, type Expression } from '../../../core/analysis/scalar-evolution/expressions';
-import { Flag } from '../../../core/ir/flags';
+import type { Expression } from '../../../core/analysis/scalar-evolution/expressions';
+import { annotatedOperands } from '../../../core/analysis/scalar-evolution/reuse';
 import type { IRFunction } from '../../../core/ir/function';
 import type { Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
@@ -41,8 +35,6 @@ export function explainReuse(inst: Instruction, reuse: Reuse, rest: Value): Reas
     they could make it poison where ${inst} was not`;
 }
 
-const MAX_REUSED_TREE_SIZE = 16;
-
 export class Available {
   readonly evolution: ScalarEvolution;
   private readonly computed = new Map<Expression, Instruction[]>();
@@ -52,7 +44,7 @@ export class Available {
     private readonly dominators: DominatorTree,
     readonly cx: PassContext<object>,
   ) {
-    this.evolution = new ScalarEvolution(fn.module.layout, dominators);
+    this.evolution = new ScalarEvolution(fn);
   }
 
   add(expression: Expression, inst: Instruction): void {
@@ -80,27 +72,4 @@ export class Available {
     }
     return undefined;
   }
-}
-
-/** What must be weakened for `earlier` to be poison no more often than the expression itself. */
-function annotatedOperands(
-  earlier: Instruction,
-  expression: Expression,
-): Instruction[] | undefined {
-  // The program already relies on it not being poison.
-  if (poisonIsUndefinedBehaviour(earlier)) return [];
-  const leaves = leavesOf(expression);
-  const weakened: Instruction[] = [];
-  const tree = new Set<Value>([earlier]);
-  for (const value of tree) {
-    if (tree.size > MAX_REUSED_TREE_SIZE) return undefined;
-    if (leaves.has(value) || isNeverPoison(value)) continue;
-    // Without its flag, a disjoint `or` is no longer the sum that it was taken for.
-    if (value.kind !== 'instruction' || value.has(Flag.disjoint) || canCreatePoison(value)) {
-      return undefined;
-    }
-    if (hasPoisonAnnotations(value)) weakened.push(value);
-    for (const operand of value.operands) tree.add(operand);
-  }
-  return weakened;
 }

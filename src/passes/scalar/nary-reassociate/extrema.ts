@@ -24,7 +24,7 @@ export function regroupExtremum(inst: Instruction, available: Available): Regrou
       [nested.right, nested.left],
     ]) {
       if (evolution.of(rest) === evolution.of(outer)) continue;
-      const wanted = evolution.pool.extremum(kind, [evolution.of(paired), evolution.of(outer)]);
+      const wanted = evolution.extremum(kind, [evolution.of(paired), evolution.of(outer)]);
       const reuse = available.find(wanted, inst);
       if (!reuse) continue;
       const build = (): Instruction => {

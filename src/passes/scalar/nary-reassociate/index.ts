@@ -9,7 +9,6 @@
  * At `(a + b) + c` it asks whether `a + c` or `b + c` is already there.
  */
 import { dominatorTree } from '../../../core/analysis/dominators';
-import { hasExpression } from '../../../core/analysis/scalar-evolution';
 import { replaceAllUses } from '../../../core/ir/edit';
 import type { IRFunction } from '../../../core/ir/function';
 import type { Instruction } from '../../../core/ir/instruction';
@@ -49,7 +48,7 @@ function regroupAll(fn: IRFunction, cx: PassContext<object>): boolean {
   const available = new Available(fn, dominators, cx);
   const replaced: Instruction[] = [];
   for (const inst of dominators.preorder().flatMap((block) => block.instructions)) {
-    if (!hasExpression(inst)) continue;
+    if (!available.evolution.has(inst)) continue;
     const expression = available.evolution.of(inst);
     const regrouping = findRegrouping(inst, available);
     if (!regrouping) {
