@@ -70,12 +70,14 @@ export function closeValue(inst: Instruction, loop: Loop, exits: readonly BasicB
 
 /** The value as `place` may use it: through phis, if it comes from a loop that has been left. */
 export function closedFor(value: Value, place: Instruction, forest: LoopForest): Value {
-  if (value.kind !== 'instruction' || forest.loopOf(value.block)?.has(place.block) !== false) return value;
+  if (value.kind !== 'instruction' || forest.loopOf(value.block)?.has(place.block) !== false)
+    return value;
   const user = insert(createUnary('freeze', value), place);
   const pending: Instruction[] = [value];
   for (let inst = pending.pop(); inst; inst = pending.pop()) {
     const home = inst.parent && forest.loopOf(inst.block);
-    if (home) pending.push(...closeValue(inst, home, home.exits).filter(({ block }) => !home.has(block)));
+    if (home)
+      pending.push(...closeValue(inst, home, home.exits).filter(({ block }) => !home.has(block)));
   }
   const closed = user.operand(0);
   erase(user);

@@ -76,13 +76,20 @@ class Report {
       });
     const orZero = counts.isMaxOrZero ? ', actual taken count either this or zero.' : '';
     const bound = (what: string, count: Expression | undefined): string =>
-      count ? `${title}${what} backedge-taken count is ${this.typed(count)}${orZero}` : `${title}Unpredictable ${what} backedge-taken count. `;
+      count
+        ? `${title}${what} backedge-taken count is ${this.typed(count)}${orZero}`
+        : `${title}Unpredictable ${what} backedge-taken count. `;
     const { exact, constantMax, symbolicMax } = counts;
-    const most = symbolicMax && constantMax !== undefined ? this.se.constant(constantMax, symbolicMax.width) : undefined;
+    const most =
+      symbolicMax && constantMax !== undefined
+        ? this.se.constant(constantMax, symbolicMax.width)
+        : undefined;
     return [
       title +
         (exitingBlocks.length === 1 ? '' : '<multiple exits> ') +
-        (exact ? `backedge-taken count is ${this.typed(exact)}` : 'Unpredictable backedge-taken count.'),
+        (exact
+          ? `backedge-taken count is ${this.typed(exact)}`
+          : 'Unpredictable backedge-taken count.'),
       ...byExit('exit count', (count) => count.exact),
       bound('constant max', most),
       bound('symbolic max', symbolicMax),
@@ -109,7 +116,9 @@ class Report {
   }
 
   private text(expression: Expression): string {
-    return spell(expression).map((part) => (typeof part === 'string' ? part : this.labels.of(part))).join('');
+    return spell(expression)
+      .map((part) => (typeof part === 'string' ? part : this.labels.of(part)))
+      .join('');
   }
 
   private typed(count: Expression): string {
@@ -117,7 +126,9 @@ class Report {
   }
 
   private withRanges(expression: Expression): string {
-    const [unsigned, signed] = (['unsigned', 'signed'] as const).map((sign) => textOfRange(this.se.range(expression, sign)));
+    const [unsigned, signed] = (['unsigned', 'signed'] as const).map((sign) =>
+      textOfRange(this.se.range(expression, sign)),
+    );
     return `${this.text(expression)} U: ${unsigned} S: ${signed}`;
   }
 }

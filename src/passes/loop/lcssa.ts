@@ -46,7 +46,9 @@ export function closeLoops(
       const value = inst;
       const reason = why`${value} is used after the loop at ${home.header},
         so it now leaves through a phi`;
-      const phis = cx.rewrite(reason, () => closeValue(value, home, home === loop ? exits : home.exits));
+      const phis = cx.rewrite(reason, () =>
+        closeValue(value, home, home === loop ? exits : home.exits),
+      );
       // A new phi may itself be in another loop, which it must leave in the same way.
       for (const phi of phis) if (!home.has(phi.block)) pending.push(phi);
     }

@@ -22,7 +22,10 @@ const MAX_NESTING = 40;
 
 export class Algebra {
   readonly pool = new ExpressionPool();
-  private readonly ranges = { signed: new Map<Expression, IntegerRange>(), unsigned: new Map<Expression, IntegerRange>() };
+  private readonly ranges = {
+    signed: new Map<Expression, IntegerRange>(),
+    unsigned: new Map<Expression, IntegerRange>(),
+  };
   private readonly multiples = new Map<Expression, bigint>();
   private readonly resized = new Map<Expression, Map<number, Expression>>();
   private nesting = 0;
@@ -51,21 +54,29 @@ export class Algebra {
   }
 
   constant(value: bigint, width: number): Expression {
-    return this.pool.intern('constant', { type: integerType(width), width }, [], { constant: wrap(value, width) });
+    return this.pool.intern('constant', { type: integerType(width), width }, [], {
+      constant: wrap(value, width),
+    });
   }
 
   /** The value as an unknown, whatever computes it. */
   opaque(value: Value): Expression {
-    return this.pool.intern('opaque', { type: value.type, width: this.widthOf(value) }, [], { value });
+    return this.pool.intern('opaque', { type: value.type, width: this.widthOf(value) }, [], {
+      value,
+    });
   }
 
   /** `flags` must hold wherever the operands have their values. */
   add(this: ScalarEvolution, operands: readonly Expression[], flags = 0): Expression {
-    return operands.length === 1 ? operands[0] : this.nested(() => buildSum(this, operands, flags & NO_WRAP));
+    return operands.length === 1
+      ? operands[0]
+      : this.nested(() => buildSum(this, operands, flags & NO_WRAP));
   }
 
   mul(this: ScalarEvolution, operands: readonly Expression[], flags = 0): Expression {
-    return operands.length === 1 ? operands[0] : this.nested(() => buildProduct(this, operands, flags & NO_WRAP));
+    return operands.length === 1
+      ? operands[0]
+      : this.nested(() => buildProduct(this, operands, flags & NO_WRAP));
   }
 
   minus(this: ScalarEvolution, left: Expression, right: Expression, flags = 0): Expression {
@@ -88,7 +99,12 @@ export class Algebra {
     return this.nested(() => buildExtremum(this, kind, operands));
   }
 
-  recurrence(this: ScalarEvolution, parts: readonly Expression[], loop: Loop, flags = 0): Expression {
+  recurrence(
+    this: ScalarEvolution,
+    parts: readonly Expression[],
+    loop: Loop,
+    flags = 0,
+  ): Expression {
     return buildRecurrence(this, parts, loop, flags);
   }
 
@@ -103,14 +119,24 @@ export class Algebra {
     const known = this.resized.get(operand)?.get(key);
     if (known && !known.isStale) return known;
     const result = this.nested(() =>
-      width < operand.width ? buildTruncation(this, operand, width) : buildExtension(this, sign, operand, width),
+      width < operand.width
+        ? buildTruncation(this, operand, width)
+        : buildExtension(this, sign, operand, width),
     );
-    this.resized.set(operand, (this.resized.get(operand) ?? new Map<number, Expression>()).set(key, result));
+    this.resized.set(
+      operand,
+      (this.resized.get(operand) ?? new Map<number, Expression>()).set(key, result),
+    );
     return result;
   }
 
   /** The same operation on other operands. */
-  rebuild(this: ScalarEvolution, model: Expression, operands: readonly Expression[], flags: number): Expression {
+  rebuild(
+    this: ScalarEvolution,
+    model: Expression,
+    operands: readonly Expression[],
+    flags: number,
+  ): Expression {
     const { kind, loop, width } = model;
     if (loop) return this.recurrence(operands, loop, flags);
     switch (kind) {
@@ -137,13 +163,19 @@ export class Algebra {
   }
 
   /** Replaces the outermost parts for which `replace` has an answer. */
-  rewrite(this: ScalarEvolution, root: Expression, replace: (part: Expression) => Expression | undefined): Expression {
+  rewrite(
+    this: ScalarEvolution,
+    root: Expression,
+    replace: (part: Expression) => Expression | undefined,
+  ): Expression {
     const done = new Map<Expression, Expression>();
     const visit = (part: Expression): Expression => {
       let result = done.get(part) ?? replace(part);
       if (!result) {
         const operands = part.operands.map(visit);
-        result = operands.every((each, at) => each === part.operands[at]) ? part : this.rebuild(part, operands, 0);
+        result = operands.every((each, at) => each === part.operands[at])
+          ? part
+          : this.rebuild(part, operands, 0);
       }
       done.set(part, result);
       return result;
@@ -186,7 +218,10 @@ export class Algebra {
   }
 
   trailingZeros(this: ScalarEvolution, expression: Expression): number {
-    return Math.min(countTrailingZeros(this.multipleOf(expression), expression.width), expression.width);
+    return Math.min(
+      countTrailingZeros(this.multipleOf(expression), expression.width),
+      expression.width,
+    );
   }
 
   isNonNegative(this: ScalarEvolution, expression: Expression): boolean {
@@ -208,6 +243,8 @@ export class Algebra {
 
   /** Whether computing it cannot divide by zero. */
   isSafeToEvaluate(this: ScalarEvolution, expression: Expression): boolean {
-    return [...partsOf(expression)].every(({ kind, operands }) => kind !== 'udiv' || this.isNonZero(operands[1]));
+    return [...partsOf(expression)].every(
+      ({ kind, operands }) => kind !== 'udiv' || this.isNonZero(operands[1]),
+    );
   }
 }

@@ -35,10 +35,15 @@ function isResize({ kind }: Expression): boolean {
   return kind === 'trunc' || kind === 'zext' || kind === 'sext';
 }
 
-export function buildTruncation(se: ScalarEvolution, operand: Expression, width: number): Expression {
+export function buildTruncation(
+  se: ScalarEvolution,
+  operand: Expression,
+  width: number,
+): Expression {
   const { kind, operands } = operand;
   if (operand.constant !== undefined) return se.constant(operand.constant, width);
-  if (isResize(operand)) return se.resize(kind === 'sext' ? 'signed' : 'unsigned', operands[0], width);
+  if (isResize(operand))
+    return se.resize(kind === 'sext' ? 'signed' : 'unsigned', operands[0], width);
   if (se.mayGoDeeper && (kind === 'add' || kind === 'mul' || kind === 'recurrence')) {
     const parts = operands.map((part) => se.resize('unsigned', part, width));
     const added = parts.filter((part, at) => part.kind === 'trunc' && !isResize(operands[at]));
@@ -77,7 +82,11 @@ function extendedInside(
   const spread = (flags: number): Expression => se.rebuild(operand, operands.map(extended), flags);
   if (kind === 'trunc') {
     const whole = se.range(operands[0], sign);
-    const fitting = resizeRange(EXTENSIONS[sign], resizeRange('trunc', whole, operand.width), whole.width);
+    const fitting = resizeRange(
+      EXTENSIONS[sign],
+      resizeRange('trunc', whole, operand.width),
+      whole.width,
+    );
     return fitting.contains(whole) ? extended(operands[0]) : undefined;
   }
   if (isAffine(operand)) return extendedRecurrence(se, sign, operand, width);
@@ -87,7 +96,8 @@ function extendedInside(
     return hasFlags(operand, flag) ? spread(flag) : withLowBitsOutside(se, sign, operand, width);
   }
   if (sign === 'signed') return kind === 'smin' || kind === 'smax' ? spread(0) : undefined;
-  if (kind === 'mul') return hasFlags(operand, flag) ? spread(flag) : extendedShift(se, operand, width);
+  if (kind === 'mul')
+    return hasFlags(operand, flag) ? spread(flag) : extendedShift(se, operand, width);
   return ['udiv', 'umin', 'umax', 'umin_seq'].includes(kind) ? spread(0) : undefined;
 }
 
@@ -98,7 +108,8 @@ function extendedShift(
   width: number,
 ): Expression | undefined {
   const [{ constant: scale }, bits] = operands;
-  if (operands.length !== 2 || !scale || !isPowerOfTwo(scale) || bits.kind !== 'trunc') return undefined;
+  if (operands.length !== 2 || !scale || !isPowerOfTwo(scale) || bits.kind !== 'trunc')
+    return undefined;
   const kept = se.resize('unsigned', bits.operands[0], narrow - bitLength(scale) + 1);
   return se.mul([se.constant(scale, width), se.resize('unsigned', kept, width)], Flag.nuw);
 }
@@ -132,7 +143,8 @@ function extendedRecurrence(
     const kept = stepSign === sign ? recurrence.flags : recurrence.flags & ~Flag.nuw;
     return se.recurrence(parts, recurrence.loop, kept);
   };
-  if (!hasFlags(recurrence, flag) && staysInRange(se, sign, sign, recurrence)) se.addFlags(recurrence, flag);
+  if (!hasFlags(recurrence, flag) && staysInRange(se, sign, sign, recurrence))
+    se.addFlags(recurrence, flag);
   if (hasFlags(recurrence, flag)) return widened(sign);
 
   // A counter that goes down to zero adds a huge unsigned step, but a small signed one.
@@ -164,7 +176,9 @@ function staysInRange(
   if (most === undefined || wrap(most, width) !== most) return false;
   const [least, greatest] = limitsOf(width, sign);
   const [[low, high], [down, up]] = [se.bounds(start, sign), se.bounds(step, stepSign)];
-  return low + (down < 0n ? down * most : 0n) >= least && high + (up > 0n ? up * most : 0n) <= greatest;
+  return (
+    low + (down < 0n ? down * most : 0n) >= least && high + (up > 0n ? up * most : 0n) <= greatest
+  );
 }
 
 function staysAboveZero(se: ScalarEvolution, recurrence: Recurrence): boolean {
@@ -189,7 +203,9 @@ function extendedStart(
   const twice = start.width * 2;
   const room = roomForStep(se, before, step, sign);
   const fits =
-    (exact && hasFlags(se.recurrence([before, step], loop), NO_WRAP_FLAG[sign]) && se.isPositive(exact)) ||
+    (exact &&
+      hasFlags(se.recurrence([before, step], loop), NO_WRAP_FLAG[sign]) &&
+      se.isPositive(exact)) ||
     extended(start, twice) === se.add([extended(before, twice), extended(step, twice)]) ||
     (room && se.holdsOnEntry(room, loop));
   return fits ? se.add([extended(step), extended(before)]) : extended(start);
@@ -201,8 +217,12 @@ export function buildInteger(se: ScalarEvolution, address: Expression): Expressi
   if (type.kind !== 'pointer') return address;
   if (!se.isPlainPointer(type)) return undefined;
   if (address.value) {
-    return address.value.kind === 'zero' ? se.constant(0n, width) : plainCast(se, 'ptrtoint', address, width);
+    return address.value.kind === 'zero'
+      ? se.constant(0n, width)
+      : plainCast(se, 'ptrtoint', address, width);
   }
-  const parts = operands.flatMap((part) => (isPointer(part) ? (buildInteger(se, part) ?? []) : part));
+  const parts = operands.flatMap((part) =>
+    isPointer(part) ? (buildInteger(se, part) ?? []) : part,
+  );
   return se.rebuild(address, parts, address.flags);
 }

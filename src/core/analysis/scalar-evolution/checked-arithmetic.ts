@@ -15,7 +15,8 @@ export interface CheckedArithmetic {
 
 export function asCheckedCall(call: Value): CheckedArithmetic | undefined {
   if (!is(call, 'call')) return undefined;
-  const [, letter, name] = /^llvm\.([su])(add|sub|mul)\.with\.overflow$/.exec(call.intrinsic ?? '') ?? [];
+  const [, letter, name] =
+    /^llvm\.([su])(add|sub|mul)\.with\.overflow$/.exec(call.intrinsic ?? '') ?? [];
   if (!name) return undefined;
   const operation = name as CheckedArithmetic['operation'];
   if (letter === 's') return { call, operation, sign: 'signed', flag: Flag.nsw };

@@ -72,7 +72,9 @@ function improved(se: ScalarEvolution, claim: Claim): Claim | boolean {
   if (left === right) return isTrueWhenEqual(predicate);
   if (isRecurrence(right) && se.isKnownOnEntry(left, right.loop)) return turned(claim);
   if (right.constant !== undefined) return againstConstant(se, claim, right.constant);
-  return isEqualityPredicate(predicate) || strict(predicate) === predicate ? claim : madeStrict(se, claim);
+  return isEqualityPredicate(predicate) || strict(predicate) === predicate
+    ? claim
+    : madeStrict(se, claim);
 }
 
 function againstConstant(se: ScalarEvolution, claim: Claim, bound: bigint): Claim | boolean {
@@ -80,9 +82,13 @@ function againstConstant(se: ScalarEvolution, claim: Claim, bound: bigint): Clai
   const { width } = left;
   if (isEqualityPredicate(predicate)) {
     // b - a is 0 where a is b.
-    const [negation, other] = left.kind === 'add' && left.operands.length === 2 ? left.operands : [];
+    const [negation, other] =
+      left.kind === 'add' && left.operands.length === 2 ? left.operands : [];
     const isDifference =
-      bound === 0n && negation?.kind === 'mul' && negation.operands.length === 2 && isMinusOne(negation.operands[0]);
+      bound === 0n &&
+      negation?.kind === 'mul' &&
+      negation.operands.length === 2 &&
+      isMinusOne(negation.operands[0]);
     return isDifference ? { predicate, left: negation.operands[1], right: other } : claim;
   }
   const region = IntegerRange.where(predicate, bound, width);

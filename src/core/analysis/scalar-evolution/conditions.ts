@@ -14,13 +14,19 @@ export interface Test {
 }
 
 /** The parts of `a && b` or `a || b`, whether written with `select` or not. */
-export function asConnective(value: Value): { isAnd: boolean; parts: readonly Value[] } | undefined {
+export function asConnective(
+  value: Value,
+): { isAnd: boolean; parts: readonly Value[] } | undefined {
   if (value.type.kind !== 'integer' || value.type.width !== 1) return undefined;
-  if (is(value, 'and') || is(value, 'or')) return { isAnd: value.opcode === 'and', parts: value.operands };
+  if (is(value, 'and') || is(value, 'or'))
+    return { isAnd: value.opcode === 'and', parts: value.operands };
   if (!is(value, 'select')) return undefined;
   const isBit = (arm: Value, bit: bigint): boolean => arm.kind === 'int' && arm.value === bit;
-  if (isBit(value.falseValue, 0n)) return { isAnd: true, parts: [value.condition, value.trueValue] };
-  return isBit(value.trueValue, 1n) ? { isAnd: false, parts: [value.condition, value.falseValue] } : undefined;
+  if (isBit(value.falseValue, 0n))
+    return { isAnd: true, parts: [value.condition, value.trueValue] };
+  return isBit(value.trueValue, 1n)
+    ? { isAnd: false, parts: [value.condition, value.falseValue] }
+    : undefined;
 }
 
 const MAX_PARTS = 32;
@@ -57,7 +63,10 @@ const MAX_BLOCKS_WALKED = 64;
  * The nearest test comes first. The walk goes up while there is only one way in. From any other
  * block of a loop it goes on at the loop's entrance, and elsewhere it ends, in the block `top`.
  */
-export function testsBefore(se: ScalarEvolution, block: BasicBlock): { tests: Test[]; top: BasicBlock } {
+export function testsBefore(
+  se: ScalarEvolution,
+  block: BasicBlock,
+): { tests: Test[]; top: BasicBlock } {
   const tests: Test[] = [];
   let top = block;
   for (let steps = 0; steps < MAX_BLOCKS_WALKED; steps++) {
@@ -74,7 +83,10 @@ export function testsBefore(se: ScalarEvolution, block: BasicBlock): { tests: Te
 /** What `llvm.assume` has promised by the time that the block starts, or that it ends. */
 export function assumedIn(se: ScalarEvolution, block: BasicBlock, by: 'start' | 'end'): Test[] {
   return se.assumptions
-    .filter(({ parent }) => parent && (parent === block ? by === 'end' : se.dominators.dominates(parent, block)))
+    .filter(
+      ({ parent }) =>
+        parent && (parent === block ? by === 'end' : se.dominators.dominates(parent, block)),
+    )
     .map((assumption) => ({ condition: assumption.operand(0), outcome: true }));
 }
 

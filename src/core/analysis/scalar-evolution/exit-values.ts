@@ -1,7 +1,9 @@
 /** What an expression comes to once the loops that it varies in have ended. */
-import { constantInt } from '../../ir/constants';
+import { addressExpression } from '../../ir/constant-expression';
+import { constantInt, type Constant } from '../../ir/constants';
 import { is, type Instruction, type Phi } from '../../ir/instruction';
 import { applyTo } from '../../ir/operation';
+import { I8, integerType } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
 import { foldOperation } from '../fold';
 import type { Loop } from '../loops';
@@ -10,6 +12,17 @@ import type { ScalarEvolution } from './index';
 import { endsOf } from './phis';
 import { atIteration } from './recurrences';
 import { simulatedValue } from './simulation';
+
+const FOLDABLE = new Set([
+  'binary',
+  'cast',
+  'compare',
+  'select',
+  'getelementptr',
+  'load',
+  'call',
+  'extractvalue',
+]);
 
 /** `scope` is the loop that it is seen from, or nothing for outside all loops. */
 export function computeSeenFrom(
@@ -34,23 +47,34 @@ function opaqueSeenFrom(
   scope: Loop | undefined,
 ): Expression | undefined {
   const loop = inst.parent && se.forest.loopOf(inst.parent);
-  if (!loop || (scope && loop.has(scope.header))) return undefined;
+  if (!inst.parent || (scope && loop?.has(scope.header))) return undefined;
   if (is(inst, 'phi')) {
-    const last = loop.header === inst.block && loop.parent === scope ? lastValueOf(se, inst, loop) : undefined;
+    const last =
+      loop?.header === inst.block && loop.parent === scope
+        ? lastValueOf(se, inst, loop)
+        : undefined;
     return last && se.of(last);
   }
+  if (!FOLDABLE.has(inst.info.form)) return undefined;
   const operands: Value[] = [];
   for (const operand of inst.operands) {
-    const seen = isConstant(operand) || !se.has(operand) ? undefined : se.seenFrom(se.of(operand), scope);
-    const known =
-      seen?.constant !== undefined && operand.type.kind === 'integer'
-        ? constantInt(operand.type, seen.constant)
-        : (seen?.value ?? operand);
-    if (!isConstant(known)) return undefined;
+    const isFixed = isConstant(operand) || !se.has(operand);
+    const known = isFixed ? operand : asConstant(se.seenFrom(se.of(operand), scope));
+    if (!known || !isConstant(known)) return undefined;
     operands.push(known);
   }
   const folded = foldOperation(applyTo(inst, operands), se.layout, inst.fn);
   return folded && se.of(folded);
+}
+
+/** A number, or a fixed place in a global. */
+function asConstant({ kind, constant, width, value, operands }: Expression): Constant | undefined {
+  if (constant !== undefined) return constantInt(integerType(width), constant);
+  if (value) return isConstant(value) ? value : undefined;
+  const [offset, base] = kind === 'add' && operands.length === 2 ? operands.map(asConstant) : [];
+  return offset && base?.type.kind === 'pointer'
+    ? addressExpression(base, [offset], { elementType: I8, flags: 0 })
+    : undefined;
 }
 
 function lastValueOf(se: ScalarEvolution, phi: Phi, loop: Loop): Value | undefined {

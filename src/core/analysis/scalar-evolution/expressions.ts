@@ -103,7 +103,8 @@ export function leavesOf(root: Expression): Set<Value> {
 
 /** The pointer that an address is an offset from. */
 export function baseOf(address: Expression): Expression {
-  const inner = address.kind === 'add' || address.loop ? address.operands.find(isPointer) : undefined;
+  const inner =
+    address.kind === 'add' || address.loop ? address.operands.find(isPointer) : undefined;
   return inner ? baseOf(inner) : address;
 }
 

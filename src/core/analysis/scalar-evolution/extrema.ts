@@ -37,11 +37,16 @@ export function buildSequentialMinimum(
   se: ScalarEvolution,
   operands: readonly Expression[],
 ): Expression {
+  const zero = se.constant(0n, operands[0].width);
+  if (operands.includes(zero)) return zero;
   const kept: Expression[] = [];
   for (const operand of new Set(flattened('umin_seq', operands))) {
     const last = kept.at(-1);
-    const zero = se.constant(0n, operand.width);
-    if (last && (isPoisonOnlyWith(operand, last) || se.isEvident({ predicate: 'ne', left: last, right: zero }))) {
+    if (
+      last &&
+      (isPoisonOnlyWith(operand, last) ||
+        se.isEvident({ predicate: 'ne', left: last, right: zero }))
+    ) {
       kept[kept.length - 1] = se.extremum('umin', [last, operand]);
     } else if (!last || !se.isEvident({ predicate: 'ule', left: last, right: operand })) {
       kept.push(operand);

@@ -52,7 +52,8 @@ export class LoopGuards {
   /** Where `n % 4 == 0`, n is `n / 4 * 4`. */
   private learnDivisor({ predicate, left, right }: Claim): boolean {
     const { se } = this;
-    const [dividend, divisor] = (predicate === 'eq' && right.constant === 0n && asRemainder(se, left)) || [];
+    const [dividend, divisor] =
+      (predicate === 'eq' && right.constant === 0n && asRemainder(se, left)) || [];
     if (!dividend?.value) return false;
     this.refined.set(dividend, se.mul([se.udiv(this.current(dividend), divisor), divisor]));
     return true;
@@ -60,7 +61,12 @@ export class LoopGuards {
 
   private learn(claim: Claim): void {
     const { predicate, left, right } = claim;
-    if (left.kind === 'constant' || right.anchors.some(({ loop }) => loop) || this.learnRange(claim)) return;
+    if (
+      left.kind === 'constant' ||
+      right.anchors.some(({ loop }) => loop) ||
+      this.learnRange(claim)
+    )
+      return;
     if (!left.value && right.value) return this.learn(turned(claim));
     if (predicate === 'ne' && right.kind !== 'constant') return this.learnDifference(left, right);
     if (isPointer(left)) return undefined;
@@ -74,12 +80,22 @@ export class LoopGuards {
   /** `x + 3 < 10`, as unsigned numbers, puts x between two constants. */
   private learnRange({ predicate, left, right }: Claim): boolean {
     const { se } = this;
-    const [{ constant: offset }, subject] = left.kind === 'add' && left.operands.length === 2 ? left.operands : [left];
-    if (offset === undefined || right.constant === undefined || !subject?.value || isPointer(subject)) return false;
+    const [{ constant: offset }, subject] =
+      left.kind === 'add' && left.operands.length === 2 ? left.operands : [left];
+    if (
+      offset === undefined ||
+      right.constant === undefined ||
+      !subject?.value ||
+      isPointer(subject)
+    )
+      return false;
     const region = IntegerRange.where(predicate, right.constant, left.width).shiftedBy(-offset);
     if (region.isFull || region.intervals().length !== 1) return false;
     const [low, high] = region.bounds('unsigned').map((end) => se.constant(end, left.width));
-    this.refined.set(subject, se.extremum('umax', [low, se.extremum('umin', [this.current(subject), high])]));
+    this.refined.set(
+      subject,
+      se.extremum('umax', [low, se.extremum('umin', [this.current(subject), high])]),
+    );
     return true;
   }
 
@@ -104,12 +120,18 @@ export class LoopGuards {
     if (predicate.endsWith('t')) bound = isUpper ? se.minus(bound, one) : se.add([bound, one]);
     const unit = se.multipleOf(this.current(left));
     if (bound.constant !== undefined && se.isNonNegative(bound)) {
-      bound = se.constant(((bound.constant + (isUpper ? 0n : unit - 1n)) / unit) * unit, left.width);
+      bound = se.constant(
+        ((bound.constant + (isUpper ? 0n : unit - 1n)) / unit) * unit,
+        left.width,
+      );
     }
     // What is below a maximum's bound includes each of its operands, and the same for a minimum.
-    const spreads = EXTREMA.some((other) => other === left.kind && other[0] === kind[0] && other !== kind);
+    const spreads = EXTREMA.some(
+      (other) => other === left.kind && other[0] === kind[0] && other !== kind,
+    );
     for (const subject of [left, ...(spreads ? left.operands : [])]) {
-      if (subject.kind !== 'constant') this.refined.set(subject, se.extremum(kind, [this.current(subject), bound]));
+      if (subject.kind !== 'constant')
+        this.refined.set(subject, se.extremum(kind, [this.current(subject), bound]));
     }
   }
 
@@ -119,13 +141,20 @@ export class LoopGuards {
     const phis = block.phis.filter(({ type }) => type.kind === 'integer');
     const sources = [...new Set(block.predecessors)];
     if (phis.length === 0 || sources.length !== 2) return;
-    const ways = sources.map((from) => new LoopGuards(se, testsBeforeEdge(se, from, block).slice(0, 2)));
+    const ways = sources.map(
+      (from) => new LoopGuards(se, testsBeforeEdge(se, from, block).slice(0, 2)),
+    );
     for (const phi of phis) {
       const bounds = sources.map((from, at) => ways[at].refined.get(se.of(phi.valueFrom(from))));
-      const kind = EXTREMA.find((each) => bounds.every((bound) => bound?.kind === each && bound.operands[0].kind === 'constant'));
+      const kind = EXTREMA.find((each) =>
+        bounds.every((bound) => bound?.kind === each && bound.operands[0].kind === 'constant'),
+      );
       if (!kind) continue;
       const weakest = EXTREMA.find((other) => other[0] === kind[0] && other !== kind) ?? kind;
-      const bound = se.extremum(weakest, bounds.flatMap((each) => each?.operands[0] ?? []));
+      const bound = se.extremum(
+        weakest,
+        bounds.flatMap((each) => each?.operands[0] ?? []),
+      );
       this.refined.set(se.of(phi), se.extremum(kind, [bound, this.current(se.of(phi))]));
     }
   }

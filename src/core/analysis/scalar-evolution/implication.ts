@@ -6,14 +6,27 @@ import { allOnes, signedMin } from '../../numeric/integer';
 import { IntegerRange } from '../../numeric/range';
 import type { BasicBlock } from '../../ir/block';
 import { withOtherSignedness } from '../values/comparison';
-import { ascending, canonical, inequality, orEqual, signednessOf, turned, type Claim } from './claims';
+import {
+  ascending,
+  canonical,
+  inequality,
+  orEqual,
+  signednessOf,
+  turned,
+  type Claim,
+} from './claims';
 import { hasFlags, isAffine, isPointer, isRecurrence, type Expression } from './expressions';
 import type { ScalarEvolution } from './index';
 import { incremented } from './recurrences';
 import { constantDifference } from './sums';
 
 /** `place` is a block that runs only where `fact` holds. */
-export function implies(se: ScalarEvolution, fact: Claim, goal: Claim, place?: BasicBlock): boolean {
+export function implies(
+  se: ScalarEvolution,
+  fact: Claim,
+  goal: Claim,
+  place?: BasicBlock,
+): boolean {
   const [factWidth, goalWidth] = [fact.left.width, goal.left.width];
   if (factWidth === goalWidth) return impliesAtOneWidth(se, fact, goal, place);
   if ([fact.left, goal.left].some(isPointer)) return false;
@@ -23,7 +36,8 @@ export function implies(se: ScalarEvolution, fact: Claim, goal: Claim, place?: B
   };
   if (factWidth < goalWidth) return impliesAtOneWidth(se, resized(fact, goalWidth), goal, place);
   const fits = (side: Expression): boolean => se.bounds(side, 'unsigned')[1] <= allOnes(goalWidth);
-  const narrows = signednessOf(fact.predicate) === 'unsigned' && fits(fact.left) && fits(fact.right);
+  const narrows =
+    signednessOf(fact.predicate) === 'unsigned' && fits(fact.left) && fits(fact.right);
   return (
     (narrows && impliesAtOneWidth(se, resized(fact, goalWidth), goal, place)) ||
     impliesAtOneWidth(se, fact, resized(goal, factWidth), place)
@@ -46,8 +60,10 @@ function impliesAtOneWidth(
   }
   const { predicate } = goal;
   if (fact.predicate === predicate) return carriesOver(se, fact, goal, place);
-  if (swappedPredicate(fact.predicate) === predicate) return carriesOver(se, turned(fact), goal, place);
-  if (impliesAcrossSigns(se, fact, goal, place) || impliesPastLeast(se, fact, goal, place)) return true;
+  if (swappedPredicate(fact.predicate) === predicate)
+    return carriesOver(se, turned(fact), goal, place);
+  if (impliesAcrossSigns(se, fact, goal, place) || impliesPastLeast(se, fact, goal, place))
+    return true;
   if (fact.predicate === 'eq' && isTrueWhenEqual(predicate)) {
     if (carriesOver(se, { ...fact, predicate }, goal, place)) return true;
   }
@@ -64,7 +80,10 @@ function impliesAcrossSigns(
   goal: Claim,
   place: BasicBlock | undefined,
 ): boolean {
-  if (isEqualityPredicate(fact.predicate) || withOtherSignedness(fact.predicate) !== goal.predicate) {
+  if (
+    isEqualityPredicate(fact.predicate) ||
+    withOtherSignedness(fact.predicate) !== goal.predicate
+  ) {
     return false;
   }
   const sides = [fact.left, fact.right];
@@ -86,7 +105,8 @@ function impliesPastLeast(
   place: BasicBlock | undefined,
 ): boolean {
   if (fact.predicate !== 'ne' || isEqualityPredicate(goal.predicate)) return false;
-  const [left, excluded] = fact.left.kind === 'constant' ? [fact.right, fact.left] : [fact.left, fact.right];
+  const [left, excluded] =
+    fact.left.kind === 'constant' ? [fact.right, fact.left] : [fact.left, fact.right];
   const sign = signednessOf(goal.predicate);
   const [least] = se.bounds(left, sign);
   if (excluded !== se.constant(least, left.width)) return false;
@@ -113,8 +133,10 @@ function carriesOver(
   goal: Claim,
   place: BasicBlock | undefined,
 ): boolean {
-  if (impliesByRanges(se, fact, goal) || impliesByRanges(se, turned(fact), turned(goal))) return true;
-  if (isEqualityPredicate(goal.predicate)) return fact.left === goal.left && fact.right === goal.right;
+  if (impliesByRanges(se, fact, goal) || impliesByRanges(se, turned(fact), turned(goal)))
+    return true;
+  if (isEqualityPredicate(goal.predicate))
+    return fact.left === goal.left && fact.right === goal.right;
   const [known, asked] = [ascending(fact), ascending(goal)];
   const atMost = (left: Expression, right: Expression): boolean =>
     se.isEvident({ predicate: orEqual(known.predicate), left, right });
@@ -129,11 +151,15 @@ function carriesOver(
 /** `i < n` gives `i + 1 < n + 1`, if n has room for the 1 when the loop of i is entered. */
 function shiftsWithoutWrap(se: ScalarEvolution, fact: Claim, goal: Claim): boolean {
   const { predicate, left, right } = fact;
-  if (isTrueWhenEqual(predicate) || !isRecurrence(left) || goal.left.loop !== left.loop) return false;
+  if (isTrueWhenEqual(predicate) || !isRecurrence(left) || goal.left.loop !== left.loop)
+    return false;
   const shift = constantDifference(goal.left, left);
   if (shift === undefined || shift !== constantDifference(goal.right, right)) return false;
   const limit = se.constant((predicate === 'slt' ? signedMin(left.width) : 0n) - shift, left.width);
-  return se.isKnownOnEntry(right, left.loop) && se.holdsOnEntry({ predicate, left: right, right: limit }, left.loop);
+  return (
+    se.isKnownOnEntry(right, left.loop) &&
+    se.holdsOnEntry({ predicate, left: right, right: limit }, left.loop)
+  );
 }
 
 /** What holds of a recurrence in every iteration that gets here held of its start too. */
@@ -157,13 +183,15 @@ function throughOperations(se: ScalarEvolution, fact: Claim, goal: Claim, depth:
   const exceeds = (right: Expression, left: Expression): boolean => {
     const claim: Claim = { predicate: 'slt', left, right };
     if (left.width !== right.width) return false;
-    const isFact = right === fact.right && se.isEvident({ predicate: 'sle', left, right: fact.left });
+    const isFact =
+      right === fact.right && se.isEvident({ predicate: 'sle', left, right: fact.left });
     return isFact || se.isEvident(claim) || throughOperations(se, fact, claim, depth + 1);
   };
   if (upper.kind === 'add' && upper.operands.length === 2 && hasFlags(upper, Flag.nsw)) {
     const minusOne = se.constant(-1n, upper.width);
     const [a, b] = upper.operands;
-    if ((exceeds(a, minusOne) && exceeds(b, floor)) || (exceeds(b, minusOne) && exceeds(a, floor))) return true;
+    if ((exceeds(a, minusOne) && exceeds(b, floor)) || (exceeds(b, minusOne) && exceeds(a, floor)))
+      return true;
   }
   const division = is(upper.value, 'sdiv') ? upper.value : undefined;
   const dividend = fact.right.kind === 'sext' ? fact.right.operands[0] : fact.right;
@@ -184,7 +212,11 @@ function throughPhi(se: ScalarEvolution, fact: Claim, goal: Claim): boolean {
   const { block } = phi;
   const holds = (a: Expression, b: Expression): boolean => {
     const claim = { predicate, left: a, right: b };
-    return se.isEvident(claim) || impliesByRanges(se, known, claim) || (a === known.left && b === known.right);
+    return (
+      se.isEvident(claim) ||
+      impliesByRanges(se, known, claim) ||
+      (a === known.left && b === known.right)
+    );
   };
   const other = right.value;
   const counterpart = (from: BasicBlock): Expression | undefined => {
@@ -199,12 +231,17 @@ function throughPhi(se: ScalarEvolution, fact: Claim, goal: Claim): boolean {
     const [mine, theirs] = [se.of(value), counterpart(from)];
     if (!theirs) return false;
     const isOld = ![mine, theirs].every((side) => se.isAvailableIn(side, block, 'strictly'));
-    return isOld ? theirs !== right && se.isEvident({ predicate, left: mine, right: theirs }) : holds(mine, theirs);
+    return isOld
+      ? theirs !== right && se.isEvident({ predicate, left: mine, right: theirs })
+      : holds(mine, theirs);
   });
 }
 
 /** `x < n`, as unsigned numbers, is `0 <= x < n` as signed ones, if n is not negative. */
-export function signedHalves(se: ScalarEvolution, { predicate, left, right }: Claim): Claim[] | undefined {
+export function signedHalves(
+  se: ScalarEvolution,
+  { predicate, left, right }: Claim,
+): Claim[] | undefined {
   if (predicate !== 'ult' || !se.isNonNegative(right)) return undefined;
   return [
     { predicate: inequality('signed', 'ge'), left, right: se.constant(0n, left.width) },

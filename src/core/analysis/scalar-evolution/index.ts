@@ -36,7 +36,11 @@ const MAX_EXPRESSION_SIZE = 400;
 const MAX_SCAN_LENGTH = 32;
 
 /** Gives `work` an analysis that drops what it knows of each value that `work` erases or replaces. */
-export function withEvolution<T>(fn: IRFunction, forest: LoopForest, work: (se: ScalarEvolution) => T): T {
+export function withEvolution<T>(
+  fn: IRFunction,
+  forest: LoopForest,
+  work: (se: ScalarEvolution) => T,
+): T {
   const se = new ScalarEvolution(fn, forest);
   const edited = (kind: string, subject: Value): void => {
     if (kind === 'erased' || kind === 'replaced') se.retire(subject);
@@ -88,7 +92,9 @@ export class ScalarEvolution extends Algebra {
       if (!entered.has(value)) {
         entered.add(value);
         const operands = this.isModelled(value) ? modelledOperands(value) : [];
-        stack.push(...operands.filter((operand) => this.has(operand) && !this.existing(operand)).reverse());
+        stack.push(
+          ...operands.filter((operand) => this.has(operand) && !this.existing(operand)).reverse(),
+        );
         continue;
       }
       stack.pop();
@@ -105,14 +111,18 @@ export class ScalarEvolution extends Algebra {
   }
 
   private isModelled(value: Value): boolean {
-    return value.kind === 'instruction' ? this.dominators.isReachable(value.block) : value.kind === 'expression';
+    return value.kind === 'instruction'
+      ? this.dominators.isReachable(value.block)
+      : value.kind === 'expression';
   }
 
   private build(value: Value): Expression {
     const analyse = (): Expression | undefined =>
       is(value, 'phi') ? expressionOfPhi(this, value) : expressionOfOperation(this, value);
     const built = this.isModelled(value) && this.mayGoDeeper ? this.nested(analyse) : undefined;
-    return built && built.size <= MAX_EXPRESSION_SIZE && !built.isStale ? built : this.opaque(value);
+    return built && built.size <= MAX_EXPRESSION_SIZE && !built.isStale
+      ? built
+      : this.opaque(value);
   }
 
   remember(value: Value, expression: Expression): Expression {
@@ -123,7 +133,9 @@ export class ScalarEvolution extends Algebra {
 
   /** The values so far found to compute the expression. */
   holdersOf(expression: Expression): Value[] {
-    return (this.holders.get(expression) ?? []).filter((value) => this.expressions.get(value) === expression);
+    return (this.holders.get(expression) ?? []).filter(
+      (value) => this.expressions.get(value) === expression,
+    );
   }
 
   /** Runs `work` with the phi as an unknown, and then drops all that rests on that. */
@@ -178,7 +190,12 @@ export class ScalarEvolution extends Algebra {
 
   countsOf(loop: Loop): LoopCounts {
     const known = this.counts.get(loop);
-    if (known && !known.symbolicMax?.isStale && ![...known.exits.values()].some(({ exact }) => exact?.isStale)) return known;
+    if (
+      known &&
+      !known.symbolicMax?.isStale &&
+      ![...known.exits.values()].some(({ exact }) => exact?.isStale)
+    )
+      return known;
     if (!this.mayGoDeeper) return NO_COUNTS;
     this.counts.set(loop, NO_COUNTS);
     const counts = this.nested(() => computeCounts(this, loop));
@@ -223,7 +240,11 @@ export class ScalarEvolution extends Algebra {
     return anchors.every((anchor) =>
       anchor.loop
         ? !this.dominators.dominates(loop.header, anchor.loop.header)
-        : !(anchor.value?.kind === 'instruction' && anchor.value.parent && loop.has(anchor.value.parent)),
+        : !(
+            anchor.value?.kind === 'instruction' &&
+            anchor.value.parent &&
+            loop.has(anchor.value.parent)
+          ),
     );
   }
 
@@ -231,12 +252,18 @@ export class ScalarEvolution extends Algebra {
   isAvailableIn({ anchors }: Expression, block: BasicBlock, how?: 'strictly'): boolean {
     return anchors.every(({ loop, value }) => {
       const home = loop?.header ?? (value?.kind === 'instruction' ? value.parent : undefined);
-      return home !== undefined && this.dominators.dominates(home, block) && (!how || !value || home !== block);
+      return (
+        home !== undefined &&
+        this.dominators.dominates(home, block) &&
+        (!how || !value || home !== block)
+      );
     });
   }
 
   isKnownOnEntry(expression: Expression, loop: Loop): boolean {
-    return this.isInvariant(expression, loop) && this.isAvailableIn(expression, loop.header, 'strictly');
+    return (
+      this.isInvariant(expression, loop) && this.isAvailableIn(expression, loop.header, 'strictly')
+    );
   }
 
   /** Whether `inst` runs whenever the last of what these expressions name has been given a value. */
@@ -245,7 +272,10 @@ export class ScalarEvolution extends Algebra {
     for (const { loop, value } of operands.flatMap(({ anchors }) => anchors)) {
       const definition = loop?.header.first ?? value;
       if (definition?.kind !== 'instruction' || !definition.parent || !start) return false;
-      const isLater = definition.block === start.block ? comesBefore(start, definition) : this.dominators.dominates(start.block, definition.block);
+      const isLater =
+        definition.block === start.block
+          ? comesBefore(start, definition)
+          : this.dominators.dominates(start.block, definition.block);
       if (isLater) start = definition;
     }
     return start !== undefined && inst !== undefined && this.isSureToRunFrom(start, inst);
@@ -258,7 +288,8 @@ export class ScalarEvolution extends Algebra {
     let inst: Instruction | undefined = start;
     for (let left = MAX_SCAN_LENGTH; inst && inst !== goal && left > 0; left--) {
       if (!alwaysContinues(inst)) return false;
-      if (!inst.next && crosses && inst.block === start.block) [inst, left] = [goal.block.first, MAX_SCAN_LENGTH];
+      if (!inst.next && crosses && inst.block === start.block)
+        [inst, left] = [goal.block.first, MAX_SCAN_LENGTH];
       else inst = inst.next;
     }
     return inst === goal;

@@ -27,7 +27,10 @@ const MODELLED = new Set([
 export function modelledOperands(value: Value): readonly Value[] {
   const operation = operationOf(value);
   if (operation && MODELLED.has(operation.opcode)) return operation.operands;
-  return checkedArithmetic(value, 0)?.call.args ?? (is(value, 'call') && value.intrinsic ? value.args : []);
+  return (
+    checkedArithmetic(value, 0)?.call.args ??
+    (is(value, 'call') && value.intrinsic ? value.args : [])
+  );
 }
 
 /**
@@ -36,17 +39,25 @@ export function modelledOperands(value: Value): readonly Value[] {
  */
 function trustedFlags(se: ScalarEvolution, value: Value, flags: number): number {
   if (flags === 0 || value.kind !== 'instruction' || !poisonIsUndefinedBehaviour(value)) return 0;
-  return se.isSureToRun(value, value.operands.map((operand) => se.of(operand))) ? flags : 0;
+  return se.isSureToRun(
+    value,
+    value.operands.map((operand) => se.of(operand)),
+  )
+    ? flags
+    : 0;
 }
 
 export function expressionOfOperation(se: ScalarEvolution, value: Value): Expression | undefined {
   if (isCallLike(value)) return expressionOfCall(se, value);
   const checked = checkedArithmetic(value, 0);
   if (checked) {
-    const isExact = checked.operation !== 'mul' && isGuardedByOverflowBit(checked.call, se.dominators);
+    const isExact =
+      checked.operation !== 'mul' && isGuardedByOverflowBit(checked.call, se.dominators);
     const flags = isExact ? trustedFlags(se, checked.call, checked.flag) : 0;
     const [a, b] = checked.call.args.map((argument) => se.of(argument));
-    return checked.operation === 'sub' ? se.minus(a, b, flags) : se[checked.operation]([a, b], flags);
+    return checked.operation === 'sub'
+      ? se.minus(a, b, flags)
+      : se[checked.operation]([a, b], flags);
   }
   const operation = operationOf(value);
   if (!operation || !MODELLED.has(operation.opcode)) return undefined;
@@ -91,9 +102,9 @@ function expressionOfArithmetic(
   switch (opcode) {
     case 'add':
     case 'mul':
-      return se[opcode]([a, b], promised());
+      return se[opcode]([b, a], promised());
     case 'or':
-      return flags & Flag.disjoint ? se.add([a, b], promised(NO_WRAP)) : undefined;
+      return flags & Flag.disjoint ? se.add([b, a], promised(NO_WRAP)) : undefined;
     case 'sub':
       return se.minus(a, b, promised());
     case 'udiv':
@@ -123,14 +134,16 @@ function expressionOfBits(
   const a = se.of(left);
   const constant = right.kind === 'int' ? right.value : undefined;
   if (opcode === 'xor' && constant === allOnes(width)) return se.not(a);
-  if (opcode === 'xor' && (width === 1 || constant === signedMin(width))) return se.add([a, se.of(right)]);
+  if (opcode === 'xor' && (width === 1 || constant === signedMin(width)))
+    return se.add([a, se.of(right)]);
   if (width === 1 && (opcode === 'and' || opcode === 'or')) {
     return se.extremum(opcode === 'and' ? 'umin' : 'umax', [a, se.of(right)]);
   }
   if (constant === undefined) return undefined;
   if (opcode === 'and') return masked(se, left, constant);
   if (opcode === 'xor') {
-    const flipsAll = a.kind === 'zext' && constant === allOnes(a.operands[0].width) && is(left, 'and');
+    const flipsAll =
+      a.kind === 'zext' && constant === allOnes(a.operands[0].width) && is(left, 'and');
     return flipsAll ? se.resize('unsigned', se.not(a.operands[0]), width) : undefined;
   }
   if (constant >= width) return undefined;
@@ -145,13 +158,16 @@ function masked(se: ScalarEvolution, value: Value, mask: bigint): Expression | u
   if (mask === 0n) return se.constant(0n, width);
   const [low, high] = [countTrailingZeros(mask, width), bitLength(mask)];
   const gaps = allOnes(high) & ~allOnes(low) & ~mask;
-  if (gaps !== 0n && gaps & knownBits(value, queryAnywhere(se.layout)).possibleOnes) return undefined;
+  if (gaps !== 0n && gaps & knownBits(value, queryAnywhere(se.layout)).possibleOnes)
+    return undefined;
 
   const scale = whole.kind === 'mul' ? (whole.operands[0].constant ?? 1n) : 1n;
   const shared = Math.min(low, countTrailingZeros(scale, width));
   const unit = (bits: number): Expression => se.constant(1n << BigInt(bits), width);
   const reduced =
-    shared === 0 ? whole : se.mul(whole.operands.with(0, se.constant(scale >> BigInt(shared), width)));
+    shared === 0
+      ? whole
+      : se.mul(whole.operands.with(0, se.constant(scale >> BigInt(shared), width)));
   const field = se.resize('unsigned', se.udiv(reduced, unit(low - shared)), high - low);
   return se.mul([unit(low), se.resize('unsigned', field, width)]);
 }
@@ -167,7 +183,11 @@ function shiftedBack(se: ScalarEvolution, value: Value, amount: bigint): Express
   const narrow = width - Number(amount);
   const scale = se.constant(1n << (shift.right.value - amount), narrow);
   const scaled = se.mul([scale, se.resize('unsigned', se.of(shift.left), narrow)]);
-  return se.resize('signed', se.add([se.constant((offset ?? 0n) >> amount, narrow), scaled]), width);
+  return se.resize(
+    'signed',
+    se.add([se.constant((offset ?? 0n) >> amount, narrow), scaled]),
+    width,
+  );
 }
 
 function expressionOfCall(se: ScalarEvolution, call: CallLike): Expression | undefined {

@@ -1,5 +1,11 @@
 /** What a loop may be assumed to do, whatever its tests are. */
-import { alwaysContinues, isSimpleAccess, mayThrow, mayWriteMemory, willReturn } from '../../ir/effects';
+import {
+  alwaysContinues,
+  isSimpleAccess,
+  mayThrow,
+  mayWriteMemory,
+  willReturn,
+} from '../../ir/effects';
 import { is, type Instruction } from '../../ir/instruction';
 import type { Loop } from '../loops';
 
@@ -18,12 +24,18 @@ export function neverLeavesAbnormally(loop: Loop): boolean {
 /** Whether running for ever without an observable effect would be undefined behaviour. */
 export function mustProgress(loop: Loop): boolean {
   const { fn } = loop.header.fn.attributes;
-  return fn.has('mustprogress') || fn.has('willreturn') || loop.property('llvm.loop.mustprogress') !== undefined;
+  return (
+    fn.has('mustprogress') ||
+    fn.has('willreturn') ||
+    loop.property('llvm.loop.mustprogress') !== undefined
+  );
 }
 
 export function isAssumedFinite(loop: Loop): boolean {
   if (loop.header.fn.attributes.fn.has('willreturn')) return true;
   const isQuiet = (inst: Instruction): boolean =>
-    is(inst, 'store') ? isSimpleAccess(inst) : !mayThrow(inst) && !mayWriteMemory(inst) && willReturn(inst);
+    is(inst, 'store')
+      ? isSimpleAccess(inst)
+      : !mayThrow(inst) && !mayWriteMemory(inst) && willReturn(inst);
   return mustProgress(loop) && everyInstruction(loop, isQuiet);
 }

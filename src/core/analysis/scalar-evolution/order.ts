@@ -11,7 +11,7 @@ const VALUE_KINDS = `undef poison int zero expression function alias variable ar
   trunc zext sext fptoui fptosi ptrtoint ptrtoaddr inttoptr bitcast addrspacecast icmp fcmp phi
   call select va_arg extractelement extractvalue freeze`.split(/\s+/);
 
-const MAX_VALUE_DEPTH = 2;
+const MAX_VALUE_DEPTH = 1;
 
 export function sorted(se: ScalarEvolution, operands: readonly Expression[]): Expression[] {
   return operands.toSorted((a, b) => compareExpressions(se, a, b));

@@ -19,9 +19,13 @@ import { inferFlagsFromRanges } from './wrap-flags';
 /** The one value that a header's phi starts with, and the one that comes round the back edge. */
 export function endsOf(phi: Phi, loop: Loop): { start: Value; next: Value } | undefined {
   const [starts, nexts] = [false, true].map((isInside) => [
-    ...new Set(phi.incoming.filter(({ block }) => loop.has(block) === isInside).map(({ value }) => value)),
+    ...new Set(
+      phi.incoming.filter(({ block }) => loop.has(block) === isInside).map(({ value }) => value),
+    ),
   ]);
-  return starts.length === 1 && nexts.length === 1 ? { start: starts[0], next: nexts[0] } : undefined;
+  return starts.length === 1 && nexts.length === 1
+    ? { start: starts[0], next: nexts[0] }
+    : undefined;
 }
 
 export function expressionOfPhi(se: ScalarEvolution, phi: Phi): Expression | undefined {
@@ -29,7 +33,11 @@ export function expressionOfPhi(se: ScalarEvolution, phi: Phi): Expression | und
   const recurrence = loop?.header === phi.block ? recurrenceOf(se, phi, loop) : undefined;
   if (recurrence) return recurrence;
   const [only, ...others] = new Set(phi.operands.filter((value) => value !== phi));
-  if (only && others.length === 0 && (phi.operandCount === 1 || se.dominators.isAvailableAt(only, phi))) {
+  if (
+    only &&
+    others.length === 0 &&
+    (phi.operandCount === 1 || se.dominators.isAvailableAt(only, phi))
+  ) {
     return se.of(only);
   }
   if (loop?.header === phi.block) return undefined;
@@ -40,7 +48,9 @@ function recurrenceOf(se: ScalarEvolution, phi: Phi, loop: Loop): Expression | u
   const ends = endsOf(phi, loop);
   if (!ends) return undefined;
   const { next } = ends;
-  const direct = is(next, 'add') ? next.operands.find((_, at) => next.operand(1 - at) === phi) : undefined;
+  const direct = is(next, 'add')
+    ? next.operands.find((_, at) => next.operand(1 - at) === phi)
+    : undefined;
   const start = (): Expression => se.of(ends.start);
   const step = direct && loop.isInvariant(direct) ? se.of(direct) : undefined;
   if (step) return withStep(se, phi, loop, next, [start(), step]);
@@ -68,7 +78,8 @@ function withStep(
   se.remember(phi, recurrence);
   inferFlagsFromRanges(se, recurrence);
   // The last increment does not reach the phi, so it may be poison unless the program forbids that.
-  if (isTrusted && isAffine(recurrence, loop)) se.recurrence([se.add([start, step]), step], loop, flags);
+  if (isTrusted && isAffine(recurrence, loop))
+    se.recurrence([se.add([start, step]), step], loop, flags);
   return recurrence;
 }
 
@@ -90,13 +101,22 @@ function hasPlainTwin(phi: Phi, loop: Loop, flags: number): boolean {
   const step = own.next.operands.find((operand) => operand !== phi);
   return loop.header.phis.some((other) => {
     const { start, next } = (other.type === phi.type && endsOf(other, loop)) || {};
-    return start === own.start && is(next, 'add') && next.operands.some((each) => each === step) && !next.has(flags);
+    return (
+      start === own.start &&
+      is(next, 'add') &&
+      next.operands.some((each) => each === step) &&
+      !next.has(flags)
+    );
   });
 }
 
 function mustNotBePoison(se: ScalarEvolution, increment: Instruction, loop: Loop): boolean {
   if (!loop.has(increment.block)) return false;
-  if (poisonIsUndefinedBehaviour(increment) && se.isSureToRunFrom(loop.header.firstNonPhi, increment)) return true;
+  if (
+    poisonIsUndefinedBehaviour(increment) &&
+    se.isSureToRunFrom(loop.header.firstNonPhi, increment)
+  )
+    return true;
   const [exiting, ...others] = loop.exitingBlocks;
   if (!exiting || others.length > 0 || !neverLeavesAbnormally(loop)) return false;
   return poisonReachesUndefinedBehaviour(
@@ -113,10 +133,16 @@ function oneStepBehind(
   start: Expression,
   loop: Loop,
 ): Expression | undefined {
-  const follows = (anchor: Expression): boolean => isAffine(anchor, loop) || se.isInvariant(anchor, loop);
-  if (!next.anchors.every(follows) || !next.anchors.some((anchor) => anchor.loop === loop)) return undefined;
-  const earlier = se.rewrite(next, (part) => (isAffine(part, loop) ? se.minus(part, part.operands[1]) : undefined));
-  const first = se.rewrite(earlier, (part) => (isRecurrence(part, loop) ? part.operands[0] : undefined));
+  const follows = (anchor: Expression): boolean =>
+    isAffine(anchor, loop) || se.isInvariant(anchor, loop);
+  if (!next.anchors.every(follows) || !next.anchors.some((anchor) => anchor.loop === loop))
+    return undefined;
+  const earlier = se.rewrite(next, (part) =>
+    isAffine(part, loop) ? se.minus(part, part.operands[1]) : undefined,
+  );
+  const first = se.rewrite(earlier, (part) =>
+    isRecurrence(part, loop) ? part.operands[0] : undefined,
+  );
   return first === start && se.isSafeToEvaluate(earlier) ? earlier : undefined;
 }
 
@@ -126,7 +152,9 @@ function ofTwinOperations(se: ScalarEvolution, phi: Phi): Expression | undefined
   if (!first || !isBinary(first)) return undefined;
   const isTwin = (other: Value): boolean =>
     is(other, first.opcode) && other.left === first.left && other.right === first.right;
-  return others.every((other) => isTwin(other) && se.of(other) === se.of(first)) ? se.of(first) : undefined;
+  return others.every((other) => isTwin(other) && se.of(other) === se.of(first))
+    ? se.of(first)
+    : undefined;
 }
 
 /** A branch whose two ways meet again is a select. */
@@ -134,10 +162,13 @@ function ofDiamond(se: ScalarEvolution, phi: Phi): Expression | undefined {
   const { block } = phi;
   const top = se.dominators.parent(block);
   const branch = top?.terminator;
-  if (phi.operandCount !== 2 || !top || !branch || !isConditional(branch) || top.uniqueSuccessor) return undefined;
+  if (phi.operandCount !== 2 || !top || !branch || !isConditional(branch) || top.uniqueSuccessor)
+    return undefined;
   const arms = branch.successors.flatMap((way) => {
     const entry = phi.incoming.find(({ block: from }) =>
-      from === top ? way === block : se.dominators.isReachable(from) && se.dominators.edgeDominates(top, way, from),
+      from === top
+        ? way === block
+        : se.dominators.isReachable(from) && se.dominators.edgeDominates(top, way, from),
     );
     return entry && se.isAvailableIn(se.of(entry.value), block, 'strictly') ? entry.value : [];
   });

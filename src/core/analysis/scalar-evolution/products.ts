@@ -28,8 +28,14 @@ export function buildProduct(
   if (written.length <= 1) return written[0] ?? operands[0];
   const all = flattened('mul', written);
   const flags = all.length === written.length ? given : 0;
-  const scale = wrap(all.reduce((product, { constant }) => product * (constant ?? 1n), 1n), width);
-  const others = sorted(se, all.filter(({ kind }) => kind !== 'constant'));
+  const scale = wrap(
+    all.reduce((product, { constant }) => product * (constant ?? 1n), 1n),
+    width,
+  );
+  const others = sorted(
+    se,
+    all.filter(({ kind }) => kind !== 'constant'),
+  );
   if (scale === 0n || others.length === 0) return se.constant(scale, width);
   const factors = scale === 1n ? others : [se.constant(scale, width), ...others];
   if (factors.length === 1) return factors[0];
@@ -45,11 +51,16 @@ export function buildProduct(
 }
 
 function hasConstantPart({ kind, operands }: Expression): boolean {
-  return kind === 'constant' || ((kind === 'add' || kind === 'mul') && operands.some(hasConstantPart));
+  return (
+    kind === 'constant' || ((kind === 'add' || kind === 'mul') && operands.some(hasConstantPart))
+  );
 }
 
 /** A constant goes into a sum only where that lets constants meet, or where it negates the sum. */
-function scaled(se: ScalarEvolution, [scale, other]: readonly Expression[]): Expression | undefined {
+function scaled(
+  se: ScalarEvolution,
+  [scale, other]: readonly Expression[],
+): Expression | undefined {
   const spread = (): Expression[] => other.operands.map((part) => se.mul([scale, part]));
   if (other.kind === 'add') {
     if (other.operands.length === 2 && hasConstantPart(other)) return se.add(spread());
@@ -57,8 +68,13 @@ function scaled(se: ScalarEvolution, [scale, other]: readonly Expression[]): Exp
     return parts.some(({ kind }) => kind !== 'mul') ? se.add(parts) : undefined;
   }
   if (isRecurrence(other) && isMinusOne(scale)) {
-    const negates = hasFlags(other, Flag.nsw) && !se.range(other, 'signed').has(signedMin(other.width));
-    return se.recurrence(spread(), other.loop, other.flags & (NO_SELF_WRAP | (negates ? Flag.nsw : 0)));
+    const negates =
+      hasFlags(other, Flag.nsw) && !se.range(other, 'signed').has(signedMin(other.width));
+    return se.recurrence(
+      spread(),
+      other.loop,
+      other.flags & (NO_SELF_WRAP | (negates ? Flag.nsw : 0)),
+    );
   }
   if (other.kind === 'zext' && other.operands[0].kind === 'add') {
     const [sum] = other.operands;
@@ -106,7 +122,8 @@ function intoRecurrence(
       return se.mul([...rest, scaledRecurrence(se, se.mul(fixed), recurrence, flags)]);
     }
     const twin = others.findIndex(({ loop }) => loop === recurrence.loop);
-    const length = twin === -1 ? Infinity : recurrence.operands.length + others[twin].operands.length - 1;
+    const length =
+      twin === -1 ? Infinity : recurrence.operands.length + others[twin].operands.length - 1;
     if (length > MAX_RECURRENCE_LENGTH) continue;
     const parts = convolved(se, recurrence.operands, others[twin].operands);
     return se.mul([...others.toSpliced(twin, 1), se.recurrence(parts, recurrence.loop)]);
@@ -186,13 +203,15 @@ function dividedByConstant(
   const dividesEvenly = (part: Expression): boolean =>
     divided(part).kind !== 'udiv' && se.mul([divided(part), divisor]) === part;
   const neverWraps = (): boolean => {
-    const widened = (part: Expression): Expression => se.resize('unsigned', part, width + bitLength(by));
+    const widened = (part: Expression): Expression =>
+      se.resize('unsigned', part, width + bitLength(by));
     return widened(dividend) === se.rebuild(dividend, operands.map(widened), 0);
   };
 
   if (isAffine(dividend)) {
     const step = operands[1].constant;
-    if (step === undefined || !(step % by === 0n || by % step === 0n) || !neverWraps()) return undefined;
+    if (step === undefined || !(step % by === 0n || by % step === 0n) || !neverWraps())
+      return undefined;
     if (step % by === 0n) return se.recurrence(operands.map(divided), dividend.loop, NO_SELF_WRAP);
     // What the start has beyond a multiple of the step never shows in the quotient.
     const excess = (operands[0].constant ?? 0n) % step;

@@ -28,7 +28,8 @@ function holdsByInduction(se: ScalarEvolution, { predicate, left, right }: Claim
   const loops = [...left.anchors, ...right.anchors].flatMap(({ loop }) => loop ?? []);
   if (loops.length === 0) return false;
   const loop = loops.reduce((a, b) => (se.dominators.dominates(a.header, b.header) ? b : a));
-  const varies = ({ value }: Expression): boolean => value !== undefined && !loop.isInvariant(value);
+  const varies = ({ value }: Expression): boolean =>
+    value !== undefined && !loop.isInvariant(value);
   if (left.anchors.some(varies) || right.anchors.some(varies)) return false;
   const claimWith = (replace: (part: Expression) => Expression | undefined): Claim => ({
     predicate,
@@ -46,15 +47,24 @@ function factsOf(se: ScalarEvolution, test: Test): Claim[] {
   const claims = claimsOf(se, test);
   const { condition } = test;
   if (!is(condition, 'icmp') || !condition.has(Flag.samesign)) return claims;
-  const ordered = claims.filter(({ predicate }) => !isEqualityPredicate(predicate) && !isSignedPredicate(predicate));
-  return [...claims, ...ordered.map((claim) => ({ ...claim, predicate: withOtherSignedness(claim.predicate) }))];
+  const ordered = claims.filter(
+    ({ predicate }) => !isEqualityPredicate(predicate) && !isSignedPredicate(predicate),
+  );
+  return [
+    ...claims,
+    ...ordered.map((claim) => ({ ...claim, predicate: withOtherSignedness(claim.predicate) })),
+  ];
 }
 
 function settles(se: ScalarEvolution, test: Test, goal: Claim, place?: BasicBlock): boolean {
   const { condition, outcome } = test;
   // This way is never taken, so anything holds on it.
   if (condition.kind === 'int') return (condition.value === 1n) !== outcome;
-  return se.unlessCircular(condition, () => factsOf(se, test).some((fact) => implies(se, fact, goal, place))) ?? false;
+  return (
+    se.unlessCircular(condition, () =>
+      factsOf(se, test).some((fact) => implies(se, fact, goal, place)),
+    ) ?? false
+  );
 }
 
 /** Whether the claim holds each time that control comes into the block: for a header, from outside. */

@@ -2,10 +2,12 @@
 import { Flag } from '../../ir/flags';
 import { is } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
-import { countTrailingZeros, powerOfTwo, wrap } from '../../numeric/integer';
+import { allOnes, countTrailingZeros, powerOfTwo, wrap } from '../../numeric/integer';
 import { IntegerRange, limitsOf, type Signedness } from '../../numeric/range';
 import { computeRange, extremeRange, resizeRange } from '../../numeric/range-arithmetic';
+import { cannotBeFreed, declaredAlignment, dereferenceableBytes } from '../pointers';
 import { declaredRange } from '../values/assumptions';
+import { isKnownNonZero } from '../values/non-zero';
 import { knownBits } from '../values/known-bits';
 import { queryAnywhere, queryAt, noWrapOf, type Query } from '../values/query';
 import { signBitCount } from '../values/sign-bits';
@@ -27,7 +29,8 @@ export function computeExpressionRange(
   const { constant, width } = expression;
   if (constant !== undefined) return IntegerRange.single(width, constant);
   const [least, greatest] = limitsOf(width, sign);
-  const unit = sign === 'signed' ? powerOfTwo(se.trailingZeros(expression)) : se.multipleOf(expression);
+  const unit =
+    sign === 'signed' ? powerOfTwo(se.trailingZeros(expression)) : se.multipleOf(expression);
   const multiples = IntegerRange.between(width, least, greatest - (greatest % unit));
   return meet(multiples, rangeByKind(se, expression, sign), sign);
 }
@@ -116,7 +119,7 @@ function rangeOfValue(
     const magnitude = powerOfTwo(width - signBitCount(value, query));
     limits.push(IntegerRange.between(width, -magnitude, magnitude - 1n));
     limits.push(declaredRange(value) ?? IntegerRange.full(width));
-  }
+  } else if (sign === 'unsigned') limits.push(rangeOfObject(se, value, width));
   if (is(value, 'phi')) {
     const merged = se.unlessCircular(value, () =>
       value.operands.reduce(
@@ -127,6 +130,19 @@ function rangeOfValue(
     if (merged) limits.push(merged);
   }
   return limits.reduce((a, b) => meet(a, b, sign));
+}
+
+/** An object ends before the address space does, and does not start at null. */
+function rangeOfObject(se: ScalarEvolution, pointer: Value, width: number): IntegerRange {
+  const size = cannotBeFreed(pointer) ? dereferenceableBytes(se.layout, pointer) : 0n;
+  if (size <= 1n || size > allOnes(width)) return IntegerRange.full(width);
+  const align = BigInt(declaredAlignment(se.layout, pointer));
+  const last = allOnes(width) - size;
+  return IntegerRange.between(
+    width,
+    isKnownNonZero(pointer, queryFor(se, pointer)) ? align : 0n,
+    last - (last % align),
+  );
 }
 
 export function greatestCommonDivisor(a: bigint, b: bigint): bigint {
@@ -153,7 +169,12 @@ export function computeMultiple(se: ScalarEvolution, expression: Expression): bi
       return ofZeros(zeros[0]);
     case 'mul':
       if (!isExact) return ofZeros(zeros.reduce((a, b) => a + b));
-      return wrap(multiples.reduce((a, b) => a * b), width) || ofZeros(width);
+      return (
+        wrap(
+          multiples.reduce((a, b) => a * b),
+          width,
+        ) || ofZeros(width)
+      );
     case 'add':
     case 'recurrence':
       return isExact ? multiples.reduce(greatestCommonDivisor) : ofZeros(Math.min(...zeros));

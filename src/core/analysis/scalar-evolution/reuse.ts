@@ -2,7 +2,12 @@
 import { Flag } from '../../ir/flags';
 import type { Instruction } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
-import { canCreatePoison, hasPoisonAnnotations, isNeverPoison, poisonIsUndefinedBehaviour } from '../poison';
+import {
+  canCreatePoison,
+  hasPoisonAnnotations,
+  isNeverPoison,
+  poisonIsUndefinedBehaviour,
+} from '../poison';
 import { leavesOf, type Expression } from './expressions';
 
 const MAX_REUSED_TREE_SIZE = 16;

@@ -21,10 +21,13 @@ export function expressionOfSelect(
       : byOrder(se, ascending(claim), [ifTrue, ifFalse]);
     if (found) return found;
   }
-  if (ifTrue.width !== 1 || (ifTrue.kind !== 'constant' && ifFalse.kind !== 'constant')) return undefined;
+  if (ifTrue.width !== 1 || (ifTrue.kind !== 'constant' && ifFalse.kind !== 'constant'))
+    return undefined;
   // `c ? x : k` is `k + (c && x - k)`.
   const [test, varying, fixed] =
-    ifFalse.kind === 'constant' ? [se.of(condition), ifTrue, ifFalse] : [se.not(se.of(condition)), ifFalse, ifTrue];
+    ifFalse.kind === 'constant'
+      ? [se.of(condition), ifTrue, ifFalse]
+      : [se.not(se.of(condition)), ifFalse, ifTrue];
   return se.add([fixed, buildSequentialMinimum(se, [test, se.minus(varying, fixed)])]);
 }
 
@@ -36,12 +39,17 @@ function byOrder(
 ): Expression | undefined {
   const sign = signednessOf(predicate);
   const [min, max] = sign === 'signed' ? (['smin', 'smax'] as const) : (['umin', 'umax'] as const);
-  if (isPointer(ifLess) && ifLess === left && otherwise === right) return se.extremum(min, [left, right]);
-  if (isPointer(ifLess) && ifLess === right && otherwise === left) return se.extremum(max, [left, right]);
+  if (isPointer(ifLess) && ifLess === left && otherwise === right)
+    return se.extremum(min, [left, right]);
+  if (isPointer(ifLess) && ifLess === right && otherwise === left)
+    return se.extremum(max, [left, right]);
   const [a, b] = [left, right].map((side) => se.asInteger(side));
   if (!a || !b) return undefined;
   const sides = [a, b].map((side) => se.resize(sign, side, ifLess.width));
-  for (const [kind, [first, second]] of [[min, sides], [max, sides.toReversed()]] as const) {
+  for (const [kind, [first, second]] of [
+    [min, sides],
+    [max, sides.toReversed()],
+  ] as const) {
     const offset = se.minus(ifLess, first);
     if (offset === se.minus(otherwise, second)) return se.add([se.extremum(kind, sides), offset]);
   }
@@ -61,6 +69,7 @@ function byZeroTest(
     return se.add([se.extremum('umax', [tested, floor]), se.minus(otherwise, tested)]);
   }
   const isMinimum = ({ kind }: Expression): boolean => kind === 'umin' || kind === 'umin_seq';
-  const bounds = ifZero.constant === 0n && isMinimum(otherwise) && otherwise.operands.includes(tested);
+  const bounds =
+    ifZero.constant === 0n && isMinimum(otherwise) && otherwise.operands.includes(tested);
   return bounds ? buildSequentialMinimum(se, [tested, otherwise]) : undefined;
 }

@@ -25,7 +25,9 @@ function evaluate(value: Value, loop: Loop, known: Iteration, depth = 0): Consta
   }
   const { fn } = value;
   const isReady = operands.length === value.operandCount;
-  const result = isReady ? foldOperation(applyTo(value, operands), fn.module.layout, fn) : undefined;
+  const result = isReady
+    ? foldOperation(applyTo(value, operands), fn.module.layout, fn)
+    : undefined;
   known.set(value, result);
   return result;
 }

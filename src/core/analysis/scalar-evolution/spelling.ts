@@ -30,7 +30,9 @@ export function spell(expression: Expression, showsFlags = true): Spelling {
 export function typeNameOf(expression: Expression): string {
   const { type, width } = expression;
   if (!isPointer(expression)) return `i${width}`;
-  return type.kind === 'pointer' && type.addressSpace ? `ptr addrspace(${type.addressSpace})` : 'ptr';
+  return type.kind === 'pointer' && type.addressSpace
+    ? `ptr addrspace(${type.addressSpace})`
+    : 'ptr';
 }
 
 function flagsOf(expression: Expression): string {

@@ -76,7 +76,9 @@ function withOffsetInside(
   const flags = other.flags & NO_WRAP;
   const isSmaller = (total.constant ?? 0n) <= old;
   const isNearerZero = before < 0n ? after < 0n && after >= before : after >= 0n && after <= before;
-  const kept = (isSmaller ? flags & Flag.nuw : flags & given & Flag.nuw) | (isNearerZero ? flags & Flag.nsw : 0);
+  const kept =
+    (isSmaller ? flags & Flag.nuw : flags & given & Flag.nuw) |
+    (isNearerZero ? flags & Flag.nsw : 0);
   return kept === 0 ? undefined : se.add([total, ...other.operands.slice(1)], kept);
 }
 

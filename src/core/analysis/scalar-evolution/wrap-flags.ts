@@ -39,7 +39,8 @@ export function strengthened(
     const overflows = rangesOverflow(kind, se.range(first, sign), se.range(second, sign), sign);
     if (overflows === false) flags |= NO_WRAP_FLAG[sign];
   }
-  const undoes = (a: Expression, b: Expression): boolean => a.kind === 'udiv' && a.operands[1] === b;
+  const undoes = (a: Expression, b: Expression): boolean =>
+    a.kind === 'udiv' && a.operands[1] === b;
   return kind === 'mul' && (undoes(first, second) || undoes(second, first))
     ? flags | Flag.nuw
     : flags;

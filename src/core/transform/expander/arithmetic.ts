@@ -2,7 +2,13 @@
 import type { Loop } from '../../analysis/loops';
 import { isNeverPoison } from '../../analysis/poison';
 import type { ScalarEvolution } from '../../analysis/scalar-evolution';
-import { isMinusOne, isPointer, leavesOf, signedConstant, type Expression } from '../../analysis/scalar-evolution/expressions';
+import {
+  isMinusOne,
+  isPointer,
+  leavesOf,
+  signedConstant,
+  type Expression,
+} from '../../analysis/scalar-evolution/expressions';
 import { EXTREMA } from '../../analysis/scalar-evolution/extrema';
 import { WINNING_PREDICATES, type Extremum } from '../../analysis/values/extremum';
 import { Builder } from '../../ir/builder';
@@ -23,15 +29,28 @@ import type { Expander } from './index';
 const MAX_LOOK_BACK = 6;
 
 /** A like instruction just above the place. */
-function justAbove(place: Instruction, operands: readonly Value[], fits: (inst: Instruction) => boolean): Instruction | undefined {
+function justAbove(
+  place: Instruction,
+  operands: readonly Value[],
+  fits: (inst: Instruction) => boolean,
+): Instruction | undefined {
   let inst = place.previous;
   for (let left = MAX_LOOK_BACK; inst && left > 0; left--, inst = inst.previous) {
-    if (fits(inst) && inst.operandCount === 2 && inst.operands.every((each, at) => each === operands[at])) return inst;
+    if (
+      fits(inst) &&
+      inst.operandCount === 2 &&
+      inst.operands.every((each, at) => each === operands[at])
+    )
+      return inst;
   }
   return undefined;
 }
 
-function builderOutsideLoops({ se }: Expander, place: Instruction, operands: readonly Value[]): Builder {
+function builderOutsideLoops(
+  { se }: Expander,
+  place: Instruction,
+  operands: readonly Value[],
+): Builder {
   const builder = new Builder(place);
   for (let loop = se.forest.loopOf(place.block); loop?.preheader; loop = loop.parent) {
     if (!operands.every((operand) => loop.isInvariant(operand))) break;
@@ -53,11 +72,24 @@ function binary(
   return twin ?? builder.binary(opcode, ...operands, '', flags);
 }
 
-export function offsetBy(expander: Expander, base: Value, offset: Expression, place: Instruction, flags = 0): Value {
+export function offsetBy(
+  expander: Expander,
+  base: Value,
+  offset: Expression,
+  place: Instruction,
+  flags = 0,
+): Value {
   const index = expander.valueOf(offset, place);
-  const twin = justAbove(place, [base, index], (inst) => is(inst, 'getelementptr') && inst.details.elementType === I8);
+  const twin = justAbove(
+    place,
+    [base, index],
+    (inst) => is(inst, 'getelementptr') && inst.details.elementType === I8,
+  );
   if (twin && twin.flags & ~flags) clearFlags(twin, ADDRESS_FLAGS & ~flags);
-  return twin ?? builderOutsideLoops(expander, place, [base, index]).address(I8, base, [index], 'scevgep', flags);
+  return (
+    twin ??
+    builderOutsideLoops(expander, place, [base, index]).address(I8, base, [index], 'scevgep', flags)
+  );
 }
 
 /** Such as `-3 * x`, which is better subtracted. */
@@ -67,8 +99,14 @@ export function isNegation({ kind, operands }: Expression): boolean {
 
 /** The innermost or latest loop that it has to do with. */
 function homeOf(se: ScalarEvolution, { anchors }: Expression): Loop | undefined {
-  const loops = anchors.flatMap(({ loop, value }) => loop ?? (value?.kind === 'instruction' ? (se.forest.loopOf(value.block) ?? []) : []));
-  return loops.reduce<Loop | undefined>((a, b) => (a && !se.dominators.dominates(a.header, b.header) ? a : b), undefined);
+  const loops = anchors.flatMap(
+    ({ loop, value }) =>
+      loop ?? (value?.kind === 'instruction' ? (se.forest.loopOf(value.block) ?? []) : []),
+  );
+  return loops.reduce<Loop | undefined>(
+    (a, b) => (a && !se.dominators.dominates(a.header, b.header) ? a : b),
+    undefined,
+  );
 }
 
 /** The base first, then what changes least often, so that the first operations can leave loops. Constants come late. */
@@ -136,34 +174,53 @@ export function expandProduct(expander: Expander, product: Expression, place: In
   return present(result, 'a factor of a product');
 }
 
-function times(expander: Expander, place: Instruction, [a, b]: [Value, Value], flags: number): Value {
-  if (b.kind !== 'int' || !isPowerOfTwo(b.value)) return binary(expander, place, 'mul', [a, b], flags);
+function times(
+  expander: Expander,
+  place: Instruction,
+  [a, b]: [Value, Value],
+  flags: number,
+): Value {
+  if (b.kind !== 'int' || !isPowerOfTwo(b.value))
+    return binary(expander, place, 'mul', [a, b], flags);
   const shift = bitLength(b.value) - 1;
   const kept = shift === b.type.width - 1 ? flags & Flag.nuw : flags;
   return binary(expander, place, 'shl', [a, integerOfType(b.type, shift)], kept);
 }
 
-export function expandQuotient(expander: Expander, { operands: [dividend, divisor], type }: Expression, place: Instruction): Value {
+export function expandQuotient(
+  expander: Expander,
+  { operands: [dividend, divisor], type }: Expression,
+  place: Instruction,
+): Value {
   const left = expander.valueOf(dividend, place);
   if (isPowerOfTwo(divisor.constant ?? 0n)) {
-    return binary(expander, place, 'lshr', [left, integerOfType(type, bitLength(divisor.constant ?? 0n) - 1)]);
+    return binary(expander, place, 'lshr', [
+      left,
+      integerOfType(type, bitLength(divisor.constant ?? 0n) - 1),
+    ]);
   }
   let right = expander.valueOf(divisor, place);
   if (expander.isSpeculating) {
     const mayBePoison = ![...leavesOf(divisor)].every(isNeverPoison);
     const builder = new Builder(place);
     if (mayBePoison) right = builder.freeze(right);
-    if (mayBePoison || !expander.se.isNonZero(divisor)) right = extremumOf(builder, 'umax', right, integerOfType(type, 1), '');
+    if (mayBePoison || !expander.se.isNonZero(divisor))
+      right = extremumOf(builder, 'umax', right, integerOfType(type, 1), '');
   }
   return binary(expander, place, 'udiv', [left, right]);
 }
 
 function extremumOf(builder: Builder, kind: Extremum, a: Value, b: Value, name: string): Value {
-  if (a.type.kind === 'pointer') return builder.select(builder.compare(WINNING_PREDICATES[kind], a, b), a, b, name);
+  if (a.type.kind === 'pointer')
+    return builder.select(builder.compare(WINNING_PREDICATES[kind], a, b), a, b, name);
   return builder.call(declareIntrinsic(builder.fn.module, `llvm.${kind}`, [a.type]), [a, b], name);
 }
 
-export function expandExtremum(expander: Expander, { kind, operands }: Expression, place: Instruction): Value {
+export function expandExtremum(
+  expander: Expander,
+  { kind, operands }: Expression,
+  place: Instruction,
+): Value {
   const plain = EXTREMA.find((each) => each === kind);
   const builder = new Builder(place);
   const wasSpeculating = expander.isSpeculating;

@@ -13,14 +13,25 @@ import type { Expander } from './index';
 export const CHEAP_EXPANSION_BUDGET = 4;
 
 /** What the instructions that are not there yet would cost, for a use at `place` in or around the loop. */
-export function expansionCost(expander: Expander, roots: readonly Expression[], loop: Loop, place: Instruction): number {
+export function expansionCost(
+  expander: Expander,
+  roots: readonly Expression[],
+  loop: Loop,
+  place: Instruction,
+): number {
   const { se } = expander;
   const tested = loop.exitingBlocks.flatMap(({ terminator }) =>
-    isConditional(terminator) && is(terminator.condition, 'icmp') ? terminator.condition.operands : [],
+    isConditional(terminator) && is(terminator.condition, 'icmp')
+      ? terminator.condition.operands
+      : [],
   );
   const exists = (part: Expression): boolean =>
-    tested.some((value) => value.kind === 'instruction' && se.of(value) === part && se.dominators.isAvailableAt(value, place)) ||
-    expander.existing(part, place) !== undefined;
+    tested.some(
+      (value) =>
+        value.kind === 'instruction' &&
+        se.of(value) === part &&
+        se.dominators.isAvailableAt(value, place),
+    ) || expander.existing(part, place) !== undefined;
 
   let cost = 0;
   const parts = new Set(roots);
@@ -37,7 +48,8 @@ export function expansionCost(expander: Expander, roots: readonly Expression[], 
 function ownCost({ kind, operands, width }: Expression, fn: IRFunction): number {
   const costKind: CostKind = fn.attributes.fn.has('minsize') ? 'code-size' : 'throughput';
   const type = integerType(width);
-  const cost = (operation: Parameters<typeof operationCost>[1]): number => operationCost(fn, operation, type, costKind);
+  const cost = (operation: Parameters<typeof operationCost>[1]): number =>
+    operationCost(fn, operation, type, costKind);
   const count = operands.length - 1;
   switch (kind) {
     case 'trunc':
@@ -53,7 +65,9 @@ function ownCost({ kind, operands, width }: Expression, fn: IRFunction): number 
     case 'recurrence':
       return count * (cost('add') + (fn.module.triple === '' ? 1 : 0));
     case 'umin_seq':
-      return count * (2 * cost('icmp ult') + cost('select')) + (count - 1) * cost('or') + cost('select');
+      return (
+        count * (2 * cost('icmp ult') + cost('select')) + (count - 1) * cost('or') + cost('select')
+      );
     default:
       return count * (cost('icmp ult') + cost('select'));
   }

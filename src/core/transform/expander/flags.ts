@@ -14,7 +14,10 @@ export function provableFlags(se: ScalarEvolution, inst: Instruction): number {
   const operands = inst.operands.map((operand) => se.of(operand));
   const holds = (claim: Claim): boolean => se.isKnownIn(claim, inst.block);
   return (['unsigned', 'signed'] as const)
-    .filter((sign) => !inst.has(NO_WRAP_FLAG[sign]) && cannotOverflow(se, inst.opcode, sign, operands, holds))
+    .filter(
+      (sign) =>
+        !inst.has(NO_WRAP_FLAG[sign]) && cannotOverflow(se, inst.opcode, sign, operands, holds),
+    )
     .reduce((flags, sign) => flags | NO_WRAP_FLAG[sign], 0);
 }
 

@@ -4,7 +4,11 @@
  */
 import type { Loop } from '../../analysis/loops';
 import type { ScalarEvolution } from '../../analysis/scalar-evolution';
-import { isRecurrence, partsOf, type Expression } from '../../analysis/scalar-evolution/expressions';
+import {
+  isRecurrence,
+  partsOf,
+  type Expression,
+} from '../../analysis/scalar-evolution/expressions';
 import { annotatedOperands } from '../../analysis/scalar-evolution/reuse';
 import { Builder } from '../../ir/builder';
 import { constantInt } from '../../ir/constants';
@@ -59,18 +63,24 @@ export class Expander {
 
   /** Takes back what nothing has come to use. */
   eraseUnused(): void {
-    for (const inst of [...this.inserted].reverse()) if (inst.parent && isTriviallyDead(inst)) erase(inst);
+    for (const inst of [...this.inserted].reverse())
+      if (inst.parent && isTriviallyDead(inst)) erase(inst);
   }
 
   /** @internal */
   valueOf(expression: Expression, user: Instruction): Value {
-    if (expression.constant !== undefined) return constantInt(integerType(expression.width), expression.constant);
+    if (expression.constant !== undefined)
+      return constantInt(integerType(expression.width), expression.constant);
     const place = this.placeFor(expression, user);
     const known = this.done.get(expression) ?? new Map<Instruction, Value>();
     this.done.set(expression, known);
     let value = known.get(place);
     if (!value || (value.kind === 'instruction' && !value.parent)) {
-      value = closedFor(this.reused(expression, place) ?? this.build(expression, place), place, this.se.forest);
+      value = closedFor(
+        this.reused(expression, place) ?? this.build(expression, place),
+        place,
+        this.se.forest,
+      );
       known.set(place, value);
     }
     return value;
@@ -79,7 +89,9 @@ export class Expander {
   /** Outside the loops that it does not change in, or at the top of the one that it recurs in. */
   private placeFor(expression: Expression, user: Instruction): Instruction {
     const { se } = this;
-    const mayTrap = [...partsOf(expression)].some(({ kind, operands }) => kind === 'udiv' && !operands[1].constant);
+    const mayTrap = [...partsOf(expression)].some(
+      ({ kind, operands }) => kind === 'udiv' && !operands[1].constant,
+    );
     let place = user;
     for (let loop = mayTrap ? undefined : se.forest.loopOf(user.block); loop; loop = loop.parent) {
       if (se.isInvariant(expression, loop)) {
@@ -100,10 +112,23 @@ export class Expander {
   /** An instruction that has the expression and that `place` can use, with those whose flags must go. */
   existing(expression: Expression, place: Instruction): [Instruction, Instruction[]] | undefined {
     const { se } = this;
-    if (expression.value || (this.options.hasOwnPhis && expression.anchors.some(({ loop }) => loop))) return undefined;
+    if (
+      expression.value ||
+      (this.options.hasOwnPhis && expression.anchors.some(({ loop }) => loop))
+    )
+      return undefined;
     for (const holder of se.holdersOf(expression)) {
-      if (holder.kind !== 'instruction' || !holder.parent || !se.dominators.isAvailableAt(holder, place)) continue;
-      if (holder.type !== expression.type || se.forest.loopOf(holder.block)?.has(place.block) === false) continue;
+      if (
+        holder.kind !== 'instruction' ||
+        !holder.parent ||
+        !se.dominators.isAvailableAt(holder, place)
+      )
+        continue;
+      if (
+        holder.type !== expression.type ||
+        se.forest.loopOf(holder.block)?.has(place.block) === false
+      )
+        continue;
       const weakened = annotatedOperands(holder, expression);
       if (weakened) return [holder, weakened];
     }
@@ -121,7 +146,9 @@ export class Expander {
     if (value) return value;
     if (isRecurrence(expression)) {
       const isPlain = !this.options.hasOwnPhis && operands.length === 2;
-      return isPlain ? expandFromCounter(this, expression, place) : expandWithOwnPhi(this, expression);
+      return isPlain
+        ? expandFromCounter(this, expression, place)
+        : expandWithOwnPhi(this, expression);
     }
     switch (kind) {
       case 'add':
@@ -149,9 +176,16 @@ export class Expander {
     if (pointer.kind === 'instruction') {
       const block = is(pointer, 'invoke') ? pointer.successors[0] : pointer.block;
       place = pointer.isTerminator || is(pointer, 'phi') ? block.firstInsertionPoint : pointer.next;
-      while (place && place !== user && this.inserted.has(place) && !place.operands.includes(pointer)) place = place.next;
+      while (
+        place &&
+        place !== user &&
+        this.inserted.has(place) &&
+        !place.operands.includes(pointer)
+      )
+        place = place.next;
     }
-    if (is(place, 'ptrtoint') && place.value === pointer && place.type === type && place !== user) return place;
+    if (is(place, 'ptrtoint') && place.value === pointer && place.type === type && place !== user)
+      return place;
     const name = pointer.kind === 'instruction' || pointer.kind === 'argument' ? pointer.name : '';
     return new Builder(place ?? user).cast('ptrtoint', pointer, type, name);
   }

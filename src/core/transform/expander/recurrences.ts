@@ -1,6 +1,12 @@
 /** Instructions for recurrences: a phi and its increment, or a formula on the loop's counter. */
 import type { Loop } from '../../analysis/loops';
-import { baseOf, isPointer, NO_SELF_WRAP, NO_WRAP_FLAG, type Recurrence } from '../../analysis/scalar-evolution/expressions';
+import {
+  baseOf,
+  isPointer,
+  NO_SELF_WRAP,
+  NO_WRAP_FLAG,
+  type Recurrence,
+} from '../../analysis/scalar-evolution/expressions';
 import { endsOf } from '../../analysis/scalar-evolution/phis';
 import { stepOf } from '../../analysis/scalar-evolution/recurrences';
 import { cannotOverflow, SIGNEDNESSES } from '../../analysis/scalar-evolution/wrap-flags';
@@ -18,11 +24,21 @@ import { isNegation, offsetBy } from './arithmetic';
 import type { Expander } from './index';
 
 /** A phi that takes `start` from outside, and from each latch what `next` builds there. */
-function addCounter(loop: Loop, type: Type, name: string, start: Value, next: (phi: Phi, builder: Builder) => Value): Phi {
+function addCounter(
+  loop: Loop,
+  type: Type,
+  name: string,
+  start: Value,
+  next: (phi: Phi, builder: Builder) => Value,
+): Phi {
   const phi = addPhi(loop.header, type, [], name);
   for (const source of loop.header.predecessors) {
     const known = phi.incomingBlocks.includes(source) ? phi.valueFrom(source) : undefined;
-    addIncoming(phi, known ?? (loop.has(source) ? next(phi, new Builder(source.terminator)) : start), source);
+    addIncoming(
+      phi,
+      known ?? (loop.has(source) ? next(phi, new Builder(source.terminator)) : start),
+      source,
+    );
   }
   return phi;
 }
@@ -41,16 +57,22 @@ function isPlainCounter(phi: Phi, loop: Loop): boolean {
 export function expandWithOwnPhi(expander: Expander, recurrence: Recurrence): Phi {
   const { se } = expander;
   const { loop, type } = recurrence;
-  const known = loop.header.phis.find((phi) => phi.type === type && se.of(phi) === recurrence && isPlainCounter(phi, loop));
+  const known = loop.header.phis.find(
+    (phi) => phi.type === type && se.of(phi) === recurrence && isPlainCounter(phi, loop),
+  );
   if (known) return known;
 
-  const start = expander.valueOf(recurrence.operands[0], present(loop.preheader, 'a preheader').terminator);
+  const start = expander.valueOf(
+    recurrence.operands[0],
+    present(loop.preheader, 'a preheader').terminator,
+  );
   const gain = stepOf(se, recurrence);
   const subtracts = !isPointer(recurrence) && isNegation(gain);
   const top = present(loop.header.firstInsertionPoint, 'a place in the header');
   const step = expander.valueOf(subtracts ? se.negate(gain) : gain, top);
   const flags = SIGNEDNESSES.filter(
-    (sign) => !subtracts && !isPointer(recurrence) && cannotOverflow(se, 'add', sign, [recurrence, gain]),
+    (sign) =>
+      !subtracts && !isPointer(recurrence) && cannotOverflow(se, 'add', sign, [recurrence, gain]),
   ).reduce((all, sign) => all | NO_WRAP_FLAG[sign], 0);
   const name = `${expander.options.name}.iv`;
   return addCounter(loop, type, name, start, (phi, builder) =>
@@ -63,36 +85,64 @@ export function expandWithOwnPhi(expander: Expander, recurrence: Recurrence): Ph
 /** The phi that counts the iterations from 0, if the loop has one. */
 function canonicalCounter(loop: Loop): Phi | undefined {
   return loop.header.phis.find((phi) => {
-    const { start, next } = (phi.operandCount === 2 && phi.type.kind === 'integer' && endsOf(phi, loop)) || {};
-    return start && integerValue(start) === 0n && is(next, 'add') && next.left === phi && integerValue(next.right) === 1n;
+    const { start, next } =
+      (phi.operandCount === 2 && phi.type.kind === 'integer' && endsOf(phi, loop)) || {};
+    return (
+      start &&
+      integerValue(start) === 0n &&
+      is(next, 'add') &&
+      next.left === phi &&
+      integerValue(next.right) === 1n
+    );
   });
 }
 
 /** `{a,+,b}` is `a + b * i`. */
-export function expandFromCounter(expander: Expander, recurrence: Recurrence, place: Instruction): Value {
+export function expandFromCounter(
+  expander: Expander,
+  recurrence: Recurrence,
+  place: Instruction,
+): Value {
   const { se } = expander;
   const { loop, width, type } = recurrence;
   const [start, step] = recurrence.operands;
   if (isPointer(recurrence)) {
     const base = baseOf(recurrence);
-    return offsetBy(expander, expander.valueOf(base, place), se.minus(recurrence, base), place, recurrence.flags & Flag.nuw);
+    return offsetBy(
+      expander,
+      expander.valueOf(base, place),
+      se.minus(recurrence, base),
+      place,
+      recurrence.flags & Flag.nuw,
+    );
   }
   const found = canonicalCounter(loop);
   const counter = found && scalarWidth(found.type) >= width ? found : undefined;
   if (counter && counter.type !== type) {
-    const parts = recurrence.operands.map((part) => se.resize(se.isNegative(part) ? 'signed' : 'unsigned', part, scalarWidth(counter.type)));
+    const parts = recurrence.operands.map((part) =>
+      se.resize(se.isNegative(part) ? 'signed' : 'unsigned', part, scalarWidth(counter.type)),
+    );
     const wide = expander.valueOf(se.recurrence(parts, loop), place);
     return expander.valueOf(se.resize('unsigned', se.opaque(wide), width), place);
   }
   if (start.constant !== 0n) {
-    const fromZero = se.recurrence([se.constant(0n, width), step], loop, recurrence.flags & NO_SELF_WRAP);
+    const fromZero = se.recurrence(
+      [se.constant(0n, width), step],
+      loop,
+      recurrence.flags & NO_SELF_WRAP,
+    );
     const parts = [start, fromZero].map((part) => expander.valueOf(part, place));
-    return expander.valueOf(se.add(parts.map((part) => (part.kind === 'int' ? se.of(part) : se.opaque(part)))), place);
+    return expander.valueOf(
+      se.add(parts.map((part) => (part.kind === 'int' ? se.of(part) : se.opaque(part)))),
+      place,
+    );
   }
   const iteration =
     counter ??
     addCounter(loop, type, 'indvar', integerOfType(type, 0), (phi, builder) =>
       builder.binary('add', phi, integerOfType(type, 1), 'indvar.next'),
     );
-  return step.constant === 1n ? iteration : expander.valueOf(se.mul([se.opaque(iteration), step]), place);
+  return step.constant === 1n
+    ? iteration
+    : expander.valueOf(se.mul([se.opaque(iteration), step]), place);
 }

@@ -39,7 +39,11 @@ export function regroupAddress(
   const steps = addressSteps(address.details.elementType, address.indices) ?? [];
   // What cannot be negative extends the same way with zeros, which is the canonical form.
   const extended = (index: Value): Expression =>
-    evolution.resize(isKnownNonNegative(index, queryAt(address)) ? 'unsigned' : 'signed', evolution.of(index), width);
+    evolution.resize(
+      isKnownNonNegative(index, queryAt(address)) ? 'unsigned' : 'signed',
+      evolution.of(index),
+      width,
+    );
   const indices = address.indices.map(extended);
 
   for (const [at, step] of steps.entries()) {

@@ -10,7 +10,10 @@ import { exactly, UNKNOWN, type Count, type Exit } from './count';
 const MAX_STEPS_TRIED = 4096n;
 
 /** For a recurrence of constants. Nothing, if it may jump over the gap and wrap into the range again. */
-export function stepsInRange({ operands, width }: Expression, range: IntegerRange): bigint | undefined {
+export function stepsInRange(
+  { operands, width }: Expression,
+  range: IntegerRange,
+): bigint | undefined {
   const parts = operands.flatMap(({ constant }) => constant ?? []);
   if (parts.length !== operands.length || range.isFull) return undefined;
   const [start, first] = parts;
@@ -43,7 +46,10 @@ export function stepsToZero(se: ScalarEvolution, value: Expression, { loop, isOn
 
   if (stride.constant === 1n) {
     const trips = se.add([stride, distance]);
-    const isEntered = se.holdsOnEntry({ predicate: 'ne', left: trips, right: se.constant(0n, trips.width) }, loop);
+    const isEntered = se.holdsOnEntry(
+      { predicate: 'ne', left: trips, right: se.constant(0n, trips.width) },
+      loop,
+    );
     const most = mostOf(distance);
     const bound = se.bounds(trips, 'unsigned')[1] - 1n;
     return exactly(se, distance, isEntered && bound >= 0n ? lesser(most, bound) : most);
@@ -54,7 +60,9 @@ export function stepsToZero(se: ScalarEvolution, value: Expression, { loop, isOn
     const count = se.udiv(distance, stride);
     return moves ? exactly(se, count, mostOf(count)) : UNKNOWN;
   }
-  const count = step.constant ? solved(se, step.constant, se.negate(start), guards.apply(se.negate(start))) : undefined;
+  const count = step.constant
+    ? solved(se, step.constant, se.negate(start), guards.apply(se.negate(start)))
+    : undefined;
   return count ? exactly(se, count, mostOf(count)) : UNKNOWN;
 }
 

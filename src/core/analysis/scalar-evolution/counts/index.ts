@@ -35,7 +35,10 @@ export function computeCounts(se: ScalarEvolution, loop: Loop): LoopCounts {
   return {
     exits,
     exact: exacts.length === counts.length ? earliest(se, exacts) : undefined,
-    symbolicMax: earliest(se, counts.flatMap(({ symbolicMax }) => symbolicMax ?? [])),
+    symbolicMax: earliest(
+      se,
+      counts.flatMap(({ symbolicMax }) => symbolicMax ?? []),
+    ),
     constantMax: bounds.length > 0 ? bounds.reduce(lesser) : undefined,
     isMaxOrZero: exitingBlocks.length === 1 && counts[0]?.isMaxOrZero,
   };
@@ -54,7 +57,11 @@ function countOfExit(se: ScalarEvolution, block: BasicBlock, exit: Exit): Count 
   if (!latch || !se.dominators.dominates(block, latch)) return UNKNOWN;
   const { terminator } = block;
   if (isConditional(terminator)) {
-    return countOfCondition(se, { condition: terminator.condition, outcome: !loop.has(terminator.successors[0]) }, exit);
+    return countOfCondition(
+      se,
+      { condition: terminator.condition, outcome: !loop.has(terminator.successors[0]) },
+      exit,
+    );
   }
   if (!is(terminator, 'switch') || !loop.has(terminator.defaultBlock)) return UNKNOWN;
   const leaving = terminator.cases.filter((each) => !loop.has(each.block));
@@ -79,18 +86,27 @@ export function tripCountFrom(
 ): Expression {
   const plusOne = (each: Expression): Expression => se.add([se.constant(1n, each.width), each]);
   const claim = { predicate: 'ne', left: count, right: se.constant(-1n, count.width) } as const;
-  const hasRoom = width > count.width && (se.isEvident(claim) || (loop && se.holdsOnEntry(claim, loop)));
-  return hasRoom ? se.resize('unsigned', plusOne(count), width) : plusOne(se.resize('unsigned', count, width));
+  const hasRoom =
+    width > count.width && (se.isEvident(claim) || (loop && se.holdsOnEntry(claim, loop)));
+  return hasRoom
+    ? se.resize('unsigned', plusOne(count), width)
+    : plusOne(se.resize('unsigned', count, width));
 }
 
 /** The largest number known to divide the trip count, if the loop is left by one of these blocks. */
-export function tripMultiple(se: ScalarEvolution, loop: Loop, exiting = loop.exitingBlocks): number {
+export function tripMultiple(
+  se: ScalarEvolution,
+  loop: Loop,
+  exiting = loop.exitingBlocks,
+): number {
   const multiples = exiting.map((block) => {
     const count = se.countsOf(loop).exits.get(block)?.exact;
     if (!count) return 1n;
     const trips = tripCountFrom(se, se.guardsOf(loop).apply(count), count.width + 1);
     const multiple = se.multipleOf(trips);
-    return multiple <= MAX_SMALL_COUNT ? multiple : 1n << BigInt(Math.min(31, countTrailingZeros(multiple, 31)));
+    return multiple <= MAX_SMALL_COUNT
+      ? multiple
+      : 1n << BigInt(Math.min(31, countTrailingZeros(multiple, 31)));
   });
   return multiples.length === 0 ? 1 : Number(multiples.reduce(greatestCommonDivisor));
 }

@@ -32,7 +32,8 @@ export function stepsWhileLess(se: ScalarEvolution, claim: Claim, exit: Exit): C
     if (!cannotWrap && se.bounds(step, sign)[1] - 1n > room) return UNKNOWN;
   } else {
     // A counter that does not rise would never leave, so a loop that must end leaves at once.
-    if (!cannotWrap || !isFixed || !isAssumedFinite(loop) || !neverLeavesAbnormally(loop)) return UNKNOWN;
+    if (!cannotWrap || !isFixed || !isAssumedFinite(loop) || !neverLeavesAbnormally(loop))
+      return UNKNOWN;
     const before = { ...claim, left: se.minus(start, step) };
     if (!se.isNonZero(step) && !se.holdsOnEntry(before, loop)) {
       climb.stride = se.extremum('umax', [step, se.constant(1n, step.width)]);
@@ -46,16 +47,29 @@ export function stepsWhileLess(se: ScalarEvolution, claim: Claim, exit: Exit): C
 }
 
 /** `zext i < n` cannot wrap i, if n is small enough to be passed first. */
-function widenedCounter(se: ScalarEvolution, { left, right }: Claim, { loop, isOnly }: Exit): Expression {
+function widenedCounter(
+  se: ScalarEvolution,
+  { left, right }: Claim,
+  { loop, isOnly }: Exit,
+): Expression {
   const [narrow] = left.operands;
   if (left.kind !== 'zext' || !isAffine(narrow, loop)) return left;
   const [least, most] = se.bounds(narrow.operands[1], 'unsigned');
   const [, bound] = se.bounds(se.guardsOf(loop).apply(right), 'unsigned');
-  if (isOnly && se.isInvariant(right, loop) && least > 0n && bound + most - 1n <= allOnes(narrow.width)) {
+  if (
+    isOnly &&
+    se.isInvariant(right, loop) &&
+    least > 0n &&
+    bound + most - 1n <= allOnes(narrow.width)
+  ) {
     se.addFlags(narrow, Flag.nuw);
   }
   if (!hasFlags(narrow, Flag.nuw)) return left;
-  return se.recurrence(narrow.operands.map((part) => se.resize('unsigned', part, left.width)), loop, Flag.nuw);
+  return se.recurrence(
+    narrow.operands.map((part) => se.resize('unsigned', part, left.width)),
+    loop,
+    Flag.nuw,
+  );
 }
 
 function mostSteps(se: ScalarEvolution, { start, stride, bound, sign }: Climb): bigint | undefined {
@@ -71,7 +85,12 @@ function dividedRoundingUp(se: ScalarEvolution, n: Expression, d: Expression): E
   return se.add([first, se.udiv(se.minus(n, first), d)]);
 }
 
-function stepsToFixedBound(se: ScalarEvolution, climb: Climb, { loop }: Exit, most: bigint | undefined): Count {
+function stepsToFixedBound(
+  se: ScalarEvolution,
+  climb: Climb,
+  { loop }: Exit,
+  most: bigint | undefined,
+): Count {
   const { stride, sign } = climb;
   const [start, bound] = [se.asInteger(climb.start), se.asInteger(climb.bound)];
   if (!start || !bound) return UNKNOWN;
@@ -82,32 +101,60 @@ function stepsToFixedBound(se: ScalarEvolution, climb: Climb, { loop }: Exit, mo
   // A rotated loop tests the counter after its increment, and is guarded by the test before it.
   const before = se.minus(climb.start, stride);
   if (onEntry(before, 'lt', climb.start) && onEntry(before, 'lt', climb.bound)) {
-    return exactly(se, se.udiv(se.minus(se.minus(bound, one), se.minus(start, stride)), stride), most);
+    return exactly(
+      se,
+      se.udiv(se.minus(se.minus(bound, one), se.minus(start, stride)), stride),
+      most,
+    );
   }
   const guards = se.guardsOf(loop);
   const isInOrder =
     onEntry(climb.start, 'le', climb.bound) ||
-    se.isKnown({ predicate: inequality(sign, 'le'), left: guards.apply(climb.start), right: guards.apply(climb.bound) }) ||
+    se.isKnown({
+      predicate: inequality(sign, 'le'),
+      left: guards.apply(climb.start),
+      right: guards.apply(climb.bound),
+    }) ||
     onEntry(se.minus(climb.start, one), 'lt', climb.bound);
   const end = isInOrder ? bound : se.extremum(sign === 'signed' ? 'smax' : 'umax', [bound, start]);
   const distance = se.minus(end, start);
   const slack = se.minus(stride, one);
   const sumFits = isPowerOfTwo(stride.constant ?? 0n) || start === stride || start === slack;
-  const count = sumFits ? se.udiv(se.add([distance, slack]), stride) : dividedRoundingUp(se, distance, stride);
-  const ifAny = isInOrder ? undefined : dividedRoundingUp(se, se.minus(bound, start), stride).constant;
-  return { ...exactly(se, count, ifAny ?? most), isMaxOrZero: ifAny !== undefined && count.kind !== 'constant' };
+  const count = sumFits
+    ? se.udiv(se.add([distance, slack]), stride)
+    : dividedRoundingUp(se, distance, stride);
+  const ifAny = isInOrder
+    ? undefined
+    : dividedRoundingUp(se, se.minus(bound, start), stride).constant;
+  return {
+    ...exactly(se, count, ifAny ?? most),
+    isMaxOrZero: ifAny !== undefined && count.kind !== 'constant',
+  };
 }
 
 /** `for (i = a, j = b; i < j; i++, j--)` closes the gap from both ends. */
-function stepsToMeet(se: ScalarEvolution, { start, stride, bound, sign }: Climb, { loop }: Exit): Expression | undefined {
+function stepsToMeet(
+  se: ScalarEvolution,
+  { start, stride, bound, sign }: Climb,
+  { loop }: Exit,
+): Expression | undefined {
   if (!isAffine(bound, loop) || sign !== 'signed' || !hasFlags(bound, Flag.nsw)) return undefined;
   const [top, fall] = bound.operands;
   const [from, to] = [se.asInteger(start), se.asInteger(top)];
-  if (!from || !to || !se.isNegative(fall) || !cannotOverflow(se, 'sub', 'signed', [stride, fall])) return undefined;
-  return dividedRoundingUp(se, se.minus(se.extremum('smax', [to, from]), from), se.minus(stride, fall));
+  if (!from || !to || !se.isNegative(fall) || !cannotOverflow(se, 'sub', 'signed', [stride, fall]))
+    return undefined;
+  return dividedRoundingUp(
+    se,
+    se.minus(se.extremum('smax', [to, from]), from),
+    se.minus(stride, fall),
+  );
 }
 
-export function stepsWhileGreater(se: ScalarEvolution, { predicate, left, right }: Claim, exit: Exit): Count {
+export function stepsWhileGreater(
+  se: ScalarEvolution,
+  { predicate, left, right }: Claim,
+  exit: Exit,
+): Count {
   const { loop } = exit;
   const sign = signednessOf(predicate);
   if (!isAffine(left, loop) || !se.isInvariant(right, loop)) return UNKNOWN;
