@@ -19,6 +19,10 @@ import { lcssa } from './loop/lcssa';
 import { licm } from './loop/licm';
 import { loopRotate } from './loop/loop-rotate';
 import { loopSimplify } from './loop/loop-simplify';
+import { loopInstsimplify } from './loop/loop-instsimplify';
+import { loopSimplifycfg } from './loop/loop-simplifycfg';
+import { loopSink } from './loop/loop-sink';
+import { extraUnswitching, simpleLoopUnswitch } from './loop/simple-loop-unswitch';
 import { mem2reg } from './scalar/mem2reg';
 import { naryReassociate } from './scalar/nary-reassociate';
 import type { Pass } from './pass';
@@ -38,6 +42,8 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
   Calls: [tailcallelim, alwaysInline, inferattrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],
+  'Tidying loops': [loopInstsimplify, loopSimplifycfg, loopSink],
+  'Copying loops': [simpleLoopUnswitch, extraUnswitching],
   Inspection: [instnamer, strip, verify, printDominators, printPostDominators, printMemorySSA],
 };
 

@@ -55,6 +55,8 @@ export interface PassContext<Options = OptionValues> {
 export interface LoopContext<Options = OptionValues> extends PassContext<Options> {
   /** The function's loops. A pass that changes the control flow keeps them up to date. */
   readonly forest: LoopForest;
+  /** @internal Whether the adaptor is `loop-mssa`. Some of LLVM's passes do less without it. */
+  readonly hasMemorySSA?: boolean;
   /** Takes these new loops, and those inside them, through the loop passes next. */
   visitNext(loops: readonly Loop[]): void;
   /** Skips the remaining passes, and takes this loop through them all again. */

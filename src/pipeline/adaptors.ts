@@ -16,7 +16,7 @@ export function* runOnFunction(
   const unit = { kind: 'function', fn } as const;
   for (const node of nodes) {
     if (fn.isDeclaration) break;
-    if (node.kind === 'adaptor') yield* runOnLoops(invoker, stepsIn(node.children), fn);
+    if (node.kind === 'adaptor') yield* runOnLoops(invoker, node, fn);
     else if (node.kind === 'step') yield invoker.invoke({ step: node, pass: node.pass, unit });
   }
   // They would only take up memory until the function's next turn.

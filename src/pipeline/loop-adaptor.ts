@@ -6,13 +6,14 @@ import { loopSimplify } from '../passes/loop/loop-simplify';
 import type { LoopContext } from '../passes/pass';
 import type { Invocation } from './invocation';
 import type { Invoker } from './invoker';
-import type { Step } from './tree';
+import { stepsIn, type Adaptor, type Step } from './tree';
 
 export function* runOnLoops(
   invoker: Invoker,
-  steps: readonly Step[],
+  adaptor: Adaptor,
   fn: IRFunction,
 ): Generator<Invocation> {
+  const steps = stepsIn(adaptor.children);
   const isAlone = steps.length === 1 && !steps[0].pass.userCode;
   const hasLoops = (): boolean => loopsOf(fn).roots.length > 0;
   function* prepare(step: Step): Generator<Invocation> {
@@ -38,8 +39,9 @@ export function* runOnLoops(
       if (!loop || !exists(loop)) break;
       const current: Loop = loop;
       let isInterrupted = false;
-      const extras: Pick<LoopContext, 'forest' | 'visitNext' | 'revisit'> = {
+      const extras: Pick<LoopContext, 'forest' | 'hasMemorySSA' | 'visitNext' | 'revisit'> = {
         forest,
+        hasMemorySSA: adaptor.head === 'loop-mssa',
         visitNext: (loops) => visitNext(innerLoopsFirst(loops)),
         revisit() {
           isInterrupted = true;

@@ -17,6 +17,8 @@ export class Loop {
   children: Loop[] = [];
   /** With those of inner loops. They are in reverse postorder, and blocks added later come last. */
   blocks = new Set<BasicBlock>();
+  /** Set by a pass that has made a value invariant, so that unswitching is worth another try. */
+  mayUnswitchAgain = false;
 
   constructor(public header: BasicBlock) {}
 
@@ -75,6 +77,11 @@ export class Loop {
   /** Whether its exits can be reached only from inside it. */
   get hasDedicatedExits(): boolean {
     return this.exits.every((exit) => everyPredecessor(exit, (block) => this.has(block)));
+  }
+
+  /** Whether it has the shape that `loop-simplify` aims for. */
+  get isSimplified(): boolean {
+    return !!this.preheader && !!this.latch && this.hasDedicatedExits;
   }
 
   /** The `!llvm.loop` node, if all back edges agree on it. */
@@ -152,6 +159,28 @@ export class LoopForest {
   remove(block: BasicBlock): void {
     for (let loop = this.loopOf(block); loop; loop = loop.parent) loop.blocks.delete(block);
     this.innermost.delete(block);
+  }
+
+  /** Makes these the loops of a block, from the innermost outward. In each it keeps its place. */
+  reassign(block: BasicBlock, loops: readonly Loop[]): void {
+    const kept = new Set(loops);
+    for (let old = this.loopOf(block); old; old = old.parent) {
+      if (!kept.has(old)) old.blocks.delete(block);
+    }
+    for (const loop of loops) loop.blocks.add(block);
+    if (loops.length > 0) this.innermost.set(block, loops[0]);
+    else this.innermost.delete(block);
+  }
+
+  /** Makes a loop the last child of `parent`, or an outermost loop. No block is moved. */
+  attach(loop: Loop, parent: Loop | undefined): void {
+    loop.parent = parent;
+    (parent?.children ?? this.roots).push(loop);
+  }
+
+  detach(loop: Loop): void {
+    const siblings = loop.parent?.children ?? this.roots;
+    siblings.splice(siblings.indexOf(loop), 1);
   }
 
   /** Makes `header` head a new loop around `inner`, which keeps only the blocks in `kept`. */

@@ -1,12 +1,12 @@
 /** Putting new blocks on the edges into, round and out of loops, with the forest kept right. */
 import type { Loop, LoopForest } from '../analysis/loops';
 import type { BasicBlock } from '../ir/block';
-import { setDebugLocation, setMetadata } from '../ir/edit';
-import { is } from '../ir/instruction';
+import { addDebugRecords, setDebugLocation, setMetadata, takeDebugRecords } from '../ir/edit';
+import { is, type Instruction } from '../ir/instruction';
 import type { MDNode } from '../ir/metadata';
 import type { Value } from '../ir/values';
 import { addPhi } from './phis';
-import { splitLandingPad, splitPredecessors } from './split-blocks';
+import { splitBlock, splitLandingPad, splitPredecessors } from './split-blocks';
 
 /** An `indirectbr` cannot be pointed elsewhere, and most exception pads cannot be copied. */
 export function canGatherEdges(block: BasicBlock, sources: readonly BasicBlock[]): boolean {
@@ -41,6 +41,23 @@ export function gatherEdges(
   if (headed) setDebugLocation(meeting.terminator, start);
   if (oldLatch && headed.latch === meeting) handOverProperties(oldLatch, meeting, forest);
   return meeting;
+}
+
+/**
+ * Moves `first` and all below it into a new block of the same loop. The debug records above it stay,
+ * unless it is the first instruction of its block.
+ */
+export function splitInLoop(
+  first: Instruction,
+  forest: LoopForest,
+  name = `${first.block.name}.split`,
+): BasicBlock {
+  const { block } = first;
+  const records = first.previous || first.isTerminator ? takeDebugRecords(first) : [];
+  const tail = splitBlock(first, name);
+  addDebugRecords(block.terminator, records);
+  forest.add(tail, forest.loopOf(block));
+  return tail;
 }
 
 /** `!llvm.loop` belongs on the back edge. The old latch keeps it only for an inner loop's sake. */

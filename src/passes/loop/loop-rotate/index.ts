@@ -10,7 +10,7 @@ import { assumptionsIn, isConditional } from '../../../core/analysis/block-shape
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import { costOf } from '../../../core/facts/target/costs';
 import { callHas } from '../../../core/ir/effects';
-import { intrinsicOf, is, isCallLike, type Instruction } from '../../../core/ir/instruction';
+import { is, isCallLike, type Instruction } from '../../../core/ir/instruction';
 import { mayBeCopied } from '../../../core/transform/copying';
 import { setLoopProperties } from '../../../core/transform/loop-edges';
 import { defineLoopPass, type PassContext } from '../../pass';
@@ -110,7 +110,5 @@ function mustStayUnique(inst: Instruction): boolean {
   if (inst.type.kind === 'token') {
     return inst.users.some((user) => user.kind === 'instruction' && user.block !== inst.block);
   }
-  // Its scope lasts for one iteration, and a copy would stretch it over two.
-  if (intrinsicOf(inst) === 'llvm.experimental.noalias.scope.decl') return true;
   return !mayBeCopied(inst);
 }

@@ -3,7 +3,7 @@ import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import { simplifyInstruction } from '../../../core/analysis/simplify';
 import type { BasicBlock } from '../../../core/ir/block';
 import { integerValue, poison } from '../../../core/ir/constants';
-import { createJump, createPhi } from '../../../core/ir/create';
+import { copyInstruction, createJump, createPhi } from '../../../core/ir/create';
 import {
   addDebugRecords,
   erase,
@@ -17,6 +17,7 @@ import {
 import { mayHaveSideEffects, mayTouchMemory } from '../../../core/ir/effects';
 import { is, type Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
+import { declaredScopeList, renewScopes, scopesDeclaredBy } from '../../../core/transform/clone-blocks';
 import { copyWith } from '../../../core/transform/copying';
 import { splitEdge } from '../../../core/transform/critical-edges';
 import { renamedRecord, retargetRecords } from '../../../core/transform/debug-info/retarget';
@@ -27,6 +28,7 @@ import {
   foldSingleEntryPhis,
   removePredecessor,
 } from '../../../core/transform/phis';
+import { instructionsFrom } from '../../../core/transform/split-blocks';
 import { blockOfUse, SSAUpdater } from '../../../core/transform/ssa-updater';
 import { describeNewPhis, dropRepeatedRecords, statementOf } from './debug-records';
 import { shareWeights } from './weights';
@@ -40,6 +42,7 @@ export function rotate(loop: Loop, preheader: BasicBlock, forest: LoopForest): v
   const firstValues = copyHeader(loop, preheader, forest);
   for (const successor of header.successors) addPredecessorLike(successor, preheader, header);
   for (const phi of header.phis) removeIncoming(phi, phi.incomingBlocks.indexOf(preheader));
+  separateScopes(header, body, firstValues);
   joinValues(header, preheader, firstValues);
   loop.header = body;
   const swapped = new Map([
@@ -104,6 +107,24 @@ function copyHeader(loop: Loop, preheader: BasicBlock, forest: LoopForest): Map<
   }
   erase(jump);
   return firstValues;
+}
+
+/**
+ * A `noalias` scope that the header declares lasts for one iteration. The body now runs after
+ * either copy of the header, so each of the three gets a declaration and scopes of its own.
+ */
+function separateScopes(
+  header: BasicBlock,
+  body: BasicBlock,
+  firstValues: ReadonlyMap<Value, Value>,
+): void {
+  const declarations = header.instructions.filter(declaredScopeList);
+  if (declarations.length === 0) return;
+  const scopes = scopesDeclaredBy(declarations);
+  const top = body.firstNonPhi;
+  for (const declaration of declarations) insert(copyInstruction(declaration), { above: top });
+  renewScopes(scopes, header.instructions, 'h.rot');
+  renewScopes(scopes, instructionsFrom(firstValues.get(declarations[0]) as Instruction), 'pre.rot');
 }
 
 /** Such an instruction is moved rather than copied. */

@@ -34,7 +34,8 @@ export function placeAfterSource(
   moveBlock(block, source.next);
 }
 
-export function dedicateExits(loop: Loop, forest: LoopForest, cx: PassContext<unknown>): void {
+/** With `keepClosed`, a loop in loop-closed form stays so. */
+export function dedicateExits(loop: Loop, forest: LoopForest, cx: PassContext<unknown>, keepClosed = false): void {
   for (const [exit, edges] of edgesByExit(loop)) {
     if (everyPredecessor(exit, (source) => loop.has(source))) continue;
     // These are the exit's predecessors, without a look at those that other loops give it.
@@ -45,7 +46,7 @@ export function dedicateExits(loop: Loop, forest: LoopForest, cx: PassContext<un
     }
     const reason = why`The loop at ${loop.header} got an exit of its own,
       because ${exit} is also reached from elsewhere`;
-    cx.rewrite(reason, () => gatherEdges(forest, exit, inside, '.loopexit'));
+    cx.rewrite(reason, () => gatherEdges(forest, exit, inside, '.loopexit', keepClosed));
   }
 }
 

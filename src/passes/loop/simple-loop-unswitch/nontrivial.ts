@@ -1,0 +1,114 @@
+/** Non-trivial unswitching: chooses the test for which a copy of the loop is cheapest. */
+import type { Loop } from '../../../core/analysis/loops';
+import { MustExecute } from '../../../core/analysis/must-execute';
+import { hasDivergentBranches } from '../../../core/facts/target/capabilities';
+import type { BasicBlock } from '../../../core/ir/block';
+import { createBranch, createJump } from '../../../core/ir/create';
+import { setDebugLocation, setMetadata } from '../../../core/ir/edit';
+import { is, type Instruction, type Select } from '../../../core/ir/instruction';
+import { replaceAndErase } from '../../../core/transform/dead-code';
+import { replaceTerminator } from '../../../core/transform/edges';
+import { splitInLoop } from '../../../core/transform/loop-edges';
+import { replaceProperties } from '../../../core/transform/loop-properties';
+import { addPhi } from '../../../core/transform/phis';
+import { addBlock } from '../../../core/transform/terminators';
+import { why, type Reason } from '../../reason';
+import { instructionsOf, isConvergent, isIrreducible, obstacleToCloning } from '../shared/body';
+import { restoreShape } from '../shared/reshape';
+import { findCandidates, NO_MORE_PARTIAL, type Candidate } from './candidates';
+import { costsOf } from './cost';
+import type { Context } from './options';
+import { splitLoop } from './split-loop';
+
+export function unswitchCheapest(loop: Loop, cx: Context): void {
+  const { nontrivial, threshold } = cx.options;
+  if (!nontrivial && cx.isQuiet) return;
+  const candidates = findCandidates(loop, cx);
+  if (candidates.length === 0) return;
+  const decline = ({ values, test }: Candidate, cause: Reason): void =>
+    cx.missed(why`The test of ${values[0]} stays in ${test.block}: ${cause}`);
+  const obstacle = obstacleTo(loop, cx);
+  if (obstacle) return decline(candidates[0], obstacle);
+  const costs = costsOf(candidates, loop, cx);
+  const cost = costs.reduce((a, b) => Math.min(a, b));
+  const cheapest = candidates[costs.indexOf(cost)];
+  if (cost < threshold) unswitch(cheapest, cost, loop, cx);
+  else decline(cheapest, why`a copy of the loop would cost ${cost}, and must stay below ${threshold}`);
+}
+
+function obstacleTo(loop: Loop, cx: Context): Reason | undefined {
+  const { fn } = loop.header;
+  if (!cx.options.nontrivial) {
+    return why`moving it takes a copy of the loop, which only simple-loop-unswitch<nontrivial> makes`;
+  }
+  if (fn.attributes.fn.has('optsize') || fn.attributes.fn.has('minsize')) {
+    return why`${fn} is optimized for size`;
+  }
+  if (hasDivergentBranches(fn)) return why`threads that disagree would run both copies of the loop`;
+  for (const inst of instructionsOf(loop)) {
+    const obstacle = isConvergent(inst) ? why`${inst} is convergent` : obstacleToCloning(inst);
+    if (obstacle) return obstacle;
+  }
+  if (isIrreducible(loop, cx.forest)) return why`the loop has a cycle with two entrances`;
+  const pad = loop.exits.find((exit) => exit.isPad && !is(exit.firstNonPhi, 'landingpad'));
+  return pad && why`the exception pad ${pad} cannot be copied`;
+}
+
+function unswitch(chosen: Candidate, cost: number, loop: Loop, cx: Context): void {
+  const { forest } = cx;
+  const { header, parent, exits } = loop;
+  const { test, kind, values } = chosen;
+  const isSureToRun = !is(test, 'select') && new MustExecute(loop, forest).isSureToRun(test);
+  const candidate = is(test, 'select') ? { ...chosen, test: asBranch(test, cx) } : chosen;
+  const claim = {
+    whole: why`cannot change ${values}, so it now has a version for each answer`,
+    leaves: why`cannot change ${values}, so it now has a version for when that settles the test`,
+    path: why`cannot change ${values[0]} while the test goes one way, so it now has a version for that`,
+  }[kind];
+  const outerLoops = loopsLeftThrough(exits, parent);
+  const loops = cx.rewrite(why`The loop at ${header} ${claim}, at a cost of ${cost}`, () => {
+    const found = splitLoop(candidate, isSureToRun, loop, forest);
+    if (kind === 'path' && found.includes(loop)) {
+      replaceProperties(loop, 'llvm.loop.unswitch.partial', NO_MORE_PARTIAL);
+    }
+    return found;
+  });
+  const others = loops.filter((other) => other !== loop);
+  const isStillLoop = others.length < loops.length;
+  for (const changed of [...others, ...(isStillLoop ? [loop] : []), ...outerLoops]) {
+    restoreShape(changed, forest, cx);
+  }
+  cx.visitNext(others.filter((other) => other.parent === parent));
+  if (isStillLoop && kind !== 'path') cx.revisit();
+}
+
+/** The loops, from `first` outward, that one of these exits leaves. They may lose blocks. */
+function loopsLeftThrough(exits: readonly BasicBlock[], first: Loop | undefined): Loop[] {
+  const left: Loop[] = [];
+  for (let outer = first; outer; outer = outer.parent) {
+    const { blocks } = outer;
+    if (exits.every((exit) => blocks.has(exit))) break;
+    left.push(outer);
+  }
+  return left;
+}
+
+function asBranch(select: Select, cx: Context): Instruction {
+  return cx.rewrite(why`${select} became a branch, so that the loop can be unswitched on it`, () => {
+    const { block: head, condition, trueValue, falseValue, debugLocation } = select;
+    const tail = splitInLoop(select, cx.forest, '');
+    const detour = addBlock('', head.fn, tail, createJump(tail));
+    setDebugLocation(detour.terminator, debugLocation);
+    cx.forest.add(detour, cx.forest.loopOf(head));
+    const branch = replaceTerminator(head, createBranch(condition, detour, tail));
+    setMetadata(branch, 'prof', select.metadata('prof'));
+    const entries = [
+      { value: trueValue, block: detour },
+      { value: falseValue, block: head },
+    ];
+    const phi = addPhi(tail, select.type, entries, 'unswitched.select');
+    setDebugLocation(phi, debugLocation);
+    replaceAndErase(select, phi);
+    return branch;
+  });
+}
