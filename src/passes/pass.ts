@@ -114,6 +114,8 @@ export interface FunctionPass<Options = OptionValues> extends PassBase<Options> 
  */
 export interface LoopPass<Options = OptionValues> extends PassBase<Options> {
   readonly unit: 'loop';
+  /** @internal For a pass that runs only where another has asked for it. */
+  wants?(loop: Loop, options: Options): boolean;
   run(loop: Loop, cx: LoopContext<Options>): void;
 }
 

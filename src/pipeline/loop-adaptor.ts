@@ -38,6 +38,7 @@ export function* runOnLoops(
     for (const step of steps) {
       if (!loop || !exists(loop)) break;
       const current: Loop = loop;
+      if (step.pass.unit === 'loop' && step.pass.wants?.(loop, step.options) === false) continue;
       let isInterrupted = false;
       const extras: Pick<LoopContext, 'forest' | 'hasMemorySSA' | 'visitNext' | 'revisit'> = {
         forest,

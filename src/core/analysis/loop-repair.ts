@@ -93,7 +93,8 @@ class Nesting {
   /** From the innermost outward. */
   loopsAround(block: BasicBlock): Loop[] {
     const chain: Loop[] = [];
-    for (let loop = this.innermost.get(block); loop; loop = this.parents.get(loop)) chain.push(loop);
+    for (let loop = this.innermost.get(block); loop; loop = this.parents.get(loop))
+      chain.push(loop);
     return chain;
   }
 }

@@ -114,11 +114,12 @@ function obstacleTo(
     loop.has(from) && !dead.has(from) && (decided.get(from) ?? to) === to;
   if (!isLive(latch, loop.header)) return why`the loop would end, which is work for simplifycfg`;
   const staying = new Set([latch]);
-  for (const block of staying) {
-    for (const source of block.predecessors) if (isLive(source, block)) staying.add(source);
+  // As in LLVM, one sweep upward must do: a way round through an inner back edge is not seen.
+  for (const block of blocksInOrder(loop).toReversed()) {
+    if (block.successors.some((to) => staying.has(to) && isLive(block, to))) staying.add(block);
   }
   const leaving = [...loop.blocks].find((block) => !staying.has(block) && !dead.has(block));
-  if (leaving) return why`${leaving} would no longer be in the loop`;
+  if (leaving) return why`${leaving} might no longer be in the loop`;
   if (deadExits.length === 0) return undefined;
   if (loop.header.fn.attributes.fn.has('presplitcoroutine')) {
     return why`a coroutine must keep its exits until it is split`;

@@ -17,7 +17,11 @@ import {
 import { mayHaveSideEffects, mayTouchMemory } from '../../../core/ir/effects';
 import { is, type Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
-import { declaredScopeList, renewScopes, scopesDeclaredBy } from '../../../core/transform/clone-blocks';
+import {
+  declaredScopeList,
+  renewScopes,
+  scopesDeclaredBy,
+} from '../../../core/transform/clone-blocks';
 import { copyWith } from '../../../core/transform/copying';
 import { splitEdge } from '../../../core/transform/critical-edges';
 import { renamedRecord, retargetRecords } from '../../../core/transform/debug-info/retarget';

@@ -35,7 +35,12 @@ export function placeAfterSource(
 }
 
 /** With `keepClosed`, a loop in loop-closed form stays so. */
-export function dedicateExits(loop: Loop, forest: LoopForest, cx: PassContext<unknown>, keepClosed = false): void {
+export function dedicateExits(
+  loop: Loop,
+  forest: LoopForest,
+  cx: PassContext<unknown>,
+  keepClosed = false,
+): void {
   for (const [exit, edges] of edgesByExit(loop)) {
     if (everyPredecessor(exit, (source) => loop.has(source))) continue;
     // These are the exit's predecessors, without a look at those that other loops give it.

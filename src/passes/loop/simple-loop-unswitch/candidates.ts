@@ -46,7 +46,8 @@ function isChoice(inst: Instruction): boolean {
 function asCandidate(test: Instruction, loop: Loop): Candidate | undefined {
   const condition = conditionOf(test);
   if (isConstant(condition)) return undefined;
-  if (loop.isInvariant(condition)) return { test, kind: 'whole', values: [condition], settledEdge: 0 };
+  if (loop.isInvariant(condition))
+    return { test, kind: 'whole', values: [condition], settledEdge: 0 };
   const values = is(test, 'switch') ? [] : invariantLeaves(condition, loop);
   const settledEdge = junctionOf(condition) === 'or' ? 0 : 1;
   return values.length > 0 ? { test, kind: 'leaves', values, settledEdge } : undefined;
@@ -56,12 +57,14 @@ function asCandidate(test: Instruction, loop: Loop): Candidate | undefined {
 function invariantOnOnePath(test: Instruction, loop: Loop): Candidate | undefined {
   if (!isConditional(test) || test.block.uniqueSuccessor) return undefined;
   const { condition } = test;
-  if (!(isCompare(condition) || is(condition, 'trunc')) || loop.isInvariant(condition)) return undefined;
+  if (!(isCompare(condition) || is(condition, 'trunc')) || loop.isInvariant(condition))
+    return undefined;
   const values: Instruction[] = [condition];
   const pending = condition.operands;
   for (let value = pending.pop(); value; value = pending.pop()) {
     if (!isInstruction(value) || loop.isInvariant(value)) continue;
-    if (!is(value, 'getelementptr') && !(is(value, 'load') && isSimpleAccess(value))) return undefined;
+    if (!is(value, 'getelementptr') && !(is(value, 'load') && isSimpleAccess(value)))
+      return undefined;
     if (values.push(value) > MAX_COPIED) return undefined;
     pending.push(...value.operands);
   }
@@ -83,7 +86,8 @@ const MAX_COPIED = 100;
 function blocksFrom(first: BasicBlock, loop: Loop): BasicBlock[] {
   const found = new Set([loop.header, first]);
   for (const block of found) {
-    if (block !== loop.header && loop.has(block)) for (const next of block.successors) found.add(next);
+    if (block !== loop.header && loop.has(block))
+      for (const next of block.successors) found.add(next);
   }
   return [...found].filter((block) => loop.has(block));
 }

@@ -43,7 +43,8 @@ function dominatedCosts(loop: Loop, cx: Context): Map<BasicBlock, number> {
   const tree = dominatorTree(fn);
   const free = ephemeralValues(instructionsOf(loop));
   const costs = new Map<BasicBlock, number>();
-  const charge = (block: BasicBlock, cost: number): unknown => costs.set(block, (costs.get(block) ?? 0) + cost);
+  const charge = (block: BasicBlock, cost: number): unknown =>
+    costs.set(block, (costs.get(block) ?? 0) + cost);
   for (const block of blocksInOrder(loop).toReversed()) {
     for (const inst of block.instructions) {
       if (!free.has(inst)) charge(block, costFor(inst, cx, costKindFor(fn)));

@@ -2,7 +2,14 @@
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import type { BasicBlock } from '../../../core/ir/block';
 import { createPhi } from '../../../core/ir/create';
-import { addIncoming, insert, removeIncoming, renamePredecessor, replaceAllUses, setName } from '../../../core/ir/edit';
+import {
+  addIncoming,
+  insert,
+  removeIncoming,
+  renamePredecessor,
+  replaceAllUses,
+  setName,
+} from '../../../core/ir/edit';
 import type { Phi } from '../../../core/ir/instruction';
 import { positionsOfKey } from '../../../core/ir/key-positions';
 import { splitInLoop } from '../../../core/transform/loop-edges';

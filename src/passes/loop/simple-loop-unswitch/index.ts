@@ -53,10 +53,10 @@ export const simpleLoopUnswitch = defineLoopPass<Options>({
 /** Named in a pipeline it is an empty list of passes, as in LLVM: only the presets fill it. */
 export const extraUnswitching = defineLoopPass<Options>({
   name: 'extra-simple-loop-unswitch-passes',
-  className: 'ExtraLoopPassManager<llvm::ShouldRunExtraSimpleLoopUnswitch>',
+  className: 'SimpleLoopUnswitchPass',
   summary: 'In a preset, unswitch a loop again if indvars has made a value invariant',
   whenIdle: 'indvars has not made a test the same in every iteration',
-  isRequired: true,
+  wants: (loop, options) => loop.mayUnswitchAgain && options.trivial,
   options: {
     nontrivial: { default: false, byLevel: { O3: true }, summary: 'Copy loops' },
     trivial: {
@@ -67,9 +67,8 @@ export const extraUnswitching = defineLoopPass<Options>({
     threshold: THRESHOLD,
   },
   run(loop, cx) {
-    const isAsked = loop.mayUnswitchAgain && cx.options.trivial;
     loop.mayUnswitchAgain = false;
-    if (isAsked) unswitch(loop, cx);
+    unswitch(loop, cx);
   },
 });
 

@@ -8,7 +8,7 @@ import { setDebugLocation, setMetadata } from '../../../core/ir/edit';
 import { is, type Instruction, type Select } from '../../../core/ir/instruction';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { replaceTerminator } from '../../../core/transform/edges';
-import { splitInLoop } from '../../../core/transform/loop-edges';
+import { splitBlock } from '../../../core/transform/split-blocks';
 import { replaceProperties } from '../../../core/transform/loop-properties';
 import { addPhi } from '../../../core/transform/phis';
 import { addBlock } from '../../../core/transform/terminators';
@@ -33,7 +33,8 @@ export function unswitchCheapest(loop: Loop, cx: Context): void {
   const cost = costs.reduce((a, b) => Math.min(a, b));
   const cheapest = candidates[costs.indexOf(cost)];
   if (cost < threshold) unswitch(cheapest, cost, loop, cx);
-  else decline(cheapest, why`a copy of the loop would cost ${cost}, and must stay below ${threshold}`);
+  else
+    decline(cheapest, why`a copy of the loop would cost ${cost}, and must stay below ${threshold}`);
 }
 
 function obstacleTo(loop: Loop, cx: Context): Reason | undefined {
@@ -65,7 +66,7 @@ function unswitch(chosen: Candidate, cost: number, loop: Loop, cx: Context): voi
     leaves: why`cannot change ${values}, so it now has a version for when that settles the test`,
     path: why`cannot change ${values[0]} while the test goes one way, so it now has a version for that`,
   }[kind];
-  const outerLoops = loopsLeftThrough(exits, parent);
+  const left = loopsLeftFor(exits, parent);
   const loops = cx.rewrite(why`The loop at ${header} ${claim}, at a cost of ${cost}`, () => {
     const found = splitLoop(candidate, isSureToRun, loop, forest);
     if (kind === 'path' && found.includes(loop)) {
@@ -75,6 +76,12 @@ function unswitch(chosen: Candidate, cost: number, loop: Loop, cx: Context): voi
   });
   const others = loops.filter((other) => other !== loop);
   const isStillLoop = others.length < loops.length;
+  // A version that never comes back has left the loops around it too.
+  const deserted = loopsLeftFor(
+    loops.map((each) => each.header),
+    parent,
+  );
+  const outerLoops = new Set([...left, ...deserted]);
   for (const changed of [...others, ...(isStillLoop ? [loop] : []), ...outerLoops]) {
     restoreShape(changed, forest, cx);
   }
@@ -82,33 +89,36 @@ function unswitch(chosen: Candidate, cost: number, loop: Loop, cx: Context): voi
   if (isStillLoop && kind !== 'path') cx.revisit();
 }
 
-/** The loops, from `first` outward, that one of these exits leaves. They may lose blocks. */
-function loopsLeftThrough(exits: readonly BasicBlock[], first: Loop | undefined): Loop[] {
+/** The loops, from `first` outward, that lack one of these blocks. */
+function loopsLeftFor(places: readonly BasicBlock[], first: Loop | undefined): Loop[] {
   const left: Loop[] = [];
   for (let outer = first; outer; outer = outer.parent) {
     const { blocks } = outer;
-    if (exits.every((exit) => blocks.has(exit))) break;
+    if (places.every((place) => blocks.has(place))) break;
     left.push(outer);
   }
   return left;
 }
 
 function asBranch(select: Select, cx: Context): Instruction {
-  return cx.rewrite(why`${select} became a branch, so that the loop can be unswitched on it`, () => {
-    const { block: head, condition, trueValue, falseValue, debugLocation } = select;
-    const tail = splitInLoop(select, cx.forest, '');
-    const detour = addBlock('', head.fn, tail, createJump(tail));
-    setDebugLocation(detour.terminator, debugLocation);
-    cx.forest.add(detour, cx.forest.loopOf(head));
-    const branch = replaceTerminator(head, createBranch(condition, detour, tail));
-    setMetadata(branch, 'prof', select.metadata('prof'));
-    const entries = [
-      { value: trueValue, block: detour },
-      { value: falseValue, block: head },
-    ];
-    const phi = addPhi(tail, select.type, entries, 'unswitched.select');
-    setDebugLocation(phi, debugLocation);
-    replaceAndErase(select, phi);
-    return branch;
-  });
+  return cx.rewrite(
+    why`${select} became a branch, so that the loop can be unswitched on it`,
+    () => {
+      const { block: head, condition, trueValue, falseValue, debugLocation } = select;
+      const tail = splitBlock(select);
+      const detour = addBlock('', head.fn, tail, createJump(tail));
+      setDebugLocation(detour.terminator, debugLocation);
+      for (const block of [detour, tail]) cx.forest.add(block, cx.forest.loopOf(head));
+      const branch = replaceTerminator(head, createBranch(condition, detour, tail));
+      setMetadata(branch, 'prof', select.metadata('prof'));
+      const entries = [
+        { value: trueValue, block: detour },
+        { value: falseValue, block: head },
+      ];
+      const phi = addPhi(tail, select.type, entries, 'unswitched.select');
+      setDebugLocation(phi, debugLocation);
+      replaceAndErase(select, phi);
+      return branch;
+    },
+  );
 }

@@ -51,12 +51,20 @@ export function splitLoop(
 
   const blocks = [...[...versions.values()].flat(), preheader, ...loop.blocks, ...exits];
   const tree = dominatorTree(chooser.fn);
-  eraseDeadBlocks(blocks.filter((block) => !tree.isReachable(block)));
+  const dead = new Set(blocks.filter((block) => !tree.isReachable(block)));
+  // So may a block be in which two versions of an exit meet.
+  for (const block of dead)
+    for (const next of block.successors) if (!tree.isReachable(next)) dead.add(next);
+  eraseDeadBlocks([...dead]);
   if (is(test, 'br') && kind !== 'path') spreadAnswers(candidate, ways);
-  return findLoopsAgain(forest, blocks, parent);
+  return findLoopsAgain(forest, [...new Set([...blocks, ...dead])], parent);
 }
 
-function ownersOf(from: BasicBlock, loop: Loop, exits: readonly BasicBlock[]): Map<BasicBlock, BasicBlock> {
+function ownersOf(
+  from: BasicBlock,
+  loop: Loop,
+  exits: readonly BasicBlock[],
+): Map<BasicBlock, BasicBlock> {
   const tree = dominatorTree(from.fn);
   const owned = from.successors.filter((next) => next !== loop.header && ownsSuccessor(from, next));
   const owners = new Map(owned.map((next) => [next, next]));
@@ -91,7 +99,11 @@ function hoistTest(
 }
 
 /** Computes the condition as the first iteration will. */
-function testOnce({ values, settledEdge }: Candidate, chooser: BasicBlock, { settled, open }: Ways): void {
+function testOnce(
+  { values, settledEdge }: Candidate,
+  chooser: BasicBlock,
+  { settled, open }: Ways,
+): void {
   const copies = new Map<Value, Value>();
   for (const inst of values.filter(isInstruction).toReversed()) {
     copies.set(inst, insert(copyWith(inst, copies), chooser.terminator));

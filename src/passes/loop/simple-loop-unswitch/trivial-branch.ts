@@ -14,7 +14,13 @@ import { replaceTerminator } from '../../../core/transform/edges';
 import { splitInLoop } from '../../../core/transform/loop-edges';
 import { setSuccessor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
-import { conditionOf, invariantLeaves, junctionOf, replaceWithHoisted, testLeaves } from './conditions';
+import {
+  conditionOf,
+  invariantLeaves,
+  junctionOf,
+  replaceWithHoisted,
+  testLeaves,
+} from './conditions';
 import { settle, shareExit, variantPhi } from './exits';
 import type { Context } from './options';
 

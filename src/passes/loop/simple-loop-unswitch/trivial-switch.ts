@@ -5,7 +5,12 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { createJump, createSwitch } from '../../../core/ir/create';
 import { removeCase, setDebugLocation } from '../../../core/ir/edit';
 import type { Switch, SwitchCase } from '../../../core/ir/instruction';
-import { setWeights, totalWeight, unlessAllZero, weightsOf } from '../../../core/transform/branch-weights';
+import {
+  setWeights,
+  totalWeight,
+  unlessAllZero,
+  weightsOf,
+} from '../../../core/transform/branch-weights';
 import { replaceTerminator } from '../../../core/transform/edges';
 import { splitInLoop } from '../../../core/transform/loop-edges';
 import { removePredecessor } from '../../../core/transform/phis';
@@ -53,7 +58,10 @@ function divideCases(
 ): void {
   const weights = weightsOf(test);
   const usual: Edge = { block: test.defaultBlock, weight: weights?.[0] ?? 0n };
-  const staying = test.cases.map((each, at): Case => ({ ...each, weight: weights?.[at + 1] ?? 0n }));
+  const staying = test.cases.map((each, at): Case => ({
+    ...each,
+    weight: weights?.[at + 1] ?? 0n,
+  }));
   const leaving = staying.flatMap((each) => {
     const block = moved.get(each.block);
     return block ? { ...each, block } : [];
@@ -71,10 +79,16 @@ function divideCases(
     ? { ...usual, block: defaultExit }
     : { block: entrance, weight: totalWeight([usual, ...staying].map(({ weight }) => weight)) };
   const cases = [...leaving, ...entering];
-  const outer = replaceTerminator(preheader, createSwitch(test.condition, outerDefault.block, cases));
+  const outer = replaceTerminator(
+    preheader,
+    createSwitch(test.condition, outerDefault.block, cases),
+  );
   setDebugLocation(outer, test.debugLocation);
   weigh(outer, [outerDefault, ...cases]);
-  keepOnly(test, defaultExit ? [...staying.slice(-1), ...staying.slice(0, -1)] : [usual, ...staying]);
+  keepOnly(
+    test,
+    defaultExit ? [...staying.slice(-1), ...staying.slice(0, -1)] : [usual, ...staying],
+  );
 }
 
 /** Leaves the switch these edges, the default first. If the default has left, the last case is it. */

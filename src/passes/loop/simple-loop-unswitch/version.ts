@@ -2,7 +2,14 @@
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import type { BasicBlock } from '../../../core/ir/block';
 import { createJump, createPhi } from '../../../core/ir/create';
-import { addIncoming, insert, replaceAllUses, setDebugLocation, setName, takeName } from '../../../core/ir/edit';
+import {
+  addIncoming,
+  insert,
+  replaceAllUses,
+  setDebugLocation,
+  setName,
+  takeName,
+} from '../../../core/ir/edit';
 import { present } from '../../../core/support/invariant';
 import { cloneBlock, Copies, remapBlocks } from '../../../core/transform/clone-blocks';
 import { splitInLoop } from '../../../core/transform/loop-edges';
@@ -20,7 +27,11 @@ export interface Original {
 }
 
 /** Gives the new blocks, the version's preheader first. Nothing leads there yet. */
-export function addVersion(original: Original, target: BasicBlock, forest: LoopForest): BasicBlock[] {
+export function addVersion(
+  original: Original,
+  target: BasicBlock,
+  forest: LoopForest,
+): BasicBlock[] {
   const { loop, preheader, exits, from, owners } = original;
   const isNeeded = (block: BasicBlock): boolean => (owners.get(block) ?? target) === target;
   const copies = new Copies();
