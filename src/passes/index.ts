@@ -3,6 +3,7 @@ import { adce } from './scalar/adce';
 import { bdce } from './scalar/bdce';
 import { printDemandedBits } from './inspection/print-demanded-bits';
 import { alwaysInline } from './ipo/always-inline';
+import { correlatedPropagation } from './scalar/correlated-propagation';
 import { dce } from './scalar/dce';
 import { earlyCse } from './scalar/early-cse';
 import { gvn } from './scalar/gvn';
@@ -15,6 +16,7 @@ import { printDominators, printPostDominators } from './inspection/print-trees';
 import { strip } from './inspection/strip';
 import { verify } from './inspection/verify';
 import { instsimplify } from './scalar/instsimplify';
+import { jumpThreading } from './scalar/jump-threading';
 import { lcssa } from './loop/lcssa';
 import { licm } from './loop/licm';
 import { loopRotate } from './loop/loop-rotate';
@@ -39,6 +41,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'SSA form': [mem2reg, sroa, reg2mem],
   'Control flow': [simplifycfg, gvnSink],
   'Constants and arithmetic': [instcombine, instsimplify, sccp, reassociate, naryReassociate],
+  'Ranges and conditions': [correlatedPropagation, jumpThreading],
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
   Calls: [tailcallelim, alwaysInline, inferattrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],

@@ -114,7 +114,7 @@ function isWellDefined(value: Value, flaw: Flaw, depth: number): boolean {
 }
 
 /** Whether poison in this operand is sure to make the result poison. */
-function propagatesPoison(inst: Instruction, index: number): boolean {
+export function propagatesPoison(inst: Instruction, index: number): boolean {
   if (inst.opcode === 'select') return index === 0;
   if (isCallLike(inst)) return callsIntrinsic(inst, 'propagatesPoison');
   const forms = ['binary', 'cast', 'compare', 'getelementptr'];

@@ -2,7 +2,14 @@
  * Arithmetic on ranges. Each result holds every value that the operation can give for operands in
  * the ranges, leaving out the cases that are poison or undefined.
  */
-import { allOnes, bitLength, computeInteger, signedMin, type IntegerOperation } from './integer';
+import {
+  allOnes,
+  bitLength,
+  computeInteger,
+  signedMin,
+  toSigned,
+  type IntegerOperation,
+} from './integer';
 import { KnownBits } from './known-bits';
 import { greater, IntegerRange, lesser, limitsOf, type Interval, type Signedness } from './range';
 
@@ -58,6 +65,21 @@ export function rangesOverflow(
   return high < least || low > greatest ? true : undefined;
 }
 
+/** Exactly the values `x` for which `x operation constant` does not overflow. */
+export function rangeWithoutOverflow(
+  operation: 'add' | 'sub' | 'mul',
+  signedness: Signedness,
+  constant: bigint,
+  width: number,
+): IntegerRange {
+  const [least, greatest] = limitsOf(width, signedness);
+  const c = signedness === 'signed' ? toSigned(constant, width) : constant;
+  if (c === 0n) return IntegerRange.full(width);
+  const step = operation === 'add' ? c : -c;
+  const [a, b] = operation === 'mul' ? [least / c, greatest / c] : [least - step, greatest - step];
+  return IntegerRange.between(width, greater(least, lesser(a, b)), lesser(greatest, greater(a, b)));
+}
+
 /** The results if they stop at the limits of the type instead of wrapping. */
 export function saturateRanges(
   operation: WrappingOperation,
@@ -83,7 +105,10 @@ export function computeRange(
   for (const signedness of ['signed', 'unsigned'] as const) {
     if (noWrap[signedness]) result = result.intersect(saturateRanges(operation, a, b, signedness));
   }
-  return result;
+  // A negative number is so large when read as unsigned that it cannot even be doubled.
+  const isDoubled = [a, b].some((factor) => factor.bounds('signed')[0] > 1n);
+  if (operation !== 'mul' || !noWrap.signed || !noWrap.unsigned || !isDoubled) return result;
+  return result.intersect(IntegerRange.where('sge', 0n, a.width));
 }
 
 function wrappingRange(
@@ -248,7 +273,9 @@ export function extremeRange(
 ): IntegerRange {
   const pick = which === 'min' ? lesser : greater;
   const bounds = atCorners(a.bounds(signedness), b.bounds(signedness), pick);
-  return IntegerRange.between(a.width, ...bounds).intersect(a.union(b));
+  const bounded = IntegerRange.between(a.width, ...bounds);
+  const narrower = bounded.intersect(a.union(b));
+  return bounded.contains(narrower) ? narrower : bounded;
 }
 
 /** The range of `ctlz`, `cttz` or `ctpop`. */

@@ -19,10 +19,14 @@ export function narrowTerminator<I extends Instruction>(
   replacement: I,
   keepPhis = false,
 ): I {
-  const kept = new Set(replacement.successors);
-  const lost = block.successors.filter((successor) => !kept.delete(successor));
-  removeEdges(block, lost, keepPhis);
+  removeEdges(block, lostEdges(block, replacement.successors), keepPhis);
   return swapTerminator(block, replacement);
+}
+
+/** The targets of the edges that go, if one edge to each of `remaining` stays. */
+export function lostEdges(block: BasicBlock, remaining: readonly BasicBlock[]): BasicBlock[] {
+  const kept = new Set(remaining);
+  return block.successors.filter((successor) => !kept.delete(successor));
 }
 
 /** Replaces the terminator, and erases a condition that is no longer needed. Phis are left. */

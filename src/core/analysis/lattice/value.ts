@@ -45,6 +45,25 @@ export function nonNull(type: Type): LatticeValue {
   return { kind: 'not', value: nullValue(type) };
 }
 
+/** Anything but this constant. */
+export function excluding(value: Constant): LatticeValue {
+  return value.kind === 'int' ? inRange(constantRange(value).inverse()) : { kind: 'not', value };
+}
+
+export function isSingle(state: LatticeValue): boolean {
+  return state.kind === 'constant' || (state.kind === 'range' && state.range.size === 1n);
+}
+
+/** What is known when two facts both hold. Where one lattice value cannot say it all, `a` wins. */
+export function both(a: LatticeValue, b: LatticeValue): LatticeValue {
+  if (a.kind === 'unknown' || b.kind === 'overdefined') return a;
+  if (b.kind === 'unknown' || a.kind === 'overdefined') return b;
+  if (isSingle(a) || isSingle(b)) return isSingle(a) ? a : b;
+  if (a.kind !== 'range' || b.kind !== 'range') return a;
+  const [range, orUndef] = [a.range.intersect(b.range), a.orUndef || b.orUndef];
+  return range.isEmpty && orUndef ? UNDEF : inRange(range, orUndef);
+}
+
 export function isNonNull(state: LatticeValue): boolean {
   return state.kind === 'not' && isNullValue(state.value);
 }
@@ -120,4 +139,23 @@ export function isEqualAddress(bound: LatticeValue): boolean {
   return (
     bound.kind === 'constant' && bound.value.type.kind === 'pointer' && !isNullValue(bound.value)
   );
+}
+
+/** Ends the sentence "%x is ...". `name` puts a constant into words. */
+export function describeState<Words>(
+  state: LatticeValue,
+  name: (constant: Constant) => Words,
+): string | Words {
+  switch (state.kind) {
+    case 'range':
+      return `${state.range.toString()}${state.orUndef ? ', or undef' : ''}`;
+    case 'constant':
+      return name(state.value);
+    case 'not':
+      return isNullValue(state.value) ? 'not null' : 'known to differ from one constant';
+    case 'overdefined':
+      return 'any value';
+    default:
+      return state.kind === 'undef' ? 'undef' : 'never computed';
+  }
 }

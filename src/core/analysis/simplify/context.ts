@@ -25,7 +25,7 @@ export function binaryOperation(
   return { opcode, type: left.type, operands: [left, right], flags, details: {} };
 }
 
-function compareOperation(predicate: Predicate, left: Value, right: Value): Operation {
+export function compareOperation(predicate: Predicate, left: Value, right: Value): Operation {
   const opcode = scalarType(left.type).kind === 'float' ? 'fcmp' : 'icmp';
   const type = withScalarType(left.type, I1);
   return { opcode, type, operands: [left, right], flags: 0, details: { predicate } };

@@ -29,8 +29,12 @@ export function rangesInMetadata(node: MDNode, width: number): IntegerRange[] {
 /** What `range(...)` and `!range` say of an integer. Outside it the value is poison. */
 export function declaredRange(value: Value): IntegerRange | undefined {
   const width = scalarWidth(value.type);
-  const ends = attributeOf(value, 'range')?.numbers;
-  const attributed = ends && IntegerRange.halfOpen(width, ends[0], ends[1]);
+  const rangeIn = (attribute: Attribute | undefined): IntegerRange | undefined =>
+    attribute?.numbers && IntegerRange.halfOpen(width, attribute.numbers[0], attribute.numbers[1]);
+  const own = rangeIn(attributeOf(value, 'range'));
+  const callee = own && isCallLike(value) ? value.calledFunction : undefined;
+  const attributed =
+    (own && rangeIn(callee?.attributes.result.get('range'))?.intersect(own)) ?? own;
   const node = value.kind === 'instruction' ? value.metadata('range') : undefined;
   if (!node) return attributed;
   const listed = rangesInMetadata(node, width).reduce((a, b) => a.union(b));
@@ -77,7 +81,8 @@ export function nearbyUsers(value: Value, fn: IRFunction, limit: number): Instru
 }
 
 /** The calls of `llvm.assume` that may speak of the value and can be relied on for this query. */
-function assumptionsAbout(value: Value, { at }: Query): CallLike[] {
+function assumptionsAbout(value: Value, { at, ignoresAssumptions }: Query): CallLike[] {
+  if (ignoresAssumptions) return [];
   const place = at?.parent ? at : value;
   if (isConstant(value) || place.kind !== 'instruction' || !place.parent) return [];
   if (!place.fn.module.symbols.get('llvm.assume')?.hasUses) return [];

@@ -16,6 +16,7 @@ export interface Query {
   readonly depth: number;
   /** With this, the answer may also rest on every branch that dominates `at`. */
   readonly branches?: BranchIndex | undefined;
+  readonly ignoresAssumptions?: boolean | undefined;
 }
 
 /** Analyses follow operands only this far, which also takes them safely round a cycle. */
@@ -23,12 +24,17 @@ export const MAX_DEPTH = 6;
 
 /** For facts that hold when `inst` runs. */
 export function queryAt(inst: Instruction, branches?: BranchIndex): Query {
-  return { layout: inst.fn.module.layout, at: inst, depth: 0, branches };
+  return { layout: inst.fn.module.layout, at: inst, depth: 0, branches, ignoresAssumptions: false };
 }
 
 /** For facts that hold wherever the value is used. */
 export function queryAnywhere(layout: DataLayout): Query {
-  return { layout, at: undefined, depth: 0, branches: undefined };
+  return { layout, at: undefined, depth: 0, branches: undefined, ignoresAssumptions: false };
+}
+
+/** For facts that follow from how the value is computed, and from no `llvm.assume`. */
+export function queryByDefinition(layout: DataLayout): Query {
+  return { ...queryAnywhere(layout), ignoresAssumptions: true };
 }
 
 /** For the questions that LLVM answers with no regard to dominating branches. */
@@ -37,18 +43,24 @@ export function withoutBranches(query: Query): Query {
 }
 
 /** For a question about an operand. */
-export function deeper({ layout, at, depth, branches }: Query): Query {
+export function deeper({ layout, at, depth, branches, ignoresAssumptions }: Query): Query {
   spendFuel();
-  return { layout, at, depth: depth + 1, branches };
+  return { layout, at, depth: depth + 1, branches, ignoresAssumptions };
 }
 
 /** For a question about what a phi takes on the edge after `exit`. It looks one step back. */
 export function alongEdge(
-  { layout, depth, branches }: Query,
+  { layout, depth, branches, ignoresAssumptions }: Query,
   exit: Instruction | undefined,
 ): Query {
   spendFuel();
-  return { layout, at: exit, depth: Math.max(depth + 1, MAX_DEPTH - 1), branches };
+  return {
+    layout,
+    at: exit,
+    depth: Math.max(depth + 1, MAX_DEPTH - 1),
+    branches,
+    ignoresAssumptions,
+  };
 }
 
 /** The width of an integer, float or pointer, or of one in a vector. */

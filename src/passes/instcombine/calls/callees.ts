@@ -18,7 +18,7 @@ import { suitsType } from '../../../core/verify/value-attributes';
 import { why } from '../../reason';
 import { combine } from '../combine';
 import { markUnreachable } from '../control/unreachable';
-import { castSameBits, isSameBits } from '../memory/forwarding';
+import { castSameBits, isSameBits } from '../../../core/transform/available-load';
 import { pointsFromNull } from '../memory/non-null';
 import { ANY_CALL } from './attributes';
 

@@ -17,7 +17,7 @@ import { copyMetadata, mergeMetadata } from '../../../core/transform/merge-metad
 import { addPhi } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import { combine } from '../combine';
-import { castSameBits, isSameBits } from './forwarding';
+import { castSameBits, isSameBits } from '../../../core/transform/available-load';
 
 function lastAccessAbove(start: Instruction): Instruction | undefined {
   let inst = start.previous;

@@ -10,7 +10,7 @@ import { why } from '../../reason';
 import { combine } from '../combine';
 import type { Combiner } from '../combiner';
 import { clearAround } from '../control/unreachable';
-import { isSameAddress, MAX_INSTRUCTIONS_SCANNED } from './forwarding';
+import { isSameAddress, MAX_INSTRUCTIONS_SCANNED } from '../../../core/transform/available-load';
 import { ignoreNullChoice, pointsFromNull } from './non-null';
 
 function isOnlyUseOfSlot(pointer: Value): boolean {

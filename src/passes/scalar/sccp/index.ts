@@ -29,7 +29,7 @@ import { wouldBeDeadIfUnused } from '../../../core/transform/dead-code';
 import { definePass, type PassContext } from '../../pass';
 import { why, type Reason } from '../../reason';
 import { prune } from './prune';
-import { describeResult } from './result';
+import { describeResult } from '../../shared/describe-result';
 import { fieldsOf, Solver } from './solver';
 import { mayUseRanges, useRanges } from './use-ranges';
 

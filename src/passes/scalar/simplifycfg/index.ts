@@ -18,15 +18,15 @@ import { spendFuel } from '../../../core/support/fuel';
 import { removeDuplicatePhis } from '../../shared/duplicate-phis';
 import { foldIntoPredecessor } from '../../shared/fold-into-predecessor';
 import { definePass } from '../../pass';
-import type { Reason } from '../../reason';
+import { why, type Reason } from '../../reason';
 import { mergeWithPredecessor } from '../../shared/merge-blocks';
 import { removeIfDead, removeUnreachableBlocks } from './blocks/dead-blocks';
-import { forwardEmptyBlock } from './blocks/forward-empty-block';
+import { forwardEmptyBlock } from '../../shared/forward-empty-block';
 import { mergeExits } from './blocks/merge-exits';
 import { removeEdgesIntoUndefinedBehaviour } from './blocks/undefined-edges';
 import { removeWhatLeadsToUnreachable } from './blocks/unreachable';
 import { combineWithEarlierBranch, mergeNestedBranches } from './branches/combine';
-import { foldConstantTerminator } from './branches/constant-branches';
+import { foldConstantTerminator } from '../../shared/constant-branches';
 import { foldImpliedCondition } from './branches/implied';
 import { simplifyIndirectBranch } from './branches/indirect';
 import { threadKnownEdges } from './branches/thread';
@@ -115,7 +115,8 @@ function simplifyBlock(block: BasicBlock, cx: Context): 'again' | 'later' {
   if (isConditional(terminator)) return simplifyBranch(terminator, cx);
   switch (terminator.opcode) {
     case 'br':
-      if (forwardEmptyBlock(block, cx)) return 'later';
+      if (forwardEmptyBlock(block, (empty, next) => shapesLoop(empty, next, cx), cx))
+        return 'later';
       if (decideCompareAfterSwitch(block, cx)) return 'again';
       if (!absorbCompareIntoSwitch(block, cx)) mergeLandingPads(block, cx);
       return 'later';
@@ -133,6 +134,14 @@ function simplifyBlock(block: BasicBlock, cx: Context): 'again' | 'later' {
     default:
       return 'later';
   }
+}
+
+/** Loop passes want one way into a loop and one way back, which empty blocks provide. */
+function shapesLoop(block: BasicBlock, next: BasicBlock, cx: Context): boolean {
+  const isAtHeader = cx.loopHeaders.has(block) || cx.loopHeaders.has(next);
+  if (!cx.options.keepLoops || !isAtHeader || block.predecessors.length <= 1) return false;
+  cx.missed(why`${block} is empty but stays: it gives a loop its shape (no-keep-loops removes it)`);
+  return true;
 }
 
 function simplifyBranch(branch: ConditionalBranch, cx: Context): 'again' | 'later' {

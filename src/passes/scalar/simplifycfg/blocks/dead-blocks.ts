@@ -9,7 +9,7 @@ import { is, type Instruction } from '../../../../core/ir/instruction';
 import type { Value } from '../../../../core/ir/values';
 import { cutOffAt, eraseDeadBlocks } from '../../../../core/transform/dead-blocks';
 import { why } from '../../../reason';
-import { foldConstantTerminator } from '../branches/constant-branches';
+import { foldConstantTerminator } from '../../../shared/constant-branches';
 import { removeRepeatedHandlers } from '../exceptions/funclets';
 import { simplifyInvoke } from '../exceptions/invokes';
 import type { Context } from '../options';

@@ -18,7 +18,7 @@ import { why } from '../../../reason';
 import { removeCatchSwitchEdge } from '../exceptions/funclets';
 import { turnIntoCall } from '../exceptions/invokes';
 import type { Context } from '../options';
-import { removeCasesWhere } from '../switches/cases';
+import { removeCasesWhere } from '../../../../core/transform/switch-cases';
 import { assumeNotTaken } from './undefined-edges';
 
 export function removeWhatLeadsToUnreachable(block: BasicBlock, cx: Context): void {

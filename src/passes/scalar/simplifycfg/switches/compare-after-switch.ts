@@ -22,7 +22,7 @@ import { setWeights, weightsOf } from '../../../../core/transform/branch-weights
 import { replaceAndErase } from '../../../../core/transform/dead-code';
 import { why } from '../../../reason';
 import type { Context } from '../options';
-import { appendCase } from './cases';
+import { appendCase } from '../../../../core/transform/switch-cases';
 
 interface LoneCompare {
   readonly earlier: Switch;

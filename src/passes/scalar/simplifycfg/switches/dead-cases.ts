@@ -20,7 +20,7 @@ import { addBlock, setSuccessor } from '../../../../core/transform/terminators';
 import { why } from '../../../reason';
 import { fitsRegister } from '../costs';
 import type { Context } from '../options';
-import { appendCase, removeCases } from './cases';
+import { appendCase, removeCases } from '../../../../core/transform/switch-cases';
 
 const MAX_LISTED_VALUES = 4;
 

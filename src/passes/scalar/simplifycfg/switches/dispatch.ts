@@ -14,7 +14,7 @@ import { pointerSizedType } from '../../../../core/ir/type-layout';
 import { addressSpaceOf } from '../../../../core/ir/types';
 import type { Value } from '../../../../core/ir/values';
 import { weightsOf, type Weights } from '../../../../core/transform/branch-weights';
-import { caseValueOf } from './cases';
+import { caseValueOf } from '../../../../core/transform/switch-cases';
 
 export interface Dispatch {
   readonly terminator: ConditionalBranch | Switch;

@@ -18,7 +18,12 @@ import { why } from '../../../reason';
 import type { Context } from '../options';
 import { firstIgnoringProbes } from '../probes';
 import { addEndlessLoop } from '../special-blocks';
-import { ascending, asInteger, removeCases, removeUnordered } from './cases';
+import {
+  ascending,
+  asInteger,
+  removeCases,
+  removeUnordered,
+} from '../../../../core/transform/switch-cases';
 import { dispatchOf, type Dispatch } from './dispatch';
 
 /**

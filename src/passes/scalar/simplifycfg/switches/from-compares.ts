@@ -34,7 +34,7 @@ import { splitBlock } from '../../../../core/transform/split-blocks';
 import { swapTerminator } from '../../../../core/transform/terminators';
 import { why } from '../../../reason';
 import type { Context } from '../options';
-import { ascending, asInteger, caseValueOf } from './cases';
+import { ascending, asInteger, caseValueOf } from '../../../../core/transform/switch-cases';
 
 /** A comparison with a range counts as that many cases. */
 const MAX_RANGE_SIZE = 8n;

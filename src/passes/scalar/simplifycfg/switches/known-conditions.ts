@@ -17,7 +17,7 @@ import {
 import { why } from '../../../reason';
 import { branchOnSelect } from '../branches/indirect';
 import type { Context } from '../options';
-import { removeCasesWhere, removeUnordered } from './cases';
+import { removeCasesWhere, removeUnordered } from '../../../../core/transform/switch-cases';
 import { dispatchOf } from './dispatch';
 
 /** `switch (c ? 1 : 2)` is a branch on `c`. */

@@ -16,7 +16,7 @@ import { why } from '../../../reason';
 import { fitsRegister } from '../costs';
 import type { Context } from '../options';
 import { resultOfCase, type CaseResult } from './case-results';
-import { isDense, widthOf } from './cases';
+import { isDense, widthOf } from '../../../../core/transform/switch-cases';
 import { fitsBitmap, tableOf, type Table } from './tables';
 
 const MIN_CASES = 3;

@@ -22,7 +22,7 @@ import { reportGuess } from '../../../shared/costs';
 import { why } from '../../../reason';
 import { fitsRegister } from '../costs';
 import type { Context } from '../options';
-import { isDense, widthOf } from './cases';
+import { isDense, widthOf } from '../../../../core/transform/switch-cases';
 
 /** Code generators make no jump table for fewer. */
 const MIN_CASES = 4;

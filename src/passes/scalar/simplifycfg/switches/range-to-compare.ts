@@ -18,7 +18,7 @@ import { setWeights, totalWeight, weightsOf } from '../../../../core/transform/b
 import { narrowTerminator } from '../../../../core/transform/terminators';
 import { why } from '../../../reason';
 import type { Context } from '../options';
-import { ascending, widthOf } from './cases';
+import { ascending, widthOf } from '../../../../core/transform/switch-cases';
 
 /** The values from `low` to `high` go to `inside`, and all others to `outside`. */
 interface Split {

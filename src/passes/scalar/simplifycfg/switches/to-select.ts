@@ -28,7 +28,7 @@ import { removeEdges } from '../../../../core/transform/phis';
 import { why } from '../../../reason';
 import type { Context } from '../options';
 import { resultOfCase } from './case-results';
-import { widthOf } from './cases';
+import { widthOf } from '../../../../core/transform/switch-cases';
 
 /** Builds the test for a set of cases. */
 type Test = (builder: Builder) => Value;

@@ -4,10 +4,10 @@
  *   a:    br i1 %c, label %hop, label %b
  *   hop:  br label %next                      =>   a: br i1 %c, label %next, label %b
  */
-import { isUsedOnlyLocally, jumpTarget } from '../../../../core/analysis/block-shape';
-import { isNeverPoison } from '../../../../core/analysis/poison';
-import type { BasicBlock } from '../../../../core/ir/block';
-import { isUndefOrPoison } from '../../../../core/ir/constants';
+import { isUsedOnlyLocally, jumpTarget } from '../../core/analysis/block-shape';
+import { isNeverPoison } from '../../core/analysis/poison';
+import type { BasicBlock } from '../../core/ir/block';
+import { isUndefOrPoison } from '../../core/ir/constants';
 import {
   addDebugRecords,
   addIncoming,
@@ -19,14 +19,14 @@ import {
   replaceUsesIf,
   takeDebugRecords,
   takeName,
-} from '../../../../core/ir/edit';
-import { is, type Incoming, type Phi } from '../../../../core/ir/instruction';
-import { positionOfKey } from '../../../../core/ir/key-positions';
-import type { Value } from '../../../../core/ir/values';
-import { copyMetadata } from '../../../../core/transform/merge-metadata';
-import { setIncomingValue } from '../../../../core/transform/phis';
-import { why } from '../../../reason';
-import type { Context } from '../options';
+} from '../../core/ir/edit';
+import { is, type Incoming, type Phi } from '../../core/ir/instruction';
+import { positionOfKey } from '../../core/ir/key-positions';
+import type { Value } from '../../core/ir/values';
+import { copyMetadata } from '../../core/transform/merge-metadata';
+import { setIncomingValue } from '../../core/transform/phis';
+import { why } from '../reason';
+import type { PassContext } from '../pass';
 
 /** Removing a block with many predecessors makes every phi below it longer. */
 const MAX_NEW_PHI_ENTRIES = 1000;
@@ -34,7 +34,12 @@ const MAX_NEW_PHI_ENTRIES = 1000;
 /** With this many, handing them down a chain of empty blocks one link at a time takes too long. */
 const MANY_PREDECESSORS = 256;
 
-export function forwardEmptyBlock(block: BasicBlock, cx: Context): boolean {
+type Context = PassContext<unknown>;
+
+/** Whether the empty block must stay on the way to `next`. */
+type Keeps = (block: BasicBlock, next: BasicBlock) => boolean;
+
+export function forwardEmptyBlock(block: BasicBlock, keeps: Keeps, cx: Context): boolean {
   if (!targetIfEmpty(block)) return false;
   const chain = new Set([block]);
   for (const link of block.predecessors.length > MANY_PREDECESSORS ? chain : []) {
@@ -42,8 +47,8 @@ export function forwardEmptyBlock(block: BasicBlock, cx: Context): boolean {
     if (next && targetIfEmpty(next)) chain.add(next);
   }
   const [, ...below] = chain;
-  for (const link of below.reverse()) forward(link, cx);
-  return forward(block, cx);
+  for (const link of below.reverse()) forward(link, keeps, cx);
+  return forward(block, keeps, cx);
 }
 
 function targetIfEmpty(block: BasicBlock): BasicBlock | undefined {
@@ -51,19 +56,10 @@ function targetIfEmpty(block: BasicBlock): BasicBlock | undefined {
   return next !== block && block.firstNonPhi.isTerminator && !block.isEntry ? next : undefined;
 }
 
-function forward(block: BasicBlock, cx: Context): boolean {
+function forward(block: BasicBlock, keeps: Keeps, cx: Context): boolean {
   const next = targetIfEmpty(block);
-  if (!next) return false;
+  if (!next || keeps(block, next)) return false;
   const sources = block.predecessors;
-  if (cx.options.keepLoops && sources.length > 1) {
-    // Loop passes want one way into a loop and one way back, which empty blocks provide.
-    if (cx.loopHeaders.has(block) || cx.loopHeaders.has(next)) {
-      cx.missed(
-        why`${block} is empty but stays: it gives a loop its shape (no-keep-loops removes it)`,
-      );
-      return false;
-    }
-  }
   if (!next.singlePredecessor && !block.phis.every(isUsedOnlyLocally)) return false;
   const widened = next.phis.filter((phi) => !isPhiOf(block, phi.valueFrom(block)));
   if ((sources.length - 1) * widened.length > MAX_NEW_PHI_ENTRIES) return false;

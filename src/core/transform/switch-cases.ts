@@ -1,17 +1,17 @@
 /** Reading and editing the cases of a switch, with its weights kept in step. */
-import type { BasicBlock } from '../../../../core/ir/block';
-import type { Builder } from '../../../../core/ir/builder';
-import { constantInt, type ConstantInt } from '../../../../core/ir/constants';
-import { addCase, removeCase } from '../../../../core/ir/edit';
-import type { Switch, SwitchCase } from '../../../../core/ir/instruction';
-import { positionOfKey } from '../../../../core/ir/key-positions';
-import type { Module } from '../../../../core/ir/module';
-import { pointerSizedType } from '../../../../core/ir/type-layout';
-import { addressSpaceOf, integerType, scalarWidth } from '../../../../core/ir/types';
-import type { Value } from '../../../../core/ir/values';
-import { setWeights, weightsOf } from '../../../../core/transform/branch-weights';
-import { removeEdges } from '../../../../core/transform/phis';
-import { setSuccessor } from '../../../../core/transform/terminators';
+import type { BasicBlock } from '../ir/block';
+import type { Builder } from '../ir/builder';
+import { constantInt, type ConstantInt } from '../ir/constants';
+import { addCase, removeCase } from '../ir/edit';
+import type { Switch, SwitchCase } from '../ir/instruction';
+import { positionOfKey } from '../ir/key-positions';
+import type { Module } from '../ir/module';
+import { pointerSizedType } from '../ir/type-layout';
+import { addressSpaceOf, integerType, scalarWidth } from '../ir/types';
+import type { Value } from '../ir/values';
+import { setWeights, weightsOf } from './branch-weights';
+import { removeEdges } from './phis';
+import { setSuccessor } from './terminators';
 
 /** The width of the value that is switched on. */
 export function widthOf(inst: Switch): number {

@@ -3,24 +3,30 @@
  *
  *   br i1 true, label %a, label %b   =>   br label %a
  */
-import { isConditional, isDeadEnd } from '../../../../core/analysis/block-shape';
-import type { BasicBlock } from '../../../../core/ir/block';
-import { Builder } from '../../../../core/ir/builder';
-import { destroyConstant } from '../../../../core/ir/constants';
-import { createBranch, createJump, createUnreachable } from '../../../../core/ir/create';
+import { isConditional, isDeadEnd } from '../../core/analysis/block-shape';
+import type { BasicBlock } from '../../core/ir/block';
+import { Builder } from '../../core/ir/builder';
+import { destroyConstant } from '../../core/ir/constants';
+import { createBranch, createJump, createUnreachable } from '../../core/ir/create';
+import { is, type Instruction, type Switch, type SwitchCase } from '../../core/ir/instruction';
+import { setWeights, weightsOf } from '../../core/transform/branch-weights';
+import { replaceTerminator } from '../../core/transform/edges';
+import { copyMetadata } from '../../core/transform/merge-metadata';
+import { removeEdges } from '../../core/transform/phis';
 import {
-  is,
-  type Instruction,
-  type Switch,
-  type SwitchCase,
-} from '../../../../core/ir/instruction';
-import { setWeights, weightsOf } from '../../../../core/transform/branch-weights';
-import { replaceTerminator } from '../../../../core/transform/edges';
-import { copyMetadata } from '../../../../core/transform/merge-metadata';
-import { destinationFor, narrowTerminator } from '../../../../core/transform/terminators';
-import { why, type Reason } from '../../../reason';
-import type { Context } from '../options';
-import { removeCasesWhere } from '../switches/cases';
+  destinationFor,
+  lostEdges,
+  narrowTerminator,
+  swapTerminator,
+} from '../../core/transform/terminators';
+import { why, type Reason } from '../reason';
+import type { PassContext } from '../pass';
+import { removeCasesWhere } from '../../core/transform/switch-cases';
+
+interface Context extends PassContext<unknown> {
+  /** Whether a condition that is no longer needed is left for a later pass to erase. */
+  readonly keepsConditions?: boolean;
+}
 
 export function foldConstantTerminator(block: BasicBlock, cx: Context): void {
   const { terminator } = block;
@@ -38,7 +44,9 @@ export function foldConstantTerminator(block: BasicBlock, cx: Context): void {
 function jump(terminator: Instruction, target: BasicBlock, cause: Reason, cx: Context): void {
   const { block } = terminator;
   cx.rewrite(why`${block} now jumps straight to ${target}: ${cause}`, () => {
-    const replacement = narrowTerminator(block, createJump(target));
+    const swap = cx.keepsConditions ? replaceTerminator : swapTerminator;
+    removeEdges(block, lostEdges(block, [target]));
+    const replacement = swap(block, createJump(target));
     if (is(terminator, 'br')) copyMetadata(replacement, terminator, 'llvm.loop', 'annotation');
   });
 }

@@ -1,12 +1,12 @@
 /** Tells a function's callers what it can return, by the attributes of its result. */
-import { isNonNull, type LatticeValue } from '../../../core/analysis/lattice/value';
-import type { Attribute } from '../../../core/ir/attributes';
-import { setFunctionAttributes } from '../../../core/ir/edit';
-import type { IRFunction } from '../../../core/ir/function';
-import { scalarType } from '../../../core/ir/types';
-import { IntegerRange } from '../../../core/numeric/range';
-import type { PassContext } from '../../pass';
-import { why } from '../../reason';
+import { isNonNull, type LatticeValue } from '../../core/analysis/lattice/value';
+import type { Attribute } from '../../core/ir/attributes';
+import { setFunctionAttributes } from '../../core/ir/edit';
+import type { IRFunction } from '../../core/ir/function';
+import { scalarType } from '../../core/ir/types';
+import { IntegerRange } from '../../core/numeric/range';
+import type { PassContext } from '../pass';
+import { why } from '../reason';
 
 export function describeResult(
   fn: IRFunction,

@@ -1,0 +1,100 @@
+/** What the instructions of a block imply by running: assumptions, guards, and uses of pointers. */
+import { comesBefore, type BasicBlock } from '../../ir/block';
+import { bundlesOf } from '../../ir/bundles';
+import { integerValue } from '../../ir/constants';
+import { argumentAttribute } from '../../ir/effects';
+import { intrinsicOf, is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
+import { isMemoryCopy, isMemoryIntrinsic, isVolatile } from '../../ir/memory-operations';
+import { addressSpaceOf } from '../../ir/types';
+import type { Value } from '../../ir/values';
+import { underlyingObject } from '../alias/objects';
+import { both, nonNull, OVERDEFINED, type LatticeValue } from '../lattice/value';
+import { inBoundsBase, isNullPointerValid } from '../pointers';
+import { isInForce } from '../values/assumptions';
+import { givenCondition } from './conditions';
+import { atFirstSight } from './search';
+
+/** Past either, its condition is true. */
+export function isClaim(value: Value): value is CallLike {
+  const name = intrinsicOf(value);
+  return name === 'llvm.assume' || name === 'llvm.experimental.guard';
+}
+
+/** What an assumption or a guard says about the value, if it is in force. */
+export function givenClaim(value: Value, claim: CallLike): LatticeValue {
+  const condition = claim.operand(0);
+  // As in LLVM, it is left to `instcombine` to take an assumption of `a && b` apart.
+  const isSimple = is(condition, 'icmp') || is(condition, 'trunc');
+  if (isSimple || claim.intrinsic !== 'llvm.assume') {
+    return atFirstSight(givenCondition(value, condition, true));
+  }
+  if (value.type.kind !== 'pointer') return OVERDEFINED;
+  const excludesNull = bundlesOf(claim).some(({ tag, values: [subject, size] }) => {
+    if (subject !== value) return false;
+    if (tag !== 'dereferenceable' || isNullPointerValid(value.type, claim.fn))
+      return tag === 'nonnull';
+    return (integerValue(size) ?? 0n) > 0n;
+  });
+  return excludesNull ? nonNull(value.type) : OVERDEFINED;
+}
+
+export class BlockFacts {
+  private readonly claims = new Map<BasicBlock, CallLike[]>();
+  private readonly usedPointers = new Map<BasicBlock, Set<Value>>();
+
+  /** Adds to `known` what the block of `at` says. Those above it have had their say on the way. */
+  refine(known: LatticeValue, value: Value, at: Instruction): LatticeValue {
+    let state = known;
+    for (const claim of this.claimsIn(at.block)) {
+      if (claim.parent !== at.block) continue;
+      const claimed = givenClaim(value, claim);
+      if (claimed.kind === 'overdefined') continue;
+      const applies = claim.intrinsic === 'llvm.assume' ? isInForce : comesBefore;
+      if (applies(claim, at)) state = both(state, claimed);
+    }
+    const { type } = value;
+    if (state.kind !== 'overdefined' || type.kind !== 'pointer' || !at.isTerminator) return state;
+    if (isNullPointerValid(type, at.fn)) return state;
+    return this.pointersUsedIn(at.block).has(inBoundsBase(value)) ? nonNull(type) : state;
+  }
+
+  forget(block: BasicBlock): void {
+    this.claims.delete(block);
+    this.usedPointers.delete(block);
+  }
+
+  noteNewClaim(block: BasicBlock): void {
+    this.claims.delete(block);
+  }
+
+  private claimsIn(block: BasicBlock): CallLike[] {
+    const claims = this.claims.get(block) ?? block.instructions.filter(isClaim);
+    this.claims.set(block, claims);
+    return claims;
+  }
+
+  private pointersUsedIn(block: BasicBlock): Set<Value> {
+    const pointers =
+      this.usedPointers.get(block) ?? new Set(block.instructions.flatMap(nonNullOperands));
+    this.usedPointers.set(block, pointers);
+    return pointers;
+  }
+}
+
+/** The objects that make `inst` undefined behaviour by being null. */
+function nonNullOperands(inst: Instruction): Value[] {
+  const accessed = (pointers: Value[]): Value[] =>
+    pointers.filter(({ type }) => addressSpaceOf(type) === 0).map(underlyingObject);
+  if (inst.opcode === 'load' || inst.opcode === 'store') return accessed([inst.pointer]);
+  if (!isCallLike(inst)) return [];
+  if (isMemoryIntrinsic(inst)) {
+    if (isVolatile(inst) || (integerValue(inst.operand(2)) ?? 0n) === 0n) return [];
+    return accessed(inst.args.slice(0, isMemoryCopy(inst) ? 2 : 1));
+  }
+  const isRequired = (argument: Value, index: number): boolean => {
+    if (argument.type.kind !== 'pointer') return false;
+    const has = (name: string): boolean => argumentAttribute(inst, index, name) !== undefined;
+    return (has('nonnull') && has('noundef')) || has('dereferenceable');
+  };
+  return inst.args.filter(isRequired).map(inBoundsBase);
+}
