@@ -6,8 +6,8 @@
 ; CHECK-NEXT: %c = call i8 @llvm.abs.i8(i8 %near, i1 true)
 ; CHECK-NEXT: call void @use(i8 %plus, i8 %b1, i8 %c)
 ; CHECK-NEXT: call void @use(i8 1, i8 -1, i8 0)
-; CHECK-NEXT: %i = call i8 @llvm.umin.i8(i8 %plus, i8 5)
-; CHECK-NEXT: call void @use(i8 %plus, i8 %plus, i8 %i)
+; CHECK-NEXT: [[I:%.*]] = call i8 @llvm.umin.i8(i8 %plus, i8 5)
+; CHECK-NEXT: call void @use(i8 %plus, i8 %plus, i8 [[I]])
 define void @intrinsics(i8 range(i8 1, 10) %plus, i8 range(i8 -9, 0) %minus, i8 range(i8 -9, 9) %near) {
   %a = call i8 @llvm.abs.i8(i8 %plus, i1 false)
   %b = call i8 @llvm.abs.i8(i8 %minus, i1 false)
