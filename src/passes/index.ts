@@ -25,6 +25,17 @@ import { loopInstsimplify } from './loop/loop-instsimplify';
 import { loopSimplifycfg } from './loop/loop-simplifycfg';
 import { loopSink } from './loop/loop-sink';
 import { extraUnswitching, simpleLoopUnswitch } from './loop/simple-loop-unswitch';
+import { dse } from './scalar/dse';
+import { memcpyopt } from './scalar/memcpyopt';
+import { mldstMotion } from './scalar/mldst-motion';
+import { inferAlignment } from './scalar/infer-alignment';
+import { lowerExpect } from './scalar/lower-expect';
+import { lowerConstantIntrinsics } from './scalar/lower-constant-intrinsics';
+import { dropUnnecessaryAssumes } from './scalar/drop-unnecessary-assumes';
+import { divRemPairs } from './scalar/div-rem-pairs';
+import { float2int } from './scalar/float2int';
+import { libcallsShrinkwrap } from './scalar/libcalls-shrinkwrap';
+import { alignmentFromAssumptions } from './scalar/alignment-from-assumptions';
 import { mem2reg } from './scalar/mem2reg';
 import { naryReassociate } from './scalar/nary-reassociate';
 import type { Pass } from './pass';
@@ -47,6 +58,9 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],
   'Tidying loops': [loopInstsimplify, loopSimplifycfg, loopSink],
   'Copying loops': [simpleLoopUnswitch, extraUnswitching],
+  Memory: [dse, memcpyopt, mldstMotion, inferAlignment, alignmentFromAssumptions],
+  Hints: [lowerExpect, lowerConstantIntrinsics, dropUnnecessaryAssumes],
+  'Cheaper arithmetic': [divRemPairs, float2int, libcallsShrinkwrap],
   Inspection: [instnamer, strip, verify, printDominators, printPostDominators, printMemorySSA],
 };
 

@@ -134,6 +134,6 @@ export const OMITTED_PASSES: readonly Pass[] = [
   // These are still to be written. A pass in the table of passes wins over its line here.
   ...'ipsccp called-value-propagation globalopt deadargelim globaldce elim-avail-extern rpo-function-attrs recompute-globalsaa constmerge rel-lookup-table-converter'.split(' ').map((name) => omitted(name, 'module', name, always, 'major')),
   ...'inline function-attrs argpromotion'.split(' ').map((name) => omitted(name, 'scc', name, always, 'major')),
-  ...'lower-expect callsite-splitting aggressive-instcombine libcalls-shrinkwrap constraint-elimination mldst-motion memcpyopt bdce dse drop-unnecessary-assumes float2int lower-constant-intrinsics infer-alignment loop-unroll alignment-from-assumptions div-rem-pairs'.split(' ').map((name) => omitted(name, 'function', name, always, 'major')),
+  ...'callsite-splitting aggressive-instcombine constraint-elimination bdce loop-unroll'.split(' ').map((name) => omitted(name, 'function', name, always, 'major')),
   ...'loop-idiom indvars loop-deletion loop-unroll-full'.split(' ').map((name) => omitted(name, 'loop', name, always, 'major')),
 ];

@@ -42,6 +42,11 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
     ['sccp', 'sccp,dce', /4 passes/],
     ['sccp', 'scp', /did you mean 'sccp'/],
   ],
+  aliasing: [
+    ['  store i32 1, ptr %a\n', '', /does not do what it should/],
+    ['  store i32 6, ptr %b\n', '', /does not do what it should/],
+    ['  ret i32', '  store i32 7, ptr %slot\n  ret i32', /10 instructions/],
+  ],
   'value-numbering': [
     [/ {2}%a2 = load.*\n([^]*)%a2/, '$1%a', /does not do what it should/],
     ['sub i32 %b, %m1', 'sub i32 %m1, %b', /does not do what it should/],
@@ -134,6 +139,10 @@ const RIGHT: Record<string, [from: string | RegExp, to: string][]> = {
   constants: [
     ['mem2reg', 'sroa'],
     [/.+/, 'function($&)'],
+  ],
+  aliasing: [
+    ['add i32 %x, %y', 'add i32 %y, %x'],
+    ['add i32 %x, %y', 'add i32 %x, 3'],
   ],
   'value-numbering': [
     ['mul i32 %a, %b', 'mul i32 %b, %a'],

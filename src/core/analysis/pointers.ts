@@ -1,6 +1,6 @@
 /** What can be told about a pointer from how it was computed. */
 import { addressSteps, bytesAdded } from '../ir/address';
-import { integerValue } from '../ir/constants';
+import { integerValue, nullValue } from '../ir/constants';
 import { resultAttribute } from '../ir/effects';
 import { Flag } from '../ir/flags';
 import type { IRFunction } from '../ir/function';
@@ -165,4 +165,24 @@ export function isDereferenceable(
   const available = dereferenceableBytes(layout, base);
   const end = offset + storeSize(layout, type);
   return isAligned && offset >= 0n && available > 0n && end <= available;
+}
+
+/** How many bytes after `from` the pointer `to` is, if that is a constant. */
+export function distanceBetween(layout: DataLayout, from: Value, to: Value): bigint | undefined {
+  const [start, end] = [baseAndOffset(layout, from), baseAndOffset(layout, to)];
+  if (start.base === end.base) return end.offset - start.offset;
+  // Two fields of `a[i]` differ only in their last indices.
+  const [a, b] = [asAddress(start.base), asAddress(end.base)];
+  if (!a || !b || a.pointer !== b.pointer || a.elementType !== b.elementType) return undefined;
+  const differing = a.indices.findIndex((index, at) => index !== b.indices[at]);
+  const shared = differing < 0 ? a.indices.length : differing;
+  const [before, after] = [a, b].map((address) => {
+    const steps = addressSteps(address.elementType, address.indices) ?? [];
+    const indices = steps.map(({ index, struct }, at) =>
+      at < shared && !struct ? nullValue(index.type) : index,
+    );
+    return constantOffsetOf(layout, { ...address, indices });
+  });
+  if (before === undefined || after === undefined) return undefined;
+  return end.offset + after - (start.offset + before);
 }

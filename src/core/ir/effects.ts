@@ -96,6 +96,13 @@ export function mayTouchMemory(inst: Instruction): boolean {
   return memoryAccess(inst) !== Access.none;
 }
 
+/** For a call whose effects, if it has any, are on memory that no pointer of the program reaches. */
+export function touchesOnlyInaccessibleMemory(inst: Instruction): boolean {
+  return (
+    isCallLike(inst) && (callEffects(inst) & ~effectsOn('inaccessiblemem', Access.readwrite)) === 0
+  );
+}
+
 /** Whether an exception may leave the function from here. An `invoke` catches its own. */
 export function mayThrow(inst: Instruction): boolean {
   if (inst.opcode === 'call') return !callHas(inst, 'nounwind');

@@ -30,5 +30,6 @@ export function isVolatile(inst: Instruction): boolean {
 
 /** An `alloca` that runs once and has a constant size, and so has a fixed place in the frame. */
 export function isStaticAlloca(value: Value): boolean {
-  return is(value, 'alloca') && value.block.isEntry && value.operand(0).kind === 'int';
+  if (!is(value, 'alloca') || value.has(Flag.inalloca)) return false;
+  return value.block.isEntry && value.operand(0).kind === 'int';
 }

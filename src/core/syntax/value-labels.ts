@@ -1,5 +1,6 @@
 import type { IRFunction } from '../ir/function';
-import { isCallLike, type Instruction } from '../ir/instruction';
+import { intrinsicOf, isCallLike, type Instruction } from '../ir/instruction';
+import { isMemoryIntrinsic } from '../ir/memory-operations';
 import type { Module } from '../ir/module';
 import { enclosingFunction } from '../ir/listeners';
 import { VOID } from '../ir/types';
@@ -48,6 +49,7 @@ export class ValueLabels {
 
   private describe(inst: Instruction): string {
     if (inst.opcode === 'br') return 'branch';
+    if (isMemoryIntrinsic(inst)) return intrinsicOf(inst)?.split('.')[1] ?? inst.opcode;
     const callee = isCallLike(inst) ? inst.calledFunction : undefined;
     return callee ? `${inst.opcode} of ${this.of(callee)}` : inst.opcode;
   }

@@ -8,7 +8,7 @@ import { storeSize } from '../ir/type-layout';
 import { I64 } from '../ir/types';
 import { copyMetadata } from './merge-metadata';
 
-const LOOP_METADATA = ['llvm.mem.parallel_loop_access', 'llvm.access.group'];
+export const LOOP_METADATA = ['llvm.mem.parallel_loop_access', 'llvm.access.group'];
 export const ALIAS_METADATA = ['tbaa', 'alias.scope', 'noalias'];
 
 /** For `part`, which does what `whole` did from `offset` bytes on. */

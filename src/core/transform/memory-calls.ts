@@ -52,14 +52,17 @@ export function callMemset(
   return call;
 }
 
-/** Neither pointer is promised to be aligned. */
+/** `aligns` are those of the target and the source. */
 export function callMemoryCopy(
   builder: Builder,
   name: 'llvm.memcpy' | 'llvm.memmove',
   [target, source, length]: readonly Value[],
+  aligns: readonly (number | undefined)[] = [1, 1],
 ): CallLike {
   const args = [target, source, length, FALSE];
   const call = builder.call(overloadFor(name, args, builder.fn.module), args);
-  for (const index of [0, 1]) addArgumentAttributes(call, index, numberAttribute('align', 1));
+  for (const [index, align] of aligns.entries()) {
+    if (align) addArgumentAttributes(call, index, numberAttribute('align', align));
+  }
   return call;
 }

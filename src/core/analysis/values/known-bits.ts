@@ -303,9 +303,11 @@ function addressBits(address: Operation, query: Query): KnownBits {
   if (scalarWidth(indexType(layout, address.type)) !== width) return unknown;
   const { elementType } = address.details;
   for (const step of (elementType && addressSteps(elementType, address.operands.slice(1))) ?? []) {
-    if (bits.isUnknown || isScalable(step.struct ?? step.reached)) return unknown;
+    if (bits.isUnknown) return unknown;
     const field = fieldOffsetOf(layout, step);
     let offset = KnownBits.constant(width, field ?? strideOf(layout, step));
+    // The size is multiplied by `vscale`.
+    if (isScalable(step.struct ?? step.reached)) offset = computeKnownBits('mul', offset, unknown);
     if (field === undefined) {
       const index = knownBits(step.index, query).resized(width, 'signed');
       offset = computeKnownBits('mul', index, offset);

@@ -22,7 +22,7 @@ import { why, type Reason } from '../../reason';
 import { combine } from '../combine';
 import type { Combiner } from '../combiner';
 import { markUnreachable } from '../control/unreachable';
-import { knownAlignment } from '../memory/alignment';
+import { knownAlignment } from '../../../core/transform/alignment';
 import { withBundles } from './callees';
 
 function dropCondition(call: CallLike, reason: Reason, cx: Combiner, instead?: () => void): true {

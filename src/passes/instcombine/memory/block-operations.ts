@@ -33,7 +33,7 @@ import { why } from '../../reason';
 import { combine } from '../combine';
 import type { Combiner } from '../combiner';
 import { markUnreachable } from '../control/unreachable';
-import { knownAlignment } from './alignment';
+import { knownAlignment } from '../../../core/transform/alignment';
 import { pointsFromNull } from './non-null';
 
 const MAX_ACCESS_BYTES = 8n;

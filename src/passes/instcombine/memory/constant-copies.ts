@@ -43,7 +43,7 @@ import { redeclare } from '../../../core/transform/memory-calls';
 import { why } from '../../reason';
 import { combine } from '../combine';
 import type { Combiner } from '../combiner';
-import { knownAlignment, realignableVariable } from './alignment';
+import { knownAlignment, realignableVariable } from '../../../core/transform/alignment';
 
 const MAX_POINTERS_FOLLOWED = 300;
 

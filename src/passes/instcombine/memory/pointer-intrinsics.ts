@@ -23,7 +23,7 @@ import { combine, type Combines } from '../combine';
 import type { Combiner } from '../combiner';
 import { demandOperandBits } from '../shared/demanded-bits';
 import { addBytes } from './address-form';
-import { knownAlignment } from './alignment';
+import { knownAlignment } from '../../../core/transform/alignment';
 
 /** In `ptrmask(p + C, mask)`, the part of `C` below the alignment of `p` may be masked away. */
 function maskOffset(call: CallLike, cx: Combiner): boolean {

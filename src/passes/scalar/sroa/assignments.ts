@@ -1,7 +1,6 @@
 /**
- * With assignment tracking, each write to a variable has an ID, and a `#dbg_assign` with that ID
- * says what the variable becomes. When a write is cut up, each part gets an ID and a record of its
- * own, about its fragment of the variable.
+ * Assignment tracking: when a write is cut up, each part gets an ID and a `#dbg_assign` of its own,
+ * about its fragment of the variable.
  */
 import { poison } from '../../../core/ir/constants';
 import { debugExpression, fragmentOf, operationsOf } from '../../../core/ir/debug-expression';
@@ -19,43 +18,27 @@ import {
 import type { MDNode } from '../../../core/ir/metadata';
 import type { Value } from '../../../core/ir/values';
 import { present } from '../../../core/support/invariant';
-import { addTo } from '../../../core/support/lists';
+import { AssignmentIndex } from '../../../core/transform/debug-info/assignments';
 import { fragmentExpression } from '../../../core/transform/debug-info/variables';
 import { copyMetadata } from '../../../core/transform/merge-metadata';
 import type { Part, Piece } from './piece';
 import { expressionFor } from './variables';
 
 export class Assignments {
-  private markers: Map<MDNode, DebugRecord[]> | undefined;
+  private readonly index: AssignmentIndex;
 
-  constructor(private readonly fn: IRFunction) {}
-
-  /** The records with the instruction's ID. */
-  private markersOf(inst: Instruction): DebugRecord[] {
-    const id = inst.metadata('DIAssignID');
-    if (!id) return [];
-    if (!this.markers) {
-      this.markers = new Map();
-      for (const each of this.fn.instructions) {
-        for (const record of each.debugRecords) this.add(record);
-      }
-    }
-    return this.markers.get(id)?.filter(({ owner }) => owner) ?? [];
-  }
-
-  private add(record: DebugRecord): void {
-    const { assignId: id } = record;
-    if (id && this.markers) addTo(this.markers, id, record);
+  constructor(private readonly fn: IRFunction) {
+    this.index = new AssignmentIndex(fn);
   }
 
   /** For a write that is going away. */
   forget(inst: Instruction): void {
-    for (const record of this.markersOf(inst)) eraseDebugRecord(record);
+    for (const record of this.index.markersOf(inst)) eraseDebugRecord(record);
   }
 
   /** A new slot starts its fragment's life as the old one started the whole variable's. */
   splitSlot(alloca: Alloca, piece: Piece): void {
-    for (const marker of this.markersOf(alloca)) {
+    for (const marker of this.index.markersOf(alloca)) {
       const expression = expressionFor(this.fn.module, marker, piece);
       if (!expression) continue;
       const record = this.recordLike(marker, piece.slot, piece.slot, { expression });
@@ -72,7 +55,7 @@ export class Assignments {
   splitWrite(alloca: Alloca, part: Part, write: Store | CallLike): void {
     const { user } = part.slice;
     const stored = is(write, 'store') && part.isWholePiece ? write.value : undefined;
-    for (const marker of this.markersOf(user)) {
+    for (const marker of this.index.markersOf(user)) {
       const expression = this.fragmentOfWrite(marker, alloca, part);
       const { owner, values } = marker;
       if (!expression || !owner) continue;
@@ -90,7 +73,7 @@ export class Assignments {
     const { expression, variable } = marker;
     if (!expression || marker.isArgumentList) return undefined;
     if (part.isWholeAccess) return expression;
-    const whole = this.markersOf(alloca).find((other) => other.variable === variable);
+    const whole = this.index.markersOf(alloca).find((other) => other.variable === variable);
     if (!whole?.expression) return undefined;
     if (operationsOf(expression).some(({ name }) => name !== 'LLVM_fragment')) return undefined;
     const inSlot = 8 * (part.piece.begin + part.offsetInPiece);
@@ -113,7 +96,7 @@ export class Assignments {
     setMetadata(inst, 'DIAssignID', id);
     const assignment = { id, address, addressExpression: debugExpression(module, []) };
     const record = new DebugRecord('assign', { ...marker.contents, ...changes, assignment });
-    this.add(record);
+    this.index.add(record);
     return record;
   }
 }

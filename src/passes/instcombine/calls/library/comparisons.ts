@@ -15,7 +15,7 @@ import { isConstant, type Value } from '../../../../core/ir/values';
 import { lesser } from '../../../../core/numeric/range';
 import { why } from '../../../reason';
 import type { Combiner } from '../../combiner';
-import { knownAlignment } from '../../memory/alignment';
+import { knownAlignment } from '../../../../core/transform/alignment';
 import { delegate, isOnlyCompared, outcome, type Fold, type Folds, type Outcome } from './fold';
 
 const EQUAL = outcome('the two cannot differ', (b) => b.result(0));

@@ -12,10 +12,10 @@ import { why } from '../../../reason';
 import { foldConstantTerminator } from '../../../shared/constant-branches';
 import { removeRepeatedHandlers } from '../exceptions/funclets';
 import { simplifyInvoke } from '../exceptions/invokes';
-import type { Context } from '../options';
+import type { PassContext } from '../../../pass';
 
 /** Walks from the entry, cutting the edges that are never taken, and erases what it never met. */
-export function removeUnreachableBlocks(fn: IRFunction, cx: Context): boolean {
+export function removeUnreachableBlocks(fn: IRFunction, cx: PassContext<unknown>): boolean {
   const { version } = fn;
   const reached = new Set([fn.entry]);
   const stack = [fn.entry];
@@ -38,7 +38,7 @@ export function removeUnreachableBlocks(fn: IRFunction, cx: Context): boolean {
   return fn.version !== version;
 }
 
-export function removeIfDead(block: BasicBlock, cx: Context): boolean {
+export function removeIfDead(block: BasicBlock, cx: PassContext<unknown>): boolean {
   const isDead = block.hasPredecessors ? block.singlePredecessor === block : !block.isEntry;
   if (!isDead) return false;
   cx.rewrite(why`Removed ${block}: no other block branches to it`, () => eraseDeadBlocks([block]));
@@ -46,7 +46,7 @@ export function removeIfDead(block: BasicBlock, cx: Context): boolean {
 }
 
 /** Ends the block with `unreachable` at the first point that control cannot get past. */
-function cutOffDeadTail(block: BasicBlock, cx: Context): void {
+function cutOffDeadTail(block: BasicBlock, cx: PassContext<unknown>): void {
   for (let inst = block.first; inst; inst = inst.next) {
     if (inst.opcode !== 'store' && inst.info.form !== 'call') continue;
     const current = inst;

@@ -10,13 +10,13 @@ import { replaceAndErase } from '../../../../core/transform/dead-code';
 import { redirectEdges, replaceTerminator } from '../../../../core/transform/edges';
 import { removePredecessor } from '../../../../core/transform/phis';
 import { why } from '../../../reason';
-import type { Context } from '../options';
+import type { PassContext } from '../../../pass';
 import { unwindToCaller } from './invokes';
 import { isEmptyCleanup } from './landing-pads';
 
 type CatchSwitch = InstructionOf<'catchswitch'>;
 
-export function simplifyCleanup(exit: Instruction, cx: Context): void {
+export function simplifyCleanup(exit: Instruction, cx: PassContext<unknown>): void {
   const { block } = exit;
   const pad = exit.operand(0);
   const next = exit.successors.at(0);
@@ -70,7 +70,7 @@ function removeHandler(dispatch: CatchSwitch, handler: BasicBlock): void {
   removePredecessor(handler, dispatch.block);
 }
 
-export function removeRepeatedHandlers(block: BasicBlock, cx: Context): void {
+export function removeRepeatedHandlers(block: BasicBlock, cx: PassContext<unknown>): void {
   const { terminator: dispatch } = block;
   if (!is(dispatch, 'catchswitch')) return;
   const seen = new Map<string, BasicBlock>();

@@ -20,12 +20,12 @@ import { replaceTerminator } from '../../../../core/transform/edges';
 import { removePredecessor } from '../../../../core/transform/phis';
 import { addBlock, setSuccessor } from '../../../../core/transform/terminators';
 import { why } from '../../../reason';
-import type { Context } from '../options';
+import type { PassContext } from '../../../pass';
 
 /** These catch hardware faults, which even a `nounwind` callee can raise. */
 const ASYNCHRONOUS_PERSONALITIES = ['_except_handler3', '_except_handler4', '__C_specific_handler'];
 
-export function simplifyInvoke(block: BasicBlock, cx: Context): void {
+export function simplifyInvoke(block: BasicBlock, cx: PassContext<unknown>): void {
   const { terminator: invoke, fn } = block;
   if (!is(invoke, 'invoke')) return;
   const [normal] = invoke.successors;
