@@ -40,6 +40,9 @@ import { mem2reg } from './scalar/mem2reg';
 import { naryReassociate } from './scalar/nary-reassociate';
 import type { Pass } from './pass';
 import { printScalarEvolution } from './inspection/print-scalar-evolution';
+import { indvars } from './loop/indvars';
+import { loopDeletion } from './loop/loop-deletion';
+import { loopIdiom } from './loop/loop-idiom';
 import { printLoops } from './inspection/print-loops';
 import { reassociate } from './scalar/reassociate';
 import { reg2mem } from './scalar/reg2mem';
@@ -56,6 +59,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
   Calls: [tailcallelim, alwaysInline, inferattrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],
+  'Counting loops': [indvars, loopDeletion, loopIdiom],
   'Tidying loops': [loopInstsimplify, loopSimplifycfg, loopSink],
   'Copying loops': [simpleLoopUnswitch, extraUnswitching],
   Memory: [dse, memcpyopt, mldstMotion, inferAlignment, alignmentFromAssumptions],

@@ -2,12 +2,12 @@
 import { isEqualityPredicate, isTrueWhenEqual } from '../../ir/predicates';
 import { compareIntegers } from '../../numeric/integer';
 import { ascending, orEqual, signednessOf, type Claim } from './claims';
-import { hasFlags, isAffine, NO_WRAP_FLAG, type Expression } from './expressions';
+import { hasFlags, haveSameValue, isAffine, NO_WRAP_FLAG, type Expression } from './expressions';
 import type { ScalarEvolution } from './index';
 import { canSubtract } from './sums';
 
 export function isEvident(se: ScalarEvolution, claim: Claim): boolean {
-  if (claim.left === claim.right) return isTrueWhenEqual(claim.predicate);
+  if (haveSameValue(claim.left, claim.right)) return isTrueWhenEqual(claim.predicate);
   if (followsFromRanges(se, claim)) return true;
   if (isEqualityPredicate(claim.predicate)) return false;
   const upwards = ascending(claim);

@@ -6,6 +6,7 @@
  * iteration of %loop, and gains 3 each time the back edge is taken. The step may be a recurrence
  * itself: `{0,+,1,+,1}` is 0, 1, 3, 6, and so on.
  */
+import { is, isBinary } from '../../ir/instruction';
 import { Flag } from '../../ir/flags';
 import type { Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
@@ -83,6 +84,13 @@ export function signedConstant({ constant, width }: Expression): bigint | undefi
 
 export function isMinusOne({ constant, width }: Expression): boolean {
   return constant === allOnes(width);
+}
+
+/** Two unknowns are equal too, if the same arithmetic on the same operands made them. */
+export function haveSameValue(a: Expression, b: Expression): boolean {
+  const [x, y] = [a.value, b.value];
+  if (a === b || !x || !y || !isBinary(x) || !is(y, x.opcode)) return a === b;
+  return x.flags === y.flags && x.left === y.left && x.right === y.right;
 }
 
 /** The expression and all inside it, each once. */

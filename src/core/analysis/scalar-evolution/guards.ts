@@ -7,12 +7,17 @@ import { IntegerRange } from '../../numeric/range';
 import type { Loop } from '../loops';
 import { signednessOf, turned, type Claim } from './claims';
 import { assumedIn, claimsOf, testsBefore, testsBeforeEdge, type Test } from './conditions';
-import { isPointer, type Expression } from './expressions';
+import { isPointer, type Expression, type ExpressionKind } from './expressions';
 import { EXTREMA } from './extrema';
 import type { ScalarEvolution } from './index';
 import { asRemainder } from './products';
 
+/** What is known of other expressions is left unused, as in LLVM, whose results passes are to match. */
+const REFINED_KINDS = new Set<ExpressionKind>(['opaque', 'zext', 'sext', 'umin', 'smin']);
+
 export class LoopGuards {
+  /** The differences of values that are known not to be equal. */
+  private readonly distances = new Map<Expression, Expression>();
   private readonly refined = new Map<Expression, Expression>();
 
   private constructor(
@@ -32,17 +37,19 @@ export class LoopGuards {
   }
 
   apply(expression: Expression): Expression {
-    if (this.refined.size === 0) return expression;
+    if (this.refined.size + this.distances.size === 0) return expression;
     // A recurrence's flags hold for its own start and step only.
     return this.se.rewrite(expression, (part) => (part.loop ? part : this.replacementOf(part)));
   }
 
   private replacementOf(part: Expression): Expression | undefined {
     const { se } = this;
-    const known = this.refined.get(part);
-    if (known || part.kind !== 'add' || part.operands[0].kind !== 'constant') return known;
-    const rest = this.refined.get(se.add(part.operands.slice(1)));
-    return rest && se.add([part.operands[0], rest]);
+    const { kind, operands } = part;
+    if (kind !== 'add') return REFINED_KINDS.has(kind) ? this.refined.get(part) : undefined;
+    if (operands.length !== 3 || operands[0].kind !== 'constant') return this.distances.get(part);
+    const sum = se.add(operands.slice(1));
+    const rest = this.distances.get(sum) ?? this.refined.get(sum);
+    return rest && se.add([operands[0], rest]);
   }
 
   private current(expression: Expression): Expression {
@@ -105,7 +112,7 @@ export class LoopGuards {
     for (const difference of a && b ? [se.minus(a, b), se.minus(b, a)] : []) {
       if (difference.kind === 'constant') continue;
       const least = se.constant(se.multipleOf(difference), difference.width);
-      this.refined.set(difference, se.extremum('umax', [this.current(difference), least]));
+      this.distances.set(difference, se.extremum('umax', [difference, least]));
     }
   }
 

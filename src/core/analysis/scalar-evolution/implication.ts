@@ -15,7 +15,7 @@ import {
   turned,
   type Claim,
 } from './claims';
-import { hasFlags, isAffine, isPointer, isRecurrence, type Expression } from './expressions';
+import { hasFlags, haveSameValue, isAffine, isPointer, isRecurrence, type Expression } from './expressions';
 import type { ScalarEvolution } from './index';
 import { incremented } from './recurrences';
 import { constantDifference } from './sums';
@@ -136,7 +136,7 @@ function carriesOver(
   if (impliesByRanges(se, fact, goal) || impliesByRanges(se, turned(fact), turned(goal)))
     return true;
   if (isEqualityPredicate(goal.predicate))
-    return fact.left === goal.left && fact.right === goal.right;
+    return haveSameValue(fact.left, goal.left) && haveSameValue(fact.right, goal.right);
   const [known, asked] = [ascending(fact), ascending(goal)];
   const atMost = (left: Expression, right: Expression): boolean =>
     se.isEvident({ predicate: orEqual(known.predicate), left, right });
@@ -198,7 +198,7 @@ function throughOperations(se: ScalarEvolution, fact: Claim, goal: Claim, depth:
   if (division?.right.kind === 'int' && se.of(division.left) === dividend) {
     const [divisor] = se.bounds(se.of(division.right), 'signed');
     const [[least], [, most]] = [se.bounds(fact.left, 'signed'), se.bounds(floor, 'signed')];
-    if (divisor > 0n && (least + 1n) / divisor > most) return true;
+    if (divisor > 0n && most <= 0n && (least + 1n) / divisor > most) return true;
   }
   return throughPhi(se, fact, goal);
 }
@@ -230,7 +230,7 @@ function throughPhi(se: ScalarEvolution, fact: Claim, goal: Claim): boolean {
   return phi.incoming.every(({ value, block: from }) => {
     const [mine, theirs] = [se.of(value), counterpart(from)];
     if (!theirs) return false;
-    const isOld = ![mine, theirs].every((side) => se.isAvailableIn(side, block, 'strictly'));
+    const isOld = [mine, theirs].some((side) => !se.isAvailableIn(side, block, 'strictly') || side.anchors.some(({ loop }) => loop?.header === block));
     return isOld
       ? theirs !== right && se.isEvident({ predicate, left: mine, right: theirs })
       : holds(mine, theirs);

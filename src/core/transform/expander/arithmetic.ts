@@ -14,7 +14,7 @@ import { WINNING_PREDICATES, type Extremum } from '../../analysis/values/extremu
 import { Builder } from '../../ir/builder';
 import { integerOfType } from '../../ir/constants';
 import { clearFlags } from '../../ir/edit';
-import { ADDRESS_FLAGS, Flag, NO_WRAP } from '../../ir/flags';
+import { ADDRESS_FLAGS, Flag } from '../../ir/flags';
 import { is, type Instruction } from '../../ir/instruction';
 import type { BinaryOpcode } from '../../ir/opcodes';
 import { I8 } from '../../ir/types';
@@ -66,8 +66,7 @@ function binary(
   operands: readonly [Value, Value],
   flags = 0,
 ): Value {
-  const mayTrap = opcode === 'udiv' && !isConstant(operands[1]);
-  const builder = mayTrap ? new Builder(place) : builderOutsideLoops(expander, place, operands);
+  const builder = builderOutsideLoops(expander, place, operands);
   const twin = justAbove(place, operands, (inst) => inst.opcode === opcode && inst.flags === flags);
   return twin ?? builder.binary(opcode, ...operands, '', flags);
 }
@@ -132,7 +131,7 @@ export function expandSum(expander: Expander, sum: Expression, place: Instructio
   }
   const [first, ...terms] = inOrderOfEmission(se, sum.operands);
   // Signed terms may overflow on the way to a sum that fits.
-  const flags = sum.flags & (terms.length === 1 ? NO_WRAP : Flag.nuw);
+  const flags = terms.length === 1 || sum.flags & Flag.nuw ? sum.flags : 0;
   let total = expander.valueOf(first, place);
   if (isPointer(sum)) {
     for (const group of groupedBy(terms, (term) => homeOf(se, term)).values()) {
@@ -207,7 +206,7 @@ export function expandQuotient(
     if (mayBePoison || !expander.se.isNonZero(divisor))
       right = extremumOf(builder, 'umax', right, integerOfType(type, 1), '');
   }
-  return binary(expander, place, 'udiv', [left, right]);
+  return expander.se.isNonZero(divisor) ? binary(expander, place, 'udiv', [left, right]) : new Builder(place).binary('udiv', left, right);
 }
 
 function extremumOf(builder: Builder, kind: Extremum, a: Value, b: Value, name: string): Value {

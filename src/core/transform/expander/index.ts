@@ -2,6 +2,7 @@
  * The expander turns an expression of scalar evolution back into instructions. It reuses values
  * that compute a part of it, and puts each new instruction outside as many loops as it can.
  */
+import { foldConstant } from '../../analysis/fold';
 import type { Loop } from '../../analysis/loops';
 import type { ScalarEvolution } from '../../analysis/scalar-evolution';
 import {
@@ -17,7 +18,7 @@ import { Flag } from '../../ir/flags';
 import { is, type Instruction } from '../../ir/instruction';
 import { whileListening } from '../../ir/listeners';
 import { integerType } from '../../ir/types';
-import type { Value } from '../../ir/values';
+import { isConstant, type Value } from '../../ir/values';
 import { closedFor } from '../close-value';
 import { isTriviallyDead } from '../dead-code';
 import { expandExtremum, expandProduct, expandQuotient, expandSum } from './arithmetic';
@@ -76,11 +77,8 @@ export class Expander {
     this.done.set(expression, known);
     let value = known.get(place);
     if (!value || (value.kind === 'instruction' && !value.parent)) {
-      value = closedFor(
-        this.reused(expression, place) ?? this.build(expression, place),
-        place,
-        this.se.forest,
-      );
+      const made = this.reused(expression, place) ?? this.build(expression, place);
+      value = isConstant(made) ? foldConstant(made, this.se.layout) : closedFor(made, place, this.se.forest);
       known.set(place, value);
     }
     return value;

@@ -33,16 +33,14 @@ export function simplifyComparison(site: Site, compare: IntegerCompare, counter:
   const place = isMerged || blocks.length === 0 ? compare.block : blocks.reduce((a, b) => se.dominators.nearestCommonDominator(a, b));
   const outcome = outcomeIn(se, claim, place);
   if (outcome !== undefined) {
-    cx.rewrite(why`${compare} is always ${String(outcome)}, since ${counter} is ${formula(claim.left)}`, () => {
-      se.forget(compare);
-      supersede(site, compare, integerOfType(compare.type, outcome));
-    });
+    cx.rewrite(why`${compare} is always ${String(outcome)}, since ${counter} is ${formula(claim.left)}`, () => supersede(site, compare, integerOfType(compare.type, outcome)));
     return;
   }
   if (is(counter, 'phi') && makeInvariant(site, compare, claim)) return;
   const mayGain = !isEqualityPredicate(predicate) && (isSignedPredicate(predicate) || !compare.has(Flag.samesign));
-  if (!mayGain || !se.isNonNegative(claim.left) || !se.isNonNegative(claim.right)) return;
-  cx.rewrite(why`Neither side of ${compare} is ever negative, so it is unsigned and samesign`, () => {
+  const sides = [claim.left, claim.right];
+  if (!mayGain || !(sides.every((side) => se.isNonNegative(side)) || sides.every((side) => se.isNegative(side)))) return;
+  cx.rewrite(why`Both sides of ${compare} always have the same sign, so it is unsigned and samesign`, () => {
     setDetails(compare, { predicate: asUnsigned(predicate) });
     setFlags(compare, Flag.samesign);
   });

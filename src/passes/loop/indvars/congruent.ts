@@ -8,10 +8,11 @@ import { setFlags } from '../../../core/ir/edit';
 import { NO_WRAP } from '../../../core/ir/flags';
 import { is, type Instruction, type Phi } from '../../../core/ir/instruction';
 import { isInstruction, type Value } from '../../../core/ir/values';
+import { keepsLoopsClosed } from '../shared/body';
 import { why } from '../../reason';
 import { formula } from '../../shared/evolution-reasons';
 import { incrementChain, raiseIncrement } from './increments';
-import { keepsLoopsClosed, supersede, type Site } from './site';
+import { supersede, type Site } from './site';
 
 const widthOf = ({ type }: Value): number => (type.kind === 'integer' ? type.width : 0);
 
@@ -62,7 +63,7 @@ function merge(site: Site, phi: Phi, twin: Phi): void {
 /** The increment that stays may promise only what both did, or what can be proved. */
 function mergeIncrements(site: Site, next: Instruction, kept: Instruction): void {
   const { se } = site;
-  if (se.resize('unsigned', se.of(kept), se.widthOf(next)) !== se.of(next) || !keepsLoopsClosed(se.forest, next, kept)) return;
+  if (se.resize('unsigned', se.of(kept), se.widthOf(next)) !== se.of(next) || !keepsLoopsClosed(next, kept, se.forest)) return;
   const shared = kept.flags & next.flags & (is(kept, 'getelementptr') ? 0 : NO_WRAP);
   if (!raiseIncrement(se, kept, next, true)) return;
   if (shared !== 0) setFlags(kept, kept.flags | shared);

@@ -9,9 +9,10 @@ import { mayHaveSideEffects } from '../../../core/ir/effects';
 import { is, type Instruction, type Phi } from '../../../core/ir/instruction';
 import { isInstruction } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
+import { keepsLoopsClosed } from '../shared/body';
 import { why } from '../../reason';
 import { formula } from '../../shared/evolution-reasons';
-import { isCheap, keepsLoopsClosed, type Site } from './site';
+import { isCheap, type Site } from './site';
 
 interface ExitValue {
   readonly phi: Phi;
@@ -37,7 +38,7 @@ export function replaceExitValues(site: Site): void {
       setOperand(phi, index, value);
       se.forget(phi);
       site.unneeded.push(inst);
-      if (phi.operandCount === 1 && keepsLoopsClosed(se.forest, phi, value)) replaceAndErase(phi, value);
+      if (phi.operandCount === 1 && keepsLoopsClosed(phi, value, se.forest)) replaceAndErase(phi, value);
     });
   }
 }

@@ -8,7 +8,7 @@ import { addIncoming, takeName } from '../../../core/ir/edit';
 import { is, type Compare, type Instruction, type Phi } from '../../../core/ir/instruction';
 import { I32, scalarWidth } from '../../../core/ir/types';
 import { isInstruction, type Value } from '../../../core/ir/values';
-import { decodeFloat, FLOAT_FORMATS, numberOfFloat } from '../../../core/numeric/float';
+import { decodeFloat, numberOfFloat } from '../../../core/numeric/float';
 import { bitLength, compareIntegers, fitsSigned, INTEGER_PREDICATES, type IntegerPredicate } from '../../../core/numeric/integer';
 import { eraseDeadChains, replaceAndErase } from '../../../core/transform/dead-code';
 import { why } from '../../reason';
@@ -17,9 +17,9 @@ import { supersede, type Site } from './site';
 
 function wholeNumber(value: Value | undefined): bigint | undefined {
   if (value?.kind !== 'float') return undefined;
-  const number = numberOfFloat(decodeFloat(FLOAT_FORMATS[value.type.name], value.bits));
-  const isPlain = Number.isInteger(number) && !Object.is(number, -0) && value.type.name !== 'ppc_fp128';
-  return isPlain && FLOAT_FORMATS[value.type.name].precision <= 53 && fitsSigned(BigInt(number), 32) ? BigInt(number) : undefined;
+  const number = numberOfFloat(decodeFloat(value.type.format, value.bits));
+  const isPlain = Number.isInteger(number) && !Object.is(number, -0);
+  return isPlain && value.type.format.width <= 64 && fitsSigned(BigInt(number), 32) ? BigInt(number) : undefined;
 }
 
 /** `for (double x = 0; x < 10; x += 1)` counts in an `i32`. */
@@ -47,7 +47,7 @@ function makeInteger(site: Site, phi: Phi): void {
     .filter((steps) => steps > 0n)
     .map((steps) => first + steps * step)
     .find((value) => compareIntegers(predicate, BigInt.asUintN(64, value), BigInt.asUintN(64, bound), 64) !== stays);
-  const limit = 1n << BigInt(Math.min(FLOAT_FORMATS[phi.type.name].precision, 30));
+  const limit = 1n << BigInt(Math.min(phi.type.format.fractionBits + 1, 30));
   if (last === undefined || (bound - first) * step <= 0n || [first, last].some((value) => value > limit || value < -limit)) return;
   site.cx.rewrite(why`${phi} only takes whole numbers from ${first} to ${last}, so the loop now counts in an integer`, () =>
     replaceCounter(site, { phi, next, test }, predicate, [first, step, bound]),
@@ -87,7 +87,7 @@ export function skipFloatRoundTrip(site: Site, cast: Instruction): boolean {
   const sign = is(cast, 'sitofp') ? 'signed' : 'unsigned';
   const ends = site.se.bounds(operandSeenBy(site, cast, 0), sign);
   const bits = Math.max(...ends.map((end) => bitLength(end < 0n ? ~end : end))) + Number(sign === 'signed');
-  if (bits > FLOAT_FORMATS[cast.type.name].precision) return false;
+  if (bits > cast.type.format.fractionBits + 1) return false;
   const returns = cast.users.filter((user) => is(user, 'fptosi') || is(user, 'fptoui'));
   for (const back of returns) {
     const narrows = scalarWidth(back.type) < scalarWidth(cast.value.type);

@@ -1,5 +1,5 @@
 /** What the parts of `indvars` share while they work on one loop. */
-import type { Loop, LoopForest } from '../../../core/analysis/loops';
+import type { Loop } from '../../../core/analysis/loops';
 import type { ScalarEvolution } from '../../../core/analysis/scalar-evolution';
 import type { Expression } from '../../../core/analysis/scalar-evolution/expressions';
 import type { BasicBlock } from '../../../core/ir/block';
@@ -23,18 +23,14 @@ export interface Site {
   readonly unneeded: Value[];
 }
 
-export function supersede({ unneeded }: Site, inst: Instruction, replacement: Value): void {
+export function supersede({ se, unneeded }: Site, inst: Instruction, replacement: Value): void {
+  se.forget(inst);
   replaceAllUses(inst, replacement);
   unneeded.push(inst);
 }
 
 export function isCheap({ expander, loop }: Site, expressions: readonly Expression[], place: Instruction, times = 1): boolean {
   return expansionCost(expander, expressions, loop, place) <= times * CHEAP_EXPANSION_BUDGET;
-}
-
-/** Whether the users of `inst` may use `replacement` without a phi at the exit of its loop. */
-export function keepsLoopsClosed(forest: LoopForest, inst: Instruction, replacement: Value): boolean {
-  return !isInstruction(replacement) || forest.loopOf(replacement.block)?.has(inst.block) !== false;
 }
 
 export function sweep(site: Site): void {

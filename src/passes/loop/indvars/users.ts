@@ -15,12 +15,13 @@ import { dropPoisonAnnotations } from '../../../core/transform/drop-annotations'
 import { Expander } from '../../../core/transform/expander';
 import { provableFlags } from '../../../core/transform/expander/flags';
 import type { PassContext } from '../../pass';
+import { keepsLoopsClosed } from '../shared/body';
 import { why } from '../../reason';
 import { formula } from '../../shared/evolution-reasons';
 import { bypassLowBits, simplifyArithmetic } from './arithmetic';
 import { compareWide, simplifyComparison } from './comparisons';
 import { skipFloatRoundTrip } from './floats';
-import { isCheap, keepsLoopsClosed, supersede, sweep, type Site } from './site';
+import { isCheap, supersede, sweep, type Site } from './site';
 import type { Wish } from './widen';
 
 /** For a pass that has made new copies of a loop's body, or changed its count. */
@@ -89,12 +90,11 @@ function eliminate(site: Site, user: Instruction, operand: Instruction): boolean
 function replaceIfSame(site: Site, user: Instruction, operand: Instruction): boolean {
   const { se } = site;
   if (!se.has(user) || user.type !== operand.type || se.of(user) !== se.of(operand)) return false;
-  if (!se.dominators.isAvailableAt(operand, user) || !keepsLoopsClosed(se.forest, user, operand)) return false;
+  if (!se.dominators.isAvailableAt(operand, user) || !keepsLoopsClosed(user, operand, se.forest)) return false;
   const weakened = impliesPoison(operand, user) ? [] : annotatedOperands(operand, se.of(user));
   if (!weakened) return false;
   site.cx.rewrite(why`${user} is always equal to ${operand}: both are ${formula(se.of(user))}`, () => {
     weakened.forEach(dropPoisonAnnotations);
-    se.forget(user);
     supersede(site, user, operand);
   });
   return true;

@@ -12,9 +12,10 @@ import { is, type IntegerCompare } from '../../../../core/ir/instruction';
 import { inverseIntegerPredicate } from '../../../../core/ir/predicates';
 import { isInstruction, type Value } from '../../../../core/ir/values';
 import { allOnes } from '../../../../core/numeric/integer';
+import { keepsLoopsClosed } from '../../shared/body';
 import { why, type Reason } from '../../../reason';
 import { formula } from '../../../shared/evolution-reasons';
-import { keepsLoopsClosed, supersede, type Site } from '../site';
+import { supersede, type Site } from '../site';
 import { conditionThat, leavesIfTrue, ownExits, setCondition } from './exit';
 
 export function foldExits(site: Site): void {
@@ -57,7 +58,6 @@ function useFirstValues(site: Site): void {
   for (const phi of loop.header.phis.filter(({ hasUses }) => hasUses)) {
     const first = phi.valueFrom(site.preheader);
     pending.push(...phi.users);
-    se.forget(phi);
     cx.rewrite(why`The loop never goes round, so ${phi} is ${first}`, () => supersede(site, phi, first));
   }
   const seen = new Set<Value>();
@@ -65,7 +65,7 @@ function useFirstValues(site: Site): void {
     if (seen.has(inst) || !isInstruction(inst) || !inst.hasUses || !loop.has(inst.block)) continue;
     seen.add(inst);
     const [user, simpler] = [inst, simplifyInstruction(inst)];
-    if (!simpler || !keepsLoopsClosed(se.forest, user, simpler)) continue;
+    if (!simpler || !keepsLoopsClosed(user, simpler, se.forest)) continue;
     pending.push(...user.users);
     cx.rewrite(why`So ${user} is ${simpler}`, () => supersede(site, user, simpler));
   }

@@ -7,7 +7,7 @@ import type { BasicBlock } from '../../../../core/ir/block';
 import { Builder } from '../../../../core/ir/builder';
 import { callEffects, callHas, isSimpleAccess, mayHaveSideEffects } from '../../../../core/ir/effects';
 import { is, isCallLike, type Instruction } from '../../../../core/ir/instruction';
-import { touchesOnlyInaccessible } from '../../../../core/ir/memory-effects';
+import { Access, effectsOn } from '../../../../core/ir/memory-effects';
 import { why } from '../../../reason';
 import { formula } from '../../../shared/evolution-reasons';
 import type { Site } from '../site';
@@ -27,7 +27,7 @@ export function predicateExits(site: Site): void {
   // An exit that comes earlier wins a tie, so none may be passed over.
   for (const { terminator } of inOrder) {
     const branch = terminator as ConditionalBranch;
-    const count = own.has(terminator) ? exits.get(branch.block)?.exact : undefined;
+    const count = own.has(terminator) && branch.condition.kind !== 'int' ? exits.get(branch.block)?.exact : undefined;
     const exit = count && branch.successors[leavesIfTrue(site, branch) ? 0 : 1];
     if (!exit || exit.phis.length > 0 || !expander.canExpand(count) || (effects.length > 0 && !isCrash(exit))) break;
     cx.rewrite(why`Nothing shows how long the loop runs, so ${branch.block} leaves at once if its count, ${formula(count)}, is the least`, () => {
@@ -46,6 +46,6 @@ export function predicateExits(site: Site): void {
 /** The program ends there without looking at its memory, so the stores that are skipped cannot be missed. */
 function isCrash(block: BasicBlock): boolean {
   const isBlind = (inst: Instruction): boolean =>
-    is(inst, 'unreachable') || (isCallLike(inst) && callHas(inst, 'nounwind') && touchesOnlyInaccessible(callEffects(inst)));
+    is(inst, 'unreachable') || (isCallLike(inst) && callHas(inst, 'nounwind') && (callEffects(inst) & ~effectsOn('inaccessiblemem', Access.readwrite)) === 0);
   return block.instructions.every(isBlind);
 }

@@ -86,5 +86,5 @@ function wideCopy(site: Site, use: NarrowUse, recurrence: Expression): Instructi
 
 export function copyInWideType(site: Site, { narrow, wide }: Widened, user: BinaryInstruction, sign: Signedness): Instruction {
   const [left, right] = user.operands.map((operand) => (operand === narrow ? wide : extend(site, operand, sign, wide.type, user)));
-  return new Builder(user).add(createBinary(user.opcode, left, right, user.flags), user.name);
+  return new Builder(user).add(createBinary(user.opcode, left, right, user.flags));
 }

@@ -41,7 +41,7 @@ export function widenWithVaryingOperand(site: Site, use: NarrowUse): boolean {
 
 /** `i + -1` is a subtraction. It stays above zero where its users have tested that i does. */
 function signOfDecrement({ se }: Site, { narrow, sign }: NarrowUse, inst: BinaryInstruction, users: readonly Instruction[]): Signedness | undefined {
-  if (inst.opcode !== 'add' || sign !== 'unsigned' || inst.left !== narrow || !se.isNegative(se.of(inst.right))) return undefined;
+  if (inst.opcode !== 'add' || sign !== 'unsigned' || inst.right === narrow || !se.isNegative(se.of(inst.right))) return undefined;
   const blocks = users.map(({ block }) => block).filter((block) => se.dominators.isReachable(block));
   const place = blocks.reduce((a, b) => se.dominators.nearestCommonDominator(a, b), blocks[0] ?? inst.block);
   return se.isKnownIn({ predicate: 'uge', left: se.of(narrow), right: se.negate(se.of(inst.right)) }, place) ? 'signed' : undefined;
