@@ -18,7 +18,8 @@ export function neededForInvariance(root: Value, loop: Loop): Instruction[] | un
       order.add(value);
       stack.pop();
     } else {
-      if (value.opcode === 'phi' || mayReadMemory(value) || !isSafeToSpeculate(value)) return undefined;
+      if (value.opcode === 'phi' || mayReadMemory(value) || !isSafeToSpeculate(value))
+        return undefined;
       entered.add(value);
       stack.push(...value.operands.toReversed());
     }

@@ -15,7 +15,14 @@ import {
   turned,
   type Claim,
 } from './claims';
-import { hasFlags, haveSameValue, isAffine, isPointer, isRecurrence, type Expression } from './expressions';
+import {
+  hasFlags,
+  haveSameValue,
+  isAffine,
+  isPointer,
+  isRecurrence,
+  type Expression,
+} from './expressions';
 import type { ScalarEvolution } from './index';
 import { incremented } from './recurrences';
 import { constantDifference } from './sums';
@@ -230,7 +237,11 @@ function throughPhi(se: ScalarEvolution, fact: Claim, goal: Claim): boolean {
   return phi.incoming.every(({ value, block: from }) => {
     const [mine, theirs] = [se.of(value), counterpart(from)];
     if (!theirs) return false;
-    const isOld = [mine, theirs].some((side) => !se.isAvailableIn(side, block, 'strictly') || side.anchors.some(({ loop }) => loop?.header === block));
+    const isOld = [mine, theirs].some(
+      (side) =>
+        !se.isAvailableIn(side, block, 'strictly') ||
+        side.anchors.some(({ loop }) => loop?.header === block),
+    );
     return isOld
       ? theirs !== right && se.isEvident({ predicate, left: mine, right: theirs })
       : holds(mine, theirs);

@@ -10,7 +10,11 @@ import type { ScalarEvolution } from './index';
 import { atIteration, directionOf } from './recurrences';
 
 /** Its answer in the block, if that is always the same. */
-export function outcomeIn(se: ScalarEvolution, claim: Claim, block: BasicBlock): boolean | undefined {
+export function outcomeIn(
+  se: ScalarEvolution,
+  claim: Claim,
+  block: BasicBlock,
+): boolean | undefined {
   if (se.isKnown(claim)) return true;
   if (se.isKnown(opposite(claim))) return false;
   if (se.isKnownIn(claim, block)) return true;
@@ -27,7 +31,12 @@ function withRecurrenceFirst(se: ScalarEvolution, claim: Claim, loop: Loop): Cla
  * A rising counter flips a comparison at most once. If the loop goes round only after the flip, the
  * answer is either final from the start or never asked again.
  */
-export function invariantClaim(se: ScalarEvolution, raw: Claim, loop: Loop, block: BasicBlock): Claim | undefined {
+export function invariantClaim(
+  se: ScalarEvolution,
+  raw: Claim,
+  loop: Loop,
+  block: BasicBlock,
+): Claim | undefined {
   const claim = withRecurrenceFirst(se, raw, loop);
   if (!claim || !isRecurrence(claim.left)) return undefined;
   const { predicate, left, right } = claim;
@@ -40,7 +49,9 @@ export function invariantClaim(se: ScalarEvolution, raw: Claim, loop: Loop, bloc
   // A counter that wraps in neither reading keeps its sign, and only that is left to test.
   const keepsSign = isAffine(left) && hasFlags(left, Flag.nsw) && se.isPositive(left.operands[1]);
   if (!predicate.startsWith('ul') || !keepsSign || !se.isNonNegative(right)) return undefined;
-  return se.isKnownIn({ predicate: withOtherSignedness(predicate), left, right }, block) ? first : undefined;
+  return se.isKnownIn({ predicate: withOtherSignedness(predicate), left, right }, block)
+    ? first
+    : undefined;
 }
 
 /** The same for the iterations up to number `last`: if it holds in the first and in that one, it holds in between. */
@@ -59,7 +70,12 @@ export function invariantClaimUpTo(
   const predicate = inequality(signednessOf(claim.predicate), by === 1n ? 'le' : 'ge');
   const holdsUpTo = (count: Expression): boolean => {
     const end = atIteration(se, claim.left, count);
-    return se.holdsOnBackEdge({ ...claim, left: end }, loop) && se.isKnownIn({ predicate, left: start, right: end }, block);
+    return (
+      se.holdsOnBackEdge({ ...claim, left: end }, loop) &&
+      se.isKnownIn({ predicate, left: start, right: end }, block)
+    );
   };
-  return [last, ...(last.kind === 'umin' ? last.operands : [])].some(holdsUpTo) ? { ...claim, left: start } : undefined;
+  return [last, ...(last.kind === 'umin' ? last.operands : [])].some(holdsUpTo)
+    ? { ...claim, left: start }
+    : undefined;
 }

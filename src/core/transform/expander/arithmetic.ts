@@ -206,7 +206,9 @@ export function expandQuotient(
     if (mayBePoison || !expander.se.isNonZero(divisor))
       right = extremumOf(builder, 'umax', right, integerOfType(type, 1), '');
   }
-  return expander.se.isNonZero(divisor) ? binary(expander, place, 'udiv', [left, right]) : new Builder(place).binary('udiv', left, right);
+  return expander.se.isNonZero(divisor)
+    ? binary(expander, place, 'udiv', [left, right])
+    : new Builder(place).binary('udiv', left, right);
 }
 
 function extremumOf(builder: Builder, kind: Extremum, a: Value, b: Value, name: string): Value {

@@ -78,7 +78,9 @@ export class Expander {
     let value = known.get(place);
     if (!value || (value.kind === 'instruction' && !value.parent)) {
       const made = this.reused(expression, place) ?? this.build(expression, place);
-      value = isConstant(made) ? foldConstant(made, this.se.layout) : closedFor(made, place, this.se.forest);
+      value = isConstant(made)
+        ? foldConstant(made, this.se.layout)
+        : closedFor(made, place, this.se.forest);
       known.set(place, value);
     }
     return value;

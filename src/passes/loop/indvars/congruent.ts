@@ -23,37 +23,52 @@ export function mergeCongruentCounters(site: Site): void {
   const kept = new Map<Expression, Phi>();
   for (const phi of phis) {
     const constant = se.has(phi) ? se.of(phi).constant : undefined;
-    const fixed = simplifyInstruction(phi) ?? (constant === undefined ? undefined : integerOfType(phi.type, constant));
+    const fixed =
+      simplifyInstruction(phi) ??
+      (constant === undefined ? undefined : integerOfType(phi.type, constant));
     if (fixed) {
-      if (phi.hasUses) cx.rewrite(why`${phi} is ${fixed} in every iteration`, () => supersede(site, phi, fixed));
+      if (phi.hasUses)
+        cx.rewrite(why`${phi} is ${fixed} in every iteration`, () => supersede(site, phi, fixed));
       continue;
     }
     if (!se.has(phi)) continue;
     const expression = se.of(phi);
     const twin = kept.get(expression);
     if (twin) {
-      const prefersNew = twin.type === phi.type && !isSimplyIncremented(site, twin) && isSimplyIncremented(site, phi);
+      const prefersNew =
+        twin.type === phi.type &&
+        !isSimplyIncremented(site, twin) &&
+        isSimplyIncremented(site, phi);
       if (prefersNew) kept.set(expression, phi);
       merge(site, ...(prefersNew ? ([twin, phi] as const) : ([phi, twin] as const)));
       continue;
     }
     kept.set(expression, phi);
-    const narrows = narrowest?.kind === 'integer' && narrowest.width < widthOf(phi) && isRecurrence(expression);
-    if (narrows && phi.fn.module.triple !== '' && castCost(phi.fn, 'trunc', phi.type, narrowest, 'throughput') === 0) {
+    const narrows =
+      narrowest?.kind === 'integer' && narrowest.width < widthOf(phi) && isRecurrence(expression);
+    if (
+      narrows &&
+      phi.fn.module.triple !== '' &&
+      castCost(phi.fn, 'trunc', phi.type, narrowest, 'throughput') === 0
+    ) {
       kept.set(se.resize('unsigned', expression, narrowest.width), phi);
     }
   }
 }
 
 function isSimplyIncremented({ se, latch, preheader }: Site, phi: Phi): boolean {
-  return incrementChain(se, phi.valueFrom(latch), preheader.terminator, (value) => value === phi) !== undefined;
+  return (
+    incrementChain(se, phi.valueFrom(latch), preheader.terminator, (value) => value === phi) !==
+    undefined
+  );
 }
 
 function merge(site: Site, phi: Phi, twin: Phi): void {
   const { se, latch } = site;
   const [next, twinNext] = [phi.valueFrom(latch), twin.valueFrom(latch)];
   site.cx.rewrite(why`${phi} and ${twin} are one counter, ${formula(se.of(phi))}`, () => {
-    if (isInstruction(next) && isInstruction(twinNext) && next !== twinNext) mergeIncrements(site, next, twinNext);
+    if (isInstruction(next) && isInstruction(twinNext) && next !== twinNext)
+      mergeIncrements(site, next, twinNext);
     const builder = new Builder(phi.block.firstInsertionPoint ?? phi.block.terminator);
     builder.debugLocation = phi.debugLocation;
     supersede(site, phi, builder.cast('trunc', twin, phi.type, 'indvars'));
@@ -63,11 +78,17 @@ function merge(site: Site, phi: Phi, twin: Phi): void {
 /** The increment that stays may promise only what both did, or what can be proved. */
 function mergeIncrements(site: Site, next: Instruction, kept: Instruction): void {
   const { se } = site;
-  if (se.resize('unsigned', se.of(kept), se.widthOf(next)) !== se.of(next) || !keepsLoopsClosed(next, kept, se.forest)) return;
+  if (
+    se.resize('unsigned', se.of(kept), se.widthOf(next)) !== se.of(next) ||
+    !keepsLoopsClosed(next, kept, se.forest)
+  )
+    return;
   const shared = kept.flags & next.flags & (is(kept, 'getelementptr') ? 0 : NO_WRAP);
   if (!raiseIncrement(se, kept, next, true)) return;
   if (shared !== 0) setFlags(kept, kept.flags | shared);
-  const builder = new Builder((is(kept, 'phi') ? kept.block.firstInsertionPoint : kept.next) ?? next);
+  const builder = new Builder(
+    (is(kept, 'phi') ? kept.block.firstInsertionPoint : kept.next) ?? next,
+  );
   builder.debugLocation = next.debugLocation;
   supersede(site, next, builder.cast('trunc', kept, next.type, 'indvars'));
 }

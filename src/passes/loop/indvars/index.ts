@@ -34,14 +34,30 @@ export const indvars = defineLoopPass<Options>({
   summary: 'Simplify induction variables, and compute the values that they end with',
   whenIdle: 'no induction variable has a simpler form',
   options: {
-    widens: { default: true, parameter: 'widen', printed: 'never', flag: 'indvars-widen-indvars', summary: 'Make a counter as wide as its users need it' },
-    keepsTests: { default: false, flag: 'disable-lftr', summary: 'Do not rewrite exit tests as a comparison for equality' },
-    predicatesExits: { default: true, flag: 'indvars-predicate-loops', summary: 'Decide before a loop that only reads which of its exits is taken' },
+    widens: {
+      default: true,
+      parameter: 'widen',
+      printed: 'never',
+      flag: 'indvars-widen-indvars',
+      summary: 'Make a counter as wide as its users need it',
+    },
+    keepsTests: {
+      default: false,
+      flag: 'disable-lftr',
+      summary: 'Do not rewrite exit tests as a comparison for equality',
+    },
+    predicatesExits: {
+      default: true,
+      flag: 'indvars-predicate-loops',
+      summary: 'Decide before a loop that only reads which of its exits is taken',
+    },
   },
   run(loop, cx) {
     const { header, preheader, latch } = loop;
     if (!preheader || !latch || !loop.hasDedicatedExits) {
-      cx.missed(why`The loop at ${header} was skipped: it lacks a preheader, a single latch or exits of its own`);
+      cx.missed(
+        why`The loop at ${header} was skipped: it lacks a preheader, a single latch or exits of its own`,
+      );
       return;
     }
     withEvolution(header.fn, cx.forest, (se) => {
@@ -65,7 +81,7 @@ export const indvars = defineLoopPass<Options>({
 
 /** A widened counter may have simpler users in its turn. */
 function simplifyAndWiden(site: Site, widens: boolean): void {
-  for (let phis = site.loop.header.phis; phis.length > 0; ) {
+  for (let phis = site.loop.header.phis; phis.length > 0;) {
     const wishes = phis.toReversed().flatMap((phi) => simplifyUsers(site, phi) ?? []);
     phis = widens ? wishes.toReversed().flatMap((wish) => widen(site, wish) ?? []) : [];
   }

@@ -12,8 +12,11 @@ export function sinkUnusedInvariants({ cx, loop, preheader }: Site): void {
   for (const inst of preheader.instructions.reverse().slice(1)) {
     const place = exit.firstInsertionPoint;
     if (!place || is(inst, 'phi')) return;
-    if (mayHaveSideEffects(inst) || mayReadMemory(inst) || inst.info.pad || is(inst, 'alloca')) continue;
+    if (mayHaveSideEffects(inst) || mayReadMemory(inst) || inst.info.pad || is(inst, 'alloca'))
+      continue;
     if (inst.uses.map(blockOfUse).some((block) => block === preheader || loop.has(block))) continue;
-    cx.rewrite(why`${inst} is not needed until after the loop, so it moved to ${exit}`, () => move(inst, { above: place }));
+    cx.rewrite(why`${inst} is not needed until after the loop, so it moved to ${exit}`, () =>
+      move(inst, { above: place }),
+    );
   }
 }

@@ -29,7 +29,12 @@ export function supersede({ se, unneeded }: Site, inst: Instruction, replacement
   unneeded.push(inst);
 }
 
-export function isCheap({ expander, loop }: Site, expressions: readonly Expression[], place: Instruction, times = 1): boolean {
+export function isCheap(
+  { expander, loop }: Site,
+  expressions: readonly Expression[],
+  place: Instruction,
+  times = 1,
+): boolean {
   return expansionCost(expander, expressions, loop, place) <= times * CHEAP_EXPANSION_BUDGET;
 }
 

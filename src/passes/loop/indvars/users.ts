@@ -25,7 +25,11 @@ import { isCheap, supersede, sweep, type Site } from './site';
 import type { Wish } from './widen';
 
 /** For a pass that has made new copies of a loop's body, or changed its count. */
-export function simplifyInductionUsers(se: ScalarEvolution, loop: Loop, cx: PassContext<unknown>): void {
+export function simplifyInductionUsers(
+  se: ScalarEvolution,
+  loop: Loop,
+  cx: PassContext<unknown>,
+): void {
   const { preheader, latch } = loop;
   if (!preheader || !latch) return;
   const expander = new Expander(se, { name: 'indvars' });
@@ -43,7 +47,8 @@ export function simplifyUsers(site: Site, counter: Phi, seeksExtensions = true):
   const pending: [user: Instruction, operand: Instruction][] = [];
   const addUsersOf = (value: Instruction): void => {
     for (const user of value.users) {
-      if (user === value || !isInstruction(user) || !loop.has(user.block) || seen.has(user)) continue;
+      if (user === value || !isInstruction(user) || !loop.has(user.block) || seen.has(user))
+        continue;
       seen.add(user);
       pending.push([user, value]);
     }
@@ -54,7 +59,8 @@ export function simplifyUsers(site: Site, counter: Phi, seeksExtensions = true):
     if (!user.parent || user === counter) continue;
     if (isTriviallyDead(user)) site.unneeded.push(user);
     if (isTriviallyDead(user) || replaceIfInvariant(site, user)) continue;
-    if (is(user, 'ptrtoint') || is(user, 'trunc')) user.users.filter(isInstruction).some((each) => replaceIfInvariant(site, each));
+    if (is(user, 'ptrtoint') || is(user, 'trunc'))
+      user.users.filter(isInstruction).some((each) => replaceIfInvariant(site, each));
     const operand = bypassLowBits(site, user, next[1]);
     const isSettled = eliminate(site, user, operand) || skipFloatRoundTrip(site, user);
     if (isSettled || addProvedFlags(site, user, operand)) addUsersOf(operand);
@@ -83,20 +89,28 @@ function eliminate(site: Site, user: Instruction, operand: Instruction): boolean
     simplifyComparison(site, user, operand);
     return true;
   }
-  return simplifyArithmetic(site, user, operand) || (is(user, 'trunc') && compareWide(site, user)) || replaceIfSame(site, user, operand);
+  return (
+    simplifyArithmetic(site, user, operand) ||
+    (is(user, 'trunc') && compareWide(site, user)) ||
+    replaceIfSame(site, user, operand)
+  );
 }
 
 /** `i & 255` is i, in a loop that stops at 100. */
 function replaceIfSame(site: Site, user: Instruction, operand: Instruction): boolean {
   const { se } = site;
   if (!se.has(user) || user.type !== operand.type || se.of(user) !== se.of(operand)) return false;
-  if (!se.dominators.isAvailableAt(operand, user) || !keepsLoopsClosed(user, operand, se.forest)) return false;
+  if (!se.dominators.isAvailableAt(operand, user) || !keepsLoopsClosed(user, operand, se.forest))
+    return false;
   const weakened = impliesPoison(operand, user) ? [] : annotatedOperands(operand, se.of(user));
   if (!weakened) return false;
-  site.cx.rewrite(why`${user} is always equal to ${operand}: both are ${formula(se.of(user))}`, () => {
-    weakened.forEach(dropPoisonAnnotations);
-    supersede(site, user, operand);
-  });
+  site.cx.rewrite(
+    why`${user} is always equal to ${operand}: both are ${formula(se.of(user))}`,
+    () => {
+      weakened.forEach(dropPoisonAnnotations);
+      supersede(site, user, operand);
+    },
+  );
   return true;
 }
 
@@ -105,24 +119,45 @@ function addProvedFlags({ se, cx }: Site, inst: Instruction, operand: Instructio
   const flags = provableFlags(se, inst);
   if (flags !== 0) {
     const names = [...FLAG_KEYWORDS].filter(([, flag]) => flag & flags).map(([name]) => name);
-    cx.rewrite(why`${inst} cannot overflow in any iteration, so it gains ${names.join(' ')}`, () => setFlags(inst, inst.flags | flags));
+    cx.rewrite(why`${inst} cannot overflow in any iteration, so it gains ${names.join(' ')}`, () =>
+      setFlags(inst, inst.flags | flags),
+    );
   }
   if (!is(inst, 'shl') || inst.right !== operand) return flags !== 0;
   const [least] = se.bounds(se.of(operand), 'unsigned');
   const shifts = inst.users.filter(
-    (user) => (is(user, 'lshr') || is(user, 'ashr')) && user.right.kind === 'int' && user.right.value <= least && !user.has(Flag.exact),
+    (user) =>
+      (is(user, 'lshr') || is(user, 'ashr')) &&
+      user.right.kind === 'int' &&
+      user.right.value <= least &&
+      !user.has(Flag.exact),
   );
   for (const shift of shifts.filter(isInstruction)) {
-    cx.rewrite(why`${shift} is exact: ${inst} has shifted in at least as many zeros`, () => setFlags(shift, Flag.exact));
+    cx.rewrite(why`${shift} is exact: ${inst} has shifted in at least as many zeros`, () =>
+      setFlags(shift, Flag.exact),
+    );
   }
   return shifts.length > 0;
 }
 
 function widerWish(counter: Phi, cast: Instruction, wish: Wish | undefined): Wish | undefined {
   const { type, fn } = cast;
-  if (!(is(cast, 'sext') || is(cast, 'zext')) || type.kind !== 'integer' || counter.type.kind !== 'integer') return wish;
-  if (!fn.module.layout.nativeWidths.includes(type.width) || scalarWidth(counter.type) >= type.width) return wish;
-  if (operationCost(fn, 'add', type, 'throughput') > operationCost(fn, 'add', cast.value.type, 'throughput')) return wish;
+  if (
+    !(is(cast, 'sext') || is(cast, 'zext')) ||
+    type.kind !== 'integer' ||
+    counter.type.kind !== 'integer'
+  )
+    return wish;
+  if (
+    !fn.module.layout.nativeWidths.includes(type.width) ||
+    scalarWidth(counter.type) >= type.width
+  )
+    return wish;
+  if (
+    operationCost(fn, 'add', type, 'throughput') >
+    operationCost(fn, 'add', cast.value.type, 'throughput')
+  )
+    return wish;
   const sign = is(cast, 'sext') ? 'signed' : 'unsigned';
   if (!wish || type.width > wish.type.width) return { counter, type, sign };
   return sign === 'signed' ? { ...wish, sign } : wish;

@@ -20,7 +20,11 @@ export function leavesInFirstIteration(loop: Loop, forest: LoopForest): boolean 
 
   const evaluate = (inst: Instruction, from: readonly BasicBlock[]): Value | undefined => {
     if (is(inst, 'phi')) {
-      const given = new Set(from.map((block) => valueOf(inst.valueFrom(block))).filter((value) => value.kind !== 'poison'));
+      const given = new Set(
+        from
+          .map((block) => valueOf(inst.valueFrom(block)))
+          .filter((value) => value.kind !== 'poison'),
+      );
       return given.size === 1 && inst.type.kind === 'integer' ? [...given][0] : undefined;
     }
     const isFollowed = isBinary(inst) || is(inst, 'icmp') || is(inst, 'select');
@@ -36,7 +40,9 @@ export function leavesInFirstIteration(loop: Loop, forest: LoopForest): boolean 
       const value = evaluate(inst, from);
       if (value) values.set(inst, value);
     }
-    for (const next of isOwn ? successorsTaken(block.terminator, loop, valueOf) : block.successors) {
+    for (const next of isOwn
+      ? successorsTaken(block.terminator, loop, valueOf)
+      : block.successors) {
       if (next === loop.header) return false;
       addTo(sources, next, block);
     }
@@ -44,11 +50,16 @@ export function leavesInFirstIteration(loop: Loop, forest: LoopForest): boolean 
   return true;
 }
 
-function successorsTaken(terminator: Instruction, loop: Loop, valueOf: (value: Value) => Value): BasicBlock[] {
+function successorsTaken(
+  terminator: Instruction,
+  loop: Loop,
+  valueOf: (value: Value) => Value,
+): BasicBlock[] {
   if (!isConditional(terminator) && !is(terminator, 'switch')) return terminator.successors;
   const known = valueOf(terminator.condition);
   if (known.kind === 'int') return [destinationFor(terminator, known)];
   // To branch on it is undefined, so any way will do.
-  const isUndefined = isUndefOrPoison(known) && known !== terminator.condition && loop.isExiting(terminator.block);
+  const isUndefined =
+    isUndefOrPoison(known) && known !== terminator.condition && loop.isExiting(terminator.block);
   return isUndefined ? [] : terminator.successors;
 }

@@ -50,14 +50,19 @@ function deleteIfDead(loop: Loop, se: ScalarEvolution, cx: LoopContext<object>):
       : (resultOf(loop, preheader, cx) ?? effectOf(loop) ?? dangerOfHanging(loop, se, cx.forest));
   if (obstacle) cx.missed(why`The loop at ${header} stays: ${obstacle}`);
   else {
-    cx.rewrite(why`The loop at ${header} has no effect and no result, and must end, so it was deleted`, () => eraseLoop(loop, preheader, cx.forest));
+    cx.rewrite(
+      why`The loop at ${header} has no effect and no result, and must end, so it was deleted`,
+      () => eraseLoop(loop, preheader, cx.forest),
+    );
   }
   return !obstacle;
 }
 
 function isNeverEntered(preheader: BasicBlock): boolean {
   const avoids = ({ terminator }: BasicBlock): boolean =>
-    isConditional(terminator) && terminator.condition.kind === 'int' && destinationFor(terminator, terminator.condition) !== preheader;
+    isConditional(terminator) &&
+    terminator.condition.kind === 'int' &&
+    destinationFor(terminator, terminator.condition) !== preheader;
   return !preheader.isEntry && preheader.predecessors.every(avoids);
 }
 
@@ -69,20 +74,32 @@ function resultOf(loop: Loop, preheader: BasicBlock, cx: LoopContext<object>): R
     const needed = neededForInvariance(value, loop);
     if (!needed) return why`${value} is used after it`;
     if (needed.length === 0) continue;
-    cx.rewrite(why`${value} is the same in every iteration, so it moved to ${preheader}`, () => hoistAbove(needed, preheader.terminator));
+    cx.rewrite(why`${value} is the same in every iteration, so it moved to ${preheader}`, () =>
+      hoistAbove(needed, preheader.terminator),
+    );
   }
   return undefined;
 }
 
-const DROPPABLE: readonly (string | undefined)[] = ['llvm.assume', 'llvm.pseudoprobe', 'llvm.experimental.noalias.scope.decl'];
+const DROPPABLE: readonly (string | undefined)[] = [
+  'llvm.assume',
+  'llvm.pseudoprobe',
+  'llvm.experimental.noalias.scope.decl',
+];
 
 function effectOf(loop: Loop): Reason | undefined {
-  const effect = instructionsOf(loop).find((inst) => mayHaveSideEffects(inst) && !DROPPABLE.includes(intrinsicOf(inst)));
+  const effect = instructionsOf(loop).find(
+    (inst) => mayHaveSideEffects(inst) && !DROPPABLE.includes(intrinsicOf(inst)),
+  );
   return effect && why`${effect} has an effect`;
 }
 
 /** Running for ever is an effect too, unless the language says that it cannot happen. */
-function dangerOfHanging(outermost: Loop, se: ScalarEvolution, forest: LoopForest): Reason | undefined {
+function dangerOfHanging(
+  outermost: Loop,
+  se: ScalarEvolution,
+  forest: LoopForest,
+): Reason | undefined {
   const { fn } = outermost.header.fn.attributes;
   if (fn.has('mustprogress') || fn.has('willreturn')) return undefined;
   if (isIrreducible(outermost, forest)) return why`a cycle inside it may never end`;
@@ -102,9 +119,17 @@ function straightenIfRunOnce(loop: Loop, se: ScalarEvolution, cx: LoopContext<ob
   if (!latch) return;
   const { exact, constantMax } = se.countsOf(loop);
   const mayRunOnce = !exact || !se.isNonZero(exact);
-  if (constantMax !== 0n && exact?.constant !== 0n && !(mayRunOnce && leavesInFirstIteration(loop, cx.forest))) return;
+  if (
+    constantMax !== 0n &&
+    exact?.constant !== 0n &&
+    !(mayRunOnce && leavesInFirstIteration(loop, cx.forest))
+  )
+    return;
   let outermost = loop.parent;
   while (outermost?.parent) outermost = outermost.parent;
-  cx.rewrite(why`The loop at ${header} always ends in its first iteration, so its back edge is gone`, () => breakBackEdge(loop, latch, cx.forest));
+  cx.rewrite(
+    why`The loop at ${header} always ends in its first iteration, so its back edge is gone`,
+    () => breakBackEdge(loop, latch, cx.forest),
+  );
   if (outermost) closeLoops([outermost], cx.forest, cx);
 }

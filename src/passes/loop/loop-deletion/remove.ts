@@ -4,7 +4,12 @@ import { findLoopsAgain } from '../../../core/analysis/loop-repair';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import type { BasicBlock } from '../../../core/ir/block';
 import { createJump, createUnreachable } from '../../../core/ir/create';
-import { addDebugRecords, eraseBlock, removeIncoming, setIncomingBlock } from '../../../core/ir/edit';
+import {
+  addDebugRecords,
+  eraseBlock,
+  removeIncoming,
+  setIncomingBlock,
+} from '../../../core/ir/edit';
 import { splitEdge } from '../../../core/transform/critical-edges';
 import { cutOffAt, eraseUnreached } from '../../../core/transform/dead-blocks';
 import { variableKey } from '../../../core/transform/debug-info';
@@ -24,12 +29,20 @@ export function eraseLoop(loop: Loop, preheader: BasicBlock, forest: LoopForest)
     while (phi.operandCount > 1) removeIncoming(phi, phi.operandCount - 1);
   }
   // A debugger must not go on showing the value that a variable had before the loop.
-  const records = instructions.flatMap(({ debugRecords }) => debugRecords).filter(({ keyword }) => keyword !== 'label');
-  const firsts = [...new Map(records.toReversed().map((record) => [variableKey(record), record])).values()];
+  const records = instructions
+    .flatMap(({ debugRecords }) => debugRecords)
+    .filter(({ kind }) => kind !== 'label');
+  const firsts = [
+    ...new Map(records.toReversed().map((record) => [variableKey(record), record])).values(),
+  ];
   const top = exit?.firstInsertionPoint;
   if (top && firsts.length > 0) {
     const kept = records.filter((record) => firsts.includes(record));
-    addDebugRecords(top, kept.map((record) => renamedRecord(record, (value) => value)), 'first');
+    addDebugRecords(
+      top,
+      kept.map((record) => renamedRecord(record, (value) => value)),
+      'first',
+    );
   }
   eraseUnreached(instructions);
   for (const block of blocks) eraseBlock(block);
@@ -43,7 +56,10 @@ export function breakBackEdge(loop: Loop, latch: BasicBlock, forest: LoopForest)
   if (latch.singleSuccessor) cutOffAt(terminator, true);
   else if (isConditional(terminator) && loop.isExiting(latch)) {
     removePredecessor(header, latch, true);
-    replaceTerminator(latch, createJump(terminator.successors.filter((next) => next !== header)[0]));
+    replaceTerminator(
+      latch,
+      createJump(terminator.successors.filter((next) => next !== header)[0]),
+    );
   } else {
     const stub = splitEdge(latch, header);
     blocks.push(stub);

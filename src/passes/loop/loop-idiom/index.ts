@@ -33,22 +33,35 @@ export const loopIdiom = defineLoopPass({
     withEvolution(header.fn, cx.forest, (se) => {
       const count = se.countsOf(loop).exact;
       if (count) replaceSweeps(se, loop, preheader, count, cx);
-      else if (loop.blocks.size === 1 && !countBitsAtOnce(loop, preheader, cx)) measureStringAtOnce(se, loop, preheader, cx);
+      else if (loop.blocks.size === 1 && !countBitsAtOnce(loop, preheader, cx))
+        measureStringAtOnce(se, loop, preheader, cx);
     });
   },
 });
 
-function replaceSweeps(se: ScalarEvolution, loop: Loop, preheader: BasicBlock, count: Expression, cx: LoopContext<object>): void {
+function replaceSweeps(
+  se: ScalarEvolution,
+  loop: Loop,
+  preheader: BasicBlock,
+  count: Expression,
+  cx: LoopContext<object>,
+): void {
   if (count.constant === 0n) return;
   if (!neverLeavesAbnormally(loop)) {
-    cx.missed(why`The stores of the loop at ${loop.header} stay: a call in it may end the loop early`);
+    cx.missed(
+      why`The stores of the loop at ${loop.header} stay: a call in it may end the loop early`,
+    );
     return;
   }
   const { exits } = loop;
   const site = { se, loop, preheader, count, cx };
   for (const block of [...loop.blocks]) {
     // Only what runs in every iteration, the last included, leaves no gap.
-    if (cx.forest.loopOf(block) !== loop || !exits.every((exit) => se.dominators.dominates(block, exit))) continue;
+    if (
+      cx.forest.loopOf(block) !== loop ||
+      !exits.every((exit) => se.dominators.dominates(block, exit))
+    )
+      continue;
     replaceFills(site, block);
     replaceCopies(site, block);
     replaceCopyCalls(site, block);

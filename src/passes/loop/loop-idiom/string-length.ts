@@ -23,38 +23,78 @@ import { formula } from '../../shared/evolution-reasons';
 /** For a loop of one block: the value that must not be zero for it to go round. */
 export function testedForZero({ terminator }: BasicBlock, onward: BasicBlock): Value | undefined {
   const test = isConditional(terminator) ? terminator.condition : undefined;
-  if (!is(test, 'icmp') || integerValue(test.right) !== 0n || terminator.block.uniqueSuccessor) return undefined;
-  return test.details.predicate === (terminator.successors[0] === onward ? 'ne' : 'eq') ? test.left : undefined;
+  if (!is(test, 'icmp') || integerValue(test.right) !== 0n || terminator.block.uniqueSuccessor)
+    return undefined;
+  return test.details.predicate === (terminator.successors[0] === onward ? 'ne' : 'eq')
+    ? test.left
+    : undefined;
 }
 
 const MAX_BODY_SIZE = 14;
 
-export function measureStringAtOnce(se: ScalarEvolution, loop: Loop, preheader: BasicBlock, cx: PassContext<unknown>): void {
+export function measureStringAtOnce(
+  se: ScalarEvolution,
+  loop: Loop,
+  preheader: BasicBlock,
+  cx: PassContext<unknown>,
+): void {
   const { header } = loop;
   const { fn, instructions, terminator } = header;
   const character = testedForZero(header, header);
-  if (!is(character, 'load') || !isSimpleAccess(character) || character.pointer.type !== PTR || loop.isInvariant(character)) return;
+  if (
+    !is(character, 'load') ||
+    !isSimpleAccess(character) ||
+    character.pointer.type !== PTR ||
+    loop.isInvariant(character)
+  )
+    return;
   const address = se.of(character.pointer);
   const size = se.widthOf(character) / 8;
-  if (!isAffine(address, loop) || address.operands[1].constant !== BigInt(Math.ceil(size)) || !Number.isInteger(size)) return;
+  if (
+    !isAffine(address, loop) ||
+    address.operands[1].constant !== BigInt(Math.ceil(size)) ||
+    !Number.isInteger(size)
+  )
+    return;
   const name = size === 1 ? 'strlen' : 'wcslen';
-  if ((size > 1 && Number(moduleFlag(fn.module, 'wchar_size')) !== size) || !canEmit(name, fn)) return;
+  if (
+    (size > 1 && moduleFlag(fn.module, 'wchar_size')?.integerAt(2) !== BigInt(size)) ||
+    !canEmit(name, fn)
+  )
+    return;
 
   const results = loop.exits.flatMap(({ phis }) => phis);
-  const isCounter = (value: Value): boolean => se.has(value) && isAffine(se.of(value), loop) && se.of(value).operands[1].kind === 'constant';
-  if (instructions.length > MAX_BODY_SIZE || instructions.some(mayHaveSideEffects) || !results.every(isCounter)) return;
-  cx.rewrite(why`The loop at ${header} only looks for the end of the string at ${formula(address.operands[0])}, which ${name} now finds`, () => {
-    const expander = new Expander(se, { name });
-    const place = preheader.terminator;
-    const builder = new Builder(place);
-    builder.debugLocation = terminator.debugLocation;
-    const length = se.of(callLibraryFunction(builder, name, [expander.expand(address.operands[0], place)]));
-    for (const phi of results) {
-      const [start, step] = se.of(phi).operands;
-      const [inside] = phi.operands;
-      replaceAndErase(phi, expander.expand(se.add([start, se.mul([step, se.resize('signed', length, step.width)])]), place));
-      eraseDeadChains([inside]);
-    }
-    setOperand(terminator, 0, integerOfType(I1, terminator.successors[0] !== header));
-  });
+  const isCounter = (value: Value): boolean =>
+    se.has(value) && isAffine(se.of(value), loop) && se.of(value).operands[1].kind === 'constant';
+  if (
+    instructions.length > MAX_BODY_SIZE ||
+    instructions.some(mayHaveSideEffects) ||
+    !results.every(isCounter)
+  )
+    return;
+  cx.rewrite(
+    why`The loop at ${header} only looks for the end of the string at ${formula(address.operands[0])}, which ${name} now finds`,
+    () => {
+      const expander = new Expander(se, { name });
+      const place = preheader.terminator;
+      const builder = new Builder(place);
+      builder.debugLocation = terminator.debugLocation;
+      const length = se.of(
+        callLibraryFunction(builder, name, [expander.expand(address.operands[0], place)]),
+      );
+      for (const phi of results) {
+        const [start, step] = se.of(phi).operands;
+        const [inside] = phi.operands;
+        replaceAndErase(
+          phi,
+          expander.expand(
+            se.add([start, se.mul([step, se.resize('signed', length, step.width)])]),
+            place,
+          ),
+        );
+        eraseDeadChains([inside]);
+      }
+      setOperand(terminator, 0, integerOfType(I1, terminator.successors[0] !== header));
+    },
+  );
 }

@@ -5,13 +5,23 @@ import { accessedType } from '../../../core/ir/memory-operations';
 import type { Loop } from '../../../core/analysis/loops';
 import type { ScalarEvolution } from '../../../core/analysis/scalar-evolution';
 import { tripCountFrom } from '../../../core/analysis/scalar-evolution/counts';
-import { baseOf, isAffine, signedConstant, type Expression } from '../../../core/analysis/scalar-evolution/expressions';
+import {
+  baseOf,
+  isAffine,
+  signedConstant,
+  type Expression,
+} from '../../../core/analysis/scalar-evolution/expressions';
 import type { BasicBlock } from '../../../core/ir/block';
 import { isSimpleAccess } from '../../../core/ir/effects';
 import { Flag } from '../../../core/ir/flags';
 import { is, type Instruction, type Store } from '../../../core/ir/instruction';
 import { isScalable, sizeInBits, storeSize } from '../../../core/ir/type-layout';
-import { scalarType } from '../../../core/ir/types';
+import { constantInt } from '../../../core/ir/constants';
+import { setMetadata } from '../../../core/ir/edit';
+import { ValueAsMetadata } from '../../../core/ir/metadata';
+import { ALIAS_METADATA } from '../../../core/transform/access-metadata';
+import { copyMetadata } from '../../../core/transform/merge-metadata';
+import { I64, scalarType } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { present } from '../../../core/support/invariant';
 import type { PassContext } from '../../pass';
@@ -31,11 +41,16 @@ export interface Sweep {
   /** The lowest address. */
   readonly start: Expression;
   readonly length: Expression;
+  readonly trips: Expression;
   readonly goesDown: boolean;
 }
 
 /** Nothing, unless the pointer moves by exactly `size` bytes in each iteration. */
-export function sweepOf({ se, loop, count }: Site, pointer: Value, bytes: Expression): Sweep | undefined {
+export function sweepOf(
+  { se, loop, count }: Site,
+  pointer: Value,
+  bytes: Expression,
+): Sweep | undefined {
   const address = se.of(pointer);
   if (!isAffine(address, loop)) return undefined;
   const [first, stride] = address.operands;
@@ -45,8 +60,13 @@ export function sweepOf({ se, loop, count }: Site, pointer: Value, bytes: Expres
   const goesDown = !isSame(stride, size);
   if (goesDown && !isSame(se.negate(stride), size)) return undefined;
   const way = se.mul([se.resize('unsigned', count, address.width), size], Flag.nuw);
-  const length = se.mul([tripCountFrom(se, count, address.width, loop), size], Flag.nuw);
-  return { start: goesDown ? se.minus(first, way) : first, length, goesDown };
+  const trips = tripCountFrom(se, count, address.width, loop);
+  return {
+    start: goesDown ? se.minus(first, way) : first,
+    length: se.mul([trips, size], Flag.nuw),
+    trips,
+    goesDown,
+  };
 }
 
 /** The stores that write whole bytes, in no special way, through a pointer that moves by a constant. */
@@ -56,7 +76,8 @@ export function steppingStores({ se, loop }: Site, block: BasicBlock): Store[] {
     const { type } = inst.value;
     const scalar = scalarType(type);
     if (isScalable(type) || sizeInBits(se.layout, type) % 8n !== 0n) return false;
-    if (scalar.kind === 'pointer' && se.layout.nonIntegralSpaces.includes(scalar.addressSpace)) return false;
+    if (scalar.kind === 'pointer' && se.layout.nonIntegralSpaces.includes(scalar.addressSpace))
+      return false;
     const address = se.of(inst.pointer);
     return isAffine(address, loop) && address.operands[1].kind === 'constant';
   });
@@ -81,21 +102,46 @@ export function intruderOn(
   const aliases = new AliasAnalysis(site.se.fn);
   const location = locationOf(site, sweep);
   const touches = (inst: Instruction): boolean => (aliases.access(inst, location) & access) !== 0;
-  return instructionsOf(site.loop).find((inst) => !own.includes(inst) && touches(inst) && !isBeside(site, sweep, inst));
+  return instructionsOf(site.loop).find(
+    (inst) => !own.includes(inst) && touches(inst) && !isBeside(site, sweep, inst),
+  );
 }
 
 /** For a load or store at a fixed place in the same object: whether it ends before the stretch, or starts after it. */
 function isBeside({ se }: Site, { start, length }: Sweep, inst: Instruction): boolean {
-  if (!(is(inst, 'load') || is(inst, 'store')) || !isSimpleAccess(inst) || isScalable(accessedType(inst))) return false;
+  if (
+    !(is(inst, 'load') || is(inst, 'store')) ||
+    !isSimpleAccess(inst) ||
+    isScalable(accessedType(inst))
+  )
+    return false;
   const address = se.of(inst.pointer);
-  const distance = baseOf(address) === baseOf(start) ? signedConstant(se.minus(address, start)) : undefined;
+  const distance =
+    baseOf(address) === baseOf(start) ? signedConstant(se.minus(address, start)) : undefined;
   if (distance === undefined) return false;
-  return distance + storeSize(se.layout, accessedType(inst)) <= 0n || distance >= (length.constant ?? distance + 1n);
+  return (
+    distance + storeSize(se.layout, accessedType(inst)) <= 0n ||
+    distance >= (length.constant ?? distance + 1n)
+  );
+}
+
+/** Gives the call the alias metadata of the access that it replaces. A `!tbaa` tag may name a size, which is now larger. */
+export function describeSweep(call: Instruction, access: Instruction, { length }: Sweep): void {
+  copyMetadata(call, access, ...ALIAS_METADATA);
+  const tag = call.metadata('tbaa');
+  if (!tag || tag.operands.length < 4 || !tag.nodeAt(0)?.nodeAt(0)) return;
+  const size =
+    length.constant === undefined
+      ? undefined
+      : new ValueAsMetadata(constantInt(I64, length.constant));
+  setMetadata(call, 'tbaa', size && call.fn.module.metadata.tuple(tag.operands.with(3, size)));
 }
 
 /** When small code is asked for, a call is not added to a loop that has other work and will stay. */
 export function wouldGrowCode({ loop }: Site): Reason | undefined {
   const { fn } = loop.header.fn.attributes;
   const prefersSmall = fn.has('optsize') || fn.has('minsize');
-  return prefersSmall && loop.blocks.size > 1 && !loop.parent ? why`the loop would stay, and small code is asked for` : undefined;
+  return prefersSmall && loop.blocks.size > 1 && !loop.parent
+    ? why`the loop would stay, and small code is asked for`
+    : undefined;
 }

@@ -14,16 +14,23 @@ import { ownExits } from './exit';
 export function canonicalizeExitTests(site: Site): void {
   const { se, cx, loop } = site;
   for (const { condition: test } of ownExits(site)) {
-    if (!is(test, 'icmp') || !test.hasOneUse || isEqualityPredicate(test.details.predicate)) continue;
+    if (!is(test, 'icmp') || !test.hasOneUse || isEqualityPredicate(test.details.predicate))
+      continue;
     const at = loop.isInvariant(test.right) ? 0 : 1;
     const [extended, bound] = [test.operand(at), test.operand(1 - at)];
     if (!is(extended, 'zext') || !loop.isInvariant(bound)) continue;
     const narrow = extended.value;
-    if (se.bounds(se.guardsOf(loop).apply(se.of(bound)), 'unsigned')[1] > allOnes(se.widthOf(narrow))) continue;
+    if (
+      se.bounds(se.guardsOf(loop).apply(se.of(bound)), 'unsigned')[1] > allOnes(se.widthOf(narrow))
+    )
+      continue;
     if (isSignedPredicate(test.details.predicate)) {
-      cx.rewrite(why`Neither side of ${test} is ever negative, so it is unsigned`, () => setDetails(test, { predicate: asUnsigned(test.details.predicate) }));
+      cx.rewrite(why`Neither side of ${test} is ever negative, so it is unsigned`, () =>
+        setDetails(test, { predicate: asUnsigned(test.details.predicate) }),
+      );
     }
-    if (loop.isInvariant(extended) || !(extended.hasOneUse || isRecurrence(se.of(narrow)))) continue;
+    if (loop.isInvariant(extended) || !(extended.hasOneUse || isRecurrence(se.of(narrow))))
+      continue;
     cx.rewrite(why`${test} now tests ${narrow} itself: ${bound} fits its type`, () => {
       const builder = new Builder(site.preheader.terminator);
       builder.debugLocation = undefined;

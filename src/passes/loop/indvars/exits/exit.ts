@@ -22,6 +22,10 @@ export function setCondition(site: Site, branch: ConditionalBranch, condition: V
 }
 
 /** The condition with which the branch is sure to leave, or sure to stay. */
-export function conditionThat(site: Site, branch: ConditionalBranch, does: 'leaves' | 'stays'): Value {
+export function conditionThat(
+  site: Site,
+  branch: ConditionalBranch,
+  does: 'leaves' | 'stays',
+): Value {
   return integerOfType(I1, (does === 'leaves') === leavesIfTrue(site, branch));
 }

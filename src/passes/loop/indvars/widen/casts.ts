@@ -18,10 +18,16 @@ export function replaceExtension(site: Site, use: NarrowUse): boolean {
   const { se } = site;
   const { user, narrow, wide } = use;
   const isSigned = is(user, 'sext') || (is(user, 'zext') && user.has(Flag.nneg));
-  if (!((isSigned && extendsAs(use, 'signed')) || (is(user, 'zext') && extendsAs(use, 'unsigned')))) return false;
+  if (!((isSigned && extendsAs(use, 'signed')) || (is(user, 'zext') && extendsAs(use, 'unsigned'))))
+    return false;
   site.cx.rewrite(why`${user} need not extend ${narrow}: ${wide} is wide already`, () => {
     if (se.widthOf(user) > se.widthOf(wide)) replaceOperand(user, narrow, wide);
-    else supersede(site, user, new Builder(user).cast('trunc', wide, user.type, '', truncationFlags(use)));
+    else
+      supersede(
+        site,
+        user,
+        new Builder(user).cast('trunc', wide, user.type, '', truncationFlags(use)),
+      );
   });
   return true;
 }
@@ -32,24 +38,35 @@ export function leaveWide(site: Site, phi: Phi, wide: Value, flags: number): voi
   if (!top) return;
   const entries = phi.incomingBlocks.map((block) => ({ value: wide, block }));
   const carried = new Builder(phi).add(createPhi(wide.type, entries), `${phi.name}.wide`);
-  supersede(site, phi, new Builder({ above: top }).add(createCast('trunc', carried, phi.type, flags)));
+  supersede(
+    site,
+    phi,
+    new Builder({ above: top }).add(createCast('trunc', carried, phi.type, flags)),
+  );
 }
 
 export function widenExitPhi(site: Site, use: NarrowUse): void {
   const { user, wide } = use;
   if (!is(user, 'phi') || !user.block.firstInsertionPoint) return;
-  site.cx.rewrite(why`${wide} leaves the loop in place of ${use.narrow}, and is truncated afterwards`, () =>
-    leaveWide(site, user, wide, truncationFlags(use)),
+  site.cx.rewrite(
+    why`${wide} leaves the loop in place of ${use.narrow}, and is truncated afterwards`,
+    () => leaveWide(site, user, wide, truncationFlags(use)),
   );
 }
 
 /** For a phi, that is above all the edges that bring the value, and in the value's own loop. */
 function placeFor({ se }: Site, { user, narrow }: NarrowUse): Instruction | undefined {
   if (!is(user, 'phi')) return user;
-  const sources = user.operandUses.filter(({ value }) => value === narrow).map(blockOfUse).filter((block) => se.dominators.isReachable(block));
+  const sources = user.operandUses
+    .filter(({ value }) => value === narrow)
+    .map(blockOfUse)
+    .filter((block) => se.dominators.isReachable(block));
   if (sources.length === 0) return undefined;
-  let block: typeof sources[number] | undefined = sources.reduce((a, b) => se.dominators.nearestCommonDominator(a, b));
-  while (block && se.forest.loopOf(block) !== se.forest.loopOf(narrow.block)) block = se.dominators.parent(block);
+  let block: (typeof sources)[number] | undefined = sources.reduce((a, b) =>
+    se.dominators.nearestCommonDominator(a, b),
+  );
+  while (block && se.forest.loopOf(block) !== se.forest.loopOf(narrow.block))
+    block = se.dominators.parent(block);
   return block?.terminator;
 }
 
@@ -58,6 +75,10 @@ export function truncateFor(site: Site, use: NarrowUse): void {
   const place = placeFor(site, use);
   if (!place || place.info.pad) return;
   site.cx.rewrite(why`${user} needs the narrow value, and now truncates ${wide}`, () =>
-    replaceOperand(user, narrow, new Builder(place).cast('trunc', wide, narrow.type, '', truncationFlags(use))),
+    replaceOperand(
+      user,
+      narrow,
+      new Builder(place).cast('trunc', wide, narrow.type, '', truncationFlags(use)),
+    ),
   );
 }

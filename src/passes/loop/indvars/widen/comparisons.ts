@@ -8,9 +8,18 @@ import { why } from '../../../reason';
 import type { Site } from '../site';
 import { extend, extendsAs, type NarrowUse, type Widened } from './narrow-use';
 
-export function compareWidened(site: Site, compare: IntegerCompare, { narrow, wide }: Widened, sign: Signedness): void {
+export function compareWidened(
+  site: Site,
+  compare: IntegerCompare,
+  { narrow, wide }: Widened,
+  sign: Signedness,
+): void {
   for (const [at, operand] of compare.operands.entries()) {
-    setOperand(compare, at, operand === narrow ? wide : extend(site, operand, sign, wide.type, compare));
+    setOperand(
+      compare,
+      at,
+      operand === narrow ? wide : extend(site, operand, sign, wide.type, compare),
+    );
   }
 }
 
@@ -21,6 +30,8 @@ export function widenComparison(site: Site, use: NarrowUse): boolean {
   if (!extendsAs(use, read)) return false;
   // Two sign extensions in a row become one. Unsigned order survives sign extension too.
   const joinsUp = use.isNeverNegative && is(user.left === narrow ? user.right : user.left, 'sext');
-  site.cx.rewrite(why`${user} now compares ${wide}`, () => compareWidened(site, user, use, joinsUp ? 'signed' : read));
+  site.cx.rewrite(why`${user} now compares ${wide}`, () =>
+    compareWidened(site, user, use, joinsUp ? 'signed' : read),
+  );
   return true;
 }

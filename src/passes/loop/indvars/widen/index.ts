@@ -33,7 +33,9 @@ export function widen(site: Site, { counter, type, sign }: Wish): Phi | undefine
   if (!top || !counter.parent || !isRecurrence(se.of(counter), loop)) return undefined;
   const recurrence = se.resize(sign, se.of(counter), type.width);
   if (!isRecurrence(recurrence, loop)) {
-    cx.missed(why`${counter} was not widened to i${type.width}: it may wrap as a${sign === 'signed' ? ' ' : 'n '}${sign} number`);
+    cx.missed(
+      why`${counter} was not widened to i${type.width}: it may wrap as a${sign === 'signed' ? ' ' : 'n '}${sign} number`,
+    );
     return undefined;
   }
   const reason = why`${counter} is extended in each iteration and never wraps, so the loop gets an i${type.width} counter ${formula(recurrence)}`;
@@ -48,11 +50,19 @@ export function widen(site: Site, { counter, type, sign }: Wish): Phi | undefine
   const pending: NarrowUse[] = [];
   const addUsers = (widened: Widened): void => {
     const narrow = se.of(widened.narrow);
-    const isNeverNegative = se.isKnown({ predicate: 'sge', left: narrow, right: se.constant(0n, narrow.width) });
+    const isNeverNegative = se.isKnown({
+      predicate: 'sge',
+      left: narrow,
+      right: se.constant(0n, narrow.width),
+    });
     for (const user of widened.narrow.users) {
       if (!isInstruction(user) || seen.has(user)) continue;
       seen.add(user);
-      pending.push({ ...widened, user, isNeverNegative: isNeverNegative || isNeverNegativeAt(site, widened.narrow, user) });
+      pending.push({
+        ...widened,
+        user,
+        isNeverNegative: isNeverNegative || isNeverNegativeAt(site, widened.narrow, user),
+      });
     }
   };
   addUsers({ narrow: counter, wide, sign });
@@ -87,6 +97,7 @@ function widenUse(site: Site, use: NarrowUse, counter: Phi): Widened | undefined
   }
   if (replaceExtension(site, use)) return undefined;
   const widened = widenRecurrence(site, use, counter);
-  if (!widened && !widenComparison(site, use) && !widenWithVaryingOperand(site, use)) truncateFor(site, use);
+  if (!widened && !widenComparison(site, use) && !widenWithVaryingOperand(site, use))
+    truncateFor(site, use);
   return widened;
 }

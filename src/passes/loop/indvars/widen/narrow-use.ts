@@ -30,17 +30,32 @@ export function extendsAs(use: NarrowUse, sign: Signedness): boolean {
 }
 
 /** The extension goes outside the loops that the value does not change in. */
-export function extend({ se }: Site, value: Value, sign: Signedness, type: Type, user: Instruction): Value {
+export function extend(
+  { se }: Site,
+  value: Value,
+  sign: Signedness,
+  type: Type,
+  user: Instruction,
+): Value {
   let place = user;
-  for (let loop = se.forest.loopOf(user.block); loop?.preheader && loop.isInvariant(value); loop = loop.parent) {
+  for (
+    let loop = se.forest.loopOf(user.block);
+    loop?.preheader && loop.isInvariant(value);
+    loop = loop.parent
+  ) {
     place = loop.preheader.terminator;
   }
   return new Builder(place).cast(sign === 'signed' ? 'sext' : 'zext', value, type);
 }
 
 /** For `i + 1` with `nsw`: a test of i inside the loop may rule out that it is negative at the user. */
-export function isNeverNegativeAt({ se, loop }: Site, sum: Instruction, user: Instruction): boolean {
-  if (!is(sum, 'add') || !sum.has(Flag.nsw) || sum.right.kind !== 'int' || is(user, 'phi')) return false;
+export function isNeverNegativeAt(
+  { se, loop }: Site,
+  sum: Instruction,
+  user: Instruction,
+): boolean {
+  if (!is(sum, 'add') || !sum.has(Flag.nsw) || sum.right.kind !== 'int' || is(user, 'phi'))
+    return false;
   const { width } = sum.right.type;
   const amount = IntegerRange.single(width, sum.right.value);
   if (toSigned(sum.right.value, width) < 0n || !se.dominators.isReachable(user.block)) return false;
@@ -48,9 +63,13 @@ export function isNeverNegativeAt({ se, loop }: Site, sum: Instruction, user: In
   for (let block = above(user.block); block && loop.has(block); block = above(block)) {
     const branch = block.terminator;
     if (!isConditional(branch) || block.uniqueSuccessor) continue;
-    const way = branch.successors.findIndex((to) => se.dominators.edgeDominates(branch.block, to, user.block));
-    const test = way === -1 ? undefined : about(sum.left, comparisonOf(branch.condition, way === 0));
-    const range = test && IntegerRange.whereSome(test.predicate, se.range(se.of(test.right), 'signed'));
+    const way = branch.successors.findIndex((to) =>
+      se.dominators.edgeDominates(branch.block, to, user.block),
+    );
+    const test =
+      way === -1 ? undefined : about(sum.left, comparisonOf(branch.condition, way === 0));
+    const range =
+      test && IntegerRange.whereSome(test.predicate, se.range(se.of(test.right), 'signed'));
     if (range && computeRange('add', range, amount, { signed: true }).isNonNegative) return true;
   }
   return false;

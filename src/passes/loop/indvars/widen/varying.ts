@@ -21,7 +21,9 @@ export function widenWithVaryingOperand(site: Site, use: NarrowUse): boolean {
   const canFollow = (user: Instruction): boolean => {
     if (!loop.has(user.block)) return is(user, 'phi') && user.operandCount === 1;
     if (!is(user, 'icmp')) return is(user, extension) && user.type === wide.type;
-    return isEqualityPredicate(user.details.predicate) || signednessOf(user.details.predicate) === sign;
+    return (
+      isEqualityPredicate(user.details.predicate) || signednessOf(user.details.predicate) === sign
+    );
   };
   if (!users.every(canFollow)) return false;
   if (!users.some((user) => is(user, extension))) {
@@ -30,19 +32,44 @@ export function widenWithVaryingOperand(site: Site, use: NarrowUse): boolean {
   }
   const otherSign = inst.has(NO_WRAP_FLAG[sign]) ? sign : signOfDecrement(site, use, inst, users);
   if (!otherSign || !isRecurrence(se.of(wide), loop)) return false;
-  site.cx.rewrite(why`${inst} is only needed in the wide type and does not wrap, so it is now computed there`, () => {
-    const copy = copyInWideType(site, use, inst, otherSign);
-    for (const user of users) if (is(user, extension)) supersede(site, user, copy);
-    for (const user of users) if (is(user, 'phi')) leaveWide(site, user, copy, 0);
-    for (const user of users) if (is(user, 'icmp')) compareWidened(site, user, { narrow: inst, wide: copy, sign }, sign);
-  });
+  site.cx.rewrite(
+    why`${inst} is only needed in the wide type and does not wrap, so it is now computed there`,
+    () => {
+      const copy = copyInWideType(site, use, inst, otherSign);
+      for (const user of users) if (is(user, extension)) supersede(site, user, copy);
+      for (const user of users) if (is(user, 'phi')) leaveWide(site, user, copy, 0);
+      for (const user of users)
+        if (is(user, 'icmp')) compareWidened(site, user, { narrow: inst, wide: copy, sign }, sign);
+    },
+  );
   return true;
 }
 
 /** `i + -1` is a subtraction. It stays above zero where its users have tested that i does. */
-function signOfDecrement({ se }: Site, { narrow, sign }: NarrowUse, inst: BinaryInstruction, users: readonly Instruction[]): Signedness | undefined {
-  if (inst.opcode !== 'add' || sign !== 'unsigned' || inst.right === narrow || !se.isNegative(se.of(inst.right))) return undefined;
-  const blocks = users.map(({ block }) => block).filter((block) => se.dominators.isReachable(block));
-  const place = blocks.reduce((a, b) => se.dominators.nearestCommonDominator(a, b), blocks[0] ?? inst.block);
-  return se.isKnownIn({ predicate: 'uge', left: se.of(narrow), right: se.negate(se.of(inst.right)) }, place) ? 'signed' : undefined;
+function signOfDecrement(
+  { se }: Site,
+  { narrow, sign }: NarrowUse,
+  inst: BinaryInstruction,
+  users: readonly Instruction[],
+): Signedness | undefined {
+  if (
+    inst.opcode !== 'add' ||
+    sign !== 'unsigned' ||
+    inst.right === narrow ||
+    !se.isNegative(se.of(inst.right))
+  )
+    return undefined;
+  const blocks = users
+    .map(({ block }) => block)
+    .filter((block) => se.dominators.isReachable(block));
+  const place = blocks.reduce(
+    (a, b) => se.dominators.nearestCommonDominator(a, b),
+    blocks[0] ?? inst.block,
+  );
+  return se.isKnownIn(
+    { predicate: 'uge', left: se.of(narrow), right: se.negate(se.of(inst.right)) },
+    place,
+  )
+    ? 'signed'
+    : undefined;
 }
