@@ -14,6 +14,13 @@ export const PROFILE_SUMMARIES = {
   calls: 'Calls and recursion',
   vectors: 'Vectors',
   floats: 'Floats with fast-math flags',
+  counters: 'Counted loops, fills and copies',
+  ranges: 'Tests that bear on each other',
+  copies: 'Chains of memcpy and memset',
+  program: 'Internal functions and variables',
+  exceptions: 'Invokes and landing pads',
+  atomics: 'Atomic and volatile accesses',
+  metadata: 'Accesses with !tbaa and !range',
   mixed: 'Integers, memory and calls together',
 } as const;
 

@@ -69,6 +69,9 @@ export class Body {
   /** What comes before each `ret`. */
   readonly epilogue: string[] = [];
 
+  /** The end of the function's header, once it has a landing pad. */
+  personality = '';
+
   private readonly blocks: Block[];
   private readonly used = new Set<string>();
   private readonly mayBePoison = new Set<string>();

@@ -5,7 +5,7 @@ import { someObject } from './memory';
 import { BOOLEAN } from './types';
 
 /** `first` stands in for the first argument. */
-function callText(body: Body, { name, result, parameters }: Callee, first?: string): string {
+export function callText(body: Body, { name, result, parameters }: Callee, first?: string): string {
   const args = parameters.map((type, index) => {
     if (!type) return `ptr ${someObject(body)}`;
     return `${type.text} ${(index === 0 ? first : undefined) ?? body.operand(type)}`;

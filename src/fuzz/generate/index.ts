@@ -11,13 +11,16 @@ import { OBJECT_SIZE } from './memory';
 import { PROFILES, type Profile } from './profiles';
 import { BOOLEAN, type NumberType } from './types';
 
-type Role = 'main' | 'inlined' | 'recursive';
+type Role = 'main' | 'inlined' | 'recursive' | 'internal';
 
 const NAMES: Readonly<Record<Role, string>> = {
   main: '@f',
   inlined: '@helper',
   recursive: '@again',
+  internal: '@inner',
 };
+
+const TARGET = 'target triple = "x86_64-unknown-linux-gnu"';
 
 /** Without a profile, the seeds take the profiles in turn. */
 export function generateModule(seed: number, chosen?: ProfileName): string {
@@ -26,14 +29,15 @@ export function generateModule(seed: number, chosen?: ProfileName): string {
   const random = new Random(seed, name);
   const type = random.pick(profile.types);
   const surroundings: Surroundings = { globals: new Set(), callees: [] };
-  const helpers = random.pick<Role[]>([['inlined'], ['recursive'], ['recursive', 'inlined']]);
+  const plain = profile.isWholeProgram ? 'internal' : 'inlined';
+  const helpers = random.pick<Role[]>([[plain], ['recursive'], ['recursive', plain]]);
   const roles: Role[] = random.chance(profile.helpers) ? [...helpers, 'main'] : ['main'];
   const functions = roles.map((role) => {
     return writeFunction(new Body(random, surroundings, profile, type), role, profile);
   });
   const globals = [...surroundings.globals].toSorted().join('\n');
   const title = `; irlab fuzz --seed ${seed} --profile ${name}`;
-  return `${[title, globals, ...functions].filter(Boolean).join('\n\n')}\n`;
+  return `${[title, profile.hasTarget && TARGET, globals, ...functions].filter(Boolean).join('\n\n')}\n`;
 }
 
 function writeFunction(body: Body, role: Role, profile: Profile): string {
@@ -51,9 +55,10 @@ function writeFunction(body: Body, role: Role, profile: Profile): string {
     finish(body);
   }
   surroundings.callees.push(self);
-  const linkage = role === 'inlined' && random.chance(0.5) ? 'internal ' : '';
+  const mayBeInternal = role === 'inlined' || (role !== 'main' && profile.isWholeProgram);
+  const linkage = mayBeInternal && random.chance(role === 'inlined' ? 0.5 : 0.9) ? 'internal ' : '';
   const header = `${linkage}${type.text} ${self.name}(${parameters.join(', ')})`;
-  return `define ${header} ${role === 'inlined' ? 'alwaysinline ' : ''}{\n${body.text}\n}`;
+  return `define ${header} ${role === 'inlined' ? 'alwaysinline ' : ''}${body.personality}{\n${body.text}\n}`;
 }
 
 function parameterTypes(body: Body, { pointers }: Profile): Callee['parameters'] {

@@ -135,7 +135,7 @@ const NEW_PLACES = [
 ];
 
 /** Mostly one that has been used before, so that loads meet the stores that feed them. */
-function somePlace(body: Body): Place {
+export function somePlace(body: Body): Place {
   const { random, places } = body;
   if (places.length > 0 && random.chance(0.65)) return body.vary((chooser) => chooser.pick(places));
   const place = random.pick(NEW_PLACES)(body);

@@ -1,13 +1,18 @@
 /** The table of profiles: which statements a module is made of, and how often each. */
 import type { ProfileName } from '../protocol';
+import { annotatedLoad, annotatedStore, atomic, expectation } from './annotated';
 import * as arithmetic from './arithmetic';
 import type { Recipe, Statement } from './body';
 import { callDefined, callOutside } from './calls';
 import { conditional, diamond, earlyExit, loop, multiway, tangle } from './control';
+import { bitLoop, countedLoop, sweep } from './counters';
+import { tryCatch } from './exceptions';
 import { chain, identity, minMax, regrouped, repeat, twoConstants } from './expressions';
 import { floatArithmetic, floatCasts, floatIntrinsic, floatSelection } from './floats';
 import * as memory from './memory';
+import { flagThenTest, guard, relatedTest } from './ranges';
 import { float, integer, type NumberType } from './types';
+import { readVariable, writeVariable } from './variables';
 import { collapse, moveLane, shuffle } from './vectors';
 
 export interface Profile extends Recipe {
@@ -19,6 +24,10 @@ export interface Profile extends Recipe {
   readonly pointers: number;
   /** The chance that the module also defines a function for the main one to call. */
   readonly helpers: number;
+  /** Whether those functions are internal, and left to the inliner's judgement. */
+  readonly isWholeProgram?: boolean;
+  /** Whether the module names a target, without which some passes do not know what is cheap. */
+  readonly hasTarget?: boolean;
 }
 
 function weighted(...rows: [weight: number, ...Statement[]][]): Statement[] {
@@ -128,6 +137,67 @@ export const PROFILES: Readonly<Record<ProfileName, Profile>> = {
       [2, floatCasts, repeat],
       [1, memory.load, memory.store],
     ),
+  },
+  counters: {
+    ...PLAIN,
+    types: [8, 8, 8, 16, 32, 32, 64].map((width) => integer(width)),
+    simple: [binary, selectCompared, callOutside, memory.load, memory.store],
+    branching: weighted([6, countedLoop], [2, sweep], [1, bitLoop]),
+    branchiness: 0.95,
+    length: 1,
+    hasTarget: true,
+  },
+  ranges: {
+    ...PLAIN,
+    simple: weighted(
+      [4, relatedTest],
+      [1, binary, arithmetic.division, arithmetic.casts, arithmetic.intrinsic, minMax],
+    ),
+    branching: weighted([3, guard, flagThenTest], [1, conditional, multiway]),
+    branchiness: 0.6,
+    length: 5,
+    pointers: 0,
+  },
+  copies: {
+    ...PLAIN,
+    simple: weighted([8, memory.bulk], [3, memory.store], [2, memory.load, memory.escape]),
+    length: 7,
+    pointers: 0.5,
+  },
+  program: {
+    ...PLAIN,
+    simple: [...EVERYDAY, ...weighted([14, readVariable, writeVariable], [10, callDefined])],
+    helpers: 1,
+    isWholeProgram: true,
+    hasTarget: true,
+  },
+  exceptions: {
+    ...PLAIN,
+    simple: [...EVERYDAY, ...MEMORY, ...weighted([6, callOutside])],
+    branching: weighted([6, tryCatch], [1, conditional, loop]),
+    branchiness: 0.7,
+    length: 2,
+    helpers: 0.6,
+    isWholeProgram: true,
+  },
+  atomics: {
+    ...PLAIN,
+    simple: [...MEMORY, ...weighted([16, atomic])],
+    branchiness: 0.25,
+    length: 6,
+    pointers: 0.5,
+  },
+  metadata: {
+    ...PLAIN,
+    simple: weighted(
+      [5, annotatedLoad],
+      [3, annotatedStore],
+      [2, repeat],
+      [1, expectation, binary, selectCompared, callOutside],
+    ),
+    branchiness: 0.3,
+    length: 6,
+    pointers: 0.6,
   },
   mixed: {
     ...PLAIN,
