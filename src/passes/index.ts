@@ -9,6 +9,7 @@ import { earlyCse } from './scalar/early-cse';
 import { gvn } from './scalar/gvn';
 import { gvnSink } from './scalar/gvn-sink';
 import { inferattrs } from './ipo/inferattrs';
+import { inline } from './ipo/inline';
 import { instcombine } from './instcombine';
 import { instnamer } from './inspection/instnamer';
 import { printMemorySSA } from './inspection/print-memory-ssa';
@@ -57,7 +58,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Constants and arithmetic': [instcombine, instsimplify, sccp, reassociate, naryReassociate],
   'Ranges and conditions': [correlatedPropagation, jumpThreading],
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
-  Calls: [tailcallelim, alwaysInline, inferattrs],
+  Calls: [tailcallelim, inline, alwaysInline, inferattrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],
   'Counting loops': [indvars, loopDeletion, loopIdiom],
   'Tidying loops': [loopInstsimplify, loopSimplifycfg, loopSink],

@@ -15,6 +15,8 @@ export interface PassOption<T extends boolean | number = boolean | number> {
   readonly summary: string;
   /** Its default inside the presets of these levels, where no parameter says so. */
   readonly byLevel?: Partial<Record<Level, T>>;
+  /** @internal A switch that is on wherever this pass stands earlier in the pipeline. */
+  readonly isOnAfter?: string;
   /** Its name in `pass<name>`, `pass<no-name>` or `pass<name=3>`. */
   readonly parameter?: string;
   /** The parameter that turns it off, where that is not `no-name`. */

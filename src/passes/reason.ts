@@ -9,6 +9,15 @@ export interface Reason {
   readonly mentions: readonly Mention[];
   /** @internal For the text of a rule: its line, as it is written in the pass's source. */
   readonly source?: string;
+  /** @internal The sums behind a decision, item by item. */
+  readonly ledgers?: readonly Ledger[];
+}
+
+/** @internal */
+export interface Ledger<Label = Reason> {
+  readonly title: string;
+  readonly lines: readonly { readonly label: Label; readonly amount: number }[];
+  readonly total?: number;
 }
 
 /** why`${inst} is never used` */

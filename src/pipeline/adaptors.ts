@@ -1,5 +1,5 @@
 /** `function(...)`, `cgscc(...)` and `devirt<N>(...)`: each takes units through its passes. */
-import { SccWalk } from '../core/analysis/call-graph/walk';
+import type { SccWalk } from '../core/analysis/call-graph/walk';
 import type { IRFunction } from '../core/ir/function';
 import { isCallLike, type CallLike } from '../core/ir/instruction';
 import { MARK_SIMPLIFIED } from '../passes/inspection/housekeeping';
@@ -25,16 +25,13 @@ export function* runOnFunction(
 
 /** Takes the SCCs of one reference SCC through the children of a `cgscc(...)`. */
 export class SccRun {
-  private readonly walk: SccWalk;
   /** The edit counter that each function had when it was marked as having nothing more to gain. */
   private readonly simplified = new Map<IRFunction, number>();
 
   constructor(
     private readonly invoker: Invoker,
-    functions: readonly IRFunction[],
-  ) {
-    this.walk = new SccWalk(functions);
-  }
+    private readonly walk: SccWalk,
+  ) {}
 
   *run(nodes: readonly PipelineNode[]): Generator<Invocation> {
     for (const _ of this.walk.visits()) yield* this.runOnCurrent(nodes);

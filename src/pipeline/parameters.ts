@@ -12,11 +12,12 @@ export function readOptions(
   parameters: string,
   flags: FlagValues,
   level?: Level,
+  earlier?: ReadonlySet<string>,
 ): Pick<Step, 'options' | 'given'> {
   const all = Object.entries(pass.options ?? {});
   const set = new Map(parameters.split(';').flatMap((text) => (text ? [read(pass, text)] : [])));
-  for (const [key, { flag = '' }] of all) {
-    const value = flags.get(flag);
+  for (const [key, { flag = '', isOnAfter = '' }] of all) {
+    const value = earlier?.has(isOnAfter) ? true : flags.get(flag);
     if (value !== undefined) set.set(key, value);
   }
   const options = Object.fromEntries(

@@ -83,6 +83,8 @@ function adapted(nodes: PipelineNode[], inner: UnitKind, outer: UnitKind): Pipel
 class Resolver {
   readonly lacking = new Set<string>();
   private stepCount = 0;
+  /** The names of the passes so far. */
+  private readonly earlier = new Set<string>();
   /** Set while a preset is being read. */
   private level: Level | undefined;
 
@@ -171,7 +173,8 @@ class Resolver {
       );
     }
     const parameters = pass.omission ? '' : head.slice(pass.name.length + 1, -1);
-    const options = readOptions(pass, parameters, this.flags, this.level);
+    const options = readOptions(pass, parameters, this.flags, this.level, this.earlier);
+    this.earlier.add(pass.name);
     const step: Step = { kind: 'step', number: ++this.stepCount, pass, text, ...options };
     return adapted([step], pass.unit, outer);
   }

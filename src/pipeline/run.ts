@@ -1,5 +1,5 @@
 /** The pass manager. Nothing else runs a pass: the rest of irlab listens to its invocations. */
-import { referenceSccs } from '../core/analysis/call-graph/walk';
+import { referenceSccs, SccWalk } from '../core/analysis/call-graph/walk';
 import { cloneModule } from '../core/ir/clone';
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
@@ -102,11 +102,12 @@ export class PipelineRun implements Iterable<Invocation> {
     const byId = new Map((only ? [only] : module.definitions).map((fn) => [fn.id, fn]));
     const sccs = unit === 'scc' && !only && !position.groups ? referenceSccs(module) : undefined;
     position.groups ??= sccs?.map((scc) => scc.map(({ id }) => id)) ?? alone(byId.keys());
+    const finished = new Map<IRFunction, readonly IRFunction[]>();
     while (position.groupsDone < position.groups.length) {
       this.offerCheckpoint();
       const ids = position.groups[position.groupsDone];
       const functions = ids.flatMap((id) => byId.get(id) ?? []).filter((fn) => !fn.isDeclaration);
-      if (unit === 'scc') yield* new SccRun(invoker, functions).run(children);
+      if (unit === 'scc') yield* new SccRun(invoker, new SccWalk(functions, finished)).run(children);
       else for (const fn of functions) yield* runOnFunction(invoker, children, fn);
       if (++position.groupsDone < position.groups.length || unit === 'scc' || only) continue;
 

@@ -21,7 +21,7 @@ interface Flow {
 /** `weightsOf` gives a terminator's weights. Without any, its edges are equally likely. */
 export function blockFrequencies(
   fn: IRFunction,
-  weightsOf: (terminator: Instruction) => readonly bigint[] | undefined,
+  weightsOf: (terminator: Instruction) => readonly (bigint | number)[] | undefined,
 ): Map<BasicBlock, number> {
   const iterations = new Map<BasicBlock, number>();
 

@@ -11,7 +11,6 @@
  * if they call each other. When one is copied, those above it have been inlined into it, and those
  * below it not yet. That order shows in the names, and it is LLVM's.
  */
-import { eraseGlobal } from '../../core/ir/edit';
 import { callHas } from '../../core/ir/effects';
 import type { IRFunction } from '../../core/ir/function';
 import type { Comdat, GlobalValue } from '../../core/ir/globals';
@@ -26,8 +25,7 @@ import {
 } from '../../core/transform/inline/obstacles';
 import { defineModulePass, type PassContext } from '../pass';
 import { why } from '../reason';
-
-const DISCARDABLE = ['private', 'internal', 'linkonce', 'linkonce_odr', 'available_externally'];
+import { isDiscardable, removeFunctions } from './inline/dead-callees';
 
 export const alwaysInline = defineModulePass({
   name: 'always-inline',
@@ -40,7 +38,7 @@ export const alwaysInline = defineModulePass({
       for (const call of new Set(callee.users.filter(isCallLike))) {
         if (wantedBy(call) === callee) tryInlining(call, callee, cx);
       }
-      if (!callee.properties.comdat && isUnused(callee)) remove([callee], cx);
+      if (!callee.properties.comdat && isUnused(callee)) removeFunctions([callee], cx);
     }
     removeUnusedComdats(module, cx);
   },
@@ -68,12 +66,7 @@ function tryInlining(call: CallLike, callee: IRFunction, cx: PassContext<unknown
 
 function isUnused(global: GlobalValue): boolean {
   if (global.kind !== 'function' || global.isDeclaration) return false;
-  if (!global.attributes.fn.has('alwaysinline')) return false;
-  return DISCARDABLE.includes(global.properties.linkage) && !global.hasUses;
-}
-
-function remove(group: readonly GlobalValue[], cx: PassContext<unknown>): void {
-  cx.rewrite(why`Removed ${group}: nothing calls it any more`, () => group.forEach(eraseGlobal));
+  return global.attributes.fn.has('alwaysinline') && isDiscardable(global);
 }
 
 /** The members of a comdat stay or go together. */
@@ -82,5 +75,5 @@ function removeUnusedComdats(module: Module, cx: PassContext<unknown>): void {
   for (const global of module.globals) {
     if (global.properties.comdat) addTo(members, global.properties.comdat, global);
   }
-  for (const group of members.values()) if (group.every(isUnused)) remove(group, cx);
+  for (const group of members.values()) if (group.every(isUnused)) removeFunctions(group, cx);
 }

@@ -7,6 +7,7 @@
  * nothing, so the walk first divides the module into reference SCCs, which count references as
  * well as calls. Each of those is walked by itself.
  */
+import { libraryNameOf } from '../../facts/library';
 import type { IRFunction } from '../../ir/function';
 import type { Module } from '../../ir/module';
 import { stronglyConnectedComponents } from '../../support/components';
@@ -15,7 +16,11 @@ import { edgesOf, entryPoints, type EdgeKind } from './edges';
 
 /** From the bottom up. An internal function that nothing refers to is in none. */
 export function referenceSccs(module: Module): IRFunction[][] {
-  return stronglyConnectedComponents(entryPoints(module), (fn) => edgesOf(fn).keys());
+  // A pass may add a call of a library function anywhere, so every function refers to those.
+  const library = module.definitions.filter((fn) => libraryNameOf(fn) !== undefined);
+  return stronglyConnectedComponents(entryPoints(module), (fn) => {
+    return [...edgesOf(fn).keys(), ...library];
+  });
 }
 
 export interface Scc {
@@ -32,7 +37,11 @@ export class SccWalk {
   private waiting: Scc[] = [];
   private visited: Scc | undefined;
 
-  constructor(functions: readonly IRFunction[]) {
+  /** The walks of one module share `finished`, where they note the SCCs of earlier walks. */
+  constructor(
+    functions: readonly IRFunction[],
+    private readonly finished = new Map<IRFunction, readonly IRFunction[]>(),
+  ) {
     for (const fn of functions) this.edges.set(fn, new Map());
     // Most functions are alone, and then their edges are of no interest.
     if (functions.length > 1) for (const fn of functions) this.edges.set(fn, this.ownEdges(fn));
@@ -47,6 +56,22 @@ export class SccWalk {
   /** Nothing for a function in another reference SCC, whose turn is over or far off. */
   sccOf(fn: IRFunction): Scc | undefined {
     return this.sccs.get(fn);
+  }
+
+  /** For two functions whose turn has come or is over. */
+  areInOneScc(a: IRFunction, b: IRFunction): boolean {
+    const { finished, sccs } = this;
+    if (sccs.has(a) || sccs.has(b)) return sccs.get(a) === sccs.get(b);
+    const unknownCallees = (fn: IRFunction): IRFunction[] =>
+      [...edgesOf(fn)].flatMap(([to, kind]) => (kind === 'call' && !finished.has(to) ? to : []));
+    for (const members of stronglyConnectedComponents(finished.has(a) ? [] : [a], unknownCallees)) {
+      for (const member of members) finished.set(member, members);
+    }
+    return finished.get(a) === finished.get(b);
+  }
+
+  willRevisit(scc: Scc): boolean {
+    return scc !== this.current || this.waiting.includes(scc);
   }
 
   /** Yields each time that {@link current} is to go through the passes. */

@@ -2,9 +2,9 @@
 import type { IRFunction } from '../../ir/function';
 import type { Switch } from '../../ir/instruction';
 import { indexType } from '../../ir/type-layout';
-import { PTR, scalarWidth } from '../../ir/types';
+import { PTR, scalarWidth, type Type } from '../../ir/types';
 import { greater, lesser } from '../../numeric/range';
-import { hasDivergentBranches } from './capabilities';
+import { hasDivergentBranches, isLegalType } from './capabilities';
 import { subtargetOf, type Family } from './subtarget';
 
 /** What the threshold is multiplied by. On a GPU, a call is far dearer than its code. */
@@ -30,6 +30,13 @@ export function areInlineCompatible(caller: IRFunction, callee: IRFunction): boo
   return [...inner.features].every(
     (name) => outer.features.has(name) || HARMLESS_FEATURE.test(name),
   );
+}
+
+/** Whether float arithmetic with a result of this type will be a call into a library. */
+export function isEmulatedFloat(fn: IRFunction, type: Type): boolean {
+  if (subtargetOf(fn).family === 'none') return false;
+  if (type.kind === 'float' && fn.attributes.fn.string('use-soft-float') === 'true') return true;
+  return !isLegalType(fn, type) || (type.kind === 'float' && scalarWidth(type) === 128);
 }
 
 /** How a `switch` will probably be compiled. */

@@ -43,6 +43,8 @@ type Copies = Map<Value, Value>;
 export interface CopiedBody {
   /** The instructions of the callee whose copies are still there, each with its copy. */
   readonly pairs: readonly (readonly [original: Instruction, copy: Instruction])[];
+  /** The block that holds what is left of each block of the callee. */
+  readonly blocks: ReadonlyMap<BasicBlock, BasicBlock>;
   readonly entry: BasicBlock;
   /** The block after the copies. */
   readonly end: BasicBlock | undefined;
@@ -85,12 +87,19 @@ export function copyBody(
 
   const originals = reached.flatMap((block) => block.instructions);
   simplifyCopies(originals.flatMap((inst) => made.get(inst) ?? []));
-  tidyBlocks(reached.map(copyOf));
+  const merged = tidyBlocks(reached.map(copyOf));
   const pairs = originals.flatMap((inst) => {
     const copy = made.get(inst);
     return copy?.parent ? [[inst, copy] as const] : [];
   });
-  return { pairs, entry: copyOf(callee.entry), end };
+  const entry = copyOf(callee.entry);
+  for (const [block, copy] of blocks) {
+    let home: BasicBlock | undefined = copy;
+    while (home && !home.parent) home = merged.get(home);
+    if (home) blocks.set(block, home);
+    else blocks.delete(block);
+  }
+  return { pairs, blocks, entry, end };
 }
 
 /** The blocks of the copy as they are now. */
@@ -185,8 +194,12 @@ function simplifyCopy(copy: Instruction): void {
   if (isTriviallyDead(copy)) erase(copy);
 }
 
-/** Folds the branches that have become constant, and joins blocks that only follow each other. */
-function tidyBlocks(blocks: readonly BasicBlock[]): void {
+/**
+ * Folds the branches that have become constant, and joins blocks that only follow each other. It
+ * gives the block that each was joined to.
+ */
+function tidyBlocks(blocks: readonly BasicBlock[]): Map<BasicBlock, BasicBlock> {
+  const merged = new Map<BasicBlock, BasicBlock>();
   for (const block of blocks) {
     const { terminator } = block;
     const isBranch = is(terminator, 'br') || is(terminator, 'switch');
@@ -202,6 +215,8 @@ function tidyBlocks(blocks: readonly BasicBlock[]): void {
       if (mergeablePredecessor(next) !== block) break;
       if (block.name === '') setName(next, '');
       mergeIntoPredecessor(next, block);
+      merged.set(next, block);
     }
   }
+  return merged;
 }

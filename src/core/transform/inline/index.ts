@@ -33,6 +33,7 @@ import { splitBlock } from '../split-blocks';
 import { keepAliasFacts } from './alias-scopes';
 import { mergeFunctionAttributes, passOnAttributes } from './attributes';
 import { blocksOf, copyBody, type CopiedBody } from './copy-body';
+import { addFrequencies, shareCounts, type Frequencies } from './counts';
 import { routeExceptions } from './exceptions';
 import { fillCopy, hoistAllocas, markLifetimes, restoreStack, slotsForCopies } from './frame';
 import { markAsInlined } from './locations';
@@ -40,6 +41,9 @@ import { markAsInlined } from './locations';
 export interface InlineSettings {
   /** Whether to say where the callee's allocas are in use, so that they can share stack space. */
   readonly marksLifetimes: boolean;
+  readonly frequencies?: Frequencies;
+  /** How often the call ran, if there is a profile. */
+  readonly count?: number;
 }
 
 /** Gives the calls that it added. */
@@ -54,7 +58,11 @@ export function inlineCall(
   const { args } = call;
   for (const { argument, slot } of argumentCopies) args[argument.index] = slot;
 
-  const body = copyBody(callee, args, call.block);
+  const { block: site } = call;
+  const body = copyBody(callee, args, site);
+  const { frequencies, count = 0 } = settings;
+  if (frequencies) addFrequencies(frequencies, site, body);
+  shareCounts(callee, count, body);
   for (const copy of argumentCopies) fillCopy(copy, call, body);
   markAsInlined(call, callee, body);
   keepAliasFacts(call, callee, body);
@@ -74,7 +82,10 @@ export function inlineCall(
   const blocks = blocksOf(body);
   const added = blocks.flatMap((block) => block.instructions).filter(isCallLike);
   if (blocks.length === 1 && returns.length === 1) spliceIn(call, returns[0]);
-  else branchIn(call, callee, body, returns);
+  else {
+    const tail = branchIn(call, callee, body, returns);
+    frequencies?.ofCaller.set(tail, frequencies.ofCaller.get(site) ?? 0);
+  }
   return added;
 }
 
@@ -108,14 +119,15 @@ function spliceIn(call: CallLike, exit: Return): void {
 }
 
 /**
- * Splits the caller's block at the call, and leads its first half through the copy to the second.
+ * Splits the caller's block at the call, and leads its first half through the copy to the second,
+ * which it gives.
  */
 function branchIn(
   call: CallLike,
   callee: IRFunction,
   { entry, end }: CopiedBody,
   returns: readonly Return[],
-): void {
+): BasicBlock {
   const { block: head } = call;
   const records = takeDebugRecords(call);
   const onward = is(call, 'invoke') ? insert(createJump(call.successors[0]), call) : undefined;
@@ -139,6 +151,7 @@ function branchIn(
   }
   if (head.name === '') setName(entry, '');
   mergeIntoPredecessor(entry, head);
+  return tail;
 }
 
 /** Each `ret` of the copy jumps to `tail`, where a phi gathers what they return. */
