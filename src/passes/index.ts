@@ -6,6 +6,7 @@ import { alwaysInline } from './ipo/always-inline';
 import { correlatedPropagation } from './scalar/correlated-propagation';
 import { dce } from './scalar/dce';
 import { earlyCse } from './scalar/early-cse';
+import { functionAttrs } from './ipo/function-attrs';
 import { gvn } from './scalar/gvn';
 import { gvnSink } from './scalar/gvn-sink';
 import { inferattrs } from './ipo/inferattrs';
@@ -47,6 +48,7 @@ import { loopIdiom } from './loop/loop-idiom';
 import { printLoops } from './inspection/print-loops';
 import { reassociate } from './scalar/reassociate';
 import { reg2mem } from './scalar/reg2mem';
+import { rpoFunctionAttrs } from './ipo/rpo-function-attrs';
 import { sccp } from './scalar/sccp';
 import { simplifycfg } from './scalar/simplifycfg';
 import { sroa } from './scalar/sroa';
@@ -58,7 +60,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Constants and arithmetic': [instcombine, instsimplify, sccp, reassociate, naryReassociate],
   'Ranges and conditions': [correlatedPropagation, jumpThreading],
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
-  Calls: [tailcallelim, inline, alwaysInline, inferattrs],
+  Calls: [tailcallelim, inline, alwaysInline, inferattrs, functionAttrs, rpoFunctionAttrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],
   'Counting loops': [indvars, loopDeletion, loopIdiom],
   'Tidying loops': [loopInstsimplify, loopSimplifycfg, loopSink],

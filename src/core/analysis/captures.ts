@@ -6,11 +6,13 @@
 import { comesBefore } from '../ir/block';
 import { CAPTURE_COMPONENTS } from '../ir/attribute-table';
 import { isNullValue } from '../ir/constants';
-import { argumentAttribute, bundleTagAt, callHas, mayWriteMemory } from '../ir/effects';
+import { argumentAttribute, bundleTagAt, mayWriteMemory } from '../ir/effects';
 import type { Argument } from '../ir/function';
 import { isCallLike, type CallLike, type Instruction } from '../ir/instruction';
 import { isVolatile } from '../ir/memory-operations';
+import { isEqualityPredicate } from '../ir/predicates';
 import { VOID } from '../ir/types';
+import type { Use } from '../ir/use';
 import type { Value } from '../ir/values';
 import { isLocalObject, returnsPointerIntoArgument } from './alias/objects';
 import { dominatorTree } from './dominators';
@@ -58,8 +60,7 @@ function effectInCall(call: CallLike, index: number): UseEffect {
   const effect = capturesByArgument(call, index);
   if (call.type !== VOID || mayWriteMemory(call)) return effect;
   // It has nowhere to put the pointer, but may tell of the address by throwing or by never ending.
-  const onlyReturns = callHas(call, 'nounwind') && callHas(call, 'willreturn');
-  return onlyReturns ? HARMLESS : [effect[0] & Captured.address, Captured.nothing];
+  return [effect[0] & Captured.address, Captured.nothing];
 }
 
 /** `!captures` on a store limits what those who load the pointer may do with it. */
@@ -70,7 +71,7 @@ function capturedByStoring(store: Instruction): number {
   return masks.reduce<number>((all, mask) => all | (mask ?? Captured.all), Captured.nothing);
 }
 
-function effectOfUse(user: Instruction, index: number): UseEffect {
+function effectOfUse(user: Instruction, index: number, base: Value): UseEffect {
   if (isCallLike(user)) return effectInCall(user, index);
   switch (user.opcode) {
     case 'store':
@@ -88,7 +89,9 @@ function effectOfUse(user: Instruction, index: number): UseEffect {
     case 'select':
       return user.type.kind === 'pointer' ? DERIVES : ESCAPES;
     case 'icmp': {
-      const isNullTest = isNullValue(user.operand(1 - index)) && isLocalObject(user.operand(index));
+      const isAgainstNull =
+        isNullValue(user.operand(1 - index)) && isEqualityPredicate(user.details.predicate);
+      const isNullTest = isAgainstNull && user.operand(index) === base;
       return [isNullTest ? Captured.isNull : Captured.address, Captured.nothing];
     }
     case 'ptrtoaddr':
@@ -100,12 +103,19 @@ function effectOfUse(user: Instruction, index: number): UseEffect {
 
 interface Capture {
   readonly inst: Instruction;
+  readonly use: Use;
   /** Bits of `Captured`. */
   readonly components: number;
 }
 
-/** All that captures the pointer or one computed from it, or nothing if it has too many uses. */
-export function findCaptures(pointer: Argument | Instruction): Capture[] | undefined {
+/**
+ * All that captures the pointer or one computed from it, or nothing if it has too many uses. It
+ * does not follow the result of a capturing use for which `endsAt` holds.
+ */
+export function findCaptures(
+  pointer: Argument | Instruction,
+  endsAt?: (use: Use) => boolean,
+): Capture[] | undefined {
   const captures: Capture[] = [];
   const pointers = new Set<Value>([pointer]);
   let count = 0;
@@ -113,9 +123,9 @@ export function findCaptures(pointer: Argument | Instruction): Capture[] | undef
     for (let use = each.firstUse; use; use = use.next) {
       const { user } = use;
       if (++count > MAX_USES || user.kind !== 'instruction') return undefined;
-      const [components, passedOn] = effectOfUse(user, use.index);
-      if (components !== Captured.nothing) captures.push({ inst: user, components });
-      if (passedOn & ~components) pointers.add(user);
+      const [components, passedOn] = effectOfUse(user, use.index, pointer);
+      if (components !== Captured.nothing) captures.push({ inst: user, use, components });
+      if (passedOn & ~components && !(components && endsAt?.(use))) pointers.add(user);
     }
   }
   return captures;

@@ -28,8 +28,18 @@ export function argumentAttribute(
   name: string,
 ): Attribute | undefined {
   const own = call.details.attributes.parameter(index).get(name);
-  return own ?? call.calledFunction?.attributes.parameter(index).get(name);
+  if (own) return own;
+  const declared = call.calledFunction?.attributes.parameter(index).get(name);
+  if (!declared || call.details.bundles.length === 0) return declared;
+  return bundleAccess(call) & (RULED_OUT_BY.get(name) ?? Access.none) ? undefined : declared;
 }
+
+/** A callee's promise does not bind whoever gets the operand bundles of a call. */
+const RULED_OUT_BY = new Map<string, number>([
+  ['readnone', Access.readwrite],
+  ['readonly', Access.write],
+  ['writeonly', Access.read],
+]);
 
 export function resultAttribute(call: CallLike, name: string): Attribute | undefined {
   const own = call.details.attributes.result.get(name);

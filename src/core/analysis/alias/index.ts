@@ -153,7 +153,8 @@ export class AliasAnalysis implements AliasStack {
     return access & allowed;
   }
 
-  private accessMask(location: MemoryLocation): number {
+  /** What can be done to the location at all, and matter. */
+  accessMask(location: MemoryLocation): number {
     return this.allowedByAll((provider) => provider.accessMask?.(location, this));
   }
 

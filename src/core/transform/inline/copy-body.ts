@@ -6,7 +6,7 @@ import { jumpTarget } from '../../analysis/block-shape';
 import { foldOperation } from '../../analysis/fold';
 import { depthFirstSearch } from '../../analysis/graph-order';
 import { simplifyOperation } from '../../analysis/simplify';
-import { queryAnywhere } from '../../analysis/values/query';
+import { queryAt } from '../../analysis/values/query';
 import { BasicBlock } from '../../ir/block';
 import { poison } from '../../ir/constants';
 import { copyInstruction, createJump } from '../../ir/create';
@@ -184,11 +184,10 @@ function simplifyCopies(copies: readonly Instruction[]): void {
   calleeUses.forEach((use, index) => setUse(use, callees[index]));
 }
 
-/** The copy is not joined to its function yet, so nothing can be known from where it stands. */
+/** The copy is not joined to its function yet, so nothing is known of it from the caller's code. */
 function simplifyCopy(copy: Instruction): void {
   if (copy.type === VOID) return;
-  const query = queryAnywhere(copy.fn.module.layout);
-  const value = is(copy, 'phi') ? onlyIncomingValue(copy) : simplifyOperation(copy, query)?.value;
+  const value = is(copy, 'phi') ? onlyIncomingValue(copy) : simplifyOperation(copy, queryAt(copy))?.value;
   if (!value || value === copy || copy.details.tail === 'musttail') return;
   replaceAllUses(copy, value);
   if (isTriviallyDead(copy)) erase(copy);

@@ -67,9 +67,9 @@ function effectOfCall(call: CallLike, index: number, trusted: ReadonlySet<Argume
   const inBundle = isDeopt ? Captured.nothing : Captured.all;
   const [kept, returned] = isArgument ? capturesByArgument(call, index) : [inBundle, inBundle];
   const isTransparent = returnsPointerIntoArgument(call);
+  const derives = isTransparent || (kept | returned) !== Captured.nothing;
   // A copy in memory cannot be followed.
-  if (!isTransparent && kept & Captured.provenance && mayWriteMemory(call)) return UNKNOWN;
-  const derives = isTransparent || ((kept | returned) & Captured.provenance) !== 0;
+  if (derives && !isTransparent && mayWriteMemory(call)) return UNKNOWN;
 
   const receiver = isArgument ? call.calledFunction?.args.at(index) : undefined;
   const has = (name: string): boolean => isArgument && !!argumentAttribute(call, index, name);

@@ -35,7 +35,7 @@ export class Group {
 
   markFunction(fn: IRFunction, attribute: Attribute, because: Reason | string): void {
     const { attributes } = fn;
-    const reason = why`${fn} is ${textOf(attribute, fn)}: ${because}`;
+    const reason = why`${fn} is ${textOf(attribute)}: ${because}`;
     this.set(fn, attributes.withFunction(attributes.fn.with(attribute)), reason);
   }
 
@@ -53,7 +53,7 @@ export class Group {
     others: AttributeSet = argument.attributes,
   ): void {
     const { fn, index } = argument;
-    const reason = why`${argument} is ${textOf(attribute, fn)}: ${because}`;
+    const reason = why`${argument} is ${textOf(attribute)}: ${because}`;
     this.set(fn, fn.attributes.withParameter(index, others.with(attribute)), reason);
   }
 
@@ -62,8 +62,8 @@ export class Group {
   }
 }
 
-export function textOf(attribute: Attribute, { module }: IRFunction): string {
-  return attributeText(attribute, new TypePrinter(module));
+export function textOf(attribute: Attribute): string {
+  return attributeText(attribute, new TypePrinter());
 }
 
 export function onlyReadsMemory({ attributes }: IRFunction): boolean {

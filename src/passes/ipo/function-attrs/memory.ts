@@ -57,7 +57,7 @@ function narrowEffects(fn: IRFunction, found: MemoryEffects, group: Group): void
   group.set(
     fn,
     new AttributeList(attributes.fn.with(memory), attributes.result, parameters),
-    why`${fn} is ${textOf(memory, fn)}: ${because}`,
+    why`${fn} is ${textOf(memory)}: ${because}`,
   );
 }
 
