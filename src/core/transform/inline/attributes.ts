@@ -32,11 +32,13 @@ export function passOnAttributes(call: CallLike, { pairs }: CopiedBody): void {
       attributes = withParameterFacts(call, inner, copy);
       if (isReturnedAtOnce(inner)) attributes = attributes.withResult(resultFacts(call, inner));
     }
-    if (is(copy, 'call') && callHas(call, 'nounwind') && !callHas(copy, 'nounwind')) {
+    const isSilenced = callHas(call, 'nounwind') && copy.intrinsic !== 'llvm.experimental.deoptimize';
+    if (is(copy, 'call') && isSilenced && !callHas(copy, 'nounwind')) {
       attributes = attributes.withFunction(attributes.fn.with({ name: 'nounwind' }));
     }
     // The copy may be handed the caller's allocas, unless the call itself was known not to be.
-    if ((tail === 'tail' && siteKind === '') || tail === 'musttail') tail = siteKind;
+    const isForwarding = tail === 'musttail' && call.argumentCount > inner.fn.args.length;
+    if ((tail === 'tail' && siteKind === '') || (tail === 'musttail' && !isForwarding)) tail = siteKind;
     setDetails(copy, { attributes, tail });
   }
 }
@@ -110,6 +112,7 @@ const NEEDS_EITHER = [
 ];
 /** From the strongest down. */
 const STACK_PROTECTORS = ['sspreq', 'sspstrong', 'ssp'];
+const PROBE_SIZE = 'stack-probe-size';
 const VECTOR_WIDTH = 'min-legal-vector-width';
 
 export function mergeFunctionAttributes(caller: IRFunction, callee: IRFunction): void {
@@ -121,7 +124,12 @@ export function mergeFunctionAttributes(caller: IRFunction, callee: IRFunction):
   }
   if (!theirs.has('mustprogress')) ours = ours.without('mustprogress');
   for (const demand of NEEDS_EITHER.flatMap((name) => theirs.get(name) ?? [])) {
-    if (demand.text !== 'false') ours = ours.with(demand);
+    const isMet = ours.has(demand.name) && ours.get(demand.name)?.text !== 'false';
+    if (demand.text !== 'false' && !isMet) ours = ours.with(demand);
+  }
+  const probeSize = theirs.string(PROBE_SIZE);
+  if (probeSize !== undefined && Number(probeSize) < Number(ours.string(PROBE_SIZE) ?? Infinity)) {
+    ours = ours.with(stringAttribute(PROBE_SIZE, probeSize));
   }
   if (STACK_PROTECTORS.some((name) => ours.has(name))) {
     const name = STACK_PROTECTORS.find((level) => ours.has(level) || theirs.has(level));

@@ -32,18 +32,26 @@ import { copyMetadata } from '../merge-metadata';
 import { removePredecessor } from '../phis';
 import { splitBlock, splitBlockInto } from '../split-blocks';
 import { blocksOf, type CopiedBody } from './copy-body';
+import { enclosingPad, findLocalUnwinding, unwindsToCaller, unwindTo } from './funclets';
 
 export function routeExceptions(invoke: CallLike, body: CopiedBody): void {
   const [, handler] = invoke.successors;
   const pad = handler.firstNonPhi;
   const { phis } = handler;
   const values = phis.map((phi) => phi.valueFrom(invoke.block));
+  const addEdgeFrom = (source: BasicBlock): void =>
+    phis.forEach((phi, index) => addIncoming(phi, values[index], source));
+  // A funclet that unwinds to a pad of the callee's must not get a second destination.
+  const unwindsLocally = findLocalUnwinding(blocksOf(body));
+  const isCaught = (inst: Instruction): boolean => unwindsLocally(enclosingPad(inst));
+  const leaving: Instruction[] = [];
   let shared: Phi[] | undefined;
 
   for (const block of blocksOf(body)) {
     if (is(block.firstNonPhi, 'landingpad')) addClauses(block.firstNonPhi, pad);
     const { terminator } = block;
-    const throwing = block.instructions.filter((inst) => is(inst, 'call')).filter(mayUnwind);
+    const calls = block.instructions.filter((inst) => is(inst, 'call'));
+    const throwing = calls.filter((call) => mayUnwind(call) && !isCaught(call));
     const cuts = throwing.map((call) => {
       return { call, records: takeDebugRecords(call), onward: new BasicBlock() };
     });
@@ -53,23 +61,26 @@ export function routeExceptions(invoke: CallLike, body: CopiedBody): void {
     for (const { call, records, onward } of cuts) {
       setName(onward, `${call.name}.noexc`);
       addDebugRecords(turnIntoInvoke(call, source, handler), records);
-      for (const [index, phi] of phis.entries()) addIncoming(phi, values[index], source);
+      addEdgeFrom(source);
       source = onward;
     }
+    if (unwindsToCaller(terminator) && !isCaught(terminator)) leaving.push(terminator);
     if (!is(terminator, 'resume')) continue;
     shared ??= splitBelowPad(pad, phis);
     const { value: exception } = terminator;
     shared.forEach((phi, index) => addIncoming(phi, values.at(index) ?? exception, source));
     replaceTerminator(source, createJump(shared[0].block));
   }
+  for (const exit of leaving) addEdgeFrom(unwindTo(exit, handler).block);
   removePredecessor(handler, invoke.block);
 }
 
-const EXPERIMENTAL = intrinsicSet('llvm.experimental.*');
+/** The runtime that takes over also does the caller's handling of exceptions. */
+const DEOPTIMIZING = intrinsicSet('llvm.experimental.deoptimize', 'llvm.experimental.guard');
 
 function mayUnwind(call: CallLike): boolean {
   if (call.callee.kind === 'asm') return call.callee.keywords.includes('unwind');
-  return !callHas(call, 'nounwind') && !EXPERIMENTAL.has(call.intrinsic);
+  return !callHas(call, 'nounwind') && !DEOPTIMIZING.has(call.intrinsic);
 }
 
 /** The unwinder must stop at an inner pad for all that the outer one wants. */

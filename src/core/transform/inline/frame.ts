@@ -100,7 +100,9 @@ export function markLifetimes(
 
 /** Returning used to free what the callee's other allocas took. Now it has to be said. */
 export function restoreStack(body: CopiedBody, returns: readonly Return[]): void {
-  if (!body.pairs.some(([, copy]) => is(copy, 'alloca') && copy.parent?.isEntry === false)) return;
+  const isDynamic = (inst: Instruction): boolean =>
+    is(inst, 'alloca') && !(isFixedAlloca(inst) && inst.block.isEntry);
+  if (!body.pairs.some(([original]) => isDynamic(original))) return;
   const { module } = body.entry.fn;
   const types = [pointerType(module.layout.allocaSpace)];
   const saved = atStart(body).call(

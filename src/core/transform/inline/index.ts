@@ -21,7 +21,7 @@ import {
 } from '../../ir/edit';
 import type { IRFunction } from '../../ir/function';
 import { GlobalOperand } from '../../ir/globals';
-import { is, isCallLike, type CallLike, type Return } from '../../ir/instruction';
+import { is, type CallLike, type Return } from '../../ir/instruction';
 import { VOID } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { eraseDeadBlocks } from '../dead-blocks';
@@ -32,11 +32,14 @@ import { addPhi, onlyIncomingValue } from '../phis';
 import { splitBlock } from '../split-blocks';
 import { keepAliasFacts } from './alias-scopes';
 import { mergeFunctionAttributes, passOnAttributes } from './attributes';
+import { callsIn, deoptimizeCaller, deoptimizes, forwardVariableArguments, passConvergenceToken, prependDeoptState } from './bundles';
 import { blocksOf, copyBody, type CopiedBody } from './copy-body';
 import { addFrequencies, shareCounts, type Frequencies } from './counts';
 import { routeExceptions } from './exceptions';
 import { fillCopy, hoistAllocas, markLifetimes, restoreStack, slotsForCopies } from './frame';
+import { nestInFunclet } from './funclets';
 import { markAsInlined } from './locations';
+import { passOnMetadata } from './metadata';
 
 export interface InlineSettings {
   /** Whether to say where the callee's allocas are in use, so that they can share stack space. */
@@ -66,22 +69,28 @@ export function inlineCall(
   for (const copy of argumentCopies) fillCopy(copy, call, body);
   markAsInlined(call, callee, body);
   keepAliasFacts(call, callee, body);
+  passOnMetadata(call, body);
   passOnAttributes(call, body);
+  forwardVariableArguments(call, body);
+  prependDeoptState(call, body);
+  passConvergenceToken(call, body);
   mergeFunctionAttributes(fn, callee);
 
   // Where a musttail call replaces a musttail call, its `ret` now returns from the caller.
-  const returns = blocksOf(body)
+  const exits = blocksOf(body)
     .map(({ terminator }) => terminator)
     .filter((exit) => is(exit, 'ret'))
     .filter(({ previous }) => previous?.details.tail !== 'musttail');
+  const returns = exits.filter((exit) => !deoptimizes(exit));
+  exits.filter(deoptimizes).forEach(deoptimizeCaller);
   const slots = [...argumentCopies.map(({ slot }) => slot), ...hoistAllocas(body)];
   if (settings.marksLifetimes) markLifetimes(slots, body, returns);
   restoreStack(body, returns);
   if (is(call, 'invoke')) routeExceptions(call, body);
+  nestInFunclet(call, body);
 
-  const blocks = blocksOf(body);
-  const added = blocks.flatMap((block) => block.instructions).filter(isCallLike);
-  if (blocks.length === 1 && returns.length === 1) spliceIn(call, returns[0]);
+  const added = callsIn(body);
+  if (blocksOf(body).length === 1 && returns.length === 1) spliceIn(call, returns[0]);
   else {
     const tail = branchIn(call, callee, body, returns);
     frequencies?.ofCaller.set(tail, frequencies.ofCaller.get(site) ?? 0);

@@ -1,9 +1,11 @@
 /** What cannot be inlined. Each answer ends the sentence "It was not inlined: ...". */
-import { callsIntrinsic, intrinsicSet } from '../../facts/intrinsics';
+import { callsIntrinsic } from '../../facts/intrinsics';
 import { callHas } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type CallLike } from '../../ir/instruction';
 import { isLocal, type Value } from '../../ir/values';
+import { bundleValues, entryTokenOf } from './bundles';
+import { enclosingPad } from './funclets';
 
 /** What rules out every call of this function. */
 export function obstacleInCallee(callee: IRFunction): string | undefined {
@@ -22,41 +24,46 @@ export function obstacleInCallee(callee: IRFunction): string | undefined {
 }
 
 /** What rules out this call. */
-export function obstacleAtCall({ fn, opcode }: CallLike, callee: IRFunction): string | undefined {
+export function obstacleAtCall(call: CallLike, callee: IRFunction): string | undefined {
+  const { fn, opcode, details } = call;
   const clash = (ours: unknown, theirs: unknown): boolean => !!ours && !!theirs && ours !== theirs;
   if (opcode === 'callbr') return 'it is called by a callbr';
   if (clash(fn.personality, callee.personality)) return 'the two have different personalities';
   if (clash(fn.properties.garbageCollector, callee.properties.garbageCollector)) {
     return 'the two have different garbage collectors';
   }
-  return undefined;
+  const odd = details.bundles.find(({ tag }) => !UNDERSTOOD_BUNDLES.includes(tag));
+  if (odd) return `nothing says what its "${odd.tag}" bundle would mean for a copy`;
+  if (callHas(call, 'convergent') && !bundleValues(call, 'convergencectrl') && entryTokenOf(callee)) {
+    return 'it needs a convergence token, and the call passes none';
+  }
+  return obstacleInFunclet(call, callee);
 }
 
-const NOT_MODELLED = intrinsicSet(
-  'llvm.gcroot',
-  'llvm.experimental.convergence.*',
-  'llvm.experimental.deoptimize',
-  'llvm.coro.*',
-);
+const UNDERSTOOD_BUNDLES = ['deopt', 'funclet', 'kcfi', 'convergencectrl', 'clang.arc.attachedcall'];
+
+/** The tables that Windows keeps of handlers cannot express every nesting. */
+function obstacleInFunclet(call: CallLike, callee: IRFunction): string | undefined {
+  const pad = enclosingPad(call);
+  if (!pad) return undefined;
+  const personality = call.fn.personality?.name ?? '';
+  const inner = callee.blocks.map(({ firstNonPhi }) => firstNonPhi).filter(({ info }) => info.pad);
+  if (/^(_except_handler[34]|__C_specific_handler)$/.test(personality) && inner.length > 0) {
+    return 'it handles exceptions, and so cannot stand in a handler of this personality';
+  }
+  const catches = inner.some(({ opcode }) => opcode === 'catchswitch');
+  const isInCleanup = personality === '__CxxFrameHandler3' && pad.opcode === 'cleanuppad';
+  return isInCleanup && catches ? 'it catches exceptions, which a cleanup must not do' : undefined;
+}
 
 /** What LLVM can inline and irlab cannot. This ends the sentence "irlab cannot inline ...". */
 export function gapInInlining(call: CallLike, callee: IRFunction): string | undefined {
-  if (call.details.bundles.length > 0) return 'a call with operand bundles';
-  if (is(call, 'invoke') && !is(call.successors[1].firstNonPhi, 'landingpad')) {
-    return 'an invoke that unwinds to a funclet';
-  }
+  if (bundleValues(call, 'clang.arc.attachedcall')) return 'a call that counts Objective-C references';
   if (call.fn.attributes.fn.has('strictfp') !== callee.attributes.fn.has('strictfp')) {
     return 'between a strictfp function and another';
   }
   const namesLocal = (arg: Value): boolean =>
     arg.kind === 'metadata' && arg.metadata.kind === 'value' && isLocal(arg.metadata.value);
-  for (const inner of callee.instructions.filter(isCallLike)) {
-    if (NOT_MODELLED.has(inner.intrinsic) || inner.args.some(namesLocal)) {
-      return `a function that calls ${inner.callee.name}`;
-    }
-    if (inner.details.tail === 'musttail' && callee.functionType.variadic) {
-      return 'a function that passes its variable arguments on';
-    }
-  }
-  return undefined;
+  const inner = callee.instructions.filter(isCallLike).find(({ args }) => args.some(namesLocal));
+  return inner && `a function that passes its values as metadata to ${inner.callee.name}`;
 }

@@ -64,10 +64,10 @@ function effectOfCall(call: CallLike, index: number, trusted: ReadonlySet<Argume
   if (index === call.operandCount - 1) return [Access.read, false];
   const isArgument = index < call.argumentCount;
   const isDeopt = !isArgument && bundleTagAt(call, index) === 'deopt';
-  const inBundle = isDeopt ? Captured.nothing : Captured.all;
+  const inBundle = isDeopt || call.intrinsic === 'llvm.assume' ? Captured.nothing : Captured.all;
   const [kept, returned] = isArgument ? capturesByArgument(call, index) : [inBundle, inBundle];
   const isTransparent = returnsPointerIntoArgument(call);
-  const derives = isTransparent || (kept | returned) !== Captured.nothing;
+  const derives = isTransparent || ((kept | returned) & Captured.provenance) !== 0;
   // A copy in memory cannot be followed.
   if (derives && !isTransparent && mayWriteMemory(call)) return UNKNOWN;
 

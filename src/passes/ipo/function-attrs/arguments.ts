@@ -45,7 +45,9 @@ export function inferArguments(group: Group, wantsInitializes: boolean): void {
   const receiversOf = (pointer: Argument): Argument[] =>
     dependents.get(pointer)?.receivers.filter((receiver) => dependents.has(receiver)) ?? [];
   for (const cycle of stronglyConnectedComponents(dependents.keys(), receiversOf)) {
-    settleCycle(cycle, dependents, group);
+    // Like LLVM, it gives up on a lone argument that is handed on more than once, or to another.
+    const [receiver, second] = dependents.get(cycle[0])?.receivers ?? [];
+    if (cycle.length > 1 || (receiver === cycle[0] && !second)) settleCycle(cycle, dependents, group);
   }
 }
 

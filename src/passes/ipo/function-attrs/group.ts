@@ -74,6 +74,12 @@ export function returnedValues(fn: IRFunction): Value[] {
   return fn.blocks.flatMap(({ terminator }) => (is(terminator, 'ret') ? terminator.operands : []));
 }
 
+/** The values that a phi or a select chooses from. */
+export function choicesOf(value: Value): Value[] | undefined {
+  if (is(value, 'select')) return [value.trueValue, value.falseValue];
+  return is(value, 'phi') ? value.operands : undefined;
+}
+
 export function findInstruction(
   fn: IRFunction,
   test: (inst: Instruction) => boolean,

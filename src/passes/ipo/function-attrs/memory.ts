@@ -3,7 +3,6 @@ import {
   AliasAnalysis,
   onlyLocationOf,
   underlyingObject,
-  underlyingObjects,
   type MemoryLocation,
 } from '../../../core/analysis/alias';
 import { isIdentifiedObject } from '../../../core/analysis/alias/objects';
@@ -22,8 +21,9 @@ import {
 } from '../../../core/ir/memory-effects';
 import { isVolatile } from '../../../core/ir/memory-operations';
 import { scalarType } from '../../../core/ir/types';
+import type { Value } from '../../../core/ir/values';
 import { why } from '../../reason';
-import { textOf, type Group } from './group';
+import { choicesOf, textOf, type Group } from './group';
 
 const ARGUMENTS = effectsOn('argmem', Access.readwrite);
 const MAX_OBJECTS = 8;
@@ -117,9 +117,22 @@ function effectsThroughArguments(
   return effects;
 }
 
+/** Looks through phis and selects, unless that takes too many steps. */
+function objectsBehind(pointer: Value): Value[] {
+  const seen = new Set([underlyingObject(pointer)]);
+  const objects: Value[] = [];
+  for (const value of seen) {
+    if (seen.size >= MAX_OBJECTS) return [underlyingObject(pointer)];
+    const choices = choicesOf(value);
+    if (choices) for (const choice of choices) seen.add(underlyingObject(choice));
+    else objects.push(value);
+  }
+  return objects;
+}
+
 function effectsAt(location: MemoryLocation, wanted: number, aliases: AliasAnalysis): MemoryEffects {
   const { pointer } = location;
-  const objects = underlyingObjects(pointer, MAX_OBJECTS) ?? [underlyingObject(pointer)];
+  const objects = objectsBehind(pointer);
   const masks = objects.map((object) => {
     return is(object, 'alloca') ? Access.none : aliases.accessMask({ ...location, pointer: object });
   });

@@ -1,10 +1,10 @@
 /** What is known of the value that a function returns. */
-import { findCaptures } from '../../../core/analysis/captures';
+import { Captured, findCaptures } from '../../../core/analysis/captures';
 import { declaredAlignment } from '../../../core/analysis/pointers';
 import { isNeverUndefOrPoison } from '../../../core/analysis/poison';
 import { possibleClasses } from '../../../core/analysis/values/float-classes';
 import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
-import { queryAnywhere, queryAt } from '../../../core/analysis/values/query';
+import { queryAnywhere } from '../../../core/analysis/values/query';
 import { evidentRange } from '../../../core/analysis/values/value-range';
 import { basePointer } from '../../../core/ir/base-pointer';
 import { isNullValue, isUndefOrPoison } from '../../../core/ir/constants';
@@ -15,7 +15,7 @@ import { is, isCallLike } from '../../../core/ir/instruction';
 import { scalarWidth, VOID } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { IntegerRange } from '../../../core/numeric/range';
-import { returnedValues, type Group } from './group';
+import { choicesOf, returnedValues, type Group } from './group';
 
 export function inferReturnedArgument(group: Group): void {
   for (const fn of group.exactMembers) {
@@ -56,7 +56,7 @@ export function inferNoUndef(group: Group): void {
 /** A result that breaks an attribute becomes poison. */
 function keepsPromises(value: Value, { attributes: { result }, module }: IRFunction): boolean {
   const query = queryAnywhere(module.layout);
-  if (result.has('nonnull') && !isNonZero(value, module)) return false;
+  if (result.has('nonnull') && !isKnownNonZero(value, query)) return false;
   if (declaredAlignment(module.layout, value) < (result.number('align') ?? 1n)) return false;
   const excluded = Number(result.number('nofpclass') ?? 0n);
   if (excluded !== 0 && possibleClasses(value, query) & excluded) return false;
@@ -66,16 +66,10 @@ function keepsPromises(value: Value, { attributes: { result }, module }: IRFunct
   return promised.contains(evidentRange(value, query));
 }
 
-function isNonZero(value: Value, { layout }: IRFunction['module']): boolean {
-  return isKnownNonZero(value, value.kind === 'instruction' ? queryAt(value) : queryAnywhere(layout));
-}
-
 /** The pointers that this one is chosen from or computed from. */
 function sourcesOf(value: Value): Value[] | undefined {
-  if (is(value, 'phi')) return value.operands;
-  if (is(value, 'select')) return [value.trueValue, value.falseValue];
   const isStep = is(value, 'getelementptr') || is(value, 'bitcast') || is(value, 'addrspacecast');
-  return isStep ? [value.operand(0)] : undefined;
+  return isStep ? [value.operand(0)] : choicesOf(value);
 }
 
 function lackingResult({ members }: Group, name: string): IRFunction[] {
@@ -101,7 +95,10 @@ function returnsNewMemory(fn: IRFunction, group: Group): boolean {
     if (value.kind !== 'instruction') return false;
     const isAllocation = isCallLike(value) && resultAttribute(value, 'noalias') !== undefined;
     if (!isAllocation && !is(value, 'alloca') && !group.callsMember(value)) return false;
-    if (!findCaptures(value)?.every(({ inst }) => inst.opcode === 'ret')) return false;
+    const isKept = findCaptures(value)?.some(({ inst, components }) => {
+      return inst.opcode !== 'ret' && !(isAllocation && is(inst, 'icmp') && components === Captured.isNull);
+    });
+    if (isKept ?? true) return false;
   }
   return true;
 }
@@ -124,7 +121,7 @@ function nullnessOfResult(fn: IRFunction, group: Group): 'never null' | 'as the 
   const values = new Set(returnedValues(fn));
   let restsOnGroup = false;
   for (const value of values) {
-    if (isNonZero(value, fn.module)) continue;
+    if (isKnownNonZero(value, queryAnywhere(fn.module.layout))) continue;
     const mayWrap = is(value, 'getelementptr') && !value.has(Flag.inbounds);
     const sources = mayWrap ? undefined : sourcesOf(value);
     if (sources) for (const source of sources) values.add(source);
