@@ -107,7 +107,8 @@ export class PipelineRun implements Iterable<Invocation> {
       this.offerCheckpoint();
       const ids = position.groups[position.groupsDone];
       const functions = ids.flatMap((id) => byId.get(id) ?? []).filter((fn) => !fn.isDeclaration);
-      if (unit === 'scc') yield* new SccRun(invoker, new SccWalk(functions, finished)).run(children);
+      if (unit === 'scc')
+        yield* new SccRun(invoker, new SccWalk(functions, finished)).run(children);
       else for (const fn of functions) yield* runOnFunction(invoker, children, fn);
       if (++position.groupsDone < position.groups.length || unit === 'scc' || only) continue;
 

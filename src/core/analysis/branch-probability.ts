@@ -60,7 +60,7 @@ function byTargets(exit: Instruction, rare: RareBlocks, forest: LoopForest): Odd
   const weights = successors.map((to) => {
     const weight = rare.weightOfEdge(block, to);
     const divisor =
-      (rare.loopLeft(block, to) ? ROUNDS_PER_EXIT : 1) * (selfDefeating.includes(to) ? 2 : 1);
+      (rare.isExit(block, to) ? ROUNDS_PER_EXIT : 1) * (selfDefeating.includes(to) ? 2 : 1);
     if (divisor === 1 || weight === BlockWeight.never) return weight;
     return Math.max(Math.floor((weight ?? BlockWeight.ordinary) / divisor), 1);
   });

@@ -6,6 +6,7 @@ import type { BasicBlock } from '../ir/block';
 import { callHas } from '../ir/effects';
 import type { IRFunction } from '../ir/function';
 import { intrinsicOf, is } from '../ir/instruction';
+import { stronglyConnectedComponents } from '../support/components';
 import { dominatorTree } from './dominators';
 import { reversePostorder } from './graph-order';
 import type { Loop, LoopForest } from './loops';
@@ -29,6 +30,7 @@ function weightByContents(block: BasicBlock): number | undefined {
 export class RareBlocks {
   /** A loop's weight is that of entering it. */
   private readonly weights = new Map<BasicBlock | Loop, number>();
+  private readonly cycles = new Map<BasicBlock, readonly BasicBlock[]>();
   private readonly pendingBlocks: BasicBlock[] = [];
   private readonly pendingLoops: Loop[] = [];
 
@@ -37,6 +39,9 @@ export class RareBlocks {
     private readonly forest: LoopForest,
   ) {
     const { pendingBlocks, pendingLoops } = this;
+    for (const cycle of stronglyConnectedComponents([fn.entry], (block) => block.successors)) {
+      if (cycle.length > 1) for (const block of cycle) this.cycles.set(block, cycle);
+    }
     for (const block of reversePostorder(fn)) this.spread(block, weightByContents(block));
     while (pendingBlocks.length + pendingLoops.length > 0) {
       for (let loop = pendingLoops.pop(); loop; loop = pendingLoops.pop()) this.weighLoop(loop);
@@ -52,9 +57,16 @@ export class RareBlocks {
   }
 
   /** The innermost loop of `from`, if `to` is outside it. */
-  loopLeft(from: BasicBlock, to: BasicBlock): Loop | undefined {
+  private loopLeft(from: BasicBlock, to: BasicBlock): Loop | undefined {
     const loop = this.forest.loopOf(from);
     return loop?.has(to) ? undefined : loop;
+  }
+
+  /** Whether the edge leaves a loop, or a cycle that has several entrances and so is no loop. */
+  isExit(from: BasicBlock, to: BasicBlock): boolean {
+    if (this.forest.loopOf(from)) return this.loopLeft(from, to) !== undefined;
+    const cycle = this.cycles.get(from);
+    return cycle !== undefined && (this.cycles.get(to) !== cycle || !!this.forest.loopOf(to));
   }
 
   private heaviest(from: BasicBlock, targets: readonly BasicBlock[]): number | undefined {

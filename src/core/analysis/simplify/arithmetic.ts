@@ -1,6 +1,7 @@
 /** Adding, subtracting, multiplying and dividing integers. */
 import { integerOfType, integerValue, nullValue, poison } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
+import { indexType } from '../../ir/type-layout';
 import { is } from '../../ir/instruction';
 import { match } from '../../pattern/match';
 import { plainOperation, type Operation } from '../../ir/operation';
@@ -48,7 +49,10 @@ const SUBTRACTION: readonly Rule[] = [
       (side) => (match(side, 'ptrtoint(x)') ?? match(side, 'ptrtoaddr(x)'))?.x,
     );
     if (!left || !right) return undefined;
-    const [a, b] = [left, right].map((pointer) => baseAndOffset(cx.layout, pointer, Flag.inbounds));
+    // An address that wraps round would show in bits beyond those of its index.
+    const showsWrap = scalarWidth(type) > scalarWidth(indexType(cx.layout, left.type));
+    const flags = showsWrap ? Flag.inbounds : 0;
+    const [a, b] = [left, right].map((pointer) => baseAndOffset(cx.layout, pointer, flags));
     return a.base === b.base ? integerOfType(type, a.offset - b.offset) : undefined;
   }),
 ];

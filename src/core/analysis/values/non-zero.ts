@@ -51,7 +51,8 @@ export function isKnownNonZero(value: Value, query: Query): boolean {
   if (operation && givesNonZero(value, operation, deeper(query))) return true;
   const asksBits = operation !== undefined && operation.opcode !== 'getelementptr';
   if (asksBits && knownBits(value, query).one !== 0n) return true;
-  return query.at?.parent !== undefined && wasCheckedAbove(value, query.at);
+  const { at, ignoresAssumptions } = query;
+  return at?.parent !== undefined && !ignoresAssumptions && wasCheckedAbove(value, at);
 }
 
 function functionOf(value: Value, { at }: Query): IRFunction | undefined {

@@ -32,7 +32,7 @@ export function queryAnywhere(layout: DataLayout): Query {
   return { layout, at: undefined, depth: 0, branches: undefined, ignoresAssumptions: false };
 }
 
-/** For facts that follow from how the value is computed, and from no `llvm.assume`. */
+/** For facts that follow from how the value is computed, and from no assumption or earlier use. */
 export function queryByDefinition(layout: DataLayout): Query {
   return { ...queryAnywhere(layout), ignoresAssumptions: true };
 }

@@ -10,11 +10,20 @@ import { setDetails, setFunctionAttributes } from '../../ir/edit';
 import { alwaysContinues, argumentAttribute, callHas, resultAttribute } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type CallLike } from '../../ir/instruction';
+import { scalarWidth } from '../../ir/types';
 import { isConstant } from '../../ir/values';
+import { IntegerRange } from '../../numeric/range';
 import type { CopiedBody } from './copy-body';
 
 /** Facts about the value of a parameter, which hold wherever that very value is passed on. */
-const ABOUT_VALUE = ['dereferenceable', 'dereferenceable_or_null', 'nonnull', 'align', 'range'];
+const ABOUT_VALUE = [
+  'dereferenceable',
+  'dereferenceable_or_null',
+  'nonnull',
+  'align',
+  'range',
+  'nofpclass',
+];
 /** If these are false of a result, the behaviour is undefined. */
 const BINDING = ['dereferenceable', 'dereferenceable_or_null', 'noalias', 'noundef'];
 /** If these are false of a result, it is poison. */
@@ -32,22 +41,36 @@ export function passOnAttributes(call: CallLike, { pairs }: CopiedBody): void {
       attributes = withParameterFacts(call, inner, copy);
       if (isReturnedAtOnce(inner)) attributes = attributes.withResult(resultFacts(call, inner));
     }
-    const isSilenced = callHas(call, 'nounwind') && copy.intrinsic !== 'llvm.experimental.deoptimize';
+    const isSilenced =
+      callHas(call, 'nounwind') && copy.intrinsic !== 'llvm.experimental.deoptimize';
     if (is(copy, 'call') && isSilenced && !callHas(copy, 'nounwind')) {
       attributes = attributes.withFunction(attributes.fn.with({ name: 'nounwind' }));
     }
     // The copy may be handed the caller's allocas, unless the call itself was known not to be.
     const isForwarding = tail === 'musttail' && call.argumentCount > inner.fn.args.length;
-    if ((tail === 'tail' && siteKind === '') || (tail === 'musttail' && !isForwarding)) tail = siteKind;
+    if ((tail === 'tail' && siteKind === '') || (tail === 'musttail' && !isForwarding))
+      tail = siteKind;
     setDetails(copy, { attributes, tail });
   }
 }
 
-/** Of two sizes or alignments the greater says more. A range that is there already stays. */
+/** Both attributes in one. Of two sizes or alignments, the greater says more. */
+function conjunction(old: Attribute, fact: Attribute): Attribute {
+  const [a = [], b = []] = [old.numbers, fact.numbers];
+  if (old.name === 'nofpclass') return { ...old, numbers: [a[0] | b[0]] };
+  if (old.name !== 'range' || !old.type) return b[0] > a[0] ? fact : old;
+  const width = scalarWidth(old.type);
+  const [first, second] = [a, b].map(([lower, upper]) =>
+    IntegerRange.halfOpen(width, lower, upper),
+  );
+  const both = first.intersect(second);
+  return both.isEmpty ? old : { ...old, numbers: [both.lower, both.upper] };
+}
+
 function strengthened(set: AttributeSet, facts: readonly (Attribute | undefined)[]): AttributeSet {
-  const news = facts.filter((fact): fact is Attribute => {
-    if (!fact || !set.has(fact.name)) return fact !== undefined;
-    return fact.name !== 'range' && (fact.numbers?.[0] ?? 0n) > (set.number(fact.name) ?? 0n);
+  const news = facts.flatMap((fact) => {
+    const old = fact && set.get(fact.name);
+    return old ? conjunction(old, fact) : (fact ?? []);
   });
   return news.length === 0 ? set : set.with(...news);
 }
@@ -91,7 +114,7 @@ function resultFacts(call: CallLike, inner: CallLike): AttributeSet {
   const mayPoison =
     resultAttribute(call, 'noundef') ?? (inner.hasOneUse && !resultAttribute(inner, 'noundef'));
   const names = mayPoison ? [...BINDING, ...POISONING] : BINDING;
-  const facts = names.map((name) => call.details.attributes.result.get(name));
+  const facts = names.map((name) => resultAttribute(call, name));
   return strengthened(inner.details.attributes.result, facts);
 }
 

@@ -2,7 +2,14 @@
 import { Builder } from '../../ir/builder';
 import { bundlesOf, type BundleValues } from '../../ir/bundles';
 import { createReturn } from '../../ir/create';
-import { erase, insert, setAttachments, setDebugLocation, setGlobalProperties, takeName } from '../../ir/edit';
+import {
+  erase,
+  insert,
+  setAttachments,
+  setDebugLocation,
+  setGlobalProperties,
+  takeName,
+} from '../../ir/edit';
 import { AttributeSet } from '../../ir/attributes';
 import type { IRFunction } from '../../ir/function';
 import { intrinsicOf, is, isCallLike, type CallLike, type Return } from '../../ir/instruction';
@@ -42,7 +49,8 @@ export function prependDeoptState(call: CallLike, body: CopiedBody): void {
     return { tag, values: tag === 'deopt' ? [...outer, ...values] : values };
   };
   for (const inner of callsIn(body)) {
-    if (bundleValues(inner, 'deopt')) rebuildCall(inner, { bundles: bundlesOf(inner).map(extended) });
+    if (bundleValues(inner, 'deopt'))
+      rebuildCall(inner, { bundles: bundlesOf(inner).map(extended) });
   }
 }
 

@@ -187,7 +187,9 @@ function simplifyCopies(copies: readonly Instruction[]): void {
 /** The copy is not joined to its function yet, so nothing is known of it from the caller's code. */
 function simplifyCopy(copy: Instruction): void {
   if (copy.type === VOID) return;
-  const value = is(copy, 'phi') ? onlyIncomingValue(copy) : simplifyOperation(copy, queryAt(copy))?.value;
+  const value = is(copy, 'phi')
+    ? onlyIncomingValue(copy)
+    : simplifyOperation(copy, queryAt(copy))?.value;
   if (!value || value === copy || copy.details.tail === 'musttail') return;
   replaceAllUses(copy, value);
   if (isTriviallyDead(copy)) erase(copy);

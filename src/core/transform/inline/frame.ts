@@ -1,5 +1,5 @@
 /** The callee's stack frame becomes a part of the caller's. */
-import { declaredAlignment } from '../../analysis/pointers';
+import { queryAt } from '../../analysis/values/query';
 import { AttributeList, AttributeSet, numberAttribute } from '../../ir/attributes';
 import { Builder } from '../../ir/builder';
 import { constantInt, FALSE, isNullValue } from '../../ir/constants';
@@ -21,6 +21,7 @@ import { preferredAlignment, storeSize } from '../../ir/type-layout';
 import { addressSpaceOf, I64, pointerType } from '../../ir/types';
 import { isConstant } from '../../ir/values';
 import { declareIntrinsic } from '../../syntax/intrinsic-declarations';
+import { knownAlignment, realign, underalignedObject } from '../alignment';
 import { isLifetimeMarker } from '../dead-code';
 import type { CopiedBody } from './copy-body';
 
@@ -42,7 +43,14 @@ export function slotsForCopies(call: CallLike, callee: IRFunction): ArgumentCopy
     if (!type) return [];
     const source = call.operand(argument.index);
     const wanted = Number(argument.attributes.number('align') ?? 1n);
-    if (!mayWriteMemory(call) && declaredAlignment(layout, source) >= wanted) return [];
+    if (!mayWriteMemory(call)) {
+      if (knownAlignment(source, queryAt(call)) >= wanted) return [];
+      const object = underalignedObject(source, wanted, layout);
+      if (object) {
+        realign(object, wanted);
+        return [];
+      }
+    }
     const align = Math.max(preferredAlignment(layout, type), wanted);
     const slot = createAlloca(type, align, addressSpaceOf(source.type));
     setName(insert(slot, { above: fn.entry.firstNonPhi }), source.name);
@@ -58,7 +66,8 @@ export function fillCopy({ argument, slot }: ArgumentCopy, call: CallLike, body:
   const builder = atStart(body);
   const scope = call.fn.metadata('dbg') && argument.fn.metadata('dbg');
   if (scope) builder.debugLocation ??= debugNode(module, 'DILocation', { scope });
-  const alignments = [slot.details.align, argument.attributes.number('align')].map((align) => {
+  const sourceAlign = argumentAttribute(call, argument.index, 'align')?.numbers?.[0];
+  const alignments = [slot.details.align, sourceAlign].map((align) => {
     return AttributeSet.of(align ? [numberAttribute('align', align)] : []);
   });
   const attributes = new AttributeList(AttributeSet.EMPTY, AttributeSet.EMPTY, alignments);

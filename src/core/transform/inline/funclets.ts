@@ -37,7 +37,9 @@ export function enclosingPad(inst: Instruction): Instruction | undefined {
 
 function unwindTarget(exit: Instruction): BasicBlock | undefined {
   if (is(exit, 'invoke')) return exit.successors[1];
-  const hasOne = is(exit, 'catchswitch') ? exit.details.hasUnwindDestination : is(exit, 'cleanupret');
+  const hasOne = is(exit, 'catchswitch')
+    ? exit.details.hasUnwindDestination
+    : is(exit, 'cleanupret');
   return hasOne ? exit.successors.at(0) : undefined;
 }
 
@@ -86,7 +88,8 @@ export function nestInFunclet(call: CallLike, body: CopiedBody): void {
   // Such a call cannot throw, or it would have had to be an invoke.
   const cannotThrow = call.opcode === 'call' && findLocalUnwinding(own)(outer);
   for (const inner of callsIn(body)) {
-    const isInline = inner.intrinsic && callHas(inner, 'nounwind') && !callsIntrinsic(inner, 'staysCall');
+    const isInline =
+      inner.intrinsic && callHas(inner, 'nounwind') && !callsIntrinsic(inner, 'staysCall');
     if (isInline || enclosingPad(inner)) continue;
     rebuildCall(inner, { bundles: [...bundlesOf(inner), { tag: 'funclet', values: [outer] }] });
   }

@@ -32,7 +32,14 @@ import { addPhi, onlyIncomingValue } from '../phis';
 import { splitBlock } from '../split-blocks';
 import { keepAliasFacts } from './alias-scopes';
 import { mergeFunctionAttributes, passOnAttributes } from './attributes';
-import { callsIn, deoptimizeCaller, deoptimizes, forwardVariableArguments, passConvergenceToken, prependDeoptState } from './bundles';
+import {
+  callsIn,
+  deoptimizeCaller,
+  deoptimizes,
+  forwardVariableArguments,
+  passConvergenceToken,
+  prependDeoptState,
+} from './bundles';
 import { blocksOf, copyBody, type CopiedBody } from './copy-body';
 import { addFrequencies, shareCounts, type Frequencies } from './counts';
 import { routeExceptions } from './exceptions';
@@ -40,6 +47,7 @@ import { fillCopy, hoistAllocas, markLifetimes, restoreStack, slotsForCopies } f
 import { nestInFunclet } from './funclets';
 import { markAsInlined } from './locations';
 import { passOnMetadata } from './metadata';
+import { constrainFloats } from './strict-floats';
 
 export interface InlineSettings {
   /** Whether to say where the callee's allocas are in use, so that they can share stack space. */
@@ -74,6 +82,7 @@ export function inlineCall(
   forwardVariableArguments(call, body);
   prependDeoptState(call, body);
   passConvergenceToken(call, body);
+  if (isStrict(fn) && !isStrict(callee)) constrainFloats(body);
   mergeFunctionAttributes(fn, callee);
 
   // Where a musttail call replaces a musttail call, its `ret` now returns from the caller.
@@ -96,6 +105,10 @@ export function inlineCall(
     frequencies?.ofCaller.set(tail, frequencies.ofCaller.get(site) ?? 0);
   }
   return added;
+}
+
+function isStrict({ attributes }: IRFunction): boolean {
+  return attributes.fn.has('strictfp');
 }
 
 /** The copy's landing pads and pointers need what the callee had. */

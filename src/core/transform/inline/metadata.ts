@@ -32,7 +32,8 @@ function addMembers(inst: Instruction, kind: string, added: MDNode): void {
 function extendContext(copy: CallLike, call: CallLike): void {
   const { metadata } = copy.fn.module;
   const outer = call.metadata('callsite');
-  const stack = outer && metadata.tuple([...(copy.metadata('callsite')?.operands ?? []), ...outer.operands]);
+  const stack =
+    outer && metadata.tuple([...(copy.metadata('callsite')?.operands ?? []), ...outer.operands]);
   const applies = (record: MDOperand): boolean => {
     const profiled = record?.kind === 'node' ? record.nodeAt(0) : undefined;
     if (!stack || !profiled) return false;

@@ -32,15 +32,28 @@ export function obstacleAtCall(call: CallLike, callee: IRFunction): string | und
   if (clash(fn.properties.garbageCollector, callee.properties.garbageCollector)) {
     return 'the two have different garbage collectors';
   }
+  if (callee.attributes.fn.has('strictfp') && !fn.attributes.fn.has('strictfp')) {
+    return 'it is strictfp, and the caller is not';
+  }
   const odd = details.bundles.find(({ tag }) => !UNDERSTOOD_BUNDLES.includes(tag));
   if (odd) return `nothing says what its "${odd.tag}" bundle would mean for a copy`;
-  if (callHas(call, 'convergent') && !bundleValues(call, 'convergencectrl') && entryTokenOf(callee)) {
+  if (
+    callHas(call, 'convergent') &&
+    !bundleValues(call, 'convergencectrl') &&
+    entryTokenOf(callee)
+  ) {
     return 'it needs a convergence token, and the call passes none';
   }
   return obstacleInFunclet(call, callee);
 }
 
-const UNDERSTOOD_BUNDLES = ['deopt', 'funclet', 'kcfi', 'convergencectrl', 'clang.arc.attachedcall'];
+const UNDERSTOOD_BUNDLES = [
+  'deopt',
+  'funclet',
+  'kcfi',
+  'convergencectrl',
+  'clang.arc.attachedcall',
+];
 
 /** The tables that Windows keeps of handlers cannot express every nesting. */
 function obstacleInFunclet(call: CallLike, callee: IRFunction): string | undefined {
@@ -58,10 +71,8 @@ function obstacleInFunclet(call: CallLike, callee: IRFunction): string | undefin
 
 /** What LLVM can inline and irlab cannot. This ends the sentence "irlab cannot inline ...". */
 export function gapInInlining(call: CallLike, callee: IRFunction): string | undefined {
-  if (bundleValues(call, 'clang.arc.attachedcall')) return 'a call that counts Objective-C references';
-  if (call.fn.attributes.fn.has('strictfp') !== callee.attributes.fn.has('strictfp')) {
-    return 'between a strictfp function and another';
-  }
+  if (bundleValues(call, 'clang.arc.attachedcall'))
+    return 'a call that counts Objective-C references';
   const namesLocal = (arg: Value): boolean =>
     arg.kind === 'metadata' && arg.metadata.kind === 'value' && isLocal(arg.metadata.value);
   const inner = callee.instructions.filter(isCallLike).find(({ args }) => args.some(namesLocal));

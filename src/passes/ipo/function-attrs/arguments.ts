@@ -47,7 +47,8 @@ export function inferArguments(group: Group, wantsInitializes: boolean): void {
   for (const cycle of stronglyConnectedComponents(dependents.keys(), receiversOf)) {
     // Like LLVM, it gives up on a lone argument that is handed on more than once, or to another.
     const [receiver, second] = dependents.get(cycle[0])?.receivers ?? [];
-    if (cycle.length > 1 || (receiver === cycle[0] && !second)) settleCycle(cycle, dependents, group);
+    if (cycle.length > 1 || (receiver === cycle[0] && !second))
+      settleCycle(cycle, dependents, group);
   }
 }
 
@@ -121,10 +122,17 @@ function settleCycle(
   group: Group,
 ): void {
   const inCycle = new Set(cycle);
-  let shared: number = Captured.nothing;
-  for (const receiver of cycle.flatMap((pointer) => dependents.get(pointer)?.receivers ?? [])) {
-    const [elsewhere, byReturning] = declaredCaptures(receiver);
-    shared |= inCycle.has(receiver) ? (dependents.get(receiver)?.own ?? 0) : elsewhere | byReturning;
+  const capturedBy = (receivers: readonly Argument[]): number =>
+    receivers.reduce((all, receiver) => {
+      const [elsewhere, byReturning] = declaredCaptures(receiver);
+      const own = inCycle.has(receiver) ? dependents.get(receiver)?.own : undefined;
+      return all | (own ?? elsewhere | byReturning);
+    }, 0);
+  const lists = cycle.map((pointer) => dependents.get(pointer)?.receivers ?? []);
+  const shared = capturedBy(lists.flat());
+  // LLVM looks only at the oldest use of each.
+  if (capturedBy(lists.flatMap((list) => list.slice(-1))) !== shared) {
+    group.cx.note(why`LLVM 22 may say that less of ${cycle} is captured: it overlooks a use`);
   }
   for (const pointer of cycle) {
     const all = shared | (dependents.get(pointer)?.own ?? 0);

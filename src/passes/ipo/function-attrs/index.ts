@@ -41,13 +41,16 @@ export const functionAttrs = defineSccPass<{ skipsNonRecursive: boolean }>({
     },
   },
   run(functions, cx) {
-    const members = functions.filter((fn) => !OFF_LIMITS.some((name) => fn.attributes.fn.has(name)));
+    const members = functions.filter(
+      (fn) => !OFF_LIMITS.some((name) => fn.attributes.fn.has(name)),
+    );
     if (members.length === 0) return;
     const group = new Group(members, cx);
     for (const fn of members.filter(({ hasExactDefinition }) => !hasExactDefinition)) {
       cx.missed(why`The body of ${fn} proves nothing: the linker may choose another definition`);
     }
-    if (cx.options.skipsNonRecursive && !isRecursive(functions)) return inferArguments(group, false);
+    if (cx.options.skipsNonRecursive && !isRecursive(functions))
+      return inferArguments(group, false);
 
     inferReturnedArgument(group);
     inferMemory(group);

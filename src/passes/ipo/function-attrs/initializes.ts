@@ -9,11 +9,7 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { argumentAttribute, isSimpleAccess } from '../../../core/ir/effects';
 import type { Argument } from '../../../core/ir/function';
 import { is, isCallLike, type CallLike, type Instruction } from '../../../core/ir/instruction';
-import {
-  accessedType,
-  isMemoryIntrinsic,
-  isVolatile,
-} from '../../../core/ir/memory-operations';
+import { accessedType, isMemoryIntrinsic, isVolatile } from '../../../core/ir/memory-operations';
 import { isScalable, storeSize } from '../../../core/ir/type-layout';
 import type { Value } from '../../../core/ir/values';
 import type { Group } from './group';
@@ -31,7 +27,7 @@ const UNKNOWN: Touch = { writes: [], reads: 'anything' };
 
 function combine(a: Bytes, b: Bytes, keeps: (inA: boolean, inB: boolean) => boolean): Bytes {
   const bounds: bigint[] = [];
-  for (let [i, j] = [0, 0]; i < a.length || j < b.length; ) {
+  for (let [i, j] = [0, 0]; i < a.length || j < b.length;) {
     const at = j === b.length || (i < a.length && a[i] < b[j]) ? a[i] : b[j];
     if (a[i] === at) i++;
     if (b[j] === at) j++;
@@ -77,7 +73,8 @@ function touchesOf(argument: Argument): Map<Instruction, Touch> {
       const address = asAddress(user);
       const added = address && constantOffsetOf(layout, address);
       if (!address) touches.set(user, touches.has(user) ? UNKNOWN : touchOf(user, index, offset));
-      else offsets.set(user, offset === undefined || added === undefined ? undefined : offset + added);
+      else
+        offsets.set(user, offset === undefined || added === undefined ? undefined : offset + added);
     }
   }
   return touches;

@@ -130,11 +130,17 @@ function objectsBehind(pointer: Value): Value[] {
   return objects;
 }
 
-function effectsAt(location: MemoryLocation, wanted: number, aliases: AliasAnalysis): MemoryEffects {
+function effectsAt(
+  location: MemoryLocation,
+  wanted: number,
+  aliases: AliasAnalysis,
+): MemoryEffects {
   const { pointer } = location;
   const objects = objectsBehind(pointer);
   const masks = objects.map((object) => {
-    return is(object, 'alloca') ? Access.none : aliases.accessMask({ ...location, pointer: object });
+    return is(object, 'alloca')
+      ? Access.none
+      : aliases.accessMask({ ...location, pointer: object });
   });
   const access = wanted & masks.reduce((all, mask) => all | mask, Access.none);
   const object = objects.length === 1 ? objects[0] : underlyingObject(pointer);

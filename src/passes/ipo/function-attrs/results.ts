@@ -4,7 +4,7 @@ import { declaredAlignment } from '../../../core/analysis/pointers';
 import { isNeverUndefOrPoison } from '../../../core/analysis/poison';
 import { possibleClasses } from '../../../core/analysis/values/float-classes';
 import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
-import { queryAnywhere } from '../../../core/analysis/values/query';
+import { queryAnywhere, queryByDefinition } from '../../../core/analysis/values/query';
 import { evidentRange } from '../../../core/analysis/values/value-range';
 import { basePointer } from '../../../core/ir/base-pointer';
 import { isNullValue, isUndefOrPoison } from '../../../core/ir/constants';
@@ -15,6 +15,7 @@ import { is, isCallLike } from '../../../core/ir/instruction';
 import { scalarWidth, VOID } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { IntegerRange } from '../../../core/numeric/range';
+import { why } from '../../reason';
 import { choicesOf, returnedValues, type Group } from './group';
 
 export function inferReturnedArgument(group: Group): void {
@@ -49,8 +50,20 @@ export function inferNoUndef(group: Group): void {
     const isDefined = (value: Value): boolean =>
       isNeverUndefOrPoison(value) && keepsPromises(value, fn);
     if (!returnedValues(fn).every(isDefined)) continue;
-    group.markResult(fn, 'noundef', 'no value that it returns can be undef or poison');
+    if (mayReturnExcludedClass(fn)) {
+      group.cx.note(
+        why`LLVM 22 marks the result of ${fn} noundef, though nofpclass may make it poison`,
+      );
+    } else group.markResult(fn, 'noundef', 'no value that it returns can be undef or poison');
   }
+}
+
+function mayReturnExcludedClass(fn: IRFunction): boolean {
+  const excluded = Number(fn.attributes.result.number('nofpclass') ?? 0n);
+  const query = queryAnywhere(fn.module.layout);
+  return (
+    excluded !== 0 && returnedValues(fn).some((value) => possibleClasses(value, query) & excluded)
+  );
 }
 
 /** A result that breaks an attribute becomes poison. */
@@ -58,8 +71,6 @@ function keepsPromises(value: Value, { attributes: { result }, module }: IRFunct
   const query = queryAnywhere(module.layout);
   if (result.has('nonnull') && !isKnownNonZero(value, query)) return false;
   if (declaredAlignment(module.layout, value) < (result.number('align') ?? 1n)) return false;
-  const excluded = Number(result.number('nofpclass') ?? 0n);
-  if (excluded !== 0 && possibleClasses(value, query) & excluded) return false;
   const [lower, upper] = result.get('range')?.numbers ?? [];
   if (lower === undefined) return true;
   const promised = IntegerRange.halfOpen(scalarWidth(value.type), lower, upper);
@@ -96,7 +107,10 @@ function returnsNewMemory(fn: IRFunction, group: Group): boolean {
     const isAllocation = isCallLike(value) && resultAttribute(value, 'noalias') !== undefined;
     if (!isAllocation && !is(value, 'alloca') && !group.callsMember(value)) return false;
     const isKept = findCaptures(value)?.some(({ inst, components }) => {
-      return inst.opcode !== 'ret' && !(isAllocation && is(inst, 'icmp') && components === Captured.isNull);
+      return (
+        inst.opcode !== 'ret' &&
+        !(isAllocation && is(inst, 'icmp') && components === Captured.isNull)
+      );
     });
     if (isKept ?? true) return false;
   }
@@ -119,9 +133,10 @@ export function inferNonNull(group: Group): void {
 
 function nullnessOfResult(fn: IRFunction, group: Group): 'never null' | 'as the group' | 'unknown' {
   const values = new Set(returnedValues(fn));
+  const query = queryByDefinition(fn.module.layout);
   let restsOnGroup = false;
   for (const value of values) {
-    if (isKnownNonZero(value, queryAnywhere(fn.module.layout))) continue;
+    if (isKnownNonZero(value, query)) continue;
     const mayWrap = is(value, 'getelementptr') && !value.has(Flag.inbounds);
     const sources = mayWrap ? undefined : sourcesOf(value);
     if (sources) for (const source of sources) values.add(source);

@@ -38,7 +38,15 @@ export class Sum {
   }
 }
 
+/** In units of cost, over the whole run that was profiled. */
+export interface Payoff {
+  readonly saved: number;
+  readonly needed: number;
+}
+
 export interface Account {
+  /** If there is one, it decides in place of the threshold. */
+  readonly payoff: Payoff | undefined;
   readonly cost: Sum;
   readonly threshold: Sum;
   /** Whether the count ended early, so that the true cost is higher. */

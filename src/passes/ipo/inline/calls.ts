@@ -35,7 +35,8 @@ export function costOfCalling(call: CallLike, options: InlineOptions): number {
 
 /** A number in a string attribute of the call or of its callee, by which tests steer the inliner. */
 export function numberOn(call: CallLike, key: string): number | undefined {
-  const text = call.details.attributes.fn.string(key) ?? call.calledFunction?.attributes.fn.string(key);
+  const text =
+    call.details.attributes.fn.string(key) ?? call.calledFunction?.attributes.fn.string(key);
   return text !== undefined && /^-?\d+$/.test(text) ? Number(text) : undefined;
 }
 
@@ -68,7 +69,8 @@ export function isFreeCall(
   if (staysCall && gainFrom && !call.calledFunction) {
     cost.add(why`an indirect call becomes one of ${target}`, -gainFrom(call, target));
   } else if (staysCall) cost.add('calls', options.callPenalty);
-  const onlyReads = target && !(accessAnywhere(declaredEffects(target.attributes.fn)) & Access.write);
+  const onlyReads =
+    target && !(accessAnywhere(declaredEffects(target.attributes.fn)) & Access.write);
   if (mayWriteMemory(call) && !onlyReads) tally.clobber();
   return isFreeOnTarget(call, tally);
 }

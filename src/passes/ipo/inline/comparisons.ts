@@ -1,10 +1,13 @@
 /** Comparisons that the call decides, though their operands are not constants. */
 import { isConditional } from '../../../core/analysis/block-shape';
-import { impliedComparison } from '../../../core/analysis/values/implied';
+import { simplifyOperation } from '../../../core/analysis/simplify';
+import { BranchIndex } from '../../../core/analysis/values/branch-index';
+import { queryAt } from '../../../core/analysis/values/query';
 import { integerOfType, isNullValue } from '../../../core/ir/constants';
 import { argumentAttribute } from '../../../core/ir/effects';
 import { foldCompare } from '../../../core/ir/fold';
-import { is, type Compare, type IntegerCompare } from '../../../core/ir/instruction';
+import { is, type Compare } from '../../../core/ir/instruction';
+import { applyTo } from '../../../core/ir/operation';
 import { isEqualityPredicate } from '../../../core/ir/predicates';
 import { I64 } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
@@ -12,7 +15,6 @@ import type { Forecast } from './forecast';
 import type { Tally } from './tally';
 
 export function isFreeComparison(test: Compare, tally: Tally): boolean {
-  if (!is(test, 'icmp')) return false;
   const { forecast } = tally;
   const { left, right, details } = test;
   const isNullTest = right.type.kind === 'pointer' && isNullValue(right);
@@ -34,7 +36,8 @@ function isNeverNull(pointer: Value, { call, slots }: Forecast): boolean {
   return pointer.kind === 'argument' && !!argumentAttribute(call, pointer.index, 'nonnull');
 }
 
-function outcomeByOffsets(test: IntegerCompare, { places }: Forecast): boolean | undefined {
+function outcomeByOffsets(test: Compare, { places }: Forecast): boolean | undefined {
+  if (!is(test, 'icmp')) return undefined;
   const [a, b] = [places.get(test.left), places.get(test.right)];
   if (!a || a.base !== b?.base) return undefined;
   const [x, y] = [a, b].map(({ offset }) => integerOfType(I64, offset));
@@ -43,13 +46,13 @@ function outcomeByOffsets(test: IntegerCompare, { places }: Forecast): boolean |
 }
 
 /** In `f(x) = x < 0 ? f(-x) : ...`, the test that leads to the call goes the other way inside it. */
-function outcomeAtBaseCase(test: IntegerCompare, { call }: Forecast): boolean | undefined {
-  const { left, right, details } = test;
+function outcomeAtBaseCase(test: Compare, { call }: Forecast): boolean | undefined {
+  const { left, right } = test;
   const guard = call.block.singlePredecessor?.terminator;
   if (!guard || !isConditional(guard) || guard.condition !== test) return undefined;
   if (left.kind !== 'argument' || !isConstant(right)) return undefined;
-  const leadsToCall = guard.successors[0] === call.block;
-  const asked = { predicate: details.predicate, left: call.operand(left.index), right };
-  const outcome = impliedComparison(test, leadsToCall, { ...asked, sameSign: false });
-  return outcome === !leadsToCall ? outcome : undefined;
+  const holds = guard.successors[0] === call.block;
+  const query = queryAt(call, new BranchIndex().assuming({ condition: test, holds }, call));
+  const inner = simplifyOperation(applyTo(test, [call.operand(left.index), right]), query);
+  return inner?.value === integerOfType(test.type, !holds) ? !holds : undefined;
 }

@@ -41,7 +41,8 @@ export function withWholeComdats(dead: ReadonlySet<IRFunction>): IRFunction[] {
   for (const members of [first.module.functions, first.module.variables]) {
     for (const member of members) {
       const { comdat } = member.properties;
-      if (comdats.has(comdat) && !(member.kind === 'function' && dead.has(member))) kept.add(comdat);
+      if (comdats.has(comdat) && !(member.kind === 'function' && dead.has(member)))
+        kept.add(comdat);
     }
   }
   return [...dead].filter(({ properties }) => !kept.has(properties.comdat));

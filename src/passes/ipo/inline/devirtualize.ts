@@ -25,7 +25,8 @@ export function virtualCallee({ callee: method, fn, details }: CallLike): IRFunc
   if (!stored) return undefined;
   const table = baseAndOffset(layout, stored);
   const contents = fixedContents(table.base);
-  const found = contents && readConstant(layout, contents, table.offset + entry.offset, method.type);
+  const found =
+    contents && readConstant(layout, contents, table.offset + entry.offset, method.type);
   const fits = found?.kind === 'function' && found.functionType === details.functionType;
   return fits ? found : undefined;
 }

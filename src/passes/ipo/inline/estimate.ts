@@ -23,6 +23,7 @@ import { costOfCalling, isFreeCall, numberOn } from './calls';
 import { hasLiveUses } from './dead-callees';
 import { Forecast } from './forecast';
 import { isFree } from './instructions';
+import { isJudgedByPayoff, payoffOf } from './payoff';
 import { Tally } from './tally';
 import { allowanceFor, type Allowance, type Site } from './threshold';
 
@@ -73,6 +74,8 @@ class Estimate {
   private readonly tally: Tally;
   private readonly allowance: Allowance;
   private readonly isLastCall: boolean;
+  /** Kept only for a call that is judged by its payoff. */
+  private readonly blockCosts: Map<BasicBlock, number> | undefined;
   private isStraight = true;
   private instructionCount = 0;
   private vectorCount = 0;
@@ -86,18 +89,24 @@ class Estimate {
     const { call, callee, options } = site;
     this.tally = new Tally(new Forecast(call, callee, depth.hidden), options);
     this.allowance = allowanceFor(site);
+    this.blockCosts = isJudgedByPayoff(site) ? new Map() : undefined;
     this.isLastCall = callee.hasLocalLinkage && call.callee === callee && !hasLiveUses(callee, 2);
   }
 
   account(): Account {
-    const { cost } = this.tally;
+    const { cost, forecast } = this.tally;
     const { threshold } = this.allowance;
     this.chargeForSite();
     const isPartial = !this.walk();
     this.settle();
     const obstacle = this.tally.obstacle;
-    const isAffordable = !obstacle && !this.hasOverrun && cost.total < Math.max(threshold.total, 1);
-    return { cost, threshold, isPartial, isAffordable, obstacle };
+    const weighsPayoff = this.blockCosts && threshold.total !== 0;
+    const payoff = weighsPayoff
+      ? payoffOf(this.site, forecast, cost.total, this.blockCosts)
+      : undefined;
+    const isCheap = !this.hasOverrun && cost.total < Math.max(threshold.total, 1);
+    const isAffordable = !obstacle && (payoff ? payoff.saved >= payoff.needed : isCheap);
+    return { payoff, cost, threshold, isPartial, isAffordable, obstacle };
   }
 
   private chargeForSite(): void {
@@ -122,10 +131,12 @@ class Estimate {
     const blocks = new Set<BasicBlock>([callee.entry]);
     for (const block of blocks) {
       if (block.address?.hasUses) tally.obstacle ??= why`it takes the address of a block`;
+      const before = tally.cost.total;
       for (let inst = block.first; inst; inst = inst.next) {
         if (this.mustStop()) return false;
         if (!ephemeral.has(inst) && intrinsicOf(inst) !== 'llvm.pseudoprobe') this.count(inst);
       }
+      this.blockCosts?.set(block, tally.cost.total - before);
       if (this.mustStop()) return false;
       for (const next of this.successorsOf(block)) blocks.add(next);
     }
@@ -135,7 +146,7 @@ class Estimate {
   private mustStop(): boolean {
     const { threshold, straightBonus, vectorBonus } = this.allowance;
     const most = threshold.total + vectorBonus + (this.isStraight ? straightBonus : 0);
-    const excess = this.tally.cost.total - most;
+    const excess = this.blockCosts ? -Infinity : this.tally.cost.total - most;
     if (excess >= 0) this.hasOverrun = true;
     return excess >= this.depth.overrun || this.tally.obstacle !== undefined;
   }

@@ -46,7 +46,11 @@ function joined(parts: readonly Reason[]): Reason {
 
 /** "Its cost of 310 is not below the threshold of 225. ..." */
 export function explained(opening: Reason, site: Site, account: Account): Reason {
-  const { cost, threshold, isAffordable, isPartial } = account;
+  const { cost, threshold, isAffordable, isPartial, payoff } = account;
+  if (payoff) {
+    return why`${opening}: by the profile that saves ${payoff.saved} over the whole run, and
+      ${payoff.needed} are needed to pay for its cost of ${cost.total}`;
+  }
   const costs = linesOf(cost).toSorted((a, b) => b.amount - a.amount);
   const savings = savingsOf(site, account);
   const amount = isPartial ? why`${cost.total} or more` : why`${cost.total}`;
@@ -63,7 +67,8 @@ export function explained(opening: Reason, site: Site, account: Account): Reason
   if (isAffordable && gift && gift.amount < -threshold.total) {
     reason = why`${reason}. It is so cheap because ${gift.label}`;
   }
-  for (const saving of savings) reason = why`${reason}. That ${saving.label} saved ${saving.amount}`;
+  for (const saving of savings)
+    reason = why`${reason}. That ${saving.label} saved ${saving.amount}`;
 
   const ledgers: Ledger[] = [
     { title: isPartial ? 'Cost, as far as counted' : 'Cost', lines: costs, total: cost.total },

@@ -84,7 +84,7 @@ class Inliner {
 
   run(): void {
     const { queue, walk } = this;
-    for (let next = 0; next < queue.length; ) {
+    for (let next = 0; next < queue.length;) {
       const { caller } = queue[next];
       const scc = walk.current;
       const inlined: IRFunction[] = [];
@@ -142,7 +142,8 @@ class Inliner {
     const { cx } = this;
     const { options, given, isQuiet } = cx;
     const refusal = why`${call} was not inlined`;
-    const decline = (reason: Reason | string): undefined => void cx.missed(why`${refusal}: ${reason}`);
+    const decline = (reason: Reason | string): undefined =>
+      void cx.missed(why`${refusal}: ${reason}`);
     const done = why`Replaced ${call} by the body of ${callee}`;
     const veto = vetoOf(call, callee) ?? obstacleAtCall(call, callee);
     if (veto) return decline(veto);
@@ -164,7 +165,11 @@ class Inliner {
     return (this.frequencies ??= frequenciesIn(fn)).get(block) ?? 0;
   }
 
-  private inline({ call, caller, history: earlier }: Candidate, callee: IRFunction, reason: Reason): void {
+  private inline(
+    { call, caller, history: earlier }: Candidate,
+    callee: IRFunction,
+    reason: Reason,
+  ): void {
     const { walk } = this;
     const history = { callee, earlier };
     const multiplier = String(2 * (numberOn(call, COST_MULTIPLIER) ?? 1));

@@ -160,7 +160,8 @@ function reserveStack(slot: Alloca, tally: Tally): void {
   const { values, layout } = tally.forecast;
   const count = values.get(slot.operand(0));
   const isArray = count?.kind === 'int';
-  tally.stackBytes += allocationSize(layout, slot.details.elementType) * (isArray ? count.value : 1n);
+  tally.stackBytes +=
+    allocationSize(layout, slot.details.elementType) * (isArray ? count.value : 1n);
   if (isArray ? tally.stackBytes > MAX_ARRAY_BYTES : !isStaticAlloca(slot)) {
     tally.obstacle ??= why`it has a dynamic alloca, which could make the caller's stack grow without bound`;
   }

@@ -16,8 +16,9 @@ const CUTOFFS = { hot: 990_000n, cold: 999_999n };
 
 export class Profile {
   private constructor(
-    private readonly isSampled: boolean,
-    private readonly hot: number,
+    readonly isSampled: boolean,
+    /** The least count that is hot, and the greatest that is cold. */
+    readonly hot: number,
     private readonly cold: number,
   ) {}
 

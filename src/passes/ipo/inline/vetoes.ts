@@ -1,4 +1,5 @@
 /** What attributes and linkage decide, before any cost is counted. */
+import { isLibraryName } from '../../../core/facts/library';
 import { areInlineCompatible } from '../../../core/facts/target/inlining';
 import type { AttributeSet } from '../../../core/ir/attributes';
 import { argumentAttribute, callHas } from '../../../core/ir/effects';
@@ -47,8 +48,9 @@ function conflictBetween(ours: AttributeSet, theirs: AttributeSet): string | und
     if (MUST_AGREE.test(name)) return true;
     if (ours.has(name)) return false;
     // The callee's code relies on these, and would lose them.
-    if (name.startsWith('"no-builtin')) return !ours.has('"no-builtins');
-    return name === 'strictfp' || name === 'null_pointer_is_valid';
+    const hidesBuiltin = name === '"no-builtins' || isLibraryName(name.replace('"no-builtin-', ''));
+    if (hidesBuiltin) return !ours.has('"no-builtins');
+    return name === 'null_pointer_is_valid';
   });
   return unshared?.name ?? conflictOfDenormals(ours, theirs);
 }

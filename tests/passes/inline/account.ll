@@ -1,0 +1,31 @@
+; RUN: opt -passes=inline -pass-remarks=inline -pass-remarks-missed=inline -disable-output %s 2>&1 | FileCheck %s
+; IRLAB-ONLY: LLVM words its remarks differently. The costs and thresholds are its own.
+
+declare void @log(i32)
+
+define void @report(i32 %level, ptr %count) {
+  %old = load i32, ptr %count
+  %new = add i32 %old, 1
+  store i32 %new, ptr %count
+  %quiet = icmp eq i32 %level, 0
+  br i1 %quiet, label %done, label %loud
+loud:
+  call void @log(i32 1)
+  call void @log(i32 2)
+  call void @log(i32 3)
+  br label %done
+done:
+  ret void
+}
+
+; CHECK: was not inlined: @log has no body in this module
+; CHECK: was not inlined: it is indirect
+; CHECK: it costs -35, and the threshold is 75. That %level is the constant {{.*}}0 saved 115. That %count points into the alloca %mine saved 10
+; CHECK: was not inlined: it costs 90, and the threshold is 50. The most goes to 3 calls (105) and 2 loads and stores (10). The threshold is low because @main is optsize
+define void @main(i32 %level, ptr %count, ptr %hook) optsize {
+  %mine = alloca i32
+  call void %hook()
+  call void @report(i32 0, ptr %mine)
+  call void @report(i32 %level, ptr %count)
+  ret void
+}
