@@ -23,13 +23,12 @@ const MAX_WORDS_COPIED = 8;
 /** The call instruction, and the setting up of its arguments. */
 export function costOfCalling(call: CallLike, options: InlineOptions): number {
   const { layout } = call.fn.module;
-  let instructions = 1;
-  call.args.forEach(({ type }, index) => {
+  const instructions = call.args.reduce((count, { type }, index) => {
     const copied = argumentAttribute(call, index, 'byval')?.type;
-    if (!copied) return void instructions++;
+    if (!copied) return count + 1;
     const words = Number(sizeInBits(layout, copied)) / scalarWidth(pointerSizedType(layout, type));
-    instructions += 2 * Math.min(Math.ceil(words), MAX_WORDS_COPIED);
-  });
+    return count + 2 * Math.min(Math.ceil(words), MAX_WORDS_COPIED);
+  }, 1);
   return instructions * options.instructionCost + options.callPenalty;
 }
 

@@ -142,8 +142,9 @@ class Inliner {
     const { cx } = this;
     const { options, given, isQuiet } = cx;
     const refusal = why`${call} was not inlined`;
-    const decline = (reason: Reason | string): undefined =>
-      void cx.missed(why`${refusal}: ${reason}`);
+    const decline = (reason: Reason | string): undefined => {
+      cx.missed(why`${refusal}: ${reason}`);
+    };
     const done = why`Replaced ${call} by the body of ${callee}`;
     const veto = vetoOf(call, callee) ?? obstacleAtCall(call, callee);
     if (veto) return decline(veto);
