@@ -3,6 +3,7 @@ import { adce } from './scalar/adce';
 import { bdce } from './scalar/bdce';
 import { printDemandedBits } from './inspection/print-demanded-bits';
 import { alwaysInline } from './ipo/always-inline';
+import { constraintElimination } from './scalar/constraint-elimination';
 import { correlatedPropagation } from './scalar/correlated-propagation';
 import { dce } from './scalar/dce';
 import { earlyCse } from './scalar/early-cse';
@@ -58,7 +59,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'SSA form': [mem2reg, sroa, reg2mem],
   'Control flow': [simplifycfg, gvnSink],
   'Constants and arithmetic': [instcombine, instsimplify, sccp, reassociate, naryReassociate],
-  'Ranges and conditions': [correlatedPropagation, jumpThreading],
+  'Ranges and conditions': [correlatedPropagation, jumpThreading, constraintElimination],
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
   Calls: [tailcallelim, inline, alwaysInline, inferattrs, functionAttrs, rpoFunctionAttrs],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],
