@@ -100,6 +100,20 @@ test('renames, and refuses a name that is taken', async ({ app }) => {
   await expect(app.editor).toContainText('ret i32 %"the sum"');
 });
 
+test('shows the range of a value at a use, and the branch that implies it', async ({ app }) => {
+  const source = `define i32 @f(i32 %n) {
+  %small = icmp ult i32 %n, 100
+  br i1 %small, label %yes, label %no
+yes:
+  ret i32 %n
+no:
+  ret i32 0
+}`;
+  await app.open({ source });
+  await expectHover(app, 'ret i32 %n', 'Value here: from 0 to 99');
+  await expect(hover(app)).toContainText('on line 3 %small was true');
+});
+
 test('explains values and flags, accessibly in both themes', async ({ app, page }) => {
   await app.open({ source: SOURCE });
   await expectHover(app, 'i32 %masked', '%masked = and i32 %a, 12');

@@ -22,6 +22,8 @@ export interface Hover extends Span {
   readonly code?: string;
   /** Paragraphs of Markdown, which never quote the user's text. */
   readonly notes: readonly string[];
+  /** Lines of IR from which the last note follows. */
+  readonly evidence?: string;
 }
 
 export type ItemKind = 'function' | 'global' | 'type' | 'block' | 'value' | 'opcode' | 'keyword';

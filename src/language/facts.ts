@@ -1,15 +1,16 @@
-/** What the analyses that passes use can tell about an integer. */
+/** What the analyses that passes use can tell about an integer or a pointer. */
 import { knownBits } from '../core/analysis/values/known-bits';
 import { queryAnywhere, queryAt } from '../core/analysis/values/query';
-import { valueRange } from '../core/analysis/values/value-range';
 import { scalarType } from '../core/ir/types';
 import type { LocalValue } from '../core/ir/values';
 import type { KnownBits } from '../core/numeric/known-bits';
 import { withFuel } from '../core/support/fuel';
 import { declareForCall, takeUndeclaredIntrinsics } from '../core/syntax/parse/implicit-intrinsics';
-import type { Statement } from './read/body';
+import type { Hover } from './answers';
+import { rangeAt, type Place } from './ranges';
 import type { Document, FunctionReading } from './read/document';
 import { attempt } from './read/reader';
+import { lastFrom } from './spans';
 
 const MAX_SHOWN_WIDTH = 128;
 const FUEL = 100_000;
@@ -41,30 +42,46 @@ function bitPattern({ width, zero, one }: KnownBits): string {
   return pattern;
 }
 
-/** With a `user`, the facts that hold there, which may rest on an `llvm.assume` above it. */
+type Facts = Pick<Hover, 'notes' | 'evidence'>;
+
+const NO_FACTS: Facts = { notes: [] };
+
+/** With the offset of a use, the facts that hold there, which may rest on the tests above it. */
 export function factsAbout(
   doc: Document,
   reading: FunctionReading,
   value: LocalValue,
-  user: Statement | undefined,
-): string[] {
+  offset: number | undefined,
+): Facts {
   const lane = scalarType(value.type);
-  if (lane.kind !== 'integer' || lane.width > MAX_SHOWN_WIDTH) return [];
-  // With an edge missing, an assumption could seem to hold where it does not.
-  if (!reading.hasAllEdges || reading.statements.length === 0) return [];
-  const at = user?.block.instructions.find(({ sourceOffset }) => sourceOffset === user.start);
+  const isInteger = lane.kind === 'integer' && lane.width <= MAX_SHOWN_WIDTH;
+  if (!isInteger && value.type.kind !== 'pointer') return NO_FACTS;
+  // With an edge missing, a test could seem to hold where it does not.
+  if (!reading.hasAllEdges || reading.statements.length === 0) return NO_FACTS;
+  const place = offset === undefined ? undefined : placeAt(reading, offset);
+  const where = (isHere: boolean): string =>
+    `${isHere ? ' here' : ''}${lane === value.type ? '' : ', in every lane'}`;
   // A phi uses its operands on the edges into its block, where other things hold.
-  const query = at && at.opcode !== 'phi' ? queryAt(at) : queryAnywhere(doc.parser.module.layout);
+  const at = place?.user.opcode === 'phi' ? undefined : place?.user;
   try {
     settle(doc);
     readRanges(doc, reading);
-    const [bits, range] = withFuel(FUEL, () => [knownBits(value, query), valueRange(value, query)]);
-    if (bits.isContradictory || range.isEmpty) return [];
-    const place = `${query.at ? ' here' : ''}${lane === value.type ? '' : ', in every lane'}`;
-    const facts = [`Known bits${place}: ${bits.isUnknown ? 'none' : `\`${bitPattern(bits)}\``}`];
-    return range.isFull ? facts : [...facts, `Value${place}: ${range.toString()}`];
+    const query = at ? queryAt(at) : queryAnywhere(doc.parser.module.layout);
+    const bits = isInteger ? withFuel(FUEL, () => knownBits(value, query)) : undefined;
+    if (bits?.isContradictory) return NO_FACTS;
+    const pattern = bits && (bits.isUnknown ? 'none' : `\`${bitPattern(bits)}\``);
+    const notes = pattern ? [`Known bits${where(!!at)}: ${pattern}`] : [];
+    const range = withFuel(FUEL, () => rangeAt(doc, reading, value, place));
+    if (!range) return { notes };
+    return { notes: [...notes, `Value${where(!!place)}: ${range.words}`], evidence: range.evidence };
   } catch {
     // The analyses count on verified IR, which a text that is being typed need not be.
-    return [];
+    return NO_FACTS;
   }
+}
+
+function placeAt({ statements }: FunctionReading, offset: number): Place | undefined {
+  const statement = lastFrom(statements, offset);
+  const user = statement?.block.instructions.find(({ sourceOffset }) => sourceOffset === statement.start);
+  return user && { user, offset };
 }

@@ -9,7 +9,7 @@ import { intrinsicSignature } from './intrinsics';
 import { mentionsOf, nameAt, spell, type Name } from './names';
 import type { Document, FunctionReading } from './read/document';
 import type { Local } from './read/locals';
-import { lastFrom, lineAround, spanAt } from './spans';
+import { lineAround, spanAt } from './spans';
 
 const MAX_QUOTE_LENGTH = 400;
 
@@ -33,7 +33,7 @@ export function hover(doc: Document, offset: number): Hover | undefined {
   return note ? { start: token.start, end: token.end, notes: [note] } : undefined;
 }
 
-type Description = Pick<Hover, 'code' | 'notes'>;
+type Description = Pick<Hover, 'code' | 'notes' | 'evidence'>;
 
 function describeName(doc: Document, name: Name): Description | undefined {
   const { space, key, local, section } = name;
@@ -64,9 +64,9 @@ function describeLocal(
   const lines = value ? [`${typeText(value.type)} ${spelled}`] : [];
   if (end !== undefined) lines.push(quote(doc, { start: local.start, end }));
   const origin = end === undefined ? 'A parameter' : 'The result of an instruction';
-  const user = lastFrom(reading.statements, name.start);
-  const facts = value ? factsAbout(doc, reading, value, name.isDefinition ? undefined : user) : [];
-  return { code: lines.join('\n') || spelled, notes: [`${origin}, ${usage}.`, ...facts] };
+  const facts = value && factsAbout(doc, reading, value, name.isDefinition ? undefined : name.start);
+  const notes = [`${origin}, ${usage}.`, ...(facts?.notes ?? [])];
+  return { ...facts, code: lines.join('\n') || spelled, notes };
 }
 
 function describeBlock({ scope, hasAllEdges }: FunctionReading, local: Local): Description {

@@ -66,6 +66,46 @@ describe('on a value', () => {
   });
 });
 
+describe('the range at a use', () => {
+  const tested = (...rest: string[]) =>
+    inFunction('entry:', '%small = icmp ult i32 %a, 10', 'br i1 %small, label %yes, label %no', ...rest);
+
+  test('comes with the branch that implies it', () => {
+    const hover = hoverOn(tested('yes:', 'ret i32 %‸a', 'no:', 'ret i32 %a'));
+    expect(hover?.notes).toContain('Value here: from 0 to 9');
+    expect(hover?.evidence?.split('\n')).toEqual([
+      '; because on line 4 %small was true',
+      '%small = icmp ult i32 %a, 10',
+      'br i1 %small, label %yes, label %no',
+    ]);
+    expect(hoverOn(tested('yes:', 'ret i32 %a', 'no:', 'ret i32 %‸a'))?.evidence).toContain('was false');
+  });
+
+  test('is unknown where both ways meet', () => {
+    expect(notesOn(tested('yes:', 'br label %no', 'no:', 'ret i32 %‸a'))).not.toContain('Value');
+  });
+
+  test('follows from the test of an operand', () => {
+    const hover = hoverOn(tested('yes:', '%‸b = add i32 %a, 5', 'ret i32 %b', 'no:', 'ret i32 0'));
+    expect(hover?.notes).toContain('Value: from 5 to 14');
+    expect(hover?.evidence).toContain('%small was true');
+  });
+
+  test("is that of its own edge, for a phi's operand", () => {
+    const joined = (entries: string) =>
+      notesOn(tested('yes:', 'br label %no', 'no:', `%r = phi i32 ${entries}`, 'ret i32 %r'));
+    expect(joined('[ %‸a, %yes ], [ %a, %entry ]')).toContain('from 0 to 9');
+    expect(joined('[ %a, %yes ], [ %‸a, %entry ]')).toContain('from 10 to 4294967295');
+  });
+
+  test('knows of switches, and of pointers that are not null', () => {
+    const cases = inFunction('switch i32 %a, label %no [', 'i32 3, label %yes ]', 'yes:', 'ret i32 %‸a', 'no:', 'ret i32 0');
+    expect(hoverOn(cases)?.evidence).toContain('the switch went to %yes');
+    const pointer = inFunction('%none = icmp eq ptr %p, null', 'br i1 %none, label %no, label %yes', 'yes:', '%v = load i32, ptr %‸p', 'ret i32 %v', 'no:', 'ret i32 0');
+    expect(notesOn(pointer)).toContain('Value here: not null');
+  });
+});
+
 test('a block lists its predecessors, and a global shows its definition', () => {
   const text = inFunction('entry:', 'br label %exit', 'exit:', '%r = call i32 @f()', 'ret i32 %r');
   expect(hoverOn(text.replace('%exit', '%‸exit'))?.code).toBe('label %exit  ; preds = %entry');

@@ -84,7 +84,10 @@ function navigationProviders(session: Session): monaco.IDisposable[] {
         const offset = model.getOffsetAt(position);
         const hover = await session.ask(model, token, (worker) => worker.hover(offset));
         if (!hover) return undefined;
-        const parts = [hover.code ? fenced(LANGUAGE, hover.code) : '', hover.notes.join('\n\n')];
+        const [code, evidence] = [hover.code, hover.evidence].map((lines) =>
+          lines ? fenced(LANGUAGE, lines) : '',
+        );
+        const parts = [code, hover.notes.join('\n\n'), evidence];
         const contents = parts.filter((value) => value !== '').map((value) => ({ value }));
         return { range: session.range(hover), contents };
       },

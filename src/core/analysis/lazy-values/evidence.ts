@@ -40,15 +40,29 @@ export function evidenceFor(value: Value, at: Instruction, values?: LazyValues):
   return [];
 }
 
+/** The same for a value on one edge, whose own test comes first. */
+export function evidenceOnEdge(subject: Value, from: BasicBlock, to: BasicBlock, values: LazyValues): Evidence[] {
+  const own = testOfEdge(subject, from, to, values);
+  const earlier = evidenceFor(subject, from.terminator, values);
+  return own.known.kind === 'overdefined' ? earlier : [own, ...earlier];
+}
+
+function testOfEdge(subject: Value, from: BasicBlock, target: BasicBlock, values: LazyValues | undefined): Evidence {
+  const test = from.terminator;
+  const search = givenEdge(subject, from, target);
+  const known = values ? answerWith(search, ({ value }) => values.at(value, test)) : atFirstSight(search);
+  return { subject, test, target, known };
+}
+
 function testsOf(subject: Value, at: Instruction, values: LazyValues | undefined): Evidence[] {
   if (isConstant(subject)) return [];
   const tree = dominatorTree(at.fn);
   const found: Evidence[] = [];
   let all = OVERDEFINED;
-  const add = (test: Instruction, target: BasicBlock | undefined, known: LatticeValue): void => {
-    const narrowed = both(all, known);
+  const add = (evidence: Evidence): void => {
+    const narrowed = both(all, evidence.known);
     if (isSameState(narrowed, all)) return;
-    found.push({ subject, test, target, known });
+    found.push(evidence);
     all = narrowed;
   };
   let instructionsLeft = MAX_INSTRUCTIONS_SEARCHED;
@@ -56,16 +70,12 @@ function testsOf(subject: Value, at: Instruction, values: LazyValues | undefined
   for (let count = 0; last && count < MAX_BLOCKS_SEARCHED; count++) {
     const block: BasicBlock = last.block;
     for (let inst = last.previous; inst && instructionsLeft-- > 0; inst = inst.previous) {
-      if (isClaim(inst)) add(inst, undefined, givenClaim(subject, inst));
+      if (isClaim(inst)) add({ subject, test: inst, target: undefined, known: givenClaim(subject, inst) });
     }
     if (isInstruction(subject) && subject.parent === block) break;
     const from = tree.parent(block);
     if (from && (block.uniquePredecessor === from || tree.edgeDominates(from, block, block))) {
-      const search = givenEdge(subject, from, block);
-      const known = values
-        ? answerWith(search, ({ value }) => values.at(value, from.terminator))
-        : atFirstSight(search);
-      add(from.terminator, block, known);
+      add(testOfEdge(subject, from, block, values));
     }
     last = from?.last;
   }

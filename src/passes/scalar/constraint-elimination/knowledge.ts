@@ -2,6 +2,8 @@
  * The comparisons known to hold at one place. There is a system of inequalities for each reading of
  * the bits, signed and unsigned, and a fact about values that are not negative goes into both.
  */
+import { stripPointerCasts } from '../../../core/analysis/alias/objects';
+import { isCallLike } from '../../../core/ir/instruction';
 import { mirrored, withOtherSignedness, type Comparison } from '../../../core/analysis/values/comparison';
 import { isKnownNonNegative } from '../../../core/analysis/values/known-bits';
 import { MAX_DEPTH, queryByDefinition } from '../../../core/analysis/values/query';
@@ -79,6 +81,12 @@ export class Knowledge {
 
   /** Whether the facts settle the comparison, and which do. */
   decide(comparison: Comparison): Verdict | undefined {
+    const hasTwoReadings = comparison.sameSign && !isEqualityPredicate(comparison.predicate);
+    const verdict = this.decideAsWritten(comparison);
+    return verdict ?? (hasTwoReadings ? this.decideAsWritten(reread(comparison)) : undefined);
+  }
+
+  private decideAsWritten(comparison: Comparison): Verdict | undefined {
     const constraint = this.question(comparison);
     const needed = constraint && this.proofOfAll(constraint.preconditions, 0);
     if (!constraint || !needed) return undefined;
@@ -181,7 +189,7 @@ export class Knowledge {
   private constraint(written: Comparison, reading: Signedness): Constraint | undefined {
     const { predicate, left, right } = ascending(written, reading);
     const linearizer = new Linearizer(this.fn.module.layout, reading);
-    const { terms, constant } = plus(linearizer.of(left), linearizer.of(right), -1n);
+    const { terms, constant } = plus(linearizer.of(plainName(left)), linearizer.of(plainName(right)), -1n);
     const row = { terms, bound: -constant - (predicate.endsWith('t') ? 1n : 0n), sources: [] };
     if (!fits(row)) return undefined;
     const given = [...linearizer.nonNegative].filter((variable) => terms.has(variable)).map(atLeastZero);
@@ -192,6 +200,11 @@ export class Knowledge {
 
 function readingOf({ predicate }: Comparison): Signedness {
   return isSignedPredicate(predicate) ? 'signed' : 'unsigned';
+}
+
+function plainName(value: Value): Value {
+  const stripped = value.type.kind === 'pointer' ? stripPointerCasts(value) : value;
+  return stripped.type === value.type && !isCallLike(value) ? stripped : value;
 }
 
 function reread(comparison: Comparison): Comparison {
