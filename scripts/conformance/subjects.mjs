@@ -9,6 +9,7 @@ const PASS_FOLDERS = {
   'alignment-from-assumptions': 'AlignmentFromAssumptions',
   'always-inline': 'Inline',
   bdce: 'BDCE',
+  'constraint-elimination': 'ConstraintElimination',
   'correlated-propagation': 'CorrelatedValuePropagation',
   dce: 'DCE',
   'div-rem-pairs': 'DivRemPairs',

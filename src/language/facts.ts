@@ -73,7 +73,10 @@ export function factsAbout(
     const notes = pattern ? [`Known bits${where(!!at)}: ${pattern}`] : [];
     const range = withFuel(FUEL, () => rangeAt(doc, reading, value, place));
     if (!range) return { notes };
-    return { notes: [...notes, `Value${where(!!place)}: ${range.words}`], evidence: range.evidence };
+    return {
+      notes: [...notes, `Value${where(!!place)}: ${range.words}`],
+      evidence: range.evidence,
+    };
   } catch {
     // The analyses count on verified IR, which a text that is being typed need not be.
     return NO_FACTS;
@@ -82,6 +85,8 @@ export function factsAbout(
 
 function placeAt({ statements }: FunctionReading, offset: number): Place | undefined {
   const statement = lastFrom(statements, offset);
-  const user = statement?.block.instructions.find(({ sourceOffset }) => sourceOffset === statement.start);
+  const user = statement?.block.instructions.find(
+    ({ sourceOffset }) => sourceOffset === statement.start,
+  );
   return user && { user, offset };
 }

@@ -64,7 +64,8 @@ function describeLocal(
   const lines = value ? [`${typeText(value.type)} ${spelled}`] : [];
   if (end !== undefined) lines.push(quote(doc, { start: local.start, end }));
   const origin = end === undefined ? 'A parameter' : 'The result of an instruction';
-  const facts = value && factsAbout(doc, reading, value, name.isDefinition ? undefined : name.start);
+  const facts =
+    value && factsAbout(doc, reading, value, name.isDefinition ? undefined : name.start);
   const notes = [`${origin}, ${usage}.`, ...(facts?.notes ?? [])];
   return { ...facts, code: lines.join('\n') || spelled, notes };
 }

@@ -46,8 +46,13 @@ export function rangeAt(
   const computed = value.type.kind === 'pointer' ? OVERDEFINED : inRange(valueRange(value, query));
   const known = both(tested, computed);
   if (known.kind === 'overdefined' || known.kind === 'unknown') return undefined;
-  const tests = from ? evidenceOnEdge(value, from, at.block, values) : evidenceFor(value, at, values);
-  const lines = tests.slice(0, MAX_TESTS_SHOWN).reverse().flatMap((test) => linesOf(doc, reading, test));
+  const tests = from
+    ? evidenceOnEdge(value, from, at.block, values)
+    : evidenceFor(value, at, values);
+  const lines = tests
+    .slice(0, MAX_TESTS_SHOWN)
+    .reverse()
+    .flatMap((test) => linesOf(doc, reading, test));
   return {
     words: describeState(known, ({ kind }) => (kind === 'zero' ? 'null' : 'one constant')),
     evidence: lines.join('\n'),
@@ -66,7 +71,10 @@ function linesOf(doc: Document, reading: FunctionReading, { test, target }: Evid
     return local ? spell('local', local.key) : 'its condition';
   };
   const quote = ({ sourceOffset: start }: Instruction): string => {
-    const end = Math.min(lineAround(doc.code, start).end, lastFrom(reading.statements, start)?.end ?? start);
+    const end = Math.min(
+      lineAround(doc.code, start).end,
+      lastFrom(reading.statements, start)?.end ?? start,
+    );
     const code = doc.codeIn({ start, end });
     return code.length > MAX_LINE_LENGTH ? `${code.slice(0, MAX_LINE_LENGTH)} …` : code;
   };

@@ -68,7 +68,12 @@ describe('on a value', () => {
 
 describe('the range at a use', () => {
   const tested = (...rest: string[]) =>
-    inFunction('entry:', '%small = icmp ult i32 %a, 10', 'br i1 %small, label %yes, label %no', ...rest);
+    inFunction(
+      'entry:',
+      '%small = icmp ult i32 %a, 10',
+      'br i1 %small, label %yes, label %no',
+      ...rest,
+    );
 
   test('comes with the branch that implies it', () => {
     const hover = hoverOn(tested('yes:', 'ret i32 %‸a', 'no:', 'ret i32 %a'));
@@ -78,7 +83,9 @@ describe('the range at a use', () => {
       '%small = icmp ult i32 %a, 10',
       'br i1 %small, label %yes, label %no',
     ]);
-    expect(hoverOn(tested('yes:', 'ret i32 %a', 'no:', 'ret i32 %‸a'))?.evidence).toContain('was false');
+    expect(hoverOn(tested('yes:', 'ret i32 %a', 'no:', 'ret i32 %‸a'))?.evidence).toContain(
+      'was false',
+    );
   });
 
   test('is unknown where both ways meet', () => {
@@ -99,9 +106,24 @@ describe('the range at a use', () => {
   });
 
   test('knows of switches, and of pointers that are not null', () => {
-    const cases = inFunction('switch i32 %a, label %no [', 'i32 3, label %yes ]', 'yes:', 'ret i32 %‸a', 'no:', 'ret i32 0');
+    const cases = inFunction(
+      'switch i32 %a, label %no [',
+      'i32 3, label %yes ]',
+      'yes:',
+      'ret i32 %‸a',
+      'no:',
+      'ret i32 0',
+    );
     expect(hoverOn(cases)?.evidence).toContain('the switch went to %yes');
-    const pointer = inFunction('%none = icmp eq ptr %p, null', 'br i1 %none, label %no, label %yes', 'yes:', '%v = load i32, ptr %‸p', 'ret i32 %v', 'no:', 'ret i32 0');
+    const pointer = inFunction(
+      '%none = icmp eq ptr %p, null',
+      'br i1 %none, label %no, label %yes',
+      'yes:',
+      '%v = load i32, ptr %‸p',
+      'ret i32 %v',
+      'no:',
+      'ret i32 0',
+    );
     expect(notesOn(pointer)).toContain('Value here: not null');
   });
 });

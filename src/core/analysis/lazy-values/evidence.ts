@@ -41,16 +41,28 @@ export function evidenceFor(value: Value, at: Instruction, values?: LazyValues):
 }
 
 /** The same for a value on one edge, whose own test comes first. */
-export function evidenceOnEdge(subject: Value, from: BasicBlock, to: BasicBlock, values: LazyValues): Evidence[] {
+export function evidenceOnEdge(
+  subject: Value,
+  from: BasicBlock,
+  to: BasicBlock,
+  values: LazyValues,
+): Evidence[] {
   const own = testOfEdge(subject, from, to, values);
   const earlier = evidenceFor(subject, from.terminator, values);
   return own.known.kind === 'overdefined' ? earlier : [own, ...earlier];
 }
 
-function testOfEdge(subject: Value, from: BasicBlock, target: BasicBlock, values: LazyValues | undefined): Evidence {
+function testOfEdge(
+  subject: Value,
+  from: BasicBlock,
+  target: BasicBlock,
+  values: LazyValues | undefined,
+): Evidence {
   const test = from.terminator;
   const search = givenEdge(subject, from, target);
-  const known = values ? answerWith(search, ({ value }) => values.at(value, test)) : atFirstSight(search);
+  const known = values
+    ? answerWith(search, ({ value }) => values.at(value, test))
+    : atFirstSight(search);
   return { subject, test, target, known };
 }
 
@@ -70,7 +82,8 @@ function testsOf(subject: Value, at: Instruction, values: LazyValues | undefined
   for (let count = 0; last && count < MAX_BLOCKS_SEARCHED; count++) {
     const block: BasicBlock = last.block;
     for (let inst = last.previous; inst && instructionsLeft-- > 0; inst = inst.previous) {
-      if (isClaim(inst)) add({ subject, test: inst, target: undefined, known: givenClaim(subject, inst) });
+      if (isClaim(inst))
+        add({ subject, test: inst, target: undefined, known: givenClaim(subject, inst) });
     }
     if (isInstruction(subject) && subject.parent === block) break;
     const from = tree.parent(block);

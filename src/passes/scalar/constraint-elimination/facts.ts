@@ -8,7 +8,13 @@ import { comparisonOf } from '../../../core/analysis/values/comparison';
 import type { BasicBlock } from '../../../core/ir/block';
 import { integerOfType, TRUE } from '../../../core/ir/constants';
 import { Flag } from '../../../core/ir/flags';
-import { is, type CallLike, type Instruction, type Load, type Store } from '../../../core/ir/instruction';
+import {
+  is,
+  type CallLike,
+  type Instruction,
+  type Load,
+  type Store,
+} from '../../../core/ir/instruction';
 import { operatorOf } from '../../../core/ir/operation';
 import { isScalable, storeSize } from '../../../core/ir/type-layout';
 import { scalarWidth } from '../../../core/ir/types';
@@ -76,11 +82,13 @@ function boundOfIndex(access: Load | Store): Fact | undefined {
   const type = access.opcode === 'load' ? access.type : access.value.type;
   const address = is(pointer, 'getelementptr') && !access.has(Flag.volatile) && asAddress(pointer);
   const parts = address && partsOfAddress(layout, address);
-  if (!parts || !(parts.flags & Flag.nuw) || parts.indices.size !== 1 || isScalable(type)) return undefined;
+  if (!parts || !(parts.flags & Flag.nuw) || parts.indices.size !== 1 || isScalable(type))
+    return undefined;
   const [[index, stride]] = parts.indices;
   const nullIsUnknown = isNullPointerValid(pointer.type, fn);
   const size = sizeOfWhole(parts.base, { fn, choice: 'exact', nullIsUnknown });
-  if (size === undefined || parts.constant < 0n || scalarWidth(index.type) !== parts.width) return undefined;
+  if (size === undefined || parts.constant < 0n || scalarWidth(index.type) !== parts.width)
+    return undefined;
   const room = size - parts.constant - storeSize(layout, type);
   if (room < 0n) return undefined;
   const origin = why`${access} stays within ${parts.base}`;

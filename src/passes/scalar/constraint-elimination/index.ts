@@ -9,6 +9,7 @@
  * It walks down the dominator tree, and keeps the facts that hold on the way on a stack.
  */
 import { dominatorTree } from '../../../core/analysis/dominators';
+import { ScalarEvolution } from '../../../core/analysis/scalar-evolution';
 import { comesBefore, type BasicBlock } from '../../../core/ir/block';
 import { erase } from '../../../core/ir/edit';
 import { alwaysContinues } from '../../../core/ir/effects';
@@ -18,8 +19,15 @@ import { addTo } from '../../../core/support/lists';
 import { definePass } from '../../pass';
 import { why } from '../../reason';
 import { factsOfEdges, factsOfIntrinsic, requirementOf } from './facts';
+import { factsOfCounter } from './inductions';
 import { Knowledge, type Fact, type Mark } from './knowledge';
-import { comparesOperands, placeOfUse, settleCompare, settleIntrinsic, type Context } from './questions';
+import {
+  comparesOperands,
+  placeOfUse,
+  settleCompare,
+  settleIntrinsic,
+  type Context,
+} from './questions';
 
 interface Options {
   readonly maxRows: number;
@@ -54,7 +62,8 @@ export const constraintElimination = definePass<Options>({
     const cx: Context = { ...passContext, knowledge, replaced: new Set() };
     walk(fn, agendaOf(fn, cx), knowledge);
     for (const inst of cx.replaced) {
-      if (!inst.hasUses) cx.rewrite(why`Deleted ${inst}, which is no longer used`, () => erase(inst));
+      if (!inst.hasUses)
+        cx.rewrite(why`Deleted ${inst}, which is no longer used`, () => erase(inst));
     }
   },
 });
@@ -62,7 +71,12 @@ export const constraintElimination = definePass<Options>({
 function agendaOf(fn: IRFunction, cx: Context): Agenda {
   const agenda: Agenda = { facts: new Map(), steps: new Map() };
   const tree = dominatorTree(fn);
+  const se = new ScalarEvolution(fn);
   for (const source of fn.blocks.filter((block) => tree.isReachable(block))) {
+    const loop = se.forest.loopOf(source);
+    for (const { block, fact } of loop?.header === source ? factsOfCounter(loop, se) : []) {
+      addTo(agenda.facts, block, fact);
+    }
     planInstructions(source, agenda, cx);
     for (const { block, fact } of factsOfEdges(source)) addTo(agenda.facts, block, fact);
   }
@@ -70,11 +84,13 @@ function agendaOf(fn: IRFunction, cx: Context): Agenda {
 }
 
 function planInstructions(block: BasicBlock, { facts, steps }: Agenda, cx: Context): void {
-  const plan = (place: Instruction, run: () => void): void => addTo(steps, place.block, { place, run });
+  const plan = (place: Instruction, run: () => void): void =>
+    addTo(steps, place.block, { place, run });
   let isSureToRun = true;
   for (const inst of block.instructions) {
     if (is(inst, 'icmp')) {
-      for (const place of inst.uses.map(placeOfUse)) if (place) plan(place, () => settleCompare(inst, place, cx));
+      for (const place of inst.uses.map(placeOfUse))
+        if (place) plan(place, () => settleCompare(inst, place, cx));
     }
     const required = requirementOf(inst);
     if (required && isSureToRun) addTo(facts, block, required);
@@ -97,7 +113,9 @@ function walk(fn: IRFunction, { facts, steps }: Agenda, knowledge: Knowledge): v
     }
     path.push({ block, mark: knowledge.mark });
     // A bound by a constant may show that a value is not negative, which later facts can build on.
-    const ordered = facts.get(block)?.sort((a, b) => Number(hasConstant(b)) - Number(hasConstant(a)));
+    const ordered = facts
+      .get(block)
+      ?.sort((a, b) => Number(hasConstant(b)) - Number(hasConstant(a)));
     for (const fact of ordered ?? []) knowledge.learn(fact);
     for (const step of steps.get(block)?.sort(byPlace) ?? []) step.run();
   }

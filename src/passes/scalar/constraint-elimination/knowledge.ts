@@ -4,7 +4,11 @@
  */
 import { stripPointerCasts } from '../../../core/analysis/alias/objects';
 import { isCallLike } from '../../../core/ir/instruction';
-import { mirrored, withOtherSignedness, type Comparison } from '../../../core/analysis/values/comparison';
+import {
+  mirrored,
+  withOtherSignedness,
+  type Comparison,
+} from '../../../core/analysis/values/comparison';
 import { isKnownNonNegative } from '../../../core/analysis/values/known-bits';
 import { MAX_DEPTH, queryByDefinition } from '../../../core/analysis/values/query';
 import { allOnesValue, isNullValue } from '../../../core/ir/constants';
@@ -20,7 +24,7 @@ export interface Fact extends Comparison {
   /** Where it comes from, in words. */
   readonly origin: Reason;
   /** It holds only if this can be proved. */
-  readonly precondition?: Comparison;
+  readonly precondition?: Comparison | undefined;
 }
 
 export interface Verdict {
@@ -45,7 +49,10 @@ interface Constraint {
 const MAX_NESTED_PROOFS = 8;
 
 export class Knowledge {
-  private readonly systems = { unsigned: new LinearSystem<Fact>(), signed: new LinearSystem<Fact>() };
+  private readonly systems = {
+    unsigned: new LinearSystem<Fact>(),
+    signed: new LinearSystem<Fact>(),
+  };
   /** The preconditions tried since the facts last changed. */
   private readonly proofs = new Map<string, readonly Fact[] | undefined>();
 
@@ -91,7 +98,8 @@ export class Knowledge {
     const needed = constraint && this.proofOfAll(constraint.preconditions, 0);
     if (!constraint || !needed) return undefined;
     const { row, kind, given, reading } = constraint;
-    const prove = (claim: Row<Fact>): readonly Fact[] | undefined => this.systems[reading].proofOf(claim, given);
+    const prove = (claim: Row<Fact>): readonly Fact[] | undefined =>
+      this.systems[reading].proofOf(claim, given);
     const verdict = (outcome: boolean, ...facts: readonly Fact[]): Verdict => ({
       outcome,
       facts: [...new Set([...facts, ...needed])],
@@ -100,16 +108,30 @@ export class Knowledge {
     if (atMost && kind === 'order') return verdict(true, ...atMost);
     const atLeast = atMost && prove(reversed(row));
     if (atMost && atLeast) return verdict(kind === 'eq', ...atMost, ...atLeast);
-    const apart = prove(strict(reversed(row))) ?? (kind === 'order' ? undefined : prove(strict(row)));
+    const apart =
+      prove(strict(reversed(row))) ?? (kind === 'order' ? undefined : prove(strict(row)));
     return apart && verdict(kind === 'ne', ...apart);
   }
 
-  /** The facts about the comparison's own variables. */
+  /** The facts that mention a variable of the comparison, if they mention all of its variables. */
   factsAbout(comparison: Comparison): Fact[] {
     const { row, reading } = this.question(comparison) ?? {};
-    if (!row || !reading) return [];
-    const isAbout = ({ terms }: Row<Fact>): boolean => [...row.terms.keys()].every((variable) => terms.has(variable));
-    return [...new Set(this.systems[reading].relatedRows([row]).filter(isAbout).flatMap(({ sources }) => sources))];
+    if (
+      !row ||
+      !reading ||
+      [...row.terms.keys()].some((variable) => !this.systems[reading].mentions(variable))
+    )
+      return [];
+    const isAbout = ({ terms }: Row<Fact>): boolean =>
+      [...row.terms.keys()].some((variable) => terms.has(variable));
+    return [
+      ...new Set(
+        this.systems[reading]
+          .relatedRows([row])
+          .filter(isAbout)
+          .flatMap(({ sources }) => sources),
+      ),
+    ];
   }
 
   private carryOver(fact: Fact): void {
@@ -121,13 +143,19 @@ export class Knowledge {
       return this.add(reread(fact), fact);
     }
     if (this.isNonNegative(smaller)) this.add(reread(fact), fact);
-    const aboveMinusOne = { predicate: 'sge', left: smaller, right: allOnesValue(smaller.type) } as const;
-    if (predicate === 'sgt' && this.proofOf(aboveMinusOne)) this.add(reread(isNotNegative(larger)), fact);
+    const aboveMinusOne = {
+      predicate: 'sge',
+      left: smaller,
+      right: allOnesValue(smaller.type),
+    } as const;
+    if (predicate === 'sgt' && this.proofOf(aboveMinusOne))
+      this.add(reread(isNotNegative(larger)), fact);
   }
 
   private add(comparison: Comparison, source: Fact, reading = readingOf(comparison)): void {
     const constraint = this.constraint(comparison, reading);
-    if (!constraint || constraint.kind === 'ne' || !this.proofOfAll(constraint.preconditions, 0)) return;
+    if (!constraint || constraint.kind === 'ne' || !this.proofOfAll(constraint.preconditions, 0))
+      return;
     const system = this.systems[reading];
     const row = { ...constraint.row, sources: [source] };
     for (const variable of reading === 'unsigned' ? row.terms.keys() : []) {
@@ -153,7 +181,8 @@ export class Knowledge {
     if (this.proofs.has(key) || depth > MAX_NESTED_PROOFS) return this.proofs.get(key);
     const constraint = this.question(comparison);
     const needed = constraint && this.proofOfAll(constraint.preconditions, depth + 1);
-    const facts = needed && this.systems[constraint.reading].proofOf(constraint.row, constraint.given);
+    const facts =
+      needed && this.systems[constraint.reading].proofOf(constraint.row, constraint.given);
     const proof = facts && [...facts, ...needed];
     this.proofs.set(key, proof);
     return proof;
@@ -176,23 +205,35 @@ export class Knowledge {
       const row = { terms: new Map(), bound: 0n, sources: [] };
       return { kind: 'order', reading: 'unsigned', row, given: [], preconditions: [] };
     }
-    const isEither = isSignedPredicate(predicate) && [left, right].every((side) => this.isPlainlyNonNegative(side));
+    const isEither =
+      isSignedPredicate(predicate) &&
+      [left, right].every((side) => this.isPlainlyNonNegative(side));
     const asked = isEither ? reread(comparison) : comparison;
     const constraint = this.constraint(asked, readingOf(asked));
     if (!constraint) return undefined;
     const { reading, row, given } = constraint;
-    const unmentioned = [...row.terms.keys()].filter((variable) => !this.systems[reading].mentions(variable));
+    const unmentioned = [...row.terms.keys()].filter(
+      (variable) => !this.systems[reading].mentions(variable),
+    );
     if (unmentioned.some(({ kind }) => kind !== 'argument')) return undefined;
-    return reading === 'signed' ? constraint : { ...constraint, given: [...given, ...unmentioned.map(atLeastZero)] };
+    return reading === 'signed'
+      ? constraint
+      : { ...constraint, given: [...given, ...unmentioned.map(atLeastZero)] };
   }
 
   private constraint(written: Comparison, reading: Signedness): Constraint | undefined {
     const { predicate, left, right } = ascending(written, reading);
     const linearizer = new Linearizer(this.fn.module.layout, reading);
-    const { terms, constant } = plus(linearizer.of(plainName(left)), linearizer.of(plainName(right)), -1n);
+    const { terms, constant } = plus(
+      linearizer.of(plainName(left)),
+      linearizer.of(plainName(right)),
+      -1n,
+    );
     const row = { terms, bound: -constant - (predicate.endsWith('t') ? 1n : 0n), sources: [] };
     if (!fits(row)) return undefined;
-    const given = [...linearizer.nonNegative].filter((variable) => terms.has(variable)).map(atLeastZero);
+    const given = [...linearizer.nonNegative]
+      .filter((variable) => terms.has(variable))
+      .map(atLeastZero);
     const kind = isEqualityPredicate(predicate) ? predicate : 'order';
     return { kind, reading, row, given, preconditions: linearizer.preconditions };
   }
@@ -214,9 +255,12 @@ function reread(comparison: Comparison): Comparison {
 /** With the lesser side on the left. Unsigned, `x == 0` is `x <= 0` and `x != 0` is `0 < x`. */
 function ascending(comparison: Comparison, reading: Signedness): Comparison {
   const { predicate, left, right } = comparison;
-  if (!isEqualityPredicate(predicate)) return predicate[1] === 'g' ? mirrored(comparison) : comparison;
+  if (!isEqualityPredicate(predicate))
+    return predicate[1] === 'g' ? mirrored(comparison) : comparison;
   if (reading === 'signed' || !isNullValue(right)) return comparison;
-  return predicate === 'eq' ? { predicate: 'ule', left, right } : { predicate: 'ult', left: right, right: left };
+  return predicate === 'eq'
+    ? { predicate: 'ule', left, right }
+    : { predicate: 'ult', left: right, right: left };
 }
 
 function atLeastZero(variable: Value): Row<Fact> {

@@ -12,7 +12,12 @@ import { queryByDefinition } from '../../../core/analysis/values/query';
 import { addressSteps, bytesAdded, fieldOffsetOf, strideOf } from '../../../core/ir/address';
 import { integerOfType, nullValue } from '../../../core/ir/constants';
 import { ADDRESS_FLAGS, Flag } from '../../../core/ir/flags';
-import { isBinary, isCast, type BinaryInstruction, type CastInstruction } from '../../../core/ir/instruction';
+import {
+  isBinary,
+  isCast,
+  type BinaryInstruction,
+  type CastInstruction,
+} from '../../../core/ir/instruction';
 import { indexType, isScalable } from '../../../core/ir/type-layout';
 import { scalarType, scalarWidth } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
@@ -34,7 +39,10 @@ const variable = (value: Value): Sum => ({ terms: new Map([[value, 1n]]), consta
 
 /** `a + b * factor` */
 export function plus(a: Sum, b: Sum, factor = 1n): Sum {
-  return { terms: combine(a.terms, 1n, b.terms, factor), constant: a.constant + b.constant * factor };
+  return {
+    terms: combine(a.terms, 1n, b.terms, factor),
+    constant: a.constant + b.constant * factor,
+  };
 }
 
 export function isNotNegative(value: Value): Comparison {
@@ -94,12 +102,15 @@ export class Linearizer {
     const { opcode, left, right } = inst;
     const constant = right.kind === 'int' ? right.signed : undefined;
     const isSigned = this.reading === 'signed';
-    if (!inst.has(isSigned ? Flag.nsw : Flag.nuw)) return isSigned ? undefined : this.ofUnflagged(inst);
+    if (!inst.has(isSigned ? Flag.nsw : Flag.nuw))
+      return isSigned ? undefined : this.ofUnflagged(inst);
     if (opcode === 'add' || opcode === 'sub') {
       return plus(this.of(left), this.of(right), opcode === 'add' ? 1n : -1n);
     }
-    if (constant === undefined || (constant < 0n && !(isSigned && opcode === 'mul'))) return undefined;
-    if (opcode === 'shl' && constant >= (isSigned ? scalarWidth(inst.type) - 1 : NUMBER_WIDTH)) return undefined;
+    if (constant === undefined || (constant < 0n && !(isSigned && opcode === 'mul')))
+      return undefined;
+    if (opcode === 'shl' && constant >= (isSigned ? scalarWidth(inst.type) - 1 : NUMBER_WIDTH))
+      return undefined;
     return plus(number(0n), this.of(left), opcode === 'mul' ? constant : 1n << constant);
   }
 
@@ -111,7 +122,11 @@ export class Linearizer {
     }
     if (opcode !== 'add') return undefined;
     if (right.kind === 'int' && right.signed < 0n) {
-      this.preconditions.push({ predicate: 'uge', left, right: integerOfType(type, -right.signed) });
+      this.preconditions.push({
+        predicate: 'uge',
+        left,
+        right: integerOfType(type, -right.signed),
+      });
       return plus(this.of(left), number(right.signed));
     }
     if (!inst.has(Flag.nsw)) return undefined;
@@ -176,5 +191,11 @@ function partsOfStep(layout: DataLayout, address: Address): AddressParts | undef
     else if (fieldOffsetOf(layout, step) !== undefined) return undefined;
     else indices = combine(indices, 1n, variable(index).terms, strideOf(layout, step));
   }
-  return { base, constant: toSigned(wrap(constant, width), width), indices, flags: flags & ADDRESS_FLAGS, width };
+  return {
+    base,
+    constant: toSigned(wrap(constant, width), width),
+    indices,
+    flags: flags & ADDRESS_FLAGS,
+    width,
+  };
 }

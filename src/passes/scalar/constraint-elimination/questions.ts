@@ -5,8 +5,13 @@ import { comesBefore } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { FALSE, integerOfType } from '../../../core/ir/constants';
 import { replaceAllUses, setUse } from '../../../core/ir/edit';
-import { Flag } from '../../../core/ir/flags';
-import { intrinsicOf, is, type CallLike, type Instruction, type IntegerCompare } from '../../../core/ir/instruction';
+import {
+  intrinsicOf,
+  is,
+  type CallLike,
+  type Instruction,
+  type IntegerCompare,
+} from '../../../core/ir/instruction';
 import { operatorOf } from '../../../core/ir/operation';
 import type { Use } from '../../../core/ir/use';
 import { isInstruction, type Value } from '../../../core/ir/values';
@@ -35,7 +40,9 @@ function listed(facts: readonly Fact[]): Reason {
     return why`${left} ${predicate === 'eq' ? '==' : predicate === 'ne' ? '!=' : order} ${right} (${origin})`;
   });
   if (parts.length === 0) return why`of how its operands are computed`;
-  return parts.reduce((list, part, at) => why`${list}${at < parts.length - 1 ? ',' : ' and'} ${part}`);
+  return parts.reduce(
+    (list, part, at) => why`${list}${at < parts.length - 1 ? ',' : ' and'} ${part}`,
+  );
 }
 
 /** A phi uses its operand at the end of the block that it comes from. */
@@ -49,7 +56,8 @@ export function settleCompare(compare: IntegerCompare, place: Instruction, cx: C
   const comparison = present(comparisonOf(compare), 'a comparison');
   const verdict = cx.knowledge.decide(comparison);
   if (!verdict) {
-    if (!settleByOtherSide(compare, comparison, place, cx)) reportNearMiss(compare, comparison, place, cx);
+    if (!settleByOtherSide(compare, comparison, place, cx))
+      reportNearMiss(compare, comparison, place, cx);
     return;
   }
   const tree = dominatorTree(compare.fn);
@@ -57,7 +65,9 @@ export function settleCompare(compare: IntegerCompare, place: Instruction, cx: C
     const at = placeOfUse(use);
     // An assumption that is known to be true would be deleted, and with it what it says.
     if (!at || intrinsicOf(use.user) === 'llvm.assume' || !tree.isReachable(at.block)) return false;
-    return at.block === place.block ? at === place || comesBefore(place, at) : tree.dominates(place.block, at.block);
+    return at.block === place.block
+      ? at === place || comesBefore(place, at)
+      : tree.dominates(place.block, at.block);
   };
   const uses = compare.uses.filter(isCovered);
   if (uses.length === 0) return;
@@ -65,19 +75,34 @@ export function settleCompare(compare: IntegerCompare, place: Instruction, cx: C
   const reason = why`${compare} is ${String(verdict.outcome)} in ${place.block}, because ${listed(verdict.facts)}`;
   cx.rewrite(reason, () => {
     for (const use of uses) setUse(use, constant);
-    retargetRecords(compare, (block) => (tree.strictlyDominates(place.block, block) ? constant : undefined));
+    retargetRecords(compare, (block) =>
+      tree.strictlyDominates(place.block, block) ? constant : undefined,
+    );
   });
   if (!compare.hasUses) cx.replaced.add(compare);
 }
 
-function reportNearMiss(compare: IntegerCompare, comparison: Comparison, place: Instruction, cx: Context): void {
-  const facts = cx.isQuiet || place !== compare.firstUse?.user ? [] : cx.knowledge.factsAbout(comparison);
+function reportNearMiss(
+  compare: IntegerCompare,
+  comparison: Comparison,
+  place: Instruction,
+  cx: Context,
+): void {
+  const facts =
+    cx.isQuiet || place !== compare.firstUse?.user ? [] : cx.knowledge.factsAbout(comparison);
   if (facts.length === 0) return;
-  cx.missed(why`${compare} stays: it is known that ${listed(facts.slice(-3))}, but that does not settle it`);
+  cx.missed(
+    why`${compare} stays: it is known that ${listed(facts.slice(-3))}, but that does not settle it`,
+  );
 }
 
 /** In `a && b`, `b` matters only where `a` is true. */
-function settleByOtherSide(compare: IntegerCompare, comparison: Comparison, join: Instruction, cx: Context): boolean {
+function settleByOtherSide(
+  compare: IntegerCompare,
+  comparison: Comparison,
+  join: Instruction,
+  cx: Context,
+): boolean {
   const conjuncts = logicalOperands(join, 'and');
   const sides = conjuncts ?? logicalOperands(join, 'or');
   if (!sides?.includes(compare) || !join.hasUses) return false;
@@ -89,11 +114,17 @@ function settleByOtherSide(compare: IntegerCompare, comparison: Comparison, join
   const { mark } = knowledge;
   const origin = why`where ${other} is ${String(holds)}`;
   for (const fact of factsOfCondition(other, holds, origin)) knowledge.learnAlone(fact);
-  const verdict = knowledge.mark.some((size, at) => size > mark[at]) && knowledge.decide(comparison);
+  const verdict =
+    knowledge.mark.some((size, at) => size > mark[at]) && knowledge.decide(comparison);
   knowledge.forgetSince(mark);
   if (!verdict) return false;
   const result = verdict.outcome === holds ? other : integerOfType(join.type, verdict.outcome);
-  replace(join, result, why`${compare} is ${String(verdict.outcome)} given ${listed(verdict.facts)}`, cx);
+  replace(
+    join,
+    result,
+    why`${compare} is ${String(verdict.outcome)} given ${listed(verdict.facts)}`,
+    cx,
+  );
   return true;
 }
 
@@ -115,14 +146,16 @@ export function settleIntrinsic(call: CallLike, cx: Context): void {
   if (extremum) {
     for (const [first, second] of [call.args, call.args.reverse()]) {
       const verdict = cx.knowledge.decide({ predicate: extremum, left: first, right: second });
-      if (verdict) return replace(call, verdict.outcome ? first : second, listed(verdict.facts), cx);
+      if (verdict)
+        return replace(call, verdict.outcome ? first : second, listed(verdict.facts), cx);
     }
     return;
   }
   const orders: IntegerPredicate[] = name === 'scmp' ? ['sgt', 'eq', 'slt'] : ['ugt', 'eq', 'ult'];
   for (const [at, predicate] of orders.entries()) {
     const verdict = cx.knowledge.decide({ predicate, left, right });
-    if (verdict?.outcome) return replace(call, integerOfType(call.type, 1 - at), listed(verdict.facts), cx);
+    if (verdict?.outcome)
+      return replace(call, integerOfType(call.type, 1 - at), listed(verdict.facts), cx);
   }
 }
 
@@ -140,7 +173,10 @@ function dropOverflowCheck(call: CallLike, cx: Context): void {
       for (const field of fields) {
         const isFlag = field.details.positions[0] === 1;
         cx.replaced.add(field);
-        replaceAllUses(field, isFlag ? FALSE : (difference ??= new Builder(call).binary('sub', left, right, '', Flag.nsw)));
+        replaceAllUses(
+          field,
+          isFlag ? FALSE : (difference ??= new Builder(call).binary('sub', left, right)),
+        );
       }
     });
   }

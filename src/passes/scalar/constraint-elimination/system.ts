@@ -80,7 +80,10 @@ export class LinearSystem<Source> {
   }
 
   /** The facts that prove the row, if some do: with its opposite, they have no solution. */
-  proofOf({ terms, bound }: Row<Source>, given: readonly Row<Source>[]): readonly Source[] | undefined {
+  proofOf(
+    { terms, bound }: Row<Source>,
+    given: readonly Row<Source>[],
+  ): readonly Source[] | undefined {
     if (terms.size === 0) return bound >= 0n ? [] : undefined;
     const opposite = { terms: combine(terms, -1n, terms, 0n), bound: -bound - 1n, sources: [] };
     if (!fits(opposite)) return undefined;
@@ -130,7 +133,11 @@ export class LinearSystem<Source> {
 }
 
 /** What the rows say of the other variables. Nothing, if that takes more than `room` rows. */
-function eliminate<Source>(variable: Value, rows: readonly Row<Source>[], room: number): Row<Source>[] | undefined {
+function eliminate<Source>(
+  variable: Value,
+  rows: readonly Row<Source>[],
+  room: number,
+): Row<Source>[] | undefined {
   const factorIn = ({ terms }: Row<Source>): bigint => terms.get(variable) ?? 0n;
   const uppers = rows.filter((row) => factorIn(row) > 0n);
   const lowers = rows.filter((row) => factorIn(row) < 0n);
