@@ -1,16 +1,19 @@
 // Measures how often irlab prints what LLVM 22 prints. docs/fidelity.md has the method.
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { quote } from 'shlex';
 import { askLlvm, compare } from './compare.mjs';
+import { partingsIn } from './parting.mjs';
 import { percentOf, record } from './record.mjs';
 import { casesOf, SUBJECTS } from './subjects.mjs';
 
 const LIBRARY = new URL('../../dist/node/library.js', import.meta.url);
 const NAMES = SUBJECTS.map(({ name }) => name);
 const USAGE = `usage: npm run conformance -- LLVM/TEST [PART...] [--keep FOLDER] [--write]
+       npm run conformance -- --pipeline=PIPELINE FILE.ll... [--keep FOLDER] [--write]
   PART     only these of: ${NAMES.join(' ')}
+  --pipeline  follow each function of the files, and count the passes at which the tools part
   --keep   write each differing case, with both outputs, under FOLDER
   --write  put the figures in the pass picker's data and in docs/fidelity.md`;
 
@@ -23,7 +26,11 @@ function fail(message) {
 const asTyped = (path) => resolve(process.env.INIT_CWD ?? '.', path);
 
 function readArguments() {
-  const options = { keep: { type: 'string' }, write: { type: 'boolean' } };
+  const options = {
+    pipeline: { type: 'string' },
+    keep: { type: 'string' },
+    write: { type: 'boolean' },
+  };
   try {
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
@@ -62,28 +69,74 @@ async function measure(run, subject, tree, keptIn) {
   return tally;
 }
 
-const { values, positionals } = readArguments();
-const [treeAsTyped, ...wanted] = positionals;
-if (treeAsTyped === undefined) fail(USAGE);
-const unknown = wanted.find((name) => !NAMES.includes(name));
-if (unknown !== undefined) fail(`'${unknown}' is not measured\n${USAGE}`);
-const tree = asTyped(treeAsTyped);
-if (!SUBJECTS.some(({ folders }) => folders.some((folder) => existsSync(join(tree, folder))))) {
-  fail(`${tree} has none of LLVM's test folders: name the llvm/test of a checkout`);
+function report(name, { matched, total, unit }, remark) {
+  const percent = percentOf(matched, total);
+  const rate =
+    total > 0 ? `${percent}%`.padStart(4) + `  ${matched} of ${total} ${unit}` : 'no rate';
+  console.log(`${name.padEnd(28)}${rate.padEnd(32)}${remark}`);
+  return total > 0 ? { matched, total, unit, percent } : undefined;
 }
+
+async function measureTests(run, [treeAsTyped, ...wanted], keptIn) {
+  const unknown = wanted.find((name) => !NAMES.includes(name));
+  if (unknown !== undefined) fail(`'${unknown}' is not measured\n${USAGE}`);
+  const tree = asTyped(treeAsTyped);
+  if (!SUBJECTS.some(({ folders }) => folders.some((folder) => existsSync(join(tree, folder))))) {
+    fail(`${tree} has none of LLVM's test folders: name the llvm/test of a checkout`);
+  }
+  const measured = {};
+  for (const subject of SUBJECTS.filter(
+    ({ name }) => wanted.length === 0 || wanted.includes(name),
+  )) {
+    const { cases, refused, ...tally } = await measure(run, subject, tree, keptIn);
+    measured[subject.name] = report(
+      subject.name,
+      { ...tally, unit: subject.unit },
+      `${cases} cases, ${refused} that LLVM refuses`,
+    );
+  }
+  return measured;
+}
+
+async function measurePipeline(run, pipeline, files, keptIn) {
+  const tally = { matched: 0, total: 0, unit: 'functions of programs' };
+  const causes = new Map();
+  for (const file of files) {
+    const { matched, total, partings } = await partingsIn(
+      run,
+      pipeline,
+      readFileSync(asTyped(file), 'utf8'),
+    );
+    tally.matched += matched;
+    tally.total += total;
+    for (const [index, { name, pass, input, expected, actual }] of partings.entries()) {
+      console.log(`${basename(file)} ${name}: ${pass}`);
+      causes.set(pass, (causes.get(pass) ?? 0) + 1);
+      if (!keptIn || input === undefined) continue;
+      const folder = join(
+        asTyped(keptIn),
+        pass.replaceAll(/\W+/g, '-'),
+        `${basename(file)}.${index}`,
+      );
+      keep(
+        folder,
+        { text: input, command: ['opt', `-passes=${pipeline}`] },
+        { differing: [{ expected, actual }], errors: '' },
+      );
+    }
+  }
+  for (const [pass, count] of [...causes].sort(([, a], [, b]) => b - a))
+    console.log(`${String(count).padStart(5)}  ${pass}`);
+  return { [pipeline]: report(pipeline, tally, `${files.length} files`) };
+}
+
+const { values, positionals } = readArguments();
+if (positionals.length === 0) fail(USAGE);
 if (!askLlvm(['opt', '--version'])?.includes('LLVM version 22.')) {
   fail("LLVM 22's opt was not found: set LLVM_BIN to the folder that holds it and llc");
 }
-
 const { run } = await import(LIBRARY);
-const measured = {};
-for (const subject of SUBJECTS.filter(({ name }) => wanted.length === 0 || wanted.includes(name))) {
-  const { name, unit } = subject;
-  const { matched, total, cases, refused } = await measure(run, subject, tree, values.keep);
-  const percent = percentOf(matched, total);
-  measured[name] = total > 0 ? { matched, total, unit, percent } : undefined;
-  const rate =
-    total > 0 ? `${percent}%`.padStart(4) + `  ${matched} of ${total} ${unit}` : 'no rate';
-  console.log(`${name.padEnd(18)}${rate.padEnd(32)}${cases} cases, ${refused} that LLVM refuses`);
-}
+const measured = values.pipeline
+  ? await measurePipeline(run, values.pipeline, positionals, values.keep)
+  : await measureTests(run, positionals, values.keep);
 if (values.write) await record(measured);

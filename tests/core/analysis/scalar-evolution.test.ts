@@ -47,9 +47,15 @@ class Observer {
     }
     if (kind === 'udiv') return parts[1] === 0n ? undefined : parts[0] / parts[1];
     if (kind === 'sext') return wrap(toSigned(parts[0], operands[0].width), width);
-    if (kind === 'add' || kind === 'mul') return wrap(parts.reduce((a, b) => (kind === 'add' ? a + b : a * b)), width);
+    if (kind === 'add' || kind === 'mul')
+      return wrap(
+        parts.reduce((a, b) => (kind === 'add' ? a + b : a * b)),
+        width,
+      );
     if (!(kind in WINS)) return wrap(parts[0], width);
-    return parts.reduce((a, b) => (compareIntegers(WINS[kind as keyof typeof WINS], a, b, width) ? a : b));
+    return parts.reduce((a, b) =>
+      compareIntegers(WINS[kind as keyof typeof WINS], a, b, width) ? a : b,
+    );
   }
 
   private claim(holds: boolean, what: string) {
@@ -65,17 +71,25 @@ class Observer {
       if (held === undefined || predicted === undefined) continue;
       this.tally[expression.loop ? 'recurrences' : 'values']++;
       this.claim(predicted === held, `%${value.name} is ${held}, not ${predicted}`);
-      this.claim(held % this.se.multipleOf(expression) === 0n, `%${value.name} = ${held} is no such multiple`);
+      this.claim(
+        held % this.se.multipleOf(expression) === 0n,
+        `%${value.name} = ${held} is no such multiple`,
+      );
       for (const sign of ['signed', 'unsigned'] as const) {
-        this.claim(this.se.range(expression, sign).has(held), `%${value.name} = ${held} is outside its ${sign} range`);
+        this.claim(
+          this.se.range(expression, sign).has(held),
+          `%${value.name} = ${held} is outside its ${sign} range`,
+        );
       }
     }
   }
 
   crossed(from: BasicBlock, to: BasicBlock) {
-    for (let loop = this.se.forest.loopOf(from); loop && !loop.has(to); loop = loop.parent) this.left(loop, from);
+    for (let loop = this.se.forest.loopOf(from); loop && !loop.has(to); loop = loop.parent)
+      this.left(loop, from);
     const loop = this.se.forest.loopOf(to);
-    if (loop?.header === to) this.iterations.set(loop, loop.has(from) ? (this.iterations.get(loop) ?? 0n) + 1n : 0n);
+    if (loop?.header === to)
+      this.iterations.set(loop, loop.has(from) ? (this.iterations.get(loop) ?? 0n) + 1n : 0n);
   }
 
   private left(loop: Loop, from: BasicBlock) {
@@ -85,8 +99,14 @@ class Observer {
     if (predicted !== undefined) this.tally.counts++;
     const title = `%${loop.header.name} went round ${taken} times`;
     this.claim((predicted ?? taken) === taken, `${title}, not ${predicted}`);
-    this.claim(taken <= (bound ?? taken) && taken <= (constantMax ?? taken), `${title}, which is past its bound`);
-    this.claim((taken + 1n) % BigInt(tripMultiple(this.se, loop, [from])) === 0n, `${title}, which is no such multiple`);
+    this.claim(
+      taken <= (bound ?? taken) && taken <= (constantMax ?? taken),
+      `${title}, which is past its bound`,
+    );
+    this.claim(
+      (taken + 1n) % BigInt(tripMultiple(this.se, loop, [from])) === 0n,
+      `${title}, which is no such multiple`,
+    );
   }
 }
 
@@ -97,7 +117,9 @@ test('expressions, ranges and counts agree with the interpreter', () => {
     const [fn] = moduleOf(text).definitions.slice(-1);
     const se = new ScalarEvolution(fn);
     for (let input = 0; input < 6; input++) {
-      const machine = new Machine(fn, makeScenario(fn, survey([fn]), 8 * seed + input), { limits: { steps: 3000, bytes: 1 << 20 } });
+      const machine = new Machine(fn, makeScenario(fn, survey([fn]), 8 * seed + input), {
+        limits: { steps: 3000, bytes: 1 << 20 },
+      });
       const observer = new Observer(se, machine);
       let outcome;
       while (!outcome) {
@@ -110,7 +132,8 @@ test('expressions, ranges and counts agree with the interpreter', () => {
       // The analysis may assume that there is no undefined behaviour, even later on.
       if (outcome.kind === 'undefined' || outcome.kind === 'limit') continue;
       expect(observer.faults.slice(0, 1), text).toEqual([]);
-      for (const key of ['values', 'recurrences', 'counts'] as const) total[key] += observer.tally[key];
+      for (const key of ['values', 'recurrences', 'counts'] as const)
+        total[key] += observer.tally[key];
     }
   }
   expect(total.recurrences).toBeGreaterThan(10 * SEEDS);

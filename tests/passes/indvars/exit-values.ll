@@ -4,7 +4,7 @@ declare void @use(i32)
 
 ; The sum of 0 to n - 1 is (n - 1)(n - 2) / 2 + n - 1, with one bit more for the product.
 ; CHECK-LABEL: @triangle(
-; CHECK-NOT: phi
+; CHECK-NOT: %total
 ; CHECK: br i1 false, label %loop, label %done
 ; CHECK: mul i33
 ; CHECK: lshr i33

@@ -113,18 +113,18 @@ done:
 }
 
 ; CHECK-LABEL: @extended_counter(
-; CHECK-NOT: zext i8 %next
-; CHECK: icmp ne i8 %next
-define void @extended_counter(i32 %n) mustprogress {
+; CHECK-NOT: zext i7 %next
+; CHECK: %more = icmp ult i7 %next
+define void @extended_counter(i33 %n) mustprogress {
 entry:
-  %limit = and i32 %n, 63
+  %limit = and i33 %n, 63
   br label %loop
 loop:
-  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %i = phi i7 [ 0, %entry ], [ %next, %loop ]
   call void @fail()
-  %next = add i8 %i, 1
-  %wide = zext i8 %next to i32
-  %more = icmp slt i32 %wide, %limit
+  %next = add i7 %i, 1
+  %wide = zext i7 %next to i33
+  %more = icmp slt i33 %wide, %limit
   br i1 %more, label %loop, label %done
 done:
   ret void
