@@ -10,16 +10,19 @@ import {
   createCall,
   createCast,
   createCompare,
+  createExtractElement,
   createExtractValue,
   createGetElementPtr,
+  createInsertElement,
   createInsertValue,
   createSelect,
+  createShuffle,
   createUnary,
   plainCall,
 } from './create';
 import { insert, setDebugLocation, setName, type Position } from './edit';
 import { foldBinary, foldCast, foldCompare, foldSelect } from './fold';
-import { foldExtractValue, foldInsertValue } from './fold-members';
+import { foldExtractElement, foldExtractValue, foldInsertElement, foldInsertValue, foldShuffle } from './fold-members';
 import type { IRFunction } from './function';
 import type { Instruction, InstructionOf } from './instruction';
 import type { MDNode } from './metadata';
@@ -102,6 +105,22 @@ export class Builder {
       return addressExpression(pointer, rest, { elementType, flags });
     });
     return folded ?? this.add(createGetElementPtr(elementType, base, indices, flags), name);
+  }
+
+  extractElement(vector: Value, index: Value, name = ''): Value {
+    const folded = whenConstant([vector, index], foldExtractElement);
+    return folded ?? this.add(createExtractElement(vector, index), name);
+  }
+
+  insertElement(vector: Value, element: Value, index: Value, name = ''): Value {
+    const folded = whenConstant([vector, element, index], foldInsertElement);
+    return folded ?? this.add(createInsertElement(vector, element, index), name);
+  }
+
+  /** In `mask`, -1 stands for poison. */
+  shuffle(left: Value, right: Value, mask: readonly number[], name = ''): Value {
+    const folded = whenConstant([left, right], (a, b) => foldShuffle(a, b, mask));
+    return folded ?? this.add(createShuffle(left, right, mask), name);
   }
 
   extractValue(aggregate: Value, indices: readonly number[], name = ''): Value {

@@ -4,6 +4,7 @@ import { ShapeIndex } from '../../core/pattern/shape-index';
 import { AGGREGATES } from './aggregates';
 import { ARITHMETIC } from './arithmetic';
 import { CANONICAL_ORDER, SIMPLIFY } from './basics';
+import { BITCASTS } from './bitcasts';
 import { CALLS } from './calls';
 import { CASTS } from './casts';
 import { flatten, type Combine, type Combines } from './combine';
@@ -17,16 +18,18 @@ import { MEMORY } from './memory';
 import { PHIS } from './phis';
 import { SELECTS } from './selects';
 import { SHIFTS } from './shifts';
-import { VECTORS } from './vectors';
+import { VECTORS, VECTORS_FIRST } from './vectors';
 
 /** An operator belongs to one family, whose own list says when the shared combines get their turn. */
 const ALL: Combines = [
   SIMPLIFY,
   CANONICAL_ORDER,
+  VECTORS_FIRST,
   ARITHMETIC,
   SHIFTS,
   LOGIC,
   COMPARISONS,
+  BITCASTS,
   CASTS,
   SELECTS,
   PHIS,

@@ -1,10 +1,8 @@
 /** Doing in registers what memory did: getting at some of a value's bytes or lanes. */
 import { Builder } from '../../../core/ir/builder';
 import { constantAggregate, constantInt, FALSE, poison, TRUE } from '../../../core/ir/constants';
-import { createExtractElement, createInsertElement, createShuffle } from '../../../core/ir/create';
 import { blockOfPosition, type Position } from '../../../core/ir/edit';
 import { INBOUNDS } from '../../../core/ir/flags';
-import { foldExtractElement, foldInsertElement, foldShuffle } from '../../../core/ir/fold-members';
 import type { Instruction } from '../../../core/ir/instruction';
 import { indexType } from '../../../core/ir/type-layout';
 import {
@@ -20,7 +18,7 @@ import {
   type Type,
   type VectorType,
 } from '../../../core/ir/types';
-import { isConstant, type Value } from '../../../core/ir/values';
+import type { Value } from '../../../core/ir/values';
 import { allOnes } from '../../../core/numeric/integer';
 import type { DataLayout } from '../../../core/target/data-layout';
 import { castBits, shiftOfBytes } from '../../../core/transform/reinterpret';
@@ -84,16 +82,15 @@ export class BitBuilder extends Builder {
     if (count === memberCount(vector.type)) return vector;
     if (count > 1) {
       const positions = Array.from({ length: count }, (_, lane) => first + lane);
-      return this.shuffle(vector, positions, 'vec.extract');
+      return this.permute(vector, positions, 'vec.extract');
     }
     const index = constantInt(I32, first);
-    const folded = isConstant(vector) ? foldExtractElement(vector, index) : undefined;
-    return folded ?? this.add(createExtractElement(vector, index), 'vec.extract');
+    return this.extractElement(vector, index, 'vec.extract');
   }
 
   insertLanes(vector: Value, part: Value, first: number): Value {
     if (part.type.kind !== 'vector') {
-      return this.insertLane(vector, part, constantInt(I32, first), 'vec.insert');
+      return this.insertElement(vector, part, constantInt(I32, first), 'vec.insert');
     }
     const [length, count] = [memberCount(vector.type), part.type.length];
     if (count === length) return part;
@@ -101,7 +98,7 @@ export class BitBuilder extends Builder {
       lane >= first && lane < first + count ? lane - first : -1,
     );
     const isNew = positions.map((position) => (position < 0 ? FALSE : TRUE));
-    const expanded = this.shuffle(part, positions, 'vec.expand');
+    const expanded = this.permute(part, positions, 'vec.expand');
     const mask = constantAggregate(vectorType(I1, length), isNew);
     return this.select(mask, expanded, vector, 'vecblend');
   }
@@ -116,19 +113,11 @@ export class BitBuilder extends Builder {
 
   repeatLane(lane: Value, count: number): Value {
     const empty = poison(vectorType(lane.type, count));
-    const one = this.insertLane(empty, lane, constantInt(I64, 0), 'vsplat.splatinsert');
-    return this.shuffle(one, Array<number>(count).fill(0), 'vsplat.splat');
+    const one = this.insertElement(empty, lane, constantInt(I64, 0), 'vsplat.splatinsert');
+    return this.permute(one, Array<number>(count).fill(0), 'vsplat.splat');
   }
 
-  private insertLane(vector: Value, lane: Value, index: Value, name: string): Value {
-    const isFixed = isConstant(vector) && isConstant(lane) && isConstant(index);
-    const folded = isFixed ? foldInsertElement(vector, lane, index) : undefined;
-    return folded ?? this.add(createInsertElement(vector, lane, index), name);
-  }
-
-  private shuffle(vector: Value, positions: readonly number[], name: string): Value {
-    const unused = poison(vector.type);
-    const folded = isConstant(vector) ? foldShuffle(vector, unused, positions) : undefined;
-    return folded ?? this.add(createShuffle(vector, unused, positions), name);
+  private permute(vector: Value, positions: readonly number[], name: string): Value {
+    return this.shuffle(vector, poison(vector.type), positions, name);
   }
 }
