@@ -22,7 +22,13 @@ import {
 } from './create';
 import { insert, setDebugLocation, setName, type Position } from './edit';
 import { foldBinary, foldCast, foldCompare, foldSelect } from './fold';
-import { foldExtractElement, foldExtractValue, foldInsertElement, foldInsertValue, foldShuffle } from './fold-members';
+import {
+  foldExtractElement,
+  foldExtractValue,
+  foldInsertElement,
+  foldInsertValue,
+  foldShuffle,
+} from './fold-members';
 import type { IRFunction } from './function';
 import type { Instruction, InstructionOf } from './instruction';
 import type { MDNode } from './metadata';

@@ -48,7 +48,8 @@ export function foldShuffle(a: Constant, b: Constant, mask: readonly number[]): 
   }
   const length = memberCount(a.type);
   const elements = mask.map((position) => {
-    if (position < 0) return poison(type.element);
+    // As in LLVM, which still gives such a lane the weaker of the two.
+    if (position < 0) return undef(type.element);
     return position < length ? memberOf(a, position) : memberOf(b, position - length);
   });
   return elements.every((e) => e !== undefined) ? constantAggregate(type, elements) : undefined;

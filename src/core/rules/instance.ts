@@ -121,26 +121,28 @@ export class Instance implements Scope {
     const term = this.planner.plan(formula);
     if (!term || scalarType(term.type).kind !== 'integer') return false;
     if (!isValue(term) || !isConstant(term)) return wanted && isKnownTrue(term, this.query);
+    // Folding chose a value for `undef`, and the rule's own uses of it may choose another.
+    if (this.hasLaneIn(formula, (lanes) => lanes.some(({ kind }) => kind === 'undef')))
+      return false;
     const lanes = term.type.kind === 'vector' ? membersOf(term) : undefined;
     const isWanted = (lane: Value): boolean =>
       wanted ? isAllOnes(lane) : lane.kind === 'int' ? lane.value === 0n : lane.kind === 'zero';
     if (!lanes) return isWanted(term);
     return lanes.every(
-      (lane, at) => isWanted(lane) || (lane.kind === 'poison' && this.hasPoisonIn(formula, at)),
+      (lane, at) =>
+        isWanted(lane) ||
+        (lane.kind === 'poison' && this.hasLaneIn(formula, (own) => own[at]?.kind === 'poison')),
     );
   }
 
-  private hasPoisonIn(formula: Pattern, lane: number): boolean {
+  /** Whether `test` holds for the lanes of some vector that the formula names. */
+  private hasLaneIn(formula: Pattern, test: (lanes: readonly Value[]) => boolean): boolean {
     return partsOf(formula).some(({ kind, text }) => {
       if (kind !== 'variable') return false;
       const definition = this.rule.definitions.get(text);
-      if (definition) return this.hasPoisonIn(definition, lane);
+      if (definition) return this.hasLaneIn(definition, test);
       const value = this.named(text);
-      return (
-        value?.kind === 'aggregate' &&
-        text.startsWith('K') &&
-        value.operands[lane]?.kind === 'poison'
-      );
+      return value?.kind === 'aggregate' && test(value.operands);
     });
   }
 

@@ -1,10 +1,11 @@
 /** Taking vectors and aggregates apart and putting them together. */
 import {
+  constantAggregate,
   integerValue,
   isUndefOrPoison,
   poison,
   splatElement,
-  constantAggregate,
+  undef,
 } from '../../ir/constants';
 import { is } from '../../ir/instruction';
 import type { Operation } from '../../ir/operation';
@@ -65,8 +66,11 @@ function shuffleOfConstants({
   if (positions.every((position) => position < 0)) return poison(type);
   if (type.kind !== 'vector' || type.scalable) return undefined;
   const length = memberCount(operands[0].type);
+  const isOfConstants = positions.every(
+    (position) => position < 0 || isConstant(operands[position < length ? 0 : 1]),
+  );
   const lanes = positions.map((position) => {
-    if (position < 0) return poison(type.element);
+    if (position < 0) return (isOfConstants ? undef : poison)(type.element);
     const source = operands[position < length ? 0 : 1];
     const isSplatted =
       is(source, 'insertelement') && positions.every((other) => other < 0 || other === position);

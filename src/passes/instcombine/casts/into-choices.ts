@@ -4,7 +4,7 @@ import { OPCODES, type CastOpcode } from '../../../core/ir/opcodes';
 import type { DataLayout } from '../../../core/target/data-layout';
 import { combine, needing } from '../combine';
 import { foldIntoPhi } from '../shared/into-phi';
-import { foldIntoSelect } from '../shared/into-select';
+import { foldIntoSelect, keepsLanes } from '../shared/into-select';
 import { mayChangeWidth } from '../shared/widths';
 
 const CASTS = [...OPCODES].flatMap(([opcode, { form }]) => (form === 'cast' ? opcode : []));
@@ -26,6 +26,8 @@ export const CAST_INTO_CHOICE = needing(
     const isGood = keepsGoodWidth(cast, cx.query.layout);
     if (!is(value, 'select')) return isGood && foldIntoPhi(cast, value, cx);
     const narrows = opcode === 'trunc' && type.kind === 'integer' && isGood;
-    return (narrows || !comparesOwnType(value)) && foldIntoSelect(cast, value, cx);
+    return (
+      keepsLanes(cast) && (narrows || !comparesOwnType(value)) && foldIntoSelect(cast, value, cx)
+    );
   }),
 );

@@ -2,20 +2,15 @@
  * Casts of what comes out of a vector. A truncated lane is a lane of the same bits cut finer, and a
  * cast of few lanes is cheaper than one of many.
  */
-import {
-  constantInt,
-  integerValue,
-  isUndefOrPoison,
-  poison,
-  undef,
-} from '../../../core/ir/constants';
-import { createExtractElement, createInsertElement, createShuffle } from '../../../core/ir/create';
+import { constantInt, integerValue, isUndefOrPoison, poison } from '../../../core/ir/constants';
+import { createExtractElement, createShuffle } from '../../../core/ir/create';
 import { is, type CastInstruction } from '../../../core/ir/instruction';
 import { haveSameShape, I64, scalarType, scalarWidth, vectorType } from '../../../core/ir/types';
 import { match } from '../../../core/pattern/match';
 import { why } from '../../reason';
 import { combine, needing, type Combines } from '../combine';
 import type { Combiner } from '../combiner';
+import { isBlank } from '../vectors/masks';
 import { CAST_OPCODES } from './pairs';
 
 /** Casts go above shuffles where that changes no size, and a `trunc` goes above a splat too. */
@@ -50,15 +45,13 @@ function truncateOnlyLane(cast: CastInstruction, cx: Combiner): boolean {
   const { opcode, value, type } = cast;
   if (!is(value, 'insertelement') || !value.hasOneUse) return false;
   const [vector, lane, index] = value.operands;
-  if (!isUndefOrPoison(vector)) return false;
+  if (!isBlank(vector)) return false;
   return cx.replace(
     cast,
     why`${lane} is the only lane of ${value}, so ${cast} need truncate no other`,
     (builder) => {
       const narrow = builder.cast(opcode, lane, scalarType(type));
-      return builder.add(
-        createInsertElement((vector.kind === 'undef' ? undef : poison)(type), narrow, index),
-      );
+      return builder.insertElement(builder.cast(opcode, vector, type), narrow, index);
     },
   );
 }

@@ -116,7 +116,12 @@ const OF_UNDEF = combine(['freeze'], (inst, cx) => {
   let chosen: Constant;
   if (isUndefOrPoison(value)) {
     // In a shuffle it means "any lanes", which code generation can make use of.
-    if (users.some((user) => is(user, 'shufflevector'))) return false;
+    if (
+      users
+        .flatMap((user) => (is(user, 'bitcast') ? user.users : user))
+        .some((user) => is(user, 'shufflevector'))
+    )
+      return false;
     const favourites = new Set(users.map((user) => favouriteOf(user, inst)));
     chosen = favourites.size === 1 ? [...favourites][0] : nullValue(type);
   } else if (value.kind === 'aggregate' && type.kind === 'vector') {

@@ -119,7 +119,7 @@ export function neutralOperand(opcode: BinaryOpcode, type: Type): Constant | und
   return text === undefined ? undefined : literalOfType(text, type);
 }
 
-export function isShift(opcode: string): boolean {
+function isShift(opcode: string): boolean {
   return opcode === 'shl' || opcode === 'lshr' || opcode === 'ashr';
 }
 

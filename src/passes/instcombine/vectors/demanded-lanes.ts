@@ -66,9 +66,15 @@ function lanesTaken(shuffle: Shuffle, side: number, demanded: LaneSet): LaneSet 
 
 /** One walk down from a user. Each method gives the lanes that it knows to be poison. */
 class Demand {
-  hasChanged = false;
+  private hasChanged = false;
 
   constructor(private readonly cx: Combiner) {}
+
+  /** Tells whether anything has changed. If so, the instruction that it began at is visited again. */
+  finish(root: Instruction): boolean {
+    if (this.hasChanged) this.cx.worklist.push(root);
+    return this.hasChanged;
+  }
 
   /** Only `demanded` of this operand matters to `user`. */
   ofOperand(user: Instruction, index: number, demanded: LaneSet, depth = 0): LaneSet {
@@ -222,19 +228,14 @@ class Demand {
   }
 
   private ofAddress(address: GetElementPtr, demanded: LaneSet, depth: number): LaneSet {
-    let poisoned = noLanes(address);
     // An index into a struct must be the same in all lanes.
     let type = address.details.elementType;
     for (let at = 2; at < address.operandCount; at++) {
-      if (type.kind !== 'array' && type.kind !== 'vector') return poisoned;
+      if (type.kind !== 'array' && type.kind !== 'vector') return noLanes(address);
       type = type.element;
     }
-    for (let at = 0; at < address.operandCount; at++) {
-      if (address.operand(at).type.kind !== 'vector') continue;
-      const own = this.ofOperand(address, at, demanded, depth);
-      poisoned = poisoned.map((isPoison, lane) => isPoison || own[lane]);
-    }
-    return poisoned;
+    for (let at = 0; at < address.operandCount; at++) this.ofOperand(address, at, demanded, depth);
+    return noLanes(address);
   }
 
   private ofBitcast(cast: Instruction, demanded: LaneSet, depth: number): LaneSet {
@@ -301,7 +302,7 @@ export function demandLanesOf(
   if (wantsDefinedLanes(call)) return false;
   const demand = new Demand(cx);
   demand.ofOperand(call, index, lanesThatMayBe(true, conditions, allLanes(conditions)));
-  return demand.hasChanged;
+  return demand.finish(call);
 }
 
 /** Even if all its own lanes are used, each of these may need only some lanes of its operands. */
@@ -310,7 +311,7 @@ export function demandedLanes(operators: readonly Operator[]): Combine {
     if (laneCount(inst) === 0) return false;
     const demand = new Demand(cx);
     demand.of(inst, allLanes(inst));
-    return demand.hasChanged;
+    return demand.finish(inst);
   });
 }
 
@@ -335,5 +336,5 @@ export const EXTRACTED_LANES = combine(['extractelement'], (inst, cx) => {
   if (!read.includes(false)) return false;
   const demand = new Demand(cx);
   demand.of(vector, read);
-  return demand.hasChanged;
+  return demand.finish(inst);
 });

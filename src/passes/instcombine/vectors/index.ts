@@ -20,7 +20,7 @@ export const VECTORS: Combines = [
   INSERT_LANE,
   SHUFFLES,
   REVERSALS,
-  demandedLanes(['select', 'getelementptr', 'masked.load', 'masked.gather']),
+  demandedLanes(['select', 'getelementptr']),
   VECTOR_SELECTS,
   OTHERS_OF_SHUFFLES,
   REDUCTIONS,

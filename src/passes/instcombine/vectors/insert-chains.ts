@@ -5,13 +5,7 @@
  *   %r = insertelement <2 x i8> %a, i8 %e, i64 1    =>    %r = shufflevector %a, %b, <0, 2>
  */
 import { Builder } from '../../../core/ir/builder';
-import {
-  constantAggregate,
-  isNullValue,
-  isUndefOrPoison,
-  membersOf,
-  poison,
-} from '../../../core/ir/constants';
+import { constantAggregate, isNullValue, membersOf, poison } from '../../../core/ir/constants';
 import { is, type Instruction } from '../../../core/ir/instruction';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { why } from '../../reason';
@@ -20,6 +14,7 @@ import type { Combiner } from '../combiner';
 import { permute, splat } from './build';
 import {
   follows,
+  isBlank,
   isPadding,
   isPrefix,
   laneCount,
@@ -98,7 +93,7 @@ function padSource(top: Instruction, source: Value, cx: Combiner): boolean {
     return false;
   const readers = source.users
     .filter((user) => is(user, 'extractelement'))
-    .filter((user) => user.block === top.block && laneNamedBy(user) !== undefined);
+    .filter((user) => user.block === top.block);
   return cx.rewrite(
     why`Padded ${source} to the length of ${top}, so that one shuffle can take from both`,
     () => {
@@ -184,7 +179,7 @@ const ONE_MORE_LANE = combine(['insertelement'], (inst, cx) => {
   const isSplat =
     follows(mask, () => 0) &&
     is(source, 'insertelement') &&
-    isUndefOrPoison(source.operand(0)) &&
+    isBlank(source.operand(0)) &&
     laneNamedBy(source) === 0 &&
     source.operand(1) === element;
   const move = moveOf(inst);

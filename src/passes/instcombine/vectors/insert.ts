@@ -1,11 +1,5 @@
 /** `insertelement`: chains of them are put in order, and casts are moved below them. */
-import {
-  constantAggregate,
-  isUndefOrPoison,
-  membersOf,
-  poison,
-  undef,
-} from '../../../core/ir/constants';
+import { constantAggregate, membersOf, poison, undef } from '../../../core/ir/constants';
 import { is, isCast, type Instruction } from '../../../core/ir/instruction';
 import { scalarType, scalarWidth, vectorType, withScalarType } from '../../../core/ir/types';
 import { isConstant } from '../../../core/ir/values';
@@ -16,7 +10,7 @@ import type { Combiner } from '../combiner';
 import { laneIndex } from './build';
 import { demandedLanes } from './demanded-lanes';
 import { CHAIN_TO_SHUFFLE, CHAIN_TO_SPLAT, INTO_SHUFFLE } from './insert-chains';
-import { laneCount, laneNamedBy, maskOf } from './masks';
+import { isBlank, laneCount, laneNamedBy, maskOf } from './masks';
 
 /** Two insertions into different lanes can be done in either order. */
 function exchangeWithInner(
@@ -62,11 +56,11 @@ const BITCAST_AFTER = combine(['insertelement'], (inst, cx) => {
   const [vector, element, index] = inst.operands;
   if (!is(element, 'bitcast') || element.value.type.kind === 'vector') return false;
   const type = withScalarType(inst.type, element.value.type);
-  const isBlank = isUndefOrPoison(vector) && element.hasOneUse;
+  const isFirst = isBlank(vector) && element.hasOneUse;
   const isAlike =
     is(vector, 'bitcast') && vector.value.type === type && (vector.hasOneUse || element.hasOneUse);
-  if (!isBlank && !isAlike) return false;
-  const base = isAlike ? vector.value : (vector.kind === 'undef' ? undef : poison)(type);
+  if (!isFirst && !isAlike) return false;
+  const base = isAlike ? vector.value : (vector.kind === 'poison' ? poison : undef)(type);
   return cx.replace(inst, why`Moved the bitcast ${element} below ${inst}`, (b) =>
     b.cast('bitcast', b.insertElement(base, element.value, index), inst.type),
   );
@@ -106,12 +100,7 @@ const CONSTANTS_TO_BLEND = combine(['insertelement'], (outer, cx) => {
 /** The two halves of an integer, put side by side in a vector that has nothing else. */
 const BOTH_HALVES = combine(['insertelement'], (outer, cx) => {
   const [inner, length] = [outer.operand(0), laneCount(outer)];
-  if (
-    !is(inner, 'insertelement') ||
-    !isUndefOrPoison(inner.operand(0)) ||
-    length === 0 ||
-    length % 2 !== 0
-  )
+  if (!is(inner, 'insertelement') || !isBlank(inner.operand(0)) || length === 0 || length % 2 !== 0)
     return false;
   const lane = laneNamedBy(inner);
   if (lane === undefined || lane % 2 !== 0 || laneNamedBy(outer) !== lane + 1) return false;

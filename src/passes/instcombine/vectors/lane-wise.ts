@@ -11,7 +11,6 @@ import { operatorsWith } from '../../../core/facts/intrinsics';
 import {
   constantAggregate,
   constantSplat,
-  isUndefOrPoison,
   membersOf,
   poison,
   splatElement,
@@ -28,10 +27,11 @@ import { why } from '../../reason';
 import { combine, needing, type Combines } from '../combine';
 import type { Combiner } from '../combiner';
 import { hasPlainLanes } from '../shared/rebuild';
-import { applyLike, isShift, permute, withHarmlessLanes } from './build';
+import { applyLike, permute, withHarmlessLanes } from './build';
 import {
   areSameMask,
   follows,
+  isBlank,
   isBlend,
   isUnary,
   laneCount,
@@ -81,8 +81,9 @@ function unshuffledInputs(inst: Instruction, model: Shuffle): Value[] | undefine
     if (!constant || !isBinary(inst)) return constant;
     // With a constant, a shuffle that drops lanes stays first, where it saves work.
     if (memberCount(constant.type) > memberCount(inst.type)) return undefined;
-    const needsFilling = isIntegerDivision(inst.opcode) || (isShift(inst.opcode) && side === 1);
-    return needsFilling ? withHarmlessLanes(inst.opcode, constant, side) : constant;
+    return isIntegerDivision(inst.opcode)
+      ? withHarmlessLanes(inst.opcode, constant, side)
+      : constant;
   });
   return inputs.every((input) => input !== undefined) ? inputs : undefined;
 }
@@ -102,8 +103,7 @@ function sinkShuffle(inst: Instruction, cx: Combiner): boolean {
 }
 
 function isConcatenation(value: Value): value is Shuffle {
-  if (!is(value, 'shufflevector') || !value.hasOneUse || value.operands.some(isUndefOrPoison))
-    return false;
+  if (!is(value, 'shufflevector') || !value.hasOneUse || value.operands.some(isBlank)) return false;
   const mask = value.details.positions;
   return mask.length === 2 * laneCount(value.operand(0)) && follows(mask, (lane) => lane);
 }

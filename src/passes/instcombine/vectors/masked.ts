@@ -18,7 +18,7 @@ import { isConstant, type Value } from '../../../core/ir/values';
 import { why } from '../../reason';
 import { combine, type Combines } from '../combine';
 import { callIntrinsic, splat } from './build';
-import { demandLanesOf } from './demanded-lanes';
+import { demandedLanes, demandLanesOf } from './demanded-lanes';
 import { laneCount } from './masks';
 
 function lanesOf(mask: Value): readonly Value[] {
@@ -35,6 +35,14 @@ function addLike(builder: Builder, call: CallLike, access: Instruction): Instruc
   setAttachments(builder.add(access), call.attachments);
   return access;
 }
+
+const LOAD_NOTHING = combine(['masked.load', 'masked.gather'], (call, cx) => {
+  const [, mask, otherwise] = call.args;
+  const isOff = (lane: Value): boolean => isNullValue(lane) || isUndefOrPoison(lane);
+  return (
+    lanesOf(mask).every(isOff) && cx.replace(call, why`${call} loads no lane`, () => otherwise)
+  );
+});
 
 const LOAD_ALL = combine(['masked.load'], (call, cx) => {
   const [pointer, mask, otherwise] = call.args;
@@ -107,6 +115,8 @@ const UNSTORED_LANES = combine(['masked.store', 'masked.scatter'], (call, cx) =>
 });
 
 export const MASKED_ACCESSES: Combines = [
+  LOAD_NOTHING,
+  demandedLanes(['masked.load', 'masked.gather']),
   LOAD_ALL,
   GATHER_ONE,
   STORE_NOTHING,

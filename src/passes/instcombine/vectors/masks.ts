@@ -2,7 +2,7 @@
  * Reading shuffles. A mask says, for each lane of the result, which lane of the two operands it
  * takes: those of the second are numbered after those of the first, and -1 stands for poison.
  */
-import { integerValue, splatElement } from '../../../core/ir/constants';
+import { integerValue, isUndefOrPoison, splatElement } from '../../../core/ir/constants';
 import {
   intrinsicOf,
   is,
@@ -56,6 +56,13 @@ export function laneNamedBy(inst: Instruction): number | undefined {
   return index !== undefined && index < memberCount(inst.operand(0).type)
     ? Number(index)
     : undefined;
+}
+
+/** Whether no lane of it holds anything. */
+export function isBlank(vector: Value): boolean {
+  return vector.kind === 'aggregate'
+    ? vector.operands.every(isUndefOrPoison)
+    : isUndefOrPoison(vector);
 }
 
 /** A shuffle of one vector: its second operand is poison. */

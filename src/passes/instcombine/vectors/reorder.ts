@@ -6,9 +6,13 @@
  *   %r = shufflevector %b, poison, <1, 0>
  */
 import { Builder } from '../../../core/ir/builder';
+import { constantSplat, isUndefOrPoison, splatElement } from '../../../core/ir/constants';
+import { shuffleType } from '../../../core/ir/fold-members';
 import { is, isBinary, isCast, isCompare, type Instruction } from '../../../core/ir/instruction';
 import { isIntegerDivision } from '../../../core/ir/opcodes';
+import { scalarType } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
+import { present } from '../../../core/support/invariant';
 import { why } from '../../reason';
 import { combine } from '../combine';
 import { applyLike, laneIndex, permute } from './build';
@@ -17,7 +21,11 @@ import { isUnary, laneCount, laneNamedBy, POISON_LANE, type Mask } from './masks
 const MAX_DEPTH = 5;
 
 function isLaneWise(inst: Instruction): boolean {
-  if (isCast(inst)) return !/ptr(?!unc)|bitcast|addrspace/.test(inst.opcode);
+  if (isCast(inst))
+    return (
+      inst.opcode !== 'bitcast' &&
+      [inst, inst.value].every(({ type }) => scalarType(type).kind !== 'pointer')
+    );
   return isBinary(inst) || isCompare(inst) || is(inst, 'getelementptr');
 }
 
@@ -43,6 +51,12 @@ function canReorder(value: Value, mask: Mask, depth = 0): boolean {
 
 function reordered(builder: Builder, value: Value, mask: Mask): Value {
   if (value.type.kind !== 'vector') return value;
+  if (isUndefOrPoison(value) || value.kind === 'zero') {
+    return constantSplat(
+      shuffleType(value.type, mask.length),
+      present(splatElement(value), 'a lane'),
+    );
+  }
   if (value.kind !== 'instruction') return permute(builder, value, mask);
   if (!is(value, 'insertelement')) {
     const operands = value.operands.map((operand) => reordered(builder, operand, mask));

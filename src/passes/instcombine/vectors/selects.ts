@@ -28,7 +28,12 @@ const CONSTANT_CONDITION = combine(['select'], (select, cx) => {
 
 const CONDITION_FROM_LANE = combine(['select'], (select, cx) => {
   const { condition, type } = select;
-  if (type.kind !== 'vector' || !is(condition, 'extractelement') || !condition.hasOneUse)
+  if (
+    type.kind !== 'vector' ||
+    !is(condition, 'extractelement') ||
+    !condition.hasOneUse ||
+    !isConstant(condition.operand(1))
+  )
     return false;
   return cx.change(
     select,

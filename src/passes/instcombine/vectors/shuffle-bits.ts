@@ -1,14 +1,17 @@
 /** Shuffles of vectors that are other values, cut into lanes of another size. */
 import { simplifyOperation } from '../../../core/analysis/simplify';
 import { poison } from '../../../core/ir/constants';
+import { erase } from '../../../core/ir/edit';
 import { shuffleType } from '../../../core/ir/fold-members';
 import { is } from '../../../core/ir/instruction';
 import { plainOperation } from '../../../core/ir/operation';
 import { scalarType, scalarWidth, vectorType } from '../../../core/ir/types';
+import { type Value } from '../../../core/ir/values';
+import { groupedBy } from '../../../core/support/lists';
 import { why } from '../../reason';
 import { combine, type Combines } from '../combine';
 import { laneIndex, permute } from './build';
-import { follows, isPrefix, isUnary, laneCount, maskOf, POISON_LANE, type Mask } from './masks';
+import { follows, isPrefix, laneCount, maskOf, POISON_LANE, type Mask } from './masks';
 
 const OF_TWO_BITCASTS = combine(['shufflevector'], (shuffle, cx) => {
   const [left, right] = shuffle.operands;
@@ -36,7 +39,12 @@ function rescaled(mask: Mask, length: number): Mask | undefined {
 
 const NEEDLESS_UNDER_BITCAST = combine(['shufflevector'], (shuffle, cx) => {
   const cast = shuffle.operand(0);
-  if (!isUnary(shuffle) || !is(cast, 'bitcast') || cast.type !== shuffle.type) return false;
+  if (
+    !is(cast, 'bitcast') ||
+    shuffle.details.positions.some((position) => position >= laneCount(cast)) ||
+    cast.type !== shuffle.type
+  )
+    return false;
   const { value: source } = cast;
   const positions =
     laneCount(source) > 0 &&
@@ -100,13 +108,11 @@ export const PART_AS_SCALAR = combine(['shufflevector'], (shuffle, cx) => {
   const isRun =
     start >= 0 && mask[count - 1] === start + count - 1 && follows(mask, (lane) => start + lane);
   if (!isRun || start + count > length || length % count !== 0) return false;
-  const cast = shuffle.users
-    .filter((user) => is(user, 'bitcast'))
-    .find((user) => user.hasUses && ['integer', 'float'].includes(user.type.kind));
-  if (!cast) return false;
-  return cx.replace(
-    cast,
-    why`${cast} is one lane of ${source}, read as lanes of its own type`,
+  const casts = shuffle.users.filter((user) => is(user, 'bitcast')).filter(isFinalScalar);
+  if (casts.length === 0) return false;
+  return cx.change(
+    shuffle,
+    why`${shuffle} is read as a scalar, which is one lane of ${source} if that is cut more coarsely`,
     (b) => {
       const isAligned = start % count === 0;
       const aligned = isAligned
@@ -116,8 +122,19 @@ export const PART_AS_SCALAR = combine(['shufflevector'], (shuffle, cx) => {
             source,
             maskOf(length, (lane) => (lane < count ? start + lane : POISON_LANE)),
           );
-      const coarse = b.cast('bitcast', aligned, vectorType(cast.type, length / count));
-      return b.extractElement(coarse, laneIndex(isAligned ? start / count : 0));
+      for (const [type, alike] of groupedBy(casts, (cast) => cast.type)) {
+        const coarse = b.cast('bitcast', aligned, vectorType(type, length / count));
+        for (const cast of alike) {
+          cx.replaceUses(cast, b.extractElement(coarse, laneIndex(isAligned ? start / count : 0)));
+          erase(cast);
+        }
+      }
     },
   );
 });
+
+/** One that is only cast again had better be joined with that cast. */
+function isFinalScalar(cast: Value): boolean {
+  const isCastAgain = cast.hasOneUse && is(cast.users[0], 'bitcast');
+  return cast.hasUses && !isCastAgain && ['integer', 'float'].includes(cast.type.kind);
+}

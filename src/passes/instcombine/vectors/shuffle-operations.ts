@@ -16,7 +16,12 @@ function isSplatOfFirst(value: Value): value is Shuffle {
 /** Only lane 0 of the operation is used, so its operand need not be a splat already. */
 export const SPLAT_OF_OPERATION = combine(['shufflevector'], (shuffle, cx) => {
   const operation = shuffle.operand(0);
-  if (!isSplatOfFirst(shuffle) || !isBinary(operation) || !isSafeToSpeculate(operation))
+  if (
+    !isSplatOfFirst(shuffle) ||
+    !isBinary(operation) ||
+    !operation.hasOneUse ||
+    !isSafeToSpeculate(operation)
+  )
     return false;
   const side = operation.operands.findIndex(isSplatOfFirst);
   const inner = operation.operands[side];

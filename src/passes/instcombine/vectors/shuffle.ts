@@ -1,5 +1,5 @@
 /** `shufflevector`: its canonical form, and shuffles of shuffles and of insertions. */
-import { isUndefOrPoison, poison } from '../../../core/ir/constants';
+import { poison } from '../../../core/ir/constants';
 import { setDetails, setOperand, swapOperands } from '../../../core/ir/edit';
 import { is } from '../../../core/ir/instruction';
 import { isConstant, type Value } from '../../../core/ir/values';
@@ -15,6 +15,7 @@ import {
   areSameMask,
   exchanged,
   follows,
+  isBlank,
   isBlend,
   isPadding,
   isPrefix,
@@ -64,8 +65,7 @@ const ONE_SOURCE = ofFixedLength((shuffle, length, cx) => {
 
 const OPERAND_ORDER = ofFixedLength((shuffle, length, cx) => {
   const [[left, right], mask] = [shuffle.operands, shuffle.details.positions];
-  if (isUndefOrPoison(right) || !(isUndefOrPoison(left) || (isBlend(shuffle) && mask[0] >= length)))
-    return false;
+  if (isBlank(right) || !(isBlank(left) || (isBlend(shuffle) && mask[0] >= length))) return false;
   return cx.change(
     shuffle,
     why`Swapped the operands of ${shuffle}: the one that it starts with goes on the left`,
@@ -198,8 +198,8 @@ const OF_SHUFFLES = ofFixedLength((shuffle, length, cx) => {
   });
   if (sources[0] === left && sources[1] === right) return false;
   if (isUnary(shuffle)) sources[1] = inner[0]?.operand(1) ?? right;
-  const offset = isSameSource ? 0 : laneCount(sources[0]);
-  if (isSameSource) sources[1] = poison(sources[0].type);
+  const offset = sources[0] === sources[1] && !isUnary(shuffle) ? 0 : laneCount(sources[0]);
+  if (offset === 0) sources[1] = poison(sources[0].type);
   const joint = mask.map((position) => {
     const side = position < length ? 0 : 1;
     if (position < 0 || shuffle.operand(side).kind === 'poison') return POISON_LANE;
