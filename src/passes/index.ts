@@ -10,6 +10,15 @@ import { earlyCse } from './scalar/early-cse';
 import { functionAttrs } from './ipo/function-attrs';
 import { gvn } from './scalar/gvn';
 import { gvnSink } from './scalar/gvn-sink';
+import { calledValuePropagation } from './ipo/called-value-propagation';
+import { constmerge } from './ipo/constmerge';
+import { deadargelim } from './ipo/deadargelim';
+import { elimAvailExtern } from './ipo/elim-avail-extern';
+import { globaldce } from './ipo/globaldce';
+import { invalidateGlobalsAA, recomputeGlobalsAA, requireGlobalsAA } from './ipo/globals-aa';
+import { globalopt } from './ipo/globalopt';
+import { ipsccp } from './ipo/ipsccp';
+import { relLookupTableConverter } from './ipo/rel-lookup-table-converter';
 import { inferattrs } from './ipo/inferattrs';
 import { inline } from './ipo/inline';
 import { instcombine } from './instcombine';
@@ -69,6 +78,19 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   Memory: [dse, memcpyopt, mldstMotion, inferAlignment, alignmentFromAssumptions],
   Hints: [lowerExpect, lowerConstantIntrinsics, dropUnnecessaryAssumes],
   'Cheaper arithmetic': [divRemPairs, float2int, libcallsShrinkwrap],
+  'The whole module': [
+    ipsccp,
+    calledValuePropagation,
+    deadargelim,
+    globalopt,
+    globaldce,
+    constmerge,
+    elimAvailExtern,
+    relLookupTableConverter,
+    requireGlobalsAA,
+    recomputeGlobalsAA,
+    invalidateGlobalsAA,
+  ],
   Inspection: [instnamer, strip, verify, printDominators, printPostDominators, printMemorySSA],
 };
 

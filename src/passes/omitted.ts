@@ -132,7 +132,6 @@ export const OMITTED_PASSES: readonly Pass[] = [
   omitted('annotation-remarks', 'function', 'AnnotationRemarksPass', never, 'required'),
 
   // These are still to be written. A pass in the table of passes wins over its line here.
-  ...'ipsccp called-value-propagation globalopt deadargelim globaldce elim-avail-extern recompute-globalsaa constmerge rel-lookup-table-converter'.split(' ').map((name) => omitted(name, 'module', name, always, 'major')),
   ...'argpromotion'.split(' ').map((name) => omitted(name, 'scc', name, always, 'major')),
   ...'callsite-splitting aggressive-instcombine bdce loop-unroll'.split(' ').map((name) => omitted(name, 'function', name, always, 'major')),
   ...'loop-unroll-full'.split(' ').map((name) => omitted(name, 'loop', name, always, 'major')),

@@ -2,6 +2,7 @@
 import { referenceSccs, SccWalk } from '../core/analysis/call-graph/walk';
 import { cloneModule } from '../core/ir/clone';
 import type { IRFunction } from '../core/ir/function';
+import { setGlobalsSummary } from '../core/ir/globals-summary';
 import type { Module } from '../core/ir/module';
 import { runOnFunction, SccRun } from './adaptors';
 import type { Failure, Invocation } from './invocation';
@@ -59,6 +60,7 @@ export class PipelineRun implements Iterable<Invocation> {
     { position, counters } = startOf(module),
   ) {
     Object.assign(module, pipeline.knowledge);
+    if (counters.invocations === 0) setGlobalsSummary(module, undefined);
     this.position = { ...position };
     this.invoker = new Invoker(module, pipeline, settings, copyOf(counters));
   }

@@ -55,6 +55,7 @@ class Cloner {
     Object.assign(this.target, { sourceFileName, triple, layout, assembly: [...assembly] });
     this.target.builtins = source.builtins;
     this.target.aliasAnalyses = source.aliasAnalyses;
+    if (!ids) writable(this.target).globalsSummary = source.globalsSummary;
     this.target.hidesStructNames = source.hidesStructNames;
   }
 

@@ -35,6 +35,8 @@ export const SANITIZER_KEYWORDS = [
   'sanitize_address_dyninit',
 ] as const;
 
+export const USED_LISTS = ['llvm.used', 'llvm.compiler.used'];
+
 export interface Comdat {
   readonly name: string;
   selection: (typeof COMDAT_KINDS)[number];

@@ -1,6 +1,7 @@
 import { DEFAULT_LAYOUT, type DataLayout } from '../target/data-layout';
 import type { IRFunction } from './function';
 import type { GlobalAlias, GlobalValue, GlobalVariable } from './globals';
+import type { GlobalsSummary } from './globals-summary';
 import type { MDNode } from './metadata';
 import { MetadataPool } from './metadata-pool';
 import type { EditListener } from './listeners';
@@ -17,6 +18,8 @@ export class Module {
   builtins: ReadonlyMap<string, boolean> = new Map();
   /** @internal The alias analyses in force, if not the default ones. Set it before any pass runs. */
   aliasAnalyses: readonly AliasAnalysisName[] | undefined = undefined;
+  /** @internal What `globals-aa` knows, once a pipeline has asked for it. */
+  readonly globalsSummary: GlobalsSummary | undefined = undefined;
   /**
    * Whether named structs are printed as numbers. A type is shared by clones, so it keeps its name.
    */

@@ -1,7 +1,7 @@
 /** Linkage, comdats and initializers of globals, and the arrays that LLVM itself reads. */
 import { basePointer } from '../ir/base-pointer';
 import { isComposite, isNullValue } from '../ir/constants';
-import type { GlobalValue, GlobalVariable } from '../ir/globals';
+import { USED_LISTS, type GlobalValue, type GlobalVariable } from '../ir/globals';
 import type { MDNode } from '../ir/metadata';
 import { isScalable, isSized, pointerSizedType } from '../ir/type-layout';
 import { I32, pointerType, type Type } from '../ir/types';
@@ -110,7 +110,6 @@ function commonComplaint({ properties, initializer }: GlobalVariable): Complaint
 
 const FUNCTION_LISTS = ['llvm.global_ctors', 'llvm.global_dtors'];
 /** The lists of what the linker must keep. Their entries have to be globals. */
-export const USED_LISTS = ['llvm.used', 'llvm.compiler.used'];
 
 function listComplaint(list: GlobalVariable, report: Report): Complaint {
   const holdsFunctions = FUNCTION_LISTS.includes(list.name);

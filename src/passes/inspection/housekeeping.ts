@@ -7,7 +7,7 @@ import { UNIT_KINDS, type Pass, type UnitKind } from '../pass';
 import { verifyWholeModule } from './verify';
 
 const ANALYSES: Readonly<Record<UnitKind, string>> = {
-  module: `all callgraph collector-metadata ctx-prof-analysis globals-aa inline-advisor
+  module: `all callgraph collector-metadata ctx-prof-analysis inline-advisor
     last-run-tracking lcg libcall-lowering-info module-summary no-op-module pass-instrumentation
     profile-summary runtime-libcall-info stack-safety verify`,
   scc: 'all fam-proxy no-op-cgscc pass-instrumentation',

@@ -16,11 +16,11 @@ import { intrinsicOf } from '../../core/ir/instruction';
 import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
 import { isGlobal } from '../../core/ir/values';
-import { USED_LISTS } from '../../core/verify/globals';
+import { USED_LISTS } from '../../core/ir/globals';
 import { defineDelta, inChunks } from '../language';
 import { isAliased, isIndispensable } from './constraints';
 import { editDelta, type IRDelta } from './delta';
-import { dropFromUsedLists } from './lists';
+import { dropFromUsedLists } from '../../core/transform/global-lists';
 import { standIn } from './stand-ins';
 
 const isUsedList = ({ name }: GlobalValue): boolean => USED_LISTS.includes(name);

@@ -40,7 +40,7 @@ import {
 } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { defineDelta } from '../language';
-import { entriesOf, setList } from './lists';
+import { entriesOf, setList } from '../../core/transform/global-lists';
 import { replaceUse } from './stand-ins';
 
 /** Low numbers run first, so the table is full before ordinary constructors need it. */

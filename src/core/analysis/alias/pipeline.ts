@@ -2,6 +2,7 @@
 import type { AliasAnalysisName, Module } from '../../ir/module';
 import { didYouMean } from '../../support/nearest-names';
 import { BASIC } from './basic';
+import { GLOBALS } from './globals';
 import type { AliasProvider } from './provider';
 import { SCOPED_NOALIAS } from './scopes';
 import { TYPE_BASED } from './tbaa';
@@ -10,8 +11,7 @@ const PROVIDERS: Readonly<Record<AliasAnalysisName, AliasProvider>> = {
   'basic-aa': BASIC,
   'scoped-noalias-aa': SCOPED_NOALIAS,
   tbaa: TYPE_BASED,
-  // In `opt` it is silent too, until `require<globals-aa>` has run.
-  'globals-aa': {},
+  'globals-aa': GLOBALS,
 };
 
 const DEFAULT_PIPELINE = Object.keys(PROVIDERS) as readonly AliasAnalysisName[];

@@ -82,7 +82,8 @@ export function readConstant(
   return readUniform(layout, contents, type) ?? readBytes(layout, contents, offset, type);
 }
 
-function readUniform(layout: DataLayout, contents: Constant, type: Type): Folded {
+/** What any load of this type gives, if all the bytes of the constant are alike. */
+export function readUniform(layout: DataLayout, contents: Constant, type: Type): Folded {
   if (isUndefOrPoison(contents)) return contents.kind === 'poison' ? poison(type) : undef(type);
   if (sizeInBits(layout, contents.type) % 8n !== 0n || type.kind === 'x86_amx') return undefined;
   if (isNullValue(contents)) return type.kind === 'target' ? undefined : nullValue(type);

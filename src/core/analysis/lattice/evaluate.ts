@@ -1,4 +1,5 @@
 /** Transfer functions: the lattice value of an instruction's result, given those of its operands. */
+import { callsIntrinsic } from '../../facts/intrinsics';
 import { FALSE, integerOfType, isNullValue } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import type { Argument } from '../../ir/function';
@@ -15,6 +16,7 @@ import {
   type Instruction,
   type InstructionOf,
 } from '../../ir/instruction';
+import { Access, accessAnywhere, declaredEffects } from '../../ir/memory-effects';
 import { isFloatOpcode } from '../../ir/opcodes';
 import { applyTo, operatorOf } from '../../ir/operation';
 import { isEqualityPredicate } from '../../ir/predicates';
@@ -26,7 +28,7 @@ import { computeRange, rangesOverflow, resizeRange } from '../../numeric/range-a
 import { foldOperation } from '../fold';
 import { calledBuiltin } from '../fold/calls';
 import { isNullPointerValid } from '../pointers';
-import { simplifyBinary } from '../simplify';
+import { simplifyBinary, simplifyOperation } from '../simplify';
 import { attributeOf, declaredRange } from '../values/assumptions';
 import { intrinsicRange, RANGED_INTRINSICS, vscaleRange } from '../values/intrinsic-range';
 import { noWrapOf, queryAt } from '../values/query';
@@ -57,6 +59,18 @@ export function declaredState(value: Argument | Instruction): LatticeValue {
   const isReadable =
     attributeOf(value, 'dereferenceable') && !isNullPointerValid(value.type, value.fn);
   return isMarked || isReadable ? nonNull(value.type) : OVERDEFINED;
+}
+
+/** What a parameter holds when a call passes this. Its attributes may narrow that down. */
+export function receivedBy(parameter: Argument, passed: LatticeValue): LatticeValue {
+  // The callee gets a copy, which it can tell from the original by writing to it.
+  const mayWrite = accessAnywhere(declaredEffects(parameter.fn.attributes.fn)) & Access.write;
+  if (mayWrite && parameter.attributes.has('byval')) return OVERDEFINED;
+  const declared = declaredState(parameter);
+  if (passed.kind === 'overdefined') return declared;
+  if (passed.kind !== 'range' || declared.kind !== 'range' || passed.range.size === 1n)
+    return passed;
+  return inRange(passed.range.intersect(declared.range), passed.orUndef);
 }
 
 /** For anything but a phi. */
@@ -175,9 +189,21 @@ function evaluateCall(call: CallLike, of: OperandStates): LatticeValue {
     const ranges = call.args.map((argument) => rangeOf(of(argument), argument.type));
     return inRange(intrinsicRange(name, ranges, width));
   }
+  if (callsIntrinsic(call, 'constrained')) return evaluateConstrained(call, of);
   if (INTEGER_FUNCTIONS.has(name)) return folded(call, of) ?? OVERDEFINED;
   if (calledBuiltin(call, call.fn) === undefined) return declaredState(call);
   return folded(call, of) ?? declaredState(call);
+}
+
+/** Its last arguments are metadata, which say how it rounds and whether it may trap. */
+function evaluateConstrained(call: CallLike, of: OperandStates): LatticeValue {
+  const operands: Value[] = [];
+  for (const operand of call.operands) {
+    if (operand.kind !== 'metadata' && isPending(of(operand))) return UNKNOWN;
+    operands.push(constantOf(of(operand), operand.type) ?? operand);
+  }
+  const result = simplifyOperation(applyTo(call, operands), queryAt(call))?.value;
+  return result && isConstant(result) ? exactly(result) : OVERDEFINED;
 }
 
 function evaluateField(

@@ -3,7 +3,8 @@ import { invariant } from '../../support/invariant';
 import type { AttributeList } from '../attributes';
 import { destroyConstant, isComposite, poison, type Constant } from '../constants';
 import type { IRFunction } from '../function';
-import type { GlobalProperties, GlobalValue } from '../globals';
+import { GlobalOperand } from '../globals';
+import type { GlobalProperties, GlobalValue, GlobalVariable } from '../globals';
 import type { Attachment } from '../metadata';
 import type { Module } from '../module';
 import { reportEdit } from '../listeners';
@@ -32,10 +33,16 @@ export function addGlobal<G extends GlobalValue>(module: Module, global: G): G {
 export function eraseGlobal(global: GlobalValue): void {
   if (global.kind === 'function') eraseBody(global);
   for (const use of global.operandUses) if (use) unlinkUse(use);
+  const doomed = new Set<Constant>([global]);
+  for (const constant of doomed) {
+    for (const user of constant.users) if (isComposite(user)) doomed.add(user);
+  }
   dropUnusedConstants(global);
   invariant(!global.hasUses, 'an erased global has no uses');
   reportEdit('erased', global);
-  for (const mention of global.metadataUses?.slice() ?? []) mention.retarget(poison(global.type));
+  for (const { metadataUses, type } of doomed) {
+    for (const mention of metadataUses?.slice() ?? []) mention.retarget(poison(type));
+  }
   const { module } = global;
   module.symbols.release(global.name);
   listOf(module, global).delete(global);
@@ -81,6 +88,20 @@ export function setGlobalOperand(
   uses[index] = value && new Use(global, index, value);
   writable(global).operandUses = uses;
   reportEdit('changed', global);
+}
+
+/** The variable takes on the type of its new initializer. */
+export function setInitializer(variable: GlobalVariable, initializer: Constant): void {
+  writable(variable).valueType = initializer.type;
+  setGlobalOperand(variable, GlobalOperand.initializer, initializer);
+}
+
+/** Moves these variables to the end, in this order. That shows only in how the module is printed. */
+export function orderVariables(module: Module, variables: readonly GlobalVariable[]): void {
+  for (const variable of variables) {
+    const list = listOf(module, variable);
+    if (list.delete(variable)) list.add(variable);
+  }
 }
 
 export function setGlobalAttachments(global: GlobalValue, all: readonly Attachment[]): void {

@@ -14,6 +14,7 @@ export function setSignature(
   fn: IRFunction,
   result: Type,
   parameters: readonly (Argument | Type)[],
+  variadic = fn.functionType.variadic,
 ): void {
   const args = parameters.map((parameter, index) => {
     if (parameter.kind !== 'argument') return new Argument(parameter, fn, index);
@@ -26,7 +27,7 @@ export function setSignature(
     releaseName(old);
   }
   const types = args.map(({ type }) => type);
-  const type = functionType(result, types, fn.functionType.variadic);
+  const type = functionType(result, types, variadic);
   Object.assign(fn, { args, functionType: type, valueType: type });
   reportEdit('changed', fn);
 }

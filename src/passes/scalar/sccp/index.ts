@@ -10,143 +10,18 @@
  *
  * Folding one instruction at a time could not show this: `%x` and `%y` each wait for the other.
  */
-import {
-  constantOf,
-  isEqualAddress,
-  isPending,
-  OVERDEFINED,
-  type LatticeValue,
-} from '../../../core/analysis/lattice/value';
-import type { PiNode } from '../../../core/analysis/predicate-info';
-import { constantAggregate, undef, type Constant } from '../../../core/ir/constants';
-import { erase, replaceAllUses, setUse } from '../../../core/ir/edit';
-import { isCallLike, type Instruction, type Phi } from '../../../core/ir/instruction';
-import { memberType, VOID } from '../../../core/ir/types';
-import type { Use } from '../../../core/ir/use';
-import { isConstant } from '../../../core/ir/values';
-import { addTo } from '../../../core/support/lists';
-import { wouldBeDeadIfUnused } from '../../../core/transform/dead-code';
-import { definePass, type PassContext } from '../../pass';
-import { why, type Reason } from '../../reason';
-import { prune } from './prune';
+import { definePass } from '../../pass';
 import { describeResult } from '../../shared/describe-result';
-import { fieldsOf, Solver } from './solver';
-import { mayUseRanges, useRanges } from './use-ranges';
+import { applyFindings } from './rewrite';
+import { Solver } from './solver';
 
 export const sccp = definePass({
   name: 'sccp',
   summary: 'Propagate constants and ranges along the branches that can be taken',
   whenIdle: 'no value is a constant, and every branch can go each way',
   run(fn, cx) {
-    const solver = new Solver(fn);
-    const instructions = fn.instructions.filter(
-      ({ block, type }) => type !== VOID && solver.canRun(block),
-    );
-    const stateAt = statesBeforeEdits(instructions, solver);
-    replaceTestedValues(solver, cx);
-    for (const inst of instructions) {
-      const constant = constantFor(inst, solver);
-      if (constant) replaceByConstant(inst, constant, evidenceFor(inst, solver), cx);
-      else if (inst.opcode === 'phi') explainPhi(inst, solver, cx);
-      else if (mayUseRanges(inst)) useRanges(inst, stateAt, cx);
-    }
-    prune(fn, solver, cx);
-    describeResult(fn, solver.returned, cx);
+    const solver = new Solver({ functions: [fn] });
+    applyFindings(fn, solver, cx);
+    describeResult(fn, solver.resultOf(fn), cx);
   },
 });
-
-/** A use keeps its lattice value, even when its value gives way to an equal one. */
-function statesBeforeEdits(
-  users: readonly Instruction[],
-  solver: Solver,
-): (use: Use) => LatticeValue {
-  const states = new Map<Use, LatticeValue>();
-  for (const user of users.filter(mayUseRanges)) {
-    for (const use of user.operandUses) {
-      if (!isConstant(use.value)) states.set(use, solver.stateAt(use));
-    }
-  }
-  // An instruction that this pass made has no lattice value, unless a test constrains it.
-  return (use) =>
-    (solver.knows(solver.predicateInfo.nameAt(use)) && states.get(use)) || OVERDEFINED;
-}
-
-/** Below `if (x == 3)`, `x` is 3. */
-function replaceTestedValues(solver: Solver, cx: PassContext<unknown>): void {
-  const usesOf = new Map<PiNode, Use[]>();
-  for (const [use, pi] of solver.predicateInfo.byUse) {
-    if (use.user.kind !== 'instruction' || !solver.canRun(use.user.block)) continue;
-    addTo(usesOf, pi, use);
-  }
-  for (const [pi, uses] of usesOf) {
-    const { value, test, predicate, bound } = pi;
-    const users = [...new Set(uses.map(({ user }) => user))];
-    const constant = constantOf(solver.stateOf(pi), value.type);
-    if (constant && !constantOf(solver.stateOf(value), value.type)) {
-      cx.rewrite(why`After the test in ${test.block}, ${value} is ${constant} for ${users}`, () => {
-        for (const use of uses) setUse(use, constant);
-      });
-    } else if (!constant && predicate === 'eq' && isEqualAddress(solver.stateOf(bound))) {
-      const risk = 'it may point just past another object';
-      cx.note(
-        why`${value} stays, though opt replaces it by the address it was found to equal: ${risk}`,
-      );
-    }
-  }
-}
-
-function constantFor(inst: Instruction, solver: Solver): Constant | undefined {
-  const { type } = inst;
-  if (solver.stateOf(inst) === OVERDEFINED) return undefined;
-  // What these calls return has to be handed on as it is.
-  if (isCallLike(inst) && !wouldBeDeadIfUnused(inst)) {
-    const { tail, bundles } = inst.details;
-    if (tail === 'musttail' || bundles.some(({ tag }) => tag === 'clang.arc.attachedcall')) {
-      return undefined;
-    }
-  }
-  const fields = fieldsOf(type).map((field) => {
-    const state = solver.stateOf(inst, field);
-    const fieldType = (type.kind === 'struct' && memberType(type, field)) || type;
-    return isPending(state) ? undef(fieldType) : constantOf(state, fieldType);
-  });
-  if (!fields.every((field) => field !== undefined)) return undefined;
-  return type.kind === 'struct' ? constantAggregate(type, fields) : fields[0];
-}
-
-function replaceByConstant(
-  inst: Instruction,
-  constant: Constant,
-  evidence: Reason,
-  cx: PassContext<unknown>,
-): void {
-  const isRemovable = wouldBeDeadIfUnused(inst);
-  if (!isRemovable && !inst.hasUses) return;
-  cx.rewrite(why`${inst} is always ${constant}${evidence}`, () => {
-    replaceAllUses(inst, constant);
-    if (isRemovable) erase(inst);
-  });
-}
-
-function evidenceFor(inst: Instruction, solver: Solver): Reason {
-  if (inst.opcode === 'phi') {
-    const dead = inst.incomingBlocks.filter((block) => !solver.canTake(block, inst.block));
-    return dead.length > 0 ? why`, because control never comes from ${dead}` : why`, on every path`;
-  }
-  for (const use of inst.operandUses.filter(({ value }) => !isConstant(value))) {
-    const [operand, state] = [use.value, solver.stateAt(use)];
-    if (state.kind === 'range') return why`, because ${operand} is ${state.range.toString()}`;
-    if (state.kind === 'not') return why`, because ${operand} is not ${state.value}`;
-  }
-  return inst.operands.every(isConstant) ? why`, because its operands are constants` : why``;
-}
-
-/** A phi is where a constant is usually lost. */
-function explainPhi(phi: Phi, solver: Solver, cx: PassContext<unknown>): void {
-  const live = phi.incoming.filter(({ block }) => solver.canTake(block, phi.block));
-  const first = live.find(({ value }) => isConstant(value));
-  const other = live.find(({ value }) => value !== first?.value && value !== phi);
-  if (!first || !other) return;
-  const [one, another] = [first, other].map(({ value, block }) => why`${value} from ${block}`);
-  cx.missed(why`${phi} is not a constant: it is ${one}, but ${another}`);
-}

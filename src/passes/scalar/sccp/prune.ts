@@ -17,18 +17,19 @@ export function prune(fn: IRFunction, solver: Solver, cx: PassContext<unknown>):
     (block) => solver.canRun(block) && block.successors.some((to) => !solver.canTake(block, to)),
   );
   if (dead.length + undecided.length === 0) return;
+  if (dead[0] === fn.lastBlock && dead[0].isEntry && dead[0].first?.opcode === 'unreachable')
+    return;
   // A dead block may be an exception pad, or define what another uses, so they go all at once.
-  const reason =
-    dead.length > 0
-      ? why`Deleted ${dead}, which no branch that can be taken leads to`
-      : why`Removed the edges from ${undecided} that are never taken`;
+  let reason = why`Deleted ${dead}, which no branch that can be taken leads to`;
+  if (dead.length === 0) reason = why`Removed the edges from ${undecided} that are never taken`;
+  if (dead[0] === fn.entry) reason = why`Emptied ${fn}, which no code that can run calls`;
   cx.rewrite(reason, () => {
     for (const block of dead) cutOffAt(block.firstNonPhi);
     let trap: BasicBlock | undefined;
     for (const block of undecided) {
       dropEdges(block, solver, (before) => (trap ??= newTrap(before)));
     }
-    eraseDeadBlocks(dead.filter((block) => !block.hasAddressTaken));
+    eraseDeadBlocks(dead.filter((block) => !block.hasAddressTaken && !block.isEntry));
   });
 }
 

@@ -2,15 +2,15 @@
  * Finds, together, which edges can be taken and what each value can be. It starts from the hope
  * that nothing runs, and gives up only what it must.
  */
+import { isResultKnown } from '../../../core/analysis/global-uses';
 import {
   evaluate,
   declaredState,
+  receivedBy,
   type OperandStates,
 } from '../../../core/analysis/lattice/evaluate';
 import {
-  constantOf,
   exactly,
-  isPending,
   meet,
   constrained,
   UNKNOWN,
@@ -19,18 +19,28 @@ import {
 } from '../../../core/analysis/lattice/value';
 import { PredicateInfo, type PiNode, type SSAName } from '../../../core/analysis/predicate-info';
 import { comesBefore, type BasicBlock } from '../../../core/ir/block';
-import { FALSE, memberOf } from '../../../core/ir/constants';
+import { memberOf } from '../../../core/ir/constants';
 import type { IRFunction } from '../../../core/ir/function';
-import { is, isCallLike, NONE, type Instruction, type Phi } from '../../../core/ir/instruction';
+import type { GlobalVariable } from '../../../core/ir/globals';
+import {
+  is,
+  isCallLike,
+  NONE,
+  type CallLike,
+  type Instruction,
+  type Phi,
+} from '../../../core/ir/instruction';
 import { VOID, type Type } from '../../../core/ir/types';
 import type { Use } from '../../../core/ir/use';
-import { isConstant } from '../../../core/ir/values';
-import { addTo } from '../../../core/support/lists';
+import { isConstant, isInstruction, type Value } from '../../../core/ir/values';
+import { present } from '../../../core/support/invariant';
 import { Worklist } from '../../../core/support/worklist';
+import { findDependents, type Dependent, type Dependents } from './dependents';
+import { possibleTargets } from './targets';
 
 const MAX_PHI_SIZE = 64;
-/** How often the result of a recursive call may widen. */
-const MAX_CALL_WIDENINGS = 10;
+/** How often a range may widen that comes through a call or a variable. */
+const MAX_WIDENINGS = 10;
 
 const ONE_FIELD = [0];
 
@@ -46,16 +56,23 @@ interface Cell {
   widenings: number;
 }
 
-/** What is worked out again when a lattice value that it rests on changes. */
-type Dependent = Instruction | PiNode;
+/** How much of the program the solver follows. */
+export interface Scope {
+  readonly functions: readonly IRFunction[];
+  /** These run only if a call of them can, and their parameters are what those calls pass. */
+  readonly calledOnlyHere?: ReadonlySet<IRFunction>;
+  /** These hold only what they start with, and what the functions store in them. */
+  readonly variables?: ReadonlySet<GlobalVariable>;
+}
 
 export class Solver {
-  readonly predicateInfo: PredicateInfo;
+  private readonly predicateInfos = new Map<IRFunction, PredicateInfo>();
   /** Found when first needed, which in code without joins is never. */
-  private dependents: ReadonlyMap<SSAName, readonly Dependent[]> | undefined;
-  private hasRecursed = false;
-  /** The cells of the function itself hold what it returns. */
+  private readonly dependents = new Map<IRFunction, Dependents>();
+  /** The cells of a function hold what it returns, and that of a variable what is in it. */
   private readonly cells = new Map<SSAName, Cell[]>();
+  /** The functions and variables whose cells have been read. */
+  private readonly sources = new Set<Value>();
   private readonly edges = new Map<BasicBlock, Set<BasicBlock>>();
   private readonly visited = new Set<BasicBlock>();
   private readonly newBlocks = new Worklist<BasicBlock>();
@@ -63,17 +80,32 @@ export class Solver {
   /** Where the first walk through a block has got to. */
   private cursor: Instruction | undefined;
 
-  constructor(private readonly fn: IRFunction) {
-    this.predicateInfo = new PredicateInfo(fn);
-    for (const argument of fn.args) {
-      for (const field of fieldsOf(argument.type)) {
-        this.cell(argument, field).state = declaredState(argument);
+  constructor(private readonly scope: Scope) {
+    for (const fn of scope.functions) {
+      this.predicateInfos.set(fn, new PredicateInfo(fn));
+      if (scope.calledOnlyHere?.has(fn)) continue;
+      for (const argument of fn.args) {
+        for (const field of fieldsOf(argument.type)) {
+          this.cell(argument, field).state = declaredState(argument);
+        }
       }
+      this.reach(fn.entry);
     }
-    this.edges.set(fn.entry, new Set());
-    this.newBlocks.add(fn.entry);
+    for (const variable of scope.variables ?? NONE) {
+      this.cell(variable, 0).state = exactly(present(variable.initializer, 'an initializer'));
+    }
     do this.propagate();
     while (this.giveUpOnUnknowns());
+  }
+
+  predicateInfoOf(fn: IRFunction): PredicateInfo {
+    return present(this.predicateInfos.get(fn), 'the predicate info of a function in scope');
+  }
+
+  /** What the use refers to, once tests are counted. */
+  nameAt(use: Use): SSAName {
+    const { user } = use;
+    return user.kind === 'instruction' ? this.predicateInfoOf(user.fn).nameAt(use) : use.value;
   }
 
   stateOf(name: SSAName, field = 0): LatticeValue {
@@ -91,7 +123,7 @@ export class Solver {
 
   /** The lattice value at one use, where a test may have constrained it. */
   stateAt(use: Use, field = 0): LatticeValue {
-    return this.stateOf(this.predicateInfo.nameAt(use), field);
+    return this.stateOf(this.nameAt(use), field);
   }
 
   private readonly statesAt =
@@ -102,8 +134,12 @@ export class Solver {
     };
 
   /** What the function returns, if this definition is sure to be the one that is called. */
-  get returned(): LatticeValue {
-    return this.isFinalDefinition ? this.cell(this.fn, 0).state : OVERDEFINED;
+  resultOf(fn: IRFunction, field = 0): LatticeValue {
+    return this.followsResult(fn) ? this.cell(fn, field).state : OVERDEFINED;
+  }
+
+  contentsOf(variable: GlobalVariable): LatticeValue {
+    return this.cell(variable, 0).state;
   }
 
   canRun(block: BasicBlock): boolean {
@@ -114,44 +150,25 @@ export class Solver {
     return this.edges.get(from)?.has(to) ?? false;
   }
 
-  private get isFinalDefinition(): boolean {
-    const { properties, attributes } = this.fn;
-    return (
-      ['external', 'internal', 'private'].includes(properties.linkage) &&
-      !attributes.fn.has('naked')
-    );
+  private followsResult(fn: IRFunction): boolean {
+    return this.predicateInfos.has(fn) && isResultKnown(fn);
   }
 
-  private isRecursiveCall(inst: Instruction): boolean {
-    return isCallLike(inst) && inst.calledFunction === this.fn && this.isFinalDefinition;
+  /** The function or variable in whose cells the instruction finds its value, if there is one. */
+  private sourceOf(inst: Instruction): IRFunction | GlobalVariable | undefined {
+    if (inst.opcode === 'load') return this.variableAt(inst.pointer);
+    const callee = isCallLike(inst) ? inst.calledFunction : undefined;
+    return callee && this.followsResult(callee) ? callee : undefined;
+  }
+
+  private variableAt(pointer: Value): GlobalVariable | undefined {
+    return pointer.kind === 'variable' && this.scope.variables?.has(pointer) ? pointer : undefined;
   }
 
   private cell(value: SSAName, field: number): Cell {
     let cells = this.cells.get(value);
     if (!cells) this.cells.set(value, (cells = [{ state: UNKNOWN, widenings: 0 }]));
     return (cells[field] ??= { state: UNKNOWN, widenings: 0 });
-  }
-
-  private findDependents(): Map<SSAName, Dependent[]> {
-    const dependents = new Map<SSAName, Dependent[]>();
-    const add = (name: SSAName, dependent: Dependent): void => {
-      if (name.kind !== 'pi' && (!name.tracksUses || name.kind === 'block')) return;
-      addTo(dependents, name, dependent);
-    };
-    for (const inst of this.fn.instructions) {
-      for (const use of inst.operandUses) add(this.predicateInfo.nameAt(use), inst);
-      const source = inst.opcode === 'extractvalue' ? inst.operand(0) : undefined;
-      if (!is(source, 'call')) continue;
-      // The fields of `sadd.with.overflow` and its kin are worked out from the call's arguments.
-      for (const use of source.operandUses) add(this.predicateInfo.nameAt(use), inst);
-    }
-    for (const piNodes of this.predicateInfo.byTest.values()) {
-      for (const pi of piNodes) {
-        add(pi.source, pi);
-        add(pi.bound, pi);
-      }
-    }
-    return dependents;
   }
 
   private propagate(): void {
@@ -161,10 +178,9 @@ export class Solver {
       for (const block of this.newBlocks) {
         isBusy = true;
         this.visited.add(block);
+        const { byTest } = this.predicateInfoOf(block.fn);
         for (this.cursor = block.first; this.cursor; this.cursor = this.cursor.next) {
-          for (const pi of this.predicateInfo.byTest.get(this.cursor) ?? NONE) {
-            this.visit(pi);
-          }
+          for (const pi of byTest.get(this.cursor) ?? NONE) this.visit(pi);
           this.visit(this.cursor);
         }
       }
@@ -185,15 +201,21 @@ export class Solver {
     const hasGrown =
       old.kind === 'range' && cell.state.kind === 'range' && !old.range.equals(cell.state.range);
     if (hasGrown && ++cell.widenings > maxWidenings) cell.state = OVERDEFINED;
-    if (!this.mayHaveBeenRead(value)) return;
-    this.dependents ??= this.findDependents();
-    for (const dependent of this.dependents.get(value)?.toReversed() ?? []) this.revisit(dependent);
+    for (const dependent of this.dependentsOf(value)) this.revisit(dependent);
   }
 
-  /** The first walk meets a definition before any of its uses can run. */
-  private mayHaveBeenRead(value: SSAName): boolean {
-    if (value === this.fn) return this.hasRecursed;
-    return (value.kind === 'pi' ? value.test : value) !== this.cursor;
+  private dependentsOf(value: SSAName): readonly Dependent[] {
+    if (value.kind === 'function' || value.kind === 'variable') {
+      return this.sources.has(value) ? value.users.filter(isInstruction) : NONE;
+    }
+    const place = value.kind === 'pi' ? value.test : value;
+    if (place.kind !== 'instruction' && place.kind !== 'argument') return NONE;
+    const { fn } = place;
+    // The first walk meets a definition before any of its uses can run.
+    if (place === this.cursor || !this.visited.has(fn.entry)) return NONE;
+    const dependents = this.dependents.get(fn) ?? findDependents(fn, this.predicateInfoOf(fn));
+    this.dependents.set(fn, dependents);
+    return dependents.get(value)?.toReversed() ?? NONE;
   }
 
   private visitPiNode(pi: PiNode): void {
@@ -204,24 +226,39 @@ export class Solver {
 
   private visit(inst: Dependent): void {
     if (inst.kind === 'pi') return this.visitPiNode(inst);
+    const source = this.sourceOf(inst);
+    if (source) this.sources.add(source);
     for (const field of fieldsOf(inst.type)) {
       if (this.stateOf(inst, field) === OVERDEFINED) continue;
       if (inst.opcode === 'phi') this.visitPhi(inst, field);
-      else if (!this.isRecursiveCall(inst)) {
-        this.lower(inst, field, evaluate(inst, field, this.statesAt));
-      } else {
-        this.hasRecursed = true;
-        this.lower(inst, field, this.cell(this.fn, field).state, MAX_CALL_WIDENINGS);
-      }
+      else if (source) this.lower(inst, field, this.cell(source, field).state, MAX_WIDENINGS);
+      else this.lower(inst, field, evaluate(inst, field, this.statesAt));
     }
-    if (inst.opcode === 'ret' && inst.returnValue) {
-      const { returnValue } = inst;
-      for (const field of fieldsOf(returnValue.type)) {
-        this.lower(this.fn, field, this.stateAt(inst.operandUses[0], field));
+    if (isCallLike(inst)) this.passArguments(inst);
+    const destination = is(inst, 'store')
+      ? this.variableAt(inst.pointer)
+      : is(inst, 'ret') && inst.fn;
+    if (destination && inst.operandCount > 0) {
+      for (const field of fieldsOf(inst.operand(0).type)) {
+        this.lower(destination, field, this.stateAt(inst.operandUses[0], field));
       }
     }
     if (inst.isTerminator) {
-      for (const target of this.possibleTargets(inst)) this.take(inst.block, target);
+      const targets = possibleTargets(inst, () => this.stateAt(inst.operandUses[0]));
+      for (const target of targets) this.take(inst.block, target);
+    }
+  }
+
+  /** A parameter is like a phi, with an edge from each call. */
+  private passArguments(call: CallLike): void {
+    const callee = call.calledFunction;
+    if (!callee || !this.scope.calledOnlyHere?.has(callee)) return;
+    this.reach(callee.entry);
+    for (const parameter of callee.args) {
+      for (const field of fieldsOf(parameter.type)) {
+        const passed = this.stateAt(call.operandUses[parameter.index], field);
+        this.lower(parameter, field, receivedBy(parameter, passed), MAX_WIDENINGS);
+      }
     }
   }
 
@@ -237,40 +274,17 @@ export class Solver {
     cell.widenings = Math.max(cell.widenings, live.length);
   }
 
-  private possibleTargets(exit: Instruction): BasicBlock[] {
-    const { successors } = exit;
-    const isChoice =
-      exit.opcode === 'indirectbr' ||
-      ((is(exit, 'br') || is(exit, 'switch')) && successors.length > 1);
-    if (!isChoice) return successors;
-    const state = this.stateAt(exit.operandUses[0]);
-    // To branch on undef is undefined behaviour.
-    if (isPending(state)) return [];
-    const constant = constantOf(state, exit.operand(0).type);
-    if (constant?.kind === 'blockaddress') {
-      return successors.filter((block) => block === constant.block);
-    }
-    if (exit.opcode === 'br' && constant?.kind === 'int') {
-      return [successors[Number(constant === FALSE)]];
-    }
-    if (exit.opcode !== 'switch' || state.kind !== 'range' || (state.orUndef && !constant)) {
-      return successors;
-    }
-    const reached = exit.cases
-      .filter(({ value }) => state.range.has(value.value))
-      .map(({ block }) => block);
-    return state.range.size > reached.length ? [exit.defaultBlock, ...reached] : reached;
-  }
-
   private take(from: BasicBlock, to: BasicBlock): void {
     if (this.canTake(from, to)) return;
     this.edges.get(from)?.add(to);
-    if (this.canRun(to)) {
-      for (const phi of to.phis) this.revisit(phi);
-    } else {
-      this.edges.set(to, new Set());
-      this.newBlocks.add(to);
-    }
+    if (this.canRun(to)) for (const phi of to.phis) this.revisit(phi);
+    this.reach(to);
+  }
+
+  private reach(block: BasicBlock): void {
+    if (this.canRun(block)) return;
+    this.edges.set(block, new Set());
+    this.newBlocks.add(block);
   }
 
   /** What is computed from undef has waited in vain for a value. Tells whether there was any. */
@@ -281,15 +295,15 @@ export class Solver {
       this.lower(name, field, OVERDEFINED);
       hasChanged = true;
     };
-    for (const inst of this.fn.instructions) {
+    for (const inst of this.scope.functions.flatMap((fn) => fn.instructions)) {
       if (!this.canRun(inst.block)) continue;
-      for (const pi of this.predicateInfo.byTest.get(inst) ?? NONE) giveUp(pi, 0);
+      for (const pi of this.predicateInfoOf(inst.fn).byTest.get(inst) ?? NONE) giveUp(pi, 0);
       // A load from undef or null, or a call that never returns, has no value to find.
       const mayStay =
         inst.type.kind === 'struct'
           ? is(inst, 'insertvalue') || is(inst, 'extractvalue')
           : is(inst, 'load');
-      if (mayStay || this.isRecursiveCall(inst)) continue;
+      if (mayStay || this.sourceOf(inst)) continue;
       for (const field of fieldsOf(inst.type)) giveUp(inst, field);
     }
     return hasChanged;

@@ -71,7 +71,11 @@ function provenFlags(inst: Instruction, rangeOf: Ranges): number {
   const when = (flag: number, holds: boolean): number => (holds ? flag : 0);
   if (isBinary(inst) && canWrap(inst.opcode)) {
     const { opcode } = inst;
-    const [a, b] = inst.operands.map(rangeOf);
+    const [a, whole] = inst.operands.map(rangeOf);
+    // A shift by the width or more is poison with any flags.
+    const amounts = IntegerRange.halfOpen(a.width, 0n, BigInt(a.width));
+    const b = opcode === 'shl' ? whole.intersect(amounts) : whole;
+    if (opcode === 'shl' && b.isEmpty) return Flag.nuw | Flag.nsw;
     const fits = (reading: 'signed' | 'unsigned'): boolean =>
       rangesOverflow(opcode, a, b, reading) === false;
     return when(Flag.nuw, fits('unsigned')) | when(Flag.nsw, fits('signed'));

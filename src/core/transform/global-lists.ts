@@ -1,10 +1,11 @@
 /** Edits the arrays that LLVM itself reads, such as `@llvm.used` and `@llvm.global_ctors`. */
-import { constantAggregate, membersOf, type Constant } from '../../core/ir/constants';
-import { addGlobal, eraseGlobal, setGlobalOperand, setGlobalProperties } from '../../core/ir/edit';
-import { GlobalOperand, GlobalVariable } from '../../core/ir/globals';
-import type { Module } from '../../core/ir/module';
-import { arrayType, type Type } from '../../core/ir/types';
-import { USED_LISTS } from '../../core/verify/globals';
+import { constantAggregate, membersOf, type Constant } from '../ir/constants';
+import { addGlobal, eraseGlobal, setGlobalOperand, setGlobalProperties } from '../ir/edit';
+import { GlobalOperand, GlobalVariable, USED_LISTS } from '../ir/globals';
+import type { Module } from '../ir/module';
+import { arrayType, type Type } from '../ir/types';
+import type { Value } from '../ir/values';
+import { basePointer } from '../ir/base-pointer';
 
 export function dropFromUsedLists(module: Module, gone: ReadonlySet<Constant>): void {
   const named = (entry: Constant): Constant =>
@@ -14,6 +15,12 @@ export function dropFromUsedLists(module: Module, gone: ReadonlySet<Constant>): 
     const kept = entries.filter((entry) => !gone.has(named(entry)));
     if (kept.length < entries.length) setList(module, name, entries[0].type, kept);
   }
+}
+
+/** The globals that something outside the IR refers to, such as inline assembly. */
+export function listedAsUsed(module: Module, lists = USED_LISTS): Set<Value> {
+  const entries = lists.flatMap((name) => entriesOf(module, name));
+  return new Set(entries.map((entry) => basePointer(entry)));
 }
 
 export function entriesOf(module: Module, name: string): Constant[] {
