@@ -2,7 +2,10 @@
 import { dominanceFrontiers } from '../core/analysis/dataflow/phi-placement';
 import { dominatorTree } from '../core/analysis/dominators';
 import { searchBlocks } from '../core/analysis/graph-order';
-import { LoopForest } from '../core/analysis/loops';
+import { LoopForest, type Loop } from '../core/analysis/loops';
+import { ScalarEvolution } from '../core/analysis/scalar-evolution';
+import { tripCountFrom } from '../core/analysis/scalar-evolution/counts';
+import { textOf } from '../core/analysis/scalar-evolution/spelling';
 import { EXIT, postDominatorTree, type PostNode } from '../core/analysis/post-dominators';
 import type { BasicBlock } from '../core/ir/block';
 import type { IRFunction } from '../core/ir/function';
@@ -119,15 +122,30 @@ export function postDominatorGraph(fn: IRFunction, printed: Printed): Draft {
   };
 }
 
+const MAX_COUNT_LENGTH = 48;
+/** A larger bound only says how wide the counter is. */
+const MAX_TELLING_BOUND = 4096n;
+
+/** How often the header runs, as far as scalar evolution can tell. */
+function tripsOf(se: ScalarEvolution, loop: Loop, printed: Printed): string {
+  const { exact, constantMax } = se.countsOf(loop);
+  if (exact?.constant !== undefined) return `: trip count ${exact.constant + 1n}`;
+  const text = exact && textOf(tripCountFrom(se, exact, exact.width), (value) => printed.labels.of(value), false);
+  if (text && text.length <= MAX_COUNT_LENGTH) return `: trip count ${text}`;
+  return constantMax !== undefined && constantMax < MAX_TELLING_BOUND ? `: trip count at most ${constantMax + 1n}` : '';
+}
+
 export function loopGraph(fn: IRFunction, printed: Printed): Draft {
   const graph = controlFlowGraph(fn, printed);
   const { blocks } = fn;
   const forest = new LoopForest(fn);
   const loops = forest.innermostFirst().toReversed();
   const groupOf = positionsIn(loops);
-  const groups = loops.map(({ header, parent }) => {
-    return { label: `loop ${printed.labels.of(header)}`, parent: parent && groupOf(parent) };
-  });
+  const se = new ScalarEvolution(fn, forest);
+  const groups = loops.map((loop) => ({
+    label: `loop ${printed.labels.of(loop.header)}${tripsOf(se, loop, printed)}`,
+    parent: loop.parent && groupOf(loop.parent),
+  }));
   const preheaders = new Set(loops.map(({ preheader }) => preheader));
   const latches = new Set(loops.flatMap((loop) => loop.latches));
   const nodes = graph.nodes.map((node, at) => {

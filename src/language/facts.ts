@@ -7,6 +7,7 @@ import type { KnownBits } from '../core/numeric/known-bits';
 import { withFuel } from '../core/support/fuel';
 import { declareForCall, takeUndeclaredIntrinsics } from '../core/syntax/parse/implicit-intrinsics';
 import type { Hover } from './answers';
+import { evolutionOf } from './evolution';
 import { rangeAt, type Place } from './ranges';
 import type { Document, FunctionReading } from './read/document';
 import { attempt } from './read/reader';
@@ -42,7 +43,9 @@ function bitPattern({ width, zero, one }: KnownBits): string {
   return pattern;
 }
 
-type Facts = Pick<Hover, 'notes' | 'evidence'>;
+interface Facts extends Pick<Hover, 'notes' | 'evidence'> {
+  readonly formulas?: string;
+}
 
 const NO_FACTS: Facts = { notes: [] };
 
@@ -70,12 +73,14 @@ export function factsAbout(
     const bits = isInteger ? withFuel(FUEL, () => knownBits(value, query)) : undefined;
     if (bits?.isContradictory) return NO_FACTS;
     const pattern = bits && (bits.isUnknown ? 'none' : `\`${bitPattern(bits)}\``);
-    const notes = pattern ? [`Known bits${where(!!at)}: ${pattern}`] : [];
+    const { note, formulas } = withFuel(FUEL, () => evolutionOf(reading, value)) ?? {};
+    const notes = [note ?? [], pattern ? `Known bits${where(!!at)}: ${pattern}` : []].flat();
     const range = withFuel(FUEL, () => rangeAt(doc, reading, value, place));
-    if (!range) return { notes };
+    if (!range) return { notes, formulas };
     return {
       notes: [...notes, `Value${where(!!place)}: ${range.words}`],
       evidence: range.evidence,
+      formulas,
     };
   } catch {
     // The analyses count on verified IR, which a text that is being typed need not be.

@@ -67,7 +67,8 @@ function describeLocal(
   const facts =
     value && factsAbout(doc, reading, value, name.isDefinition ? undefined : name.start);
   const notes = [`${origin}, ${usage}.`, ...(facts?.notes ?? [])];
-  return { ...facts, code: lines.join('\n') || spelled, notes };
+  if (facts?.formulas) lines.push(facts.formulas);
+  return { evidence: facts?.evidence, code: lines.join('\n') || spelled, notes };
 }
 
 function describeBlock({ scope, hasAllEdges }: FunctionReading, local: Local): Description {

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { EngineClient } from '../workers/client/engine-client';
 import { isSoundCatalog } from '../workers/client/sandboxed-events';
 import type {
+  Account,
   Catalog,
   Diagnostic,
   LogLine,
@@ -45,6 +46,9 @@ export interface Results {
   readonly ran?: Pick<RunRequest, 'pipeline' | 'flags' | 'compareWith'>;
   readonly functions: readonly string[];
   readonly hasOptnone: boolean;
+  readonly hasNoinline?: boolean;
+  /** Of the last run that came to its end. */
+  readonly account?: Account;
   /** Differs for another input or pipeline, and stays the same while the text is only edited. */
   readonly subject?: string;
   readonly isLog?: boolean;
@@ -75,7 +79,7 @@ export function isStale(results: Results): boolean {
   return (firstError(results) ?? results.commandError ?? results.crash) !== undefined;
 }
 
-function changesFor(event: RunEvent, { steps, revision, isStopped }: Results): Partial<Results> {
+function changesFor(event: RunEvent, { steps, revision, isStopped, account }: Results): Partial<Results> {
   switch (event.kind) {
     case 'started':
       return {
@@ -101,6 +105,7 @@ function changesFor(event: RunEvent, { steps, revision, isStopped }: Results): P
         isStopped: false,
         functions: event.functions,
         hasOptnone: event.hasOptnone,
+        hasNoinline: event.hasNoinline,
         isLog: event.isLog,
         subject: [useWork.getState().edition, ...event.steps].join(),
         // Showing the bare input first would only flicker.
@@ -120,6 +125,7 @@ function changesFor(event: RunEvent, { steps, revision, isStopped }: Results): P
         isRunning: false,
         milliseconds: event.milliseconds,
         isStopped: event.isStopped ?? isStopped,
+        account: event.isStopped === undefined ? account : event.account,
       };
     case 'crashed':
       return { isRunning: false, crash: event.message };

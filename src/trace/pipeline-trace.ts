@@ -13,7 +13,8 @@ import { stagesOf } from '../pipeline/places';
 import { Replayer } from '../pipeline/replay';
 import { PipelineRun } from '../pipeline/run';
 import { firstSteps, stepsIn, stepsWithModuleAfter, type Pipeline } from '../pipeline/tree';
-import type { LogLine, Place, StepSummary } from './protocol';
+import { Accountant } from './account';
+import type { Account, LogLine, Place, StepSummary } from './protocol';
 import { Recorder } from './recorder';
 import { Recording, type Entry, type State } from './recording';
 import { Stepper } from './stepper';
@@ -43,11 +44,13 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
   readonly matching = 'identity';
   readonly steps: readonly TraceStep[];
   readonly hasOptnone: boolean;
+  readonly hasNoinline: boolean;
   readonly firstLook: Trace['firstLook'];
   recording: Recording<ModuleSnapshot>;
   keptSteps: number | undefined;
   private readonly input: readonly ModuleSnapshot[];
   private replayer: Replayer;
+  private accountant: Accountant | undefined;
   private stepper: Stepper | undefined;
   private run: PipelineRun | undefined;
   private logs = new Map<number, LogLine[]>();
@@ -69,9 +72,18 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
     this.recording = new Recording(this.input);
     this.replayer = new Replayer(module, pipeline);
     this.hasOptnone = module.definitions.some((fn) => fn.attributes.fn.has('optnone'));
+    const callees = module.definitions.filter(({ hasUses }) => hasUses);
+    this.hasNoinline =
+      pipeline.steps.some(({ pass }) => pass.name === 'inline') &&
+      callees.length > 0 &&
+      module.definitions.every(({ attributes }) => attributes.fn.has('noinline') || attributes.fn.has('alwaysinline'));
     if (!part && canGoAhead(pipeline) && isLarge(this.input)) {
       this.firstLook = (name) => this.lookAhead(name);
     }
+  }
+
+  get account(): Account | undefined {
+    return this.accountant?.account;
   }
 
   get share(): number {
@@ -104,11 +116,13 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
   }
 
   private *recordOnce(monitor: Monitor): Generator<void> {
+    const accountant = (this.accountant = new Accountant(this.pipeline.bisectLimit));
     const before = (call: Call): void => {
       const { step, pass, unit } = call;
       const subject = (): string => subjectOf(unit, run.module);
       const failure = monitor(pass.name, subject);
       if (failure) throw new Refused(step.number, failure);
+      accountant.note(call, run.module);
       recorder.before(call);
     };
     const run = (this.run = this.start({ explain: true, verify: true, before }));

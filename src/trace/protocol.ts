@@ -16,6 +16,16 @@ export interface StepSummary extends ChangeCount {
   readonly logs?: readonly LogLine[];
 }
 
+/** What is known of a pipeline's run once it has ended. */
+export interface Account {
+  /** The passes that irlab does not have, and that could have changed the result. */
+  readonly omitted: readonly string[];
+  /** How many runs of passes `-opt-bisect-limit` counts. */
+  readonly runCount: number;
+  /** The pass and unit of the last one before that limit. */
+  readonly lastRun?: string;
+}
+
 /** In place of a function's name: every function, with the globals and metadata. */
 export const WHOLE_MODULE = '*';
 
@@ -179,6 +189,8 @@ export interface ValueHistory {
   readonly name: string;
   readonly isInInput: boolean;
   readonly events: readonly HistoryEvent[];
+  /** What passes said of it when they left it alone. */
+  readonly nearMisses?: readonly RemarkView[];
 }
 
 /** One line of the list of steps: a whole step, or one of its invocations. */

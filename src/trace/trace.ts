@@ -1,7 +1,7 @@
 /** A source of changes that the Passes tab can show: irlab's passes, the legalizer, or a log. */
 import type { ChangeCount, Matching, Pair } from '../diff/align';
 import type { Lister } from '../diff/listing';
-import type { Failure, Phrase, Place, StepSummary } from './protocol';
+import type { Account, Failure, Phrase, Place, StepSummary } from './protocol';
 import type { Entry, Recording, Snapshot, State } from './recording';
 
 export interface TraceStep {
@@ -38,6 +38,9 @@ export interface Trace<S extends Snapshot = Snapshot> {
   readonly recording: Recording<S>;
   readonly matching: Matching;
   readonly hasOptnone?: boolean;
+  /** Whether the pipeline inlines, and every function is `noinline`. */
+  readonly hasNoinline?: boolean;
+  readonly account?: Account;
   readonly isLog?: boolean;
   /** How much is done, from 0 to 1. */
   readonly share: number;

@@ -149,7 +149,7 @@ test('a long view is sent in parts', async () => {
 
 test('removing optnone touches nothing else', () => {
   const text = 'define void @optnone() noinline optnone "optnone" { ; optnone\n';
-  expect(new Engine().withoutOptnone(text)).toBe(
+  expect(new Engine().withoutAttributes(text, ['optnone'])).toBe(
     'define void @optnone() noinline "optnone" { ; optnone\n',
   );
 });

@@ -40,7 +40,13 @@ function DiffCell({ row, side }: { readonly row: LineRow; readonly side: Side })
   const isChange = row.kind !== 'same';
   return (
     <div className={`diff-cell ${side} ${isChange ? tone : ''}`}>
-      <span className="number">{cell.number}</span>
+      <span className="number">
+        {cell.number}
+        {side === 'after' && cell.ids.length > 0 && (
+          // It is one of thousands. The keyboard follows a value from the reasons.
+          <button type="button" className="why" tabIndex={-1} aria-label="Why is this still here?" title="Why is this still here?" onClick={() => void followValue(cell.ids[0])} />
+        )}
+      </span>
       <span className="sign">{isChange && sign}</span>
       <span className="text">
         {tokens.map((token) => {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { followValue, stopFollowing, useView } from '../../state/view';
 import type { ValueHistory } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
+import { NearMisses } from './NearMisses';
 import { Remark } from './Remark';
 
 /** Where one value was made, moved, replaced and erased, through the whole pipeline. */
@@ -41,6 +42,7 @@ export function History({ history }: { readonly history: ValueHistory }): ReactN
             )}
           </Remark>
         ))}
+        <NearMisses history={history} />
       </ol>
     </section>
   );

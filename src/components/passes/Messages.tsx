@@ -78,25 +78,33 @@ export function Failures(): ReactNode {
   );
 }
 
-async function removeOptnone(): Promise<void> {
-  const source = await engine.ask((remote) =>
-    remote.withoutOptnone(useWork.getState().work.source),
-  );
-  if (source !== undefined) reviseSource(source, 'Removed optnone.');
+async function removeAttributes(names: readonly ('optnone' | 'noinline')[]): Promise<void> {
+  const source = await engine.ask((remote) => remote.withoutAttributes(useWork.getState().work.source, names));
+  if (source !== undefined) reviseSource(source, `Removed ${names.join(' and ')}.`);
 }
 
 export function Optnone(): ReactNode {
-  const skipsFunctions = useResults(
-    (results) => results.hasOptnone && results.steps.length > 0 && !isStale(results),
-  );
-  if (!skipsFunctions) return null;
-  const remove = (
-    <Button label="Remove optnone" variant="outlined" onClick={() => void removeOptnone()} />
-  );
+  const hasRun = useResults((results) => results.steps.length > 0 && !isStale(results));
+  const hasOptnone = useResults((results) => results.hasOptnone);
+  const hasNoinline = useResults((results) => results.hasNoinline);
+  if (!hasRun || !(hasOptnone || hasNoinline)) return null;
+  const names = [...(hasOptnone ? ['optnone' as const] : []), ...(hasNoinline ? ['noinline' as const] : [])];
+  const remove = <Button label={`Remove ${names.join(' and ')}`} variant="outlined" onClick={() => void removeAttributes(names)} />;
   return (
     <Banner tone="warning" actions={remove}>
-      The passes skip functions that are <code>optnone</code>, which <code>clang -O0</code> adds to
-      all of them.
+      {hasOptnone ? 'The passes skip functions that are ' : 'The inliner leaves alone functions that are '}
+      <code>{names[0]}</code>, which <code>clang -O0</code> adds to all of them.
+    </Banner>
+  );
+}
+
+/** Says once that the result may not be LLVM's. */
+function Omitted(): ReactNode {
+  const omitted = useResults((results) => (isStale(results) ? undefined : results.account?.omitted));
+  if (!omitted?.length) return null;
+  return (
+    <Banner>
+      irlab does not have {enumerated(omitted, MAX_NAMED)}, which could have changed this, so LLVM’s result may differ.
     </Banner>
   );
 }
@@ -155,6 +163,7 @@ export function Messages(): ReactNode {
     <>
       <Failures />
       <Optnone />
+      <Omitted />
       <LogNotes />
       <NothingChanged />
     </>

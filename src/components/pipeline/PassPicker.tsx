@@ -23,7 +23,7 @@ function MatchRate({ pass }: { readonly pass: string }): ReactNode {
   return (
     <span
       className="match-rate"
-      title={`The same as LLVM 22 on ${matched} of ${total} ${unit} in LLVM’s tests`}
+      title={`The same as LLVM 22 on ${matched} of ${total} ${unit}${pass.startsWith('default<') ? '' : ' in LLVM’s tests'}`}
     >
       {percent}% of {total} match LLVM
     </span>
@@ -35,10 +35,10 @@ export default function PassPicker(): ReactNode {
   const parts = splitPipeline(useWork(({ work }) => work.pipeline ?? ''));
   const [search, setSearch] = useState('');
   const words = search.toLowerCase().split(/\s+/);
+  const isFound = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
+  const presets = (catalog?.presets ?? []).filter(({ name }) => isFound(`${name} -${name.slice(8, 10)} levels`));
   const passes = (catalog?.passes ?? [])
-    .filter(({ name, summary, group }) => {
-      return words.every((word) => `${name} ${summary} ${group}`.toLowerCase().includes(word));
-    })
+    .filter(({ name, summary, group }) => isFound(`${name} ${summary} ${group}`))
     .sort((a, b) => byCloseness(search.trim().toLowerCase(), a.name, b.name));
   return (
     <>
@@ -57,6 +57,15 @@ export default function PassPicker(): ReactNode {
           }
         />
         <div className="picker-list">
+          {presets.length > 0 && <h3 className="popup-heading">Levels</h3>}
+          {presets.map(({ name, summary }) => (
+            <button key={name} type="button" className="popup-item" onClick={() => setParts([name])}>
+              <span className="pass-title">
+                <code>{name}</code> <MatchRate pass={name} />
+              </span>
+              <span className="detail">{summary}</span>
+            </button>
+          ))}
           {passes.map(({ name, group, summary }, index) => (
             <Fragment key={name}>
               {group !== passes[index - 1]?.group && <h3 className="popup-heading">{group}</h3>}
@@ -75,7 +84,7 @@ export default function PassPicker(): ReactNode {
               </div>
             </Fragment>
           ))}
-          {passes.length === 0 && <p className="popup-item muted">irlab has no such pass.</p>}
+          {passes.length + presets.length === 0 && <p className="popup-item muted">irlab has no such pass.</p>}
         </div>
       </div>
       <div className="picker-column picker-list">

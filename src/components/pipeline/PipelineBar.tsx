@@ -13,6 +13,7 @@ import { CompletingField } from './CompletingField';
 import { completeFlags, completePipeline } from './completions';
 
 const PassPicker = lazy(() => import('./PassPicker'));
+const PresetBar = lazy(() => import('./PresetBar'));
 
 export function PipelineBar(): ReactNode {
   const pipeline = useWork(({ work }) => work.pipeline ?? '');
@@ -25,7 +26,9 @@ export function PipelineBar(): ReactNode {
   return (
     <section className="pipeline-bar" aria-label="Command">
       <div className="bar">
-        <CompletingField
+{pipeline.includes('\n') ? (
+          <textarea className="field code pipeline-lines" aria-label="Pipeline" aria-invalid={faulty === 'pipeline'} spellCheck={false} value={pipeline} onChange={({ target }) => editCommand({ pipeline: target.value })} />
+        ) : (        <CompletingField
           prefix="opt -passes="
           name="Pipeline"
           placeholder="Name some passes, with commas between them"
@@ -34,6 +37,7 @@ export function PipelineBar(): ReactNode {
           onChange={(text) => editCommand({ pipeline: text })}
           complete={completePipeline}
         />
+)}
         <RunLineButton />
         <Popup
           label="Pass picker"
@@ -53,6 +57,11 @@ export function PipelineBar(): ReactNode {
         />
         <CompareAndCopy rival={pipeline} />
       </div>
+      {pipeline.includes('default<') && (
+        <LazyPart name="The controls of the preset">
+          <PresetBar />
+        </LazyPart>
+      )}
       {showsFlags && (
         <div className="bar">
           <CompletingField

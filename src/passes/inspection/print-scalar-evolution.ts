@@ -9,7 +9,7 @@ import { ScalarEvolution } from '../../core/analysis/scalar-evolution';
 import { tripMultiple } from '../../core/analysis/scalar-evolution/counts';
 import type { Count } from '../../core/analysis/scalar-evolution/counts/count';
 import type { Expression } from '../../core/analysis/scalar-evolution/expressions';
-import { spell } from '../../core/analysis/scalar-evolution/spelling';
+import { textOf } from '../../core/analysis/scalar-evolution/spelling';
 import { isCompare, type Instruction } from '../../core/ir/instruction';
 import { toSigned } from '../../core/numeric/integer';
 import type { IntegerRange } from '../../core/numeric/range';
@@ -116,9 +116,7 @@ class Report {
   }
 
   private text(expression: Expression): string {
-    return spell(expression)
-      .map((part) => (typeof part === 'string' ? part : this.labels.of(part)))
-      .join('');
+    return textOf(expression, (value) => this.labels.of(value));
   }
 
   private typed(count: Expression): string {

@@ -16,6 +16,7 @@ import type {
 import type { Run, Snapshot } from '../recording';
 import { isLarge, type FirstLook, type Trace } from '../trace';
 import { historyOf } from './history';
+import { nearMissesOf } from './near-misses';
 import { idlenessOf, outlineOf, sumOf } from './outline';
 import { editsOf, findPlace, placeOf, runsAt, runTitle, type Found } from './place';
 import { reasonsOf, stopAt, stopsOf } from './reasons';
@@ -115,6 +116,11 @@ export class Viewer {
   }
 
   follow(request: ViewRequest, value: ValueName | number): ValueHistory | undefined {
+    const history = this.historyOf(request, value);
+    return history && { ...history, nearMisses: nearMissesOf(this.wholeView(request).trace.recording, history.id) };
+  }
+
+  private historyOf(request: ViewRequest, value: ValueName | number): ValueHistory | undefined {
     const { trace, subject, scene } = this.wholeView(request);
     if (typeof value === 'number') return historyOf(trace.recording, value, subject);
     const sides = scene.parts.at(value.part ?? 0)?.sections.map((pair) => pair[value.side]);

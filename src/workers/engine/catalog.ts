@@ -3,6 +3,7 @@ import type { PassOption } from '../../passes/pass';
 import type { OptionSpec } from '../../tools/arguments';
 import { LLC_FLAGS } from '../../tools/llc-flags';
 import { PIPELINE_FLAGS } from '../../tools/opt-options';
+import { describePresets } from './presets';
 import { USER_GROUP, type Catalog } from './protocol';
 import { userPass } from '../shared/user-pass';
 
@@ -23,7 +24,7 @@ export function catalog(): Catalog {
   );
   const pipelines = Object.entries(NAMED_PIPELINES).map(([name, pipeline]) => ({ name, pipeline }));
   const rules = userPass().passes.flatMap(({ userCode }) => userCode?.rules ?? []);
-  return { passes, pipelines, rules, flags: flagsOf(PIPELINE_FLAGS), llcFlags: flagsOf(LLC_FLAGS) };
+  return { presets: describePresets(), passes, pipelines, rules, flags: flagsOf(PIPELINE_FLAGS), llcFlags: flagsOf(LLC_FLAGS) };
 }
 
 function flagsOf(options: readonly OptionSpec[]): Catalog['flags'] {

@@ -5,9 +5,10 @@ import { breathe } from '../shared/breathe';
 import { userPass } from '../shared/user-pass';
 import { catalog } from './catalog';
 import { openTraces } from './open-trace';
-import { withoutOptnone } from './optnone';
+import { withoutAttributes } from './optnone';
 import { repairSource } from './pasted';
 import type {
+  Account,
   Catalog,
   EngineApi,
   Outline,
@@ -93,7 +94,7 @@ export class Engine implements EngineApi {
     request: RunRequest,
     job: number,
     emit: Emit,
-  ): Promise<{ milliseconds: number; isStopped?: boolean }> {
+  ): Promise<{ milliseconds: number; isStopped?: boolean; account?: Account }> {
     const [trace, rival] = traces;
     const viewer = (this.viewer = new Viewer(trace, rival));
     emit({
@@ -101,6 +102,7 @@ export class Engine implements EngineApi {
       steps: trace.steps.map(({ name }) => name),
       functions: trace.recording.functionNames,
       hasOptnone: trace.hasOptnone ?? false,
+      hasNoinline: trace.hasNoinline,
       isLog: trace.isLog,
       hasFirstLook: trace.firstLook !== undefined,
     });
@@ -129,7 +131,7 @@ export class Engine implements EngineApi {
     }
     viewer.isRecording = false;
     if (job === this.currentJob) report();
-    return { milliseconds, isStopped: !isDone };
+    return { milliseconds, isStopped: !isDone, account: isDone ? trace.account : undefined };
   }
 
   stop(): void {
@@ -176,8 +178,8 @@ export class Engine implements EngineApi {
     return repairSource(source, choice);
   }
 
-  withoutOptnone(source: string): string {
-    return withoutOptnone(source);
+  withoutAttributes(source: string, names: readonly ('optnone' | 'noinline')[]): string {
+    return withoutAttributes(source, names);
   }
 
   catalog(): Catalog {

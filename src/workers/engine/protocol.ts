@@ -3,6 +3,7 @@ import type { Diagnostic } from '../../core/support/diagnostic';
 import type { WrittenRule } from '../../passes/pass';
 import type { RunLineCommand } from '../../tools/run-line-command';
 import type {
+  Account,
   LogLine,
   Outline,
   Place,
@@ -68,6 +69,8 @@ export type RunEvent =
       readonly functions: readonly string[];
       /** Whether the passes will skip some functions because they are `optnone`. */
       readonly hasOptnone: boolean;
+      /** Whether the inliner will find every function `noinline`. */
+      readonly hasNoinline?: boolean;
       /** Whether the steps were read from a log, and not run. */
       readonly isLog?: boolean;
       /** Whether a view of one function can be had before the steps have run on the others. */
@@ -80,7 +83,7 @@ export type RunEvent =
       readonly share: number;
       readonly summaries: readonly (StepSummary | undefined)[];
     }
-  | { readonly kind: 'done'; readonly milliseconds: number; readonly isStopped?: boolean }
+  | { readonly kind: 'done'; readonly milliseconds: number; readonly isStopped?: boolean; readonly account?: Account }
   /** A bug in irlab outside any pass. */
   | { readonly kind: 'crashed'; readonly message: string };
 
@@ -95,7 +98,20 @@ export interface PassInfo {
 /** The `group` of the passes that the user has written. */
 export const USER_GROUP = 'My pass';
 
+export interface PresetInfo {
+  /** `default<O2>`. */
+  readonly name: string;
+  readonly summary: string;
+  /** Its passes written out, a line for each. */
+  readonly expanded: string;
+  /** In what that text does not do the same, or empty. */
+  readonly caveat: string;
+  /** Those that can be switched off. */
+  readonly passes: readonly string[];
+}
+
 export interface Catalog {
+  readonly presets: readonly PresetInfo[];
   readonly passes: readonly PassInfo[];
   readonly pipelines: readonly { readonly name: string; readonly pipeline: string }[];
   readonly flags: readonly { readonly text: string; readonly summary: string }[];
@@ -131,6 +147,6 @@ export interface EngineApi {
   output(place: Place): string | undefined;
   /** Gives nothing if there is nothing that it can repair. */
   repair(source: string, choice?: number): SourceRepair | undefined;
-  withoutOptnone(source: string): string;
+  withoutAttributes(source: string, names: readonly ('optnone' | 'noinline')[]): string;
   catalog(): Catalog;
 }
