@@ -56,6 +56,14 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
     [/(\n {2}br label %test)([^]*)(\n.*= udiv.*)/, '$3$1$2', /does not do what it should/],
     [/(\n.*= shl.*)([^]*body:)/, '$2$1', /still has an invariant/],
   ],
+  'summing-loops': [
+    ['mul i8', 'add i8', /does not do what it should/],
+    ['mul i8', 'mul nsw i8', /does not do what it should/],
+  ],
+  o2: [
+    ['cgscc(inline),', '', /still a slot, a call or a loop/],
+    ['sroa,loop-unroll', 'loop-unroll,sroa', /still a slot, a call or a loop/],
+  ],
   sinking: [
     ['mul i32 %b, 8', 'shl i32 %b, 3', /still have work/],
     ['mul i32 %b, 8', 'mul i32 %b, 3', /does not do what it should/],
