@@ -26,7 +26,10 @@ done:
 }
 `;
 
-test('a level is picked, has a pass switched off, is stopped, compared and written out', async ({ app, page }) => {
+test('a level is picked, has a pass switched off, is stopped, compared and written out', async ({
+  app,
+  page,
+}) => {
   await app.open({ source: SOURCE, pipeline: 'dce', function: '@scale' });
   await app.button('Add pass').click();
   await page.getByRole('button', { name: /^default<O2>/ }).click();

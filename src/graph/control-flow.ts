@@ -130,9 +130,13 @@ const MAX_TELLING_BOUND = 4096n;
 function tripsOf(se: ScalarEvolution, loop: Loop, printed: Printed): string {
   const { exact, constantMax } = se.countsOf(loop);
   if (exact?.constant !== undefined) return `: trip count ${exact.constant + 1n}`;
-  const text = exact && textOf(tripCountFrom(se, exact, exact.width), (value) => printed.labels.of(value), false);
+  const text =
+    exact &&
+    textOf(tripCountFrom(se, exact, exact.width), (value) => printed.labels.of(value), false);
   if (text && text.length <= MAX_COUNT_LENGTH) return `: trip count ${text}`;
-  return constantMax !== undefined && constantMax < MAX_TELLING_BOUND ? `: trip count at most ${constantMax + 1n}` : '';
+  return constantMax !== undefined && constantMax < MAX_TELLING_BOUND
+    ? `: trip count at most ${constantMax + 1n}`
+    : '';
 }
 
 export function loopGraph(fn: IRFunction, printed: Printed): Draft {

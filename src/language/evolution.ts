@@ -25,7 +25,12 @@ export function evolutionOf({ scope }: FunctionReading, value: LocalValue): Evol
   const lines = [`; is ${textOf(expression, nameOf)}`];
   const { loop } = expression;
   const last = loop && se.seenFrom(expression, loop.parent);
-  if (loop && last && se.isInvariant(last, loop)) lines.push(`; ends as ${textOf(last, nameOf, false)}`);
-  const higher = loop && !isAffine(expression) ? ' With a third part, the step itself grows by that.' : '';
-  return { formulas: lines.join('\n'), note: `\`{a,+,b}\` starts at a, and gains b in each iteration of its loop.${higher}` };
+  if (loop && last && se.isInvariant(last, loop))
+    lines.push(`; ends as ${textOf(last, nameOf, false)}`);
+  const higher =
+    loop && !isAffine(expression) ? ' With a third part, the step itself grows by that.' : '';
+  return {
+    formulas: lines.join('\n'),
+    note: `\`{a,+,b}\` starts at a, and gains b in each iteration of its loop.${higher}`,
+  };
 }

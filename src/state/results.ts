@@ -79,7 +79,10 @@ export function isStale(results: Results): boolean {
   return (firstError(results) ?? results.commandError ?? results.crash) !== undefined;
 }
 
-function changesFor(event: RunEvent, { steps, revision, isStopped, account }: Results): Partial<Results> {
+function changesFor(
+  event: RunEvent,
+  { steps, revision, isStopped, account }: Results,
+): Partial<Results> {
   switch (event.kind) {
     case 'started':
       return {

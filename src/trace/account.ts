@@ -17,7 +17,8 @@ export class Accountant {
     const { pass, unit, skipped, bisectNumber } = call;
     this.omissions.note(call, module);
     if (!pass.isRequired && skipped !== 'disabled') this.runCount++;
-    if (bisectNumber && bisectNumber === this.bisectLimit) this.lastRun = `${pass.name} on ${unitText(unit)}`;
+    if (bisectNumber && bisectNumber === this.bisectLimit)
+      this.lastRun = `${pass.name} on ${unitText(unit)}`;
   }
 
   get account(): Account {

@@ -76,7 +76,9 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
     this.hasNoinline =
       pipeline.steps.some(({ pass }) => pass.name === 'inline') &&
       callees.length > 0 &&
-      module.definitions.every(({ attributes }) => attributes.fn.has('noinline') || attributes.fn.has('alwaysinline'));
+      module.definitions.every(
+        ({ attributes }) => attributes.fn.has('noinline') || attributes.fn.has('alwaysinline'),
+      );
     if (!part && canGoAhead(pipeline) && isLarge(this.input)) {
       this.firstLook = (name) => this.lookAhead(name);
     }

@@ -44,7 +44,14 @@ function DiffCell({ row, side }: { readonly row: LineRow; readonly side: Side })
         {cell.number}
         {side === 'after' && cell.ids.length > 0 && (
           // It is one of thousands. The keyboard follows a value from the reasons.
-          <button type="button" className="why" tabIndex={-1} aria-label="Why is this still here?" title="Why is this still here?" onClick={() => void followValue(cell.ids[0])} />
+          <button
+            type="button"
+            className="why"
+            tabIndex={-1}
+            aria-label="Why is this still here?"
+            title="Why is this still here?"
+            onClick={() => void followValue(cell.ids[0])}
+          />
         )}
       </span>
       <span className="sign">{isChange && sign}</span>

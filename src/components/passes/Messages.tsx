@@ -79,7 +79,9 @@ export function Failures(): ReactNode {
 }
 
 async function removeAttributes(names: readonly ('optnone' | 'noinline')[]): Promise<void> {
-  const source = await engine.ask((remote) => remote.withoutAttributes(useWork.getState().work.source, names));
+  const source = await engine.ask((remote) =>
+    remote.withoutAttributes(useWork.getState().work.source, names),
+  );
   if (source !== undefined) reviseSource(source, `Removed ${names.join(' and ')}.`);
 }
 
@@ -88,11 +90,22 @@ export function Optnone(): ReactNode {
   const hasOptnone = useResults((results) => results.hasOptnone);
   const hasNoinline = useResults((results) => results.hasNoinline);
   if (!hasRun || !(hasOptnone || hasNoinline)) return null;
-  const names = [...(hasOptnone ? ['optnone' as const] : []), ...(hasNoinline ? ['noinline' as const] : [])];
-  const remove = <Button label={`Remove ${names.join(' and ')}`} variant="outlined" onClick={() => void removeAttributes(names)} />;
+  const names = [
+    ...(hasOptnone ? ['optnone' as const] : []),
+    ...(hasNoinline ? ['noinline' as const] : []),
+  ];
+  const remove = (
+    <Button
+      label={`Remove ${names.join(' and ')}`}
+      variant="outlined"
+      onClick={() => void removeAttributes(names)}
+    />
+  );
   return (
     <Banner tone="warning" actions={remove}>
-      {hasOptnone ? 'The passes skip functions that are ' : 'The inliner leaves alone functions that are '}
+      {hasOptnone
+        ? 'The passes skip functions that are '
+        : 'The inliner leaves alone functions that are '}
       <code>{names[0]}</code>, which <code>clang -O0</code> adds to all of them.
     </Banner>
   );
@@ -100,11 +113,14 @@ export function Optnone(): ReactNode {
 
 /** Says once that the result may not be LLVM's. */
 function Omitted(): ReactNode {
-  const omitted = useResults((results) => (isStale(results) ? undefined : results.account?.omitted));
+  const omitted = useResults((results) =>
+    isStale(results) ? undefined : results.account?.omitted,
+  );
   if (!omitted?.length) return null;
   return (
     <Banner>
-      irlab does not have {enumerated(omitted, MAX_NAMED)}, which could have changed this, so LLVM’s result may differ.
+      irlab does not have {enumerated(omitted, MAX_NAMED)}, which could have changed this, so LLVM’s
+      result may differ.
     </Banner>
   );
 }

@@ -11,7 +11,9 @@ export function NearMisses({ history }: { readonly history: ValueHistory }): Rea
       <li className="remark missed">
         <p>
           <strong>Why is it still here?</strong>{' '}
-          {nearMisses.length === 0 ? 'No pass came close to changing it.' : 'This is what stopped the passes that came close.'}
+          {nearMisses.length === 0
+            ? 'No pass came close to changing it.'
+            : 'This is what stopped the passes that came close.'}
         </p>
       </li>
       {nearMisses.map((remark, index) => (

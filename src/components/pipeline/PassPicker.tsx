@@ -35,8 +35,11 @@ export default function PassPicker(): ReactNode {
   const parts = splitPipeline(useWork(({ work }) => work.pipeline ?? ''));
   const [search, setSearch] = useState('');
   const words = search.toLowerCase().split(/\s+/);
-  const isFound = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  const presets = (catalog?.presets ?? []).filter(({ name }) => isFound(`${name} -${name.slice(8, 10)} levels`));
+  const isFound = (text: string): boolean =>
+    words.every((word) => text.toLowerCase().includes(word));
+  const presets = (catalog?.presets ?? []).filter(({ name }) =>
+    isFound(`${name} -${name.slice(8, 10)} levels`),
+  );
   const passes = (catalog?.passes ?? [])
     .filter(({ name, summary, group }) => isFound(`${name} ${summary} ${group}`))
     .sort((a, b) => byCloseness(search.trim().toLowerCase(), a.name, b.name));
@@ -59,7 +62,12 @@ export default function PassPicker(): ReactNode {
         <div className="picker-list">
           {presets.length > 0 && <h3 className="popup-heading">Levels</h3>}
           {presets.map(({ name, summary }) => (
-            <button key={name} type="button" className="popup-item" onClick={() => setParts([name])}>
+            <button
+              key={name}
+              type="button"
+              className="popup-item"
+              onClick={() => setParts([name])}
+            >
               <span className="pass-title">
                 <code>{name}</code> <MatchRate pass={name} />
               </span>
@@ -84,7 +92,9 @@ export default function PassPicker(): ReactNode {
               </div>
             </Fragment>
           ))}
-          {passes.length + presets.length === 0 && <p className="popup-item muted">irlab has no such pass.</p>}
+          {passes.length + presets.length === 0 && (
+            <p className="popup-item muted">irlab has no such pass.</p>
+          )}
         </div>
       </div>
       <div className="picker-column picker-list">

@@ -26,18 +26,26 @@ export function PipelineBar(): ReactNode {
   return (
     <section className="pipeline-bar" aria-label="Command">
       <div className="bar">
-{pipeline.includes('\n') ? (
-          <textarea className="field code pipeline-lines" aria-label="Pipeline" aria-invalid={faulty === 'pipeline'} spellCheck={false} value={pipeline} onChange={({ target }) => editCommand({ pipeline: target.value })} />
-        ) : (        <CompletingField
-          prefix="opt -passes="
-          name="Pipeline"
-          placeholder="Name some passes, with commas between them"
-          value={pipeline}
-          isInvalid={faulty === 'pipeline'}
-          onChange={(text) => editCommand({ pipeline: text })}
-          complete={completePipeline}
-        />
-)}
+        {pipeline.includes('\n') ? (
+          <textarea
+            className="field code pipeline-lines"
+            aria-label="Pipeline"
+            aria-invalid={faulty === 'pipeline'}
+            spellCheck={false}
+            value={pipeline}
+            onChange={({ target }) => editCommand({ pipeline: target.value })}
+          />
+        ) : (
+          <CompletingField
+            prefix="opt -passes="
+            name="Pipeline"
+            placeholder="Name some passes, with commas between them"
+            value={pipeline}
+            isInvalid={faulty === 'pipeline'}
+            onChange={(text) => editCommand({ pipeline: text })}
+            complete={completePipeline}
+          />
+        )}
         <RunLineButton />
         <Popup
           label="Pass picker"

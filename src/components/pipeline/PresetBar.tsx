@@ -28,9 +28,16 @@ export default function PresetBar(): ReactNode {
     <div className="bar preset-bar">
       <Switches preset={preset} flags={flags} />
       <Menu trigger={<Button label="Compare with" after={<ChevronDown aria-hidden />} />}>
-        {presets.filter((other) => other !== preset).map(({ name, summary }) => (
-          <MenuItem key={name} label={<code>{name}</code>} detail={summary} onSelect={() => compareWith(pipeline.replace(preset.name, name))} />
-        ))}
+        {presets
+          .filter((other) => other !== preset)
+          .map(({ name, summary }) => (
+            <MenuItem
+              key={name}
+              label={<code>{name}</code>}
+              detail={summary}
+              onSelect={() => compareWith(pipeline.replace(preset.name, name))}
+            />
+          ))}
       </Menu>
       <Button label="Expand" title="Write out its passes, to edit them" onClick={expand} />
       <StopSlider key={pipeline} flags={flags} />
@@ -38,7 +45,13 @@ export default function PresetBar(): ReactNode {
   );
 }
 
-function Switches({ preset, flags }: { readonly preset: PresetInfo; readonly flags: string }): ReactNode {
+function Switches({
+  preset,
+  flags,
+}: {
+  readonly preset: PresetInfo;
+  readonly flags: string;
+}): ReactNode {
   const disabled = valuesOfFlag(flags, DISABLE);
   const switchTo = (name: string, isOn: boolean): void => {
     const others = disabled.filter((other) => other !== name);
@@ -54,7 +67,13 @@ function Switches({ preset, flags }: { readonly preset: PresetInfo; readonly fla
     <Menu trigger={<Button label="Switch off" after={after} />}>
       <MenuHeading>A pass that is not ticked never runs</MenuHeading>
       {preset.passes.map((name) => (
-        <MenuCheck key={name} label={name} staysOpen checked={!disabled.includes(name)} onChange={(isOn) => switchTo(name, isOn)} />
+        <MenuCheck
+          key={name}
+          label={name}
+          staysOpen
+          checked={!disabled.includes(name)}
+          onChange={(isOn) => switchTo(name, isOn)}
+        />
       ))}
     </Menu>
   );
@@ -67,7 +86,10 @@ function StopSlider({ flags }: { readonly flags: string }): ReactNode {
   const limit = given >= 0 ? given : undefined;
   // A run that is cut short has other loops and functions to count. The scale must not move under the hand.
   const [scale, setScale] = useState<number>();
-  const end = limit === undefined ? (account?.runCount ?? 0) : (scale ?? Math.max(account?.runCount ?? 0, limit + 1));
+  const end =
+    limit === undefined
+      ? (account?.runCount ?? 0)
+      : (scale ?? Math.max(account?.runCount ?? 0, limit + 1));
   const stopAt = (count: number): void => {
     setScale(end);
     editCommand({ flags: withFlag(flags, LIMIT, count < end ? [count] : []) });
@@ -77,7 +99,15 @@ function StopSlider({ flags }: { readonly flags: string }): ReactNode {
   const last = limit !== undefined && account?.lastRun ? `, up to ${account.lastRun}` : '';
   return (
     <div className="stop-slider">
-      <input type="range" aria-label="Stop after" aria-valuetext={state} min={0} max={end} value={limit ?? end} onChange={({ target }) => stopAt(target.valueAsNumber)} />
+      <input
+        type="range"
+        aria-label="Stop after"
+        aria-valuetext={state}
+        min={0}
+        max={end}
+        value={limit ?? end}
+        onChange={({ target }) => stopAt(target.valueAsNumber)}
+      />
       <span className="muted" title={state + last}>
         <Demangled>{state + last}</Demangled>
       </span>

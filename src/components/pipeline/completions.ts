@@ -43,11 +43,20 @@ function complete(
     }));
 }
 
-export function completePipeline({ passes, presets }: Catalog, value: string, cursor: number): Completion[] {
+export function completePipeline(
+  { passes, presets }: Catalog,
+  value: string,
+  cursor: number,
+): Completion[] {
   const openPass = /([\w-]+)<[^>]*$/.exec(value.slice(0, cursor))?.[1];
   if (openPass === 'default') {
     const rest = value.slice(cursor).replace(/^\w*>/, '');
-    return complete(value.slice(0, cursor) + rest, cursor, /[\s,()]/, presets.map(({ name, summary }) => ({ text: name, summary })));
+    return complete(
+      value.slice(0, cursor) + rest,
+      cursor,
+      /[\s,()]/,
+      presets.map(({ name, summary }) => ({ text: name, summary })),
+    );
   }
   const choices = openPass
     ? (passes.find(({ name }) => name === openPass)?.parameters ?? [])

@@ -4,11 +4,17 @@ const patternOf = (name: string): RegExp => new RegExp(`(?:^|\\s+)--?${name}=(\\
 
 /** The values of a flag, however often it is given. */
 export function valuesOfFlag(flags: string, name: string): string[] {
-  return [...flags.matchAll(patternOf(name))].flatMap(([, value]) => value.split(',')).filter(Boolean);
+  return [...flags.matchAll(patternOf(name))]
+    .flatMap(([, value]) => value.split(','))
+    .filter(Boolean);
 }
 
 /** With no values the flag is taken out. */
-export function withFlag(flags: string, name: string, values: readonly (string | number)[]): string {
+export function withFlag(
+  flags: string,
+  name: string,
+  values: readonly (string | number)[],
+): string {
   const others = flags.replace(patternOf(name), '').trim();
   return values.length === 0 ? others : `${others} -${name}=${values.join()}`.trim();
 }

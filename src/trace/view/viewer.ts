@@ -117,7 +117,12 @@ export class Viewer {
 
   follow(request: ViewRequest, value: ValueName | number): ValueHistory | undefined {
     const history = this.historyOf(request, value);
-    return history && { ...history, nearMisses: nearMissesOf(this.wholeView(request).trace.recording, history.id) };
+    return (
+      history && {
+        ...history,
+        nearMisses: nearMissesOf(this.wholeView(request).trace.recording, history.id),
+      }
+    );
   }
 
   private historyOf(request: ViewRequest, value: ValueName | number): ValueHistory | undefined {

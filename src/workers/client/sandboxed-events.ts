@@ -36,7 +36,10 @@ const EVENTS: Record<RunEvent['kind'], v.GenericSchema> = {
   loaded: v.object({ steps: texts, functions: texts }),
   running: v.object({ tick: number, pass: text }),
   progress: v.object({ share: number, summaries: v.array(v.optional(summary)) }),
-  done: v.object({ milliseconds: number, account: v.optional(v.object({ omitted: texts, runCount: number, lastRun: v.optional(text) })) }),
+  done: v.object({
+    milliseconds: number,
+    account: v.optional(v.object({ omitted: texts, runCount: number, lastRun: v.optional(text) })),
+  }),
   crashed: v.object({ message: text }),
 };
 
@@ -51,7 +54,9 @@ export function isSoundEvent(event: RunEvent | undefined): boolean {
 const choices = v.array(v.object({ text, summary: text }));
 
 const CATALOG = v.object({
-  presets: v.array(v.object({ name: text, summary: text, expanded: text, caveat: text, passes: texts })),
+  presets: v.array(
+    v.object({ name: text, summary: text, expanded: text, caveat: text, passes: texts }),
+  ),
   passes: v.array(v.object({ name: text, group: text, summary: text, parameters: choices })),
   pipelines: v.array(v.object({ name: text, pipeline: text })),
   flags: choices,

@@ -24,7 +24,14 @@ export function catalog(): Catalog {
   );
   const pipelines = Object.entries(NAMED_PIPELINES).map(([name, pipeline]) => ({ name, pipeline }));
   const rules = userPass().passes.flatMap(({ userCode }) => userCode?.rules ?? []);
-  return { presets: describePresets(), passes, pipelines, rules, flags: flagsOf(PIPELINE_FLAGS), llcFlags: flagsOf(LLC_FLAGS) };
+  return {
+    presets: describePresets(),
+    passes,
+    pipelines,
+    rules,
+    flags: flagsOf(PIPELINE_FLAGS),
+    llcFlags: flagsOf(LLC_FLAGS),
+  };
 }
 
 function flagsOf(options: readonly OptionSpec[]): Catalog['flags'] {

@@ -17,7 +17,9 @@ const SUMMARIES: Readonly<Record<Level, string>> = {
 /** A line for each pass. */
 function indented(elements: readonly Element[], indent: string): string {
   const lines = elements.map(({ head, children }) =>
-    children ? `${indent}${head}(\n${indented(children, `${indent}  `)}\n${indent})` : indent + head,
+    children
+      ? `${indent}${head}(\n${indented(children, `${indent}  `)}\n${indent})`
+      : indent + head,
   );
   return lines.join(',\n');
 }
@@ -27,7 +29,9 @@ export function describePresets(): PresetInfo[] {
     const elements = presetOf(level);
     const names = new Set(passesIn(elements).map(({ head }) => nameIn(head)));
     const passes = PASSES.filter(({ name }) => names.has(name));
-    const tuned = passes.filter(({ options = {} }) => Object.values(options).some(({ byLevel }) => byLevel?.[level] !== undefined));
+    const tuned = passes.filter(({ options = {} }) =>
+      Object.values(options).some(({ byLevel }) => byLevel?.[level] !== undefined),
+    );
     const list = tuned.map(({ name }) => name).join(' and ');
     return {
       name: `default<${level}>`,

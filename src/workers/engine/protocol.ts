@@ -83,7 +83,12 @@ export type RunEvent =
       readonly share: number;
       readonly summaries: readonly (StepSummary | undefined)[];
     }
-  | { readonly kind: 'done'; readonly milliseconds: number; readonly isStopped?: boolean; readonly account?: Account }
+  | {
+      readonly kind: 'done';
+      readonly milliseconds: number;
+      readonly isStopped?: boolean;
+      readonly account?: Account;
+    }
   /** A bug in irlab outside any pass. */
   | { readonly kind: 'crashed'; readonly message: string };
 

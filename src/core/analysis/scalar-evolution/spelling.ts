@@ -27,8 +27,14 @@ export function spell(expression: Expression, showsFlags = true): Spelling {
   return [`(${kind} ${typeNameOf(expression.operands[0])} `, ...between(''), ` to i${width})`];
 }
 
-export function textOf(expression: Expression, nameOf: (value: Value) => string, showsFlags = true): string {
-  return spell(expression, showsFlags).map((part) => (typeof part === 'string' ? part : nameOf(part))).join('');
+export function textOf(
+  expression: Expression,
+  nameOf: (value: Value) => string,
+  showsFlags = true,
+): string {
+  return spell(expression, showsFlags)
+    .map((part) => (typeof part === 'string' ? part : nameOf(part)))
+    .join('');
 }
 
 function typeNameOf(expression: Expression): string {
