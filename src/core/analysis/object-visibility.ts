@@ -3,14 +3,13 @@ import { is, isCallLike, type CallLike } from '../ir/instruction';
 import type { Value } from '../ir/values';
 import { Captured, findCaptures, mayBeCaptured } from './captures';
 
-function isDeadArgument(object: Value, attribute: string): boolean {
-  if (object.kind !== 'argument') return false;
-  return object.attributes.has('byval') || object.attributes.has(attribute);
+function isArgumentWith(object: Value, ...names: string[]): boolean {
+  return object.kind === 'argument' && names.some((name) => object.attributes.has(name));
 }
 
 /** Whether it is gone when an exception leaves the function, whoever knows its address. */
 export function diesOnUnwind(object: Value): boolean {
-  return is(object, 'alloca') || isDeadArgument(object, 'dead_on_unwind');
+  return is(object, 'alloca') || isArgumentWith(object, 'byval', 'dead_on_unwind');
 }
 
 function isPrivateAllocation(object: Value): object is CallLike {
@@ -22,7 +21,8 @@ export function isHiddenOnUnwind(object: Value): boolean {
 }
 
 export function isHiddenOnReturn(object: Value): boolean {
-  if (is(object, 'alloca') || isDeadArgument(object, 'dead_on_return')) return true;
+  if (is(object, 'alloca')) return true;
+  if (isArgumentWith(object, 'byval', 'inalloca', 'preallocated', 'dead_on_return')) return true;
   if (!isPrivateAllocation(object)) return false;
   return (
     findCaptures(object)?.every(({ components }) => !(components & Captured.provenance)) ?? false

@@ -6,6 +6,7 @@ import {
   isUndefOrPoison,
   membersOf,
   nullValue,
+  poison,
   splatElement,
   undef,
 } from '../ir/constants';
@@ -18,7 +19,8 @@ import type { DataLayout } from '../target/data-layout';
 /** The `i8` that fills every byte of the value. It is `undef` if any byte will do. */
 export function repeatedByte(value: Value, layout: DataLayout): Value | undefined {
   if (value.type === I8) return value;
-  if (isUndefOrPoison(value) || storeSize(layout, value.type) === 0n) return undef(I8);
+  if (isUndefOrPoison(value)) return undef(I8);
+  if (storeSize(layout, value.type) === 0n) return poison(I8);
   if (isNullValue(value)) return nullValue(I8);
   if (value.kind === 'int') return byteOfBits(value.value, value.type.width);
   if (value.kind === 'float') {

@@ -170,3 +170,13 @@ then:
 exit:
   ret void
 }
+
+define i1 @addresses_are_compared() {
+  %from = alloca [16 x i8]
+  %to = alloca [16 x i8]
+  store i8 1, ptr %from
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 16, i1 false)
+  call void @use(ptr %to)
+  %same = icmp eq ptr %from, %to
+  ret i1 %same
+}

@@ -92,7 +92,7 @@ export class CandidateSearch implements Iterable<Candidate> {
 
   private notePrevious(def: Instruction, coverage: Coverage | undefined): void {
     const { inst } = this.killer;
-    if (this.isUndisturbed && coverage && coverage.kind !== 'unknown' && def.block === inst.block) {
+    if (this.isUndisturbed && coverage && coverage.kind !== 'unknown') {
       this.state.previousWrite.set(inst, {
         write: def,
         above: this.state.memory.definingAccess(inst),

@@ -8,7 +8,6 @@ import { integerValue } from '../../../core/ir/constants';
 import type { IRFunction } from '../../../core/ir/function';
 import {
   intrinsicOf,
-  is,
   isCallLike,
   type CallLike,
   type Instruction,
@@ -83,9 +82,9 @@ function haveSameExtent(a: Instruction, b: Instruction): boolean {
   if (isMemoryIntrinsic(a) && isMemoryIntrinsic(b)) return a.operand(2) === b.operand(2);
   const isMasked = (inst: Instruction): inst is CallLike =>
     ['llvm.masked.store', 'llvm.vp.store'].includes(intrinsicOf(inst) ?? '');
-  if (!(isMasked(a) && isMasked(b)) && !(is(a, 'store') && is(b, 'store'))) return false;
+  if (!isMasked(a) || !isMasked(b)) return false;
   const [x, y] = [a, b].map((inst) => inst.operand(0).type);
-  if (!isCallLike(a) || !isCallLike(b)) return x === y;
+
   const { layout } = a.fn.module;
   const areLanesAlike = haveSameShape(x, y) && sizeInBits(layout, x) === sizeInBits(layout, y);
   return (

@@ -22,7 +22,7 @@ import { accessWords, accessWordsFrom } from '../../shared/access-words';
 import { coverageOf } from './coverage';
 import { MAX_SCANNED } from './liveness';
 import type { State } from './state';
-import { mayRead, removableWrite, writeOf, type Write } from './writes';
+import { mayRead, removableWrite, type Write } from './writes';
 
 /** The byte that a `memset` writes, or the value that a store does. */
 function writtenValue(inst: Instruction): Value | undefined {
@@ -85,7 +85,7 @@ function byLoad(store: Store, { memory }: State): Reason | undefined {
     loaded === memory.definingAccess(store) ? [] : [clobberOf(store).version],
   );
   for (const version of versions) {
-    if (version === loaded || version === store) continue;
+    if (version === store || (version === loaded && version.kind !== 'block')) continue;
     if (version.kind !== 'block' || versions.size > MAX_SCANNED) return undefined;
     for (const source of version.predecessors) versions.add(memory.versionAtEnd(source));
   }
@@ -113,7 +113,7 @@ function repeats(write: Write, previous: Instruction, state: State): boolean {
     inst.operands.every((value, at) => value === previous.operand(at))
   )
     return true;
-  const fill = isMemset(previous) ? writeOf(previous) : undefined;
+  const fill = isMemset(previous) ? removableWrite(previous) : undefined;
   if (!fill || !is(inst, 'store') || coverageOf(fill, write, state).kind !== 'whole') return false;
   return repeatedByte(inst.value, state.fn.module.layout) === previous.operand(1);
 }

@@ -96,17 +96,15 @@ export function isOnEveryPath(overwrites: readonly Instruction[], start: BasicBl
 }
 
 /** Whether anything in the function may read the location after the write, overwritten or not. */
-export function mayBeReadLater({ inst, location, object }: Write, state: State): boolean {
+export function mayBeReadLater({ inst, location }: Write, state: State): boolean {
   const { memory, aliases } = state;
-  // An argument may be dead on return, and yet be read after an exception.
-  const isExposed = !isHiddenOnUnwind(object);
-  if (isExposed && state.throwingBlocks.size > 0) return true;
+
   const met = new Set(memory.usersOf(inst));
   for (const access of met) {
     if (met.size >= MAX_SCANNED) return true;
     if (access.kind === 'block') {
       if (!state.isInvariant(location.pointer)) return true;
-    } else if (mayRead(access, location, aliases) || (isExposed && mayThrow(access))) return true;
+    } else if (mayRead(access, location, aliases)) return true;
     else if (memory.kindOf(access) !== 'def') continue;
     for (const user of memory.usersOf(access)) met.add(user);
   }

@@ -97,7 +97,7 @@ function mergeConstants(wide: Store, narrow: Store, offset: bigint, state: State
   return true;
 }
 
-const FILLS = intrinsicSet('llvm.memset', 'llvm.memset.*');
+const FILLS = intrinsicSet('llvm.memset', 'llvm.memset.element.unordered.atomic');
 const COPIES = intrinsicSet('llvm.memcpy', 'llvm.memcpy.element.unordered.atomic');
 
 export function trimCoveredEnds(state: State): void {

@@ -48,6 +48,7 @@ export const memcpyopt = definePass<Options>({
       }
     }
     for (const reason of state.misses.values()) cx.missed(reason);
+    for (const reason of state.notes.values()) cx.note(reason);
   },
 });
 

@@ -27,6 +27,7 @@ import { countLeading } from '../../../core/support/bisect';
 import type { DataLayout } from '../../../core/target/data-layout';
 import { alignmentOfArgument, callMemset } from '../../../core/transform/memory-calls';
 import { why } from '../../reason';
+import { accessWords } from '../../shared/access-words';
 import type { State } from './state';
 
 /** Writes that leave no gap between them. Offsets are from the pointer of the first write found. */
@@ -108,9 +109,13 @@ export function joinIntoMemset(first: Instruction, state: State): Instruction | 
   for (; byte && stop && !stop.isTerminator && runs.length < MAX_RUNS; stop = stop.next) {
     if (!is(stop, 'store') && !isMemset(stop)) {
       // The stores will be made later than they were, so nothing may look at them on the way.
-      if (mayThrow(stop) && !diesOnUnwind(underlyingObject(pointerOf(first)))) break;
       if (mayTouchMemory(stop) && !touchesOnlyInaccessibleMemory(stop)) break;
-      continue;
+      if (!mayThrow(stop) || diesOnUnwind(underlyingObject(pointerOf(first)))) continue;
+      state.notes.set(
+        stop,
+        why`Unlike opt, irlab delays no store past ${accessWords(stop)} to make a memset: if that throws, the caller would miss the store`,
+      );
+      break;
     }
     const own = byteWritten(stop, layout);
     const offset = distanceBetween(layout, pointerOf(first), pointerOf(stop));

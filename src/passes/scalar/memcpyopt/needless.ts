@@ -76,7 +76,7 @@ function fillAround(
   state: State,
 ): Instruction | undefined {
   const offset = distanceBetween(state.layout, target, source);
-  if (size === undefined || offset === undefined || offset < 0n) return undefined;
+  if (size === undefined || offset === undefined || offset <= 0n) return undefined;
   const both = { pointer: target, size: offset + size };
   const fill = state.lastWrite(writer, both);
   if (

@@ -10,7 +10,7 @@
  */
 import { allocaSize } from '../../../core/analysis/alias/location';
 import { returnsPointerIntoArgument } from '../../../core/analysis/alias/objects';
-import { capturesByArgument, findCaptures } from '../../../core/analysis/captures';
+import { Captured, capturesByArgument, findCaptures } from '../../../core/analysis/captures';
 import { dominatorTree } from '../../../core/analysis/dominators';
 import { postDominatorTree } from '../../../core/analysis/post-dominators';
 import { mayReach } from '../../../core/analysis/reachability';
@@ -71,8 +71,7 @@ export function mergeSlots(copy: Copy, state: State): boolean {
     return false;
   const slots = [source, target];
   if (!slots.every((slot) => isStaticAlloca(slot) && isCopiedWhole(slot, copy))) return false;
-  const obstacle =
-    captureOf(target) ?? captureOf(source) ?? conflictOf(copy, source, target, state);
+  const obstacle = captureAmong([target, source]) ?? conflictOf(copy, source, target, state);
   if (obstacle)
     return state.miss(
       copy.writer,
@@ -102,12 +101,16 @@ export function mergeSlots(copy: Copy, state: State): boolean {
   );
 }
 
-function captureOf(slot: Alloca): Reason | undefined {
-  const captures = findCaptures(slot);
-  if (!captures) return why`${slot} has too many uses to follow`;
-  return captures.length > 0
-    ? why`${accessWords(captures[0].inst)} may keep or compare the address of ${slot}`
-    : undefined;
+function captureAmong(slots: readonly Alloca[]): Reason | undefined {
+  let compared = 0;
+  for (const slot of slots) {
+    const captures = findCaptures(slot);
+    if (!captures) return why`${slot} has too many uses to follow`;
+    const escape = captures.find(({ components }) => components & Captured.provenance);
+    if (escape) return why`${accessWords(escape.inst)} may keep a pointer to ${slot}`;
+    if (captures.some(({ components }) => components === Captured.address)) compared++;
+  }
+  return compared > 1 ? why`the program may notice that their addresses are equal` : undefined;
 }
 
 function conflictOf(

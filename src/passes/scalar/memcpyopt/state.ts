@@ -25,6 +25,9 @@ export class State {
   /** The near misses of the latest round. Only those of the last one are still true at the end. */
   readonly misses = new Map<Instruction, Reason>();
 
+  /** Where `opt` makes a change that is wrong. */
+  readonly notes = new Map<Instruction, Reason>();
+
   constructor(
     readonly fn: IRFunction,
     readonly cx: PassContext<unknown>,

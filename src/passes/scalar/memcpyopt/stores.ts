@@ -143,5 +143,10 @@ function liftedAbove(
   const isHarmless =
     lifted.slice(1).every((inst) => isSafeToSpeculate(inst)) &&
     diesOnUnwind(underlyingObject(store.pointer));
-  return alwaysContinues(place) || isHarmless ? lifted.slice(1).reverse() : undefined;
+  if (alwaysContinues(place) || isHarmless) return lifted.slice(1).reverse();
+  state.notes.set(
+    store,
+    why`Unlike opt, irlab does not move ${accessWords(store)} above ${accessWords(place)}, which may throw or never return`,
+  );
+  return undefined;
 }
