@@ -36,6 +36,7 @@ import { loopSimplify } from './loop/loop-simplify';
 import { loopInstsimplify } from './loop/loop-instsimplify';
 import { loopSimplifycfg } from './loop/loop-simplifycfg';
 import { loopSink } from './loop/loop-sink';
+import { loopUnroll, loopUnrollFull } from './loop/loop-unroll';
 import { extraUnswitching, simpleLoopUnswitch } from './loop/simple-loop-unswitch';
 import { dse } from './scalar/dse';
 import { memcpyopt } from './scalar/memcpyopt';
@@ -74,7 +75,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],
   'Counting loops': [indvars, loopDeletion, loopIdiom],
   'Tidying loops': [loopInstsimplify, loopSimplifycfg, loopSink],
-  'Copying loops': [simpleLoopUnswitch, extraUnswitching],
+  'Copying loops': [loopUnroll, loopUnrollFull, simpleLoopUnswitch, extraUnswitching],
   Memory: [dse, memcpyopt, mldstMotion, inferAlignment, alignmentFromAssumptions],
   Hints: [lowerExpect, lowerConstantIntrinsics, dropUnnecessaryAssumes],
   'Cheaper arithmetic': [divRemPairs, float2int, libcallsShrinkwrap],

@@ -13,7 +13,9 @@ import {
   removeIncoming,
   setName,
   setOperand,
+  setUse,
 } from '../../../core/ir/edit';
+import { debugUsers } from '../../../core/ir/debug-record';
 import { mayHaveSideEffects, mayTouchMemory } from '../../../core/ir/effects';
 import { is, type Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
@@ -47,7 +49,7 @@ export function rotate(loop: Loop, preheader: BasicBlock, forest: LoopForest): v
   for (const successor of header.successors) addPredecessorLike(successor, preheader, header);
   for (const phi of header.phis) removeIncoming(phi, phi.incomingBlocks.indexOf(preheader));
   separateScopes(header, body, firstValues);
-  joinValues(header, preheader, firstValues);
+  joinValues(loop, body, preheader, firstValues);
   loop.header = body;
   const swapped = new Map([
     [header, body],
@@ -141,10 +143,12 @@ function needsToRunOnce(inst: Instruction, loop: Loop): boolean {
 
 /** Each value of the header now has two definitions, which meet in new phis. */
 function joinValues(
-  header: BasicBlock,
+  loop: Loop,
+  body: BasicBlock,
   preheader: BasicBlock,
   firstValues: ReadonlyMap<Value, Value>,
 ): void {
+  const { header } = loop;
   const updaters: SSAUpdater[] = [];
   for (const inst of header.instructions) {
     const first = firstValues.get(inst);
@@ -152,8 +156,13 @@ function joinValues(
     const updater = new SSAUpdater(inst.type, inst.name);
     updater.define(header, inst);
     updater.define(preheader, first);
+    // The body dominates the rest of the loop, so a use there needs no search through the inner loops.
+    // Debug records, though, go by the blocks that the search has passed.
+    const isDescribed = debugUsers(inst).length > 0;
     for (const use of inst.uses) {
-      if (is(use.user, 'phi') || blockOfUse(use) !== header) updater.rewriteUse(use);
+      const block = blockOfUse(use);
+      if (block !== header && loop.has(block) && !isDescribed) setUse(use, updater.valueAtEnd(body));
+      else if (is(use.user, 'phi') || block !== header) updater.rewriteUse(use);
     }
     retargetRecords(inst, (block) => {
       if (block === header || block === preheader) return updater.knownAtEnd(block);

@@ -25,30 +25,35 @@ export const loopSimplify = definePass({
   whenIdle: 'every loop already has a preheader, one back edge and exits of its own',
   run(fn, cx) {
     const forest = loopsOf(fn);
-    simplifyLoops(forest, cx);
+    for (const root of [...forest.roots]) simplifyNest(root, forest, cx);
     keepLoops(fn, forest);
   },
 });
 
-function simplifyLoops(forest: LoopForest, cx: PassContext<unknown>): void {
-  for (const root of [...forest.roots]) {
-    const pending = [root];
-    for (const loop of pending) for (const child of loop.children) pending.push(child);
-    for (let loop = pending.pop(); loop; loop = pending.pop()) {
-      cutDeadEntrances(loop, cx);
-      decideUndefinedExits(loop, cx);
-      addPreheader(loop, forest, cx);
-      dedicateExits(loop, forest, cx);
-      const outer = splitOffOuterLoop(loop, forest, cx);
-      if (outer) {
-        pending.push(outer, loop);
-        continue;
-      }
-      mergeBackEdges(loop, forest, cx);
-      simplifyHeaderPhis(loop, cx);
-      mergeExitTests(loop, forest, cx);
+/**
+ * Simplifies a loop and those inside it, and gives the loop that is then around them all. With
+ * `keepClosed`, loops in loop-closed form stay so.
+ */
+export function simplifyNest(root: Loop, forest: LoopForest, cx: PassContext<unknown>, keepClosed = false): Loop {
+  let outermost = root;
+  const pending = [root];
+  for (const loop of pending) for (const child of loop.children) pending.push(child);
+  for (let loop = pending.pop(); loop; loop = pending.pop()) {
+    cutDeadEntrances(loop, cx);
+    decideUndefinedExits(loop, cx);
+    addPreheader(loop, forest, cx);
+    dedicateExits(loop, forest, cx, keepClosed);
+    const outer = splitOffOuterLoop(loop, forest, cx);
+    if (outer) {
+      if (loop === outermost) outermost = outer;
+      pending.push(outer, loop);
+      continue;
     }
+    mergeBackEdges(loop, forest, cx);
+    simplifyHeaderPhis(loop, cx);
+    mergeExitTests(loop, forest, cx);
   }
+  return outermost;
 }
 
 /** The header dominates the loop, so a block that jumps past it can never run. */

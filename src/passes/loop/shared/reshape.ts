@@ -26,3 +26,25 @@ export function moveOutward(loop: Loop, preheader: BasicBlock, forest: LoopFores
   if (left.length > 0) findLoopsAgain(forest, [preheader, ...loop.blocks], parent);
   return left;
 }
+
+/** For blocks that were in `first` or were copied from it. Closes the loops that one of them has left. */
+export function closeAround(
+  blocks: readonly BasicBlock[],
+  first: Loop | undefined,
+  forest: LoopForest,
+  cx: PassContext<unknown>,
+): void {
+  const live = blocks.filter((block) => block.parent);
+  closeLoops(loopsLeftFor(live, first).slice(-1), forest, cx);
+}
+
+/** The loops, from `first` outward, that lack one of these blocks. */
+export function loopsLeftFor(places: readonly BasicBlock[], first: Loop | undefined): Loop[] {
+  const left: Loop[] = [];
+  for (let outer = first; outer; outer = outer.parent) {
+    const { blocks } = outer;
+    if (places.every((place) => blocks.has(place))) break;
+    left.push(outer);
+  }
+  return left;
+}

@@ -2,7 +2,7 @@
 import type { Loop } from '../../../core/analysis/loops';
 import { MustExecute } from '../../../core/analysis/must-execute';
 import { hasDivergentBranches } from '../../../core/facts/target/capabilities';
-import type { BasicBlock } from '../../../core/ir/block';
+
 import { createBranch, createJump } from '../../../core/ir/create';
 import { setDebugLocation, setMetadata } from '../../../core/ir/edit';
 import { is, type Instruction, type Select } from '../../../core/ir/instruction';
@@ -14,7 +14,7 @@ import { addPhi } from '../../../core/transform/phis';
 import { addBlock } from '../../../core/transform/terminators';
 import { why, type Reason } from '../../reason';
 import { instructionsOf, isConvergent, isIrreducible, obstacleToCloning } from '../shared/body';
-import { restoreShape } from '../shared/reshape';
+import { loopsLeftFor, restoreShape } from '../shared/reshape';
 import { findCandidates, NO_MORE_PARTIAL, type Candidate } from './candidates';
 import { costsOf } from './cost';
 import type { Context } from './options';
@@ -89,16 +89,6 @@ function unswitch(chosen: Candidate, cost: number, loop: Loop, cx: Context): voi
   if (isStillLoop && kind !== 'path') cx.revisit();
 }
 
-/** The loops, from `first` outward, that lack one of these blocks. */
-function loopsLeftFor(places: readonly BasicBlock[], first: Loop | undefined): Loop[] {
-  const left: Loop[] = [];
-  for (let outer = first; outer; outer = outer.parent) {
-    const { blocks } = outer;
-    if (places.every((place) => blocks.has(place))) break;
-    left.push(outer);
-  }
-  return left;
-}
 
 function asBranch(select: Select, cx: Context): Instruction {
   return cx.rewrite(
