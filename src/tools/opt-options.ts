@@ -29,12 +29,13 @@ const DRIVER_OPTIONS: readonly OptionSpec[] = [
   { name: 'disable-output', kind: 'switch', summary: 'Write no IR' },
 ];
 
+/** A flag that several passes share is listed under the first. */
 const PASS_FLAGS: readonly OptionSpec[] = PASSES.flatMap((pass) =>
   Object.values(pass.options ?? {}).flatMap(({ flag, summary, default: usual }) => {
     const kind = typeof usual === 'boolean' ? 'switch' : 'number';
     return flag ? { name: flag, kind, summary: `${pass.name}: ${summary}` } : [];
   }),
-);
+).filter((option, index, all) => all.findIndex(({ name }) => name === option.name) === index);
 
 /** Options that change what the pipeline does. */
 export const PIPELINE_FLAGS: readonly OptionSpec[] = [
