@@ -28,7 +28,7 @@ import type { Site } from './options';
 import { PEELED_COUNT, peeledCount, type Peeling } from './peel-count';
 import { forbidUnrolling } from './pragmas';
 import { estimatedTripCount, setEstimatedTripCount } from './profile';
-import { tidyUnrolledLoop } from './tidy';
+import { parentToSimplify, tidyUnrolledLoop } from './tidy';
 
 export function peel(site: Site, { count, because, isLast, isFinal }: Peeling): void {
   const { loop, forest, cx } = site;
@@ -45,7 +45,7 @@ export function peel(site: Site, { count, because, isLast, isFinal }: Peeling): 
     if (isFinal) forbidUnrolling(loop);
   });
   if (isLast) closeLoops([loop], forest, cx);
-  simplifyNest(parent ?? loop, forest, cx, true);
+  simplifyNest(parentToSimplify(loop) ?? loop, forest, cx, true);
   tidyUnrolledLoop(site, true);
 }
 

@@ -26,7 +26,7 @@ import type { Unrolling } from './plan';
 import { applyFollowUp, forbidUnrolling } from './pragmas';
 import { backEdgeProbability, estimatedTripCount, repeated, setEstimatedTripCount, setProbability } from './profile';
 import { addRemainder, obstacleToRemainder } from './remainder';
-import { tidyUnrolledLoop, tidyBlocks } from './tidy';
+import { parentToSimplify, tidyUnrolledLoop, tidyBlocks } from './tidy';
 
 /** Whether the test of an exiting block leaves in the copy with this number, if that is known. */
 type Forecast = (copy: number) => boolean | undefined;
@@ -48,6 +48,7 @@ export function unroll(site: Site, plan: Unrolling): Loop[] {
   }
   const { count, isFull, hasRemainder } = shape;
   const forecasts = forecastsFor(site, shape);
+  const outer = parentToSimplify(loop);
   
   const profile = { trips: estimatedTripCount(loop), probability: backEdgeProbability(loop) };
   const remainder = hasRemainder ? addRemainder(site, count, plan.unrollsRemainder === true) : undefined;
@@ -74,8 +75,8 @@ export function unroll(site: Site, plan: Unrolling): Loop[] {
   else tidyUnrolledLoop(site);
   const successors = isFull ? findLoopsAgain(forest, blocks, parent) : [];
   if (isFull) closeAround(blocks, parent, forest, cx);
-  const inner = isFull ? successors : loop.children;
-  for (const root of parent ? [parent] : [...inner]) simplifyNest(root, forest, cx, true);
+  const inner = isFull ? successors : [...loop.children];
+  for (const root of outer ? [outer] : inner) simplifyNest(root, forest, cx, true);
   return successors;
 }
 
