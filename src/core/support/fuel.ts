@@ -11,6 +11,11 @@ export function spendFuel(amount = 1): void {
   if (remaining < 0) throw new OutOfFuel('out of fuel');
 }
 
+/** For a pass that makes its function many times larger, by an amount that it has bounded. */
+export function earnFuel(amount: number): void {
+  remaining += amount;
+}
+
 /** Runs `work`, which throws {@link OutOfFuel} once it has spent more than `amount`. */
 export function withFuel<T>(amount: number, work: () => T): T {
   const outer = remaining;

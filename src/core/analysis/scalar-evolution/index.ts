@@ -188,6 +188,21 @@ export class ScalarEvolution extends Algebra {
     this.seen.clear();
   }
 
+  /** Before a loop is copied: its values change their meaning, and its exits get new ones. */
+  forgetValuesOf({ blocks, exits }: Loop): void {
+    for (const block of blocks) for (const inst of block.instructions) this.forget(inst);
+    for (const exit of exits) for (const phi of exit.phis) this.forget(phi);
+  }
+
+  /** After loops have been copied or have gone. */
+  forgetControlFlow(): void {
+    this.counts.clear();
+    this.guards.clear();
+    this.seen.clear();
+    this.tried.clear();
+    this.knownAssumptions = undefined;
+  }
+
   countsOf(loop: Loop): LoopCounts {
     const known = this.counts.get(loop);
     if (

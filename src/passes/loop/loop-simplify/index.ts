@@ -51,7 +51,7 @@ export function simplifyNest(root: Loop, forest: LoopForest, cx: PassContext<unk
     }
     mergeBackEdges(loop, forest, cx);
     simplifyHeaderPhis(loop, cx);
-    mergeExitTests(loop, forest, cx);
+    mergeExitTests(loop, forest, cx, keepClosed);
   }
   return outermost;
 }

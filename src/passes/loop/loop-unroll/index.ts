@@ -8,13 +8,13 @@
  * *run time*, a *remainder* loop does the iterations that are left over. *Peeling* takes the first or
  * last iterations out, where only they are different.
  */
-import { loopsOf, keepLoops, type Loop, type LoopForest } from '../../../core/analysis/loops';
-import { ScalarEvolution } from '../../../core/analysis/scalar-evolution';
+import { loopsOf, keepLoops, type Loop } from '../../../core/analysis/loops';
+import { withEvolution } from '../../../core/analysis/scalar-evolution';
 import { defineLoopPass, definePass } from '../../pass';
 import { why } from '../../reason';
 import { closeLoops } from '../lcssa';
 import { simplifyNest } from '../loop-simplify';
-import { FULL_OPTIONS, OPTIONS, type Context, type Options } from './options';
+import { FULL_OPTIONS, OPTIONS, type Options, type Site } from './options';
 import { peel } from './peel';
 import { planFor } from './plan';
 import { unroll } from './unroll';
@@ -29,7 +29,9 @@ export const loopUnroll = definePass<Options>({
     for (const root of [...forest.roots]) {
       closeLoops([simplifyNest(root, forest, cx)], forest, cx);
     }
-    for (const loop of forest.innermostFirst()) transform(loop, forest, cx, false);
+    withEvolution(fn, forest, (se) => {
+      for (const loop of forest.innermostFirst()) transform({ loop, forest, se, cx, isFullOnly: false });
+    });
     keepLoops(fn, forest);
   },
 });
@@ -42,14 +44,16 @@ export const loopUnrollFull = defineLoopPass<Options>({
   whenIdle: 'no loop is short enough to write out, or would gain from peeling',
   options: FULL_OPTIONS,
   run(loop, cx) {
-    cx.visitNext(transform(loop, cx.forest, cx, true));
+    const { forest } = cx;
+    withEvolution(loop.header.fn, forest, (se) => {
+      cx.visitNext(transform({ loop, forest, se, cx, isFullOnly: true }));
+    });
   },
 });
 
 /** Gives the loops that have taken the place of one that is gone. */
-function transform(loop: Loop, forest: LoopForest, cx: Context, isFullOnly: boolean): Loop[] {
-  const se = new ScalarEvolution(loop.header.fn, forest);
-  const site = { loop, forest, se, cx, isFullOnly };
+function transform(site: Site): Loop[] {
+  const { loop, cx } = site;
   const plan = planFor(site);
   if (plan.kind === 'unroll') return unroll(site, plan);
   if (plan.kind === 'peel') peel(site, plan);

@@ -6,6 +6,7 @@ import { addDebugRecords, addIncoming, erase, insert, setName, takeDebugRecords 
 import type { Incoming, Instruction, Phi } from '../../../core/ir/instruction';
 import type { MDOperand } from '../../../core/ir/metadata';
 import type { Value } from '../../../core/ir/values';
+import { earnFuel } from '../../../core/support/fuel';
 import { present } from '../../../core/support/invariant';
 import { cloneBlock, Copies, remapBlocks, renewScopes, scopesDeclaredBy } from '../../../core/transform/clone-blocks';
 import { replaceTerminator } from '../../../core/transform/edges';
@@ -40,6 +41,9 @@ export function bodyOfLoop(loop: Loop): Body {
   };
 }
 
+/** For each new instruction, which has to be simplified in its turn. */
+const FUEL_PER_COPY = 1000;
+
 export interface IterationPlace {
   readonly suffix: string;
   /** Goes into the names of its own `noalias` scopes. */
@@ -59,7 +63,9 @@ export function addIteration(body: Body, { suffix, label, before, inputs }: Iter
   }
   remapBlocks(clones, copies);
   joinExits(body.exitEdges, copies);
-  renewScopes(body.scopes, clones.flatMap((clone) => clone.instructions), label);
+  const instructions = clones.flatMap((clone) => clone.instructions);
+  renewScopes(body.scopes, instructions, label);
+  earnFuel(instructions.length * FUEL_PER_COPY);
   return copies;
 }
 

@@ -69,7 +69,7 @@ export type Context = PassContext<Options>;
 export interface Site {
   readonly loop: Loop;
   readonly forest: LoopForest;
-  /** Of the loop as it was before any edit. */
+  
   readonly se: ScalarEvolution;
   readonly cx: Context;
   readonly isFullOnly: boolean;

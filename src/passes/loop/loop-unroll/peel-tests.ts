@@ -38,7 +38,11 @@ export function peelingForTests(site: Site, limit: number): { first: Peeling | u
       if (turnsInLastIteration(atFirst, site)) {
         last = { kind: 'peel', count: 1, isLast: true, because: why`until then ${inst} always goes the same way` };
       }
-    } else if (count > (first?.count ?? 0)) {
+      continue;
+    }
+    // `i == 3` is unlike the rest in the very iteration in which it turns.
+    if (atFirst.predicate === 'ne' && holdsAt(count + 1, atFirst)) count++;
+    if (count <= most && count > (first?.count ?? 0)) {
       first = { kind: 'peel', count, because: why`from then on ${inst} always goes the same way` };
     }
   }

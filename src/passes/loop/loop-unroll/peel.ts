@@ -31,9 +31,10 @@ import { estimatedTripCount, setEstimatedTripCount } from './profile';
 import { parentToSimplify, tidyUnrolledLoop } from './tidy';
 
 export function peel(site: Site, { count, because, isLast, isFinal }: Peeling): void {
-  const { loop, forest, cx } = site;
+  const { loop, forest, se, cx } = site;
   const { header, parent } = loop;
   const part = isLast ? 'last iteration' : count === 1 ? 'first iteration' : `first ${count} iterations`;
+  se.forgetValuesOf(loop);
   cx.rewrite(why`Peeled the ${part} off the loop at ${header}: ${because}`, () => {
     const body = bodyOfLoop(loop);
     const added = isLast ? peelLast(body, site) : peelFirst(body, count);
@@ -46,6 +47,7 @@ export function peel(site: Site, { count, because, isLast, isFinal }: Peeling): 
   });
   if (isLast) closeLoops([loop], forest, cx);
   simplifyNest(parentToSimplify(loop) ?? loop, forest, cx, true);
+  se.forgetControlFlow();
   tidyUnrolledLoop(site, true);
 }
 

@@ -77,9 +77,9 @@ export function addEpilogue(body: Body, counts: Counts, probability: Probability
 /** The unrolled loop cannot keep its own test, which would run on into the leftover iterations. */
 function countRounds({ header, latch }: Body, entrance: BasicBlock, { trips, extra }: Counts): void {
   const goal = new Builder(entrance.terminator).binary('sub', trips, extra, 'unroll_iter');
-  const next = addCounter('niter', header, entrance, latch, goal);
+  const [next, name] = addCounter('niter', header, entrance, latch, goal);
   const predicate = latch.successors[0] === header ? 'ne' : 'eq';
-  setOperand(latch.terminator, 0, new Builder(latch.terminator).compare(predicate, next, goal, 'niter.ncmp'));
+  setOperand(latch.terminator, 0, new Builder(latch.terminator).compare(predicate, next, goal, `${name}.ncmp`));
 }
 
 /**
@@ -132,20 +132,20 @@ function addCountedCopy(body: Body, name: string, { entrance, top, bottom }: Sur
   const clones = body.blocks.map((block) => cloneBlock(block, `.${name}`, bottom, copies));
   const [header, latch] = [copies.of(body.header), copies.of(body.latch)];
   setSuccessor(top.terminator, 0, header);
-  const next = addCounter(`${name}.iter`, header, top, latch, times);
-  branch(latch, new Builder(latch.terminator).compare('ne', next, times, `${name}.iter.cmp`), header, bottom);
+  const [next, counterName] = addCounter(`${name}.iter`, header, top, latch, times);
+  branch(latch, new Builder(latch.terminator).compare('ne', next, times, `${counterName}.cmp`), header, bottom);
   renamePredecessor(header, entrance, top);
   remapBlocks(clones, copies);
   joinExits(body.exitEdges.filter(([from]) => from !== body.latch), copies);
   return copies;
 }
 
-/** Counts iterations in the type of `goal`. Gives how many are done by the end of the latch. */
-function addCounter(name: string, header: BasicBlock, entrance: BasicBlock, latch: BasicBlock, goal: Value): Value {
+/** Counts iterations in the type of `goal`. Gives how many are done by the end of the latch, and the counter's name. */
+function addCounter(name: string, header: BasicBlock, entrance: BasicBlock, latch: BasicBlock, goal: Value): [next: Value, name: string] {
   const counter = appendPhi(header, name, [{ value: nullValue(goal.type), block: entrance }]);
-  const next = new Builder(latch.terminator).binary('add', counter, integerOfType(goal.type, 1), `${name}.next`);
+  const next = new Builder(latch.terminator).binary('add', counter, integerOfType(goal.type, 1), `${counter.name}.next`);
   addIncoming(counter, next, latch);
-  return next;
+  return [next, counter.name];
 }
 
 function latchExit({ header, latch }: Body): BasicBlock {

@@ -12,7 +12,7 @@ import { neverLeavesAbnormally } from '../../../core/analysis/scalar-evolution/l
 import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { integerOfType } from '../../../core/ir/constants';
-import { intrinsicOf } from '../../../core/ir/instruction';
+import { intrinsicOf, type Instruction } from '../../../core/ir/instruction';
 import { isInstruction, type Value } from '../../../core/ir/values';
 import { isPowerOfTwo } from '../../../core/numeric/integer';
 import { present } from '../../../core/support/invariant';
@@ -60,10 +60,17 @@ export function obstacleToRemainder(site: Site, plan: Unrolling): Reason | undef
   if (!backEdges) return why`its trip count cannot be computed before it starts`;
   if (BigInt(plan.count) > 1n << BigInt(backEdges.width)) return why`its counter is too narrow`;
   const expander = new Expander(se, { name: 'loop-unroll' });
-  if (!expander.canExpand(backEdges)) return why`computing its trip count might divide by zero`;
+  if (!canCompute(backEdges, expander, preheader.terminator)) return why`computing its trip count might divide by zero`;
   const cost = expansionCost(expander, [plusOne(backEdges, site)], loop, preheader.terminator);
   if (plan.allowsCostlyCount || cost <= CHEAP_EXPANSION_BUDGET) return undefined;
   return why`computing its trip count would cost ${cost}, against a limit of ${CHEAP_EXPANSION_BUDGET}`;
+}
+
+/** A division that the program has made already is safe, whatever its divisor. */
+function canCompute(expression: Expression, expander: Expander, place: Instruction): boolean {
+  if (expander.canExpand(expression) || expander.existing(expression, place)) return true;
+  const mayFail = expression.kind === 'udiv' || expression.loop !== undefined;
+  return !mayFail && expression.operands.every((operand) => canCompute(operand, expander, place));
 }
 
 /** One more exit is borne if it is as good as never taken. */

@@ -3,7 +3,7 @@ import { dominatorTree } from '../../../core/analysis/dominators';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import { memorySSA } from '../../../core/analysis/memory-ssa';
 import { clobberOf } from '../../../core/analysis/memory-ssa/walker';
-import { withEvolution, type ScalarEvolution } from '../../../core/analysis/scalar-evolution';
+
 import type { Expression } from '../../../core/analysis/scalar-evolution/expressions';
 import { explainSimplification } from '../../../core/analysis/simplify';
 import type { BasicBlock } from '../../../core/ir/block';
@@ -20,6 +20,7 @@ import { eraseKeepingDebugInfo, isTriviallyDead, replaceAndErase } from '../../.
 import { redundantRecords } from '../../../core/transform/debug-info/redundant';
 import { why } from '../../reason';
 import { eraseUnused } from '../../shared/erase-unused';
+import { simplifyInductionUsers } from '../indvars/users';
 import { blocksInOrder, keepsLoopsClosed } from '../shared/body';
 import type { Context, Site } from './options';
 
@@ -35,10 +36,9 @@ export function parentToSimplify({ parent, exits }: Loop): Loop | undefined {
 }
 
 export function tidyUnrolledLoop(site: Site, isPeeled = false): void {
-  const { loop, forest, cx, isFullOnly } = site;
-  withEvolution(loop.header.fn, forest, (se) => {
-    if (!isFullOnly && !isPeeled) reuseLoads(site, se);
-  });
+  const { loop, forest, se, cx, isFullOnly } = site;
+  simplifyInductionUsers(se, loop, cx);
+  if (!isFullOnly && !isPeeled) reuseLoads(site);
   tidyBlocks([...loop.blocks], forest, cx);
 }
 
@@ -89,7 +89,7 @@ function joinAdditions(outer: Instruction, cx: Context): boolean {
 }
 
 /** One iteration's `a[i + 1]` is the next one's `a[i]`. Only scalar evolution sees that they are equal. */
-function reuseLoads({ loop, forest, cx }: Site, se: ScalarEvolution): void {
+function reuseLoads({ loop, forest, se, cx }: Site): void {
   const { fn } = loop.header;
   const earlierLoads = new Map<Expression, Load[]>();
   /** For a load, the place since which nothing has been written: a write, or where paths meet. */

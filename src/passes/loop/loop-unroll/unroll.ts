@@ -2,12 +2,12 @@
 import { isConditional, jumpTarget } from '../../../core/analysis/block-shape';
 import { findLoopsAgain } from '../../../core/analysis/loop-repair';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
-import { ScalarEvolution } from '../../../core/analysis/scalar-evolution';
+
 import { smallTripCount, tripMultiple } from '../../../core/analysis/scalar-evolution/counts';
 import { greatestCommonDivisor } from '../../../core/analysis/scalar-evolution/ranges';
 import type { BasicBlock } from '../../../core/ir/block';
 
-import { addIncoming, removeIncoming, setMetadata } from '../../../core/ir/edit';
+import { addIncoming, removeIncoming } from '../../../core/ir/edit';
 import { is, type Instruction } from '../../../core/ir/instruction';
 
 import { Copies } from '../../../core/transform/clone-blocks';
@@ -39,7 +39,7 @@ interface Shape {
 
 /** Gives the inner loops that have taken the place of a loop that is gone. */
 export function unroll(site: Site, plan: Unrolling): Loop[] {
-  const { loop, forest, cx } = site;
+  const { loop, forest, se, cx } = site;
   const { header, parent, properties } = loop;
   const shape = shapeFor(site, plan);
   if ('words' in shape) {
@@ -49,6 +49,7 @@ export function unroll(site: Site, plan: Unrolling): Loop[] {
   const { count, isFull, hasRemainder } = shape;
   const forecasts = forecastsFor(site, shape);
   const outer = parentToSimplify(loop);
+  se.forgetValuesOf(loop);
   
   const profile = { trips: estimatedTripCount(loop), probability: backEdgeProbability(loop) };
   const remainder = hasRemainder ? addRemainder(site, count, plan.unrollsRemainder === true) : undefined;
@@ -69,6 +70,8 @@ export function unroll(site: Site, plan: Unrolling): Loop[] {
     if (!applyFollowUp(loop, properties, 'unrolled') && plan.isRequested) forbidUnrolling(loop);
   });
 
+  se.forgetControlFlow();
+
   // Until here the forest has kept a fully unrolled loop, as the list of the blocks to tidy.
   const blocks = [...loop.blocks];
   if (isFull || count === 1) tidyBlocks(blocks, forest, cx);
@@ -77,14 +80,15 @@ export function unroll(site: Site, plan: Unrolling): Loop[] {
   if (isFull) closeAround(blocks, parent, forest, cx);
   const inner = isFull ? successors : [...loop.children];
   for (const root of outer ? [outer] : inner) simplifyNest(root, forest, cx, true);
+  se.forgetControlFlow();
   return successors;
 }
 
 /** Gives the loop, if it is still one. */
 function unrollRemainder(loop: Loop | undefined, count: number, site: Site): Loop | undefined {
   if (!loop) return undefined;
-  const se = new ScalarEvolution(loop.header.fn, site.forest);
-  unroll({ ...site, loop, se }, { kind: 'unroll', count, because: why`it is a remainder loop` });
+  site.se.forgetControlFlow();
+  unroll({ ...site, loop }, { kind: 'unroll', count, because: why`it is a remainder loop` });
   return site.forest.loopOf(loop.header) === loop ? loop : undefined;
 }
 
@@ -162,7 +166,7 @@ function chainCopies(body: Body, count: number, heart: Instruction | undefined):
   }
   iterations.forEach((copies, number) => {
     redirectEdges(copies.of(latch), copies.of(header), iterations[(number + 1) % count].of(header));
-    if (copies !== last) setMetadata(copies.of(latch).terminator, 'llvm.loop', undefined);
+    
   });
   return iterations;
 }
