@@ -45,7 +45,7 @@ const PASS_FOLDERS = {
   'loop-simplifycfg': 'LoopSimplifyCFG',
   'lower-constant-intrinsics': 'LowerConstantIntrinsics',
   'lower-expect': 'LowerExpectIntrinsic',
-    'loop-unroll': 'LoopUnroll',
+  'loop-unroll': 'LoopUnroll',
   mem2reg: 'Mem2Reg',
   memcpyopt: 'MemCpyOpt',
   'mldst-motion': 'MergedLoadStoreMotion',

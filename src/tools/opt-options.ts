@@ -31,10 +31,12 @@ const DRIVER_OPTIONS: readonly OptionSpec[] = [
 
 /** A flag that several passes share is listed under the first. */
 const PASS_FLAGS: readonly OptionSpec[] = PASSES.flatMap((pass) =>
-  Object.values(pass.options ?? {}).flatMap(({ flag, summary, default: usual }): OptionSpec | [] => {
-    const kind = typeof usual === 'boolean' ? 'switch' : 'number';
-    return flag ? { name: flag, kind, summary: `${pass.name}: ${summary}` } : [];
-  }),
+  Object.values(pass.options ?? {}).flatMap(
+    ({ flag, summary, default: usual }): OptionSpec | [] => {
+      const kind = typeof usual === 'boolean' ? 'switch' : 'number';
+      return flag ? { name: flag, kind, summary: `${pass.name}: ${summary}` } : [];
+    },
+  ),
 ).filter((option, index, all) => all.findIndex(({ name }) => name === option.name) === index);
 
 /** Options that change what the pipeline does. */

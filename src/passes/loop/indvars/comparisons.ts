@@ -98,6 +98,7 @@ function makeInvariant(site: Site, compare: IntegerCompare, claim: Claim): boole
   site.cx.rewrite(
     why`${compare} keeps the answer of the first iteration, so it now compares ${formula(first.left)}`,
     () => {
+      site.loop.mayUnswitchAgain = true;
       const values = sides.map((side) => expander.expand(side, place));
       setDetails(compare, { predicate: first.predicate });
       for (const [at, value] of values.entries()) setOperand(compare, at, value);

@@ -161,7 +161,8 @@ function joinValues(
     const isDescribed = debugUsers(inst).length > 0;
     for (const use of inst.uses) {
       const block = blockOfUse(use);
-      if (block !== header && loop.has(block) && !isDescribed) setUse(use, updater.valueAtEnd(body));
+      if (block !== header && loop.has(block) && !isDescribed)
+        setUse(use, updater.valueAtEnd(body));
       else if (is(use.user, 'phi') || block !== header) updater.rewriteUse(use);
     }
     retargetRecords(inst, (block) => {

@@ -12,7 +12,12 @@ import { FOLDING_LIMITS, foldIntoPredecessor } from '../../shared/fold-into-pred
 import type { PassContext } from '../../pass';
 import { why } from '../../reason';
 
-export function mergeExitTests(loop: Loop, forest: LoopForest, cx: PassContext<unknown>, keepClosed: boolean): void {
+export function mergeExitTests(
+  loop: Loop,
+  forest: LoopForest,
+  cx: PassContext<unknown>,
+  keepClosed: boolean,
+): void {
   if (loop.exits.length !== 1) return;
   for (const block of loop.exitingBlocks) {
     const { terminator: branch } = block;
@@ -25,7 +30,9 @@ export function mergeExitTests(loop: Loop, forest: LoopForest, cx: PassContext<u
     const options = { ...FOLDING_LIMITS, predictablePercent: 101 };
     if (!foldIntoPredecessor(branch, { ...cx, options })) continue;
     forest.remove(block);
-    cx.rewrite(why`Deleted ${block}, which nothing leads to now`, () => eraseDeadBlocks([block], keepClosed));
+    cx.rewrite(why`Deleted ${block}, which nothing leads to now`, () =>
+      eraseDeadBlocks([block], keepClosed),
+    );
   }
 }
 

@@ -34,7 +34,12 @@ export const loopSimplify = definePass({
  * Simplifies a loop and those inside it, and gives the loop that is then around them all. With
  * `keepClosed`, loops in loop-closed form stay so.
  */
-export function simplifyNest(root: Loop, forest: LoopForest, cx: PassContext<unknown>, keepClosed = false): Loop {
+export function simplifyNest(
+  root: Loop,
+  forest: LoopForest,
+  cx: PassContext<unknown>,
+  keepClosed = false,
+): Loop {
   let outermost = root;
   const pending = [root];
   for (const loop of pending) for (const child of loop.children) pending.push(child);

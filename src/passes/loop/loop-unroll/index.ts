@@ -30,7 +30,8 @@ export const loopUnroll = definePass<Options>({
       closeLoops([simplifyNest(root, forest, cx)], forest, cx);
     }
     withEvolution(fn, forest, (se) => {
-      for (const loop of forest.innermostFirst()) transform({ loop, forest, se, cx, isFullOnly: false });
+      for (const loop of forest.innermostFirst())
+        transform({ loop, forest, se, cx, isFullOnly: false });
     });
     keepLoops(fn, forest);
   },

@@ -2,13 +2,26 @@
 import type { Loop } from '../../../core/analysis/loops';
 import type { BasicBlock } from '../../../core/ir/block';
 import { createJump, createPhi } from '../../../core/ir/create';
-import { addDebugRecords, addIncoming, erase, insert, setName, takeDebugRecords } from '../../../core/ir/edit';
+import {
+  addDebugRecords,
+  addIncoming,
+  erase,
+  insert,
+  setName,
+  takeDebugRecords,
+} from '../../../core/ir/edit';
 import type { Incoming, Instruction, Phi } from '../../../core/ir/instruction';
 import type { MDOperand } from '../../../core/ir/metadata';
 import type { Value } from '../../../core/ir/values';
 import { earnFuel } from '../../../core/support/fuel';
 import { present } from '../../../core/support/invariant';
-import { cloneBlock, Copies, remapBlocks, renewScopes, scopesDeclaredBy } from '../../../core/transform/clone-blocks';
+import {
+  cloneBlock,
+  Copies,
+  remapBlocks,
+  renewScopes,
+  scopesDeclaredBy,
+} from '../../../core/transform/clone-blocks';
 import { replaceTerminator } from '../../../core/transform/edges';
 import { removePredecessor } from '../../../core/transform/phis';
 import { splitBlock } from '../../../core/transform/split-blocks';
@@ -54,7 +67,10 @@ export interface IterationPlace {
 }
 
 /** Nothing leads to the copy yet, and its latch goes back to its own header. Its exits are joined up. */
-export function addIteration(body: Body, { suffix, label, before, inputs }: IterationPlace): Copies {
+export function addIteration(
+  body: Body,
+  { suffix, label, before, inputs }: IterationPlace,
+): Copies {
   const copies = new Copies();
   const clones = body.blocks.map((block) => cloneBlock(block, suffix, before, copies));
   for (const [inst, value] of inputs) {

@@ -16,7 +16,10 @@ export const BACK_EDGE_SIZE = 2;
 
 export function sizeOf(body: readonly Instruction[], { cx }: Site): number {
   const free = ephemeralValues(body);
-  const size = body.reduce((sum, inst) => sum + (free.has(inst) ? 0 : costFor(inst, cx, 'code-size')), 0);
+  const size = body.reduce(
+    (sum, inst) => sum + (free.has(inst) ? 0 : costFor(inst, cx, 'code-size')),
+    0,
+  );
   return Math.max(size, BACK_EDGE_SIZE + 1);
 }
 
@@ -43,9 +46,13 @@ export function tripsOf(site: Site): Trips {
   const { loop, se } = site;
   const { exitingBlocks } = loop;
   const { constantMax, isMaxOrZero = false } = se.countsOf(loop);
-  const known = exitingBlocks.map((block) => tripsThrough(block, site)).filter((trips) => trips > 0);
+  const known = exitingBlocks
+    .map((block) => tripsThrough(block, site))
+    .filter((trips) => trips > 0);
   const exact = known.length > 0 ? known.reduce((a, b) => Math.min(a, b)) : 0;
-  const deciding = exitingBlocks.filter((block) => block === loop.latch || exitingBlocks.length === 1);
+  const deciding = exitingBlocks.filter(
+    (block) => block === loop.latch || exitingBlocks.length === 1,
+  );
   return {
     exact,
     bound: smallTripCount(constantMax) ?? 0,
@@ -58,7 +65,8 @@ export function obstacleInBody(body: readonly Instruction[], loop: Loop): Reason
   for (const inst of body) {
     const obstacle = obstacleToCloning(inst);
     if (obstacle) return obstacle;
-    if (isAboutToBeInlined(inst)) return why`${inst} will be inlined, since it is the only call of its function`;
+    if (isAboutToBeInlined(inst))
+      return why`${inst} will be inlined, since it is the only call of its function`;
     if (!isConvergenceToken(inst)) continue;
     if (inst.users.some((user) => isInstruction(user) && !loop.has(user.block))) {
       return why`the convergence token ${inst} is used after it`;
@@ -80,7 +88,9 @@ function isConvergenceToken(inst: Instruction): boolean {
 
 /** The call in the header at which the threads of each iteration come together. */
 export function heartOf(loop: Loop): Instruction | undefined {
-  return loop.header.instructions.find((inst) => intrinsicOf(inst) === 'llvm.experimental.convergence.loop');
+  return loop.header.instructions.find(
+    (inst) => intrinsicOf(inst) === 'llvm.experimental.convergence.loop',
+  );
 }
 
 /** Threads that meet at a convergent call must not be parted between a loop and its remainder. */

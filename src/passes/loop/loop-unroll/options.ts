@@ -14,7 +14,12 @@ function flag(name: string, usual: number | boolean, summary: string): PassOptio
 }
 
 /** Unless it is given, the target decides. */
-function choice(parameter: string, usual: boolean, summary: string, name?: string): PassOption<boolean> {
+function choice(
+  parameter: string,
+  usual: boolean,
+  summary: string,
+  name?: string,
+): PassOption<boolean> {
   return { default: usual, parameter, printed: 'if given', summary, ...(name && { flag: name }) };
 }
 
@@ -69,7 +74,7 @@ export type Context = PassContext<Options>;
 export interface Site {
   readonly loop: Loop;
   readonly forest: LoopForest;
-  
+
   readonly se: ScalarEvolution;
   readonly cx: Context;
   readonly isFullOnly: boolean;
@@ -94,7 +99,11 @@ export function limitsFor({ loop, cx, isFullOnly }: Site, body: readonly Instruc
     ...{ partialThreshold, runtimeCount, unrollsRemainder },
     ...(!isFullOnly && { partial: isPartial, runtime: isPartial, upperBound: usesUpperBound }),
     ...(options.level > 2 && { threshold: O3_THRESHOLD }),
-    ...(prefersSmall(loop) && { threshold: sizeThreshold, partialThreshold: sizeThreshold, maxBoost: 100 }),
+    ...(prefersSmall(loop) && {
+      threshold: sizeThreshold,
+      partialThreshold: sizeThreshold,
+      maxBoost: 100,
+    }),
     ...Object.fromEntries(given),
   };
 }

@@ -31,12 +31,19 @@ export function peeledCount(loop: Loop): number {
   return Number(loop.property(PEELED_COUNT)?.integerAt(1) ?? 0);
 }
 
-export function choosePeeling(site: Site, limits: Limits, size: number, hasTripCount: boolean): Peeling | undefined {
+export function choosePeeling(
+  site: Site,
+  limits: Limits,
+  size: number,
+  hasTripCount: boolean,
+): Peeling | undefined {
   const { loop, cx } = site;
   if (loop.children.length > 0 && !limits.peelsNests) return undefined;
   if (cx.given?.has('forcedPeelCount')) {
     const { forcedPeelCount: count } = limits;
-    return count > 0 ? { kind: 'peel', count, because: why`a flag asks for it`, isFinal: true } : undefined;
+    return count > 0
+      ? { kind: 'peel', count, because: why`a flag asks for it`, isFinal: true }
+      : undefined;
   }
   const allowance = limits.maxPeelCount - peeledCount(loop);
   const most = Math.min(limits.maxPeelCount, Math.floor(limits.threshold / size) - 1);
@@ -47,11 +54,19 @@ export function choosePeeling(site: Site, limits: Limits, size: number, hasTripC
     (best, next) => (next && next.count > (best?.count ?? 0) ? next : best),
     undefined,
   );
-  const chosen = [longest ?? peelingForLoads(loop), last].find((each) => each && each.count <= allowance);
+  const chosen = [longest ?? peelingForLoads(loop), last].find(
+    (each) => each && each.count <= allowance,
+  );
   if (chosen || hasTripCount || !limits.profilePeeling || !hasProfile(loop)) return chosen;
   const count = estimatedTripCount(loop);
-  if (!count || count + peeledCount(loop) > most || !otherExitsAre(loop, leadsToDeoptimization)) return undefined;
-  return { kind: 'peel', count, because: why`the profile expects only ${counted(count, 'iteration')}`, isFinal: true };
+  if (!count || count + peeledCount(loop) > most || !otherExitsAre(loop, leadsToDeoptimization))
+    return undefined;
+  return {
+    kind: 'peel',
+    count,
+    because: why`the profile expects only ${counted(count, 'iteration')}`,
+    isFinal: true,
+  };
 }
 
 function otherExitsAre(loop: Loop, test: (exit: BasicBlock) => boolean): boolean {
@@ -68,7 +83,8 @@ function peelingForPhis(loop: Loop, most: number): Peeling[] {
   };
   /** After how many iterations each value stops changing. A value on a cycle never does. */
   const delays = new Map<Value, number>();
-  const delayOf = (value: Value): number => (loop.isInvariant(value) ? 0 : (delays.get(value) ?? Infinity));
+  const delayOf = (value: Value): number =>
+    loop.isInvariant(value) ? 0 : (delays.get(value) ?? Infinity);
   const changingInputs = (value: Value | undefined): Value[] =>
     value ? (inputsOf(value) ?? []).filter((input) => !loop.isInvariant(input)) : header.phis;
   for (const value of depthFirstSearch<Value | undefined>(undefined, changingInputs).postorder) {
@@ -77,7 +93,11 @@ function peelingForPhis(loop: Loop, most: number): Peeling[] {
   }
   return header.phis
     .filter((phi) => delayOf(phi) <= most)
-    .map((phi) => ({ kind: 'peel', count: delayOf(phi), because: why`from then on ${phi} no longer changes` }));
+    .map((phi) => ({
+      kind: 'peel',
+      count: delayOf(phi),
+      because: why`from then on ${phi} no longer changes`,
+    }));
 }
 
 /**

@@ -1,7 +1,17 @@
 /** Tests such as `i == 0` or `i < n - 1`, whose answer is different only in the first iterations or the last. */
 import { isConditional } from '../../../core/analysis/block-shape';
-import { inequality, opposite, turned, type Claim } from '../../../core/analysis/scalar-evolution/claims';
-import { isAffine, isRecurrence, NO_WRAP_FLAG, type Expression } from '../../../core/analysis/scalar-evolution/expressions';
+import {
+  inequality,
+  opposite,
+  turned,
+  type Claim,
+} from '../../../core/analysis/scalar-evolution/claims';
+import {
+  isAffine,
+  isRecurrence,
+  NO_WRAP_FLAG,
+  type Expression,
+} from '../../../core/analysis/scalar-evolution/expressions';
 import { atIteration, directionOf } from '../../../core/analysis/scalar-evolution/recurrences';
 import { intrinsicOf, is, type Instruction } from '../../../core/ir/instruction';
 import { isEqualityPredicate, isSignedPredicate } from '../../../core/ir/predicates';
@@ -21,7 +31,10 @@ interface Turning {
   readonly claim: Claim;
 }
 
-export function peelingForTests(site: Site, limit: number): { first: Peeling | undefined; last: Peeling | undefined } {
+export function peelingForTests(
+  site: Site,
+  limit: number,
+): { first: Peeling | undefined; last: Peeling | undefined } {
   const { loop, se } = site;
   // At least two iterations stay, or there would be no loop.
   const { constantMax = 0n } = se.countsOf(loop);
@@ -30,13 +43,21 @@ export function peelingForTests(site: Site, limit: number): { first: Peeling | u
   let last: Peeling | undefined;
   for (const { inst, claim } of instructionsOf(loop).flatMap((each) => turningsOf(each, site))) {
     const holdsAt = (number: number, what: Claim): boolean =>
-      se.isKnown({ ...what, left: atIteration(se, what.left, se.constant(BigInt(number), what.left.width)) });
+      se.isKnown({
+        ...what,
+        left: atIteration(se, what.left, se.constant(BigInt(number), what.left.width)),
+      });
     let count = first?.count ?? 0;
     const atFirst = !is(inst, 'icmp') || holdsAt(count, claim) ? claim : opposite(claim);
     while (count < most && holdsAt(count, atFirst)) count++;
     if (!holdsAt(count, opposite(atFirst))) {
       if (turnsInLastIteration(atFirst, site)) {
-        last = { kind: 'peel', count: 1, isLast: true, because: why`until then ${inst} always goes the same way` };
+        last = {
+          kind: 'peel',
+          count: 1,
+          isLast: true,
+          because: why`until then ${inst} always goes the same way`,
+        };
       }
       continue;
     }
@@ -79,7 +100,8 @@ function extremum(inst: Instruction, { loop, se }: Site): Turning[] {
   const [bound, counter] = loop.isInvariant(operands[0]) ? operands : operands.toReversed();
   const left = se.of(counter);
   const signedness = sign === 's' ? 'signed' : 'unsigned';
-  if (!loop.isInvariant(bound) || !isAffine(left, loop) || !(left.flags & NO_WRAP_FLAG[signedness])) return [];
+  if (!loop.isInvariant(bound) || !isAffine(left, loop) || !(left.flags & NO_WRAP_FLAG[signedness]))
+    return [];
   const [, step] = left.operands;
   if (!se.isPositive(step) && !se.isNegative(step)) return [];
   const predicate = inequality(signedness, se.isPositive(step) ? 'lt' : 'gt');
@@ -102,16 +124,23 @@ function turnsInLastIteration(claim: Claim, site: Site): boolean {
     right: guards.apply(claim.right),
   });
   const last = guards.apply(exact);
-  return se.isKnown(opposite(at(last))) && se.isKnown(at(se.minus(last, se.constant(1n, last.width))));
+  return (
+    se.isKnown(opposite(at(last))) && se.isKnown(at(se.minus(last, se.constant(1n, last.width))))
+  );
 }
 
 /** Whether its only exit is `counter != bound`, so that taking 1 from the bound leaves out one iteration. */
 function canStopEarlier({ loop, se }: Site): boolean {
-  const { exitingBlocks: [exiting, other], latch, header } = loop;
+  const {
+    exitingBlocks: [exiting, other],
+    latch,
+    header,
+  } = loop;
   const test = latch?.terminator;
   if (other || exiting !== latch || !test || !isConditional(test)) return false;
   const { condition } = test;
-  if (!is(condition, 'icmp') || !condition.hasOneUse || condition.right.type.kind !== 'integer') return false;
+  if (!is(condition, 'icmp') || !condition.hasOneUse || condition.right.type.kind !== 'integer')
+    return false;
   const counter = se.of(condition.left);
   return (
     condition.details.predicate === (test.successors[0] === header ? 'ne' : 'eq') &&

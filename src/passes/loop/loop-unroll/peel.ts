@@ -33,7 +33,11 @@ import { parentToSimplify, tidyUnrolledLoop } from './tidy';
 export function peel(site: Site, { count, because, isLast, isFinal }: Peeling): void {
   const { loop, forest, se, cx } = site;
   const { header, parent } = loop;
-  const part = isLast ? 'last iteration' : count === 1 ? 'first iteration' : `first ${count} iterations`;
+  const part = isLast
+    ? 'last iteration'
+    : count === 1
+      ? 'first iteration'
+      : `first ${count} iterations`;
   se.forgetValuesOf(loop);
   cx.rewrite(why`Peeled the ${part} off the loop at ${header}: ${because}`, () => {
     const body = bodyOfLoop(loop);
@@ -61,7 +65,12 @@ function peelFirst(body: Body, count: number): BasicBlock[] {
   const added = [top, bottom, entrance];
   let inputs = new Map<Instruction, Value>(phis.map((phi) => [phi, phi.valueFrom(entrance)]));
   for (let number = 0; number < count; number++) {
-    const copies = addIteration(body, { suffix: '.peel', label: `Peel${number}`, before: bottom, inputs });
+    const copies = addIteration(body, {
+      suffix: '.peel',
+      label: `Peel${number}`,
+      before: bottom,
+      inputs,
+    });
     setSuccessor(top.terminator, 0, copies.of(header));
     redirectEdges(copies.of(latch), copies.of(header), bottom);
     setMetadata(copies.of(latch).terminator, 'llvm.loop', undefined);
@@ -70,7 +79,8 @@ function peelFirst(body: Body, count: number): BasicBlock[] {
     for (const block of body.blocks) added.push(copies.of(block));
     added.push(bottom);
   }
-  for (const phi of phis) setIncomingValue(phi, entrance, present(inputs.get(phi), 'the next value of a phi'));
+  for (const phi of phis)
+    setIncomingValue(phi, entrance, present(inputs.get(phi), 'the next value of a phi'));
   return added;
 }
 
@@ -79,7 +89,10 @@ function peelLast(body: Body, { loop, se }: Site): BasicBlock[] {
   const { header, latch, preheader, phis } = body;
   const [[, exit]] = body.exitEdges;
   const results = exit.phis.map((phi) => [phi, phi.valueFrom(latch)] as const);
-  const backEdges = present(se.countsOf(loop).exact, 'the count of a loop that loses its last iteration');
+  const backEdges = present(
+    se.countsOf(loop).exact,
+    'the count of a loop that loses its last iteration',
+  );
   const mayBeSkipped = !se.isNonZero(backEdges);
   const starts = phis.map((phi) => phi.valueFrom(preheader));
   const top = splitPredecessors(exit, [latch], '.peel.begin');
@@ -95,10 +108,16 @@ function peelLast(body: Body, { loop, se }: Site): BasicBlock[] {
   const inputs = new Map(
     phis.map((phi, index) => {
       const skipping = mayBeSkipped ? [{ value: starts[index], block: preheader }] : [];
-      return [phi, appendPhi(top, '', [...skipping, { value: phi.valueFrom(latch), block: latch }])];
+      return [
+        phi,
+        appendPhi(top, '', [...skipping, { value: phi.valueFrom(latch), block: latch }]),
+      ];
     }),
   );
-  const copies = addIteration({ ...body, exitEdges: [] }, { suffix: '.peel', label: 'Peel0', before: bottom, inputs });
+  const copies = addIteration(
+    { ...body, exitEdges: [] },
+    { suffix: '.peel', label: 'Peel0', before: bottom, inputs },
+  );
   setSuccessor(top.terminator, 0, copies.of(header));
   const { terminator: copiedTest } = copies.of(latch);
   for (const edge of [0, 1]) setSuccessor(copiedTest, edge, bottom);
@@ -106,6 +125,14 @@ function peelLast(body: Body, { loop, se }: Site): BasicBlock[] {
   for (const [phi, value] of results) replaceAndErase(phi, copies.of(value));
 
   const test = latch.terminator.operand(0) as Compare;
-  setOperand(test, 1, new Builder(test).binary('sub', test.right, integerOfType(test.right.type, 1)));
-  return [...added, ...body.blocks.map((block) => copies.of(block)), splitEnd(bottom, `${header.name}.peel.next`)];
+  setOperand(
+    test,
+    1,
+    new Builder(test).binary('sub', test.right, integerOfType(test.right.type, 1)),
+  );
+  return [
+    ...added,
+    ...body.blocks.map((block) => copies.of(block)),
+    splitEnd(bottom, `${header.name}.peel.next`),
+  ];
 }

@@ -2,7 +2,15 @@
 import { counted } from '../../../core/support/words';
 import { why, type Reason } from '../../reason';
 import { instructionsOf } from '../shared/body';
-import { allowsRemainder, BACK_EDGE_SIZE, obstacleInBody, sizeOf, tripsOf, unrolledSize, type Trips } from './measure';
+import {
+  allowsRemainder,
+  BACK_EDGE_SIZE,
+  obstacleInBody,
+  sizeOf,
+  tripsOf,
+  unrolledSize,
+  type Trips,
+} from './measure';
 import { limitsFor, prefersSmall, type Limits, type Site } from './options';
 import { choosePeeling, type Peeling } from './peel-count';
 import { obstacleInProperties, pragmasOf, type Pragmas } from './pragmas';
@@ -49,7 +57,8 @@ const leave = (because: Reason): Refusal => ({ kind: 'leave', because });
 
 export function planFor(site: Site): Plan {
   const { loop, cx } = site;
-  if (!loop.isSimplified) return leave(why`it lacks a preheader, one back edge or exits of its own`);
+  if (!loop.isSimplified)
+    return leave(why`it lacks a preheader, one back edge or exits of its own`);
   const body = instructionsOf(loop);
   const obstacle = obstacleInProperties(loop) ?? obstacleInBody(body, loop);
   if (obstacle) return leave(obstacle);
@@ -76,7 +85,9 @@ export function planFor(site: Site): Plan {
   }
   if (plan.kind === 'peel') return plan;
   if (site.isFullOnly && !(count >= (trips.exact || trips.bound || Infinity))) {
-    return leave(why`${count} copies are not all of its iterations, which is for loop-unroll to do`);
+    return leave(
+      why`${count} copies are not all of its iterations, which is for loop-unroll to do`,
+    );
   }
   const isUneven = mayHaveRemainder && trips.exact === 0 && trips.multiple % count !== 0;
   const { unrollsRemainder } = limits;
@@ -86,7 +97,8 @@ export function planFor(site: Site): Plan {
 function choose(given: Facts): Plan {
   const { site, trips, size, isRequested } = given;
   const { peelCount, pragmaThreshold } = given.limits;
-  if (peelCount > 0) return { kind: 'peel', count: peelCount, because: why`a flag asks for it`, isFinal: true };
+  if (peelCount > 0)
+    return { kind: 'peel', count: peelCount, because: why`a flag asks for it`, isFinal: true };
   const requested = asRequested(given);
   if (requested) return requested;
 
@@ -123,7 +135,8 @@ function asRequested({ limits, pragmas, trips, size }: Facts): Unrolling | undef
   if (pragmas.count > 0 && (isAnyCountFine || trips.multiple % pragmas.count === 0)) {
     return unrolling(pragmas.count, 'a pragma');
   }
-  if (pragmas.isFull && trips.exact > 0 && trips.exact <= MAX_PRAGMA_TRIPS) return unrolling(trips.exact, 'a pragma');
+  if (pragmas.isFull && trips.exact > 0 && trips.exact <= MAX_PRAGMA_TRIPS)
+    return unrolling(trips.exact, 'a pragma');
   const hasSmallBound = trips.exact === 0 && trips.bound > 0 && trips.bound <= limits.maxUpperBound;
   return pragmas.isEnabled && hasSmallBound ? unrolling(trips.bound, 'a pragma') : undefined;
 }
@@ -142,14 +155,16 @@ function inFull(facts: Facts): Unrolling | Refusal {
   const count = trips.exact || usableBound(facts);
   if (count === 0) return leave(why`its trip count is not a constant`);
   const iterations = `${trips.exact ? '' : 'at most '}${counted(count, 'iteration')}`;
-  if (count > maxFullCount) return leave(why`it has ${iterations}, against a limit of ${maxFullCount}`);
+  if (count > maxFullCount)
+    return leave(why`it has ${iterations}, against a limit of ${maxFullCount}`);
   const total = unrolledSize(size, count);
   const measured = why`its ${iterations} would come to a size of ${total}`;
   if (total < threshold) {
     return { kind: 'unroll', count, because: why`${measured}, below the limit of ${threshold}` };
   }
   const costs =
-    count <= limits.maxSimulated && simulateUnrolling(site, count, Math.floor((threshold * maxBoost) / 100));
+    count <= limits.maxSimulated &&
+    simulateUnrolling(site, count, Math.floor((threshold * maxBoost) / 100));
   if (!costs) return leave(why`${measured}, against a limit of ${threshold}`);
   // The more time it saves, the larger it may grow.
   const boost = Math.min(Math.floor((100 * costs.rolled) / costs.unrolled), maxBoost);
@@ -178,10 +193,13 @@ function inPart(facts: Facts): Unrolling | Refusal | undefined {
 
 function atRunTime(facts: Facts): Unrolling | Refusal | undefined {
   const { site, limits, pragmas, trips } = facts;
-  if (!(limits.runtime || limits.count > 0 || pragmas.count > 0 || pragmas.isEnabled)) return undefined;
+  if (!(limits.runtime || limits.count > 0 || pragmas.count > 0 || pragmas.isEnabled))
+    return undefined;
   if (pragmas.forbidsRemainder) return leave(why`its metadata forbids a remainder loop`);
   if (trips.bound > 0 && trips.bound < limits.maxUpperBound) {
-    return leave(why`with at most ${counted(trips.bound, 'iteration')} it is too short for a remainder loop`);
+    return leave(
+      why`with at most ${counted(trips.bound, 'iteration')} it is too short for a remainder loop`,
+    );
   }
   const expected = hasProfile(site.loop) ? estimatedTripCount(site.loop) : undefined;
   if (expected !== undefined && expected < FLAT_TRIP_COUNT) {

@@ -3,7 +3,11 @@ import type { Loop } from '../../../core/analysis/loops';
 import type { MDNode } from '../../../core/ir/metadata';
 import { selfNamingNode } from '../../../core/transform/inline/identities';
 import { setLoopProperties } from '../../../core/transform/loop-edges';
-import { isSwitchedOn, propertyName, replaceProperties } from '../../../core/transform/loop-properties';
+import {
+  isSwitchedOn,
+  propertyName,
+  replaceProperties,
+} from '../../../core/transform/loop-properties';
 import { why, type Reason } from '../../reason';
 
 export interface Pragmas {
@@ -26,7 +30,10 @@ export function pragmasOf(loop: Loop): Pragmas {
   };
 }
 
-function requestFor(loop: Loop, kind: 'unroll' | 'unroll_and_jam'): 'forced' | 'forbidden' | undefined {
+function requestFor(
+  loop: Loop,
+  kind: 'unroll' | 'unroll_and_jam',
+): 'forced' | 'forbidden' | undefined {
   const isOn = (name: string): boolean => isSwitchedOn(loop, `llvm.loop.${kind}.${name}`);
   const count = loop.property(`llvm.loop.${kind}.count`)?.integerAt(1);
   if (isOn('disable') || count === 1n) return 'forbidden';
@@ -37,7 +44,9 @@ function requestFor(loop: Loop, kind: 'unroll' | 'unroll_and_jam'): 'forced' | '
 export function obstacleInProperties(loop: Loop): Reason | undefined {
   const request = requestFor(loop, 'unroll');
   if (request === 'forbidden') return why`its metadata says that it is not to be`;
-  const isReserved = [loop, loop.parent].some((each) => each && requestFor(each, 'unroll_and_jam') === 'forced');
+  const isReserved = [loop, loop.parent].some(
+    (each) => each && requestFor(each, 'unroll_and_jam') === 'forced',
+  );
   return isReserved && !request ? why`its metadata keeps it for unroll-and-jam` : undefined;
 }
 
@@ -46,9 +55,15 @@ export function forbidUnrolling(loop: Loop): void {
 }
 
 /** A loop's properties may say which ones its successors are to have. Tells whether they did. */
-export function applyFollowUp(loop: Loop, original: MDNode | undefined, role: 'unrolled' | 'remainder'): boolean {
+export function applyFollowUp(
+  loop: Loop,
+  original: MDNode | undefined,
+  role: 'unrolled' | 'remainder',
+): boolean {
   const lists = ['all', role].flatMap((name) => {
-    const list = original?.operands.find((each) => propertyName(each) === `llvm.loop.unroll.followup_${name}`);
+    const list = original?.operands.find(
+      (each) => propertyName(each) === `llvm.loop.unroll.followup_${name}`,
+    );
     return list?.kind === 'node' ? [list.operands.slice(1)] : [];
   });
   if (lists.length === 0) return false;

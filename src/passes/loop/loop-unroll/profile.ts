@@ -13,7 +13,9 @@ export function hasProfile({ header }: Loop): boolean {
 
 function latchTest(loop: Loop): Instruction | undefined {
   const { latch } = loop;
-  return latch && isConditional(latch.terminator) && loop.isExiting(latch) ? latch.terminator : undefined;
+  return latch && isConditional(latch.terminator) && loop.isExiting(latch)
+    ? latch.terminator
+    : undefined;
 }
 
 function latchWeights(loop: Loop): readonly [stay: bigint, leave: bigint] | undefined {

@@ -3,7 +3,12 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { integerOfType, nullValue, poison } from '../../../core/ir/constants';
 import { createBranch } from '../../../core/ir/create';
-import { addIncoming, renamePredecessor, setDebugLocation, setOperand } from '../../../core/ir/edit';
+import {
+  addIncoming,
+  renamePredecessor,
+  setDebugLocation,
+  setOperand,
+} from '../../../core/ir/edit';
 import type { Instruction, Phi } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { setWeights, weightsOf } from '../../../core/transform/branch-weights';
@@ -35,7 +40,11 @@ const RARELY = [1n, 127n];
  *   after:      any left over? ──► epilogue ◄────────┘
  *   exit:       ◄──────────────────────┘
  */
-export function addEpilogue(body: Body, counts: Counts, probability: Probability | undefined): BasicBlock[] {
+export function addEpilogue(
+  body: Body,
+  counts: Counts,
+  probability: Probability | undefined,
+): BasicBlock[] {
   const { header, latch, preheader, phis } = body;
   const { factor } = counts;
   const exit = latchExit(body);
@@ -52,7 +61,9 @@ export function addEpilogue(body: Body, counts: Counts, probability: Probability
   }
   renamePredecessor(exit, top, after);
   for (const phi of phis) {
-    const reached = appendPhi(after, `${phi.name}.unr`, [{ value: phi.valueFrom(latch), block: latch }]);
+    const reached = appendPhi(after, `${phi.name}.unr`, [
+      { value: phi.valueFrom(latch), block: latch },
+    ]);
     const start = appendPhi(top, `${phi.name}.epil.init`, [
       { value: phi.valueFrom(entrance), block: preheader },
       { value: reached, block: after },
@@ -75,11 +86,19 @@ export function addEpilogue(body: Body, counts: Counts, probability: Probability
 }
 
 /** The unrolled loop cannot keep its own test, which would run on into the leftover iterations. */
-function countRounds({ header, latch }: Body, entrance: BasicBlock, { trips, extra }: Counts): void {
+function countRounds(
+  { header, latch }: Body,
+  entrance: BasicBlock,
+  { trips, extra }: Counts,
+): void {
   const goal = new Builder(entrance.terminator).binary('sub', trips, extra, 'unroll_iter');
   const [next, name] = addCounter('niter', header, entrance, latch, goal);
   const predicate = latch.successors[0] === header ? 'ne' : 'eq';
-  setOperand(latch.terminator, 0, new Builder(latch.terminator).compare(predicate, next, goal, `${name}.ncmp`));
+  setOperand(
+    latch.terminator,
+    0,
+    new Builder(latch.terminator).compare(predicate, next, goal, `${name}.ncmp`),
+  );
 }
 
 /**
@@ -115,7 +134,14 @@ export function addPrologue(body: Body, counts: Counts): BasicBlock[] {
     for (const test of [guard, lateGuard]) setWeights(test, RARELY);
     setWeights(copyLatch.terminator, [BigInt((counts.factor - 2) >> 1), 1n]);
   }
-  return [top, middle, entrance, ...body.blocks.map((block) => copies.of(block)), copyExit, ownExit];
+  return [
+    top,
+    middle,
+    entrance,
+    ...body.blocks.map((block) => copies.of(block)),
+    copyExit,
+    ownExit,
+  ];
 }
 
 interface Surroundings {
@@ -127,23 +153,47 @@ interface Surroundings {
 }
 
 /** A copy of the loop that runs `times` times. The phis of `bottom` are the caller's to mend. */
-function addCountedCopy(body: Body, name: string, { entrance, top, bottom }: Surroundings, times: Value): Copies {
+function addCountedCopy(
+  body: Body,
+  name: string,
+  { entrance, top, bottom }: Surroundings,
+  times: Value,
+): Copies {
   const copies = new Copies();
   const clones = body.blocks.map((block) => cloneBlock(block, `.${name}`, bottom, copies));
   const [header, latch] = [copies.of(body.header), copies.of(body.latch)];
   setSuccessor(top.terminator, 0, header);
   const [next, counterName] = addCounter(`${name}.iter`, header, top, latch, times);
-  branch(latch, new Builder(latch.terminator).compare('ne', next, times, `${counterName}.cmp`), header, bottom);
+  branch(
+    latch,
+    new Builder(latch.terminator).compare('ne', next, times, `${counterName}.cmp`),
+    header,
+    bottom,
+  );
   renamePredecessor(header, entrance, top);
   remapBlocks(clones, copies);
-  joinExits(body.exitEdges.filter(([from]) => from !== body.latch), copies);
+  joinExits(
+    body.exitEdges.filter(([from]) => from !== body.latch),
+    copies,
+  );
   return copies;
 }
 
 /** Counts iterations in the type of `goal`. Gives how many are done by the end of the latch, and the counter's name. */
-function addCounter(name: string, header: BasicBlock, entrance: BasicBlock, latch: BasicBlock, goal: Value): [next: Value, name: string] {
+function addCounter(
+  name: string,
+  header: BasicBlock,
+  entrance: BasicBlock,
+  latch: BasicBlock,
+  goal: Value,
+): [next: Value, name: string] {
   const counter = appendPhi(header, name, [{ value: nullValue(goal.type), block: entrance }]);
-  const next = new Builder(latch.terminator).binary('add', counter, integerOfType(goal.type, 1), `${counter.name}.next`);
+  const next = new Builder(latch.terminator).binary(
+    'add',
+    counter,
+    integerOfType(goal.type, 1),
+    `${counter.name}.next`,
+  );
   addIncoming(counter, next, latch);
   return [next, counter.name];
 }
@@ -157,10 +207,18 @@ function hasExtra(builder: Builder, { extra }: Counts): Value {
 }
 
 function hasNoFullRound(block: BasicBlock, { backEdges, factor }: Counts): Value {
-  return new Builder(block.terminator).compare('ult', backEdges, integerOfType(backEdges.type, factor - 1));
+  return new Builder(block.terminator).compare(
+    'ult',
+    backEdges,
+    integerOfType(backEdges.type, factor - 1),
+  );
 }
 
-function branch(block: BasicBlock, condition: Value, ifTrue: BasicBlock, ifFalse: BasicBlock): Instruction {
+function branch(
+  block: BasicBlock,
+  condition: Value,
+  ifTrue: BasicBlock,
+  ifFalse: BasicBlock,
+): Instruction {
   return replaceTerminator(block, createBranch(condition, ifTrue, ifFalse));
 }
-

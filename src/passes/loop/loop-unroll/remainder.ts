@@ -48,19 +48,24 @@ function plusOne(count: Expression, { se }: Site): Expression {
 
 function otherExits(loop: Loop): BasicBlock[] {
   const sources = loop.exitingBlocks.filter((block) => block !== loop.latch);
-  return [...new Set(sources.flatMap(({ successors }) => successors.filter((to) => !loop.has(to))))];
+  return [
+    ...new Set(sources.flatMap(({ successors }) => successors.filter((to) => !loop.has(to)))),
+  ];
 }
 
 export function obstacleToRemainder(site: Site, plan: Unrolling): Reason | undefined {
   const { loop, se } = site;
   const [[latch], [preheader]] = [loop.latches, loop.entrances];
-  if (!isConditional(latch.terminator)) return why`it does not test at the bottom, so it can have no remainder`;
-  if (!mayHaveOtherExits(site)) return why`it also leaves for ${otherExits(loop)}, a test that each copy would keep`;
+  if (!isConditional(latch.terminator))
+    return why`it does not test at the bottom, so it can have no remainder`;
+  if (!mayHaveOtherExits(site))
+    return why`it also leaves for ${otherExits(loop)}, a test that each copy would keep`;
   const backEdges = backEdgeCount(site);
   if (!backEdges) return why`its trip count cannot be computed before it starts`;
   if (BigInt(plan.count) > 1n << BigInt(backEdges.width)) return why`its counter is too narrow`;
   const expander = new Expander(se, { name: 'loop-unroll' });
-  if (!canCompute(backEdges, expander, preheader.terminator)) return why`computing its trip count might divide by zero`;
+  if (!canCompute(backEdges, expander, preheader.terminator))
+    return why`computing its trip count might divide by zero`;
   const cost = expansionCost(expander, [plusOne(backEdges, site)], loop, preheader.terminator);
   if (plan.allowsCostlyCount || cost <= CHEAP_EXPANSION_BUDGET) return undefined;
   return why`computing its trip count would cost ${cost}, against a limit of ${CHEAP_EXPANSION_BUDGET}`;
@@ -103,16 +108,22 @@ export function addRemainder(site: Site, count: number, willBeUnrolled: boolean)
   const { remainder, blocks } = cx.rewrite(reason, () => {
     const trips = estimatedTripCount(loop);
     const counts = computeCounts(site, count, hasOtherExits);
-    const added = isEpilogue ? addEpilogue(body, counts, backEdgeProbability(loop)) : addPrologue(body, counts);
+    const added = isEpilogue
+      ? addEpilogue(body, counts, backEdgeProbability(loop))
+      : addPrologue(body, counts);
     const found = findLoopsAgain(forest, [...loop.blocks, ...added], loop.parent);
-    const copy = present(found.find((each) => each !== loop), 'the remainder loop');
+    const copy = present(
+      found.find((each) => each !== loop),
+      'the remainder loop',
+    );
     if (isEpilogue && trips !== undefined) setEstimatedTripCount(copy, trips % count);
     if (!willBeUnrolled) forbidUnrolling(copy);
     return { remainder: copy, blocks: added };
   });
   if (count === 2) straighten(remainder, site);
   const left = count === 2 ? undefined : remainder;
-  for (const each of hasOtherExits ? [loop, left] : []) if (each) dedicateExits(each, forest, cx, true);
+  for (const each of hasOtherExits ? [loop, left] : [])
+    if (each) dedicateExits(each, forest, cx, true);
   closeAround(blocks, loop.parent, forest, cx);
   return { loop: left, isEpilogue };
 }
@@ -126,9 +137,12 @@ function computeCounts(site: Site, factor: number, hasOtherExits: boolean): Coun
   let trips = expander.expand(plusOne(expression, site), place);
   const number = (value: number): Value => integerOfType(trips.type, value);
   // A loop that leaves early may never have branched on its bound, which may then be poison.
-  const needsFreeze = (hasOtherExits || !neverLeavesAbnormally(loop)) && !isNeverUndefOrPoison(trips);
+  const needsFreeze =
+    (hasOtherExits || !neverLeavesAbnormally(loop)) && !isNeverUndefOrPoison(trips);
   if (needsFreeze) trips = builder.freeze(trips);
-  const backEdges = needsFreeze ? builder.binary('add', trips, number(-1)) : expander.expand(expression, place);
+  const backEdges = needsFreeze
+    ? builder.binary('add', trips, number(-1))
+    : expander.expand(expression, place);
   // The trip count may have wrapped to 0, which does no harm only modulo a power of two.
   const extra = isPowerOfTwo(BigInt(factor))
     ? builder.binary('and', trips, number(factor - 1), 'xtraiter')
@@ -142,12 +156,19 @@ function computeCounts(site: Site, factor: number, hasOtherExits: boolean): Coun
 }
 
 function straighten(remainder: Loop, { forest, cx }: Site): void {
-  const { header, parent, latches: [latch] } = remainder;
+  const {
+    header,
+    parent,
+    latches: [latch],
+  } = remainder;
   const blocks = [...remainder.blocks];
-  cx.rewrite(why`At most one iteration is left over, so ${latch} never goes back to ${header}`, () => {
-    keepOnlyEdge(latch, 1);
-    findLoopsAgain(forest, blocks, parent);
-  });
+  cx.rewrite(
+    why`At most one iteration is left over, so ${latch} never goes back to ${header}`,
+    () => {
+      keepOnlyEdge(latch, 1);
+      findLoopsAgain(forest, blocks, parent);
+    },
+  );
   for (const block of blocks) {
     const dead = block.instructions.flatMap((inst) => {
       const operands = inst.operands.filter(isInstruction);

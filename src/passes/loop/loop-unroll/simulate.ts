@@ -5,7 +5,12 @@
  */
 import { isConditional } from '../../../core/analysis/block-shape';
 import { readConstant, fixedContents } from '../../../core/analysis/fold/loads';
-import { baseOf, isPointer, isRecurrence, signedConstant } from '../../../core/analysis/scalar-evolution/expressions';
+import {
+  baseOf,
+  isPointer,
+  isRecurrence,
+  signedConstant,
+} from '../../../core/analysis/scalar-evolution/expressions';
 import { atIteration } from '../../../core/analysis/scalar-evolution/recurrences';
 import { simplifyOperation } from '../../../core/analysis/simplify';
 import { queryAnywhere } from '../../../core/analysis/values/query';
@@ -14,7 +19,14 @@ import { costOf, costWithOperands } from '../../../core/facts/target/costs';
 import type { BasicBlock } from '../../../core/ir/block';
 import { integerOfType, isUndefOrPoison } from '../../../core/ir/constants';
 import { mayHaveSideEffects } from '../../../core/ir/effects';
-import { is, isBinary, isCast, isCompare, type Instruction, type Phi } from '../../../core/ir/instruction';
+import {
+  is,
+  isBinary,
+  isCast,
+  isCompare,
+  type Instruction,
+  type Phi,
+} from '../../../core/ir/instruction';
 import { applyTo } from '../../../core/ir/operation';
 import { isSignedPredicate } from '../../../core/ir/predicates';
 import { isInstruction, type Value } from '../../../core/ir/values';
@@ -69,7 +81,8 @@ class Simulation implements Costs {
         const isFree = iteration.folds(inst);
         met.set(inst, isFree ? 'free' : 'costly');
         if (isFree) continue;
-        if (is(inst, 'call') && (!inst.calledFunction || isLoweredToCall(inst.calledFunction))) return false;
+        if (is(inst, 'call') && (!inst.calledFunction || isLoweredToCall(inst.calledFunction)))
+          return false;
         if (mayHaveSideEffects(inst)) this.charge(inst);
       }
       const only = iteration.destinationOf(block.terminator);
@@ -103,7 +116,9 @@ class Simulation implements Costs {
         continue;
       }
       if (state === 'costly') {
-        const operands = value.operands.map((operand) => this.iteration?.valueOf(operand) ?? operand);
+        const operands = value.operands.map(
+          (operand) => this.iteration?.valueOf(operand) ?? operand,
+        );
         this.unrolled += costWithOperands(value, operands, costKindFor(value.fn));
       }
       for (const operand of value.operands) pending.push({ value: operand, number });
@@ -157,7 +172,12 @@ class Iteration {
     if (!isBinary(inst) && !isCast(inst) && !isCompare(inst)) return undefined;
     const operands = inst.operands.map((operand) => this.valueOf(operand));
     const [left, right] = operands.map((operand) => this.addresses.get(operand));
-    if (is(inst, 'icmp') && left && left.base === right?.base && !isSignedPredicate(inst.details.predicate)) {
+    if (
+      is(inst, 'icmp') &&
+      left &&
+      left.base === right?.base &&
+      !isSignedPredicate(inst.details.predicate)
+    ) {
       const [a, b] = [left, right].map(({ offset }) => BigInt.asUintN(64, offset));
       return integerOfType(inst.type, compareIntegers(inst.details.predicate, a, b, 64));
     }
@@ -169,7 +189,9 @@ class Iteration {
     if (!se.has(inst)) return false;
     const expression = se.of(inst);
     const recurs = isRecurrence(expression, loop);
-    const now = recurs ? atIteration(se, expression, se.constant(BigInt(this.number), 64)) : expression;
+    const now = recurs
+      ? atIteration(se, expression, se.constant(BigInt(this.number), 64))
+      : expression;
     if (now.constant !== undefined && !isPointer(now)) {
       this.values.set(inst, integerOfType(inst.type, now.constant));
       return true;

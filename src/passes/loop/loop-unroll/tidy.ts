@@ -16,7 +16,11 @@ import { scalarWidth } from '../../../core/ir/types';
 import { isInstruction } from '../../../core/ir/values';
 import { toSigned } from '../../../core/numeric/integer';
 import { addTo } from '../../../core/support/lists';
-import { eraseKeepingDebugInfo, isTriviallyDead, replaceAndErase } from '../../../core/transform/dead-code';
+import {
+  eraseKeepingDebugInfo,
+  isTriviallyDead,
+  replaceAndErase,
+} from '../../../core/transform/dead-code';
 import { redundantRecords } from '../../../core/transform/debug-info/redundant';
 import { why } from '../../reason';
 import { eraseUnused } from '../../shared/erase-unused';
@@ -53,7 +57,8 @@ export function tidyBlocks(blocks: readonly BasicBlock[], forest: LoopForest, cx
     const maybeDead: Instruction[] = [];
     for (const inst of block.instructions) {
       const { operands } = inst;
-      if (simplify(inst, forest, cx) || joinAdditions(inst, cx)) maybeDead.push(...operands.filter(isInstruction));
+      if (simplify(inst, forest, cx) || joinAdditions(inst, cx))
+        maybeDead.push(...operands.filter(isInstruction));
       if (inst.parent && isTriviallyDead(inst)) maybeDead.push(inst);
     }
     eraseUnused(maybeDead, cx);
@@ -80,11 +85,14 @@ function joinAdditions(outer: Instruction, cx: Context): boolean {
   const width = scalarWidth(type);
   const sum = toSigned(first, width) + toSigned(second, width);
   const overflows = BigInt.asIntN(width, sum) !== sum;
-  cx.rewrite(why`${outer} now adds ${BigInt.asIntN(width, sum)} to ${inner.left} in one step`, () => {
-    setOperand(outer, 0, inner.left);
-    setOperand(outer, 1, integerOfType(type, sum));
-    setFlags(outer, outer.flags & inner.flags & ~(overflows ? Flag.nsw : 0));
-  });
+  cx.rewrite(
+    why`${outer} now adds ${BigInt.asIntN(width, sum)} to ${inner.left} in one step`,
+    () => {
+      setOperand(outer, 0, inner.left);
+      setOperand(outer, 1, integerOfType(type, sum));
+      setFlags(outer, outer.flags & inner.flags & ~(overflows ? Flag.nsw : 0));
+    },
+  );
   return true;
 }
 
@@ -102,15 +110,20 @@ function reuseLoads({ loop, forest, se, cx }: Site): void {
         continue;
       }
       const address = se.of(inst.pointer);
-      const earlier = earlierLoads.get(address)?.findLast((load) => dominatorTree(fn).dominates(load.block, block));
+      const earlier = earlierLoads
+        .get(address)
+        ?.findLast((load) => dominatorTree(fn).dominates(load.block, block));
       const isCurrent =
         earlier?.type === inst.type &&
-        (epochs.get(earlier) === epoch || memorySSA(fn).dominates(clobberOf(inst).version, earlier));
+        (epochs.get(earlier) === epoch ||
+          memorySSA(fn).dominates(clobberOf(inst).version, earlier));
       if (!isCurrent) {
         addTo(earlierLoads, address, inst);
         epochs.set(inst, epoch);
       } else if (keepsLoopsClosed(inst, earlier, forest)) {
-        cx.rewrite(why`${inst} reads what ${earlier} has read already`, () => replaceAndErase(inst, earlier));
+        cx.rewrite(why`${inst} reads what ${earlier} has read already`, () =>
+          replaceAndErase(inst, earlier),
+        );
       }
     }
     epochs.set(block, epoch);

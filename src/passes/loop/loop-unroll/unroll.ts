@@ -24,7 +24,13 @@ import { heartOf, tripsThrough } from './measure';
 import type { Site } from './options';
 import type { Unrolling } from './plan';
 import { applyFollowUp, forbidUnrolling } from './pragmas';
-import { backEdgeProbability, estimatedTripCount, repeated, setEstimatedTripCount, setProbability } from './profile';
+import {
+  backEdgeProbability,
+  estimatedTripCount,
+  repeated,
+  setEstimatedTripCount,
+  setProbability,
+} from './profile';
 import { addRemainder, obstacleToRemainder } from './remainder';
 import { parentToSimplify, tidyUnrolledLoop, tidyBlocks } from './tidy';
 
@@ -50,10 +56,14 @@ export function unroll(site: Site, plan: Unrolling): Loop[] {
   const forecasts = forecastsFor(site, shape);
   const outer = parentToSimplify(loop);
   se.forgetValuesOf(loop);
-  
+
   const profile = { trips: estimatedTripCount(loop), probability: backEdgeProbability(loop) };
-  const remainder = hasRemainder ? addRemainder(site, count, plan.unrollsRemainder === true) : undefined;
-  const leftOver = plan.unrollsRemainder ? unrollRemainder(remainder?.loop, count - 1, site) : remainder?.loop;
+  const remainder = hasRemainder
+    ? addRemainder(site, count, plan.unrollsRemainder === true)
+    : undefined;
+  const leftOver = plan.unrollsRemainder
+    ? unrollRemainder(remainder?.loop, count - 1, site)
+    : remainder?.loop;
 
   const how = isFull ? 'in full' : `${count} times`;
   cx.rewrite(why`Unrolled the loop at ${header} ${how}: ${plan.because}`, () => {
@@ -113,12 +123,17 @@ function forecastsFor(site: Site, shape: Shape): Map<BasicBlock, Forecast> {
   return new Map(tests.map((block) => [block, forecastFor(block, site, shape)]));
 }
 
-function forecastFor(block: BasicBlock, site: Site, { count, isFull, hasRemainder }: Shape): Forecast {
+function forecastFor(
+  block: BasicBlock,
+  site: Site,
+  { count, isFull, hasRemainder }: Shape,
+): Forecast {
   const { loop, se } = site;
   const last = count - 1;
   const trips = tripsThrough(block, site);
   const staysUnless = (mayLeave: boolean): false | undefined => (mayLeave ? undefined : false);
-  if (isFull && se.countsOf(loop).isMaxOrZero) return (copy) => (copy === 0 ? undefined : copy === last);
+  if (isFull && se.countsOf(loop).isMaxOrZero)
+    return (copy) => (copy === 0 ? undefined : copy === last);
   if (isFull) return (copy) => copy === last || staysUnless(trips === 0 || copy + 1 === trips);
   const isLatch = block === loop.latch;
   if (hasRemainder) return (copy) => staysUnless(!isLatch || copy === last);
@@ -127,11 +142,19 @@ function forecastFor(block: BasicBlock, site: Site, { count, isFull, hasRemainde
   return (copy) => staysUnless((copy + 1) % Number(period) === 0);
 }
 
-function writeOut({ loop, forest }: Site, { count, isFull }: Shape, forecasts: ReadonlyMap<BasicBlock, Forecast>): void {
+function writeOut(
+  { loop, forest }: Site,
+  { count, isFull }: Shape,
+  forecasts: ReadonlyMap<BasicBlock, Forecast>,
+): void {
   const body = bodyOfLoop(loop);
-  const exitEdges = new Map([...forecasts.keys()].map((block) => [block, Number(loop.has(block.successors[0]))]));
+  const exitEdges = new Map(
+    [...forecasts.keys()].map((block) => [block, Number(loop.has(block.successors[0]))]),
+  );
   const iterations = chainCopies(body, count, heartOf(loop));
-  const clones = iterations.slice(1).flatMap((copies) => body.blocks.map((block) => copies.of(block)));
+  const clones = iterations
+    .slice(1)
+    .flatMap((copies) => body.blocks.map((block) => copies.of(block)));
   findLoopsAgain(forest, [...loop.blocks, ...clones], loop.parent);
   if (isFull) for (const phi of body.phis) replaceAndErase(phi, phi.valueFrom(body.preheader));
 
@@ -156,7 +179,9 @@ function chainCopies(body: Body, count: number, heart: Instruction | undefined):
   for (let number = 1; number < count; number++) {
     const inputs = valuesAfter(body, iterations[number - 1]);
     if (heart) inputs.set(heart, heart);
-    iterations.push(addIteration(body, { suffix: `.${number}`, label: `It${number}`, before, inputs }));
+    iterations.push(
+      addIteration(body, { suffix: `.${number}`, label: `It${number}`, before, inputs }),
+    );
   }
   const last = iterations[count - 1];
   for (const phi of count > 1 ? phis : []) {
@@ -166,7 +191,6 @@ function chainCopies(body: Body, count: number, heart: Instruction | undefined):
   }
   iterations.forEach((copies, number) => {
     redirectEdges(copies.of(latch), copies.of(header), iterations[(number + 1) % count].of(header));
-    
   });
   return iterations;
 }

@@ -89,7 +89,6 @@ function unswitch(chosen: Candidate, cost: number, loop: Loop, cx: Context): voi
   if (isStillLoop && kind !== 'path') cx.revisit();
 }
 
-
 function asBranch(select: Select, cx: Context): Instruction {
   return cx.rewrite(
     why`${select} became a branch, so that the loop can be unswitched on it`,

@@ -51,6 +51,7 @@ export function predicateExits(site: Site): void {
     cx.rewrite(
       why`Nothing shows how long the loop runs, so ${branch.block} leaves at once if its count, ${formula(count)}, is the least`,
       () => {
+        site.loop.mayUnswitchAgain = true;
         if (count === whole)
           return setCondition(site, branch, conditionThat(site, branch, 'leaves'));
         const place = site.preheader.terminator;
