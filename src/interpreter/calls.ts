@@ -27,7 +27,9 @@ export function compileCall(call: CallLike, code: Code): Step {
   return (machine, frame) => {
     const pointer = readCallee(machine, frame);
     const object = machine.memory.objectOf(pointer);
-    const origin = object?.address === pointer.address ? object.origin : undefined;
+    // The address alone picks the function, which lets a pass test it and call that one directly.
+    const found = object?.kind === 'function' ? object : machine.memory.exposedAt(pointer.address);
+    const origin = found?.address === pointer.address ? found.origin : undefined;
     const target = typeof origin === 'object' && origin.kind === 'function' ? origin : undefined;
     // A pointer from the outside may be to a function that the module has never heard of.
     if (!target && object?.kind !== 'input') undefinedBehaviour('the callee is not a function');

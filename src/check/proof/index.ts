@@ -79,11 +79,10 @@ class Prover {
       cause.message + (holdsWithoutUndef ? ' (it holds for inputs that are not undef)' : '');
     if (!(cause instanceof RanOut)) return { kind: 'unknown', detail };
 
-    const fewer =
-      hasLoops && unroll > 1
-        ? await this.attempt({ ...plan, turns: Math.min(2, unroll - 1) }, 0.5)
-        : result;
-    if (fewer.kind !== 'failure') return fewer;
+    for (let turns = hasLoops ? unroll >> 1 : 0; turns > 0; turns >>= 1) {
+      const fewer = await this.attempt({ ...plan, turns }, 0.5);
+      if (fewer.kind !== 'failure') return fewer;
+    }
     for (const narrowedTo of holdsWithoutUndef ? [] : [8, 16]) {
       const widths = narrowerWidths(this.pair, narrowedTo);
       const narrow = widths && (await this.attempt({ ...plan, widths }, 0.25));

@@ -3,6 +3,7 @@
  * choice of the target there is one of the source". Solvers are slow at that. It is much quicker
  * to guess the source's choices, as terms over the target's, and show that the guess always works.
  */
+import { mixHash } from '../../../core/support/hash';
 import { addTo } from '../../../core/support/lists';
 import { bitwise, concat, extract, resize } from '../terms/bits';
 import { choicesIn, isUndef, plainValueOf, settle } from '../terms/choices';
@@ -227,7 +228,7 @@ export class Guess {
     const turn = this.turns.get('any') ?? 0;
     this.turns.set('any', turn + 1);
     const mix =
-      variant <= 4 ? variant - 1 : Math.imul(variant * 31 + turn * 17 + 1, 0x9e3779b1 + turn) >>> 9;
+      variant <= 4 ? variant - 1 : mixHash(mixHash(variant, 1), turn) >>> 9;
     return options[mix % options.length];
   }
 }

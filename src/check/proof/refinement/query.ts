@@ -1,29 +1,27 @@
 /** Decides whether any goal can fail, by the cheapest means that settles it. */
-import { addTo, groupedBy } from '../../../core/support/lists';
-import { NoProof, RanOut } from '../no-proof';
-import { bitwise } from '../terms/bits';
+import { groupedBy } from '../../../core/support/lists';
+import { RanOut } from '../no-proof';
 import { choicesIn, isUndef, settle, undefsIn } from '../terms/choices';
 import { allOf, and, anyOf, not } from '../terms/logic';
-import { assuming, propagate, rewrite } from '../terms/rewrite';
+import { assuming, propagate } from '../terms/rewrite';
 import {
   FALSE,
-  nextChoiceNumber,
-  node,
   subterms,
   Trait,
   TRUE,
-  unknown,
   type Term,
 } from '../terms/term';
 import { laneOf, termsOf } from '../values/lanes';
 import { goalsOf, type Goal } from './goals';
 import { Guess, mayBeSame } from './guess';
+import { instanceAgainst, instanceOf, VaryingPremises } from './instances';
 import { Layout } from './layout';
 import type { Model } from './model';
+import { quantifiedFault } from './quantifiers';
 import type { Answer, Session } from './session';
 import type { Sides } from './sides';
 import { byPlace, byTurns, goalsAssuming } from './cases';
-import { isCostly, isDefinedByLemmas, lemmasAbout, withoutRemainders } from '../terms/lemmas';
+import { isCostly, isDefinedByLemmas, lemmasAbout, lemmasAboutOrder, withoutRemainders } from '../terms/lemmas';
 
 /** An input on which the target may be wrong. It is certain if no choice of the source helps. */
 export interface Suspect {
@@ -34,9 +32,15 @@ export interface Suspect {
   readonly isLast: boolean;
 }
 
-const VARIANTS = 10;
+/** A goal, and what is left of its fault with the instances so far. */
+interface Case {
+  readonly goal: Goal;
+  readonly fault: Term;
+}
+
+const USUAL_VARIANTS = [1, 2, 3, 4, 5, 6];
+const MAX_ROUNDS = 10;
 const MAX_PROPAGATED = 40;
-const MAX_QUANTIFIED = 3000;
 
 const hasSourceUndef = (term: Term): boolean =>
   undefsIn([term]).some(({ traits }) => traits & Trait.ofSource);
@@ -117,7 +121,7 @@ export class Query {
   ): AsyncGenerator<Suspect, boolean> {
     const premise = this.plainPremise(premises);
     const varying = new VaryingPremises(premises.filter(hasSourceUndef));
-    const stillOpen = (all: readonly Goal[]): { goal: Goal; fault: Term }[] => {
+    const stillOpen = (all: readonly Goal[]): Case[] => {
       const faults = assuming(
         premise,
         all.map((goal) => instanceOf(goal, varying, 0)),
@@ -127,7 +131,7 @@ export class Query {
         .filter(({ fault }) => fault !== FALSE);
     };
     const first = stillOpen(goals);
-    const hasProbe = ({ goal }: { goal: Goal }): boolean => (goal.fault.traits & Trait.probe) !== 0;
+    const hasProbe = ({ goal }: Case): boolean => (goal.fault.traits & Trait.probe) !== 0;
     const open = [
       ...first.filter((one) => !hasProbe(one)),
       ...stillOpen(first.filter(hasProbe).flatMap(({ goal }) => byPlace(goal))),
@@ -137,27 +141,39 @@ export class Query {
         ? open
         : open.filter(({ fault }) => propagate(and(premise, fault)) !== FALSE);
     for (const group of groupedBy(hard, ({ goal }) => goal.values !== undefined).values()) {
-      const chooses = group.some(({ goal }) => hasSourceUndef(goal.fault)) || varying.isUsed;
-      const isGuess = chooses || this.guessed.goals !== this.goals;
-      let formula = and(premise, anyOf(group.map(({ fault }) => fault)));
-      let answer = await this.decide(formula, share);
-      if (typeof answer !== 'string')
-        yield { formula, model: answer, isCertain: !isGuess, isLast: !isGuess };
-      if (typeof answer !== 'string' && chooses) {
-        const variants = (goal: Goal): Term[] =>
-          Array.from({ length: VARIANTS }, (_, at) => instanceOf(goal, varying, at + 1));
-        formula = and(
-          premise,
-          anyOf(group.map(({ goal, fault }) => and(fault, ...variants(goal)))),
-        );
-        answer = await this.decide(formula, share / 2);
-        if (typeof answer !== 'string')
-          yield { formula, model: answer, isCertain: false, isLast: false };
-      }
-      if (answer === 'undecided') throw new RanOut('Z3 reached its resource limit');
-      if (answer !== 'impossible') return false;
+      if (!(yield* this.groupSuspects(group, premise, varying, share))) return false;
     }
     return true;
+  }
+
+  /** Adds instances for as long as they rule out the solver's model, and says whether none is left. */
+  private async *groupSuspects(
+    first: readonly Case[],
+    premise: Term,
+    varying: VaryingPremises,
+    share: number,
+  ): AsyncGenerator<Suspect, boolean> {
+    const chooses = first.some(({ goal }) => hasSourceUndef(goal.fault)) || varying.isUsed;
+    const isCertain = !chooses && this.guessed.goals === this.goals;
+    let group = first;
+    for (let round = 0; round <= MAX_ROUNDS; round++) {
+      const formula = and(premise, anyOf(group.map(({ fault }) => fault)));
+      const model = await this.decide(formula, round === 0 ? share : share / 2);
+      if (model === 'undecided') throw new RanOut('Z3 reached its resource limit');
+      if (model === 'impossible') return true;
+      if (round === 0) yield { formula, model, isCertain, isLast: isCertain };
+      if (!chooses) return false;
+      const added = group.map(({ goal, fault }) => {
+        if (round === 0) return allOf(USUAL_VARIANTS.map((one) => instanceOf(goal, varying, one)));
+        return model.holds(fault) ? instanceAgainst(model, goal, varying, 1000 * round) : TRUE;
+      });
+      if (added.includes(undefined) || added.every((instance) => instance === TRUE)) {
+        yield { formula, model, isCertain: false, isLast: false };
+        return false;
+      }
+      group = group.map(({ goal, fault }, at) => ({ goal, fault: and(fault, added[at] ?? TRUE) }));
+    }
+    return false;
   }
 
   /** The premises, with each undef at a few plain values. */
@@ -206,8 +222,9 @@ export class Query {
     const { sizes, addresses } = this.layout.factsFor(formula);
     const plain = and(formula, ...sizes);
     const whole = and(plain, ...addresses);
-    const costly = subterms([formula]).filter(isCostly);
-    const lemmas = costly.flatMap(lemmasAbout);
+    const parts = subterms([formula]);
+    const costly = parts.filter(isCostly);
+    const lemmas = [...costly.flatMap(lemmasAbout), ...lemmasAboutOrder(parts)];
     const open = costly.filter((term) => !isDefinedByLemmas(term));
     if (whole !== plain || open.length > 0) {
       const answer = await this.session.ask(and(plain, ...lemmas), share / 2, isCostly);
@@ -219,42 +236,14 @@ export class Query {
     return this.session.ask(and(whole, ...lemmas), share, isDefinedByLemmas);
   }
 
-  /**
-   * The question as it really is, with quantifiers. Undef is here a mask of bits in each input.
-   * The source's fixed choices come before the target's undefs and the probes, and its undefs after.
-   */
+  /** The last resort, where no guess at the source's choices has worked. */
   private async *quantified(goals: readonly Goal[]): AsyncGenerator<Suspect> {
-    const isExact = this.guessed.goals !== this.goals;
-    const faults = (isExact ? this.goals : goals).map(({ fault }) => fault);
-    const terms = withMasks([...faults, allOf(this.premises)]);
-    const parts = subterms(terms);
-    if (
-      parts.length > MAX_QUANTIFIED ||
-      parts.some((term) => isCostly(term) && term.args[0].width > (term.op === 'float' ? 16 : 8))
-    ) {
-      throw new NoProof('no way was found for the source to match the choices of the target');
-    }
-    const ofSource = (term: Term): Term[] =>
-      choicesIn([term], Trait.ofSource).filter(({ traits }) => traits & Trait.ofSource);
-    const [premise, ...cases] = [terms[faults.length], ...terms.slice(0, -1)].map((term) =>
-      forAll(ofSource(term).filter(isUndef), term),
-    );
-    let fault = anyOf(cases);
-    const fixed = ofSource(and(premise, fault)).filter((one) => !isUndef(one));
-    if (fixed.length > 0) {
-      const isLate = (one: Term): boolean =>
-        (isUndef(one) && !(one.traits & Trait.ofSource)) ||
-        (one.op === 'unknown' && one.args.length === 0 && (one.traits & Trait.probe) !== 0);
-      fault = not(
-        forAll(subterms([fault], Trait.ofTarget | Trait.probe).filter(isLate), not(fault)),
-      );
-    }
-    const claim = forAll(fixed, and(premise, fault));
+    const hasGuessed = this.guessed.goals !== this.goals;
+    const faults = (hasGuessed ? this.goals : goals).map(({ fault }) => fault);
+    const claim = quantifiedFault(faults, allOf(this.premises));
     const { sizes, addresses } = this.layout.factsFor(claim);
-    const formula = and(
-      claim,
-      ...settle([...sizes, ...addresses]).filter(({ traits }) => !(traits & Trait.ofSource)),
-    );
+    const facts = settle([...sizes, ...addresses]);
+    const formula = and(claim, ...facts.filter(({ traits }) => !(traits & Trait.ofSource)));
     const answer = await this.session.ask(formula, 1);
     if (answer === 'undecided') throw new RanOut('Z3 reached its resource limit');
     if (answer !== 'impossible') yield { formula, model: answer, isCertain: true, isLast: true };
@@ -281,51 +270,6 @@ export class Query {
   }
 }
 
-/** The premises that have undefs in them, by the inputs that those are draws of. */
-class VaryingPremises {
-  private readonly byInput = new Map<string, Term[]>();
-  private readonly byShape = new Map<number, Term[]>();
-  isUsed: boolean;
-
-  constructor(premises: readonly Term[]) {
-    this.isUsed = premises.length > 0;
-    for (const premise of premises) {
-      addTo(this.byShape, not(premise).shape, premise);
-      for (const key of new Set(keysOf(premise))) addTo(this.byInput, key, premise);
-    }
-  }
-
-  /** Instances of those that may say something of the target's draws in the fault. */
-  about(fault: Term, targets: readonly Term[], variant: number): Term[] {
-    const instance = (premise: Term): Term =>
-      new Guess('undef', targets, variant).matchShapes([premise]).apply([premise])[0];
-    const twins = (this.byShape.get(fault.shape) ?? []).map(instance);
-    if (twins.includes(not(fault))) return twins;
-    const related = new Set(
-      keysOf(fault, Trait.ofTarget).flatMap((key) => this.byInput.get(key) ?? []),
-    );
-    return [...related].map(instance);
-  }
-}
-
-function keysOf(term: Term, traits: number = Trait.ofSource): string[] {
-  const undefs = undefsIn([term]).filter((one) => one.traits & traits);
-  return undefs.map(({ args, width }) => (args.length > 0 ? `${args[0].id}` : `any ${width}`));
-}
-
-/** The fault for one guess at the source's undefs, with what the premises then say. */
-function instanceOf({ fault, values }: Goal, premises: VaryingPremises, variant: number): Term {
-  if (!(fault.traits & Trait.undef)) return fault;
-  const targets = values ? termsOf(values[1]) : [fault];
-  const guess = new Guess('undef', targets, variant);
-  if (values && values[0].bits.width === values[1].bits.width) {
-    guess.matchShapes(termsOf(values[0]));
-    if (variant === 0) guess.solve(values[0].bits, values[1].bits);
-  }
-  const [made] = guess.apply([fault]);
-  return made === FALSE ? made : and(made, ...premises.about(made, targets, variant));
-}
-
 /** The values that both sides store at one address, which a fixed choice may be made to match. */
 function storedValues({ source, target }: Sides): [{ bits: Term }, { bits: Term }][] {
   return [...source.cx.memory.stored].flatMap(([address, bits]) => {
@@ -334,29 +278,3 @@ function storedValues({ source, target }: Sides): [{ bits: Term }, { bits: Term 
   });
 }
 
-export function maskOf({ name, width, args }: Term): Term {
-  return unknown(`${name} mask`, width, args);
-}
-
-function withMasks(terms: readonly Term[]): Term[] {
-  const replace = (term: Term, [input]: readonly Term[]): Term | undefined => {
-    if (term.op !== 'choice' || !input) return undefined;
-    const side = term.traits & Trait.ofSource ? Trait.ofSource : Trait.ofTarget;
-    const free = node(
-      'choice',
-      term.width,
-      [],
-      nextChoiceNumber(),
-      term.name,
-      side | (isUndef(term) ? Trait.undef : 0),
-    );
-    return bitwise('bvxor', [input, bitwise('bvand', [maskOf(input), free])]);
-  };
-  return rewrite(terms, replace, Trait.draw);
-}
-
-function forAll(variables: readonly Term[], body: Term): Term {
-  return variables.length === 0 || body.op === 'constant'
-    ? body
-    : node('forall', 0, [body, ...variables]);
-}

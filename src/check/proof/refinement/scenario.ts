@@ -25,7 +25,7 @@ import { Trait, type Term } from '../terms/term';
 import type { Lane, Lanes } from '../values/lanes';
 import { foreignExtent } from './layout';
 import type { Model } from './model';
-import { maskOf } from './query';
+import { maskOf } from './quantifiers';
 import type { Sides } from './sides';
 
 interface Draft extends InputObject {

@@ -27,7 +27,7 @@ const GATES: Method = {
   share: 1,
   price: 1,
 };
-const QUANTIFIED: Method = { command: '(check-sat)', share: 0.5, price: 2 };
+const QUANTIFIED: Method = { command: '(check-sat)', share: 0.5, price: 10 };
 
 const FEW_PAIRS = 300;
 const MANY_PAIRS = 6000;

@@ -84,6 +84,17 @@ export function lemmasAbout(term: Term): Term[] {
   ];
 }
 
+/** Where both `a < b` and `b < a` occur: one holds unless `a = b`, which is slow to find in gates. */
+export function lemmasAboutOrder(terms: readonly Term[]): Term[] {
+  const seen = new Map<string, Term>();
+  return terms.flatMap((term) => {
+    if (term.op !== 'bvslt' && term.op !== 'bvult') return [];
+    const [a, b] = term.args;
+    const opposite = seen.set(`${term.op} ${a.id} ${b.id}`, term).get(`${term.op} ${b.id} ${a.id}`);
+    return opposite ? [not(and(term, opposite)), xor(equal(a, b), or(term, opposite))] : [];
+  });
+}
+
 function lemmasAboutProduct(term: Term): Term[] {
   const [a, b] = term.args;
   const product = multiply(a, b);

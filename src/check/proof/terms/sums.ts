@@ -97,6 +97,8 @@ export function multiply(a: Term, b: Term): Term {
 
 /** If-then-else that takes out what the arms share: `c ? p + 4 : p` is `p + (c ? 4 : 0)`. */
 export function choose(condition: Term, a: Term, b: Term): Term {
+  const extreme = orderedExtreme(condition, a, b);
+  if (extreme) return extreme;
   const hasSum = a.op === 'bvadd' || b.op === 'bvadd';
   if (!hasSum || isConstant(condition) || a === b) return ite(condition, a, b);
   const [first, second, shared] = [Sum.of(a), Sum.of(b), new Sum(a.width)];
@@ -108,6 +110,16 @@ export function choose(condition: Term, a: Term, b: Term): Term {
   }
   if (shared.multiples.size === 0) return ite(condition, a, b);
   return shared.add(ite(condition, first.term, second.term), 1n).term;
+}
+
+/** `b < a ? a : b` is `a < b ? b : a`, so a minimum or a maximum is one term however it is written. */
+function orderedExtreme(condition: Term, a: Term, b: Term): Term | undefined {
+  if (condition.op === 'not') return orderedExtreme(condition.args[0], b, a);
+  const { op, args } = condition;
+  if ((op !== 'bvslt' && op !== 'bvult') || a === b || !args.includes(a) || !args.includes(b))
+    return undefined;
+  const isTurned = !isConstant(args[1]) && inOrder(args[0], args[1]) < 0;
+  return isTurned ? choose(node(op, 0, args.toReversed()), b, a) : undefined;
 }
 
 /** A term as the part that varies, if any, and a constant. */
