@@ -74,3 +74,67 @@ test('without Z3 the verdict is tested, and says why', async ({ app, page }) => 
   await expect(verdicts(app)).toContainText('tested @f');
   await expect(verdicts(app)).toContainText('Z3 could not be loaded');
 });
+
+const SEVERAL = `; TEST-ARGS: -disable-undef-input
+
+define i8 @src(i8 %x) {
+  %r = sub i8 %x, %x
+  ret i8 %r
+}
+define i8 @tgt(i8 %x) {
+  ret i8 0
+}
+
+; ----------------------------------------
+define i8 @src_b(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, 6
+  %on = icmp ult i8 %next, %n
+  %both = and i1 %more, %on
+  br i1 %both, label %loop, label %done
+done:
+  ret i8 %next
+}
+define i8 @tgt_b(i8 noundef %n) {
+  %some = call i8 @llvm.umax.i8(i8 %n, i8 1)
+  %r = call i8 @llvm.umin.i8(i8 %some, i8 6)
+  ret i8 %r
+}
+
+define void @src_c(ptr %p, ptr %q) {
+  store i16 1, ptr %p
+  store i16 2, ptr %q
+  ret void
+}
+define void @tgt_c(ptr %p, ptr %q) {
+  store i16 2, ptr %q
+  store i16 1, ptr %p
+  ret void
+}
+
+; ERROR: Mismatch in memory
+`;
+
+test('every pasted pair gets a verdict, the worst first, and Try harder raises a bound', async ({
+  app,
+  page,
+}) => {
+  await app.open({ source: BRANCHES, tab: 'check' });
+  await app.paste(SEVERAL);
+  const headings = verdicts(app).getByRole('heading', { level: 3 });
+  await expect(headings).toHaveText(['counterexample @src_c', 'bounded @src_b', 'proved @src'], {
+    timeout: 50_000,
+  });
+  const bytes = verdicts(app).getByRole('table', { name: /^\*%p/ }).getByRole('row');
+  await expect(bytes.filter({ hasText: 'source' })).toHaveText(/source\s*02\s*00/);
+  await expect(bytes.filter({ hasText: 'target' })).toHaveText(/target\s*01\s*00/);
+
+  await app.button('Try harder').click();
+  await expect(page.getByRole('textbox', { name: 'Unroll' })).toHaveValue('8');
+  await expect(headings).toHaveText(['counterexample @src_c', 'proved @src', 'proved @src_b']);
+  await expect(app.button('Try harder')).toBeDisabled();
+});
