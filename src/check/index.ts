@@ -5,22 +5,36 @@
 import { obstacleTo } from './comparable';
 import type { Pair } from './judge';
 import { prove } from './proof';
-import type { ProofLimits } from './proof/limits';
+import { USUAL_LIMITS, type ProofLimits } from './proof/limits';
 import type { Solver } from './solver';
 import { dependsOnCallers, QUICK, testRefinement } from './testing';
 import { NEVER_DEFINED } from './trials';
-import type { Verdict } from './verdict';
+import { exampleIn, type Verdict } from './verdict';
+import { checkByVscale } from './vscale';
+
+/** Of the budget. Once runs have differed, as they do under `reassoc`, a proof is unlikely. */
+const SHARE_WHERE_RUNS_DIFFER = 0.2;
 
 /** Without a solver, the best that it can say is `tested`. */
 export async function checkRefinement(
   pair: Pair,
   solve: Solver | undefined,
-  limits?: ProofLimits,
+  limits = USUAL_LIMITS,
+): Promise<Verdict> {
+  const check = (fixed: Pair): Promise<Verdict> => checkFixed(fixed, solve, limits);
+  return (await checkByVscale(pair, check)) ?? check(pair);
+}
+
+async function checkFixed(
+  pair: Pair,
+  solve: Solver | undefined,
+  limits: ProofLimits,
 ): Promise<Verdict> {
   if (!solve || obstacleTo(pair)) return testRefinement(pair);
   const first = testRefinement(pair, QUICK);
   if (first.kind === 'counterexample') return first;
-  const attempt = await prove(pair, solve, limits);
+  const share = exampleIn(first) ? SHARE_WHERE_RUNS_DIFFER : 1;
+  const attempt = await prove(pair, solve, { ...limits, budget: share * limits.budget });
   if (attempt.kind === 'proved') {
     // A proof is empty if the source is never defined, and its reader should hear of that.
     const tested = first.detail.startsWith(NEVER_DEFINED) ? testRefinement(pair) : first;

@@ -4,8 +4,8 @@ import type { Scenario } from '../interpreter/scenario';
 export type Verdict =
   /** It holds for all inputs. */
   | { readonly kind: 'proved'; readonly detail: string }
-  /** It holds for every run in which no loop makes more than `turns` turns. */
-  | ({ readonly kind: 'bounded'; readonly detail: string; readonly turns: number } & Unsettled)
+  /** It holds for every run in which no loop makes more than `turns` turns, or for some `vscale`. */
+  | ({ readonly kind: 'bounded'; readonly detail: string; readonly turns?: number } & Unsettled)
   /** No difference on `inputs` inputs, on each of which the source is defined. */
   | ({ readonly kind: 'tested'; readonly detail: string; readonly inputs: number } & Shortfall)
   | { readonly kind: 'counterexample'; readonly detail: string; readonly example: Counterexample }
@@ -18,7 +18,7 @@ interface Unsettled {
 
 /** Whether no higher limit could change it. */
 export function isSettled(verdict: Verdict): boolean {
-  return verdict.kind !== 'bounded' && !('ranOut' in verdict && verdict.ranOut);
+  return !('turns' in verdict) && !('ranOut' in verdict && verdict.ranOut);
 }
 
 /** The two runs that a verdict shows, if it shows any. */
@@ -43,6 +43,8 @@ export interface Fact {
 export interface Side {
   /** The function's name, with its `@`. */
   readonly name: string;
+  /** The text of the module that was run, if it is not the one that was given. */
+  readonly module?: string;
   /** Runs this side again, exactly. */
   readonly scenario: Scenario;
   /** A line for each outside call, one for how it ends, and one for where any poison came from. */
@@ -95,15 +97,14 @@ export interface Finding {
 }
 
 /** From the best news to the worst. */
-const ORDER: readonly Verdict['kind'][] = [
-  'proved',
-  'bounded',
-  'tested',
-  'unknown',
-  'counterexample',
-];
+export const RANKS: Readonly<Record<Verdict['kind'], number>> = {
+  proved: 0,
+  bounded: 1,
+  tested: 2,
+  unknown: 3,
+  counterexample: 4,
+};
 
 export function worstFirst(findings: readonly Finding[]): Finding[] {
-  const rank = ({ verdict }: Finding): number => ORDER.indexOf(verdict.kind);
-  return findings.toSorted((a, b) => rank(b) - rank(a));
+  return findings.toSorted((a, b) => RANKS[b.verdict.kind] - RANKS[a.verdict.kind]);
 }

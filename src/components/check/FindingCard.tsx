@@ -60,20 +60,24 @@ export function Example({ example }: { readonly example: Counterexample }): Reac
 
 function openInDebugger({ step }: Finding, { source, target }: Counterexample): void {
   const { work } = useWork.getState();
-  const focus = step && { step: step.number, invocation: step.invocation };
+  const focus =
+    step && source.module === undefined
+      ? { step: step.number, invocation: step.invocation }
+      : undefined;
   debugCounterexample([
     {
       label: 'Source',
       function: source.name,
       scenario: source.scenario,
       at: focus && { side: 'before', focus },
+      source: source.module,
     },
     {
       label: 'Target',
       function: target.name,
       scenario: target.scenario,
       at: focus && { side: 'after', focus },
-      source: subjectKindOf(work) === 'module' ? work.after : undefined,
+      source: target.module ?? (subjectKindOf(work) === 'module' ? work.after : undefined),
     },
   ]);
 }

@@ -46,6 +46,34 @@ export const RIGHT: Record<string, string> = {
     'i8 @(i8 %x, i8 %y)',
     '%c = icmp slt i8 %x, %y; «br i1 %c, label %a, label %b; a:; ret i8 %x; b:; ret i8 %y|%r = select i1 %c, i8 %x, i8 %y; ret i8 %r»',
   ),
+  'a maximum written the other way round': f(
+    'i64 @(i64 noundef %x, i64 noundef %y)',
+    '«%c = icmp sgt i64 %x, %y; %r = select i1 %c, i64 %x, i64 %y|%r = call i64 @llvm.smax(i64 %x, i64 %y)»; ret i64 %r',
+  ),
+  'uses of undef that change places': f(
+    'i8 @(i8 %x, i8 noundef %y)',
+    '%a = xor i8 %x, -1; %b = call i8 @llvm.umax(i8 %a, i8 %y); «%r = sub i8 %a, %b|%n = xor i8 %b, -1; %r = sub i8 %n, %x»; ret i8 %r',
+  ),
+  'the sign of a zero, inside a product': f(
+    'float @(float %x, float %y)',
+    '%n = «fsub nsz float 0.0, %x|fneg float %x»; %r = fmul float %n, %y; ret float %r',
+  ),
+  'signs in a product that does not overflow': f(
+    'i64 @(i64 %x, i64 %y)',
+    '«%a = sub nsw i64 0, %x; %b = sub nsw i64 0, %y; %r = mul nsw i64 %a, %b|%r = mul nsw i64 %x, %y»; ret i64 %r',
+  ),
+  'an exact quotient multiplied back': f(
+    'i64 @(i64 %x, i64 %y, i1 %c)',
+    '«%q = udiv exact i64 %x, %y; %s = select i1 %c, i64 %q, i64 1; %r = mul i64 %s, %y|%r = select i1 %c, i64 %x, i64 %y»; ret i64 %r',
+  ),
+  'the order of two addresses in one object': f(
+    'i1 @(ptr %p, i64 %i, i64 %j)',
+    '«%a = getelementptr inbounds i8, ptr %p, i64 %i; %b = getelementptr inbounds i8, ptr %p, i64 %j; %r = icmp ult ptr %a, %b|%r = icmp slt i64 %i, %j»; ret i1 %r',
+  ),
+  'arithmetic between atomic accesses': f(
+    'i8 @(ptr %p, ptr %q)',
+    '%x = atomicrmw add ptr %p, i8 1 acquire; %y = «mul i8 %x, 2|shl i8 %x, 1»; fence seq_cst; %c = cmpxchg ptr %q, i8 0, i8 %y release monotonic; store atomic i8 %y, ptr %p monotonic, align 1; %r = extractvalue { i8, i1 } %c, 0; ret i8 %r',
+  ),
   'lanes and members': f(
     'i8 @(<2 x i8> %v)',
     '«%s = insertvalue { <2 x i8>, i1 } poison, <2 x i8> %v, 0; %w = extractvalue { <2 x i8>, i1 } %s, 0; %r = call i8 @llvm.vector.reduce.xor(<2 x i8> %w)|%a = extractelement <2 x i8> %v, i8 0; %b = extractelement <2 x i8> %v, i8 1; %r = xor i8 %b, %a»; ret i8 %r',
@@ -498,6 +526,23 @@ export const WRONG: Record<string, string> = {
     '«store volatile i8 0, ptr %p; %r = udiv i8 1, %x|%r = udiv i8 1, %x; store volatile i8 0, ptr %p»; ret i8 %r',
   ),
   'a volatile load dropped': f('void @(ptr %p)', '«load volatile i8, ptr %p|»; ret void'),
+  'a store forwarded past an acquire': f(
+    'i8 @(ptr %p)',
+    'store i8 1, ptr %p; fence acquire; «%r = load i8, ptr %p; ret i8 %r|ret i8 1»',
+  ),
+  'a store sunk past a release': f(
+    'void @(ptr %p)',
+    '«store i8 1, ptr %p; store atomic i32 1, ptr @g release, align 4|store atomic i32 1, ptr @g release, align 4; store i8 1, ptr %p»; ret void',
+    G,
+  ),
+  'a weaker ordering': f(
+    'i8 @(ptr %p)',
+    '%r = load atomic i8, ptr %p «acquire|monotonic», align 1; ret i8 %r',
+  ),
+  'the order of two addresses that may wrap': f(
+    'i1 @(ptr %p, i64 %i, i64 %j)',
+    '«%a = getelementptr i8, ptr %p, i64 %i; %b = getelementptr i8, ptr %p, i64 %j; %r = icmp ult ptr %a, %b|%r = icmp slt i64 %i, %j»; ret i1 %r',
+  ),
   'an atomic load made plain': f(
     'i8 @(ptr %p)',
     '%r = load «atomic i8, ptr %p unordered|i8, ptr %p», align 1; ret i8 %r',

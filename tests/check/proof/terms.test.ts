@@ -3,14 +3,23 @@ import { expect, test } from 'vitest';
 import { bitwise, concat, extract, resize, shift } from '../../../src/check/proof/terms/bits';
 import { below, equal, less } from '../../../src/check/proof/terms/compare';
 import { divide, overflows } from '../../../src/check/proof/terms/division';
-import { lemmasAbout, isCostly, withoutRemainders } from '../../../src/check/proof/terms/lemmas';
+import {
+  isCostly,
+  lemmasAbout,
+  lemmasAboutOrder,
+  lemmasBetween,
+  withoutRemainders,
+} from '../../../src/check/proof/terms/lemmas';
+import { arithmetic } from '../../../src/check/proof/terms/floats';
 import { and, anyOf, ite, not, or, xor } from '../../../src/check/proof/terms/logic';
 import { assuming, propagate, rewrite } from '../../../src/check/proof/terms/rewrite';
 import { Script } from '../../../src/check/proof/terms/smt-lib';
 import { add, choose, multiply, subtract } from '../../../src/check/proof/terms/sums';
 import * as terms from '../../../src/check/proof/terms/term';
+import { floatType } from '../../../src/core/ir/types';
 import { Random } from '../../../src/core/support/random';
 import { solveInProcess } from '../../../src/in-process-solver';
+import { sampleNumber } from '../../../src/interpreter/samples';
 
 const { constant, enterTable, node, subterms, TermTable, unknown } = terms;
 type Term = terms.Term;
@@ -33,7 +42,7 @@ function number(random: Random, width: number, depth: number): Sample {
 }
 
 function rawNumber(random: Random, width: number, depth: number): Sample {
-  const kind = depth === 0 ? random.below(3) : random.below(16);
+  const kind = depth === 0 ? random.below(3) : random.below(18);
   if (kind < 2) {
     const name = `${'xy'[kind]}${width}`;
     return [unknown(name, width), (values) => values[name]];
@@ -76,6 +85,17 @@ function rawNumber(random: Random, width: number, depth: number): Sample {
       const low = random.below(width + 1);
       const both = (v: Values) => (x(v) << BigInt(width)) | y(v);
       return [extract(concat([a, b]), low, width), (v) => both(v) >> BigInt(low)];
+    }
+    case 14: {
+      const isSigned = random.chance(0.5);
+      const read = (value: bigint) => (isSigned ? signed(value, width) : value);
+      const isLess = (isSigned ? less : below)(a, b);
+      return [choose(isLess, a, b), (v) => (read(x(v)) < read(y(v)) ? x(v) : y(v))];
+    }
+    case 15: {
+      const [c, z] = condition(random, depth - 1);
+      const flipped = choose(c, subtract(constant(0, width), a), a);
+      return [multiply(flipped, b), (v) => (z(v) ? -x(v) : x(v)) * y(v)];
     }
     default: {
       const [c, z] = condition(random, depth - 1);
@@ -127,9 +147,15 @@ test('simplification keeps the meaning of a term', { timeout: 60_000 * RUNS }, (
     const [[premise, holds], [claim, isTrue]] = [2, 4].map((depth) => condition(random, depth));
     const [value, meaning] = number(random, 6, 4);
     const both = and(premise, claim);
-    const forms = [both, propagate(both), withoutRemainders(both)];
+    const forms = [both, propagate(both), withoutRemainders(both, () => true)];
     const [assumed] = assuming(premise, [value]);
-    const lemmas = subterms([both, value]).filter(isCostly).flatMap(lemmasAbout);
+    const parts = subterms([both, value]);
+    const costly = parts.filter(isCostly);
+    const lemmas = [
+      costly.flatMap(lemmasAbout),
+      lemmasBetween(costly),
+      lemmasAboutOrder(parts),
+    ].flat();
     for (let round = 0; round < 8; round++) {
       const values = someValues(random);
       const found = [...forms, value, holds(values) ? assumed : value, ...lemmas];
@@ -144,6 +170,23 @@ test('simplification keeps the meaning of a term', { timeout: 60_000 * RUNS }, (
         `seed ${seed}`,
       ).toEqual(wanted);
     }
+  }
+});
+
+test('the lemmas about floats hold', () => {
+  const { format } = floatType('half');
+  enterTable(new TermTable(Infinity));
+  const [x, y] = ['x', 'y'].map((name) => unknown(name, format.width));
+  const results = [
+    ...(['fadd', 'fmul', 'fdiv'] as const).map((operator) => arithmetic(operator, format, [x, y])),
+    ...(['sqrt', 'floor', 'round'] as const).map((operator) => arithmetic(operator, format, [x])),
+  ];
+  const lemmas = subterms(results).filter(isCostly).flatMap(lemmasAbout);
+  const random = new Random(1);
+  for (let round = 0; round < 300 * RUNS; round++) {
+    const [a, b] = [0, 1].map(() => sampleNumber(random, floatType('half')));
+    const found = lemmas.map((lemma) => valueOf(lemma, { x: a, y: b }));
+    expect(found, `${a} and ${b}`).toEqual(lemmas.map(() => 1n));
   }
 });
 

@@ -17,8 +17,10 @@ import type { Lanes } from '../values/lanes';
 const OPAQUE =
   /^(trap|ubsantrap|debugtrap|sideeffect|frexp|modf|sincos(pi)?|l?l(round|rint)|[su](mul|div)\.fix.*|clmul|convert\..*)$/;
 
+const OF_A_TARGET = /^(x86\.(sse|ssse|avx|bmi|aesni|pclmul|sha|fma)|(aarch64|arm)\.(neon|crc32))/;
+
 export function isOpaqueIntrinsic(name: string): boolean {
-  return OPAQUE.test(name);
+  return OPAQUE.test(name) || OF_A_TARGET.test(name);
 }
 
 /** `operands` are the arguments, then those of the bundles. */

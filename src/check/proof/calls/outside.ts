@@ -4,7 +4,7 @@
  * writes is then an unknown function of that number. One that writes nothing is an unknown function
  * of its arguments and of the memory that it can read, so it may be moved, repeated or dropped.
  */
-import type { CallLike } from '../../../core/ir/instruction';
+import type { Instruction } from '../../../core/ir/instruction';
 import { Access, accessAnywhere, accessTo, effectsOn } from '../../../core/ir/memory-effects';
 import { addressSpaceOf, scalarType, type Type } from '../../../core/ir/types';
 import { mayNotReturn } from '../execution/endings';
@@ -42,7 +42,7 @@ export interface Callee {
 
 /** What a counterexample needs to know of a call. */
 export interface OutsideCall {
-  readonly instruction: CallLike;
+  readonly instruction: Instruction;
   readonly callee: Callee;
   readonly reached: Term;
   readonly deeds: Deeds;
@@ -70,7 +70,7 @@ function writesAnything({ promises }: Callee, { types, copied }: Arguments): boo
 
 export function callOutside(
   cx: Execution,
-  call: CallLike,
+  call: Instruction,
   callee: Callee,
   args: Arguments,
 ): Outcome {

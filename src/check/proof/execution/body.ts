@@ -13,6 +13,7 @@ import {
 import type { Value } from '../../../core/ir/values';
 import { addTo } from '../../../core/support/lists';
 import { encodeCall } from '../calls';
+import { encodeOrdered, isOrdered } from '../calls/atomics';
 import { land, resumed } from '../calls/exceptions';
 import { encodeAlloca } from '../memory/allocation';
 import { encodeConstant } from '../memory/globals';
@@ -211,8 +212,12 @@ class Body {
     if (inst.isTerminator) return this.terminator(inst);
     if (inst.opcode === 'landingpad') return land(cx, inst, this.exception);
     const operands = inst.operands.map((operand) => this.valueOf(operand));
-    const isAccess = inst.opcode === 'load' || inst.opcode === 'store';
+    const isAccess = ['load', 'store', 'atomicrmw'].includes(inst.opcode);
     noteOtherMetadata(cx, inst, operands, isAccess);
+    if (isOrdered(inst)) {
+      const result = encodeOrdered(cx, inst, operands);
+      return keepPromises(cx, metadataAsAttributes(inst), result, inst.type);
+    }
     if (inst.opcode === 'store') return encodeStore(cx, inst, operands[0], operands[1]);
     if (inst.opcode === 'alloca') return [encodeAlloca(cx, inst, operands[0])];
     const lanes =

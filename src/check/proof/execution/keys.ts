@@ -115,7 +115,7 @@ export class Keys {
     );
   }
 
-  private ofDetails(details: Partial<Details>): string {
+  ofDetails(details: Partial<Details>): string {
     const { elementType, functionType, attributes, ...plain } = details;
     const types = [elementType, functionType].map((type) => type && this.ofType(type));
     const rest = Object.entries(plain).filter(([name]) => name !== 'inRange');

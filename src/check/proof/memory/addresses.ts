@@ -11,14 +11,14 @@ import { Capture } from '../execution/promises';
 import { notCovered } from '../no-proof';
 import { concat, extract, resize } from '../terms/bits';
 import { settle } from '../terms/choices';
-import { below, differ, equals, isNegative } from '../terms/compare';
+import { below, differ, equal, equals, isNegative, less } from '../terms/compare';
 import { overflows } from '../terms/division';
-import { and, anyOf, ite, not } from '../terms/logic';
-import { add, multiply } from '../terms/sums';
-import { constant, FALSE, isZero, unknown, type Term } from '../terms/term';
+import { and, anyOf, implies, ite, not } from '../terms/logic';
+import { add, multiply, subtract } from '../terms/sums';
+import { constant, FALSE, isConstant, isZero, unknown, type Term } from '../terms/term';
 import { flagged } from '../values/integers';
 import { defined, type Lane, type Lanes } from '../values/lanes';
-import { isInBounds } from './bounds';
+import { extentOf, isInBounds } from './bounds';
 import { escape, inspect } from './escapes';
 import type { Pointer } from './memory';
 import { nullProvenance } from './provenance';
@@ -113,6 +113,22 @@ export function comparePointers(cx: Execution, lanes: Lanes, type: Type): Term[]
     );
   }
   return addresses;
+}
+
+/** No object wraps round the address space, so addresses in one are in the order of their offsets. */
+export function noteOrder(cx: Execution, lanes: Lanes, addresses: readonly Term[]): void {
+  const [provenance, other] = lanes.map(provenanceOf);
+  if (cx.side !== 'source' || provenance !== other || !isConstant(provenance)) return;
+  const origin = cx.memory.origins.at(provenance);
+  const { foreign, region } = origin;
+  const [a, b] = settle(addresses);
+  const anchor = foreign?.anchor ?? region.base;
+  if (anchor.width !== a.width) return;
+  const [start, end] = foreign ? extentOf(foreign) : [constant(0, a.width), region.size];
+  const [x, y] = [a, b].map((address) => subtract(address, anchor));
+  const areInside = and(not(less(end, start)), isInBounds(origin, a), isInBounds(origin, b));
+  const isSameOrder = and(equal(below(a, b), less(x, y)), equal(below(b, a), less(y, x)));
+  cx.memory.facts.push(implies(and(cx.state.reached, areInside), isSameOrder));
 }
 
 /** A pointer made from a number is based on whatever object is at that address. */

@@ -1,4 +1,4 @@
-/** The instructions that access memory. Volatile and synchronizing ones are events too. */
+/** The instructions that access memory. Volatile ones are events too. */
 import { Flag } from '../../../core/ir/flags';
 import type { Instruction, Load, Store } from '../../../core/ir/instruction';
 import { Access, accessTo } from '../../../core/ir/memory-effects';
@@ -6,7 +6,6 @@ import type { Type } from '../../../core/ir/types';
 import { mayNotReturn } from '../execution/endings';
 import type { Execution } from '../execution/execution';
 import { Capture } from '../execution/promises';
-import { notCovered } from '../no-proof';
 import { concat } from '../terms/bits';
 import { settle } from '../terms/choices';
 import { differ } from '../terms/compare';
@@ -22,7 +21,7 @@ import { lookUp, read } from './history';
 import type { Pointer } from './memory';
 import { requirePermission } from './permissions';
 import { isLocal } from './regions';
-import { tagsOf } from './tags';
+import { isInvariant, tagsOf } from './tags';
 import { piecesOfValue, sizeOf, valueOfBytes } from './values';
 
 function offsetBy(pointer: Pointer, offset: number): Pointer {
@@ -66,7 +65,6 @@ export function storeValue(
 /** Proofs are about one thread, in which an unordered access is a plain one. */
 function noteOrdering(cx: Execution, inst: Load | Store, pointer: Pointer, size: number): void {
   const { ordering } = inst.details;
-  if (ordering && ordering !== 'unordered') notCovered(`${ordering} accesses`);
   cx.memory.noteOrdering(pointer, constant(size, pointer.address.width), ordering !== undefined);
 }
 
@@ -89,8 +87,7 @@ export function encodeLoad(cx: Execution, load: Load, [given]: Lanes): Lanes {
     false,
     tagsOf(cx, load),
   );
-  if (load.metadata('invariant.load') ?? load.metadata('tbaa')?.integerAt(3))
-    requireUnchanged(cx, pointer, size);
+  if (isInvariant(load)) requireUnchanged(cx, pointer, size);
   return loadValue(cx, pointer, type, details.align);
 }
 

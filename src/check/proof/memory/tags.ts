@@ -55,6 +55,10 @@ export function tagsOf(cx: Execution, inst: Instruction, tag = inst.metadata('tb
   return { key, path: tag ? pathOf(tag) : [], scopes, excluded };
 }
 
+export function isInvariant(load: Instruction): boolean {
+  return Boolean(load.metadata('invariant.load') ?? load.metadata('tbaa')?.integerAt(3));
+}
+
 function isExcludedBy({ scopes }: Tags, { excluded }: Tags): boolean {
   const isListed = (scope: Scope): boolean => excluded.some(({ key }) => key === scope.key);
   return scopes.some(({ domain }) => scopes.filter((one) => one.domain === domain).every(isListed));

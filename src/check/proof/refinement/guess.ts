@@ -9,6 +9,7 @@ import { bitwise, concat, extract, resize } from '../terms/bits';
 import { choicesIn, isUndef, plainValueOf, settle } from '../terms/choices';
 import { bitOf, differ, equal } from '../terms/compare';
 import { negate } from '../terms/floats';
+import { isCostly } from '../terms/lemmas';
 import { allOf, conjuncts, ite } from '../terms/logic';
 import { rewrite } from '../terms/rewrite';
 import { subtract, sumOf } from '../terms/sums';
@@ -86,9 +87,10 @@ export class Guess {
     }
   }
 
-  /** Unifies each term with one of the target's that has its shape, the largest first. */
+  /** Unifies each term with one of the target's that has its shape: costly ones, then large ones, first. */
   matchShapes(sources: readonly Term[]): this {
-    for (const root of this.variant === 0 ? subterms(sources, Trait.ofSource).toReversed() : []) {
+    const parts = this.variant === 0 ? subterms(sources, Trait.ofSource).toReversed() : [];
+    for (const root of [...parts.filter(isCostly), ...parts]) {
       const like = this.unified.has(root)
         ? undefined
         : this.nextOf(root.shape, this.byShape.get(root.shape));
@@ -227,8 +229,7 @@ export class Guess {
     // The first variants give all the choices the same option, and the later ones mix them.
     const turn = this.turns.get('any') ?? 0;
     this.turns.set('any', turn + 1);
-    const mix =
-      variant <= 4 ? variant - 1 : mixHash(mixHash(variant, 1), turn) >>> 9;
+    const mix = variant <= 4 ? variant - 1 : mixHash(mixHash(variant, 1), turn) >>> 9;
     return options[mix % options.length];
   }
 }

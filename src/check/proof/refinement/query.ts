@@ -4,14 +4,9 @@ import { RanOut } from '../no-proof';
 import { choicesIn, isUndef, settle, undefsIn } from '../terms/choices';
 import { allOf, and, anyOf, not } from '../terms/logic';
 import { assuming, propagate } from '../terms/rewrite';
-import {
-  FALSE,
-  subterms,
-  Trait,
-  TRUE,
-  type Term,
-} from '../terms/term';
-import { laneOf, termsOf } from '../values/lanes';
+import { FALSE, subterms, Trait, TRUE, type Term } from '../terms/term';
+import { termsOf } from '../values/lanes';
+import { faultForAllSwitches, guessFixed, type Guessed } from './fixed-choices';
 import { goalsOf, type Goal } from './goals';
 import { Guess, mayBeSame } from './guess';
 import { instanceAgainst, instanceOf, VaryingPremises } from './instances';
@@ -21,7 +16,14 @@ import { quantifiedFault } from './quantifiers';
 import type { Answer, Session } from './session';
 import type { Sides } from './sides';
 import { byPlace, byTurns, goalsAssuming } from './cases';
-import { isCostly, isDefinedByLemmas, lemmasAbout, lemmasAboutOrder, withoutRemainders } from '../terms/lemmas';
+import {
+  isCostly,
+  isDefinedByLemmas,
+  lemmasAbout,
+  lemmasAboutOrder,
+  lemmasBetween,
+  withoutRemainders,
+} from '../terms/lemmas';
 
 /** An input on which the target may be wrong. It is certain if no choice of the source helps. */
 export interface Suspect {
@@ -40,10 +42,18 @@ interface Case {
 
 const USUAL_VARIANTS = [1, 2, 3, 4, 5, 6];
 const MAX_ROUNDS = 10;
+const MAX_SPLIT = 4;
 const MAX_PROPAGATED = 40;
 
 const hasSourceUndef = (term: Term): boolean =>
   undefsIn([term]).some(({ traits }) => traits & Trait.ofSource);
+
+/** The lanes of a vector are each as hard as one number, and together much harder. */
+function splitIfCostly(group: readonly Case[]): (readonly Case[])[] {
+  const isWorthIt =
+    group.length <= MAX_SPLIT && subterms(group.map(({ fault }) => fault)).some(isCostly);
+  return isWorthIt ? group.map((one) => [one]) : [group];
+}
 
 export class Query {
   readonly layout: Layout;
@@ -51,8 +61,7 @@ export class Query {
   /** That the source is defined and within the bound, for each choice of the undefs in them. */
   private readonly premises: readonly Term[];
   /** The same two, with the source's fixed choices guessed. */
-  private readonly guessed: { goals: readonly Goal[]; premises: readonly Term[] };
-  private readonly fixed: Guess;
+  private readonly guessed: Guessed;
 
   constructor(
     readonly sides: Sides,
@@ -63,52 +72,20 @@ export class Query {
     this.goals = goalsOf(source, target);
     const { undefinedWhen, beyondBound, memory } = source.cx;
     this.premises = [...[...undefinedWhen, ...beyondBound].map(not), ...memory.facts];
-    const values = this.goals.flatMap((goal) => (goal.values ? [goal.values] : []));
-    const terms = [
-      ...values.flat().flatMap(termsOf),
-      ...this.goals.map(({ fault }) => fault),
-      ...this.premises,
-    ];
-    const hasFixed = choicesIn(terms, Trait.ofSource).some(
-      (one) => one.traits & Trait.ofSource && !isUndef(one),
-    );
-    this.fixed = new Guess('fixed', hasFixed ? terms : []);
-    this.guessed = { goals: this.goals, premises: this.premises };
-    if (!hasFixed) return;
-    for (const [ours, theirs] of [...storedValues(sides), ...values]) {
-      if (ours.bits.shape === theirs.bits.shape) this.fixed.unify(ours.bits, theirs.bits);
-    }
-    for (const [ours, theirs] of [...values, ...storedValues(sides)]) {
-      if (ours.bits.width === theirs.bits.width) this.fixed.matchNans(ours.bits, theirs.bits);
-    }
-    this.fixed.matchShapes(terms);
-    for (const [ours, theirs] of [...values, ...storedValues(sides)]) {
-      if (ours.bits.width === theirs.bits.width) this.fixed.solve(ours.bits, theirs.bits);
-    }
-    const made = this.fixed.apply(terms);
-    const madeOf = new Map(terms.map((term, at) => [term, made[at]]));
-    const of = (term: Term): Term => madeOf.get(term) ?? term;
-    const goals = this.goals.map((goal): Goal => {
-      const [ours, theirs] = goal.values ?? [];
-      return {
-        ...goal,
-        fault: of(goal.fault),
-        values: ours && theirs && [laneOf(termsOf(ours).map(of)), theirs],
-      };
-    });
-    this.guessed = { goals, premises: this.premises.map(of) };
+    this.guessed = guessFixed(sides, { goals: this.goals, premises: this.premises });
   }
 
   /** Inputs that may show a fault, the likelier first. If there is none, the target refines the source. */
   async *suspects(): AsyncGenerator<Suspect> {
     const goals = this.openGoals();
-    const cubes = byTurns(this.fixed.apply(this.sides.source.cx.beyondBound));
+    const cubes = byTurns(this.guessed.guess.apply(this.sides.source.cx.beyondBound));
     for (const [at, cube] of goals.length > 0 ? cubes.entries() : []) {
       const premises = assuming(cube, this.guessed.premises).filter((premise) => premise !== TRUE);
       if (premises.includes(FALSE)) continue;
       const share = Math.min(1, 3 / (cubes.length - at));
       if (yield* this.guessedSuspects(goalsAssuming(cube, goals), [cube, ...premises], share))
         continue;
+      if (await this.holdsBySwitches()) return;
       return yield* this.quantified(goals);
     }
   }
@@ -140,7 +117,8 @@ export class Query {
       open.length > MAX_PROPAGATED
         ? open
         : open.filter(({ fault }) => propagate(and(premise, fault)) !== FALSE);
-    for (const group of groupedBy(hard, ({ goal }) => goal.values !== undefined).values()) {
+    const groups = groupedBy(hard, ({ goal }) => goal.values !== undefined).values();
+    for (const group of [...groups].flatMap(splitIfCostly)) {
       if (!(yield* this.groupSuspects(group, premise, varying, share))) return false;
     }
     return true;
@@ -216,9 +194,8 @@ export class Query {
 
   /** First with the costly operations left unexplained, and without the arithmetic of addresses. */
   async decide(given: Term, share: number): Promise<Answer> {
-    const formula = propagate(given);
-    if (formula === FALSE) return 'impossible';
-    if (withoutRemainders(formula) === FALSE) return 'impossible';
+    const formula = withoutRemainders(propagate(given), isDefinedByLemmas);
+    if (withoutRemainders(formula, () => true) === FALSE) return 'impossible';
     const { sizes, addresses } = this.layout.factsFor(formula);
     const plain = and(formula, ...sizes);
     const whole = and(plain, ...addresses);
@@ -227,13 +204,23 @@ export class Query {
     const lemmas = [...costly.flatMap(lemmasAbout), ...lemmasAboutOrder(parts)];
     const open = costly.filter((term) => !isDefinedByLemmas(term));
     if (whole !== plain || open.length > 0) {
-      const answer = await this.session.ask(and(plain, ...lemmas), share / 2, isCostly);
+      const answer = await this.session.ask(
+        and(plain, ...lemmas, ...lemmasBetween(costly)),
+        share / 2,
+        isCostly,
+      );
       if (answer === 'impossible') return answer;
       const near = answer === 'undecided' ? undefined : answer.searchNear(whole);
       if (near) return near;
     }
 
     return this.session.ask(and(whole, ...lemmas), share, isDefinedByLemmas);
+  }
+
+  /** Whether on every input some setting of the source's two-way choices matches the target. */
+  private async holdsBySwitches(): Promise<boolean> {
+    const fault = faultForAllSwitches(this.sides, { goals: this.goals, premises: this.premises });
+    return fault !== undefined && (await this.decide(fault, 0.7)) === 'impossible';
   }
 
   /** The last resort, where no guess at the source's choices has worked. */
@@ -254,13 +241,19 @@ export class Query {
     const { source, target } = this.sides;
     const beyond = anyOf([...source.cx.beyondBound, ...target.cx.beyondBound]);
     if (beyond === FALSE) return false;
-    const [condition, ...defined] = this.fixed.apply([beyond, ...source.cx.undefinedWhen.map(not)]);
+    const [condition, ...defined] = this.guessed.guess.apply([
+      beyond,
+      ...source.cx.undefinedWhen.map(not),
+    ]);
     return (await this.decide(and(condition, this.plainPremise(defined)), 0.15)) !== 'impossible';
   }
 
   /** Whether some run within the bound is known on which the source is defined and the condition holds. */
   async canHappen(condition: Term): Promise<boolean> {
-    const [made, ...beyond] = this.fixed.apply([condition, ...this.sides.source.cx.beyondBound]);
+    const [made, ...beyond] = this.guessed.guess.apply([
+      condition,
+      ...this.sides.source.cx.beyondBound,
+    ]);
     const formula = and(made, this.plainPremise(this.guessed.premises));
     for (const cube of byTurns(beyond)) {
       const answer = await this.decide(and(cube, assuming(cube, [formula])[0]), 0.3);
@@ -269,12 +262,3 @@ export class Query {
     return false;
   }
 }
-
-/** The values that both sides store at one address, which a fixed choice may be made to match. */
-function storedValues({ source, target }: Sides): [{ bits: Term }, { bits: Term }][] {
-  return [...source.cx.memory.stored].flatMap(([address, bits]) => {
-    const other = target.cx.memory.stored.get(address);
-    return other ? [[{ bits }, { bits: other }] as [{ bits: Term }, { bits: Term }]] : [];
-  });
-}
-

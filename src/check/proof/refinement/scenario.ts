@@ -1,4 +1,5 @@
 /** Turns a model into a scenario for the interpreter: arguments, objects, and what calls do. */
+import { isCallLike } from '../../../core/ir/instruction';
 import { Access, accessAnywhere, effectsOn } from '../../../core/ir/memory-effects';
 import { memberCount, memberType, type Type } from '../../../core/ir/types';
 import { toSigned } from '../../../core/numeric/integer';
@@ -209,7 +210,7 @@ class ScenarioReader {
     const reached = this.model.numbersOf(cx.outsideCalls.map((call) => call.reached));
     let after = 0;
     return cx.outsideCalls
-      .filter((_, at) => reached[at] === 1n)
+      .filter(({ instruction }, at) => reached[at] === 1n && isCallLike(instruction))
       .map((call) => {
         const { effects } = call.callee.facts;
         const counts =

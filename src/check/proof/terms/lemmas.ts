@@ -2,14 +2,25 @@
  * Multipliers, dividers and rounding are costly to turn into gates, and often matter only in being
  * the same on both sides. So the solver first gets them as variables, with a few facts about each.
  */
-import { allOnes, signedMax, signedMin, toSigned } from '../../../core/numeric/integer';
+import { signedMax, signedMin, toSigned } from '../../../core/numeric/integer';
 import { atMost, below, equal, equals, isNegative, less } from './compare';
-import { divide } from './division';
+import { bitwise, extract, resize, shift } from './bits';
+import { divide, overflows } from './division';
 import { allOf, and, implies, ite, not, or, xor } from './logic';
 import { propagate, rewrite } from './rewrite';
-import { multiply, scale, subtract } from './sums';
-import { constant, FALSE, isConstant, subterms, TRUE, type Term } from './term';
+import { multiply, plus, scale, subtract } from './sums';
 import {
+  constant,
+  FALSE,
+  isConstant,
+  node,
+  subterms,
+  TRUE,
+  type Operator,
+  type Term,
+} from './term';
+import {
+  absolute,
   floatConstant,
   floatPartsOf,
   hasBitsOfNan,
@@ -47,11 +58,12 @@ function remainderByQuotient({ op }: Term, [a, b]: readonly Term[]): Term {
 }
 
 /** The same formula in a form in which quotients and remainders may cancel. */
-export function withoutRemainders(formula: Term): Term {
-  if (!subterms([formula]).some(isRemainder)) return formula;
+export function withoutRemainders(formula: Term, picks: (remainder: Term) => boolean): Term {
+  const goes = (term: Term): boolean => isRemainder(term) && picks(term);
+  if (!subterms([formula]).some(goes)) return formula;
   return propagate(
     rewrite([formula], (term, args) =>
-      isRemainder(term) ? remainderByQuotient(term, args) : undefined,
+      goes(term) ? remainderByQuotient(term, args) : undefined,
     )[0],
   );
 }
@@ -72,8 +84,16 @@ export function lemmasAbout(term: Term): Term[] {
       ...(isRemainder(term) ? [equal(term, remainderByQuotient(term, args))] : []),
     ];
   }
-  if (op === 'bvurem') return [atMost(term, a), or(equals(b, 0), below(term, b))];
-  if (op === 'bvudiv') return [or(equals(b, 0), atMost(term, a))];
+  if (op === 'bvurem') {
+    const low = (of: Term): Term => bitwise('bvand', [of, plus(b, -1)]);
+    const byMask = implies(equals(low(b), 0), equal(term, low(a)));
+    return [atMost(term, a), or(equals(b, 0), below(term, b)), byMask];
+  }
+  if (op === 'bvudiv') {
+    const isShift = b.op === 'bvshl' && isConstant(b.args[0]) && b.args[0].value === 1n;
+    const byShift = isShift ? equal(term, shift('bvlshr', a, b.args[1])) : TRUE;
+    return [or(equals(b, 0), and(atMost(term, a), byShift))];
+  }
   const unsigned = divide(isRemainder(term) ? 'bvurem' : 'bvudiv', a, b);
   const arePositive = and(not(isNegative(a)), less(constant(0, width), b));
   return [
@@ -112,15 +132,41 @@ function lemmasAboutProduct(term: Term): Term[] {
       : equal(isNegative(product), xor(isNegative(a), isNegative(b)));
   const isTrivial = or(hasZero, equals(a, 1), equals(b, 1));
   return [
-    implies(isTrivial, not(term)),
+    implies(or(isTrivial, and(...term.args.map((arg) => fitsHalf(arg, term.op)))), not(term)),
     or(term, hasZero, and(keepsSize, not(equals(product, 0)))),
   ];
 }
 
+function fitsHalf(factor: Term, op: Operator): Term {
+  const narrow = extract(factor, 0, factor.width >> 1);
+  return equal(resize(narrow, factor.width, op === 'bvsmulo'), factor);
+}
+
+/** Facts that tie costly operations to others, and so are cheap only while those are variables. */
+export function lemmasBetween(costly: readonly Term[]): Term[] {
+  const tests = costly.filter(({ op }) => op === 'bvsmulo');
+  const remainders = costly.some(({ op }) => op === 'bvmul') ? costly.filter(isRemainder) : [];
+  return [
+    ...(tests.length > 1 ? tests.map(overflowBySizes) : []),
+    ...remainders.map((term) => equal(term, remainderByQuotient(term, term.args))),
+  ];
+}
+
+/** A signed product overflows by the sizes of its factors, which `-x` and `x` share. */
+function overflowBySizes(test: Term): Term {
+  const [a, b] = test.args;
+  const [x, y] = test.args.map((arg) => ite(isNegative(arg), scale(arg, -1n), arg));
+  const [most, least] = [signedMax, signedMin].map((end) => constant(end(a.width), a.width));
+  const limit = ite(xor(isNegative(a), isNegative(b)), least, most);
+  return equal(test, or(overflows('mul', x, y, false), below(limit, multiply(x, y))));
+}
+
 function isUnsignedQuotient(quotient: Term, a: Term, b: Term): Term {
   const product = scale(quotient, b.value);
-  const most = constant(allOnes(a.width) / b.value, a.width);
-  return and(atMost(quotient, most), atMost(product, a), below(subtract(a, product), b));
+  const rest = subtract(a, product);
+  // The simplifier knows this bound, and would drop it on the way to the solver.
+  const isSmall = node('bvult', 0, [quotient, constant(quotient.highest + 1n, a.width)]);
+  return and(isSmall, atMost(product, a), atMost(rest, a), below(rest, b));
 }
 
 function isSignedQuotient(quotient: Term, a: Term, b: Term): Term {
@@ -131,10 +177,15 @@ function isSignedQuotient(quotient: Term, a: Term, b: Term): Term {
   );
   const isBetween = (low: Term, value: Term, high: Term): Term =>
     and(not(less(value, low)), not(less(high, value)));
+  const [rest, largest] = [subtract(a, product), constant(b.value - 1n, width)];
   return ite(
     isNegative(a),
-    and(isBetween(least, quotient, zero), not(less(product, a)), below(subtract(product, a), b)),
-    and(isBetween(zero, quotient, most), not(less(a, product)), below(subtract(a, product), b)),
+    and(
+      isBetween(least, quotient, zero),
+      not(less(product, a)),
+      isBetween(scale(largest, -1n), rest, zero),
+    ),
+    and(isBetween(zero, quotient, most), not(less(a, product)), isBetween(zero, rest, largest)),
   );
 }
 
@@ -163,6 +214,8 @@ function lemmasAboutFloat(term: Term): Term[] {
       keeps(a, b),
       keeps(b, a),
       implies(equal(hasSign(a), hasSign(b)), equal(hasSign(term), hasSign(a))),
+      implies(below(absolute(b), absolute(a)), equal(hasSign(term), hasSign(a))),
+      implies(below(absolute(a), absolute(b)), equal(hasSign(term), hasSign(b))),
     );
     facts.push(
       implies(equal(a, negate(b)), equals(term, 0)),

@@ -4,7 +4,7 @@
  */
 import { allOnes, countTrailingZeros, wrap } from '../../../core/numeric/integer';
 import { isTable, ite, mapTable } from './logic';
-import { constant, inOrder, isConstant, node, type Term } from './term';
+import { constant, inOrder, isConstant, isZero, node, type Term } from './term';
 
 export class Sum {
   offset = 0n;
@@ -85,6 +85,8 @@ export function multiply(a: Term, b: Term): Term {
   // To multiply by one of two constants needs no multiplier.
   if (a.cases === 2) return mapTable(a, ({ value }) => scale(b, value));
   if (b.cases === 2) return multiply(b, a);
+  const byCase = productByCase(a, b) ?? productByCase(b, a) ?? shifted(a, b) ?? shifted(b, a);
+  if (byCase) return byCase;
   let coefficient = 1n;
   const factors = [a, b].flatMap((operand) => {
     const isScaled = operand.op === 'bvmul' && isConstant(operand.args[0]);
@@ -93,6 +95,26 @@ export function multiply(a: Term, b: Term): Term {
     return term.op === 'bvmul' && term.args.length < MAX_FACTORS ? term.args : [term];
   });
   return scale(node('bvmul', a.width, factors.sort(inOrder)), coefficient);
+}
+
+/** `(C << n) * y` is `C * y << n`. */
+function shifted({ op, args, width }: Term, other: Term): Term | undefined {
+  if (op !== 'bvshl' || !isConstant(args[0])) return undefined;
+  return node(op, width, [scale(other, args[0].value), args[1]]);
+}
+
+/** `(c ? -x : x) * y` is `c ? -(x * y) : x * y`, which still needs only one multiplier. */
+function productByCase(choice: Term, other: Term): Term | undefined {
+  if (choice.op !== 'ite') return undefined;
+  const [condition, a, b] = choice.args;
+  if (isZero(add(a, b))) {
+    const product = multiply(b, other);
+    return ite(condition, scale(product, -1n), product);
+  }
+  const isPlain = [a, b].some(isConstant) && a.op !== 'ite' && b.op !== 'ite';
+  return isPlain && other.op !== 'ite'
+    ? ite(condition, multiply(a, other), multiply(b, other))
+    : undefined;
 }
 
 /** If-then-else that takes out what the arms share: `c ? p + 4 : p` is `p + (c ? 4 : 0)`. */

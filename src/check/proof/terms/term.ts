@@ -140,7 +140,8 @@ function highestOf(op: Operator, width: number, args: readonly Term[], value: bi
       return args.reduce((bound, arg) => (arg.highest < bound ? arg.highest : bound), top);
     case 'bvlshr':
       return args[0].highest;
-
+    case 'bvudiv':
+      return isConstant(args[1]) && args[1].value > 0n ? args[0].highest / args[1].value : top;
     default:
       return top;
   }

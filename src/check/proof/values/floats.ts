@@ -186,7 +186,9 @@ export function floatOperation(
   const floats = operands.slice(0, floatCount);
   const number = numberOf(cx, name, format, operands, floatCount);
   if (!number) return undefined;
-  cx.noteRewriteFlags(number, flags & REWRITE_FLAGS);
+  // A minimum is exact in whatever order it is taken.
+  if (!EXTREME.test(name) || cx.side === 'source')
+    cx.noteRewriteFlags(number, flags & REWRITE_FLAGS);
   const payloads = floats.map((bits) => payloadOf(format, format, bits));
   const result = withNan(cx, format, flushed(cx, format, number, 'output'), payloads);
   if (name !== 'canonicalize') return result;

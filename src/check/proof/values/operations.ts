@@ -6,7 +6,7 @@ import { indexedType, memberType, scalarType, type Type } from '../../../core/ir
 import type { FloatPredicate } from '../../../core/numeric/float-arithmetic';
 import type { IntegerOperation, IntegerPredicate } from '../../../core/numeric/integer';
 import type { Execution } from '../execution/execution';
-import { comparePointers, encodeAddress, pointerCast } from '../memory/addresses';
+import { comparePointers, encodeAddress, noteOrder, pointerCast } from '../memory/addresses';
 import { nullProvenance } from '../memory/provenance';
 import { notCovered } from '../no-proof';
 import { concat, extract, resize } from '../terms/bits';
@@ -122,6 +122,7 @@ export function encodeOperation(
         const [a, b] = lanes[0].provenance
           ? comparePointers(cx, lanes, shape.types[0])
           : bitsOf(lanes);
+        if (lanes[0].provenance && details.predicate?.startsWith('u')) noteOrder(cx, lanes, [a, b]);
         return integerCompare(details.predicate as IntegerPredicate, a, b, shape.flags);
       });
     case 'fcmp':
