@@ -6,5 +6,11 @@ export default defineConfig({
     testTimeout: 60_000,
     isolate: false,
     maxWorkers: '100%',
+    coverage: {
+      include: ['src/passes/**/*.ts'],
+      reporter: ['text-summary', 'json-summary'],
+      reportsDirectory: '.cache/coverage',
+      thresholds: { lines: 90 },
+    },
   },
 });

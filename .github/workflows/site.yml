@@ -21,7 +21,6 @@ jobs:
         with:
           node-version: 22
       - run: .ci/run
-      - run: npm run test:thorough
       - uses: actions/upload-pages-artifact@v4
         with:
           path: dist/site

@@ -14,7 +14,7 @@ export function History({ history }: { readonly history: ValueHistory }): ReactN
     <section className="reasons" aria-label="History of a value">
       <div className="bar">
         <h3>
-          Following <code>{name}</code>
+          Following&nbsp;<code>{name}</code>
         </h3>
         <span className="spacer" />
         <Button label="Stop following" icon={X} showLabel="wide" onClick={stopFollowing} />

@@ -12,7 +12,7 @@ export function NearMisses({ history }: { readonly history: ValueHistory }): Rea
         <p>
           <strong>Why is it still here?</strong>{' '}
           {nearMisses.length === 0
-            ? 'No pass came close to changing it.'
+            ? 'No pass came close to removing it.'
             : 'This is what stopped the passes that came close.'}
         </p>
       </li>

@@ -1,6 +1,7 @@
 import './step-list.css';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { nameIn } from '../../pipeline/syntax';
 import { useResults } from '../../state/results';
 import { showComparison, showPlace, useChosenPlace, useView } from '../../state/view';
 import { walkRun } from '../../state/walk';
@@ -43,7 +44,8 @@ function RowName({ row }: { readonly row: OutlineRow }): ReactNode {
   const detail = [unit, why && `· ${why}`].filter(Boolean).join(' ');
   return (
     <span className={`name ${isEventful(row) ? '' : 'muted'}`} title={title}>
-      {doubt ? <i>{pass}</i> : pass}
+      {doubt ? <i>{pass}</i> : nameIn(pass)}
+      {!doubt && <span className="muted">{pass.slice(nameIn(pass).length)}</span>}
       {detail && (
         <span className="detail">
           {' '}
