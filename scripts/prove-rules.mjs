@@ -19,8 +19,9 @@ for (const rule of allRules().filter(({ text, source }) => (text + source).inclu
     const { kind, detail, pair = '', example } = await proveRule(rule, solveInProcess);
     const values = example?.args.map(({ name, text }) => `${name} = ${text}`).join(', ') ?? '';
     const isSettled = kind === 'proved' || kind === 'licensed';
-    if (isSettled) appendFileSync(KEPT, `${JSON.stringify([rule.text, kind])}\n`);
-    else console.log(`${kind}: ${rule.text}\n  ${detail}\n  ${values}\n${pair}`);
+    if (isSettled || kind === 'unknown')
+      appendFileSync(KEPT, `${JSON.stringify([rule.text, kind])}\n`);
+    if (!isSettled) console.log(`${kind}: ${rule.text}\n  ${detail}\n  ${values}\n${pair}`);
     known.set(rule.text, kind);
   }
   counts[known.get(rule.text)]++;

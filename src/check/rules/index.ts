@@ -122,7 +122,8 @@ async function objectionAt(
         printer.functionText(obligation.source) + printer.functionText(obligation.target);
       if (seen.has(pair)) continue;
       seen.add(pair);
-      const verdict = await prove(obligation, solve, limits);
+      // Once one case is undecided, the others are only searched for an easy counterexample.
+      const verdict = await prove(obligation, solve, undecided ? BRIEF_LIMITS : limits);
       if (verdict.kind === 'counterexample')
         return { ...verdict, pair, types: typesIn(rule, [typing]) };
       if (verdict.kind !== 'proved')

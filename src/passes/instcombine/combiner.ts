@@ -1,6 +1,7 @@
 /** What a combine is given: the means to rewrite an instruction, each ending with the clean-up. */
 import { AliasAnalysis } from '../../core/analysis/alias';
 import { foldConstant } from '../../core/analysis/fold';
+import { AssumptionIndex } from '../../core/analysis/values/assumption-index';
 import { BranchIndex } from '../../core/analysis/values/branch-index';
 import { queryAt, type Query } from '../../core/analysis/values/query';
 import type { BasicBlock } from '../../core/ir/block';
@@ -8,7 +9,7 @@ import { Builder } from '../../core/ir/builder';
 import { isComposite, poison, type Constant } from '../../core/ir/constants';
 import { replaceAllUses, setMetadata, setUse, takeName } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
-import { NONE, type Instruction } from '../../core/ir/instruction';
+import { is, NONE, type Instruction } from '../../core/ir/instruction';
 import type { MDNode } from '../../core/ir/metadata';
 import type { Value } from '../../core/ir/values';
 import type { DataLayout } from '../../core/target/data-layout';
@@ -28,8 +29,9 @@ function erasedIfDead(inst: Instruction): boolean {
 export class Combiner {
   readonly worklist = new Worklist();
   readonly deadEdges = new DeadEdges();
+  readonly assumptions = new AssumptionIndex();
   /** Those that have been visited. */
-  readonly branches = new BranchIndex();
+  readonly branches = new BranchIndex(this.assumptions);
   /** The order of the entries in the first phi that was visited in each block. */
   readonly entryOrders = new Map<BasicBlock, readonly BasicBlock[]>();
   /** About the instruction that is being visited. */
@@ -72,6 +74,7 @@ export class Combiner {
     this.query = this.queryAt(inst);
     this.annotation = inst.metadata('annotation');
     if (inst.opcode === 'br') this.branches.add(inst);
+    else if (is(inst, 'call') && inst.intrinsic === 'llvm.assume') this.assumptions.add(inst);
   }
 
   /** For facts that hold at `inst`, including those of the branches above it. */

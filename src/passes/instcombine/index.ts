@@ -79,19 +79,22 @@ export const instcombine = definePass<Options>({
 
 function runRound(fn: IRFunction, pass: PassContext<Options>): void {
   const cx = new Combiner(fn, pass);
-  const { worklist } = cx;
   prepare(cx);
-  whileListening(fn.module, worklist, () => {
-    for (let inst = worklist.pop(); inst; inst = worklist.pop()) {
-      if (isTriviallyDead(inst)) {
-        cx.erase(inst, why`Deleted ${inst}, which is not used`);
-        continue;
-      }
-      if (pass.options.sinks) sink(inst, cx);
-      cx.visit(inst);
-      for (const combine of combinesFor(inst)) if (combine.apply(inst, cx)) break;
+  whileListening(fn, cx.assumptions, () =>
+    whileListening(fn.module, cx.worklist, () => emptyWorklist(cx, pass.options)),
+  );
+}
+
+function emptyWorklist(cx: Combiner, { sinks }: Options): void {
+  for (let inst = cx.worklist.pop(); inst; inst = cx.worklist.pop()) {
+    if (isTriviallyDead(inst)) {
+      cx.erase(inst, why`Deleted ${inst}, which is not used`);
+      continue;
     }
-  });
+    if (sinks) sink(inst, cx);
+    cx.visit(inst);
+    for (const combine of combinesFor(inst)) if (combine.apply(inst, cx)) break;
+  }
 }
 
 function reportNearMiss(inst: Instruction, cx: PassContext<Options>): void {

@@ -3,7 +3,7 @@ import { foldConstant, foldOperation } from '../../core/analysis/fold';
 import { reversePostorder } from '../../core/analysis/graph-order';
 import type { BasicBlock } from '../../core/ir/block';
 import { erase, replaceAllUses } from '../../core/ir/edit';
-import { intrinsicOf, type Instruction } from '../../core/ir/instruction';
+import { intrinsicOf, is, type Instruction } from '../../core/ir/instruction';
 import type { MDOperand } from '../../core/ir/metadata';
 import { applyTo } from '../../core/ir/operation';
 import { isConstant } from '../../core/ir/values';
@@ -26,6 +26,7 @@ export function prepare(cx: Combiner): void {
       if (foldConstants(inst, cx)) continue;
       cx.foldOperands(inst);
       instructions.push(inst);
+      if (is(inst, 'call') && inst.intrinsic === 'llvm.assume') cx.assumptions.add(inst);
     }
     markDead(block, untakenSuccessors(block.terminator), cx);
   }

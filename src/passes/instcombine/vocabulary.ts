@@ -1,4 +1,5 @@
 /** The phrases and functions that rules of several families use, beyond the basic ones. */
+import { isKnownNonNegative } from '../../core/analysis/values/known-bits';
 import { scalarWidth } from '../../core/ir/types';
 import type { Vocabulary } from '../../core/rules/rule';
 import { freeInverse } from './shared/inversion';
@@ -7,6 +8,11 @@ import { mayChangeWidth } from './shared/widths';
 export const VOCABULARY: Vocabulary = {
   phrases: {
     'has two uses': { test: ({ firstUse }) => firstUse?.next !== undefined && !firstUse.next.next },
+    /** Whatever the branches above it say. */
+    'is nowhere negative': {
+      meaning: 'v >=s 0',
+      test: (value, query) => isKnownNonNegative(value, { ...query, at: undefined }),
+    },
     /** As a signed number, which rules out `true`. */
     'is zero or one': { meaning: '(v >=s 0) & (v <=u 1)' },
     'is free to invert': { test: (value) => freeInverse(value) !== undefined },

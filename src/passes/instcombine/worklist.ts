@@ -11,8 +11,7 @@ export class Worklist implements EditListener {
   private readonly stack: Instruction[] = [];
   private readonly waiting = new Set<Instruction>();
   /** What the rewrite under way has made or changed, and what has lost a use in it. */
-  private touched: Instruction[] = [];
-  private readonly lessUsed = new Set<Instruction>();
+  private touched: { readonly inst: Instruction; readonly lostUse: boolean }[] = [];
   /** The new instructions of the rewrite under way. */
   made: Instruction[] = [];
 
@@ -39,13 +38,11 @@ export class Worklist implements EditListener {
   edited(kind: EditKind, subject: EditSubject): void {
     if (subject.kind !== 'instruction') return;
     if (kind === 'inserted') this.made.push(subject);
-    if (kind === 'inserted' || kind === 'changed') this.touched.push(subject);
+    if (kind === 'inserted' || kind === 'changed') this.touched.push({ inst: subject, lostUse: false });
   }
 
   operandDropped(_: Instruction, operand: Value): void {
-    if (operand.kind !== 'instruction') return;
-    this.touched.push(operand);
-    this.lessUsed.add(operand);
+    if (operand.kind === 'instruction') this.touched.push({ inst: operand, lostUse: true });
   }
 
   /**
@@ -62,9 +59,9 @@ export class Worklist implements EditListener {
       pending.push(value);
     };
     for (;;) {
-      for (const inst of this.touched) {
+      for (const { inst, lostUse } of this.touched) {
         add(inst);
-        if (this.lessUsed.delete(inst) && inst.hasOneUse) add(inst.firstUse?.user);
+        if (lostUse && inst.hasOneUse) add(inst.firstUse?.user);
       }
       this.touched = [];
       const inst = pending.pop();

@@ -81,10 +81,11 @@ export function nearbyUsers(value: Value, fn: IRFunction, limit: number): Instru
 }
 
 /** The calls of `llvm.assume` that may speak of the value and can be relied on for this query. */
-function assumptionsAbout(value: Value, { at, ignoresAssumptions }: Query): CallLike[] {
+function assumptionsAbout(value: Value, { at, branches, ignoresAssumptions }: Query): CallLike[] {
   if (ignoresAssumptions) return [];
   const place = at?.parent ? at : value;
   if (isConstant(value) || place.kind !== 'instruction' || !place.parent) return [];
+  if (branches) return branches.assumptions.callsAbout(value).filter((call) => isInForce(call, place));
   if (!place.fn.module.symbols.get('llvm.assume')?.hasUses) return [];
   const calls = new Set<CallLike>();
   // As far as `assume(((value & 1) == 0) && other)`.

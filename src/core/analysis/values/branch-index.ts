@@ -2,10 +2,11 @@
  * The conditional branches of a function, by the values that they test. Below `br (x <u 8)`, on the
  * true side, `x` has only three bits. A pass that keeps an index hands it on in its queries.
  */
-import { is, isCompare, type Branch, type Instruction } from '../../ir/instruction';
-import { isConstant, type Value } from '../../ir/values';
-import { complementedValue, logicalOperands } from '../../pattern/match';
+import { type Branch, type Instruction } from '../../ir/instruction';
+import { type Value } from '../../ir/values';
 import { dominatorTree } from '../dominators';
+import { AssumptionIndex } from './assumption-index';
+import { testedValues } from './tested-values';
 
 /** A condition, and the value that it is known to have. */
 export interface Fact {
@@ -16,15 +17,24 @@ export interface Fact {
 const NO_FACTS: readonly Fact[] = [];
 
 export class BranchIndex {
+  private empty: BranchIndex | undefined;
+
   /** `given` is a further fact, which holds at one place only. */
   constructor(
+    readonly assumptions: AssumptionIndex,
     private readonly branches = new Map<Value, Set<Branch>>(),
     private readonly given?: Fact & { readonly at: Instruction; readonly tested: readonly Value[] },
   ) {}
 
   /** For a question about an arm of a select, which matters only if the condition chooses it. */
   assuming(fact: Fact, at: Instruction): BranchIndex {
-    return new BranchIndex(this.branches, { ...fact, at, tested: testedValues(fact.condition) });
+    const given = { ...fact, at, tested: testedValues(fact.condition) };
+    return new BranchIndex(this.assumptions, this.branches, given);
+  }
+
+  /** The same assumptions, and no branch. */
+  get emptied(): BranchIndex {
+    return (this.empty ??= new BranchIndex(this.assumptions));
   }
 
   /** An entry is only a hint of where to look, so it does no harm if the branch changes later. */
@@ -54,22 +64,4 @@ export class BranchIndex {
     }
     return facts;
   }
-}
-
-/** What the tests in a condition are made on, and one step further: `x` in `(x & 1) == 0`. */
-export function testedValues(condition: Value): Value[] {
-  const tested: Value[] = [];
-  const parts = new Set([condition]);
-  for (const part of parts) {
-    const inner = logicalOperands(part, 'and') ??
-      logicalOperands(part, 'or') ?? [complementedValue(part)];
-    for (const next of inner) if (next) parts.add(next);
-    if (part.kind !== 'instruction' || inner[0]) continue;
-    if (!isCompare(part) && !is(part, 'trunc') && !(is(part, 'call') && part.intrinsic)) continue;
-    for (const side of part.operands) {
-      tested.push(side);
-      if (side.kind === 'instruction' && side.opcode !== 'phi') tested.push(...side.operands);
-    }
-  }
-  return tested.filter((value) => !isConstant(value));
 }

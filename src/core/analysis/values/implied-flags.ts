@@ -118,8 +118,10 @@ export function impliesFlag(operation: Operation, flag: number, query: Query): b
     }
   }
   const width = scalarWidth(a.type);
-  const spareBits = (signQuery = query): number =>
-    flag === Flag.nuw ? knownBits(a, query).leadingZeros : signBitCount(a, signQuery) - 1;
+  const spareBits = (): number =>
+    flag === Flag.nuw
+      ? knownBits(a, query).leadingZeros
+      : signBitCount(a, withoutBranches(query)) - 1;
   switch (opcode) {
     case 'add':
     case 'sub':
@@ -128,9 +130,12 @@ export function impliesFlag(operation: Operation, flag: number, query: Query): b
     case 'or':
       return haveNoCommonBits(a, b, query);
     case 'trunc':
-      return spareBits(withoutBranches(query)) >= width - scalarWidth(type);
+      return spareBits() >= width - scalarWidth(type);
     case 'shl':
-      return spareBits() >= longestShift(b, query);
+      {
+      const places = longestShift(b, query);
+      return spareBits() >= places || (flag === Flag.nsw && knownBits(a, query).signBits > places);
+    }
     case 'lshr':
     case 'ashr':
       if (match(a, 'x << y', { y: b }) || match(b, 'cttz(x)', { x: a })) return true;

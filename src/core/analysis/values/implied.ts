@@ -33,7 +33,7 @@ import {
   type Comparison,
 } from './comparison';
 import { MAX_DEPTH } from './query';
-import { evidentRange } from './value-range';
+import { evidentRange } from './evident-range';
 
 /** The value that `asked` must have when `known` has the value `holds`, if that settles it. */
 export function impliedCondition(

@@ -21,7 +21,6 @@ import { FloatClass } from '../../numeric/float-class';
 import { checkedOperation } from '../../numeric/integer-intrinsics';
 import { KnownBits } from '../../numeric/known-bits';
 import { computeKnownBits, exactQuotientBits } from '../../numeric/known-bits-arithmetic';
-import { IntegerRange } from '../../numeric/range';
 import { declaredAlignment } from '../pointers';
 import { isNeverUndef } from '../poison';
 import {
@@ -34,8 +33,9 @@ import {
   guardOf,
   rangesInMetadata,
 } from './assumptions';
-import { about, comparisonOf, constantRegion, predicateImplies } from './comparison';
+import { about, comparisonOf } from './comparison';
 import { knownSign, possibleClasses } from './float-classes';
+import { impliedComparison } from './implied';
 import { intrinsicBits } from './intrinsic-bits';
 import { movedBits, regroupedBits, type Lanes } from './lane-bits';
 import { alongEdge, deeper, laneWidth, MAX_DEPTH, noWrapOf, type Query } from './query';
@@ -61,7 +61,7 @@ export function knownBits(value: Value, query: Query, lanes?: Lanes): KnownBits 
 }
 
 /** Adds what the assumptions and branches that are in force show. */
-function withTestedBits(value: Value, known: KnownBits, query: Query): KnownBits {
+export function withTestedBits(value: Value, known: KnownBits, query: Query): KnownBits {
   const { width } = known;
   let bits = known;
   for (const fact of branchFacts(value, query)) bits = bits.both(bitsFromFact(value, fact, width));
@@ -204,18 +204,8 @@ function evidentSignBits(value: Value, bits: KnownBits, query: Query): number {
 /** Whether the branch into this block has found that `left >=s right`. */
 function isGuardedAtLeast(left: Value, right: Value, { at }: Query): boolean {
   const guard = at && guardOf(at);
-  const found = guard && comparisonOf(guard.condition, guard.holds);
-  const test = about(left, found);
-  if (test?.right === right) return predicateImplies(test.predicate, 'sge', test.sameSign) === true;
-  const region = found && constantRegion(found);
-  if (!region) return false;
-  const rangeOf = (side: Value): IntegerRange | undefined => {
-    const constant = integerValue(side);
-    if (constant !== undefined) return IntegerRange.single(scalarWidth(side.type), constant);
-    return side === region.subject ? region.range : undefined;
-  };
-  const [a, b] = [rangeOf(left), rangeOf(right)];
-  return b !== undefined && a?.compare('sge', b) === true;
+  if (!guard) return false;
+  return impliedComparison(guard.condition, guard.holds, { predicate: 'sge', left, right }) === true;
 }
 
 /** Whether a test that is in force rules out zero. */
@@ -336,7 +326,7 @@ function phiBits(phi: Phi, width: number, query: Query): KnownBits {
     const { value, block, to } = newValueOf(entry, phi);
     let incoming = knownBits(value, alongEdge({ ...query, depth: 0 }, block.last));
     const fact = factOnEdge(block, to);
-    if (fact) {
+    if (fact && comparisonOf(fact.condition)?.left === value) {
       const refined = incoming.both(bitsFromFact(value, fact, width, MAX_DEPTH));
       if (!refined.isContradictory) incoming = refined;
     }

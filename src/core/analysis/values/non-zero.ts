@@ -252,7 +252,7 @@ function isPhiNonZero(phi: Phi, query: Query): boolean {
     if (value === phi) return true;
     const fact = factOnEdge(block, phi.block);
     if (fact && excludesZero(fact, value)) return true;
-    return isKnownNonZero(value, alongEdge({ ...query, depth: 0 }, block.last));
+    return isKnownNonZero(value, alongEdge({ ...query, depth: 0 }, query.at && block.last));
   });
 }
 
@@ -313,7 +313,10 @@ export function areKnownDifferent(a: Value, b: Value, query: Query): boolean {
   if (is(a, 'phi') && is(b, 'phi') && a.block === b.block && arePhisDifferent(a, b, inner)) {
     return true;
   }
+  if (is(a, 'ptrtoint') && is(b, 'ptrtoint') && laneWidth(a.value.type, query) === scalarWidth(a.type))
+    return areKnownDifferent(a.value, b.value, inner);
   if (a.type.kind === 'pointer') {
+    if (movesAwayFrom(a, b, query) || movesAwayFrom(b, a, query)) return true;
     const [first, second] = [baseAndOffset(query.layout, a), baseAndOffset(query.layout, b)];
     if (first.base === second.base) return first.offset !== second.offset;
   } else {
@@ -327,6 +330,19 @@ export function areKnownDifferent(a: Value, b: Value, query: Query): boolean {
   const [select, other] = is(a, 'select') ? [a, b] : [b, a];
   if (!is(select, 'select')) return false;
   return [1, 2].every((arm) => areKnownDifferent(select.operand(arm), other, inner));
+}
+
+/** Whether `next` is a loop's pointer after its step, which began at `fixed` or beyond it. */
+function movesAwayFrom(next: Value, fixed: Value, { layout }: Query): boolean {
+  if (!is(next, 'getelementptr') || !is(next.pointer, 'phi')) return false;
+  const phi = next.pointer;
+  const own = phi.operandCount === 2 ? phi.operands.indexOf(next) : -1;
+  if (own < 0) return false;
+  const [step, start, other] = [next, phi.operand(1 - own), fixed].map((pointer) =>
+    baseAndOffset(layout, pointer, Flag.inbounds),
+  );
+  if (step.base !== phi || start.base !== other.base || step.offset === 0n) return false;
+  return step.offset > 0n ? start.offset >= other.offset : start.offset <= other.offset;
 }
 
 function areTestedDifferent(left: Value, right: Value, query: Query): boolean {

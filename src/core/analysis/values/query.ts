@@ -39,7 +39,7 @@ export function queryByDefinition(layout: DataLayout): Query {
 
 /** For the questions that LLVM answers with no regard to dominating branches. */
 export function withoutBranches(query: Query): Query {
-  return { ...query, branches: undefined };
+  return { ...query, branches: query.branches?.emptied };
 }
 
 /** For a question about an operand. */

@@ -11,23 +11,30 @@ import { knownBits } from './known-bits';
 import { laneSources } from './lanes';
 import { deeper, MAX_DEPTH, type Query } from './query';
 
-/** At least 1, for the sign bit itself. */
+/** At least 1, for the sign bit itself. Known bits count only where the operands tell nothing. */
 export function signBitCount(value: Value, query: Query): number {
-  const structural = query.depth < MAX_DEPTH ? countFromOperands(value, deeper(query)) : 1;
-  return Math.max(structural, knownBits(value, query).signBits);
+  const structural = query.depth < MAX_DEPTH ? countFromOperands(value, deeper(query)) : undefined;
+  if (structural === undefined) return knownBits(value, query).signBits;
+  const isBitwise = is(value, 'and') || is(value, 'or') || is(value, 'xor');
+  return Math.max(structural, isBitwise ? knownBits(value, query).signBits : 1);
 }
 
 const MAX_PHI_SIZE = 4;
 
-function countFromOperands(value: Value, query: Query): number {
+function countFromOperands(value: Value, query: Query): number | undefined {
   const width = scalarWidth(value.type);
   const fewest = (values: readonly Value[]): number => {
     let count = width;
     for (const each of values) if (count > 1) count = Math.min(count, signBitCount(each, query));
     return count;
   };
+  /** The operation costs `lost` of the sign bits of these operands. */
+  const remaining = (values: readonly Value[], lost: number): number | undefined => {
+    const count = fewest(values) - lost;
+    return count >= 1 ? count : undefined;
+  };
   if (value.kind === 'aggregate') return fewest(laneSources(value));
-  if (value.kind !== 'instruction' || width === 0) return 1;
+  if (value.kind !== 'instruction' || width === 0) return undefined;
   const [first, second] = value.operands;
   const constant = second && integerValue(second);
   const isPositive = constant !== undefined && constant > 0n && constant < signedMin(width);
@@ -38,9 +45,10 @@ function countFromOperands(value: Value, query: Query): number {
     case 'ashr':
       return Math.min(width, signBitCount(first, query) + Number(constant ?? 0));
     case 'shl':
-      return constant === undefined ? 1 : signBitCount(first, query) - Number(constant);
+      return constant === undefined ? undefined : remaining([first], Number(constant));
     case 'sdiv':
-      return isPositive ? Math.min(width, signBitCount(first, query) + bitLength(constant) - 1) : 1;
+      if (!isPositive) return undefined;
+      return Math.min(width, signBitCount(first, query) + bitLength(constant) - 1);
     case 'srem':
       return Math.max(
         signBitCount(first, query),
@@ -53,31 +61,40 @@ function countFromOperands(value: Value, query: Query): number {
     case 'smin':
     case 'smax': {
       const bounds = clampRange(value)?.bounds('signed');
-      if (!bounds) return fewest([first, second]);
-      return Math.min(...bounds.map((bound) => KnownBits.constant(width, bound).signBits));
+      return bounds && Math.min(...bounds.map((end) => KnownBits.constant(width, end).signBits));
     }
     case 'abs':
-      return signBitCount(first, query) - 1;
+      return remaining([first], 1);
     case 'add':
       // 0 or 1, less one, is -1 or 0.
-      if (isAllOnes(second) && knownBits(first, query).possibleOnes <= 1n) return width;
-      return fewest([first, second]) - 1;
+      if (isAllOnes(second)) {
+        const { possibleOnes, isNonNegative } = knownBits(first, query);
+        if (possibleOnes <= 1n) return width;
+        if (isNonNegative) return signBitCount(first, query);
+      }
+      return remaining([first, second], 1);
     case 'sub':
       if (isNullValue(first)) {
         const { possibleOnes, isNonNegative } = knownBits(second, query);
         if (isNonNegative) return possibleOnes <= 1n ? width : signBitCount(second, query);
       }
-      return fewest([first, second]) - 1;
-    case 'mul':
-      return signBitCount(first, query) + signBitCount(second, query) - width - 1;
-    case 'select':
-      return fewest(value.operands.slice(1));
+      return remaining([first, second], 1);
+    case 'mul': {
+      const counts = [first, second].map((factor) => signBitCount(factor, query));
+      return counts.includes(1) ? undefined : counts[0] + counts[1] - width - 1;
+    }
+    case 'select': {
+      const ifTrue = signBitCount(second, query);
+      return ifTrue === 1 ? undefined : Math.min(ifTrue, signBitCount(value.operand(2), query));
+    }
     case 'extractelement':
     case 'insertelement':
-    case 'shufflevector':
-      return fewest(laneSources(value));
+    case 'shufflevector': {
+      const count = fewest(laneSources(value));
+      return count === 1 ? undefined : count;
+    }
     default:
-      if (!is(value, 'phi') || value.operandCount > MAX_PHI_SIZE) return 1;
+      if (!is(value, 'phi') || value.operandCount > MAX_PHI_SIZE) return undefined;
       return value.incoming.reduce(
         (count, { value: incoming, block }) =>
           count > 1 ? Math.min(count, signBitCount(incoming, { ...query, at: block.last })) : 1,

@@ -43,8 +43,8 @@ export const MULTIPLY_TERMS = rules(`
   for $s in u s:
     {x /$s[exact] y} * -y = -x
     {x /$s[exact] K1} * K2 = -x    if K1 == -K2
-    {x /$s y} * y = z - (z %$s y)      where z = steady(x)
-    {x /$s y} * -y = (z %$s y) - z     where z = steady(x)
+    {x /$s y} * y = z - (z %$s y)      if x is not a boolean where z = steady(x)
+    {x /$s y} * -y = (z %$s y) - z     if x is not a boolean where z = steady(x)
     {x /$s K1} * K2 = (z %$s K1) - z   if K1 == -K2 where z = steady(x)
 
   x *[in order] y = x & y    if x is a boolean

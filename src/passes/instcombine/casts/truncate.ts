@@ -28,6 +28,9 @@ export const TRUNCATE_EARLIER = rules(`
   for $op in + * & | ^ -:
     trunc(t@{x $op K}) = trunc(x) $op trunc(K)    if t is as good at the width of it
   trunc(t@{K - x}) = trunc(K) - trunc(x)          if t is as good at the width of it
+  for $op in + -:
+    trunc(t@{x $op[in order] y}) = trunc(x) $op trunc(y)
+      if y is a constant and t is as good at the width of it
   for $ext in zext sext:
     for $op in + * & | ^ -:
       trunc(t@{$ext(x) $op[in order] y}) = x $op trunc(y)    if t is as good at the width of it

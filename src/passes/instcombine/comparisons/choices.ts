@@ -125,6 +125,12 @@ export const INTO_PHI_OF_CONSTANTS = needing(
   }),
 );
 
+/** The other side may be a variable, if an entry settles the comparison all the same. */
+export const INTO_PHI = needing(
+  ['phi'],
+  combine(['icmp'], (inst, cx) => inst.operands.some((side) => foldIntoPhi(inst, side, cx))),
+);
+
 export const OF_LIKE_SELECTS = needing(
   ['select'],
   combine(['icmp'], (inst, cx) => {

@@ -1,6 +1,6 @@
 /** `icmp`. First its form is made canonical, and then what it compares is taken apart. */
 import type { Combines } from '../combine';
-import { intoPhiBesideConstant, ofSwappedPair } from '../shared/over-selects';
+import { ofSwappedPair } from '../shared/over-selects';
 import { ADDRESSES } from './addresses';
 import {
   FITS_SIGNED,
@@ -14,7 +14,7 @@ import { BITCASTS, FLOAT_CLASS_TESTS } from './bitcasts';
 import { BY_TRUTH_TABLE, EXTENDED_BOOLEANS } from './booleans';
 import { BOOLEANS, INVERT_FOR_USERS, SIGN_TESTS, STRICT_ORDERS } from './canonical';
 import { CASTS, LOSSLESS_TRUNCATIONS, TRUNCATION_AGAINST_CONSTANT } from './casts';
-import { INTO_PHI_OF_CONSTANTS, INTO_SELECT, KEEP_EXTREMUM, OF_LIKE_SELECTS } from './choices';
+import { INTO_PHI, INTO_PHI_OF_CONSTANTS, INTO_SELECT, KEEP_EXTREMUM, OF_LIKE_SELECTS } from './choices';
 import { BITWISE_AGAINST_CONSTANT } from './constant/bitwise';
 import { INTRINSIC_AGAINST_CONSTANT } from './constant/intrinsics';
 import { MASK_AGAINST_CONSTANT } from './constant/masks';
@@ -79,7 +79,7 @@ export const COMPARISONS: Combines = [
   INTRINSIC_AGAINST_CONSTANT,
   SIGN_BY_SHIFT,
   SIGN_BY_TWO_SHIFTS,
-  intoPhiBesideConstant(['icmp']),
+  INTO_PHI,
   CONSTANT_TABLES,
 
   // One side is looked into, whatever the other is.

@@ -8,8 +8,7 @@
  * Dominating branches are left out here: a signed test that became unsigned because of one would
  * hide the bounds of a loop from later passes.
  */
-import { knownBits } from '../../../core/analysis/values/known-bits';
-import { laneWidth, queryAt } from '../../../core/analysis/values/query';
+import { laneWidth, withoutBranches } from '../../../core/analysis/values/query';
 import { integerOfType, integerValue, nullValue } from '../../../core/ir/constants';
 import { setDetails, setFlags } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
@@ -36,7 +35,7 @@ import { match } from '../../../core/pattern/match';
 import { why, type Reason } from '../../reason';
 import { combine } from '../combine';
 import type { Combiner } from '../combiner';
-import { demandOperandBits } from '../shared/demanded-bits';
+import { demandOperandBits, walkedBits } from '../shared/demanded-bits';
 import { choosesAmongExtrema } from './choices';
 import { isSignTest, type IntegerCompare } from './questions';
 
@@ -49,13 +48,13 @@ interface Restatement {
 
 export const BY_KNOWN_BITS = combine(['icmp'], (inst, cx) => {
   const { left, right } = inst;
-  const query = queryAt(inst);
+  const query = withoutBranches(cx.query);
   const width = laneWidth(left.type, query);
   const masks = [decidingBits(inst, width), allOnes(width)];
   if (masks.some((mask, at) => demandOperandBits(inst, at, mask, cx, Flag.samesign, query)))
     return true;
 
-  const [a, b] = [knownBits(left, query), knownBits(right, query)];
+  const [a, b] = [walkedBits(inst, 0, query), walkedBits(inst, 1, query)];
   const answer = compareBits(inst.details.predicate, a, b);
   if (answer !== undefined) {
     const constant = integerOfType(inst.type, answer);

@@ -147,8 +147,8 @@ const TOO_SMALL = combine(['fptosi', 'fptoui'], (cast, cx) => {
 });
 
 const NOT_NEGATIVE = floatRules(`
-  sitofp(x) = uitofp[nneg](x)    if x >=s 0
-  uitofp(x) = uitofp[in place, nneg](x)    if x >=s 0 unless it has nneg`);
+  sitofp(x) = uitofp[nneg](x)    if x is nowhere negative
+  uitofp(x) = uitofp[in place, nneg](x)    if x is nowhere negative unless it has nneg`);
 
 export const FLOAT_CASTS: Combines = [
   NARROW_ARITHMETIC,

@@ -55,6 +55,18 @@ const NOT_OF_LANE_MASK = combine(['xor'], (not, cx) => {
   );
 });
 
+/** The lanes of a comparison, read as the bits of one number. */
+const NOT_OF_PACKED_LANES = combine(['xor'], (not, cx) => {
+  const cast = complementedValue(not);
+  if (!is(cast, 'bitcast') || !cast.hasOneUse) return false;
+  const { value } = cast;
+  if (!isCompare(value) || !value.hasOneUse) return false;
+  return cx.replace(not, why`Inverted the predicate of ${value} in place of ${not}`, () => {
+    invertPredicate(value);
+    return cast;
+  });
+});
+
 const NOT_OF_CHOICE = rules(`
   // Inverting turns both orders round.
   for $m in extrema:
@@ -95,6 +107,7 @@ export const NOT: Combines = [
   NOT_OF_OPERATION,
   needing(['icmp', 'fcmp'], NOT_OF_COMPARISON),
   needing(['bitcast'], NOT_OF_LANE_MASK),
+  needing(['bitcast'], NOT_OF_PACKED_LANES),
   NOT_INTO_CONDITIONS,
   NOT_OF_CHOICE,
   needing(['select'], NOT_OF_SELECTED_COMPARISONS),

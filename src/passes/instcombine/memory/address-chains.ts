@@ -11,7 +11,7 @@ import { isKnownNonNegative } from '../../../core/analysis/values/known-bits';
 import { addressSteps } from '../../../core/ir/address';
 import { createGetElementPtr } from '../../../core/ir/create';
 import { setFlags, setOperand } from '../../../core/ir/edit';
-import { Flag, NO_WRAP } from '../../../core/ir/flags';
+import { ADDRESS_FLAGS, Flag, NO_WRAP } from '../../../core/ir/flags';
 import { is, type BinaryInstruction, type GetElementPtr } from '../../../core/ir/instruction';
 import { allocationSize, isScalable } from '../../../core/ir/type-layout';
 import { I8 } from '../../../core/ir/types';
@@ -71,7 +71,11 @@ function gatherConstants(inst: GetElementPtr, cx: Combiner): boolean {
   if (between.length === 0 || first === undefined || !is(link, 'getelementptr')) return false;
   if (!link.hasOneUse) return false;
   const start = link;
-  const flags = flagsOfReordering(chainOf([start, ...between, inst]).flags);
+  // The last step needs no promise of its own if it only takes back a part of the first.
+  const isBack = last <= 0n && first + last >= 0n;
+  const isForward = last >= 0n && inst.has(Flag.nusw);
+  const own = isBack ? ADDRESS_FLAGS : inst.flags | (isForward ? Flag.nuw : 0);
+  const flags = flagsOfReordering(chainOf([start, ...between]).flags & own);
   return cx.replace(inst, why`Joined the constant steps ${start} and ${inst}`, (b) => {
     setOperand(between[between.length - 1], 0, start.pointer);
     for (const step of between) setFlags(step, flags);

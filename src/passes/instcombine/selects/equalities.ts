@@ -7,7 +7,7 @@
 import { isNeverUndefOrPoison } from '../../../core/analysis/poison';
 import { inBoundsBase } from '../../../core/analysis/pointers';
 import { simplifyGiven } from '../../../core/analysis/simplify';
-import { testedValues } from '../../../core/analysis/values/branch-index';
+import { testedValues } from '../../../core/analysis/values/tested-values';
 import { comparisonOf } from '../../../core/analysis/values/comparison';
 import { isEqualOnlyToItself, saysEqual } from '../../../core/analysis/values/float-classes';
 import { knownBits } from '../../../core/analysis/values/known-bits';

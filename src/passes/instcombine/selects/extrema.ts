@@ -91,13 +91,17 @@ export const EXTREMA_OFF_BY_ONE = rules(`
   (x == MAX) ? C : x = smin(x, C)    if C == (MAX - 1)
 
   // For integers, x > y is x >= y + 1.
-  (x >s y) ?[commuted] x : {y +[nsw] 1} = smax(x, y +[nsw] 1)    if x is not a boolean
-  (x <s y) ?[commuted] x : {y +[nsw] -1} = smin(x, y +[nsw] -1)
+  for ($P $f $step) in (>s smax 1) (<s smin -1):
+    (x $P y) ?[commuted] x : {y +[nsw] $step} = $f(x, y +[nsw] $step)    if x is not a boolean
+    (x $P y) ?[commuted] x : t@(y +[nsw] $step) = $f(x, t)    if x is not a boolean unless t has nuw
   (x >u y) ?[commuted] x : {y +[nuw] 1} = umax(x, y +[nuw] 1)
-  (x <u y) ?[commuted] x : {y + -1} = umin(x, y + -1)            if y != 0`);
+  (x >u y) ?[commuted] x : t@(y +[nuw] 1) = umax(x, t)    unless t has nsw
+  (x <u y) ?[commuted] x : {y + -1} = umin(x, y + -1)    if y != 0`);
 
 export const EXTREMA_UNDER_CASTS = rules(`
   for ($P $f) in ${STRICT_ORDERS}:
+    (x $P C) ?[commuted] C1 : trunc(t@$f(x, D)) = trunc($f.dual(t, C))
+      if trunc(C to C1) == C1 and C $P D
     (x $P K) ? trunc(x) : K1 = trunc($f(x, K))         if trunc(K to K1) == K1
     (x $P K) ? K1 : trunc(x) = trunc($f.dual(x, K))    if trunc(K to K1) == K1
     for $cast in zext sext trunc:

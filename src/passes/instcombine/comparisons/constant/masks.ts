@@ -80,6 +80,11 @@ const OTHER_MASKS = rules(`
   for $P in == !=:
     {{-1 << y} & x} $P 0 = (x >>u y) $P 0
     // Carries only go upwards.
-    {{x + E} & D} $P C = (x & D) $P ((C - E) & D)   if D is a low mask and C <=u D`);
+    ({x + E} & D) $P C = (x & D) $P ((C - E) & D)   if D is a low mask and C <=u D
+    // The bits that an extension adds are copies of the sign bit.
+    for $ext in sext zext[nneg]:
+      ($ext(x) & D) $P C = (x & trunc(D to x)) $P trunc(C to x)
+        if trunc(D to x) is nuw and trunc(C to x) is nuw
+      ($ext(x) & D) $P 0 = (x & (trunc(D to x) | MIN)) $P 0   if zext(trunc(D to x) to D) != D`);
 
 export const MASK_AGAINST_CONSTANT: Combines = [SINGLE_BITS, HIGH_BITS, THROUGH_STEPS, OTHER_MASKS];

@@ -88,9 +88,7 @@ const BY_CONSTANT = needing(
       isSigned ? toSigned(n, width) : n,
     );
     if (divisor >= -1n && divisor <= 1n) return false;
-    const isReadAlike =
-      isSignedPredicate(predicate) === isSigned || (isSigned && inst.has(Flag.samesign));
-    if (!isEquality && !isReadAlike) return false;
+    if (!isEquality && isSignedPredicate(predicate) !== isSigned) return false;
 
     const [least, greatest] = limitsOf(width, isSigned ? 'signed' : 'unsigned');
     const [first, last] = dividends([bound, bound], divisor, left.has(Flag.exact));

@@ -1,4 +1,5 @@
 /** Carries run upwards, so a bit of a sum or a product needs no higher bit of the operands. */
+import { withTestedBits } from '../../../../core/analysis/values/known-bits';
 import { noWrapOf } from '../../../../core/analysis/values/query';
 import { integerValue } from '../../../../core/ir/constants';
 import { Flag, NO_WRAP } from '../../../../core/ir/flags';
@@ -90,12 +91,13 @@ function demandTerms(demand: Demand): [left: KnownBits, right: KnownBits, reach:
 }
 
 function sumBits(
-  { inst, isShared }: Demand,
+  { inst, isShared, query }: Demand,
   opcode: 'add' | 'sub',
   left: KnownBits,
   right: KnownBits,
 ): KnownBits | undefined {
-  return isShared ? undefined : computeKnownBits(opcode, left, right, noWrapOf(inst.flags));
+  const bits = computeKnownBits(opcode, left, right, noWrapOf(inst.flags));
+  return isShared ? withTestedBits(inst, bits, query) : bits;
 }
 
 /** Above its lowest bit, a sum of two extended booleans only tells whether it is negative. */

@@ -14,6 +14,7 @@ import { clearFlags, setOperand, takeName } from '../../../../core/ir/edit';
 import { isCallLike, type Instruction } from '../../../../core/ir/instruction';
 import type { Operator } from '../../../../core/ir/operation';
 import { allOnes } from '../../../../core/numeric/integer';
+import { KnownBits } from '../../../../core/numeric/known-bits';
 import { salvageDebugInfo } from '../../../../core/transform/debug-info';
 import { dropPoisonAnnotations } from '../../../../core/transform/drop-annotations';
 import { combine, type Combine } from '../../combine';
@@ -61,6 +62,14 @@ export function demandOperandBits(
   const query = { ...known, depth: -1 };
   new Demand(search, user, mask, query).operand(index, mask, voidFlags);
   return search.found !== undefined && simplify(user, search.found, cx);
+}
+
+/** What the walk for demanded bits finds out about an operand, which is a little less than `knownBits`. */
+export function walkedBits(user: Instruction, index: number, known: Query): KnownBits {
+  const query = { ...known, depth: -1 };
+  const value = user.operand(index);
+  const mask = allOnes(laneWidth(value.type, query));
+  return new Demand({ visitors: VISITORS, found: undefined }, user, mask, query).operand(index, mask);
 }
 
 function simplify(
