@@ -89,6 +89,19 @@ export async function passes() {
   return verdicts;
 }
 
+/** On what the early passes of -O2 leave, where it has the most to do. */
+export async function instcombine() {
+  const verdicts = [];
+  for (const [name, input] of Object.entries(unoptimizedInputs())) {
+    const path = `${input.path}.early.ll`;
+    timeProcess([OPT, '-S', '-passes=simplifycfg,sroa,early-cse', input.path, '-o', path]);
+    const early = { path, text: readFileSync(path, 'utf8') };
+    const pass = 'instcombine<no-verify-fixpoint>';
+    verdicts.push(await compare(`instcombine, ${name}`, early, pass, 3, 15));
+  }
+  return verdicts;
+}
+
 /** Here irlab is a whole process too, Node included. */
 export function memory() {
   return Object.entries(largeInputs()).map(([name, input]) => {

@@ -48,7 +48,9 @@ export type Operator = Opcode | IntrinsicOperator;
 
 export function operatorOf(operation: Operation): Operator {
   if (operation.opcode !== 'call') return operation.opcode;
-  const callee = operation.operands.at(-1);
+  // An instruction makes its list of operands anew each time that it is asked.
+  const { operandUses } = operation as Partial<Instruction>;
+  const callee = operandUses ? operandUses.at(-1)?.value : operation.operands.at(-1);
   if (callee?.kind !== 'function' || !callee.intrinsic) return 'call';
   if (callee.functionType !== operation.details.functionType) return 'call';
   return callee.intrinsic.operator;

@@ -22,7 +22,7 @@ import {
 import { foldBinary, foldCompare } from '../ir/fold';
 import { is, isCompare, type Compare } from '../ir/instruction';
 import { operationOf, operatorOf, type Operation } from '../ir/operation';
-import { mayFit } from './outline';
+import { mayMatch } from './outline';
 import {
   FIELDS,
   isConstantName,
@@ -281,8 +281,8 @@ export function match(
   given?: Partial<Bindings>,
 ): Bindings | undefined {
   const shape = parsePattern(pattern);
-  if (!mayFit(shape, value)) return undefined;
+  if (!mayMatch(shape, value)) return undefined;
   const matcher = new Matcher();
-  Object.assign(matcher.found, given);
+  if (given) Object.assign(matcher.found, given);
   return matcher.value(shape, value, () => true) ? matcher.bindings : undefined;
 }

@@ -1,6 +1,6 @@
 /** A first look at whether a value can match a pattern, which spares most of the searches. */
 import { opcodeInfo, OPCODES } from '../ir/opcodes';
-import { FIELDS, type Pattern } from './pattern';
+import { FIELDS, type Compound, type Pattern } from './pattern';
 import { I1 } from '../ir/types';
 import { isConstant, type Value } from '../ir/values';
 
@@ -47,4 +47,21 @@ export function mayFit(pattern: Pattern, value: Value): boolean {
   if (operator === '&&') return value.opcode === 'and' || value.opcode === 'select';
   if (operator === '||') return value.opcode === 'or' || value.opcode === 'select';
   return operator === value.opcode || (value.opcode === 'extractvalue' && FIELDS.has(operator));
+}
+
+/** A look at the operators all the way down. It allocates nothing, and binds no letter. */
+export function mayMatch(pattern: Pattern, value: Value): boolean {
+  if (pattern.kind !== 'compound') return mayFit(pattern, value);
+  if (value.kind !== 'instruction' || value.opcode !== pattern.operator) return mayFit(pattern, value);
+  const { operandUses } = value;
+  return operandsMayMatch(pattern, operandUses[0].value, operandUses.at(1)?.value);
+}
+
+/** The same, from the first two operands of an operation that has the pattern's operator. */
+export function operandsMayMatch(pattern: Compound, a: Value, b: Value | undefined): boolean {
+  const { operator, operands, commutes } = pattern;
+  if (operator === '&&' || operator === '||' || (operator === 'select' && commutes)) return true;
+  if (operands.length < 2 || !b) return mayMatch(operands[0], a);
+  if (mayMatch(operands[0], a) && mayMatch(operands[1], b)) return true;
+  return commutes && mayMatch(operands[0], b) && mayMatch(operands[1], a);
 }

@@ -1,6 +1,7 @@
 /** Finds the few rules that can fit an operation, at a cost that does not grow with their number. */
 import { operatorOf, type Operation } from '../ir/operation';
 import { swappedPredicate, type Predicate } from '../ir/predicates';
+import { I1, scalarType } from '../ir/types';
 import { isConstant } from '../ir/values';
 import { FLOAT_PREDICATES } from '../numeric/float-arithmetic';
 import { INTEGER_PREDICATES } from '../numeric/integer';
@@ -12,7 +13,7 @@ export interface Shape {
   readonly operators: readonly string[];
   /**
    * False if it can never apply to an operation like this one: with this predicate, and with first
-   * two operands that have these outlines and are, or are not, the same value.
+   * two operands that have these outlines and are, or are not, booleans and the same value.
    */
   readonly mayFit?: ((operation: Operation) => boolean) | undefined;
 }
@@ -75,6 +76,7 @@ export class ShapeIndex<Rule extends Shape> {
     const { predicate } = operation.details;
     let key = predicate ? PREDICATES.indexOf(predicate) : 0;
     key = 2 * key + Number(first === second);
+    key = 2 * key + Number(first !== undefined && scalarType(first.type) === I1);
     key = (key * OUTLINE_COUNT + outlineOf(first)) * OUTLINE_COUNT + outlineOf(second);
     let rules = lists.byKey.get(key);
     if (!rules)

@@ -5,10 +5,13 @@ import type { IntrinsicOperator } from '../../core/ir/intrinsics';
 import { OPCODES, type Opcode } from '../../core/ir/opcodes';
 import type { Operator } from '../../core/ir/operation';
 import type { Instruction } from '../../core/ir/instruction';
+import { I1, scalarType } from '../../core/ir/types';
+import { operandsMayMatch } from '../../core/pattern/outline';
 import { shapeOf, type Shape } from '../../core/pattern/shape-index';
 import { parseRules } from '../../core/rules';
 import { applyRule } from '../../core/rules/apply';
 import type { Rule, Vocabulary } from '../../core/rules/rule';
+import { BASIC_VOCABULARY } from '../../core/rules/vocabulary';
 import { ruleReason } from '../shared/rule-reasons';
 import type { Combiner } from './combiner';
 import { VOCABULARY } from './vocabulary';
@@ -33,8 +36,10 @@ export function rules(text: string, words: Vocabulary = {}): Combines {
   let parsed: Combine[] | undefined;
   return () =>
     (parsed ??= parseRules(text, words, VOCABULARY).map((rule) => {
-      const { operators, mayFit } = shapeOf(rule.left);
+      const { operators, mayFit } = shapeOfRule(rule);
       const apply = (inst: Instruction, cx: Combiner): boolean => {
+        const { operandUses } = inst;
+        if (!operandsMayMatch(rule.left, operandUses[0].value, operandUses.at(1)?.value)) return false;
         const application = applyRule(rule, inst, { query: cx.query });
         if (!application) return false;
         return cx.replace(inst, ruleReason(inst, rule, application), (builder) =>
@@ -43,6 +48,23 @@ export function rules(text: string, words: Vocabulary = {}): Combines {
       };
       return { operators, mayFit, rule, apply };
     }));
+}
+
+/** A rule for booleans alone is not even tried on other types. */
+function shapeOfRule({ left, conditions }: Rule): Shape {
+  const { operators, mayFit } = shapeOf(left);
+  const isForBooleans = conditions.some(
+    (condition) =>
+      condition.kind === 'phrase' &&
+      condition.phrase === BASIC_VOCABULARY.phrases?.['is a boolean'] &&
+      !condition.isNegated &&
+      condition.subject.text === left.operands[0].text,
+  );
+  if (!isForBooleans) return { operators, mayFit };
+  return {
+    operators,
+    mayFit: (operation) => scalarType(operation.operands[0].type) === I1 && mayFit?.(operation) !== false,
+  };
 }
 
 type Subject<O extends Operator> = O extends Opcode ? InstructionOf<O> : InstructionOf<'call'>;

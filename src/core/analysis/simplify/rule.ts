@@ -8,6 +8,7 @@
 import { integerOfType } from '../../ir/constants';
 import { literalOfType, Matcher, type Bindings } from '../../pattern/match';
 import type { Operation } from '../../ir/operation';
+import { operandsMayMatch } from '../../pattern/outline';
 import { shapeOf, type Shape } from '../../pattern/shape-index';
 import { parsePattern, type Compound, type Pattern } from '../../pattern/pattern';
 import { inverseIntegerPredicate } from '../../ir/predicates';
@@ -68,6 +69,8 @@ function formulaRule(left: Compound, right: Pattern, because: string, guard?: Gu
     formula: { left, right },
     mayFit,
     apply(operation, cx) {
+      const { operands } = operation;
+      if (!operandsMayMatch(left, operands[0], operands.at(1))) return undefined;
       const matcher = new Matcher();
       matcher.wanted = right.text;
       matcher.acceptsUndef = cx.mayChooseUndef;
