@@ -7,6 +7,7 @@ import { irFunctions, machineFunctions, wholeModule } from './units.mjs';
 const PASS_FOLDERS = {
   adce: 'ADCE',
   'alignment-from-assumptions': 'AlignmentFromAssumptions',
+  'aggressive-instcombine': 'AggressiveInstCombine',
   'always-inline': 'Inline',
   bdce: 'BDCE',
   'constraint-elimination': 'ConstraintElimination',

@@ -2,6 +2,7 @@
 import { adce } from './scalar/adce';
 import { bdce } from './scalar/bdce';
 import { printDemandedBits } from './inspection/print-demanded-bits';
+import { aggressiveInstcombine } from './aggressive-instcombine';
 import { alwaysInline } from './ipo/always-inline';
 import { constraintElimination } from './scalar/constraint-elimination';
 import { correlatedPropagation } from './scalar/correlated-propagation';
@@ -68,7 +69,7 @@ import { tailcallelim } from './scalar/tailcallelim';
 export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'SSA form': [mem2reg, sroa, reg2mem],
   'Control flow': [simplifycfg, gvnSink],
-  'Constants and arithmetic': [instcombine, instsimplify, sccp, reassociate, naryReassociate],
+  'Constants and arithmetic': [instcombine, aggressiveInstcombine, instsimplify, sccp, reassociate, naryReassociate],
   'Ranges and conditions': [correlatedPropagation, jumpThreading, constraintElimination],
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
   Calls: [tailcallelim, inline, alwaysInline, inferattrs, functionAttrs, rpoFunctionAttrs],
