@@ -102,7 +102,7 @@ export const inlineByteSearch: Idiom = (call, cx) => {
   const [start, wanted, length] = call.args;
   const [string, count] = [constantBytesAt(start), integerValue(length)];
   if (string === undefined || count === undefined || isConstant(wanted)) return false;
-  if (count === 0n || count > Math.min(string.length, MAX_BYTES_INLINED)) return false;
+  if (count > Math.min(string.length, MAX_BYTES_INLINED)) return false;
   cx.rewrite(why`${call} looks among ${count} known bytes, as a switch can`, () => {
     const [head, tail, add] = openBlockAt(call, 'split');
     const found = add('memchr.success');

@@ -4,17 +4,19 @@
  *
  *   trunc(t * t) where t = zext(x) + 15     =>     u * u where u = x + 15
  */
+import { foldConstant, foldOperation } from '../../core/analysis/fold';
 import { knownBits } from '../../core/analysis/values/known-bits';
 import { queryAt, type Query } from '../../core/analysis/values/query';
 import { signBitCount } from '../../core/analysis/values/sign-bits';
 import { BasicBlock } from '../../core/ir/block';
 import { Builder } from '../../core/ir/builder';
+import { castExpression } from '../../core/ir/constant-expression';
 import { poison } from '../../core/ir/constants';
 import { createPhi } from '../../core/ir/create';
 import { addIncoming, dropOperands, erase, takeName } from '../../core/ir/edit';
 import { Flag } from '../../core/ir/flags';
-import { foldCast } from '../../core/ir/fold';
 import { is, isBinary, newInstruction, type CastInstruction, type Instruction, type Phi } from '../../core/ir/instruction';
+import { plainOperation } from '../../core/ir/operation';
 import { integerType, scalarWidth, withScalarType, type Type } from '../../core/ir/types';
 import { Use } from '../../core/ir/use';
 import { isConstant, isInstruction, type Value } from '../../core/ir/values';
@@ -22,6 +24,7 @@ import { bitLength } from '../../core/numeric/integer';
 import { spendFuel } from '../../core/support/fuel';
 import { present } from '../../core/support/invariant';
 import { leavesFirst } from '../../core/support/leaves-first';
+import type { DataLayout } from '../../core/target/data-layout';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { copyMetadata } from '../../core/transform/merge-metadata';
 import type { PassContext } from '../pass';
@@ -50,7 +53,7 @@ function expressionUnder(root: CastInstruction): Instruction[] | undefined {
   const values = leavesFirst([root.value], (value) => {
     spendFuel();
     const operands = isWhole ? narrowingOperands(value) : undefined;
-    isWhole &&= operands !== undefined && value.kind !== 'expression';
+    isWhole &&= operands !== undefined;
     return operands?.toReversed() ?? [];
   });
   return isWhole ? values.filter(isInstruction) : undefined;
@@ -104,11 +107,13 @@ function leavesNoCopy(root: Instruction, parts: readonly Instruction[], width: n
 }
 
 /** Within a rewrite: makes the narrow copy of each part, next to it. */
-function buildNarrow(parts: readonly Instruction[], scalar: Type): (value: Value) => Value {
+function buildNarrow(parts: readonly Instruction[], scalar: Type, layout: DataLayout): (value: Value) => Value {
   const made = new Map<Value, Value>();
   const typeOf = (value: Value): Type => withScalarType(value.type, scalar);
-  const narrowed = (value: Value): Value =>
-    present(isConstant(value) ? foldCast('trunc', value, typeOf(value)) : made.get(value), 'a part');
+  const narrowed = (value: Value): Value => {
+    if (!isConstant(value)) return present(made.get(value), 'a narrow part');
+    return foldConstant(castExpression('trunc', value, typeOf(value)), layout);
+  };
   const copy = (inst: Instruction): Value => {
     const builder = new Builder(inst);
     if (isResize(inst))
@@ -118,6 +123,8 @@ function buildNarrow(parts: readonly Instruction[], scalar: Type): (value: Value
     const operands = inst.operands.toSpliced(from, own.length, ...own.map(narrowed));
     if (isBinary(inst))
       return builder.binary(inst.opcode, operands[0], operands[1], '', inst.flags & Flag.exact);
+    const folded = foldOperation(plainOperation(inst.opcode, typeOf(inst), operands), layout);
+    if (folded) return folded;
     const narrow = builder.add(newInstruction(inst.opcode, typeOf(inst), operands));
     copyMetadata(narrow, inst, 'prof', 'unpredictable');
     return narrow;
@@ -145,7 +152,7 @@ function narrow(root: CastInstruction, cx: PassContext<unknown>): Value[] {
   if (!parts || !width || !leavesNoCopy(root, parts, width)) return [];
   const leaves: Value[] = [];
   cx.rewrite(why`Computed ${root.value} in ${width} bits, which is all that ${root} needs`, () => {
-    const narrowed = buildNarrow(parts, integerType(width));
+    const narrowed = buildNarrow(parts, integerType(width), root.fn.module.layout);
     leaves.push(...parts.filter(isResize).map(narrowed));
     const whole = narrowed(root.value);
     const result = new Builder(root).resize('zext', whole, root.type);

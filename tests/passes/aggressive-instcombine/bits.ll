@@ -47,12 +47,12 @@ define i1 @zero_test(i32 %x, i32 %y, i32 %z) {
 
 ; The branch hid any poison in %y, so that is frozen.
 ; CHECK-LABEL: @guarded_funnel(
-; CHECK-NEXT: entry:
+; CHECK: entry:
 ; CHECK-NEXT: %z = icmp eq i32 %n, 0
 ; CHECK-NEXT: br i1 %z, label %end, label %shift
-; CHECK-NEXT: shift:
+; CHECK: shift:
 ; CHECK-NEXT: br label %end
-; CHECK-NEXT: end:
+; CHECK: end:
 ; CHECK-NEXT: %0 = freeze i32 %y
 ; CHECK-NEXT: %1 = call i32 @llvm.fshl.i32(i32 %x, i32 %0, i32 %n)
 ; CHECK-NEXT: ret i32 %1

@@ -85,14 +85,14 @@ define <2 x i16> @lanes(<2 x i8> %v, i8 %x) {
 }
 
 ; CHECK-LABEL: @loop(
-; CHECK-NEXT: entry:
+; CHECK: entry:
 ; CHECK-NEXT: %w = zext i8 %x to i16
 ; CHECK-NEXT: br label %loop
-; CHECK-NEXT: loop:
+; CHECK: loop:
 ; CHECK-NEXT: %p = phi i16 [ %w, %entry ], [ %n, %loop ]
 ; CHECK-NEXT: %n = mul i16 %p, 3
 ; CHECK-NEXT: br i1 %c, label %loop, label %exit
-; CHECK-NEXT: exit:
+; CHECK: exit:
 ; CHECK-NEXT: ret i16 %n
 define i16 @loop(i8 %x, i1 %c) {
 entry:

@@ -45,7 +45,7 @@ export const MULTIPLY_TERMS = rules(`
     {x /$s[exact] K1} * K2 = -x    if K1 == -K2
     {x /$s y} * y = z - (z %$s y)      if x is not a boolean where z = steady(x)
     {x /$s y} * -y = (z %$s y) - z     if x is not a boolean where z = steady(x)
-    {x /$s K1} * K2 = (z %$s K1) - z   if K1 == -K2 where z = steady(x)
+    {x /$s K1} * K2 = (z %$s K1) - z   if K1 == -K2 and K2 is never poison and x is not a boolean where z = steady(x)
 
   x *[in order] y = x & y    if x is a boolean
   a@(x & 1) * b@(y & 1) = a & b
