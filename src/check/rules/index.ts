@@ -35,6 +35,8 @@ export type RuleVerdict =
 
 const LIMITS = { ...USUAL_LIMITS, budget: 5 * USUAL_LIMITS.budget };
 const BRIEF_LIMITS = { ...USUAL_LIMITS, budget: USUAL_LIMITS.budget / 10 };
+/** With floats each unit of work takes much longer, and more of them seldom decide anything. */
+const FLOAT_LIMITS = USUAL_LIMITS;
 const MAX_TYPINGS_PROVED = 4;
 /** For the mask of `is.fpclass`, which has too many values to try them all. */
 const SOME_MASKS = [0x3, 0x60, 0x204, 0x1c, 0x1f8, 0x2a9];
@@ -95,7 +97,8 @@ export async function proveRule(
     (_, at) => narrow.at(Math.round(at * stride)) ?? [],
   );
   const typings = [...new Set([...spread.flat().reverse(), example.typing])];
-  const objection = await objectionAt(rule, typings, solve, LIMITS);
+  const hasFloats = variablesOf(rule, example.typing).some(({ type }) => type.kind === 'float');
+  const objection = await objectionAt(rule, typings, solve, hasFloats ? FLOAT_LIMITS : LIMITS);
   if (objection) return objection;
   const widest = triesWidest && typingsOf(rule, 'wide').findLast((typing) => fits(rule, typing));
   if (widest) {

@@ -5,7 +5,7 @@
  *   %p = phi [ x + 1, %a ], [ y + 1, %b ]    =>    %p = (phi [ x, %a ], [ y, %b ]) + 1
  */
 import { copyInstruction, createPhi } from '../../../core/ir/create';
-import { clearFlags, insert, setAttachments, setDetails, setName } from '../../../core/ir/edit';
+import { clearFlags, insert, setAttachments, setDetails, setFlags, setName } from '../../../core/ir/edit';
 import { callEffects, mayWriteMemory } from '../../../core/ir/effects';
 import { Flag } from '../../../core/ir/flags';
 import { foldCast } from '../../../core/ir/fold';
@@ -165,6 +165,7 @@ export const SINK_OPERATION = combine(['phi'], (phi, cx) => {
       );
       const merged = insert(copyInstruction(first, operands), position);
       if (!is(merged, 'load')) setAttachments(merged, []);
+      if (isCast(merged)) setFlags(merged, 0);
       for (const other of others) {
         keepCommonPromises(merged, other, true);
         mergeLocations(merged, other);
