@@ -69,7 +69,14 @@ import { tailcallelim } from './scalar/tailcallelim';
 export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'SSA form': [mem2reg, sroa, reg2mem],
   'Control flow': [simplifycfg, gvnSink],
-  'Constants and arithmetic': [instcombine, aggressiveInstcombine, instsimplify, sccp, reassociate, naryReassociate],
+  'Constants and arithmetic': [
+    instcombine,
+    aggressiveInstcombine,
+    instsimplify,
+    sccp,
+    reassociate,
+    naryReassociate,
+  ],
   'Ranges and conditions': [correlatedPropagation, jumpThreading, constraintElimination],
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
   Calls: [tailcallelim, inline, alwaysInline, inferattrs, functionAttrs, rpoFunctionAttrs],

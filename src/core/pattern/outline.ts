@@ -52,7 +52,8 @@ export function mayFit(pattern: Pattern, value: Value): boolean {
 /** A look at the operators all the way down. It allocates nothing, and binds no letter. */
 export function mayMatch(pattern: Pattern, value: Value): boolean {
   if (pattern.kind !== 'compound') return mayFit(pattern, value);
-  if (value.kind !== 'instruction' || value.opcode !== pattern.operator) return mayFit(pattern, value);
+  if (value.kind !== 'instruction' || value.opcode !== pattern.operator)
+    return mayFit(pattern, value);
   const { operandUses } = value;
   return operandsMayMatch(pattern, operandUses[0].value, operandUses.at(1)?.value);
 }

@@ -35,7 +35,8 @@ function gatheredBits(chain: Value, opcode: 'and' | 'or'): [Value, bigint] | und
 /** `((x >>u 3) | (x >>u 5)) & 1` is `(x & 40) != 0`, and with `&` it is `(x & 40) == 40`. */
 export const testBitsAtOnce: Idiom = (inst, cx) => {
   if (!is(inst, 'and')) return false;
-  const isOwn = (value: Value, opcode: 'and' | 'or'): boolean => is(value, opcode) && value.hasOneUse;
+  const isOwn = (value: Value, opcode: 'and' | 'or'): boolean =>
+    is(value, opcode) && value.hasOneUse;
   const needsAll = inst.operands.some((operand) => isOwn(operand, 'and'));
   if (!needsAll && !(isOwn(inst.left, 'or') && uniformInteger(inst.right) === 1n)) return false;
   const [x, C] = (needsAll ? gatheredBits(inst, 'and') : gatheredBits(inst.left, 'or')) ?? [];

@@ -50,7 +50,8 @@ function hashIn(index: Value): Hash | undefined {
   // A cast must not change it.
   const room = allOnes(Math.min(width, scalarWidth(index.type)) - 1);
   const mask = masked?.C ?? -1n;
-  if (![16, 32, 64, 128].includes(width) || ((allOnes(width) >> parts.D) & mask) > room) return undefined;
+  if (![16, 32, 64, 128].includes(width) || ((allOnes(width) >> parts.D) & mask) > room)
+    return undefined;
   return { x: parts.x, of: (power) => (wrap(power * parts.C, width) >> parts.D) & mask };
 }
 
@@ -60,7 +61,8 @@ const RARELY: Weights = [1n, (1n << 20n) - 1n];
 export const countZerosByTable: Idiom = (load, cx) => {
   if (!is(load, 'load') || load.type.kind !== 'integer' || !isSimpleAccess(load)) return false;
   const { pointer, type } = load;
-  const contents = is(pointer, 'getelementptr') && pointer.has(Flag.nusw) && fixedContents(pointer.pointer);
+  const contents =
+    is(pointer, 'getelementptr') && pointer.has(Flag.nusw) && fixedContents(pointer.pointer);
   if (!contents || pointer.type.kind !== 'pointer') return false;
   const steps = addressSteps(pointer.details.elementType, pointer.indices) ?? [];
   const [step, another] = steps.filter(({ index }) => !isNullValue(index));
@@ -79,7 +81,11 @@ export const countZerosByTable: Idiom = (load, cx) => {
   return replaceIdiom(load, cx, why`${load} looks up how many zeros ${x} ends in`, (builder) => {
     let count = buildFormula(builder, `cttz(x, ${ofZero !== width})`, { x });
     if (ofZero !== width) {
-      count = buildFormula(builder, '(x == 0) ? C : t', { x, C: integerOfType(x.type, ofZero), t: count });
+      count = buildFormula(builder, '(x == 0) ? C : t', {
+        x,
+        C: integerOfType(x.type, ofZero),
+        t: count,
+      });
       if (isInstruction(count)) setWeights(count, RARELY);
     }
     return builder.resize('zext', count, type);

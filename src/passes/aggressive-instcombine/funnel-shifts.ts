@@ -29,14 +29,20 @@ export const unguardFunnelShift: Idiom = (phi, cx) => {
 };
 
 /** Entry `at` of the phi is the one with the shifts. */
-function unguard(phi: Phi, at: number, [name, pattern]: (typeof FUNNELS)[number], cx: PassContext<unknown>): boolean {
+function unguard(
+  phi: Phi,
+  at: number,
+  [name, pattern]: (typeof FUNNELS)[number],
+  cx: PassContext<unknown>,
+): boolean {
   const [shifted, plain] = [phi.incoming[at], phi.incoming[1 - at]];
   const parts = shifted.value.hasOneUse && match(shifted.value, pattern);
   if (!parts || parts.C !== BigInt(scalarWidth(phi.type)) || !isPowerOfTwo(parts.C)) return false;
   const { x, y, n } = parts;
   if (plain.value !== (name === 'fshl' ? x : y)) return false;
   const guard = plain.block.terminator;
-  if (!is(guard, 'br') || !guard.condition || !match(guard.condition, 'n == 0', { n })) return false;
+  if (!is(guard, 'br') || !guard.condition || !match(guard.condition, 'n == 0', { n }))
+    return false;
   if (guard.successors[0] !== phi.block || guard.successors[1] !== shifted.block) return false;
   const tree = dominatorTree(phi.fn);
   const top = present(phi.block.firstInsertionPoint, 'a place');

@@ -50,11 +50,18 @@ function pieceIn(value: Value): Run | undefined {
 function canMoveUp(later: Run, earlier: Run): boolean {
   const aliases = new AliasAnalysis(later.earliest.fn);
   let count = 0;
-  for (let inst: Instruction | undefined = earlier.earliest; inst && inst !== later.earliest; inst = inst.next) {
+  for (
+    let inst: Instruction | undefined = earlier.earliest;
+    inst && inst !== later.earliest;
+    inst = inst.next
+  ) {
     // The later bytes may not even exist unless the program gets that far.
     if (++count > MAX_INSTRUCTIONS_SCANNED || !alwaysContinues(inst)) return false;
     const writer = inst;
-    if (mayWriteMemory(inst) && later.loads.some((load) => aliases.mayWrite(writer, locationOf(load))))
+    if (
+      mayWriteMemory(inst) &&
+      later.loads.some((load) => aliases.mayWrite(writer, locationOf(load)))
+    )
       return false;
   }
   return true;
@@ -69,7 +76,13 @@ function joined(a: Run, b: Run): Run | undefined {
   const [earlier, later] = comesBefore(a.earliest, b.earliest) ? [a, b] : [b, a];
   if (!canMoveUp(later, earlier)) return undefined;
   const loads = [...low.loads, ...high.loads];
-  return { ...low, loads, earliest: earlier.earliest, width: a.width + b.width, shift: least.shift };
+  return {
+    ...low,
+    loads,
+    earliest: earlier.earliest,
+    width: a.width + b.width,
+    shift: least.shift,
+  };
 }
 
 /** The pieces of a chain of `or`s, the innermost first. */
@@ -90,14 +103,17 @@ export const joinLoads: Idiom = (inst, cx) => {
   const isCandidate = is(inst, 'or') && inst.type.kind === 'integer' && inst.hasOneUse;
   const [first, ...others] = (isCandidate && piecesOf(inst)) || [];
   const run = others.reduce<Run | undefined>((all, piece) => all && joined(all, piece), first);
-  if (!run || run.width > scalarWidth(inst.type) || !isQuickAccess(inst.fn, run.width)) return false;
+  if (!run || run.width > scalarWidth(inst.type) || !isQuickAccess(inst.fn, run.width))
+    return false;
   const { loads, earliest, base, offset, width, shift } = run;
   const [lowest] = loads;
   return replaceIdiom(inst, cx, why`${loads} lie side by side, as they do in ${inst}`, () => {
     const builder = new Builder(earliest);
     const pointer = dominatorTree(inst.fn).isAvailableAt(lowest.pointer, earliest)
       ? lowest.pointer
-      : builder.address(I8, base, [integerOfType(indexType(inst.fn.module.layout, base.type), offset)]);
+      : builder.address(I8, base, [
+          integerOfType(indexType(inst.fn.module.layout, base.type), offset),
+        ]);
     const whole = builder.add(createLoad(integerType(width), pointer, lowest.details));
     takeName(whole, lowest);
     joinScopes(whole, loads);

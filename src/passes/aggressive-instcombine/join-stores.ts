@@ -81,15 +81,19 @@ function joinRun(run: readonly Piece[], cx: PassContext<unknown>): void {
   const width = run.reduce((sum, piece) => sum + Number(piece.width), 0);
   if (!isQuickAccess(first.fn, width)) return;
   const stores = run.map(({ store }) => store);
-  cx.rewrite(why`Joined ${run.length} stores of neighbouring parts of ${source}, from ${first} on`, () => {
-    const builder = new Builder(first);
-    const bits = shift === 0n ? source : builder.binary('lshr', source, integerOfType(source.type, shift));
-    const value = builder.resize('zext', bits, integerType(width));
-    const whole = builder.add(createStore(value, first.pointer, first.details));
-    joinScopes(whole, stores);
-    for (const store of stores) {
-      mergeLocations(whole, store);
-      erase(store);
-    }
-  });
+  cx.rewrite(
+    why`Joined ${run.length} stores of neighbouring parts of ${source}, from ${first} on`,
+    () => {
+      const builder = new Builder(first);
+      const bits =
+        shift === 0n ? source : builder.binary('lshr', source, integerOfType(source.type, shift));
+      const value = builder.resize('zext', bits, integerType(width));
+      const whole = builder.add(createStore(value, first.pointer, first.details));
+      joinScopes(whole, stores);
+      for (const store of stores) {
+        mergeLocations(whole, store);
+        erase(store);
+      }
+    },
+  );
 }

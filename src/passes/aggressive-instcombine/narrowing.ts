@@ -15,7 +15,14 @@ import { poison } from '../../core/ir/constants';
 import { createPhi } from '../../core/ir/create';
 import { addIncoming, dropOperands, erase, takeName } from '../../core/ir/edit';
 import { Flag } from '../../core/ir/flags';
-import { is, isBinary, newInstruction, type CastInstruction, type Instruction, type Phi } from '../../core/ir/instruction';
+import {
+  is,
+  isBinary,
+  newInstruction,
+  type CastInstruction,
+  type Instruction,
+  type Phi,
+} from '../../core/ir/instruction';
 import { plainOperation } from '../../core/ir/operation';
 import { integerType, scalarWidth, withScalarType, type Type } from '../../core/ir/types';
 import { Use } from '../../core/ir/use';
@@ -66,7 +73,8 @@ function bitsNeededBy(inst: Instruction, query: Query): number {
   const { opcode, left, right, type } = inst;
   if (opcode === 'udiv' || opcode === 'urem') {
     // What is known further down would come too late to keep the divisor from zero.
-    const sizeHere = (value: Value): number => bitLength(knownBits(value, queryAt(inst)).possibleOnes);
+    const sizeHere = (value: Value): number =>
+      bitLength(knownBits(value, queryAt(inst)).possibleOnes);
     return Math.max(sizeHere(left), sizeHere(right));
   }
   if (opcode !== 'shl' && opcode !== 'lshr' && opcode !== 'ashr') return 0;
@@ -107,7 +115,11 @@ function leavesNoCopy(root: Instruction, parts: readonly Instruction[], width: n
 }
 
 /** Within a rewrite: makes the narrow copy of each part, next to it. */
-function buildNarrow(parts: readonly Instruction[], scalar: Type, layout: DataLayout): (value: Value) => Value {
+function buildNarrow(
+  parts: readonly Instruction[],
+  scalar: Type,
+  layout: DataLayout,
+): (value: Value) => Value {
   const made = new Map<Value, Value>();
   const typeOf = (value: Value): Type => withScalarType(value.type, scalar);
   const narrowed = (value: Value): Value => {
@@ -141,7 +153,8 @@ function buildNarrow(parts: readonly Instruction[], scalar: Type, layout: DataLa
     if (isNew) takeName(narrow, inst);
   }
   for (const phi of phis)
-    for (const { value, block } of phi.incoming) addIncoming(made.get(phi) as Phi, narrowed(value), block);
+    for (const { value, block } of phi.incoming)
+      addIncoming(made.get(phi) as Phi, narrowed(value), block);
   return narrowed;
 }
 

@@ -39,7 +39,9 @@ function possibleOffsets({ pointer, fn }: Load, object: Value): [first: bigint, 
     }
     base = address.pointer;
   }
-  return base === object && stride > 0n ? [((offset % stride) + stride) % stride, stride] : [0n, 1n];
+  return base === object && stride > 0n
+    ? [((offset % stride) + stride) % stride, stride]
+    : [0n, 1n];
 }
 
 export const loadFromPattern: Idiom = (load, cx) => {

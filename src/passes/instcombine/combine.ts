@@ -39,7 +39,8 @@ export function rules(text: string, words: Vocabulary = {}): Combines {
       const { operators, mayFit } = shapeOfRule(rule);
       const apply = (inst: Instruction, cx: Combiner): boolean => {
         const { operandUses } = inst;
-        if (!operandsMayMatch(rule.left, operandUses[0].value, operandUses.at(1)?.value)) return false;
+        if (!operandsMayMatch(rule.left, operandUses[0].value, operandUses.at(1)?.value))
+          return false;
         const application = applyRule(rule, inst, { query: cx.query });
         if (!application) return false;
         return cx.replace(inst, ruleReason(inst, rule, application), (builder) =>
@@ -63,7 +64,8 @@ function shapeOfRule({ left, conditions }: Rule): Shape {
   if (!isForBooleans) return { operators, mayFit };
   return {
     operators,
-    mayFit: (operation) => scalarType(operation.operands[0].type) === I1 && mayFit?.(operation) !== false,
+    mayFit: (operation) =>
+      scalarType(operation.operands[0].type) === I1 && mayFit?.(operation) !== false,
   };
 }
 

@@ -22,6 +22,11 @@ export class Worklist implements EditListener {
     this.stack.push(value);
   }
 
+  /** Within a rewrite: what it has just made is not to be visited in this round. */
+  passOver(inst: Instruction): void {
+    this.touched = this.touched.filter((entry) => entry.inst !== inst);
+  }
+
   pushUsers(value: Value): void {
     for (let use = value.firstUse; use; use = use.next) this.push(use.user);
   }
@@ -38,7 +43,8 @@ export class Worklist implements EditListener {
   edited(kind: EditKind, subject: EditSubject): void {
     if (subject.kind !== 'instruction') return;
     if (kind === 'inserted') this.made.push(subject);
-    if (kind === 'inserted' || kind === 'changed') this.touched.push({ inst: subject, lostUse: false });
+    if (kind === 'inserted' || kind === 'changed')
+      this.touched.push({ inst: subject, lostUse: false });
   }
 
   operandDropped(_: Instruction, operand: Value): void {

@@ -85,7 +85,8 @@ function assumptionsAbout(value: Value, { at, branches, ignoresAssumptions }: Qu
   if (ignoresAssumptions) return [];
   const place = at?.parent ? at : value;
   if (isConstant(value) || place.kind !== 'instruction' || !place.parent) return [];
-  if (branches) return branches.assumptions.callsAbout(value).filter((call) => isInForce(call, place));
+  if (branches?.assumptions)
+    return branches.assumptions.callsAbout(value).filter((call) => isInForce(call, place));
   if (!place.fn.module.symbols.get('llvm.assume')?.hasUses) return [];
   const calls = new Set<CallLike>();
   // As far as `assume(((value & 1) == 0) && other)`.

@@ -21,7 +21,7 @@ export class BranchIndex {
 
   /** `given` is a further fact, which holds at one place only. */
   constructor(
-    readonly assumptions: AssumptionIndex,
+    readonly assumptions?: AssumptionIndex,
     private readonly branches = new Map<Value, Set<Branch>>(),
     private readonly given?: Fact & { readonly at: Instruction; readonly tested: readonly Value[] },
   ) {}

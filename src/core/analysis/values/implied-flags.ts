@@ -131,8 +131,7 @@ export function impliesFlag(operation: Operation, flag: number, query: Query): b
       return haveNoCommonBits(a, b, query);
     case 'trunc':
       return spareBits() >= width - scalarWidth(type);
-    case 'shl':
-      {
+    case 'shl': {
       const places = longestShift(b, query);
       return spareBits() >= places || (flag === Flag.nsw && knownBits(a, query).signBits > places);
     }

@@ -205,7 +205,9 @@ function evidentSignBits(value: Value, bits: KnownBits, query: Query): number {
 function isGuardedAtLeast(left: Value, right: Value, { at }: Query): boolean {
   const guard = at && guardOf(at);
   if (!guard) return false;
-  return impliedComparison(guard.condition, guard.holds, { predicate: 'sge', left, right }) === true;
+  return (
+    impliedComparison(guard.condition, guard.holds, { predicate: 'sge', left, right }) === true
+  );
 }
 
 /** Whether a test that is in force rules out zero. */

@@ -63,12 +63,14 @@ function functionOf(value: Value, { at }: Query): IRFunction | undefined {
 function isStatedNonZero(value: Value, query: Query): boolean {
   if (assumedFacts(value, query).some((fact) => excludesZero(fact, value))) return true;
   if (scalarType(value.type).kind !== 'pointer') return declaredRange(value)?.has(0n) === false;
+  const isInReach = query.depth < MAX_DEPTH;
   const states = (name: string): boolean =>
-    attributeOf(value, name) !== undefined ||
-    (is(value, 'load') && value.metadata(name) !== undefined) ||
+    (isInReach && attributeOf(value, name) !== undefined) ||
+    (isInReach && is(value, 'load') && value.metadata(name) !== undefined) ||
     assumedBundles(value, name, query).some(([size]) => !size || (integerValue(size) ?? 0n) > 0n);
   if (states('nonnull')) return true;
-  if (is(value, 'alloca')) return value.type.kind === 'pointer' && value.type.addressSpace === 0;
+  if (is(value, 'alloca'))
+    return isInReach && value.type.kind === 'pointer' && value.type.addressSpace === 0;
   if (isNullPointerValid(value.type, functionOf(value, query))) return false;
   return ['dereferenceable', 'byval', 'inalloca', 'preallocated'].some(states);
 }
@@ -313,7 +315,11 @@ export function areKnownDifferent(a: Value, b: Value, query: Query): boolean {
   if (is(a, 'phi') && is(b, 'phi') && a.block === b.block && arePhisDifferent(a, b, inner)) {
     return true;
   }
-  if (is(a, 'ptrtoint') && is(b, 'ptrtoint') && laneWidth(a.value.type, query) === scalarWidth(a.type))
+  if (
+    is(a, 'ptrtoint') &&
+    is(b, 'ptrtoint') &&
+    laneWidth(a.value.type, query) === scalarWidth(a.type)
+  )
     return areKnownDifferent(a.value, b.value, inner);
   if (a.type.kind === 'pointer') {
     if (movesAwayFrom(a, b, query) || movesAwayFrom(b, a, query)) return true;

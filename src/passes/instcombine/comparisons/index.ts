@@ -14,7 +14,13 @@ import { BITCASTS, FLOAT_CLASS_TESTS } from './bitcasts';
 import { BY_TRUTH_TABLE, EXTENDED_BOOLEANS } from './booleans';
 import { BOOLEANS, INVERT_FOR_USERS, SIGN_TESTS, STRICT_ORDERS } from './canonical';
 import { CASTS, LOSSLESS_TRUNCATIONS, TRUNCATION_AGAINST_CONSTANT } from './casts';
-import { INTO_PHI, INTO_PHI_OF_CONSTANTS, INTO_SELECT, KEEP_EXTREMUM, OF_LIKE_SELECTS } from './choices';
+import {
+  INTO_PHI,
+  INTO_PHI_OF_CONSTANTS,
+  INTO_SELECT,
+  KEEP_EXTREMUM,
+  OF_LIKE_SELECTS,
+} from './choices';
 import { BITWISE_AGAINST_CONSTANT } from './constant/bitwise';
 import { INTRINSIC_AGAINST_CONSTANT } from './constant/intrinsics';
 import { MASK_AGAINST_CONSTANT } from './constant/masks';

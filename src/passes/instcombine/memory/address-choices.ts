@@ -50,6 +50,7 @@ export const ADDRESS_OF_PHI = combine(['getelementptr'], (inst, cx) => {
       setOperand(step, varying, new Builder(phi).add(createPhi(incoming[0].value.type, incoming)));
     }
     setOperand(inst, 0, insert(step, { above: top }));
+    cx.worklist.passOver(step);
   });
 });
 

@@ -5,7 +5,14 @@
  *   %p = phi [ x + 1, %a ], [ y + 1, %b ]    =>    %p = (phi [ x, %a ], [ y, %b ]) + 1
  */
 import { copyInstruction, createPhi } from '../../../core/ir/create';
-import { clearFlags, insert, setAttachments, setDetails, setFlags, setName } from '../../../core/ir/edit';
+import {
+  clearFlags,
+  insert,
+  setAttachments,
+  setDetails,
+  setFlags,
+  setName,
+} from '../../../core/ir/edit';
 import { callEffects, mayWriteMemory } from '../../../core/ir/effects';
 import { Flag } from '../../../core/ir/flags';
 import { foldCast } from '../../../core/ir/fold';

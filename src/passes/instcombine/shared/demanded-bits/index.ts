@@ -69,7 +69,10 @@ export function walkedBits(user: Instruction, index: number, known: Query): Know
   const query = { ...known, depth: -1 };
   const value = user.operand(index);
   const mask = allOnes(laneWidth(value.type, query));
-  return new Demand({ visitors: VISITORS, found: undefined }, user, mask, query).operand(index, mask);
+  return new Demand({ visitors: VISITORS, found: undefined }, user, mask, query).operand(
+    index,
+    mask,
+  );
 }
 
 function simplify(
