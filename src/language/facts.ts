@@ -3,7 +3,7 @@ import { knownBits } from '../core/analysis/values/known-bits';
 import { queryAnywhere, queryAt } from '../core/analysis/values/query';
 import { scalarType } from '../core/ir/types';
 import type { LocalValue } from '../core/ir/values';
-import type { KnownBits } from '../core/numeric/known-bits';
+import { KnownBits } from '../core/numeric/known-bits';
 import { withFuel } from '../core/support/fuel';
 import { declareForCall, takeUndeclaredIntrinsics } from '../core/syntax/parse/implicit-intrinsics';
 import type { Hover } from './answers';
@@ -62,23 +62,23 @@ export function factsAbout(
   // With an edge missing, a test could seem to hold where it does not.
   if (!reading.hasAllEdges || reading.statements.length === 0) return NO_FACTS;
   const place = offset === undefined ? undefined : placeAt(reading, offset);
-  const where = (isHere: boolean): string =>
-    `${isHere ? ' here' : ''}${lane === value.type ? '' : ', in every lane'}`;
+  const where = `${place ? ' here' : ''}${lane === value.type ? '' : ', in every lane'}`;
   // A phi uses its operands on the edges into its block, where other things hold.
   const at = place?.user.opcode === 'phi' ? undefined : place?.user;
   try {
     settle(doc);
     readRanges(doc, reading);
     const query = at ? queryAt(at) : queryAnywhere(doc.parser.module.layout);
-    const bits = isInteger ? withFuel(FUEL, () => knownBits(value, query)) : undefined;
+    const range = withFuel(FUEL, () => rangeAt(doc, reading, value, place));
+    let bits = isInteger ? withFuel(FUEL, () => knownBits(value, query)) : undefined;
+    if (range?.range) bits = bits?.both(KnownBits.ofRange(range.range));
     if (bits?.isContradictory) return NO_FACTS;
     const pattern = bits && (bits.isUnknown ? 'none' : `\`${bitPattern(bits)}\``);
     const { note, formulas } = withFuel(FUEL, () => evolutionOf(reading, value)) ?? {};
-    const notes = [note ?? [], pattern ? `Known bits${where(!!at)}: ${pattern}` : []].flat();
-    const range = withFuel(FUEL, () => rangeAt(doc, reading, value, place));
+    const notes = [note ?? [], pattern ? `Known bits${where}: ${pattern}` : []].flat();
     if (!range) return { notes, formulas };
     return {
-      notes: [...notes, `Value${where(!!place)}: ${range.words}`],
+      notes: [...notes, `Value${where}: ${range.words}`],
       evidence: range.evidence,
       formulas,
     };

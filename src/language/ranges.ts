@@ -6,6 +6,7 @@ import { queryAnywhere, queryAt } from '../core/analysis/values/query';
 import { valueRange } from '../core/analysis/values/value-range';
 import { is, type Instruction } from '../core/ir/instruction';
 import { isInstruction, type LocalValue, type Value } from '../core/ir/values';
+import type { IntegerRange } from '../core/numeric/range';
 import { SourceText } from '../core/support/diagnostic';
 import { spell } from './names';
 import type { Document, FunctionReading } from './read/document';
@@ -19,6 +20,7 @@ export interface Place {
 }
 
 export interface KnownRange {
+  readonly range: IntegerRange | undefined;
   /** Ends the sentence "It is ...". */
   readonly words: string;
   /** The tests that it follows from, as lines of IR. */
@@ -54,6 +56,7 @@ export function rangeAt(
     .reverse()
     .flatMap((test) => linesOf(doc, reading, test));
   return {
+    range: known.kind === 'range' ? known.range : undefined,
     words: describeState(known, ({ kind }) => (kind === 'zero' ? 'null' : 'one constant')),
     evidence: lines.join('\n'),
   };

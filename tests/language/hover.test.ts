@@ -78,6 +78,7 @@ describe('the range at a use', () => {
   test('comes with the branch that implies it', () => {
     const hover = hoverOn(tested('yes:', 'ret i32 %‸a', 'no:', 'ret i32 %a'));
     expect(hover?.notes).toContain('Value here: from 0 to 9');
+    expect(hover?.notes.join()).toContain('0000????`');
     expect(hover?.evidence?.split('\n')).toEqual([
       '; because on line 4 %small was true',
       '%small = icmp ult i32 %a, 10',

@@ -11,6 +11,7 @@ import { isConstant, type Value } from '../ir/values';
 import { blockFrequencies } from './block-frequency';
 import { isConditional } from './block-shape';
 import { foldOperation } from './fold';
+import { searchBlocks } from './graph-order';
 import { LoopForest, type Loop } from './loops';
 import { cachedAnalysis } from './manager';
 import { BlockWeight, RareBlocks } from './rare-blocks';
@@ -24,18 +25,23 @@ const ROUNDS_PER_EXIT = 31;
 /** Probabilities are multiples of one in this many. */
 const RESOLUTION = 2 ** 31;
 
-/** How often each block is expected to run for one call of its function. */
-export const estimatedFrequencies = cachedAnalysis('function', (fn: IRFunction) => {
+/** The odds of each terminator's edges. One that is left out has even odds. */
+export const estimatedOdds = cachedAnalysis('function', (fn: IRFunction) => {
   const forest = new LoopForest(fn);
   const rare = new RareBlocks(fn, forest);
-  const known = new Map<Instruction, Odds | undefined>();
-  return blockFrequencies(fn, (exit): Odds | undefined => {
-    if (exit.successors.length < 2) return undefined;
-    if (!known.has(exit)) {
-      known.set(exit, byMetadata(exit, rare) ?? byTargets(exit, rare, forest) ?? byCondition(exit));
-    }
-    return known.get(exit);
-  });
+  const known = new Map<Instruction, Odds>();
+  for (const { terminator: exit, successors } of searchBlocks(fn).preorder) {
+    if (successors.length < 2) continue;
+    const odds = byMetadata(exit, rare) ?? byTargets(exit, rare, forest) ?? byCondition(exit);
+    if (odds) known.set(exit, odds);
+  }
+  return known;
+});
+
+/** How often each block is expected to run for one call of its function. */
+export const estimatedFrequencies = cachedAnalysis('function', (fn: IRFunction) => {
+  const odds = estimatedOdds(fn);
+  return blockFrequencies(fn, (exit) => odds.get(exit));
 });
 
 function byMetadata(exit: Instruction, rare: RareBlocks): Odds | undefined {

@@ -1,6 +1,7 @@
 import type { LazyValues } from '../../../core/analysis/lazy-values';
 import type { BasicBlock } from '../../../core/ir/block';
 import type { PassContext, PassOption } from '../../pass';
+import type { Profile } from './profile';
 
 export interface Options {
   readonly threshold: number;
@@ -34,6 +35,7 @@ export const OPTIONS: { readonly [Key in keyof Options]: PassOption<Options[Key]
 
 export interface Context extends PassContext<Options> {
   readonly values: LazyValues;
+  readonly profile: Profile;
   /** A path threaded through or to one of these could give its loop a second way in. */
   readonly loopHeaders: Set<BasicBlock>;
   /** Dead from the start. Such code may use its own result, so it is left alone. */

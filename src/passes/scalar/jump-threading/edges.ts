@@ -120,9 +120,13 @@ function threadEdges(
 ): void {
   const reason = why`Threaded ${sources} to ${target} through a copy of ${block}: ${cause}`;
   const copy = cx.rewrite(reason, () => {
+    const flow = cx.profile.flowInto(block, sources);
     const from = gatherPredecessors(block, sources);
     cx.values.noteBypass(block, target);
-    return copyForEdge(from, block, target);
+    const threaded = copyForEdge(from, block, target);
+    cx.profile.noteCopy(block, threaded, flow);
+    cx.profile.divert(block, target, flow);
+    return threaded;
   });
   simplifyCopy(copy, cx);
 }
@@ -142,9 +146,11 @@ function threadThroughTwoBlocks(block: BasicBlock, condition: Value, cx: Context
   const target = block.successors[outcome === TRUE ? 0 : 1];
   const cause = why`coming from ${from} by way of ${above}, ${condition} is ${outcome}`;
   if (!mayThread([block, above], target, cause, cx)) return false;
+  const flow = cx.profile.flowInto(above, [from]);
   const copy = cx.rewrite(why`Gave ${from} its own copy of ${above}: ${cause}`, () =>
     copyForEdge(from, above),
   );
+  cx.profile.noteCopy(above, copy, flow);
   simplifyCopy(copy, cx);
   simplifyCopy(above, cx);
   threadEdges([copy], block, target, why`${condition} is ${outcome} on that path`, cx);

@@ -38,7 +38,7 @@ import {
 } from './fold';
 import { forwardLoad } from './loads';
 import { absorbPredecessor } from './merge';
-import { passWeightsBack } from './profile';
+import { passWeightsBack, Profile } from './profile';
 import { unfoldIncomingSelect, unfoldSelectOnPhi } from './selects';
 
 export const jumpThreading = definePass<Options>({
@@ -57,7 +57,13 @@ export const jumpThreading = definePass<Options>({
     const loopHeaders = new Set(headers);
     const unreachable = new Set(fn.blocks.filter((block) => !numbers.has(block)));
     withLazyValues(fn, (values) => {
-      simplifyAllBlocks(fn, { ...passContext, values, loopHeaders, unreachable });
+      simplifyAllBlocks(fn, {
+        ...passContext,
+        values,
+        profile: new Profile(),
+        loopHeaders,
+        unreachable,
+      });
     });
     const records = fn.version === version ? [] : fn.blocks.flatMap(redundantRecords);
     if (records.length === 0) return;

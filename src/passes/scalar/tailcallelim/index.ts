@@ -10,7 +10,8 @@
  */
 import { clearFlags } from '../../../core/ir/edit';
 import { callHas } from '../../../core/ir/effects';
-import { isCallLike } from '../../../core/ir/instruction';
+import { is, isCallLike } from '../../../core/ir/instruction';
+import { dropPoisonAnnotations } from '../../../core/transform/drop-annotations';
 import { definePass } from '../../pass';
 import { why } from '../../reason';
 import { discountEntries } from './entry-count';
@@ -48,6 +49,8 @@ export const tailcallelim = definePass({
       () => {
         discountEntries(fn, blocks);
         if (accumulator) clearFlags(accumulator, lost);
+        // A range was promised of the final result, and not of those on the way.
+        if (is(accumulator, 'call')) dropPoisonAnnotations(accumulator);
         makeLoop(fn, recursions);
       },
     );

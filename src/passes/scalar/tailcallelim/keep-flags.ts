@@ -16,12 +16,7 @@ import { queryAt } from '../../../core/analysis/values/query';
 import { valueRange } from '../../../core/analysis/values/value-range';
 import type { BasicBlock } from '../../../core/ir/block';
 import { Flag, POISON_FLAGS } from '../../../core/ir/flags';
-import {
-  is,
-  isBinary,
-  type BinaryInstruction,
-  type Instruction,
-} from '../../../core/ir/instruction';
+import { is, isBinary, type Instruction } from '../../../core/ir/instruction';
 import { scalarWidth } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import type { IntegerPredicate } from '../../../core/numeric/integer';
@@ -47,8 +42,10 @@ const SIGNS: Readonly<Partial<Record<string, readonly Sign[]>>> = {
 };
 
 /** The flags to drop. Ask before the function is made a loop. */
-export function flagsLostByReordering(accumulator: BinaryInstruction): number {
+export function flagsLostByReordering(accumulator: Instruction): number {
   const { opcode, fn, flags } = accumulator;
+  // Floats are accumulated only under `reassoc`, which allows the other order outright.
+  if (flags === 0 || accumulator.has(Flag.reassoc)) return 0;
   let kept = opcode === 'add' ? Flag.nuw : Flag.disjoint;
   const terms: Term[] = accumulator.operands.map((operand) => [operand, accumulator]);
   for (const { terminator } of fn.blocks) {

@@ -15,20 +15,15 @@ import {
   setOperand,
   takeName,
 } from '../../../core/ir/edit';
-import { identityOf } from '../../../core/ir/fold';
 import type { IRFunction } from '../../../core/ir/function';
-import {
-  is,
-  type BinaryInstruction,
-  type Instruction,
-  type Phi,
-  type Select,
-} from '../../../core/ir/instruction';
+import { is, type Instruction, type Phi, type Select } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { replaceTerminator } from '../../../core/transform/edges';
 import { onlyIncomingValue } from '../../../core/transform/phis';
-import type { TailRecursion } from './recursion';
+import { present } from '../../../core/support/invariant';
+import { copyByValueArguments } from './by-value';
+import { neutralValueOf, type TailRecursion } from './recursion';
 
 function named<I extends Instruction>(inst: I, before: Instruction, name: string): I {
   setName(insert(inst, before), name);
@@ -60,7 +55,7 @@ class LoopState {
 
   constructor(
     readonly header: BasicBlock,
-    readonly accumulator: BinaryInstruction | undefined,
+    readonly accumulator: Instruction | undefined,
     ignoresResults: boolean,
   ) {
     const { fn } = header;
@@ -98,7 +93,9 @@ class LoopState {
   private accumulate(value: Value, before: Instruction): Value {
     const { accumulator, total } = this;
     if (!accumulator || !total) return value;
-    const operands = accumulator.operands.map((operand) => (operand === total ? total : value));
+    const operands = accumulator.operands.map((operand, index) =>
+      operand === total || index > 1 ? operand : value,
+    );
     const last = named(copyInstruction(accumulator, operands), before, 'accumulator.ret.tr');
     setDebugLocation(last, undefined);
     return last;
@@ -134,12 +131,16 @@ function closeLoop(recursion: TailRecursion, state: LoopState): void {
   const { call, accumulator } = recursion;
   const { block } = call;
   const { args, total, result, header } = state;
-  args.forEach((phi, index) => addIncoming(phi, call.operand(index), block));
+  copyByValueArguments(call);
+  for (const arg of call.fn.args) {
+    const value = arg.attributes.has('byval') ? arg : call.operand(arg.index);
+    addIncoming(args[arg.index], value, block);
+  }
   if (total && accumulator) {
     for (const source of header.predecessors) {
       addIncoming(
         total,
-        source.isEntry ? identityOf(accumulator.opcode, accumulator.type) : total,
+        source.isEntry ? present(neutralValueOf(accumulator), 'a neutral value') : total,
         source,
       );
     }

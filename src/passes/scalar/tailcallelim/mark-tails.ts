@@ -61,11 +61,9 @@ function canBeMarked({ details, intrinsic }: CallLike): boolean {
   return details.bundles.every(({ tag }) => HARMLESS_BUNDLES.includes(tag));
 }
 
-/** A call that reads no memory can learn of the frame only through its arguments. */
+/** A call that reads no memory and has no arguments cannot learn of the frame. */
 function isBlindToFrame(call: CallLike): boolean {
-  const isFromOutside = (value: Value): boolean =>
-    value.kind === 'argument' && !value.attributes.has('byval');
-  return !mayTouchMemory(call) && call.args.every(isFromOutside);
+  return !mayTouchMemory(call) && call.argumentCount === 0;
 }
 
 export function markTailCalls(fn: IRFunction, cx: PassContext<object>): void {

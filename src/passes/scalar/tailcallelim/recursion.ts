@@ -3,6 +3,10 @@ import { AliasAnalysis, locationOf } from '../../../core/analysis/alias';
 import { isSafeToSpeculate } from '../../../core/analysis/speculation';
 import { isLoweredToCall } from '../../../core/facts/target/capabilities';
 import type { BasicBlock } from '../../../core/ir/block';
+import { integerOfType, type Constant } from '../../../core/ir/constants';
+import { identityOf } from '../../../core/ir/fold';
+import { scalarWidth } from '../../../core/ir/types';
+import { signedMax, signedMin } from '../../../core/numeric/integer';
 import { copyInstruction } from '../../../core/ir/create';
 import { erase, insert } from '../../../core/ir/edit';
 import { mayHaveSideEffects, mayReadMemory } from '../../../core/ir/effects';
@@ -11,7 +15,6 @@ import {
   intrinsicOf,
   is,
   isCallLike,
-  type BinaryInstruction,
   type CallLike,
   type Instruction,
   type Load,
@@ -26,13 +29,13 @@ import { why, type Reason } from '../../reason';
 export interface TailRecursion {
   readonly call: CallLike;
   /** In `return n * f(n - 1)`, the multiplication. It can be done on the way down instead. */
-  readonly accumulator: BinaryInstruction | undefined;
+  readonly accumulator: Instruction | undefined;
 }
 
 function obstacleToLooping(fn: IRFunction): Reason | undefined {
   if (fn.functionType.variadic) return why`it takes a variable number of arguments`;
   const copied = fn.args.find(({ attributes }) =>
-    ['byval', 'inalloca', 'preallocated'].some((a) => attributes.has(a)),
+    ['inalloca', 'preallocated'].some((a) => attributes.has(a)),
   );
   if (copied) return why`each call gets its own copy of ${copied}`;
   const growing = fn.instructions.find((inst) => {
@@ -93,11 +96,15 @@ function returnAtOnce(block: BasicBlock, cx: PassContext<object>): void {
 }
 
 function examine(call: CallLike, mayAccumulate: boolean): TailRecursion | Reason {
-  let accumulator: BinaryInstruction | undefined;
+  let accumulator: Instruction | undefined;
   for (let inst = call.next; inst && !inst.isTerminator; inst = inst.next) {
     if (canRunBefore(inst, call)) continue;
     if (accumulator || !mayAccumulate || !isAccumulator(inst, call)) {
-      return why`${inst} still has to happen after it returns`;
+      const isOnlyUnsafe =
+        !mayHaveSideEffects(inst) && !mayReadMemory(inst) && !inst.operands.includes(call);
+      if (!isOnlyUnsafe) return why`${inst} still has to happen after it returns`;
+      return why`${inst} may be undefined behaviour, and so cannot run before a call that may not
+        return. LLVM 22 moves it there`;
     }
     accumulator = inst;
   }
@@ -123,8 +130,25 @@ function isLoadedBefore(load: Load, call: CallLike): boolean {
   return false;
 }
 
-function isAccumulator(inst: Instruction, call: CallLike): inst is BinaryInstruction {
-  if (!isAssociative(inst)) return false;
-  const usesCallOnce = (inst.left === call) !== (inst.right === call);
+/** The value that leaves the other operand as it is. Only operations that may be regrouped have one here. */
+export function neutralValueOf(inst: Instruction): Constant | undefined {
+  const { type } = inst;
+  switch (intrinsicOf(inst)) {
+    case 'llvm.umax':
+      return integerOfType(type, 0);
+    case 'llvm.umin':
+      return integerOfType(type, -1);
+    case 'llvm.smax':
+      return integerOfType(type, signedMin(scalarWidth(type)));
+    case 'llvm.smin':
+      return integerOfType(type, signedMax(scalarWidth(type)));
+    default:
+      return isAssociative(inst) ? identityOf(inst.opcode, type) : undefined;
+  }
+}
+
+function isAccumulator(inst: Instruction, call: CallLike): boolean {
+  if (!neutralValueOf(inst)) return false;
+  const usesCallOnce = (inst.operand(0) === call) !== (inst.operand(1) === call);
   return usesCallOnce && inst.hasOneUse && call.block.terminator.operands.includes(inst);
 }
