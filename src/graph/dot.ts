@@ -16,6 +16,7 @@ const EDGE_STYLES: Readonly<Record<GraphEdge['kind'], Attributes>> = {
   back: { penwidth: 2 },
   tree: { penwidth: 2, color: 'navy' },
   upward: { penwidth: 2, color: 'navy', dir: 'back' },
+  inlined: { penwidth: 2, color: 'navy', style: 'dotted' },
 };
 
 /** In a label, a backslash starts a command such as `\N`, and an ampersand an entity. */

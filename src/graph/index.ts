@@ -119,7 +119,7 @@ function chosenGraphs(versions: Versions, choice: GraphChoice): Omit<Graphs, 'fu
   const subject = kind === 'calls' ? 'the module' : name;
   const functionIn = (printed: Printed): IRFunction | undefined => definitionsOf(printed).get(name);
   const [old, now] = [versions.before, versions.after].map((printed) => {
-    if (kind === 'calls') return callGraph(printed);
+    if (kind === 'calls') return callGraph(printed, versions);
     const fn = functionIn(printed);
     return fn ? DRAFTS[kind](fn, printed) : NOTHING;
   });

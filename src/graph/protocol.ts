@@ -43,7 +43,7 @@ export interface GraphEdge {
   readonly to: number;
   readonly label?: string;
   /** An `upward` edge belongs to a tree too, and has its arrow at `from`. */
-  readonly kind: 'plain' | 'faint' | 'back' | 'tree' | 'upward';
+  readonly kind: 'plain' | 'faint' | 'back' | 'tree' | 'upward' | 'inlined';
   readonly change?: Change;
 }
 

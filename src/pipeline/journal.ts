@@ -11,7 +11,7 @@ import { ValueLabels } from '../core/syntax/value-labels';
 import { verifyFunction } from '../core/verify';
 import type { PassContext } from '../passes/pass';
 import type { Reason } from '../passes/reason';
-import { phrasesOf, sentenceOf, type RecordedEdit, type Remark } from './remarks';
+import { ledgersOf, phrasesOf, sentenceOf, type RecordedEdit, type Remark } from './remarks';
 import type { Step } from './tree';
 
 export interface JournalSettings {
@@ -88,6 +88,11 @@ export class Journal implements EditListener {
     if (owner?.kind === 'function' && owner !== open.functions.at(-1)) open.functions.push(owner);
   }
 
+  copied(original: Value, copy: Value): void {
+    if (!this.settings.explain) return;
+    this.open?.edits.push({ kind: 'copied', valueId: original.id, replacementId: copy.id });
+  }
+
   get hasStopped(): boolean {
     return this.rewrites === this.settings.stopAfter;
   }
@@ -118,13 +123,15 @@ export class Journal implements EditListener {
     if (beforeRewrite(++this.rewrites)) this.knownLabels = undefined;
     const phrases = explain ? phrasesOf(reason, this.labels) : undefined;
     const mentioned = explain ? (this.fn ?? functionIn(reason)) : undefined;
+    const ledgers = explain ? ledgersOf(reason, this.labels) : undefined;
+    if (mentioned) this.labels.numbersOf(mentioned);
     const rewrite: Rewrite = (this.open = { edits: [], functions: [] });
     let result: T;
     try {
       result = edit();
     } finally {
       this.open = undefined;
-      if (phrases) this.remarks.push(this.remarkOf(rewrite, phrases, mentioned));
+      if (phrases) this.remarks.push({ ...this.remarkOf(rewrite, phrases, mentioned), ledgers });
     }
     if (checksRewrites) for (const fn of new Set(rewrite.functions)) this.requireValid(fn);
     if (this.hasStopped) throw new Stopped();
@@ -157,7 +164,8 @@ export class Journal implements EditListener {
     this.said ??= new Set();
     if (this.said.has(key)) return;
     this.said.add(key);
-    this.remarks.push({ kind, functionId, phrases, edits: [] });
+    const ledgers = ledgersOf(reason, this.labels);
+    this.remarks.push({ kind, functionId, phrases, ledgers, edits: [] });
   }
 }
 

@@ -2,7 +2,7 @@
 import type { EditKind } from '../core/ir/listeners';
 import type { Value } from '../core/ir/values';
 import type { ValueLabels } from '../core/syntax/value-labels';
-import type { Mention, Reason } from '../passes/reason';
+import type { Ledger, Mention, Reason } from '../passes/reason';
 
 /** A piece of a sentence. One that names a value has its id, which leads to its line. */
 export interface Phrase {
@@ -13,8 +13,9 @@ export interface Phrase {
 }
 
 export interface RecordedEdit {
-  readonly kind: Exclude<EditKind, 'described'>;
+  readonly kind: Exclude<EditKind, 'described'> | 'copied';
   readonly valueId: number;
+  /** What took over its uses, or what stands for it in the function that it was copied to. */
   readonly replacementId?: number;
 }
 
@@ -25,6 +26,7 @@ export interface Remark {
   /** The other functions that a rewrite edited. */
   readonly otherFunctionIds?: readonly number[];
   readonly phrases: readonly Phrase[];
+  readonly ledgers?: readonly Ledger<string>[];
   /** What a rewrite did, in order. */
   readonly edits: readonly RecordedEdit[];
 }
@@ -55,6 +57,15 @@ function mentionPhrases(mention: Mention, labels: ValueLabels): Phrase[] {
   return items.flatMap((item, index) => {
     if (index === 0) return item;
     return [{ text: index === items.length - 1 ? ' and ' : ', ' }, item];
+  });
+}
+
+export function ledgersOf({ ledgers }: Reason, labels: ValueLabels): Remark['ledgers'] {
+  return ledgers?.map((ledger) => {
+    const lines = ledger.lines.map(({ label, amount }) => {
+      return { label: sentenceOf(phrasesOf(label, labels)), amount };
+    });
+    return { ...ledger, lines };
   });
 }
 

@@ -11,6 +11,7 @@ const useNames = create<ReadonlyMap<string, string>>(() => new Map());
 
 const asked = new Set<string>();
 let waiting: string[] = [];
+let lastAnswer = Promise.resolve();
 
 async function demangleWaiting(): Promise<void> {
   const symbols = waiting;
@@ -28,7 +29,7 @@ function askFor(text: string): void {
     const symbol = quoted ?? bare;
     if (asked.has(symbol)) continue;
     asked.add(symbol);
-    if (waiting.push(symbol) === 1) queueMicrotask(() => void demangleWaiting());
+    if (waiting.push(symbol) === 1) lastAnswer = lastAnswer.then(demangleWaiting);
   }
 }
 
@@ -36,6 +37,13 @@ function demangledWith(names: ReadonlyMap<string, string>, text: string): string
   return text.replace(MANGLED, (whole, quoted?: string, bare?: string) => {
     return names.get(quoted ?? bare ?? '') ?? whole;
   });
+}
+
+/** Each text with its functions' names as their source has them. */
+export async function demangled(texts: readonly string[]): Promise<string[]> {
+  texts.forEach(askFor);
+  await lastAnswer;
+  return texts.map((text) => demangledWith(useNames.getState(), text));
 }
 
 /** The text with `triangle(int)` in the place of each `@_Z8trianglei`, once that is known. */

@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { WHOLE_MODULE } from '../workers/engine/protocol';
 import type {
-  Outline,
+  Lead, Outline,
   Place,
   ValueHistory,
   ValueName,
@@ -188,6 +188,13 @@ export async function followValue(value: ValueName | number): Promise<void> {
   const request = useView.getState().request ?? currentRequest();
   const history = await engine.ask((remote) => remote.follow(request, value));
   if (history) useView.setState({ history, spotlight: { id: history.id, turn: ++turns } });
+}
+
+/** Goes to the value's function first, unless that is on screen. */
+export async function followLead({ id, function: home }: Lead): Promise<void> {
+  const shown = useView.getState().view?.function;
+  if (home !== undefined && shown !== home && shown !== WHOLE_MODULE) showFunction(home);
+  await followValue(id);
 }
 
 export function stopFollowing(): void {

@@ -5,8 +5,9 @@ import type { LogLine } from '../passes/pass';
 import type { Failure } from '../pipeline/invocation';
 import type { Place } from '../pipeline/places';
 import type { Phrase } from '../pipeline/remarks';
+import type { Ledger } from '../passes/reason';
 
-export type { ChangeCount, Clutter, Failure, LogLine, Phrase, Place };
+export type { ChangeCount, Clutter, Failure, Ledger, LogLine, Phrase, Place };
 
 export interface StepSummary extends ChangeCount {
   /** Set while the step has run on only some of its units. */
@@ -96,6 +97,7 @@ export interface RemarkView {
   readonly rewrite?: number;
   readonly function: string;
   readonly phrases: readonly Phrase[];
+  readonly ledgers?: readonly Ledger<string>[];
 }
 
 /** Some rows of a view: enough to fill the screen and to scroll a little. */
@@ -178,10 +180,20 @@ export interface ValueName {
 }
 
 export interface HistoryEvent {
-  readonly what: 'made' | 'moved' | 'changed' | 'replaced' | 'erased';
+  readonly what: 'made' | 'moved' | 'changed' | 'replaced' | 'erased' | 'inlined';
   readonly remark: RemarkView;
-  /** What took over its uses. */
-  readonly replacement?: { readonly name: string; readonly id: number };
+  /** What took over its uses, or stands for it where it was inlined. */
+  readonly replacement?: Lead;
+  /** The callee's value that it is a copy of. */
+  readonly original?: Lead;
+}
+
+/** A value to go on with. */
+export interface Lead {
+  readonly name: string;
+  readonly id: number;
+  /** Set if it is in another function. */
+  readonly function?: string;
 }
 
 export interface ValueHistory {

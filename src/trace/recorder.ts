@@ -99,14 +99,14 @@ export class Recorder {
   }
 
   private entryOf(remark: Remark, run: Run, rewrite: number | undefined): Entry {
-    const { kind, phrases, functionId, otherFunctionIds = NONE } = remark;
+    const { kind, phrases, ledgers, functionId, otherFunctionIds = NONE } = remark;
     const names = [functionId, ...otherFunctionIds].flatMap(
       (id) => this.identities.get(id)?.name ?? [],
     );
     const { step, pass } = run;
     const isInModuleOrder = this.stepsAlone.has(step) && !this.stepsOverSccs.has(step);
     const invocation = isInModuleOrder ? undefined : run.invocation;
-    const view = { kind, phrases, step, invocation, pass, rewrite, function: names[0] ?? '' };
+    const view = { kind, phrases, ledgers, step, invocation, pass, rewrite, function: names[0] ?? '' };
     return { view, remark, names, run };
   }
 

@@ -64,6 +64,11 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
     ['cgscc(inline),', '', /still a slot, a call or a loop/],
     ['sroa,loop-unroll', 'loop-unroll,sroa', /still a slot, a call or a loop/],
   ],
+  inlining: [
+    ['i32 1, i32 %b)', 'i32 %mode, i32 %b)', /still calls/],
+    ['i32 1, i32 %b)', 'i32 0, i32 %b)', /does not do what it should/],
+    ['i32 %x) optsize', 'i32 %x) alwaysinline optsize', /Leave the attributes/],
+  ],
   sinking: [
     ['mul i32 %b, 8', 'shl i32 %b, 3', /still have work/],
     ['mul i32 %b, 8', 'mul i32 %b, 3', /does not do what it should/],
@@ -160,6 +165,7 @@ const RIGHT: Record<string, [from: string | RegExp, to: string][]> = {
     ['  br label %test', '  br label %preheader\npreheader: br label %test'],
     [/%square/g, '%mul'],
   ],
+  inlining: [[/%square/g, '%second']],
   sinking: [
     [/mul i32 (%.), 8/g, 'shl i32 $1, 3'],
     [/mul i32 (%.), 8\n(.*)add/g, 'shl i32 $1, 3\n$2or'],

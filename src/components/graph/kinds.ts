@@ -50,7 +50,9 @@ export const KINDS: Readonly<Record<GraphKind, KindWords>> = {
   },
   calls: {
     label: 'Call graph',
-    caption: 'An arrow leads from a function to each that it calls. Intrinsics are left out.',
+    caption:
+      'An arrow leads from a function to each that it calls. A dotted one stands for calls that ' +
+      'are inlined. Intrinsics are left out.',
   },
   liveness: {
     label: 'Liveness',

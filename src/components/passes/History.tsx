@@ -1,10 +1,20 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { followValue, stopFollowing, useView } from '../../state/view';
-import type { ValueHistory } from '../../workers/engine/protocol';
+import { useDemangled } from '../../state/names';
+import { shortened } from '../../state/short-names';
+import { followLead, stopFollowing, useView } from '../../state/view';
+import type { Lead, ValueHistory } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { NearMisses } from './NearMisses';
 import { Remark } from './Remark';
+
+const MAX_NAME_LENGTH = 24;
+
+function FollowButton({ lead }: { readonly lead: Lead }): ReactNode {
+  const home = shortened(useDemangled(lead.function ?? ''), MAX_NAME_LENGTH);
+  const label = home ? `Follow ${lead.name} in ${home}` : `Follow ${lead.name}`;
+  return <Button label={label} variant="outlined" onClick={() => void followLead(lead)} />;
+}
 
 /** Where one value was made, moved, replaced and erased, through the whole pipeline. */
 export function History({ history }: { readonly history: ValueHistory }): ReactNode {
@@ -25,7 +35,7 @@ export function History({ history }: { readonly history: ValueHistory }): ReactN
             <p>It is in the input{events.length === 0 && ', and no pass touches it'}.</p>
           </li>
         )}
-        {events.map(({ what, remark, replacement }, index) => (
+        {events.map(({ what, remark, replacement, original }, index) => (
           <Remark
             key={index}
             remark={remark}
@@ -33,13 +43,8 @@ export function History({ history }: { readonly history: ValueHistory }): ReactN
             place={remark.pass}
             isCurrent={request?.step === remark.step && request.rewrite === remark.rewrite}
           >
-            {replacement && (
-              <Button
-                label={`Follow ${replacement.name}`}
-                variant="outlined"
-                onClick={() => void followValue(replacement.id)}
-              />
-            )}
+            {original && <FollowButton lead={original} />}
+            {replacement && <FollowButton lead={replacement} />}
           </Remark>
         ))}
         <NearMisses history={history} />

@@ -1,11 +1,16 @@
-import { CircleSlash, Shrink, TriangleAlert } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { ChevronDown, ChevronRight, CircleSlash, Shrink, TriangleAlert } from 'lucide-react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { reduceToRewrite } from '../../state/reduce/reduction';
 import { followValue, showPlace, showValue } from '../../state/view';
 import type { Phrase, RemarkView } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { Demangled } from '../controls/Demangled';
 import { RuleLink } from '../pass-source/RuleLink';
+import { Ledgers } from './Ledgers';
+
+function scrollIntoSight(element: Element | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
 
 function PhraseText({
   text,
@@ -75,6 +80,8 @@ interface Props {
 /** One reason, with its values linked to their lines. */
 export function Remark({ remark, label, place, isCurrent, canStep, children }: Props): ReactNode {
   const item = useRef<HTMLLIElement>(null);
+  const [isItemized, setItemized] = useState(false);
+  const { ledgers } = remark;
   useEffect(() => {
     if (isCurrent) item.current?.scrollIntoView({ block: 'nearest' });
   }, [isCurrent]);
@@ -86,6 +93,7 @@ export function Remark({ remark, label, place, isCurrent, canStep, children }: P
     );
   }
   return (
+    <>
     <li ref={item} className={`remark ${remark.kind}`} aria-current={isCurrent}>
       <Marker remark={remark} label={label} canStep={canStep} />
       <p>
@@ -99,6 +107,15 @@ export function Remark({ remark, label, place, isCurrent, canStep, children }: P
         )}
       </p>
       {children}
+      {ledgers && (
+        <Button
+          label="Account"
+          icon={isItemized ? ChevronDown : ChevronRight}
+          showLabel="wide"
+          aria-expanded={isItemized}
+          onClick={() => setItemized(!isItemized)}
+        />
+      )}
       {remark.kind === 'rewrite' && (
         <Button
           label="Reduce to this rewrite"
@@ -108,5 +125,11 @@ export function Remark({ remark, label, place, isCurrent, canStep, children }: P
         />
       )}
     </li>
+    {ledgers && isItemized && (
+      <li ref={scrollIntoSight}>
+        <Ledgers ledgers={ledgers} />
+      </li>
+    )}
+    </>
   );
 }

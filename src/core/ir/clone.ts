@@ -54,6 +54,7 @@ class Cloner {
     this.target = new Module(identifier);
     Object.assign(this.target, { sourceFileName, triple, layout, assembly: [...assembly] });
     this.target.builtins = source.builtins;
+    this.target.lastInlining = source.lastInlining;
     this.target.aliasAnalyses = source.aliasAnalyses;
     if (!ids) writable(this.target).globalsSummary = source.globalsSummary;
     this.target.hidesStructNames = source.hidesStructNames;

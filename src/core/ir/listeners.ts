@@ -28,6 +28,8 @@ export interface EditListener {
    * constants have no uses to lose.
    */
   operandDropped?(user: Instruction, operand: Value): void;
+  /** In the function that `original` is being copied to, `copy` stands for it. */
+  copied?(original: Value, copy: Value): void;
   /** The terminator has gained an edge to `to`, or is about to lose one. */
   edgeChanged?(terminator: Instruction, to: BasicBlock, count: 1 | -1): void;
 }
@@ -60,6 +62,12 @@ export function enclosingFunction(value: EditSubject): IRFunction | undefined {
   if (value.kind === 'block') return value.parent;
   if (value.kind === 'argument') return value.fn;
   return value.kind === 'function' ? value : undefined;
+}
+
+export function reportCopies({ listeners }: Module, copies: ReadonlyMap<Value, Value>): void {
+  for (const listener of listeners) {
+    for (const [original, copy] of listener.copied ? copies : []) listener.copied?.(original, copy);
+  }
 }
 
 /** Edits of something that is in no function or module yet go unreported. */

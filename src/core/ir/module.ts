@@ -9,6 +9,13 @@ import { SymbolTable } from './symbol-table';
 
 export type AliasAnalysisName = 'basic-aa' | 'scoped-noalias-aa' | 'tbaa' | 'globals-aa';
 
+/** @internal One call that was inlined, and those before it. */
+export interface Inlining {
+  readonly callerId: number;
+  readonly calleeId: number;
+  readonly earlier: Inlining | undefined;
+}
+
 /** One translation unit. Its globals are added and erased through `edit-globals.ts`. */
 export class Module {
   sourceFileName: string;
@@ -24,6 +31,8 @@ export class Module {
    * Whether named structs are printed as numbers. A type is shared by clones, so it keeps its name.
    */
   hidesStructNames = false;
+  /** @internal It is no part of the IR, and is kept for the drawing of the call graph. */
+  lastInlining: Inlining | undefined = undefined;
   /** The lines of `module asm`. */
   assembly: string[] = [];
   /** Each in the order it is printed. */

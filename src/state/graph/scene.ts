@@ -7,6 +7,8 @@ import { checkedGraphs } from '../../workers/client/checked-graphs';
 import { graphWorker, layoutWorker } from '../../workers/client/graph-client';
 import { WorkerEnded } from '../../workers/client/worker-handle';
 import type { ViewRequest } from '../../workers/engine/protocol';
+import { demangled } from '../names';
+import { shortened } from '../short-names';
 import { boxesOf, type Box } from './boxes';
 import { isStale, useResults } from '../results';
 import { useView } from '../view';
@@ -78,6 +80,16 @@ function effortOf({ edges }: Graph): number {
   return weights.reduce((a, b) => a + b, 0);
 }
 
+const MAX_TITLE_LENGTH = 40;
+
+async function withSourceNames(graph: Graph): Promise<Graph> {
+  const names = await demangled(graph.nodes.map(({ title }) => title));
+  const nodes = graph.nodes.map((node, at) => {
+    return { ...node, title: shortened(names[at], MAX_TITLE_LENGTH) };
+  });
+  return { ...graph, nodes };
+}
+
 async function sceneOf(
   graphs: Graphs,
   kind: GraphKind,
@@ -101,7 +113,8 @@ async function sceneOf(
   const isInsisted = useGraph.getState().insisted === `${kind} ${graphs.subject}`;
   if (most(effortOf) > MAX_EDGES_UNASKED && !isInsisted) return { ...scene, daunting: size };
 
-  const drawings = sides.map(async ({ side, graph }): Promise<Drawing> => {
+  const drawings = sides.map(async ({ side, graph: plain }): Promise<Drawing> => {
+    const graph = kind === 'calls' ? await withSourceNames(plain) : plain;
     const boxes = boxesOf(graph.nodes, showsLines, graphs.flow);
     const nodes = boxes.map(({ width, height }, at) => {
       return { width, height, group: graph.nodes[at].group };

@@ -34,7 +34,7 @@ const GraphSchema = v.object({
       from: Count,
       to: Count,
       label: Text,
-      kind: v.picklist(['plain', 'faint', 'back', 'tree', 'upward']),
+      kind: v.picklist(['plain', 'faint', 'back', 'tree', 'upward', 'inlined']),
       change: Change,
     }),
   ),

@@ -18,10 +18,10 @@ done:
   ret void
 }
 
-; CHECK: was not inlined: @log has no body in this module
-; CHECK: was not inlined: it is indirect
-; CHECK: it costs -35, and the threshold is 75. That %level is the constant {{.*}}0 saved 115. That %count points into the alloca %mine saved 10
-; CHECK: was not inlined: it costs 90, and the threshold is 50. The most goes to 3 calls (105) and 2 loads and stores (10). The threshold is low because @main is optsize
+; CHECK: @report keeps its calls of @log: this module has no body to inline
+; CHECK: it costs -35, and the threshold is 75. Passing the constant 0 as %level saved 115. Passing the alloca %mine as %count saved 10
+; CHECK: Did not inline {{.*}}: it costs 90, and the threshold is 50. The most goes to 3 calls (105) and 2 loads and stores (10). The threshold is low because @main is optsize
+; CHECK: Did not inline {{.*}}: it is indirect
 define void @main(i32 %level, ptr %count, ptr %hook) optsize {
   %mine = alloca i32
   call void %hook()

@@ -26,6 +26,7 @@ import {
 } from '../../ir/edit';
 import type { IRFunction } from '../../ir/function';
 import { intrinsicOf, is, type Instruction } from '../../ir/instruction';
+import { reportCopies } from '../../ir/listeners';
 import { applyTo } from '../../ir/operation';
 import { VOID } from '../../ir/types';
 import { isConstant, isLocal, type Value } from '../../ir/values';
@@ -73,6 +74,7 @@ export function copyBody(
     for (const successor of copy.successors) pending.push(successor);
   }
 
+  reportCopies(fn.module, copies);
   const reached = callee.blocks.filter((block) => blocks.has(block));
   const copyOf = (block: BasicBlock): BasicBlock => present(blocks.get(block), 'a copied block');
   for (const block of reached) {

@@ -1,6 +1,9 @@
 /** Puts a call's account into words, and into a table for those who want every item. */
-import { is } from '../../../core/ir/instruction';
+import type { IRFunction } from '../../../core/ir/function';
+import { is, isCallLike } from '../../../core/ir/instruction';
+import { isReserved } from '../../../core/ir/intrinsics';
 import { isConstant } from '../../../core/ir/values';
+import type { PassContext } from '../../pass';
 import { why, type Ledger, type Reason } from '../../reason';
 import { CODE, type Account, type Entry, type Item, type Sum } from './account';
 import { estimate } from './estimate';
@@ -34,8 +37,8 @@ function savingsOf(site: Site, { cost, isPartial }: Account): Line[] {
     const amount = estimate(site, { overrun: OVERRUN, hidden }).cost.total - cost.total;
     const slot = slots.get(hidden);
     const label = is(slot, 'alloca')
-      ? why`${hidden} points into the alloca ${slot}`
-      : why`${hidden} is the constant ${call.operand(hidden.index)}`;
+      ? why`the alloca ${slot} as ${hidden}`
+      : why`the constant ${call.operand(hidden.index)} as ${hidden}`;
     return amount > 0 ? [{ label, amount }] : [];
   });
 }
@@ -68,12 +71,28 @@ export function explained(opening: Reason, site: Site, account: Account): Reason
     reason = why`${reason}. It is so cheap because ${gift.label}`;
   }
   for (const saving of savings)
-    reason = why`${reason}. That ${saving.label} saved ${saving.amount}`;
+    reason = why`${reason}. Passing ${saving.label} saved ${saving.amount}`;
 
   const ledgers: Ledger[] = [
     { title: isPartial ? 'Cost, as far as counted' : 'Cost', lines: costs, total: cost.total },
     { title: 'Threshold', lines: linesOf(threshold), total: threshold.total },
   ];
-  if (savings.length > 0) ledgers.push({ title: 'Already saved', lines: savings });
+  if (savings.length > 0) ledgers.push({ title: 'Saved by passing', lines: savings });
   return { ...reason, ledgers };
+}
+
+/** The calls that never came up for inlining. */
+export function explainUnknownCallees(fn: IRFunction, cx: PassContext<unknown>): void {
+  const declared = new Set<IRFunction>();
+  for (const call of fn.instructions.filter(isCallLike)) {
+    const { callee, calledFunction } = call;
+    if (calledFunction?.isDeclaration && !isReserved(calledFunction)) declared.add(calledFunction);
+    if (calledFunction || callee.kind === 'asm') continue;
+    const cause = isConstant(callee)
+      ? why`${callee} is not a function of the type that is called`
+      : why`it is indirect, so the callee is not known`;
+    cx.missed(why`Did not inline ${call}: ${cause}`);
+  }
+  if (declared.size === 0) return;
+  cx.missed(why`${fn} keeps its calls of ${[...declared]}: this module has no body to inline`);
 }

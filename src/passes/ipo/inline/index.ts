@@ -29,7 +29,7 @@ import { numberOn } from './calls';
 import { isDeadCallee, removeFunctions, withWholeComdats } from './dead-callees';
 import { virtualCallee } from './devirtualize';
 import { COST_MULTIPLIER, estimate } from './estimate';
-import { explained, OVERRUN } from './explain';
+import { explained, explainUnknownCallees, OVERRUN } from './explain';
 import { OPTIONS, type InlineOptions } from './options';
 import { frequenciesIn, Profile } from './profile';
 import type { Site } from './threshold';
@@ -41,7 +41,10 @@ export const inline = defineSccPass<InlineOptions>({
   whenIdle: 'no function with a body is called',
   className: 'InlinerPass',
   options: OPTIONS,
-  run: (functions, cx) => new Inliner(functions, cx).run(),
+  run(functions, cx) {
+    new Inliner(functions, cx).run();
+    for (const fn of cx.isQuiet ? [] : functions) explainUnknownCallees(fn, cx);
+  },
 });
 
 /** The callees through whose inlining a call came to be where it is, the latest first. */
@@ -77,7 +80,6 @@ class Inliner {
     this.profile = cx.options.readsProfile ? Profile.of(functions[0].module) : undefined;
     this.queue = functions.flatMap((caller) => {
       const calls = caller.instructions.filter(isCallLike);
-      for (const call of cx.isQuiet ? [] : calls) explainUnknownCallee(call, cx);
       return calls.filter(hasBodyToInline).map((call) => ({ call, caller }));
     });
   }
@@ -113,7 +115,7 @@ class Inliner {
     if (!reason) return undefined;
     const gap = gapInInlining(call, callee);
     if (gap) {
-      cx.note(why`${call} was not inlined, though LLVM may do so: irlab cannot inline ${gap}`);
+      cx.note(why`Did not inline ${call}, though LLVM may do so: irlab cannot inline ${gap}`);
       return undefined;
     }
     this.inline(candidate, callee, reason);
@@ -133,7 +135,7 @@ class Inliner {
     }
     if (walk.sccOf(callee) !== walk.current) return false;
     if (!splitters.get(walk.current)?.has(caller)) return false;
-    cx.missed(why`${call} was not inlined: ${caller} has taken in a part of this cycle already`);
+    cx.missed(why`Did not inline ${call}: ${caller} has taken in a part of this cycle already`);
     return true;
   }
 
@@ -141,7 +143,7 @@ class Inliner {
   private reasonToInline(call: CallLike, callee: IRFunction): Reason | undefined {
     const { cx } = this;
     const { options, given, isQuiet } = cx;
-    const refusal = why`${call} was not inlined`;
+    const refusal = why`Did not inline ${call}`;
     const decline = (reason: Reason | string): undefined => {
       cx.missed(why`${refusal}: ${reason}`);
     };
@@ -204,15 +206,6 @@ class Inliner {
 
 function hasBodyToInline({ calledFunction }: CallLike): boolean {
   return calledFunction?.isDeclaration === false;
-}
-
-function explainUnknownCallee(call: CallLike, cx: SccContext<InlineOptions>): void {
-  const { callee, calledFunction } = call;
-  if (call.intrinsic || callee.kind === 'asm' || hasBodyToInline(call)) return;
-  if (calledFunction) cx.missed(why`${call} was not inlined: ${callee} has no body in this module`);
-  else if (callee.kind === 'function') {
-    cx.missed(why`${call} was not inlined: its type is not that of ${callee}`);
-  } else cx.missed(why`${call} was not inlined: it is indirect, so the callee is not known`);
 }
 
 function addAttribute(call: CallLike, attribute: Attribute): void {
