@@ -1,5 +1,7 @@
 /** The table of passes. The pipeline parser, `--help` and the app's pass picker all read it. */
 import { adce } from './scalar/adce';
+import { argpromotion } from './ipo/argpromotion';
+import { callsiteSplitting } from './scalar/callsite-splitting';
 import { bdce } from './scalar/bdce';
 import { printDemandedBits } from './inspection/print-demanded-bits';
 import { aggressiveInstcombine } from './aggressive-instcombine';
@@ -79,7 +81,7 @@ export const PASS_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   ],
   'Ranges and conditions': [correlatedPropagation, jumpThreading, constraintElimination],
   'Dead and redundant code': [dce, adce, bdce, printDemandedBits, earlyCse, gvn],
-  Calls: [tailcallelim, inline, alwaysInline, inferattrs, functionAttrs, rpoFunctionAttrs],
+  Calls: [tailcallelim, inline, alwaysInline, inferattrs, functionAttrs, rpoFunctionAttrs, argpromotion, callsiteSplitting],
   Loops: [loopSimplify, lcssa, loopRotate, licm, printLoops, printScalarEvolution],
   'Counting loops': [indvars, loopDeletion, loopIdiom],
   'Tidying loops': [loopInstsimplify, loopSimplifycfg, loopSink],

@@ -132,6 +132,4 @@ export const OMITTED_PASSES: readonly Pass[] = [
   omitted('annotation-remarks', 'function', 'AnnotationRemarksPass', never, 'required'),
 
   // These are still to be written. A pass in the table of passes wins over its line here.
-  ...'argpromotion'.split(' ').map((name) => omitted(name, 'scc', name, always, 'major')),
-  ...'callsite-splitting '.split(' ').map((name) => omitted(name, 'function', name, always, 'major')),
 ];

@@ -22,7 +22,8 @@ import { addArgumentAttributes } from '../../../core/transform/memory-calls';
 import { why } from '../../reason';
 import { testBehind } from '../../shared/range-reasons';
 import { addNoWrapFlags, neverOverflows } from './arithmetic';
-import { haveSameSign, mayStandFor, operandsOf, rebuild, replaceBy, type Context } from './context';
+import { mayStandFor } from '../../shared/equal-pointers';
+import { haveSameSign, operandsOf, rebuild, replaceBy, type Context } from './context';
 
 export function simplifyCall(call: CallLike, cx: Context): void {
   const name = operatorOf(call);

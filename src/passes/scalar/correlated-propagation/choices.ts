@@ -11,7 +11,8 @@ import { replaceAndErase } from '../../../core/transform/dead-code';
 import { setIncomingValue } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import { replaceSimplified } from '../../shared/replace-simplified';
-import { mayStandFor, type Context } from './context';
+import { mayStandFor } from '../../shared/equal-pointers';
+import type { Context } from './context';
 
 /** Each use is looked at alone, since a branch may lie between the `select` and it. */
 export function simplifySelect(select: Select, cx: Context): void {

@@ -1,7 +1,6 @@
-import { exactly, inRange, isEqualAddress, rangeOf } from '../../../core/analysis/lattice/value';
+import { inRange, rangeOf } from '../../../core/analysis/lattice/value';
 import type { LazyValues } from '../../../core/analysis/lazy-values';
 import { Builder } from '../../../core/ir/builder';
-import type { Constant } from '../../../core/ir/constants';
 import { takeName } from '../../../core/ir/edit';
 import type { Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
@@ -60,15 +59,6 @@ export function rebuild(
     replaceAndErase(inst, result);
     return result;
   });
-}
-
-/** A pointer that equals the address of a variable may still belong to the object before it. */
-export function mayStandFor(constant: Constant, value: Value, cx: Context): boolean {
-  const isCode = constant.kind === 'function' || constant.kind === 'blockaddress';
-  if (isCode || !isEqualAddress(exactly(constant))) return true;
-  cx.note(why`${value} equals ${constant}, but may point just past another object, so neither is
-    replaced by the other. LLVM 22 replaces it, which is wrong`);
-  return false;
 }
 
 /** Signed and unsigned order agree on two values of one sign. */

@@ -24,7 +24,8 @@ import { addNoWrapFlags, dropMask, narrowCast, simplifyShift } from './arithmeti
 import { simplifyCall } from './calls';
 import { simplifyPhi, simplifySelect } from './choices';
 import { simplifyCompare, simplifySwitch } from './conditions';
-import { mayStandFor, type Context } from './context';
+import { mayStandFor } from '../../shared/equal-pointers';
+import type { Context } from './context';
 import { simplifySignedDivision, simplifyUnsignedDivision } from './division';
 
 export const correlatedPropagation = definePass({
