@@ -32,7 +32,10 @@ test('a call that is not inlined has an account', async ({ app }) => {
   await expect(app.reasons.getByRole('row', { name: '@small is optsize −175' })).toBeVisible();
 });
 
-test('a value is followed from its caller back into the callee, and out again', async ({ app, page }) => {
+test('a value is followed from its caller back into the callee, and out again', async ({
+  app,
+  page,
+}) => {
   await app.open({ source: SOURCE, pipeline: 'inline', function: '@fast' });
   await app.added.getByText('%twice.i').first().click();
   await app.button('Follow %twice in report(int)').click();
@@ -44,7 +47,10 @@ test('a value is followed from its caller back into the callee, and out again', 
   );
 });
 
-test('the call graph marks inlined calls, and has the names of the source', async ({ app, page }) => {
+test('the call graph marks inlined calls, and has the names of the source', async ({
+  app,
+  page,
+}) => {
   await app.open({ source: SOURCE, pipeline: 'inline', tab: 'graph', graph: 'calls' });
   await expect(page.getByRole('button', { name: 'report(int)' })).toHaveCount(2);
   await expect(page.locator('.edge.inlined')).toHaveText(['inlined', 'inlined']);

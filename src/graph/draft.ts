@@ -70,7 +70,9 @@ export function finish(
 
   const otherEdges = new Set(other.edges.map((edge) => edgeKey(other, edge)));
   const edges = draft.edges.map((edge) =>
-    edge.kind === 'inlined' || otherEdges.has(edgeKey(draft, edge)) ? edge : { ...edge, change: missing },
+    edge.kind === 'inlined' || otherEdges.has(edgeKey(draft, edge))
+      ? edge
+      : { ...edge, change: missing },
   );
   const owners = new Map(draft.nodes.flatMap(({ lines }, at) => lines.map((line) => [line, at])));
   const listing = draft.listing.map((line) => {

@@ -99,8 +99,6 @@ function omitted(
   };
 }
 
-const always: Test = () => true;
-
 // prettier-ignore
 export const OMITTED_PASSES: readonly Pass[] = [
   omitted('loop-vectorize', 'function', 'LoopVectorizePass', (fn) => hasTarget(fn) && hasLoop(fn), 'major'),
@@ -130,6 +128,4 @@ export const OMITTED_PASSES: readonly Pass[] = [
   omitted('alloc-token', 'module', 'AllocTokenPass', hasAttribute('sanitize_alloc_token'), 'required'),
   omitted('cg-profile', 'module', 'CGProfilePass', hasProfile),
   omitted('annotation-remarks', 'function', 'AnnotationRemarksPass', never, 'required'),
-
-  // These are still to be written. A pass in the table of passes wins over its line here.
 ];

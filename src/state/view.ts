@@ -2,7 +2,8 @@
 import { create } from 'zustand';
 import { WHOLE_MODULE } from '../workers/engine/protocol';
 import type {
-  Lead, Outline,
+  Lead,
+  Outline,
   Place,
   ValueHistory,
   ValueName,

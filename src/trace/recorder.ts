@@ -106,7 +106,16 @@ export class Recorder {
     const { step, pass } = run;
     const isInModuleOrder = this.stepsAlone.has(step) && !this.stepsOverSccs.has(step);
     const invocation = isInModuleOrder ? undefined : run.invocation;
-    const view = { kind, phrases, ledgers, step, invocation, pass, rewrite, function: names[0] ?? '' };
+    const view = {
+      kind,
+      phrases,
+      ledgers,
+      step,
+      invocation,
+      pass,
+      rewrite,
+      function: names[0] ?? '',
+    };
     return { view, remark, names, run };
   }
 

@@ -94,42 +94,42 @@ export function Remark({ remark, label, place, isCurrent, canStep, children }: P
   }
   return (
     <>
-    <li ref={item} className={`remark ${remark.kind}`} aria-current={isCurrent}>
-      <Marker remark={remark} label={label} canStep={canStep} />
-      <p>
-        {remark.phrases.map((phrase, index) => (
-          <PhraseText key={index} {...phrase} pass={remark.pass} />
-        ))}
-        {place && (
-          <span className="place" title={place}>
-            <Demangled>{place}</Demangled>
-          </span>
+      <li ref={item} className={`remark ${remark.kind}`} aria-current={isCurrent}>
+        <Marker remark={remark} label={label} canStep={canStep} />
+        <p>
+          {remark.phrases.map((phrase, index) => (
+            <PhraseText key={index} {...phrase} pass={remark.pass} />
+          ))}
+          {place && (
+            <span className="place" title={place}>
+              <Demangled>{place}</Demangled>
+            </span>
+          )}
+        </p>
+        {children}
+        {ledgers && (
+          <Button
+            label="Account"
+            icon={isItemized ? ChevronDown : ChevronRight}
+            showLabel="wide"
+            aria-expanded={isItemized}
+            onClick={() => setItemized(!isItemized)}
+          />
         )}
-      </p>
-      {children}
-      {ledgers && (
-        <Button
-          label="Account"
-          icon={isItemized ? ChevronDown : ChevronRight}
-          showLabel="wide"
-          aria-expanded={isItemized}
-          onClick={() => setItemized(!isItemized)}
-        />
-      )}
-      {remark.kind === 'rewrite' && (
-        <Button
-          label="Reduce to this rewrite"
-          icon={Shrink}
-          showLabel="never"
-          onClick={() => reduceToRewrite(remark)}
-        />
-      )}
-    </li>
-    {ledgers && isItemized && (
-      <li ref={scrollIntoSight}>
-        <Ledgers ledgers={ledgers} />
+        {remark.kind === 'rewrite' && (
+          <Button
+            label="Reduce to this rewrite"
+            icon={Shrink}
+            showLabel="never"
+            onClick={() => reduceToRewrite(remark)}
+          />
+        )}
       </li>
-    )}
+      {ledgers && isItemized && (
+        <li ref={scrollIntoSight}>
+          <Ledgers ledgers={ledgers} />
+        </li>
+      )}
     </>
   );
 }

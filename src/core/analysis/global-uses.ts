@@ -37,8 +37,11 @@ function isLive({ user }: Use): boolean {
   return !isComposite(user) || hasLiveUses(user);
 }
 
-export function hasLiveUses(value: Value): boolean {
-  for (let use = value.firstUse; use; use = use.next) if (isLive(use)) return true;
+export function hasLiveUses(value: Value, atLeast = 1): boolean {
+  let count = 0;
+  for (let use = value.firstUse; use; use = use.next) {
+    if (isLive(use) && ++count === atLeast) return true;
+  }
   return false;
 }
 

@@ -59,15 +59,6 @@ export class IRFunction extends GlobalBase {
     return this.firstBlock === undefined;
   }
 
-  /**
-   * Whether this body is the one that will run. That of an `_odr` function means the same as the
-   * others, but may have been optimized further, and so have lost an effect that they still have.
-   */
-  get hasExactDefinition(): boolean {
-    const isFinal = this.hasLocalLinkage || this.properties.linkage === 'external';
-    return isFinal && !this.isDeclaration && !this.attributes.fn.has('nobuiltin');
-  }
-
   get entry(): BasicBlock {
     return present(this.firstBlock, 'the entry block');
   }

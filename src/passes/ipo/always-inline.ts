@@ -25,7 +25,7 @@ import {
 } from '../../core/transform/inline/obstacles';
 import { defineModulePass, type PassContext } from '../pass';
 import { why } from '../reason';
-import { isDiscardable, removeFunctions } from './inline/dead-callees';
+import { isUnwanted, removeFunctions } from './inline/dead-callees';
 
 export const alwaysInline = defineModulePass({
   name: 'always-inline',
@@ -66,7 +66,7 @@ function tryInlining(call: CallLike, callee: IRFunction, cx: PassContext<unknown
 
 function isUnused(global: GlobalValue): boolean {
   if (global.kind !== 'function' || global.isDeclaration) return false;
-  return global.attributes.fn.has('alwaysinline') && isDiscardable(global);
+  return global.attributes.fn.has('alwaysinline') && isUnwanted(global);
 }
 
 /** The members of a comdat stay or go together. */

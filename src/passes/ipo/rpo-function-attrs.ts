@@ -4,9 +4,9 @@
  * reverse postorder of the call graph.
  */
 import { referenceSccs, SccWalk } from '../../core/analysis/call-graph/walk';
+import { callAt, liveUses } from '../../core/analysis/global-uses';
 import { setFunctionAttributes } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
-import { isCallLike } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
 import { defineModulePass } from '../pass';
 import { why } from '../reason';
@@ -36,10 +36,5 @@ function calleesFirst(module: Module): IRFunction[] {
 }
 
 function hasOnlyNoRecurseCallers(fn: IRFunction): boolean {
-  for (let use = fn.firstUse; use; use = use.next) {
-    const { user, index } = use;
-    const isCall = isCallLike(user) && index === user.operandCount - 1;
-    if (!isCall || !user.fn.attributes.fn.has('norecurse')) return false;
-  }
-  return true;
+  return liveUses(fn).every((use) => callAt(use)?.fn.attributes.fn.has('norecurse'));
 }

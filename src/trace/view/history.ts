@@ -56,8 +56,12 @@ export function historyOf(
     const [, what] = HAPPENINGS.find(([kind]) => editOf(kind)) ?? [];
     if (!what) return [];
     const successor = (editOf('copied') ?? editOf('replaced'))?.replacementId;
-    const lead = successor ? leadTo(survivorOf(successor, edits), names, run.invocation) : undefined;
-    const source = edits.find(({ kind, replacementId }) => kind === 'copied' && replacementId === id);
+    const lead = successor
+      ? leadTo(survivorOf(successor, edits), names, run.invocation)
+      : undefined;
+    const source = edits.find(
+      ({ kind, replacementId }) => kind === 'copied' && replacementId === id,
+    );
     const isCopy = what === 'made' && source !== undefined;
     return [
       {
@@ -74,7 +78,9 @@ export function historyOf(
     ...entries.flatMap(({ names }) => names),
     ...(subject === WHOLE_MODULE ? [] : [subject]),
   ];
-  const isCopied = entries.some(({ remark }) => remark.edits.some((e) => isAbout(e) && e.kind === 'copied'));
+  const isCopied = entries.some(({ remark }) =>
+    remark.edits.some((e) => isAbout(e) && e.kind === 'copied'),
+  );
   const versions = versionsOf(homes.length > 0 && !isCopied ? homes : recording.functionNames);
   const inInput = nameIn(
     versions.filter(({ time }) => time === 0),

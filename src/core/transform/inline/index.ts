@@ -64,7 +64,11 @@ export function inlineCall(
   settings: InlineSettings,
 ): CallLike[] {
   const { fn } = call;
-  fn.module.lastInlining = { callerId: fn.id, calleeId: callee.id, earlier: fn.module.lastInlining };
+  fn.module.lastInlining = {
+    callerId: fn.id,
+    calleeId: callee.id,
+    earlier: fn.module.lastInlining,
+  };
   adoptRuntime(fn, callee);
   const argumentCopies = slotsForCopies(call, callee);
   const { args } = call;

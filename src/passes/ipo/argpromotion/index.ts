@@ -8,11 +8,12 @@
  * The load moves to each caller. There it often meets the store that it reads, and an alloca that
  * existed only for the call can go.
  */
+import { directCallsOf, liveUses } from '../../../core/analysis/global-uses';
 import { areInlineCompatible } from '../../../core/facts/target/inlining';
 import type { AttributeList } from '../../../core/ir/attributes';
 import { setDetails, setFunctionAttributes } from '../../../core/ir/edit';
 import type { Argument, IRFunction } from '../../../core/ir/function';
-import { isCallLike, type CallLike } from '../../../core/ir/instruction';
+import type { CallLike } from '../../../core/ir/instruction';
 import { defineSccPass, type PassContext } from '../../pass';
 import { why } from '../../reason';
 import { promote } from '../../shared/promotion/promote';
@@ -26,7 +27,7 @@ export const argpromotion = defineSccPass({
   className: 'ArgumentPromotionPass',
   run(functions, cx) {
     // A part may itself be a pointer that is only loaded from.
-    for (let hasChanged = true; hasChanged; ) {
+    for (let hasChanged = true; hasChanged;) {
       const results = functions.map((fn) => promoteArguments(fn, functions.length > 1, cx));
       hasChanged = results.includes(true);
     }
@@ -38,14 +39,12 @@ function callsOf(fn: IRFunction): CallLike[] | undefined {
   const { attributes, functionType, hasLocalLinkage } = fn;
   if (!hasLocalLinkage || functionType.variadic || attributes.fn.has('naked')) return undefined;
   if (attributes.parameters.some((set) => set.has('inalloca'))) return undefined;
-  const calls: CallLike[] = [];
-  for (let use = fn.firstUse; use; use = use.next) {
-    const { user, index } = use;
-    if (!isCallLike(user) || index !== user.operandCount - 1 || !user.calledFunction) return undefined;
-    calls.push(user);
-  }
+  const calls = directCallsOf(fn);
+  if (calls.length < liveUses(fn).length) return undefined;
   // The two ends of a musttail call must have the same type.
-  const isPinned = [...calls, ...fn.instructions].some(({ details }) => details.tail === 'musttail');
+  const isPinned = [...calls, ...fn.instructions].some(
+    ({ details }) => details.tail === 'musttail',
+  );
   return isPinned ? undefined : calls.reverse();
 }
 
@@ -69,7 +68,11 @@ function promoteArguments(fn: IRFunction, isInCycle: boolean, cx: PassContext<un
 }
 
 /** No convention binds a function whose calls are all known, and `sret` takes up a register. */
-function dropStructReturn(pointer: Argument, calls: readonly CallLike[], cx: PassContext<unknown>): void {
+function dropStructReturn(
+  pointer: Argument,
+  calls: readonly CallLike[],
+  cx: PassContext<unknown>,
+): void {
   const { fn, index } = pointer;
   const plain = (list: AttributeList): AttributeList =>
     list.withParameter(index, list.parameter(index).without('sret').with({ name: 'noalias' }));

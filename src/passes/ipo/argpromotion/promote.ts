@@ -29,6 +29,7 @@ import { callWith } from '../../../core/transform/calls';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { eraseUnreached } from '../../../core/transform/dead-blocks';
 import { copyMetadata } from '../../../core/transform/merge-metadata';
+import { markUncallable } from '../shared/subprograms';
 import type { Part } from './parts';
 
 export type Plan = ReadonlyMap<Argument, readonly Part[]>;
@@ -36,7 +37,9 @@ export type Plan = ReadonlyMap<Argument, readonly Part[]>;
 /** Gives the new slots, each of which can be promoted to a value. */
 export function passByValue(fn: IRFunction, plan: Plan, calls: readonly CallLike[]): Alloca[] {
   const old = fn.args;
-  const parameters = old.flatMap<Argument | Type>((argument) => plan.get(argument)?.map(({ type }) => type) ?? argument);
+  const parameters = old.flatMap<Argument | Type>(
+    (argument) => plan.get(argument)?.map(({ type }) => type) ?? argument,
+  );
   const types = parameters.map((each) => (each.kind === 'argument' ? each.type : each));
   const newType = functionType(fn.functionType.result, types);
   for (const call of calls) {
@@ -44,7 +47,10 @@ export function passByValue(fn: IRFunction, plan: Plan, calls: readonly CallLike
       const passed = call.operand(argument.index);
       return plan.get(argument)?.map((part) => loadPart(passed, part, call)) ?? passed;
     });
-    const details = { functionType: newType, attributes: rearranged(call.details.attributes, old, plan) };
+    const details = {
+      functionType: newType,
+      attributes: rearranged(call.details.attributes, old, plan),
+    };
     const replacement = new Builder(call).add(callWith(call, { args, details }));
     copyMetadata(replacement, call, 'prof');
     if (call.hasUses) takeName(replacement, call);
@@ -59,6 +65,7 @@ export function passByValue(fn: IRFunction, plan: Plan, calls: readonly CallLike
   setSignature(fn, fn.functionType.result, parameters);
   setFunctionAttributes(fn, attributes);
   allowVectors(fn, plan);
+  markUncallable(fn);
   const incoming = fn.args.filter((argument) => !old.includes(argument));
   return slots.flat().map((slot, index) => {
     setName(incoming[index], slot.name.replace(/allc\d*$/, 'val'));
@@ -96,14 +103,21 @@ const VECTOR_WIDTH = 'min-legal-vector-width';
 /** Both sides must agree on the registers in which a vector is passed. */
 function allowVectors(fn: IRFunction, plan: Plan): void {
   const vectors = [...plan.values()].flat().filter(({ type }) => type.kind === 'vector');
-  const width = Math.max(0, ...vectors.map(({ type }) => Number(sizeInBits(fn.module.layout, type))));
+  const width = Math.max(
+    0,
+    ...vectors.map(({ type }) => Number(sizeInBits(fn.module.layout, type))),
+  );
   const { attributes } = fn;
   if (width <= Number(attributes.fn.string(VECTOR_WIDTH) ?? Infinity)) return;
   const widened = attributes.fn.with(stringAttribute(VECTOR_WIDTH, String(width)));
   setFunctionAttributes(fn, attributes.withFunction(widened));
 }
 
-function moveToSlots(argument: Argument, parts: readonly Part[] | undefined, builder: Builder): Alloca[] {
+function moveToSlots(
+  argument: Argument,
+  parts: readonly Part[] | undefined,
+  builder: Builder,
+): Alloca[] {
   if (!parts) return [];
   const { layout } = argument.fn.module;
   const slots = new Map(

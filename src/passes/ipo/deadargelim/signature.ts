@@ -4,22 +4,18 @@ import { AttributeList, AttributeSet } from '../../../core/ir/attributes';
 import { Builder } from '../../../core/ir/builder';
 import { poison } from '../../../core/ir/constants';
 import { createExtractValue, createInsertValue, createReturn } from '../../../core/ir/create';
-import { nodeField, withFields } from '../../../core/ir/debug-nodes';
 import { clearFlags, erase, replaceAllUses, setFunctionAttributes } from '../../../core/ir/edit';
 import { setSignature, takeName } from '../../../core/ir/edit';
 import type { Argument, IRFunction } from '../../../core/ir/function';
 import type { CallLike } from '../../../core/ir/instruction';
-import { refillNode } from '../../../core/ir/metadata';
 import { arrayType, structType, VOID, type Type } from '../../../core/ir/types';
 import { Placeholder, type Value } from '../../../core/ir/values';
 import { callWith } from '../../../core/transform/calls';
 import { splitEdge } from '../../../core/transform/critical-edges';
 import { replaceTerminator } from '../../../core/transform/edges';
 import { copyMetadata } from '../../../core/transform/merge-metadata';
+import { markUncallable } from '../shared/subprograms';
 import { resultTypes } from './liveness';
-
-/** Tells a debugger that the function no longer takes what the source says. */
-const DW_CC_NOCALL = 3;
 
 export function dropVariadicPart(fn: IRFunction): void {
   const calls = directCallsOf(fn);
@@ -135,14 +131,4 @@ function narrowReturns(fn: IRFunction, members: readonly number[]): void {
     }
     replaceTerminator(exit.block, createReturn(result === VOID ? undefined : value));
   }
-}
-
-function markUncallable(fn: IRFunction): void {
-  const subprogram = fn.metadata('dbg');
-  const type = subprogram && nodeField(subprogram, 'type');
-  if (!subprogram || !type) return;
-  const marked = withFields(fn.module, type, { cc: DW_CC_NOCALL });
-  refillNode(subprogram, {
-    operands: subprogram.operands.map((old) => (old === type ? marked : old)),
-  });
 }

@@ -2,6 +2,7 @@
  * What a function does with a pointer that it is given. A pointer that is only handed round the
  * group is judged together with the arguments that receive it.
  */
+import { isExactDefinition } from '../../../core/analysis/global-uses';
 import { Captured, findCaptures } from '../../../core/analysis/captures';
 import { isNullPointerValid } from '../../../core/analysis/pointers';
 import { alwaysContinues } from '../../../core/ir/effects';
@@ -92,7 +93,7 @@ function examineCaptures(pointer: Argument, group: Group): Dependent | undefined
   const receiverOf = ({ user, index }: Use): Argument | undefined => {
     const isOurs = isCallLike(user) && group.callsMember(user) && index < user.argumentCount;
     const callee = isOurs ? user.calledFunction : undefined;
-    return callee?.hasExactDefinition ? callee.args.at(index) : undefined;
+    return callee && isExactDefinition(callee) ? callee.args.at(index) : undefined;
   };
   const captures = findCaptures(pointer, (use) => receiverOf(use) !== undefined);
   if (!captures) return undefined;

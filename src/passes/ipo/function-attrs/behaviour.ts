@@ -1,4 +1,5 @@
 /** What the functions never do: throw, free, synchronize, recurse, return or run for ever. */
+import { isExactDefinition } from '../../../core/analysis/global-uses';
 import { depthFirstSearch } from '../../../core/analysis/graph-order';
 import type { BasicBlock } from '../../../core/ir/block';
 import { setFunctionAttributes } from '../../../core/ir/edit';
@@ -47,7 +48,7 @@ function maySynchronize(inst: Instruction): boolean {
 export function inferGuarantees(group: Group): void {
   for (const { name, verb, isBrokenBy, isImplied } of GUARANTEES) {
     const open = group.members.filter((fn) => !fn.attributes.fn.has(name) && !isImplied?.(fn));
-    if (!open.every((fn) => fn.hasExactDefinition)) continue;
+    if (!open.every(isExactDefinition)) continue;
     const breaks = (inst: Instruction): boolean => isBrokenBy(inst) && !group.callsMember(inst);
     const culprit = open.reduce<Instruction | undefined>((found, fn) => {
       return found ?? findInstruction(fn, breaks);
@@ -134,7 +135,7 @@ function hasCycle(fn: IRFunction): boolean {
 
 export function inferNoRecurse(group: Group): void {
   const [fn, other] = group.members;
-  if (other || !fn.hasExactDefinition || fn.attributes.fn.has('norecurse')) return;
+  if (other || !isExactDefinition(fn) || fn.attributes.fn.has('norecurse')) return;
   const mayComeBack = (inst: Instruction): boolean => {
     if (!isCallLike(inst)) return false;
     const callee = inst.calledFunction;

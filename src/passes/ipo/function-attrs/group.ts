@@ -1,4 +1,5 @@
 /** The functions of one SCC, and the edits that say something new about them. */
+import { isExactDefinition } from '../../../core/analysis/global-uses';
 import type { Attribute, AttributeList, AttributeSet } from '../../../core/ir/attributes';
 import { setFunctionAttributes } from '../../../core/ir/edit';
 import type { Argument, IRFunction } from '../../../core/ir/function';
@@ -26,7 +27,7 @@ export class Group {
 
   /** Those whose body is the one that will run. */
   get exactMembers(): IRFunction[] {
-    return this.members.filter((fn) => fn.hasExactDefinition);
+    return this.members.filter(isExactDefinition);
   }
 
   callsMember(value: Value): boolean {

@@ -8,6 +8,7 @@
  *
  * Callees come first, so what is found of them counts for their callers.
  */
+import { isExactDefinition } from '../../../core/analysis/global-uses';
 import { edgesOf } from '../../../core/analysis/call-graph/edges';
 import type { IRFunction } from '../../../core/ir/function';
 import { defineSccPass } from '../../pass';
@@ -46,7 +47,7 @@ export const functionAttrs = defineSccPass<{ skipsNonRecursive: boolean }>({
     );
     if (members.length === 0) return;
     const group = new Group(members, cx);
-    for (const fn of members.filter(({ hasExactDefinition }) => !hasExactDefinition)) {
+    for (const fn of members.filter((member) => !isExactDefinition(member))) {
       cx.missed(why`The body of ${fn} proves nothing: the linker may choose another definition`);
     }
     if (cx.options.skipsNonRecursive && !isRecursive(functions))

@@ -1,4 +1,5 @@
 /** `memory(...)`: which kinds of memory the functions read and write. Their own allocas do not count. */
+import { isExactDefinition } from '../../../core/analysis/global-uses';
 import {
   AliasAnalysis,
   onlyLocationOf,
@@ -70,7 +71,7 @@ interface BodyEffects {
 function effectsOfBody(fn: IRFunction, group: Group): BodyEffects {
   const { fn: attributes, parameters } = fn.attributes;
   const declared = declaredEffects(attributes);
-  if (!fn.hasExactDefinition || declared === Access.none) {
+  if (!isExactDefinition(fn) || declared === Access.none) {
     return { own: declared, handedOn: Access.none };
   }
   const aliases = new AliasAnalysis(fn);

@@ -1,4 +1,5 @@
 /** What is known of the value that a function returns. */
+import { isExactDefinition } from '../../../core/analysis/global-uses';
 import { Captured, findCaptures } from '../../../core/analysis/captures';
 import { declaredAlignment } from '../../../core/analysis/pointers';
 import { isNeverUndefOrPoison } from '../../../core/analysis/poison';
@@ -45,7 +46,7 @@ export function inferNoUndef(group: Group): void {
   for (const fn of group.members) {
     if (fn.attributes.result.has('noundef')) continue;
     // The sanitizer needs a declaration and its definition to agree.
-    if (!fn.hasExactDefinition || fn.attributes.fn.has('sanitize_memory')) return;
+    if (!isExactDefinition(fn) || fn.attributes.fn.has('sanitize_memory')) return;
     if (fn.functionType.result === VOID) continue;
     const isDefined = (value: Value): boolean =>
       isNeverUndefOrPoison(value) && keepsPromises(value, fn);
@@ -91,7 +92,7 @@ function lackingResult({ members }: Group, name: string): IRFunction[] {
 
 export function inferNoAlias(group: Group): void {
   const open = lackingResult(group, 'noalias');
-  if (!open.every((fn) => fn.hasExactDefinition && returnsNewMemory(fn, group))) return;
+  if (!open.every((fn) => isExactDefinition(fn) && returnsNewMemory(fn, group))) return;
   for (const fn of open) {
     group.markResult(fn, 'noalias', 'it is new memory or null, and no other pointer to it is kept');
   }
@@ -122,7 +123,7 @@ export function inferNonNull(group: Group): void {
   const hopeful: IRFunction[] = [];
   let holdsOfAll = true;
   for (const fn of lackingResult(group, 'nonnull')) {
-    if (!fn.hasExactDefinition) return;
+    if (!isExactDefinition(fn)) return;
     const verdict = nullnessOfResult(fn, group);
     if (verdict === 'never null') group.markResult(fn, 'nonnull', because);
     else if (verdict === 'as the group') hopeful.push(fn);

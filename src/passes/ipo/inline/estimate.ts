@@ -2,6 +2,7 @@
  * The cost of inlining one call. It walks the callee as if the arguments were in place, along the
  * branches that they leave open, and charges for each instruction that would be left.
  */
+import { hasLiveUses } from '../../../core/analysis/global-uses';
 import { loopsOf } from '../../../core/analysis/loops';
 import { cachedAnalysis } from '../../../core/analysis/manager';
 import type { BasicBlock } from '../../../core/ir/block';
@@ -20,7 +21,6 @@ import { destinationFor } from '../../../core/transform/terminators';
 import { why } from '../../reason';
 import type { Account, Item } from './account';
 import { costOfCalling, isFreeCall, numberOn } from './calls';
-import { hasLiveUses } from './dead-callees';
 import { Forecast } from './forecast';
 import { isFree } from './instructions';
 import { isJudgedByPayoff, payoffOf } from './payoff';

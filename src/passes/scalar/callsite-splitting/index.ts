@@ -64,11 +64,15 @@ function trySplitting(call: CallLike, cx: PassContext<Options>): void {
   const tested = call.block.predecessors.toReversed().map((source): Arrival => {
     return { source, equalities: equalitiesOnTheWay(call, source) };
   });
-  const subjects = new Set(tested.flatMap(({ equalities }) => equalities.map(({ value }) => value)));
-  const phi = call.block.firstNonPhi === call && call.block.phis.find((each) => {
-    const [a, b] = each.operands;
-    return a !== b && isConstant(a) && isConstant(b) && call.args.includes(each);
-  });
+  const subjects = new Set(
+    tested.flatMap(({ equalities }) => equalities.map(({ value }) => value)),
+  );
+  const phi =
+    call.block.firstNonPhi === call &&
+    call.block.phis.find((each) => {
+      const [a, b] = each.operands;
+      return a !== b && isConstant(a) && isConstant(b) && call.args.includes(each);
+    });
   if (subjects.size === 0 && !phi) return;
   if (cost >= cx.options.maxCost) {
     return cx.missed(why`Did not split ${call}: too much code above it would have to be copied`);

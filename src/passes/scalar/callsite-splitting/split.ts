@@ -36,7 +36,10 @@ export function splitCall(call: CallLike, arrivals: readonly Arrival[]): void {
   const { phis, instructions } = block;
   // Nothing may stand between such a call and its `ret`, so that is copied too.
   const endsBlock = call.details.tail === 'musttail';
-  const moved = instructions.slice(phis.length, endsBlock ? undefined : instructions.indexOf(call) + 1);
+  const moved = instructions.slice(
+    phis.length,
+    endsBlock ? undefined : instructions.indexOf(call) + 1,
+  );
   const paths = arrivals.map(({ source, equalities }) => {
     const copies = new Map<Value, Value>(phis.map((phi) => [phi, phi.valueFrom(source)]));
     const middle = splitEdge(source, block);
