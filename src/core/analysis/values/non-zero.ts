@@ -231,7 +231,7 @@ function isAddressNonNull(value: Value, query: Query): boolean {
   return (addressSteps(address.elementType, address.indices) ?? []).some((step) => {
     const field = fieldOffsetOf(query.layout, step);
     if (field !== undefined) return field !== 0n;
-    return strideOf(query.layout, step) !== 0n && isKnownNonZero(step.index, query);
+    return strideOf(query.layout, step) !== 0n && isKnownNonZero(step.index, deeper(query));
   });
 }
 

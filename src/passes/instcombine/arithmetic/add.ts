@@ -40,6 +40,7 @@ export const ADD_BITS = rules(`
   // Where something is added, x is known.
   x + {zext(c@(x == K))} = c ? (K + 1) : x
   x + {sext(c@(x == K))} = c ? (K - 1) : x
+  (x + 1) + {sext({x != 0})} = umax(x, 1)
   zext(b) + sext(b) = 0    if b is a boolean
   for $s in u s:
     sext(x <$s y) + zext(x >$s y) = $scmp(x, y)

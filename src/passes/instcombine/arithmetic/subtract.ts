@@ -105,6 +105,8 @@ export const SUBTRACT_PARTS = rules(`
 
   // An extension distributes over a sum that does not overflow.
   sext(x +[nsw] y) - sext(x) = sext(y)
+  zext[nneg](x +[nsw] y) - zext[nneg](x) = sext(y)
+  {zext[nneg](x +[nsw] y)} - {zext[nneg](x +[nsw] z)} = sext(y) - sext(z)
   {sext(x +[nsw] y)} - {sext(x +[nsw] z)} = sext(y) - sext(z)
   {sext({x +[nsw] y})} - sext(x +[nsw] z) = sext(y) - sext(z)
   sext(x +[nsw] y) - {sext({x +[nsw] z})} = sext(y) - sext(z)

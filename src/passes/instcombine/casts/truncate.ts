@@ -48,6 +48,10 @@ export const TRUNCATE_LATE = rules(
 
   trunc({ctlz(t@zext(x), B)}) = ctlz(x, B) + (width(t) - width(x))
 
+  // A clamp whose two ends are right only in the bits that are kept.
+  trunc({{(x + C1) <u C} ? {(x <s C2) ? C3 : D} : x}) = trunc(smin(smax(x, C - C1), ~C1))
+    if trunc(C3 to it) == trunc(C - C1 to it) and trunc(D to it) == trunc(~C1 to it)
+    and (C - C1) <s -C1 and C2 >=s (C - C1) and C2 <=s -C1
   // A value that is not zero, and loses nothing in one bit, is that bit.
   trunc(x) = true    if it is a boolean and either it has nuw or it has nsw and x != 0
 `,

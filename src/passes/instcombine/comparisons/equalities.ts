@@ -18,8 +18,8 @@ const DIFFERING_BITS = rules(`
     // A single bit is in y or in ~y.
     (x & ~y) $P 0 = (x & y) $P.inverse 0   if x is a power of two
     for ($op $ext) in (>>u zext) (>>s sext):
-      s@(x $op C) $P e@$ext(a) = (x <s 0) $P[in order] a
-        if C == (width(x) - 1) and either s or e has one use
+      s@(x $op S) $P e@$ext(a) = (x <s 0) $P[in order] a
+        if S == (width(x) - 1) and either s or e has one use
 
     (x ^ y) $P x = y $P 0
     (x ^ C) $P[in order] {y ^ D} = x $P[in order] (y ^ (C ^ D))

@@ -129,6 +129,8 @@ export const MASK_TESTS = rules(`
   // The two shifts agree where x is not negative.
   (x <s C) ?[commuted] t@(x >>s y) : u@(x >>u y) = x >>s[exact?] y    if C >=s 0
 
+  (x >s K) ? u@(x >>u y) : t@(x >>s y) = x >>s[exact?] y    if K >=s -1
+  (x <s K) ? t@(x >>s y) : u@(x >>u y) = x >>s[exact?] y    if K >=s 0
   (x <u 2) ?[commuted] -x : -1 = sext(x != 0)`);
 
 export const SET_OR_CLEAR_BITS = rules(`

@@ -6,6 +6,10 @@ export const CLAMPS = rules(`
   {t@(x + K1) <u K} ?[commuted] x : {c@(x <s K2) ?[commuted] K3 : K4} = smin(smax(x, -K1), (K - K1) - 1)
     if K3 == -K1 and K4 == ((K - K1) - 1) and -K1 <s (K - K1) and K2 >=s -K1 and K2 <=s (K - K1)
     and either c or t has one use
+  // The same, where the test is for the outside.
+  {t@(x + K1) <u K} ? {c@(x <s K2) ?[commuted] K3 : K4} : x = smin(smax(x, K - K1), ~K1)
+    if K3 == (K - K1) and K4 == ~K1 and (K - K1) <s -K1 and K2 >=s (K - K1) and K2 <=s -K1
+    and either c or t has one use
   {x <u K} ?[commuted] x : {{x <s K2} ?[commuted] 0 : K4} = smin(smax(x, 0), K - 1)
     if K4 == (K - 1) and K >s 0 and K2 >=s 0 and K2 <=s K
   {t@(x + K1) <u K} ?[commuted] trunc(x) : {c@(x <s K2) ?[commuted] K3 : K4}

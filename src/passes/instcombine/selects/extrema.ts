@@ -1,8 +1,9 @@
 /** Selects that are a minimum, a maximum or an absolute value become the intrinsic for that. */
-import { comparisonOf } from '../../../core/analysis/values/comparison';
+import { about, comparisonOf } from '../../../core/analysis/values/comparison';
 import { clearFlags, setFlags } from '../../../core/ir/edit';
 import { Flag, NO_WRAP } from '../../../core/ir/flags';
 import { is } from '../../../core/ir/instruction';
+import { scalarWidth } from '../../../core/ir/types';
 import { match } from '../../../core/pattern/match';
 import { buildFormula } from '../../../core/rules/formula';
 import { why } from '../../reason';
@@ -91,12 +92,31 @@ export const EXTREMA_OFF_BY_ONE = rules(`
   (x == MAX) ? C : x = smin(x, C)    if C == (MAX - 1)
 
   // For integers, x > y is x >= y + 1.
-  for ($P $f $step) in (>s smax 1) (<s smin -1):
-    (x $P y) ?[commuted] x : {y +[nsw] $step} = $f(x, y +[nsw] $step)    if x is not a boolean
-    (x $P y) ?[commuted] x : t@(y +[nsw] $step) = $f(x, t)    if x is not a boolean unless t has nuw
-  (x >u y) ?[commuted] x : {y +[nuw] 1} = umax(x, y +[nuw] 1)
-  (x >u y) ?[commuted] x : t@(y +[nuw] 1) = umax(x, t)    unless t has nsw
   (x <u y) ?[commuted] x : {y + -1} = umin(x, y + -1)    if y != 0`);
+
+const NEXT_VALUES = [
+  ['smax', 'sgt', 'y +[nsw] 1', Flag.nuw],
+  ['smin', 'slt', 'y +[nsw] -1', Flag.nuw],
+  ['umax', 'ugt', 'y +[nuw] 1', Flag.nsw],
+] as const;
+
+/** `x >s y ? x : y + 1` is `smax(x, y + 1)`. The sum now always counts, so it loses its other flag. */
+export const EXTREMA_WITH_NEXT = combine(['select'], (inst, cx) =>
+  [true, false].some((outcome) => {
+    const [x, t] = [inst.operand(outcome ? 1 : 2), inst.operand(outcome ? 2 : 1)];
+    if (!is(t, 'add') || scalarWidth(inst.type) === 1) return false;
+    const test = about(x, comparisonOf(inst.condition, outcome));
+    const found = NEXT_VALUES.find(
+      ([, predicate, sum]) => test?.predicate === predicate && match(t, sum, { y: test.right }),
+    );
+    if (!found) return false;
+    const [kind, , , voidFlag] = found;
+    return cx.replace(inst, why`${t} is just past the bound, so ${inst} is a ${kind}`, (builder) => {
+      clearFlags(t, voidFlag);
+      return buildFormula(builder, `${kind}(x, t)`, { x, t });
+    });
+  }),
+);
 
 export const EXTREMA_UNDER_CASTS = rules(`
   for ($P $f) in ${STRICT_ORDERS}:

@@ -5,10 +5,10 @@ import { intrinsicRange } from '../../../core/analysis/values/intrinsic-range';
 import { foldOperation } from '../../../core/analysis/fold';
 import { integerOfType, integerValue } from '../../../core/ir/constants';
 import { copyInstruction } from '../../../core/ir/create';
-import { setFlags } from '../../../core/ir/edit';
+import { setDetails, setFlags } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
 import { foldBinary, foldCompare } from '../../../core/ir/fold';
-import { isBinary, type Instruction, type Select } from '../../../core/ir/instruction';
+import { is, isBinary, type Instruction, type Select } from '../../../core/ir/instruction';
 import { isIntegerDivision } from '../../../core/ir/opcodes';
 import { applyTo, operatorOf, type Operation } from '../../../core/ir/operation';
 import { isEqualityPredicate, isTrueWhenEqual } from '../../../core/ir/predicates';
@@ -94,6 +94,7 @@ export const OPERATION_ON_EXTREMUM = combine(['select'], (inst, cx) => {
     const copy = copyInstruction(operation, on(operation, extremum).operands);
     builder.add(copy);
     dropPoisonAnnotations(copy);
+    if (is(copy, 'call')) setDetails(copy, { tail: undefined });
     // It now runs on the bound as well.
     for (const flag of ['add', 'sub', 'mul'].includes(copy.opcode) ? [Flag.nuw, Flag.nsw] : []) {
       if (operation.has(flag) && impliesFlag(on(operation, bound), flag, cx.query))

@@ -19,6 +19,8 @@ export const SHIFT_LEFT_BY_CONSTANT = rules(`
     {trunc({x $shr C1})} << C2 = trunc(x << (zext(C2) - C1)) & (-1 << C2)      if C1 <=u zext(C2 to x)
 
   // The other operand makes the journey instead.
+  for $shr in >>u >>s:
+    {y |[disjoint] {{x $shr C} & D}} << C = (x & (D << C)) |[disjoint] t    where t = y << C
   for $op in + & | ^:
     for $shr in >>u >>s:
       {y $op[in order] {x $shr C}} << C = (x $op (y << C)) & (-1 << C)

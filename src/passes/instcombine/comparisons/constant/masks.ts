@@ -82,9 +82,9 @@ const OTHER_MASKS = rules(`
     // Carries only go upwards.
     ({x + E} & D) $P C = (x & D) $P ((C - E) & D)   if D is a low mask and C <=u D
     // The bits that an extension adds are copies of the sign bit.
-    for $ext in sext zext[nneg]:
-      ($ext(x) & D) $P C = (x & trunc(D to x)) $P trunc(C to x)
-        if trunc(D to x) is nuw and trunc(C to x) is nuw
-      ($ext(x) & D) $P 0 = (x & (trunc(D to x) | MIN)) $P 0   if zext(trunc(D to x) to D) != D`);
+    (sext(x) & D) $P C = (x & trunc(D to x)) $P trunc(C to x)
+      if trunc(D to x) is nuw and trunc(C to x) is nuw
+    (sext(x) & D) $P C = (x & (trunc(D to x) | MIN)) $P trunc(C to x)
+      if zext(trunc(D to x) to D) != D and trunc(C to x) is nuw and trunc(C to x) >=s 0`);
 
 export const MASK_AGAINST_CONSTANT: Combines = [SINGLE_BITS, HIGH_BITS, THROUGH_STEPS, OTHER_MASKS];

@@ -165,4 +165,4 @@ export const INTEGER_EXTREMUM_UNDER_CAST = floatRules(`
       (x $P K) ? K1 : $cast(x) = $cast($f.dual(x, K))
         if $cast(K to K1) oeq K1 and K1 is never a negative zero
       (x $P K) ? K1 : $cast(m@$f(x, K2)) = $cast($f.dual(m, K))
-        if $cast(K to K1) oeq K1 and K1 is never a negative zero and K $P K2`);
+        if $cast(K to K1) oeq K1 and K1 is never a negative zero and K $P K2 and K2 is never poison`);
