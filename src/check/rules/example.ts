@@ -61,6 +61,9 @@ export function findExample(rule: Rule, typings: readonly Typing[]): Example | u
     }
     const parts = makeLeftSide(rule, typing, values, (planned) => {
       const term = folded(planned, ANYWHERE.layout, undefined);
+      // A reduction of floats is never folded. Any value will do for it, to go on with.
+      if (planned.intrinsic?.name.startsWith('llvm.vector.reduce.f'))
+        return nullValue(planned.type);
       return isValue(term) && term.kind !== 'poison' ? term : undefined;
     });
     const instance = parts && new Instance(rule, parts, ANYWHERE);

@@ -7,6 +7,7 @@ import {
   PTR,
   scalarWidth,
   structType,
+  vectorType,
   type Type,
 } from '../../core/ir/types';
 import { intrinsicNamed, partsOf, type Compound, type Pattern } from '../../core/pattern/pattern';
@@ -104,6 +105,9 @@ function classesOf({ left, names }: Rule): TypeClass[] {
       const own = classOf(part);
       if (form === 'boolean' || /^(&&|\|\|)$/.test(operation.operator)) own.fixed = I1;
       else if (form === 'fixed') own.fixed = slot as Type;
+      // Only a reduction needs a vector, and two lanes show all that it does.
+      if (operation.operator.startsWith('vector.reduce.f'))
+        own.fixed = at === operation.operands.length ? vectorType(HALF, 2, false) : HALF;
       const kind = kindIn(operation.operator, at);
       if (kind && (kind !== 'bits' || !own.kind)) own.kind = kind;
     }

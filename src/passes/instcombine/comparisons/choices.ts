@@ -81,7 +81,8 @@ function intoArms(inst: IntegerCompare, comparison: Comparison, cx: Combiner): b
     is(arm, 'call') && /^[us]cmp$/.test(operatorOf(arm)) && arm.hasOneUse;
   const folds = arms.map(
     (arm, at) =>
-      settled[at] !== undefined || (isThreeWay(arm) && select.hasOneUse && integerValue(right) !== undefined),
+      settled[at] !== undefined ||
+      (isThreeWay(arm) && select.hasOneUse && integerValue(right) !== undefined),
   );
   if (!folds.includes(true)) return false;
   let laterUses: Use[] | undefined = [];

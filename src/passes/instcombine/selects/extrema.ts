@@ -111,10 +111,14 @@ export const EXTREMA_WITH_NEXT = combine(['select'], (inst, cx) =>
     );
     if (!found) return false;
     const [kind, , , voidFlag] = found;
-    return cx.replace(inst, why`${t} is just past the bound, so ${inst} is a ${kind}`, (builder) => {
-      clearFlags(t, voidFlag);
-      return buildFormula(builder, `${kind}(x, t)`, { x, t });
-    });
+    return cx.replace(
+      inst,
+      why`${t} is just past the bound, so ${inst} is a ${kind}`,
+      (builder) => {
+        clearFlags(t, voidFlag);
+        return buildFormula(builder, `${kind}(x, t)`, { x, t });
+      },
+    );
   }),
 );
 

@@ -13,9 +13,9 @@ import { floatRules } from '../vocabulary';
 
 // That `x * y` is finite says nothing of `x` unless the product is no NaN either: `inf * 0` is one.
 const INTO_ARITHMETIC = floatRules(`
-  for $op in fmul fdiv:
-    fneg(t@{x $op K}) = x $op[flags of t it, nnan of t, nnan of it, nsz of t, nsz of it] fneg(K)
-  fneg(t@{K fdiv x}) = fneg(K) fdiv[flags of it but nsz ninf, flags of t it] x
+  fneg(t@{x fmul K}) = x fmul[flags of t it, nnan of t, nnan of it, nsz of t, nsz of it] fneg[](K)
+  fneg(t@{x fdiv K}) = x fdiv[flags of t it, nnan of t, nnan of it, nsz of t, nsz of it if K is a nonzero number] fneg[](K)
+  fneg(t@{K fdiv x}) = fneg[](K) fdiv[flags of it but nsz ninf, flags of t it] x
 
   // The two sides differ only in the sign of a zero.
   fneg[nsz]({x fadd K}) = fneg(K) fsub x
@@ -23,7 +23,8 @@ const INTO_ARITHMETIC = floatRules(`
 
   fneg(t@{x fmul y}) = x fmul[flags of it but ninf, ninf of it t, ninf of it if it has nnan] n
     where n = fneg[flags of it but ninf, ninf of it t, ninf of it if it has nnan](y)
-  fneg({x fdiv y}) = fneg(x) fdiv y`);
+  fneg(t@{x fdiv y}) = n fdiv[flags of it but ninf nsz, flags of it t] y
+    where n = fneg[flags of it but ninf, ninf of it t, ninf of it if it has nnan](x)`);
 
 const INTO_SCALING = combine(['fneg'], (inst, cx) => {
   const scaled = inst.operand(0);

@@ -4,11 +4,16 @@
  */
 import { floatRules } from '../vocabulary';
 
+// A finite product may have an infinite factor, if it is a NaN. A quotient may in any case, and the
+// sign of a zero that divides is no small matter.
+const TIMES = 'fmul[flags of it but ninf, ninf of it t, ninf of it if it has nnan]';
+const OVER = 'fdiv[flags of it but ninf nsz, flags of it t]';
+
 export const ADD_NEGATED = floatRules(`
   fneg(x) fadd y = y fsub x
-  {fneg(x) fmul y} fadd z = z fsub (x fmul y)
-  {fneg(x) fdiv y} fadd z = z fsub (x fdiv y)
-  {x fdiv fneg(y)} fadd z = z fsub (x fdiv y)`);
+  t@{fneg(x) fmul y} fadd z = z fsub (x ${TIMES} y)
+  t@{fneg(x) fdiv y} fadd z = z fsub (x ${OVER} y)
+  t@{x fdiv fneg(y)} fadd z = z fsub (x ${OVER} y)`);
 
 export const SUBTRACT_FROM_ZERO = floatRules(`
   -0.0 fsub x = fneg(x)
@@ -24,9 +29,9 @@ export const SUBTRACT_NEGATED = floatRules(`
   x fsub fneg(y) = x fadd y
   x fsub {fptrunc(fneg(y))} = x fadd fptrunc[](y)
   x fsub {fpext(fneg(y))} = x fadd fpext[](y)
-  z fsub {fneg(x) fmul y} = z fadd (x fmul y)
-  z fsub {fneg(x) fdiv y} = z fadd (x fdiv y)
-  z fsub {x fdiv fneg(y)} = z fadd (x fdiv y)`);
+  z fsub t@{fneg(x) fmul y} = z fadd (x ${TIMES} y)
+  z fsub t@{fneg(x) fdiv y} = z fadd (x ${OVER} y)
+  z fsub t@{x fdiv fneg(y)} = z fadd (x ${OVER} y)`);
 
 export const REGROUP_DIFFERENCES = floatRules(`
   (y fsub x) fsub[reassoc nsz] y = fneg(x)

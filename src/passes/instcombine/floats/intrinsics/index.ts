@@ -52,7 +52,7 @@ const BEFORE_WIDENING = floatRules(`
 const EXTREMA = floatRules(`
   for $f in minnum maxnum minimum maximum:
     $f(a@fneg(x), b@fneg(y)) = fneg($f.dual(x, y))    if either a or b has one use
-    $f(t@$f(x, F), F1) = $f[flags of t it](x, $f(F, F1))
+    $f(t@$f(x, F), F1) = $f[flags of t it](x, $f[](F, F1))
     $f({fpext(x)}, {fpext(y)}) = fpext[]($f(x, y))
   for $f in maxnum maximum:
     $f(x, fneg(x)) = fabs(x)

@@ -103,7 +103,7 @@ const FACTOR_ARMS = floatRules(`
     if either a or b has one use
 
   c ? a@ldexp(x, n) : b@ldexp(y, m) = ldexp[flags of a b, flags of it](c ?[] x : y, c ? n : m)
-    if either a or b has one use`);
+    if either a or b has one use and either c is never undef or x is the same as y or n is the same as m`);
 
 /** An arm that is left as it is gets the operator's identity. That would quiet a signalling NaN. */
 const OPERATION_OR_NONE = floatRules(`
@@ -117,10 +117,10 @@ const OPERATION_OR_NONE = floatRules(`
   // A finite quotient may have an infinite divisor.
   c ? t@{x fdiv y} : x = x fdiv[flags of t but nnan ninf nsz, flags of t it] s
     if y is not a constant and x is not a constant and either it has nnan or x is never nan
-    where s = c ?[flags of it but ninf, ninf of t] y : 1.0
+    where s = c ?[flags of it but ninf nsz, ninf of t] y : 1.0
   c ? x : t@{x fdiv y} = x fdiv[flags of t but nnan ninf nsz, flags of t it] s
     if y is not a constant and x is not a constant and either it has nnan or x is never nan
-    where s = c ?[flags of it but ninf, ninf of t] 1.0 : y`);
+    where s = c ?[flags of it but ninf nsz, ninf of t] 1.0 : y`);
 
 export const FLOAT_CHOICE_BY_ARMS: Combines = [
   FACTOR_ARMS,
