@@ -52,12 +52,17 @@ export function obstacleBetween(
 }
 
 /** Whether the store puts back what was read from the location, with no write in between. */
-function restores(store: Store, location: MemoryLocation, aliases: AliasAnalysis): boolean {
+function restores(
+  store: Store,
+  load: Load,
+  location: MemoryLocation,
+  aliases: AliasAnalysis,
+): boolean {
   const { value } = store;
-  const { size, tagged } = location;
-  if (!is(value, 'load') || value.block !== store.block || !is(tagged, 'load')) return false;
+  const { size } = location;
+  if (!is(value, 'load') || value.block !== store.block) return false;
   // Aligned accesses of one size either coincide or do not meet.
-  const align = Math.min(store.details.align, tagged.details.align);
+  const align = Math.min(store.details.align, load.details.align);
   if (typeof size !== 'bigint' || size !== locationOf(store).size || align < size) return false;
   if (aliases.overlap(locationOf(value), location) !== 'must') return false;
   return !obstacleBetween(value, store, (inst) => aliases.mayWrite(inst, location));
@@ -74,7 +79,7 @@ function relationOf(inst: Instruction, load: Load, location: MemoryLocation): Re
     if (overlap === 'must') return 'exact';
     if (inst.opcode === 'load') return overlap === 'partial' ? 'overlaps' : 'unrelated';
     if (overlap === 'no' || isInvariant || !aliases.mayWrite(inst, location)) return 'unrelated';
-    return restores(inst, location, aliases) ? 'unrelated' : 'overlaps';
+    return restores(inst, load, location, aliases) ? 'unrelated' : 'overlaps';
   }
   if (intrinsicOf(inst) === 'llvm.lifetime.start') {
     return inst.operand(0) === location.pointer ? 'exact' : 'unrelated';
@@ -89,11 +94,11 @@ function relationOf(inst: Instruction, load: Load, location: MemoryLocation): Re
 /** Looks upward from `last`. Gives nothing if the answer lies in the block's predecessors. */
 function scan(
   load: Load,
-  address: Value,
+  location: MemoryLocation,
   block: BasicBlock,
   last: Instruction | undefined,
 ): Dependence | undefined {
-  const location = { ...locationOf(load), pointer: address };
+  const address = location.pointer;
   let count = 0;
   for (let inst = last; inst; inst = inst.previous) {
     if (++count >= MAX_INSTRUCTIONS) return { block, address };
@@ -109,7 +114,7 @@ export function dependenceInGroup(load: Load): Dependence | undefined {
 }
 
 export function dependenceInBlock(load: Load): Dependence | undefined {
-  return scan(load, load.pointer, load.block, load.previous);
+  return scan(load, locationOf(load), load.block, load.previous);
 }
 
 /** Giving up at once spares each load below a large switch a visit to all its cases. */
@@ -123,15 +128,40 @@ function hasTooManySources(block: BasicBlock): boolean {
   return false;
 }
 
+/**
+ * LLVM keeps one set of answers for each address. Once two loads with different alias tags have
+ * asked about an address, it answers both without tags, and so finds fewer loads.
+ */
+export class AddressTags {
+  private readonly first = new Map<Value, string>();
+
+  /** The location, without its tags if they are not those of every earlier question. */
+  admit(location: MemoryLocation): MemoryLocation {
+    const { pointer, tagged } = location;
+    const tags = ['tbaa', 'alias.scope', 'noalias']
+      .map((kind) => tagged?.metadata(kind)?.id)
+      .join();
+    const isAgreed = (this.first.get(pointer) ?? tags) === tags;
+    this.first.set(pointer, isAgreed ? tags : 'mixed');
+    return isAgreed ? location : { ...location, tagged: undefined };
+  }
+
+  /** For an address that has gained uses, of which the earlier answers know nothing. */
+  forget(pointer: Value): void {
+    this.first.delete(pointer);
+  }
+}
+
 /** For a load with none in its own block. Every path to it passes one of the blocks given. */
-export function dependencesAbove(load: Load): Dependence[] | undefined {
+export function dependencesAbove(load: Load, tags = new AddressTags()): Dependence[] | undefined {
   const tree = dominatorTree(load.fn);
   const found: Dependence[] = [];
   const addresses = new Map<BasicBlock, Value | undefined>();
-  const pending: BasicBlock[] = [];
+  const pending: [BasicBlock, MemoryLocation | undefined][] = [];
 
   /** Fails if a predecessor has been searched for another address: it can have only one answer. */
-  const goAbove = (to: BasicBlock, address: Value): boolean => {
+  const goAbove = (to: BasicBlock, location: MemoryLocation): boolean => {
+    const address = location.pointer;
     const sources = [...new Set(to.predecessors)].filter((from) => tree.isReachable(from));
     const names = sources.map((from) => translateAddress(address, { from, to }));
     if (sources.some((from, at) => addresses.has(from) && addresses.get(from) !== names[at])) {
@@ -141,19 +171,26 @@ export function dependencesAbove(load: Load): Dependence[] | undefined {
     sources.forEach((from, at) => addresses.set(from, names[at]));
     // The first path to reach a block decides its address there, so the order is LLVM's.
     const isRenamed = names.some((name) => name !== address);
-    for (const from of isRenamed ? fresh.toReversed() : fresh) pending.push(from);
+    for (const from of isRenamed ? fresh.toReversed() : fresh) {
+      const pointer = addresses.get(from);
+      pending.push([
+        from,
+        pointer === address ? location : pointer && tags.admit({ ...location, pointer }),
+      ]);
+    }
     return true;
   };
 
   if (hasTooManySources(load.block)) return undefined;
-  goAbove(load.block, load.pointer);
-  for (let block = pending.pop(); block; block = pending.pop()) {
+  goAbove(load.block, tags.admit(locationOf(load)));
+  for (let next = pending.pop(); next; next = pending.pop()) {
     if (addresses.size > MAX_BLOCKS) return undefined;
-    const address = addresses.get(block);
-    const dependence = address && scan(load, address, block, block.last);
+    const [block, location] = next;
+    const dependence = location && scan(load, location, block, block.last);
     if (dependence) found.push(dependence);
-    else if (address && hasTooManySources(block)) return undefined;
-    else if (!address || !goAbove(block, address)) found.push({ block, address });
+    else if (location && hasTooManySources(block)) return undefined;
+    else if (!location || !goAbove(block, location))
+      found.push({ block, address: location?.pointer });
   }
   return found;
 }

@@ -103,3 +103,17 @@ define void @arguments(ptr noalias %from) {
   call void @by_value(ptr byval([16 x i8]) align 8 %d)
   ret void
 }
+
+define void @only_an_earlier_part_changes(ptr noalias %to, ptr %from, i1 %again) {
+entry:
+  %tmp = alloca [32 x i8]
+  br label %loop
+loop:
+  call void @llvm.memcpy.p0.p0.i64(ptr %tmp, ptr %from, i64 32, i1 false)
+  store i64 0, ptr %from
+  %part = getelementptr inbounds i8, ptr %tmp, i64 8
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %part, i64 8, i1 false)
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

@@ -11,14 +11,15 @@
  * Rounds repeat until nothing changes. Then what is redundant on some paths only is dealt with.
  */
 import type { Edge } from '../../../core/analysis/address-translation';
-import { cachedAnalysis } from '../../../core/analysis/manager';
 import { reversePostorder, searchBlocks } from '../../../core/analysis/graph-order';
+import { cachedAnalysis } from '../../../core/analysis/manager';
 import type { BasicBlock } from '../../../core/ir/block';
 import { FALSE, nullValue, poison, TRUE } from '../../../core/ir/constants';
 import { createStore, plainAccess } from '../../../core/ir/create';
 import { erase, insert } from '../../../core/ir/edit';
 import type { IRFunction } from '../../../core/ir/function';
 import { is, type CallLike, type Instruction } from '../../../core/ir/instruction';
+import { whileListening, type EditListener } from '../../../core/ir/listeners';
 import { I8, PTR, VOID } from '../../../core/ir/types';
 import { isInstruction } from '../../../core/ir/values';
 import { replaceAndErase } from '../../../core/transform/dead-code';
@@ -79,7 +80,11 @@ export const gvn = definePass<Options>({
   run(fn, cx) {
     const state = new State(cx);
     for (const block of fn.blocks) mergeWithPredecessor(block, cx);
-    untilSettled(fn, state, numberValues);
+    const edited: EditListener['edited'] = (kind, subject, replacement) => {
+      if (kind === 'inserted' && is(subject, 'load')) state.addressTags.forget(subject.pointer);
+      if (replacement) state.addressTags.forget(replacement);
+    };
+    whileListening(fn, { edited }, () => untilSettled(fn, state, numberValues));
     if (cx.options.pre) untilSettled(fn, state, removePartialRedundancies);
     for (const [inst, reason] of state.nearMisses) if (inst.parent) cx.missed(reason);
   },

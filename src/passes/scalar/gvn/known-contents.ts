@@ -45,7 +45,9 @@ export function contentsFor(
 ): Contents | undefined {
   if (!inst || !address) return undefined;
   if (inst.opcode === 'load' || inst.opcode === 'store') {
-    const offset = isExact ? 0n : distance(load, inst.pointer, address);
+    const offset = isExact
+      ? 0n
+      : (distance(load, inst.pointer, address) ?? offsetWithin(inst, load, address));
     return offset === undefined ? undefined : fromAccess(load, inst, offset);
   }
   if (!isExact) return isCallLike(inst) ? fromBlockOperation(load, inst, address) : undefined;
@@ -56,6 +58,13 @@ function distance(load: Load, start: Value, address: Value): bigint | undefined 
   const { layout } = load.fn.module;
   const [a, b] = [baseAndOffset(layout, start), baseAndOffset(layout, address)];
   return a.base === b.base ? b.offset - a.offset : undefined;
+}
+
+/** Alias analysis also sees how far apart two phis of addresses are. */
+function offsetWithin(origin: Load | Store, load: Load, pointer: Value): bigint | undefined {
+  if (origin.opcode !== 'load') return undefined;
+  return new AliasAnalysis(load.fn).alias(locationOf(origin), { ...locationOf(load), pointer })
+    .offset;
 }
 
 function fromAccess(load: Load, origin: Load | Store, offset: bigint): Contents | undefined {

@@ -54,7 +54,7 @@ function removeAcrossBlocks(load: Load, state: State): void {
   const { cx } = state;
   const { fn } = load.fn.attributes;
   if (fn.has('sanitize_address') || fn.has('sanitize_hwaddress')) return;
-  const dependences = dependencesAbove(load);
+  const dependences = dependencesAbove(load, state.addressTags);
   if (!dependences || dependences.length > MAX_DEPENDENCES) return;
   if (dependences.length === 1 && !dependences[0].inst) return;
   // An index that becomes a phi lets the next round follow the address into the predecessors.

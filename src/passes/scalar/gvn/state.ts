@@ -1,6 +1,7 @@
 /** What the parts of `gvn` share while they work on one function. */
 import { everyPredecessor } from '../../../core/analysis/block-shape';
 import { LoopForest } from '../../../core/analysis/loops';
+import { AddressTags } from '../../../core/analysis/memory-dependence';
 import type { BasicBlock } from '../../../core/ir/block';
 import { alwaysContinues } from '../../../core/ir/effects';
 import type { IRFunction } from '../../../core/ir/function';
@@ -28,6 +29,7 @@ export class State {
   /** Why instructions stayed. A later round may yet remove them, so these are told at the end. */
   readonly nearMisses = new Map<Instruction, Reason>();
 
+  readonly addressTags = new AddressTags();
   private forest: LoopForest | undefined;
 
   constructor(readonly cx: PassContext<Options>) {}

@@ -10,8 +10,7 @@ import { queryAt } from '../../../core/analysis/values/query';
 import { basePointer } from '../../../core/ir/base-pointer';
 import { Builder } from '../../../core/ir/builder';
 import { constantInt, integerOfType } from '../../../core/ir/constants';
-import { createGetElementPtr } from '../../../core/ir/create';
-import { dropOperands, erase, setOperand } from '../../../core/ir/edit';
+import { erase, setOperand } from '../../../core/ir/edit';
 import { argumentAttribute, onlyReadsThrough } from '../../../core/ir/effects';
 import { INBOUNDS } from '../../../core/ir/flags';
 import { is, type CallLike } from '../../../core/ir/instruction';
@@ -61,20 +60,13 @@ export function copyFromOriginal(copy: CopyCall, first: CopyCall, state: State):
     );
   const length = forwardedLength(copy, first, offset, state);
   if (!length) return decline(why`it may need more bytes than were copied`);
-  // The address of the part does not exist yet. The question is asked of one that is in no block.
-  const isBack = distanceBetween(layout, first.source, target) === offset;
-  const part =
-    offset > 0n && !isBack
-      ? createGetElementPtr(I8, first.source, [constantInt(I64, offset)], INBOUNDS)
-      : undefined;
-  const source = part ?? (offset > 0n ? target : first.source);
-  const obstacle = state.writeBetween(first.writer, writer, {
-    ...first.read,
-    pointer: source,
-    size: copy.read.size,
-  });
-  const isIdle = aliases.overlap(wholeObject(target), wholeObject(source)) === 'must';
-  if (part) dropOperands(part);
+  const { size } = copy.read;
+  const upToEnd = { ...first.read, size: typeof size === 'bigint' ? offset + size : size };
+  const obstacle = state.writeBetween(first.writer, writer, upToEnd, offset);
+  const isIdle =
+    offset > 0n
+      ? distanceBetween(layout, first.source, target) === offset
+      : aliases.overlap(wholeObject(target), wholeObject(first.source)) === 'must';
   if (obstacle) return decline(obstacle);
   if (isIdle)
     return state.change(
@@ -91,9 +83,10 @@ export function copyFromOriginal(copy: CopyCall, first: CopyCall, state: State):
     why`${copy.source} is a copy of ${first.source}, so ${copyWords(copy)} now reads the original${how}`,
     () => {
       const builder = new Builder(writer);
-      const start = part
-        ? builder.address(I8, first.source, [constantInt(I64, offset)], '', INBOUNDS)
-        : source;
+      const start =
+        offset > 0n
+          ? builder.address(I8, first.source, [constantInt(I64, offset)], '', INBOUNDS)
+          : first.source;
       const aligns = [
         copy.targetAlign,
         first.sourceAlign && alignmentAfter(first.sourceAlign, offset),

@@ -1,15 +1,21 @@
 /** What the parts of the pass share. */
 import { AliasAnalysis } from '../../../core/analysis/alias';
-import type { MemoryLocation } from '../../../core/analysis/alias/location';
+import {
+  argumentLocation,
+  locationOf,
+  type MemoryLocation,
+} from '../../../core/analysis/alias/location';
 import { underlyingObject } from '../../../core/analysis/alias/objects';
 import { memorySSA, type MemorySSA, type MemoryVersion } from '../../../core/analysis/memory-ssa';
-import { clobberOfLocation } from '../../../core/analysis/memory-ssa/walker';
+import { clobberOfLocation, type Clobber } from '../../../core/analysis/memory-ssa/walker';
 import { diesOnUnwind } from '../../../core/analysis/object-visibility';
+import { distanceBetween } from '../../../core/analysis/pointers';
 import { isAvailable, type LibraryName } from '../../../core/facts/library';
-import { mayThrow } from '../../../core/ir/effects';
+import { isSimpleAccess, mayThrow } from '../../../core/ir/effects';
 import type { IRFunction } from '../../../core/ir/function';
-import type { Instruction } from '../../../core/ir/instruction';
+import { is, isCallLike, type Instruction } from '../../../core/ir/instruction';
 import { Access } from '../../../core/ir/memory-effects';
+import { isMemoryIntrinsic } from '../../../core/ir/memory-operations';
 import type { Value } from '../../../core/ir/values';
 import type { DataLayout } from '../../../core/target/data-layout';
 import { AssignmentIndex } from '../../../core/transform/debug-info/assignments';
@@ -59,16 +65,39 @@ export class State {
     return clobberOfLocation(this.memory.definingAccess(inst), location, this.aliases).version;
   }
 
-  /** What may change the location after `start` and before `end`, which it dominates. */
-  writeBetween(start: Instruction, end: Instruction, location: MemoryLocation): Reason | undefined {
-    const { version, writer } = clobberOfLocation(
-      this.memory.definingAccess(end),
-      location,
-      this.aliases,
-    );
+  /**
+   * What may change the location, but for its first `skipped` bytes, after `start` and before `end`,
+   * which it dominates.
+   */
+  writeBetween(
+    start: Instruction,
+    end: Instruction,
+    location: MemoryLocation,
+    skipped = 0n,
+  ): Reason | undefined {
+    const above = (inst: Instruction): Clobber =>
+      clobberOfLocation(this.memory.definingAccess(inst), location, this.aliases);
+    let { version, writer } = above(end);
+    while (
+      version.kind === 'instruction' &&
+      version !== start &&
+      this.endsWithin(version, location.pointer, skipped)
+    ) {
+      ({ version, writer } = above(version));
+    }
     const isFar = this.memory.kindOf(end) === 'use' && start.block !== end.block;
     if (!isFar && this.memory.dominates(version, start)) return undefined;
     return why`${writer && !isFar ? accessWords(writer) : 'something'} may change ${location.pointer} in between`;
+  }
+
+  /** Whether it is a plain write that reaches no further than so many bytes from the pointer. */
+  private endsWithin(write: Instruction, pointer: Value, bytes: bigint): boolean {
+    const stored = is(write, 'store') && isSimpleAccess(write) ? locationOf(write) : undefined;
+    const location =
+      isCallLike(write) && isMemoryIntrinsic(write) ? argumentLocation(write, 0) : stored;
+    if (typeof location?.size !== 'bigint') return false;
+    const begin = distanceBetween(this.layout, pointer, location.pointer);
+    return begin !== undefined && begin + location.size <= bytes;
   }
 
   touches(inst: Instruction, location: MemoryLocation): boolean {

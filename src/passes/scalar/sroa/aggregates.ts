@@ -21,12 +21,12 @@ import { accessedType } from '../../../core/ir/memory-operations';
 import { isScalable, structLayout } from '../../../core/ir/type-layout';
 import { I32, isAggregate, memberCount, type Type } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
-import { describePart } from '../../../core/transform/access-metadata';
 import type { DataLayout } from '../../../core/target/data-layout';
+import { describePart } from '../../../core/transform/access-metadata';
 import { replaceAndErase } from '../../../core/transform/dead-code';
-import type { PassContext } from '../../pass';
 import { why } from '../../reason';
 import { alignmentAt, bytesAllocated } from './sizes';
+import type { State } from './state';
 
 /** A short type can describe any number of scalars, and each would take three instructions. */
 const MAX_MEMBERS = 65_536;
@@ -64,7 +64,7 @@ function isFakeUse(call: CallLike): boolean {
   return call.intrinsic === 'llvm.fake.use' && call.argumentCount === 1;
 }
 
-export function splitAggregateAccess(access: Load | Store, cx: PassContext<unknown>): void {
+export function splitAggregateAccess(access: Load | Store, { cx, assignments }: State): void {
   const whole = accessedType(access);
   if (!isAggregate(whole) || !isSimpleAccess(access) || isScalable(whole)) return;
   const scalars = scalarsIn(access.fn.module.layout, whole);
@@ -84,7 +84,9 @@ export function splitAggregateAccess(access: Load | Store, cx: PassContext<unkno
         builder.address(whole, access.pointer, indices, `${name}.gep`, INBOUNDS);
       if (access.opcode === 'store') {
         const member = builder.extractValue(access.value, path, `${name}.extract`);
-        describePart(access, builder.add(createStore(member, address(), details)), offset);
+        const store = builder.add(createStore(member, address(), details));
+        describePart(access, store, offset);
+        assignments.splitOutside(access, store, scalars.length === 1);
       } else {
         const member = builder.add(createLoad(type, address(), details), `${name}.load`);
         describePart(access, member, offset);
@@ -97,6 +99,7 @@ export function splitAggregateAccess(access: Load | Store, cx: PassContext<unkno
       }
     }
     for (const fake of fakeUses) erase(fake);
+    assignments.forget(access);
     if (access.opcode === 'load') replaceAndErase(access, loaded);
     else erase(access);
   });

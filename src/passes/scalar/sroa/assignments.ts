@@ -2,7 +2,8 @@
  * Assignment tracking: when a write is cut up, each part gets an ID and a `#dbg_assign` of its own,
  * about its fragment of the variable.
  */
-import { poison } from '../../../core/ir/constants';
+import { baseAndOffset } from '../../../core/analysis/pointers';
+import { integerValue, poison } from '../../../core/ir/constants';
 import { debugExpression, fragmentOf, operationsOf } from '../../../core/ir/debug-expression';
 import { debugNode, variableSize } from '../../../core/ir/debug-nodes';
 import { DebugRecord, type DebugRecordContents } from '../../../core/ir/debug-record';
@@ -20,9 +21,24 @@ import type { Value } from '../../../core/ir/values';
 import { present } from '../../../core/support/invariant';
 import { AssignmentIndex } from '../../../core/transform/debug-info/assignments';
 import { fragmentExpression } from '../../../core/transform/debug-info/variables';
-import { copyMetadata } from '../../../core/transform/merge-metadata';
-import type { Part, Piece } from './piece';
+import type { Piece } from './piece';
+import { bytesStored } from './sizes';
 import { expressionFor } from './variables';
+
+/** The bytes of a slot that one part of a write covers. */
+interface Share {
+  readonly base: Alloca;
+  readonly offset: number;
+  readonly size: number;
+  /** Whether it is all of the old write. */
+  readonly isWhole: boolean;
+  /** What it stores there, if that is one value. */
+  readonly value: Value | undefined;
+}
+
+function addressOf(write: Store | CallLike): Value {
+  return write.operand(is(write, 'store') ? 1 : 0);
+}
 
 export class Assignments {
   private readonly index: AssignmentIndex;
@@ -46,40 +62,45 @@ export class Assignments {
     }
   }
 
-  /** A copy out of the slot writes to another variable, whose one record now covers all parts. */
-  splitCopyOut({ slice }: Part, write: Store | CallLike): void {
-    copyMetadata(write, slice.user, 'DIAssignID');
+  /** For a part of a write whose address still leads to the variable's own slot, if it has one. */
+  splitOutside(old: Instruction, write: Store | CallLike, isWhole: boolean): void {
+    if (!old.metadata('DIAssignID')) return;
+    const { layout } = this.fn.module;
+    const { base, offset } = baseAndOffset(layout, addressOf(write));
+    const value = is(write, 'store') ? write.value : undefined;
+    const size = value
+      ? bytesStored(layout, value.type)
+      : Number(integerValue(write.operand(2)) ?? 0n);
+    if (is(base, 'alloca'))
+      this.splitWrite(old, write, { base, offset: Number(offset), size, isWhole, value });
   }
 
-  /** `write` does the share that `part` has in an old write to `alloca`. */
-  splitWrite(alloca: Alloca, part: Part, write: Store | CallLike): void {
-    const { user } = part.slice;
-    const stored = is(write, 'store') && part.isWholePiece ? write.value : undefined;
-    for (const marker of this.index.markersOf(user)) {
-      const expression = this.fragmentOfWrite(marker, alloca, part);
+  /** `write` does a share of what `old` did. */
+  splitWrite(old: Instruction, write: Store | CallLike, share: Share): void {
+    for (const marker of this.index.markersOf(old)) {
+      const expression = this.fragmentOfWrite(marker, share);
       const { owner, values } = marker;
       if (!expression || !owner) continue;
       // The old value describes the part only if the part is all of the write.
-      const isStale = !part.isWholeAccess && is(user, 'store') && values.length > 0;
-      const location = stored ?? (isStale ? poison(values[0].type) : marker.contents.location);
-      const address = write.operand(is(write, 'store') ? 1 : 0);
-      const record = this.recordLike(marker, write, address, { expression, location });
+      const isStale = !share.isWhole && is(old, 'store') && values.length > 0;
+      const location = share.value ?? (isStale ? poison(values[0].type) : marker.contents.location);
+      const record = this.recordLike(marker, write, addressOf(write), { expression, location });
       addDebugRecords(owner, [record], marker);
     }
   }
 
-  /** Nothing if the part lies outside what the record is about, as padding does. */
-  private fragmentOfWrite(marker: DebugRecord, alloca: Alloca, part: Part): MDNode | undefined {
+  /** Nothing if the share lies outside what the record is about, as padding does. */
+  private fragmentOfWrite(marker: DebugRecord, share: Share): MDNode | undefined {
     const { expression, variable } = marker;
     if (!expression || marker.isArgumentList) return undefined;
-    if (part.isWholeAccess) return expression;
-    const whole = this.index.markersOf(alloca).find((other) => other.variable === variable);
+    if (share.isWhole) return expression;
+    const whole = this.index.markersOf(share.base).find((other) => other.variable === variable);
     if (!whole?.expression) return undefined;
     if (operationsOf(expression).some(({ name }) => name !== 'LLVM_fragment')) return undefined;
-    const inSlot = 8 * (part.piece.begin + part.offsetInPiece);
     const described = fragmentOf(expression) ?? { offset: 0, size: variableSize(variable) ?? 0 };
-    const offset = inSlot + (fragmentOf(whole.expression)?.offset ?? 0) - described.offset;
-    const size = 8 * part.size;
+    const offset =
+      8 * share.offset + (fragmentOf(whole.expression)?.offset ?? 0) - described.offset;
+    const size = 8 * share.size;
     if (offset < 0 || offset + size > described.size) return undefined;
     if (size === described.size) return expression;
     return fragmentExpression(this.fn.module, expression, { offset, size });

@@ -24,7 +24,9 @@ export function rewriteLoad(part: Part, load: Load): void {
   if (part.isWholeAccess) return replaceAllUses(load, value);
 
   // Each piece puts its bytes into the old load's value, until nothing is left of that.
-  builder.position = { above: present(load.next, 'the terminator below a load') };
+  const next = present(load.next, 'the terminator below a load');
+  builder.position = { above: next };
+  builder.debugLocation = next.debugLocation;
   const rest = new Placeholder(load.type);
   replaceAllUses(load, builder.insertBytes(rest, value, part.offsetInAccess));
   replaceAllUses(rest, load);

@@ -1,7 +1,7 @@
 /** Replacing a slot by a new one for each of its partitions. */
 import { Builder } from '../../../core/ir/builder';
 import { createAlloca } from '../../../core/ir/create';
-import { is, type Alloca } from '../../../core/ir/instruction';
+import { is, isCallLike, type Alloca } from '../../../core/ir/instruction';
 import { accessedType, isMemoryCopy, isMemset } from '../../../core/ir/memory-operations';
 import { abiAlignment, preferredAlignment } from '../../../core/ir/type-layout';
 import { addressSpaceOf, isAggregate } from '../../../core/ir/types';
@@ -12,8 +12,14 @@ import { isPromotable } from '../../shared/promotion/promotable';
 import { keepOverlappingAccessesWhole, partitionsOf, type Partition } from './partitions';
 import { Part, type Piece } from './piece';
 import { rewriteChoice, rewriteLoad, rewriteStore } from './rewrite-accesses';
-import { isCopiedAsValue, repointCall, rewriteCopy, rewriteLifetimeMarker } from './rewrite-calls';
-import { rewriteMemset, trimCopy } from './rewrite-calls';
+import {
+  isCopiedAsValue,
+  repointCall,
+  rewriteCopy,
+  rewriteLifetimeMarker,
+  rewriteMemset,
+  trimCopy,
+} from './rewrite-calls';
 import { shapeOf, type Shape } from './shape';
 import { alignmentAt, bytesAllocated } from './sizes';
 import type { Slice, SlotUses } from './slices';
@@ -43,9 +49,8 @@ export function splitSlot(alloca: Alloca, { slices, assumptions }: SlotUses, sta
     for (const piece of pieces) {
       if (piece.slot !== alloca) state.assignments.splitSlot(alloca, piece);
     }
-    for (const { user, use } of slices) {
-      const isWrite = is(user, 'store') || (is(user, 'call') && use.index === 0);
-      if (isWrite && state.isDiscarded(user)) state.assignments.forget(user);
+    for (const { user } of slices) {
+      if (state.isDiscarded(user)) state.assignments.forget(user);
     }
     state.sweep();
     return pieces.map(({ slot }) => slot);
@@ -97,7 +102,9 @@ function needsNoRewriting(alloca: Alloca, plan: Plan): boolean {
   if (!keepsSlot(alloca, plan) || plan.asInteger || plan.asVector) return false;
   return plan.slices.every(({ user, use, isSplittable }) => {
     if (isMemoryCopy(user)) return isSplittable && isAggregate(plan.type);
-    if (!is(user, 'load') && !is(user, 'store')) return isLifetimeMarker(user);
+    if (isCallLike(user))
+      return isLifetimeMarker(user) && user.details.attributes.parameter(0).isEmpty;
+    if (!is(user, 'load') && !is(user, 'store')) return false;
     const isAligned = user.details.align === alloca.details.align;
     return use.value === alloca && isAligned && accessedType(user) === plan.type;
   });
@@ -156,6 +163,15 @@ function rewrite(part: Part, alloca: Alloca, state: State): void {
   state.discard(user);
   const write = user.previous;
   if (!user.metadata('DIAssignID') || !(is(write, 'store') || is(write, 'call'))) return;
-  if (is(user, 'store') || use.index === 0) state.assignments.splitWrite(alloca, part, write);
-  else state.assignments.splitCopyOut(part, write);
+  const { isWholeAccess: isWhole, size } = part;
+  if (is(user, 'store') || use.index === 0) {
+    const value = is(write, 'store') && part.isWholePiece ? write.value : undefined;
+    state.assignments.splitWrite(user, write, {
+      base: alloca,
+      offset: part.piece.begin + part.offsetInPiece,
+      size,
+      isWhole,
+      value,
+    });
+  } else state.assignments.splitOutside(user, write, isWhole);
 }

@@ -1,6 +1,6 @@
 /** Taking away the instructions that touch a slot, without losing what they promised. */
 import { isKnownNonZero } from '../../../core/analysis/values/non-zero';
-import { queryAt } from '../../../core/analysis/values/query';
+import { alongEdge, queryAt } from '../../../core/analysis/values/query';
 import { isUndefOrPoison, nullValue, poison, TRUE } from '../../../core/ir/constants';
 import {
   createCall,
@@ -50,11 +50,22 @@ export function forwardToLoad(load: Load, stored: Value): void {
   replaceAndErase(load, value);
 }
 
+/** As in LLVM, a phi that is still being filled is judged by the entries that it has so far. */
+function seemsNonNull(value: Value, load: Load): boolean {
+  if (isKnownNonZero(value, queryAt(load))) return true;
+  if (!is(value, 'phi')) return false;
+  const filled = value.incoming.filter((entry) => entry.value.kind !== 'poison');
+  if (filled.length === value.operandCount) return false;
+  return filled.every((entry) =>
+    isKnownNonZero(entry.value, alongEdge(queryAt(load), entry.block.last)),
+  );
+}
+
 function keepAssumptions(load: Load, value: Value): void {
   if (isUndefOrPoison(value)) {
     // The promise is broken. This store is how LLVM says `unreachable` in the middle of a block.
     insert(createStore(TRUE, poison(PTR), plainAccess(1)), load);
-  } else if (load.metadata('nonnull') && !isKnownNonZero(value, queryAt(load))) {
+  } else if (load.metadata('nonnull') && !seemsNonNull(value, load)) {
     const below = { above: present(load.next, 'the terminator below a load') };
     const assume = declareIntrinsic(load.fn.module, 'llvm.assume');
     const isNotNull = insert(createCompare('ne', load, nullValue(load.type)), below);
