@@ -27,6 +27,8 @@ export interface PassOption<T extends boolean | number = boolean | number> {
   readonly printed?: 'if given' | 'if changed' | 'never';
   /** Its name as a flag of `opt`, which wins over the parameter. */
   readonly flag?: string;
+  /** Whether it is the other way round, so that the parameter wins over the flag. */
+  readonly parameterWins?: boolean;
 }
 
 export type OptionValues = Readonly<Record<string, boolean | number>>;

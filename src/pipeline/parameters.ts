@@ -16,9 +16,9 @@ export function readOptions(
 ): Pick<Step, 'options' | 'given'> {
   const all = Object.entries(pass.options ?? {});
   const set = new Map(parameters.split(';').flatMap((text) => (text ? [read(pass, text)] : [])));
-  for (const [key, { flag = '', isOnAfter = '' }] of all) {
+  for (const [key, { flag = '', isOnAfter = '', parameterWins }] of all) {
     const value = earlier?.has(isOnAfter) ? true : flags.get(flag);
-    if (value !== undefined) set.set(key, value);
+    if (value !== undefined && !(parameterWins && set.has(key))) set.set(key, value);
   }
   const options = Object.fromEntries(
     all.map(([key, own]) => [key, set.get(key) ?? (level && own.byLevel?.[level]) ?? own.default]),

@@ -3,9 +3,10 @@ import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import type { ScalarEvolution } from '../../../core/analysis/scalar-evolution';
 import { unrollPreferences } from '../../../core/facts/target/unrolling';
 import type { Instruction } from '../../../core/ir/instruction';
-import type { PassContext, PassOption } from '../../pass';
+import { LEVELS, type PassContext, type PassOption } from '../../pass';
 
 const UNLIMITED = 2 ** 32 - 1;
+const IN_PRESETS = Object.fromEntries(LEVELS.map((level) => [level, true]));
 
 function flag(name: string, usual: number, summary: string): PassOption<number>;
 function flag(name: string, usual: boolean, summary: string): PassOption<boolean>;
@@ -20,7 +21,7 @@ function choice(
   summary: string,
   name?: string,
 ): PassOption<boolean> {
-  return { default: usual, parameter, printed: 'if given', summary, ...(name && { flag: name }) };
+  return { default: usual, parameter, parameterWins: true, printed: 'if given', summary, ...(name && { flag: name }) };
 }
 
 // prettier-ignore
@@ -32,9 +33,11 @@ export const OPTIONS = {
   profilePeeling: choice('profile-peeling', true, 'Peel as many iterations as a profile expects'),
   maxFullCount: {
     ...flag('unroll-full-max-count', UNLIMITED, 'The most iterations to write out in full'),
-    parameter: 'full-unroll-max', printed: 'if given',
+    parameter: 'full-unroll-max', parameterWins: true, printed: 'if given',
   } as PassOption<number>,
   level: { default: 2, parameter: 'O', isJoined: true, summary: 'With O3 the threshold is 300' } as PassOption<number>,
+  isInPreset: { default: false, byLevel: IN_PRESETS, summary: 'Whether a level has asked for the pass' } as PassOption<boolean>,
+  isDisabled: flag('disable-loop-unrolling', false, 'In the levels, unroll only where a pragma asks for it'),
   threshold: flag('unroll-threshold', 150, 'A fully unrolled loop must be smaller than this'),
   sizeThreshold: flag('unroll-optsize-threshold', 0, 'The same, in a function that is optimized for size'),
   partialThreshold: flag('unroll-partial-threshold', 150, 'The largest size of a loop that is unrolled in part'),

@@ -60,7 +60,8 @@ export function planFor(site: Site): Plan {
   if (!loop.isSimplified)
     return leave(why`it lacks a preheader, one back edge or exits of its own`);
   const body = instructionsOf(loop);
-  const obstacle = obstacleInProperties(loop) ?? obstacleInBody(body, loop);
+  const { isInPreset, isDisabled } = cx.options;
+  const obstacle = obstacleInProperties(loop, isInPreset && isDisabled) ?? obstacleInBody(body, loop);
   if (obstacle) return leave(obstacle);
   let limits = limitsFor(site, body);
   const size = sizeOf(body, site);

@@ -41,10 +41,11 @@ function requestFor(
   return isSwitchedOn(loop, 'llvm.loop.disable_nonforced') ? 'forbidden' : undefined;
 }
 
-export function obstacleInProperties(loop: Loop): Reason | undefined {
+export function obstacleInProperties(loop: Loop, needsPragma: boolean): Reason | undefined {
   const request = requestFor(loop, 'unroll');
   if (request === 'forbidden') return why`its metadata says that it is not to be`;
-  const isReserved = [loop, loop.parent].some(
+  if (needsPragma && !request) return why`-disable-loop-unrolling leaves that to pragmas`;
+ const isReserved = [loop, loop.parent].some(
     (each) => each && requestFor(each, 'unroll_and_jam') === 'forced',
   );
   return isReserved && !request ? why`its metadata keeps it for unroll-and-jam` : undefined;

@@ -45,6 +45,8 @@ const CERTAIN = 1n << 31n;
 
 const ratio = (part: bigint, whole: bigint): Probability => (part * CERTAIN + whole / 2n) / whole;
 
+const times = (a: Probability, b: Probability): Probability => (a * b + CERTAIN / 2n) / CERTAIN;
+
 /** That an iteration is followed by another. */
 export function backEdgeProbability(loop: Loop): Probability | undefined {
   const [stay, leave] = latchWeights(loop) ?? [0n, 0n];
@@ -52,9 +54,9 @@ export function backEdgeProbability(loop: Loop): Probability | undefined {
 }
 
 /** That it happens this many times in a row. */
-export function repeated(probability: Probability, times: number): Probability {
+export function repeated(probability: Probability, count: number): Probability {
   let result = CERTAIN;
-  for (let i = 0; i < times; i++) result = (result * probability + CERTAIN / 2n) / CERTAIN;
+  for (let i = 0; i < count; i++) result = times(result, probability);
   return result;
 }
 
@@ -62,6 +64,16 @@ export function repeated(probability: Probability, times: number): Probability {
 export function withinRemainder(probability: Probability, most: number): Probability {
   const tooMany = repeated(probability, most + 1);
   return tooMany === CERTAIN ? CERTAIN : ratio(probability - tooMany, CERTAIN - tooMany);
+}
+
+/** For the back edge of a remainder, so that it runs as often as its iterations would one by one. */
+export function remainderBackEdge(probability: Probability, factor: number): Probability {
+  let [reaching, iterations] = [CERTAIN, 1];
+  for (let most = factor - 2; most > 0; most--) {
+    reaching = times(reaching, withinRemainder(probability, most));
+    iterations += Number(reaching) / Number(CERTAIN);
+  }
+  return BigInt(Math.round((1 - 1 / iterations) * Number(CERTAIN)));
 }
 
 export function setProbability(branch: Instruction, edge: number, probability: Probability): void {

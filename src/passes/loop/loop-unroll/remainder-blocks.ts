@@ -19,7 +19,7 @@ import { setIncomingValue } from '../../../core/transform/phis';
 import { splitPredecessors } from '../../../core/transform/split-blocks';
 import { setSuccessor } from '../../../core/transform/terminators';
 import { appendPhi, joinExits, splitEnd, type Body } from './iteration';
-import { repeated, setProbability, withinRemainder, type Probability } from './profile';
+import { remainderBackEdge, repeated, setProbability, withinRemainder, type Probability } from './profile';
 
 export interface Counts {
   /** How many iterations the unrolled loop does in each round. */
@@ -80,7 +80,7 @@ export function addEpilogue(
   if (probability !== undefined) {
     setProbability(guard, 1, repeated(probability, factor - 1));
     setProbability(lateGuard, 0, withinRemainder(probability, factor - 1));
-    setProbability(copyLatch.terminator, 0, withinRemainder(probability, factor - 2));
+    setProbability(copyLatch.terminator, 0, remainderBackEdge(probability, factor));
   }
   return [entrance, after, top, ...body.blocks.map((block) => copies.of(block)), copyExit];
 }

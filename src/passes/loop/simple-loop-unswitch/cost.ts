@@ -9,11 +9,6 @@ import { blocksInOrder, ephemeralValues, instructionsOf } from '../shared/body';
 import type { Candidate } from './candidates';
 import type { Context } from './options';
 
-/** Each copy may be unswitched in turn. Beyond 2^8 possible copies, the price doubles with each. */
-const FREE_DOUBLINGS = 8;
-/** A loop in a parent of more than this many blocks for each unit of the threshold is not copied. */
-const PARENT_BLOCKS_PER_UNIT = 8;
-
 /** Whether `next` can be reached only through its edge from `block`. */
 export function ownsSuccessor(block: BasicBlock, next: BasicBlock): boolean {
   const tree = dominatorTree(block.fn);
@@ -64,13 +59,14 @@ function loopsMadeBy(test: Instruction, loop: Loop): number {
 
 /** Raises the price where many loops, or many tests in one, could make the code explode. */
 function growthFactor(candidates: readonly Candidate[], loop: Loop, cx: Context): number {
-  const { threshold } = cx.options;
+  const { threshold, limitsGrowth, freeDoublings, siblingsDivisor, parentDivisor } = cx.options;
+  if (!limitsGrowth) return 1;
   const { parent } = loop;
-  if (Math.floor((parent?.blocks.size ?? 0) / PARENT_BLOCKS_PER_UNIT) > threshold) return threshold;
+  if (Math.floor((parent?.blocks.size ?? 0) / parentDivisor) > threshold) return threshold;
   const doublings = candidates.reduce(
     (sum, { test }) => sum + Math.floor(Math.log2(loopsMadeBy(test, loop))),
     0,
   );
-  const siblings = parent?.children.length ?? Math.max(cx.forest.roots.length >> 1, 1);
-  return Math.min(siblings * 2 ** Math.max(doublings - FREE_DOUBLINGS, 0), threshold);
+  const siblings = parent?.children.length ?? Math.max(Math.floor(cx.forest.roots.length / siblingsDivisor), 1);
+  return Math.min(siblings * 2 ** Math.max(doublings - freeDoublings, 0), threshold);
 }

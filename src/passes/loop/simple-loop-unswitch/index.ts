@@ -16,18 +16,14 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { mayHaveSideEffects } from '../../../core/ir/effects';
 import { is } from '../../../core/ir/instruction';
 import { isConstant } from '../../../core/ir/values';
-import { defineLoopPass, type PassOption } from '../../pass';
+import { defineLoopPass } from '../../pass';
 import { conditionOf } from './conditions';
 import { unswitchCheapest } from './nontrivial';
-import type { Context, Options } from './options';
+import { COST_OPTIONS, type Context, type Options } from './options';
 import { unswitchExitBranch } from './trivial-branch';
 import { unswitchExitCases } from './trivial-switch';
 
-const THRESHOLD: PassOption<number> = {
-  default: 50,
-  flag: 'unswitch-threshold',
-  summary: 'Copy a loop only if that costs less than this',
-};
+
 
 export const simpleLoopUnswitch = defineLoopPass<Options>({
   name: 'simple-loop-unswitch',
@@ -45,7 +41,7 @@ export const simpleLoopUnswitch = defineLoopPass<Options>({
       parameter: 'trivial',
       summary: 'Move out a test that leaves the loop before anything has happened',
     },
-    threshold: THRESHOLD,
+    ...COST_OPTIONS,
   },
   run: unswitch,
 });
@@ -64,7 +60,7 @@ export const extraUnswitching = defineLoopPass<Options>({
       byLevel: { O2: true, O3: true, Os: true, Oz: true },
       summary: 'Move out tests that leave the loop',
     },
-    threshold: THRESHOLD,
+    ...COST_OPTIONS,
   },
   run(loop, cx) {
     loop.mayUnswitchAgain = false;
