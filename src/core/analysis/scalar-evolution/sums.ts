@@ -5,6 +5,7 @@ import {
   baseOf,
   flattened,
   hasFlags,
+  isMinusOne,
   isPointer,
   isRecurrence,
   NO_SELF_WRAP,
@@ -13,6 +14,7 @@ import {
 } from './expressions';
 import type { ScalarEvolution } from './index';
 import { sorted } from './order';
+import { asRemainder } from './products';
 import { strengthened } from './wrap-flags';
 
 export function buildSum(
@@ -23,7 +25,7 @@ export function buildSum(
   const { width } = operands[0];
   const written = withConstantsAdded(se, operands, width);
   if (written.length === 1) return written[0];
-  const shortcut = withOffsetInside(se, written, given);
+  const shortcut = withOffsetInside(se, written, given) ?? roundedDown(se, written);
   if (shortcut) return shortcut;
 
   // Regrouping keeps `nuw`, since no part of a sum of unsigned numbers is larger than the whole.
@@ -80,6 +82,14 @@ function withOffsetInside(
     (isSmaller ? flags & Flag.nuw : flags & given & Flag.nuw) |
     (isNearerZero ? flags & Flag.nsw : 0);
   return kept === 0 ? undefined : se.add([total, ...other.operands.slice(1)], kept);
+}
+
+/** `n - n % 4` is `4 * (n / 4)`, which shows that a counter in steps of 4 will meet it. */
+function roundedDown(se: ScalarEvolution, terms: readonly Expression[]): Expression | undefined {
+  const [{ kind, operands }, whole] = terms;
+  const isNegated = kind === 'mul' && operands.length === 2 && isMinusOne(operands[0]);
+  const [dividend, divisor] = (terms.length === 2 && isNegated && asRemainder(se, operands[1])) || [];
+  return dividend === whole ? se.mul([divisor, se.udiv(dividend, divisor)]) : undefined;
 }
 
 /** `a + 2 * (a + b)` is `3 * a + 2 * b`. Nothing, if no term comes twice. */
