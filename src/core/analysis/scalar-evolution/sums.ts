@@ -88,7 +88,8 @@ function withOffsetInside(
 function roundedDown(se: ScalarEvolution, terms: readonly Expression[]): Expression | undefined {
   const [{ kind, operands }, whole] = terms;
   const isNegated = kind === 'mul' && operands.length === 2 && isMinusOne(operands[0]);
-  const [dividend, divisor] = (terms.length === 2 && isNegated && asRemainder(se, operands[1])) || [];
+  const [dividend, divisor] =
+    (terms.length === 2 && isNegated && asRemainder(se, operands[1])) || [];
   return dividend === whole ? se.mul([divisor, se.udiv(dividend, divisor)]) : undefined;
 }
 

@@ -15,7 +15,7 @@ import {
   setOperand,
   setUse,
 } from '../../../core/ir/edit';
-import { debugUsers } from '../../../core/ir/debug-record';
+
 import { mayHaveSideEffects, mayTouchMemory } from '../../../core/ir/effects';
 import { is, type Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
@@ -141,6 +141,9 @@ function needsToRunOnce(inst: Instruction, loop: Loop): boolean {
   return inst.operands.every((operand) => loop.isInvariant(operand));
 }
 
+/** In a loop up to this size, the search for definitions leaves the same phis as in LLVM. */
+const MAX_SEARCHED_BLOCKS = 256;
+
 /** Each value of the header now has two definitions, which meet in new phis. */
 function joinValues(
   loop: Loop,
@@ -149,6 +152,9 @@ function joinValues(
   firstValues: ReadonlyMap<Value, Value>,
 ): void {
   const { header } = loop;
+  // The body dominates the rest of the loop, so there is no need to search through all its inner loops.
+  const takesShortcut = (block: BasicBlock): boolean =>
+    loop.blocks.size > MAX_SEARCHED_BLOCKS && block !== header && loop.has(block);
   const updaters: SSAUpdater[] = [];
   for (const inst of header.instructions) {
     const first = firstValues.get(inst);
@@ -156,17 +162,14 @@ function joinValues(
     const updater = new SSAUpdater(inst.type, inst.name);
     updater.define(header, inst);
     updater.define(preheader, first);
-    // The body dominates the rest of the loop, so a use there needs no search through the inner loops.
-    // Debug records, though, go by the blocks that the search has passed.
-    const isDescribed = debugUsers(inst).length > 0;
     for (const use of inst.uses) {
       const block = blockOfUse(use);
-      if (block !== header && loop.has(block) && !isDescribed)
-        setUse(use, updater.valueAtEnd(body));
+      if (takesShortcut(block)) setUse(use, updater.valueAtEnd(body));
       else if (is(use.user, 'phi') || block !== header) updater.rewriteUse(use);
     }
     retargetRecords(inst, (block) => {
       if (block === header || block === preheader) return updater.knownAtEnd(block);
+      if (takesShortcut(block)) return updater.knownAtEnd(body) ?? poison(inst.type);
       return updater.knownAtEnd(block) ? updater.valueAtStart(block) : poison(inst.type);
     });
     updaters.push(updater);

@@ -21,7 +21,14 @@ function choice(
   summary: string,
   name?: string,
 ): PassOption<boolean> {
-  return { default: usual, parameter, parameterWins: true, printed: 'if given', summary, ...(name && { flag: name }) };
+  return {
+    default: usual,
+    parameter,
+    parameterWins: true,
+    printed: 'if given',
+    summary,
+    ...(name && { flag: name }),
+  };
 }
 
 // prettier-ignore

@@ -61,7 +61,8 @@ export function planFor(site: Site): Plan {
     return leave(why`it lacks a preheader, one back edge or exits of its own`);
   const body = instructionsOf(loop);
   const { isInPreset, isDisabled } = cx.options;
-  const obstacle = obstacleInProperties(loop, isInPreset && isDisabled) ?? obstacleInBody(body, loop);
+  const obstacle =
+    obstacleInProperties(loop, isInPreset && isDisabled) ?? obstacleInBody(body, loop);
   if (obstacle) return leave(obstacle);
   let limits = limitsFor(site, body);
   const size = sizeOf(body, site);

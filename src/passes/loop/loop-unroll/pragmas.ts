@@ -45,7 +45,7 @@ export function obstacleInProperties(loop: Loop, needsPragma: boolean): Reason |
   const request = requestFor(loop, 'unroll');
   if (request === 'forbidden') return why`its metadata says that it is not to be`;
   if (needsPragma && !request) return why`-disable-loop-unrolling leaves that to pragmas`;
- const isReserved = [loop, loop.parent].some(
+  const isReserved = [loop, loop.parent].some(
     (each) => each && requestFor(each, 'unroll_and_jam') === 'forced',
   );
   return isReserved && !request ? why`its metadata keeps it for unroll-and-jam` : undefined;

@@ -19,7 +19,13 @@ import { setIncomingValue } from '../../../core/transform/phis';
 import { splitPredecessors } from '../../../core/transform/split-blocks';
 import { setSuccessor } from '../../../core/transform/terminators';
 import { appendPhi, joinExits, splitEnd, type Body } from './iteration';
-import { remainderBackEdge, repeated, setProbability, withinRemainder, type Probability } from './profile';
+import {
+  remainderBackEdge,
+  repeated,
+  setProbability,
+  withinRemainder,
+  type Probability,
+} from './profile';
 
 export interface Counts {
   /** How many iterations the unrolled loop does in each round. */

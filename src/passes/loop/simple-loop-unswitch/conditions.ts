@@ -1,4 +1,5 @@
 /** The invariant parts of a condition, and the test of them that goes before the loop. */
+import { dominatorTree } from '../../../core/analysis/dominators';
 import type { Loop } from '../../../core/analysis/loops';
 import { isNeverUndefOrPoison } from '../../../core/analysis/poison';
 import type { BasicBlock } from '../../../core/ir/block';
@@ -52,9 +53,20 @@ export function invariantLeaves(root: Value, loop: Loop): Value[] {
   return leaves;
 }
 
-/** A branch on poison is undefined behaviour, and the loop might never have made this one. */
-export function frozen(value: Value, builder: Builder): Value {
-  return isNeverUndefOrPoison(value) ? value : builder.freeze(value, `${value.name}.fr`);
+/**
+ * A branch on poison is undefined behaviour, and the loop might never have made this one.
+ * Given the `block` of the new test, an earlier branch on the same value shows that it is no poison.
+ */
+export function frozen(value: Value, builder: Builder, block?: BasicBlock): Value {
+  const isSafe = isNeverUndefOrPoison(value) || (block && wasTestedAbove(value, block));
+  return isSafe ? value : builder.freeze(value, `${value.name}.fr`);
+}
+
+function wasTestedAbove(value: Value, block: BasicBlock): boolean {
+  const tree = dominatorTree(block.fn);
+  const isTestAbove = (user: Value): boolean =>
+    (is(user, 'br') || is(user, 'switch')) && tree.strictlyDominates(user.block, block);
+  return value.users.some(isTestAbove);
 }
 
 /** Where a test before the loop goes if it settles the test inside, and where if it does not. */
@@ -70,11 +82,12 @@ export function testLeaves(
   junction: Junction,
   { settled, open }: Ways,
   original: Instruction,
+  trustsEarlierTests = false,
 ): void {
   const builder = new Builder(block.terminator);
   builder.debugLocation = undefined;
   const condition = leaves
-    .map((leaf) => frozen(leaf, builder))
+    .map((leaf) => frozen(leaf, builder, trustsEarlierTests ? block : undefined))
     .reduce((all, leaf) => builder.binary(junction, all, leaf));
   const [ifTrue, ifFalse] = junction === 'or' ? [settled, open] : [open, settled];
   replaceWithHoisted(block, createBranch(condition, ifTrue, ifFalse));

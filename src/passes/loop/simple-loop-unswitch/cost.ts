@@ -67,6 +67,7 @@ function growthFactor(candidates: readonly Candidate[], loop: Loop, cx: Context)
     (sum, { test }) => sum + Math.floor(Math.log2(loopsMadeBy(test, loop))),
     0,
   );
-  const siblings = parent?.children.length ?? Math.max(Math.floor(cx.forest.roots.length / siblingsDivisor), 1);
+  const siblings =
+    parent?.children.length ?? Math.max(Math.floor(cx.forest.roots.length / siblingsDivisor), 1);
   return Math.min(siblings * 2 ** Math.max(doublings - freeDoublings, 0), threshold);
 }

@@ -23,8 +23,6 @@ import { COST_OPTIONS, type Context, type Options } from './options';
 import { unswitchExitBranch } from './trivial-branch';
 import { unswitchExitCases } from './trivial-switch';
 
-
-
 export const simpleLoopUnswitch = defineLoopPass<Options>({
   name: 'simple-loop-unswitch',
   summary: 'Move tests that never change out of loops',

@@ -47,7 +47,7 @@ export function splitLoop(
   if (!isSureToRun) setMetadata(test, 'make.implicit', undefined);
   if (kind === 'whole') hoistTest(test, chooser, entranceFor, retained, isSureToRun);
   else if (kind === 'path') testOnce(candidate, chooser, ways);
-  else testLeaves(chooser, values, settledEdge === 0 ? 'or' : 'and', ways, test);
+  else testLeaves(chooser, values, settledEdge === 0 ? 'or' : 'and', ways, test, true);
 
   const blocks = [...[...versions.values()].flat(), preheader, ...loop.blocks, ...exits];
   const tree = dominatorTree(chooser.fn);
@@ -86,7 +86,7 @@ function hoistTest(
   const { block: from, successors } = test;
   const builder = new Builder(chooser.terminator);
   builder.debugLocation = undefined;
-  const condition = isSureToRun ? conditionOf(test) : frozen(conditionOf(test), builder);
+  const condition = isSureToRun ? conditionOf(test) : frozen(conditionOf(test), builder, chooser);
   const hoisted = copyInstruction(test);
   replaceWithHoisted(chooser, hoisted);
   dropLocation(hoisted);
