@@ -13,10 +13,9 @@
  */
 import { callHas } from '../../core/ir/effects';
 import type { IRFunction } from '../../core/ir/function';
-import type { Comdat, GlobalValue } from '../../core/ir/globals';
+import type { GlobalValue } from '../../core/ir/globals';
 import { isCallLike, type CallLike } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
-import { addTo } from '../../core/support/lists';
 import { inlineCall } from '../../core/transform/inline';
 import {
   gapInInlining,
@@ -25,7 +24,7 @@ import {
 } from '../../core/transform/inline/obstacles';
 import { defineModulePass, type PassContext } from '../pass';
 import { why } from '../reason';
-import { isUnwanted, removeFunctions } from './inline/dead-callees';
+import { comdatMembers, isUnwanted, removeFunctions } from './inline/dead-callees';
 
 export const alwaysInline = defineModulePass({
   name: 'always-inline',
@@ -71,9 +70,5 @@ function isUnused(global: GlobalValue): boolean {
 
 /** The members of a comdat stay or go together. */
 function removeUnusedComdats(module: Module, cx: PassContext<unknown>): void {
-  const members = new Map<Comdat, GlobalValue[]>();
-  for (const global of module.globals) {
-    if (global.properties.comdat) addTo(members, global.properties.comdat, global);
-  }
-  for (const group of members.values()) if (group.every(isUnused)) removeFunctions(group, cx);
+  for (const group of comdatMembers(module).values()) if (group.every(isUnused)) removeFunctions(group, cx);
 }

@@ -31,6 +31,7 @@ import { mergeIntoPredecessor } from '../merge-blocks';
 import { addPhi, onlyIncomingValue } from '../phis';
 import { splitBlock } from '../split-blocks';
 import { keepAliasFacts } from './alias-scopes';
+import { trackAssignments } from './assignments';
 import { mergeFunctionAttributes, passOnAttributes } from './attributes';
 import {
   callsIn,
@@ -81,6 +82,7 @@ export function inlineCall(
   shareCounts(callee, count, body);
   for (const copy of argumentCopies) fillCopy(copy, call, body);
   markAsInlined(call, callee, body);
+  trackAssignments(call, body);
   keepAliasFacts(call, callee, body);
   passOnMetadata(call, body);
   passOnAttributes(call, body);

@@ -4,6 +4,8 @@ import { libraryNameOf } from '../../../core/facts/library';
 import { eraseGlobal } from '../../../core/ir/edit';
 import type { IRFunction } from '../../../core/ir/function';
 import type { Comdat, GlobalValue } from '../../../core/ir/globals';
+import type { Module } from '../../../core/ir/module';
+import { addTo } from '../../../core/support/lists';
 import type { PassContext } from '../../pass';
 import { why } from '../../reason';
 
@@ -20,18 +22,27 @@ export function removeFunctions(group: readonly GlobalValue[], cx: PassContext<u
   cx.rewrite(why`Removed ${group}: nothing calls it any more`, () => group.forEach(eraseGlobal));
 }
 
-/** The members of a comdat stay or go together. */
-export function withWholeComdats(dead: ReadonlySet<IRFunction>): IRFunction[] {
-  const [first] = dead;
-  if (dead.size === 0) return [];
-  const kept = new Set<Comdat | undefined>();
-  const comdats = new Set([...dead].map(({ properties }) => properties.comdat));
-  for (const members of [first.module.functions, first.module.variables]) {
-    for (const member of members) {
-      const { comdat } = member.properties;
-      if (comdats.has(comdat) && !(member.kind === 'function' && dead.has(member)))
-        kept.add(comdat);
-    }
+export function comdatMembers(module: Module): Map<Comdat, GlobalValue[]> {
+  const members = new Map<Comdat, GlobalValue[]>();
+  for (const global of module.globals) {
+    if (global.properties.comdat) addTo(members, global.properties.comdat, global);
   }
-  return [...dead].filter(({ properties }) => !kept.has(properties.comdat));
+  return members;
+}
+
+/** The members are listed once for each step, which is known by its options, and not for each SCC. */
+const listed = new WeakMap<Module, { step: unknown; members: Map<Comdat, GlobalValue[]> }>();
+
+/** The members of a comdat stay or go together. */
+export function withWholeComdats(
+  dead: ReadonlySet<IRFunction>,
+  { options: step }: PassContext<unknown>,
+): IRFunction[] {
+  return [...dead].filter(({ module, properties: { comdat } }) => {
+    const known = listed.get(module);
+    const members = known && known.step === step ? known.members : comdatMembers(module);
+    listed.set(module, { step, members });
+    const group = (comdat && members.get(comdat)) ?? [];
+    return group.every((other) => !other.parent || (other.kind === 'function' && dead.has(other)));
+  });
 }

@@ -50,7 +50,8 @@ export function estimate(site: Site, depth: Depth): Account {
 
 /** Assumptions, and what is computed only for them. None of it becomes machine code. */
 const ephemeralValues = cachedAnalysis('function', (fn) => {
-  const assumptions = fn.instructions.filter((inst) => intrinsicOf(inst) === 'llvm.assume');
+  const candidates = fn.module.symbols.get('llvm.assume') ? fn.instructions : [];
+  const assumptions = candidates.filter((inst) => intrinsicOf(inst) === 'llvm.assume');
   const found = new Set<Value>(assumptions);
   for (const value of found) {
     for (const operand of value.kind === 'instruction' ? value.operands : []) {

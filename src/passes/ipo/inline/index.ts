@@ -102,7 +102,7 @@ class Inliner {
         splitters.set(scc, (splitters.get(scc) ?? new Set<IRFunction>()).add(caller));
       }
     }
-    for (const fn of withWholeComdats(this.deadInComdats)) this.remove(fn);
+    for (const fn of withWholeComdats(this.deadInComdats, this.cx)) this.remove(fn);
   }
 
   /** Gives the callee, if it was inlined. */
