@@ -166,6 +166,20 @@ test('the call graph counts calls, sees through aliases and leaves out intrinsic
   ]);
 });
 
+test('the call graph shows apart the calls that a step inlines', () => {
+  const source = `define void @g() { ret void }
+    define void @f() {
+      call void @g() alwaysinline
+      call void @g()
+      call void @g()
+      call void @g() noinline
+      ret void
+    }`;
+  const moment = { pipeline: 'always-inline,cgscc(inline)', step: 2 };
+  const { before, after } = graphsOf(source, { kind: 'calls' }, moment);
+  for (const side of [before, after]) expect(edgesOf(side)).toEqual(['@f @g', '@f @g 2 inlined']);
+});
+
 describe('flows', () => {
   const finalFacts = (kind: GraphChoice['kind'], node: number) =>
     graphsOf(LOOP, { kind })

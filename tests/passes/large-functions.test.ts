@@ -93,3 +93,19 @@ test('mem2reg follows a chain of slots that hold each other', async () => {
     %value = load i32, ptr %p1\ncall void @use(i32 %value)\nret void`;
   expect(await optimize('mem2reg', body)).toContain('entry:\n  call void @use(i32 %a)\n  ret void');
 });
+
+test('inline cuts a long block at each of its calls, and its loop stays whole', async () => {
+  const callee = `define i32 @step(i32 %x) {
+    entry: %zero = icmp eq i32 %x, 0
+    br i1 %zero, label %fresh, label %same
+    fresh: %y = call i32 @next()
+    ret i32 %y
+    same: ret i32 %x }`;
+  const body = `br label %loop
+    loop: %v0 = phi i32 [ %a, %entry ], [ %v300, %loop ]
+    ${repeat(300, (id) => `%v${id + 1} = call i32 @step(i32 %v${id})`)}
+    br label %loop`;
+  const output = await optimize('inline', body, callee);
+  expect(occurrences(output, 'call i32 @next()')).toBe(301);
+  expect(output).toMatch(/^loop:.*\n {2}%v0 = phi i32 \[ %a, %entry \], \[ %v\d+, %step.exit\d+ \]/m);
+});

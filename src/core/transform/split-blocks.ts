@@ -13,6 +13,8 @@ import {
   replaceAllUses,
   setDebugLocation,
   setName,
+  setUse,
+  takeName,
 } from '../ir/edit';
 import type { Incoming, Instruction, Phi } from '../ir/instruction';
 import { positionsOfKey } from '../ir/key-positions';
@@ -112,4 +114,30 @@ function takeEntries(phi: Phi, blocks: ReadonlySet<BasicBlock>): Incoming[] {
       removeIncoming(phi, index);
       return entry;
     });
+}
+
+/** A block is known by its start, unless that means moving more instructions than this. */
+const MAX_TAIL_MOVED = 200;
+
+/**
+ * Like {@link splitBlock}, but where the tail is long and the head shorter, it is the head that moves
+ * to a new block. So a block can be cut again and again from the top down, in linear time.
+ */
+export function splitMovingLess(first: Instruction, name: string): [BasicBlock, BasicBlock] {
+  const { block } = first;
+  let [above, below] = [first.previous, first.next];
+  for (let count = 0; below && (above || count < MAX_TAIL_MOVED); count++) {
+    [above, below] = [above?.previous, below.next];
+  }
+  if (!below || block.hasAddressTaken) return [block, splitBlock(first, name)];
+
+  const head = insertBlock(new BasicBlock(), block.fn, block);
+  takeName(head, block);
+  setName(block, name);
+  for (const use of block.uses.toReversed()) setUse(use, head);
+  const moved: Instruction[] = [];
+  for (let inst = block.first; inst && inst !== first; inst = inst.next) moved.push(inst);
+  moveWithRecords(moved, head);
+  setDebugLocation(insert(createJump(block), head), first.debugLocation);
+  return [head, block];
 }

@@ -29,7 +29,7 @@ import { replaceAndErase } from '../dead-code';
 import { replaceTerminator } from '../edges';
 import { mergeIntoPredecessor } from '../merge-blocks';
 import { addPhi, onlyIncomingValue } from '../phis';
-import { splitBlock } from '../split-blocks';
+import { splitMovingLess } from '../split-blocks';
 import { keepAliasFacts } from './alias-scopes';
 import { trackAssignments } from './assignments';
 import { mergeFunctionAttributes, passOnAttributes } from './attributes';
@@ -108,8 +108,8 @@ export function inlineCall(
   const added = callsIn(body);
   if (blocksOf(body).length === 1 && returns.length === 1) spliceIn(call, returns[0]);
   else {
-    const tail = branchIn(call, callee, body, returns);
-    frequencies?.ofCaller.set(tail, frequencies.ofCaller.get(site) ?? 0);
+    const frequency = frequencies?.ofCaller.get(site) ?? 0;
+    for (const half of branchIn(call, callee, body, returns)) frequencies?.ofCaller.set(half, frequency);
   }
   return added;
 }
@@ -148,20 +148,19 @@ function spliceIn(call: CallLike, exit: Return): void {
 }
 
 /**
- * Splits the caller's block at the call, and leads its first half through the copy to the second,
- * which it gives.
+ * Splits the caller's block at the call, and leads its first half through the copy to the second.
+ * It gives the two halves.
  */
 function branchIn(
   call: CallLike,
   callee: IRFunction,
   { entry, end }: CopiedBody,
   returns: readonly Return[],
-): BasicBlock {
-  const { block: head } = call;
+): BasicBlock[] {
   const records = takeDebugRecords(call);
   const onward = is(call, 'invoke') ? insert(createJump(call.successors[0]), call) : undefined;
   if (onward) move(call, onward);
-  const tail = splitBlock(onward ?? call, `${callee.name}.exit`);
+  const [head, tail] = splitMovingLess(onward ?? call, `${callee.name}.exit`);
   addDebugRecords(head.terminator, records);
   moveBlock(tail, end);
   setOperand(head.terminator, 0, entry);
@@ -180,7 +179,7 @@ function branchIn(
   }
   if (head.name === '') setName(entry, '');
   mergeIntoPredecessor(entry, head);
-  return tail;
+  return [head, tail];
 }
 
 /** Each `ret` of the copy jumps to `tail`, where a phi gathers what they return. */

@@ -59,8 +59,7 @@ export function isFreeCall(
   const known = forecast.constant(call.callee);
   const isKnown = known?.kind === 'function' && known.functionType === call.details.functionType;
   const target = isKnown ? known : undefined;
-  if (target && call.opcode === 'call' && forecast.folds(call)) return true;
-  if (call.intrinsic) return isFreeIntrinsic(call, tally);
+  if (call.intrinsic) return forecast.folds(call) || isFreeIntrinsic(call, tally);
   if (target === call.fn) tally.obstacle ??= why`it calls itself, so there would be no end`;
 
   const staysCall = target && isLoweredToCall(target) && !isCheckedInVain(call, forecast);
