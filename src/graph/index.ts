@@ -85,6 +85,7 @@ function hasMarks({ nodes, edges }: Graph, kind: GraphKind): boolean {
   // A tree or a loop is the same whatever the instructions in its blocks are.
   const counts = (change?: Change): boolean =>
     change === 'changed' ? !isOverlay(kind) : change !== undefined;
+  if (edges.some((edge) => edge.kind === 'inlined')) return true;
   return [...nodes, ...edges].some(({ change }) => counts(change));
 }
 

@@ -107,5 +107,7 @@ test('inline cuts a long block at each of its calls, and its loop stays whole', 
     br label %loop`;
   const output = await optimize('inline', body, callee);
   expect(occurrences(output, 'call i32 @next()')).toBe(301);
-  expect(output).toMatch(/^loop:.*\n {2}%v0 = phi i32 \[ %a, %entry \], \[ %v\d+, %step.exit\d+ \]/m);
+  expect(output).toMatch(
+    /^loop:.*\n {2}%v0 = phi i32 \[ %a, %entry \], \[ %v\d+, %step.exit\d+ \]/m,
+  );
 });

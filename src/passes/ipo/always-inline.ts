@@ -70,5 +70,6 @@ function isUnused(global: GlobalValue): boolean {
 
 /** The members of a comdat stay or go together. */
 function removeUnusedComdats(module: Module, cx: PassContext<unknown>): void {
-  for (const group of comdatMembers(module).values()) if (group.every(isUnused)) removeFunctions(group, cx);
+  for (const group of comdatMembers(module).values())
+    if (group.every(isUnused)) removeFunctions(group, cx);
 }

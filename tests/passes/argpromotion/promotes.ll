@@ -5,12 +5,13 @@
 declare void @unknown()
 declare void @keep(ptr)
 
-; CHECK: @sum(i32 %p.0.val, i32 %p.4.val, i32 %n)
+; CHECK: @sum(i32 %p.0.val, i32 %p.4.val, i8 %other.0.val, i32 %n)
 ; CHECK-NEXT: %s = add i32 %p.0.val, %p.4.val
-define internal i32 @sum(ptr %p, ptr %unused, i32 %n) {
-  %a = load i32, ptr %p, !range !0, !noundef !{}
+define internal i32 @sum(ptr %p, ptr %other, ptr %unused, i32 %n) {
   %q = getelementptr i32, ptr %p, i64 1
+  %a = load i32, ptr %p, !range !0, !noundef !{}
   %b = load i32, ptr %q
+  load i8, ptr %other
   %s = add i32 %a, %b
   ret i32 %s
 }
@@ -71,9 +72,9 @@ define internal void @handed_out(ptr %p) {
 ; CHECK-NEXT:  %p.val = load i32, ptr %p, align 4, !range
 ; CHECK-NEXT:  [[AT:%.*]] = getelementptr i8, ptr %p, i64 4
 ; CHECK-NEXT:  [[B:%.*]] = load i32, ptr [[AT]]
-; CHECK-NEXT:  %s = call i32 @sum(i32 %p.val, i32 [[B]], i32 7)
+; CHECK:       %s = call i32 @sum(i32 %p.val, i32 [[B]], i8 %global.val, i32 7)
 define i32 @caller(ptr %p, i1 %c) {
-  %s = call i32 @sum(ptr %p, ptr null, i32 7)
+  %s = call i32 @sum(ptr %p, ptr @global, ptr null, i32 7)
   call <4 x i32> @twice_removed(ptr %p)
   call i32 @owns_copy(ptr byval(i32) align 4 %p)
   call i32 @sometimes(i1 %c, ptr @global, ptr %p)

@@ -18,14 +18,17 @@ const HARMLESS_FEATURE = /^(slow|fast|prefer|false-deps|idiv[lq]-to)-|^(cx16|sah
 /** Processors that have nothing beyond the features that irlab knows of them. */
 const PLAIN_PROCESSOR = /^(generic|x86-64(-v\d)?|)$/;
 
+/** Only then are the two sure to pass every type in the same registers. */
+export function haveSameProcessor(a: IRFunction, b: IRFunction): boolean {
+  return ['target-cpu', 'target-features'].every((key) => {
+    return a.attributes.fn.string(key) === b.attributes.fn.string(key);
+  });
+}
+
 /** Whether the caller may run every instruction that the callee may hold. */
 export function areInlineCompatible(caller: IRFunction, callee: IRFunction): boolean {
   const [outer, inner] = [caller, callee].map(subtargetOf);
-  if (outer.family === 'none') {
-    const same = (key: string): boolean =>
-      caller.attributes.fn.string(key) === callee.attributes.fn.string(key);
-    return same('target-cpu') && same('target-features');
-  }
+  if (outer.family === 'none') return haveSameProcessor(caller, callee);
   if (inner.cpu !== outer.cpu && !PLAIN_PROCESSOR.test(inner.cpu)) return false;
   return [...inner.features].every(
     (name) => outer.features.has(name) || HARMLESS_FEATURE.test(name),

@@ -71,8 +71,8 @@ function describeParameters(call: CallLike, callee: IRFunction, { pairs }: Copie
   if (parameters.length === 0) return;
   const domain = selfNamingNode(callee.name === '' ? [] : [mdString(callee.name)]);
   const scopes = new Map<Value, MDNode>();
-  for (const parameter of parameters) {
-    const { name, index } = parameter;
+  for (const [index, parameter] of parameters.entries()) {
+    const { name } = parameter;
     const label = `${callee.name}: ${name === '' ? `argument ${index}` : `%${name}`}`;
     const scope = selfNamingNode([domain, mdString(label)]);
     scopes.set(parameter, scope);

@@ -49,7 +49,8 @@ export function trackAssignments({ args, fn: { module } }: CallLike, body: Copie
     if (!write) continue;
     const { base, offset } = baseAndOffset(module.layout, write.address);
     if (offset < 0n) continue;
-    for (const declared of variables.get(base) ?? []) describe(inst, write, 8 * Number(offset), declared);
+    for (const declared of variables.get(base) ?? [])
+      describe(inst, write, 8 * Number(offset), declared);
   }
 }
 

@@ -13,7 +13,6 @@ import { copyInstruction, createJump } from '../../ir/create';
 import type { DebugRecord } from '../../ir/debug-record';
 import {
   addDebugRecords,
-  addIncoming,
   erase,
   insert,
   insertBlock,
@@ -21,11 +20,14 @@ import {
   removeIncoming,
   replaceAllUses,
   setDebugLocation,
+  setIncomingBlock,
   setName,
+  setOperand,
   setUse,
 } from '../../ir/edit';
 import type { IRFunction } from '../../ir/function';
 import { intrinsicOf, is, type Instruction } from '../../ir/instruction';
+import { positionOfKey } from '../../ir/key-positions';
 import { reportCopies } from '../../ir/listeners';
 import { applyTo } from '../../ir/operation';
 import { VOID } from '../../ir/types';
@@ -162,17 +164,23 @@ function copyDebugRecords(
 /** Each phi keeps one entry for each edge that was copied. */
 function connectPhis(block: BasicBlock, copies: Copies): void {
   for (const phi of block.phis) {
-    const edges = new Map<Value | undefined, number>();
-    for (const source of block.predecessors) edges.set(source, (edges.get(source) ?? 0) + 1);
-    const { incoming } = phi;
-    while (phi.operandCount > 0) removeIncoming(phi, phi.operandCount - 1);
-    for (const entry of incoming) {
-      const source = copies.get(entry.block);
-      const left = edges.get(source) ?? 0;
-      if (source?.kind !== 'block' || left === 0) continue;
-      edges.set(source, left - 1);
-      addIncoming(phi, copies.get(entry.value) ?? entry.value, source);
+    for (let index = phi.operandCount - 1; index >= 0; index--) {
+      const source = copies.get(phi.incomingBlocks[index]);
+      if (source?.kind !== 'block') removeIncoming(phi, index);
+      else {
+        setIncomingBlock(phi, index, source);
+        setOperand(phi, index, copies.get(phi.operand(index)) ?? phi.operand(index));
+      }
     }
+    // A block that was copied may have lost its edge.
+    const edges = new Map<BasicBlock, number>();
+    for (const source of block.predecessors) edges.set(source, (edges.get(source) ?? 0) + 1);
+    const surplus = phi.incomingBlocks.filter((source) => {
+      const left = edges.get(source) ?? 0;
+      edges.set(source, left - 1);
+      return left <= 0;
+    });
+    for (const source of surplus) removeIncoming(phi, positionOfKey(phi.keys, source));
   }
 }
 

@@ -109,7 +109,8 @@ export function inlineCall(
   if (blocksOf(body).length === 1 && returns.length === 1) spliceIn(call, returns[0]);
   else {
     const frequency = frequencies?.ofCaller.get(site) ?? 0;
-    for (const half of branchIn(call, callee, body, returns)) frequencies?.ofCaller.set(half, frequency);
+    for (const half of branchIn(call, callee, body, returns))
+      frequencies?.ofCaller.set(half, frequency);
   }
   return added;
 }

@@ -9,7 +9,7 @@
  * existed only for the call can go.
  */
 import { directCallsOf, liveUses } from '../../../core/analysis/global-uses';
-import { areInlineCompatible } from '../../../core/facts/target/inlining';
+import { haveSameProcessor } from '../../../core/facts/target/inlining';
 import type { AttributeList } from '../../../core/ir/attributes';
 import { setDetails, setFunctionAttributes } from '../../../core/ir/edit';
 import type { Argument, IRFunction } from '../../../core/ir/function';
@@ -58,7 +58,7 @@ function promoteArguments(fn: IRFunction, isInCycle: boolean, cx: PassContext<un
     if (pointer.attributes.has('sret')) dropStructReturn(pointer, calls, cx);
     const parts = partsOf(pointer, calls, isRecursive);
     if (!Array.isArray(parts)) cx.missed(why`${pointer} stays a pointer: ${parts}`);
-    else if (calls.every((call) => areInlineCompatible(call.fn, fn))) plan.set(pointer, parts);
+    else if (calls.every((call) => haveSameProcessor(call.fn, fn))) plan.set(pointer, parts);
   }
   if (plan.size === 0) return false;
   const reason = why`${fn} only loads through ${[...plan.keys()]}, so its callers now do that and

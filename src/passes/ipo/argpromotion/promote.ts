@@ -26,7 +26,7 @@ import type { Value } from '../../../core/ir/values';
 import { present } from '../../../core/support/invariant';
 import { ALIAS_METADATA } from '../../../core/transform/access-metadata';
 import { callWith } from '../../../core/transform/calls';
-import { replaceAndErase } from '../../../core/transform/dead-code';
+import { eraseDeadChains, replaceAndErase } from '../../../core/transform/dead-code';
 import { eraseUnreached } from '../../../core/transform/dead-blocks';
 import { copyMetadata } from '../../../core/transform/merge-metadata';
 import { markUncallable } from '../shared/subprograms';
@@ -42,6 +42,8 @@ export function passByValue(fn: IRFunction, plan: Plan, calls: readonly CallLike
   );
   const types = parameters.map((each) => (each.kind === 'argument' ? each.type : each));
   const newType = functionType(fn.functionType.result, types);
+  const unused = old.filter((argument) => plan.get(argument)?.length === 0);
+  const dropped = calls.flatMap((call) => unused.map(({ index }) => call.operand(index)));
   for (const call of calls) {
     const args = old.flatMap((argument) => {
       const passed = call.operand(argument.index);
@@ -58,16 +60,20 @@ export function passByValue(fn: IRFunction, plan: Plan, calls: readonly CallLike
     allowVectors(replacement.fn, plan);
   }
 
+  eraseDeadChains(dropped);
+
   const builder = new Builder({ above: fn.entry.firstNonPhi });
   builder.debugLocation = undefined;
-  const slots = old.map((argument) => moveToSlots(argument, plan.get(argument), builder));
+  const slots = [...plan]
+    .map(([argument, parts]) => [argument, slotsFor(argument, parts, builder)] as const)
+    .flatMap(([argument, own]) => moveToSlots(argument, own));
   const attributes = rearranged(fn.attributes, old, plan);
   setSignature(fn, fn.functionType.result, parameters);
   setFunctionAttributes(fn, attributes);
   allowVectors(fn, plan);
   markUncallable(fn);
   const incoming = fn.args.filter((argument) => !old.includes(argument));
-  return slots.flat().map((slot, index) => {
+  return slots.map((slot, index) => {
     setName(incoming[index], slot.name.replace(/allc\d*$/, 'val'));
     const store = createStore(incoming[index], slot, plainAccess(slot.details.align));
     new Builder({ above: present(slot.next, 'what follows a slot') }).add(store);
@@ -113,19 +119,25 @@ function allowVectors(fn: IRFunction, plan: Plan): void {
   setFunctionAttributes(fn, attributes.withFunction(widened));
 }
 
-function moveToSlots(
-  argument: Argument,
-  parts: readonly Part[] | undefined,
+/** By their offsets. */
+function slotsFor(
+  { name }: Argument,
+  parts: readonly Part[],
   builder: Builder,
-): Alloca[] {
-  if (!parts) return [];
-  const { layout } = argument.fn.module;
-  const slots = new Map(
+): Map<bigint, Alloca> {
+  const { allocaSpace } = builder.fn.module.layout;
+  return new Map(
     parts.map(({ offset, type, align }) => {
-      const slot = createAlloca(type, align, layout.allocaSpace);
-      return [offset, builder.add(slot, `${argument.name}.${offset}.allc`)];
+      return [
+        offset,
+        builder.add(createAlloca(type, align, allocaSpace), `${name}.${offset}.allc`),
+      ];
     }),
   );
+}
+
+function moveToSlots(argument: Argument, slots: ReadonlyMap<bigint, Alloca>): Alloca[] {
+  const { layout } = argument.fn.module;
   const steps: Instruction[] = [];
   const users = new Set(argument.users);
   for (const user of users) {
