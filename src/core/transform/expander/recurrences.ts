@@ -132,10 +132,7 @@ export function expandFromCounter(
       recurrence.flags & NO_SELF_WRAP,
     );
     const parts = [start, fromZero].map((part) => expander.valueOf(part, place));
-    return expander.valueOf(
-      se.add(parts.map((part) => (part.kind === 'int' ? se.of(part) : se.opaque(part)))),
-      place,
-    );
+    return expander.valueOf(se.add(parts.map((part) => se.opaque(part))), place);
   }
   const iteration =
     counter ??
