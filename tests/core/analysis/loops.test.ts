@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LoopForest } from '../../../src/core/analysis/loops';
+import { findLoopsAgain } from '../../../src/core/analysis/loop-repair';
+import { LoopForest, type Loop } from '../../../src/core/analysis/loops';
+import { setOperand } from '../../../src/core/ir/edit';
 import { moduleOf } from '../../support/modules';
 
 const SIZE = 9;
@@ -47,6 +49,29 @@ test('loops and their nesting agree with the definition', () => {
       expect(forest.loopOf(block) === around.at(0)).toBe(true);
       expect(around.every((loop, depth) => loop.parent === around.at(depth + 1))).toBe(true);
     });
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+function shapeOf(forest: LoopForest) {
+  const describe = ({ header, parent, blocks }: Loop) =>
+    `${header.name} in ${parent?.header.name}: ${[...blocks]
+      .map((block) => `${block.name}/${forest.loopOf(block)?.header.name}`)
+      .sort()
+      .join()}`;
+  return forest.innermostFirst().map(describe).sort();
+}
+
+test('a forest that is repaired after edges have moved is the one that a new search finds', () => {
+  const edges = fc.array(target, { minLength: SIZE, maxLength: SIZE });
+  const property = fc.property(edges, edges, (before, after) => {
+    // The edge to the next block keeps every block reachable.
+    const fn = functionOf(before.map((to, n) => [to, Math.min(n + 1, SIZE - 1)]));
+    const { blocks } = fn;
+    const forest = new LoopForest(fn);
+    after.forEach((to, n) => setOperand(blocks[n].terminator, 1, blocks[to]));
+    findLoopsAgain(forest, blocks.slice(1), undefined);
+    expect(shapeOf(forest)).toEqual(shapeOf(new LoopForest(fn)));
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });

@@ -48,7 +48,8 @@ interface Facts {
   readonly isRequested: boolean;
 }
 
-/** A pragma may ask for any count. LLVM stops at a million iterations, and irlab at this many instructions. */
+/** A pragma may ask for any count. LLVM stops at so many iterations, and irlab at so many instructions. */
+const MAX_PRAGMA_TRIPS = 1_000_000;
 const MAX_UNROLLED_INSTRUCTIONS = 100_000;
 /** By a profile, a loop that goes round less often than this is not worth a remainder. */
 const FLAT_TRIP_COUNT = 5;
@@ -143,7 +144,7 @@ function asRequested({ limits, pragmas, trips, size }: Facts): Unrolling | undef
   return pragmas.isEnabled && hasSmallBound ? unrolling(trips.bound, 'a pragma') : undefined;
 }
 
-const MAX_PRAGMA_TRIPS = 1_000_000;
+
 
 /** The bound, where each of its iterations could be written out with a test of its own. */
 function usableBound({ limits, trips }: Facts): number {

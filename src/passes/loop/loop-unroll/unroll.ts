@@ -10,6 +10,7 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { addIncoming, removeIncoming } from '../../../core/ir/edit';
 import { is, type Instruction } from '../../../core/ir/instruction';
 
+import type { MDNode } from '../../../core/ir/metadata';
 import { Copies } from '../../../core/transform/clone-blocks';
 import { cutOffAt } from '../../../core/transform/dead-blocks';
 import { replaceAndErase } from '../../../core/transform/dead-code';
@@ -29,9 +30,8 @@ import {
   estimatedTripCount,
   repeated,
   setEstimatedTripCount,
-  setProbability,
-} from './profile';
-import { addRemainder, obstacleToRemainder } from './remainder';
+  setProbability, type Probability } from './profile';
+import { addRemainder, obstacleToRemainder, type Remainder } from './remainder';
 import { parentToSimplify, tidyUnrolledLoop, tidyBlocks } from './tidy';
 
 /** Whether the test of an exiting block leaves in the copy with this number, if that is known. */
@@ -46,7 +46,7 @@ interface Shape {
 /** Gives the inner loops that have taken the place of a loop that is gone. */
 export function unroll(site: Site, plan: Unrolling): Loop[] {
   const { loop, forest, se, cx } = site;
-  const { header, parent, properties } = loop;
+  const { header, properties } = loop;
   const shape = shapeFor(site, plan);
   if ('words' in shape) {
     cx.missed(why`The loop at ${header} was not unrolled: ${shape}`);
@@ -55,48 +55,65 @@ export function unroll(site: Site, plan: Unrolling): Loop[] {
   const { count, isFull, hasRemainder } = shape;
   const forecasts = forecastsFor(site, shape);
   const outer = parentToSimplify(loop);
+  const before = { properties, trips: estimatedTripCount(loop), odds: backEdgeProbability(loop) };
   se.forgetValuesOf(loop);
-
-  const profile = { trips: estimatedTripCount(loop), probability: backEdgeProbability(loop) };
-  const remainder = hasRemainder
-    ? addRemainder(site, count, plan.unrollsRemainder === true)
-    : undefined;
-  const leftOver = plan.unrollsRemainder
-    ? unrollRemainder(remainder?.loop, count - 1, site)
-    : remainder?.loop;
+  let remainder = hasRemainder ? addRemainder(site, count, !!plan.unrollsRemainder) : undefined;
+  if (remainder?.loop && plan.unrollsRemainder) {
+    remainder = { ...remainder, loop: unrollRemainder(remainder.loop, count - 1, site) };
+    se.forgetValuesOf(loop);
+  }
 
   const how = isFull ? 'in full' : `${count} times`;
   cx.rewrite(why`Unrolled the loop at ${header} ${how}: ${plan.because}`, () => {
     writeOut(site, shape, forecasts);
-    if (isFull) return;
-    const { terminator: test } = loop.latches[0];
-    if (remainder?.isEpilogue && profile.probability !== undefined) {
-      setProbability(test, test.successors.indexOf(header), repeated(profile.probability, count));
-    }
-    if (profile.trips !== undefined) {
-      setEstimatedTripCount(loop, Math[hasRemainder ? 'floor' : 'ceil'](profile.trips / count));
-    }
-    if (leftOver) applyFollowUp(leftOver, properties, 'remainder');
-    if (!applyFollowUp(loop, properties, 'unrolled') && plan.isRequested) forbidUnrolling(loop);
+    if (!isFull) updateMetadata(loop, { ...plan, count }, before, remainder);
   });
-
   se.forgetControlFlow();
-
-  // Until here the forest has kept a fully unrolled loop, as the list of the blocks to tidy.
-  const blocks = [...loop.blocks];
-  if (isFull || count === 1) tidyBlocks(blocks, forest, cx);
-  else tidyUnrolledLoop(site);
-  const successors = isFull ? findLoopsAgain(forest, blocks, parent) : [];
-  if (isFull) closeAround(blocks, parent, forest, cx);
+  const successors = finish(site, shape);
   const inner = isFull ? successors : [...loop.children];
   for (const root of outer ? [outer] : inner) simplifyNest(root, forest, cx, true);
   se.forgetControlFlow();
   return successors;
 }
 
+/** Until here the forest has kept a fully unrolled loop, as the list of the blocks to tidy. */
+function finish(site: Site, { count, isFull }: Shape): Loop[] {
+  const { loop, forest, cx } = site;
+  const blocks = [...loop.blocks];
+  if (isFull || count === 1) tidyBlocks(blocks, forest, cx);
+  else tidyUnrolledLoop(site);
+  if (!isFull) return [];
+  const successors = findLoopsAgain(forest, blocks, loop.parent);
+  closeAround(blocks, loop.parent, forest, cx);
+  return successors;
+}
+
+/** What the metadata of the loop said before it was unrolled. */
+interface Metadata {
+  readonly properties: MDNode | undefined;
+  readonly trips: number | undefined;
+  readonly odds: Probability | undefined;
+}
+
+function updateMetadata(
+  loop: Loop,
+  { count, isRequested }: Unrolling,
+  { properties, trips, odds }: Metadata,
+  remainder: Remainder | undefined,
+): void {
+  const { terminator: test } = loop.latches[0];
+  if (remainder?.isEpilogue && odds !== undefined) {
+    setProbability(test, test.successors.indexOf(loop.header), repeated(odds, count));
+  }
+  if (trips !== undefined) {
+    setEstimatedTripCount(loop, remainder ? Math.floor(trips / count) : Math.ceil(trips / count));
+  }
+  if (remainder?.loop) applyFollowUp(remainder.loop, properties, 'remainder');
+  if (!applyFollowUp(loop, properties, 'unrolled') && isRequested) forbidUnrolling(loop);
+}
+
 /** Gives the loop, if it is still one. */
-function unrollRemainder(loop: Loop | undefined, count: number, site: Site): Loop | undefined {
-  if (!loop) return undefined;
+function unrollRemainder(loop: Loop, count: number, site: Site): Loop | undefined {
   site.se.forgetControlFlow();
   unroll({ ...site, loop }, { kind: 'unroll', count, because: why`it is a remainder loop` });
   return site.forest.loopOf(loop.header) === loop ? loop : undefined;
