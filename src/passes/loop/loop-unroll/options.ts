@@ -3,6 +3,7 @@ import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import type { ScalarEvolution } from '../../../core/analysis/scalar-evolution';
 import { unrollPreferences } from '../../../core/facts/target/unrolling';
 import type { Instruction } from '../../../core/ir/instruction';
+import { CHEAP_EXPANSION_BUDGET } from '../../../core/transform/expander/cost';
 import { LEVELS, type PassContext, type PassOption } from '../../pass';
 
 const UNLIMITED = 2 ** 32 - 1;
@@ -93,12 +94,19 @@ export interface Site {
 export interface Limits extends Options {
   /** The first count to try where the trip count is not known. */
   readonly runtimeCount: number;
+  /** What it may cost to compute the trip count before the loop. */
+  readonly countBudget: number;
 }
 
 const O3_THRESHOLD = 300;
 
 /** What the user has given wins over the function's wish to be small, and that over the target. */
-export function limitsFor({ loop, cx, isFullOnly }: Site, body: readonly Instruction[]): Limits {
+export function limitsFor(
+  site: Site,
+  body: readonly Instruction[],
+  wishes: Partial<Limits>,
+): Limits {
+  const { loop, cx, isFullOnly } = site;
   const { options } = cx;
   const target = unrollPreferences(loop.header.fn, body, loop.parent !== undefined);
   const { isPartial, usesUpperBound, partialThreshold, runtimeCount, unrollsRemainder } = target;
@@ -106,8 +114,13 @@ export function limitsFor({ loop, cx, isFullOnly }: Site, body: readonly Instruc
   const given = [...(cx.given ?? [])].map((key) => [key, options[key as keyof Options]] as const);
   return {
     ...options,
-    ...{ partialThreshold, runtimeCount, unrollsRemainder },
-    ...(!isFullOnly && { partial: isPartial, runtime: isPartial, upperBound: usesUpperBound }),
+    ...{ partialThreshold, runtimeCount, unrollsRemainder, countBudget: CHEAP_EXPANSION_BUDGET },
+    ...(!isFullOnly && {
+      partial: isPartial,
+      runtime: isPartial,
+      upperBound: usesUpperBound,
+      ...wishes,
+    }),
     ...(options.level > 2 && { threshold: O3_THRESHOLD }),
     ...(prefersSmall(loop) && {
       threshold: sizeThreshold,

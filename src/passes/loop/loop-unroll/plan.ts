@@ -2,6 +2,7 @@
 import { counted } from '../../../core/support/words';
 import { why, type Reason } from '../../reason';
 import { instructionsOf } from '../shared/body';
+import { wishesOfAArch64 } from './aarch64';
 import {
   allowsRemainder,
   BACK_EDGE_SIZE,
@@ -25,9 +26,11 @@ export interface Unrolling {
   /** Whether a remainder loop is to do the iterations that are left over. */
   readonly hasRemainder?: boolean;
   readonly unrollsRemainder?: boolean;
+  readonly manyExits?: boolean;
   /** If no remainder can be made, every copy keeps its test. */
   readonly isForced?: boolean;
-  readonly allowsCostlyCount?: boolean;
+  /** What it may cost to compute the trip count for a remainder. */
+  readonly countBudget?: number;
   /** Whether the user asked for it, so that it is not to be done a second time. */
   readonly isRequested?: boolean;
 }
@@ -65,7 +68,7 @@ export function planFor(site: Site): Plan {
   const obstacle =
     obstacleInProperties(loop, isInPreset && isDisabled) ?? obstacleInBody(body, loop);
   if (obstacle) return leave(obstacle);
-  let limits = limitsFor(site, body);
+  let limits = limitsFor(site, body, wishesOfAArch64(site, body));
   const size = sizeOf(body, site);
   // For size, a loop may still be written out if that makes it no larger.
   if (prefersSmall(loop)) limits = { ...limits, threshold: Math.max(limits.threshold, size + 1) };
@@ -93,8 +96,15 @@ export function planFor(site: Site): Plan {
     );
   }
   const isUneven = mayHaveRemainder && trips.exact === 0 && trips.multiple % count !== 0;
-  const { unrollsRemainder } = limits;
-  return { ...plan, isRequested, unrollsRemainder, hasRemainder: isUneven && !!plan.hasRemainder };
+  const { unrollsRemainder, manyExits, countBudget } = limits;
+  return {
+    countBudget,
+    ...plan,
+    isRequested,
+    unrollsRemainder,
+    manyExits,
+    hasRemainder: isUneven && !!plan.hasRemainder,
+  };
 }
 
 function choose(given: Facts): Plan {
@@ -129,7 +139,7 @@ function asRequested({ limits, pragmas, trips, size }: Facts): Unrolling | undef
     because: why`${who} asks for it`,
     hasRemainder: limits.runtime || pragmas.count > 0,
     isForced,
-    allowsCostlyCount: isForced,
+    ...(isForced && { countBudget: Infinity }),
   });
   const { count, allowsRemainder: isAnyCountFine } = limits;
   if (count > 0 && isAnyCountFine && unrolledSize(size, count) < limits.threshold) {
@@ -143,8 +153,6 @@ function asRequested({ limits, pragmas, trips, size }: Facts): Unrolling | undef
   const hasSmallBound = trips.exact === 0 && trips.bound > 0 && trips.bound <= limits.maxUpperBound;
   return pragmas.isEnabled && hasSmallBound ? unrolling(trips.bound, 'a pragma') : undefined;
 }
-
-
 
 /** The bound, where each of its iterations could be written out with a test of its own. */
 function usableBound({ limits, trips }: Facts): number {
@@ -213,7 +221,7 @@ function atRunTime(facts: Facts): Unrolling | Refusal | undefined {
   count = Math.min(count, limits.maxCount, trips.bound || count);
   const plan = fitting(count < 2 ? 0 : count, facts);
   if (plan.kind === 'leave') return plan;
-  return { ...plan, hasRemainder: true, allowsCostlyCount: expected !== undefined };
+  return { ...plan, hasRemainder: true, ...(expected !== undefined && { countBudget: Infinity }) };
 }
 
 function fitting(count: number, { size, limits }: Facts): Unrolling | Refusal {

@@ -18,7 +18,7 @@ import { isPowerOfTwo } from '../../../core/numeric/integer';
 import { present } from '../../../core/support/invariant';
 import { isTriviallyDead } from '../../../core/transform/dead-code';
 import { Expander } from '../../../core/transform/expander';
-import { CHEAP_EXPANSION_BUDGET, expansionCost } from '../../../core/transform/expander/cost';
+import { expansionCost } from '../../../core/transform/expander/cost';
 import { mergeablePredecessor, mergeIntoPredecessor } from '../../../core/transform/merge-blocks';
 import { why, type Reason } from '../../reason';
 import { eraseUnused } from '../../shared/erase-unused';
@@ -58,7 +58,7 @@ export function obstacleToRemainder(site: Site, plan: Unrolling): Reason | undef
   const [[latch], [preheader]] = [loop.latches, loop.entrances];
   if (!isConditional(latch.terminator))
     return why`it does not test at the bottom, so it can have no remainder`;
-  if (!mayHaveOtherExits(site))
+  if (!plan.manyExits && !mayHaveOtherExits(site))
     return why`it also leaves for ${otherExits(loop)}, a test that each copy would keep`;
   const backEdges = backEdgeCount(site);
   if (!backEdges) return why`its trip count cannot be computed before it starts`;
@@ -67,8 +67,9 @@ export function obstacleToRemainder(site: Site, plan: Unrolling): Reason | undef
   if (!canCompute(backEdges, expander, preheader.terminator))
     return why`computing its trip count might divide by zero`;
   const cost = expansionCost(expander, [plusOne(backEdges, site)], loop, preheader.terminator);
-  if (plan.allowsCostlyCount || cost <= CHEAP_EXPANSION_BUDGET) return undefined;
-  return why`computing its trip count would cost ${cost}, against a limit of ${CHEAP_EXPANSION_BUDGET}`;
+  const { countBudget = 0 } = plan;
+  if (cost <= countBudget) return undefined;
+  return why`computing its trip count would cost ${cost}, against a limit of ${countBudget}`;
 }
 
 /** A division that the program has made already is safe, whatever its divisor. */
@@ -82,7 +83,7 @@ function canCompute(expression: Expression, expander: Expander, place: Instructi
 function mayHaveOtherExits({ loop, cx }: Site): boolean {
   const exits = otherExits(loop);
   if (exits.length === 0) return true;
-  if (cx.given?.has('manyExits')) return cx.options.manyExits;
+  if (cx.given?.has('manyExits')) return false;
   return exits.length === 1 && loop.exitingBlocks.length === 2 && leadsToDeoptimization(exits[0]);
 }
 

@@ -30,7 +30,9 @@ import {
   estimatedTripCount,
   repeated,
   setEstimatedTripCount,
-  setProbability, type Probability } from './profile';
+  setProbability,
+  type Probability,
+} from './profile';
 import { addRemainder, obstacleToRemainder, type Remainder } from './remainder';
 import { parentToSimplify, tidyUnrolledLoop, tidyBlocks } from './tidy';
 
