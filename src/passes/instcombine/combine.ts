@@ -20,7 +20,7 @@ export interface Combine extends Shape {
   /** Set for one that is written as a formula. */
   readonly rule: Rule | undefined;
   /** Rewrites the instruction if it can, and tells whether it did. */
-  apply(inst: Instruction, cx: Combiner): boolean;
+  readonly apply: (inst: Instruction, cx: Combiner) => boolean | undefined;
 }
 
 /** Some combines in the order they are tried. Formulas are read only when a pipeline needs them. */
@@ -80,12 +80,7 @@ export function combine<const O extends Operator>(
   operators: readonly O[],
   apply: (inst: Subject<O>, cx: Combiner) => boolean | undefined,
 ): Combine {
-  return {
-    operators,
-    mayFit: undefined,
-    rule: undefined,
-    apply: (inst, cx) => apply(inst as Subject<O>, cx) ?? false,
-  };
+  return { operators, mayFit: undefined, rule: undefined, apply: apply as Combine['apply'] };
 }
 
 /** The same combine, tried only if one of the first two operands has one of these opcodes. */

@@ -2,11 +2,12 @@
 import { foldConstant, foldOperation } from '../../core/analysis/fold';
 import { reversePostorder } from '../../core/analysis/graph-order';
 import type { BasicBlock } from '../../core/ir/block';
+import { isUndefOrPoison, undef } from '../../core/ir/constants';
 import { erase, replaceAllUses } from '../../core/ir/edit';
 import { intrinsicOf, is, type Instruction } from '../../core/ir/instruction';
 import type { MDOperand } from '../../core/ir/metadata';
 import { applyTo } from '../../core/ir/operation';
-import { isConstant } from '../../core/ir/values';
+import { isConstant, type Value } from '../../core/ir/values';
 import { eraseKeepingDebugInfo, isTriviallyDead } from '../../core/transform/dead-code';
 import { why } from '../reason';
 import type { Combiner } from './combiner';
@@ -77,11 +78,19 @@ function markDead(
   }
 }
 
+/** An entry that is undefined may as well be what the others are. */
+function commonConstant(entries: readonly Value[]): Value | undefined {
+  const defined = entries.filter((entry) => !isUndefOrPoison(entry));
+  const [first = undef(entries[0].type)] = defined;
+  return isConstant(first) && defined.every((entry) => entry === first) ? first : undefined;
+}
+
 function foldConstants(inst: Instruction, { fn, pass }: Combiner): boolean {
   if (!inst.hasUses || inst.operandCount === 0 || !isConstant(inst.operand(0))) return false;
   const { layout } = fn.module;
   const operands = inst.operands.map((old) => (isConstant(old) ? foldConstant(old, layout) : old));
-  const constant = foldOperation(applyTo(inst, operands), layout, fn);
+  const constant =
+    inst.opcode === 'phi' ? commonConstant(operands) : foldOperation(applyTo(inst, operands), layout, fn);
   if (!constant) return false;
   pass.rewrite(why`${inst} is ${constant}, because its operands are constants`, () => {
     replaceAllUses(inst, constant);

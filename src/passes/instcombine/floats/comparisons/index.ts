@@ -58,10 +58,12 @@ const AGAINST_ZERO = floatRules(`
       if x is of a type with subnormals
       and either t has nnan or t has ninf or x is never infinite or y is never infinite
 
-  // Without infinities, a quotient is not zero, and has the product of the signs.
+  // Without infinities, a quotient has the product of the signs. A smaller F could round it to zero.
   for $P in ogt oge olt ole:
-    (F fdiv[ninf] x) $P[ninf] 0.0 = x $P 0.0            if F ogt 0.0
-    (F fdiv[ninf] x) $P[ninf] 0.0 = x $P.swapped 0.0    if F olt 0.0
+    (F fdiv[ninf] x) $P[ninf] 0.0 = x $P 0.0
+      if F oge 1.0 and x is of a type with subnormals
+    (F fdiv[ninf] x) $P[ninf] 0.0 = x $P.swapped 0.0
+      if F ole -1.0 and x is of a type with subnormals
 
   for ($P $Q) in (ogt one) (ugt une) (ole oeq) (ule ueq) (oge ord) (ult uno) (oeq oeq) (ueq ueq) (one one) (une une) (ord ord) (uno uno):
     fabs(x) $P 0.0 = x $Q[in place] 0.0
