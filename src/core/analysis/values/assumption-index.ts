@@ -16,6 +16,10 @@ export class AssumptionIndex implements EditListener {
     for (const value of subjects) this.note(value, call);
   }
 
+  isSilentOn(value: Value): boolean {
+    return !this.calls.has(value);
+  }
+
   callsAbout(value: Value): CallLike[] {
     const calls = this.calls.get(value);
     return calls ? [...calls].filter((call) => call.parent) : [];

@@ -3,7 +3,7 @@ import type { Attribute } from '../../ir/attributes';
 import { comesBefore, type BasicBlock } from '../../ir/block';
 import { alwaysContinues, mayHaveSideEffects, resultAttribute } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
-import { is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
+import { is, isCallLike, NONE, type CallLike, type Instruction } from '../../ir/instruction';
 import { complementedValue, logicalOperands } from '../../pattern/match';
 import type { MDNode } from '../../ir/metadata';
 import { scalarWidth } from '../../ir/types';
@@ -81,8 +81,8 @@ export function nearbyUsers(value: Value, fn: IRFunction, limit: number): Instru
 }
 
 /** The calls of `llvm.assume` that may speak of the value and can be relied on for this query. */
-function assumptionsAbout(value: Value, { at, branches, ignoresAssumptions }: Query): CallLike[] {
-  if (ignoresAssumptions) return [];
+function assumptionsAbout(value: Value, { at, branches, ignoresAssumptions }: Query): readonly CallLike[] {
+  if (ignoresAssumptions || branches?.assumptions?.isSilentOn(value)) return NONE;
   const place = at?.parent ? at : value;
   if (isConstant(value) || place.kind !== 'instruction' || !place.parent) return [];
   if (branches?.assumptions)
@@ -101,18 +101,19 @@ function assumptionsAbout(value: Value, { at, branches, ignoresAssumptions }: Qu
   return [...calls].filter((call) => isInForce(call, place));
 }
 
-export function assumedFacts(value: Value, query: Query): Fact[] {
-  return assumptionsAbout(value, query).flatMap((call) => unpackFact(call.operand(0), true));
+export function assumedFacts(value: Value, query: Query): readonly Fact[] {
+  const calls = assumptionsAbout(value, query);
+  return calls.length === 0 ? NONE : calls.flatMap((call) => unpackFact(call.operand(0), true));
 }
 
 /** The conditions of the dominating branches that may speak of the value, each as a whole. */
 export function branchFacts(value: Value, { at, branches }: Query): readonly Fact[] {
-  return at && branches ? branches.factsAt(value, at) : [];
+  return at && branches ? branches.factsAt(value, at) : NONE;
 }
 
 /** From both assumptions and branches, taken apart. */
 export function factsAbout(value: Value, query: Query): Fact[] {
-  const facts = assumedFacts(value, query);
+  const facts = [...assumedFacts(value, query)];
   for (const { condition, holds } of branchFacts(value, query))
     facts.push(...unpackFact(condition, holds));
   return facts;
@@ -120,7 +121,9 @@ export function factsAbout(value: Value, query: Query): Fact[] {
 
 /** The further operands of each bundle such as `"align"(ptr %value, i64 8)` that is in force. */
 export function assumedBundles(value: Value, tag: string, query: Query): Value[][] {
-  return assumptionsAbout(value, query).flatMap((call) => {
+  const calls = assumptionsAbout(value, query);
+  if (calls.length === 0) return [];
+  return calls.flatMap((call) => {
     const rest = call.operands.slice(call.argumentCount);
     return call.details.bundles.flatMap((bundle) => {
       const [subject, ...others] = rest.splice(0, bundle.size);

@@ -94,9 +94,12 @@ function areShiftedApart(a: Value, b: Value): boolean {
   return match(b, is(a, 'shl') ? 'y >>u m' : 'y << m', { m: parts.m }) !== undefined;
 }
 
+const COMPLEMENTING = new Set(['and', 'xor', 'zext', 'sext']);
+
 function fitsComplement(a: Value, b: Value): boolean {
   return (
     b.kind === 'instruction' &&
+    COMPLEMENTING.has(b.opcode) &&
     COMPLEMENTS.some(([first, second]) => {
       const parts = match(a, first);
       return parts && match(b, second, parts) && isNeverUndef(parts.m);

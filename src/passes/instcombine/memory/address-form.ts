@@ -52,6 +52,8 @@ export function addBytes(
 
 function indicesToIndexType(inst: GetElementPtr, cx: Combiner): boolean {
   const wanted = scalarType(indexType(cx.layout, inst.type));
+  const isPlainBytes = inst.details.elementType === I8 && inst.operandCount === 2;
+  if (isPlainBytes && inst.operand(1).type === wanted) return false;
   const isIdle = (step: AddressStep): boolean =>
     !isNullValue(step.index) && strideOf(cx.layout, step) === 0n;
   const steps = stepsOf(inst);

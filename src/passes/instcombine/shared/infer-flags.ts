@@ -25,6 +25,7 @@ export function inferFlags(
   opcodes: readonly ('add' | 'sub' | 'mul' | 'shl' | 'lshr' | 'ashr' | 'trunc')[],
 ): Combine {
   return combine(opcodes, (inst, cx) => {
+    if ((inst.info.flags & ~inst.flags) === 0) return false;
     const added = INFERRED.filter((name) => {
       const missing = Flag[name] & inst.info.flags & ~inst.flags;
       return missing !== 0 && holds(inst, missing, inst.flags, cx.query);
