@@ -109,7 +109,8 @@ function isWellDefined(value: Value, flaw: Flaw, depth: number): boolean {
   const makesOnlyPoison = flaw === 'undef' && isComputation(value);
   if (!makesOnlyPoison && (hasPoisonAnnotations(value) || canCreatePoison(value))) return false;
   return value.operands.every(
-    (operand) => operand === value || isWellDefined(operand, flaw, depth + 1),
+    (operand, at, all) =>
+      operand === value || (at > 0 && operand === all[0]) || isWellDefined(operand, flaw, depth + 1),
   );
 }
 

@@ -39,6 +39,9 @@ import { why } from '../reason';
 
 const MODULAR = new Set('add sub mul and or xor shl lshr ashr udiv urem'.split(' '));
 
+/** Every `trunc` of a long chain would otherwise walk all of it. */
+const MAX_PARTS = 256;
+
 function isResize(value: Value): value is CastInstruction {
   return is(value, 'trunc') || is(value, 'zext') || is(value, 'sext');
 }
@@ -56,11 +59,11 @@ function narrowingOperands(value: Value): readonly Value[] | undefined {
 
 /** Its instructions, each after its operands but for those of phis. */
 function expressionUnder(root: CastInstruction): Instruction[] | undefined {
-  let isWhole = true;
+  let [isWhole, size] = [true, 0];
   const values = leavesFirst([root.value], (value) => {
     spendFuel();
     const operands = isWhole ? narrowingOperands(value) : undefined;
-    isWhole &&= operands !== undefined;
+    isWhole &&= operands !== undefined && ++size <= MAX_PARTS;
     return operands?.toReversed() ?? [];
   });
   return isWhole ? values.filter(isInstruction) : undefined;

@@ -16,13 +16,16 @@ export interface Fact {
 
 const NO_FACTS: readonly Fact[] = [];
 
+/** Of the branches on one value, only the latest are kept, so that a long ladder of tests stays linear. */
+const MAX_BRANCHES = 32;
+
 export class BranchIndex {
   private empty: BranchIndex | undefined;
 
   /** `given` is a further fact, which holds at one place only. */
   constructor(
     readonly assumptions?: AssumptionIndex,
-    private readonly branches = new Map<Value, Set<Branch>>(),
+    private readonly branches = new Map<Value, Branch[]>(),
     private readonly given?: Fact & { readonly at: Instruction; readonly tested: readonly Value[] },
   ) {}
 
@@ -40,7 +43,8 @@ export class BranchIndex {
   /** An entry is only a hint of where to look, so it does no harm if the branch changes later. */
   add(branch: Branch): void {
     for (const value of branch.condition ? testedValues(branch.condition) : []) {
-      this.branches.set(value, (this.branches.get(value) ?? new Set()).add(branch));
+      const known = this.branches.get(value) ?? [];
+      if (!known.includes(branch)) this.branches.set(value, [...known.slice(1 - MAX_BRANCHES), branch]);
     }
   }
 

@@ -117,8 +117,10 @@ function operationBits(
     case 'ashr':
     case 'and':
     case 'or':
-    case 'xor':
-      return binaryBits(value, operation, bitsOf(first), bitsOf(second), query);
+    case 'xor': {
+      const left = bitsOf(first);
+      return binaryBits(value, operation, left, second === first ? left : bitsOf(second), query);
+    }
     case 'zext': {
       const bits = bitsOf(first);
       return (flags & Flag.nneg && !bits.isNegative ? bits.withSign(false) : bits).resized(width);

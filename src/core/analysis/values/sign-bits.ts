@@ -80,8 +80,9 @@ function countFromOperands(value: Value, query: Query): number | undefined {
       }
       return remaining([first, second], 1);
     case 'mul': {
-      const counts = [first, second].map((factor) => signBitCount(factor, query));
-      return counts.includes(1) ? undefined : counts[0] + counts[1] - width - 1;
+      const left = signBitCount(first, query);
+      const right = left === 1 || second === first ? left : signBitCount(second, query);
+      return right === 1 ? undefined : left + right - width - 1;
     }
     case 'select': {
       const ifTrue = signBitCount(second, query);
