@@ -25,7 +25,7 @@ export interface Example {
 }
 
 const MAX_TRIES = 40_000;
-const FLOATS = [0, -0, 1, -1, 2, -2, 0.5, 3, 4, 10, 255, 65_504, Infinity, -Infinity, NaN];
+const FLOATS = [0, -0, 1, -1, 2, -2, 0.5, 0.1, 3, 4, 10, 255, 65_504, Infinity, -Infinity, NaN];
 
 function randomConstant(type: Type, random: Random, earlier: readonly Value[]): Value {
   if (type.kind === 'float') return floatOfType(type, floatOfNumber(random.pick(FLOATS)));

@@ -110,7 +110,9 @@ function isWellDefined(value: Value, flaw: Flaw, depth: number): boolean {
   if (!makesOnlyPoison && (hasPoisonAnnotations(value) || canCreatePoison(value))) return false;
   return value.operands.every(
     (operand, at, all) =>
-      operand === value || (at > 0 && operand === all[0]) || isWellDefined(operand, flaw, depth + 1),
+      operand === value ||
+      (at > 0 && operand === all[0]) ||
+      isWellDefined(operand, flaw, depth + 1),
   );
 }
 

@@ -90,7 +90,9 @@ function foldConstants(inst: Instruction, { fn, pass }: Combiner): boolean {
   const { layout } = fn.module;
   const operands = inst.operands.map((old) => (isConstant(old) ? foldConstant(old, layout) : old));
   const constant =
-    inst.opcode === 'phi' ? commonConstant(operands) : foldOperation(applyTo(inst, operands), layout, fn);
+    inst.opcode === 'phi'
+      ? commonConstant(operands)
+      : foldOperation(applyTo(inst, operands), layout, fn);
   if (!constant) return false;
   pass.rewrite(why`${inst} is ${constant}, because its operands are constants`, () => {
     replaceAllUses(inst, constant);

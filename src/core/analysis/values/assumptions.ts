@@ -81,7 +81,10 @@ export function nearbyUsers(value: Value, fn: IRFunction, limit: number): Instru
 }
 
 /** The calls of `llvm.assume` that may speak of the value and can be relied on for this query. */
-function assumptionsAbout(value: Value, { at, branches, ignoresAssumptions }: Query): readonly CallLike[] {
+function assumptionsAbout(
+  value: Value,
+  { at, branches, ignoresAssumptions }: Query,
+): readonly CallLike[] {
   if (ignoresAssumptions || branches?.assumptions?.isSilentOn(value)) return NONE;
   const place = at?.parent ? at : value;
   if (isConstant(value) || place.kind !== 'instruction' || !place.parent) return [];

@@ -44,7 +44,8 @@ export class BranchIndex {
   add(branch: Branch): void {
     for (const value of branch.condition ? testedValues(branch.condition) : []) {
       const known = this.branches.get(value) ?? [];
-      if (!known.includes(branch)) this.branches.set(value, [...known.slice(1 - MAX_BRANCHES), branch]);
+      if (!known.includes(branch))
+        this.branches.set(value, [...known.slice(1 - MAX_BRANCHES), branch]);
     }
   }
 

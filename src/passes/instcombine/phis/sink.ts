@@ -80,7 +80,10 @@ function operandsToMerge(row: Row, phi: Phi, cx: Combiner): number[] | undefined
 function canSinkAddresses(row: readonly GetElementPtr[], differing: readonly number[]): boolean {
   const [index = 0] = differing;
   if (row.filter((inst) => inst.operand(index) !== row[0].operand(index)).length > 1) return false;
-  if (differing.length > 1 || (differing.length > 0 && row.some((inst) => isConstant(inst.operand(index)))))
+  if (
+    differing.length > 1 ||
+    (differing.length > 0 && row.some((inst) => isConstant(inst.operand(index))))
+  )
     return false;
   return !row
     .slice(1)
