@@ -9,7 +9,7 @@ import {
 } from '../../../core/ir/attributes';
 import { Builder } from '../../../core/ir/builder';
 import { integerOfType, poison } from '../../../core/ir/constants';
-import { createAlloca, createLoad, createStore, plainAccess } from '../../../core/ir/create';
+import { createAlloca, createGetElementPtr, createLoad, createStore, plainAccess } from '../../../core/ir/create';
 import {
   replaceAllUses,
   setFunctionAttributes,
@@ -84,7 +84,7 @@ export function passByValue(fn: IRFunction, plan: Plan, calls: readonly CallLike
 function loadPart(base: Value, { offset, type, align, certain }: Part, call: CallLike): Value {
   const builder = new Builder(call);
   const index = integerOfType(indexType(call.fn.module.layout, base.type), offset);
-  const address = offset === 0n ? base : builder.address(I8, base, [index]);
+  const address = offset === 0n ? base : builder.add(createGetElementPtr(I8, base, [index]));
   const load = builder.add(createLoad(type, address, plainAccess(align)), `${base.name}.val`);
   if (!certain) return load;
   const kinds = ['dereferenceable', 'dereferenceable_or_null', 'noundef', 'nontemporal'];
@@ -139,14 +139,14 @@ function slotsFor(
 function moveToSlots(argument: Argument, slots: ReadonlyMap<bigint, Alloca>): Alloca[] {
   const { layout } = argument.fn.module;
   const steps: Instruction[] = [];
-  const users = new Set(argument.users);
-  for (const user of users) {
+  const { users } = argument;
+  for (let user = users.pop(); user; user = users.pop()) {
     if (is(user, 'load') || is(user, 'store')) {
       const slot = slots.get(baseAndOffset(layout, user.pointer).offset);
       setOperand(user, user.operandCount - 1, present(slot, 'the slot of a part'));
     } else if (user.kind === 'instruction') {
       steps.push(user);
-      for (const next of user.users) users.add(next);
+      for (const next of user.users) users.push(next);
     }
   }
   eraseUnreached(steps);
