@@ -22,7 +22,7 @@ interface Flow {
 /** `weightsOf` gives a terminator's weights. Without any, its edges are equally likely. */
 export function blockFrequencies(
   fn: IRFunction,
-  weightsOf: (terminator: Instruction) => readonly (bigint | number)[] | undefined,
+  weightsOf: (terminator: Instruction) => readonly number[] | undefined,
 ): Map<BasicBlock, number> {
   const forest = new LoopForest(fn);
   const iterations = new Map<BasicBlock, number>();
@@ -36,7 +36,7 @@ export function blockFrequencies(
       frequencies.set(block, frequency);
       const { successors, terminator } = block;
       const given = weightsOf(terminator);
-      const weights = successors.map((_, edge) => Math.max(Number(given?.at(edge) ?? 1), 1e-9));
+      const weights = successors.map((_, edge) => Math.max(given?.at(edge) ?? 1, 1e-9));
       const total = weights.reduce((sum, weight) => sum + weight, 0);
       successors.forEach((next, edge) => {
         // The iterations of a finished loop have counted its back edges.

@@ -55,7 +55,7 @@ function wantedBy(call: CallLike): IRFunction | undefined {
 function tryInlining(call: CallLike, callee: IRFunction, cx: PassContext<unknown>): void {
   const obstacle = obstacleInCallee(callee) ?? obstacleAtCall(call, callee);
   if (obstacle) return cx.missed(why`${call} was not inlined: ${obstacle}`);
-  const gap = gapInInlining(call, callee);
+  const gap = gapInInlining(callee);
   if (gap) {
     return cx.note(why`${call} was not inlined, though LLVM may do so: irlab cannot inline ${gap}`);
   }

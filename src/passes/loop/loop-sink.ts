@@ -7,9 +7,9 @@
  *   cold: call void @use(i32 %k)               cold: %k = mul i32 %a, %b
  *                                                    call void @use(i32 %k)
  */
-import { blockFrequencies } from '../../core/analysis/block-frequency';
+import { estimatedFrequencies } from '../../core/analysis/branch-probability';
 import { dominatorTree } from '../../core/analysis/dominators';
-import { innerLoopsFirst, loopsOf, type Loop, type LoopForest } from '../../core/analysis/loops';
+import { innerLoopsFirst, loopsOf, type Loop } from '../../core/analysis/loops';
 import { readsConstantMemory } from '../../core/analysis/memory-ssa/walker';
 import type { BasicBlock } from '../../core/ir/block';
 import { copyInstruction } from '../../core/ir/create';
@@ -17,7 +17,6 @@ import { insert, move, replaceUsesIf, setName } from '../../core/ir/edit';
 import { mayHaveSideEffects, mayReadMemory, mayWriteMemory } from '../../core/ir/effects';
 import type { Instruction } from '../../core/ir/instruction';
 import { present } from '../../core/support/invariant';
-import { weightsOf, type Weights } from '../../core/transform/branch-weights';
 import { blockOfUse } from '../../core/transform/ssa-updater';
 import { definePass, type PassContext } from '../pass';
 import { why } from '../reason';
@@ -50,17 +49,12 @@ export const loopSink = definePass<Options>({
   run(fn, cx) {
     if (fn.metadata('prof')?.stringAt(0) !== 'function_entry_count') return;
     const forest = loopsOf(fn);
-    const frequencies = blockFrequencies(fn, (exit) => weightsOf(exit) ?? guess(exit, forest));
+    const frequencies = estimatedFrequencies(fn);
     for (const loop of innerLoopsFirst(forest.roots)) {
       sinkInto(loop, (block) => frequencies.get(block) ?? 0, cx);
     }
   },
 });
-
-/** A loop is taken to go round 31 times for each time that it is left. */
-function guess({ block, successors }: Instruction, forest: LoopForest): Weights {
-  return successors.map((next) => (forest.loopOf(block)?.has(next) ? 31n : 1n));
-}
 
 function sinkInto(loop: Loop, frequency: Frequency, cx: PassContext<Options>): void {
   const { preheader } = loop;

@@ -41,5 +41,5 @@ function hasAtMost(fn: IRFunction, limit: number): boolean {
 
 function canInline(call: CallLike, callee: IRFunction): boolean {
   if (callee.isDeclaration || callee === call.fn) return false;
-  return !(obstacleInCallee(callee) ?? obstacleAtCall(call, callee) ?? gapInInlining(call, callee));
+  return !(obstacleInCallee(callee) ?? obstacleAtCall(call, callee) ?? gapInInlining(callee));
 }

@@ -48,6 +48,7 @@ import { fillCopy, hoistAllocas, markLifetimes, restoreStack, slotsForCopies } f
 import { nestInFunclet } from './funclets';
 import { markAsInlined } from './locations';
 import { passOnMetadata } from './metadata';
+import { takeOverResult } from './reference-counts';
 import { constrainFloats } from './strict-floats';
 
 export interface InlineSettings {
@@ -98,6 +99,7 @@ export function inlineCall(
     .filter((exit) => is(exit, 'ret'))
     .filter(({ previous }) => previous?.details.tail !== 'musttail');
   const returns = exits.filter((exit) => !deoptimizes(exit));
+  for (const exit of returns) takeOverResult(call, exit);
   exits.filter(deoptimizes).forEach(deoptimizeCaller);
   const slots = [...argumentCopies.map(({ slot }) => slot), ...hoistAllocas(body)];
   if (settings.marksLifetimes) markLifetimes(slots, body, returns);

@@ -70,9 +70,7 @@ function obstacleInFunclet(call: CallLike, callee: IRFunction): string | undefin
 }
 
 /** What LLVM can inline and irlab cannot. This ends the sentence "irlab cannot inline ...". */
-export function gapInInlining(call: CallLike, callee: IRFunction): string | undefined {
-  if (bundleValues(call, 'clang.arc.attachedcall'))
-    return 'a call that counts Objective-C references';
+export function gapInInlining(callee: IRFunction): string | undefined {
   const namesLocal = (arg: Value): boolean =>
     arg.kind === 'metadata' && arg.metadata.kind === 'value' && isLocal(arg.metadata.value);
   const inner = callee.instructions.filter(isCallLike).find(({ args }) => args.some(namesLocal));

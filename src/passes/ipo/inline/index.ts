@@ -113,7 +113,7 @@ class Inliner {
     if (!callee || this.wouldGoRound(candidate, callee)) return undefined;
     const reason = this.reasonToInline(call, callee);
     if (!reason) return undefined;
-    const gap = gapInInlining(call, callee);
+    const gap = gapInInlining(callee);
     if (gap) {
       cx.note(why`Did not inline ${call}, though LLVM may do so: irlab cannot inline ${gap}`);
       return undefined;
