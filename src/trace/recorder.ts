@@ -133,6 +133,7 @@ export class Recorder {
       const erased = parent ? undefined : this.identities.get(id);
       if (erased) versions.set(erased.name, undefined);
     }
+    if (isWhole) this.rankNewVariables(versions);
     const writer = writerById(module);
     for (const global of isWhole ? module.globals : edited.filter(({ parent }) => parent)) {
       const identity = this.identityOf(global, versions);
@@ -148,6 +149,27 @@ export class Recorder {
       const pair = { before: recording.latest(name), after };
       return pair.before === after ? [] : { name, ...pair, ...countBetween(pair) };
     });
+  }
+
+  /** The pieces of a variable that was split stand where it stood, between two older ones. */
+  private rankNewVariables(newest: ReadonlyMap<string, ModuleSnapshot | undefined>): void {
+    let low: number | undefined;
+    let fresh: GlobalValue[] = [];
+    for (const variable of this.module.variables) {
+      const high = this.identities.get(variable.id)?.rank;
+      if (high === undefined) {
+        fresh.push(variable);
+        continue;
+      }
+      const step = (high - (low ?? high - 1)) / (fresh.length + 1);
+      for (const [index, piece] of fresh.entries()) {
+        // Several without a name would be given the same one.
+        if (piece.name === '') continue;
+        const rank = high - step * (fresh.length - index);
+        this.identities.set(piece.id, { ...this.identityOf(piece, newest), rank });
+      }
+      [low, fresh] = [high, []];
+    }
   }
 
   /** A global that is made under the name of an erased one goes on with its history. */

@@ -11,7 +11,13 @@ import type { Module } from '../../ir/module';
 import type { Use } from '../../ir/use';
 import type { Value } from '../../ir/values';
 import { stronglyConnectedComponents } from '../../support/components';
-import { callAt, derivesAddress, isExactDefinition, liveUses } from '../global-uses';
+import {
+  areAllCallersKnown,
+  callAt,
+  derivesAddress,
+  isExactDefinition,
+  liveUses,
+} from '../global-uses';
 import { isLocalObject, underlyingObject } from './objects';
 
 const NOTHING: Footprint = { access: Access.none, reads: 0n, writes: 0n };
@@ -113,7 +119,8 @@ function footprintsIn(
   const footprints = new Map<number, Footprint>();
   const calleesOf = (fn: IRFunction): IRFunction[] =>
     fn.instructions.flatMap((inst) => (isCallLike(inst) && inst.calledFunction) || []);
-  for (const group of stronglyConnectedComponents(module.functions, calleesOf)) {
+  const roots = [...module.functions].filter((fn) => !areAllCallersKnown(fn));
+  for (const group of stronglyConnectedComponents(roots, calleesOf)) {
     const members = new Set(group);
     const outside = group.flatMap(calleesOf).filter((callee) => !members.has(callee));
     const parts = [

@@ -17,7 +17,7 @@ type Slot = Argument | { readonly fn: IRFunction };
 /** A longer array is judged as a whole. */
 const MAX_RESULT_MEMBERS = 4096;
 
-export function hasMembers(type: Type): boolean {
+function hasMembers(type: Type): boolean {
   return isAggregate(type) && memberCount(type) <= MAX_RESULT_MEMBERS;
 }
 

@@ -17,7 +17,7 @@ import type { PassContext } from '../../pass';
 import { why, type Reason } from '../../reason';
 
 /** The uses of the variable's address, looking through the users that `isFollowed` accepts. */
-export function usesThrough(variable: GlobalVariable, isFollowed: (user: User) => boolean): Use[] {
+function usesThrough(variable: GlobalVariable, isFollowed: (user: User) => boolean): Use[] {
   const found: Use[] = [];
   const addresses = new Set<Value>([variable]);
   for (const address of addresses) {
@@ -42,7 +42,7 @@ function eraseWithOperands(instructions: readonly Instruction[]): void {
   eraseDeadChains(operands);
 }
 
-export function removeIfUnused(variable: GlobalVariable, cx: PassContext<unknown>): void {
+function removeIfUnused(variable: GlobalVariable, cx: PassContext<unknown>): void {
   if (hasLiveUses(variable)) return;
   cx.rewrite(why`Removed ${variable}: nothing uses it any more`, () => eraseGlobal(variable));
 }

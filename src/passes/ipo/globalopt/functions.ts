@@ -9,7 +9,7 @@ import type { PassContext } from '../../pass';
 import { why } from '../../reason';
 import { removeUnreachableBlocks } from '../../scalar/simplifycfg/blocks/dead-blocks';
 import { allocateOnStack } from './preallocated';
-import { markUnnamedAddress, usageOf } from './usage';
+import { holderOf, markUnnamedAddress, usageOf } from './usage';
 
 const FAST = CALLING_CONVENTIONS.get('fastcc');
 const ORDINARY = ['ccc', 'x86_thiscallcc'].map((name) => CALLING_CONVENTIONS.get(name));
@@ -23,7 +23,7 @@ export function improveFunction(fn: IRFunction, cx: PassContext<unknown>): void 
   const taker = addressTakingUse(fn)?.user;
   if (taker) {
     if (!isOrdinary) return;
-    return cx.missed(why`${fn} keeps its calling convention: ${taker} takes its address`);
+    return cx.missed(why`${fn} keeps its calling convention: ${holderOf(taker)} takes its address`);
   }
   const calls = directCallsOf(fn);
   const isFree = !calls.some(isMustTail) && !mustTailCallIn(fn);

@@ -36,10 +36,15 @@ export function usageOf(global: GlobalValue): Usage {
       const { user } = use;
       if (user.kind === 'instruction') usage.functions.add(user.fn);
       if (derivesAddress(user) || is(user, 'phi') || is(user, 'select')) addresses.add(user);
-      else if (!record(use, usage)) return { ...usage, escape: user };
+      else if (!record(use, usage)) return { ...usage, escape: holderOf(user) };
     }
   }
   return usage;
+}
+
+/** For a constant, an instruction or global that holds it, which is what a reader can find. */
+export function holderOf(user: User): User {
+  return isComposite(user) ? holderOf(liveUses(user)[0].user) : user;
 }
 
 /** Tells whether the use is one of those that are understood. */
