@@ -7,13 +7,15 @@ import type { Pair } from './judge';
 import { prove } from './proof';
 import { USUAL_LIMITS, type ProofLimits } from './proof/limits';
 import type { Solver } from './solver';
-import { dependsOnCallers, QUICK, testRefinement } from './testing';
+import { dependsOnCallers, QUICK, testRefinement, THOROUGH } from './testing';
 import { NEVER_DEFINED } from './trials';
 import { exampleIn, type Verdict } from './verdict';
 import { checkByVscale } from './vscale';
 
 /** Of the budget. Once runs have differed, as they do under `reassoc`, a proof is unlikely. */
 const SHARE_WHERE_RUNS_DIFFER = 0.2;
+/** Where the short runs are proved, only the longer ones are left to test. */
+const PAST_THE_BOUND = { ...THOROUGH, steps: THOROUGH.steps / 2 };
 
 /** Without a solver, the best that it can say is `tested`. */
 export async function checkRefinement(
@@ -42,7 +44,7 @@ async function checkFixed(
     return isEmpty ? { ...attempt, detail: `${attempt.detail}, but ${tested.detail}` } : attempt;
   }
   if (attempt.kind === 'counterexample' && !dependsOnCallers(pair)) return attempt;
-  const tested = testRefinement(pair);
+  const tested = testRefinement(pair, attempt.kind === 'bounded' ? PAST_THE_BOUND : THOROUGH);
   if (tested.kind === 'counterexample') return tested;
   if (attempt.kind === 'counterexample') {
     const detail = `${tested.detail}; no proof, because it may rely on what its callers pass`;
