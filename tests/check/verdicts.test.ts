@@ -141,7 +141,7 @@ describe('neither', () => {
   test.each([
     [/bounded: .* 4 turns/, 'i8 @(i8 %x)', LOOP, '%r = call i8 @llvm.umax(i8 %x, i8 1); ret i8 %r'],
     [
-      /tested: no difference on \d+ inputs; no proof, because it depends on more about memory/,
+      /tested: no difference on \d+ inputs; no proof, because Z3 suspects a difference at a volatile or atomic access/,
       'i8 @(ptr %p)',
       '%r = atomicrmw add ptr %p, i8 0 seq_cst; ret i8 %r',
       '%r = atomicrmw or ptr %p, i8 0 seq_cst; ret i8 %r',

@@ -157,16 +157,12 @@ class Prover {
 
 /** A counterexample, or nothing if there is none. Throws {@link NoProof} if neither is known. */
 async function findFault(query: Query, session: Session): Promise<Verdict | undefined> {
-  const { plan, isExact } = query.sides.source.cx.setting;
+  const { plan } = query.sides.source.cx.setting;
   for await (const suspect of query.suspects()) {
     const verdict = plan.widths ? undefined : await confirm(query, session, suspect);
     if (verdict) return verdict;
-    if (!suspect.isLast) continue;
-    throw new NoProof(
-      isExact
-        ? 'Z3 suspects an input that the interpreter does not confirm'
-        : 'it depends on more about memory, calls or fast-math than proofs know',
-    );
+    if (suspect.isLast)
+      throw new NoProof(`Z3 suspects ${suspect.topic}, which the interpreter does not confirm`);
   }
   return undefined;
 }

@@ -74,6 +74,16 @@ export const RIGHT: Record<string, string> = {
     'i8 @(ptr %p, ptr %q)',
     '%x = atomicrmw add ptr %p, i8 1 acquire; %y = «mul i8 %x, 2|shl i8 %x, 1»; fence seq_cst; %c = cmpxchg ptr %q, i8 0, i8 %y release monotonic; store atomic i8 %y, ptr %p monotonic, align 1; %r = extractvalue { i8, i1 } %c, 0; ret i8 %r',
   ),
+  'a reading call moved past one that writes elsewhere': f(
+    'i32 @()',
+    '«%r = call i32 @get(ptr @g); call void @put(ptr @h)|call void @put(ptr @h); %r = call i32 @get(ptr @g)»; ret i32 %r',
+    `${G}; @h = global i32 0; declare i32 @get(ptr) nounwind willreturn memory(argmem: read); declare void @put(ptr) nounwind willreturn memory(argmem: write)`,
+  ),
+  'a callee cannot write to a constant': f(
+    'void @() «|memory(none)»',
+    'call void @use(ptr @c); ret void',
+    `@c = constant i8 0; ${USE} memory(argmem: readwrite)`,
+  ),
   'lanes and members': f(
     'i8 @(<2 x i8> %v)',
     '«%s = insertvalue { <2 x i8>, i1 } poison, <2 x i8> %v, 0; %w = extractvalue { <2 x i8>, i1 } %s, 0; %r = call i8 @llvm.vector.reduce.xor(<2 x i8> %w)|%a = extractelement <2 x i8> %v, i8 0; %b = extractelement <2 x i8> %v, i8 1; %r = xor i8 %b, %a»; ret i8 %r',

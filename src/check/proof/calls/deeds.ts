@@ -124,6 +124,8 @@ export class Deeds {
       const [reads, writes] = [and(when, use.reads), and(when, use.writes)];
       requirePermission(cx, origin, Access.read, reads);
       requirePermission(cx, origin, Access.write, writes);
+      if (cx.side === 'source' && origin.region.global?.properties.isConstant)
+        cx.undefinedIf(writes);
       if (hidden.includes(origin.region)) cx.undefinedIf(or(reads, writes));
       const isOwn =
         origin.region.kind === 'exclusive' || (origin.loans.length === 0 && isLocal(origin.region));

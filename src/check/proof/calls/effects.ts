@@ -192,7 +192,7 @@ export function fingerprint(
     }
   }
   const lives = regions.flatMap((region) => {
-    const contents = state.contentsOf(region);
+    const contents = region.kind === 'global' ? undefined : state.contentsOf(region);
     return contents ? [isLocal(region) ? contents.isAlive : contents.epoch] : [];
   });
   const unreachable =

@@ -6,12 +6,11 @@ import {
   type Allocator,
 } from '../../../core/facts/library/allocators';
 import { AttributeSet, type AttributeList } from '../../../core/ir/attributes';
-import { FAST_MATH, Flag } from '../../../core/ir/flags';
+import { Flag } from '../../../core/ir/flags';
 import type { IRFunction } from '../../../core/ir/function';
 import type { CallLike } from '../../../core/ir/instruction';
 import { Access, accessTo, ANY_EFFECTS } from '../../../core/ir/memory-effects';
 import { abiAlignment, allocationSize, isScalable } from '../../../core/ir/type-layout';
-import { scalarType } from '../../../core/ir/types';
 import { ABI_ATTRIBUTES, requireCovered } from '../execution/covered';
 import { branch } from '../execution/endings';
 import type { Execution, Exit } from '../execution/execution';
@@ -26,16 +25,15 @@ import type { Region } from '../memory/regions';
 import { UNTAGGED } from '../memory/tags';
 import { notCovered } from '../no-proof';
 import { equal, equals } from '../terms/compare';
-import { anyOf, not, or } from '../terms/logic';
+import { anyOf, not } from '../terms/logic';
 import { constant, FALSE, isConstant, TRUE, unknown, type Term } from '../terms/term';
-import { REWRITE_FLAGS, underFlags } from '../values/floats';
 import { chooseLanes, defined, scalarsOf, type Lanes } from '../values/lanes';
 import { arithmetic, poisonLane, shapeOf } from '../values/operations';
 import { encodeIntrinsic, isOpaqueIntrinsic } from './intrinsics';
 import { libraryAttributes, mathOperationOf, printingOf, setErrno, type Printing } from './library';
 import { hasLibraryBody, libraryBody } from './library-bodies';
 import { callOutside, type Outcome } from './outside';
-import { keepResultPromises } from './results';
+import { keepResultPromises, underCallFlags } from './results';
 import { encodeConstant } from '../memory/globals';
 import { assuming } from '../terms/rewrite';
 
@@ -173,9 +171,8 @@ class Call {
     const isFollowable =
       callee && (hasLibraryBody(library) || (!callee.isDeclaration && !callee.isInterposable));
     if (isFollowable && cx.setting.plan.follows(callee)) {
-      return this.withFlags(
-        this.follow(hasLibraryBody(library) ? libraryBody(library, callee) : callee),
-      );
+      const body = hasLibraryBody(library) ? libraryBody(library, callee) : callee;
+      return this.withFlags(this.follow(body));
     }
     cx.setting.couldFollowMore ||= isFollowable === true;
     const printing = printingOf(cx, call, library, this.args);
@@ -390,23 +387,7 @@ class Call {
     });
   }
 
-  /** `nnan` and `ninf` on a call are about its arguments as well as its result. */
-  private withFlags(outcome: Outcome): Outcome {
-    const { cx, call } = this;
-    const flags = call.flags & FAST_MATH;
-    if (flags === 0) return outcome;
-    const faults = call.args.flatMap(({ type }, index) =>
-      this.args[index].map(
-        (lane) => underFlags(cx, flags, scalarType(type), { ...lane, poison: FALSE }, false).poison,
-      ),
-    );
-    const freedoms = flags & (REWRITE_FLAGS | Flag.nsz);
-    for (let flag = 1; flag <= freedoms; flag <<= 1)
-      if (freedoms & flag) cx.suspect(`${this.callee?.name} has flag ${flag}`);
-    const lanes = scalarsOf(call.type).map((scalar, index) => {
-      const lane = underFlags(cx, flags, scalar, outcome.lanes[index]);
-      return { ...lane, poison: or(lane.poison, anyOf(faults)) };
-    });
-    return { ...outcome, lanes };
+  private withFlags({ lanes, thrown }: Outcome): Outcome {
+    return { lanes: underCallFlags(this.cx, this.call, this.args, lanes), thrown };
   }
 }

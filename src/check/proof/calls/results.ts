@@ -1,5 +1,7 @@
-/** The promises that tie the result of an unknown callee to its arguments. */
+/** The promises that tie the result of a call to its arguments. */
+import { FAST_MATH, Flag } from '../../../core/ir/flags';
 import type { CallLike } from '../../../core/ir/instruction';
+import { scalarType } from '../../../core/ir/types';
 import { isPowerOfTwo } from '../../../core/numeric/integer';
 import type { Execution } from '../execution/execution';
 import type { Promises } from '../execution/promises';
@@ -9,8 +11,9 @@ import { requireRoom } from '../memory/bounds';
 import { settle } from '../terms/choices';
 import { differ, equals, isAligned } from '../terms/compare';
 import { and, anyOf, not, or } from '../terms/logic';
-import { isConstant, type Term } from '../terms/term';
-import { hasUndef, termsOf, type Lane, type Lanes } from '../values/lanes';
+import { FALSE, isConstant, type Term } from '../terms/term';
+import { REWRITE_FLAGS, underFlags } from '../values/floats';
+import { hasUndef, scalarsOf, termsOf, type Lane, type Lanes } from '../values/lanes';
 import { reinterpret } from '../values/operations';
 
 export function keepResultPromises(
@@ -68,4 +71,27 @@ function requireAllocated(
   if (isConstant(wanted) && isPowerOfTwo(wanted.value))
     cx.undefinedIf(not(isAligned(address, wanted.value)));
   else cx.suspect(`allocalign ${wanted.id}`);
+}
+
+/** `nnan` and `ninf` on a call are about its arguments as well as its result. */
+export function underCallFlags(
+  cx: Execution,
+  call: CallLike,
+  args: readonly Lanes[],
+  result: Lanes,
+): Lanes {
+  const flags = call.flags & FAST_MATH;
+  if (flags === 0) return result;
+  const faults = call.args.flatMap(({ type }, index) =>
+    args[index].map(
+      (lane) => underFlags(cx, flags, scalarType(type), { ...lane, poison: FALSE }, false).poison,
+    ),
+  );
+  const freedoms = flags & (REWRITE_FLAGS | Flag.nsz);
+  for (let flag = 1; flag <= freedoms; flag <<= 1)
+    if (freedoms & flag) cx.suspect(`${call.calledFunction?.name} has flag ${flag}`);
+  return scalarsOf(call.type).map((scalar, index) => {
+    const lane = underFlags(cx, flags, scalar, result[index]);
+    return { ...lane, poison: or(lane.poison, anyOf(faults)) };
+  });
 }

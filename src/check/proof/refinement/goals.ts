@@ -1,4 +1,5 @@
 /** The ways in which the target could fail to refine the source. Each must be shown impossible. */
+import { isCallLike } from '../../../core/ir/instruction';
 import type { Runs } from '../execution';
 import type { Buffer, Event, Execution, Exit } from '../execution/execution';
 import type { State } from '../execution/state';
@@ -22,6 +23,8 @@ import { isNeverRead } from '../memory/globals';
 export interface Goal {
   /** Holds on the inputs on which the target goes wrong. */
   readonly fault: Term;
+  /** How it would go wrong: "a difference in the result". */
+  readonly topic: string;
   /** For a value that can be observed, the source's and the target's. */
   readonly values?: readonly [Lane, Lane];
   /** Whether it is about something that is not modelled in full. */
@@ -35,9 +38,16 @@ export function goalsOf(source: Runs, target: Runs): Goal[] {
   return new Comparison(source.cx, target.cx).compare(source, target);
 }
 
+function placeOf({ instruction, callee }: Event): string {
+  if (callee?.startsWith('@')) return `a call of ${callee}`;
+  return isCallLike(instruction) ? 'a call' : 'a volatile or atomic access';
+}
+
 class Comparison {
   private readonly goals: Goal[] = [];
   private pairs = 0;
+  /** That of the goals that are being added. */
+  private topic = 'undefined behaviour in the target';
 
   constructor(
     private readonly source: Execution,
@@ -47,25 +57,25 @@ class Comparison {
   compare(ours: Runs, theirs: Runs): Goal[] {
     const { source, target } = this;
     for (const fault of target.undefinedWhen) this.add(fault);
+    this.topic = 'that the target breaks an attribute, a flag or metadata';
     for (const [key, cases] of target.suspicions) {
       const fault = and(anyOf(cases), not(anyOf(source.suspicions.get(key) ?? [])));
-      this.goals.push({ fault, isSuspicion: true });
+      this.add(fault, { isSuspicion: true });
     }
+    this.topic = 'a difference in the size of an object';
     this.partners();
+    this.topic = 'a new data race';
     this.races();
     for (const event of target.events) {
+      this.topic = `a difference at ${placeOf(event)}`;
       const alike = source.events.filter(({ identity, callee }) => {
         return identity === event.identity && (!callee || !event.callee || callee === event.callee);
       });
       this.match(alike, event, (one, when) => this.event(one, event, when));
     }
-    const ending = (exits: readonly Exit[], exit: Exit): void =>
-      this.match(exits, exit, (one, when) => {
-        this.lanes(one.lanes, exit.lanes, when);
-        this.memory(one.state, exit.state, when);
-      });
-    ending([ours.returned], theirs.returned);
-    for (const exit of theirs.frame.thrown) ending(ours.frame.thrown, exit);
+    this.ending([ours.returned], theirs.returned);
+    for (const exit of theirs.frame.thrown) this.ending(ours.frame.thrown, exit);
+    this.topic = 'that only the target never returns';
     for (const hang of target.hangs)
       this.match(
         source.hangs.map((state) => ({ state })),
@@ -75,8 +85,19 @@ class Comparison {
     return this.goals.filter(({ fault }) => fault !== FALSE);
   }
 
-  private add(fault: Term): void {
-    this.goals.push({ fault });
+  private add(fault: Term, more: Partial<Goal> = {}): void {
+    this.goals.push({ fault, topic: this.topic, ...more });
+  }
+
+  private ending(exits: readonly Exit[], exit: Exit): void {
+    const topic = (this.topic = 'a difference in how the two end, or in the calls before that');
+    this.match(exits, exit, (one, when) => {
+      this.topic = 'a difference in the result';
+      this.lanes(one.lanes, exit.lanes, when);
+      this.topic = 'a difference in memory at the end';
+      this.memory(one.state, exit.state, when);
+      this.topic = topic;
+    });
   }
 
   /** The source must do one of `candidates`, after as many events as the target has had. */
@@ -126,10 +147,8 @@ class Comparison {
           alike.map(({ when, address, size }) => and(when, below(subtract(byte, address), size))),
         );
       };
-      this.goals.push({
-        fault: and(touch(ours, true), not(touch(ours, false)), touch(theirs, false)),
-        isSuspicion: true,
-      });
+      const isRace = and(touch(ours, true), not(touch(ours, false)), touch(theirs, false));
+      this.add(isRace, { isSuspicion: true });
     }
   }
 
@@ -153,7 +172,7 @@ class Comparison {
     }
     const differs = ours.bits.width === theirs.bits.width ? differ(ours.bits, theirs.bits) : TRUE;
     const isWrong = and(not(ours.poison), or(theirs.poison, differs, strays));
-    if (isWrong !== FALSE) this.goals.push({ fault: and(when, isWrong), values: [ours, theirs] });
+    if (isWrong !== FALSE) this.add(and(when, isWrong), { values: [ours, theirs] });
   }
 
   private byte(ours: Bytes, theirs: Bytes, when: Term): void {

@@ -29,6 +29,7 @@ import {
 export interface Suspect {
   readonly formula: Term;
   readonly model: Model;
+  readonly topic: string;
   readonly isCertain: boolean;
   /** Whether there is nothing left to try, so that the proof has failed. */
   readonly isLast: boolean;
@@ -139,14 +140,15 @@ export class Query {
       const model = await this.decide(formula, round === 0 ? share : share / 2);
       if (model === 'undecided') throw new RanOut('Z3 reached its resource limit');
       if (model === 'impossible') return true;
-      if (round === 0) yield { formula, model, isCertain, isLast: isCertain };
+      const { topic } = (group.find(({ fault }) => model.holds(fault)) ?? group[0]).goal;
+      if (round === 0) yield { formula, model, topic, isCertain, isLast: isCertain };
       if (!chooses) return false;
       const added = group.map(({ goal, fault }) => {
         if (round === 0) return allOf(USUAL_VARIANTS.map((one) => instanceOf(goal, varying, one)));
         return model.holds(fault) ? instanceAgainst(model, goal, varying, 1000 * round) : TRUE;
       });
       if (added.includes(undefined) || added.every((instance) => instance === TRUE)) {
-        yield { formula, model, isCertain: false, isLast: false };
+        yield { formula, model, topic, isCertain: false, isLast: false };
         return false;
       }
       group = group.map(({ goal, fault }, at) => ({ goal, fault: and(fault, added[at] ?? TRUE) }));
@@ -233,7 +235,9 @@ export class Query {
     const formula = and(claim, ...facts.filter(({ traits }) => !(traits & Trait.ofSource)));
     const answer = await this.session.ask(formula, 1);
     if (answer === 'undecided') throw new RanOut('Z3 reached its resource limit');
-    if (answer !== 'impossible') yield { formula, model: answer, isCertain: true, isLast: true };
+    const topics = new Set(goals.map((goal) => goal.topic));
+    const topic = topics.size === 1 ? goals[0].topic : 'a difference';
+    if (answer !== 'impossible') yield { formula, model: answer, topic, isCertain: true, isLast: true };
   }
 
   /** Whether some run on which the source is defined may go past the bound, on either side. */

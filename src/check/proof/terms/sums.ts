@@ -4,7 +4,7 @@
  */
 import { allOnes, countTrailingZeros, wrap } from '../../../core/numeric/integer';
 import { isTable, ite, mapTable } from './logic';
-import { constant, inOrder, isConstant, isZero, node, type Term } from './term';
+import { constant, inOrder, isConstant, isZero, node, recursively, type Term } from './term';
 
 export class Sum {
   offset = 0n;
@@ -85,8 +85,13 @@ export function multiply(a: Term, b: Term): Term {
   // To multiply by one of two constants needs no multiplier.
   if (a.cases === 2) return mapTable(a, ({ value }) => scale(b, value));
   if (b.cases === 2) return multiply(b, a);
-  const byCase = productByCase(a, b) ?? productByCase(b, a) ?? shifted(a, b) ?? shifted(b, a);
-  if (byCase) return byCase;
+  const plain = (): Term => product(a, b);
+  const rule = (): Term =>
+    productByCase(a, b) ?? productByCase(b, a) ?? shifted(a, b) ?? shifted(b, a) ?? plain();
+  return recursively(`* ${a.id} ${b.id}`, rule, plain);
+}
+
+function product(a: Term, b: Term): Term {
   let coefficient = 1n;
   const factors = [a, b].flatMap((operand) => {
     const isScaled = operand.op === 'bvmul' && isConstant(operand.args[0]);
@@ -108,8 +113,8 @@ function productByCase(choice: Term, other: Term): Term | undefined {
   if (choice.op !== 'ite') return undefined;
   const [condition, a, b] = choice.args;
   if (isZero(add(a, b))) {
-    const product = multiply(b, other);
-    return ite(condition, scale(product, -1n), product);
+    const unflipped = multiply(b, other);
+    return ite(condition, scale(unflipped, -1n), unflipped);
   }
   const isPlain = [a, b].some(isConstant) && a.op !== 'ite' && b.op !== 'ite';
   return isPlain && other.op !== 'ite'
