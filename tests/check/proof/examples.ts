@@ -84,6 +84,10 @@ export const RIGHT: Record<string, string> = {
     'call void @use(ptr @c); ret void',
     `@c = constant i8 0; ${USE} memory(argmem: readwrite)`,
   ),
+  'a common factor': f(
+    'i64 @(i64 noundef %x, i64 %y)',
+    '«%m = mul i64 %x, %y; %r = add i64 %m, %x|%n = add i64 %y, 1; %r = mul i64 %x, %n»; ret i64 %r',
+  ),
   'lanes and members': f(
     'i8 @(<2 x i8> %v)',
     '«%s = insertvalue { <2 x i8>, i1 } poison, <2 x i8> %v, 0; %w = extractvalue { <2 x i8>, i1 } %s, 0; %r = call i8 @llvm.vector.reduce.xor(<2 x i8> %w)|%a = extractelement <2 x i8> %v, i8 0; %b = extractelement <2 x i8> %v, i8 1; %r = xor i8 %b, %a»; ret i8 %r',

@@ -87,10 +87,11 @@ export class Guess {
     }
   }
 
-  /** Unifies each term with one of the target's that has its shape: costly ones, then large ones, first. */
+  /** Unifies each term with one of the target's that has its shape: the whole, its costly parts, the rest. */
   matchShapes(sources: readonly Term[]): this {
+    const given = new Set(sources);
     const parts = this.variant === 0 ? subterms(sources, Trait.ofSource).toReversed() : [];
-    for (const root of [...parts.filter(isCostly), ...parts]) {
+    for (const root of [...parts.filter((part) => given.has(part)), ...parts.filter(isCostly), ...parts]) {
       const like = this.unified.has(root)
         ? undefined
         : this.nextOf(root.shape, this.byShape.get(root.shape));

@@ -29,6 +29,8 @@ const GATES: Method = {
 };
 const QUANTIFIED: Method = { command: '(check-sat)', share: 0.5, price: 10 };
 
+/** With more gates than this, Z3 spends a long time filling its memory. */
+const MAX_WEIGHT = 1_200_000;
 const FEW_PAIRS = 300;
 const MANY_PAIRS = 6000;
 const MAX_ROUNDS = 8;
@@ -80,6 +82,7 @@ export class Session {
   ): Promise<Answer> {
     if (isConstant(formula)) return formula === FALSE ? 'impossible' : new Model([], '');
     const script = new Script(formula, isOpaque);
+    if (script.weight > MAX_WEIGHT) return 'undecided';
     const floor = this.work - work;
     for (const method of script.hasQuantifiers
       ? [QUANTIFIED]

@@ -87,7 +87,7 @@ export function multiply(a: Term, b: Term): Term {
   if (b.cases === 2) return multiply(b, a);
   const plain = (): Term => product(a, b);
   const rule = (): Term =>
-    productByCase(a, b) ?? productByCase(b, a) ?? shifted(a, b) ?? shifted(b, a) ?? plain();
+    simplerProduct(a, b) ?? simplerProduct(b, a) ?? plain();
   return recursively(`* ${a.id} ${b.id}`, rule, plain);
 }
 
@@ -102,10 +102,14 @@ function product(a: Term, b: Term): Term {
   return scale(node('bvmul', a.width, factors.sort(inOrder)), coefficient);
 }
 
-/** `(C << n) * y` is `C * y << n`. */
-function shifted({ op, args, width }: Term, other: Term): Term | undefined {
-  if (op !== 'bvshl' || !isConstant(args[0])) return undefined;
-  return node(op, width, [scale(other, args[0].value), args[1]]);
+/** `(C << n) * y` is `C * y << n`, and `(x + C) * y` is `x * y + C * y`. */
+function simplerProduct(factor: Term, other: Term): Term | undefined {
+  const { op, args, width } = factor;
+  if (op === 'bvshl' && isConstant(args[0]))
+    return node(op, width, [scale(other, args[0].value), args[1]]);
+  const [stem, offset] = splitOffset(factor);
+  if (stem && offset !== 0n) return add(multiply(stem, other), scale(other, offset));
+  return productByCase(factor, other);
 }
 
 /** `(c ? -x : x) * y` is `c ? -(x * y) : x * y`, which still needs only one multiplier. */
