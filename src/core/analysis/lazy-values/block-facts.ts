@@ -6,13 +6,16 @@ import { argumentAttribute } from '../../ir/effects';
 import { intrinsicOf, is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
 import { isMemoryCopy, isMemoryIntrinsic, isVolatile } from '../../ir/memory-operations';
 import { addressSpaceOf } from '../../ir/types';
-import type { Value } from '../../ir/values';
+import { isConstant, isInstruction, type Value } from '../../ir/values';
+import { addTo } from '../../support/lists';
 import { underlyingObject } from '../alias/objects';
 import { both, nonNull, OVERDEFINED, type LatticeValue } from '../lattice/value';
 import { inBoundsBase, isNullPointerValid } from '../pointers';
 import { isInForce } from '../values/assumptions';
 import { givenCondition } from './conditions';
 import { atFirstSight } from './search';
+
+const MAX_SUBJECTS = 24;
 
 /** Past either, its condition is true. */
 export function isClaim(value: Value): value is CallLike {
@@ -39,13 +42,13 @@ export function givenClaim(value: Value, claim: CallLike): LatticeValue {
 }
 
 export class BlockFacts {
-  private readonly claims = new Map<BasicBlock, CallLike[]>();
+  private readonly claims = new Map<BasicBlock, Map<Value, CallLike[]>>();
   private readonly usedPointers = new Map<BasicBlock, Set<Value>>();
 
   /** Adds to `known` what the block of `at` says. Those above it have had their say on the way. */
   refine(known: LatticeValue, value: Value, at: Instruction): LatticeValue {
     let state = known;
-    for (const claim of this.claimsIn(at.block)) {
+    for (const claim of this.claimsIn(at.block).get(value) ?? []) {
       if (claim.parent !== at.block) continue;
       const claimed = givenClaim(value, claim);
       if (claimed.kind === 'overdefined') continue;
@@ -67,8 +70,14 @@ export class BlockFacts {
     this.claims.delete(block);
   }
 
-  private claimsIn(block: BasicBlock): CallLike[] {
-    const claims = this.claims.get(block) ?? block.instructions.filter(isClaim);
+  /** For each value, the claims that may speak of it. */
+  private claimsIn(block: BasicBlock): Map<Value, CallLike[]> {
+    const known = this.claims.get(block);
+    if (known) return known;
+    const claims = new Map<Value, CallLike[]>();
+    for (const claim of block.instructions.filter(isClaim)) {
+      for (const subject of subjectsOf(claim)) addTo(claims, subject, claim);
+    }
     this.claims.set(block, claims);
     return claims;
   }
@@ -79,6 +88,16 @@ export class BlockFacts {
     this.usedPointers.set(block, pointers);
     return pointers;
   }
+}
+
+/** The nearest values from which its operands are computed. */
+function subjectsOf(claim: CallLike): Value[] {
+  const found = new Set(claim.operands);
+  for (const value of found) {
+    if (found.size > MAX_SUBJECTS) break;
+    if (isInstruction(value) && value.opcode !== 'phi') value.operands.forEach((operand) => found.add(operand));
+  }
+  return [...found].filter((value) => !isConstant(value));
 }
 
 /** The objects that make `inst` undefined behaviour by being null. */

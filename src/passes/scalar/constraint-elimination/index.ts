@@ -89,8 +89,10 @@ function planInstructions(block: BasicBlock, { facts, steps }: Agenda, cx: Conte
   let isSureToRun = true;
   for (const inst of block.instructions) {
     if (is(inst, 'icmp')) {
-      for (const place of inst.uses.map(placeOfUse))
-        if (place) plan(place, () => settleCompare(inst, place, cx));
+      for (const use of inst.uses) {
+        const place = placeOfUse(use);
+        if (place) plan(place, () => settleCompare(use, place, cx));
+      }
     }
     const required = requirementOf(inst);
     if (required && isSureToRun) addTo(facts, block, required);

@@ -1,7 +1,6 @@
 /** What the facts can simplify: comparisons, and the intrinsics that compare. */
 import { dominatorTree } from '../../../core/analysis/dominators';
 import { comparisonOf, type Comparison } from '../../../core/analysis/values/comparison';
-import { comesBefore } from '../../../core/ir/block';
 import { Builder } from '../../../core/ir/builder';
 import { FALSE, integerOfType } from '../../../core/ir/constants';
 import { replaceAllUses, setUse } from '../../../core/ir/edit';
@@ -19,6 +18,7 @@ import type { IntegerPredicate } from '../../../core/numeric/integer';
 import { logicalOperands } from '../../../core/pattern/match';
 import { present } from '../../../core/support/invariant';
 import { retargetRecords } from '../../../core/transform/debug-info/retarget';
+import { setIncomingValue } from '../../../core/transform/phis';
 import type { PassContext } from '../../pass';
 import { why, type Reason } from '../../reason';
 import { EXTREMA, factsOfCondition } from './facts';
@@ -51,45 +51,35 @@ export function placeOfUse({ user, index }: Use): Instruction | undefined {
   return isInstruction(user) ? user : undefined;
 }
 
-/** For the uses from `place` on. */
-export function settleCompare(compare: IntegerCompare, place: Instruction, cx: Context): void {
+/** Each use is settled by what is known at its own `place`. */
+export function settleCompare(use: Use, place: Instruction, cx: Context): void {
+  const { value: compare, user } = use;
+  // An assumption that is known to be true would be deleted, and with it what it says.
+  if (!is(compare, 'icmp') || intrinsicOf(user) === 'llvm.assume') return;
   const comparison = present(comparisonOf(compare), 'a comparison');
   const verdict = cx.knowledge.decide(comparison);
   if (!verdict) {
-    if (!settleByOtherSide(compare, comparison, place, cx))
-      reportNearMiss(compare, comparison, place, cx);
+    const isSettled = settleByOtherSide(compare, comparison, place, cx);
+    if (!isSettled && use === compare.firstUse) reportNearMiss(compare, comparison, cx);
     return;
   }
   const tree = dominatorTree(compare.fn);
-  const isCovered = (use: Use): boolean => {
-    const at = placeOfUse(use);
-    // An assumption that is known to be true would be deleted, and with it what it says.
-    if (!at || intrinsicOf(use.user) === 'llvm.assume' || !tree.isReachable(at.block)) return false;
-    return at.block === place.block
-      ? at === place || comesBefore(place, at)
-      : tree.dominates(place.block, at.block);
-  };
-  const uses = compare.uses.filter(isCovered);
-  if (uses.length === 0) return;
   const constant = integerOfType(compare.type, verdict.outcome);
-  const reason = why`${compare} is ${String(verdict.outcome)} in ${place.block}, because ${listed(verdict.facts)}`;
+  const reason = why`${compare} is ${String(verdict.outcome)} in ${place.block}, because
+    ${listed(verdict.facts)}`;
   cx.rewrite(reason, () => {
-    for (const use of uses) setUse(use, constant);
-    retargetRecords(compare, (block) =>
-      tree.strictlyDominates(place.block, block) ? constant : undefined,
-    );
+    if (is(user, 'phi')) setIncomingValue(user, place.block, constant);
+    else setUse(use, constant);
+    retargetRecords(compare, (block) => (tree.strictlyDominates(place.block, block) ? constant : undefined));
   });
   if (!compare.hasUses) cx.replaced.add(compare);
 }
 
-function reportNearMiss(
-  compare: IntegerCompare,
-  comparison: Comparison,
-  place: Instruction,
+function reportNearMiss(compare: IntegerCompare, comparison: Comparison,
   cx: Context,
 ): void {
   const facts =
-    cx.isQuiet || place !== compare.firstUse?.user ? [] : cx.knowledge.factsAbout(comparison);
+    cx.isQuiet ? [] : cx.knowledge.factsAbout(comparison);
   if (facts.length === 0) return;
   cx.missed(
     why`${compare} stays: it is known that ${listed(facts.slice(-3))}, but that does not settle it`,
