@@ -38,7 +38,7 @@ export function rangeAt(
   place: Place | undefined,
 ): KnownRange | undefined {
   const { fn } = reading.statements[0].block;
-  const values = new LazyValues(fn);
+  const values = new LazyValues(fn, 'comparisons');
   const at = place?.user ?? (isInstruction(value) ? value : fn.entry.first);
   if (!at) return undefined;
   // A phi uses each operand on one edge into its block.

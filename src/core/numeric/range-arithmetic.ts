@@ -103,7 +103,11 @@ export function computeRange(
   let result = wrappingRange(operation, a, b);
   if (!canWrap(operation)) return result;
   for (const signedness of ['signed', 'unsigned'] as const) {
-    if (noWrap[signedness]) result = result.intersect(saturateRanges(operation, a, b, signedness));
+    if (!noWrap[signedness]) continue;
+    const exact =
+      operation === 'shl' ? shiftedWithin(a, b, signedness) : saturateRanges(operation, a, b, signedness);
+    result = result.intersect(exact);
+    if (operation === 'shl' && !exact.contains(result)) result = exact;
   }
   // A negative number is so large when read as unsigned that it cannot even be doubled.
   const isDoubled = [a, b].some((factor) => factor.bounds('signed')[0] > 1n);
@@ -132,8 +136,10 @@ function wrappingRange(
       return between(a.lower - b.lower - b.size + 1n, a.lower - b.lower + a.size - 1n);
     case 'mul':
       return product(a, b);
-    case 'udiv':
-      return bHigh === 0n ? between(1n, 0n) : between(aLow / bHigh, aHigh / greater(bLow, 1n));
+    case 'udiv': {
+      const divisors = b.intervals().find(([, high]) => high > 0n);
+      return divisors ? between(aLow / bHigh, aHigh / greater(divisors[0], 1n)) : between(1n, 0n);
+    }
     case 'urem':
       return aHigh < bLow ? a : between(0n, lesser(aHigh, bHigh - 1n));
     case 'sdiv':
@@ -231,6 +237,24 @@ function shiftedLeft(a: IntegerRange, b: IntegerRange): IntegerRange {
   const signedness = a.isNegative ? 'signed' : 'unsigned';
   if (rangesOverflow('shl', a, b, signedness) !== false) return IntegerRange.full(width);
   return IntegerRange.between(width, ...exactBounds('shl', a, b, signedness));
+}
+
+const MAX_SHIFTS_TRIED = 256n;
+
+/** The results of those shifts that lose no bit. */
+function shiftedWithin(a: IntegerRange, b: IntegerRange, signedness: Signedness): IntegerRange {
+  const [first, last] = shiftAmounts(b);
+  if (last - first > MAX_SHIFTS_TRIED) return saturateRanges('shl', a, b, signedness);
+  const [least, greatest] = limitsOf(a.width, signedness);
+  const [low, high] = a.bounds(signedness);
+  let [lowest, highest] = [greatest, least - 1n];
+  for (let amount = first; amount <= last; amount++) {
+    const [from, to] = [greater(low, least >> amount), lesser(high, greatest >> amount)];
+    if (from > to) break;
+    lowest = lesser(lowest, from << amount);
+    highest = greater(highest, to << amount);
+  }
+  return IntegerRange.between(a.width, lowest, highest);
 }
 
 function exclusiveOr(a: IntegerRange, b: IntegerRange): IntegerRange {

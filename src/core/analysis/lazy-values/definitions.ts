@@ -37,6 +37,12 @@ import { constantRange } from '../values/value-range';
 import { givenCondition } from './conditions';
 import { atFirstSight, seenBy, type Search } from './search';
 
+/**
+ * What the answers are used for. A maximum that is written as a `select` on undef may give any
+ * value. To settle a comparison we may pick the one that suits, but not to promise `nsw`.
+ */
+export type Purpose = 'comparisons' | 'promises';
+
 /** What `range(...)` and `!range` say. */
 export function asDeclared(value: Value): LatticeValue {
   const range = scalarType(value.type).kind === 'integer' ? declaredRange(value) : undefined;
@@ -44,9 +50,9 @@ export function asDeclared(value: Value): LatticeValue {
 }
 
 /** For anything but a phi. */
-export function* resultOf(inst: Instruction): Search {
+export function* resultOf(inst: Instruction, purpose: Purpose): Search {
   const { type } = inst;
-  if (inst.opcode === 'select') return yield* resultOfSelect(inst);
+  if (inst.opcode === 'select') return yield* resultOfSelect(inst, purpose);
   if (type.kind === 'pointer') {
     return isKnownNonZero(inst, queryByDefinition(inst.fn.module.layout))
       ? nonNull(type)
@@ -114,14 +120,15 @@ function forEachArm(
   return ifTrue.union(ifFalse);
 }
 
-function* resultOfSelect(select: Select): Search {
+function* resultOfSelect(select: Select, purpose: Purpose): Search {
   const { condition, trueValue, falseValue, type } = select;
   const ifTrue = yield seenBy(select, trueValue);
   const ifFalse = yield seenBy(select, falseValue);
   if (ifTrue.kind === 'range' || ifFalse.kind === 'range') {
     const range = idiomRange(select, rangeOf(ifTrue, type), rangeOf(ifFalse, type));
     const orUndef = [ifTrue, ifFalse].some((arm) => arm.kind === 'range' && arm.orUndef);
-    if (range) return inRange(range, orUndef || !isNeverUndef(condition));
+    const isDoubtful = purpose === 'promises' && !isNeverUndef(condition);
+    if (range) return inRange(range, orUndef || isDoubtful);
   }
   // The test and the arm could each see another value of an undef.
   if (!isNeverUndef(condition)) return meet(ifTrue, ifFalse);

@@ -39,7 +39,7 @@ import { queryByDefinition } from '../values/query';
 import { constantRange } from '../values/value-range';
 import { isClaim } from './block-facts';
 import { givenCondition } from './conditions';
-import { asDeclared } from './definitions';
+import { asDeclared, type Purpose } from './definitions';
 import { givenEdge } from './edges';
 import { answerWith, atFirstSight, seenBy } from './search';
 import { Solver } from './solver';
@@ -55,9 +55,11 @@ export interface Test {
 const MAX_USES_FOLLOWED = 3;
 
 export class LazyValues {
-  private readonly solver = new Solver();
+  private readonly solver: Solver;
 
-  constructor(private readonly fn: IRFunction) {}
+  constructor(private readonly fn: IRFunction, purpose: Purpose) {
+    this.solver = new Solver(purpose);
+  }
 
   /** What the value can be when `inst` runs. */
   at(value: Value, inst: Instruction): LatticeValue {
@@ -241,7 +243,7 @@ function isHarmless(inst: Instruction): boolean {
 }
 
 /** Runs `work` with answers that stay right while it replaces and erases values. */
-export function withLazyValues<T>(fn: IRFunction, work: (values: LazyValues) => T): T {
-  const values = new LazyValues(fn);
+export function withLazyValues<T>(fn: IRFunction, purpose: Purpose, work: (values: LazyValues) => T): T {
+  const values = new LazyValues(fn, purpose);
   return whileListening(fn, values, () => work(values));
 }

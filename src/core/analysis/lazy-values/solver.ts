@@ -21,7 +21,7 @@ import {
   type LatticeValue,
 } from '../lattice/value';
 import { BlockFacts } from './block-facts';
-import { asDeclared, resultOf } from './definitions';
+import { asDeclared, resultOf, type Purpose } from './definitions';
 import { givenEdge } from './edges';
 import type { Question, Search } from './search';
 
@@ -34,6 +34,8 @@ export class Solver {
   readonly facts = new BlockFacts();
   private readonly answers = new Map<Value, Map<BasicBlock, LatticeValue>>();
   private readonly askedIn = new Map<BasicBlock, Set<Value>>();
+
+  constructor(private readonly purpose: Purpose) {}
 
   answer(question: Question): LatticeValue {
     return this.recall(question) ?? this.solve(question);
@@ -125,7 +127,7 @@ export class Solver {
       }
       return state;
     }
-    if (value.opcode !== 'phi') return yield* resultOf(value);
+    if (value.opcode !== 'phi') return yield* resultOf(value, this.purpose);
     for (const [index, from] of value.incomingBlocks.entries()) {
       state = meet(state, yield* this.onEdge(value.operand(index), from, block, value));
       if (state.kind === 'overdefined') break;

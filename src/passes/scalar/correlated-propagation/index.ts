@@ -34,7 +34,7 @@ export const correlatedPropagation = definePass({
   summary: 'Simplify instructions by the ranges that earlier branches imply',
   whenIdle: 'no branch narrows a value enough to simplify an instruction after it',
   run(fn, passContext) {
-    withLazyValues(fn, (values) => {
+    withLazyValues(fn, 'promises', (values) => {
       const cx: Context = { ...passContext, values };
       let returned = canDescribeResult(fn)
         ? IntegerRange.empty(scalarWidth(fn.functionType.result))

@@ -56,7 +56,7 @@ export const jumpThreading = definePass<Options>({
     const headers = passContext.options.crossesLoopHeaders ? [] : backEdges.map(([, to]) => to);
     const loopHeaders = new Set(headers);
     const unreachable = new Set(fn.blocks.filter((block) => !numbers.has(block)));
-    withLazyValues(fn, (values) => {
+    withLazyValues(fn, 'comparisons', (values) => {
       simplifyAllBlocks(fn, {
         ...passContext,
         values,
