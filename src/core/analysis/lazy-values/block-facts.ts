@@ -3,6 +3,7 @@ import { comesBefore, type BasicBlock } from '../../ir/block';
 import { bundlesOf } from '../../ir/bundles';
 import { integerValue } from '../../ir/constants';
 import { argumentAttribute } from '../../ir/effects';
+import type { IRFunction } from '../../ir/function';
 import { intrinsicOf, is, isCallLike, type CallLike, type Instruction } from '../../ir/instruction';
 import { isMemoryCopy, isMemoryIntrinsic, isVolatile } from '../../ir/memory-operations';
 import { addressSpaceOf } from '../../ir/types';
@@ -42,13 +43,20 @@ export function givenClaim(value: Value, claim: CallLike): LatticeValue {
 }
 
 export class BlockFacts {
-  private readonly claims = new Map<BasicBlock, Map<Value, CallLike[]>>();
+  /** For each value, the claims that spoke of it at the start. As in LLVM, copies of them are not added. */
+  private readonly claims = new Map<Value, CallLike[]>();
   private readonly usedPointers = new Map<BasicBlock, Set<Value>>();
+
+  constructor(fn: IRFunction) {
+    for (const claim of fn.instructions.filter(isClaim)) {
+      for (const subject of subjectsOf(claim)) addTo(this.claims, subject, claim);
+    }
+  }
 
   /** Adds to `known` what the block of `at` says. Those above it have had their say on the way. */
   refine(known: LatticeValue, value: Value, at: Instruction): LatticeValue {
     let state = known;
-    for (const claim of this.claimsIn(at.block).get(value) ?? []) {
+    for (const claim of this.claims.get(value) ?? []) {
       if (claim.parent !== at.block) continue;
       const claimed = givenClaim(value, claim);
       if (claimed.kind === 'overdefined') continue;
@@ -62,24 +70,13 @@ export class BlockFacts {
   }
 
   forget(block: BasicBlock): void {
-    this.claims.delete(block);
     this.usedPointers.delete(block);
   }
 
-  noteNewClaim(block: BasicBlock): void {
-    this.claims.delete(block);
-  }
-
-  /** For each value, the claims that may speak of it. */
-  private claimsIn(block: BasicBlock): Map<Value, CallLike[]> {
-    const known = this.claims.get(block);
-    if (known) return known;
-    const claims = new Map<Value, CallLike[]>();
-    for (const claim of block.instructions.filter(isClaim)) {
-      for (const subject of subjectsOf(claim)) addTo(claims, subject, claim);
-    }
-    this.claims.set(block, claims);
-    return claims;
+  noteReplacement(value: Value, replacement: Value): void {
+    if (isConstant(replacement)) return;
+    for (const claim of this.claims.get(value) ?? []) addTo(this.claims, replacement, claim);
+    this.claims.delete(value);
   }
 
   private pointersUsedIn(block: BasicBlock): Set<Value> {

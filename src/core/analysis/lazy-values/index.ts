@@ -37,7 +37,7 @@ import { isSafeToSpeculate } from '../speculation';
 import { isKnownNonZero } from '../values/non-zero';
 import { queryByDefinition } from '../values/query';
 import { constantRange } from '../values/value-range';
-import { isClaim } from './block-facts';
+import { BlockFacts } from './block-facts';
 import { givenCondition } from './conditions';
 import { asDeclared, type Purpose } from './definitions';
 import { givenEdge } from './edges';
@@ -58,7 +58,7 @@ export class LazyValues {
   private readonly solver: Solver;
 
   constructor(private readonly fn: IRFunction, purpose: Purpose) {
-    this.solver = new Solver(purpose);
+    this.solver = new Solver(new BlockFacts(fn), purpose);
   }
 
   /** What the value can be when `inst` runs. */
@@ -183,9 +183,9 @@ export class LazyValues {
   }
 
   /** @internal */
-  edited(kind: EditKind, subject: EditSubject): void {
+  edited(kind: EditKind, subject: EditSubject, replacement?: Value): void {
     if (kind === 'erased' || kind === 'replaced') this.forget(subject);
-    else if (isClaim(subject) && subject.parent) this.solver.facts.noteNewClaim(subject.parent);
+    if (replacement) this.solver.facts.noteReplacement(subject, replacement);
   }
 
   private nullTest({ predicate, value, bound }: Test): boolean | undefined {

@@ -20,7 +20,7 @@ import {
   UNKNOWN,
   type LatticeValue,
 } from '../lattice/value';
-import { BlockFacts } from './block-facts';
+import type { BlockFacts } from './block-facts';
 import { asDeclared, resultOf, type Purpose } from './definitions';
 import { givenEdge } from './edges';
 import type { Question, Search } from './search';
@@ -31,11 +31,10 @@ const MAX_STEPS = 500;
 const IN_PROGRESS: LatticeValue = { kind: 'overdefined' };
 
 export class Solver {
-  readonly facts = new BlockFacts();
   private readonly answers = new Map<Value, Map<BasicBlock, LatticeValue>>();
   private readonly askedIn = new Map<BasicBlock, Set<Value>>();
 
-  constructor(private readonly purpose: Purpose) {}
+  constructor(readonly facts: BlockFacts, private readonly purpose: Purpose) {}
 
   answer(question: Question): LatticeValue {
     return this.recall(question) ?? this.solve(question);
