@@ -105,7 +105,9 @@ export function computeRange(
   for (const signedness of ['signed', 'unsigned'] as const) {
     if (!noWrap[signedness]) continue;
     const exact =
-      operation === 'shl' ? shiftedWithin(a, b, signedness) : saturateRanges(operation, a, b, signedness);
+      operation === 'shl'
+        ? shiftedWithin(a, b, signedness)
+        : saturateRanges(operation, a, b, signedness);
     result = result.intersect(exact);
     if (operation === 'shl' && !exact.contains(result)) result = exact;
   }

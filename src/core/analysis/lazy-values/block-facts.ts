@@ -92,7 +92,8 @@ function subjectsOf(claim: CallLike): Value[] {
   const found = new Set(claim.operands);
   for (const value of found) {
     if (found.size > MAX_SUBJECTS) break;
-    if (isInstruction(value) && value.opcode !== 'phi') value.operands.forEach((operand) => found.add(operand));
+    if (isInstruction(value) && value.opcode !== 'phi')
+      value.operands.forEach((operand) => found.add(operand));
   }
   return [...found].filter((value) => !isConstant(value));
 }

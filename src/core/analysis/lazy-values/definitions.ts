@@ -24,6 +24,7 @@ import {
   nonNull,
   OVERDEFINED,
   rangeOf,
+  UNKNOWN,
   type LatticeValue,
 } from '../lattice/value';
 import { isNeverUndef } from '../poison';
@@ -38,8 +39,8 @@ import { givenCondition } from './conditions';
 import { atFirstSight, seenBy, type Search } from './search';
 
 /**
- * What the answers are used for. A maximum that is written as a `select` on undef may give any
- * value. To settle a comparison we may pick the one that suits, but not to promise `nsw`.
+ * What the answers are used for. A maximum that is written as a `select` on undef may give either
+ * arm. To settle a comparison we may pick the one that suits, but not to promise `nsw`.
  */
 export type Purpose = 'comparisons' | 'promises';
 
@@ -128,7 +129,7 @@ function* resultOfSelect(select: Select, purpose: Purpose): Search {
     const range = idiomRange(select, rangeOf(ifTrue, type), rangeOf(ifFalse, type));
     const orUndef = [ifTrue, ifFalse].some((arm) => arm.kind === 'range' && arm.orUndef);
     const isDoubtful = purpose === 'promises' && !isNeverUndef(condition);
-    if (range) return inRange(range, orUndef || isDoubtful);
+    if (range) return meet(inRange(range, orUndef), isDoubtful ? meet(ifTrue, ifFalse) : UNKNOWN);
   }
   // The test and the arm could each see another value of an undef.
   if (!isNeverUndef(condition)) return meet(ifTrue, ifFalse);

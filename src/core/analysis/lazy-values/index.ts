@@ -57,7 +57,10 @@ const MAX_USES_FOLLOWED = 3;
 export class LazyValues {
   private readonly solver: Solver;
 
-  constructor(private readonly fn: IRFunction, purpose: Purpose) {
+  constructor(
+    private readonly fn: IRFunction,
+    purpose: Purpose,
+  ) {
     this.solver = new Solver(new BlockFacts(fn), purpose);
   }
 
@@ -243,7 +246,11 @@ function isHarmless(inst: Instruction): boolean {
 }
 
 /** Runs `work` with answers that stay right while it replaces and erases values. */
-export function withLazyValues<T>(fn: IRFunction, purpose: Purpose, work: (values: LazyValues) => T): T {
+export function withLazyValues<T>(
+  fn: IRFunction,
+  purpose: Purpose,
+  work: (values: LazyValues) => T,
+): T {
   const values = new LazyValues(fn, purpose);
   return whileListening(fn, values, () => work(values));
 }

@@ -34,7 +34,10 @@ export class Solver {
   private readonly answers = new Map<Value, Map<BasicBlock, LatticeValue>>();
   private readonly askedIn = new Map<BasicBlock, Set<Value>>();
 
-  constructor(readonly facts: BlockFacts, private readonly purpose: Purpose) {}
+  constructor(
+    readonly facts: BlockFacts,
+    private readonly purpose: Purpose,
+  ) {}
 
   answer(question: Question): LatticeValue {
     return this.recall(question) ?? this.solve(question);

@@ -1,4 +1,5 @@
 /** Choices: `select`, `phi` and `freeze`. */
+import { isWellDefinedAt } from '../branched-on';
 import { constantAggregate, isUndefOrPoison, membersOf, poison, undef } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
 import { is, isBinary } from '../../ir/instruction';
@@ -209,11 +210,16 @@ function commonIncoming({ type, operands }: Operation, cx: Context): Value | und
   if (!operands.some(isOpen)) return common;
   // The value must exist on the paths that brought undef too, and must not be worse than undef.
   const isAvailable = phi ? isAvailableBefore(common, phi) : common.kind !== 'instruction';
-  return isAvailable && (!hasUndef || isNeverPoison(common)) ? common : undefined;
+  if (!isAvailable || !hasUndef) return isAvailable ? common : undefined;
+  return (phi ? isWellDefinedAt(common, phi, 'poison') : isNeverPoison(common))
+    ? common
+    : undefined;
 }
 
 export const CHOICE_RULES: readonly Rule[] = [
   ...SELECT,
   rule('phi', 'every path brings that value', commonIncoming),
-  identity('freeze(x) = x', 'x is never undef or poison', ({ x }) => isNeverUndefOrPoison(x)),
+  identity('freeze(x) = x', 'x is never undef or poison', ({ x }, { at }) =>
+    at?.parent ? isWellDefinedAt(x, at, 'undef or poison') : isNeverUndefOrPoison(x),
+  ),
 ];

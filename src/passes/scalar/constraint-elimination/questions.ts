@@ -70,16 +70,15 @@ export function settleCompare(use: Use, place: Instruction, cx: Context): void {
   cx.rewrite(reason, () => {
     if (is(user, 'phi')) setIncomingValue(user, place.block, constant);
     else setUse(use, constant);
-    retargetRecords(compare, (block) => (tree.strictlyDominates(place.block, block) ? constant : undefined));
+    retargetRecords(compare, (block) =>
+      tree.strictlyDominates(place.block, block) ? constant : undefined,
+    );
   });
   if (!compare.hasUses) cx.replaced.add(compare);
 }
 
-function reportNearMiss(compare: IntegerCompare, comparison: Comparison,
-  cx: Context,
-): void {
-  const facts =
-    cx.isQuiet ? [] : cx.knowledge.factsAbout(comparison);
+function reportNearMiss(compare: IntegerCompare, comparison: Comparison, cx: Context): void {
+  const facts = cx.isQuiet ? [] : cx.knowledge.factsAbout(comparison);
   if (facts.length === 0) return;
   cx.missed(
     why`${compare} stays: it is known that ${listed(facts.slice(-3))}, but that does not settle it`,

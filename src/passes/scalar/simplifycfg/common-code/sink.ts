@@ -116,7 +116,8 @@ function canSink(row: Row, phiValues: PhiValues): boolean {
     const values = row.map((inst) => inst.operand(use.index));
     if (values.every((value) => value === use.value)) continue;
     if (!row.every((inst) => canOperandVary(inst, use.index))) return false;
-    if (values.some(isConstant) && gainsFromConstant(first, use.index)) return false;
+    // As in LLVM, only a constant in the first predecessor counts.
+    if (isConstant(use.value) && gainsFromConstant(first, use.index)) return false;
     phiValues.set(use, values);
   }
   return true;
