@@ -150,11 +150,11 @@ function comparisonImplies(known: Comparison, asked: Comparison): boolean | unde
   const shared = [known.left, known.right].find((side) => !isConstant(side) && about(side, asked));
   const [first, second] = shared ? [about(shared, known), about(shared, asked)] : [];
   if (first && second) {
+    const answer = impliedByBounds(first, second);
+    if (answer !== undefined) return answer;
     if (first.right === second.right) {
       return predicateImplies(first.predicate, second.predicate, known.sameSign || asked.sameSign);
     }
-    const answer = impliedByBounds(first, second);
-    if (answer !== undefined) return answer;
   }
   if (followsByOrder(known, asked)) return true;
   return followsByOrder(known, negated(asked)) ? false : impliedThroughOffset(known, asked);
