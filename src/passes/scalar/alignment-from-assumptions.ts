@@ -6,12 +6,9 @@
  *   %q = getelementptr i8, ptr %p, i64 16
  *   store i32 0, ptr %q, align 4         =>     store i32 0, ptr %q, align 16
  */
+import { dominatorTree } from '../../core/analysis/dominators';
 import { ScalarEvolution } from '../../core/analysis/scalar-evolution';
-import {
-  baseOf,
-  isAffine,
-  type Expression,
-} from '../../core/analysis/scalar-evolution/expressions';
+import { baseOf, isAffine, type Expression } from '../../core/analysis/scalar-evolution/expressions';
 import { isInForce } from '../../core/analysis/values/assumptions';
 import { numberAttribute } from '../../core/ir/attributes';
 import { basePointer } from '../../core/ir/base-pointer';
@@ -35,10 +32,12 @@ export const alignmentFromAssumptions = definePass({
   whenIdle: 'no assumption of alignment tells an access anything new',
   run(fn, cx) {
     const se = new ScalarEvolution(fn);
+const followed = new Map<Value, Assumption>();
     for (const call of se.assumptions.filter(isCallLike)) {
       for (const { tag, values } of bundlesOf(call)) {
         const assumption = tag === 'align' ? readAssumption(call, values) : undefined;
-        if (!assumption) continue;
+        if (!assumption || repeats(assumption, followed.get(assumption.pointer))) continue;
+followed.set(assumption.pointer, assumption);
         for (const use of addressUses(assumption)) alignAccess(use, assumption, se, cx);
       }
     }
@@ -61,6 +60,12 @@ function readAssumption(call: CallLike, values: readonly Value[]): Assumption | 
   const pointer = basePointer(values[0]);
   if (pointer.type !== values[0].type) return undefined;
   return { call, pointer, align: Number(lesser(align, MAX_ALIGNMENT)), offset: values.at(2) };
+}
+
+/** Inlining leaves many copies of one assumption. */
+function repeats({ call, align, offset }: Assumption, earlier: Assumption | undefined): boolean {
+  if (!earlier || earlier.align !== align || earlier.offset !== offset) return false;
+  return dominatorTree(call.fn).isAvailableAt(earlier.call, call);
 }
 
 /** Each use of the pointer, or of one computed from it, as the address of an access. */

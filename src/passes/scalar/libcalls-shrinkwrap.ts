@@ -18,6 +18,7 @@ import { mdString } from '../../core/ir/metadata';
 import { scalarWidth } from '../../core/ir/types';
 import type { Value } from '../../core/ir/values';
 import { floatOfNumber, numberOfFloat, type FloatName } from '../../core/numeric/float';
+import { present } from '../../core/support/invariant';
 import { declareIntrinsic } from '../../core/syntax/intrinsic-declarations';
 import { setWeights, type Weights } from '../../core/transform/branch-weights';
 import { replaceTerminator } from '../../core/transform/edges';
@@ -32,10 +33,10 @@ export const libcallsShrinkwrap = definePass({
   summary: 'Skip unused calls of mathematical functions unless they may set errno',
   whenIdle: 'no call of a mathematical function is made only for its errno',
   run(fn, cx) {
-    for (const call of fn.instructions) {
-      if (!is(call, 'call') || call.hasUses) continue;
-      const tests = errorTestsOf(call);
-      if (!tests) continue;
+    const calls = fn.instructions.filter((inst) => is(inst, 'call')).filter((call) => !call.hasUses && errorTestsOf(call));
+// Each split moves the rest of its block, so from the top down, which gives LLVM's names, is slow.
+for (const call of calls.length > MAX_IN_ORDER ? calls.toReversed() : calls) {
+      const tests = present(errorTestsOf(call), 'the tests of a call');
       if (fn.attributes.fn.has('optsize') || fn.attributes.fn.has('minsize')) {
         cx.missed(
           why`${call} is made only for its errno, but a test around it would make ${fn} larger`,
@@ -53,6 +54,8 @@ export const libcallsShrinkwrap = definePass({
     }
   },
 });
+
+const MAX_IN_ORDER = 32;
 
 const SIGNS = { olt: '<', ole: '≤', oeq: '=', oge: '≥', ogt: '>' };
 
