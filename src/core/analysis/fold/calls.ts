@@ -3,6 +3,7 @@ import { isNoBuiltin, libraryFunctionIn, prototypeOf } from '../../facts/library
 import { mathFamilyOf, type MathName } from '../../facts/library/math';
 import {
   constantAggregate,
+  constantSplat,
   floatOfType,
   integerOfType,
   isUndefOrPoison,
@@ -10,6 +11,7 @@ import {
   membersOf,
   nullValue,
   poison,
+  splatElement,
   type Constant,
   type ConstantFloat,
 } from '../../ir/constants';
@@ -72,6 +74,8 @@ export function foldCall(
   const name = calledBuiltin(call, fn);
   if (name === undefined) return undefined;
   const { type } = call;
+  if (name.startsWith('vector.interleave')) return foldInterleaving(type, args);
+  if (name.startsWith('vector.deinterleave')) return foldDeinterleaving(type, args[0]);
   if (name.startsWith('vector.')) return foldWholeVector(name.slice('vector.'.length), type, args);
   if (type.kind === 'struct' && type.fields[0]?.kind === 'vector') {
     return foldFields(name, type, args, fn);
@@ -105,6 +109,35 @@ function foldFields(
     }),
   );
   return fields.every((field) => field !== undefined) ? constantAggregate(type, fields) : undefined;
+}
+
+/** One lane of each part in turn. */
+function foldInterleaving(type: Type, parts: readonly Constant[]): Folded {
+  const element = splatElement(parts[0]);
+  if (type.kind === 'vector' && element && parts.every((part) => part === parts[0]))
+    return constantSplat(type, element);
+  const members = parts.map(membersOf);
+  if (!members.every((lanes) => lanes !== undefined)) return undefined;
+  return constantAggregate(
+    type,
+    members[0].flatMap((_, lane) => members.map((lanes) => lanes[lane])),
+  );
+}
+
+function foldDeinterleaving(type: Type, whole: Constant): Folded {
+  const [element, lanes] = [splatElement(whole), membersOf(whole)];
+  if (type.kind !== 'struct') return undefined;
+  const parts = type.fields.map((field, at) => {
+    if (element && field.kind === 'vector') return constantSplat(field, element);
+    return (
+      lanes &&
+      constantAggregate(
+        field,
+        lanes.filter((_, lane) => lane % type.fields.length === at),
+      )
+    );
+  });
+  return parts.every((part) => part !== undefined) ? constantAggregate(type, parts) : undefined;
 }
 
 function foldWholeVector(

@@ -190,7 +190,7 @@ function extremeRules(name: string, other: string): Rule[] {
     ...identities(`
       ${name}(x, x) = x
       ${name}(x, undef) = x
-      ${name}${skipsNan ? '' : '[nnan]'}(x, ${winner}) = ${winner}
+      ${name}${skipsNan && !quietsNan ? '' : '[nnan]'}(x, ${winner}) = ${winner}
       ${name}${skipsNan ? '[nnan]' : ''}(x, ${loser}) = x`),
     ...['x', `${name}(x, y)`, `${other}(x, y)`].map((second) =>
       identity(`${name}(${name}(x, y), ${second}) = ${name}(x, y)`, undefined, leavesZerosAlone),

@@ -157,7 +157,7 @@ const POINTERS: readonly Rule[] = [
 
 /** A lane of poison is not like the others, and would end up in another place. */
 function hasEqualLanes({ x }: Bindings): boolean {
-  if (is(x, 'shufflevector') && x.details.positions.includes(-1)) return false;
+  if (is(x, 'shufflevector')) return new Set(x.details.positions).size === 1;
   return splatSource(x) !== undefined;
 }
 
@@ -179,6 +179,7 @@ export const INTRINSIC_RULES: readonly Rule[] = [
   threeWay('u'),
   threeWay('s'),
   ...POINTERS,
+  identity('arithmetic.fence(t@arithmetic.fence(x)) = t'),
   identity('vector.reverse(vector.reverse(x)) = x'),
   identity('vector.reverse(x) = x', 'all its lanes are alike', hasEqualLanes),
   identity('vector.extract(vector.insert(y, x, 0), 0) = x'),

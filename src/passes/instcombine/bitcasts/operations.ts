@@ -1,6 +1,7 @@
 /** Bitwise logic and selects do not mind how bits are cut into lanes, so a bitcast can pass them. */
+import { isNeverPoison } from '../../../core/analysis/poison';
 import { is, isBinary } from '../../../core/ir/instruction';
-import { haveSameShape, scalarType, type Type } from '../../../core/ir/types';
+import { haveSameShape, scalarType, scalarWidth, type Type } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { why } from '../../reason';
 import { combine, type Combines } from '../combine';
@@ -31,6 +32,11 @@ const OF_LOGIC = combine(['bitcast'], (cast, cx) => {
     workingType = sources.find((source) => isOfKind('integer', source))?.type;
   }
   if (!workingType) return false;
+  // Poison in one lane spoils all of a wider lane that it becomes part of.
+  const staysWithin = (lanes: Type): boolean => scalarWidth(lanes) % scalarWidth(workingType) === 0;
+  const isSafe = (operand: Value, at: number): boolean =>
+    staysWithin(sources[at]?.type ?? logic.type) || isNeverPoison(operand);
+  if (!staysWithin(type) && !staysWithin(logic.type) && !logic.operands.every(isSafe)) return false;
   return cx.replace(cast, why`${logic} can be done in other lanes, which saves a bitcast`, (b) => {
     const [left, right] = logic.operands.map((operand, at) => {
       const source = sources[at];

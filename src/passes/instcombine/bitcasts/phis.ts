@@ -11,7 +11,7 @@ import { createLoad, createPhi } from '../../../core/ir/create';
 import { addIncoming, erase, replaceAllUses, setOperand } from '../../../core/ir/edit';
 import { isSimpleAccess } from '../../../core/ir/effects';
 import { is, type Phi } from '../../../core/ir/instruction';
-import type { Type } from '../../../core/ir/types';
+import { scalarWidth, type Type } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { spendFuel } from '../../../core/support/fuel';
 import { why } from '../../reason';
@@ -28,9 +28,13 @@ function webOf(first: Phi, type: Type): Set<Phi> | undefined {
       else if (!canEnterAs(type, value)) return undefined;
     }
   }
+  // In wider lanes, poison would spread to bits that are stored.
+  const isStorable = scalarWidth(first.type) % scalarWidth(type) === 0;
   const canLeave = (user: Value): boolean => {
     if (is(user, 'phi')) return web.has(user);
-    return is(user, 'store') ? isSimpleAccess(user) : is(user, 'bitcast') && user.type === type;
+    return is(user, 'store')
+      ? isStorable && isSimpleAccess(user)
+      : is(user, 'bitcast') && user.type === type;
   };
   return [...web].every((phi) => phi.users.every(canLeave)) ? web : undefined;
 }

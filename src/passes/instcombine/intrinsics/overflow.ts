@@ -99,9 +99,9 @@ const OVERFLOW_BY_CONSTANT = combine(['extractvalue'], (inst, cx) => {
   const [x, y] = call.operands;
   const constant = uniformInteger(y);
   if (inst.details.positions[0] !== 1 || constant === undefined) return false;
-  const range = rangeThatFits(arithmeticOf(call), constant, scalarWidth(x.type)).inverse();
-  return cx.replace(inst, why`${call} overflows where ${x} is in ${range.toString()}`, (builder) =>
-    buildRangeTest(builder, x, range),
+  const range = rangeThatFits(arithmeticOf(call), constant, scalarWidth(x.type));
+  return cx.replace(inst, why`${call} overflows unless ${x} is in ${range.toString()}`, (builder) =>
+    builder.not(buildRangeTest(builder, x, range)),
   );
 });
 

@@ -187,11 +187,11 @@ class Demand {
     const ofSources = [0, 1].flatMap((side) =>
       this.ofOperand(shuffle, side, lanesTaken(shuffle, side, demanded), depth),
     );
-    if (
-      mask.length === length &&
-      mask.every((position, lane) => !demanded[lane] || position === lane)
-    ) {
-      this.bypass(shuffle, shuffle.operand(0));
+    const same = shuffle.operands.find((_, side) =>
+      mask.every((position, lane) => !demanded[lane] || position === lane + side * length),
+    );
+    if (same?.type === shuffle.type) {
+      this.bypass(shuffle, same);
       return noLanes(shuffle);
     }
     const fewer = mask.map((position, lane) =>

@@ -5,6 +5,7 @@ import { EXTRACT_LANE, WIDE_INDEX } from './extract';
 import { INSERT_LANE } from './insert';
 import { BINARY_OF_SHUFFLES, OTHERS_OF_SHUFFLES } from './lane-wise';
 import { MASKED_ACCESSES } from './masked';
+import { NEGATED_FACTOR } from './matrices';
 import { REDUCTIONS } from './reductions';
 import { BINARY_OF_REVERSALS, REVERSALS } from './reverse';
 import { SELECT_TO_SHUFFLE, VECTOR_SELECTS } from './selects';
@@ -26,4 +27,5 @@ export const VECTORS: Combines = [
   REDUCTIONS,
   SUBVECTORS,
   MASKED_ACCESSES,
+  NEGATED_FACTOR,
 ];

@@ -1,56 +1,47 @@
 /** `insertelement`: chains of them are put in order, and casts are moved below them. */
 import { constantAggregate, membersOf, poison, undef } from '../../../core/ir/constants';
-import { is, isCast, type Instruction } from '../../../core/ir/instruction';
+import { is, isCast, type Instruction, type InstructionOf } from '../../../core/ir/instruction';
 import { scalarType, scalarWidth, vectorType, withScalarType } from '../../../core/ir/types';
-import { isConstant } from '../../../core/ir/values';
+import { isConstant, type Value } from '../../../core/ir/values';
 import { match } from '../../../core/pattern/match';
 import { why } from '../../reason';
 import { combine, type Combines } from '../combine';
-import type { Combiner } from '../combiner';
 import { laneIndex } from './build';
 import { demandedLanes } from './demanded-lanes';
 import { CHAIN_TO_SHUFFLE, CHAIN_TO_SPLAT, INTO_SHUFFLE } from './insert-chains';
 import { isBlank, laneCount, laneNamedBy, maskOf } from './masks';
 
-/** Two insertions into different lanes can be done in either order. */
-function exchangeWithInner(
-  outer: Instruction,
-  cx: Combiner,
-  isDue: (inner: Instruction, isHigher: boolean) => boolean,
-): boolean {
-  const [inner, element, index] = outer.operands;
-  if (!is(inner, 'insertelement') || !inner.hasOneUse) return false;
-  const [first, second] = [inner, outer].map(laneNamedBy);
-  if (
-    first === undefined ||
-    second === undefined ||
-    first === second ||
-    !isDue(inner, first > second)
-  )
-    return false;
-  return cx.replace(
-    outer,
-    why`Exchanged ${inner} and ${outer}: constants are inserted first, and then lanes in rising order`,
-    (b) =>
-      b.insertElement(
-        b.insertElement(inner.operand(0), element, index),
-        inner.operand(1),
-        inner.operand(2),
-      ),
-  );
+function isLink(value: Value): value is InstructionOf<'insertelement'> {
+  return is(value, 'insertelement') && laneNamedBy(value) !== undefined;
 }
 
-const LOW_LANES_FIRST = combine(['insertelement'], (inst, cx) =>
-  exchangeWithInner(inst, cx, (inner, isHigher) => isHigher && !isConstant(inner.operand(1))),
-);
+/** Constants come first, where they can fold, and then the other lanes in rising order. */
+function rankOf(link: Instruction): number {
+  return isConstant(link.operand(1)) ? -1 : (laneNamedBy(link) ?? 0);
+}
 
-const CONSTANTS_FIRST = combine(['insertelement'], (inst, cx) =>
-  exchangeWithInner(
-    inst,
-    cx,
-    (inner) => isConstant(inst.operand(1)) && !isConstant(inner.operand(1)),
-  ),
-);
+const SORT_CHAIN = combine(['insertelement'], (top, cx) => {
+  if (!isLink(top) || (top.hasOneUse && isLink(top.users[0]))) return false;
+  const links: Instruction[] = [top];
+  for (let link = top.operand(0); isLink(link) && link.hasOneUse; link = link.operand(0))
+    links.push(link);
+  links.reverse();
+  const lastWrites = new Set(new Map(links.map((link) => [laneNamedBy(link), link])).values());
+  const sorted = links.filter((link) => lastWrites.has(link)).sort((a, b) => rankOf(a) - rankOf(b));
+  if (links.every((link, at) => at === 0 || rankOf(links[at - 1]) <= rankOf(link))) return false;
+  const kept = links.findIndex((link, at) => link !== sorted[at]);
+  return cx.replace(
+    top,
+    why`Sorted the insertions that end in ${top}: constants first, and then by lane`,
+    (b) =>
+      sorted
+        .slice(kept)
+        .reduce(
+          (vector, link) => b.insertElement(vector, link.operand(1), link.operand(2)),
+          links[kept].operand(0),
+        ),
+  );
+});
 
 const BITCAST_AFTER = combine(['insertelement'], (inst, cx) => {
   const [vector, element, index] = inst.operands;
@@ -117,18 +108,20 @@ const BOTH_HALVES = combine(['insertelement'], (outer, cx) => {
   )
     return false;
   return cx.replace(outer, why`${inner} and ${outer} insert the two halves of ${whole}`, (b) => {
-    const base = b.cast('bitcast', inner.operand(0), vectorType(whole.type, length / 2));
+    const base = (inner.operand(0).kind === 'poison' ? poison : undef)(
+      vectorType(whole.type, length / 2),
+    );
     return b.cast('bitcast', b.insertElement(base, whole, laneIndex(lane / 2)), outer.type);
   });
 });
 
 export const INSERT_LANE: Combines = [
-  LOW_LANES_FIRST,
+  SORT_CHAIN,
   BITCAST_AFTER,
   CHAIN_TO_SHUFFLE,
   demandedLanes(['insertelement']),
   CONSTANTS_TO_BLEND,
-  CONSTANTS_FIRST,
+
   CHAIN_TO_SPLAT,
   INTO_SHUFFLE,
   EXTEND_AFTER,

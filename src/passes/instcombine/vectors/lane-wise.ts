@@ -56,11 +56,13 @@ function beforeShuffle(constant: Value, shuffle: Shuffle): Constant | undefined 
   const element = type.scalable ? splatElement(constant) : undefined;
   if (laneCount({ type }) === 0) return element && constantSplat(type, element);
   const [wanted, lanes] = [membersOf(constant), membersOf(poison(type))];
-  if (!wanted || !lanes) return undefined;
+  // With a constant, a shuffle that changes the number of lanes stays first, unless it only pads.
+  if (!wanted || !lanes || lanes.length > wanted.length) return undefined;
   for (const [lane, position] of shuffle.details.positions.entries()) {
     if (position === POISON_LANE) continue;
     const known = lanes.at(position);
-    if (!known || (known.kind !== 'poison' && known !== wanted[lane])) return undefined;
+    if (!known || lane >= lanes.length || (known.kind !== 'poison' && known !== wanted[lane]))
+      return undefined;
     lanes[position] = wanted[lane];
   }
   return constantAggregate(type, lanes);
@@ -79,8 +81,6 @@ function unshuffledInputs(inst: Instruction, model: Shuffle): Value[] | undefine
     }
     const constant = beforeShuffle(input, model);
     if (!constant || !isBinary(inst)) return constant;
-    // With a constant, a shuffle that drops lanes stays first, where it saves work.
-    if (memberCount(constant.type) > memberCount(inst.type)) return undefined;
     return isIntegerDivision(inst.opcode)
       ? withHarmlessLanes(inst.opcode, constant, side)
       : constant;

@@ -3,17 +3,20 @@ import { isDereferenceable } from '../../../core/analysis/pointers';
 import { splatSource } from '../../../core/analysis/values/lanes';
 import type { Builder } from '../../../core/ir/builder';
 import {
+  constantAggregate,
   integerOfType,
+  integerValue,
   isAllOnes,
   isNullValue,
   isUndefOrPoison,
   membersOf,
+  nullValue,
 } from '../../../core/ir/constants';
 import { createLoad, createStore, plainAccess } from '../../../core/ir/create';
-import { setAttachments } from '../../../core/ir/edit';
+import { setAttachments, setOperand } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
 import type { CallLike, Instruction } from '../../../core/ir/instruction';
-import { I32, memberCount, scalarType, type Type } from '../../../core/ir/types';
+import { I1, I32, memberCount, scalarType, type Type } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { why } from '../../reason';
 import { combine, type Combines } from '../combine';
@@ -26,6 +29,7 @@ function lanesOf(mask: Value): readonly Value[] {
 }
 
 const isOn = (lane: Value): boolean => isAllOnes(lane) || isUndefOrPoison(lane);
+const isOff = (lane: Value): boolean => isNullValue(lane) || isUndefOrPoison(lane);
 
 function alignmentOf(call: CallLike, pointer: number): number {
   return Number(call.details.attributes.parameter(pointer).get('align')?.numbers?.[0] ?? 1);
@@ -38,7 +42,6 @@ function addLike(builder: Builder, call: CallLike, access: Instruction): Instruc
 
 const LOAD_NOTHING = combine(['masked.load', 'masked.gather'], (call, cx) => {
   const [, mask, otherwise] = call.args;
-  const isOff = (lane: Value): boolean => isNullValue(lane) || isUndefOrPoison(lane);
   return (
     lanesOf(mask).every(isOff) && cx.replace(call, why`${call} loads no lane`, () => otherwise)
   );
@@ -73,12 +76,13 @@ const GATHER_ONE = combine(['masked.gather'], (call, cx) => {
 const STORE_NOTHING = combine(
   ['masked.store', 'masked.scatter'],
   (call, cx) =>
-    isNullValue(call.operand(2)) && cx.erase(call, why`Deleted ${call}, which stores no lane`),
+    lanesOf(call.operand(2)).every(isOff) &&
+    cx.erase(call, why`Deleted ${call}, which stores no lane`),
 );
 
 const STORE_ALL = combine(['masked.store'], (call, cx) => {
   const [value, pointer, mask] = call.args;
-  if (!isAllOnes(mask)) return false;
+  if (!lanesOf(mask).every(isOn)) return false;
   return cx.erase(call, why`${call} stores every lane`, (b) => {
     addLike(b, call, createStore(value, pointer, plainAccess(alignmentOf(call, 1))));
   });
@@ -114,6 +118,29 @@ const UNSTORED_LANES = combine(['masked.store', 'masked.scatter'], (call, cx) =>
   return isConstant(mask) && [0, 1].some((at) => demandLanesOf(call, at, mask, cx));
 });
 
+/** The lanes that are active are those whose number, added to the first operand, is below the second. */
+const ACTIVE_LANES = combine(['get.active.lane.mask'], (call, cx) => {
+  const [start, end] = call.args.map(integerValue);
+  if (start === undefined || end === undefined) return false;
+  const count = start < end ? end - start : 0n;
+  const reason = why`${call} makes the first ${count} lanes active`;
+  if (count === 0n) return cx.replace(call, reason, () => nullValue(call.type));
+  if (laneCount(call) > 0) {
+    const lanes = Array.from({ length: laneCount(call) }, (_, lane) =>
+      integerOfType(I1, lane < count),
+    );
+    return cx.replace(call, reason, () => constantAggregate(call.type, lanes));
+  }
+  return (
+    start > 0n &&
+    cx.change(call, reason, () =>
+      [0n, count].forEach((bound, at) =>
+        setOperand(call, at, integerOfType(call.operand(at).type, bound)),
+      ),
+    )
+  );
+});
+
 export const MASKED_ACCESSES: Combines = [
   LOAD_NOTHING,
   demandedLanes(['masked.load', 'masked.gather']),
@@ -123,4 +150,5 @@ export const MASKED_ACCESSES: Combines = [
   STORE_ALL,
   SCATTER_TO_ONE,
   UNSTORED_LANES,
+  ACTIVE_LANES,
 ];

@@ -80,11 +80,15 @@ const OF_BOOLEANS = combine(OF_INTEGERS, (call, cx) => {
   const [vector, { type }] = [call.operand(0), call];
   const extension = is(vector, 'zext') || is(vector, 'sext') ? vector : undefined;
   const booleans = extension?.value ?? vector;
-  if (scalarType(booleans.type) !== I1 || laneCount(booleans) === 0) return false;
+  if (scalarType(booleans.type) !== I1) return false;
   const operation = operatorOf(call).replace('vector.reduce.', '');
   // A bare `true` is -1 when it is read as signed.
   const opcode = extension?.opcode === 'zext' ? 'zext' : 'sext';
   const plainer = FOR_BOOLEANS[operation]?.[opcode === 'zext' ? 0 : 1];
+  // The lanes of a scalable vector fit in no integer, and their number may be odd or even.
+  const needsCount =
+    !plainer || plainer === operation || (operation === 'mul' && extension?.opcode === 'sext');
+  if (needsCount && laneCount(booleans) === 0) return false;
   return cx.replace(
     call,
     why`The lanes that ${call} joins are the booleans of ${booleans}`,

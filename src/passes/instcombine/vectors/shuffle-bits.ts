@@ -107,7 +107,7 @@ export const PART_AS_SCALAR = combine(['shufflevector'], (shuffle, cx) => {
   const [length, count, start] = [laneCount(source), mask.length, mask[0]];
   const isRun =
     start >= 0 && mask[count - 1] === start + count - 1 && follows(mask, (lane) => start + lane);
-  if (!isRun || start + count > length || length % count !== 0) return false;
+  if (!isRun || count === length || start + count > length || length % count !== 0) return false;
   const casts = shuffle.users.filter((user) => is(user, 'bitcast')).filter(isFinalScalar);
   if (casts.length === 0) return false;
   return cx.change(

@@ -35,6 +35,8 @@ const INSERT_BY_SHUFFLE = combine(['vector.insert'], (call, cx) => {
 
 const EXTRACT_BY_SHUFFLE = combine(['vector.extract'], (call, cx) => {
   const [whole, index] = call.args;
+  if (whole.type === call.type)
+    return cx.replace(call, why`${call} is all of ${whole}`, () => whole);
   const [count, start] = [laneCount(call), Number(integerValue(index))];
   if (count === 0 || !(start + count <= laneCount(whole))) return false;
   return cx.replace(call, why`The vectors of ${call} have fixed lengths, so it is a shuffle`, (b) =>

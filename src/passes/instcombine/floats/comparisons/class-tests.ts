@@ -82,6 +82,15 @@ export function classTestOf(condition: Value): ClassTest | undefined {
   }
   const { left, right, details, fn } = condition;
   const bound = floatValueOf(right);
+  // Where subnormals are read as zero, a comparison with zero is much cheaper than the test.
+  if (
+    bound &&
+    isFloatZero(bound) &&
+    details.predicate !== 'ord' &&
+    details.predicate !== 'uno' &&
+    denormalModes(fn, left.type).input !== 'ieee'
+  )
+    return undefined;
   const classes =
     bound && isLandmark(bound, left)
       ? classesPassing(details.predicate, bound, left, fn)

@@ -68,10 +68,11 @@ const ABSOLUTE_VALUES: Combines = [
 
 /** Where `x` is known to be zero, it need not be scaled, or added. */
 const WHERE_ZERO = floatRules(`
-  (x oeq 0.0) ? (x fmul y) : x = x    if y is finite and y is never negative
-  (x une 0.0) ? x : (x fmul y) = x    if y is finite and y is never negative
-  (x oeq 0.0) ?[nsz] (x fmul y) : x = x    if y is finite
-  (x une 0.0) ?[nsz] x : (x fmul y) = x    if y is finite
+  for $P in oeq ueq:
+    (x $P 0.0) ? (x fmul y) : x = x    if y is finite and y is never negative
+    (x $P.inverse 0.0) ? x : (x fmul y) = x    if y is finite and y is never negative
+    (x $P 0.0) ?[nsz] t@(x fmul y) : x = x    if either y is finite or t has nnan
+    (x $P.inverse 0.0) ?[nsz] x : t@(x fmul y) = x    if either y is finite or t has nnan
   for $op in fadd fsub:
     c@(x oeq 0.0) ? t@(y $op x) : z = c ?[in place] y : z
       if either t has nsz or y is never a negative zero
