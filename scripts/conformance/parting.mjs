@@ -48,10 +48,9 @@ function firstParting(theirs, ours) {
   const [expected, actual, before] = [theirs[index], ours[index], theirs[index - 1]];
   if (!expected && !actual) return { pass: 'attributes or metadata' };
   const turn = Math.min(expected?.turn ?? Infinity, actual?.turn ?? Infinity);
-  const textAt = (version) => (version?.turn === turn ? version : before)?.text;
-  const passes = new Set(
-    [expected, actual].filter((version) => version?.turn === turn).map(({ pass }) => pass),
-  );
+  const isCause = (version) => version?.turn === turn || expected?.pass === actual?.pass;
+  const textAt = (version) => (isCause(version) ? version : before)?.text;
+  const passes = new Set([expected, actual].filter(isCause).map(({ pass }) => pass));
   return {
     pass: [...passes].join(' or '),
     input: before?.text,
