@@ -1,0 +1,38 @@
+/** What clang has made of the work. The tabs read their text from here, and need not know whether it was typed. */
+import { create } from 'zustand';
+import type { Work } from '../../link/work';
+import type { Compilation, Optimization } from '../../workers/clang/protocol';
+
+export interface Made extends Compilation {
+  /** `asking` waits for a click, before a download that the visitor may not want. */
+  readonly status: 'idle' | 'asking' | 'fetching' | 'compiling' | 'optimizing' | 'stopped' | 'unavailable';
+  /** How much has been fetched, from 0 to 1. */
+  readonly share: number;
+  /** What LLVM's own pipeline made of the IR. */
+  readonly optimization?: Optimization;
+}
+
+export const NOTHING_MADE: Made = { status: 'idle', share: 0, diagnostics: [], ir: undefined, located: undefined, optimization: undefined };
+
+/** After an error in the C, `ir` is still that of the last text that compiled. */
+export const useMade = create<Made>(() => NOTHING_MADE);
+
+export function isBusy({ status }: Made): boolean {
+  return status === 'fetching' || status === 'compiling' || status === 'optimizing';
+}
+
+export function irOf({ source, language }: Work): string {
+  return language ? (useMade.getState().ir ?? '') : source;
+}
+
+/** What the trace is opened on: IR, or the log of LLVM's own pipeline. */
+export function tracedText({ source, language, engine, compare }: Work): string {
+  const { located = '', optimization } = useMade.getState();
+  if (engine && compare === undefined) return optimization?.log ?? '';
+  return language ? located : source;
+}
+
+/** `O2` for `default<O2>`, if the pipeline is just that. */
+export function levelOf(pipeline = ''): string | undefined {
+  return /^\s*default<(O[0-3sz])>\s*$/.exec(pipeline)?.[1];
+}
