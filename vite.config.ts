@@ -7,6 +7,7 @@ import { QUIET } from './build/quiet.ts';
 import { release } from './build/release.ts';
 import { sandboxScript, withoutPluginLoader } from './build/sandbox.ts';
 import { samples } from './build/samples.ts';
+import { packedClang } from './build/clang.ts';
 
 /** The site. `vite.node.config.ts` builds the library and the command line. */
 export default defineConfig({
@@ -17,15 +18,16 @@ export default defineConfig({
     samples,
     passEditor,
     packedZ3,
+    packedClang,
     sandboxScript,
     withoutPluginLoader,
     release,
   ],
   worker: {
     format: 'es',
-    plugins: () => [withoutPluginLoader, packedZ3],
-    // Z3's loader asks for these only when it finds itself in Node.
-    rolldownOptions: { checks: QUIET, external: ['crypto', 'fs', 'path', 'worker_threads'] },
+    plugins: () => [withoutPluginLoader, packedZ3, packedClang],
+    // The loaders of Z3 and clang ask for these only when they find themselves in Node.
+    rolldownOptions: { checks: QUIET, external: ['crypto', 'fs', 'path', 'worker_threads', 'node:fs/promises'] },
   },
   build: {
     outDir: 'dist/site',

@@ -55,6 +55,21 @@ const INSIDE: Readonly<Record<string, readonly Part[]>> = {
     ...EMSCRIPTEN,
   ],
   'z3-solver': EMSCRIPTEN,
+  '@yowasp/clang': [
+    {
+      name: 'LLVM, with clang and libc++',
+      holder: 'the LLVM contributors',
+      source: 'https://llvm.org',
+      licences: ['Apache-2.0'],
+      note: 'With the LLVM exceptions: https://llvm.org/LICENSE.txt',
+    },
+    {
+      name: 'wasi-libc',
+      holder: 'the authors of wasi-libc and of musl',
+      source: 'https://github.com/WebAssembly/wasi-libc',
+      licences: ['MIT'],
+    },
+  ],
   'gecko-profiler-demangle': [
     'cpp_demangle',
     'rustc-demangle',

@@ -8,7 +8,7 @@ interface Listed {
 }
 
 export function sampleFiles(): string[] {
-  const files = readdirSync('public/samples').filter((file) => /\.(ll|mir)$/.test(file));
+  const files = readdirSync('public/samples').filter((file) => /\.(ll|mir|c)$/.test(file));
   return files.sort();
 }
 
@@ -16,7 +16,7 @@ export function sampleFiles(): string[] {
 function listSamples(): Listed[] {
   return sampleFiles().map((file) => {
     const opening = readFileSync(`public/samples/${file}`, 'utf8').split(/\n[;#] RUN:|\n\n/)[0];
-    const [title, ...hint] = opening.split('\n').map((line) => line.replace(/^[;#] ?/, ''));
+    const [title, ...hint] = opening.split('\n').map((line) => line.replace(/^([;#]|\/\/) ?/, ''));
     return { file, title, hint: hint.join(' ') };
   });
 }

@@ -7,12 +7,18 @@ interface LargePart extends MissingPart {
 }
 
 /** Too large to download for every visitor, so each is kept from its first use. */
-const LARGE_PARTS: readonly LargePart[] = [
+export const LARGE_PARTS: readonly LargePart[] = [
   {
     name: 'Z3',
     purpose: 'proofs',
     file: /assets\/z3-built-[\w-]+\.bin$/,
     worker: /assets\/z3\.worker-/,
+  },
+  {
+    name: 'Clang',
+    purpose: 'C, bitcode and LLVM’s own passes',
+    file: /assets\/clang-llvm-[\w-]+\.bin$/,
+    worker: /assets\/clang\.worker-/,
   },
   {
     name: 'TypeScript',

@@ -9,8 +9,8 @@ import { cacheNames, clientsClaim } from 'workbox-core';
 import { PrecacheController, PrecacheRoute, type PrecacheEntry } from 'workbox-precaching';
 import { registerRoute } from 'workbox-routing';
 import { CacheFirst } from 'workbox-strategies';
-import type { MissingPart, PageMessage } from '../src/workers/offline/protocol';
-import { largePartAt } from './large-parts';
+import type { MissingPart, PageMessage, StoredPart } from '../src/workers/offline/protocol';
+import { LARGE_PARTS, largePartAt } from './large-parts';
 
 /** The build writes the list of the site's files in place of `self.__WB_MANIFEST`. */
 declare const self: ServiceWorkerGlobalScope & { readonly __WB_MANIFEST: PrecacheEntry[] };
@@ -54,6 +54,15 @@ async function keepPartsInUse(event: ExtendableEvent, fetched: readonly string[]
   await Promise.allSettled(used.map((request) => keptOnceUsed.handle({ event, request })));
 }
 
+async function reportParts(event: ExtendableMessageEvent, fetches: boolean): Promise<void> {
+  if (fetches) await Promise.allSettled(largeFiles.map((url) => keptOnceUsed.handleAll({ event, request: url })[1]));
+  const kept = (await (await caches.open(cacheNames.precache)).keys()).map(({ url }) => url);
+  const parts = LARGE_PARTS.map(({ name, purpose, file }): StoredPart => {
+    return { name, purpose, isStored: largeFiles.every((url) => !file.test(url) || kept.includes(url)) };
+  });
+  event.ports[0].postMessage(parts);
+}
+
 /** The page that has just started is of this release. Any other might not be. */
 async function deleteOldReleases(): Promise<void> {
   const cache = await caches.open(cacheNames.precache);
@@ -75,5 +84,6 @@ self.addEventListener('install', (event) => void precache.install(event));
 self.addEventListener('message', (event) => {
   const message = event.data as PageMessage;
   if (message.kind === 'take-over') event.waitUntil(self.skipWaiting());
+  else if (message.kind !== 'started') event.waitUntil(reportParts(event, message.kind === 'fetch'));
   else event.waitUntil(Promise.all([keepPartsInUse(event, message.fetched), deleteOldReleases()]));
 });

@@ -9,6 +9,7 @@ import { addLanguage } from './language/providers';
 import { editOf, LANGUAGE, monaco } from './monaco';
 import { EDITOR_OPTIONS } from './options';
 import { WorkHistory } from './work-history';
+import { followLanguage } from './c-source';
 
 const FIRST_LINE = new monaco.Range(1, 1, 2, 1);
 
@@ -53,7 +54,7 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
     ...optionsFor(shown),
     model,
     ariaLabel: 'Input IR. Press Control M to let Tab move the focus.',
-    placeholder: 'Paste LLVM IR here, drop a file, or open a sample.',
+    placeholder: 'Paste LLVM IR or C here, drop a file, or open a sample.',
     // Enter at the end of a word that is already whole starts a new line.
     acceptSuggestionOnEnter: 'smart',
     readOnly: IS_READ_ONLY,
@@ -136,6 +137,7 @@ export function mountInputEditor(container: HTMLElement): InputEditor {
   const marks = editor.createDecorationsCollection();
 
   const subscriptions = [
+    ...followLanguage(editor, model),
     useMarkedLines.subscribe(({ range }) => {
       const options = { isWholeLine: true, className: 'marked-line' };
       marks.set(range ? [{ range: new monaco.Range(range.first, 1, range.last, 1), options }] : []);

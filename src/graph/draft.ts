@@ -2,7 +2,7 @@
 import { alignLines, isChange } from '../diff/align';
 import { hideClutter } from '../diff/hide';
 import type { Line } from '../diff/listing';
-import type { Graph, GraphEdge, GraphNode, LineRange } from './protocol';
+import type { Graph, GraphEdge, GraphLine, GraphNode, LineRange } from './protocol';
 
 export interface DraftNode extends Omit<GraphNode, 'lines' | 'change' | 'source'> {
   /** The printed lines that it stands for, a block's label included. */
@@ -57,13 +57,14 @@ export function finish(
     const differing = differingLines(node.lines, twin?.lines ?? []);
     for (const line of differing) changedLines.add(line);
     const shown = draft.hasOnlyTitles ? [] : node.lines.filter(({ isLabel }) => !isLabel);
-    const lines = shown.map((line) => ({
+    const lines = shown.map((line): GraphLine => ({
       text: brief.get(line.key) ?? '',
       isChanged: differing.has(line),
       tag: draft.tags?.get(line.ownerId),
+      sourceLine: sources.get(line.ownerId)?.first,
     }));
     const heading = node.lines.some(({ isLabel }) => isLabel) && draft.tags?.get(node.id);
-    if (heading) lines.unshift({ text: `; ${heading}`, isChanged: false, tag: undefined });
+    if (heading) lines.unshift({ text: `; ${heading}`, isChanged: false });
     const change = differing.size > 0 ? 'changed' : undefined;
     return { ...node, lines, change: twin ? change : missing, source: sources.get(node.id) };
   });

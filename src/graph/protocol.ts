@@ -14,6 +14,8 @@ export interface GraphLine {
   readonly isChanged?: boolean;
   /** What an analysis calls this line. */
   readonly tag?: string;
+  /** Its line in the editor. */
+  readonly sourceLine?: number;
 }
 
 /** A block, a value or a function. Everything else names it by its position among the nodes. */

@@ -23,8 +23,8 @@ export function review(steps: readonly LessonStep[], passesOf: PassesOf): Lesson
   return [...problems.values()];
 }
 
-function reviewTexts({ work: { source }, lines, exercise }: LessonStep): void {
-  if (source === undefined || looksLikeMir(source)) return;
+function reviewTexts({ work: { source, language }, lines, exercise }: LessonStep): void {
+  if (source === undefined || language || looksLikeMir(source)) return;
   // To mend the IR may be the exercise, if it is not also what the answer is compared with.
   const isModel = exercise?.checks.some(({ of, text }) => of === 'behaviour' && text.trim() === '');
   if (exercise?.edit !== 'source' || isModel) moduleIn({ text: source, line: lines.source });
@@ -48,6 +48,7 @@ function reviewRuns(step: LessonStep, passesOf: PassesOf): void {
     throw new Mistake(lines.step, `the pipeline has no step ${work.step}`);
   }
   if (!exercise) return;
+  if (work.language) throw new Mistake(step.line, 'an exercise is marked on IR, and this step has C');
   if (mark(exercise, work, work[exercise.edit] ?? '', passesOf).isRight) {
     throw new Mistake(step.line, 'this exercise is passed by changing nothing');
   }

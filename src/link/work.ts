@@ -10,6 +10,12 @@ import { wholeNumber, wished, wishedNumber, wishedText } from './wishes';
 /** The text, and what makes sense only with it. Opening another text drops these. */
 const TEXT_FIELDS = {
   source: v.string(),
+  /** Absent for IR. */
+  language: wished(v.picklist(['c', 'c++'])),
+  /** Those of clang, quoted as in a shell. */
+  compilerFlags: wishedText,
+  /** Whether LLVM's own passes run in place of irlab's: those of `compare`, if there is one. */
+  engine: wished(v.picklist(['clang'])),
   /** What a pasted report's command also had, and irlab does not model. */
   ignoredFlags: wished(v.pipe(v.array(v.string()), v.readonly())),
   /** A second pipeline, whose result is shown beside the first one's unless a step is chosen. */

@@ -72,3 +72,8 @@ export function ledgersOf({ ledgers }: Reason, labels: ValueLabels): Remark['led
 export function sentenceOf(phrases: readonly Phrase[]): string {
   return phrases.map(({ text }) => text).join('');
 }
+
+/** The ids of the values that it is about: those that it names, and then those that it edited. */
+export function subjectsOf({ phrases, edits }: Remark): number[] {
+  return [...phrases, ...edits].flatMap(({ valueId }) => valueId ?? []);
+}

@@ -10,6 +10,7 @@ import { copyText } from './files';
 import { namesIn } from './my-pass/report';
 import { useResults } from './results';
 import { useWork } from './work';
+import { irOf } from './clang/made';
 
 /** The flags may have come from a stranger's link, so no part of them may act in a shell. */
 function quotedFlags({ flags = '' }: Work): string {
@@ -51,8 +52,9 @@ const MAX_SENT_TEXT_LENGTH = 5000;
 
 /** A link that opens the same input and pipeline in Compiler Explorer, if the text fits in one. */
 export function compilerExplorerLink(work: Work): string | undefined {
-  if (work.source.length > MAX_SENT_TEXT_LENGTH) return undefined;
-  const compilers = [{ id: 'opttrunk', options: optArguments(work) }];
-  const state = { sessions: [{ id: 1, language: 'llvm', source: work.source, compilers }] };
+  const source = irOf(work);
+  if (source.length > MAX_SENT_TEXT_LENGTH) return undefined;
+  const compilers = [{ id: 'opt2210', options: optArguments(work) }];
+  const state = { sessions: [{ id: 1, language: 'llvm', source, compilers }] };
   return `https://godbolt.org/clientstate/${base64urlnopad.encode(strToU8(JSON.stringify(state)))}`;
 }

@@ -18,3 +18,6 @@ export const useChosenLine = create<{ line?: number }>(() => ({}));
 
 /** Lines that the editor highlights and scrolls to, without taking the focus. */
 export const useMarkedLines = create<{ range?: { first: number; last: number } }>(() => ({}));
+
+/** The line of C that is pointed at, in the editor or through an instruction that came from it. */
+export const usePointedLine = create<{ line?: number }>(() => ({}));

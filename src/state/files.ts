@@ -5,6 +5,12 @@ import { notify } from './notices';
 import { repairIfNeeded } from './repair';
 import { replacePass } from './my-pass/user-pass';
 import { openSource } from './work';
+import { loadCompiling } from './clang/start';
+
+/** Bare, or in the wrapper that Darwin puts around it. */
+function isBitcode(bytes: Uint8Array): boolean {
+  return ['66,67,192,222', '222,192,23,11'].includes(bytes.subarray(0, 4).join());
+}
 
 export async function openFile(file: File): Promise<void> {
   if (file.size > MAX_TEXT_LENGTH) {
@@ -13,7 +19,12 @@ export async function openFile(file: File): Promise<void> {
     return;
   }
   try {
-    const text = decodeFile(new Uint8Array(await file.arrayBuffer()));
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const text = isBitcode(bytes) ? await (await loadCompiling()).disassemble(bytes) : decodeFile(bytes);
+    if (text === undefined) return;
+    if (typeof text !== 'string') {
+      return notify({ tone: 'error', message: `${file.name} is bitcode that LLVM 22 cannot read: ${text.message}` });
+    }
     const announcement = `Opened ${file.name}.`;
     if (file.name.endsWith('.ts')) return replacePass(text, announcement);
     openSource(text, announcement, file.name);

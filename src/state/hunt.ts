@@ -7,6 +7,7 @@ import type { HuntRequest } from '../workers/fuzz/protocol';
 import { useUserPass } from './my-pass/user-pass';
 import { savedHunt } from './saved/hunts';
 import { lessonPlaceOf, replaceWork, useWork } from './work';
+import { irOf } from './clang/made';
 
 /** The `fuzzProfile` that stands for mutations of the source. */
 export const MUTATE_INPUT = 'input';
@@ -32,9 +33,10 @@ export const useHunt = create<HuntState>(() => ({}));
 
 let stopRunning: (() => void) | undefined;
 
-function requestOf({ source, pipeline = '', flags = '', fuzzProfile }: Work): HuntRequest {
+function requestOf(work: Work): HuntRequest {
+  const { pipeline = '', flags = '', fuzzProfile } = work;
   const profile = PROFILE_NAMES.find((name) => name === fuzzProfile);
-  return { pipeline, flags, profile, original: fuzzProfile === MUTATE_INPUT ? source : undefined };
+  return { pipeline, flags, profile, original: fuzzProfile === MUTATE_INPUT ? irOf(work) : undefined };
 }
 
 export async function startHunt(): Promise<void> {

@@ -1,11 +1,21 @@
 /** The page's side of working offline: starts the service worker, and offers new releases. */
-import type { MissingPart, PageMessage } from '../workers/offline/protocol';
+import type { MissingPart, PageMessage, StoredPart } from '../workers/offline/protocol';
 import { IS_EMBEDDED } from './embedding';
 import { afterFirstResults } from './first-results';
 import { notify } from './notices';
 
 function tell(worker: ServiceWorker | null, message: PageMessage): void {
   worker?.postMessage(message);
+}
+
+/** Where there is no service worker, it never answers. */
+export function largeParts(kind: 'list' | 'fetch'): Promise<readonly StoredPart[]> {
+  const { port1, port2 } = new MessageChannel();
+  navigator.serviceWorker?.controller?.postMessage({ kind } satisfies PageMessage, [port2]);
+  return new Promise((resolve) => {
+    port1.addEventListener('message', ({ data }: MessageEvent<StoredPart[]>) => resolve(data));
+    port1.start();
+  });
 }
 
 /** Work is saved as it is typed, so the reloaded page opens on it. */

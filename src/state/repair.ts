@@ -27,6 +27,7 @@ let waiting: { readonly source: string; readonly kept?: Surroundings } | undefin
 
 /** Call when text has come in from outside. Typing is never repaired, and nor is `kept`. */
 export function repairIfNeeded(kept?: Surroundings): void {
+  if (useWork.getState().work.language) return;
   waiting = { source: currentSource(), kept };
   repairOnceRead();
 }

@@ -14,6 +14,7 @@ import type {
 } from '../workers/engine/protocol';
 import { useUserPass } from './my-pass/user-pass';
 import { isLong, updateWork, useWork } from './work';
+import { tracedWork, useMade } from './clang/made';
 
 export interface StepResult {
   readonly name: string;
@@ -100,7 +101,7 @@ function changesFor(
         isMachineIr: event.isMachineIr,
       };
     case 'diagnostics':
-      return { diagnostics: event.diagnostics };
+      return { diagnostics: clangSays(event.diagnostics) };
     case 'loaded':
       return {
         steps: event.steps.map((name) => ({ name })),
@@ -145,8 +146,9 @@ export async function afterRun(): Promise<void> {
 
 function currentRequest(): RunRequest {
   const { work, followsRunLine } = useWork.getState();
-  const { source, pipeline = '', flags = '', compare } = work;
-  return { source, pipeline, flags, followRunLine: followsRunLine, compareWith: compare };
+  const { source, pipeline = '', flags = '', compare } = tracedWork(work);
+  const rivalLog = work.engine && work.compare !== undefined ? useMade.getState().optimization?.log : undefined;
+  return { source, pipeline, flags, followRunLine: followsRunLine && !work.engine, compareWith: compare, rivalLog };
 }
 
 let sent: RunRequest | undefined;
@@ -158,9 +160,25 @@ function isSent(request: RunRequest): boolean {
   return Object.entries(request).every(([key, value]) => sent?.[key as keyof RunRequest] === value);
 }
 
+function isWaitingForClang({ source }: RunRequest): boolean {
+  const { language, engine: own } = useWork.getState().work;
+  return source === '' && (language ?? own) !== undefined;
+}
+
+/** What is wrong with C is for clang to say. A fault in the IR that it made has no line in the editor. */
+function clangSays(ofIr: readonly Diagnostic[]): readonly Diagnostic[] {
+  if (!useWork.getState().work.language) return ofIr;
+  const atTop = ofIr.map((own) => ({ ...own, message: `In clang's IR: ${own.message}`, line: 1, column: 1, endColumn: 2 }));
+  return [...useMade.getState().diagnostics, ...atTop];
+}
+
 export function runNow(): void {
   const request = (sent = currentRequest());
   sentPass = useUserPass.getState().allowed;
+  if (isWaitingForClang(request)) {
+    useResults.setState({ isRunning: false, steps: [], functions: [], account: undefined, commandError: undefined, diagnostics: clangSays([]) });
+    return;
+  }
   useResults.setState({ isRunning: true });
   let ran: Results['ran'];
   engine.run(request, (event) => {
@@ -205,6 +223,12 @@ export function startRunning(): void {
       // The engine can read it while the editor lays it out.
       runNow();
     } else timer = window.setTimeout(runNow);
+  });
+  useMade.subscribe(({ diagnostics }, previous) => {
+    if (!isSent(currentRequest())) runNow();
+    else if (diagnostics !== previous.diagnostics && useWork.getState().work.language) {
+      useResults.setState({ diagnostics });
+    }
   });
   useUserPass.subscribe(({ allowed }, previous) => {
     if (allowed === previous.allowed) return;

@@ -13,6 +13,7 @@ import { WHOLE_MODULE } from '../workers/engine/protocol';
 import { useResults } from './results';
 import { showFunction, useView } from './view';
 import { updateWork, useWork } from './work';
+import { tracedWork } from './clang/made';
 
 /** A run that follows typing must end soon. The user can ask for the longer one. */
 const QUICK_STEPS = 20_000_000;
@@ -104,7 +105,7 @@ async function refreshDebugger(move: Move, report = useRun.getState().report): P
 
 export function runFunction(maxSteps = QUICK_STEPS): Promise<void> {
   const { work } = useWork.getState();
-  const { source, pipeline = '', flags = '', args = [], argv = '', stdin = '' } = work;
+  const { source, pipeline = '', flags = '', args = [], argv = '', stdin = '' } = tracedWork(work);
   const { isBusy, example } = useRun.getState();
   if (isBusy) debuggerWorker.end();
   const sides = example ?? beforeAndAfter();

@@ -1,5 +1,6 @@
 import { notify } from './notices';
 import { replaceWork } from './work';
+import type { Work } from '../link/work';
 
 /** A file of `public/samples/`. Its first comment line is its title, and the next ones its hint. */
 export interface Sample {
@@ -29,5 +30,6 @@ export async function openSample(sample: Sample, announce = true): Promise<void>
   if (source === undefined) return;
   const { title } = sample;
   const announcement = announce ? `Opened “${title}”.` : undefined;
-  replaceWork({ source }, announcement, { origin: { kind: 'sample', title } });
+  const work: Work = sample.file.endsWith('.c') ? { source, language: 'c', pipeline: 'default<O2>' } : { source };
+  replaceWork(work, announcement, { origin: { kind: 'sample', title } });
 }

@@ -8,6 +8,7 @@ import { lastWork, openSavedWork, startSaving } from './saved/saving';
 import { reportStorageFailure } from './saved/storage';
 import { startViewing } from './view';
 import { useWork } from './work';
+import { startClangWhenNeeded } from './clang/start';
 
 /** Opens a link, or else the saved work, or else the first sample; then keeps all in step. */
 export async function start(): Promise<void> {
@@ -22,5 +23,6 @@ export async function start(): Promise<void> {
   });
   startViewing();
   startDroppingRunFlags();
+  startClangWhenNeeded();
   startRunning();
 }

@@ -160,7 +160,7 @@ export function showComparison(): void {
 
 /** Sets the second pipeline and shows the comparison, or with `undefined` ends it. */
 export function compareWith(compare: string | undefined): void {
-  updateWork({ compare });
+  updateWork(compare === undefined ? { compare, engine: undefined } : { compare });
   showComparison();
 }
 

@@ -8,7 +8,7 @@ import type { Call, Failure, Invocation } from '../pipeline/invocation';
 import type { RunSettings } from '../pipeline/invoker';
 import { Omissions, omissionsWarning } from '../pipeline/omissions';
 import { classNameOf, unitText } from '../pipeline/print';
-import { sentenceOf, type Remark } from '../pipeline/remarks';
+import { sentenceOf, subjectsOf, type Remark } from '../pipeline/remarks';
 import { PipelineRun } from '../pipeline/run';
 import type { Pipeline } from '../pipeline/tree';
 import type { Arguments, OptionSpec } from './arguments';
@@ -16,6 +16,9 @@ import { DUMP_OPTIONS, Dumps } from './opt-dumps';
 import { timingReport } from './opt-timing';
 import { logText } from './plugins';
 import { regexTest } from './regex-option';
+import { SourcePlaces } from '../core/ir/source-places';
+
+const NOWHERE = { file: '<unknown>', line: 0, column: 0 };
 
 /** Both hosts have it, though the language itself does not. */
 declare const performance: { now(): number };
@@ -64,6 +67,7 @@ export class ReportingRun {
   private readonly pieces: string[] = [];
   /** By id, as they were at the start of an invocation: a function may be erased in it. */
   private readonly functionNames = new Map<number, string>();
+  private places: SourcePlaces | undefined;
 
   /** Throws `Unsupported` if an option makes no sense. */
   constructor(
@@ -97,6 +101,7 @@ export class ReportingRun {
       },
     });
     this.nameFunctions(module);
+    if (args.text('pass-remarks') ?? args.text('pass-remarks-missed')) this.places = new SourcePlaces(module);
     dumps.start(module);
     for (const invocation of run) {
       if (isTimed) this.charge(invocation.pass, performance.now() - started);
@@ -136,12 +141,14 @@ export class ReportingRun {
 
   private report({ step, pass, remarks, logs }: Invocation, module: Module): void {
     if (logs.length > 0) this.pieces.push(logText(pass, logs));
-    for (const { kind, functionId, phrases } of remarks) {
+    for (const remark of remarks) {
+      const { kind, functionId, phrases } = remark;
       if (!this.wanted[kind](step.pass.name)) continue;
       if (functionId && !this.functionNames.has(functionId)) this.nameFunctions(module);
       const subject = `${pass.name} in ${this.functionNames.get(functionId) ?? 'the module'}`;
       const text = sentenceOf(phrases);
-      this.pieces.push(kind === 'output' ? text : `remark: <unknown>:0:0: ${subject}: ${text}\n`);
+      const { file, line, column } = this.places?.placeOf(subjectsOf(remark)) ?? NOWHERE;
+      this.pieces.push(kind === 'output' ? text : `remark: ${file}:${line}:${column}: ${subject}: ${text}\n`);
     }
   }
 }

@@ -20,6 +20,7 @@ import { Recording, type Entry, type State } from './recording';
 import { Stepper } from './stepper';
 import { isLarge, recordAll } from './trace';
 import type { FirstLook, Monitor, Replay, Trace, TraceStep } from './trace';
+import { SourcePlaces } from '../core/ir/source-places';
 
 /** With no function chosen, how many to try in search of one that changes. */
 const MAX_TRIED = 20;
@@ -48,6 +49,7 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
   readonly firstLook: Trace['firstLook'];
   recording: Recording<ModuleSnapshot>;
   keptSteps: number | undefined;
+  places: SourcePlaces | undefined;
   private readonly input: readonly ModuleSnapshot[];
   private replayer: Replayer;
   private accountant: Accountant | undefined;
@@ -130,6 +132,7 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
     const run = (this.run = this.start({ explain: true, verify: true, before }));
     const recorder = new Recorder(run.module, this.input, this.pipeline);
     this.recording = recorder.recording;
+    this.places = new SourcePlaces(run.module);
     this.stepper = new Stepper(this.replayer, this.recording);
     try {
       for (const invocation of run) {

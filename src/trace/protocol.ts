@@ -57,6 +57,8 @@ export interface Cell {
   readonly text: string;
   /** The ids of the values that the line defines. */
   readonly ids: readonly number[];
+  /** The line of the source program that it came from. */
+  readonly sourceLine?: number;
 }
 
 export interface LineRow {
@@ -98,6 +100,8 @@ export interface RemarkView {
   readonly function: string;
   readonly phrases: readonly Phrase[];
   readonly ledgers?: readonly Ledger<string>[];
+  /** The line of the source program that it is about. */
+  readonly sourceLine?: number;
 }
 
 /** Some rows of a view: enough to fill the screen and to scroll a little. */
@@ -163,7 +167,7 @@ export interface View {
   readonly isComplete: boolean;
   /** Set if they have, and changed nothing. */
   readonly idle?: Pick<OutlineRow, 'status' | 'why'>;
-  /** What a log cannot tell about the change. */
+  /** What a log cannot tell about the change, or where irlab and LLVM part. */
   readonly notes: readonly string[];
 }
 

@@ -3,6 +3,7 @@ import type { ChangeCount, Matching, Pair } from '../diff/align';
 import type { Lister } from '../diff/listing';
 import type { Account, Failure, Phrase, Place, StepSummary } from './protocol';
 import type { Entry, Recording, Snapshot, State } from './recording';
+import type { SourcePlaces } from '../core/ir/source-places';
 
 export interface TraceStep {
   /** As it is written in a pipeline. */
@@ -41,6 +42,8 @@ export interface Trace<S extends Snapshot = Snapshot> {
   /** Whether the pipeline inlines, and every function is `noinline`. */
   readonly hasNoinline?: boolean;
   readonly account?: Account;
+  /** Where its instructions are in the source program. */
+  readonly places?: SourcePlaces;
   readonly isLog?: boolean;
   /** How much is done, from 0 to 1. */
   readonly share: number;

@@ -26,6 +26,7 @@ import { EmptyState } from '../controls/EmptyState';
 import { Working } from '../controls/Working';
 import { FindingCard } from './FindingCard';
 import { ProofLimitsBar } from './ProofLimitsBar';
+import { useTracedWork } from '../../state/clang/made';
 
 const SUBJECTS: readonly { kind: CheckSubject['kind']; label: string; whenEmpty: string }[] = [
   {
@@ -94,7 +95,7 @@ function Findings({
 }
 
 export default function CheckTab(): ReactNode {
-  const work = useWork((state) => state.work);
+  const work = useTracedWork();
   const thorough = useChecks((reports) => reports.thorough);
   const kind = subjectKindOf(work);
   const request = useMemo(

@@ -2,17 +2,18 @@
 import { useEffect, type ReactNode } from 'react';
 import { isAbout, requestFor, scheduleCheck, useChecks } from '../../state/check';
 import { isStale, useResults } from '../../state/results';
-import { isLong, updateWork, useWork } from '../../state/work';
+import { isLong, updateWork } from '../../state/work';
 import { worstFirst, type Finding } from '../../workers/check/protocol';
 import { isEventful, WHOLE_MODULE, type OutlineRow } from '../../workers/engine/protocol';
 import { VerdictIcon } from './VerdictIcon';
+import { useTracedWork } from '../../state/clang/made';
 
 /**
  * Tests the steps in the background, once the passes have run and changed something. A long text
  * would keep a core busy for minutes, so it is checked only in the Check tab.
  */
 export function useBackgroundCheck(): void {
-  const work = useWork((state) => state.work);
+  const work = useTracedWork();
   const isReady = useResults((results) => {
     const hasChanges = results.steps.some(({ summary }) => summary?.added || summary?.removed);
     return hasChanges && !results.isRunning && !results.isStopped && !isStale(results);
@@ -25,7 +26,7 @@ export function useBackgroundCheck(): void {
 
 /** The worst of the findings that `isWanted` accepts, once a check of this work has finished. */
 function useWorstFinding(isWanted: (finding: Finding) => boolean): Finding | undefined {
-  const work = useWork((state) => state.work);
+  const work = useTracedWork();
   const request = requestFor(work, 'steps');
   const { thorough, quick } = useChecks();
   const report = [thorough, quick].find(

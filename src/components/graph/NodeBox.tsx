@@ -4,6 +4,7 @@ import { tokenize } from '../../editor/tokens';
 import type { Facts, GraphLine, GraphNode, Point } from '../../graph/protocol';
 import { BOX, heightOfRows, SET_INDENT, wrapSet, type Box } from '../../state/graph/boxes';
 import type { Role } from './emphasis';
+import { useTie } from '../controls/use-tie';
 
 const RADIUS = 6;
 /** From the top of a row to its baseline. */
@@ -17,8 +18,10 @@ interface LineProps {
 }
 
 function CodeLine({ line, y, width, sign }: LineProps): ReactNode {
+  const tie = useTie(line.sourceLine);
   return (
-    <>
+    <g {...tie}>
+      {tie['data-tied'] && <rect className="tied-line" x={1} y={y} width={width - 2} height={BOX.row} />}
       {line.isChanged && (
         <>
           <rect className="changed-line" x={1} y={y} width={width - 2} height={BOX.row} />
@@ -32,9 +35,9 @@ function CodeLine({ line, y, width, sign }: LineProps): ReactNode {
           <tspan key={token.start} className={`syntax-${token.kind}`}>
             {token.text}
           </tspan>
-        ))}
-      </text>
-    </>
+ ))}
+ </text>
+ </g>
   );
 }
 

@@ -2,6 +2,7 @@ import { CircleHelp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../controls/Button';
 import { Popup } from '../controls/Popup';
+import { OfflineParts } from './OfflineParts';
 
 export function Help(): ReactNode {
   return (
@@ -12,7 +13,7 @@ export function Help(): ReactNode {
     >
       <h2>LLVM’s middle end, in this tab</h2>
       <ul>
-        <li>Paste LLVM IR or drop a file. The results follow your typing.</li>
+        <li>Paste LLVM IR or C, or drop a file. The results follow your typing.</li>
         <li>
           Name the passes as you would for <code>opt -passes=</code>. A <code>RUN:</code> line in
           the text fills them in.
@@ -31,15 +32,14 @@ export function Help(): ReactNode {
           <kbd>Tab</kbd> move on to the next control.
         </li>
       </ul>
-      <p className="muted">
-        To get IR from C, run <code>clang -S -emit-llvm -Xclang -disable-O0-optnone file.c</code>
-      </p>
+      
       <p className="muted">
         irlab works offline after one visit.{' '}
         <a href="licences.txt" target="_blank">
           Licences
         </a>
-      </p>
+</p>
+<OfflineParts />
     </Popup>
   );
 }

@@ -8,6 +8,7 @@ import { updateWork, useWork } from '../../state/work';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { Popup } from '../controls/Popup';
+import { useIr } from '../../state/clang/made';
 
 function TextToCopy({ label, text }: { readonly label: string; readonly text: string }): ReactNode {
   return (
@@ -46,7 +47,8 @@ function Embed(): ReactNode {
 
 /** Says what the link is too long for, and offers the ways to share the text all the same. */
 function TooLong({ children }: { readonly children: ReactNode }): ReactNode {
-  const { source } = useWork.getState().work;
+  const { source, language } = useWork.getState().work;
+  const extension = language ? { c: '.c', 'c++': '.cpp' }[language] : extensionOf(source);
   return (
     <Banner tone="warning">
       {children}
@@ -63,15 +65,27 @@ function TooLong({ children }: { readonly children: ReactNode }): ReactNode {
           label="Download the text"
           icon={Download}
           variant="outlined"
-          onClick={() => download(`input${extensionOf(source)}`, source)}
+          onClick={() => download(`input${extension}`, source)}
         />
       </div>
     </Banner>
   );
 }
 
+/** Whoever opens it need not fetch clang. */
+function IrOnly(): ReactNode {
+  const source = useIr();
+  const copy = (): void => {
+    const work = { ...useWork.getState().work, source, language: undefined, compilerFlags: undefined };
+    const own = work.engine && { engine: undefined, compare: undefined, step: undefined, invocation: undefined, rewrite: undefined };
+    void copyText(linkToWork({ ...work, ...own }), 'a link to the IR, which opens with no download');
+  };
+  return <Button label="Copy a link to the IR alone" icon={Link} variant="outlined" disabled={!source} onClick={copy} />;
+}
+
 function SharedLink(): ReactNode {
   const [link] = useState(linkToWork);
+  const language = useWork(({ work }) => work.language);
   const [isCopied, setCopied] = useState(false);
   const fits = link.length <= MAX_URL_LENGTH;
   useEffect(() => {
@@ -102,7 +116,8 @@ function SharedLink(): ReactNode {
       <p className="muted">
         It holds your text, the pipeline and this view. Nothing is uploaded: it is all in the link.
       </p>
-      <Embed />
+      {language && <IrOnly />}
+<Embed />
     </>
   );
 }

@@ -1,8 +1,8 @@
 import { FileCode } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { useMade } from '../../state/clang/made';
+import { takeIr, useMade } from '../../state/clang/made';
 import { IS_READ_ONLY } from '../../state/embedding';
-import { reviseWork, updateWork, useWork } from '../../state/work';
+import { updateWork, useWork } from '../../state/work';
 import { DEFAULT_TARGET } from '../../workers/clang/protocol';
 import { Button } from '../controls/Button';
 import { IrLine } from '../controls/IrText';
@@ -23,7 +23,6 @@ export default function CompilerBar(): ReactNode {
   const [showsIr, setShowsIr] = useState(false);
   const target = valuesOfFlag(flags, '-target').at(-1) ?? DEFAULT_TARGET;
   const setFlags = (text: string): void => updateWork({ compilerFlags: text || undefined });
-  const takeIr = (): void => reviseWork({ source: ir, language: undefined, compilerFlags: undefined }, 'The IR is now the input.');
   return (
     <>
       <div className="bar wraps compiler-bar">

@@ -5,6 +5,7 @@ import { goToSource } from '../../state/cursor';
 import { IS_READ_ONLY } from '../../state/embedding';
 import { firstError, useResults } from '../../state/results';
 import { Button } from '../controls/Button';
+import { useWork } from '../../state/work';
 
 interface Props {
   /** Absent until the editor is mounted. */
@@ -15,6 +16,7 @@ interface Props {
 export function EditorBar({ editor }: Props): ReactNode {
   const error = useResults(firstError);
   const isModule = useResults(({ isMachineIr, isLog }) => !isMachineIr && !isLog);
+  const isOfC = useWork(({ work }) => work.language !== undefined);
   const run = (command: string): void => {
     editor?.focus();
     editor?.trigger('bar', command, undefined);
@@ -23,7 +25,7 @@ export function EditorBar({ editor }: Props): ReactNode {
     if (error) goToSource(error);
     run('editor.action.quickFix');
   };
-  if (!isModule || IS_READ_ONLY) return null;
+  if (!isModule || isOfC || IS_READ_ONLY) return null;
   return (
     <div className="bar editor-bar">
       <Button label="Outline" icon={ListTree} onClick={() => run('editor.action.quickOutline')} />

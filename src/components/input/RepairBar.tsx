@@ -96,7 +96,8 @@ export function RepairOffer(): ReactNode {
 export function LogBar(): ReactNode {
   const isLog = useResults((results) => results.isLog && !isStale(results));
   const step = useView(({ view }) => view?.place.step);
-  if (!isLog) return null;
+  const isPasted = useWork(({ work }) => !work.engine);
+  if (!isLog || !isPasted) return null;
   const take = (
     <Button
       label={step ? "Open this step's IR" : 'Open the last IR'}

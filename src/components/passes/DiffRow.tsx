@@ -6,6 +6,7 @@ import { useDemangled } from '../../state/names';
 import { followValue } from '../../state/view';
 import type { LineRow, ValueName } from '../../workers/engine/protocol';
 import { Demangled } from '../controls/Demangled';
+import { useTie } from '../controls/use-tie';
 
 type Side = ValueName['side'];
 
@@ -32,6 +33,7 @@ function GlobalName({ name }: { readonly name: string }): ReactNode {
 
 function DiffCell({ row, side }: { readonly row: LineRow; readonly side: Side }): ReactNode {
   const cell = row[side];
+  const tie = useTie(cell?.sourceLine);
   if (!cell) return <div className="diff-cell absent" />;
   const tokens = displayTokens(cell.text);
   const other = row.kind === 'changed' ? row[side === 'before' ? 'after' : 'before'] : undefined;
@@ -39,7 +41,7 @@ function DiffCell({ row, side }: { readonly row: LineRow; readonly side: Side })
   const [tone, sign] = side === 'before' ? ['removed', '−'] : ['added', '+'];
   const isChange = row.kind !== 'same';
   return (
-    <div className={`diff-cell ${side} ${isChange ? tone : ''}`}>
+    <div className={`diff-cell ${side} ${isChange ? tone : ''}`} {...tie}>
       <span className="number">
         {cell.number}
         {side === 'after' && cell.ids.length > 0 && (

@@ -16,6 +16,7 @@ import { WHOLE_MODULE } from '../../workers/engine/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
 import { Demangled } from '../controls/Demangled';
+import { chooseEngine, levelOf } from '../../state/clang/made';
 
 const MAX_NAMED = 3;
 
@@ -102,7 +103,7 @@ export function Optnone(): ReactNode {
     />
   );
   return (
-    <Banner tone="warning" actions={remove}>
+    <Banner tone="warning" actions={!useWork.getState().work.language && remove}>
       {hasOptnone
         ? 'The passes skip functions that are '
         : 'The inliner leaves alone functions that are '}
@@ -116,9 +117,11 @@ function Omitted(): ReactNode {
   const omitted = useResults((results) =>
     isStale(results) ? undefined : results.account?.omitted,
   );
+  const canAsk = useWork(({ work }) => levelOf(work.pipeline) !== undefined && !work.engine && work.compare === undefined);
   if (!omitted?.length) return null;
+  const ask = <Button label="Run LLVM’s own" variant="outlined" onClick={() => chooseEngine('clang')} />;
   return (
-    <Banner>
+    <Banner actions={canAsk && ask}>
       irlab does not have {enumerated(omitted, MAX_NAMED)}, which could have changed this, so LLVM’s
       result may differ.
     </Banner>

@@ -14,6 +14,7 @@ import { OutputActions } from './OutputActions';
 import { Reasons } from './Reasons';
 import { StepList } from './StepList';
 import { Steps } from './Steps';
+import { useTracedWork } from '../../state/clang/made';
 
 const isWide = ({ width }: DOMRectReadOnly): boolean => width >= 640;
 
@@ -23,6 +24,7 @@ export function PassesTab(): ReactNode {
   const [body, isCramped] = useSizeTest(hasOneColumn);
   const stale = useResults(isStale);
   const isEmpty = useWork(({ work }) => isBlank(work.source));
+  const hasNoIr = useTracedWork().source === '';
   const isWaiting = useUserPass((state) => state.isWaiting);
   const isRunning = useResults((results) => results.isRunning);
 
@@ -33,7 +35,8 @@ export function PassesTab(): ReactNode {
       </EmptyState>
     );
   }
-  const list = hasRoomForList && outline?.isList ? outline : undefined;
+  if (hasNoIr && !isEmpty && !stale) return null;
+  const list = hasRoomForList && !hasNoIr && outline?.isList ? outline : undefined;
   return (
     <div ref={pane} className="with-steps">
       {list && <StepList outline={list} />}
@@ -43,7 +46,7 @@ export function PassesTab(): ReactNode {
           <OutputActions />
         </div>
         <Messages />
-        {view && request ? (
+        {view && request && (isEmpty || !hasNoIr) ? (
           <div className={`pane ${stale ? 'stale' : ''}`}>
             <Diff view={view} request={request} isCramped={isCramped} />
             {history ? <History history={history} /> : <Reasons view={view} />}

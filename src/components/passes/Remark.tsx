@@ -7,6 +7,7 @@ import { Button } from '../controls/Button';
 import { Demangled } from '../controls/Demangled';
 import { RuleLink } from '../pass-source/RuleLink';
 import { Ledgers } from './Ledgers';
+import { useTie } from '../controls/use-tie';
 
 function scrollIntoSight(element: Element | null): void {
   element?.scrollIntoView({ block: 'nearest' });
@@ -81,7 +82,8 @@ interface Props {
 export function Remark({ remark, label, place, isCurrent, canStep, children }: Props): ReactNode {
   const item = useRef<HTMLLIElement>(null);
   const [isItemized, setItemized] = useState(false);
-  const { ledgers } = remark;
+  const { ledgers, sourceLine } = remark;
+  const tie = useTie(sourceLine);
   useEffect(() => {
     if (isCurrent) item.current?.scrollIntoView({ block: 'nearest' });
   }, [isCurrent]);
@@ -94,13 +96,14 @@ export function Remark({ remark, label, place, isCurrent, canStep, children }: P
   }
   return (
     <>
-      <li ref={item} className={`remark ${remark.kind}`} aria-current={isCurrent}>
+      <li ref={item} className={`remark ${remark.kind}`} aria-current={isCurrent} {...tie}>
         <Marker remark={remark} label={label} canStep={canStep} />
         <p>
           {remark.phrases.map((phrase, index) => (
             <PhraseText key={index} {...phrase} pass={remark.pass} />
           ))}
-          {place && (
+          {sourceLine && <span className="place">line {sourceLine}</span>}
+ {place && (
             <span className="place" title={place}>
               <Demangled>{place}</Demangled>
             </span>

@@ -11,14 +11,19 @@ import { CommandError, useFaultyField } from './CommandError';
 import { CompareAndCopy, IgnoredFlags, RunLineButton } from './command-parts';
 import { CompletingField } from './CompletingField';
 import { completeFlags, completePipeline } from './completions';
+import { useMade } from '../../state/clang/made';
 
 const PassPicker = lazy(() => import('./PassPicker'));
+const ClangStatus = lazy(() => import('./ClangStatus'));
+const EngineNote = lazy(() => import('./EngineNote'));
 const PresetBar = lazy(() => import('./PresetBar'));
 
 export function PipelineBar(): ReactNode {
   const pipeline = useWork(({ work }) => work.pipeline ?? '');
   const flags = useWork(({ work }) => work.flags ?? '');
   const compare = useWork(({ work }) => work.compare);
+  const hasEngine = useWork(({ work }) => work.engine !== undefined);
+  const usesClang = useMade(({ status }) => status !== 'idle');
   const faulty = useFaultyField();
   const [wantsFlags, setWantsFlags] = useState(false);
   const showsFlags = wantsFlags || flags !== '';
@@ -99,6 +104,8 @@ export function PipelineBar(): ReactNode {
           />
         </div>
       )}
+      {hasEngine && (<LazyPart name="The note on the engine"><EngineNote /></LazyPart>)}
+      {usesClang && (<LazyPart name="The state of clang"><ClangStatus /></LazyPart>)}
       <CommandError />
       <IgnoredFlags tool="opt" />
     </section>

@@ -9,6 +9,8 @@ import { Button } from '../controls/Button';
 import { Demangled } from '../controls/Demangled';
 import { Menu, MenuCheck, MenuHeading, MenuItem } from '../controls/Menu';
 import { valuesOfFlag, withFlag } from './flag-text';
+import { chooseEngine, levelOf } from '../../state/clang/made';
+import { EngineSwitch } from './EngineSwitch';
 
 const DISABLE = 'opt-disable';
 const LIMIT = 'opt-bisect-limit';
@@ -20,22 +22,30 @@ export default function PresetBar(): ReactNode {
   const flags = useWork(({ work }) => work.flags ?? '');
   const preset = presets?.find(({ name }) => pipeline.includes(name));
   if (!presets || !preset) return null;
+  const isLevel = levelOf(pipeline) !== undefined;
+  const compare = (other: string, engine: 'clang' | undefined): void => {
+    chooseEngine(engine);
+    compareWith(other);
+  };
   const expand = (): void => {
     editCommand({ pipeline: pipeline.replace(preset.name, preset.expanded) });
     if (preset.caveat) notify({ tone: 'info', message: preset.caveat });
   };
   return (
     <div className="bar preset-bar">
-      <Switches preset={preset} flags={flags} />
+      {isLevel && <EngineSwitch />}
+<Switches preset={preset} flags={flags} />
       <Menu trigger={<Button label="Compare with" after={<ChevronDown aria-hidden />} />}>
-        {presets
-          .filter((other) => other !== preset)
+        {isLevel && (
+          <MenuItem label="LLVM’s own" detail="The same level, run by the real clang in this tab" onSelect={() => compare(pipeline, 'clang')} />
+        )}
+        {presets.filter((other) => other !== preset)
           .map(({ name, summary }) => (
             <MenuItem
               key={name}
               label={<code>{name}</code>}
               detail={summary}
-              onSelect={() => compareWith(pipeline.replace(preset.name, name))}
+              onSelect={() => compare(pipeline.replace(preset.name, name), undefined)}
             />
           ))}
       </Menu>

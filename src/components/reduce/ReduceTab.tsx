@@ -21,6 +21,7 @@ import { Button } from '../controls/Button';
 import { EmptyState } from '../controls/EmptyState';
 import { Conditions, isBlank } from './Conditions';
 import { Outcome } from './Outcome';
+import { useIr } from '../../state/clang/made';
 
 interface ControlsProps {
   readonly choices: readonly Choice[];
@@ -84,7 +85,7 @@ function Introduction(): ReactNode {
 export default function ReduceTab(): ReactNode {
   const { run, error, warning, isRunning } = useReduction();
   const own = useWork(({ work }) => work.keep);
-  const source = useWork(({ work }) => work.source);
+  const source = useIr();
   const hasFailure = useResults(({ steps }) => steps.some(({ summary }) => summary?.failure));
   const choices = useMemo(
     () => own ?? suggestedChoices(source, hasFailure),

@@ -4,17 +4,19 @@ import type { CodeLine, OutcomeView } from '../../workers/debugger/protocol';
 import { IrLine } from '../controls/IrText';
 import { Lines } from '../controls/Lines';
 import { Outcome } from './RunResults';
+import { useTie } from '../controls/use-tie';
 
 const COUNT = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
-function Line({ line }: { readonly line: CodeLine }): ReactNode {
+function Line({ line, fault }: { readonly line: CodeLine; readonly fault?: OutcomeView }): ReactNode {
+  const tie = useTie(line.sourceLine);
   const { text, index, value, poison, count } = line;
   const isBreakpoint = useRun(
     (state) => index !== undefined && breakpointsAt(state, index).length > 0,
   );
   return (
-    <>
-      {index !== undefined && (
+ <div className={`run-line ${fault ? 'faulty' : ''}`} aria-current={line.isCurrent} {...tie}>
+ {index !== undefined && (
         <button
           type="button"
           className="breakpoint"
@@ -34,8 +36,9 @@ function Line({ line }: { readonly line: CodeLine }): ReactNode {
           </span>
         )}
       </span>
-    </>
-  );
+ {fault && <Outcome outcome={fault} />}
+ </div>
+ );
 }
 
 interface Props {
@@ -57,15 +60,7 @@ export function Code({ lines, outcome }: Props): ReactNode {
       rows={lines}
       reveal={{ index, when: lines, isGentle: true }}
     >
-      {(line) => {
-        const fault = line.isCurrent && outcome?.kind === 'undefined' ? outcome : undefined;
-        return (
-          <div className={`run-line ${fault ? 'faulty' : ''}`} aria-current={line.isCurrent}>
-            <Line line={line} />
-            {fault && <Outcome outcome={fault} />}
-          </div>
-        );
-      }}
+      {(line) => <Line line={line} fault={line.isCurrent && outcome?.kind === 'undefined' ? outcome : undefined} />}
     </Lines>
   );
 }

@@ -18,6 +18,8 @@ import { Working } from '../controls/Working';
 import { JoinedRows } from './JoinedRows';
 import { Verdict } from './Verdict';
 import { VerdictIcon } from './VerdictIcon';
+import { takeIr } from '../../state/clang/made';
+import { useWork } from '../../state/work';
 
 const MAX_OUTPUT_LENGTH = 20_000;
 
@@ -97,6 +99,12 @@ function RunLines({ view: { lines, reason } }: { readonly view: TestView }): Rea
 }
 
 export default function TestTab(): ReactNode {
+  const isOfC = useWork(({ work }) => work.language !== undefined);
+  if (!isOfC) return <TestOfIr />;
+  return <EmptyState action={['Make the IR the input', takeIr]}>A test is a file of IR, with RUN and CHECK lines.</EmptyState>;
+}
+
+function TestOfIr(): ReactNode {
   const { view, isSlow, interruption } = useTesting();
   useEffect(() => startTesting(), []);
   if (view === 'none' && !interruption && !isSlow) return <NoRunLine />;

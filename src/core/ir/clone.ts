@@ -58,6 +58,7 @@ class Cloner {
     this.target.aliasAnalyses = source.aliasAnalyses;
     if (!ids) writable(this.target).globalsSummary = source.globalsSummary;
     this.target.hidesStructNames = source.hidesStructNames;
+    this.target.hidesLocations = source.hidesLocations;
   }
 
   /** Anything may name anything else, so everything is made first and connected afterwards. */

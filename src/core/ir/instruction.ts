@@ -130,6 +130,11 @@ class InstructionBase extends ValueBase {
     return findAttachment(this.attachments, kind);
   }
 
+  /** Its location, unless the module hides them. */
+  get shownLocation(): MDNode | undefined {
+    return this.debugLocation && !this.parent?.parent?.parent?.hidesLocations ? this.debugLocation : undefined;
+  }
+
   get isTerminator(): boolean {
     return this.info.terminator;
   }

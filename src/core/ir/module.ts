@@ -31,6 +31,8 @@ export class Module {
    * Whether named structs are printed as numbers. A type is shared by clones, so it keeps its name.
    */
   hidesStructNames = false;
+  /** Whether the locations of instructions are only irlab's own notes, which are neither printed nor verified. */
+  hidesLocations = false;
   /** @internal It is no part of the IR, and is kept for the drawing of the call graph. */
   lastInlining: Inlining | undefined = undefined;
   /** The lines of `module asm`. */

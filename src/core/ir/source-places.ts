@@ -2,6 +2,8 @@
 import { chainOf, debugNode, nodeField, numberField, stringField } from './debug-nodes';
 import { setDebugLocation } from './edit';
 import type { Instruction } from './instruction';
+import { listenToEdits, type EditListener, type EditKind, type EditSubject } from './listeners';
+import type { MDNode } from './metadata';
 import type { Module } from './module';
 
 export interface SourcePlace {
@@ -10,20 +12,22 @@ export interface SourcePlace {
   readonly column: number;
 }
 
-/** Its own place, and then those of the calls through which it was inlined. */
-export function placesOf({ debugLocation }: Instruction): SourcePlace[] {
-  return (debugLocation ? chainOf(debugLocation, 'inlinedAt') : []).map((location) => {
-    const scope = nodeField(location, 'scope');
-    const file = scope && nodeField(scope, 'file');
-    const [line, column] = ['line', 'column'].map((field) => numberField(location, field));
-    return { file: (file && stringField(file, 'filename')) ?? '', line, column };
-  });
+function placeAt(location: MDNode): SourcePlace {
+  const scope = nodeField(location, 'scope');
+  const file = scope && nodeField(scope, 'file');
+  const [line, column] = ['line', 'column'].map((field) => numberField(location, field));
+  return { file: (file && stringField(file, 'filename')) ?? '', line, column };
 }
 
-/** Its line in the module's own source file. For code from a header, that of the call. */
-export function sourceLineOf(inst: Instruction): number | undefined {
-  const own = inst.parent?.parent?.parent?.sourceFileName;
-  return placesOf(inst).find(({ file, line }) => file === own && line > 0)?.line;
+/** For code from a header, it is the line of the call through which that was inlined. */
+function lineIn(module: Module | undefined, location: MDNode | undefined): number | undefined {
+  const places = location ? chainOf(location, 'inlinedAt').map(placeAt) : [];
+  return places.find(({ file, line }) => file === module?.sourceFileName && line > 0)?.line;
+}
+
+/** Its line in the module's own source file. */
+export function sourceLineOf({ parent, debugLocation }: Instruction): number | undefined {
+  return lineIn(parent?.parent?.parent, debugLocation);
 }
 
 /** Gives the instructions these lines, in their order, as locations that passes carry along and nothing prints. */
@@ -33,5 +37,35 @@ export function addHiddenLines(module: Module, lines: readonly number[]): void {
   module.hidesLocations = true;
   for (const [at, inst] of module.definitions.flatMap((fn) => fn.instructions).entries()) {
     if (lines[at]) setDebugLocation(inst, debugNode(module, 'DILocation', { line: lines[at], scope }));
+  }
+}
+
+/** The last place that each instruction had, by its id, so that one that is hoisted or erased can still be found. */
+export class SourcePlaces implements EditListener {
+  private readonly locations = new Map<number, MDNode>();
+
+  constructor(private readonly module: Module) {
+    if (!module.hidesLocations && !module.namedMetadata.has('llvm.dbg.cu')) return;
+    for (const fn of module.definitions) for (const inst of fn.instructions) this.edited('inserted', inst);
+    listenToEdits(module, this);
+  }
+
+  edited(_: EditKind, subject: EditSubject): void {
+    const location = subject.kind === 'instruction' ? subject.debugLocation : undefined;
+    if (location && numberField(location, 'line') > 0) this.locations.set(subject.id, location);
+  }
+
+  get isEmpty(): boolean {
+    return this.locations.size === 0;
+  }
+
+  lineOf(id: number): number | undefined {
+    return lineIn(this.module, this.locations.get(id));
+  }
+
+  /** That of the first of these values that has one. */
+  placeOf(ids: readonly number[]): SourcePlace | undefined {
+    const location = ids.map((id) => this.locations.get(id)).find(Boolean);
+    return location && placeAt(location);
   }
 }

@@ -11,7 +11,7 @@ export function stepShowing(work: Work): string {
   for (const [name, value] of Object.entries(work)) {
     if (!(name in STEP_FIELDS) || value === undefined) continue;
     const text = typeof value === 'string' ? value : JSON.stringify(value);
-    if (name === 'source') blocks.push(fenced('llvm set source', text));
+    if (name === 'source') blocks.push(fenced(`${work.language ?? 'llvm'} set source`, text));
     else if (text.includes('\n')) blocks.push(fenced(`set ${name}`, text));
     else if (text !== '') lines.push(`${name}: ${text}`);
   }

@@ -2,6 +2,8 @@
 import { create } from 'zustand';
 import type { Work } from '../../link/work';
 import type { Compilation, Optimization } from '../../workers/clang/protocol';
+import { useMemo } from 'react';
+import { reviseWork, updateWork, useWork } from '../work';
 
 export interface Made extends Compilation {
   /** `asking` waits for a click, before a download that the visitor may not want. */
@@ -25,14 +27,43 @@ export function irOf({ source, language }: Work): string {
   return language ? (useMade.getState().ir ?? '') : source;
 }
 
+export function useIr(): string {
+  const work = useWork((state) => state.work);
+  return useMade(() => irOf(work));
+}
+
 /** What the trace is opened on: IR, or the log of LLVM's own pipeline. */
-export function tracedText({ source, language, engine, compare }: Work): string {
+function tracedText({ source, language, engine, compare }: Work): string {
   const { located = '', optimization } = useMade.getState();
   if (engine && compare === undefined) return optimization?.log ?? '';
   return language ? located : source;
+}
+
+/** The work as the tabs that follow the trace see it. */
+export function tracedWork(work: Work): Work {
+  if (!work.language && !work.engine) return work;
+  return { ...work, source: tracedText(work), compare: work.engine ? undefined : work.compare };
+}
+
+export function useTracedWork(): Work {
+  const work = useWork((state) => state.work);
+  const source = useMade(() => tracedText(work));
+  return useMemo(() => ({ ...tracedWork(work), source }), [work, source]);
 }
 
 /** `O2` for `default<O2>`, if the pipeline is just that. */
 export function levelOf(pipeline = ''): string | undefined {
   return /^\s*default<(O[0-3sz])>\s*$/.exec(pipeline)?.[1];
 }
+
+/** Leaves the C for the IR that it gave. */
+export function takeIr(): void {
+  const { ir } = useMade.getState();
+  if (ir) reviseWork({ source: ir, language: undefined, compilerFlags: undefined }, 'The IR is now the input.');
+}
+
+/** The steps of two engines have other numbers. */
+export function chooseEngine(engine: 'clang' | undefined): void {
+  updateWork({ engine, step: undefined, invocation: undefined, rewrite: undefined });
+}
+

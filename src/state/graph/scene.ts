@@ -13,6 +13,7 @@ import { boxesOf, type Box } from './boxes';
 import { isStale, useResults } from '../results';
 import { useView } from '../view';
 import { updateWork, useWork, type WorkState } from '../work';
+import { tracedWork } from '../clang/made';
 
 export type Side = NonNullable<Work['graphSide']>;
 
@@ -147,10 +148,10 @@ export async function drawGraphs(): Promise<void> {
 
   const state = useWork.getState();
   const { work } = state;
-  const { source, pipeline = '', flags = '', graph: kind = 'cfg' } = work;
-  const compareWith = request.compare ? work.compare : undefined;
+  const { source, pipeline = '', flags = '', graph: kind = 'cfg', compare } = tracedWork(work);
+  const compareWith = request.compare ? compare : undefined;
   const moment = { source, pipeline, flags, ...view.focus, compareWith };
-  const shown = { title: view.focusTitle, rewrite: view.focus.rewrite, compare: request.compare };
+  const shown = { title: view.focusTitle, rewrite: view.focus.rewrite, compare: compareWith !== undefined };
   const choice = { kind, function: work.function, side: work.graphSide, variable: work.variable };
   try {
     const answer = await graphWorker.begin((remote) => remote.graphs(moment, choice));

@@ -12,6 +12,7 @@ import { savedReduction, type ReductionRun } from './saved';
 import { markdownOf } from './statements';
 import { useUserPass } from '../my-pass/user-pass';
 import { updateWork, useWork } from '../work';
+import { irOf } from '../clang/made';
 
 interface ReductionState extends News {
   readonly tidiesNames: boolean;
@@ -52,10 +53,11 @@ useWork.subscribe(({ edition }, previous) => {
 });
 
 export function startReduction(choices: readonly Choice[]): void {
-  const { source, pipeline = '', flags = '' } = useWork.getState().work;
+  const { work } = useWork.getState();
+  const { pipeline = '', flags = '' } = work;
   const { tidiesNames } = useReduction.getState();
   const pass = useUserPass.getState().allowed;
-  const setup = { source, pipeline, flags, pass, conditions: [...choices], tidiesNames };
+  const setup = { source: irOf(work), pipeline, flags, pass, conditions: [...choices], tidiesNames };
   void reduce({ ...setup, preamble: '', results: [], attempts: 0, isFinished: false });
 }
 

@@ -49,6 +49,7 @@ export class Rows {
   constructor(
     private readonly scene: Scene,
     { hidden, unfolded, spotlight, rewrite, isTight }: ViewRequest,
+    private readonly sourceLineOf: (id: number) => number | undefined,
   ) {
     const drafts = draftsOf(scene, hidden);
     const lines = drafts.filter((row) => row.kind !== 'title');
@@ -87,7 +88,8 @@ export class Rows {
     const [before, after] = SIDES.map((side): Cell | undefined => {
       const [line, source] = [row[side], row.sources[side]];
       if (!line || !source) return undefined;
-      return { number: row.numbers[side], text: source.textOf(line), ids: this.idsOf(row, side) };
+      const ids = this.idsOf(row, side);
+      return { number: row.numbers[side], text: source.textOf(line), ids, sourceLine: this.sourceLineOf(ids[0]) };
     });
     const owner = this.recorded((row.after ?? row.before)?.ownerId ?? 0);
     const entries = (kind !== 'same' && this.causes.get(owner)) || [];

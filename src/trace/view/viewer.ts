@@ -7,13 +7,14 @@ import type {
   Outline,
   Place,
   Portion,
+  RemarkView,
   RowWindow,
   ValueHistory,
   ValueName,
   View,
   ViewRequest,
 } from '../protocol';
-import type { Run, Snapshot } from '../recording';
+import type { Entry, Run, Snapshot } from '../recording';
 import { isLarge, type FirstLook, type Trace } from '../trace';
 import { historyOf } from './history';
 import { nearMissesOf } from './near-misses';
@@ -22,6 +23,8 @@ import { editsOf, findPlace, placeOf, runsAt, runTitle, type Found } from './pla
 import { reasonsOf, stopAt, stopsOf } from './reasons';
 import { Rows } from './rows';
 import { partBetween, sceneOf, type Scene } from './scene';
+import { describeParting } from './parting';
+import { subjectsOf } from '../../pipeline/remarks';
 
 /** Keeps the last answer, for as long as the question stays the same. */
 class Latest<Answer> {
@@ -52,6 +55,7 @@ export class Viewer {
     look: new Latest<FirstLook | undefined>(),
     outline: new Latest<Outline>(),
     stops: new Latest<Place[]>(),
+    parting: new Latest<string>(),
     comparison: new Latest<Map<string, ChangeCount>>(),
   };
   private look: FirstLook | undefined;
@@ -77,7 +81,7 @@ export class Viewer {
     const { trace, found, subject, scene, rows } = whole;
     const { lastLineNumber, anchor, anchorEnd, isSpotlit, hasChanges } = rows;
     const place = placeOf(found);
-    const remarks = scene.entries.map(({ view }) => view);
+    const remarks = scene.entries.map((entry) => withSourceLine(entry, trace));
     const notes = found.run ? editsOf(found.run, subject).flatMap(({ note }) => note ?? []) : [];
     return {
       place,
@@ -90,7 +94,7 @@ export class Viewer {
       rowCount: rows.count,
       window: rows.around(portion.aroundRow ?? anchor),
       reasons: reasonsOf(remarks, place, portion.reasonCount, () => this.stops(subject)),
-      notes: [...new Set(notes)],
+      notes: request.compare && this.rival?.isLog ? [this.parting(this.rival, subject)] : [...new Set(notes)],
     };
   }
 
@@ -141,6 +145,11 @@ export class Viewer {
     if (rewrite && this.trace.prepareReplay) yield* this.trace.prepareReplay(rewrite);
   }
 
+  private parting(llvm: Trace, subject: string): string {
+    const names = subject === WHOLE_MODULE ? this.trace.recording.functionNames : [subject];
+    return this.latest.parting.get([subject, this.edition], () => describeParting(this.trace, llvm, names));
+  }
+
   private stops(subject: string): Place[] {
     const key = [subject, this.edition];
     return this.latest.stops.get(key, () => stopsOf(this.trace, outlineOf(this.trace, subject)));
@@ -165,7 +174,8 @@ export class Viewer {
       const scene = rival
         ? comparison(trace, rival, subject)
         : sceneOf(trace, found, runs, subject);
-      return { trace, found, subject, runs, scene, rows: new Rows(scene, request) };
+      const rows = new Rows(scene, request, (id) => trace.places?.lineOf(id) ?? rival?.places?.lineOf(id));
+      return { trace, found, subject, runs, scene, rows };
     });
   }
 
@@ -219,6 +229,11 @@ export class Viewer {
       return new Map(functions.map(([name, pair]) => [name, countChanges(pair, 'text')]));
     });
   }
+}
+
+function withSourceLine({ view, remark }: Entry, { places }: Trace): RemarkView {
+  const sourceLine = places?.isEmpty === false && subjectsOf(remark).map((id) => places.lineOf(id)).find(Boolean);
+  return sourceLine ? { ...view, sourceLine } : view;
 }
 
 function comparison(own: Trace, rival: Trace, subject: string): Scene {

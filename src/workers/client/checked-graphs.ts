@@ -19,7 +19,7 @@ const GraphSchema = v.object({
       id: Count,
       name: Text,
       title: v.string(),
-      lines: v.array(v.object({ text: v.string(), isChanged: Flag, tag: Text })),
+      lines: v.array(v.object({ text: v.string(), isChanged: Flag, tag: Text, sourceLine: v.optional(Count) })),
       remark: Text,
       isFaint: Flag,
       change: Change,

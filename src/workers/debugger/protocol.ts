@@ -79,6 +79,8 @@ export interface CodeLine {
   readonly poison?: string;
   /** How often it has run so far. */
   readonly count?: number;
+  /** The line of the source program that it came from. */
+  readonly sourceLine?: number;
   readonly isCurrent: boolean;
 }
 

@@ -1,4 +1,5 @@
 /** The Run tab's engine: runs a function before and after the pipeline, and debugs either run. */
+import { sourceLineOf } from '../../core/ir/source-places';
 import { split } from 'shlex';
 import type { IRFunction } from '../../core/ir/function';
 import { bytesOfText } from '../../core/support/bytes';
@@ -95,19 +96,24 @@ function headingOf(fn: IRFunction): Omit<RunReport, 'results'> {
   };
 }
 
-/** `source` is the user's text, if the function was read from that. */
-function resultOf(machine: Machine, side: SideSetup, source?: SourceText): SideResult {
+/** The line of the editor where the machine stands. */
+function lineIn({ isCompiled, source }: OpenedText, { instruction }: Machine): number | undefined {
+  if (isCompiled) return sourceLineOf(instruction);
+  return instruction.sourceOffset >= 0 ? source.lineOf(instruction.sourceOffset) : undefined;
+}
+
+/** `text` is the user's, if the function was read from that. */
+function resultOf(machine: Machine, side: SideSetup, text?: OpenedText): SideResult {
   const outcome = outcomeView(machine, machine.finish());
   const countsByOpcode: Record<string, number> = {};
   for (const { opcode, count } of instructionCounts(machine)) {
     countsByOpcode[opcode] = (countsByOpcode[opcode] ?? 0) + count;
   }
   const { stdout, stderr } = inspect(machine);
-  const { sourceOffset } = outcome.at;
   return {
     label: side.label,
     outcome,
-    line: sourceOffset >= 0 ? source?.lineOf(sourceOffset) : undefined,
+    line: text && lineIn(text, machine),
     output: stdout + stderr,
     steps: machine.steps,
     countsByOpcode,
@@ -133,7 +139,7 @@ export class Runner implements DebuggerApi {
         const timeline = new Timeline(() => new Machine(fn, scenario, { limits }));
         this.runs.push({ timeline, source });
         results.push(
-          resultOf(timeline.machine, side, (side.source ?? text.log) ? undefined : source),
+          resultOf(timeline.machine, side, (side.source ?? text.log) ? undefined : text),
         );
       } catch (error) {
         if (!(error instanceof ToolError || error instanceof NoModule)) throw error;

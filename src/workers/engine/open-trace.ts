@@ -57,5 +57,7 @@ export function openTraces(
 
   const { module, diagnostics } = loadInput(new SourceText(request.source));
   emit({ kind: 'diagnostics', diagnostics: withDiagnosis(request.source, diagnostics) });
-  return module && pipelines?.map((own) => new PipelineTrace(module, own));
+  const traces = module && pipelines?.map((own): Trace => new PipelineTrace(module, own));
+  const rivalLog = logIn(request.rivalLog ?? '');
+  return traces && rivalLog ? [traces[0], new LogTrace(rivalLog)] : traces;
 }

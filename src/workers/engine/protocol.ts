@@ -30,6 +30,8 @@ export interface RunRequest extends Command {
   readonly followRunLine: boolean;
   /** A second pipeline, whose result is compared with the first one's. */
   readonly compareWith?: string;
+  /** In its place: the log of LLVM's own pipeline on the same text. */
+  readonly rivalLog?: string;
   /** What earlier workers last reported before they were ended. It is not run again. */
   readonly fatal?: readonly Activity[];
   /** From this tick on, every invocation is reported, to find the one that hangs. */

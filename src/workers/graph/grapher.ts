@@ -3,7 +3,7 @@ import { withIdsOf } from '../../diff/share-ids';
 import { graphsOf, type GraphChoice, type Versions } from '../../graph';
 import { Printed } from '../../graph/printed';
 import type { Graphs } from '../../graph/protocol';
-import { sourceLines } from '../../graph/source-lines';
+import { compiledLines, sourceLines } from '../../graph/source-lines';
 import { NoModule, type Modules } from '../../pipeline/places';
 import { ToolError } from '../../tools/tool';
 import { openText, type OpenedText } from '../shared/stages';
@@ -21,12 +21,11 @@ function modulesOf(text: OpenedText, moment: Moment): Modules {
 function versionsAt(moment: Moment): Versions | string | undefined {
   const text = openText(moment.source);
   try {
-    const [before, after] = modulesOf(text, moment).map((version) => new Printed(version));
-    return {
-      before,
-      after,
-      sources: text.log ? new Map() : sourceLines(text.input(), text.source),
-    };
+    const modules = modulesOf(text, moment);
+    const [before, after] = modules.map((version) => new Printed(version));
+    if (text.log) return { before, after, sources: new Map() };
+    const sources = text.isCompiled ? compiledLines(modules) : sourceLines(text.input(), text.source);
+    return { before, after, sources };
   } catch (error) {
     if (error instanceof NoModule) return text.log && error.message;
     if (error instanceof ToolError) return undefined;

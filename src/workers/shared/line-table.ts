@@ -10,8 +10,9 @@ export function withLineTable(ir: string, lines: readonly number[]): string {
   return `${ir}${[MARK, ...lines].join(' ')}`;
 }
 
-export function splitLineTable(text: string): { ir: string; lines?: number[] } {
+/** Nothing for a text that the user wrote. */
+export function lineTableOf(text: string): number[] | undefined {
   const start = text.lastIndexOf('\n') + 1;
-  if (!text.startsWith(MARK, start)) return { ir: text };
-  return { ir: text.slice(0, start), lines: text.slice(start + MARK.length).split(' ').slice(1).map(Number) };
+  if (!text.startsWith(MARK, start)) return undefined;
+  return text.slice(start + MARK.length).split(' ').slice(1).map(Number);
 }

@@ -11,6 +11,7 @@ import { recordAll } from '../../trace/trace';
 import { pipelineOfCommand } from './command';
 import { loadInput } from './input';
 import type { Command, Focus } from '../engine/protocol';
+import { lineTableOf } from './line-table';
 
 /** The IR of the text, if that is a log. */
 export function openLog(text: string): LogStages | undefined {
@@ -30,6 +31,11 @@ export class OpenedText {
     this.source = new SourceText(text);
     this.log = openLog(text);
     this.module = this.log ? undefined : loadInput(this.source).module;
+  }
+
+  /** Whether it came from clang, and the editor holds C. */
+  get isCompiled(): boolean {
+    return lineTableOf(this.source.text) !== undefined;
   }
 
   input(): Module {

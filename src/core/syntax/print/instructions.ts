@@ -26,7 +26,7 @@ export function instructionText(w: Writer, inst: Instruction): string {
   const isAccess = inst.opcode === 'load' || inst.opcode === 'store';
   const atomic = isAccess && inst.details.ordering ? ' atomic' : '';
   const operands = operandsText(w, inst);
-  const location = inst.debugLocation ? `, !dbg ${w.metadata(inst.debugLocation)}` : '';
+  const location = inst.shownLocation ? `, !dbg ${w.metadata(inst.shownLocation)}` : '';
   const head = `${result}${tail}${inst.opcode}${atomic}${flagsText(inst.flags)}`;
   const ending = location + w.attachments(inst.attachments, ', ') + relocationComment(w, inst);
   return `${head}${operands && ' '}${operands}${ending}`;

@@ -73,7 +73,7 @@ export function addBlockSlots(module: Module, block: BasicBlock, sink: SlotSink)
     for (const { value } of inst.operandUses) {
       if (value.kind === 'metadata') sink.addNode(value.metadata);
     }
-    if (inst.debugLocation) sink.addNode(inst.debugLocation);
+    if (inst.shownLocation) sink.addNode(inst.shownLocation);
     addAttachments(module, inst.attachments, sink);
   }
 }

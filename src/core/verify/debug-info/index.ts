@@ -58,7 +58,7 @@ function verifyAttached(global: GlobalValue, walk: NodeWalk, report: Report): vo
   if (global.kind !== 'function') return;
   for (let block = global.firstBlock; block; block = block.next) {
     for (let inst = block.first; inst; inst = inst.next) {
-      walk.visit(inst.debugLocation, 'with locations');
+      walk.visit(inst.shownLocation, 'with locations');
       for (const { kind, node } of inst.attachments) {
         walk.visit(node, kind === 'llvm.loop' ? 'with locations' : undefined);
       }

@@ -47,7 +47,7 @@ export function verifyLocations(fn: IRFunction, report: Report): void {
   };
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let inst = block.first; inst; inst = inst.next) {
-      const own = inst.debugLocation ? locationComplaint(inst.debugLocation) : callComplaint(inst);
+      const own = inst.shownLocation ? locationComplaint(inst.shownLocation) : callComplaint(inst);
       const complaint = own ?? assignmentComplaint(inst);
       if (complaint) report.add(inst, `on this ${inst.opcode}, ${complaint}`);
       for (const record of inst.debugRecords) {
