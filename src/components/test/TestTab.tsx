@@ -19,7 +19,6 @@ import { JoinedRows } from './JoinedRows';
 import { Verdict } from './Verdict';
 import { VerdictIcon } from './VerdictIcon';
 import { takeIr } from '../../state/clang/made';
-import { useWork } from '../../state/work';
 
 const MAX_OUTPUT_LENGTH = 20_000;
 
