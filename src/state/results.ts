@@ -14,7 +14,7 @@ import type {
 } from '../workers/engine/protocol';
 import { useUserPass } from './my-pass/user-pass';
 import { isLong, updateWork, useWork } from './work';
-import { tracedWork, useMade } from './clang/made';
+import { rivalLogOf, tracedWork, useMade } from './clang/made';
 
 export interface StepResult {
   readonly name: string;
@@ -147,7 +147,7 @@ export async function afterRun(): Promise<void> {
 function currentRequest(): RunRequest {
   const { work, followsRunLine } = useWork.getState();
   const { source, pipeline = '', flags = '', compare } = tracedWork(work);
-  const rivalLog = work.engine && work.compare !== undefined ? useMade.getState().optimization?.log : undefined;
+  const rivalLog = rivalLogOf(work);
   return { source, pipeline, flags, followRunLine: followsRunLine && !work.engine, compareWith: compare, rivalLog };
 }
 

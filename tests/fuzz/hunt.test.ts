@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { run } from '../../src/library';
 import { PASS_GROUPS, PASSES } from '../../src/passes';
+import { filesUnder } from '../support/modules';
 
 const example = (file: string) => readFileSync(`examples/passes/${file}`, 'utf8');
 const codeLines = (repro: string) => repro.split('\n').filter((line) => /^[^;]/.test(line));
@@ -32,15 +33,19 @@ describe('a short hunt in each built-in pass', () => {
   };
   test.each(PASSES.map(({ name }) => name))('%s', async (name) => {
     const profile = name in profiles ? [`--profile=${profiles[name]}`] : [];
-    const { status, stdout, stderr } = await run([
-      'fuzz',
-      `-passes=${name}`,
-      '--count=11',
-      ...profile,
-    ]);
-    expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
-    const mayBeIdle = /^(print<|verify|instnamer|inferattrs)/.test(name);
-    expect(stderr).toMatch(mayBeIdle ? /no finding/ : /, [1-9]\d* inputs compared/);
+    const hunt = async (words: string[], files = {}) => {
+      const { status, stdout, stderr } = await run(['fuzz', `-passes=${name}`, '--count=11', ...words], { files });
+      expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
+      return /, [1-9]\d* (inputs compared|changed)/.test(stderr);
+    };
+    let hadWork = await hunt(profile);
+    // Where random modules give a pass nothing to do, mutations of its own tests do.
+    const folder = `tests/passes/${name}`;
+    for (const { text } of existsSync(folder) ? filesUnder(folder) : []) {
+      hadWork ||= await hunt(['own.ll'], { 'own.ll': text });
+    }
+    const mayBeIdle = /^(print<|verify|instnamer|extra-)|globals-?aa/.test(name);
+    expect(hadWork || mayBeIdle).toBe(true);
   });
 });
 

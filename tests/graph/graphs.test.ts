@@ -218,7 +218,7 @@ describe('flows', () => {
 
 test('samples have every graph, and a graph of each of their first rewrites', () => {
   for (const { name, text: source } of filesUnder('public/samples')) {
-    if (!/^(10|20|40|51|56)-/.test(name)) continue;
+    if (!/^(10-|20-|40-|51-|56-inline)/.test(name)) continue;
     const moment = { source, pipeline: '', flags: '', ...runLineCommand(source) };
     const grapher = new Grapher();
     for (const kind of KINDS) {

@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, test } from 'vitest';
+import { compile } from '../../src/workers/clang/compile';
 import { run } from '../../src/library';
 import type { LessonStep } from '../../src/lessons/format/lesson';
 import { readLesson } from '../../src/lessons/format/read';
@@ -11,6 +12,7 @@ import { filesUnder } from '../support/modules';
 
 /** For each lesson: a slip or a cheat, as an edit of the right answer, and what it is told. */
 const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp][]> = {
+  'from-c': [['%right, %left', '%left, %right', /does not do what it should/]],
   'reading-ir': [
     ['slt', 'ult', /@smaller does not do what it should/],
     ['@smaller', '@other', /cannot be compared/],
@@ -122,6 +124,9 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
 
 /** For each lesson: other right answers, as edits of its own. */
 const RIGHT: Record<string, [from: string | RegExp, to: string][]> = {
+  'from-c': [['%width, %height', '%height, %width']],
+  'summing-loops': [[/%square/g, '%total']],
+  o2: [['sroa', 'mem2reg']],
   peepholes: [
     ['(C | D) == -1', '(~C & ~D) == 0'],
     ['C <=u D', 'D - C is nuw'],
@@ -208,8 +213,8 @@ test('the lessons keep the names that links know them by', () => {
 
 describe.each(lessons)('the lesson %s', (name, steps) => {
   const last = steps[steps.length - 1];
-  const scenes = steps.flatMap(({ title, work: { source = '', pipeline, pass } }) => {
-    return pipeline && !pass ? [[title, source, pipeline] as const] : [];
+  const scenes = steps.flatMap(({ title, work: { source = '', language, pipeline, pass } }) => {
+    return pipeline && !pass && !language ? [[title, source, pipeline] as const] : [];
   });
 
   test('has valid IR and pipelines, and its answers pass where its starts do not', async () => {
@@ -218,7 +223,8 @@ describe.each(lessons)('the lesson %s', (name, steps) => {
 
   test('runs at every step, and has something to show', async () => {
     for (const { work } of steps) {
-      const { source = '', pipeline = '', flags = '' } = work;
+      const { source: text = '', language, pipeline = '', flags = '' } = work;
+      const source = language ? ((await compile({ source: text, language, flags: '', level: 'O2' })).located ?? '') : text;
       allow(work.pass);
       const engine = new Engine();
       const failures: unknown[] = [];

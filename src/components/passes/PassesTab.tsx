@@ -14,7 +14,7 @@ import { OutputActions } from './OutputActions';
 import { Reasons } from './Reasons';
 import { StepList } from './StepList';
 import { Steps } from './Steps';
-import { useTracedWork } from '../../state/clang/made';
+import { useAwaitsRival, useTracedWork } from '../../state/clang/made';
 
 const isWide = ({ width }: DOMRectReadOnly): boolean => width >= 640;
 
@@ -24,7 +24,9 @@ export function PassesTab(): ReactNode {
   const [body, isCramped] = useSizeTest(hasOneColumn);
   const stale = useResults(isStale);
   const isEmpty = useWork(({ work }) => isBlank(work.source));
-  const hasNoIr = useTracedWork().source === '';
+  const isTraceEmpty = useTracedWork().source === '';
+  const awaitsRival = useAwaitsRival() && request?.compare === true;
+  const hasNoIr = isTraceEmpty || awaitsRival;
   const isWaiting = useUserPass((state) => state.isWaiting);
   const isRunning = useResults((results) => results.isRunning);
 

@@ -1,18 +1,14 @@
 import type { ReactNode } from 'react';
 import { startClang, stopClang } from '../../state/clang/compiling';
-import { isBusy, useMade } from '../../state/clang/made';
+import { useMade } from '../../state/clang/made';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
-import { useIsSlow } from '../controls/use-is-slow';
-import { Working } from '../controls/Working';
 
 const SIZE = `${Math.round(CLANG_BYTES / 1e6)} MB`;
 
-/** What clang is doing, or why it is not. */
+/** How far clang has been fetched, or why it does not run. */
 export default function ClangStatus(): ReactNode {
-  const made = useMade();
-  const { status, share } = made;
-  const isSlow = useIsSlow(isBusy(made));
+  const { status, share } = useMade();
   const start = (label: string): ReactNode => <Button label={label} variant="outlined" onClick={startClang} />;
   switch (status) {
     case 'asking':
@@ -31,6 +27,6 @@ export default function ClangStatus(): ReactNode {
     case 'unavailable':
       return <Banner tone="error" actions={start('Try again')}>Clang could not be started. It needs a network the first time.</Banner>;
     default:
-      return isSlow && <Working onStop={stopClang}>{status === 'compiling' ? 'Compiling…' : 'LLVM is optimizing…'}</Working>;
+      return null;
   }
 }

@@ -1,4 +1,7 @@
 import { CircleAlert, CircleCheck } from 'lucide-react';
+import { isBusy, useMade, useTracedWork } from '../../state/clang/made';
+import { loadCompiling } from '../../state/clang/start';
+import { useWork } from '../../state/work';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { engine, firstError, useResults } from '../../state/results';
@@ -18,10 +21,13 @@ function useStatus(): { text: string; isGood: boolean } {
   const results = useResults();
   const { steps, functions, milliseconds = 0, commandError, crash } = results;
   const isWaiting = useUserPass((state) => state.isWaiting);
+  const isOfClang = useWork(({ work }) => (work.language ?? work.engine) !== undefined);
   const loggedFunctions = useView(({ view }) => view?.functions.length ?? 0);
+  const awaitsClang = useTracedWork().source === '' && isOfClang;
   const error = firstError(results);
   const failed = steps.find(({ summary }) => summary?.failure);
   if (error) return { text: `Error on line ${error.line}`, isGood: false };
+  if (awaitsClang) return { text: 'No result from clang yet', isGood: false };
   if (commandError && isWaiting) return { text: 'The pass has not run', isGood: false };
   if (commandError) {
     return { text: `Error in the ${FIELDS[results.commandErrorIn ?? 'pipeline']}`, isGood: false };
@@ -49,10 +55,17 @@ export function StatusBar(): ReactNode {
   const { isRunning, runningPass, share, revision } = useResults();
   const { text, isGood } = useStatus();
   const isSlow = useIsSlow(isRunning);
+  const clang = useMade(({ status }) => status);
+  const isClangSlow = useIsSlow(clang === 'compiling' || clang === 'optimizing');
+  const isClangBusy = useMade(isBusy);
   const activity = runningPass ? `Running ${runningPass}…` : 'Reading…';
   return (
-    <footer className="status-bar" aria-busy={isRunning}>
-      {isSlow || (isRunning && revision === 0) ? (
+    <footer className="status-bar" aria-busy={isRunning || isClangBusy}>
+      {isClangSlow ? (
+        <Working onStop={() => void loadCompiling().then(({ stopClang }) => stopClang())}>
+          {clang === 'optimizing' ? 'LLVM is optimizing…' : 'Compiling…'}
+        </Working>
+      ) : isSlow || (isRunning && revision === 0) ? (
         <Working onStop={() => engine.stop()}>
           {share > 0 && share < 1 ? `${percent(share)} · ${activity}` : activity}
         </Working>

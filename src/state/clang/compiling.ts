@@ -72,7 +72,7 @@ async function catchUp(): Promise<void> {
       const optimization = optimizing && (await clangWorker.call((clang) => clang.optimize(optimizing)));
       if (edition !== useWork.getState().edition) continue;
       done.optimized = keyOf(optimizing);
-      useMade.setState({ optimization });
+      useMade.setState({ optimization: optimization && { ...optimization, ir: optimizing.ir } });
     }
   }
   useMade.setState({ status: 'idle' });

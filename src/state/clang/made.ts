@@ -11,7 +11,7 @@ export interface Made extends Compilation {
   /** How much has been fetched, from 0 to 1. */
   readonly share: number;
   /** What LLVM's own pipeline made of the IR. */
-  readonly optimization?: Optimization;
+  readonly optimization?: Optimization & { readonly ir: string };
 }
 
 export const NOTHING_MADE: Made = { status: 'idle', share: 0, diagnostics: [], ir: undefined, located: undefined, optimization: undefined };
@@ -43,6 +43,18 @@ function tracedText({ source, language, engine, compare }: Work): string {
 export function tracedWork(work: Work): Work {
   if (!work.language && !work.engine) return work;
   return { ...work, source: tracedText(work), compare: work.engine ? undefined : work.compare };
+}
+
+/** The log to compare with. One of an older text would show differences that are none. */
+export function rivalLogOf(work: Work): string | undefined {
+  const { optimization } = useMade.getState();
+  const isWanted = work.engine && work.compare !== undefined;
+  return isWanted && optimization?.ir === irOf(work) ? optimization.log : undefined;
+}
+
+export function useAwaitsRival(): boolean {
+  const work = useWork((state) => state.work);
+  return useMade(() => work.engine !== undefined && work.compare !== undefined && !rivalLogOf(work));
 }
 
 export function useTracedWork(): Work {

@@ -25,7 +25,12 @@ function includeFlags({ language }: CompileRequest, target: string): string[] {
 
 export async function compile(request: CompileRequest): Promise<Compilation> {
   const { source, language, level } = request;
-  const own = split(request.flags);
+  let own: string[];
+  try {
+    own = split(request.flags);
+  } catch {
+    return { diagnostics: [atTop('error', 'The flags of clang have a quote that is not closed.')] };
+  }
   const file = language === 'c' ? 'input.c' : 'input.cpp';
   const target = own.findLast((flag) => flag.startsWith('--target='))?.slice('--target='.length) ?? DEFAULT_TARGET;
   const wantsDebugInfo = own.some((flag) => /^-g(?!0)/.test(flag));

@@ -1,5 +1,4 @@
 /** LLVM's own pipeline, as a log of dumps. Clang has no `-passes=`, so only the levels can be run. */
-import { split } from 'shlex';
 import { invoke } from './invoke';
 import { DEFAULT_TARGET, type Optimization, type OptimizeRequest } from './protocol';
 
@@ -10,7 +9,7 @@ export async function optimize({ ir, level, flags }: OptimizeRequest): Promise<O
   const target = /^target triple = "(.+)"/m.exec(ir)?.[1] ?? DEFAULT_TARGET;
   const scope = ir.length <= MAX_LENGTH_DUMPED_WHOLE ? '-print-module-scope' : '-print-loop-func-scope';
   const run = (options: readonly string[], extra: readonly string[] = []): ReturnType<typeof invoke> => {
-    const passed = [...options, ...split(flags)].flatMap((option) => ['-mllvm', option]);
+    const passed = [...options, ...(flags.replace(/['"]/g, '').match(/\S+/g) ?? [])].flatMap((option) => ['-mllvm', option]);
     const args = [`--target=${target}`, `-${level}`, '-fno-discard-value-names', '-w', ...passed, ...extra];
     return invoke([...args, '-S', '-emit-llvm', 'input.ll', '-o', '-'], { 'input.ll': ir });
   };
