@@ -27,7 +27,10 @@ export default defineConfig({
     format: 'es',
     plugins: () => [withoutPluginLoader, packedZ3, packedClang],
     // The loaders of Z3 and clang ask for these only when they find themselves in Node.
-    rolldownOptions: { checks: QUIET, external: ['crypto', 'fs', 'path', 'worker_threads', 'node:fs/promises'] },
+    rolldownOptions: {
+      checks: QUIET,
+      external: ['crypto', 'fs', 'path', 'worker_threads', 'node:fs/promises'],
+    },
   },
   build: {
     outDir: 'dist/site',

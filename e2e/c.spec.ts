@@ -55,8 +55,17 @@ test('C is pasted, compiled, followed, run, mended and shared', async ({ app, pa
   await expect(app.editor).toContainText('source_filename');
 });
 
-test("a frame waits for a click, and LLVM's own passes are named as such", async ({ app, page }) => {
-  const work = { source: PROGRAM, language: 'c', engine: 'clang', pipeline: 'default<O2>', function: '@main' } as const;
+test("a frame waits for a click, and LLVM's own passes are named as such", async ({
+  app,
+  page,
+}) => {
+  const work = {
+    source: PROGRAM,
+    language: 'c',
+    engine: 'clang',
+    pipeline: 'default<O2>',
+    function: '@main',
+  } as const;
   await page.goto(`./?embed${encodeLink(work)}`);
   await app.button('Fetch clang').click();
   await expect(app.added.filter({ hasText: '4950' })).toBeVisible(FETCHING);
@@ -67,9 +76,14 @@ test("a frame waits for a click, and LLVM's own passes are named as such", async
   await expect(page.getByText(/both give the same/)).toBeVisible();
 });
 
-test('a compilation that runs on is stopped, and costs no text @thorough', async ({ app, page }) => {
+test('a compilation that runs on is stopped, and costs no text @thorough', async ({
+  app,
+  page,
+}) => {
   const source = 'constexpr int spin() { for (;;) {} }\nconstexpr int never = spin();\n';
-  await page.goto(`./${encodeLink({ source, language: 'c++', compilerFlags: '-fconstexpr-steps=2000000000' })}`);
+  await page.goto(
+    `./${encodeLink({ source, language: 'c++', compilerFlags: '-fconstexpr-steps=2000000000' })}`,
+  );
   await expect(page.getByText('Compiling…')).toBeVisible(FETCHING);
   await app.button('Stop').click();
   await expect(page.getByText('Clang was stopped.')).toBeVisible();

@@ -55,10 +55,17 @@ async function keepPartsInUse(event: ExtendableEvent, fetched: readonly string[]
 }
 
 async function reportParts(event: ExtendableMessageEvent, fetches: boolean): Promise<void> {
-  if (fetches) await Promise.allSettled(largeFiles.map((url) => keptOnceUsed.handleAll({ event, request: url })[1]));
+  if (fetches)
+    await Promise.allSettled(
+      largeFiles.map((url) => keptOnceUsed.handleAll({ event, request: url })[1]),
+    );
   const kept = (await (await caches.open(cacheNames.precache)).keys()).map(({ url }) => url);
   const parts = LARGE_PARTS.map(({ name, purpose, file }): StoredPart => {
-    return { name, purpose, isStored: largeFiles.every((url) => !file.test(url) || kept.includes(url)) };
+    return {
+      name,
+      purpose,
+      isStored: largeFiles.every((url) => !file.test(url) || kept.includes(url)),
+    };
   });
   event.ports[0].postMessage(parts);
 }
@@ -84,6 +91,7 @@ self.addEventListener('install', (event) => void precache.install(event));
 self.addEventListener('message', (event) => {
   const message = event.data as PageMessage;
   if (message.kind === 'take-over') event.waitUntil(self.skipWaiting());
-  else if (message.kind !== 'started') event.waitUntil(reportParts(event, message.kind === 'fetch'));
+  else if (message.kind !== 'started')
+    event.waitUntil(reportParts(event, message.kind === 'fetch'));
   else event.waitUntil(Promise.all([keepPartsInUse(event, message.fetched), deleteOldReleases()]));
 });

@@ -7,15 +7,24 @@ import { LANGUAGE, monaco } from './monaco';
 const C_LANGUAGE = 'c-source';
 
 /** The theme has the colours of IR, where it is the opcodes that stand out as keywords do here. */
-const words: monaco.languages.IMonarchLanguageRule = [/[a-zA-Z_]\w*/, { cases: { '@keywords': 'opcode', '@default': 'local' } }];
+const words: monaco.languages.IMonarchLanguageRule = [
+  /[a-zA-Z_]\w*/,
+  { cases: { '@keywords': 'opcode', '@default': 'local' } },
+];
 const [rawStrings, ...others] = language.tokenizer.root;
 
 monaco.languages.register({ id: C_LANGUAGE });
-monaco.languages.setMonarchTokensProvider(C_LANGUAGE, { ...language, tokenizer: { ...language.tokenizer, root: [rawStrings, words, ...others] } });
+monaco.languages.setMonarchTokensProvider(C_LANGUAGE, {
+  ...language,
+  tokenizer: { ...language.tokenizer, root: [rawStrings, words, ...others] },
+});
 monaco.languages.setLanguageConfiguration(C_LANGUAGE, { ...conf, colorizedBracketPairs: [] });
 
 /** Gives the functions that end it. */
-export function followLanguage(editor: monaco.editor.IStandaloneCodeEditor, model: monaco.editor.ITextModel): (() => void)[] {
+export function followLanguage(
+  editor: monaco.editor.IStandaloneCodeEditor,
+  model: monaco.editor.ITextModel,
+): (() => void)[] {
   const showLanguage = (): void => {
     const wanted = useWork.getState().work.language ? C_LANGUAGE : LANGUAGE;
     if (model.getLanguageId() !== wanted) monaco.editor.setModelLanguage(model, wanted);
@@ -25,13 +34,21 @@ export function followLanguage(editor: monaco.editor.IStandaloneCodeEditor, mode
     if (model.getLanguageId() === C_LANGUAGE) usePointedLine.setState({ line });
   };
   editor.onMouseMove(({ target }) => point(target.position?.lineNumber));
-  editor.onMouseLeave(() => point(editor.hasTextFocus() ? editor.getPosition()?.lineNumber : undefined));
-  editor.onDidChangeCursorPosition(({ position }) => editor.hasTextFocus() && point(position.lineNumber));
+  editor.onMouseLeave(() =>
+    point(editor.hasTextFocus() ? editor.getPosition()?.lineNumber : undefined),
+  );
+  editor.onDidChangeCursorPosition(
+    ({ position }) => editor.hasTextFocus() && point(position.lineNumber),
+  );
 
   const marks = editor.createDecorationsCollection();
   const mark = ({ line }: { readonly line?: number }): void => {
     const options = { isWholeLine: true, className: 'marked-line' };
-    marks.set(line && model.getLanguageId() === C_LANGUAGE ? [{ range: new monaco.Range(line, 1, line, 1), options }] : []);
+    marks.set(
+      line && model.getLanguageId() === C_LANGUAGE
+        ? [{ range: new monaco.Range(line, 1, line, 1), options }]
+        : [],
+    );
   };
   return [useWork.subscribe(showLanguage), usePointedLine.subscribe(mark)];
 }

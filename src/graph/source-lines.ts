@@ -39,7 +39,9 @@ export function sourceLines(module: Module, source: SourceText): Map<number, Lin
 /** The same for a module that was compiled: the lines of the C, as its locations have them. */
 export function compiledLines(modules: readonly Module[]): Map<number, LineRange> {
   const ranges = new Map<number, LineRange>();
-  for (const inst of modules.flatMap(({ definitions }) => definitions).flatMap((fn) => fn.instructions)) {
+  for (const inst of modules
+    .flatMap(({ definitions }) => definitions)
+    .flatMap((fn) => fn.instructions)) {
     const line = sourceLineOf(inst);
     if (!line) continue;
     ranges.set(inst.id, { first: line, last: line });

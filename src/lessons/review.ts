@@ -48,7 +48,8 @@ function reviewRuns(step: LessonStep, passesOf: PassesOf): void {
     throw new Mistake(lines.step, `the pipeline has no step ${work.step}`);
   }
   if (!exercise) return;
-  if (work.language) throw new Mistake(step.line, 'an exercise is marked on IR, and this step has C');
+  if (work.language)
+    throw new Mistake(step.line, 'an exercise is marked on IR, and this step has C');
   if (mark(exercise, work, work[exercise.edit] ?? '', passesOf).isRight) {
     throw new Mistake(step.line, 'this exercise is passed by changing nothing');
   }

@@ -20,10 +20,15 @@ export async function openFile(file: File): Promise<void> {
   }
   try {
     const bytes = new Uint8Array(await file.arrayBuffer());
-    const text = isBitcode(bytes) ? await (await loadCompiling()).disassemble(bytes) : decodeFile(bytes);
+    const text = isBitcode(bytes)
+      ? await (await loadCompiling()).disassemble(bytes)
+      : decodeFile(bytes);
     if (text === undefined) return;
     if (typeof text !== 'string') {
-      return notify({ tone: 'error', message: `${file.name} is bitcode that LLVM 22 cannot read: ${text.message}` });
+      return notify({
+        tone: 'error',
+        message: `${file.name} is bitcode that LLVM 22 cannot read: ${text.message}`,
+      });
     }
     const announcement = `Opened ${file.name}.`;
     if (file.name.endsWith('.ts')) return replacePass(text, announcement);

@@ -36,7 +36,12 @@ let stopRunning: (() => void) | undefined;
 function requestOf(work: Work): HuntRequest {
   const { pipeline = '', flags = '', fuzzProfile } = work;
   const profile = PROFILE_NAMES.find((name) => name === fuzzProfile);
-  return { pipeline, flags, profile, original: fuzzProfile === MUTATE_INPUT ? irOf(work) : undefined };
+  return {
+    pipeline,
+    flags,
+    profile,
+    original: fuzzProfile === MUTATE_INPUT ? irOf(work) : undefined,
+  };
 }
 
 export async function startHunt(): Promise<void> {

@@ -148,7 +148,14 @@ function currentRequest(): RunRequest {
   const { work, followsRunLine } = useWork.getState();
   const { source, pipeline = '', flags = '', compare } = tracedWork(work);
   const rivalLog = rivalLogOf(work);
-  return { source, pipeline, flags, followRunLine: followsRunLine && !work.engine, compareWith: compare, rivalLog };
+  return {
+    source,
+    pipeline,
+    flags,
+    followRunLine: followsRunLine && !work.engine,
+    compareWith: compare,
+    rivalLog,
+  };
 }
 
 let sent: RunRequest | undefined;
@@ -168,7 +175,13 @@ function isWaitingForClang({ source }: RunRequest): boolean {
 /** What is wrong with C is for clang to say. A fault in the IR that it made has no line in the editor. */
 function clangSays(ofIr: readonly Diagnostic[]): readonly Diagnostic[] {
   if (!useWork.getState().work.language) return ofIr;
-  const atTop = ofIr.map((own) => ({ ...own, message: `In clang's IR: ${own.message}`, line: 1, column: 1, endColumn: 2 }));
+  const atTop = ofIr.map((own) => ({
+    ...own,
+    message: `In clang's IR: ${own.message}`,
+    line: 1,
+    column: 1,
+    endColumn: 2,
+  }));
   return [...useMade.getState().diagnostics, ...atTop];
 }
 
@@ -176,7 +189,14 @@ export function runNow(): void {
   const request = (sent = currentRequest());
   sentPass = useUserPass.getState().allowed;
   if (isWaitingForClang(request)) {
-    useResults.setState({ isRunning: false, steps: [], functions: [], account: undefined, commandError: undefined, diagnostics: clangSays([]) });
+    useResults.setState({
+      isRunning: false,
+      steps: [],
+      functions: [],
+      account: undefined,
+      commandError: undefined,
+      diagnostics: clangSays([]),
+    });
     return;
   }
   useResults.setState({ isRunning: true });

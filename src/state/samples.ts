@@ -30,6 +30,8 @@ export async function openSample(sample: Sample, announce = true): Promise<void>
   if (source === undefined) return;
   const { title } = sample;
   const announcement = announce ? `Opened “${title}”.` : undefined;
-  const work: Work = sample.file.endsWith('.c') ? { source, language: 'c', pipeline: 'default<O2>' } : { source };
+  const work: Work = sample.file.endsWith('.c')
+    ? { source, language: 'c', pipeline: 'default<O2>' }
+    : { source };
   replaceWork(work, announcement, { origin: { kind: 'sample', title } });
 }

@@ -168,11 +168,13 @@ export function reviseSource(source: string, announcement?: string): void {
   if (!refusesEdits()) reviseWork({ source }, announcement);
 }
 
-const SIGN_OF_IR = /^\s*(define |declare |target (triple|datalayout)|source_filename|; ModuleID|[%@!]\S+ = |body: +\||---$)/m;
+const SIGN_OF_IR =
+  /^\s*(define |declare |target (triple|datalayout)|source_filename|; ModuleID|[%@!]\S+ = |body: +\||---$)/m;
 
 /** A file goes by its name. What is pasted over C is C too, unless it is plainly IR. */
 function languageOf(source: string, fileName: string | undefined, old: Work): Work['language'] {
-  if (fileName === undefined) return old.language && !SIGN_OF_IR.test(source) ? old.language : undefined;
+  if (fileName === undefined)
+    return old.language && !SIGN_OF_IR.test(source) ? old.language : undefined;
   if (/\.[chi]$/.test(fileName)) return 'c';
   return /\.(cpp|cc|cxx|hpp|ii|C)$/.test(fileName) ? 'c++' : undefined;
 }
@@ -183,7 +185,18 @@ export function openSource(source: string, announcement?: string, title?: string
   const { work } = useWork.getState();
   const flags = hasTypedFlags(work) ? work.flags : undefined;
   const language = languageOf(source, title, work);
-  const compiling = language && { language, compilerFlags: work.compilerFlags, pipeline: work.pipeline || 'default<O2>' };
-  const next = { source, ...setupOf(work), ...compiling, flags, tab: work.tab, ...lessonPlaceOf(work) };
+  const compiling = language && {
+    language,
+    compilerFlags: work.compilerFlags,
+    pipeline: work.pipeline || 'default<O2>',
+  };
+  const next = {
+    source,
+    ...setupOf(work),
+    ...compiling,
+    flags,
+    tab: work.tab,
+    ...lessonPlaceOf(work),
+  };
   replaceWork(next, announcement, { followsRunLine: true, origin: { kind: 'own', title } });
 }

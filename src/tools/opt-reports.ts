@@ -101,7 +101,8 @@ export class ReportingRun {
       },
     });
     this.nameFunctions(module);
-    if (args.text('pass-remarks') ?? args.text('pass-remarks-missed')) this.places = new SourcePlaces(module);
+    if (args.text('pass-remarks') ?? args.text('pass-remarks-missed'))
+      this.places = new SourcePlaces(module);
     dumps.start(module);
     for (const invocation of run) {
       if (isTimed) this.charge(invocation.pass, performance.now() - started);
@@ -148,7 +149,9 @@ export class ReportingRun {
       const subject = `${pass.name} in ${this.functionNames.get(functionId) ?? 'the module'}`;
       const text = sentenceOf(phrases);
       const { file, line, column } = this.places?.placeOf(subjectsOf(remark)) ?? NOWHERE;
-      this.pieces.push(kind === 'output' ? text : `remark: ${file}:${line}:${column}: ${subject}: ${text}\n`);
+      this.pieces.push(
+        kind === 'output' ? text : `remark: ${file}:${line}:${column}: ${subject}: ${text}\n`,
+      );
     }
   }
 }

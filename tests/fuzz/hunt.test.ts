@@ -34,7 +34,10 @@ describe('a short hunt in each built-in pass', () => {
   test.each(PASSES.map(({ name }) => name))('%s', async (name) => {
     const profile = name in profiles ? [`--profile=${profiles[name]}`] : [];
     const hunt = async (words: string[], files = {}) => {
-      const { status, stdout, stderr } = await run(['fuzz', `-passes=${name}`, '--count=11', ...words], { files });
+      const { status, stdout, stderr } = await run(
+        ['fuzz', `-passes=${name}`, '--count=11', ...words],
+        { files },
+      );
       expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
       return /, [1-9]\d* (inputs compared|changed)/.test(stderr);
     };

@@ -224,7 +224,9 @@ describe.each(lessons)('the lesson %s', (name, steps) => {
   test('runs at every step, and has something to show', async () => {
     for (const { work } of steps) {
       const { source: text = '', language, pipeline = '', flags = '' } = work;
-      const source = language ? ((await compile({ source: text, language, flags: '', level: 'O2' })).located ?? '') : text;
+      const source = language
+        ? ((await compile({ source: text, language, flags: '', level: 'O2' })).located ?? '')
+        : text;
       allow(work.pass);
       const engine = new Engine();
       const failures: unknown[] = [];

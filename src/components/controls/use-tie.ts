@@ -10,5 +10,7 @@ interface Tie {
 export function useTie(line: number | undefined): Tie {
   const isOfC = useWork(({ work }) => work.language !== undefined);
   const isTied = usePointedLine((pointed) => line !== undefined && pointed.line === line);
-  return isOfC ? { 'data-tied': isTied || undefined, onMouseEnter: () => usePointedLine.setState({ line }) } : {};
+  return isOfC
+    ? { 'data-tied': isTied || undefined, onMouseEnter: () => usePointedLine.setState({ line }) }
+    : {};
 }

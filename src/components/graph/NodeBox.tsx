@@ -21,7 +21,9 @@ function CodeLine({ line, y, width, sign }: LineProps): ReactNode {
   const tie = useTie(line.sourceLine);
   return (
     <g {...tie}>
-      {tie['data-tied'] && <rect className="tied-line" x={1} y={y} width={width - 2} height={BOX.row} />}
+      {tie['data-tied'] && (
+        <rect className="tied-line" x={1} y={y} width={width - 2} height={BOX.row} />
+      )}
       {line.isChanged && (
         <>
           <rect className="changed-line" x={1} y={y} width={width - 2} height={BOX.row} />
@@ -35,9 +37,9 @@ function CodeLine({ line, y, width, sign }: LineProps): ReactNode {
           <tspan key={token.start} className={`syntax-${token.kind}`}>
             {token.text}
           </tspan>
- ))}
- </text>
- </g>
+        ))}
+      </text>
+    </g>
   );
 }
 

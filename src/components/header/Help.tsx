@@ -32,14 +32,14 @@ export function Help(): ReactNode {
           <kbd>Tab</kbd> move on to the next control.
         </li>
       </ul>
-      
+
       <p className="muted">
         irlab works offline after one visit.{' '}
         <a href="licences.txt" target="_blank">
           Licences
         </a>
-</p>
-<OfflineParts />
+      </p>
+      <OfflineParts />
     </Popup>
   );
 }

@@ -24,7 +24,12 @@ export function OfflineParts(): ReactNode {
         ))}
       </ul>
       {parts.some(({ isStored }) => !isStored) && (
-        <Button label={isFetching ? 'Fetching…' : 'Store everything'} variant="outlined" disabled={isFetching} onClick={() => void fetchAll()} />
+        <Button
+          label={isFetching ? 'Fetching…' : 'Store everything'}
+          variant="outlined"
+          disabled={isFetching}
+          onClick={() => void fetchAll()}
+        />
       )}
     </section>
   );

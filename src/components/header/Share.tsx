@@ -76,11 +76,33 @@ function TooLong({ children }: { readonly children: ReactNode }): ReactNode {
 function IrOnly(): ReactNode {
   const source = useIr();
   const copy = (): void => {
-    const work = { ...useWork.getState().work, source, language: undefined, compilerFlags: undefined };
-    const own = work.engine && { engine: undefined, compare: undefined, step: undefined, invocation: undefined, rewrite: undefined };
-    void copyText(linkToWork({ ...work, ...own }), 'a link to the IR, which opens with no download');
+    const work = {
+      ...useWork.getState().work,
+      source,
+      language: undefined,
+      compilerFlags: undefined,
+    };
+    const own = work.engine && {
+      engine: undefined,
+      compare: undefined,
+      step: undefined,
+      invocation: undefined,
+      rewrite: undefined,
+    };
+    void copyText(
+      linkToWork({ ...work, ...own }),
+      'a link to the IR, which opens with no download',
+    );
   };
-  return <Button label="Copy a link to the IR alone" icon={Link} variant="outlined" disabled={!source} onClick={copy} />;
+  return (
+    <Button
+      label="Copy a link to the IR alone"
+      icon={Link}
+      variant="outlined"
+      disabled={!source}
+      onClick={copy}
+    />
+  );
 }
 
 function SharedLink(): ReactNode {
@@ -117,7 +139,7 @@ function SharedLink(): ReactNode {
         It holds your text, the pipeline and this view. Nothing is uploaded: it is all in the link.
       </p>
       {language && <IrOnly />}
-<Embed />
+      <Embed />
     </>
   );
 }

@@ -31,7 +31,9 @@ export default function CompilerBar(): ReactNode {
           aria-label="Target"
           disabled={IS_READ_ONLY}
           value={target}
-          onChange={({ target: { value } }) => setFlags(withFlag(flags, '-target', value === DEFAULT_TARGET ? [] : [value]))}
+          onChange={({ target: { value } }) =>
+            setFlags(withFlag(flags, '-target', value === DEFAULT_TARGET ? [] : [value]))
+          }
         >
           {Object.entries({ [target]: target, ...TARGETS }).map(([triple, name]) => (
             <option key={triple} value={triple}>
@@ -48,8 +50,16 @@ export default function CompilerBar(): ReactNode {
           value={flags}
           onChange={(event) => setFlags(event.target.value)}
         />
-        <Button label="Show IR" icon={FileCode} aria-pressed={showsIr} disabled={!ir} onClick={() => setShowsIr(!showsIr)} />
-        {showsIr && ir && !IS_READ_ONLY && <Button label="Make it the input" variant="outlined" onClick={takeIr} />}
+        <Button
+          label="Show IR"
+          icon={FileCode}
+          aria-pressed={showsIr}
+          disabled={!ir}
+          onClick={() => setShowsIr(!showsIr)}
+        />
+        {showsIr && ir && !IS_READ_ONLY && (
+          <Button label="Make it the input" variant="outlined" onClick={takeIr} />
+        )}
       </div>
       {showsIr && ir && (
         <div className="pane compiled-ir">

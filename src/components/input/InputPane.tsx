@@ -27,8 +27,18 @@ function Diagnostics(): ReactNode {
   if (!problem) return null;
   const language = /^This is (C|C\+\+) source code/.exec(problem.message)?.[1];
   if (language && !IS_READ_ONLY) {
-    const compile = <Button label="Compile it" variant="primary" onClick={() => chooseLanguage(language === 'C' ? 'c' : 'c++')} />;
-    return <Banner actions={compile}>This is {language}, not LLVM IR. Clang can compile it in this tab.</Banner>;
+    const compile = (
+      <Button
+        label="Compile it"
+        variant="primary"
+        onClick={() => chooseLanguage(language === 'C' ? 'c' : 'c++')}
+      />
+    );
+    return (
+      <Banner actions={compile}>
+        This is {language}, not LLVM IR. Clang can compile it in this tab.
+      </Banner>
+    );
   }
   const onGoThere = (): void => goToSource(problem);
   return <FirstProblem tone={problem.severity} {...{ problem, others, onGoThere }} />;
@@ -53,7 +63,7 @@ export function InputPane(): ReactNode {
           {offersPass && <Tabs.Trigger value="pass">My pass</Tabs.Trigger>}
         </Tabs.List>
         {!isPassShown && !IS_READ_ONLY && <LanguageSwitch />}
-<span className="spacer" />
+        <span className="spacer" />
         {isPassShown && !IS_READ_ONLY && <PassActions />}
         <WholeWindow pane="input" />
       </div>
@@ -62,8 +72,12 @@ export function InputPane(): ReactNode {
           <LazyPart name="The editor" placeholder={<div className="editor" />}>
             <Editor />
           </LazyPart>
-          {isOfC && (<LazyPart name="The controls of clang"><CompilerBar /></LazyPart>)}
-<RepairBar />
+          {isOfC && (
+            <LazyPart name="The controls of clang">
+              <CompilerBar />
+            </LazyPart>
+          )}
+          <RepairBar />
           <RepairOffer />
           <LogBar />
           <Diagnostics />

@@ -117,9 +117,14 @@ function Omitted(): ReactNode {
   const omitted = useResults((results) =>
     isStale(results) ? undefined : results.account?.omitted,
   );
-  const canAsk = useWork(({ work }) => levelOf(work.pipeline) !== undefined && !work.engine && work.compare === undefined);
+  const canAsk = useWork(
+    ({ work }) =>
+      levelOf(work.pipeline) !== undefined && !work.engine && work.compare === undefined,
+  );
   if (!omitted?.length) return null;
-  const ask = <Button label="Run LLVM’s own" variant="outlined" onClick={() => chooseEngine('clang')} />;
+  const ask = (
+    <Button label="Run LLVM’s own" variant="outlined" onClick={() => chooseEngine('clang')} />
+  );
   return (
     <Banner actions={canAsk && ask}>
       irlab does not have {enumerated(omitted, MAX_NAMED)}, which could have changed this, so LLVM’s

@@ -103,7 +103,7 @@ export function Remark({ remark, label, place, isCurrent, canStep, children }: P
             <PhraseText key={index} {...phrase} pass={remark.pass} />
           ))}
           {sourceLine && <span className="place">line {sourceLine}</span>}
- {place && (
+          {place && (
             <span className="place" title={place}>
               <Demangled>{place}</Demangled>
             </span>

@@ -9,10 +9,14 @@ export function EngineSwitch(): ReactNode {
     chooseEngine(value === 'clang' ? value : undefined);
   };
   return (
-    <select className="field" aria-label="Engine" value={engine ?? 'irlab'} onChange={({ target }) => choose(target.value)}>
+    <select
+      className="field"
+      aria-label="Engine"
+      value={engine ?? 'irlab'}
+      onChange={({ target }) => choose(target.value)}
+    >
       <option value="irlab">irlab’s passes</option>
       <option value="clang">LLVM’s own</option>
     </select>
   );
 }
-

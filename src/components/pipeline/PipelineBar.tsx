@@ -104,8 +104,16 @@ export function PipelineBar(): ReactNode {
           />
         </div>
       )}
-      {hasEngine && (<LazyPart name="The note on the engine"><EngineNote /></LazyPart>)}
-      {usesClang && (<LazyPart name="The state of clang"><ClangStatus /></LazyPart>)}
+      {hasEngine && (
+        <LazyPart name="The note on the engine">
+          <EngineNote />
+        </LazyPart>
+      )}
+      {usesClang && (
+        <LazyPart name="The state of clang">
+          <ClangStatus />
+        </LazyPart>
+      )}
       <CommandError />
       <IgnoredFlags tool="opt" />
     </section>

@@ -34,12 +34,17 @@ export default function PresetBar(): ReactNode {
   return (
     <div className="bar preset-bar">
       {isLevel && <EngineSwitch />}
-<Switches preset={preset} flags={flags} />
+      <Switches preset={preset} flags={flags} />
       <Menu trigger={<Button label="Compare with" after={<ChevronDown aria-hidden />} />}>
         {isLevel && (
-          <MenuItem label="LLVM’s own" detail="The same level, run by the real clang in this tab" onSelect={() => compare(pipeline, 'clang')} />
+          <MenuItem
+            label="LLVM’s own"
+            detail="The same level, run by the real clang in this tab"
+            onSelect={() => compare(pipeline, 'clang')}
+          />
         )}
-        {presets.filter((other) => other !== preset)
+        {presets
+          .filter((other) => other !== preset)
           .map(({ name, summary }) => (
             <MenuItem
               key={name}

@@ -8,15 +8,21 @@ import { useTie } from '../controls/use-tie';
 
 const COUNT = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
-function Line({ line, fault }: { readonly line: CodeLine; readonly fault?: OutcomeView }): ReactNode {
+function Line({
+  line,
+  fault,
+}: {
+  readonly line: CodeLine;
+  readonly fault?: OutcomeView;
+}): ReactNode {
   const tie = useTie(line.sourceLine);
   const { text, index, value, poison, count } = line;
   const isBreakpoint = useRun(
     (state) => index !== undefined && breakpointsAt(state, index).length > 0,
   );
   return (
- <div className={`run-line ${fault ? 'faulty' : ''}`} aria-current={line.isCurrent} {...tie}>
- {index !== undefined && (
+    <div className={`run-line ${fault ? 'faulty' : ''}`} aria-current={line.isCurrent} {...tie}>
+      {index !== undefined && (
         <button
           type="button"
           className="breakpoint"
@@ -36,9 +42,9 @@ function Line({ line, fault }: { readonly line: CodeLine; readonly fault?: Outco
           </span>
         )}
       </span>
- {fault && <Outcome outcome={fault} />}
- </div>
- );
+      {fault && <Outcome outcome={fault} />}
+    </div>
+  );
 }
 
 interface Props {
@@ -60,7 +66,12 @@ export function Code({ lines, outcome }: Props): ReactNode {
       rows={lines}
       reveal={{ index, when: lines, isGentle: true }}
     >
-      {(line) => <Line line={line} fault={line.isCurrent && outcome?.kind === 'undefined' ? outcome : undefined} />}
+      {(line) => (
+        <Line
+          line={line}
+          fault={line.isCurrent && outcome?.kind === 'undefined' ? outcome : undefined}
+        />
+      )}
     </Lines>
   );
 }

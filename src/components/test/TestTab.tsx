@@ -100,7 +100,11 @@ function RunLines({ view: { lines, reason } }: { readonly view: TestView }): Rea
 export default function TestTab(): ReactNode {
   const isOfC = useWork(({ work }) => work.language !== undefined);
   if (!isOfC) return <TestOfIr />;
-  return <EmptyState action={['Make the IR the input', takeIr]}>A test is a file of IR, with RUN and CHECK lines.</EmptyState>;
+  return (
+    <EmptyState action={['Make the IR the input', takeIr]}>
+      A test is a file of IR, with RUN and CHECK lines.
+    </EmptyState>
+  );
 }
 
 function TestOfIr(): ReactNode {

@@ -132,7 +132,9 @@ class InstructionBase extends ValueBase {
 
   /** Its location, unless the module hides them. */
   get shownLocation(): MDNode | undefined {
-    return this.debugLocation && !this.parent?.parent?.parent?.hidesLocations ? this.debugLocation : undefined;
+    return this.debugLocation && !this.parent?.parent?.parent?.hidesLocations
+      ? this.debugLocation
+      : undefined;
   }
 
   get isTerminator(): boolean {

@@ -36,7 +36,8 @@ export function addHiddenLines(module: Module, lines: readonly number[]): void {
   const scope = debugNode(module, 'DISubprogram', { file });
   module.hidesLocations = true;
   for (const [at, inst] of module.definitions.flatMap((fn) => fn.instructions).entries()) {
-    if (lines[at]) setDebugLocation(inst, debugNode(module, 'DILocation', { line: lines[at], scope }));
+    if (lines[at])
+      setDebugLocation(inst, debugNode(module, 'DILocation', { line: lines[at], scope }));
   }
 }
 
@@ -46,7 +47,8 @@ export class SourcePlaces implements EditListener {
 
   constructor(private readonly module: Module) {
     if (!module.hidesLocations && !module.namedMetadata.has('llvm.dbg.cu')) return;
-    for (const fn of module.definitions) for (const inst of fn.instructions) this.edited('inserted', inst);
+    for (const fn of module.definitions)
+      for (const inst of fn.instructions) this.edited('inserted', inst);
     listenToEdits(module, this);
   }
 

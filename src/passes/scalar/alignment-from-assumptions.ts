@@ -8,7 +8,11 @@
  */
 import { dominatorTree } from '../../core/analysis/dominators';
 import { ScalarEvolution } from '../../core/analysis/scalar-evolution';
-import { baseOf, isAffine, type Expression } from '../../core/analysis/scalar-evolution/expressions';
+import {
+  baseOf,
+  isAffine,
+  type Expression,
+} from '../../core/analysis/scalar-evolution/expressions';
 import { isInForce } from '../../core/analysis/values/assumptions';
 import { numberAttribute } from '../../core/ir/attributes';
 import { basePointer } from '../../core/ir/base-pointer';
@@ -32,12 +36,12 @@ export const alignmentFromAssumptions = definePass({
   whenIdle: 'no assumption of alignment tells an access anything new',
   run(fn, cx) {
     const se = new ScalarEvolution(fn);
-const followed = new Map<Value, Assumption>();
+    const followed = new Map<Value, Assumption>();
     for (const call of se.assumptions.filter(isCallLike)) {
       for (const { tag, values } of bundlesOf(call)) {
         const assumption = tag === 'align' ? readAssumption(call, values) : undefined;
         if (!assumption || repeats(assumption, followed.get(assumption.pointer))) continue;
-followed.set(assumption.pointer, assumption);
+        followed.set(assumption.pointer, assumption);
         for (const use of addressUses(assumption)) alignAccess(use, assumption, se, cx);
       }
     }

@@ -33,9 +33,11 @@ export const libcallsShrinkwrap = definePass({
   summary: 'Skip unused calls of mathematical functions unless they may set errno',
   whenIdle: 'no call of a mathematical function is made only for its errno',
   run(fn, cx) {
-    const calls = fn.instructions.filter((inst) => is(inst, 'call')).filter((call) => !call.hasUses && errorTestsOf(call));
-// Each split moves the rest of its block, so from the top down, which gives LLVM's names, is slow.
-for (const call of calls.length > MAX_IN_ORDER ? calls.toReversed() : calls) {
+    const calls = fn.instructions
+      .filter((inst) => is(inst, 'call'))
+      .filter((call) => !call.hasUses && errorTestsOf(call));
+    // Each split moves the rest of its block, so from the top down, which gives LLVM's names, is slow.
+    for (const call of calls.length > MAX_IN_ORDER ? calls.toReversed() : calls) {
       const tests = present(errorTestsOf(call), 'the tests of a call');
       if (fn.attributes.fn.has('optsize') || fn.attributes.fn.has('minsize')) {
         cx.missed(

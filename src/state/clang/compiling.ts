@@ -18,7 +18,12 @@ let loading: Promise<void> | undefined;
 let done = { compiled: '', optimized: '' };
 let startedAt = 0;
 
-function compileRequestOf({ source, language, compilerFlags: flags = '', pipeline }: Work): Parameters<ClangApi['compile']>[0] | undefined {
+function compileRequestOf({
+  source,
+  language,
+  compilerFlags: flags = '',
+  pipeline,
+}: Work): Parameters<ClangApi['compile']>[0] | undefined {
   const level = /default<(O[sz])>/.exec(pipeline ?? '')?.[1] ?? 'O2';
   return language && { source, language, flags, level };
 }
@@ -33,14 +38,19 @@ function optimizeRequestOf(work: Work): Parameters<ClangApi['optimize']>[0] | un
 const keyOf = (request: object | undefined): string => JSON.stringify(request) ?? '';
 
 function isUpToDate(work: Work): boolean {
-  return keyOf(compileRequestOf(work)) === done.compiled && keyOf(optimizeRequestOf(work)) === done.optimized;
+  return (
+    keyOf(compileRequestOf(work)) === done.compiled &&
+    keyOf(optimizeRequestOf(work)) === done.optimized
+  );
 }
 
 /** Runs `job` as the one thing that clang does. Nothing, if it was stopped or could not be fetched. */
 async function withClang<T>(job: () => Promise<T>): Promise<T | undefined> {
   try {
     if (!loading) useMade.setState({ status: 'fetching', share: 0 });
-    await (loading ??= clangWorker.call((clang) => clang.load(proxy((share) => useMade.setState({ share })))));
+    await (loading ??= clangWorker.call((clang) =>
+      clang.load(proxy((share) => useMade.setState({ share }))),
+    ));
     return await job();
   } catch (error) {
     if (error instanceof WorkerEnded && useMade.getState().status === 'stopped') return undefined;
@@ -63,13 +73,15 @@ async function catchUp(): Promise<void> {
     const [compiling, optimizing] = [compileRequestOf(work), optimizeRequestOf(work)];
     if (keyOf(compiling) !== done.compiled) {
       useMade.setState({ status: 'compiling' });
-      const compilation = compiling && (await clangWorker.call((clang) => clang.compile(compiling)));
+      const compilation =
+        compiling && (await clangWorker.call((clang) => clang.compile(compiling)));
       if (edition !== useWork.getState().edition) continue;
       done.compiled = keyOf(compiling);
       useMade.setState(compilation ?? { ir: undefined, located: undefined, diagnostics: [] });
     } else {
       useMade.setState({ status: 'optimizing' });
-      const optimization = optimizing && (await clangWorker.call((clang) => clang.optimize(optimizing)));
+      const optimization =
+        optimizing && (await clangWorker.call((clang) => clang.optimize(optimizing)));
       if (edition !== useWork.getState().edition) continue;
       done.optimized = keyOf(optimizing);
       useMade.setState({ optimization: optimization && { ...optimization, ir: optimizing.ir } });
@@ -80,7 +92,10 @@ async function catchUp(): Promise<void> {
 
 function forget(): void {
   done = { compiled: '', optimized: '' };
-  useMade.setState({ ...NOTHING_MADE, status: isBusy(useMade.getState()) ? useMade.getState().status : 'idle' });
+  useMade.setState({
+    ...NOTHING_MADE,
+    status: isBusy(useMade.getState()) ? useMade.getState().status : 'idle',
+  });
 }
 
 function update(): void {
@@ -113,7 +128,9 @@ export function stopClang(): void {
 export async function disassemble(bitcode: Uint8Array): Promise<string | Error | undefined> {
   return withClang(async () => {
     useMade.setState({ status: 'compiling' });
-    const text = await clangWorker.call((clang) => clang.disassemble(bitcode).catch((error: Error) => error));
+    const text = await clangWorker.call((clang) =>
+      clang.disassemble(bitcode).catch((error: Error) => error),
+    );
     useMade.setState({ status: 'idle' });
     return text;
   });
@@ -122,11 +139,18 @@ export async function disassemble(bitcode: Uint8Array): Promise<string | Error |
 let timer: number | undefined;
 
 useWork.subscribe(({ work, edition }, previous) => {
-  const isOtherText = edition !== previous.edition && (work.source !== previous.work.source || work.language !== previous.work.language);
+  const isOtherText =
+    edition !== previous.edition &&
+    (work.source !== previous.work.source || work.language !== previous.work.language);
   if (isOtherText) forget();
   const wasNeeded = previous.work.language ?? previous.work.engine;
-  const inputs = (each: Work): string => keyOf([compileRequestOf(each), each.engine && [each.source, each.pipeline, each.compare, each.flags]]);
-  if (!(work.language ?? work.engine ?? wasNeeded) || inputs(work) === inputs(previous.work)) return;
+  const inputs = (each: Work): string =>
+    keyOf([
+      compileRequestOf(each),
+      each.engine && [each.source, each.pipeline, each.compare, each.flags],
+    ]);
+  if (!(work.language ?? work.engine ?? wasNeeded) || inputs(work) === inputs(previous.work))
+    return;
   clearTimeout(timer);
   timer = window.setTimeout(update, isOtherText ? 0 : TYPING_PAUSE_MS);
 });

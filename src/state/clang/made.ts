@@ -7,14 +7,28 @@ import { reviseWork, updateWork, useWork } from '../work';
 
 export interface Made extends Compilation {
   /** `asking` waits for a click, before a download that the visitor may not want. */
-  readonly status: 'idle' | 'asking' | 'fetching' | 'compiling' | 'optimizing' | 'stopped' | 'unavailable';
+  readonly status:
+    | 'idle'
+    | 'asking'
+    | 'fetching'
+    | 'compiling'
+    | 'optimizing'
+    | 'stopped'
+    | 'unavailable';
   /** How much has been fetched, from 0 to 1. */
   readonly share: number;
   /** What LLVM's own pipeline made of the IR. */
   readonly optimization?: Optimization & { readonly ir: string };
 }
 
-export const NOTHING_MADE: Made = { status: 'idle', share: 0, diagnostics: [], ir: undefined, located: undefined, optimization: undefined };
+export const NOTHING_MADE: Made = {
+  status: 'idle',
+  share: 0,
+  diagnostics: [],
+  ir: undefined,
+  located: undefined,
+  optimization: undefined,
+};
 
 /** After an error in the C, `ir` is still that of the last text that compiled. */
 export const useMade = create<Made>(() => NOTHING_MADE);
@@ -54,7 +68,9 @@ export function rivalLogOf(work: Work): string | undefined {
 
 export function useAwaitsRival(): boolean {
   const work = useWork((state) => state.work);
-  return useMade(() => work.engine !== undefined && work.compare !== undefined && !rivalLogOf(work));
+  return useMade(
+    () => work.engine !== undefined && work.compare !== undefined && !rivalLogOf(work),
+  );
 }
 
 export function useTracedWork(): Work {
@@ -71,11 +87,14 @@ export function levelOf(pipeline = ''): string | undefined {
 /** Leaves the C for the IR that it gave. */
 export function takeIr(): void {
   const { ir } = useMade.getState();
-  if (ir) reviseWork({ source: ir, language: undefined, compilerFlags: undefined }, 'The IR is now the input.');
+  if (ir)
+    reviseWork(
+      { source: ir, language: undefined, compilerFlags: undefined },
+      'The IR is now the input.',
+    );
 }
 
 /** The steps of two engines have other numbers. */
 export function chooseEngine(engine: 'clang' | undefined): void {
   updateWork({ engine, step: undefined, invocation: undefined, rewrite: undefined });
 }
-

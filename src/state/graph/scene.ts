@@ -151,7 +151,11 @@ export async function drawGraphs(): Promise<void> {
   const { source, pipeline = '', flags = '', graph: kind = 'cfg', compare } = tracedWork(work);
   const compareWith = request.compare ? compare : undefined;
   const moment = { source, pipeline, flags, ...view.focus, compareWith };
-  const shown = { title: view.focusTitle, rewrite: view.focus.rewrite, compare: compareWith !== undefined };
+  const shown = {
+    title: view.focusTitle,
+    rewrite: view.focus.rewrite,
+    compare: compareWith !== undefined,
+  };
   const choice = { kind, function: work.function, side: work.graphSide, variable: work.variable };
   try {
     const answer = await graphWorker.begin((remote) => remote.graphs(moment, choice));

@@ -57,7 +57,14 @@ export function startReduction(choices: readonly Choice[]): void {
   const { pipeline = '', flags = '' } = work;
   const { tidiesNames } = useReduction.getState();
   const pass = useUserPass.getState().allowed;
-  const setup = { source: irOf(work), pipeline, flags, pass, conditions: [...choices], tidiesNames };
+  const setup = {
+    source: irOf(work),
+    pipeline,
+    flags,
+    pass,
+    conditions: [...choices],
+    tidiesNames,
+  };
   void reduce({ ...setup, preamble: '', results: [], attempts: 0, isFinished: false });
 }
 

@@ -11,7 +11,10 @@ function upToNames(lines: readonly { readonly text: string }[]): string {
     .filter(Boolean)
     .join('\n')
     .replace(/([!#])\d+/g, '$1')
-    .replace(/%(?:"[^"]*"|[-\w$.]+)/g, (name) => numbers.get(name) ?? numbers.set(name, `%${numbers.size}`).get(name) ?? name);
+    .replace(
+      /%(?:"[^"]*"|[-\w$.]+)/g,
+      (name) => numbers.get(name) ?? numbers.set(name, `%${numbers.size}`).get(name) ?? name,
+    );
 }
 
 interface Change {
@@ -25,7 +28,8 @@ function changesOf(trace: Trace, name: string): Change[] {
     const side = { trace, state: trace.recording.stateAt(time) };
     const form = upToNames(partBetween(side, side, name).sections.at(0)?.after?.lines ?? []);
     const run = trace.recording.runAt(time);
-    if (form !== changes.at(-1)?.form) changes.push({ form, title: run ? runTitle(run, name) : 'reading the input' });
+    if (form !== changes.at(-1)?.form)
+      changes.push({ form, title: run ? runTitle(run, name) : 'reading the input' });
   }
   return changes;
 }
@@ -35,7 +39,9 @@ export function describeParting(own: Trace, llvm: Trace, names: readonly string[
   for (const name of names) {
     const [ours, theirs] = [own, llvm].map((trace) => changesOf(trace, name));
     if (ours.at(-1)?.form === theirs.at(-1)?.form) continue;
-    const at = [...ours, undefined].findIndex((change, index) => change?.form !== theirs.at(index)?.form);
+    const at = [...ours, undefined].findIndex(
+      (change, index) => change?.form !== theirs.at(index)?.form,
+    );
     const [mine, other] = [ours, theirs].map((changes) => changes.at(at)?.title ?? 'no pass');
     if (mine === other) return `The two part at ${mine}, in ${name}.`;
     return `The two part in ${name}: irlab's next change is by ${mine}, and LLVM's by ${other}.`;

@@ -89,7 +89,12 @@ export class Rows {
       const [line, source] = [row[side], row.sources[side]];
       if (!line || !source) return undefined;
       const ids = this.idsOf(row, side);
-      return { number: row.numbers[side], text: source.textOf(line), ids, sourceLine: this.sourceLineOf(ids[0]) };
+      return {
+        number: row.numbers[side],
+        text: source.textOf(line),
+        ids,
+        sourceLine: this.sourceLineOf(ids[0]),
+      };
     });
     const owner = this.recorded((row.after ?? row.before)?.ownerId ?? 0);
     const entries = (kind !== 'same' && this.causes.get(owner)) || [];

@@ -94,7 +94,10 @@ export class Viewer {
       rowCount: rows.count,
       window: rows.around(portion.aroundRow ?? anchor),
       reasons: reasonsOf(remarks, place, portion.reasonCount, () => this.stops(subject)),
-      notes: request.compare && this.rival?.isLog ? [this.parting(this.rival, subject)] : [...new Set(notes)],
+      notes:
+        request.compare && this.rival?.isLog
+          ? [this.parting(this.rival, subject)]
+          : [...new Set(notes)],
     };
   }
 
@@ -147,7 +150,9 @@ export class Viewer {
 
   private parting(llvm: Trace, subject: string): string {
     const names = subject === WHOLE_MODULE ? this.trace.recording.functionNames : [subject];
-    return this.latest.parting.get([subject, this.edition], () => describeParting(this.trace, llvm, names));
+    return this.latest.parting.get([subject, this.edition], () =>
+      describeParting(this.trace, llvm, names),
+    );
   }
 
   private stops(subject: string): Place[] {
@@ -174,7 +179,11 @@ export class Viewer {
       const scene = rival
         ? comparison(trace, rival, subject)
         : sceneOf(trace, found, runs, subject);
-      const rows = new Rows(scene, request, (id) => trace.places?.lineOf(id) ?? rival?.places?.lineOf(id));
+      const rows = new Rows(
+        scene,
+        request,
+        (id) => trace.places?.lineOf(id) ?? rival?.places?.lineOf(id),
+      );
       return { trace, found, subject, runs, scene, rows };
     });
   }
@@ -232,7 +241,11 @@ export class Viewer {
 }
 
 function withSourceLine({ view, remark }: Entry, { places }: Trace): RemarkView {
-  const sourceLine = places?.isEmpty === false && subjectsOf(remark).map((id) => places.lineOf(id)).find(Boolean);
+  const sourceLine =
+    places?.isEmpty === false &&
+    subjectsOf(remark)
+      .map((id) => places.lineOf(id))
+      .find(Boolean);
   return sourceLine ? { ...view, sourceLine } : view;
 }
 

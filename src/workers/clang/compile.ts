@@ -20,7 +20,12 @@ function includeFlags({ language }: CompileRequest, target: string): string[] {
     /^[^-]*64/.test(target) && '/wide',
     LIBRARY,
   ];
-  return ['-nostdinc', '-D__wasi__', '-D__wasip1__', ...folders.flatMap((folder) => (folder ? ['-isystem', folder] : []))];
+  return [
+    '-nostdinc',
+    '-D__wasi__',
+    '-D__wasip1__',
+    ...folders.flatMap((folder) => (folder ? ['-isystem', folder] : [])),
+  ];
 }
 
 export async function compile(request: CompileRequest): Promise<Compilation> {
@@ -32,7 +37,9 @@ export async function compile(request: CompileRequest): Promise<Compilation> {
     return { diagnostics: [atTop('error', 'The flags of clang have a quote that is not closed.')] };
   }
   const file = language === 'c' ? 'input.c' : 'input.cpp';
-  const target = own.findLast((flag) => flag.startsWith('--target='))?.slice('--target='.length) ?? DEFAULT_TARGET;
+  const target =
+    own.findLast((flag) => flag.startsWith('--target='))?.slice('--target='.length) ??
+    DEFAULT_TARGET;
   const wantsDebugInfo = own.some((flag) => /^-g(?!0)/.test(flag));
   // prettier-ignore
   const args = [
@@ -41,10 +48,21 @@ export async function compile(request: CompileRequest): Promise<Compilation> {
     '-Xclang', '-disable-llvm-passes', '-fno-caret-diagnostics', '-S', '-emit-llvm', file, '-o', '-',
   ];
   const files = { [file]: source, wide: HEADERS_FOR_64_BITS };
-  const { ending, stdout, stderr } = await invoke(args, files, language === 'c' ? 'clang' : 'clang++');
+  const { ending, stdout, stderr } = await invoke(
+    args,
+    files,
+    language === 'c' ? 'clang' : 'clang++',
+  );
   const diagnostics = diagnosticsIn(stderr, file, new SourceText(source));
-  if (ending === 'succeeded') return { diagnostics, ...(wantsDebugInfo ? { ir: stdout, located: withLineTable(stdout, []) } : withLinesAside(stdout)) };
-  const isExplained = ending === 'refused' && diagnostics.some(({ severity }) => severity === 'error');
+  if (ending === 'succeeded')
+    return {
+      diagnostics,
+      ...(wantsDebugInfo
+        ? { ir: stdout, located: withLineTable(stdout, []) }
+        : withLinesAside(stdout)),
+    };
+  const isExplained =
+    ending === 'refused' && diagnostics.some(({ severity }) => severity === 'error');
   const cause = stderr.trim().split('\n').at(-1) || 'it ran out of stack or memory';
   return { diagnostics: isExplained ? diagnostics : [atTop('error', `clang crashed: ${cause}`)] };
 }
@@ -54,10 +72,15 @@ function withLinesAside(text: string): Pick<Compilation, 'ir' | 'located'> {
   const { module } = loadModule(new SourceText(text), 'input.ll');
   // The engine will say what is wrong with it.
   if (!module) return { ir: text, located: withLineTable(text, []) };
-  const lines = module.definitions.flatMap((fn) => fn.instructions).map((inst) => sourceLineOf(inst) ?? 0);
+  const lines = module.definitions
+    .flatMap((fn) => fn.instructions)
+    .map((inst) => sourceLineOf(inst) ?? 0);
   stripDebugInfo(module);
   const flags = module.namedMetadata.get('llvm.module.flags') ?? [];
-  module.namedMetadata.set('llvm.module.flags', flags.filter((flag) => !DEBUG_FLAGS.includes(flag.stringAt(1) ?? '')));
+  module.namedMetadata.set(
+    'llvm.module.flags',
+    flags.filter((flag) => !DEBUG_FLAGS.includes(flag.stringAt(1) ?? '')),
+  );
   const ir = printModule(module);
   return { ir, located: withLineTable(ir, lines) };
 }
@@ -66,20 +89,32 @@ function atTop(severity: Diagnostic['severity'], message: string): Diagnostic {
   return { severity, message, line: 1, column: 1, endColumn: 2 };
 }
 
-const DIAGNOSTIC = /^(?:(.+?):(\d+):(\d+)|[\w+]+): (?:fatal )?(error|warning): (.*)$|^In file included from (.+?):(\d+)/gm;
+const DIAGNOSTIC =
+  /^(?:(.+?):(\d+):(\d+)|[\w+]+): (?:fatal )?(error|warning): (.*)$|^In file included from (.+?):(\d+)/gm;
 
 /** One in a header is put on the line that includes it. Clang counts columns in bytes. */
 function diagnosticsIn(stderr: string, file: string, source: SourceText): Diagnostic[] {
   let including = 1;
-  return [...stderr.matchAll(DIAGNOSTIC)].flatMap(([, where, row, byte, kind, message, includer, includerRow]) => {
-    if (includer === file) including = Number(includerRow);
-    if (!kind) return [];
-    const severity = kind === 'error' ? 'error' : 'warning';
-    if (!where) return atTop(severity, message);
-    if (where !== file) return { ...atTop(severity, `${where.replace(/.*\//, '')}: ${message}`), line: including };
-    const text = source.lineText(Number(row));
-    const before = new TextDecoder().decode(new TextEncoder().encode(text).slice(0, Number(byte) - 1)).length;
-    const width = /^\w+/.exec(text.slice(before))?.[0].length ?? 1;
-    return { severity, message, line: Number(row), column: before + 1, endColumn: before + 1 + width };
-  });
+  return [...stderr.matchAll(DIAGNOSTIC)].flatMap(
+    ([, where, row, byte, kind, message, includer, includerRow]) => {
+      if (includer === file) including = Number(includerRow);
+      if (!kind) return [];
+      const severity = kind === 'error' ? 'error' : 'warning';
+      if (!where) return atTop(severity, message);
+      if (where !== file)
+        return { ...atTop(severity, `${where.replace(/.*\//, '')}: ${message}`), line: including };
+      const text = source.lineText(Number(row));
+      const before = new TextDecoder().decode(
+        new TextEncoder().encode(text).slice(0, Number(byte) - 1),
+      ).length;
+      const width = /^\w+/.exec(text.slice(before))?.[0].length ?? 1;
+      return {
+        severity,
+        message,
+        line: Number(row),
+        column: before + 1,
+        endColumn: before + 1 + width,
+      };
+    },
+  );
 }

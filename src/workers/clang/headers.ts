@@ -41,13 +41,22 @@ const STDINT = `${FAST_TYPES.join('')}
 
 const FAST_FORMATS = ['PRI', 'SCN'].flatMap((use) =>
   ['d', 'i', 'o', 'u', 'x', ...(use === 'PRI' ? ['X'] : [])].flatMap((letter) =>
-    [16, 32].map((bits) => `#undef ${use}${letter}FAST${bits}\n#define ${use}${letter}FAST${bits} "l${letter}"\n`),
+    [16, 32].map(
+      (bits) =>
+        `#undef ${use}${letter}FAST${bits}\n#define ${use}${letter}FAST${bits} "l${letter}"\n`,
+    ),
   ),
 );
 
 export const HEADERS_FOR_64_BITS: Tree = {
-  bits: { 'alltypes.h': `${ALL_TYPES.join('')}#include_next <bits/alltypes.h>\n`, 'stdint.h': STDINT },
+  bits: {
+    'alltypes.h': `${ALL_TYPES.join('')}#include_next <bits/alltypes.h>\n`,
+    'stdint.h': STDINT,
+  },
   'inttypes.h': `#include_next <inttypes.h>\n${FAST_FORMATS.join('')}`,
   // The real one asserts the sizes that its structs have with 32-bit pointers.
-  wasi: { 'wasip1.h': '#define _Static_assert(...)\n#include_next <wasi/wasip1.h>\n#undef _Static_assert\n' },
+  wasi: {
+    'wasip1.h':
+      '#define _Static_assert(...)\n#include_next <wasi/wasip1.h>\n#undef _Static_assert\n',
+  },
 };

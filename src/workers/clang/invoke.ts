@@ -8,13 +8,24 @@ export interface Outcome {
   readonly stderr: string;
 }
 
-export async function invoke(args: readonly string[], files: Tree, program: 'clang' | 'clang++' = 'clang'): Promise<Outcome> {
+export async function invoke(
+  args: readonly string[],
+  files: Tree,
+  program: 'clang' | 'clang++' = 'clang',
+): Promise<Outcome> {
   const [out, errors]: BlobPart[][] = [[], []];
-  const into = (chunks: BlobPart[]) => (bytes: Uint8Array | null): void => void (bytes && chunks.push(bytes.slice()));
+  const into =
+    (chunks: BlobPart[]) =>
+    (bytes: Uint8Array | null): void =>
+      void (bytes && chunks.push(bytes.slice()));
   const textOf = (chunks: BlobPart[]): Promise<string> => new Blob(chunks).text();
   let ending: Outcome['ending'] = 'succeeded';
   try {
-    await commands[program]([...args], files, { stdout: into(out), stderr: into(errors), fetchProgress: () => undefined });
+    await commands[program]([...args], files, {
+      stdout: into(out),
+      stderr: into(errors),
+      fetchProgress: () => undefined,
+    });
   } catch (error) {
     ending = error instanceof Exit ? 'refused' : 'crashed';
   }

@@ -19,7 +19,9 @@ const GraphSchema = v.object({
       id: Count,
       name: Text,
       title: v.string(),
-      lines: v.array(v.object({ text: v.string(), isChanged: Flag, tag: Text, sourceLine: v.optional(Count) })),
+      lines: v.array(
+        v.object({ text: v.string(), isChanged: Flag, tag: Text, sourceLine: v.optional(Count) }),
+      ),
       remark: Text,
       isFaint: Flag,
       change: Change,

@@ -24,7 +24,9 @@ function versionsAt(moment: Moment): Versions | string | undefined {
     const modules = modulesOf(text, moment);
     const [before, after] = modules.map((version) => new Printed(version));
     if (text.log) return { before, after, sources: new Map() };
-    const sources = text.isCompiled ? compiledLines(modules) : sourceLines(text.input(), text.source);
+    const sources = text.isCompiled
+      ? compiledLines(modules)
+      : sourceLines(text.input(), text.source);
     return { before, after, sources };
   } catch (error) {
     if (error instanceof NoModule) return text.log && error.message;

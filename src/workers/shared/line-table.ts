@@ -14,5 +14,9 @@ export function withLineTable(ir: string, lines: readonly number[]): string {
 export function lineTableOf(text: string): number[] | undefined {
   const start = text.lastIndexOf('\n') + 1;
   if (!text.startsWith(MARK, start)) return undefined;
-  return text.slice(start + MARK.length).split(' ').slice(1).map(Number);
+  return text
+    .slice(start + MARK.length)
+    .split(' ')
+    .slice(1)
+    .map(Number);
 }

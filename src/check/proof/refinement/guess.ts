@@ -91,7 +91,11 @@ export class Guess {
   matchShapes(sources: readonly Term[]): this {
     const given = new Set(sources);
     const parts = this.variant === 0 ? subterms(sources, Trait.ofSource).toReversed() : [];
-    for (const root of [...parts.filter((part) => given.has(part)), ...parts.filter(isCostly), ...parts]) {
+    for (const root of [
+      ...parts.filter((part) => given.has(part)),
+      ...parts.filter(isCostly),
+      ...parts,
+    ]) {
       const like = this.unified.has(root)
         ? undefined
         : this.nextOf(root.shape, this.byShape.get(root.shape));

@@ -237,7 +237,8 @@ export class Query {
     if (answer === 'undecided') throw new RanOut('Z3 reached its resource limit');
     const topics = new Set(goals.map((goal) => goal.topic));
     const topic = topics.size === 1 ? goals[0].topic : 'a difference';
-    if (answer !== 'impossible') yield { formula, model: answer, topic, isCertain: true, isLast: true };
+    if (answer !== 'impossible')
+      yield { formula, model: answer, topic, isCertain: true, isLast: true };
   }
 
   /** Whether some run on which the source is defined may go past the bound, on either side. */

@@ -86,8 +86,7 @@ export function multiply(a: Term, b: Term): Term {
   if (a.cases === 2) return mapTable(a, ({ value }) => scale(b, value));
   if (b.cases === 2) return multiply(b, a);
   const plain = (): Term => product(a, b);
-  const rule = (): Term =>
-    simplerProduct(a, b) ?? simplerProduct(b, a) ?? plain();
+  const rule = (): Term => simplerProduct(a, b) ?? simplerProduct(b, a) ?? plain();
   return recursively(`* ${a.id} ${b.id}`, rule, plain);
 }
 

@@ -9,7 +9,13 @@ import {
 } from '../../../core/ir/attributes';
 import { Builder } from '../../../core/ir/builder';
 import { integerOfType, poison } from '../../../core/ir/constants';
-import { createAlloca, createGetElementPtr, createLoad, createStore, plainAccess } from '../../../core/ir/create';
+import {
+  createAlloca,
+  createGetElementPtr,
+  createLoad,
+  createStore,
+  plainAccess,
+} from '../../../core/ir/create';
 import {
   replaceAllUses,
   setFunctionAttributes,
