@@ -14,6 +14,7 @@ import { useWork } from '../../state/work';
 import type { RunLineView, TestView } from '../../workers/test/protocol';
 import { Banner } from '../controls/Banner';
 import { Button } from '../controls/Button';
+import { EmptyState } from '../controls/EmptyState';
 import { Working } from '../controls/Working';
 import { JoinedRows } from './JoinedRows';
 import { Verdict } from './Verdict';
