@@ -74,11 +74,6 @@ export function redeclarations(pair: Pair): string[] {
   );
 }
 
-/** One of those that the source calls. */
-export function redeclaredCallee(pair: Pair): string | undefined {
-  return redeclarations(pair).find((name) => isUsedIn(pair.source, name));
-}
-
 /** Named structs belong to their module, so they are compared by their fields. */
 export function isSameType(a: Type, b: Type): boolean {
   if (a === b) return true;

@@ -27,7 +27,7 @@ export function exampleIn(verdict: Verdict): Counterexample | undefined {
 }
 
 /** What an attempt at a proof came to, where it did not succeed. The detail says so too. */
-export interface Shortfall {
+interface Shortfall {
   /** The proof stopped at one of its limits, so higher ones may help. */
   readonly ranOut?: boolean;
   /** It was proved with the widest integers narrowed to this many bits, and that is all. */

@@ -23,7 +23,7 @@ import {
 } from './values';
 
 /** From the first up to but not including the second, wrapping round. */
-export type Range = readonly [bigint, bigint];
+type Range = readonly [bigint, bigint];
 
 export interface Promises {
   readonly noundef: boolean;

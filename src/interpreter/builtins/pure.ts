@@ -11,7 +11,7 @@ import { integerIntrinsic } from './integer-intrinsics';
 import { vectorIntrinsic } from './vector-intrinsics';
 
 /** The intrinsic that a reduction folds with, where the two differ in name. */
-export const REDUCTION_STEPS: Readonly<Record<string, string | undefined>> = {
+const REDUCTION_STEPS: Readonly<Record<string, string | undefined>> = {
   fmax: 'maxnum',
   fmin: 'minnum',
   fmaximum: 'maximum',

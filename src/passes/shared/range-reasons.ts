@@ -7,7 +7,7 @@ import type { PassContext } from '../pass';
 import { why, type Reason } from '../reason';
 
 /** "%x is from 0 to 9 (%entry branches to %small on %c)" */
-export function knownValue(
+function knownValue(
   value: Value,
   known: LatticeValue,
   at: Instruction,

@@ -8,6 +8,7 @@ export function onFetching(listener: (share: number) => void): void {
   report = listener;
 }
 
+/** @public The loader calls it. */
 export async function fetchClangFile(name: string): Promise<Response> {
   const { body, ok } = await fetch(PACKED[name]);
   if (!ok || !body) throw new Error(`${name} could not be fetched`);

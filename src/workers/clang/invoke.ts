@@ -16,8 +16,9 @@ export async function invoke(
   const [out, errors]: BlobPart[][] = [[], []];
   const into =
     (chunks: BlobPart[]) =>
-    (bytes: Uint8Array | null): void =>
-      void (bytes && chunks.push(bytes.slice()));
+    (bytes: Uint8Array | null): void => {
+      if (bytes) chunks.push(bytes.slice());
+    };
   const textOf = (chunks: BlobPart[]): Promise<string> => new Blob(chunks).text();
   let ending: Outcome['ending'] = 'succeeded';
   try {

@@ -24,7 +24,7 @@ export interface Use {
   readonly writes: Term;
 }
 
-export const UNUSED: Use = { reads: FALSE, writes: FALSE };
+const UNUSED: Use = { reads: FALSE, writes: FALSE };
 
 const VERBS = [
   [Access.read, 'reads'],

@@ -63,7 +63,7 @@ export function mergeHistories(condition: Term, a: History, b: History): History
   return a === b ? a : { kind: 'merge', condition, a, b };
 }
 
-export function partOf(span: Span, start: number, size: number): Span {
+function partOf(span: Span, start: number, size: number): Span {
   const align = start === 0 ? span.align : Math.min(span.align, start & -start);
   return { address: plus(span.address, start), size, align, space: span.space };
 }

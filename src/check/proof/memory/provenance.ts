@@ -58,7 +58,7 @@ function nodesOf(tree: Term): Term[] {
     : [tree];
 }
 
-export function leavesOf(tree: Term): Term[] {
+function leavesOf(tree: Term): Term[] {
   return nodesOf(tree).filter(({ op }) => op !== 'ite');
 }
 

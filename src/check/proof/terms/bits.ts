@@ -110,10 +110,6 @@ const COMPUTE: Record<Bitwise, (a: bigint, b: bigint) => bigint> = {
   bvxor: (a, b) => a ^ b,
 };
 
-export function complement(term: Term): Term {
-  return bitwise('bvxor', [constant(-1, term.width), term]);
-}
-
 export function bitwise(op: Bitwise, operands: readonly Term[]): Term {
   const { width } = operands[0];
   const neutral = op === 'bvand' ? allOnes(width) : 0n;

@@ -70,7 +70,7 @@ export function enterTable(next: TermTable): void {
 
 const NEW_TERM_COST = 8;
 
-export function spend(fuel: number): void {
+function spend(fuel: number): void {
   if ((table.fuel -= fuel) < 0) throw new RanOut('the functions are too large');
 }
 

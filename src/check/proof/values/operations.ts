@@ -173,7 +173,7 @@ function apartFrom(selector: Lane, options: Lanes): Lanes {
   return [selector, ...options.map((option) => separateLanes([selector, option])[1])];
 }
 
-export function select(condition: Lane, whenTrue: Lane, whenFalse: Lane): Lane {
+function select(condition: Lane, whenTrue: Lane, whenFalse: Lane): Lane {
   const [, a, b] = apartFrom(condition, [whenTrue, whenFalse]);
   const lane = chooseLane(isSet(condition.bits), a, b);
   return { ...lane, poison: or(condition.poison, lane.poison) };

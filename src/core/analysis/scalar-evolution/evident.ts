@@ -14,7 +14,7 @@ export function isEvident(se: ScalarEvolution, claim: Claim): boolean {
   return followsFromShape(upwards) || followsFromOffsets(upwards) || followsFromStarts(se, upwards);
 }
 
-export function followsFromRanges(se: ScalarEvolution, { predicate, left, right }: Claim): boolean {
+function followsFromRanges(se: ScalarEvolution, { predicate, left, right }: Claim): boolean {
   if (left === right) return isTrueWhenEqual(predicate);
   if (predicate === 'eq') return false;
   const holdsAs = (sign: 'signed' | 'unsigned'): boolean =>

@@ -15,7 +15,7 @@ import { hasFlags, isAffine, isPointer, type Expression, type Recurrence } from 
 import type { ScalarEvolution } from './index';
 
 /** Where two arcs share both ends, the one that is in one piece in this reading says more. */
-export function meet(a: IntegerRange, b: IntegerRange, sign: Signedness): IntegerRange {
+function meet(a: IntegerRange, b: IntegerRange, sign: Signedness): IntegerRange {
   const shared = a.intersect(b);
   if (shared.intervals(sign).length < 2 || a.contains(b) !== b.contains(a)) return shared;
   return [a, b].find((range) => !range.isFull && range.intervals(sign).length === 1) ?? shared;

@@ -1,13 +1,10 @@
 /** Comparisons as plain data, which can be turned round and negated without editing IR. */
 import { Flag } from '../../ir/flags';
 import { is } from '../../ir/instruction';
-import { match, uniformInteger } from '../../pattern/match';
 import { inverseIntegerPredicate, swappedPredicate } from '../../ir/predicates';
-import { scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import { FLOAT_PREDICATES, type FloatPredicate } from '../../numeric/float-arithmetic';
 import type { IntegerPredicate } from '../../numeric/integer';
-import { IntegerRange } from '../../numeric/range';
 
 export interface Comparison {
   readonly predicate: IntegerPredicate;
@@ -43,18 +40,6 @@ export function mirrored({ predicate, left, right, sameSign }: Comparison): Comp
 export function about(value: Value, comparison: Comparison | undefined): Comparison | undefined {
   if (comparison?.left === value) return comparison;
   return comparison?.right === value ? mirrored(comparison) : undefined;
-}
-
-/** The values of `x` for which `x < 5`, or `x + 1 < 5`, holds. */
-export function constantRegion(
-  comparison: Comparison,
-): { readonly subject: Value; readonly range: IntegerRange } | undefined {
-  const { predicate, left, right } = comparison;
-  const bound = uniformInteger(right);
-  if (bound === undefined) return undefined;
-  const range = IntegerRange.where(predicate, bound, scalarWidth(left.type));
-  const sum = match(left, 'x + C');
-  return sum ? { subject: sum.x, range: range.shiftedBy(-sum.C) } : { subject: left, range };
 }
 
 /** The same order, read with the other signedness. */

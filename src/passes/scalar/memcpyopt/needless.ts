@@ -27,7 +27,7 @@ export function removeEmptyCopy(copy: CopyCall, state: State): boolean {
 }
 
 /** Whether the pointer is into an alloca that nothing has written, given the last write there. */
-export function isUninitialized(pointer: Value, lastWrite: MemoryVersion): boolean {
+function isUninitialized(pointer: Value, lastWrite: MemoryVersion): boolean {
   const object = underlyingObject(pointer);
   if (!is(object, 'alloca') || lastWrite.kind === 'block') return false;
   if (lastWrite.kind === 'liveOnEntry') return true;
