@@ -59,9 +59,11 @@ test('an opened file is repaired, or said to be something else @thorough', async
   await open('mail.txt', Buffer.from('> define void @f() {\n>   ret void\n> }\n'));
   await expect(page.getByText('Repaired 1 thing')).toBeVisible();
   await open('a.c', Buffer.from('int main(void) { return 0; }\n'));
-  await expect(page.getByRole('alert').filter({ hasText: 'This is C source code' })).toBeVisible();
+  await expect(page.getByRole('combobox', { name: 'Language' })).toHaveValue('c');
   await open('a.bc', Buffer.from([0x42, 0x43, 0xc0, 0xde, 0x35, 0x14, 0, 0]));
-  await expect(page.getByRole('alert').filter({ hasText: 'llvm-dis' })).toBeVisible();
+  await expect(page.getByText('a.bc is bitcode that LLVM 22 cannot read')).toBeVisible({
+    timeout: 45_000,
+  });
 });
 
 test('the dumps of a log are the steps', async ({ app }) => {
