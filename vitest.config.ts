@@ -6,6 +6,7 @@ export default defineConfig({
     testTimeout: 60_000,
     isolate: false,
     maxWorkers: '100%',
+    experimental: { fsModuleCache: true, fsModuleCachePath: '.cache/vitest' },
     coverage: {
       include: ['src/passes/**/*.ts'],
       reporter: ['text-summary', 'json-summary'],

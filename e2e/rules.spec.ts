@@ -7,7 +7,7 @@ test('a reason quotes its rule, which leads to its line in the source', async ({
     source: readFileSync('public/samples/43-peepholes.ll', 'utf8'),
     pipeline: 'instcombine',
   });
-  await expect(app.reasons).toContainText('with x = %wrapped and C = 8');
+  await expect(app.reasons).toContainText('with x = %index and C = 8');
   await expect(app.reasons).toContainText('%b.end needs nsw');
   await expect(app.reasons).toContainText('%not.a has another use');
 

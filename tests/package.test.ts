@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { run } from '../src/library';
 
-const IMPORTED_PACKAGE = /(?:^import .*|\bimport\()"((?:@[\w-]+\/)?[\w-]+)["/]/gm;
+const IMPORTED_PACKAGE = /(?:^import .*|\b(?:import|require)\()"((?:@[\w-]+\/)?[\w-]+)["/]/gm;
 
 test('the built command line and library import just the packages that irlab depends on', () => {
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));

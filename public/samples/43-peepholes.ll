@@ -5,11 +5,11 @@
 ; RUN: opt -passes=instcombine -S %s
 
 define i32 @slot(i32 %index) {
-  %next = add i32 %index, 1
-  %after = add i32 %next, 2
-  %wrapped = urem i32 %after, 64
-  %offset = mul i32 %wrapped, 8
-  ret i32 %offset
+  %offset = mul i32 %index, 8
+  %next = add i32 %offset, 8
+  %after = add i32 %next, 16
+  %wrapped = urem i32 %after, 512
+  ret i32 %wrapped
 }
 
 define i1 @is_later(i32 %start, i32 %a, i32 %b) {

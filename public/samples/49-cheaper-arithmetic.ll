@@ -4,7 +4,7 @@
 ; sqrt matters only when it may set errno.
 ; RUN: opt -passes=div-rem-pairs,float2int,libcalls-shrinkwrap -S %s
 
-declare double @sqrt(double)
+declare double @sqrt(double noundef)
 
 define i32 @cheaper(i32 noundef %x, i32 noundef %y, i8 %level, double %area) {
 entry:

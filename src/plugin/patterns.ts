@@ -1,14 +1,13 @@
 /** Why a user's pattern could never match. The built-in passes have tests to tell them that. */
 import { FLAG_KEYWORDS } from '../core/ir/flags';
-import { INTRINSICS } from '../core/ir/intrinsics';
 import { OPCODES } from '../core/ir/opcodes';
-import { parsePattern, type Pattern } from '../core/pattern/pattern';
+import { PatternError, PatternReader, type Pattern } from '../core/pattern/pattern';
 import { didYouMean } from '../core/support/nearest-names';
 
 const LETTERS = 'x y z a b c are any values, and C D E are integer constants';
 
 /** Operators of C that are two operations in IR. */
-const NEEDS_SIGN = ['>>', '/', '%', '<', '<=', '>', '>='];
+const NEEDS_SIGN = / (>>|[/%]|[<>]=?) /;
 
 const known = new Map<string, string | undefined>();
 
@@ -24,16 +23,19 @@ function objectionToText(text: string): string | undefined {
   if (oddFlag !== undefined) {
     return `in which '${oddFlag}' is no flag${didYouMean(oddFlag, FLAG_KEYWORDS.keys())}`;
   }
-  let pattern: Pattern;
-  try {
-    pattern = parsePattern(text);
-  } catch {
-    return (
-      'which cannot be read. Each operation inside another needs parentheses, as in ' +
-      `'(x + y) * C', and a name is one letter: ${LETTERS}`
-    );
+  const unsigned = NEEDS_SIGN.exec(text)?.[1];
+  if (unsigned) {
+    return `but '${unsigned}' must say signed or unsigned: '${unsigned}s' or '${unsigned}u'`;
   }
-  return objectionToPart(pattern);
+  try {
+    const reader = new PatternReader(text);
+    const pattern = reader.formula();
+    reader.finish();
+    return objectionToPart(pattern);
+  } catch (error) {
+    if (error instanceof PatternError) return `which cannot be read: ${error.message}`;
+    throw error;
+  }
 }
 
 function objectionToPart(pattern: Pattern): string | undefined {
@@ -47,15 +49,6 @@ function objectionToPart(pattern: Pattern): string | undefined {
     return /\.\d*[1-9]/.test(text) ? `but a float such as ${text} must be whole` : undefined;
   }
   const { operator, operands } = pattern;
-  if (NEEDS_SIGN.includes(operator)) {
-    return `but '${operator}' must say signed or unsigned: '${operator}s' or '${operator}u'`;
-  }
-  const name = operator.replace(/^llvm\./, '');
-  const isKnown =
-    OPCODES.has(operator) || INTRINSICS.has(`llvm.${name}`) || /^(&&|\|\|)$/.test(operator);
-  if (!isKnown)
-    return `in which '${operator}' is no operation${didYouMean(operator, OPCODES.keys())}`;
-  if (name !== operator && !OPCODES.has(name)) return `but an intrinsic goes without its 'llvm.'`;
   const most = { binary: 2, compare: 2, cast: 1 }[OPCODES.get(operator)?.form as 'binary'];
   if (operands.length > most) return `which gives '${operator}' too many operands`;
   return operands.map(objectionToPart).find(Boolean);

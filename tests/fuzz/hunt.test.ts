@@ -31,6 +31,8 @@ describe('a short hunt in each built-in pass', () => {
     'always-inline': 'calls',
     ...Object.fromEntries(PASS_GROUPS.Loops.map(({ name }) => [name, 'loops'])),
   };
+  const changesNoBody = (name: string) =>
+    /^(print<|verify|instnamer|extra-|inferattrs|rpo-|globaldce|constmerge|elim-|rel-)|globals-?aa/.test(name);
   test.each(PASSES.map(({ name }) => name))('%s', async (name) => {
     const profile = name in profiles ? [`--profile=${profiles[name]}`] : [];
     const hunt = async (words: string[], files = {}) => {
@@ -47,14 +49,13 @@ describe('a short hunt in each built-in pass', () => {
     for (const { text } of existsSync(folder) ? filesUnder(folder) : []) {
       hadWork ||= await hunt(['own.ll'], { 'own.ll': text });
     }
-    const mayBeIdle = /^(print<|verify|instnamer|extra-)|globals-?aa/.test(name);
-    expect(hadWork || mayBeIdle).toBe(true);
+    expect(hadWork || changesNoBody(name)).toBe(true);
   });
 });
 
 describe('the sample passes', () => {
   const hunt = (name: string) =>
-    withPass(example(`${name}.ts`), ['fuzz', `-passes=${name}`, '--count=150']);
+    withPass(example(`${name}.ts`), ['fuzz', `-passes=${name}`, '--count=300']);
 
   test.each([
     ['divide-to-shift', 'counterexample', /sdiv/],

@@ -64,7 +64,7 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
   ],
   o2: [
     ['cgscc(inline),', '', /still a slot, a call or a loop/],
-    ['sroa,loop-unroll', 'loop-unroll,sroa', /still a slot, a call or a loop/],
+    ['sroa,loop-rotate,loop-unroll', 'loop-rotate,loop-unroll,sroa', /still a slot, a call or a loop/],
   ],
   inlining: [
     ['i32 1, i32 %b)', 'i32 %mode, i32 %b)', /still calls/],
@@ -170,7 +170,7 @@ const RIGHT: Record<string, [from: string | RegExp, to: string][]> = {
     ['  br label %test', '  br label %preheader\npreheader: br label %test'],
     [/%square/g, '%mul'],
   ],
-  inlining: [[/%square/g, '%second']],
+  inlining: [[/%x9/g, '%ninth']],
   sinking: [
     [/mul i32 (%.), 8/g, 'shl i32 $1, 3'],
     [/mul i32 (%.), 8\n(.*)add/g, 'shl i32 $1, 3\n$2or'],

@@ -218,7 +218,7 @@ describe('a slip is named, with its line', () => {
     ["ir.match(a, 'x + y * C')", /needs parentheses/],
     ["ir.match(a, 'lhs + rhs')", /a name is one letter/],
     ["ir.match(a, 'x +[nws] y')", /'nws' is no flag/],
-    ["ir.match(a, 'zxt(x)')", /'zxt' is no operation; did you mean 'zext'/],
+    ["ir.match(a, 'zxt(x)')", /no operation 'zxt'; did you mean 'zext'/],
     ["ir.match(a, 'zext(x, y)')", /too many operands/],
   ])('%s', async (slip, message) => {
     const { status, stderr } = await runWith(passWith(`cx.rewrite('why', () => { ${slip} });`));

@@ -64,8 +64,8 @@ export function enclosingFunction(value: EditSubject): IRFunction | undefined {
   return value.kind === 'function' ? value : undefined;
 }
 
-export function reportCopies({ listeners }: Module, copies: ReadonlyMap<Value, Value>): void {
-  for (const listener of listeners) {
+export function reportCopies(module: Module, copies: ReadonlyMap<Value, Value>): void {
+  for (const listener of module.listeners) {
     for (const [original, copy] of listener.copied ? copies : []) listener.copied?.(original, copy);
   }
 }

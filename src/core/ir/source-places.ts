@@ -3,7 +3,7 @@ import { chainOf, debugNode, nodeField, numberField, stringField } from './debug
 import { setDebugLocation } from './edit';
 import type { Instruction } from './instruction';
 import { listenToEdits, type EditListener, type EditKind, type EditSubject } from './listeners';
-import type { MDNode } from './metadata';
+import { mdString, type MDNode } from './metadata';
 import type { Module } from './module';
 
 export interface SourcePlace {
@@ -32,7 +32,7 @@ export function sourceLineOf({ parent, debugLocation }: Instruction): number | u
 
 /** Gives the instructions these lines, in their order, as locations that passes carry along and nothing prints. */
 export function addHiddenLines(module: Module, lines: readonly number[]): void {
-  const file = debugNode(module, 'DIFile', { filename: module.sourceFileName, directory: '' });
+  const file = debugNode(module, 'DIFile', { filename: mdString(module.sourceFileName) });
   const scope = debugNode(module, 'DISubprogram', { file });
   module.hidesLocations = true;
   for (const [at, inst] of module.definitions.flatMap((fn) => fn.instructions).entries()) {

@@ -22,9 +22,13 @@ const NAMES: Readonly<Record<Role, string>> = {
 
 const TARGET = 'target triple = "x86_64-unknown-linux-gnu"';
 
-/** Without a profile, the seeds take the profiles in turn. */
+/** Most passes that people write are about arithmetic, so every other seed is. The rest take turns. */
+function profileFor(seed: number): ProfileName {
+  return seed % 2 === 0 ? 'arithmetic' : PROFILE_NAMES[(seed >>> 1) % PROFILE_NAMES.length];
+}
+
 export function generateModule(seed: number, chosen?: ProfileName): string {
-  const name = chosen ?? PROFILE_NAMES[seed % PROFILE_NAMES.length];
+  const name = chosen ?? profileFor(seed);
   const profile = PROFILES[name];
   const random = new Random(seed, name);
   const type = random.pick(profile.types);

@@ -5,14 +5,15 @@
  *   call double @sqrt(double %x)     =>     %bad = fcmp olt double %x, 0.0
  *                                           br i1 %bad, label %cdce.call, label %cdce.end
  */
+import { isNeverUndefOrPoison } from '../../core/analysis/poison';
 import { calledLibraryFunction } from '../../core/facts/library';
 import { mathFamilyOf, type MathName } from '../../core/facts/library/math';
 import { AttributeList, AttributeSet } from '../../core/ir/attributes';
 import { Builder } from '../../core/ir/builder';
 import { floatOfType } from '../../core/ir/constants';
 import { createBranch, createJump } from '../../core/ir/create';
-import { move, setDebugLocation, setDetails, setName } from '../../core/ir/edit';
-import { mayWriteMemory } from '../../core/ir/effects';
+import { move, setDebugLocation, setDetails, setName, setOperand } from '../../core/ir/edit';
+import { argumentAttribute, mayWriteMemory } from '../../core/ir/effects';
 import { is, type CallLike } from '../../core/ir/instruction';
 import { mdString } from '../../core/ir/metadata';
 import { scalarWidth } from '../../core/ir/types';
@@ -49,9 +50,14 @@ export const libcallsShrinkwrap = definePass({
         ([at, predicate, bound]) => why`${call.operand(at)} ${SIGNS[predicate]} ${bound}`,
       );
       const condition = cases.reduce((a, b) => why`${a} or ${b}`);
+      const unsure = tests.map(([at]) => at).filter((at) => !isWellDefined(call, at));
+      if (unsure.length > 0) {
+        cx.note(why`${call.operand(unsure[0])} is frozen before it is branched on, since it may be
+          undef or poison. LLVM 22 does not freeze it, which is wrong`);
+      }
       cx.rewrite(
         why`${call} is unused, so ${call.callee} is called only if it may set errno: when ${condition}`,
-        () => guard(call, tests),
+        () => guard(call, tests, new Set(unsure)),
       );
     }
   },
@@ -119,9 +125,15 @@ function testsOfPower(base: Value): Test[] | undefined {
 
 const UNLIKELY: Weights = [1n, (1n << 20n) - 1n];
 
-function guard(call: CallLike, tests: readonly Test[]): void {
+function isWellDefined(call: CallLike, argument: number): boolean {
+  if (argumentAttribute(call, argument, 'noundef')) return true;
+  return isNeverUndefOrPoison(call.operand(argument));
+}
+
+function guard(call: CallLike, tests: readonly Test[], toFreeze: ReadonlySet<number>): void {
   const { block, fn } = call;
   const builder = new Builder(call);
+  for (const at of toFreeze) setOperand(call, at, builder.freeze(call.operand(at)));
   const condition = tests
     .toReversed()
     .map((test) => buildTest(builder, call, test))

@@ -5,6 +5,9 @@ import { DEFAULT_TARGET, type Optimization, type OptimizeRequest } from './proto
 /** A longer module is dumped a function at a time, or its log would take gigabytes. */
 const MAX_LENGTH_DUMPED_WHOLE = 30_000;
 
+/** LLVM deletes an inlined function between passes, so no dump need show the module as it ends. */
+const LAST_BANNER = '*** IR Dump After EndOfPipeline on [module] ***';
+
 export async function optimize({ ir, level, flags }: OptimizeRequest): Promise<Optimization> {
   const target = /^target triple = "(.+)"/m.exec(ir)?.[1] ?? DEFAULT_TARGET;
   const scope =
@@ -26,8 +29,8 @@ export async function optimize({ ir, level, flags }: OptimizeRequest): Promise<O
     ];
     return invoke([...args, '-S', '-emit-llvm', 'input.ll', '-o', '-'], { 'input.ll': ir });
   };
-  const { ending, stderr } = await run(['-print-changed', scope]);
-  if (ending === 'succeeded') return { log: stderr };
+  const { ending, stdout, stderr } = await run(['-print-changed', scope]);
+  if (ending === 'succeeded') return { log: `${stderr}${LAST_BANNER}\n${stdout}` };
   if (ending === 'refused') {
     const cause =
       /(?:error|Unknown command line argument).*/.exec(stderr)?.[0] ?? stderr.slice(-200);

@@ -4,10 +4,10 @@
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
 
-declare double @sqrt(double)
-declare float @acosf(float)
-declare x86_fp80 @expl(x86_fp80)
-declare double @pow(double, double)
+declare double @sqrt(double noundef)
+declare float @acosf(float noundef)
+declare x86_fp80 @expl(x86_fp80 noundef)
+declare double @pow(double noundef, double noundef)
 
 define void @domain_and_range(double %x, float %y, x86_fp80 %z) {
 ; CHECK-LABEL: define void @domain_and_range(
