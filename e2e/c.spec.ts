@@ -80,7 +80,8 @@ test('a compilation that runs on is stopped, and costs no text @thorough', async
   app,
   page,
 }) => {
-  const source = 'constexpr int spin() { for (;;) {} }\nconstexpr int never = spin();\n';
+  const source = `constexpr int spin() { int n = 0; while (n < 2) n ^= 1; return n; }
+constexpr int never = spin();`;
   await page.goto(
     `./${encodeLink({ source, language: 'c++', compilerFlags: '-fconstexpr-steps=2000000000' })}`,
   );

@@ -11,7 +11,7 @@ test('the built command line and library import just the packages that irlab dep
     const code = readFileSync(`dist/node/${file}`, 'utf8');
     return Array.from(code.matchAll(IMPORTED_PACKAGE), ([, name]) => name);
   });
-  expect([...new Set(imported)].sort()).toEqual(Object.keys(dependencies).sort());
+  expect(new Set(imported)).toEqual(new Set(Object.keys(dependencies)));
 });
 
 test('no file of the site has a name that GitHub Pages would leave out', () => {

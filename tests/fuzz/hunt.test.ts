@@ -32,7 +32,9 @@ describe('a short hunt in each built-in pass', () => {
     ...Object.fromEntries(PASS_GROUPS.Loops.map(({ name }) => [name, 'loops'])),
   };
   const changesNoBody = (name: string) =>
-    /^(print<|verify|instnamer|extra-|inferattrs|rpo-|globaldce|constmerge|elim-|rel-)|globals-?aa/.test(name);
+    /^(print<|verify|instnamer|extra-|inferattrs|rpo-|globaldce|constmerge|elim-|rel-)|globals-?aa/.test(
+      name,
+    );
   test.each(PASSES.map(({ name }) => name))('%s', async (name) => {
     const profile = name in profiles ? [`--profile=${profiles[name]}`] : [];
     const hunt = async (words: string[], files = {}) => {

@@ -64,7 +64,11 @@ const WRONG: Record<string, [from: string | RegExp, to: string, feedback: RegExp
   ],
   o2: [
     ['cgscc(inline),', '', /still a slot, a call or a loop/],
-    ['sroa,loop-rotate,loop-unroll', 'loop-rotate,loop-unroll,sroa', /still a slot, a call or a loop/],
+    [
+      'sroa,loop-rotate,loop-unroll',
+      'loop-rotate,loop-unroll,sroa',
+      /still a slot, a call or a loop/,
+    ],
   ],
   inlining: [
     ['i32 1, i32 %b)', 'i32 %mode, i32 %b)', /still calls/],

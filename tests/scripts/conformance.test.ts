@@ -20,7 +20,9 @@ test('the manual has the figures that the pass picker shows', () => {
 
 test('every pass that rewrites code is measured', () => {
   const unmeasured = PASSES.map(({ name }) => name).filter((name) => !subject(name));
-  expect(unmeasured.filter((name) => !/^(print<|verify$|extra-)|globals-?aa/.test(name))).toEqual([]);
+  expect(unmeasured.filter((name) => !/^(print<|verify$|extra-)|globals-?aa/.test(name))).toEqual(
+    [],
+  );
 });
 
 test('a pass is run with the parameters and triple of the RUN lines that name it', () => {
