@@ -15,7 +15,7 @@ export const nodeHost: Host = {
   stdout: writeStdout,
   stderr: writeStderr,
   status: showStatus,
-  runProgram: async (...all) => (await import('./programs')).runProgram(...all),
+  runProgram: async (job) => (await import('./programs')).runProgram(job),
   startHunter(plan) {
     const started = import('./threads').then(({ startHunter }) => startHunter(plan));
     return {

@@ -1,28 +1,32 @@
-/** Runs the outside programs of `llvm-reduce --test` and `fuzz --opt`. No shell is involved. */
-import { spawn, type ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+/** Runs outside programs: a real `opt` or `llc`, or the test of `llvm-reduce`. No shell is involved. */
+import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { encodeFile } from '../core/support/bytes';
+import { execa } from 'execa';
+import { decodeFile, encodeFile } from '../core/support/bytes';
 import { MAX_TEXT_LENGTH } from '../core/support/limits';
 import { extensionOf } from '../core/support/looks-like-mir';
-import { ToolError, type ProgramResult } from '../tools/tool';
+import type { ProgramJob, ProgramResult } from '../tools/llvm/protocol';
+import { ToolError } from '../tools/tool';
 import { refusal } from './files';
 
-const KEPT_OUTPUT = 2000;
 /** The longest delay that a timer can hold, in milliseconds. */
 const MAX_WAIT = 2 ** 31 - 1;
 
-const running = new Set<ChildProcess>();
-let folder: string | undefined;
-let filesMade = 0;
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'it, or the interpreter on its first line, does not exist',
+  EACCES: 'it is not executable',
+};
+
+const running = new Set<number>();
+let scratch: string | undefined;
 
 /** Each program leads a process group of its own, so that what it started ends with it. */
-function endGroup({ pid }: ChildProcess): void {
+function endGroup(pid: number): void {
+  running.delete(pid);
   try {
-    if (pid !== undefined) process.kill(-pid, 'SIGKILL');
+    process.kill(-pid, 'SIGKILL');
   } catch {
     // Nothing of the group is left.
   }
@@ -32,8 +36,9 @@ function refuseScratch(error: unknown): never {
   return refusal(`write a temporary file in '${tmpdir()}' (TMPDIR names the folder)`)(error);
 }
 
+/** The folder goes when irlab ends, however that happens, and so do the programs. */
 function scratchFolder(): string {
-  if (folder) return folder;
+  if (scratch) return scratch;
   let made: string;
   try {
     made = mkdtempSync(join(tmpdir(), 'irlab-reduce-'));
@@ -47,55 +52,60 @@ function scratchFolder(): string {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
   }
-  return (folder = made);
+  return (scratch = made);
 }
 
+/** A name that is a file here means that file, wherever the program is then run. */
+export function located(name: string): string {
+  return existsSync(name) && statSync(name).isFile() ? resolve(name) : name;
+}
+
+/** With `confinement` it runs in a fresh folder, and ends as soon as the signal says so. */
 export async function runProgram(
-  [name, ...words]: readonly string[],
-  input: string,
-  seconds: number,
+  job: ProgramJob,
+  confinement?: { readonly signal: AbortSignal },
 ): Promise<ProgramResult> {
-  const file = join(scratchFolder(), `candidate-${++filesMade}${extensionOf(input)}`);
-  await writeFile(file, encodeFile(input)).catch(refuseScratch);
-  const child = spawn(existsSync(name) ? resolve(name) : name, [...words, file], {
+  const folder = await mkdtemp(join(scratchFolder(), 'run-')).catch(refuseScratch);
+  try {
+    const place = confinement && { cwd: folder, cancelSignal: confinement.signal };
+    if (!job.takesFile) return await execute(job, place);
+    const file = join(folder, `candidate${extensionOf(job.input)}`);
+    await writeFile(file, encodeFile(job.input)).catch(refuseScratch);
+    return await execute({ ...job, command: [...job.command, file], input: '' }, place);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function execute(
+  { command: [name, ...words], input, seconds }: ProgramJob,
+  place: { readonly cwd: string; readonly cancelSignal: AbortSignal } | undefined,
+): Promise<ProgramResult> {
+  const child = execa(located(name), words, {
+    ...place,
+    input: encodeFile(input),
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    maxBuffer: MAX_TEXT_LENGTH,
+    timeout: Math.min(Math.ceil(seconds * 1000), MAX_WAIT),
+    killSignal: 'SIGKILL',
     detached: true,
-    stdio: ['ignore', 'pipe', 'pipe'],
+    reject: false,
     // A crashing LLVM otherwise spends seconds on its stack trace.
     env: { LLVM_DISABLE_SYMBOLIZATION: '1', LLVM_DISABLE_CRASH_REPORT: '1', ...process.env },
   });
-  running.add(child);
-  let output = '';
-  const streams = [child.stdout, child.stderr];
-  for (const stream of streams) {
-    stream.setEncoding('utf8');
-    stream.on('data', (text: string) => (output = (output + text).slice(-KEPT_OUTPUT)));
+  const { pid } = child;
+  if (pid !== undefined) {
+    running.add(pid);
+    child.on('exit', () => endGroup(pid));
   }
-  let stdout = '';
-  child.stdout.on('data', (text: string) => {
-    if (stdout.length <= MAX_TEXT_LENGTH) stdout += text;
-  });
-  let hasTimedOut = false;
-  child.on('exit', () => endGroup(child));
-  const giveUp = (): void => {
-    hasTimedOut = child.exitCode === null;
-    endGroup(child);
-    for (const stream of streams) stream.destroy();
-  };
-  const timer = setTimeout(giveUp, Math.min(seconds * 1000, MAX_WAIT));
-  try {
-    await once(child, 'close');
-    const status = hasTimedOut ? 'timeout' : (child.exitCode ?? child.signalCode ?? 1);
-    return { status, output, stdout };
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const causes: Record<string, string> = {
-      ENOENT: 'it, or the interpreter on its first line, does not exist',
-      EACCES: 'it is not executable',
-    };
-    throw new ToolError(`cannot run '${name}': ${causes[code ?? ''] ?? message}`);
-  } finally {
-    clearTimeout(timer);
-    running.delete(child);
-    await rm(file, { force: true });
+  const result = await child;
+  if (pid === undefined) {
+    throw new ToolError(
+      `cannot run '${name}': ${CAUSES[result.code ?? ''] ?? result.originalMessage}`,
+    );
   }
+  if (result.isMaxBuffer) return { status: 'flood', stdout: '', stderr: '' };
+  const status = result.timedOut ? 'timeout' : (result.exitCode ?? result.signal ?? 1);
+  return { status, stdout: decodeFile(result.stdout), stderr: decodeFile(result.stderr) };
 }

@@ -36,7 +36,7 @@ export function testPair(pair: Pair, { testing, seed }: Scrutiny): Verdict {
 }
 
 /** `culprit` is whatever made the target. */
-export function miscompilation(culprit: string, finding: Finding): Symptom {
+function miscompilation(culprit: string, finding: Finding): Symptom {
   return {
     kind: 'counterexample',
     cause: `${culprit} counterexample ${finding.blame?.pattern ?? ''}`,

@@ -23,17 +23,12 @@ interface Parts {
   readonly pipeline: readonly string[];
   readonly textOf: (seed: number) => string;
   readonly examine: Examiner;
-  /** Puts a text into words that whoever runs the pipeline can read. */
-  readonly inDialect?: (text: string) => string;
+  /** Prints in words that whoever runs the pipeline can read. */
+  readonly print?: (module: Module) => string;
 }
 
-export function newHunter({
-  pipeline,
-  textOf,
-  examine,
-  inDialect = (text) => text,
-}: Parts): Hunter {
-  const language = irLanguage({}, (module) => inDialect(printBriefly(module)));
+export function newHunter({ pipeline, textOf, examine, print = printBriefly }: Parts): Hunter {
+  const language = irLanguage({}, print);
   let workbench: Workbench<Module> | undefined;
   const workbenchAt = async (baseline: Snapshot): Promise<Workbench<Module>> => {
     if (!workbench) {
@@ -46,7 +41,7 @@ export function newHunter({
   };
   const deltas = irDeltas().map(({ name }) => name);
   return {
-    moduleOf: async (seed) => ({ text: inDialect(textOf(seed)), pipeline }),
+    moduleOf: async (seed) => ({ text: textOf(seed), pipeline }),
     examine,
     deltas: async () => [
       PIPELINE_DELTA,

@@ -18,10 +18,15 @@ const MIN_ZEROS = 3;
 
 const zerosIn = (text: string): number => text.split('\0').length - 1;
 
+export function isBitcode(text: string): boolean {
+  const head = headOf(text);
+  return /^BC(\ufffd|ÀÞ)/.test(head) || head.startsWith(`${UNREADABLE}${UNREADABLE}\u0017\v`);
+}
+
 /** Says what the bytes were, if they were not UTF-8 text. */
 export function diagnoseBytes(text: string): string | undefined {
   const head = headOf(text);
-  if (/^BC(\ufffd|ÀÞ)/.test(head) || head.startsWith(`${UNREADABLE}${UNREADABLE}\u0017\v`)) {
+  if (isBitcode(text)) {
     return 'This is LLVM bitcode, and irlab reads IR as text: llvm-dis FILE -o out.ll converts it.';
   }
   if (zerosIn(head) < MIN_ZEROS) return undefined;

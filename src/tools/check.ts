@@ -2,14 +2,23 @@ import { checkRefinement } from '../check';
 import { findingsOf, tasksBetween, tasksWithin, type Checker } from '../check/pairs';
 import { HIGHEST_LIMITS, USUAL_LIMITS, type ProofLimits } from '../check/proof/limits';
 import { checkSteps } from '../check/steps';
-import { exampleIn, worstFirst, type Finding, type Side } from '../check/verdict';
+import { worstFirst, type Finding } from '../check/verdict';
 import type { Module } from '../core/ir/module';
+import { SourceText } from '../core/support/diagnostic';
 import { ValueLabels } from '../core/syntax/value-labels';
+import { logIn } from '../paste/dumps';
 import type { Pipeline } from '../pipeline/tree';
 import type { Arguments, OptionSpec } from './arguments';
-import { loadInput } from './input';
+import { linesOf } from './finding-lines';
+import { loadSource } from './input';
+import { Build } from './llvm/build';
+import { checkLog, checkRun } from './llvm/check';
+import { courseOfLog } from './llvm/course';
+import { OPT_PROGRAM_OPTIONS, programsOf, readThrough, TIMEOUT_OPTION } from './llvm/options';
+import { OutsideRun } from './llvm/pipeline-run';
 import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, pipelineOf } from './opt-options';
 import { errorOfFailure, logText, PLUGIN_OPTION, pluginFilesOf, pluginPasses } from './plugins';
+import { passFlagsOf } from './reduce/options';
 import { Status, ToolError, type Host, type Tool } from './tool';
 
 const LIMIT_OPTIONS: readonly OptionSpec[] = [
@@ -35,23 +44,53 @@ function limitsOf(args: Arguments): ProofLimits {
 export const check: Tool = {
   name: 'check',
   summary: 'Check that a transformation is right',
-  usage: '[FILE] | BEFORE AFTER | -passes=PIPELINE [options] [FILE]',
-  options: [...LIMIT_OPTIONS, ...PASSES_OPTIONS, PLUGIN_OPTION, ...PIPELINE_FLAGS],
+  usage: '[FILE] | BEFORE AFTER | LOG | -passes=PIPELINE [-opt=PROGRAM] [options] [FILE]',
+  options: [
+    ...LIMIT_OPTIONS,
+    ...PASSES_OPTIONS,
+    ...OPT_PROGRAM_OPTIONS,
+    TIMEOUT_OPTION,
+    {
+      name: 'o',
+      kind: 'text',
+      placeholder: 'FILE',
+      summary: 'With -opt or a log, save the IR just before the first wrong pass',
+    },
+    PLUGIN_OPTION,
+    ...PIPELINE_FLAGS,
+  ],
   epilogue:
-    'One file is checked as pairs of @src and @tgt. Each function gets one of five verdicts:\n' +
-    'proved, bounded, tested, counterexample or unknown. A counterexample gives exit status 1.\n',
+    'One file is checked as pairs of @src and @tgt, and a log of dumps pass by pass.\n' +
+    'Each function gets one of five verdicts: proved, bounded, tested, counterexample or\n' +
+    'unknown. A counterexample gives exit status 1.\n',
 
   async run(args, host) {
-    const hasPipeline = namedPipeline(args) !== undefined;
+    const pipeline = namedPipeline(args);
+    const hasPipeline = pipeline !== undefined;
     const paths = args.positionals.length > 0 ? args.positionals : ['-'];
     if (paths.length > (hasPipeline ? 1 : 2)) {
       throw new ToolError(`expected ${hasPipeline ? 'one file with -passes' : 'one file or two'}`);
     }
     const limits = limitsOf(args);
+    const checker: Checker = (pair) => checkRefinement(pair, host.solve, limits);
+    const setup = { check: checker, host, outputPath: args.text('o') };
+    const programs = programsOf(args);
+    const build =
+      programs && (await Build.open('opt', programs, host, passFlagsOf(args, PIPELINE_FLAGS)));
+    const read = (path: string): Promise<string> => readThrough(build, path, host);
+    if (build && hasPipeline) {
+      const input = await build.readable(await read(paths[0]));
+      return checkRun(await OutsideRun.of(build, input, pipeline), setup);
+    }
     const steps = pipelineOf(args, await pluginPasses(await pluginFilesOf(args, host)));
     const modules: Module[] = [];
     for (const path of paths) {
-      const module = await loadInput(path, host);
+      const text = await read(path);
+      const log = paths.length === 1 && !hasPipeline && logIn(text);
+      if (log) return checkLog(courseOfLog(log), setup);
+      if (setup.outputPath !== undefined)
+        throw new ToolError('-o is for -opt with -passes, or a log');
+      const module = await loadSource(new SourceText(text), path, host);
       if (!module) return Status.badInput;
       modules.push(module);
     }
@@ -59,7 +98,6 @@ export const check: Tool = {
     if (first.definitions.length === 0) {
       throw new ToolError('the file defines no function to check');
     }
-    const checker: Checker = (pair) => checkRefinement(pair, host.solve, limits);
     if (hasPipeline) return report(checkPipeline(first, steps, checker, host), host);
     const tasks = second ? tasksBetween(first, second) : tasksWithin(first);
     return report(findingsOf(tasks, checker), host);
@@ -95,19 +133,4 @@ async function report(findings: AsyncIterable<Finding>, host: Host): Promise<num
     throw new ToolError('there is no @src and @tgt to compare; give -passes, or a second file');
   }
   return kinds.has('counterexample') ? Status.badInput : Status.success;
-}
-
-export function linesOf({ name, verdict, step, blame }: Finding): string[] {
-  const lines = [`${name}: ${verdict.kind}: ${verdict.detail}`];
-  if (step && verdict.kind !== 'proved') lines.push(`in step ${step.number}, ${step.text}`);
-  if (blame) lines.push(`at rewrite ${blame.number} of ${blame.total}: ${blame.sentence}`);
-  const example = exampleIn(verdict);
-  if (!example) return lines;
-  const { args, memory, source, target } = example;
-  const facts = [...args, ...memory].map((fact) => `${fact.name} = ${fact.text}`);
-  return [...lines, ...facts, ...labelled('source:', source), ...labelled('target:', target)];
-}
-
-function labelled(label: string, { story }: Side): string[] {
-  return story.map((line, index) => `${index === 0 ? label : ' '.repeat(label.length)} ${line}`);
 }

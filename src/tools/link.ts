@@ -1,6 +1,7 @@
 import { join } from 'shlex';
 import { encodeLink } from '../link/format';
 import { diagnoseBytes } from '../paste/foreign';
+import type { Arguments } from './arguments';
 import { readInput } from './input';
 import { PIPELINE_FLAGS, pipelineOf } from './opt-options';
 import { Status, ToolError, type Tool } from './tool';
@@ -8,6 +9,11 @@ import { Status, ToolError, type Tool } from './tool';
 /** Where `irlab serve` listens unless told otherwise. */
 export const DEFAULT_PORT = 4780;
 const DEFAULT_SITE = `http://127.0.0.1:${DEFAULT_PORT}/`;
+
+/** The address that links start with. */
+export function siteOf(args: Arguments): string {
+  return (args.text('base') ?? DEFAULT_SITE).split('#')[0];
+}
 
 export const link: Tool = {
   name: 'link',
@@ -36,7 +42,7 @@ export const link: Tool = {
       pipeline: args.text('passes'),
       flags: join(flags.flatMap(({ words }) => words)) || undefined,
     });
-    host.stdout(`${(args.text('base') ?? DEFAULT_SITE).split('#')[0]}${fragment}\n`);
+    host.stdout(`${siteOf(args)}${fragment}\n`);
     return Status.success;
   },
 };

@@ -1,11 +1,24 @@
 import { extensionOf } from '../core/support/looks-like-mir';
 import { counted } from '../core/support/words';
+import { isBitcode } from '../paste/foreign';
 import { irDeltas } from '../reduce/ir';
-import { lineCount, type Fault, type Opening, type Plan, type Tester } from '../reduce/protocol';
+import {
+  lineCount,
+  type Fault,
+  type Opening,
+  type Plan,
+  type Snapshot,
+  type Tester,
+} from '../reduce/protocol';
 import { search, type SearchSettings } from '../reduce/search';
 import type { Arguments } from './arguments';
 import { columns } from './help';
-import { readInput } from './input';
+import { readInput, writeOutput } from './input';
+import { siteOf } from './link';
+import { Build } from './llvm/build';
+import { programsOf } from './llvm/options';
+import { sentenceOfFault, type Evidence, type Programs } from './llvm/protocol';
+import { reportOf } from './llvm/report';
 import { openReduction } from './reduce/open';
 import { chosenDeltas, planOf, REDUCE_OPTIONS } from './reduce/options';
 import { ResultFile } from './reduce/result-file';
@@ -16,7 +29,7 @@ const MAX_JOBS = 64;
 export const llvmReduce: Tool = {
   name: 'llvm-reduce',
   summary: 'Shrink a module for as long as it stays interesting',
-  usage: '[--test=PROGRAM | --keep-...] [options] FILE',
+  usage: '[--test=PROGRAM | --keep-...] [-opt=PROGRAM] [options] FILE',
   options: REDUCE_OPTIONS,
 
   async run(args, host) {
@@ -26,29 +39,67 @@ export const llvmReduce: Tool = {
       return Status.success;
     }
     const jobs = Math.min(args.atLeast('j', 1) ?? 1, MAX_JOBS);
-    const plan = await planOf(args, await readInput(args.inputPath(), host), host);
+    const programs = programsOf(args);
+    const plan = await planOf(args, await sourceOf(args, programs, host), host);
+    const keepsFault = plan.conditions.some(
+      ({ kind }) => kind === 'fails' || kind === 'miscompiles',
+    );
+    if (args.text('report') !== undefined && !(programs && keepsFault)) {
+      throw new ToolError('-report needs -opt or -llc, and -keep-failure or -keep-miscompile');
+    }
     const outputPath = outputPathOf(args, `reduced${extensionOf(plan.source)}`);
-    const { opening, workbench } = await openReduction(plan, host);
-    const isOutside = plan.conditions.some(({ kind }) => kind === 'program');
+    const outside =
+      programs &&
+      (await (await import('./reduce/open-outside')).openOutsideReduction(plan, programs, host));
+    const { opening, workbench } = outside ?? (await openReduction(plan, host));
+    const hasScript = plan.conditions.some(({ kind }) => kind === 'program');
+    const isOutside = hasScript || outside !== undefined;
     const settings: SearchSettings = {
       deltas: chosenDeltas(args, opening.deltas),
       tidiesNames: args.isOn('tidy-names'),
       maxRounds: args.atLeast('max-pass-iterations', 0),
       startingGranularity: args.atLeast('starting-granularity-level', 0),
-      mayBeFlaky: isOutside,
+      mayBeFlaky: hasScript,
     };
 
     // Outside programs run side by side by themselves. Tests in memory need threads for that.
     const threads = isOutside || jobs === 1 ? undefined : await host.startTesters?.(plan, jobs);
     const testers = threads?.testers ?? Array<Tester>(isOutside ? jobs : 1).fill(workbench);
     try {
-      await new Run(plan, opening, outputPath, host).follow(testers, settings);
+      const result = await new Run(plan, opening, outputPath, host).follow(testers, settings);
+      if (outside && keepsFault) await conclude(await outside.evidenceOf(result), args, host);
     } finally {
       await threads?.stop();
     }
     return Status.success;
   },
 };
+
+async function sourceOf(
+  args: Arguments,
+  programs: Programs | undefined,
+  host: Host,
+): Promise<string> {
+  const input = await readInput(args.inputPath(), host);
+  if (!programs?.opt || !isBitcode(input)) return input;
+  return (await Build.open('opt', programs, host)).disassemble(input);
+}
+
+/** Says what goes wrong with the result in a real LLVM, and writes the report. */
+async function conclude(
+  evidence: Evidence | undefined,
+  args: Arguments,
+  host: Host,
+): Promise<void> {
+  if (!evidence) {
+    throw new ToolError(
+      'run once more, the result showed no fault: it comes and goes, or a run was only slow',
+    );
+  }
+  host.stderr(`${[sentenceOfFault(evidence.fault), ...evidence.lines].join('\n  ')}\n`);
+  const path = args.text('report');
+  if (path !== undefined) await writeOutput(path, reportOf(evidence, siteOf(args)), host);
+}
 
 function outputPathOf(args: Arguments, usual: string): string {
   const named = args.text('o') ?? args.text('output');
@@ -70,7 +121,7 @@ class Run {
     private readonly host: Host,
   ) {}
 
-  async follow(testers: Tester[], settings: SearchSettings): Promise<void> {
+  async follow(testers: Tester[], settings: SearchSettings): Promise<Snapshot> {
     const { host, outputPath } = this;
     const start = this.opening.snapshot;
     const { preamble } = this.opening;
@@ -114,6 +165,7 @@ class Run {
     if (start.pipeline.length > 0) {
       host.stderr(`The pipeline is -passes='${best.pipeline.join()}'\n`);
     }
+    return best;
   }
 
   private reportFault(delta: string, { kind, detail }: Fault): void {

@@ -5,6 +5,7 @@ import type { HuntPlan } from '../fuzz/protocol';
 import type { StartedHunter } from '../fuzz/watchdog';
 import type { Plan, Tester } from '../reduce/protocol';
 import type { Arguments, OptionSpec } from './arguments';
+import type { RunProgram } from './llvm/protocol';
 
 export interface Host {
   readStdin(): Promise<string>;
@@ -26,27 +27,14 @@ export interface Host {
   checked?(run: CheckRun): void;
   /** Shows a line of progress, which the next line or any other output replaces. */
   status?(line: string): void;
-  /** Runs an outside program, with the name of a temporary file that holds `input` added. */
-  readonly runProgram?: (
-    command: readonly string[],
-    input: string,
-    seconds: number,
-  ) => Promise<ProgramResult>;
+  /** Runs an outside program, such as a real `opt`. */
+  readonly runProgram?: RunProgram;
   /** Starts threads that judge candidates for the reducer. */
   startTesters?(plan: Plan, count: number): Promise<Testers>;
   /** Starts a thread that hunts for the fuzzer. */
   startHunter?(plan: HuntPlan): StartedHunter;
   /** Hears that a tool stopped for want of a feature, which the exit status does not tell. */
   lacks?(error: Unsupported): void;
-}
-
-export interface ProgramResult {
-  /** The exit status, the name of a signal, or `timeout`. */
-  readonly status: number | string;
-  /** The end of what it printed. */
-  readonly output: string;
-  /** Its standard output, up to the size of the largest module. */
-  readonly stdout: string;
 }
 
 export interface Testers {

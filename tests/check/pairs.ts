@@ -1,6 +1,6 @@
 import { testRefinement } from '../../src/check/testing';
 import { present } from '../../src/core/support/invariant';
-import { linesOf } from '../../src/tools/check';
+import { linesOf } from '../../src/tools/finding-lines';
 import { moduleOf } from '../support/modules';
 
 /** Enough inputs for a fault that is not rare, and quick. */

@@ -12,16 +12,31 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 test('arguments reach the program as they are, and the candidate comes last', async () => {
   const script = 'printf "%s|" "$1"; cat "$2"; exit 3';
-  const result = await runProgram(['sh', '-c', script, 'sh', '$HOME; *'], 'text', 30);
-  expect(result).toMatchObject({ status: 3, output: '$HOME; *|text' });
+  const result = await runProgram({
+    command: ['sh', '-c', script, 'sh', '$HOME; *'],
+    input: 'text',
+    seconds: 30,
+    takesFile: true,
+  });
+  expect(result).toEqual({ status: 3, stdout: '$HOME; *|text', stderr: '' });
 });
 
-test('a program that takes too long is ended', async () => {
-  expect((await runProgram(['sh', '-c', 'sleep 60'], '', 0.1)).status).toBe('timeout');
+test('bytes that are no text go through a program unchanged', async () => {
+  const input = 'BC\udcc0\udcde\0\n';
+  expect((await runProgram({ command: ['cat'], input, seconds: 30 })).stdout).toBe(input);
+});
+
+test('a program that takes too long is ended, with what it has started', async () => {
+  expect(
+    (await runProgram({ command: ['sh', '-c', 'sleep 600; true'], input: '', seconds: 0.1 }))
+      .status,
+  ).toBe('timeout');
 });
 
 test('a program that cannot start is named', async () => {
-  await expect(runProgram([join(folder, 'absent')], '', 30)).rejects.toThrow(/absent.*not exist/);
+  await expect(
+    runProgram({ command: [join(folder, 'absent')], input: '', seconds: 30 }),
+  ).rejects.toThrow(/absent.*not exist/);
 });
 
 test('a program sees the module without what only a new LLVM can read', async () => {

@@ -14,10 +14,15 @@ import * as zlib from 'node:zlib';
 import { split } from 'shlex';
 import { describe, expect, test } from 'vitest';
 import { scripts } from '../../package.json';
+import { runProgram } from '../../src/cli/programs';
 import * as library from '../../src/library';
 import { decodeLink } from '../../src/link/format';
 import { readLesson } from '../../src/lessons/format/read';
+import { TOOLS } from '../../src/tools';
+import { dispatch } from '../../src/tools/dispatch';
+import { MemoryHost } from '../../src/tools/memory-host';
 import { examiner } from '../../src/workers/lesson/examiner';
+import { hasLlvm, LLVM_BIN } from '../support/llvm';
 import { pages, tokensOf } from './pages';
 
 const blocks = pages.flatMap(({ path }) =>
@@ -38,15 +43,26 @@ const sessions = blocksOf('console').map(({ path, text }) => {
   return { path, command, printed: printed.join('\n') };
 });
 
-function irlab(command: string) {
-  const [program, ...argv] = split(command.replace(/^npx /, ''));
-  expect(program).toBe('irlab');
+function filesOf(command: string) {
   const ofCheckout = command.match(/\b(public|examples)\/\S+/g) ?? [];
-  const files = Object.fromEntries([
+  return Object.fromEntries([
     ...blocksOf('file').map(({ file, text }) => [file, `${text}\n`]),
     ...ofCheckout.map((file) => [file, readFileSync(file, 'utf8')]),
   ]);
-  return library.run(argv, { files, allowPlugins: true });
+}
+
+/** `opt-22` is LLVM 22's own. */
+async function inLlvm(command: string) {
+  const host = new MemoryHost('', new Map(Object.entries(filesOf(command))));
+  const words = split(command.replace('=opt-22', `=${LLVM_BIN}/opt`)).slice(1);
+  await dispatch(TOOLS, words, Object.assign(host, { runProgram }));
+  return { stdout: host.output, stderr: host.errors };
+}
+
+function irlab(command: string) {
+  const [program, ...argv] = split(command.replace(/^npx /, ''));
+  expect(program).toBe('irlab');
+  return library.run(argv, { files: filesOf(command), allowPlugins: true });
 }
 
 function patternOf(text: string, gap: string) {
@@ -67,7 +83,7 @@ test('every file has a name of its own, and a command that reads it', () => {
 
 describe('commands', () => {
   const ofIrlab = commands.filter(({ command }) => !command.startsWith('npm '));
-  const startsProgram = ({ command }: { command: string }) => /-test=\.|-opt=/.test(command);
+  const startsProgram = ({ command }: { command: string }) => /-test=\.|-opt=|-llc=/.test(command);
 
   test.each(ofIrlab.filter((line) => !startsProgram(line)))('$path: $command', async (line) => {
     const { status, stderr } = await irlab(line.command);
@@ -79,8 +95,9 @@ describe('commands', () => {
     expect((await irlab(command)).stderr).toMatch(/only irlab's command line can run/);
   });
 
-  test.each(sessions)('$path: $command', async ({ command, printed }) => {
-    const { stdout, stderr } = await irlab(command);
+  test.for(sessions)('$path: $command', async ({ command, printed }, { skip }) => {
+    skip(startsProgram({ command }) && !hasLlvm);
+    const { stdout, stderr } = await (startsProgram({ command }) ? inLlvm : irlab)(command);
     expect((stdout + stderr).trimEnd()).toMatch(new RegExp(`^${patternOf(printed, '…')}$`));
   });
 

@@ -3,69 +3,100 @@ import { expect, test } from 'vitest';
 import { runProgram } from '../../src/cli/programs';
 import { TOOLS } from '../../src/tools';
 import { dispatch } from '../../src/tools/dispatch';
+import type { ProgramResult, RunProgram } from '../../src/tools/llvm/protocol';
 import { MemoryHost } from '../../src/tools/memory-host';
-import type { Host, ProgramResult } from '../../src/tools/tool';
-import { hasLlvm, LLVM_BIN } from '../support/llvm';
+import { hasLlvm, hasOlderLlvm, LLVM_BIN, OLDER_LLVM_BIN } from '../support/llvm';
 
-async function hunt(program: Host['runProgram'], ...words: string[]) {
+async function hunt(program: RunProgram, ...words: string[]) {
   const host = Object.assign(new MemoryHost('', new Map()), { runProgram: program });
   const status = await dispatch(TOOLS, ['fuzz', ...words], host);
   return { status, stdout: host.output, stderr: host.errors };
 }
 
-/** Hunts in an `opt` that prints its input back, except as `behave` says. */
-function huntIn(behave: (text: string, seconds: number) => Partial<ProgramResult> | false) {
-  const program: Host['runProgram'] = async (_, text, seconds) => {
-    return { status: 0, output: '', stdout: text, ...behave(text, seconds) };
+type Pass = (text: string, seconds: number) => string | Partial<ProgramResult>;
+
+/** Hunts in an `opt` whose passes `a` and `b` give a new text, or else end the run. */
+function huntIn(passes: { a?: Pass; b?: Pass }) {
+  const program: RunProgram = async ({ command, input, seconds }) => {
+    if (command.includes('--version'))
+      return { status: 0, stdout: 'LLVM version 22.0.0\n', stderr: '' };
+    const dumps = command.includes('-print-changed');
+    const dump = (title: string) =>
+      `*** IR Dump ${title} ***\n; ModuleID = 'x'\n${text.replace(/^; ModuleID.*\n/, '')}`;
+    let text = input;
+    let stderr = dumps ? dump('At Start') : '';
+    const names = (/-passes=\S+/.exec(command.join(' '))?.[0].match(/\b[ab]\b/g) ?? []) as (
+      | 'a'
+      | 'b'
+    )[];
+    for (const [index, name] of names.entries()) {
+      if (!dumps) stderr += ` Running pass ${index + 1} ${name} on [module]\n`;
+      const result = passes[name]?.(text, seconds) ?? text;
+      if (typeof result !== 'string')
+        return { status: 1, stdout: '', ...result, stderr: stderr + (result.stderr ?? '') };
+      const isChange = result !== text;
+      text = result;
+      if (dumps && isChange) stderr += dump(`After ${name} on [module]`);
+    }
+    return { status: 0, stdout: text, stderr };
   };
   return hunt(program, '--opt=other', '-passes=a,b<x,y>', '--profile=arithmetic', '--count=12');
 }
 
-test('a wrong result is a counterexample', async () => {
-  const { status, stdout } = await huntIn((text) => ({
-    stdout: text.replaceAll(' sub ', ' add '),
-  }));
+test('counterexamples are grouped by the pass that is guilty', async () => {
+  const { status, stdout, stderr } = await huntIn({
+    a: (text) => text.replaceAll(' xor ', ' and '),
+    b: (text) => text.replaceAll(' sub ', ' add '),
+  });
   expect(status).toBe(1);
-  expect(stdout).toMatch(/^; counterexample: other changed[^]*= sub /);
+  expect(stdout).toMatch(/^; counterexample: a miscompiles[^]*?-passes=a %s[^]*?= xor /m);
+  expect(stdout).toMatch(/^; counterexample: b miscompiles[^]*?-passes=b<x,y>' %s[^]*?= sub /m);
+  expect(stderr).toContain('2 findings');
 });
 
 test('a crash is known by its message, and the pipeline shrinks', async () => {
-  const output = 'Assertion failed\nPLEASE submit a bug report\n0x1234';
-  const { stdout, stderr } = await huntIn(
-    (text) => / mul /.test(text) && { status: 'SIGABRT', output },
+  const stderr = 'Assertion failed\nPLEASE submit a bug report\n0x1234';
+  const found = await huntIn({
+    a: (text) => (/ mul /.test(text) ? { status: 'SIGABRT', stderr } : text),
+  });
+  expect(found.stdout).toMatch(
+    /^; crash: a crashes on the module\n; +Assertion failed\n; +It ended with SIGABRT/,
   );
-  expect(stdout).toMatch(/^; crash: other ended with SIGABRT\n; +Assertion failed\n; Seen/);
-  expect(stdout).toMatch(/RUN: opt -S '?-passes=(a|b<x,y>)'? %s/);
-  expect(stderr).toContain('1 finding');
+  expect(found.stdout).toContain('RUN: opt -S -passes=a %s');
+  expect(found.stderr).toContain('1 finding');
 });
 
 test('a candidate that is only slow does not pass for one that never ends', async () => {
-  const { stdout, stderr } = await huntIn((text, seconds) => {
-    return (/ mul /.test(text) || seconds < 1) && { status: 'timeout' };
+  const { stdout, stderr } = await huntIn({
+    a: (text, seconds) => (/ mul /.test(text) || seconds < 1 ? { status: 'timeout' } : text),
   });
   expect(stdout).toMatch(/^; timeout[^]*= mul /);
   expect(stderr).toContain('The hunt ended early');
 });
 
-test('syntax that the program cannot read is left out', async () => {
-  const refusal = { status: 1, output: 'other: x.ll:1:2: error: expected type' };
-  const { status, stderr } = await huntIn(
-    (text) => /samesign|disjoint|nneg|trunc n/.test(text) && refusal,
-  );
-  expect(status).toBe(0);
-  expect(stderr).not.toContain('skipped');
-});
-
 test('a program that cannot run the pipeline is an error, and no finding', async () => {
-  const { stdout, stderr } = await huntIn(() => ({ status: 1, output: "unknown pass name 'a'" }));
+  const { stdout, stderr } = await huntIn({ a: () => ({ stderr: "unknown pass name 'a'" }) });
   expect(stdout).toBe('');
   expect(stderr).toContain("unknown pass name 'a'");
 });
 
-test.skipIf(!hasLlvm)("LLVM's early-cse hunts clean", async () => {
-  const opt = `--opt=${join(LLVM_BIN, 'opt')}`;
-  const { stderr } = await hunt(runProgram, opt, '-passes=early-cse', '--count=11', '--timeout=30');
-  expect(stderr).toMatch(
-    /^11 modules at \d+ a second, [1-9]\d* changed, [1-9]\d* inputs compared: no f/,
-  );
-});
+test.for([
+  { name: 'LLVM 22', bin: LLVM_BIN, isThere: hasLlvm },
+  { name: 'LLVM 19', bin: OLDER_LLVM_BIN, isThere: hasOlderLlvm },
+])(
+  'early-cse hunts clean in $name, which reads every module',
+  async ({ bin, isThere }, { skip }) => {
+    skip(!isThere);
+    const opt = `--opt=${join(bin, 'opt')}`;
+    const { stderr } = await hunt(
+      runProgram,
+      opt,
+      '-passes=early-cse',
+      '--count=11',
+      '--timeout=30',
+    );
+    expect(stderr).toMatch(
+      /^11 modules at \d+ a second, [1-9]\d* changed, [1-9]\d* inputs compared: no f/,
+    );
+  },
+);

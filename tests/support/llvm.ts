@@ -10,6 +10,9 @@ export const LLVM_BIN = process.env.LLVM_BIN ?? '/usr/lib/llvm-22/bin';
 /** Tests that compare with LLVM say so in their names, and use `skipIf(!hasLlvm)`. */
 export const hasLlvm = existsSync(join(LLVM_BIN, 'opt'));
 
+export const OLDER_LLVM_BIN = process.env.OLDER_LLVM_BIN ?? '/usr/lib/llvm-19/bin';
+export const hasOlderLlvm = existsSync(join(OLDER_LLVM_BIN, 'opt'));
+
 /** Runs one of LLVM 22's own tools. */
 export function llvm([tool, ...args]: string[], stdin = '') {
   const { status, stdout, stderr } = spawnSync(join(LLVM_BIN, tool), args, {

@@ -18,9 +18,11 @@ import {
 import type { StartedHunter } from '../../fuzz/watchdog';
 import { lineCount } from '../../reduce/protocol';
 import type { Arguments } from '../arguments';
-import { linesOf } from '../check';
+import { linesOf } from '../finding-lines';
 import { columns } from '../help';
-import { readInput, writeOutput } from '../input';
+import { writeOutput } from '../input';
+import { Build } from '../llvm/build';
+import { OPT_PROGRAM_OPTIONS, programsOf, readThrough } from '../llvm/options';
 import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, pipelineTextOf } from '../opt-options';
 import { PLUGIN_OPTION, pluginFilesOf } from '../plugins';
 import { passFlagsOf } from '../reduce/options';
@@ -46,8 +48,7 @@ export const fuzz: Tool = {
     },
     ...PASSES_OPTIONS,
     { name: 'count', kind: 'number', summary: `How many modules to try (${USUAL_COUNT})` },
-    { name: 'opt', kind: 'text', placeholder: 'PROGRAM', summary: 'Run the pipeline in this opt' },
-    { name: 'opt-arg', kind: 'text', placeholder: 'WORD', summary: 'An argument for that opt' },
+    ...OPT_PROGRAM_OPTIONS,
     {
       name: 'timeout',
       kind: 'number',
@@ -71,17 +72,21 @@ export const fuzz: Tool = {
   async run(args, host) {
     const seed = args.atLeast('seed', 0) ?? 0;
     if (seed > HIGHEST_SEED) throw new ToolError(`-seed is at most ${HIGHEST_SEED}`);
-    const plan = await planOf(args, host);
-    if (namedPipeline(args) !== undefined) return hunt(plan, seed, args, host);
-    const stray = HUNT_OPTIONS.find((name) => args.text(name) !== undefined);
+    const isHunt = namedPipeline(args) !== undefined;
+    const stray = !isHunt && HUNT_OPTIONS.find((name) => args.text(name) !== undefined);
     if (stray) throw new ToolError(`-${stray} is for a hunt, which needs -passes`);
+    const programs = programsOf(args);
+    const build =
+      programs && (await Build.open('opt', programs, host, passFlagsOf(args, PIPELINE_FLAGS)));
+    const plan = await planOf(args, build, host);
+    if (isHunt) return hunt(plan, { seed, build }, args, host);
     const textOf = await moduleMakerOf(plan);
     await writeOutput(args.text('o') ?? '-', textOf(seed), host);
     return Status.success;
   },
 };
 
-async function planOf(args: Arguments, host: Host): Promise<HuntPlan> {
+async function planOf(args: Arguments, build: Build | undefined, host: Host): Promise<HuntPlan> {
   const mutates = args.positionals.length > 0;
   if (mutates && args.text('profile')) throw new ToolError('give -profile or a file, not both');
   return {
@@ -89,7 +94,7 @@ async function planOf(args: Arguments, host: Host): Promise<HuntPlan> {
     flags: passFlagsOf(args),
     plugins: await pluginFilesOf(args, host),
     profile: profileNamed(args.text('profile')),
-    original: mutates ? await readInput(args.inputPath(), host) : undefined,
+    original: mutates ? await readThrough(build, args.inputPath(), host) : undefined,
   };
 }
 
@@ -102,34 +107,28 @@ function profileNamed(name: string | undefined): ProfileName | undefined {
 
 async function hunt(
   plan: HuntPlan,
-  firstSeed: number,
+  { seed: firstSeed, build }: { readonly seed: number; readonly build: Build | undefined },
   args: Arguments,
   host: Host,
 ): Promise<number> {
   const seconds = Math.min(args.atLeast('timeout', 1) ?? USUAL_SECONDS, MAX_TIMEOUT);
   const count = args.atLeast('count', 1) ?? USUAL_COUNT;
   const workers = Math.min(args.atLeast('j', 1) ?? 1, MAX_JOBS);
-  const program = args.text('opt');
-  const words = args.texts('opt-arg');
-  if (program === undefined && words.length > 0) throw new ToolError('-opt-arg needs -opt');
-  if (program !== undefined && plan.plugins?.length) {
-    throw new ToolError('an outside opt cannot load a pass in TypeScript');
-  }
 
   // Outside programs run side by side by themselves. Passes need threads, also to be stopped.
   const open = async (): Promise<Hunter> =>
-    program === undefined
-      ? openHunter(plan)
-      : openOutsideHunter(plan, [program, ...words], seconds, host);
+    build ? openOutsideHunter(plan, build.within(seconds)) : openHunter(plan);
   await open();
   const startHunter = (): StartedHunter =>
-    (program === undefined ? host.startHunter?.(plan) : undefined) ?? { ready: open() };
+    (build ? undefined : host.startHunter?.(plan)) ?? { ready: open() };
   const onProgress = (): void => host.status?.(summaryOf(running.report));
   const running: Hunt = new Hunt({ firstSeed, count, seconds, workers, startHunter, onProgress });
   const report = await running.run();
 
   const loads = plan.plugins?.map(({ name }) => `-${PLUGIN_OPTION.name}=${name}`) ?? [];
-  const repros = report.catches.map((one) => reproOf(one, [...words, ...loads, ...plan.flags]));
+  const repros = report.catches.map((one) =>
+    reproOf(one, [...args.texts('opt-arg'), ...loads, ...plan.flags]),
+  );
   host.stdout(repros.join('\n'));
   const path = args.text('o') ?? '-';
   if (path !== '-' && repros.length > 0) await writeOutput(path, repros[0], host);

@@ -1,20 +1,24 @@
 /** Sets a hunter up from its plan. The command line and every worker each do this once. */
 import { SourceText } from '../../core/support/diagnostic';
-import { outermostParts } from '../../pipeline/syntax';
 import { examineSteps, readModule } from '../../fuzz/examine';
 import { generateModule } from '../../fuzz/generate';
 import { newHunter, printBriefly } from '../../fuzz/hunter';
 import { mutatorOf } from '../../fuzz/mutate';
-import { dialectOf, outsideExaminer, type OutsideOpt } from '../../fuzz/outside';
 import type { Hunter, HuntPlan } from '../../fuzz/protocol';
 import type { Pipeline } from '../../pipeline/tree';
 import { Arguments } from '../arguments';
 import { loadSource } from '../input';
+import type { Build } from '../llvm/build';
+import { OutsideRun } from '../llvm/pipeline-run';
+import { sentenceOfFault } from '../llvm/protocol';
+import { OWN_RELEASE } from '../llvm/releases';
+import { expandPipeline, partsOfPipeline } from '../llvm/single-pass';
 import { MemoryHost } from '../memory-host';
 import { OPT_OPTIONS, partsOf, pipelineOf } from '../opt-options';
 import { pluginPasses } from '../plugins';
 import { passFlagsOf } from '../reduce/options';
-import { ToolError, Unsupported, type Host } from '../tool';
+import { ToolError } from '../tool';
+import { outsideExaminer } from './outside';
 
 const TRIVIAL_MODULE = 'define void @f(ptr %p) {\n  ret void\n}\n';
 
@@ -59,27 +63,27 @@ export async function openHunter(plan: HuntPlan): Promise<Hunter> {
   });
 }
 
-/** `command` is the outside `opt` and its first arguments. */
-export async function openOutsideHunter(
-  plan: HuntPlan,
-  command: readonly string[],
-  seconds: number,
-  { runProgram }: Host,
-): Promise<Hunter> {
-  const [name] = command;
-  if (!runProgram) throw new Unsupported(`only irlab's command line can run '${name}'`);
-  const opt: OutsideOpt = (text, pipeline, limit) =>
-    runProgram([...command, ...plan.flags, '-S', `-passes=${pipeline}`], text, limit);
-  const trial = await opt(TRIVIAL_MODULE, plan.pipeline, seconds);
-  if (trial.status !== 0 || !trial.stdout.includes('@f')) {
-    const said = trial.output.trim() && `, and said:\n${trial.output.trimEnd()}`;
-    const ending = trial.status === 'timeout' ? `took over ${seconds} s` : 'did not print it back';
-    throw new ToolError(`given a module of one instruction, ${name} ${ending}${said}`);
+/** Throws {@link ToolError} if the program cannot run the pipeline at all. */
+export async function openOutsideHunter(plan: HuntPlan, build: Build): Promise<Hunter> {
+  const { fault } = await OutsideRun.of(build, TRIVIAL_MODULE, plan.pipeline);
+  if (fault) {
+    const words = [sentenceOfFault(fault), ...fault.details].join('\n');
+    throw new ToolError(`given a module of one instruction, ${words}`);
   }
+  const textOf = await moduleMakerOf(plan);
   return newHunter({
-    pipeline: outermostParts(plan.pipeline),
-    textOf: await moduleMakerOf(plan),
-    examine: outsideExaminer(name, opt),
-    inDialect: await dialectOf(opt, seconds),
+    pipeline: partsOfPipeline(await expandPreset(build, plan.pipeline)),
+    textOf(seed) {
+      const text = textOf(seed);
+      const module = build.release < OWN_RELEASE && readModule(text);
+      return module ? build.print(module) : text;
+    },
+    examine: outsideExaminer(build),
+    print: build.print,
   });
+}
+
+/** A preset is written out, so that a finding can be cut down to its pass. */
+async function expandPreset(build: Build, pipeline: string): Promise<string> {
+  return /<O\w>/.test(pipeline) ? expandPipeline(build, pipeline) : pipeline;
 }

@@ -1,4 +1,7 @@
 import { counted } from '../../core/support/words';
+import { openBuilds } from '../llvm/build';
+import { withBuilds } from '../llvm/lit-tools';
+import { programsOf } from '../llvm/options';
 import { Status, ToolError, type Host, type Tool, type ToolTable } from '../tool';
 import { chosenTests, LIT_OPTIONS, withShortOptionsApart } from './options';
 import { runTest, type TestResult } from './run-test';
@@ -22,7 +25,7 @@ const TOTALS: Record<TestResult['verdict'], string> = {
 };
 
 /** It is given the table of tools, because it stands in that table itself. */
-export function lit(tools: ToolTable): Tool {
+export function lit(ownTools: ToolTable): Tool {
   return {
     name: 'lit',
     summary: 'Run the RUN lines of test files',
@@ -47,7 +50,9 @@ export function lit(tools: ToolTable): Tool {
       }
       let failuresLeft = args.number('max-failures') ?? Infinity;
       const verdicts: TestResult['verdict'][] = [];
+      const builds = await openBuilds(programsOf(args), host);
       for (const path of paths) {
+        const tools = withBuilds(ownTools, builds, { path, isOnDisk: true });
         let result = await runTest(path, host, tools);
         if (result.verdict === 'FAIL' && args.isOn('update-tests')) {
           await update(path, host, tools);

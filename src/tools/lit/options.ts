@@ -1,5 +1,6 @@
 /** The options of `lit`, spelled as LLVM's. Those that only suit a build directory are refused. */
 import type { Arguments, OptionSpec } from '../arguments';
+import { LLC_PROGRAM_OPTIONS, OPT_PROGRAM_OPTIONS, TIMEOUT_OPTION } from '../llvm/options';
 import { ToolError } from '../tool';
 
 const toggle = (name: string, summary: string): OptionSpec => ({ name, kind: 'switch', summary });
@@ -24,6 +25,9 @@ export const LIT_OPTIONS: readonly OptionSpec[] = [
   toggle('allow-empty-runs', 'Succeed even if the filters leave no test'),
   toggle('show-tests', 'List the tests, and run none'),
   toggle('update-tests', 'Generate the CHECK lines of each test that fails, and rewrite its file'),
+  ...OPT_PROGRAM_OPTIONS,
+  ...LLC_PROGRAM_OPTIONS,
+  TIMEOUT_OPTION,
   ...unlisted('switch', 'show-all succinct q quiet'),
   // These change only how a run is scheduled or shown.
   ...unlisted('number', 'threads workers'),

@@ -7,6 +7,7 @@ import { sentenceOf } from '../../pipeline/remarks';
 import { interestingPrefixes, type Condition, type Plan, type Side } from '../../reduce/protocol';
 import { Arguments } from '../arguments';
 import { checkOptionsOf, FILECHECK_OPTIONS } from '../filecheck-options';
+import { quoted } from '../llvm/build';
 import { ToolError, Unsupported, type Host } from '../tool';
 import { runLineFails } from './run-line';
 import type { Judge, StepReport, Trial, Verdict } from './trial';
@@ -126,12 +127,13 @@ function program({ command, seconds }: Of<'program'>, host: Pick<Host, 'runProgr
     );
   }
   return async ({ candidate }) => {
-    const { status, output } = await runProgram(command, candidate.text, seconds);
+    const result = await runProgram({ command, input: candidate.text, seconds, takesFile: true });
+    const { status } = result;
     if (status === 0) return undefined;
     const ending =
       status === 'timeout'
         ? `did not finish in ${seconds} s`
         : `ended with ${typeof status === 'number' ? `status ${status}` : status}`;
-    return () => `${command[0]} ${ending}${output.trim() && `, and said:\n${output.trimEnd()}`}`;
+    return () => `${command[0]} ${ending}${quoted(result)}`;
   };
 }

@@ -40,7 +40,7 @@ function isRefuted({ candidate, stepRuns }: Trial, budget: TestBudget): boolean 
  * Zero is the reducer's favourite value, so it drifts towards `udiv i32 0, 0` and loads from null.
  * A candidate may have no more of each kind of undefined behaviour than the original has.
  */
-export function staysDefined(): Judge<Trial> {
+export function staysDefined(): Judge<Pick<Trial, 'candidate'>> {
   let original: readonly string[] | undefined;
   return ({ candidate }) => {
     const { definitions } = candidate.subject;

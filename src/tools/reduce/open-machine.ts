@@ -15,20 +15,14 @@ import { ToolError, type Host } from '../tool';
 import { commonJudgeOf } from './conditions';
 import type { Reduction } from './open';
 import { directivesOf } from './directives';
-import type { Evidence, StepReport, Verdict } from './trial';
+import { firstObjection, type Evidence, type StepReport, type Verdict } from './trial';
 
 /** Throws {@link ToolError} if the plan makes no sense, or the input is not interesting. */
 export async function openMachineReduction(
   plan: Plan,
   host: Pick<Host, 'runProgram'>,
 ): Promise<Reduction> {
-  const source = new SourceText(plan.source);
-  const { module, diagnostics } = loadMachineModule(source);
-  if (!module) {
-    const name = plan.fileName || 'input';
-    const messages = diagnostics.map((found) => formatDiagnostic(name, source, found));
-    throw new ToolError(`the input is not valid\n${messages.join('').trimEnd()}`);
-  }
+  const module = loadMachineInput(plan);
   const snapshot = { text: MACHINE_IR.print(module), pipeline: [] };
   const test = testOf(plan, module, host);
   const workbench = new Workbench(MACHINE_IR, test, { ...snapshot, subject: module });
@@ -38,6 +32,16 @@ export async function openMachineReduction(
   const isTest = plan.conditions.some(({ kind }) => kind === 'run-line-fails');
   const preamble = isTest ? directivesOf(plan.source) : '';
   return { opening: { snapshot, deltas, preamble }, workbench };
+}
+
+export function loadMachineInput(plan: Plan): MachineModule {
+  const source = new SourceText(plan.source);
+  const { module, diagnostics } = loadMachineModule(source);
+  if (module) return module;
+  const messages = diagnostics.map((found) =>
+    formatDiagnostic(plan.fileName || 'input', source, found),
+  );
+  throw new ToolError(`the input is not valid\n${messages.join('').trimEnd()}`);
 }
 
 function testOf(
@@ -61,14 +65,7 @@ function testOf(
   return {
     readsOnlyText: job === undefined,
     onlySearches: false,
-    async judge(candidate) {
-      const trial = new MachineTrial(candidate, job);
-      for (const judge of judges) {
-        const objection = await judge(trial);
-        if (objection) return objection;
-      }
-      return undefined;
-    },
+    judge: (candidate) => firstObjection(judges, new MachineTrial(candidate, job)),
   };
 }
 

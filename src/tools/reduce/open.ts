@@ -26,7 +26,7 @@ import { ToolError, type Host } from '../tool';
 import { judgeOf } from './conditions';
 import { passFlagsOf } from './options';
 import { directivesOf } from './directives';
-import { Trial } from './trial';
+import { firstObjection, Trial } from './trial';
 
 export interface Reduction {
   readonly opening: Opening;
@@ -101,12 +101,7 @@ async function testOf(
       const pipeline = candidate.pipeline.join();
       const steps = parsed.get(pipeline) ?? parse(pipeline, flags, plugins);
       parsed.set(pipeline, steps);
-      const trial = new Trial(candidate, steps, needs);
-      for (const judge of judges) {
-        const objection = await judge(trial);
-        if (objection) return objection;
-      }
-      return undefined;
+      return firstObjection(judges, new Trial(candidate, steps, needs));
     },
   };
 }

@@ -6,6 +6,7 @@ import { Arguments, type OptionSpec } from '../arguments';
 import { FILECHECK_OPTIONS } from '../filecheck-options';
 import { nameOfInput } from '../input';
 import { LLC_FLAGS } from '../llc-flags';
+import { LLC_PROGRAM_OPTIONS, OPT_PROGRAM_OPTIONS, TIMEOUT_OPTION } from '../llvm/options';
 import { PIPELINE_FLAGS } from '../opt-options';
 import { PLUGIN_OPTION, pluginFilesOf } from '../plugins';
 import { ToolError, Unsupported, type Host } from '../tool';
@@ -21,6 +22,7 @@ const ROWS: readonly [name: string, kindOrPlaceholder: string, summary: string][
   ['keep-text', 'TEXT', 'Keep this text in the module'],
   ['keep-checks', 'FILE', "Keep the module matching this file's INTERESTING or CHECK lines"],
   ['passes', 'PIPELINE', 'The pipeline that the next options speak of; it is shrunk too'],
+  ['run-pass', 'PASS', 'The same, for Machine IR'],
   ['keep-output-text', 'TEXT', "Keep this text in the pipeline's output"],
   ['keep-output-checks', 'FILE', "Keep the pipeline's output matching this file's lines"],
   ['keep-change', 'PASS', 'Keep this pass changing the module'],
@@ -32,6 +34,8 @@ const ROWS: readonly [name: string, kindOrPlaceholder: string, summary: string][
   ['o', 'FILE', 'Where to write the result (reduced.ll or reduced.mir)'],
   ['output', 'FILE', 'The same as -o'],
   ['in-place', 'switch', 'Write the result over the input'],
+  ['report', 'FILE', 'With -opt or -llc, also write a report of the bug in Markdown'],
+  ['base', 'URL', "The site that the report's link opens"],
   ['tidy-names', 'switch', 'Give values short names at the end'],
   ['delta-passes', 'A,B', 'Run only these deltas, in this order'],
   ['skip-delta-passes', 'A,B', 'Leave these deltas out'],
@@ -50,13 +54,19 @@ export const REDUCE_OPTIONS: readonly OptionSpec[] = [
     const isText = kind !== 'switch' && kind !== 'number';
     return isText ? { name, kind: 'text', placeholder: kind, summary } : { name, kind, summary };
   }),
+  ...OPT_PROGRAM_OPTIONS,
+  ...LLC_PROGRAM_OPTIONS,
+  TIMEOUT_OPTION,
   PLUGIN_OPTION,
   ...PASS_FLAGS,
 ];
 
 /** The words that set options of passes. */
-export function passFlagsOf({ given }: Arguments): string[] {
-  const flags = given.filter(({ name }) => PASS_FLAGS.some((flag) => flag.name === name));
+export function passFlagsOf(
+  { given }: Arguments,
+  known: readonly OptionSpec[] = PASS_FLAGS,
+): string[] {
+  const flags = given.filter(({ name }) => known.some((flag) => flag.name === name));
   return flags.flatMap(({ words }) => words);
 }
 
@@ -68,7 +78,7 @@ export async function planOf(args: Arguments, source: string, host: Host): Promi
   return {
     source,
     fileName: nameOfInput(path),
-    pipeline: args.text('passes') ?? '',
+    pipeline: args.text('passes') ?? args.text('run-pass') ?? '',
     flags: passFlagsOf(args),
     plugins: await pluginFilesOf(args, host),
     conditions: await conditionsOf(args, source, host),

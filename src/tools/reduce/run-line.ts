@@ -1,10 +1,12 @@
 /** The condition that a test file goes on failing, on the same RUN line and in the same way. */
 import { gistOf } from '../../core/support/words';
 import { runTest, type LineResult } from '../lit/run-test';
+import type { Build } from '../llvm/build';
+import { withBuilds } from '../llvm/lit-tools';
 import { MemoryHost } from '../memory-host';
 import type { ToolTable } from '../tool';
 import { directivesOf } from './directives';
-import type { Judge } from './trial';
+import type { Evidence, Judge } from './trial';
 
 const TEST_FILE = 'test.ll';
 
@@ -14,12 +16,17 @@ const TEST_TOOLS: ToolTable = {
   FileCheck: async () => (await import('../filecheck')).fileCheck,
 };
 
-export function runLineFails(source: string): Judge {
+/** `builds` stand in for irlab's own tools. */
+export function runLineFails(
+  source: string,
+  builds: readonly Build[] = [],
+): Judge<Pick<Evidence, 'candidate'>> {
+  const tools = withBuilds(TEST_TOOLS, builds, { path: TEST_FILE, isOnDisk: false });
   const directives = directivesOf(source);
   let original: string | undefined;
   return async ({ candidate }) => {
     const host = new MemoryHost('', new Map([[TEST_FILE, directives + candidate.text]]));
-    const { lines, reason } = await runTest(TEST_FILE, host, TEST_TOOLS);
+    const { lines, reason } = await runTest(TEST_FILE, host, tools);
     const failed = lines.find(({ verdict }) => verdict === 'failed');
     if (!failed) {
       const excuse = reason ?? lines.find(({ verdict }) => verdict === 'unsupported')?.output;

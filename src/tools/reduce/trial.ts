@@ -14,6 +14,18 @@ export type Verdict = Objection | undefined;
 /** A condition, ready to be asked. The first candidate that it sees is the original. */
 export type Judge<Seen = Evidence> = (trial: Seen) => Verdict | Promise<Verdict>;
 
+/** The judges are asked in order, and the first that objects settles it. */
+export async function firstObjection<Seen>(
+  judges: readonly Judge<Seen>[],
+  trial: Seen,
+): Promise<Verdict> {
+  for (const judge of judges) {
+    const objection = await judge(trial);
+    if (objection) return objection;
+  }
+  return undefined;
+}
+
 /** What a judge can ask of a candidate, whatever its language. */
 export interface Evidence {
   readonly candidate: { readonly text: string };

@@ -24,6 +24,8 @@ const INCOMPLETE = "a dump of one function lacks the module's metadata, attribut
 const LEFT_OUT =
   /^ +(?!.*@llvm\.(?:lifetime|dbg)).*(?:\) #\d|, !(?!dbg |llvm\.loop |DIAssignID )[\w.]+ !\d)/m;
 
+export type ChangeFilter = (name: string, step: ModuleChange['step']) => boolean;
+
 interface Loaded {
   readonly module: Module;
   /** Whether something that it uses had to be declared by guesswork. */
@@ -49,18 +51,17 @@ export class LogStages implements Stages {
     return this.between(0, 0)[0].module;
   }
 
-  /** Each change of a function that the log shows in full. */
-  *changes(): Generator<ModuleChange> {
+  /** Each change of a function that the log shows in full. One that is not wanted is not parsed. */
+  *changes(isWanted: ChangeFilter = () => true): Generator<ModuleChange> {
     const { runs } = this.log.recording;
     for (const [index, run] of runs.entries()) {
-      const edits = run.edits.filter(
+      const all = run.edits.filter(
         ({ before, after }) => before?.isDefinition && after?.isDefinition,
       );
-      if (edits.length === 0) continue;
-      const text = edits.some(({ isMixed }) => isMixed)
-        ? `${run.pass} or an earlier pass`
-        : run.pass;
+      const text = all.some(({ isMixed }) => isMixed) ? `${run.pass} or an earlier pass` : run.pass;
       const step = { number: run.step, text, invocation: run.invocation };
+      const edits = all.filter(({ name }) => isWanted(name, step));
+      if (edits.length === 0) continue;
       yield { step, share: (index + 1) / runs.length, functions: this.functionsOf(run, edits) };
     }
   }

@@ -71,6 +71,11 @@ export class LogTrace implements Trace<TextSnapshot> {
 
   output(place: Place): string {
     const { invocation = Infinity } = this.resolve(place);
-    return this.wholeTextAt(invocation) ?? assemble(this.recording.stateAt(invocation));
+    return this.textAt(invocation);
+  }
+
+  /** The module at that time, put together from its parts if need be. */
+  textAt(time: number): string {
+    return this.wholeTextAt(time) ?? assemble(this.recording.stateAt(time));
   }
 }
