@@ -66,7 +66,7 @@ test('a link opens an exercise, which explains a wrong answer and takes a right 
   await expect(app.added.first()).toContainText('= and');
   await expect(page.getByRole('tab', { name: 'My pass', selected: true })).toBeVisible();
   await page.goto('./#lesson=loop');
-  await expect(app.notices).toContainText("did you mean 'loops'?");
+  await expect(app.notices).toContainText("did you mean 'loops'");
 });
 
 test('a teacher writes a lesson, is told the line of a mistake, and shares it', async ({

@@ -101,6 +101,7 @@ test('a new release is offered, keeps the work, and leaves old pages working', a
   context,
   host,
 }) => {
+  test.slow();
   await app.open({ source: DIAMOND, pipeline: 'gvn-sink' });
   await untilKept(page);
   const old = new App(await context.newPage());

@@ -61,7 +61,7 @@ test('an opened file is repaired, or said to be something else @thorough', async
   await open('a.c', Buffer.from('int main(void) { return 0; }\n'));
   await expect(page.getByRole('combobox', { name: 'Language' })).toHaveValue('c');
   await open('a.bc', Buffer.from([0x42, 0x43, 0xc0, 0xde, 0x35, 0x14, 0, 0]));
-  await expect(page.getByText('a.bc is bitcode that LLVM 22 cannot read')).toBeVisible({
+  await expect(app.notices).toContainText('a.bc is bitcode that LLVM 22 cannot read', {
     timeout: 45_000,
   });
 });

@@ -47,7 +47,7 @@ test('a level is picked, has a pass switched off, is stopped, compared and writt
   const slider = page.getByRole('slider', { name: 'Stop after' });
   await slider.fill('9');
   await expect(flags).toHaveValue('-opt-disable=inline -opt-bisect-limit=9');
-  await expect(page.getByText(/^9 of \d+ runs, up to [\w-]+ on twice$/)).toBeVisible();
+  await expect(page.getByText(/^9 of \d+ runs, up to [\w-]+ on scale$/)).toBeVisible();
   await slider.press('End');
   await expect(flags).toHaveValue('-opt-disable=inline');
 
