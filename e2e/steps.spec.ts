@@ -61,7 +61,9 @@ test("a long pipeline is a list of one function's changes, which the keys walk",
   await app.button('Next rewrite').click();
   await expect(app.reasons).toContainText('Rewrite 1 of 1');
   await app.button('Next rewrite').click();
-  await expect(page.getByRole('listbox', { name: 'Passes' }).getByRole('option', { selected: true })).toContainText('simplifycfg');
+  await expect(
+    page.getByRole('listbox', { name: 'Passes' }).getByRole('option', { selected: true }),
+  ).toContainText('simplifycfg');
   await page.getByRole('listbox', { name: 'Passes' }).press('ArrowUp');
   await page.getByRole('tab', { name: 'Graph' }).click();
   await expect(page.getByText('After licm on loop %body · triangle(int, int*)')).toBeVisible();

@@ -1,6 +1,6 @@
 /** For a load, the nearest instruction on each path that tells, or may change, what it reads. */
 import type { BasicBlock } from '../ir/block';
-import { isSimpleAccess, mayWriteMemory } from '../ir/effects';
+import { isComputation, isSimpleAccess, mayWriteMemory } from '../ir/effects';
 import { intrinsicOf, is, type Instruction, type Load, type Store } from '../ir/instruction';
 import { hasMoreUsesThan } from '../ir/use';
 import type { Value } from '../ir/values';
@@ -69,6 +69,7 @@ function restores(
 }
 
 function relationOf(inst: Instruction, load: Load, location: MemoryLocation): Relation {
+  if (isComputation(inst) && inst !== location.pointer) return 'unrelated';
   const aliases = new AliasAnalysis(load.fn, true);
   const isInvariant = load.metadata('invariant.load') !== undefined;
   if (inst.opcode === 'load' || inst.opcode === 'store') {

@@ -116,12 +116,13 @@ function isWellDefined(value: Value, flaw: Flaw, depth: number): boolean {
   );
 }
 
+const SPREADING_FORMS = ['binary', 'cast', 'compare', 'getelementptr'];
+
 /** Whether poison in this operand is sure to make the result poison. */
 export function propagatesPoison(inst: Instruction, index: number): boolean {
   if (inst.opcode === 'select') return index === 0;
   if (isCallLike(inst)) return callsIntrinsic(inst, 'propagatesPoison');
-  const forms = ['binary', 'cast', 'compare', 'getelementptr'];
-  return inst.opcode === 'fneg' || forms.includes(inst.info.form);
+  return inst.opcode === 'fneg' || SPREADING_FORMS.includes(inst.info.form);
 }
 
 /** Whether `target` is sure to be poison whenever `source` is. */
@@ -180,20 +181,20 @@ export function poisonIsUndefinedBehaviour(
   value: Instruction | Argument,
   orUndef = false,
 ): boolean {
-  const poisoned = new Set<Value>([value]);
+  if (!value.hasUses) return false;
+  const poisoned = new Set<Value>().add(value);
   const isArgument = value.kind === 'argument';
   const visited = new Set([isArgument ? value.fn.entry : value.block]);
   let next = isArgument ? value.fn.entry.first : value.next;
   for (let steps = 0; next && steps < MAX_SCAN_LENGTH; steps++) {
     const current: Instruction = next;
-    const needed = operandsThatMustBeDefined(current);
-    if (!orUndef && isIntegerDivision(current.opcode)) needed.push(current.operand(1));
-    if (needed.some((operand) => poisoned.has(operand))) return true;
+    for (const { value: operand, index } of current.operandUses) {
+      if (!poisoned.has(operand)) continue;
+      const isDivisor = !orUndef && index === 1 && isIntegerDivision(current.opcode);
+      if (isDivisor || operandsThatMustBeDefined(current).includes(operand)) return true;
+      if (!orUndef && propagatesPoison(current, index)) poisoned.add(current);
+    }
     if (!alwaysContinues(current)) return false;
-    const spreads = current.operands.some(
-      (operand, at) => poisoned.has(operand) && propagatesPoison(current, at),
-    );
-    if (spreads && !orUndef) poisoned.add(current);
 
     const successor = current.isTerminator && !orUndef ? current.block.singleSuccessor : undefined;
     next = successor && !visited.has(successor) ? successor.firstNonPhi : current.next;

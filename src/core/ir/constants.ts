@@ -321,8 +321,16 @@ export function blockAddress(type: Type, block: BasicBlock): BlockAddress {
 }
 
 export function isNullValue(value: Value): boolean {
-  if (value.kind === 'int') return value.value === 0n;
-  return value.kind === 'float' ? value.bits === 0n : value.kind === 'zero';
+  switch (value.kind) {
+    case 'int':
+      return value.value === 0n;
+    case 'float':
+      return value.bits === 0n;
+    case 'zero':
+      return true;
+    default:
+      return false;
+  }
 }
 
 export function isUndefOrPoison(value: Value): boolean {

@@ -142,7 +142,9 @@ export function mayHaveSideEffects(inst: Instruction): boolean {
 
 /** Whether, once it starts, what follows it is sure to run. */
 export function alwaysContinues(inst: Instruction): boolean {
-  if (inst.opcode === 'unreachable' || inst.opcode === 'ret') return false;
+  const { opcode, info } = inst;
+  if (!info.terminator && opcode !== 'call' && opcode !== 'store') return true;
+  if (opcode === 'unreachable' || opcode === 'ret') return false;
   return !mayThrow(inst) && willReturn(inst);
 }
 

@@ -101,7 +101,7 @@ class InstructionBase extends ValueBase {
   }
 
   get fn(): IRFunction {
-    return this.block.fn;
+    return this.parent?.parent ?? this.block.fn;
   }
 
   /** The `#dbg_` lines just above this instruction. */
@@ -114,7 +114,9 @@ class InstructionBase extends ValueBase {
   }
 
   get operands(): Value[] {
-    return this.operandUses.map((use) => use.value);
+    const uses = this.operandUses;
+    if (uses.length === 2) return [uses[0].value, uses[1].value];
+    return uses.length === 1 ? [uses[0].value] : uses.map((use) => use.value);
   }
 
   operand(index: number): Value {
@@ -127,7 +129,7 @@ class InstructionBase extends ValueBase {
   }
 
   metadata(kind: string): MDNode | undefined {
-    return findAttachment(this.attachments, kind);
+    return this.attachments.length === 0 ? undefined : findAttachment(this.attachments, kind);
   }
 
   /** Its location, unless the module hides them. */
@@ -167,17 +169,17 @@ class InstructionBase extends ValueBase {
 /** The named accessors. Which of them an opcode may use is told by the union below. */
 class AnyInstruction extends InstructionBase {
   get left(): Value {
-    return this.operand(0);
+    return this.operandUses[0].value;
   }
   get right(): Value {
-    return this.operand(1);
+    return this.operandUses[1].value;
   }
   /** The one value that a cast, `fneg`, `freeze`, `store` or `resume` works on. */
   get value(): Value {
-    return this.operand(this.opcode === 'atomicrmw' ? 1 : 0);
+    return this.operandUses[this.opcode === 'atomicrmw' ? 1 : 0].value;
   }
   get pointer(): Value {
-    return this.operand(this.opcode === 'store' ? 1 : 0);
+    return this.operandUses[this.opcode === 'store' ? 1 : 0].value;
   }
   get indices(): Value[] {
     return this.operands.slice(1);
@@ -214,7 +216,7 @@ class AnyInstruction extends InstructionBase {
     return this.operand(positionOfKey(this.keys, block));
   }
   get callee(): Value {
-    return this.operand(this.operandCount - 1);
+    return this.operandUses[this.operandUses.length - 1].value;
   }
   /** The callee, if it is a function and is called with its own type. */
   get calledFunction(): IRFunction | undefined {

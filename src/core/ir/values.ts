@@ -38,7 +38,8 @@ export function isInstruction(value: Value): value is Instruction {
 }
 
 export function isLocal(value: Value): value is LocalValue {
-  return value.kind === 'instruction' || value.kind === 'argument' || value.kind === 'block';
+  const { kind } = value;
+  return kind === 'instruction' || kind === 'argument' || kind === 'block';
 }
 
 export function isGlobal(value: Value): value is GlobalValue {
@@ -48,5 +49,6 @@ export function isGlobal(value: Value): value is GlobalValue {
 
 export function isConstant(value: Value): value is Constant {
   const { kind } = value;
-  return !isLocal(value) && kind !== 'asm' && kind !== 'metadata' && kind !== 'placeholder';
+  if (kind === 'instruction' || kind === 'argument' || kind === 'block') return false;
+  return kind !== 'asm' && kind !== 'metadata' && kind !== 'placeholder';
 }

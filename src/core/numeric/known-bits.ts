@@ -40,7 +40,7 @@ export class KnownBits {
 
   /** Only poison, and code that never runs, can have a bit that is both 0 and 1. */
   get isContradictory(): boolean {
-    return (this.zero & this.one) !== 0n;
+    return this.one !== 0n && (this.zero & this.one) !== 0n;
   }
 
   /** The value, if every bit is known. */
@@ -102,6 +102,7 @@ export class KnownBits {
 
   /** What is known of a value that both describe. */
   both(other: KnownBits): KnownBits {
+    if (this.isUnknown && this.width === other.width) return other;
     return new KnownBits(this.width, this.zero | other.zero, this.one | other.one);
   }
 

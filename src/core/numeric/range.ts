@@ -126,8 +126,11 @@ export class IntegerRange {
 
   /** Its least and greatest value. Those of the empty range are those of the type. */
   bounds(signedness: Signedness): Interval {
-    const intervals = this.intervals(signedness);
-    return intervals.length === 1 ? intervals[0] : limitsOf(this.width, signedness);
+    const limits = limitsOf(this.width, signedness);
+    if (this.isEmpty || this.isFull) return limits;
+    const first = signedness === 'signed' ? toSigned(this.lower, this.width) : this.lower;
+    const last = first + this.size - 1n;
+    return last <= limits[1] ? [first, last] : limits;
   }
 
   has(value: bigint): boolean {
@@ -203,8 +206,12 @@ export class IntegerRange {
 }
 
 /** The least and greatest value of a type. */
+const SIGNED_LIMITS: Interval[] = [];
+const UNSIGNED_LIMITS: Interval[] = [];
+
 export function limitsOf(width: number, signedness: Signedness): Interval {
-  return signedness === 'signed' ? [-signedMin(width), signedMax(width)] : [0n, allOnes(width)];
+  if (signedness === 'unsigned') return (UNSIGNED_LIMITS[width] ??= [0n, allOnes(width)]);
+  return (SIGNED_LIMITS[width] ??= [-signedMin(width), signedMax(width)]);
 }
 
 export function lesser(a: bigint, b: bigint): bigint {

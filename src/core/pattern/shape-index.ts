@@ -53,7 +53,9 @@ function logicalShape({ operator, operands: [first, second], commutes }: Compoun
   };
 }
 
-const PREDICATES: readonly Predicate[] = [...INTEGER_PREDICATES, ...FLOAT_PREDICATES];
+const PREDICATE_NUMBERS = new Map<Predicate, number>(
+  [...INTEGER_PREDICATES, ...FLOAT_PREDICATES].map((predicate, number) => [predicate, number]),
+);
 
 export class ShapeIndex<Rule extends Shape> {
   /** By operator, and then by all that `mayFit` looks at. */
@@ -74,7 +76,7 @@ export class ShapeIndex<Rule extends Shape> {
       this.shortlists.set(operator, (lists = { all, byKey: new Map() }));
     }
     const { predicate } = operation.details;
-    let key = predicate ? PREDICATES.indexOf(predicate) : 0;
+    let key = (predicate && PREDICATE_NUMBERS.get(predicate)) ?? 0;
     key = 2 * key + Number(first === second);
     key = 2 * key + Number(first !== undefined && scalarType(first.type) === I1);
     key = (key * OUTLINE_COUNT + outlineOf(first)) * OUTLINE_COUNT + outlineOf(second);

@@ -105,6 +105,7 @@ function withoutPoisonLanes(
   { names }: Rule,
   parts: readonly (Value | undefined)[],
 ): (Value | undefined)[] {
+  if (!parts.some((value) => value?.kind === 'aggregate')) return parts.slice();
   return parts.map((value, index) => {
     if (value?.kind !== 'aggregate' || value.type.kind !== 'vector') return value;
     const isSplat = [...names].some(

@@ -137,6 +137,7 @@ export class Instance implements Scope {
 
   /** Whether `test` holds for the lanes of some vector that the formula names. */
   private hasLaneIn(formula: Pattern, test: (lanes: readonly Value[]) => boolean): boolean {
+    if (!this.parts.some((value) => value?.kind === 'aggregate')) return false;
     return partsOf(formula).some(({ kind, text }) => {
       if (kind !== 'variable') return false;
       const definition = this.rule.definitions.get(text);

@@ -5,6 +5,7 @@ export function invariant(condition: unknown, claim: string): asserts condition 
 }
 
 export function present<T>(value: T | undefined | null, what: string): T {
-  invariant(value !== undefined && value !== null, `${what} is missing`);
+  if (value === undefined || value === null)
+    throw new Error(`broken invariant: ${what} is missing`);
   return value;
 }

@@ -52,6 +52,6 @@ export function allCombines(): readonly Combine[] {
 
 export function combinesFor(inst: Instruction): readonly Combine[] {
   index ??= new ShapeIndex(allCombines());
-  const [first, second] = inst.operandUses;
-  return index.rulesFor(inst, first?.value, second?.value);
+  const { operandUses } = inst;
+  return index.rulesFor(inst, operandUses.at(0)?.value, operandUses.at(1)?.value);
 }

@@ -41,7 +41,15 @@ function follow(start: Value, step: (pointer: Value) => Value | undefined): Valu
   return pointer;
 }
 
+/** Most pointers are of these kinds, and come from no other. */
+function isOrigin(pointer: Value): boolean {
+  if (pointer.kind === 'instruction')
+    return pointer.opcode === 'load' || pointer.opcode === 'alloca';
+  return pointer.kind === 'argument' || pointer.kind === 'variable';
+}
+
 function sameAddress(pointer: Value): Value | undefined {
+  if (isOrigin(pointer)) return undefined;
   if (is(pointer, 'getelementptr') && !isNullValue(pointer.operand(pointer.operandCount - 1))) {
     return undefined;
   }
@@ -63,6 +71,7 @@ export function returnsPointerIntoArgument(call: CallLike): boolean {
 
 function sameObject(pointer: Value): Value | undefined {
   if (is(pointer, 'getelementptr')) return pointer.pointer;
+  if (isOrigin(pointer)) return undefined;
   if (isCallLike(pointer) && intrinsicOf(pointer) === 'llvm.ptrmask') return pointer.operand(0);
   return asAddress(pointer)?.pointer ?? renamedPointer(pointer);
 }

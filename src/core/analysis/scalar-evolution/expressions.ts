@@ -134,8 +134,24 @@ const COMMUTING = new Set<ExpressionKind>(['add', 'mul', 'umax', 'smax', 'umin',
 
 type Leaf = Partial<Pick<Expression, 'constant' | 'value' | 'loop'>>;
 
+type Key = string | number | bigint;
+
+/** Leaves are the commonest, and need no string. No integer is wider than 2²³ bits. */
+function keyOf(
+  kind: ExpressionKind,
+  width: number,
+  operands: readonly Expression[],
+  leaf: bigint | number | undefined,
+): Key {
+  if (typeof leaf === 'bigint') return (leaf << 24n) | BigInt(width);
+  if (kind === 'opaque' && leaf !== undefined) return leaf;
+  const ids = operands.map(({ id }) => id);
+  if (COMMUTING.has(kind)) ids.sort((a, b) => a - b);
+  return `${kind} ${width} ${leaf} ${ids.join()}`;
+}
+
 export class ExpressionPool {
-  private readonly known = new Map<string, Expression>();
+  private readonly known = new Map<Key, Expression>();
   private readonly recurrences = new Map<Loop, Expression[]>();
   private count = 0;
 
@@ -151,13 +167,14 @@ export class ExpressionPool {
     { constant, value, loop }: Leaf = {},
   ): Expression {
     spendFuel();
-    const ids = operands.map(({ id }) => id);
-    if (COMMUTING.has(kind)) ids.sort((a, b) => a - b);
-    const key = `${kind} ${width} ${constant ?? (value ?? loop?.header)?.id} ${ids.join()}`;
+    const key = keyOf(kind, width, operands, constant ?? (value ?? loop?.header)?.id);
     const known = this.known.get(key);
     if (known && !known.isStale && known.loop === loop) return known;
 
-    const anchors = [...new Set(operands.flatMap((operand) => operand.anchors))];
+    const anchors: Expression[] = [];
+    for (const operand of operands) {
+      for (const anchor of operand.anchors) if (!anchors.includes(anchor)) anchors.push(anchor);
+    }
     const size = operands.reduce((sum, operand) => sum + operand.size, 1);
     const id = this.count++;
     const isStale = operands.some((operand) => operand.isStale);

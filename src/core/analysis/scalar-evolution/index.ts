@@ -30,6 +30,7 @@ import { expressionOfOperation, modelledOperands } from './instructions';
 import { expressionOfPhi } from './phis';
 import { holdsAtStartOf, holdsOnBackEdge, isKnown } from './proofs';
 import { incremented } from './recurrences';
+import { assumptionsIn } from '../values/assumptions';
 
 /** A larger expression is of no use to a pass, and the value that has it stays an unknown. */
 const MAX_EXPRESSION_SIZE = 400;
@@ -71,11 +72,7 @@ export class ScalarEvolution extends Algebra {
 
   /** The calls of `llvm.assume`. */
   get assumptions(): readonly Instruction[] {
-    const declaration = this.fn.module.symbols.get('llvm.assume');
-    this.knownAssumptions ??= declaration?.hasUses
-      ? this.fn.instructions.filter((inst) => is(inst, 'call') && inst.callee === declaration)
-      : [];
-    return this.knownAssumptions;
+    return (this.knownAssumptions ??= assumptionsIn(this.fn));
   }
 
   /** Whether the value is an integer or a pointer. */
@@ -85,9 +82,10 @@ export class ScalarEvolution extends Algebra {
 
   /** Works out the operands first. Reachable code has no cycle that does not pass through a phi. */
   of(root: Value): Expression {
+    let result = this.existing(root);
+    if (result) return result;
     const stack = [root];
     const entered = new Set<Value>();
-    let result = this.existing(root);
     for (let value = stack.at(-1); value && !result; value = stack.at(-1)) {
       if (!entered.has(value)) {
         entered.add(value);

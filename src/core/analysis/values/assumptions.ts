@@ -3,13 +3,22 @@ import type { Attribute } from '../../ir/attributes';
 import { comesBefore, type BasicBlock } from '../../ir/block';
 import { alwaysContinues, mayHaveSideEffects, resultAttribute } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
-import { is, isCallLike, NONE, type CallLike, type Instruction } from '../../ir/instruction';
+import { listenToEdits, type EditKind, type EditSubject } from '../../ir/listeners';
+import {
+  intrinsicOf,
+  is,
+  isCallLike,
+  NONE,
+  type CallLike,
+  type Instruction,
+} from '../../ir/instruction';
 import { complementedValue, logicalOperands } from '../../pattern/match';
 import type { MDNode } from '../../ir/metadata';
 import { scalarWidth } from '../../ir/types';
 import { isConstant, isInstruction, type Value } from '../../ir/values';
 import { IntegerRange } from '../../numeric/range';
 import { dominatorTree } from '../dominators';
+import { cachedAnalysis } from '../manager';
 import type { Fact } from './branch-index';
 import { MAX_DEPTH, type Query } from './query';
 
@@ -28,6 +37,8 @@ export function rangesInMetadata(node: MDNode, width: number): IntegerRange[] {
 
 /** What `range(...)` and `!range` say of an integer. Outside it the value is poison. */
 export function declaredRange(value: Value): IntegerRange | undefined {
+  const isPlain = value.kind === 'instruction' && !isCallLike(value) && value.opcode !== 'load';
+  if (isPlain) return undefined;
   const width = scalarWidth(value.type);
   const rangeIn = (attribute: Attribute | undefined): IntegerRange | undefined =>
     attribute?.numbers && IntegerRange.halfOpen(width, attribute.numbers[0], attribute.numbers[1]);
@@ -80,6 +91,33 @@ export function nearbyUsers(value: Value, fn: IRFunction, limit: number): Instru
   return users;
 }
 
+/** Most functions have none, even where their module has some. */
+function hasAssumptions(fn: IRFunction): boolean {
+  const assume = fn.module.symbols.get('llvm.assume');
+  return assume?.firstUse !== undefined && assumptionWatch(fn).mayHaveAny;
+}
+
+export function assumptionsIn(fn: IRFunction): Instruction[] {
+  return hasAssumptions(fn) ? fn.instructions.filter(isAssumption) : [];
+}
+
+/** It looks at the function once, and then hears of each call that is added. */
+const assumptionWatch = cachedAnalysis('listens', (fn) => {
+  const watch = {
+    mayHaveAny: fn.instructions.some(isAssumption),
+    edited(_: EditKind, subject: EditSubject): void {
+      if (subject.kind === 'block') watch.mayHaveAny ||= subject.instructions.some(isAssumption);
+      else if (subject.kind === 'instruction') watch.mayHaveAny ||= isAssumption(subject);
+    },
+  };
+  listenToEdits(fn, watch);
+  return watch;
+});
+
+function isAssumption(inst: Instruction): boolean {
+  return intrinsicOf(inst) === 'llvm.assume';
+}
+
 /** The calls of `llvm.assume` that may speak of the value and can be relied on for this query. */
 function assumptionsAbout(
   value: Value,
@@ -87,10 +125,10 @@ function assumptionsAbout(
 ): readonly CallLike[] {
   if (ignoresAssumptions || branches?.assumptions?.isSilentOn(value)) return NONE;
   const place = at?.parent ? at : value;
-  if (isConstant(value) || place.kind !== 'instruction' || !place.parent) return [];
+  if (isConstant(value) || place.kind !== 'instruction' || !place.parent) return NONE;
   if (branches?.assumptions)
     return branches.assumptions.callsAbout(value).filter((call) => isInForce(call, place));
-  if (!place.fn.module.symbols.get('llvm.assume')?.hasUses) return [];
+  if (!hasAssumptions(place.fn)) return NONE;
   const calls = new Set<CallLike>();
   // As far as `assume(((value & 1) == 0) && other)`.
   let layer: Value[] = [value];

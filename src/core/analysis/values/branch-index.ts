@@ -7,6 +7,8 @@ import { type Value } from '../../ir/values';
 import { dominatorTree } from '../dominators';
 import { AssumptionIndex } from './assumption-index';
 import { testedValues } from './tested-values';
+import type { KnownBits } from '../../numeric/known-bits';
+import type { Query } from './query';
 
 /** A condition, and the value that it is known to have. */
 export interface Fact {
@@ -19,8 +21,16 @@ const NO_FACTS: readonly Fact[] = [];
 /** Of the branches on one value, only the latest are kept, so that a long ladder of tests stays linear. */
 const MAX_BRANCHES = 32;
 
+/** The rules that are tried on one instruction ask the same questions, until one of them edits. */
+interface Visit {
+  readonly at: Instruction;
+  readonly version: number;
+  readonly bits: Map<Value, (KnownBits | undefined)[]>;
+}
+
 export class BranchIndex {
   private empty: BranchIndex | undefined;
+  private visit: Visit | undefined;
 
   /** `given` is a further fact, which holds at one place only. */
   constructor(
@@ -38,6 +48,24 @@ export class BranchIndex {
   /** The same assumptions, and no branch. */
   get emptied(): BranchIndex {
     return (this.empty ??= new BranchIndex(this.assumptions));
+  }
+
+  /** Called once the indexes know of `at`. */
+  startVisit(at: Instruction): void {
+    this.visit = { at, version: at.fn.module.version, bits: new Map() };
+  }
+
+  /** The known bits found so far in this visit, by the depth of the query. */
+  answersAbout(
+    value: Instruction,
+    { at, ignoresAssumptions }: Query,
+  ): (KnownBits | undefined)[] | undefined {
+    const { visit } = this;
+    if (!visit || visit.at !== at || ignoresAssumptions) return undefined;
+    if (value.parent?.parent?.parent?.version !== visit.version) return undefined;
+    let answers = visit.bits.get(value);
+    if (!answers) visit.bits.set(value, (answers = []));
+    return answers;
   }
 
   /** An entry is only a hint of where to look, so it does no harm if the branch changes later. */

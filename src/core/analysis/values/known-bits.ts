@@ -44,11 +44,21 @@ import { bitsFromFact } from './tested-bits';
 
 /** For an integer or a pointer, or a vector of them, of which only some `lanes` may matter. */
 export function knownBits(value: Value, query: Query, lanes?: Lanes): KnownBits {
+  if (value.kind !== 'instruction' || lanes !== undefined) return computeBits(value, query, lanes);
+  const answers = query.branches?.answersAbout(value, query);
+  return answers
+    ? (answers[query.depth + 1] ??= computeBits(value, query))
+    : computeBits(value, query);
+}
+
+function computeBits(value: Value, query: Query, lanes?: Lanes): KnownBits {
   const width = laneWidth(value.type, query);
-  const constant = isNullValue(value) ? 0n : uniformInteger(value);
-  if (constant !== undefined) return KnownBits.constant(width, constant);
-  if (value.kind === 'aggregate')
-    return movedBits(value, lanes, width, (lane) => knownBits(lane, query));
+  if (value.kind !== 'instruction') {
+    const constant = isNullValue(value) ? 0n : uniformInteger(value);
+    if (constant !== undefined) return KnownBits.constant(width, constant);
+    if (value.kind === 'aggregate')
+      return movedBits(value, lanes, width, (lane) => knownBits(lane, query));
+  }
 
   const isTooDeep = query.depth >= MAX_DEPTH;
   if (isTooDeep && (value.kind !== 'argument' || value.type.kind === 'pointer'))
@@ -101,8 +111,12 @@ function operationBits(
   query: Query,
   lanes: Lanes,
 ): KnownBits {
-  const { opcode, operands, flags } = operation;
-  const [first, second] = operands;
+  const { opcode, flags } = operation;
+  if (opcode === 'load' || opcode === 'alloca') return new KnownBits(width);
+  if (is(value, 'phi')) return phiBits(value, width, query);
+  const { operands } = operation;
+  const first = operands[0];
+  const second = operands[1];
   const bitsOf = (operand: Value): KnownBits => knownBits(operand, query, lanes);
   switch (opcode) {
     case 'add':
@@ -149,7 +163,6 @@ function operationBits(
       return computeKnownBits(checked.operation, a, b);
     }
     default:
-      if (is(value, 'phi')) return phiBits(value, width, query);
       if (isCallLike(value)) return callBits(value, width, query);
   }
   return new KnownBits(width);
@@ -235,12 +248,18 @@ function withRelatedOperands(
     return opcode === 'and' ? upToLowest : upToLowest.withOnes(allOnes(trailingZeros + 1));
   }
   // Of two numbers that differ by an odd amount, one is odd and the other even.
+  if (!isSumOrDifference(left) && !isSumOrDifference(right)) return bits;
   for (const shape of ['x + y', 'x - y', 'y - x']) {
     const gap = match(left, shape, { x: right }) ?? match(right, shape, { x: left });
     if (gap && knownBits(gap.y, query).one & 1n)
       return opcode === 'and' ? bits.withZeros(1n) : bits.withOnes(1n);
   }
   return bits;
+}
+
+function isSumOrDifference(value: Value): boolean {
+  const opcode = operationOf(value)?.opcode;
+  return opcode === 'add' || opcode === 'sub';
 }
 
 function callBits(call: CallLike, width: number, query: Query): KnownBits {
