@@ -1,4 +1,5 @@
 /** Machine functions and their blocks, and the primitives through which every edit goes. */
+import type { IRFunction } from '../core/ir/function';
 import { spendFuel } from '../core/support/fuel';
 import { present } from '../core/support/invariant';
 import { Instruction, isWritten, Register, registersIn, type Operand } from './instruction';
@@ -34,6 +35,12 @@ export class MachineBlock {
     return instructions;
   }
 
+  get phis(): Instruction[] {
+    const phis = [];
+    for (let inst = this.first; inst && isPhi(inst.opcode); inst = inst.next) phis.push(inst);
+    return phis;
+  }
+
   get firstAfterPhis(): Instruction | undefined {
     let inst = this.first;
     while (inst && isPhi(inst.opcode)) inst = inst.next;
@@ -45,9 +52,8 @@ export class MachineFunction {
   blocks: MachineBlock[] = [];
   /** The other keys of its YAML document, each with the text that spells it, key included. */
   readonly properties = new Map<string, string>();
-  /** What its function in the IR module asks for, which wins over the command line. */
-  cpu: string | undefined = undefined;
-  features: string | undefined = undefined;
+  /** The function of the same name in the file's IR module, if there is one. */
+  ir: IRFunction | undefined = undefined;
   observer: ((edit: MachineEdit, inst: Instruction) => void) | undefined = undefined;
   private nextId = 0;
   private nextRegister = 0;
@@ -66,6 +72,11 @@ export class MachineFunction {
     return /:\s*true$/.test(this.properties.get(property) ?? '');
   }
 
+  /** The value of a string attribute of its IR function, such as `target-cpu`. */
+  attribute(key: string): string | undefined {
+    return this.ir?.attributes.fn.string(key);
+  }
+
   mark(property: string): void {
     this.properties.set(property, `${property}: true`);
   }
@@ -73,8 +84,8 @@ export class MachineFunction {
   /** A copy in which every instruction has the id that it has here. */
   clone(): MachineFunction {
     const copy = new MachineFunction(this.name, this.target);
-    const { cpu, features, nextId, nextRegister } = this;
-    Object.assign(copy, { cpu, features, nextId, nextRegister });
+    const { ir, nextId, nextRegister } = this;
+    Object.assign(copy, { ir, nextId, nextRegister });
     for (const [key, text] of this.properties) copy.properties.set(key, text);
     const blocks = new Map(this.blocks.map((old) => [old, new MachineBlock(old.id, old.number)]));
     const blockFor = (old: MachineBlock): MachineBlock => present(blocks.get(old), 'a block');
@@ -82,9 +93,9 @@ export class MachineFunction {
     const operandFor = (operand: Operand): Operand => {
       if (operand.kind === 'block') return { ...operand, block: blockFor(operand.block) };
       if (operand.kind !== 'virtual') return operand;
-      const { name, declaredType, bank } = operand.register;
+      const { name, declaredType, bank, hidesType } = operand.register;
       const register = registers.get(operand.register) ?? new Register(name, declaredType);
-      register.bank = bank;
+      Object.assign(register, { bank, hidesType });
       registers.set(operand.register, register);
       return { ...operand, register };
     };
@@ -108,8 +119,43 @@ export class MachineFunction {
     return new MachineBlock(this.nextId++, number);
   }
 
-  createRegister(type: LowLevelType | undefined, name = String(this.nextRegister)): Register {
+  /** A new block at the end, numbered after all the others. */
+  appendBlock(): MachineBlock {
+    const block = this.createBlock(this.blocks.length);
+    this.blocks.push(block);
+    return block;
+  }
+
+  /** Moves `first` and what follows it to a new block, which the old one falls through to. */
+  splitBefore(first: Instruction): void {
+    const head = present(first.block, 'the block to split');
+    const tail = this.createBlock(this.blocks.length);
+    tail.description = /^\S*( \(%ir-block[^,)]*)?/.exec(head.description)?.[0].replace(/\(.*/, '$&)') ?? '';
+    this.blocks.splice(this.blocks.indexOf(head) + 1, 0, tail);
+    const { instructions } = head;
+    for (const inst of instructions.slice(instructions.indexOf(first))) this.move(inst, tail);
+    [tail.successors, head.successors] = [head.successors, [{ block: tail, weight: 0 }]];
+    for (const phi of tail.successors.flatMap(({ block }) => block.phis)) {
+      const operands = phi.operands.map((operand): Operand => {
+        return operand.kind === 'block' && operand.block === head ? { kind: 'block', block: tail } : operand;
+      });
+      this.change(phi, { operands });
+    }
+  }
+
+  /** That changes the line which defines the register. */
+  setBank(register: Register, bank: string): void {
+    register.bank = bank;
+    if (register.definition) this.tell('change', register.definition);
+  }
+
+  /** Keeps new registers clear of a number that only the YAML keys mention. */
+  reserveRegister(name: string): void {
     if (/^\d+$/.test(name)) this.nextRegister = Math.max(this.nextRegister, Number(name) + 1);
+  }
+
+  createRegister(type: LowLevelType | undefined, name = String(this.nextRegister)): Register {
+    this.reserveRegister(name);
     return new Register(name, type);
   }
 
@@ -143,7 +189,7 @@ export class MachineFunction {
 
   change(
     inst: Instruction,
-    parts: Partial<Pick<Instruction, 'outputs' | 'operands' | 'flags'>>,
+    parts: Partial<Pick<Instruction, 'outputs' | 'operands' | 'flags' | 'memory'>>,
   ): void {
     detach(inst, new Set(registersIn(parts.operands ?? inst.operands)));
     Object.assign(inst, parts);

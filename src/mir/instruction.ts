@@ -1,11 +1,15 @@
 /** Virtual registers, operands and instructions. Only `MachineFunction` edits them. */
+import type { FloatFormat } from '../core/numeric/float';
 import { invariant, present } from '../core/support/invariant';
 import type { MachineBlock } from './function';
+import type { MemoryAccess } from './memory';
 import type { LowLevelType } from './types';
 
 export class Register {
   /** A register class or bank. `_` is neither. */
   bank = '_';
+  /** `llc` prints no type for a live-in that its input only listed under `liveins:`. */
+  hidesType = false;
   /** One, in valid code. While an instruction is being replaced, its successor comes after it. */
   readonly definitions: Instruction[] = [];
   /** In the order that they came to use it. */
@@ -52,6 +56,8 @@ export type Operand =
     }
   | { readonly kind: 'immediate'; readonly value: bigint }
   | { readonly kind: 'constant'; readonly value: bigint; readonly width: number }
+  | {
+ readonly kind: 'float'; readonly format: FloatFormat; readonly value: bigint; readonly text: string }
   | { readonly kind: 'predicate'; readonly predicate: string; readonly isFloat?: boolean }
   | { readonly kind: 'block'; readonly block: MachineBlock }
   /** Anything that irlab does not model, as it was written. */
@@ -85,7 +91,7 @@ export class Instruction {
   /** What follows the operands, such as `debug-location !7`. */
   annotations: readonly string[] = [];
   /** What follows `::`. */
-  memory = '';
+  memory: readonly MemoryAccess[] = [];
   /** Where it was written, or the instruction that it was made for. */
   sourceOffset = 0;
   /** The virtual registers left of the `=`. */
@@ -107,7 +113,7 @@ export class Instruction {
     return this.results[0];
   }
 
-  /** The one immediate or constant among its operands. */
+  /** The first immediate or constant among its operands. Of a float, its bits. */
   get number(): bigint {
     const operand = this.operands.find((candidate) => 'value' in candidate);
     invariant(operand, 'the instruction has a number');
@@ -118,6 +124,17 @@ export class Instruction {
     const [operand] = this.operands;
     invariant(operand.kind === 'predicate', 'a comparison starts with its predicate');
     return operand.predicate;
+  }
+
+  /** The text of its first operand that irlab does not model, such as `@table` or `%stack.0`. */
+  get symbol(): string {
+    return this.operands.find((operand) => operand.kind === 'other')?.text ?? '';
+  }
+
+  /** The intrinsic that it calls, such as `llvm.amdgcn.rcp`. */
+  get intrinsic(): string | undefined {
+    if (!this.opcode.startsWith('G_INTRINSIC')) return undefined;
+    return /^intrinsic\(@(.*)\)$/.exec(this.symbol)?.[1];
   }
 
   /** The blocks that it names. */

@@ -43,6 +43,11 @@ export class LowLevelType {
     return this.kind === 'vector';
   }
 
+  /** Of a pointer, or of a vector of them. */
+  get addressSpace(): number {
+    return Number(this.element.text.slice(1));
+  }
+
   withLanes(lanes: number): LowLevelType {
     return vector(lanes, this.element);
   }

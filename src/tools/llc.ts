@@ -32,6 +32,7 @@ export const llc: Tool = {
 
     const job = llcJobOf(args, module);
     const { whenStuck } = job;
+    let status: number = Status.success;
     for (const fn of job.legalizes ? module.functions : []) {
       const { steps, failure } = legalize(fn, job.settingsFor(fn));
       for (const { reason, note } of steps) {
@@ -43,9 +44,12 @@ export const llc: Tool = {
       const severity = whenStuck === 'fail' ? 'error' : 'warning';
       const diagnostic = source.diagnostic(severity, message, failure.sourceOffset);
       host.stderr(formatDiagnostic(name, source, diagnostic));
-      if (whenStuck === 'fail') return Status.badInput;
+      if (whenStuck !== 'fail') continue;
+      if (failure.kind !== 'not covered') return Status.badInput;
+      // A limit of irlab is no reason to withhold the other functions.
+      status = Status.badInput;
     }
     await writeOutput(args.text('o') ?? '-', printMachineModule(module, job), host);
-    return Status.success;
+    return status;
   },
 };

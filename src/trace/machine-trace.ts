@@ -67,7 +67,9 @@ export class MachineTrace implements Trace<MachineSnapshot> {
       if (failure) failures.push(failure);
       yield;
     }
-    const fatal = failures.find(({ kind }) => this.job.whenStuck === 'fail' || kind === 'invalid');
+    const fatal = failures.find(({ kind }) => {
+      return kind === 'invalid' || (this.job.whenStuck === 'fail' && kind !== 'not covered');
+    });
     this.failure = fatal && failureOf(fatal);
     if (failures.length > 0) this.onStuck?.(failures);
   }

@@ -1,11 +1,15 @@
 /** Which types fit amdgcn's registers: runs of up to 32 registers of 32 bits each. */
 import { resize, type Rule } from '../legalize/rules';
-import { scalar, vector, type LowLevelType } from '../types';
+import { pointer, scalar, vector, type LowLevelType } from '../types';
+import { AMDGCN } from './machine';
+import type { Subtarget } from './subtargets';
 
 export const [s1, s8, s16, s32, s64] = [1, 8, 16, 32, 64].map(scalar);
 export const v2s16 = vector(2, s16);
 export const v4s16 = vector(4, s16);
 export const v2s32 = vector(2, s32);
+
+export const pointerTo = (space: number): LowLevelType => pointer(space, AMDGCN.pointerBits(space));
 
 export const MAX_REGISTER_WIDTH = 1024;
 
@@ -30,7 +34,8 @@ export function hasRegisterClass(type: LowLevelType): boolean {
 }
 
 /** Whether it fills whole registers, with lanes that instructions can reach. */
-export function fillsRegisters({ bits, isVector, element }: LowLevelType): boolean {
+export function fillsRegisters({ bits, isVector, element }: LowLevelType, subtarget?: Subtarget): boolean {
+  if (bits === 16) return !isVector && subtarget?.has16BitRegisters === true;
   if (bits % 32 !== 0 || bits > MAX_REGISTER_WIDTH) return false;
   return !isVector || [16, 32, 64, 128, 256].includes(element.bits);
 }
@@ -39,6 +44,14 @@ export function fillsRegisters({ bits, isVector, element }: LowLevelType): boole
 export function allocatedBits(bits: number): number {
   if (bits <= 384) return bits;
   return bits <= 512 ? 512 : MAX_REGISTER_WIDTH;
+}
+
+/** Pads a vector to the size of a run of registers that can be allocated. */
+export function toAllocatedSize(index: number): Rule {
+  return resize('more elements', index, (type) => {
+    const bits = fillsRegisters(type) ? allocatedBits(type.bits) : type.bits;
+    return bits > type.bits && type.withLanes(bits / type.element.bits);
+  });
 }
 
 /** Gives a vector such as `<3 x s16>` one more lane. */

@@ -1,10 +1,13 @@
 /** Builds instructions. It folds those whose operands are constant, and reuses an equal one. */
+import { encodeFloat, floatOfNumber, type FloatValue } from '../../core/numeric/float';
 import { wrap } from '../../core/numeric/integer';
 import { present } from '../../core/support/invariant';
+import { floatOperand, formatOf } from '../floats';
 import { isTerminator, type MachineBlock, type MachineFunction } from '../function';
 import { operandOf, Register, type Instruction, type Operand } from '../instruction';
-import { scalar, type LowLevelType } from '../types';
-import { fold } from './constants';
+import type { MemoryAccess } from '../memory';
+import { LowLevelType, scalar } from '../types';
+import { fold, foldFloat } from './constants';
 import type { SharedInstructions } from './sharing';
 
 /** The register to define, or the type of a new one. */
@@ -22,6 +25,18 @@ export function immediate(value: number): Operand {
   return { kind: 'immediate', value: BigInt(value) };
 }
 
+/** An operand that irlab does not model, such as `@table` or `intrinsic(@llvm.amdgcn.rcp)`. */
+export function symbol(text: string): Operand {
+  return { kind: 'other', text };
+}
+
+/** `flags` is such as `implicit-def`. */
+export function physical(name: string, flags = ''): Operand {
+  return { kind: 'physical', name, flags };
+}
+
+const operandFor = (source: Source): Operand => (source instanceof Register ? operandOf(source) : source);
+
 export class Builder {
   private block: MachineBlock;
   private next: Instruction | undefined;
@@ -38,6 +53,11 @@ export class Builder {
 
   before(inst: Instruction): this {
     return this.at(present(inst.block, 'the block to build in'), inst);
+  }
+
+  /** Another builder, so that this one keeps its place. */
+  atStartOf(block: MachineBlock): Builder {
+    return new Builder(this.fn, this.shared, this.origin).at(block, block.first);
   }
 
   /** After a phi means after all the phis of its block. */
@@ -63,10 +83,12 @@ export class Builder {
     sources: readonly Source[],
     flags: readonly string[] = [],
   ): readonly Register[] {
-    const operands = sources.map((each) => (each instanceof Register ? operandOf(each) : each));
+    const operands = sources.map(operandFor);
     const [first] = destinations;
     const lanes = fold(opcode, operands);
     if (lanes) return [this.constants(first, lanes)];
+    const float = formatOf(typeOf(first)) && foldFloat(opcode, operands);
+    if (float) return [this.float(first, float)];
     if (destinations.length > 1 && destinations.some((each) => each instanceof Register)) {
       const inst = this.insert(opcode, destinations, operands, flags);
       this.shared.forget(inst);
@@ -84,16 +106,35 @@ export class Builder {
   /** Builds exactly this, without folding or sharing. */
   insert(
     opcode: string,
-    destinations: readonly Destination[],
-    operands: readonly Operand[],
+    destinations: readonly (Destination | Operand)[],
+    sources: readonly Source[],
     flags: readonly string[] = [],
   ): Instruction {
-    const outputs = destinations.map((destination) => operandOf(this.register(destination)));
-    const inst = this.fn.createInstruction(opcode, outputs, operands, flags);
+    const outputs = destinations.map((each) => (each instanceof Register || each instanceof LowLevelType ? operandOf(this.register(each)) : each));
+    const inst = this.fn.createInstruction(opcode, outputs, sources.map(operandFor), flags);
     inst.sourceOffset = this.origin.sourceOffset;
     inst.annotations = this.origin.annotations.filter((text) => text.startsWith('debug-location'));
     this.fn.insert(inst, this.block, this.next);
     return inst;
+  }
+
+  /** `opcode` is `G_LOAD` or one that extends. */
+  load(opcode: string, destination: Destination, address: Register, access: MemoryAccess): Register {
+    const inst = this.insert(opcode, [destination], [address]);
+    inst.memory = [access];
+    return inst.result;
+  }
+
+  store(value: Register, address: Register, access: MemoryAccess): void {
+    this.insert('G_STORE', [], [value, address]).memory = [access];
+  }
+
+  /** An address further on in the same object. */
+  offset(address: Register, bytes: number, destination?: Destination): Register {
+    if (bytes === 0 && !destination) return address;
+    const distance = this.constant(scalar(address.type.bits), bytes);
+    const to = destination ?? this.register(address.type);
+    return this.build('G_PTR_ADD', [to], [address, distance], ['nuw', 'inbounds'])[0];
   }
 
   register(destination: Destination): Register {
@@ -106,6 +147,15 @@ export class Builder {
     if (isVector) return this.merge(destination, Array(lanes).fill(this.constant(element, value)));
     const operand: Operand = { kind: 'constant', width: bits, value: wrap(BigInt(value), bits) };
     return this.op('G_CONSTANT', destination, operand);
+  }
+
+  /** The nearest float of the destination's size. In a vector, every lane gets it. */
+  float(destination: Destination, value: FloatValue | number): Register {
+    const { isVector, element, lanes } = typeOf(destination);
+    if (isVector) return this.merge(destination, Array(lanes).fill(this.float(element, value)));
+    const format = present(formatOf(element), 'the format of a float');
+    const bits = encodeFloat(format, typeof value === 'number' ? floatOfNumber(value) : value);
+    return this.op('G_FCONSTANT', destination, floatOperand(format, bits));
   }
 
   undefined(destination: Destination): Register {
@@ -200,7 +250,8 @@ export class Builder {
     return this.merge(destination, registers);
   }
 
-  private at(block: MachineBlock, next: Instruction | undefined): this {
+  /** With no `next`, at the end of the block. */
+  at(block: MachineBlock, next?: Instruction): this {
     this.block = block;
     this.next = next;
     return this;

@@ -1,4 +1,7 @@
 /** Finding the constant that a register holds, and folding operations on constants. */
+import { floatOfInteger, type FloatValue } from '../../core/numeric/float';
+import { computeFloat } from '../../core/numeric/float-arithmetic';
+import { EXACT_FLOAT_FUNCTIONS } from '../../core/numeric/float-intrinsics';
 import {
   allOnes,
   bitLength,
@@ -12,6 +15,8 @@ import {
   type IntegerPredicate,
 } from '../../core/numeric/integer';
 import { spendFuel } from '../../core/support/fuel';
+import { present } from '../../core/support/invariant';
+import { floatIn } from '../floats';
 import { registersIn, type Operand, type Register } from '../instruction';
 import { throughCopies } from './copies';
 
@@ -41,7 +46,8 @@ export function constantBehindCasts(register: Register): bigint | undefined {
   return value;
 }
 
-function constantLanes(register: Register): bigint[] | undefined {
+function constantLanes(register: Register, takesFloats: boolean): bigint[] | undefined {
+  if (takesFloats && floatIn(register)) return [present(register.definition, 'a constant').number];
   const { definition } = throughCopies(register);
   const isBuilt = definition?.opcode === 'G_BUILD_VECTOR';
   const lanes = (isBuilt ? definition.sources : [register]).map(constantIn);
@@ -74,6 +80,9 @@ const FOLDS: Readonly<Record<string, Fold | undefined>> = {
   G_MUL: arithmetic('mul'),
   G_UDIV: arithmetic('udiv'),
   G_UREM: arithmetic('urem'),
+  G_SDIV: arithmetic('sdiv'),
+  G_SREM: arithmetic('srem'),
+  G_PTR_ADD: arithmetic('add'),
   G_AND: arithmetic('and'),
   G_OR: arithmetic('or'),
   G_XOR: arithmetic('xor'),
@@ -102,7 +111,7 @@ export function fold(opcode: string, operands: readonly Operand[]): bigint[] | u
   const registers = registersIn(operands);
   const { element, isVector } = registers[0].type;
   if (isVector && opcode === 'G_SEXT_INREG') return undefined;
-  const inputs = registers.map(constantLanes);
+  const inputs = registers.map((register) => constantLanes(register, opcode !== 'G_ICMP'));
   if (!inputs.every((lanes) => lanes !== undefined)) return undefined;
   const other = operands.find(({ kind }) => kind !== 'virtual');
   const results = inputs[0].map((_, lane) => {
@@ -110,4 +119,22 @@ export function fold(opcode: string, operands: readonly Operand[]): bigint[] | u
     return compute(values, element.bits, other);
   });
   return results.every((result) => result !== undefined) ? results : undefined;
+}
+
+const FLOAT_ARITHMETIC = ['fadd', 'fsub', 'fmul', 'fdiv', 'frem'] as const;
+const FLOAT_FUNCTION = /^G_F(COPYSIGN|MINNUM|MAXNUM|MINIMUM|MAXIMUM)$/;
+
+/** The exact result of an operation that gives a float, if all operands are constant. */
+export function foldFloat(opcode: string, operands: readonly Operand[]): FloatValue | undefined {
+  const registers = registersIn(operands);
+  if (opcode === 'G_SITOFP' || opcode === 'G_UITOFP') {
+    const value = constantIn(registers[0]);
+    if (value === undefined) return undefined;
+    return floatOfInteger(opcode === 'G_SITOFP' ? toSigned(value, registers[0].type.bits) : value);
+  }
+  const [a, b] = registers.map(floatIn);
+  if (!a || !b) return undefined;
+  const operation = FLOAT_ARITHMETIC.find((name) => opcode === `G_${name.toUpperCase()}`);
+  if (operation) return computeFloat(operation, a, b);
+  return EXACT_FLOAT_FUNCTIONS.get(FLOAT_FUNCTION.exec(opcode)?.[1].toLowerCase() ?? '')?.(a, b);
 }

@@ -1,6 +1,7 @@
 /** Legalizes a machine function, and turns whatever goes wrong into a result that names it. */
 import { OutOfFuel, withFuel } from '../../core/support/fuel';
 import type { MachineFunction } from '../function';
+import { redeclareRegisters } from '../properties';
 import { instructionText } from '../syntax/print';
 import { verifyMachineFunction } from '../verify';
 import { obstacle } from './actions';
@@ -52,6 +53,7 @@ export function legalize(
     failure = { kind: 'hang', message, details, sourceOffset: fn.blocks[0].sourceOffset };
   } finally {
     fn.observer = undefined;
+    redeclareRegisters(fn);
   }
   fn.mark('legalized');
   if (failure) fn.mark('failedISel');
@@ -74,7 +76,7 @@ function failureOf(fn: MachineFunction, { inst, decision }: Stuck): LegalizerFai
   const what = `${instructionText(inst)} (in function: ${fn.name})`;
   if (decision.action === 'not covered') {
     const details = ['llc may well legalize it: irlab has no rules for it'];
-    const message = `irlab does not cover this ${inst.opcode}: ${what}`;
+    const message = `irlab does not cover this ${inst.intrinsic ?? inst.opcode}: ${what}`;
     return { kind: 'not covered', message, details, sourceOffset };
   }
   const details = [obstacle(inst, decision)];

@@ -22,6 +22,9 @@ export class Journal {
   readonly steps: LegalizerStep[] = [];
   private edits: LegalizerStep['edits'][number][] = [];
 
+  /** For the step that is under way. */
+  note: string | undefined = undefined;
+
   constructor(private readonly stopAfter = Infinity) {}
 
   edited(kind: MachineEdit, { id }: Instruction): void {
@@ -29,9 +32,10 @@ export class Journal {
   }
 
   /** Everything edited since the last step was for this reason. */
-  endStep(subject: Instruction, reason: string, note?: string): void {
-    this.steps.push({ reason, note, subject: subject.id, edits: this.edits });
+  endStep(subject: Instruction, reason: string): void {
+    this.steps.push({ reason, note: this.note, subject: subject.id, edits: this.edits });
     this.edits = [];
+    this.note = undefined;
     if (this.steps.length >= this.stopAfter) throw new Stopped();
     spendFuel(FUEL_PER_STEP);
   }

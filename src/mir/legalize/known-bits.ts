@@ -8,6 +8,7 @@ import { throughPlainCopies } from './copies';
 
 const ARITHMETIC: Readonly<Record<string, IntegerOperation | undefined>> = {
   G_ADD: 'add',
+  G_PTR_ADD: 'add',
   G_SUB: 'sub',
   G_MUL: 'mul',
   G_AND: 'and',
@@ -73,7 +74,10 @@ export function knownBits(wanted: Register, depth: number, lane?: number): Known
       return of(sources[0]).rearranged((bits) => reverseBits(bits, width, 1));
     case 'G_ABS':
       return unknown.withLeadingZeros(signBits(sources[0], depth - 1) - 1);
+    case 'G_ZEXTLOAD':
+      return unknown.withZeros(~allOnes(loadedBits(inst)));
     case 'G_ICMP':
+    case 'G_FCMP':
       return atMost(1);
     case 'G_CTPOP':
       return atMost(of(sources[0]).mostOnes);
@@ -87,6 +91,10 @@ export function knownBits(wanted: Register, depth: number, lane?: number): Known
     default:
       return bitsOfParts(inst, register, depth - 1, lane) ?? unknown;
   }
+}
+
+function loadedBits({ memory: [{ type }], result }: Instruction): number {
+  return (type ?? result.type).element.bits;
 }
 
 function commonBits(choices: readonly Register[], of: (each: Register) => KnownBits): KnownBits {
@@ -158,6 +166,8 @@ function signBitsByOpcode(inst: Instruction, depth: number): number {
     case 'G_SEXT_INREG':
     case 'G_ASSERT_SEXT':
       return Math.max(signBits(sources[0], depth), width - Number(inst.number) + 1);
+    case 'G_SEXTLOAD':
+      return width - loadedBits(inst) + 1;
     case 'G_ASHR':
     case 'G_SHL': {
       const amount = knownBits(sources[1], depth).onlyValue;

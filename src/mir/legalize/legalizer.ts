@@ -8,7 +8,8 @@ import { depthFirstSearch } from '../../core/analysis/graph-order';
 import { spendFuel } from '../../core/support/fuel';
 import type { MachineEdit, MachineFunction } from '../function';
 import type { Instruction, Register } from '../instruction';
-import { isGeneric, isHint, signatureOf } from '../opcodes';
+import { isObservable } from '../memory';
+import { isGeneric, isHint, isPure } from '../opcodes';
 import { act } from './actions';
 import type { Context } from './actions/action';
 import { COMBINATIONS } from './artifacts';
@@ -85,17 +86,15 @@ export class Legalizer {
   }
 
   private legalize(inst: Instruction): Stuck | undefined {
-    const decision = this.settings.rules.decide(inst.opcode, typesOf(inst), inst.memory);
+    const decision = this.settings.rules.decide(inst.opcode, typesOf(inst), inst);
     if (decision.action === 'legal') return undefined;
-    const { flags } = inst;
     const reason = act(this.contextFor(inst), decision);
     if (reason === undefined) return { inst, decision };
     this.instructions.delete(inst);
-    if (inst.results.some(({ definition }) => definition !== inst)) this.fn.erase(inst);
-    else this.schedule(inst);
-    const lost = flags.filter((flag) => !inst.flags.includes(flag)).join(' and ');
-    const note = `Unlike llc, irlab drops ${lost} here: the new top bits could break that promise`;
-    this.journal.endStep(inst, reason, lost === '' ? undefined : note);
+    const isReplaced = inst.results.some(({ definition }) => definition !== inst);
+    if (inst.block && isReplaced) this.fn.erase(inst);
+    else if (inst.block) this.schedule(inst);
+    this.journal.endStep(inst, reason);
     return undefined;
   }
 
@@ -200,7 +199,8 @@ export class Legalizer {
 
   private contextFor(inst: Instruction): Context {
     const { rules, optimize } = this.settings;
-    return { inst, b: new Builder(this.fn, this.shared, inst), rules, depth: optimize ? 6 : 2 };
+    const b = new Builder(this.fn, this.shared, inst);
+    return { inst, b, rules, depth: optimize ? 6 : 2, note: (text) => (this.journal.note = text) };
   }
 }
 
@@ -212,6 +212,5 @@ function isTakenApart({ users }: Register): boolean {
 function isDead({ opcode, outputs, results, memory }: Instruction): boolean {
   if (results.length === 0 || results.length < outputs.length) return false;
   if (results.some((result) => result.isUsed)) return false;
-  const isKnown = opcode === 'COPY' || signatureOf(opcode);
-  return Boolean(isKnown) && !/volatile|monotonic|acquire|seq_cst/.test(memory);
+  return isPure(opcode) && !memory.some(isObservable);
 }

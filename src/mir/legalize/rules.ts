@@ -23,21 +23,23 @@ export type Decision =
   | { readonly action: 'custom'; readonly expansion: Expansion }
   | { readonly action: Resize; readonly index: number; readonly type: LowLevelType };
 
-/** `memory` is the memory operand of a load or store. */
-export type Test = (types: Types, memory: string) => boolean;
-export type Rule = (types: Types, memory: string) => Decision | undefined;
+/** There is no `inst` when the question is about an instruction that could be built. */
+export type Test = (types: Types, inst?: Instruction) => boolean;
+export type Rule = (types: Types, inst?: Instruction) => Decision | undefined;
+
+/** A key lists opcodes without their `G_`. */
+export type Rules = Readonly<Record<string, readonly Rule[]>>;
 
 export class RuleTable {
   private readonly rules: ReadonlyMap<string, readonly Rule[]>;
 
-  /** A key lists opcodes without their `G_`. */
-  constructor(table: Readonly<Record<string, readonly Rule[]>>) {
+  constructor(table: Rules) {
     this.rules = byOpcode(table);
   }
 
-  decide(opcode: string, types: Types, memory = ''): Decision {
+  decide(opcode: string, types: Types, inst?: Instruction): Decision {
     const rules = this.rules.get(opcode);
-    return rules ? (firstOf(...rules)(types, memory) ?? UNSUPPORTED) : { action: 'not covered' };
+    return rules ? (firstOf(...rules)(types, inst) ?? UNSUPPORTED) : { action: 'not covered' };
   }
 
   isLegal(opcode: string, ...types: LowLevelType[]): boolean {
@@ -55,7 +57,7 @@ const UNSUPPORTED: Decision = { action: 'unsupported' };
 export function typesOf({ opcode, outputs, operands }: Instruction): LowLevelType[] {
   const types: LowLevelType[] = [];
   const bind = (slot: string, operand: Instruction['operands'][number]): void => {
-    if (operand.kind === 'virtual') types[Number(slot)] = operand.register.type;
+    if (operand.kind === 'virtual') types[Number(slot)] ??= operand.register.type;
   };
   signatureOf(opcode)?.results.forEach((slot, index) => bind(slot, outputs[index]));
   signatureOf(opcode)?.operands.forEach((slot, index) => bind(slot, operands[index]));
@@ -63,9 +65,9 @@ export function typesOf({ opcode, outputs, operands }: Instruction): LowLevelTyp
 }
 
 export function firstOf(...rules: Rule[]): Rule {
-  return (types, memory) => {
+  return (types, inst) => {
     for (const rule of rules) {
-      const decision = rule(types, memory);
+      const decision = rule(types, inst);
       if (decision) return decision;
     }
     return undefined;
@@ -81,17 +83,22 @@ export function oneOf(...entries: (LowLevelType | Types)[]): Test {
 }
 
 export function when(test: Test, decision: Decision): Rule {
-  return (types, memory) => (test(types, memory) ? decision : undefined);
+  return (types, inst) => (test(types, inst) ? decision : undefined);
 }
 
 export const legalIf = (test: Test): Rule => when(test, { action: 'legal' });
 export const legalFor = (...entries: (LowLevelType | Types)[]): Rule => legalIf(oneOf(...entries));
 export const lowerIf = (test: Test): Rule => when(test, { action: 'lower' });
 export const lower: Rule = lowerIf(always);
+export const unsupported: Rule = when(always, UNSUPPORTED);
 export const notCovered: Rule = when(always, { action: 'not covered' });
 
 export function customIf(test: Test, expansion: Expansion): Rule {
   return when(test, { action: 'custom', expansion });
+}
+
+export function customFor(expansion: Expansion, ...entries: (LowLevelType | Types)[]): Rule {
+  return customIf(oneOf(...entries), expansion);
 }
 
 /** Changes one type variable to what `choose` gives, if it gives a type. */
@@ -138,9 +145,9 @@ export function toMultipleOf(index: number, multiple: number): Rule {
 
 /** Makes an integer as large as the pointer in another type variable. */
 export function sizedLike(index: number, pointerIndex: number): Rule {
-  return (types, memory) => {
+  return (types) => {
     const { bits } = types[pointerIndex].element;
-    return between(index, bits, bits)(types, memory);
+    return between(index, bits, bits)(types);
   };
 }
 

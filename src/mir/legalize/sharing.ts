@@ -8,7 +8,8 @@ import { InstructionStack } from './stack';
 const SHARED_AT_O0 = new Set(genericOpcodes('CONSTANT FCONSTANT IMPLICIT_DEF'));
 const SHARED = new Set([
   ...SHARED_AT_O0,
-  ...genericOpcodes('ADD SUB MUL UDIV UREM AND OR XOR SHL LSHR ASHR PTR_ADD SELECT FMUL'),
+  ...genericOpcodes('ADD SUB MUL SDIV UDIV SREM UREM AND OR XOR SHL LSHR ASHR PTR_ADD SELECT'),
+  ...genericOpcodes('FADD FSUB FMUL FDIV FABS FMINNUM FMAXNUM FMINNUM_IEEE FMAXNUM_IEEE'),
   ...genericOpcodes('ZEXT SEXT ANYEXT TRUNC SEXT_INREG EXTRACT UNMERGE_VALUES BUILD_VECTOR'),
 ]);
 
@@ -41,7 +42,9 @@ export class SharedInstructions {
   }
 
   edited(edit: MachineEdit, inst: Instruction): void {
-    if (edit === 'move' || !this.opcodes.has(inst.opcode)) return;
+    if (!this.opcodes.has(inst.opcode)) return;
+    // Only a move to another block changes the key.
+    if (edit === 'move' && this.keys.get(inst)?.startsWith(`${inst.block?.id} `) !== false) return;
     this.forget(inst);
     if (edit !== 'erase') this.unfiled.add(inst);
   }
@@ -66,7 +69,7 @@ export class SharedInstructions {
 function keyOf({ block, opcode, type, bank, operands, flags }: Shape): string {
   const parts = operands.map((operand) => {
     if (operand.kind === 'virtual') return `%${operand.register.name}`;
-    return 'value' in operand ? operand.value.toString(16) : 'text' in operand && operand.text;
+    return 'text' in operand ? operand.text : 'value' in operand && operand.value.toString(16);
   });
   return `${block.id} ${opcode} ${type.text} ${bank} ${flags.join()} ${parts.join()}`;
 }

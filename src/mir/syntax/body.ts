@@ -1,8 +1,12 @@
 /** Reads the `body:` of a machine function: its blocks and their instructions. */
 import { didYouMean } from '../../core/support/nearest-names';
 import { impliedSuccessors, type MachineBlock, type MachineFunction } from '../function';
-import type { Operand } from '../instruction';
+import type { Operand, Register } from '../instruction';
+import type { MemoryAccess } from '../memory';
 import { GENERIC_OPCODES, INSTRUCTION_FLAGS, isMisspelled } from '../opcodes';
+import { findEntry } from '../properties';
+import { scalar } from '../types';
+import { parseMemoryOperand } from './memory-operand';
 import { OperandParser } from './operands';
 import type { Scanner } from './scanner';
 
@@ -112,15 +116,13 @@ export class BodyParser {
     const inst = fn.createInstruction(opcode, outputs, operands, ordered);
     inst.annotations = annotations;
     inst.sourceOffset = offset;
-    if (scanner.take(/::/y)) inst.memory = this.list(() => this.memoryOperand()).join(', ');
+    if (scanner.take(/::/y)) inst.memory = this.list(() => this.memoryOperand());
     fn.insert(inst, block);
   }
 
-  /** An access is aligned to its size unless it says otherwise, so that much goes unsaid. */
-  private memoryOperand(): string {
-    const text = this.scanner.takeBalanced();
-    const bits = /\(s(\d+)\)/.exec(text)?.[1];
-    return text.replace(new RegExp(`, align ${Number(bits) / 8}\\b`), '');
+  private memoryOperand(): MemoryAccess {
+    const { scanner, operands, fn } = this;
+    return parseMemoryOperand(scanner, () => operands.type(), (base) => fn.target.addressSpaceOf(base));
   }
 
   private opcode(): string {
@@ -131,11 +133,25 @@ export class BodyParser {
     return this.scanner.fail(`there is no generic opcode '${opcode}'${hint}`, offset);
   }
 
+  /** A live-in that `llc` printed without a type has that of its copy, or else just its size. */
+  private inferType(register: Register): void {
+    const { fn } = this;
+    const { name, definition, users } = register;
+    const from = definition?.opcode === 'COPY' ? definition.operands.at(0) : undefined;
+    const bits = from?.kind === 'physical' && fn.target.registerBits(from.name);
+    if (!bits || findEntry(fn, 'liveins', 'virtual-reg', `%${name}`) === undefined) return;
+    const copy = [...users].find(({ opcode }) => opcode === 'COPY');
+    const type = copy?.results.at(0)?.declaredType;
+    register.declaredType = type?.bits === bits ? type : scalar(bits);
+    register.hidesType = true;
+  }
+
   private checkReferences(): void {
     for (const { block, offset } of this.operands.blocks.values()) {
       if (!this.defined.has(block)) this.scanner.fail(`bb.${block.number} is not defined`, offset);
     }
     for (const { register, offset } of this.operands.registers.values()) {
+      if (!register.declaredType && this.fn.is('legalized')) this.inferType(register);
       const { name, declaredType, bank, definition, users } = register;
       if (declaredType || bank !== '_' || (!definition && users.size === 0)) continue;
       const problem = definition ? `has no type: write it as %${name}:_(s32)` : 'is never defined';

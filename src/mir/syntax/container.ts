@@ -38,7 +38,7 @@ export function parseContainer(text: string): MachineModule {
     }
     const fn = parseFunction(text, contents, start);
     if (functions.has(fn.name)) throw new SyntaxFailure(`'${fn.name}' is defined twice`, start);
-    if (ir) takeAttributes(fn, ir.module, start);
+    if (ir) linkToIr(fn, ir.module, start);
     functions.set(fn.name, fn);
   }
   const triple = ir?.module.triple || undefined;
@@ -74,12 +74,11 @@ function parseIr(text: string, node: Scalar.Parsed): Module {
   throw new SyntaxFailure(message, lineStart + column - 1);
 }
 
-function takeAttributes(fn: MachineFunction, module: Module, offset: number): void {
+function linkToIr(fn: MachineFunction, module: Module, offset: number): void {
   const match = module.symbols.get(bytesOfText(fn.name));
   if (match?.kind !== 'function')
     throw new SyntaxFailure(`the IR module has no function @${fn.name}`, offset);
-  fn.cpu = match.attributes.fn.get('"target-cpu')?.text;
-  fn.features = match.attributes.fn.get('"target-features')?.text;
+  fn.ir = match;
 }
 
 function parseFunction(text: string, map: YAMLMap, offset: number): MachineFunction {
@@ -97,6 +96,7 @@ function parseFunction(text: string, map: YAMLMap, offset: number): MachineFunct
     }
     if (word !== 'body') fn.properties.set(word, unindented(text, start, rangeOf(value)[1]));
   }
+  for (const [, number] of fn.properties.get('liveins')?.matchAll(/%(\d+)/g) ?? []) fn.reserveRegister(number);
   const body = map.get('body', true);
   if (body === undefined) return fn;
   if (!isLiteralBlock(body)) {

@@ -1,4 +1,9 @@
+import { FLOAT_FORMATS } from '../../core/numeric/float';
+import { FLOAT_PREDICATES } from '../../core/numeric/float-arithmetic';
+import { readFloatLiteral } from '../../core/numeric/float-text';
 import { INTEGER_PREDICATES, wrap } from '../../core/numeric/integer';
+import { present } from '../../core/support/invariant';
+import { floatOperand } from '../floats';
 import type { MachineBlock, MachineFunction } from '../function';
 import type { Operand, Register } from '../instruction';
 import { pointer, scalar, vector, type LowLevelType } from '../types';
@@ -10,6 +15,8 @@ const MAX_SIZE = 65_535;
 const FLAGS = 'implicit(?:-def)?|def|dead|killed|undef|internal|early-clobber|debug-use|renamable';
 const REGISTER_FLAG = new RegExp(`(?:${FLAGS})(?=\\s+[%$_a-z])`, 'y');
 const VIRTUAL = /%(?!(?:bb|ir|ir-block|stack|fixed-stack|const|jump-table|subreg)\.)([\w$-]+)/y;
+const FLOAT_TYPE = /(half|bfloat|float|double|x86_fp80|fp128|ppc_fp128)(?= )/y;
+const FLOAT_LITERAL = /0x[HRKLM]?[\da-fA-F]+|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const PHYSICAL = /\$(\w+)|_\b/y;
 
 /** Reads operands, and keeps track of the registers and blocks that they name. */
@@ -36,6 +43,7 @@ export class OperandParser {
     if (immediate) return { kind: 'immediate', value: BigInt(immediate[0]) };
     if (scanner.peek(/i\d+\b/y)) return this.constant();
     if (scanner.peek(/(int|float)pred\b/y)) return this.predicate();
+    if (scanner.peek(FLOAT_TYPE)) return this.float();
     const text = scanner.takeBalanced();
     return text === '' ? scanner.fail('expected an operand') : { kind: 'other', text };
   }
@@ -105,7 +113,7 @@ export class OperandParser {
     register.declaredType = type;
   }
 
-  private type(): LowLevelType {
+  type(): LowLevelType {
     const { scanner } = this;
     if (!scanner.take(/</y)) return this.elementType();
     if (scanner.peek(/vscale/y)) scanner.fail('irlab does not cover scalable vectors');
@@ -137,13 +145,24 @@ export class OperandParser {
     return { kind: 'constant', width, value: wrap(value, width) };
   }
 
+  private float(): Operand {
+    const { scanner } = this;
+    const [name] = scanner.expect(FLOAT_TYPE, 'a float type');
+    const format = present(Object.values(FLOAT_FORMATS).find((each) => each.name === name), 'a format');
+    const offset = scanner.skipSpace();
+    const [literal] = scanner.expect(FLOAT_LITERAL, 'a number such as 1.0');
+    const bits = readFloatLiteral(literal, format);
+    if (bits === undefined) return scanner.fail(`a ${name} cannot hold ${literal} exactly`, offset);
+    return floatOperand(format, bits);
+  }
+
   private predicate(): Operand {
     const offset = this.scanner.skipSpace();
     const pattern = /(int|float)pred *\( *(\w+) *\)/y;
     const [, family, predicate] = this.scanner.expect(pattern, 'a predicate such as intpred(eq)');
-    if (family === 'int' && !INTEGER_PREDICATES.some((known) => known === predicate)) {
-      const known = INTEGER_PREDICATES.join(', ');
-      this.scanner.fail(`'${predicate}' is not one of the predicates ${known}`, offset);
+    const known: readonly string[] = family === 'int' ? INTEGER_PREDICATES : FLOAT_PREDICATES;
+    if (!known.includes(predicate)) {
+      this.scanner.fail(`'${predicate}' is not one of the predicates ${known.join(', ')}`, offset);
     }
     return { kind: 'predicate', predicate, isFloat: family === 'float' };
   }

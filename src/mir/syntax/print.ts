@@ -2,6 +2,7 @@
 import { toSigned } from '../../core/numeric/integer';
 import { impliedSuccessors, type MachineBlock, type MachineFunction } from '../function';
 import type { Instruction, Operand } from '../instruction';
+import { accessText } from '../memory';
 import type { MachineModule } from '../module';
 import { signatureOf } from '../opcodes';
 
@@ -75,7 +76,7 @@ function successorsText(
 export function instructionText(inst: Instruction): string {
   // Of the registers that must have one type, only the first shows it.
   const signature = signatureOf(inst.opcode);
-  const shown = new Set<string>();
+  const shown = new Set(['_']);
   const showsType = (variable: string | undefined): boolean => {
     if (variable === undefined || signature?.isVariadic) return true;
     const isFirst = !shown.has(variable);
@@ -93,7 +94,7 @@ export function instructionText(inst: Instruction): string {
     ...inst.flags,
     inst.opcode,
     operands.concat(inst.annotations).join(', '),
-    inst.memory && `:: ${inst.memory}`,
+    inst.memory.length > 0 ? `:: ${inst.memory.map(accessText).join(', ')}` : '',
   ];
   return parts.filter((part) => part !== '').join(' ');
 }
@@ -102,10 +103,10 @@ function operandText(operand: Operand, isOutput: boolean, showsType: boolean): s
   const flags = 'flags' in operand && operand.flags ? `${operand.flags} ` : '';
   switch (operand.kind) {
     case 'virtual': {
-      const { name, bank, declaredType, definition } = operand.register;
+      const { name, bank, declaredType, definition, hidesType } = operand.register;
       const introduces = isOutput || !definition || /\bdef\b/.test(flags);
       const place = `%${name}${operand.part ?? ''}${introduces ? `:${bank}` : ''}`;
-      const type = declaredType && (showsType || introduces) ? `(${declaredType.text})` : '';
+      const type = declaredType && !hidesType && (showsType || introduces) ? `(${declaredType.text})` : '';
       return `${flags}${place}${operand.tie ?? ''}${type}`;
     }
     case 'physical':
@@ -120,6 +121,7 @@ function operandText(operand: Operand, isOutput: boolean, showsType: boolean): s
       return `${operand.isFloat ? 'float' : 'int'}pred(${operand.predicate})`;
     case 'block':
       return `%bb.${operand.block.number}`;
+    case 'float':
     case 'other':
       return operand.text;
   }

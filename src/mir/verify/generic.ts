@@ -1,8 +1,10 @@
 /** What each generic opcode asks of its operands and their types. */
 import { counted } from '../../core/support/words';
 import { isImplicit, type Instruction, type Operand } from '../instruction';
+import { shuffleMask } from '../shuffle-mask';
 import { signatureOf, type Signature } from '../opcodes';
 import type { LowLevelType } from '../types';
+import { checkMemory } from './memory';
 
 /** Ends a sentence that starts with the opcode. It is false when all is well. */
 type Complaint = string | false;
@@ -13,7 +15,8 @@ type Check = (to: LowLevelType, from: LowLevelType, inst: Instruction) => Compla
 const SLOTS: Readonly<Record<string, [kind: Operand['kind'], what: string]>> = {
   i: ['immediate', 'a number'],
   c: ['constant', 'a constant such as i32 7'],
-  f: ['other', 'a constant such as float 1.0'],
+  f: ['float', 'a constant such as float 1.0'],
+  o: ['other', 'a symbol or a mask'],
   p: ['predicate', 'a predicate such as intpred(eq)'],
   b: ['block', 'a block'],
 };
@@ -23,6 +26,7 @@ export function checkGeneric(inst: Instruction): string | undefined {
   if (!signature) return undefined;
   const complaint =
     checkSignature(inst, signature) ||
+    checkMemory(inst) ||
     CHECKS[inst.opcode]?.(inst.results[0]?.type, inst.sources[0]?.type, inst);
   return complaint ? `${inst.opcode} ${complaint}` : undefined;
 }
@@ -97,10 +101,10 @@ const offsetsPointer: Check = (to, _, { sources: [, { type: amount }] }) => {
 
 const extractsField: Check = (to) => to.isVector && 'does not work on vectors';
 
-const accessesMemory: Check = (_to, _from, { sources, memory }) => {
-  if (!sources.at(-1)?.type.isPointer) return 'needs a pointer as its address';
-  return memory === '' && "needs a memory operand after '::'";
-};
+function holdsLane(whole: LowLevelType, lane: LowLevelType, index: LowLevelType): Complaint {
+  if (!whole.isVector || whole.element !== lane) return `finds no ${lane.text} in ${whole.text}`;
+  return !index.isScalar && 'needs an integer as its index';
+}
 
 const CHECKS: Readonly<Record<string, Check | undefined>> = {
   G_ANYEXT: resizes('wider'),
@@ -117,8 +121,33 @@ const CHECKS: Readonly<Record<string, Check | undefined>> = {
   G_PTR_ADD: offsetsPointer,
   G_SBFX: extractsField,
   G_UBFX: extractsField,
-  G_LOAD: accessesMemory,
-  G_STORE: accessesMemory,
+  G_FCMP: sameLanes,
+  G_IS_FPCLASS: sameLanes,
+  G_FPEXT: resizes('wider'),
+  G_FPTRUNC: resizes('narrower'),
+  G_FPTOSI: sameLanes,
+  G_FPTOUI: sameLanes,
+  G_SITOFP: sameLanes,
+  G_UITOFP: sameLanes,
+  G_FCOPYSIGN: shifts,
+  G_FLDEXP: shifts,
+  G_FCONSTANT(to, _, { operands: [constant] }) {
+    const fits = !to.isVector && constant.kind === 'float' && constant.format.width === to.bits;
+    return !fits && `needs a constant of the size of ${to.text}`;
+  },
+  G_EXTRACT_VECTOR_ELT: (lane, whole, { sources }) => holdsLane(whole, lane, sources[1].type),
+  G_INSERT_VECTOR_ELT: (whole, _, { sources }) => holdsLane(whole, sources[1].type, sources[2].type),
+  G_SHUFFLE_VECTOR(to, from, inst) {
+    const mask = shuffleMask(inst);
+    if (to.element !== from.element) return `cannot make ${to.text} of ${from.text}`;
+    if (mask.length !== to.lanes) return `needs a shufflemask(...) with ${counted(to.lanes, 'lane')}`;
+    const isInside = mask.every((lane) => lane === undefined || lane < 2 * from.lanes);
+    return !isInside && `has only ${2 * from.lanes} lanes to choose from`;
+  },
+  G_ADDRSPACE_CAST(to, from, inst) {
+    if (!to.element.isPointer || !from.element.isPointer) return 'works on pointers';
+    return to.element === from.element ? 'must change the address space' : sameLanes(to, from, inst);
+  },
   G_SELECT: (to, condition, inst) => condition.isVector && sameLanes(to, condition, inst),
   G_EXTRACT: (part, whole, inst) => liesWithin(whole, part, inst.number),
   G_INSERT: (whole, _, inst) => liesWithin(whole, inst.sources[1].type, inst.number),

@@ -1,6 +1,7 @@
 /** Deltas for what lies around the instructions of a `.mir` file. */
 import type { MachineFunction } from '../../mir/function';
 import { registersIn } from '../../mir/instruction';
+import { alignmentOf, type MemoryAccess } from '../../mir/memory';
 import type { MachineModule } from '../../mir/module';
 import { instructionText } from '../../mir/syntax/print';
 import { defineDelta } from '../language';
@@ -23,6 +24,11 @@ export const functions = defineDelta({
 
 const IR_VALUE = / (?:from|into|on) %ir\.(?:"[^"]*"|[\w.$-]+)(?: [-+] \d+)?/g;
 
+function withoutIr(access: MemoryAccess): MemoryAccess {
+  if (!access.base?.startsWith('%ir.')) return access;
+  return { ...access, base: undefined, offset: 0, baseAlign: alignmentOf(access) };
+}
+
 /** Globals, metadata and named stack objects cannot be written without the module. */
 function needsModule(fn: MachineFunction): boolean {
   const text = [bodyText(fn), ...fn.properties.values()].join('\n').replace(IR_VALUE, '');
@@ -39,9 +45,9 @@ export const irModule = defineDelta({
     for (const module of chosen) {
       module.ir = module.triple = undefined;
       for (const fn of module.functions) {
-        fn.cpu = fn.features = undefined;
+        fn.ir = undefined;
         for (const block of fn.blocks) block.description = block.description.replace(/^\.\S*/, '');
-        for (const inst of fn.instructions) inst.memory = inst.memory.replace(IR_VALUE, '');
+        for (const inst of fn.instructions) inst.memory = inst.memory.map(withoutIr);
       }
     }
   },

@@ -1,6 +1,6 @@
 /**
  * What an action is given. It either edits the instruction in place or defines the instruction's
- * results anew, in which case the legalizer erases it.
+ * results anew, in which case the legalizer erases it. One without results it erases itself.
  */
 import { operandOf, type Instruction, type Register } from '../../instruction';
 import type { LowLevelType } from '../../types';
@@ -13,6 +13,8 @@ export interface Context {
   readonly rules: RuleTable;
   /** How many instructions an analysis may look through. */
   readonly depth: number;
+  /** Tells the user where this step differs from `llc`'s on purpose. */
+  readonly note: (text: string) => void;
 }
 
 /** Gives type variable `index` the type `type`. */
@@ -58,5 +60,5 @@ export function convertResult(
   const [old, result] = [inst.result, b.register(type)];
   b.after(inst);
   restore(old, result);
-  b.fn.change(inst, { outputs: [operandOf(result)] });
+  b.fn.change(inst, { outputs: inst.outputs.with(0, operandOf(result)) });
 }

@@ -1,9 +1,20 @@
-import { convertResult, convertSources, type Resizer } from './action';
+/** Does an operation on the same bits, seen as another type. */
+import { partOf } from '../../memory';
+import { byOpcode } from '../../opcodes';
+import { convertResult, convertSources, noWay, type Resizer } from './action';
+import { extractFromOtherLanes, insertIntoWiderLanes } from './lanes';
 
-/** Loads or stores the same bits as another type. */
-export const bitcast: Resizer = (cx, type) => {
+const access: Resizer = (cx, type) => {
   const { inst, b } = cx;
-  inst.memory = inst.memory.replace(/\(<[^>]*>\)/, `(${type.text})`);
+  const [old] = inst.memory;
+  if (old.type?.bits !== type.bits) noWay();
   if (inst.opcode === 'G_STORE') convertSources(cx, [0], (value) => b.cast(type, value));
-  else convertResult(cx, type, (old, result) => b.cast(old, result));
+  else convertResult(cx, type, (value, result) => b.cast(value, result));
+  b.fn.change(inst, { memory: [partOf(old, 0, type)] });
 };
+
+export const BITCAST = byOpcode<Resizer>({
+  'LOAD STORE': access,
+  EXTRACT_VECTOR_ELT: extractFromOtherLanes,
+  INSERT_VECTOR_ELT: insertIntoWiderLanes,
+});

@@ -122,9 +122,19 @@ const saturatingShift: Expansion = (cx) => {
   return 'a shift, and a select of the limit if shifting back gives another value';
 };
 
+const exchangeWithSuccess: Expansion = ({ inst: { results, sources, memory }, b }) => {
+  const [old, success] = results;
+  const exchange = b.insert('G_ATOMIC_CMPXCHG', [old.type], sources);
+  exchange.memory = memory;
+  b.compare('eq', exchange.result, sources[1], success);
+  b.op('COPY', old, exchange.result);
+  return 'a G_ATOMIC_CMPXCHG, and a comparison of what it found';
+};
+
 export const LOWER_ARITHMETIC = byOpcode<Expansion>({
   'SMIN SMAX UMIN UMAX': extreme,
   ABS: absolute,
+  ATOMIC_CMPXCHG_WITH_SUCCESS: exchangeWithSuccess,
   SEXT_INREG: signExtensionInPlace,
   BSWAP: swapOuterBytes,
   'UMULH SMULH': highProduct,

@@ -7,11 +7,13 @@
  *                                     %c1, %unused = G_UADDE %a1, %b1, %carry
  *                                     %c:_(s64) = G_MERGE_VALUES %c0, %c1
  */
+import { signedMax, signedMin, toSigned } from '../../../core/numeric/integer';
 import type { Register } from '../../instruction';
 import { byOpcode } from '../../opcodes';
 import { scalar, type LowLevelType } from '../../types';
 import { immediate, type Extension } from '../builder';
 import { convertResult, convertSources, noWay, type Context, type Resizer } from './action';
+import { narrowAccess } from './split-access';
 import { narrowProduct } from './narrow-multiply';
 import { narrowShift } from './narrow-shift';
 import { splitPhi } from './phi';
@@ -161,6 +163,15 @@ const reversal: Resizer = (cx, type) => {
   b.merge(inst.result, reversed);
 };
 
+/** An exponent too large for the narrow type overflows just as its limit does. */
+const exponent: Resizer = (cx, type) => {
+  const { b } = cx;
+  convertSources(cx, [1], (wide) => {
+    const raised = b.binary('G_SMAX', wide, toSigned(signedMin(type.bits), type.bits));
+    return b.op('G_TRUNC', type, b.binary('G_SMIN', raised, signedMax(type.bits)));
+  });
+};
+
 export const NARROW = byOpcode<Resizer>({
   'AND OR XOR SELECT': piecewise,
   'ADD SUB UADDO USUBO UADDE USUBE SADDE SSUBE': sum,
@@ -184,6 +195,18 @@ export const NARROW = byOpcode<Resizer>({
   INTTOPTR: truncateSource(0),
   'PTR_ADD PTRMASK': truncateSource(1),
   PTRTOINT: extendResult,
+  'LOAD ZEXTLOAD SEXTLOAD STORE': narrowAccess,
+  EXTRACT_VECTOR_ELT: (cx, type, index) => (index === 2 ? truncateSource(1) : noWay)(cx, type, index),
+  INSERT_VECTOR_ELT: (cx, type, index) => (index === 2 ? truncateSource(2) : noWay)(cx, type, index),
+  'FLDEXP STRICT_FLDEXP': exponent,
+  FPEXT({ inst: { result, sources }, b }, type) {
+    b.op('G_FPEXT', result, b.op('G_FPEXT', type, sources[0]));
+  },
+  // Every half that is an integer fits 32 bits.
+  'FPTOSI FPTOUI'(cx, type) {
+    const how = cx.inst.opcode === 'G_FPTOSI' ? 'G_SEXT' : 'G_ZEXT';
+    convertResult(cx, type, (old, result) => cx.b.op(how, old, result));
+  },
   FREEZE(cx, type) {
     const { inst, b } = cx;
     requireEvenPieces(cx, type);

@@ -2,12 +2,12 @@
 import { operandOf, type Register } from '../../instruction';
 import { signatureOf } from '../../opcodes';
 import type { Builder } from '../builder';
-import { allSources, convertResult, convertSources, noWay, type Resizer } from './action';
+import { allSources, convertResult, convertSources, noWay, type Context, type Resizer } from './action';
 import { splitPhi } from './phi';
-import { inGroups, padded } from '../sizes';
+import { inGroups, isPowerOfTwo, padded } from '../sizes';
 
 /** Vectors of `lanes` lanes, and then a shorter one if lanes are left over. */
-function cutVector(b: Builder, register: Register, lanes: number): readonly Register[] {
+export function cutVector(b: Builder, register: Register, lanes: number): readonly Register[] {
   const { type } = register;
   if (type.lanes % lanes === 0) return b.split(type.withLanes(lanes), register);
   return inGroups(b.split(type.element, register), lanes).map((group) => {
@@ -16,7 +16,7 @@ function cutVector(b: Builder, register: Register, lanes: number): readonly Regi
 }
 
 /** The inverse of {@link cutVector}. */
-function joinVector(b: Builder, destination: Register, pieces: readonly Register[]): void {
+export function joinVector(b: Builder, destination: Register, pieces: readonly Register[]): void {
   const isEven = pieces[0].type === pieces.at(-1)?.type;
   const lanesOf = (piece: Register): readonly Register[] =>
     piece.type.isVector ? b.split(piece.type.element, piece) : [piece];
@@ -63,12 +63,25 @@ const mergeInTwoStages: Resizer = ({ inst: { result, sources }, b }, type, index
   b.merge(result, middles);
 };
 
+/** As a tree where the number of lanes allows, and else from left to right. */
+function reduceLanes({ inst: { opcode, result, sources }, b }: Context): void {
+  const name = opcode.slice('G_VECREDUCE_'.length).replace(/^F(MIN|MAX)$/, '$&NUM');
+  const combine = (x: Register, y: Register): Register => b.binary(`G_${name}`, x, y);
+  if (result.type !== sources[0].type.element) noWay();
+  let lanes = b.split(result.type, sources[0]);
+  while (lanes.length > 1 && isPowerOfTwo(lanes.length)) {
+    lanes = inGroups(lanes, 2).map(([x, y]) => combine(x, y));
+  }
+  b.op('COPY', result, lanes.reduce(combine));
+}
+
 export const fewerElements: Resizer = (cx, type, index) => {
   const { inst, b } = cx;
   if (inst.opcode === 'G_PHI') {
     const pieces = splitPhi(cx, (source) => cutVector(b, source, type.lanes));
     joinVector(b, inst.result, pieces);
-  } else if (inst.opcode === 'G_UNMERGE_VALUES') unmergeInTwoStages(cx, type, index);
+  } else if (inst.opcode.startsWith('G_VECREDUCE_')) reduceLanes(cx);
+  else if (inst.opcode === 'G_UNMERGE_VALUES') unmergeInTwoStages(cx, type, index);
   else if (signatureOf(inst.opcode)?.isVariadic) mergeInTwoStages(cx, type, index);
   else splitLanewise(cx, type, index);
 };
@@ -91,5 +104,5 @@ export const moreElements: Resizer = (cx, type) => {
     const lanes = padded(own, type.lanes, () => filler);
     return b.merge(source.type.withLanes(type.lanes), lanes);
   });
-  convertResult(cx, type, keepFirstLanes);
+  if (inst.results.at(0)?.type.isVector) convertResult(cx, type, keepFirstLanes);
 };

@@ -7,6 +7,7 @@
  *                                    %c:_(s8) = G_TRUNC %2
  */
 import { allOnes, toSigned, wrap } from '../../../core/numeric/integer';
+import { formatOf } from '../../floats';
 import { operandOf } from '../../instruction';
 import { byOpcode } from '../../opcodes';
 import { scalar, type LowLevelType } from '../../types';
@@ -41,7 +42,10 @@ const throughout =
     extendSources(cx, type, how, places ?? allSources(inst));
     truncateResult(cx, type);
     const flags = inst.flags.filter((flag) => !BROKEN_BY_OPEN_BITS.includes(flag));
-    if (flags.length < inst.flags.length) b.fn.change(inst, { flags });
+    const lost = inst.flags.filter((flag) => !flags.includes(flag)).join(' and ');
+    if (lost === '') return;
+    b.fn.change(inst, { flags });
+    cx.note(`Unlike llc, irlab drops ${lost} here: the new top bits could break that promise`);
   };
 
 const sourcesOnly =
@@ -184,11 +188,49 @@ const unmergedParts: Resizer = ({ inst: { results, sources }, b }, type) => {
   return results.forEach((result, index) => b.merge(result, groups[index]));
 };
 
+const extractedLane: Resizer = (cx, type) => {
+  extendSources(cx, type.withLanes(cx.inst.sources[0].type.lanes), 'G_ANYEXT', [0]);
+  truncateResult(cx, type);
+};
+
+const insertedLane: Resizer = (cx, type) => {
+  const whole = type.withLanes(cx.inst.result.type.lanes);
+  convertSources(cx, [0, 1], (source) => cx.b.op('G_ANYEXT', source.type.isVector ? whole : type, source));
+  truncateResult(cx, whole);
+};
+
+const FLOAT_ARITHMETIC = `FADD FSUB FMUL FDIV FREM FMA FMAD FCANONICALIZE FMINNUM FMAXNUM FMINNUM_IEEE
+  FMAXNUM_IEEE FMINIMUMNUM FMAXIMUMNUM FCEIL FFLOOR INTRINSIC_TRUNC INTRINSIC_ROUNDEVEN FSIN FCOS FPOW
+  FLOG FLOG10 FEXP FEXP10`;
+
+function extendFloats(cx: Context, type: LowLevelType, places: number[]): void {
+  if (places.some((place) => !formatOf(cx.inst.sources[place].type))) noWay();
+  convertSources(cx, places, (source) => cx.b.op('G_FPEXT', type, source));
+}
+
+const floatSources: Resizer = (cx, type) => extendFloats(cx, type, allSources(cx.inst));
+
+const floatResult: Resizer = (cx, type) => {
+  if (!formatOf(cx.inst.result.type)) noWay();
+  convertResult(cx, type, (old, result) => cx.b.op('G_FPTRUNC', old, result));
+};
+
+const floatsThroughout: Resizer = (cx, type, index) => {
+  floatSources(cx, type, index);
+  floatResult(cx, type, index);
+};
+
+/** The first operand and result are floats, and any others are exponents. */
+const floatValue: Resizer = (cx, type, index) => {
+  extendFloats(cx, type, [0]);
+  floatResult(cx, type, index);
+};
+
 export const WIDEN = byOpcode<Resizer>({
   'ADD SUB MUL AND OR XOR FREEZE PHI SEXT_INREG': throughout('G_ANYEXT'),
-  'SMIN SMAX ABS': throughout('G_SEXT'),
+  'SMIN SMAX ABS SDIV SREM': throughout('G_SEXT'),
   'UMIN UMAX UDIV UREM': throughout('G_ZEXT'),
-  'IMPLICIT_DEF PTRTOINT LOAD': truncateResult,
+  'IMPLICIT_DEF PTRTOINT LOAD ZEXTLOAD SEXTLOAD': truncateResult,
   SELECT: either(throughout('G_ANYEXT', [1, 2])),
   SHL: shift('G_ANYEXT'),
   LSHR: shift('G_ZEXT'),
@@ -197,7 +239,22 @@ export const WIDEN = byOpcode<Resizer>({
   INTTOPTR: sourcesOnly('G_ZEXT', 0),
   PTR_ADD: sourcesOnly('G_SEXT', 1),
   PTRMASK: sourcesOnly('G_ZEXT', 1),
-  STORE: sourcesOnly('G_ANYEXT', 0),
+  STORE(cx, type) {
+    extendSources(cx, type, cx.inst.sources[0].type.bits === 1 ? 'G_ZEXT' : 'G_ANYEXT', [0]);
+  },
+  'SDIVREM UDIVREM'({ inst: { opcode, sources, results }, b }, type) {
+    const wide = sources.map((source) => b.op(extensionFor(opcode), type, source));
+    b.build(opcode, [type, type], wide).forEach((each, at) => b.op('G_TRUNC', results[at], each));
+  },
+  [FLOAT_ARITHMETIC]: floatsThroughout,
+  'FPOWI FLDEXP STRICT_FLDEXP': either(floatValue, sourcesOnly('G_SEXT', 1)),
+  FFREXP: either(floatValue),
+  FCMP: either(truncateResult, floatSources),
+  'FPTOSI FPTOUI LROUND LLROUND INTRINSIC_LRINT INTRINSIC_LLRINT': either(truncateResult, floatSources),
+  SITOFP: either(floatResult, sourcesOnly('G_SEXT', 0)),
+  UITOFP: either(floatResult, sourcesOnly('G_ZEXT', 0)),
+  EXTRACT_VECTOR_ELT: either(extractedLane, noWay, sourcesOnly('G_ZEXT', 1)),
+  INSERT_VECTOR_ELT: either(noWay, insertedLane, sourcesOnly('G_ZEXT', 2)),
   CONSTANT: constant,
   ICMP: either(truncateResult, comparison),
   'BSWAP BITREVERSE': reversal,

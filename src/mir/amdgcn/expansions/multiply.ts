@@ -4,13 +4,13 @@
  * Column n of a long multiplication is the sum of all x[i] × y[n - i]. A chain of multiply-adds
  * makes that sum in words n and n + 1 of the result, and its overflows are carries into word n + 2.
  */
-import type { Register } from '../instruction';
-import type { Context, Expansion } from '../legalize/actions/action';
-import type { Builder } from '../legalize/builder';
-import { knownBits } from '../legalize/known-bits';
-import { present } from '../../core/support/invariant';
-import { s1, s32, s64 } from './register-types';
-import type { Subtarget } from './subtargets';
+import type { Register } from '../../instruction';
+import type { Context, Expansion } from '../../legalize/actions/action';
+import type { Builder } from '../../legalize/builder';
+import { knownBits } from '../../legalize/known-bits';
+import { present } from '../../../core/support/invariant';
+import { s1, s32, s64 } from '../register-types';
+import type { Subtarget } from '../subtargets';
 
 export function multiplyWide({ multiplyAdd }: Subtarget): Expansion {
   return (cx) => {

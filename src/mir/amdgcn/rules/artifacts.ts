@@ -15,12 +15,12 @@ import {
   scalarize,
   toPowerOfTwo,
   type Rule,
-} from '../legalize/rules';
-import { isPowerOfTwo, nextPowerOfTwo, roundUp } from '../legalize/sizes';
-import { scalar, type LowLevelType } from '../types';
-import { packPair } from './expansions';
+  type Rules,
+} from '../../legalize/rules';
+import { isPowerOfTwo, nextPowerOfTwo, roundUp } from '../../legalize/sizes';
+import { scalar, type LowLevelType } from '../../types';
+import { packPair } from '../expansions/bits';
 import {
-  allocatedBits,
   evenLanes,
   fillsRegisters,
   hasRegisterClass,
@@ -28,23 +28,26 @@ import {
   s16,
   s32,
   s64,
+  toAllocatedSize,
   v2s16,
   v2s32,
   MAX_REGISTER_WIDTH,
   WORD_VECTORS,
-} from './register-types';
-import type { Subtarget } from './subtargets';
+} from '../register-types';
+import type { Subtarget } from '../subtargets';
 
-const bothFillRegisters = legalIf((types) => types.every(fillsRegisters));
+function bothFillRegisters(subtarget: Subtarget): Rule {
+  return legalIf((types) => types.every((type) => fillsRegisters(type, subtarget)));
+}
 
 function hasAwkwardLanes({ isVector, element: { bits } }: LowLevelType): boolean {
   return isVector && (bits < 8 || bits > 512 || !isPowerOfTwo(bits));
 }
 
 /** `whole` and `part` say which type variable is which. */
-function mergeRules(whole: number, part: number): Rule[] {
+function mergeRules(whole: number, part: number, subtarget: Subtarget): Rule[] {
   return [
-    bothFillRegisters,
+    bothFillRegisters(subtarget),
     lowerIf((types) => types[whole].bits === 32),
     atLeast(part, 16),
     toPowerOfTwo(part, 16),
@@ -85,10 +88,7 @@ function buildVectorRules({ hasPacked16Bits }: Subtarget): Rule[] {
     mostLanes(0, s32, 32),
     mostLanes(0, s64, 16),
     resize('fewer elements', 0, ({ element, lanes }) => element.bits === 16 && lanes > 2 && v2s16),
-    resize('more elements', 0, (type) => {
-      const bits = fillsRegisters(type) ? allocatedBits(type.bits) : type.bits;
-      return bits > type.bits && type.withLanes(bits / type.element.bits);
-    }),
+    toAllocatedSize(0),
     ...(hasPacked16Bits
       ? [elementsAtLeast(0, 16)]
       : [customIf(oneOf(v2s16), packPair), elementsAtLeast(0, 32)]),
@@ -96,7 +96,7 @@ function buildVectorRules({ hasPacked16Bits }: Subtarget): Rule[] {
   ];
 }
 
-export function artifactRules(subtarget: Subtarget): Record<string, Rule[]> {
+export function artifactRules(subtarget: Subtarget): Rules {
   return {
     'SEXT ZEXT ANYEXT': [
       legalFor([s64, s32], [s32, s16], [s64, s16], [s32, s1], [s64, s1], [s16, s1]),
@@ -116,13 +116,13 @@ export function artifactRules(subtarget: Subtarget): Record<string, Rule[]> {
       legalIf(always),
     ],
     BITCAST: [legalIf((types) => types.every(hasRegisterClass)), lower],
-    MERGE_VALUES: mergeRules(0, 1),
-    UNMERGE_VALUES: mergeRules(1, 0),
+    MERGE_VALUES: mergeRules(0, 1, subtarget),
+    UNMERGE_VALUES: mergeRules(1, 0, subtarget),
     EXTRACT: fieldRules(1, 0),
     INSERT: fieldRules(0, 1),
     BUILD_VECTOR: buildVectorRules(subtarget),
     CONCAT_VECTORS: [
-      bothFillRegisters,
+      bothFillRegisters(subtarget),
       mostLanes(0, s32, 32),
       mostLanes(1, s16, 2),
       mostLanes(0, s16, 64),

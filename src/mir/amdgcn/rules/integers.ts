@@ -1,37 +1,37 @@
-/** What is legal on amdgcn, and what to do about the rest. */
+/** The rules for integers and pointers, and for what passes any value on. */
 import {
   always,
   atLeast,
   atMost,
   between,
+  customFor,
   customIf,
   elementsAtLeast,
   exactLanes,
-  firstOf,
   legalFor,
   legalIf,
   lower,
   lowerIf,
   mostLanes,
-  notCovered,
   oneOf,
   resize,
-  RuleTable,
   scalarize,
   sizedLike,
   toMultipleOf,
   toPowerOfTwo,
   when,
   type Rule,
-} from '../legalize/rules';
-import { pointer, scalar, vector, type LowLevelType } from '../types';
-import { artifactRules } from './artifact-rules';
-import { countLeadingNarrow, countZeros, divideUnsigned } from './expansions';
-import { AMDGCN } from './machine';
-import { multiplyWide } from './multiply';
+  type Rules,
+} from '../../legalize/rules';
+import { scalar, vector, type LowLevelType } from '../../types';
+import { countLeadingNarrow, countZeros } from '../expansions/bits';
+import { divideIntegers } from '../expansions/division';
+import { multiplyWide } from '../expansions/multiply';
+import { AddressSpace } from '../machine';
 import {
   evenLanes,
   hasRegisterClass,
+  pointerTo,
   s1,
   s16,
   s32,
@@ -42,13 +42,10 @@ import {
   v4s16,
   MAX_REGISTER_WIDTH,
   WORD_VECTORS,
-} from './register-types';
-import type { Subtarget } from './subtargets';
+} from '../register-types';
+import type { Subtarget } from '../subtargets';
 
-type Rules = Record<string, Rule[]>;
-
-const pointerTo = (space: number): LowLevelType => pointer(space, AMDGCN.pointerBits(space));
-const [flat, global, local, scratch] = [0, 1, 3, 5].map(pointerTo);
+const [local, scratch] = [AddressSpace.local, AddressSpace.private].map(pointerTo);
 const BUFFER_POINTERS = [7, 8, 9].map(pointerTo);
 
 const isCondition = (type: LowLevelType): boolean => type === s1 || type === s32;
@@ -85,7 +82,7 @@ function arithmeticRules(subtarget: Subtarget): Rules {
       scalarize(0),
       lower,
     ],
-    'UDIV UREM': [customIf(oneOf(s32), divideUnsigned), atLeast(0, 32), scalarize(0), notCovered],
+    'SDIV UDIV SREM UREM SDIVREM UDIVREM': [customFor(divideIntegers, s32, s64), between(0, 32, 64), toPowerOfTwo(0, 32), scalarize(0)],
     'UADDO USUBO UADDE USUBE SADDE SSUBE': [
       legalFor([s32, s1], [s32, s32]),
       between(0, 32, 32),
@@ -244,39 +241,6 @@ function valueRules({ has16Bits }: Subtarget): Rules {
   };
 }
 
-/** Only plain, naturally aligned accesses of up to 128 bits to flat or global memory. */
-const plainAccess: Rule = (types, memory) => {
-  const [value, address] = types;
-  const [, accessed, rest] = /^\((?:volatile )?(?:load|store) \((.*?)\)(.*)/.exec(memory) ?? [];
-  const isPlain = [flat, global].includes(address) && rest?.includes('align') === false;
-  if (!isPlain || ![8, 16, 32, 64, 128].includes(value.bits)) return undefined;
-  if (value === s32 && ['s8', 's16'].includes(accessed)) return { action: 'legal' };
-  if (accessed !== value.text) return undefined;
-  return firstOf(
-    legalFor(s32, s64, v2s16, v4s16, v2s32, vector(4, s32), vector(2, s64)),
-    legalIf(() => value.isPointer && value.bits <= 64),
-    resize('bitcast', 0, ({ element, bits, isVector }) => {
-      return isVector && element === s8 && bits <= 32 && scalar(bits);
-    }),
-    atLeast(0, 32),
-  )(types, memory);
-};
-
-/** The float instructions are here as far as expanding a division needs them. */
-const PARTLY_COVERED: Rules = {
-  'LOAD STORE': [plainAccess, notCovered],
-  FMUL: [legalFor(s32), notCovered],
-  'UITOFP FPTOUI': [legalFor([s32, s32]), notCovered],
-  FCONSTANT: [legalFor(s32), notCovered],
-};
-
-export function amdgcnRules(subtarget: Subtarget): RuleTable {
-  return new RuleTable({
-    ...artifactRules(subtarget),
-    ...arithmeticRules(subtarget),
-    ...bitRules(subtarget),
-    ...valueRules(subtarget),
-    ...POINTER_RULES,
-    ...PARTLY_COVERED,
-  });
+export function integerRules(subtarget: Subtarget): Rules {
+  return { ...arithmeticRules(subtarget), ...bitRules(subtarget), ...valueRules(subtarget), ...POINTER_RULES };
 }
