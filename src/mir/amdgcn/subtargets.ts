@@ -2,7 +2,7 @@
 import { didYouMean } from '../../core/support/nearest-names';
 
 /** What only some CPUs have. */
-type Trait = 'fast-fma' | 'no-mad' | 'packed-floats' | 'scalar-floats' | 'lds-bug' | 'trap-bug';
+type Trait = 'fast-fma' | 'no-mad' | 'wide-registers' | 'scalar-floats' | 'lds-bug' | 'trap-bug';
 
 /** The CPUs of a family differ in nothing that the legalizer asks about. */
 const FAMILIES: readonly [family: string, generation: number, traits: Trait[], others: string][] = [
@@ -14,8 +14,8 @@ const FAMILIES: readonly [family: string, generation: number, traits: Trait[], o
   ['gfx803', 8, [], 'gfx802 gfx805 gfx810 fiji iceland tonga tongapro polaris10 polaris11 stoney'],
   ['gfx900', 9, ['fast-fma'], 'gfx902 gfx904 gfx906 gfx909 gfx90c'],
   ['gfx908', 9, ['fast-fma'], ''],
-  ['gfx90a', 9, ['fast-fma', 'packed-floats'], ''],
-  ['gfx942', 9, ['fast-fma', 'packed-floats', 'no-mad'], ''],
+  ['gfx90a', 9, ['fast-fma', 'wide-registers'], ''],
+  ['gfx942', 9, ['fast-fma', 'wide-registers', 'no-mad'], ''],
   ['gfx1010', 10, ['fast-fma', 'lds-bug'], 'gfx1011 gfx1012 gfx1013'],
   ['gfx1030', 10, ['fast-fma', 'no-mad'], 'gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036'],
   ['gfx1100', 11, ['fast-fma', 'no-mad', 'trap-bug'], 'gfx1101 gfx1102 gfx1103'],
@@ -44,6 +44,8 @@ export interface Subtarget {
    * where only half of its result is wanted.
    */
   readonly multiplyAdd: 'none' | 'quick' | 'slow';
+  /** A 64-bit value must start at an even register. */
+  readonly hasAlignedPairs: boolean;
   readonly hasFastFma: boolean;
   /** The float multiply-add that rounds twice and flushes subnormal numbers to zero. */
   readonly hasMad: boolean;
@@ -94,9 +96,10 @@ export function subtargetOf(
     hasPacked16Bits: generation >= 9,
     has16BitRegisters: generation >= 11 && isOn('real-true16', true),
     multiplyAdd: generation < 7 ? 'none' : generation < 10 ? 'quick' : 'slow',
+    hasAlignedPairs: traits.includes('wide-registers'),
     hasFastFma: traits.includes('fast-fma'),
     hasMad: !traits.includes('no-mad'),
-    hasPackedFloats: traits.includes('packed-floats'),
+    hasPackedFloats: traits.includes('wide-registers'),
     hasScalarFloats: traits.includes('scalar-floats'),
     allowsUnaligned: isOn('unaligned-access-mode', os === 'amdhsa'),
     hasLocalAlignmentBug: traits.includes('lds-bug') && !isOn('cumode', false),

@@ -201,6 +201,12 @@ export class Builder {
     );
   }
 
+  /** Like {@link cast}, but a vector of pointers is cast whole. */
+  reinterpret(destination: Destination, source: Register): Register {
+    const isDirect = typeOf(destination).isVector && source.type.isVector;
+    return isDirect ? this.op('G_BITCAST', destination, source) : this.cast(destination, source);
+  }
+
   asInteger(source: Register): Register {
     return source.type.isScalar ? source : this.cast(scalar(source.type.bits), source);
   }

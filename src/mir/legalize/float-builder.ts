@@ -24,6 +24,11 @@ export class FloatBuilder {
     return new FloatBuilder(this.b, this.type);
   }
 
+  /** For steps whose rounding errors are accounted for, which fusing them would change. */
+  get unfused(): FloatBuilder {
+    return new FloatBuilder(this.b, this.type, this.flags.filter((flag) => flag !== 'contract'));
+  }
+
   as(type: LowLevelType): FloatBuilder {
     return new FloatBuilder(this.b, type, this.flags);
   }

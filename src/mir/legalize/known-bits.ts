@@ -74,6 +74,12 @@ export function knownBits(wanted: Register, depth: number, lane?: number): Known
       return of(sources[0]).rearranged((bits) => reverseBits(bits, width, 1));
     case 'G_ABS':
       return unknown.withLeadingZeros(signBits(sources[0], depth - 1) - 1);
+    case 'G_UMULH':
+    case 'G_SMULH': {
+      const how = opcode === 'G_SMULH' ? 'signed' : 'unsigned';
+      const [a, b] = sources.map((source) => of(source).resized(2 * width, how));
+      return computeKnownBits('mul', a, b).rearranged((bits) => bits >> BigInt(width), width);
+    }
     case 'G_ZEXTLOAD':
       return unknown.withZeros(~allOnes(loadedBits(inst)));
     case 'G_ICMP':

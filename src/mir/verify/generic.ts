@@ -103,7 +103,7 @@ const extractsField: Check = (to) => to.isVector && 'does not work on vectors';
 
 function holdsLane(whole: LowLevelType, lane: LowLevelType, index: LowLevelType): Complaint {
   if (!whole.isVector || whole.element !== lane) return `finds no ${lane.text} in ${whole.text}`;
-  return !index.isScalar && 'needs an integer as its index';
+  return index.text !== 's32' && `needs an s32 as its index, not ${index.text}`;
 }
 
 const CHECKS: Readonly<Record<string, Check | undefined>> = {

@@ -12,7 +12,7 @@ import { mindsSubnormals } from './subnormals';
 const Exponent = { least: -149, leastNormal: -126, infinite: 128 } as const;
 
 const LOG2_10 = Math.log2(10);
-const HEAD_BITS = FLOAT_PRECISION / 2 - 1;
+const HEAD_BITS = FLOAT_PRECISION / 2;
 
 function powerOf2(f: FloatBuilder, x: Register): Register {
   return f.type === s16 ? f.op('G_FEXP2', x) : call(f, 'exp2', x);
@@ -67,9 +67,7 @@ function preciseExponential(cx: Context, factor: number, { hasFastFma }: Subtarg
   const f = FloatBuilder.like(cx);
   const [product, lacking] = (hasFastFma ? fusedProduct : splitProduct)(f, x, factor);
   const whole = f.op('G_INTRINSIC_ROUNDEVEN', product);
-  // Fused with the product, this difference would count what that lacks a second time.
-  const unfused = new FloatBuilder(cx.b, s32, flags.filter((flag) => flag !== 'contract'));
-  const rest = f.add(unfused.subtract(product, whole), lacking);
+  const rest = f.add(f.unfused.subtract(product, whole), lacking);
   const raised = f.op('G_FLDEXP', powerOf2(f, rest), cx.b.op('G_FPTOSI', s32, whole));
   const plain = f.withoutFlags;
   const floored = plain.select(plain.compare('olt', x, Exponent.least / factor), 0, raised);

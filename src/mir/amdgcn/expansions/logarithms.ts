@@ -32,13 +32,14 @@ export const logarithmBase2: Expansion = (cx) => {
   return 'llvm.amdgcn.log of an operand that is not subnormal';
 };
 
-function preciseProduct(f: FloatBuilder, x: Register, constant: number, { hasFastFma }: Subtarget): Register {
+function preciseProduct(floats: FloatBuilder, x: Register, constant: number, { hasFastFma }: Subtarget): Register {
+  const f = floats.unfused;
   if (hasFastFma) {
     const [product, rest] = fusedProduct(f, x, constant);
     return f.add(product, rest);
   }
   const [head, tail] = inTwoParts(constant, FLOAT_PRECISION / 2);
-  const [high, low] = halvesOf(f, x);
+  const [high, low] = halvesOf(floats, x);
   const small = f.add(f.multiply(high, tail), f.multiply(low, tail));
   return f.add(f.multiply(high, head), f.add(f.multiply(low, head), small));
 }

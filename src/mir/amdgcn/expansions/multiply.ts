@@ -12,9 +12,9 @@ import { present } from '../../../core/support/invariant';
 import { s1, s32, s64 } from '../register-types';
 import type { Subtarget } from '../subtargets';
 
-export function multiplyWide({ multiplyAdd }: Subtarget): Expansion {
+export function multiplyWide({ multiplyAdd, hasAlignedPairs }: Subtarget): Expansion {
   return (cx) => {
-    const product = new Product(cx, multiplyAdd === 'quick');
+    const product = new Product(cx, multiplyAdd === 'quick', hasAlignedPairs);
     cx.b.merge(cx.inst.result, product.compute());
     return 'a long multiplication of 32-bit words';
   };
@@ -29,10 +29,13 @@ class Product {
   private readonly words: (Register | undefined)[] = [];
   /** The carries that wait to be added to each word. */
   private readonly carries: Register[][];
+  /** From adding the last odd column to the result. */
+  private oddCarry: Register | undefined = undefined;
 
   constructor(
     private readonly cx: Context,
     private readonly usesHalfResults: boolean,
+    private readonly keepsOddColumnsApart: boolean,
   ) {
     this.b = cx.b;
     [this.x, this.y] = cx.inst.sources.map((source) => cx.b.split(s32, source));
@@ -45,10 +48,28 @@ class Product {
     // Even columns go first, since their pairs of words do not overlap.
     for (let even = 0; even <= length; even += 2) {
       const columns = [even, even - 1].filter((column) => column >= 0 && column < length);
-      for (const column of columns) this.sumColumn(column);
+      for (const column of columns) {
+        if (column % 2 === 1 && this.keepsOddColumnsApart) this.sumColumnApart(column);
+        else this.sumColumn(column);
+      }
       for (const column of columns.toReversed()) this.addCarries(column);
     }
     return this.x.map((_, column) => this.words[column] ?? this.b.constant(s32, 0));
+  }
+
+  /** Where a pair of registers must start at an even one, an odd column is added afterwards. */
+  private sumColumnApart(column: number): void {
+    const { b, words } = this;
+    const places = [column, column + 1].filter((place) => place < this.x.length);
+    const earlier = places.map((place) => present(words[place], 'a summed column'));
+    words[column] = words[column + 1] = undefined;
+    this.sumColumn(column);
+    places.forEach((place, index) => {
+      const terms = [earlier[index], words[place] ?? b.constant(s32, 0)];
+      if (this.oddCarry) [words[place], this.oddCarry] = this.add(terms[0], terms[1], this.oddCarry);
+      else if (places.length === 1) words[place] = b.binary('G_ADD', terms[0], terms[1]);
+      else [words[place], this.oddCarry] = b.build('G_UADDO', [s32, s1], terms);
+    });
   }
 
   private sumColumn(column: number): void {

@@ -1,7 +1,7 @@
 /** The rules for floats. */
 import {
   atLeast, between, customFor, exactLanes, legalFor, legalIf, lower, lowerIf, mostLanes,
-  notCovered, oneOf, resize, scalarize, toPowerOfTwo, when, type Rule, type Rules,
+  oneOf, resize, scalarize, toPowerOfTwo, when, type Rule, type Rules,
 } from '../../legalize/rules';
 import type { LowLevelType } from '../../types';
 import { floatOfLong, longOfFloat } from '../expansions/conversions';
@@ -65,7 +65,7 @@ function comparisonRules(subtarget: Subtarget, { isIeee }: FloatMode): Rules {
   return {
     'FMINNUM_IEEE FMAXNUM_IEEE': [legalIf(isNative), ...toNative],
     'FMINNUM FMAXNUM FMINIMUMNUM FMAXIMUMNUM': [(isIeee ? lowerIf : legalIf)(isNative), ...toNative],
-    'FMINIMUM FMAXIMUM': [lowerIf(oneOf(v2s16)), exactLanes(0, s16, 2), scalarize(0), lower],
+    'FMINIMUM FMAXIMUM': [lowerIf(oneOf(v2s16)), exactLanes(0, s16, 2), scalarize(0), atLeast(0, hasPacked16Bits ? 16 : 32), lower],
     FCMP: [
       tested,
       ...(hasScalarFloats ? [legalFor([s32, s16], [s32, s32])] : []),
@@ -119,7 +119,7 @@ function roundingRules(subtarget: Subtarget): Rules {
   const scaled = [[s32, s32], [s64, s32], ...(has16Bits ? [[s16, s16]] : [])];
   return {
     'FFLOOR FCEIL INTRINSIC_TRUNC INTRINSIC_ROUNDEVEN': rounding,
-    'INTRINSIC_ROUND FRINT FNEARBYINT': [scalarize(0), lower],
+    'INTRINSIC_ROUND FRINT': [scalarize(0), lower],
     'FLDEXP STRICT_FLDEXP': [
       legalFor(...scaled),
       scalarize(0),
@@ -129,8 +129,7 @@ function roundingRules(subtarget: Subtarget): Rules {
     FFREXP: [
       customFor(splitFloat(subtarget), ...scaled, ...(has16Bits ? [[s16, s32]] : [])),
       scalarize(0),
-      ...(has16Bits ? [] : [atLeast(0, 32)]),
-      notCovered,
+      ...(has16Bits ? [] : [atLeast(0, 32), atLeast(1, 32)]),
     ],
   };
 }

@@ -47,10 +47,11 @@ function byAccess(subtarget: Subtarget, ...rules: AccessRule[]): Rule {
 const isResource = ({ element }: LowLevelType): boolean =>
   element.isPointer && element.addressSpace === AddressSpace.bufferResource;
 
-/** The instructions for more than 64 bits take only vectors of 32-bit or 64-bit integers. */
+/** No instruction takes a vector of pointers, and those for over 64 bits take only lanes of 32 or 64. */
 function wantsWords(type: LowLevelType): boolean {
   const { bits, isVector, element } = type;
-  return bits > 64 && !isResource(type) && !(isVector && element.isScalar && [32, 64].includes(element.bits));
+  if (isVector && element.isPointer) return !isResource(type);
+  return bits > 64 && !isResource(type) && !(isVector && [32, 64].includes(element.bits));
 }
 
 function isAlignedEnough({ subtarget, inMemory: { bits }, space, align }: Access): boolean {
@@ -128,7 +129,7 @@ const split: AccessRule = (access) => {
 
 /** Only a word can be extended by a load, or truncated by a store. */
 const extendedFromWord: AccessRule = ({ value, inMemory }) =>
-  !value.isVector && value.bits > 32 && inMemory.bits < value.bits && { action: 'narrow', index: 0, type: s32 };
+  !value.isVector && value.bits > 32 && inMemory.bits <= 32 && { action: 'narrow', index: 0, type: s32 };
 
 export function loadAndStoreRules(subtarget: Subtarget): Rules {
   const misaligned = misalignmentOn(subtarget);

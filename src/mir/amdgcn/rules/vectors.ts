@@ -11,8 +11,6 @@ import { packTruncatedPair } from '../expansions/bits';
 import { allocatedBits, MAX_REGISTER_WIDTH, s32, s64, toAllocatedSize, v2s16 } from '../register-types';
 import type { Subtarget } from '../subtargets';
 
-const INDEX = 2;
-
 const hasConstantIndex: Test = (_, inst) =>
   inst !== undefined && constantBehindCasts(inst.sources[inst.sources.length - 1]) !== undefined;
 
@@ -22,7 +20,7 @@ function laneRules(whole: number, lane: number): Rule[] {
   const isIndexable: Test = (types) => {
     const { bits, element } = types[whole];
     const fits = bits <= MAX_REGISTER_WIDTH && allocatedBits(bits) === bits;
-    return (element.bits === 32 || element.bits === 64) && fits && types[INDEX] === s32;
+    return (element.bits === 32 || element.bits === 64) && fits;
   };
   return [
     customIf((types, inst) => isIndexable(types) && hasConstantIndex(types, inst), accessKnownLane),
@@ -33,7 +31,6 @@ function laneRules(whole: number, lane: number): Rule[] {
       return element.bits % 64 === 0 ? vector(bits / 64, s64) : vector(bits / 32, s32);
     }),
     between(lane, 32, 64),
-    between(INDEX, 32, 32),
     toAllocatedSize(whole),
     customIf(hasConstantIndex, accessKnownLane),
     // `llc` takes what is left through a slot on the stack.
@@ -41,7 +38,7 @@ function laneRules(whole: number, lane: number): Rule[] {
   ];
 }
 
-const REDUCIBLE = 'ADD MUL AND OR XOR SMIN SMAX UMIN UMAX FMIN FMAX FMINIMUM FMAXIMUM';
+const REDUCIBLE = 'ADD MUL AND OR XOR SMIN SMAX UMIN UMAX FMUL FMIN FMAX FMINIMUM FMAXIMUM';
 
 export function vectorRules({ hasPacked16Bits }: Subtarget): Rules {
   return {

@@ -8,8 +8,8 @@ const access: Resizer = (cx, type) => {
   const { inst, b } = cx;
   const [old] = inst.memory;
   if (old.type?.bits !== type.bits) noWay();
-  if (inst.opcode === 'G_STORE') convertSources(cx, [0], (value) => b.cast(type, value));
-  else convertResult(cx, type, (value, result) => b.cast(value, result));
+  if (inst.opcode === 'G_STORE') convertSources(cx, [0], (value) => b.reinterpret(type, value));
+  else convertResult(cx, type, (value, result) => b.reinterpret(value, result));
   b.fn.change(inst, { memory: [partOf(old, 0, type)] });
 };
 

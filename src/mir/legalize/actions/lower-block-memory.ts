@@ -50,7 +50,7 @@ function plan({ inst, b: { fn } }: Context, length: number, misaligned: Misalign
   const space = memory[0].addressSpace;
   const object = stackObjectAt(fn, sources[0]);
   const isWide = object !== undefined || align >= WIDEST_BYTES || misaligned(64, space, align) !== 'illegal';
-  const mayOverlap = opcode !== 'G_MEMMOVE' && !memory.some(isVolatile);
+  const mayOverlap = opcode !== 'G_MEMMOVE' && !isVolatile(memory[0]);
   const chunks = chunksOf(length, isWide ? WIDEST_BYTES : 1, (bytes) => {
     return mayOverlap && misaligned(8 * bytes, space, object === undefined ? align : 1) === 'fast';
   });

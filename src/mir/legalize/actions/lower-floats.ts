@@ -107,12 +107,21 @@ const extremeNumber: Expansion = (cx) => {
   return `${strict} of operands that are no signalling NaNs`;
 };
 
+function isNeverNan(register: Register): boolean {
+  const constant = floatIn(register);
+  return constant ? constant.category !== 'nan' : register.definition?.flags.includes('nnan') === true;
+}
+
 const extremeOrNan: Expansion = (cx) => {
   const { opcode, result, sources, flags } = cx.inst;
   const f = floatsLike(cx).withoutFlags;
   const strict = `${opcode.slice(0, 6)}NUM_IEEE`;
   const extreme = f.op(strict, ...sources);
-  const mayBeNan = !flags.includes('nnan');
+  const numbers = sources.filter(isNeverNan).length;
+  const mayBeNan = !flags.includes('nnan') && numbers < sources.length;
+  if (mayBeNan && numbers > 0) {
+    cx.note('Unlike llc, irlab checks for a NaN even though one operand cannot be one');
+  }
   cx.b.op('COPY', result, mayBeNan ? f.select(f.compare('ord', sources[0], sources[1]), extreme, NaN) : extreme);
   return mayBeNan ? `${strict}, and a select of NaN if either operand is one` : strict;
 };
@@ -122,7 +131,7 @@ export const LOWER_FLOATS = byOpcode<Expansion>({
   FMAD: multiplyAdd,
   FCOPYSIGN: copySign,
   INTRINSIC_ROUND: roundAwayFromZero,
-  'FRINT FNEARBYINT': roundToEven,
+  FRINT: roundToEven,
   'LROUND LLROUND': roundToInteger('G_INTRINSIC_ROUND'),
   'INTRINSIC_LRINT INTRINSIC_LLRINT': roundToInteger('G_FRINT'),
   FPOWI: integerPower,

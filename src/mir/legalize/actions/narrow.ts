@@ -196,11 +196,9 @@ export const NARROW = byOpcode<Resizer>({
   'PTR_ADD PTRMASK': truncateSource(1),
   PTRTOINT: extendResult,
   'LOAD ZEXTLOAD SEXTLOAD STORE': narrowAccess,
-  EXTRACT_VECTOR_ELT: (cx, type, index) => (index === 2 ? truncateSource(1) : noWay)(cx, type, index),
-  INSERT_VECTOR_ELT: (cx, type, index) => (index === 2 ? truncateSource(2) : noWay)(cx, type, index),
   'FLDEXP STRICT_FLDEXP': exponent,
-  FPEXT({ inst: { result, sources }, b }, type) {
-    b.op('G_FPEXT', result, b.op('G_FPEXT', type, sources[0]));
+  FPEXT(cx, type) {
+    convertResult(cx, type, (old, result) => cx.b.op('G_FPEXT', old, result));
   },
   // Every half that is an integer fits 32 bits.
   'FPTOSI FPTOUI'(cx, type) {

@@ -200,7 +200,7 @@ const insertedLane: Resizer = (cx, type) => {
 };
 
 const FLOAT_ARITHMETIC = `FADD FSUB FMUL FDIV FREM FMA FMAD FCANONICALIZE FMINNUM FMAXNUM FMINNUM_IEEE
-  FMAXNUM_IEEE FMINIMUMNUM FMAXIMUMNUM FCEIL FFLOOR INTRINSIC_TRUNC INTRINSIC_ROUNDEVEN FSIN FCOS FPOW
+  FMAXNUM_IEEE FMINIMUMNUM FMAXIMUMNUM FMINIMUM FMAXIMUM FCEIL FFLOOR INTRINSIC_TRUNC INTRINSIC_ROUNDEVEN FSIN FCOS FPOW
   FLOG FLOG10 FEXP FEXP10`;
 
 function extendFloats(cx: Context, type: LowLevelType, places: number[]): void {
@@ -248,13 +248,16 @@ export const WIDEN = byOpcode<Resizer>({
   },
   [FLOAT_ARITHMETIC]: floatsThroughout,
   'FPOWI FLDEXP STRICT_FLDEXP': either(floatValue, sourcesOnly('G_SEXT', 1)),
-  FFREXP: either(floatValue),
+  FFREXP: either(floatValue, ({ inst, b }, type) => {
+    const [fraction, exponent] = inst.results;
+    b.op('G_TRUNC', exponent, b.build(inst.opcode, [fraction, type], inst.sources, inst.flags)[1]);
+  }),
   FCMP: either(truncateResult, floatSources),
   'FPTOSI FPTOUI LROUND LLROUND INTRINSIC_LRINT INTRINSIC_LLRINT': either(truncateResult, floatSources),
   SITOFP: either(floatResult, sourcesOnly('G_SEXT', 0)),
   UITOFP: either(floatResult, sourcesOnly('G_ZEXT', 0)),
-  EXTRACT_VECTOR_ELT: either(extractedLane, noWay, sourcesOnly('G_ZEXT', 1)),
-  INSERT_VECTOR_ELT: either(noWay, insertedLane, sourcesOnly('G_ZEXT', 2)),
+  EXTRACT_VECTOR_ELT: either(extractedLane),
+  INSERT_VECTOR_ELT: either(noWay, insertedLane),
   CONSTANT: constant,
   ICMP: either(truncateResult, comparison),
   'BSWAP BITREVERSE': reversal,
