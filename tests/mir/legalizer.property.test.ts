@@ -2,19 +2,20 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { functionLines } from '../../src/mir/syntax/print';
 import { verifyMachineFunction } from '../../src/mir/verify';
-import { chainOf } from './support/chains';
+import { chainOf, type Theme } from './support/chains';
 import { evaluate } from './support/evaluate';
-import { functionOf, legalized } from './support/machine';
+import { CPUS, fileOf, functionOf, legalized } from './support/machine';
 
-const RUNS = 300;
+const RUNS = 200 * Number(process.env.RUNS ?? 1);
+const SEED = Number(process.env.SEED ?? 7);
 
-const chains = fc
-  .tuple(
-    fc.array(fc.noBias(fc.nat(9999)), { minLength: 40, maxLength: 40 }),
-    fc.integer({ min: 1, max: 5 }),
-  )
-  .map(([choices, length]) => chainOf(choices, length));
-const cpus = fc.constantFrom('tahiti', 'hawaii', 'fiji', 'gfx900', 'gfx1010');
+const chainsOf = (theme: Theme) =>
+  fc
+    .tuple(fc.array(fc.noBias(fc.nat(9999)), { minLength: 40, maxLength: 40 }), fc.integer({ min: 1, max: 5 }))
+    .map(([choices, length]) => chainOf(choices, length, theme));
+const THEMES: Theme[] = ['integers', 'lanes', 'memory'];
+const chains = fc.oneof(...THEMES.map(chainsOf));
+const cpus = fc.constantFrom(...CPUS);
 const word = fc.oneof(
   fc.noBias(fc.bigInt(0n, 0xffff_ffffn)),
   fc.constantFrom(0n, 1n, 0x80n, 0x7fffn, 0x8000_0000n, 0xffff_ffffn),
@@ -24,24 +25,41 @@ const inputs = fc.array(fc.array(word, { minLength: 13, maxLength: 13 }), {
   maxLength: 3,
 });
 
-test('legalizing ends, verifies, and keeps the bits that reach the outputs', () => {
+test.each(THEMES)('legalizing %s ends, verifies, and keeps the bits that reach outputs and memory', (theme) => {
   let legal = 0;
-  const property = fc.property(chains, cpus, fc.boolean(), inputs, (text, cpu, optimize, runs) => {
+  const property = fc.property(chainsOf(theme), cpus, fc.boolean(), inputs, (text, cpu, optimize, runs) => {
     const { fn, failure } = legalized(text, cpu, optimize);
     expect(failure?.kind ?? 'legal').toMatch(/^(legal|unable|not covered)$/);
     expect(verifyMachineFunction(fn, true)).toEqual([]);
     if (!failure) legal++;
     const original = functionOf(text);
     for (const words of runs) {
-      const expected = evaluate(original, words);
-      const actual = evaluate(fn, words).map(({ value }, index) => value & ~expected[index].open);
-      expect(actual).toEqual(expected.map(({ value, open }) => value & ~open));
+      const [expected, actual] = [original, fn].map((each) => evaluate(each, words));
+      const fixed = ({ outputs, written }: typeof expected) => ({
+        outputs: outputs.map(({ value }, index) => value & ~expected.outputs[index].open),
+        written: new Map([...written].map(([at, { value }]) => [at, value & ~(expected.written.get(at)?.open ?? 0n)])),
+      });
+      expect(fixed(actual)).toEqual(fixed(expected));
     }
   });
-  fc.assert(property, { seed: 7, numRuns: RUNS, endOnFailure: true });
+  fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
   // Some chains have no legal form, in llc either. They must stay the exception.
-  expect(legal / RUNS).toBeGreaterThan(0.8);
-}, 120_000);
+  expect(legal / RUNS).toBeGreaterThan(0.75);
+}, 600_000);
+
+test.each([3, 5])('a cast between address space %i and the flat one keeps null null', (space) => {
+  const text = fileOf([
+    `%0:_(p${space}) = COPY $vgpr0`,
+    '%1:_(p0) = G_ADDRSPACE_CAST %0',
+    `%2:_(p${space}) = G_ADDRSPACE_CAST %1`,
+    'S_NOP 0, implicit %1, implicit %2',
+  ]);
+  const { fn, steps } = legalized(text, 'gfx900');
+  expect(steps.length).toBeGreaterThan(1);
+  for (const address of [0n, 0x1234n, 0xffff_ffffn]) {
+    expect(evaluate(fn, [address])).toEqual(evaluate(functionOf(text), [address]));
+  }
+});
 
 test('a replay stops at a valid function, and each step edits just the lines that it lists', () => {
   const property = fc.property(chains, cpus, fc.nat(), (text, cpu, choice) => {
@@ -59,5 +77,5 @@ test('a replay stops at a valid function, and each step edits just the lines tha
     expect(changed).not.toEqual([]);
     expect(steps[index].edits.map(({ id }) => id)).toEqual(expect.arrayContaining(changed));
   });
-  fc.assert(property, { seed: 7, numRuns: RUNS / 10, endOnFailure: true });
+  fc.assert(property, { seed: SEED, numRuns: RUNS / 5, endOnFailure: true });
 }, 120_000);

@@ -76,15 +76,33 @@ test('line ends, a byte order mark and a margin make no difference', async () =>
   expect(await print(clean.replace(/^(?![-.])(?=.)/gm, '  '))).toEqual(expected);
 });
 
+const UNCOVERED = [
+  WORD,
+  '%1:_(<4 x s32>) = G_IMPLICIT_DEF',
+  '%2:_(s32) = G_INTRINSIC intrinsic(@llvm.amdgcn.s.buffer.load), %1, %0, 0',
+  '$vgpr0 = COPY %2',
+];
+
+test('each function that is not covered is named, and the others are still legalized', async () => {
+  const named = (name: string, lines: string[]) => fileOf(lines).replace('name: f', `name: ${name}`);
+  const covered = [WORD, '%1:_(s32) = G_UREM %0, %0', '$vgpr0 = COPY %1'];
+  const stdin = named('first', UNCOVERED) + named('second', covered) + named('third', UNCOVERED);
+  const { status, stdout, stderr } = await run([...LLC, '-run-pass=legalizer'], { stdin });
+  expect(status).toBe(1);
+  expect(stderr.match(/in function: \w+/g)).toEqual(['in function: first', 'in function: third']);
+  const failed = stdout.split('name: ').slice(1).map((text) => text.includes('failedISel: true'));
+  expect(failed).toEqual([true, false, true]);
+  expect(stdout).toContain('G_AMDGPU_RCP_IFLAG');
+});
+
 test.each([
   [['-mtriple=aarch64'], "the target 'aarch64'"],
   [['-mcpu=gfx1200'], "the CPU 'gfx1200'"],
-  [['-mcpu=gfx1100'], 'gfx1100 with 16-bit registers'],
   [['-mattr=+mad-mix-insts'], "the target feature '+mad-mix-insts'"],
   [['-run-pass=regbankselect'], 'the machine pass'],
-  [[], 'this G_FADD'],
+  [[], 'this llvm.amdgcn.s.buffer.load'],
 ])('what irlab does not cover is not called illegal: %j', async (flags, what) => {
-  const stdin = fileOf([WORD, '%1:_(s32) = G_FADD %0, %0', '$vgpr0 = COPY %1']);
+  const stdin = fileOf(UNCOVERED);
   const { status, stderr } = await run([...LLC, '-run-pass=legalizer', ...flags], { stdin });
   expect(status).toBe(1);
   expect(stderr).toContain(`irlab does not cover ${what}`);

@@ -48,7 +48,7 @@ export function misalignmentOn(subtarget: Subtarget): Misalignment {
       return localMisalignment(subtarget, bits, align);
     }
     if (space === AddressSpace.private || space === AddressSpace.flat) {
-      return align >= 4 ? 'fast' : allowsUnaligned && generation >= 9 ? 'slow' : 'illegal';
+      return align >= 4 || (allowsUnaligned && generation >= 9) ? 'fast' : 'illegal';
     }
     if (isGlobalSpace(space)) return align >= 4 || (allowsUnaligned && generation >= 7) ? 'fast' : 'illegal';
     return bits >= 32 && align >= 4 ? 'fast' : 'illegal';

@@ -50,6 +50,16 @@ export class BodyParser {
       if (this.listsSuccessors.has(block)) return;
       block.successors = impliedSuccessors(fn, index).map((next) => ({ block: next, weight: 0 }));
     });
+    this.renumberJumpTable();
+  }
+
+  private renumberJumpTable(): void {
+    const { fn, operands } = this;
+    const table = fn.properties.get('jumpTable')?.replace(/%bb\.(\d+)/g, (text, old: string) => {
+      const block = operands.blocks.get(Number(old))?.block;
+      return block ? `%bb.${block.number}` : text;
+    });
+    if (table) fn.properties.set('jumpTable', table);
   }
 
   private line(): void {

@@ -1,5 +1,5 @@
-/** Builds a random chain of artifacts, copies and arithmetic from a list of numbers. */
-import { scalar, vector, type LowLevelType } from '../../../src/mir/types';
+/** Builds a random chain of artifacts, copies, arithmetic and accesses from a list of numbers. */
+import { pointer, scalar, vector, type LowLevelType } from '../../../src/mir/types';
 import { fileOf } from './machine';
 
 interface Value {
@@ -15,11 +15,18 @@ const EXTENSIONS = ['G_ANYEXT', 'G_ZEXT', 'G_SEXT'];
 const opcodes = (names: string) => names.split(/\s+/).map((name) => `G_${name}`);
 const UNARY = opcodes('ABS FREEZE BITREVERSE CTPOP CTLZ CTTZ CTLZ_ZERO_UNDEF CTTZ_ZERO_UNDEF');
 const BINARY = opcodes(`ADD SUB MUL AND OR XOR SMIN SMAX UMIN UMAX UMULH SMULH UADDSAT SADDSAT
-  USUBSAT SSUBSAT ROTL ROTR UDIV`);
+  USUBSAT SSUBSAT ROTL ROTR UDIV SDIV UREM SREM`);
 const SHIFTS = opcodes('SHL LSHR ASHR USHLSAT SSHLSAT');
 const CHECKED = opcodes('UADDO USUBO SADDO SSUBO UMULO SMULO UADDE USUBE SADDE SSUBE');
 
-export function chainOf(choices: readonly number[], length: number) {
+const REDUCTIONS = opcodes('ADD MUL AND XOR SMIN UMAX').map((name) => name.replace('_', '_VECREDUCE_'));
+const SPACES = [pointer(0, 64), pointer(1, 64), pointer(3, 32), pointer(5, 32)];
+const s32 = scalar(32);
+
+export type Theme = 'integers' | 'lanes' | 'memory';
+
+/** Every other link is of the theme. */
+export function chainOf(choices: readonly number[], length: number, theme: Theme = 'integers') {
   const lines: string[] = [];
   let [taken, registers, inputs] = [0, 0, 0];
   const below = (limit: number) => (choices[taken++ % choices.length] + taken) % limit;
@@ -127,8 +134,73 @@ export function chainOf(choices: readonly number[], length: number) {
     },
   ];
 
-  let value = input(pick(TYPES));
-  for (let link = 0; link < length; link++) value = pick(links)(value, value.type) || value;
+  const index = (type: LowLevelType) =>
+    below(2) ? define(s32, 'G_CONSTANT', `i32 ${below(type.lanes)}`) : define(s32, 'G_ZEXT', input(scalar(type.lanes > 2 ? 2 : 1)));
+  const laneLinks: typeof links = [
+    (value, type) => type.isVector && define(type.element, 'G_EXTRACT_VECTOR_ELT', value, index(type)),
+    (value, type) => type.isVector && define(type, 'G_INSERT_VECTOR_ELT', value, input(type.element), index(type)),
+    (value, type) => type.isVector && define(type.element, pick(REDUCTIONS), value),
+    (value, type) => {
+      const mask = Array.from({ length: 2 + below(3) }, () => (below(6) ? below(2 * type.lanes) : 'undef'));
+      const shuffled = type.withLanes(mask.length);
+      return type.isVector && define(shuffled, 'G_SHUFFLE_VECTOR', value, input(type), `shufflemask(${mask.join()})`);
+    },
+    (value, type) => {
+      const [quotient, remainder] = defineAll([type, type], pick(['G_SDIVREM', 'G_UDIVREM']), value, input(type));
+      output(remainder);
+      return quotient;
+    },
+  ];
+
+  /** Places are close together, so that accesses overlap. None is aligned better than it says. */
+  const space = pick(SPACES);
+  function place(align = pick([1, 2, 4, 8, 16]), start = 0) {
+    const address = define(scalar(space.bits), 'G_CONSTANT', `i${space.bits} ${start + align}`);
+    const access = (kind: string, { text }: LowLevelType) => `(${kind} (${text}), align ${align}, addrspace ${space.addressSpace})`;
+    return { address: define(space, 'G_INTTOPTR', address).name, access };
+  }
+  function store(value: Value, inMemory = value.type) {
+    const { address, access } = place();
+    lines.push(`G_STORE ${value.name}, ${address} :: ${access('store', inMemory)}`);
+  }
+  function load(type: LowLevelType, opcode = 'G_LOAD', inMemory = type) {
+    const { address, access } = place();
+    return define(type, opcode, `${address} :: ${access('load', inMemory)}`);
+  }
+  const BYTES = TYPES.filter(({ bits }) => bits % 8 === 0);
+  const memoryLinks: typeof links = [
+    (value) => (store(value), load(pick(BYTES))),
+    (value, type) => {
+      const narrow = scalar(pick([8, 16, 24, 32, 48]));
+      if (!type.isScalar || narrow.bits >= type.bits) return false;
+      store(value, narrow);
+      return load(type, pick(['G_LOAD', 'G_ZEXTLOAD', 'G_SEXTLOAD']), narrow);
+    },
+    (value) => {
+      store(value);
+      const [opcode, byte] = [pick(['G_MEMCPY', 'G_MEMMOVE', 'G_MEMSET']), scalar(8)];
+      const [to, from] = [place(undefined, opcode === 'G_MEMCPY' ? 64 : 0), place()];
+      const size = define(scalar(space.bits), 'G_CONSTANT', `i${space.bits} ${below(24)}`);
+      const [source, reading] = opcode === 'G_MEMSET' ? [input(byte).name, ''] : [from.address, `, ${from.access('load', byte)}`];
+      lines.push(`${opcode} ${to.address}, ${source}, ${size.name}, 0 :: ${to.access('store', byte)}${reading}`);
+      return load(pick(BYTES));
+    },
+    (value, type) => {
+      if (![s32, scalar(64)].includes(type) || space.addressSpace === 5) return false;
+      const { address, access } = place(8);
+      if (below(2)) lines.push(`G_STORE ${value.name}, ${address} :: ${access('store', type)}`);
+      const rest = `${input(type).name} :: ${access('load store seq_cst seq_cst', type)}`;
+      const [old, success] = defineAll([type, scalar(1)], 'G_ATOMIC_CMPXCHG_WITH_SUCCESS', address, value, rest);
+      output(success);
+      return old;
+    },
+  ];
+
+  const themed = { integers: links, lanes: laneLinks, memory: memoryLinks }[theme];
+  let value = input(pick(theme === 'lanes' ? VECTORS : TYPES));
+  for (let link = 0; link < length; link++) {
+    value = pick(link % 2 === 0 ? themed : links)(value, value.type) || value;
+  }
   output(value);
   return fileOf(lines);
 }

@@ -1,33 +1,22 @@
 /** The meaning of generic instructions, written apart from the legalizer so as to check it. */
 import type { MachineFunction } from '../../../src/mir/function';
 import type { Instruction, Register } from '../../../src/mir/instruction';
+import { shuffleMask } from '../../../src/mir/shuffle-mask';
+import { anything, exactly, joined, lanesOf, ones, slice, type Bits } from './bits';
+import { computeFloats } from './floats';
+import { Memory } from './memory';
 
-/** The bits of `open` may be anything. In `value` they are junk, so that relying on them shows. */
-export interface Bits {
-  readonly value: bigint;
-  readonly open: bigint;
+const nameOf = ({ opcode, intrinsic }: Instruction) =>
+  intrinsic ? `INTRINSIC ${intrinsic.replace('llvm.amdgcn.', '')}` : opcode.slice(2);
+
+const APERTURES: Record<string, bigint> = { src_shared_base: 0x7n << 48n, src_private_base: 0x9n << 48n };
+
+/** Between the flat space and local or private memory, where null is -1. */
+function castAddress({ result, sources }: Instruction, address: bigint) {
+  if (result.type.bits === 32) return address === 0n ? -1n : address;
+  const window = sources[0].type.addressSpace === 3 ? 'src_shared_base' : 'src_private_base';
+  return address === ones(32) ? 0n : APERTURES[window] | address;
 }
-
-const ones = (width: number) => (1n << BigInt(width)) - 1n;
-const junk = (width: number) =>
-  BigInt(`0x${'9e3779b9'.repeat(Math.ceil(width / 32))}`) & ones(width);
-const anything = (width: number): Bits => ({ value: junk(width), open: ones(width) });
-
-function slice({ value, open }: Bits, offset: number, width: number): Bits {
-  const cut = (bits: bigint) => (bits >> BigInt(offset)) & ones(width);
-  return { value: cut(value), open: cut(open) };
-}
-
-function joined(parts: readonly Bits[], width: number): Bits {
-  const join = (key: keyof Bits) =>
-    parts.reduceRight((high, part) => (high << BigInt(width)) | part[key], 0n);
-  return { value: join('value'), open: join('open') };
-}
-
-const floats = new Float32Array(1);
-const words = new Uint32Array(floats.buffer);
-const floatOf = (bits: bigint) => ((words[0] = Number(bits)), floats[0]);
-const bitsOf = (float: number) => ((floats[0] = float), BigInt(words[0]));
 
 /** One lane of each result, or `undefined` for poison. `width` is that of the first operand. */
 function compute(
@@ -45,6 +34,7 @@ function compute(
   const limitU = (exact: bigint) => clamp(exact, 0n, ones(width));
   const limitS = (exact: bigint) => clamp(exact, ~ones(width - 1), ones(width - 1));
   const shift = (result: () => bigint) => [b < size ? result() : undefined];
+  const overflows = y === -1n && x === ~ones(width - 1);
   const leading = BigInt(binary.search(/1|$/));
   const trailing = BigInt(width - 1 - binary.lastIndexOf('1'));
   const meanings: Record<string, () => (bigint | boolean | undefined)[]> = {
@@ -53,6 +43,15 @@ function compute(
     MUL: () => [a * b],
     UDIV: () => [b === 0n ? undefined : a / b],
     UREM: () => [b === 0n ? undefined : a % b],
+    SDIV: () => [y === 0n || overflows ? undefined : x / y],
+    SREM: () => [y === 0n || overflows ? undefined : x % y],
+    UDIVREM: () => (b === 0n ? [] : [a / b, a % b]),
+    SDIVREM: () => (y === 0n || overflows ? [] : [x / y, x % y]),
+    PTR_ADD: () => [a + b],
+    ADDRSPACE_CAST: () => [castAddress(inst, a)],
+    ASSERT_ZEXT: () => [a >> inst.number === 0n ? a : undefined],
+    'INTRINSIC sffbh': () => [x === 0n || x === -1n ? -1n : BigInt(binary.search(x < 0n ? /0/ : /1/))],
+    'INTRINSIC ubfe': () => [(a >> b) & ones(Number(c))],
     AND: () => [a & b],
     OR: () => [a | b],
     XOR: () => [a ^ b],
@@ -97,10 +96,6 @@ function compute(
     AMDGPU_MAD_U64_U32: () => [a * b + c, a * b + c > ones(64)],
     BITREVERSE: () => [BigInt(`0b${binary.split('').reverse().join('')}`)],
     BSWAP: () => [BigInt(`0b${binary.match(/.{8}/g)?.reverse().join('')}`)],
-    UITOFP: () => [bitsOf(Number(a))],
-    FPTOUI: () => [BigInt(Math.trunc(Math.min(floatOf(a), 2 ** 32 - 1)))],
-    FMUL: () => [bitsOf(floatOf(a) * floatOf(b))],
-    AMDGPU_RCP_IFLAG: () => [bitsOf(1 / floatOf(a))],
     ICMP() {
       const { predicate } = inst;
       const [left, right] = predicate.startsWith('s') ? [x, y] : [a, b];
@@ -108,7 +103,7 @@ function compute(
       return [predicate === 'ne' || predicate.includes(left < right ? 'l' : 'g')];
     },
   };
-  return meanings[inst.opcode.slice(2)]();
+  return meanings[nameOf(inst)]();
 }
 
 function runLane(inst: Instruction, inputs: readonly Bits[]): Bits[] {
@@ -119,6 +114,8 @@ function runLane(inst: Instruction, inputs: readonly Bits[]): Bits[] {
     case 'G_TRUNC':
     case 'G_ZEXT':
     case 'G_FREEZE':
+    case 'G_PTRTOINT':
+    case 'G_INTTOPTR':
       return [slice(first, 0, to)];
     case 'G_ANYEXT':
       return [slice(joined([first, anything(to)], from), 0, to)];
@@ -132,8 +129,12 @@ function runLane(inst: Instruction, inputs: readonly Bits[]): Bits[] {
     }
   }
   const values = inputs.map(({ value }) => value);
-  const results = compute(inst, values, from);
   const isOpen = inputs.some(({ open }) => open !== 0n);
+  const floats = computeFloats(nameOf(inst), inst, values);
+  if (floats) {
+    return floats.map((bits, index) => (isOpen ? { ...bits, open: ones(inst.results[index].type.element.bits) } : bits));
+  }
+  const results = compute(inst, values, from);
   return inst.results.map(({ type: { element } }, index) => {
     const result = results[index];
     if (result === undefined) return anything(element.bits);
@@ -141,9 +142,14 @@ function runLane(inst: Instruction, inputs: readonly Bits[]): Bits[] {
   });
 }
 
+function reduce(inst: Instruction, vector: Bits) {
+  const step = Object.create(inst, { opcode: { value: inst.opcode.replace('VECREDUCE_', '') } }) as Instruction;
+  return lanesOf(vector, inst.sources[0].type).reduce((x, y) => runLane(step, [x, y])[0]);
+}
+
 function run(inst: Instruction, inputs: readonly Bits[]): Bits[] {
   const { type } = inst.result;
-  const [operand] = inst.operands;
+  if (inst.opcode.startsWith('G_VECREDUCE_')) return [reduce(inst, inputs[0])];
   switch (inst.opcode) {
     case 'COPY':
     case 'G_BITCAST':
@@ -151,12 +157,20 @@ function run(inst: Instruction, inputs: readonly Bits[]): Bits[] {
     case 'G_IMPLICIT_DEF':
       return [anything(type.bits)];
     case 'G_CONSTANT':
+    case 'G_FCONSTANT':
       return [{ value: inst.number, open: 0n }];
-    case 'G_FCONSTANT': {
-      const literal = operand.kind === 'other' ? operand.text.slice('float '.length) : '';
-      const isHex = literal.startsWith('0x');
-      const number = isHex ? Buffer.from(literal.slice(2), 'hex').readDoubleBE() : Number(literal);
-      return [{ value: bitsOf(number), open: 0n }];
+    case 'G_EXTRACT_VECTOR_ELT':
+    case 'G_INSERT_VECTOR_ELT': {
+      const [lanes, index] = [lanesOf(inputs[0], inst.sources[0].type), inputs[inputs.length - 1]];
+      if (index.value >= lanes.length) return [anything(type.bits)];
+      const at = Number(index.value);
+      const bits = type.isVector ? joined(lanes.with(at, inputs[1]), type.element.bits) : lanes[at];
+      return [index.open ? { ...bits, open: ones(type.bits) } : bits];
+    }
+    case 'G_SHUFFLE_VECTOR': {
+      const lanes = inputs.flatMap((input) => lanesOf(input, inst.sources[0].type));
+      const { bits } = type.element;
+      return [joined(shuffleMask(inst).map((at) => (at === undefined ? anything(bits) : lanes[at])), bits)];
     }
     case 'G_MERGE_VALUES':
     case 'G_BUILD_VECTOR':
@@ -184,21 +198,27 @@ function run(inst: Instruction, inputs: readonly Bits[]): Bits[] {
   });
 }
 
-/** Runs a function of one block. `$vgprN` holds `inputs[N]`. Gives the values that leave. */
-export function evaluate(fn: MachineFunction, inputs: readonly bigint[]): Bits[] {
+/**
+ * Runs a function of one block. `$vgprN` holds `inputs[N]`. Gives the values that leave, and the
+ * bytes that it wrote.
+ */
+export function evaluate(fn: MachineFunction, inputs: readonly bigint[]) {
   const values = new Map<Register, Bits>();
+  const memory = new Memory();
   const outputs: Bits[] = [];
   for (const inst of fn.instructions) {
     const read = inst.sources.map((source) => values.get(source) as Bits);
     const [operand] = inst.operands;
     if (operand?.kind === 'physical') {
-      const parts = operand.name.split('_').map((name) => {
-        return { value: inputs[Number(name.slice('vgpr'.length)) % inputs.length], open: 0n };
-      });
-      read.push(joined(parts, 32));
+      const word = (name: string) => exactly(inputs[Number(name.slice('vgpr'.length)) % inputs.length]);
+      const aperture = APERTURES[operand.name];
+      read.push(aperture ? exactly(aperture) : joined(operand.name.split('_').map(word), 32));
     }
-    if (inst.results.length === 0) outputs.push(...read);
-    else run(inst, read).forEach((bits, index) => values.set(inst.results[index], bits));
+    if (inst.opcode === 'S_NOP') outputs.push(...read);
+    else {
+      const results = inst.memory.length > 0 ? memory.run(inst, read) : run(inst, read);
+      results.forEach((bits, index) => values.set(inst.results[index], bits));
+    }
   }
-  return outputs;
+  return { outputs, written: memory.written };
 }

@@ -15,9 +15,14 @@ export function functionOf(text: string) {
   return module.functions[0];
 }
 
-export function legalized(text: string, cpu = 'tahiti', optimize = true, stopAfter?: number) {
+/** Those with a suffix run under `amdhsa`, where accesses may be misaligned. */
+export const CPUS = 'tahiti hawaii fiji gfx900 gfx90a gfx942:hsa gfx1010:hsa gfx1100 gfx1100:hsa'.split(' ');
+
+export function legalized(text: string, target = 'tahiti', optimize = true, stopAfter?: number) {
   const fn = functionOf(text);
-  const options = { triple: 'amdgcn', cpu, features: '', optimize, insertIsArtifact: true };
+  const [cpu, hasRuntime] = target.split(':');
+  const triple = hasRuntime ? 'amdgcn-amd-amdhsa' : 'amdgcn';
+  const options = { triple, cpu, features: '', optimize, insertIsArtifact: true };
   const settings = settingsFor(fn, options);
   if ('error' in settings) throw new Error(settings.error);
   return { fn, ...legalize(fn, settings, stopAfter) };

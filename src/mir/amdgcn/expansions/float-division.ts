@@ -135,5 +135,5 @@ export const floatRemainder: Expansion = (cx) => {
   const { result, sources: [x, y] } = cx.inst;
   const f = FloatBuilder.like(cx);
   f.into(result).fma(f.negate(f.op('G_INTRINSIC_TRUNC', f.op('G_FDIV', x, y))), y, x);
-  return 'x - trunc(x / y) × y';
+  return 'x - trunc(x / y) × y, which is exact only while that quotient is';
 };

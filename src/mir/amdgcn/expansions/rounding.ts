@@ -24,31 +24,38 @@ function truncate({ inst: { result, sources }, b }: Context): string {
   return 'a mask over the bits below the binary point';
 }
 
-function ceiling({ inst: { result, sources }, b }: Context): string {
+const LOSES_SIGN = 'Unlike llc, irlab keeps the sign of a negative number that rounds to zero';
+
+function ceiling({ inst: { result, sources, flags }, b, note }: Context): string {
   const [x] = sources;
   const f = new FloatBuilder(b, s64);
   const whole = f.op('G_INTRINSIC_TRUNC', x);
   const isShort = b.binary('G_AND', f.compare('ogt', x, 0), f.compare('one', x, whole));
-  f.into(result).add(whole, f.select(isShort, 1, 0));
+  const keepsSign = !flags.includes('nsz');
+  if (keepsSign) note(LOSES_SIGN);
+  f.into(result).add(whole, f.select(isShort, 1, keepsSign ? -0 : 0));
   return 'a truncation, plus 1 if that made a positive number smaller';
 }
 
-/** The hardware's `fract` can give 1, and loses a NaN. */
-function floor(cx: Context): string {
-  const { result, sources: [x] } = cx.inst;
-  const f = FloatBuilder.like(cx);
-  const fraction = f.op('G_FMINNUM_IEEE', call(f, 'fract', x), 1 - 2 ** -53);
-  f.into(result).add(x, f.negate(f.select(f.compare('uno', x, x), x, fraction)));
-  cx.note('Unlike llc, which subtracts x itself from every x that is a number, irlab does so only for a NaN');
-  return 'x less its fraction';
+function floor({ inst: { result, sources }, b, note }: Context): string {
+  const [x] = sources;
+  const f = new FloatBuilder(b, s64);
+  const whole = f.op('G_INTRINSIC_TRUNC', x);
+  f.into(result).add(whole, f.select(f.compare('olt', x, whole), -1, -0));
+  note("Unlike llc, whose code gives 0 for every finite number, irlab does not use the hardware's fract");
+  return 'a truncation, less 1 if that made a negative number larger';
 }
 
 /** A sum with 2^52 has no room for a fraction, so adding it does the rounding. */
-function nearest({ inst: { result, sources }, b }: Context): string {
+function nearest({ inst: { result, sources, flags }, b, note }: Context): string {
   const [x] = sources;
   const f = new FloatBuilder(b, s64);
   const huge = f.op('G_FCOPYSIGN', 2 ** FRACTION_BITS, x);
-  const rounded = f.subtract(f.add(x, huge), huge);
+  let rounded = f.subtract(f.add(x, huge), huge);
+  if (!flags.includes('nsz')) {
+    note(LOSES_SIGN);
+    rounded = f.op('G_FCOPYSIGN', rounded, x);
+  }
   f.into(result).select(f.compare('ogt', f.op('G_FABS', x), 2 ** FRACTION_BITS - 0.5), x, rounded);
   return 'a sum with 2^52, which is then taken off again';
 }

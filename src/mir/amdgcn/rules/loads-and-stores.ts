@@ -128,8 +128,10 @@ const split: AccessRule = (access) => {
 };
 
 /** Only a word can be extended by a load, or truncated by a store. */
-const extendedFromWord: AccessRule = ({ value, inMemory }) =>
-  !value.isVector && value.bits > 32 && inMemory.bits <= 32 && { action: 'narrow', index: 0, type: s32 };
+const withoutExtension: AccessRule = ({ value, inMemory: { bits } }) => {
+  const isExtended = !value.isVector && value.bits > Math.max(32, bits);
+  return isExtended && isPowerOfTwo(bits) && { action: 'narrow', index: 0, type: scalar(bits) };
+};
 
 export function loadAndStoreRules(subtarget: Subtarget): Rules {
   const misaligned = misalignmentOn(subtarget);
@@ -144,7 +146,7 @@ export function loadAndStoreRules(subtarget: Subtarget): Rules {
     'LOAD STORE': [
       byAccess(subtarget, legal, legalPair, resourceAsWords, wideAddress, asWords, roundedUp, split),
       atLeast(0, 32),
-      byAccess(subtarget, extendedFromWord),
+      byAccess(subtarget, withoutExtension),
       toPowerOfTwo(0),
       resize('more elements', 0, (type) => {
         return type.isVector && type.bits < 32 && type.withLanes(Math.ceil(32 / type.element.bits));
