@@ -16,7 +16,12 @@ export function formatOf({ element }: LowLevelType): FloatFormat | undefined {
 }
 
 export function floatOperand(format: FloatFormat, bits: bigint): Operand {
-  return { kind: 'float', format, value: bits, text: `${format.name} ${floatLiteral(format, bits)}` };
+  return {
+    kind: 'float',
+    format,
+    value: bits,
+    text: `${format.name} ${floatLiteral(format, bits)}`,
+  };
 }
 
 /** The value of a register that a `G_FCONSTANT` defines. */

@@ -130,14 +130,17 @@ export class MachineFunction {
   splitBefore(first: Instruction): void {
     const head = present(first.block, 'the block to split');
     const tail = this.createBlock(this.blocks.length);
-    tail.description = /^\S*( \(%ir-block[^,)]*)?/.exec(head.description)?.[0].replace(/\(.*/, '$&)') ?? '';
+    tail.description =
+      /^\S*( \(%ir-block[^,)]*)?/.exec(head.description)?.[0].replace(/\(.*/, '$&)') ?? '';
     this.blocks.splice(this.blocks.indexOf(head) + 1, 0, tail);
     const { instructions } = head;
     for (const inst of instructions.slice(instructions.indexOf(first))) this.move(inst, tail);
     [tail.successors, head.successors] = [head.successors, [{ block: tail, weight: 0 }]];
     for (const phi of tail.successors.flatMap(({ block }) => block.phis)) {
       const operands = phi.operands.map((operand): Operand => {
-        return operand.kind === 'block' && operand.block === head ? { kind: 'block', block: tail } : operand;
+        return operand.kind === 'block' && operand.block === head
+          ? { kind: 'block', block: tail }
+          : operand;
       });
       this.change(phi, { operands });
     }

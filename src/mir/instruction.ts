@@ -57,7 +57,11 @@ export type Operand =
   | { readonly kind: 'immediate'; readonly value: bigint }
   | { readonly kind: 'constant'; readonly value: bigint; readonly width: number }
   | {
- readonly kind: 'float'; readonly format: FloatFormat; readonly value: bigint; readonly text: string }
+      readonly kind: 'float';
+      readonly format: FloatFormat;
+      readonly value: bigint;
+      readonly text: string;
+    }
   | { readonly kind: 'predicate'; readonly predicate: string; readonly isFloat?: boolean }
   | { readonly kind: 'block'; readonly block: MachineBlock }
   /** Anything that irlab does not model, as it was written. */

@@ -2,7 +2,9 @@ const words = (text: string): string[] => text.match(/[^\s*]+/g) ?? [];
 
 /** Spells out a family of opcodes, for the key of a table. */
 export function prefixed(prefix: string, names: string): string {
-  return words(names).map((name) => prefix + name).join(' ');
+  return words(names)
+    .map((name) => prefix + name)
+    .join(' ');
 }
 
 const REDUCTIONS = 'ADD MUL AND OR XOR SMIN SMAX UMIN UMAX FADD FMUL FMIN FMAX FMINIMUM FMAXIMUM';
@@ -27,7 +29,8 @@ const SIGNATURES: Readonly<Record<string, string>> = {
     CTTZ_ZERO_UNDEF CTPOP LOAD SEXTLOAD ZEXTLOAD ADDRSPACE_CAST FPEXT FPTRUNC FPTOSI FPTOUI SITOFP
     UITOFP FPTOSI_SAT FPTOUI_SAT AMDGPU_FFBH_U32 AMDGPU_FFBL_B32 AMDGPU_RCP_IFLAG LROUND
     LLROUND INTRINSIC_LRINT INTRINSIC_LLRINT ${prefixed('VECREDUCE_', REDUCTIONS)}`,
-  '0 = 0 1': 'SHL LSHR ASHR ROTL ROTR USHLSAT SSHLSAT PTR_ADD PTRMASK FCOPYSIGN FPOWI FLDEXP STRICT_FLDEXP',
+  '0 = 0 1':
+    'SHL LSHR ASHR ROTL ROTR USHLSAT SSHLSAT PTR_ADD PTRMASK FCOPYSIGN FPOWI FLDEXP STRICT_FLDEXP',
   '0 = 0 0 0': 'FMA FMAD STRICT_FMA AMDGPU_FMED3',
   '0 = 0 0 1': 'FSHL FSHR',
   '0 = 0 1 1': 'SBFX UBFX',

@@ -39,7 +39,10 @@ export function setProperty(fn: MachineFunction, path: Path, value: number | obj
   const [key] = path;
   const document = documentOf(fn, key);
   if (!isMap(document.get(key)) && !isSeq(document.get(key))) document.contents = null;
-  document.setIn(path, typeof value === 'number' ? value : document.createNode(value, { flow: true }));
+  document.setIn(
+    path,
+    typeof value === 'number' ? value : document.createNode(value, { flow: true }),
+  );
   const text = document.toString({ lineWidth: 0, singleQuote: true }).trimEnd();
   fn.properties.set(key, text);
   PARSED.get(fn)?.set(key, { text, document });
@@ -65,7 +68,8 @@ export function redeclareRegisters(fn: MachineFunction): void {
   const text = fn.properties.get('registers');
   if (text === undefined) return;
   const banks = new Map<string, string>();
-  for (const { results } of fn.instructions) for (const { name, bank } of results) banks.set(name, bank);
+  for (const { results } of fn.instructions)
+    for (const { name, bank } of results) banks.set(name, bank);
   const updated = text.replace(DECLARATION, (_, lead: string, id: string, bank: string) => {
     return lead + (banks.get(id) ?? bank);
   });

@@ -12,21 +12,37 @@ const CPUS = ['tahiti', 'fiji', 'gfx942', 'gfx1100'];
 const WIDTHS = [16, 32, 64];
 
 const anyBits = (width: number) => fc.noBias(fc.bigInt(0n, ones(width)));
-const encoded = (width: number) => (number: number) => encodeFloat(formatOf(width), floatOfNumber(number));
+const encoded = (width: number) => (number: number) =>
+  encodeFloat(formatOf(width), floatOfNumber(number));
 const SPECIAL = [0, -0, 1, -1, 0.5, -0.5, 2.5, Infinity, -Infinity, NaN];
 
 /** Numbers of a few bits, which meet ties, and of many, within `2 ** ±range`. */
 function moderate(width: number, range: number) {
-  const significand = fc.oneof(fc.integer({ min: -64, max: 64 }).map((n) => n / 32), fc.noBias(fc.integer()).map((n) => Math.sin(n) * 2));
-  const numbers = fc.tuple(significand, fc.noBias(fc.integer({ min: -range, max: range }))).map(([x, power]) => x * 2 ** power);
-  return fc.oneof({ weight: 5, arbitrary: numbers }, { weight: 1, arbitrary: fc.constantFrom(...SPECIAL) }).map(encoded(width));
+  const significand = fc.oneof(
+    fc.integer({ min: -64, max: 64 }).map((n) => n / 32),
+    fc.noBias(fc.integer()).map((n) => Math.sin(n) * 2),
+  );
+  const numbers = fc
+    .tuple(significand, fc.noBias(fc.integer({ min: -range, max: range })))
+    .map(([x, power]) => x * 2 ** power);
+  return fc
+    .oneof({ weight: 5, arbitrary: numbers }, { weight: 1, arbitrary: fc.constantFrom(...SPECIAL) })
+    .map(encoded(width));
 }
 
-const floats = (width: number) => fc.oneof(anyBits(width), moderate(width, 6), moderate(width, 66), anyBits(formatOf(width).fractionBits));
+const floats = (width: number) =>
+  fc.oneof(
+    anyBits(width),
+    moderate(width, 6),
+    moderate(width, 66),
+    anyBits(formatOf(width).fractionBits),
+  );
 const integers = (width: number) =>
-  fc.tuple(anyBits(width), fc.noBias(fc.nat(width - 1)), fc.boolean()).map(([bits, shift, negative]) => {
-    return ((negative ? -1n : 1n) * (bits >> BigInt(shift))) & ones(width);
-  });
+  fc
+    .tuple(anyBits(width), fc.noBias(fc.nat(width - 1)), fc.boolean())
+    .map(([bits, shift, negative]) => {
+      return ((negative ? -1n : 1n) * (bits >> BigInt(shift))) & ones(width);
+    });
 
 /** One instruction, with an operand in each pair of registers. */
 function fileWith(opcode: string, results: number[], operands: number[]) {
@@ -36,11 +52,21 @@ function fileWith(opcode: string, results: number[], operands: number[]) {
   ]);
   const defined = results.map((width, at) => `%out${at}:_(s${width})`).join(', ');
   const used = results.map((_, at) => `implicit %out${at}`).join(', ');
-  return fileOf([...inputs, `${defined} = G_${opcode} ${operands.map((_, at) => `%in${at}`).join(', ')}`, `S_NOP 0, ${used}`]);
+  return fileOf([
+    ...inputs,
+    `${defined} = G_${opcode} ${operands.map((_, at) => `%in${at}`).join(', ')}`,
+    `S_NOP 0, ${used}`,
+  ]);
 }
 
 /** `slack` is by how many last places the results may differ. */
-function check(opcode: string, results: number[], operands: number[], values: fc.Arbitrary<bigint>[], slack = 0n) {
+function check(
+  opcode: string,
+  results: number[],
+  operands: number[],
+  values: fc.Arbitrary<bigint>[],
+  slack = 0n,
+) {
   const text = fileWith(opcode, results, operands);
   const original = functionOf(text);
   for (const cpu of CPUS) {
@@ -59,15 +85,20 @@ function check(opcode: string, results: number[], operands: number[], values: fc
   }
 }
 
-const UNARY = 'FSQRT FFLOOR FCEIL FRINT INTRINSIC_TRUNC INTRINSIC_ROUND INTRINSIC_ROUNDEVEN FCANONICALIZE';
+const UNARY =
+  'FSQRT FFLOOR FCEIL FRINT INTRINSIC_TRUNC INTRINSIC_ROUND INTRINSIC_ROUNDEVEN FCANONICALIZE';
 
 test.each(UNARY.split(' '))('G_%s keeps its exact result', (opcode) => {
   for (const width of WIDTHS) check(opcode, [width], [width], [floats(width)]);
 });
 
-test.each('FADD FSUB FMUL FCOPYSIGN FMINNUM FMAXNUM FMINIMUM FMAXIMUM'.split(' '))('G_%s keeps its exact result', (opcode) => {
-  for (const width of WIDTHS) check(opcode, [width], [width, width], [floats(width), floats(width)]);
-});
+test.each('FADD FSUB FMUL FCOPYSIGN FMINNUM FMAXNUM FMINIMUM FMAXIMUM'.split(' '))(
+  'G_%s keeps its exact result',
+  (opcode) => {
+    for (const width of WIDTHS)
+      check(opcode, [width], [width, width], [floats(width), floats(width)]);
+  },
+);
 
 test('a quotient is rounded correctly', () => {
   for (const width of WIDTHS) {
@@ -100,10 +131,18 @@ test.each([1, 8, 16, 33, 64])('conversions to and from s%i keep their results', 
   }
 });
 
-test.each(['SDIV', 'UDIV', 'SREM', 'UREM'])('G_%s is exact, though it starts from a float', (opcode) => {
-  for (const bits of [32, 64]) check(opcode, [bits], [bits, bits], [integers(bits), integers(bits)]);
-});
+test.each(['SDIV', 'UDIV', 'SREM', 'UREM'])(
+  'G_%s is exact, though it starts from a float',
+  (opcode) => {
+    for (const bits of [32, 64])
+      check(opcode, [bits], [bits, bits], [integers(bits), integers(bits)]);
+  },
+);
 
-test.each('FLOG FLOG2 FLOG10 FEXP FEXP2 FEXP10'.split(' '))('G_%s is off by at most two last places', (opcode) => {
-  for (const width of [16, 32]) check(opcode, [width], [width], [fc.oneof(floats(width), moderate(width, 7))], 2n);
-});
+test.each('FLOG FLOG2 FLOG10 FEXP FEXP2 FEXP10'.split(' '))(
+  'G_%s is off by at most two last places',
+  (opcode) => {
+    for (const width of [16, 32])
+      check(opcode, [width], [width], [fc.oneof(floats(width), moderate(width, 7))], 2n);
+  },
+);

@@ -11,7 +11,10 @@ const SEED = Number(process.env.SEED ?? 7);
 
 const chainsOf = (theme: Theme) =>
   fc
-    .tuple(fc.array(fc.noBias(fc.nat(9999)), { minLength: 40, maxLength: 40 }), fc.integer({ min: 1, max: 5 }))
+    .tuple(
+      fc.array(fc.noBias(fc.nat(9999)), { minLength: 40, maxLength: 40 }),
+      fc.integer({ min: 1, max: 5 }),
+    )
     .map(([choices, length]) => chainOf(choices, length, theme));
 const THEMES: Theme[] = ['integers', 'lanes', 'memory'];
 const chains = fc.oneof(...THEMES.map(chainsOf));
@@ -25,27 +28,42 @@ const inputs = fc.array(fc.array(word, { minLength: 13, maxLength: 13 }), {
   maxLength: 3,
 });
 
-test.each(THEMES)('legalizing %s ends, verifies, and keeps the bits that reach outputs and memory', (theme) => {
-  let legal = 0;
-  const property = fc.property(chainsOf(theme), cpus, fc.boolean(), inputs, (text, cpu, optimize, runs) => {
-    const { fn, failure } = legalized(text, cpu, optimize);
-    expect(failure?.kind ?? 'legal').toMatch(/^(legal|unable|not covered)$/);
-    expect(verifyMachineFunction(fn, true)).toEqual([]);
-    if (!failure) legal++;
-    const original = functionOf(text);
-    for (const words of runs) {
-      const [expected, actual] = [original, fn].map((each) => evaluate(each, words));
-      const fixed = ({ outputs, written }: typeof expected) => ({
-        outputs: outputs.map(({ value }, index) => value & ~expected.outputs[index].open),
-        written: new Map([...written].map(([at, { value }]) => [at, value & ~(expected.written.get(at)?.open ?? 0n)])),
-      });
-      expect(fixed(actual)).toEqual(fixed(expected));
-    }
-  });
-  fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
-  // Some chains have no legal form, in llc either. They must stay the exception.
-  expect(legal / RUNS).toBeGreaterThan(0.75);
-}, 600_000);
+test.each(THEMES)(
+  'legalizing %s ends, verifies, and keeps the bits that reach outputs and memory',
+  (theme) => {
+    let legal = 0;
+    const property = fc.property(
+      chainsOf(theme),
+      cpus,
+      fc.boolean(),
+      inputs,
+      (text, cpu, optimize, runs) => {
+        const { fn, failure } = legalized(text, cpu, optimize);
+        expect(failure?.kind ?? 'legal').toMatch(/^(legal|unable|not covered)$/);
+        expect(verifyMachineFunction(fn, true)).toEqual([]);
+        if (!failure) legal++;
+        const original = functionOf(text);
+        for (const words of runs) {
+          const [expected, actual] = [original, fn].map((each) => evaluate(each, words));
+          const fixed = ({ outputs, written }: typeof expected) => ({
+            outputs: outputs.map(({ value }, index) => value & ~expected.outputs[index].open),
+            written: new Map(
+              [...written].map(([at, { value }]) => [
+                at,
+                value & ~(expected.written.get(at)?.open ?? 0n),
+              ]),
+            ),
+          });
+          expect(fixed(actual)).toEqual(fixed(expected));
+        }
+      },
+    );
+    fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
+    // Some chains have no legal form, in llc either. They must stay the exception.
+    expect(legal / RUNS).toBeGreaterThan(0.75);
+  },
+  600_000,
+);
 
 test.each([3, 5])('a cast between address space %i and the flat one keeps null null', (space) => {
   const text = fileOf([

@@ -6,6 +6,7 @@ import { hasLlvm, llvm } from '../support/llvm';
 import { fileOf } from './support/machine';
 
 const WORD = '%0:_(s32) = G_IMPLICIT_DEF';
+const ADDRESS = '%0:_(p0) = G_IMPLICIT_DEF';
 const LLC = ['llc', '-mtriple=amdgcn', '-x', 'mir', '-o', '-'];
 
 /** The fault is on the last line. */
@@ -26,6 +27,16 @@ const FAULTS: [message: string, ...lines: string[]][] = [
   ['reaches outside s32', WORD, '%1:_(s16) = G_EXTRACT %0, 17'],
   ['needs an i32', '%0:_(s32) = G_CONSTANT i64 1'],
   ['$vgpr0 has 32 bits and s64 has 64', '%0:_(s64) = COPY $vgpr0'],
+  [
+    'an alignment must be a power of two',
+    ADDRESS,
+    '%1:_(s32) = G_LOAD %0 :: (load (s32), align 3)',
+  ],
+  ["expected 'load' or 'store'", ADDRESS, '%1:_(s32) = G_LOAD %0 :: (read (s32))'],
+  ['cannot fit s64 in s32', ADDRESS, '%1:_(s32) = G_LOAD %0 :: (load (s64))'],
+  ['wider than the s32 in memory', ADDRESS, '%1:_(s32) = G_ZEXTLOAD %0 :: (load (s32))'],
+  ['a float cannot hold 0.1 exactly', '%0:_(s32) = G_FCONSTANT float 0.1'],
+  ['finds no s32 in s32', WORD, '%1:_(s32) = G_EXTRACT_VECTOR_ELT %0, %0'],
   ['comes after S_ENDPGM', 'S_ENDPGM 0', WORD],
   [
     'does not dominate that use',
@@ -84,13 +95,17 @@ const UNCOVERED = [
 ];
 
 test('each function that is not covered is named, and the others are still legalized', async () => {
-  const named = (name: string, lines: string[]) => fileOf(lines).replace('name: f', `name: ${name}`);
+  const named = (name: string, lines: string[]) =>
+    fileOf(lines).replace('name: f', `name: ${name}`);
   const covered = [WORD, '%1:_(s32) = G_UREM %0, %0', '$vgpr0 = COPY %1'];
   const stdin = named('first', UNCOVERED) + named('second', covered) + named('third', UNCOVERED);
   const { status, stdout, stderr } = await run([...LLC, '-run-pass=legalizer'], { stdin });
   expect(status).toBe(1);
   expect(stderr.match(/in function: \w+/g)).toEqual(['in function: first', 'in function: third']);
-  const failed = stdout.split('name: ').slice(1).map((text) => text.includes('failedISel: true'));
+  const failed = stdout
+    .split('name: ')
+    .slice(1)
+    .map((text) => text.includes('failedISel: true'));
   expect(failed).toEqual([true, false, true]);
   expect(stdout).toContain('G_AMDGPU_RCP_IFLAG');
 });

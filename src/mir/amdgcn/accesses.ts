@@ -24,15 +24,24 @@ export function widestAccess(
   if (space === AddressSpace.private) return hasFlatScratch ? 128 : 32;
   if (space === AddressSpace.local) return hasWideLocalAccess ? 128 : 64;
   // The scalar unit loads up to sixteen registers at once.
-  if (GLOBAL_SPACES.includes(space) || space === AddressSpace.bufferResource) return loads ? 512 : 128;
+  if (GLOBAL_SPACES.includes(space) || space === AddressSpace.bufferResource)
+    return loads ? 512 : 128;
   // A flat address may point into the stack.
   return generation >= 9 || isAtomic ? 128 : 32;
 }
 
-function localMisalignment(subtarget: Subtarget, bits: number, align: number): ReturnType<Misalignment> {
+function localMisalignment(
+  subtarget: Subtarget,
+  bits: number,
+  align: number,
+): ReturnType<Misalignment> {
   const { generation, allowsUnaligned, hasLocalAlignmentBug, hasWideLocalAccess } = subtarget;
   const natural = nextPowerOfTwo(Math.ceil(bits / 8));
-  const exists = bits <= 32 || bits === 64 || (bits === 96 && generation >= 7) || (bits === 128 && hasWideLocalAccess);
+  const exists =
+    bits <= 32 ||
+    bits === 64 ||
+    (bits === 96 && generation >= 7) ||
+    (bits === 128 && hasWideLocalAccess);
   if (!exists) return 'illegal';
   if (bits > 32 && align < natural && (hasLocalAlignmentBug || generation < 7)) return 'illegal';
   if (allowsUnaligned && generation >= 9) return bits > 32 || align >= natural ? 'fast' : 'slow';
@@ -50,7 +59,8 @@ export function misalignmentOn(subtarget: Subtarget): Misalignment {
     if (space === AddressSpace.private || space === AddressSpace.flat) {
       return align >= 4 || (allowsUnaligned && generation >= 9) ? 'fast' : 'illegal';
     }
-    if (isGlobalSpace(space)) return align >= 4 || (allowsUnaligned && generation >= 7) ? 'fast' : 'illegal';
+    if (isGlobalSpace(space))
+      return align >= 4 || (allowsUnaligned && generation >= 7) ? 'fast' : 'illegal';
     return bits >= 32 && align >= 4 ? 'fast' : 'illegal';
   };
 }

@@ -15,8 +15,13 @@ export interface FloatMode {
 }
 
 export function floatModeOf(fn: MachineFunction): FloatMode {
-  const isOn = (key: string): boolean => property(fn, 'machineFunctionInfo', 'mode', key) !== 'false';
+  const isOn = (key: string): boolean =>
+    property(fn, 'machineFunctionInfo', 'mode', key) !== 'false';
   const subnormals = (types: string): number =>
     Number(isOn(`${types}-input-denormals`)) + 2 * Number(isOn(`${types}-output-denormals`));
-  return { isIeee: isOn('ieee'), floatSubnormals: subnormals('fp32'), otherSubnormals: subnormals('fp64-fp16') };
+  return {
+    isIeee: isOn('ieee'),
+    floatSubnormals: subnormals('fp32'),
+    otherSubnormals: subnormals('fp64-fp16'),
+  };
 }

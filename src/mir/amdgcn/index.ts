@@ -25,7 +25,10 @@ export function settingsFor(
 ): LegalizerSettings | { readonly error: string } {
   // A compiler lists all of its CPU's features in the attribute, which adds nothing to the CPU.
   const own = listed(fn.attribute('target-features')).filter((each) => KNOWN_FEATURE.test(each));
-  const subtarget = subtargetOf(triple, fn.attribute('target-cpu') ?? cpu, [...own, ...listed(features)]);
+  const subtarget = subtargetOf(triple, fn.attribute('target-cpu') ?? cpu, [
+    ...own,
+    ...listed(features),
+  ]);
   if ('error' in subtarget) return subtarget;
   const mode = floatModeOf(fn);
   const key = JSON.stringify([subtarget, mode]);

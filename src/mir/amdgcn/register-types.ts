@@ -34,7 +34,10 @@ export function hasRegisterClass(type: LowLevelType): boolean {
 }
 
 /** Whether it fills whole registers, with lanes that instructions can reach. */
-export function fillsRegisters({ bits, isVector, element }: LowLevelType, subtarget?: Subtarget): boolean {
+export function fillsRegisters(
+  { bits, isVector, element }: LowLevelType,
+  subtarget?: Subtarget,
+): boolean {
   if (bits === 16) return !isVector && subtarget?.has16BitRegisters === true;
   if (bits % 32 !== 0 || bits > MAX_REGISTER_WIDTH) return false;
   return !isVector || [16, 32, 64, 128, 256].includes(element.bits);

@@ -24,7 +24,10 @@ const FAMILIES: readonly [family: string, generation: number, traits: Trait[], o
 
 const CPUS = new Map(
   FAMILIES.flatMap(([family, generation, traits, others]) =>
-    `${family} ${others}`.trim().split(' ').map((name) => [name, { family, generation, traits }] as const),
+    `${family} ${others}`
+      .trim()
+      .split(' ')
+      .map((name) => [name, { family, generation, traits }] as const),
   ),
 );
 
@@ -76,7 +79,8 @@ export function subtargetOf(
 ): Subtarget | { readonly error: string } {
   const unknown = features.find((feature) => !KNOWN_FEATURE.test(feature));
   if (unknown) return { error: `irlab does not cover the target feature '${unknown}'` };
-  const os = (['amdhsa', 'amdpal', 'mesa3d'] as const).find((name) => triple.includes(name)) ?? 'none';
+  const os =
+    (['amdhsa', 'amdpal', 'mesa3d'] as const).find((name) => triple.includes(name)) ?? 'none';
   const isGeneric = cpu === '' || cpu === 'generic';
   const model = CPUS.get(isGeneric ? (os === 'amdhsa' ? 'gfx700' : 'gfx601') : cpu);
   if (!model) {
@@ -104,7 +108,10 @@ export function subtargetOf(
     allowsUnaligned: isOn('unaligned-access-mode', os === 'amdhsa'),
     hasLocalAlignmentBug: traits.includes('lds-bug') && !isOn('cumode', false),
     hasWideLocalAccess: generation >= 7 && isOn('enable-ds128', true),
-    hasFlatScratch: family === 'gfx942' || generation >= 11 || (generation >= 9 && isOn('enable-flat-scratch', false)),
+    hasFlatScratch:
+      family === 'gfx942' ||
+      generation >= 11 ||
+      (generation >= 9 && isOn('enable-flat-scratch', false)),
     hasTrapBug: traits.includes('trap-bug'),
   };
 }

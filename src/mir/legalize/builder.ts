@@ -35,7 +35,8 @@ export function physical(name: string, flags = ''): Operand {
   return { kind: 'physical', name, flags };
 }
 
-const operandFor = (source: Source): Operand => (source instanceof Register ? operandOf(source) : source);
+const operandFor = (source: Source): Operand =>
+  source instanceof Register ? operandOf(source) : source;
 
 export class Builder {
   private block: MachineBlock;
@@ -110,7 +111,11 @@ export class Builder {
     sources: readonly Source[],
     flags: readonly string[] = [],
   ): Instruction {
-    const outputs = destinations.map((each) => (each instanceof Register || each instanceof LowLevelType ? operandOf(this.register(each)) : each));
+    const outputs = destinations.map((each) =>
+      each instanceof Register || each instanceof LowLevelType
+        ? operandOf(this.register(each))
+        : each,
+    );
     const inst = this.fn.createInstruction(opcode, outputs, sources.map(operandFor), flags);
     inst.sourceOffset = this.origin.sourceOffset;
     inst.annotations = this.origin.annotations.filter((text) => text.startsWith('debug-location'));
@@ -119,7 +124,12 @@ export class Builder {
   }
 
   /** `opcode` is `G_LOAD` or one that extends. */
-  load(opcode: string, destination: Destination, address: Register, access: MemoryAccess): Register {
+  load(
+    opcode: string,
+    destination: Destination,
+    address: Register,
+    access: MemoryAccess,
+  ): Register {
     const inst = this.insert(opcode, [destination], [address]);
     inst.memory = [access];
     return inst.result;

@@ -26,7 +26,11 @@ export class FloatBuilder {
 
   /** For steps whose rounding errors are accounted for, which fusing them would change. */
   get unfused(): FloatBuilder {
-    return new FloatBuilder(this.b, this.type, this.flags.filter((flag) => flag !== 'contract'));
+    return new FloatBuilder(
+      this.b,
+      this.type,
+      this.flags.filter((flag) => flag !== 'contract'),
+    );
   }
 
   as(type: LowLevelType): FloatBuilder {

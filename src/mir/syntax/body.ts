@@ -132,7 +132,11 @@ export class BodyParser {
 
   private memoryOperand(): MemoryAccess {
     const { scanner, operands, fn } = this;
-    return parseMemoryOperand(scanner, () => operands.type(), (base) => fn.target.addressSpaceOf(base));
+    return parseMemoryOperand(
+      scanner,
+      () => operands.type(),
+      (base) => fn.target.addressSpaceOf(base),
+    );
   }
 
   private opcode(): string {

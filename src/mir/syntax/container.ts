@@ -96,7 +96,8 @@ function parseFunction(text: string, map: YAMLMap, offset: number): MachineFunct
     }
     if (word !== 'body') fn.properties.set(word, unindented(text, start, rangeOf(value)[1]));
   }
-  for (const [, number] of fn.properties.get('liveins')?.matchAll(/%(\d+)/g) ?? []) fn.reserveRegister(number);
+  for (const [, number] of fn.properties.get('liveins')?.matchAll(/%(\d+)/g) ?? [])
+    fn.reserveRegister(number);
   const body = map.get('body', true);
   if (body === undefined) return fn;
   if (!isLiteralBlock(body)) {

@@ -148,7 +148,10 @@ export class OperandParser {
   private float(): Operand {
     const { scanner } = this;
     const [name] = scanner.expect(FLOAT_TYPE, 'a float type');
-    const format = present(Object.values(FLOAT_FORMATS).find((each) => each.name === name), 'a format');
+    const format = present(
+      Object.values(FLOAT_FORMATS).find((each) => each.name === name),
+      'a format',
+    );
     const offset = scanner.skipSpace();
     const [literal] = scanner.expect(FLOAT_LITERAL, 'a number such as 1.0');
     const bits = readFloatLiteral(literal, format);

@@ -106,7 +106,8 @@ function operandText(operand: Operand, isOutput: boolean, showsType: boolean): s
       const { name, bank, declaredType, definition, hidesType } = operand.register;
       const introduces = isOutput || !definition || /\bdef\b/.test(flags);
       const place = `%${name}${operand.part ?? ''}${introduces ? `:${bank}` : ''}`;
-      const type = declaredType && !hidesType && (showsType || introduces) ? `(${declaredType.text})` : '';
+      const type =
+        declaredType && !hidesType && (showsType || introduces) ? `(${declaredType.text})` : '';
       return `${flags}${place}${operand.tie ?? ''}${type}`;
     }
     case 'physical':

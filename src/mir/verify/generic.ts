@@ -136,17 +136,21 @@ const CHECKS: Readonly<Record<string, Check | undefined>> = {
     return !fits && `needs a constant of the size of ${to.text}`;
   },
   G_EXTRACT_VECTOR_ELT: (lane, whole, { sources }) => holdsLane(whole, lane, sources[1].type),
-  G_INSERT_VECTOR_ELT: (whole, _, { sources }) => holdsLane(whole, sources[1].type, sources[2].type),
+  G_INSERT_VECTOR_ELT: (whole, _, { sources }) =>
+    holdsLane(whole, sources[1].type, sources[2].type),
   G_SHUFFLE_VECTOR(to, from, inst) {
     const mask = shuffleMask(inst);
     if (to.element !== from.element) return `cannot make ${to.text} of ${from.text}`;
-    if (mask.length !== to.lanes) return `needs a shufflemask(...) with ${counted(to.lanes, 'lane')}`;
+    if (mask.length !== to.lanes)
+      return `needs a shufflemask(...) with ${counted(to.lanes, 'lane')}`;
     const isInside = mask.every((lane) => lane === undefined || lane < 2 * from.lanes);
     return !isInside && `has only ${2 * from.lanes} lanes to choose from`;
   },
   G_ADDRSPACE_CAST(to, from, inst) {
     if (!to.element.isPointer || !from.element.isPointer) return 'works on pointers';
-    return to.element === from.element ? 'must change the address space' : sameLanes(to, from, inst);
+    return to.element === from.element
+      ? 'must change the address space'
+      : sameLanes(to, from, inst);
   },
   G_SELECT: (to, condition, inst) => condition.isVector && sameLanes(to, condition, inst),
   G_EXTRACT: (part, whole, inst) => liesWithin(whole, part, inst.number),

@@ -7,7 +7,8 @@ export interface Bits {
 }
 
 export const ones = (width: number) => (1n << BigInt(width)) - 1n;
-const junk = (width: number) => BigInt(`0x${'9e3779b9'.repeat(Math.ceil(width / 32))}`) & ones(width);
+const junk = (width: number) =>
+  BigInt(`0x${'9e3779b9'.repeat(Math.ceil(width / 32))}`) & ones(width);
 export const anything = (width: number): Bits => ({ value: junk(width), open: ones(width) });
 export const exactly = (value: bigint): Bits => ({ value, open: 0n });
 
@@ -17,7 +18,8 @@ export function slice({ value, open }: Bits, offset: number, width: number): Bit
 }
 
 export function joined(parts: readonly Bits[], width: number): Bits {
-  const join = (key: keyof Bits) => parts.reduceRight((high, part) => (high << BigInt(width)) | part[key], 0n);
+  const join = (key: keyof Bits) =>
+    parts.reduceRight((high, part) => (high << BigInt(width)) | part[key], 0n);
   return { value: join('value'), open: join('open') };
 }
 

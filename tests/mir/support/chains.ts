@@ -19,7 +19,9 @@ const BINARY = opcodes(`ADD SUB MUL AND OR XOR SMIN SMAX UMIN UMAX UMULH SMULH U
 const SHIFTS = opcodes('SHL LSHR ASHR USHLSAT SSHLSAT');
 const CHECKED = opcodes('UADDO USUBO SADDO SSUBO UMULO SMULO UADDE USUBE SADDE SSUBE');
 
-const REDUCTIONS = opcodes('ADD MUL AND XOR SMIN UMAX').map((name) => name.replace('_', '_VECREDUCE_'));
+const REDUCTIONS = opcodes('ADD MUL AND XOR SMIN UMAX').map((name) =>
+  name.replace('_', '_VECREDUCE_'),
+);
 const SPACES = [pointer(0, 64), pointer(1, 64), pointer(3, 32), pointer(5, 32)];
 const s32 = scalar(32);
 
@@ -135,18 +137,32 @@ export function chainOf(choices: readonly number[], length: number, theme: Theme
   ];
 
   const index = (type: LowLevelType) =>
-    below(2) ? define(s32, 'G_CONSTANT', `i32 ${below(type.lanes)}`) : define(s32, 'G_ZEXT', input(scalar(type.lanes > 2 ? 2 : 1)));
+    below(2)
+      ? define(s32, 'G_CONSTANT', `i32 ${below(type.lanes)}`)
+      : define(s32, 'G_ZEXT', input(scalar(type.lanes > 2 ? 2 : 1)));
   const laneLinks: typeof links = [
-    (value, type) => type.isVector && define(type.element, 'G_EXTRACT_VECTOR_ELT', value, index(type)),
-    (value, type) => type.isVector && define(type, 'G_INSERT_VECTOR_ELT', value, input(type.element), index(type)),
+    (value, type) =>
+      type.isVector && define(type.element, 'G_EXTRACT_VECTOR_ELT', value, index(type)),
+    (value, type) =>
+      type.isVector && define(type, 'G_INSERT_VECTOR_ELT', value, input(type.element), index(type)),
     (value, type) => type.isVector && define(type.element, pick(REDUCTIONS), value),
     (value, type) => {
-      const mask = Array.from({ length: 2 + below(3) }, () => (below(6) ? below(2 * type.lanes) : 'undef'));
+      const mask = Array.from({ length: 2 + below(3) }, () =>
+        below(6) ? below(2 * type.lanes) : 'undef',
+      );
       const shuffled = type.withLanes(mask.length);
-      return type.isVector && define(shuffled, 'G_SHUFFLE_VECTOR', value, input(type), `shufflemask(${mask.join()})`);
+      return (
+        type.isVector &&
+        define(shuffled, 'G_SHUFFLE_VECTOR', value, input(type), `shufflemask(${mask.join()})`)
+      );
     },
     (value, type) => {
-      const [quotient, remainder] = defineAll([type, type], pick(['G_SDIVREM', 'G_UDIVREM']), value, input(type));
+      const [quotient, remainder] = defineAll(
+        [type, type],
+        pick(['G_SDIVREM', 'G_UDIVREM']),
+        value,
+        input(type),
+      );
       output(remainder);
       return quotient;
     },
@@ -156,7 +172,8 @@ export function chainOf(choices: readonly number[], length: number, theme: Theme
   const space = pick(SPACES);
   function place(align = pick([1, 2, 4, 8, 16]), start = 0) {
     const address = define(scalar(space.bits), 'G_CONSTANT', `i${space.bits} ${start + align}`);
-    const access = (kind: string, { text }: LowLevelType) => `(${kind} (${text}), align ${align}, addrspace ${space.addressSpace})`;
+    const access = (kind: string, { text }: LowLevelType) =>
+      `(${kind} (${text}), align ${align}, addrspace ${space.addressSpace})`;
     return { address: define(space, 'G_INTTOPTR', address).name, access };
   }
   function store(value: Value, inMemory = value.type) {
@@ -181,8 +198,13 @@ export function chainOf(choices: readonly number[], length: number, theme: Theme
       const [opcode, byte] = [pick(['G_MEMCPY', 'G_MEMMOVE', 'G_MEMSET']), scalar(8)];
       const [to, from] = [place(undefined, opcode === 'G_MEMCPY' ? 64 : 0), place()];
       const size = define(scalar(space.bits), 'G_CONSTANT', `i${space.bits} ${below(24)}`);
-      const [source, reading] = opcode === 'G_MEMSET' ? [input(byte).name, ''] : [from.address, `, ${from.access('load', byte)}`];
-      lines.push(`${opcode} ${to.address}, ${source}, ${size.name}, 0 :: ${to.access('store', byte)}${reading}`);
+      const [source, reading] =
+        opcode === 'G_MEMSET'
+          ? [input(byte).name, '']
+          : [from.address, `, ${from.access('load', byte)}`];
+      lines.push(
+        `${opcode} ${to.address}, ${source}, ${size.name}, 0 :: ${to.access('store', byte)}${reading}`,
+      );
       return load(pick(BYTES));
     },
     (value, type) => {
@@ -190,7 +212,13 @@ export function chainOf(choices: readonly number[], length: number, theme: Theme
       const { address, access } = place(8);
       if (below(2)) lines.push(`G_STORE ${value.name}, ${address} :: ${access('store', type)}`);
       const rest = `${input(type).name} :: ${access('load store seq_cst seq_cst', type)}`;
-      const [old, success] = defineAll([type, scalar(1)], 'G_ATOMIC_CMPXCHG_WITH_SUCCESS', address, value, rest);
+      const [old, success] = defineAll(
+        [type, scalar(1)],
+        'G_ATOMIC_CMPXCHG_WITH_SUCCESS',
+        address,
+        value,
+        rest,
+      );
       output(success);
       return old;
     },

@@ -9,7 +9,10 @@ import { Memory } from './memory';
 const nameOf = ({ opcode, intrinsic }: Instruction) =>
   intrinsic ? `INTRINSIC ${intrinsic.replace('llvm.amdgcn.', '')}` : opcode.slice(2);
 
-const APERTURES: Record<string, bigint> = { src_shared_base: 0x7n << 48n, src_private_base: 0x9n << 48n };
+const APERTURES: Record<string, bigint> = {
+  src_shared_base: 0x7n << 48n,
+  src_private_base: 0x9n << 48n,
+};
 
 /** Between the flat space and local or private memory, where null is -1. */
 function castAddress({ result, sources }: Instruction, address: bigint) {
@@ -50,7 +53,9 @@ function compute(
     PTR_ADD: () => [a + b],
     ADDRSPACE_CAST: () => [castAddress(inst, a)],
     ASSERT_ZEXT: () => [a >> inst.number === 0n ? a : undefined],
-    'INTRINSIC sffbh': () => [x === 0n || x === -1n ? -1n : BigInt(binary.search(x < 0n ? /0/ : /1/))],
+    'INTRINSIC sffbh': () => [
+      x === 0n || x === -1n ? -1n : BigInt(binary.search(x < 0n ? /0/ : /1/)),
+    ],
     'INTRINSIC ubfe': () => [(a >> b) & ones(Number(c))],
     AND: () => [a & b],
     OR: () => [a | b],
@@ -132,7 +137,9 @@ function runLane(inst: Instruction, inputs: readonly Bits[]): Bits[] {
   const isOpen = inputs.some(({ open }) => open !== 0n);
   const floats = computeFloats(nameOf(inst), inst, values);
   if (floats) {
-    return floats.map((bits, index) => (isOpen ? { ...bits, open: ones(inst.results[index].type.element.bits) } : bits));
+    return floats.map((bits, index) =>
+      isOpen ? { ...bits, open: ones(inst.results[index].type.element.bits) } : bits,
+    );
   }
   const results = compute(inst, values, from);
   return inst.results.map(({ type: { element } }, index) => {
@@ -143,7 +150,9 @@ function runLane(inst: Instruction, inputs: readonly Bits[]): Bits[] {
 }
 
 function reduce(inst: Instruction, vector: Bits) {
-  const step = Object.create(inst, { opcode: { value: inst.opcode.replace('VECREDUCE_', '') } }) as Instruction;
+  const step = Object.create(inst, {
+    opcode: { value: inst.opcode.replace('VECREDUCE_', '') },
+  }) as Instruction;
   return lanesOf(vector, inst.sources[0].type).reduce((x, y) => runLane(step, [x, y])[0]);
 }
 
@@ -170,7 +179,12 @@ function run(inst: Instruction, inputs: readonly Bits[]): Bits[] {
     case 'G_SHUFFLE_VECTOR': {
       const lanes = inputs.flatMap((input) => lanesOf(input, inst.sources[0].type));
       const { bits } = type.element;
-      return [joined(shuffleMask(inst).map((at) => (at === undefined ? anything(bits) : lanes[at])), bits)];
+      return [
+        joined(
+          shuffleMask(inst).map((at) => (at === undefined ? anything(bits) : lanes[at])),
+          bits,
+        ),
+      ];
     }
     case 'G_MERGE_VALUES':
     case 'G_BUILD_VECTOR':
@@ -210,7 +224,8 @@ export function evaluate(fn: MachineFunction, inputs: readonly bigint[]) {
     const read = inst.sources.map((source) => values.get(source) as Bits);
     const [operand] = inst.operands;
     if (operand?.kind === 'physical') {
-      const word = (name: string) => exactly(inputs[Number(name.slice('vgpr'.length)) % inputs.length]);
+      const word = (name: string) =>
+        exactly(inputs[Number(name.slice('vgpr'.length)) % inputs.length]);
       const aperture = APERTURES[operand.name];
       read.push(aperture ? exactly(aperture) : joined(operand.name.split('_').map(word), 32));
     }

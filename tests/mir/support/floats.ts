@@ -1,18 +1,30 @@
 /** The meaning of float instructions. The hardware's estimates are taken to be the best there are. */
 import {
-  decodeFloat, encodeFloat, FLOAT_FORMATS, floatOfInteger, floatOfNumber, numberOfFloat, type FloatValue,
+  decodeFloat,
+  encodeFloat,
+  FLOAT_FORMATS,
+  floatOfInteger,
+  floatOfNumber,
+  numberOfFloat,
+  type FloatValue,
 } from '../../../src/core/numeric/float';
 import {
-  compareFloats, computeFloat, QUIET_NAN, truncateToInteger, type FloatPredicate,
+  compareFloats,
+  computeFloat,
+  QUIET_NAN,
+  truncateToInteger,
+  type FloatPredicate,
 } from '../../../src/core/numeric/float-arithmetic';
 import { classOfFloat } from '../../../src/core/numeric/float-class';
 import { EXACT_FLOAT_FUNCTIONS, isSignalling } from '../../../src/core/numeric/float-intrinsics';
 import type { Instruction } from '../../../src/mir/instruction';
 import { anything, exactly, ones, type Bits } from './bits';
 
-export const formatOf = (width: number) => FLOAT_FORMATS[width === 16 ? 'half' : width === 32 ? 'float' : 'double'];
+export const formatOf = (width: number) =>
+  FLOAT_FORMATS[width === 16 ? 'half' : width === 32 ? 'float' : 'double'];
 
-const exact = (name: string, ...values: FloatValue[]) => EXACT_FLOAT_FUNCTIONS.get(name)?.(...values) as FloatValue;
+const exact = (name: string, ...values: FloatValue[]) =>
+  EXACT_FLOAT_FUNCTIONS.get(name)?.(...values) as FloatValue;
 
 /** Of a NaN, only the exponent and the quiet bit are fixed. */
 function bitsOf(result: FloatValue | number, width: number): Bits {
@@ -26,7 +38,11 @@ function bitsOf(result: FloatValue | number, width: number): Bits {
 type Meaning = () => FloatValue | number | Bits[];
 
 /** One lane of each result, or nothing if `name` is no float operation. */
-export function computeFloats(name: string, inst: Instruction, inputs: bigint[]): Bits[] | undefined {
+export function computeFloats(
+  name: string,
+  inst: Instruction,
+  inputs: bigint[],
+): Bits[] | undefined {
   const [to, from] = [inst.result.type.element.bits, inst.sources[0].type.element.bits];
   const widths = inst.sources.map(({ type }) => type.element.bits);
   const [a, b, c] = inputs.map((bits, at) => decodeFloat(formatOf(widths[at]), bits & ones(64)));
@@ -34,15 +50,20 @@ export function computeFloats(name: string, inst: Instruction, inputs: bigint[])
   const sign = 1n << BigInt(to - 1);
   const integer = (value: FloatValue, wrap: (width: number, value: bigint) => bigint) => {
     const whole = truncateToInteger(value);
-    return [whole !== undefined && wrap(to, whole) === whole ? exactly(whole & ones(to)) : anything(to)];
+    return [
+      whole !== undefined && wrap(to, whole) === whole ? exactly(whole & ones(to)) : anything(to),
+    ];
   };
   const [signed, unsigned] = [BigInt.asIntN.bind(BigInt), BigInt.asUintN.bind(BigInt)];
   const strict = (extreme: string) => ([a, b].some(isSignalling) ? NaN : exact(extreme, a, b));
-  const scaled = (by: number) => (a.category === 'finite' ? { ...a, exponent: a.exponent + by } : a);
-  const exponent = a.category === 'finite' && x !== 0 ? a.significand.toString(2).length + a.exponent : 0;
+  const scaled = (by: number) =>
+    a.category === 'finite' ? { ...a, exponent: a.exponent + by } : a;
+  const exponent =
+    a.category === 'finite' && x !== 0 ? a.significand.toString(2).length + a.exponent : 0;
   const exponentIn = (width: number) => exactly(BigInt(exponent) & ones(width));
   // The hardware's roots, logarithms and powers know no subnormal floats.
-  const flushed = (value: number) => (from === 32 && Math.abs(value) < 2 ** -126 ? value * 0 : value);
+  const flushed = (value: number) =>
+    from === 32 && Math.abs(value) < 2 ** -126 ? value * 0 : value;
   const isOrdinary = (value: number) => Number.isFinite(value) && value !== 0;
   const meanings: Record<string, Meaning | undefined> = {
     FADD: () => computeFloat('fadd', a, b),
@@ -77,7 +98,9 @@ export function computeFloats(name: string, inst: Instruction, inputs: bigint[])
     FMINIMUM: () => exact('minimum', a, b),
     FMAXIMUM: () => exact('maximum', a, b),
     FCMP: () => [exactly(BigInt(compareFloats(inst.predicate as FloatPredicate, a, b)))],
-    IS_FPCLASS: () => [exactly(BigInt((classOfFloat(formatOf(from), a) & Number(inst.number)) !== 0))],
+    IS_FPCLASS: () => [
+      exactly(BigInt((classOfFloat(formatOf(from), a) & Number(inst.number)) !== 0)),
+    ],
     FLDEXP: () => scaled(Math.max(-4000, Math.min(4000, Number(signed(widths[1], inputs[1]))))),
     FFREXP: () => [bitsOf(scaled(-exponent), to), exponentIn(inst.results[1].type.element.bits)],
     FLOG: () => Math.log(x),
@@ -97,7 +120,8 @@ export function computeFloats(name: string, inst: Instruction, inputs: bigint[])
     // Only operands near the ends of the range are scaled, and the tests keep away from those.
     'INTRINSIC div.scale': () => [bitsOf(inst.number ? a : b, to), exactly(0n)],
     'INTRINSIC div.fmas': () => exact('fma', a, b, c),
-    'INTRINSIC div.fixup': () => (isOrdinary(y) && isOrdinary(z) ? exact('copysign', a, floatOfNumber(z / y)) : z / y),
+    'INTRINSIC div.fixup': () =>
+      isOrdinary(y) && isOrdinary(z) ? exact('copysign', a, floatOfNumber(z / y)) : z / y,
   };
   const result = meanings[name]?.();
   return result === undefined || Array.isArray(result) ? result : [bitsOf(result, to)];

@@ -16,7 +16,8 @@ export function functionOf(text: string) {
 }
 
 /** Those with a suffix run under `amdhsa`, where accesses may be misaligned. */
-export const CPUS = 'tahiti hawaii fiji gfx900 gfx90a gfx942:hsa gfx1010:hsa gfx1100 gfx1100:hsa'.split(' ');
+export const CPUS =
+  'tahiti hawaii fiji gfx900 gfx90a gfx942:hsa gfx1010:hsa gfx1100 gfx1100:hsa'.split(' ');
 
 export function legalized(text: string, target = 'tahiti', optimize = true, stopAfter?: number) {
   const fn = functionOf(text);

@@ -16,13 +16,27 @@ export class Memory {
     if (opcode === 'G_STORE') this.store(address, slice(first, 0, type.bits), bytesOf(type));
     else if (opcode.startsWith('G_MEM')) {
       const length = Number(third.value);
-      const bytes = opcode === 'G_MEMSET' ? joined(Array(length).fill(second), 8) : this.load(checked(second, memory[1]), length);
+      const bytes =
+        opcode === 'G_MEMSET'
+          ? joined(Array(length).fill(second), 8)
+          : this.load(checked(second, memory[1]), length);
       this.store(address, bytes, length);
     } else if (opcode.includes('CMPXCHG')) {
       const isPair = opcode.includes('AMDGPU');
       const wanted = isPair ? slice(second, type.bits, type.bits) : second;
-      return this.exchange(address, wanted, slice(third ?? second, 0, type.bits), type).slice(0, results.length);
-    } else return [extended(opcode, slice(this.load(address, bytesOf(type)), 0, type.bits), type.bits, inst.result.type.bits)];
+      return this.exchange(address, wanted, slice(third ?? second, 0, type.bits), type).slice(
+        0,
+        results.length,
+      );
+    } else
+      return [
+        extended(
+          opcode,
+          slice(this.load(address, bytesOf(type)), 0, type.bits),
+          type.bits,
+          inst.result.type.bits,
+        ),
+      ];
     return [];
   }
 
@@ -37,11 +51,15 @@ export class Memory {
   /** Each byte starts out different from its neighbours. */
   private load(address: bigint, length: number) {
     const places = Array.from({ length }, (_, index) => address + BigInt(index));
-    return joined(places.map((at) => this.written.get(at) ?? exactly((at * 167n + 91n) & 0xffn)), 8);
+    return joined(
+      places.map((at) => this.written.get(at) ?? exactly((at * 167n + 91n) & 0xffn)),
+      8,
+    );
   }
 
   private store(address: bigint, bits: Bits, length: number) {
-    for (let index = 0; index < length; index++) this.written.set(address + BigInt(index), slice(bits, 8 * index, 8));
+    for (let index = 0; index < length; index++)
+      this.written.set(address + BigInt(index), slice(bits, 8 * index, 8));
   }
 }
 

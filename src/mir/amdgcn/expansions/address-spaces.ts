@@ -12,12 +12,18 @@ import { isGlobalSpace } from '../accesses';
 import { AddressSpace } from '../machine';
 import { s32, s64 } from '../register-types';
 import type { Subtarget } from '../subtargets';
-import { hasImplicitArguments, ImplicitArgument, loadFromInput, loadImplicitArgument } from './runtime';
+import {
+  hasImplicitArguments,
+  ImplicitArgument,
+  loadFromInput,
+  loadImplicitArgument,
+} from './runtime';
 
 const { flat, local, constant32Bit } = AddressSpace;
 
 const hasAperture = (space: number): boolean => space === local || space === AddressSpace.private;
-const isFlatAddress = (space: number): boolean => space === flat || (isGlobalSpace(space) && space !== constant32Bit);
+const isFlatAddress = (space: number): boolean =>
+  space === flat || (isGlobalSpace(space) && space !== constant32Bit);
 const nullIn = (space: number): bigint => (hasAperture(space) ? allOnes(32) : 0n);
 
 const QUEUE_OFFSET = { localBase: 64, privateBase: 68 } as const;
@@ -43,14 +49,20 @@ function isNeverNull({ definition, type }: Register): boolean {
 
 /** `convert` defines its register for a pointer that is not null. */
 function keepingNull({ inst, b }: Context, convert: (to: Register) => void): string {
-  const { result, sources: [source], intrinsic } = inst;
+  const {
+    result,
+    sources: [source],
+    intrinsic,
+  } = inst;
   if (intrinsic || isNeverNull(source)) {
     convert(result);
     return '';
   }
   const converted = b.register(result.type);
   convert(converted);
-  const [oldNull, newNull] = [source, result].map(({ type }) => b.constant(type, nullIn(type.addressSpace)));
+  const [oldNull, newNull] = [source, result].map(({ type }) =>
+    b.constant(type, nullIn(type.addressSpace)),
+  );
   b.select(b.compare('ne', source, oldNull), converted, newNull, result);
   return ', and a select that keeps null null';
 }
@@ -78,7 +90,8 @@ export function castAddress(subtarget: Subtarget): Expansion {
       return `the low word${keepingNull(cx, (low) => b.extract(low, source, 0))}`;
     }
     if (to === flat && hasAperture(from)) {
-      const join = (whole: Register): Register => b.merge(whole, [b.cast(s32, source), aperture(cx, from, subtarget)]);
+      const join = (whole: Register): Register =>
+        b.merge(whole, [b.cast(s32, source), aperture(cx, from, subtarget)]);
       return `a merge with the high word of that space's aperture${keepingNull(cx, join)}`;
     }
     if (from === constant32Bit && result.type.bits === 64) return widenConstantAddress(cx);
@@ -96,7 +109,12 @@ export function testSegment(space: number, subtarget: Subtarget): Expansion {
   return (cx) => {
     const { inst, b } = cx;
     if (inst.sources.at(0)?.type.bits !== 64 || inst.results.length !== 1) noWay();
-    b.compare('eq', b.unmerge(s32, inst.sources[0])[1], aperture(cx, space, subtarget), inst.result);
+    b.compare(
+      'eq',
+      b.unmerge(s32, inst.sources[0])[1],
+      aperture(cx, space, subtarget),
+      inst.result,
+    );
     return 'a comparison of the high word with that of the aperture';
   };
 }

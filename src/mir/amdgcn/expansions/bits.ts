@@ -8,7 +8,13 @@ export const packPair: Expansion = ({ inst: { result, sources }, b }) => {
 };
 
 export const packTruncatedPair: Expansion = ({ inst: { result, sources }, b }) => {
-  b.cast(result, b.merge(s32, sources.map((source) => b.op('G_TRUNC', s16, source))));
+  b.cast(
+    result,
+    b.merge(
+      s32,
+      sources.map((source) => b.op('G_TRUNC', s16, source)),
+    ),
+  );
   return 'truncations, a merge into an s32, and a cast';
 };
 

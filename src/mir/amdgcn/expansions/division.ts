@@ -32,7 +32,8 @@ function divideWords(b: Builder, x: Register, y: Register, results: Results): vo
   const one = b.constant(s32, 1);
   for (const into of [{}, results] as Results[]) {
     const isShort = b.compare('uge', remainder, y);
-    if (results.quotient) quotient = b.select(isShort, b.binary('G_ADD', quotient, one), quotient, into.quotient);
+    if (results.quotient)
+      quotient = b.select(isShort, b.binary('G_ADD', quotient, one), quotient, into.quotient);
     if (into === results && !results.remainder) break;
     remainder = b.select(isShort, b.binary('G_SUB', remainder, y), remainder, into.remainder);
   }
@@ -42,7 +43,10 @@ function divideWords(b: Builder, x: Register, y: Register, results: Results): vo
 function roughReciprocal(b: Builder, y: Register): Register[] {
   const f = new FloatBuilder(b, s32);
   const [low, high] = b.unmerge(s32, y).map((word) => f.op('G_UITOFP', word));
-  const scaled = f.multiply(f.op('G_AMDGPU_RCP_IFLAG', f.op('G_FMAD', high, WORD, low)), LONG_SCALE);
+  const scaled = f.multiply(
+    f.op('G_AMDGPU_RCP_IFLAG', f.op('G_FMAD', high, WORD, low)),
+    LONG_SCALE,
+  );
   const upper = f.op('G_INTRINSIC_TRUNC', f.multiply(scaled, 1 / WORD));
   return [f.op('G_FMAD', upper, -WORD, scaled), upper].map((word) => f.op('G_FPTOUI', word));
 }
@@ -76,7 +80,11 @@ function minus(b: Builder, from: Difference, [yLow, yHigh]: readonly Register[])
   return { low, high, pending, borrow };
 }
 
-function isAtLeast(b: Builder, { low, high }: Difference, [yLow, yHigh]: readonly Register[]): Register {
+function isAtLeast(
+  b: Builder,
+  { low, high }: Difference,
+  [yLow, yHigh]: readonly Register[],
+): Register {
   const byHigh = b.op('G_SEXT', s32, b.compare('uge', high, yHigh));
   const byLow = b.op('G_SEXT', s32, b.compare('uge', low, yLow));
   return b.compare('ne', b.select(b.compare('eq', high, yHigh), byLow, byHigh), b.constant(s32, 0));
@@ -100,7 +108,10 @@ function divideLongs(b: Builder, x: Register, y: Register, { quotient, remainder
   }
   if (remainder) {
     const rests = [first, second, minus(b, second, divisor)];
-    choose(remainder, rests.map((rest) => b.merge(s64, [rest.low, rest.high])));
+    choose(
+      remainder,
+      rests.map((rest) => b.merge(s64, [rest.low, rest.high])),
+    );
   }
 }
 
@@ -109,17 +120,26 @@ function divideUnsigned(b: Builder, x: Register, y: Register, results: Results):
 }
 
 /** Divides the magnitudes. A remainder has the sign of `x`, and a quotient that of the product. */
-function divideSigned(b: Builder, x: Register, y: Register, { quotient, remainder }: Results): void {
+function divideSigned(
+  b: Builder,
+  x: Register,
+  y: Register,
+  { quotient, remainder }: Results,
+): void {
   const { type } = x;
   const toSign = b.constant(s32, type.bits - 1);
   const signs = [x, y].map((value) => b.binary('G_ASHR', value, toSign));
   const sums = [x, y].map((value, index) => b.binary('G_ADD', value, signs[index]));
   const [xSize, ySize] = sums.map((sum, index) => b.binary('G_XOR', sum, signs[index]));
-  const sizes = { quotient: quotient && b.register(type), remainder: remainder && b.register(type) };
+  const sizes = {
+    quotient: quotient && b.register(type),
+    remainder: remainder && b.register(type),
+  };
   divideUnsigned(b, xSize, ySize, sizes);
   const withSign = (result: Register, size: Register, sign: Register): Register =>
     b.op('G_SUB', result, b.binary('G_XOR', size, sign), sign);
-  if (quotient && sizes.quotient) withSign(quotient, sizes.quotient, b.binary('G_XOR', signs[0], signs[1]));
+  if (quotient && sizes.quotient)
+    withSign(quotient, sizes.quotient, b.binary('G_XOR', signs[0], signs[1]));
   if (remainder && sizes.remainder) withSign(remainder, sizes.remainder, signs[0]);
 }
 

@@ -21,11 +21,17 @@ function powerOf2(f: FloatBuilder, x: Register): Register {
 /** Computes in `s32`, and rounds the result to a half. */
 function inSingles(cx: Context, compute: (f: FloatBuilder, x: Register) => Register): void {
   const f = FloatBuilder.like(cx);
-  f.into(cx.inst.result).op('G_FPTRUNC', compute(f.as(s32), f.as(s32).op('G_FPEXT', cx.inst.sources[0])));
+  f.into(cx.inst.result).op(
+    'G_FPTRUNC',
+    compute(f.as(s32), f.as(s32).op('G_FPEXT', cx.inst.sources[0])),
+  );
 }
 
 export const exponentialBase2: Expansion = (cx) => {
-  const { result, sources: [x] } = cx.inst;
+  const {
+    result,
+    sources: [x],
+  } = cx.inst;
   const f = FloatBuilder.like(cx);
   if (result.type === s16) inSingles(cx, powerOf2);
   else if (mindsSubnormals(cx, x)) {
@@ -38,7 +44,9 @@ export const exponentialBase2: Expansion = (cx) => {
 
 function roughPower(f: FloatBuilder, x: Register, isDecimal: boolean): Register {
   if (!isDecimal) return powerOf2(f, f.multiply(x, Math.LOG2E));
-  const [head, tail] = inTwoParts(LOG2_10, HEAD_BITS).map((part) => powerOf2(f, f.multiply(x, part)));
+  const [head, tail] = inTwoParts(LOG2_10, HEAD_BITS).map((part) =>
+    powerOf2(f, f.multiply(x, part)),
+  );
   return f.multiply(head, tail);
 }
 
@@ -63,7 +71,10 @@ function splitProduct(f: FloatBuilder, x: Register, constant: number): Register[
 
 /** x × factor is split into an integer, which becomes the exponent, and a small rest. */
 function preciseExponential(cx: Context, factor: number, { hasFastFma }: Subtarget): Register {
-  const { sources: [x], flags } = cx.inst;
+  const {
+    sources: [x],
+    flags,
+  } = cx.inst;
   const f = FloatBuilder.like(cx);
   const [product, lacking] = (hasFastFma ? fusedProduct : splitProduct)(f, x, factor);
   const whole = f.op('G_INTRINSIC_ROUNDEVEN', product);
@@ -93,10 +104,15 @@ export function exponential(subtarget: Subtarget): Expansion {
 
 /** The legacy product of zero and infinity is zero, which makes x^0 and 1^y come to 1. */
 export const power: Expansion = (cx) => {
-  const { result, sources: [x, y] } = cx.inst;
+  const {
+    result,
+    sources: [x, y],
+  } = cx.inst;
   const f = FloatBuilder.like(cx);
   const isHalf = result.type === s16;
-  const factors = [f.op('G_FLOG2', x), y].map((each) => (isHalf ? f.as(s32).op('G_FPEXT', each) : each));
+  const factors = [f.op('G_FLOG2', x), y].map((each) =>
+    isHalf ? f.as(s32).op('G_FPEXT', each) : each,
+  );
   const product = call(f.as(s32), 'fmul.legacy', ...factors);
   f.into(result).op('G_FEXP2', isHalf ? cx.b.op('G_FPTRUNC', s16, product) : product);
   return '2 to the power of y × log2 x';

@@ -18,7 +18,12 @@ import { call, intrinsicNamed } from './intrinsic';
 /** The scaled denominator, and then the scaled numerator with whether the quotient is scaled too. */
 function scaled({ inst: { result, sources, flags }, b }: Context): Register[] {
   const [[denominator], [numerator, isScaled]] = [0, 1].map((which) => {
-    return b.build('G_INTRINSIC', [result.type, s1], [intrinsicNamed('div.scale'), ...sources, immediate(which)], flags);
+    return b.build(
+      'G_INTRINSIC',
+      [result.type, s1],
+      [intrinsicNamed('div.scale'), ...sources, immediate(which)],
+      flags,
+    );
   });
   return [denominator, numerator, isScaled];
 }
@@ -29,7 +34,12 @@ function finish(cx: Context, quotient: Register): void {
 }
 
 /** One step of Newton's method towards 1 / y. */
-function improved(f: FloatBuilder, minusY: Register, inverse: Register, commuted = false): Register {
+function improved(
+  f: FloatBuilder,
+  minusY: Register,
+  inverse: Register,
+  commuted = false,
+): Register {
   const error = f.fma(minusY, inverse, 1);
   return commuted ? f.fma(inverse, error, inverse) : f.fma(error, inverse, inverse);
 }
@@ -80,11 +90,17 @@ function divideDoubles(cx: Context, { generation }: Subtarget): void {
   const inverse = improved(f, minusY, improved(f, minusY, call(f, 'rcp', y), true), true);
   const rough = f.multiply(x, inverse);
   const rest = f.fma(minusY, rough, x);
-  finish(cx, call(f, 'div.fmas', rest, inverse, rough, generation < 7 ? wasScaled(cx, [x, y]) : isScaled));
+  finish(
+    cx,
+    call(f, 'div.fmas', rest, inverse, rough, generation < 7 ? wasScaled(cx, [x, y]) : isScaled),
+  );
 }
 
 function approximateDoubles(cx: Context): string {
-  const { result, sources: [x, y] } = cx.inst;
+  const {
+    result,
+    sources: [x, y],
+  } = cx.inst;
   const f = FloatBuilder.like(cx).withoutFlags;
   const minusY = f.negate(y);
   const inverse = improved(f, minusY, improved(f, minusY, call(FloatBuilder.like(cx), 'rcp', y)));
@@ -95,7 +111,11 @@ function approximateDoubles(cx: Context): string {
 
 /** Gives nothing if an estimate is not good enough. That of a half is as good as a division. */
 function approximate(cx: Context): string | undefined {
-  const { result, sources: [x, y], flags } = cx.inst;
+  const {
+    result,
+    sources: [x, y],
+    flags,
+  } = cx.inst;
   const f = FloatBuilder.like(cx);
   const mayBeRough = flags.includes('afn');
   if (result.type === s64) return mayBeRough ? approximateDoubles(cx) : undefined;
@@ -115,7 +135,11 @@ export function divideFloats(subtarget: Subtarget, mode: FloatMode): Expansion {
     const shortcut = approximate(cx);
     if (shortcut) return shortcut;
     const { type } = cx.inst.result;
-    (type === s16 ? divideHalves : type === s32 ? divideSingles : divideDoubles)(cx, subtarget, mode);
+    (type === s16 ? divideHalves : type === s32 ? divideSingles : divideDoubles)(
+      cx,
+      subtarget,
+      mode,
+    );
     return "an estimated reciprocal, improved by Newton's method";
   };
 }
@@ -132,7 +156,10 @@ export const quickDivision: Expansion = (cx) => {
 };
 
 export const floatRemainder: Expansion = (cx) => {
-  const { result, sources: [x, y] } = cx.inst;
+  const {
+    result,
+    sources: [x, y],
+  } = cx.inst;
   const f = FloatBuilder.like(cx);
   f.into(result).fma(f.negate(f.op('G_INTRINSIC_TRUNC', f.op('G_FDIV', x, y))), y, x);
   return 'x - trunc(x / y) × y, which is exact only while that quotient is';

@@ -18,7 +18,8 @@ const ENVIRONMENT = [field(HardwareRegister.mode, 0, 23), field(HardwareRegister
 const FLOAT_SUBNORMALS = field(HardwareRegister.mode, 4, 2);
 
 export const readFloatEnvironment: Expansion = ({ inst, b }) => {
-  const read = (bits: number): Register => b.op('G_INTRINSIC_W_SIDE_EFFECTS', s32, intrinsicNamed('s.getreg'), immediate(bits));
+  const read = (bits: number): Register =>
+    b.op('G_INTRINSIC_W_SIDE_EFFECTS', s32, intrinsicNamed('s.getreg'), immediate(bits));
   b.merge(inst.result, ENVIRONMENT.map(read));
   return 'reads of the mode and of the exception flags';
 };
@@ -33,9 +34,23 @@ export const writeFloatEnvironment: Expansion = ({ inst, b }) => {
 };
 
 /** Sets how `s32` instructions treat subnormal numbers from here on. */
-export function setFloatSubnormals(b: Builder, setting: number, { generation }: Subtarget, mode: FloatMode): void {
+export function setFloatSubnormals(
+  b: Builder,
+  setting: number,
+  { generation }: Subtarget,
+  mode: FloatMode,
+): void {
   const touchesMode = [physical('mode', 'implicit-def'), physical('mode', 'implicit')];
   if (generation >= 10) {
-    b.insert('S_DENORM_MODE', [], [immediate(setting | (mode.otherSubnormals << 2)), ...touchesMode]);
-  } else b.insert('S_SETREG_IMM32_B32', [], [immediate(setting), immediate(FLOAT_SUBNORMALS), ...touchesMode]);
+    b.insert(
+      'S_DENORM_MODE',
+      [],
+      [immediate(setting | (mode.otherSubnormals << 2)), ...touchesMode],
+    );
+  } else
+    b.insert(
+      'S_SETREG_IMM32_B32',
+      [],
+      [immediate(setting), immediate(FLOAT_SUBNORMALS), ...touchesMode],
+    );
 }

@@ -26,7 +26,8 @@ function globalNamed({ ir }: MachineFunction, text: string): GlobalValue | undef
 }
 
 /** Asks the linker to fill in part of an address, such as `rel32-lo`. */
-const relocation = (kind: string, name: string): Source => symbol(`target-flags(amdgpu-${kind}) ${name}`);
+const relocation = (kind: string, name: string): Source =>
+  symbol(`target-flags(amdgpu-${kind}) ${name}`);
 
 /** The offsets that a kernel has given its variables in local memory. */
 const PLACES = new WeakMap<MachineFunction, Map<GlobalValue, number>>();
@@ -40,7 +41,11 @@ function placeOf(fn: MachineFunction, variable: GlobalValue): number {
   const key = type.addressSpace === AddressSpace.local ? 'ldsSize' : 'gdsSize';
   const used = Number(property(fn, 'machineFunctionInfo', key)) || 0;
   const offset = roundUp(used, properties.align || abiAlignment(module.layout, valueType));
-  setProperty(fn, ['machineFunctionInfo', key], offset + Number(allocationSize(module.layout, valueType)));
+  setProperty(
+    fn,
+    ['machineFunctionInfo', key],
+    offset + Number(allocationSize(module.layout, valueType)),
+  );
   PLACES.set(fn, places.set(variable, offset));
   return offset;
 }
@@ -76,9 +81,13 @@ function withClass({ b }: Context, register: Register, bank: string): Register {
 }
 
 function absoluteAddress(cx: Context): string {
-  const { inst: { result, symbol: name }, b } = cx;
+  const {
+    inst: { result, symbol: name },
+    b,
+  } = cx;
   const move = (to: Register, half: string): Register =>
-    b.insert('S_MOV_B32', [withClass(cx, to, 'sreg_32')], [relocation(`abs32-${half}`, name)]).result;
+    b.insert('S_MOV_B32', [withClass(cx, to, 'sreg_32')], [relocation(`abs32-${half}`, name)])
+      .result;
   if (result.type.bits === 32) move(result, 'lo');
   else {
     const words = ['lo', 'hi'].map((half) => move(b.register(s32), half));
@@ -90,16 +99,27 @@ function absoluteAddress(cx: Context): string {
 
 /** A global that another library may define is found through the global offset table. */
 function relativeAddress(cx: Context, global: GlobalValue): string {
-  const { inst: { result, symbol: name }, b } = cx;
+  const {
+    inst: { result, symbol: name },
+    b,
+  } = cx;
   const { dsoLocal, visibility, linkage } = global.properties;
-  const isNear = dsoLocal || global.hasLocalLinkage || (visibility !== '' && linkage !== 'extern_weak');
+  const isNear =
+    dsoLocal || global.hasLocalLinkage || (visibility !== '' && linkage !== 'extern_weak');
   const wide = result.type.bits === 64 ? result : b.register(CONSTANT_POINTER);
   const sum = withClass(cx, isNear ? wide : b.register(CONSTANT_POINTER), 'sreg_64');
-  const halves = ['lo', 'hi'].map((half) => relocation(`${isNear ? '' : 'gotp'}rel32-${half}`, name));
+  const halves = ['lo', 'hi'].map((half) =>
+    relocation(`${isNear ? '' : 'gotp'}rel32-${half}`, name),
+  );
   b.insert('SI_PC_ADD_REL_OFFSET', [sum], [...halves, physical('scc', 'implicit-def')]);
   if (!isNear) {
     const place = { base: 'got', offset: 0, baseAlign: 8, addressSpace: AddressSpace.constant };
-    b.load('G_LOAD', wide, sum, { ...place, kind: 'dereferenceable invariant load', type: wide.type, metadata: [] });
+    b.load('G_LOAD', wide, sum, {
+      ...place,
+      kind: 'dereferenceable invariant load',
+      type: wide.type,
+      metadata: [],
+    });
   }
   if (wide !== result) b.extract(result, wide, 0);
   return isNear ? 'an offset from the program counter' : 'a load from the global offset table';

@@ -35,10 +35,13 @@ const PASSED_BY_CALLER: Readonly<Record<string, Input | undefined>> = {
 };
 
 function hasConvention({ ir }: MachineFunction, names: string): boolean {
-  return names.split(' ').some((name) => CALLING_CONVENTIONS.get(name) === ir?.properties.callingConvention);
+  return names
+    .split(' ')
+    .some((name) => CALLING_CONVENTIONS.get(name) === ir?.properties.callingConvention);
 }
 
-export const isKernel = (fn: MachineFunction): boolean => hasConvention(fn, 'amdgpu_kernel spir_kernel');
+export const isKernel = (fn: MachineFunction): boolean =>
+  hasConvention(fn, 'amdgpu_kernel spir_kernel');
 
 const isGraphicsShader = (fn: MachineFunction): boolean =>
   hasConvention(fn, 'amdgpu_vs amdgpu_gs amdgpu_ps amdgpu_hs amdgpu_ls amdgpu_es');
@@ -48,7 +51,8 @@ export const isEntryPoint = (fn: MachineFunction): boolean =>
   isKernel(fn) || isGraphicsShader(fn) || hasConvention(fn, 'amdgpu_cs');
 
 function inputOf(fn: MachineFunction, name: string): Input | undefined {
-  const field = (key: string): string | undefined => property(fn, 'machineFunctionInfo', 'argumentInfo', name, key);
+  const field = (key: string): string | undefined =>
+    property(fn, 'machineFunctionInfo', 'argumentInfo', name, key);
   const [register, mask] = [field('reg')?.slice(1), field('mask')];
   if (register) return { register, mask: mask === undefined ? undefined : Number(mask) };
   return isEntryPoint(fn) ? undefined : PASSED_BY_CALLER[name];
@@ -59,7 +63,8 @@ function liveIn(b: Builder, name: string, type: LowLevelType): Register {
   const { fn } = b;
   const [entry] = fn.blocks;
   const listed = findEntry(fn, 'liveins', 'reg', `$${name}`);
-  const number = listed === undefined ? undefined : property(fn, 'liveins', listed, 'virtual-reg')?.slice(1);
+  const number =
+    listed === undefined ? undefined : property(fn, 'liveins', listed, 'virtual-reg')?.slice(1);
   for (let inst = entry.first; number && inst; inst = inst.next) {
     if (inst.results.at(0)?.name !== number) continue;
     inst.result.declaredType ??= type;
@@ -105,7 +110,9 @@ const preloaded =
   };
 
 function largestWorkItemId(fn: MachineFunction, axis: number, { waveSize }: Subtarget): number {
-  const required = findAttachment(fn.ir?.attachments ?? [], 'reqd_work_group_size')?.integerAt(axis);
+  const required = findAttachment(fn.ir?.attachments ?? [], 'reqd_work_group_size')?.integerAt(
+    axis,
+  );
   const largest = fn.attribute('amdgpu-flat-work-group-size')?.split(',').at(1);
   return Number(required ?? largest ?? (isGraphicsShader(fn) ? waveSize : 1024)) - 1;
 }
@@ -122,12 +129,18 @@ function workItemId(axis: number, subtarget: Subtarget): Expansion {
     }
     const input = inputOf(b.fn, name);
     if (!input || input.mask) return preloaded(name)(cx);
-    b.op('G_ASSERT_ZEXT', inst.result, readInput(b, name, s32), immediate(bitLength(BigInt(largest))));
+    b.op(
+      'G_ASSERT_ZEXT',
+      inst.result,
+      readInput(b, name, s32),
+      immediate(bitLength(BigInt(largest))),
+    );
     return `a read of $${input.register}, which holds at most ${largest}`;
   };
 }
 
-const startsHere = (fn: MachineFunction): boolean => property(fn, 'machineFunctionInfo', 'isEntryFunction') === 'true';
+const startsHere = (fn: MachineFunction): boolean =>
+  property(fn, 'machineFunctionInfo', 'isEntryFunction') === 'true';
 
 function implicitArguments(subtarget: Subtarget): Expansion {
   return (cx) => {

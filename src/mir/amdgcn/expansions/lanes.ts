@@ -20,7 +20,9 @@ export function acrossLanesInWords(name: string): Expansion {
     const keepsLanes = isVector && (element.bits === 16 || element.bits === 32);
     const word = keepsLanes && bits > 32 ? result.type.withLanes(32 / element.bits) : s32;
     const words = places.map((place): readonly Register[] => {
-      return bits < 32 ? [b.op('G_ANYEXT', s32, b.asInteger(sources[place]))] : b.unmerge(word, sources[place]);
+      return bits < 32
+        ? [b.op('G_ANYEXT', s32, b.asInteger(sources[place]))]
+        : b.unmerge(word, sources[place]);
     });
     const moved = words[0].map((_, index) => {
       // The first operand is the name.

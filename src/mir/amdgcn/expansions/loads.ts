@@ -1,5 +1,10 @@
 /** The target's own rewrites of loads, stores and atomics. */
-import { convertResult, convertSources, noWay, type Expansion } from '../../legalize/actions/action';
+import {
+  convertResult,
+  convertSources,
+  noWay,
+  type Expansion,
+} from '../../legalize/actions/action';
 import { transferOf } from '../../legalize/actions/split-access';
 import { nextPowerOfTwo } from '../../legalize/sizes';
 import { partOf } from '../../memory';
@@ -20,7 +25,9 @@ export const loadMore: Expansion = ({ inst, b }) => {
   if (type.bits > bits) noWay();
   if (type.bits === bits) b.fn.change(inst, { memory: [partOf(access, 0, scalar(bits))] });
   else {
-    const wide = type.isVector ? type.withLanes(nextPowerOfTwo(type.lanes)) : scalar(nextPowerOfTwo(type.bits));
+    const wide = type.isVector
+      ? type.withLanes(nextPowerOfTwo(type.lanes))
+      : scalar(nextPowerOfTwo(type.bits));
     if (wide.bits !== bits || type.isPointer) noWay();
     const loaded = b.load('G_LOAD', wide, address, partOf(access, 0, wide));
     if (!type.isVector) b.op('G_TRUNC', value, loaded);
@@ -34,7 +41,8 @@ export const loadMore: Expansion = ({ inst, b }) => {
 export const accessResourceAsWords: Expansion = (cx) => {
   const { inst, b } = cx;
   const words = vector(4, s32);
-  if (inst.opcode === 'G_STORE') convertSources(cx, [0], (value) => b.merge(words, b.unmerge(s32, value)));
+  if (inst.opcode === 'G_STORE')
+    convertSources(cx, [0], (value) => b.merge(words, b.unmerge(s32, value)));
   else convertResult(cx, words, (value, loaded) => b.merge(value, b.unmerge(s32, loaded)));
   return `an access of ${words.text}`;
 };

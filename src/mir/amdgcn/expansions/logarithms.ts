@@ -13,7 +13,10 @@ const SCALE = 32;
 
 /** Defines the result as `finish` of log2(x). `factor` is what that multiplies it by. */
 function withScaling(cx: Context, factor: number, finish: (log2: Register) => Register): void {
-  const { result, sources: [x] } = cx.inst;
+  const {
+    result,
+    sources: [x],
+  } = cx.inst;
   const f = FloatBuilder.like(cx);
   if (!mindsSubnormals(cx, x)) {
     cx.b.op('COPY', result, finish(call(f, 'log', x)));
@@ -25,14 +28,23 @@ function withScaling(cx: Context, factor: number, finish: (log2: Register) => Re
 }
 
 export const logarithmBase2: Expansion = (cx) => {
-  const { result, sources: [x] } = cx.inst;
+  const {
+    result,
+    sources: [x],
+  } = cx.inst;
   const f = FloatBuilder.like(cx);
-  if (result.type === s16) f.into(result).op('G_FPTRUNC', call(f.as(s32), 'log', f.as(s32).op('G_FPEXT', x)));
+  if (result.type === s16)
+    f.into(result).op('G_FPTRUNC', call(f.as(s32), 'log', f.as(s32).op('G_FPEXT', x)));
   else withScaling(cx, 1, (log2) => log2);
   return 'llvm.amdgcn.log of an operand that is not subnormal';
 };
 
-function preciseProduct(floats: FloatBuilder, x: Register, constant: number, { hasFastFma }: Subtarget): Register {
+function preciseProduct(
+  floats: FloatBuilder,
+  x: Register,
+  constant: number,
+  { hasFastFma }: Subtarget,
+): Register {
   const f = floats.unfused;
   if (hasFastFma) {
     const [product, rest] = fusedProduct(f, x, constant);
@@ -45,7 +57,10 @@ function preciseProduct(floats: FloatBuilder, x: Register, constant: number, { h
 }
 
 function roughLogarithm(cx: Context, factor: number, { has16Bits, hasFastFma }: Subtarget): void {
-  const { result, sources: [x] } = cx.inst;
+  const {
+    result,
+    sources: [x],
+  } = cx.inst;
   const f = FloatBuilder.like(cx);
   if (result.type === s16 && has16Bits) f.into(result).multiply(f.op('G_FLOG2', x), factor);
   else if (result.type === s16) {

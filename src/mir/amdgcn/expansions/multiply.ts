@@ -66,7 +66,8 @@ class Product {
     this.sumColumn(column);
     places.forEach((place, index) => {
       const terms = [earlier[index], words[place] ?? b.constant(s32, 0)];
-      if (this.oddCarry) [words[place], this.oddCarry] = this.add(terms[0], terms[1], this.oddCarry);
+      if (this.oddCarry)
+        [words[place], this.oddCarry] = this.add(terms[0], terms[1], this.oddCarry);
       else if (places.length === 1) words[place] = b.binary('G_ADD', terms[0], terms[1]);
       else [words[place], this.oddCarry] = b.build('G_UADDO', [s32, s1], terms);
     });

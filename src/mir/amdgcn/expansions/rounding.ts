@@ -14,7 +14,11 @@ function truncate({ inst: { result, sources }, b }: Context): string {
   const [x] = sources;
   const [, high] = b.unmerge(s32, x);
   const place = [FRACTION_BITS - 32, EXPONENT_BITS].map((value) => b.constant(s32, value));
-  const exponent = b.binary('G_SUB', b.op('G_INTRINSIC', s32, intrinsicNamed('ubfe'), high, ...place), BIAS);
+  const exponent = b.binary(
+    'G_SUB',
+    b.op('G_INTRINSIC', s32, intrinsicNamed('ubfe'), high, ...place),
+    BIAS,
+  );
   const sign = b.binary('G_AND', high, signedMin(32));
   const zero = b.constant(s32, 0);
   const belowPoint = b.binary('G_ASHR', b.constant(s64, allOnes(FRACTION_BITS)), exponent);
@@ -42,7 +46,9 @@ function floor({ inst: { result, sources }, b, note }: Context): string {
   const f = new FloatBuilder(b, s64);
   const whole = f.op('G_INTRINSIC_TRUNC', x);
   f.into(result).add(whole, f.select(f.compare('olt', x, whole), -1, -0));
-  note("Unlike llc, whose code gives 0 for every finite number, irlab does not use the hardware's fract");
+  note(
+    "Unlike llc, whose code gives 0 for every finite number, irlab does not use the hardware's fract",
+  );
   return 'a truncation, less 1 if that made a negative number larger';
 }
 
@@ -71,7 +77,13 @@ export const roundDouble: Expansion = (cx) => ROUNDINGS[cx.inst.opcode](cx);
 
 export function splitFloat({ generation }: Subtarget): Expansion {
   return (cx) => {
-    const { inst: { results, sources: [x] }, b } = cx;
+    const {
+      inst: {
+        results,
+        sources: [x],
+      },
+      b,
+    } = cx;
     const f = FloatBuilder.like(cx);
     let fraction = call(f, 'frexp.mant', x);
     let exponent = call(f.as(x.type === s16 ? s16 : s32), 'frexp.exp', x);

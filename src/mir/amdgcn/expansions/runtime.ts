@@ -24,7 +24,12 @@ export function hasImplicitArguments({ ir }: MachineFunction): boolean {
 }
 
 /** `input` names the pointer, as under `argumentInfo:`. */
-export function loadFromInput(b: Builder, type: LowLevelType, input: string, offset: number): Register {
+export function loadFromInput(
+  b: Builder,
+  type: LowLevelType,
+  input: string,
+  offset: number,
+): Register {
   const isArgument = input === 'kernargSegmentPtr';
   return b.load('G_LOAD', type, b.offset(readInput(b, input, CONSTANT_POINTER), offset), {
     kind: 'dereferenceable invariant load',
@@ -44,8 +49,15 @@ export function loadImplicitArgument(
   subtarget: Subtarget,
 ): Register {
   if (subtarget.os !== 'amdhsa' || isEntryPoint(b.fn)) {
-    return loadFromInput(b, type, 'kernargSegmentPtr', implicitArgumentOffset(b.fn, subtarget) + offset);
+    return loadFromInput(
+      b,
+      type,
+      'kernargSegmentPtr',
+      implicitArgumentOffset(b.fn, subtarget) + offset,
+    );
   }
-  note('Unlike llc, which loads from near null here, irlab uses the pointer that the caller passes');
+  note(
+    'Unlike llc, which loads from near null here, irlab uses the pointer that the caller passes',
+  );
   return loadFromInput(b, type, 'implicitArgPtr', offset);
 }

@@ -12,7 +12,9 @@ import { mindsSubnormals } from './subnormals';
 /** Zeros and infinity are their own roots, and would make NaNs of the steps between. */
 function finish(cx: Context, x: Register, root: Register): void {
   const classes = immediate(FloatClass.zero | FloatClass.positiveInfinity);
-  FloatBuilder.like(cx).into(cx.inst.result).select(cx.b.op('G_IS_FPCLASS', s1, x, classes), x, root);
+  FloatBuilder.like(cx)
+    .into(cx.inst.result)
+    .select(cx.b.op('G_IS_FPCLASS', s1, x, classes), x, root);
 }
 
 /** The estimate is off by at most one place, so the root is it or one of its neighbours. */
@@ -33,7 +35,8 @@ function refinedRoot(f: FloatBuilder, x: Register, corrections: number): Registe
   const error = f.fma(f.negate(roughHalf), rough, 0.5);
   const half = f.fma(roughHalf, error, roughHalf);
   let root = f.fma(rough, error, rough);
-  for (let round = 0; round < corrections; round++) root = f.fma(f.fma(f.negate(root), root, x), half, root);
+  for (let round = 0; round < corrections; round++)
+    root = f.fma(f.fma(f.negate(root), root, x), half, root);
   return root;
 }
 
@@ -79,7 +82,10 @@ export function clampedInverseRoot({ isIeee }: FloatMode): Expansion {
     const type = results.at(0)?.type;
     if (sources.length !== 1 || (type !== s32 && type !== s64)) noWay();
     const f = FloatBuilder.like(cx);
-    const [limit, suffix] = [type === s32 ? LARGEST_SINGLE : Number.MAX_VALUE, isIeee ? '_IEEE' : ''];
+    const [limit, suffix] = [
+      type === s32 ? LARGEST_SINGLE : Number.MAX_VALUE,
+      isIeee ? '_IEEE' : '',
+    ];
     const capped = f.op(`G_FMINNUM${suffix}`, call(f, 'rsq', sources[0]), limit);
     f.into(results[0]).op(`G_FMAXNUM${suffix}`, capped, -limit);
     return 'llvm.amdgcn.rsq, limited to the finite numbers';

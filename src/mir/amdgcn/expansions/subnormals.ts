@@ -8,7 +8,9 @@ export const LEAST_NORMAL = 2 ** -126;
 function isNeverSubnormal(value: Register): boolean {
   const { opcode, intrinsic, sources, results } = value.definition ?? {};
   if (opcode === 'G_FPEXT') return sources?.[0].type === s16;
-  return intrinsic === 'llvm.amdgcn.frexp.mant' || (opcode === 'G_FFREXP' && results?.[0] === value);
+  return (
+    intrinsic === 'llvm.amdgcn.frexp.mant' || (opcode === 'G_FFREXP' && results?.[0] === value)
+  );
 }
 
 /** Whether an expansion has to scale this `s32` to keep clear of them. */

@@ -45,7 +45,11 @@ function imitateHandler(b: Builder, block: MachineBlock): void {
     result.bank = 'sreg_32';
     return b.insert(opcode, [result], sources).result;
   };
-  const [m0, saved, setsFlag] = [physical('m0'), physical('ttmp2'), physical('scc', 'implicit-def')];
+  const [m0, saved, setsFlag] = [
+    physical('m0'),
+    physical('ttmp2'),
+    physical('scc', 'implicit-def'),
+  ];
   const doorbell = compute('S_SENDMSG_RTN_B32', immediate(Message.getDoorbell));
   b.insert('S_MOV_B32', [saved], [m0]);
   const queue = compute('S_AND_B32', doorbell, immediate(DOORBELL_MASK), setsFlag);

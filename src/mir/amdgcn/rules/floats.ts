@@ -1,7 +1,21 @@
 /** The rules for floats. */
 import {
-  atLeast, between, customFor, exactLanes, legalFor, legalIf, lower, lowerIf, mostLanes,
-  oneOf, resize, scalarize, toPowerOfTwo, when, type Rule, type Rules,
+  atLeast,
+  between,
+  customFor,
+  exactLanes,
+  legalFor,
+  legalIf,
+  lower,
+  lowerIf,
+  mostLanes,
+  oneOf,
+  resize,
+  scalarize,
+  toPowerOfTwo,
+  when,
+  type Rule,
+  type Rules,
 } from '../../legalize/rules';
 import type { LowLevelType } from '../../types';
 import { floatOfLong, longOfFloat } from '../expansions/conversions';
@@ -48,7 +62,11 @@ function arithmeticRules(subtarget: Subtarget, mode: FloatMode): Rules {
     FMAD: [legalFor(...madTypes), scalarize(0), lower],
     FDIV: [customFor(divideFloats(subtarget, mode), ...types), ...toScalars],
     FREM: [customFor(floatRemainder, ...types), atLeast(0, 32), scalarize(0)],
-    FSQRT: [legalFor(...(has16Bits ? [s16] : [])), customFor(squareRoot, s16, s32, s64), scalarize(0)],
+    FSQRT: [
+      legalFor(...(has16Bits ? [s16] : [])),
+      customFor(squareRoot, s16, s32, s64),
+      scalarize(0),
+    ],
   };
 }
 
@@ -64,8 +82,17 @@ function comparisonRules(subtarget: Subtarget, { isIeee }: FloatMode): Rules {
   const tested = legalFor(...types.map((type) => [s1, type]));
   return {
     'FMINNUM_IEEE FMAXNUM_IEEE': [legalIf(isNative), ...toNative],
-    'FMINNUM FMAXNUM FMINIMUMNUM FMAXIMUMNUM': [(isIeee ? lowerIf : legalIf)(isNative), ...toNative],
-    'FMINIMUM FMAXIMUM': [lowerIf(oneOf(v2s16)), exactLanes(0, s16, 2), scalarize(0), atLeast(0, hasPacked16Bits ? 16 : 32), lower],
+    'FMINNUM FMAXNUM FMINIMUMNUM FMAXIMUMNUM': [
+      (isIeee ? lowerIf : legalIf)(isNative),
+      ...toNative,
+    ],
+    'FMINIMUM FMAXIMUM': [
+      lowerIf(oneOf(v2s16)),
+      exactLanes(0, s16, 2),
+      scalarize(0),
+      atLeast(0, hasPacked16Bits ? 16 : 32),
+      lower,
+    ],
     FCMP: [
       tested,
       ...(hasScalarFloats ? [legalFor([s32, s16], [s32, s32])] : []),
@@ -115,7 +142,11 @@ function roundingRules(subtarget: Subtarget): Rules {
     scalarize(0),
     between(0, narrowestFloat(subtarget), 64),
   ];
-  const narrowExponent = resize('narrow', 1, ({ bits }, [value]) => value === s16 && bits > 16 && s16);
+  const narrowExponent = resize(
+    'narrow',
+    1,
+    ({ bits }, [value]) => value === s16 && bits > 16 && s16,
+  );
   const scaled = [[s32, s32], [s64, s32], ...(has16Bits ? [[s16, s16]] : [])];
   return {
     'FFLOOR FCEIL INTRINSIC_TRUNC INTRINSIC_ROUNDEVEN': rounding,

@@ -1,5 +1,13 @@
 /** What is legal on amdgcn, and what to do about the rest. */
-import { always, customIf, legalFor, legalIf, RuleTable, unsupported, type Rules } from '../../legalize/rules';
+import {
+  always,
+  customIf,
+  legalFor,
+  legalIf,
+  RuleTable,
+  unsupported,
+  type Rules,
+} from '../../legalize/rules';
 import { readFloatEnvironment, writeFloatEnvironment } from '../expansions/float-environment';
 import { debugTrap, trap } from '../expansions/traps';
 import type { FloatMode } from '../float-mode';

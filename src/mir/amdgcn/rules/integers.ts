@@ -82,7 +82,12 @@ function arithmeticRules(subtarget: Subtarget): Rules {
       scalarize(0),
       lower,
     ],
-    'SDIV UDIV SREM UREM SDIVREM UDIVREM': [customFor(divideIntegers, s32, s64), between(0, 32, 64), toPowerOfTwo(0, 32), scalarize(0)],
+    'SDIV UDIV SREM UREM SDIVREM UDIVREM': [
+      customFor(divideIntegers, s32, s64),
+      between(0, 32, 64),
+      toPowerOfTwo(0, 32),
+      scalarize(0),
+    ],
     'UADDO USUBO UADDE USUBE SADDE SSUBE': [
       legalFor([s32, s1], [s32, s32]),
       between(0, 32, 32),
@@ -242,5 +247,10 @@ function valueRules({ has16Bits }: Subtarget): Rules {
 }
 
 export function integerRules(subtarget: Subtarget): Rules {
-  return { ...arithmeticRules(subtarget), ...bitRules(subtarget), ...valueRules(subtarget), ...POINTER_RULES };
+  return {
+    ...arithmeticRules(subtarget),
+    ...bitRules(subtarget),
+    ...valueRules(subtarget),
+    ...POINTER_RULES,
+  };
 }

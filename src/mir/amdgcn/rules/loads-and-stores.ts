@@ -3,7 +3,15 @@ import { present } from '../../../core/support/invariant';
 import { lowerAccess } from '../../legalize/actions/lower-access';
 import { transferOf } from '../../legalize/actions/split-access';
 import {
-  always, atLeast, between, customIf, resize, toPowerOfTwo, type Decision, type Rule, type Rules,
+  always,
+  atLeast,
+  between,
+  customIf,
+  resize,
+  toPowerOfTwo,
+  type Decision,
+  type Rule,
+  type Rules,
 } from '../../legalize/rules';
 import { isPowerOfTwo, nextPowerOfTwo } from '../../legalize/sizes';
 import { alignmentOf, bytesOf, isAtomic } from '../../memory';
@@ -35,7 +43,15 @@ function byAccess(subtarget: Subtarget, ...rules: AccessRule[]): Rule {
     const space = address.addressSpace;
     const manner = { loads: inst?.opcode !== 'G_STORE', isAtomic: isAtomic(access) };
     const widest = widestAccess(subtarget, space, manner);
-    const facts = { ...manner, subtarget, value, inMemory, space, widest, align: alignmentOf(access) };
+    const facts = {
+      ...manner,
+      subtarget,
+      value,
+      inMemory,
+      space,
+      widest,
+      align: alignmentOf(access),
+    };
     for (const rule of rules) {
       const decision = rule(facts);
       if (decision) return decision;
@@ -82,7 +98,9 @@ const wideAddress: AccessRule = ({ space, loads }) =>
 
 const resourceAsWords: AccessRule = ({ value }) =>
   isResource(value) &&
-  (value.isVector ? { action: 'not covered' } : { action: 'custom', expansion: accessResourceAsWords });
+  (value.isVector
+    ? { action: 'not covered' }
+    : { action: 'custom', expansion: accessResourceAsWords });
 
 const asWords: AccessRule = ({ subtarget, value, inMemory }) => {
   const { bits, isVector, element } = value;
@@ -93,15 +111,29 @@ const asWords: AccessRule = ({ subtarget, value, inMemory }) => {
       ? (wantsWords(value) && fillsRegisters(value, subtarget)) ||
         (hasOddLanes && fits && (!inMemory.isVector || inMemory === value))
       : isVector && bits <= 32;
-  return isCast && { action: 'bitcast', index: 0, type: bits <= 32 ? scalar(bits) : vector(bits / 32, s32) };
+  return (
+    isCast && {
+      action: 'bitcast',
+      index: 0,
+      type: bits <= 32 ? scalar(bits) : vector(bits / 32, s32),
+    }
+  );
 };
 
 /** Memory can be read up to the next multiple of the alignment, so an odd size may be rounded up. */
-const roundedUp: AccessRule = ({ subtarget, inMemory: { bits }, space, align, widest, ...manner }) => {
+const roundedUp: AccessRule = ({
+  subtarget,
+  inMemory: { bits },
+  space,
+  align,
+  widest,
+  ...manner
+}) => {
   if (!manner.loads || manner.isAtomic || isPowerOfTwo(bits) || bits >= widest) return false;
   if (bits === 96 && hasThreeWordAccess(subtarget)) return false;
   const rounded = nextPowerOfTwo(bits);
-  const isFast = 8 * align >= rounded && misalignmentOn(subtarget)(rounded, space, align) === 'fast';
+  const isFast =
+    8 * align >= rounded && misalignmentOn(subtarget)(rounded, space, align) === 'fast';
   return isFast && { action: 'custom', expansion: loadMore };
 };
 
@@ -122,7 +154,8 @@ const split: AccessRule = (access) => {
   const hasSize = words === 3 ? hasThreeWordAccess(subtarget) : isPowerOfTwo(words);
   const isExtended = value.bits > inMemory.bits;
   if (hasSize && inMemory.bits <= widest && !(value.isVector && isExtended)) return false;
-  if (value.isVector) return { action: 'fewer elements', index: 0, type: value.withLanes(lanesOfPiece(access)) };
+  if (value.isVector)
+    return { action: 'fewer elements', index: 0, type: value.withLanes(lanesOfPiece(access)) };
   const bits = isExtended ? inMemory.bits : inMemory.bits > widest ? widest : 8 * align;
   return { action: 'narrow', index: 0, type: scalar(bits) };
 };
@@ -139,12 +172,23 @@ export function loadAndStoreRules(subtarget: Subtarget): Rules {
     always,
     lowerAccess((access) => {
       const [type, align] = [access.type ?? s32, alignmentOf(access)];
-      return align >= bytesOf(type) || misaligned(type.bits, access.addressSpace, align) !== 'illegal';
+      return (
+        align >= bytesOf(type) || misaligned(type.bits, access.addressSpace, align) !== 'illegal'
+      );
     }),
   );
   return {
     'LOAD STORE': [
-      byAccess(subtarget, legal, legalPair, resourceAsWords, wideAddress, asWords, roundedUp, split),
+      byAccess(
+        subtarget,
+        legal,
+        legalPair,
+        resourceAsWords,
+        wideAddress,
+        asWords,
+        roundedUp,
+        split,
+      ),
       atLeast(0, 32),
       byAccess(subtarget, withoutExtension),
       toPowerOfTwo(0),

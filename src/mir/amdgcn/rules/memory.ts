@@ -1,7 +1,14 @@
 /** The rules for addresses, the stack, atomics and whatever else touches memory. */
 import { lowerBlockMemory } from '../../legalize/actions/lower-block-memory';
 import {
-  always, customIf, legalFor, legalIf, lower, scalarize, type Rules, type Test,
+  always,
+  customIf,
+  legalFor,
+  legalIf,
+  lower,
+  scalarize,
+  type Rules,
+  type Test,
 } from '../../legalize/rules';
 import { prefixed } from '../../opcodes';
 import type { LowLevelType } from '../../types';
@@ -31,7 +38,9 @@ function atomicRules({ generation, family }: Subtarget): Rules {
   const spacesIf = (has: boolean, ...spaces: number[]): number[] => (has ? spaces : []);
   const hasExtremes = generation <= 7 || generation >= 10;
   return {
-    [prefixed('ATOMICRMW_', INTEGER_UPDATES)]: [legalIf(updates([s32, s64], [local, region, ...far]))],
+    [prefixed('ATOMICRMW_', INTEGER_UPDATES)]: [
+      legalIf(updates([s32, s64], [local, region, ...far])),
+    ],
     ATOMICRMW_FADD: [
       legalIf(updates([s32], spacesIf(generation >= 8, local, region))),
       legalIf(updates([s32], spacesIf(generation >= 11 || isFamily('gfx942'), global, flat))),
@@ -58,7 +67,9 @@ export function memoryRules(subtarget: Subtarget): Rules {
     ...loadAndStoreRules(subtarget),
     ...atomicRules(subtarget),
     'FENCE PREFETCH': [legalIf(always)],
-    'MEMCPY MEMCPY_INLINE MEMMOVE MEMSET': [customIf(always, lowerBlockMemory(misalignmentOn(subtarget)))],
+    'MEMCPY MEMCPY_INLINE MEMMOVE MEMSET': [
+      customIf(always, lowerBlockMemory(misalignmentOn(subtarget))),
+    ],
     'FRAME_INDEX STACKRESTORE': [legalFor(stack)],
     DYN_STACKALLOC: [legalFor([stack, s32])],
     STACKSAVE: [customIf(([type]) => type === stack, saveStack)],

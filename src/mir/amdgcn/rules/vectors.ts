@@ -2,13 +2,30 @@
 import { accessKnownLane } from '../../legalize/actions/lanes';
 import { constantBehindCasts } from '../../legalize/constants';
 import {
-  between, customFor, customIf, legalFor, legalIf, lower, notCovered, resize, scalarize,
-  type Rule, type Rules, type Test,
+  between,
+  customFor,
+  customIf,
+  legalFor,
+  legalIf,
+  lower,
+  notCovered,
+  resize,
+  scalarize,
+  type Rule,
+  type Rules,
+  type Test,
 } from '../../legalize/rules';
 import { prefixed } from '../../opcodes';
 import { vector } from '../../types';
 import { packTruncatedPair } from '../expansions/bits';
-import { allocatedBits, MAX_REGISTER_WIDTH, s32, s64, toAllocatedSize, v2s16 } from '../register-types';
+import {
+  allocatedBits,
+  MAX_REGISTER_WIDTH,
+  s32,
+  s64,
+  toAllocatedSize,
+  v2s16,
+} from '../register-types';
 import type { Subtarget } from '../subtargets';
 
 const hasConstantIndex: Test = (_, inst) =>

@@ -69,7 +69,11 @@ export const truncateDoubleToHalf: Expansion = (cx) => {
   const normal = b.binary('G_OR', fraction, b.binary('G_SHL', exponent, KEPT_BITS));
   const tiny = subnormal(b, fraction, exponent);
   const inRange = rounded(b, b.select(test(b, 'slt', exponent, 1), tiny, normal));
-  const finite = b.select(test(b, 'sgt', exponent, MAX_FINITE_EXPONENT), b.constant(s32, INFINITY), inRange);
+  const finite = b.select(
+    test(b, 'sgt', exponent, MAX_FINITE_EXPONENT),
+    b.constant(s32, INFINITY),
+    inRange,
+  );
   const isSpecial = test(b, 'eq', exponent, MAX_DOUBLE_EXPONENT - BIAS_DIFFERENCE);
   const magnitude = b.select(isSpecial, notFinite, finite);
   const sign = b.binary('G_AND', b.binary('G_LSHR', high, 16), 0x8000);

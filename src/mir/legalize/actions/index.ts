@@ -45,7 +45,8 @@ const listed = (types: readonly LowLevelType[]): string =>
 function complaint(inst: Instruction, types: readonly LowLevelType[]): string {
   const { opcode, intrinsic, memory } = inst;
   if (intrinsic) return `This ${opcode} of ${intrinsic} is no instruction of the target`;
-  if (types.length === 0 || memory.length > 1 || opcode === 'G_MEMSET') return `${opcode} is not legal`;
+  if (types.length === 0 || memory.length > 1 || opcode === 'G_MEMSET')
+    return `${opcode} is not legal`;
   const access = memory.at(0);
   if (!access?.type) return `${listed(types)} is not legal for ${opcode}`;
   const [value, address] = typesOf(inst);
@@ -69,9 +70,7 @@ export function act(cx: Context, decision: Decision): string | undefined {
     }
     if (decision.action !== 'custom' && decision.action !== 'lower') return undefined;
     const expansion = decision.action === 'custom' ? decision.expansion : LOWER.get(opcode);
-    return (
-      expansion && `${fault}: rewritten as ${expansion(cx)}`
-    );
+    return expansion && `${fault}: rewritten as ${expansion(cx)}`;
   } catch (error) {
     if (error instanceof NoWay) return undefined;
     throw error;
@@ -86,6 +85,7 @@ export function obstacle(inst: Instruction, decision: Decision): string {
     const goal = `${RESIZERS[action].verb} ${type.text}`;
     return `${types[index].text} would have to be ${goal}, which cannot be done for ${inst.opcode}`;
   }
-  const what = inst.intrinsic ?? (types.length > 0 ? `${inst.opcode} on ${listed(types)}` : inst.opcode);
+  const what =
+    inst.intrinsic ?? (types.length > 0 ? `${inst.opcode} on ${listed(types)}` : inst.opcode);
   return decision.action === 'unsupported' ? `no rule allows ${what}` : `${what} cannot be lowered`;
 }

@@ -50,7 +50,10 @@ export const insertIntoWiderLanes: Resizer = ({ inst: { result, sources }, b }, 
   const placed = b.binary('G_SHL', b.op('G_ZEXT', lane.type, value), shift);
   const mask = b.binary('G_SHL', b.constant(lane.type, allOnes(value.type.bits)), shift);
   const updated = b.binary('G_OR', b.binary('G_AND', lane, b.binary('G_XOR', mask, -1)), placed);
-  b.cast(result, type.isVector ? b.op('G_INSERT_VECTOR_ELT', type, whole, updated, index) : updated);
+  b.cast(
+    result,
+    type.isVector ? b.op('G_INSERT_VECTOR_ELT', type, whole, updated, index) : updated,
+  );
 };
 
 /** For an extract or insert whose index is a constant. */

@@ -26,7 +26,8 @@ export function lowerAccess(isAllowed: (access: MemoryAccess) => boolean): Expan
     }
     if (inMemory.bits % 8 !== 0) return (stores ? storeWholeBytes : loadWholeBytes)(cx, transfer);
     const isOdd = !isPowerOfTwo(inMemory.bits);
-    if (isAtomic(access) || (!isOdd && !(stores && inMemory.isVector) && isAllowed(access))) noWay();
+    if (isAtomic(access) || (!isOdd && !(stores && inMemory.isVector) && isAllowed(access)))
+      noWay();
     if (inMemory.isVector || value.type.isVector) {
       if (inMemory !== value.type) noWay();
       splitAccess(cx, inMemory.element, 0);
@@ -39,7 +40,10 @@ export function lowerAccess(isAllowed: (access: MemoryAccess) => boolean): Expan
 }
 
 function halves({ access, inMemory }: Transfer, lowBits: number): MemoryAccess[] {
-  return [partOf(access, 0, scalar(lowBits)), partOf(access, lowBits / 8, scalar(inMemory.bits - lowBits))];
+  return [
+    partOf(access, 0, scalar(lowBits)),
+    partOf(access, lowBits / 8, scalar(inMemory.bits - lowBits)),
+  ];
 }
 
 function loadInTwo({ inst, b }: Context, transfer: Transfer, lowBits: number): void {
@@ -48,7 +52,12 @@ function loadInTwo({ inst, b }: Context, transfer: Transfer, lowBits: number): v
   const type = scalar(nextPowerOfTwo(value.type.bits));
   const low = b.load('G_ZEXTLOAD', type, address, first);
   const high = b.load(inst.opcode, type, b.offset(address, lowBits / 8), second);
-  const joined = b.op('G_OR', type === value.type ? value : type, b.binary('G_SHL', high, lowBits), low);
+  const joined = b.op(
+    'G_OR',
+    type === value.type ? value : type,
+    b.binary('G_SHL', high, lowBits),
+    low,
+  );
   if (type.bits > value.type.bits) b.op('G_TRUNC', value, joined);
   else if (joined !== value) b.cast(value, joined);
 }
@@ -65,7 +74,10 @@ function storeInTwo({ inst, b }: Context, transfer: Transfer, lowBits: number): 
 }
 
 /** A store of so few bits has left zeros in the rest of their byte. */
-function loadWholeBytes({ inst, b }: Context, { value, address, access, inMemory }: Transfer): string {
+function loadWholeBytes(
+  { inst, b }: Context,
+  { value, address, access, inMemory }: Transfer,
+): string {
   const bytes = scalar(8 * bytesOf(inMemory));
   const to = bytes.bits > value.type.bits ? b.register(bytes) : value;
   const signed = inst.opcode === 'G_SEXTLOAD';
@@ -78,7 +90,10 @@ function loadWholeBytes({ inst, b }: Context, { value, address, access, inMemory
   return `a load of whole bytes, ${bytes.text}`;
 }
 
-function storeWholeBytes({ inst, b }: Context, { value, address, access, inMemory }: Transfer): string {
+function storeWholeBytes(
+  { inst, b }: Context,
+  { value, address, access, inMemory }: Transfer,
+): string {
   const bytes = scalar(8 * bytesOf(inMemory));
   const wide = bytes.bits > value.type.bits ? b.op('G_ANYEXT', bytes, value) : value;
   b.store(b.binary('G_AND', wide, allOnes(inMemory.bits)), address, partOf(access, 0, bytes));
@@ -95,13 +110,21 @@ function loadPackedLanes({ b }: Context, { value, address, access, inMemory }: T
   return `a load of one ${integer.text} that holds all the lanes`;
 }
 
-function storePackedLanes({ inst, b }: Context, { value, address, access, inMemory }: Transfer): string {
+function storePackedLanes(
+  { inst, b }: Context,
+  { value, address, access, inMemory }: Transfer,
+): string {
   const { element, lanes, bits } = inMemory;
   const integer = scalar(bits);
   if (value.type.lanes !== lanes) noWay();
   let packed = b.constant(integer, 0);
   for (let index = 0; index < lanes; index++) {
-    const lane = b.op('G_EXTRACT_VECTOR_ELT', value.type.element, value, b.constant(scalar(32), index));
+    const lane = b.op(
+      'G_EXTRACT_VECTOR_ELT',
+      value.type.element,
+      value,
+      b.constant(scalar(32), index),
+    );
     const extended = b.op('G_ZEXT', integer, b.resize('G_ZEXT', element, lane));
     packed = b.binary('G_OR', packed, b.binary('G_SHL', extended, index * element.bits));
   }

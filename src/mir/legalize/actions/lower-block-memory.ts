@@ -13,7 +13,11 @@ import { throughCopies } from '../copies';
 import { noWay, type Context, type Expansion } from './action';
 
 /** How the target takes an access that is aligned to less than its size. */
-export type Misalignment = (bits: number, space: number, align: number) => 'fast' | 'slow' | 'illegal';
+export type Misalignment = (
+  bits: number,
+  space: number,
+  align: number,
+) => 'fast' | 'slow' | 'illegal';
 
 interface Chunk {
   readonly offset: number;
@@ -25,7 +29,7 @@ const WIDEST_BYTES = 8;
 /** The widest chunks that fit. If `overlaps` allows, the last goes over some bytes a second time. */
 function chunksOf(length: number, widest: number, overlaps: (bytes: number) => boolean): Chunk[] {
   const chunks: Chunk[] = [];
-  for (let offset = 0, bytes = widest; offset < length; ) {
+  for (let offset = 0, bytes = widest; offset < length;) {
     spendFuel();
     const rest = length - offset;
     if (bytes > rest && !(offset > 0 && bytes / 2 < rest && overlaps(bytes))) bytes /= 2;
@@ -40,7 +44,8 @@ function chunksOf(length: number, widest: number, overlaps: (bytes: number) => b
 /** The place in `stack:` of the object that starts at this address. Its alignment can be raised. */
 function stackObjectAt(fn: MachineFunction, address: Register): number | undefined {
   const { definition } = throughCopies(address);
-  const id = definition?.opcode === 'G_FRAME_INDEX' && /^%stack\.(\d+)/.exec(definition.symbol)?.[1];
+  const id =
+    definition?.opcode === 'G_FRAME_INDEX' && /^%stack\.(\d+)/.exec(definition.symbol)?.[1];
   return id ? findEntry(fn, 'stack', 'id', id) : undefined;
 }
 
@@ -49,7 +54,8 @@ function plan({ inst, b: { fn } }: Context, length: number, misaligned: Misalign
   const align = Math.min(...memory.map(({ baseAlign }) => baseAlign));
   const space = memory[0].addressSpace;
   const object = stackObjectAt(fn, sources[0]);
-  const isWide = object !== undefined || align >= WIDEST_BYTES || misaligned(64, space, align) !== 'illegal';
+  const isWide =
+    object !== undefined || align >= WIDEST_BYTES || misaligned(64, space, align) !== 'illegal';
   const mayOverlap = opcode !== 'G_MEMMOVE' && !isVolatile(memory[0]);
   const chunks = chunksOf(length, isWide ? WIDEST_BYTES : 1, (bytes) => {
     return mayOverlap && misaligned(8 * bytes, space, object === undefined ? align : 1) === 'fast';
@@ -88,7 +94,12 @@ function fill({ inst, b }: Context, chunks: readonly Chunk[]): void {
   for (const { offset, type } of chunks) {
     // Truncating to whole words is free.
     const isPart = type.bits % 32 === 0;
-    const value = type === widest.type ? widest : isPart ? b.op('G_TRUNC', type, widest) : repeated(b, byte, type);
+    const value =
+      type === widest.type
+        ? widest
+        : isPart
+          ? b.op('G_TRUNC', type, widest)
+          : repeated(b, byte, type);
     b.store(value, b.offset(to, offset), partOf(inst.memory[0], offset, type));
   }
 }

@@ -30,13 +30,20 @@ const multiplyAdd: Expansion = (cx) => {
 const copySign: Expansion = ({ inst: { result, sources, flags }, b }) => {
   const [value, donor] = sources;
   const { type } = result;
-  const [signMask, restMask] = [signedMin, signedMax].map((mask) => b.constant(type, mask(type.element.bits)));
+  const [signMask, restMask] = [signedMin, signedMax].map((mask) =>
+    b.constant(type, mask(type.element.bits)),
+  );
   const magnitude = b.binary('G_AND', value, restMask);
   const growth = type.element.bits - donor.type.element.bits;
   let aligned = donor;
   if (growth > 0) aligned = b.binary('G_SHL', b.op('G_ZEXT', type, donor), growth);
   if (growth < 0) aligned = b.op('G_TRUNC', type, b.binary('G_LSHR', donor, -growth));
-  b.build('G_OR', [result], [magnitude, b.binary('G_AND', aligned, signMask)], [...flags, 'disjoint']);
+  b.build(
+    'G_OR',
+    [result],
+    [magnitude, b.binary('G_AND', aligned, signMask)],
+    [...flags, 'disjoint'],
+  );
   return 'masks for the sign and the magnitude, and an or';
 };
 
@@ -71,7 +78,9 @@ const integerPower: Expansion = (cx) => {
 
 const floatOfBit: Expansion = (cx) => {
   const { opcode, result, sources } = cx.inst;
-  floatsLike(cx).withoutFlags.into(result).select(sources[0], opcode === 'G_SITOFP' ? -1 : 1, 0);
+  floatsLike(cx)
+    .withoutFlags.into(result)
+    .select(sources[0], opcode === 'G_SITOFP' ? -1 : 1, 0);
   return 'a select between two constants';
 };
 
@@ -109,7 +118,9 @@ const extremeNumber: Expansion = (cx) => {
 
 function isNeverNan(register: Register): boolean {
   const constant = floatIn(register);
-  return constant ? constant.category !== 'nan' : register.definition?.flags.includes('nnan') === true;
+  return constant
+    ? constant.category !== 'nan'
+    : register.definition?.flags.includes('nnan') === true;
 }
 
 const extremeOrNan: Expansion = (cx) => {
@@ -122,7 +133,11 @@ const extremeOrNan: Expansion = (cx) => {
   if (mayBeNan && numbers > 0) {
     cx.note('Unlike llc, irlab checks for a NaN even though one operand cannot be one');
   }
-  cx.b.op('COPY', result, mayBeNan ? f.select(f.compare('ord', sources[0], sources[1]), extreme, NaN) : extreme);
+  cx.b.op(
+    'COPY',
+    result,
+    mayBeNan ? f.select(f.compare('ord', sources[0], sources[1]), extreme, NaN) : extreme,
+  );
   return mayBeNan ? `${strict}, and a select of NaN if either operand is one` : strict;
 };
 

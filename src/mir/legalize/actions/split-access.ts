@@ -37,7 +37,11 @@ function pieceTypes(whole: LowLevelType, type: LowLevelType): LowLevelType[] {
   return [...types, whole.isVector ? whole.withLanes(rest / whole.element.bits) : scalar(rest)];
 }
 
-function cutValue(b: Builder, value: Register, types: readonly LowLevelType[]): readonly Register[] {
+function cutValue(
+  b: Builder,
+  value: Register,
+  types: readonly LowLevelType[],
+): readonly Register[] {
   const [first, last] = [types[0], types[types.length - 1]];
   if (!value.type.isVector) return cut(b, value, first);
   if (first === last || !last.isVector || first.lanes % last.lanes !== 0) {

@@ -2,7 +2,14 @@
 import { operandOf, type Register } from '../../instruction';
 import { signatureOf } from '../../opcodes';
 import type { Builder } from '../builder';
-import { allSources, convertResult, convertSources, noWay, type Context, type Resizer } from './action';
+import {
+  allSources,
+  convertResult,
+  convertSources,
+  noWay,
+  type Context,
+  type Resizer,
+} from './action';
 import { splitPhi } from './phi';
 import { inGroups, isPowerOfTwo, padded } from '../sizes';
 

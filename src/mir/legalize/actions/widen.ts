@@ -195,7 +195,9 @@ const extractedLane: Resizer = (cx, type) => {
 
 const insertedLane: Resizer = (cx, type) => {
   const whole = type.withLanes(cx.inst.result.type.lanes);
-  convertSources(cx, [0, 1], (source) => cx.b.op('G_ANYEXT', source.type.isVector ? whole : type, source));
+  convertSources(cx, [0, 1], (source) =>
+    cx.b.op('G_ANYEXT', source.type.isVector ? whole : type, source),
+  );
   truncateResult(cx, whole);
 };
 
@@ -253,7 +255,10 @@ export const WIDEN = byOpcode<Resizer>({
     b.op('G_TRUNC', exponent, b.build(inst.opcode, [fraction, type], inst.sources, inst.flags)[1]);
   }),
   FCMP: either(truncateResult, floatSources),
-  'FPTOSI FPTOUI LROUND LLROUND INTRINSIC_LRINT INTRINSIC_LLRINT': either(truncateResult, floatSources),
+  'FPTOSI FPTOUI LROUND LLROUND INTRINSIC_LRINT INTRINSIC_LLRINT': either(
+    truncateResult,
+    floatSources,
+  ),
   SITOFP: either(floatResult, sourcesOnly('G_SEXT', 0)),
   UITOFP: either(floatResult, sourcesOnly('G_ZEXT', 0)),
   EXTRACT_VECTOR_ELT: either(extractedLane),
