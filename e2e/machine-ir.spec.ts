@@ -48,14 +48,23 @@ test('a pasted report is legalized, and can be stepped through and shared', asyn
   await expect(app.added.filter({ hasText: '(s16) = G_ADD' })).toBeVisible();
 });
 
+test('the Graph tab draws a machine function around a step', async ({ app, page }) => {
+  await app.open({ source: REPORT, tab: 'graph', graph: 'def-use' });
+  const side = (name: string) => page.getByRole('group', { name });
+  await expect(side('Input').getByRole('button', { name: 'removed' })).toHaveCount(3);
+  await app.button('Next rewrite').click();
+  await expect(side('After this rewrite').getByRole('button', { name: 'added' })).toHaveCount(2);
+  await expect(page.getByRole('option', { name: 'Liveness' })).toBeDisabled();
+});
+
 test('errors are marked, and what is not covered is not called illegal', async ({ app, page }) => {
   const input = page.getByRole('region', { name: 'Input' });
   await app.open({ source: REPORT.replace('G_ADD %4, %4', 'G_ADD %4, %0') });
   await expect(app.status).toContainText('Error on line 11');
   await expect(input.locator('.squiggly-error')).toBeVisible();
 
-  await app.paste(REPORT.replace('G_AND', 'G_SDIV'));
-  await expect(input).toContainText('irlab does not cover this G_SDIV');
+  await app.paste(REPORT.replace('G_AND', 'G_STRICT_FREM'));
+  await expect(input).toContainText('irlab does not cover this G_STRICT_FREM');
   await expect(app.button('Line 10')).toBeVisible();
   await expect(app.reasons).toContainText('s8 is not legal for G_ADD');
 });
@@ -65,7 +74,7 @@ test('a report can be tested and reduced @thorough', async ({ app, page }) => {
   await app.open({ source: checked, tab: 'test' });
   await expect(page.getByRole('tabpanel', { name: 'Test' })).toContainText(/passe[sd]/i);
   const tabs = page.getByRole('tablist', { name: 'Results' }).getByRole('tab');
-  await expect(tabs).toHaveText(['Passes', 'Test', 'Reduce']);
+  await expect(tabs).toHaveText(['Passes', 'Graph', 'Test', 'Reduce']);
 
   await page.getByRole('tab', { name: 'Reduce' }).click();
   await page.getByRole('textbox', { name: 'Text to keep' }).fill('G_AND');

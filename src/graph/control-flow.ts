@@ -100,7 +100,11 @@ export function frontierGraph(fn: IRFunction, printed: Printed): Draft {
 }
 
 export function dominatorGraph(fn: IRFunction, printed: Printed): Draft {
-  const graph = frontierGraph(fn, printed);
+  return withDominatorEdges(frontierGraph(fn, printed));
+}
+
+/** Draws the tree that the nodes' parents make over the control flow. */
+export function withDominatorEdges(graph: Draft): Draft {
   const treeEdges = graph.nodes.flatMap(({ parent }, to): GraphEdge[] =>
     parent === undefined ? [] : [{ from: parent, to, kind: 'tree' }],
   );

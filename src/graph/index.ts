@@ -2,7 +2,7 @@
 import type { IRFunction } from '../core/ir/function';
 import { OutOfFuel, withFuel } from '../core/support/fuel';
 import { counted } from '../core/support/words';
-import { isFlow, isOverlay, type FlowKind, type GraphKind } from '../link/graph-fields';
+import { isFlow, type FlowKind, type GraphKind } from '../link/graph-fields';
 import { callGraph } from './calls';
 import {
   controlFlowGraph,
@@ -12,12 +12,13 @@ import {
   postDominatorGraph,
 } from './control-flow';
 import { defUseGraph } from './def-use';
-import { finish, type Draft } from './draft';
+import type { Draft } from './draft';
 import { DATA_FLOWS, definitionNames } from './flow';
 import { memorySSAGraph } from './memory-ssa';
 import { phiFlow } from './phi-flow';
 import type { Printed } from './printed';
-import type { Change, Graph, Graphs, LineRange } from './protocol';
+import type { Graphs, LineRange } from './protocol';
+import { compareDrafts, type GraphChoice } from './sides';
 
 /** Two versions of one module, whose values share their ids. */
 export interface Versions {
@@ -26,16 +27,6 @@ export interface Versions {
   readonly sources: ReadonlyMap<number, LineRange>;
 }
 
-export interface GraphChoice {
-  readonly kind: GraphKind;
-  /** If there is no such function, the first that differs is taken, or else the first. */
-  readonly function?: string;
-  readonly side?: 'before' | 'after';
-  readonly variable?: string;
-}
-
-/** Graphviz would take minutes over more. */
-const MAX_NODES = 5000;
 /** The members of all the sets of all the steps of one analysis. */
 const MAX_FACTS = 300_000;
 
@@ -81,14 +72,6 @@ function chooseFunction({ before, after }: Versions, wanted?: string): string | 
   return names.find(differs) ?? names.at(0);
 }
 
-function hasMarks({ nodes, edges }: Graph, kind: GraphKind): boolean {
-  // A tree or a loop is the same whatever the instructions in its blocks are.
-  const counts = (change?: Change): boolean =>
-    change === 'changed' ? !isOverlay(kind) : change !== undefined;
-  if (edges.some((edge) => edge.kind === 'inlined')) return true;
-  return [...nodes, ...edges].some(({ change }) => counts(change));
-}
-
 function flowOf(
   kind: FlowKind,
   fn: IRFunction,
@@ -124,29 +107,11 @@ function chosenGraphs(versions: Versions, choice: GraphChoice): Omit<Graphs, 'fu
     const fn = functionIn(printed);
     return fn ? DRAFTS[kind](fn, printed) : NOTHING;
   });
-  const size = Math.max(old.nodes.length, now.nodes.length);
-  if (size > MAX_NODES) {
-    const [found, most] = [size, MAX_NODES].map((count) => counted(count, 'node'));
-    const problem = `This graph has ${found}, and irlab draws at most ${most}.`;
-    return { subject, hasChanges: false, problem };
-  }
-
-  const { sources } = versions;
-  const marked = {
-    before: finish(old, now, 'removed', sources),
-    after: finish(now, old, 'added', sources),
-  };
-  const hasChanges = hasMarks(marked.before, kind) || hasMarks(marked.after, kind);
-  if (hasChanges && !isFlow(kind)) {
-    return { subject, hasChanges, ...(side ? { [side]: marked[side] } : marked) };
-  }
-
-  // One side, unmarked: on top of sets that change, the marks of a diff would only confuse.
-  const shown = side ?? 'before';
-  const draft = shown === 'before' ? old : now;
-  const fn = functionIn(versions[shown]);
-  const flow = fn && isFlow(kind) && flowOf(kind, fn, versions[shown], choice.variable);
-  return { subject, hasChanges, [shown]: finish(draft, draft, 'added', sources), ...flow };
+  const sides = compareDrafts(old, now, choice, versions.sources);
+  const shown = versions[side ?? 'before'];
+  const fn = sides.problem ? undefined : functionIn(shown);
+  const flow = fn && isFlow(kind) && flowOf(kind, fn, shown, choice.variable);
+  return { subject, ...sides, ...flow };
 }
 
 export function graphsOf(versions: Versions, choice: GraphChoice): Graphs {

@@ -23,11 +23,18 @@ const FLOWS = [
   'phi-placement',
 ] as const;
 
+const MACHINE_GRAPHS = ['cfg', 'dominators', 'frontier', 'def-use'] as const;
+
+export type MachineGraphKind = (typeof MACHINE_GRAPHS)[number];
 export type FlowKind = (typeof FLOWS)[number];
 export type GraphKind = (typeof GRAPHS)[number] | FlowKind;
 
 export function isOverlay(kind: GraphKind): boolean {
   return OVERLAYS.some((overlay) => overlay === kind);
+}
+
+export function isMachineGraph(kind: GraphKind): kind is MachineGraphKind {
+  return MACHINE_GRAPHS.some((graph) => graph === kind);
 }
 
 export function isFlow(kind: GraphKind): kind is FlowKind {

@@ -1,7 +1,7 @@
 import { instance } from '@viz-js/viz';
 import { decodeXML } from 'entities';
 import { describe, expect, test } from 'vitest';
-import type { GraphChoice } from '../../src/graph';
+import type { GraphChoice } from '../../src/graph/sides';
 import { dotOfPanels } from '../../src/graph/dot';
 import type { Graph } from '../../src/graph/protocol';
 import { GRAPH_FIELDS } from '../../src/link/graph-fields';

@@ -60,7 +60,7 @@ function fileWith(opcode: string, results: number[], operands: number[]) {
 }
 
 /** `slack` is by how many last places the results may differ. */
-function check(
+function expectSameResults(
   opcode: string,
   results: number[],
   operands: number[],
@@ -89,44 +89,50 @@ const UNARY =
   'FSQRT FFLOOR FCEIL FRINT INTRINSIC_TRUNC INTRINSIC_ROUND INTRINSIC_ROUNDEVEN FCANONICALIZE';
 
 test.each(UNARY.split(' '))('G_%s keeps its exact result', (opcode) => {
-  for (const width of WIDTHS) check(opcode, [width], [width], [floats(width)]);
+  for (const width of WIDTHS) expectSameResults(opcode, [width], [width], [floats(width)]);
 });
 
 test.each('FADD FSUB FMUL FCOPYSIGN FMINNUM FMAXNUM FMINIMUM FMAXIMUM'.split(' '))(
   'G_%s keeps its exact result',
   (opcode) => {
     for (const width of WIDTHS)
-      check(opcode, [width], [width, width], [floats(width), floats(width)]);
+      expectSameResults(opcode, [width], [width, width], [floats(width), floats(width)]);
   },
 );
 
 test('a quotient is rounded correctly', () => {
   for (const width of WIDTHS) {
     const operand = width === 16 ? floats(width) : moderate(width, 30);
-    check('FDIV', [width], [width, width], [operand, operand]);
+    expectSameResults('FDIV', [width], [width, width], [operand, operand]);
   }
 });
 
 test('comparisons, scaling and splitting keep their results', () => {
   for (const width of WIDTHS) {
-    check('FCMP floatpred(ule),', [1], [width, width], [floats(width), floats(width)]);
-    check('FLDEXP', [width], [width, 32], [floats(width), integers(32)]);
-    check('FFREXP', [width, 32], [width], [floats(width)]);
+    expectSameResults('FCMP floatpred(ule),', [1], [width, width], [floats(width), floats(width)]);
+    expectSameResults('FLDEXP', [width], [width, 32], [floats(width), integers(32)]);
+    expectSameResults('FFREXP', [width, 32], [width], [floats(width)]);
   }
 });
 
 test('a conversion between floats rounds once', () => {
-  check('FPTRUNC', [16], [64], [fc.oneof(floats(64), moderate(64, 26))]);
+  expectSameResults('FPTRUNC', [16], [64], [fc.oneof(floats(64), moderate(64, 26))]);
   // Just past a tie, which rounding to a float first would turn into the tie.
-  check('FPTRUNC', [16], [64], [fc.nat(1023).map((n) => encoded(64)(1 + (n + 0.5) / 1024) + 1n)]);
-  check('FPEXT', [64], [16], [floats(16)]);
+  expectSameResults(
+    'FPTRUNC',
+    [16],
+    [64],
+    [fc.nat(1023).map((n) => encoded(64)(1 + (n + 0.5) / 1024) + 1n)],
+  );
+  expectSameResults('FPEXT', [64], [16], [floats(16)]);
 });
 
 test.each([1, 8, 16, 33, 64])('conversions to and from s%i keep their results', (bits) => {
   for (const width of WIDTHS) {
-    for (const opcode of ['SITOFP', 'UITOFP']) check(opcode, [width], [bits], [integers(bits)]);
+    for (const opcode of ['SITOFP', 'UITOFP'])
+      expectSameResults(opcode, [width], [bits], [integers(bits)]);
     for (const opcode of ['FPTOSI', 'FPTOUI', 'LROUND', 'INTRINSIC_LRINT']) {
-      check(opcode, [bits], [width], [moderate(width, bits)]);
+      expectSameResults(opcode, [bits], [width], [moderate(width, bits)]);
     }
   }
 });
@@ -135,7 +141,7 @@ test.each(['SDIV', 'UDIV', 'SREM', 'UREM'])(
   'G_%s is exact, though it starts from a float',
   (opcode) => {
     for (const bits of [32, 64])
-      check(opcode, [bits], [bits, bits], [integers(bits), integers(bits)]);
+      expectSameResults(opcode, [bits], [bits, bits], [integers(bits), integers(bits)]);
   },
 );
 
@@ -143,6 +149,12 @@ test.each('FLOG FLOG2 FLOG10 FEXP FEXP2 FEXP10'.split(' '))(
   'G_%s is off by at most two last places',
   (opcode) => {
     for (const width of [16, 32])
-      check(opcode, [width], [width], [fc.oneof(floats(width), moderate(width, 7))], 2n);
+      expectSameResults(
+        opcode,
+        [width],
+        [width],
+        [fc.oneof(floats(width), moderate(width, 7))],
+        2n,
+      );
   },
 );

@@ -1,7 +1,8 @@
 import { AlignLeft, Download, PanelBottom } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isFlow, type GraphKind } from '../../link/graph-fields';
+import { isFlow, isMachineGraph, type GraphKind } from '../../link/graph-fields';
 import { showGraph, type Scene, type Side } from '../../state/graph/scene';
+import { useResults } from '../../state/results';
 import { updateWork, useWork } from '../../state/work';
 import { Button } from '../controls/Button';
 import { Menu, MenuItem } from '../controls/Menu';
@@ -22,6 +23,7 @@ const FORMATS: readonly (readonly [Format, string])[] = [
 
 function KindPicker(): ReactNode {
   const kind = useWork(({ work }) => work.graph ?? 'cfg');
+  const isMachineIr = useResults((results) => results.isMachineIr);
   return (
     <select
       className="field"
@@ -32,7 +34,7 @@ function KindPicker(): ReactNode {
       {Object.entries(KIND_GROUPS).map(([label, kinds]) => (
         <optgroup key={label} label={label}>
           {kinds.map((each) => (
-            <option key={each} value={each}>
+            <option key={each} value={each} disabled={isMachineIr && !isMachineGraph(each)}>
               {KINDS[each].label}
             </option>
           ))}

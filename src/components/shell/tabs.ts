@@ -37,4 +37,6 @@ export const TABS: readonly Tab[] = [
 ];
 
 /** The tabs that work on Machine IR too. */
-export const MACHINE_TABS = TABS.filter(({ id }) => ['passes', 'test', 'reduce'].includes(id));
+export const MACHINE_TABS = TABS.filter(({ id }) =>
+  ['passes', 'graph', 'test', 'reduce'].includes(id),
+);

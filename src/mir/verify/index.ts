@@ -1,5 +1,6 @@
 /** The machine verifier: generic instructions, copies, the shape of blocks, and SSA form. */
-import { DominanceTree } from '../../core/analysis/dominance';
+import type { DominanceTree } from '../../core/analysis/dominance';
+import { dominatorsOf, predecessorsIn } from '../control-flow';
 import { isTerminator, type MachineBlock, type MachineFunction } from '../function';
 import { isWritten, type Instruction, type Operand } from '../instruction';
 import { isPhi } from '../opcodes';
@@ -17,16 +18,7 @@ export interface MachineProblem {
  */
 export function verifyMachineFunction(fn: MachineFunction, strict = false): MachineProblem[] {
   if (fn.blocks.length === 0) return [];
-  const predecessors = new Map(fn.blocks.map((block) => [block, [] as MachineBlock[]]));
-  for (const from of fn.blocks) {
-    for (const { block } of from.successors) predecessors.get(block)?.push(from);
-  }
-  const predecessorsOf = (block: MachineBlock): MachineBlock[] => predecessors.get(block) ?? [];
-  const dominators = new DominanceTree<MachineBlock>({
-    root: fn.blocks[0],
-    successors: (block) => block.successors.map((successor) => successor.block),
-    predecessors: predecessorsOf,
-  });
+  const [predecessorsOf, dominators] = [predecessorsIn(fn), dominatorsOf(fn)];
   const checksOrder = strict || fn.is('tracksRegLiveness');
   return fn.blocks.flatMap((block) =>
     block.instructions.flatMap((inst) => {

@@ -1,30 +1,23 @@
 import { SourceText } from '../../core/support/diagnostic';
 import { loadMachineModule } from '../../mir/load';
-import { llcJobOfFlags, type LlcJob } from '../../tools/llc-options';
+import type { LlcJob } from '../../tools/llc-options';
 import { llcRunLine } from '../../tools/llc-run-line';
 import { ToolError } from '../../tools/tool';
 import { MachineTrace, sentenceOfFailure } from '../../trace/machine-trace';
 import type { Trace } from '../../trace/trace';
-import { flagWords } from '../shared/command';
-import type { Command, RunEvent, RunRequest } from './protocol';
+import { machineCommandOf, machineJobOf } from '../shared/machine-command';
+import type { RunEvent, RunRequest } from './protocol';
 
-/** A pipeline of IR passes is left over from other work, and so are its flags. */
-function commandOf({ pipeline, flags }: Command): Command {
-  if (pipeline === 'legalizer' || pipeline === 'none') return { pipeline, flags };
-  return { pipeline: 'legalizer', flags: pipeline === '' ? flags : '' };
-}
-
-/** For Machine IR, the pipeline is `llc`'s `-run-pass`, and a comparison is with other flags. */
+/** For Machine IR, a comparison is with other flags. */
 export function openMachineTraces(
   request: RunRequest,
   emit: (event: RunEvent) => void,
 ): Trace[] | undefined {
   const runLine = llcRunLine(request.source);
-  const command = commandOf((request.followRunLine && runLine) || request);
+  const command = machineCommandOf((request.followRunLine && runLine) || request);
   const source = new SourceText(request.source);
   const { module, diagnostics } = loadMachineModule(source);
-  const jobOf = (flags: string): LlcJob =>
-    llcJobOfFlags(command.pipeline, flagWords(flags), module);
+  const jobOf = (flags: string): LlcJob => machineJobOf({ ...command, flags }, module);
 
   let jobs: LlcJob[] | undefined;
   let error: string | undefined;

@@ -1,12 +1,16 @@
 /** Finds the IR before and after the chosen place, and keeps the two versions for graphs. */
+import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { withIdsOf } from '../../diff/share-ids';
-import { graphsOf, type GraphChoice, type Versions } from '../../graph';
+import { graphsOf, type Versions } from '../../graph';
+import { machineGraphsOf, type MachineVersions } from '../../graph/machine';
 import { Printed } from '../../graph/printed';
 import type { Graphs } from '../../graph/protocol';
+import type { GraphChoice } from '../../graph/sides';
 import { compiledLines, sourceLines } from '../../graph/source-lines';
 import { NoModule, type Modules } from '../../pipeline/places';
 import { ToolError } from '../../tools/tool';
 import { openText, type OpenedText } from '../shared/stages';
+import { machineVersionsAt } from './machine-versions';
 import type { GraphApi, Moment } from './protocol';
 
 function modulesOf(text: OpenedText, moment: Moment): Modules {
@@ -18,9 +22,10 @@ function modulesOf(text: OpenedText, moment: Moment): Modules {
 }
 
 /** Or why a log has none. */
-function versionsAt(moment: Moment): Versions | string | undefined {
+function versionsAt(moment: Moment): Versions | MachineVersions | string | undefined {
   const text = openText(moment.source);
   try {
+    if (!text.log && looksLikeMir(moment.source)) return machineVersionsAt(moment);
     const modules = modulesOf(text, moment);
     const [before, after] = modules.map((version) => new Printed(version));
     if (text.log) return { before, after, sources: new Map() };
@@ -36,13 +41,17 @@ function versionsAt(moment: Moment): Versions | string | undefined {
 }
 
 export class Grapher implements GraphApi {
-  private last: { readonly key: string; readonly versions?: Versions | string } | undefined;
+  private last:
+    | { readonly key: string; readonly versions?: ReturnType<typeof versionsAt> }
+    | undefined;
 
   graphs(moment: Moment, choice: GraphChoice): Graphs | undefined {
     const key = JSON.stringify(moment);
     if (this.last?.key !== key) this.last = { key, versions: versionsAt(moment) };
     const { versions } = this.last;
-    if (typeof versions !== 'string') return versions && graphsOf(versions, choice);
-    return { subject: '', hasChanges: false, functions: [], problem: versions };
+    if (typeof versions === 'string')
+      return { subject: '', hasChanges: false, functions: [], problem: versions };
+    if (versions && 'pairAt' in versions) return machineGraphsOf(versions, choice);
+    return versions && graphsOf(versions, choice);
   }
 }

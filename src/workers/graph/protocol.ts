@@ -1,5 +1,5 @@
 /** What the page asks of the Graph tab's two workers. */
-import type { GraphChoice } from '../../graph';
+import type { GraphChoice } from '../../graph/sides';
 import type { Graphs, Layout, Panel, Shape } from '../../graph/protocol';
 import type { Command, Focus } from '../engine/protocol';
 

@@ -63,7 +63,7 @@ export function computeFloats(
   const exponentIn = (width: number) => exactly(BigInt(exponent) & ones(width));
   // The hardware's roots, logarithms and powers know no subnormal floats.
   const flushed = (value: number) =>
-    from === 32 && Math.abs(value) < 2 ** -126 ? value * 0 : value;
+    from === 32 && Math.abs(value) < 2 ** -126 ? Math.trunc(value) : value;
   const isOrdinary = (value: number) => Number.isFinite(value) && value !== 0;
   const meanings: Record<string, Meaning | undefined> = {
     FADD: () => computeFloat('fadd', a, b),

@@ -9,24 +9,33 @@ import type { BasicBlock } from '../../ir/block';
 import type { IRFunction } from '../../ir/function';
 import { is, type Alloca } from '../../ir/instruction';
 import { cachedAnalysis } from '../manager';
+import type { DominanceTree } from '../dominance';
 import { dominatorTree } from '../dominators';
 
 /** For each reachable block, those that it does not strictly dominate but is one edge from. */
 export const dominanceFrontiers = cachedAnalysis('cfg', (fn: IRFunction) => {
-  const tree = dominatorTree(fn);
-  const blocks = fn.blocks.filter((block) => tree.isReachable(block));
-  const frontiers = new Map(blocks.map((block) => [block, new Set<BasicBlock>()]));
+  return frontiersOf(fn.blocks, dominatorTree(fn), (block) => block.predecessors);
+});
+
+/** The same for any graph. A node that cannot be reached has no frontier. */
+export function frontiersOf<Node>(
+  nodes: readonly Node[],
+  tree: Pick<DominanceTree<Node>, 'isReachable' | 'parent'>,
+  predecessorsOf: (node: Node) => readonly Node[],
+): Map<Node, Set<Node>> {
+  const blocks = nodes.filter((block) => tree.isReachable(block));
+  const frontiers = new Map(blocks.map((block) => [block, new Set<Node>()]));
   for (const join of blocks) {
     // Whatever dominates a predecessor has `join` in its frontier, up to what dominates `join` too.
-    for (const predecessor of join.predecessors) {
-      let block: BasicBlock | undefined = predecessor;
+    for (const predecessor of predecessorsOf(join)) {
+      let block: Node | undefined = predecessor;
       for (; block && block !== tree.parent(join); block = tree.parent(block)) {
         frontiers.get(block)?.add(join);
       }
     }
   }
   return frontiers;
-});
+}
 
 export interface PlacementStep {
   /** The block taken from the worklist. */
