@@ -59,8 +59,8 @@ function fileWith(opcode: string, results: number[], operands: number[]) {
   ]);
 }
 
-/** `slack` is by how many last places the results may differ. */
-function expectSameResults(
+/** The first input on which legalizing changes a result by more than `slack` last places. */
+function difference(
   opcode: string,
   results: number[],
   operands: number[],
@@ -69,70 +69,84 @@ function expectSameResults(
 ) {
   const text = fileWith(opcode, results, operands);
   const original = functionOf(text);
+  const cases = fc.sample(fc.tuple(...values), { seed: SEED, numRuns: RUNS }).map((inputs) => {
+    const words = inputs.flatMap((bits) => [bits & ones(32), bits >> 32n]);
+    return { inputs, words, expected: evaluate(original, words).outputs };
+  });
   for (const cpu of CPUS) {
-    const { fn, failure, steps } = legalized(text, cpu);
-    expect(failure).toBeUndefined();
-    if (steps.length === 0) continue;
-    const property = fc.property(fc.tuple(...values), (inputs) => {
-      const words = inputs.flatMap((bits) => [bits & ones(32), bits >> 32n]);
-      const [expected, actual] = [original, fn].map((each) => evaluate(each, words).outputs);
-      expected.forEach(({ value, open }, at) => {
-        const distance = (actual[at].value & ~open) - (value & ~open);
-        expect(distance < 0n ? -distance : distance, `${cpu}\n${text}`).toBeLessThanOrEqual(slack);
-      });
-    });
-    fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
+    const { fn, failure } = legalized(text, cpu);
+    if (failure) return failure;
+    for (const { inputs, words, expected } of cases) {
+      const actual = evaluate(fn, words).outputs;
+      const distances = expected.map(
+        ({ value, open }, at) => (actual[at].value & ~open) - (value & ~open),
+      );
+      if (distances.some((each) => each > slack || -each > slack))
+        return { cpu, text, inputs, expected, actual };
+    }
   }
+  return undefined;
 }
 
 const UNARY =
   'FSQRT FFLOOR FCEIL FRINT INTRINSIC_TRUNC INTRINSIC_ROUND INTRINSIC_ROUNDEVEN FCANONICALIZE';
 
 test.each(UNARY.split(' '))('G_%s keeps its exact result', (opcode) => {
-  for (const width of WIDTHS) expectSameResults(opcode, [width], [width], [floats(width)]);
+  for (const width of WIDTHS)
+    expect(difference(opcode, [width], [width], [floats(width)])).toBeUndefined();
 });
 
 test.each('FADD FSUB FMUL FCOPYSIGN FMINNUM FMAXNUM FMINIMUM FMAXIMUM'.split(' '))(
   'G_%s keeps its exact result',
   (opcode) => {
     for (const width of WIDTHS)
-      expectSameResults(opcode, [width], [width, width], [floats(width), floats(width)]);
+      expect(
+        difference(opcode, [width], [width, width], [floats(width), floats(width)]),
+      ).toBeUndefined();
   },
 );
 
 test('a quotient is rounded correctly', () => {
   for (const width of WIDTHS) {
     const operand = width === 16 ? floats(width) : moderate(width, 30);
-    expectSameResults('FDIV', [width], [width, width], [operand, operand]);
+    expect(difference('FDIV', [width], [width, width], [operand, operand])).toBeUndefined();
   }
 });
 
 test('comparisons, scaling and splitting keep their results', () => {
   for (const width of WIDTHS) {
-    expectSameResults('FCMP floatpred(ule),', [1], [width, width], [floats(width), floats(width)]);
-    expectSameResults('FLDEXP', [width], [width, 32], [floats(width), integers(32)]);
-    expectSameResults('FFREXP', [width, 32], [width], [floats(width)]);
+    expect(
+      difference('FCMP floatpred(ule),', [1], [width, width], [floats(width), floats(width)]),
+    ).toBeUndefined();
+    expect(
+      difference('FLDEXP', [width], [width, 32], [floats(width), integers(32)]),
+    ).toBeUndefined();
+    expect(difference('FFREXP', [width, 32], [width], [floats(width)])).toBeUndefined();
   }
 });
 
 test('a conversion between floats rounds once', () => {
-  expectSameResults('FPTRUNC', [16], [64], [fc.oneof(floats(64), moderate(64, 26))]);
+  expect(
+    difference('FPTRUNC', [16], [64], [fc.oneof(floats(64), moderate(64, 26))]),
+  ).toBeUndefined();
   // Just past a tie, which rounding to a float first would turn into the tie.
-  expectSameResults(
-    'FPTRUNC',
-    [16],
-    [64],
-    [fc.nat(1023).map((n) => encoded(64)(1 + (n + 0.5) / 1024) + 1n)],
-  );
-  expectSameResults('FPEXT', [64], [16], [floats(16)]);
+  expect(
+    difference(
+      'FPTRUNC',
+      [16],
+      [64],
+      [fc.nat(1023).map((n) => encoded(64)(1 + (n + 0.5) / 1024) + 1n)],
+    ),
+  ).toBeUndefined();
+  expect(difference('FPEXT', [64], [16], [floats(16)])).toBeUndefined();
 });
 
 test.each([1, 8, 16, 33, 64])('conversions to and from s%i keep their results', (bits) => {
   for (const width of WIDTHS) {
     for (const opcode of ['SITOFP', 'UITOFP'])
-      expectSameResults(opcode, [width], [bits], [integers(bits)]);
+      expect(difference(opcode, [width], [bits], [integers(bits)])).toBeUndefined();
     for (const opcode of ['FPTOSI', 'FPTOUI', 'LROUND', 'INTRINSIC_LRINT']) {
-      expectSameResults(opcode, [bits], [width], [moderate(width, bits)]);
+      expect(difference(opcode, [bits], [width], [moderate(width, bits)])).toBeUndefined();
     }
   }
 });
@@ -141,7 +155,9 @@ test.each(['SDIV', 'UDIV', 'SREM', 'UREM'])(
   'G_%s is exact, though it starts from a float',
   (opcode) => {
     for (const bits of [32, 64])
-      expectSameResults(opcode, [bits], [bits, bits], [integers(bits), integers(bits)]);
+      expect(
+        difference(opcode, [bits], [bits, bits], [integers(bits), integers(bits)]),
+      ).toBeUndefined();
   },
 );
 
@@ -149,12 +165,8 @@ test.each('FLOG FLOG2 FLOG10 FEXP FEXP2 FEXP10'.split(' '))(
   'G_%s is off by at most two last places',
   (opcode) => {
     for (const width of [16, 32])
-      expectSameResults(
-        opcode,
-        [width],
-        [width],
-        [fc.oneof(floats(width), moderate(width, 7))],
-        2n,
-      );
+      expect(
+        difference(opcode, [width], [width], [fc.oneof(floats(width), moderate(width, 7))], 2n),
+      ).toBeUndefined();
   },
 );

@@ -6,7 +6,10 @@ export const CPUS = [
   { name: 'hawaii', summary: 'adds multiply-add' },
   { name: 'fiji', summary: 'adds 16-bit' },
   { name: 'gfx900', summary: 'adds packed 16-bit' },
+  { name: 'gfx90a', summary: 'packed floats' },
+  { name: 'gfx942', summary: 'wide stack accesses' },
   { name: 'gfx1010', summary: 'slower multiply-add' },
+  { name: 'gfx1100', summary: '16-bit registers' },
 ] as const;
 
 const CPU_FLAG = /(?:^|\s+)--?mcpu[= ](\S*)/g;
