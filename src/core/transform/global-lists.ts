@@ -1,6 +1,6 @@
 /** Edits the arrays that LLVM itself reads, such as `@llvm.used` and `@llvm.global_ctors`. */
 import { constantAggregate, membersOf, type Constant } from '../ir/constants';
-import { addGlobal, eraseGlobal, setGlobalOperand, setGlobalProperties } from '../ir/edit';
+import { addGlobal, eraseGlobal, setGlobalOperand, setGlobalProperties, setInitializer } from '../ir/edit';
 import { GlobalOperand, GlobalVariable, USED_LISTS } from '../ir/globals';
 import type { Module } from '../ir/module';
 import { arrayType, type Type } from '../ir/types';
@@ -13,7 +13,11 @@ export function dropFromUsedLists(module: Module, gone: ReadonlySet<Constant>): 
   for (const name of USED_LISTS) {
     const entries = entriesOf(module, name);
     const kept = entries.filter((entry) => !gone.has(named(entry)));
-    if (kept.length < entries.length) setList(module, name, entries[0].type, kept);
+    const list = module.symbols.get(name);
+    if (kept.length === entries.length || list?.kind !== 'variable') continue;
+    const type = arrayType(entries[0].type, BigInt(kept.length));
+    if (kept.length === 0) eraseGlobal(list);
+    else setInitializer(list, constantAggregate(type, kept));
   }
 }
 

@@ -1,5 +1,6 @@
 /** Deltas that drop attributes, target features and operand bundles. */
-import { AttributeList, stringAttribute, type AttributeSet } from '../../core/ir/attributes';
+import { AttributeList, stringAttribute, type Attribute, type AttributeSet } from '../../core/ir/attributes';
+import { bundlesOf } from '../../core/ir/bundles';
 import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
 import { setDetails, setFunctionAttributes, setGlobalProperties } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
@@ -8,11 +9,15 @@ import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
 import { groupedBy } from '../../core/support/lists';
 import { defineDelta } from '../language';
-import { isDeoptimization, isInTailCall, isMustTail, rebuildCall } from './calls';
+import { callsOf, isDeoptimization, isInTailCall, isMustTail, rebuildCall } from './calls';
+import { INTERRUPT_HANDLER } from './constraints';
 import { editDelta, instructionsOf, withoutPlaces, type Edit } from './delta';
 
 /** The verifier compares these with what the code does, so they cannot go alone. */
-const BINDING = ['immarg', 'elementtype', 'swifterror', 'inalloca', 'preallocated'];
+const BINDING = ['elementtype', 'strictfp'];
+
+/** These can go from a function only while no call relies on them, and never from a call. */
+const SHARED_WITH_CALLS = ['immarg', 'swifterror', 'preallocated'];
 
 /** Both sides of a `musttail` call must agree on these. */
 const PASSING = [
@@ -24,14 +29,15 @@ const PASSING = [
   'swiftself',
   'swiftasync',
   'align',
+  'inalloca',
 ];
 
 /** Calling conventions that prescribe how arguments are passed. */
-const STRICT_CONVENTIONS = ['x86_intrcc', 'amdgpu_cs_chain', 'amdgpu_cs_chain_preserve'].map(
+const STRICT_CONVENTIONS = ['amdgpu_cs_chain', 'amdgpu_cs_chain_preserve'].map(
   (name) => CALLING_CONVENTIONS.get(name),
 );
 
-/** The first cannot go while the second is there. */
+/** The second cannot stay without the first. */
 const NEEDED_BY = new Map([
   ['noinline', 'optnone'],
   ['"sign-return-address', '"sign-return-address-key'],
@@ -67,40 +73,61 @@ function usesConvergenceTokens(module: Module): boolean {
 
 function functionEdits(fn: IRFunction, always: readonly string[]): Iterable<Edit> {
   const isStrict = STRICT_CONVENTIONS.includes(fn.properties.callingConvention) || isInTailCall(fn);
-  const kept = [...always, 'strictfp', ...(isStrict ? PASSING : [])];
+  const kept = [...always, ...(isStrict ? PASSING : [])];
+  kept.push(...SHARED_WITH_CALLS.filter((name) => isStrict || isReliedOn(fn, name)));
   // A call may be speculatable only if its callee is.
   const calls = fn.users.filter(isCallLike);
   if (calls.some(({ details }) => details.attributes.fn.has('speculatable'))) {
     kept.push('speculatable');
   }
-  return dropping({ get: () => fn.attributes, set: (to) => setFunctionAttributes(fn, to) }, kept);
+  const holder: Holder = { get: () => fn.attributes, set: (to) => setFunctionAttributes(fn, to) };
+  const isHandler = fn.properties.callingConvention === INTERRUPT_HANDLER;
+  const isFrame = (name: string, place: number): boolean =>
+    isHandler && name === 'byval' && place === FIRST_PARAMETER;
+  return dropping(holder, (name, place) => kept.includes(name) || isFrame(name, place));
+}
+
+function isReliedOn(fn: IRFunction, name: string): boolean {
+  return fn.args.some((parameter) => {
+    if (!parameter.attributes.has(name)) return false;
+    const isSaid = ({ details }: CallLike): boolean => details.attributes.parameter(parameter.index).has(name);
+    const calls = callsOf(fn);
+    if (name === 'immarg') return calls.some(isSaid);
+    return !calls.every(isSaid) || parameter.users.some(isCallLike);
+  });
 }
 
 function callEdits(call: CallLike, always: readonly string[]): Iterable<Edit> {
   const isStrict = isMustTail(call) || call.callee.name.startsWith('llvm.amdgcn.cs.chain');
-  const kept = [...always, ...(isStrict ? PASSING : [])];
+  const kept = [...always, ...SHARED_WITH_CALLS, ...(isStrict ? PASSING : [])];
   if (call.callee.name.includes('.element.unordered.atomic')) kept.push('align');
   const set = (to: AttributeList): void => setDetails(call, { attributes: to });
-  return dropping({ get: () => call.details.attributes, set }, kept);
+  return dropping({ get: () => call.details.attributes, set }, (name) => kept.includes(name));
 }
 
-function* dropping(holder: Holder, kept: readonly string[]): Iterable<Edit> {
+/** The sets of attributes are numbered: the function's, the result's, then each parameter's. */
+const FIRST_PARAMETER = 2;
+
+function* dropping(holder: Holder, isKept: (name: string, place: number) => boolean): Iterable<Edit> {
   const setsOf = ({ fn, result, parameters }: AttributeList): AttributeSet[] => {
     return [fn, result, ...parameters];
   };
   for (const [place, { all }] of setsOf(holder.get()).entries()) {
-    // From last to first, so that what needs another attribute is dropped before that one.
-    for (const { name } of all.toReversed()) {
-      if (kept.includes(name)) continue;
+    for (const { name } of inOrderOfNeed(all)) {
+      if (isKept(name, place)) continue;
       yield () => {
         const sets = setsOf(holder.get());
-        const dependent = NEEDED_BY.get(name);
-        if (dependent && sets[place].has(dependent)) return;
-        const [fn, result, ...parameters] = sets.with(place, sets[place].without(name));
+        const fewer = sets[place].without(name, NEEDED_BY.get(name) ?? name);
+        const [fn, result, ...parameters] = sets.with(place, fewer);
         holder.set(new AttributeList(fn, result, parameters));
       };
     }
   }
+}
+
+/** What others need comes first, since the search tries the last targets first. */
+function inOrderOfNeed(all: readonly Attribute[]): Attribute[] {
+  return all.toSorted((a, b) => Number(NEEDED_BY.has(b.name)) - Number(NEEDED_BY.has(a.name)));
 }
 
 const FEATURES = 'target-features';
@@ -135,8 +162,7 @@ export const operandBundles = defineDelta({
       .filter(({ call, tag }) => !needsBundle(call, tag)),
   change(chosen) {
     for (const [call, targets] of groupedBy(chosen, (target) => target.call)) {
-      const dropped = new Set(targets.map(({ index }) => index));
-      rebuildCall(call, { keepsBundle: (index) => !dropped.has(index) });
+      rebuildCall(call, { bundles: withoutPlaces(bundlesOf(call), targets) });
     }
   },
 });

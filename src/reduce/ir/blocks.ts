@@ -9,10 +9,12 @@ import { is, newInstruction, type Instruction, type Switch } from '../../core/ir
 import type { Module } from '../../core/ir/module';
 import { VOID } from '../../core/ir/types';
 import { groupedBy } from '../../core/support/lists';
+import { replaceAndErase } from '../../core/transform/dead-code';
 import { eraseDeadBlocks } from '../../core/transform/dead-blocks';
 import { replaceTerminator } from '../../core/transform/edges';
 import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/merge-blocks';
-import { removePredecessor } from '../../core/transform/phis';
+import { addPredecessorLike, removePredecessor } from '../../core/transform/phis';
+import { removeUnordered } from '../../core/transform/switch-cases';
 import { defineDelta } from '../language';
 import { callInsteadOf } from './calls';
 import { isControlToken } from './constraints';
@@ -28,20 +30,22 @@ export function dropUnreachableBlocks(fn: IRFunction, keepPhis = false): void {
   eraseDeadBlocks(unreachableBlocksOf(fn), keepPhis);
 }
 
-export function canMergeUp(block: BasicBlock): boolean {
+function canMergeUp(block: BasicBlock): boolean {
   if (!block.parent || !mergeablePredecessor(block)) return false;
   return !block.instructions.some(isControlToken);
 }
 
 /** Appends the block to its only predecessor, if it has one that goes nowhere else. */
-export function mergeUp(block: BasicBlock): void {
+function mergeUp(block: BasicBlock): void {
   if (canMergeUp(block)) mergeIntoPredecessor(block, block.predecessors[0]);
 }
 
-/** Gives the block a terminator with some of the old one's edges. */
+/** Gives the block a terminator that leads to some of the places where the old one did. */
 function narrowExits(block: BasicBlock, terminator: Instruction, keepPhis = true): void {
   const lost = groupedBy(block.successors, (successor) => successor);
-  for (const kept of terminator.successors) lost.get(kept)?.pop();
+  for (const kept of terminator.successors) {
+    if (!lost.get(kept)?.pop()) addPredecessorLike(kept, block, block);
+  }
   const old = block.terminator;
   if (old.type !== VOID) replaceAllUses(old, standIn(old.type));
   replaceTerminator(block, terminator);
@@ -74,13 +78,14 @@ function conditionalsDelta(outcome: ConstantInt): IRDelta {
     find: (module: Module) =>
       module.definitions
         .flatMap((fn) => fn.blocks)
-        .filter(({ terminator }) => is(terminator, 'br') && terminator.condition),
+        .filter(({ terminator }) => is(terminator, 'br') && (terminator.condition ?? outcome) !== outcome),
     change(chosen) {
       for (const [fn, blocks] of groupedBy(chosen, (block) => block.fn)) {
-        const targets = blocks.map((block) => block.successors[outcome === TRUE ? 0 : 1]);
-        blocks.forEach((block, at) => narrowExits(block, createJump(targets[at])));
+        for (const block of blocks) {
+          narrowExits(block, createJump(block.successors[outcome === TRUE ? 0 : 1]), false);
+        }
         dropUnreachableBlocks(fn, true);
-        [...blocks, ...targets].forEach(mergeUp);
+        blocks.forEach(mergeUp);
       }
     },
   });
@@ -105,7 +110,7 @@ export const basicBlocks = defineDelta({
         const terminator = terminatorAvoiding(block.terminator, gone);
         if (terminator) narrowExits(block, terminator);
       }
-      dropUnreachableBlocks(fn);
+      dropUnreachableBlocks(fn, true);
     }
   },
 });
@@ -118,6 +123,7 @@ function terminatorAvoiding(
   if (old.opcode === 'catchswitch' || !(old.type === VOID || isOrdinary(old.type))) {
     return undefined;
   }
+  if (old.opcode === 'invoke' && !gone.has(old.successors[1])) unpad(old.successors[1]);
   const kept = old.successors.filter((block) => !gone.has(block) && !block.isPad);
   if (kept.length === 0) return leaving(old.fn);
   if (old.opcode === 'switch') return switchAvoiding(old, gone);
@@ -127,14 +133,22 @@ function terminatorAvoiding(
   return createJump(kept[0]);
 }
 
+/** Makes a landing pad that only one `invoke` unwinds to an ordinary block, fit for a branch. */
+function unpad(block: BasicBlock): void {
+  const pad = block.instructions.find((inst) => is(inst, 'landingpad'));
+  if (pad && block.predecessors.length === 1) replaceAndErase(pad, standIn(pad.type));
+}
+
 function leaving({ functionType: { result } }: IRFunction): Instruction {
   if (result === VOID) return createReturn();
   return isOrdinary(result) ? createReturn(standIn(result)) : createUnreachable();
 }
 
-/** If the default goes, the first case that is left takes its place. */
+/** If the default goes, it leads where the first remaining case does. */
 function switchAvoiding(old: Switch, gone: ReadonlySet<BasicBlock>): Instruction {
-  const cases = old.cases.filter(({ block }) => !gone.has(block));
-  if (!gone.has(old.defaultBlock)) return createSwitch(old.condition, old.defaultBlock, cases);
-  return createSwitch(old.condition, cases[0].block, cases.slice(1));
+  const { cases, condition, defaultBlock } = old;
+  for (let index = 0; index < cases.length; index++) {
+    if (gone.has(cases[index].block)) removeUnordered(cases, index--);
+  }
+  return createSwitch(condition, gone.has(defaultBlock) ? cases[0].block : defaultBlock, cases);
 }

@@ -1,13 +1,10 @@
 /** Finding calls, and making one anew with some part of it changed. */
-import type { AttributeList } from '../../core/ir/attributes';
-import { copyInstruction } from '../../core/ir/create';
 import {
   erase,
   insert,
   replaceAllUses,
   setAttachments,
   setDebugLocation,
-  setDetails,
   takeName,
 } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
@@ -18,9 +15,10 @@ import {
   type CallLike,
   type Instruction,
 } from '../../core/ir/instruction';
-import type { FunctionType } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import type { Value } from '../../core/ir/values';
+import { setWeights, totalWeight, weightsOf } from '../../core/transform/branch-weights';
+import { callWith, type CallParts } from '../../core/transform/calls';
 
 export function isCallee({ user, index }: Use): boolean {
   return user.kind === 'instruction' && isCallLike(user) && index === user.operandCount - 1;
@@ -51,34 +49,20 @@ export function isInTailCall(fn: IRFunction): boolean {
   return fn.blocks.some(({ terminator }) => followsTailCall(terminator));
 }
 
-interface CallChanges {
-  readonly args?: readonly Value[];
-  readonly attributes?: AttributeList;
-  /** Its result may differ only if the old one is not used. */
-  readonly functionType?: FunctionType;
-  readonly keepsBundle?: (index: number) => boolean;
+/** A call with another type than its callee's is left as it is: it matched no better before. */
+export function matchingCalls(fn: IRFunction): CallLike[] {
+  return callsOf(fn).filter((call) => call.calledFunction === fn);
 }
 
-export function rebuildCall(call: CallLike, changes: CallChanges): void {
-  const attributes = changes.attributes ?? call.details.attributes;
-  const functionType = changes.functionType ?? call.details.functionType;
-  const { args = call.args, keepsBundle = () => true } = changes;
-  const rest = call.operands.slice(call.argumentCount);
-  const bundleOperands = call.details.bundles.map(({ size }) => rest.splice(0, size));
-  const isKept = (_: unknown, index: number): boolean => keepsBundle(index);
-  const operands = [...args, ...bundleOperands.filter(isKept).flat(), ...rest];
-
-  // Flags and metadata describe the result, so they go if that changes its type.
-  const keepsType = functionType.result === call.type;
-  const fresh = keepsType
-    ? copyInstruction(call, operands)
-    : newInstruction(call.opcode, functionType.result, operands, 0, call.details);
-  setDetails(fresh, { attributes, functionType, bundles: call.details.bundles.filter(isKept) });
+/** The type of its result may change only if the old one is not used. */
+export function rebuildCall(call: CallLike, parts: CallParts): CallLike {
+  const fresh = callWith(call, parts);
   setDebugLocation(fresh, call.debugLocation);
-  insert(fresh, call);
-  takeName(fresh, call);
-  if (keepsType) replaceAllUses(call, fresh);
+  setAttachments(fresh, call.attachments);
+  takeName(insert(fresh, call), call);
+  if (fresh.type === call.type) replaceAllUses(call, fresh);
   erase(call);
+  return fresh;
 }
 
 /** Turns an `invoke` into a `call` just above it, for the caller to give a new terminator. */
@@ -87,9 +71,10 @@ export function callInsteadOf(invoke: CallLike): void {
   const details = { ...invoke.details, destinationCount: 0 };
   const call = newInstruction('call', invoke.type, operands, invoke.flags, details);
   setDebugLocation(call, invoke.debugLocation);
-  // Branch weights have no meaning on a call.
-  const attachments = invoke.attachments.filter(({ kind }) => kind !== 'prof');
-  setAttachments(call, attachments);
+  setAttachments(call, invoke.attachments);
   takeName(insert(call, invoke), invoke);
+  // A call has one weight: how often it runs.
+  const weights = weightsOf(invoke);
+  if (weights) setWeights(call, [totalWeight(weights)]);
   replaceAllUses(invoke, call);
 }

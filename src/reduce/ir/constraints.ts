@@ -1,13 +1,19 @@
 /** What the language does not let a delta delete or replace. */
+import { bundlesOf } from '../../core/ir/bundles';
+import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
 import { isComposite } from '../../core/ir/constants';
-import { argumentAttribute } from '../../core/ir/effects';
 import { isCallLike, type CallLike, type Instruction } from '../../core/ir/instruction';
+import { argumentAttribute } from '../../core/ir/effects';
 import { isReserved } from '../../core/ir/intrinsics';
+import { I1 } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isConstant, type Value } from '../../core/ir/values';
 import { canOperandVary, isSwiftError } from '../../core/transform/fixed-operands';
 import { followsTailCall, isCallee } from './calls';
 import { isOrdinary } from './stand-ins';
+
+/** If it has parameters, the first must be `byval`. */
+export const INTERRUPT_HANDLER = CALLING_CONVENTIONS.get('x86_intrcc');
 
 /** Convergence is controlled in all of a function or in none, by rules about where these are. */
 export function isControlToken(inst: Instruction): boolean {
@@ -19,22 +25,36 @@ export function isReplaceable(use: Use): boolean {
   const { user, index, value } = use;
   if (user.kind !== 'instruction' || !isOrdinary(value.type) || isCallee(use)) return false;
   if (user.opcode === 'alloca') return true;
+  if (isCallLike(user) && index >= user.argumentCount) return !isPinnedByBundle(user, value);
+  if (isCallLike(user) && argumentAttribute(user, index, 'inalloca')) return true;
+  if (user.opcode === 'catchpad' || user.opcode === 'cleanuppad') return true;
   if (user.info.pad || !canOperandVary(user, index)) return false;
   if (user.opcode === 'ret' || user.opcode === 'bitcast') return !followsTailCall(user);
   return !isCallLike(user) || !mayNeedThisOperand(user, index);
 }
 
 function mayNeedThisOperand(call: CallLike, index: number): boolean {
-  if (index >= call.argumentCount) return call.intrinsic !== 'llvm.assume' && isPinningBundle(call);
-  if (argumentAttribute(call, index, 'preallocated')) return true;
   if (call.intrinsic === 'llvm.assume') return call.details.bundles.length > 0;
   if (!isReserved(call.callee) || !isConstant(call.operand(index))) return false;
   // Which arguments of a target's intrinsic must be constants is not known here.
   return call.intrinsic === undefined || call.intrinsic.startsWith('llvm.experimental.gc.');
 }
 
-function isPinningBundle({ details }: CallLike): boolean {
-  return details.bundles.some(({ tag }) => ['ptrauth', 'kcfi', 'gc-live'].includes(tag));
+/** Whether the value is in a bundle that asks more of an operand than its type. */
+function isPinnedByBundle(call: CallLike, value: Value): boolean {
+  if (call.intrinsic === 'llvm.assume') return isConstant(value);
+  if (isReserved(call.callee) || isSwiftError(value)) return true;
+  return bundlesOf(call).some(({ tag, values }) => PINNING.includes(tag) && values.includes(value));
+}
+
+const PINNING = ['ptrauth', 'kcfi', 'gc-live', 'clang.arc.attachedcall'];
+
+/** Whether it must be a constant, but any will do: a landing pad's clause, an intrinsic's flag. */
+export function takesAnyConstant({ user, index, value }: Use): boolean {
+  if (user.kind !== 'instruction') return false;
+  if (user.opcode === 'landingpad') return true;
+  if (!isCallLike(user) || !user.intrinsic || value.type !== I1) return false;
+  return !!argumentAttribute(user, index, 'immarg');
 }
 
 /** Intrinsics that are invalid unless they are given a real alloca or global. */

@@ -21,12 +21,14 @@ import {
   dropUnusedConstants,
   eraseGlobal,
   insertBlock,
+  replaceOperand,
   setGlobalOperand,
   setGlobalProperties,
 } from '../../core/ir/edit';
 import { INBOUNDS } from '../../core/ir/flags';
 import { IRFunction } from '../../core/ir/function';
 import { GlobalOperand, GlobalVariable, type GlobalAlias } from '../../core/ir/globals';
+import type { Instruction } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
 import { abiAlignment } from '../../core/ir/type-layout';
 import {
@@ -49,12 +51,11 @@ const CONSTRUCTOR_PRIORITY = 10;
 export const ifuncs = defineDelta({
   name: 'ifuncs',
   summary: 'Replace ifuncs by a table that a constructor fills',
-  find: (module: Module) =>
-    [...module.ifuncs].filter((ifunc) => resolverOf(ifunc.target)?.args.length === 0),
+  find: (module: Module) => [...module.ifuncs].filter((ifunc) => resolverOf(ifunc.target)),
   change(chosen, module) {
     // An ifunc that only constants name has to stay, so alone it is not worth a table.
     const gains = (ifunc: GlobalAlias): boolean => !ifunc.hasUses || ifunc.uses.some(isInCode);
-    if (chosen.some(gains)) lowerToTable(chosen, module);
+    if (chosen.filter(canBeAsked).some(gains)) lowerToTable(chosen, module);
   },
 });
 
@@ -64,6 +65,11 @@ function resolverOf(target: Constant): IRFunction | undefined {
     inner = inner.kind === 'expression' ? inner.operands[0] : inner.target;
   }
   return inner.kind === 'function' ? inner : undefined;
+}
+
+/** What the loader would pass to a resolver is not known. */
+function canBeAsked({ target }: GlobalAlias): boolean {
+  return resolverOf(target)?.args.length === 0;
 }
 
 function isInCode({ user }: Use): boolean {
@@ -80,24 +86,29 @@ function lowerToTable(chosen: readonly GlobalAlias[], module: Module): void {
   setGlobalOperand(table, GlobalOperand.initializer, poison(elementType));
   const filling = new Builder(insertBlock(new BasicBlock(), addConstructor(module)));
 
-  chosen.forEach((ifunc, index) => {
+  chosen.filter(canBeAsked).forEach((ifunc, index) => {
     const indices = [constantInt(I32, 0), constantInt(I32, index)];
     const slot = addressExpression(table, indices, { elementType, flags: INBOUNDS });
     const resolved = filling.call(resolverOf(ifunc.target) as IRFunction, []);
     filling.add(createStore(filling.cast('addrspacecast', resolved, entryType), slot, access));
 
-    for (const use of ifunc.uses) {
-      const { user } = use;
-      if (user.kind !== 'instruction' || !isInCode(use) || use.value !== ifunc) continue;
-      const place = user.opcode === 'phi' ? user.incomingBlocks[use.index].terminator : user;
-      const reading = new Builder(place);
-      const loaded = reading.add(createLoad(entryType, slot, access));
-      replaceUse(use, reading.cast('addrspacecast', loaded, ifunc.type));
-    }
+    readAtUses(ifunc, () => createLoad(entryType, slot, access));
     dropUnusedConstants(ifunc);
     if (!ifunc.hasUses) eraseGlobal(ifunc);
   });
   filling.add(createReturn());
+}
+
+/** As in llvm-reduce, each use gets a load, and the first of them serves the whole instruction. */
+function readAtUses(ifunc: GlobalAlias, load: () => Instruction): void {
+  for (const use of ifunc.uses.filter(isInCode)) {
+    const user = use.user as Instruction;
+    const isPhi = user.opcode === 'phi';
+    const reading = new Builder(isPhi ? user.incomingBlocks[use.index].terminator : user);
+    const address = reading.cast('addrspacecast', reading.add(load()), ifunc.type);
+    if (isPhi) replaceUse(use, address);
+    else replaceOperand(user, ifunc, address);
+  }
 }
 
 function addConstructor(module: Module): IRFunction {

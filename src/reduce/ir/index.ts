@@ -29,7 +29,7 @@ import {
 } from './globals';
 import { ifuncs } from './ifuncs';
 import { inlineCalls } from './inline';
-import { instructions, simplifyInstructions, sinkDefinitions } from './instructions';
+import { instructions, simplifyInstructions, sinkDefinitions, unusedTokens } from './instructions';
 import { distinctNodes, metadata, namedMetadata } from './metadata';
 import { tidyNames } from './names';
 import { opcodes } from './opcodes';
@@ -46,7 +46,7 @@ import {
   volatile,
 } from './properties';
 import { argumentsToReturn, instructionsToReturn } from './returns';
-import { argumentsDelta, operandsToArguments } from './signatures';
+import { argumentsDelta, invokedArguments, operandsToArguments } from './signatures';
 
 /**
  * The names are llvm-reduce's, and so is the order: roughly, what removes the most comes first. But
@@ -99,6 +99,8 @@ export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
     instructionFlags,
     inlineCalls(settings.inlineThreshold),
     sinkDefinitions,
+    invokedArguments,
+    unusedTokens,
   ];
 }
 

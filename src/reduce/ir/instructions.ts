@@ -3,8 +3,8 @@ import { dominatorTree } from '../../core/analysis/dominators';
 import { simplifyInstruction } from '../../core/analysis/simplify';
 import { poison } from '../../core/ir/constants';
 import { erase, move } from '../../core/ir/edit';
-import { isCallLike, type Instruction } from '../../core/ir/instruction';
-import { VOID } from '../../core/ir/types';
+import { intrinsicOf, isCallLike, type Instruction } from '../../core/ir/instruction';
+import { TOKEN, VOID } from '../../core/ir/types';
 import { isInstruction, type Value } from '../../core/ir/values';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { followsTailCall, isMustTail } from './calls';
@@ -15,7 +15,13 @@ import { isOrdinary, standIn } from './stand-ins';
 export const instructions = instructionDelta(
   'instructions',
   'Delete instructions, with zero in place of their results',
-  (inst) => (canDelete(inst) ? [() => deleteInstruction(inst)] : []),
+  (inst) => (canDelete(inst) && inst.type !== TOKEN ? [() => deleteInstruction(inst)] : []),
+);
+
+export const unusedTokens = instructionDelta(
+  'unused-tokens',
+  'Delete instructions that make a token which nothing uses',
+  (inst) => (canDelete(inst) && inst.type === TOKEN ? [() => erase(inst)] : []),
 );
 
 export function deleteInstruction(inst: Instruction): void {
@@ -27,12 +33,12 @@ export function deleteInstruction(inst: Instruction): void {
 export function canDelete(inst: Instruction): boolean {
   if (inst.isTerminator || inst.info.pad || isIndispensable(inst)) return false;
   if (inst.type !== VOID && !isOrdinary(inst.type)) return !inst.hasUses && !isControlToken(inst);
-  return !(inst.opcode === 'bitcast' && followsTailCall(inst)) && !isSetUpCall(inst);
+  return !(inst.opcode === 'bitcast' && followsTailCall(inst)) && !escapesLocals(inst);
 }
 
-/** Such calls come in groups that the verifier checks together. */
-function isSetUpCall(inst: Instruction): boolean {
-  return isCallLike(inst) && /^llvm\.(localescape|call\.preallocated)/.test(inst.callee.name);
+/** Other functions name its operands by their positions. */
+function escapesLocals(inst: Instruction): boolean {
+  return intrinsicOf(inst) === 'llvm.localescape';
 }
 
 export const simplifyInstructions = instructionDelta(

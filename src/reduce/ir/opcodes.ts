@@ -13,8 +13,8 @@ import {
   erase,
   insert,
   replaceAllUses,
+  setAttachments,
   setDebugLocation,
-  setMetadata,
   takeName,
 } from '../../core/ir/edit';
 import { FAST_MATH, Flag } from '../../core/ir/flags';
@@ -26,8 +26,8 @@ import { I32, PTR, scalarType, scalarWidth, VOID, type Type } from '../../core/i
 import { isConstant, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
 import { declareIntrinsic } from '../../core/syntax/intrinsic-declarations';
+import { isSwiftError } from '../../core/transform/fixed-operands';
 import { isMustTail } from './calls';
-import { isReplaceable } from './constraints';
 import { instructionDelta } from './delta';
 import { isOrdinary } from './stand-ins';
 
@@ -47,9 +47,19 @@ export const opcodes = instructionDelta(
   },
 );
 
+/** Attachments that only some opcodes may have. */
+const OF_CALLS = ['prof', 'callsite', 'memprof', 'callee_type', 'alloc_token'];
+const OF_ACCESSES = ['range', 'tbaa', 'noalias.addrspace', 'mmra'];
+
+function suits(kind: string, simpler: Instruction): boolean {
+  const isAccess = is(simpler, 'load') || is(simpler, 'store');
+  return !OF_CALLS.includes(kind) && (isAccess || !OF_ACCESSES.includes(kind));
+}
+
 function replace(inst: Instruction, simpler: Instruction): void {
   setDebugLocation(insert(simpler, inst), inst.debugLocation);
-  setMetadata(simpler, 'fpmath', simpler.opcode === 'fmul' ? inst.metadata('fpmath') : undefined);
+  const attachments = inst.attachments.filter(({ kind }) => suits(kind, simpler));
+  setAttachments(simpler, attachments);
   takeName(simpler, inst);
   if (inst.type !== VOID) replaceAllUses(inst, simpler);
   erase(inst);
@@ -74,11 +84,12 @@ function makerFor(inst: Instruction): Maker | undefined {
   }
   if (!is(inst, 'call') || isMustTail(inst)) return undefined;
   if (isReserved(inst.callee)) return forIntrinsic(inst);
-  if (!inst.operandUses.slice(0, -1).every((use) => isReplaceable(use))) return undefined;
+  if (inst.args.some((arg) => isSwiftError(arg) || !isOrdinary(arg.type))) return undefined;
   return asOperator(inst) ?? (inst.type === VOID ? asStore(inst) : asLoad(inst));
 }
 
 function forIntrinsic({ callee, args, type, flags }: CallLike): Maker | undefined {
+  if (args.every(isConstant)) return undefined;
   if (callee.name.startsWith('llvm.sqrt.')) {
     return () => createBinary('fmul', args[0], floatOfType(type, floatOfInteger(2n)), flags);
   }
@@ -101,12 +112,14 @@ function asOperator(call: CallLike): Maker | undefined {
     };
   };
   if (args.length === 3) return intrinsic(isFloat ? 'llvm.fma' : 'llvm.fshl');
+  if (args.length === 1 && !isFloat) {
+    return scalarWidth(type) % 16 === 0 ? intrinsic('llvm.bswap') : undefined;
+  }
+  if (args.every(isConstant)) return undefined;
   if (args.length === 2) {
     return () => createBinary(isFloat ? 'fmul' : 'and', args[0], args[1], flags);
   }
-  if (args.length !== 1) return undefined;
-  if (isFloat) return () => createUnary('fneg', args[0], flags);
-  return scalarWidth(type) % 16 === 0 ? intrinsic('llvm.bswap') : undefined;
+  return args.length === 1 ? () => createUnary('fneg', args[0], flags) : undefined;
 }
 
 const isPointer = ({ type }: Value): boolean => type.kind === 'pointer';

@@ -11,7 +11,7 @@ import {
   splatElement,
   type Constant,
 } from '../../core/ir/constants';
-import { isCallLike, type Instruction } from '../../core/ir/instruction';
+import { is, isCallLike, type Instruction } from '../../core/ir/instruction';
 import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
 import { scalarType, type Type } from '../../core/ir/types';
@@ -21,7 +21,7 @@ import { floatOfInteger, QUIET_BIT } from '../../core/numeric/float';
 import { isSwiftError } from '../../core/transform/fixed-operands';
 import { defineDelta } from '../language';
 import { isCallee } from './calls';
-import { isReplaceable } from './constraints';
+import { isReplaceable, takesAnyConstant } from './constraints';
 import { instructionDelta, instructionsOf, type IRDelta } from './delta';
 import { hasZero, replaceUse } from './stand-ins';
 
@@ -40,11 +40,17 @@ function constantDelta(
 ): IRDelta {
   return instructionDelta(name, summary, function* (inst) {
     for (const use of inst.operandUses) {
-      if (isNullValue(use.value) || !canSimplify(inst, use)) continue;
+      if (isNullValue(use.value) || !(canSimplify(inst, use) || takesAnyConstant(use))) continue;
       const constant = constantFor(use.value, inst);
-      if (constant && constant !== use.value) yield () => replaceUse(use, constant);
+      if (!constant || constant === use.value || picksCase(inst, constant)) continue;
+      yield () => replaceUse(use, constant);
     }
   });
+}
+
+/** A switch on the value of one of its cases is a job for the deltas that remove blocks. */
+function picksCase(inst: Instruction, constant: Constant): boolean {
+  return is(inst, 'switch') && inst.cases.some(({ value }) => value === constant);
 }
 
 function one(type: Type): Constant | undefined {

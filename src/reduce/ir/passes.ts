@@ -1,10 +1,11 @@
 /** Deltas that let irlab's own passes do the simplifying. */
 import type { IRFunction } from '../../core/ir/function';
 import { PASSES } from '../../passes';
+import type { Pass } from '../../passes/pass';
+import { simplifycfgOf } from '../../passes/scalar/simplifycfg';
 import { parsePipeline } from '../../pipeline/parse';
 import { runPipeline } from '../../pipeline/run';
 import { keepSteps, type Pipeline } from '../../pipeline/tree';
-import { canMergeUp, mergeUp } from './blocks';
 import { editDelta, type IRDelta } from './delta';
 
 /** What llvm-reduce runs unless told otherwise, as far as irlab has it. */
@@ -13,8 +14,8 @@ const USUAL_PASSES = ['sroa', 'instcombine', 'gvn', 'simplifycfg', 'infer-addres
   .join();
 
 /** Each pass as a pipeline of its own. */
-function stepsOf(pipeline: string): Pipeline[] {
-  const parsed = parsePipeline(pipeline);
+function stepsOf(pipeline: string, own: readonly Pass[] = []): Pipeline[] {
+  const parsed = parsePipeline(pipeline, undefined, own);
   if ('error' in parsed) throw new Error(parsed.error);
   return parsed.steps.map((step) => keepSteps(parsed, (other) => other === step));
 }
@@ -31,14 +32,11 @@ export function irPasses(pipeline = USUAL_PASSES): IRDelta {
   });
 }
 
-export const simplifyBlocks = editDelta(
-  'simplify-cfg',
-  'Run simplifycfg on functions, or failing that merge single blocks',
-  function* (module) {
-    const [simplifycfg] = stepsOf('simplifycfg');
-    for (const fn of module.definitions) {
-      for (const block of fn.blocks) if (canMergeUp(block)) yield () => mergeUp(block);
-      yield () => runOn(fn, simplifycfg);
-    }
-  },
+export const simplifyBlocks = editDelta('simplify-cfg', 'Run simplifycfg on single blocks', (module) =>
+  module.definitions.flatMap((fn) =>
+    fn.blocks.map((block) => () => {
+      // Simplifying an earlier block may have removed this one.
+      if (block.parent) runOn(fn, stepsOf('simplifycfg', [simplifycfgOf(block)])[0]);
+    }),
+  ),
 );

@@ -8,17 +8,19 @@
  */
 import { searchBlocks } from '../../core/analysis/graph-order';
 import { AttributeList, AttributeSet } from '../../core/ir/attributes';
+import type { BasicBlock } from '../../core/ir/block';
 import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
 import { createReturn } from '../../core/ir/create';
 import { setFunctionAttributes, setSignature } from '../../core/ir/edit';
 import type { Argument, IRFunction } from '../../core/ir/function';
 import { is, type Instruction } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
-import { functionType, type Type } from '../../core/ir/types';
+import { functionType, VOID, type Type } from '../../core/ir/types';
 import { groupedBy } from '../../core/support/lists';
 import { cutOffAt } from '../../core/transform/dead-blocks';
 import { replaceTerminator } from '../../core/transform/edges';
 import { isSwiftError } from '../../core/transform/fixed-operands';
+import { suitsType } from '../../core/verify/value-attributes';
 import { defineDelta } from '../language';
 import { dropUnreachableBlocks } from './blocks';
 import { callsOf, rebuildCall } from './calls';
@@ -32,10 +34,9 @@ export const argumentsToReturn = defineDelta({
   find: (module: Module) =>
     module.definitions.flatMap((fn) => {
       const { first } = fn.entry;
-      const isDone = is(first, 'ret') && first.returnValue?.kind === 'argument';
-      if (isDone) return [];
+      if (is(first, 'ret') && first.returnValue?.kind === 'argument') return [];
       const canReturn = returnableBy(fn);
-      return fn.args.filter((argument) => !isSwiftError(argument) && canReturn(argument.type));
+      return fn.args.filter((argument) => canReturn(argument.type) && isNews(argument, fn.entry));
     }),
   change: returnEarliest,
 });
@@ -49,12 +50,16 @@ export const instructionsToReturn = defineDelta({
       const reachable = searchBlocks(fn).numbers;
       return fn.instructions.filter((inst) => {
         if (inst.isTerminator || !reachable.has(inst.block) || !canReturn(inst.type)) return false;
-        const next = placeAfter(inst);
-        return next && !isSwiftError(inst) && !(is(next, 'ret') && next.returnValue === inst);
+        return placeAfter(inst) && isNews(inst, inst.block);
       });
     }),
   change: returnEarliest,
 });
+
+/** Whether the value can be returned, and the block does not return it as it is. */
+function isNews(value: Argument | Instruction, { terminator }: BasicBlock): boolean {
+  return !isSwiftError(value) && !(is(terminator, 'ret') && terminator.returnValue === value);
+}
 
 const VOID_CONVENTIONS = [
   'amdgpu_kernel',
@@ -62,7 +67,6 @@ const VOID_CONVENTIONS = [
   'ptx_kernel',
   'amdgpu_cs_chain',
   'amdgpu_cs_chain_preserve',
-  'x86_intrcc',
 ].map((name) => CALLING_CONVENTIONS.get(name));
 
 /** Tells which types the function could return without upsetting its callers. */
@@ -71,8 +75,8 @@ function returnableBy(fn: IRFunction): (type: Type) => boolean {
     VOID_CONVENTIONS.includes(fn.properties.callingConvention) ||
     fn.args.some(({ attributes }) => attributes.has('sret'));
   if (mustBeVoid || !hasFreeSignature(fn)) return () => false;
-  const used = callsOf(fn).filter((call) => call.hasUses || call.metadataUses?.length);
-  const expected = new Set(used.map(({ type }) => type));
+  const expected = new Set(callsOf(fn).map(({ type }) => type));
+  expected.delete(VOID);
   // A resolver has to return a pointer.
   if (isAliased(fn) && fn.functionType.result.kind === 'pointer') {
     expected.add(fn.functionType.result);
@@ -98,20 +102,18 @@ function returnEarliest(chosen: readonly (Argument | Instruction)[]): void {
     replaceTerminator(block, createReturn(value));
     dropUnreachableBlocks(value.fn, true);
   }
-  // Only now is it known which calls have a used result, and so must keep their type.
-  for (const { fn, type } of results) {
-    if (type !== fn.functionType.result) changeResult(fn, type);
-  }
+  for (const { fn, type } of results) changeResult(fn, type);
 }
 
 function changeResult(fn: IRFunction, type: Type): void {
-  const withoutResult = ({ fn: own, parameters }: AttributeList): AttributeList => {
+  const fitted = ({ fn: own, result, parameters }: AttributeList): AttributeList => {
+    const suitable = AttributeSet.of(result.all.filter((one) => suitsType(one, type)));
     const others = parameters.map((set) => set.without('returned'));
-    return new AttributeList(own, AttributeSet.EMPTY, others);
+    return new AttributeList(own, suitable, others);
   };
-  const calls = callsOf(fn).filter((call) => !call.hasUses && call.type !== type);
+  const calls = callsOf(fn).filter((call) => call.type !== type);
   setSignature(fn, type, fn.args);
-  setFunctionAttributes(fn, withoutResult(fn.attributes));
+  setFunctionAttributes(fn, fitted(fn.attributes));
   for (const block of fn.blocks) {
     const { terminator } = block;
     if (is(terminator, 'ret') && terminator.returnValue?.type !== type) {
@@ -120,7 +122,8 @@ function changeResult(fn: IRFunction, type: Type): void {
   }
   for (const call of calls) {
     const { parameters, variadic } = call.details.functionType;
-    const attributes = withoutResult(call.details.attributes);
-    rebuildCall(call, { attributes, functionType: functionType(type, parameters, variadic) });
+    const attributes = fitted(call.details.attributes);
+    const details = { attributes, functionType: functionType(type, parameters, variadic) };
+    rebuildCall(call, { details });
   }
 }

@@ -1,6 +1,6 @@
 /** Deltas that take parameters away from functions, or give them new ones. */
 import { AttributeList, AttributeSet, type Attribute } from '../../core/ir/attributes';
-import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
+import { isComposite } from '../../core/ir/constants';
 import {
   replaceAllUses,
   setFunctionAttributes,
@@ -16,46 +16,66 @@ import { functionType, scalarType } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isGlobal, isInstruction, type Value } from '../../core/ir/values';
 import { groupedBy } from '../../core/support/lists';
+import { isSwiftError } from '../../core/transform/fixed-operands';
 import { defineDelta } from '../language';
-import { callsOf, isCallee, isInTailCall, rebuildCall } from './calls';
-import { isIndispensable, isReplaceable } from './constraints';
+import { callsOf, isInTailCall, matchingCalls, rebuildCall } from './calls';
+import { INTERRUPT_HANDLER, isIndispensable, isReplaceable } from './constraints';
+import type { IRDelta } from './delta';
 import { canDelete, deleteInstruction } from './instructions';
 import { isOrdinary, replaceUse, standIn } from './stand-ins';
 
 /** Whether its parameters and result can change, as far as its callers and its body care. */
 export function hasFreeSignature(fn: IRFunction): boolean {
-  const isSetUp = fn.args.some(({ attributes }) => attributes.has('preallocated'));
-  return !isReserved(fn) && !isSetUp && !isInTailCall(fn) && !isIndispensable(fn);
+  return !isReserved(fn) && !isInTailCall(fn) && !isIndispensable(fn);
 }
 
-/** A call with another type than its callee's is left as it is: it matched no better before. */
-function matchingCalls(fn: IRFunction): CallLike[] {
-  return callsOf(fn).filter((call) => call.calledFunction === fn);
+const isInvoked = (fn: IRFunction): boolean => callsOf(fn).some(({ isTerminator }) => isTerminator);
+
+export const argumentsDelta = parameterDelta(
+  'arguments',
+  'Delete parameters, with their arguments and the instructions that use them',
+  (fn) => !isInvoked(fn),
+);
+
+export const invokedArguments = parameterDelta(
+  'invoked-arguments',
+  'Delete parameters of functions that are invoked',
+  isInvoked,
+);
+
+function parameterDelta(name: string, summary: string, concerns: (fn: IRFunction) => boolean): IRDelta {
+  return defineDelta({
+    name,
+    summary,
+    find: (module: Module) =>
+      [...module.functions]
+        .filter((fn) => concerns(fn) && hasFreeSignature(fn))
+        .flatMap((fn) => fn.args.filter(canGo)),
+    change: deleteParameters,
+  });
 }
 
-export const argumentsDelta = defineDelta({
-  name: 'arguments',
-  summary: 'Delete parameters, with their arguments and the instructions that use them',
-  find: (module: Module) =>
-    [...module.functions].flatMap((fn) => (hasFreeSignature(fn) ? fn.args.filter(canGo) : [])),
-  change(chosen) {
-    const byFunction = groupedBy(chosen, (argument) => argument.fn);
-    for (const [fn, gone] of byFunction) dropArguments(fn, keeping(gone));
-    const users = new Set(chosen.flatMap((argument) => argument.users).filter(isInstruction));
-    for (const argument of chosen) replaceAllUses(argument, standIn(argument.type));
-    for (const user of users) if (canDelete(user)) deleteInstruction(user);
-    for (const [fn, gone] of byFunction) dropParameters(fn, keeping(gone));
-  },
-});
+function deleteParameters(chosen: readonly Argument[]): void {
+  const byFunction = groupedBy(chosen, (argument) => argument.fn);
+  for (const [fn, gone] of byFunction) dropArguments(fn, keeping(gone));
+  const users = new Set(chosen.flatMap((argument) => argument.users).filter(isInstruction));
+  for (const argument of chosen) replaceAllUses(argument, standIn(argument.type));
+  for (const user of users) {
+    if (canDelete(user)) deleteInstruction(user);
+    else if (user.isTerminator && isOrdinary(user.type)) replaceAllUses(user, standIn(user.type));
+  }
+  for (const [fn, gone] of byFunction) dropParameters(fn, keeping(gone));
+}
 
 function canGo(argument: Argument): boolean {
-  const isHandler = argument.fn.properties.callingConvention === INTERRUPT_HANDLER;
-  const isFirstOfHandler = isHandler && argument.index === 0;
-  return isOrdinary(argument.type) && !isFirstOfHandler && !isIndispensable(argument);
+  const { fn, index, type, attributes } = argument;
+  const isHandler = fn.properties.callingConvention === INTERRUPT_HANDLER;
+  if (isHandler && index === 0 && fn.args.length > 1) return false;
+  // The call that sets such arguments up has counted them.
+  if (attributes.has('preallocated')) return callsOf(fn).length === 0;
+  if (isSwiftError(argument)) return argument.users.filter(isInstruction).every(canDelete);
+  return isOrdinary(type) && !isIndispensable(argument);
 }
-
-/** Its first parameter must be `byval`. */
-const INTERRUPT_HANDLER = CALLING_CONVENTIONS.get('x86_intrcc');
 
 type PositionFilter = (item: unknown, index: number) => boolean;
 
@@ -75,9 +95,12 @@ function shortened(
 function dropArguments(fn: IRFunction, isKept: PositionFilter): void {
   const { result, parameters, variadic } = fn.functionType;
   const type = functionType(result, parameters.filter(isKept), variadic);
+  // Variadic arguments have no parameter of their own, and go with the first that does.
+  const isPassed: PositionFilter = (item, index) => index < parameters.length && isKept(item, index);
   for (const call of matchingCalls(fn)) {
-    const attributes = shortened(call.details.attributes, isKept);
-    rebuildCall(call, { args: call.args.filter(isKept), attributes, functionType: type });
+    const attributes = shortened(call.details.attributes, isPassed);
+    const details = { attributes, functionType: type, tail: '' } as const;
+    rebuildCall(call, { args: call.args.filter(isPassed), details });
   }
 }
 
@@ -108,6 +131,7 @@ export const operandsToArguments = defineDelta({
       const oldCount = fn.args.length;
       const uses = targets.map(({ use }) => use);
       addParameters(fn, uses);
+      calls.forEach(numberAnew);
       return { fn, calls, oldCount };
     });
     for (const { fn, calls, oldCount } of outdated) {
@@ -116,15 +140,21 @@ export const operandsToArguments = defineDelta({
   },
 });
 
+/** The name that llvm-reduce's new call gets, which it makes while the old one is still there. */
+function numberAnew(call: CallLike): void {
+  if (call.name !== '') setName(call, `${call.name}${++call.fn.symbols.lastSuffix}`);
+}
+
 function canGainParameters(fn: IRFunction): boolean {
-  if (fn.properties.callingConvention === INTERRUPT_HANDLER) return false;
+  if (fn.properties.callingConvention === INTERRUPT_HANDLER && fn.args.length === 0) return false;
   // An `inalloca` parameter has to be the last.
-  const endsFixed = fn.args.at(-1)?.attributes.has('inalloca');
-  return !endsFixed && hasFreeSignature(fn) && fn.uses.every(isCallee);
+  return !fn.args.at(-1)?.attributes.has('inalloca') && hasFreeSignature(fn);
 }
 
 function couldBeParameter(use: Use): boolean {
-  return (use.value.kind === 'instruction' || isGlobal(use.value)) && isReplaceable(use);
+  const { value } = use;
+  const isAddress = isGlobal(value) || (isComposite(value) && value.tracksUses);
+  return (isInstruction(value) || isAddress) && isReplaceable(use);
 }
 
 function addParameters(fn: IRFunction, uses: readonly Use[]): void {
@@ -142,6 +172,7 @@ function addParameters(fn: IRFunction, uses: readonly Use[]): void {
   const displaced = fn.instructions.filter((inst) => byValue.has(inst));
   const displacedNames = displaced.map(({ name }) => name);
   for (const inst of displaced) setName(inst, '');
+  fn.symbols.lastSuffix = 0;
   values.forEach((value, index) => {
     const parameter = fn.args[oldCount + index];
     setName(parameter, names[index]);
@@ -178,7 +209,11 @@ function passStandIns(call: CallLike, fn: IRFunction, oldCount: number): void {
   );
   rebuildCall(call, {
     args: inserting(call.args, added),
-    attributes: new AttributeList(old.fn, old.result, parameters),
-    functionType: fn.functionType,
+    details: {
+      attributes: new AttributeList(old.fn, old.result, parameters),
+      functionType: fn.functionType,
+      callingConvention: fn.properties.callingConvention,
+      tail: '',
+    },
   });
 }

@@ -17,7 +17,7 @@ import { is, type Switch } from '../../../core/ir/instruction';
 import { spendFuel } from '../../../core/support/fuel';
 import { removeDuplicatePhis } from '../../shared/duplicate-phis';
 import { foldIntoPredecessor } from '../../shared/fold-into-predecessor';
-import { definePass } from '../../pass';
+import { definePass, type Pass } from '../../pass';
 import { why, type Reason } from '../../reason';
 import { mergeWithPredecessor } from '../../shared/merge-blocks';
 import { removeIfDead, removeUnreachableBlocks } from './blocks/dead-blocks';
@@ -80,6 +80,21 @@ export const simplifycfg = definePass<Options>({
   },
 });
 
+/** The pass as it treats one block, for the reducer. */
+export function simplifycfgOf(block: BasicBlock): Pass {
+  return definePass<Options>({
+    name: simplifycfg.name,
+    summary: simplifycfg.summary,
+    whenIdle: simplifycfg.whenIdle,
+    options: OPTIONS,
+    run: (_, passContext) => simplifyFully(block, { ...passContext, loopHeaders: new Set() }),
+  });
+}
+
+function simplifyFully(block: BasicBlock, cx: Context): void {
+  while (simplifyBlock(block, cx) === 'again' && block.parent) spendFuel();
+}
+
 /** Gives the near misses of the last round. Those of earlier rounds may since have been mended. */
 function simplifyAllBlocks(fn: IRFunction, outer: Context): Reason[] {
   const loopHeaders = new Set(searchBlocks(fn).backEdges.map(([, header]) => header));
@@ -89,7 +104,7 @@ function simplifyAllBlocks(fn: IRFunction, outer: Context): Reason[] {
     const cx: Context = { ...outer, loopHeaders, missed: (reason) => misses.push(reason) };
     for (let block = fn.firstBlock; block?.parent;) {
       const next: BasicBlock | undefined = block.next;
-      while (simplifyBlock(block, cx) === 'again' && block.parent) spendFuel();
+      simplifyFully(block, cx);
       block = next;
     }
     if (fn.version === version) return misses;
