@@ -1,5 +1,5 @@
 /** What the reducer needs to know of a kind of text. `Subject` is that text once it is read. */
-import type { Chunk } from './protocol';
+import { PAIRS_DELTA, type Chunk } from './protocol';
 
 export interface Language<Subject> {
   /** In the order they run. */
@@ -48,6 +48,12 @@ export function defineDelta<Subject, Target>(
       return copy;
     },
   };
+}
+
+/** It has no targets of its own. Where it is listed, the search pairs those of other deltas. */
+export function pairs<Subject>(): Delta<Subject> {
+  const summary = 'When nothing else helps, remove two things that only go together';
+  return { name: PAIRS_DELTA, summary, count: () => 0, applied: (subject) => subject };
 }
 
 /** A filter that accepts the items at the chunks' positions. */

@@ -121,6 +121,8 @@ export type Progress =
 
 /** The delta that drops passes from the pipeline. */
 export const PIPELINE_DELTA = 'pipeline';
+/** The delta that tries two targets of another at a time, once no round gains anything. */
+export const PAIRS_DELTA = 'pairs';
 /** The delta that runs once, at the end, if it is asked for. */
 export const TIDY_DELTA = 'tidy-names';
 

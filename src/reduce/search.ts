@@ -1,12 +1,16 @@
 /**
  * Chunked delta debugging. A delta numbers the things it could change, its targets. The search
  * first tries changing all of them, then each half, each quarter and so on, and keeps every chunk
- * whose change leaves the text interesting. It knows nothing of what the text means.
+ * whose change leaves the text interesting. When that gains no more, it tries targets in pairs. It
+ * knows nothing of what the text means.
  */
 import {
   keyOf,
+  PAIRS_DELTA,
+  PIPELINE_DELTA,
   TIDY_DELTA,
   type Chunk,
+  type Outcome,
   type Progress,
   type Snapshot,
   type Tester,
@@ -30,6 +34,15 @@ const PATIENCE = 3;
 const MAX_KEPT_GAINS = 16;
 /** How often the input may fail the test that it once passed, before the search gives up. */
 const MAX_TRIES_OF_INPUT = 3;
+
+/** The deltas whose targets are also tried in pairs: those that remove things. */
+// prettier-ignore
+const PAIRED = [
+  PIPELINE_DELTA, 'functions', 'global-variables', 'basic-blocks', 'arguments', 'instructions',
+  'operands-zero',
+];
+/** How many pairs of one delta's targets are tried. That is all pairs of twenty. */
+const MAX_PAIRS = 190;
 
 type Steps<Result = void> = AsyncGenerator<Progress, Result>;
 
@@ -72,20 +85,24 @@ class Search {
       round++;
       const before = this.best;
       for (const delta of deltas) yield* this.runDelta(delta, round);
-      if (this.best === before || this.hasGivenUp) break;
+      if (this.hasGivenUp) break;
 
       const key = keyOf(this.best);
-      if (!shortest || key.length < keyOf(shortest).length) {
+      let isStuck = this.best === before;
+      if (!shortest || isShorter(this.best, shortest)) {
         shortest = this.best;
         idleRounds = 0;
-      } else if (seen.has(key) || ++idleRounds === PATIENCE) {
+      } else if (!isStuck && (seen.has(key) || ++idleRounds === PATIENCE)) {
         const last = deltas[deltas.length - 1];
         const longer = this.best;
         yield* this.improve(shortest, last);
         yield* this.adopt(last, longer);
-        break;
+        isStuck = true;
       }
       seen.add(key);
+      if (!isStuck) continue;
+      if (!deltas.includes(PAIRS_DELTA) || !(yield* this.gainByPair(round))) break;
+      [shortest, idleRounds] = [this.best, 0];
     }
     if (tidiesNames) yield* this.runDelta(TIDY_DELTA, round);
     if (this.settings.mayBeFlaky && !this.hasGivenUp) yield* this.retest(deltas[0]);
@@ -109,6 +126,51 @@ class Search {
     }
     if (this.best !== baseline) yield* this.adopt(delta, baseline);
     if (this.best === baseline) this.exhausted.set(delta, baseline);
+  }
+
+  /** Takes the first pair that gives a shorter text, after which single targets may do again. */
+  private async *gainByPair(round: number): Steps<boolean> {
+    const baseline = this.best;
+    yield { kind: 'started', delta: PAIRS_DELTA, round };
+    for (const delta of PAIRED.filter((name) => this.settings.deltas.includes(name))) {
+      const count = await this.testers[0].count(delta);
+      const waiting = typeof count === 'number' ? nearestPairs(count) : [];
+      while (waiting.length > 0) {
+        const batch = waiting.splice(0, this.testers.length);
+        for (const [index, outcome] of (await this.attemptAll(delta, batch)).entries()) {
+          if (!outcome || !(yield* this.isGain(delta, batch[index], outcome))) continue;
+          if (outcome.kind !== 'interesting' || !isShorter(outcome.snapshot, baseline)) continue;
+          yield* this.improve(outcome.snapshot, PAIRS_DELTA);
+          yield* this.adopt(delta, baseline);
+          return isShorter(this.best, baseline);
+        }
+      }
+    }
+    return false;
+  }
+
+  /** One attempt for each tester, all at once. */
+  private attemptAll(
+    delta: string,
+    batch: readonly (readonly Chunk[] | undefined)[],
+  ): Promise<(Outcome | undefined)[]> {
+    return Promise.all(
+      batch.map(async (chunks, index) => chunks && this.testers[index].attempt(delta, chunks)),
+    );
+  }
+
+  /** Tells of an attempt. A gain is saved at once, so it must pass a flaky test twice. */
+  private async *isGain(delta: string, chunks: readonly Chunk[], outcome: Outcome): Steps<boolean> {
+    yield { kind: 'attempted' };
+    if (outcome.kind === 'uninteresting') return false;
+    if (outcome.kind !== 'interesting') {
+      yield { kind: 'fault', delta, fault: outcome };
+      return false;
+    }
+    if (!this.settings.mayBeFlaky) return true;
+    if ((await this.testers[0].attempt(delta, chunks)).kind === 'interesting') return true;
+    yield { kind: 'flaky' };
+    return false;
   }
 
   /** Makes the best snapshot the testers' baseline, or goes back to `previous` if it cannot be. */
@@ -169,36 +231,36 @@ class Search {
     const isSettled = (chunk: Chunk): boolean => failedAt.get(chunk) === taken.length;
     while (waiting.length > 0) {
       const batch = waiting.splice(-this.testers.length).toReversed();
-      const outcomes = await Promise.all(
-        batch.map(async (chunk, index) => {
-          return isSettled(chunk)
-            ? undefined
-            : this.testers[index].attempt(delta, [...taken, chunk]);
-        }),
-      );
-      for (const [index, outcome] of outcomes.entries()) {
-        if (!outcome) continue;
-        yield { kind: 'attempted' };
-        if (outcome.kind === 'interesting' && this.settings.mayBeFlaky) {
-          // A gain is saved at once, perhaps over the only copy of the input, so it must pass twice.
-          const again = await this.testers[index].attempt(delta, [...taken, batch[index]]);
-          if (again.kind !== 'interesting') {
-            failedAt.set(batch[index], taken.length);
-            yield { kind: 'flaky' };
-            continue;
-          }
-        }
-        if (outcome.kind === 'interesting') {
+      const tried = batch.map((chunk) => (isSettled(chunk) ? undefined : [...taken, chunk]));
+      for (const [index, outcome] of (await this.attemptAll(delta, tried)).entries()) {
+        const chunks = tried[index];
+        if (!outcome || !chunks) continue;
+        if ((yield* this.isGain(delta, chunks, outcome)) && outcome.kind === 'interesting') {
           taken.push(batch[index]);
           waiting.push(...batch.slice(index + 1).toReversed());
           yield* this.improve(outcome.snapshot, delta);
           break;
         }
         failedAt.set(batch[index], taken.length);
-        if (outcome.kind !== 'uninteresting') yield { kind: 'fault', delta, fault: outcome };
       }
     }
   }
+}
+
+function isShorter(a: Snapshot, b: Snapshot): boolean {
+  return keyOf(a).length < keyOf(b).length;
+}
+
+/** Neighbours come first, then targets that are two apart, and so on. */
+function nearestPairs(count: number): Chunk[][] {
+  const pairs: Chunk[][] = [];
+  for (let gap = 1; gap < count; gap++) {
+    for (let last = count - 1; last >= gap; last--) {
+      pairs.push([last - gap, last].map((start) => ({ start, end: start + 1 })));
+      if (pairs.length === MAX_PAIRS) return pairs;
+    }
+  }
+  return pairs;
 }
 
 function halves(chunk: Chunk): Chunk[] {

@@ -7,7 +7,7 @@ import { SourceText } from '../../core/support/diagnostic';
 import { printModule } from '../../core/syntax/print-module';
 import { verifyModule } from '../../core/verify';
 import { loadModule } from '../../core/verify/load';
-import type { Language } from '../language';
+import { pairs, type Language } from '../language';
 import type { DeltaSettings } from '../protocol';
 import { attributes, operandBundles, targetFeatures } from './attributes';
 import {
@@ -43,14 +43,28 @@ import {
   instructionFlags,
   moduleData,
   syncScopes,
+  target,
   volatile,
 } from './properties';
 import { argumentsToReturn, instructionsToReturn } from './returns';
 import { argumentsDelta, invokedArguments, operandsToArguments } from './signatures';
+import { twinInstructions, twinOperands } from './twins';
+import { aggregateMemory, splitAggregates } from './types/aggregates';
+import { narrowIntegers } from './types/integers';
+import { shortenVectors } from './types/vectors';
+
+/** What these change, llvm-reduce never does, so a script that was written for it may rely on that. */
+export const RESHAPING_DELTAS: readonly IRDelta[] = [
+  target,
+  splitAggregates,
+  aggregateMemory,
+  shortenVectors,
+  narrowIntegers,
+];
 
 /**
- * The names are llvm-reduce's, and so is the order: roughly, what removes the most comes first. But
- * variables go earlier, since every candidate until then has to copy and print them.
+ * First come llvm-reduce's, in its order: roughly, what removes the most comes first. But variables
+ * go earlier, since every candidate until then has to copy and print them. irlab's own follow.
  */
 export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
   return [
@@ -101,6 +115,10 @@ export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
     sinkDefinitions,
     invokedArguments,
     unusedTokens,
+    twinInstructions,
+    twinOperands,
+    ...RESHAPING_DELTAS,
+    pairs(),
   ];
 }
 

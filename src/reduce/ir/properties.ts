@@ -12,7 +12,8 @@ import type { IRFunction } from '../../core/ir/function';
 import { GlobalOperand, type GlobalProperties, type GlobalValue } from '../../core/ir/globals';
 import { intrinsicOf } from '../../core/ir/instruction';
 import { isMemoryIntrinsic } from '../../core/ir/memory-operations';
-import { editDelta, instructionDelta, type Edit } from './delta';
+import { DEFAULT_LAYOUT } from '../../core/target/data-layout';
+import { editDelta, instructionDelta, instructionsOf, type Edit } from './delta';
 
 const setting = (global: GlobalValue, changes: Partial<GlobalProperties>): Edit => {
   return () => setGlobalProperties(global, changes);
@@ -90,6 +91,17 @@ export const moduleData = editDelta(
     if (module.assembly.length > 0) yield () => void (module.assembly = []);
   },
 );
+
+export const target = editDelta('target', 'Drop the triple and the data layout', function* (module) {
+  if (module.triple) yield () => void (module.triple = '');
+  const { layout } = module;
+  // These are written out only where they differ from the layout's, or have to agree with it.
+  const hasOwnSpaces = layout.programSpace + layout.globalSpace + layout.allocaSpace > 0;
+  const needsWidths = instructionsOf(module).some(({ opcode }) => opcode === 'ptrtoaddr');
+  if (layout !== DEFAULT_LAYOUT && !hasOwnSpaces && !needsWidths) {
+    yield () => void (module.layout = DEFAULT_LAYOUT);
+  }
+});
 
 export const volatile = instructionDelta('volatile', 'Drop volatile', function* (inst) {
   if (inst.has(Flag.volatile)) yield () => clearFlags(inst, Flag.volatile);

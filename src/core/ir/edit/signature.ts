@@ -1,10 +1,19 @@
-/** Changing the type of a function in place. */
+/** Changing the type of a function, or of a value in it, in place. */
 import { invariant } from '../../support/invariant';
 import { Argument, type IRFunction } from '../function';
+import { poison } from '../constants';
+import type { Instruction } from '../instruction';
 import { reportEdit } from '../listeners';
 import { functionType, type Type } from '../types';
 import { writable } from '../writable';
 import { releaseName } from './names';
+
+/** Its operands, its users and a parameter's function are the caller's to mend. */
+export function setType(value: Argument | Instruction, type: Type): void {
+  for (const mention of value.metadataUses?.slice() ?? []) mention.retarget(poison(value.type));
+  writable<Argument | Instruction>(value).type = type;
+  reportEdit('changed', value);
+}
 
 /**
  * Each parameter is one that the function has, or the type of a new one. Those that are left out
