@@ -39,7 +39,7 @@ const MAX_TRIES_OF_INPUT = 3;
 // prettier-ignore
 const PAIRED = [
   PIPELINE_DELTA, 'functions', 'global-variables', 'basic-blocks', 'arguments', 'instructions',
-  'operands-zero',
+  'operands-zero', 'twin-instructions', 'twin-operands',
 ];
 /** How many pairs of one delta's targets are tried. That is all pairs of twenty. */
 const MAX_PAIRS = 190;
@@ -65,6 +65,8 @@ class Search {
   private best: Snapshot;
   /** Oldest first. Only for a test that may be flaky. */
   private gains: Snapshot[] = [];
+  /** The next pair must do better, or it and a delta that undoes it would take turns for ever. */
+  private lastByPair: Snapshot | undefined;
   private hasGivenUp = false;
 
   constructor(
@@ -130,7 +132,8 @@ class Search {
 
   /** Takes the first pair that gives a shorter text, after which single targets may do again. */
   private async *gainByPair(round: number): Steps<boolean> {
-    const baseline = this.best;
+    const { best: baseline, lastByPair = baseline } = this;
+    const toBeat = isShorter(lastByPair, baseline) ? lastByPair : baseline;
     yield { kind: 'started', delta: PAIRS_DELTA, round };
     for (const delta of PAIRED.filter((name) => this.settings.deltas.includes(name))) {
       const count = await this.testers[0].count(delta);
@@ -139,7 +142,8 @@ class Search {
         const batch = waiting.splice(0, this.testers.length);
         for (const [index, outcome] of (await this.attemptAll(delta, batch)).entries()) {
           if (!outcome || !(yield* this.isGain(delta, batch[index], outcome))) continue;
-          if (outcome.kind !== 'interesting' || !isShorter(outcome.snapshot, baseline)) continue;
+          if (outcome.kind !== 'interesting' || !isShorter(outcome.snapshot, toBeat)) continue;
+          this.lastByPair = outcome.snapshot;
           yield* this.improve(outcome.snapshot, PAIRS_DELTA);
           yield* this.adopt(delta, baseline);
           return isShorter(this.best, baseline);

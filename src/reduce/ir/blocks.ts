@@ -2,7 +2,7 @@
 import { searchBlocks } from '../../core/analysis/graph-order';
 import type { BasicBlock } from '../../core/ir/block';
 import { FALSE, TRUE, type ConstantInt } from '../../core/ir/constants';
-import { createJump, createReturn, createSwitch, createUnreachable } from '../../core/ir/create';
+import { createBranch, createJump, createReturn, createSwitch, createUnreachable } from '../../core/ir/create';
 import { replaceAllUses } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
 import { is, newInstruction, type Instruction, type Switch } from '../../core/ir/instruction';
@@ -18,7 +18,7 @@ import { removeUnordered } from '../../core/transform/switch-cases';
 import { defineDelta } from '../language';
 import { callInsteadOf } from './calls';
 import { isControlToken } from './constraints';
-import { editDelta, instructionDelta, type IRDelta } from './delta';
+import { editDelta, instructionDelta, instructionsOf, withoutPlaces, type IRDelta } from './delta';
 import { isOrdinary, standIn } from './stand-ins';
 
 function unreachableBlocksOf(fn: IRFunction): BasicBlock[] {
@@ -93,6 +93,30 @@ function conditionalsDelta(outcome: ConstantInt): IRDelta {
 
 export const conditionalsTrue = conditionalsDelta(TRUE);
 export const conditionalsFalse = conditionalsDelta(FALSE);
+
+export const switchCases = defineDelta({
+  name: 'switch-cases',
+  summary: 'Drop cases of switches, and turn the smallest into branches',
+  find: (module: Module) =>
+    instructionsOf(module).flatMap((inst) =>
+      is(inst, 'switch') ? inst.successors.map((_, index) => ({ inst, fn: inst.fn, index })) : [],
+    ),
+  change(chosen) {
+    for (const [inst, edges] of groupedBy(chosen, (edge) => edge.inst)) {
+      narrowExits(inst.block, switchWithout(inst, edges));
+    }
+    for (const fn of new Set(chosen.map((edge) => edge.fn))) dropUnreachableBlocks(fn, true);
+  },
+});
+
+/** The default is edge 0. If it goes, the first case that is left takes its place. */
+function switchWithout(old: Switch, edges: readonly { index: number }[]): Instruction {
+  const [first = old.defaultBlock, ...others] = withoutPlaces(old.successors, edges);
+  if (others.length === 0) return createJump(first);
+  if (others.length === 1) return createBranch(FALSE, others[0], first);
+  const cases = withoutPlaces([undefined, ...old.cases], edges).slice(1);
+  return createSwitch(old.condition, first, cases.filter((entry) => entry !== undefined));
+}
 
 export const basicBlocks = defineDelta({
   name: 'basic-blocks',

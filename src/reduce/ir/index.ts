@@ -15,6 +15,7 @@ import {
   conditionalsFalse,
   conditionalsTrue,
   invokes,
+  switchCases,
   unreachableBlocks,
 } from './blocks';
 import { debugInfo, debugNodes, debugRecords } from './debug-info';
@@ -46,7 +47,7 @@ import {
   target,
   volatile,
 } from './properties';
-import { argumentsToReturn, instructionsToReturn } from './returns';
+import { argumentsToReturn, instructionsToReturn, voidResults } from './returns';
 import { argumentsDelta, invokedArguments, operandsToArguments } from './signatures';
 import { twinInstructions, twinOperands } from './twins';
 import { aggregateMemory, splitAggregates } from './types/aggregates';
@@ -56,6 +57,7 @@ import { shortenVectors } from './types/vectors';
 /** What these change, llvm-reduce never does, so a script that was written for it may rely on that. */
 export const RESHAPING_DELTAS: readonly IRDelta[] = [
   target,
+  voidResults,
   splitAggregates,
   aggregateMemory,
   shortenVectors,
@@ -115,6 +117,7 @@ export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
     sinkDefinitions,
     invokedArguments,
     unusedTokens,
+    switchCases,
     twinInstructions,
     twinOperands,
     ...RESHAPING_DELTAS,

@@ -16,6 +16,7 @@ import type { Argument, IRFunction } from '../../core/ir/function';
 import { is, type Instruction } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
 import { functionType, VOID, type Type } from '../../core/ir/types';
+import { isConstant } from '../../core/ir/values';
 import { groupedBy } from '../../core/support/lists';
 import { cutOffAt } from '../../core/transform/dead-blocks';
 import { replaceTerminator } from '../../core/transform/edges';
@@ -25,6 +26,7 @@ import { defineDelta } from '../language';
 import { dropUnreachableBlocks } from './blocks';
 import { callsOf, rebuildCall } from './calls';
 import { isAliased } from './constraints';
+import { editDelta } from './delta';
 import { hasFreeSignature } from './signatures';
 import { isOrdinary, standIn } from './stand-ins';
 
@@ -55,6 +57,20 @@ export const instructionsToReturn = defineDelta({
     }),
   change: returnEarliest,
 });
+
+export const voidResults = editDelta(
+  'void-results',
+  'Make functions return nothing, if they give only constants that no caller uses',
+  (module) => module.definitions.filter(hasIdleResult).map((fn) => () => changeResult(fn, VOID)),
+);
+
+function hasIdleResult(fn: IRFunction): boolean {
+  if (fn.functionType.result === VOID || !hasFreeSignature(fn) || isAliased(fn)) return false;
+  const isIdle = ({ hasUses, attachments, metadataUses }: Instruction): boolean =>
+    !hasUses && attachments.length === 0 && !metadataUses?.length;
+  const returns = fn.blocks.map(({ terminator }) => terminator).filter((last) => is(last, 'ret'));
+  return callsOf(fn).every(isIdle) && returns.every(({ operands }) => operands.every(isConstant));
+}
 
 /** Whether the value can be returned, and the block does not return it as it is. */
 function isNews(value: Argument | Instruction, { terminator }: BasicBlock): boolean {
@@ -106,10 +122,10 @@ function returnEarliest(chosen: readonly (Argument | Instruction)[]): void {
 }
 
 function changeResult(fn: IRFunction, type: Type): void {
-  const fitted = ({ fn: own, result, parameters }: AttributeList): AttributeList => {
-    const suitable = AttributeSet.of(result.all.filter((one) => suitsType(one, type)));
-    const others = parameters.map((set) => set.without('returned'));
-    return new AttributeList(own, suitable, others);
+  const fitted = (attributes: AttributeList): AttributeList => {
+    const suitable = attributes.result.all.filter((one) => type !== VOID && suitsType(one, type));
+    const others = attributes.parameters.map((set) => set.without('returned'));
+    return new AttributeList(attributes.fn, AttributeSet.of(suitable), others);
   };
   const calls = callsOf(fn).filter((call) => call.type !== type);
   setSignature(fn, type, fn.args);
@@ -117,7 +133,7 @@ function changeResult(fn: IRFunction, type: Type): void {
   for (const block of fn.blocks) {
     const { terminator } = block;
     if (is(terminator, 'ret') && terminator.returnValue?.type !== type) {
-      replaceTerminator(block, createReturn(standIn(type)));
+      replaceTerminator(block, createReturn(type === VOID ? undefined : standIn(type)));
     }
   }
   for (const call of calls) {

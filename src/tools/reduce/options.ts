@@ -1,6 +1,7 @@
 /** The command line of `llvm-reduce`, and the plan that it describes. */
 import { didYouMean } from '../../core/support/nearest-names';
 import { parsePipeline } from '../../pipeline/parse';
+import { RESHAPING_DELTAS } from '../../reduce/ir';
 import { interestingPrefixes, type Condition, type Plan } from '../../reduce/protocol';
 import { Arguments, type OptionSpec } from '../arguments';
 import { FILECHECK_OPTIONS } from '../filecheck-options';
@@ -39,6 +40,7 @@ const ROWS: readonly [name: string, kindOrPlaceholder: string, summary: string][
   ['tidy-names', 'switch', 'Give values short names at the end'],
   ['delta-passes', 'A,B', 'Run only these deltas, in this order'],
   ['skip-delta-passes', 'A,B', 'Leave these deltas out'],
+  ['all-deltas', 'switch', 'With --test too, shrink types and drop the target'],
   ['print-delta-passes', 'switch', 'List the deltas'],
   ['ir-passes', 'PIPELINE', 'What the ir-passes delta runs'],
   ['reduce-callsite-inline-threshold', 'number', 'The largest function to inline (5); -1 for any'],
@@ -147,5 +149,8 @@ export function chosenDeltas(args: Arguments, known: readonly string[]): readonl
     const hint = didYouMean(unknown, known) || '; --print-delta-passes lists them';
     throw new Unsupported(`unknown delta pass '${unknown}'${hint}`);
   });
-  return (only.length > 0 ? only : known).filter((name) => !skipped.includes(name));
+  const keepsShapes = args.text('test') !== undefined && !args.isOn('all-deltas');
+  const unwanted = keepsShapes ? RESHAPING_DELTAS.map(({ name }) => name) : [];
+  const usual = known.filter((name) => !unwanted.includes(name));
+  return (only.length > 0 ? only : usual).filter((name) => !skipped.includes(name));
 }
