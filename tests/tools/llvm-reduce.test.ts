@@ -81,7 +81,7 @@ describe('what to keep', () => {
 
   test('INTERESTING lines, without being asked', async () => {
     const { text } = await reduce([], `; INTERESTING: mul nsw\n; CHECK: absent\n${INPUT}`);
-    expect(text).toContain('mul nsw i32 0, 0');
+    expect(text).toContain('mul nsw i8 0, 0');
     expect(text).not.toContain('store');
   });
 

@@ -11,10 +11,11 @@ import { VOID } from '../../core/ir/types';
 import { groupedBy } from '../../core/support/lists';
 import { replaceAndErase } from '../../core/transform/dead-code';
 import { eraseDeadBlocks } from '../../core/transform/dead-blocks';
-import { replaceTerminator } from '../../core/transform/edges';
+import { redirectEdges, replaceTerminator } from '../../core/transform/edges';
 import { mergeablePredecessor, mergeIntoPredecessor } from '../../core/transform/merge-blocks';
-import { addPredecessorLike, removePredecessor } from '../../core/transform/phis';
+import { addPredecessorLike, removeEdges, removePredecessor } from '../../core/transform/phis';
 import { removeUnordered } from '../../core/transform/switch-cases';
+import { addBlock } from '../../core/transform/terminators';
 import { defineDelta } from '../language';
 import { callInsteadOf } from './calls';
 import { isControlToken } from './constraints';
@@ -117,6 +118,26 @@ function switchWithout(old: Switch, edges: readonly { index: number }[]): Instru
   const cases = withoutPlaces([undefined, ...old.cases], edges).slice(1);
   return createSwitch(old.condition, first, cases.filter((entry) => entry !== undefined));
 }
+
+export const loops = defineDelta({
+  name: 'loops',
+  summary: 'Make loops end the function where they would go round again',
+  find: (module: Module) =>
+    module.definitions.flatMap((fn) => [
+      ...groupedBy(searchBlocks(fn).backEdges, ([, header]) => header),
+    ]).filter(([header]) => !header.isPad && !header.hasAddressTaken),
+  change(chosen) {
+    for (const [header, edges] of chosen) {
+      const exit = addBlock('', header.fn, undefined, leaving(header.fn));
+      for (const latch of new Set(edges.map(([from]) => from))) {
+        const lost = latch.successors.filter((successor) => successor === header);
+        removeEdges(latch, lost, true);
+        redirectEdges(latch, header, exit);
+      }
+    }
+    for (const [header] of chosen) mergeUp(header);
+  },
+});
 
 export const basicBlocks = defineDelta({
   name: 'basic-blocks',

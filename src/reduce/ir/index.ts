@@ -15,6 +15,7 @@ import {
   conditionalsFalse,
   conditionalsTrue,
   invokes,
+  loops,
   switchCases,
   unreachableBlocks,
 } from './blocks';
@@ -118,6 +119,7 @@ export function irDeltas(settings: DeltaSettings = {}): IRDelta[] {
     invokedArguments,
     unusedTokens,
     switchCases,
+    loops,
     twinInstructions,
     twinOperands,
     ...RESHAPING_DELTAS,

@@ -4,7 +4,8 @@ import { loadMachineModule } from '../../mir/load';
 import type { MachineModule } from '../../mir/module';
 import { printMachineModule } from '../../mir/syntax/print';
 import { verifyMachineFunction } from '../../mir/verify';
-import type { Language } from '../language';
+import { pairs, type Language } from '../language';
+import { basicBlocks, branches, mergeBlocks } from './blocks';
 import { functions, irModule, liveIns, properties, tidyNames } from './container';
 import {
   instructionFlags,
@@ -17,6 +18,9 @@ import {
 export const MACHINE_IR: Language<MachineModule> = {
   deltas: [
     functions,
+    basicBlocks,
+    branches,
+    mergeBlocks,
     registerUses,
     operandsSkip,
     instructions,
@@ -25,6 +29,7 @@ export const MACHINE_IR: Language<MachineModule> = {
     liveIns,
     properties,
     irModule,
+    pairs(),
     tidyNames,
   ],
   read(text) {

@@ -1,6 +1,6 @@
 /** Deltas that remove machine instructions, or parts of them. */
 import { present } from '../../core/support/invariant';
-import { isTerminator, type MachineFunction } from '../../mir/function';
+import { isTerminator, type MachineBlock, type MachineFunction } from '../../mir/function';
 import { isImplicit, isWritten, operandOf } from '../../mir/instruction';
 import type { Instruction, Operand, Register } from '../../mir/instruction';
 import type { MachineModule } from '../../mir/module';
@@ -63,20 +63,32 @@ export const instructions = defineDelta({
   find: ({ functions }: MachineModule) => functions.flatMap(removableIn),
   change(chosen) {
     // Users go first, so that only what is still read gets a stand-in.
-    for (const { fn, inst } of chosen.toReversed()) {
-      const block = present(inst.block, 'the block of an instruction');
-      const next = isPhi(inst.opcode) ? block.firstAfterPhis : inst.next;
-      fn.erase(inst);
-      for (const operand of writtenOperands(inst)) {
-        if (operand.kind !== 'virtual') continue;
-        const { register } = operand;
-        if (!register.isUsed || register.definition) continue;
-        const opcode = register.declaredType ? 'G_IMPLICIT_DEF' : 'IMPLICIT_DEF';
-        fn.insert(fn.createInstruction(opcode, [operandOf(register)], []), block, next);
-      }
-    }
+    for (const { fn, inst } of chosen.toReversed()) eraseLeavingUndefined(fn, inst);
   },
 });
+
+export function eraseLeavingUndefined(fn: MachineFunction, inst: Instruction): void {
+  const block = present(inst.block, 'the block of an instruction');
+  const next = isPhi(inst.opcode) ? block.firstAfterPhis : inst.next;
+  fn.erase(inst);
+  defineAsUndefined(fn, inst, block, next);
+}
+
+/** Gives the registers that an erased instruction wrote, and that are still read, a definition. */
+export function defineAsUndefined(
+  fn: MachineFunction,
+  erased: Instruction,
+  block: MachineBlock,
+  before: Instruction | undefined,
+): void {
+  for (const operand of writtenOperands(erased)) {
+    if (operand.kind !== 'virtual') continue;
+    const { register } = operand;
+    if (!register.isUsed || register.definition) continue;
+    const opcode = register.declaredType ? 'G_IMPLICIT_DEF' : 'IMPLICIT_DEF';
+    fn.insert(fn.createInstruction(opcode, [operandOf(register)], []), block, before);
+  }
+}
 
 /** An operand that could stand in for the instruction's one result. */
 function likeOperand({ opcode, outputs, results, sources }: Instruction): Register | undefined {
