@@ -71,6 +71,51 @@ test("keeps a step of the legalizer, on the RUN line's CPU", async () => {
   expect(opcodesOf(reduced)).toEqual(['G_IMPLICIT_DEF', 'G_ICMP', 'G_BRCOND', 'G_BR']);
 });
 
+test('removes the blocks around what it keeps', async () => {
+  const reduced = await reduce(REPORT, '--keep-text=G_SEXT');
+  expect(reduced.match(/bb\.\d/g)).toEqual(['bb.0']);
+  expect(opcodesOf(reduced)).toEqual(['G_IMPLICIT_DEF', 'G_SEXT']);
+});
+
+const DIAMOND = `---
+name: choose
+tracksRegLiveness: true
+body: |
+  bb.0:
+    liveins: $vgpr0
+    %x:_(s32) = COPY $vgpr0
+    %c:_(s1) = G_TRUNC %x
+    G_BRCOND %c, %bb.2
+  bb.1:
+    %a:_(s32) = G_ADD %x, %x
+    G_BRCOND %c, %bb.4
+    G_BR %bb.3
+  bb.2:
+    %b:_(s32) = G_MUL %x, %x
+  bb.3:
+    %r:_(s32) = G_PHI %a, %bb.1, %b, %bb.2
+    G_BRCOND %c, %bb.1
+  bb.4:
+    %s:_(s32) = G_PHI %a, %bb.1, %r, %bb.3
+    S_ENDPGM 0, implicit %s
+...
+`;
+
+test.skipIf(!hasLlvm)("LLVM's verifier accepts the loss of any one block or edge", () => {
+  const read = MACHINE_IR.read(DIAMOND);
+  if ('problem' in read) throw new Error(read.problem);
+  const deltas = MACHINE_IR.deltas.filter(({ name }) => /blocks|branches/.test(name));
+  const texts = deltas.flatMap((delta) =>
+    Array.from({ length: delta.count(read.subject) }, (_, start) => {
+      return MACHINE_IR.print(delta.applied(read.subject, [{ start, end: start + 1 }], MACHINE_IR.clone));
+    }),
+  );
+  expect(texts).toHaveLength(11);
+  const all = texts.map((text, at) => text.replace('choose', `choose${at}`)).join('');
+  const command = ['llc', '-mtriple=amdgcn', '-run-pass=none', '-x', 'mir', '-o', '-'];
+  expect(llvm(command, all).stderr).toBe('');
+});
+
 test('keeps an instruction that stays illegal', async () => {
   const stuck = REPORT.replace('G_TRUNC %next', 'G_EXTRACT %next, 3').replaceAll('s8', 's17');
   const reduced = await reduce(stuck, '--keep-failure', '-mcpu=gfx900');

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -46,22 +46,24 @@ function checksFor(text: string) {
 describe.skipIf(!hasLlvm).each(Object.entries(CASES))("%s, beside LLVM's reducer", (name, deltas) => {
   const source = MODULES.find(({ path }) => path.endsWith(`${name}.ll`))?.text ?? '';
   const input = printModule(moduleOf(source));
-  const [inputPath, checksPath] = ['in.ll', 'checks'].map((file) => join(folder, file));
+  const [inputPath, checksPath, outputPath] = ['in.ll', 'checks', 'out.ll'].map((file) => join(folder, file));
 
   test.each(deltas)("the result of '%s' is valid, and no larger", async (delta) => {
-    const flags = ['--test-arg', checksPath, '--test-arg', '--input-file', inputPath, '-o', '-'];
+    const flags = ['--test-arg', checksPath, '--test-arg', '--input-file', inputPath, '-o', outputPath];
     if (delta) flags.push(`--delta-passes=${delta}`);
     for (const checks of fc.sample(checksFor(input), seeded(1))) {
       writeFileSync(inputPath, input);
+      writeFileSync(outputPath, input);
       writeFileSync(checksPath, checks);
       const theirs = llvm(['llvm-reduce', '--test', join(LLVM_BIN, 'FileCheck'), ...flags]);
       const ours = await run(['llvm-reduce', '--test=FileCheck', '--abort-on-invalid-reduction', ...flags], {
         files: { [inputPath]: input, [checksPath]: checks },
       });
       expect([theirs.status, ours.status], ours.stderr).toEqual([0, 0]);
-      expect(llvm(['opt', '-disable-output'], ours.stdout).stderr).toBe('');
-      const sides = [checks, ours.stdout, theirs.stdout].join('\n---\n');
-      expect(sizeOf(ours.stdout), sides).toBeLessThanOrEqual(sizeOf(theirs.stdout));
+      const [ourText, theirText] = [ours.files[outputPath], readFileSync(outputPath, 'utf8')];
+      expect(llvm(['opt', '-disable-output'], ourText).stderr).toBe('');
+      const sides = [checks, ourText, theirText].join('\n---\n');
+      expect(sizeOf(ourText), sides).toBeLessThanOrEqual(sizeOf(theirText));
     }
   });
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { defineDelta, type Delta, type Language } from '../../src/reduce/language';
+import { defineDelta, pairs, type Delta, type Language } from '../../src/reduce/language';
 import type { Progress } from '../../src/reduce/protocol';
 import { search, type SearchSettings } from '../../src/reduce/search';
 import { Workbench } from '../../src/reduce/workbench';
@@ -19,6 +19,8 @@ const problemWith = (letters: string[]) => (letters.includes('!') ? 'it shouts' 
 const LETTERS: Language<string[]> = {
   deltas: [
     letterDelta('drop', () => ''),
+    letterDelta('instructions', () => ''),
+    pairs(),
     letterDelta('shout', () => '!'),
     letterDelta('grow', (letter) => letter + letter),
     letterDelta('unreadable', () => '?'),
@@ -75,6 +77,15 @@ test('one needle takes few attempts', async () => {
   );
   expect(text).toBe('x');
   expect(events.filter(({ kind }) => kind === 'attempted').length).toBeLessThan(45);
+});
+
+test('two things that only go together are removed as a pair', async () => {
+  const isBalanced = (t: string) => t.includes('xyz') && t.includes('(') === t.includes(')');
+  expect((await reduce('(xyz)', isBalanced, { deltas: ['instructions'] })).text).toBe('(xyz)');
+  for (const workers of [1, 3]) {
+    const deltas = ['instructions', 'pairs'];
+    expect((await reduce('(xyz)', isBalanced, { deltas, workers })).text).toBe('xyz');
+  }
 });
 
 test('the pipeline shrinks too', async () => {

@@ -132,7 +132,8 @@ function shortcuts(inst: Instruction, use: Use): Value[] {
     dominators.dominatesUse(value, use);
   return [...new Set([...sources, ...inst.fn.args.slice(0, MAX_SOURCES)])]
     .filter(fits)
-    .sort((a, b) => Number(isSimpler(b, a)) - Number(isSimpler(a, b)));
+    .toReversed()
+    .toSorted((a, b) => Number(isSimpler(b, a)) - Number(isSimpler(a, b)));
 }
 
 function canStandAnywhere(value: Value): boolean {

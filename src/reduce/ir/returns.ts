@@ -103,7 +103,8 @@ function returnableBy(fn: IRFunction): (type: Type) => boolean {
 
 function placeAfter(value: Argument | Instruction): Instruction | undefined {
   if (value.kind === 'argument') return value.fn.entry.first;
-  return value.opcode === 'phi' ? value.block.firstInsertionPoint : value.next;
+  const { next } = value;
+  return next && next.opcode !== 'phi' && !next.info.pad ? next : undefined;
 }
 
 /** A function has one type of result, so only the first choice in each counts. */

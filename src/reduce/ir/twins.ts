@@ -82,7 +82,7 @@ function matched(
   const arms = [...new Set(blocks)];
   if (arms.length < 2) return [];
   const places = arms.flatMap((arm) =>
-    [...groupedBy(inOrder(arm), kindOf)].flatMap(([kind, alike]) =>
+    [...groupedBy(inOrder(arm).filter((inst) => !inst.isTerminator), kindOf)].flatMap(([kind, alike]) =>
       alike.map((inst, nth) => ({ inst, place: `${kind} ${nth}` })),
     ),
   );
