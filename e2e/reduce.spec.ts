@@ -43,6 +43,10 @@ test('a large sample is reduced, stopped, reloaded, resumed and shared', async (
   await expect(progressOf(app)).toContainText('Finished');
   expect((await sizesOf(app)).after).toBeLessThan(15);
   await expect(resultOf(app)).toContainText('sdiv i32');
+  await expect(resultOf(app)).not.toContainText('removed lines');
+  await app.button('Show original').click();
+  await expect(resultOf(app)).toContainText('removed lines');
+  await app.button('Show original').click();
 
   await app.button('Copy link').click();
   const link = await app.clipboard();

@@ -107,7 +107,9 @@ test.skipIf(!hasLlvm)("LLVM's verifier accepts the loss of any one block or edge
   const deltas = MACHINE_IR.deltas.filter(({ name }) => /blocks|branches/.test(name));
   const texts = deltas.flatMap((delta) =>
     Array.from({ length: delta.count(read.subject) }, (_, start) => {
-      return MACHINE_IR.print(delta.applied(read.subject, [{ start, end: start + 1 }], MACHINE_IR.clone));
+      return MACHINE_IR.print(
+        delta.applied(read.subject, [{ start, end: start + 1 }], MACHINE_IR.clone),
+      );
     }),
   );
   expect(texts).toHaveLength(11);

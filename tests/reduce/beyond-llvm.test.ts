@@ -40,5 +40,7 @@ test('with --test, types and the target stay unless all deltas are asked for', a
   const flags = ['--test=FileCheck', '--test-arg=checks'];
   const files = { checks: 'CHECK: = icmp' };
   expect(await reduce(SHAPES, flags, files)).toMatch(/target triple[^]*icmp slt <8 x i32>/);
-  expect(await reduce(SHAPES, [...flags, '--all-deltas'], files)).toMatch(/^define[^]*icmp slt <2 x i8>/);
+  expect(await reduce(SHAPES, [...flags, '--all-deltas'], files)).toMatch(
+    /^define[^]*icmp slt <2 x i8>/,
+  );
 });

@@ -10,9 +10,9 @@ import { DiffRow } from '../passes/DiffRow';
 
 const SMALLEST_FOLD = 4;
 
-/** Results come faster than diffs, so of those that arrive during one only the last counts. */
 type Row = LineRow | FoldRow;
 
+/** Results come faster than diffs, so of those that arrive during one only the last counts. */
 function useRows(before: string, after: string): readonly LineRow[] {
   const [rows, setRows] = useState<readonly LineRow[]>([]);
   const queue = useRef<Promise<unknown>>(Promise.resolve());
@@ -49,7 +49,7 @@ interface Props {
 }
 
 export function Comparison({ before, after, showsOriginal }: Props): ReactNode {
-  const lines = useRows(before, after);
+  const lines = useRows(showsOriginal ? before : after, after);
   const [unfolded, setUnfolded] = useState<readonly string[]>([]);
   const rows = useMemo(() => {
     if (showsOriginal) return foldRemoved(lines, unfolded);

@@ -54,7 +54,7 @@ function Summary({ run, isOutdated }: Props): ReactNode {
 /** How a reduction is going or has gone, with the chosen result and what to do with it. */
 export function Outcome({ run, isOutdated }: Props): ReactNode {
   const wanted = useReduction((state) => state.shown);
-  const [showsOriginal, setShowsOriginal] = useState(true);
+  const [showsOriginal, setShowsOriginal] = useState(false);
   const isKept = wanted !== undefined && run.results[wanted]?.snapshot;
   const shown = isKept ? wanted : run.results.length - 1;
   const [original, snapshot] = [run.results[0].snapshot, run.results[shown].snapshot];

@@ -1,6 +1,12 @@
 /** Edits the arrays that LLVM itself reads, such as `@llvm.used` and `@llvm.global_ctors`. */
 import { constantAggregate, membersOf, type Constant } from '../ir/constants';
-import { addGlobal, eraseGlobal, setGlobalOperand, setGlobalProperties, setInitializer } from '../ir/edit';
+import {
+  addGlobal,
+  eraseGlobal,
+  setGlobalOperand,
+  setGlobalProperties,
+  setInitializer,
+} from '../ir/edit';
 import { GlobalOperand, GlobalVariable, USED_LISTS } from '../ir/globals';
 import type { Module } from '../ir/module';
 import { arrayType, type Type } from '../ir/types';

@@ -1,5 +1,10 @@
 /** Deltas that drop attributes, target features and operand bundles. */
-import { AttributeList, stringAttribute, type Attribute, type AttributeSet } from '../../core/ir/attributes';
+import {
+  AttributeList,
+  stringAttribute,
+  type Attribute,
+  type AttributeSet,
+} from '../../core/ir/attributes';
 import { bundlesOf } from '../../core/ir/bundles';
 import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
 import { setDetails, setFunctionAttributes, setGlobalProperties } from '../../core/ir/edit';
@@ -33,8 +38,8 @@ const PASSING = [
 ];
 
 /** Calling conventions that prescribe how arguments are passed. */
-const STRICT_CONVENTIONS = ['amdgpu_cs_chain', 'amdgpu_cs_chain_preserve'].map(
-  (name) => CALLING_CONVENTIONS.get(name),
+const STRICT_CONVENTIONS = ['amdgpu_cs_chain', 'amdgpu_cs_chain_preserve'].map((name) =>
+  CALLING_CONVENTIONS.get(name),
 );
 
 /** The second cannot stay without the first. */
@@ -90,7 +95,8 @@ function functionEdits(fn: IRFunction, always: readonly string[]): Iterable<Edit
 function isReliedOn(fn: IRFunction, name: string): boolean {
   return fn.args.some((parameter) => {
     if (!parameter.attributes.has(name)) return false;
-    const isSaid = ({ details }: CallLike): boolean => details.attributes.parameter(parameter.index).has(name);
+    const isSaid = ({ details }: CallLike): boolean =>
+      details.attributes.parameter(parameter.index).has(name);
     const calls = callsOf(fn);
     if (name === 'immarg') return calls.some(isSaid);
     return !calls.every(isSaid) || parameter.users.some(isCallLike);
@@ -108,7 +114,10 @@ function callEdits(call: CallLike, always: readonly string[]): Iterable<Edit> {
 /** The sets of attributes are numbered: the function's, the result's, then each parameter's. */
 const FIRST_PARAMETER = 2;
 
-function* dropping(holder: Holder, isKept: (name: string, place: number) => boolean): Iterable<Edit> {
+function* dropping(
+  holder: Holder,
+  isKept: (name: string, place: number) => boolean,
+): Iterable<Edit> {
   const setsOf = ({ fn, result, parameters }: AttributeList): AttributeSet[] => {
     return [fn, result, ...parameters];
   };

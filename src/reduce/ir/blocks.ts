@@ -2,7 +2,13 @@
 import { searchBlocks } from '../../core/analysis/graph-order';
 import type { BasicBlock } from '../../core/ir/block';
 import { FALSE, TRUE, type ConstantInt } from '../../core/ir/constants';
-import { createBranch, createJump, createReturn, createSwitch, createUnreachable } from '../../core/ir/create';
+import {
+  createBranch,
+  createJump,
+  createReturn,
+  createSwitch,
+  createUnreachable,
+} from '../../core/ir/create';
 import { replaceAllUses } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
 import { is, newInstruction, type Instruction, type Switch } from '../../core/ir/instruction';
@@ -79,7 +85,9 @@ function conditionalsDelta(outcome: ConstantInt): IRDelta {
     find: (module: Module) =>
       module.definitions
         .flatMap((fn) => fn.blocks)
-        .filter(({ terminator }) => is(terminator, 'br') && (terminator.condition ?? outcome) !== outcome),
+        .filter(
+          ({ terminator }) => is(terminator, 'br') && (terminator.condition ?? outcome) !== outcome,
+        ),
     change(chosen) {
       for (const [fn, blocks] of groupedBy(chosen, (block) => block.fn)) {
         for (const block of blocks) {
@@ -116,16 +124,20 @@ function switchWithout(old: Switch, edges: readonly { index: number }[]): Instru
   if (others.length === 0) return createJump(first);
   if (others.length === 1) return createBranch(FALSE, others[0], first);
   const cases = withoutPlaces([undefined, ...old.cases], edges).slice(1);
-  return createSwitch(old.condition, first, cases.filter((entry) => entry !== undefined));
+  return createSwitch(
+    old.condition,
+    first,
+    cases.filter((entry) => entry !== undefined),
+  );
 }
 
 export const loops = defineDelta({
   name: 'loops',
   summary: 'Make loops end the function where they would go round again',
   find: (module: Module) =>
-    module.definitions.flatMap((fn) => [
-      ...groupedBy(searchBlocks(fn).backEdges, ([, header]) => header),
-    ]).filter(([header]) => !header.isPad && !header.hasAddressTaken),
+    module.definitions
+      .flatMap((fn) => [...groupedBy(searchBlocks(fn).backEdges, ([, header]) => header)])
+      .filter(([header]) => !header.isPad && !header.hasAddressTaken),
   change(chosen) {
     for (const [header, edges] of chosen) {
       const exit = addBlock('', header.fn, undefined, leaving(header.fn));

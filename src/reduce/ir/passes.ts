@@ -32,11 +32,14 @@ export function irPasses(pipeline = USUAL_PASSES): IRDelta {
   });
 }
 
-export const simplifyBlocks = editDelta('simplify-cfg', 'Run simplifycfg on single blocks', (module) =>
-  module.definitions.flatMap((fn) =>
-    fn.blocks.map((block) => () => {
-      // Simplifying an earlier block may have removed this one.
-      if (block.parent) runOn(fn, stepsOf('simplifycfg', [simplifycfgOf(block)])[0]);
-    }),
-  ),
+export const simplifyBlocks = editDelta(
+  'simplify-cfg',
+  'Run simplifycfg on single blocks',
+  (module) =>
+    module.definitions.flatMap((fn) =>
+      fn.blocks.map((block) => () => {
+        // Simplifying an earlier block may have removed this one.
+        if (block.parent) runOn(fn, stepsOf('simplifycfg', [simplifycfgOf(block)])[0]);
+      }),
+    ),
 );

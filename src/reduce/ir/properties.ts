@@ -92,16 +92,20 @@ export const moduleData = editDelta(
   },
 );
 
-export const target = editDelta('target', 'Drop the triple and the data layout', function* (module) {
-  if (module.triple) yield () => void (module.triple = '');
-  const { layout } = module;
-  // These are written out only where they differ from the layout's, or have to agree with it.
-  const hasOwnSpaces = layout.programSpace + layout.globalSpace + layout.allocaSpace > 0;
-  const needsWidths = instructionsOf(module).some(({ opcode }) => opcode === 'ptrtoaddr');
-  if (layout !== DEFAULT_LAYOUT && !hasOwnSpaces && !needsWidths) {
-    yield () => void (module.layout = DEFAULT_LAYOUT);
-  }
-});
+export const target = editDelta(
+  'target',
+  'Drop the triple and the data layout',
+  function* (module) {
+    if (module.triple) yield () => void (module.triple = '');
+    const { layout } = module;
+    // These are written out only where they differ from the layout's, or have to agree with it.
+    const hasOwnSpaces = layout.programSpace + layout.globalSpace + layout.allocaSpace > 0;
+    const needsWidths = instructionsOf(module).some(({ opcode }) => opcode === 'ptrtoaddr');
+    if (layout !== DEFAULT_LAYOUT && !hasOwnSpaces && !needsWidths) {
+      yield () => void (module.layout = DEFAULT_LAYOUT);
+    }
+  },
+);
 
 export const volatile = instructionDelta('volatile', 'Drop volatile', function* (inst) {
   if (inst.has(Flag.volatile)) yield () => clearFlags(inst, Flag.volatile);

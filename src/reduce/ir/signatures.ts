@@ -43,7 +43,11 @@ export const invokedArguments = parameterDelta(
   isInvoked,
 );
 
-function parameterDelta(name: string, summary: string, concerns: (fn: IRFunction) => boolean): IRDelta {
+function parameterDelta(
+  name: string,
+  summary: string,
+  concerns: (fn: IRFunction) => boolean,
+): IRDelta {
   return defineDelta({
     name,
     summary,
@@ -96,7 +100,8 @@ function dropArguments(fn: IRFunction, isKept: PositionFilter): void {
   const { result, parameters, variadic } = fn.functionType;
   const type = functionType(result, parameters.filter(isKept), variadic);
   // Variadic arguments have no parameter of their own, and go with the first that does.
-  const isPassed: PositionFilter = (item, index) => index < parameters.length && isKept(item, index);
+  const isPassed: PositionFilter = (item, index) =>
+    index < parameters.length && isKept(item, index);
   for (const call of matchingCalls(fn)) {
     const attributes = shortened(call.details.attributes, isPassed);
     const details = { attributes, functionType: type, tail: '' } as const;

@@ -82,9 +82,12 @@ function matched(
   const arms = [...new Set(blocks)];
   if (arms.length < 2) return [];
   const places = arms.flatMap((arm) =>
-    [...groupedBy(inOrder(arm).filter((inst) => !inst.isTerminator), kindOf)].flatMap(([kind, alike]) =>
-      alike.map((inst, nth) => ({ inst, place: `${kind} ${nth}` })),
-    ),
+    [
+      ...groupedBy(
+        inOrder(arm).filter((inst) => !inst.isTerminator),
+        kindOf,
+      ),
+    ].flatMap(([kind, alike]) => alike.map((inst, nth) => ({ inst, place: `${kind} ${nth}` }))),
   );
   return [...groupedBy(places, ({ place }) => place).values()]
     .filter((row) => row.length > 1)

@@ -8,7 +8,8 @@ import { isPhi } from '../../mir/opcodes';
 import { defineDelta } from '../language';
 import { defineAsUndefined, eraseLeavingUndefined } from './instructions';
 
-const successorsOf = (from: MachineBlock): MachineBlock[] => from.successors.map(({ block }) => block);
+const successorsOf = (from: MachineBlock): MachineBlock[] =>
+  from.successors.map(({ block }) => block);
 const phisOf = (block: MachineBlock): Instruction[] =>
   block.instructions.filter(({ opcode }) => isPhi(opcode));
 
@@ -123,7 +124,10 @@ function tidyUp(fn: MachineFunction): void {
   for (const [block, sources] of predecessorsIn([...live])) {
     for (const phi of phisOf(block)) keepEntries(fn, phi, new Set(sources));
   }
-  eraseBlocks(fn, fn.blocks.filter((block) => !live.has(block)));
+  eraseBlocks(
+    fn,
+    fn.blocks.filter((block) => !live.has(block)),
+  );
   fn.blocks = fn.blocks.filter((block) => live.has(block));
   const jump = fn.instructions.some(({ opcode }) => opcode.startsWith('G_')) ? 'G_BR' : 'S_BRANCH';
   fn.blocks.forEach((block, index) => {
@@ -137,7 +141,11 @@ function tidyUp(fn: MachineFunction): void {
 }
 
 /** A phi's operands are pairs of a register and the block that it comes from. */
-function keepEntries(fn: MachineFunction, phi: Instruction, sources: ReadonlySet<MachineBlock>): void {
+function keepEntries(
+  fn: MachineFunction,
+  phi: Instruction,
+  sources: ReadonlySet<MachineBlock>,
+): void {
   const operands = phi.operands.flatMap((operand, index) => {
     const isKept = operand.kind === 'block' && sources.has(operand.block);
     return isKept ? [phi.operands[index - 1], operand] : [];

@@ -47,7 +47,8 @@ export const splitAggregates = shrinkingDelta(
 function treatment(inst: Instruction): Treatment {
   // A member that is an aggregate too would have to keep its type while the whole changes.
   if (inst.opcode === 'extractvalue') return isAggregate(inst.type) ? 'fixed' : 'together';
-  if (inst.opcode === 'insertvalue') return isAggregate(inst.operand(1).type) ? 'fixed' : 'together';
+  if (inst.opcode === 'insertvalue')
+    return isAggregate(inst.operand(1).type) ? 'fixed' : 'together';
   return ['phi', 'select', 'freeze'].includes(inst.opcode) ? 'together' : 'fixed';
 }
 

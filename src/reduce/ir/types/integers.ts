@@ -49,7 +49,13 @@ function lowBits(constant: Constant, type: Type): Constant | undefined {
   if (value !== undefined) return integerOfType(type, value);
   const lane = scalarType(type);
   const lanes = type === lane ? undefined : membersOf(constant);
-  return lanes && constantAggregate(type, lanes.map((old) => lowBits(old, lane) ?? poison(lane)));
+  return (
+    lanes &&
+    constantAggregate(
+      type,
+      lanes.map((old) => lowBits(old, lane) ?? poison(lane)),
+    )
+  );
 }
 
 /** Cases that would become the same are numbered from zero instead. */
@@ -57,7 +63,9 @@ function narrowCases(inst: Switch): void {
   const type = integerType(scalarWidth(inst.condition.type));
   const values = inst.cases.map(({ value }) => constantInt(type, value.value));
   const areDistinct = new Set(values).size === values.length;
-  values.forEach((value, at) => setCaseValue(inst, at, areDistinct ? value : constantInt(type, at)));
+  values.forEach((value, at) =>
+    setCaseValue(inst, at, areDistinct ? value : constantInt(type, at)),
+  );
 }
 
 function resize(cast: CastInstruction): void {
