@@ -2,7 +2,7 @@
 //
 //   npm run bench [-- PART...]
 import { browser } from './browser.mjs';
-import { instcombine, memory, passes, pipeline, reading, small } from './opt.mjs';
+import { instcombine, level, memory, passes, pipeline, reading, small } from './opt.mjs';
 import { reduce } from './reduce.mjs';
 import { measureScaling, printRow } from './scaling.mjs';
 
@@ -11,7 +11,7 @@ async function scaling() {
   return rows.map(({ isMet }) => isMet);
 }
 
-const PARTS = { small, reading, pipeline, passes, instcombine, memory, reduce, scaling, browser };
+const PARTS = { small, reading, pipeline, passes, instcombine, level, memory, reduce, scaling, browser };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = names.find((name) => !Object.hasOwn(PARTS, name));

@@ -25,7 +25,14 @@ const ON_SSA =
   `reg2mem instsimplify sccp early-cse reassociate nary-reassociate gvn gvn-sink dce adce
   simplifycfg tailcallelim loop-simplify lcssa loop(loop-rotate) loop-mssa(licm)`.split(/\s+/);
 
-const wordsFor = ({ path }, passes) => ['-S', `-passes=${passes}`, path, '-o', OUTPUT];
+/** irlab has none of these. */
+const NO_VECTORIZERS =
+  '-opt-disable=loop-vectorize,slp-vectorizer,vector-combine,loop-distribute,loop-load-elim';
+
+function wordsFor({ path }, passes) {
+  const flags = passes.startsWith('default') ? [NO_VECTORIZERS] : [];
+  return ['-S', `-passes=${passes}`, ...flags, path, '-o', OUTPUT];
+}
 
 /** The two take turns, so that a change in the machine's speed meets both. */
 async function compare(label, input, passes, target, warmUpSeconds = 5) {
@@ -53,15 +60,29 @@ function unoptimizedInputs() {
   return { clang: clang(CONTAINERS, ...UNOPTIMIZED), rustc: rustc(COLLECTIONS) };
 }
 
+/** Users feel the first runs, so these are timed from the fourth on, and as a new process. */
 export async function small() {
   const input = clang(SORTING, ...UNOPTIMIZED);
-  return [await compare(`two passes, clang, ${input.size}`, input, 'sroa,simplifycfg', 0.5)];
+  const words = wordsFor(input, 'sroa,simplifycfg');
+  const [ours, theirs] = [[...IRLAB, 'opt'], [OPT]].map((program) => {
+    return median(Array.from({ length: TRIALS }, () => timeProcess([...program, ...words])));
+  });
+  return [
+    await compare(`two passes, clang, ${input.size}`, input, 'sroa,simplifycfg', 0.5, 0),
+    report('the same as a new process', { ours, theirs, ratio: ours / theirs, target: 6 }),
+    await compare(`default<O2>, clang, ${input.size}`, input, 'default<O2>', 1.5, 0),
+  ];
+}
+
+export async function level() {
+  const input = clang(CONTAINERS, ...UNOPTIMIZED);
+  return [await compare(`default<O2>, clang, ${input.size}`, input, 'default<O2>', 2.5, 0)];
 }
 
 export async function reading() {
   const verdicts = [];
   for (const [name, input] of Object.entries(largeInputs())) {
-    verdicts.push(await compare(`read, verify, print, ${name} -g, ${input.size}`, input, '', 2));
+    verdicts.push(await compare(`read, verify, print, ${name} -g, ${input.size}`, input, '', 1.3));
   }
   return verdicts;
 }
@@ -69,7 +90,7 @@ export async function reading() {
 export async function pipeline() {
   const verdicts = [];
   for (const [name, input] of Object.entries(unoptimizedInputs())) {
-    verdicts.push(await compare(`seven passes, ${name}, ${input.size}`, input, SEVEN, 2.5));
+    verdicts.push(await compare(`seven passes, ${name}, ${input.size}`, input, SEVEN, 2));
   }
   return verdicts;
 }

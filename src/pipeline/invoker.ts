@@ -109,9 +109,12 @@ export class Invoker {
     this.hasEnded = failure !== undefined || journal.hasStopped;
     const { remarks } = journal;
     const { logs } = this;
-    [journal.remarks, this.logs] = [[], []];
+    journal.remarks = [];
+    this.logs = [];
     const hasRewritten = journal.rewrites > rewritesSoFar;
-    return { ...call, remarks, logs, hasRewritten, change, failure };
+    const { number, step, pass, unit, bisectNumber, skipped } = call;
+    // prettier-ignore
+    return { number, step, pass, unit, bisectNumber, skipped, remarks, logs, hasRewritten, change, failure };
   }
 
   private callFor({ step, pass, unit }: Order): Call {

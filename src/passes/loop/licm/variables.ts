@@ -43,12 +43,10 @@ export function findVariables({ loop, memory, cx }: Site): Variable[] {
 
     const members = new Set<Instruction>(group);
     const locations = group.map(locationOf);
-    const others = all.filter(
-      (other) => !members.has(other) && locations.some((at) => mayTouch(other, at, aliases)),
-    );
-    const rival = others.find(
-      (other) => candidates.has(other) || locations.some((at) => aliases.mayWrite(other, at)),
-    );
+    const touches = (other: Instruction): boolean =>
+      !members.has(other) && locations.some((at) => mayTouch(other, at, aliases));
+    const rival = all.find((other) =>
+      (candidates.has(other) || locations.some((at) => aliases.mayWrite(other, at))) && touches(other));
     if (rival) {
       cx.missed(
         why`The value at ${first.pointer} stays in memory during the loop:
@@ -62,7 +60,7 @@ export function findVariables({ loop, memory, cx }: Site): Variable[] {
       .flatMap((pointer) => inListOrder(uses.filter(({ value }) => value === pointer)))
       .map(({ user }) => user)
       .filter((user) => is(user, 'load') || is(user, 'store'));
-    variables.push({ accesses: [...new Set(named)], otherReader: others.at(0) });
+    variables.push({ accesses: [...new Set(named)], otherReader: all.find(touches) });
   }
   return variables;
 }
