@@ -248,6 +248,14 @@ test.each(['cgscc(sroa)', 'cgscc(sroa,dce)'])(
   },
 );
 
+test('a loop pass is not credited with what was done to prepare its loops', () => {
+  const source = counting('f', '') + counting('g', '');
+  const { changes } = viewerOf(pipelineTrace(source, 'sroa,loop(loop-deletion,loop-idiom)'));
+  expect(changes('*').slice(1)).toMatchObject([
+    { pass: expect.stringMatching(/^loop-simplify/), unit: 'ahead of loop-deletion' },
+  ]);
+});
+
 test('rewrites that cancel out are no change', () => {
   const undone = passOn('undone', 'f', ({ args: [x] }) =>
     ['y', 'x'].forEach((name) => setName(x, name)),

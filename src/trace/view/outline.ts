@@ -162,7 +162,11 @@ class RowMaker {
     const net = { before: edits[0].before, after: edits[edits.length - 1].after };
     const count = isWhole || edits.length === 1 ? sumOf(edits) : trace.count(net);
     const size = this.sizeAfter(edits);
-    return { step, pass, status: 'changed', ...count, size: hasModuleAfter ? size : undefined };
+    const row = { step, pass, ...count, size: hasModuleAfter ? size : undefined };
+    if (changes.some((run) => run.pass === pass)) return { ...row, status: 'changed' };
+    // Only the passes that prepare loops for it have changed anything.
+    const authors = [...new Set(changes.map((run) => run.pass))].join(', ');
+    return { ...row, status: 'changed', pass: authors, unit: `ahead of ${pass}` };
   }
 
   /** For the whole module, it is to be asked of all edits in turn. */
