@@ -11,7 +11,18 @@ async function scaling() {
   return rows.map(({ isMet }) => isMet);
 }
 
-const PARTS = { small, reading, pipeline, passes, instcombine, level, memory, reduce, scaling, browser };
+const PARTS = {
+  small,
+  reading,
+  pipeline,
+  passes,
+  instcombine,
+  level,
+  memory,
+  reduce,
+  scaling,
+  browser,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 const unknown = names.find((name) => !Object.hasOwn(PARTS, name));

@@ -84,7 +84,8 @@ describe('the lines of the C', () => {
     const cells = view?.window.rows.flatMap((row) => ('after' in row && row.after) || []);
     const lineOf = (text: string) => cells?.find((cell) => cell.text.includes(text))?.sourceLine;
     expect(['shl', 'icmp', 'call i32 @twice'].map(lineOf)).toEqual([1, 4, 5]);
-    expect(view?.reasons.listed.find(({ pass }) => pass === 'instcombine')?.sourceLine).toBe(1);
+    const combined = view?.reasons.listed.filter(({ pass }) => pass === 'instcombine');
+    expect(combined?.map(({ sourceLine }) => sourceLine)).toEqual(expect.arrayContaining([1, 5]));
   });
 
   test('say where the behaviour is undefined', async () => {

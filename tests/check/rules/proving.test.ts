@@ -34,8 +34,8 @@ test.each([
   ['abs(-x, B) = abs[in place](x, B)', 'abs(-x) = abs(x, true)'],
   ['overflow(usub.with.overflow(x, y)) = x <u y', 'overflow(usub.with.overflow(x, y)) = x <=u y'],
   [
-    't@(x olt y) ? x : 1.0 = t ?[flags of t but nsz] x : 1.0',
-    't@(x olt y) ? x : 1.0 = t ?[nnan of t, nsz of t] x : 1.0',
+    't@(x olt y) ? x : 1.0 = t ?[flags of t but nsz] x : 1.0 if x is never undef',
+    't@(x olt y) ? x : 1.0 = t ?[nnan of t, nsz of t] x : 1.0 if x is never undef',
   ],
   ['x fadd[nsz] 0.0 = x', 'x fadd 0.0 = x'],
   ['(x <u y) ? x : y = umin(x, y)', '(x <u y) ? x : y = smin(x, y)'],

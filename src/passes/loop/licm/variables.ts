@@ -45,8 +45,11 @@ export function findVariables({ loop, memory, cx }: Site): Variable[] {
     const locations = group.map(locationOf);
     const touches = (other: Instruction): boolean =>
       !members.has(other) && locations.some((at) => mayTouch(other, at, aliases));
-    const rival = all.find((other) =>
-      (candidates.has(other) || locations.some((at) => aliases.mayWrite(other, at))) && touches(other));
+    const rival = all.find(
+      (other) =>
+        (candidates.has(other) || locations.some((at) => aliases.mayWrite(other, at))) &&
+        touches(other),
+    );
     if (rival) {
       cx.missed(
         why`The value at ${first.pointer} stays in memory during the loop:
