@@ -54,6 +54,15 @@ export function addEntry(fn: MachineFunction, key: string, entry: object): void 
   setProperty(fn, [key, isSeq(list) ? list.items.length : 0], entry);
 }
 
+/** Gives the name of the new object, such as `%stack.2`. */
+export function addStackObject(fn: MachineFunction, size: number, alignment: number): string {
+  const list = documentOf(fn, 'stack').get('stack');
+  const ids = (isSeq(list) ? list.items : []).map((entry) => (isMap(entry) && Number(entry.get('id'))) || 0);
+  const id = ids.reduce((free, taken) => Math.max(free, taken + 1), 0);
+  addEntry(fn, 'stack', { id, size, alignment });
+  return `%stack.${id}`;
+}
+
 /** `registers:` has a line for every register, so it is searched as text and never parsed again. */
 const DECLARATION = /(\bid:\s*(\d+),?\s+class:\s*)(\w+)/g;
 

@@ -79,6 +79,23 @@ test.each([3, 5])('a cast between address space %i and the flat one keeps null n
   }
 });
 
+test.each([33, 64])('a lane of a vector of %i words is written and read on the stack', (lanes) => {
+  const type = `<${lanes} x s32>`;
+  const text = fileOf([
+    ...['%at', '%from', '%value'].map((name, index) => `${name}:_(s32) = COPY $vgpr${index}`),
+    '%p:_(p1) = G_CONSTANT i64 256',
+    `%old:_(${type}) = G_LOAD %p :: (load (${type}), align 4, addrspace 1)`,
+    `%new:_(${type}) = G_INSERT_VECTOR_ELT %old, %value, %at`,
+    '%lane:_(s32) = G_EXTRACT_VECTOR_ELT %new, %from',
+    'S_NOP 0, implicit %lane',
+  ]);
+  const { fn, failure } = legalized(text, 'gfx900');
+  expect(failure).toBeUndefined();
+  for (const words of [[5n, 5n, 77n], [5n, 6n, 77n], [0n, 32n, 77n]]) {
+    expect(evaluate(fn, words).outputs).toEqual(evaluate(functionOf(text), words).outputs);
+  }
+});
+
 test('a replay stops at a valid function, and each step edits just the lines that it lists', () => {
   const property = fc.property(chains, cpus, fc.nat(), (text, cpu, choice) => {
     const { steps } = legalized(text, cpu);

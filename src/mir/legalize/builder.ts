@@ -118,7 +118,9 @@ export class Builder {
     );
     const inst = this.fn.createInstruction(opcode, outputs, sources.map(operandFor), flags);
     inst.sourceOffset = this.origin.sourceOffset;
-    inst.annotations = this.origin.annotations.filter((text) => text.startsWith('debug-location'));
+    // A constant is shared between lines of the source, so it belongs to none.
+    const location = /^G_F?CONSTANT$/.test(opcode) ? [] : this.origin.annotations;
+    inst.annotations = location.filter((text) => text.startsWith('debug-location'));
     this.fn.insert(inst, this.block, this.next);
     return inst;
   }

@@ -74,6 +74,19 @@ export function knownBits(wanted: Register, depth: number, lane?: number): Known
       return of(sources[0]).rearranged((bits) => reverseBits(bits, width, 1));
     case 'G_ABS':
       return unknown.withLeadingZeros(signBits(sources[0], depth - 1) - 1);
+    case 'G_UADDO':
+    case 'G_UADDE':
+    case 'G_SADDO':
+    case 'G_SADDE': {
+      if (register !== inst.result) return atMost(1);
+      const terms = sources.map((source) => of(source).resized(width));
+      return terms.reduce((sum, term) => computeKnownBits('add', sum, term));
+    }
+    case 'G_EXTRACT_VECTOR_ELT': {
+      const index = knownBits(sources[1], 1).onlyValue;
+      const isInside = index !== undefined && index < sources[0].type.lanes;
+      return knownBits(sources[0], depth - 1, isInside ? Number(index) : undefined);
+    }
     case 'G_UMULH':
     case 'G_SMULH': {
       const how = opcode === 'G_SMULH' ? 'signed' : 'unsigned';

@@ -23,7 +23,7 @@ const KEYS = `name body alignment exposesReturnsTwice legalized regBankSelected 
 export function parseContainer(text: string): MachineModule {
   const functions = new Map<string, MachineFunction>();
   let ir: { text: string; module: Module } | undefined;
-  for (const { contents, errors } of parseAllDocuments(text, { prettyErrors: false })) {
+  for (const { contents, errors } of parseAllDocuments(withPlainRegisters(text), { prettyErrors: false })) {
     const error = errors.at(0);
     if (error) throw new SyntaxFailure(`this is not valid YAML: ${error.message}`, error.pos[0]);
     if (!contents || (isScalar(contents) && contents.value === null)) continue;
@@ -43,6 +43,17 @@ export function parseContainer(text: string): MachineModule {
   }
   const triple = ir?.module.triple || undefined;
   return { ir: ir?.text, triple, functions: [...functions.values()] };
+}
+
+/** A line of `registers:` as `llc` prints it. */
+const REGISTER_ENTRY = /\{ id: (\d+), class: (\w+), preferred-register: '', flags: \[ +\] \}/g;
+
+/**
+ * Such lines are a third of a file, and most of what YAML has to parse. A plain word of the same
+ * length costs it far less, and the entry is then read from the real text.
+ */
+function withPlainRegisters(text: string): string {
+  return text.replace(REGISTER_ENTRY, ({ length }) => 'r'.repeat(length));
 }
 
 function isLiteralBlock(node: unknown): node is Scalar.Parsed {
@@ -104,7 +115,7 @@ function parseFunction(text: string, map: YAMLMap, offset: number): MachineFunct
     throw new SyntaxFailure("write 'body: |', and the blocks below it, indented", rangeOf(body)[0]);
   }
   const scanner = new Scanner(text, ...contentRange(text, body));
-  new BodyParser(scanner, fn).parse(declaredRegisters(map));
+  new BodyParser(scanner, fn).parse(declaredRegisters(text, map));
   return fn;
 }
 
@@ -115,10 +126,12 @@ function unindented(text: string, start: number, end: number): string {
   return text.slice(start, end).replace(margin, '\n').trimEnd();
 }
 
-function declaredRegisters(map: YAMLMap): DeclaredRegister[] {
+function declaredRegisters(text: string, map: YAMLMap): DeclaredRegister[] {
   const list = map.get('registers');
   return (isSeq(list) ? list.items : []).map((item) => {
-    const [offset] = rangeOf(item);
+    const [offset, end] = rangeOf(item);
+    const [printed] = text.slice(offset, end).matchAll(REGISTER_ENTRY);
+    if (printed && isScalar(item)) return { name: printed[1], bank: printed[2], offset };
     const [id, bank] = isMap(item) ? [item.get('id'), item.get('class')] : [];
     if (typeof id !== 'number' || typeof bank !== 'string') {
       throw new SyntaxFailure('expected a register such as { id: 0, class: _ }', offset);

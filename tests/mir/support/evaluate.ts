@@ -9,6 +9,7 @@ import { Memory } from './memory';
 const nameOf = ({ opcode, intrinsic }: Instruction) =>
   intrinsic ? `INTRINSIC ${intrinsic.replace('llvm.amdgcn.', '')}` : opcode.slice(2);
 
+const STACK = 1n << 20n;
 const APERTURES: Record<string, bigint> = {
   src_shared_base: 0x7n << 48n,
   src_private_base: 0x9n << 48n,
@@ -165,6 +166,8 @@ function run(inst: Instruction, inputs: readonly Bits[]): Bits[] {
       return [inputs[0]];
     case 'G_IMPLICIT_DEF':
       return [anything(type.bits)];
+    case 'G_FRAME_INDEX':
+      return [exactly(STACK + (BigInt(inst.symbol.replace('%stack.', '')) << 12n))];
     case 'G_CONSTANT':
     case 'G_FCONSTANT':
       return [{ value: inst.number, open: 0n }];

@@ -7,7 +7,7 @@ import { s32 } from '../register-types';
 /** The places, among the registers that it reads, of those that have the type of the result. */
 function placesOfValues(name: string): number[] {
   if (name === 'writelane') return [0, 2];
-  return /^(permlanex?16|set\.inactive)/.test(name) ? [0, 1] : [0];
+  return /^(permlanex?16|set\.inactive|update\.dpp)/.test(name) ? [0, 1] : [0];
 }
 
 export function acrossLanesInWords(name: string): Expansion {

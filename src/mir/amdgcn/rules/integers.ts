@@ -37,6 +37,7 @@ import {
   s32,
   s64,
   s8,
+  toAllocatedSize,
   v2s16,
   v2s32,
   v4s16,
@@ -214,6 +215,7 @@ function valueRules({ has16Bits }: Subtarget): Rules {
       }),
       toPowerOfTwo(0, 32),
       mostLanes(0, s32, 16),
+      toAllocatedSize(0),
     ],
     PHI: [
       legalFor(s1, s16, s32, s64, scalar(128), scalar(256), v2s16, v4s16, ...WORD_VECTORS),

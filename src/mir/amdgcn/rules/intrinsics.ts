@@ -55,9 +55,7 @@ export function intrinsicRules(subtarget: Subtarget, mode: FloatMode): Rules {
     if (expansion) return { action: 'custom', expansion };
     if (NOT_COVERED.test(name)) return { action: 'not covered' };
     if (!ACROSS_LANES.test(name) || results.at(0)?.type.bits === 32) return { action: 'legal' };
-    return name === 'update.dpp'
-      ? { action: 'not covered' }
-      : { action: 'custom', expansion: acrossLanesInWords(name) };
+    return { action: 'custom', expansion: acrossLanesInWords(name) };
   };
   return {
     'INTRINSIC INTRINSIC_W_SIDE_EFFECTS INTRINSIC_CONVERGENT INTRINSIC_CONVERGENT_W_SIDE_EFFECTS': [

@@ -1,7 +1,9 @@
 /** The rules for lanes, shuffles and reductions. */
 import { accessKnownLane } from '../../legalize/actions/lanes';
+import { accessLaneOnStack } from '../../legalize/actions/lanes-on-stack';
 import { constantBehindCasts } from '../../legalize/constants';
 import {
+  always,
   between,
   customFor,
   customIf,
@@ -18,9 +20,11 @@ import {
 import { prefixed } from '../../opcodes';
 import { vector } from '../../types';
 import { packTruncatedPair } from '../expansions/bits';
+import { AddressSpace } from '../machine';
 import {
   allocatedBits,
   MAX_REGISTER_WIDTH,
+  pointerTo,
   s32,
   s64,
   toAllocatedSize,
@@ -50,8 +54,7 @@ function laneRules(whole: number, lane: number): Rule[] {
     between(lane, 32, 64),
     toAllocatedSize(whole),
     customIf(hasConstantIndex, accessKnownLane),
-    // `llc` takes what is left through a slot on the stack.
-    notCovered,
+    customIf(always, accessLaneOnStack(pointerTo(AddressSpace.private))),
   ];
 }
 

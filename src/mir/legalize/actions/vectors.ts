@@ -100,6 +100,8 @@ export const moreElements: Resizer = (cx, type) => {
   };
   if (inst.opcode === 'G_UNMERGE_VALUES') noWay();
   if (inst.opcode === 'G_BUILD_VECTOR') {
+    // One of the target's instructions would need the short vector built again, for ever.
+    if ([...inst.result.users].some(({ opcode }) => !/^(G_|COPY|DBG_)/.test(opcode))) noWay();
     const lanes = padded(inst.sources, type.lanes, () => b.undefined(type.element));
     keepFirstLanes(inst.result, b.merge(type, lanes));
     return;
