@@ -117,15 +117,16 @@ function defUseGraph(listing: Listing): Draft {
       group: inst.block && groupOf(inst.block),
     };
     const names = inst.results.map(({ name }) => `%${name}`);
-    if (names.length === 0) return { ...node, title: inst.opcode };
-    return { ...node, name: names[0], title: names.join(', '), remark: inst.opcode };
+    const operation = inst.intrinsic?.replace('llvm.', '') ?? inst.opcode;
+    if (names.length === 0) return { ...node, title: operation };
+    return { ...node, name: names[0], title: names.join(', '), remark: operation };
   });
   const edges = instructions.flatMap((user, to) => {
     const used = new Set(user.sources.flatMap(({ definition }) => definition ?? []));
     return Array.from(used, (inst): GraphEdge => ({ from: positionOf(inst), to, kind: 'plain' }));
   });
   const groups = blocks.map((block) => ({ label: nameOf(block) }));
-  return { nodes, edges, groups, listing: listing.lines, isSideways: true };
+  return { nodes, edges, groups, listing: listing.lines };
 }
 
 const DRAFTS: Readonly<Record<MachineGraphKind, (listing: Listing) => Draft>> = {

@@ -57,7 +57,9 @@ export function addEntry(fn: MachineFunction, key: string, entry: object): void 
 /** Gives the name of the new object, such as `%stack.2`. */
 export function addStackObject(fn: MachineFunction, size: number, alignment: number): string {
   const list = documentOf(fn, 'stack').get('stack');
-  const ids = (isSeq(list) ? list.items : []).map((entry) => (isMap(entry) && Number(entry.get('id'))) || 0);
+  const ids = (isSeq(list) ? list.items : []).map(
+    (entry) => (isMap(entry) && Number(entry.get('id'))) || 0,
+  );
   const id = ids.reduce((free, taken) => Math.max(free, taken + 1), 0);
   addEntry(fn, 'stack', { id, size, alignment });
   return `%stack.${id}`;

@@ -91,7 +91,11 @@ test.each([33, 64])('a lane of a vector of %i words is written and read on the s
   ]);
   const { fn, failure } = legalized(text, 'gfx900');
   expect(failure).toBeUndefined();
-  for (const words of [[5n, 5n, 77n], [5n, 6n, 77n], [0n, 32n, 77n]]) {
+  for (const words of [
+    [5n, 5n, 77n],
+    [5n, 6n, 77n],
+    [0n, 32n, 77n],
+  ]) {
     expect(evaluate(fn, words).outputs).toEqual(evaluate(functionOf(text), words).outputs);
   }
 });

@@ -23,7 +23,9 @@ const KEYS = `name body alignment exposesReturnsTwice legalized regBankSelected 
 export function parseContainer(text: string): MachineModule {
   const functions = new Map<string, MachineFunction>();
   let ir: { text: string; module: Module } | undefined;
-  for (const { contents, errors } of parseAllDocuments(withPlainRegisters(text), { prettyErrors: false })) {
+  for (const { contents, errors } of parseAllDocuments(withPlainRegisters(text), {
+    prettyErrors: false,
+  })) {
     const error = errors.at(0);
     if (error) throw new SyntaxFailure(`this is not valid YAML: ${error.message}`, error.pos[0]);
     if (!contents || (isScalar(contents) && contents.value === null)) continue;

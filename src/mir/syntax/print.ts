@@ -44,12 +44,12 @@ export function functionLines(fn: MachineFunction, settings: PrintSettings = {})
 
 function blockHeading(fn: MachineFunction, index: number, settings: PrintSettings): MachineLine[] {
   const block = fn.blocks[index];
-  const lines = [`  bb.${block.number}${block.description}:`];
+  const lines = new Map([['label', `  bb.${block.number}${block.description}:`]]);
   const successors = successorsText(block, impliedSuccessors(fn, index), settings);
-  if (successors !== undefined) lines.push(`    successors: ${successors}`.trimEnd());
-  if (block.liveIns.length > 0) lines.push(`    liveins: ${block.liveIns.join(', ')}`);
-  if (lines.length > 1 && block.first) lines.push('');
-  return lines.map((text, line) => ({ key: `block ${block.id} ${line}`, text }));
+  if (successors !== undefined) lines.set('successors', `    successors: ${successors}`.trimEnd());
+  if (block.liveIns.length > 0) lines.set('liveins', `    liveins: ${block.liveIns.join(', ')}`);
+  if (lines.size > 1 && block.first) lines.set('gap', '');
+  return Array.from(lines, ([part, text]) => ({ key: `block ${block.id} ${part}`, text }));
 }
 
 const CERTAIN = 2 ** 31;

@@ -80,7 +80,8 @@ export function castAddress(subtarget: Subtarget): Expansion {
   return (cx) => {
     const { inst, b } = cx;
     const [result, source] = [inst.results.at(0), inst.sources.at(0)];
-    if (!result?.type.isPointer || !source?.type.isPointer) return noWay();
+    if (!result?.type.isPointer || !source?.type.isPointer || result.type === source.type)
+      return noWay();
     const [to, from] = [result.type.addressSpace, source.type.addressSpace];
     if (isFlatAddress(to) && isFlatAddress(from)) {
       b.op('G_BITCAST', result, source);

@@ -1,6 +1,6 @@
 /** The target's intrinsics. Most stand for one instruction, and are legal as they are. */
 import type { Instruction } from '../../instruction';
-import type { Expansion } from '../../legalize/actions/action';
+import { noWay, type Expansion } from '../../legalize/actions/action';
 import type { Decision, Rules } from '../../legalize/rules';
 import { castAddress, testSegment } from '../expansions/address-spaces';
 import { branchOnLanes } from '../expansions/control-flow';
@@ -21,6 +21,7 @@ const ACROSS_LANES =
   /^(readlane|readfirstlane|writelane|permlane(16|x16|64)|set\.inactive(\.chain\.arg)?|mov\.dpp8|update\.dpp)$/;
 
 const median: Expansion = ({ inst: { result, sources, flags }, b }) => {
+  if (sources.length !== 3 || sources.some(({ type }) => type !== result?.type)) noWay();
   b.build('G_AMDGPU_FMED3', [result], sources, flags);
   return 'G_AMDGPU_FMED3';
 };
@@ -39,7 +40,7 @@ function expansionsOf(subtarget: Subtarget, mode: FloatMode): Map<string, Expans
     fmed3: median,
     ...(generation >= 8 && { 'rsq.clamp': clampedInverseRoot(mode) }),
     wavefrontsize({ inst, b }) {
-      b.constant(inst.result, waveSize);
+      b.constant(inst.results.at(0) ?? noWay(), waveSize);
       return `the constant ${waveSize}`;
     },
   };

@@ -1,6 +1,7 @@
 /** Carries out what the rules decided for an instruction, and says so in words. */
 import type { Instruction } from '../../instruction';
 import { alignmentOf } from '../../memory';
+import { genericOpcodes } from '../../opcodes';
 import type { LowLevelType } from '../../types';
 import { typesOf, type Decision, type Resize } from '../rules';
 import { NoWay, type Context, type Expansion, type Resizer } from './action';
@@ -41,6 +42,20 @@ const RESIZERS: Readonly<
 const listed = (types: readonly LowLevelType[]): string =>
   [...new Set(types)].map(({ text }) => text).join(' with ');
 
+const LANEWISE = new Set(
+  genericOpcodes(`SHL LSHR ASHR USHLSAT SSHLSAT ROTL ROTR FSHL FSHR CTLZ CTTZ CTLZ_ZERO_UNDEF
+    CTTZ_ZERO_UNDEF CTPOP UMULH SMULH UMULO SMULO UADDO USUBO SADDO SSUBO UADDE USUBE SADDE SSUBE FCOPYSIGN
+    FLDEXP STRICT_FLDEXP FFREXP LROUND LLROUND INTRINSIC_LRINT INTRINSIC_LLRINT INTRINSIC_FPTRUNC_ROUND`),
+);
+
+/** Like `llc`'s, the verifier lets arithmetic pass that is on pointers, or on unequal numbers of lanes. */
+function hasMeaning(opcode: string, types: readonly LowLevelType[]): boolean {
+  return (
+    !LANEWISE.has(opcode) ||
+    types.every(({ element, lanes }) => element.isScalar && lanes === types[0].lanes)
+  );
+}
+
 /** Says what is wrong with an instruction, and names its opcode. */
 function complaint(inst: Instruction, types: readonly LowLevelType[]): string {
   const { opcode, intrinsic, memory } = inst;
@@ -48,7 +63,8 @@ function complaint(inst: Instruction, types: readonly LowLevelType[]): string {
   if (types.length === 0 || memory.length > 1 || opcode === 'G_MEMSET')
     return `${opcode} is not legal`;
   const access = memory.at(0);
-  if (!access?.type) return `${listed(types)} is not legal for ${opcode}`;
+  if (!access?.type || !typesOf(inst).at(1)?.isPointer)
+    return `${listed(types)} is not legal for ${opcode}`;
   const [value, address] = typesOf(inst);
   const stored = access.type === value ? '' : `${access.type.text} in memory, `;
   const where = `${stored}aligned to ${alignmentOf(access)} in address space ${address.addressSpace}`;
@@ -59,6 +75,7 @@ function complaint(inst: Instruction, types: readonly LowLevelType[]): string {
 export function act(cx: Context, decision: Decision): string | undefined {
   const { opcode } = cx.inst;
   const types = typesOf(cx.inst);
+  if (!hasMeaning(opcode, types)) return undefined;
   const fault = complaint(cx.inst, 'index' in decision ? [types[decision.index]] : types);
   try {
     if ('index' in decision) {

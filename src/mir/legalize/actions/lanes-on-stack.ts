@@ -15,7 +15,15 @@ function clamped(b: Builder, index: Register, lanes: number): Register {
 export function accessLaneOnStack(stackPointer: LowLevelType): Expansion {
   const access = (kind: string, type: LowLevelType, base?: string): MemoryAccess => {
     const { addressSpace } = stackPointer;
-    return { kind, type, base, offset: 0, baseAlign: nextPowerOfTwo(bytesOf(type)), metadata: [], addressSpace };
+    return {
+      kind,
+      type,
+      base,
+      offset: 0,
+      baseAlign: nextPowerOfTwo(bytesOf(type)),
+      metadata: [],
+      addressSpace,
+    };
   };
   return ({ inst: { opcode, result, sources }, b }) => {
     const [vector, value] = sources;
@@ -24,7 +32,11 @@ export function accessLaneOnStack(stackPointer: LowLevelType): Expansion {
     const name = addStackObject(b.fn, bytesOf(type), nextPowerOfTwo(bytesOf(type)));
     const slot = b.op('G_FRAME_INDEX', stackPointer, symbol(name));
     b.store(vector, slot, access('store', type, name));
-    const offset = b.binary('G_MUL', clamped(b, sources[sources.length - 1], type.lanes), bytesOf(type.element));
+    const offset = b.binary(
+      'G_MUL',
+      clamped(b, sources[sources.length - 1], type.lanes),
+      bytesOf(type.element),
+    );
     const address = b.op('G_PTR_ADD', stackPointer, slot, offset);
     if (opcode === 'G_EXTRACT_VECTOR_ELT') {
       b.load('G_LOAD', result, address, access('load', type.element));
