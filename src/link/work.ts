@@ -3,6 +3,7 @@
  * so a new field needs only to be put in the right group, and described in docs/links.md.
  */
 import * as v from 'valibot';
+import { BuildSchema, EngineSchema } from './engines';
 import { GRAPH_FIELDS } from './graph-fields';
 import { REDUCE_FIELDS } from './reduce-fields';
 import { wholeNumber, wished, wishedNumber, wishedText } from './wishes';
@@ -15,7 +16,9 @@ const TEXT_FIELDS = {
   /** Those of clang, quoted as in a shell. */
   compilerFlags: wishedText,
   /** Whether LLVM's own passes run in place of irlab's: those of `compare`, if there is one. */
-  engine: wished(v.picklist(['clang'])),
+  engine: wished(EngineSchema),
+  /** In a comparison with a build, the build that runs `pipeline`. Absent for irlab's passes. */
+  firstEngine: wished(BuildSchema),
   /** What a pasted report's command also had, and irlab does not model. */
   ignoredFlags: wished(v.pipe(v.array(v.string()), v.readonly())),
   /** A second pipeline, whose result is shown beside the first one's unless a step is chosen. */

@@ -17,6 +17,9 @@ export interface Banner {
   readonly text: string;
 }
 
+/** For a last dump that we add. LLVM deletes an inlined function between passes, so no dump of its own need show the module as it ends. */
+export const LAST_BANNER = '*** IR Dump After EndOfPipeline on [module] ***';
+
 const BANNER = /^\uFEFF?([;#] |\/\/ )?\*\*\* IR ((?:Dump|Pass|Deleted) .*) \*\*\*.*\n?/m;
 const TITLE = /^(?:Dump At Start|(Dump Before|Dump After|Deleted After|Pass) (.+?)(?: on (.+))?)$/;
 const REMARK = / (?:(?:omitted because )?(no change)|(filtered out)|\(?(invalidated)\)?)$/;

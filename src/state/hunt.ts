@@ -1,9 +1,11 @@
 /** The Fuzz tab: the hunt that is running or has run, and what can be done with its findings. */
 import { create } from 'zustand';
 import { PROFILE_NAMES, USUAL_COUNT, type Catch, type HuntReport } from '../fuzz/protocol';
+import type { BuildName } from '../link/engines';
 import type { Work } from '../link/format';
 import { CannotHunt, newHunt } from '../workers/client/hunter-pool';
 import type { HuntRequest } from '../workers/fuzz/protocol';
+import { chosenAccess, chosenBuild, keepingAgreement, lacksAccess, NO_ACCESS } from './builds/served';
 import { useUserPass } from './my-pass/user-pass';
 import { savedHunt } from './saved/hunts';
 import { lessonPlaceOf, replaceWork, useWork } from './work';
@@ -18,6 +20,8 @@ export interface HuntRun {
   readonly request: HuntRequest;
   /** The user's pass, as it was. */
   readonly pass?: string;
+  /** The user's own LLVM, if the hunt is in that. */
+  readonly engine?: BuildName;
   readonly firstSeed: number;
   readonly count: number;
   readonly report: HuntReport;
@@ -46,15 +50,17 @@ function requestOf(work: Work): HuntRequest {
 
 export async function startHunt(): Promise<void> {
   stopHunt();
+  if (lacksAccess()) return useHunt.setState({ error: NO_ACCESS });
   const { work } = useWork.getState();
   const { fuzzSeed: firstSeed = 0, fuzzCount: count = USUAL_COUNT } = work;
   const setup = {
     request: requestOf(work),
     pass: useUserPass.getState().allowed,
+    engine: chosenBuild(),
     firstSeed,
     count,
   };
-  const hunt = newHunt(setup.request, { firstSeed, count });
+  const hunt = newHunt(setup.request, { firstSeed, count }, chosenAccess());
   let savedCatches = '[]';
   const show = (state: HuntRun['state']): void => {
     const run = { ...setup, report: hunt.report, state };
@@ -99,18 +105,16 @@ export function stopHunt(): void {
 }
 
 /** The work that shows a finding: its counterexample in the Check tab, or its failure in Passes. */
-export function reproOf({ request, pass }: HuntRun, { snapshot, symptom }: Catch): Work {
+export function reproOf({ request, pass, engine }: HuntRun, { snapshot, symptom }: Catch): Work {
   const view = symptom.finding ? ({ tab: 'check', check: 'steps' } as const) : { tab: 'passes' };
   const pipeline = snapshot.pipeline.join();
-  return { source: snapshot.text, pipeline, flags: request.flags, pass, ...view };
+  return { source: snapshot.text, pipeline, flags: request.flags, pass, engine, ...view };
 }
 
 /** The pass stays as it is now, since the user may have begun to mend it. */
 export function openRepro(repro: Work): void {
   const { work } = useWork.getState();
   const { pass, fuzzProfile, fuzzSeed, fuzzCount } = work;
-  replaceWork(
-    { ...repro, pass, fuzzProfile, fuzzSeed, fuzzCount, ...lessonPlaceOf(work) },
-    'The reduced module is now the input.',
-  );
+  const next = { ...repro, pass, fuzzProfile, fuzzSeed, fuzzCount, ...lessonPlaceOf(work) };
+  keepingAgreement(() => replaceWork(next, 'The reduced module is now the input.'));
 }

@@ -1,5 +1,7 @@
 /** What the engine has made of the work so far. It follows every edit. */
 import { create } from 'zustand';
+import { looksLikeMir } from '../core/support/looks-like-mir';
+import { usesBuild } from '../link/engines';
 import { EngineClient } from '../workers/client/engine-client';
 import { isSoundCatalog } from '../workers/client/sandboxed-events';
 import type {
@@ -80,6 +82,12 @@ export function isStale(results: Results): boolean {
   return (firstError(results) ?? results.commandError ?? results.crash) !== undefined;
 }
 
+/** The engine sees only the log that `llc` has made of it. */
+function isMachineIrOfBuild(): boolean {
+  const { work } = useWork.getState();
+  return usesBuild(work) && looksLikeMir(work.source);
+}
+
 function changesFor(
   event: RunEvent,
   { steps, revision, isStopped, account }: Results,
@@ -98,7 +106,7 @@ function changesFor(
         commandErrorIn: event.errorIn,
         runnableRest: event.rest,
         runLine: event.runLine,
-        isMachineIr: event.isMachineIr,
+        isMachineIr: event.isMachineIr ?? isMachineIrOfBuild(),
       };
     case 'diagnostics':
       return { diagnostics: clangSays(event.diagnostics) };
@@ -195,6 +203,7 @@ export function runNow(): void {
       functions: [],
       account: undefined,
       commandError: undefined,
+      isMachineIr: isMachineIrOfBuild(),
       diagnostics: clangSays([]),
     });
     return;
@@ -204,7 +213,9 @@ export function runNow(): void {
   engine.run(request, (event) => {
     if (event.kind === 'command') ran = { ...event.command, compareWith: request.compareWith };
     if (event.kind === 'loaded') useResults.setState({ ran });
-    if (event.kind === 'command' && isSent(currentRequest())) {
+    // The event may come from the sandbox, which has no say in what a real LLVM is given.
+    const mayFillIn = !usesBuild(useWork.getState().work);
+    if (event.kind === 'command' && mayFillIn && isSent(currentRequest())) {
       // The RUN line has filled in the bar. That is this job's own doing, and needs no new one.
       const { pipeline, flags } = event.command;
       sent = { ...request, pipeline, flags };

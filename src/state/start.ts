@@ -1,3 +1,4 @@
+import { startBuilds } from './builds/start';
 import { IS_EMBEDDED } from './embedding';
 import { openLinkInAddressBar } from './links';
 import { dismissErrors } from './notices';
@@ -12,6 +13,7 @@ import { startClangWhenNeeded } from './clang/start';
 
 /** Opens a link, or else the saved work, or else the first sample; then keeps all in step. */
 export async function start(): Promise<void> {
+  startBuilds();
   const saved = IS_EMBEDDED ? undefined : await lastWork().catch(reportStorageFailure);
   if (!IS_EMBEDDED) startSaving();
   if (saved) openSavedWork(saved);

@@ -1,10 +1,12 @@
 /** What the RUN lines of the text come to. It follows every edit while the Test tab is open. */
 import type { Remote } from 'comlink';
 import { create } from 'zustand';
+import { firstEngineOf } from '../link/engines';
 import { testWorker } from '../workers/client/test-client';
 import { WorkerEnded } from '../workers/client/worker-handle';
 import type { Command } from '../workers/engine/protocol';
 import type { TestApi, TestView } from '../workers/test/protocol';
+import { chosenAccess, lacksAccess, NO_ACCESS, useBuilds } from './builds/served';
 import { notify } from './notices';
 import { reviseSource, useWork } from './work';
 
@@ -58,8 +60,12 @@ export function stopTest(): void {
 
 export function runTest(): void {
   const { source } = useWork.getState().work;
+  if (lacksAccess()) {
+    newestJob++;
+    return useTesting.setState({ isSlow: false, view: undefined, interruption: `The test has not run, because ${NO_ACCESS}.` });
+  }
   void ask(
-    (tester) => tester.run(source),
+    (tester) => tester.run(source, chosenAccess()),
     (view) => useTesting.setState({ view: view ?? 'none' }),
   );
 }
@@ -85,9 +91,10 @@ export function addRunLine(): void {
 }
 
 export function generateChecks(): void {
+  if (lacksAccess()) return runTest();
   const [source, command] = currentInput();
   void ask(
-    async (tester) => await tester.generateChecks(source, command),
+    async (tester) => await tester.generateChecks(source, command, chosenAccess()),
     (result) => {
       if ('text' in result) revise(source, result.text, 'Generated checks.');
       else notify({ tone: 'error', message: `No checks were generated: ${result.error}` });
@@ -98,15 +105,21 @@ export function generateChecks(): void {
 /** Gives a function that stops following the text again. */
 export function startTesting(): () => void {
   let timer: number | undefined;
-  const unsubscribe = useWork.subscribe(({ work }, previous) => {
-    if (work.source === previous.work.source) return;
+  const schedule = (): void => {
     clearTimeout(timer);
     timer = window.setTimeout(runTest, TYPING_PAUSE_MS);
+  };
+  const unsubscribe = useWork.subscribe(({ work }, { work: old }) => {
+    if (work.source !== old.source || firstEngineOf(work) !== firstEngineOf(old)) schedule();
+  });
+  const leaveBuilds = useBuilds.subscribe(({ round, agreedEdition }, previous) => {
+    if (round !== previous.round || agreedEdition !== previous.agreedEdition) schedule();
   });
   runTest();
   return () => {
     clearTimeout(timer);
     unsubscribe();
+    leaveBuilds();
     if (useTesting.getState().isSlow) stopTest();
   };
 }

@@ -1,5 +1,6 @@
 /** What the Passes tab shows: the rows for the chosen step and function, and a followed value. */
 import { create } from 'zustand';
+import { asBuild, firstEngineOf } from '../link/engines';
 import { WHOLE_MODULE } from '../workers/engine/protocol';
 import type {
   Lead,
@@ -160,7 +161,8 @@ export function showComparison(): void {
 
 /** Sets the second pipeline and shows the comparison, or with `undefined` ends it. */
 export function compareWith(compare: string | undefined): void {
-  updateWork(compare === undefined ? { compare, engine: undefined } : { compare });
+  const ended = { engine: asBuild(firstEngineOf(useWork.getState().work)), firstEngine: undefined };
+  updateWork(compare === undefined ? { compare, ...ended } : { compare });
   showComparison();
 }
 

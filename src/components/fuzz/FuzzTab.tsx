@@ -3,6 +3,7 @@ import './fuzz.css';
 import { useEffect, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { HIGHEST_SEED } from '../../fuzz/protocol';
+import { chosenBuild, servedAs } from '../../state/builds/served';
 import { restoreHunt, startHunt, useHunt, type HuntRun } from '../../state/hunt';
 import { SAMPLE_PASSES } from '../../state/sample-passes';
 import { openSamplePass, useUserPass } from '../../state/my-pass/user-pass';
@@ -47,6 +48,7 @@ function Nothing({ run }: { readonly run: HuntRun }): ReactNode {
 function Results({ run }: { readonly run: HuntRun }): ReactNode {
   const { pipeline = '', flags = '' } = useWork(({ work }) => work);
   const pass = useUserPass(({ allowed }) => allowed);
+  const build = useWork(chosenBuild);
   const { request, report } = run;
   const isSameCommand = request.pipeline === pipeline && request.flags === flags;
   return (
@@ -59,6 +61,9 @@ function Results({ run }: { readonly run: HuntRun }): ReactNode {
       )}
       {isSameCommand && run.pass !== pass && (
         <Banner>My pass has changed since this hunt began.</Banner>
+      )}
+      {run.engine !== build && (
+        <Banner>This hunt was in {(run.engine && servedAs(run.engine)?.label) ?? (run.engine ? 'another build' : 'irlab’s own passes')}.</Banner>
       )}
       {report.cutShort && <Banner>No more seeds are tried, because {report.cutShort}.</Banner>}
       {report.catches.length === 0 ? (

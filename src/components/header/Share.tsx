@@ -82,7 +82,7 @@ function IrOnly(): ReactNode {
       language: undefined,
       compilerFlags: undefined,
     };
-    const own = work.engine && {
+    const own = work.engine === 'clang' && {
       engine: undefined,
       compare: undefined,
       step: undefined,

@@ -1,7 +1,9 @@
 import './pipeline.css';
 import type { ReactNode } from 'react';
+import { firstEngineOf } from '../../link/engines';
 import { compareWith } from '../../state/view';
 import { editCommand, useWork } from '../../state/work';
+import { BuildNotes, BuildSwitch } from './build-parts';
 import { CommandError, useFaultyField } from './CommandError';
 import { CompareAndCopy, IgnoredFlags, RunLineButton } from './command-parts';
 import { CompletingField } from './CompletingField';
@@ -31,9 +33,27 @@ function CpuPicker({ name, flags, onChange }: CpuPickerProps): ReactNode {
   );
 }
 
+/** A real `llc` has more passes than irlab's two. */
+function PassField(): ReactNode {
+  const pass = useWork(({ work }) => work.pipeline ?? 'legalizer');
+  const isOfBuild = useWork(({ work }) => firstEngineOf(work) !== undefined);
+  const field = {
+    className: 'field code',
+    'aria-label': 'Machine pass',
+    value: pass,
+    onChange: ({ target }: { target: { value: string } }) => editCommand({ pipeline: target.value }),
+  };
+  if (isOfBuild) return <input {...field} spellCheck={false} />;
+  return (
+    <select {...field}>
+      <option>legalizer</option>
+      <option>none</option>
+    </select>
+  );
+}
+
 /** Takes the place of the pipeline bar while the text is Machine IR. */
 export function MachineBar(): ReactNode {
-  const pass = useWork(({ work }) => work.pipeline ?? 'legalizer');
   const flags = useWork(({ work }) => work.flags ?? '');
   const compare = useWork(({ work }) => work.compare);
   const faulty = useFaultyField();
@@ -43,15 +63,7 @@ export function MachineBar(): ReactNode {
     <section className="pipeline-bar machine-bar" aria-label="Command">
       <div className="bar">
         <span className="command-word">llc -run-pass=</span>
-        <select
-          className="field code"
-          aria-label="Machine pass"
-          value={pass}
-          onChange={(event) => editCommand({ pipeline: event.target.value })}
-        >
-          <option>legalizer</option>
-          <option>none</option>
-        </select>
+        <PassField />
         <CpuPicker name="CPU" flags={flags} onChange={(text) => editCommand({ flags: text })} />
         <CompletingField
           prefix="flags"
@@ -64,6 +76,7 @@ export function MachineBar(): ReactNode {
             completeFlags({ ...catalog, flags: catalog.llcFlags }, value, cursor)
           }
         />
+        <BuildSwitch />
         <RunLineButton />
         <CompareAndCopy rival={otherCpu} />
       </div>
@@ -71,8 +84,10 @@ export function MachineBar(): ReactNode {
         <div className="bar">
           <span className="command-word">compare with</span>
           <CpuPicker name="Second CPU" flags={compare} onChange={compareWith} />
+          <BuildSwitch isSecond />
         </div>
       )}
+      <BuildNotes />
       <CommandError />
       <IgnoredFlags tool="llc" />
     </section>

@@ -7,6 +7,7 @@ import { editCommand, useWork } from '../../state/work';
 import { Button } from '../controls/Button';
 import { LazyPart } from '../controls/LazyPart';
 import { Popup } from '../controls/Popup';
+import { BuildNotes, BuildSwitch } from './build-parts';
 import { CommandError, useFaultyField } from './CommandError';
 import { CompareAndCopy, IgnoredFlags, RunLineButton } from './command-parts';
 import { CompletingField } from './CompletingField';
@@ -22,7 +23,7 @@ export function PipelineBar(): ReactNode {
   const pipeline = useWork(({ work }) => work.pipeline ?? '');
   const flags = useWork(({ work }) => work.flags ?? '');
   const compare = useWork(({ work }) => work.compare);
-  const hasEngine = useWork(({ work }) => work.engine !== undefined);
+  const hasEngine = useWork(({ work }) => work.engine === 'clang');
   const usesClang = useMade(({ status }) => status !== 'idle');
   const faulty = useFaultyField();
   const [wantsFlags, setWantsFlags] = useState(false);
@@ -51,6 +52,7 @@ export function PipelineBar(): ReactNode {
             complete={completePipeline}
           />
         )}
+        <BuildSwitch />
         <RunLineButton />
         <Popup
           label="Pass picker"
@@ -102,6 +104,7 @@ export function PipelineBar(): ReactNode {
             onChange={compareWith}
             complete={completePipeline}
           />
+          <BuildSwitch isSecond />
         </div>
       )}
       {hasEngine && (
@@ -109,6 +112,7 @@ export function PipelineBar(): ReactNode {
           <EngineNote />
         </LazyPart>
       )}
+      <BuildNotes />
       {usesClang && (
         <LazyPart name="The state of clang">
           <ClangStatus />

@@ -1,16 +1,18 @@
 import { ChevronDown } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { chosenBuild, useBuilds } from '../../state/builds/served';
+import { startComparing } from '../../state/builds/choosing';
 import { notify } from '../../state/notices';
 import { useResults } from '../../state/results';
 import { compareWith } from '../../state/view';
-import { editCommand, useWork } from '../../state/work';
+import { editCommand, updateWork, useWork } from '../../state/work';
 import type { PresetInfo } from '../../workers/engine/protocol';
 import { Button } from '../controls/Button';
 import { Demangled } from '../controls/Demangled';
 import { Menu, MenuCheck, MenuHeading, MenuItem } from '../controls/Menu';
 import { valuesOfFlag, withFlag } from './flag-text';
 import { chooseEngine, levelOf } from '../../state/clang/made';
-import { EngineSwitch } from './EngineSwitch';
+import EngineSwitch from './EngineSwitch';
 
 const DISABLE = 'opt-disable';
 const LIMIT = 'opt-bisect-limit';
@@ -20,10 +22,13 @@ export default function PresetBar(): ReactNode {
   const presets = useResults((results) => results.catalog?.presets);
   const pipeline = useWork(({ work }) => work.pipeline ?? '');
   const flags = useWork(({ work }) => work.flags ?? '');
+  const hasBuilds = useBuilds(({ served }) => served.length > 0);
   const preset = presets?.find(({ name }) => pipeline.includes(name));
   if (!presets || !preset) return null;
   const isLevel = levelOf(pipeline) !== undefined;
   const compare = (other: string, engine: 'clang' | undefined): void => {
+    if (!engine && chosenBuild()) return startComparing(other);
+    updateWork({ firstEngine: undefined });
     chooseEngine(engine);
     compareWith(other);
   };
@@ -33,7 +38,7 @@ export default function PresetBar(): ReactNode {
   };
   return (
     <div className="bar preset-bar">
-      {isLevel && <EngineSwitch />}
+      {isLevel && !hasBuilds && <EngineSwitch />}
       <Switches preset={preset} flags={flags} />
       <Menu trigger={<Button label="Compare with" after={<ChevronDown aria-hidden />} />}>
         {isLevel && (

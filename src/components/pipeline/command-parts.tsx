@@ -1,6 +1,7 @@
 /** What the bars for `opt` and for `llc` have in common. */
 import { Columns2, SquareTerminal } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { startComparing } from '../../state/builds/choosing';
 import { copyCommand } from '../../state/command';
 import { useResults } from '../../state/results';
 import { isInForce } from '../../state/run-line';
@@ -26,7 +27,7 @@ export function CompareAndCopy({ rival }: { readonly rival: string }): ReactNode
         icon={Columns2}
         showLabel="wide"
         aria-pressed={isComparing}
-        onClick={() => compareWith(isComparing ? undefined : rival)}
+        onClick={() => (isComparing ? compareWith(undefined) : startComparing(rival))}
       />
       <Button
         label="Copy command"

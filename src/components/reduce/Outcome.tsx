@@ -80,7 +80,7 @@ export function Outcome({ run, isOutdated }: Props): ReactNode {
           showLabel="wide"
           onClick={() => void copyLink(work)}
         />
-        <Button
+        {!run.report && <Button
           label="Copy bug report"
           icon={Bug}
           showLabel="wide"
@@ -91,7 +91,7 @@ export function Outcome({ run, isOutdated }: Props): ReactNode {
               work.keep?.map(markdownOf) ?? [],
             )
           }
-        />
+        />}
         <Button
           label="Download"
           icon={Download}

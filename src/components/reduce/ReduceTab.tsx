@@ -2,6 +2,7 @@ import './reduce.css';
 import { Play, Shrink, Square } from 'lucide-react';
 import { useEffect, useMemo, type ReactNode } from 'react';
 import type { Choice } from '../../link/reduce-fields';
+import { chosenBuild } from '../../state/builds/served';
 import {
   isUnder,
   restoreReduction,
@@ -21,6 +22,7 @@ import { Button } from '../controls/Button';
 import { EmptyState } from '../controls/EmptyState';
 import { Conditions, isBlank } from './Conditions';
 import { Outcome } from './Outcome';
+import { Report } from './Report';
 import { useIr } from '../../state/clang/made';
 
 interface ControlsProps {
@@ -107,9 +109,10 @@ export default function ReduceTab(): ReactNode {
       {warning && <Banner tone="warning">{warning}</Banner>}
       {run && run.source !== source && <Banner>This result comes from an earlier input.</Banner>}
       {run && isOutdated && run.source === source && <OtherConditions run={run} />}
+      {run?.report && !isRunning && <Report text={run.report} />}
       {run && <Outcome run={run} isOutdated={isOutdated} />}
       {!run && !isRunning && <Introduction />}
-      {!run && isRunning && <EmptyState>Checking that the input is interesting…</EmptyState>}
+      {!run && isRunning && <EmptyState>{chosenBuild() ? 'Looking for the guilty pass…' : 'Checking that the input is interesting…'}</EmptyState>}
     </div>
   );
 }

@@ -1,4 +1,6 @@
 import { CircleAlert, CircleCheck } from 'lucide-react';
+import { asBuild, firstEngineOf } from '../../link/engines';
+import { chosenBuild, servedAs, useBuilds } from '../../state/builds/served';
 import { isBusy, useMade, useTracedWork } from '../../state/clang/made';
 import { loadCompiling } from '../../state/clang/start';
 import { useWork } from '../../state/work';
@@ -27,7 +29,7 @@ function useStatus(): { text: string; isGood: boolean } {
   const error = firstError(results);
   const failed = steps.find(({ summary }) => summary?.failure);
   if (error) return { text: `Error on line ${error.line}`, isGood: false };
-  if (awaitsClang) return { text: 'No result from clang yet', isGood: false };
+  if (awaitsClang) return { text: `No result from ${chosenBuild() ? 'your LLVM' : 'clang'} yet`, isGood: false };
   if (commandError && isWaiting) return { text: 'The pass has not run', isGood: false };
   if (commandError) {
     return { text: `Error in the ${FIELDS[results.commandErrorIn ?? 'pipeline']}`, isGood: false };
@@ -58,9 +60,12 @@ export function StatusBar(): ReactNode {
   const clang = useMade(({ status }) => status);
   const isClangSlow = useIsSlow(clang === 'compiling' || clang === 'optimizing');
   const isClangBusy = useMade(isBusy);
+  const isBuildBusy = useBuilds(({ status }) => status === 'running');
+  const build = useWork(({ work }) => asBuild(firstEngineOf(work)));
+  const label = useBuilds((builds) => build && servedAs(build, builds)?.label);
   const activity = runningPass ? `Running ${runningPass}…` : 'Reading…';
   return (
-    <footer className="status-bar" aria-busy={isRunning || isClangBusy}>
+    <footer className="status-bar" aria-busy={isRunning || isClangBusy || isBuildBusy}>
       {isClangSlow ? (
         <Working onStop={() => void loadCompiling().then(({ stopClang }) => stopClang())}>
           {clang === 'optimizing' ? 'LLVM is optimizing…' : 'Compiling…'}
@@ -81,7 +86,7 @@ export function StatusBar(): ReactNode {
       )}
       <span className="spacer" />
       <NotSaved />
-      <span>Follows LLVM 22</span>
+      <span>{label ? `Run by ${label}` : 'Follows LLVM 22'}</span>
     </footer>
   );
 }

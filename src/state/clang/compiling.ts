@@ -30,7 +30,7 @@ function compileRequestOf({
 
 /** In a comparison it is the second pipeline that LLVM runs. */
 function optimizeRequestOf(work: Work): Parameters<ClangApi['optimize']>[0] | undefined {
-  const level = work.engine && levelOf(work.compare ?? work.pipeline);
+  const level = work.engine === 'clang' && levelOf(work.compare ?? work.pipeline);
   const ir = irOf(work);
   return level && !isBlank(ir) ? { ir, level, flags: work.flags ?? '' } : undefined;
 }
@@ -101,7 +101,7 @@ function forget(): void {
 function update(): void {
   const { work } = useWork.getState();
   const made = useMade.getState();
-  if (!work.language && !work.engine) {
+  if (!work.language && work.engine !== 'clang') {
     if (isBusy(made)) stopClang();
     forget();
   } else if (!mayFetch) useMade.setState({ status: 'asking' });

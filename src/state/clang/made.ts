@@ -1,6 +1,8 @@
-/** What clang has made of the work. The tabs read their text from here, and need not know whether it was typed. */
+/** What clang and the user's builds have made of the work. The tabs read their text from here, and need not know whether it was typed. */
 import { create } from 'zustand';
+import { asBuild, firstEngineOf, type Engine } from '../../link/engines';
 import type { Work } from '../../link/work';
+import type { BuildResult } from '../../workers/build/protocol';
 import type { Compilation, Optimization } from '../../workers/clang/protocol';
 import { useMemo } from 'react';
 import { reviseWork, updateWork, useWork } from '../work';
@@ -19,6 +21,8 @@ export interface Made extends Compilation {
   readonly share: number;
   /** What LLVM's own pipeline made of the IR. */
   readonly optimization?: Optimization & { readonly ir: string };
+  /** The same from the user's own builds: for the main pipeline, and for the second one. */
+  readonly dumps?: { readonly ir: string; readonly first?: BuildResult; readonly second?: BuildResult };
 }
 
 export const NOTHING_MADE: Made = {
@@ -47,10 +51,11 @@ export function useIr(): string {
 }
 
 /** What the trace is opened on: IR, or the log of LLVM's own pipeline. */
-function tracedText({ source, language, engine, compare }: Work): string {
-  const { located = '', optimization } = useMade.getState();
-  if (engine && compare === undefined) return optimization?.log ?? '';
-  return language ? located : source;
+function tracedText(work: Work): string {
+  const { located = '', optimization, dumps } = useMade.getState();
+  const engine = firstEngineOf(work);
+  if (engine) return (asBuild(engine) ? dumps?.first : optimization)?.log ?? '';
+  return work.language ? located : work.source;
 }
 
 /** The work as the tabs that follow the trace see it. */
@@ -61,9 +66,10 @@ export function tracedWork(work: Work): Work {
 
 /** The log to compare with. One of an older text would show differences that are none. */
 export function rivalLogOf(work: Work): string | undefined {
-  const { optimization } = useMade.getState();
+  const { optimization, dumps } = useMade.getState();
+  const rival = asBuild(work.engine) ? { ir: dumps?.ir, ...dumps?.second } : optimization;
   const isWanted = work.engine && work.compare !== undefined;
-  return isWanted && optimization?.ir === irOf(work) ? optimization.log : undefined;
+  return isWanted && rival?.ir === irOf(work) ? rival.log : undefined;
 }
 
 export function useAwaitsRival(): boolean {
@@ -95,6 +101,6 @@ export function takeIr(): void {
 }
 
 /** The steps of two engines have other numbers. */
-export function chooseEngine(engine: 'clang' | undefined): void {
+export function chooseEngine(engine: Engine | undefined): void {
   updateWork({ engine, step: undefined, invocation: undefined, rewrite: undefined });
 }

@@ -6,7 +6,7 @@ export const loadCompiling = (): Promise<typeof import('./compiling')> => import
 export function startClangWhenNeeded(): void {
   const check = (): void => {
     const { language, engine } = useWork.getState().work;
-    if (!language && !engine) return;
+    if (!language && engine !== 'clang') return;
     stop();
     void loadCompiling().then(({ followWork }) => followWork());
   };

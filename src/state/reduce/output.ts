@@ -4,6 +4,7 @@ import { extensionOf } from '../../core/support/looks-like-mir';
 import type { Work } from '../../link/format';
 import type { Snapshot } from '../../reduce/protocol';
 import { USER_PASS_FILE } from '../../workers/sandbox/protocol';
+import { keepingAgreement } from '../builds/served';
 import { commandOf, needsUserPass } from '../command';
 import { copyText } from '../files';
 import { linkToWork, MAX_COMMENT_LENGTH, MAX_URL_LENGTH } from '../links';
@@ -22,12 +23,12 @@ export function workOf(run: ReductionRun, { text, pipeline }: Snapshot): Work {
     const isOfFile = choice.kind === 'matches' && choice.checks.trim() === '';
     return isOfFile ? { ...choice, checks: run.source.match(DIRECTIVE)?.join('\n') ?? '' } : choice;
   });
-  return { source: run.preamble + text, pipeline: passes, flags: run.flags, pass: run.pass, keep };
+  return { source: run.preamble + text, pipeline: passes, flags: run.flags, pass: run.pass, engine: run.engine, keep };
 }
 
 export function adoptAsInput(work: Work): void {
   const withLesson = { ...work, ...lessonPlaceOf(useWork.getState().work) };
-  replaceWork(withLesson, 'The reduced module is now the input.');
+  keepingAgreement(() => replaceWork(withLesson, 'The reduced module is now the input.'));
 }
 
 export async function copyLink(work: Work): Promise<void> {

@@ -52,8 +52,12 @@ export class Recorder {
     if (isFirstGain || performance.now() - this.publishedAt > PUBLISH_EVERY_MS) this.publish();
   }
 
-  finish(): void {
-    this.run = { ...this.run, isFinished: true };
+  get best(): Snapshot | undefined {
+    return this.results.at(-1)?.snapshot;
+  }
+
+  finish(report?: string): void {
+    this.run = { ...this.run, isFinished: true, report };
     this.savedCount = 0;
   }
 

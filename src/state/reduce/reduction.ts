@@ -1,11 +1,14 @@
 /** The Reduce tab: what to keep, and the reduction that is running or has run. */
 import { split } from 'shlex';
 import { create } from 'zustand';
+import { asBuild, firstEngineOf } from '../../link/engines';
 import type { Choice } from '../../link/reduce-fields';
 import { isSameWork, type Work } from '../../link/work';
 import { interestingPrefixes, type Plan } from '../../reduce/protocol';
+import type { Fault } from '../../workers/build/protocol';
 import { ReducerPool } from '../../workers/client/reducer-pool';
 import type { RemarkView } from '../../workers/engine/protocol';
+import { accessTo, chosenBuild, NO_ACCESS } from '../builds/served';
 import { useResults } from '../results';
 import { Recorder, type News } from './recorder';
 import { savedReduction, type ReductionRun } from './saved';
@@ -62,6 +65,7 @@ export function startReduction(choices: readonly Choice[]): void {
     pipeline,
     flags,
     pass,
+    engine: chosenBuild(),
     conditions: [...choices],
     tidiesNames,
   };
@@ -74,7 +78,8 @@ export function isUnder(run: ReductionRun, choices: readonly Choice[], work: Wor
   const isOfInput = (choice: Choice): boolean => 'side' in choice && choice.side === 'input';
   const command = ({ pipeline, flags }: Partial<Work>): Partial<Work> => ({ pipeline, flags });
   const isSameCommand = choices.every(isOfInput) || isSameWork(command(run), command(work));
-  return isSameCommand && said(run.conditions) === said(choices);
+  const isSameEngine = choices.every(isOfInput) || run.engine === asBuild(firstEngineOf(work));
+  return isSameCommand && isSameEngine && said(run.conditions) === said(choices);
 }
 
 export function resumeReduction(): void {
@@ -92,6 +97,13 @@ export function reduceToRewrite({ step, phrases }: RemarkView): void {
   const reason = sentence.replace(/\d+( more)?/g, '*').replace(/\*((, | and )?\*)+/g, '*');
   const pass = passNames(useResults.getState().steps)[step - 1];
   const choices: Choice[] = [{ kind: 'rewrites', pass, reason }];
+  updateWork({ tab: 'reduce', keep: choices });
+  startReduction(choices);
+}
+
+/** For the button on a wrong step, a crash or a hang of the user's own LLVM. */
+export function reduceFault(kind: Fault['kind']): void {
+  const choices: Choice[] = kind === 'counterexample' ? [{ kind: 'miscompiles' }, { kind: 'stays-defined' }] : [{ kind: 'fails' }];
   updateWork({ tab: 'reduce', keep: choices });
   startReduction(choices);
 }
@@ -116,8 +128,10 @@ function planOf({ source, pipeline, flags, conditions }: ReductionRun): Plan {
 
 async function reduce(run: ReductionRun): Promise<void> {
   stopReduction();
+  const access = run.engine && accessTo(run.engine);
+  if (run.engine && !access) return useReduction.setState({ error: NO_ACCESS });
   const recorder = new Recorder(run, (news) => useReduction.setState(news));
-  const own = (active = { pool: new ReducerPool(), recorder });
+  const own = (active = { pool: new ReducerPool(access), recorder });
   useReduction.setState({
     isRunning: true,
     shown: undefined,
@@ -132,7 +146,13 @@ async function reduce(run: ReductionRun): Promise<void> {
       if (active !== own) break;
       recorder.record(progress);
     }
-    if (active === own) recorder.finish();
+    const { best } = recorder;
+    const keepsFault = run.conditions.some(({ kind }) => kind === 'fails' || kind === 'miscompiles');
+    const report = access && keepsFault && best && active === own ? await own.pool.report(best) : undefined;
+    if (active === own) recorder.finish(report);
+    if (access && keepsFault && !report && active === own) {
+      useReduction.setState({ warning: 'Run once more, the result showed no fault: it comes and goes, or a run was only slow.' });
+    }
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
     if (active === own) useReduction.setState({ error: message });

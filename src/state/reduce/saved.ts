@@ -1,5 +1,6 @@
 /** Keeps a reduction through a reload. */
 import * as v from 'valibot';
+import { BuildSchema } from '../../link/engines';
 import { ConditionSchema } from '../../link/reduce-fields';
 import { TabRecord } from '../saved/tab-record';
 
@@ -20,6 +21,10 @@ const RunSchema = v.object({
   flags: v.string(),
   /** The user's own pass, as it was when the reduction began. */
   pass: v.optional(v.string()),
+  /** The user's own LLVM, if the pipeline runs in that. */
+  engine: v.optional(BuildSchema),
+  /** The bug that the result shows in that build, in Markdown. */
+  report: v.optional(v.string()),
   conditions: v.array(ConditionSchema),
   tidiesNames: v.boolean(),
   preamble: v.string(),

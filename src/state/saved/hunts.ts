@@ -1,6 +1,7 @@
 /** Keeps a hunt and its findings through a reload. */
 import * as v from 'valibot';
 import { PROFILE_NAMES, type Symptom } from '../../fuzz/protocol';
+import { BuildSchema } from '../../link/engines';
 import type { HuntRun } from '../hunt';
 import { TabRecord } from './tab-record';
 
@@ -41,6 +42,7 @@ const HuntSchema = v.object({
     original: v.optional(text),
   }),
   pass: v.optional(text),
+  engine: v.optional(BuildSchema),
   firstSeed: number,
   count: number,
   report: v.object({

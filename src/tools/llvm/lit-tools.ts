@@ -15,7 +15,7 @@ export function withBuilds(tools: ToolTable, builds: readonly Build[], test: Tes
   return { ...tools, ...Object.fromEntries(real) };
 }
 
-function toolOf(build: Build, test: TestFile): Tool {
+export function toolOf(build: Build, test: TestFile): Tool {
   return {
     name: build.tool,
     summary: '',

@@ -1,12 +1,10 @@
 /** LLVM's own pipeline, as a log of dumps. Clang has no `-passes=`, so only the levels can be run. */
+import { LAST_BANNER } from '../../paste/dumps';
 import { invoke } from './invoke';
 import { DEFAULT_TARGET, type Optimization, type OptimizeRequest } from './protocol';
 
 /** A longer module is dumped a function at a time, or its log would take gigabytes. */
 const MAX_LENGTH_DUMPED_WHOLE = 30_000;
-
-/** LLVM deletes an inlined function between passes, so no dump need show the module as it ends. */
-const LAST_BANNER = '*** IR Dump After EndOfPipeline on [module] ***';
 
 export async function optimize({ ir, level, flags }: OptimizeRequest): Promise<Optimization> {
   const target = /^target triple = "(.+)"/m.exec(ir)?.[1] ?? DEFAULT_TARGET;

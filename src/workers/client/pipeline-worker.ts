@@ -11,6 +11,7 @@
  *    sandbox, the site has no compiler to run it with.
  */
 import type { Remote } from 'comlink';
+import type { Access } from '../build/protocol';
 import { startInSandbox } from './sandbox';
 import { WorkerHandle, type Connection } from './worker-handle';
 
@@ -53,4 +54,9 @@ export class PipelineWorker<Api> extends WorkerHandle<Api> {
     const { name, pass } = this;
     return pass === undefined ? super.connect(onError) : startInSandbox({ name, pass }, onError);
   }
+}
+
+/** A worker that may run a real LLVM stays out of the sandbox, and so never meets the user's pass. */
+export function workerFor<Api>(name: string, spawn: () => Worker, access: Access | undefined): WorkerHandle<Api> {
+  return access ? new WorkerHandle<Api>(spawn) : new PipelineWorker<Api>(name, spawn);
 }

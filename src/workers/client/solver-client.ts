@@ -25,6 +25,10 @@ export class SolverClient {
     }
   }
 
+  end(): void {
+    this.worker.end();
+  }
+
   interrupt(): void {
     if (this.isSolving) this.worker.end();
   }

@@ -31,9 +31,9 @@ export function openTraces(
   if (log) {
     emit({ kind: 'command', command: ownCommand(request) });
     emit({ kind: 'diagnostics', diagnostics: [] });
-    return [new LogTrace(log)];
+    return withRivalLog([new LogTrace(log)], request);
   }
-  if (looksLikeMir(request.source)) return openMachineTraces(request, emit);
+  if (looksLikeMir(request.source)) return withRivalLog(openMachineTraces(request, emit), request);
   const runLine = runLineCommand(request.source);
   const { pipeline, flags } = (request.followRunLine && runLine) || ownCommand(request);
   const command = { pipeline, flags };
@@ -58,6 +58,10 @@ export function openTraces(
   const { module, diagnostics } = loadInput(new SourceText(request.source));
   emit({ kind: 'diagnostics', diagnostics: withDiagnosis(request.source, diagnostics) });
   const traces = module && pipelines?.map((own): Trace => new PipelineTrace(module, own));
-  const rivalLog = logIn(request.rivalLog ?? '');
-  return traces && rivalLog ? [traces[0], new LogTrace(rivalLog)] : traces;
+  return withRivalLog(traces, request);
+}
+
+function withRivalLog(traces: Trace[] | undefined, { rivalLog = '' }: RunRequest): Trace[] | undefined {
+  const banners = logIn(rivalLog);
+  return traces && banners ? [traces[0], new LogTrace(banners)] : traces;
 }

@@ -5,15 +5,18 @@ import { openReduction } from '../../tools/reduce/open';
 import { ToolError } from '../../tools/tool';
 import type { ReduceApi } from './protocol';
 import { compareTexts } from './compared-rows';
+import { openInBuild, type ServedReduction } from './in-build';
 import { userPass } from '../shared/user-pass';
 
 let opened: Tester | undefined;
+let inBuild: ServedReduction | undefined;
 const tester = (): Tester => present(opened, 'the reduction');
 
 expose({
-  async open(plan) {
+  async open(plan, access, solve) {
     try {
-      const { opening, workbench } = await openReduction({ ...plan, plugins: userPass().files });
+      inBuild = access && (await openInBuild(plan, access, solve));
+      const { opening, workbench } = inBuild ?? (await openReduction({ ...plan, plugins: userPass().files }));
       opened = workbench;
       return opening;
     } catch (error) {
@@ -25,5 +28,6 @@ expose({
   count: (delta) => tester().count(delta),
   attempt: (delta, chunks) => tester().attempt(delta, chunks),
   objectionToBaseline: () => tester().objectionToBaseline(),
+  report: async (result) => inBuild?.report(result),
   compare: compareTexts,
 } satisfies ReduceApi);

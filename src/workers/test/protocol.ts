@@ -2,6 +2,7 @@
 import type { Generated } from '../../filecheck/generate';
 import type { CheckResult } from '../../filecheck/report';
 import type { LineResult, TestResult } from '../../tools/lit/run-test';
+import type { Access } from '../build/protocol';
 import type { Command } from '../engine/protocol';
 
 export type { CheckResult };
@@ -30,9 +31,9 @@ export interface TestView extends Omit<TestResult, 'lines'> {
 }
 
 export interface TestApi {
-  /** Nothing, if the text has no RUN line. */
-  run(source: string): Promise<TestView | undefined>;
+  /** Nothing, if the text has no RUN line. With `access`, `opt` and `llc` are those of a real build. */
+  run(source: string, access?: Access): Promise<TestView | undefined>;
   /** The text with a RUN line for the command, unless it has one. */
   withRunLine(source: string, command: Command): string;
-  generateChecks(source: string, command: Command): Promise<Generated>;
+  generateChecks(source: string, command: Command, access?: Access): Promise<Generated>;
 }

@@ -5,8 +5,13 @@ import { TOOLS } from '../../tools';
 import { parseCommandLine } from '../../tools/lit/command-line';
 import { runTest, type LineResult } from '../../tools/lit/run-test';
 import { updateTest } from '../../tools/lit/update-test';
+import { Build } from '../../tools/llvm/build';
+import { toolOf } from '../../tools/llvm/lit-tools';
 import { MemoryHost } from '../../tools/memory-host';
+import type { Tool, ToolTable } from '../../tools/tool';
+import type { Access } from '../build/protocol';
 import type { Command } from '../engine/protocol';
+import { servedHost } from '../shared/served';
 import type { TestApi } from './protocol';
 import { joinedRows } from './joined-rows';
 
@@ -35,10 +40,21 @@ function warningOf({ command, verdict }: Omit<LineResult, 'checkRuns'>): string 
   return `LLVM 22 refuses opt ${flags.join(' ')}, so this test fails there. Write -passes=${pipeline}.`;
 }
 
+/** A build that cannot be asked fails each line that needs it, and says why. */
+function toolsOf(access: Access | undefined): ToolTable {
+  if (!access) return TOOLS;
+  const { programs } = access;
+  const real = (['opt', 'llc'] as const).filter((tool) => programs[tool]).map((tool) => {
+    const load = async (): Promise<Tool> => toolOf(await Build.open(tool, programs, servedHost(access)), { path: PATH, isOnDisk: false });
+    return [tool, load] as const;
+  });
+  return { ...TOOLS, ...Object.fromEntries(real) };
+}
+
 export const tester: TestApi = {
-  async run(source) {
+  async run(source, access) {
     if (!hasRunLine(source)) return undefined;
-    const result = await runTest(PATH, hostWith(source), TOOLS);
+    const result = await runTest(PATH, hostWith(source), toolsOf(access));
     const lines = result.lines.map(({ checkRuns, ...line }) => {
       const ownChecks = checkRuns.filter(({ checkPath }) => checkPath === PATH);
       return { ...line, rows: ownChecks.flatMap(joinedRows), warning: warningOf(line) };
@@ -46,7 +62,7 @@ export const tester: TestApi = {
     return { ...result, lines };
   },
   withRunLine,
-  generateChecks: (source, command) => {
-    return updateTest(PATH, hostWith(withRunLine(source, command)), TOOLS);
+  generateChecks: (source, command, access) => {
+    return updateTest(PATH, hostWith(withRunLine(source, command)), toolsOf(access));
   },
 };
