@@ -3,6 +3,7 @@
 //   npm run bench [-- PART...]
 import { browser } from './browser.mjs';
 import { instcombine, level, memory, passes, pipeline, reading, small } from './opt.mjs';
+import { runs } from './own-llvm.mjs';
 import { reduce } from './reduce.mjs';
 import { measureScaling, printRow } from './scaling.mjs';
 
@@ -20,6 +21,7 @@ const PARTS = {
   level,
   memory,
   reduce,
+  runs,
   scaling,
   browser,
 };

@@ -7,6 +7,7 @@ import { decodeLink, encodeLink, type Work } from '../src/link/format';
 import { CRASHING, filling, MISCOMPILED } from '../tests/support/faults';
 import { hasLlvm, LLVM_BIN } from '../tests/support/llvm';
 import { test as base, expect, type App } from './app';
+import { MyPass, workWith } from './my-pass-page';
 
 base.skip(!hasLlvm, 'LLVM 22 is not installed');
 
@@ -62,7 +63,7 @@ const tab = (app: App, name: string) => app.page.getByRole('tab', { name }).clic
 
 async function follow(app: App, work: Work) {
   await app.page.evaluate((hash) => void (location.hash = hash), encodeLink(work));
-  await expect(app.notices).toContainText('Opened a link');
+  await expect(app.page).not.toHaveURL(/#/);
 }
 
 async function runInBase(app: App, work: Work) {
@@ -114,10 +115,32 @@ test('text from a link waits for a click, and the token is in no link', async ({
   expect(server.runs).not.toContain('gvn');
 });
 
+test('a lesson waits for a click too, and a user’s pass cannot reach the build', async ({ app, server }) => {
+  await runInBase(app, { source: filling(1), pipeline: 'sroa' });
+  await expect(app.removed.first()).toContainText('alloca');
+  const lessonText = '# A lesson\n\n## A step\n\n```set\npipeline: gvn\n```\n';
+  await app.page.evaluate((hash) => void (location.hash = hash), encodeLink({ source: '', lessonText }));
+  await expect(app.pipeline).toHaveValue('gvn');
+  await expect(app.button(/^Run it in LLVM/)).toBeVisible();
+  expect(server.runs).not.toContain('gvn');
+
+  // Even a pass that is told the token cannot use it.
+  const [site, token] = server.address.split('#token=');
+  const job = JSON.stringify({ command: ['opt-1', '-passes=licm'], input: '', seconds: 9 });
+  await follow(app, workWith(`const request = new (globalThis as any).XMLHttpRequest();
+    request.open('POST', '${site}llvm/run', false);
+    request.setRequestHeader('Authorization', 'Bearer ${token}');
+    try { request.send('${job}'); } catch { console.log('no way out'); }`));
+  const myPass = new MyPass(app.page);
+  await myPass.runButton.click();
+  await expect(myPass.console).toContainText('no way out');
+  expect(server.runs).not.toContain('licm');
+});
+
 test('a patch is compared with its base, and a rebuild needs only another run', async ({ app, server }) => {
   await runInBase(app, { source: filling(1), pipeline: 'sroa' });
   await app.button('Compare').click();
-  await expect(app.page.getByText('Both pipelines give the same result')).toBeVisible();
+  await expect(app.page.getByText('both give the same')).toBeVisible();
   server.build('patched', "sed 's/= mul/= add/'");
   await app.button('Run again').click();
   await expect(app.added).toContainText(['add i32']);

@@ -1,6 +1,6 @@
 /** What the Passes tab shows: the rows for the chosen step and function, and a followed value. */
 import { create } from 'zustand';
-import { asBuild, firstEngineOf } from '../link/engines';
+import { asBuild, firstEngineOf, usesBuild } from '../link/engines';
 import { WHOLE_MODULE } from '../workers/engine/protocol';
 import type {
   Lead,
@@ -48,11 +48,13 @@ export function currentRequest(): ViewRequest {
   const { unfolded, prefersComparison, spotlight } = useView.getState();
   const { steps, isLog } = useResults.getState();
   const step = work.step && (isLog || work.step <= steps.length) ? work.step : undefined;
+  // A pasted log has no pipeline to compare with another. That of a build has.
+  const canCompare = work.compare !== undefined && (!isLog || usesBuild(work));
   return {
     step,
     invocation: step && work.invocation,
     rewrite: step && work.rewrite,
-    compare: work.compare !== undefined && step === undefined && prefersComparison && !isLog,
+    compare: canCompare && step === undefined && prefersComparison,
     isTight: usePresenting.getState().isPresenting,
     function: work.function,
     hidden: usePreferences.getState().hidden,

@@ -82,7 +82,8 @@ test('every file has a name of its own, and a command that reads it', () => {
 });
 
 describe('commands', () => {
-  const ofIrlab = commands.filter(({ command }) => !command.startsWith('npm '));
+  // The library has no server. `tests/cli/` starts one.
+  const ofIrlab = commands.filter(({ command }) => !/^(npm|irlab serve) /.test(command));
   const startsProgram = ({ command }: { command: string }) => /-test=\.|-opt=|-llc=/.test(command);
 
   test.each(ofIrlab.filter((line) => !startsProgram(line)))('$path: $command', async (line) => {

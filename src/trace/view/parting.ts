@@ -44,7 +44,8 @@ export function describeParting(own: Trace, llvm: Trace, names: readonly string[
     );
     const [mine, other] = [ours, theirs].map((changes) => changes.at(at)?.title ?? 'no pass');
     if (mine === other) return `The two part at ${mine}, in ${name}.`;
-    return `The two part in ${name}: irlab's next change is by ${mine}, and LLVM's by ${other}.`;
+    const [first, second] = own.isLog ? ['the first one', 'the second'] : ['irlab', 'LLVM'];
+    return `The two part in ${name}: ${first}'s next change is by ${mine}, and ${second}'s by ${other}.`;
   }
   return 'Up to the names of values and the numbers of metadata, both give the same.';
 }
