@@ -54,6 +54,8 @@ export interface DeltaSettings {
   readonly inlineThreshold?: number;
   /** Whether `named-metadata` also shortens lists whose meaning it does not know. */
   readonly anyNamedMetadata?: boolean;
+  /** Whether a reduction in a real LLVM also has the deltas that take many runs for little gain. */
+  readonly isExhaustive?: boolean;
 }
 
 /** All that a worker needs in order to judge candidates. */

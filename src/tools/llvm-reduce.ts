@@ -65,8 +65,11 @@ export const llvmReduce: Tool = {
     // Outside programs run side by side by themselves. Tests in memory need threads for that.
     const threads = isOutside || jobs === 1 ? undefined : await host.startTesters?.(plan, jobs);
     const testers = threads?.testers ?? Array<Tester>(isOutside ? jobs : 1).fill(workbench);
+    // In a real LLVM the search starts from a part of the input.
+    const inputLines = lineCount(outside ? plan.source : opening.snapshot.text);
+    const run = new Run(plan, opening, inputLines, outputPath, host);
     try {
-      const result = await new Run(plan, opening, outputPath, host).follow(testers, settings);
+      const result = await run.follow(testers, settings);
       if (outside && keepsFault) await conclude(await outside.evidenceOf(result), args, host);
     } finally {
       await threads?.stop();
@@ -117,6 +120,7 @@ class Run {
   constructor(
     private readonly plan: Plan,
     private readonly opening: Opening,
+    private readonly inputLines: number,
     private readonly outputPath: string,
     private readonly host: Host,
   ) {}
@@ -159,7 +163,7 @@ class Run {
     endDelta();
 
     if (outputPath === '-') host.stdout(result);
-    const sizes = `${counted(lineCount(start.text), 'line')} to ${lines.toLocaleString('en-US')}`;
+    const sizes = `${counted(this.inputLines, 'line')} to ${lines.toLocaleString('en-US')}`;
     const place = outputPath === '-' ? '' : `: ${outputPath}`;
     host.stderr(`Reduced ${sizes} in ${counted(this.attempts, 'attempt')}${place}\n`);
     if (start.pipeline.length > 0) {

@@ -131,7 +131,7 @@ function makeExternal(global: GlobalValue): void {
 }
 
 /** Whatever named them gets null. */
-function deleteGlobals(chosen: readonly GlobalValue[], module: Module): void {
+export function deleteGlobals(chosen: readonly GlobalValue[], module: Module): void {
   dropFromUsedLists(module, new Set(chosen));
   for (const global of chosen) if (global.kind === 'function') eraseBody(global);
   for (const global of chosen) detachSpecialUsers(global);

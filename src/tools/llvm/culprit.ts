@@ -53,13 +53,11 @@ export async function firstChangedUnit(
   return status === 0 ? dumpsIn(stderr).at(0)?.unit : undefined;
 }
 
-/** The module before each time that a pass runs on the first unit that it changes. */
-export async function* modulesBeforeChange(run: OutsideRun, pass: string): AsyncGenerator<string> {
-  const unit = await firstChangedUnit(run.build, run.input, run.pipeline, pass);
-  for (const { number } of run.invocations.filter(
-    (own) => own.pass === pass && own.unit === unit,
-  )) {
-    const before = await run.moduleBefore(number);
-    if (before !== undefined) yield before;
+/** Each time that a pass runs on the first unit that it changes: the module before, and the function. */
+export async function* placesOfChange(run: OutsideRun, pass: string | undefined): AsyncGenerator<{ before?: string; name?: string }> {
+  const unit = pass && (await firstChangedUnit(run.build, run.input, run.pipeline, pass));
+  for (const own of run.invocations) {
+    if (own.pass !== pass || own.unit !== unit) continue;
+    yield { before: await run.moduleBefore(own.number), name: own.name };
   }
 }

@@ -1,7 +1,8 @@
 /** The conditions of a reduction, where a real `opt` runs the pipeline. Each run costs a process. */
 import { definitionsByName, type Checker } from '../../check/pairs';
 import type { Module } from '../../core/ir/module';
-import { usesPipeline, type Condition, type Plan } from '../../reduce/protocol';
+import type { Language } from '../../reduce/language';
+import { PAIRS_DELTA, TIDY_DELTA, usesPipeline, type Condition, type Plan } from '../../reduce/protocol';
 import type { Candidate, Test } from '../../reduce/workbench';
 import type { Build } from '../llvm/build';
 import { courseOf, firstWrong, type Located } from '../llvm/course';
@@ -29,6 +30,17 @@ export type Goal = Located & { readonly check?: Checker };
 
 /** Each candidate that still runs for ever costs a whole time limit, so theirs is shorter. */
 const HASTE = 8;
+
+/** These take many runs, and seldom make a text shorter. */
+const COSTLY = [PAIRS_DELTA, 'operands-one', 'operands-nan', 'operands-poison'];
+
+/** Bodies go before functions: a call of a deleted function is undefined, and hides a miscompilation. */
+export function deltasFor<Subject>({ deltas }: Language<Subject>, { settings }: Plan): string[] {
+  const skipped = [TIDY_DELTA, ...(settings?.isExhaustive ? [] : COSTLY)];
+  const names = deltas.map(({ name }) => name).filter((name) => !skipped.includes(name));
+  const isFirst = (name: string): number => Number(name === 'function-bodies');
+  return names.toSorted((a, b) => isFirst(b) - isFirst(a));
+}
 
 export function hastened(build: Build, fault: Fault | undefined, text: string): Build {
   return fault?.kind === 'hang' ? build.within(Math.max(1, build.secondsFor(text) / HASTE)) : build;

@@ -6,18 +6,19 @@
 import type { Module } from '../../core/ir/module';
 import { SourceText } from '../../core/support/diagnostic';
 import { readModule } from '../../fuzz/examine';
-import { irDeltas, irLanguage } from '../../reduce/ir';
+import { irLanguage } from '../../reduce/ir';
 import { PIPELINE_DELTA, usesPipeline, type Plan } from '../../reduce/protocol';
 import { Workbench } from '../../reduce/workbench';
 import { loadSource } from '../input';
 import { Build } from '../llvm/build';
-import { locateFailure, locateMiscompilation, modulesBeforeChange } from '../llvm/culprit';
+import { locateFailure, locateMiscompilation, placesOfChange } from '../llvm/culprit';
 import { OutsideRun } from '../llvm/pipeline-run';
 import { sentenceOfFault, type Programs } from '../llvm/protocol';
 import { expandPipeline, partsOfPipeline, singlePassForms } from '../llvm/single-pass';
+import { slicesAround } from '../llvm/slice';
 import { MemoryHost } from '../memory-host';
 import { ToolError } from '../tool';
-import { buildTestOf, type BuildHost, type BuildReduction, type Goal } from './build-conditions';
+import { buildTestOf, deltasFor, type BuildHost, type BuildReduction, type Goal } from './build-conditions';
 import { directivesOf } from './directives';
 
 interface Start {
@@ -42,7 +43,7 @@ export async function openBuildReduction(
   if (goal) host.stderr?.(`${sentenceOfFault(goal.fault)}\n`);
 
   const language = irLanguage(plan.settings, build.print);
-  const deltas = [...(hasPipeline ? [PIPELINE_DELTA] : []), ...irDeltas().map(({ name }) => name)];
+  const deltas = [...(hasPipeline ? [PIPELINE_DELTA] : []), ...deltasFor(language, plan)];
   const isTest = plan.conditions.some(({ kind }) => kind === 'run-line-fails');
   const preamble = isTest ? directivesOf(plan.source) : '';
   let objection: string | undefined;
@@ -84,21 +85,24 @@ async function* startsOf(plan: Plan, run?: OutsideRun, goal?: Goal): AsyncGenera
   if (!run) return yield { module: await loadValid(plan.source, plan.fileName), pipeline: '' };
   const expanded = await expandPipeline(run.build, plan.pipeline);
   const pass = goal?.fault.pass ?? plan.conditions.find((one) => one.kind === 'changes')?.pass;
-  const texts = goal ? [goal.before ?? []].flat() : modulesBeforeChange(run, pass ?? '');
-  for await (const text of pass ? texts : []) {
-    const module = readModule(text);
-    if (!module) continue;
-    for (const pipeline of singlePassForms(expanded, pass ?? '')) {
-      yield {
-        module,
-        pipeline,
-        news: `Starting from the IR just before it, with ${pipeline} alone`,
-      };
+  const places = goal ? [{ before: goal.before, name: goal.fault.name }] : placesOfChange(run, pass);
+  for await (const { before, name } of places) {
+    const module = before !== undefined && readModule(before);
+    if (module && pass) yield* singlePassStarts(module, name, singlePassForms(expanded, pass));
+  }
+  const input = await loadValid(plan.source, plan.fileName);
+  const news = pass && `${pass} alone does not do that, so starting from the input`;
+  for (const module of slicesAround(input, goal?.fault.name)) {
+    for (const pipeline of new Set([expanded, plan.pipeline])) yield { module, pipeline, news };
+  }
+}
+
+function* singlePassStarts(before: Module, name: string | undefined, forms: readonly string[]): Generator<Start> {
+  for (const module of slicesAround(before, name)) {
+    for (const pipeline of forms) {
+      yield { module, pipeline, news: `Starting from the IR just before it, with ${pipeline} alone` };
     }
   }
-  const module = await loadValid(plan.source, plan.fileName);
-  const news = pass && `${pass} alone does not do that, so starting from the input`;
-  for (const pipeline of new Set([expanded, plan.pipeline])) yield { module, pipeline, news };
 }
 
 export async function loadValid(text: string, fileName: string): Promise<Module> {

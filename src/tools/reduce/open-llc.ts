@@ -3,7 +3,7 @@ import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { irLanguage } from '../../reduce/ir';
 import type { Language } from '../../reduce/language';
 import { MACHINE_IR } from '../../reduce/mir';
-import { TIDY_DELTA, usesPipeline, type Condition, type Plan } from '../../reduce/protocol';
+import { usesPipeline, type Condition, type Plan } from '../../reduce/protocol';
 import { Workbench, type Test } from '../../reduce/workbench';
 import { Arguments } from '../arguments';
 import { LLC_FLAGS } from '../llc-flags';
@@ -11,9 +11,11 @@ import { Build } from '../llvm/build';
 import { generateCode, type Generation } from '../llvm/llc-run';
 import { OutsideRun } from '../llvm/pipeline-run';
 import { sentenceOfFault, type Fault, type Programs } from '../llvm/protocol';
+import { slicesAround } from '../llvm/slice';
 import { PIPELINE_FLAGS } from '../opt-options';
 import { ToolError } from '../tool';
 import {
+  deltasFor,
   evidenceOf,
   hastened,
   judgeUnlessRefused,
@@ -51,27 +53,28 @@ export async function openLlcReduction(
   host: BuildHost,
 ): Promise<BuildReduction> {
   const llc = await openLlc(plan, programs, host);
-  const open = async <Subject>(
-    language: Language<Subject>,
-    subject: Subject,
-  ): Promise<BuildReduction> => {
-    const snapshot = { text: language.print(subject), pipeline: [] };
-    const has = (wanted: string): boolean => plan.conditions.some(({ kind }) => kind === wanted);
-    const fault = has('fails') ? (await generateCode(llc, snapshot.text)).fault : undefined;
+  const has = (wanted: string): boolean => plan.conditions.some(({ kind }) => kind === wanted);
+  const preamble = has('run-line-fails') ? directivesOf(plan.source) : '';
+  /** `startsOf` gives the forms of the input to try, the smallest first. */
+  async function open<Subject>(language: Language<Subject>, input: Subject, startsOf: (fault?: Fault) => Iterable<Subject>): Promise<BuildReduction> {
+    const fault = has('fails') ? (await generateCode(llc, language.print(input))).fault : undefined;
     if (fault) host.stderr?.(`${sentenceOfFault(fault)}\n`);
-    const workbench = new Workbench(language, testOf(plan, llc, fault, host), {
-      ...snapshot,
-      subject,
-    });
-    const objection = await workbench.objectionToBaseline();
-    if (objection !== undefined) throw new ToolError(`the input is not interesting: ${objection}`);
-    const deltas = language.deltas.map(({ name }) => name).filter((name) => name !== TIDY_DELTA);
-    const preamble = has('run-line-fails') ? directivesOf(plan.source) : '';
-    return { opening: { snapshot, deltas, preamble }, workbench, build: llc };
-  };
-  if (looksLikeMir(plan.source)) return open(MACHINE_IR, loadMachineInput(plan));
+    let objection: string | undefined;
+    for (const subject of startsOf(fault)) {
+      const snapshot = { text: language.print(subject), pipeline: [] };
+      const workbench = new Workbench(language, testOf(plan, llc, fault, host), { ...snapshot, subject });
+      objection = await workbench.objectionToBaseline();
+      const opening = { snapshot, deltas: deltasFor(language, plan), preamble };
+      if (objection === undefined) return { opening, workbench, build: llc };
+    }
+    throw new ToolError(`the input is not interesting: ${objection}`);
+  }
+  if (looksLikeMir(plan.source)) {
+    const machineModule = loadMachineInput(plan);
+    return open(MACHINE_IR, machineModule, () => [machineModule]);
+  }
   const module = await loadValid(await optimized(plan, programs, host), plan.fileName);
-  return open(irLanguage(plan.settings, llc.print), module);
+  return open(irLanguage(plan.settings, llc.print), module, (fault) => slicesAround(module, fault?.name));
 }
 
 /** The IR that `llc` is given. A pipeline runs on it once, before the search. */
