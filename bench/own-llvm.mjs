@@ -23,13 +23,16 @@ const CASES = [
     title: 'simplifycfg miscompiles, in default<O2>',
     pipeline: 'default<O2>',
     keep: '-keep-miscompile',
-    test: (name) => `llvm-extract -S -func=${name} "$1" -o source.ll && llvm-extract -S -func=${name} out.ll -o target.ll &&
+    test: (
+      name,
+    ) => `llvm-extract -S -func=${name} "$1" -o source.ll && llvm-extract -S -func=${name} out.ll -o target.ll &&
       echo > question && [ "$(cat answer)" = wrong ]`,
   },
   {
     file: 'crashing.ll',
     title: 'nary-reassociate crashes, after function passes',
-    pipeline: 'function(sroa,early-cse,sccp,adce),ipsccp,globalopt,function(nary-reassociate),default<O2>',
+    pipeline:
+      'function(sroa,early-cse,sccp,adce),ipsccp,globalopt,function(nary-reassociate),default<O2>',
     keep: '-keep-failure',
     test: () => 'grep -q tryReassociateGEPAtIndex said',
   },
@@ -46,7 +49,11 @@ const CASES = [
 const inFolder = (name) => join(folder, name);
 const read = (name) => readFileSync(inFolder(name), 'utf8');
 const linesIn = (name) => read(name).split('\n').length - 1;
-const env = { ...process.env, PATH: `${LLVM_BIN}:${process.env.PATH}`, LLVM_DISABLE_SYMBOLIZATION: '1' };
+const env = {
+  ...process.env,
+  PATH: `${LLVM_BIN}:${process.env.PATH}`,
+  LLVM_DISABLE_SYMBOLIZATION: '1',
+};
 
 function writeScript(name, body) {
   writeFileSync(inFolder(name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
@@ -68,41 +75,79 @@ async function counting(job) {
 }
 
 function reduceWithIrlab({ pipeline, flags = [], keep }) {
-  const words = ['llvm-reduce', '-opt=./counted-opt', ...flags.map((flag) => `-opt-arg=${flag}`), `-passes=${pipeline}`, keep, 'input.ll'];
-  const { status, stderr } = spawnSync(IRLAB[0], [IRLAB[1], ...words], { cwd: folder, env, encoding: 'utf8' });
+  const words = [
+    'llvm-reduce',
+    '-opt=./counted-opt',
+    ...flags.map((flag) => `-opt-arg=${flag}`),
+    `-passes=${pipeline}`,
+    keep,
+    'input.ll',
+  ];
+  const { status, stderr } = spawnSync(IRLAB[0], [IRLAB[1], ...words], {
+    cwd: folder,
+    env,
+    encoding: 'utf8',
+  });
   if (status !== 0) throw new Error(stderr);
   return { passes: /-passes='(.*)'/.exec(stderr)[1], name: /@(\S+)/.exec(stderr)[1] };
 }
 
 async function reduceWithLlvm({ pipeline, flags = [], test }, name) {
-  writeScript('test.sh', `rm -f out.ll; ./counted-opt -S ${flags.join(' ')} -passes='${pipeline}' -verify-each "$1" -o out.ll 2> said\n${test(name)}`);
-  const child = spawn('llvm-reduce', ['--test=./test.sh', 'input.ll'], { cwd: folder, env, stdio: 'ignore' });
+  writeScript(
+    'test.sh',
+    `rm -f out.ll; ./counted-opt -S ${flags.join(' ')} -passes='${pipeline}' -verify-each "$1" -o out.ll 2> said\n${test(name)}`,
+  );
+  const child = spawn('llvm-reduce', ['--test=./test.sh', 'input.ll'], {
+    cwd: folder,
+    env,
+    stdio: 'ignore',
+  });
   const [status] = await once(child, 'exit');
   if (status !== 0) throw new Error(`llvm-reduce ended with ${status}`);
 }
 
 async function measure(fault, path, haystack) {
-  execFileSync('llvm-link', ['-S', haystack.path, path, '-o', 'input.ll'], { cwd: folder, env, stdio: 'ignore' });
+  execFileSync('llvm-link', ['-S', haystack.path, path, '-o', 'input.ll'], {
+    cwd: folder,
+    env,
+    stdio: 'ignore',
+  });
   const ours = await counting(() => reduceWithIrlab(fault));
   const theirs = await counting(() => reduceWithLlvm(fault, ours.name));
-  const row = (ofOurs, ofTheirs, target, unit) => ({ ours: ofOurs, theirs: ofTheirs, ratio: ofOurs / ofTheirs, target, unit });
+  const row = (ofOurs, ofTheirs, target, unit) => ({
+    ours: ofOurs,
+    theirs: ofTheirs,
+    ratio: ofOurs / ofTheirs,
+    target,
+    unit,
+  });
   return [
-    report(`${fault.title}, ${linesIn('input.ll')} lines`, row(ours.runs, theirs.runs, 1 / 3, 'runs')),
-    report(`  the result, with -passes=${ours.passes}`, row(ours.lines, theirs.lines, MAX_LINES / theirs.lines, 'lines')) && !ours.passes.includes(','),
+    report(
+      `${fault.title}, ${linesIn('input.ll')} lines`,
+      row(ours.runs, theirs.runs, 1 / 3, 'runs'),
+    ),
+    report(
+      `  the result, with -passes=${ours.passes}`,
+      row(ours.lines, theirs.lines, MAX_LINES / theirs.lines, 'lines'),
+    ) && !ours.passes.includes(','),
   ];
 }
 
 export async function runs() {
   const haystack = clang(CONTAINERS, '-O2', '-Xclang', '-disable-llvm-passes');
-  const paths = process.env.FAULTS?.split(',').map((path) => resolve(path)) ??
-    CASES.map(({ file }) => fileURLToPath(new URL(`../tests/support/faults/${file}`, import.meta.url)));
+  const paths =
+    process.env.FAULTS?.split(',').map((path) => resolve(path)) ??
+    CASES.map(({ file }) =>
+      fileURLToPath(new URL(`../tests/support/faults/${file}`, import.meta.url)),
+    );
   writeScript('counted-opt', `echo >> runs\nexec opt "$@"`);
   execFileSync('mkfifo', ['question', 'answer'], { cwd: folder });
   // Open for writing too, so that it does not end when a script closes it.
   const questions = new Socket({ fd: openSync(inFolder('question'), 'r+'), writable: false });
   void answerQuestions(questions);
   const verdicts = [];
-  for (const [index, path] of paths.entries()) verdicts.push(...(await measure(CASES[index], path, haystack)));
+  for (const [index, path] of paths.entries())
+    verdicts.push(...(await measure(CASES[index], path, haystack)));
   questions.destroy();
   return verdicts;
 }

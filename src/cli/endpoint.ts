@@ -5,7 +5,7 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import * as v from 'valibot';
-import { Build } from '../tools/llvm/build';
+import { openBuilds } from '../tools/llvm/build';
 import { ENDPOINT, type Programs, type ServedBuild } from '../tools/llvm/protocol';
 import { ToolError } from '../tools/tool';
 import { objectionTo } from './allowed-words';
@@ -37,6 +37,11 @@ const withWholePaths = (command: readonly string[]): string[] =>
     word.replace(/^(-[^=]*=)?(.*)/s, (_, flag = '', rest: string) => `${flag}${located(rest)}`),
   );
 
+async function versionOf(programs: Programs): Promise<string | undefined> {
+  const [opt] = await openBuilds(programs, { runProgram });
+  return /version ([^\s,]+)/.exec(opt.version)?.[1];
+}
+
 export class Endpoint {
   readonly token = randomBytes(24).toString('hex');
   /** By the words that the page has for them. */
@@ -52,22 +57,18 @@ export class Endpoint {
 
   /** Asks for their versions anew, since they may have been rebuilt. Throws {@link ToolError}. */
   async describe(): Promise<ServedBuild[]> {
-    const described = this.builds.map(async (programs, index): Promise<ServedBuild> => {
-      const { version } = await Build.open('opt', programs, { runProgram });
-      if (programs.llc) await Build.open('llc', programs, { runProgram });
-      const [path, ...optArguments] = programs.opt ?? [];
-      const name = `LLVM ${/version ([^\s,]+)/.exec(version)?.[1]}`;
+    const versions = await Promise.all(this.builds.map(versionOf));
+    const paths = this.builds.map(({ opt = [] }) => opt[0].split('/'));
+    return this.builds.map(({ opt = [], llc, seconds }, index) => {
+      // A patch and its base have one version, and are told apart by where their paths part.
+      const place = paths[index].find((part, at) => paths.some((other) => other[at] !== part));
+      const isAmbiguous = place !== undefined && new Set(versions).size === 1;
       return {
-        label: this.builds.length > 1 ? `${name} (${path})` : name,
-        programs: {
-          opt: [`opt-${index + 1}`],
-          llc: programs.llc && [`llc-${index + 1}`],
-          seconds: programs.seconds,
-        },
-        optArguments,
+        label: `LLVM ${versions[index]}${isAmbiguous ? ` (${place})` : ''}`,
+        programs: { opt: [`opt-${index + 1}`], llc: llc && [`llc-${index + 1}`], seconds },
+        optArguments: opt.slice(1),
       };
     });
-    return Promise.all(described);
   }
 
   isFor({ url = '' }: IncomingMessage): boolean {

@@ -5,7 +5,13 @@ import type { BuildName } from '../link/engines';
 import type { Work } from '../link/format';
 import { CannotHunt, newHunt } from '../workers/client/hunter-pool';
 import type { HuntRequest } from '../workers/fuzz/protocol';
-import { chosenAccess, chosenBuild, keepingAgreement, lacksAccess, NO_ACCESS } from './builds/served';
+import {
+  chosenAccess,
+  chosenBuild,
+  keepingAgreement,
+  lacksAccess,
+  NO_ACCESS,
+} from './builds/served';
 import { useUserPass } from './my-pass/user-pass';
 import { savedHunt } from './saved/hunts';
 import { lessonPlaceOf, replaceWork, useWork } from './work';

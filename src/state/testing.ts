@@ -62,7 +62,11 @@ export function runTest(): void {
   const { source } = useWork.getState().work;
   if (lacksAccess()) {
     newestJob++;
-    return useTesting.setState({ isSlow: false, view: undefined, interruption: `The test has not run, because ${NO_ACCESS}.` });
+    return useTesting.setState({
+      isSlow: false,
+      view: undefined,
+      interruption: `The test has not run, because ${NO_ACCESS}.`,
+    });
   }
   void ask(
     (tester) => tester.run(source, chosenAccess()),

@@ -3,6 +3,9 @@ import type { ReactNode } from 'react';
 
 const ICONS = { info: Info, warning: TriangleAlert, error: CircleAlert };
 
+/** More lines than this may scroll, and so must take the focus. */
+const SHORT = 4;
+
 interface Props {
   readonly tone?: keyof typeof ICONS;
   readonly children: ReactNode;
@@ -20,7 +23,10 @@ export function Banner({ tone = 'info', children, details = [], actions }: Props
       <Icon aria-hidden />
       <div className="banner-text">
         {children}
-        {details.length > 0 && <pre>{details.join('\n')}</pre>}
+        {details.length > 0 && (
+          // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- It scrolls by keyboard.
+          <pre tabIndex={details.length > SHORT ? 0 : undefined}>{details.join('\n')}</pre>
+        )}
       </div>
       {actions}
     </div>

@@ -63,7 +63,12 @@ function Results({ run }: { readonly run: HuntRun }): ReactNode {
         <Banner>My pass has changed since this hunt began.</Banner>
       )}
       {run.engine !== build && (
-        <Banner>This hunt was in {(run.engine && servedAs(run.engine)?.label) ?? (run.engine ? 'another build' : 'irlab’s own passes')}.</Banner>
+        <Banner>
+          This hunt was in{' '}
+          {(run.engine && servedAs(run.engine)?.label) ??
+            (run.engine ? 'another build' : 'irlab’s own passes')}
+          .
+        </Banner>
       )}
       {report.cutShort && <Banner>No more seeds are tried, because {report.cutShort}.</Banner>}
       {report.catches.length === 0 ? (

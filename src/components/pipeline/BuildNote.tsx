@@ -20,14 +20,20 @@ const MAX_MESSAGES = 200;
 
 const again = <Button label="Run again" icon={RotateCw} variant="outlined" onClick={runAgain} />;
 const back = (
-  <Button label="Use irlab’s passes" variant="outlined" onClick={() => switchFirstEngine(undefined)} />
+  <Button
+    label="Use irlab’s passes"
+    variant="outlined"
+    onClick={() => switchFirstEngine(undefined)}
+  />
 );
 
 /** The first step that a check of these dumps has found wrong. */
 function useMiscompilation(): Fault | undefined {
   const request = requestFor(useTracedWork(), 'steps');
   const { thorough, quick } = useChecks();
-  const findings = [thorough, quick].flatMap((report) => (isAbout(report, request) ? report.findings : []));
+  const findings = [thorough, quick].flatMap((report) =>
+    isAbout(report, request) ? report.findings : [],
+  );
   const wrong = findings.find(({ verdict }) => verdict.kind === 'counterexample');
   const pass = wrong?.step?.text ?? '';
   return wrong && { kind: 'counterexample', pass, name: wrong.name, cause: '', details: [] };
@@ -46,11 +52,29 @@ function Trouble({ label, result: { fault, error }, isMain }: TroubleProps): Rea
     return <Banner tone="error" details={details} actions={again}>{`${label}: ${cause}`}</Banner>;
   }
   const reduce = isMain && (
-    <Button label="Reduce and report" icon={Bug} variant="primary" onClick={() => reduceFault(fault.kind)} />
+    <Button
+      label="Reduce and report"
+      icon={Bug}
+      variant="primary"
+      onClick={() => reduceFault(fault.kind)}
+    />
   );
   return (
-    <Banner tone="error" details={fault.details} actions={<>{reduce}{again}</>}>
-      In {label}, <strong><Demangled>{sentenceOfFault(fault)}</Demangled></strong>.
+    <Banner
+      tone="error"
+      details={fault.details}
+      actions={
+        <>
+          {reduce}
+          {again}
+        </>
+      }
+    >
+      In {label},{' '}
+      <strong>
+        <Demangled>{sentenceOfFault(fault)}</Demangled>
+      </strong>
+      .
     </Banner>
   );
 }
@@ -58,12 +82,16 @@ function Trouble({ label, result: { fault, error }, isMain }: TroubleProps): Rea
 export default function BuildNote(): ReactNode {
   const builds = useBuilds();
   const first = useWork(({ work }) => asBuild(firstEngineOf(work)));
-  const second = useWork(({ work }) => (work.compare === undefined ? undefined : asBuild(work.engine)));
+  const second = useWork(({ work }) =>
+    work.compare === undefined ? undefined : asBuild(work.engine),
+  );
   const dumps = useMade((made) => made.dumps);
   const miscompilation = useMiscompilation();
   const hasAgreed = useHasAgreed();
   const isSlow = useIsSlow(builds.status === 'running');
-  const [firstLabel = 'irlab', secondLabel = ''] = [first, second].map((name) => name && servedAs(name, builds)?.label);
+  const [firstLabel = 'irlab', secondLabel = ''] = [first, second].map(
+    (name) => name && servedAs(name, builds)?.label,
+  );
   const label = first ? firstLabel : secondLabel;
 
   if ([first, second].some((name) => name && !servedAs(name, builds))) {
@@ -77,24 +105,46 @@ export default function BuildNote(): ReactNode {
   if (!hasAgreed) {
     const run = <Button label={`Run it in ${label}`} variant="primary" onClick={runAgain} />;
     return (
-      <Banner tone="warning" actions={<>{run}{back}</>}>
+      <Banner
+        tone="warning"
+        actions={
+          <>
+            {run}
+            {back}
+          </>
+        }
+      >
         This text and its command will be given to a program on your computer. LLVM is not safe
         against hostile input, so run it only if you trust where it came from.
       </Banner>
     );
   }
-  if (isSlow) return <Banner><Working onStop={stopBuilds}>{`${label} is running…`}</Working></Banner>;
-  if (builds.status === 'stopped') return <Banner tone="warning" actions={again}>{label} was stopped.</Banner>;
+  if (isSlow)
+    return (
+      <Banner>
+        <Working onStop={stopBuilds}>{`${label} is running…`}</Working>
+      </Banner>
+    );
+  if (builds.status === 'stopped')
+    return (
+      <Banner tone="warning" actions={again}>
+        {label} was stopped.
+      </Banner>
+    );
   const own = { ...dumps?.first, fault: dumps?.first?.fault ?? (first && miscompilation) };
   const troubles = [
     (own.fault ?? own.error) && <Trouble key="first" label={label} result={own} isMain />,
-    dumps?.second && (dumps.second.fault ?? dumps.second.error) && <Trouble key="second" label={secondLabel} result={dumps.second} />,
+    dumps?.second && (dumps.second.fault ?? dumps.second.error) && (
+      <Trouble key="second" label={secondLabel} result={dumps.second} />
+    ),
   ];
   if (troubles.some(Boolean)) return troubles;
   const messages = own.messages?.split('\n').filter(Boolean).slice(0, MAX_MESSAGES);
   return (
     <Banner details={messages} actions={again}>
-      {second ? `The first result is from ${firstLabel}, and the second from ${secondLabel}.` : `This result is from your ${label}.`}
+      {second
+        ? `The first result is from ${firstLabel}, and the second from ${secondLabel}.`
+        : `This result is from your ${label}.`}
     </Banner>
   );
 }

@@ -15,8 +15,16 @@ export default function EngineSwitch({ isSecond }: { readonly isSecond?: boolean
   const offersOthers = !isSecond || first === undefined;
   const offers: (readonly [Engine | undefined, string | false | undefined])[] = [
     [undefined, offersOthers && 'irlab’s passes'],
-    ['clang', offersOthers && (isLevel || chosen === 'clang') && (builds.served.length > 0 ? 'Clang in this tab' : 'LLVM’s own')],
-    ...BUILDS.map((name) => [name, servedAs(name, builds)?.label ?? (chosen === name && 'Another build')] as const),
+    [
+      'clang',
+      offersOthers &&
+        (isLevel || chosen === 'clang') &&
+        (builds.served.length > 0 ? 'Clang in this tab' : 'LLVM’s own'),
+    ],
+    ...BUILDS.map(
+      (name) =>
+        [name, servedAs(name, builds)?.label ?? (chosen === name && 'Another build')] as const,
+    ),
   ];
   const choose = (value: string): void => {
     const engine = offers.find(([name]) => name === value)?.[0];
@@ -29,7 +37,14 @@ export default function EngineSwitch({ isSecond }: { readonly isSecond?: boolean
       value={chosen ?? 'irlab'}
       onChange={({ target }) => choose(target.value)}
     >
-      {offers.map(([name = 'irlab', label]) => label && <option key={name} value={name}>{label}</option>)}
+      {offers.map(
+        ([name = 'irlab', label]) =>
+          label && (
+            <option key={name} value={name}>
+              {label}
+            </option>
+          ),
+      )}
     </select>
   );
 }

@@ -41,7 +41,8 @@ function PassField(): ReactNode {
     className: 'field code',
     'aria-label': 'Machine pass',
     value: pass,
-    onChange: ({ target }: { target: { value: string } }) => editCommand({ pipeline: target.value }),
+    onChange: ({ target }: { target: { value: string } }) =>
+      editCommand({ pipeline: target.value }),
   };
   if (isOfBuild) return <input {...field} spellCheck={false} />;
   return (

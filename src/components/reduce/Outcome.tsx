@@ -80,18 +80,20 @@ export function Outcome({ run, isOutdated }: Props): ReactNode {
           showLabel="wide"
           onClick={() => void copyLink(work)}
         />
-        {!run.report && <Button
-          label="Copy bug report"
-          icon={Bug}
-          showLabel="wide"
-          onClick={() =>
-            void copyBugReport(
-              work,
-              'It was reduced with these conditions kept true:',
-              work.keep?.map(markdownOf) ?? [],
-            )
-          }
-        />}
+        {!run.report && (
+          <Button
+            label="Copy bug report"
+            icon={Bug}
+            showLabel="wide"
+            onClick={() =>
+              void copyBugReport(
+                work,
+                'It was reduced with these conditions kept true:',
+                work.keep?.map(markdownOf) ?? [],
+              )
+            }
+          />
+        )}
         <Button
           label="Download"
           icon={Download}

@@ -112,7 +112,13 @@ export default function ReduceTab(): ReactNode {
       {run?.report && !isRunning && <Report text={run.report} />}
       {run && <Outcome run={run} isOutdated={isOutdated} />}
       {!run && !isRunning && <Introduction />}
-      {!run && isRunning && <EmptyState>{chosenBuild() ? 'Looking for the guilty pass…' : 'Checking that the input is interesting…'}</EmptyState>}
+      {!run && isRunning && (
+        <EmptyState>
+          {chosenBuild()
+            ? 'Looking for the guilty pass…'
+            : 'Checking that the input is interesting…'}
+        </EmptyState>
+      )}
     </div>
   );
 }

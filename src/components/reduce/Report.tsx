@@ -16,9 +16,21 @@ export function Report({ text }: { readonly text: string }): ReactNode {
           variant="primary"
           onClick={() => void copyText(text, 'a bug report in Markdown')}
         />
-        <Button label="Download the report" icon={Download} showLabel="never" onClick={() => download('report.md', text)} />
+        <Button
+          label="Download the report"
+          icon={Download}
+          showLabel="never"
+          onClick={() => download('report.md', text)}
+        />
       </div>
-      <textarea className="field code" aria-label="The report in Markdown" readOnly wrap="off" rows={9} value={text} />
+      <textarea
+        className="field code"
+        aria-label="The report in Markdown"
+        readOnly
+        wrap="off"
+        rows={9}
+        value={text}
+      />
     </section>
   );
 }

@@ -29,7 +29,8 @@ function useStatus(): { text: string; isGood: boolean } {
   const error = firstError(results);
   const failed = steps.find(({ summary }) => summary?.failure);
   if (error) return { text: `Error on line ${error.line}`, isGood: false };
-  if (awaitsClang) return { text: `No result from ${chosenBuild() ? 'your LLVM' : 'clang'} yet`, isGood: false };
+  if (awaitsClang)
+    return { text: `No result from ${chosenBuild() ? 'your LLVM' : 'clang'} yet`, isGood: false };
   if (commandError && isWaiting) return { text: 'The pass has not run', isGood: false };
   if (commandError) {
     return { text: `Error in the ${FIELDS[results.commandErrorIn ?? 'pipeline']}`, isGood: false };
@@ -86,7 +87,7 @@ export function StatusBar(): ReactNode {
       )}
       <span className="spacer" />
       <NotSaved />
-      <span>{label ? `Run by ${label}` : 'Follows LLVM 22'}</span>
+      <span>{label ? `Engine: ${label}` : 'Follows LLVM 22'}</span>
     </footer>
   );
 }

@@ -2,7 +2,7 @@
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { asBuild, firstEngineOf, type BuildName, type Engine } from '../../link/engines';
 import type { Work } from '../../link/work';
-import type { BuildResult, DumpRequest } from '../../workers/build/protocol';
+import type { BuildResult, DumpRequest, Fault } from '../../workers/build/protocol';
 import { buildWorker } from '../../workers/client/build-client';
 import { WorkerEnded } from '../../workers/client/worker-handle';
 import { irOf, useMade } from '../clang/made';
@@ -19,7 +19,9 @@ function jobsOf(work: Work): (Job | undefined)[] {
   const ir = irOf(work);
   const job = (own: Engine | undefined, changes: Partial<DumpRequest>): Job | undefined => {
     const name = asBuild(own);
-    return name && accessTo(name) && !isBlank(ir) ? [name, { ir, pipeline, flags, ...changes }] : undefined;
+    return name && accessTo(name) && !isBlank(ir)
+      ? [name, { ir, pipeline, flags, ...changes }]
+      : undefined;
   };
   const first = job(firstEngineOf(work), {});
   if (compare === undefined || !asBuild(engine)) return [first, undefined];
@@ -31,18 +33,25 @@ async function resultOf(job: Job | undefined): Promise<BuildResult | undefined> 
   return access && buildWorker.call((remote) => remote.dump(job[1], access));
 }
 
+async function bisect(job: Job | undefined): Promise<Fault | undefined> {
+  const access = job && accessTo(job[0]);
+  return access && buildWorker.call((remote) => remote.bisect(job[1], access));
+}
+
 async function run(jobs: readonly (Job | undefined)[]): Promise<void> {
   const ir = irOf(useWork.getState().work);
   try {
     const [first, second] = await Promise.all(jobs.map(resultOf));
     useMade.setState({ dumps: { ir, first, second } });
+    useBuilds.setState({ status: 'idle' });
+    const fault = first?.lacksModules && (await bisect(jobs[0]));
+    if (fault) useMade.setState({ dumps: { ir, first: { ...first, fault }, second } });
   } catch (error) {
     if (error instanceof WorkerEnded) return;
-    const first = { log: '', error: `this is a bug in irlab, not in your input: ${String(error)}` };
-    useMade.setState({ dumps: { ir, first } });
+    useMade.setState({ dumps: { ir, first: { log: '', error: String(error) } } });
+    useBuilds.setState({ status: 'idle' });
   }
   isUnderWay = false;
-  useBuilds.setState({ status: 'idle' });
 }
 
 let timer: number | undefined;

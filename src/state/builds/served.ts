@@ -47,7 +47,10 @@ export async function findBuilds(): Promise<void> {
   if (response?.ok) useBuilds.setState({ served: (await response.json()) as ServedBuild[] });
 }
 
-export function servedAs(name: BuildName, { served } = useBuilds.getState()): ServedBuild | undefined {
+export function servedAs(
+  name: BuildName,
+  { served } = useBuilds.getState(),
+): ServedBuild | undefined {
   return served.at(BUILDS.indexOf(name));
 }
 
@@ -101,4 +104,5 @@ export function lacksAccess(): boolean {
 }
 
 /** Why there is no access. It ends a sentence. */
-export const NO_ACCESS = 'this text has not been sent to your LLVM: see the note below the pipeline';
+export const NO_ACCESS =
+  'this text has not been sent to your LLVM: see the note below the pipeline';

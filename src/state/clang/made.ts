@@ -22,7 +22,11 @@ export interface Made extends Compilation {
   /** What LLVM's own pipeline made of the IR. */
   readonly optimization?: Optimization & { readonly ir: string };
   /** The same from the user's own builds: for the main pipeline, and for the second one. */
-  readonly dumps?: { readonly ir: string; readonly first?: BuildResult; readonly second?: BuildResult };
+  readonly dumps?: {
+    readonly ir: string;
+    readonly first?: BuildResult;
+    readonly second?: BuildResult;
+  };
 }
 
 export const NOTHING_MADE: Made = {

@@ -23,7 +23,14 @@ export function workOf(run: ReductionRun, { text, pipeline }: Snapshot): Work {
     const isOfFile = choice.kind === 'matches' && choice.checks.trim() === '';
     return isOfFile ? { ...choice, checks: run.source.match(DIRECTIVE)?.join('\n') ?? '' } : choice;
   });
-  return { source: run.preamble + text, pipeline: passes, flags: run.flags, pass: run.pass, engine: run.engine, keep };
+  return {
+    source: run.preamble + text,
+    pipeline: passes,
+    flags: run.flags,
+    pass: run.pass,
+    engine: run.engine,
+    keep,
+  };
 }
 
 export function adoptAsInput(work: Work): void {

@@ -103,7 +103,10 @@ export function reduceToRewrite({ step, phrases }: RemarkView): void {
 
 /** For the button on a wrong step, a crash or a hang of the user's own LLVM. */
 export function reduceFault(kind: Fault['kind']): void {
-  const choices: Choice[] = kind === 'counterexample' ? [{ kind: 'miscompiles' }, { kind: 'stays-defined' }] : [{ kind: 'fails' }];
+  const choices: Choice[] =
+    kind === 'counterexample'
+      ? [{ kind: 'miscompiles' }, { kind: 'stays-defined' }]
+      : [{ kind: 'fails' }];
   updateWork({ tab: 'reduce', keep: choices });
   startReduction(choices);
 }
@@ -147,11 +150,17 @@ async function reduce(run: ReductionRun): Promise<void> {
       recorder.record(progress);
     }
     const { best } = recorder;
-    const keepsFault = run.conditions.some(({ kind }) => kind === 'fails' || kind === 'miscompiles');
-    const report = access && keepsFault && best && active === own ? await own.pool.report(best) : undefined;
+    const keepsFault = run.conditions.some(
+      ({ kind }) => kind === 'fails' || kind === 'miscompiles',
+    );
+    const report =
+      access && keepsFault && best && active === own ? await own.pool.report(best) : undefined;
     if (active === own) recorder.finish(report);
     if (access && keepsFault && !report && active === own) {
-      useReduction.setState({ warning: 'Run once more, the result showed no fault: it comes and goes, or a run was only slow.' });
+      useReduction.setState({
+        warning:
+          'Run once more, the result showed no fault: it comes and goes, or a run was only slow.',
+      });
     }
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);

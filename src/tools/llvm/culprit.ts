@@ -54,7 +54,10 @@ export async function firstChangedUnit(
 }
 
 /** Each time that a pass runs on the first unit that it changes: the module before, and the function. */
-export async function* placesOfChange(run: OutsideRun, pass: string | undefined): AsyncGenerator<{ before?: string; name?: string }> {
+export async function* placesOfChange(
+  run: OutsideRun,
+  pass: string | undefined,
+): AsyncGenerator<{ before?: string; name?: string }> {
   const unit = pass && (await firstChangedUnit(run.build, run.input, run.pipeline, pass));
   for (const own of run.invocations) {
     if (own.pass !== pass || own.unit !== unit) continue;

@@ -20,7 +20,8 @@ export function* slicesAround(module: Module, name: string | undefined): Generat
     // An unnamed function would get another number.
     if (!fn?.name) break;
     cutDown(fn, extent);
-    const isNew = copy.definitions.length > size || (extent === 'with callers' && fn.hasLocalLinkage);
+    const isNew =
+      copy.definitions.length > size || (extent === 'with callers' && fn.hasLocalLinkage);
     size = copy.definitions.length;
     if (isNew && verifyModule(copy).length === 0) yield copy;
   }
@@ -30,11 +31,15 @@ export function* slicesAround(module: Module, name: string | undefined): Generat
 function cutDown(fn: IRFunction, extent: Extent): void {
   const { module } = fn;
   // Without its callers, a function has to be right on every input, and must not be deleted.
-  if (extent !== 'with callers') setGlobalProperties(fn, { linkage: 'external', comdat: undefined });
+  if (extent !== 'with callers')
+    setGlobalProperties(fn, { linkage: 'external', comdat: undefined });
   if (extent === 'alone') module.definitions.filter((other) => other !== fn).forEach(dropBody);
   const kept = reachedFrom(extent === 'with callers' ? usersOf(fn) : [fn]);
   const all = [...module.aliases, ...module.ifuncs, ...module.variables, ...module.functions];
-  deleteGlobals(all.filter((global) => !kept.has(global)), module);
+  deleteGlobals(
+    all.filter((global) => !kept.has(global)),
+    module,
+  );
 }
 
 /** With the function itself, and however indirectly. */
@@ -54,7 +59,8 @@ function reachedFrom(roots: readonly Value[]): Set<Value> {
   for (const value of reached) {
     const own = isGlobal(value) ? value.operandUses.flatMap((use) => use?.value ?? []) : [];
     const parts = isComposite(value) ? value.operands : [];
-    const body = value.kind === 'function' ? value.instructions.flatMap((inst) => inst.operands) : [];
+    const body =
+      value.kind === 'function' ? value.instructions.flatMap((inst) => inst.operands) : [];
     for (const operand of [...own, ...parts, ...body]) if (!isLocal(operand)) reached.add(operand);
   }
   return reached;

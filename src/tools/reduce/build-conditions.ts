@@ -2,7 +2,13 @@
 import { definitionsByName, type Checker } from '../../check/pairs';
 import type { Module } from '../../core/ir/module';
 import type { Language } from '../../reduce/language';
-import { PAIRS_DELTA, TIDY_DELTA, usesPipeline, type Condition, type Plan } from '../../reduce/protocol';
+import {
+  PAIRS_DELTA,
+  TIDY_DELTA,
+  usesPipeline,
+  type Condition,
+  type Plan,
+} from '../../reduce/protocol';
 import type { Candidate, Test } from '../../reduce/workbench';
 import type { Build } from '../llvm/build';
 import { courseOf, firstWrong, type Located } from '../llvm/course';

@@ -18,7 +18,13 @@ import { expandPipeline, partsOfPipeline, singlePassForms } from '../llvm/single
 import { slicesAround } from '../llvm/slice';
 import { MemoryHost } from '../memory-host';
 import { ToolError } from '../tool';
-import { buildTestOf, deltasFor, type BuildHost, type BuildReduction, type Goal } from './build-conditions';
+import {
+  buildTestOf,
+  deltasFor,
+  type BuildHost,
+  type BuildReduction,
+  type Goal,
+} from './build-conditions';
 import { directivesOf } from './directives';
 
 interface Start {
@@ -85,7 +91,9 @@ async function* startsOf(plan: Plan, run?: OutsideRun, goal?: Goal): AsyncGenera
   if (!run) return yield { module: await loadValid(plan.source, plan.fileName), pipeline: '' };
   const expanded = await expandPipeline(run.build, plan.pipeline);
   const pass = goal?.fault.pass ?? plan.conditions.find((one) => one.kind === 'changes')?.pass;
-  const places = goal ? [{ before: goal.before, name: goal.fault.name }] : placesOfChange(run, pass);
+  const places = goal
+    ? [{ before: goal.before, name: goal.fault.name }]
+    : placesOfChange(run, pass);
   for await (const { before, name } of places) {
     const module = before !== undefined && readModule(before);
     if (module && pass) yield* singlePassStarts(module, name, singlePassForms(expanded, pass));
@@ -97,10 +105,18 @@ async function* startsOf(plan: Plan, run?: OutsideRun, goal?: Goal): AsyncGenera
   }
 }
 
-function* singlePassStarts(before: Module, name: string | undefined, forms: readonly string[]): Generator<Start> {
+function* singlePassStarts(
+  before: Module,
+  name: string | undefined,
+  forms: readonly string[],
+): Generator<Start> {
   for (const module of slicesAround(before, name)) {
     for (const pipeline of forms) {
-      yield { module, pipeline, news: `Starting from the IR just before it, with ${pipeline} alone` };
+      yield {
+        module,
+        pipeline,
+        news: `Starting from the IR just before it, with ${pipeline} alone`,
+      };
     }
   }
 }

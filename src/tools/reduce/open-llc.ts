@@ -56,13 +56,20 @@ export async function openLlcReduction(
   const has = (wanted: string): boolean => plan.conditions.some(({ kind }) => kind === wanted);
   const preamble = has('run-line-fails') ? directivesOf(plan.source) : '';
   /** `startsOf` gives the forms of the input to try, the smallest first. */
-  async function open<Subject>(language: Language<Subject>, input: Subject, startsOf: (fault?: Fault) => Iterable<Subject>): Promise<BuildReduction> {
+  async function open<Subject>(
+    language: Language<Subject>,
+    input: Subject,
+    startsOf: (fault?: Fault) => Iterable<Subject>,
+  ): Promise<BuildReduction> {
     const fault = has('fails') ? (await generateCode(llc, language.print(input))).fault : undefined;
     if (fault) host.stderr?.(`${sentenceOfFault(fault)}\n`);
     let objection: string | undefined;
     for (const subject of startsOf(fault)) {
       const snapshot = { text: language.print(subject), pipeline: [] };
-      const workbench = new Workbench(language, testOf(plan, llc, fault, host), { ...snapshot, subject });
+      const workbench = new Workbench(language, testOf(plan, llc, fault, host), {
+        ...snapshot,
+        subject,
+      });
       objection = await workbench.objectionToBaseline();
       const opening = { snapshot, deltas: deltasFor(language, plan), preamble };
       if (objection === undefined) return { opening, workbench, build: llc };
@@ -74,7 +81,9 @@ export async function openLlcReduction(
     return open(MACHINE_IR, machineModule, () => [machineModule]);
   }
   const module = await loadValid(await optimized(plan, programs, host), plan.fileName);
-  return open(irLanguage(plan.settings, llc.print), module, (fault) => slicesAround(module, fault?.name));
+  return open(irLanguage(plan.settings, llc.print), module, (fault) =>
+    slicesAround(module, fault?.name),
+  );
 }
 
 /** The IR that `llc` is given. A pipeline runs on it once, before the search. */

@@ -40,7 +40,11 @@ const ROWS: readonly [name: string, kindOrPlaceholder: string, summary: string][
   ['tidy-names', 'switch', 'Give values short names at the end'],
   ['delta-passes', 'A,B', 'Run only these deltas, in this order'],
   ['skip-delta-passes', 'A,B', 'Leave these deltas out'],
-  ['all-deltas', 'switch', 'With --test too, shrink types and drop the target; with -opt, spare no runs'],
+  [
+    'all-deltas',
+    'switch',
+    'With --test too, shrink types and drop the target; with -opt, spare no runs',
+  ],
   ['print-delta-passes', 'switch', 'List the deltas'],
   ['ir-passes', 'PIPELINE', 'What the ir-passes delta runs'],
   ['reduce-callsite-inline-threshold', 'number', 'The largest function to inline (5); -1 for any'],
@@ -87,7 +91,9 @@ export async function planOf(args: Arguments, source: string, host: Host): Promi
     settings: {
       irPasses,
       inlineThreshold: args.number('reduce-callsite-inline-threshold'),
-      isExhaustive: args.isOn('all-deltas') || ['delta-passes', 'skip-delta-passes'].some((name) => args.text(name) !== undefined),
+      isExhaustive:
+        args.isOn('all-deltas') ||
+        ['delta-passes', 'skip-delta-passes'].some((name) => args.text(name) !== undefined),
       anyNamedMetadata: args.isOn('aggressive-named-md-reduction'),
     },
     verifyAll: args.isOn('abort-on-invalid-reduction'),

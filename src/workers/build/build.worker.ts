@@ -1,5 +1,4 @@
 import { expose } from 'comlink';
-import { dump } from './dump';
-import type { BuildApi } from './protocol';
+import { builder } from './dump';
 
-expose({ dump } satisfies BuildApi);
+expose(builder);

@@ -19,10 +19,14 @@ export interface DumpRequest extends Command {
 export interface BuildResult extends Dumps {
   /** What the program printed besides, such as remarks. */
   readonly messages?: string;
+  /** Whether the module is too large for a dump of it after each change. Then no step can be refuted. */
+  readonly lacksModules?: boolean;
   /** Why it did not run. */
   readonly error?: string;
 }
 
 export interface BuildApi {
   dump(request: DumpRequest, access: Access): Promise<BuildResult>;
+  /** Tests each function against its final form, and finds the pass that is to blame for a wrong one. */
+  bisect(request: DumpRequest, access: Access): Promise<Fault | undefined>;
 }

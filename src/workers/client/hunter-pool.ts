@@ -17,7 +17,11 @@ export class CannotHunt extends Error {}
 
 const spawn = (): Worker => new FuzzWorker({ name: 'fuzz' });
 
-async function open(handle: WorkerHandle<FuzzApi>, request: HuntRequest, access?: Access): Promise<Hunter> {
+async function open(
+  handle: WorkerHandle<FuzzApi>,
+  request: HuntRequest,
+  access?: Access,
+): Promise<Hunter> {
   const objection = await handle.call((remote) => remote.open(request, access));
   if (objection !== undefined) throw new CannotHunt(objection);
   return {

@@ -57,6 +57,10 @@ export class PipelineWorker<Api> extends WorkerHandle<Api> {
 }
 
 /** A worker that may run a real LLVM stays out of the sandbox, and so never meets the user's pass. */
-export function workerFor<Api>(name: string, spawn: () => Worker, access: Access | undefined): WorkerHandle<Api> {
+export function workerFor<Api>(
+  name: string,
+  spawn: () => Worker,
+  access: Access | undefined,
+): WorkerHandle<Api> {
   return access ? new WorkerHandle<Api>(spawn) : new PipelineWorker<Api>(name, spawn);
 }

@@ -38,7 +38,9 @@ export class ReducerPool {
   async open(plan: Plan): Promise<Opening | { readonly error: string }> {
     const { access } = this;
     const solve = access && proxy((script: string) => this.solver.solve(script));
-    const opened = this.handles.map((handle) => handle.call(async (remote) => remote.open(plan, access, solve)));
+    const opened = this.handles.map((handle) =>
+      handle.call(async (remote) => remote.open(plan, access, solve)),
+    );
     return (await Promise.all(opened))[0];
   }
 

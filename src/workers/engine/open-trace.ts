@@ -61,7 +61,10 @@ export function openTraces(
   return withRivalLog(traces, request);
 }
 
-function withRivalLog(traces: Trace[] | undefined, { rivalLog = '' }: RunRequest): Trace[] | undefined {
+function withRivalLog(
+  traces: Trace[] | undefined,
+  { rivalLog = '' }: RunRequest,
+): Trace[] | undefined {
   const banners = logIn(rivalLog);
   return traces && banners ? [traces[0], new LogTrace(banners)] : traces;
 }

@@ -13,9 +13,17 @@ export interface ServedReduction extends Reduction {
   report(result: Snapshot): Promise<string | undefined>;
 }
 
-export async function openInBuild(plan: Plan, access: Access, solve: Solver | undefined): Promise<ServedReduction> {
+export async function openInBuild(
+  plan: Plan,
+  access: Access,
+  solve: Solver | undefined,
+): Promise<ServedReduction> {
   const { source, conditions } = plan;
-  const own = { ...plan, pipeline: buildPipeline(plan.pipeline), flags: buildFlags(join(plan.flags), source) };
+  const own = {
+    ...plan,
+    pipeline: buildPipeline(plan.pipeline),
+    flags: buildFlags(join(plan.flags), source),
+  };
   // In the tab, IR goes through `llc` only in a RUN line.
   const needsLlc = looksLikeMir(source) || conditions.some(({ kind }) => kind === 'run-line-fails');
   const programs = needsLlc ? access.programs : { ...access.programs, llc: undefined };
@@ -25,7 +33,9 @@ export async function openInBuild(plan: Plan, access: Access, solve: Solver | un
     async report(result) {
       const evidence = await reduction.evidenceOf(result);
       const added = evidence?.tool === 'opt' ? access.optArguments : [];
-      return evidence && reportOf({ ...evidence, words: [...added, ...evidence.words] }, access.site);
+      return (
+        evidence && reportOf({ ...evidence, words: [...added, ...evidence.words] }, access.site)
+      );
     },
   };
 }

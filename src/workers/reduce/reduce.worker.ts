@@ -16,7 +16,8 @@ expose({
   async open(plan, access, solve) {
     try {
       inBuild = access && (await openInBuild(plan, access, solve));
-      const { opening, workbench } = inBuild ?? (await openReduction({ ...plan, plugins: userPass().files }));
+      const { opening, workbench } =
+        inBuild ?? (await openReduction({ ...plan, plugins: userPass().files }));
       opened = workbench;
       return opening;
     } catch (error) {

@@ -44,10 +44,16 @@ function warningOf({ command, verdict }: Omit<LineResult, 'checkRuns'>): string 
 function toolsOf(access: Access | undefined): ToolTable {
   if (!access) return TOOLS;
   const { programs } = access;
-  const real = (['opt', 'llc'] as const).filter((tool) => programs[tool]).map((tool) => {
-    const load = async (): Promise<Tool> => toolOf(await Build.open(tool, programs, servedHost(access)), { path: PATH, isOnDisk: false });
-    return [tool, load] as const;
-  });
+  const real = (['opt', 'llc'] as const)
+    .filter((tool) => programs[tool])
+    .map((tool) => {
+      const load = async (): Promise<Tool> =>
+        toolOf(await Build.open(tool, programs, servedHost(access)), {
+          path: PATH,
+          isOnDisk: false,
+        });
+      return [tool, load] as const;
+    });
   return { ...TOOLS, ...Object.fromEntries(real) };
 }
 
