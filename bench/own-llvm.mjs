@@ -97,7 +97,7 @@ async function reduceWithLlvm({ pipeline, flags = [], test }, name) {
     'test.sh',
     `rm -f out.ll; ./counted-opt -S ${flags.join(' ')} -passes='${pipeline}' -verify-each "$1" -o out.ll 2> said\n${test(name)}`,
   );
-  const child = spawn('llvm-reduce', ['--test=./test.sh', 'input.ll'], {
+  const child = spawn(join(LLVM_BIN, 'llvm-reduce'), ['--test=./test.sh', 'input.ll'], {
     cwd: folder,
     env,
     stdio: 'ignore',
@@ -107,7 +107,7 @@ async function reduceWithLlvm({ pipeline, flags = [], test }, name) {
 }
 
 async function measure(fault, path, haystack) {
-  execFileSync('llvm-link', ['-S', haystack.path, path, '-o', 'input.ll'], {
+  execFileSync(join(LLVM_BIN, 'llvm-link'), ['-S', haystack.path, path, '-o', 'input.ll'], {
     cwd: folder,
     env,
     stdio: 'ignore',

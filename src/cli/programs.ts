@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { addAbortSignal } from 'node:stream';
 import { execa } from 'execa';
 import { decodeFile, encodeFile } from '../core/support/bytes';
 import { MAX_TEXT_LENGTH } from '../core/support/limits';
@@ -13,6 +14,7 @@ import { refusal } from './files';
 
 /** The longest delay that a timer can hold, in milliseconds. */
 const MAX_WAIT = 2 ** 31 - 1;
+const GRACE = 1000;
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'it, or the interpreter on its first line, does not exist',
@@ -81,13 +83,14 @@ async function execute(
   { command: [name, ...words], input, seconds }: ProgramJob,
   place: { readonly cwd: string; readonly cancelSignal: AbortSignal } | undefined,
 ): Promise<ProgramResult> {
+  const timeout = Math.min(Math.ceil(seconds * 1000), MAX_WAIT - GRACE);
   const child = execa(located(name), words, {
     ...place,
     input: encodeFile(input),
     encoding: 'buffer',
     stripFinalNewline: false,
     maxBuffer: MAX_TEXT_LENGTH,
-    timeout: Math.min(Math.ceil(seconds * 1000), MAX_WAIT),
+    timeout,
     killSignal: 'SIGKILL',
     detached: true,
     reject: false,
@@ -98,6 +101,9 @@ async function execute(
   if (pid !== undefined) {
     running.add(pid);
     child.on('exit', () => endGroup(pid));
+    // A process that has left the group may hold the pipes open for ever.
+    const overdue = AbortSignal.timeout(timeout + GRACE);
+    for (const stream of [child.stdout, child.stderr]) addAbortSignal(overdue, stream);
   }
   const result = await child;
   if (pid === undefined) {
@@ -106,6 +112,6 @@ async function execute(
     );
   }
   if (result.isMaxBuffer) return { status: 'flood', stdout: '', stderr: '' };
-  const status = result.timedOut ? 'timeout' : (result.exitCode ?? result.signal ?? 1);
+  const status = result.exitCode ?? (result.timedOut ? 'timeout' : (result.signal ?? 1));
   return { status, stdout: decodeFile(result.stdout), stderr: decodeFile(result.stderr) };
 }

@@ -33,6 +33,19 @@ test('a program that takes too long is ended, with what it has started', async (
   ).toBe('timeout');
 });
 
+test('a process that outlives the program, and holds its pipes, is not waited for', async () => {
+  const script = `require('child_process').spawn('sleep', ['600'], { detached: true, stdio: 'inherit' })
+    .on('spawn', function () { console.log(this.pid); process.exit(4); });`;
+  const { status, stdout } = await runProgram({
+    command: [process.execPath, '-e', script],
+    input: '',
+    seconds: 3,
+  });
+  expect(Number(stdout)).toBeGreaterThan(1);
+  process.kill(Number(stdout));
+  expect(status).toBe(4);
+});
+
 test('a program that cannot start is named', async () => {
   await expect(
     runProgram({ command: [join(folder, 'absent')], input: '', seconds: 30 }),

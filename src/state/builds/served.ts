@@ -54,7 +54,7 @@ export function servedAs(
   return served.at(BUILDS.indexOf(name));
 }
 
-export function hasAgreed(): boolean {
+function hasAgreed(): boolean {
   return useBuilds.getState().agreedEdition === useWork.getState().edition;
 }
 

@@ -15,11 +15,11 @@ export function conditionsIn(list: string): string[] {
 }
 
 /** Throws {@link ToolError} if a condition is malformed. */
-export function anyHolds(list: string): boolean {
-  return conditionsIn(list).some(holds);
+export function anyHolds(list: string, features: readonly string[]): boolean {
+  return conditionsIn(list).some((condition) => holds(condition, features));
 }
 
-function holds(condition: string): boolean {
+function holds(condition: string, features: readonly string[]): boolean {
   const tokens = Array.from(condition.matchAll(TOKEN), ([token]) => token).reverse();
   const malformed = new ToolError(`cannot make sense of the condition '${condition}'`);
   const accept = (token: string): boolean => tokens.at(-1) === token && tokens.pop() === token;
@@ -41,7 +41,7 @@ function holds(condition: string): boolean {
     }
     const feature = tokens.pop() ?? '';
     if (!/^[\w{*]/.test(feature)) throw malformed;
-    return AVAILABLE.test(feature);
+    return AVAILABLE.test(feature) || features.includes(feature);
   }
 
   if (tokens.length > MAX_TOKENS) throw malformed;

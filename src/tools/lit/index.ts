@@ -1,4 +1,5 @@
 import { counted } from '../../core/support/words';
+import type { Generated } from '../../filecheck/generate';
 import { openBuilds } from '../llvm/build';
 import { withBuilds } from '../llvm/lit-tools';
 import { programsOf } from '../llvm/options';
@@ -51,12 +52,15 @@ export function lit(ownTools: ToolTable): Tool {
       let failuresLeft = args.number('max-failures') ?? Infinity;
       const verdicts: TestResult['verdict'][] = [];
       const builds = await openBuilds(programsOf(args), host);
+      const features = builds.some(({ version }) => version.includes('with assertions'))
+        ? ['asserts']
+        : [];
       for (const path of paths) {
         const tools = withBuilds(ownTools, builds, { path, isOnDisk: true });
-        let result = await runTest(path, host, tools);
+        let result = await runTest(path, host, tools, features);
         if (result.verdict === 'FAIL' && args.isOn('update-tests')) {
-          await update(path, host, tools);
-          result = await runTest(path, host, tools);
+          await save(path, await updateTest(path, host, tools, features), host);
+          result = await runTest(path, host, tools, features);
         }
         verdicts.push(result.verdict);
         if (isSuccess(result.verdict) && isOn('s', 'succinct', 'q', 'quiet')) continue;
@@ -77,8 +81,7 @@ const isSuccess = (verdict: string): boolean => verdict === 'PASS' || verdict ==
 
 const isFailure = (verdict: string): boolean => !isSuccess(verdict) && verdict !== 'UNSUPPORTED';
 
-async function update(path: string, host: Host, tools: ToolTable): Promise<void> {
-  const updated = await updateTest(path, host, tools);
+async function save(path: string, updated: Generated, host: Host): Promise<void> {
   if ('error' in updated) return host.stdout(`Left ${path} as it was: ${updated.error}\n`);
   await host.writeFile(path, updated.text);
   host.stdout(`Wrote new CHECK lines in ${path}\n`);

@@ -25,10 +25,11 @@ export async function runTest(
   path: string,
   host: Pick<Host, 'readFile' | 'runsPlugins'>,
   tools: ToolTable,
+  features?: readonly string[],
 ): Promise<TestResult> {
   let script: Script;
   try {
-    script = readScript(requireUtf8(await host.readFile(path), path));
+    script = readScript(requireUtf8(await host.readFile(path), path), features);
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
     return { verdict: 'UNRESOLVED', reason: error.message, lines: [] };

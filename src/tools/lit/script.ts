@@ -18,19 +18,19 @@ export interface Script {
 const KEYWORD = /(RUN|XFAIL|REQUIRES|UNSUPPORTED|DEFINE|REDEFINE):(.*)|END\.\s*$/s;
 const MAX_COMMAND_LENGTH = 100_000;
 
-/** Throws {@link ToolError} if the lines make no sense. */
-export function readScript(text: string): Script {
+/** Throws {@link ToolError} if the lines make no sense. `features` are those of a real build. */
+export function readScript(text: string, features: readonly string[] = []): Script {
   const runLines: RunLine[] = [];
   const definitions = new Map<string, string>();
   let isExpectedToFail = false;
   let excuse: string | undefined;
   for (const { keyword, line, value } of entriesOf(text)) {
     if (keyword === 'RUN') runLines.push({ line, command: expand(value, definitions) });
-    else if (keyword === 'XFAIL') isExpectedToFail ||= anyHolds(value);
+    else if (keyword === 'XFAIL') isExpectedToFail ||= anyHolds(value, features);
     else if (keyword === 'UNSUPPORTED') {
-      if (anyHolds(value)) excuse ??= `it is marked 'UNSUPPORTED: ${value}'`;
+      if (anyHolds(value, features)) excuse ??= `it is marked 'UNSUPPORTED: ${value}'`;
     } else if (keyword === 'REQUIRES') {
-      const unmet = conditionsIn(value).find((condition) => !anyHolds(condition));
+      const unmet = conditionsIn(value).find((condition) => !anyHolds(condition, features));
       if (unmet) excuse ??= `it requires '${unmet}', which irlab does not have`;
     } else {
       const [, name, meaning] = /^(%\{[\w:-]+\})\s*=\s*(.*)$/s.exec(value) ?? [];

@@ -11,6 +11,7 @@ export async function updateTest(
   path: string,
   host: Pick<Host, 'readFile' | 'runsPlugins'>,
   tools: ToolTable,
+  features?: readonly string[],
 ): Promise<Generated> {
   const outputs: CheckedOutput[] = [];
   const recorder: Tool = {
@@ -27,7 +28,7 @@ export async function updateTest(
     },
   };
   const recording = { ...tools, FileCheck: async (): Promise<Tool> => recorder };
-  const obstacle = obstacleIn(await runTest(path, host, recording));
+  const obstacle = obstacleIn(await runTest(path, host, recording, features));
   if (obstacle) return { error: obstacle };
 
   const text = await host.readFile(path);
@@ -37,7 +38,7 @@ export async function updateTest(
   const readFile = (file: string): Promise<string> => {
     return file === path ? Promise.resolve(generated.text) : host.readFile(file);
   };
-  const remaining = obstacleIn(await runTest(path, { ...host, readFile }, tools));
+  const remaining = obstacleIn(await runTest(path, { ...host, readFile }, tools, features));
   if (!remaining) return generated;
   const advice =
     '. Checks that are not of a function of the test are kept: mend them, or ask for those of ' +

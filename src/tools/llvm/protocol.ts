@@ -46,7 +46,7 @@ export interface Fault {
 const VERBS = {
   counterexample: 'miscompiles',
   crash: 'crashes on',
-  hang: 'never finishes on',
+  hang: 'hangs on',
   invalid: 'makes invalid IR of',
 };
 

@@ -241,9 +241,21 @@ test.skipIf(!hasOlderLlvm)('check names the pass that hangs in LLVM 19', async (
     '-passes=nary-reassociate,dce',
     'in.ll',
   ];
-  expect((await irlab(words, { 'in.ll': input })).stdout).toContain(
-    'nary-reassociate never finishes on @f',
-  );
+  expect((await irlab(words, { 'in.ll': input })).stdout).toContain('nary-reassociate hangs on @f');
+});
+
+test('a test that requires assertions runs only in a build that has them', async () => {
+  const verdictIn = async (build: string) => {
+    const program: RunProgram = async () => ({
+      status: 0,
+      stdout: `LLVM version 23.0.0git\n  ${build}.\n`,
+      stderr: '',
+    });
+    const files = { 'a.ll': '; REQUIRES: asserts\n; RUN: opt -debug-only=gvn < %s\n' };
+    return (await irlab(['lit', '-opt=mine', 'a.ll'], files, program)).stdout.split(':')[0];
+  };
+  expect(await verdictIn('Optimized build with assertions')).toBe('PASS');
+  expect(await verdictIn('Optimized build')).toBe('UNSUPPORTED');
 });
 
 test('a program that is no LLVM is named', async () => {
