@@ -51,7 +51,7 @@ async function measure(name, input, checks) {
   });
   const [ours, theirs] = [trials[0].result, readFileSync(output, 'utf8')].map(bytesOf);
   return [
-    report(`reduce, ${name}, ${input.size}`, timeRow('cold', 1 / 3)),
+    report(`reduce, ${name}, ${input.size}`, timeRow('cold', 1 / 2)),
     report('  once warm', timeRow('warm', 1 / 10)),
     report('  size of the result', { ours, theirs, ratio: ours / theirs, target: 1, unit: 'B' }),
   ];

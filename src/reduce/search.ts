@@ -46,6 +46,15 @@ const MAX_PAIRS = 190;
 
 type Steps<Result = void> = AsyncGenerator<Progress, Result>;
 
+/** What is known while one delta's targets are being halved. */
+interface Bisection {
+  readonly taken: Chunk[];
+  /** A chunk that failed is worth another try only after some other chunk has been taken. */
+  readonly failedAt: Map<Chunk, number>;
+  /** Two halves failed as a whole, so once one is taken the other is halved again without a try. */
+  readonly otherHalves: Map<Chunk, Chunk>;
+}
+
 /**
  * Tells of each step. The last `improved` holds the result; leaving the loop stops the search. The
  * testers must have `start` as their baseline.
@@ -206,15 +215,18 @@ class Search {
     const levels = Math.min(this.settings.startingGranularity ?? 0, Math.ceil(Math.log2(count)));
     for (let level = 0; level < levels; level++) chunks = chunks.flatMap(halves);
 
-    const taken: Chunk[] = [];
-    // A chunk that failed is worth another try only after some other chunk has been taken.
-    const failedAt = new Map<Chunk, number>();
+    const bisection: Bisection = { taken: [], failedAt: new Map(), otherHalves: new Map() };
+    const { taken, otherHalves } = bisection;
     while (chunks.length > 0) {
       const before = taken.length;
-      yield* this.sweep(delta, chunks, taken, failedAt);
+      yield* this.sweep(delta, chunks, bisection);
       const fresh = new Set(taken.slice(before));
       chunks = chunks.filter((chunk) => !fresh.has(chunk));
-      const finer = chunks.flatMap(halves);
+      const split = chunks.map(halves);
+      for (const [first, second] of split) {
+        if (first.end - first.start > 1) otherHalves.set(first, second);
+      }
+      const finer = split.flat();
       if (fresh.size === 0 && finer.length === chunks.length) break;
       chunks = finer;
     }
@@ -228,11 +240,12 @@ class Search {
   private async *sweep(
     delta: string,
     chunks: readonly Chunk[],
-    taken: Chunk[],
-    failedAt: Map<Chunk, number>,
+    { taken, failedAt, otherHalves }: Bisection,
   ): Steps {
     const waiting = [...chunks];
-    const isSettled = (chunk: Chunk): boolean => failedAt.get(chunk) === taken.length;
+    const isSettled = (chunk: Chunk): boolean =>
+      failedAt.get(chunk) === taken.length ||
+      (otherHalves.has(chunk) && otherHalves.get(chunk) === taken.at(-1));
     while (waiting.length > 0) {
       const batch = waiting.splice(-this.testers.length).toReversed();
       const tried = batch.map((chunk) => (isSettled(chunk) ? undefined : [...taken, chunk]));

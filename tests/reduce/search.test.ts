@@ -76,7 +76,7 @@ test('one needle takes few attempts', async () => {
     t.includes('x'),
   );
   expect(text).toBe('x');
-  expect(events.filter(({ kind }) => kind === 'attempted').length).toBeLessThan(45);
+  expect(events.filter(({ kind }) => kind === 'attempted').length).toBeLessThan(25);
 });
 
 test('two things that only go together are removed as a pair', async () => {

@@ -110,7 +110,42 @@ export function intrinsicNamed(operator: string): Intrinsic | undefined {
 
 /** The pattern and all within it, each after its operands. */
 export function partsOf(pattern: Pattern): Pattern[] {
-  return pattern.kind === 'compound' ? [...pattern.operands.flatMap(partsOf), pattern] : [pattern];
+  const parts: Pattern[] = [];
+  const visit = (part: Pattern): void => {
+    if (part.kind === 'compound') for (const operand of part.operands) visit(operand);
+    parts.push(part);
+  };
+  visit(pattern);
+  return parts;
+}
+
+/** The operator that a symbol or a word stands for, with its predicate if it compares. */
+function meaningOf(word: string): Pick<Compound, 'operator' | 'predicate'> {
+  const floatPredicate = FLOAT_PREDICATES.find((name) => name === word);
+  const predicate = floatPredicate ?? COMPARISONS.get(word);
+  if (predicate) return { operator: floatPredicate ? 'fcmp' : 'icmp', predicate };
+  const named = word === '?' ? 'select' : (OPERATORS.get(word) ?? word);
+  return { operator: intrinsicNamed(named)?.operator ?? named, predicate };
+}
+
+/**
+ * The outermost operator of the formula that a text begins with, found by counting brackets, which
+ * is much quicker than reading it. `undefined` unless it is the name of a call, or follows an operand.
+ */
+export function outermostOperator(text: string): string | undefined {
+  const words: string[] = [];
+  let depth = 0;
+  for (const token of tokensOf(text)) {
+    if (depth === 0 && token === '=') break;
+    if (depth === 0) words.push(token);
+    if ('([{'.includes(token)) depth++;
+    if (')]}'.includes(token)) depth--;
+  }
+  let at = 0;
+  while (words[at] === '~' || words[at] === '-' || words[at] === '@' || words[at + 1] === '@') at++;
+  const infix = words.slice(at + 1).find((word) => word !== '(' && word !== '[');
+  const word = infix ?? (at === 0 && words.length > 1 ? words[0] : undefined);
+  return word && meaningOf(word).operator;
 }
 
 export function tokensOf(text: string): string[] {
@@ -190,11 +225,7 @@ export class PatternReader {
   }
 
   protected compound(word: string, operands: readonly Pattern[], flags: number): Compound {
-    const floatPredicate = FLOAT_PREDICATES.find((name) => name === word);
-    const predicate = floatPredicate ?? COMPARISONS.get(word);
-    const comparison = floatPredicate ? 'fcmp' : 'icmp';
-    const named = word === '?' ? 'select' : (OPERATORS.get(word) ?? word);
-    const operator = predicate ? comparison : (intrinsicNamed(named)?.operator ?? named);
+    const { operator, predicate } = meaningOf(word);
     const known = OPCODES.get(operator) ?? intrinsicNamed(operator);
     if (!known && !this.isOperator(operator)) {
       const hint = didYouMean(word, [

@@ -18,12 +18,18 @@ export interface Shape {
   readonly mayFit?: ((operation: Operation) => boolean) | undefined;
 }
 
+/** Those of a pattern that has this operator outermost. */
+export function operatorsFor(operator: string): string[] {
+  if (isLogical(operator)) return [operator === '&&' ? 'and' : 'or', 'select'];
+  return [FIELDS.has(operator) ? 'extractvalue' : operator];
+}
+
 export function shapeOf(pattern: Compound): Shape {
   const { operator, operands, commutes } = pattern;
   if (isLogical(operator)) return logicalShape(pattern);
   const [first, second] = operands;
   return {
-    operators: [FIELDS.has(operator) ? 'extractvalue' : operator],
+    operators: operatorsFor(operator),
     mayFit({ operands: [a, b], details: { predicate } }) {
       if (!second) return mayFit(first, a);
       // The arm that fits may be the third operand, which the index does not look at.
@@ -39,7 +45,7 @@ export function shapeOf(pattern: Compound): Shape {
 
 function logicalShape({ operator, operands: [first, second], commutes }: Compound): Shape {
   return {
-    operators: [operator === '&&' ? 'and' : 'or', 'select'],
+    operators: operatorsFor(operator),
     mayFit({ opcode, operands: [a, b] }) {
       const isSelect = opcode === 'select';
       const isTurned = commutes || !isSelect;

@@ -48,7 +48,7 @@
 import { PatternError } from '../pattern/pattern';
 import { RuleReader } from './reader';
 import type { Rule, Vocabulary } from './rule';
-import { expandLines } from './templates';
+import { expandLines, type RuleLine } from './templates';
 import { BASIC_VOCABULARY } from './vocabulary';
 
 export class RuleError extends Error {
@@ -63,12 +63,28 @@ export class RuleError extends Error {
 
 /** `vocabularies` add phrases and functions to the basic ones. Throws {@link RuleError}. */
 export function parseRules(text: string, ...vocabularies: readonly Vocabulary[]): Rule[] {
+  return listRules(text, ...vocabularies).map(({ read }) => read());
+}
+
+/** There are thousands of rules, and a run needs only those of the operators that it meets. */
+export interface UnreadRule {
+  readonly text: string;
+  /** Reads it the first time. Throws {@link RuleError}. */
+  readonly read: () => Rule;
+}
+
+export function listRules(text: string, ...vocabularies: readonly Vocabulary[]): UnreadRule[] {
   const all = [...vocabularies, BASIC_VOCABULARY];
   return expandLines(text, (problem, source) => new RuleError(problem, source)).map((line) => {
-    try {
-      return new RuleReader(line.text, all).rule(line.source);
-    } catch (error) {
-      throw error instanceof PatternError ? new RuleError(error.message, line.source) : error;
-    }
+    let rule: Rule | undefined;
+    return { text: line.text, read: () => (rule ??= readRule(line, all)) };
   });
+}
+
+function readRule({ text, source }: RuleLine, vocabularies: readonly Vocabulary[]): Rule {
+  try {
+    return new RuleReader(text, vocabularies).rule(source);
+  } catch (error) {
+    throw error instanceof PatternError ? new RuleError(error.message, source) : error;
+  }
 }

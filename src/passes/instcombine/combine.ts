@@ -7,8 +7,9 @@ import type { Operator } from '../../core/ir/operation';
 import type { Instruction } from '../../core/ir/instruction';
 import { I1, scalarType } from '../../core/ir/types';
 import { operandsMayMatch } from '../../core/pattern/outline';
-import { shapeOf, type Shape } from '../../core/pattern/shape-index';
-import { parseRules } from '../../core/rules';
+import { outermostOperator } from '../../core/pattern/pattern';
+import { operatorsFor, shapeOf, type Shape } from '../../core/pattern/shape-index';
+import { listRules, type UnreadRule } from '../../core/rules';
 import { applyRule } from '../../core/rules/apply';
 import type { Rule, Vocabulary } from '../../core/rules/rule';
 import { BASIC_VOCABULARY } from '../../core/rules/vocabulary';
@@ -18,7 +19,7 @@ import { VOCABULARY } from './vocabulary';
 
 export interface Combine extends Shape {
   /** Set for one that is written as a formula. */
-  readonly rule: Rule | undefined;
+  readonly rule: (() => Rule) | undefined;
   /** Rewrites the instruction if it can, and tells whether it did. */
   readonly apply: (inst: Instruction, cx: Combiner) => boolean | undefined;
 }
@@ -33,22 +34,26 @@ export function flatten(combines: Combines): Combine[] {
 
 /** In the notation of `core/rules/index.ts`. `words` are for these rules alone. */
 export function rules(text: string, words: Vocabulary = {}): Combines {
-  let parsed: Combine[] | undefined;
-  return () =>
-    (parsed ??= parseRules(text, words, VOCABULARY).map((rule) => {
-      const { operators, mayFit } = shapeOfRule(rule);
-      const apply = (inst: Instruction, cx: Combiner): boolean => {
-        const { operandUses } = inst;
-        if (!operandsMayMatch(rule.left, operandUses[0].value, operandUses.at(1)?.value))
-          return false;
-        const application = applyRule(rule, inst, { query: cx.query });
-        if (!application) return false;
-        return cx.replace(inst, ruleReason(inst, rule, application), (builder) =>
-          application.build(builder),
-        );
-      };
-      return { operators, mayFit, rule, apply };
-    }));
+  let listed: Combine[] | undefined;
+  return () => (listed ??= listRules(text, words, VOCABULARY).map(combineOfRule));
+}
+
+function combineOfRule({ text, read }: UnreadRule): Combine {
+  let shape: Shape | undefined;
+  const operators = operatorsFor(outermostOperator(text) ?? read().left.operator);
+  const mayFit: Shape['mayFit'] = (operation) =>
+    (shape ??= shapeOfRule(read())).mayFit?.(operation) ?? true;
+  const apply = (inst: Instruction, cx: Combiner): boolean => {
+    const rule = read();
+    const { operandUses } = inst;
+    if (!operandsMayMatch(rule.left, operandUses[0].value, operandUses.at(1)?.value)) return false;
+    const application = applyRule(rule, inst, { query: cx.query });
+    if (!application) return false;
+    return cx.replace(inst, ruleReason(inst, rule, application), (builder) =>
+      application.build(builder),
+    );
+  };
+  return { operators, mayFit, rule: read, apply };
 }
 
 /** A rule for booleans alone is not even tried on other types. */

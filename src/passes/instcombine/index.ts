@@ -100,7 +100,7 @@ function emptyWorklist(cx: Combiner, { sinks }: Options): void {
 function reportNearMiss(inst: Instruction, cx: PassContext<Options>): void {
   const reason = nearMissReason(
     inst,
-    combinesFor(inst).flatMap(({ rule }) => rule ?? []),
+    combinesFor(inst).flatMap(({ rule }) => rule?.() ?? []),
   );
   if (reason) cx.missed(reason);
 }

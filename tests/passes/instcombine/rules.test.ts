@@ -1,6 +1,7 @@
 /** A seeded share of the rules. `npm run prove` proves them all; `SEED` and `RUNS` change the share. */
 import { expect, test } from 'vitest';
 import { exampleOf, proveRule } from '../../../src/check/rules';
+import { outermostOperator } from '../../../src/core/pattern/pattern';
 import { Random } from '../../../src/core/support/random';
 import { solveInProcess } from '../../../src/in-process-solver';
 import { runPasses } from '../../support/pipelines';
@@ -15,6 +16,13 @@ function share(count: number) {
   ranked.sort((a, b) => a.rank - b.rank);
   return ranked.slice(0, count * Number(process.env.RUNS ?? 1)).map(({ rule }) => rule);
 }
+
+test("a glance at a rule's text finds the operator that reading it does", () => {
+  const glanced = allRules().filter(({ text }) => outermostOperator(text) !== undefined);
+  expect(glanced.length).toBeGreaterThan(0.9 * allRules().length);
+  const misread = glanced.filter(({ text, left }) => outermostOperator(text) !== left.operator);
+  expect(misread.map(({ text }) => text)).toEqual([]);
+});
 
 test('rules are right, and can apply', { timeout: 600_000 }, async () => {
   for (const rule of share(30)) {

@@ -113,7 +113,7 @@ function withCondition(
   if (!inst.condition.hasOneUse || !is(part, 'icmp')) return undefined;
   for (const { rule, mayFit } of (idioms ??= flatten([EXTREMA, ABSOLUTE_VALUES]))) {
     const application =
-      rule && mayFit?.(operation) && applyRule(rule, inst, { operation, query: cx.query });
+      rule && mayFit?.(operation) && applyRule(rule(), inst, { operation, query: cx.query });
     if (application) return (builder) => application.build(builder);
   }
   return undefined;

@@ -61,9 +61,9 @@ export function whereSignsAreUnseen(allowed: number, formulas: Combines): Combin
         const flags = inst.flags | (unseen & allowed);
         if (flags === inst.flags) return false;
         const operation = { ...applyTo(inst, inst.operands), flags };
-        const application = applyRule(plain.rule, inst, { operation, query: cx.query });
+        const application = applyRule(plain.rule(), inst, { operation, query: cx.query });
         if (!application) return false;
-        const reason = why`${ruleReason(inst, plain.rule, application)}: ${user} cannot see the signs that differ`;
+        const reason = why`${ruleReason(inst, plain.rule(), application)}: ${user} cannot see the signs that differ`;
         return cx.replace(inst, reason, (builder) => application.build(builder));
       },
     }));

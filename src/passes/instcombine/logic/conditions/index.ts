@@ -80,10 +80,10 @@ function firstMerge(junction: Junction, inst: Instruction, cx: Combiner): Merged
     }
     for (const { rule, operators, mayFit } of flatten(entry.formulas)) {
       if (!rule || !operators.includes(operation.opcode) || mayFit?.(operation) === false) continue;
-      const application = applyRule(rule, inst, { operation, query: cx.query });
+      const application = applyRule(rule(), inst, { operation, query: cx.query });
       if (application)
         return {
-          because: citedRule(rule, application),
+          because: citedRule(rule(), application),
           make: (builder) => application.build(builder),
         };
     }
