@@ -64,7 +64,7 @@ export function typesOf({ opcode, outputs, operands }: Instruction): LowLevelTyp
   return types;
 }
 
-export function firstOf(...rules: Rule[]): Rule {
+function firstOf(...rules: Rule[]): Rule {
   return (types, inst) => {
     for (const rule of rules) {
       const decision = rule(types, inst);

@@ -40,7 +40,7 @@ function hasConvention({ ir }: MachineFunction, names: string): boolean {
     .some((name) => CALLING_CONVENTIONS.get(name) === ir?.properties.callingConvention);
 }
 
-export const isKernel = (fn: MachineFunction): boolean =>
+const isKernel = (fn: MachineFunction): boolean =>
   hasConvention(fn, 'amdgpu_kernel spir_kernel');
 
 const isGraphicsShader = (fn: MachineFunction): boolean =>
