@@ -214,6 +214,7 @@ function valueRules({ has16Bits }: Subtarget): Rules {
         return type.element.bits > MAX_REGISTER_WIDTH && type.withElementBits(MAX_REGISTER_WIDTH);
       }),
       toPowerOfTwo(0, 32),
+      mostLanes(0, s32, 32),
       mostLanes(0, s32, 16),
       toAllocatedSize(0),
     ],
