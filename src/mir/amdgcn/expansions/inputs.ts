@@ -40,8 +40,7 @@ function hasConvention({ ir }: MachineFunction, names: string): boolean {
     .some((name) => CALLING_CONVENTIONS.get(name) === ir?.properties.callingConvention);
 }
 
-const isKernel = (fn: MachineFunction): boolean =>
-  hasConvention(fn, 'amdgpu_kernel spir_kernel');
+const isKernel = (fn: MachineFunction): boolean => hasConvention(fn, 'amdgpu_kernel spir_kernel');
 
 const isGraphicsShader = (fn: MachineFunction): boolean =>
   hasConvention(fn, 'amdgpu_vs amdgpu_gs amdgpu_ps amdgpu_hs amdgpu_ls amdgpu_es');
