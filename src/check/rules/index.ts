@@ -10,6 +10,7 @@ import type { Pair } from '../judge';
 import { prove } from '../proof';
 import { USUAL_LIMITS, type ProofLimits } from '../proof/limits';
 import type { Solver } from '../solver';
+import { testRefinement } from '../testing';
 import type { Counterexample } from '../verdict';
 import { casesOf, restsOnLicence } from './cases';
 import { findExample } from './example';
@@ -127,8 +128,9 @@ async function objectionAt(
       seen.add(pair);
       // Once one case is undecided, the others are only searched for an easy counterexample.
       const verdict = await prove(obligation, solve, undecided ? BRIEF_LIMITS : limits);
-      if (verdict.kind === 'counterexample')
-        return { ...verdict, pair, types: typesIn(rule, [typing]) };
+      const tested = verdict.kind === 'unknown' ? testRefinement(obligation) : verdict;
+      if (tested.kind === 'counterexample')
+        return { ...tested, pair, types: typesIn(rule, [typing]) };
       if (verdict.kind !== 'proved')
         undecided ??= { kind: 'unknown', detail: verdict.detail, pair };
     }

@@ -12,7 +12,7 @@ import { isConditional } from '../../core/analysis/block-shape';
 import type { BasicBlock } from '../../core/ir/block';
 import { Builder } from '../../core/ir/builder';
 import { isValidCast } from '../../core/ir/casts';
-import { erase, move, setDebugLocation, setOperand } from '../../core/ir/edit';
+import { erase, move, setDebugLocation, setName, setOperand } from '../../core/ir/edit';
 import { isSimpleAccess, mayThrow } from '../../core/ir/effects';
 import { is, type Instruction, type Store } from '../../core/ir/instruction';
 import { Access } from '../../core/ir/memory-effects';
@@ -162,6 +162,7 @@ function sinkPair(store: Store, twin: Store, { cx, assignments }: Tools): boolea
       erase(twin);
       if (!address || !twinAddress) return;
       move(address, store);
+      setName(address, '');
       mergeLocations(address, twinAddress);
       replaceAndErase(twinAddress, address);
     },

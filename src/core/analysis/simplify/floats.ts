@@ -14,6 +14,7 @@ import {
 import { Flag } from '../../ir/flags';
 import type { Bindings } from '../../pattern/match';
 import { operatorOf, type Operation } from '../../ir/operation';
+import { I1 } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
 import { QUIET_NAN, quieted } from '../../numeric/float-arithmetic';
 import { FloatClass } from '../../numeric/float-class';
@@ -138,13 +139,13 @@ const PRODUCTS: readonly Rule[] = [
 const ROUNDINGS = operatorsWith('rounding');
 
 const FUNCTIONS: readonly Rule[] = [
+  identity('powi(x, 1) = x', 'the exponent is no i1, whose 1 is -1', (_, __, { operands }) => operands[1].type !== I1),
   ...identities(`
     canonicalize(canonicalize(x)) = canonicalize(x)
     copysign(x, x) = x
     copysign(fneg(x), x) = x
     copysign(x, fneg(x)) = fneg(x)
     powi(x, 0) = 1.0
-    powi(x, 1) = x
     ldexp(x, 0) = x
     ldexp(x, undef) = x
     ldexp(undef, x) = nan

@@ -21,7 +21,8 @@ export const SUBTRACT_FROM_ZERO = floatRules(`
 
 // An `fadd` is preferred, as its operands commute.
 export const SUBTRACT_DIFFERENCE = floatRules(`
-  z fsub {x fsub y} = z fadd (y fsub x)    if either it has nsz or z is never a negative zero
+  z fsub t@{x fsub y} = z fadd (y fsub[flags of it but ninf, ninf of it t, ninf of it if it has nnan] x)
+    if either it has nsz or z is never a negative zero
   {fneg(x)} fsub[nsz] y = fneg(x fadd y)`);
 
 export const SUBTRACT_NEGATED = floatRules(`

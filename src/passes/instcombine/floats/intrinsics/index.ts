@@ -72,11 +72,11 @@ const MULTIPLY_AND_ADD = floatRules(`
     $f(x, y, -0.0) = x fmul y
     $f[nsz](x, y, 0.0) = x fmul y
   // This one may round its product.
-  fmuladd(K, K1, z) = (K fmul K1) fadd z`);
+  fmuladd(K, K1, z) = (K fmul[] K1) fadd[flags of it but ninf, ninf of it if it has nnan] z`);
 
 const INTEGER_POWERS = floatRules(`
   powi(x, -1) = 1.0 fdiv x
-  powi(x, 2) = x fmul x
+  powi(x, C) = x fmul x    if C == 2 and C >s 0
   for $signed in fneg(x) fabs(x) copysign(x,y):
     powi($signed, C) = powi[in place](x, C)    if (C & 1) == 0`);
 
@@ -84,7 +84,7 @@ const SCALING = floatRules(`
   // Two steps may overflow or round in the middle, where one does not.
   ldexp[reassoc](t@{ldexp[reassoc](x, n)}, m) = ldexp[in place, flags of it, flags of t](x, n + m)
     if n + m is nsw
-  ldexp(t@{ldexp(x, n)}, m) = ldexp[in place, flags of it, flags of t](x, n + m)
+  ldexp(t@{ldexp(x, n)}, m) = ldexp[in place, flags of it, flags of t but ninf](x, n + m)
     if n >=s 0 and m >=s 0 and n + m is nsw
 
   ldexp(x, zext(c)) = x fmul (c ?[] 2.0 : 1.0)    if c is a boolean

@@ -103,8 +103,12 @@ const FACTOR_ARMS = floatRules(`
   c ? a@fneg(x) : b@fneg(y) = fneg[flags of a b, flags of it](c ?[flags of a b, flags of it] x : y)
     if either a or b has one use
 
+  c ? a@ldexp(x, n) : b@ldexp(x, m) = ldexp[flags of a b, flags of it](x, c ? n : m)
+    if either a or b has one use
+  c ? a@ldexp(x, n) : b@ldexp(y, n) = ldexp[flags of a b, flags of it](c ?[] x : y, n)
+    if either a or b has one use
   c ? a@ldexp(x, n) : b@ldexp(y, m) = ldexp[flags of a b, flags of it](c ?[] x : y, c ? n : m)
-    if either a or b has one use and either c is never undef or x is the same as y or n is the same as m`);
+    if either a or b has one use and c is never undef`);
 
 /** An arm that is left as it is gets the operator's identity. That would quiet a signalling NaN. */
 const OPERATION_OR_NONE = floatRules(`
