@@ -139,7 +139,11 @@ const PRODUCTS: readonly Rule[] = [
 const ROUNDINGS = operatorsWith('rounding');
 
 const FUNCTIONS: readonly Rule[] = [
-  identity('powi(x, 1) = x', 'the exponent is no i1, whose 1 is -1', (_, __, { operands }) => operands[1].type !== I1),
+  identity(
+    'powi(x, 1) = x',
+    'the exponent is no i1, whose 1 is -1',
+    (_, __, { operands }) => operands[1].type !== I1,
+  ),
   ...identities(`
     canonicalize(canonicalize(x)) = canonicalize(x)
     copysign(x, x) = x

@@ -18,7 +18,7 @@ const INTO_ARITHMETIC = floatRules(`
   fneg(t@{K fdiv x}) = fneg[](K) fdiv[flags of it but nsz ninf, flags of t it] x
 
   // The two sides differ only in the sign of a zero.
-  fneg[nsz](t@{x fadd K}) = fneg(K) fsub[flags of it but ninf, ninf of it t, ninf of it if it has nnan] x
+  fneg[nsz](t@{x fadd K}) = fneg[](K) fsub[flags of it but ninf, ninf of it t, ninf of it if it has nnan] x
   fneg[nsz](t@{x fsub y}) = y fsub[flags of it but ninf, ninf of it t, ninf of it if it has nnan] x
 
   fneg(t@{x fmul y}) = x fmul[flags of it but ninf, ninf of it t, ninf of it if it has nnan] n
