@@ -47,7 +47,7 @@ describe('a short hunt in each built-in pass', () => {
     };
     let hadWork = await hunt(profile);
     // Where random modules give a pass nothing to do, mutations of its own tests do.
-    const folder = `tests/passes/${name}`;
+    const folder = `tests/passes/${name.replace(/-full$/, '')}`;
     for (const { text } of existsSync(folder) ? filesUnder(folder) : []) {
       hadWork ||= await hunt(['own.ll'], { 'own.ll': text });
     }
