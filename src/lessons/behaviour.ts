@@ -1,6 +1,6 @@
 /** Marks IR by what it does: each function must refine its namesake in a model. */
 import { definitionsByName } from '../check/pairs';
-import { testRefinement, type TestBudget } from '../check/testing';
+import { isDiscardable, testRefinement, type TestBudget } from '../check/testing';
 import type { Counterexample } from '../check/verdict';
 import { cloneModule } from '../core/ir/clone';
 import { setFunctionAttributes } from '../core/ir/edit';
@@ -31,6 +31,8 @@ export function markBehaviour(model: Module, answer: Module, exercise: Exercise)
   let inputs = 0;
   for (const [name, source] of modelFunctions(model, exercise)) {
     const target = targets.get(name);
+    // A pipeline may inline an internal function and delete it. Its callers then answer for it.
+    if (!target && exercise.edit === 'pipeline' && isDiscardable(source)) continue;
     const verdict = target && testRefinement({ source, target });
     if (verdict && /the target (never ends|is still running)/.test(verdict.detail)) {
       return wrong(`${name} does not finish on every input.`, [verdict.detail]);

@@ -11,7 +11,7 @@ const subject = (wanted: string) => SUBJECTS.find(({ name }) => name === wanted)
 
 test('the manual has the figures that the pass picker shows', () => {
   const manual = readFileSync('docs/fidelity.md', 'utf8');
-  const rows = [...manual.matchAll(/^\| `(.*?)` +\| (\d+) of (\d+) (\w+) +\| +(\d+)% \|$/gm)];
+  const rows = [...manual.matchAll(/^\| `(.*?)` +\| (\d+) of (\d+) ([\w ]*\w) +\| +(\d+)% \|$/gm)];
   const printed = rows.map(([, name, matched, total, unit, percent]) => {
     return [name, { matched: +matched, total: +total, unit, percent: +percent }];
   });
