@@ -34,7 +34,8 @@ export function followLanguage(
     if (model.getLanguageId() === C_LANGUAGE) usePointedLine.setState({ line });
   };
   editor.onMouseMove(({ target }) => point(target.position?.lineNumber));
-  editor.onMouseLeave(() =>
+  // Monaco's own event comes late, and would undo the pointing at a row that the mouse has reached.
+  editor.getContainerDomNode().addEventListener('mouseleave', () =>
     point(editor.hasTextFocus() ? editor.getPosition()?.lineNumber : undefined),
   );
   editor.onDidChangeCursorPosition(

@@ -3,7 +3,7 @@ import { useWork } from '../../state/work';
 
 interface Tie {
   readonly 'data-tied'?: true;
-  readonly onMouseEnter?: () => void;
+  readonly onMouseOver?: () => void;
 }
 
 /** Props for a row of IR that came from this line of the C: either lights up when the other is pointed at. */
@@ -11,6 +11,6 @@ export function useTie(line: number | undefined): Tie {
   const isOfC = useWork(({ work }) => work.language !== undefined);
   const isTied = usePointedLine((pointed) => line !== undefined && pointed.line === line);
   return isOfC
-    ? { 'data-tied': isTied || undefined, onMouseEnter: () => usePointedLine.setState({ line }) }
+    ? { 'data-tied': isTied || undefined, onMouseOver: () => usePointedLine.setState({ line }) }
     : {};
 }
