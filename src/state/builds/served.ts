@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import { asBuild, BUILDS, firstEngineOf, type BuildName } from '../../link/engines';
 import { ENDPOINT, type Access, type ServedBuild } from '../../workers/build/protocol';
+import { tabStorage } from '../saved/storage';
 import { useWork } from '../work';
 
 const TOKEN_KEY = 'irlab-token';
@@ -20,25 +21,17 @@ interface Builds {
 
 export const useBuilds = create<Builds>(() => ({ served: [], round: 0, status: 'idle' }));
 
+/** Where storage is switched off, it lasts until the page is loaded again. */
 let token: string | undefined;
-
-/** Storage may be switched off. The token then lasts until the page is loaded again. */
-function inSession<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Takes the token out of the address, so that it is never copied with it. */
 export async function findBuilds(): Promise<void> {
   const given = /^#token=(\w+)$/.exec(location.hash)?.[1];
   if (given) {
     history.replaceState(null, '', location.pathname + location.search);
-    inSession((storage) => storage.setItem(TOKEN_KEY, given));
+    tabStorage.setItem(TOKEN_KEY, given);
   }
-  token = given ?? token ?? inSession((storage) => storage.getItem(TOKEN_KEY)) ?? undefined;
+  token = given ?? token ?? tabStorage.getItem(TOKEN_KEY) ?? undefined;
   if (token === undefined) return;
   const response = await fetch(`${ENDPOINT}/builds`, {
     headers: { Authorization: `Bearer ${token}` },
