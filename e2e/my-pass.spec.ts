@@ -101,8 +101,10 @@ test('a sample pass is checked, run, drawn and reduced, unasked @thorough', asyn
   await page.getByRole('tab', { name: 'Passes' }).click();
   await app.button('Reduce to this rewrite').click();
   const reduced = page.getByRole('region', { name: 'Reduced module' });
-  await expect(reduced.locator('.added .text', { hasText: 'sdiv' })).toHaveCount(1);
-  await expect(reduced.getByText('xor')).toHaveCount(1);
+  await expect(page.getByRole('status', { name: 'Progress' })).toContainText('Finished');
+  await expect(reduced.getByText('sdiv')).toHaveCount(1);
+  await expect(reduced.getByText('xor')).toHaveCount(0);
+  await app.button('Show original').click();
   await expect(reduced.locator('.removed .text', { hasText: 'xor' })).toHaveCount(1);
 
   // Another input leaves the pass where it is.
