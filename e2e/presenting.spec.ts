@@ -65,6 +65,7 @@ test("on a small projector, a rewrite's new lines are in sight", async ({ app, p
   await page.setViewportSize({ width: 1280, height: 720 });
   await app.open({ source: DIAMOND, pipeline: 'gvn-sink', step: 1, rewrite: 1 });
   await app.button('Present').click();
+  await expect(app.button('Stop presenting')).toBeVisible();
   for (const number of [1, 2]) {
     await expect(app.reasons).toContainText(`Rewrite ${number} of 2`);
     await expect(app.added.first()).toBeVisible();

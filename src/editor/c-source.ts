@@ -35,9 +35,11 @@ export function followLanguage(
   };
   editor.onMouseMove(({ target }) => point(target.position?.lineNumber));
   // Monaco's own event comes late, and would undo the pointing at a row that the mouse has reached.
-  editor.getContainerDomNode().addEventListener('mouseleave', () =>
-    point(editor.hasTextFocus() ? editor.getPosition()?.lineNumber : undefined),
-  );
+  editor
+    .getContainerDomNode()
+    .addEventListener('mouseleave', () =>
+      point(editor.hasTextFocus() ? editor.getPosition()?.lineNumber : undefined),
+    );
   editor.onDidChangeCursorPosition(
     ({ position }) => editor.hasTextFocus() && point(position.lineNumber),
   );
