@@ -140,7 +140,9 @@ export function impliesFlag(operation: Operation, flag: number, query: Query): b
     }
     case 'lshr':
     case 'ashr':
-      if (match(a, 'x << y', { y: b }) || match(b, 'cttz(x)', { x: a })) return true;
+      // Both name a value twice, and an undef need not be the same each time.
+      if (match(a, 'x << y', { y: b }) && isNeverUndef(b)) return true;
+      if (match(b, 'cttz(x)', { x: a }) && isNeverUndef(a)) return true;
       return knownBits(a, query).trailingZeros >= longestShift(b, query);
     case 'udiv':
     case 'sdiv': {
