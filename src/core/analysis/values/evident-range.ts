@@ -10,8 +10,10 @@ import { allOnes, countTrailingZeros, signedMin, toSigned } from '../../numeric/
 import { KnownBits } from '../../numeric/known-bits';
 import { greater, IntegerRange, lesser } from '../../numeric/range';
 import { computeRange } from '../../numeric/range-arithmetic';
+import { isNeverUndef } from '../poison';
 import { assumedFacts, declaredRange } from './assumptions';
 import { about, comparisonOf } from './comparison';
+import { asExtremum } from './extremum';
 import { intrinsicRange, RANGED_INTRINSICS, vscaleRange } from './intrinsic-range';
 import { laneSources } from './lanes';
 import { deeper, MAX_DEPTH, noWrapOf, type Query } from './query';
@@ -101,9 +103,12 @@ function selectedRange(select: Instruction, width: number): IntegerRange {
       comparison && IntegerRange.whereSome(comparison.predicate, constantRange(comparison.right))
     );
   };
+  // An undef arm need not be what the condition saw. LLVM overlooks that in a minimum, maximum or abs.
+  const isIdiom = asExtremum(select) || match(ifTrue, '-x') || match(ifFalse, '-x');
   const armRange = (arm: Value, outcome: boolean): IntegerRange => {
-    const direct = isConstant(arm) ? constantRange(arm) : regionOf(arm, outcome);
-    if (direct) return direct;
+    if (isConstant(arm)) return constantRange(arm);
+    const direct = regionOf(arm, outcome);
+    if (direct) return isIdiom || isNeverUndef(arm) ? direct : full;
     const negation = match(arm, '-x');
     const region = negation && regionOf(negation.x, outcome);
     if (!region || region.isEmpty || arm.kind !== 'instruction') return full;
