@@ -5,6 +5,7 @@
 import { hasLiveUses } from '../../../core/analysis/global-uses';
 import { loopsOf } from '../../../core/analysis/loops';
 import { cachedAnalysis } from '../../../core/analysis/manager';
+import { assumptionsIn } from '../../../core/analysis/values/assumptions';
 import type { BasicBlock } from '../../../core/ir/block';
 import { mayHaveSideEffects } from '../../../core/ir/effects';
 import type { Argument, IRFunction } from '../../../core/ir/function';
@@ -50,9 +51,7 @@ export function estimate(site: Site, depth: Depth): Account {
 
 /** Assumptions, and what is computed only for them. None of it becomes machine code. */
 const ephemeralValues = cachedAnalysis('function', (fn) => {
-  const candidates = fn.module.symbols.get('llvm.assume') ? fn.instructions : [];
-  const assumptions = candidates.filter((inst) => intrinsicOf(inst) === 'llvm.assume');
-  const found = new Set<Value>(assumptions);
+  const found = new Set<Value>(assumptionsIn(fn));
   for (const value of found) {
     for (const operand of value.kind === 'instruction' ? value.operands : []) {
       if (operand.kind !== 'instruction' || operand.isTerminator) continue;
