@@ -5,7 +5,7 @@ import { packedZ3 } from './build/large-files.ts';
 import { passEditor } from './build/pass-editor.ts';
 import { QUIET } from './build/quiet.ts';
 import { release } from './build/release.ts';
-import { sandboxScript, withoutPluginLoader } from './build/sandbox.ts';
+import { sandboxScript } from './build/sandbox.ts';
 import { samples } from './build/samples.ts';
 import { packedClang } from './build/clang.ts';
 
@@ -20,12 +20,11 @@ export default defineConfig({
     packedZ3,
     packedClang,
     sandboxScript,
-    withoutPluginLoader,
     release,
   ],
   worker: {
     format: 'es',
-    plugins: () => [withoutPluginLoader, packedZ3, packedClang],
+    plugins: () => [packedZ3, packedClang],
     // The loaders of Z3 and clang ask for these only when they find themselves in Node.
     rolldownOptions: {
       checks: QUIET,

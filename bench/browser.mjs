@@ -1,16 +1,19 @@
 // The built app in Chromium, with 5 MB of IR and ten passes.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import { findChromium } from '../scripts/chromium.mjs';
-import { COLLECTIONS, rustc } from './inputs.mjs';
-import { IRLAB, median } from './timing.mjs';
+import { COLLECTIONS, LLVM_BIN, rustc } from './inputs.mjs';
+import { IRLAB, median, report, timeProcess } from './timing.mjs';
 
 const PIPELINE =
-  'sroa,early-cse,simplifycfg,instsimplify,sccp,reassociate,gvn,licm,adce,simplifycfg';
+  'sroa,early-cse,simplifycfg,instsimplify,sccp,reassociate,gvn,loop-mssa(licm),adce,simplifycfg';
 const EDITS = Number(process.env.BENCH_EDITS ?? 200);
 /** Memory is first read after this many edits, when the workers have compiled their code. */
 const SETTLING_EDITS = 10;
+const TIMED_EDITS = 9;
+const TYPING_PAUSE_SECONDS = 0.12;
 const MAX_GROWTH = 1.2;
 
 const show = (label, figure) => console.log(`${label.padEnd(62)}${figure.padStart(10)}`);
@@ -49,6 +52,37 @@ function watchKeys() {
   addEventListener('keydown', note, true);
 }
 
+/** Seconds from a key until the diff shows it, less the pause in which the page waits for another. */
+async function editsUntilDiff(page, input) {
+  const diff = page.getByRole('region', { name: 'Diff' });
+  const [name] = /@_[\w$.]+/.exec(await diff.textContent());
+  const header = input.text.search(new RegExp(`^define .*${name.replaceAll('$', '\\$')}`, 'm'));
+  const line = input.text.slice(0, header).split('\n').length + 1;
+  await page.locator('.view-line').first().click();
+  await page.keyboard.press('Control+g');
+  await page.keyboard.type(`${line}\n`);
+  await page.keyboard.press('End');
+  const times = [];
+  for (let edit = 0; edit < TIMED_EDITS; edit++) {
+    const shown = diff.evaluate(timeUntilShown, `%edit${edit} `);
+    await page.keyboard.insertText(`\n  %edit${edit} = add i32 1, 2`);
+    times.push((await shown) / 1000 - TYPING_PAUSE_SECONDS);
+    await page.waitForTimeout(1500);
+  }
+  return median(times);
+}
+
+/** In the page: milliseconds from the next input until the element has this text. */
+function timeUntilShown(element, text) {
+  return new Promise((resolve) => {
+    let started;
+    addEventListener('beforeinput', () => (started ??= performance.now()), true);
+    const look = () => element.textContent.includes(text) && resolve(performance.now() - started);
+    const everything = { subtree: true, childList: true, characterData: true };
+    new MutationObserver(look).observe(element, everything);
+  });
+}
+
 async function measure(page, address, input) {
   const isBusy = (busy) =>
     page
@@ -73,9 +107,13 @@ async function measure(page, address, input) {
   await isBusy(false);
   show('  all passes on all functions', elapsed());
 
-  await page.locator('.view-line').first().click();
-  await page.keyboard.press('ControlOrMeta+Home');
-  await page.keyboard.press('End');
+  const ours = await editsUntilDiff(page, input);
+  const whole = [join(LLVM_BIN, 'opt'), '-S', `-passes=${PIPELINE}`, input.path];
+  const theirs = median([1, 2, 3].map(() => timeProcess(whole)));
+  const figures = { ours, theirs, ratio: ours / theirs, target: 0.1 };
+  const isQuick = report('  an edit to one function, until its diff', figures);
+
+  await page.keyboard.type(' ; ');
   await page.evaluate(watchKeys);
   // Each edit is a new job. It is left running long enough to be read and shown.
   const edit = async (count) => {
@@ -93,7 +131,7 @@ async function measure(page, address, input) {
   show('  at worst', `${Math.max(...delays).toFixed(0)} ms`);
   show(`  live memory after ${SETTLING_EDITS} edits`, `${before.toFixed(0)} MB`);
   show(`  and after ${EDITS} more`, `${after.toFixed(0)} MB`);
-  return [after <= before * MAX_GROWTH];
+  return [isQuick, after <= before * MAX_GROWTH];
 }
 
 export async function browser() {

@@ -1,4 +1,4 @@
-import { build, type Plugin, type Rolldown } from 'vite';
+import { build, type Rolldown } from 'vite';
 import { QUIET } from './quiet.ts';
 import { noteBundledPackages } from './licences.ts';
 import { virtualModule } from './virtual-module.ts';
@@ -20,13 +20,3 @@ export const sandboxScript = virtualModule('sandbox-script', async (context) => 
   for (const file of moduleIds) if (!file.startsWith('\0')) context.addWatchFile(file);
   return code;
 });
-
-/** The other workers are of the page's origin. They are built without the means to run a pass. */
-export const withoutPluginLoader: Plugin = {
-  name: 'without-plugin-loader',
-  enforce: 'pre',
-  load: {
-    filter: { id: /\/src\/plugin\/load\.ts$/ },
-    handler: () => "export function passesOf() { throw new Error('not in the sandbox'); }",
-  },
-};

@@ -3,6 +3,7 @@ import { solveInProcess } from './in-process-solver';
 import { TOOLS } from './tools';
 import { dispatch } from './tools/dispatch';
 import { MemoryHost } from './tools/memory-host';
+import { loadPlugins } from './plugin';
 
 export interface RunInput {
   readonly stdin?: string;
@@ -27,7 +28,10 @@ export interface RunResult {
 /** Runs a command line: `await run(['opt', '-S', '-passes=gvn-sink'], { stdin: text })`. */
 export async function run(argv: readonly string[], io: RunInput = {}): Promise<RunResult> {
   const host = new MemoryHost(io.stdin ?? '', new Map(Object.entries(io.files ?? {})));
-  const abilities = { solve: solveInProcess, runsPlugins: io.allowPlugins };
+  const abilities = {
+    solve: solveInProcess,
+    loadPlugins: io.allowPlugins ? loadPlugins : undefined,
+  };
   const status = await dispatch(TOOLS, argv, Object.assign(host, abilities));
   return {
     status,

@@ -12,7 +12,7 @@ import { sentenceOf } from '../pipeline/remarks';
 import { Replayer } from '../pipeline/replay';
 import type { Pipeline } from '../pipeline/tree';
 import { Judge, type Pair } from './judge';
-import type { Checker } from './pairs';
+import { definitionsByName, type Checker } from './pairs';
 import { THOROUGH } from './testing';
 import type { Blame, Counterexample, Finding, Verdict } from './verdict';
 
@@ -56,7 +56,9 @@ export async function* checkSteps(
       if (!source) continue;
       const verdict = await check({ source, target });
       const isWrong = verdict.kind === 'counterexample';
-      const blame = isWrong ? blameRewrite(replayer, change, source, verdict.example) : undefined;
+      const blame = isWrong
+        ? blameRewrite(replayer, { ...change, step: number }, source, verdict.example)
+        : undefined;
       const finding = { name: labels.of(source), verdict, step, blame };
       yield { kind: 'finding', finding, pass: change.pass };
     }
@@ -123,17 +125,21 @@ function definitionNamed(module: Module, name: string): IRFunction | undefined {
  * Bisects for a rewrite before which the counterexample shows no difference, and after which it
  * does. There is none if the fault is in a function that this one calls.
  */
-function blameRewrite(
+export function blameRewrite(
   replayer: Replayer,
-  { first, rewritesBefore, rewriteCount }: Change,
+  {
+    step,
+    rewritesBefore,
+    rewriteCount,
+  }: Pick<Change, 'rewritesBefore' | 'rewriteCount'> & { readonly step: number },
   source: IRFunction,
   example: Counterexample,
 ): Blame | undefined {
-  const step = first.step.number;
+  const name = new ValueLabels(source.module).of(source);
   const replay = (count: number): ReturnType<typeof replayer.aroundRewrite<Module>> => {
     const stopAfter = { step, rewrite: rewritesBefore + count };
     return replayer.aroundRewrite(stopAfter, (module) => module, {
-      explain: (pass) => pass === first.step.pass,
+      explain: (pass) => pass === replayer.pipeline.steps[step - 1].pass,
     });
   };
   const isWrongAfter = (count: number): boolean => {
@@ -143,7 +149,7 @@ function blameRewrite(
     const target =
       module &&
       (module.definitions.find(({ id }) => id === source.id) ??
-        definitionNamed(module, source.name));
+        definitionsByName(module).get(name));
     if (!target) return false;
     const judgement = new Judge({ source, target }).judge(example.target.scenario, THOROUGH.steps);
     return judgement.kind === 'different';

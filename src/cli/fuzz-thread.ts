@@ -4,9 +4,11 @@ import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { present } from '../core/support/invariant';
 import type { HuntPlan } from '../fuzz/protocol';
+import { loadPlugins } from '../plugin';
 import { openHunter } from '../tools/fuzz/open';
 
+const plan = workerData as HuntPlan;
 expose(
-  await openHunter(workerData as HuntPlan),
+  await openHunter(plan, await loadPlugins(plan.plugins)),
   nodeEndpoint(present(parentPort, 'the main thread')),
 );

@@ -3,10 +3,11 @@ import { solveInProcess } from '../in-process-solver';
 import type { Host } from '../tools/tool';
 import { readAll, readText, refusal, writeText } from './files';
 import { readSomeStdin, showStatus, writeStderr, writeStdout } from './streams';
+import { loadPlugins } from '../plugin';
 
 export const nodeHost: Host = {
   solve: solveInProcess,
-  runsPlugins: true,
+  loadPlugins,
   readStdin: () => readAll(process.stdin).catch(refusal('read standard input')),
   readSomeStdin,
   readFile: readText,

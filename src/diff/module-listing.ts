@@ -6,6 +6,7 @@ import {
   comdatLine,
   groupBody,
   groupLines,
+  headerSections,
   namedMetadataLines,
   structLine,
 } from '../core/syntax/print-module';
@@ -17,19 +18,19 @@ import { Writer } from '../core/syntax/print/writer';
 import { plainLines, type Line, type Lister, type Listing, type Section } from './listing';
 import { LABEL_AND_COMMENT, replaceIds, type IdKind } from './piece';
 import { GlobalSnapshot, snapshotsOf, type FrameSnapshot, type ModuleSnapshot } from './snapshot';
+import { nameText } from '../core/syntax/names';
+import { lazy } from '../core/support/lazy';
 
 const KINDS = ['variable', 'alias', 'ifunc', 'function'] as const;
 const NUMBERS = /([!#])\d+/g;
 
-/** Works something out when it is first asked for. */
-function lazy<T>(make: () => T): () => T {
-  let made: { value: T } | undefined;
-  return () => (made ??= { value: make() }).value;
-}
-
 /** Nothing is numbered until the text of a line needs it. */
 export class ModuleLister implements Lister<ModuleSnapshot> {
-  constructor(private readonly snapshots: () => Iterable<ModuleSnapshot>) {}
+  /** `numbering` gives other numbers to nodes and attribute groups than `opt` would. */
+  constructor(
+    private readonly snapshots: () => Iterable<ModuleSnapshot>,
+    private readonly numbering?: () => Slots,
+  ) {}
 
   private readonly parts = lazy(() => {
     const all = [...this.snapshots()];
@@ -49,21 +50,18 @@ export class ModuleLister implements Lister<ModuleSnapshot> {
     };
   });
 
-  private readonly slots = lazy(() => {
+  readonly slots: () => Slots = lazy(() => this.numbering?.() ?? this.slotsInOrder());
+
+  private slotsInOrder(): Slots {
     const { frame, globals, functions, others } = this.parts();
     const slots = new Slots();
-    const add = ({ pieces }: GlobalSnapshot): void => {
-      for (const { mentions } of pieces) {
-        for (const node of mentions.nodes) slots.addNode(node);
-        for (const group of mentions.groups) slots.addGroup(group);
-      }
-    };
+    const add = (snapshot: GlobalSnapshot): void => snapshot.addSlotsTo(slots);
     for (const { group } of globals) slots.addGroup(group);
     others.forEach(add);
     for (const nodes of frame.namedMetadata.values()) for (const node of nodes) slots.addNode(node);
     functions.forEach(add);
     return slots;
-  });
+  }
 
   private readonly types = lazy(() => {
     const { frame, globals } = this.parts();
@@ -103,14 +101,40 @@ export class ModuleLister implements Lister<ModuleSnapshot> {
     return kind === '!' ? this.slots().node({ id }) : (this.numbers[kind]().get(id) ?? '<badref>');
   }
 
-  private readonly definitionOf = (reference: string): string | undefined => {
-    const { nodes, groups } = this.slots();
+  /** What `!7` or `#0` stands for. */
+  readonly definitionOf = (reference: string): string | undefined => {
     const number = Number(reference.slice(1));
-    if (reference[0] === '#') return groups[number] && groupBody(this.writer(), groups[number]);
-    return reference[0] === '!'
-      ? nodes[number] && this.writer().nodeBody(nodes[number])
-      : undefined;
+    const group = reference[0] === '#' ? this.slots().groupAt(number) : undefined;
+    const node = reference[0] === '!' ? this.slots().nodeAt(number) : undefined;
+    return group ? groupBody(this.writer(), group) : node && this.writer().nodeBody(node);
   };
+
+  /** `@main`, or the number that an unnamed global has in this module. */
+  labelOf({ symbol, id }: GlobalSnapshot): string {
+    return `@${symbol === '' ? this.numberOf('@', id) : nameText(symbol)}`;
+  }
+
+  /** The ids of all that the module is made of, in an order that reading its text back keeps. */
+  ids(): number[] {
+    const ids = new Set<number>();
+    for (const { pieces } of this.parts().globals) {
+      for (const { id, values, ownerIds } of pieces) {
+        for (const own of [id, ...values.ids, ...ownerIds]) ids.add(own);
+      }
+    }
+    return [...ids, ...this.slots().nodes.map(idOf)];
+  }
+
+  /** What `printModule` would give. */
+  text(): string {
+    const { frame, functions } = this.parts();
+    const sections = [
+      this.sectionAbove(headerSections(frame.module)),
+      ...functions.map((snapshot) => this.sectionOf(snapshot)),
+      this.sectionBelow(frame),
+    ];
+    return `${sections.map(textOfSection).filter(Boolean).join('\n\n')}\n`;
+  }
 
   sectionOf(snapshot: ModuleSnapshot): Section {
     const locals = lazy(() => (snapshot.kind === 'frame' ? undefined : localNumbers(snapshot)));
@@ -145,12 +169,12 @@ export class ModuleLister implements Lister<ModuleSnapshot> {
   listing(): Listing {
     const { frame, functions } = this.parts();
     const sections = functions.map((snapshot) => this.sectionOf(snapshot));
-    const [above, below] = [this.sectionAbove(frame), this.sectionBelow(frame)];
+    const [above, below] = [this.sectionAbove(frame.header), this.sectionBelow(frame)];
     const ifAny = (section: Section): Section[] => (section.lines.length > 0 ? [section] : []);
     return [...ifAny(above), ...sections, ...ifAny(below)];
   }
 
-  private sectionAbove({ header }: FrameSnapshot): Section {
+  private sectionAbove(header: FrameSnapshot['header']): Section {
     const { functions, others } = this.parts();
     const variables = others.filter(({ kind }) => kind === 'variable');
     const comdats = new Set([...functions, ...variables].flatMap(({ comdat }) => comdat ?? []));
@@ -177,6 +201,10 @@ export class ModuleLister implements Lister<ModuleSnapshot> {
     ]);
     return { name: 'attributes and metadata', lines };
   }
+}
+
+export function textOfSection({ lines }: Section): string {
+  return lines.map(({ text }) => text).join('\n');
 }
 
 function idOf({ id }: { readonly id: number }): number {

@@ -227,6 +227,11 @@ export class Piece {
     return this.printed.keys.length;
   }
 
+  /** Of the instructions and debug records too. */
+  get ownerIds(): number[] {
+    return this.printed.keys.filter(Boolean).map((key) => Math.floor(key / ROLES.length));
+  }
+
   equals({ printed: other }: Piece): boolean {
     const { text, keys } = this.printed;
     return text === other.text && keys.every((key, at) => key === other.keys[at]);

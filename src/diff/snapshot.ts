@@ -4,7 +4,7 @@ import type { Comdat, GlobalValue } from '../core/ir/globals';
 import type { Module } from '../core/ir/module';
 import { nameText } from '../core/syntax/names';
 import { headerSections, namedMetadataLines } from '../core/syntax/print-module';
-import { groupOf } from '../core/syntax/print/numbering';
+import { groupOf, type SlotSink } from '../core/syntax/print/numbering';
 import type { Writer } from '../core/syntax/print/writer';
 import { countChanges, type ChangeCount, type Pair } from './align';
 import { plainLines, type Line } from './listing';
@@ -32,6 +32,8 @@ export class GlobalSnapshot implements Identity {
   readonly isDefinition: boolean;
   readonly group: AttributeSet;
   readonly comdat: Comdat | undefined;
+  /** What had been inlined by then, in this function or any other. */
+  readonly lastInlining: Module['lastInlining'];
   private content: readonly Piece[] | (() => readonly Piece[]);
 
   /** It reads `global` only when it is asked. `writer` is from `writerById`. */
@@ -44,6 +46,7 @@ export class GlobalSnapshot implements Identity {
     this.isDefinition = global.kind === 'function' && !global.isDeclaration;
     this.group = groupOf(global);
     this.comdat = global.properties.comdat;
+    this.lastInlining = global.module.lastInlining;
     this.content = () => {
       const blocks = global.kind === 'function' ? global.blocks : [];
       return [global, ...blocks].map((subject) => new Piece(subject, writer));
@@ -69,6 +72,19 @@ export class GlobalSnapshot implements Identity {
   get pieces(): readonly Piece[] {
     if (typeof this.content === 'function') this.content = this.content();
     return this.content;
+  }
+
+  addSlotsTo(slots: SlotSink): void {
+    slots.addGroup(this.group);
+    for (const { mentions } of this.pieces) {
+      for (const node of mentions.nodes) slots.addNode(node);
+      for (const group of mentions.groups) slots.addGroup(group);
+    }
+  }
+
+  /** Whether its text has this, such as `@f(`. */
+  mentions(text: string): boolean {
+    return this.pieces.some((piece) => piece.text.includes(text));
   }
 
   /** In instructions. */

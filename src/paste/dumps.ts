@@ -28,7 +28,7 @@ const COLOUR = /\u001B\[[\d;]*m/g;
 
 /** Without those of the adaptors and pass managers, which only say that they were ignored. */
 function bannersIn(log: string): Banner[] {
-  if (!log.includes('*** IR ')) return [];
+  if (!log.includes('***')) return [];
   const pieces = log.replaceAll('\r\n', '\n').replace(COLOUR, '').split(BANNER);
   const banners: Banner[] = [];
   for (let at = 1; at < pieces.length; at += 3) {

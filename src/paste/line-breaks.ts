@@ -10,8 +10,15 @@ import { INSTRUCTION, NAME } from './recognize';
 
 /** The line that holds most of the text, if a whole function seems to be on it. */
 function runOnLine(text: string): string | undefined {
-  const line = text.split('\n').find(({ length }) => length * 2 > text.length);
-  return line?.includes('define') && line.includes('{') && line.includes('}') ? line : undefined;
+  const middle = text.length >> 1;
+  const end = text.indexOf('\n', middle);
+  const line = text.slice(text.lastIndexOf('\n', middle) + 1, end < 0 ? undefined : end);
+  return line.length * 2 > text.length &&
+    line.includes('define') &&
+    line.includes('{') &&
+    line.includes('}')
+    ? line
+    : undefined;
 }
 
 /** Whether a comment has swallowed a function that was meant to be on the lines below it. */

@@ -12,6 +12,8 @@ import {
 } from '../workers/check/protocol';
 import { CheckClient } from '../workers/client/check-client';
 import { useUserPass } from './my-pass/user-pass';
+import type { NextChange } from '../workers/engine/protocol';
+import { engine, hasRun } from './results';
 
 export interface Report {
   /** What it is about. */
@@ -80,7 +82,18 @@ export function startCheck(depth: Depth, request: CheckRequest): void {
   const userPass = useUserPass.getState().allowed;
   const isRetry = isAbout(useChecks.getState()[depth], request);
   useChecks.setState({ [depth]: { ...NOTHING, request, userPass, isRunning: true } });
-  clients[depth].run({ ...request, isRetry }, depth === 'thorough', (event) => {
+  const changeAfter = async (invocation: number): Promise<NextChange> => {
+    const { source, subject } = request;
+    const isThere = subject.kind === 'steps' && (await hasRun({ source, ...subject }));
+    if (useChecks.getState()[depth].request !== request) return {};
+    const next = isThere && (await engine.ask((remote) => remote.changeAfter(depth, invocation)));
+    if (next) return next;
+    // The engine has gone on to other work. Should this work come back, it is checked anew.
+    if (!isThere)
+      useChecks.setState((reports) => ({ [depth]: { ...reports[depth], request: undefined } }));
+    return { error: 'The passes did not come to their end.' };
+  };
+  clients[depth].run({ ...request, isRetry }, depth === 'thorough', changeAfter, (event) => {
     useChecks.setState((reports) => ({ [depth]: after(event, reports[depth]) }));
   });
 }

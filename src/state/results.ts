@@ -1,9 +1,10 @@
 /** What the engine has made of the work so far. It follows every edit. */
+import { is } from 'valibot';
 import { create } from 'zustand';
 import { looksLikeMir } from '../core/support/looks-like-mir';
 import { usesBuild } from '../link/engines';
 import { EngineClient } from '../workers/client/engine-client';
-import { isSoundCatalog } from '../workers/client/sandboxed-events';
+import { CATALOG } from '../workers/engine/protocol';
 import type {
   Account,
   Catalog,
@@ -152,6 +153,19 @@ export async function afterRun(): Promise<void> {
   });
 }
 
+/** Waits for the engine to run this, if it is the current work. Tells whether its results are of it. */
+export async function hasRun({
+  source,
+  pipeline,
+  flags,
+}: Pick<RunRequest, 'source' | 'pipeline' | 'flags'>): Promise<boolean> {
+  const isIt = (request: RunRequest | undefined): boolean =>
+    request?.source === source && request.pipeline === pipeline && request.flags === flags;
+  if (isIt(currentRequest()) && !isIt(sent)) runNow();
+  await afterRun();
+  return isIt(sent) && !isStale(useResults.getState());
+}
+
 function currentRequest(): RunRequest {
   const { work, followsRunLine } = useWork.getState();
   const { source, pipeline = '', flags = '', compare } = tracedWork(work);
@@ -193,7 +207,10 @@ function clangSays(ofIr: readonly Diagnostic[]): readonly Diagnostic[] {
   return [...useMade.getState().diagnostics, ...atTop];
 }
 
+let timer: number | undefined;
+
 export function runNow(): void {
+  clearTimeout(timer);
   const request = (sent = currentRequest());
   sentPass = useUserPass.getState().allowed;
   if (isWaitingForClang(request)) {
@@ -230,27 +247,25 @@ export function runNow(): void {
 async function loadCatalog(): Promise<void> {
   const pass = sentPass;
   const catalog = await engine.ask((remote) => remote.catalog());
-  if (!isSoundCatalog(catalog)) return;
+  if (!is(CATALOG, catalog)) return;
   cataloguedPass = pass;
   useResults.setState({ catalog });
 }
 
 /** Long enough to skip most of a burst of keys, and short enough to feel immediate. */
 const TYPING_PAUSE_MS = 120;
-/** Sending a long text holds up the page for a frame or two, so it waits for a real pause. */
-const LONG_TYPING_PAUSE_MS = 500;
+/** After this long with nothing to do, the engine gets ready for the passes that it has not yet run. */
+const IDLE_MS = 3000;
 /** Each new text of the user's pass costs a new worker. */
 const PASS_TYPING_PAUSE_MS = 350;
 
 export function startRunning(): void {
-  let timer: number | undefined;
   useWork.subscribe((state, previous) => {
     if (isSent(currentRequest())) return;
     clearTimeout(timer);
-    const isLongText = isLong(state.work.source);
     if (state.edition === previous.edition) {
-      timer = window.setTimeout(runNow, isLongText ? LONG_TYPING_PAUSE_MS : TYPING_PAUSE_MS);
-    } else if (isLongText) {
+      timer = window.setTimeout(runNow, TYPING_PAUSE_MS);
+    } else if (isLong(state.work.source)) {
       // The engine can read it while the editor lays it out.
       runNow();
     } else timer = window.setTimeout(runNow);
@@ -266,6 +281,13 @@ export function startRunning(): void {
     clearTimeout(timer);
     useResults.setState({ isRunning: true });
     timer = window.setTimeout(runNow, allowed && previous.allowed ? PASS_TYPING_PAUSE_MS : 0);
+  });
+  let idleTimer: number | undefined;
+  const warmUp = (): void => void engine.ask((remote) => remote.warmUp());
+  useResults.subscribe(({ isRunning }) => {
+    clearTimeout(idleTimer);
+    // With a user's pass, the worker is soon replaced.
+    if (!isRunning && sentPass === undefined) idleTimer = window.setTimeout(warmUp, IDLE_MS);
   });
   runNow();
 }

@@ -82,7 +82,7 @@ export const check: Tool = {
       const input = await build.readable(await read(paths[0]));
       return checkRun(await OutsideRun.of(build, input, pipeline), setup);
     }
-    const steps = pipelineOf(args, await pluginPasses(await pluginFilesOf(args, host)));
+    const steps = pipelineOf(args, await pluginPasses(await pluginFilesOf(args, host), host));
     const modules: Module[] = [];
     for (const path of paths) {
       const text = await read(path);

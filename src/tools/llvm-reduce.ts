@@ -23,6 +23,7 @@ import { openReduction } from './reduce/open';
 import { chosenDeltas, planOf, REDUCE_OPTIONS } from './reduce/options';
 import { ResultFile } from './reduce/result-file';
 import { Status, ToolError, type Host, type Tool } from './tool';
+import { pluginPasses } from './plugins';
 
 const MAX_JOBS = 64;
 
@@ -51,7 +52,8 @@ export const llvmReduce: Tool = {
     const outside =
       programs &&
       (await (await import('./reduce/open-outside')).openOutsideReduction(plan, programs, host));
-    const { opening, workbench } = outside ?? (await openReduction(plan, host));
+    const { opening, workbench } =
+      outside ?? (await openReduction(plan, await pluginPasses(plan.plugins, host), host));
     const hasScript = plan.conditions.some(({ kind }) => kind === 'program');
     const isOutside = hasScript || outside !== undefined;
     const settings: SearchSettings = {

@@ -36,7 +36,7 @@ export function optWith(settings: RunSettings): Tool {
     epilogue: `Passes:\n${columns(PASSES.map(({ name, summary }) => [name, summary]))}`,
 
     async run(args, host) {
-      const plugins = await pluginPasses(await pluginFilesOf(args, host));
+      const plugins = await pluginPasses(await pluginFilesOf(args, host), host);
       const pipeline = pipelineOf(args, plugins);
       if (args.isOn('print-pipeline-passes')) {
         const verifier = args.isOn('disable-verify') ? [] : ['verify'];

@@ -1,7 +1,6 @@
 /** `-load-pass-plugin`, which every tool that runs a pipeline shares. */
 import type { LogLine, Pass } from '../passes/pass';
 import type { Failure } from '../pipeline/invocation';
-import { loadPlugins } from '../plugin';
 import { PluginError, type PluginFile } from '../plugin/protocol';
 import type { Arguments, OptionSpec } from './arguments';
 import { requireUtf8 } from './input';
@@ -21,7 +20,7 @@ export async function pluginFilesOf(args: Arguments, host: Host): Promise<Plugin
     if (/\.(so|dylib|dll)$|%shlibext|%pluginext/.test(name)) {
       throw new Unsupported(`'${name}' is a plugin for LLVM: irlab loads passes in TypeScript`);
     }
-    if (!host.runsPlugins) {
+    if (!host.loadPlugins) {
       throw new Unsupported(
         '-load-pass-plugin runs code, so only the command line takes it, and the library with ' +
           'allowPlugins. A RUN line in the app cannot load a pass: put it in My pass',
@@ -33,7 +32,11 @@ export async function pluginFilesOf(args: Arguments, host: Host): Promise<Plugin
 }
 
 /** Runs the files, and gives their passes for `pipelineOf`. Throws {@link ToolError}. */
-export async function pluginPasses(files?: readonly PluginFile[]): Promise<Pass[]> {
+export async function pluginPasses(
+  files: readonly PluginFile[] | undefined,
+  { loadPlugins }: Pick<Host, 'loadPlugins'>,
+): Promise<Pass[]> {
+  if (!files || !loadPlugins) return [];
   return loadPlugins(files).catch((error: unknown) => {
     throw error instanceof PluginError ? new ToolError(error.message) : error;
   });

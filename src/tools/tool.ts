@@ -6,6 +6,8 @@ import type { StartedHunter } from '../fuzz/watchdog';
 import type { Plan, Tester } from '../reduce/protocol';
 import type { Arguments, OptionSpec } from './arguments';
 import type { RunProgram } from './llvm/protocol';
+import type { Pass } from '../passes/pass';
+import type { PluginFile } from '../plugin/protocol';
 
 export interface Host {
   readStdin(): Promise<string>;
@@ -21,8 +23,8 @@ export interface Host {
   stderr(text: string): void;
   /** Runs Z3. A host without it can test a transformation, but not prove one. */
   readonly solve?: Solver;
-  /** Whether a plugin may be run, with all the rights of the program that runs irlab. */
-  readonly runsPlugins?: boolean;
+  /** Runs plugins, with all the rights of the program that runs irlab. The site has no such thing. */
+  readonly loadPlugins?: (files: readonly PluginFile[]) => Promise<Pass[]>;
   /** Hears what FileCheck found, for a host that shows more than its messages. */
   checked?(run: CheckRun): void;
   /** Shows a line of progress, which the next line or any other output replaces. */

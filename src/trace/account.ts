@@ -5,6 +5,11 @@ import { Omissions } from '../pipeline/omissions';
 import { unitText } from '../pipeline/print';
 import type { Account } from './protocol';
 
+/** Whether `-opt-bisect-limit` would give it a number. */
+export function isCounted({ pass, skipped }: Call): boolean {
+  return !pass.isRequired && skipped !== 'disabled';
+}
+
 export class Accountant {
   private readonly omissions = new Omissions();
   private runCount = 0;
@@ -14,9 +19,9 @@ export class Accountant {
 
   /** To be told of each invocation before it runs. */
   note(call: Call, module: Module): void {
-    const { pass, unit, skipped, bisectNumber } = call;
+    const { pass, unit, bisectNumber } = call;
     this.omissions.note(call, module);
-    if (!pass.isRequired && skipped !== 'disabled') this.runCount++;
+    if (isCounted(call)) this.runCount++;
     if (bisectNumber && bisectNumber === this.bisectLimit)
       this.lastRun = `${pass.name} on ${unitText(unit)}`;
   }

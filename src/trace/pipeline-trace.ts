@@ -1,26 +1,32 @@
 /** A module going through irlab's passes. The module itself is never edited: every run has a copy. */
-import { copyAround } from '../core/analysis/call-graph/reach';
+import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
+import { SourcePlaces } from '../core/ir/source-places';
+import { present } from '../core/support/invariant';
 import { addTo } from '../core/support/lists';
+import { Slots } from '../core/syntax/print/numbering';
 import { printModule } from '../core/syntax/print-module';
 import { ValueLabels } from '../core/syntax/value-labels';
 import type { ChangeCount, Pair } from '../diff/align';
 import { ModuleLister } from '../diff/module-listing';
-import { countBetween, snapshotsOf, type ModuleSnapshot } from '../diff/snapshot';
+import { countBetween, type ModuleSnapshot } from '../diff/snapshot';
 import type { Call, Failure, Unit } from '../pipeline/invocation';
 import type { RunSettings } from '../pipeline/invoker';
-import { stagesOf } from '../pipeline/places';
 import { Replayer } from '../pipeline/replay';
-import { PipelineRun } from '../pipeline/run';
+import type { PipelineRun } from '../pipeline/run';
 import { firstSteps, stepsIn, stepsWithModuleAfter, type Pipeline } from '../pipeline/tree';
 import { Accountant } from './account';
-import type { Account, LogLine, Place, StepSummary } from './protocol';
+import { Groundwork } from './groundwork';
+import { WHOLE_MODULE, type Account, type LogLine, type Place, type StepSummary } from './protocol';
 import { Recorder } from './recorder';
 import { Recording, type Entry, type State } from './recording';
 import { Stepper } from './stepper';
-import { isLarge, recordAll } from './trace';
+import { isLarge } from './trace';
 import type { FirstLook, Monitor, Replay, Trace, TraceStep } from './trace';
-import { SourcePlaces } from '../core/ir/source-places';
+import { JoinedTurns } from './turns/join';
+import { TurnTaker } from './turns/taker';
+import { takesTurns, TurnCounter, type Results, type Turn } from './turns/turn';
+import { statesAt } from './view/states';
 
 /** With no function chosen, how many to try in search of one that changes. */
 const MAX_TRIED = 20;
@@ -33,12 +39,6 @@ class Refused extends Error {
   ) {
     super(failure.message);
   }
-}
-
-/** For a first look: the snapshots of the whole trace, and the id of the one function to run on. */
-interface Part {
-  readonly input: readonly ModuleSnapshot[];
-  readonly only: number;
 }
 
 export class PipelineTrace implements Trace<ModuleSnapshot> {
@@ -58,10 +58,18 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
   private logs = new Map<number, LogLine[]>();
   private failed: { readonly step: number; readonly failure: Failure } | undefined;
 
+  /** Set where functions take turns, in a module so large that this is worth using. */
+  private readonly taker: TurnTaker | undefined;
+  private kept: Results | undefined;
+  /** Set if the recording was put together from turns, with no run of its own. */
+  private joined: JoinedTurns | undefined;
+
+  /** With `command`, which stands for the pipeline, it uses and leaves results in the groundwork. */
   constructor(
     private readonly module: Module,
     private readonly pipeline: Pipeline,
-    private readonly part?: Part,
+    readonly groundwork = new Groundwork(module),
+    private readonly command?: string,
   ) {
     const alone = stepsWithModuleAfter(pipeline);
     this.steps = pipeline.steps.map(({ text, pass, number }) => ({
@@ -70,7 +78,7 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
       hasModuleAfter: alone.has(number),
       isLoopPass: pass.unit === 'loop',
     }));
-    this.input = part?.input ?? snapshotsOf(module);
+    this.input = groundwork.snapshots;
     this.recording = new Recording(this.input);
     this.replayer = new Replayer(module, pipeline);
     this.hasOptnone = module.definitions.some((fn) => fn.attributes.fn.has('optnone'));
@@ -81,22 +89,23 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
       module.definitions.every(
         ({ attributes }) => attributes.fn.has('noinline') || attributes.fn.has('alwaysinline'),
       );
-    if (!part && canGoAhead(pipeline) && isLarge(this.input)) {
-      this.firstLook = (name) => this.lookAhead(name);
-    }
+    if (!takesTurns(pipeline) || !isLarge(this.input)) return;
+    if (groundwork.kept?.command === command) this.kept = groundwork.kept;
+    const taker = (this.taker = new TurnTaker(groundwork, pipeline, this.kept?.turns));
+    this.firstLook = (name) => this.lookAhead(taker, name);
   }
 
   get account(): Account | undefined {
-    return this.accountant?.account;
+    return this.joined ? { omitted: [], runCount: this.joined.runCount } : this.accountant?.account;
   }
 
   get share(): number {
-    return this.run?.progress ?? 0;
+    return this.joined ? 1 : (this.run?.progress ?? 0);
   }
 
   get summaries(): (StepSummary | undefined)[] {
     const { nodes } = this.replayer.pipeline;
-    const done = stepsIn(nodes.slice(0, this.run?.nodesDone ?? 0)).length;
+    const done = stepsIn(this.joined ? nodes : nodes.slice(0, this.run?.nodesDone ?? 0)).length;
     return this.steps.map((_, index) => {
       const step = index + 1;
       const failure = this.failed?.step === step ? this.failed.failure : undefined;
@@ -108,6 +117,8 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
 
   /** Functions take turns, so when a step fails, those before it have not seen every function. */
   *record(monitor: Monitor): Generator<void> {
+    if (this.kept && this.taker && (yield* this.recordFrom(this.kept, this.taker))) return;
+    if (this.command !== undefined) this.groundwork.kept = undefined;
     for (;;) {
       const earlier = this.failed;
       yield* this.recordOnce(monitor);
@@ -127,12 +138,14 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
       const failure = monitor(pass.name, subject);
       if (failure) throw new Refused(step.number, failure);
       accountant.note(call, run.module);
+      counter.note(call);
       recorder.before(call);
     };
-    const run = (this.run = this.start({ explain: true, verify: true, before }));
+    const run = (this.run = this.replayer.run({ explain: true, verify: true, before }));
     const recorder = new Recorder(run.module, this.input, this.pipeline);
+    const counter = new TurnCounter(recorder.recording);
     this.recording = recorder.recording;
-    this.places = new SourcePlaces(run.module);
+    const places = (this.places = new SourcePlaces(run.module));
     this.stepper = new Stepper(this.replayer, this.recording);
     try {
       for (const invocation of run) {
@@ -146,37 +159,76 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
       if (!(error instanceof Refused)) throw error;
       this.failed = error;
     }
+    if (!this.taker || this.failed) return;
+    const turnOf = (fn: IRFunction): Turn => counter.turnOf(fn, this.groundwork.snapshotOf(fn));
+    this.keep(run.module.definitions.map(turnOf), places);
   }
 
-  private start(settings: RunSettings): PipelineRun {
-    const { module, part, replayer } = this;
-    if (!part) return replayer.run(settings);
-    const chosen = ({ id }: { readonly id: number }): boolean => id === part.only;
-    const copy = copyAround(module, module.definitions.filter(chosen), 1);
-    const only = copy.definitions.find(chosen);
-    return new PipelineRun(copy, replayer.pipeline, { ...settings, only });
+  /** After an edit to one function, only its turn is taken again, and those that it has a say in. */
+  private *recordFrom(kept: Results, taker: TurnTaker): Generator<void, boolean> {
+    const turns = yield* taker.all();
+    if (!turns) return false;
+    const joined = new JoinedTurns(this.input);
+    for (const turn of turns) {
+      const old = present(kept.turns.get(turn.input.id), 'a kept turn');
+      if (turn === old) joined.add(turn);
+      else if (!joined.addInstead(turn, old)) return false;
+      if (turn.places) kept.places.takeIn(turn.places);
+      yield;
+    }
+    this.show(joined, kept.places);
+    this.keep(joined.turns, kept.places);
+    const runTowards = (invocation: number, settings: RunSettings): PipelineRun => {
+      const { id, counters } = joined.around(invocation);
+      return taker.start(id, settings, counters);
+    };
+    this.stepper = new Stepper({ pipeline: this.pipeline, runTowards }, this.recording);
+    return true;
   }
 
-  /**
-   * The diff of one function need not wait for thousands of others. It is a first look only: the
-   * numbers of metadata depend on the others, and so do the few facts that passes read from callees.
-   */
-  private lookAhead(name: string | undefined): FirstLook | undefined {
-    const { module, pipeline, input } = this;
-    const definitions = input.flatMap((part) =>
-      part.kind !== 'frame' && part.isDefinition ? part : [],
-    );
-    const chosen = definitions.find((part) => part.name === name);
-    for (const { id, name: own } of chosen ? [chosen] : definitions.slice(0, MAX_TRIED)) {
-      const trace = recordAll(new PipelineTrace(module, pipeline, { input, only: id }));
-      if (trace.failed) return undefined;
-      if (chosen || trace.recording.changeCountOf(own) > 0) return { name: own, trace };
+  private show(joined: JoinedTurns, places: SourcePlaces | undefined): void {
+    this.joined = joined;
+    this.recording = joined.recording;
+    this.places = places;
+  }
+
+  private keep(turns: readonly Turn[], places: SourcePlaces): void {
+    const { groundwork, command } = this;
+    if (command === undefined) return;
+    groundwork.kept = { command, turns: new Map(turns.map((own) => [own.input.id, own])), places };
+  }
+
+  /** The diff of one function need not wait for thousands of others. */
+  private lookAhead(taker: TurnTaker, name: string | undefined): FirstLook | undefined {
+    const { module, pipeline, groundwork } = this;
+    const { definitions } = module;
+    const chosen = definitions.find((fn) => groundwork.snapshotOf(fn).name === name);
+    for (const fn of chosen ? [chosen] : definitions.slice(0, MAX_TRIED)) {
+      const turn = taker.ahead(fn);
+      if (!turn) return undefined;
+      if (!chosen && turn.runs.every(({ edits }) => edits.length === 0)) continue;
+      const joined = new JoinedTurns(this.input);
+      joined.add(turn);
+      const trace = new PipelineTrace(module, pipeline, groundwork);
+      trace.show(joined, turn.places ?? this.kept?.places);
+      return { name: turn.input.name, trace };
     }
     return undefined;
   }
 
-  listerOf(state: () => State<ModuleSnapshot>): ModuleLister {
-    return new ModuleLister(() => state().values());
+  /**
+   * `opt`'s numbers for metadata depend on what became of all other functions. So where a function
+   * may go ahead, it is shown with the input's numbers, and further ones for what is new in it.
+   */
+  listerOf(state: () => State<ModuleSnapshot>, subject = WHOLE_MODULE): ModuleLister {
+    const snapshots = (): Iterable<ModuleSnapshot> => state().values();
+    if (!this.taker || subject === WHOLE_MODULE) return new ModuleLister(snapshots);
+    return new ModuleLister(snapshots, () => {
+      const slots = new Slots(this.groundwork.slots());
+      const snapshot = state().get(subject);
+      if (snapshot?.kind === 'function') snapshot.addSlotsTo(slots);
+      return slots;
+    });
   }
 
   count(pair: Pair<ModuleSnapshot>): ChangeCount {
@@ -188,29 +240,16 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
   }
 
   *prepareReplay(rewrite: Entry): Generator<void> {
-    if (!this.stepper?.has(rewrite)) yield* this.replayer.approach(rewrite.run.invocation);
+    if (!this.joined && !this.stepper?.has(rewrite))
+      yield* this.replayer.approach(rewrite.run.invocation);
   }
 
   output(place: Place): string {
-    const { run, failed, recording } = this;
-    const isHalfRewritten = failed !== undefined && failed.step !== (this.keptSteps ?? -1) + 1;
-    if (place.step === undefined && run && !isHalfRewritten) return printModule(run.module);
-    const last = recording.runs.findLast(({ edits }) => edits.length > 0);
-    const isRecorded = place.step !== undefined && this.summaries[place.step - 1] !== undefined;
-    if (!isRecorded && !last) return printModule(this.module);
-    const [, after] = stagesOf(this.replayer).modulesAt(isRecorded ? place : { ...last });
-    return printModule(after);
+    const { run, failed } = this;
+    if (place.step === undefined && run && !failed) return printModule(run.module);
+    const [, after] = statesAt(this, place).states;
+    return this.listerOf(() => after).text();
   }
-}
-
-/** With `cgscc(...)` or a module pass, what happens to one function depends on the others. */
-function canGoAhead({ nodes, steps, bisectLimit }: Pipeline): boolean {
-  return (
-    nodes.length > 0 &&
-    nodes.every((node) => node.kind === 'adaptor' && node.unit === 'function') &&
-    steps.every(({ pass }) => !pass.userCode) &&
-    bisectLimit === undefined
-  );
 }
 
 function subjectOf(unit: Unit, module: Module): string {

@@ -15,7 +15,8 @@ import {
 import type { Call, Change, Invocation, Unit } from '../pipeline/invocation';
 import type { Remark } from '../pipeline/remarks';
 import { stepsIn, stepsWithModuleAfter, type Pipeline } from '../pipeline/tree';
-import { Recording, type Edit, type Entry, type Run, type Version } from './recording';
+import { Recording, type Edit, type Entry, type Run } from './recording';
+import { Backdater } from './backdater';
 
 const SKIPPED: Readonly<Record<NonNullable<Call['skipped']>, string>> = {
   omitted: 'irlab does not have it',
@@ -36,7 +37,7 @@ export class Recorder {
   private pending: Remark[] | undefined;
   private loop: string | undefined;
   private labels: ValueLabels | undefined;
-  private readonly newDeclarations: Version<ModuleSnapshot>[] = [];
+  private readonly backdater: Backdater;
 
   /** `input` holds the snapshots of the module, or of the one that it is a copy of. */
   constructor(
@@ -50,6 +51,7 @@ export class Recorder {
     );
     this.stepsOverSccs = new Set(stepsIn(overSccs).map(({ number }) => number));
     this.recording = new Recording(input);
+    this.backdater = new Backdater(this.recording);
     for (const part of input) if (part.kind !== 'frame') this.identities.set(part.id, part);
   }
 
@@ -95,7 +97,7 @@ export class Recorder {
       entries.push(this.entryOf(remark, run, remark.kind === 'rewrite' ? ++rewrites : undefined));
     }
     this.recording.apply(run);
-    if (change) this.backdateDeclarations(run);
+    if (change && this.stepsAlone.has(step.number)) this.backdater.note(run);
   }
 
   private entryOf(remark: Remark, run: Run, rewrite: number | undefined): Entry {
@@ -188,26 +190,5 @@ export class Recorder {
     const identity = { name: nameAt(number), rank: this.identities.size };
     this.identities.set(id, identity);
     return identity;
-  }
-
-  /**
-   * In `function(a,b)`, `b` may declare an intrinsic for one function, and `a` then use it in the
-   * next. The module after `a` needs that declaration too.
-   */
-  private backdateDeclarations({ step, edits }: Run<ModuleSnapshot>): void {
-    const mentions = (name: string): boolean =>
-      edits.some(({ after }) => {
-        return (
-          after?.kind === 'function' && after.pieces.some(({ text }) => text.includes(`${name}(`))
-        );
-      });
-    if (!this.stepsAlone.has(step)) return;
-    for (const version of this.newDeclarations) {
-      if (version.step > step && mentions(version.snapshot?.name ?? '')) version.step = step;
-    }
-    for (const { name, before, after } of edits) {
-      if (before || after?.kind !== 'function' || after.isDefinition) continue;
-      this.newDeclarations.push(...this.recording.historyOf(name).slice(-1));
-    }
   }
 }

@@ -31,7 +31,7 @@ export class Stepper {
   private stretch: Stretch | undefined;
 
   constructor(
-    private readonly replayer: Replayer,
+    private readonly replayer: Pick<Replayer, 'pipeline' | 'runTowards'>,
     private readonly recording: Recording<ModuleSnapshot>,
   ) {}
 

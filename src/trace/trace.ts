@@ -54,7 +54,8 @@ export interface Trace<S extends Snapshot = Snapshot> {
 
   /** Does all the work. It yields wherever it may be left, for a while or for good. */
   record(monitor: Monitor): Generator<void>;
-  listerOf(state: () => State<S>): Lister<S>;
+  /** `subject` names the one function that will be listed, if it is only one. */
+  listerOf(state: () => State<S>, subject?: string): Lister<S>;
   count(pair: Pair<S>): ChangeCount;
   /** The whole text after a place. */
   output(place: Place): string;

@@ -6,19 +6,30 @@ import { dotOfPanels } from '../../src/graph/dot';
 import type { Graph } from '../../src/graph/protocol';
 import { GRAPH_FIELDS } from '../../src/link/graph-fields';
 import { runLineCommand } from '../../src/tools/run-line-command';
-import { checkedGraphs } from '../../src/workers/client/checked-graphs';
 import type { Moment } from '../../src/workers/graph/protocol';
 import { Grapher } from '../../src/workers/graph/grapher';
 import { graphviz } from '../../src/workers/graph/graphviz';
 import { filesUnder } from '../support/modules';
+import { recordAll } from '../../src/trace/trace';
+import { CurrentInput } from '../../src/workers/engine/current-input';
+import { openTraces } from '../../src/workers/engine/open-trace';
+import { sharerOf } from '../../src/workers/engine/sharer';
 
 const KINDS = GRAPH_FIELDS.graph.wrapped.options;
 
+/** As the page does, with the modules that the engine hands over. */
+function withModules(moment: Moment): Moment {
+  const { source, pipeline, flags, compareWith } = moment;
+  const request = { source, pipeline, flags, compareWith, followRunLine: false };
+  const [trace, rival] = openTraces(request, new CurrentInput(), () => {})?.map(recordAll) ?? [];
+  return { ...moment, modules: sharerOf(trace, rival)?.modulesAt(moment, rival !== undefined) };
+}
+
 function graphsOf(source: string, choice: Partial<GraphChoice> = {}, moment: Partial<Moment> = {}) {
-  const graphs = new Grapher().graphs(
-    { source, pipeline: '', flags: '', ...moment },
-    { kind: 'cfg', ...choice },
-  );
+  const graphs = new Grapher().graphs(withModules({ source, pipeline: '', flags: '', ...moment }), {
+    kind: 'cfg',
+    ...choice,
+  });
   if (!graphs) throw new Error('the input does not load');
   return graphs;
 }
@@ -219,28 +230,18 @@ describe('flows', () => {
 test('samples have every graph, and a graph of each of their first rewrites', () => {
   for (const { name, text: source } of filesUnder('public/samples')) {
     if (!/^(10-|20-|40-|51-|56-inline)/.test(name)) continue;
-    const moment = { source, pipeline: '', flags: '', ...runLineCommand(source) };
+    const moment = withModules({ source, pipeline: '', flags: '', ...runLineCommand(source) });
     const grapher = new Grapher();
     for (const kind of KINDS) {
       const graphs = grapher.graphs(moment, { kind });
       expect(graphs?.before?.nodes.length).toBeGreaterThan(0);
-      expect(checkedGraphs(graphs)).toEqual(graphs);
     }
     for (const rewrite of [1, 2, 3]) {
-      const graphs = grapher.graphs({ ...moment, step: 1, rewrite }, { kind: 'cfg' });
+      const graphs = grapher.graphs(withModules({ ...moment, step: 1, rewrite }), { kind: 'cfg' });
       expect(graphs?.before?.nodes.length).toBeGreaterThan(0);
     }
   }
 });
-
-test.each([{ to: 99 }, { to: '0 [label=x]' }, { kind: 'other' }])(
-  'an answer with the edge %o is refused',
-  (edge) => {
-    const graphs = graphsOf(LOOP);
-    const before = { ...graphs.before, edges: [{ from: 0, to: 1, kind: 'plain', ...edge }] };
-    expect(() => checkedGraphs({ ...graphs, before })).toThrow(/Invalid|does not have/);
-  },
-);
 
 describe('Graphviz', () => {
   test.each(['loops', 'post-dominators', 'def-use', 'memory-ssa'] as const)(

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Graph } from '../../src/graph/protocol';
 import type { GraphChoice } from '../../src/graph/sides';
-import { checkedGraphs } from '../../src/workers/client/checked-graphs';
 import { Grapher } from '../../src/workers/graph/grapher';
 import type { Moment } from '../../src/workers/graph/protocol';
 
@@ -37,7 +36,7 @@ function graphsOf(choice: Partial<GraphChoice>, moment: Partial<Moment> = {}) {
   const place = { source: SOURCE, pipeline: 'legalizer', flags: '', ...moment };
   const graphs = new Grapher().graphs(place, { kind: 'cfg', ...choice });
   if (!graphs) throw new Error('the input does not load');
-  return checkedGraphs(graphs);
+  return graphs;
 }
 
 const edgesOf = ({ nodes = [], edges = [] }: Partial<Graph> = {}) =>

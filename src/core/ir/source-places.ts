@@ -57,6 +57,13 @@ export class SourcePlaces implements EditListener {
     if (location && numberField(location, 'line') > 0) this.locations.set(subject.id, location);
   }
 
+  /** Adds the instructions that only the other knows. */
+  takeIn({ locations }: SourcePlaces): void {
+    for (const [id, location] of locations) {
+      if (!this.locations.has(id)) this.locations.set(id, location);
+    }
+  }
+
   get isEmpty(): boolean {
     return this.locations.size === 0;
   }

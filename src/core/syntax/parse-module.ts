@@ -12,11 +12,14 @@ import { upgradeGpuAnnotations } from './upgrade/gpu-annotations';
 import { upgradeIntrinsics } from './upgrade/intrinsics';
 import { upgradeModuleFlags } from './upgrade/module-flags';
 import { upgradeSections } from './upgrade/sections';
+import { Rereader } from './rereader';
 
 export interface ParseResult {
   /** Absent if any diagnostic is an error. */
   readonly module?: Module;
   readonly diagnostics: readonly Diagnostic[];
+  /** Absent if one function's text has a say outside that function. Call it at most once. */
+  readonly reopen?: () => Rereader;
 }
 
 /** Reads a module and upgrades what is old in it. It stops at the first error, as `opt` does. */
@@ -44,7 +47,9 @@ export function parseModule(
   upgradeModuleFlags(module);
   upgradeGpuAnnotations(module);
   upgradeSections(module);
-  if (!problem) return { module, diagnostics: [] };
+  const isTangled = parser.declaresByCalling || parser.whenUsesAreKnown.length > 0;
+  const reopen = isTangled ? undefined : (): Rereader => new Rereader(parser);
+  if (!problem) return { module, diagnostics: [], reopen };
   const { message, sourceOffset } = problem;
   return { module, diagnostics: [source.diagnostic('warning', message, sourceOffset)] };
 }

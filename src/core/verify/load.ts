@@ -20,8 +20,9 @@ export function loadModule(
 
   let problems = verifyModule(module);
   const first = problems.at(0);
+  if (!first) return parsed;
   // The program is still good without its debug info.
-  if (first?.isInDebugInfo && stripDebugInfo(module)) {
+  if (first.isInDebugInfo && stripDebugInfo(module)) {
     const message = `ignoring invalid debug info: ${first.message}`;
     diagnostics.push(diagnostic('warning', { ...first, message }));
     problems = verifyModule(module);

@@ -3,17 +3,17 @@ import { create } from 'zustand';
 import type { Graph, Graphs, Layout, Panel, Shape } from '../../graph/protocol';
 import type { Work } from '../../link/format';
 import { isFlow, isOverlay, type GraphKind } from '../../link/graph-fields';
-import { checkedGraphs } from '../../workers/client/checked-graphs';
 import { graphWorker, layoutWorker } from '../../workers/client/graph-client';
 import { WorkerEnded } from '../../workers/client/worker-handle';
 import type { ViewRequest } from '../../workers/engine/protocol';
 import { demangled } from '../names';
 import { shortened } from '../short-names';
 import { boxesOf, type Box } from './boxes';
-import { isStale, useResults } from '../results';
+import { engine, hasRun, isStale, useResults } from '../results';
 import { useView } from '../view';
 import { updateWork, useWork, type WorkState } from '../work';
 import { tracedWork } from '../clang/made';
+import type { Moment } from '../../workers/graph/protocol';
 
 export type Side = NonNullable<Work['graphSide']>;
 
@@ -127,6 +127,23 @@ async function sceneOf(
   return { ...scene, drawings: await Promise.all(drawings) };
 }
 
+/** The last that the engine has handed over. Another kind of graph needs no new ones. */
+let handed: { readonly key: string; readonly modules: Moment['modules'] } | undefined;
+
+async function modulesFor({
+  step,
+  invocation,
+  rewrite,
+  compareWith,
+}: Moment): Promise<Moment['modules']> {
+  const [place, isComparison] = [{ step, invocation, rewrite }, compareWith !== undefined];
+  const key = JSON.stringify([place, isComparison, useResults.getState().revision]);
+  if (handed?.key === key) return handed.modules;
+  const modules = await engine.ask((remote) => remote.modulesAt(place, isComparison));
+  if (modules) handed = { key, modules };
+  return modules;
+}
+
 function endWorkers(): void {
   graphWorker.end();
   layoutWorker.end();
@@ -158,11 +175,14 @@ export async function drawGraphs(): Promise<void> {
   };
   const choice = { kind, function: work.function, side: work.graphSide, variable: work.variable };
   try {
-    const answer = await graphWorker.begin((remote) => remote.graphs(moment, choice));
+    const isThere = await hasRun(moment);
     if (job !== latestJob) return;
-    const scene = answer
-      ? await sceneOf(checkedGraphs(answer), kind, state, shown)
-      : useGraph.getState().scene;
+    const modules = isThere ? await modulesFor(moment) : undefined;
+    const answer = await graphWorker.call((remote) =>
+      remote.graphs({ ...moment, modules }, choice),
+    );
+    if (job !== latestJob) return;
+    const scene = answer ? await sceneOf(answer, kind, state, shown) : useGraph.getState().scene;
     if (job === latestJob) useGraph.setState({ isBusy: false, scene, error: undefined });
   } catch (error) {
     if (job !== latestJob) return;

@@ -24,7 +24,7 @@ import { writeOutput } from '../input';
 import { Build } from '../llvm/build';
 import { OPT_PROGRAM_OPTIONS, programsOf, readThrough } from '../llvm/options';
 import { namedPipeline, PASSES_OPTIONS, PIPELINE_FLAGS, pipelineTextOf } from '../opt-options';
-import { PLUGIN_OPTION, pluginFilesOf } from '../plugins';
+import { PLUGIN_OPTION, pluginFilesOf, pluginPasses } from '../plugins';
 import { passFlagsOf } from '../reduce/options';
 import { Status, ToolError, type Host, type Tool } from '../tool';
 import { moduleMakerOf, openHunter, openOutsideHunter } from './open';
@@ -115,9 +115,10 @@ async function hunt(
   const count = args.atLeast('count', 1) ?? USUAL_COUNT;
   const workers = Math.min(args.atLeast('j', 1) ?? 1, MAX_JOBS);
 
+  const plugins = await pluginPasses(plan.plugins, host);
   // Outside programs run side by side by themselves. Passes need threads, also to be stopped.
   const open = async (): Promise<Hunter> =>
-    build ? openOutsideHunter(plan, build.within(seconds)) : openHunter(plan);
+    build ? openOutsideHunter(plan, build.within(seconds)) : openHunter(plan, plugins);
   await open();
   const startHunter = (): StartedHunter =>
     (build ? undefined : host.startHunter?.(plan)) ?? { ready: open() };

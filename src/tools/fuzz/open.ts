@@ -5,6 +5,7 @@ import { generateModule } from '../../fuzz/generate';
 import { newHunter, printBriefly } from '../../fuzz/hunter';
 import { mutatorOf } from '../../fuzz/mutate';
 import type { Hunter, HuntPlan } from '../../fuzz/protocol';
+import type { Pass } from '../../passes/pass';
 import type { Pipeline } from '../../pipeline/tree';
 import { Arguments } from '../arguments';
 import { loadSource } from '../input';
@@ -15,7 +16,6 @@ import { OWN_RELEASE } from '../llvm/releases';
 import { expandPipeline, partsOfPipeline } from '../llvm/single-pass';
 import { MemoryHost } from '../memory-host';
 import { OPT_OPTIONS, partsOf, pipelineOf } from '../opt-options';
-import { pluginPasses } from '../plugins';
 import { passFlagsOf } from '../reduce/options';
 import { ToolError } from '../tool';
 import { outsideExaminer } from './outside';
@@ -40,8 +40,7 @@ export async function moduleMakerOf({
 }
 
 /** Throws {@link ToolError} if the plan makes no sense. */
-export async function openHunter(plan: HuntPlan): Promise<Hunter> {
-  const plugins = await pluginPasses(plan.plugins);
+export async function openHunter(plan: HuntPlan, plugins: readonly Pass[]): Promise<Hunter> {
   const parse = (pipeline: string, flags: readonly string[]): Pipeline =>
     pipelineOf(new Arguments([...flags, `-passes=${pipeline}`], OPT_OPTIONS), plugins);
   if (parse(plan.pipeline, plan.flags).steps.length === 0)

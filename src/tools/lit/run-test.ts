@@ -23,7 +23,7 @@ export interface TestResult {
 
 export async function runTest(
   path: string,
-  host: Pick<Host, 'readFile' | 'runsPlugins'>,
+  host: Pick<Host, 'readFile' | 'loadPlugins'>,
   tools: ToolTable,
   features?: readonly string[],
 ): Promise<TestResult> {

@@ -31,7 +31,7 @@ export class Shell {
   /** A file that no command has written is read from `outside`. */
   constructor(
     tools: ToolTable,
-    private readonly outside: Pick<Host, 'readFile' | 'runsPlugins'>,
+    private readonly outside: Pick<Host, 'readFile' | 'loadPlugins'>,
   ) {
     // A test that ran lit on itself would never end.
     const others = Object.entries(tools).filter(([name]) => name !== 'lit');
@@ -114,7 +114,7 @@ export class Shell {
       filesIn: (path) => Promise.reject(new ToolError(`cannot list '${path}' in a RUN line`)),
       stdout: stdout.write,
       stderr: stderr.write,
-      runsPlugins: this.outside.runsPlugins,
+      loadPlugins: this.outside.loadPlugins,
       checked: (run) => transcript.checkRuns.push(run),
     };
   }

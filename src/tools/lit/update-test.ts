@@ -9,7 +9,7 @@ import { runTest, type TestResult } from './run-test';
 /** The test's text with CHECK lines for what its RUN lines print now. It writes no file. */
 export async function updateTest(
   path: string,
-  host: Pick<Host, 'readFile' | 'runsPlugins'>,
+  host: Pick<Host, 'readFile' | 'loadPlugins'>,
   tools: ToolTable,
   features?: readonly string[],
 ): Promise<Generated> {

@@ -21,7 +21,6 @@ import { Arguments } from '../arguments';
 import { loadSource } from '../input';
 import { MemoryHost } from '../memory-host';
 import { OPT_OPTIONS, partsOf, pipelineOf } from '../opt-options';
-import { pluginPasses } from '../plugins';
 import { ToolError, type Host } from '../tool';
 import { judgeOf } from './conditions';
 import { passFlagsOf } from './options';
@@ -36,6 +35,7 @@ export interface Reduction {
 /** Throws {@link ToolError} if the plan makes no sense, or the input is not interesting. */
 export async function openReduction(
   plan: Plan,
+  plugins: readonly Pass[],
   host: Partial<Pick<Host, 'runProgram' | 'stderr'>> = {},
 ): Promise<Reduction> {
   if (looksLikeMir(plan.source)) {
@@ -46,7 +46,6 @@ export async function openReduction(
   if (!module) throw new ToolError(`the input is not valid\n${reader.errors.trimEnd()}`);
   host.stderr?.(reader.errors);
   const hasPipeline = plan.conditions.some(usesPipeline);
-  const plugins = await pluginPasses(plan.plugins);
   const args = new Arguments([...plan.flags, `-passes=${plan.pipeline}`], OPT_OPTIONS);
   if (hasPipeline) pipelineOf(args, plugins);
   const pipeline = hasPipeline ? partsOf(args) : [];

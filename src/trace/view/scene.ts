@@ -6,6 +6,7 @@ import { WHOLE_MODULE, type Place } from '../protocol';
 import type { Entry, Run, Snapshot, State } from '../recording';
 import type { Trace } from '../trace';
 import { editsOf, entriesIn, runTitle, type Found } from './place';
+import { aroundRewrite, aroundStep } from './states';
 
 export interface Part {
   /** Set where there are several parts. */
@@ -31,7 +32,9 @@ export interface Side {
 }
 
 export function partBetween(before: Side, after: Side, subject: string): Part {
-  const [old, now] = [before, after].map(({ trace, state }) => trace.listerOf(() => state));
+  const [old, now] = [before, after].map(({ trace, state }) =>
+    trace.listerOf(() => state, subject),
+  );
   if (subject === WHOLE_MODULE) return { sections: alignSections(old.listing(), now.listing()) };
   const pair = { before: before.state.get(subject), after: after.state.get(subject) };
   return { sections: [sectionsOf(pair, old, now)] };
@@ -53,18 +56,7 @@ export function sceneOf(trace: Trace, found: Found, runs: readonly Run[], subjec
   const replay = rewrite && trace.replay?.(rewrite);
   if (!replay) return { ...scene, parts: partsOf(trace, found, runs, subject) };
 
-  const { step, invocation } = rewrite.run;
-  const base = trace.steps[step - 1].hasModuleAfter
-    ? trace.recording.stateWith((v) => v.step < step || (v.step === step && v.time < invocation))
-    : trace.recording.stateBefore(invocation);
-  const [before, after] = (['before', 'after'] as const).map((side) => {
-    const state = new Map(base);
-    for (const [name, { [side]: snapshot }] of replay.parts) {
-      if (snapshot) state.set(name, snapshot);
-      else state.delete(name);
-    }
-    return { trace, state };
-  });
+  const [before, after] = aroundRewrite(trace, rewrite, replay).map((state) => ({ trace, state }));
   const phrases = replay.phrases ?? rewrite.view.phrases;
   const current = { ...rewrite, view: { ...rewrite.view, phrases } };
   return {
@@ -81,13 +73,8 @@ function partsOf(trace: Trace, { step }: Found, runs: readonly Run[], subject: s
   const between = (before: State<Snapshot>, after: State<Snapshot>): Part[] => [
     partBetween({ trace, state: before }, { trace, state: after }, subject),
   ];
-  if (step === undefined) return between(recording.stateAt(0), recording.stateAt(Infinity));
-  if (trace.steps[step - 1].hasModuleAfter) {
-    const [before, after] = [step - 1, step].map((last) =>
-      recording.stateWith((v) => v.step <= last),
-    );
-    return between(before, after);
-  }
+  if (step === undefined || trace.steps[step - 1].hasModuleAfter)
+    return between(...aroundStep(trace, step));
 
   const changes = runs.filter((run) => editsOf(run, subject).length > 0);
   if (changes.length > 1)
@@ -102,8 +89,8 @@ function partsOf(trace: Trace, { step }: Found, runs: readonly Run[], subject: s
 
 /** Only what the run edited. Its two states are put together only if a line needs their numbers. */
 function partOfRun(trace: Trace, run: Run, subject: string): Part {
-  const old = trace.listerOf(() => trace.recording.stateBefore(run.invocation));
-  const now = trace.listerOf(() => trace.recording.stateAt(run.invocation));
+  const old = trace.listerOf(() => trace.recording.stateBefore(run.invocation), subject);
+  const now = trace.listerOf(() => trace.recording.stateAt(run.invocation), subject);
   return { sections: editsOf(run, subject).map((edit) => sectionsOf(edit, old, now)) };
 }
 

@@ -47,6 +47,9 @@ interface WholeView {
   readonly rows: Rows;
 }
 
+/** From the input to each snapshot. A later trace may have kept some of them. */
+const netCounts = new WeakMap<Snapshot, ChangeCount>();
+
 export class Viewer {
   /** While it is set, a first look stands in for the trace. */
   isRecording = true;
@@ -59,8 +62,6 @@ export class Viewer {
     comparison: new Latest<Map<string, ChangeCount>>(),
   };
   private look: FirstLook | undefined;
-  /** From the input to each snapshot. */
-  private readonly netCounts = new WeakMap<Snapshot, ChangeCount>();
 
   /** `rival` is of a second pipeline, on the same input. */
   constructor(
@@ -223,8 +224,8 @@ export class Viewer {
     };
     const key = pair.after ?? pair.before;
     if (!key || pair.before === pair.after) return sumOf([]);
-    const count = this.netCounts.get(key) ?? trace.count(pair);
-    this.netCounts.set(key, count);
+    const count = netCounts.get(key) ?? trace.count(pair);
+    netCounts.set(key, count);
     return count;
   }
 

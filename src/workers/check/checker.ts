@@ -2,14 +2,16 @@
 import { checkRefinement } from '../../check';
 import { findingsOf, tasksBetween, tasksWithin, type Checker } from '../../check/pairs';
 import { reviewRule, type RuleReview } from '../../check/rules/review';
-import { checkChanges, checkSteps } from '../../check/steps';
+import { checkChanges } from '../../check/steps';
 import { QUICK, testRefinement } from '../../check/testing';
 import type { Module } from '../../core/ir/module';
 import { firstErrorIn, SourceText } from '../../core/support/diagnostic';
 import { ValueLabels } from '../../core/syntax/value-labels';
+import { Replayer } from '../../pipeline/replay';
 import { ToolError } from '../../tools/tool';
 import { loadInput } from '../shared/input';
-import type { CheckApi, CheckEvent, CheckRequest, Solver, Verdict } from './protocol';
+import { checkHandedChanges } from './handed-changes';
+import type { ChangeSource, CheckApi, CheckEvent, CheckRequest, Solver, Verdict } from './protocol';
 import { breathe } from '../shared/breathe';
 import { pipelineOfCommand } from '../shared/command';
 import { openLog } from '../shared/stages';
@@ -23,18 +25,15 @@ function load(text: string, what: string): Module {
 
 async function* eventsOf(
   { source, subject }: CheckRequest,
+  changeAfter: ChangeSource,
   check: Checker,
 ): AsyncGenerator<CheckEvent> {
   const log = subject.kind === 'steps' && openLog(source);
   if (log) return yield* checkChanges(log.changes(), check);
   const module = load(source, 'The input');
   if (subject.kind === 'steps') {
-    for await (const progress of checkSteps(module, pipelineOfCommand(subject), check)) {
-      if (progress.kind === 'failure') throw new ToolError(progress.failure.message);
-      if (progress.kind === 'progress') yield progress;
-      if (progress.kind === 'finding') yield { kind: 'finding', finding: progress.finding };
-    }
-    return;
+    const replayer = new Replayer(module, pipelineOfCommand(subject));
+    return yield* checkHandedChanges(replayer, changeAfter, check);
   }
   const tasks =
     subject.kind === 'pairs'
@@ -61,6 +60,7 @@ export class CheckEngine implements CheckApi {
   async check(
     request: CheckRequest,
     emit: (event: CheckEvent) => void,
+    changeAfter: ChangeSource,
     solve?: Solver,
   ): Promise<void> {
     const job = ++this.currentJob;
@@ -77,7 +77,7 @@ export class CheckEngine implements CheckApi {
     try {
       await breathe();
       if (job !== this.currentJob) return;
-      for await (const event of eventsOf(request, check)) {
+      for await (const event of eventsOf(request, changeAfter, check)) {
         emit(event);
         await breathe();
         if (job !== this.currentJob) return;

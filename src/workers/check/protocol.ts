@@ -3,7 +3,7 @@ import type { ProofLimits } from '../../check/proof/limits';
 import type { RuleReview } from '../../check/rules/review';
 import type { Solver } from '../../check/solver';
 import type { Counterexample, Fact, Finding, Side, Verdict } from '../../check/verdict';
-import type { Command } from '../engine/protocol';
+import type { Command, NextChange } from '../engine/protocol';
 
 export type { Counterexample, Fact, Finding, ProofLimits, RuleReview, Side, Solver, Verdict };
 export { harder, HIGHEST_LIMITS, USUAL_LIMITS } from '../../check/proof/limits';
@@ -34,9 +34,17 @@ export type CheckEvent =
   /** Always the last. `error` says what cut the check short. */
   | { readonly kind: 'done'; readonly error?: string };
 
+/** Asks the engine for the first change after an invocation. */
+export type ChangeSource = (invocation: number) => Promise<NextChange>;
+
 export interface CheckApi {
   /** Supersedes the job before it. Without a solver it only tests, and briefly. */
-  check(request: CheckRequest, emit: (event: CheckEvent) => void, solve?: Solver): Promise<void>;
+  check(
+    request: CheckRequest,
+    emit: (event: CheckEvent) => void,
+    changeAfter: ChangeSource,
+    solve?: Solver,
+  ): Promise<void>;
   reviewRule(text: string, solve: Solver): Promise<RuleReview>;
 }
 

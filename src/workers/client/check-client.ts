@@ -1,6 +1,6 @@
 /** The page's end of a checking worker. */
 import { proxy } from 'comlink';
-import type { CheckApi, CheckEvent, CheckRequest } from '../check/protocol';
+import type { ChangeSource, CheckApi, CheckEvent, CheckRequest } from '../check/protocol';
 import CheckWorker from '../check/check.worker?worker';
 import { PipelineWorker } from './pipeline-worker';
 import { SolverClient } from './solver-client';
@@ -16,7 +16,12 @@ export class CheckClient {
   private listener: ((event: CheckEvent) => void) | undefined;
 
   /** Supersedes the job before it, whose listener hears nothing more. */
-  run(request: CheckRequest, proves: boolean, listener: (event: CheckEvent) => void): void {
+  run(
+    request: CheckRequest,
+    proves: boolean,
+    changeAfter: ChangeSource,
+    listener: (event: CheckEvent) => void,
+  ): void {
     this.listener = listener;
     this.solver.interrupt();
     const emit = proxy((event: CheckEvent) => {
@@ -26,8 +31,12 @@ export class CheckClient {
       if (this.listener !== listener) throw new Error('superseded');
       return this.solver.solve(script);
     });
+    const next = proxy(async (invocation: number) => {
+      if (this.listener !== listener) throw new Error('superseded');
+      return changeAfter(Number(invocation));
+    });
     void this.checker
-      .begin((remote) => remote.check(request, emit, proves ? solve : undefined))
+      .begin((remote) => remote.check(request, emit, next, proves ? solve : undefined))
       .catch(ignoreEnded);
   }
 

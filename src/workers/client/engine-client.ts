@@ -1,9 +1,15 @@
 /** The page's end of the engine: sends jobs, and replaces a worker that has died or hung. */
 import { proxy, type Remote } from 'comlink';
+import { is } from 'valibot';
 import EngineWorker from '../engine/engine.worker?worker';
-import type { Activity, EngineApi, RunEvent, RunRequest } from '../engine/protocol';
+import {
+  RUN_EVENT,
+  type Activity,
+  type EngineApi,
+  type RunEvent,
+  type RunRequest,
+} from '../engine/protocol';
 import { PipelineWorker } from './pipeline-worker';
-import { isSoundEvent } from './sandboxed-events';
 import { ignoreEnded } from './worker-handle';
 
 /** A worker that takes longer than this to pick up a job is dead, or busy with an old one. */
@@ -90,7 +96,7 @@ export class EngineClient {
 
   private receive(job: Job, event: RunEvent): void {
     if (job !== this.job) return;
-    if (this.handle.isSandboxed && !isSoundEvent(event)) {
+    if (this.handle.isSandboxed && !is(RUN_EVENT, event)) {
       this.abandon('The pass has damaged the engine that it runs in.');
       return;
     }

@@ -2,16 +2,17 @@
  * The handle of a worker that runs pipelines, and so may meet the user's own pass. While there is
  * such a pass the worker runs in the sandbox, and holds it. To make a worker one of these:
  *
- * 1. Write `new PipelineWorker('graph', spawn)` for `new WorkerHandle(spawn)`, and list
- *    `graph.worker.ts` in `sandbox/main.ts`.
+ * 1. Write `new PipelineWorker('lesson', spawn)` for `new WorkerHandle(spawn)`, and list
+ *    what it exposes in `sandbox/main.ts`.
  * 2. Make the first call of each job with `begin`, which takes up the pass as it is now. `call`
  *    stays with the pass that the worker has, so a pool that is made for one job needs no `begin`.
- * 3. In the worker, `pipelineOfCommand` knows the pass. For a plan's `plugins` there is
- *    `userPass().files` in `shared/user-pass.ts`. Never send the pass in a request: outside the
+ * 3. In the worker, `pipelineOfCommand` knows the pass. So does `userPass()` in
+ *    `shared/user-pass.ts`. Never send the pass in a request: outside the
  *    sandbox, the site has no compiler to run it with.
  */
 import type { Remote } from 'comlink';
 import type { Access } from '../build/protocol';
+import type { SandboxedWorker } from '../sandbox/protocol';
 import { startInSandbox } from './sandbox';
 import { WorkerHandle, type Connection } from './worker-handle';
 
@@ -25,9 +26,8 @@ export function allowPass(text: string | undefined): void {
 export class PipelineWorker<Api> extends WorkerHandle<Api> {
   private pass = allowedPass;
 
-  /** `name` is that of the worker's file, without `.worker.ts`. */
   constructor(
-    private readonly name: string,
+    private readonly name: SandboxedWorker,
     spawn: () => Worker,
     onError?: () => void,
   ) {
@@ -58,7 +58,7 @@ export class PipelineWorker<Api> extends WorkerHandle<Api> {
 
 /** A worker that may run a real LLVM stays out of the sandbox, and so never meets the user's pass. */
 export function workerFor<Api>(
-  name: string,
+  name: SandboxedWorker,
   spawn: () => Worker,
   access: Access | undefined,
 ): WorkerHandle<Api> {

@@ -1,16 +1,22 @@
 /** The engine as the page sees it. It knows nothing of workers, so tests can call it directly. */
+import { PipelineTrace } from '../../trace/pipeline-trace';
 import type { Monitor, Trace } from '../../trace/trace';
 import { Viewer } from '../../trace/view/viewer';
 import { breathe } from '../shared/breathe';
 import { userPass } from '../shared/user-pass';
 import { catalog } from './catalog';
+import { CurrentInput } from './current-input';
 import { openTraces } from './open-trace';
 import { withoutAttributes } from './optnone';
 import { repairSource } from './pasted';
+import { sharerOf, type Sharer } from './sharer';
+import { Warmer } from './warmer';
 import type {
   Account,
   Catalog,
   EngineApi,
+  ModuleText,
+  NextChange,
   Outline,
   Place,
   Portion,
@@ -67,7 +73,10 @@ function workOn(work: Generator<void>): boolean {
 }
 
 export class Engine implements EngineApi {
+  private readonly input = new CurrentInput();
+  private readonly warmer = new Warmer();
   private viewer: Viewer | undefined;
+  private sharer: Sharer | undefined;
   private currentJob = 0;
   private stoppedJob = 0;
   private viewMs = 0;
@@ -81,7 +90,7 @@ export class Engine implements EngineApi {
     await breathe();
     if (job !== this.currentJob) return;
     try {
-      const traces = openTraces(request, emit);
+      const traces = openTraces(request, this.input, emit);
       const outcome = traces ? await this.record(traces, request, job, emit) : { milliseconds: 0 };
       if (job === this.currentJob) emit({ kind: 'done', ...outcome });
     } catch (error) {
@@ -97,6 +106,7 @@ export class Engine implements EngineApi {
   ): Promise<{ milliseconds: number; isStopped?: boolean; account?: Account }> {
     const [trace, rival] = traces;
     const viewer = (this.viewer = new Viewer(trace, rival));
+    this.sharer = sharerOf(trace, rival);
     emit({
       kind: 'loaded',
       steps: trace.steps.map(({ name }) => name),
@@ -138,6 +148,11 @@ export class Engine implements EngineApi {
     this.stoppedJob = this.currentJob;
   }
 
+  warmUp(): void {
+    const { trace } = this.viewer ?? {};
+    if (trace instanceof PipelineTrace) void this.prepare(this.warmer.exercise(trace.groundwork));
+  }
+
   view(request: ViewRequest, portion: Portion): View | undefined {
     const { viewer } = this;
     const start = performance.now();
@@ -147,7 +162,7 @@ export class Engine implements EngineApi {
     return view;
   }
 
-  /** While the user reads a view, gets ready to step through it. Any later view or job ends that. */
+  /** Gets ready for what the user may do next, such as step through a view. Any later view or job ends that. */
   private async prepare(work: Generator<void>): Promise<void> {
     this.preparing = work;
     do await breathe();
@@ -172,6 +187,14 @@ export class Engine implements EngineApi {
 
   output(place: Place): string | undefined {
     return this.viewer?.trace.output(place);
+  }
+
+  modulesAt(place: Place, isComparison: boolean): ModuleText[] | undefined {
+    return this.sharer?.modulesAt(place, isComparison);
+  }
+
+  changeAfter(reader: string, invocation: number): NextChange {
+    return this.sharer?.changeAfter(reader, invocation) ?? {};
   }
 
   repair(source: string, choice?: number): SourceRepair | undefined {

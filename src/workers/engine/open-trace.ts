@@ -1,5 +1,4 @@
 /** Decides what a request's text is and what to run on it, and says what is wrong with either. */
-import { SourceText } from '../../core/support/diagnostic';
 import { looksLikeMir } from '../../core/support/looks-like-mir';
 import { logIn } from '../../paste/dumps';
 import { parsePipeline } from '../../pipeline/parse';
@@ -9,7 +8,7 @@ import { ToolError } from '../../tools/tool';
 import { LogTrace } from '../../trace/log/log-trace';
 import { PipelineTrace } from '../../trace/pipeline-trace';
 import type { Trace } from '../../trace/trace';
-import { loadInput } from '../shared/input';
+import type { CurrentInput } from './current-input';
 import type { Command, RunEvent, RunRequest } from './protocol';
 import { checkFlags, pipelineOfCommand } from '../shared/command';
 import { userPass } from '../shared/user-pass';
@@ -25,6 +24,7 @@ function ownCommand({ pipeline, flags, followRunLine }: RunRequest): Command {
 /** The trace, and then that of the pipeline to compare it with. */
 export function openTraces(
   request: RunRequest,
+  input: CurrentInput,
   emit: (event: RunEvent) => void,
 ): Trace[] | undefined {
   const log = logIn(request.source);
@@ -55,9 +55,14 @@ export function openTraces(
     emit({ kind: 'command', command, runLine, error: error.message, errorIn, rest });
   }
 
-  const { module, diagnostics } = loadInput(new SourceText(request.source));
+  const { groundwork, diagnostics } = input.follow(request.source, pipelines);
   emit({ kind: 'diagnostics', diagnostics: withDiagnosis(request.source, diagnostics) });
-  const traces = module && pipelines?.map((own): Trace => new PipelineTrace(module, own));
+  const traces =
+    groundwork &&
+    pipelines?.map((own, at): Trace => {
+      const key = at === 0 ? JSON.stringify(command) : undefined;
+      return new PipelineTrace(groundwork.module, own, groundwork, key);
+    });
   return withRivalLog(traces, request);
 }
 

@@ -12,13 +12,17 @@ import { ToolError } from '../../tools/tool';
 import { openText, type OpenedText } from '../shared/stages';
 import { machineVersionsAt } from './machine-versions';
 import type { GraphApi, Moment } from './protocol';
+import { ModuleReceiver } from '../../trace/handover/modules';
+
+const receivers = new WeakMap<OpenedText, ModuleReceiver>();
 
 function modulesOf(text: OpenedText, moment: Moment): Modules {
-  const { flags, compareWith } = moment;
-  const [before, after] = text.modulesAt(moment, moment);
-  if (compareWith === undefined || text.log) return [before, after];
-  const [, rival] = text.modulesAt({ pipeline: compareWith, flags }, {});
-  return [after, withIdsOf(after, rival)];
+  if (text.log) return text.log.modulesAt(moment);
+  if (!moment.modules) throw new NoModule('The passes have not run.');
+  const receiver = receivers.get(text) ?? new ModuleReceiver(text.input());
+  receivers.set(text, receiver);
+  const [before, after] = receiver.read(moment.modules);
+  return [before, moment.compareWith === undefined ? after : withIdsOf(before, after)];
 }
 
 /** Or why a log has none. */
@@ -34,7 +38,7 @@ function versionsAt(moment: Moment): Versions | MachineVersions | string | undef
       : sourceLines(text.input(), text.source);
     return { before, after, sources };
   } catch (error) {
-    if (error instanceof NoModule) return text.log && error.message;
+    if (error instanceof NoModule) return (text.log ?? moment.modules) && error.message;
     if (error instanceof ToolError) return undefined;
     throw error;
   }

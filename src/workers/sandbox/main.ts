@@ -1,17 +1,27 @@
 /** Every worker in the sandbox starts here. `build/sandbox.ts` makes one script of it all. */
+import { expose } from 'comlink';
 import { passesOf } from '../../plugin/load';
+import { CheckEngine } from '../check/checker';
+import { Runner } from '../debugger/runner';
+import { Engine } from '../engine/engine';
+import { fuzzer } from '../fuzz/fuzzer';
+import { examiner } from '../lesson/examiner';
+import { reducer } from '../reduce/reducer';
 import { holdUserPass } from '../shared/user-pass';
-import { USER_PASS_FILE, type SandboxStart } from './protocol';
+import { USER_PASS_FILE, type SandboxedWorker, type SandboxStart } from './protocol';
 
-/** The workers that run pipelines. */
-const WORKERS = import.meta.glob('../*/{engine,check,debugger,reduce,graph,fuzz,lesson}.worker.ts');
+const APIS: Readonly<Record<SandboxedWorker, () => object>> = {
+  engine: () => new Engine(),
+  check: () => new CheckEngine(),
+  debugger: () => new Runner(),
+  reduce: () => reducer,
+  fuzz: () => fuzzer,
+  lesson: () => examiner,
+};
 
-async function start({ data, ports: [port] }: MessageEvent<SandboxStart>): Promise<void> {
-  // A worker's file talks through its global scope, which from now on stands for the port.
-  self.postMessage = port.postMessage.bind(port) as typeof self.postMessage;
-  await WORKERS[`../${data.name}/${data.name}.worker.ts`]();
+function start({ data, ports: [port] }: MessageEvent<SandboxStart>): void {
+  expose(APIS[data.name](), port);
   holdUserPass({ name: USER_PASS_FILE, text: data.pass }, passesOf);
-  port.onmessage = (event) => self.dispatchEvent(new MessageEvent('message', { data: event.data }));
 }
 
-self.addEventListener('message', (event) => void start(event).catch(reportError), { once: true });
+self.addEventListener('message', start, { once: true });

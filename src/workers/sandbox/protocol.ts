@@ -1,7 +1,9 @@
+/** The workers that run pipelines. */
+export type SandboxedWorker = 'engine' | 'check' | 'debugger' | 'reduce' | 'fuzz' | 'lesson';
+
 /** The first message to a worker in the sandbox. It comes with the port for all the others. */
 export interface SandboxStart {
-  /** Which worker to be: `engine` for `engine.worker.ts`. */
-  readonly name: string;
+  readonly name: SandboxedWorker;
   /** The TypeScript of the user's pass. */
   readonly pass: string;
 }

@@ -5,20 +5,19 @@ import type { Pass } from '../../passes/pass';
 import { PluginError, type PluginFile } from '../../plugin/protocol';
 
 interface UserPass {
-  readonly files: readonly PluginFile[];
   readonly passes: readonly Pass[];
   /** Why the file gave no passes. */
   readonly error?: PluginError;
 }
 
-let held: UserPass = { files: [], passes: [] };
+let held: UserPass = { passes: [] };
 
 export function holdUserPass(file: PluginFile, load: (files: PluginFile[]) => Pass[]): void {
   try {
-    held = { files: [file], passes: load([file]) };
+    held = { passes: load([file]) };
   } catch (error) {
     if (!(error instanceof PluginError)) throw error;
-    held = { files: [], passes: [], error };
+    held = { passes: [], error };
   }
 }
 

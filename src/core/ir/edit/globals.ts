@@ -8,10 +8,11 @@ import type { GlobalProperties, GlobalValue, GlobalVariable } from '../globals';
 import type { Attachment } from '../metadata';
 import type { Module } from '../module';
 import { reportEdit } from '../listeners';
-import { unlinkUse, Use } from '../use';
+import { relinkUse, unlinkUse, Use } from '../use';
 import { writable } from '../writable';
 import { eraseBlock } from './blocks';
 import { dropOperands } from './instructions';
+import { replaceConstants } from './replace';
 
 function listOf(module: Module, { kind }: GlobalValue): Set<GlobalValue> {
   const { variables, aliases, ifuncs, functions } = module;
@@ -47,6 +48,20 @@ export function eraseGlobal(global: GlobalValue): void {
   module.symbols.release(global.name);
   listOf(module, global).delete(global);
   writable(global).parent = undefined;
+}
+
+/** Erases a function, whose id, place and uses go to another. The uses keep their order. */
+export function supersede(old: IRFunction, fn: IRFunction): void {
+  const list = listOf(old.module, old);
+  const order = [...list].filter((other) => other !== fn);
+  eraseBody(old);
+  const uses = old.uses.filter(({ user }) => user.kind === 'instruction');
+  replaceConstants(new Map([[old, fn]]));
+  for (const use of uses.toReversed()) relinkUse(use, fn);
+  eraseGlobal(old);
+  writable(fn).id = old.id;
+  list.clear();
+  for (const other of order) list.add(other === old ? fn : other);
 }
 
 /** Erases every block, which makes the function a declaration. */

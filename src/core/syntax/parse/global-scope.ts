@@ -16,13 +16,17 @@ export interface PendingGlobal {
 /** The `@names` of a module. One used before its definition is represented by a stand-in. */
 export class GlobalScope {
   readonly pending = new Map<string | number, PendingGlobal>();
-  private readonly numbered = new Map<number, GlobalValue>();
-  private nextNumber = 0;
+  private readonly numbered: Map<number, GlobalValue>;
+  private nextNumber: number;
 
   constructor(
     private readonly module: Module,
     private readonly standIns: Map<Constant, Constant>,
-  ) {}
+    earlier?: GlobalScope,
+  ) {
+    this.numbered = earlier?.numbered ?? new Map<number, GlobalValue>();
+    this.nextNumber = earlier?.nextNumber ?? 0;
+  }
 
   find({ key }: Reference): GlobalValue | undefined {
     return typeof key === 'string' ? this.module.symbols.get(key) : this.numbered.get(key);

@@ -220,9 +220,13 @@ function checkFunctionLinkage(
 
 /** From `declare` or `define` to the end of the function. */
 export function parseFunction(p: Parser): void {
+  const { start } = p;
   const hasBody = p.is('define');
   const scope = parseFunctionHeader(p, (fn) => new LocalScope(fn));
-  if (hasBody) parseBody(p, scope);
+  if (!hasBody) return;
+  const body = p.start;
+  parseBody(p, scope);
+  p.spans.set(scope.fn, { start, body, end: p.previousEnd });
 }
 
 /** From `declare` or `define` up to the body. Gives the scope that holds the parameters. */

@@ -20,7 +20,8 @@ const UNDEFINED = '?';
  * it refers to is known, so equal nodes are merged at the very end.
  */
 export class MetadataTable {
-  private readonly numbered: (MDNode | undefined)[] = [];
+  /** The numbers that this text was the first to mention. */
+  private readonly numbers: number[] = [];
   private undefinedCount = 0;
   private readonly all: MDNode[] = [];
   private readonly duplicates = new IdMap<MDNode>();
@@ -30,7 +31,20 @@ export class MetadataTable {
   /** Work that needs {@link canonical}, such as attaching a node to an instruction. */
   readonly whenMerged: (() => void)[] = [];
 
-  constructor(private readonly pool: MetadataPool) {}
+  constructor(
+    private readonly pool: MetadataPool,
+    private readonly numbered: (MDNode | undefined)[] = [],
+  ) {}
+
+  /** The nodes by their numbers, for the table of a text that goes on from this one. */
+  definitions(): (MDNode | undefined)[] {
+    const { numbered } = this;
+    for (const number of this.numbers) {
+      const node = numbered[number];
+      numbered[number] = node && node.tag !== UNDEFINED ? this.canonical(node) : undefined;
+    }
+    return numbered;
+  }
 
   /** The node with this number. It is empty until its definition is read. */
   get({ key, start }: NodeReference): MDNode {
@@ -38,6 +52,7 @@ export class MetadataTable {
     if (known) return known;
     const node = (this.numbered[key] = this.create());
     refillNode(node, { tag: UNDEFINED, sourceOffset: start });
+    this.numbers.push(key);
     this.undefinedCount++;
     return node;
   }

@@ -16,13 +16,22 @@ import { parseUseListOrder } from './use-list-order';
 export function parseTopLevel(p: Parser, target?: TargetOverride): void {
   p.advance();
   parseHeader(p, target);
-  while (!p.isKind('end')) parseEntity(p);
+  parseEntities(p);
+  resolveReferences(p);
+}
 
+export function parseEntities(p: Parser): void {
+  while (!p.isKind('end')) parseEntity(p);
+}
+
+/** Once the text has ended, whatever it mentions must have been defined. */
+export function resolveReferences(p: Parser): void {
   for (const work of p.whenAllIsRead) work();
   p.types.checkAllDefined();
   p.types.checkAllShapes();
   p.comdats.checkAllDefined();
   const undeclared = takeUndeclaredIntrinsics(p);
+  p.declaresByCalling = undeclared.length > 0;
   p.globals.checkAllDefined();
   p.nodes.checkAllDefined();
   replaceConstants(p.standIns);

@@ -73,6 +73,13 @@ export class TypeTable {
     this.checkNewShapes();
   }
 
+  /** Forgets the names that were only mentioned. */
+  withoutUndefined(): this {
+    for (const key of this.undefinedTypes.keys()) this.types.delete(key);
+    this.undefinedTypes.clear();
+    return this;
+  }
+
   checkAllDefined(): void {
     const missing = earliest(this.undefinedTypes.values());
     if (!missing) return;

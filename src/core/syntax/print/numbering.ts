@@ -85,33 +85,46 @@ export class Slots implements SlotSink {
   readonly groups: AttributeSet[] = [];
   private readonly groupNumbers = new Map<string, number>();
 
+  /** With `base`, it counts on from there, and its own lists hold only what is new. */
+  constructor(private readonly base?: Slots) {}
+
   node(node: Pick<MDNode, 'id'>): number | string {
-    return this.nodeNumbers.get(node) ?? '<badref>';
+    return this.nodeNumbers.get(node) ?? this.base?.node(node) ?? '<badref>';
   }
 
   group(set: AttributeSet): number | string {
-    return this.groupNumbers.get(set.key) ?? '<badref>';
+    return this.groupNumbers.get(set.key) ?? this.base?.group(set) ?? '<badref>';
+  }
+
+  nodeAt(number: number): MDNode | undefined {
+    return this.base?.nodes[number] ?? this.nodes[number - (this.base?.nodes.length ?? 0)];
+  }
+
+  groupAt(number: number): AttributeSet | undefined {
+    return this.base?.groups[number] ?? this.groups[number - (this.base?.groups.length ?? 0)];
   }
 
   addGroup(set: AttributeSet): void {
-    if (set.isEmpty || this.groupNumbers.has(set.key)) return;
-    this.groupNumbers.set(set.key, this.groups.push(set) - 1);
+    const { key, isEmpty } = set;
+    if (isEmpty || this.groupNumbers.has(key) || this.base?.groupNumbers.has(key)) return;
+    this.groupNumbers.set(key, (this.base?.groups.length ?? 0) + this.groups.push(set) - 1);
   }
 
   /** Depth first, each node before its operands. */
   addNode(root: MDOperand): void {
     if (!this.needsNumber(root)) return;
+    const first = this.base?.nodes.length ?? 0;
     const stack: MDOperand[] = [root];
     for (let next = stack.pop(); next !== undefined; next = stack.pop()) {
       if (!this.needsNumber(next)) continue;
-      this.nodeNumbers.set(next, this.nodes.push(next) - 1);
+      this.nodeNumbers.set(next, first + this.nodes.push(next) - 1);
       for (let at = next.operands.length - 1; at >= 0; at--) stack.push(next.operands[at]);
     }
   }
 
   private needsNumber(operand: MDOperand): operand is MDNode {
     if (operand?.kind !== 'node' || isPrintedInPlace(operand)) return false;
-    return this.nodeNumbers.get(operand) === undefined;
+    return (this.nodeNumbers.get(operand) ?? this.base?.nodeNumbers.get(operand)) === undefined;
   }
 }
 

@@ -57,8 +57,13 @@ export const STORES = combine(['store'], (store, cx) => {
     );
   }
   if (isUndefOrPoison(pointer)) return clearAround(store, cx);
-  if (isUndefOrPoison(value)) {
+  if (value.kind === 'poison') {
     return cx.erase(store, why`What memory holds already is as good as the ${value} of ${store}`);
+  }
+  if (value.kind === 'undef') {
+    cx.pass.missed(
+      why`Kept ${store}, which LLVM deletes: the memory may hold poison, and that is worse than undef`,
+    );
   }
   return !isNullPointerValid(pointer.type, cx.fn) && ignoreNullChoice(store, 1, true, cx);
 });

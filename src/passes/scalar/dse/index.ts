@@ -25,6 +25,7 @@ import { coverPart, trimCoveredEnds } from './partial';
 import { State } from './state';
 import { killersIn, removableWrite, type Killer, type Write } from './writes';
 import { foldIntoAllocation } from './zeroed-allocation';
+import { Flag } from '../../../core/ir/flags';
 
 export const dse = definePass({
   name: 'dse',
@@ -50,6 +51,7 @@ export const dse = definePass({
 
 function killEarlierWrites(killer: Killer, state: State): void {
   for (const { write, coverage } of new CandidateSearch(killer, state)) {
+    if (keepsPromiseToInitialize(write, killer)) continue;
     if (coverage.kind === 'whole') {
       state.remove(
         write.inst,
@@ -61,6 +63,14 @@ function killEarlierWrites(killer: Killer, state: State): void {
     )
       return;
   }
+}
+
+/** `initializes` promises that the first access is a plain write, which the killer is not. */
+function keepsPromiseToInitialize({ object }: Write, { inst }: Killer): boolean {
+  if (object.kind !== 'argument' || !object.attributes.has('initializes')) return false;
+  return (
+    inst.opcode === 'store' && (inst.details.ordering !== undefined || inst.has(Flag.volatile))
+  );
 }
 
 function fate({ inst, role }: Killer, write: Write): Reason {
