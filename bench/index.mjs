@@ -2,7 +2,7 @@
 //
 //   npm run bench [-- PART...]
 import { browser } from './browser.mjs';
-import { instcombine, level, memory, passes, pipeline, reading, small } from './opt.mjs';
+import { instcombine, level, memory, passes, pipeline, quadratic, reading, small } from './opt.mjs';
 import { runs } from './own-llvm.mjs';
 import { reduce } from './reduce.mjs';
 import { measureScaling, printRow } from './scaling.mjs';
@@ -23,6 +23,7 @@ const PARTS = {
   reduce,
   runs,
   scaling,
+  quadratic,
   browser,
 };
 

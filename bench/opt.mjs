@@ -1,5 +1,5 @@
 // Times irlab, warm, beside the `opt` process that a user would start. Both read, verify and print.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   clang,
@@ -12,6 +12,7 @@ import {
   SORTING,
   UNOPTIMIZED,
 } from './inputs.mjs';
+import { QUADRATIC } from './shapes.mjs';
 import { IRLAB, median, peakMemory, report, timeLibrary, timeProcess, warmUp } from './timing.mjs';
 
 const OPT = join(LLVM_BIN, 'opt');
@@ -119,6 +120,16 @@ export async function instcombine() {
     const early = { path, text: readFileSync(path, 'utf8') };
     const pass = 'instcombine<no-verify-fixpoint>';
     verdicts.push(await compare(`instcombine, ${name}`, early, pass, 3, 15));
+  }
+  return verdicts;
+}
+
+export async function quadratic() {
+  const verdicts = [];
+  for (const { name, text, pass } of QUADRATIC) {
+    const path = join(folder, `${name}.ll`);
+    writeFileSync(path, text);
+    verdicts.push(await compare(`${pass}, ${name}`, { path, text }, pass, 4, 0));
   }
   return verdicts;
 }

@@ -3,9 +3,6 @@
 //
 // Each leaves the passes work to do: variables in memory, repeated loads and sums, dead values,
 // constant branches, loops that test at the top and compute invariants.
-//
-// No shape is one ever deeper nest of loops. Each loop lists the blocks of all those inside it, as
-// in LLVM, so such a nest costs the square of its depth in every pass that looks for loops.
 
 const DECLARATIONS = `
 declare void @use(i32)
@@ -319,8 +316,23 @@ ${place(id)} = !DILocation(line: ${id + 1}, scope: !3)`;
   store i32 %a, ptr %slot${id}, !dbg ${place(id)}
   %dead${id} = add i32 %a, ${id}, !dbg ${place(id)}
     #dbg_value(i32 %dead${id}, ${variable(id)}, !DIExpression(), ${place(id)})`;
+  return withDebugInfo(repeat(n / 2, round), repeat(n / 2, describe));
+}
+
+/** A chain that nothing uses, in which every value is that of a variable. */
+function deadChain(n) {
+  const link = (id) => `  %v${id} = add i32 ${id === 0 ? '%a' : `%v${id - 1}`}, ${id + 1}, !dbg !11
+    #dbg_value(i32 %v${id}, !${12 + id}, !DIExpression(), !11)`;
+  const variable = (id) => `!${12 + id} = !DILocalVariable(name: "v${id}", scope: !3, type: !4)`;
+  return withDebugInfo(
+    repeat(n, link),
+    `!11 = !DILocation(line: 1, scope: !3)\n${repeat(n, variable)}`,
+  );
+}
+
+function withDebugInfo(body, nodes) {
   return `define i32 @main(i32 %a) !dbg !3 {
-${repeat(n / 2, round)}
+${body}
   ret i32 %a
 }
 !llvm.module.flags = !{!0}
@@ -331,8 +343,71 @@ ${repeat(n / 2, round)}
 !3 = distinct !DISubprogram(name: "main", file: !2, type: !5, spFlags: DISPFlagDefinition, unit: !1)
 !4 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
 !5 = !DISubroutineType(types: !{})
-${repeat(n / 2, describe)}
+${nodes}
 `;
+}
+
+/** One ever deeper nest of loops. */
+function deepNest(n) {
+  const open = (id) => `  br label %head${id}\nhead${id}:\n  call void @use(i32 ${id})`;
+  const close = (id) => `  %x${id} = call i32 @next()
+  %again${id} = icmp eq i32 %x${id}, 0
+  br i1 %again${id}, label %head${id}, label %out${id}
+out${id}:`;
+  return program(nest(n / 5, open, '', close));
+}
+
+/** One loop with many breaks to one exit, whose phi takes a value from each. */
+function breaks(n) {
+  const test = (id) => `  %x${id} = call i32 @next()
+  %stop${id} = icmp eq i32 %x${id}, %b
+  br i1 %stop${id}, label %exit, label %on${id + 1}
+on${id + 1}:`;
+  return program(`  br label %on0
+on0:
+${repeat(n / 3, test)}
+  br label %on0
+exit:
+  %found = phi i32 ${repeat(n / 3, (id) => `[ %x${id}, %on${id} ]`, ', ')}
+  store i32 %found, ptr %var`);
+}
+
+/** One condition, tested again and again. */
+function sameTest(n) {
+  const test = (id) => `  br i1 %flag, label %then${id}, label %end${id}
+then${id}:
+  call void @use(i32 ${id})
+  br label %end${id}
+end${id}:`;
+  return program(`  %flag = icmp eq i32 %a, %b\n${repeat(n / 3, test)}`);
+}
+
+/** One block that calls many different functions, each of several blocks. */
+function callees(n) {
+  const define = (id) => `define internal void @f${id}(i32 %v) alwaysinline {
+entry:
+  %low = icmp slt i32 %v, ${id}
+  br i1 %low, label %then, label %end
+then:
+  call void @use(i32 ${id})
+  br label %end
+end:
+  ret void
+}`;
+  return repeat(n / 6, define) + program(repeat(n / 6, (id) => `  call void @f${id}(i32 %b)`));
+}
+
+/** A chain of identities that is laid out backwards. */
+function backwards(n) {
+  const count = Math.round(n / 3);
+  const link = (id) => `b${id}:
+  %v${id} = add i32 ${id === 0 ? '%a' : `%v${id - 1}`}, 0
+  call void @use(i32 %v${id})
+  br label %b${id + 1}`;
+  return program(`  br label %b0
+${repeat(count, (at) => link(count - 1 - at))}
+b${count}:
+  store i32 %v${count - 1}, ptr %var`);
 }
 
 export const SHAPES = {
@@ -357,4 +432,18 @@ export const SHAPES = {
   calls,
   globals,
   metadata,
+  callees,
+  backwards,
 };
+
+/**
+ * LLVM's way with these takes quadratic time, and shows in its result: each rewrite moves all the
+ * uses, edges or debug records that those before it have gathered. So they are timed beside `opt`.
+ */
+export const QUADRATIC = [
+  { name: 'dead-chain', text: deadChain(600), pass: 'dce' },
+  { name: 'deep-nest', text: deepNest(2500), pass: 'loop-simplify,lcssa' },
+  { name: 'breaks', text: breaks(1800), pass: 'reg2mem' },
+  { name: 'same-test', text: sameTest(6000), pass: 'simplifycfg' },
+  { name: 'loop-exits', text: loopExits(3000), pass: 'lcssa' },
+];

@@ -3,6 +3,7 @@ import type { IRFunction } from '../core/ir/function';
 import { listenToEdits } from '../core/ir/listeners';
 import type { Module } from '../core/ir/module';
 import { OutOfFuel, withFuel } from '../core/support/fuel';
+import { OverLimit } from '../core/support/limits';
 import { ValueLabels } from '../core/syntax/value-labels';
 import { verifyFunction } from '../core/verify';
 import type { LogLine, Pass, PassContext, StartedCode } from '../passes/pass';
@@ -179,6 +180,10 @@ export class Invoker {
       return undefined;
     } catch (error) {
       if (error instanceof Stopped) return undefined;
+      if (error instanceof OverLimit) {
+        const message = `${call.pass.name} has stopped: ${error.message}`;
+        return { kind: 'invalid', message, details: [], isRefusal: true };
+      }
       const { userCode } = call.pass;
       const { message, lines: [line, ...callers] = [] } = userCode?.explain(error) ?? {};
       const fn = functionOf(call.unit);

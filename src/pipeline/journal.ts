@@ -58,6 +58,8 @@ export class Journal implements EditListener {
     private readonly settings: JournalSettings,
   ) {}
 
+  private lastEdited: GlobalValue | undefined;
+
   contextFor({ options, given }: Pick<Step, 'options' | 'given'>): PassContext {
     return {
       options,
@@ -78,7 +80,7 @@ export class Journal implements EditListener {
     const { open, settings } = this;
     invariant(open || !settings.checksEdits, 'every edit is inside cx.rewrite');
     const owner = isGlobal(subject) ? subject : enclosingFunction(subject);
-    if (owner) this.editedGlobals.add(owner);
+    if (owner && owner !== this.lastEdited) this.editedGlobals.add((this.lastEdited = owner));
     if (!open || (!settings.explain && !settings.checksRewrites)) return;
     open.edits.push({
       kind: kind === 'described' ? 'changed' : kind,

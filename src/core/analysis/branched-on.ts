@@ -1,11 +1,9 @@
 /** To branch on undef or poison is undefined behaviour, so past a branch its condition is neither. */
-import type { BasicBlock } from '../ir/block';
 import { is, type Instruction } from '../ir/instruction';
 import { isInstruction, type Value } from '../ir/values';
 import { dominatorTree } from './dominators';
 import { isNeverPoison, isNeverUndefOrPoison, propagatesPoison } from './poison';
-
-const MAX_BLOCKS_SEARCHED = 256;
+import type { Use } from '../ir/use';
 
 /** Whether the value is not poison, or not even undef, whenever `at` runs. */
 export function isWellDefinedAt(
@@ -15,16 +13,15 @@ export function isWellDefinedAt(
 ): boolean {
   if (excluded === 'poison' ? isNeverPoison(value) : isNeverUndefOrPoison(value)) return true;
   const tree = dominatorTree(at.fn);
-  let block: BasicBlock | undefined = tree.parent(at.block);
-  for (let count = 0; block && count < MAX_BLOCKS_SEARCHED; count++, block = tree.parent(block)) {
-    const { terminator } = block;
-    const tested =
-      is(terminator, 'br') || is(terminator, 'switch') ? terminator.condition : undefined;
-    if (tested === value) return true;
-    if (excluded !== 'poison' || !tested || !isInstruction(tested)) continue;
-    const spreads = (operand: Value, index: number): boolean =>
-      operand === value && propagatesPoison(tested, index);
-    if (tested.operands.some(spreads)) return true;
-  }
-  return false;
+  const isTestAbove = ({ user, index }: Use): boolean => {
+    if (!is(user, 'br') && !is(user, 'switch')) return false;
+    return index === 0 && user.block !== at.block && tree.dominates(user.block, at.block);
+  };
+  const spreadsToTest = ({ user, index }: Use): boolean =>
+    isInstruction(user) && propagatesPoison(user, index) && user.uses.some(isTestAbove);
+  const uses = value.uses.filter(
+    ({ user }) => isInstruction(user) && user.parent?.parent === at.fn,
+  );
+  if (!tree.isReachable(at.block)) return false;
+  return uses.some((use) => isTestAbove(use) || (excluded === 'poison' && spreadsToTest(use)));
 }

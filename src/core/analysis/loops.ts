@@ -56,17 +56,24 @@ export class Loop {
   }
 
   isExiting(block: BasicBlock): boolean {
-    return block.successors.some((successor) => !this.has(successor));
+    for (const successor of block.successors) if (!this.has(successor)) return true;
+    return false;
   }
 
   /** The blocks inside that can leave the loop. */
   get exitingBlocks(): BasicBlock[] {
-    return [...this.blocks].filter((block) => this.isExiting(block));
+    const exiting: BasicBlock[] = [];
+    for (const block of this.blocks) if (this.isExiting(block)) exiting.push(block);
+    return exiting;
   }
 
   /** The block outside that each leaving edge leads to. */
   get exitTargets(): BasicBlock[] {
-    return [...this.blocks].flatMap((block) => block.successors.filter((to) => !this.has(to)));
+    const targets: BasicBlock[] = [];
+    for (const block of this.blocks) {
+      for (const to of block.successors) if (!this.has(to)) targets.push(to);
+    }
+    return targets;
   }
 
   /** The same, each once. */

@@ -30,9 +30,20 @@ const ORDINARY = new Set(
   eq ne gt ge lt le`.split(/\s+/),
 );
 
+/** Without `DW_OP_`, by their numbers. */
+const NAMES = new Map(
+  Array.from(OPERATIONS.names, ([number, name]) => [number, name.slice(OPERATIONS.prefix.length)]),
+);
+const NUMBERS = new Map(Array.from(NAMES, ([number, name]) => [name, BigInt(number)]));
+const ARGUMENT_COUNTS = new Map(
+  Array.from(NAMES.values(), (name) => [
+    name,
+    TWO_ARGUMENTS.test(name) ? 2 : Number(ONE_ARGUMENT.test(name)),
+  ]),
+);
+
 function argumentCount(name: string): number {
-  if (TWO_ARGUMENTS.test(name)) return 2;
-  return ONE_ARGUMENT.test(name) ? 1 : 0;
+  return ARGUMENT_COUNTS.get(name) ?? 0;
 }
 
 /** `operation('plus_uconst', 4)`. Negative arguments wrap to 64 bits. */
@@ -44,7 +55,7 @@ export function operationsOf(expression: MDNode): ExpressionOperation[] {
   const numbers = expression.scalars as readonly bigint[];
   const operations: ExpressionOperation[] = [];
   for (let at = 0; at < numbers.length;) {
-    const name = OPERATIONS.names.get(Number(numbers[at]))?.slice(OPERATIONS.prefix.length) ?? '';
+    const name = NAMES.get(Number(numbers[at])) ?? '';
     const end = at + 1 + argumentCount(name);
     operations.push({ name, args: numbers.slice(at + 1, end) });
     at = end;
@@ -53,7 +64,12 @@ export function operationsOf(expression: MDNode): ExpressionOperation[] {
 }
 
 export function numbersOfOperations(operations: readonly ExpressionOperation[]): bigint[] {
-  return operations.flatMap(({ name, args }) => [BigInt(OPERATIONS.of(name)), ...args]);
+  const numbers: bigint[] = [];
+  for (const { name, args } of operations) {
+    numbers.push(NUMBERS.get(name) ?? BigInt(OPERATIONS.of(name)));
+    for (const argument of args) numbers.push(argument);
+  }
+  return numbers;
 }
 
 export function debugExpression(
@@ -66,11 +82,12 @@ export function debugExpression(
 
 export function isValidExpression(expression: MDNode): boolean {
   const operations = operationsOf(expression);
-  for (const [at, { name, args }] of operations.entries()) {
+  for (let at = 0; at < operations.length; at++) {
+    const { name, args } = operations[at];
     const next = operations[at + 1]?.name;
     if (args.length < argumentCount(name)) return false;
     // Nothing is checked after one of these.
-    if (/^b?reg\d+$/.test(name)) return true;
+    if (name.includes('reg') && /^b?reg\d+$/.test(name)) return true;
     if (name === 'LLVM_fragment') return next === undefined;
     if (name === 'LLVM_entry_value') {
       const [first] = operations;

@@ -19,12 +19,20 @@ export class SymbolTable<T> {
   }
 
   /** Enters the value, and returns the name it got. */
-  claim(wanted: string, value: T): string {
+  claim(wanted: string, value: T, maxLength = Infinity): string {
     if (wanted === '') return wanted;
-    let name = wanted;
-    while (this.values.get(name)) name = `${wanted}${this.separator}${++this.lastSuffix}`;
+    let [name, stem] = [wanted, wanted];
+    while (name.length > maxLength || this.values.get(name)) {
+      if (name.length > maxLength) stem = stem.slice(0, maxLength - name.length);
+      name = `${stem}${this.separator}${++this.lastSuffix}`;
+    }
     this.values.set(name, value);
     return name;
+  }
+
+  /** Uses up the number that one more claim of a taken name would get. */
+  skip(taken: string): void {
+    while (this.values.get(`${taken}${this.separator}${++this.lastSuffix}`));
   }
 
   release(name: string): void {

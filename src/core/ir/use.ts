@@ -105,6 +105,16 @@ export function orderUses(uses: readonly Use[]): void {
   for (const use of uses.toReversed()) relinkUse(use, use.value);
 }
 
+/**
+ * The order of all uses if each value is replaced by the next, from the first on. Every replacement
+ * reverses those that have gathered so far. `lists` has the uses that each value starts with.
+ */
+export function orderAfterHandingDown(lists: readonly (readonly Use[])[]): Use[] {
+  const isReversed = (at: number): boolean => (lists.length - at) % 2 === 0;
+  const reversed = lists.filter((_, at) => isReversed(at)).flat();
+  return [...reversed.reverse(), ...lists.filter((_, at) => !isReversed(at)).flat()];
+}
+
 /** Reads no more of the list than it must, however long that is. */
 export function hasMoreUsesThan(value: Value, most: number): boolean {
   let use = value.firstUse;

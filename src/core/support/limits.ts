@@ -11,3 +11,9 @@ export const MAX_LISTED_LANES = 65_536;
 
 /** The digits of an integer: enough for the widest type, `i8388608`. */
 export const MAX_DIGITS = 2_600_000;
+
+/** How many instructions may be inlined into one function. Each level of calls can double them. */
+export const MAX_INLINED_INSTRUCTIONS = 200_000;
+
+/** A pass has met a stated limit, which its message names. That is no bug. */
+export class OverLimit extends Error {}

@@ -6,21 +6,27 @@ import { poison } from '../ir/constants';
 import { createUnary } from '../ir/create';
 import { erase, insert, setDebugLocation, setUse } from '../ir/edit';
 import type { Instruction, Phi } from '../ir/instruction';
-import type { Use } from '../ir/use';
 import type { Value } from '../ir/values';
 import { retargetRecords } from './debug-info/retarget';
 import { addPhi } from './phis';
 import { blockOfUse, SSAUpdater } from './ssa-updater';
 
-/**
- * LLVM makes a phi in every exit below a value and erases the unused ones, which shows in the
- * numbers that it adds to names. With more exits than this, only the needed phis are made.
- */
-const MANY_EXITS = 256;
+const sharedExits = new WeakMap<readonly BasicBlock[], BasicBlock[]>();
 
-/** The exits from which a path outside the loop leads to one of the uses. */
-function exitsAbove(uses: readonly Use[], loop: Loop): BasicBlock[] {
-  const region = new Set(uses.map(blockOfUse));
+/** Those that can be reached from outside the loop too. A phi there uses the value itself. */
+function sharedAmong(exits: readonly BasicBlock[], loop: Loop): BasicBlock[] {
+  const isShared = (exit: BasicBlock): boolean => exit.predecessors.some((from) => !loop.has(from));
+  const known = sharedExits.get(exits) ?? exits.filter(isShared);
+  sharedExits.set(exits, known);
+  return known;
+}
+
+/** With fewer exits, it is quicker to make all phis than to find out which are needed. */
+const MANY_EXITS = 16;
+
+/** The exits from which a path outside the loop leads to one of the blocks. */
+function exitsAbove(blocks: readonly BasicBlock[], loop: Loop): Set<BasicBlock> {
+  const region = new Set(blocks);
   const exits = new Set<BasicBlock>();
   for (const block of region) {
     for (const source of block.predecessors) {
@@ -28,7 +34,7 @@ function exitsAbove(uses: readonly Use[], loop: Loop): BasicBlock[] {
       else region.add(source);
     }
   }
-  return [...exits];
+  return exits;
 }
 
 /** Leads the uses outside the loop through phis in its exits. Gives the phis that it added. */
@@ -43,27 +49,35 @@ export function closeValue(inst: Instruction, loop: Loop, exits: readonly BasicB
 
   const updater = new SSAUpdater(inst.type, inst.name);
   const exitPhis = new Map<BasicBlock, Phi>();
-  const hasManyExits = exits.length > MANY_EXITS;
-  for (const exit of hasManyExits ? exitsAbove(outside, loop) : exits) {
-    if (!tree.isAvailableAt(inst, exit.firstNonPhi)) continue;
+  const isBelow = (exit: BasicBlock): boolean => tree.isAvailableAt(inst, exit.firstNonPhi);
+  const isChoosy = exits.length > MANY_EXITS && !inst.metadataUses?.length;
+  const shared = isChoosy ? sharedAmong(exits, loop) : [];
+  const wanted = [...outside.map(blockOfUse), ...shared.filter(isBelow)];
+  const needed = isChoosy ? exitsAbove(wanted, loop) : undefined;
+  const name = `${inst.name}.lcssa`;
+  let count = 0;
+  for (const exit of exits) {
+    if (!isBelow(exit)) continue;
+    // LLVM makes a phi here too, and erases it again. That shows in the numbers of later names.
+    if (count++ > 0 && needed?.has(exit) === false) {
+      inst.fn.symbols.skip(name);
+      continue;
+    }
     const entries = exit.predecessors.map((block) => ({ value: inst, block }));
-    const phi = addPhi(exit, inst.type, entries, `${inst.name}.lcssa`);
+    const phi = addPhi(exit, inst.type, entries, name);
     setDebugLocation(phi, inst.debugLocation);
     for (const use of phi.operandUses) if (!loop.has(blockOfUse(use))) outside.push(use);
     updater.define(exit, phi);
     exitPhis.set(exit, phi);
   }
 
-  const only = exitPhis.size === 1 ? [...exitPhis.values()][0] : undefined;
+  const only = count === 1 ? [...exitPhis.values()][0] : undefined;
   for (const use of outside) {
     const phi = exitPhis.get(blockOfUse(use)) ?? only;
     if (phi) setUse(use, phi);
     else updater.rewriteUse(use);
   }
-  const everywhere = hasManyExits ? undefined : only;
-  retargetRecords(inst, (block) =>
-    loop.has(block) ? inst : (everywhere ?? updater.knownAtEnd(block)),
-  );
+  retargetRecords(inst, (block) => (loop.has(block) ? inst : (only ?? updater.knownAtEnd(block))));
   for (const phi of [...exitPhis.values()].filter(({ hasUses }) => !hasUses)) erase(phi);
   return [...exitPhis.values(), ...updater.insertedPhis].filter((phi) => phi.parent);
 }

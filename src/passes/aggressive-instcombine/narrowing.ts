@@ -39,9 +39,6 @@ import { why } from '../reason';
 
 const MODULAR = new Set('add sub mul and or xor shl lshr ashr udiv urem'.split(' '));
 
-/** Every `trunc` of a long chain would otherwise walk all of it. */
-const MAX_PARTS = 256;
-
 function isResize(value: Value): value is CastInstruction {
   return is(value, 'trunc') || is(value, 'zext') || is(value, 'sext');
 }
@@ -59,11 +56,11 @@ function narrowingOperands(value: Value): readonly Value[] | undefined {
 
 /** Its instructions, each after its operands but for those of phis. */
 function expressionUnder(root: CastInstruction): Instruction[] | undefined {
-  let [isWhole, size] = [true, 0];
+  let isWhole = true;
   const values = leavesFirst([root.value], (value) => {
     spendFuel();
     const operands = isWhole ? narrowingOperands(value) : undefined;
-    isWhole &&= operands !== undefined && ++size <= MAX_PARTS;
+    isWhole &&= operands !== undefined;
     return operands?.toReversed() ?? [];
   });
   return isWhole ? values.filter(isInstruction) : undefined;

@@ -17,6 +17,7 @@ import { isTriviallyDead } from '../../core/transform/dead-code';
 import { eraseUnused } from '../shared/erase-unused';
 import { definePass, type PassContext } from '../pass';
 import { why } from '../reason';
+import { hasMoreUsesThan, isLinked, orderAfterHandingDown, orderUses } from '../../core/ir/use';
 
 export const instsimplify = definePass({
   name: 'instsimplify',
@@ -33,16 +34,33 @@ export const instsimplify = definePass({
     // The first round looks at everything; each later one at the users of what was replaced.
     let round = [...positions.keys()];
     while (round.length > 0) {
-      const users = [...simplifyEach(round, cx)].filter((user) => positions.has(user));
+      const users = [...simplifyEach(round, positions, cx)].filter((user) => positions.has(user));
       round = users.sort((a, b) => (positions.get(a) ?? 0) - (positions.get(b) ?? 0));
     }
     reportNearMisses(fn, cx);
   },
 });
 
+/** With this many, handing them down a chain link by link is slow. The quick way ends the same. */
+const MANY_USES = 64;
+
+type Link = NonNullable<ReturnType<typeof explainSimplification>> & { readonly inst: Instruction };
+
+/** Each link equals the next, which lies further down and would get all its uses. So the last goes first. */
+function chainFrom(first: Link, positions: ReadonlyMap<Instruction, number>): Link[] {
+  const chain = [first];
+  for (const { inst, value } of chain) {
+    if (!isInstruction(value) || (positions.get(value) ?? 0) <= (positions.get(inst) ?? 0)) break;
+    const result = explainSimplification(value);
+    if (result) chain.push({ inst: value, ...result });
+  }
+  return chain;
+}
+
 /** Gives the instructions that now have a new operand. */
 function simplifyEach(
   instructions: readonly Instruction[],
+  positions: ReadonlyMap<Instruction, number>,
   cx: PassContext<unknown>,
 ): Set<Instruction> {
   const changed = new Set<Instruction>();
@@ -57,12 +75,21 @@ function simplifyEach(
     if (!inst.hasUses) mayBeDead.push(inst);
     const result = inst.hasUses ? explainSimplification(inst) : undefined;
     if (!result) continue;
-    for (const user of inst.users.filter(isInstruction)) changed.add(user);
-    for (const operand of inst.operands.filter(isInstruction)) mayBeDead.push(operand);
-    cx.rewrite(why`${inst} is ${result.value}, because ${result.because}`, () => {
-      replaceAllUses(inst, result.value);
-      if (isTriviallyDead(inst)) erase(inst);
-    });
+    const chain = hasMoreUsesThan(inst, MANY_USES)
+      ? chainFrom({ inst, ...result }, positions)
+      : [{ inst, ...result }];
+    const { value } = chain[chain.length - 1];
+    const order =
+      chain.length > 1 ? [...chain.map((link) => link.inst), value].map(({ uses }) => uses) : [];
+    for (const { inst: link, because } of chain.toReversed()) {
+      for (const user of link.users.filter(isInstruction)) changed.add(user);
+      for (const operand of link.operands.filter(isInstruction)) mayBeDead.push(operand);
+      cx.rewrite(why`${link} is ${value}, because ${because}`, () => {
+        replaceAllUses(link, value);
+        if (isTriviallyDead(link)) erase(link);
+        if (link === inst) orderUses(orderAfterHandingDown(order).filter(isLinked));
+      });
+    }
   }
   eraseUnused(mayBeDead, cx);
   return changed;

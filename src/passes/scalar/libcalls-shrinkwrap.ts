@@ -23,7 +23,7 @@ import { present } from '../../core/support/invariant';
 import { declareIntrinsic } from '../../core/syntax/intrinsic-declarations';
 import { setWeights, type Weights } from '../../core/transform/branch-weights';
 import { replaceTerminator } from '../../core/transform/edges';
-import { splitBlock } from '../../core/transform/split-blocks';
+import { splitMovingLess } from '../../core/transform/split-blocks';
 import { addBlock } from '../../core/transform/terminators';
 import { definePass } from '../pass';
 import { why } from '../reason';
@@ -37,8 +37,7 @@ export const libcallsShrinkwrap = definePass({
     const calls = fn.instructions
       .filter((inst) => is(inst, 'call'))
       .filter((call) => !call.hasUses && errorTestsOf(call));
-    // Each split moves the rest of its block, so from the top down, which gives LLVM's names, is slow.
-    for (const call of calls.length > MAX_IN_ORDER ? calls.toReversed() : calls) {
+    for (const call of calls) {
       const tests = present(errorTestsOf(call), 'the tests of a call');
       if (fn.attributes.fn.has('optsize') || fn.attributes.fn.has('minsize')) {
         cx.missed(
@@ -62,8 +61,6 @@ export const libcallsShrinkwrap = definePass({
     }
   },
 });
-
-const MAX_IN_ORDER = 32;
 
 const SIGNS = { olt: '<', ole: '≤', oeq: '=', oge: '≥', ogt: '>' };
 
@@ -131,14 +128,14 @@ function isWellDefined(call: CallLike, argument: number): boolean {
 }
 
 function guard(call: CallLike, tests: readonly Test[], toFreeze: ReadonlySet<number>): void {
-  const { block, fn } = call;
+  const { fn } = call;
   const builder = new Builder(call);
   for (const at of toFreeze) setOperand(call, at, builder.freeze(call.operand(at)));
   const condition = tests
     .toReversed()
     .map((test) => buildTest(builder, call, test))
     .reduce((later, earlier) => builder.binary('or', earlier, later));
-  const end = splitBlock(call);
+  const [block, end] = splitMovingLess(call, '');
   const rare = addBlock('cdce.call', fn, end, createJump(end));
   setName(end, 'cdce.end');
   setDebugLocation(rare.terminator, call.debugLocation);

@@ -27,11 +27,12 @@ import { copyMetadata } from '../../core/transform/merge-metadata';
 import { setIncomingValue } from '../../core/transform/phis';
 import { why } from '../reason';
 import type { PassContext } from '../pass';
+import { orderAfterHandingDown, orderUses, type Use } from '../../core/ir/use';
 
 /** Removing a block with many predecessors makes every phi below it longer. */
 const MAX_NEW_PHI_ENTRIES = 1000;
 
-/** With this many, handing them down a chain of empty blocks one link at a time takes too long. */
+/** With this many, handing them down a ladder rung by rung is slow. The quick way ends the same. */
 const MANY_PREDECESSORS = 256;
 
 type Context = PassContext<unknown>;
@@ -41,14 +42,40 @@ type Keeps = (block: BasicBlock, next: BasicBlock) => boolean;
 
 export function forwardEmptyBlock(block: BasicBlock, keeps: Keeps, cx: Context): boolean {
   if (!targetIfEmpty(block)) return false;
-  const chain = new Set([block]);
-  for (const link of block.predecessors.length > MANY_PREDECESSORS ? chain : []) {
-    const next = targetIfEmpty(link);
-    if (next && targetIfEmpty(next)) chain.add(next);
+  const ladder = block.predecessors.length > MANY_PREDECESSORS ? ladderFrom(block, keeps) : [];
+  if (ladder.length < 4) return forward(block, keeps, cx);
+  removeLadder(ladder, cx);
+  return true;
+}
+
+/** The bare jumps that follow each other from this one on, and so would be removed one after another. */
+function ladderFrom(block: BasicBlock, keeps: Keeps): BasicBlock[] {
+  const rungs: BasicBlock[] = [];
+  for (let rung: BasicBlock | undefined = block; rung; rung = rung.next) {
+    const { first, terminator } = rung;
+    const isBare = first === terminator && terminator.debugRecords.length === 0;
+    if (!isBare || rung.hasAddressTaken || hasLoopHints(rung) || keeps(block, rung)) break;
+    rungs.push(rung);
+    if (targetIfEmpty(rung) !== rung.next) break;
   }
-  const [, ...below] = chain;
-  for (const link of below.reverse()) forward(link, keeps, cx);
-  return forward(block, keeps, cx);
+  return rungs;
+}
+
+/**
+ * Removes all rungs but the last, from the bottom up, so that each edge moves once. The edges end
+ * in the order that going from the top down would give them, which phis show.
+ */
+function removeLadder(rungs: readonly BasicBlock[], cx: Context): void {
+  const [last, ...above] = rungs.toReversed();
+  const edgesTo = (rung: BasicBlock): Use[] =>
+    rung.uses.filter(({ user }) => rung === rungs[0] || user !== rung.previous?.terminator);
+  const order = orderAfterHandingDown(rungs.map(edgesTo));
+  for (const rung of above) {
+    cx.rewrite(why`Removed ${rung}, which only jumped to ${last}`, () => {
+      bypass(rung, last);
+      if (rung === rungs[0]) orderUses(order);
+    });
+  }
 }
 
 function targetIfEmpty(block: BasicBlock): BasicBlock | undefined {

@@ -117,11 +117,11 @@ const VECTORS: readonly Rule[] = [
   rule('shufflevector', 'every lane ends where it began', unshuffled),
 ];
 
-const MAX_INSERTIONS_SEARCHED = 256;
-
 function insertedMember({ operands, details: { positions = [] } }: Operation): Value | undefined {
   let [aggregate] = operands;
-  for (let steps = 0; is(aggregate, 'insertvalue') && steps < MAX_INSERTIONS_SEARCHED; steps++) {
+  // In unreachable code the chain may be a circle.
+  for (const seen = new Set<Value>(); is(aggregate, 'insertvalue') && !seen.has(aggregate);) {
+    seen.add(aggregate);
     const written = aggregate.details.positions;
     if (written.every((index, at) => at >= positions.length || index === positions[at])) {
       return written.length === positions.length ? aggregate.operand(1) : undefined;

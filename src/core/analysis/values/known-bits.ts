@@ -242,7 +242,8 @@ function withRelatedOperands(
 ): KnownBits {
   // `x & -x` is the lowest 1 of `x`, and `x ^ (x - 1)` is a mask up to that.
   const lowest = opcode !== 'or' && match(value, opcode === 'and' ? 'x & -x' : 'x ^ (x + -1)');
-  if (lowest) {
+  // An undef could be another number at each of its two uses.
+  if (lowest && isNeverUndef(lowest.x)) {
     const { one, trailingZeros } = knownBits(lowest.x, query);
     const upToLowest = one === 0n ? bits : bits.withZeros(~(one ^ (one - 1n)));
     return opcode === 'and' ? upToLowest : upToLowest.withOnes(allOnes(trailingZeros + 1));

@@ -4,13 +4,13 @@ import { is } from '../../ir/instruction';
 import { memberCount, scalarType } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
 
-const MAX_STEPS = 256;
-
 /** The scalar in one lane of a vector, if it can be named. */
 export function laneOf(vector: Value, index: number): Value | undefined {
   let source = vector;
   let lane = index;
-  for (let steps = 0; steps < MAX_STEPS; steps++) {
+  // In unreachable code the chain may be a circle.
+  for (const seen = new Set<Value>(); !seen.has(source);) {
+    seen.add(source);
     if (isConstant(source)) return splatElement(source) ?? memberOf(source, lane);
     if (is(source, 'insertelement')) {
       const position = integerValue(source.operand(2));

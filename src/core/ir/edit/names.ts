@@ -24,7 +24,7 @@ export function takeName(value: Value, from: LocalValue): void {
 
 export function enterName(value: LocalValue): void {
   const symbols = value.name !== '' && enclosingFunction(value)?.symbols;
-  if (symbols) writable(value).name = symbols.claim(value.name, value);
+  if (symbols) writable(value).name = symbols.claim(value.name, value, MAX_LOCAL_NAME_LENGTH);
 }
 
 export function releaseName(value: LocalValue): void {

@@ -13,25 +13,29 @@ const NEUTRAL: Readonly<Record<string, bigint | undefined>> = {
 };
 
 export function foldArithmetic(operations: Operations): ExpressionOperation[] {
-  const all = operations.flatMap(spelledOut);
+  const all: ExpressionOperation[] = [];
+  for (const op of operations) for (const part of spelledOut(op)) all.push(part);
   for (let at = 0; at < all.length; at++) {
-    const fold = foldStart(all.slice(at, at + 6));
+    const fold = all[at].name === 'constu' && foldStart(all.slice(at, at + 6));
     if (!fold) continue;
     all.splice(at, fold.length, ...fold.result);
     at = -1;
   }
-  return all.flatMap((current, at) => {
-    const [previous, constant] = [constantOf(all[at - 1]), constantOf(current)];
-    if (constant === 0n) return operation('lit0');
-    if (constant && all[at + 1]?.name === 'plus') return operation('plus_uconst', constant);
-    return previous && current.name === 'plus' ? [] : current;
-  });
+  const folded: ExpressionOperation[] = [];
+  for (let at = 0; at < all.length; at++) {
+    const constant = constantOf(all[at]);
+    const isAdded = constant && all.at(at + 1)?.name === 'plus';
+    if (isAdded) at++;
+    if (isAdded) folded.push({ name: 'plus_uconst', args: [constant] });
+    else folded.push(constant === 0n ? operation('lit0') : all[at]);
+  }
+  return folded;
 }
 
 /** With every constant as a `constu` of its own, there are fewer patterns to look for. */
 function spelledOut(op: ExpressionOperation): Operations {
   if (op.name === 'plus_uconst') return [operation('constu', op.args[0]), operation('plus')];
-  return /^lit\d+$/.test(op.name) ? [operation('constu', Number(op.name.slice(3)))] : [op];
+  return op.name.startsWith('lit') ? [operation('constu', Number(op.name.slice(3)))] : [op];
 }
 
 function constantOf(op: ExpressionOperation | undefined): bigint | undefined {

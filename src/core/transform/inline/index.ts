@@ -50,6 +50,9 @@ import { markAsInlined } from './locations';
 import { passOnMetadata } from './metadata';
 import { takeOverResult } from './reference-counts';
 import { constrainFloats } from './strict-floats';
+import { earnFuel } from '../../support/fuel';
+import { MAX_INLINED_INSTRUCTIONS, OverLimit } from '../../support/limits';
+import { counted } from '../../support/words';
 
 export interface InlineSettings {
   /** Whether to say where the callee's allocas are in use, so that they can share stack space. */
@@ -59,6 +62,24 @@ export interface InlineSettings {
   readonly count?: number;
 }
 
+const inlinedSizes = new WeakMap<IRFunction, number>();
+
+/** The copy is work that the size of the input does not foretell, so it brings its own fuel. */
+function accountFor(callee: IRFunction, caller: IRFunction): void {
+  const { instructionCount } = callee;
+  const total = (inlinedSizes.get(caller) ?? 0) + instructionCount;
+  if (total > MAX_INLINED_INSTRUCTIONS) {
+    const most = counted(MAX_INLINED_INSTRUCTIONS, 'instruction');
+    throw new OverLimit(
+      `irlab inlines at most ${most} into one function, and @${caller.name} would take more`,
+    );
+  }
+  inlinedSizes.set(caller, total);
+  earnFuel(FUEL_PER_INSTRUCTION * instructionCount);
+}
+
+const FUEL_PER_INSTRUCTION = 50;
+
 /** Gives the calls that it added. */
 export function inlineCall(
   call: CallLike,
@@ -66,6 +87,7 @@ export function inlineCall(
   settings: InlineSettings,
 ): CallLike[] {
   const { fn } = call;
+  accountFor(callee, fn);
   fn.module.lastInlining = {
     callerId: fn.id,
     calleeId: callee.id,

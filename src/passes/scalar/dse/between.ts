@@ -6,9 +6,6 @@ import type { Instruction } from '../../../core/ir/instruction';
 import type { Value } from '../../../core/ir/values';
 import type { State } from './state';
 
-/** After this many instructions, something is taken to write there. */
-const MAX_INSTRUCTIONS = 2000;
-
 /** `first` must dominate `last`. Above a phi, the address goes by the name that it has on that edge. */
 export function isUnwrittenBetween(
   first: Instruction,
@@ -20,14 +17,9 @@ export function isUnwrittenBetween(
   const pending: [BasicBlock, Instruction | undefined, Value][] = [
     [last.block, last.previous, location.pointer],
   ];
-  let count = 0;
   for (const [block, bottom, pointer] of pending) {
     for (let inst = bottom; inst && inst !== first; inst = inst.previous) {
-      if (
-        ++count > MAX_INSTRUCTIONS ||
-        (inst !== last && aliases.mayWrite(inst, { ...location, pointer }))
-      )
-        return false;
+      if (inst !== last && aliases.mayWrite(inst, { ...location, pointer })) return false;
     }
     for (const from of block === first.block ? [] : block.predecessors) {
       const translated = translateAddress(pointer, { from, to: block });

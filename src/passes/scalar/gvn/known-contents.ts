@@ -26,6 +26,7 @@ import { mergeMetadata } from '../../../core/transform/merge-metadata';
 import { canReinterpret, isPlainBits, reinterpret } from '../../../core/transform/reinterpret';
 import type { PassContext } from '../../pass';
 import { why, type Reason } from '../../reason';
+import { isNeverPoison, poisonIsUndefinedBehaviour } from '../../../core/analysis/poison';
 
 export interface Contents {
   readonly origin: Instruction;
@@ -48,10 +49,22 @@ export function contentsFor(
     const offset = isExact
       ? 0n
       : (distance(load, inst.pointer, address) ?? offsetWithin(inst, load, address));
-    return offset === undefined ? undefined : fromAccess(load, inst, offset);
+    const contents = offset === undefined ? undefined : fromAccess(load, inst, offset);
+    if (!contents || !maySpreadPoison(inst, load)) return contents;
+    cx.missed(why`${load} stays, though LLVM 22 takes its bytes from ${inst}: that is poison as a
+      whole if any of its other bytes is`);
+    return undefined;
   }
   if (!isExact) return isCallLike(inst) ? fromBlockOperation(load, inst, address) : undefined;
   return is(inst, 'select') ? fromSelect(load, inst) : fromFreshMemory(load, inst, cx);
+}
+
+/** Whether `origin` reads more bytes than `load`, and one of those could make all of it poison. */
+function maySpreadPoison(origin: Load | Store, load: Load): boolean {
+  const { layout } = load.fn.module;
+  if (origin.opcode === 'store' || storeSize(layout, origin.type) <= storeSize(layout, load.type))
+    return false;
+  return !isNeverPoison(origin) && !poisonIsUndefinedBehaviour(origin);
 }
 
 function distance(load: Load, start: Value, address: Value): bigint | undefined {

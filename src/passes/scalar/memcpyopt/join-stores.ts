@@ -97,16 +97,13 @@ function isWorthIt({ begin, end, writes }: Run, { nativeWidths }: DataLayout): b
   return writes.length > 2 && writes.length > Math.floor(size / word) + (size % word);
 }
 
-/** So that a block full of scattered stores is not searched again in full from each of them. */
-const MAX_RUNS = 256;
-
 /** After a change, gives the last new `memset`. */
 export function joinIntoMemset(first: Instruction, state: State): Instruction | undefined {
   const { layout } = state;
   let byte = byteWritten(first, layout);
   const runs: Run[] = [];
   let stop = first.next;
-  for (; byte && stop && !stop.isTerminator && runs.length < MAX_RUNS; stop = stop.next) {
+  for (; byte && stop && !stop.isTerminator; stop = stop.next) {
     if (!is(stop, 'store') && !isMemset(stop)) {
       // The stores will be made later than they were, so nothing may look at them on the way.
       if (mayTouchMemory(stop) && !touchesOnlyInaccessibleMemory(stop)) break;

@@ -67,8 +67,6 @@ function shareNoBits(inst: BinaryInstruction): boolean {
   return (a.possibleOnes & b.possibleOnes) === 0n;
 }
 
-const MAX_PARTS_OF_A_LOAD = 256;
-
 /** A code generator can make one wide load of these, as long as they stay as they are. */
 function joinsLoadedBytes(root: Instruction): boolean {
   const parts = new Set<Value>([root]);
@@ -76,7 +74,6 @@ function joinsLoadedBytes(root: Instruction): boolean {
     if (is(part, 'or')) parts.add(part.left).add(part.right);
     else if (is(part, 'shl') || is(part, 'zext')) parts.add(part.operand(0));
     else if (!is(part, 'load')) return false;
-    if (parts.size > MAX_PARTS_OF_A_LOAD) return false;
   }
   return true;
 }

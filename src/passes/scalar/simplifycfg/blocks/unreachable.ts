@@ -5,7 +5,6 @@
  *   bad: store i32 1, ptr %p                 =>        br label %ok
  *        unreachable
  */
-import { bodyOf } from '../../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../../core/ir/block';
 import { createUnreachable } from '../../../../core/ir/create';
 import { eraseDebugRecords, setDetails } from '../../../../core/ir/edit';
@@ -61,12 +60,6 @@ function leadsOn(inst: Instruction): boolean {
   return alwaysContinues(inst);
 }
 
-function isDoomed(block: BasicBlock): boolean {
-  return is(block.terminator, 'unreachable') && bodyOf(block).every(leadsOn);
-}
-
-const MAX_SEARCHED_SWITCH_LENGTH = 512;
-
 const AVOIDING_TERMINATORS = ['br', 'catchswitch', 'cleanupret'];
 
 function hasAvoidableEdge({ terminator }: BasicBlock, target: BasicBlock): boolean {
@@ -89,9 +82,7 @@ function avoid(source: BasicBlock, target: BasicBlock): void {
     assumeNotTaken(terminator, target);
     eraseDeadChains(operands);
   } else if (is(terminator, 'switch')) {
-    // Searching a long switch once for each such case would take quadratic time.
-    const isLong = terminator.keys.length > MAX_SEARCHED_SWITCH_LENGTH;
-    removeCasesWhere(terminator, ({ block }) => block === target || (isLong && isDoomed(block)));
+    removeCasesWhere(terminator, ({ block }) => block === target);
   } else if (is(terminator, 'invoke')) {
     const call = turnIntoCall(terminator);
     if (callHas(call, 'nounwind')) return;

@@ -33,9 +33,6 @@ import { addBlock, setSuccessor } from '../../../../core/transform/terminators';
 import { why } from '../../../reason';
 import type { Context } from '../options';
 
-/** Each invoke is compared with one of each group, so their number is bounded. */
-const MAX_GROUPS = 256;
-
 export function mergeInvokes(pad: BasicBlock, cx: Context): boolean {
   const { sinkCommon, allowSinking, mergeInvokes: isAllowed } = cx.options;
   if (!sinkCommon || !allowSinking || !isAllowed || !is(pad.firstNonPhi, 'landingpad')) {
@@ -46,7 +43,7 @@ export function mergeInvokes(pad: BasicBlock, cx: Context): boolean {
     if (!is(invoke, 'invoke') || !mayBeMerged(invoke) || invoke.callee.kind === 'asm') continue;
     const group = groups.find(([first]) => canMerge(first, invoke));
     if (group) group.push(invoke);
-    else if (groups.length < MAX_GROUPS) groups.push([invoke]);
+    else groups.push([invoke]);
   }
   const mergeable = groups.filter((group) => group.length > 1);
   for (const group of mergeable) {
