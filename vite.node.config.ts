@@ -1,9 +1,11 @@
 import { defineConfig } from 'vite';
+import { codeCache } from './build/code-cache.ts';
 
 /** The library and the command line. `vite.config.ts` builds the site. */
 export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
+  plugins: [codeCache('engine')],
   build: {
     ssr: true,
     target: 'node20',
@@ -21,7 +23,9 @@ export default defineConfig({
         comments: false,
         // V8 makes faster code of calls that stay within a file, and of names that are `const`.
         topLevelVar: false,
-        codeSplitting: { groups: [{ name: 'engine', test: /src[\\/](core|passes)[\\/]/ }] },
+        codeSplitting: {
+          groups: [{ name: 'engine', test: /src[\\/](core|passes|pipeline)[\\/]/ }],
+        },
       },
     },
   },

@@ -5,14 +5,17 @@ import { parseArgs } from 'node:util';
 import { quote } from 'shlex';
 import { askLlvm, compare } from './compare.mjs';
 import { partingsIn } from './parting.mjs';
+import { ratesOn } from './programs.mjs';
 import { percentOf, record } from './record.mjs';
 import { casesOf, SUBJECTS } from './subjects.mjs';
 
 const LIBRARY = new URL('../../dist/node/library.js', import.meta.url);
 const NAMES = SUBJECTS.map(({ name }) => name);
 const USAGE = `usage: npm run conformance -- LLVM/TEST [PART...] [--keep FOLDER] [--write]
-       npm run conformance -- --pipeline=PIPELINE FILE.ll... [--keep FOLDER] [--write]
+       npm run conformance -- --programs FILE.ll... [PART...] [--write]
+       npm run conformance -- --pipeline=PIPELINE FILE.ll... [--keep FOLDER]
   PART     only these of: ${NAMES.join(' ')}
+  --programs  run each pass, -O1 and -O2 on what a front end has made
   --pipeline  follow each function of the files, and count the passes at which the tools part
   --keep   write each differing case, with both outputs, under FOLDER
   --write  put the figures in the pass picker's data and in docs/fidelity.md`;
@@ -28,6 +31,7 @@ const asTyped = (path) => resolve(process.env.INIT_CWD ?? '.', path);
 function readArguments() {
   const options = {
     pipeline: { type: 'string' },
+    programs: { type: 'boolean' },
     keep: { type: 'string' },
     write: { type: 'boolean' },
   };
@@ -127,7 +131,21 @@ async function measurePipeline(run, pipeline, files, keptIn) {
   }
   for (const [pass, count] of [...causes].sort(([, a], [, b]) => b - a))
     console.log(`${String(count).padStart(5)}  ${pass}`);
-  return { [pipeline]: report(pipeline, tally, `${files.length} files`) };
+  report(pipeline, tally, `${files.length} files`);
+}
+
+async function measurePrograms(run, words) {
+  const files = words.filter((word) => word.endsWith('.ll'));
+  const texts = files.map((file) => readFileSync(asTyped(file), 'utf8'));
+  const measured = {};
+  for await (const { pass, ...tally } of ratesOn(
+    run,
+    texts,
+    words.filter((word) => !files.includes(word)),
+  )) {
+    measured[pass] = report(pass, { ...tally, unit: 'functions' }, '');
+  }
+  return measured;
 }
 
 const { values, positionals } = readArguments();
@@ -136,7 +154,10 @@ if (!askLlvm(['opt', '--version'])?.includes('LLVM version 22.')) {
   fail("LLVM 22's opt was not found: set LLVM_BIN to the folder that holds it and llc");
 }
 const { run } = await import(LIBRARY);
-const measured = values.pipeline
-  ? await measurePipeline(run, values.pipeline, positionals, values.keep)
-  : await measureTests(run, positionals, values.keep);
-if (values.write) await record(measured);
+if (values.pipeline) await measurePipeline(run, values.pipeline, positionals, values.keep);
+else {
+  const measured = values.programs
+    ? await measurePrograms(run, positionals)
+    : await measureTests(run, positionals, values.keep);
+  if (values.write) await record(values.programs ? 'programs' : 'tests', measured);
+}

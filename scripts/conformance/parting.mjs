@@ -1,24 +1,14 @@
 // Follows each function through a pipeline in both tools, and finds the first pass after which they differ.
 import { spawnSync } from 'node:child_process';
 import { llvmProgram } from '../llvm.mjs';
-import { irFunctions } from './units.mjs';
+import { irFunctions, upToNames } from './units.mjs';
 
 /** The passes that irlab does not have and that most often matter. */
-const LEFT_OUT =
+export const LEFT_OUT =
   '-opt-disable=loop-vectorize,slp-vectorizer,vector-combine,loop-distribute,loop-load-elim';
 const BANNER =
   /^\*\*\* IR Dump (?:After (.+?) on (.+?)( omitted because no change)?|At Start) \*\*\*.*$/gm;
 const DEFINITION = /^(?:; Function Attrs:.*\n)?define [^@\n]*(@"[^"]*"|@[^(]+)[^]*?^}$/gm;
-
-/** Values and blocks are numbered as they appear. Comments and the numbers of metadata say nothing. */
-function upToNames(text) {
-  const numbers = new Map();
-  const number = (name) => numbers.get(name) ?? numbers.set(name, `%${numbers.size}`).get(name);
-  return text
-    .replace(/ +; (preds = .*|No predecessors!)$/gm, '')
-    .replace(/^("[^"]*"|[-\w$.]+):/gm, '%$1:')
-    .replace(/%(?:"[^"]*"|[-\w$.]+)/g, number);
-}
 
 /** For each function its versions, each with the pass that made it and how many function passes had run by then. */
 function historiesIn(log) {

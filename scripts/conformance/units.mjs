@@ -38,3 +38,13 @@ export function machineFunctions(text) {
   }
   return functions;
 }
+
+/** Values and blocks are numbered as they appear. Comments and the numbers of metadata say nothing. */
+export function upToNames(text) {
+  const numbers = new Map();
+  const number = (name) => numbers.get(name) ?? numbers.set(name, `%${numbers.size}`).get(name);
+  return text
+    .replace(/ +; (preds = .*|No predecessors!)$/gm, '')
+    .replace(/^("[^"]*"|[-\w$.]+):/gm, '%$1:')
+    .replace(/%(?:"[^"]*"|[-\w$.]+)/g, number);
+}

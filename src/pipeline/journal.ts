@@ -45,6 +45,7 @@ export class Journal implements EditListener {
   remarks: Remark[] = [];
   rewrites = 0;
   readonly editedGlobals = new Set<GlobalValue>();
+  private lastEdited: GlobalValue | undefined;
   private knownLabels: ValueLabels | undefined;
   private readonly recent: Reason[] = [];
   /** A pass that runs to a fixed point meets the same near miss in every round. */
@@ -57,8 +58,6 @@ export class Journal implements EditListener {
     private readonly fn: IRFunction | undefined,
     private readonly settings: JournalSettings,
   ) {}
-
-  private lastEdited: GlobalValue | undefined;
 
   contextFor({ options, given }: Pick<Step, 'options' | 'given'>): PassContext {
     return {

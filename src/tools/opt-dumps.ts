@@ -1,5 +1,5 @@
 /** `-print-after`, `-print-changed` and their kin, in the form that LLVM gives them. */
-import { diffLines } from 'diff';
+import { diffLines } from 'diff/lib/diff/line.js';
 import { loopsOf } from '../core/analysis/loops';
 import type { BasicBlock } from '../core/ir/block';
 import type { IRFunction } from '../core/ir/function';

@@ -13,17 +13,21 @@ function setParts(parts: readonly string[]): void {
   editCommand({ pipeline: parts.join() });
 }
 
-const RATES = new Map(Object.entries(rates));
+const ON_PROGRAMS = new Map(Object.entries(rates.programs));
+const ON_TESTS = new Map(Object.entries(rates.tests));
 
 /** How often the pass gives what LLVM's does, as `npm run conformance` last measured it. */
 function MatchRate({ pass }: { readonly pass: string }): ReactNode {
-  const rate = RATES.get(pass);
+  const rate = ON_PROGRAMS.get(pass) ?? ON_TESTS.get(pass);
   if (!rate) return null;
   const { matched, total, unit, percent } = rate;
+  const where = ON_PROGRAMS.has(pass)
+    ? 'of programs that were kept out of development'
+    : 'in LLVM’s tests';
   return (
     <span
       className="match-rate"
-      title={`The same as LLVM 22 on ${matched} of ${total} ${unit}${pass.startsWith('default<') ? '' : ' in LLVM’s tests'}`}
+      title={`The same as LLVM 22 on ${matched} of ${total} ${unit} ${where}`}
     >
       {percent}% of {total} match LLVM
     </span>

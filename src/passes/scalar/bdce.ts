@@ -71,7 +71,9 @@ class BitEditor {
     }
     if (!is(inst, 'and') && !is(inst, 'or') && !is(inst, 'xor')) return false;
     const mask = integerValue(inst.right);
-    if (mask === undefined || inst.left === inst) return false;
+    // With every bit demanded it would be a plain identity, which is `instsimplify`'s work.
+    const isWhole = demanded === allOnes(scalarWidth(inst.type));
+    if (mask === undefined || isWhole || inst.left === inst) return false;
     const changed = inst.opcode === 'and' ? ~mask : mask;
     return (
       (changed & demanded) === 0n && replace('its constant makes no difference', () => inst.left)
