@@ -55,28 +55,28 @@ function watchKeys() {
 /** Seconds from a key until the diff shows it, less the pause in which the page waits for another. */
 async function editsUntilDiff(page, input) {
   const diff = page.getByRole('region', { name: 'Diff' });
-  const [name] = /@_[\w$.]+/.exec(await diff.textContent());
-  const header = input.text.search(new RegExp(`^define .*${name.replaceAll('$', '\\$')}`, 'm'));
+  const header = input.text.indexOf('\ndefine ', input.text.length / 10) + 1;
   const line = input.text.slice(0, header).split('\n').length + 1;
   await page.locator('.view-line').first().click();
   await page.keyboard.press('Control+g');
-  await page.keyboard.type(`${line}\n`);
+  await page.keyboard.type(`${line}\n`, { delay: 100 });
   await page.keyboard.press('End');
   const times = [];
   for (let edit = 0; edit < TIMED_EDITS; edit++) {
-    const shown = diff.evaluate(timeUntilShown, `%edit${edit} `);
     await page.keyboard.insertText(`\n  %edit${edit} = add i32 1, 2`);
-    times.push((await shown) / 1000 - TYPING_PAUSE_SECONDS);
+    const shown = diff.evaluate(timeUntilShown, `%edit${edit} = add i32 1, 23`);
     await page.waitForTimeout(1500);
+    await page.keyboard.press('3');
+    times.push((await shown) / 1000 - TYPING_PAUSE_SECONDS);
   }
   return median(times);
 }
 
-/** In the page: milliseconds from the next input until the element has this text. */
+/** In the page: milliseconds from the last key until the element has this text. */
 function timeUntilShown(element, text) {
   return new Promise((resolve) => {
     let started;
-    addEventListener('beforeinput', () => (started ??= performance.now()), true);
+    addEventListener('keydown', () => (started = performance.now()), true);
     const look = () => element.textContent.includes(text) && resolve(performance.now() - started);
     const everything = { subtree: true, childList: true, characterData: true };
     new MutationObserver(look).observe(element, everything);
@@ -100,7 +100,7 @@ async function measure(page, address, input) {
   await page.getByLabel('File to open').setInputFiles(input.path);
   await page
     .getByRole('region', { name: 'Diff' })
-    .getByText('@_', { exact: false })
+    .getByText(/@"?_[RZ]/)
     .first()
     .waitFor();
   show(`Chromium, ten passes, rustc -g, ${input.size}: first diff`, elapsed());

@@ -84,7 +84,9 @@ export class ModuleLister implements Lister<ModuleSnapshot> {
         idOf,
       ),
     ),
-    '#': lazy(() => numbersBy(this.slots().groups, (set) => Number(STABLE_NUMBERING.group(set)))),
+    '#': lazy(() =>
+      numbersBy(this.slots().allGroups, (set) => Number(STABLE_NUMBERING.group(set))),
+    ),
     type: lazy(() => numbersBy<StructType>(this.types().numbered, idOf)),
   };
 
@@ -104,7 +106,7 @@ export class ModuleLister implements Lister<ModuleSnapshot> {
   /** What `!7` or `#0` stands for. */
   readonly definitionOf = (reference: string): string | undefined => {
     const number = Number(reference.slice(1));
-    const group = reference[0] === '#' ? this.slots().groupAt(number) : undefined;
+    const group = reference[0] === '#' ? this.slots().allGroups.at(number) : undefined;
     const node = reference[0] === '!' ? this.slots().nodeAt(number) : undefined;
     return group ? groupBody(this.writer(), group) : node && this.writer().nodeBody(node);
   };

@@ -12,6 +12,8 @@ export class Groundwork {
   snapshots: readonly ModuleSnapshot[];
   /** Of the last pipeline of function passes that came to its end. */
   kept: Results | undefined;
+  /** The name of the function that was last read again. */
+  edited: string | undefined;
   /** The numbers that the input's nodes and attribute groups have. An edit leaves them as they are. */
   readonly slots = lazy(() => new ModuleLister(() => this.snapshots).slots());
   private readonly byId = new Map<number, GlobalSnapshot>();
@@ -31,5 +33,6 @@ export class Groundwork {
     const snapshot = new GlobalSnapshot(fn, old, writerById(this.module));
     this.snapshots = this.snapshots.with(this.snapshots.indexOf(old), snapshot);
     this.byId.set(fn.id, snapshot);
+    this.edited = snapshot.name;
   }
 }

@@ -99,6 +99,10 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
     return this.joined ? { omitted: [], runCount: this.joined.runCount } : this.accountant?.account;
   }
 
+  get edited(): string | undefined {
+    return this.groundwork.edited;
+  }
+
   get share(): number {
     return this.joined ? 1 : (this.run?.progress ?? 0);
   }

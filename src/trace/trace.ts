@@ -45,6 +45,8 @@ export interface Trace<S extends Snapshot = Snapshot> {
   /** Where its instructions are in the source program. */
   readonly places?: SourcePlaces;
   readonly isLog?: boolean;
+  /** The function that the user has last edited, if that is known. */
+  readonly edited?: string;
   /** How much is done, from 0 to 1. */
   readonly share: number;
   /** For each step. One that has not begun has none. */

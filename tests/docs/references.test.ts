@@ -58,11 +58,11 @@ test('the README lists every page', () => {
 });
 
 test("the README's match rates are the measured ones", () => {
-  const { printer, legalizer, ...passes } = rates;
+  const { 'default<O2>': level, ...passes } = rates.programs;
   const percents = Object.values(passes).map(({ percent }) => percent);
   const range = [Math.min(...percents), Math.max(...percents)];
   const stated = readFileSync('README.md', 'utf8').match(/\d+(?=%)/g);
-  expect(stated?.map(Number)).toEqual([printer.percent, ...range, legalizer.percent]);
+  expect(stated?.map(Number)).toEqual([level.percent, ...range, rates.tests.legalizer.percent]);
 });
 
 const { stdout: help } = await run(['--help']);

@@ -115,7 +115,15 @@ async function afterEdits(...edits: [string, string][]) {
 test('a first look equals the full result, also where it rests on what a callee became', async () => {
   const { firstLooks, finals } = await run(new Engine(), SOURCE);
   expect(JSON.stringify(finals[2])).toContain('ret i1 true');
+  expect(JSON.stringify(finals[2])).toMatch(/ptr %1\) #0".*!range !1/);
   expect(firstLooks).toEqual(finals);
+});
+
+test('unless a function is chosen, the view goes to the one that is edited', async () => {
+  const engine = new Engine();
+  await run(engine, SOURCE);
+  await run(engine, SOURCE.replace('add i32 %a, 0', 'or i32 %a, 0'));
+  expect(engine.view({ hidden: [], unfolded: [] }, PORTION)?.function).toBe('@last');
 });
 
 describe('an edit inside one function', () => {

@@ -162,7 +162,7 @@ export class Viewer {
   }
 
   private firstLook(request: Place & Pick<ViewRequest, 'function'>): FirstLook | undefined {
-    const { function: wanted, invocation } = request;
+    const { function: wanted = this.trace.edited, invocation } = request;
     if (!this.isRecording || wanted === WHOLE_MODULE || invocation !== undefined) return undefined;
     if (wanted !== undefined && wanted === this.look?.name) return this.look;
     return (this.look = this.latest.look.get(wanted ?? '', () => this.trace.firstLook?.(wanted)));
@@ -189,8 +189,11 @@ export class Viewer {
     });
   }
 
-  /** A large module opens on the first function that the place changes. */
-  private subjectOf({ function: wanted, compare }: ViewRequest, found: Found): string {
+  /** A large module opens on the function that was edited, or else the first that the place changes. */
+  private subjectOf(
+    { function: wanted = this.trace.edited, compare }: ViewRequest,
+    found: Found,
+  ): string {
     const { recording } = this.trace;
     if (wanted === WHOLE_MODULE || (wanted && recording.isFunction(wanted))) return wanted;
     if (!isLarge(recording.stateAt(0).values())) return WHOLE_MODULE;

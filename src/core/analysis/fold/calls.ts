@@ -35,6 +35,7 @@ import {
   truncateToInteger,
 } from '../../numeric/float-arithmetic';
 import { classOfFloat, FloatClass } from '../../numeric/float-class';
+import { correctlyRounded } from '../../numeric/elementary';
 import { EXACT_FLOAT_FUNCTIONS, HOST_FLOAT_FUNCTIONS } from '../../numeric/float-intrinsics';
 import {
   checkedOperation,
@@ -294,8 +295,9 @@ function foldOnHost(name: string, type: Type, args: readonly FloatValue[]): Fold
   const compute = HOST_FLOAT_FUNCTIONS.get(name);
   if (!compute || type.kind !== 'float' || type.format.width > 64) return undefined;
   if (args.some(({ category }) => category !== 'finite')) return undefined;
-  const result = floatOfNumber(compute(...args.map(numberOfFloat)));
-  const underflows = /^(exp|pow)/.test(name) && !isFloatZero(args[0]);
+  const numbers = args.map(numberOfFloat);
+  const result = floatOfNumber(correctlyRounded(name, numbers, compute(...numbers)));
+  const underflows = /^(exp|pow|atan2)/.test(name) && !isFloatZero(args[0]);
   const errors = FloatClass.nan | FloatClass.infinity | (underflows ? FloatClass.zero : 0);
   return classOfFloat(type.format, result) & errors ? undefined : floatOfType(type, result);
 }

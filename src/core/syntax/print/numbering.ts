@@ -100,8 +100,8 @@ export class Slots implements SlotSink {
     return this.base?.nodes[number] ?? this.nodes[number - (this.base?.nodes.length ?? 0)];
   }
 
-  groupAt(number: number): AttributeSet | undefined {
-    return this.base?.groups[number] ?? this.groups[number - (this.base?.groups.length ?? 0)];
+  get allGroups(): AttributeSet[] {
+    return [...(this.base?.groups ?? []), ...this.groups];
   }
 
   addGroup(set: AttributeSet): void {

@@ -109,21 +109,9 @@ export function negationToProduct(
   });
 }
 
-/** In `a - (b - (c - ...))` each subtraction would otherwise negate all later terms again. */
-const MAX_SUMS_NEGATED = 64;
-
-function isLargeSum(root: BinaryInstruction): boolean {
-  const sums = [root];
-  for (const sum of sums) {
-    sums.push(...sum.operands.filter((term) => isInner(term, 'add')));
-    if (sums.length > MAX_SUMS_NEGATED) return true;
-  }
-  return false;
-}
-
 /** Pushes the negation down to the terms of a sum: `-(a + 3)` is `-a + -3`. */
 function negate(value: Value, place: Instruction, state: State): Value {
-  if (!isInner(value, 'add') || isLargeSum(value)) return negateTerm(value, place, state);
+  if (!isInner(value, 'add')) return negateTerm(value, place, state);
   const path = [{ sum: value, next: 0 }];
   for (let top = path.at(-1); top; top = path.at(-1)) {
     const { sum } = top;
