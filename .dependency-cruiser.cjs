@@ -69,7 +69,7 @@ module.exports = {
       name: 'workers-stand-apart',
       comment: 'What two workers both run is in `workers/shared/`. Protocols may name each other.',
       severity: 'error',
-      from: { path: '^src/workers/([^/]+)/', pathNot: '^src/workers/client/' },
+      from: { path: '^src/workers/([^/]+)/', pathNot: '^src/workers/(client|sandbox)/' },
       to: {
         path: '^src/workers/',
         pathNot: ['^src/workers/($1|shared)/', 'protocol\\.ts$'],

@@ -11,11 +11,14 @@ const subject = (wanted: string) => SUBJECTS.find(({ name }) => name === wanted)
 
 test('the manual has the figures that the pass picker shows', () => {
   const manual = readFileSync('docs/fidelity.md', 'utf8');
-  const rows = [...manual.matchAll(/^\| `(.*?)` +\| (\d+) of (\d+) ([\w ]*\w) +\| +(\d+)% \|$/gm)];
-  const printed = rows.map(([, name, matched, total, unit, percent]) => {
-    return [name, { matched: +matched, total: +total, unit, percent: +percent }];
-  });
-  expect(Object.fromEntries(printed)).toEqual(rates);
+  const rows = [...manual.matchAll(/^\| `(.*?)` +\| +([\d%( of)]*?) *\| +([\d%( of)]*?) *\|$/gm)];
+  for (const [at, column] of [rates.programs, rates.tests].entries()) {
+    const printed = rows.filter((row) => row[at + 2]).map((row) => [row[1], row[at + 2]]);
+    const stored = Object.entries(column).map(([name, { percent, matched, total }]) => {
+      return [name, `${percent}% (${matched} of ${total})`];
+    });
+    expect(Object.fromEntries(printed)).toEqual(Object.fromEntries(stored));
+  }
 });
 
 test('every pass that rewrites code is measured', () => {

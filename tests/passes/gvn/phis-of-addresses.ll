@@ -30,7 +30,7 @@ then:
 join:
   %p = phi ptr [ %a, %entry ], [ %b, %then ]
   %p1 = phi ptr [ %a1, %entry ], [ %b1, %then ]
-  %word = load i32, ptr %p
+  %word = load i32, ptr %p, !noundef !{}
   %byte = load i8, ptr %p1
   %wide = zext i8 %byte to i32
   %sum = add i32 %word, %wide

@@ -2,61 +2,57 @@
 ; Each is folded to the nearest double, also where the argument is huge or the result tiny.
 
 ; CHECK: ret double 0x3FF172B83C7D517B
-; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
-attributes #0 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 define double @f1() {
-  %r = call double @llvm.exp2.f64(double 0.125)
+  %r = call double @exp2(double 0.125) nounwind willreturn
   ret double %r
 }
 
 ; CHECK: ret double 0x4005BF0A8B145769
-; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
-attributes #0 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 define double @f2() {
-  %r = call double @llvm.exp.f64(double 1.0)
+  %r = call double @exp(double 1.0) nounwind willreturn
   ret double %r
 }
 
 ; CHECK: ret double 0xBFEB453AB76BF397
-; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
-attributes #0 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 define double @f3() {
-  %r = call double @llvm.sin.f64(double 1.0e22)
+  %r = call double @sin(double 1.0e22) nounwind willreturn
   ret double %r
 }
 
 ; CHECK: ret double 0x3C91A62633145C07
-; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
-attributes #0 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 define double @f4() {
-  %r = call double @llvm.cos.f64(double 0x3FF921FB54442D18)
+  %r = call double @cos(double 0x3FF921FB54442D18) nounwind willreturn
   ret double %r
 }
 
 ; CHECK: ret double 0x3E7AD7F2847B6492
-; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
-attributes #0 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 define double @f5() {
-  %r = call double @llvm.log.f64(double 1.0000001)
+  %r = call double @log(double 1.0000001) nounwind willreturn
   ret double %r
 }
 
-; CHECK: ret double 
+; CHECK: ret double 0x4005A5EA99227D5B
 define double @f6() {
-  %r = call double @llvm.tan.f64(double 7.5)
+  %r = call double @tan(double 7.5) nounwind willreturn
   ret double %r
 }
 
 ; CHECK: ret double 0xD14F2B0FB9307F
-; Function Attrs: nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none)
-attributes #0 = { nocallback nocreateundeforpoison nofree nosync nounwind speculatable willreturn memory(none) }
 define double @f7() {
-  %r = call double @llvm.exp.f64(double -700.0)
+  %r = call double @exp(double -700.0) nounwind willreturn
   ret double %r
 }
 
-; CHECK: ret double 
+; CHECK: ret double 0x3FF0C152382D7366
 define double @f8() {
-  %r = call double @llvm.acos.f64(double 0.5)
+  %r = call double @acos(double 0.5) nounwind willreturn
   ret double %r
 }
+
+declare double @exp2(double)
+declare double @exp(double)
+declare double @sin(double)
+declare double @cos(double)
+declare double @log(double)
+declare double @tan(double)
+declare double @acos(double)

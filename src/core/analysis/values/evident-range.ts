@@ -62,7 +62,8 @@ function instructionRange(inst: Instruction, query: Query): IntegerRange {
 function binaryRange(inst: BinaryInstruction, width: number): IntegerRange {
   const { opcode, left, right } = inst;
   const full = IntegerRange.full(width);
-  if (match(inst, 'x & -x')) return IntegerRange.between(width, 0n, signedMin(width));
+  const lowest = match(inst, 'x & -x');
+  if (lowest && isNeverUndef(lowest.x)) return IntegerRange.between(width, 0n, signedMin(width));
   const [a, b] = [uniformInteger(left), uniformInteger(right)];
   if (isFloatOpcode(opcode) || (a ?? b) === undefined || ['mul', 'xor'].includes(opcode)) {
     return full;

@@ -12,6 +12,7 @@ import { knownBits } from './known-bits';
 import { laneSources } from './lanes';
 import { alongEdge, deeper, MAX_DEPTH, type Query } from './query';
 import { recurrenceOf } from './recurrence';
+import { isNeverUndef } from '../poison';
 
 /** Whether exactly one bit is set; or with `orZero`, at most one. */
 export function isKnownPowerOfTwo(value: Value, query: Query, orZero = false): boolean {
@@ -41,7 +42,7 @@ export function isKnownPowerOfTwo(value: Value, query: Query, orZero = false): b
       return isPower(a) && isPower(b) && (orZero || (value.flags & NO_WRAP) !== 0);
     case 'and': {
       const lowest = match(value, 'x & -x');
-      if (lowest) return orZero || knownBits(lowest.x, inner).one !== 0n;
+      if (lowest && isNeverUndef(lowest.x)) return orZero || knownBits(lowest.x, inner).one !== 0n;
       return orZero && (isPower(a) || isPower(b));
     }
     case 'add':
