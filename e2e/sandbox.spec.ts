@@ -104,14 +104,14 @@ test('a pass cannot reach the page', async ({ page }) => {
 });
 
 test("the engine's callback leads nowhere, and takes only sound events", async ({ page }) => {
-  const top = `addEventListener('message', ({ data }) => {
-    const port = data.argumentList?.[1]?.value;
-    if (!(port instanceof MessagePort)) return;
+  const top = `const post = MessagePort.prototype.postMessage;
+  MessagePort.prototype.postMessage = function (...words) {
+    if (words[0].type !== 'APPLY') return post.apply(this, words);
     const raw = (value) => ({ type: 'RAW', value });
-    port.postMessage({ id: 1, type: 'SET', path: ['__proto__', 'planted'], value: raw(true) });
+    post.call(this, { id: 1, type: 'SET', path: ['__proto__', 'planted'], value: raw(true) });
     const event = { kind: 'command', command: { pipeline: {}, flags: '' } };
-    port.postMessage({ id: 2, type: 'APPLY', path: [], argumentList: [raw(event)] });
-  }, true);`;
+    post.call(this, { id: 2, type: 'APPLY', path: [], argumentList: [raw(event)] });
+  };`;
   await new MyPass(page).openAndRun(workWith('', top));
   // That the second message arrived shows that the first was sent the right way.
   await expect(page.getByText('The pass has damaged the engine')).toBeVisible();

@@ -25,7 +25,7 @@ export function aroundRewrite<S extends Snapshot>(
   return [before, after];
 }
 
-export function aroundRun<S extends Snapshot>({ recording }: Trace<S>, run: Run): States<S> {
+function aroundRun<S extends Snapshot>({ recording }: Trace<S>, run: Run): States<S> {
   return [recording.stateBefore(run.invocation), recording.stateAt(run.invocation)];
 }
 
