@@ -24,7 +24,11 @@ export default defineConfig({
         // V8 makes faster code of calls that stay within a file, and of names that are `const`.
         topLevelVar: false,
         codeSplitting: {
-          groups: [{ name: 'engine', test: /src[\\/](core|passes|pipeline)[\\/]/ }],
+          groups: [
+            { name: 'engine', test: /src[\\/](core|passes|pipeline)[\\/]/ },
+            // Each further file costs a start about a millisecond.
+            { name: 'opt', test: /src[\\/]tools[\\/](opt|dispatch)\.ts/ },
+          ],
         },
       },
     },

@@ -1,4 +1,4 @@
-// The built app in Chromium, with 5 MB of IR and ten passes.
+// The built app in Chromium: with 6 MB of IR and ten passes, and with 1 MB and -O2.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
@@ -14,6 +14,7 @@ const EDITS = Number(process.env.BENCH_EDITS ?? 200);
 const SETTLING_EDITS = 10;
 const TIMED_EDITS = 9;
 const TYPING_PAUSE_SECONDS = 0.12;
+const MAX_TRACE_MEGABYTES = 500;
 const MAX_GROWTH = 1.2;
 
 const show = (label, figure) => console.log(`${label.padEnd(62)}${figure.padStart(10)}`);
@@ -83,17 +84,24 @@ function timeUntilShown(element, text) {
   });
 }
 
-async function measure(page, address, input) {
-  const isBusy = (busy) =>
-    page
-      .locator(`[role=contentinfo], footer`)
-      .and(page.locator(`[aria-busy=${busy}]`))
-      .waitFor();
-  await page.goto(address);
+function isBusy(page, busy) {
+  return page
+    .locator(`[role=contentinfo], footer`)
+    .and(page.locator(`[aria-busy=${busy}]`))
+    .waitFor();
+}
+
+async function setPipeline(page, pipeline) {
   await page.locator('.view-line').first().waitFor();
-  await page.getByRole('combobox', { name: 'Pipeline', exact: true }).fill(PIPELINE);
+  await page.getByRole('combobox', { name: 'Pipeline', exact: true }).fill(pipeline);
   await page.keyboard.press('Escape');
-  await isBusy(false);
+  await page.waitForTimeout(1000);
+  await isBusy(page, false);
+}
+
+async function measure(page, address, input) {
+  await page.goto(address);
+  await setPipeline(page, PIPELINE);
 
   const started = performance.now();
   const elapsed = () => `${((performance.now() - started) / 1000).toFixed(1)} s`;
@@ -104,7 +112,7 @@ async function measure(page, address, input) {
     .first()
     .waitFor();
   show(`Chromium, ten passes, rustc -g, ${input.size}: first diff`, elapsed());
-  await isBusy(false);
+  await isBusy(page, false);
   show('  all passes on all functions', elapsed());
 
   const ours = await editsUntilDiff(page, input);
@@ -121,7 +129,7 @@ async function measure(page, address, input) {
       await page.keyboard.type('x');
       await page.waitForTimeout(1500);
     }
-    await isBusy(false);
+    await isBusy(page, false);
     return liveMemory(page);
   };
   const before = await edit(SETTLING_EDITS);
@@ -134,6 +142,18 @@ async function measure(page, address, input) {
   return [isQuick, after <= before * MAX_GROWTH];
 }
 
+/** What a whole trace of -O2 keeps alive. */
+async function weighLevel(page, address, input) {
+  await page.goto(address);
+  await setPipeline(page, 'default<O2>');
+  await page.getByLabel('File to open').setInputFiles(input.path);
+  await isBusy(page, true);
+  await isBusy(page, false);
+  const megabytes = await liveMemory(page);
+  show(`Chromium, default<O2>, rustc, ${input.size}: live memory`, `${megabytes.toFixed(0)} MB`);
+  return megabytes <= MAX_TRACE_MEGABYTES;
+}
+
 export async function browser() {
   const [node, cli] = IRLAB;
   const server = spawn(node, [cli, 'serve', '--port', '0']);
@@ -141,12 +161,16 @@ export async function browser() {
   const args = ['--js-flags=--expose-gc'];
   const chrome = await chromium.launch({ executablePath: findChromium(), args });
   try {
-    const page = await chrome.newPage({
-      viewport: { width: 1400, height: 900 },
-      serviceWorkers: 'block',
-    });
-    page.setDefaultTimeout(300_000);
-    return await measure(page, address, rustc(COLLECTIONS, '-g'));
+    const newPage = async () => {
+      const page = await chrome.newPage({
+        viewport: { width: 1400, height: 900 },
+        serviceWorkers: 'block',
+      });
+      page.setDefaultTimeout(300_000);
+      return page;
+    };
+    const verdicts = await measure(await newPage(), address, rustc(COLLECTIONS, '-g'));
+    return [...verdicts, await weighLevel(await newPage(), address, rustc(COLLECTIONS))];
   } finally {
     await chrome.close();
     server.kill();

@@ -31,7 +31,10 @@ const TABS: Record<string, { shows: string | RegExp; press?: string }> = {
   Fuzz: { press: 'Hunt', shows: 'Finished' },
 };
 
-test('axe finds no serious violation on any tab, in either theme', async ({ app, page }) => {
+test('axe finds no serious violation on any tab, in either theme @thorough', async ({
+  app,
+  page,
+}) => {
   test.setTimeout(300_000);
   const keep = [{ kind: 'contains', side: 'input', text: 'udiv' }] as const;
   await app.open({ source: SOURCE, function: '@src', keep, fuzzCount: 3 });

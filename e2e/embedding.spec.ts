@@ -37,7 +37,7 @@ async function watchStorage(page: Page) {
   return uses;
 }
 
-test("an embedded irlab works in another site's page, and touches no storage", async ({
+test("an embedded irlab works in another site's page, and touches no storage @thorough", async ({
   app,
   page,
   coursePage,

@@ -22,7 +22,7 @@ test('a large module opens on one function, and its whole diff is fetched by scr
   await expect(app.diff.locator('.spotlit')).toBeInViewport();
 });
 
-test('typing in a long text survives a reload or a close that follows at once', async ({
+test('typing in a long text survives a reload or a close that follows at once @thorough', async ({
   app,
   page,
   context,

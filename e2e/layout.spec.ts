@@ -19,7 +19,7 @@ test('the debugger has its pane’s width for code, beside a lesson and in a fra
   await expect.poll(() => widthOf(code)).toBeGreaterThan(500);
 });
 
-test('any pane takes the whole window, and gives it back', async ({ app, page }) => {
+test('any pane takes the whole window, and gives it back @thorough', async ({ app, page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   await page.goto('./#lesson=writing-a-pass');
   await expect(app.added.first()).toBeVisible();

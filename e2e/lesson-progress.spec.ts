@@ -5,7 +5,10 @@ import { expect, test } from './app';
 const block = (info: string, text: string) => `\`\`\`${info}\n${text}\n\`\`\`\n`;
 const lessonIn = (page: Page) => page.getByRole('region', { name: 'Lesson' });
 
-test('a solved lesson reopens at its step, with its answer and verdict', async ({ app, page }) => {
+test('a solved lesson reopens at its step, with its answer and verdict @thorough', async ({
+  app,
+  page,
+}) => {
   await page.goto('./#lesson=constants&step=99');
   await lessonIn(page).getByText('An answer', { exact: true }).click();
   await app.button('Try this answer').click();

@@ -69,7 +69,7 @@ test('a link opens an exercise, which explains a wrong answer and takes a right 
   await expect(app.notices).toContainText("did you mean 'loops'");
 });
 
-test('a teacher writes a lesson, is told the line of a mistake, and shares it', async ({
+test('a teacher writes a lesson, is told the line of a mistake, and shares it @thorough', async ({
   app,
   page,
   browser,

@@ -20,7 +20,7 @@ test('a link opens the same view in a fresh browser', async ({ app, browser }) =
   await expect(other.reasons).toContainText('Rewrite 1 of 2');
 });
 
-test('bad links get a message and leave the text alone', async ({ app, page }) => {
+test('bad links get a message and leave the text alone @thorough', async ({ app, page }) => {
   await app.open(BOTH_PASSES);
   const huge = deflateRawSync(JSON.stringify({ source: ' '.repeat(65 << 20) }));
   const links = [

@@ -28,7 +28,7 @@ const cachedFiles = (page: Page) =>
     return (await cache.keys()).map(({ url }) => url).join('\n');
   });
 
-test('after one visit it all works offline, and says which large parts are missing', async ({
+test('after one visit it all works offline, and says which large parts are missing @thorough', async ({
   app,
   page,
   host,
@@ -95,7 +95,7 @@ test('Z3 and My pass work under a sub-path, and offline once they have been used
   await expect(mine.panel.locator('.squiggly-error').first()).toBeVisible(SLOW);
 });
 
-test('a new release is offered, keeps the work, and leaves old pages working', async ({
+test('a new release is offered, keeps the work, and leaves old pages working @thorough', async ({
   app,
   page,
   context,

@@ -115,7 +115,10 @@ test(
   },
 );
 
-test('text from a link waits for a click, and the token is in no link', async ({ app, server }) => {
+test('text from a link waits for a click, and the token is in no link @thorough', async ({
+  app,
+  server,
+}) => {
   expect(app.page.url()).not.toContain('token');
   const work = { source: filling(1), pipeline: 'sroa', engine: 'build-1', tab: 'test' } as const;
   await follow(app, { ...work, source: `; RUN: opt -passes=dce %s\n${work.source}` });
@@ -142,7 +145,7 @@ test('text from a link waits for a click, and the token is in no link', async ({
   expect(server.runs).not.toContain('gvn');
 });
 
-test('a lesson waits for a click too, and a user’s pass cannot reach the build', async ({
+test('a lesson waits for a click too, and a user’s pass cannot reach the build @thorough', async ({
   app,
   server,
 }) => {
@@ -173,7 +176,7 @@ test('a lesson waits for a click too, and a user’s pass cannot reach the build
   expect(server.runs).not.toContain('licm');
 });
 
-test('a patch is compared with its base, and a rebuild needs only another run', async ({
+test('a patch is compared with its base, and a rebuild needs only another run @thorough', async ({
   app,
   server,
 }) => {
@@ -188,7 +191,10 @@ test('a patch is compared with its base, and a rebuild needs only another run', 
   await expect(engineOf(app)).toHaveValue('build-1');
 });
 
-test('a crash and a flag that the server refuses are both explained', async ({ app, server }) => {
+test('a crash and a flag that the server refuses are both explained @thorough', async ({
+  app,
+  server,
+}) => {
   await runInBase(app, { source: CRASHING, pipeline: 'nary-reassociate' });
   await expect(barOf(app)).toContainText(/nary-reassociate crashes on @empty.*SIGFPE/s);
   await expect(app.diff).toContainText('@empty');

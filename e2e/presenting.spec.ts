@@ -7,7 +7,7 @@ const SOURCE =
 
 const heightOf = async (lines: Locator) => (await lines.first().boundingBox())?.height ?? 0;
 
-test('presenting has large type, arrow keys for passes and rewrites, and Escape', async ({
+test('presenting has large type, arrow keys for passes and rewrites, and Escape @thorough', async ({
   app,
   page,
 }) => {

@@ -36,7 +36,7 @@ test('opening work never copies it, and nothing pushes typed work out', async ({
   await expect(app.recent).toHaveText([/@typed/]);
 });
 
-test('work is the text with its pipeline, flags and pass, for Recent and for Ctrl+Z', async ({
+test('work is the text with its pipeline, flags and pass, for Recent and for Ctrl+Z @thorough', async ({
   app,
   page,
 }) => {
@@ -72,7 +72,7 @@ test('work is the text with its pipeline, flags and pass, for Recent and for Ctr
   await expect(app.pipeline).toHaveValue(pipeline);
 });
 
-test('entries are told apart, renamed, deleted, exported and imported', async ({
+test('entries are told apart, renamed, deleted, exported and imported @thorough', async ({
   app,
   page,
   browser,

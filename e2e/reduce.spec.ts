@@ -71,7 +71,7 @@ test('a link carries what to keep', async ({ app, page }) => {
   expect(decodeLink(new URL(await app.share()).hash)).toMatchObject({ work: { keep } });
 });
 
-test('a reason reduces to its rewrite, with a shorter pipeline', async ({ app }) => {
+test('a reason reduces to its rewrite, with a shorter pipeline @thorough', async ({ app }) => {
   await app.open(BOTH_PASSES);
   await app.reasons.getByRole('button', { name: 'Reduce to this rewrite' }).first().click();
   await expect(progressOf(app)).toContainText(/only gvn-sink.*Finished/);

@@ -98,7 +98,10 @@ function blockSiteData() {
   });
 }
 
-test('with site data blocked it runs, and says that it cannot save', async ({ app, page }) => {
+test('with site data blocked it runs, and says that it cannot save @thorough', async ({
+  app,
+  page,
+}) => {
   await page.addInitScript(blockSiteData);
   await app.open();
   await expect(app.notices).toContainText('does not let irlab save');

@@ -54,7 +54,7 @@ test('a line that needs another program is unsupported, not passed @thorough', a
   await expect(page.getByText("irlab does not have 'clang'")).toBeVisible();
 });
 
-test('a test that runs on can be stopped', async ({ app, page }) => {
+test('a test that runs on can be stopped @thorough', async ({ app, page }) => {
   const spin = 'define i32 @main() {\n  br label %1\n1:\n  br label %1\n}';
   await app.open({ source: `${'; RUN: not lli %s\n'.repeat(500)}${spin}`, tab: 'test' });
   await page.getByRole('tabpanel').getByRole('button', { name: 'Stop' }).click();

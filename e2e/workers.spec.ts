@@ -20,7 +20,7 @@ function sabotage(page: Page, fault: 'throw' | 'spin') {
   }, fault);
 }
 
-test('a dead worker is replaced at the next edit', async ({ app, page }) => {
+test('a dead worker is replaced at the next edit @thorough', async ({ app, page }) => {
   await app.open(BOTH_PASSES);
   await engineOf(page).evaluate(() => void setTimeout(() => close()));
   await app.typeAtEnd('define void @after() { ret void }');

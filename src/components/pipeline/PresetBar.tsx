@@ -13,6 +13,7 @@ import { Menu, MenuCheck, MenuHeading, MenuItem } from '../controls/Menu';
 import { valuesOfFlag, withFlag } from './flag-text';
 import { chooseEngine, levelOf } from '../../state/clang/made';
 import EngineSwitch from './EngineSwitch';
+import { counted } from '../../core/support/words';
 
 const DISABLE = 'opt-disable';
 const LIMIT = 'opt-bisect-limit';
@@ -115,7 +116,7 @@ function StopSlider({ flags }: { readonly flags: string }): ReactNode {
     editCommand({ flags: withFlag(flags, LIMIT, count < end ? [count] : []) });
   };
   if (end === 0) return null;
-  const state = limit === undefined ? `All ${end} runs` : `${limit} of ${end} runs`;
+  const state = `${limit === undefined ? 'All' : `${limit.toLocaleString('en')} of`} ${counted(end, 'run')}`;
   const last = limit !== undefined && account?.lastRun ? `, up to ${account.lastRun}` : '';
   return (
     <div className="stop-slider">

@@ -10,6 +10,7 @@ import {
   type CallLike,
   type Load,
   type Store,
+  isMustTail,
 } from '../ir/instruction';
 import { isVolatile } from '../ir/memory-operations';
 import type { Use } from '../ir/use';
@@ -97,10 +98,6 @@ export function areAllAccessesKnown(variable: GlobalVariable): boolean {
 /** The `musttail` call that it makes, which ties its signature to that of the callee. */
 export function mustTailCallIn(fn: IRFunction): CallLike | undefined {
   return fn.instructions.filter(isCallLike).find(isMustTail);
-}
-
-export function isMustTail(call: CallLike): boolean {
-  return call.details.tail === 'musttail';
 }
 
 const DERIVING = ['getelementptr', 'bitcast', 'addrspacecast'];

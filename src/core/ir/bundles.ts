@@ -17,3 +17,7 @@ export function bundlesOf(call: CallLike): BundleValues[] {
     return { tag, values: operands.slice(end - size, end) };
   });
 }
+
+export function findBundle(call: CallLike, tag: string): readonly Value[] | undefined {
+  return bundlesOf(call).find((bundle) => bundle.tag === tag)?.values;
+}

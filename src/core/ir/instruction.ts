@@ -356,3 +356,12 @@ export function isCallLike(value: Value): value is CallLike {
 export function intrinsicOf(value: Value): IntrinsicName | undefined {
   return isCallLike(value) ? value.intrinsic : undefined;
 }
+
+/** A cast between integers of two widths. */
+export function isResize(value: Value): value is CastInstruction {
+  return is(value, 'trunc') || is(value, 'zext') || is(value, 'sext');
+}
+
+export function isMustTail(value: Value | undefined): boolean {
+  return is(value, 'call') && value.details.tail === 'musttail';
+}

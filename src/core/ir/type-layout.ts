@@ -3,7 +3,6 @@ import { pointerLayout, type Alignment, type DataLayout } from '../target/data-l
 import { present } from '../support/invariant';
 import { leavesFirst } from '../support/leaves-first';
 import {
-  addressSpaceOf,
   arrayType,
   containedTypes,
   I1,
@@ -17,6 +16,8 @@ import {
   type StructType,
   type TargetType,
   type Type,
+  addressSpaceOf,
+  scalarType,
 } from './types';
 
 export interface StructLayout {
@@ -262,4 +263,11 @@ export function indexType(layout: DataLayout, pointer: Type): Type {
 export function pointerSizedType(layout: DataLayout, pointer: Type): Type {
   const { width } = pointerLayout(layout, addressSpaceOf(pointer));
   return withScalarType(pointer, integerType(width));
+}
+
+/** A pointer whose bits say nothing, and so cannot be read or written byte by byte. */
+export function isNonIntegral(layout: DataLayout, type: Type): boolean {
+  return (
+    scalarType(type).kind === 'pointer' && layout.nonIntegralSpaces.includes(addressSpaceOf(type))
+  );
 }

@@ -3,7 +3,7 @@ import type { BasicBlock } from '../ir/block';
 import { poison } from '../ir/constants';
 import { createPhi } from '../ir/create';
 import { addIncoming, insert, removeIncoming, setName, setOperand } from '../ir/edit';
-import type { Incoming, Phi } from '../ir/instruction';
+import { is, type Incoming, type Phi } from '../ir/instruction';
 import { positionOfKey, positionsOfKey } from '../ir/key-positions';
 import type { Type } from '../ir/types';
 import type { Value } from '../ir/values';
@@ -71,4 +71,9 @@ export function foldSingleEntryPhis(block: BasicBlock): void {
 /** Sets the value on every edge from `source`. */
 export function setIncomingValue(phi: Phi, source: BasicBlock, value: Value): void {
   for (const index of positionsOfKey(phi.keys, source)) setOperand(phi, index, value);
+}
+
+/** What a value that is used in `to` stands for at the end of its predecessor `from`. */
+export function valueOnEdge(value: Value, from: BasicBlock, to: BasicBlock): Value {
+  return is(value, 'phi') && value.block === to ? value.valueFrom(from) : value;
 }

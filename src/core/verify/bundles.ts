@@ -6,10 +6,6 @@ import { I32, I64, VOID } from '../ir/types';
 import type { Value } from '../ir/values';
 import { firstComplaint, unless, type Complaint } from './report';
 
-export function findBundle(call: CallLike, tag: string): readonly Value[] | undefined {
-  return bundlesOf(call).find((bundle) => bundle.tag === tag)?.values;
-}
-
 type Rule = (values: readonly Value[], call: CallLike) => Complaint;
 
 const anything: Rule = () => undefined;

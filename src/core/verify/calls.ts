@@ -11,7 +11,7 @@ import { PTR, VOID, type Type, METADATA } from '../ir/types';
 import type { Value } from '../ir/values';
 import { wrap } from '../numeric/integer';
 import { typeText } from '../syntax/print/types';
-import { bundlesComplaint, findBundle } from './bundles';
+import { bundlesComplaint } from './bundles';
 import { functionAttributesComplaint } from './function-attributes';
 import { isOnlyForIntrinsics } from './functions';
 import { assemblyComplaint } from './inline-assembly';
@@ -20,6 +20,7 @@ import { mustTailComplaint } from './must-tail';
 import { firstComplaint, unless, type Complaint, type Report } from './report';
 import { isTokenLike } from './special-types';
 import { signatureAttributesComplaint } from './value-attributes';
+import { findBundle } from '../ir/bundles';
 
 export function verifyCall(call: CallLike, report: Report): void {
   const { callee, args } = call;

@@ -2,8 +2,8 @@
 import type { BasicBlock } from '../ir/block';
 import { callHas } from '../ir/effects';
 import type { CallLike } from '../ir/instruction';
-import { findBundle } from './bundles';
 import { unless, type Complaint, type Report } from './report';
+import { findBundle } from '../ir/bundles';
 
 const FAMILY = 'llvm.experimental.convergence.';
 

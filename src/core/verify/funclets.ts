@@ -5,8 +5,8 @@
 import type { BasicBlock } from '../ir/block';
 import { is, type Instruction } from '../ir/instruction';
 import type { Value } from '../ir/values';
-import { findBundle } from './bundles';
 import type { Complaint, Report } from './report';
+import { findBundle } from '../ir/bundles';
 
 /** What follows `within`. */
 export function parentPad(pad: Instruction): Value {

@@ -22,6 +22,7 @@ import {
   type CastInstruction,
   type Instruction,
   type Phi,
+  isResize,
 } from '../../core/ir/instruction';
 import { plainOperation } from '../../core/ir/operation';
 import { integerType, scalarWidth, withScalarType, type Type } from '../../core/ir/types';
@@ -38,10 +39,6 @@ import type { PassContext } from '../pass';
 import { why } from '../reason';
 
 const MODULAR = new Set('add sub mul and or xor shl lshr ashr udiv urem'.split(' '));
-
-function isResize(value: Value): value is CastInstruction {
-  return is(value, 'trunc') || is(value, 'zext') || is(value, 'sext');
-}
 
 /** The operands that narrow along with it, or nothing if it cannot narrow. A cast is a leaf. */
 function narrowingOperands(value: Value): readonly Value[] | undefined {

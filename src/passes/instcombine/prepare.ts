@@ -4,7 +4,7 @@ import { reversePostorder } from '../../core/analysis/graph-order';
 import type { BasicBlock } from '../../core/ir/block';
 import { isUndefOrPoison, undef } from '../../core/ir/constants';
 import { erase, replaceAllUses } from '../../core/ir/edit';
-import { intrinsicOf, is, type Instruction } from '../../core/ir/instruction';
+import { is, type Instruction } from '../../core/ir/instruction';
 import type { MDOperand } from '../../core/ir/metadata';
 import { applyTo } from '../../core/ir/operation';
 import { isConstant, type Value } from '../../core/ir/values';
@@ -12,6 +12,7 @@ import { eraseKeepingDebugInfo, isTriviallyDead } from '../../core/transform/dea
 import { why } from '../reason';
 import type { Combiner } from './combiner';
 import { emptyFrom, hasCodeFrom, poisonUses, untakenSuccessors } from './dead-edges';
+import { declaredScopeList } from '../../core/transform/clone-blocks';
 
 export function prepare(cx: Combiner): void {
   const { fn, pass, worklist } = cx;
@@ -39,21 +40,13 @@ export function prepare(cx: Combiner): void {
   let scopes: ReadonlySet<MDOperand> | undefined;
   // From the bottom up, so that whole chains go, and the top is visited first.
   for (const inst of instructions.toReversed()) {
-    const scope = declaredScope(inst);
+    const scope = declaredScopeList(inst)?.operands[0];
     if (isTriviallyDead(inst)) {
       pass.rewrite(why`Deleted ${inst}, which is not used`, () => eraseKeepingDebugInfo(inst));
     } else if (scope && !(scopes ??= separatingScopes(instructions)).has(scope)) {
       pass.rewrite(why`Deleted ${inst}, as its scope keeps no accesses apart`, () => erase(inst));
     } else worklist.push(inst);
   }
-}
-
-function declaredScope(inst: Instruction): MDOperand | undefined {
-  if (intrinsicOf(inst) !== 'llvm.experimental.noalias.scope.decl') return undefined;
-  const list = inst.operand(0);
-  return list.kind === 'metadata' && list.metadata.kind === 'node'
-    ? list.metadata.operands[0]
-    : undefined;
 }
 
 /** A scope says something only if one access is in it, and another is said not to alias it. */

@@ -9,14 +9,15 @@ import { bundlesOf } from '../../core/ir/bundles';
 import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
 import { setDetails, setFunctionAttributes, setGlobalProperties } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
-import { isCallLike, type CallLike } from '../../core/ir/instruction';
+import { isCallLike, type CallLike, isMustTail } from '../../core/ir/instruction';
 import { isReserved } from '../../core/ir/intrinsics';
 import type { Module } from '../../core/ir/module';
 import { groupedBy } from '../../core/support/lists';
 import { defineDelta } from '../language';
-import { callsOf, isDeoptimization, isInTailCall, isMustTail, rebuildCall } from './calls';
+import { callsOf, isDeoptimization, isInTailCall } from './calls';
 import { INTERRUPT_HANDLER } from './constraints';
 import { editDelta, instructionsOf, withoutPlaces, type Edit } from './delta';
+import { rebuildCall } from '../../core/transform/inline/bundles';
 
 /** The verifier compares these with what the code does, so they cannot go alone. */
 const BINDING = ['elementtype', 'strictfp'];

@@ -1,6 +1,5 @@
 /** Finding calls, and making one anew with some part of it changed. */
 import {
-  erase,
   insert,
   replaceAllUses,
   setAttachments,
@@ -14,11 +13,10 @@ import {
   newInstruction,
   type CallLike,
   type Instruction,
+  isMustTail,
 } from '../../core/ir/instruction';
 import type { Use } from '../../core/ir/use';
-import type { Value } from '../../core/ir/values';
 import { setWeights, totalWeight, weightsOf } from '../../core/transform/branch-weights';
-import { callWith, type CallParts } from '../../core/transform/calls';
 
 export function isCallee({ user, index }: Use): boolean {
   return user.kind === 'instruction' && isCallLike(user) && index === user.operandCount - 1;
@@ -27,10 +25,6 @@ export function isCallee({ user, index }: Use): boolean {
 /** The calls that name the function as their callee, whatever type they give it. */
 export function callsOf(fn: IRFunction): CallLike[] {
   return fn.uses.filter(isCallee).map(({ user }) => user as CallLike);
-}
-
-export function isMustTail(value: Value | undefined): boolean {
-  return is(value, 'call') && value.details.tail === 'musttail';
 }
 
 /** Whether a `ret` or a cast must follow the call above it, and pass its result on. */
@@ -52,17 +46,6 @@ export function isInTailCall(fn: IRFunction): boolean {
 /** A call with another type than its callee's is left as it is: it matched no better before. */
 export function matchingCalls(fn: IRFunction): CallLike[] {
   return callsOf(fn).filter((call) => call.calledFunction === fn);
-}
-
-/** The type of its result may change only if the old one is not used. */
-export function rebuildCall(call: CallLike, parts: CallParts): CallLike {
-  const fresh = callWith(call, parts);
-  setDebugLocation(fresh, call.debugLocation);
-  setAttachments(fresh, call.attachments);
-  takeName(insert(fresh, call), call);
-  if (fresh.type === call.type) replaceAllUses(call, fresh);
-  erase(call);
-  return fresh;
 }
 
 /** Turns an `invoke` into a `call` just above it, for the caller to give a new terminator. */

@@ -18,7 +18,13 @@ import {
   takeName,
 } from '../../core/ir/edit';
 import { FAST_MATH, Flag } from '../../core/ir/flags';
-import { is, isBinary, type CallLike, type Instruction } from '../../core/ir/instruction';
+import {
+  is,
+  isBinary,
+  type CallLike,
+  type Instruction,
+  isMustTail,
+} from '../../core/ir/instruction';
 import { isReserved, type IntrinsicName } from '../../core/ir/intrinsics';
 import type { BinaryOpcode } from '../../core/ir/opcodes';
 import { abiAlignment, isSized } from '../../core/ir/type-layout';
@@ -27,7 +33,6 @@ import { isConstant, type Value } from '../../core/ir/values';
 import { floatOfInteger } from '../../core/numeric/float';
 import { declareIntrinsic } from '../../core/syntax/intrinsic-declarations';
 import { isSwiftError } from '../../core/transform/fixed-operands';
-import { isMustTail } from './calls';
 import { instructionDelta } from './delta';
 import { isOrdinary } from './stand-ins';
 

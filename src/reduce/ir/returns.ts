@@ -24,11 +24,12 @@ import { isSwiftError } from '../../core/transform/fixed-operands';
 import { suitsType } from '../../core/verify/value-attributes';
 import { defineDelta } from '../language';
 import { dropUnreachableBlocks } from './blocks';
-import { callsOf, rebuildCall } from './calls';
+import { callsOf } from './calls';
 import { isAliased } from './constraints';
 import { editDelta } from './delta';
 import { hasFreeSignature } from './signatures';
 import { isOrdinary, standIn } from './stand-ins';
+import { rebuildCall } from '../../core/transform/inline/bundles';
 
 export const argumentsToReturn = defineDelta({
   name: 'arguments-to-return',

@@ -18,11 +18,12 @@ import { isGlobal, isInstruction, type Value } from '../../core/ir/values';
 import { groupedBy } from '../../core/support/lists';
 import { isSwiftError } from '../../core/transform/fixed-operands';
 import { defineDelta } from '../language';
-import { callsOf, isInTailCall, matchingCalls, rebuildCall } from './calls';
+import { callsOf, isInTailCall, matchingCalls } from './calls';
 import { INTERRUPT_HANDLER, isIndispensable, isReplaceable } from './constraints';
 import type { IRDelta } from './delta';
 import { canDelete, deleteInstruction } from './instructions';
 import { isOrdinary, replaceUse, standIn } from './stand-ins';
+import { rebuildCall } from '../../core/transform/inline/bundles';
 
 /** Whether its parameters and result can change, as far as its callers and its body care. */
 export function hasFreeSignature(fn: IRFunction): boolean {

@@ -2,7 +2,7 @@
 import type { IRFunction } from '../../ir/function';
 import { is, type CallLike } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
-import { isInForce, nearbyUsers } from '../values/assumptions';
+import { isInForce, nearbyUsers, hasAssumptions } from '../values/assumptions';
 import { underlyingObject } from './objects';
 
 const MAX_USES = 16;
@@ -18,7 +18,7 @@ function separates(assumption: CallLike, x: Value, y: Value): boolean {
 
 /** For pointers into different underlying objects. The assumption must hold where one is made. */
 export function areSeparateStorage(fn: IRFunction, p: Value, q: Value): boolean {
-  if (!fn.module.symbols.get('llvm.assume')?.hasUses) return false;
+  if (!hasAssumptions(fn)) return false;
   const [x, y] = [underlyingObject(p), underlyingObject(q)];
   return nearbyUsers(x, fn, MAX_USES).some((user) => {
     if (!is(user, 'call') || user.intrinsic !== 'llvm.assume' || !separates(user, x, y)) {

@@ -21,8 +21,9 @@ import {
   sizeInBits,
   storeSize,
   structLayout,
+  isNonIntegral,
 } from '../../ir/type-layout';
-import { addressSpaceOf, integerType, isAggregate, scalarType, type Type } from '../../ir/types';
+import { integerType, isAggregate, scalarType, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import type { DataLayout } from '../../target/data-layout';
 import { baseAndOffset } from '../pointers';
@@ -89,12 +90,6 @@ export function readUniform(layout: DataLayout, contents: Constant, type: Type):
   if (isNullValue(contents)) return type.kind === 'target' ? undefined : nullValue(type);
   const isNumber = ['integer', 'float'].includes(scalarType(type).kind);
   return isNumber && isAllOnes(contents) ? allOnesValue(type) : undefined;
-}
-
-function isNonIntegral(layout: DataLayout, type: Type): boolean {
-  return (
-    scalarType(type).kind === 'pointer' && layout.nonIntegralSpaces.includes(addressSpaceOf(type))
-  );
 }
 
 function reinterpreted(layout: DataLayout, constant: Constant, type: Type): Folded {

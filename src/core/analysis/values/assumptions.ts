@@ -92,7 +92,7 @@ export function nearbyUsers(value: Value, fn: IRFunction, limit: number): Instru
 }
 
 /** Most functions have none, even where their module has some. */
-function hasAssumptions(fn: IRFunction): boolean {
+export function hasAssumptions(fn: IRFunction): boolean {
   const assume = fn.module.symbols.get('llvm.assume');
   return assume?.firstUse !== undefined && assumptionWatch(fn).mayHaveAny;
 }

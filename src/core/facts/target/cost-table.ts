@@ -2,6 +2,7 @@
 import { scalarWidth, type Type, type VectorType } from '../../ir/types';
 import { COLUMNS, COST_TABLES, ROWS } from './costs.generated';
 import type { Family, Subtarget } from './subtarget';
+import { addTo } from '../../support/lists';
 
 /**
  * What is counted. `throughput` is the reciprocal of how many can start in a cycle, `latency` the
@@ -18,8 +19,8 @@ export interface Estimate {
   readonly isGuess: boolean;
 }
 
-/** The four costs of each column that has any, by the name of the row. */
-type Table = Map<string, Map<string, readonly number[]>>;
+/** The four costs of each column that has any. */
+type Row = Map<string, readonly number[]>;
 
 function readCells(text: string): string[] {
   return text.split(' ').flatMap((run) => {
@@ -28,18 +29,40 @@ function readCells(text: string): string[] {
   });
 }
 
-function addLines(table: Table, lines: readonly string[]): void {
-  for (const line of lines) {
-    const [numbers, text] = line.split(':');
-    const cells = readCells(text).map((cell) =>
-      cell === '.' ? undefined : cell.split('/').map((cost) => (cost === 'x' ? Infinity : +cost)),
-    );
-    for (const number of numbers.split(' ')) {
-      const [name, columns] = ROWS[Number(number)];
-      const row = table.get(name) ?? new Map<string, readonly number[]>();
-      cells.forEach((costs, at) => costs && row.set(COLUMNS[columns][at], costs));
-      table.set(name, row);
+/** A run asks for a few rows of hundreds, so each is read when it is first wanted. */
+class Table {
+  private readonly lines = new Map<string, { columns: readonly string[]; text: string }[]>();
+  private readonly rows = new Map<string, Row>();
+
+  /** Later lines win. */
+  addLines(lines: readonly string[]): void {
+    for (const line of lines) {
+      const [numbers, text] = line.split(':');
+      for (const number of numbers.split(' ')) {
+        const [name, columns] = ROWS[Number(number)];
+        addTo(this.lines, name, { columns: COLUMNS[columns], text });
+      }
     }
+  }
+
+  has(name: string): boolean {
+    return this.lines.has(name);
+  }
+
+  get(name: string): Row {
+    let row = this.rows.get(name);
+    if (row) return row;
+    this.rows.set(name, (row = new Map()));
+    for (const { columns, text } of this.lines.get(name) ?? []) {
+      for (const [at, cell] of readCells(text).entries()) {
+        if (cell !== '.')
+          row.set(
+            columns[at],
+            cell.split('/').map((cost) => (cost === 'x' ? Infinity : +cost)),
+          );
+      }
+    }
+    return row;
   }
 }
 
@@ -57,8 +80,8 @@ function tableFor(family: Family | undefined, features: ReadonlySet<string>): Ta
   });
   let table = tablesByLayers.get(layers.join());
   if (table) return table;
-  tablesByLayers.set(layers.join(), (table = new Map()));
-  for (const layer of layers) addLines(table, COST_TABLES[layer]);
+  tablesByLayers.set(layers.join(), (table = new Table()));
+  for (const layer of layers) table.addLines(COST_TABLES[layer]);
   return table;
 }
 
@@ -139,8 +162,8 @@ export function measuredCost(
 ): Estimate | undefined {
   const { name, times, isGuess } = columnOf(type);
   const [own, standIn] = tablesOf(subtarget);
-  const measured = own.get(row)?.get(name);
-  const costs = measured ?? standIn.get(row)?.get(name);
+  const measured = own.get(row).get(name);
+  const costs = measured ?? standIn.get(row).get(name);
   if (!costs) return undefined;
   const cost = costs[costs.length === 1 ? 0 : KINDS.indexOf(kind)];
   // Without a target, no type is dearer than another.

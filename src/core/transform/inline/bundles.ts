@@ -1,6 +1,6 @@
 /** What the operand bundles of the inlined call mean for the calls in the copy. */
 import { Builder } from '../../ir/builder';
-import { bundlesOf, type BundleValues } from '../../ir/bundles';
+import { bundlesOf, type BundleValues, findBundle } from '../../ir/bundles';
 import { createReturn } from '../../ir/create';
 import {
   erase,
@@ -14,15 +14,10 @@ import { AttributeSet } from '../../ir/attributes';
 import type { IRFunction } from '../../ir/function';
 import { intrinsicOf, is, isCallLike, type CallLike, type Return } from '../../ir/instruction';
 import { VOID } from '../../ir/types';
-import type { Value } from '../../ir/values';
 import { declareIntrinsic } from '../../syntax/intrinsic-declarations';
 import { callWith, type CallParts } from '../calls';
 import { replaceAndErase } from '../dead-code';
 import { blocksOf, type CopiedBody } from './copy-body';
-
-export function bundleValues(call: CallLike, tag: string): readonly Value[] | undefined {
-  return bundlesOf(call).find((bundle) => bundle.tag === tag)?.values;
-}
 
 export function callsIn(body: CopiedBody): CallLike[] {
   return blocksOf(body).flatMap((block) => block.instructions.filter(isCallLike));
@@ -43,14 +38,13 @@ export function rebuildCall(call: CallLike, parts: CallParts): CallLike {
 
 /** To leave compiled code inside the copy, a runtime needs the state of both frames. */
 export function prependDeoptState(call: CallLike, body: CopiedBody): void {
-  const outer = bundleValues(call, 'deopt');
+  const outer = findBundle(call, 'deopt');
   if (!outer) return;
   const extended = ({ tag, values }: BundleValues): BundleValues => {
     return { tag, values: tag === 'deopt' ? [...outer, ...values] : values };
   };
   for (const inner of callsIn(body)) {
-    if (bundleValues(inner, 'deopt'))
-      rebuildCall(inner, { bundles: bundlesOf(inner).map(extended) });
+    if (findBundle(inner, 'deopt')) rebuildCall(inner, { bundles: bundlesOf(inner).map(extended) });
   }
 }
 
@@ -81,7 +75,7 @@ export function entryTokenOf({ entry }: Pick<IRFunction, 'entry'>): CallLike | u
 }
 
 export function passConvergenceToken(call: CallLike, body: CopiedBody): void {
-  const outer = bundleValues(call, 'convergencectrl')?.[0];
+  const outer = findBundle(call, 'convergencectrl')?.[0];
   const inner = outer && entryTokenOf(body);
   if (outer && inner) replaceAndErase(inner, outer);
 }

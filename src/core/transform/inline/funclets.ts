@@ -6,7 +6,7 @@
 import { callsIntrinsic } from '../../facts/intrinsics';
 import type { BasicBlock } from '../../ir/block';
 import { Builder } from '../../ir/builder';
-import { bundlesOf } from '../../ir/bundles';
+import { bundlesOf, findBundle } from '../../ir/bundles';
 import { createUnreachable } from '../../ir/create';
 import { setOperand, takeName } from '../../ir/edit';
 import { callHas } from '../../ir/effects';
@@ -20,7 +20,7 @@ import {
 import type { Value } from '../../ir/values';
 import { replaceAndErase } from '../dead-code';
 import { replaceTerminator } from '../edges';
-import { bundleValues, callsIn, rebuildCall } from './bundles';
+import { callsIn, rebuildCall } from './bundles';
 import { blocksOf, type CopiedBody } from './copy-body';
 
 function parentIndex(pad: Instruction): number {
@@ -30,7 +30,7 @@ function parentIndex(pad: Instruction): number {
 /** The pad around a call or another pad, or the one that a `cleanupret` ends. */
 export function enclosingPad(inst: Instruction): Instruction | undefined {
   let pad: Value | undefined;
-  if (isCallLike(inst)) pad = bundleValues(inst, 'funclet')?.[0];
+  if (isCallLike(inst)) pad = findBundle(inst, 'funclet')?.[0];
   else pad = inst.operand(inst.opcode === 'cleanupret' ? 0 : parentIndex(inst));
   return pad?.kind === 'instruction' ? pad : undefined;
 }

@@ -4,8 +4,9 @@ import { callHas } from '../../ir/effects';
 import type { IRFunction } from '../../ir/function';
 import { is, isCallLike, type CallLike } from '../../ir/instruction';
 import { isLocal, type Value } from '../../ir/values';
-import { bundleValues, entryTokenOf } from './bundles';
+import { entryTokenOf } from './bundles';
 import { enclosingPad } from './funclets';
+import { findBundle } from '../../ir/bundles';
 
 /** What rules out every call of this function. */
 export function obstacleInCallee(callee: IRFunction): string | undefined {
@@ -37,11 +38,7 @@ export function obstacleAtCall(call: CallLike, callee: IRFunction): string | und
   }
   const odd = details.bundles.find(({ tag }) => !UNDERSTOOD_BUNDLES.includes(tag));
   if (odd) return `nothing says what its "${odd.tag}" bundle would mean for a copy`;
-  if (
-    callHas(call, 'convergent') &&
-    !bundleValues(call, 'convergencectrl') &&
-    entryTokenOf(callee)
-  ) {
+  if (callHas(call, 'convergent') && !findBundle(call, 'convergencectrl') && entryTokenOf(callee)) {
     return 'it needs a convergence token, and the call passes none';
   }
   return obstacleInFunclet(call, callee);

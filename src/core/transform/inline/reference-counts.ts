@@ -4,17 +4,17 @@
  */
 import { basePointer } from '../../ir/base-pointer';
 import { Builder } from '../../ir/builder';
-import { bundlesOf } from '../../ir/bundles';
+import { bundlesOf, findBundle } from '../../ir/bundles';
 import { erase } from '../../ir/edit';
 import { is, isCast, type CallLike, type Instruction, type Return } from '../../ir/instruction';
 import type { IntrinsicName } from '../../ir/intrinsics';
 import { declareIntrinsic } from '../../syntax/intrinsic-declarations';
-import { bundleValues, rebuildCall } from './bundles';
+import { rebuildCall } from './bundles';
 
 const TAG = 'clang.arc.attachedcall';
 
 export function takeOverResult(call: CallLike, exit: Return): void {
-  const values = bundleValues(call, TAG);
+  const values = findBundle(call, TAG);
   if (!values?.length || !exit.returnValue) return;
   const retains = values[0].name.endsWith('retainAutoreleasedReturnValue');
   const object = basePointer(exit.returnValue);
@@ -28,7 +28,7 @@ export function takeOverResult(call: CallLike, exit: Return): void {
     // To autorelease and then retain is to do nothing.
     if (!retains) count('llvm.objc.release', last);
     erase(last);
-  } else if (is(last, 'call') && last === object && !last.intrinsic && !bundleValues(last, TAG)) {
+  } else if (is(last, 'call') && last === object && !last.intrinsic && !findBundle(last, TAG)) {
     rebuildCall(last, { bundles: [...bundlesOf(last), { tag: TAG, values }] });
   } else if (retains) count('llvm.objc.retain', exit);
 }

@@ -4,9 +4,9 @@ import { isUndefOrPoison } from '../../ir/constants';
 import { intrinsicOf, is, isCallLike, type CallLike } from '../../ir/instruction';
 import { scalarType, VOID, type FunctionType } from '../../ir/types';
 import { isConstant, type Value } from '../../ir/values';
-import { findBundle } from '../bundles';
 import { unless, type Complaint } from '../report';
 import { numberOf, type Rule, type RuleRows } from './rule';
+import { findBundle } from '../../ir/bundles';
 
 const needsCollector = ({ fn }: CallLike): Complaint =>
   unless(fn.properties.garbageCollector !== undefined, 'needs a function that has gc "..."');

@@ -4,9 +4,9 @@ import { callingConventionName } from '../../ir/calling-conventions';
 import { intrinsicOf, is, isCallLike, type CallLike } from '../../ir/instruction';
 import { isStaticAlloca } from '../../ir/memory-operations';
 import { isAggregate } from '../../ir/types';
-import { findBundle } from '../bundles';
 import { firstComplaint, unless, type Complaint } from '../report';
 import { numberOf, type Rule, type RuleRows } from './rule';
+import { findBundle } from '../../ir/bundles';
 
 const SETUP = 'llvm.call.preallocated.setup';
 

@@ -6,10 +6,10 @@ import { isCallLike, type CallLike } from '../../ir/instruction';
 import { isReserved } from '../../ir/intrinsics';
 import type { Use } from '../../ir/use';
 import type { Value } from '../../ir/values';
-import { findBundle } from '../bundles';
 import { isUsed } from '../globals';
 import type { Report } from '../report';
 import { numberOf } from './rule';
+import { findBundle } from '../../ir/bundles';
 
 /** `calls` are those of one function. */
 export function verifyIntrinsicsTogether(calls: readonly CallLike[], report: Report): void {

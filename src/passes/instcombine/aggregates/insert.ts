@@ -17,7 +17,8 @@ import { present } from '../../../core/support/invariant';
 import { why } from '../../reason';
 import { combine } from '../combine';
 import type { Combiner } from '../combiner';
-import { leadsOnlyForward, valueOnEdge } from '../shared/into-phi';
+import { leadsOnlyForward } from '../shared/into-phi';
+import { valueOnEdge } from '../../../core/transform/phis';
 
 const MAX_LINKS_FOLLOWED = 10;
 

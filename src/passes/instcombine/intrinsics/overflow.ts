@@ -11,18 +11,12 @@ import { intrinsicOf, is, type Instruction } from '../../../core/ir/instruction'
 import { operatorOf } from '../../../core/ir/operation';
 import { I1, scalarWidth, withScalarType } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
-import { toSigned } from '../../../core/numeric/integer';
-import {
-  greater,
-  IntegerRange,
-  lesser,
-  limitsOf,
-  type Signedness,
-} from '../../../core/numeric/range';
+import { limitsOf, type Signedness } from '../../../core/numeric/range';
 import { match, uniformConstant, uniformInteger } from '../../../core/pattern/match';
 import { why } from '../../reason';
 import { combine, rules, type Combines } from '../combine';
 import { buildRangeTest } from '../shared/range-test';
+import { rangeWithoutOverflow } from '../../../core/numeric/range-arithmetic';
 
 interface Arithmetic {
   readonly opcode: 'add' | 'sub' | 'mul';
@@ -78,28 +72,14 @@ export const WITH_OVERFLOW: Combines = [
     ssub.with.overflow(x, K) = sadd.with.overflow(x, -K)    if K != MIN`),
 ];
 
-/** The values of `x` for which `x op constant` does not overflow. */
-function rangeThatFits(
-  { opcode, signedness }: Arithmetic,
-  bits: bigint,
-  width: number,
-): IntegerRange {
-  const [least, most] = limitsOf(width, signedness);
-  const constant = signedness === 'signed' ? toSigned(bits, width) : bits;
-  if (opcode === 'mul' && constant === 0n) return IntegerRange.full(width);
-  const undo = (limit: bigint): bigint =>
-    opcode === 'mul' ? limit / constant : opcode === 'add' ? limit - constant : limit + constant;
-  const [a, b] = [undo(least), undo(most)];
-  return IntegerRange.between(width, greater(least, lesser(a, b)), lesser(most, greater(a, b)));
-}
-
 const OVERFLOW_BY_CONSTANT = combine(['extractvalue'], (inst, cx) => {
   const call = inst.operand(0);
   if (!is(call, 'call') || !call.hasOneUse || !callsIntrinsic(call, 'withOverflow')) return false;
   const [x, y] = call.operands;
   const constant = uniformInteger(y);
   if (inst.details.positions[0] !== 1 || constant === undefined) return false;
-  const range = rangeThatFits(arithmeticOf(call), constant, scalarWidth(x.type));
+  const { opcode, signedness } = arithmeticOf(call);
+  const range = rangeWithoutOverflow(opcode, signedness, constant, scalarWidth(x.type));
   return cx.replace(inst, why`${call} overflows unless ${x} is in ${range.toString()}`, (builder) =>
     builder.not(buildRangeTest(builder, x, range)),
   );

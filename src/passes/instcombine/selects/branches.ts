@@ -5,10 +5,11 @@ import type { BasicBlock } from '../../../core/ir/block';
 import { is, type Incoming, type Select } from '../../../core/ir/instruction';
 import { isInstruction } from '../../../core/ir/values';
 import { complementedValue } from '../../../core/pattern/match';
-import { addPhi } from '../../../core/transform/phis';
+import { addPhi, valueOnEdge } from '../../../core/transform/phis';
 import { why } from '../../reason';
 import { combine } from '../combine';
-import { foldIntoPhi, valueOnEdge } from '../shared/into-phi';
+import { foldIntoPhi } from '../shared/into-phi';
+import { hasAssumptions } from '../../../core/analysis/values/assumptions';
 
 export const CONDITION_IS_PHI = combine(['select'], (inst, cx) =>
   foldIntoPhi(inst, inst.condition, cx),
@@ -16,8 +17,7 @@ export const CONDITION_IS_PHI = combine(['select'], (inst, cx) =>
 
 export const KNOWN_CONDITION = combine(['select'], (inst, cx) => {
   const { condition } = inst;
-  if (condition.type.kind === 'vector' || !cx.fn.module.symbols.get('llvm.assume')?.hasUses)
-    return false;
+  if (condition.type.kind === 'vector' || !hasAssumptions(cx.fn)) return false;
   const outcome = knownBits(condition, cx.query).onlyValue;
   if (outcome === undefined) return false;
   return cx.replace(

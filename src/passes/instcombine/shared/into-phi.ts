@@ -26,6 +26,7 @@ import { isIdentical } from '../../../core/transform/merge-instructions';
 import { why } from '../../reason';
 import type { Combiner } from '../combiner';
 import { isOnlyUser, runsSafelyWithout } from './into-select';
+import { valueOnEdge } from '../../../core/transform/phis';
 
 /**
  * Declines unless `phi`, which is an operand of `inst`, is one. With `mayBeShared` it may have other
@@ -88,11 +89,6 @@ function hasOperandsOnEntry(inst: Instruction, block: BasicBlock): boolean {
     const tree = dominatorTree(block.fn);
     return block.predecessors.every((from) => tree.isAvailableAt(operand, from.terminator));
   });
-}
-
-/** What a value that is used in `to` stands for at the end of its predecessor `from`. */
-export function valueOnEdge(value: Value, from: BasicBlock, to: BasicBlock): Value {
-  return is(value, 'phi') && value.block === to ? value.valueFrom(from) : value;
 }
 
 function simplifiedOnEdge(

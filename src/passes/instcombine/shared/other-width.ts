@@ -16,7 +16,7 @@ import {
   is,
   isBinary,
   type BinaryInstruction,
-  type Instruction,
+  isResize,
 } from '../../../core/ir/instruction';
 import { scalarType, scalarWidth, withScalarType, type Type } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
@@ -60,10 +60,6 @@ export function evaluationIn(
   const spoiledBits = resize === 'zext' ? spoiledBitsOf(plan, query) : 0;
   if (spoiledBits === undefined) return undefined;
   return { spoiledBits, build: (builder) => plan.build(builder, takeName) };
-}
-
-function isResize(value: Value): value is Instruction {
-  return is(value, 'trunc') || is(value, 'zext') || is(value, 'sext');
 }
 
 function recipeFor(value: Value, resize: Resize, type: Type, query: Query): Recipe | undefined {

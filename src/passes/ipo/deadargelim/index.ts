@@ -8,7 +8,7 @@
  *   }                                                      }
  *   call i32 @show(i32 7, i32 %d)                          call void @show(i32 7)
  */
-import { addressTakingUse, directCallsOf, isMustTail } from '../../../core/analysis/global-uses';
+import { addressTakingUse, directCallsOf } from '../../../core/analysis/global-uses';
 import { isResultKnown, mustTailCallIn } from '../../../core/analysis/global-uses';
 import { poison } from '../../../core/ir/constants';
 import {
@@ -18,7 +18,7 @@ import {
   setOperand,
 } from '../../../core/ir/edit';
 import type { Argument, IRFunction } from '../../../core/ir/function';
-import { intrinsicOf } from '../../../core/ir/instruction';
+import { intrinsicOf, isMustTail } from '../../../core/ir/instruction';
 import type { AttributeList } from '../../../core/ir/attributes';
 import { defineModulePass, type PassContext } from '../../pass';
 import { why, type Reason } from '../../reason';

@@ -2,10 +2,10 @@
  * Which parameters and results are needed. Each is dead until shown to be live, so one that is only
  * handed round a cycle of calls stays dead. A struct or array result is judged member by member.
  */
-import { callAt, isMustTail, liveUses, mustTailCallIn } from '../../../core/analysis/global-uses';
+import { callAt, liveUses, mustTailCallIn } from '../../../core/analysis/global-uses';
 import { CALLING_CONVENTIONS } from '../../../core/ir/calling-conventions';
 import type { Argument, IRFunction } from '../../../core/ir/function';
-import { is, isCallLike, type CallLike } from '../../../core/ir/instruction';
+import { is, isCallLike, type CallLike, isMustTail } from '../../../core/ir/instruction';
 import { isAggregate, memberCount, memberType, VOID, type Type } from '../../../core/ir/types';
 import type { Use } from '../../../core/ir/use';
 import { addTo } from '../../../core/support/lists';

@@ -1,5 +1,5 @@
 /** When all the calls of a function are in sight, it need not be called as the ABI says. */
-import { addressTakingUse, directCallsOf, isMustTail } from '../../../core/analysis/global-uses';
+import { addressTakingUse, directCallsOf } from '../../../core/analysis/global-uses';
 import { mustTailCallIn } from '../../../core/analysis/global-uses';
 import { AttributeList } from '../../../core/ir/attributes';
 import { CALLING_CONVENTIONS } from '../../../core/ir/calling-conventions';
@@ -10,6 +10,7 @@ import { why } from '../../reason';
 import { removeUnreachableBlocks } from '../../scalar/simplifycfg/blocks/dead-blocks';
 import { allocateOnStack } from './preallocated';
 import { holderOf, markUnnamedAddress, usageOf } from './usage';
+import { isMustTail } from '../../../core/ir/instruction';
 
 const FAST = CALLING_CONVENTIONS.get('fastcc');
 const ORDINARY = ['ccc', 'x86_thiscallcc'].map((name) => CALLING_CONVENTIONS.get(name));

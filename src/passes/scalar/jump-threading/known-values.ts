@@ -22,6 +22,7 @@ import { isConstant, isInstruction, type Value } from '../../../core/ir/values';
 import { IntegerRange } from '../../../core/numeric/range';
 import { logicalOperands } from '../../../core/pattern/match';
 import type { Context } from './context';
+import { valueOnEdge } from '../../../core/transform/phis';
 
 /** An integer, the address of a block, undef or poison. */
 export interface KnownValue {
@@ -157,7 +158,9 @@ class Search {
   private ofComparedPhi(compare: Compare, phi: Phi): KnownValue[] {
     const query = queryByDefinition(compare.fn.module.layout);
     return phi.incomingBlocks.flatMap((from) => {
-      const [left, right] = compare.operands.map((operand) => valueFrom(operand, from, this.block));
+      const [left, right] = compare.operands.map((operand) =>
+        valueOnEdge(operand, from, this.block),
+      );
       // A value from the last trip round a loop must not be taken for the one of this trip.
       const isStale = (value: Value, at: number): boolean =>
         value !== compare.operand(at) && this.isLocal(value);
@@ -182,9 +185,4 @@ class Search {
 function testOf(value: Value): Test | undefined {
   if (!isCompare(value) || !isConstant(value.right)) return undefined;
   return { predicate: value.details.predicate, value: value.left, bound: value.right };
-}
-
-/** What the value of `block` is called at the end of its predecessor `from`. */
-export function valueFrom(value: Value, from: BasicBlock, block: BasicBlock): Value {
-  return is(value, 'phi') && value.block === block ? value.valueFrom(from) : value;
 }

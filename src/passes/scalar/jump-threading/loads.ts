@@ -22,11 +22,10 @@ import {
 } from '../../../core/transform/available-load';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { copyMetadata, mergeMetadata } from '../../../core/transform/merge-metadata';
-import { addPhi } from '../../../core/transform/phis';
+import { addPhi, valueOnEdge } from '../../../core/transform/phis';
 import { splitPredecessors } from '../../../core/transform/split-blocks';
 import { why } from '../../reason';
 import type { Context } from './context';
-import { valueFrom } from './known-values';
 
 interface Available {
   readonly source: Instruction;
@@ -52,7 +51,7 @@ export function forwardLoad(load: Load, cx: Context): boolean {
   const available = new Map<BasicBlock, Available>();
   const missing: BasicBlock[] = [];
   for (const from of new Set(block.predecessors)) {
-    const found = scan(load, valueFrom(pointer, from, block), leadingUpTo(from), aliases);
+    const found = scan(load, valueOnEdge(pointer, from, block), leadingUpTo(from), aliases);
     if (found && found !== 'blocked') available.set(from, found);
     else missing.push(from);
   }
@@ -122,7 +121,7 @@ function replaceByPhi(
     const isOneEdge =
       missing.length === 1 && is(missing[0].terminator, 'br') && missing[0].singleSuccessor;
     const from = isOneEdge ? missing[0] : splitPredecessors(block, missing, 'thread-pre-split');
-    const earlier = createLoad(type, valueFrom(load.pointer, from, block), load.details);
+    const earlier = createLoad(type, valueOnEdge(load.pointer, from, block), load.details);
     new Builder(from.terminator).add(earlier, `${load.name}.pr`);
     setDebugLocation(earlier, load.debugLocation);
     copyMetadata(earlier, load, ...ALIAS_METADATA);

@@ -19,8 +19,8 @@ import {
 } from '../../../core/ir/effects';
 import { is, isCallLike, type Instruction } from '../../../core/ir/instruction';
 import { isMemset, isVolatile } from '../../../core/ir/memory-operations';
-import { isScalable, storeSize } from '../../../core/ir/type-layout';
-import { addressSpaceOf, I64, scalarType, type Type } from '../../../core/ir/types';
+import { isScalable, storeSize, isNonIntegral } from '../../../core/ir/type-layout';
+import { I64 } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { greater } from '../../../core/numeric/range';
 import { countLeading } from '../../../core/support/bisect';
@@ -40,20 +40,13 @@ interface Run {
   readonly writes: Instruction[];
 }
 
-/** A pointer whose bits say nothing, and so cannot be written byte by byte. */
-export function hasOpaqueBits(type: Type, layout: DataLayout): boolean {
-  return (
-    scalarType(type).kind === 'pointer' && layout.nonIntegralSpaces.includes(addressSpaceOf(type))
-  );
-}
-
 function byteWritten(inst: Instruction, layout: DataLayout): Value | undefined {
   if (!is(inst, 'store'))
     return isMemset(inst) && !isVolatile(inst) && inst.operand(2).kind === 'int'
       ? inst.operand(1)
       : undefined;
   const { type } = inst.value;
-  return isSimpleAccess(inst) && !isScalable(type) && !hasOpaqueBits(type, layout)
+  return isSimpleAccess(inst) && !isScalable(type) && !isNonIntegral(layout, type)
     ? repeatedByte(inst.value, layout)
     : undefined;
 }

@@ -24,7 +24,7 @@ import {
   type Store,
 } from '../../../core/ir/instruction';
 import { Access } from '../../../core/ir/memory-effects';
-import { isScalable, storeSize } from '../../../core/ir/type-layout';
+import { isScalable, storeSize, isNonIntegral } from '../../../core/ir/type-layout';
 import { I64, isAggregate } from '../../../core/ir/types';
 import { byteCount } from '../../../core/transform/address-offset';
 import { isLifetimeMarker } from '../../../core/transform/dead-code';
@@ -34,7 +34,7 @@ import { why } from '../../reason';
 import { accessWords } from '../../shared/access-words';
 import { writeInPlace } from './call-slot';
 import { copyThrough, eraseCopy } from './copy';
-import { hasOpaqueBits, joinIntoMemset } from './join-stores';
+import { joinIntoMemset } from './join-stores';
 import { mergeSlots } from './stack-move';
 import { findBetween, type State } from './state';
 
@@ -44,7 +44,7 @@ export function improveStore(store: Store, state: State): Instruction | undefine
   if (
     !isSimpleAccess(store) ||
     store.metadata('nontemporal') ||
-    hasOpaqueBits(value.type, state.layout)
+    isNonIntegral(state.layout, value.type)
   )
     return undefined;
   if (is(value, 'load')) return improveLoadAndStore(value, store, state);

@@ -4,13 +4,17 @@
  */
 import { callsIntrinsic } from '../../../core/facts/intrinsics';
 import type { Argument, IRFunction } from '../../../core/ir/function';
-import { isCallLike, type CallLike, type Instruction } from '../../../core/ir/instruction';
+import {
+  isCallLike,
+  type CallLike,
+  type Instruction,
+  isMustTail,
+} from '../../../core/ir/instruction';
 import { isReserved } from '../../../core/ir/intrinsics';
 import type { Module } from '../../../core/ir/module';
 import { I1, type Type } from '../../../core/ir/types';
 import { Use } from '../../../core/ir/use';
 import { groupedBy } from '../../../core/support/lists';
-import { isMustTail } from '../calls';
 import { hasFreeSignature } from '../signatures';
 
 /** What has a type. A function stands for its result, and a use for a constant in that place. */
