@@ -23,7 +23,7 @@ export class RevisableModule {
 
   constructor(
     readonly module: Module,
-    private text: string,
+    public text: string,
     private readonly rereader: Rereader,
   ) {
     this.functionCount = module.functions.size;

@@ -24,7 +24,8 @@ export class CurrentInput {
   follow(text: string, pipelines: readonly Pipeline[] | undefined): Loaded {
     const source = new SourceText(text);
     const { open } = this;
-    if (open && pipelines?.every(takesTurns)) {
+    const isAsRead = open?.module.text === text && open.groundwork.edited === undefined;
+    if (open && (isAsRead || pipelines?.every(takesTurns))) {
       const revision = open.module.revise(source);
       if (revision?.fn) open.groundwork.replace(revision.fn);
       if (revision?.diagnostics.length) return { diagnostics: revision.diagnostics };
