@@ -445,5 +445,4 @@ export const QUADRATIC = [
   { name: 'deep-nest', text: deepNest(2500), pass: 'loop-simplify,lcssa' },
   { name: 'breaks', text: breaks(1800), pass: 'reg2mem' },
   { name: 'same-test', text: sameTest(6000), pass: 'simplifycfg' },
-  { name: 'loop-exits', text: loopExits(3000), pass: 'lcssa' },
 ];

@@ -30,11 +30,6 @@ export class SymbolTable<T> {
     return name;
   }
 
-  /** Uses up the number that one more claim of a taken name would get. */
-  skip(taken: string): void {
-    while (this.values.get(`${taken}${this.separator}${++this.lastSuffix}`));
-  }
-
   release(name: string): void {
     this.values.set(name, undefined);
   }

@@ -10,31 +10,42 @@ import type { Value } from '../ir/values';
 import { retargetRecords } from './debug-info/retarget';
 import { addPhi } from './phis';
 import { blockOfUse, SSAUpdater } from './ssa-updater';
-
-const sharedExits = new WeakMap<readonly BasicBlock[], BasicBlock[]>();
-
-/** Those that can be reached from outside the loop too. A phi there uses the value itself. */
-function sharedAmong(exits: readonly BasicBlock[], loop: Loop): BasicBlock[] {
-  const isShared = (exit: BasicBlock): boolean => exit.predecessors.some((from) => !loop.has(from));
-  const known = sharedExits.get(exits) ?? exits.filter(isShared);
-  sharedExits.set(exits, known);
-  return known;
-}
+import type { Use } from '../ir/use';
+import { ExitCensus, type ExitChoice } from './exit-census';
 
 /** With fewer exits, it is quicker to make all phis than to find out which are needed. */
 const MANY_EXITS = 16;
 
-/** The exits from which a path outside the loop leads to one of the blocks. */
-function exitsAbove(blocks: readonly BasicBlock[], loop: Loop): Set<BasicBlock> {
-  const region = new Set(blocks);
-  const exits = new Set<BasicBlock>();
-  for (const block of region) {
-    for (const source of block.predecessors) {
-      if (loop.has(source)) exits.add(block);
-      else region.add(source);
-    }
+const censuses = new WeakMap<readonly BasicBlock[], ExitCensus | undefined>();
+
+/** There is none if the input has a name that one of the phis could clash with. */
+function censusOf(loop: Loop, exits: readonly BasicBlock[]): ExitCensus | undefined {
+  if (!censuses.has(exits)) {
+    const { symbols } = loop.header.fn;
+    const mayClash = (name: string): boolean =>
+      Number(/\.lcssa(\d+)$/.exec(name)?.[1]) > symbols.lastSuffix;
+    censuses.set(
+      exits,
+      [...symbols.names()].some(mayClash) ? undefined : new ExitCensus(loop, exits),
+    );
   }
-  return exits;
+  return censuses.get(exits);
+}
+
+function exitsFor(
+  inst: Instruction,
+  uses: readonly Use[],
+  loop: Loop,
+  exits: readonly BasicBlock[],
+): ExitChoice {
+  const isPlain = !inst.isTerminator && !inst.metadataUses?.length;
+  const census = isPlain && exits.length > MANY_EXITS ? censusOf(loop, exits) : undefined;
+  if (census) return census.choose(inst.block, uses.map(blockOfUse));
+  const tree = dominatorTree(inst.fn);
+  return {
+    chosen: exits.filter((exit) => tree.isAvailableAt(inst, exit.firstNonPhi)),
+    skipped: [],
+  };
 }
 
 /** Leads the uses outside the loop through phis in its exits. Gives the phis that it added. */
@@ -49,29 +60,22 @@ export function closeValue(inst: Instruction, loop: Loop, exits: readonly BasicB
 
   const updater = new SSAUpdater(inst.type, inst.name);
   const exitPhis = new Map<BasicBlock, Phi>();
-  const isBelow = (exit: BasicBlock): boolean => tree.isAvailableAt(inst, exit.firstNonPhi);
-  const isChoosy = exits.length > MANY_EXITS && !inst.metadataUses?.length;
-  const shared = isChoosy ? sharedAmong(exits, loop) : [];
-  const wanted = [...outside.map(blockOfUse), ...shared.filter(isBelow)];
-  const needed = isChoosy ? exitsAbove(wanted, loop) : undefined;
-  const name = `${inst.name}.lcssa`;
-  let count = 0;
-  for (const exit of exits) {
-    if (!isBelow(exit)) continue;
-    // LLVM makes a phi here too, and erases it again. That shows in the numbers of later names.
-    if (count++ > 0 && needed?.has(exit) === false) {
-      inst.fn.symbols.skip(name);
-      continue;
-    }
+  const { symbols } = inst.fn;
+  const { chosen, skipped } = exitsFor(inst, outside, loop, exits);
+  for (const [at, exit] of chosen.entries()) {
+    symbols.lastSuffix += skipped.at(at) ?? 0;
     const entries = exit.predecessors.map((block) => ({ value: inst, block }));
-    const phi = addPhi(exit, inst.type, entries, name);
+    const phi = addPhi(exit, inst.type, entries, `${inst.name}.lcssa`);
     setDebugLocation(phi, inst.debugLocation);
     for (const use of phi.operandUses) if (!loop.has(blockOfUse(use))) outside.push(use);
     updater.define(exit, phi);
     exitPhis.set(exit, phi);
   }
 
-  const only = count === 1 ? [...exitPhis.values()][0] : undefined;
+  symbols.lastSuffix += skipped.at(-1) ?? 0;
+
+  const only =
+    chosen.length === 1 && !skipped.some(Boolean) ? [...exitPhis.values()][0] : undefined;
   for (const use of outside) {
     const phi = exitPhis.get(blockOfUse(use)) ?? only;
     if (phi) setUse(use, phi);

@@ -38,6 +38,8 @@ export class MemorySSA {
   /** For a block, a dominator such that none in between has a def or a phi. */
   private readonly shortcuts = new Map<BasicBlock, BasicBlock>();
   private seen = { cfgVersion: -1, gains: -1, losses: -1 };
+  /** Known until the function's next edit. Each case of a switch may ask about the same def. */
+  private users: { version: number; lists: Map<MemoryVersion, MemoryAccess[]> } | undefined;
 
   constructor(readonly fn: IRFunction) {
     this.defs = new BlockDefs(fn);
@@ -79,7 +81,15 @@ export class MemorySSA {
   }
 
   /** The reachable defs and uses whose defining access this is, and the phis that take it. */
-  usersOf(version: MemoryVersion): MemoryAccess[] {
+  usersOf(version: MemoryVersion): readonly MemoryAccess[] {
+    if (this.users?.version !== this.fn.version)
+      this.users = { version: this.fn.version, lists: new Map() };
+    const list = this.users.lists.get(version) ?? this.findUsers(version);
+    this.users.lists.set(version, list);
+    return list;
+  }
+
+  private findUsers(version: MemoryVersion): MemoryAccess[] {
     this.catchUp();
     const users = new Set<MemoryAccess>();
     const entered = new Set<BasicBlock>();

@@ -38,7 +38,9 @@ function findOverwrites(
   const { memory, aliases } = state;
   const isExposed = !isHiddenOnUnwind(killer.object);
   const overwrites = [killer.inst];
-  const met = new Set(memory.usersOf(write.inst));
+  const users = memory.usersOf(write.inst);
+  if (budget.left < users.length) return undefined;
+  const met = new Set(users);
   let done = 0;
   for (const access of met) {
     if (budget.left < met.size - done++) return undefined;
