@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { run } from '../../src/library';
-import { PASS_GROUPS, PASSES } from '../../src/passes';
+import { PASSES } from '../../src/passes';
 import { filesUnder } from '../support/modules';
 
 const example = (file: string) => readFileSync(`examples/passes/${file}`, 'utf8');
@@ -21,22 +21,11 @@ const passWith = (body: string) => `
   } });`;
 
 describe('a short hunt in each built-in pass', () => {
-  /** For the passes that most modules give no work. */
-  const profiles: Record<string, string> = {
-    mem2reg: 'memory',
-    sroa: 'memory',
-    'gvn-sink': 'diamonds',
-    'nary-reassociate': 'shared',
-    tailcallelim: 'calls',
-    'always-inline': 'calls',
-    ...Object.fromEntries(PASS_GROUPS.Loops.map(({ name }) => [name, 'loops'])),
-  };
   const changesNoBody = (name: string) =>
     /^(print<|verify|instnamer|extra-|inferattrs|rpo-|globaldce|constmerge|elim-|rel-)|globals-?aa/.test(
       name,
     );
   test.each(PASSES.map(({ name }) => name))('%s', async (name) => {
-    const profile = name in profiles ? [`--profile=${profiles[name]}`] : [];
     const hunt = async (words: string[], files = {}) => {
       const { status, stdout, stderr } = await run(
         ['fuzz', `-passes=${name}`, '--count=11', ...words],
@@ -45,7 +34,7 @@ describe('a short hunt in each built-in pass', () => {
       expect({ status, stdout }).toEqual({ status: 0, stdout: '' });
       return /, [1-9]\d* (inputs compared|changed)/.test(stderr);
     };
-    let hadWork = await hunt(profile);
+    let hadWork = await hunt([]);
     // Where random modules give a pass nothing to do, mutations of its own tests do.
     const folder = `tests/passes/${name.replace(/-full$/, '')}`;
     for (const { text } of existsSync(folder) ? filesUnder(folder) : []) {
@@ -54,6 +43,14 @@ describe('a short hunt in each built-in pass', () => {
     expect(hadWork || changesNoBody(name)).toBe(true);
   });
 });
+
+test.each(['inline', 'memcpyopt', 'loop-mssa(licm)'])(
+  'a hunt in %s changes most of its modules',
+  async (passes) => {
+    const { stderr } = await run(['fuzz', `-passes=${passes}`, '--count=60']);
+    expect(Number(/(\d+) changed/.exec(stderr)?.[1])).toBeGreaterThan(30);
+  },
+);
 
 describe('the sample passes', () => {
   const hunt = (name: string) =>

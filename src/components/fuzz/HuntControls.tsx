@@ -42,7 +42,7 @@ export function HuntControls({ isRunning }: { readonly isRunning: boolean }): Re
         value={fuzzProfile}
         onChange={({ target }) => updateWork({ fuzzProfile: target.value || undefined })}
       >
-        <option value="">Every kind in turn</option>
+        <option value="">The kinds that suit the passes</option>
         <option value={MUTATE_INPUT}>Mutations of my input</option>
         <optgroup label="One kind">
           {Object.entries(PROFILE_SUMMARIES).map(([name, summary]) => (

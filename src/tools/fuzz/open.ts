@@ -2,6 +2,7 @@
 import { SourceText } from '../../core/support/diagnostic';
 import { examineSteps, readModule } from '../../fuzz/examine';
 import { generateModule } from '../../fuzz/generate';
+import { profilesSuitedTo, suitedProfile } from '../../fuzz/generate/suited';
 import { newHunter, printBriefly } from '../../fuzz/hunter';
 import { mutatorOf } from '../../fuzz/mutate';
 import type { Hunter, HuntPlan } from '../../fuzz/protocol';
@@ -24,10 +25,13 @@ const TRIVIAL_MODULE = 'define void @f(ptr %p) {\n  ret void\n}\n';
 
 /** The module of each seed. Throws {@link ToolError} if there is nothing to mutate. */
 export async function moduleMakerOf({
+  pipeline,
   profile,
   original,
 }: HuntPlan): Promise<(seed: number) => string> {
-  if (original === undefined) return (seed) => generateModule(seed, profile);
+  const suited = profilesSuitedTo(pipeline);
+  if (original === undefined)
+    return (seed) => generateModule(seed, profile ?? suitedProfile(seed, suited));
   const reader = new MemoryHost('', new Map());
   const module = await loadSource(new SourceText(original), 'input', reader);
   if (!module) throw new ToolError(`the input is not valid\n${reader.errors.trimEnd()}`);
