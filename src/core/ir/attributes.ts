@@ -131,8 +131,9 @@ export class AttributeList {
   }
 
   withParameter(index: number, set: AttributeSet): AttributeList {
-    const length = Math.max(this.parameters.length, index + 1);
-    const parameters = Array.from({ length }, (_, at) => (at === index ? set : this.parameter(at)));
+    const parameters = this.parameters.slice();
+    while (parameters.length < index) parameters.push(AttributeSet.EMPTY);
+    parameters[index] = set;
     return new AttributeList(this.fn, this.result, parameters);
   }
 }

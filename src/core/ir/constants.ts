@@ -171,7 +171,7 @@ export class BlockAddress extends CompositeBase {
 }
 
 export function isComposite(value: Value): value is CompositeConstant {
-  return value instanceof CompositeBase;
+  return value.kind !== 'instruction' && value instanceof CompositeBase;
 }
 
 function anchorOf(parts: readonly Value[]): Value | undefined {

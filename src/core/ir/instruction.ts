@@ -116,6 +116,7 @@ class InstructionBase extends ValueBase {
   get operands(): Value[] {
     const uses = this.operandUses;
     if (uses.length === 2) return [uses[0].value, uses[1].value];
+    if (uses.length === 3) return [uses[0].value, uses[1].value, uses[2].value];
     return uses.length === 1 ? [uses[0].value] : uses.map((use) => use.value);
   }
 
@@ -149,9 +150,10 @@ class InstructionBase extends ValueBase {
     if (this.info.form === 'call') {
       return this.operandUses.slice(-1 - (this.details.destinationCount ?? 0), -1);
     }
-    const uses = this.operandUses.filter((use) => use.value.kind === 'block');
+    const uses = this.operandUses;
     // `br i1 %c, label %a, label %b` holds its operands as c, b, a.
-    return this.opcode === 'br' ? uses.toReversed() : uses;
+    if (this.opcode === 'br') return uses.length === 1 ? [uses[0]] : [uses[2], uses[1]];
+    return uses.filter((use) => use.value.kind === 'block');
   }
 
   get successors(): BasicBlock[] {
@@ -234,7 +236,9 @@ class AnyInstruction extends InstructionBase {
     return count;
   }
   get args(): Value[] {
-    return this.operands.slice(0, this.argumentCount);
+    const args: Value[] = [];
+    for (let at = 0, count = this.argumentCount; at < count; at++) args.push(this.operand(at));
+    return args;
   }
 }
 

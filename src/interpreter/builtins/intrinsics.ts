@@ -14,7 +14,7 @@ import { requireBytes } from '../promises';
 import { abort, undefinedBehaviour } from '../stop';
 import { scopesIn, setInvariant } from '../tags';
 import { wellDefined } from '../undef';
-import { bitsOf, isConcrete, NULL, Pointer, scalarsOf, type RuntimeValue } from '../values';
+import { bitsOf, isConcrete, NULL, Pointer, Poison, scalarsOf, type RuntimeValue } from '../values';
 import type { Builtin } from './builtin';
 import { MASKED_ACCESSES } from './masked';
 import { vaCopy, vaStart } from './varargs';
@@ -90,6 +90,10 @@ const stackRestore: Builtin = (machine, [saved]) => {
 /** An intrinsic whose answer depends on how much the optimizer knows. */
 function uninformed(answer: (args: readonly RuntimeValue[], call: CallLike) => bigint): Builtin {
   return (machine, args, call) => {
+    // The answer may be worked out from the operand, and is then poison if that is.
+    const [subject] = args;
+    if (call.intrinsic === 'llvm.objectsize' && subject instanceof Poison && machine.leeway())
+      return subject;
     machine.approximate(`the answer of ${call.intrinsic}`);
     return answer(args, call);
   };

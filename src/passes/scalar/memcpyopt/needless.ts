@@ -4,6 +4,7 @@ import { wholeObject } from '../../../core/analysis/alias/location';
 import { underlyingObject } from '../../../core/analysis/alias/objects';
 import type { MemoryVersion } from '../../../core/analysis/memory-ssa';
 import { distanceBetween } from '../../../core/analysis/pointers';
+import { isNeverPoison } from '../../../core/analysis/poison';
 import { simplifyInstruction } from '../../../core/analysis/simplify';
 import { integerValue, isNullValue, isUndefOrPoison } from '../../../core/ir/constants';
 import { erase } from '../../../core/ir/edit';
@@ -34,12 +35,25 @@ function isUninitialized(pointer: Value, lastWrite: MemoryVersion): boolean {
   return intrinsicOf(lastWrite) === 'llvm.lifetime.start' && lastWrite.operand(0) === object;
 }
 
+function mayLeavePoison(write: MemoryVersion): boolean {
+  if (write.kind !== 'instruction') return write.kind === 'block';
+  return is(write, 'store')
+    ? !isNeverPoison(write.value)
+    : intrinsicOf(write) !== 'llvm.lifetime.start';
+}
+
 export function removeUndefinedCopy(
   copy: CopyCall,
   lastWrite: MemoryVersion,
   state: State,
 ): boolean {
   if (!isUninitialized(copy.source, lastWrite)) return false;
+  if (mayLeavePoison(state.lastWrite(copy.writer, copy.written))) {
+    state.cx.missed(
+      why`${copyWords(copy)} copies only undef, but stays: ${copy.target} may hold poison, which is worse`,
+    );
+    return false;
+  }
   const reason = why`Deleted ${copyWords(copy)}: nothing has written its source, so whatever ${copy.target} holds will do`;
   return state.change(reason, () => eraseCopy(copy));
 }

@@ -79,15 +79,14 @@ function threadOnce(block: BasicBlock, cx: Context): boolean {
 function sourcesByOutcome({ block, condition }: ConditionalBranch): Map<Value, Set<BasicBlock>> {
   const sources = new Map<Value, Set<BasicBlock>>();
   const add = (outcome: Value, source: BasicBlock): void => {
-    sources.set(outcome, (sources.get(outcome) ?? new Set()).add(source));
+    if (!sources.get(outcome)?.add(source)) sources.set(outcome, new Set([source]));
   };
   if (!isInstruction(condition) || condition.block !== block) {
     for (const source of block.predecessors) {
       const { terminator: earlier } = source;
-      if (!isConditional(earlier) || earlier.condition !== condition || source.uniqueSuccessor) {
-        continue;
-      }
-      add(earlier.successors[0] === block ? TRUE : FALSE, source);
+      if (!isConditional(earlier) || earlier.condition !== condition) continue;
+      const { successors } = earlier;
+      if (successors[0] !== successors[1]) add(successors[0] === block ? TRUE : FALSE, source);
     }
   } else if (is(condition, 'phi')) {
     for (const entry of condition.incoming) {
