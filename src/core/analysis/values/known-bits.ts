@@ -188,7 +188,8 @@ export function binaryBits(
     // A square is 0 or 1 modulo 4, and so is what is left of it above its trailing zeros.
     const second = 2n << BigInt(2 * a.trailingZeros);
     const spare = Math.max(0, 2 * evidentSignBits(left, a, query) - a.width - 1);
-    const square = isNeverUndef(left) ? bits.withZeros(second).withLeadingZeros(spare) : bits;
+    if (!isNeverUndef(left)) return bits;
+    const square = bits.withZeros(second).withLeadingZeros(spare);
     return flags & Flag.nsw ? square.withSign(false) : square;
   }
   const mayStay =
