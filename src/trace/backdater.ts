@@ -4,6 +4,7 @@
  */
 import type { ModuleSnapshot } from '../diff/snapshot';
 import type { Recording, Run, Version } from './recording';
+import { addsDeclaration } from './turns/turn';
 
 export class Backdater {
   private readonly declarations: Version<ModuleSnapshot>[] = [];
@@ -19,8 +20,7 @@ export class Backdater {
         version.step = step;
       }
     }
-    for (const { name, before, after } of edits) {
-      if (before || after?.kind !== 'function' || after.isDefinition) continue;
+    for (const { name } of edits.filter(addsDeclaration)) {
       this.declarations.push(...this.recording.historyOf(name).slice(-1));
     }
   }

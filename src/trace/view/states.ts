@@ -49,6 +49,7 @@ export function statesAt<S extends Snapshot>(
     return { states: aroundStep(trace, step) };
   }
   const shown = run ?? trace.recording.runsOfStep(step).find(({ edits }) => edits.length > 0);
+  if (shown) return { states: aroundRun(trace, shown) };
   const last = trace.recording.stateAt(Infinity);
-  return { states: shown ? aroundRun(trace, shown) : [last, last] };
+  return { states: [last, last] };
 }
