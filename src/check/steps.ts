@@ -1,8 +1,7 @@
 /** Checks a pipeline change by change, and finds the rewrite that goes wrong. */
-import { copyAround } from '../core/analysis/call-graph/reach';
+import { copyAround, copyWithCallers } from '../core/analysis/call-graph/reach';
 import { cloneModule } from '../core/ir/clone';
 import type { IRFunction } from '../core/ir/function';
-import { isCallLike } from '../core/ir/instruction';
 import type { Module } from '../core/ir/module';
 import { gistOf } from '../core/support/words';
 import { ValueLabels } from '../core/syntax/value-labels';
@@ -70,10 +69,7 @@ export async function* checkSteps(
 function copyFor(unit: Unit, module: Module): Module {
   if (unit.kind === 'module') return cloneModule(module);
   if (unit.kind !== 'scc') return copyAround(module, [unit.fn]);
-  const callers = unit.functions.flatMap((fn) =>
-    fn.users.filter(isCallLike).map((call) => call.fn),
-  );
-  return copyAround(module, [...unit.functions, ...callers]);
+  return copyWithCallers(module, unit.functions);
 }
 
 /** A change from a source that has only the IR before and after it, such as a log of dumps. */

@@ -2,10 +2,9 @@
  * The changes of a recording one by one, as text for another worker. That worker keeps one module
  * up to date, so most changes cost only the functions that they edit.
  */
-import { copyAround } from '../../core/analysis/call-graph/reach';
+import { copyAround, copyWithCallers } from '../../core/analysis/call-graph/reach';
 import { eraseBody, eraseGlobal } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
-import { isCallLike } from '../../core/ir/instruction';
 import type { Module } from '../../core/ir/module';
 import { countLeading } from '../../core/support/bisect';
 import { SourceText } from '../../core/support/diagnostic';
@@ -144,8 +143,7 @@ export class ChangeReceiver {
       return present(fn?.kind === 'function' ? fn : undefined, 'a function that was sent');
     };
     const edited = after.definitions.map(({ symbol }) => named(symbol));
-    const callers = withCallers ? edited.flatMap((fn) => fn.users.filter(isCallLike)) : [];
-    const old = copyAround(module, [...edited, ...callers.map((call) => call.fn)]);
+    const old = withCallers ? copyWithCallers(module, edited) : copyAround(module, edited);
     rereader.add(after.additions);
     for (const { symbol, text } of after.definitions) rereader.redefine(named(symbol), text, 0);
     const erased = after.erased.map(named);

@@ -1,5 +1,6 @@
 import { cloneModule } from '../../ir/clone';
 import type { IRFunction } from '../../ir/function';
+import { isCallLike } from '../../ir/instruction';
 import type { Module } from '../../ir/module';
 import { edgesOf } from './edges';
 
@@ -21,4 +22,10 @@ export function copyAround(
   }
   const bodies = new Set(module.definitions.filter((fn) => !distances.has(fn)));
   return cloneModule(module, { bodies });
+}
+
+/** The same, around the functions that call these as well. */
+export function copyWithCallers(module: Module, functions: readonly IRFunction[]): Module {
+  const callers = functions.flatMap((fn) => fn.users.filter(isCallLike).map((call) => call.fn));
+  return copyAround(module, [...functions, ...callers]);
 }
