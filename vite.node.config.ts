@@ -6,7 +6,10 @@ export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
   plugins: [codeCache('engine')],
+  // Every start needs a few lines of these, and Node takes long to find and load a package.
+  ssr: { noExternal: ['diff', 'fastest-levenshtein', 'fflate'], resolve: { conditions: ['browser'] } },
   build: {
+    license: { fileName: 'licences.md' },
     ssr: true,
     target: 'node20',
     outDir: 'dist/node',
@@ -25,9 +28,8 @@ export default defineConfig({
         topLevelVar: false,
         codeSplitting: {
           groups: [
-            { name: 'engine', test: /src[\\/](core|passes|pipeline)[\\/]/ },
-            // Each further file costs a start about a millisecond.
-            { name: 'opt', test: /src[\\/]tools[\\/](opt|dispatch)\.ts/ },
+            // Each further file costs a start some milliseconds.
+            { name: 'engine', test: /src[\\/](core|passes|pipeline|tools[\\/](opt|dispatch|index)\.ts|check[\\/]solver|plugin[\\/]index)/ },
           ],
         },
       },
