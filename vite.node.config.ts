@@ -7,7 +7,10 @@ export default defineConfig({
   logLevel: 'warn',
   plugins: [codeCache('engine')],
   // Every start needs a few lines of these, and Node takes long to find and load a package.
-  ssr: { noExternal: ['diff', 'fastest-levenshtein', 'fflate'], resolve: { conditions: ['browser'] } },
+  ssr: {
+    noExternal: ['diff', 'fastest-levenshtein', 'fflate'],
+    resolve: { conditions: ['browser'] },
+  },
   build: {
     license: { fileName: 'licences.md' },
     ssr: true,
@@ -29,7 +32,10 @@ export default defineConfig({
         codeSplitting: {
           groups: [
             // Each further file costs a start some milliseconds.
-            { name: 'engine', test: /src[\\/](core|passes|pipeline|tools[\\/](opt|dispatch|index)\.ts|check[\\/]solver|plugin[\\/]index)/ },
+            {
+              name: 'engine',
+              test: /src[\\/](core|passes|pipeline|tools[\\/](opt|dispatch|index)\.ts|check[\\/]solver|plugin[\\/]index)/,
+            },
           ],
         },
       },

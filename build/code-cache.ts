@@ -16,7 +16,8 @@ const INPUTS = ['build/typical.ll', 'public/samples/56-whole-module.ll'];
 
 /** To read a cache takes time too, so a command that names only a few light passes gets a small one. */
 const PIPELINES = { small: 'sroa,simplifycfg', large: 'default<O2>' };
-const NEEDS_LARGE = /-O[123sz]$|default<|instcombine|indvars|unroll|inline|^(llvm-reduce|fuzz|lit)$/;
+const NEEDS_LARGE =
+  /-O[123sz]$|default<|instcombine|indvars|unroll|inline|^(llvm-reduce|fuzz|lit)$/;
 
 /** `a as b, c` gives `[[a, b], [c, c]]`. */
 function namesIn(list: string): string[][] {

@@ -51,6 +51,7 @@ export function withAllOperands(rule: Rule): Rule {
         kind: 'variable',
         text: `${isFlag ? 'B' : 'other'}${++index}`,
         index,
+        isConstant: isFlag,
       } as const;
       names.set(leaf.text, [leaf]);
       operands.push(leaf);

@@ -14,7 +14,7 @@ import {
   preferredAlignment,
   storeSize,
 } from '../ir/type-layout';
-import { addressSpaceOf, scalarWidth, type Type } from '../ir/types';
+import { addressSpaceOf, I8, scalarWidth, type Type } from '../ir/types';
 import { isConstant, type Value } from '../ir/values';
 import { toSigned } from '../numeric/integer';
 import type { DataLayout } from '../target/data-layout';
@@ -40,6 +40,13 @@ export function asAddress(value: Value): Address | undefined {
 
 /** The bytes that an address adds to its pointer, if all its indices are constants. */
 export function constantOffsetOf(layout: DataLayout, address: Address): bigint | undefined {
+  const [only] = address.indices;
+  // Nearly all addresses are of this form, once `instcombine` has run.
+  if (address.indices.length === 1 && address.elementType === I8) {
+    const width = scalarWidth(indexType(layout, address.pointer.type));
+    if (only.kind === 'int' && only.type.width === width) return only.signed;
+  }
+  if (address.indices.some((index) => !isConstant(index))) return undefined;
   let offset = 0n;
   for (const step of addressSteps(address.elementType, address.indices) ?? []) {
     const index = integerValue(step.index);
@@ -73,6 +80,7 @@ export function baseAndOffset(
       offset += added;
     } else break;
   }
+  if (offset === 0n) return { base, offset };
   return { base, offset: toSigned(offset, scalarWidth(indexType(layout, pointer.type))) };
 }
 

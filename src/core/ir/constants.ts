@@ -207,17 +207,23 @@ export function destroyConstant(constant: CompositeConstant): void {
   for (const use of constant.operandUses) unlinkUse(use);
 }
 
-/** A map keyed by wide bigints is very slow, so those are keyed by their digits. */
-function keyOfBits(bits: bigint): string | number {
-  return bits < 0x4000_0000n ? Number(bits) : bits.toString(16);
+/**
+ * A map keyed by wide bigints is very slow, so those are keyed by their digits.
+ * @internal
+ */
+export function keyOfBits(bits: bigint): string | number {
+  return bits < 0x4000_0000n && bits > -0x4000_0000n ? Number(bits) : bits.toString(16);
 }
 
 /** `value` is wrapped to the type's width. */
 export function constantInt(type: IntegerType, value: bigint | number): ConstantInt {
-  const known = tables.get(type)?.get(typeof value === 'number' ? value : keyOfBits(value));
+  const key = typeof value === 'number' ? value : keyOfBits(value);
+  const known = tables.get(type)?.get(key);
   if (known) return known as ConstantInt;
   const bits = wrap(BigInt(value), type.width);
-  return intern(type, keyOfBits(bits), () => new ConstantInt(type, bits));
+  const constant = intern(type, keyOfBits(bits), () => new ConstantInt(type, bits));
+  // -1 is asked for as that far more often than as 0xffffffff.
+  return typeof key === 'number' ? intern(type, key, () => constant) : constant;
 }
 
 export const TRUE = constantInt(I1, 1);
@@ -227,7 +233,7 @@ export const FALSE = constantInt(I1, 0);
 export function integerOfType(type: Type, value: bigint | number | boolean): Constant {
   if (type.kind === 'vector') return constantSplat(type, integerOfType(type.element, value));
   invariant(type.kind === 'integer', 'an integer constant has an integer type');
-  return constantInt(type, BigInt(value));
+  return constantInt(type, typeof value === 'boolean' ? Number(value) : value);
 }
 
 export function constantFloat(type: FloatType, bits: bigint): ConstantFloat {
@@ -251,7 +257,7 @@ export function poison(type: Type): KeywordConstant {
 
 /** The value of the type whose bits are all zero. */
 export function nullValue(type: Type): Constant {
-  if (type.kind === 'integer') return constantInt(type, 0n);
+  if (type.kind === 'integer') return constantInt(type, 0);
   if (type.kind === 'float') return constantFloat(type, 0n);
   return intern(type, 'zero', () => new KeywordConstant('zero', type));
 }
@@ -339,13 +345,14 @@ export function isUndefOrPoison(value: Value): boolean {
 
 /** The value of an integer constant, or of every element of a vector that holds only one. */
 export function integerValue(value: Value): bigint | undefined {
+  if (value.kind === 'int') return value.value;
   const scalar = splatElement(value) ?? value;
   return scalar.kind === 'int' ? scalar.value : undefined;
 }
 
 export function isAllOnes(value: Value): boolean {
   const scalar = splatElement(value) ?? value;
-  return scalar.kind === 'int' && scalar.signed === -1n;
+  return scalar.kind === 'int' && scalar.value === allOnes(scalar.type.width);
 }
 
 /** The one value that fills a constant vector. */

@@ -184,7 +184,8 @@ class AnyInstruction extends InstructionBase {
     return this.operandUses[this.opcode === 'store' ? 1 : 0].value;
   }
   get indices(): Value[] {
-    return this.operands.slice(1);
+    const uses = this.operandUses;
+    return uses.length === 2 ? [uses[1].value] : this.operands.slice(1);
   }
   get returnValue(): Value | undefined {
     return this.operandUses[0]?.value;

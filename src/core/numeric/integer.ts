@@ -5,7 +5,7 @@ export function wrap(value: bigint, width: number): bigint {
 }
 
 export function toSigned(value: bigint, width: number): bigint {
-  return BigInt.asIntN(width, value);
+  return value >= 0n && value <= signedMax(width) ? value : BigInt.asIntN(width, value);
 }
 
 /** Every sum on bigints makes a new one, so the masks of the usual widths are made once. */
@@ -39,8 +39,10 @@ export function fitsUnsigned(value: bigint, width: number): boolean {
 
 /** The number of bits needed to write a value that is not negative. */
 export function bitLength(value: bigint): number {
+  if (value === 0n) return 0;
   if (value <= 0xffff_ffffn) return 32 - Math.clz32(Number(value));
-  if (value <= 0xffff_ffff_ffff_ffffn) return 32 + bitLength(value >> 32n);
+  if (value <= 0xffff_ffff_ffff_ffffn)
+    return value > signedMax(64) ? 64 : 32 + bitLength(value >> 32n);
   const hex = value.toString(16);
   return hex.length * 4 - (Math.clz32(Number.parseInt(hex[0], 16)) - 28);
 }

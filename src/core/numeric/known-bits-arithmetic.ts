@@ -4,7 +4,6 @@ import {
   countTrailingZeros,
   isPowerOfTwo,
   toSigned,
-  wrap,
   type IntegerOperation,
 } from './integer';
 import { KnownBits } from './known-bits';
@@ -67,11 +66,13 @@ function wrappingBits(
  * sum is known if the carry into it and both operands' bits are.
  */
 function sumBits(a: KnownBits, b: KnownBits, carry: bigint): KnownBits {
+  const inBoth = (a.zero | a.one) & (b.zero | b.one);
+  if (inBoth === 0n) return KnownBits.unknown(a.width);
   const least = a.one + b.one + carry;
   const greatest = a.possibleOnes + b.possibleOnes + carry;
-  const unknown = (a.one ^ a.possibleOnes) | (b.one ^ b.possibleOnes) | (least ^ greatest);
-  const known = wrap(~unknown, a.width);
-  return new KnownBits(a.width, ~least & known, least & known);
+  const known = inBoth ^ (inBoth & (least ^ greatest));
+  const one = least & known;
+  return new KnownBits(a.width, known ^ one, one);
 }
 
 /** The low bits of a product depend only on the low bits of its factors. */
@@ -98,9 +99,11 @@ function shiftedBits(
   noWrap: NoWrap,
 ): KnownBits {
   const { width } = a;
+  if (operation === 'ashr' && a.isUnknown && amounts.one < width && !amounts.isContradictory)
+    return a;
   const first = Number(amounts.one);
   const last = Math.min(width - 1, Number(amounts.possibleOnes));
-  if (last - first > MAX_SHIFTS_TRIED) return new KnownBits(width);
+  if (last - first > MAX_SHIFTS_TRIED) return KnownBits.unknown(width);
   let bits: KnownBits | undefined;
   for (let amount = first; amount <= last && !bits?.isUnknown; amount++) {
     if (!amounts.admits(BigInt(amount))) continue;
@@ -121,6 +124,7 @@ function shiftedBy(
   if (operation === 'ashr') return a.rearranged((bits) => toSigned(bits, width) >> places);
   if (operation === 'lshr') return a.rearranged((bits) => bits >> places).withLeadingZeros(amount);
   let bits = a.rearranged((value) => value << places).withZeros(allOnes(amount));
+  if (!noWrap.unsigned && !noWrap.signed) return bits;
   const lost = a.rearranged((value) => value >> BigInt(width - amount));
   // With `nsw`, the bits that fall off all equal the new sign bit; with `nuw` they are all 0.
   if (noWrap.unsigned && lost.one !== 0n) return bits.withZeros(1n).withOnes(1n);
@@ -132,7 +136,7 @@ function shiftedBy(
 /** Where nothing is left over, the trailing zeros of the divisor come off those of the dividend. */
 export function exactQuotientBits(a: KnownBits, b: KnownBits): KnownBits {
   const { width } = a;
-  const unknown = new KnownBits(width);
+  const unknown = KnownBits.unknown(width);
   const [mostOfA, mostOfB] = [a, b].map(({ one }) => countTrailingZeros(one, width));
   if (mostOfA === 0) return unknown.withOnes(1n);
   const fewest = a.trailingZeros - mostOfB;

@@ -1,14 +1,8 @@
 /** An integer of which each bit is known to be 0, known to be 1, or unknown. */
-import {
-  allOnes,
-  bitLength,
-  countOnes,
-  countTrailingZeros,
-  signedMin,
-  toSigned,
-  wrap,
-} from './integer';
+import { allOnes, bitLength, countOnes, countTrailingZeros, signedMin, wrap } from './integer';
 import { IntegerRange, type Signedness } from './range';
+
+const UNKNOWN: KnownBits[] = [];
 
 export class KnownBits {
   /** `zero` and `one` are masks of the bits that are known to have that value. */
@@ -19,19 +13,28 @@ export class KnownBits {
   ) {}
 
   static constant(width: number, value: bigint): KnownBits {
-    return new KnownBits(width, wrap(~value, width), wrap(value, width));
+    const one = wrap(value, width);
+    return new KnownBits(width, allOnes(width) ^ one, one);
+  }
+
+  static unknown(width: number): KnownBits {
+    return (UNKNOWN[width] ??= new KnownBits(width));
   }
 
   /** The leading bits that all values of the range share. */
   static ofRange(range: IntegerRange): KnownBits {
+    const { width } = range;
     const [low, high] = range.bounds('unsigned');
-    const shared = allOnes(range.width) ^ allOnes(bitLength(low ^ high));
-    return new KnownBits(range.width, ~low & shared, low & shared);
+    const free = bitLength(low ^ high);
+    if (free === width) return KnownBits.unknown(width);
+    const shared = allOnes(width) ^ allOnes(free);
+    const one = low & shared;
+    return new KnownBits(width, shared ^ one, one);
   }
 
   /** The bits that are not known to be 0. Read as a number, the greatest unsigned value. */
   get possibleOnes(): bigint {
-    return allOnes(this.width) ^ this.zero;
+    return this.zero === 0n ? allOnes(this.width) : allOnes(this.width) ^ this.zero;
   }
 
   get isUnknown(): boolean {
@@ -58,15 +61,15 @@ export class KnownBits {
 
   /** How many of the highest bits are sure to be 0. */
   get leadingZeros(): number {
-    return this.width - bitLength(this.possibleOnes);
+    return this.isNonNegative ? this.width - bitLength(this.possibleOnes) : 0;
   }
 
   get leadingOnes(): number {
-    return this.not().leadingZeros;
+    return this.isNegative ? this.not().leadingZeros : 0;
   }
 
   get trailingZeros(): number {
-    return countTrailingZeros(this.possibleOnes, this.width);
+    return this.zero === 0n ? 0 : countTrailingZeros(this.possibleOnes, this.width);
   }
 
   /** How many of the highest bits are sure to equal the sign bit, itself included. */
@@ -87,8 +90,8 @@ export class KnownBits {
   }
 
   range(signedness: Signedness = 'unsigned'): IntegerRange {
+    if (this.isUnknown || this.isContradictory) return IntegerRange.full(this.width);
     const { width, one, possibleOnes } = this;
-    if (this.isContradictory) return IntegerRange.full(width);
     if (signedness === 'unsigned' || this.isNegative || this.isNonNegative) {
       return IntegerRange.between(width, one, possibleOnes);
     }
@@ -102,6 +105,7 @@ export class KnownBits {
 
   /** What is known of a value that both describe. */
   both(other: KnownBits): KnownBits {
+    if (other.isUnknown) return this;
     if (this.isUnknown && this.width === other.width) return other;
     return new KnownBits(this.width, this.zero | other.zero, this.one | other.one);
   }
@@ -119,7 +123,7 @@ export class KnownBits {
   }
 
   withLeadingZeros(count: number): KnownBits {
-    return this.withZeros(~allOnes(this.width - count));
+    return count === 0 ? this : this.withZeros(allOnes(this.width) ^ allOnes(this.width - count));
   }
 
   not(): KnownBits {
@@ -145,9 +149,15 @@ export class KnownBits {
 
   /** Truncates, or else extends. */
   resized(width: number, signedness: Signedness = 'unsigned'): KnownBits {
-    if (signedness === 'signed') {
-      return this.rearranged((bits) => toSigned(bits, this.width), width);
-    }
-    return this.rearranged((bits) => bits, width).withZeros(~allOnes(this.width));
+    if (width === this.width) return this;
+    const { zero, one } = this;
+    if (width < this.width) return new KnownBits(width, wrap(zero, width), wrap(one, width));
+    const added = allOnes(width) ^ allOnes(this.width);
+    if (signedness === 'unsigned') return new KnownBits(width, zero | added, one);
+    return new KnownBits(
+      width,
+      this.isNonNegative ? zero | added : zero,
+      this.isNegative ? one | added : one,
+    );
   }
 }

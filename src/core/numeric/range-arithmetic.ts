@@ -16,16 +16,10 @@ import { greater, IntegerRange, lesser, limitsOf, type Interval, type Signedness
 /** What `nuw` and `nsw` promise. */
 export type NoWrap = Readonly<Partial<Record<Signedness, boolean>>>;
 
-const EXACT = {
-  add: (a: bigint, b: bigint): bigint => a + b,
-  sub: (a: bigint, b: bigint): bigint => a - b,
-  mul: (a: bigint, b: bigint): bigint => a * b,
-  shl: (a: bigint, b: bigint): bigint => a << b,
-};
-export type WrappingOperation = keyof typeof EXACT;
+export type WrappingOperation = 'add' | 'sub' | 'mul' | 'shl';
 
 export function canWrap(operation: string): operation is WrappingOperation {
-  return Object.hasOwn(EXACT, operation);
+  return operation === 'add' || operation === 'sub' || operation === 'mul' || operation === 'shl';
 }
 
 /** The extremes of a function that only rises or only falls in each operand lie at the corners. */
@@ -48,8 +42,11 @@ function exactBounds(
   b: IntegerRange,
   signedness: Signedness,
 ): Interval {
+  const left = a.bounds(signedness);
   const right = operation === 'shl' ? shiftAmounts(b) : b.bounds(signedness);
-  return atCorners(a.bounds(signedness), right, EXACT[operation]);
+  if (operation === 'add') return [left[0] + right[0], left[1] + right[1]];
+  if (operation === 'sub') return [left[0] - right[1], left[1] - right[0]];
+  return atCorners(left, right, operation === 'mul' ? (x, y) => x * y : (x, y) => x << y);
 }
 
 /** `true` if the operation always overflows, `false` if it never does. */
@@ -112,9 +109,9 @@ export function computeRange(
     if (operation === 'shl' && !exact.contains(result)) result = exact;
   }
   // A negative number is so large when read as unsigned that it cannot even be doubled.
+  if (operation !== 'mul' || !noWrap.signed || !noWrap.unsigned) return result;
   const isDoubled = [a, b].some((factor) => factor.bounds('signed')[0] > 1n);
-  if (operation !== 'mul' || !noWrap.signed || !noWrap.unsigned || !isDoubled) return result;
-  return result.intersect(IntegerRange.where('sge', 0n, a.width));
+  return isDoubled ? result.intersect(IntegerRange.where('sge', 0n, a.width)) : result;
 }
 
 function wrappingRange(
@@ -129,13 +126,14 @@ function wrappingRange(
     const value = computeInteger(operation, a.lower, b.lower, width);
     return value === undefined ? IntegerRange.empty(width) : between(value, value);
   }
+  if (operation === 'add' || operation === 'sub') {
+    if (a.isFull || b.isFull) return IntegerRange.full(width);
+    const low = operation === 'add' ? a.lower + b.lower : a.lower - b.lower - b.size + 1n;
+    return between(low, low + a.size + b.size - 2n);
+  }
   const [aLow, aHigh] = a.bounds('unsigned');
   const [bLow, bHigh] = b.bounds('unsigned');
   switch (operation) {
-    case 'add':
-      return between(a.lower + b.lower, a.lower + b.lower + a.size + b.size - 2n);
-    case 'sub':
-      return between(a.lower - b.lower - b.size + 1n, a.lower - b.lower + a.size - 1n);
     case 'mul':
       return product(a, b);
     case 'udiv': {

@@ -17,6 +17,8 @@ import {
 export type Interval = readonly [low: bigint, high: bigint];
 export type Signedness = 'unsigned' | 'signed';
 
+const FULL: IntegerRange[] = [];
+
 export class IntegerRange {
   /** `size` values, counting up from `lower`. The full and the empty range start at 0. */
   private constructor(
@@ -26,7 +28,7 @@ export class IntegerRange {
   ) {}
 
   static full(width: number): IntegerRange {
-    return new IntegerRange(width, 0n, powerOfTwo(width));
+    return (FULL[width] ??= new IntegerRange(width, 0n, powerOfTwo(width)));
   }
 
   static empty(width: number): IntegerRange {
@@ -40,8 +42,9 @@ export class IntegerRange {
   /** What the whole numbers from `low` to `high`, both included, wrap to. */
   static between(width: number, low: bigint, high: bigint): IntegerRange {
     if (high < low) return IntegerRange.empty(width);
-    if (high - low >= allOnes(width)) return IntegerRange.full(width);
-    return new IntegerRange(width, wrap(low, width), high - low + 1n);
+    const span = high - low;
+    if (span >= allOnes(width)) return IntegerRange.full(width);
+    return new IntegerRange(width, wrap(low, width), span + 1n);
   }
 
   /** As `range(i8 1, 5)` and `!range` write it: without `upper`. Equal ends give every value. */
@@ -51,8 +54,9 @@ export class IntegerRange {
 
   /** The shortest arc over some unsigned intervals: the clock face without their longest gap. */
   static covering(width: number, intervals: readonly Interval[]): IntegerRange {
+    if (intervals.length === 0) return IntegerRange.empty(width);
+    if (intervals.length === 1) return IntegerRange.between(width, ...intervals[0]);
     const sorted = intervals.toSorted(([a], [b]) => (a < b ? -1 : 1));
-    if (sorted.length === 0) return IntegerRange.empty(width);
     const top = sorted.reduce((highest, [, high]) => (high > highest ? high : highest), 0n);
     let best = IntegerRange.between(width, sorted[0][0], top);
     let reached = sorted[0][1];
@@ -127,8 +131,9 @@ export class IntegerRange {
   /** Its least and greatest value. Those of the empty range are those of the type. */
   bounds(signedness: Signedness): Interval {
     const limits = limitsOf(this.width, signedness);
-    if (this.isEmpty || this.isFull) return limits;
+    if (this.isFull || this.isEmpty) return limits;
     const first = signedness === 'signed' ? toSigned(this.lower, this.width) : this.lower;
+    if (this.size === 1n) return [first, first];
     const last = first + this.size - 1n;
     return last <= limits[1] ? [first, last] : limits;
   }
@@ -139,6 +144,7 @@ export class IntegerRange {
 
   contains(other: IntegerRange): boolean {
     if (other.isEmpty || this.isFull) return true;
+    if (other.size > this.size) return false;
     return wrap(other.lower - this.lower, this.width) + other.size <= this.size;
   }
 
@@ -168,11 +174,12 @@ export class IntegerRange {
   intersect(other: IntegerRange): IntegerRange {
     if (other.contains(this)) return this;
     if (this.contains(other)) return other;
-    const shared = this.intervals().flatMap(([a, b]) =>
-      other.intervals().map(([c, d]): Interval => [greater(a, c), lesser(b, d)]),
-    );
-    const real = shared.filter(([low, high]) => low <= high);
-    return IntegerRange.covering(this.width, real);
+    const shared: Interval[] = [];
+    const theirs = other.intervals();
+    for (const [a, b] of this.intervals()) {
+      for (const [c, d] of theirs) if (a <= d && c <= b) shared.push([greater(a, c), lesser(b, d)]);
+    }
+    return IntegerRange.covering(this.width, shared);
   }
 
   /** The answer of `x predicate y`, if it is the same for every `x` here and `y` in `other`. */
@@ -180,7 +187,7 @@ export class IntegerRange {
     if (this.isEmpty || other.isEmpty) return true;
     if (predicate === 'eq' || predicate === 'ne') {
       if (this.size === 1n && this.equals(other)) return predicate === 'eq';
-      return other.inverse().contains(this) ? predicate === 'ne' : undefined;
+      return !this.isFull && other.inverse().contains(this) ? predicate === 'ne' : undefined;
     }
     const signedness = predicate.startsWith('s') ? 'signed' : 'unsigned';
     const [smaller, larger] = predicate[1] === 'l' ? [this, other] : [other, this];

@@ -4,35 +4,22 @@
  *   const parts = match(value, '(x & C) == 0');    // parts?.x, parts?.C
  *   if (match(sum, 'x + y', { x: known })) ...
  */
-import { floatOfNumber } from '../numeric/float';
-import { QUIET_NAN } from '../numeric/float-arithmetic';
-import { signedMax, signedMin } from '../numeric/integer';
 import {
-  floatOfType,
   integerOfType,
   isAllOnes,
   isNullValue,
   isUndefOrPoison,
-  nullValue,
-  poison,
   splatElement,
-  undef,
   type Constant,
 } from '../ir/constants';
 import { foldBinary, foldCompare } from '../ir/fold';
 import { is, isCompare, type Compare } from '../ir/instruction';
 import { operationOf, operatorOf, type Operation } from '../ir/operation';
+import { literalOfType } from './literals';
 import { mayMatch } from './outline';
-import {
-  FIELDS,
-  isConstantName,
-  isLogical,
-  parsePattern,
-  type Compound,
-  type Pattern,
-} from './pattern';
+import { FIELDS, isLogical, parsePattern, type Compound, type Pattern } from './pattern';
 import { inversePredicateOf, swappedPredicate } from '../ir/predicates';
-import { I1, scalarType, scalarWidth, type Type } from '../ir/types';
+import { I1, scalarType } from '../ir/types';
 import { isConstant, type Value } from '../ir/values';
 
 /** What the letters of a pattern stand for. Constants are unsigned. */
@@ -53,6 +40,7 @@ export function uniformConstant(value: Value): Constant | undefined {
 
 /** Like `integerValue`, but lanes of poison count as equal to the others. */
 export function uniformInteger(value: Value): bigint | undefined {
+  if (value.kind === 'int') return value.value;
   const scalar = uniformConstant(value);
   return scalar?.kind === 'int' ? scalar.value : undefined;
 }
@@ -66,47 +54,17 @@ export function isImmediate(value: Value): value is Constant {
   return value.operands.every((lane) => lane.kind === 'poison' || isNumber(lane));
 }
 
-const literals = new WeakMap<Type, Map<string, Constant | null>>();
-
-/** The constant that a literal of a pattern means in this type, if it means any. */
-export function literalOfType(text: string, type: Type): Constant | undefined {
-  let known = literals.get(type);
-  if (!known) literals.set(type, (known = new Map()));
-  let constant = known.get(text);
-  if (constant === undefined) known.set(text, (constant = readLiteral(text, type) ?? null));
-  return constant ?? undefined;
-}
-
-function readLiteral(text: string, type: Type): Constant | undefined {
-  if (text === 'undef') return undef(type);
-  if (text === 'poison') return poison(type);
-  if (text === '0') return nullValue(type);
-  const scalar = scalarType(type);
-  const negative = text.startsWith('-');
-  if (/\.|inf|nan/.test(text)) {
-    if (scalar.kind !== 'float') return undefined;
-    if (text === 'nan') return floatOfType(type, QUIET_NAN);
-    if (text.endsWith('inf')) return floatOfType(type, { category: 'infinity', negative });
-    return floatOfType(type, floatOfNumber(Number(text)));
-  }
-  if (scalar.kind !== 'integer') return undefined;
-  if (text === 'true' || text === 'false') {
-    return scalar === I1 ? integerOfType(type, text === 'true') : undefined;
-  }
-  if (text === 'MIN') return integerOfType(type, signedMin(scalarWidth(type)));
-  return integerOfType(type, text === 'MAX' ? signedMax(scalarWidth(type)) : BigInt(text));
-}
-
 /** The two sides of `a && b`, written as `and` or as `select a, b, false`; or those of `a || b`. */
 export function logicalOperands(value: Value, opcode: 'and' | 'or'): [Value, Value] | undefined {
   return value.kind === 'instruction' ? logicalSides(value, opcode) : undefined;
 }
 
 function logicalSides(operation: Operation, opcode: 'and' | 'or'): [Value, Value] | undefined {
+  if (operation.opcode !== opcode && operation.opcode !== 'select') return undefined;
   if (scalarType(operation.type) !== I1) return undefined;
   const [first, second, third] = operation.operands;
   if (operation.opcode === opcode) return [first, second];
-  if (operation.opcode !== 'select' || first.type !== operation.type) return undefined;
+  if (first.type !== operation.type) return undefined;
   if (opcode === 'and') return isNullValue(third) ? [first, second] : undefined;
   return isAllOnes(second) ? [first, third] : undefined;
 }
@@ -146,7 +104,7 @@ export class Matcher {
     if (this.parts) this.parts[pattern.index] = value;
     if (pattern.kind === 'literal') return this.isLiteral(pattern.text, value) && rest();
     if (pattern.kind !== 'compound') {
-      const meaning = isConstantName(pattern.text) ? this.constant(pattern.text[0], value) : value;
+      const meaning = pattern.isConstant ? this.constant(pattern.text[0], value) : value;
       return meaning !== undefined && this.bind(pattern.text, meaning, rest);
     }
     const operation = operationOf(value);
@@ -209,6 +167,7 @@ export class Matcher {
     rest: Continuation,
   ): boolean {
     if (at === patterns.length) return rest();
+    if (at === patterns.length - 1) return this.value(patterns[at], values[at], rest);
     return this.value(patterns[at], values[at], () => this.each(patterns, values, at + 1, rest));
   }
 
@@ -239,8 +198,7 @@ function oppositeOf(compare: Compare, wanted: Compound): Operation {
   const predicate = inversePredicateOf(compare);
   const opposite = { opcode, type, operands, flags, details: { predicate } };
   const [, bound] = wanted.operands;
-  const isFixed =
-    bound.kind === 'literal' || (bound.kind === 'variable' && isConstantName(bound.text));
+  const isFixed = bound.kind === 'literal' || (bound.kind === 'variable' && bound.isConstant);
   if (opcode !== 'icmp' || !isFixed || !isImmediate(right) || wanted.predicate?.[2] !== 't')
     return opposite;
   if (predicate !== `${wanted.predicate.slice(0, 2)}e`) return opposite;

@@ -1,6 +1,10 @@
 /** A first look at whether a value can match a pattern, which spares most of the searches. */
+import type { Instruction } from '../ir/instruction';
+import { operatorOf, type Operation } from '../ir/operation';
+import { swappedPredicate, type Predicate } from '../ir/predicates';
 import { opcodeInfo, OPCODES } from '../ir/opcodes';
-import { FIELDS, type Compound, type Pattern } from './pattern';
+import { literalOfType } from './literals';
+import { FIELDS, isLogical, type Compound, type Pattern } from './pattern';
 import { I1 } from '../ir/types';
 import { isConstant, type Value } from '../ir/values';
 
@@ -31,16 +35,20 @@ export function outlineOf(value: Value | undefined): number {
   }
 }
 
-const NEVER_A_NUMBER = new Set(['undef', 'poison', 'true', 'false', '0']);
+/** An integer constant that is no boolean. */
+export function isPlainNumber(value: Value): boolean {
+  return value.kind === 'int' && value.type !== I1;
+}
 
 /** A look at the outside only, which costs far less than the search that decides. */
 export function mayFit(pattern: Pattern, value: Value): boolean {
+  if (pattern.kind === 'variable') return !pattern.isConstant || isConstant(value);
   const outline = outlineOf(value);
-  if (pattern.kind === 'literal') {
+  if (pattern.kind !== 'compound') {
     if (outline === Outline.zero) return pattern.text === '0';
-    return outline === Outline.number ? !NEVER_A_NUMBER.has(pattern.text) : isConstant(value);
+    if (outline === Outline.number) return !NEVER_A_NUMBER.has(pattern.text);
+    return outline === Outline.constant || outline >= Outline.expression;
   }
-  if (pattern.kind !== 'compound') return pattern.text >= 'a' || isConstant(value);
   if (value.kind !== 'instruction' && value.kind !== 'expression') return false;
   const { operator } = pattern;
   if (outline === Outline.intrinsic) return !OPCODES.has(operator);
@@ -49,20 +57,54 @@ export function mayFit(pattern: Pattern, value: Value): boolean {
   return operator === value.opcode || (value.opcode === 'extractvalue' && FIELDS.has(operator));
 }
 
+const NEVER_A_NUMBER = new Set(['undef', 'poison', 'true', 'false', '0']);
+
 /** A look at the operators all the way down. It allocates nothing, and binds no letter. */
 export function mayMatch(pattern: Pattern, value: Value): boolean {
+  if (pattern.kind === 'literal' && value.kind === 'int')
+    return value === literalOfType(pattern.text, value.type);
   if (pattern.kind !== 'compound') return mayFit(pattern, value);
-  if (value.kind !== 'instruction' || value.opcode !== pattern.operator)
+  if (value.kind !== 'instruction') return mayFit(pattern, value);
+  if (value.opcode !== pattern.operator) {
+    if (value.opcode === 'call') return operatorOf(value) === pattern.operator;
     return mayFit(pattern, value);
-  const { operandUses } = value;
-  return operandsMayMatch(pattern, operandUses[0].value, operandUses.at(1)?.value);
+  }
+  if (
+    pattern.predicate &&
+    !mayBeTurnedInto(pattern.predicate, (value as Operation).details.predicate)
+  )
+    return false;
+  return instructionMayMatch(pattern, value);
 }
 
-/** The same, from the first two operands of an operation that has the pattern's operator. */
-export function operandsMayMatch(pattern: Compound, a: Value, b: Value | undefined): boolean {
+function mayBeTurnedInto(wanted: Predicate, given: Predicate | undefined): boolean {
+  return given === wanted || given === swappedPredicate(wanted);
+}
+
+/** The same, for an instruction that is known to have the pattern's operator. */
+export function instructionMayMatch(pattern: Compound, { operandUses }: Instruction): boolean {
+  const count = operandUses.length;
+  const second = count > 1 ? operandUses[1].value : undefined;
+  const third = count > 2 ? operandUses[2].value : undefined;
+  return operandsMayMatch(pattern, operandUses[0].value, second, third);
+}
+
+/** The same, from the first operands of an operation. */
+export function operandsMayMatch(pattern: Compound, a: Value, b?: Value, c?: Value): boolean {
   const { operator, operands, commutes } = pattern;
-  if (operator === '&&' || operator === '||' || (operator === 'select' && commutes)) return true;
   if (operands.length < 2 || !b) return mayMatch(operands[0], a);
-  if (mayMatch(operands[0], a) && mayMatch(operands[1], b)) return true;
-  return commutes && mayMatch(operands[0], b) && mayMatch(operands[1], a);
+  const first = operands[0];
+  const second = operands[1];
+  if (operator === 'select' && operands.length === 3 && c) {
+    if (mayMatch(first, a) && mayMatch(second, b) && mayMatch(operands[2], c)) return true;
+    // The opposite comparison may have another bound, so only the arms are looked at.
+    return commutes && mayMatch(second, c) && mayMatch(operands[2], b);
+  }
+  // As a select, `a || b` has its second side last.
+  if (operator === '||' && c) return mayMatchPair(first, second, a, c, commutes);
+  return mayMatchPair(first, second, a, b, commutes || (isLogical(operator) && !c));
+}
+
+function mayMatchPair(x: Pattern, y: Pattern, a: Value, b: Value, commutes: boolean): boolean {
+  return (mayMatch(x, a) && mayMatch(y, b)) || (commutes && mayMatch(x, b) && mayMatch(y, a));
 }

@@ -36,6 +36,8 @@ export interface Leaf {
   readonly text: string;
   /** Its own number among the parts of what was read. */
   readonly index: number;
+  /** Whether it matches only constants, as a literal and a capital letter do. */
+  readonly isConstant: boolean;
 }
 
 export interface Compound {
@@ -125,7 +127,9 @@ function meaningOf(word: string): Pick<Compound, 'operator' | 'predicate'> {
   const predicate = floatPredicate ?? COMPARISONS.get(word);
   if (predicate) return { operator: floatPredicate ? 'fcmp' : 'icmp', predicate };
   const named = word === '?' ? 'select' : (OPERATORS.get(word) ?? word);
-  return { operator: intrinsicNamed(named)?.operator ?? named, predicate };
+  // A string from a table compares more quickly than a piece of a text.
+  const known = OPCODES.get(named)?.opcode ?? intrinsicNamed(named)?.operator;
+  return { operator: known ?? named, predicate };
 }
 
 /**
@@ -221,7 +225,8 @@ export class PatternReader {
   }
 
   protected leaf(kind: Leaf['kind'], text: string): Leaf {
-    return { kind, text, index: this.partCount++ };
+    const isConstant = kind === 'literal' || isConstantName(text);
+    return { kind, text, index: this.partCount++, isConstant };
   }
 
   protected compound(word: string, operands: readonly Pattern[], flags: number): Compound {

@@ -34,7 +34,7 @@ export function shapeOf(pattern: Compound): Shape {
       if (!second) return mayFit(first, a);
       // The arm that fits may be the third operand, which the index does not look at.
       if (operator === 'select' && commutes) return mayFit(first, a);
-      if (first.kind === 'variable' && first.text === second.text && first.text >= 'a' && a !== b)
+      if (first.kind === 'variable' && first.text === second.text && !first.isConstant && a !== b)
         return false;
       if (pattern.predicate === predicate && mayFit(first, a) && mayFit(second, b)) return true;
       const isTurned = commutes && pattern.predicate === (predicate && swappedPredicate(predicate));

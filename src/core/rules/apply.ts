@@ -14,7 +14,7 @@ import { partsOf } from '../pattern/pattern';
 import { Instance } from './instance';
 import type { Condition, Rule } from './rule';
 import { isConstantTerm, isValue, TermBuilder, type Planned, type Term } from './terms';
-import { operandsMayMatch } from '../pattern/outline';
+import { instructionMayMatch } from '../pattern/outline';
 
 /** A rule that applies. Nothing has been edited yet. */
 export class Application {
@@ -158,9 +158,7 @@ export interface NearMiss {
 }
 
 export function nearMissOf(rule: Rule, inst: Instruction): NearMiss | undefined {
-  const { operandUses } = inst;
-  if (!operandsMayMatch(rule.left, operandUses[0].value, operandUses.at(1)?.value))
-    return undefined;
+  if (!instructionMayMatch(rule.left, inst)) return undefined;
   return searchMatches(rule, [inst, inst], true, (instance) => {
     const misses: NearMiss[] = [];
     for (const part of partsOf(rule.left)) {

@@ -25,7 +25,7 @@ export class Instance implements Scope {
   }
 
   named(name: string): Value | undefined {
-    const [part] = this.rule.names.get(name) ?? [];
+    const part = this.rule.names.get(name)?.[0];
     return part && this.parts[part.index];
   }
 
@@ -64,11 +64,7 @@ export class Instance implements Scope {
 
   /** Whether a constant's name stands for the same constant wherever it comes, in type too. */
   get isConsistent(): boolean {
-    for (const parts of this.rule.names.values()) {
-      if (parts.some((part) => this.valueOf(part).type !== this.valueOf(parts[0]).type))
-        return false;
-    }
-    return true;
+    return this.rule.repeats.every(([a, b]) => this.valueOf(a).type === this.valueOf(b).type);
   }
 
   holds(condition: Condition): boolean {

@@ -56,7 +56,7 @@ function bitsOfPlan({ opcode, type, operands: [a, b] }: Planned, query: Query): 
     return bitsOf(a, query).resized(width, opcode === 'sext' ? 'signed' : 'unsigned');
   }
   if (opcodeInfo(opcode).form !== 'binary' || isFloatOpcode(opcode as BinaryOpcode)) {
-    return new KnownBits(width);
+    return KnownBits.unknown(width);
   }
   return computeKnownBits(opcode as IntegerOperation, bitsOf(a, query), bitsOf(b, query));
 }

@@ -6,7 +6,7 @@ import { opcodeInfo, type Opcode } from '../ir/opcodes';
 import { canHaveFastMath, I1, I64, scalarType, scalarWidth, type Type } from '../ir/types';
 import type { Value } from '../ir/values';
 import { fitsSigned, fitsUnsigned } from '../numeric/integer';
-import { literalOfType } from '../pattern/match';
+import { literalOfType } from '../pattern/literals';
 import { FIELDS, intrinsicNamed, isLogical, type Compound, type Pattern } from '../pattern/pattern';
 import { dropPoisonAnnotations } from '../transform/drop-annotations';
 import type { Marks, Rule } from './rule';
@@ -28,7 +28,7 @@ export interface Scope {
 }
 
 export class Planner {
-  private readonly defined = new Map<string, Term | undefined>();
+  private defined: Map<string, Term | undefined> | undefined;
 
   constructor(
     private readonly rule: Pick<Rule, 'marks' | 'definitions'>,
@@ -37,7 +37,7 @@ export class Planner {
 
   /** The terms of `where` that have been planned, in the order they are written. */
   get definitions(): Term[] {
-    return [...this.rule.definitions.keys()].flatMap((name) => this.defined.get(name) ?? []);
+    return [...this.rule.definitions.keys()].flatMap((name) => this.defined?.get(name) ?? []);
   }
 
   /** Nothing if it is ill-typed. `expected` serves where the formula leaves the type open. */
@@ -84,7 +84,7 @@ export class Planner {
     if (matched || pattern.kind === 'literal') return matched?.type;
     if (pattern.kind !== 'compound') {
       const definition = this.rule.definitions.get(pattern.text);
-      const known = this.defined.get(pattern.text) ?? this.scope.named(pattern.text);
+      const known = this.defined?.get(pattern.text) ?? this.scope.named(pattern.text);
       return known?.type ?? (definition && this.typeOf(definition));
     }
     const [result] = signatureOf(pattern.operator) ?? [];
@@ -94,6 +94,7 @@ export class Planner {
   private named(name: string, expected?: Type): Term | undefined {
     const definition = this.rule.definitions.get(name);
     if (!definition) return this.scope.named(name);
+    this.defined ??= new Map();
     if (!this.defined.has(name)) this.defined.set(name, this.plan(definition, expected));
     return this.defined.get(name);
   }
@@ -168,7 +169,7 @@ function withoutAnnotations(value: Value): Value {
 export function literalTerm(text: string, type: Type | undefined): Value | undefined {
   if (!type) return text === 'true' || text === 'false' ? literalOfType(text, I1) : undefined;
   const scalar = scalarType(type);
-  if (scalar.kind === 'integer' && /^-?\d+$/.test(text)) {
+  if (scalar.kind === 'integer' && text !== '0' && /^-?\d+$/.test(text)) {
     const number = BigInt(text);
     if (!fitsSigned(number, scalar.width) && !fitsUnsigned(number, scalar.width)) return undefined;
   }

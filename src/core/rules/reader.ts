@@ -64,7 +64,10 @@ export class RuleReader extends PatternReader {
     this.finish();
     this.checkNames(right, definitions);
     const { text, marks, names } = this;
-    return { text, source, left, right, definitions, conditions, marks, names };
+    const repeats = [...names.values()].flatMap(([first, ...later]) =>
+      later.map((part) => [part, first] as const),
+    );
+    return { text, source, left, right, definitions, conditions, marks, names, repeats };
   }
 
   /** A formula by itself, whose names are given values by code. */

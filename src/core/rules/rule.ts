@@ -89,4 +89,6 @@ export interface Rule {
   readonly marks: ReadonlyMap<number, Marks>;
   /** The parts of the left side that each name stands for. */
   readonly names: ReadonlyMap<string, readonly Pattern[]>;
+  /** Each later part that has a name, with the first of that name. */
+  readonly repeats: readonly (readonly [Pattern, Pattern])[];
 }

@@ -27,7 +27,7 @@ export function knownBits(wanted: Register, depth: number, lane?: number): Known
   spendFuel();
   const register = throughPlainCopies(wanted);
   const width = register.type.element.bits;
-  const unknown = new KnownBits(width);
+  const unknown = KnownBits.unknown(width);
   const inst = register.definition;
   if (!inst || depth === 0) return unknown;
   const { opcode, sources } = inst;

@@ -19,17 +19,19 @@ export const SIMPLIFY = combine(EVERY_OPERATOR, (inst, cx) => {
   );
 });
 
+const NEGATIONS = new Map<Opcode, string>([
+  ['sub', '-x'],
+  ['xor', '~x'],
+  ['fsub', '-0.0 fsub x'],
+]);
+
 /** The operand of higher rank goes on the left, so that `1 + x` and `x + 1` become one thing. */
 function rankOf(value: Value): number {
   if (isConstant(value)) return isUndefOrPoison(value) ? 0 : 1;
   if (value.kind !== 'instruction') return 3;
-  const isUnary =
-    isCast(value) ||
-    value.opcode === 'fneg' ||
-    match(value, '-x') ||
-    match(value, '~x') ||
-    match(value, '-0.0 fsub x');
-  return isUnary ? 2 : 3;
+  if (isCast(value) || value.opcode === 'fneg') return 2;
+  const negation = NEGATIONS.get(value.opcode);
+  return negation && match(value, negation) ? 2 : 3;
 }
 
 const COMMUTING = [...OPCODES].flatMap(([opcode, { commutative, form }]) =>

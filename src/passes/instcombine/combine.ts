@@ -6,11 +6,12 @@ import { OPCODES, type Opcode } from '../../core/ir/opcodes';
 import type { Operator } from '../../core/ir/operation';
 import type { Instruction } from '../../core/ir/instruction';
 import { I1, scalarType } from '../../core/ir/types';
-import { operandsMayMatch } from '../../core/pattern/outline';
+import { instructionMayMatch } from '../../core/pattern/outline';
 import { outermostOperator } from '../../core/pattern/pattern';
 import { operatorsFor, shapeOf, type Shape } from '../../core/pattern/shape-index';
 import { listRules, type UnreadRule } from '../../core/rules';
 import { applyRule } from '../../core/rules/apply';
+import { ConstantFilter } from '../../core/rules/constant-filter';
 import type { Rule, Vocabulary } from '../../core/rules/rule';
 import { BASIC_VOCABULARY } from '../../core/rules/vocabulary';
 import { ruleReason } from '../shared/rule-reasons';
@@ -40,13 +41,14 @@ export function rules(text: string, words: Vocabulary = {}): Combines {
 
 function combineOfRule({ text, read }: UnreadRule): Combine {
   let shape: Shape | undefined;
+  let filter: ConstantFilter | undefined;
   const operators = operatorsFor(outermostOperator(text) ?? read().left.operator);
   const mayFit: Shape['mayFit'] = (operation) =>
     (shape ??= shapeOfRule(read())).mayFit?.(operation) ?? true;
   const apply = (inst: Instruction, cx: Combiner): boolean => {
     const rule = read();
-    const { operandUses } = inst;
-    if (!operandsMayMatch(rule.left, operandUses[0].value, operandUses.at(1)?.value)) return false;
+    if (!instructionMayMatch(rule.left, inst)) return false;
+    if (!(filter ??= new ConstantFilter(rule)).admits(inst, cx.query)) return false;
     const application = applyRule(rule, inst, { query: cx.query });
     if (!application) return false;
     return cx.replace(inst, ruleReason(inst, rule, application), (builder) =>

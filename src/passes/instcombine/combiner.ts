@@ -75,7 +75,6 @@ export class Combiner {
     this.annotation = inst.metadata('annotation');
     if (inst.opcode === 'br') this.branches.add(inst);
     else if (is(inst, 'call') && inst.intrinsic === 'llvm.assume') this.assumptions.add(inst);
-    this.branches.startVisit(inst);
   }
 
   /** For facts that hold at `inst`, including those of the branches above it. */

@@ -1,9 +1,9 @@
 /** Builds expressions in canonical form, and knows their ranges. The rules are in a file for each operation. */
 import { Flag, NO_WRAP } from '../../ir/flags';
 import { indexType } from '../../ir/type-layout';
-import { integerType, scalarWidth, type PointerType } from '../../ir/types';
+import { scalarWidth, type PointerType } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { countTrailingZeros, wrap } from '../../numeric/integer';
+import { countTrailingZeros } from '../../numeric/integer';
 import type { IntegerRange, Interval, Signedness } from '../../numeric/range';
 import { pointerLayout, type DataLayout } from '../../target/data-layout';
 import type { Loop } from '../loops';
@@ -22,11 +22,6 @@ const MAX_NESTING = 40;
 
 export class Algebra {
   readonly pool = new ExpressionPool();
-  private readonly ranges = {
-    signed: new Map<Expression, IntegerRange>(),
-    unsigned: new Map<Expression, IntegerRange>(),
-  };
-  private readonly multiples = new Map<Expression, bigint>();
   private readonly resized = new Map<Expression, Map<number, Expression>>();
   private nesting = 0;
 
@@ -54,16 +49,12 @@ export class Algebra {
   }
 
   constant(value: bigint, width: number): Expression {
-    return this.pool.intern('constant', { type: integerType(width), width }, [], {
-      constant: wrap(value, width),
-    });
+    return this.pool.constant(value, width);
   }
 
   /** The value as an unknown, whatever computes it. */
   opaque(value: Value): Expression {
-    return this.pool.intern('opaque', { type: value.type, width: this.widthOf(value) }, [], {
-      value,
-    });
+    return this.pool.opaque(value, this.widthOf(value));
   }
 
   /** `flags` must hold wherever the operands have their values. */
@@ -191,19 +182,17 @@ export class Algebra {
   }
 
   protected forgetFacts(expression: Expression): void {
-    this.ranges.signed.delete(expression);
-    this.ranges.unsigned.delete(expression);
-    this.multiples.delete(expression);
+    expression.signedRange = expression.unsignedRange = expression.multiple = undefined;
     this.resized.delete(expression);
   }
 
   /** Of two ranges that both hold, `sign` picks the one that is in one piece when read that way. */
   range(this: ScalarEvolution, expression: Expression, sign: Signedness): IntegerRange {
-    let range = this.ranges[sign].get(expression);
-    if (!range) {
-      range = this.nested(() => computeExpressionRange(this, expression, sign));
-      this.ranges[sign].set(expression, range);
-    }
+    const known = sign === 'signed' ? expression.signedRange : expression.unsignedRange;
+    if (known) return known;
+    const range = this.nested(() => computeExpressionRange(this, expression, sign));
+    if (sign === 'signed') expression.signedRange = range;
+    else expression.unsignedRange = range;
     return range;
   }
 
@@ -212,9 +201,7 @@ export class Algebra {
   }
 
   multipleOf(this: ScalarEvolution, expression: Expression): bigint {
-    const multiple = this.multiples.get(expression) ?? computeMultiple(this, expression);
-    this.multiples.set(expression, multiple);
-    return multiple;
+    return (expression.multiple ??= computeMultiple(this, expression));
   }
 
   trailingZeros(this: ScalarEvolution, expression: Expression): number {

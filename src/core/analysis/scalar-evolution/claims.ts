@@ -36,17 +36,24 @@ export function signednessOf(predicate: IntegerPredicate): Signedness {
   return isSignedPredicate(predicate) ? 'signed' : 'unsigned';
 }
 
+const INEQUALITIES = {
+  signed: { lt: 'slt', le: 'sle', gt: 'sgt', ge: 'sge' },
+  unsigned: { lt: 'ult', le: 'ule', gt: 'ugt', ge: 'uge' },
+} as const;
+
 /** `inequality('signed', 'lt')` is `slt`. */
 export function inequality(sign: Signedness, order: 'lt' | 'le' | 'gt' | 'ge'): IntegerPredicate {
-  return `${sign === 'signed' ? 's' : 'u'}${order}`;
+  return INEQUALITIES[sign][order];
 }
 
 export function strict(predicate: IntegerPredicate): IntegerPredicate {
-  return predicate.replace(/([lg])e/, '$1t') as IntegerPredicate;
+  if (isEqualityPredicate(predicate)) return predicate;
+  return inequality(signednessOf(predicate), predicate[1] === 'l' ? 'lt' : 'gt');
 }
 
 export function orEqual(predicate: IntegerPredicate): IntegerPredicate {
-  return predicate.replace(/t$/, 'e') as IntegerPredicate;
+  if (isEqualityPredicate(predicate)) return predicate;
+  return inequality(signednessOf(predicate), predicate[1] === 'l' ? 'le' : 'ge');
 }
 
 /**

@@ -6,13 +6,15 @@
  * iteration of %loop, and gains 3 each time the back edge is taken. The step may be a recurrence
  * itself: `{0,+,1,+,1}` is 0, 1, 3, 6, and so on.
  */
+import { keyOfBits } from '../../ir/constants';
 import { is, isBinary } from '../../ir/instruction';
 import { Flag } from '../../ir/flags';
-import type { Type } from '../../ir/types';
+import { integerType, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { allOnes, toSigned } from '../../numeric/integer';
-import type { Signedness } from '../../numeric/range';
+import { allOnes, toSigned, wrap } from '../../numeric/integer';
+import type { IntegerRange, Signedness } from '../../numeric/range';
 import { spendFuel } from '../../support/fuel';
+import { mixHash } from '../../support/hash';
 import { addTo } from '../../support/lists';
 import type { Loop } from '../loops';
 
@@ -55,6 +57,10 @@ export interface Expression {
   /** Whether it names a value that is gone. */
   isStale: boolean;
   readonly users: Expression[];
+  /** What `Algebra` has worked out, until a flag or a loop's count may improve it. */
+  signedRange: IntegerRange | undefined;
+  unsignedRange: IntegerRange | undefined;
+  multiple: bigint | undefined;
 }
 
 export interface Recurrence extends Expression {
@@ -132,26 +138,22 @@ export function flattened(kind: ExpressionKind, operands: readonly Expression[])
 
 const COMMUTING = new Set<ExpressionKind>(['add', 'mul', 'umax', 'smax', 'umin', 'smin']);
 
-type Leaf = Partial<Pick<Expression, 'constant' | 'value' | 'loop'>>;
-
-type Key = string | number | bigint;
-
-/** Leaves are the commonest, and need no string. No integer is wider than 2²³ bits. */
-function keyOf(
-  kind: ExpressionKind,
-  width: number,
-  operands: readonly Expression[],
-  leaf: bigint | number | undefined,
-): Key {
-  if (typeof leaf === 'bigint') return (leaf << 24n) | BigInt(width);
-  if (kind === 'opaque' && leaf !== undefined) return leaf;
-  const ids = operands.map(({ id }) => id);
-  if (COMMUTING.has(kind)) ids.sort((a, b) => a - b);
-  return `${kind} ${width} ${leaf} ${ids.join()}`;
+/** Where they commute, operands that the order of `order.ts` cannot tell apart may come either way. */
+function hasOperands({ kind, operands }: Expression, wanted: readonly Expression[]): boolean {
+  if (operands.length !== wanted.length) return false;
+  if (operands.every((operand, at) => operand === wanted[at])) return true;
+  if (!COMMUTING.has(kind)) return false;
+  const byId = (a: Expression, b: Expression): number => a.id - b.id;
+  const others = wanted.toSorted(byId);
+  return operands.toSorted(byId).every((operand, at) => operand === others[at]);
 }
 
 export class ExpressionPool {
-  private readonly known = new Map<Key, Expression>();
+  /** By their width, and then by their value read as signed. */
+  private readonly constants = new Map<number, Map<string | number, Expression>>();
+  private readonly unknowns = new Map<Value, Expression>();
+  /** By the sum of their operands' hashes. */
+  private readonly operations = new Map<number, Expression[]>();
   private readonly recurrences = new Map<Loop, Expression[]>();
   private count = 0;
 
@@ -159,33 +161,66 @@ export class ExpressionPool {
     return this.recurrences.get(loop) ?? [];
   }
 
+  constant(value: bigint, width: number): Expression {
+    let known = this.constants.get(width);
+    if (!known) this.constants.set(width, (known = new Map()));
+    const key = keyOfBits(toSigned(value, width));
+    let made = known.get(key);
+    if (made) return made;
+    made = this.make('constant', integerType(width), width, [], { constant: wrap(value, width) });
+    known.set(key, made);
+    return made;
+  }
+
+  opaque(value: Value, width: number): Expression {
+    const known = this.unknowns.get(value);
+    if (known && !known.isStale) return known;
+    const made = this.make('opaque', value.type, width, [], { value });
+    this.unknowns.set(value, made);
+    return made;
+  }
+
   /** The one expression with these parts. It does no simplifying. */
   intern(
     kind: ExpressionKind,
     { type, width }: Pick<Expression, 'type' | 'width'>,
     operands: readonly Expression[],
-    { constant, value, loop }: Leaf = {},
+    loop?: Loop,
   ): Expression {
     spendFuel();
-    const key = keyOf(kind, width, operands, constant ?? (value ?? loop?.header)?.id);
-    const known = this.known.get(key);
-    if (known && !known.isStale && known.loop === loop) return known;
+    let key = 0;
+    for (const { id } of operands) key = (key + mixHash(0, id)) & 0x3fff_ffff;
+    for (const known of this.operations.get(key) ?? []) {
+      const isAlike = known.kind === kind && known.width === width && known.loop === loop;
+      if (isAlike && !known.isStale && hasOperands(known, operands)) return known;
+    }
+    const made = this.make(kind, type, width, operands, { loop });
+    if (loop) addTo(this.recurrences, loop, made);
+    if (!made.isStale) addTo(this.operations, key, made);
+    return made;
+  }
 
+  private make(
+    kind: ExpressionKind,
+    type: Type,
+    width: number,
+    operands: readonly Expression[],
+    { constant, value, loop }: Partial<Pick<Expression, 'constant' | 'value' | 'loop'>>,
+  ): Expression {
     const anchors: Expression[] = [];
+    let [size, isStale] = [1, false];
     for (const operand of operands) {
       for (const anchor of operand.anchors) if (!anchors.includes(anchor)) anchors.push(anchor);
+      size += operand.size;
+      isStale ||= operand.isStale;
     }
-    const size = operands.reduce((sum, operand) => sum + operand.size, 1);
-    const id = this.count++;
-    const isStale = operands.some((operand) => operand.isStale);
     // prettier-ignore
     const made: Expression = {
-      id, kind, type, width, operands, constant, value, loop, size, anchors, flags: 0, isStale, users: [],
+      id: this.count++, kind, type, width, operands, constant, value, loop, size, anchors,
+      flags: 0, isStale, users: [], signedRange: undefined, unsignedRange: undefined, multiple: undefined,
     };
     if (loop || value?.kind === 'instruction') anchors.push(made);
     for (const operand of operands) operand.users.push(made);
-    if (loop) addTo(this.recurrences, loop, made);
-    this.known.set(key, made);
     return made;
   }
 }

@@ -282,7 +282,9 @@ export class ScalarEvolution extends Algebra {
   /** Whether `inst` runs whenever the last of what these expressions name has been given a value. */
   isSureToRun(inst: Instruction | undefined, operands: readonly Expression[]): boolean {
     let start = this.fn.entry.first;
-    for (const { loop, value } of operands.flatMap(({ anchors }) => anchors)) {
+    const anchors: Expression[] = [];
+    for (const operand of operands) anchors.push(...operand.anchors);
+    for (const { loop, value } of anchors) {
       const definition = loop?.header.first ?? value;
       if (definition?.kind !== 'instruction' || !definition.parent || !start) return false;
       const isLater =

@@ -14,7 +14,10 @@ const VALUE_KINDS = `undef poison int zero expression function alias variable ar
 const MAX_VALUE_DEPTH = 1;
 
 export function sorted(se: ScalarEvolution, operands: readonly Expression[]): Expression[] {
-  return operands.toSorted((a, b) => compareExpressions(se, a, b));
+  if (operands.length > 2) return operands.toSorted((a, b) => compareExpressions(se, a, b));
+  // Most lists are this short, and `toSorted` takes long to set up.
+  const isReversed = operands.length === 2 && compareExpressions(se, operands[1], operands[0]) < 0;
+  return isReversed ? operands.toReversed() : operands.slice();
 }
 
 function compareExpressions(se: ScalarEvolution, a: Expression, b: Expression): number {

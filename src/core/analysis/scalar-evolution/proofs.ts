@@ -25,7 +25,9 @@ export function isKnown(se: ScalarEvolution, raw: Claim): boolean {
 
 /** It holds when the innermost loop is entered, and of the next values whenever that goes round. */
 function holdsByInduction(se: ScalarEvolution, { predicate, left, right }: Claim): boolean {
-  const loops = [...left.anchors, ...right.anchors].flatMap(({ loop }) => loop ?? []);
+  const loops = [...left.anchors, ...right.anchors]
+    .map(({ loop }) => loop)
+    .filter((loop) => loop !== undefined);
   if (loops.length === 0) return false;
   const loop = loops.reduce((a, b) => (se.dominators.dominates(a.header, b.header) ? b : a));
   const varies = ({ value }: Expression): boolean =>

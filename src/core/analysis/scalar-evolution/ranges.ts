@@ -16,6 +16,8 @@ import type { ScalarEvolution } from './index';
 
 /** Where two arcs share both ends, the one that is in one piece in this reading says more. */
 function meet(a: IntegerRange, b: IntegerRange, sign: Signedness): IntegerRange {
+  if (a.isFull) return b;
+  if (b.isFull) return a;
   const shared = a.intersect(b);
   if (shared.intervals(sign).length < 2 || a.contains(b) !== b.contains(a)) return shared;
   return [a, b].find((range) => !range.isFull && range.intervals(sign).length === 1) ?? shared;
@@ -28,6 +30,7 @@ export function computeExpressionRange(
 ): IntegerRange {
   const { constant, width } = expression;
   if (constant !== undefined) return IntegerRange.single(width, constant);
+  if (se.multipleOf(expression) === 1n) return rangeByKind(se, expression, sign);
   const [least, greatest] = limitsOf(width, sign);
   const unit =
     sign === 'signed' ? powerOfTwo(se.trailingZeros(expression)) : se.multipleOf(expression);
@@ -78,10 +81,11 @@ function rangeOfRecurrence(
     limits.push(IntegerRange.whereSome('uge', se.range(start, 'unsigned')));
   }
   if (hasFlags(recurrence, Flag.nsw)) {
-    const ends = steps.flatMap((step) => se.bounds(step, 'signed'));
+    const bounds = steps.map((step) => se.bounds(step, 'signed'));
     const from = se.range(start, 'signed');
-    if (ends.every((end) => end >= 0n)) limits.push(IntegerRange.whereSome('sge', from));
-    else if (ends.every((end) => end <= 0n)) limits.push(IntegerRange.whereSome('sle', from));
+    if (bounds.every(([low]) => low >= 0n)) limits.push(IntegerRange.whereSome('sge', from));
+    else if (bounds.every(([, high]) => high <= 0n))
+      limits.push(IntegerRange.whereSome('sle', from));
   }
   const most = isAffine(recurrence) ? se.countsOf(loop).constantMax : undefined;
   if (most !== undefined && wrap(most, width) === most) {
@@ -155,13 +159,13 @@ export function greatestCommonDivisor(a: bigint, b: bigint): bigint {
 export function computeMultiple(se: ScalarEvolution, expression: Expression): bigint {
   const { kind, operands, width, value } = expression;
   const ofZeros = (count: number): bigint => powerOfTwo(Math.min(count, width));
+  if (value) return ofZeros(knownBits(value, queryFor(se, value)).trailingZeros);
+  if (kind === 'constant') return expression.constant || ofZeros(width);
   const multiples = operands.map((part) => se.multipleOf(part));
+  if (kind !== 'mul' && multiples.includes(1n)) return 1n;
   const zeros = multiples.map((multiple) => countTrailingZeros(multiple, width));
   const isExact = hasFlags(expression, Flag.nuw);
-  if (value) return ofZeros(knownBits(value, queryFor(se, value)).trailingZeros);
   switch (kind) {
-    case 'constant':
-      return expression.constant || ofZeros(width);
     case 'udiv':
       return 1n;
     case 'trunc':

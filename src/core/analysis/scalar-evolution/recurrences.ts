@@ -19,7 +19,7 @@ export function buildRecurrence(
   if (isRecurrence(last, loop)) {
     return se.recurrence([...parts.slice(0, -1), ...last.operands], loop, given & NO_SELF_WRAP);
   }
-  const recurrence = se.pool.intern('recurrence', start, parts, { loop });
+  const recurrence = se.pool.intern('recurrence', start, parts, loop);
   se.addFlags(recurrence, strengthened(se, 'recurrence', parts, given));
   return recurrence;
 }

@@ -32,8 +32,9 @@ export function buildSum(
   const nested = written.filter(({ kind }) => kind === 'add');
   const keepsUnsigned = nested.every((sum) => hasFlags(sum, Flag.nuw));
   const flags = nested.length === 0 ? given : keepsUnsigned ? given & Flag.nuw : 0;
-  const inOrder = [...written.filter(({ kind }) => kind !== 'add'), ...nested];
-  const terms = withConstantsAdded(se, flattened('add', inOrder), width);
+  const inOrder = (): Expression[] => [...written.filter(({ kind }) => kind !== 'add'), ...nested];
+  const terms =
+    nested.length === 0 ? written : withConstantsAdded(se, flattened('add', inOrder()), width);
   if (terms.length === 1) return terms[0];
 
   const simpler = se.mayGoDeeper
@@ -51,9 +52,14 @@ function withConstantsAdded(
   width: number,
 ): Expression[] {
   const others = operands.filter(({ kind }) => kind !== 'constant');
-  const total = operands.reduce((sum, { constant }) => sum + (constant ?? 0n), 0n);
-  const isNeeded = wrap(total, width) !== 0n || others.length === 0;
-  return [...(isNeeded ? [se.constant(total, width)] : []), ...sorted(se, others)];
+  if (others.length === operands.length) return sorted(se, others);
+  const constants = operands.filter(({ kind }) => kind === 'constant');
+  const total = constants.reduce((a, b) =>
+    se.constant((a.constant ?? 0n) + (b.constant ?? 0n), width),
+  );
+  const terms = sorted(se, others);
+  if (total.constant !== 0n || others.length === 0) terms.unshift(total);
+  return terms;
 }
 
 /** `-1 + (3 + x)<nuw>` is `(2 + x)<nuw>`, and `1 + zext(-1 + x)` is `zext x` if x is not 0. */
@@ -96,6 +102,8 @@ function roundedDown(se: ScalarEvolution, terms: readonly Expression[]): Express
 /** `a + 2 * (a + b)` is `3 * a + 2 * b`. Nothing, if no term comes twice. */
 function collected(se: ScalarEvolution, terms: readonly Expression[]): Expression | undefined {
   const { width } = terms[0];
+  if (terms.length === 2 && terms[0] !== terms[1] && terms.every(({ kind }) => kind !== 'mul'))
+    return undefined;
   const scales = new Map<Expression, bigint>();
   let total = 0n;
   let isSimpler = false;
@@ -129,6 +137,7 @@ function collected(se: ScalarEvolution, terms: readonly Expression[]): Expressio
 
 /** `a * b + a * c` is `a * (b + c)`, and `a * b + a` is `a * (b + 1)`. */
 function factored(se: ScalarEvolution, terms: readonly Expression[]): Expression | undefined {
+  if (terms.every(({ kind }) => kind !== 'mul')) return undefined;
   for (const [at, product] of terms.entries()) {
     for (const factor of product.kind === 'mul' ? product.operands : []) {
       if (factor.kind === 'constant') continue;

@@ -4,7 +4,7 @@ import { Flag } from '../../ir/flags';
 import { indexType } from '../../ir/type-layout';
 import { is } from '../../ir/instruction';
 import { match } from '../../pattern/match';
-import { plainOperation, type Operation } from '../../ir/operation';
+import { operationOf, plainOperation, type Operation } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import {
@@ -17,7 +17,7 @@ import {
 import { baseAndOffset } from '../pointers';
 import { knownBits } from '../values/known-bits';
 import type { Context } from './context';
-import { eitherWay, identities, identity, rule, type Rule } from './rule';
+import { eitherWay, identities, identity, rule, when, type Rule } from './rule';
 
 const isOneBit = (_: unknown, __: unknown, { type }: Operation): boolean => scalarWidth(type) === 1;
 
@@ -45,9 +45,7 @@ const SUBTRACTION: readonly Rule[] = [
   identity('C -[nuw] (x ^ C) = x', 'C is a mask of low bits', ({ C }) => isPowerOfTwo(C + 1n)),
   rule('sub', 'its terms cancel when they are regrouped', regroupDifference),
   rule('sub', 'the two addresses are a constant distance apart', ({ type, operands }, cx) => {
-    const [left, right] = operands.map(
-      (side) => (match(side, 'ptrtoint(x)') ?? match(side, 'ptrtoaddr(x)'))?.x,
-    );
+    const [left, right] = operands.map(pointerBehind);
     if (!left || !right) return undefined;
     // An address that wraps round would show in bits beyond those of its index.
     const showsWrap = scalarWidth(type) > scalarWidth(indexType(cx.layout, left.type));
@@ -56,6 +54,11 @@ const SUBTRACTION: readonly Rule[] = [
     return a.base === b.base ? integerOfType(type, a.offset - b.offset) : undefined;
   }),
 ];
+
+function pointerBehind(value: Value): Value | undefined {
+  const cast = operationOf(value);
+  return cast?.opcode === 'ptrtoint' || cast?.opcode === 'ptrtoaddr' ? cast.operands[0] : undefined;
+}
 
 function isZeroOrLeast(value: Value, cx: Context): boolean {
   const { zero, width } = knownBits(value, cx);
@@ -97,13 +100,11 @@ const MULTIPLICATION: readonly Rule[] = [
 ];
 
 /** With one bit, adding and subtracting are `xor`, and multiplying is `and`. */
-const ONE_BIT = rule(
-  'add sub mul',
-  'with one bit, arithmetic is logic',
-  ({ opcode, type, operands }, cx) => {
-    if (scalarWidth(type) !== 1) return undefined;
-    return cx.binary(opcode === 'mul' ? 'and' : 'xor', operands[0], operands[1]);
-  },
+const ONE_BIT = when(
+  ({ type }) => scalarWidth(type) === 1,
+  rule('add sub mul', 'with one bit, arithmetic is logic', ({ opcode, operands }, cx) =>
+    cx.binary(opcode === 'mul' ? 'and' : 'xor', operands[0], operands[1]),
+  ),
 );
 
 /** What holds of signed and unsigned division alike. `s` is `u` or `s`. */

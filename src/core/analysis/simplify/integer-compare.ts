@@ -17,7 +17,17 @@ import { againstExtreme, byCommonBound } from './compare-bounds';
 import { beforeCasts, withoutCommonOperation, withoutCommonTerm } from './compare-operands';
 import { TRUTHS } from './compare-truths';
 import type { Context } from './context';
-import { firstOf, identities, identity, needing, rule, truth, type Rule } from './rule';
+import {
+  firstOf,
+  hasSpecialOperand,
+  identities,
+  identity,
+  needing,
+  rule,
+  truth,
+  when,
+  type Rule,
+} from './rule';
 
 type Decision = (comparison: Comparison, cx: Context) => Value | boolean | undefined;
 
@@ -42,14 +52,15 @@ const BOOLEANS: readonly Rule[] = [
   ...['== false', '<=u false', '>=s false', '!= true', '<u true', '>s true'].map((test) =>
     identity(`~x ${test} = x`),
   ),
-  comparisonRule(
-    'one condition implies the other',
-    fromEitherSide(({ predicate, left, right }) => {
-      if (scalarType(left.type) !== I1 || (predicate !== 'ule' && predicate !== 'sge')) {
-        return undefined;
-      }
-      return impliedCondition(left, true, right) || undefined;
-    }),
+  when(
+    ({ operands }) => scalarType(operands[0].type) === I1,
+    comparisonRule(
+      'one condition implies the other',
+      fromEitherSide(({ predicate, left, right }) => {
+        if (predicate !== 'ule' && predicate !== 'sge') return undefined;
+        return impliedCondition(left, true, right) || undefined;
+      }),
+    ),
   ),
 ];
 
@@ -67,6 +78,8 @@ function againstZero({ predicate, left, right }: Comparison, cx: Context): boole
 
 const byRange: Rule = {
   operators: ['icmp'],
+  formula: undefined,
+  mayFit: undefined,
   apply({ type, operands: [left, right], details }, cx) {
     if (!isInteger(left)) return undefined;
     const isFixed = uniformInteger(right) !== undefined;
@@ -92,11 +105,17 @@ export const INTEGER_COMPARE_RULES: readonly Rule[] = [
   ...identities(`
     x == undef = undef
     x != undef = undef`),
-  comparisonRule('it compares a value with itself', ({ predicate, left, right }) =>
-    left === right ? isTrueWhenEqual(predicate) : undefined,
+  when(
+    ({ operands }) => operands[0] === operands[1],
+    comparisonRule('it compares a value with itself', ({ predicate }) =>
+      isTrueWhenEqual(predicate),
+    ),
   ),
-  comparisonRule('undef may be taken to equal the other side', ({ predicate, right }, cx) =>
-    right.kind === 'undef' && cx.mayChooseUndef ? isTrueWhenEqual(predicate) : undefined,
+  when(
+    hasSpecialOperand,
+    comparisonRule('undef may be taken to equal the other side', ({ predicate, right }, cx) =>
+      right.kind === 'undef' && cx.mayChooseUndef ? isTrueWhenEqual(predicate) : undefined,
+    ),
   ),
   ...BOOLEANS,
   comparisonRule('it is known how the value compares with zero', againstZero),
@@ -126,12 +145,15 @@ export const INTEGER_COMPARE_RULES: readonly Rule[] = [
     'select call',
     comparisonRule('one side is a minimum or maximum of the other', fromEitherSide(againstExtreme)),
   ),
-  comparisonRule(
-    'one side only grows from a value, and the other only shrinks from it',
-    fromEitherSide(byCommonBound),
+  when(
+    ({ details }) => details.predicate?.[0] === 'u',
+    comparisonRule(
+      'one side only grows from a value, and the other only shrinks from it',
+      fromEitherSide(byCommonBound),
+    ),
   ),
   comparisonRule('an assumption settles it', (comparison, cx) => {
-    const facts = [comparison.left, comparison.right].flatMap((side) => assumedFacts(side, cx));
+    const facts = [...assumedFacts(comparison.left, cx), ...assumedFacts(comparison.right, cx)];
     return firstOf(facts, ({ condition, holds }) =>
       impliedComparison(condition, holds, comparison),
     );

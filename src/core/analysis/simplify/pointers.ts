@@ -21,7 +21,7 @@ import { baseAndOffset, inBoundsBase } from '../pointers';
 import { withOtherSignedness, type Comparison } from '../values/comparison';
 import type { Context } from './context';
 import { comparisonRule } from './integer-compare';
-import { rule, type Rule } from './rule';
+import { hasSpecialOperand, rule, when, type Rule } from './rule';
 
 /** `p + (q - p)` is `q`, if both point into one object. */
 function toOtherPointer(
@@ -30,7 +30,8 @@ function toOtherPointer(
 ): Value | undefined {
   const [x, index] = operands;
   const { elementType } = details;
-  if (operands.length !== 2 || !operationOf(index)) return undefined;
+  const opcode = operands.length === 2 ? operationOf(index)?.opcode : undefined;
+  if (opcode !== 'sub' && opcode !== 'sdiv' && opcode !== 'ashr') return undefined;
   if (!elementType || isScalable(elementType)) return undefined;
   if (index.type !== pointerSizedType(layout, type)) return undefined;
   const size = allocationSize(layout, elementType);
@@ -61,8 +62,11 @@ const ADDRESSES: readonly Rule[] = [
   rule('getelementptr', 'an operand is poison', ({ type, operands }) =>
     operands.some(({ kind }) => kind === 'poison') ? poison(type) : undefined,
   ),
-  rule('getelementptr', 'any address can be reached from undef', ({ type, operands }, cx) =>
-    cx.mayChooseUndef && isUndefOrPoison(operands[0]) ? undef(type) : undefined,
+  when(
+    hasSpecialOperand,
+    rule('getelementptr', 'any address can be reached from undef', ({ type, operands }, cx) =>
+      cx.mayChooseUndef && isUndefOrPoison(operands[0]) ? undef(type) : undefined,
+    ),
   ),
   rule('getelementptr', 'p + (q - p) = q', toOtherPointer),
 ];

@@ -8,23 +8,26 @@ import {
 } from '../../ir/constants';
 import { is, isBinary, isCompare, type Phi } from '../../ir/instruction';
 import { OPCODES, type BinaryOpcode } from '../../ir/opcodes';
-import { applyTo, plainOperation, type Operation } from '../../ir/operation';
+import { plainOperation, type Operation } from '../../ir/operation';
 import { swappedPredicate } from '../../ir/predicates';
 import type { Value } from '../../ir/values';
 import { dominatorTree } from '../dominators';
 import { guardOf } from '../values/assumptions';
 import { impliedComparison } from '../values/implied';
 import type { Context } from './context';
-import { eitherWay, needing, rule, type Rule } from './rule';
+import { eitherWay, hasSpecialOperand, needing, rule, when, type Rule } from './rule';
 
 const STRICT_FORMS = ['binary', 'compare'];
 const STRICT_OPCODES = [...OPCODES.values()].filter(({ form }) => STRICT_FORMS.includes(form));
 
-export const POISON_RULE = rule(
-  STRICT_OPCODES.map(({ opcode }) => opcode).join(' '),
-  'an operand is poison',
-  ({ type, operands }) =>
-    operands.some(({ kind }) => kind === 'poison') ? poison(type) : undefined,
+export const POISON_RULE = when(
+  hasSpecialOperand,
+  rule(
+    STRICT_OPCODES.map(({ opcode }) => opcode).join(' '),
+    'an operand is poison',
+    ({ type, operands }) =>
+      operands.some(({ kind }) => kind === 'poison') ? poison(type) : undefined,
+  ),
 );
 
 /** `(a op b) op c` is `a op (b op c)`, which helps if `b op c` simplifies. */
@@ -61,7 +64,8 @@ function distribute({ opcode, operands }: Operation, cx: Context): Value | undef
 }
 
 function withOperand(operation: Operation, index: number, value: Value): Operation {
-  return { ...applyTo(operation, operation.operands.with(index, value)), flags: 0 };
+  const { opcode, type, operands, details } = operation;
+  return { opcode, type, operands: operands.with(index, value), flags: 0, details };
 }
 
 /** Applies the operation to each arm of a `select`, and sees whether the results agree. */

@@ -6,13 +6,14 @@
  *   identity('x %u y = x', 'x <u y', ({ x, y }, cx) => cx.proves('ult', x, y))
  */
 import { integerOfType } from '../../ir/constants';
-import { literalOfType, Matcher, type Bindings } from '../../pattern/match';
+import { literalOfType } from '../../pattern/literals';
+import { Matcher, type Bindings } from '../../pattern/match';
 import type { Operation } from '../../ir/operation';
-import { operandsMayMatch } from '../../pattern/outline';
+import { isPlainNumber, operandsMayMatch } from '../../pattern/outline';
 import { shapeOf, type Shape } from '../../pattern/shape-index';
 import { parsePattern, type Compound, type Pattern } from '../../pattern/pattern';
 import { inverseIntegerPredicate } from '../../ir/predicates';
-import type { Value } from '../../ir/values';
+import { isConstant, type Value } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
 import { invariant } from '../../support/invariant';
 import type { Context } from './context';
@@ -70,7 +71,7 @@ function formulaRule(left: Compound, right: Pattern, because: string, guard?: Gu
     mayFit,
     apply(operation, cx) {
       const { operands } = operation;
-      if (!operandsMayMatch(left, operands[0], operands.at(1))) return undefined;
+      if (!operandsMayMatch(left, operands[0], operands.at(1), operands.at(2))) return undefined;
       const matcher = new Matcher();
       matcher.wanted = right.text;
       matcher.acceptsUndef = cx.mayChooseUndef;
@@ -113,7 +114,17 @@ export function needing(opcodes: string, inner: Rule): Rule {
   const wanted = opcodes.split(' ');
   const isWanted = (operand: Value): boolean =>
     operand.kind === 'instruction' && wanted.includes(operand.opcode);
-  return { ...inner, mayFit: ({ operands }) => operands.slice(0, 2).some(isWanted) };
+  return when(({ operands }) => operands.slice(0, 2).some(isWanted), inner);
+}
+
+/** The same rule, tried only where `mayFit` holds. That may look at no more than {@link Shape} says. */
+export function when(mayFit: Shape['mayFit'], inner: Rule): Rule {
+  return { ...inner, mayFit };
+}
+
+/** Whether one of the first two operands is a constant that is no plain number, as `undef` is. */
+export function hasSpecialOperand({ operands }: Operation): boolean {
+  return operands.slice(0, 2).some((operand) => isConstant(operand) && !isPlainNumber(operand));
 }
 
 /** The first result that `attempt` gives. */

@@ -11,6 +11,7 @@ import { testedValues } from './tested-values';
 const MAX_CALLS = 16;
 
 export class AssumptionIndex implements EditListener {
+  additions = 0;
   private readonly calls = new Map<Value, Set<CallLike>>();
 
   /** An entry is only a hint of where to look. Add the call again to learn of its changes. */
@@ -20,7 +21,7 @@ export class AssumptionIndex implements EditListener {
   }
 
   isSilentOn(value: Value): boolean {
-    return !this.calls.has(value);
+    return this.additions === 0 || !this.calls.has(value);
   }
 
   callsAbout(value: Value): CallLike[] {
@@ -37,5 +38,6 @@ export class AssumptionIndex implements EditListener {
     if (isConstant(value)) return;
     const calls = new Set(this.callsAbout(value));
     if (calls.size < MAX_CALLS) this.calls.set(value, calls.add(call));
+    this.additions++;
   }
 }

@@ -37,16 +37,17 @@ export function rangesInMetadata(node: MDNode, width: number): IntegerRange[] {
 
 /** What `range(...)` and `!range` say of an integer. Outside it the value is poison. */
 export function declaredRange(value: Value): IntegerRange | undefined {
-  const isPlain = value.kind === 'instruction' && !isCallLike(value) && value.opcode !== 'load';
-  if (isPlain) return undefined;
+  const stated = attributeOf(value, 'range');
+  const mayHaveNode = isCallLike(value) || is(value, 'load');
+  const node = mayHaveNode ? value.metadata('range') : undefined;
+  if (!stated && !node) return undefined;
   const width = scalarWidth(value.type);
   const rangeIn = (attribute: Attribute | undefined): IntegerRange | undefined =>
     attribute?.numbers && IntegerRange.halfOpen(width, attribute.numbers[0], attribute.numbers[1]);
-  const own = rangeIn(attributeOf(value, 'range'));
+  const own = rangeIn(stated);
   const callee = own && isCallLike(value) ? value.calledFunction : undefined;
   const attributed =
     (own && rangeIn(callee?.attributes.result.get('range'))?.intersect(own)) ?? own;
-  const node = value.kind === 'instruction' ? value.metadata('range') : undefined;
   if (!node) return attributed;
   const listed = rangesInMetadata(node, width).reduce((a, b) => a.union(b));
   return attributed?.intersect(listed) ?? listed;
@@ -58,8 +59,10 @@ export type { Fact };
 export function factOnEdge(from: BasicBlock, to: BasicBlock): Fact | undefined {
   const exit = from.last;
   if (!is(exit, 'br') || !exit.condition) return undefined;
-  const [ifTrue, ifFalse] = exit.successors;
-  return ifTrue === ifFalse ? undefined : { condition: exit.condition, holds: ifTrue === to };
+  const ifTrue = exit.operand(2);
+  return ifTrue === exit.operand(1)
+    ? undefined
+    : { condition: exit.condition, holds: ifTrue === to };
 }
 
 /** The condition of the branch that is the only way into the instruction's block. */
@@ -133,7 +136,8 @@ function assumptionsAbout(
   // As far as `assume(((value & 1) == 0) && other)`.
   let layer: Value[] = [value];
   for (let distance = 0; distance < 4; distance++) {
-    const users = layer.flatMap((used) => nearbyUsers(used, place.fn, MAX_USES_SEARCHED));
+    const users: Instruction[] = [];
+    for (const used of layer) users.push(...nearbyUsers(used, place.fn, MAX_USES_SEARCHED));
     for (const user of users) {
       if (is(user, 'call') && user.intrinsic === 'llvm.assume') calls.add(user);
     }
@@ -161,9 +165,9 @@ export function factsAbout(value: Value, query: Query): Fact[] {
 }
 
 /** The further operands of each bundle such as `"align"(ptr %value, i64 8)` that is in force. */
-export function assumedBundles(value: Value, tag: string, query: Query): Value[][] {
+export function assumedBundles(value: Value, tag: string, query: Query): readonly Value[][] {
   const calls = assumptionsAbout(value, query);
-  if (calls.length === 0) return [];
+  if (calls.length === 0) return NONE;
   return calls.flatMap((call) => {
     const rest = call.operands.slice(call.argumentCount);
     return call.details.bundles.flatMap((bundle) => {

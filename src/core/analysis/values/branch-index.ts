@@ -7,8 +7,6 @@ import { type Value } from '../../ir/values';
 import { dominatorTree } from '../dominators';
 import { AssumptionIndex } from './assumption-index';
 import { testedValues } from './tested-values';
-import type { KnownBits } from '../../numeric/known-bits';
-import type { Query } from './query';
 
 /** A condition, and the value that it is known to have. */
 export interface Fact {
@@ -21,16 +19,9 @@ const NO_FACTS: readonly Fact[] = [];
 /** Of the branches on one value, only the latest are kept, so that a long ladder of tests stays linear. */
 const MAX_BRANCHES = 32;
 
-/** The rules that are tried on one instruction ask the same questions, until one of them edits. */
-interface Visit {
-  readonly at: Instruction;
-  readonly version: number;
-  readonly bits: Map<Value, (KnownBits | undefined)[]>;
-}
-
 export class BranchIndex {
   private empty: BranchIndex | undefined;
-  private visit: Visit | undefined;
+  private additions = 0;
 
   /** `given` is a further fact, which holds at one place only. */
   constructor(
@@ -50,30 +41,26 @@ export class BranchIndex {
     return (this.empty ??= new BranchIndex(this.assumptions));
   }
 
-  /** Called once the indexes know of `at`. */
-  startVisit(at: Instruction): void {
-    this.visit = { at, version: at.fn.module.version, bits: new Map() };
+  get knowsBranches(): boolean {
+    return this.branches.size > 0;
   }
 
-  /** The known bits found so far in this visit, by the depth of the query. */
-  answersAbout(
-    value: Instruction,
-    { at, ignoresAssumptions }: Query,
-  ): (KnownBits | undefined)[] | undefined {
-    const { visit } = this;
-    if (!visit || visit.at !== at || ignoresAssumptions) return undefined;
-    if (value.parent?.parent?.parent?.version !== visit.version) return undefined;
-    let answers = visit.bits.get(value);
-    if (!answers) visit.bits.set(value, (answers = []));
-    return answers;
+  get hasGivenFact(): boolean {
+    return this.given !== undefined;
+  }
+
+  /** Goes up whenever this index, or that of the assumptions, learns something. */
+  get revision(): number {
+    return this.additions + (this.assumptions?.additions ?? 0);
   }
 
   /** An entry is only a hint of where to look, so it does no harm if the branch changes later. */
   add(branch: Branch): void {
     for (const value of branch.condition ? testedValues(branch.condition) : []) {
       const known = this.branches.get(value) ?? [];
-      if (!known.includes(branch))
-        this.branches.set(value, [...known.slice(1 - MAX_BRANCHES), branch]);
+      if (known.includes(branch)) continue;
+      this.branches.set(value, [...known.slice(1 - MAX_BRANCHES), branch]);
+      this.additions++;
     }
   }
 
@@ -90,9 +77,12 @@ export class BranchIndex {
     const tree = dominatorTree(at.fn);
     if (!tree.isReachable(at.block)) return NO_FACTS;
     const facts: Fact[] = [];
-    for (const { parent, condition, successors } of branches) {
+    for (const branch of branches) {
+      const { parent, condition } = branch;
       if (!parent || !condition || !tree.dominates(parent, at.block)) continue;
-      const taken = successors.findIndex((next) => tree.edgeDominates(parent, next, at.block));
+      const taken = branch.successors.findIndex((next) =>
+        tree.edgeDominates(parent, next, at.block),
+      );
       if (taken >= 0) facts.push({ condition, holds: taken === 0 });
     }
     return facts;

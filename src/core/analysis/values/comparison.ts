@@ -42,9 +42,15 @@ export function about(value: Value, comparison: Comparison | undefined): Compari
   return comparison?.right === value ? mirrored(comparison) : undefined;
 }
 
+// prettier-ignore
+const OTHER_SIGNEDNESS: Readonly<Record<IntegerPredicate, IntegerPredicate>> = {
+  eq: 'eq', ult: 'slt', ule: 'sle', ugt: 'sgt', uge: 'sge',
+  ne: 'ne', slt: 'ult', sle: 'ule', sgt: 'ugt', sge: 'uge',
+};
+
 /** The same order, read with the other signedness. */
 export function withOtherSignedness(predicate: IntegerPredicate): IntegerPredicate {
-  return predicate.replace(/^[us]/, (letter) => (letter === 'u' ? 's' : 'u')) as IntegerPredicate;
+  return OTHER_SIGNEDNESS[predicate];
 }
 
 /** The ways in which two values can be ordered: equal, or unsigned order and then signed order. */

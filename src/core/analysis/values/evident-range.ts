@@ -16,7 +16,7 @@ import { about, comparisonOf } from './comparison';
 import { asExtremum } from './extremum';
 import { intrinsicRange, RANGED_INTRINSICS, vscaleRange } from './intrinsic-range';
 import { laneSources } from './lanes';
-import { deeper, MAX_DEPTH, noWrapOf, type Query } from './query';
+import { atDepth, deeper, MAX_DEPTH, noWrapOf, type Query } from './query';
 
 /** The lanes of a constant. Anything that is no plain integer may have any value. */
 export function constantRange(value: Value): IntegerRange {
@@ -39,7 +39,7 @@ export function evidentRange(value: Value, query: Query): IntegerRange {
   for (const { condition, holds } of assumedFacts(value, query)) {
     const comparison = about(value, comparisonOf(condition, holds));
     if (!comparison) continue;
-    const other = evidentRange(comparison.right, { ...query, depth: MAX_DEPTH });
+    const other = evidentRange(comparison.right, atDepth(query, MAX_DEPTH));
     range = range.intersect(IntegerRange.whereSome(comparison.predicate, other));
   }
   return range;

@@ -1,7 +1,7 @@
 /** What one condition settles about another: if `x <u 4` is true, so is `x <u 10`. */
 import { nullValue, type ConstantFloat } from '../../ir/constants';
 import { Flag } from '../../ir/flags';
-import { is } from '../../ir/instruction';
+import { intrinsicOf, is, isBinary } from '../../ir/instruction';
 import {
   complementedValue,
   logicalOperands,
@@ -32,7 +32,7 @@ import {
   withOtherSignedness,
   type Comparison,
 } from './comparison';
-import { MAX_DEPTH } from './query';
+import { atDepth, MAX_DEPTH, queryAnywhere } from './query';
 import { evidentRange } from './evident-range';
 
 /** The value that `asked` must have when `known` has the value `holds`, if that settles it. */
@@ -161,7 +161,7 @@ function comparisonImplies(known: Comparison, asked: Comparison): boolean | unde
 }
 
 function boundOf(value: Value): IntegerRange {
-  return evidentRange(value, { layout: DEFAULT_LAYOUT, at: undefined, depth: MAX_DEPTH - 1 });
+  return evidentRange(value, atDepth(queryAnywhere(DEFAULT_LAYOUT), MAX_DEPTH - 1));
 }
 
 /** Both compare one value, at least one of them with a constant. */
@@ -182,9 +182,10 @@ function impliedByBounds(known: Comparison, asked: Comparison): boolean | undefi
 
 /** `x + 1 <u 4` bounds `x` too. */
 function impliedThroughOffset(known: Comparison, asked: Comparison): boolean | undefined {
-  const sum = match(known.left, 'x + C', { x: asked.left });
   const [bound, limit] = [uniformInteger(known.right), uniformInteger(asked.right)];
-  if (!sum || bound === undefined || limit === undefined) return undefined;
+  if (bound === undefined || limit === undefined) return undefined;
+  const sum = match(known.left, 'x + C', { x: asked.left });
+  if (!sum) return undefined;
   const width = scalarWidth(asked.left.type);
   const possible = IntegerRange.where(known.predicate, bound, width).shiftedBy(-sum.C);
   return possible.compare(asked.predicate, IntegerRange.single(width, limit));
@@ -208,8 +209,13 @@ function followsByOrder(known: Comparison, asked: Comparison): boolean {
   return isAtMost(second.left, first.left) && isAtMost(first.right, second.right);
 }
 
+function isArithmetic(value: Value): boolean {
+  return isBinary(value) || intrinsicOf(value) !== undefined || value.kind === 'expression';
+}
+
 function isAtMostUnsigned(x: Value, y: Value): boolean {
   if (x === y) return true;
+  if (!isArithmetic(x) && !isArithmetic(y)) return false;
   if (['x +[nuw] z', 'x | z', 'umax(x, z)'].some((shape) => match(y, shape, { x }))) return true;
   const shrinking = ['y >>u z', 'y /u C', 'y & z', 'umin(y, z)'];
   if (shrinking.some((shape) => match(x, shape, { y }))) return true;
@@ -220,7 +226,9 @@ function isAtMostUnsigned(x: Value, y: Value): boolean {
 }
 
 function isAtMostSigned(x: Value, y: Value): boolean {
-  if (x === y || match(y, 'smax(x, z)', { x }) || match(x, 'smin(y, z)', { y })) return true;
+  if (x === y) return true;
+  if (!isArithmetic(x) && !isArithmetic(y)) return false;
+  if (match(y, 'smax(x, z)', { x }) || match(x, 'smin(y, z)', { y })) return true;
   const width = scalarWidth(x.type);
   const raised = match(y, 'x +[nsw] C', { x }) ?? match(y, 'x | C', { x });
   if (raised) return toSigned(raised.C, width) >= 0n;

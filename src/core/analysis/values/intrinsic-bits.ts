@@ -5,7 +5,7 @@ import { operatorOf } from '../../ir/operation';
 import { isScalable } from '../../ir/type-layout';
 import { memberCount } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import { reverseBits, type IntegerPredicate } from '../../numeric/integer';
+import { reverseBits, wrap, type IntegerPredicate } from '../../numeric/integer';
 import { KnownBits } from '../../numeric/known-bits';
 import { computeKnownBits } from '../../numeric/known-bits-arithmetic';
 import { IntegerRange } from '../../numeric/range';
@@ -32,8 +32,8 @@ export function intrinsicBits(
       const [high, low] = [bitsOf(0), bitsOf(1)];
       const shift = (upper: bigint, lower: bigint): bigint =>
         ((upper << BigInt(width)) | lower) >> (name === 'fshr' ? places : BigInt(width) - places);
-      const joined = new KnownBits(width, shift(high.zero, low.zero), shift(high.one, low.one));
-      return joined.resized(width);
+      const [zero, one] = [shift(high.zero, low.zero), shift(high.one, low.one)];
+      return new KnownBits(width, wrap(zero, width), wrap(one, width));
     }
     case 'ptrmask':
       return bitsOf(0).and(bitsOf(1).rearranged((bits) => bits, width));
@@ -54,7 +54,7 @@ export function intrinsicBits(
       return bitsOf(0);
     default:
   }
-  if (!RANGED_INTRINSICS.has(name)) return new KnownBits(width);
+  if (!RANGED_INTRINSICS.has(name)) return KnownBits.unknown(width);
   const operands = [bitsOf(0), bitsOf(1)];
   const signedness = /^(s|abs)/.test(name) ? 'signed' : 'unsigned';
   const ranges = operands.map((bits) => bits.range(signedness));

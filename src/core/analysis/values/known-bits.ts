@@ -38,14 +38,26 @@ import { knownSign, possibleClasses } from './float-classes';
 import { impliedComparison } from './implied';
 import { intrinsicBits } from './intrinsic-bits';
 import { movedBits, regroupedBits, type Lanes } from './lane-bits';
-import { alongEdge, deeper, laneWidth, MAX_DEPTH, noWrapOf, type Query } from './query';
+import {
+  alongEdge,
+  atDepth,
+  deeper,
+  laneWidth,
+  MAX_DEPTH,
+  movedTo,
+  noWrapOf,
+  type Query,
+} from './query';
 import { recurrenceBits } from './recurrence';
 import { bitsFromFact } from './tested-bits';
+import { cacheFor } from './known-bits-cache';
 
 /** For an integer or a pointer, or a vector of them, of which only some `lanes` may matter. */
 export function knownBits(value: Value, query: Query, lanes?: Lanes): KnownBits {
-  if (value.kind !== 'instruction' || lanes !== undefined) return computeBits(value, query, lanes);
-  const answers = query.branches?.answersAbout(value, query);
+  if (value.kind === 'int') return KnownBits.constant(value.type.width, value.value);
+  if (value.kind !== 'instruction' || lanes !== undefined || query.depth >= MAX_DEPTH)
+    return computeBits(value, query, lanes);
+  const answers = cacheFor(value, query)?.answersAbout(value, query.at);
   return answers
     ? (answers[query.depth + 1] ??= computeBits(value, query))
     : computeBits(value, query);
@@ -62,7 +74,7 @@ function computeBits(value: Value, query: Query, lanes?: Lanes): KnownBits {
 
   const isTooDeep = query.depth >= MAX_DEPTH;
   if (isTooDeep && (value.kind !== 'argument' || value.type.kind === 'pointer'))
-    return new KnownBits(width);
+    return KnownBits.unknown(width);
   let bits = statedBits(value, width, query);
   if (isTooDeep) return bits;
   const operation = operationOf(value);
@@ -78,7 +90,7 @@ export function withTestedBits(value: Value, known: KnownBits, query: Query): Kn
   // An assumption comes taken apart already.
   for (const fact of assumedFacts(value, query))
     bits = bits.both(bitsFromFact(value, fact, width, MAX_DEPTH));
-  return bits.isContradictory ? new KnownBits(width) : bits;
+  return bits.isContradictory ? KnownBits.unknown(width) : bits;
 }
 
 export function isKnownNonNegative(value: Value, query: Query): boolean {
@@ -86,21 +98,22 @@ export function isKnownNonNegative(value: Value, query: Query): boolean {
 }
 
 function statedBits(value: Value, width: number, query: Query): KnownBits {
-  const unknown = new KnownBits(width);
+  const unknown = KnownBits.unknown(width);
   if (value.type.kind === 'pointer') {
-    let low = BigInt(declaredAlignment(query.layout, value) - 1);
+    const declared = declaredAlignment(query.layout, value);
+    let low = declared === 1 ? 0n : BigInt(declared - 1);
     for (const [alignment, offset] of assumedBundles(value, 'align', query)) {
       const bytes = offset ? 0n : (integerValue(alignment) ?? 0n);
       if (isPowerOfTwo(bytes)) low |= bytes - 1n;
     }
-    return unknown.withZeros(low);
+    return low === 0n ? unknown : unknown.withZeros(low);
   }
   const isTooDeep = value.kind === 'instruction' && query.depth >= MAX_DEPTH;
   const range = isTooDeep ? undefined : declaredRange(value);
   if (!range) return unknown;
   const node = value.kind === 'instruction' ? value.metadata('range') : undefined;
-  const ranges = node ? rangesInMetadata(node, width) : [range];
-  const pieces = ranges.map((piece) => KnownBits.ofRange(piece));
+  if (!node) return KnownBits.ofRange(range);
+  const pieces = rangesInMetadata(node, width).map((piece) => KnownBits.ofRange(piece));
   return pieces.reduce((a, b) => a.either(b)).both(KnownBits.ofRange(range));
 }
 
@@ -112,7 +125,7 @@ function operationBits(
   lanes: Lanes,
 ): KnownBits {
   const { opcode, flags } = operation;
-  if (opcode === 'load' || opcode === 'alloca') return new KnownBits(width);
+  if (opcode === 'load' || opcode === 'alloca') return KnownBits.unknown(width);
   if (is(value, 'phi')) return phiBits(value, width, query);
   const { operands } = operation;
   const first = operands[0];
@@ -165,7 +178,7 @@ function operationBits(
     default:
       if (isCallLike(value)) return callBits(value, width, query);
   }
-  return new KnownBits(width);
+  return KnownBits.unknown(width);
 }
 
 /** Of an integer operation whose operands are known to have the bits `a` and `b`. */
@@ -241,6 +254,7 @@ function withRelatedOperands(
   bits: KnownBits,
   query: Query,
 ): KnownBits {
+  if (!isSumOrDifference(left) && !isSumOrDifference(right)) return bits;
   // `x & -x` is the lowest 1 of `x`, and `x ^ (x - 1)` is a mask up to that.
   const lowest = opcode !== 'or' && match(value, opcode === 'and' ? 'x & -x' : 'x ^ (x + -1)');
   // An undef could be another number at each of its two uses.
@@ -250,7 +264,6 @@ function withRelatedOperands(
     return opcode === 'and' ? upToLowest : upToLowest.withOnes(allOnes(trailingZeros + 1));
   }
   // Of two numbers that differ by an odd amount, one is odd and the other even.
-  if (!isSumOrDifference(left) && !isSumOrDifference(right)) return bits;
   for (const shape of ['x + y', 'x - y', 'y - x']) {
     const gap = match(left, shape, { x: right }) ?? match(right, shape, { x: left });
     if (gap && knownBits(gap.y, query).one & 1n)
@@ -269,7 +282,7 @@ function callBits(call: CallLike, width: number, query: Query): KnownBits {
   const returned = call.args.find(
     ({ type }, at) => type === call.type && argumentAttribute(call, at, 'returned'),
   );
-  return returned ? knownBits(returned, query) : new KnownBits(width);
+  return returned ? knownBits(returned, query) : KnownBits.unknown(width);
 }
 
 function bitcastBits(cast: Operation, width: number, query: Query, lanes: Lanes): KnownBits {
@@ -277,7 +290,7 @@ function bitcastBits(cast: Operation, width: number, query: Query, lanes: Lanes)
   const { kind } = scalarType(source.type);
   const isLaneWise = haveSameShape(cast.type, source.type);
   if (kind === 'float' && isLaneWise) return floatBits(source, width, query);
-  if (kind !== 'integer') return new KnownBits(width);
+  if (kind !== 'integer') return KnownBits.unknown(width);
   if (isLaneWise) return knownBits(source, query, lanes);
   return regroupedBits(cast, lanes, query.layout, (vector, own) => knownBits(vector, query, own));
 }
@@ -285,7 +298,7 @@ function bitcastBits(cast: Operation, width: number, query: Query, lanes: Lanes)
 function floatBits(value: Value, width: number, query: Query): KnownBits {
   const scalar = scalarType(value.type);
   const sign = knownSign(value, query);
-  let bits = new KnownBits(width);
+  let bits = KnownBits.unknown(width);
   if (sign) bits = bits.withSign(sign === 'negative');
   // The formats of other widths are not plain IEEE 754.
   if (scalar.kind !== 'float' || (width > 64 && scalar.format.name !== 'fp128')) return bits;
@@ -314,8 +327,8 @@ function addressBits(address: Operation, query: Query): KnownBits {
   const { layout } = query;
   let bits = knownBits(address.operands[0], query);
   const { width } = bits;
-  const unknown = new KnownBits(width);
-  if (scalarWidth(indexType(layout, address.type)) !== width) return unknown;
+  const unknown = KnownBits.unknown(width);
+  if (bits.isUnknown || scalarWidth(indexType(layout, address.type)) !== width) return unknown;
   const { elementType } = address.details;
   for (const step of (elementType && addressSteps(elementType, address.operands.slice(1))) ?? []) {
     if (bits.isUnknown) return unknown;
@@ -343,13 +356,20 @@ function newValueOf({ value, block }: Incoming, phi: Phi): Incoming & { to: Basi
 }
 
 function phiBits(phi: Phi, width: number, query: Query): KnownBits {
-  const kept = recurrenceBits(phi, width, (value, at) => knownBits(value, { ...query, at }));
+  const kept = recurrenceBits(phi, width, (value, at) => knownBits(value, movedTo(query, at)));
   if (!kept.isUnknown || query.depth >= MAX_DEPTH) return kept;
+  const known = cacheFor(phi, query)?.ofEntries;
+  const bits = known?.get(phi) ?? entryBits(phi, width, query);
+  known?.set(phi, bits);
+  return bits;
+}
+
+function entryBits(phi: Phi, width: number, query: Query): KnownBits {
   let bits: KnownBits | undefined;
   for (const entry of phi.incoming) {
     if (entry.value === phi) continue;
     const { value, block, to } = newValueOf(entry, phi);
-    let incoming = knownBits(value, alongEdge({ ...query, depth: 0 }, block.last));
+    let incoming = knownBits(value, alongEdge(atDepth(query, 0), block.last));
     const fact = factOnEdge(block, to);
     if (fact && comparisonOf(fact.condition)?.left === value) {
       const refined = incoming.both(bitsFromFact(value, fact, width, MAX_DEPTH));
@@ -358,5 +378,5 @@ function phiBits(phi: Phi, width: number, query: Query): KnownBits {
     bits = bits?.either(incoming) ?? incoming;
     if (bits.isUnknown) break;
   }
-  return bits ?? kept;
+  return bits ?? KnownBits.unknown(width);
 }

@@ -54,7 +54,7 @@ export function movedBits(value: Value, lanes: Lanes, width: number, bitsOf: Bit
     bits = bits?.either(next) ?? next;
     if (bits.isUnknown) break;
   }
-  return bits ?? new KnownBits(width);
+  return bits ?? KnownBits.unknown(width);
 }
 
 /** For a `bitcast` of integers that joins lanes into wider ones, or splits them. */
@@ -67,7 +67,7 @@ export function regroupedBits(
   const [width, from] = [scalarWidth(type), scalarWidth(source.type)];
   const wanted = lanes ?? allLanes(type);
   const count = Math.max(width / from, from / width);
-  let bits = new KnownBits(width);
+  let bits = KnownBits.unknown(width);
   if (!Number.isInteger(count) || !wanted) return bits;
   const placeOf = (part: number): bigint =>
     BigInt((bigEndian ? count - 1 - part : part) * Math.min(width, from));

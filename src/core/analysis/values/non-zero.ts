@@ -4,7 +4,14 @@ import { integerValue, isNullValue, nullValue } from '../../ir/constants';
 import { argumentAttribute } from '../../ir/effects';
 import { Flag, NO_WRAP } from '../../ir/flags';
 import type { IRFunction } from '../../ir/function';
-import { is, isCallLike, type Instruction, type Phi } from '../../ir/instruction';
+import {
+  is,
+  isBinary,
+  isCallLike,
+  isResize,
+  type Instruction,
+  type Phi,
+} from '../../ir/instruction';
 import { isIntegerDivision } from '../../ir/opcodes';
 import { operationOf, operatorOf, plainOperation, type Operation } from '../../ir/operation';
 import { scalarType, scalarWidth } from '../../ir/types';
@@ -30,7 +37,7 @@ import { impliedComparison } from './implied';
 import { knownBits } from './known-bits';
 import { laneSources } from './lanes';
 import { isKnownPowerOfTwo } from './power-of-two';
-import { alongEdge, deeper, laneWidth, MAX_DEPTH, type Query } from './query';
+import { alongEdge, atDepth, deeper, laneWidth, MAX_DEPTH, movedTo, type Query } from './query';
 import { recurrenceOf } from './recurrence';
 import { constantRange } from './value-range';
 
@@ -191,6 +198,7 @@ function givesNonZero(value: Value, operation: Operation, query: Query): boolean
 
 /** `x` and `zext(x == 0)`: exactly one of them is zero. */
 function fillsInZero(a: Value, b: Value): boolean {
+  if (!isResize(a) && !isResize(b)) return false;
   return ['zext(x == 0)', 'sext(x == 0)'].some(
     (shape) => match(a, shape, { x: b }) ?? match(b, shape, { x: a }),
   );
@@ -254,7 +262,7 @@ function isPhiNonZero(phi: Phi, query: Query): boolean {
     if (value === phi) return true;
     const fact = factOnEdge(block, phi.block);
     if (fact && excludesZero(fact, value)) return true;
-    return isKnownNonZero(value, alongEdge({ ...query, depth: 0 }, query.at && block.last));
+    return isKnownNonZero(value, alongEdge(atDepth(query, 0), query.at && block.last));
   });
 }
 
@@ -271,11 +279,12 @@ function wasCheckedAbove(value: Value, at: Instruction): boolean {
     if (cannotTakeZero(user, value)) {
       return user !== at && holdsAt((tree) => tree.isAvailableAt(user, at));
     }
+    if (user.opcode !== 'icmp') return false;
     const holds = [true, false].find((side) =>
       excludesZero({ condition: user, holds: side }, value),
     );
     if (holds === undefined) return false;
-    const conditions = new Set([user]);
+    const conditions = new Set<Instruction>([user]);
     for (const condition of conditions) {
       for (const next of nearbyUsers(condition, at.fn, MAX_USES_SEARCHED)) {
         if (holds && logicalOperands(next, 'and')) conditions.add(next);
@@ -291,14 +300,12 @@ function wasCheckedAbove(value: Value, at: Instruction): boolean {
 function cannotTakeZero(user: Instruction, value: Value): boolean {
   if (isIntegerDivision(user.opcode)) return user.operand(1) === value;
   if (value.type.kind !== 'pointer') return false;
+  if (user.opcode !== 'load' && user.opcode !== 'store' && !isCallLike(user)) return false;
   const isNullInvalid = !isNullPointerValid(value.type, user.fn);
-  if (user.opcode === 'load' || user.opcode === 'store') {
-    return user.pointer === value && !user.has(Flag.volatile) && isNullInvalid;
-  }
-  if (!isCallLike(user)) return false;
+  if (!isCallLike(user)) return user.pointer === value && !user.has(Flag.volatile) && isNullInvalid;
   return user.args.some((argument, at) => {
-    const has = (name: string): boolean => argumentAttribute(user, at, name) !== undefined;
     if (argument !== value) return false;
+    const has = (name: string): boolean => argumentAttribute(user, at, name) !== undefined;
     return (has('nonnull') && has('noundef')) || (has('dereferenceable') && isNullInvalid);
   });
 }
@@ -384,7 +391,7 @@ function differingOperands(a: Value, b: Value): [Value, Value] | undefined {
 
 /** Whether `changed` is `x` plus something that is not zero, or a proper multiple of it. */
 function isChangedCopy(x: Value, changed: Value, query: Query): boolean {
-  if (changed.kind !== 'instruction') return false;
+  if (!isBinary(changed) || (changed.left !== x && changed.right !== x)) return false;
   for (const shape of ['x + y', 'x ^ y', 'x |[disjoint] y']) {
     const parts = match(changed, shape, { x });
     if (parts) return isKnownNonZero(parts.y, query);
@@ -403,6 +410,6 @@ function arePhisDifferent(a: Phi, b: Phi, query: Query): boolean {
   });
   if (open.length > 1) return false;
   return open.every(({ value, block }) =>
-    areKnownDifferent(value, b.valueFrom(block), { ...query, at: block.last }),
+    areKnownDifferent(value, b.valueFrom(block), movedTo(query, block.last)),
   );
 }

@@ -39,13 +39,25 @@ export function queryByDefinition(layout: DataLayout): Query {
 
 /** For the questions that LLVM answers with no regard to dominating branches. */
 export function withoutBranches(query: Query): Query {
-  return { ...query, branches: query.branches?.emptied };
+  const { layout, at, depth, branches, ignoresAssumptions } = query;
+  return { layout, at, depth, branches: branches?.emptied, ignoresAssumptions };
 }
 
 /** For a question about an operand. */
 export function deeper({ layout, at, depth, branches, ignoresAssumptions }: Query): Query {
   spendFuel();
   return { layout, at, depth: depth + 1, branches, ignoresAssumptions };
+}
+
+/** The same question, asked at another place. */
+export function movedTo(query: Query, at: Instruction | undefined): Query {
+  const { layout, depth, branches, ignoresAssumptions } = query;
+  return { layout, at, depth, branches, ignoresAssumptions };
+}
+
+/** The same question, with more or less of the search left to it. */
+export function atDepth({ layout, at, branches, ignoresAssumptions }: Query, depth: number): Query {
+  return { layout, at, depth, branches, ignoresAssumptions };
 }
 
 /** For a question about what a phi takes on the edge after `exit`. It looks one step back. */

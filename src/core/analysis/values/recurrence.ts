@@ -33,7 +33,7 @@ export function recurrenceBits(
   width: number,
   bitsAt: (value: Value, at: Instruction | undefined) => KnownBits,
 ): KnownBits {
-  const unknown = new KnownBits(width);
+  const unknown = KnownBits.unknown(width);
   const recurrence = recurrenceOf(phi);
   if (!recurrence) return unknown;
   const { update } = recurrence;

@@ -9,10 +9,12 @@ import { KnownBits } from '../../numeric/known-bits';
 import { clampRange } from './intrinsic-range';
 import { knownBits } from './known-bits';
 import { laneSources } from './lanes';
-import { deeper, MAX_DEPTH, type Query } from './query';
+import { deeper, MAX_DEPTH, movedTo, type Query } from './query';
 
 /** At least 1, for the sign bit itself. Known bits count only where the operands tell nothing. */
 export function signBitCount(value: Value, query: Query): number {
+  if (value.kind !== 'instruction' && value.kind !== 'aggregate')
+    return knownBits(value, query).signBits;
   const structural = query.depth < MAX_DEPTH ? countFromOperands(value, deeper(query)) : undefined;
   if (structural === undefined) return knownBits(value, query).signBits;
   const isBitwise = is(value, 'and') || is(value, 'or') || is(value, 'xor');
@@ -98,7 +100,7 @@ function countFromOperands(value: Value, query: Query): number | undefined {
       if (!is(value, 'phi') || value.operandCount > MAX_PHI_SIZE) return undefined;
       return value.incoming.reduce(
         (count, { value: incoming, block }) =>
-          count > 1 ? Math.min(count, signBitCount(incoming, { ...query, at: block.last })) : 1,
+          count > 1 ? Math.min(count, signBitCount(incoming, movedTo(query, block.last))) : 1,
         width,
       );
   }

@@ -15,7 +15,7 @@ import { MAX_DEPTH } from './query';
 /** From conditions such as `value <u 8` and `(value & 3) == 0`, and any `&&` and `||` of them. */
 export function bitsFromFact(value: Value, fact: Fact, width: number, depth = 0): KnownBits {
   const { condition, holds } = fact;
-  const unknown = new KnownBits(width);
+  const unknown = KnownBits.unknown(width);
   if (condition === value) return KnownBits.constant(width, BigInt(holds));
   const comparison = comparisonOf(condition, holds);
   if (comparison) {
@@ -47,7 +47,7 @@ function bitsFromTest(value: Value, width: number, test: Test): KnownBits {
     const low = bitsFromTest(tested, scalarWidth(tested.type), test);
     return tested.has(Flag.nuw) ? low.resized(width) : new KnownBits(width, low.zero, low.one);
   }
-  const unknown = new KnownBits(width);
+  const unknown = KnownBits.unknown(width);
   if (!isBinary(tested)) return unknown;
   if (tested.left !== value && (tested.right !== value || !tested.info.commutative)) return unknown;
   const other = uniformInteger(tested.right);
@@ -66,10 +66,10 @@ function bitsFromEquality(
   const { width, zero, one } = result;
   if (opcode === 'and') return new KnownBits(width, zero & (other ?? 0n), one);
   if (opcode === 'or') return new KnownBits(width, zero, one & ~(other ?? -1n));
-  if (other === undefined || other >= width) return new KnownBits(width);
+  if (other === undefined || other >= width) return KnownBits.unknown(width);
   if (opcode === 'shl') return result.rearranged((bits) => bits >> other);
   const shiftsRight = opcode === 'lshr' || opcode === 'ashr';
-  return shiftsRight ? result.rearranged((bits) => bits << other) : new KnownBits(width);
+  return shiftsRight ? result.rearranged((bits) => bits << other) : KnownBits.unknown(width);
 }
 
 function bitsFromOrder(
@@ -82,7 +82,7 @@ function bitsFromOrder(
   const width = scalarWidth(tested.type);
   const range = IntegerRange.where(predicate, bound, width);
   const isSum = other !== undefined && (opcode === 'add' || tested.has(Flag.disjoint));
-  const bits = isSum ? KnownBits.ofRange(range.shiftedBy(-other)) : new KnownBits(width);
+  const bits = isSum ? KnownBits.ofRange(range.shiftedBy(-other)) : KnownBits.unknown(width);
   // A lower bound of something smaller than `x` is one of `x` too, and the other way round.
   const isSmaller = opcode === 'and' || (opcode === 'sub' && tested.has(Flag.nuw));
   const isLarger = opcode === 'or' || (opcode === 'add' && tested.has(Flag.nuw));

@@ -5,7 +5,7 @@ import { identityOf } from '../../../core/ir/fold';
 import { is, type Instruction, type InstructionOf } from '../../../core/ir/instruction';
 import type { AtomicOperation } from '../../../core/ir/opcodes';
 import { allOnes, signedMax, signedMin } from '../../../core/numeric/integer';
-import { literalOfType } from '../../../core/pattern/match';
+import { literalOfType } from '../../../core/pattern/literals';
 import { why } from '../../reason';
 import { combine, type Combines } from '../combine';
 

@@ -53,7 +53,7 @@ export function freeInverse(
 }
 
 /** `a` and `b` stand for the inverses of the operands `x` and `y`, and `c` is a select's condition. */
-const FORMULAS: Readonly<Record<string, readonly string[] | undefined>> = {
+const FORMULAS: Readonly<Record<string, readonly string[]>> = {
   add: ['b - x', 'a - y'],
   sub: ['a + y'],
   xor: ['x ^ b', 'a ^ y'],
@@ -71,6 +71,17 @@ const FORMULAS: Readonly<Record<string, readonly string[] | undefined>> = {
   trunc: ['trunc(a)'],
 };
 
+const WAYS = new Map(
+  Object.entries(FORMULAS).map(([operator, formulas]) => [
+    operator,
+    formulas.map((formula) => ({
+      formula,
+      needsA: /\ba\b/.test(formula),
+      needsB: /\bb\b/.test(formula),
+    })),
+  ]),
+);
+
 function inverseOfOperation(inst: Instruction, depth: number): Inverse | undefined {
   let operator: string = operatorOf(inst);
   let [x, y] = inst.operands;
@@ -79,8 +90,7 @@ function inverseOfOperation(inst: Instruction, depth: number): Inverse | undefin
     [x, y] = and ?? or ?? [inst.trueValue, inst.falseValue];
     operator = and ? '&&' : or ? '||' : operator;
   }
-  for (const formula of FORMULAS[operator] ?? []) {
-    const [needsA, needsB] = [/\ba\b/.test(formula), /\bb\b/.test(formula)];
+  for (const { formula, needsA, needsB } of WAYS.get(operator) ?? []) {
     const b = needsB ? freeInverse(y, y.hasOneUse, depth) : undefined;
     const a = needsA && (b || !needsB) ? freeInverse(x, x.hasOneUse, depth) : undefined;
     if ((needsA && !a) || (needsB && !b)) continue;

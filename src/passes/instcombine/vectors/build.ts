@@ -24,7 +24,7 @@ import {
   type VectorType,
 } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
-import { literalOfType } from '../../../core/pattern/match';
+import { literalOfType } from '../../../core/pattern/literals';
 import { buildFormula } from '../../../core/rules/formula';
 import { present } from '../../../core/support/invariant';
 import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';

@@ -12,8 +12,11 @@ import { neverLeavesAbnormally } from '../../../core/analysis/scalar-evolution/l
 import type { Loop } from '../../../core/analysis/loops';
 import type { Expression } from '../../../core/analysis/scalar-evolution/expressions';
 import type { BasicBlock } from '../../../core/ir/block';
+import type { Instruction } from '../../../core/ir/instruction';
+import { isMemoryIntrinsic } from '../../../core/ir/memory-operations';
 import { defineLoopPass, type LoopContext } from '../../pass';
 import { why } from '../../reason';
+import { instructionsOf } from '../shared/body';
 import { countBitsAtOnce } from './bit-counts';
 import { replaceCopies, replaceCopyCalls } from './copies';
 import { replaceFillCalls, replaceFills } from './fills';
@@ -30,6 +33,7 @@ export const loopIdiom = defineLoopPass({
   run(loop, cx) {
     const { header, preheader } = loop;
     if (!preheader || DEFINITIONS.includes(header.fn.name)) return;
+    if (loop.blocks.size > 1 && !instructionsOf(loop).some(isWrite)) return;
     withEvolution(header.fn, cx.forest, (se) => {
       const count = se.countsOf(loop).exact;
       if (count) replaceSweeps(se, loop, preheader, count, cx);
@@ -38,6 +42,10 @@ export const loopIdiom = defineLoopPass({
     });
   },
 });
+
+function isWrite(inst: Instruction): boolean {
+  return inst.opcode === 'store' || isMemoryIntrinsic(inst);
+}
 
 function replaceSweeps(
   se: ScalarEvolution,

@@ -1,7 +1,7 @@
 /** Sorts the terms of one expression by rank, shortens the list, and writes it back. */
 import { replaceAllUses, setDebugLocation } from '../../../core/ir/edit';
 import type { BinaryInstruction } from '../../../core/ir/instruction';
-import { literalOfType } from '../../../core/pattern/match';
+import { literalOfType } from '../../../core/pattern/literals';
 import type { Value } from '../../../core/ir/values';
 import { spendFuel } from '../../../core/support/fuel';
 import { why } from '../../reason';

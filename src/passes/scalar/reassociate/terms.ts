@@ -10,7 +10,8 @@ import {
 } from '../../../core/ir/constants';
 import { isRightIdentity } from '../../../core/ir/fold';
 import type { BinaryInstruction } from '../../../core/ir/instruction';
-import { complementedValue, literalOfType } from '../../../core/pattern/match';
+import { literalOfType } from '../../../core/pattern/literals';
+import { complementedValue } from '../../../core/pattern/match';
 import { isFloatOpcode } from '../../../core/ir/opcodes';
 import { isConstant, type Value } from '../../../core/ir/values';
 import { floatOfInteger } from '../../../core/numeric/float';

@@ -76,7 +76,7 @@ export class Demand {
     const isWorthIt = !this.isShared || SKIPPABLE.has(inst.opcode);
     const visitor = isWorthIt ? search.visitors[operatorOf(inst)] : undefined;
     let bits = visitor?.(this);
-    if (search.found) return new KnownBits(this.width);
+    if (search.found) return KnownBits.unknown(this.width);
     if (!bits) bits = knownBits(inst, this.query);
     this.becomeConstantIf(bits);
     return bits;
@@ -87,7 +87,7 @@ export class Demand {
     const { search, inst } = this;
     const value = inst.operand(index);
     const query = deeper(this.query);
-    if (search.found) return new KnownBits(laneWidth(value.type, query));
+    if (search.found) return KnownBits.unknown(laneWidth(value.type, query));
     if (this.isShared || isConstant(value)) return knownBits(value, query);
     if (mask === 0n) {
       const reason = why`No bit of ${value} is demanded by ${inst}, so undef will do for it`;

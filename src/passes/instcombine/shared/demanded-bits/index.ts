@@ -8,7 +8,7 @@
  * Demand flows down from the user, known bits flow back up, and each operator has a visitor that
  * joins the two. The files beside this one hold the visitors.
  */
-import { laneWidth, type Query } from '../../../../core/analysis/values/query';
+import { atDepth, laneWidth, type Query } from '../../../../core/analysis/values/query';
 import { Builder } from '../../../../core/ir/builder';
 import { clearFlags, setOperand, takeName } from '../../../../core/ir/edit';
 import { isCallLike, type Instruction } from '../../../../core/ir/instruction';
@@ -59,14 +59,14 @@ export function demandOperandBits(
 ): boolean {
   const search: Search = { visitors: VISITORS, found: undefined };
   // The operand gets the whole depth of the search to itself.
-  const query = { ...known, depth: -1 };
+  const query = atDepth(known, -1);
   new Demand(search, user, mask, query).operand(index, mask, voidFlags);
   return search.found !== undefined && simplify(user, search.found, cx);
 }
 
 /** What the walk for demanded bits finds out about an operand, which is a little less than `knownBits`. */
 export function walkedBits(user: Instruction, index: number, known: Query): KnownBits {
-  const query = { ...known, depth: -1 };
+  const query = atDepth(known, -1);
   const value = user.operand(index);
   const mask = allOnes(laneWidth(value.type, query));
   return new Demand({ visitors: VISITORS, found: undefined }, user, mask, query).operand(
