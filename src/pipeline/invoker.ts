@@ -11,7 +11,7 @@ import { why } from '../passes/reason';
 import { FuelBudget } from './fuel-budget';
 import type { Call, Change, Failure, Invocation, Unit } from './invocation';
 import { Journal, Stopped } from './journal';
-import { readOptions } from './parameters';
+import { usualOptionsOf } from './parameters';
 import type { PipelineSettings, Step } from './tree';
 
 export interface RunSettings {
@@ -92,7 +92,7 @@ export class Invoker {
     open.call = call;
     const rewritesSoFar = journal.rewrites;
     const isOwn = call.pass === call.step.pass;
-    const cx = journal.contextFor(isOwn ? call.step : readOptions(call.pass, '', new Map()));
+    const cx = journal.contextFor(isOwn ? call.step : usualOptionsOf(call.pass));
     if (call.skipped === 'optnone' && isOwn && 'fn' in call.unit) {
       cx.missed(why`${call.unit.fn} was skipped because it is optnone`);
     }

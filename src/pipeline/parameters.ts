@@ -26,6 +26,15 @@ export function readOptions(
   return { options, given: new Set(set.keys()) };
 }
 
+const usualOptions = new WeakMap<Pass, Pick<Step, 'options' | 'given'>>();
+
+/** For a pass that an adaptor runs by itself, as `loop(...)` runs `lcssa`. */
+export function usualOptionsOf(pass: Pass): Pick<Step, 'options' | 'given'> {
+  const options = usualOptions.get(pass) ?? readOptions(pass, '', new Map());
+  usualOptions.set(pass, options);
+  return options;
+}
+
 function read(pass: Pass, written: string): [key: string, value: boolean | number] {
   const all = Object.entries(pass.options ?? {});
   const [, negated, name, value] = /^(no-)?([^=]*)(?:=(.*))?$/s.exec(written) ?? [];

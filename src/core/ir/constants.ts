@@ -171,7 +171,13 @@ export class BlockAddress extends CompositeBase {
 }
 
 export function isComposite(value: Value): value is CompositeConstant {
-  return value.kind !== 'instruction' && value instanceof CompositeBase;
+  const { kind } = value;
+  return (
+    kind !== 'instruction' &&
+    kind !== 'int' &&
+    kind !== 'argument' &&
+    value instanceof CompositeBase
+  );
 }
 
 function anchorOf(parts: readonly Value[]): Value | undefined {

@@ -466,9 +466,13 @@ function kindOfRow([operandText, specs]: Row): DebugNodeKind {
   };
 }
 
-/**
- * Every specialized node but `DIExpression` and `DIArgList`, which are lists and have no fields.
- */
-export const DEBUG_NODE_KINDS: ReadonlyMap<string, DebugNodeKind> = new Map(
-  Object.entries(ROWS).map(([name, row]) => [name, kindOfRow(row)]),
-);
+/** Every specialized node but `DIExpression` and `DIArgList`, which are lists and have no fields. */
+export const DEBUG_NODE_TAGS: readonly string[] = Object.keys(ROWS);
+
+const kinds = new Map<string, DebugNodeKind>();
+
+export function debugNodeKind(tag: string): DebugNodeKind | undefined {
+  let kind = kinds.get(tag);
+  if (!kind && Object.hasOwn(ROWS, tag)) kinds.set(tag, (kind = kindOfRow(ROWS[tag])));
+  return kind;
+}

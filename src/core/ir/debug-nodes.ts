@@ -3,12 +3,12 @@
  * `numberField(location, 'line')`. Asking for a field that the node does not have gives nothing.
  */
 import { present } from '../support/invariant';
-import { DEBUG_NODE_KINDS, type DebugField } from './debug-node-table';
+import { debugNodeKind, type DebugField } from './debug-node-table';
 import { MDNode, type MDOperand, type MDScalar } from './metadata';
 import type { Module } from './module';
 
 function fieldOf(node: MDNode, name: string): DebugField | undefined {
-  return DEBUG_NODE_KINDS.get(node.tag)?.fields.get(name);
+  return debugNodeKind(node.tag)?.fields.get(name);
 }
 
 /** Whatever metadata the field holds. */
@@ -49,7 +49,7 @@ function contentsOfFields(
   values: FieldValues,
   base?: MDNode,
 ): { operands: MDOperand[]; scalars: MDScalar[] } {
-  const kind = present(DEBUG_NODE_KINDS.get(tag), `the kind of node ${tag}`);
+  const kind = present(debugNodeKind(tag), `the kind of node ${tag}`);
   const operands: MDOperand[] = [...(base?.operands ?? kind.emptyOperands)];
   const scalars = [...(base?.scalars ?? kind.usualScalars)];
   for (const name of Object.keys(values)) {

@@ -94,6 +94,7 @@ export const FIELDS: ReadonlyMap<string, number> = new Map([
 ]);
 
 const TOKEN = /-?\d+(\.\d+)?|-?inf\b|[A-Za-z][\w.]*|[<>/%=!&|]+(?:[us]\b)?|\S/g;
+const BRACKETS = /[([{][^()[\]{}]*[)\]}]/g;
 const LITERAL = /^(-?\d.*|-?inf|nan|true|false|undef|poison|MIN|MAX)$/;
 const VARIABLE = /^([A-Za-z]\d?|it)$/;
 
@@ -133,21 +134,17 @@ function meaningOf(word: string): Pick<Compound, 'operator' | 'predicate'> {
 }
 
 /**
- * The outermost operator of the formula that a text begins with, found by counting brackets, which
- * is much quicker than reading it. `undefined` unless it is the name of a call, or follows an operand.
+ * The outermost operator of the formula that a text begins with, found by leaving out all that is
+ * in brackets, which is much quicker than reading it. `undefined` unless it is the name of a call, or follows an operand.
  */
 export function outermostOperator(text: string): string | undefined {
-  const words: string[] = [];
-  let depth = 0;
-  for (const token of tokensOf(text)) {
-    if (depth === 0 && token === '=') break;
-    if (depth === 0) words.push(token);
-    if ('([{'.includes(token)) depth++;
-    if (')]}'.includes(token)) depth--;
-  }
+  let outside = text.split(' = ', 1)[0];
+  for (let before = ''; before !== outside;)
+    [before, outside] = [outside, outside.replace(BRACKETS, '#')];
+  const words = tokensOf(outside);
   let at = 0;
   while (words[at] === '~' || words[at] === '-' || words[at] === '@' || words[at + 1] === '@') at++;
-  const infix = words.slice(at + 1).find((word) => word !== '(' && word !== '[');
+  const infix = words.slice(at + 1).find((word) => word !== '#');
   const word = infix ?? (at === 0 && words.length > 1 ? words[0] : undefined);
   return word && meaningOf(word).operator;
 }

@@ -124,7 +124,7 @@ test('every identity of integers is true on every input, and can apply', () => {
   );
   const idle: string[] = [];
   for (const rule of RULES) {
-    const left = rule.formula?.left;
+    const left = rule.formula?.().left;
     if (!left || !isAboutIntegers(left)) continue;
 
     let applied = 0;

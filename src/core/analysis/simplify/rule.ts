@@ -10,8 +10,13 @@ import { literalOfType } from '../../pattern/literals';
 import { Matcher, type Bindings } from '../../pattern/match';
 import type { Operation } from '../../ir/operation';
 import { isPlainNumber, operandsMayMatch } from '../../pattern/outline';
-import { shapeOf, type Shape } from '../../pattern/shape-index';
-import { parsePattern, type Compound, type Pattern } from '../../pattern/pattern';
+import { operatorsFor, shapeOf, type Shape } from '../../pattern/shape-index';
+import {
+  outermostOperator,
+  parsePattern,
+  type Compound,
+  type Pattern,
+} from '../../pattern/pattern';
 import { inverseIntegerPredicate } from '../../ir/predicates';
 import { isConstant, type Value } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
@@ -25,9 +30,14 @@ export interface Simplification {
   readonly because: string;
 }
 
+interface Formula {
+  readonly left: Compound;
+  readonly right: Pattern;
+}
+
 export interface Rule extends Shape {
   /** Those that are written as formulas keep them, so that they can be checked. */
-  readonly formula?: { readonly left: Compound; readonly right: Pattern };
+  readonly formula: (() => Formula) | undefined;
   apply(operation: Operation, cx: Context): Simplification | undefined;
 }
 
@@ -35,9 +45,13 @@ type Guard = (parts: Bindings, cx: Context, operation: Operation) => boolean;
 
 /** `left = right`, where the right side is a literal, a letter, or a part of the left side. */
 export function identity(text: string, condition?: string, guard?: Guard): Rule {
-  const [left, right] = text.split(' = ').map(parsePattern);
-  invariant(left.kind === 'compound', `"${text}" simplifies an operation`);
-  return formulaRule(left, right, condition ? `${text} when ${condition}` : text, guard);
+  const read = (): Formula => {
+    const [left, right] = text.split(' = ').map(parsePattern);
+    invariant(left.kind === 'compound', `"${text}" simplifies an operation`);
+    return { left, right };
+  };
+  const operator = outermostOperator(text) ?? read().left.operator;
+  return formulaRule(operator, read, condition ? `${text} when ${condition}` : text, guard);
 }
 
 /** Identities that need no condition, a line each. */
@@ -50,26 +64,34 @@ export function identities(lines: string): Rule[] {
 
 /** A comparison that always holds. Its opposite then never does. */
 export function truth(text: string, condition?: string, guard?: Guard): Rule[] {
-  const claim = parsePattern(text);
-  invariant(claim.kind === 'compound' && claim.operator === 'icmp', `"${text}" is a comparison`);
-  const opposite = {
-    ...claim,
-    predicate: inverseIntegerPredicate(claim.predicate as IntegerPredicate),
-  };
   const because = condition ? `${text} holds when ${condition}` : `${text} always holds`;
-  return [
-    formulaRule(claim, parsePattern('true'), because, guard),
-    formulaRule(opposite, parsePattern('false'), because, guard),
-  ];
+  return [true, false].map((outcome) => {
+    const read = (): Formula => {
+      const claim = parsePattern(text);
+      invariant(
+        claim.kind === 'compound' && claim.operator === 'icmp',
+        `"${text}" is a comparison`,
+      );
+      const predicate = inverseIntegerPredicate(claim.predicate as IntegerPredicate);
+      return {
+        left: outcome ? claim : { ...claim, predicate },
+        right: parsePattern(String(outcome)),
+      };
+    };
+    return formulaRule('icmp', read, because, guard);
+  });
 }
 
-function formulaRule(left: Compound, right: Pattern, because: string, guard?: Guard): Rule {
-  const { operators, mayFit } = shapeOf(left);
+/** It is read only once an operation with its operator comes up. */
+function formulaRule(operator: string, read: () => Formula, because: string, guard?: Guard): Rule {
+  let known: Formula | undefined;
+  const formula = (): Formula => (known ??= read());
   return {
-    operators,
-    formula: { left, right },
-    mayFit,
+    operators: operatorsFor(operator),
+    formula,
+    mayFit: (operation) => shapeOf(formula().left).mayFit?.(operation) ?? true,
     apply(operation, cx) {
+      const { left, right } = formula();
       const { operands } = operation;
       if (!operandsMayMatch(left, operands[0], operands.at(1), operands.at(2))) return undefined;
       const matcher = new Matcher();
@@ -97,7 +119,6 @@ export function rule(
 ): Rule {
   return {
     operators: operators.split(' '),
-    // With these, all rules have one shape.
     formula: undefined,
     mayFit: undefined,
     apply(operation, cx) {

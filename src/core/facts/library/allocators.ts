@@ -8,7 +8,7 @@ import { AttributeList, type Attribute } from '../../ir/attributes';
 import { integerValue } from '../../ir/constants';
 import type { CallLike } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
-import { calledLibraryFunction, LIBRARY_NAMES, type LibraryName } from '.';
+import { calledLibraryFunction, type LibraryName } from '.';
 
 /** Arguments are named by their positions. */
 export interface Allocator {
@@ -50,11 +50,12 @@ function allocatorNamed(name: LibraryName): Allocator | undefined {
   return { action, family, size: [0], alignment, contents: 'uninitialized' };
 }
 
-const KNOWN_BY_NAME = new Map(LIBRARY_NAMES.map((name) => [name, allocatorNamed(name)]));
+const allocators = new Map<LibraryName, Allocator | undefined>();
 
 /** For the library's allocators that need no attributes. */
 export function libraryAllocator(name: LibraryName | undefined): Allocator | undefined {
-  return name && KNOWN_BY_NAME.get(name);
+  if (name && !allocators.has(name)) allocators.set(name, allocatorNamed(name));
+  return name && allocators.get(name);
 }
 
 /** What the attributes of a function say, and those of a call of it, which come first. */

@@ -23,16 +23,17 @@ export type LibraryName = keyof typeof LIBRARY_ROWS;
 
 export const LIBRARY_NAMES = Object.keys(LIBRARY_ROWS) as readonly LibraryName[];
 
-const PROTOTYPES = new Map<string, Prototype>(
-  LIBRARY_NAMES.map((name) => [name, LIBRARY_ROWS[name][0].split(' ')]),
-);
+const NAMES: ReadonlySet<string> = new Set(LIBRARY_NAMES);
+const prototypes = new Map<LibraryName, Prototype>();
 
 export function isLibraryName(name: string): name is LibraryName {
-  return PROTOTYPES.has(name);
+  return NAMES.has(name);
 }
 
 export function prototypeOf(name: LibraryName): Prototype {
-  return PROTOTYPES.get(name) ?? [];
+  let prototype = prototypes.get(name);
+  if (!prototype) prototypes.set(name, (prototype = LIBRARY_ROWS[name][0].split(' ')));
+  return prototype;
 }
 
 /** As they are written in the language: the function's, its result's, and each parameter's. */

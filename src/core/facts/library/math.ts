@@ -2,6 +2,7 @@
 import type { CallLike } from '../../ir/instruction';
 import type { FloatType } from '../../ir/types';
 import { calledLibraryFunction, isLibraryName, LIBRARY_NAMES, type LibraryName } from '.';
+import { lazy } from '../../support/lazy';
 
 type InThrees<Name> = Name extends string
   ? `${Name}f` | `${Name}l` extends LibraryName
@@ -12,20 +13,23 @@ type InThrees<Name> = Name extends string
 /** The name of a family, which is that of its member for `double`. */
 export type MathName = InThrees<LibraryName>;
 
-const FAMILIES = new Map<string, MathName>(
-  LIBRARY_NAMES.filter(
-    (name): name is MathName => isLibraryName(`${name}f`) && isLibraryName(`${name}l`),
-  ).flatMap((family) =>
-    ['', 'f', 'l'].flatMap((suffix) => [
-      [`${family}${suffix}`, family] as const,
-      [`__${family}${suffix}_finite`, family] as const,
-    ]),
-  ),
+const families = lazy(
+  () =>
+    new Map<string, MathName>(
+      LIBRARY_NAMES.filter(
+        (name): name is MathName => isLibraryName(`${name}f`) && isLibraryName(`${name}l`),
+      ).flatMap((family) =>
+        ['', 'f', 'l'].flatMap((suffix) => [
+          [`${family}${suffix}`, family] as const,
+          [`__${family}${suffix}_finite`, family] as const,
+        ]),
+      ),
+    ),
 );
 
 /** `sin` for `sinf`; and `exp` for glibc's `__exp_finite`, which assumes a finite argument. */
 export function mathFamilyOf(name: LibraryName | undefined): MathName | undefined {
-  return name && FAMILIES.get(name);
+  return name && families().get(name);
 }
 
 export function calledMathFunction(call: CallLike): MathName | undefined {

@@ -1,6 +1,6 @@
 /** Specialized nodes, such as `!DILocation(line: 3, scope: !7)`, read by their table. */
 import { constantInt } from '../../ir/constants';
-import { DEBUG_NODE_KINDS, type DebugField } from '../../ir/debug-node-table';
+import { DEBUG_NODE_TAGS, debugNodeKind, type DebugField } from '../../ir/debug-node-table';
 import type { FieldValue } from '../../ir/debug-nodes';
 import { CHECKSUM_KINDS, ENCODINGS, OPERATIONS, type ConstantFamily } from '../../ir/dwarf';
 import {
@@ -46,7 +46,7 @@ export function fillSpecializedNode(
 
 function openNode(p: Parser, distinct: boolean): Written {
   const { start, text: tag } = p;
-  const kind = DEBUG_NODE_KINDS.get(tag) ?? refuseKind(p);
+  const kind = debugNodeKind(tag) ?? refuseKind(p);
   p.advance();
   p.enterNested();
   p.expect('(', 'to start the fields');
@@ -83,7 +83,7 @@ function closeNode(open: Written, node: MDNode): MDNode {
 
 function refuseKind(p: Parser): never {
   if (p.text === 'DIArgList') p.fail('a !DIArgList can only be the location of a debug record');
-  return p.fail(`!${p.text} is not a kind of node${didYouMean(p.text, DEBUG_NODE_KINDS.keys())}`);
+  return p.fail(`!${p.text} is not a kind of node${didYouMean(p.text, DEBUG_NODE_TAGS)}`);
 }
 
 function isMetadataNext(p: Parser, { kind }: DebugField): boolean {

@@ -1,6 +1,6 @@
 /** Specialized nodes and debug records. */
 import { isValidExpression, operationsOf } from '../../ir/debug-expression';
-import { DEBUG_NODE_KINDS, type DebugField } from '../../ir/debug-node-table';
+import { debugNodeKind, type DebugField } from '../../ir/debug-node-table';
 import { numberField } from '../../ir/debug-nodes';
 import type { DebugRecord } from '../../ir/debug-record';
 import {
@@ -28,7 +28,7 @@ export function specializedNodeText(w: MetadataWriter, node: MDNode): string {
   if (node.tag === 'DIExpression') return `!DIExpression(${expressionWords(node).join(', ')})`;
   if (node.tag === 'DIArgList') return argumentListText(w, node.operands);
   let text = '';
-  for (const field of present(DEBUG_NODE_KINDS.get(node.tag), node.tag).fields.values()) {
+  for (const field of present(debugNodeKind(node.tag), node.tag).fields.values()) {
     const value = field.isOperand ? operandText(w, node, field) : scalarText(node, field);
     if (value !== undefined) text += (text ? field.laterLabel : `${field.name}: `) + value;
   }

@@ -1,10 +1,11 @@
 /** What each field of a debug node may refer to. */
-import { DEBUG_NODE_KINDS } from '../../ir/debug-node-table';
+import { DEBUG_NODE_TAGS, debugNodeKind } from '../../ir/debug-node-table';
 import { numberField } from '../../ir/debug-nodes';
 import { SUBPROGRAM_FLAGS, TAGS } from '../../ir/dwarf';
 import type { MDNode, MDOperand } from '../../ir/metadata';
 import { present } from '../../support/invariant';
 import type { Complaint } from '../report';
+import { lazy } from '../../support/lazy';
 
 interface Expectation {
   readonly what: string;
@@ -27,9 +28,7 @@ function nodeThat(what: string, fits: (node: MDNode) => boolean): Expectation {
 }
 
 function oneOf(what: string, kinds: RegExp): Expectation {
-  const tags = new Set(
-    ['DIExpression', ...DEBUG_NODE_KINDS.keys()].filter((tag) => kinds.test(tag)),
-  );
+  const tags = new Set(['DIExpression', ...DEBUG_NODE_TAGS].filter((tag) => kinds.test(tag)));
   return nodeThat(what, ({ tag }) => tags.has(tag));
 }
 
@@ -139,16 +138,21 @@ const FIELDS: Readonly<Record<string, Readonly<Record<string, Expectation>>>> = 
   },
 };
 
-const CHECKS = new Map(
-  Object.entries(FIELDS).map(([tag, row]) => {
-    const checks = Object.entries(row).map(([name, { what, fits }]) => {
-      const { index } = present(DEBUG_NODE_KINDS.get(tag)?.fields.get(name), name);
-      return { index, fits, complaint: `needs its '${name}' to be ${what}` };
-    });
-    return [tag, checks];
-  }),
+const checksByTag = lazy(
+  () =>
+    new Map(
+      Object.entries(FIELDS).map(([tag, row]) => {
+        const checks = Object.entries(row).map(([name, { what, fits }]) => {
+          const { index } = present(debugNodeKind(tag)?.fields.get(name), name);
+          return { index, fits, complaint: `needs its '${name}' to be ${what}` };
+        });
+        return [tag, checks];
+      }),
+    ),
 );
 
 export function fieldsComplaint({ tag, operands }: MDNode): Complaint {
-  return CHECKS.get(tag)?.find(({ index, fits }) => !fits(operands[index]))?.complaint;
+  return checksByTag()
+    .get(tag)
+    ?.find(({ index, fits }) => !fits(operands[index]))?.complaint;
 }
