@@ -1,5 +1,6 @@
 /** Lists of edits in which each counts from the text as the one before left it. */
 import * as v from 'valibot';
+import { afterEdit } from '../core/support/text-edit';
 import type { Edit } from '../workers/language/protocol';
 
 export const EditsSchema = v.array(
@@ -8,10 +9,7 @@ export const EditsSchema = v.array(
 
 /** This copies the text once for each edit. */
 export function afterEdits(original: string, edits: readonly Edit[]): string {
-  return edits.reduce(
-    (old, { start, end, text }) => old.slice(0, start) + text + old.slice(end),
-    original,
-  );
+  return edits.reduce(afterEdit, original);
 }
 
 /** Adds an edit to a list. One that touches the last joins it, so a typed line is one edit. */

@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, useDeferredValue, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import { useResults } from '../../state/results';
 import { showMoreReasons, showPlace } from '../../state/view';
@@ -61,38 +61,44 @@ export function RewriteBar(props: Props & { readonly showsReason?: boolean }): R
   );
 }
 
-/** The reasons for what the diff shows, and the controls that step through the rewrites. */
-export function Reasons({ view }: Props): ReactNode {
-  const steps = useResults((results) => results.steps);
+const ReasonList = memo(function ReasonList({ view }: Props): ReactNode {
+  const hasManySteps = useResults(({ steps }) => steps.length > 1);
   const { listed, current, hasMore } = view.reasons;
-  if (listed.length === 0) return null;
-
   const hasManyFunctions = view.function === WHOLE_MODULE && view.functions.length > 1;
   const placeOf = (remark: RemarkView): string => {
-    const pass = !view.place.step && steps.length > 1 && remark.pass;
+    const pass = !view.place.step && hasManySteps && remark.pass;
     return [pass, hasManyFunctions && remark.function].filter(Boolean).join(' · ');
   };
+  return (
+    <ol>
+      {listed.map((remark, index) => (
+        <Remark
+          key={remark.number ?? `remark ${index}`}
+          remark={remark}
+          label={String(remark.number)}
+          place={placeOf(remark)}
+          isCurrent={current !== undefined && remark.number === current.number}
+          canStep={!view.isFirstLook}
+        />
+      ))}
+      {hasMore && (
+        <li className="remark">
+          <Button label="Show more" variant="outlined" onClick={showMoreReasons} />
+        </li>
+      )}
+    </ol>
+  );
+});
 
+/** The reasons for what the diff shows, and the controls that step through the rewrites. */
+export function Reasons({ view }: Props): ReactNode {
+  // The diff does not wait for hundreds of reasons to be drawn.
+  const drawn = useDeferredValue(view);
+  if (view.reasons.listed.length === 0) return null;
   return (
     <section className="reasons" aria-label="Reasons">
       <RewriteBar view={view} />
-      <ol>
-        {listed.map((remark, index) => (
-          <Remark
-            key={remark.number ?? `remark ${index}`}
-            remark={remark}
-            label={String(remark.number)}
-            place={placeOf(remark)}
-            isCurrent={current !== undefined && remark.number === current.number}
-            canStep={!view.isFirstLook}
-          />
-        ))}
-        {hasMore && (
-          <li className="remark">
-            <Button label="Show more" variant="outlined" onClick={showMoreReasons} />
-          </li>
-        )}
-      </ol>
+      <ReasonList view={drawn} />
     </section>
   );
 }

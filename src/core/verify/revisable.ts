@@ -3,6 +3,7 @@ import type { IRFunction } from '../ir/function';
 import type { Module } from '../ir/module';
 import type { Diagnostic, SourceText } from '../support/diagnostic';
 import { MAX_TEXT_LENGTH } from '../support/limits';
+import { commonPrefixLength } from '../support/text-edit';
 import { SyntaxFailure } from '../syntax/parse/lexer';
 import type { Rereader, Span } from '../syntax/rereader';
 import { verifyFunction, type Problem } from '.';
@@ -87,15 +88,4 @@ export class RevisableModule {
     );
     return { diagnostics };
   }
-}
-
-/** It compares halves, since the JavaScript engine does that far faster than a loop could. */
-function commonPrefixLength(a: string, b: string): number {
-  let [same, most] = [0, Math.min(a.length, b.length)];
-  while (same < most) {
-    const middle = Math.ceil((same + most) / 2);
-    if (a.slice(same, middle) === b.slice(same, middle)) same = middle;
-    else most = middle - 1;
-  }
-  return same;
 }

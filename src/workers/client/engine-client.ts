@@ -1,6 +1,7 @@
 /** The page's end of the engine: sends jobs, and replaces a worker that has died or hung. */
 import { proxy, type Remote } from 'comlink';
 import { is } from 'valibot';
+import { editBetween } from '../../core/support/text-edit';
 import EngineWorker from '../engine/engine.worker?worker';
 import {
   RUN_EVENT,
@@ -45,6 +46,8 @@ export class EngineClient {
   );
   private job: Job | undefined;
   private hasAnswered = false;
+  /** The text that the worker has. */
+  private sentSource = '';
   private watchdog: number | undefined;
   private activityTimer: number | undefined;
 
@@ -52,12 +55,14 @@ export class EngineClient {
   run(request: RunRequest, listener: (event: RunEvent) => void, deaths = 0): void {
     const job: Job = { request, listener, stage: 'sent', deaths };
     this.job = job;
-    if (!this.handle.isCurrent) this.hasAnswered = false;
+    if (!this.handle.isCurrent) this.endWorker();
     this.watch(
       this.hasAnswered ? PICK_UP_MS + PICK_UP_MS_PER_MEGABYTE * this.megabytes : this.patience,
     );
     const emit = proxy((event: RunEvent) => this.receive(job, event));
-    void this.handle.begin((engine) => engine.run(request, emit)).catch(ignoreEnded);
+    const source = editBetween(this.sentSource, request.source);
+    this.sentSource = request.source;
+    void this.handle.begin((engine) => engine.run({ ...request, source }, emit)).catch(ignoreEnded);
   }
 
   /** Gives nothing if the worker dies first. The job then runs again, and the caller will hear. */
@@ -150,5 +155,6 @@ export class EngineClient {
     clearTimeout(this.watchdog);
     this.handle.end();
     this.hasAnswered = false;
+    this.sentSource = '';
   }
 }

@@ -1,4 +1,5 @@
 /** The engine as the page sees it. It knows nothing of workers, so tests can call it directly. */
+import { afterEdit } from '../../core/support/text-edit';
 import { PipelineTrace } from '../../trace/pipeline-trace';
 import type { Monitor, Trace } from '../../trace/trace';
 import { Viewer } from '../../trace/view/viewer';
@@ -23,6 +24,7 @@ import type {
   RowWindow,
   RunEvent,
   RunRequest,
+  SentRequest,
   SourceRepair,
   ValueHistory,
   ValueName,
@@ -77,12 +79,15 @@ export class Engine implements EngineApi {
   private readonly warmer = new Warmer();
   private viewer: Viewer | undefined;
   private sharer: Sharer | undefined;
+  private source = '';
   private currentJob = 0;
   private stoppedJob = 0;
   private viewMs = 0;
   private preparing: Generator<void> | undefined;
 
-  async run(request: RunRequest, emit: Emit): Promise<void> {
+  async run({ source, ...settings }: SentRequest, emit: Emit): Promise<void> {
+    this.source = typeof source === 'string' ? source : afterEdit(this.source, source);
+    const request = { ...settings, source: this.source };
     const job = ++this.currentJob;
     this.preparing = undefined;
     const { error } = userPass();

@@ -1,5 +1,6 @@
 /** The plain data that the page and the engine's worker exchange. */
 import type { Diagnostic } from '../../core/support/diagnostic';
+import type { TextEdit } from '../../core/support/text-edit';
 import type { WrittenRule } from '../../passes/pass';
 import type { RunLineCommand } from '../../tools/run-line-command';
 import type {
@@ -39,6 +40,9 @@ export interface RunRequest extends Command {
   readonly reportsFrom?: number;
 }
 
+/** Megabytes take long to send, so a text may come as an edit of that of the job before. */
+export type SentRequest = Omit<RunRequest, 'source'> & { readonly source: string | TextEdit };
+
 /** The `group` of the passes that the user has written. */
 export const USER_GROUP = 'My pass';
 
@@ -62,7 +66,7 @@ export interface NextChange {
 
 export interface EngineApi {
   /** Supersedes the job before it. Every event, the last included, comes through `emit`. */
-  run(request: RunRequest, emit: (event: RunEvent) => void): Promise<void>;
+  run(request: SentRequest, emit: (event: RunEvent) => void): Promise<void>;
   /** Ends the job after the invocation under way, and keeps what it has done. */
   stop(): void;
   /** Runs `-O2` on the last text, to no end but that the next run is quick. Any other work ends that. */
