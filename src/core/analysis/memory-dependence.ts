@@ -169,6 +169,7 @@ export function dependencesAbove(load: Load, tags = new AddressTags()): Dependen
       return false;
     }
     const fresh = sources.filter((from) => !addresses.has(from));
+    if (addresses.size + fresh.length > MAX_BLOCKS) return false;
     sources.forEach((from, at) => addresses.set(from, names[at]));
     // The first path to reach a block decides its address there, so the order is LLVM's.
     const isRenamed = names.some((name) => name !== address);
@@ -185,12 +186,10 @@ export function dependencesAbove(load: Load, tags = new AddressTags()): Dependen
   if (hasTooManySources(load.block)) return undefined;
   goAbove(load.block, tags.admit(locationOf(load)));
   for (let next = pending.pop(); next; next = pending.pop()) {
-    if (addresses.size > MAX_BLOCKS) return undefined;
     const [block, location] = next;
     const dependence = location && scan(load, location, block, block.last);
     if (dependence) found.push(dependence);
-    else if (location && hasTooManySources(block)) return undefined;
-    else if (!location || !goAbove(block, location))
+    else if (!location || hasTooManySources(block) || !goAbove(block, location))
       found.push({ block, address: location?.pointer });
   }
   return found;

@@ -58,8 +58,20 @@ export function constantOffsetOf(layout: DataLayout, address: Address): bigint |
   return toSigned(offset, scalarWidth(indexType(layout, address.pointer.type)));
 }
 
-/** Dead code can compute a pointer from itself, so every walk up to a base is bounded. */
-const MAX_CHAIN_LENGTH = 32;
+/**
+ * Dead code can compute a pointer from itself. A walk up to a base notices such a ring by Brent's
+ * method: it comes back to the pointer that it had after the last power of two steps.
+ */
+class Walk {
+  private steps = 0;
+  private landmark: Value | undefined;
+
+  mayGoOn(from: Value): boolean {
+    if (from === this.landmark) return false;
+    if ((++this.steps & (this.steps - 1)) === 0) this.landmark = from;
+    return true;
+  }
+}
 
 /** The pointer as a base and a constant number of bytes from it, through steps with these flags. */
 export function baseAndOffset(
@@ -69,7 +81,7 @@ export function baseAndOffset(
 ): { base: Value; offset: bigint } {
   let base = pointer;
   let offset = 0n;
-  for (let steps = 0; steps < MAX_CHAIN_LENGTH; steps++) {
+  for (const walk = new Walk(); walk.mayGoOn(base);) {
     const address = asAddress(base);
     const isFollowed = address?.pointer.type === base.type && (address.flags & flags) === flags;
     const added = isFollowed ? constantOffsetOf(layout, address) : undefined;
@@ -87,7 +99,7 @@ export function baseAndOffset(
 /** Looks through every `getelementptr` that stays within its object, whatever its indices. */
 export function inBoundsBase(pointer: Value): Value {
   let base = pointer;
-  for (let steps = 0; steps < MAX_CHAIN_LENGTH; steps++) {
+  for (const walk = new Walk(); walk.mayGoOn(base);) {
     const address = asAddress(base);
     if (!address || !(address.flags & Flag.inbounds)) break;
     base = address.pointer;

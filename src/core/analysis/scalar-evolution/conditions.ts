@@ -57,8 +57,6 @@ export function entranceOf({ entrances }: Loop): BasicBlock | undefined {
   return entrances.every((block) => block === entrances[0]) ? entrances[0] : undefined;
 }
 
-const MAX_BLOCKS_WALKED = 64;
-
 /**
  * The nearest test comes first. The walk goes up while there is only one way in. From any other
  * block of a loop it goes on at the loop's entrance, and elsewhere it ends, in the block `top`.
@@ -69,7 +67,8 @@ export function testsBefore(
 ): { tests: Test[]; top: BasicBlock } {
   const tests: Test[] = [];
   let top = block;
-  for (let steps = 0; steps < MAX_BLOCKS_WALKED; steps++) {
+  // Blocks that never run may lead to each other in a ring.
+  while (se.dominators.isReachable(top)) {
     const loop = top.singlePredecessor ? undefined : se.forest.loopOf(top);
     const from = loop ? entranceOf(loop) : top.singlePredecessor;
     if (!from) break;
@@ -94,7 +93,7 @@ export function assumedIn(se: ScalarEvolution, block: BasicBlock, by: 'start' | 
 export function testsBeforeBackEdge(se: ScalarEvolution, loop: Loop, latch: BasicBlock): Test[] {
   const tests = [testOnEdge(latch, loop.header)];
   let block: BasicBlock | undefined = latch;
-  for (let steps = 0; block && block !== loop.header && steps < MAX_BLOCKS_WALKED; steps++) {
+  while (block && block !== loop.header) {
     if (block.singlePredecessor) tests.push(testOnEdge(block.singlePredecessor, block));
     block = se.dominators.parent(block);
   }

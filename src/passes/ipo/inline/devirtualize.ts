@@ -31,15 +31,12 @@ export function virtualCallee({ callee: method, fn, details }: CallLike): IRFunc
   return fits ? found : undefined;
 }
 
-const MAX_SCAN_LENGTH = 1000;
-
 /** What the load will read, if a store just above it says so. */
 function lastStored(load: Load): Value | undefined {
   const { layout } = load.fn.module;
   const { base } = baseAndOffset(layout, load.pointer);
   const { size } = locationOf(load);
-  let inst = load.previous;
-  for (let steps = 0; inst && steps < MAX_SCAN_LENGTH; steps++, inst = inst.previous) {
+  for (let inst = load.previous; inst; inst = inst.previous) {
     if (!mayWriteMemory(inst)) continue;
     if (!is(inst, 'store')) return undefined;
     const written = baseAndOffset(layout, inst.pointer);

@@ -13,7 +13,6 @@ import {
   removeIncoming,
   setName,
   setOperand,
-  setUse,
 } from '../../../core/ir/edit';
 
 import { mayHaveSideEffects, mayTouchMemory } from '../../../core/ir/effects';
@@ -49,7 +48,7 @@ export function rotate(loop: Loop, preheader: BasicBlock, forest: LoopForest): v
   for (const successor of header.successors) addPredecessorLike(successor, preheader, header);
   for (const phi of header.phis) removeIncoming(phi, phi.incomingBlocks.indexOf(preheader));
   separateScopes(header, body, firstValues);
-  joinValues(loop, body, preheader, firstValues);
+  joinValues(header, preheader, firstValues);
   loop.header = body;
   const swapped = new Map([
     [header, body],
@@ -141,20 +140,12 @@ function needsToRunOnce(inst: Instruction, loop: Loop): boolean {
   return inst.operands.every((operand) => loop.isInvariant(operand));
 }
 
-/** In a loop up to this size, the search for definitions leaves the same phis as in LLVM. */
-const MAX_SEARCHED_BLOCKS = 256;
-
 /** Each value of the header now has two definitions, which meet in new phis. */
 function joinValues(
-  loop: Loop,
-  body: BasicBlock,
+  header: BasicBlock,
   preheader: BasicBlock,
   firstValues: ReadonlyMap<Value, Value>,
 ): void {
-  const { header } = loop;
-  // The body dominates the rest of the loop, so there is no need to search through all its inner loops.
-  const takesShortcut = (block: BasicBlock): boolean =>
-    loop.blocks.size > MAX_SEARCHED_BLOCKS && block !== header && loop.has(block);
   const updaters: SSAUpdater[] = [];
   for (const inst of header.instructions) {
     const first = firstValues.get(inst);
@@ -163,13 +154,10 @@ function joinValues(
     updater.define(header, inst);
     updater.define(preheader, first);
     for (const use of inst.uses) {
-      const block = blockOfUse(use);
-      if (takesShortcut(block)) setUse(use, updater.valueAtEnd(body));
-      else if (is(use.user, 'phi') || block !== header) updater.rewriteUse(use);
+      if (is(use.user, 'phi') || blockOfUse(use) !== header) updater.rewriteUse(use);
     }
     retargetRecords(inst, (block) => {
       if (block === header || block === preheader) return updater.knownAtEnd(block);
-      if (takesShortcut(block)) return updater.knownAtEnd(body) ?? poison(inst.type);
       return updater.knownAtEnd(block) ? updater.valueAtStart(block) : poison(inst.type);
     });
     updaters.push(updater);

@@ -28,7 +28,7 @@ import type { Site } from './options';
 import { PEELED_COUNT, peeledCount, type Peeling } from './peel-count';
 import { forbidUnrolling } from './pragmas';
 import { estimatedTripCount, setEstimatedTripCount } from './profile';
-import { parentToSimplify, tidyUnrolledLoop } from './tidy';
+import { tidyUnrolledLoop } from './tidy';
 
 export function peel(site: Site, { count, because, isLast, isFinal }: Peeling): void {
   const { loop, forest, se, cx } = site;
@@ -50,7 +50,7 @@ export function peel(site: Site, { count, because, isLast, isFinal }: Peeling): 
     if (isFinal) forbidUnrolling(loop);
   });
   if (isLast) closeLoops([loop], forest, cx);
-  simplifyNest(parentToSimplify(loop) ?? loop, forest, cx, true);
+  simplifyNest(loop.parent ?? loop, forest, cx, true);
   se.forgetControlFlow();
   tidyUnrolledLoop(site, true);
 }

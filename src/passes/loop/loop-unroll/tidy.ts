@@ -1,6 +1,6 @@
 /** The copies of a body know more than the original did. This does at once what is cheap to do. */
 import { dominatorTree } from '../../../core/analysis/dominators';
-import type { Loop, LoopForest } from '../../../core/analysis/loops';
+import type { LoopForest } from '../../../core/analysis/loops';
 import { memorySSA } from '../../../core/analysis/memory-ssa';
 import { clobberOf } from '../../../core/analysis/memory-ssa/walker';
 
@@ -27,17 +27,6 @@ import { eraseUnused } from '../../shared/erase-unused';
 import { simplifyInductionUsers } from '../indvars/users';
 import { blocksInOrder, keepsLoopsClosed } from '../shared/body';
 import type { Context, Site } from './options';
-
-const MAX_RESIMPLIFIED_BLOCKS = 512;
-
-/**
- * The loop around this one goes through `loop-simplify` again. To do so for each of very many inner loops
- * would take quadratic time, so a large one is left alone unless its own exits are involved.
- */
-export function parentToSimplify({ parent, exits }: Loop): Loop | undefined {
-  if (!parent || parent.blocks.size <= MAX_RESIMPLIFIED_BLOCKS) return parent;
-  return exits.every((exit) => parent.has(exit)) ? undefined : parent;
-}
 
 export function tidyUnrolledLoop(site: Site, isPeeled = false): void {
   const { loop, forest, se, cx, isFullOnly } = site;

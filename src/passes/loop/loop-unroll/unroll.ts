@@ -34,7 +34,7 @@ import {
   type Probability,
 } from './profile';
 import { addRemainder, obstacleToRemainder, type Remainder } from './remainder';
-import { parentToSimplify, tidyUnrolledLoop, tidyBlocks } from './tidy';
+import { tidyUnrolledLoop, tidyBlocks } from './tidy';
 
 /** Whether the test of an exiting block leaves in the copy with this number, if that is known. */
 type Forecast = (copy: number) => boolean | undefined;
@@ -56,7 +56,7 @@ export function unroll(site: Site, plan: Unrolling): Loop[] {
   }
   const { count, isFull, hasRemainder } = shape;
   const forecasts = forecastsFor(site, shape);
-  const outer = parentToSimplify(loop);
+  const outer = loop.parent;
   const before = { properties, trips: estimatedTripCount(loop), odds: backEdgeProbability(loop) };
   se.forgetValuesOf(loop);
   let remainder = hasRemainder ? addRemainder(site, count, !!plan.unrollsRemainder) : undefined;

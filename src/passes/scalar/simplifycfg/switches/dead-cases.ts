@@ -91,9 +91,7 @@ function possibleValues(root: Value): Set<Value> | undefined {
     else if (is(value, 'select')) web.add(value.trueValue).add(value.falseValue);
     else if (is(value, 'phi')) for (const operand of value.operands) web.add(operand);
     else if (!isUndefOrPoison(value)) return undefined;
-    if (constants.size > MAX_LISTED_VALUES || web.size > MAX_WEB_SIZE) return undefined;
+    if (constants.size > MAX_LISTED_VALUES) return undefined;
   }
   return constants;
 }
-
-const MAX_WEB_SIZE = 64;
