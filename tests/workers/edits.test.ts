@@ -79,8 +79,9 @@ async function run(engine: Engine, source: string) {
   let firstLooks: unknown;
   await engine.run({ source, pipeline: PIPELINE, flags: '', followRunLine: false }, (event) => {
     events.push(event);
-    if (event.kind === 'loaded')
-      firstLooks = FUNCTIONS.map((name) => linesOf(viewOf(engine, name)));
+    if (event.kind !== 'loaded') return;
+    const looks = FUNCTIONS.map((name) => viewOf(engine, name));
+    firstLooks = looks.map((view) => (view?.isFirstLook ? linesOf(view) : 'waits'));
   });
   const views = FUNCTIONS.map((name) => viewOf(engine, name));
   const rewrites = views[3]?.reasons.listed.flatMap(({ step, rewrite }) =>
@@ -117,6 +118,20 @@ test('a first look equals the full result, also where it rests on what a callee 
   expect(JSON.stringify(finals[2])).toContain('ret i1 true');
   expect(JSON.stringify(finals[2])).toMatch(/ptr %1\) #0".*!range !1/);
   expect(firstLooks).toEqual(finals);
+});
+
+test('a function waits for an earlier one that gives its callee more attributes', async () => {
+  const source = SOURCE.replace(
+    '  %c = icmp ult i32 %x, 8\n',
+    '  call i32 (ptr, ...) @printf(ptr @line)\n$&',
+  )
+    .replace('  %d = add i32 %a, 0\n', '  %n = call i32 @putchar(i32 %a)\n  %d = freeze i32 %n\n')
+    .concat('@line = constant [2 x i8] c"a\\00"\n')
+    .concat('declare i32 @printf(ptr, ...)\ndeclare i32 @putchar(i32)\n');
+  const { firstLooks, finals } = await run(new Engine(), source);
+  // The result of `putchar` has become `noundef`, so it needs no `freeze`.
+  expect(JSON.stringify(finals[3])).toContain('select i1 %c, i32 %n');
+  expect(firstLooks).toEqual([expect.anything(), finals[1], expect.anything(), 'waits', finals[4]]);
 });
 
 test('unless a function is chosen, the view goes to the one that is edited', async () => {

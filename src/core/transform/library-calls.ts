@@ -93,6 +93,13 @@ function updateAttributes(fn: IRFunction, attributes: AttributeList): void {
   if (attributes.key !== fn.attributes.key) setFunctionAttributes(fn, attributes);
 }
 
+/** Whether a new call of it would give it more attributes. */
+export function lacksLibraryAttributes(fn: IRFunction): boolean {
+  const name = libraryNameOf(fn);
+  const lists = name ? [withPassingAttributes(fn, name), withLibraryAttributes(fn)] : [];
+  return lists.some(({ key }) => key !== fn.attributes.key);
+}
+
 /** Finds or adds the function, and gives it its attributes. The types are those of the arguments. */
 export function declareLibraryFunction(
   module: Module,

@@ -13,6 +13,7 @@ import { PipelineRun, startOf } from '../../pipeline/run';
 import type { Pipeline } from '../../pipeline/tree';
 import type { Groundwork } from '../groundwork';
 import { Recorder } from '../recorder';
+import { globalsUsedBy, mayBeChanged } from './shared-globals';
 import { addsDeclaration, sideEditsOf, TurnCounter, type Turn } from './turn';
 
 /** A function that has to wait for more instructions than this waits for the whole run. */
@@ -44,6 +45,7 @@ export class TurnTaker {
     const unknown = [...needed].filter((other) => other !== fn && !this.kept.has(other.id));
     const size = unknown.reduce((sum, { instructionCount }) => sum + instructionCount, 0);
     if (size > MAX_INSTRUCTIONS_AHEAD) return undefined;
+    if ([...needed].some((other) => this.mayMeetChangedGlobal(other))) return undefined;
     for (const other of [...needed].sort((a, b) => this.rankOf(a) - this.rankOf(b))) {
       if (!this.settle(other)) return undefined;
     }
@@ -82,6 +84,20 @@ export class TurnTaker {
     }
     const from = { ...startOf(copy), ...(counters && { counters }) };
     return new PipelineRun(copy, this.pipeline, { ...settings, only: copies.get(id) }, from);
+  }
+
+  /** The kept turns tell which globals the earlier functions change. Without them, it is any that they could. */
+  private mayMeetChangedGlobal(fn: IRFunction): boolean {
+    const { groundwork, pipeline, kept } = this;
+    const isEarlier = (other: IRFunction): boolean => this.rankOf(other) < this.rankOf(fn);
+    const open = globalsUsedBy(fn).filter((global) => mayBeChanged(global, pipeline, isEarlier));
+    if (open.length === 0) return false;
+    const names = new Set(open.map((global) => groundwork.snapshotOf(global).name));
+    return [...this.ranks.keys()].filter(isEarlier).some((other) => {
+      const turn = kept.get(other.id);
+      if (turn?.input !== groundwork.snapshotOf(other)) return true;
+      return sideEditsOf(turn).some(({ name }) => names.has(name));
+    });
   }
 
   private rankOf(fn: IRFunction): number {

@@ -39,19 +39,22 @@ export function entryPoints(module: Module): IRFunction[] {
   return [...new Set([...exported, ...aliased, ...functionsWithin(new Set(initializers))])];
 }
 
-/** Looks through aggregates, expressions, aliases and the initializers of variables. */
-function functionsWithin(seen: Set<Value>): IRFunction[] {
-  const found: IRFunction[] = [];
+function functionsWithin(constants: Set<Value>): IRFunction[] {
+  const functions = constantsWithin(constants).filter((value) => value.kind === 'function');
+  return functions.filter(({ isDeclaration }) => !isDeclaration);
+}
+
+/** These, and all that is in their aggregates, expressions, aliases and the initializers of variables. */
+export function constantsWithin(seen: Set<Value>): Value[] {
+  const found: Value[] = [];
   const pending = [...seen];
   for (let value = pending.pop(); value; value = pending.pop()) {
-    if (value.kind === 'function') {
-      if (!value.isDeclaration) found.push(value);
-    } else if (isGlobal(value) || isComposite(value)) {
-      for (const use of value.operandUses) {
-        if (!use?.value.tracksUses || seen.has(use.value)) continue;
-        seen.add(use.value);
-        pending.push(use.value);
-      }
+    found.push(value);
+    if (value.kind === 'function' || !(isGlobal(value) || isComposite(value))) continue;
+    for (const use of value.operandUses) {
+      if (!use?.value.tracksUses || seen.has(use.value)) continue;
+      seen.add(use.value);
+      pending.push(use.value);
     }
   }
   return found;
