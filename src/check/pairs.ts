@@ -2,18 +2,13 @@
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
 import { nearestNames } from '../core/support/nearest-names';
-import { ValueLabels } from '../core/syntax/value-labels';
+import { definitionsByName } from '../core/syntax/value-labels';
 import type { Pair } from './judge';
 import { isDiscardable, testThroughCallers, THOROUGH } from './testing';
 import type { TestResult } from './trials';
 import type { Finding, Verdict } from './verdict';
 
 export type Checker = (pair: Pair) => Promise<Verdict>;
-
-export function definitionsByName(module: Module): Map<string, IRFunction> {
-  const labels = new ValueLabels(module);
-  return new Map(module.definitions.map((fn) => [labels.of(fn), fn]));
-}
 
 /** One function to check, or the verdict that it has without being checked. */
 export interface Task {

@@ -4,14 +4,14 @@ import { cloneModule } from '../core/ir/clone';
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
 import { gistOf } from '../core/support/words';
-import { ValueLabels } from '../core/syntax/value-labels';
+import { definitionsByName, ValueLabels } from '../core/syntax/value-labels';
 import type { LogLine, Pass } from '../passes/pass';
 import type { Change, Failure, Unit } from '../pipeline/invocation';
 import { sentenceOf } from '../pipeline/remarks';
 import { Replayer } from '../pipeline/replay';
 import type { Pipeline } from '../pipeline/tree';
 import { Judge, type Pair } from './judge';
-import { definitionsByName, type Checker } from './pairs';
+import { type Checker } from './pairs';
 import { THOROUGH } from './testing';
 import type { Blame, Counterexample, Finding, Verdict } from './verdict';
 

@@ -2,6 +2,7 @@
 import type { IRFunction } from '../core/ir/function';
 import { OutOfFuel, withFuel } from '../core/support/fuel';
 import { counted } from '../core/support/words';
+import { definitionsByName } from '../core/syntax/value-labels';
 import { isFlow, type FlowKind, type GraphKind } from '../link/graph-fields';
 import { callGraph } from './calls';
 import {
@@ -57,12 +58,8 @@ function taggedGraph(fn: IRFunction, printed: Printed): Draft {
   return { ...controlFlowGraph(fn, printed), tags };
 }
 
-function definitionsOf({ module, labels }: Printed): Map<string, IRFunction> {
-  return new Map(module.definitions.map((fn) => [labels.of(fn), fn]));
-}
-
 function chooseFunction({ before, after }: Versions, wanted?: string): string | undefined {
-  const [old, now] = [before, after].map(definitionsOf);
+  const [old, now] = [before, after].map(({ module }) => definitionsByName(module));
   const names = [...old.keys(), ...now.keys()];
   if (wanted !== undefined && names.includes(wanted)) return wanted;
   const meaningOf = (printed: Printed, fn?: IRFunction): string =>
@@ -101,7 +98,8 @@ function chosenGraphs(versions: Versions, choice: GraphChoice): Omit<Graphs, 'fu
     return { subject: '', hasChanges: false, problem: 'No function here has a body to draw.' };
   }
   const subject = kind === 'calls' ? 'the module' : name;
-  const functionIn = (printed: Printed): IRFunction | undefined => definitionsOf(printed).get(name);
+  const functionIn = (printed: Printed): IRFunction | undefined =>
+    definitionsByName(printed.module).get(name);
   const [old, now] = [versions.before, versions.after].map((printed) => {
     if (kind === 'calls') return callGraph(printed, versions);
     const fn = functionIn(printed);
@@ -115,7 +113,7 @@ function chosenGraphs(versions: Versions, choice: GraphChoice): Omit<Graphs, 'fu
 }
 
 export function graphsOf(versions: Versions, choice: GraphChoice): Graphs {
-  const functions = Array.from(definitionsOf(versions.before), ([name, { id }]) => {
+  const functions = Array.from(definitionsByName(versions.before.module), ([name, { id }]) => {
     return { name, source: versions.sources.get(id) };
   });
   return { ...chosenGraphs(versions, choice), functions };

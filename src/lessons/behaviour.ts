@@ -1,5 +1,4 @@
 /** Marks IR by what it does: each function must refine its namesake in a model. */
-import { definitionsByName } from '../check/pairs';
 import { isDiscardable, testRefinement, type TestBudget } from '../check/testing';
 import type { Counterexample } from '../check/verdict';
 import { cloneModule } from '../core/ir/clone';
@@ -7,6 +6,7 @@ import { setFunctionAttributes } from '../core/ir/edit';
 import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
 import { counted } from '../core/support/words';
+import { definitionsByName } from '../core/syntax/value-labels';
 import type { Exercise } from './format/lesson';
 import { right, wrong, type Mark } from './mark';
 

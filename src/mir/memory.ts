@@ -1,4 +1,5 @@
 /** Memory operands: what follows `::`, such as `(load (s16) from %ir.p + 2, align 1, addrspace 3)`. */
+import { alignmentAt } from '../core/numeric/integer';
 import type { LowLevelType } from './types';
 
 export interface MemoryAccess {
@@ -18,13 +19,6 @@ export interface MemoryAccess {
 
 export function bytesOf({ bits }: LowLevelType): number {
   return Math.ceil(bits / 8);
-}
-
-/** What is left of an alignment at some distance from the aligned address. */
-export function alignmentAt(align: number, offset: number): number {
-  let left = align;
-  while (offset % left !== 0) left /= 2;
-  return left;
 }
 
 export function alignmentOf({ baseAlign, offset }: MemoryAccess): number {

@@ -1,8 +1,8 @@
 // What the engine hands to other workers must be the IR that running the pipeline again would give.
 import { expect, test } from 'vitest';
 import type { IRFunction } from '../../src/core/ir/function';
-import { definitionsByName } from '../../src/check/pairs';
 import { ModulePrinter, printModule } from '../../src/core/syntax/print-module';
+import { definitionsByName } from '../../src/core/syntax/value-labels';
 import { stagesOf } from '../../src/pipeline/places';
 import { Replayer } from '../../src/pipeline/replay';
 import { runLineCommand } from '../../src/tools/run-line-command';

@@ -80,3 +80,8 @@ export function isUsedOnlyLocally(inst: Instruction): boolean {
     return user.kind === 'instruction' && user.block === inst.block;
   });
 }
+
+/** Whether the block ends by handing over to a slower version of the function. */
+export function deoptimizes({ terminator: { previous } }: BasicBlock): boolean {
+  return previous !== undefined && intrinsicOf(previous) === 'llvm.experimental.deoptimize';
+}

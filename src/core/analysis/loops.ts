@@ -97,6 +97,14 @@ export class Loop {
     return node?.nodeAt(0) === node && others.every((other) => other === node) ? node : undefined;
   }
 
+  /** @internal Whether running for ever without an observable effect would be undefined behaviour. */
+  get mustProgress(): boolean {
+    const { fn } = this.header.fn.attributes;
+    return (
+      fn.has('mustprogress') || fn.has('willreturn') || !!this.property('llvm.loop.mustprogress')
+    );
+  }
+
   /** One of the properties, such as `!{!"llvm.licm.disable"}`. */
   property(name: string): MDNode | undefined {
     const nodes = this.properties?.operands.filter((operand) => operand?.kind === 'node');

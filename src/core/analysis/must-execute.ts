@@ -91,10 +91,7 @@ export class MustExecute {
   private mayNeverEnd(block: BasicBlock): boolean {
     const inner = this.forest.loopOf(block);
     if (inner === this.loop || inner?.header !== block) return false;
-    const mustProgress = ['mustprogress', 'willreturn'].some((name) =>
-      block.fn.attributes.fn.has(name),
-    );
-    return !mustProgress && !inner.property('llvm.loop.mustprogress');
+    return !inner.mustProgress;
   }
 
   /** Whether the first iteration is known not to leave by this edge. */

@@ -5,6 +5,7 @@ import { resultAttribute } from '../ir/effects';
 import { Flag } from '../ir/flags';
 import type { IRFunction } from '../ir/function';
 import { is, isCallLike } from '../ir/instruction';
+import { operationOf } from '../ir/operation';
 import {
   abiAlignment,
   allocationSize,
@@ -205,4 +206,10 @@ export function distanceBetween(layout: DataLayout, from: Value, to: Value): big
   });
   if (before === undefined || after === undefined) return undefined;
   return end.offset + after - (start.offset + before);
+}
+
+/** The pointer whose address this integer is. */
+export function pointerBehind(value: Value): Value | undefined {
+  const cast = operationOf(value);
+  return cast?.opcode === 'ptrtoint' || cast?.opcode === 'ptrtoaddr' ? cast.operands[0] : undefined;
 }

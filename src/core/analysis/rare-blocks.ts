@@ -5,8 +5,9 @@
 import type { BasicBlock } from '../ir/block';
 import { callHas } from '../ir/effects';
 import type { IRFunction } from '../ir/function';
-import { intrinsicOf, is } from '../ir/instruction';
+import { is } from '../ir/instruction';
 import { stronglyConnectedComponents } from '../support/components';
+import { deoptimizes } from './block-shape';
 import { dominatorTree } from './dominators';
 import { reversePostorder } from './graph-order';
 import type { Loop, LoopForest } from './loops';
@@ -18,9 +19,7 @@ export const BlockWeight = { never: 0, exceptional: 1, cold: 0xffff, ordinary: 0
 function weightByContents(block: BasicBlock): number | undefined {
   const calls = (name: string): boolean =>
     block.instructions.some((inst) => is(inst, 'call') && callHas(inst, name));
-  const { opcode, previous } = block.terminator;
-  const deoptimizes = previous && intrinsicOf(previous) === 'llvm.experimental.deoptimize';
-  if (opcode === 'unreachable' || deoptimizes) {
+  if (is(block.terminator, 'unreachable') || deoptimizes(block)) {
     return calls('noreturn') ? BlockWeight.exceptional : BlockWeight.never;
   }
   if (block.isPad) return BlockWeight.exceptional;

@@ -104,3 +104,11 @@ export function fragmentOf(expression: MDNode): Fragment | undefined {
   const args = operationsOf(expression).find(({ name }) => name === 'LLVM_fragment')?.args;
   return args && { offset: Number(args[0]), size: Number(args[1]) };
 }
+
+/** The same operations, and then a read of the address that they give. */
+export function withDeref(operations: readonly ExpressionOperation[]): ExpressionOperation[] {
+  const end = operations.findIndex(
+    ({ name }) => name === 'stack_value' || name === 'LLVM_fragment',
+  );
+  return operations.toSpliced(end < 0 ? operations.length : end, 0, operation('deref'));
+}

@@ -88,6 +88,11 @@ export class IRFunction extends GlobalBase {
     return count;
   }
 
+  /** @internal Whether small code is asked for, as by `-Os` or `-Oz`. */
+  get prefersSmallCode(): boolean {
+    return this.attributes.fn.has('optsize') || this.attributes.fn.has('minsize');
+  }
+
   get personality(): Constant | undefined {
     return this.constantOperand(GlobalOperand.personality);
   }

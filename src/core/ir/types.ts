@@ -3,6 +3,7 @@
  * exception that proves the rule: it is equal only to itself, whatever its fields.
  */
 import { FLOAT_FORMATS, type FloatFormat, type FloatName } from '../numeric/float';
+import { invariant } from '../support/invariant';
 
 interface TypeBase<Kind extends string> {
   readonly kind: Kind;
@@ -285,4 +286,11 @@ export function canHaveFastMath(type: Type): boolean {
     while (inner.kind === 'array') inner = inner.element;
   }
   return scalarType(inner).kind === 'float';
+}
+
+/** @internal Of a float, or of the floats in a vector. */
+export function floatFormatOf(type: Type): FloatFormat {
+  const scalar = scalarType(type);
+  invariant(scalar.kind === 'float', 'only a float has a format');
+  return scalar.format;
 }

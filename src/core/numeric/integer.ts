@@ -158,3 +158,17 @@ export function saturated(value: bigint, width: number, isSigned: boolean): bigi
   if (value < low) return low;
   return value > high ? high : value;
 }
+
+/** Of two numbers that are not negative, by Euclid's algorithm. */
+export function greatestCommonDivisor(a: bigint, b: bigint): bigint {
+  let [larger, smaller] = [a, b];
+  while (smaller !== 0n) [larger, smaller] = [smaller, larger % smaller];
+  return larger;
+}
+
+/** What is left of an alignment, this many bytes further on. */
+export function alignmentAt(align: number, offset: number): number {
+  let left = align;
+  while (offset % left !== 0) left /= 2;
+  return left;
+}

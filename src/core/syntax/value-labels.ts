@@ -54,3 +54,9 @@ export class ValueLabels {
     return callee ? `${inst.opcode} of ${this.of(callee)}` : inst.opcode;
   }
 }
+
+/** The functions with a body, by what messages call them. */
+export function definitionsByName(module: Module): Map<string, IRFunction> {
+  const labels = new ValueLabels(module);
+  return new Map(module.definitions.map((fn) => [labels.of(fn), fn]));
+}

@@ -1,12 +1,13 @@
 /** Exception handling: landing pads, and the nested pads that Windows and WebAssembly use. */
 import type { BasicBlock } from '../ir/block';
+import { parentPad, unwindDestination } from '../ir/exception-pads';
 import { Flag } from '../ir/flags';
 import { is, type Instruction } from '../ir/instruction';
 import type { Type } from '../ir/types';
 import type { Value } from '../ir/values';
 import { typeText } from '../syntax/print/types';
 import { isFunclet } from './bundles';
-import { parentPad, unwindDestination, verifyFuncletNesting } from './funclets';
+import { verifyFuncletNesting } from './funclets';
 import { firstComplaint, unless, type Complaint, type Report } from './report';
 
 const INVOLVED = new Set(['invoke', 'resume', 'catchret', 'cleanupret']);

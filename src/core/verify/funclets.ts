@@ -2,25 +2,11 @@
  * Catchpads, cleanuppads and catchswitches nest in a tree. An exception may leave several of them
  * at once but enters only one, and all that leave one pad must go to the same place.
  */
-import type { BasicBlock } from '../ir/block';
+import { parentPad, unwindDestination } from '../ir/exception-pads';
 import { is, type Instruction } from '../ir/instruction';
 import type { Value } from '../ir/values';
 import type { Complaint, Report } from './report';
 import { findBundle } from '../ir/bundles';
-
-/** What follows `within`. */
-export function parentPad(pad: Instruction): Value {
-  return pad.operand(pad.opcode === 'catchswitch' ? 0 : pad.operandCount - 1);
-}
-
-export function unwindDestination(inst: Instruction): BasicBlock | undefined {
-  if (inst.opcode === 'invoke') return inst.successors[1];
-  const hasOne =
-    inst.opcode === 'catchswitch'
-      ? inst.details.hasUnwindDestination
-      : inst.opcode === 'cleanupret';
-  return hasOne ? inst.successors[0] : undefined;
-}
 
 /** For each pad, the pad that exceptions go to when they leave it. */
 type Exits = Map<Instruction, Instruction | 'the caller'>;

@@ -2,7 +2,7 @@
 import { FAST_MATH, Flag } from '../../core/ir/flags';
 import type { IRFunction } from '../../core/ir/function';
 import type { CallLike, Instruction } from '../../core/ir/instruction';
-import { scalarType, type Type } from '../../core/ir/types';
+import { floatFormatOf, scalarType, type Type } from '../../core/ir/types';
 import {
   decodeFloat,
   encodeFloat,
@@ -13,7 +13,6 @@ import {
 import { compareFloats, computeFloat, isFloatZero } from '../../core/numeric/float-arithmetic';
 import { classOfFloat } from '../../core/numeric/float-class';
 import { signedMin } from '../../core/numeric/integer';
-import { invariant } from '../../core/support/invariant';
 import { Extent } from '../doubts';
 import type { Machine } from '../machine';
 import { unsupported } from '../stop';
@@ -26,9 +25,8 @@ import { flushed, flushesSubnormals } from './subnormals';
 export const REWRITE_FLAGS = Flag.reassoc | Flag.arcp | Flag.contract | Flag.afn;
 
 export function formatOf(type: Type): FloatFormat {
-  const scalar = scalarType(type);
-  invariant(scalar.kind === 'float', 'a floating-point operation has a float type');
-  return scalar.format.name === 'ppc_fp128' ? unsupported('ppc_fp128') : scalar.format;
+  const format = floatFormatOf(type);
+  return format.name === 'ppc_fp128' ? unsupported('ppc_fp128') : format;
 }
 
 export function isNan(format: FloatFormat, bits: bigint): boolean {

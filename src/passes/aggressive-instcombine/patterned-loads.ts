@@ -12,15 +12,12 @@ import { Flag } from '../../core/ir/flags';
 import { is, type Load } from '../../core/ir/instruction';
 import { allocationSize, isScalable, storeSize } from '../../core/ir/type-layout';
 import type { Value } from '../../core/ir/values';
+import { greatestCommonDivisor } from '../../core/numeric/integer';
 import { spendFuel } from '../../core/support/fuel';
 import { why } from '../reason';
 import { replaceIdiom, type Idiom } from './idiom';
 
 const MAX_BYTES = 4096n;
-
-function greatestCommonDivisor(a: bigint, b: bigint): bigint {
-  return b === 0n ? a : greatestCommonDivisor(b, a % b);
-}
 
 /** The offset from `object` is `first` and some multiple of `stride`. */
 function possibleOffsets({ pointer, fn }: Load, object: Value): [first: bigint, stride: bigint] {

@@ -6,12 +6,7 @@
  *   store i32 1, ptr %x                      store i32 1, ptr %x
  */
 import { integerValue } from '../../core/ir/constants';
-import {
-  debugExpression,
-  operation,
-  operationsOf,
-  type ExpressionOperation,
-} from '../../core/ir/debug-expression';
+import { withDeref, debugExpression, operationsOf } from '../../core/ir/debug-expression';
 import type { DebugRecord } from '../../core/ir/debug-record';
 import { addDebugRecords, eraseDebugRecord } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
@@ -63,11 +58,4 @@ function lower(declared: DebugRecord, slot: Alloca): void {
     }
   }
   eraseDebugRecord(declared);
-}
-
-function withDeref(operations: ExpressionOperation[]): ExpressionOperation[] {
-  const end = operations.findIndex(
-    ({ name }) => name === 'stack_value' || name === 'LLVM_fragment',
-  );
-  return operations.toSpliced(end < 0 ? operations.length : end, 0, operation('deref'));
 }

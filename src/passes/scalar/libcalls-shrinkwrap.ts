@@ -39,7 +39,7 @@ export const libcallsShrinkwrap = definePass({
       .filter((call) => !call.hasUses && errorTestsOf(call));
     for (const call of calls) {
       const tests = present(errorTestsOf(call), 'the tests of a call');
-      if (fn.attributes.fn.has('optsize') || fn.attributes.fn.has('minsize')) {
+      if (fn.prefersSmallCode) {
         cx.missed(
           why`${call} is made only for its errno, but a test around it would make ${fn} larger`,
         );

@@ -1,4 +1,5 @@
 /** Finding calls, and making one anew with some part of it changed. */
+import { callAt } from '../../core/analysis/global-uses';
 import {
   insert,
   replaceAllUses,
@@ -9,22 +10,16 @@ import {
 import type { IRFunction } from '../../core/ir/function';
 import {
   is,
-  isCallLike,
   newInstruction,
   type CallLike,
   type Instruction,
   isMustTail,
 } from '../../core/ir/instruction';
-import type { Use } from '../../core/ir/use';
 import { setWeights, totalWeight, weightsOf } from '../../core/transform/branch-weights';
-
-export function isCallee({ user, index }: Use): boolean {
-  return user.kind === 'instruction' && isCallLike(user) && index === user.operandCount - 1;
-}
 
 /** The calls that name the function as their callee, whatever type they give it. */
 export function callsOf(fn: IRFunction): CallLike[] {
-  return fn.uses.filter(isCallee).map(({ user }) => user as CallLike);
+  return fn.uses.flatMap((use) => callAt(use) ?? []);
 }
 
 /** Whether a `ret` or a cast must follow the call above it, and pass its result on. */

@@ -1,4 +1,5 @@
 /** What the language does not let a delta delete or replace. */
+import { callAt } from '../../core/analysis/global-uses';
 import { bundlesOf } from '../../core/ir/bundles';
 import { CALLING_CONVENTIONS } from '../../core/ir/calling-conventions';
 import { isComposite } from '../../core/ir/constants';
@@ -9,7 +10,7 @@ import { I1 } from '../../core/ir/types';
 import type { Use } from '../../core/ir/use';
 import { isConstant, type Value } from '../../core/ir/values';
 import { canOperandVary, isSwiftError } from '../../core/transform/fixed-operands';
-import { followsTailCall, isCallee } from './calls';
+import { followsTailCall } from './calls';
 import { isOrdinary } from './stand-ins';
 
 /** If it has parameters, the first must be `byval`. */
@@ -23,7 +24,7 @@ export function isControlToken(inst: Instruction): boolean {
 /** Whether any other value of its type could be this operand, and the instruction stay valid. */
 export function isReplaceable(use: Use): boolean {
   const { user, index, value } = use;
-  if (user.kind !== 'instruction' || !isOrdinary(value.type) || isCallee(use)) return false;
+  if (user.kind !== 'instruction' || !isOrdinary(value.type) || callAt(use)) return false;
   if (user.opcode === 'alloca') return true;
   if (isCallLike(user) && index >= user.argumentCount) return !isPinnedByBundle(user, value);
   if (isCallLike(user) && argumentAttribute(user, index, 'inalloca')) return true;
@@ -69,7 +70,7 @@ export function isIndispensable(value: Value): boolean {
   for (let use = value.firstUse; use; use = use.next) {
     const { user } = use;
     if (user.kind !== 'instruction' || !isCallLike(user)) continue;
-    if (isCallee(use)) {
+    if (callAt(use)) {
       if (user.details.attributes.fn.has('speculatable')) return true;
       continue;
     }

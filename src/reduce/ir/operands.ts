@@ -1,5 +1,6 @@
 /** Deltas that put simpler values in the place of operands. */
 import { dominatorTree } from '../../core/analysis/dominators';
+import { callAt } from '../../core/analysis/global-uses';
 import {
   floatOfType,
   integerOfType,
@@ -20,7 +21,6 @@ import { isGlobal, type Value } from '../../core/ir/values';
 import { floatOfInteger, QUIET_BIT } from '../../core/numeric/float';
 import { isSwiftError } from '../../core/transform/fixed-operands';
 import { defineDelta } from '../language';
-import { isCallee } from './calls';
 import { isReplaceable, takesAnyConstant } from './constraints';
 import { instructionDelta, instructionsOf, type IRDelta } from './delta';
 import { hasZero, replaceUse } from './stand-ins';
@@ -103,7 +103,7 @@ export const operandsSkip = defineDelta({
 
 /** The tokens of known intrinsics, pads and bundles each have to come from one particular place. */
 function isPlainToken(inst: Instruction, use: Use): boolean {
-  if (use.value.type.kind !== 'token' || !isCallLike(inst) || isCallee(use)) return false;
+  if (use.value.type.kind !== 'token' || !isCallLike(inst) || callAt(use)) return false;
   return inst.intrinsic === undefined && use.index < inst.argumentCount;
 }
 

@@ -4,13 +4,14 @@
  * promise, and not on a later one that trusts it.
  */
 import { Judge } from '../../check/judge';
-import { definitionsByName, type Checker } from '../../check/pairs';
+import { type Checker } from '../../check/pairs';
 import { checkChanges, type ModuleChange } from '../../check/steps';
 import { QUICK, testRefinement, THOROUGH } from '../../check/testing';
 import { exampleIn, type Finding } from '../../check/verdict';
 import type { Module } from '../../core/ir/module';
 import { firstErrorIn, SourceText } from '../../core/support/diagnostic';
 import { printModule } from '../../core/syntax/print-module';
+import { definitionsByName } from '../../core/syntax/value-labels';
 import { loadModule } from '../../core/verify/load';
 import { hasSameContents } from '../../diff/renumbering';
 import { logIn, type Banner } from '../../paste/dumps';

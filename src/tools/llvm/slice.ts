@@ -1,11 +1,11 @@
 /** The part of a module around one function. Trying that first saves deleting the rest chunk by chunk. */
-import { definitionsByName } from '../../check/pairs';
 import { cloneModule } from '../../core/ir/clone';
 import { isComposite } from '../../core/ir/constants';
 import { setGlobalProperties } from '../../core/ir/edit';
 import type { IRFunction } from '../../core/ir/function';
 import type { Module } from '../../core/ir/module';
 import { isGlobal, isLocal, type Value } from '../../core/ir/values';
+import { definitionsByName } from '../../core/syntax/value-labels';
 import { verifyModule } from '../../core/verify';
 import { deleteGlobals, dropBody } from '../../reduce/ir/globals';
 

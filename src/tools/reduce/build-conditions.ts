@@ -1,6 +1,7 @@
 /** The conditions of a reduction, where a real `opt` runs the pipeline. Each run costs a process. */
-import { definitionsByName, type Checker } from '../../check/pairs';
+import { type Checker } from '../../check/pairs';
 import type { Module } from '../../core/ir/module';
+import { definitionsByName } from '../../core/syntax/value-labels';
 import type { Language } from '../../reduce/language';
 import {
   PAIRS_DELTA,

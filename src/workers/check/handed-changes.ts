@@ -1,7 +1,8 @@
 /** Checks the changes that the engine has recorded. Passes run here only to find a wrong rewrite. */
-import { definitionsByName, type Checker } from '../../check/pairs';
+import { type Checker } from '../../check/pairs';
 import { blameRewrite } from '../../check/steps';
 import { present } from '../../core/support/invariant';
+import { definitionsByName } from '../../core/syntax/value-labels';
 import type { Replayer } from '../../pipeline/replay';
 import { ToolError } from '../../tools/tool';
 import { ChangeReceiver } from '../../trace/handover/changes';

@@ -44,14 +44,25 @@ function versionsAt(moment: Moment): Versions | MachineVersions | string | undef
   }
 }
 
+/** It compares the long texts as they are, which is far quicker than to make a key of them. */
+function isSameMoment(a: Moment, b: Moment): boolean {
+  const partsOf = ({ source, modules = [], ...rest }: Moment): string[] => [
+    JSON.stringify([rest, modules.length]),
+    source,
+    ...modules.map(({ text }) => text),
+  ];
+  const others = partsOf(b);
+  return partsOf(a).every((part, at) => part === others[at]);
+}
+
 export class Grapher implements GraphApi {
   private last:
-    | { readonly key: string; readonly versions?: ReturnType<typeof versionsAt> }
+    | { readonly moment: Moment; readonly versions?: ReturnType<typeof versionsAt> }
     | undefined;
 
   graphs(moment: Moment, choice: GraphChoice): Graphs | undefined {
-    const key = JSON.stringify(moment);
-    if (this.last?.key !== key) this.last = { key, versions: versionsAt(moment) };
+    if (!this.last || !isSameMoment(this.last.moment, moment))
+      this.last = { moment, versions: versionsAt(moment) };
     const { versions } = this.last;
     if (typeof versions === 'string')
       return { subject: '', hasChanges: false, functions: [], problem: versions };

@@ -1,5 +1,6 @@
 /** How two accesses overlap, given the difference of their addresses. */
 import { scalarWidth } from '../../ir/types';
+import { greatestCommonDivisor } from '../../numeric/integer';
 import type { DataLayout } from '../../target/data-layout';
 import { areKnownDifferent, isKnownNonZero } from '../values/non-zero';
 import type { Query } from '../values/query';
@@ -60,12 +61,6 @@ function overlapAtOffset(offset: bigint, first: LocationSize, second: LocationSi
 
 function magnitude(number: bigint): bigint {
   return number < 0n ? -number : number;
-}
-
-function greatestCommonDivisor(first: bigint, second: bigint): bigint {
-  let [a, b] = [first, second];
-  while (b !== 0n) [a, b] = [b, a % b];
-  return a;
 }
 
 function queryFor({ at }: Term, { layout }: DistanceQuestion): Query {

@@ -1,7 +1,7 @@
 /** The tests that must have been passed on the way to a block, or round a loop. */
 import type { BasicBlock } from '../../ir/block';
-import { is } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
+import { logicalOperands } from '../../pattern/match';
 import { isConditional } from '../block-shape';
 import type { Loop } from '../loops';
 import { comparisonOf } from '../values/comparison';
@@ -17,16 +17,10 @@ export interface Test {
 export function asConnective(
   value: Value,
 ): { isAnd: boolean; parts: readonly Value[] } | undefined {
-  if (value.type.kind !== 'integer' || value.type.width !== 1) return undefined;
-  if (is(value, 'and') || is(value, 'or'))
-    return { isAnd: value.opcode === 'and', parts: value.operands };
-  if (!is(value, 'select')) return undefined;
-  const isBit = (arm: Value, bit: bigint): boolean => arm.kind === 'int' && arm.value === bit;
-  if (isBit(value.falseValue, 0n))
-    return { isAnd: true, parts: [value.condition, value.trueValue] };
-  return isBit(value.trueValue, 1n)
-    ? { isAnd: false, parts: [value.condition, value.falseValue] }
-    : undefined;
+  if (value.type.kind !== 'integer') return undefined;
+  const all = logicalOperands(value, 'and');
+  const parts = all ?? logicalOperands(value, 'or');
+  return parts && { isAnd: all !== undefined, parts };
 }
 
 const MAX_PARTS = 32;

@@ -21,21 +21,11 @@ export function neverLeavesAbnormally(loop: Loop): boolean {
   return everyInstruction(loop, alwaysContinues);
 }
 
-/** Whether running for ever without an observable effect would be undefined behaviour. */
-export function mustProgress(loop: Loop): boolean {
-  const { fn } = loop.header.fn.attributes;
-  return (
-    fn.has('mustprogress') ||
-    fn.has('willreturn') ||
-    loop.property('llvm.loop.mustprogress') !== undefined
-  );
-}
-
 export function isAssumedFinite(loop: Loop): boolean {
   if (loop.header.fn.attributes.fn.has('willreturn')) return true;
   const isQuiet = (inst: Instruction): boolean =>
     is(inst, 'store')
       ? isSimpleAccess(inst)
       : !mayThrow(inst) && !mayWriteMemory(inst) && willReturn(inst);
-  return mustProgress(loop) && everyInstruction(loop, isQuiet);
+  return loop.mustProgress && everyInstruction(loop, isQuiet);
 }

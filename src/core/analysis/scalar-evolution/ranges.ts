@@ -2,7 +2,13 @@
 import { Flag } from '../../ir/flags';
 import { is } from '../../ir/instruction';
 import type { Value } from '../../ir/values';
-import { allOnes, countTrailingZeros, powerOfTwo, wrap } from '../../numeric/integer';
+import {
+  greatestCommonDivisor,
+  allOnes,
+  countTrailingZeros,
+  powerOfTwo,
+  wrap,
+} from '../../numeric/integer';
 import { IntegerRange, limitsOf, type Signedness } from '../../numeric/range';
 import { computeRange, extremeRange, resizeRange } from '../../numeric/range-arithmetic';
 import { cannotBeFreed, declaredAlignment, dereferenceableBytes } from '../pointers';
@@ -147,12 +153,6 @@ function rangeOfObject(se: ScalarEvolution, pointer: Value, width: number): Inte
     isKnownNonZero(pointer, queryFor(se, pointer)) ? align : 0n,
     last - (last % align),
   );
-}
-
-export function greatestCommonDivisor(a: bigint, b: bigint): bigint {
-  let [larger, smaller] = [a, b];
-  while (smaller !== 0n) [larger, smaller] = [smaller, larger % smaller];
-  return larger;
 }
 
 /** That of 0 is 2 to the width. Only a power of two still divides a result that has wrapped. */

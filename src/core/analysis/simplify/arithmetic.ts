@@ -4,7 +4,7 @@ import { Flag } from '../../ir/flags';
 import { indexType } from '../../ir/type-layout';
 import { is } from '../../ir/instruction';
 import { match } from '../../pattern/match';
-import { operationOf, plainOperation, type Operation } from '../../ir/operation';
+import { plainOperation, type Operation } from '../../ir/operation';
 import { scalarWidth } from '../../ir/types';
 import type { Value } from '../../ir/values';
 import {
@@ -14,7 +14,7 @@ import {
   signedMin,
   toSigned,
 } from '../../numeric/integer';
-import { baseAndOffset } from '../pointers';
+import { pointerBehind, baseAndOffset } from '../pointers';
 import { knownBits } from '../values/known-bits';
 import type { Context } from './context';
 import { eitherWay, identities, identity, rule, when, type Rule } from './rule';
@@ -54,11 +54,6 @@ const SUBTRACTION: readonly Rule[] = [
     return a.base === b.base ? integerOfType(type, a.offset - b.offset) : undefined;
   }),
 ];
-
-function pointerBehind(value: Value): Value | undefined {
-  const cast = operationOf(value);
-  return cast?.opcode === 'ptrtoint' || cast?.opcode === 'ptrtoaddr' ? cast.operands[0] : undefined;
-}
 
 function isZeroOrLeast(value: Value, cx: Context): boolean {
   const { zero, width } = knownBits(value, cx);

@@ -6,9 +6,8 @@ import { is, type Instruction, type Phi } from '../../ir/instruction';
 import { match, uniformConstant } from '../../pattern/match';
 import { operatorOf, type Operation, type Operator } from '../../ir/operation';
 import { inverseFloatPredicate } from '../../ir/predicates';
-import { haveSameShape, scalarType, scalarWidth, type Type } from '../../ir/types';
+import { floatFormatOf, haveSameShape, scalarType, scalarWidth, type Type } from '../../ir/types';
 import type { Value } from '../../ir/values';
-import type { FloatFormat } from '../../numeric/float';
 import {
   absoluteClasses,
   classesBeforeAbsolute,
@@ -18,7 +17,6 @@ import {
   negateClasses,
   withEitherSign,
 } from '../../numeric/float-class';
-import { invariant } from '../../support/invariant';
 import { denormalModes } from '../fold/denormals';
 import { factsAbout, attributeOf, type Fact } from './assumptions';
 import { laneSources } from './lanes';
@@ -26,12 +24,6 @@ import { alongEdge, deeper, MAX_DEPTH, type Query } from './query';
 
 const { all, nan, infinity, zero, subnormal, negative, positive, belowZero, negativeZero } =
   FloatClass;
-
-function formatOf(type: Type): FloatFormat {
-  const scalar = scalarType(type);
-  invariant(scalar.kind === 'float', 'only a float has a format');
-  return scalar.format;
-}
 
 /** The classes that `nnan` and `ninf` rule out, of operands and result alike. */
 export function classesAllowedBy(flags: number): number {
@@ -80,7 +72,7 @@ function signUnder({ condition, holds }: Fact, value: Value): Sign | undefined {
   if (!is(left, 'bitcast') || left.value !== value || !haveSameShape(left.type, value.type))
     return undefined;
   const isSet = match(condition, 'x <s 0') !== undefined;
-  if ((!isSet && !match(condition, 'x >s -1')) || formatOf(value.type).name === 'ppc_fp128')
+  if ((!isSet && !match(condition, 'x >s -1')) || floatFormatOf(value.type).name === 'ppc_fp128')
     return undefined;
   return isSet === holds ? 'negative' : 'positive';
 }
@@ -172,7 +164,7 @@ function resultClasses(inst: Instruction, query: Query): number {
 }
 
 function convertedClasses(isSigned: boolean, width: number, type: Type): number {
-  const fits = 2 ** (formatOf(type).exponentBits - 1) - 1 >= width - Number(isSigned);
+  const fits = 2 ** (floatFormatOf(type).exponentBits - 1) - 1 >= width - Number(isSigned);
   return allBut([nan | subnormal | negativeZero, true], [negative, !isSigned], [infinity, fits]);
 }
 
@@ -236,7 +228,10 @@ function functionClasses(
     case 'fpext':
     case 'canonicalize':
       return allBut(
-        [subnormal, formatOf(inst.type).exponentBits > formatOf(inst.operand(0).type).exponentBits],
+        [
+          subnormal,
+          floatFormatOf(inst.type).exponentBits > floatFormatOf(inst.operand(0).type).exponentBits,
+        ],
         keeps(nan),
         keeps(belowZero),
         [negativeZero, lacks(x, zeros & negative)],
@@ -254,7 +249,7 @@ function functionClasses(
     case 'rint':
     case 'nearbyint': {
       // Rounding the sum of two doubles may carry it past the largest one.
-      const mayOverflow = name !== 'llvm.trunc' && formatOf(inst.type).name === 'ppc_fp128';
+      const mayOverflow = name !== 'llvm.trunc' && floatFormatOf(inst.type).name === 'ppc_fp128';
       return allBut(
         keeps(nan),
         keeps(negative),

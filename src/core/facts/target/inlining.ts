@@ -66,7 +66,7 @@ export function switchLowering({ cases, fn }: Switch): SwitchLowering {
   }
   const { fn: attributes } = fn.attributes;
   if (attributes.string('no-jump-tables') === 'true') return oneByOne;
-  const percentFilled = attributes.has('minsize') || attributes.has('optsize') ? 40n : 10n;
+  const percentFilled = fn.prefersSmallCode ? 40n : 10n;
   const isDense = BigInt(cases.length) * 100n >= span * percentFilled;
   if (cases.length < (MIN_JUMP_TABLE_CASES[family] ?? 4) || !isDense) return oneByOne;
   return { kind: 'jump table', entries: Number(span) };

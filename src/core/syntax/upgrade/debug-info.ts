@@ -1,9 +1,9 @@
 /** Turns calls of `llvm.dbg.*` into debug records, and drops debug info that cannot be trusted. */
 import { isNullValue } from '../../ir/constants';
 import {
+  withDeref,
   debugExpression,
   isValidExpression,
-  operation,
   operationsOf,
 } from '../../ir/debug-expression';
 import { DebugRecord, type DebugRecordContents, type DebugRecordKind } from '../../ir/debug-record';
@@ -129,10 +129,5 @@ function contentsOfCall(
 }
 
 function dereferenced(module: Module, expression: MDNode): MDNode {
-  const operations = operationsOf(expression);
-  const end = operations.findIndex(
-    ({ name }) => name === 'stack_value' || name === 'LLVM_fragment',
-  );
-  const at = end < 0 ? operations.length : end;
-  return debugExpression(module, operations.toSpliced(at, 0, operation('deref')));
+  return debugExpression(module, withDeref(operationsOf(expression)));
 }

@@ -12,7 +12,7 @@ import {
 } from '../../ir/edit';
 import { AttributeSet } from '../../ir/attributes';
 import type { IRFunction } from '../../ir/function';
-import { intrinsicOf, is, isCallLike, type CallLike, type Return } from '../../ir/instruction';
+import { is, isCallLike, type CallLike, type Return } from '../../ir/instruction';
 import { VOID } from '../../ir/types';
 import { declareIntrinsic } from '../../syntax/intrinsic-declarations';
 import { callWith, type CallParts } from '../calls';
@@ -46,10 +46,6 @@ export function prependDeoptState(call: CallLike, body: CopiedBody): void {
   for (const inner of callsIn(body)) {
     if (findBundle(inner, 'deopt')) rebuildCall(inner, { bundles: bundlesOf(inner).map(extended) });
   }
-}
-
-export function deoptimizes({ previous }: Return): boolean {
-  return previous !== undefined && intrinsicOf(previous) === 'llvm.experimental.deoptimize';
 }
 
 /** The runtime finishes the caller too, so what it gives back is the caller's result. */

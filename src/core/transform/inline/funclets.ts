@@ -10,6 +10,7 @@ import { bundlesOf, findBundle } from '../../ir/bundles';
 import { createUnreachable } from '../../ir/create';
 import { setOperand, takeName } from '../../ir/edit';
 import { callHas } from '../../ir/effects';
+import { parentPadIndex, unwindDestination } from '../../ir/exception-pads';
 import {
   is,
   isCallLike,
@@ -23,24 +24,12 @@ import { replaceTerminator } from '../edges';
 import { callsIn, rebuildCall } from './bundles';
 import { blocksOf, type CopiedBody } from './copy-body';
 
-function parentIndex(pad: Instruction): number {
-  return pad.opcode === 'catchswitch' ? 0 : pad.operandCount - 1;
-}
-
 /** The pad around a call or another pad, or the one that a `cleanupret` ends. */
 export function enclosingPad(inst: Instruction): Instruction | undefined {
   let pad: Value | undefined;
   if (isCallLike(inst)) pad = findBundle(inst, 'funclet')?.[0];
-  else pad = inst.operand(inst.opcode === 'cleanupret' ? 0 : parentIndex(inst));
+  else pad = inst.operand(inst.opcode === 'cleanupret' ? 0 : parentPadIndex(inst));
   return pad?.kind === 'instruction' ? pad : undefined;
-}
-
-function unwindTarget(exit: Instruction): BasicBlock | undefined {
-  if (is(exit, 'invoke')) return exit.successors[1];
-  const hasOne = is(exit, 'catchswitch')
-    ? exit.details.hasUnwindDestination
-    : is(exit, 'cleanupret');
-  return hasOne ? exit.successors.at(0) : undefined;
 }
 
 /** Tells whether a pad's exceptions are known to go to another pad among these blocks. */
@@ -49,7 +38,7 @@ export function findLocalUnwinding(
 ): (pad: Instruction | undefined) => boolean {
   const staysInside = new Map<Instruction, boolean>();
   for (const { terminator: exit } of blocks) {
-    const target = unwindTarget(exit);
+    const target = unwindDestination(exit);
     // A catchswitch "to caller" may only mean that it never unwinds.
     if (!target && exit.opcode !== 'cleanupret') continue;
     const landing = target?.firstNonPhi;
@@ -76,7 +65,7 @@ export function unwindTo(exit: Instruction, handler: BasicBlock): Instruction {
 }
 
 export function unwindsToCaller(exit: Instruction): boolean {
-  return (is(exit, 'cleanupret') || is(exit, 'catchswitch')) && !unwindTarget(exit);
+  return (is(exit, 'cleanupret') || is(exit, 'catchswitch')) && !unwindDestination(exit);
 }
 
 /** A copy of a call in a funclet is in that funclet too. */
@@ -99,6 +88,6 @@ export function nestInFunclet(call: CallLike, body: CopiedBody): void {
       replaceTerminator(block, createUnreachable());
     }
     const isFunclet = pad.info.pad && pad.opcode !== 'landingpad';
-    if (isFunclet && !enclosingPad(pad)) setOperand(pad, parentIndex(pad), outer);
+    if (isFunclet && !enclosingPad(pad)) setOperand(pad, parentPadIndex(pad), outer);
   }
 }

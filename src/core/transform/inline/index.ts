@@ -1,4 +1,5 @@
 /** Replaces a call by a copy of its callee. `obstacles.ts` says where that cannot be done. */
+import { deoptimizes } from '../../analysis/block-shape';
 import type { BasicBlock } from '../../ir/block';
 import { poison } from '../../ir/constants';
 import { createJump } from '../../ir/create';
@@ -36,7 +37,6 @@ import { mergeFunctionAttributes, passOnAttributes } from './attributes';
 import {
   callsIn,
   deoptimizeCaller,
-  deoptimizes,
   forwardVariableArguments,
   passConvergenceToken,
   prependDeoptState,
@@ -120,9 +120,9 @@ export function inlineCall(
     .map(({ terminator }) => terminator)
     .filter((exit) => is(exit, 'ret'))
     .filter(({ previous }) => previous?.details.tail !== 'musttail');
-  const returns = exits.filter((exit) => !deoptimizes(exit));
+  const returns = exits.filter((exit) => !deoptimizes(exit.block));
   for (const exit of returns) takeOverResult(call, exit);
-  exits.filter(deoptimizes).forEach(deoptimizeCaller);
+  exits.filter((exit) => deoptimizes(exit.block)).forEach(deoptimizeCaller);
   const slots = [...argumentCopies.map(({ slot }) => slot), ...hoistAllocas(body)];
   if (settings.marksLifetimes) markLifetimes(slots, body, returns);
   restoreStack(body, returns);

@@ -1,10 +1,10 @@
 /** Reads what the runtime tells a kernel, on the CPUs that have no register for it. */
 import { moduleFlag } from '../../../core/ir/module-flags';
+import { alignmentAt } from '../../../core/numeric/integer';
 import type { MachineFunction } from '../../function';
 import type { Register } from '../../instruction';
 import type { Context } from '../../legalize/actions/action';
 import type { Builder } from '../../legalize/builder';
-import { alignmentAt } from '../../memory';
 import type { LowLevelType } from '../../types';
 import { AddressSpace } from '../machine';
 import { pointerTo } from '../register-types';

@@ -1,11 +1,10 @@
 /** The difference of two pointers from one base is that of their offsets: `&a[i] - &a[0]` is `i * 4`. */
-import { asAddress } from '../../../core/analysis/pointers';
+import { pointerBehind, asAddress } from '../../../core/analysis/pointers';
 import { isKnownNonNegative } from '../../../core/analysis/values/known-bits';
 import { isNullValue } from '../../../core/ir/constants';
 import { setFlags } from '../../../core/ir/edit';
 import { Flag } from '../../../core/ir/flags';
 import { is, type BinaryInstruction } from '../../../core/ir/instruction';
-import { operationOf } from '../../../core/ir/operation';
 import { indexType, pointerSizedType } from '../../../core/ir/type-layout';
 import { scalarWidth } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
@@ -15,16 +14,10 @@ import { why } from '../../reason';
 import { combine } from '../combine';
 import type { Combiner } from '../combiner';
 
-/** The pointer whose address this is. */
-function pointerIn(value: Value): Value | undefined {
-  const cast = operationOf(value);
-  return cast?.opcode === 'ptrtoint' || cast?.opcode === 'ptrtoaddr' ? cast.operands[0] : undefined;
-}
-
 export const POINTER_DIFFERENCE = combine(['sub'], (inst, cx) => {
   const { left, right } = inst;
   const isTruncated = is(left, 'trunc') && is(right, 'trunc');
-  const [a, b] = (isTruncated ? [left.value, right.value] : [left, right]).map(pointerIn);
+  const [a, b] = (isTruncated ? [left.value, right.value] : [left, right]).map(pointerBehind);
   if (a && b) return subtractOffsets(inst, [a, b], !isTruncated && inst.has(Flag.nuw), cx);
   return is(left, 'zext') && subtractExtended(inst, cx);
 });
@@ -67,7 +60,7 @@ function subtractOffsets(
 /** In a wider type the difference is the extended offset, if adding that did not wrap. */
 function subtractExtended(inst: BinaryInstruction, cx: Combiner): boolean {
   const { left, right, type } = inst;
-  const [a, b] = [left, right].map((side) => pointerIn(match(side, 'zext(x)')?.x ?? side));
+  const [a, b] = [left, right].map((side) => pointerBehind(match(side, 'zext(x)')?.x ?? side));
   const address = a && asAddress(a);
   if (!address || address.pointer !== b || !(address.flags & (Flag.nuw | Flag.nusw))) return false;
   const whole = pointerSizedType(cx.query.layout, b.type);

@@ -2,12 +2,11 @@
 import type { Builder } from '../../../core/ir/builder';
 import { floatOfType, type Constant } from '../../../core/ir/constants';
 import { FAST_MATH } from '../../../core/ir/flags';
-import { scalarType, type Type } from '../../../core/ir/types';
+import { floatFormatOf, type Type } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
 import { floatOfNumber, type FloatFormat, type FloatValue } from '../../../core/numeric/float';
 import { uniformConstant } from '../../../core/pattern/match';
 import { buildFormula } from '../../../core/rules/formula';
-import { invariant } from '../../../core/support/invariant';
 
 /** Of a float constant, or of a vector that repeats one. */
 export function floatValueOf(value: Value): FloatValue | undefined {
@@ -16,9 +15,7 @@ export function floatValueOf(value: Value): FloatValue | undefined {
 }
 
 export function formatOf({ type }: { readonly type: Type }): FloatFormat {
-  const scalar = scalarType(type);
-  invariant(scalar.kind === 'float', 'only a float has a format');
-  return scalar.format;
+  return floatFormatOf(type);
 }
 
 /** The number of significant bits. */

@@ -18,6 +18,7 @@ import { Flag } from '../../../core/ir/flags';
 import type { CallLike, Instruction } from '../../../core/ir/instruction';
 import { I1, I32, memberCount, scalarType, type Type } from '../../../core/ir/types';
 import { isConstant, type Value } from '../../../core/ir/values';
+import { alignmentOfArgument } from '../../../core/transform/memory-calls';
 import { why } from '../../reason';
 import { combine, type Combines } from '../combine';
 import { callIntrinsic, splat } from './build';
@@ -32,7 +33,7 @@ const isOn = (lane: Value): boolean => isAllOnes(lane) || isUndefOrPoison(lane);
 const isOff = (lane: Value): boolean => isNullValue(lane) || isUndefOrPoison(lane);
 
 function alignmentOf(call: CallLike, pointer: number): number {
-  return Number(call.details.attributes.parameter(pointer).get('align')?.numbers?.[0] ?? 1);
+  return alignmentOfArgument(call, pointer) ?? 1;
 }
 
 function addLike(builder: Builder, call: CallLike, access: Instruction): Instruction {

@@ -19,7 +19,7 @@ export function noteSpecializations(
   cx: PassContext<unknown>,
 ): void {
   for (const fn of functions) {
-    if (['optsize', 'minsize', 'alwaysinline'].some((name) => fn.attributes.fn.has(name))) continue;
+    if (fn.prefersSmallCode || fn.attributes.fn.has('alwaysinline')) continue;
     if (fn.instructions.reduce((size, inst) => size + costOf(inst, 'code-size'), 0) < MIN_SIZE)
       continue;
     const parameters = fn.args.filter((parameter) => isSometimesConstant(parameter, solver));

@@ -8,7 +8,6 @@
 import { isConditional } from '../../../core/analysis/block-shape';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 import { ScalarEvolution } from '../../../core/analysis/scalar-evolution';
-import { mustProgress } from '../../../core/analysis/scalar-evolution/loop-facts';
 import type { BasicBlock } from '../../../core/ir/block';
 import { poison } from '../../../core/ir/constants';
 import { setOperand } from '../../../core/ir/edit';
@@ -105,7 +104,7 @@ function dangerOfHanging(
   if (isIrreducible(outermost, forest)) return why`a cycle inside it may never end`;
   const pending = [outermost];
   for (let loop = pending.pop(); loop; loop = pending.pop()) {
-    if (mustProgress(loop)) continue;
+    if (loop.mustProgress) continue;
     if (se.countsOf(loop).constantMax === undefined) {
       return why`${loop === outermost ? 'it' : why`the loop at ${loop.header}`} has no known count and is not mustprogress, so it may never end`;
     }

@@ -139,9 +139,7 @@ export function describeSweep(call: Instruction, access: Instruction, { length }
 
 /** When small code is asked for, a call is not added to a loop that has other work and will stay. */
 export function wouldGrowCode({ loop }: Site): Reason | undefined {
-  const { fn } = loop.header.fn.attributes;
-  const prefersSmall = fn.has('optsize') || fn.has('minsize');
-  return prefersSmall && loop.blocks.size > 1 && !loop.parent
+  return loop.header.fn.prefersSmallCode && loop.blocks.size > 1 && !loop.parent
     ? why`the loop would stay, and small code is asked for`
     : undefined;
 }

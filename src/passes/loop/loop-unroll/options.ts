@@ -122,15 +122,11 @@ export function limitsFor(
       ...wishes,
     }),
     ...(options.level > 2 && { threshold: O3_THRESHOLD }),
-    ...(prefersSmall(loop) && {
+    ...(loop.header.fn.prefersSmallCode && {
       threshold: sizeThreshold,
       partialThreshold: sizeThreshold,
       maxBoost: 100,
     }),
     ...Object.fromEntries(given),
   };
-}
-
-export function prefersSmall({ header }: Loop): boolean {
-  return ['optsize', 'minsize'].some((name) => header.fn.attributes.fn.has(name));
 }

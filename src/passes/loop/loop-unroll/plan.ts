@@ -12,7 +12,7 @@ import {
   unrolledSize,
   type Trips,
 } from './measure';
-import { limitsFor, prefersSmall, type Limits, type Site } from './options';
+import { limitsFor, type Limits, type Site } from './options';
 import { choosePeeling, type Peeling } from './peel-count';
 import { obstacleInProperties, pragmasOf, type Pragmas } from './pragmas';
 import { estimatedTripCount, hasProfile } from './profile';
@@ -71,7 +71,8 @@ export function planFor(site: Site): Plan {
   let limits = limitsFor(site, body, wishesOfAArch64(site, body));
   const size = sizeOf(body, site);
   // For size, a loop may still be written out if that makes it no larger.
-  if (prefersSmall(loop)) limits = { ...limits, threshold: Math.max(limits.threshold, size + 1) };
+  if (loop.header.fn.prefersSmallCode)
+    limits = { ...limits, threshold: Math.max(limits.threshold, size + 1) };
   if (limits.threshold === 0 && !(limits.partial && limits.partialThreshold > 0)) {
     return leave(why`the threshold is 0`);
   }

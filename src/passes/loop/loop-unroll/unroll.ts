@@ -4,13 +4,13 @@ import { findLoopsAgain } from '../../../core/analysis/loop-repair';
 import type { Loop, LoopForest } from '../../../core/analysis/loops';
 
 import { smallTripCount, tripMultiple } from '../../../core/analysis/scalar-evolution/counts';
-import { greatestCommonDivisor } from '../../../core/analysis/scalar-evolution/ranges';
 import type { BasicBlock } from '../../../core/ir/block';
 
 import { addIncoming, removeIncoming } from '../../../core/ir/edit';
 import { is, type Instruction } from '../../../core/ir/instruction';
 
 import type { MDNode } from '../../../core/ir/metadata';
+import { greatestCommonDivisor } from '../../../core/numeric/integer';
 import { Copies } from '../../../core/transform/clone-blocks';
 import { cutOffAt } from '../../../core/transform/dead-blocks';
 import { replaceAndErase } from '../../../core/transform/dead-code';

@@ -42,7 +42,7 @@ function obstacleTo(loop: Loop, cx: Context): Reason | undefined {
   if (!cx.options.nontrivial) {
     return why`moving it takes a copy of the loop, which only simple-loop-unswitch<nontrivial> makes`;
   }
-  if (fn.attributes.fn.has('optsize') || fn.attributes.fn.has('minsize')) {
+  if (fn.prefersSmallCode) {
     return why`${fn} is optimized for size`;
   }
   if (hasDivergentBranches(fn)) return why`threads that disagree would run both copies of the loop`;

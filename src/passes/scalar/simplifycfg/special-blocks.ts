@@ -3,7 +3,6 @@ import { BasicBlock } from '../../../core/ir/block';
 import { createJump } from '../../../core/ir/create';
 import { insert, insertBlock } from '../../../core/ir/edit';
 import type { IRFunction } from '../../../core/ir/function';
-import { intrinsicOf } from '../../../core/ir/instruction';
 
 /** A fuzzer measures its progress by the branches that it reaches. */
 export function keepsBranches(fn: IRFunction): boolean {
@@ -15,10 +14,4 @@ export function addEndlessLoop(fn: IRFunction): BasicBlock {
   const block = insertBlock(new BasicBlock('infloop'), fn);
   insert(createJump(block), block);
   return block;
-}
-
-/** Whether the block ends by handing over to a slower version of the function. */
-export function deoptimizes({ terminator }: BasicBlock): boolean {
-  const { previous } = terminator;
-  return !!previous && intrinsicOf(previous) === 'llvm.experimental.deoptimize';
 }

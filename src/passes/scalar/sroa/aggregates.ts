@@ -21,11 +21,12 @@ import { accessedType } from '../../../core/ir/memory-operations';
 import { isScalable, structLayout } from '../../../core/ir/type-layout';
 import { I32, isAggregate, memberCount, type Type } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
+import { alignmentAt } from '../../../core/numeric/integer';
 import type { DataLayout } from '../../../core/target/data-layout';
 import { describePart } from '../../../core/transform/access-metadata';
 import { replaceAndErase } from '../../../core/transform/dead-code';
 import { why } from '../../reason';
-import { alignmentAt, bytesAllocated } from './sizes';
+import { bytesAllocated } from './sizes';
 import type { State } from './state';
 
 /** A short type can describe any number of scalars, and each would take three instructions. */

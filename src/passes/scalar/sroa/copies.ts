@@ -9,11 +9,12 @@ import { is } from '../../../core/ir/instruction';
 import type { Alloca, Instruction, Load, Store } from '../../../core/ir/instruction';
 import { integerType, scalarWidth } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
+import { alignmentAt } from '../../../core/numeric/integer';
 import { describePart } from '../../../core/transform/access-metadata';
 import { why } from '../../reason';
 import { BitBuilder } from './bits';
 import { partitionsOf } from './partitions';
-import { alignmentAt, isSameSpan, lengthOf } from './sizes';
+import { isSameSpan, lengthOf } from './sizes';
 import type { Slice } from './slices';
 import type { State } from './state';
 

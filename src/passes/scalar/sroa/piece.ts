@@ -5,11 +5,12 @@ import type { Alloca, Instruction, Load, Store } from '../../../core/ir/instruct
 import { isVolatile } from '../../../core/ir/memory-operations';
 import { integerType, type IntegerType, type Type } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
+import { alignmentAt } from '../../../core/numeric/integer';
 import { describePart } from '../../../core/transform/access-metadata';
 import { BitBuilder, lanesType } from './bits';
 import type { Partition } from './partitions';
 import type { Shape } from './shape';
-import { alignmentAt, bitsIn, isSameSpan, lengthOf, overlapOf } from './sizes';
+import { bitsIn, isSameSpan, lengthOf, overlapOf } from './sizes';
 import type { Slice } from './slices';
 
 export interface Piece extends Partition, Shape {

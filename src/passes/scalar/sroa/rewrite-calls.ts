@@ -7,11 +7,13 @@ import type { CallLike } from '../../../core/ir/instruction';
 import type { IntrinsicName } from '../../../core/ir/intrinsics';
 import { I8, isAggregate, scalarType, vectorType } from '../../../core/ir/types';
 import type { Value } from '../../../core/ir/values';
+import { alignmentAt } from '../../../core/numeric/integer';
 import { present } from '../../../core/support/invariant';
 import { declareIntrinsic } from '../../../core/syntax/intrinsic-declarations';
+import { alignmentOfArgument } from '../../../core/transform/memory-calls';
 import { canCastBits } from '../../../core/transform/reinterpret';
 import type { Part } from './piece';
-import { alignmentAt, bitsIn } from './sizes';
+import { bitsIn } from './sizes';
 import type { State } from './state';
 
 const LENGTH = 2;
@@ -98,7 +100,7 @@ export function rewriteCopy(part: Part, call: CallLike, state: State): void {
   const theirs = 1 - ours;
   const base = call.operand(theirs);
   state.revisit(base);
-  const baseAlign = Number(call.details.attributes.parameter(theirs).number('align') ?? 1);
+  const baseAlign = alignmentOfArgument(call, theirs) ?? 1;
   const access = plainAccess(alignmentAt(baseAlign, offsetInAccess));
   const other = builder.pointerInto(base, offsetInAccess, base.type, `${base.name}.`);
   const isIncoming = ours === 0;

@@ -37,10 +37,3 @@ export function bytesAllocated(layout: DataLayout, type: Type): number {
 export function fillsItsBytes(layout: DataLayout, type: Type): boolean {
   return bitsIn(layout, type) % 8 === 0;
 }
-
-/** What is left of an alignment, this many bytes further on. */
-export function alignmentAt(align: number, offset: number): number {
-  let left = align;
-  while (offset % left !== 0) left /= 2;
-  return left;
-}

@@ -5,6 +5,7 @@ import { is, isCallLike, type Alloca } from '../../../core/ir/instruction';
 import { accessedType, isMemoryCopy, isMemset } from '../../../core/ir/memory-operations';
 import { abiAlignment, preferredAlignment } from '../../../core/ir/type-layout';
 import { addressSpaceOf, isAggregate } from '../../../core/ir/types';
+import { alignmentAt } from '../../../core/numeric/integer';
 import { dropAssumption } from '../../../core/transform/calls';
 import { isLifetimeMarker } from '../../../core/transform/dead-code';
 import { why, type Reason } from '../../reason';
@@ -21,7 +22,7 @@ import {
   trimCopy,
 } from './rewrite-calls';
 import { shapeOf, type Shape } from './shape';
-import { alignmentAt, bytesAllocated } from './sizes';
+import { bytesAllocated } from './sizes';
 import type { Slice, SlotUses } from './slices';
 import { accessThroughChoices } from './speculate';
 import { slotBehind, type State } from './state';

@@ -4,13 +4,12 @@
  */
 import type { BasicBlock } from '../../../ir/block';
 import { is } from '../../../ir/instruction';
-import { countTrailingZeros } from '../../../numeric/integer';
+import { greatestCommonDivisor, countTrailingZeros } from '../../../numeric/integer';
 import { lesser } from '../../../numeric/range';
 import { isConditional } from '../../block-shape';
 import type { Loop } from '../../loops';
 import type { Expression } from '../expressions';
 import type { ScalarEvolution } from '../index';
-import { greatestCommonDivisor } from '../ranges';
 import { countOfCondition } from './conditions';
 import { earliest, UNKNOWN, type Count, type Exit } from './count';
 import { stepsToZero } from './equations';

@@ -22,7 +22,6 @@ import {
   setGlobalProperties,
 } from '../../../../core/ir/edit';
 import { INBOUNDS } from '../../../../core/ir/flags';
-import type { IRFunction } from '../../../../core/ir/function';
 import { GlobalOperand, GlobalVariable } from '../../../../core/ir/globals';
 import { is, type CallLike, type Instruction } from '../../../../core/ir/instruction';
 import { isEqualityPredicate, type Predicate } from '../../../../core/ir/predicates';
@@ -180,10 +179,6 @@ export function foundAt(call: CallLike, index: number, name: string): Outcome {
   return outcome(why`the match is at byte ${index}`, (b) =>
     b.advance(call.operand(0), index, name),
   );
-}
-
-export function isForSize({ attributes }: IRFunction): boolean {
-  return attributes.fn.has('optsize') || attributes.fn.has('minsize');
 }
 
 /** As in `opt`, the tests above the call do not count here. */

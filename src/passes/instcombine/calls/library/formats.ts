@@ -5,7 +5,7 @@ import type { CallLike } from '../../../../core/ir/instruction';
 import { I64, I8, scalarWidth } from '../../../../core/ir/types';
 import type { Value } from '../../../../core/ir/values';
 import { signedMax } from '../../../../core/numeric/integer';
-import { delegate, isForSize, outcome, type Fold, type Folds, type Outcome } from './fold';
+import { delegate, outcome, type Fold, type Folds, type Outcome } from './fold';
 import { orSmallerVersion } from './output';
 
 const KNOWN_TEXT = 'the length of what it writes is known';
@@ -38,7 +38,7 @@ function formatString(call: CallLike, target: Value, source: Value): Outcome | u
       return b.resize('zext', b.binary('sub', end, start), call.type);
     });
   }
-  if (isForSize(call.fn) || !canEmit('strlen', call.fn)) return undefined;
+  if (call.fn.prefersSmallCode || !canEmit('strlen', call.fn)) return undefined;
   return outcome(because, (b) => {
     const measured = b.library('strlen', [source]);
     b.copy(target, source, b.binary('add', measured, b.size(1), 'leninc'));

@@ -17,7 +17,6 @@ import { why } from '../../../reason';
 import {
   characterOf,
   foundAt,
-  isForSize,
   isNeverZero,
   isOnlyCompared,
   outcome,
@@ -136,7 +135,7 @@ const memchr: Fold = (call, cx) => {
   const runs = runsOf(bytes);
   if (runs.length <= 2) return matchInRuns(call, bytes, runs.at(1));
   if (limit === undefined) return asksAboutStart ? matchAtStart(call, count) : undefined;
-  return isForSize(cx.fn) || !isOnlyCompared(call)
+  return cx.fn.prefersSmallCode || !isOnlyCompared(call)
     ? undefined
     : testMembership(call, bytes, cx.layout);
 };

@@ -8,7 +8,6 @@ import { callWith } from '../../../../core/transform/calls';
 import { declareLibraryFunction } from '../../../../core/transform/library-calls';
 import {
   delegate,
-  isForSize,
   outcome,
   type Fold,
   type Folds,
@@ -109,7 +108,8 @@ export const OUTPUT_FOLDS: Folds = {
     !call.hasUses && constantStringAt(call.operand(0)) === '' ? printText(call, '\n') : undefined,
   fputs(call) {
     const [pointer, stream] = call.args;
-    const length = call.hasUses || isForSize(call.fn) ? undefined : knownStringLength(pointer);
+    const length =
+      call.hasUses || call.fn.prefersSmallCode ? undefined : knownStringLength(pointer);
     return length === undefined ? undefined : writeBytes(call, pointer, length, stream);
   },
   fwrite(call) {

@@ -1,5 +1,9 @@
 /** Rewrites of two conditional branches, one right after the other. */
-import { isConditional, type ConditionalBranch } from '../../../../core/analysis/block-shape';
+import {
+  deoptimizes,
+  isConditional,
+  type ConditionalBranch,
+} from '../../../../core/analysis/block-shape';
 import type { BasicBlock } from '../../../../core/ir/block';
 import { Builder } from '../../../../core/ir/builder';
 import { TRUE } from '../../../../core/ir/constants';
@@ -29,7 +33,7 @@ import { why } from '../../../reason';
 import type { Context } from '../options';
 import { firstIgnoringProbes } from '../probes';
 import { mergeConditionalStores } from '../selects/merge-stores';
-import { addEndlessLoop, deoptimizes } from '../special-blocks';
+import { addEndlessLoop } from '../special-blocks';
 
 const MAX_SELECTS = 3;
 

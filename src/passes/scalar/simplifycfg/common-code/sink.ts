@@ -4,7 +4,7 @@
  *   a:    store i32 1, ptr %p ; br label %join          join: %.sink = phi i32 [ 1, %a ], [ 2, %b ]
  *   b:    store i32 2, ptr %p ; br label %join    =>          store i32 %.sink, ptr %p
  */
-import { jumpTarget } from '../../../../core/analysis/block-shape';
+import { deoptimizes, jumpTarget } from '../../../../core/analysis/block-shape';
 import { asAddress } from '../../../../core/analysis/pointers';
 import { isSafeToSpeculate } from '../../../../core/analysis/speculation';
 import type { BasicBlock } from '../../../../core/ir/block';
@@ -27,7 +27,6 @@ import {
 import { splitPredecessors } from '../../../../core/transform/split-blocks';
 import { why } from '../../../reason';
 import type { Context } from '../options';
-import { deoptimizes } from '../special-blocks';
 
 /** For a use in the first predecessor, the values that a phi has or would have in its place. */
 type PhiValues = Map<Use, readonly Value[]>;
