@@ -436,6 +436,16 @@ export const SHAPES = {
   backwards,
 };
 
+/** A chain of `else if` on one value. Each test is held against all those above it. */
+function elseIfs(count) {
+  const test = (id) => `test${id}:
+  %is${id} = icmp eq i32 %x, ${3 * id}
+  br i1 %is${id}, label %then${id}, label %test${id + 1}
+then${id}:
+  ret i32 ${id}`;
+  return `define i32 @f(i32 %x) {\n${repeat(count, test)}\ntest${count}:\n  ret i32 -1\n}`;
+}
+
 /**
  * LLVM's way with these takes quadratic time, and shows in its result: each rewrite moves all the
  * uses, edges or debug records that those before it have gathered. So they are timed beside `opt`.
@@ -445,4 +455,5 @@ export const QUADRATIC = [
   { name: 'deep-nest', text: deepNest(2500), pass: 'loop-simplify,lcssa' },
   { name: 'breaks', text: breaks(1800), pass: 'reg2mem' },
   { name: 'same-test', text: sameTest(6000), pass: 'simplifycfg' },
+  { name: 'else-ifs', text: elseIfs(1000), pass: 'instcombine' },
 ];

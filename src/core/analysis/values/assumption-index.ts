@@ -7,9 +7,6 @@ import type { EditKind, EditListener, EditSubject } from '../../ir/listeners';
 import { isConstant, type Value } from '../../ir/values';
 import { testedValues } from './tested-values';
 
-/** For one value. Each query of it looks at them all. */
-const MAX_CALLS = 16;
-
 export class AssumptionIndex implements EditListener {
   additions = 0;
   private readonly calls = new Map<Value, Set<CallLike>>();
@@ -36,8 +33,7 @@ export class AssumptionIndex implements EditListener {
 
   private note(value: Value, call: CallLike): void {
     if (isConstant(value)) return;
-    const calls = new Set(this.callsAbout(value));
-    if (calls.size < MAX_CALLS) this.calls.set(value, calls.add(call));
+    this.calls.set(value, (this.calls.get(value) ?? new Set()).add(call));
     this.additions++;
   }
 }

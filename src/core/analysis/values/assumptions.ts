@@ -18,7 +18,7 @@ import { scalarWidth } from '../../ir/types';
 import { isConstant, isInstruction, type Value } from '../../ir/values';
 import { IntegerRange } from '../../numeric/range';
 import { dominatorTree } from '../dominators';
-import { cachedAnalysis } from '../manager';
+import { AnalysisCache, cachedAnalysis } from '../manager';
 import type { Fact } from './branch-index';
 import { MAX_DEPTH, type Query } from './query';
 
@@ -146,14 +146,48 @@ function assumptionsAbout(
   return [...calls].filter((call) => isInForce(call, place));
 }
 
-export function assumedFacts(value: Value, query: Query): readonly Fact[] {
+function findAssumedFacts(value: Value, query: Query): readonly Fact[] {
   const calls = assumptionsAbout(value, query);
   return calls.length === 0 ? NONE : calls.flatMap((call) => unpackFact(call.operand(0), true));
 }
 
+type FactFinder = (value: Value, query: Query) => readonly Fact[];
+
+/** One rule after another asks about the same value at the same place, which may have many facts. */
+function rememberingLast(find: FactFinder): FactFinder {
+  const cache = new AnalysisCache<{
+    readonly value: Value;
+    readonly query: Query;
+    readonly revision: number;
+    readonly facts: readonly Fact[];
+  }>('function');
+  return (value, query) => {
+    const { at, branches } = query;
+    const fn = at?.parent?.parent;
+    if (!fn || !branches) return find(value, query);
+    const last = cache.get(fn);
+    const { revision } = branches;
+    const isSamePlace = last && last.query.at === at && last.query.branches === branches;
+    if (isSamePlace && last.value === value && last.revision === revision) return last.facts;
+    const facts = find(value, query);
+    if (facts.length > 0) cache.put(fn, { value, query, revision, facts });
+    return facts;
+  };
+}
+
+const lastAssumedFacts = rememberingLast(findAssumedFacts);
+const lastBranchFacts = rememberingLast((value, { at, branches }) =>
+  at && branches ? branches.factsAt(value, at) : NONE,
+);
+
+export function assumedFacts(value: Value, query: Query): readonly Fact[] {
+  const isSilent = query.ignoresAssumptions || query.branches?.assumptions?.isSilentOn(value);
+  return isSilent ? NONE : lastAssumedFacts(value, query);
+}
+
 /** The conditions of the dominating branches that may speak of the value, each as a whole. */
-export function branchFacts(value: Value, { at, branches }: Query): readonly Fact[] {
-  return at && branches ? branches.factsAt(value, at) : NONE;
+export function branchFacts(value: Value, query: Query): readonly Fact[] {
+  return query.branches?.maySpeakOf(value) ? lastBranchFacts(value, query) : NONE;
 }
 
 /** From both assumptions and branches, taken apart. */

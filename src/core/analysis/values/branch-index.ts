@@ -16,9 +16,6 @@ export interface Fact {
 
 const NO_FACTS: readonly Fact[] = [];
 
-/** Of the branches on one value, only the latest are kept, so that a long ladder of tests stays linear. */
-const MAX_BRANCHES = 32;
-
 export class BranchIndex {
   private empty: BranchIndex | undefined;
   private additions = 0;
@@ -26,7 +23,7 @@ export class BranchIndex {
   /** `given` is a further fact, which holds at one place only. */
   constructor(
     readonly assumptions?: AssumptionIndex,
-    private readonly branches = new Map<Value, Branch[]>(),
+    private readonly branches = new Map<Value, Set<Branch>>(),
     private readonly given?: Fact & { readonly at: Instruction; readonly tested: readonly Value[] },
   ) {}
 
@@ -57,11 +54,15 @@ export class BranchIndex {
   /** An entry is only a hint of where to look, so it does no harm if the branch changes later. */
   add(branch: Branch): void {
     for (const value of branch.condition ? testedValues(branch.condition) : []) {
-      const known = this.branches.get(value) ?? [];
-      if (known.includes(branch)) continue;
-      this.branches.set(value, [...known.slice(1 - MAX_BRANCHES), branch]);
+      const known = this.branches.get(value) ?? new Set();
+      if (known.has(branch)) continue;
+      this.branches.set(value, known.add(branch));
       this.additions++;
     }
+  }
+
+  maySpeakOf(value: Value): boolean {
+    return this.hasGivenFact || this.branches.has(value);
   }
 
   /** The conditions that may speak of `value`, on the edges that every path to `at` takes. */

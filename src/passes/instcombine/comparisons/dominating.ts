@@ -7,7 +7,7 @@ import { comparisonOf } from '../../../core/analysis/values/comparison';
 import { integerOfType, integerValue } from '../../../core/ir/constants';
 import { isEqualityPredicate } from '../../../core/ir/predicates';
 import { IntegerRange } from '../../../core/numeric/range';
-import { why } from '../../reason';
+import { why, type Reason } from '../../reason';
 import { combine } from '../combine';
 import { choosesExtremum } from './choices';
 import { acceptedRange, isSignTest, type IntegerCompare } from './questions';
@@ -17,22 +17,29 @@ export const BY_DOMINATING_TEST = combine(['icmp'], (inst, cx) => {
   const facts = inst.right.kind === 'int' ? branchFacts(left, cx.query) : [];
   const accepted = facts.length > 0 && acceptedRange(inst);
   if (!accepted) return false;
+  const rejected = accepted.inverse();
+  const mayBecomeEquality = !isBetterAsItIs(inst);
   for (const { condition, holds } of facts) {
     const test = comparisonOf(condition, holds);
     const bound = test?.left === left ? integerValue(test.right) : undefined;
     if (!test || bound === undefined) continue;
     const possible = IntegerRange.where(test.predicate, bound, accepted.width);
-    const [passing, failing] = [accepted, accepted.inverse()].map((x) => possible.intersect(x));
-    const premise = why`After the branch on ${condition}, ${left} is ${possible.toString()}`;
-    if (passing.isEmpty || failing.isEmpty) {
-      const answer = integerOfType(inst.type, !passing.isEmpty);
-      return cx.replace(inst, why`${premise}, so ${inst} is ${answer}`, () => answer);
+    const premise = (): Reason =>
+      why`After the branch on ${condition}, ${left} is ${possible.toString()}`;
+    const isFalse = rejected.contains(possible);
+    if (isFalse || accepted.contains(possible)) {
+      const answer = integerOfType(inst.type, !isFalse);
+      return cx.replace(inst, why`${premise()}, so ${inst} is ${answer}`, () => answer);
     }
-    const only = passing.onlyValue ?? failing.onlyValue;
-    if (only === undefined || isBetterAsItIs(inst)) continue;
+    if (!mayBecomeEquality) continue;
+    const passing = possible.intersect(accepted);
+    const only = passing.onlyValue ?? possible.intersect(rejected).onlyValue;
+    if (only === undefined) continue;
     const constant = integerOfType(left.type, only);
-    return cx.replace(inst, why`${premise}, so ${inst} only tells ${constant} from the rest`, (b) =>
-      b.compare(passing.size === 1n ? 'eq' : 'ne', left, constant),
+    return cx.replace(
+      inst,
+      why`${premise()}, so ${inst} only tells ${constant} from the rest`,
+      (b) => b.compare(passing.size === 1n ? 'eq' : 'ne', left, constant),
     );
   }
   return false;
