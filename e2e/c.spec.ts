@@ -55,6 +55,13 @@ test('C is pasted, compiled, followed, run, mended and shared', async ({ app, pa
   await expect(app.editor).toContainText('source_filename');
 });
 
+test("C that is pasted over a sample gets -O2, and not the sample's passes", async ({ app }) => {
+  await app.open();
+  await app.paste(PROGRAM);
+  await app.button('Compile it').click();
+  await expect(app.pipeline).toHaveValue('default<O2>');
+});
+
 test("a frame waits for a click, and LLVM's own passes are named as such", async ({
   app,
   page,

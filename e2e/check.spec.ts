@@ -41,6 +41,17 @@ test('a step is tested in the background, and Z3 loads only to prove it', async 
   await expect(app.button('Step 1: proved')).toBeVisible();
 });
 
+test('while a proof takes its time, the later steps have the verdicts of their tests', async ({
+  app,
+  page,
+}) => {
+  await page.context().route(/z3.*wasm/, () => {});
+  const source = NEEDS_Z3 + BRANCHES;
+  await app.open({ source, pipeline: 'instsimplify,simplifycfg', tab: 'check' });
+  await expect(verdicts(app)).toContainText('tested @pick step 2, simplifycfg');
+  await expect(page.getByText('Checking @f…')).toBeVisible();
+});
+
 test('a wrong pair gets a counterexample, which opens in the debugger', async ({ app, page }) => {
   await app.open({ source: pair('%r = add i8 %x, 1', '%r = add nsw i8 %x, 1'), tab: 'check' });
   await expect(verdicts(app)).toContainText('the target is poison where the source returns -128');

@@ -71,6 +71,25 @@ export function answers(report: Report, wanted: CheckRequest): boolean {
   return isAbout(report, wanted) && had?.unroll === has?.unroll && had?.budget === has?.budget;
 }
 
+/**
+ * Proofs of a long pipeline take minutes. Until they come to a change, the quick test of it stands in,
+ * so a wrong step near the end is seen at once.
+ */
+export function withQuickFindings(report: Report, quick: Report, wanted: CheckRequest): Report {
+  const isComplete = !report.isRunning && report.error === undefined;
+  if (isComplete || !isAbout(quick, wanted)) return report;
+  const done = new Set(report.findings.map(keyOf));
+  const ahead = quick.findings.filter(
+    (finding) => finding.verdict.kind !== 'unknown' && !done.has(keyOf(finding)),
+  );
+  return { ...report, findings: [...report.findings, ...ahead] };
+}
+
+/** Tells the findings of one report apart. */
+export function keyOf({ step, name }: Finding): string {
+  return `${step?.invocation} ${name}`;
+}
+
 function after(event: CheckEvent, report: Report): Report {
   if (event.kind === 'finding') return { ...report, findings: [...report.findings, event.finding] };
   if (event.kind === 'checking') return { ...report, current: event.name };

@@ -1,7 +1,7 @@
 /** The tie between the command in the bar and the one that the text gives. */
 import type { RunLineCommand } from '../workers/engine/protocol';
 import { useResults } from './results';
-import { hasTypedFlags, updateWork, useWork, type WorkState } from './work';
+import { noteRunLine, hasTypedFlags, updateWork, useWork, type WorkState } from './work';
 
 export function isInForce(runLine: RunLineCommand, { work, followsRunLine }: WorkState): boolean {
   const isSame = runLine.pipeline === work.pipeline && runLine.flags === (work.flags ?? '');
@@ -14,6 +14,7 @@ export function startDroppingRunFlags(): void {
   useResults.subscribe(({ runLine }, { runLine: previous }) => {
     if (runLine === previous) return;
     const { work, followsRunLine, edition } = useWork.getState();
+    if (runLine && followsRunLine) noteRunLine(runLine.pipeline);
     if (runLine) editionOfRunLine = edition;
     else if (edition === editionOfRunLine && work.flags === previous?.flags) {
       if (followsRunLine && !hasTypedFlags(work)) updateWork({ flags: '' });

@@ -102,10 +102,22 @@ export function hasTypedFlags({ flags }: Work): boolean {
   return flags === typedFlags;
 }
 
+let pipelineOfRunLine: string | undefined;
+
+export function noteRunLine(pipeline: string): void {
+  pipelineOfRunLine = pipeline;
+}
+
+/** A pipeline that an earlier text's RUN line filled in was not chosen for C, so `-O2` takes its place. */
+export function pipelineForC({ pipeline }: Work): string {
+  return pipeline && pipeline !== pipelineOfRunLine ? pipeline : 'default<O2>';
+}
+
 /** For the user's own edits of the pipeline or the flags. */
 export function editCommand(changes: Pick<Work, 'pipeline' | 'flags'>): void {
   if (refusesEdits()) return;
   typedFlags = changes.flags ?? typedFlags;
+  if (changes.pipeline !== undefined) pipelineOfRunLine = undefined;
   const outdated = {
     ignoredFlags: undefined,
     step: undefined,
@@ -188,7 +200,7 @@ export function openSource(source: string, announcement?: string, title?: string
   const compiling = language && {
     language,
     compilerFlags: work.compilerFlags,
-    pipeline: work.pipeline || 'default<O2>',
+    pipeline: pipelineForC(work),
   };
   const next = {
     source,

@@ -3,6 +3,7 @@ import { useEffect, useMemo, type ReactNode } from 'react';
 import { counted } from '../../core/support/words';
 import {
   answers,
+  keyOf,
   limitsOf,
   requestFor,
   scheduleCheck,
@@ -10,6 +11,7 @@ import {
   stopCheck,
   subjectKindOf,
   useChecks,
+  withQuickFindings,
   type Report,
 } from '../../state/check';
 import { useUserPass } from '../../state/my-pass/user-pass';
@@ -27,6 +29,7 @@ import { Working } from '../controls/Working';
 import { FindingCard } from './FindingCard';
 import { ProofLimitsBar } from './ProofLimitsBar';
 import { useTracedWork } from '../../state/clang/made';
+import { useBackgroundCheck } from './StepBadge';
 
 const SUBJECTS: readonly { kind: CheckSubject['kind']; label: string; whenEmpty: string }[] = [
   {
@@ -82,7 +85,7 @@ function Findings({
     <section className="findings" aria-label="Verdicts" tabIndex={0}>
       <ul>
         {sorted.slice(0, MAX_SHOWN).map((finding) => (
-          <FindingCard key={`${finding.step?.invocation} ${finding.name}`} finding={finding} />
+          <FindingCard key={keyOf(finding)} finding={finding} />
         ))}
       </ul>
       {sorted.length > MAX_SHOWN && (
@@ -96,7 +99,7 @@ function Findings({
 
 export default function CheckTab(): ReactNode {
   const work = useTracedWork();
-  const thorough = useChecks((reports) => reports.thorough);
+  const { thorough, quick } = useChecks();
   const kind = subjectKindOf(work);
   const request = useMemo(
     () => ({ ...requestFor(work, kind), limits: limitsOf(work) }),
@@ -107,14 +110,14 @@ export default function CheckTab(): ReactNode {
   useEffect(() => {
     return isEmpty ? undefined : scheduleCheck('thorough', request);
   }, [request, isEmpty, userPass]);
+  useBackgroundCheck(kind === 'steps');
 
   // A verdict on an older text is never shown as if it were on this one.
   const waiting = { findings: [], share: 0, isRunning: true };
-  const report: Report | undefined = isEmpty
+  const isAnswering = !isEmpty && answers(thorough, request);
+  const report = isEmpty
     ? undefined
-    : answers(thorough, request)
-      ? thorough
-      : waiting;
+    : withQuickFindings(isAnswering ? thorough : waiting, quick, request);
   const again = (
     <Button
       label="Check again"
@@ -141,7 +144,7 @@ export default function CheckTab(): ReactNode {
       <ProofLimitsBar
         openCount={report?.findings.filter(({ verdict }) => !isSettled(verdict)).length ?? 0}
       >
-        {report === thorough && thorough.isRunning && (
+        {isAnswering && thorough.isRunning && (
           <>
             <Working
               onStop={stopCheck}

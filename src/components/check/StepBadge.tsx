@@ -12,16 +12,16 @@ import { useTracedWork } from '../../state/clang/made';
  * Tests the steps in the background, once the passes have run and changed something. A long text
  * would keep a core busy for minutes, so it is checked only in the Check tab.
  */
-export function useBackgroundCheck(): void {
+export function useBackgroundCheck(isWanted = true): void {
   const work = useTracedWork();
   const isReady = useResults((results) => {
     const hasChanges = results.steps.some(({ summary }) => summary?.added || summary?.removed);
     return hasChanges && !results.isRunning && !results.isStopped && !isStale(results);
   });
   useEffect(() => {
-    if (!isReady || isLong(work.source)) return undefined;
+    if (!isWanted || !isReady || isLong(work.source)) return undefined;
     return scheduleCheck('quick', requestFor(work, 'steps'));
-  }, [isReady, work]);
+  }, [isWanted, isReady, work]);
 }
 
 /** The worst of the findings that `isWanted` accepts, once a check of this work has finished. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { reviseWork, useWork } from '../../state/work';
+import { pipelineForC, reviseWork, useWork } from '../../state/work';
 
 const LANGUAGES = [
   [undefined, 'IR'],
@@ -28,6 +28,6 @@ export function LanguageSwitch(): ReactNode {
 
 /** C with no pipeline would show no change at all. */
 export function chooseLanguage(language: 'c' | 'c++' | undefined): void {
-  const { pipeline } = useWork.getState().work;
-  reviseWork({ language, pipeline: pipeline || (language && 'default<O2>') });
+  const { work } = useWork.getState();
+  reviseWork({ language, pipeline: language ? pipelineForC(work) : work.pipeline });
 }

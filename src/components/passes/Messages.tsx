@@ -112,7 +112,7 @@ export function Optnone(): ReactNode {
   );
 }
 
-/** Says once that the result may not be LLVM's. */
+/** Says that the result may not be LLVM's. A single step has no need of that. */
 function Omitted(): ReactNode {
   const omitted = useResults((results) =>
     isStale(results) ? undefined : results.account?.omitted,
@@ -121,7 +121,8 @@ function Omitted(): ReactNode {
     ({ work }) =>
       levelOf(work.pipeline) !== undefined && !work.engine && work.compare === undefined,
   );
-  if (!omitted?.length) return null;
+  const isOnStep = useWork(({ work }) => work.step !== undefined || work.invocation !== undefined);
+  if (!omitted?.length || isOnStep) return null;
   const ask = (
     <Button label="Run LLVM’s own" variant="outlined" onClick={() => chooseEngine('clang')} />
   );

@@ -2,6 +2,7 @@ import './step-list.css';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useMemo, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { nameIn } from '../../pipeline/syntax';
+import { levelOf } from '../../state/clang/made';
 import { useResults } from '../../state/results';
 import { showComparison, showPlace, useChosenPlace, useView } from '../../state/view';
 import { walkRun } from '../../state/walk';
@@ -41,11 +42,13 @@ function RowName({ row }: { readonly row: OutlineRow }): ReactNode {
   const { pass, alias, unit, why, status } = row;
   const doubt = status === 'uncertain' && 'The log cannot tell which pass made this change.';
   const title = [pass, alias !== pass && alias, unit, why, doubt].filter(Boolean).join('\n');
+  // The parameters of a level's passes are not the user's own, and are left to the tooltip.
+  const isLevel = useWork(({ work }) => levelOf(work.pipeline) !== undefined);
   const detail = [unit, why && `· ${why}`].filter(Boolean).join(' ');
   return (
     <span className={`name ${isEventful(row) ? '' : 'muted'}`} title={title}>
       {doubt ? <i>{pass}</i> : nameIn(pass)}
-      {!doubt && <span className="muted">{pass.slice(nameIn(pass).length)}</span>}
+      {!doubt && !isLevel && <span className="muted">{pass.slice(nameIn(pass).length)}</span>}
       {detail && (
         <span className="detail">
           {' '}
