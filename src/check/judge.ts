@@ -120,7 +120,7 @@ export class Judge {
     }
     if (isMiscounted(first, target))
       return { kind: 'undefined', reason: 'events are numbered otherwise' };
-    const liberty = libertyBehind(difference, first);
+    const liberty = libertyBehind(difference, first, target);
     if (liberty) return { kind: 'unfinished', reason: liberty };
     doubt ??= this.doubtAboutModules(difference, first, target);
     return { ...difference, kind: 'different', doubt, source: first, target };
@@ -181,8 +181,15 @@ function isMiscounted(source: Run, target: Run): boolean {
 }
 
 /** LLVM knowingly lets poison that is in memory go further than the Language Reference allows. */
-function libertyBehind({ poison, wasUndef }: Difference, source: Run): string | undefined {
-  if (poison?.isSpread && source.hasCopiedPoison) {
+function libertyBehind(
+  { poison, wasUndef }: Difference,
+  source: Run,
+  target: Run,
+): string | undefined {
+  // A function that is only declared may branch on the poison that it reads, or make its own of it.
+  const harm = target.outcome.kind === 'undefined' ? target.outcome.message : poison?.cause;
+  const isPassedOn = target.hasSpreadPoison && harm?.endsWith('undef or poison');
+  if ((poison?.isSpread || isPassedOn) && source.hasCopiedPoison) {
     return 'the target copies poison as part of an integer, as LLVM does';
   }
   const isLeftInPlace =

@@ -24,6 +24,8 @@ export class Run {
   readonly touched = new Map<MemoryObject, [number, number]>();
   /** Whether `memcpy` or the like has read a poison byte. */
   hasCopiedPoison = false;
+  /** Whether a load has read bytes of which only some were poison. */
+  hasSpreadPoison = false;
 
   constructor(fn: IRFunction, scenario: Scenario, steps: number) {
     this.machine = new Machine(fn, scenario, {
@@ -52,9 +54,11 @@ export class Run {
       const table = inst.opcode === 'load' ? this.loads : this.stores;
       const types = table.get(object) ?? new Map<number, Type>();
       table.set(object, types.set(offset, accessedType(inst)));
-    } else if (access === Access.read && object.marks) {
-      const marks = object.marks.slice(offset, offset + size);
-      this.hasCopiedPoison ||= marks.some((mark) => mark instanceof Poison);
     }
+    if (access !== Access.read || !object.marks) return;
+    const marks = object.marks.slice(offset, offset + size);
+    const poisoned = marks.filter((mark) => mark instanceof Poison).length;
+    if (inst.opcode === 'load') this.hasSpreadPoison ||= poisoned > 0 && poisoned < size;
+    else this.hasCopiedPoison ||= poisoned > 0;
   }
 }

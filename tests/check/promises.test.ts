@@ -256,6 +256,10 @@ test.each([
     'define void @f(ptr %p, ptr noalias %q) {; «call void @llvm.memcpy.p0.p0.i64(ptr %q, ptr %p, i64 8, i1 false)|%v = load i64, ptr %p, align 1; store i64 %v, ptr %q, align 1»; %b = load i8, ptr %p; ret void; }',
   ],
   [
+    'a copy made as an integer, which a declared function reads',
+    'declare i8 @peek(ptr) memory(argmem: read); define i8 @f(i8 %x) {; %a = alloca i16; %b = alloca i16; %second = getelementptr i8, ptr %a, i64 1; store i8 1, ptr %a; store i8 %x, ptr %second; «call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %a, i64 2, i1 false)|%v = load i16, ptr %a; store i16 %v, ptr %b»; %c = getelementptr i8, ptr %b, i64 1; store i8 2, ptr %c; %r = call i8 @peek(ptr %b); ret i8 %r; }',
+  ],
+  [
     'a call that only writes',
     'declare void @g(ptr) memory(write); declare void @h(); define void @f(ptr %p) {; call void @g(ptr %p); «call void @g(ptr %p)|»; call void @h(); ret void; }',
   ],
