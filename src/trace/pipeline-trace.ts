@@ -1,8 +1,6 @@
 /** A module going through irlab's passes. The module itself is never edited: every run has a copy. */
-import type { IRFunction } from '../core/ir/function';
 import type { Module } from '../core/ir/module';
 import { SourcePlaces } from '../core/ir/source-places';
-import { present } from '../core/support/invariant';
 import { addTo } from '../core/support/lists';
 import { Slots } from '../core/syntax/print/numbering';
 import { printModule } from '../core/syntax/print-module';
@@ -11,7 +9,6 @@ import type { ChangeCount, Pair } from '../diff/align';
 import { ModuleLister } from '../diff/module-listing';
 import { countBetween, type ModuleSnapshot } from '../diff/snapshot';
 import type { Call, Failure, Unit } from '../pipeline/invocation';
-import type { RunSettings } from '../pipeline/invoker';
 import { Replayer } from '../pipeline/replay';
 import type { PipelineRun } from '../pipeline/run';
 import { firstSteps, stepsIn, stepsWithModuleAfter, type Pipeline } from '../pipeline/tree';
@@ -22,14 +19,11 @@ import { Recorder } from './recorder';
 import { Recording, type Entry, type State } from './recording';
 import { Stepper } from './stepper';
 import { isLarge } from './trace';
-import type { FirstLook, Monitor, Replay, Trace, TraceStep } from './trace';
-import { JoinedTurns } from './turns/join';
-import { TurnTaker } from './turns/taker';
-import { takesTurns, TurnCounter, type Results, type Turn } from './turns/turn';
+import type { Monitor, Replay, Trace, TraceStep } from './trace';
+import type { JoinedTurns } from './turns/join';
+import { Shortcuts, type Assembly } from './turns/shortcuts';
+import { takesTurns, TurnCounter } from './turns/turn';
 import { statesAt } from './view/states';
-
-/** With no function chosen, how many to try in search of one that changes. */
-const MAX_TRIED = 20;
 
 /** Leaves a run before an invocation that the monitor has refused. */
 class Refused extends Error {
@@ -59,8 +53,7 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
   private failed: { readonly step: number; readonly failure: Failure } | undefined;
 
   /** Set where functions take turns, in a module so large that this is worth using. */
-  private readonly taker: TurnTaker | undefined;
-  private kept: Results | undefined;
+  private readonly shortcuts: Shortcuts | undefined;
   /** Set if the recording was put together from turns, with no run of its own. */
   private joined: JoinedTurns | undefined;
 
@@ -90,9 +83,14 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
         ({ attributes }) => attributes.fn.has('noinline') || attributes.fn.has('alwaysinline'),
       );
     if (!takesTurns(pipeline) || !isLarge(this.input)) return;
-    if (groundwork.kept?.command === command) this.kept = groundwork.kept;
-    const taker = (this.taker = new TurnTaker(groundwork, pipeline, this.kept?.turns));
-    this.firstLook = (name) => this.lookAhead(taker, name);
+    const shortcuts = (this.shortcuts = new Shortcuts(groundwork, pipeline, command));
+    this.firstLook = (name) => {
+      const look = shortcuts.lookAhead(name);
+      if (!look) return undefined;
+      const trace = new PipelineTrace(module, pipeline, groundwork);
+      trace.show(look);
+      return { name: look.name, trace };
+    };
   }
 
   get account(): Account | undefined {
@@ -121,7 +119,8 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
 
   /** Functions take turns, so when a step fails, those before it have not seen every function. */
   *record(monitor: Monitor): Generator<void> {
-    if (this.kept && this.taker && (yield* this.recordFrom(this.kept, this.taker))) return;
+    const reused = this.shortcuts && (yield* this.shortcuts.reuseKept());
+    if (reused) return this.show(reused);
     if (this.command !== undefined) this.groundwork.kept = undefined;
     for (;;) {
       const earlier = this.failed;
@@ -163,61 +162,14 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
       if (!(error instanceof Refused)) throw error;
       this.failed = error;
     }
-    if (!this.taker || this.failed) return;
-    const turnOf = (fn: IRFunction): Turn => counter.turnOf(fn, this.groundwork.snapshotOf(fn));
-    this.keep(run.module.definitions.map(turnOf), places);
+    if (!this.failed) this.shortcuts?.keepRun(run, counter, places);
   }
 
-  /** After an edit to one function, only its turn is taken again, and those that it has a say in. */
-  private *recordFrom(kept: Results, taker: TurnTaker): Generator<void, boolean> {
-    const turns = yield* taker.all();
-    if (!turns) return false;
-    const joined = new JoinedTurns(this.input);
-    for (const turn of turns) {
-      const old = present(kept.turns.get(turn.input.id), 'a kept turn');
-      if (turn === old) joined.add(turn);
-      else if (!joined.addInstead(turn, old)) return false;
-      if (turn.places) kept.places.takeIn(turn.places);
-      yield;
-    }
-    this.show(joined, kept.places);
-    this.keep(joined.turns, kept.places);
-    const runTowards = (invocation: number, settings: RunSettings): PipelineRun => {
-      const { id, counters } = joined.around(invocation);
-      return taker.start(id, settings, counters);
-    };
-    this.stepper = new Stepper({ pipeline: this.pipeline, runTowards }, this.recording);
-    return true;
-  }
-
-  private show(joined: JoinedTurns, places: SourcePlaces | undefined): void {
+  private show({ joined, places, stepper }: Assembly): void {
     this.joined = joined;
     this.recording = joined.recording;
     this.places = places;
-  }
-
-  private keep(turns: readonly Turn[], places: SourcePlaces): void {
-    const { groundwork, command } = this;
-    if (command === undefined) return;
-    groundwork.kept = { command, turns: new Map(turns.map((own) => [own.input.id, own])), places };
-  }
-
-  /** The diff of one function need not wait for thousands of others. */
-  private lookAhead(taker: TurnTaker, name: string | undefined): FirstLook | undefined {
-    const { module, pipeline, groundwork } = this;
-    const { definitions } = module;
-    const chosen = definitions.find((fn) => groundwork.snapshotOf(fn).name === name);
-    for (const fn of chosen ? [chosen] : definitions.slice(0, MAX_TRIED)) {
-      const turn = taker.ahead(fn);
-      if (!turn) return undefined;
-      if (!chosen && turn.runs.every(({ edits }) => edits.length === 0)) continue;
-      const joined = new JoinedTurns(this.input);
-      joined.add(turn);
-      const trace = new PipelineTrace(module, pipeline, groundwork);
-      trace.show(joined, turn.places ?? this.kept?.places);
-      return { name: turn.input.name, trace };
-    }
-    return undefined;
+    this.stepper = stepper;
   }
 
   /**
@@ -226,7 +178,7 @@ export class PipelineTrace implements Trace<ModuleSnapshot> {
    */
   listerOf(state: () => State<ModuleSnapshot>, subject = WHOLE_MODULE): ModuleLister {
     const snapshots = (): Iterable<ModuleSnapshot> => state().values();
-    if (!this.taker || subject === WHOLE_MODULE) return new ModuleLister(snapshots);
+    if (!this.shortcuts || subject === WHOLE_MODULE) return new ModuleLister(snapshots);
     return new ModuleLister(snapshots, () => {
       const slots = new Slots(this.groundwork.slots());
       const snapshot = state().get(subject);
