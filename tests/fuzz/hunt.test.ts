@@ -126,3 +126,9 @@ test.each([
   expect(status).toBe(1);
   expect(stderr.toLowerCase()).toContain(message.toLowerCase());
 });
+
+test('-O2 stands for its pipeline in a hunt', async () => {
+  const { status, stderr } = await run(['fuzz', '-O2', '--count=2']);
+  expect(stderr).toMatch(/^2 modules .* no finding/);
+  expect(status).toBe(0);
+});

@@ -91,7 +91,7 @@ async function planOf(args: Arguments, build: Build | undefined, host: Host): Pr
   if (mutates && args.text('profile')) throw new ToolError('give -profile or a file, not both');
   return {
     pipeline: pipelineTextOf(args),
-    flags: passFlagsOf(args),
+    flags: passFlagsOf(args, PIPELINE_FLAGS),
     plugins: await pluginFilesOf(args, host),
     profile: profileNamed(args.text('profile')),
     original: mutates ? await readThrough(build, args.inputPath(), host) : undefined,
