@@ -1,6 +1,6 @@
 /** Which values a condition is worth looking up for. */
 import { Flag } from '../../ir/flags';
-import { is, isCast, isCompare, type Instruction } from '../../ir/instruction';
+import { is, isBinary, isCast, isCompare, type Instruction } from '../../ir/instruction';
 import { isEqualityPredicate } from '../../ir/predicates';
 import { isConstant, type Value } from '../../ir/values';
 import { complementedValue, logicalOperands } from '../../pattern/match';
@@ -33,7 +33,17 @@ function testedOperands(test: Instruction, isAssumed: boolean): readonly Value[]
   return isTest ? test.operands : [];
 }
 
+/**
+ * `(x & y) == 7` tells of `x`, but `x + y == 7` and `load(x) == 7` do not. To list them all the same
+ * would make each question about `x` go through every such test.
+ */
 function tellsOfOperands(side: Instruction, test: Instruction): boolean {
-  if (!is(side, 'sub') || !is(test, 'icmp')) return true;
-  return side.has(Flag.nuw) || isEqualityPredicate(test.details.predicate);
+  if (is(side, 'call')) return side.intrinsic !== undefined;
+  if (!isBinary(side)) return side.opcode !== 'load' && side.opcode !== 'getelementptr';
+  if (!is(test, 'icmp')) return true;
+  const isEquality = isEqualityPredicate(test.details.predicate);
+  if (side.opcode === 'sub') return side.has(Flag.nuw) || isEquality;
+  if (side.operands.some(isConstant)) return true;
+  if (side.opcode === 'add') return side.has(Flag.nuw) && !isEquality;
+  return side.opcode === 'and' || side.opcode === 'or' || side.opcode === 'xor';
 }
