@@ -32,8 +32,8 @@ const STILL_WARMING = 0.8;
 /** Work that takes less is counted as taking this, since its ratio would be mostly noise. */
 const MIN_MILLISECONDS = 1;
 
-/** These show depth as indentation, so for a long chain of blocks the text itself is quadratic. */
-const UNBOUNDED_OUTPUT = ['print<domtree>', 'print<postdomtree>'];
+/** Their text itself is quadratic: trees show depth as indentation, and the last repeats a phi for each entry. */
+const UNBOUNDED_OUTPUT = ['print<domtree>', 'print<postdomtree>', 'print<demanded-bits>'];
 
 function parse(text) {
   const { module, diagnostics } = parseModule(new SourceText(text), 'shape.ll');

@@ -113,3 +113,10 @@ test('inlining that doubles at each level stops at a limit that it names', async
     /at most 200,000 instructions into one function, and @f1 would take more\n$/,
   );
 });
+
+test('a listing that would run to hundreds of megabytes stops at a limit that it names', async () => {
+  const words = ['opt', '-disable-output', '-passes=print<demanded-bits>'];
+  const { status, stderr } = await run(words, { stdin: SHAPES['wide-phis'](10_000) });
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/at most 64 MB for one function\n$/);
+});

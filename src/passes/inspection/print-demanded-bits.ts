@@ -9,6 +9,7 @@ import { laneWidth, queryAt } from '../../core/analysis/values/query';
 import { isSized } from '../../core/ir/type-layout';
 import { allOnes } from '../../core/numeric/integer';
 import { textOfBytes } from '../../core/support/bytes';
+import { MAX_TEXT_LENGTH, MAX_TEXT_MEGABYTES, OverLimit } from '../../core/support/limits';
 import { writerForFunction } from '../../core/syntax/print-module';
 import { instructionText } from '../../core/syntax/print/instructions';
 import { definePass } from '../pass';
@@ -25,9 +26,15 @@ export const printDemandedBits = definePass({
     const lines = [
       `Printing analysis 'Demanded Bits Analysis' for function '${textOfBytes(fn.name)}':`,
     ];
+    let length = 0;
     for (const inst of fn.instructions) {
       if (!isIntegerValued(inst) || bits.isDead(inst)) continue;
       const text = instructionText(writer, inst);
+      // Each operand's line repeats the instruction, so a wide phi takes quadratic room.
+      length += text.length * (1 + inst.operandCount);
+      if (length > MAX_TEXT_LENGTH) {
+        throw new OverLimit(`it prints at most ${MAX_TEXT_MEGABYTES} MB for one function`);
+      }
       const report = (mask: bigint, subject: string): number =>
         lines.push(`DemandedBits: 0x${mask.toString(16)} for ${subject}  ${text}`);
       report(bits.of(inst), '');
