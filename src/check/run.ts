@@ -56,8 +56,9 @@ export class Run {
       table.set(object, types.set(offset, accessedType(inst)));
     }
     if (access !== Access.read || !object.marks) return;
-    const marks = object.marks.slice(offset, offset + size);
-    const poisoned = marks.filter((mark) => mark instanceof Poison).length;
+    let poisoned = 0;
+    for (let at = offset; at < offset + size; at++)
+      if (object.marks[at] instanceof Poison) poisoned++;
     if (inst.opcode === 'load') this.hasSpreadPoison ||= poisoned > 0 && poisoned < size;
     else this.hasCopiedPoison ||= poisoned > 0;
   }

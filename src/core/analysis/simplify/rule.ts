@@ -21,6 +21,7 @@ import { inverseIntegerPredicate } from '../../ir/predicates';
 import { isConstant, type Value } from '../../ir/values';
 import type { IntegerPredicate } from '../../numeric/integer';
 import { invariant } from '../../support/invariant';
+import { lazy } from '../../support/lazy';
 import type { Context } from './context';
 
 export interface Simplification {
@@ -84,8 +85,7 @@ export function truth(text: string, condition?: string, guard?: Guard): Rule[] {
 
 /** It is read only once an operation with its operator comes up. */
 function formulaRule(operator: string, read: () => Formula, because: string, guard?: Guard): Rule {
-  let known: Formula | undefined;
-  const formula = (): Formula => (known ??= read());
+  const formula = lazy(read);
   return {
     operators: operatorsFor(operator),
     formula,
